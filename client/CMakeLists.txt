@@ -1,0 +1,4 @@
+add_library(kiln-headers INTERFACE)
+target_include_directories(kiln-headers INTERFACE include ${PROJECT_SOURCE_DIR}/protocol/include)
+
+add_subdirectory(assets)

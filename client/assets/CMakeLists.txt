@@ -1,0 +1,2 @@
+add_subdirectory(image)
+add_subdirectory(model)

@@ -1,0 +1,157 @@
+/* kiln/kiln.h: libkiln, the C client of the Kiln render server.
+ *
+ * Threads:   one thread at a time may use a client. Clients are independent of each other.
+ * Memory:    no call keeps a pointer into its arguments.
+ * Errors:    a call that fails returns the code, zeroes its `out` and fills `err`, which may be NULL.
+ * Waiting:   creating, changing and submitting return without a round trip, and block only for credit.
+ *            What only the daemon can find wrong with them is returned by the next kiln_frame_wait or
+ *            kiln_sync. No call hangs when the daemon dies: it returns KILN_ERR_DISCONNECTED.
+ * Lifetimes: resources belong to their client and go when it does. One that is destroyed while a material
+ *            or a model uses it lives on until they let go. */
+#ifndef KILN_KILN_H
+#define KILN_KILN_H
+
+#include <kiln/types.h>
+#include <math.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct kiln_client kiln_client;
+typedef struct kiln_result kiln_result;
+
+KILN_API const char *kiln_version(void);
+
+/* ---- Connecting ---- */
+
+enum {
+    KILN_CONNECT_PRIVATE = 1,  /* always start a daemon of this client's own, which ends with it */
+    KILN_CONNECT_EXISTING = 2, /* never start one */
+    KILN_CONNECT_LATEST = 4,   /* a new frame replaces one that is still waiting for the same targets */
+    KILN_CONNECT_NO_WAIT = 8   /* return at once; the first call that needs the daemon waits, or fails */
+};
+
+typedef struct {
+    uint32_t size;
+    uint32_t flags;       /* KILN_CONNECT_* */
+    const char *endpoint; /* NULL means $KILN_ENDPOINT, else the default one, else a private daemon */
+    const char *name;     /* shown by `kiln status` */
+    const char *const *daemon_args; /* more arguments for a private kilnd, ending in NULL */
+    uint32_t timeout_ms;            /* for the daemon's greeting; 0 means 10,000 */
+} kiln_connect_desc;
+
+/* desc may be NULL. kilnd is $KILN_DAEMON, else the one installed with this library, else on the PATH. */
+KILN_API kiln_status kiln_connect(const kiln_connect_desc *desc, kiln_client **out, kiln_error *err);
+KILN_API void kiln_disconnect(kiln_client *client);
+
+/* Waits until the daemon and the device have done everything asked so far. */
+KILN_API kiln_status kiln_sync(kiln_client *client, kiln_error *err);
+
+/* The daemon's state, as docs/protocol.md describes it. Release *json with free. */
+KILN_API kiln_status kiln_status_json(kiln_client *client, char **json, kiln_error *err);
+
+/* ---- Settings: docs/settings.md lists them. These calls wait for the daemon's answer. ---- */
+
+/* With KILN_DAEMON for a target: the daemon's own settings, and the defaults of every target. */
+#ifdef __cplusplus
+#define KILN_DAEMON (kiln_target{ 0 })
+#else
+#define KILN_DAEMON ((kiln_target){ 0 })
+#endif
+
+KILN_API kiln_status kiln_set(kiln_client *client, kiln_target target, const char *key, const char *value,
+                              kiln_error *err);
+/* A JSON object of every setting that applies to the target. Release *json with free. */
+KILN_API kiln_status kiln_settings_json(kiln_client *client, kiln_target target, char **json,
+                                        kiln_error *err);
+
+/* ---- Resources. A frame sees them as they were when it was submitted. ---- */
+
+KILN_API kiln_status kiln_mesh_create(kiln_client *client, const kiln_mesh_desc *desc, kiln_mesh *out,
+                                      kiln_error *err);
+KILN_API kiln_status kiln_mesh_update(kiln_client *client, kiln_mesh mesh, const kiln_mesh_patch *patch,
+                                      kiln_error *err);
+/* Keeps what fits and fills the rest with zeros. Indices must be in range again before the next frame. */
+KILN_API kiln_status kiln_mesh_resize(kiln_client *client, kiln_mesh mesh, uint32_t vertex_count,
+                                      uint32_t index_count, kiln_error *err);
+KILN_API kiln_status kiln_mesh_destroy(kiln_client *client, kiln_mesh mesh, kiln_error *err);
+
+KILN_API kiln_status kiln_texture_create(kiln_client *client, const kiln_texture_desc *desc,
+                                         kiln_texture *out, kiln_error *err);
+KILN_API kiln_status kiln_texture_update(kiln_client *client, kiln_texture texture,
+                                         const kiln_texture_patch *patch, kiln_error *err);
+KILN_API kiln_status kiln_texture_destroy(kiln_client *client, kiln_texture texture, kiln_error *err);
+
+KILN_API kiln_status kiln_material_create(kiln_client *client, const kiln_material_desc *desc,
+                                          kiln_material *out, kiln_error *err);
+KILN_API kiln_status kiln_material_update(kiln_client *client, kiln_material material,
+                                          const kiln_material_desc *desc, kiln_error *err);
+KILN_API kiln_status kiln_material_destroy(kiln_client *client, kiln_material material, kiln_error *err);
+
+KILN_API kiln_status kiln_model_create(kiln_client *client, const kiln_model_desc *desc, kiln_model *out,
+                                       kiln_error *err);
+/* A model of one part. */
+KILN_API kiln_status kiln_model_from_mesh(kiln_client *client, kiln_mesh mesh, kiln_material material,
+                                          kiln_model *out, kiln_error *err);
+KILN_API kiln_status kiln_model_update(kiln_client *client, kiln_model model, const kiln_model_desc *desc,
+                                       kiln_error *err);
+KILN_API kiln_status kiln_model_destroy(kiln_client *client, kiln_model model, kiln_error *err);
+
+/* desc may be NULL, for the built-in studio. */
+KILN_API kiln_status kiln_environment_create(kiln_client *client, const kiln_environment_desc *desc,
+                                             kiln_environment *out, kiln_error *err);
+KILN_API kiln_status kiln_environment_destroy(kiln_client *client, kiln_environment environment,
+                                              kiln_error *err);
+
+KILN_API kiln_status kiln_target_create(kiln_client *client, const kiln_target_desc *desc, kiln_target *out,
+                                        kiln_error *err);
+/* Resizes the target, which keeps its settings and its adaptation. */
+KILN_API kiln_status kiln_target_update(kiln_client *client, kiln_target target, const kiln_target_desc *desc,
+                                        kiln_error *err);
+KILN_API kiln_status kiln_target_destroy(kiln_client *client, kiln_target target, kiln_error *err);
+
+/* ---- Frames: begin, add, submit. Adding cannot fail: kiln_frame_submit reports for it. ---- */
+
+/* A frame with no time resets the eye's adaptation, and shaders see 0. */
+#define KILN_NO_TIME ((double)NAN)
+
+KILN_API void kiln_frame_begin(kiln_client *client, double time_s);
+/* stride is sizeof the element. A smaller one leaves the later fields at their defaults. */
+KILN_API void kiln_frame_add_entities(kiln_client *client, const kiln_entity *entities, size_t count,
+                                      size_t stride);
+KILN_API void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t count,
+                                    size_t stride);
+/* Views are drawn in order, and each sees every entity and light of the frame. */
+KILN_API void kiln_frame_add_view(kiln_client *client, const kiln_view *view);
+
+/* Sends the frame. If a view asks for an output, kiln_frame_wait must take its result: submit frame N + 1
+ * before waiting for frame N, and the daemon works on both. With 4 results untaken this returns
+ * KILN_ERR_BUSY, and keeps the frame for another try. A frame that asks for nothing has no result to carry
+ * earlier errors, so they are returned here, after it is sent. */
+KILN_API kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err);
+/* Takes the oldest result, whether it succeeded or not. */
+KILN_API kiln_status kiln_frame_wait(kiln_client *client, kiln_result **out, kiln_error *err);
+/* Submit, then wait. */
+KILN_API kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, kiln_error *err);
+
+/* These point into the result, and are NULL for what the view did not ask. Views count from 0. */
+KILN_API const kiln_image *kiln_result_image(const kiln_result *result, uint32_t view, kiln_output output);
+KILN_API const kiln_stats *kiln_result_stats(const kiln_result *result, uint32_t view);
+KILN_API const kiln_timings *kiln_result_timings(const kiln_result *result);
+/* A result may outlive its client. Accepts NULL. */
+KILN_API void kiln_result_destroy(kiln_result *result);
+
+/* ---- Helpers ---- */
+
+/* Fills a kiln_view's camera. up may be NULL, for +Y; looking straight along it is fine. */
+KILN_API void kiln_look_at(float camera[16], const float eye[3], const float target[3], const float up[3]);
+
+/* 0 for an unknown format. */
+KILN_API size_t kiln_format_bytes(uint32_t format);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

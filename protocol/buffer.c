@@ -1,0 +1,61 @@
+#include "buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_BYTES = 64, ALWAYS_KEPT_BYTES = 64 << 10, CLEARS_BEFORE_SHRINK = 64 };
+
+void *kiln_buffer_reserve(kiln_buffer *buffer, size_t bytes)
+{
+    if (!buffer->data || bytes > buffer->capacity - buffer->size) {
+        if (bytes > SIZE_MAX / 4 - buffer->size)
+            return NULL;
+        size_t capacity = KILN_MAX(buffer->size + bytes, buffer->capacity + buffer->capacity / 2);
+        capacity = KILN_MAX(capacity, LEAST_BYTES);
+        void *data = realloc(buffer->data, capacity);
+        if (!data)
+            return NULL;
+        buffer->data = data;
+        buffer->capacity = capacity;
+    }
+    return (char *)buffer->data + buffer->size;
+}
+
+void *kiln_buffer_grow(kiln_buffer *buffer, size_t bytes)
+{
+    void *room = kiln_buffer_reserve(buffer, bytes);
+    if (room)
+        buffer->size += bytes;
+    return room;
+}
+
+void *kiln_buffer_append(kiln_buffer *buffer, const void *bytes, size_t count)
+{
+    void *room = kiln_buffer_grow(buffer, count);
+    if (!room)
+        return NULL;
+    return bytes ? memcpy(room, bytes, count) : memset(room, 0, count);
+}
+
+bool kiln_buffer_resize(kiln_buffer *buffer, size_t size)
+{
+    if (size >= buffer->size)
+        return kiln_buffer_append(buffer, NULL, size - buffer->size) != NULL;
+    buffer->size = size;
+    return true;
+}
+
+void kiln_buffer_clear(kiln_buffer *buffer)
+{
+    bool idle = buffer->capacity > ALWAYS_KEPT_BYTES && buffer->size < buffer->capacity / 4;
+    buffer->idle_clears = idle ? buffer->idle_clears + 1 : 0;
+    buffer->size = 0;
+    if (buffer->idle_clears == CLEARS_BEFORE_SHRINK)
+        kiln_buffer_finish(buffer);
+}
+
+void kiln_buffer_finish(kiln_buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (kiln_buffer){ 0 };
+}

@@ -1,0 +1,351 @@
+/* kiln/types.h: the plain data that clients and the daemon agree on.
+ *
+ * Space:  right-handed, +Y up, metres; a camera looks down -Z. Matrices are column-major and affine.
+ * Colour: linear Rec. 709 unless a field says sRGB. Images are top row first, with straight alpha.
+ * Growth: structs grow only at the end, and zero always picks the default. A struct passed alone starts
+ *         with its size; an array is passed with its stride. Enums are stored in uint32_t fields. */
+#ifndef KILN_TYPES_H
+#define KILN_TYPES_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define KILN_API __attribute__((visibility("default")))
+
+/* In C, a pointer to a sized struct: KILN_DESC(kiln_target_desc, .width = 640, .height = 480). */
+#define KILN_DESC(type, ...) (&(type){ .size = sizeof(type), __VA_ARGS__ })
+
+/* ---- Errors ---- */
+
+typedef enum {
+    KILN_OK = 0,
+    KILN_ERR_INVALID = 1,      /* a bad field, handle or setting; nothing has changed */
+    KILN_ERR_BUSY = 2,         /* take a result first */
+    KILN_ERR_LIMIT = 3,        /* past a stated limit */
+    KILN_ERR_MEMORY = 4,       /* the client, the daemon or the device ran out */
+    KILN_ERR_FILE = 5,         /* a file is missing, broken or cannot be written */
+    KILN_ERR_UNSUPPORTED = 6,  /* valid, but Kiln or the device cannot do it */
+    KILN_ERR_DISCONNECTED = 7, /* no daemon, or it has gone; final for this client */
+    KILN_ERR_DEVICE = 8,       /* no usable OpenGL */
+    KILN_ERR_PROTOCOL = 9,     /* a malformed message, or credit overspent */
+    KILN_ERR_SHADER = 10       /* GLSL did not compile; the message has the compiler's words */
+} kiln_status;
+
+typedef struct {
+    kiln_status code;
+    char message[1020]; /* one sentence for people, naming the cause */
+} kiln_error;
+
+/* ---- Handles: a slot and a generation. 0 is never valid, and means "none" where that is allowed. ---- */
+
+/* clang-format off */
+typedef struct { uint64_t id; } kiln_mesh;
+typedef struct { uint64_t id; } kiln_texture;
+typedef struct { uint64_t id; } kiln_material;
+typedef struct { uint64_t id; } kiln_model;
+typedef struct { uint64_t id; } kiln_environment;
+typedef struct { uint64_t id; } kiln_target;
+/* clang-format on */
+
+/* ---- Images and textures ---- */
+
+typedef enum {
+    KILN_FORMAT_SRGBA8 = 0,  /* colour: sRGB-encoded bytes, linear alpha */
+    KILN_FORMAT_RGBA8 = 1,   /* data, such as normals or roughness: linear bytes */
+    KILN_FORMAT_R8 = 2,      /* one linear byte; a texture reads as opaque grey */
+    KILN_FORMAT_RGBA32F = 3, /* linear floats */
+    KILN_FORMAT_RGB32F = 4,
+    KILN_FORMAT_R32F = 5,
+    KILN_FORMAT_R32U = 6 /* ids; not for textures */
+} kiln_format;
+
+/* Rows are packed with no padding. This struct never grows. */
+typedef struct {
+    uint32_t width, height;
+    uint32_t format; /* kiln_format */
+    void *pixels;
+} kiln_image;
+
+enum { KILN_TEXTURE_NO_MIPMAPS = 1 };
+
+typedef struct {
+    uint32_t size;
+    uint32_t width, height; /* pixels; required */
+    uint32_t format;        /* kiln_format */
+    uint32_t flags;         /* KILN_TEXTURE_* */
+    const void *pixels;     /* packed rows; NULL gives zeros */
+    const char *label;      /* optional; quoted in error messages */
+} kiln_texture_desc;
+
+/* A rectangle of new pixels, in the texture's own format. */
+typedef struct {
+    uint32_t size;
+    uint32_t x, y, width, height;
+    uint32_t row_bytes; /* from one row of `pixels` to the next; 0 means packed */
+    const void *pixels;
+} kiln_texture_patch;
+
+/* ---- Meshes ---- */
+
+typedef enum {
+    KILN_PRIMITIVE_TRIANGLES = 0, /* the front is counter-clockwise */
+    KILN_PRIMITIVE_LINES = 1,
+    KILN_PRIMITIVE_POINTS = 2
+} kiln_primitive;
+
+enum { KILN_MESH_NO_CULL = 1 /* drawn even if its bounds are out of view, for shaders that move it */ };
+
+/* Only positions are required. Without normals, triangles are flat and lines and points are unlit.
+ * Without tangents, a normal map follows the texture coordinates across each triangle. */
+typedef struct {
+    uint32_t size;
+    uint32_t primitive; /* kiln_primitive */
+    uint32_t flags;     /* KILN_MESH_* */
+    uint32_t vertex_count, index_count;
+    uint32_t vertex_stride;  /* bytes between vertices if the arrays are interleaved; 0 means packed */
+    const float *positions;  /* 3 floats a vertex */
+    const float *normals;    /* 3 */
+    const float *tangents;   /* 4: w is +1 or -1, as in glTF */
+    const float *uv0, *uv1;  /* 2: (0, 0) is the top left of a texture */
+    const float *colors;     /* 4: multiplies the base colour */
+    const uint32_t *indices; /* NULL draws the vertices in order */
+    const char *label;
+} kiln_mesh_desc;
+
+/* New values for a range of vertices, a range of indices, or both. NULL arrays stay as they are. */
+typedef struct {
+    uint32_t size;
+    uint32_t first_vertex, vertex_count;
+    uint32_t first_index, index_count;
+    uint32_t vertex_stride;
+    const float *positions, *normals, *tangents, *uv0, *uv1, *colors;
+    const uint32_t *indices;
+} kiln_mesh_patch;
+
+/* ---- Materials ---- */
+
+typedef enum { KILN_WRAP_REPEAT = 0, KILN_WRAP_CLAMP = 1, KILN_WRAP_MIRROR = 2 } kiln_wrap;
+
+/* No flag is trilinear filtering. */
+enum {
+    KILN_FILTER_MAG_NEAREST = 1,
+    KILN_FILTER_MIN_NEAREST = 2,
+    KILN_FILTER_MIP_NEAREST = 4,
+    KILN_FILTER_NO_MIPMAPS = 8
+};
+
+/* A texture and the way to read it. Its value multiplies the matching factor. This struct never grows. */
+typedef struct {
+    kiln_texture texture;    /* 0 for none */
+    uint32_t uv_set;         /* 0 or 1 */
+    uint32_t wrap_u, wrap_v; /* kiln_wrap */
+    uint32_t filter;         /* KILN_FILTER_* */
+    float transform[6];      /* u' = t0 u + t2 v + t4, v' = t1 u + t3 v + t5; all 0 means identity */
+} kiln_map;
+
+typedef enum {
+    KILN_SHADING_PBR = 0, /* glTF's metallic-roughness */
+    KILN_SHADING_UNLIT = 1,
+    /* specular_color is the reflectance head on, and glossiness is (1 - roughness) times the alpha of
+     * specular_color_map. */
+    KILN_SHADING_SPECULAR_GLOSSINESS = 2,
+    /* Energy-normalised Blinn-Phong: specular_color, and shininess times the red of specular_map. */
+    KILN_SHADING_PHONG = 3
+} kiln_shading;
+
+typedef enum { KILN_ALPHA_OPAQUE = 0, KILN_ALPHA_MASK = 1, KILN_ALPHA_BLEND = 2 } kiln_alpha_mode;
+
+enum {
+    KILN_MATERIAL_DOUBLE_SIDED = 1,
+    KILN_MATERIAL_SPECULAR = 2 /* PBR reads specular and specular_color, which are otherwise 1 */
+};
+
+/* Fields and map channels mean what they do in glTF and its KHR_materials extensions. A layer whose
+ * factor is 0 is off and costs nothing. */
+typedef struct {
+    uint32_t size;
+    uint32_t shading;    /* kiln_shading */
+    uint32_t alpha_mode; /* kiln_alpha_mode */
+    uint32_t flags;      /* KILN_MATERIAL_* */
+    const char *label;
+
+    float base_color[4]; /* all 0 means opaque white */
+    float metallic, roughness;
+    float emissive[3];        /* may be far above 1 */
+    float alpha_cutoff;       /* 0 means 0.5 */
+    float normal_scale;       /* 0 means 1 */
+    float occlusion_strength; /* 0 means 1 */
+    kiln_map base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map;
+
+    float ior; /* 0 means 1.5 */
+    float specular, specular_color[3];
+    float shininess;
+    kiln_map specular_map, specular_color_map;
+
+    float clearcoat, clearcoat_roughness;
+    float clearcoat_normal_scale; /* 0 means 1 */
+    kiln_map clearcoat_map, clearcoat_roughness_map, clearcoat_normal_map;
+
+    float sheen_color[3], sheen_roughness;
+    kiln_map sheen_color_map, sheen_roughness_map;
+
+    float transmission;
+    float thickness;            /* in the mesh's units; 0 is a thin wall */
+    float attenuation_color[3]; /* what is left of white light after attenuation_distance */
+    float attenuation_distance; /* metres; 0 means that nothing is absorbed */
+    kiln_map transmission_map, thickness_map;
+
+    float iridescence;
+    float iridescence_ior;             /* 0 means 1.3 */
+    float iridescence_thickness_nm[2]; /* least and most */
+    kiln_map iridescence_map, iridescence_thickness_map;
+
+    float anisotropy, anisotropy_rotation_rad;
+    kiln_map anisotropy_map;
+} kiln_material_desc;
+
+/* ---- Models: the one form that every file format becomes ---- */
+
+typedef struct {
+    float transform[16]; /* into the parent's space; all 0 means identity */
+    uint32_t parent;     /* an earlier node, counted from 1; 0 for the model itself */
+    const char *name;
+} kiln_node;
+
+typedef struct {
+    kiln_mesh mesh;
+    kiln_material material; /* 0 is matt white */
+    uint32_t node;          /* counted from 1; 0 for the model itself */
+} kiln_part;
+
+typedef struct {
+    uint32_t size;
+    uint32_t part_count, part_stride; /* sizeof(kiln_part) */
+    uint32_t node_count, node_stride; /* sizeof(kiln_node) */
+    const kiln_part *parts;
+    const kiln_node *nodes;
+    const char *label;
+} kiln_model_desc;
+
+/* ---- Environments and targets ---- */
+
+typedef struct {
+    uint32_t size;
+    /* Equirectangular, with +X in the middle and +Y at the top; read once, so it can be destroyed at once.
+     * 0 gives the built-in studio. */
+    kiln_texture panorama;
+    const char *label;
+} kiln_environment_desc;
+
+typedef struct {
+    uint32_t size;
+    uint32_t width, height; /* pixels; required */
+    const char *label;
+} kiln_target_desc;
+
+/* ---- What a frame holds ---- */
+
+enum { KILN_ENTITY_NO_SHADOW = 1 /* casts none */ };
+
+typedef struct {
+    float transform[16]; /* model to world; all 0 means identity */
+    kiln_model model;
+    uint32_t id;            /* what the ids output shows for it */
+    uint32_t flags;         /* KILN_ENTITY_* */
+    kiln_material material; /* replaces that of every part; 0 keeps them */
+    float tint[4];          /* multiplies the base colour; all 0 means white */
+} kiln_entity;
+
+typedef enum { KILN_LIGHT_DIRECTIONAL = 0, KILN_LIGHT_POINT = 1, KILN_LIGHT_SPOT = 2 } kiln_light_type;
+
+enum { KILN_LIGHT_SHADOWS = 1 };
+
+/* As in glTF's KHR_lights_punctual: a white matt surface that faces a directional light of intensity pi
+ * has luminance 1. */
+typedef struct {
+    uint32_t type;  /* kiln_light_type */
+    uint32_t flags; /* KILN_LIGHT_* */
+    float position[3];
+    float direction[3]; /* the way the light travels; all 0 means -Z */
+    float color[3];     /* all 0 means white */
+    float intensity;    /* lux if directional, else candela */
+    float range_m;      /* where it has faded to nothing; 0 means never */
+    float inner_deg;    /* a spot is at full strength up to this angle from its axis */
+    float outer_deg;    /* and dark beyond this one; 0 means 45 */
+} kiln_light;
+
+typedef enum {
+    KILN_OUTPUT_COLOR = 1,    /* SRGBA8: the finished picture */
+    KILN_OUTPUT_HDR = 2,      /* RGBA32F: the scene's light before exposure and tone mapping */
+    KILN_OUTPUT_DISPLAY = 4,  /* RGBA32F: the finished picture, linear and unrounded */
+    KILN_OUTPUT_DEPTH = 8,    /* R32F: distance along the view axis; 0 where nothing is drawn */
+    KILN_OUTPUT_IDS = 16,     /* R32U: the entity's id; 0 where nothing is drawn */
+    KILN_OUTPUT_NORMALS = 32, /* RGB32F: unit shading normals in world space; 0 where nothing is drawn */
+    KILN_OUTPUT_STATS = 64,   /* a kiln_stats */
+    KILN_OUTPUT_TIMINGS = 128 /* every result has a kiln_timings; this asks for a result and nothing more */
+} kiln_output;
+
+typedef enum {
+    KILN_PROJECTION_PERSPECTIVE = 0,
+    KILN_PROJECTION_ORTHOGRAPHIC = 1,
+    KILN_PROJECTION_INTRINSICS = 2
+} kiln_projection;
+
+typedef enum {
+    KILN_BACKGROUND_COLOR = 0,
+    KILN_BACKGROUND_TRANSPARENT = 1,
+    KILN_BACKGROUND_ENVIRONMENT = 2
+} kiln_background;
+
+enum { KILN_VIEW_RESET_ADAPTATION = 1 };
+
+/* One picture of the frame's entities and lights, filling a target. */
+typedef struct {
+    uint32_t size;
+    uint32_t outputs; /* kiln_output bits: what comes back */
+    kiln_target target;
+    uint32_t flags; /* KILN_VIEW_* */
+
+    uint32_t projection; /* kiln_projection */
+    float camera[16];    /* camera to world, scale ignored; all 0 means identity */
+    float fov_y_deg;     /* perspective; 0 means 45 */
+    float height_m;      /* orthographic: how much is seen from top to bottom; required */
+    float intrinsics[4]; /* OpenCV's fx, fy, cx, cy: y down, the top-left pixel's centre at (0, 0) */
+    float near_m;        /* 0 means 0.001, or 0 itself if orthographic */
+    float far_m;         /* 0 means no limit */
+
+    uint32_t background;       /* kiln_background */
+    float background_color[3]; /* sRGB, 0 to 1; not tone mapped, so it comes back as given */
+
+    kiln_environment environment;   /* 0 for none */
+    float environment_ev;           /* stops of gain */
+    float environment_rotation_deg; /* about +Y */
+
+    /* Tone map this texture, which must be the target's size, and draw no scene. 0 for none. */
+    kiln_texture image;
+} kiln_view;
+
+/* ---- What a frame returns ---- */
+
+/* Luminance before exposure, in scene units, over the pixels that something covers. */
+typedef struct {
+    uint32_t view; /* counted from 0 */
+    float log_average, min, max, mean;
+    float adapted, cone, rod;        /* the level that the eye is used to: overall, and each kind of cell */
+    float white;                     /* the level that the eye takes for the brightest */
+    float cone_pigment, rod_pigment; /* the share that is not bleached */
+} kiln_stats;
+
+/* Instants are on the daemon's CLOCK_MONOTONIC. */
+typedef struct {
+    double received_ms, front_start_ms, back_start_ms, back_end_ms, done_ms;
+    float front_ms; /* checking, culling, sorting and batching */
+    float back_ms;  /* the back end's own work, driver calls and read-back included */
+    float wait_ms;  /* the back end waiting for the device */
+    uint32_t draws, triangles;
+    uint32_t visible; /* parts left by culling, summed over the views */
+    uint32_t dropped; /* 1 if a newer frame replaced this one, which then has no images */
+    uint32_t smp;     /* 1 if the back end had its own thread */
+} kiln_timings;
+
+#endif
