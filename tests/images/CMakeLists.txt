@@ -1,0 +1,1 @@
+kiln_tool(image-tool image_tool.c kiln-images)

@@ -1,4 +1,4 @@
-/* kiln/image.h: image files, from libkiln-assets. Any thread may call these. docs/files.md lists the
+/* kiln/image.h: image files, from libkiln-assets. Any thread may call these. docs/images.md lists the
  * formats and their limits. */
 #ifndef KILN_IMAGE_H
 #define KILN_IMAGE_H

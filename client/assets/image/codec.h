@@ -1,0 +1,32 @@
+/* codec.h: the decoder and the encoder of each file format. read.c and write.c choose among them, and put
+ * the file's name in front of their messages. */
+#pragma once
+
+#include "fail.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "The codecs copy little-endian headers and samples as they are."
+#endif
+
+typedef struct {
+    const uint8_t *bytes;
+    size_t size;
+    bool keep_grey; /* an opaque grey file of bytes gives R8 */
+} kiln_encoded;
+
+/* Gives SRGBA8, R8 or RGBA32F. The caller frees out->pixels, even after a failure. */
+typedef kiln_status kiln_decoder(const kiln_encoded *in, kiln_image *out, kiln_error *err);
+
+/* Is given only the pixel formats that write.c lists for it. The caller checks the stream for errors. */
+typedef kiln_status kiln_encoder(const kiln_image *image, FILE *stream, kiln_error *err);
+
+kiln_decoder kiln_exr_decode, kiln_jpeg_decode, kiln_npy_decode, kiln_pfm_decode, kiln_png_decode,
+    kiln_radiance_decode, kiln_stb_decode, kiln_webp_decode;
+
+kiln_encoder kiln_bmp_encode, kiln_dds_encode, kiln_exr_encode, kiln_jpeg_encode, kiln_npy_encode,
+    kiln_pcx_encode, kiln_pfm_encode, kiln_png_encode, kiln_radiance_encode, kiln_tga_encode;
+
+#define kiln_fail_truncated(err) kiln_fail(err, KILN_ERR_FILE, "the file is truncated")

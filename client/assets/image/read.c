@@ -1,0 +1,85 @@
+/* read.c: tells a file's format from its first bytes, and decodes it. */
+#include "buffer.h"
+#include "codec.h"
+#include "file.h"
+
+#include <kiln/image.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Room for the most pixels as raw floats. */
+#define MAX_FILE_BYTES ((size_t)5 << 30)
+
+typedef struct {
+    const char *magic;
+    size_t offset;
+    kiln_decoder *decode;
+    const char *refusal; /* for a format that has no decoder */
+} signature;
+
+static const signature signatures[] = {
+    { "\x89PNG", .decode = kiln_png_decode },
+    { "\xff\xd8\xff", .decode = kiln_jpeg_decode },
+    { "RIFF", .decode = kiln_webp_decode },
+    { "#?", .decode = kiln_radiance_decode },
+    { "v/1\x01", .decode = kiln_exr_decode },
+    { "PF", .decode = kiln_pfm_decode },
+    { "Pf", .decode = kiln_pfm_decode },
+    { "\x93NUMPY", .decode = kiln_npy_decode },
+    { "\xabKTX 20", .refusal = "KTX2 cannot be read, as Kiln has no Basis transcoder" },
+    { "\xabKTX 11", .refusal = "KTX cannot be read" },
+    { "DDS ", .refusal = "DDS can be written but not read" },
+    { "\x0a\x05\x01", .refusal = "PCX can be written but not read" },
+    { "II*", .refusal = "TIFF cannot be read" },
+    { "MM", .refusal = "TIFF cannot be read" },
+    { "ftyp", .offset = 4, .refusal = "AVIF and HEIF cannot be read" },
+    /* stb would take this one, but crashes if it is damaged. */
+    { "\x53\x80\xf6\x34", .refusal = "Softimage PIC cannot be read" },
+};
+
+static kiln_status decode(const kiln_encoded *in, kiln_image *out, kiln_error *err)
+{
+    if (in->size == 0)
+        return kiln_fail(err, KILN_ERR_FILE, "the file is empty");
+    for (const signature *row = signatures; row < signatures + KILN_LENGTH(signatures); row++) {
+        size_t length = strlen(row->magic);
+        if (in->size < row->offset + length || memcmp(in->bytes + row->offset, row->magic, length) != 0)
+            continue;
+        if (row->refusal)
+            return kiln_fail(err, KILN_ERR_UNSUPPORTED, "%s; convert it to PNG or EXR", row->refusal);
+        return row->decode(in, out, err);
+    }
+    /* Last, because TGA has no signature. */
+    return kiln_stb_decode(in, out, err);
+}
+
+kiln_status kiln_image_decode(const char *name, const void *bytes, size_t size, uint32_t flags,
+                              kiln_image *out, kiln_error *err)
+{
+    *out = (kiln_image){ 0 };
+    bool is_data = flags & KILN_IMAGE_DATA;
+    kiln_status status = decode(&(kiln_encoded){ bytes, size, .keep_grey = is_data }, out, err);
+    if (status != KILN_OK) {
+        kiln_image_finish(out);
+        kiln_error_prefix(err, "%s: ", name ? name : "image");
+    } else if (is_data && out->format == KILN_FORMAT_SRGBA8) {
+        out->format = KILN_FORMAT_RGBA8;
+    }
+    return status;
+}
+
+kiln_status kiln_image_read(const char *path, uint32_t flags, kiln_image *out, kiln_error *err)
+{
+    *out = (kiln_image){ 0 };
+    kiln_file file;
+    KILN_TRY(kiln_file_read(path, MAX_FILE_BYTES, &file, err));
+    kiln_status status = kiln_image_decode(path, file.bytes, file.size, flags, out, err);
+    kiln_file_finish(&file);
+    return status;
+}
+
+void kiln_image_finish(kiln_image *image)
+{
+    free(image->pixels);
+    *image = (kiln_image){ 0 };
+}
