@@ -1,4 +1,5 @@
 add_library(kiln-headers INTERFACE)
 target_include_directories(kiln-headers INTERFACE include ${PROJECT_SOURCE_DIR}/protocol/include)
 
+add_subdirectory(lib)
 add_subdirectory(assets)

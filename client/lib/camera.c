@@ -1,0 +1,32 @@
+#include <cglm/cglm.h>
+#include <kiln/kiln.h>
+#include <string.h>
+
+/* Unlike cglm's, this keeps vectors as short as a millimetre scene makes them. False if it is 0. */
+static bool normalize(vec3 v)
+{
+    double length = sqrt((double)v[0] * v[0] + (double)v[1] * v[1] + (double)v[2] * v[2]);
+    for (int i = 0; length > 0 && i < 3; i++)
+        v[i] = (float)(v[i] / length);
+    return length > 0;
+}
+
+void kiln_look_at(float camera[16], const float eye[3], const float target[3], const float up[3])
+{
+    vec3 back = { eye[0] - target[0], eye[1] - target[1], eye[2] - target[2] }, above = { 0, 1, 0 }, right;
+    if (!normalize(back))
+        back[2] = 1;
+    if (up)
+        memcpy(above, up, sizeof above);
+    glm_vec3_cross(above, back, right);
+    if (!normalize(right)) {
+        /* Looking along `up`. From straight above, +X stays on the right. */
+        glm_vec3_cross(fabsf(back[2]) < 0.9F ? (vec3){ 0, 0, -back[1] - back[0] } : GLM_YUP, back, right);
+        if (!normalize(right))
+            right[2] = 1;
+    }
+    glm_vec3_cross(back, right, above);
+    const float columns[16] = { right[0], right[1], right[2], 0, above[0], above[1], above[2], 0,
+                                back[0],  back[1],  back[2],  0, eye[0],   eye[1],   eye[2],   1 };
+    memcpy(camera, columns, sizeof columns);
+}

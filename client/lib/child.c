@@ -1,0 +1,140 @@
+#include "child.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
+#include <poll.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MAX_ARGS = 256, GRACE_MS = 2000 };
+
+static void find_daemon(char path[PATH_MAX])
+{
+    static const char in_this_library = 0;
+    const char *named = getenv("KILN_DAEMON");
+    char library[PATH_MAX];
+    Dl_info info;
+    if (!(named && *named) && dladdr(&in_this_library, &info) && realpath(info.dli_fname, library)) {
+        snprintf(path, PATH_MAX, "%s/../bin/kilnd", dirname(library));
+        if (access(path, X_OK) == 0)
+            return;
+    }
+    snprintf(path, PATH_MAX, "%s", named && *named ? named : "kilnd");
+}
+
+/* Out of the way of the numbers that the daemon will know it by. */
+static int raised(int fd)
+{
+    int copy = fcntl(fd, F_DUPFD_CLOEXEC, KILN_PRIVATE_LIFELINE_FD + 1);
+    close(fd);
+    return copy;
+}
+
+static int listen_anywhere(char endpoint[KILN_ENDPOINT_BYTES])
+{
+    struct sockaddr_un address = { .sun_family = AF_UNIX };
+    socklen_t length = sizeof address;
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (fd < 0)
+        return -1;
+    /* Binding with no name has the kernel pick one. */
+    if (bind(fd, (struct sockaddr *)&address, sizeof address.sun_family) != 0 || listen(fd, SOMAXCONN) != 0 ||
+        getsockname(fd, (struct sockaddr *)&address, &length) != 0) {
+        close(fd);
+        return -1;
+    }
+    snprintf(endpoint, KILN_ENDPOINT_BYTES, "ipc://@%s", address.sun_path + 1);
+    return raised(fd);
+}
+
+/* Returns an errno. */
+static int run_daemon(const char *const *argv, int listener, int lifeline, pid_t *pid)
+{
+    posix_spawn_file_actions_t files;
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_adddup2(&files, listener, KILN_PRIVATE_LISTEN_FD);
+    posix_spawn_file_actions_adddup2(&files, lifeline, KILN_PRIVATE_LIFELINE_FD);
+    posix_spawn_file_actions_addclosefrom_np(&files, KILN_PRIVATE_LIFELINE_FD + 1);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    /* In a process group of its own, Ctrl-C does not end it under a client that handles the signal. */
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    int error = posix_spawnp(pid, argv[0], &files, &attributes, (char *const *)argv, environ);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&files);
+    return error;
+}
+
+kiln_status kiln_child_start(kiln_child *child, const char *const *args, char endpoint[KILN_ENDPOINT_BYTES],
+                             kiln_error *err)
+{
+    *child = (kiln_child){ 0 };
+    char path[PATH_MAX];
+    find_daemon(path);
+    const char *argv[MAX_ARGS + 3] = { path, "--private" };
+    for (size_t i = 0; args && args[i]; i++) {
+        if (i == MAX_ARGS)
+            return kiln_fail(err, KILN_ERR_LIMIT, "daemon_args has more than %d arguments", MAX_ARGS);
+        argv[2 + i] = args[i];
+    }
+
+    int listener = listen_anywhere(endpoint), pair[2];
+    if (listener < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0) {
+        kiln_error_format(err, KILN_ERR_DISCONNECTED, "cannot make a socket for a daemon: %s",
+                          strerror(errno));
+        if (listener >= 0)
+            close(listener);
+        return KILN_ERR_DISCONNECTED;
+    }
+    pid_t pid = 0;
+    pair[1] = raised(pair[1]);
+    int error = run_daemon(argv, listener, pair[1], &pid);
+    close(listener);
+    close(pair[1]);
+    if (error) {
+        close(pair[0]);
+        return kiln_fail(err, KILN_ERR_DISCONNECTED,
+                         "cannot start %s: %s; put kilnd on the PATH or set KILN_DAEMON", path,
+                         strerror(error));
+    }
+    *child = (kiln_child){ pid, pair[0] };
+    return KILN_OK;
+}
+
+void kiln_child_explain(const kiln_child *child, kiln_error *err)
+{
+    kiln_error reason;
+    if (!child->pid)
+        return;
+    if (recv(child->lifeline, &reason, sizeof reason, MSG_DONTWAIT) == sizeof reason)
+        *err = reason;
+    else
+        kiln_error_format(err, KILN_ERR_DISCONNECTED, "the private daemon (process %d) has gone", child->pid);
+}
+
+void kiln_child_stop(kiln_child *child)
+{
+    if (!child->pid)
+        return;
+    /* Shutting down reaches the daemon even if a forked process holds a copy of the lifeline. */
+    shutdown(child->lifeline, SHUT_WR);
+    struct pollfd gone = { .fd = child->lifeline, .events = POLLRDHUP };
+    if (poll(&gone, 1, GRACE_MS) <= 0)
+        kill(child->pid, SIGKILL);
+    while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    close(child->lifeline);
+    *child = (kiln_child){ 0 };
+}

@@ -1,0 +1,87 @@
+/* client.h: what libkiln's files share: the client, and its stream of requests. */
+#pragma once
+
+#include "child.h"
+#include "codec.h"
+#include "link.h"
+#include "schema.h"
+
+#include <kiln/kiln.h>
+#include <stdatomic.h>
+
+enum { KILN_MAX_RESULTS = 4, KILN_CHUNK_BYTES = 1 << 20 };
+
+/* A request whose reply has not come. */
+typedef struct {
+    uint32_t id;
+    kiln_credit cost;
+} kiln_pending;
+
+/* A request whose reply the caller will come for. */
+typedef struct {
+    uint32_t id;      /* 0 if unused */
+    kiln_reply reply; /* its type is 0 until it has come */
+} kiln_awaited;
+
+/* A frame's records. libzmq sends them without a copy, and lets go from a thread of its own. */
+typedef struct {
+    kiln_buffer bytes;
+    atomic_bool sending;
+} kiln_frame_body;
+
+struct kiln_client {
+    kiln_link link;
+    kiln_child child;
+    kiln_error broken;   /* once set, what every call returns */
+    kiln_error deferred; /* the first failure of a request that nobody waited for */
+
+    bool greeted;
+    uint32_t greeting_timeout_ms;
+    uint32_t max_side;
+    kiln_credit limit, spent;
+    uint32_t last_request, taken;
+    kiln_buffer pending; /* kiln_pending, oldest first */
+    kiln_awaited call;
+    kiln_awaited results[KILN_MAX_RESULTS]; /* oldest first */
+
+    kiln_handles handles;   /* each object is a kiln_shape */
+    kiln_buffer free_slots; /* uint32_t */
+
+    kiln_buffer bodies;     /* kiln_frame_body * */
+    kiln_frame_body *frame; /* the one being built, if any */
+    kiln_error frame_error;
+};
+
+/* What we keep of a resource, to check changes to it and to know what its pictures cost. */
+typedef union {
+    kiln_mesh_shape mesh;
+    kiln_texture_desc texture;
+    kiln_target_desc target;
+} kiln_shape;
+
+/* Says hello. kiln_client_ready then waits for the answer, once, and reports a broken client. */
+kiln_status kiln_client_greet(kiln_client *client, const kiln_hello *hello, kiln_error *err);
+kiln_status kiln_client_ready(kiln_client *client, kiln_error *err);
+
+/* Waits for credit, spends it, and fills the header of a request that must then be sent. Failing to
+ * send it breaks the client. */
+kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
+                              kiln_header *header, kiln_error *err);
+/* Checks a body by its layout and sends it. With `wait`, returns the daemon's verdict. */
+kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
+                              bool wait, kiln_error *err);
+/* Sends the JSON, whose reference it takes, and waits for the answer. `answer` may be NULL. */
+kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_t *body, json_t **answer,
+                              kiln_error *err);
+
+/* Waits for the reply and takes it from `awaited`. An error reply becomes the status. */
+kiln_status kiln_client_await(kiln_client *client, kiln_awaited *awaited, kiln_reply *out, kiln_error *err);
+/* Takes the replies that have already come. */
+kiln_status kiln_client_drain(kiln_client *client, kiln_error *err);
+/* Returns the deferred error, once. */
+kiln_status kiln_client_take_deferred(kiln_client *client, kiln_error *err);
+
+/* Copies the caller's sized struct into ours. */
+kiln_status kiln_desc_read(void *out, size_t size, const void *desc, kiln_error *err);
+/* Takes the reply. */
+kiln_status kiln_result_create(kiln_reply *reply, kiln_result **out, kiln_error *err);

@@ -1,0 +1,142 @@
+/* connect.c: finding or starting a daemon, and the calls that concern it as a whole. */
+#include "client.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEFAULT_TIMEOUT_MS = 10000 };
+
+const char *kiln_version(void)
+{
+    return KILN_VERSION;
+}
+
+kiln_status kiln_desc_read(void *out, size_t size, const void *desc, kiln_error *err)
+{
+    uint32_t given = desc ? *(const uint32_t *)desc : 0;
+    if (given < sizeof given || given > UINT16_MAX)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         desc ? "size is %u; set it to sizeof the struct" : "the struct is NULL", given);
+    kiln_status status = kiln_struct_read(out, size, desc, given, err);
+    if (status)
+        kiln_error_prefix(err, "the struct");
+    return status;
+}
+
+/* With no endpoint, starts a private daemon. */
+static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, bool wait, kiln_client **out,
+                          kiln_error *err)
+{
+    kiln_client *client = calloc(1, sizeof *client);
+    if (!client)
+        return kiln_fail_memory(err);
+    client->greeting_timeout_ms = desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS;
+    const kiln_hello hello = { desc->name ? desc->name : program_invocation_short_name,
+                               desc->flags & KILN_CONNECT_LATEST ? KILN_MODE_LATEST : KILN_MODE_QUEUE };
+    char own[KILN_ENDPOINT_BYTES];
+    kiln_status status = endpoint ? KILN_OK : kiln_child_start(&client->child, desc->daemon_args, own, err);
+    if (!status)
+        status = kiln_link_open(&client->link, endpoint ? endpoint : own, err);
+    if (!status)
+        status = kiln_client_greet(client, &hello, err);
+    if (!status && wait)
+        status = kiln_client_ready(client, err);
+    if (status)
+        kiln_disconnect(client);
+    else
+        *out = client;
+    return status;
+}
+
+kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln_error *err)
+{
+    *out = NULL;
+    kiln_connect_desc desc = { 0 };
+    if (given)
+        KILN_TRY(kiln_desc_read(&desc, sizeof desc, given, err));
+    const bool wait = !(desc.flags & KILN_CONNECT_NO_WAIT), existing = desc.flags & KILN_CONNECT_EXISTING;
+    if (desc.flags & KILN_CONNECT_PRIVATE) {
+        if (existing || desc.endpoint)
+            return kiln_fail(err, KILN_ERR_INVALID,
+                             "a private daemon and an existing one are both asked for");
+        return attach(&desc, NULL, wait, out, err);
+    }
+    const char *named = desc.endpoint ? desc.endpoint : getenv("KILN_ENDPOINT");
+    if (named && *named)
+        return attach(&desc, named, wait, out, err);
+
+    char endpoint[KILN_ENDPOINT_BYTES];
+    kiln_status status = kiln_endpoint_default(endpoint, false, err);
+    if (existing)
+        return status ? status : attach(&desc, endpoint, wait, out, err);
+    if (!status && access(endpoint + strlen("ipc://"), F_OK) == 0 && !attach(&desc, endpoint, true, out, err))
+        return KILN_OK;
+    return attach(&desc, NULL, wait, out, err);
+}
+
+void kiln_disconnect(kiln_client *client)
+{
+    if (!client)
+        return;
+    const kiln_header goodbye = { KILN_MAGIC, KILN_PROTOCOL_VERSION, KILN_MSG_GOODBYE, 0, client->taken };
+    bool polite = client->greeted && !client->broken.code && !client->child.pid &&
+                  !kiln_link_send(&client->link, &goodbye, (kiln_blob){ 0 }, NULL, NULL, NULL, NULL);
+    kiln_link_close(&client->link, polite);
+    kiln_child_stop(&client->child);
+
+    kiln_reply_finish(&client->call.reply);
+    for (size_t i = 0; i < KILN_MAX_RESULTS; i++)
+        kiln_reply_finish(&client->results[i].reply);
+    KILN_EACH(kiln_slot, slot, &client->handles.slots)
+        free(slot->object);
+    KILN_EACH(kiln_frame_body *, body, &client->bodies) {
+        kiln_buffer_finish(&(*body)->bytes);
+        free(*body);
+    }
+    kiln_buffer_finish(&client->bodies);
+    kiln_buffer_finish(&client->handles.slots);
+    kiln_buffer_finish(&client->free_slots);
+    kiln_buffer_finish(&client->pending);
+    free(client);
+}
+
+kiln_status kiln_sync(kiln_client *client, kiln_error *err)
+{
+    KILN_TRY(kiln_request_call(client, KILN_MSG_SYNC, json_object(), NULL, err));
+    return kiln_client_take_deferred(client, err);
+}
+
+static kiln_status call_for_text(kiln_client *client, kiln_message_type type, json_t *body, char **text,
+                                 kiln_error *err)
+{
+    *text = NULL;
+    json_t *answer = NULL;
+    KILN_TRY(kiln_request_call(client, type, body, &answer, err));
+    *text = json_dumps(answer, JSON_REAL_PRECISION(7));
+    json_decref(answer);
+    return *text ? KILN_OK : kiln_fail_memory(err);
+}
+
+kiln_status kiln_status_json(kiln_client *client, char **json, kiln_error *err)
+{
+    return call_for_text(client, KILN_MSG_STATUS, json_object(), json, err);
+}
+
+kiln_status kiln_settings_json(kiln_client *client, kiln_target target, char **json, kiln_error *err)
+{
+    return call_for_text(client, KILN_MSG_SETTINGS, json_pack("{s:I}", "handle", (json_int_t)target.id), json,
+                         err);
+}
+
+kiln_status kiln_set(kiln_client *client, kiln_target target, const char *key, const char *value,
+                     kiln_error *err)
+{
+    json_t *body = json_pack("{s:s, s:I}", key, value, "handle", (json_int_t)target.id);
+    if (!body || strcmp(key, "handle") == 0) {
+        json_decref(body);
+        return kiln_fail(err, KILN_ERR_INVALID, "a setting needs a name and a value, both in UTF-8");
+    }
+    return kiln_request_call(client, KILN_MSG_SETTINGS, body, NULL, err);
+}

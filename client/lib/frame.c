@@ -1,0 +1,145 @@
+/* frame.c: recording a frame, submitting it, and waiting for its result. */
+#include "client.h"
+#include "format.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static kiln_frame_body *idle_body(kiln_client *client)
+{
+    KILN_EACH(kiln_frame_body *, body, &client->bodies)
+        if (!atomic_load(&(*body)->sending))
+            return *body;
+    kiln_frame_body *body = calloc(1, sizeof *body);
+    if (body && kiln_buffer_append(&client->bodies, &body, sizeof(kiln_frame_body *)))
+        return body;
+    free(body);
+    return NULL;
+}
+
+static void body_has_left(void *bytes, void *body)
+{
+    (void)bytes;
+    atomic_store(&((kiln_frame_body *)body)->sending, false);
+}
+
+static void add(kiln_client *client, kiln_record_type type, const void *items, size_t count, size_t stride)
+{
+    if (!client->frame || client->frame_error.code || !count)
+        return;
+    if (!items)
+        kiln_error_format(&client->frame_error, KILN_ERR_INVALID, "the array is NULL");
+    else if (!kiln_record_append(&client->frame->bytes, type, items, count, stride, &client->frame_error))
+        return;
+    kiln_error_prefix(&client->frame_error, "%s: ", kiln_record_layout(type)->name);
+}
+
+void kiln_frame_begin(kiln_client *client, double time_s)
+{
+    client->frame = idle_body(client);
+    client->frame_error.code = KILN_OK;
+    if (client->frame)
+        kiln_buffer_clear(&client->frame->bytes);
+    else
+        kiln_error_format(&client->frame_error, KILN_ERR_MEMORY, "out of memory");
+    add(client, KILN_RECORD_TIME, &time_s, !isnan(time_s), sizeof time_s);
+}
+
+void kiln_frame_add_entities(kiln_client *client, const kiln_entity *entities, size_t count, size_t stride)
+{
+    add(client, KILN_RECORD_ENTITY, entities, count, stride);
+}
+
+void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t count, size_t stride)
+{
+    add(client, KILN_RECORD_LIGHT, lights, count, stride);
+}
+
+void kiln_frame_add_view(kiln_client *client, const kiln_view *view)
+{
+    add(client, KILN_RECORD_VIEW, view, 1, view ? view->size : 0);
+}
+
+/* What the views ask for, at the sizes that their targets have now. The daemon reports bad ones. */
+static void weigh_outputs(const kiln_client *client, bool *has_result, uint64_t *bytes)
+{
+    kiln_blob rest = { client->frame->bytes.data, client->frame->bytes.size };
+    kiln_record record;
+    while (rest.size && !kiln_record_next(&rest, &record, NULL)) {
+        kiln_view view = { 0 };
+        if (record.type == KILN_RECORD_VIEW)
+            memcpy(&view, record.items, KILN_MIN(record.stride, sizeof view));
+        const kiln_shape *shape = kiln_handles_find(&client->handles, view.target.id, KILN_KIND_TARGET);
+        *has_result |= view.outputs != 0;
+        if (shape)
+            *bytes += kiln_outputs_bytes(view.outputs, shape->target.width, shape->target.height);
+    }
+}
+
+static kiln_awaited *free_result(kiln_client *client)
+{
+    for (size_t i = 0; i < KILN_MAX_RESULTS; i++)
+        if (!client->results[i].id)
+            return &client->results[i];
+    return NULL;
+}
+
+kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err)
+{
+    if (client->frame_error.code)
+        return kiln_fail(err, client->frame_error.code, "%s", client->frame_error.message);
+    kiln_frame_body *body = client->frame;
+    if (!body)
+        return kiln_fail(err, KILN_ERR_INVALID, "there is no frame to submit; call kiln_frame_begin first");
+    bool has_result = false;
+    uint64_t bytes = body->bytes.size;
+    weigh_outputs(client, &has_result, &bytes);
+    kiln_awaited *result = has_result ? free_result(client) : NULL;
+    if (has_result && !result)
+        return kiln_fail(err, KILN_ERR_BUSY, "%d results are untaken; call kiln_frame_wait first",
+                         KILN_MAX_RESULTS);
+
+    kiln_header header;
+    KILN_TRY(kiln_request_open(client, KILN_MSG_FRAME, bytes, &header, err));
+    client->frame = NULL;
+    atomic_store(&body->sending, body->bytes.size != 0);
+    if (kiln_link_send(&client->link, &header, (kiln_blob){ body->bytes.data, body->bytes.size },
+                       body_has_left, body->bytes.size ? body : NULL, NULL, &client->broken))
+        return kiln_client_ready(client, err);
+    if (result) {
+        result->id = header.request;
+        return KILN_OK;
+    }
+    KILN_TRY(kiln_client_drain(client, err));
+    return kiln_client_take_deferred(client, err);
+}
+
+kiln_status kiln_frame_wait(kiln_client *client, kiln_result **out, kiln_error *err)
+{
+    *out = NULL;
+    if (!client->results[0].id) {
+        KILN_TRY(kiln_client_ready(client, err));
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "there is no result to wait for; submit a frame whose view sets outputs");
+    }
+    kiln_reply reply;
+    kiln_status status = kiln_client_await(client, &client->results[0], &reply, err);
+    memmove(client->results, client->results + 1, (KILN_MAX_RESULTS - 1) * sizeof *client->results);
+    client->results[KILN_MAX_RESULTS - 1] = (kiln_awaited){ 0 };
+
+    /* An earlier failure is the likely cause of this frame's, and makes its picture wrong if not. */
+    if (client->deferred.code && !client->broken.code) {
+        kiln_reply_finish(&reply);
+        return kiln_client_take_deferred(client, err);
+    }
+    return status ? status : kiln_result_create(&reply, out, err);
+}
+
+kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, kiln_error *err)
+{
+    *out = NULL;
+    if (client->results[0].id)
+        return kiln_fail(err, KILN_ERR_BUSY, "an earlier result is untaken; call kiln_frame_wait first");
+    KILN_TRY(kiln_frame_submit(client, err));
+    return kiln_frame_wait(client, out, err);
+}

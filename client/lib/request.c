@@ -1,0 +1,222 @@
+/* request.c: sends requests within the daemon's credit, and hands each reply to whoever waits for it. */
+#include "client.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Uploads gain nothing from a deeper queue, which would only hold more memory in both processes. */
+enum { UPLOAD_WINDOW_BYTES = 6 * KILN_CHUNK_BYTES };
+
+static kiln_status report(const kiln_error *error, kiln_error *err)
+{
+    if (err && error->code)
+        *err = *error;
+    return error->code;
+}
+
+kiln_status kiln_client_take_deferred(kiln_client *client, kiln_error *err)
+{
+    kiln_status status = report(&client->deferred, err);
+    client->deferred.code = KILN_OK;
+    return status;
+}
+
+static kiln_status read_error(const kiln_reply *reply, kiln_error *err)
+{
+    json_t *json;
+    KILN_TRY(kiln_json_parse(kiln_reply_part(reply, 0), &json, err));
+    kiln_status status = kiln_json_to_error(json, err);
+    json_decref(json);
+    return status;
+}
+
+static void refund(kiln_client *client, uint32_t id)
+{
+    KILN_EACH(kiln_pending, pending, &client->pending) {
+        if (pending->id != id)
+            continue;
+        kiln_credit_refund(&client->spent, &pending->cost);
+        client->pending.size -= sizeof *pending;
+        memmove(pending, pending + 1, (char *)client->pending.data + client->pending.size - (char *)pending);
+        return;
+    }
+}
+
+static kiln_awaited *awaited_for(kiln_client *client, uint32_t id)
+{
+    for (size_t i = 0; i < KILN_MAX_RESULTS; i++)
+        if (client->results[i].id == id)
+            return &client->results[i];
+    return client->call.id == id ? &client->call : NULL;
+}
+
+static void deliver(kiln_client *client, kiln_reply *reply)
+{
+    const kiln_header header = reply->header;
+    if (header.type == KILN_MSG_CLOSED) {
+        read_error(reply, &client->broken);
+        kiln_error_prefix(&client->broken, "the daemon ended the session: ");
+        client->broken.code = KILN_ERR_DISCONNECTED;
+    } else if (header.type < KILN_MSG_PING && header.request) {
+        client->taken++;
+        refund(client, header.request);
+        kiln_awaited *awaited = awaited_for(client, header.request);
+        if (awaited) {
+            kiln_reply_finish(&awaited->reply);
+            awaited->reply = *reply;
+            return;
+        }
+        if (header.type == KILN_MSG_ERROR && !client->deferred.code)
+            read_error(reply, &client->deferred);
+    }
+    kiln_reply_finish(reply);
+}
+
+/* Takes one message. KILN_ERR_BUSY if none came in time. */
+static kiln_status pump(kiln_client *client, long timeout_ms, kiln_error *err)
+{
+    KILN_TRY(report(&client->broken, err));
+    kiln_reply reply;
+    kiln_status status = kiln_link_receive(&client->link, timeout_ms, &reply, &client->broken);
+    if (status == KILN_ERR_BUSY)
+        return status;
+    if (status == KILN_ERR_DISCONNECTED)
+        kiln_child_explain(&client->child, &client->broken);
+    if (!status)
+        deliver(client, &reply);
+    return report(&client->broken, err);
+}
+
+kiln_status kiln_client_drain(kiln_client *client, kiln_error *err)
+{
+    kiln_status status = KILN_OK;
+    while (!status)
+        status = pump(client, 0, err);
+    return status == KILN_ERR_BUSY ? KILN_OK : status;
+}
+
+kiln_status kiln_client_await(kiln_client *client, kiln_awaited *awaited, kiln_reply *out, kiln_error *err)
+{
+    kiln_status status = KILN_OK;
+    while (!status && !awaited->reply.header.type)
+        status = pump(client, client->greeted ? -1 : (long)client->greeting_timeout_ms, err);
+    *out = awaited->reply;
+    *awaited = (kiln_awaited){ 0 };
+    if (status == KILN_ERR_BUSY)
+        status = kiln_fail(err, KILN_ERR_DISCONNECTED, "no daemon answered at %s within %u ms",
+                           client->link.endpoint, client->greeting_timeout_ms);
+    if (!status && out->header.type == KILN_MSG_ERROR)
+        status = read_error(out, err);
+    if (status)
+        kiln_reply_finish(out);
+    return status;
+}
+
+static kiln_status await_answer(kiln_client *client, json_t **answer, kiln_error *err)
+{
+    kiln_reply reply;
+    KILN_TRY(kiln_client_await(client, &client->call, &reply, err));
+    kiln_status status = answer ? kiln_json_parse(kiln_reply_part(&reply, 0), answer, err) : KILN_OK;
+    kiln_reply_finish(&reply);
+    return status;
+}
+
+kiln_status kiln_client_ready(kiln_client *client, kiln_error *err)
+{
+    if (client->greeted || client->broken.code)
+        return report(&client->broken, err);
+    json_t *answer = NULL;
+    json_int_t requests = 0, frames = 0, bytes = 0, side = 0;
+    if (!await_answer(client, &answer, &client->broken) &&
+        json_unpack(answer, "{s:{s:I, s:I, s:I}, s:{s:I}}", "credit", "requests", &requests, "frames",
+                    &frames, "bytes", &bytes, "limits", "side", &side) != 0)
+        kiln_error_format(&client->broken, KILN_ERR_PROTOCOL, "the daemon's greeting lacks its limits");
+    json_decref(answer);
+    client->limit = (kiln_credit){ requests, frames, bytes };
+    client->max_side = (uint32_t)side;
+    client->greeted = true;
+    return report(&client->broken, err);
+}
+
+static kiln_status wait_for_credit(kiln_client *client, const kiln_credit *cost, kiln_error *err)
+{
+    KILN_TRY(kiln_client_ready(client, err));
+    kiln_credit limit = client->limit;
+    if (!cost->frames && !client->spent.frames)
+        limit.bytes = KILN_MIN(limit.bytes, UPLOAD_WINDOW_BYTES);
+    while (!kiln_credit_allows(&limit, &client->spent, cost))
+        KILN_TRY(pump(client, -1, err));
+    return KILN_OK;
+}
+
+kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
+                              kiln_header *header, kiln_error *err)
+{
+    const kiln_credit cost = { 1, type == KILN_MSG_FRAME, bytes };
+    if (type != KILN_MSG_HELLO)
+        KILN_TRY(wait_for_credit(client, &cost, err));
+    kiln_pending *pending = KILN_PUSH(kiln_pending, &client->pending);
+    if (!pending)
+        return kiln_fail_memory(err);
+    client->last_request = client->last_request % UINT32_MAX + 1; /* never 0 */
+    *pending = (kiln_pending){ client->last_request, cost };
+    kiln_credit_spend(&client->spent, &cost);
+    *header = (kiln_header){ KILN_MAGIC, KILN_PROTOCOL_VERSION, type, pending->id, client->taken };
+    return KILN_OK;
+}
+
+/* Takes the reference. */
+static kiln_status send_json(kiln_client *client, kiln_message_type type, json_t *json,
+                             const kiln_blobs *blobs, kiln_error *err)
+{
+    char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    json_decref(json);
+    if (!text)
+        return kiln_fail_memory(err);
+    const kiln_blob body = { text, strlen(text) };
+    uint64_t bytes = body.size;
+    for (uint32_t i = 0; blobs && i < blobs->count; i++)
+        bytes += blobs->items[i].size;
+
+    kiln_header header;
+    kiln_status status =
+        body.size > KILN_MAX_JSON_BYTES
+            ? kiln_fail(err, KILN_ERR_LIMIT, "the request has %zu bytes of JSON; the limit is %d", body.size,
+                        KILN_MAX_JSON_BYTES)
+            : kiln_request_open(client, type, bytes, &header, err);
+    if (!status && kiln_link_send(&client->link, &header, body, NULL, NULL, blobs, &client->broken))
+        status = report(&client->broken, err);
+    free(text);
+    return status;
+}
+
+kiln_status kiln_client_greet(kiln_client *client, const kiln_hello *hello, kiln_error *err)
+{
+    json_t *json = kiln_json_encode(kiln_message_find(KILN_MSG_HELLO)->body, hello, NULL);
+    KILN_TRY(send_json(client, KILN_MSG_HELLO, json, NULL, err));
+    client->call.id = client->last_request;
+    return KILN_OK;
+}
+
+kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_t *body, json_t **answer,
+                              kiln_error *err)
+{
+    KILN_TRY(send_json(client, type, body, NULL, err));
+    client->call.id = client->last_request;
+    return await_answer(client, answer, err);
+}
+
+kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
+                              bool wait, kiln_error *err)
+{
+    const kiln_layout *layout = kiln_message_find(type)->body;
+    KILN_TRY(kiln_layout_check(layout, body, &client->handles, err));
+    kiln_blobs blobs = { 0 };
+    json_t *json = kiln_json_encode(layout, body, &blobs);
+    if (json_object_set_new(json, "handle", json_integer((json_int_t)handle)) != 0) {
+        json_decref(json);
+        return kiln_fail_memory(err);
+    }
+    return wait ? kiln_request_call(client, type, json, NULL, err)
+                : send_json(client, type, json, &blobs, err);
+}

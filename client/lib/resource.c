@@ -1,0 +1,176 @@
+#include "resource.h"
+#include "check.h"
+
+#include <stdlib.h>
+
+kiln_status kiln_resource_blame(kiln_status status, kiln_kind kind, const char *label, kiln_error *err)
+{
+    if (status != KILN_ERR_INVALID && status != KILN_ERR_LIMIT)
+        return status;
+    if (label)
+        kiln_error_prefix(err, "%s \"%.100s\": ", kiln_kind_name(kind), label);
+    else
+        kiln_error_prefix(err, "%s: ", kiln_kind_name(kind));
+    return status;
+}
+
+static kiln_status next_handle(kiln_client *client, uint64_t *out, kiln_error *err)
+{
+    size_t spare = KILN_COUNT(uint32_t, &client->free_slots);
+    size_t slots = KILN_MAX(KILN_COUNT(kiln_slot, &client->handles.slots), 1);
+    if (spare) {
+        uint32_t slot = *KILN_AT(uint32_t, &client->free_slots, spare - 1);
+        *out = KILN_AT(kiln_slot, &client->handles.slots, slot)->id + (1U << KILN_SLOT_BITS);
+        return KILN_OK;
+    }
+    /* The last slot is still unused if the request that it was made for failed. */
+    *out = slots > 1 && !KILN_AT(kiln_slot, &client->handles.slots, slots - 1)->id ? slots - 1 : slots;
+    if (*out >> KILN_SLOT_BITS)
+        return kiln_fail(err, KILN_ERR_LIMIT, "a client can have at most %u resources",
+                         (1U << KILN_SLOT_BITS) - 1);
+    return kiln_handles_prepare(&client->handles, *out, err);
+}
+
+kiln_status kiln_resource_create(kiln_client *client, kiln_message_type type, const void *body,
+                                 const kiln_shape *shape, uint64_t *out, kiln_error *err)
+{
+    uint64_t id;
+    KILN_TRY(next_handle(client, &id, err));
+    kiln_shape *kept = malloc(sizeof *kept);
+    kiln_status status = kept ? kiln_request_send(client, type, id, body, false, err) : kiln_fail_memory(err);
+    if (status) {
+        free(kept);
+        return status;
+    }
+    *kept = shape ? *shape : (kiln_shape){ 0 };
+    kiln_handles_put(&client->handles, id, kiln_message_find(type)->kinds, kept);
+    if (client->free_slots.size)
+        client->free_slots.size -= sizeof(uint32_t);
+    *out = id;
+    return KILN_OK;
+}
+
+kiln_status kiln_resource_find(kiln_client *client, uint64_t id, kiln_kind kind, kiln_shape **out,
+                               kiln_error *err)
+{
+    *out = kiln_handles_find(&client->handles, id, kind);
+    if (*out)
+        return KILN_OK;
+    kiln_handles_check(&client->handles, id, kind, err);
+    kiln_error_prefix(err, "%s", kiln_kind_name(kind));
+    return KILN_ERR_INVALID;
+}
+
+kiln_status kiln_resource_destroy(kiln_client *client, uint64_t id, kiln_kind kind, kiln_error *err)
+{
+    kiln_shape *shape;
+    const uint32_t slot = kiln_handle_slot(id);
+    KILN_TRY(kiln_resource_find(client, id, kind, &shape, err));
+    if (!kiln_buffer_reserve(&client->free_slots, sizeof slot))
+        return kiln_fail_memory(err);
+    KILN_TRY(kiln_request_send(client, KILN_MSG_DESTROY, id, NULL, false, err));
+    free(kiln_handles_remove(&client->handles, id));
+    kiln_buffer_append(&client->free_slots, &slot, sizeof slot);
+    return KILN_OK;
+}
+
+/* Creates a resource that one message describes in full or, if `id` is NULL, redefines `live`. */
+static kiln_status define(kiln_client *client, kiln_message_type type, const void *desc, uint64_t live,
+                          uint64_t *id, kiln_error *err)
+{
+    const kiln_message_row *row = kiln_message_find(type);
+    kiln_body body;
+    kiln_shape *shape = &(kiln_shape){ 0 };
+    if (id)
+        *id = 0;
+    else
+        KILN_TRY(kiln_resource_find(client, live, row->kinds, &shape, err));
+    KILN_TRY(kiln_resource_blame(kiln_desc_read(&body, row->body->size, desc, err), row->kinds, NULL, err));
+    KILN_TRY(kiln_client_ready(client, err));
+
+    kiln_status status = KILN_OK;
+    if (type == KILN_MSG_TARGET)
+        status = kiln_check_device_size(body.target.width, body.target.height, client->max_side, err);
+    if (type == KILN_MSG_MODEL && !(status = kiln_layout_check(row->body, &body, &client->handles, err)))
+        status = kiln_check_model(&body.model, err);
+    const kiln_shape next = { .target = type == KILN_MSG_TARGET ? body.target : (kiln_target_desc){ 0 } };
+    if (!status)
+        status = id ? kiln_resource_create(client, type, &body, &next, id, err)
+                    : kiln_request_send(client, type, live, &body, false, err);
+    if (!status)
+        *shape = next;
+    const char *label = *(const char **)((char *)&body + kiln_layout_find(row->body, "label")->offset);
+    return kiln_resource_blame(status, row->kinds, label, err);
+}
+
+kiln_status kiln_material_create(kiln_client *client, const kiln_material_desc *desc, kiln_material *out,
+                                 kiln_error *err)
+{
+    return define(client, KILN_MSG_MATERIAL, desc, 0, &out->id, err);
+}
+
+kiln_status kiln_material_update(kiln_client *client, kiln_material material, const kiln_material_desc *desc,
+                                 kiln_error *err)
+{
+    return define(client, KILN_MSG_MATERIAL, desc, material.id, NULL, err);
+}
+
+kiln_status kiln_material_destroy(kiln_client *client, kiln_material material, kiln_error *err)
+{
+    return kiln_resource_destroy(client, material.id, KILN_KIND_MATERIAL, err);
+}
+
+kiln_status kiln_model_create(kiln_client *client, const kiln_model_desc *desc, kiln_model *out,
+                              kiln_error *err)
+{
+    return define(client, KILN_MSG_MODEL, desc, 0, &out->id, err);
+}
+
+kiln_status kiln_model_from_mesh(kiln_client *client, kiln_mesh mesh, kiln_material material, kiln_model *out,
+                                 kiln_error *err)
+{
+    const kiln_part part = { .mesh = mesh, .material = material };
+    return kiln_model_create(
+        client, KILN_DESC(kiln_model_desc, .parts = &part, .part_count = 1, .part_stride = sizeof part), out,
+        err);
+}
+
+kiln_status kiln_model_update(kiln_client *client, kiln_model model, const kiln_model_desc *desc,
+                              kiln_error *err)
+{
+    return define(client, KILN_MSG_MODEL, desc, model.id, NULL, err);
+}
+
+kiln_status kiln_model_destroy(kiln_client *client, kiln_model model, kiln_error *err)
+{
+    return kiln_resource_destroy(client, model.id, KILN_KIND_MODEL, err);
+}
+
+kiln_status kiln_environment_create(kiln_client *client, const kiln_environment_desc *desc,
+                                    kiln_environment *out, kiln_error *err)
+{
+    const kiln_environment_desc studio = { .size = sizeof studio };
+    return define(client, KILN_MSG_ENVIRONMENT, desc ? desc : &studio, 0, &out->id, err);
+}
+
+kiln_status kiln_environment_destroy(kiln_client *client, kiln_environment environment, kiln_error *err)
+{
+    return kiln_resource_destroy(client, environment.id, KILN_KIND_ENVIRONMENT, err);
+}
+
+kiln_status kiln_target_create(kiln_client *client, const kiln_target_desc *desc, kiln_target *out,
+                               kiln_error *err)
+{
+    return define(client, KILN_MSG_TARGET, desc, 0, &out->id, err);
+}
+
+kiln_status kiln_target_update(kiln_client *client, kiln_target target, const kiln_target_desc *desc,
+                               kiln_error *err)
+{
+    return define(client, KILN_MSG_TARGET, desc, target.id, NULL, err);
+}
+
+kiln_status kiln_target_destroy(kiln_client *client, kiln_target target, kiln_error *err)
+{
+    return kiln_resource_destroy(client, target.id, KILN_KIND_TARGET, err);
+}

@@ -1,0 +1,32 @@
+/* record.h: the binary body of a frame or a result. A record is this header and a run of items. */
+#pragma once
+
+#include "buffer.h"
+#include "wire.h"
+
+typedef struct {
+    uint32_t size;   /* in bytes, with the header */
+    uint16_t type;   /* kiln_record_type */
+    uint16_t stride; /* of one item */
+} kiln_record_header;
+
+/* Append only. */
+typedef enum {
+    KILN_RECORD_TIME = 1,
+    KILN_RECORD_ENTITY = 2,
+    KILN_RECORD_LIGHT = 3,
+    KILN_RECORD_VIEW = 4,
+    KILN_RECORD_TIMINGS = 128,
+    KILN_RECORD_IMAGE = 129,
+    KILN_RECORD_STATS = 130
+} kiln_record_type;
+
+typedef struct {
+    uint32_t type, stride, count;
+    const char *items; /* in the body, so at any alignment: copy them out */
+} kiln_record;
+
+/* Takes the first record off a body that is not empty. */
+kiln_status kiln_record_next(kiln_blob *body, kiln_record *out, kiln_error *err);
+kiln_status kiln_record_append(kiln_buffer *body, kiln_record_type type, const void *items, size_t count,
+                               size_t stride, kiln_error *err);

@@ -1,0 +1,327 @@
+#include "schema.h"
+
+#include <float.h>
+
+/* clang-format off */
+#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define LAYOUT(id, text, ...) \
+    static const kiln_layout id = { text, sizeof(OF), (const kiln_field[]){ __VA_ARGS__, { 0 } } }
+
+/* Each row describes a member of the struct that OF names. */
+#define AT(member, kind) .name = #member, .offset = offsetof(OF, member), .type = KILN_FIELD_##kind
+#define UINT(member, least, most) AT(member, UINT), .min = (least), .max = (most)
+#define FLOATS(member, least, most) \
+    AT(member, FLOAT), .count = sizeof(((OF *)0)->member) / 4, .min = (least), .max = (most)
+#define DOUBLE(member) AT(member, DOUBLE), .min = -DBL_MAX, .max = DBL_MAX
+#define ENUM(member, ...) AT(member, ENUM), .names = NAMES(__VA_ARGS__)
+#define FLAGS(member, ...) AT(member, FLAGS), .names = NAMES(__VA_ARGS__)
+#define HANDLE(member, kind) AT(member, HANDLE), .kinds = KILN_KIND_##kind
+#define LIST(member, counter, item, most) \
+    AT(member, LIST), .count_offset = offsetof(OF, counter), .layout = &(item), .max = (most)
+#define MAP(member) AT(member, STRUCT), .layout = &map
+#define ARRAY(text, index) .name = (text), .offset = offsetof(OF, arrays[index]), .type = KILN_FIELD_BLOB
+#define LABEL { AT(label, TEXT), .help = "Quoted in error messages." }
+#define ANY FLT_MAX
+#define FORMATS "srgba8", "rgba8", "r8", "rgba32f", "rgb32f", "r32f"
+#define OUTPUTS "color", "hdr", "display", "depth", "ids", "normals", "stats", "timings"
+
+const char *const kiln_status_names[] = { "ok", "invalid", "busy", "limit", "memory", "file", "unsupported",
+                                          "disconnected", "device", "protocol", "shader", NULL };
+const char *const kiln_array_names[] = { "positions", "normals", "tangents", "uv0", "uv1", "colors", "indices",
+                                         NULL };
+
+static const kiln_layout nothing = { "this message", 0, (const kiln_field[]){ { 0 } } };
+
+#define OF kiln_hello
+LAYOUT(hello, "hello",
+    { AT(name, TEXT), .help = "Shown by `kiln status`." },
+    { ENUM(mode, "queue", "latest"), .help = "Draw every frame, or let a new one replace one that waits." });
+
+#undef OF
+#define OF kiln_mesh_shape
+LAYOUT(mesh, "mesh",
+    { ENUM(primitive, "triangles", "lines", "points"), .help = "A triangle's front is counter-clockwise." },
+    { FLAGS(flags, "no_cull"), .help = "Draw it even if its bounds are out of view." },
+    { AT(arrays, FLAGS), .names = kiln_array_names,
+      .help = "Those it has. Positions are required. Without indices, vertices are drawn in order." },
+    { UINT(vertex_count, 0, KILN_MAX_VERTICES) },
+    { UINT(index_count, 0, KILN_MAX_INDICES), .help = "A whole number of primitives." },
+    LABEL);
+LAYOUT(mesh_resize, "mesh_resize",
+    { UINT(vertex_count, 0, KILN_MAX_VERTICES) },
+    { UINT(index_count, 0, KILN_MAX_INDICES) });
+
+#undef OF
+#define OF kiln_mesh_write
+LAYOUT(mesh_write, "mesh_write",
+    { UINT(first_vertex, 0, KILN_MAX_VERTICES) },
+    { UINT(first_index, 0, KILN_MAX_INDICES) },
+    { ARRAY("positions", KILN_POSITIONS), .help = "3 float32 a vertex." },
+    { ARRAY("normals", KILN_NORMALS), .help = "3 float32 a vertex." },
+    { ARRAY("tangents", KILN_TANGENTS), .help = "4 float32 a vertex; w is +1 or -1." },
+    { ARRAY("uv0", KILN_UV0), .help = "2 float32 a vertex; (0, 0) is the top left." },
+    { ARRAY("uv1", KILN_UV1), .help = "2 float32 a vertex." },
+    { ARRAY("colors", KILN_COLORS), .help = "4 float32 a vertex; multiplies the base colour." },
+    { ARRAY("indices", KILN_INDICES), .help = "uint32, each under the vertex count." });
+
+#undef OF
+#define OF kiln_texture_desc
+LAYOUT(texture, "texture",
+    { UINT(width, 1, KILN_MAX_SIDE), .required = true },
+    { UINT(height, 1, KILN_MAX_SIDE), .required = true },
+    { ENUM(format, FORMATS), .help = "srgba8 for colour, rgba8 for data. One channel reads as opaque grey." },
+    { FLAGS(flags, "no_mipmaps") },
+    LABEL);
+
+#undef OF
+#define OF kiln_texture_write
+LAYOUT(texture_write, "texture_write",
+    { UINT(x, 0, KILN_MAX_SIDE) },
+    { UINT(y, 0, KILN_MAX_SIDE), .help = "From the top." },
+    { UINT(width, 1, KILN_MAX_SIDE), .required = true },
+    { UINT(height, 1, KILN_MAX_SIDE), .required = true },
+    { AT(pixels, BLOB), .help = "Packed rows in the texture's format, top row first." });
+
+#undef OF
+#define OF kiln_map
+LAYOUT(map, "map",
+    { HANDLE(texture, TEXTURE), .help = "0 for none." },
+    { UINT(uv_set, 0, 1) },
+    { ENUM(wrap_u, "repeat", "clamp", "mirror") },
+    { ENUM(wrap_v, "repeat", "clamp", "mirror") },
+    { FLAGS(filter, "mag_nearest", "min_nearest", "mip_nearest", "no_mipmaps"), .help = "None is trilinear." },
+    { FLOATS(transform, -ANY, ANY), .help = "u' = t0 u + t2 v + t4, v' = t1 u + t3 v + t5. All 0 is identity." });
+
+#undef OF
+#define OF kiln_material_desc
+LAYOUT(material, "material",
+    { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong") },
+    { ENUM(alpha_mode, "opaque", "mask", "blend") },
+    { FLAGS(flags, "double_sided", "specular"),
+      .help = "With `specular`, pbr reads specular and specular_color, which are otherwise 1." },
+    LABEL,
+    { FLOATS(base_color, 0, ANY), .help = "Linear RGBA. All 0 is opaque white." },
+    { FLOATS(metallic, 0, 1) },
+    { FLOATS(roughness, 0, 1), .help = "For specular_glossiness, 1 minus the glossiness." },
+    { FLOATS(emissive, 0, ANY) },
+    { FLOATS(alpha_cutoff, 0, ANY), .help = "0 means 0.5." },
+    { FLOATS(normal_scale, -ANY, ANY), .help = "0 means 1." },
+    { FLOATS(occlusion_strength, 0, 1), .help = "0 means 1." },
+    { MAP(base_color_map), .help = "RGBA." },
+    { MAP(metallic_roughness_map), .help = "Roughness in green, metallic in blue." },
+    { MAP(normal_map), .help = "Tangent space, +Y up." },
+    { MAP(occlusion_map), .help = "Red; dims the environment's light." },
+    { MAP(emissive_map), .help = "RGB." },
+    { FLOATS(ior, 1, 1e6), .help = "0 means 1.5." },
+    { FLOATS(specular, 0, 1) },
+    { FLOATS(specular_color, 0, ANY), .help = "For specular_glossiness and phong, the reflectance head on." },
+    { FLOATS(shininess, 0, ANY), .help = "The exponent of phong." },
+    { MAP(specular_map), .help = "Alpha. For phong, red scales the shininess." },
+    { MAP(specular_color_map), .help = "RGB. For specular_glossiness, alpha scales the glossiness." },
+    { FLOATS(clearcoat, 0, 1) },
+    { FLOATS(clearcoat_roughness, 0, 1) },
+    { FLOATS(clearcoat_normal_scale, -ANY, ANY), .help = "0 means 1." },
+    { MAP(clearcoat_map), .help = "Red." },
+    { MAP(clearcoat_roughness_map), .help = "Green." },
+    { MAP(clearcoat_normal_map) },
+    { FLOATS(sheen_color, 0, 1) },
+    { FLOATS(sheen_roughness, 0, 1) },
+    { MAP(sheen_color_map), .help = "RGB." },
+    { MAP(sheen_roughness_map), .help = "Alpha." },
+    { FLOATS(transmission, 0, 1) },
+    { FLOATS(thickness, 0, ANY), .help = "In the mesh's units; 0 is a thin wall." },
+    { FLOATS(attenuation_color, 0, 1), .help = "What is left of white after attenuation_distance." },
+    { FLOATS(attenuation_distance, 0, ANY), .help = "Metres; 0 absorbs nothing." },
+    { MAP(transmission_map), .help = "Red." },
+    { MAP(thickness_map), .help = "Green." },
+    { FLOATS(iridescence, 0, 1) },
+    { FLOATS(iridescence_ior, 1, 1e6), .help = "0 means 1.3." },
+    { FLOATS(iridescence_thickness_nm, 0, ANY), .help = "Least and most." },
+    { MAP(iridescence_map), .help = "Red." },
+    { MAP(iridescence_thickness_map), .help = "Green." },
+    { FLOATS(anisotropy, 0, 1) },
+    { FLOATS(anisotropy_rotation_rad, -ANY, ANY) },
+    { MAP(anisotropy_map), .help = "Direction in red and green, strength in blue." });
+
+#undef OF
+#define OF kiln_node
+LAYOUT(node, "node",
+    { AT(transform, MATRIX), .help = "Into the parent's space." },
+    { UINT(parent, 0, KILN_MAX_PARTS), .help = "An earlier node, counted from 1; 0 for the model itself." },
+    { AT(name, TEXT) });
+
+#undef OF
+#define OF kiln_part
+LAYOUT(part, "part",
+    { HANDLE(mesh, MESH), .required = true },
+    { HANDLE(material, MATERIAL), .help = "0 is matt white." },
+    { UINT(node, 0, KILN_MAX_PARTS), .help = "Counted from 1; 0 for the model itself." });
+
+#undef OF
+#define OF kiln_model_desc
+LAYOUT(model, "model",
+    { LIST(parts, part_count, part, KILN_MAX_PARTS) },
+    { LIST(nodes, node_count, node, KILN_MAX_PARTS) },
+    LABEL);
+
+#undef OF
+#define OF kiln_environment_desc
+LAYOUT(environment, "environment",
+    { HANDLE(panorama, TEXTURE), .help = "Equirectangular, +X in the middle; read once. 0 is the built-in studio." },
+    LABEL);
+
+#undef OF
+#define OF kiln_target_desc
+LAYOUT(target, "target",
+    { UINT(width, 1, KILN_MAX_SIDE), .required = true },
+    { UINT(height, 1, KILN_MAX_SIDE), .required = true },
+    LABEL);
+
+const kiln_message_row kiln_messages[] = {
+    { "hello", KILN_MSG_HELLO, KILN_HANDLE_NONE, 0, &hello, "Opens the session." },
+    { "goodbye", KILN_MSG_GOODBYE, KILN_HANDLE_NONE, 0, &nothing,
+      "Ends the session at once, with whatever is waiting. It costs no credit and has no reply." },
+    { "sync", KILN_MSG_SYNC, KILN_HANDLE_NONE, 0, &nothing, "Answered after every earlier request." },
+    { "status", KILN_MSG_STATUS, KILN_HANDLE_NONE, 0, &nothing, "Asks for the daemon's state." },
+    { "settings", KILN_MSG_SETTINGS, KILN_HANDLE_LIVE_OR_NONE, KILN_KIND_TARGET, NULL,
+      "Every other field is a setting to change, on the target or, with no handle, on the daemon. The reply "
+      "holds all their values." },
+    { "frame", KILN_MSG_FRAME, KILN_HANDLE_NONE, 0, NULL, "Its body is records, and its reply a result." },
+    { "destroy", KILN_MSG_DESTROY, KILN_HANDLE_LIVE, KILN_KIND_ANY, &nothing,
+      "Gives up a handle. The resource lives on while another uses it." },
+    { "mesh", KILN_MSG_MESH, KILN_HANDLE_NEW, KILN_KIND_MESH, &mesh, "Creates a mesh, filled with zeros." },
+    { "mesh_write", KILN_MSG_MESH_WRITE, KILN_HANDLE_LIVE, KILN_KIND_MESH, &mesh_write,
+      "Replaces ranges of a mesh. Each blob's length gives its count." },
+    { "mesh_resize", KILN_MSG_MESH_RESIZE, KILN_HANDLE_LIVE, KILN_KIND_MESH, &mesh_resize,
+      "Keeps what fits and fills the rest with zeros. Indices must be in range again before it is drawn." },
+    { "texture", KILN_MSG_TEXTURE, KILN_HANDLE_NEW, KILN_KIND_TEXTURE, &texture,
+      "Creates a texture, filled with zeros." },
+    { "texture_write", KILN_MSG_TEXTURE_WRITE, KILN_HANDLE_LIVE, KILN_KIND_TEXTURE, &texture_write,
+      "Replaces a rectangle of a texture. Mipmaps follow." },
+    { "material", KILN_MSG_MATERIAL, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_MATERIAL, &material,
+      "Creates or redefines a material. Fields mean what they do in glTF and its KHR_materials extensions." },
+    { "model", KILN_MSG_MODEL, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_MODEL, &model, "Creates or redefines a model." },
+    { "environment", KILN_MSG_ENVIRONMENT, KILN_HANDLE_NEW, KILN_KIND_ENVIRONMENT, &environment,
+      "Creates an environment, and filters it for lighting." },
+    { "target", KILN_MSG_TARGET, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_TARGET, &target,
+      "Creates or resizes a target." },
+    { 0 },
+};
+
+#undef OF
+#define OF double
+LAYOUT(time_item, "time",
+    { .name = "seconds", .type = KILN_FIELD_DOUBLE, .min = -DBL_MAX, .max = DBL_MAX });
+
+#undef OF
+#define OF kiln_entity
+LAYOUT(entity, "entity",
+    { AT(transform, MATRIX), .help = "Model to world." },
+    { HANDLE(model, MODEL), .required = true },
+    { UINT(id, 0, UINT32_MAX), .help = "What the ids output shows for it." },
+    { FLAGS(flags, "no_shadow") },
+    { HANDLE(material, MATERIAL), .help = "Replaces that of every part; 0 keeps them." },
+    { FLOATS(tint, 0, ANY), .help = "Multiplies the base colour. All 0 is white." });
+
+#undef OF
+#define OF kiln_light
+LAYOUT(light, "light",
+    { ENUM(type, "directional", "point", "spot") },
+    { FLAGS(flags, "shadows") },
+    { FLOATS(position, -ANY, ANY) },
+    { FLOATS(direction, -ANY, ANY), .help = "The way the light travels. All 0 is -Z." },
+    { FLOATS(color, 0, ANY), .help = "All 0 is white." },
+    { FLOATS(intensity, 0, ANY), .help = "Lux if directional, else candela." },
+    { FLOATS(range_m, 0, ANY), .help = "Where it has faded to nothing; 0 for never." },
+    { FLOATS(inner_deg, 0, 90), .help = "A spot is at full strength up to this angle from its axis," },
+    { FLOATS(outer_deg, 0, 90), .help = "and dark beyond this one; 0 means 45." });
+
+#undef OF
+#define OF kiln_view
+LAYOUT(view, "view",
+    { UINT(size, 0, UINT32_MAX), .help = "Ignored: the record's stride says it." },
+    { FLAGS(outputs, OUTPUTS), .help = "What comes back." },
+    { HANDLE(target, TARGET), .required = true },
+    { FLAGS(flags, "reset_adaptation") },
+    { ENUM(projection, "perspective", "orthographic", "intrinsics") },
+    { AT(camera, MATRIX), .help = "Camera to world, looking down -Z. Scale is ignored." },
+    { FLOATS(fov_y_deg, 0.001, 179), .help = "Perspective; 0 means 45." },
+    { FLOATS(height_m, 0, ANY), .help = "Orthographic: how much is seen from top to bottom." },
+    { FLOATS(intrinsics, -1e9, 1e9), .help = "OpenCV's fx, fy, cx, cy." },
+    { FLOATS(near_m, 0, ANY), .help = "0 means 0.001, or 0 itself if orthographic." },
+    { FLOATS(far_m, 0, ANY), .help = "0 for no limit." },
+    { ENUM(background, "color", "transparent", "environment") },
+    { FLOATS(background_color, 0, 1), .help = "sRGB; comes back as given." },
+    { HANDLE(environment, ENVIRONMENT), .help = "0 for none." },
+    { FLOATS(environment_ev, -32, 32), .help = "Stops of gain." },
+    { FLOATS(environment_rotation_deg, -ANY, ANY), .help = "About +Y." },
+    { HANDLE(image, TEXTURE), .help = "Tone map this texture, of the target's size, and draw no scene." });
+
+#undef OF
+#define OF kiln_timings
+LAYOUT(timings, "timings",
+    { DOUBLE(received_ms), .help = "This and the next four are instants on the daemon's CLOCK_MONOTONIC." },
+    { DOUBLE(front_start_ms) },
+    { DOUBLE(back_start_ms) },
+    { DOUBLE(back_end_ms), .help = "The last command was issued." },
+    { DOUBLE(done_ms), .help = "The pixels were read back." },
+    { FLOATS(front_ms, 0, ANY), .help = "Checking, culling, sorting and batching." },
+    { FLOATS(back_ms, 0, ANY), .help = "The back end's own work, driver calls and read-back included." },
+    { FLOATS(wait_ms, 0, ANY), .help = "The back end waiting for the device." },
+    { UINT(draws, 0, UINT32_MAX) },
+    { UINT(triangles, 0, UINT32_MAX), .help = "Those handed to the driver." },
+    { UINT(visible, 0, UINT32_MAX), .help = "Parts left by culling, summed over the views." },
+    { UINT(dropped, 0, 1), .help = "1 if a newer frame replaced this one." },
+    { UINT(smp, 0, 1), .help = "1 if the back end had its own thread." });
+
+#undef OF
+#define OF kiln_image_record
+LAYOUT(image, "image",
+    { UINT(view, 0, KILN_MAX_VIEWS - 1), .help = "Counted from 0." },
+    { FLAGS(output, OUTPUTS), .help = "One bit." },
+    { UINT(width, 1, KILN_MAX_SIDE) },
+    { UINT(height, 1, KILN_MAX_SIDE) },
+    { ENUM(format, FORMATS, "r32u") });
+
+#undef OF
+#define OF kiln_stats
+LAYOUT(stats, "stats",
+    { UINT(view, 0, KILN_MAX_VIEWS - 1), .help = "Counted from 0." },
+    { FLOATS(log_average, 0, ANY), .help = "This and the next three are of luminance before exposure." },
+    { FLOATS(min, 0, ANY) },
+    { FLOATS(max, 0, ANY) },
+    { FLOATS(mean, 0, ANY) },
+    { FLOATS(adapted, 0, ANY), .help = "The level that the eye is used to," },
+    { FLOATS(cone, 0, ANY), .help = "that of its cones," },
+    { FLOATS(rod, 0, ANY), .help = "and that of its rods." },
+    { FLOATS(white, 0, ANY), .help = "The level that it takes for the brightest." },
+    { FLOATS(cone_pigment, 0, 1), .help = "The share that is not bleached." },
+    { FLOATS(rod_pigment, 0, 1) });
+
+const kiln_record_row kiln_records[] = {
+    { KILN_RECORD_TIME, &time_item, "The frame's time. Without one, the eye's adaptation is reset." },
+    { KILN_RECORD_ENTITY, &entity, "Things to draw." },
+    { KILN_RECORD_LIGHT, &light, "As in glTF's KHR_lights_punctual." },
+    { KILN_RECORD_VIEW, &view, "Pictures to make, in order. Each sees every entity and light of the frame." },
+    { KILN_RECORD_TIMINGS, &timings, "In every result." },
+    { KILN_RECORD_IMAGE, &image, "In a result: the nth describes the nth blob." },
+    { KILN_RECORD_STATS, &stats, "In a result, for each view that asked." },
+    { 0 },
+};
+/* clang-format on */
+
+const kiln_message_row *kiln_message_find(uint32_t type)
+{
+    for (const kiln_message_row *row = kiln_messages; row->name; row++)
+        if (row->type == type)
+            return row;
+    return NULL;
+}
+
+const kiln_layout *kiln_record_layout(uint32_t type)
+{
+    for (const kiln_record_row *row = kiln_records; row->item; row++)
+        if (row->type == type)
+            return row->item;
+    return NULL;
+}
