@@ -3,3 +3,5 @@ target_include_directories(kiln-headers INTERFACE include ${PROJECT_SOURCE_DIR}/
 
 add_subdirectory(lib)
 add_subdirectory(assets)
+add_subdirectory(cli)
+add_subdirectory(examples)

@@ -15,3 +15,5 @@ endfunction()
 
 add_subdirectory(images)
 add_subdirectory(models)
+add_subdirectory(lib)
+add_subdirectory(protocol)
