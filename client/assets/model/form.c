@@ -1,0 +1,128 @@
+#include "form.h"
+
+#include "file.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_BYTES ((uint64_t)KILN_FORM_MAX_GIB << 30)
+
+void kiln_form_init(kiln_form *form, const char *path)
+{
+    *form = (kiln_form){ 0 };
+    form->path = kiln_form_copy_text(form, path);
+}
+
+void kiln_form_finish(kiln_form *form)
+{
+    KILN_EACH(void *, block, &form->blocks)
+        free(*block);
+    KILN_EACH(char *, warning, &form->warnings)
+        free(*warning);
+    kiln_buffer *lists[] = { &form->meshes,  &form->materials, &form->textures, &form->images,
+                             &form->nodes,   &form->worlds,    &form->parts,    &form->lights,
+                             &form->cameras, &form->warnings,  &form->blocks };
+    for (size_t i = 0; i < KILN_LENGTH(lists); i++)
+        kiln_buffer_finish(lists[i]);
+}
+
+void kiln_form_fail(kiln_form *form, kiln_status code, const char *format, ...)
+{
+    if (!kiln_form_ok(form))
+        return;
+    va_list args;
+    va_start(args, format);
+    form->error.code = code;
+    vsnprintf(form->error.message, sizeof form->error.message, format, args);
+    va_end(args);
+}
+
+static void fail_memory(kiln_form *form)
+{
+    kiln_form_fail(form, KILN_ERR_MEMORY, "out of memory");
+}
+
+static bool has_warning(const kiln_form *form, const char *text)
+{
+    KILN_EACH(char *, warning, &form->warnings)
+        if (strcmp(*warning, text) == 0)
+            return true;
+    return false;
+}
+
+void kiln_form_warn(kiln_form *form, const char *format, ...)
+{
+    char text[sizeof form->error.message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+
+    char *warning = NULL;
+    if (KILN_COUNT(char *, &form->warnings) == KILN_FORM_MAX_WARNINGS ||
+        asprintf(&warning, "%s: %s", form->path, text) < 0)
+        return;
+    if (has_warning(form, warning) || !kiln_buffer_append(&form->warnings, &warning, sizeof warning))
+        free(warning);
+}
+
+void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes)
+{
+    const uint64_t room = MAX_BYTES - form->allocated_bytes;
+    if (count > room / item_bytes)
+        kiln_form_fail(form, KILN_ERR_LIMIT, "the model needs more than %d GiB", KILN_FORM_MAX_GIB);
+    if (!kiln_form_ok(form))
+        return NULL;
+    void *block = calloc(KILN_MAX(count, 1), item_bytes);
+    if (!block)
+        fail_memory(form);
+    return block;
+}
+
+static void **new_block_slot(kiln_form *form)
+{
+    void **slot = KILN_PUSH(void *, &form->blocks);
+    if (!slot)
+        fail_memory(form);
+    return slot;
+}
+
+void *kiln_form_alloc(kiln_form *form, size_t count, size_t item_bytes)
+{
+    void **slot = new_block_slot(form);
+    if (!slot)
+        return NULL;
+    *slot = kiln_form_scratch(form, count, item_bytes);
+    if (*slot)
+        form->allocated_bytes += count * item_bytes;
+    return *slot;
+}
+
+const char *kiln_form_copy_text(kiln_form *form, const char *text)
+{
+    const size_t bytes = text ? strlen(text) + 1 : 0;
+    char *copy = bytes > 1 ? kiln_form_alloc(form, bytes, 1) : NULL;
+    return copy ? memcpy(copy, text, bytes) : "";
+}
+
+kiln_bytes kiln_form_open(kiln_form *form, const char *path)
+{
+    void **slot = new_block_slot(form);
+    kiln_file file = { 0 };
+    if (slot && kiln_form_ok(form) && kiln_file_read(path, MAX_BYTES, &file, &form->error) == KILN_OK)
+        *slot = file.bytes;
+    return (kiln_bytes){ file.bytes, file.size };
+}
+
+uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
+                        const char *plural)
+{
+    const size_t limit = list == &form->images ? KILN_FORM_MAX_IMAGES : KILN_FORM_MAX_ITEMS;
+    if (list->size / item_bytes == limit)
+        kiln_form_fail(form, KILN_ERR_LIMIT, "the model has more than %zu %s", limit, plural);
+    if (kiln_form_ok(form) && !kiln_buffer_append(list, item, item_bytes))
+        fail_memory(form);
+    return kiln_form_ok(form) ? list->size / item_bytes : 0;
+}

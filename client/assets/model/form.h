@@ -1,0 +1,127 @@
+/* form.h: a model in memory, which every format's reader fills and the upload sends.
+ *
+ * Numbers:   the builder counts from 1, and 0 means none. A handle inside the form holds such a number.
+ * Meaning:   readers give values as the file means them, so zero is zero. The builder turns them into what
+ *            kiln/types.h means, and checks everything that the daemon would refuse.
+ * Errors:    the first failure is kept in `error`, and the builder then adds nothing more. A reader may
+ *            carry on with the zeros and NULLs that it gets, and test kiln_form_ok where it needs results.
+ * Ownership: whatever is added must point into memory from kiln_form_alloc or kiln_form_open. */
+#pragma once
+
+#include "buffer.h"
+#include "fail.h"
+
+#include <cglm/struct.h>
+#include <kiln/assets.h>
+
+enum {
+    KILN_FORM_MAX_ELEMENTS = 1 << 28, /* vertices or indices in one mesh */
+    KILN_FORM_MAX_ITEMS = 1 << 22,    /* nodes, parts, meshes, materials, lights or cameras */
+    KILN_FORM_MAX_IMAGES = 1 << 14,
+    KILN_FORM_MAX_GIB = 8, /* of one file, and of all the decoded geometry and embedded data */
+    KILN_FORM_MAX_WARNINGS = 1000
+};
+
+/* Stands in for a zero that kiln/types.h would read as "the default". */
+#define KILN_FORM_NEARLY_ZERO 1e-9F
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} kiln_bytes;
+
+/* Still encoded: in the file at `path`, or else in `bytes`. */
+typedef struct {
+    const char *name, *path;
+    kiln_bytes bytes;
+    bool lost; /* it cannot be used, and a warning has said so */
+} kiln_form_image;
+
+/* How a texture is made from its images. */
+typedef enum {
+    KILN_RECIPE_COLOR,
+    KILN_RECIPE_DATA,
+    KILN_RECIPE_BUMP,              /* normals, or heights if it turns out to be grey */
+    KILN_RECIPE_COLOR_OPACITY,     /* the second image multiplies the alpha of the first */
+    KILN_RECIPE_ROUGHNESS_METALLIC /* the first goes in green and the second in blue */
+} kiln_recipe;
+
+typedef struct {
+    kiln_recipe recipe;
+    uint32_t images[2]; /* an absent one is white */
+    bool used;          /* by a material */
+} kiln_form_texture;
+
+typedef struct {
+    kiln_material_desc desc;
+    uint32_t uv_count;
+    uint32_t uv_sources[2]; /* the file's numbers for the sets that a mesh must give as uv0 and uv1 */
+} kiln_form_material;
+
+typedef struct {
+    kiln_mesh_desc desc; /* packed arrays, with every vertex drawn */
+    vec3s min, max;
+} kiln_form_mesh;
+
+typedef struct {
+    const char *path;
+    kiln_error error;
+    kiln_buffer meshes;    /* kiln_form_mesh */
+    kiln_buffer materials; /* kiln_form_material */
+    kiln_buffer textures;  /* kiln_form_texture */
+    kiln_buffer images;    /* kiln_form_image */
+    kiln_buffer nodes;     /* kiln_node */
+    kiln_buffer worlds;    /* mat4s: from each node's space to the model's */
+    kiln_buffer parts;     /* kiln_part */
+    kiln_buffer lights;    /* kiln_light */
+    kiln_buffer cameras;   /* kiln_asset_camera */
+    kiln_buffer warnings;  /* const char * */
+    kiln_buffer blocks;    /* void *: what kiln_form_alloc and kiln_form_open gave */
+    uint64_t allocated_bytes;
+} kiln_form;
+
+void kiln_form_init(kiln_form *form, const char *path);
+void kiln_form_finish(kiln_form *form);
+
+static inline bool kiln_form_ok(const kiln_form *form)
+{
+    return form->error.code == KILN_OK;
+}
+
+/* The file's name is put in front of both kinds of message. A repeated warning is kept once. */
+void kiln_form_fail(kiln_form *form, kiln_status code, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void kiln_form_warn(kiln_form *form, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* ---- Memory that lasts as long as the form ---- */
+
+/* Zeroed. */
+void *kiln_form_alloc(kiln_form *form, size_t count, size_t item_bytes);
+/* NULL text gives "", as does a failure. */
+const char *kiln_form_copy_text(kiln_form *form, const char *text);
+kiln_bytes kiln_form_open(kiln_form *form, const char *path);
+/* Zeroed memory that the caller frees. */
+void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes);
+/* Appends to one of the form's lists, and gives the item's number. `plural` is for the limit's message. */
+uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
+                        const char *plural);
+
+/* ---- The scene ---- */
+
+uint32_t kiln_form_add_node(kiln_form *form, uint32_t parent, mat4s transform, const char *name);
+mat4s kiln_form_world(const kiln_form *form, uint32_t node);
+/* Does nothing for mesh 0. */
+void kiln_form_add_part(kiln_form *form, uint32_t mesh, uint32_t material, uint32_t node);
+/* These sit at the node's origin and face along its -Z. */
+void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node);
+void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t node);
+
+/* ---- Images ---- */
+
+/* `path` is NULL for a file that was not found, which gives a warning. */
+uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path);
+uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes bytes);
+/* Warns, once, that the image is left out. `why` names it. */
+void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why);
+/* No images give no texture. */
+kiln_texture kiln_form_add_texture(kiln_form *form, kiln_recipe recipe, uint32_t image, uint32_t second);

@@ -1,0 +1,59 @@
+/* form_image.c: the form's images, and the textures to be made of them. */
+#include "form.h"
+
+#include <string.h>
+
+static uint32_t add_image(kiln_form *form, const char *name, kiln_form_image image)
+{
+    image.name = kiln_form_copy_text(form, name);
+    return kiln_form_push(form, &form->images, &image, sizeof image, "images");
+}
+
+static uint32_t find_image_file(const kiln_form *form, const char *path)
+{
+    uint32_t number = 0;
+    KILN_EACH(const kiln_form_image, image, &form->images) {
+        number++;
+        if (image->path && strcmp(image->path, path) == 0)
+            return number;
+    }
+    return 0;
+}
+
+uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path)
+{
+    if (!path) {
+        kiln_form_warn(form, "a texture is left out: %s was not found", name);
+        return add_image(form, name, (kiln_form_image){ .lost = true });
+    }
+    const uint32_t known = find_image_file(form, path);
+    return known ? known
+                 : add_image(form, name, (kiln_form_image){ .path = kiln_form_copy_text(form, path) });
+}
+
+uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes bytes)
+{
+    return add_image(form, name, (kiln_form_image){ .bytes = bytes });
+}
+
+void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why)
+{
+    if (!image || KILN_AT(kiln_form_image, &form->images, image - 1)->lost)
+        return;
+    KILN_AT(kiln_form_image, &form->images, image - 1)->lost = true;
+    kiln_form_warn(form, "a texture is left out: %s", why);
+}
+
+kiln_texture kiln_form_add_texture(kiln_form *form, kiln_recipe recipe, uint32_t image, uint32_t second)
+{
+    if (!image && !second)
+        return (kiln_texture){ 0 };
+    uint32_t number = 0;
+    KILN_EACH(const kiln_form_texture, known, &form->textures) {
+        number++;
+        if (known->recipe == recipe && known->images[0] == image && known->images[1] == second)
+            return (kiln_texture){ number };
+    }
+    const kiln_form_texture texture = { .recipe = recipe, .images = { image, second } };
+    return (kiln_texture){ kiln_form_push(form, &form->textures, &texture, sizeof texture, "textures") };
+}

@@ -1,0 +1,12 @@
+/* formats.h: the readers of model files, and the choice between them. */
+#pragma once
+
+#include "form.h"
+
+/* A reader fills the form from the file at form->path, whose content is `file`. */
+typedef void kiln_reader(kiln_form *form, kiln_bytes file, const kiln_asset_desc *desc);
+
+kiln_reader kiln_gltf_read, kiln_assimp_read;
+
+/* Fills a new form with the reader for its path. An error names the file. */
+kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc);

@@ -1,0 +1,114 @@
+/* gltf.h: what the parts of the glTF reader share. Only what the chosen scene reaches is read, and each
+ * thing once. As with the form, the first failure is kept and later calls give defaults. */
+#pragma once
+
+#include "model/form.h"
+
+#include <jansson.h>
+
+/* The file's lists that are referred to by index. */
+typedef enum {
+    KILN_GLTF_ACCESSORS,
+    KILN_GLTF_BUFFERS,
+    KILN_GLTF_BUFFER_VIEWS,
+    KILN_GLTF_CAMERAS,
+    KILN_GLTF_IMAGES,
+    KILN_GLTF_MATERIALS,
+    KILN_GLTF_MESHES,
+    KILN_GLTF_NODES,
+    KILN_GLTF_SAMPLERS,
+    KILN_GLTF_SCENES,
+    KILN_GLTF_SKINS,
+    KILN_GLTF_TEXTURES,
+    KILN_GLTF_LIGHTS,
+    KILN_GLTF_VARIANTS,
+    KILN_GLTF_LISTS
+} kiln_gltf_list;
+
+/* A run of the form's parts, counted from 0. */
+typedef struct {
+    uint32_t first, end;
+} kiln_gltf_parts;
+
+/* What an item of a list became, once it has been read. */
+typedef union {
+    kiln_bytes bytes; /* a buffer or a buffer view */
+    uint32_t number;  /* an image or a material, in the form */
+    struct {
+        const float *values;
+        uint32_t components;
+    } floats;              /* an accessor */
+    kiln_gltf_parts parts; /* a mesh, where it was first shown */
+} kiln_gltf_made;
+
+/* An item of a list. `json` is NULL if there is none. */
+typedef struct {
+    const json_t *json;
+    uint32_t index;
+    kiln_gltf_made *made;
+} kiln_gltf_item;
+
+typedef struct {
+    kiln_form *form;
+    json_t *root;
+    kiln_bytes binary_chunk; /* of a GLB */
+    struct {
+        const char *name;
+        const json_t *items;
+        kiln_gltf_made *made;
+    } lists[KILN_GLTF_LISTS];
+    kiln_gltf_item variant;
+    uint32_t default_material;
+} kiln_gltf;
+
+static inline bool kiln_gltf_ok(const kiln_gltf *gltf)
+{
+    return kiln_form_ok(gltf->form);
+}
+
+/* ---- container.c ---- */
+
+/* Sets `root` and `binary_chunk`. */
+void kiln_gltf_parse(kiln_gltf *gltf, kiln_bytes file);
+
+/* ---- buffer.c ---- */
+
+bool kiln_gltf_is_data_uri(const char *uri);
+/* `data` is NULL if it is not base64. */
+kiln_bytes kiln_gltf_decode_data_uri(kiln_gltf *gltf, const char *uri);
+/* The piece of a buffer that an object's buffer, byteOffset and byteLength name. */
+kiln_bytes kiln_gltf_buffer_range(kiln_gltf *gltf, const json_t *object);
+kiln_bytes kiln_gltf_view_bytes(kiln_gltf *gltf, kiln_gltf_item view);
+
+/* ---- meshopt.c ---- */
+
+/* `data` is NULL if the view is not compressed, or if its plain fallback must be used. */
+kiln_bytes kiln_gltf_meshopt_decode(kiln_gltf *gltf, const json_t *view);
+
+/* ---- texture.c and material.c ---- */
+
+/* Reads a textureInfo object. */
+void kiln_gltf_read_map(kiln_gltf *gltf, const json_t *info, kiln_recipe recipe, kiln_map *map);
+/* The form's material for a primitive, under the chosen variant. */
+uint32_t kiln_gltf_material(kiln_gltf *gltf, const json_t *primitive);
+
+/* ---- mesh.c ---- */
+
+/* The joints' matrices, from a skinned mesh's space to the model's. */
+typedef struct {
+    mat4s *joints;
+    uint32_t count;
+} kiln_gltf_skin;
+
+/* Adds the parts of a node's mesh, on the form's node `place`. With a skin, they go on the model itself. */
+kiln_gltf_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, uint32_t place,
+                                   const kiln_gltf_skin *skin);
+/* Shows the same meshes and materials again, on another node. */
+void kiln_gltf_repeat_parts(kiln_gltf *gltf, kiln_gltf_parts parts, uint32_t place);
+
+/* ---- attachments.c and scene.c ---- */
+
+void kiln_gltf_add_light(kiln_gltf *gltf, const json_t *light, uint32_t place);
+void kiln_gltf_add_camera(kiln_gltf *gltf, const json_t *camera, uint32_t place);
+/* With no scene, adds every node. */
+void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene);

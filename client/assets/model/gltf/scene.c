@@ -1,0 +1,212 @@
+/* scene.c: the tree of nodes, and what each one shows. Nothing here recurses, however deep the tree. */
+#include "accessor.h"
+#include "json.h"
+#include "model/vectors.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    uint32_t parent; /* in the file, counted from 1 */
+    uint32_t place;  /* in the form, once it has been added */
+    bool is_queued;
+} node_state;
+
+typedef struct {
+    kiln_gltf *gltf;
+    node_state *nodes;
+    uint32_t *queue; /* indices of nodes, each after its parent */
+    uint32_t count, queued, placed;
+} tree;
+
+static const json_t *node_at(const tree *t, uint32_t index)
+{
+    return kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, index).json;
+}
+
+static void link_parents(tree *t)
+{
+    for (uint32_t index = 0; index < t->count; index++) {
+        const json_t *node = node_at(t, index);
+        const json_t *children = kiln_gltf_array(t->gltf, node, "children");
+        for (size_t i = 0; i < json_array_size(children); i++) {
+            const kiln_gltf_item child = kiln_gltf_ref_at(t->gltf, children, i, KILN_GLTF_NODES);
+            if (child.json && t->nodes[child.index].parent)
+                kiln_gltf_fail(t->gltf, node, "children", "holds %u, which is already a child of nodes[%u]",
+                               child.index, t->nodes[child.index].parent - 1);
+            if (child.json)
+                t->nodes[child.index].parent = index + 1;
+        }
+    }
+}
+
+static void enqueue(tree *t, kiln_gltf_item node)
+{
+    if (!node.json || t->nodes[node.index].is_queued)
+        return;
+    t->nodes[node.index].is_queued = true;
+    t->queue[t->queued++] = node.index;
+}
+
+/* The root of the tree that holds a node, or the nearest node above it that is already queued. */
+static kiln_gltf_item top_of(tree *t, kiln_gltf_item node)
+{
+    uint32_t index = node.index;
+    for (uint32_t steps = 0; node.json && t->nodes[index].parent && !t->nodes[index].is_queued; steps++) {
+        if (steps == t->count) {
+            kiln_gltf_fail(t->gltf, node_at(t, index), "children", "leads back to the node itself");
+            break;
+        }
+        index = t->nodes[index].parent - 1;
+    }
+    return node.json ? kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, index) : node;
+}
+
+static mat4s compose(vec3s translation, versors rotation, vec3s scale)
+{
+    mat4s matrix = glms_scale(glms_quat_mat4(glms_quat_normalize(rotation)), scale);
+    matrix.col[3] = glms_vec4(translation, 1);
+    return matrix;
+}
+
+static mat4s read_transform(kiln_gltf *gltf, const json_t *node)
+{
+    float matrix[16];
+    if (kiln_gltf_numbers(gltf, node, "matrix", 16, matrix))
+        return kiln_matrix_load(matrix, 0);
+    vec3s translation = glms_vec3_zero(), scale = glms_vec3_one();
+    versors rotation = glms_quat_identity();
+    kiln_gltf_numbers(gltf, node, "translation", 3, translation.raw);
+    kiln_gltf_numbers(gltf, node, "rotation", 4, rotation.raw);
+    kiln_gltf_numbers(gltf, node, "scale", 3, scale.raw);
+    return compose(translation, rotation, scale);
+}
+
+static uint32_t add_node(kiln_gltf *gltf, const json_t *source, uint32_t parent, mat4s transform,
+                         const char *name)
+{
+    if (!kiln_gltf_ok(gltf))
+        return 0;
+    const uint32_t place = kiln_form_add_node(gltf->form, parent, transform, name);
+    kiln_gltf_blame(gltf, source);
+    return place;
+}
+
+/* Adds the queued nodes to the form, with all that is below them. */
+static void place_queued(tree *t)
+{
+    for (; t->placed < t->queued; t->placed++) {
+        node_state *state = &t->nodes[t->queue[t->placed]];
+        const json_t *node = node_at(t, t->queue[t->placed]);
+        const mat4s transform = read_transform(t->gltf, node);
+        state->place = add_node(t->gltf, node, state->parent ? t->nodes[state->parent - 1].place : 0,
+                                transform, kiln_gltf_string(t->gltf, node, "name", NULL));
+        const json_t *children = kiln_gltf_array(t->gltf, node, "children");
+        for (size_t i = 0; i < json_array_size(children); i++)
+            enqueue(t, kiln_gltf_ref_at(t->gltf, children, i, KILN_GLTF_NODES));
+    }
+}
+
+static void place_scene(tree *t, const json_t *scene)
+{
+    const json_t *roots = kiln_gltf_array(t->gltf, scene, "nodes");
+    for (size_t i = 0; i < (scene ? json_array_size(roots) : t->count); i++) {
+        const kiln_gltf_item node = scene ? kiln_gltf_ref_at(t->gltf, roots, i, KILN_GLTF_NODES)
+                                          : kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, i);
+        enqueue(t, top_of(t, node));
+        place_queued(t);
+    }
+}
+
+static kiln_gltf_skin read_skin(tree *t, const json_t *json)
+{
+    kiln_gltf *gltf = t->gltf;
+    const json_t *joints = kiln_gltf_array(gltf, kiln_gltf_require(gltf, json, "joints"), "joints");
+    kiln_gltf_skin skin = { .count = json_array_size(joints) };
+    const kiln_gltf_item accessor = kiln_gltf_ref(gltf, json, "inverseBindMatrices", KILN_GLTF_ACCESSORS);
+    const float *inverse_binds = kiln_gltf_floats(gltf, accessor, (kiln_gltf_shape){ 16, false, skin.count });
+    skin.joints = kiln_form_scratch(gltf->form, skin.count, sizeof *skin.joints);
+    for (uint32_t i = 0; skin.joints && i < skin.count; i++) {
+        const kiln_gltf_item joint = kiln_gltf_ref_at(gltf, joints, i, KILN_GLTF_NODES);
+        enqueue(t, top_of(t, joint)); /* a skeleton may lie outside the scene */
+        place_queued(t);
+        skin.joints[i] = kiln_form_world(gltf->form, joint.json ? t->nodes[joint.index].place : 0);
+        if (inverse_binds)
+            skin.joints[i] = glms_mat4_mul(skin.joints[i], kiln_matrix_load(inverse_binds, i));
+    }
+    return skin;
+}
+
+static void add_instances(kiln_gltf *gltf, const json_t *node, const json_t *attributes, uint32_t place)
+{
+    static const char *const names[3] = { "TRANSLATION", "ROTATION", "SCALE" };
+    kiln_gltf_item accessors[3];
+    uint32_t count = 0;
+    for (int a = 0; a < 3; a++) {
+        accessors[a] = kiln_gltf_ref(gltf, attributes, names[a], KILN_GLTF_ACCESSORS);
+        const uint32_t own_count = kiln_gltf_accessor_count(gltf, accessors[a]);
+        count = KILN_MAX(count, own_count);
+    }
+    if (count > KILN_FORM_MAX_ITEMS)
+        kiln_gltf_fail(gltf, attributes, NULL, "has %u instances; the limit is %d", count,
+                       KILN_FORM_MAX_ITEMS);
+    const float *translations = kiln_gltf_floats(gltf, accessors[0], (kiln_gltf_shape){ 3, false, count });
+    const float *rotations = kiln_gltf_floats(gltf, accessors[1], (kiln_gltf_shape){ 4, false, count });
+    const float *scales = kiln_gltf_floats(gltf, accessors[2], (kiln_gltf_shape){ 3, false, count });
+
+    kiln_gltf_parts parts = { 0 };
+    for (size_t i = 0; i < count && kiln_gltf_ok(gltf); i++) {
+        versors rotation = glms_quat_identity();
+        if (rotations)
+            memcpy(rotation.raw, rotations + 4 * i, sizeof rotation.raw);
+        const mat4s transform = compose(translations ? kiln_vec3_load(translations, i) : glms_vec3_zero(),
+                                        rotation, scales ? kiln_vec3_load(scales, i) : glms_vec3_one());
+        const uint32_t instance = add_node(gltf, attributes, place, transform, NULL);
+        if (i == 0)
+            parts = kiln_gltf_add_mesh(gltf, node, instance, NULL);
+        else
+            kiln_gltf_repeat_parts(gltf, parts, instance);
+    }
+}
+
+static void add_contents(tree *t, uint32_t index)
+{
+    kiln_gltf *gltf = t->gltf;
+    const json_t *node = node_at(t, index);
+    const uint32_t place = t->nodes[index].place;
+    const json_t *skin_json = kiln_gltf_ref(gltf, node, "skin", KILN_GLTF_SKINS).json;
+    const json_t *instancing = kiln_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing");
+    const json_t *instances = kiln_gltf_object(gltf, instancing, "attributes");
+    if (skin_json) {
+        const kiln_gltf_skin skin = read_skin(t, skin_json);
+        kiln_gltf_add_mesh(gltf, node, place, &skin);
+        free(skin.joints);
+    } else if (instances) {
+        add_instances(gltf, node, instances, place);
+    } else {
+        kiln_gltf_add_mesh(gltf, node, place, NULL);
+    }
+
+    const json_t *lights = kiln_gltf_extension(gltf, node, "KHR_lights_punctual");
+    const json_t *light = kiln_gltf_ref(gltf, lights, "light", KILN_GLTF_LIGHTS).json;
+    const json_t *camera = kiln_gltf_ref(gltf, node, "camera", KILN_GLTF_CAMERAS).json;
+    if (light)
+        kiln_gltf_add_light(gltf, light, place);
+    if (camera)
+        kiln_gltf_add_camera(gltf, camera, place);
+}
+
+void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene)
+{
+    tree t = { .gltf = gltf, .count = kiln_gltf_count(gltf, KILN_GLTF_NODES) };
+    t.nodes = kiln_form_scratch(gltf->form, t.count, sizeof *t.nodes);
+    t.queue = kiln_form_scratch(gltf->form, t.count, sizeof *t.queue);
+    if (t.nodes && t.queue) {
+        link_parents(&t);
+        place_scene(&t, scene);
+        const uint32_t shown = t.queued;
+        for (uint32_t i = 0; i < shown; i++)
+            add_contents(&t, t.queue[i]);
+    }
+    free(t.nodes);
+    free(t.queue);
+}

@@ -1,0 +1,100 @@
+#include "locate.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_file(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+/* Rewrites the end of the path, from `name` on, as the folder before it spells it. Of several spellings it
+ * takes the first in byte order, since the order of a folder's entries differs between disks. */
+static bool respell(const char *path, char *name)
+{
+    char *folder = name == path ? strdup(".") : strndup(path, name - path);
+    DIR *entries = folder ? opendir(folder) : NULL;
+    free(folder);
+    if (!entries)
+        return false;
+    bool found = false;
+    for (const struct dirent *entry; (entry = readdir(entries));)
+        if (strcasecmp(entry->d_name, name) == 0 && (!found || strcmp(entry->d_name, name) < 0)) {
+            memcpy(name, entry->d_name, strlen(name) + 1);
+            found = true;
+        }
+    closedir(entries);
+    return found;
+}
+
+/* The first `folder_length` bytes of `folder` are taken as they are. */
+static char *find_in(const char *folder, int folder_length, const char *prefix, const char *name)
+{
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%.*s%s%s", folder_length, folder, prefix, name) >= (int)sizeof path)
+        return NULL;
+    for (char *step = path + folder_length; *step;) {
+        char *end = step + strcspn(step, "/\\");
+        const bool is_last = !*end;
+        *end = '\0';
+        if (*step && access(path, F_OK) != 0 && !respell(path, step))
+            return NULL;
+        if (is_last)
+            break;
+        *end = '/';
+        step = end + 1;
+    }
+    return is_file(path) ? strdup(path) : NULL;
+}
+
+char *kiln_locate(const char *model_path, const char *name)
+{
+    if (strlen(name) >= PATH_MAX)
+        return NULL;
+    const char *slash = strrchr(model_path, '/');
+    const int folder_length = slash ? slash + 1 - model_path : 0;
+    char *path = name[0] == '/' ? find_in("", 0, "", name) : NULL;
+    while (!path) {
+        name += strspn(name, "/\\");
+        path = find_in(model_path, folder_length, "", name);
+        const char *rest = strpbrk(name, "/\\");
+        if (!rest)
+            return path ? path : find_in(model_path, folder_length, "textures/", name);
+        name = rest;
+    }
+    return path;
+}
+
+static void unescape(char *text)
+{
+    char *out = text;
+    for (const char *in = text; *in; out++) {
+        const bool is_escape =
+            in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
+        *out = is_escape ? (char)strtol((char[]){ in[1], in[2], 0 }, NULL, 16) : in[0];
+        in += is_escape ? 3 : 1;
+    }
+    *out = '\0';
+}
+
+char *kiln_locate_uri(const char *model_path, const char *uri)
+{
+    const char scheme[] = "file://";
+    if (strncasecmp(uri, scheme, strlen(scheme)) == 0)
+        uri += strlen(scheme);
+    char *name = strdup(uri);
+    if (!name)
+        return NULL;
+    unescape(name);
+    char *path = kiln_locate(model_path, name);
+    free(name);
+    return path || !strchr(uri, '%') ? path : kiln_locate(model_path, uri);
+}

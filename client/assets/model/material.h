@@ -1,0 +1,23 @@
+/* material.h: the form's materials. */
+#pragma once
+
+#include "form.h"
+
+enum { KILN_MATERIAL_MAPS = 17 };
+
+/* glTF's default material, with the defaults of its extensions. Readers start from it. */
+kiln_material_desc kiln_material_initial(void);
+
+/* Each of a material's maps in turn, the more visible first. */
+kiln_map *kiln_material_map(kiln_material_desc *desc, size_t index);
+
+/* Factors are clamped to their ranges. A map's uv_set is the file's number for it, however high. */
+uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc);
+
+static inline const kiln_form_material *kiln_form_material_at(const kiln_form *form, uint32_t material)
+{
+    return KILN_AT(kiln_form_material, &form->materials, material - 1);
+}
+
+/* The map whose coordinates a mesh's tangents must follow, or NULL if the material needs no tangents. */
+const kiln_map *kiln_material_tangent_map(const kiln_material_desc *desc);

@@ -1,0 +1,162 @@
+#include "mesh.h"
+
+#include "material.h"
+#include "tangents.h"
+#include "vectors.h"
+
+#include <meshoptimizer.h>
+#include <stdlib.h>
+
+kiln_attribute kiln_mesh_attribute(kiln_mesh_desc *mesh, size_t index)
+{
+    const kiln_attribute attributes[KILN_MESH_ATTRIBUTES] = {
+        { &mesh->positions, 3, "position" },     { &mesh->normals, 3, "normal" },
+        { &mesh->tangents, 4, "tangent" },       { &mesh->uv0, 2, "texture coordinate" },
+        { &mesh->uv1, 2, "texture coordinate" }, { &mesh->colors, 4, "colour" },
+    };
+    return attributes[index];
+}
+
+void kiln_mesh_gather(kiln_form *form, kiln_mesh_desc *mesh, const uint32_t *sources, uint32_t count)
+{
+    for (size_t a = 0; a < KILN_MESH_ATTRIBUTES; a++) {
+        const kiln_attribute attribute = kiln_mesh_attribute(mesh, a);
+        const float *old = *attribute.values;
+        const size_t width = attribute.components;
+        float *values = old ? kiln_form_alloc(form, count, width * sizeof *values) : NULL;
+        for (size_t i = 0; values && i < count; i++)
+            memcpy(values + i * width, old + sources[i] * width, width * sizeof *values);
+        *attribute.values = values;
+    }
+    mesh->vertex_count = count;
+}
+
+uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *groups)
+{
+    struct meshopt_Stream streams[KILN_MESH_ATTRIBUTES];
+    size_t count = 0;
+    for (size_t a = 0; a < KILN_MESH_ATTRIBUTES; a++) {
+        const kiln_attribute attribute = kiln_mesh_attribute(&mesh, a);
+        const size_t bytes = attribute.components * sizeof(float);
+        if (*attribute.values)
+            streams[count++] = (struct meshopt_Stream){ *attribute.values, bytes, bytes };
+    }
+    uint32_t *group = kiln_form_scratch(form, mesh.vertex_count, sizeof *group);
+    if (group)
+        *groups = meshopt_generateVertexRemapMulti(group, mesh.indices, kiln_mesh_corners(&mesh),
+                                                   mesh.vertex_count, streams, count);
+    return group;
+}
+
+static void drop_unread_arrays(kiln_mesh_desc *mesh, const kiln_form_material *material)
+{
+    if (material->desc.shading == KILN_SHADING_UNLIT)
+        mesh->normals = NULL;
+    if (!mesh->normals || !kiln_material_tangent_map(&material->desc))
+        mesh->tangents = NULL;
+    if (material->uv_count < 1)
+        mesh->uv0 = NULL;
+    if (material->uv_count < 2)
+        mesh->uv1 = NULL;
+}
+
+static void check_counts(kiln_form *form, const kiln_mesh_desc *mesh)
+{
+    const uint32_t corners = kiln_mesh_corners(mesh);
+    const char *noun = mesh->indices ? "indices" : "vertices";
+    if (KILN_MAX(corners, mesh->vertex_count) > KILN_FORM_MAX_ELEMENTS)
+        kiln_form_fail(form, KILN_ERR_LIMIT, "a mesh has more than %d vertices or indices",
+                       KILN_FORM_MAX_ELEMENTS);
+    if (mesh->primitive == KILN_PRIMITIVE_TRIANGLES && corners % 3)
+        kiln_form_fail(form, KILN_ERR_FILE, "%u %s are not a whole number of triangles", corners, noun);
+    if (mesh->primitive == KILN_PRIMITIVE_LINES && corners % 2)
+        kiln_form_fail(form, KILN_ERR_FILE, "%u %s are not a whole number of lines", corners, noun);
+}
+
+/* `place` has a slot for each vertex from `first` on, which is not zero if the vertex is drawn. */
+static void keep_marked_vertices(kiln_form *form, kiln_mesh_desc *mesh, uint32_t *place, uint32_t first,
+                                 uint32_t count)
+{
+    uint32_t *sources = kiln_form_scratch(form, count, sizeof *sources);
+    uint32_t *indices = kiln_form_alloc(form, mesh->index_count, sizeof *indices);
+    if (sources && indices) {
+        for (uint32_t slot = 0, kept = 0; kept < count; slot++)
+            if (place[slot]) {
+                sources[kept] = first + slot;
+                place[slot] = kept++;
+            }
+        for (size_t i = 0; i < mesh->index_count; i++)
+            indices[i] = place[mesh->indices[i] - first];
+        mesh->indices = indices;
+        kiln_mesh_gather(form, mesh, sources, count);
+    }
+    free(sources);
+}
+
+/* Many meshes may each draw a small piece of one large array of vertices. */
+static void drop_undrawn_vertices(kiln_form *form, kiln_mesh_desc *mesh)
+{
+    uint32_t first = UINT32_MAX, last = 0;
+    for (size_t i = 0; i < mesh->index_count; i++) {
+        first = KILN_MIN(first, mesh->indices[i]);
+        last = KILN_MAX(last, mesh->indices[i]);
+    }
+    if (last >= mesh->vertex_count)
+        kiln_form_fail(form, KILN_ERR_FILE, "an index is %u, but there are only %u vertices", last,
+                       mesh->vertex_count);
+    uint32_t *drawn = kiln_form_scratch(form, (size_t)last - first + 1, sizeof *drawn);
+    if (!drawn)
+        return;
+    uint32_t count = 0;
+    for (size_t i = 0; i < mesh->index_count; i++) {
+        count += !drawn[mesh->indices[i] - first];
+        drawn[mesh->indices[i] - first] = 1;
+    }
+    if (count < mesh->vertex_count)
+        keep_marked_vertices(form, mesh, drawn, first, count);
+    free(drawn);
+}
+
+static void check_values(kiln_form *form, kiln_mesh_desc *mesh)
+{
+    for (size_t a = 0; a < KILN_MESH_ATTRIBUTES; a++) {
+        const kiln_attribute attribute = kiln_mesh_attribute(mesh, a);
+        const size_t count = *attribute.values ? (size_t)mesh->vertex_count * attribute.components : 0;
+        const size_t finite = kiln_count_finite(*attribute.values, count);
+        if (finite < count)
+            kiln_form_fail(form, KILN_ERR_FILE, "the %s of vertex %zu is not finite", attribute.name,
+                           finite / attribute.components);
+    }
+}
+
+static kiln_form_mesh with_bounds(kiln_mesh_desc desc)
+{
+    kiln_form_mesh mesh = { desc, kiln_vec3_load(desc.positions, 0), kiln_vec3_load(desc.positions, 0) };
+    for (size_t i = 1; i < desc.vertex_count; i++) {
+        mesh.min = glms_vec3_minv(mesh.min, kiln_vec3_load(desc.positions, i));
+        mesh.max = glms_vec3_maxv(mesh.max, kiln_vec3_load(desc.positions, i));
+    }
+    return mesh;
+}
+
+uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material)
+{
+    check_counts(form, &mesh);
+    if (!kiln_form_ok(form) || !kiln_mesh_corners(&mesh))
+        return 0;
+    const kiln_form_material *look = kiln_form_material_at(form, material);
+    drop_unread_arrays(&mesh, look);
+    if (mesh.indices)
+        drop_undrawn_vertices(form, &mesh);
+    check_values(form, &mesh);
+
+    const kiln_map *tangent_map = kiln_material_tangent_map(&look->desc);
+    if (kiln_form_ok(form) && tangent_map && !mesh.tangents)
+        kiln_tangents_generate(form, &mesh, tangent_map);
+    if (!kiln_form_ok(form))
+        return 0;
+    mesh.size = sizeof mesh;
+    mesh.label = kiln_form_copy_text(form, mesh.label);
+    const kiln_form_mesh added = with_bounds(mesh);
+    return kiln_form_push(form, &form->meshes, &added, sizeof added, "meshes");
+}

@@ -1,0 +1,37 @@
+/* mesh.h: the form's meshes. Here a kiln_mesh_desc always has packed arrays. Meshes may share them,
+ * so a change makes new arrays and never writes to the old ones. */
+#pragma once
+
+#include "form.h"
+
+enum { KILN_MESH_ATTRIBUTES = 6 };
+
+typedef struct {
+    const float **values;
+    uint32_t components;
+    const char *name;
+} kiln_attribute;
+
+/* Each of a mesh's vertex arrays in turn, whether it is there or not. */
+kiln_attribute kiln_mesh_attribute(kiln_mesh_desc *mesh, size_t index);
+
+/* A corner is a place in the list of primitives. */
+static inline uint32_t kiln_mesh_corners(const kiln_mesh_desc *mesh)
+{
+    return mesh->indices ? mesh->index_count : mesh->vertex_count;
+}
+
+static inline uint32_t kiln_mesh_vertex(const kiln_mesh_desc *mesh, size_t corner)
+{
+    return mesh->indices ? mesh->indices[corner] : corner;
+}
+
+/* Makes vertex i a copy of the old vertex sources[i]. The indices are the caller's to change. */
+void kiln_mesh_gather(kiln_form *form, kiln_mesh_desc *mesh, const uint32_t *sources, uint32_t count);
+
+/* For each vertex, a number below *groups that it shares with the drawn vertices equal to it. Free it. */
+uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *groups);
+
+/* Checks the mesh, drops the vertices that it does not draw and the arrays that the material does not read,
+ * and makes tangents if they are needed. A mesh that draws nothing gives 0. */
+uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material);

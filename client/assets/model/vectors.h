@@ -1,0 +1,45 @@
+/* vectors.h: between runs of floats and cglm's values. */
+#pragma once
+
+#include <cglm/struct.h>
+#include <math.h>
+#include <string.h>
+
+static inline vec3s kiln_vec3_load(const float *values, size_t index)
+{
+    return (vec3s){ { values[3 * index], values[3 * index + 1], values[3 * index + 2] } };
+}
+
+static inline void kiln_vec3_store(float *values, size_t index, vec3s value)
+{
+    memcpy(values + 3 * index, value.raw, sizeof value.raw);
+}
+
+static inline mat4s kiln_matrix_load(const float *values, size_t index)
+{
+    mat4s matrix;
+    memcpy(&matrix, values + 16 * index, sizeof matrix);
+    return matrix;
+}
+
+static inline const float *kiln_matrix_floats(const mat4s *matrix)
+{
+    return (const float *)matrix;
+}
+
+/* How many values come before the first that is infinite or not a number. */
+static inline size_t kiln_count_finite(const float *values, size_t count)
+{
+    size_t i = 0;
+    while (i < count && isfinite(values[i]))
+        i++;
+    return i;
+}
+
+static inline bool kiln_all_zero(const float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (values[i] != 0)
+            return false;
+    return true;
+}

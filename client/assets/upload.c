@@ -1,0 +1,142 @@
+#include "upload.h"
+
+#include "decoders.h"
+#include "model/material.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The client's handles are kept under the form's numbers, so the first of each list is always none. */
+typedef struct {
+    kiln_client *client;
+    kiln_form *form;
+    kiln_error *err;
+    size_t mesh_count, texture_count, material_count;
+    kiln_mesh *meshes;
+    kiln_texture *textures;
+    kiln_material *materials;
+} upload;
+
+kiln_status kiln_upload_image(kiln_client *client, const kiln_image *image, const char *label,
+                              kiln_texture *out, kiln_error *err)
+{
+    return kiln_texture_create(client,
+                               KILN_DESC(kiln_texture_desc, .width = image->width, .height = image->height,
+                                         .format = image->format, .pixels = image->pixels, .label = label),
+                               out, err);
+}
+
+static kiln_status create_meshes(const upload *u)
+{
+    for (size_t i = 0; i < u->mesh_count; i++) {
+        const kiln_form_mesh *mesh = KILN_AT(kiln_form_mesh, &u->form->meshes, i);
+        KILN_TRY(kiln_mesh_create(u->client, &mesh->desc, &u->meshes[i + 1], u->err));
+    }
+    return KILN_OK;
+}
+
+static kiln_status create_texture(const upload *u, size_t index, const kiln_cooked *cooked)
+{
+    const uint32_t *images = KILN_AT(kiln_form_texture, &u->form->textures, index)->images;
+    for (int i = 0; i < 2; i++) {
+        if (cooked->problems[i].code == KILN_ERR_MEMORY)
+            return kiln_fail_memory(u->err);
+        if (cooked->problems[i].code != KILN_OK)
+            kiln_form_lose_image(u->form, images[i], cooked->problems[i].message);
+    }
+    if (!cooked->image.pixels)
+        return KILN_OK;
+    const char *name = KILN_AT(kiln_form_image, &u->form->images, images[images[0] ? 0 : 1] - 1)->name;
+    return kiln_upload_image(u->client, &cooked->image, name, &u->textures[index + 1], u->err);
+}
+
+/* The meshes go first, which gives the decoders a start. */
+static kiln_status create_meshes_and_textures(const upload *u)
+{
+    kiln_decoders *decoders = NULL;
+    KILN_TRY(kiln_decoders_start(u->form, &decoders, u->err));
+    kiln_status status = create_meshes(u);
+    for (size_t i = 0; i < u->texture_count && status == KILN_OK; i++)
+        status = create_texture(u, i, kiln_decoders_take(decoders));
+    kiln_decoders_stop(decoders);
+    return status;
+}
+
+static kiln_status create_materials(const upload *u)
+{
+    for (size_t i = 1; i <= u->material_count; i++) {
+        kiln_material_desc desc = kiln_form_material_at(u->form, i)->desc;
+        /* Without the map that says where, the whole surface would glow. */
+        if (desc.emissive_map.texture.id && !u->textures[desc.emissive_map.texture.id].id)
+            memset(desc.emissive, 0, sizeof desc.emissive);
+        for (size_t m = 0; m < KILN_MATERIAL_MAPS; m++) {
+            kiln_map *map = kiln_material_map(&desc, m);
+            map->texture = u->textures[map->texture.id];
+        }
+        KILN_TRY(kiln_material_create(u->client, &desc, &u->materials[i], u->err));
+    }
+    return KILN_OK;
+}
+
+static kiln_status create_model(const upload *u, kiln_model *out)
+{
+    const kiln_form *form = u->form;
+    kiln_buffer parts = { 0 };
+    if (!kiln_buffer_append(&parts, form->parts.data, form->parts.size))
+        return kiln_fail_memory(u->err);
+    KILN_EACH(kiln_part, part, &parts) {
+        part->mesh = u->meshes[part->mesh.id];
+        part->material = u->materials[part->material.id];
+    }
+    const kiln_model_desc desc = { .size = sizeof desc,
+                                   .part_count = KILN_COUNT(kiln_part, &parts),
+                                   .part_stride = sizeof(kiln_part),
+                                   .node_count = KILN_COUNT(kiln_node, &form->nodes),
+                                   .node_stride = sizeof(kiln_node),
+                                   .parts = parts.data,
+                                   .nodes = form->nodes.data,
+                                   .label = form->path };
+    const kiln_status status = kiln_model_create(u->client, &desc, out, u->err);
+    kiln_buffer_finish(&parts);
+    return status;
+}
+
+/* Only a lost connection can make these fail, and the client's next call reports that. */
+static void release_handles(const upload *u)
+{
+    for (size_t i = 1; i <= u->material_count && u->materials[i].id; i++)
+        kiln_material_destroy(u->client, u->materials[i], NULL);
+    for (size_t i = 1; i <= u->texture_count; i++)
+        if (u->textures[i].id)
+            kiln_texture_destroy(u->client, u->textures[i], NULL);
+    for (size_t i = 1; i <= u->mesh_count && u->meshes[i].id; i++)
+        kiln_mesh_destroy(u->client, u->meshes[i], NULL);
+}
+
+static kiln_status create_all(const upload *u, kiln_model *out)
+{
+    KILN_TRY(create_meshes_and_textures(u));
+    KILN_TRY(create_materials(u));
+    return create_model(u, out);
+}
+
+kiln_status kiln_form_upload(kiln_client *client, kiln_form *form, kiln_model *out, kiln_error *err)
+{
+    upload u = { .client = client,
+                 .form = form,
+                 .err = err,
+                 .mesh_count = KILN_COUNT(kiln_form_mesh, &form->meshes),
+                 .texture_count = KILN_COUNT(kiln_form_texture, &form->textures),
+                 .material_count = KILN_COUNT(kiln_form_material, &form->materials) };
+    u.meshes = calloc(u.mesh_count + 1, sizeof *u.meshes);
+    u.textures = calloc(u.texture_count + 1, sizeof *u.textures);
+    u.materials = calloc(u.material_count + 1, sizeof *u.materials);
+    const bool has_lists = u.meshes && u.textures && u.materials;
+    const kiln_status status = has_lists ? create_all(&u, out) : kiln_fail_memory(err);
+    if (has_lists)
+        release_handles(&u);
+    free(u.meshes);
+    free(u.textures);
+    free(u.materials);
+    return status;
+}
