@@ -1,0 +1,54 @@
+"""A kilnd of the test's own, which must stop cleanly: that is how a sanitizer's findings fail a test."""
+import signal
+import subprocess
+import threading
+import time
+
+from wire import PATIENCE_S, Client
+
+
+class Daemon:
+    def __init__(self, program, socket_path, *args):
+        self.endpoint = f"ipc://{socket_path}"
+        self.process = subprocess.Popen([program, "--listen", self.endpoint, *args], stdin=subprocess.DEVNULL,
+                                        stderr=subprocess.PIPE, text=True, errors="replace")
+        self.log = ""
+        self.spoken = threading.Event()
+        self.reader = threading.Thread(target=self.read_log, daemon=True)
+        self.reader.start()
+        self.spoken.wait(PATIENCE_S)
+        if "listening on" not in self.log:
+            self.process.kill()
+            raise AssertionError(f"kilnd did not start (exit code {self.process.wait()}):\n{self.log}")
+
+    def read_log(self):
+        with self.process.stderr as lines:
+            for line in lines:
+                self.log += line
+                if "listening on" in line:
+                    self.spoken.set()
+        self.spoken.set()
+
+    def connect(self, **options):
+        self.check_alive()
+        return Client(self.endpoint, **options)
+
+    def check_alive(self):
+        assert self.process.poll() is None, f"kilnd has died ({self.process.returncode}):\n{self.log}"
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        try:
+            self.process.wait(PATIENCE_S)
+        finally:
+            self.process.kill()
+            self.reader.join()
+        assert self.process.returncode == 0, f"kilnd exited with {self.process.returncode}:\n{self.log}"
+
+
+def eventually(observe, expected):
+    """For what the daemon does in its own time and announces to nobody, such as clearing up a session."""
+    deadline = time.monotonic() + PATIENCE_S / 4
+    while (seen := observe()) != expected and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert seen == expected
