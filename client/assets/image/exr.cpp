@@ -11,9 +11,13 @@ extern "C" {
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputFile.h>
+#include <ImfInputPart.h>
+#include <ImfMultiPartInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfPartType.h>
 #include <ImfRgbaFile.h>
 #include <ImfStdIO.h>
+#include <ImfTiledInputPart.h>
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -72,6 +76,33 @@ Imf::Header peek_header(Imf::IStream &stream)
     header.readFrom(stream, magic_and_version[1]);
     stream.seekg(0);
     return header;
+}
+
+/* Reads the last pixels of the last level of the last part, which a truncated file lacks even if the
+ * picture that we want is whole. */
+void touch_end(Imf::IStream &stream)
+{
+    Imf::MultiPartInputFile file(stream);
+    const int last = file.parts() - 1;
+    const Imf::Header &header = file.header(last);
+    const Imath::Box2i &window = header.dataWindow();
+    /* The library reads nothing without somewhere to put it. Every row lands on this one. */
+    std::vector<float> row(window.size().x + 1);
+    Imf::Slice sink = Imf::Slice::Make(Imf::FLOAT, row.data(), { window.min.x, 0 }, int64_t(row.size()), 1);
+    sink.yStride = 0;
+    Imf::FrameBuffer frame;
+    frame.insert("none", sink);
+    if (header.type() == Imf::TILEDIMAGE) {
+        Imf::TiledInputPart part(file, last);
+        const int x = part.numXLevels() - 1, y = part.numYLevels() - 1;
+        part.setFrameBuffer(frame);
+        part.readTile(part.numXTiles(x) - 1, part.numYTiles(y) - 1, x, y);
+    } else if (last > 0 && header.type() == Imf::SCANLINEIMAGE) {
+        Imf::InputPart part(file, last);
+        part.setFrameBuffer(frame);
+        part.readPixels(window.max.y);
+    }
+    stream.seekg(0);
 }
 
 bool has_color(const Imf::ChannelList &channels, const std::string &prefix)
@@ -159,6 +190,7 @@ kiln_status decode(Imf::IStream &stream, kiln_image *out, kiln_error *err)
     const std::array<std::string, 4> names = choose_channels(header.channels());
     if (names[0].empty())
         return kiln_fail(err, KILN_ERR_UNSUPPORTED, "none of its channels is R, G, B or Y");
+    touch_end(stream);
     if (names[0] == "Y" && header.channels().findChannel("RY"))
         read_luminance_chroma(stream, out);
     else

@@ -70,12 +70,11 @@ static kiln_status decode(j_decompress_ptr jpeg, const kiln_encoded *in, kiln_im
     jpeg_create_decompress(jpeg);
     jpeg_mem_src(jpeg, in->bytes, in->size);
     jpeg_read_header(jpeg, TRUE);
-    bool grey = in->keep_grey && jpeg->out_color_space == JCS_GRAYSCALE;
+    kiln_format format = kiln_byte_format(in, jpeg->out_color_space == JCS_GRAYSCALE);
     bool inks = jpeg->out_color_space == JCS_CMYK;
-    if (!grey && !inks)
+    if (format != KILN_FORMAT_R8 && !inks)
         jpeg->out_color_space = JCS_EXT_RGBA;
-    KILN_TRY(kiln_pixels_allocate(out, jpeg->image_width, jpeg->image_height,
-                                  grey ? KILN_FORMAT_R8 : KILN_FORMAT_SRGBA8, err));
+    KILN_TRY(kiln_pixels_allocate(out, jpeg->image_width, jpeg->image_height, format, err));
     jpeg_start_decompress(jpeg);
     size_t row_bytes = out->width * kiln_pixel_bytes(out->format);
     while (jpeg->output_scanline < out->height)

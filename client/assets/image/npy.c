@@ -98,9 +98,8 @@ kiln_status kiln_npy_decode(const kiln_encoded *in, kiln_image *out, kiln_error 
 {
     array from;
     KILN_TRY(parse(in, &from, err));
-    kiln_format format = KILN_FORMAT_RGBA32F;
-    if (from.sample_bytes == 1)
-        format = in->keep_grey && from.channels == 1 ? KILN_FORMAT_R8 : KILN_FORMAT_SRGBA8;
+    kiln_format format =
+        from.sample_bytes == 1 ? kiln_byte_format(in, from.channels == 1) : KILN_FORMAT_RGBA32F;
     KILN_TRY(kiln_pixels_allocate(out, from.width, from.height, format, err));
 
     size_t i = 0;

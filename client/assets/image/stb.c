@@ -1,4 +1,4 @@
-/* stb.c: the formats left to stb. It reads TGA, BMP, GIF, PSD and binary PNM, and writes TGA and BMP. */
+/* stb.c: the formats left to stb. It reads TGA, BMP, GIF and PSD, and writes TGA and BMP. */
 #include "buffer.h"
 #include "codec.h"
 #include "pixels.h"
@@ -7,6 +7,8 @@
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_PIXELS_PER_BYTE = 64 }; /* in run-length coded TGA and PSD */
 
 /* stb takes the bytes past the end of a file as zeros, so it is fed through callbacks that notice. */
 typedef struct {
@@ -43,11 +45,17 @@ static int on_eof(void *user)
     return from->at == from->in->size;
 }
 
-/* stb stops after the first frame, and never sees the trailer. */
-static bool is_cut_gif(const kiln_encoded *in)
+/* What the callbacks would find late or never: stb makes up every missing pixel before it returns, and it
+ * stops after a GIF's first frame, short of the trailer. */
+static kiln_status check_extent(const kiln_encoded *in, int64_t width, int64_t height, kiln_error *err)
 {
-    return in->size >= 4 && memcmp(in->bytes, "GIF8", 4) == 0 &&
-           memcmp(in->bytes + in->size - 2, "\0;", 2) != 0;
+    bool is_gif = in->size >= 4 && memcmp(in->bytes, "GIF8", 4) == 0;
+    if (is_gif && memcmp(in->bytes + in->size - 2, "\0;", 2) != 0)
+        return kiln_fail_truncated(err);
+    KILN_TRY(kiln_pixels_check_size(width, height, err));
+    if (!is_gif && (size_t)(width * height) / MOST_PIXELS_PER_BYTE > in->size)
+        return kiln_fail_truncated(err);
+    return KILN_OK;
 }
 
 kiln_status kiln_stb_decode(const kiln_encoded *in, kiln_image *out, kiln_error *err)
@@ -55,16 +63,15 @@ kiln_status kiln_stb_decode(const kiln_encoded *in, kiln_image *out, kiln_error 
     int width, height, channels;
     if (!stbi_info_from_memory(in->bytes, (int)KILN_MIN(in->size, INT32_MAX), &width, &height, &channels))
         return kiln_fail(err, KILN_ERR_FILE, "not an image in a known format, or truncated in its header");
-    if (is_cut_gif(in))
-        return kiln_fail_truncated(err);
     /* A BMP that is stored top row first has a negative height. */
-    KILN_TRY(kiln_pixels_check_size(width, llabs(height), err));
+    KILN_TRY(check_extent(in, width, llabs(height), err));
 
-    bool grey = in->keep_grey && channels == 1;
+    kiln_format format = kiln_byte_format(in, channels == 1);
     const stbi_io_callbacks callbacks = { on_read, on_skip, on_eof };
     source from = { .in = in };
-    void *pixels = stbi_load_from_callbacks(&callbacks, &from, &width, &height, &channels, grey ? 1 : 4);
-    *out = (kiln_image){ width, height, grey ? KILN_FORMAT_R8 : KILN_FORMAT_SRGBA8, pixels };
+    void *pixels = stbi_load_from_callbacks(&callbacks, &from, &width, &height, &channels,
+                                            (int)kiln_pixels_channels(format));
+    *out = (kiln_image){ width, height, format, pixels };
     if (from.overrun)
         return kiln_fail_truncated(err);
     if (!pixels)
