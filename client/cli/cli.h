@@ -1,0 +1,120 @@
+/* cli.h: what every command of `kiln` shares: its flags, its daemon, its errors and its progress bar.
+ *
+ * The program never calls setlocale, so numbers are read and written alike in every locale. */
+#pragma once
+
+#include <jansson.h>
+#include <kiln/kiln.h>
+#include <stdbool.h>
+
+#define CLI_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+/* One run of the program. main owns it, and with it every string that parsing hands out. */
+typedef struct {
+    const char *command;      /* NULL until it is known */
+    const char *const *words; /* what is left once flags are taken out; ends in NULL */
+    size_t word_count;
+    const char *endpoint; /* --connect */
+    bool private_daemon;  /* --private */
+    const char **kept;    /* everything that cli_finish frees */
+    size_t kept_count;
+} cli_run;
+
+void cli_finish(cli_run *run);
+
+/* ---- Commands: each parses the run's words, does its work and returns the exit code. ---- */
+
+enum { CLI_EXIT_OK = 0, CLI_EXIT_DIFFERENT = 1, CLI_EXIT_INPUT = 2, CLI_EXIT_DAEMON = 3 };
+
+int cli_status(cli_run *run);
+
+/* ---- Errors ---- */
+
+void cli_describe(kiln_error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Fills err and gives the code. */
+#define cli_fail(err, status, ...) (cli_describe(err, __VA_ARGS__), (err)->code = (status))
+#define cli_refuse(err, ...) cli_fail(err, KILN_ERR_INVALID, __VA_ARGS__)
+#define cli_fail_memory(err) cli_fail(err, KILN_ERR_MEMORY, "out of memory")
+
+/* Returns from the caller if the call fails. */
+#define CLI_TRY(call)                                                                                        \
+    do {                                                                                                     \
+        const kiln_status failure_ = (call);                                                                 \
+        if (failure_)                                                                                        \
+            return failure_;                                                                                 \
+    } while (0)
+
+/* Puts "where: " in front of a failure's message, and passes the status on. */
+kiln_status cli_blame(kiln_status status, const char *where, kiln_error *err);
+/* Prints a failure's message, and gives the exit code for any status. */
+int cli_report(kiln_status status, const kiln_error *err);
+
+/* ---- Flags ---- */
+
+typedef struct cli_flag cli_flag;
+typedef kiln_status cli_reader(const cli_flag *flag, const char *text, kiln_error *err);
+
+struct cli_flag {
+    const char *name;  /* without dashes; NULL ends a table */
+    const char *value; /* its name in the help, such as "WxH"; NULL for a switch, whose `out` is a bool */
+    const char *help;
+    cli_reader *read;
+    void *out;       /* untouched unless the flag is given */
+    double min, max; /* for numbers, inclusive; both 0 allows any finite one */
+    char letter;     /* the short form, if any */
+};
+
+/* The reader, and what its `out` points at. */
+cli_reader cli_read_text;    /* const char * */
+cli_reader cli_read_count;   /* uint32_t */
+cli_reader cli_read_number;  /* double */
+cli_reader cli_read_floats;  /* float[N], where `value` names N numbers with commas between */
+cli_reader cli_read_size;    /* uint32_t[2], from WxH */
+cli_reader cli_read_setting; /* cli_settings, which gains a KEY=VALUE */
+
+typedef struct {
+    const char *synopsis; /* what follows "kiln COMMAND" */
+    const char *about;    /* shown before the flags; whole lines */
+    const char *examples; /* shown after them */
+} cli_usage;
+
+/* Takes the flags out of run->words. --connect, --private and --help are added to the table; --help prints
+ * and exits. Until the run has a command, this stops at the first word that is no flag. */
+kiln_status cli_parse(cli_run *run, const cli_usage *usage, const cli_flag *flags, kiln_error *err);
+kiln_status cli_expect_no_words(const cli_run *run, kiln_error *err);
+
+/* ---- Settings ---- */
+
+enum { CLI_MAX_SETTINGS = 100 };
+
+typedef struct {
+    const char *pairs[CLI_MAX_SETTINGS]; /* KEY=VALUE, in the order given */
+    size_t count;
+} cli_settings;
+
+/* The value last given for the key, or NULL. */
+const char *cli_settings_find(const cli_settings *settings, const char *key);
+/* Adds a KEY=VALUE, which is not copied, unless the key is there already. */
+kiln_status cli_settings_default(cli_settings *settings, const char *pair, kiln_error *err);
+kiln_status cli_settings_apply(const cli_settings *settings, kiln_client *client, kiln_target target,
+                               kiln_error *err);
+
+/* ---- The daemon ---- */
+
+/* Connects as --connect and --private ask. flags are KILN_CONNECT_*; daemon_args may be NULL. */
+kiln_status cli_connect(const cli_run *run, uint32_t flags, const char *const *daemon_args, kiln_client **out,
+                        kiln_error *err);
+/* The daemon's status, which the caller releases with json_decref. */
+kiln_status cli_query_status(kiln_client *client, json_t **out, kiln_error *err);
+/* Connects, queries and disconnects. */
+kiln_status cli_ask_status(const cli_run *run, uint32_t flags, const char *const *daemon_args, json_t **out,
+                           kiln_error *err);
+/* An object's string, or "?" if it has none. */
+const char *cli_json_text(const json_t *object, const char *key);
+
+/* ---- Progress: a bar on stderr, drawn only if that is a terminal ---- */
+
+void cli_progress(const char *label, size_t done, size_t total);
+/* Call before printing anything else. */
+void cli_progress_clear(void);

@@ -1,0 +1,44 @@
+/* daemon.c: reaching the daemon that the command line chose. */
+#include "cli.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+kiln_status cli_connect(const cli_run *run, uint32_t flags, const char *const *daemon_args, kiln_client **out,
+                        kiln_error *err)
+{
+    char name[32];
+    snprintf(name, sizeof name, "kiln %s", run->command);
+    if (run->private_daemon)
+        flags |= KILN_CONNECT_PRIVATE;
+    return kiln_connect(KILN_DESC(kiln_connect_desc, .flags = flags, .endpoint = run->endpoint, .name = name,
+                                  .daemon_args = daemon_args),
+                        out, err);
+}
+
+kiln_status cli_query_status(kiln_client *client, json_t **out, kiln_error *err)
+{
+    char *text;
+    *out = NULL;
+    CLI_TRY(kiln_status_json(client, &text, err));
+    *out = json_loads(text, 0, NULL);
+    free(text);
+    return *out ? KILN_OK : cli_fail_memory(err);
+}
+
+kiln_status cli_ask_status(const cli_run *run, uint32_t flags, const char *const *daemon_args, json_t **out,
+                           kiln_error *err)
+{
+    kiln_client *client;
+    *out = NULL;
+    CLI_TRY(cli_connect(run, flags, daemon_args, &client, err));
+    const kiln_status status = cli_query_status(client, out, err);
+    kiln_disconnect(client);
+    return status;
+}
+
+const char *cli_json_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "?";
+}

@@ -1,0 +1,74 @@
+/* main.c: `kiln`, which finds the command and runs it. */
+#include "cli.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int (*run)(cli_run *run);
+    const char *summary;
+} commands[] = {
+    { "status", cli_status, "Show what a running daemon is doing" },
+};
+
+static kiln_status parse(cli_run *run, bool *version, kiln_error *err)
+{
+    char about[2048] =
+        "Draws 3D scenes in HDR, through the Kiln render server. With no daemon running or named,\n"
+        "a command starts its own. `kiln COMMAND --help` says more.\n\nCommands:\n";
+    for (size_t i = 0, used = strlen(about); i < CLI_LENGTH(commands); i++, used = strlen(about))
+        snprintf(about + used, sizeof about - used, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    const cli_usage usage = {
+        "[--connect ENDPOINT | --private] COMMAND ...",
+        about,
+        "  kiln demo -o demo.png\n"
+        "  kiln render model.glb -o model.png\n"
+        "  kiln tonemap photo.exr -o photo.jpg --set tone.operator=drago\n"
+        "\nExit codes: 0 done, 1 images differ, 2 bad usage or input, 3 no daemon or no OpenGL.\n",
+    };
+    const cli_flag flags[] = { { "version", NULL, "Show the version", .out = version }, { 0 } };
+    return cli_parse(run, &usage, flags, err);
+}
+
+static int refuse_command(const char *name)
+{
+    if (name)
+        fprintf(stderr, "kiln: %s: no such command; use one of", name);
+    else
+        fputs("kiln: give a command:", stderr);
+    for (size_t i = 0; i < CLI_LENGTH(commands); i++)
+        fprintf(stderr, " %s,", commands[i].name);
+    fputs(" or see `kiln --help`\n", stderr);
+    return CLI_EXIT_INPUT;
+}
+
+static int dispatch(cli_run *run)
+{
+    bool version = false;
+    kiln_error err;
+    if (parse(run, &version, &err))
+        return cli_report(err.code, &err);
+    if (version) {
+        printf("kiln %s\n", kiln_version());
+        return CLI_EXIT_OK;
+    }
+    run->command = run->words[0];
+    for (size_t i = 0; run->command && i < CLI_LENGTH(commands); i++)
+        if (strcmp(run->command, commands[i].name) == 0)
+            return commands[i].run(run);
+    return refuse_command(run->command);
+}
+
+int main(int argc, const char **argv)
+{
+    cli_run run = { .words = argv, .word_count = argc };
+    int code = dispatch(&run);
+    cli_finish(&run);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        fprintf(stderr, "kiln: cannot write to stdout: %s\n", strerror(errno));
+        code = code ? code : CLI_EXIT_INPUT;
+    }
+    return code;
+}

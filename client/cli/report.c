@@ -1,0 +1,50 @@
+/* report.c: what goes to stderr: errors and the progress bar. */
+#include "cli.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void cli_describe(kiln_error *err, const char *format, ...)
+{
+    /* Written aside first, so that the old message can be one of the arguments. */
+    kiln_error next = { .code = err->code };
+    va_list values;
+    va_start(values, format);
+    vsnprintf(next.message, sizeof next.message, format, values);
+    va_end(values);
+    *err = next;
+}
+
+kiln_status cli_blame(kiln_status status, const char *where, kiln_error *err)
+{
+    if (status && status != KILN_ERR_DISCONNECTED && status != KILN_ERR_DEVICE)
+        cli_describe(err, "%s: %s", where, err->message);
+    return status;
+}
+
+int cli_report(kiln_status status, const kiln_error *err)
+{
+    if (!status)
+        return CLI_EXIT_OK;
+    cli_progress_clear();
+    fprintf(stderr, "kiln: %s\n", err->message);
+    const bool daemon =
+        status == KILN_ERR_DISCONNECTED || status == KILN_ERR_DEVICE || status == KILN_ERR_PROTOCOL;
+    return daemon ? CLI_EXIT_DAEMON : CLI_EXIT_INPUT;
+}
+
+void cli_progress(const char *label, size_t done, size_t total)
+{
+    static const char full[] = "##############################";
+    const int width = sizeof full - 1;
+    if (total > 1 && isatty(STDERR_FILENO))
+        fprintf(stderr, "\r[%-*.*s] %zu/%zu %.30s\033[K", width, (int)(width * done / total), full, done,
+                total, label);
+}
+
+void cli_progress_clear(void)
+{
+    if (isatty(STDERR_FILENO))
+        fputs("\r\033[K", stderr);
+}

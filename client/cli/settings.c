@@ -1,0 +1,49 @@
+/* settings.c: --set. Names and values are the daemon's to judge. */
+#include "cli.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static kiln_status add(cli_settings *settings, const char *pair, kiln_error *err)
+{
+    if (settings->count == CLI_MAX_SETTINGS)
+        return cli_fail(err, KILN_ERR_LIMIT, "the limit is %d settings", CLI_MAX_SETTINGS);
+    settings->pairs[settings->count++] = pair;
+    return KILN_OK;
+}
+
+kiln_status cli_read_setting(const cli_flag *flag, const char *text, kiln_error *err)
+{
+    if (*text == '=' || !strchr(text, '='))
+        return cli_refuse(err, "use KEY=VALUE, such as tone.operator=aces");
+    return add(flag->out, text, err);
+}
+
+const char *cli_settings_find(const cli_settings *settings, const char *key)
+{
+    const size_t length = strcspn(key, "=");
+    for (size_t i = settings->count; i-- > 0;)
+        if (strncmp(settings->pairs[i], key, length) == 0 && settings->pairs[i][length] == '=')
+            return settings->pairs[i] + length + 1;
+    return NULL;
+}
+
+kiln_status cli_settings_default(cli_settings *settings, const char *pair, kiln_error *err)
+{
+    return cli_settings_find(settings, pair) ? KILN_OK : add(settings, pair, err);
+}
+
+kiln_status cli_settings_apply(const cli_settings *settings, kiln_client *client, kiln_target target,
+                               kiln_error *err)
+{
+    for (size_t i = 0; i < settings->count; i++) {
+        const char *pair = settings->pairs[i];
+        const size_t length = strcspn(pair, "=");
+        char *key = strndup(pair, length);
+        const kiln_status status =
+            key ? kiln_set(client, target, key, pair + length + 1, err) : cli_fail_memory(err);
+        free(key);
+        CLI_TRY(cli_blame(status, "--set", err));
+    }
+    return KILN_OK;
+}

@@ -1,0 +1,90 @@
+/* status.c: `kiln status`. */
+#include "cli.h"
+
+#include <stdio.h>
+
+static const cli_usage usage = {
+    "[--json]",
+    "Shows what a running daemon is doing, and for whom. Starts none: with no daemon, the exit code is 3.\n",
+    "  kiln status\n"
+    "  kiln status --connect ipc:///tmp/game.sock --json\n",
+};
+
+static double number(const json_t *object, const char *key)
+{
+    return json_number_value(json_object_get(object, key));
+}
+
+static double mebibytes(const json_t *object, const char *key)
+{
+    return number(object, key) / (1 << 20);
+}
+
+/* Names come from other programs, so they must not be able to drive the terminal. */
+static void print_name(const char *name)
+{
+    for (; *name; name++)
+        putchar((unsigned char)*name < ' ' ? '?' : *name);
+    putchar('\n');
+}
+
+static void print_sessions(const json_t *sessions)
+{
+    printf("sessions   %zu\n", json_array_size(sessions));
+    if (json_array_size(sessions))
+        printf("\n%6s  %-6s %9s %7s %10s %9s  %s\n", "id", "mode", "frames", "queued", "resources", "MiB",
+               "name");
+    size_t i;
+    const json_t *session;
+    json_array_foreach(sessions, i, session) {
+        printf("%6.0f  %-6s %9.0f %7.0f %10.0f %9.1f  ", number(session, "id"),
+               cli_json_text(session, "mode"), number(session, "frames"), number(session, "queued"),
+               number(session, "resources"), mebibytes(session, "resource_bytes"));
+        print_name(cli_json_text(session, "name"));
+    }
+}
+
+static void print_summary(const json_t *status)
+{
+    const json_t *device = json_object_get(status, "device");
+    const long seconds = (long)number(status, "uptime_s");
+    printf("daemon     kilnd %s, process %.0f, up %ld:%02ld:%02ld, smp %s\n",
+           cli_json_text(status, "version"), number(status, "pid"), seconds / 3600, seconds / 60 % 60,
+           seconds % 60,
+           json_is_true(json_object_get(status, "smp")) || number(status, "smp") ? "on" : "off");
+    printf("device     %s, %s geometry path\n", cli_json_text(device, "renderer"),
+           cli_json_text(device, "geometry_path"));
+    printf("frames     %.0f drawn, %.0f dropped\n", number(status, "frames"), number(status, "dropped"));
+    printf("memory     %.1f MiB of resources, %.1f MiB resident, %.1f MiB at the peak\n",
+           mebibytes(status, "resource_bytes"), mebibytes(status, "rss_bytes"),
+           mebibytes(status, "peak_rss_bytes"));
+    print_sessions(json_object_get(status, "sessions"));
+}
+
+static kiln_status show_status(cli_run *run, kiln_error *err)
+{
+    bool as_json = false;
+    const cli_flag flags[] = { { "json", NULL, "Print everything, as one line of JSON", .out = &as_json },
+                               { 0 } };
+    CLI_TRY(cli_parse(run, &usage, flags, err));
+    CLI_TRY(cli_expect_no_words(run, err));
+    if (run->private_daemon)
+        return cli_refuse(err, "status starts no daemon, so it cannot take --private; try `kiln doctor`");
+
+    json_t *status;
+    CLI_TRY(cli_ask_status(run, KILN_CONNECT_EXISTING, NULL, &status, err));
+    if (as_json) {
+        json_dumpf(status, stdout, JSON_REAL_PRECISION(7));
+        putchar('\n');
+    } else {
+        print_summary(status);
+    }
+    json_decref(status);
+    return KILN_OK;
+}
+
+int cli_status(cli_run *run)
+{
+    kiln_error err;
+    return cli_report(show_status(run, &err), &err);
+}
