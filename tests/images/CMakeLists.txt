@@ -1,1 +1,1 @@
-kiln_tool(image-tool image_tool.c kiln-images)
+kiln_tool(image-tool image_tool.c kiln-images Threads::Threads)

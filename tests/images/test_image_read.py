@@ -164,7 +164,7 @@ def test_radiance_headers_and_old_runs(tool, saved, lines, newline):
 
 @pytest.mark.parametrize("header, order", [
     ("PF\n3 2\n1.0\n", ">"), ("PF\n3\n2\n-1\n", "<"), ("PF\r\n3 2\r\n-1.0\r\n", "<"),
-    ("PF\n# a comment\n3 2\n-1,000000\n", "<"), ("PF 3 2 -1e0 ", "<")])
+    ("PF\n# a comment\n3 2\n-1,000000\n", "<"), ("PF 3 2 -1e0 ", "<"), ("PF \n3 2 \n-1  \n", "<")])
 def test_pfm_headers_and_byte_orders(tool, saved, header, order):
     pixels = noise((2, 3), RGB32F)
     pixels[-1, 0, 0] = np.frombuffer(b"\n\r \n", np.float32)[0]  # the first bytes look like more header

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from image_peers import opencv_write, pil_bytes
 from image_tool import FILE, LIMIT, R32F, RGB32F, SRGBA8, UNSUPPORTED, Refused, noise
+from PIL import Image
 
 PIXELS = noise((9, 13), SRGBA8)
 
@@ -25,7 +26,7 @@ def assert_every_cut_is_refused(tool, path):
     tool.read(path)
     results = tool.run("cut", path).decode().splitlines()
     assert len(results) == path.stat().st_size - 1
-    assert {result for result in results if not result.startswith(f"{FILE} part: ")} == set()
+    assert {result for result in results if not result.startswith(f"{FILE} copy: ")} == set()
     assert {result for result in results if "truncated" not in result} == set()
 
 
@@ -84,6 +85,19 @@ def test_exr_truncated_in_a_level_or_part_that_is_not_used(tool, tmp_path, comma
     opencv_write(tmp_path / "flat.exr", noise((6, 5), R32F))
     subprocess.run(command.split(), cwd=tmp_path, check=True, capture_output=True)
     assert_every_cut_is_refused(tool, tmp_path / "whole.exr")
+
+
+@pytest.mark.parametrize("extension", "png jpg webp tga bmp gif ppm hdr pfm exr npy".split())
+def test_damage_is_survived_on_several_threads(tool, tmp_path, extension):
+    path = tmp_path / f"whole.{extension}"
+    if extension in ("hdr", "pfm", "exr", "npy"):
+        tool.write(path, noise((3, 9), RGB32F))
+    else:
+        Image.fromarray(PIXELS[..., :3]).save(path)
+    results = tool.run("damage", path, 400).split(b"\n")[:-1]
+    assert len(results) == 400
+    assert results.count(b"0 ") >= 100  # every fourth copy is unchanged
+    assert all(result == b"0 " or result[2:].startswith(b"copy: ") for result in results)
 
 
 def test_a_harmless_jpeg_warning_does_not_hide_truncation(tool, saved):

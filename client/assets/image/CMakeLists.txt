@@ -5,5 +5,5 @@ add_library(kiln-images OBJECT
     webp.c write.c)
 target_include_directories(kiln-images PUBLIC .)
 target_link_libraries(kiln-images PUBLIC kiln-headers kiln-protocol PkgConfig::image_codecs)
-# The loops over pixels need this to be vectorised at -O2.
-target_compile_options(kiln-images PRIVATE $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+# Without this, GCC at -O2 leaves the loops over pixels scalar.
+target_compile_options(kiln-images PRIVATE -ftree-vectorize)

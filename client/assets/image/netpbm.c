@@ -40,9 +40,11 @@ static kiln_status parse_header(const kiln_encoded *in, netpbm_header *header, k
     header->sample_bytes = header->is_float ? sizeof(float) : header->white > UINT8_MAX ? 2 : 1;
     size_t scale_length = strspn(at, "+-.,0123456789eE");
     at += scale_length;
-    /* The first sample may start with any byte, so the first line says how lines end. */
-    if (text[2] == '\r' && text[3] == '\n' && *at == '\r')
-        at++;
+    /* One blank ends the header, since a sample may start with any byte. But a header in lines ends with
+     * its line. */
+    char *line_end = at + strspn(at, " \t\r");
+    if (*line_end == '\n' && strchr(text, '\n') < at)
+        at = line_end;
     header->size = (size_t)(at - text) + 1;
     if (header->size > in->size)
         return kiln_fail_truncated(err);

@@ -7,6 +7,9 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 kiln_status kiln_pixels_check_size(int64_t width, int64_t height, kiln_error *err)
 {
@@ -21,13 +24,24 @@ kiln_status kiln_pixels_check_size(int64_t width, int64_t height, kiln_error *er
     return KILN_OK;
 }
 
+/* Faulting in small pages takes about as long as decoding a JPEG into them. This is only a hint. */
+static void prefer_huge_pages(char *bytes, size_t size)
+{
+    size_t lead = -(uintptr_t)bytes % HUGE_PAGE_BYTES;
+    if (size >= lead + HUGE_PAGE_BYTES)
+        madvise(bytes + lead, (size - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+}
+
 kiln_status kiln_pixels_allocate(kiln_image *out, int64_t width, int64_t height, kiln_format format,
                                  kiln_error *err)
 {
     KILN_TRY(kiln_pixels_check_size(width, height, err));
     *out = (kiln_image){ .width = (uint32_t)width, .height = (uint32_t)height, .format = format };
     out->pixels = reallocarray(NULL, kiln_pixels_count(out), kiln_pixel_bytes(format));
-    return out->pixels ? KILN_OK : kiln_fail_memory(err);
+    if (!out->pixels)
+        return kiln_fail_memory(err);
+    prefer_huge_pages(out->pixels, kiln_pixels_count(out) * kiln_pixel_bytes(format));
+    return KILN_OK;
 }
 
 kiln_status kiln_pixels_check_ids(const kiln_image *image, uint32_t max, kiln_error *err)
