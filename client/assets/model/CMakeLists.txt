@@ -3,10 +3,20 @@ find_package(meshoptimizer REQUIRED)
 # As a shared library, Draco would cost every program a millisecond and a megabyte at start-up.
 find_library(KILN_DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)
 
+# assimp is loaded only by the files that need it, by the name that linking to it would have recorded.
+find_package(assimp REQUIRED)
+get_target_property(assimp_configurations assimp::assimp IMPORTED_CONFIGURATIONS)
+list(GET assimp_configurations 0 assimp_configuration)
+get_target_property(assimp_soname assimp::assimp IMPORTED_SONAME_${assimp_configuration})
+
 add_library(kiln-models OBJECT
-    form.c form_image.c form_scene.c formats.c locate.c material.c mesh.c reach.c skinning.c tangents.c
+    classic.c form.c form_image.c form_scene.c formats.c locate.c material.c mesh.c reach.c skinning.c
+    tangents.c
+    assimp/library.c assimp/material.c assimp/mesh.c assimp/mtl.c assimp/read.c assimp/scene.c
     gltf/accessor.c gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c)
-target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS})
-target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED)
-target_link_libraries(kiln-models PUBLIC kiln-images meshoptimizer::meshoptimizer ${KILN_DRACO_LIBRARY} resolv)
+target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
+                           PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED PRIVATE KILN_ASSIMP_SONAME="${assimp_soname}")
+target_link_libraries(kiln-models PUBLIC kiln-images meshoptimizer::meshoptimizer ${KILN_DRACO_LIBRARY} resolv
+                      ${CMAKE_DL_LIBS})

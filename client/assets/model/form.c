@@ -1,7 +1,5 @@
 #include "form.h"
 
-#include "file.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -107,19 +105,23 @@ const char *kiln_form_copy_text(kiln_form *form, const char *text)
     return copy ? memcpy(copy, text, bytes) : "";
 }
 
-kiln_bytes kiln_form_open(kiln_form *form, const char *path)
+kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err)
 {
     void **slot = new_block_slot(form);
     kiln_file file = { 0 };
-    if (slot && kiln_form_ok(form) && kiln_file_read(path, MAX_BYTES, &file, &form->error) == KILN_OK)
+    if (!slot)
+        *err = form->error;
+    else if (kiln_file_read(path, MAX_BYTES, &file, err) == KILN_OK)
         *slot = file.bytes;
-    return (kiln_bytes){ file.bytes, file.size };
+    return file;
 }
 
 uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
                         const char *plural)
 {
-    const size_t limit = list == &form->images ? KILN_FORM_MAX_IMAGES : KILN_FORM_MAX_ITEMS;
+    const size_t limit = list == &form->images   ? KILN_FORM_MAX_IMAGES
+                         : list == &form->lights ? KILN_MAX_LIGHTS
+                                                 : KILN_MAX_PARTS;
     if (list->size / item_bytes == limit)
         kiln_form_fail(form, KILN_ERR_LIMIT, "the model has more than %zu %s", limit, plural);
     if (kiln_form_ok(form) && !kiln_buffer_append(list, item, item_bytes))

@@ -10,13 +10,14 @@
 
 #include "buffer.h"
 #include "fail.h"
+#include "file.h"
+#include "wire.h"
 
 #include <cglm/struct.h>
 #include <kiln/assets.h>
 
+/* Beside the limits of the protocol. */
 enum {
-    KILN_FORM_MAX_ELEMENTS = 1 << 28, /* vertices or indices in one mesh */
-    KILN_FORM_MAX_ITEMS = 1 << 22,    /* nodes, parts, meshes, materials, lights or cameras */
     KILN_FORM_MAX_IMAGES = 1 << 14,
     KILN_FORM_MAX_GIB = 8, /* of one file, and of all the decoded geometry and embedded data */
     KILN_FORM_MAX_WARNINGS = 1000
@@ -29,6 +30,12 @@ typedef struct {
     const uint8_t *data;
     size_t size;
 } kiln_bytes;
+
+/* How many bytes a UTF-8 byte order mark takes at the start of a text. */
+static inline size_t kiln_bom_bytes(const uint8_t *text, size_t size)
+{
+    return size >= 3 && text[0] == 0xEF && text[1] == 0xBB && text[2] == 0xBF ? 3 : 0;
+}
 
 /* Still encoded: in the file at `path`, or else in `bytes`. */
 typedef struct {
@@ -62,6 +69,11 @@ typedef struct {
     kiln_mesh_desc desc; /* packed arrays, with every vertex drawn */
     vec3s min, max;
 } kiln_form_mesh;
+
+/* A run of the form's parts, counted from 0. */
+typedef struct {
+    uint32_t first, end;
+} kiln_form_parts;
 
 typedef struct {
     const char *path;
@@ -99,7 +111,8 @@ void kiln_form_warn(kiln_form *form, const char *format, ...) __attribute__((for
 void *kiln_form_alloc(kiln_form *form, size_t count, size_t item_bytes);
 /* NULL text gives "", as does a failure. */
 const char *kiln_form_copy_text(kiln_form *form, const char *text);
-kiln_bytes kiln_form_open(kiln_form *form, const char *path);
+/* A file that cannot be read has no bytes and fills `err`. That is not yet a failure of the form. */
+kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err);
 /* Zeroed memory that the caller frees. */
 void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes);
 /* Appends to one of the form's lists, and gives the item's number. `plural` is for the limit's message. */
@@ -112,6 +125,8 @@ uint32_t kiln_form_add_node(kiln_form *form, uint32_t parent, mat4s transform, c
 mat4s kiln_form_world(const kiln_form *form, uint32_t node);
 /* Does nothing for mesh 0. */
 void kiln_form_add_part(kiln_form *form, uint32_t mesh, uint32_t material, uint32_t node);
+/* Shows the same meshes and materials again, on another node. */
+void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, uint32_t node);
 /* These sit at the node's origin and face along its -Z. */
 void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node);
 void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t node);

@@ -2,7 +2,7 @@
 #include "form.h"
 #include "vectors.h"
 
-#include <string.h>
+#include <float.h>
 
 /* Exporters leave rounding errors in the last row. A matrix of zeros is let through, to hide its node. */
 static bool is_affine(mat4s m)
@@ -41,6 +41,14 @@ void kiln_form_add_part(kiln_form *form, uint32_t mesh, uint32_t material, uint3
         kiln_form_push(form, &form->parts, &part, sizeof part, "parts");
 }
 
+void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, uint32_t node)
+{
+    for (uint32_t i = parts.first; i < parts.end; i++) {
+        const kiln_part part = *KILN_AT(kiln_part, &form->parts, i);
+        kiln_form_add_part(form, part.mesh.id, part.material.id, node);
+    }
+}
+
 void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node)
 {
     const mat4s world = kiln_form_world(form, node);
@@ -62,6 +70,11 @@ void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t no
 {
     const mat4s world = kiln_form_world(form, node);
     memcpy(camera.camera, &world, sizeof camera.camera);
+    if (camera.projection == KILN_PROJECTION_PERSPECTIVE)
+        camera.fov_y_deg = glm_clamp(camera.fov_y_deg, 0.002F, 179);
+    camera.height_m = fminf(camera.height_m, FLT_MAX);
+    camera.near_m = fmaxf(camera.near_m, 0);
+    camera.far_m = camera.far_m > camera.near_m ? camera.far_m : 0;
     camera.name = kiln_form_copy_text(form, camera.name);
     kiln_form_push(form, &form->cameras, &camera, sizeof camera, "cameras");
 }

@@ -8,9 +8,10 @@ static const struct format {
     kiln_reader *read;
     bool has_choices; /* of scene and variant */
 } formats[] = {
-    { ".gltf", kiln_gltf_read, true },
-    { ".glb", kiln_gltf_read, true },
-
+    { ".gltf", kiln_gltf_read, true },   { ".glb", kiln_gltf_read, true },
+    { ".obj", kiln_obj_read, false },    { ".ply", kiln_assimp_read, false },
+    { ".stl", kiln_assimp_read, false }, { ".fbx", kiln_assimp_read, false },
+    { ".dae", kiln_assimp_read, false }, { ".zae", kiln_assimp_read, false },
 };
 
 static const struct format *choose_format(kiln_form *form)
@@ -28,14 +29,16 @@ static const struct format *choose_format(kiln_form *form)
 
 kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
 {
-    const kiln_bytes file = kiln_form_open(form, form->path);
     KILN_TRY(form->error.code);
+    const kiln_file file = kiln_form_open(form, form->path, &form->error);
+    KILN_TRY(form->error.code);
+    const size_t mark = kiln_bom_bytes(file.bytes, file.size);
     const struct format *format = choose_format(form);
     if (format && !format->has_choices && (desc->scene || desc->variant))
         kiln_form_fail(form, KILN_ERR_INVALID, "a %s file has no %s to choose from", format->extension,
                        desc->scene ? "scenes" : "variants");
     if (format && kiln_form_ok(form))
-        format->read(form, file, desc);
+        format->read(form, (kiln_file){ file.bytes + mark, file.size - mark }, desc);
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "%s: ", form->path);
     else if (!form->parts.size)

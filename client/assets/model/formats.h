@@ -3,10 +3,11 @@
 
 #include "form.h"
 
-/* A reader fills the form from the file at form->path, whose content is `file`. */
-typedef void kiln_reader(kiln_form *form, kiln_bytes file, const kiln_asset_desc *desc);
+/* A reader fills the form from the file at form->path. `file` is its content, less any byte order mark. The
+ * form owns it, and the reader may change it. */
+typedef void kiln_reader(kiln_form *form, kiln_file file, const kiln_asset_desc *desc);
 
-kiln_reader kiln_gltf_read, kiln_assimp_read;
+kiln_reader kiln_gltf_read, kiln_obj_read, kiln_assimp_read;
 
 /* Fills a new form with the reader for its path. An error names the file. */
 kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc);

@@ -7,39 +7,34 @@
 #include <meshoptimizer.h>
 #include <stdlib.h>
 
-kiln_attribute kiln_mesh_attribute(kiln_mesh_desc *mesh, size_t index)
+static const float **array_of(kiln_mesh_desc *mesh, kiln_mesh_array array)
 {
-    const kiln_attribute attributes[KILN_MESH_ATTRIBUTES] = {
-        { &mesh->positions, 3, "position" },     { &mesh->normals, 3, "normal" },
-        { &mesh->tangents, 4, "tangent" },       { &mesh->uv0, 2, "texture coordinate" },
-        { &mesh->uv1, 2, "texture coordinate" }, { &mesh->colors, 4, "colour" },
-    };
-    return attributes[index];
+    const float **arrays[KILN_ATTRIBUTES] = { &mesh->positions, &mesh->normals, &mesh->tangents,
+                                              &mesh->uv0,       &mesh->uv1,     &mesh->colors };
+    return arrays[array];
 }
 
 void kiln_mesh_gather(kiln_form *form, kiln_mesh_desc *mesh, const uint32_t *sources, uint32_t count)
 {
-    for (size_t a = 0; a < KILN_MESH_ATTRIBUTES; a++) {
-        const kiln_attribute attribute = kiln_mesh_attribute(mesh, a);
-        const float *old = *attribute.values;
-        const size_t width = attribute.components;
+    for (size_t a = 0; a < KILN_ATTRIBUTES; a++) {
+        const float *old = *array_of(mesh, a);
+        const size_t width = kiln_array_width(a);
         float *values = old ? kiln_form_alloc(form, count, width * sizeof *values) : NULL;
         for (size_t i = 0; values && i < count; i++)
             memcpy(values + i * width, old + sources[i] * width, width * sizeof *values);
-        *attribute.values = values;
+        *array_of(mesh, a) = values;
     }
     mesh->vertex_count = count;
 }
 
 uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *groups)
 {
-    struct meshopt_Stream streams[KILN_MESH_ATTRIBUTES];
+    struct meshopt_Stream streams[KILN_ATTRIBUTES];
     size_t count = 0;
-    for (size_t a = 0; a < KILN_MESH_ATTRIBUTES; a++) {
-        const kiln_attribute attribute = kiln_mesh_attribute(&mesh, a);
-        const size_t bytes = attribute.components * sizeof(float);
-        if (*attribute.values)
-            streams[count++] = (struct meshopt_Stream){ *attribute.values, bytes, bytes };
+    for (size_t a = 0; a < KILN_ATTRIBUTES; a++) {
+        const size_t bytes = kiln_array_width(a) * sizeof(float);
+        if (*array_of(&mesh, a))
+            streams[count++] = (struct meshopt_Stream){ *array_of(&mesh, a), bytes, bytes };
     }
     uint32_t *group = kiln_form_scratch(form, mesh.vertex_count, sizeof *group);
     if (group)
@@ -60,17 +55,20 @@ static void drop_unread_arrays(kiln_mesh_desc *mesh, const kiln_form_material *m
         mesh->uv1 = NULL;
 }
 
-static void check_counts(kiln_form *form, const kiln_mesh_desc *mesh)
+static void check_corners(kiln_form *form, const kiln_mesh_desc *mesh)
 {
-    const uint32_t corners = kiln_mesh_corners(mesh);
-    const char *noun = mesh->indices ? "indices" : "vertices";
-    if (KILN_MAX(corners, mesh->vertex_count) > KILN_FORM_MAX_ELEMENTS)
-        kiln_form_fail(form, KILN_ERR_LIMIT, "a mesh has more than %d vertices or indices",
-                       KILN_FORM_MAX_ELEMENTS);
-    if (mesh->primitive == KILN_PRIMITIVE_TRIANGLES && corners % 3)
-        kiln_form_fail(form, KILN_ERR_FILE, "%u %s are not a whole number of triangles", corners, noun);
-    if (mesh->primitive == KILN_PRIMITIVE_LINES && corners % 2)
-        kiln_form_fail(form, KILN_ERR_FILE, "%u %s are not a whole number of lines", corners, noun);
+    if (kiln_mesh_corners(mesh) % kiln_primitive_corners(mesh->primitive))
+        kiln_form_fail(form, KILN_ERR_FILE, "%u %s are not a whole number of %s", kiln_mesh_corners(mesh),
+                       mesh->indices ? "indices" : "vertices",
+                       mesh->primitive == KILN_PRIMITIVE_LINES ? "lines" : "triangles");
+}
+
+static void check_size(kiln_form *form, const kiln_mesh_desc *mesh)
+{
+    if (mesh->vertex_count > KILN_MAX_VERTICES || mesh->index_count > KILN_MAX_INDICES)
+        kiln_form_fail(form, KILN_ERR_LIMIT,
+                       "a mesh has %u vertices and %u indices; the limits are %d and %d", mesh->vertex_count,
+                       mesh->index_count, KILN_MAX_VERTICES, KILN_MAX_INDICES);
 }
 
 /* `place` has a slot for each vertex from `first` on, which is not zero if the vertex is drawn. */
@@ -119,13 +117,12 @@ static void drop_undrawn_vertices(kiln_form *form, kiln_mesh_desc *mesh)
 
 static void check_values(kiln_form *form, kiln_mesh_desc *mesh)
 {
-    for (size_t a = 0; a < KILN_MESH_ATTRIBUTES; a++) {
-        const kiln_attribute attribute = kiln_mesh_attribute(mesh, a);
-        const size_t count = *attribute.values ? (size_t)mesh->vertex_count * attribute.components : 0;
-        const size_t finite = kiln_count_finite(*attribute.values, count);
+    for (size_t a = 0; a < KILN_ATTRIBUTES; a++) {
+        const size_t count = *array_of(mesh, a) ? (size_t)mesh->vertex_count * kiln_array_width(a) : 0;
+        const size_t finite = kiln_count_finite(*array_of(mesh, a), count);
         if (finite < count)
-            kiln_form_fail(form, KILN_ERR_FILE, "the %s of vertex %zu is not finite", attribute.name,
-                           finite / attribute.components);
+            kiln_form_fail(form, KILN_ERR_FILE, "vertex %zu has a number that is not finite, in its %s",
+                           finite / kiln_array_width(a), kiln_array_names[a]);
     }
 }
 
@@ -141,7 +138,7 @@ static kiln_form_mesh with_bounds(kiln_mesh_desc desc)
 
 uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material)
 {
-    check_counts(form, &mesh);
+    check_corners(form, &mesh);
     if (!kiln_form_ok(form) || !kiln_mesh_corners(&mesh))
         return 0;
     const kiln_form_material *look = kiln_form_material_at(form, material);
@@ -153,6 +150,7 @@ uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t mater
     const kiln_map *tangent_map = kiln_material_tangent_map(&look->desc);
     if (kiln_form_ok(form) && tangent_map && !mesh.tangents)
         kiln_tangents_generate(form, &mesh, tangent_map);
+    check_size(form, &mesh);
     if (!kiln_form_ok(form))
         return 0;
     mesh.size = sizeof mesh;

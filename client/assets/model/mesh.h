@@ -3,17 +3,7 @@
 #pragma once
 
 #include "form.h"
-
-enum { KILN_MESH_ATTRIBUTES = 6 };
-
-typedef struct {
-    const float **values;
-    uint32_t components;
-    const char *name;
-} kiln_attribute;
-
-/* Each of a mesh's vertex arrays in turn, whether it is there or not. */
-kiln_attribute kiln_mesh_attribute(kiln_mesh_desc *mesh, size_t index);
+#include "schema.h"
 
 /* A corner is a place in the list of primitives. */
 static inline uint32_t kiln_mesh_corners(const kiln_mesh_desc *mesh)

@@ -61,9 +61,9 @@ static uint32_t read_type(kiln_gltf *gltf, const json_t *object, bool is_index)
 uint32_t kiln_gltf_accessor_count(kiln_gltf *gltf, kiln_gltf_item accessor)
 {
     const size_t count = kiln_gltf_integer(gltf, kiln_gltf_require(gltf, accessor.json, "count"), "count", 0);
-    if (count <= KILN_FORM_MAX_ELEMENTS)
+    if (count <= KILN_MAX_INDICES)
         return count;
-    kiln_gltf_fail(gltf, accessor.json, "count", "is %zu; the limit is %d", count, KILN_FORM_MAX_ELEMENTS);
+    kiln_gltf_fail(gltf, accessor.json, "count", "is %zu; the limit is %d", count, KILN_MAX_INDICES);
     return 0;
 }
 
@@ -80,6 +80,8 @@ static layout read_layout(kiln_gltf *gltf, kiln_gltf_item accessor, kiln_gltf_sh
     if (l.components != shape.components && !(shape.may_lack_last && l.components + 1 == shape.components))
         kiln_gltf_fail(gltf, json, "type", "is %s, but its use needs %u components", names[kind],
                        shape.components);
+    if (!is_index && l.count > KILN_MAX_VERTICES)
+        kiln_gltf_fail(gltf, json, "count", "is %u; the limit is %d", l.count, KILN_MAX_VERTICES);
     if (l.count < shape.least_count)
         kiln_gltf_fail(gltf, json, "count", "is %u, but its use needs %u", l.count, shape.least_count);
     return l;

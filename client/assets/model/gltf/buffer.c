@@ -28,10 +28,10 @@ static kiln_bytes open_beside(kiln_gltf *gltf, const json_t *buffer, const char 
         kiln_gltf_fail(gltf, buffer, "uri", "is %s, which was not found", uri);
         return (kiln_bytes){ 0 };
     }
-    const kiln_bytes bytes = kiln_form_open(gltf->form, path);
+    const kiln_file file = kiln_form_open(gltf->form, path, &gltf->form->error);
     kiln_gltf_blame(gltf, buffer);
     free(path);
-    return bytes;
+    return (kiln_bytes){ file.bytes, file.size };
 }
 
 static kiln_bytes load_buffer(kiln_gltf *gltf, kiln_gltf_item buffer)

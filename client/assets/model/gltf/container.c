@@ -5,11 +5,6 @@
 
 enum { HEADER_BYTES = 12, CHUNK_HEADER_BYTES = 8 };
 
-static bool starts_with(kiln_bytes bytes, const char *start)
-{
-    return bytes.size >= strlen(start) && memcmp(bytes.data, start, strlen(start)) == 0;
-}
-
 static uint32_t word_at(kiln_bytes bytes, size_t offset)
 {
     uint32_t word;
@@ -53,9 +48,8 @@ static kiln_bytes split_chunks(kiln_gltf *gltf, kiln_bytes file)
 
 static void parse_text(kiln_gltf *gltf, kiln_bytes text)
 {
-    const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (starts_with(text, byte_order_mark))
-        text = (kiln_bytes){ text.data + strlen(byte_order_mark), text.size - strlen(byte_order_mark) };
+    const size_t mark = kiln_bom_bytes(text.data, text.size);
+    text = (kiln_bytes){ text.data + mark, text.size - mark };
     while (text.size && !text.data[text.size - 1]) /* some exporters pad with zeros, not spaces */
         text.size--;
 
@@ -73,7 +67,8 @@ static void parse_text(kiln_gltf *gltf, kiln_bytes text)
 
 void kiln_gltf_parse(kiln_gltf *gltf, kiln_bytes file)
 {
-    const kiln_bytes text = starts_with(file, "glTF") ? split_chunks(gltf, file) : file;
+    const kiln_bytes text =
+        file.size >= 4 && memcmp(file.data, "glTF", 4) == 0 ? split_chunks(gltf, file) : file;
     if (text.data && kiln_gltf_ok(gltf))
         parse_text(gltf, text);
 }

@@ -25,11 +25,6 @@ typedef enum {
     KILN_GLTF_LISTS
 } kiln_gltf_list;
 
-/* A run of the form's parts, counted from 0. */
-typedef struct {
-    uint32_t first, end;
-} kiln_gltf_parts;
-
 /* What an item of a list became, once it has been read. */
 typedef union {
     kiln_bytes bytes; /* a buffer or a buffer view */
@@ -38,7 +33,7 @@ typedef union {
         const float *values;
         uint32_t components;
     } floats;              /* an accessor */
-    kiln_gltf_parts parts; /* a mesh, where it was first shown */
+    kiln_form_parts parts; /* a mesh, where it was first shown */
 } kiln_gltf_made;
 
 /* An item of a list. `json` is NULL if there is none. */
@@ -101,10 +96,8 @@ typedef struct {
 } kiln_gltf_skin;
 
 /* Adds the parts of a node's mesh, on the form's node `place`. With a skin, they go on the model itself. */
-kiln_gltf_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, uint32_t place,
+kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, uint32_t place,
                                    const kiln_gltf_skin *skin);
-/* Shows the same meshes and materials again, on another node. */
-void kiln_gltf_repeat_parts(kiln_gltf *gltf, kiln_gltf_parts parts, uint32_t place);
 
 /* ---- attachments.c and scene.c ---- */
 

@@ -63,32 +63,24 @@ static void add_primitives(kiln_gltf *gltf, const json_t *mesh, const mesh_use *
     }
 }
 
-kiln_gltf_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, uint32_t place,
+kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, uint32_t place,
                                    const kiln_gltf_skin *skin)
 {
     const kiln_gltf_item mesh = kiln_gltf_ref(gltf, node, "mesh", KILN_GLTF_MESHES);
     const bool has_own_weights = kiln_gltf_array(gltf, node, "weights");
     if (!mesh.json)
-        return (kiln_gltf_parts){ 0 };
+        return (kiln_form_parts){ 0 };
     const bool is_shared = !skin && !has_own_weights;
     if (is_shared && mesh.made->parts.end) {
-        kiln_gltf_repeat_parts(gltf, mesh.made->parts, place);
+        kiln_form_repeat_parts(gltf->form, mesh.made->parts, place);
         return mesh.made->parts;
     }
     const mesh_use use = { kiln_gltf_string(gltf, mesh.json, "name", NULL),
                            has_own_weights ? node : mesh.json, skin, place };
-    kiln_gltf_parts parts = { .first = KILN_COUNT(kiln_part, &gltf->form->parts) };
+    kiln_form_parts parts = { .first = KILN_COUNT(kiln_part, &gltf->form->parts) };
     add_primitives(gltf, mesh.json, &use);
     parts.end = KILN_COUNT(kiln_part, &gltf->form->parts);
     if (is_shared)
         mesh.made->parts = parts;
     return parts;
-}
-
-void kiln_gltf_repeat_parts(kiln_gltf *gltf, kiln_gltf_parts parts, uint32_t place)
-{
-    for (uint32_t i = parts.first; i < parts.end; i++) {
-        const kiln_part part = *KILN_AT(kiln_part, &gltf->form->parts, i);
-        kiln_form_add_part(gltf->form, part.mesh.id, part.material.id, place);
-    }
 }

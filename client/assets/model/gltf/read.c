@@ -125,10 +125,10 @@ static const json_t *choose_scene(kiln_gltf *gltf, const char *wanted)
     return scene ? scene : kiln_gltf_item_at(gltf, KILN_GLTF_SCENES, 0).json;
 }
 
-void kiln_gltf_read(kiln_form *form, kiln_bytes file, const kiln_asset_desc *desc)
+void kiln_gltf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
 {
     kiln_gltf gltf = { .form = form };
-    kiln_gltf_parse(&gltf, file);
+    kiln_gltf_parse(&gltf, (kiln_bytes){ file.bytes, file.size });
     check_version(&gltf);
     check_extensions(&gltf, true);
     check_extensions(&gltf, false);

@@ -106,6 +106,7 @@ static void place_queued(tree *t)
     }
 }
 
+/* A scene lists the roots of its trees. One that lists a node further down shows that node's whole tree. */
 static void place_scene(tree *t, const json_t *scene)
 {
     const json_t *roots = kiln_gltf_array(t->gltf, scene, "nodes");
@@ -146,14 +147,13 @@ static void add_instances(kiln_gltf *gltf, const json_t *node, const json_t *att
         const uint32_t own_count = kiln_gltf_accessor_count(gltf, accessors[a]);
         count = KILN_MAX(count, own_count);
     }
-    if (count > KILN_FORM_MAX_ITEMS)
-        kiln_gltf_fail(gltf, attributes, NULL, "has %u instances; the limit is %d", count,
-                       KILN_FORM_MAX_ITEMS);
+    if (count > KILN_MAX_PARTS)
+        kiln_gltf_fail(gltf, attributes, NULL, "has %u instances; the limit is %d", count, KILN_MAX_PARTS);
     const float *translations = kiln_gltf_floats(gltf, accessors[0], (kiln_gltf_shape){ 3, false, count });
     const float *rotations = kiln_gltf_floats(gltf, accessors[1], (kiln_gltf_shape){ 4, false, count });
     const float *scales = kiln_gltf_floats(gltf, accessors[2], (kiln_gltf_shape){ 3, false, count });
 
-    kiln_gltf_parts parts = { 0 };
+    kiln_form_parts parts = { 0 };
     for (size_t i = 0; i < count && kiln_gltf_ok(gltf); i++) {
         versors rotation = glms_quat_identity();
         if (rotations)
@@ -164,7 +164,7 @@ static void add_instances(kiln_gltf *gltf, const json_t *node, const json_t *att
         if (i == 0)
             parts = kiln_gltf_add_mesh(gltf, node, instance, NULL);
         else
-            kiln_gltf_repeat_parts(gltf, parts, instance);
+            kiln_form_repeat_parts(gltf->form, parts, instance);
     }
 }
 

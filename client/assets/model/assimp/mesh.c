@@ -1,0 +1,154 @@
+/* mesh.c: assimp's meshes. */
+#include "model/mesh.h"
+
+#include "import.h"
+#include "model/material.h"
+#include "model/skinning.h"
+#include "model/vectors.h"
+
+#include <stdlib.h>
+
+static float srgb_to_linear(float value)
+{
+    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+}
+
+void kiln_import_prepare_mesh(struct aiMesh *mesh)
+{
+    for (int set = 0; set < AI_MAX_NUMBER_OF_TEXTURECOORDS; set++) {
+        float *uv = (float *)mesh->mTextureCoords[set];
+        for (size_t i = 0; uv && i < mesh->mNumVertices; i++) {
+            uv[2 * i] = uv[3 * i];
+            uv[2 * i + 1] = 1 - uv[3 * i + 1];
+        }
+    }
+    float *colors = (float *)mesh->mColors[0];
+    for (size_t i = 0; colors && i < (size_t)4 * mesh->mNumVertices; i++) {
+        const float value = fminf(fmaxf(colors[i], 0), 1);
+        colors[i] = i % 4 == 3 ? value : srgb_to_linear(value);
+    }
+}
+
+/* Where a file has no normals for some vertices, assimp leaves zeros or NaNs. */
+static const float *usable_normals(const kiln_import *import, const struct aiMesh *mesh)
+{
+    const float *normals = (const float *)mesh->mNormals;
+    const size_t count = (size_t)3 * mesh->mNumVertices;
+    if (!normals || import->has_face_normals || kiln_all_zero(normals, count))
+        return NULL;
+    return kiln_count_finite(normals, count) == count ? normals : NULL;
+}
+
+/* The arrays are still assimp's. */
+static kiln_mesh_desc borrow_arrays(const kiln_import *import, const struct aiMesh *mesh, uint32_t material)
+{
+    kiln_mesh_desc desc = { .vertex_count = mesh->mNumVertices,
+                            .positions = (const float *)mesh->mVertices,
+                            .normals = usable_normals(import, mesh),
+                            .colors = (const float *)mesh->mColors[0],
+                            .label = mesh->mName.data };
+    const kiln_form_material *look = kiln_form_material_at(import->form, material);
+    for (uint32_t set = 0; set < look->uv_count; set++) {
+        const uint32_t source = look->uv_sources[set];
+        const bool exists = source < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[source];
+        *(set ? &desc.uv1 : &desc.uv0) = (const float *)mesh->mTextureCoords[exists ? source : 0];
+    }
+    return desc;
+}
+
+static uint32_t find_node(const kiln_form *form, const char *name)
+{
+    uint32_t number = 0;
+    KILN_EACH(const kiln_node, node, &form->nodes) {
+        number++;
+        if (strcmp(node->name, name) == 0)
+            return number;
+    }
+    return 0;
+}
+
+/* NULL for a mesh with no bones. The caller frees it. */
+static mat4s *blend_bones(kiln_form *form, const struct aiMesh *mesh)
+{
+    mat4s *blends = mesh->mNumBones ? kiln_form_scratch(form, mesh->mNumVertices, sizeof *blends) : NULL;
+    for (uint32_t b = 0; blends && b < mesh->mNumBones; b++) {
+        const struct aiBone *bone = mesh->mBones[b];
+        const uint32_t node = find_node(form, bone->mName.data);
+        const mat4s joint =
+            glms_mat4_mul(kiln_form_world(form, node), kiln_import_matrix(&bone->mOffsetMatrix));
+        for (uint32_t w = 0; node && bone->mWeights && w < bone->mNumWeights; w++)
+            if (bone->mWeights[w].mVertexId < mesh->mNumVertices)
+                kiln_skinning_add(&blends[bone->mWeights[w].mVertexId], &joint, bone->mWeights[w].mWeight);
+    }
+    return blends;
+}
+
+/* Lists the vertices of the faces that have `width` of them, in `out` unless it is NULL, and counts them.
+ * A mesh with no faces is a cloud of points. */
+static size_t list_corners(const struct aiMesh *mesh, uint32_t width, uint32_t *out)
+{
+    size_t count = 0;
+    if (!mesh->mFaces || !mesh->mNumFaces) {
+        count = width == 1 ? mesh->mNumVertices : 0;
+        for (uint32_t i = 0; out && i < count; i++)
+            out[i] = i;
+        return count;
+    }
+    for (uint32_t f = 0; f < mesh->mNumFaces; f++)
+        if (mesh->mFaces[f].mNumIndices == width) {
+            if (out)
+                memcpy(out + count, mesh->mFaces[f].mIndices, width * sizeof *out);
+            count += width;
+        }
+    return count;
+}
+
+/* assimp gives each corner its own vertex. This joins the equal ones, into arrays that the form owns. */
+static void weld(kiln_form *form, kiln_mesh_desc *desc)
+{
+    uint32_t count = 0;
+    uint32_t *group = kiln_mesh_group_equal(form, *desc, &count);
+    uint32_t *sources = kiln_form_scratch(form, count, sizeof *sources);
+    uint32_t *indices = kiln_form_alloc(form, desc->index_count, sizeof *indices);
+    if (group && sources && indices) {
+        for (size_t i = 0; i < desc->index_count; i++) {
+            indices[i] = group[desc->indices[i]];
+            sources[indices[i]] = desc->indices[i];
+        }
+        desc->indices = indices;
+        kiln_mesh_gather(form, desc, sources, count);
+    }
+    free(group);
+    free(sources);
+}
+
+static void unindex(kiln_form *form, kiln_mesh_desc *desc)
+{
+    kiln_mesh_gather(form, desc, desc->indices, desc->index_count);
+    desc->indices = NULL;
+    desc->index_count = 0;
+}
+
+void kiln_import_add_mesh(kiln_import *import, const struct aiMesh *mesh, uint32_t place)
+{
+    kiln_form *form = import->form;
+    const uint32_t material = kiln_import_material(import, mesh);
+    mat4s *blends = blend_bones(form, mesh);
+    for (uint32_t primitive = 0; primitive <= KILN_PRIMITIVE_POINTS && kiln_form_ok(form); primitive++) {
+        const size_t count = list_corners(mesh, kiln_primitive_corners(primitive), NULL);
+        uint32_t *corners = count ? kiln_form_scratch(form, count, sizeof *corners) : NULL;
+        if (!corners)
+            continue;
+        kiln_mesh_desc desc = borrow_arrays(import, mesh, material);
+        desc.primitive = primitive;
+        desc.index_count = list_corners(mesh, kiln_primitive_corners(primitive), corners);
+        desc.indices = corners;
+        if (blends)
+            kiln_skinning_apply(form, &desc, blends, kiln_form_world(form, place));
+        if (kiln_form_ok(form))
+            (primitive == KILN_PRIMITIVE_TRIANGLES ? weld : unindex)(form, &desc);
+        kiln_form_add_part(form, kiln_form_add_mesh(form, desc, material), material, blends ? 0 : place);
+        free(corners);
+    }
+    free(blends);
+}

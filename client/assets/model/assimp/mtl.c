@@ -1,0 +1,267 @@
+#include "mtl.h"
+
+#include "model/locate.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t"
+#define AT(field) offsetof(material, field)
+
+typedef struct {
+    const char *name, *library_path;
+    const char *first_line, *end; /* each line ends in one zero or more */
+} entry;
+
+typedef struct {
+    kiln_classic classic;
+    float transparency, illumination;
+} material;
+
+static const struct {
+    const char *key;
+    size_t offset, count;
+} number_keys[] = {
+    { "Kd", AT(classic.diffuse), 3 },       { "Ks", AT(classic.specular), 3 },
+    { "Ke", AT(classic.emissive), 3 },      { "Ns", AT(classic.shininess), 1 },
+    { "d", AT(classic.opacity), 1 },        { "Tr", AT(transparency), 1 },
+    { "illum", AT(illumination), 1 },       { "Pr", AT(classic.roughness), 1 },
+    { "Pm", AT(classic.metallic), 1 },      { "Ps", AT(classic.sheen), 3 },
+    { "Pc", AT(classic.clearcoat), 1 },     { "Pcr", AT(classic.clearcoat_roughness), 1 },
+    { "aniso", AT(classic.anisotropy), 1 }, { "anisor", AT(classic.anisotropy_turns), 1 },
+};
+
+static const struct {
+    const char *key;
+    kiln_classic_slot slot;
+} map_keys[] = {
+    { "map_Kd", KILN_CLASSIC_DIFFUSE },  { "map_d", KILN_CLASSIC_OPACITY },
+    { "map_Ks", KILN_CLASSIC_SPECULAR }, { "map_Ns", KILN_CLASSIC_SHININESS },
+    { "map_Ke", KILN_CLASSIC_EMISSIVE }, { "norm", KILN_CLASSIC_NORMAL },
+    { "map_Kn", KILN_CLASSIC_NORMAL },   { "map_Bump", KILN_CLASSIC_BUMP },
+    { "bump", KILN_CLASSIC_BUMP },       { "map_Pr", KILN_CLASSIC_ROUGHNESS },
+    { "map_Pm", KILN_CLASSIC_METALLIC },
+};
+
+static const char *next_word(const char *text)
+{
+    text += strcspn(text, BLANKS);
+    return text + strspn(text, BLANKS);
+}
+
+/* Moves past the word, in any letter case, if it comes next. */
+static bool take_word(const char **text, const char *word)
+{
+    if (strcspn(*text, BLANKS) != strlen(word) || strncasecmp(*text, word, strlen(word)) != 0)
+        return false;
+    *text = next_word(*text);
+    return true;
+}
+
+/* Takes up to `most` words that are numbers, with a decimal point or a comma, and says how many. */
+static size_t take_numbers(const kiln_mtl *mtl, const char **text, float *out, size_t most)
+{
+    for (size_t i = 0; i < most; i++) {
+        char word[64], *end = NULL;
+        snprintf(word, sizeof word, "%.*s", (int)strcspn(*text, BLANKS "#"), *text);
+        char *comma = strchr(word, ',');
+        if (comma)
+            *comma = '.';
+        const float value = strtof_l(word, &end, mtl->numbers);
+        if (end == word || *end || !isfinite(value))
+            return i;
+        out[i] = value;
+        *text = next_word(*text);
+    }
+    return most;
+}
+
+/* False once there are no more options, and the file's name begins. */
+static bool take_option(const kiln_mtl *mtl, const char **text, kiln_classic_map *map)
+{
+    static const char *const ignored[] = { "-blendu", "-blendv", "-boost",  "-cc",  "-imfchan",
+                                           "-mm",     "-t",      "-texres", "-type" };
+    float unused[3];
+    if (take_word(text, "-s")) {
+        take_numbers(mtl, text, map->scale, 2);
+    } else if (take_word(text, "-o")) {
+        take_numbers(mtl, text, map->offset, 2);
+    } else if (take_word(text, "-bm")) {
+        take_numbers(mtl, text, &map->strength, 1);
+    } else if (take_word(text, "-clamp")) {
+        map->wrap[0] = map->wrap[1] = take_word(text, "on") ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
+        take_word(text, "off");
+    } else {
+        size_t i = 0;
+        while (i < KILN_LENGTH(ignored) && !take_word(text, ignored[i]))
+            i++;
+        if (i == KILN_LENGTH(ignored))
+            return false;
+        *text = next_word(*text);
+    }
+    take_numbers(mtl, text, unused, KILN_LENGTH(unused));
+    return true;
+}
+
+static void read_map(const kiln_mtl *mtl, const entry *e, const char *text, kiln_classic_map *map)
+{
+    while (take_option(mtl, &text, map))
+        continue;
+    const char *options = strstr(text, " -bm "); /* some exporters put it after the name */
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%.*s", (int)(options ? (size_t)(options - text) : strlen(text)), text);
+    if (options)
+        take_option(mtl, &(const char *){ options + 1 }, map);
+    if (!*name)
+        return;
+    char *path = kiln_locate(e->library_path, name);
+    if (!path)
+        path = kiln_locate(mtl->form->path, name);
+    map->image = kiln_form_add_image_file(mtl->form, name, path);
+    free(path);
+}
+
+static void read_line(const kiln_mtl *mtl, const entry *e, const char *line, material *m)
+{
+    const char *text = line;
+    for (size_t i = 0; i < KILN_LENGTH(map_keys); i++)
+        if (take_word(&text, map_keys[i].key)) {
+            read_map(mtl, e, text, &m->classic.maps[map_keys[i].slot]);
+            return;
+        }
+    for (size_t i = 0; i < KILN_LENGTH(number_keys); i++)
+        if (take_word(&text, number_keys[i].key)) {
+            float *values = (float *)((char *)m + number_keys[i].offset);
+            const size_t count = take_numbers(mtl, &text, values, number_keys[i].count);
+            if (count == 1 && number_keys[i].count == 3) /* a grey */
+                values[1] = values[2] = values[0];
+            else if (count != number_keys[i].count)
+                kiln_form_warn(mtl->form, "%s: \"%s\" in material %s is not understood", e->library_path,
+                               line, e->name);
+            return;
+        }
+}
+
+static kiln_classic read_entry(const kiln_mtl *mtl, const entry *e)
+{
+    material m = { .classic = kiln_classic_initial(e->name), .illumination = 2 };
+    m.classic.opacity = -1;
+    for (const char *line = e->first_line; line < e->end; line += strlen(line) + 1)
+        read_line(mtl, e, line + strspn(line, BLANKS), &m);
+    if (m.classic.opacity < 0)
+        m.classic.opacity = 1 - m.transparency;
+    if (m.illumination < 2) /* the models without a highlight */
+        m.classic.shininess = 0;
+    return m.classic;
+}
+
+bool kiln_mtl_read(const kiln_mtl *mtl, const char *name, kiln_classic *out)
+{
+    const entry *best = NULL;
+    KILN_EACH(const entry, e, &mtl->entries)
+        if (best ? strcmp(e->name, name) == 0 : strcasecmp(e->name, name) == 0)
+            best = e;
+    if (best)
+        *out = read_entry(mtl, best);
+    return best;
+}
+
+/* Cuts the text's first line off, less the blanks at its end, and gives the rest. */
+static char *cut_line(char *text)
+{
+    char *end = text + strcspn(text, "\r\n");
+    char *rest = end + strspn(end, "\r\n");
+    while (end > text && isblank((unsigned char)end[-1]))
+        end--;
+    memset(end, 0, rest - end);
+    return rest;
+}
+
+static void index_library(kiln_mtl *mtl, const char *path, char *text)
+{
+    entry *open = NULL;
+    while (*text) {
+        char *rest = cut_line(text);
+        const char *line = text + strspn(text, BLANKS);
+        if (take_word(&line, "newmtl")) {
+            const entry e = { line, path, rest, rest };
+            const uint32_t number = kiln_form_push(mtl->form, &mtl->entries, &e, sizeof e, "materials");
+            open = number ? KILN_AT(entry, &mtl->entries, number - 1) : NULL;
+        } else if (open) {
+            open->end = rest;
+        }
+        text = rest;
+    }
+}
+
+static bool open_library(kiln_mtl *mtl, const char *name)
+{
+    char *path = kiln_locate(mtl->form->path, name);
+    if (!path)
+        return false;
+    kiln_error problem;
+    const kiln_file file = kiln_form_open(mtl->form, path, &problem);
+    if (file.bytes)
+        index_library(mtl, kiln_form_copy_text(mtl->form, path),
+                      (char *)file.bytes + kiln_bom_bytes(file.bytes, file.size));
+    else
+        kiln_form_warn(mtl->form, "materials are left out: %s", problem.message);
+    free(path);
+    return true;
+}
+
+/* Renaming a model and its library together leaves the old name inside. */
+static bool open_namesake(kiln_mtl *mtl)
+{
+    const char *path = mtl->form->path, *slash = strrchr(path, '/');
+    const char *base = slash ? slash + 1 : path;
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, "%.*s.mtl", (int)(strlen(base) - strlen(".obj")), base);
+    return open_library(mtl, name);
+}
+
+/* The line may hold one name with spaces, or several names. */
+static void open_libraries(kiln_mtl *mtl, const char *names)
+{
+    if (open_library(mtl, names))
+        return;
+    bool found = false;
+    for (const char *word = names; *word; word = next_word(word)) {
+        char name[PATH_MAX];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(word, BLANKS), word);
+        found = open_library(mtl, name) || found;
+    }
+    if (!found && !open_namesake(mtl))
+        kiln_form_warn(mtl->form, "materials are left out: %s was not found", names);
+}
+
+void kiln_mtl_init(kiln_mtl *mtl, kiln_form *form, char *obj_text)
+{
+    *mtl = (kiln_mtl){ .form = form, .numbers = newlocale(LC_ALL_MASK, "C", (locale_t)0) };
+    const char *previous = "";
+    for (char *key = obj_text; (key = strstr(key, "mtllib")); key++) {
+        const char *start = key;
+        while (start > obj_text && isblank((unsigned char)start[-1]))
+            start--;
+        if (start > obj_text && !strchr("\r\n", start[-1]))
+            continue;
+        char line[PATH_MAX];
+        snprintf(line, sizeof line, "%.*s", (int)strcspn(key, "\r\n"), key);
+        cut_line(line);
+        *key = '#';
+        if (strcmp(next_word(line), previous) != 0) { /* some exporters repeat it for each object */
+            previous = kiln_form_copy_text(form, next_word(line));
+            open_libraries(mtl, previous);
+        }
+    }
+}
+
+void kiln_mtl_finish(kiln_mtl *mtl)
+{
+    kiln_buffer_finish(&mtl->entries);
+    if (mtl->numbers)
+        freelocale(mtl->numbers);
+}

@@ -1,0 +1,120 @@
+#include "classic.h"
+
+#include "material.h"
+#include "vectors.h"
+
+static const float plain_grey = 0.6F, plain_roughness = 0.5F;
+static const float least_reflectance_share = 0.08F; /* the usual specular of 0.5 is then plastic's 4% */
+
+kiln_classic kiln_classic_initial(const char *name)
+{
+    kiln_classic classic = {
+        .name = name, .diffuse = { 1, 1, 1 }, .opacity = 1, .roughness = -1, .metallic = -1
+    };
+    for (int i = 0; i < KILN_CLASSIC_MAPS; i++)
+        classic.maps[i] = (kiln_classic_map){ .scale = { 1, 1 }, .strength = 1 };
+    return classic;
+}
+
+kiln_classic kiln_classic_plain(bool has_colors)
+{
+    kiln_classic classic = kiln_classic_initial(NULL);
+    glm_vec3_fill(classic.diffuse, has_colors ? 1 : plain_grey);
+    classic.roughness = plain_roughness;
+    return classic;
+}
+
+/* Two images that share a texture are both read as the first says. */
+static kiln_map convert_pair(kiln_form *form, kiln_recipe recipe, const kiln_classic_map *first,
+                             const kiln_classic_map *second)
+{
+    const kiln_classic_map *map = second && !first->image ? second : first;
+    return (kiln_map){ .texture =
+                           kiln_form_add_texture(form, recipe, first->image, second ? second->image : 0),
+                       .uv_set = map->uv_set,
+                       .wrap_u = map->wrap[0],
+                       .wrap_v = map->wrap[1],
+                       .transform = { map->scale[0], 0, 0, map->scale[1], map->offset[0],
+                                      1 - map->scale[1] - map->offset[1] } };
+}
+
+static kiln_map convert_map(kiln_form *form, kiln_recipe recipe, const kiln_classic_map *map)
+{
+    return convert_pair(form, recipe, map, NULL);
+}
+
+/* Exporters write black for a colour whose place a map has taken. */
+static void convert_color(const float color[3], const kiln_classic_map *map, float factor[3])
+{
+    for (int i = 0; i < 3; i++)
+        factor[i] = map->image && kiln_all_zero(color, 3) ? 1 : color[i];
+}
+
+static void convert_base(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
+{
+    const kiln_classic_map *diffuse = &classic->maps[KILN_CLASSIC_DIFFUSE];
+    const kiln_classic_map *opacity = &classic->maps[KILN_CLASSIC_OPACITY];
+    convert_color(classic->diffuse, diffuse, m->base_color);
+    /* Exporters disagree on which end of the scale is opaque, and nobody models what cannot be seen. */
+    m->base_color[3] = classic->opacity > 0 ? classic->opacity : 1;
+    m->alpha_mode = m->base_color[3] < 1 || opacity->image ? KILN_ALPHA_BLEND : KILN_ALPHA_OPAQUE;
+    if (opacity->image && opacity->image != diffuse->image)
+        m->base_color_map = convert_pair(form, KILN_RECIPE_COLOR_OPACITY, diffuse, opacity);
+    else
+        m->base_color_map = convert_map(form, KILN_RECIPE_COLOR, diffuse);
+}
+
+/* A file's specular colour is the peak of its highlight. Kiln's is a reflectance, and the peak is
+ * (shininess + 8) / 8 times that. A shininess under 1 is how files say that there is no highlight. */
+static void convert_phong(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
+{
+    m->shading = KILN_SHADING_PHONG;
+    m->metallic = 0;
+    m->shininess = classic->shininess;
+    const float share = m->shininess >= 1 ? fmaxf(8 / (m->shininess + 8), least_reflectance_share) : 0;
+    convert_color(classic->specular, &classic->maps[KILN_CLASSIC_SPECULAR], m->specular_color);
+    glm_vec3_scale(m->specular_color, share, m->specular_color);
+    if (kiln_all_zero(m->specular_color, 3))
+        return;
+    m->specular_color_map = convert_map(form, KILN_RECIPE_COLOR, &classic->maps[KILN_CLASSIC_SPECULAR]);
+    m->specular_map = convert_map(form, KILN_RECIPE_DATA, &classic->maps[KILN_CLASSIC_SHININESS]);
+}
+
+/* A map takes the place of its factor. */
+static void convert_pbr(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
+{
+    const kiln_classic_map *roughness = &classic->maps[KILN_CLASSIC_ROUGHNESS];
+    const kiln_classic_map *metallic = &classic->maps[KILN_CLASSIC_METALLIC];
+    m->roughness = roughness->image ? 1 : classic->roughness >= 0 ? classic->roughness : plain_roughness;
+    m->metallic = metallic->image ? 1 : classic->metallic;
+    m->metallic_roughness_map = convert_pair(form, KILN_RECIPE_ROUGHNESS_METALLIC, roughness, metallic);
+    m->clearcoat = classic->clearcoat;
+    m->clearcoat_roughness = classic->clearcoat_roughness;
+    memcpy(m->sheen_color, classic->sheen, sizeof m->sheen_color);
+    m->sheen_roughness = m->roughness;
+    m->anisotropy = classic->anisotropy;
+    m->anisotropy_rotation_rad = 2 * GLM_PIf * classic->anisotropy_turns;
+}
+
+uint32_t kiln_form_add_classic(kiln_form *form, const kiln_classic *classic)
+{
+    const kiln_classic_map *maps = classic->maps;
+    kiln_material_desc m = kiln_material_initial();
+    m.label = classic->name;
+    m.flags = KILN_MATERIAL_DOUBLE_SIDED; /* these formats promise no winding */
+    convert_base(form, classic, &m);
+    if (classic->roughness >= 0 || classic->metallic >= 0 || maps[KILN_CLASSIC_ROUGHNESS].image ||
+        maps[KILN_CLASSIC_METALLIC].image)
+        convert_pbr(form, classic, &m);
+    else
+        convert_phong(form, classic, &m);
+
+    const kiln_classic_map *bumps =
+        &maps[maps[KILN_CLASSIC_NORMAL].image ? KILN_CLASSIC_NORMAL : KILN_CLASSIC_BUMP];
+    m.normal_map = convert_map(form, KILN_RECIPE_BUMP, bumps);
+    m.normal_scale = bumps->strength;
+    m.occlusion_map = convert_map(form, KILN_RECIPE_DATA, &maps[KILN_CLASSIC_OCCLUSION]);
+    m.emissive_map = convert_map(form, KILN_RECIPE_COLOR, &maps[KILN_CLASSIC_EMISSIVE]);
+    convert_color(classic->emissive, &maps[KILN_CLASSIC_EMISSIVE], m.emissive);
+    return kiln_form_add_material(form, m);
+}
