@@ -11,6 +11,7 @@ static const struct {
     const char *summary;
 } commands[] = {
     { "status", cli_status, "Show what a running daemon is doing" },
+    { "bench", cli_bench, "Measure frames on this machine, with one thread and with two" },
 };
 
 static kiln_status parse(cli_run *run, bool *version, kiln_error *err)

@@ -1,0 +1,206 @@
+/* bench.c: `kiln bench`: its flags, the choice of scenes, and the order of the report. */
+#include "output.h"
+#include "shapes.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MAX_OUTCOMES = 64, RUN_SECONDS = 35, STEP_SECONDS = 8 };
+
+/* The steps to run, in order. */
+typedef struct {
+    bench_outcome outcomes[MAX_OUTCOMES];
+    size_t count;
+} programme;
+
+static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
+{
+    char about[2048] =
+        "Times whole frames through a daemon, with its back end on the main thread (smp 0) and on\n"
+        "its own (smp 1). With no SCENE it runs all but custom, or custom alone if a flag shapes\n"
+        "it. It starts its own daemon unless --connect or $KILN_ENDPOINT names one.\n\nScenes:\n";
+    for (size_t i = 0, used = strlen(about); bench_scenes[i]; i++, used = strlen(about))
+        snprintf(about + used, sizeof about - used, "  %-11s%s\n", bench_scenes[i]->name,
+                 bench_scenes[i]->about);
+    const cli_usage usage = {
+        "[SCENE]... [FLAG]...",
+        about,
+        "  kiln bench\n"
+        "  kiln bench sweep --driver-threads 0 --trace sweep.json\n"
+        "  kiln bench turntable --model helmet.glb --lockstep --json\n"
+        "  kiln bench --entities 5000 --in-view 0.3 --triangles 2000 --client-work 4\n",
+    };
+    bench_shape *shape = &o->shape;
+    const cli_flag flags[] = {
+        { "model", "FILE", "The model for turntable", cli_read_text, .out = &o->model },
+        { "lockstep", NULL, "Wait for each frame, instead of keeping 3 in flight", .out = &o->lockstep },
+        { "driver-threads", "N", "A software driver's own threads; 0 leaves only Kiln's", cli_read_count,
+          &o->driver_threads, .max = 32 },
+        { "device", "N", "The device, as `kiln doctor` numbers them", cli_read_count, &o->device,
+          .max = 255 },
+        { "size", "WxH", "The size of every scene's picture", cli_read_size, .out = o->size },
+        { "set", "KEY=VALUE", "Change a setting of every scene's target", cli_read_setting,
+          .out = &o->settings },
+        { "client-work", "MS", "The client's own CPU time a frame", cli_read_number, &o->client_work_ms,
+          .max = 1000 },
+        { "client-sleep", "MS", "The client's own idle time a frame", cli_read_number, &o->client_sleep_ms,
+          .max = 1000 },
+        { "entities", "N", "custom: how many things (1000)", cli_read_count, &shape->entities, .min = 1,
+          .max = 1e6 },
+        { "in-view", "SHARE", "custom: how many of them are in view, 0 to 1 (0.5)", cli_read_number,
+          &shape->in_view, .max = 1 },
+        { "triangles", "N", "custom: triangles in each (500)", cli_read_count, &shape->triangles,
+          .min = BENCH_CUBE_TRIANGLES, .max = 1e7 },
+        { "materials", "N", "custom: how many materials (16)", cli_read_count, &shape->materials, .min = 1,
+          .max = 1e4 },
+        { "cover", "SHARE", "custom: how much of the picture they cover (0.3)", cli_read_number,
+          &shape->cover, .min = 0.001, .max = 10 },
+        { "seconds", "S", "Time for the whole run (8 a step, 35 at most)", cli_read_number, &o->seconds,
+          .min = 0.01, .max = 86400 },
+        { "rounds", "N", "Rounds of each mode (fitted to the time)", cli_read_count, &o->rounds, .min = 1,
+          .max = BENCH_MAX_ROUNDS },
+        { "frames", "N", "Timed frames a round (fitted to the time)", cli_read_count, &o->frames, .min = 1,
+          .max = BENCH_MAX_FRAMES },
+        { "json", NULL, "Print a line of JSON a step, instead of the table", .out = &o->json },
+        { "trace", "FILE", "Write a timeline for Perfetto", cli_read_text, .out = &o->trace },
+        { "image", "DIR", "Keep a picture of each step there", cli_read_text, .out = &o->image_dir },
+        { 0 },
+    };
+    return cli_parse(run, &usage, flags, err);
+}
+
+/* Gives what no flag has set its default, and says whether any flag was given. */
+static bool complete_shape(bench_shape *shape)
+{
+    const bench_shape given = *shape;
+    *shape = (bench_shape){ given.entities ? given.entities : 1000, given.triangles ? given.triangles : 500,
+                            given.materials ? given.materials : 16,
+                            isnan(given.in_view) ? 0.5 : given.in_view, given.cover > 0 ? given.cover : 0.3 };
+    return given.entities || given.triangles || given.materials || !isnan(given.in_view) || given.cover > 0;
+}
+
+static kiln_status add_scene(programme *plan, const bench_scene *scene, kiln_error *err)
+{
+    const bench_outcome *first = &plan->outcomes[plan->count];
+    for (size_t i = 0; i < bench_scene_steps(scene); i++) {
+        if (plan->count == MAX_OUTCOMES)
+            return cli_fail(err, KILN_ERR_LIMIT, "the limit is %d steps in one run", MAX_OUTCOMES);
+        const bench_step *step = &scene->steps[i];
+        bench_outcome *outcome = &plan->outcomes[plan->count++];
+        *outcome = (bench_outcome){ scene, step, .baseline = scene->relative && i ? first : NULL };
+        snprintf(outcome->label, sizeof outcome->label, "%s%s%s", scene->name, step->name ? " " : "",
+                 step->name ? step->name : "");
+    }
+    return KILN_OK;
+}
+
+static kiln_status add_named_scene(programme *plan, const char *name, kiln_error *err)
+{
+    for (size_t i = 0; bench_scenes[i]; i++)
+        if (strcmp(name, bench_scenes[i]->name) == 0)
+            return add_scene(plan, bench_scenes[i], err);
+    cli_describe(err, "%.200s: no such scene; use one of", name);
+    for (size_t i = 0; bench_scenes[i]; i++)
+        cli_describe(err, "%s%s %s", err->message, i ? "," : "", bench_scenes[i]->name);
+    return KILN_ERR_INVALID;
+}
+
+static kiln_status choose_scenes(const cli_run *run, bool shaped, programme *plan, kiln_error *err)
+{
+    bool custom = !run->word_count;
+    for (size_t i = 0; i < run->word_count; i++) {
+        CLI_TRY(add_named_scene(plan, run->words[i], err));
+        custom |= strcmp(run->words[i], bench_custom.name) == 0;
+    }
+    if (shaped && !custom)
+        return cli_refuse(err, "--entities, --in-view, --triangles, --materials and --cover shape only the "
+                               "scene custom; name it too, or name no scene");
+    for (size_t i = 0; !run->word_count && bench_scenes[i]; i++)
+        if ((bench_scenes[i] == &bench_custom) == shaped)
+            CLI_TRY(add_scene(plan, bench_scenes[i], err));
+    return KILN_OK;
+}
+
+static bool can_write(const char *path)
+{
+    if (access(path, F_OK) == 0)
+        return access(path, W_OK) == 0;
+    char *copy = strdup(path);
+    const bool writable = copy && access(dirname(copy), W_OK) == 0;
+    free(copy);
+    return writable;
+}
+
+/* What can be refused before any time is spent. */
+static kiln_status check(const cli_run *run, const bench_options *options, kiln_error *err)
+{
+    const char *endpoint = bench_named_endpoint(run);
+    if (endpoint && (options->driver_threads != BENCH_UNSET || options->device != BENCH_UNSET))
+        return cli_refuse(
+            err, "--%s is fixed when a daemon starts, and %s names one that is running; use --private",
+            options->device != BENCH_UNSET ? "device" : "driver-threads",
+            run->endpoint ? "--connect" : "$KILN_ENDPOINT");
+    if (options->image_dir && mkdir(options->image_dir, 0777) != 0 && errno != EEXIST)
+        return cli_fail(err, KILN_ERR_FILE, "%s: cannot make the folder: %s", options->image_dir,
+                        strerror(errno));
+    if (options->trace && !can_write(options->trace))
+        return cli_fail(err, KILN_ERR_FILE, "%s: cannot write the trace: %s", options->trace,
+                        strerror(errno));
+    return KILN_OK;
+}
+
+/* Each step is printed as soon as it is done. */
+static kiln_status run_steps(const cli_run *run, const bench_options *options, programme *plan,
+                             kiln_error *err)
+{
+    const double seconds =
+        options->seconds > 0 ? options->seconds : fmin(RUN_SECONDS, STEP_SECONDS * plan->count);
+    for (size_t i = 0; i < plan->count; i++) {
+        bench_outcome *outcome = &plan->outcomes[i];
+        cli_progress(outcome->label, i, plan->count);
+        CLI_TRY(bench_step_run(run, options, 1e3 * seconds / plan->count, outcome, err));
+        cli_progress_clear();
+        if (options->json) {
+            CLI_TRY(bench_print_json(options, outcome, err));
+        } else {
+            if (i == 0)
+                bench_print_heading(options, outcome);
+            bench_print_rows(outcome);
+        }
+        fflush(stdout);
+    }
+    return KILN_OK;
+}
+
+static kiln_status bench(cli_run *run, programme *plan, kiln_error *err)
+{
+    bench_options options = { .driver_threads = BENCH_UNSET, .device = BENCH_UNSET, .shape.in_view = NAN };
+    CLI_TRY(parse(run, &options, err));
+    CLI_TRY(choose_scenes(run, complete_shape(&options.shape), plan, err));
+    CLI_TRY(check(run, &options, err));
+    CLI_TRY(run_steps(run, &options, plan, err));
+    if (!options.json) {
+        bench_print_notes(&options, plan->outcomes, plan->count);
+        bench_print_chart(plan->outcomes, plan->count);
+        bench_print_verdict(plan->outcomes, plan->count);
+    }
+    return options.trace ? bench_write_trace(options.trace, plan->outcomes, plan->count, err) : KILN_OK;
+}
+
+int cli_bench(cli_run *run)
+{
+    programme plan = { 0 };
+    kiln_error err;
+    const kiln_status status = bench(run, &plan, &err);
+    bool identical = true;
+    for (size_t i = 0; i < plan.count; i++) {
+        identical &= plan.outcomes[i].summary.identical;
+        bench_timing_finish(&plan.outcomes[i].timing);
+    }
+    return !status && !identical ? CLI_EXIT_DIFFERENT : cli_report(status, &err);
+}

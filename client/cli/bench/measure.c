@@ -1,0 +1,170 @@
+#include "measure.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <xxhash.h>
+
+enum {
+    IN_FLIGHT = 3,
+    WARM_UP_FRAMES = 2,
+    /* When they are fitted to the time. Five rounds are the fewest that can tell a gain from noise, and six
+     * frames hold a whole number of bursts, if results come in twos or threes. */
+    LEAST_ROUNDS = 5,
+    MOST_ROUNDS = 30,
+    LEAST_FRAMES = 6,
+    MOST_FRAMES = 300,
+    GOOD_ROUNDS = 10
+};
+
+/* One mode's part of a round: a run of frames, from an idle daemon back to an idle one. */
+typedef struct {
+    bench_rig *rig;
+    const bench_scene *scene;
+    uint32_t mode;
+    uint32_t first_frame, timed_frames;
+    bench_sample *timed;
+    bench_sample flying[IN_FLIGHT];
+    uint32_t submitted, taken;
+    double last_arrival_ms;
+} pass;
+
+static double clock_ms(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+static uint32_t depth(const bench_options *options)
+{
+    return options->lockstep ? 1 : IN_FLIGHT;
+}
+
+/* Work is counted in CPU time, so that it takes longer when it has to share a core, as a game's would. */
+static void spend_own_time(const bench_options *options)
+{
+    if (options->client_work_ms > 0) {
+        const double until_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID) + options->client_work_ms;
+        while (clock_ms(CLOCK_THREAD_CPUTIME_ID) < until_ms)
+            continue;
+    }
+    if (options->client_sleep_ms > 0) {
+        const long ns = lround(options->client_sleep_ms * 1e6), second = 1000000000;
+        nanosleep(&(struct timespec){ ns / second, ns % second }, NULL);
+    }
+}
+
+static kiln_status submit(pass *run, kiln_error *err)
+{
+    bench_sample *sample = &run->flying[run->submitted % IN_FLIGHT];
+    *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = clock_ms(CLOCK_MONOTONIC) };
+    spend_own_time(run->rig->options);
+    sample->record_ms = clock_ms(CLOCK_MONOTONIC);
+    /* What the eye saw in the other mode must not show in this one. */
+    run->rig->view.flags = run->submitted++ ? 0 : KILN_VIEW_RESET_ADAPTATION;
+    CLI_TRY(bench_rig_submit(run->rig, run->scene, sample->frame, err));
+    sample->submitted_ms = clock_ms(CLOCK_MONOTONIC);
+    return KILN_OK;
+}
+
+static kiln_status take(pass *run, kiln_error *err)
+{
+    kiln_result *result;
+    CLI_TRY(kiln_frame_wait(run->rig->client, &result, err));
+    bench_sample *sample = &run->flying[run->taken % IN_FLIGHT];
+    sample->arrived_ms = clock_ms(CLOCK_MONOTONIC);
+    sample->frame_ms =
+        sample->arrived_ms - (run->rig->options->lockstep ? sample->start_ms : run->last_arrival_ms);
+    run->last_arrival_ms = sample->arrived_ms;
+    sample->daemon = *kiln_result_timings(result);
+    if (run->taken > 0 && run->taken <= run->timed_frames) {
+        const kiln_image *image = kiln_result_image(result, 0, KILN_OUTPUT_COLOR);
+        sample->hash =
+            XXH3_64bits(image->pixels, kiln_format_bytes(image->format) * image->width * image->height);
+        run->timed[run->taken - 1] = *sample;
+    }
+    run->taken++;
+    kiln_result_destroy(result);
+    if (sample->daemon.smp != run->mode)
+        return cli_fail(err, KILN_ERR_BUSY, "another client changed the daemon's smp during the run");
+    return KILN_OK;
+}
+
+static bool is_interrupted(void)
+{
+    sigset_t pending;
+    sigpending(&pending);
+    return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM);
+}
+
+/* The first frame fills the pipeline and the last depth - 1 drain it, so those are not timed. */
+static kiln_status run_pass(pass run, kiln_error *err)
+{
+    const uint32_t in_flight = depth(run.rig->options), total = run.timed_frames + in_flight;
+    CLI_TRY(kiln_set(run.rig->client, KILN_DAEMON, "smp", run.mode ? "1" : "0", err));
+    while (run.taken < total) {
+        if (is_interrupted())
+            return cli_fail(err, KILN_ERR_BUSY, "interrupted");
+        while (run.submitted < total && run.submitted - run.taken < in_flight)
+            CLI_TRY(submit(&run, err));
+        CLI_TRY(take(&run, err));
+    }
+    return KILN_OK;
+}
+
+/* Shaders are compiled during the first mode's frames, so the second's tell how long one takes. */
+static kiln_status warm_up(bench_rig *rig, const bench_scene *scene, double *frame_ms, kiln_error *err)
+{
+    bench_sample samples[WARM_UP_FRAMES];
+    for (uint32_t mode = BENCH_MODES; mode-- > 0;) {
+        const double start_ms = clock_ms(CLOCK_MONOTONIC);
+        CLI_TRY(run_pass((pass){ rig, scene, mode, .timed_frames = WARM_UP_FRAMES, .timed = samples }, err));
+        *frame_ms = (clock_ms(CLOCK_MONOTONIC) - start_ms) / (WARM_UP_FRAMES + depth(rig->options));
+    }
+    return KILN_OK;
+}
+
+static uint32_t clamp(double value, uint32_t least, uint32_t most)
+{
+    return (uint32_t)fmax(least, fmin(most, value));
+}
+
+/* `affordable` is the number of frames that each mode has time for. */
+static void plan(const bench_options *options, double affordable, bench_timing *timing)
+{
+    const double a_round = affordable / (options->rounds ? options->rounds : GOOD_ROUNDS) - depth(options);
+    timing->frames = options->frames
+                         ? options->frames
+                         : clamp(a_round, LEAST_FRAMES, MOST_FRAMES) / LEAST_FRAMES * LEAST_FRAMES;
+    timing->rounds = options->rounds
+                         ? options->rounds
+                         : clamp(affordable / (timing->frames + depth(options)), LEAST_ROUNDS, MOST_ROUNDS);
+}
+
+kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double budget_ms, bench_timing *out,
+                          kiln_error *err)
+{
+    double frame_ms;
+    CLI_TRY(warm_up(rig, scene, &frame_ms, err));
+    plan(rig->options, budget_ms / BENCH_MODES / frame_ms, out);
+    for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
+        out->samples[mode] = calloc((size_t)out->rounds * out->frames, sizeof(bench_sample));
+        if (!out->samples[mode])
+            return cli_fail_memory(err);
+    }
+    /* The modes take turns to go first, so that a drift in the machine's speed favours neither. */
+    for (uint32_t round = 0; round < out->rounds; round++)
+        for (uint32_t turn = 0; turn < BENCH_MODES; turn++) {
+            const uint32_t mode = (round + turn) % BENCH_MODES, first = round * out->frames;
+            CLI_TRY(run_pass(
+                (pass){ rig, scene, mode, first, out->frames, .timed = out->samples[mode] + first }, err));
+        }
+    return KILN_OK;
+}
+
+void bench_timing_finish(bench_timing *timing)
+{
+    for (uint32_t mode = 0; mode < BENCH_MODES; mode++)
+        free(timing->samples[mode]);
+}

@@ -1,0 +1,120 @@
+#include "scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(sizeof(bench_entity) == offsetof(kiln_entity, id), "a bench_entity starts a kiln_entity");
+
+enum { FRAMES_A_SECOND = 60 };
+
+const bench_scene *const bench_scenes[] = { &bench_empty,   &bench_swarm,  &bench_turntable,
+                                            &bench_terrain, &bench_sweep,  &bench_lights,
+                                            &bench_post,    &bench_custom, NULL };
+
+size_t bench_scene_steps(const bench_scene *scene)
+{
+    size_t count = 1;
+    while (count < BENCH_MAX_STEPS && scene->steps[count].name)
+        count++;
+    return count;
+}
+
+/* The user's settings win over the step's, and those over what every scene leaves out. */
+static kiln_status apply_settings(const bench_rig *rig, const bench_step *step, kiln_error *err)
+{
+    static const char *const plain[] = { "bloom.strength=0", "aa.samples=1", "shadows=false" };
+    cli_settings settings = rig->options->settings;
+    for (size_t i = 0; i < CLI_LENGTH(step->settings) && step->settings[i]; i++)
+        CLI_TRY(cli_settings_default(&settings, step->settings[i], err));
+    for (size_t i = 0; i < CLI_LENGTH(plain); i++)
+        CLI_TRY(cli_settings_default(&settings, plain[i], err));
+    return cli_settings_apply(&settings, rig->client, rig->view.target, err);
+}
+
+kiln_status bench_rig_init(bench_rig *rig, const bench_scene *scene, const bench_step *step, kiln_error *err)
+{
+    const uint32_t *size = rig->options->size;
+    rig->amount = step->amount;
+    rig->width = size[0] ? size[0] : scene->width;
+    rig->height = size[1] ? size[1] : scene->height;
+    rig->view = (kiln_view){ .size = sizeof(kiln_view),
+                             .outputs = KILN_OUTPUT_COLOR,
+                             .fov_y_deg = BENCH_FOV_Y_DEG,
+                             .near_m = 0.1F,
+                             .far_m = 200,
+                             .background_color = { 0.2F, 0.2F, 0.2F } };
+    rig->sun = (kiln_light){ .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F }, .intensity = 3 };
+    const kiln_target_desc *target = KILN_DESC(kiln_target_desc, .width = rig->width, .height = rig->height);
+    CLI_TRY(cli_blame(kiln_target_create(rig->client, target, &rig->view.target, err), "--size", err));
+    CLI_TRY(cli_blame(kiln_sync(rig->client, err), "--size", err));
+    CLI_TRY(apply_settings(rig, step, err));
+    if (scene->create)
+        CLI_TRY(scene->create(rig, err));
+    return kiln_sync(rig->client, err);
+}
+
+kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t frame, kiln_error *err)
+{
+    kiln_frame_begin(rig->client, (double)frame / FRAMES_A_SECOND);
+    if (scene->advance)
+        CLI_TRY(scene->advance(rig, frame, err));
+    if (rig->count) {
+        const void *entities = rig->entities + (size_t)(frame % rig->cycle) * rig->count;
+        kiln_frame_add_entities(rig->client, entities, rig->count, sizeof(bench_entity));
+    }
+    kiln_frame_add_lights(rig->client, &rig->sun, rig->sun.intensity > 0, sizeof rig->sun);
+    kiln_frame_add_view(rig->client, &rig->view);
+    return kiln_frame_submit(rig->client, err);
+}
+
+void bench_rig_finish(bench_rig *rig)
+{
+    free(rig->entities);
+    free(rig->state);
+}
+
+kiln_status bench_rig_reserve(bench_rig *rig, uint32_t count, uint32_t cycle, kiln_error *err)
+{
+    rig->count = count;
+    rig->cycle = cycle;
+    rig->entities = calloc((size_t)count * cycle, sizeof *rig->entities);
+    return rig->entities ? KILN_OK : cli_fail_memory(err);
+}
+
+kiln_status bench_rig_show(bench_rig *rig, kiln_model model, kiln_error *err)
+{
+    CLI_TRY(bench_rig_reserve(rig, 1, 1, err));
+    rig->entities->model = model;
+    return KILN_OK;
+}
+
+void bench_rig_look_from(bench_rig *rig, float x, float y, float z)
+{
+    kiln_look_at(rig->view.camera, (float[]){ x, y, z }, (float[]){ 0, 0, 0 }, NULL);
+}
+
+bench_entity bench_place(kiln_model model, const float position[3], float turn_rad, float tilt_rad)
+{
+    const float c = cosf(turn_rad), s = sinf(turn_rad), ct = cosf(tilt_rad), st = sinf(tilt_rad);
+    const float columns[4][4] = { { c, 0, -s, 0 },
+                                  { s * st, ct, c * st, 0 },
+                                  { s * ct, -st, c * ct, 0 },
+                                  { position[0], position[1], position[2], 1 } };
+    bench_entity entity = { .model = model };
+    memcpy(entity.transform, columns, sizeof columns);
+    return entity;
+}
+
+/* The R2 sequence: steps of 1/p and 1/p^2, where p^3 = p + 1. */
+void bench_scatter(uint32_t n, float point[2])
+{
+    point[0] = (float)fmod(0.5 + n * 0.7548776662466927, 1);
+    point[1] = (float)fmod(0.5 + n * 0.5698402909980532, 1);
+}
+
+void bench_color(uint32_t n, float color[3])
+{
+    color[0] = 0.2F + 0.8F * (float)(n & 1);
+    color[1] = 0.2F + 0.8F * (float)(n >> 1 & 1);
+    color[2] = 0.2F + 0.8F * (float)(n >> 2 & 3) / 3;
+}

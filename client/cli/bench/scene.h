@@ -1,0 +1,72 @@
+/* scene.h: what a benchmark draws. A scene is one file under scenes/ and one row of bench_scenes.
+ *
+ * A frame must depend on its number alone, so that both modes can be given the same frames. */
+#pragma once
+
+#include "options.h"
+
+#define BENCH_FOV_Y_DEG 45.0F
+
+/* The start of a kiln_entity. The rest is not sent, and so keeps its defaults. */
+typedef struct {
+    float transform[16];
+    kiln_model model;
+} bench_entity;
+
+/* One step of a scene, on a connection of its own, whose end frees its resources. */
+typedef struct {
+    kiln_client *client;
+    const bench_options *options;
+    uint32_t amount; /* the step's */
+    uint32_t width, height;
+    kiln_view view;
+    kiln_light sun;         /* left out if its intensity is 0 */
+    bench_entity *entities; /* `count` for each of `cycle` frames, which then repeat */
+    uint32_t count, cycle;
+    void *state; /* the scene's own: one allocation */
+} bench_rig;
+
+enum { BENCH_MAX_STEPS = 6 };
+
+typedef struct {
+    const char *name; /* NULL for a scene's only step, and past its last */
+    uint32_t amount;  /* of whatever the scene varies */
+    const char *settings[4];
+} bench_step;
+
+typedef struct {
+    const char *name, *about;
+    uint32_t width, height;
+    /* Optional: makes the resources. The rig starts with the standard camera, background and sun. */
+    kiln_status (*create)(bench_rig *rig, kiln_error *err);
+    /* Optional: whatever changes besides the entities. Called within the frame. */
+    kiln_status (*advance)(bench_rig *rig, uint32_t frame, kiln_error *err);
+    bench_step steps[BENCH_MAX_STEPS];
+    bool relative; /* later steps are also reported as multiples of the first */
+} bench_scene;
+
+extern const bench_scene bench_empty, bench_swarm, bench_turntable, bench_terrain, bench_sweep, bench_lights,
+    bench_post, bench_custom;
+extern const bench_scene *const bench_scenes[]; /* ends in NULL */
+
+size_t bench_scene_steps(const bench_scene *scene);
+
+/* Needs the rig's client and options. Finish the rig even if this fails. */
+kiln_status bench_rig_init(bench_rig *rig, const bench_scene *scene, const bench_step *step, kiln_error *err);
+kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t frame, kiln_error *err);
+void bench_rig_finish(bench_rig *rig);
+
+/* ---- For scenes ---- */
+
+/* Makes room for motion, which is worked out beforehand so that timed frames only copy it. */
+kiln_status bench_rig_reserve(bench_rig *rig, uint32_t count, uint32_t cycle, kiln_error *err);
+/* Makes the model the only entity, standing still. */
+kiln_status bench_rig_show(bench_rig *rig, kiln_model model, kiln_error *err);
+/* Puts the camera there, looking at the origin. */
+void bench_rig_look_from(bench_rig *rig, float x, float y, float z);
+/* Tilts about X, turns about Y, then moves. */
+bench_entity bench_place(kiln_model model, const float position[3], float turn_rad, float tilt_rad);
+/* The nth point of a sequence that fills the unit square evenly, however much of it is taken. */
+void bench_scatter(uint32_t n, float point[2]);
+/* One of 16 colours, which then repeat. */
+void bench_color(uint32_t n, float color[3]);

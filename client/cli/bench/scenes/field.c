@@ -1,0 +1,104 @@
+/* field.c: tumbling things, evenly spread through space round the camera.
+ *
+ * More of them make the field deeper, not denser. The front end's work grows with their number, but the
+ * pixels that they cover, and so the back end's work, only with its cube root. That is what carries `sweep`
+ * from one bottleneck to the other. */
+#include "bench/shapes.h"
+
+#include <stdlib.h>
+
+enum { MOST_CYCLE = 30, MOTION_BYTES = 32 << 20 };
+
+/* What a thing of radius 1 covers, averaged over its turns. */
+#define THING_AREA 2.2
+
+static const bench_shape sweep_shape = { .triangles = 4000, .materials = 16, .in_view = 0.5 };
+#define SWEEP_RADIUS 0.042F
+
+static double tan_half_fov(void)
+{
+    return tanf(BENCH_TURN_RAD * BENCH_FOV_Y_DEG / 720);
+}
+
+/* The nth thing in view is at a depth of about the cube root of n. The others are their mirror images,
+ * behind the camera. */
+static void locate(const bench_rig *rig, uint32_t index, double in_view, float position[3])
+{
+    const uint32_t seen_before = (uint32_t)(index * in_view);
+    const bool seen = (uint32_t)((index + 1) * in_view) > seen_before;
+    const uint32_t n = seen ? seen_before : index - seen_before;
+    const double depth = cbrt(n + 1), height = 2 * depth * tan_half_fov();
+    float point[2];
+    bench_scatter(n, point);
+    position[0] = (float)((point[0] - 0.5) * height * rig->width / rig->height);
+    position[1] = (float)((point[1] - 0.5) * height);
+    position[2] = (float)(seen ? -depth : depth);
+}
+
+static kiln_status set_in_motion(bench_rig *rig, const bench_shape *shape, const kiln_model *models,
+                                 kiln_error *err)
+{
+    const double fit = (double)MOTION_BYTES / sizeof(bench_entity) / shape->entities;
+    CLI_TRY(bench_rig_reserve(rig, shape->entities, (uint32_t)fmax(2, fmin(MOST_CYCLE, fit)), err));
+    for (uint32_t i = 0; i < rig->count; i++) {
+        float position[3];
+        locate(rig, i, shape->in_view, position);
+        /* Neighbours share a material, so that those in view get some of each. */
+        const kiln_model model = models[(uint64_t)i * shape->materials / rig->count];
+        for (uint32_t frame = 0; frame < rig->cycle; frame++)
+            rig->entities[(size_t)frame * rig->count + i] =
+                bench_place(model, position, (float)i + BENCH_TURN_RAD * frame / rig->cycle, 0.7F * i);
+    }
+    return KILN_OK;
+}
+
+static kiln_status create_field(bench_rig *rig, const bench_shape *shape, float radius, kiln_error *err)
+{
+    const float edge = radius * (float)sqrt(THING_AREA / 1.5); /* a cube covers 1.5 faces, on average */
+    kiln_mesh mesh;
+    CLI_TRY(shape->triangles < BENCH_LEAST_RING_TRIANGLES
+                ? bench_cube_create(rig->client, (float[]){ edge, edge, edge }, &mesh, err)
+                : bench_ring_create(rig->client, radius, shape->triangles, &mesh, err));
+    kiln_model *models = rig->state = calloc(shape->materials, sizeof *models);
+    if (!models)
+        return cli_fail_memory(err);
+    CLI_TRY(bench_matt_models(rig->client, mesh, shape->materials, models, err));
+    return set_in_motion(rig, shape, models, err);
+}
+
+static kiln_status create_sweep(bench_rig *rig, kiln_error *err)
+{
+    bench_shape shape = sweep_shape;
+    shape.entities = rig->amount;
+    return create_field(rig, &shape, SWEEP_RADIUS, err);
+}
+
+static kiln_status create_custom(bench_rig *rig, kiln_error *err)
+{
+    const bench_shape *shape = &rig->options->shape;
+    /* Areas at depth 1: the picture's, and that of the things in view if their radius were 1. */
+    const double picture = 4 * tan_half_fov() * tan_half_fov() * rig->width / rig->height;
+    double things = THING_AREA;
+    for (uint32_t n = 2; n <= shape->entities * shape->in_view; n++)
+        things += THING_AREA / cbrt((double)n * n);
+    /* Any larger, and the nearest ones would reach the camera. */
+    const double radius = fmin(0.7, sqrt(shape->cover * picture / things));
+    return create_field(rig, shape, (float)radius, err);
+}
+
+const bench_scene bench_sweep = {
+    "sweep",
+    "A growing field of detailed things, from back-end-bound to front-end-bound",
+    640,
+    480,
+    .create = create_sweep,
+    .steps = { { "100", .amount = 100 },
+               { "400", .amount = 400 },
+               { "1000", .amount = 1000 },
+               { "2000", .amount = 2000 },
+               { "4000", .amount = 4000 },
+               { "8000", .amount = 8000 } },
+};
+
+const bench_scene bench_custom = { "custom", "A field of moving things, shaped by the flags", 1280, 720,
+                                   .create = create_custom };

@@ -1,0 +1,124 @@
+/* turntable.c: one textured model, seen from all round in steps of 10 degrees. */
+#include "bench/shapes.h"
+
+#include <kiln/assets.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { STEPS = 36, RING_TRIANGLES = 15000, TEXTURE_SIDE = 1024, TILE = 64, GROUT = 5 };
+
+typedef struct {
+    float distance_m;
+} orbit;
+
+/* ---- The model that stands in for a file: a ring of glazed tiles ---- */
+
+typedef void painter(uint32_t x, uint32_t y, uint8_t texel[4]);
+
+static bool is_grout(uint32_t x, uint32_t y)
+{
+    return x % (TILE / 2) < GROUT / 2 || y % TILE < GROUT;
+}
+
+static void paint_color(uint32_t x, uint32_t y, uint8_t texel[4])
+{
+    static const uint8_t glazes[][4] = { { 24, 96, 168, 255 },
+                                         { 56, 176, 184, 255 },
+                                         { 232, 224, 200, 255 } };
+    static const uint8_t gold[] = { 240, 190, 90, 255 };
+    memcpy(texel, is_grout(x, y) ? gold : glazes[(x / (TILE / 2) + y / TILE) % CLI_LENGTH(glazes)], 4);
+}
+
+static void paint_finish(uint32_t x, uint32_t y, uint8_t texel[4])
+{
+    static const uint8_t rough_metal[] = { 255, 150, 255, 255 }, glossy[] = { 255, 80, 0, 255 };
+    memcpy(texel, is_grout(x, y) ? rough_metal : glossy, 4);
+}
+
+/* Each tile is a low dome. */
+static void paint_normal(uint32_t x, uint32_t y, uint8_t texel[4])
+{
+    memcpy(texel, (uint8_t[]){ 96 + 2 * (x % (TILE / 2)), 160 - y % TILE, 250, 255 }, 4);
+}
+
+static kiln_status create_map(kiln_client *client, painter *paint, kiln_format format, kiln_map *map,
+                              kiln_error *err)
+{
+    uint8_t(*texels)[4] = malloc(sizeof *texels * TEXTURE_SIDE * TEXTURE_SIDE);
+    if (!texels)
+        return cli_fail_memory(err);
+    for (uint32_t i = 0; i < TEXTURE_SIDE * TEXTURE_SIDE; i++)
+        paint(i % TEXTURE_SIDE, i / TEXTURE_SIDE, texels[i]);
+    const kiln_texture_desc *desc = KILN_DESC(kiln_texture_desc, .width = TEXTURE_SIDE,
+                                              .height = TEXTURE_SIDE, .format = format, .pixels = texels);
+    const kiln_status status = kiln_texture_create(client, desc, &map->texture, err);
+    free(texels);
+    return status;
+}
+
+static kiln_status create_ring(kiln_client *client, float radius, kiln_model *out, kiln_error *err)
+{
+    kiln_material_desc desc = { .size = sizeof desc, .metallic = 1, .roughness = 1 };
+    kiln_material material;
+    kiln_mesh mesh;
+    CLI_TRY(create_map(client, paint_color, KILN_FORMAT_SRGBA8, &desc.base_color_map, err));
+    CLI_TRY(create_map(client, paint_finish, KILN_FORMAT_RGBA8, &desc.metallic_roughness_map, err));
+    CLI_TRY(create_map(client, paint_normal, KILN_FORMAT_RGBA8, &desc.normal_map, err));
+    CLI_TRY(kiln_material_create(client, &desc, &material, err));
+    CLI_TRY(bench_ring_create(client, radius, RING_TRIANGLES, &mesh, err));
+    return kiln_model_from_mesh(client, mesh, material, out, err);
+}
+
+/* ---- The scene ---- */
+
+/* *bound is the largest coordinate of anything in the file, without its sign. */
+static kiln_status load(kiln_client *client, const char *path, kiln_model *out, float *bound, kiln_error *err)
+{
+    kiln_asset *asset;
+    CLI_TRY(kiln_asset_read(KILN_DESC(kiln_asset_desc, .path = path), &asset, err));
+    const kiln_asset_info *info = kiln_asset_get_info(asset);
+    *bound = 0;
+    for (int axis = 0; axis < 3; axis++)
+        *bound = fmaxf(*bound, fmaxf(-info->min[axis], info->max[axis]));
+    const kiln_status status = *bound > 0
+                                   ? kiln_asset_upload(client, asset, out, err)
+                                   : cli_fail(err, KILN_ERR_FILE, "%s: there is nothing to draw", path);
+    for (uint32_t i = 0; kiln_asset_get_warning(asset, i); i++) {
+        cli_progress_clear();
+        fprintf(stderr, "kiln: warning: %s\n", kiln_asset_get_warning(asset, i));
+    }
+    kiln_asset_destroy(asset);
+    return status;
+}
+
+static kiln_status create(bench_rig *rig, kiln_error *err)
+{
+    const char *path = rig->options->model;
+    kiln_model model;
+    float bound = 1;
+    CLI_TRY(path ? load(rig->client, path, &model, &bound, err)
+                 : create_ring(rig->client, bound, &model, err));
+    orbit *state = rig->state = malloc(sizeof *state);
+    if (!state)
+        return cli_fail_memory(err);
+    state->distance_m = 3 * bound;
+    /* A very small or very large model must not be clipped away. */
+    rig->view.near_m = fminf(rig->view.near_m, bound);
+    rig->view.far_m = fmaxf(rig->view.far_m, 5 * bound);
+    return bench_rig_show(rig, model, err);
+}
+
+static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
+{
+    (void)err;
+    const orbit *state = rig->state;
+    const float angle = BENCH_TURN_RAD * (float)(frame % STEPS) / STEPS;
+    bench_rig_look_from(rig, state->distance_m * sinf(angle), 0, state->distance_m * cosf(angle));
+    return KILN_OK;
+}
+
+const bench_scene bench_turntable = {
+    "turntable",       "--model, or a generated one, from all round", 1280, 720, .create = create,
+    .advance = advance
+};

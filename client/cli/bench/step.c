@@ -1,0 +1,132 @@
+#include "step.h"
+
+#include <kiln/image.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+
+const char *bench_named_endpoint(const cli_run *run)
+{
+    const char *endpoint = run->endpoint ? run->endpoint : getenv("KILN_ENDPOINT");
+    return !run->private_daemon && endpoint && *endpoint ? endpoint : NULL;
+}
+
+static kiln_status connect_for_step(const cli_run *run, const bench_options *options, kiln_client **out,
+                                    kiln_error *err)
+{
+    char threads[40], device[40];
+    snprintf(threads, sizeof threads, "--set=driver.threads=%u", options->driver_threads);
+    snprintf(device, sizeof device, "--device=%u", options->device);
+    const char *args[3] = { 0 }, **next = args;
+    if (options->driver_threads != BENCH_UNSET)
+        *next++ = threads;
+    if (options->device != BENCH_UNSET)
+        *next = device;
+    return cli_connect(run, bench_named_endpoint(run) ? 0 : KILN_CONNECT_PRIVATE, args, out, err);
+}
+
+/* A target's own choice of geometry path overrides the device's. */
+static kiln_status note_geometry_path(const bench_rig *rig, const json_t *device, bench_outcome *outcome,
+                                      kiln_error *err)
+{
+    char *text;
+    CLI_TRY(kiln_settings_json(rig->client, rig->view.target, &text, err));
+    json_t *settings = json_loads(text, 0, NULL);
+    const char *path = cli_json_text(settings, "geometry.path");
+    snprintf(outcome->geometry_path, sizeof outcome->geometry_path, "%s",
+             strcmp(path, "auto") == 0 ? cli_json_text(device, "geometry_path") : path);
+    json_decref(settings);
+    free(text);
+    return KILN_OK;
+}
+
+static kiln_status note_conditions(const bench_rig *rig, bench_outcome *outcome, kiln_error *err)
+{
+    json_t *state;
+    CLI_TRY(cli_query_status(rig->client, &state, err));
+    const json_t *device = json_object_get(state, "device");
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    outcome->width = rig->width;
+    outcome->height = rig->height;
+    outcome->entities = rig->count;
+    snprintf(outcome->device, sizeof outcome->device, "%s", cli_json_text(device, "renderer"));
+    outcome->software = json_is_true(json_object_get(device, "software"));
+    outcome->driver_threads = (uint32_t)json_integer_value(json_object_get(device, "threads"));
+    outcome->client_peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
+    outcome->daemon_peak_bytes = json_integer_value(json_object_get(state, "peak_rss_bytes"));
+    const kiln_status status = note_geometry_path(rig, device, outcome, err);
+    json_decref(state);
+    return status;
+}
+
+static kiln_status save_picture(bench_rig *rig, const bench_outcome *outcome, kiln_error *err)
+{
+    kiln_result *result;
+    CLI_TRY(bench_rig_submit(rig, outcome->scene, 0, err));
+    CLI_TRY(kiln_frame_wait(rig->client, &result, err));
+    const char *step = outcome->step->name;
+    char *path;
+    kiln_status status;
+    if (asprintf(&path, "%s/%s%s%s.png", rig->options->image_dir, outcome->scene->name, step ? "-" : "",
+                 step ? step : "") < 0) {
+        status = cli_fail_memory(err);
+    } else {
+        status = kiln_image_write(path, kiln_result_image(result, 0, KILN_OUTPUT_COLOR), err);
+        free(path);
+    }
+    kiln_result_destroy(result);
+    return status;
+}
+
+/* A signal to stop is held back until `smp` is as it was, and then ends the program. */
+static kiln_status measure_and_restore(bench_rig *rig, double budget_ms, bench_outcome *outcome,
+                                       kiln_error *err)
+{
+    json_t *state;
+    CLI_TRY(cli_query_status(rig->client, &state, err));
+    const json_t *smp = json_object_get(state, "smp");
+    const bool was_on = json_is_true(smp) || json_integer_value(smp);
+    json_decref(state);
+
+    sigset_t stops, before;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stops, &before);
+    const kiln_status measured = bench_measure(rig, outcome->scene, budget_ms, &outcome->timing, err);
+    const kiln_status restored =
+        kiln_set(rig->client, KILN_DAEMON, "smp", was_on ? "1" : "0", measured ? NULL : err);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return measured ? measured : restored;
+}
+
+static kiln_status run_on(bench_rig *rig, bool own_daemon, double budget_ms, bench_outcome *outcome,
+                          kiln_error *err)
+{
+    CLI_TRY(bench_rig_init(rig, outcome->scene, outcome->step, err));
+    CLI_TRY(own_daemon ? bench_measure(rig, outcome->scene, budget_ms, &outcome->timing, err)
+                       : measure_and_restore(rig, budget_ms, outcome, err));
+    CLI_TRY(note_conditions(rig, outcome, err));
+    if (rig->options->image_dir)
+        CLI_TRY(save_picture(rig, outcome, err));
+    return bench_summarise(&outcome->timing, rig->options->lockstep, &outcome->summary, err);
+}
+
+kiln_status bench_step_run(const cli_run *run, const bench_options *options, double budget_ms,
+                           bench_outcome *outcome, kiln_error *err)
+{
+    bench_rig rig = { .options = options };
+    CLI_TRY(connect_for_step(run, options, &rig.client, err));
+    const kiln_status status = run_on(&rig, !bench_named_endpoint(run), budget_ms, outcome, err);
+    bench_rig_finish(&rig);
+    kiln_disconnect(rig.client);
+    return status;
+}
+
+double bench_outcome_ratio(const bench_outcome *outcome, uint32_t mode)
+{
+    return outcome->summary.modes[mode].frame_ms / outcome->baseline->summary.modes[mode].frame_ms;
+}

@@ -1,0 +1,4 @@
+set(cli ${PROJECT_SOURCE_DIR}/client/cli)
+kiln_test(test_bench_summary test_summary.c kiln-headers PkgConfig::jansson m)
+target_sources(test_bench_summary PRIVATE ${cli}/bench/summary.c ${cli}/report.c)
+target_include_directories(test_bench_summary PRIVATE ${cli})

@@ -1,0 +1,55 @@
+"""`kiln tonemap` beside pfstmo and OpenCV: whole processes, from one HDR file to an 8-bit PNG.
+
+Needs Debian's pfstools, pfstmo and python3-opencv. No bloom, since only Kiln has it. OpenCV's `reinhard` is
+Reinhard and Devlin's operator of 2005, the nearest that it has to the one of 2002.
+"""
+import argparse
+import sys
+from pathlib import Path
+
+import processes
+from processes import Command
+
+PFSTMO = {"drago": "pfstmo_drago03", "reinhard": "pfstmo_reinhard02"}
+PFSIN = {".hdr": "pfsinrgbe", ".exr": "pfsinexr", ".pfm": "pfsinpfm"}
+PIPELINE = '"$1" "$2" | "$3" | pfsgamma --gamma 2.2 | pfsoutimgmagick --bit-depth 8 "$4"'
+OPENCV = """
+import os, sys
+os.environ["OPENCV_IO_ENABLE_OPENEXR"] = "1"
+import cv2
+operator, source, result = sys.argv[1:]
+mapper = getattr(cv2, "createTonemap" + operator.title())(2.2)
+mapped = mapper.process(cv2.imread(source, cv2.IMREAD_ANYDEPTH | cv2.IMREAD_COLOR))
+sys.exit(not cv2.imwrite(result, cv2.convertScaleAbs(mapped, alpha=255)))
+"""
+
+
+def compare(args: argparse.Namespace, operator: str, images: Path) -> None:
+    tonemap = ["tonemap", args.image, "-o", images / f"kiln-{operator}.png",
+               "--set", f"tone.operator={operator}", "--set", "bloom.strength=0"]
+    rivals: dict[str, Command] = {
+        "pfstmo": ["bash", "-o", "pipefail", "-c", PIPELINE, "pfstmo", PFSIN[args.image.suffix.lower()],
+                   args.image, PFSTMO[operator], images / f"pfstmo-{operator}.png"],
+        "opencv": [sys.executable, "-c", OPENCV, operator, args.image, images / f"opencv-{operator}.png"],
+    }
+    kiln = processes.kiln_cold(args.build, tonemap, args.runs)
+    processes.print_row(operator, "kiln", kiln, kiln)
+    for name, command in rivals.items():
+        processes.print_row(operator, name, processes.typical(command, args.runs), kiln)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("image", type=Path, metavar="IMAGE", help=", ".join(PFSIN))
+    processes.add_flags(parser)
+    args = parser.parse_args()
+    if args.image.suffix.lower() not in PFSIN:
+        parser.error(f"{args.image}: use one of {', '.join(PFSIN)}")
+    processes.print_heading()
+    with processes.picture_folder(args.images) as images:
+        for operator in PFSTMO:
+            compare(args, operator, images)
+
+
+if __name__ == "__main__":
+    main()
