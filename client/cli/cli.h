@@ -26,8 +26,12 @@ void cli_finish(cli_run *run);
 
 enum { CLI_EXIT_OK = 0, CLI_EXIT_DIFFERENT = 1, CLI_EXIT_INPUT = 2, CLI_EXIT_DAEMON = 3 };
 
-int cli_status(cli_run *run);
 int cli_bench(cli_run *run);
+int cli_demo(cli_run *run);
+int cli_doctor(cli_run *run);
+int cli_render(cli_run *run);
+int cli_status(cli_run *run);
+int cli_tonemap(cli_run *run);
 
 /* ---- Errors ---- */
 
@@ -46,9 +50,10 @@ void cli_describe(kiln_error *err, const char *format, ...) __attribute__((forma
             return failure_;                                                                                 \
     } while (0)
 
-/* Puts "where: " in front of a failure's message, and passes the status on. */
+/* Puts "where: " in front of a failure's message, unless the daemon is at fault. Passes the status on. */
 kiln_status cli_blame(kiln_status status, const char *where, kiln_error *err);
-/* Prints a failure's message, and gives the exit code for any status. */
+int cli_exit_code(kiln_status status);
+/* Prints the message, if the status is a failure, and gives the exit code. */
 int cli_report(kiln_status status, const kiln_error *err);
 
 /* ---- Flags ---- */
@@ -94,6 +99,12 @@ typedef struct {
     size_t count;
 } cli_settings;
 
+#define CLI_SET_FLAG(settings)                                                                               \
+    {                                                                                                        \
+        "set", "KEY=VALUE", "Change a setting; docs/settings.md lists them", cli_read_setting,               \
+            .out = (settings)                                                                                \
+    }
+
 /* The value last given for the key, or NULL. */
 const char *cli_settings_find(const cli_settings *settings, const char *key);
 /* Adds a KEY=VALUE, which is not copied, unless the key is there already. */
@@ -106,6 +117,9 @@ kiln_status cli_settings_apply(const cli_settings *settings, kiln_client *client
 /* Connects as --connect and --private ask. flags are KILN_CONNECT_*; daemon_args may be NULL. */
 kiln_status cli_connect(const cli_run *run, uint32_t flags, const char *const *daemon_args, kiln_client **out,
                         kiln_error *err);
+/* A target of this width and height, with the settings applied. */
+kiln_status cli_create_target(kiln_client *client, const uint32_t size[2], const cli_settings *settings,
+                              kiln_target *out, kiln_error *err);
 /* The daemon's status, which the caller releases with json_decref. */
 kiln_status cli_query_status(kiln_client *client, json_t **out, kiln_error *err);
 /* Connects, queries and disconnects. */
@@ -113,6 +127,8 @@ kiln_status cli_ask_status(const cli_run *run, uint32_t flags, const char *const
                            kiln_error *err);
 /* An object's string, or "?" if it has none. */
 const char *cli_json_text(const json_t *object, const char *key);
+/* As one line on stdout. */
+void cli_print_json(const json_t *json);
 
 /* ---- Progress: a bar on stderr, drawn only if that is a terminal ---- */
 

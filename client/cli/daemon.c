@@ -16,6 +16,14 @@ kiln_status cli_connect(const cli_run *run, uint32_t flags, const char *const *d
                         out, err);
 }
 
+kiln_status cli_create_target(kiln_client *client, const uint32_t size[2], const cli_settings *settings,
+                              kiln_target *out, kiln_error *err)
+{
+    CLI_TRY(kiln_target_create(client, KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1]), out,
+                               err));
+    return cli_settings_apply(settings, client, *out, err);
+}
+
 kiln_status cli_query_status(kiln_client *client, json_t **out, kiln_error *err)
 {
     char *text;
@@ -41,4 +49,11 @@ const char *cli_json_text(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "?";
+}
+
+void cli_print_json(const json_t *json)
+{
+    json_dumpf(json, stdout, JSON_REAL_PRECISION(7));
+    putchar('\n');
+    fflush(stdout);
 }

@@ -10,8 +10,12 @@ static const struct {
     int (*run)(cli_run *run);
     const char *summary;
 } commands[] = {
+    { "demo", cli_demo, "Draw a built-in scene" },
+    { "render", cli_render, "Draw model files as a picture, or as depth, ids and normals" },
+    { "tonemap", cli_tonemap, "Turn HDR images into ordinary ones" },
     { "status", cli_status, "Show what a running daemon is doing" },
     { "bench", cli_bench, "Measure frames on this machine, with one thread and with two" },
+    { "doctor", cli_doctor, "List the devices, and say what to install if there is none" },
 };
 
 static kiln_status parse(cli_run *run, bool *version, kiln_error *err)

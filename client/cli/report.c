@@ -16,22 +16,32 @@ void cli_describe(kiln_error *err, const char *format, ...)
     *err = next;
 }
 
+int cli_exit_code(kiln_status status)
+{
+    switch (status) {
+    case KILN_OK: return CLI_EXIT_OK;
+    case KILN_ERR_DISCONNECTED:
+    case KILN_ERR_DEVICE:
+    case KILN_ERR_PROTOCOL: return CLI_EXIT_DAEMON;
+    default: return CLI_EXIT_INPUT;
+    }
+}
+
 kiln_status cli_blame(kiln_status status, const char *where, kiln_error *err)
 {
-    if (status && status != KILN_ERR_DISCONNECTED && status != KILN_ERR_DEVICE)
+    if (cli_exit_code(status) == CLI_EXIT_INPUT)
         cli_describe(err, "%s: %s", where, err->message);
     return status;
 }
 
 int cli_report(kiln_status status, const kiln_error *err)
 {
-    if (!status)
-        return CLI_EXIT_OK;
-    cli_progress_clear();
-    fprintf(stderr, "kiln: %s\n", err->message);
-    const bool daemon =
-        status == KILN_ERR_DISCONNECTED || status == KILN_ERR_DEVICE || status == KILN_ERR_PROTOCOL;
-    return daemon ? CLI_EXIT_DAEMON : CLI_EXIT_INPUT;
+    if (status) {
+        fflush(stdout);
+        cli_progress_clear();
+        fprintf(stderr, "kiln: %s\n", err->message);
+    }
+    return cli_exit_code(status);
 }
 
 void cli_progress(const char *label, size_t done, size_t total)

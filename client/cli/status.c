@@ -73,12 +73,10 @@ static kiln_status show_status(cli_run *run, kiln_error *err)
 
     json_t *status;
     CLI_TRY(cli_ask_status(run, KILN_CONNECT_EXISTING, NULL, &status, err));
-    if (as_json) {
-        json_dumpf(status, stdout, JSON_REAL_PRECISION(7));
-        putchar('\n');
-    } else {
+    if (as_json)
+        cli_print_json(status);
+    else
         print_summary(status);
-    }
     json_decref(status);
     return KILN_OK;
 }

@@ -1,0 +1,7 @@
+add_executable(draw_model draw_model.c)
+target_link_libraries(draw_model PRIVATE kiln-assets)
+
+add_executable(waving_flag waving_flag.c)
+target_link_libraries(waving_flag PRIVATE kiln m)
+
+set_target_properties(draw_model waving_flag PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)

@@ -1,0 +1,19 @@
+/* camera.h: turns the camera flags into a view, and frames the scene if they give no position. */
+#pragma once
+
+#include "scene.h"
+
+/* A number that was not given is NaN; of an array, the first. */
+typedef struct {
+    float eye[3], target[3], up[3];
+    float fov_deg, ortho_m, intrinsics[4];
+    const char *from_file;
+} cli_camera;
+
+#define CLI_CAMERA_UNSET ((cli_camera){ { NAN }, { NAN }, { NAN }, NAN, NAN, { NAN }, NULL })
+
+/* Refuses flags that contradict each other. */
+kiln_status cli_camera_check(const cli_camera *camera, kiln_error *err);
+/* Fills the view's projection, camera and clip planes, for a picture of this width and height. */
+kiln_status cli_camera_aim(const cli_camera *camera, const cli_scene *scene, const uint32_t size[2],
+                           kiln_view *view, kiln_error *err);

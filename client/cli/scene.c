@@ -1,0 +1,115 @@
+#include "scene.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_geometry(const kiln_asset *asset)
+{
+    return kiln_asset_get_info(asset)->vertices > 0;
+}
+
+static void grow_bounds(cli_scene *scene, const kiln_asset_info *info)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        scene->min[axis] = scene->drawn ? fminf(scene->min[axis], info->min[axis]) : info->min[axis];
+        scene->max[axis] = scene->drawn ? fmaxf(scene->max[axis], info->max[axis]) : info->max[axis];
+    }
+    scene->drawn = true;
+}
+
+kiln_status cli_scene_init(cli_scene *scene, const char *const *paths, size_t count, kiln_asset_desc choice,
+                           kiln_error *err)
+{
+    *scene = (cli_scene){ .files = calloc(count, sizeof *scene->files) };
+    if (!scene->files)
+        return cli_fail_memory(err);
+    for (; scene->count < count; scene->count++) {
+        cli_scene_file *file = &scene->files[scene->count];
+        choice.path = file->path = paths[scene->count];
+        CLI_TRY(kiln_asset_read(&choice, &file->asset, err));
+        if (has_geometry(file->asset))
+            grow_bounds(scene, kiln_asset_get_info(file->asset));
+    }
+    return KILN_OK;
+}
+
+void cli_scene_finish(cli_scene *scene)
+{
+    for (size_t i = 0; i < scene->count; i++)
+        kiln_asset_destroy(scene->files[i].asset);
+    free(scene->files);
+    *scene = (cli_scene){ 0 };
+}
+
+static void print_warnings(const cli_scene_file *file)
+{
+    const char *warning;
+    for (uint32_t i = 0; (warning = kiln_asset_get_warning(file->asset, i)); i++)
+        fprintf(stderr, "kiln: warning: %s\n", warning);
+}
+
+kiln_status cli_scene_upload(cli_scene *scene, kiln_client *client, kiln_error *err)
+{
+    for (cli_scene_file *file = scene->files; file < scene->files + scene->count; file++) {
+        CLI_TRY(kiln_asset_upload(client, file->asset, &file->model, err));
+        print_warnings(file);
+    }
+    return KILN_OK;
+}
+
+size_t cli_scene_add(const cli_scene *scene, kiln_client *client)
+{
+    size_t lights = 0;
+    for (size_t i = 0; i < scene->count; i++) {
+        const kiln_entity entity = { .model = scene->files[i].model, .id = i + 1 };
+        kiln_frame_add_entities(client, &entity, 1, sizeof entity);
+        const kiln_light *light;
+        for (uint32_t j = 0; (light = kiln_asset_get_light(scene->files[i].asset, j)); j++, lights++)
+            kiln_frame_add_lights(client, light, 1, sizeof *light);
+    }
+    return lights;
+}
+
+float cli_scene_reach(const cli_scene *scene, const float direction[3])
+{
+    float reach = scene->drawn ? -INFINITY : 0;
+    for (size_t i = 0; i < scene->count; i++)
+        if (has_geometry(scene->files[i].asset))
+            reach = fmaxf(reach, kiln_asset_reach(scene->files[i].asset, direction));
+    return reach;
+}
+
+static const kiln_asset_camera *camera_at(const cli_scene *scene, unsigned long index)
+{
+    for (size_t i = 0; i < scene->count; i++) {
+        const uint32_t cameras = kiln_asset_get_info(scene->files[i].asset)->cameras;
+        if (index < cameras)
+            return kiln_asset_get_camera(scene->files[i].asset, index);
+        index -= cameras;
+    }
+    return NULL;
+}
+
+static kiln_status refuse_camera(const cli_scene *scene, const char *wanted, kiln_error *err)
+{
+    cli_describe(err, "--file-camera is \"%.200s\", but %s%s %s", wanted, scene->files[0].path,
+                 scene->count > 1 ? " and the rest have" : " has",
+                 camera_at(scene, 0) ? "only" : "no camera");
+    const kiln_asset_camera *camera;
+    for (size_t i = 0; (camera = camera_at(scene, i)); i++)
+        cli_describe(err, *camera->name ? "%s%s %zu (%s)" : "%s%s %zu%s", err->message, i ? "," : "", i,
+                     camera->name);
+    return err->code = KILN_ERR_INVALID;
+}
+
+kiln_status cli_scene_find_camera(const cli_scene *scene, const char *wanted, const kiln_asset_camera **out,
+                                  kiln_error *err)
+{
+    for (size_t i = 0; (*out = camera_at(scene, i)); i++)
+        if (strcmp((*out)->name, wanted) == 0)
+            return KILN_OK;
+    if (strspn(wanted, "0123456789") == strlen(wanted))
+        *out = camera_at(scene, strtoul(wanted, NULL, 10));
+    return *out ? KILN_OK : refuse_camera(scene, wanted, err);
+}
