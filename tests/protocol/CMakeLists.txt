@@ -1,0 +1,7 @@
+add_library(schema-samples STATIC samples.c)
+target_include_directories(schema-samples PUBLIC ..)
+target_link_libraries(schema-samples PUBLIC kiln-protocol PkgConfig::cmocka)
+
+foreach(name buffer check codec fields handle record)
+    kiln_test(protocol-${name} ${name}_test.c schema-samples)
+endforeach()
