@@ -10,11 +10,12 @@ list(GET assimp_configurations 0 assimp_configuration)
 get_target_property(assimp_soname assimp::assimp IMPORTED_SONAME_${assimp_configuration})
 
 add_library(kiln-models OBJECT
-    classic.c form.c form_image.c form_scene.c formats.c locate.c material.c mesh.c reach.c skinning.c
-    tangents.c
-    assimp/library.c assimp/material.c assimp/mesh.c assimp/mtl.c assimp/read.c assimp/scene.c
+    classic.c form.c form_image.c form_scene.c formats.c locate.c material.c mesh.c polygon.c reach.c
+    skinning.c tangents.c text.c
+    assimp/library.c assimp/material.c assimp/mesh.c assimp/mtl.c assimp/read.c assimp/scene.c assimp/trial.c
     gltf/accessor.c gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
-    gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c)
+    gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c
+    ply/read.c ply/table.c)
 target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
                            PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED PRIVATE KILN_ASSIMP_SONAME="${assimp_soname}")

@@ -20,7 +20,7 @@ typedef enum {
 typedef struct {
     uint32_t image, uv_set;
     uint32_t wrap[2];          /* kiln_wrap */
-    float scale[2], offset[2]; /* with v pointing up */
+    float scale[3], offset[3]; /* of u, v and w, with v pointing up */
     float strength;            /* of bumps */
 } kiln_classic_map;
 

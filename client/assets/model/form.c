@@ -37,7 +37,7 @@ void kiln_form_fail(kiln_form *form, kiln_status code, const char *format, ...)
     va_end(args);
 }
 
-static void fail_memory(kiln_form *form)
+void kiln_form_fail_memory(kiln_form *form)
 {
     kiln_form_fail(form, KILN_ERR_MEMORY, "out of memory");
 }
@@ -75,7 +75,7 @@ void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes)
         return NULL;
     void *block = calloc(KILN_MAX(count, 1), item_bytes);
     if (!block)
-        fail_memory(form);
+        kiln_form_fail_memory(form);
     return block;
 }
 
@@ -83,7 +83,7 @@ static void **new_block_slot(kiln_form *form)
 {
     void **slot = KILN_PUSH(void *, &form->blocks);
     if (!slot)
-        fail_memory(form);
+        kiln_form_fail_memory(form);
     return slot;
 }
 
@@ -125,6 +125,6 @@ uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, si
     if (list->size / item_bytes == limit)
         kiln_form_fail(form, KILN_ERR_LIMIT, "the model has more than %zu %s", limit, plural);
     if (kiln_form_ok(form) && !kiln_buffer_append(list, item, item_bytes))
-        fail_memory(form);
+        kiln_form_fail_memory(form);
     return kiln_form_ok(form) ? list->size / item_bytes : 0;
 }

@@ -31,12 +31,6 @@ typedef struct {
     size_t size;
 } kiln_bytes;
 
-/* How many bytes a UTF-8 byte order mark takes at the start of a text. */
-static inline size_t kiln_bom_bytes(const uint8_t *text, size_t size)
-{
-    return size >= 3 && text[0] == 0xEF && text[1] == 0xBB && text[2] == 0xBF ? 3 : 0;
-}
-
 /* Still encoded: in the file at `path`, or else in `bytes`. */
 typedef struct {
     const char *name, *path;
@@ -104,6 +98,7 @@ static inline bool kiln_form_ok(const kiln_form *form)
 void kiln_form_fail(kiln_form *form, kiln_status code, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 void kiln_form_warn(kiln_form *form, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void kiln_form_fail_memory(kiln_form *form);
 
 /* ---- Memory that lasts as long as the form ---- */
 

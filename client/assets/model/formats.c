@@ -1,5 +1,7 @@
 #include "formats.h"
 
+#include "text.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -9,9 +11,9 @@ static const struct format {
     bool has_choices; /* of scene and variant */
 } formats[] = {
     { ".gltf", kiln_gltf_read, true },   { ".glb", kiln_gltf_read, true },
-    { ".obj", kiln_obj_read, false },    { ".ply", kiln_assimp_read, false },
-    { ".stl", kiln_assimp_read, false }, { ".fbx", kiln_assimp_read, false },
-    { ".dae", kiln_assimp_read, false }, { ".zae", kiln_assimp_read, false },
+    { ".obj", kiln_obj_read, false },    { ".ply", kiln_ply_read, false },
+    { ".stl", kiln_stl_read, false },    { ".fbx", kiln_assimp_read, false },
+    { ".dae", kiln_assimp_read, false },
 };
 
 static const struct format *choose_format(kiln_form *form)
@@ -32,8 +34,10 @@ kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
     KILN_TRY(form->error.code);
     const kiln_file file = kiln_form_open(form, form->path, &form->error);
     KILN_TRY(form->error.code);
-    const size_t mark = kiln_bom_bytes(file.bytes, file.size);
+    const size_t mark = kiln_text_mark_bytes(file.bytes, file.size);
     const struct format *format = choose_format(form);
+    if (kiln_text_is_utf16(file.bytes, file.size))
+        kiln_form_fail(form, KILN_ERR_FILE, "the text is UTF-16; save it as UTF-8");
     if (format && !format->has_choices && (desc->scene || desc->variant))
         kiln_form_fail(form, KILN_ERR_INVALID, "a %s file has no %s to choose from", format->extension,
                        desc->scene ? "scenes" : "variants");

@@ -43,6 +43,26 @@ uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *
     return group;
 }
 
+void kiln_mesh_weld(kiln_form *form, kiln_mesh_desc *mesh)
+{
+    const uint32_t corners = kiln_mesh_corners(mesh);
+    uint32_t count = 0;
+    uint32_t *group = kiln_mesh_group_equal(form, *mesh, &count);
+    uint32_t *sources = kiln_form_scratch(form, count, sizeof *sources);
+    uint32_t *indices = kiln_form_alloc(form, corners, sizeof *indices);
+    if (group && sources && indices) {
+        for (size_t i = 0; i < corners; i++) {
+            indices[i] = group[kiln_mesh_vertex(mesh, i)];
+            sources[indices[i]] = kiln_mesh_vertex(mesh, i);
+        }
+        mesh->indices = indices;
+        mesh->index_count = corners;
+        kiln_mesh_gather(form, mesh, sources, count);
+    }
+    free(group);
+    free(sources);
+}
+
 static void drop_unread_arrays(kiln_mesh_desc *mesh, const kiln_form_material *material)
 {
     if (material->desc.shading == KILN_SHADING_UNLIT)

@@ -22,6 +22,9 @@ void kiln_mesh_gather(kiln_form *form, kiln_mesh_desc *mesh, const uint32_t *sou
 /* For each vertex, a number below *groups that it shares with the drawn vertices equal to it. Free it. */
 uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *groups);
 
+/* Joins the equal vertices of a mesh of triangles. Every array is then new, and the form's. */
+void kiln_mesh_weld(kiln_form *form, kiln_mesh_desc *mesh);
+
 /* Checks the mesh, drops the vertices that it does not draw and the arrays that the material does not read,
  * and makes tangents if they are needed. A mesh that draws nothing gives 0. */
 uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material);

@@ -1,4 +1,4 @@
-/* vectors.h: between runs of floats and cglm's values. */
+/* vectors.h: small sums on runs of floats, and the way from those to cglm's values. */
 #pragma once
 
 #include <cglm/struct.h>
@@ -42,4 +42,11 @@ static inline bool kiln_all_zero(const float *values, size_t count)
         if (values[i] != 0)
             return false;
     return true;
+}
+
+/* Clamps to 0..1 first. */
+static inline float kiln_srgb_decode(float encoded)
+{
+    const float value = fminf(fmaxf(encoded, 0), 1);
+    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
 }

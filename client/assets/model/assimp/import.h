@@ -6,6 +6,8 @@
 
 typedef struct {
     kiln_form *form;
+    kiln_file file;
+    const char *extension;
     kiln_assimp_library library;
     const struct aiScene *scene;
     const kiln_mtl *mtl;      /* for an OBJ file, in place of assimp's materials */

@@ -114,8 +114,8 @@ static void read_map(source s, enum aiTextureType type, kiln_classic_map *map)
     map->wrap[1] = convert_wrap(get_integer(s, AI_MATKEY_MAPPINGMODE_V(type, 0)));
     float transform[4] = { 0, 0, 1, 1 };
     get_floats(s, AI_MATKEY_UVTRANSFORM(type, 0), 4, transform);
-    memcpy(map->offset, transform, sizeof map->offset);
-    memcpy(map->scale, transform + 2, sizeof map->scale);
+    memcpy(map->offset, transform, sizeof(vec2));
+    memcpy(map->scale, transform + 2, sizeof(vec2));
 }
 
 static void read_factors(source s, kiln_classic *classic)

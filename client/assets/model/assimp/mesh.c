@@ -8,11 +8,6 @@
 
 #include <stdlib.h>
 
-static float srgb_to_linear(float value)
-{
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
 void kiln_import_prepare_mesh(struct aiMesh *mesh)
 {
     for (int set = 0; set < AI_MAX_NUMBER_OF_TEXTURECOORDS; set++) {
@@ -23,10 +18,8 @@ void kiln_import_prepare_mesh(struct aiMesh *mesh)
         }
     }
     float *colors = (float *)mesh->mColors[0];
-    for (size_t i = 0; colors && i < (size_t)4 * mesh->mNumVertices; i++) {
-        const float value = fminf(fmaxf(colors[i], 0), 1);
-        colors[i] = i % 4 == 3 ? value : srgb_to_linear(value);
-    }
+    for (size_t i = 0; colors && i < (size_t)4 * mesh->mNumVertices; i++)
+        colors[i] = i % 4 == 3 ? 1 : kiln_srgb_decode(colors[i]);
 }
 
 /* Where a file has no normals for some vertices, assimp leaves zeros or NaNs. */
@@ -103,25 +96,6 @@ static size_t list_corners(const struct aiMesh *mesh, uint32_t width, uint32_t *
     return count;
 }
 
-/* assimp gives each corner its own vertex. This joins the equal ones, into arrays that the form owns. */
-static void weld(kiln_form *form, kiln_mesh_desc *desc)
-{
-    uint32_t count = 0;
-    uint32_t *group = kiln_mesh_group_equal(form, *desc, &count);
-    uint32_t *sources = kiln_form_scratch(form, count, sizeof *sources);
-    uint32_t *indices = kiln_form_alloc(form, desc->index_count, sizeof *indices);
-    if (group && sources && indices) {
-        for (size_t i = 0; i < desc->index_count; i++) {
-            indices[i] = group[desc->indices[i]];
-            sources[indices[i]] = desc->indices[i];
-        }
-        desc->indices = indices;
-        kiln_mesh_gather(form, desc, sources, count);
-    }
-    free(group);
-    free(sources);
-}
-
 static void unindex(kiln_form *form, kiln_mesh_desc *desc)
 {
     kiln_mesh_gather(form, desc, desc->indices, desc->index_count);
@@ -145,8 +119,10 @@ void kiln_import_add_mesh(kiln_import *import, const struct aiMesh *mesh, uint32
         desc.indices = corners;
         if (blends)
             kiln_skinning_apply(form, &desc, blends, kiln_form_world(form, place));
-        if (kiln_form_ok(form))
-            (primitive == KILN_PRIMITIVE_TRIANGLES ? weld : unindex)(form, &desc);
+        if (primitive == KILN_PRIMITIVE_TRIANGLES) /* assimp gives each corner a vertex of its own */
+            kiln_mesh_weld(form, &desc);
+        else
+            unindex(form, &desc);
         kiln_form_add_part(form, kiln_form_add_mesh(form, desc, material), material, blends ? 0 : place);
         free(corners);
     }

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t"
 #define AT(field) offsetof(material, field)
 
 typedef struct {
@@ -46,63 +45,45 @@ static const struct {
     { "map_Pm", KILN_CLASSIC_METALLIC },
 };
 
-static const char *next_word(const char *text)
-{
-    text += strcspn(text, BLANKS);
-    return text + strspn(text, BLANKS);
-}
-
-/* Moves past the word, in any letter case, if it comes next. */
-static bool take_word(const char **text, const char *word)
-{
-    if (strcspn(*text, BLANKS) != strlen(word) || strncasecmp(*text, word, strlen(word)) != 0)
-        return false;
-    *text = next_word(*text);
-    return true;
-}
-
-/* Takes up to `most` words that are numbers, with a decimal point or a comma, and says how many. */
+/* Takes up to `most` words that are numbers, and says how many. */
 static size_t take_numbers(const kiln_mtl *mtl, const char **text, float *out, size_t most)
 {
-    for (size_t i = 0; i < most; i++) {
-        char word[64], *end = NULL;
-        snprintf(word, sizeof word, "%.*s", (int)strcspn(*text, BLANKS "#"), *text);
-        char *comma = strchr(word, ',');
-        if (comma)
-            *comma = '.';
-        const float value = strtof_l(word, &end, mtl->numbers);
-        if (end == word || *end || !isfinite(value))
-            return i;
-        out[i] = value;
-        *text = next_word(*text);
-    }
-    return most;
+    size_t count = 0;
+    for (double value;
+         count < most && kiln_text_take_number(text, mtl->numbers, &value) && isfinite((float)value);)
+        out[count++] = (float)value;
+    return count;
 }
 
 /* False once there are no more options, and the file's name begins. */
 static bool take_option(const kiln_mtl *mtl, const char **text, kiln_classic_map *map)
 {
-    static const char *const ignored[] = { "-blendu", "-blendv", "-boost",  "-cc",  "-imfchan",
-                                           "-mm",     "-t",      "-texres", "-type" };
+    static const char *const ignored_with_word[] = { "-blendu",  "-blendv", "-boost", "-cc",
+                                                     "-imfchan", "-texres", "-type" };
     float unused[3];
-    if (take_word(text, "-s")) {
-        take_numbers(mtl, text, map->scale, 2);
-    } else if (take_word(text, "-o")) {
-        take_numbers(mtl, text, map->offset, 2);
-    } else if (take_word(text, "-bm")) {
-        take_numbers(mtl, text, &map->strength, 1);
-    } else if (take_word(text, "-clamp")) {
-        map->wrap[0] = map->wrap[1] = take_word(text, "on") ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
-        take_word(text, "off");
-    } else {
-        size_t i = 0;
-        while (i < KILN_LENGTH(ignored) && !take_word(text, ignored[i]))
-            i++;
-        if (i == KILN_LENGTH(ignored))
-            return false;
-        *text = next_word(*text);
-    }
-    take_numbers(mtl, text, unused, KILN_LENGTH(unused));
+    const struct {
+        const char *name;
+        float *values;
+        size_t most;
+    } with_numbers[] = { { "-s", map->scale, 3 },
+                         { "-o", map->offset, 3 },
+                         { "-bm", &map->strength, 1 },
+                         { "-mm", unused, 2 },
+                         { "-t", unused, 3 } };
+    for (size_t i = 0; i < KILN_LENGTH(with_numbers); i++)
+        if (kiln_text_take_word(text, with_numbers[i].name)) {
+            take_numbers(mtl, text, with_numbers[i].values, with_numbers[i].most);
+            return true;
+        }
+    for (size_t i = 0; i < KILN_LENGTH(ignored_with_word); i++)
+        if (kiln_text_take_word(text, ignored_with_word[i])) {
+            *text = kiln_text_next_word(*text);
+            return true;
+        }
+    if (!kiln_text_take_word(text, "-clamp"))
+        return false;
+    map->wrap[0] = map->wrap[1] = kiln_text_take_word(text, "on") ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
+    kiln_text_take_word(text, "off");
     return true;
 }
 
@@ -128,12 +109,12 @@ static void read_line(const kiln_mtl *mtl, const entry *e, const char *line, mat
 {
     const char *text = line;
     for (size_t i = 0; i < KILN_LENGTH(map_keys); i++)
-        if (take_word(&text, map_keys[i].key)) {
+        if (kiln_text_take_word(&text, map_keys[i].key)) {
             read_map(mtl, e, text, &m->classic.maps[map_keys[i].slot]);
             return;
         }
     for (size_t i = 0; i < KILN_LENGTH(number_keys); i++)
-        if (take_word(&text, number_keys[i].key)) {
+        if (kiln_text_take_word(&text, number_keys[i].key)) {
             float *values = (float *)((char *)m + number_keys[i].offset);
             const size_t count = take_numbers(mtl, &text, values, number_keys[i].count);
             if (count == 1 && number_keys[i].count == 3) /* a grey */
@@ -150,7 +131,7 @@ static kiln_classic read_entry(const kiln_mtl *mtl, const entry *e)
     material m = { .classic = kiln_classic_initial(e->name), .illumination = 2 };
     m.classic.opacity = -1;
     for (const char *line = e->first_line; line < e->end; line += strlen(line) + 1)
-        read_line(mtl, e, line + strspn(line, BLANKS), &m);
+        read_line(mtl, e, line, &m);
     if (m.classic.opacity < 0)
         m.classic.opacity = 1 - m.transparency;
     if (m.illumination < 2) /* the models without a highlight */
@@ -169,24 +150,13 @@ bool kiln_mtl_read(const kiln_mtl *mtl, const char *name, kiln_classic *out)
     return best;
 }
 
-/* Cuts the text's first line off, less the blanks at its end, and gives the rest. */
-static char *cut_line(char *text)
-{
-    char *end = text + strcspn(text, "\r\n");
-    char *rest = end + strspn(end, "\r\n");
-    while (end > text && isblank((unsigned char)end[-1]))
-        end--;
-    memset(end, 0, rest - end);
-    return rest;
-}
-
 static void index_library(kiln_mtl *mtl, const char *path, char *text)
 {
     entry *open = NULL;
     while (*text) {
-        char *rest = cut_line(text);
-        const char *line = text + strspn(text, BLANKS);
-        if (take_word(&line, "newmtl")) {
+        char *rest = kiln_text_cut_line(text);
+        const char *line = text + strspn(text, " \t");
+        if (kiln_text_take_word(&line, "newmtl")) {
             const entry e = { line, path, rest, rest };
             const uint32_t number = kiln_form_push(mtl->form, &mtl->entries, &e, sizeof e, "materials");
             open = number ? KILN_AT(entry, &mtl->entries, number - 1) : NULL;
@@ -204,9 +174,11 @@ static bool open_library(kiln_mtl *mtl, const char *name)
         return false;
     kiln_error problem;
     const kiln_file file = kiln_form_open(mtl->form, path, &problem);
-    if (file.bytes)
+    if (kiln_text_is_utf16(file.bytes, file.size))
+        kiln_form_warn(mtl->form, "materials are left out: %s is UTF-16; save it as UTF-8", path);
+    else if (file.bytes)
         index_library(mtl, kiln_form_copy_text(mtl->form, path),
-                      (char *)file.bytes + kiln_bom_bytes(file.bytes, file.size));
+                      (char *)file.bytes + kiln_text_mark_bytes(file.bytes, file.size));
     else
         kiln_form_warn(mtl->form, "materials are left out: %s", problem.message);
     free(path);
@@ -229,9 +201,9 @@ static void open_libraries(kiln_mtl *mtl, const char *names)
     if (open_library(mtl, names))
         return;
     bool found = false;
-    for (const char *word = names; *word; word = next_word(word)) {
+    for (const char *word = names; *word; word = kiln_text_next_word(word)) {
         char name[PATH_MAX];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(word, BLANKS), word);
+        snprintf(name, sizeof name, "%.*s", kiln_text_word_length(word), word);
         found = open_library(mtl, name) || found;
     }
     if (!found && !open_namesake(mtl))
@@ -240,7 +212,7 @@ static void open_libraries(kiln_mtl *mtl, const char *names)
 
 void kiln_mtl_init(kiln_mtl *mtl, kiln_form *form, char *obj_text)
 {
-    *mtl = (kiln_mtl){ .form = form, .numbers = newlocale(LC_ALL_MASK, "C", (locale_t)0) };
+    *mtl = (kiln_mtl){ .form = form, .numbers = kiln_text_plain_locale() };
     const char *previous = "";
     for (char *key = obj_text; (key = strstr(key, "mtllib")); key++) {
         const char *start = key;
@@ -250,10 +222,10 @@ void kiln_mtl_init(kiln_mtl *mtl, kiln_form *form, char *obj_text)
             continue;
         char line[PATH_MAX];
         snprintf(line, sizeof line, "%.*s", (int)strcspn(key, "\r\n"), key);
-        cut_line(line);
+        kiln_text_cut_line(line);
         *key = '#';
-        if (strcmp(next_word(line), previous) != 0) { /* some exporters repeat it for each object */
-            previous = kiln_form_copy_text(form, next_word(line));
+        if (strcmp(kiln_text_next_word(line), previous) != 0) { /* some exporters repeat it for each object */
+            previous = kiln_form_copy_text(form, kiln_text_next_word(line));
             open_libraries(mtl, previous);
         }
     }
@@ -262,6 +234,5 @@ void kiln_mtl_init(kiln_mtl *mtl, kiln_form *form, char *obj_text)
 void kiln_mtl_finish(kiln_mtl *mtl)
 {
     kiln_buffer_finish(&mtl->entries);
-    if (mtl->numbers)
-        freelocale(mtl->numbers);
+    freelocale(mtl->numbers);
 }

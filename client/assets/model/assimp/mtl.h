@@ -3,8 +3,7 @@
 #pragma once
 
 #include "model/classic.h"
-
-#include <locale.h>
+#include "model/text.h"
 
 typedef struct {
     kiln_form *form;

@@ -1,6 +1,7 @@
-/* read.c: OBJ, PLY, STL, FBX and Collada, which assimp parses. */
+/* read.c: OBJ, STL, FBX and Collada, which assimp parses. */
 #include "import.h"
 #include "model/formats.h"
+#include "trial.h"
 
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
@@ -8,19 +9,28 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void parse(kiln_import *import, kiln_file file, const char *extension)
+enum { TRIAL_SECONDS = 3, TRIAL_SECONDS_PER_MIB = 3 };
+
+/* assimp's messages use its own name for a file in memory. */
+static void fail_in_assimp(kiln_import *import)
+{
+    const char *why = import->library.aiGetErrorString();
+    const char *name = strstr(why, "$$$___magic___$$$");
+    const int length = name ? (int)(name - why) : (int)strcspn(why, "\r\n");
+    kiln_form_fail(import->form, KILN_ERR_FILE, "the file is broken: %.*s%s", length, why, name ? "it" : "");
+}
+
+static void parse(kiln_import *import)
 {
     const kiln_assimp_library *library = &import->library;
     struct aiPropertyStore *options = library->aiCreatePropertyStore();
     library->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     library->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
-    import->scene = library->aiImportFileFromMemoryWithProperties((const char *)file.bytes, file.size, 0,
-                                                                  extension, options);
+    import->scene = library->aiImportFileFromMemoryWithProperties(
+        (const char *)import->file.bytes, import->file.size, 0, import->extension, options);
     library->aiReleasePropertyStore(options);
-    if (import->scene)
-        return;
-    const char *why = library->aiGetErrorString();
-    kiln_form_fail(import->form, KILN_ERR_FILE, "the file is broken: %.*s", (int)strcspn(why, "\r\n"), why);
+    if (!import->scene)
+        fail_in_assimp(import);
 }
 
 /* assimp passes a file's indices on unchecked, and its own validation refuses point clouds. Says whether any
@@ -66,14 +76,18 @@ static void convert(kiln_import *import)
     free(import->images);
 }
 
-static void import_file(kiln_import *import, kiln_file file, const char *extension)
+static bool prepare(kiln_import *import)
 {
-    if (file.size > INT_MAX)
+    if (import->file.size > INT_MAX)
         kiln_form_fail(import->form, KILN_ERR_LIMIT, "the file has %zu bytes; the limit for its format is %d",
-                       file.size, INT_MAX);
-    if (!kiln_form_ok(import->form) || !kiln_assimp_load(import->form, &import->library))
-        return;
-    parse(import, file, extension);
+                       import->file.size, INT_MAX);
+    return kiln_form_ok(import->form) && kiln_assimp_load(import->form, &import->library);
+}
+
+static void import_file(void *argument)
+{
+    kiln_import *import = argument;
+    parse(import);
     if (import->scene)
         triangulate(import);
     if (import->scene && kiln_form_ok(import->form))
@@ -81,11 +95,52 @@ static void import_file(kiln_import *import, kiln_file file, const char *extensi
     import->library.aiReleaseImport(import->scene);
 }
 
+/* Some broken FBX and Collada files make assimp crash or loop, so each is read first where that does no harm.
+ */
 void kiln_assimp_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
 {
-    const char *extension = strrchr(desc->path, '.') + 1;
-    import_file(&(kiln_import){ .form = form, .has_face_normals = strcasecmp(extension, "stl") == 0 }, file,
-                extension);
+    kiln_import import = { .form = form, .file = file, .extension = strrchr(desc->path, '.') + 1 };
+    const unsigned seconds = TRIAL_SECONDS + TRIAL_SECONDS_PER_MIB * (file.size >> 20);
+    if (!prepare(&import))
+        return;
+    if (kiln_trial_survives(import_file, &import, seconds))
+        import_file(&import);
+    else
+        kiln_form_fail(form, KILN_ERR_FILE,
+                       "the file is broken: assimp crashes on it, or takes more than %u seconds", seconds);
+}
+
+/* assimp would take a binary file of the wrong length for text, and text that is cut off for whole. It knows
+ * no padding and no capitals. */
+static void tidy_stl(kiln_form *form, kiln_file *file)
+{
+    enum { HEADER_BYTES = 84, TRIANGLE_BYTES = 50 };
+    char *text = (char *)file->bytes;
+    uint32_t triangles = 0;
+    if (file->size >= HEADER_BYTES)
+        memcpy(&triangles, text + HEADER_BYTES - sizeof triangles, sizeof triangles);
+    const size_t binary_bytes = HEADER_BYTES + (size_t)TRIANGLE_BYTES * triangles;
+    if (file->size != binary_bytes && strnlen(text, HEADER_BYTES) == KILN_MIN(file->size, HEADER_BYTES)) {
+        for (char *c = text; *c; c++)
+            *c = *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c;
+        if (!strstr(text, "endsolid"))
+            kiln_form_fail(form, KILN_ERR_FILE, "the file is cut off: it has no endsolid");
+    } else if (file->size >= binary_bytes) {
+        file->size = binary_bytes;
+    } else {
+        kiln_form_fail(form, KILN_ERR_FILE,
+                       "the file has %zu bytes, but a binary STL of %u triangles has %zu", file->size,
+                       triangles, binary_bytes);
+    }
+}
+
+void kiln_stl_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+{
+    (void)desc;
+    kiln_import import = { .form = form, .file = file, .extension = "stl", .has_face_normals = true };
+    tidy_stl(form, &import.file);
+    if (prepare(&import))
+        import_file(&import);
 }
 
 void kiln_obj_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
@@ -93,6 +148,8 @@ void kiln_obj_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
     (void)desc;
     kiln_mtl mtl;
     kiln_mtl_init(&mtl, form, (char *)file.bytes);
-    import_file(&(kiln_import){ .form = form, .mtl = &mtl }, file, "obj");
+    kiln_import import = { .form = form, .file = file, .extension = "obj", .mtl = &mtl };
+    if (prepare(&import))
+        import_file(&import);
     kiln_mtl_finish(&mtl);
 }

@@ -1,5 +1,6 @@
 /* container.c: finds the JSON in a .gltf or a .glb, and parses it. */
 #include "gltf.h"
+#include "model/text.h"
 
 #include <string.h>
 
@@ -48,7 +49,7 @@ static kiln_bytes split_chunks(kiln_gltf *gltf, kiln_bytes file)
 
 static void parse_text(kiln_gltf *gltf, kiln_bytes text)
 {
-    const size_t mark = kiln_bom_bytes(text.data, text.size);
+    const size_t mark = kiln_text_mark_bytes(text.data, text.size);
     text = (kiln_bytes){ text.data + mark, text.size - mark };
     while (text.size && !text.data[text.size - 1]) /* some exporters pad with zeros, not spaces */
         text.size--;

@@ -122,7 +122,10 @@ static const json_t *choose_scene(kiln_gltf *gltf, const char *wanted)
     if (wanted)
         return choose(gltf, KILN_GLTF_SCENES, wanted).json;
     const json_t *scene = kiln_gltf_ref(gltf, gltf->root, "scene", KILN_GLTF_SCENES).json;
-    return scene ? scene : kiln_gltf_item_at(gltf, KILN_GLTF_SCENES, 0).json;
+    if (!scene)
+        scene = kiln_gltf_item_at(gltf, KILN_GLTF_SCENES, 0).json;
+    kiln_gltf_string(gltf, scene, "name", NULL); /* as choosing it by name would check */
+    return scene;
 }
 
 void kiln_gltf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
