@@ -1,5 +1,5 @@
 /* kiln/assets.h: libkiln-assets, which turns files into a client's resources. Files are read and decoded
- * here, in the caller's process. docs/files.md lists the formats. */
+ * here, in the caller's process. docs/models.md lists the formats. */
 #ifndef KILN_ASSETS_H
 #define KILN_ASSETS_H
 

@@ -101,7 +101,7 @@ kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, uint32_t
 
 /* ---- attachments.c and scene.c ---- */
 
-void kiln_gltf_add_light(kiln_gltf *gltf, const json_t *light, uint32_t place);
-void kiln_gltf_add_camera(kiln_gltf *gltf, const json_t *camera, uint32_t place);
+void kiln_gltf_add_light(kiln_gltf *gltf, const json_t *json, uint32_t place);
+void kiln_gltf_add_camera(kiln_gltf *gltf, const json_t *json, uint32_t place);
 /* With no scene, adds every node. */
 void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene);
