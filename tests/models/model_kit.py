@@ -112,7 +112,8 @@ class Upload:
             self.made[fields["handle"]] = fields
         if call == "mesh":
             for name, blob in zip(fields["arrays"], blobs):
-                fields[name] = np.frombuffer(blob, "u4" if name == "indices" else "f4").reshape(-1, WIDTHS[name])
+                values = np.frombuffer(blob, "u4" if name == "indices" else "f4")
+                fields[name] = values.reshape(-1, WIDTHS[name])
         if call == "texture":
             fields["pixels"] = np.frombuffer(blobs[0], "u1").reshape(fields["height"], fields["width"], -1)
         if call == "material":
@@ -137,7 +138,8 @@ class Upload:
         worlds = [np.eye(4)]
         for node in self.model.get("nodes", []):
             worlds.append(worlds[node.get("parent", 0)] @ matrix(node.get("transform")))
-        return [(self.made[part["mesh"]], worlds[part.get("node", 0)]) for part in self.model.get("parts", [])]
+        return [(self.made[part["mesh"]], worlds[part.get("node", 0)])
+                for part in self.model.get("parts", [])]
 
     def corners(self):
         """The position of every corner that is drawn, in the model's space."""

@@ -8,15 +8,18 @@ from model_kit import TRIANGLE, Gltf, png
 from test_gltf_geometry import meshopt_view
 from test_other_formats import BINARY_STL, COLLADA, ENCODINGS, FBX, OBJ, TEXT_STL, ply, ply_vertices
 
-MTL = "newmtl my paint\nKd 1 0 0\nKs 1\nNs 9\nTr 0.5\nmap_Kd -s 1 2 -clamp on a.png\nmap_d a.png\nbump -bm 2 a.png\n"
-WILD_VALUES = [None, True, "", "VEC4", [], {}, [0], [[]], -1, 0, 1, 2, 3, 5, 0.5, 5121, 5125, 70000, 2 ** 32, 1e38, -1e300]
+MTL = ("newmtl my paint\nKd 1 0 0\nKs 1\nNs 9\nTr 0.5\n"
+       "map_Kd -s 1 2 -clamp on a.png\nmap_d a.png\nbump -bm 2 a.png\n")
+WILD_VALUES = [None, True, "", "VEC4", [], {}, [0], [[]], -1, 0, 1, 2, 3, 5, 0.5, 5121, 5125, 70000, 2 ** 32,
+               1e38, -1e300]
 
 
 def rich_gltf(load):
     g = Gltf()
     texture = {"index": g.texture(png([[1, 2]]), sampler=g.add("samplers", wrapS=33071)), "texCoord": 0,
                "extensions": {"KHR_texture_transform": {"scale": [2, 2], "rotation": 1}}}
-    sparse = {"count": 1, "indices": {"bufferView": g.view(b"\1"), "componentType": 5121}, "values": {"bufferView": g.view(bytes(12))}}
+    sparse = {"count": 1, "indices": {"bufferView": g.view(b"\1"), "componentType": 5121},
+              "values": {"bufferView": g.view(bytes(12))}}
     g.add("skins", joints=[1], inverseBindMatrices=g.accessor([np.eye(4)]))
     g.add("cameras", type="perspective", perspective={"yfov": 1, "znear": 1})
     g.json["extensions"] = {"KHR_lights_punctual": {"lights": [
@@ -25,15 +28,17 @@ def rich_gltf(load):
             "COLOR_0": g.accessor([[1, 2, 3]] * 3, "u1", normalized=True),
             "JOINTS_0": g.accessor([[0] * 4] * 3, "u1"), "WEIGHTS_0": [[1, 0, 0, 0]] * 3},
            {"normalTexture": texture, "emissiveFactor": [1, 1, 1], "alphaMode": "MASK", "alphaCutoff": 0.5},
-           [0, 1, 2], mode=5, targets=[{"POSITION": g.accessor(TRIANGLE)}], node={"skin": 0, "weights": [1], "children": [1]})
-    packed = meshopt_view(g, load.encode(np.float32(TRIANGLE).tobytes(), "ATTRIBUTES", "12"), mode="ATTRIBUTES",
-                          count=3, byteStride=12)
+           [0, 1, 2], mode=5, targets=[{"POSITION": g.accessor(TRIANGLE)}],
+           node={"skin": 0, "weights": [1], "children": [1]})
+    packed = meshopt_view(g, load.encode(np.float32(TRIANGLE).tobytes(), "ATTRIBUTES", "12"),
+                          mode="ATTRIBUTES", count=3, byteStride=12)
     g.show({"POSITION": g.describe(3, 3, bufferView=packed)}, node={
         "camera": 0, "scale": [1, 2, 3], "rotation": [0, 0, 0, 1], "extensions": {
             "KHR_lights_punctual": {"light": 0}, "EXT_mesh_gpu_instancing": {"attributes": {"SCALE": 1}}}})
     soup = np.hstack([TRIANGLE, np.zeros((3, 1))]).astype("f4").tobytes()
     g.show({"POSITION": g.describe(3, 3)}, extensions={
-        "KHR_draco_mesh_compression": {"bufferView": g.view(load.encode(soup, "draco")), "attributes": {"POSITION": 0}}})
+        "KHR_draco_mesh_compression": {"bufferView": g.view(load.encode(soup, "draco")),
+                                       "attributes": {"POSITION": 0}}})
     g.add("scenes", nodes=[0, 2])
     return g
 
@@ -50,7 +55,8 @@ def damaged(content, count):
     for _ in range(count):
         changed = bytearray(content)
         for _ in range(chance.randint(1, 3)):
-            changed[chance.randrange(len(changed))] = chance.choice([chance.randrange(256), chance.choice(b"0139- \n")])
+            byte = chance.choice([chance.randrange(256), chance.choice(b"0139- \n")])
+            changed[chance.randrange(len(changed))] = byte
         yield bytes(changed[:chance.randrange(len(changed))] if chance.random() < 0.25 else changed)
 
 
@@ -83,13 +89,14 @@ def test_damaged_bytes_of_a_glb(load):
 
 
 FACE = "face", "list uchar int vertex_indices", "B4i", [(4, 0, 1, 2, 3)]
-SAMPLES = {"obj": OBJ.encode(), "text.stl": TEXT_STL.encode(), "binary.stl": BINARY_STL, "dae": COLLADA.encode(),
-           "fbx": FBX.encode(), **{e + ".ply": ply(e, ply_vertices([*TRIANGLE, (1, 1, 1)]), FACE) for e in ENCODINGS}}
+SAMPLES = {"obj": OBJ.encode(), "text.stl": TEXT_STL.encode(), "binary.stl": BINARY_STL,
+           "dae": COLLADA.encode(), "fbx": FBX.encode(),
+           **{e + ".ply": ply(e, ply_vertices([*TRIANGLE, (1, 1, 1)]), FACE) for e in ENCODINGS}}
 
 
 @pytest.mark.parametrize("kind", SAMPLES)
 def test_damaged_bytes_of_other_formats(load, kind):
-    paths = [load.save(f"{index}.{kind}", content) for index, content in enumerate(damaged(SAMPLES[kind], 200))]
+    paths = [load.save(f"{i}.{kind}", content) for i, content in enumerate(damaged(SAMPLES[kind], 200))]
     assert check_outcomes(load, paths) >= {"ok", "file"}
 
 

@@ -37,8 +37,8 @@ def test_bounds_and_reach_are_those_of_the_vertices(load):
     g = Gltf()
     mesh = g.mesh({"POSITION": random.normal(size=(30, 3))})
     for _ in range(40):
-        g.add("nodes", mesh=mesh, translation=random.normal(size=3).tolist(), rotation=random.normal(size=4).tolist(),
-              scale=random.normal(size=3).tolist())
+        g.add("nodes", mesh=mesh, translation=random.normal(size=3).tolist(),
+              rotation=random.normal(size=4).tolist(), scale=random.normal(size=3).tolist())
     upload = load(g)
     corners = upload.corners()
     close([upload.info["min"], upload.info["max"]], [corners.min(0), corners.max(0)])
@@ -48,9 +48,9 @@ def test_bounds_and_reach_are_those_of_the_vertices(load):
 
 def test_instances_are_placed_inside_their_node(load):
     g = Gltf()
-    attributes = {"TRANSLATION": g.accessor([[1, 0, 0], [0, 0, 5]]), "SCALE": g.accessor([[1, 1, 1], [2, 2, 2]])}
-    g.show({"POSITION": [[0, 1, 0]]}, mode=0,
-           node={"scale": [10, 10, 10], "extensions": {"EXT_mesh_gpu_instancing": {"attributes": attributes}}})
+    attributes = {"TRANSLATION": g.accessor([[1, 0, 0], [0, 0, 5]]), "SCALE": g.accessor([[1] * 3, [2] * 3])}
+    node = {"scale": [10, 10, 10], "extensions": {"EXT_mesh_gpu_instancing": {"attributes": attributes}}}
+    g.show({"POSITION": [[0, 1, 0]]}, mode=0, node=node)
     upload = load(g)
     close(upload.corners(), [[10, 10, 0], [0, 20, 50]])
     assert len(upload.all("mesh")) == 1
@@ -74,7 +74,8 @@ def lit(**light):
 
 
 def test_a_light_is_placed_by_its_node(load):
-    light = load(lit(type="spot", color=[1, 0.5, 0], intensity=7, range=9, spot={"innerConeAngle": np.pi / 6})).light
+    g = lit(type="spot", color=[1, 0.5, 0], intensity=7, range=9, spot={"innerConeAngle": np.pi / 6})
+    light = load(g).light
     close([light["position"], light["direction"], light["color"]], [[1, 2, 3], [-1, 0, 0], [1, 0.5, 0]])
     close([light[name] for name in ("intensity", "range_m", "inner_deg", "outer_deg")], [7, 9, 30, 45])
     assert (light["type"], light["flags"]) == ("spot", ["shadows"])
@@ -93,7 +94,8 @@ def test_cameras_are_placed_by_their_nodes(load):
     eye, plan = load(g).all("camera")
     close(matrix(eye["camera"])[:, 3], [1, 2, 3, 1])
     close([eye["projection"], eye["fov_y_deg"], eye["near_m"], eye["far_m"]], [0, 60, 0.5, 0])
-    assert (eye["name"], plan["name"], plan["projection"], plan["height_m"], plan["far_m"]) == ("eye", "", 1, 6, 8)
+    close([plan["projection"], plan["height_m"], plan["far_m"]], [1, 6, 8])
+    assert (eye["name"], plan["name"]) == ("eye", "")
 
 
 def test_an_unknown_extension_warns_or_is_refused_by_name(load):
@@ -128,7 +130,8 @@ def test_an_unknown_extension_warns_or_is_refused_by_name(load):
     ("nodes/0/matrix", [1] * 16, "nodes[0]: the matrix's last row"),
     ("nodes/0/children", [0], "nodes[0].children leads back"),
     ("nodes", [{"children": [1, 1]}, {}], "nodes[0].children holds 1, which is already a child"),
-    ("nodes", [{"children": [1], "scale": [1e30] * 3}, {"scale": [1e30] * 3}], "nodes[1]: the transform is not finite"),
+    ("nodes", [{"children": [1], "scale": [1e30] * 3}, {"scale": [1e30] * 3}],
+     "nodes[1]: the transform is not finite"),
     ("asset", None, "asset is missing"),
 ])
 def test_a_broken_file_is_refused_with_the_path(load, path, value, words):
@@ -149,7 +152,9 @@ def test_a_broken_container_is_refused_with_the_cause(load):
     load.refuses(g.gltf().replace(b"2.0", b"\xe9"), "not UTF-8")
     load.refuses(g.gltf().replace(b"2.0", b"1.0"), "asset.version is 1.0", code="unsupported")
     load.refuses(g.text("gone.bin"), "buffers[0].uri is gone.bin, which was not found")
-    load.refuses(g.text(load.save("short.bin", "abc").name), "buffers[0].byteLength is 36, but short.bin has only 3")
-    load.refuses(Gltf().show({"POSITION": [[0, np.inf, 0]] * 3}), "meshes[0].primitives[0]: vertex 0", "not finite")
+    load.refuses(g.text(load.save("short.bin", "abc").name),
+                 "buffers[0].byteLength is 36, but short.bin has only 3")
+    load.refuses(Gltf().show({"POSITION": [[0, np.inf, 0]] * 3}), "meshes[0].primitives[0]: vertex 0",
+                 "not finite")
     load.refuses(g.glb(), ".gltf .glb", name="model.txt")
     load.refuses(load.folder / "absent.glb", "No such file")

@@ -33,7 +33,8 @@ def test_interleaved_arrays_are_separated(load):
 
 def test_floats_at_an_odd_offset_are_read(load):
     g = Gltf()
-    g.show({"POSITION": g.describe(3, 3, bufferView=g.view(b"x" + np.float32(TRIANGLE).tobytes()), byteOffset=1)})
+    view = g.view(b"x" + np.float32(TRIANGLE).tobytes())
+    g.show({"POSITION": g.describe(3, 3, bufferView=view, byteOffset=1)})
     close(load(g).mesh["positions"], TRIANGLE)
 
 
@@ -84,7 +85,8 @@ def test_vertices_that_are_not_drawn_are_neither_sent_nor_measured(load):
 
 
 def test_only_the_arrays_that_the_material_reads_are_sent(load):
-    everything = {"NORMAL": UP, "TANGENT": [[1, 0, 0, 1]] * 3, "TEXCOORD_0": [[0, 0]] * 3, "TEXCOORD_1": [[0, 0]] * 3}
+    everything = {"NORMAL": UP, "TANGENT": [[1, 0, 0, 1]] * 3, "TEXCOORD_0": [[0, 0]] * 3,
+                  "TEXCOORD_1": [[0, 0]] * 3}
     g = Gltf().show(everything)
     g.show(everything, {"extensions": {"KHR_materials_unlit": {}}})
     g.show(everything, {"normalTexture": {"index": g.texture(png([[0]]))}})
@@ -113,8 +115,10 @@ def test_a_skin_is_baked_from_its_joints_and_ignores_its_own_node(load):
     back_one[3, 0] = -1
     g.add("skins", joints=[lifted, turned], inverseBindMatrices=g.accessor([np.eye(4), back_one]))
     g.show({"NORMAL": [[1, 0, 0]] * 3,
-            "JOINTS_0": g.accessor([[0, 9, 9, 9]] * 3, "u1"), "WEIGHTS_0": [[1, 0, 0, 0], [0] * 4, [0.5, 0, 0, 0]],
-            "JOINTS_1": g.accessor([[0, 0, 0, 1]] * 3, "u2"), "WEIGHTS_1": [[0] * 4, [0, 0, 0, 1], [0, 0, 0, 0.5]]},
+            "JOINTS_0": g.accessor([[0, 9, 9, 9]] * 3, "u1"),
+            "WEIGHTS_0": [[1, 0, 0, 0], [0] * 4, [0.5, 0, 0, 0]],
+            "JOINTS_1": g.accessor([[0, 0, 0, 1]] * 3, "u2"),
+            "WEIGHTS_1": [[0] * 4, [0, 0, 0, 1], [0, 0, 0, 0.5]]},
            node={"skin": 0, "translation": [100, 0, 0]})
     g.add("scenes", nodes=[2])
     upload = load(g)
@@ -146,8 +150,10 @@ def test_meshopt_gives_back_what_was_encoded(load, extension, mode):
     g = Gltf()
     vertex_view = meshopt_view(g, load.encode(positions.tobytes(), "ATTRIBUTES", "12"), extension,
                                mode="ATTRIBUTES", count=60, byteStride=12)
-    index_view = meshopt_view(g, load.encode(indices.tobytes(), mode), extension, mode=mode, count=60, byteStride=2)
-    g.show({"POSITION": g.describe(60, 3, bufferView=vertex_view)}, indices=g.describe(60, 1, "u2", bufferView=index_view))
+    index_view = meshopt_view(g, load.encode(indices.tobytes(), mode), extension, mode=mode, count=60,
+                              byteStride=2)
+    g.show({"POSITION": g.describe(60, 3, bufferView=vertex_view)},
+           indices=g.describe(60, 1, "u2", bufferView=index_view))
     corners = load(g).corners()  # the codec may start a triangle at another corner
     close(front_areas(corners), front_areas(positions[indices]))
     close(corners.reshape(-1, 3, 3).sum(1), positions[indices].reshape(-1, 3, 3).sum(1))
@@ -175,10 +181,12 @@ def test_meshopt_filters_follow_the_specification(load):
 
 def test_a_newer_meshopt_codec_uses_the_fallback_or_is_refused(load):
     g = Gltf()
-    view = meshopt_view(g, b"\xa1" + bytes(40), "KHR_meshopt_compression", mode="ATTRIBUTES", count=3, byteStride=12)
+    view = meshopt_view(g, b"\xa1" + bytes(40), "KHR_meshopt_compression", mode="ATTRIBUTES", count=3,
+                        byteStride=12)
     g.show({"POSITION": g.describe(3, 3, bufferView=view)})
     load.refuses(g, "bufferViews[0].extensions.KHR_meshopt_compression", "codec 1", code="unsupported")
-    g.json["buffers"] = [{"byteLength": 36, "uri": load.save("plain.bin", np.float32(TRIANGLE).tobytes()).name}]
+    g.json["buffers"] = [{"byteLength": 36,
+                          "uri": load.save("plain.bin", np.float32(TRIANGLE).tobytes()).name}]
     close(load(g).corners(), TRIANGLE)
 
 
@@ -187,7 +195,8 @@ def test_draco_gives_back_what_was_encoded(load):
     corners["position"] = np.random.default_rng(2).random((30, 3))
     corners["color"] = np.arange(120).reshape(30, 4)
     g = Gltf()
-    draco = {"bufferView": g.view(load.encode(corners.tobytes(), "draco")), "attributes": {"POSITION": 0, "COLOR_0": 1}}
+    draco = {"bufferView": g.view(load.encode(corners.tobytes(), "draco")),
+             "attributes": {"POSITION": 0, "COLOR_0": 1}}
     g.show({"POSITION": g.describe(30, 3), "COLOR_0": g.describe(30, 4, "u1", normalized=True)},
            indices=g.describe(30, 1, "u2"), extensions={"KHR_draco_mesh_compression": draco})
     mesh = load(g).mesh
@@ -212,7 +221,8 @@ def normal_mapped(g, attributes, indices=None, **info):
     ([[0, 0], [0, 0], [0, 0]], [1, 0, 0, 1]),
 ])
 def test_tangents_point_along_u_and_bitangents_against_v(load, uvs, tangent):
-    close(load(normal_mapped(Gltf(), {"POSITION": TRIANGLE, "TEXCOORD_0": uvs})).mesh["tangents"], [tangent] * 3)
+    g = normal_mapped(Gltf(), {"POSITION": TRIANGLE, "TEXCOORD_0": uvs})
+    close(load(g).mesh["tangents"], [tangent] * 3)
 
 
 def test_tangents_follow_the_transform_of_the_normal_map(load):
@@ -222,7 +232,8 @@ def test_tangents_follow_the_transform_of_the_normal_map(load):
 
 
 def test_a_mirrored_seam_is_split(load):
-    g = normal_mapped(Gltf(), {"POSITION": [*TRIANGLE, [-1, 0, 0]], "TEXCOORD_0": [[0, 1], [1, 1], [0, 0], [1, 1]]},
+    g = normal_mapped(Gltf(),
+                      {"POSITION": [*TRIANGLE, [-1, 0, 0]], "TEXCOORD_0": [[0, 1], [1, 1], [0, 0], [1, 1]]},
                       [0, 1, 2, 0, 2, 3])
     mesh = load(g).mesh
     assert mesh["vertex_count"] == 6

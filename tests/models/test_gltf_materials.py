@@ -40,8 +40,10 @@ def test_the_default_material_is_rough_white_metal(load):
      {"anisotropy": 0.5, "anisotropy_rotation_rad": -2}),
     ("emissive_strength", {"emissiveStrength": 8}, {"emissive": [8, 4, 0]}),
     ("unlit", {}, {"shading": "unlit", "emissive": None}),
-    ("pbrSpecularGlossiness", {"diffuseFactor": [0, 1, 0, 1], "specularFactor": [0.5, 0, 0], "glossinessFactor": 0.75},
-     {"shading": "specular_glossiness", "base_color": [0, 1, 0, 1], "specular_color": [0.5, 0, 0], "roughness": 0.25}),
+    ("pbrSpecularGlossiness",
+     {"diffuseFactor": [0, 1, 0, 1], "specularFactor": [0.5, 0, 0], "glossinessFactor": 0.75},
+     {"shading": "specular_glossiness", "base_color": [0, 1, 0, 1], "specular_color": [0.5, 0, 0],
+      "roughness": 0.25}),
 ])
 def test_factors_reach_their_fields(load, extension, given, expected):
     material = material_of(load, emissiveFactor=[1, 0.5, 0], extensions={"KHR_materials_" + extension: given})
@@ -72,8 +74,10 @@ def test_factors_reach_their_fields(load, extension, given, expected):
 def test_maps_reach_their_fields_as_colour_or_as_data(load, group, factors, key, field, is_color):
     g = Gltf()
     given = {**factors, key + "Texture": {"index": g.texture(png(RED))}}
-    if group:
-        given = {group: given} if group == "pbrMetallicRoughness" else {"extensions": {"KHR_materials_" + group: given}}
+    if group == "pbrMetallicRoughness":
+        given = {group: given}
+    elif group:
+        given = {"extensions": {"KHR_materials_" + group: given}}
     material = material_of(load, g, **given)
     assert [name for name in material if name.endswith("_map")] == [field + "_map"]
     assert material[field + "_map"]["texture"].get("format", "srgba8") == ("srgba8" if is_color else "rgba8")
@@ -92,7 +96,8 @@ def test_a_zero_in_the_file_does_not_become_a_default(load):
     material = upload.material
     for values in material["base_color"], material["base_color_map"]["transform"]:
         assert 0 < np.abs(values).sum() < 1e-6
-    assert not {"alpha_mode", "metallic", "normal_map", "occlusion_map", "clearcoat_normal_map"} & set(material)
+    assert not {"alpha_mode", "metallic"} & set(material)
+    assert [name for name in material if name.endswith("_map")] == ["base_color_map"]
     assert len(upload.all("texture")) == 1
 
 
@@ -120,15 +125,16 @@ def test_samplers(load, sampler, expected):
 def test_a_texture_transform_scales_then_turns_then_moves(load):
     g = Gltf()
     transform = {"offset": [5, 7], "rotation": np.pi / 2, "scale": [2, 3]}
-    material = material_of(load, g, **base_color(g.texture(png(RED)), extensions={"KHR_texture_transform": transform}))
-    close(material["base_color_map"]["transform"], [0, -2, 3, 0, 5, 7])
+    material = base_color(g.texture(png(RED)), extensions={"KHR_texture_transform": transform})
+    close(material_of(load, g, **material)["base_color_map"]["transform"], [0, -2, 3, 0, 5, 7])
 
 
 def test_any_two_uv_sets_are_kept_and_a_third_warns(load):
     g = Gltf()
     index = g.texture(png(RED))
     material = {**base_color(index, texCoord=0, extensions={"KHR_texture_transform": {"texCoord": 3}}),
-                "normalTexture": {"index": index, "texCoord": 1}, "occlusionTexture": {"index": index, "texCoord": 2}}
+                "normalTexture": {"index": index, "texCoord": 1},
+                "occlusionTexture": {"index": index, "texCoord": 2}}
     upload = load(g.show({f"TEXCOORD_{n}": [[n, n]] * 3 for n in range(4)}, material))
     sets = [upload.material[name + "_map"].get("uv_set", 0) for name in ("base_color", "normal")]
     assert [upload.mesh[f"uv{n}"][0, 0] for n in sets] == [3, 1]
@@ -138,7 +144,8 @@ def test_any_two_uv_sets_are_kept_and_a_third_warns(load):
 def test_an_image_is_sent_once_as_colour_and_once_as_data(load):
     g = Gltf()
     index = g.texture(png(RED))
-    g.show(material={**base_color(index), "normalTexture": {"index": index}, "occlusionTexture": {"index": index}})
+    g.show(material={**base_color(index), "normalTexture": {"index": index},
+                     "occlusionTexture": {"index": index}})
     g.show(material=base_color(g.add("textures", source=0)))
     assert [texture.get("format", "srgba8") for texture in load(g).all("texture")] == ["srgba8", "rgba8"]
 
@@ -163,7 +170,8 @@ def test_a_texture_that_cannot_be_used_is_one_warning(load, image, texture, name
     g = Gltf()
     g.add("images", **image)
     info = {"index": g.add("textures", **texture)}
-    upload = load(g.show(material={"normalTexture": info, "emissiveTexture": info, "emissiveFactor": [1, 1, 1]}))
+    g.show(material={"normalTexture": info, "emissiveTexture": info, "emissiveFactor": [1, 1, 1]})
+    upload = load(g)
     assert named in upload.warning and "model.glb" in upload.warning
     assert not upload.all("texture") and upload.info["images"] == 0
     assert "emissive" not in upload.material
@@ -186,7 +194,8 @@ def test_files_are_found_as_people_name_them(load, saved, uri):
     assert load(g).texture["pixels"].tolist() == RED
 
 
-@pytest.mark.parametrize("options, label", [([], "plain"), (["-v", "wet"], "shiny"), (["-v", "dry"], "plain")])
+@pytest.mark.parametrize("options, label",
+                         [([], "plain"), (["-v", "wet"], "shiny"), (["-v", "dry"], "plain")])
 def test_a_variant_picks_its_materials(load, options, label):
     g = Gltf()
     g.json["extensions"] = {"KHR_materials_variants": {"variants": [{"name": "dry"}, {"name": "wet"}]}}

@@ -19,13 +19,14 @@ def painted(load, lines, **images):
 
 
 def test_obj_has_a_phong_material_and_its_v_is_turned_down(load):
-    upload = painted(load, "Kd 1 0.5 0\nKs 1 0.5 0.25\nNs 24\nKe 2\nd 0.75\nmap_Kd a.png\nmap_Ks a.png\nmap_Ns a.png", a=RED)
+    lines = "Kd 1 0.5 0\nKs 1 0.5 0.25\nNs 24\nKe 2\nd 0.75\nmap_Kd a.png\nmap_Ks a.png\nmap_Ns a.png"
+    upload = painted(load, lines, a=RED)
     material = upload.material
     assert (material["shading"], material["alpha_mode"], material["shininess"]) == ("phong", "blend", 24)
     assert (material["base_color"], material["emissive"]) == ([1, 0.5, 0, 0.75], [2, 2, 2])
     close(np.multiply(material["specular_color"], (24 + 8) / 8), [1, 0.5, 0.25])
-    assert [material[name + "_map"]["texture"].get("format") for name in ("base_color", "specular_color", "specular")] \
-        == [None, None, "rgba8"]
+    maps = [material[name + "_map"] for name in ("base_color", "specular_color", "specular")]
+    assert [found["texture"].get("format", "srgba8") for found in maps] == ["srgba8", "srgba8", "rgba8"]
     close(upload.corners(), TRIANGLE)
     close(drawn(upload.mesh, "uv0"), [[0, 1], [1, 1], [0, 0.25]])
 
@@ -46,9 +47,10 @@ def test_mtl_keys(load, lines, expected):
 
 
 def test_map_options_come_before_a_name_with_spaces(load):
-    upload = painted(load, "map_Kd -blendu off -s 2 3 1 -o 0.5 0.25 -mm 0 1 -clamp on 1 a.png", **{"1 a": RED})
+    upload = painted(load, "map_Kd -blendu off -s 2 3 1 -o 0.5 0.25 -mm 0 1 -clamp on 1 a.png",
+                     **{"1 a": RED})
     found = upload.material["base_color_map"]
-    assert (found["transform"], found["wrap_u"], found["wrap_v"]) == ([2, 0, 0, 3, 0.5, -2.25], "clamp", "clamp")
+    assert found["transform"] == [2, 0, 0, 3, 0.5, -2.25] and found["wrap_u"] == found["wrap_v"] == "clamp"
     assert found["texture"]["pixels"].tolist() == RED
 
 
@@ -75,7 +77,8 @@ def test_an_opacity_map_becomes_the_alpha_of_the_colour(load, opacity):
 
 
 def test_a_colour_map_that_is_its_own_opacity_keeps_its_alpha(load):
-    assert painted(load, "map_Kd a.png\nmap_d A.PNG", a=[[[1, 2, 3, 100]]]).texture["pixels"].tolist() == [[[1, 2, 3, 100]]]
+    upload = painted(load, "map_Kd a.png\nmap_d A.PNG", a=[[[1, 2, 3, 100]]])
+    assert upload.texture["pixels"].tolist() == [[[1, 2, 3, 100]]]
 
 
 def test_roughness_and_metallic_maps_share_a_texture(load):
@@ -84,8 +87,11 @@ def test_roughness_and_metallic_maps_share_a_texture(load):
     assert (material["roughness"], material["metallic"]) == (1, 1)
 
 
-@pytest.mark.parametrize("named, saved", [("Looks\\My Paint.MTL", "looks/my paint.mtl"), ("a.mtl b.mtl", "b.mtl"),
-                                          ("old name.mtl", "model.mtl")])
+@pytest.mark.parametrize("named, saved", [
+    ("Looks\\My Paint.MTL", "looks/my paint.mtl"),
+    ("a.mtl b.mtl", "b.mtl"),
+    ("old name.mtl", "model.mtl"),
+])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_obj_and_mtl_are_read_as_people_save_them(load, named, saved, ending):
     load.save(saved, "\ufeffnewmtl my paint\nKd 1 0 0\n".replace("\n", ending))
@@ -125,6 +131,7 @@ def ply_vertices(rows):
     return "vertex", "float x, float y, float z", "3f", rows
 
 
+ONE_FACE = "face", "list uchar int vertex_indices", "B3i", [(3, 0, 1, 2)]
 ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"]
 
 
@@ -151,10 +158,11 @@ def test_a_ply_without_faces_is_a_cloud_less_the_points_that_were_not_seen(load,
 
 def test_ply_faces_may_have_their_own_colours_and_texture_coordinates(load):
     load.save("skin.png", png(RED))
-    faces = ("face", "list uchar int vertex_index, list uchar float texcoord, uchar red, uchar green, uchar blue", "",
-             [(3, 0, 1, 2, 6, 0, 0, 1, 0, 0, 0.75, 0, 255, 0)])
+    properties = "list uchar int vertex_index, list uchar float texcoord, uchar red, uchar green, uchar blue"
+    faces = "face", properties, "", [(3, 0, 1, 2, 6, 0, 0, 1, 0, 0, 0.75, 0, 255, 0)]
     edges = "edge", "int vertex1, int vertex2", "", [(2, 1)]
-    upload = load(ply("ascii", ply_vertices(TRIANGLE), faces, edges, comment="TextureFile skin.png"), name="model.ply")
+    content = ply("ascii", ply_vertices(TRIANGLE), faces, edges, comment="TextureFile skin.png")
+    upload = load(content, name="model.ply")
     triangles, lines = upload.all("mesh")
     close(drawn(triangles, "uv0"), [[0, 1], [1, 1], [0, 0.25]])
     close(drawn(triangles, "colors"), [[0, 1, 0, 1]] * 3)
@@ -175,22 +183,24 @@ def test_concave_ply_polygons_are_covered_exactly(load):
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_a_ply_that_is_cut_off_anywhere_is_refused(load, encoding):
-    whole = ply(encoding, ply_vertices(TRIANGLE), ("face", "list uchar int vertex_indices", "B3i", [(3, 0, 1, 2)]))
+    whole = ply(encoding, ply_vertices(TRIANGLE), ONE_FACE)
     cuts = [load.save(f"{length}.ply", whole[:length]) for length in range(3, len(whole) - 1)]
     assert all(upload.code == "file" and "cut off" in upload.message for upload in load.many(cuts))
 
 
 def test_a_broken_ply_is_refused_with_the_cause(load):
-    whole = ply("ascii", ply_vertices(TRIANGLE), ("face", "list uchar int vertex_indices", "", [(3, 0, 1, 2)]))
-    for old, new, words in [(b"0 1 2", b"0 1 3", "face 0 uses vertex 3"), (b"1 0 0", b"1 x 0", 'vertex 1 has "x" for its y'),
-                            (b"float y", b"real y", '"property real y"'), (b"float y", b"float w", "no x, y and z"),
+    whole = ply("ascii", ply_vertices(TRIANGLE), ONE_FACE)
+    for old, new, words in [(b"0 1 2", b"0 1 3", "face 0 uses vertex 3"),
+                            (b"1 0 0", b"1 x 0", 'vertex 1 has "x" for its y'),
+                            (b"float y", b"real y", '"property real y"'),
+                            (b"float y", b"float w", "no x, y and z"),
                             (b"vertex 3", b"vertex 4000000000", "too short")]:
         load.refuses(whole.replace(old, new), words, name="model.ply")
 
 
-TEXT_STL = ("solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n"
-            "endsolid a\n")
-BINARY_STL = b"solid, as some binary files say".ljust(80) + struct.pack("<I12fH", 1, 9, 9, 9, *sum(TRIANGLE, []), 0)
+TEXT_STL = ("solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
+            "endloop\nendfacet\nendsolid a\n")
+BINARY_STL = b"solid, though binary".ljust(80) + struct.pack("<I12fH", 1, 9, 9, 9, *sum(TRIANGLE, []), 0)
 
 
 @pytest.mark.parametrize("content", [TEXT_STL, TEXT_STL.upper(), BINARY_STL, BINARY_STL + b"\0\0"])

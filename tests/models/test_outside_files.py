@@ -56,11 +56,12 @@ def test_generated_tangents_match_those_that_the_exporter_wrote(load, corpus, me
             assert "TANGENT" in primitive["attributes"]
             if not keep:
                 del primitive["attributes"]["TANGENT"]
-        return drawn(edited(load, corpus / "gltf/LightsPunctualLamp/LightsPunctualLamp.gltf", edit).mesh, "tangents")
+        path = corpus / "gltf/LightsPunctualLamp/LightsPunctualLamp.gltf"
+        return drawn(edited(load, path, edit).mesh, "tangents")
 
     supplied, generated = tangents(True), tangents(False)
-    agree = ((supplied[:, :3] * generated[:, :3]).sum(1) > np.cos(np.radians(0.5))) & (supplied[:, 3] == generated[:, 3])
-    assert agree.mean() > 0.98
+    aligned = (supplied[:, :3] * generated[:, :3]).sum(1) > np.cos(np.radians(0.5))
+    assert (aligned & (supplied[:, 3] == generated[:, 3])).mean() > 0.98
 
 
 BROKEN = {

@@ -22,7 +22,8 @@ def test_textures_are_sent_in_the_order_of_the_file_on_any_number_of_cores(load)
     one_core = load(g, preexec_fn=lambda: os.sched_setaffinity(0, {min(os.sched_getaffinity(0))}))
     for upload in load(g), one_core:
         assert [texture["pixels"][0, 0, 0] for texture in upload.all("texture")] == list(range(20))
-        assert [m["occlusion_map"]["texture"]["pixels"][0, 0, 0] for m in upload.all("material")] == list(range(20))
+        assert [m["occlusion_map"]["texture"]["handle"] for m in upload.all("material")] == [
+            texture["handle"] for texture in upload.all("texture")]
 
 
 def test_only_the_model_is_left_and_after_a_failure_nothing_is(load):
@@ -58,7 +59,8 @@ def test_assimp_is_loaded_only_for_a_file_that_needs_it(load):
 
 
 def test_the_library_exports_only_its_public_functions(build, pytestconfig):
-    symbols = subprocess.check_output(["nm", "-D", "--defined-only", build / "lib" / "libkiln-assets.so"], text=True)
+    symbols = subprocess.check_output(["nm", "-D", "--defined-only", build / "lib" / "libkiln-assets.so"],
+                                      text=True)
     headers = "".join(path.read_text() for path in pytestconfig.rootpath.glob("client/include/kiln/*.h"))
     names = [line.split()[-1] for line in symbols.splitlines()]
     assert "kiln_asset_read" in names
