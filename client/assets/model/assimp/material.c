@@ -141,15 +141,16 @@ static uint32_t add_material(source s, bool has_colors)
 {
     kiln_import *import = s.import;
     struct aiString name;
-    const bool is_made_up =
-        !get_text(s, AI_MATKEY_NAME, &name) || strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
+    get_text(s, AI_MATKEY_NAME, &name);
+    const bool is_made_up = strcmp(name.data, AI_DEFAULT_MATERIAL_NAME) == 0;
     kiln_classic classic = kiln_classic_plain(has_colors);
     if (import->mtl) {
         if (!kiln_mtl_read(import->mtl, name.data, &classic) && !is_made_up && import->mtl->entries.size)
             kiln_form_warn(import->form, "no library has the material %s", name.data);
         return kiln_form_add_classic(import->form, &classic);
     }
-    if (!is_made_up) {
+    /* A file that assimp once wrote may have a real material of that name. */
+    if (!is_made_up || get_floats(s, AI_MATKEY_SHININESS, 1, &(float){ 0 })) {
         classic = kiln_classic_initial(name.data);
         read_factors(s, &classic);
     }
