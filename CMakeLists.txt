@@ -40,6 +40,7 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
 
 add_subdirectory(protocol)
+add_subdirectory(daemon)
 add_subdirectory(client)
 if(KILN_TESTS)
     enable_testing()

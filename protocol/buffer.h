@@ -27,9 +27,10 @@ void kiln_buffer_finish(kiln_buffer *buffer);
 #define KILN_PUSH(type, buffer) ((type *)kiln_buffer_append(buffer, NULL, sizeof(type)))
 #define KILN_COUNT(type, buffer) ((buffer)->size / sizeof(type))
 #define KILN_AT(type, buffer, index) ((type *)(buffer)->data + (index))
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): `type` and `item` make a declaration */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` and `item` make a declaration */
 #define KILN_EACH(type, item, buffer)                                                                        \
     for (type *item = (buffer)->data; item && item < KILN_AT(type, buffer, KILN_COUNT(type, buffer)); item++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define KILN_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 #define KILN_MIN(a, b) ((a) < (b) ? (a) : (b))

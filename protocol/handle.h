@@ -18,7 +18,8 @@ typedef enum {
     KILN_KIND_MODEL = 8,
     KILN_KIND_ENVIRONMENT = 16,
     KILN_KIND_TARGET = 32,
-    KILN_KIND_ANY = 63
+    KILN_KIND_SHADER = 64,
+    KILN_KIND_ANY = 127
 } kiln_kind;
 
 typedef struct {

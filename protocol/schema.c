@@ -83,9 +83,28 @@ LAYOUT(texture_write, "texture_write",
     { AT(pixels, BLOB), .help = "Packed rows in the texture's format, top row first." });
 
 #undef OF
+#define OF kiln_param
+LAYOUT(param, "param",
+    { AT(name, TEXT), .help = "A GLSL identifier." },
+    { FLOATS(value, -ANY, ANY) },
+    { UINT(components, 1, 4), .help = "Where it is declared: 1 for a float, up to 4 for a vec4. 0 means 1." });
+
+#undef OF
+#define OF kiln_shader_desc
+LAYOUT(shader, "shader",
+    { LIST(params, param_count, param, KILN_MAX_PARAMS), .help = "Declares them, with their values." },
+    { AT(surface, TEXT), .help = "GLSL that defines `void surface(inout Surface s)`." },
+    { AT(vertex, TEXT), .help = "GLSL that defines `void vertex(inout Vertex v)`." },
+    { AT(screen, TEXT), .help = "GLSL that defines `vec4 screen(vec2 uv)`." },
+    LABEL);
+LAYOUT(shader_set, "shader_set",
+    { LIST(params, param_count, param, KILN_MAX_PARAMS) });
+
+#undef OF
 #define OF kiln_map
 LAYOUT(map, "map",
-    { HANDLE(texture, TEXTURE), .help = "0 for none." },
+    { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE | KILN_KIND_TARGET,
+      .help = "Or that of a `sampled` target; 0 for none." },
     { UINT(uv_set, 0, 1) },
     { ENUM(wrap_u, "repeat", "clamp", "mirror") },
     { ENUM(wrap_v, "repeat", "clamp", "mirror") },
@@ -114,7 +133,7 @@ LAYOUT(material, "material",
     { MAP(emissive_map), .help = "RGB." },
     { FLOATS(ior, 1, 1e6), .help = "0 means 1.5." },
     { FLOATS(specular, 0, 1) },
-    { FLOATS(specular_color, 0, ANY), .help = "For specular_glossiness and phong, the reflectance head on." },
+    { FLOATS(specular_color, 0, ANY), .help = "For specular_glossiness, the reflectance head on; for phong, the highlight's colour." },
     { FLOATS(shininess, 0, ANY), .help = "The exponent of phong." },
     { MAP(specular_map), .help = "Alpha. For phong, red scales the shininess." },
     { MAP(specular_color_map), .help = "RGB. For specular_glossiness, alpha scales the glossiness." },
@@ -141,7 +160,9 @@ LAYOUT(material, "material",
     { MAP(iridescence_thickness_map), .help = "Green." },
     { FLOATS(anisotropy, 0, 1) },
     { FLOATS(anisotropy_rotation_rad, -ANY, ANY) },
-    { MAP(anisotropy_map), .help = "Direction in red and green, strength in blue." });
+    { MAP(anisotropy_map), .help = "Direction in red and green, strength in blue." },
+    { HANDLE(shader, SHADER), .help = "0 for none." },
+    { LIST(params, param_count, param, KILN_MAX_PARAMS), .help = "Values that replace the shader's own." });
 
 #undef OF
 #define OF kiln_node
@@ -175,6 +196,7 @@ LAYOUT(environment, "environment",
 LAYOUT(target, "target",
     { UINT(width, 1, KILN_MAX_SIDE), .required = true },
     { UINT(height, 1, KILN_MAX_SIDE), .required = true },
+    { FLAGS(flags, "sampled"), .help = "It keeps its last finished picture, which a map can show." },
     LABEL);
 
 const kiln_message_row kiln_messages[] = {
@@ -205,6 +227,10 @@ const kiln_message_row kiln_messages[] = {
       "Creates an environment, and filters it for lighting." },
     { "target", KILN_MSG_TARGET, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_TARGET, &target,
       "Creates or resizes a target." },
+    { "shader", KILN_MSG_SHADER, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_SHADER, &shader,
+      "Creates or redefines a custom shader. The session's later requests wait for the compiler." },
+    { "shader_set", KILN_MSG_SHADER_SET, KILN_HANDLE_LIVE, KILN_KIND_SHADER, &shader_set,
+      "Changes the values of a shader's parameters." },
     { 0 },
 };
 
@@ -255,7 +281,13 @@ LAYOUT(view, "view",
     { HANDLE(environment, ENVIRONMENT), .help = "0 for none." },
     { FLOATS(environment_ev, -32, 32), .help = "Stops of gain." },
     { FLOATS(environment_rotation_deg, -ANY, ANY), .help = "About +Y." },
-    { HANDLE(image, TEXTURE), .help = "Tone map this texture, of the target's size, and draw no scene." });
+    { HANDLE(image, TEXTURE), .help = "Tone map this texture, of the target's size, and draw no scene." },
+    { HANDLE(effect, SHADER), .help = "A full-screen pass over the scene's light; 0 for none." },
+    { FLOATS(fog_color, 0, ANY) },
+    { FLOATS(fog_density, 0, ANY), .help = "Per metre." },
+    { FLOATS(fog_start_m, 0, ANY) },
+    { FLOATS(shadow_plane, -ANY, ANY), .help = "a, b, c, d of the plane ax + by + cz + d = 0." },
+    { FLOATS(shadow_plane_opacity, 0, 1), .help = "Of the first directional light's shadow on it; 0 is off." });
 
 #undef OF
 #define OF kiln_timings
@@ -272,7 +304,8 @@ LAYOUT(timings, "timings",
     { UINT(triangles, 0, UINT32_MAX), .help = "Those handed to the driver." },
     { UINT(visible, 0, UINT32_MAX), .help = "Parts left by culling, summed over the views." },
     { UINT(dropped, 0, 1), .help = "1 if a newer frame replaced this one." },
-    { UINT(smp, 0, 1), .help = "1 if the back end had its own thread." });
+    { UINT(smp, 0, 1), .help = "1 if the back end had its own thread." },
+    { UINT(unshadowed, 0, UINT32_MAX), .help = "Lights that cast none because their view had used up its shadow maps." });
 
 #undef OF
 #define OF kiln_image_record

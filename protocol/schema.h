@@ -70,6 +70,7 @@ typedef union {
     kiln_model_desc model;
     kiln_environment_desc environment;
     kiln_target_desc target;
+    kiln_shader_desc shader;
 } kiln_body;
 
 /* What a message's "handle" field must be. */

@@ -35,6 +35,8 @@ typedef enum {
     KILN_MSG_MODEL = 14,
     KILN_MSG_ENVIRONMENT = 15,
     KILN_MSG_TARGET = 16,
+    KILN_MSG_SHADER = 17,
+    KILN_MSG_SHADER_SET = 18,
 
     /* Every request but goodbye gets exactly one of these three. */
     KILN_MSG_DONE = 128,
@@ -53,6 +55,8 @@ enum {
     KILN_MAX_INDICES = 3 << 27,
     KILN_MAX_SIDE = 1 << 15, /* of a texture or target, if the device allows as much */
     KILN_MAX_PARTS = 1 << 20,
+    KILN_MAX_PARAMS = 32,
+    KILN_MAX_SOURCE_BYTES = 1 << 20,
     KILN_MAX_VIEWS = 64,
     KILN_MAX_LIGHTS = 1 << 14
 };

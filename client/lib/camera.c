@@ -18,13 +18,12 @@ void kiln_look_at(float camera[16], const float eye[3], const float target[3], c
         back[2] = 1;
     if (up)
         memcpy(above, up, sizeof above);
+    /* Looking along `up`, any other will do. From straight above, this one keeps +X on the right. */
+    if (!normalize(above) || fabsf(glm_vec3_dot(above, back)) > 0.999999F)
+        glm_vec3_copy(fabsf(back[1]) > 0.5F ? (vec3){ 0, 0, -back[1] } : GLM_YUP, above);
+    glm_vec3_muladds(back, -glm_vec3_dot(above, back), above);
     glm_vec3_cross(above, back, right);
-    if (!normalize(right)) {
-        /* Looking along `up`. From straight above, +X stays on the right. */
-        glm_vec3_cross(fabsf(back[2]) < 0.9F ? (vec3){ 0, 0, -back[1] - back[0] } : GLM_YUP, back, right);
-        if (!normalize(right))
-            right[2] = 1;
-    }
+    normalize(right);
     glm_vec3_cross(back, right, above);
     const float columns[16] = { right[0], right[1], right[2], 0, above[0], above[1], above[2], 0,
                                 back[0],  back[1],  back[2],  0, eye[0],   eye[1],   eye[2],   1 };

@@ -67,9 +67,9 @@ kiln_status kiln_client_ready(kiln_client *client, kiln_error *err);
  * send it breaks the client. */
 kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
                               kiln_header *header, kiln_error *err);
-/* Checks a body by its layout and sends it. With `wait`, returns the daemon's verdict. */
+/* Checks a body by its layout and sends it. For a shader, waits for the compiler's verdict. */
 kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
-                              bool wait, kiln_error *err);
+                              kiln_error *err);
 /* Sends the JSON, whose reference it takes, and waits for the answer. `answer` may be NULL. */
 kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_t *body, json_t **answer,
                               kiln_error *err);

@@ -71,7 +71,7 @@ static kiln_status send_patch(kiln_client *client, kiln_mesh mesh, const kiln_me
             size_t most = array == KILN_INDICES ? indices : vertices;
             write.arrays[array] = chunk_of(span_of(patch, array), n * most, most, &room);
         }
-        status = kiln_request_send(client, KILN_MSG_MESH_WRITE, mesh.id, &write, false, err);
+        status = kiln_request_send(client, KILN_MSG_MESH_WRITE, mesh.id, &write, err);
     }
     free(packed);
     return status;
@@ -136,7 +136,7 @@ kiln_status kiln_mesh_resize(kiln_client *client, kiln_mesh mesh, uint32_t verte
     next.vertex_count = vertex_count;
     next.index_count = index_count;
     KILN_TRY(kiln_check_mesh_shape(&next, err));
-    KILN_TRY(kiln_request_send(client, KILN_MSG_MESH_RESIZE, mesh.id, &next, false, err));
+    KILN_TRY(kiln_request_send(client, KILN_MSG_MESH_RESIZE, mesh.id, &next, err));
     shape->mesh = next;
     return KILN_OK;
 }

@@ -207,7 +207,7 @@ kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_
 }
 
 kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
-                              bool wait, kiln_error *err)
+                              kiln_error *err)
 {
     const kiln_layout *layout = kiln_message_find(type)->body;
     KILN_TRY(kiln_layout_check(layout, body, &client->handles, err));
@@ -217,6 +217,6 @@ kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint6
         json_decref(json);
         return kiln_fail_memory(err);
     }
-    return wait ? kiln_request_call(client, type, json, NULL, err)
-                : send_json(client, type, json, &blobs, err);
+    return type == KILN_MSG_SHADER ? kiln_request_call(client, type, json, NULL, err)
+                                   : send_json(client, type, json, &blobs, err);
 }

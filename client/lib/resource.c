@@ -37,7 +37,7 @@ kiln_status kiln_resource_create(kiln_client *client, kiln_message_type type, co
     uint64_t id;
     KILN_TRY(next_handle(client, &id, err));
     kiln_shape *kept = malloc(sizeof *kept);
-    kiln_status status = kept ? kiln_request_send(client, type, id, body, false, err) : kiln_fail_memory(err);
+    kiln_status status = kept ? kiln_request_send(client, type, id, body, err) : kiln_fail_memory(err);
     if (status) {
         free(kept);
         return status;
@@ -68,7 +68,7 @@ kiln_status kiln_resource_destroy(kiln_client *client, uint64_t id, kiln_kind ki
     KILN_TRY(kiln_resource_find(client, id, kind, &shape, err));
     if (!kiln_buffer_reserve(&client->free_slots, sizeof slot))
         return kiln_fail_memory(err);
-    KILN_TRY(kiln_request_send(client, KILN_MSG_DESTROY, id, NULL, false, err));
+    KILN_TRY(kiln_request_send(client, KILN_MSG_DESTROY, id, NULL, err));
     free(kiln_handles_remove(&client->handles, id));
     kiln_buffer_append(&client->free_slots, &slot, sizeof slot);
     return KILN_OK;
@@ -96,7 +96,7 @@ static kiln_status define(kiln_client *client, kiln_message_type type, const voi
     const kiln_shape next = { .target = type == KILN_MSG_TARGET ? body.target : (kiln_target_desc){ 0 } };
     if (!status)
         status = id ? kiln_resource_create(client, type, &body, &next, id, err)
-                    : kiln_request_send(client, type, live, &body, false, err);
+                    : kiln_request_send(client, type, live, &body, err);
     if (!status)
         *shape = next;
     const char *label = *(const char **)((char *)&body + kiln_layout_find(row->body, "label")->offset);
@@ -173,4 +173,32 @@ kiln_status kiln_target_update(kiln_client *client, kiln_target target, const ki
 kiln_status kiln_target_destroy(kiln_client *client, kiln_target target, kiln_error *err)
 {
     return kiln_resource_destroy(client, target.id, KILN_KIND_TARGET, err);
+}
+
+kiln_status kiln_shader_create(kiln_client *client, const kiln_shader_desc *desc, kiln_shader *out,
+                               kiln_error *err)
+{
+    return define(client, KILN_MSG_SHADER, desc, 0, &out->id, err);
+}
+
+kiln_status kiln_shader_update(kiln_client *client, kiln_shader shader, const kiln_shader_desc *desc,
+                               kiln_error *err)
+{
+    return define(client, KILN_MSG_SHADER, desc, shader.id, NULL, err);
+}
+
+kiln_status kiln_shader_set(kiln_client *client, kiln_shader shader, const kiln_param *params, size_t count,
+                            size_t stride, kiln_error *err)
+{
+    kiln_shape *shape;
+    KILN_TRY(kiln_resource_find(client, shader.id, KILN_KIND_SHADER, &shape, err));
+    const kiln_shader_desc body = { .params = params,
+                                    .param_count = KILN_MIN(count, UINT32_MAX),
+                                    .param_stride = stride };
+    return kiln_request_send(client, KILN_MSG_SHADER_SET, shader.id, &body, err);
+}
+
+kiln_status kiln_shader_destroy(kiln_client *client, kiln_shader shader, kiln_error *err)
+{
+    return kiln_resource_destroy(client, shader.id, KILN_KIND_SHADER, err);
 }

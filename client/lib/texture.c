@@ -38,7 +38,7 @@ static kiln_status send_patch(kiln_client *client, kiln_texture texture, const k
         for (size_t y = 0; packed && y < write.height; y++)
             memcpy(packed + y * row, rows + y * stride, row);
         write.pixels = (kiln_blob){ packed ? packed : rows, write.height * row };
-        status = kiln_request_send(client, KILN_MSG_TEXTURE_WRITE, texture.id, &write, false, err);
+        status = kiln_request_send(client, KILN_MSG_TEXTURE_WRITE, texture.id, &write, err);
     }
     free(packed);
     return status;

@@ -111,6 +111,24 @@ KILN_API kiln_status kiln_target_update(kiln_client *client, kiln_target target,
                                         kiln_error *err);
 KILN_API kiln_status kiln_target_destroy(kiln_client *client, kiln_target target, kiln_error *err);
 
+/* A target with KILN_TARGET_SAMPLED, as the texture of a kiln_map. */
+static inline kiln_texture kiln_target_texture(kiln_target target)
+{
+    kiln_texture texture = { target.id };
+    return texture;
+}
+
+/* These two wait for the compiler. Its errors give the line numbers of the caller's own source, and after
+ * a failed update the old program stays. */
+KILN_API kiln_status kiln_shader_create(kiln_client *client, const kiln_shader_desc *desc, kiln_shader *out,
+                                        kiln_error *err);
+KILN_API kiln_status kiln_shader_update(kiln_client *client, kiln_shader shader, const kiln_shader_desc *desc,
+                                        kiln_error *err);
+/* Changes the values of parameters that the shader has declared. */
+KILN_API kiln_status kiln_shader_set(kiln_client *client, kiln_shader shader, const kiln_param *params,
+                                     size_t count, size_t stride, kiln_error *err);
+KILN_API kiln_status kiln_shader_destroy(kiln_client *client, kiln_shader shader, kiln_error *err);
+
 /* ---- Frames: begin, add, submit. Adding cannot fail: kiln_frame_submit reports for it. ---- */
 
 /* A frame with no time resets the eye's adaptation, and shaders see 0. */

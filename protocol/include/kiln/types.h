@@ -45,6 +45,7 @@ typedef struct { uint64_t id; } kiln_material;
 typedef struct { uint64_t id; } kiln_model;
 typedef struct { uint64_t id; } kiln_environment;
 typedef struct { uint64_t id; } kiln_target;
+typedef struct { uint64_t id; } kiln_shader;
 /* clang-format on */
 
 /* ---- Images and textures ---- */
@@ -122,6 +123,25 @@ typedef struct {
     const uint32_t *indices;
 } kiln_mesh_patch;
 
+/* ---- Custom shaders: docs/shaders.md describes the GLSL. ---- */
+
+typedef struct {
+    const char *name; /* a GLSL identifier */
+    float value[4];
+    uint32_t components; /* 1 to 4, for a float to a vec4; 0 means 1. Only a shader's desc needs it. */
+} kiln_param;
+
+/* A material's shader has a surface, a vertex or both; a view's effect has a screen. */
+typedef struct {
+    uint32_t size;
+    uint32_t param_count, param_stride; /* sizeof(kiln_param) */
+    const kiln_param *params;           /* declares up to 32, with their values */
+    const char *surface;                /* defines void surface(inout Surface s) */
+    const char *vertex;                 /* defines void vertex(inout Vertex v) */
+    const char *screen;                 /* defines vec4 screen(vec2 uv) */
+    const char *label;
+} kiln_shader_desc;
+
 /* ---- Materials ---- */
 
 typedef enum { KILN_WRAP_REPEAT = 0, KILN_WRAP_CLAMP = 1, KILN_WRAP_MIRROR = 2 } kiln_wrap;
@@ -149,7 +169,7 @@ typedef enum {
     /* specular_color is the reflectance head on, and glossiness is (1 - roughness) times the alpha of
      * specular_color_map. */
     KILN_SHADING_SPECULAR_GLOSSINESS = 2,
-    /* Energy-normalised Blinn-Phong: specular_color, and shininess times the red of specular_map. */
+    /* Blinn-Phong as OBJ means it: specular_color, and shininess times the red of specular_map. */
     KILN_SHADING_PHONG = 3
 } kiln_shading;
 
@@ -202,6 +222,10 @@ typedef struct {
 
     float anisotropy, anisotropy_rotation_rad;
     kiln_map anisotropy_map;
+
+    kiln_shader shader;                 /* 0 for none */
+    uint32_t param_count, param_stride; /* sizeof(kiln_param) */
+    const kiln_param *params;           /* values that replace the shader's own */
 } kiln_material_desc;
 
 /* ---- Models: the one form that every file format becomes ---- */
@@ -237,9 +261,12 @@ typedef struct {
     const char *label;
 } kiln_environment_desc;
 
+enum { KILN_TARGET_SAMPLED = 1 /* it keeps its last finished picture, which a kiln_map can show */ };
+
 typedef struct {
     uint32_t size;
     uint32_t width, height; /* pixels; required */
+    uint32_t flags;         /* KILN_TARGET_* */
     const char *label;
 } kiln_target_desc;
 
@@ -323,6 +350,16 @@ typedef struct {
 
     /* Tone map this texture, which must be the target's size, and draw no scene. 0 for none. */
     kiln_texture image;
+    kiln_shader effect; /* a full-screen pass over the scene's light, before exposure; 0 for none */
+
+    float fog_color[3];
+    float fog_density; /* per metre: exp(-density * distance) of a surface's light gets through */
+    float fog_start_m; /* the air is clear up to here */
+
+    /* A cheap shadow from the first directional light, on the plane ax + by + cz + d = 0. It falls on the
+     * background too, so the plane needs no mesh. */
+    float shadow_plane[4];
+    float shadow_plane_opacity; /* 0 is off */
 } kiln_view;
 
 /* ---- What a frame returns ---- */
@@ -343,9 +380,11 @@ typedef struct {
     float back_ms;  /* the back end's own work, driver calls and read-back included */
     float wait_ms;  /* the back end waiting for the device */
     uint32_t draws, triangles;
-    uint32_t visible; /* parts left by culling, summed over the views */
-    uint32_t dropped; /* 1 if a newer frame replaced this one, which then has no images */
-    uint32_t smp;     /* 1 if the back end had its own thread */
+    uint32_t visible;    /* parts left by culling, summed over the views */
+    uint32_t dropped;    /* 1 if a newer frame replaced this one, which then has no images */
+    uint32_t smp;        /* 1 if the back end had its own thread */
+    uint32_t unshadowed; /* lights that cast none because their view had used up its 96 shadow maps */
+
 } kiln_timings;
 
 #endif

@@ -1,0 +1,14 @@
+# Each layer links only what it may touch: the front end sees neither GL nor sockets, and only the back end
+# sees GL.
+pkg_check_modules(gl REQUIRED IMPORTED_TARGET glew egl)
+
+add_library(kilnd-frame STATIC settings.c frame/frame.c frame/pixels.c frame/queue.c)
+target_include_directories(kilnd-frame PUBLIC . frame)
+target_link_libraries(kilnd-frame PUBLIC kiln-protocol Threads::Threads)
+
+add_subdirectory(front)
+add_subdirectory(back)
+add_subdirectory(server)
+
+add_executable(kilnd main.c)
+target_link_libraries(kilnd PRIVATE kilnd-server PkgConfig::popt)

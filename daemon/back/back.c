@@ -1,0 +1,223 @@
+#include "back.h"
+#include "clock.h"
+#include "context.h"
+#include "picture.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* A fence cannot be waited for together with anything else, so a new frame is looked for this often. */
+enum { FLIGHTS = 2, PATIENCE_NS = 500 * 1000 };
+
+struct kiln_back {
+    kiln_context context;
+    kiln_gl gl;
+    kiln_queue *queue;
+    kiln_pixel_pool *pixels;
+    pthread_t thread;
+    bool threaded;
+
+    kiln_flight flights[FLIGHTS];
+    uint64_t launched, landed;
+
+    /* Whose time is running, and since when. */
+    kiln_job *charged;
+    double since_ms, since_cpu_ms;
+
+    atomic_size_t objects, programs;
+};
+
+/* Time on the CPU is the back end's own. The rest was spent waiting for the device, at a fence or, with a
+ * software driver, inside any call that needs an earlier one's result. Returns who was charged before. */
+static kiln_job *charge(kiln_back *back, kiln_job *job)
+{
+    kiln_job *before = back->charged;
+    if (job == before)
+        return before;
+    const double now_ms = kiln_now_ms(), cpu_ms = kiln_clock_ms(CLOCK_THREAD_CPUTIME_ID);
+    if (before) {
+        const double busy_ms = KILN_MIN(cpu_ms - back->since_cpu_ms, now_ms - back->since_ms);
+        before->timings.back_ms += (float)busy_ms;
+        before->timings.wait_ms += (float)(now_ms - back->since_ms - busy_ms);
+    }
+    back->charged = job;
+    back->since_ms = now_ms;
+    back->since_cpu_ms = cpu_ms;
+    return before;
+}
+
+/* Delivers the oldest flight's jobs, if the device finishes it in time. */
+static bool land(kiln_back *back, uint64_t timeout_ns)
+{
+    kiln_flight *flight = &back->flights[back->landed % FLIGHTS];
+    if (back->landed == back->launched || (!timeout_ns && !kiln_flight_has_arrived(flight, 0)))
+        return false;
+    kiln_job *interrupted = charge(back, flight->drawing);
+    const bool arrived = kiln_flight_has_arrived(flight, timeout_ns);
+    if (arrived)
+        kiln_flight_unload(flight, &back->gl, back->pixels);
+    charge(back, interrupted);
+    if (!arrived)
+        return false;
+    if (flight->drawing)
+        flight->drawing->timings.done_ms = kiln_now_ms();
+    back->landed++;
+    kiln_queue_deliver(back->queue, flight->jobs);
+    return true;
+}
+
+static void draw_views(kiln_back *back, kiln_flight *flight)
+{
+    kiln_gl *gl = &back->gl;
+    gl->error = &flight->drawing->error;
+    kiln_pool_age(&gl->pool);
+    kiln_flight_load(flight, gl);
+    for (uint32_t i = 0; i < KILN_COUNT(kiln_frame_view, &gl->frame->views) && !gl->error->code; i++) {
+        kiln_picture picture = kiln_picture_begin(gl, i);
+        land(back, 0); /* the frame before is usually done by now, and should not wait for this one */
+        kiln_picture_end(gl, &picture, flight);
+    }
+    flight->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    kiln_gl_check(gl);
+}
+
+static void launch(kiln_back *back, const kiln_frame *frame)
+{
+    kiln_gl *gl = &back->gl;
+    while (back->launched - back->landed == FLIGHTS)
+        land(back, UINT64_MAX);
+    kiln_flight *flight = &back->flights[back->launched % FLIGHTS];
+    flight->jobs = frame->jobs;
+    flight->drawing = frame->drawing;
+    gl->frame = frame;
+    gl->programs.generation += kiln_sources_changed(&gl->programs.sources);
+
+    const double start_ms = kiln_now_ms();
+    charge(back, frame->drawing);
+    KILN_EACH(const kiln_op, op, &frame->ops) {
+        gl->error = &op->job->error;
+        kiln_object_apply(gl, op);
+    }
+    if (frame->views.size)
+        draw_views(back, flight);
+    if (frame->deletes.size)
+        kiln_gl_unbind(gl);
+    KILN_EACH(const uint32_t, id, &frame->deletes)
+        kiln_object_delete(gl, *id);
+    charge(back, NULL);
+
+    if (frame->drawing) {
+        frame->drawing->timings.back_start_ms = start_ms;
+        frame->drawing->timings.back_end_ms = kiln_now_ms();
+    }
+    atomic_store(&back->objects, gl->object_count);
+    atomic_store(&back->programs, kiln_programs_count(&gl->programs));
+    back->launched++;
+}
+
+/* Returns whether there was anything to do. */
+static bool step(kiln_back *back, bool may_sleep)
+{
+    const bool flying = back->landed < back->launched;
+    land(back, 0);
+    kiln_frame *frame = kiln_queue_take(back->queue, may_sleep && !flying);
+    if (frame) {
+        launch(back, frame);
+        kiln_queue_retire(back->queue, frame);
+    }
+    for (uint64_t timeout_ns = frame ? 0 : PATIENCE_NS; land(back, timeout_ns);)
+        timeout_ns = 0;
+    return frame || flying;
+}
+
+bool kiln_back_step(kiln_back *back)
+{
+    step(back, false);
+    return back->landed < back->launched;
+}
+
+static void *run(void *argument)
+{
+    kiln_back *back = argument;
+    pthread_setname_np(pthread_self(), "kilnd-back");
+    kiln_context_hold(&back->context, true);
+    while (step(back, true))
+        continue;
+    kiln_context_hold(&back->context, false);
+    return NULL;
+}
+
+bool kiln_back_set_threaded(kiln_back *back, bool threaded)
+{
+    if (threaded == back->threaded)
+        return true;
+    if (threaded) {
+        kiln_context_hold(&back->context, false);
+        back->threaded = pthread_create(&back->thread, NULL, run, back) == 0;
+    } else {
+        kiln_queue_set_closed(back->queue, true);
+        pthread_join(back->thread, NULL);
+        kiln_queue_set_closed(back->queue, false);
+        back->threaded = false;
+    }
+    if (!back->threaded)
+        kiln_context_hold(&back->context, true);
+    return back->threaded == threaded;
+}
+
+kiln_status kiln_back_create(const kiln_settings *settings, kiln_queue *queue, kiln_pixel_pool *pixels,
+                             kiln_back **out, kiln_error *err)
+{
+    kiln_back *back = calloc(1, sizeof *back);
+    /* The first object stands for every id that has none. */
+    kiln_status status = back && KILN_PUSH(kiln_object, &back->gl.objects) ? KILN_OK : kiln_fail_memory(err);
+    if (!status)
+        status = kiln_sources_init(&back->gl.programs.sources, settings->shader_folder, err);
+    if (!status)
+        status = kiln_context_init(&back->context, settings, &back->gl.device, err);
+    *out = status ? NULL : back;
+    if (status) {
+        kiln_back_destroy(back);
+        return status;
+    }
+    back->queue = queue;
+    back->pixels = pixels;
+    kiln_gl_init(&back->gl);
+    return KILN_OK;
+}
+
+void kiln_back_destroy(kiln_back *back)
+{
+    if (!back)
+        return;
+    if (back->context.context) {
+        kiln_back_set_threaded(back, false);
+        while (step(back, false))
+            continue;
+        for (uint32_t id = 0; id < KILN_COUNT(kiln_object, &back->gl.objects); id++)
+            kiln_object_delete(&back->gl, id);
+        kiln_gl_finish(&back->gl);
+    }
+    for (size_t i = 0; i < FLIGHTS; i++)
+        kiln_flight_finish(&back->flights[i]);
+    kiln_buffer_finish(&back->gl.objects);
+    kiln_sources_finish(&back->gl.programs.sources);
+    kiln_context_finish(&back->context);
+    free(back);
+}
+
+const kiln_device *kiln_back_device(const kiln_back *back)
+{
+    return &back->gl.device;
+}
+
+kiln_back_counts kiln_back_get_counts(const kiln_back *back)
+{
+    return (kiln_back_counts){ atomic_load(&back->objects), atomic_load(&back->programs) };
+}
+
+bool kiln_back_is_threaded(const kiln_back *back)
+{
+    return back->threaded;
+}

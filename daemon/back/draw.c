@@ -1,0 +1,142 @@
+#include "draw.h"
+#include "object.h"
+
+#include <string.h>
+
+enum { VERTICES, INSTANCES }; /* bindings */
+enum { FIRST_ROW_ATTRIBUTE = KILN_VERTEX_END, TINT_ATTRIBUTE = FIRST_ROW_ATTRIBUTE + 3, ATTRIBUTES };
+
+/* A software driver sets up every triangle on our thread before its own threads draw any. A flush after
+ * this many lets them start. */
+enum { TRIANGLES_PER_FLUSH = 4096 };
+
+void kiln_draws_begin(kiln_gl *gl, const kiln_pass *pass)
+{
+    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, pass->uniforms, sizeof(kiln_view_uniforms));
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_GEQUAL); /* of two things in one plane, the later shows */
+}
+
+void kiln_draws_end(void)
+{
+    glDisable(GL_DEPTH_TEST);
+}
+
+static void set_attribute(GLuint array, GLuint attribute, GLuint binding, GLint width, size_t offset)
+{
+    glEnableVertexArrayAttrib(array, attribute);
+    glVertexArrayAttribBinding(array, attribute, binding);
+    if (attribute == KILN_VERTEX_ID)
+        glVertexArrayAttribIFormat(array, attribute, 1, GL_UNSIGNED_INT, offset);
+    else
+        glVertexArrayAttribFormat(array, attribute, width, GL_FLOAT, GL_FALSE, offset);
+}
+
+static void set_layout(GLuint array, uint32_t layout, bool instanced)
+{
+    for (GLuint i = 0; i < ATTRIBUTES; i++)
+        glDisableVertexArrayAttrib(array, i);
+    for (GLuint i = 0; i < KILN_VERTEX_END; i++)
+        if (layout >> i & 1)
+            set_attribute(array, i, VERTICES, (GLint)kiln_array_width(i),
+                          kiln_vertex_offset(layout, i) * sizeof(float));
+    if (!instanced)
+        return;
+    for (GLuint row = 0; row < 3; row++)
+        set_attribute(array, FIRST_ROW_ATTRIBUTE + row, INSTANCES, 4, row * sizeof(float[4]));
+    set_attribute(array, TINT_ATTRIBUTE, INSTANCES, 4, offsetof(kiln_instance, tint));
+    set_attribute(array, KILN_VERTEX_ID, INSTANCES, 1, offsetof(kiln_instance, id));
+    glVertexArrayBindingDivisor(array, INSTANCES, 1);
+}
+
+static bool set_program(kiln_gl *gl, const kiln_draw *draw)
+{
+    kiln_recipe recipe = { .file = "scene/scene.frag",
+                           .custom = kiln_object_get(gl, draw->variant.shader)->custom,
+                           .variant = draw->variant };
+    recipe.variant.shader = 0;
+    return kiln_gl_use(gl, recipe);
+}
+
+static void set_material(kiln_gl *gl, const kiln_draw *draw)
+{
+    const kiln_frame_material *material = KILN_AT(kiln_frame_material, &gl->frame->materials, draw->material);
+    kiln_gl_uniforms(gl, KILN_MATERIAL_BLOCK, material->uniforms, sizeof(kiln_material_uniforms));
+    if (draw->variant.shader)
+        kiln_gl_uniforms(gl, KILN_PARAMS_BLOCK, material->params, sizeof(kiln_param_uniforms));
+    for (GLuint map = 0; map < KILN_MAP_COUNT; map++) {
+        /* A custom shader may read a map that its material lacks, and must not see another's. */
+        if (!draw->variant.shader && !(draw->variant.maps >> map & 1))
+            continue;
+        const kiln_binding binding = material->bindings[map];
+        kiln_gl_bind(map, kiln_object_get(gl, binding.id)->image.texture, kiln_gl_sampler(gl, binding));
+    }
+}
+
+static void set_buffers(kiln_gl *gl, const kiln_draw *draw)
+{
+    const kiln_object *mesh = kiln_object_get(gl, draw->mesh);
+    const GLsizei stride = (GLsizei)(kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float));
+    glVertexArrayVertexBuffer(gl->vertex_array, VERTICES, draw->mesh ? mesh->vertices : gl->stream,
+                              (GLintptr)draw->vertices, stride);
+    glVertexArrayElementBuffer(gl->vertex_array, draw->mesh ? mesh->indices : gl->stream);
+    if (draw->mesh)
+        glVertexArrayVertexBuffer(gl->vertex_array, INSTANCES, gl->stream, (GLintptr)draw->instances,
+                                  sizeof(kiln_instance));
+}
+
+/* `culled` is the side to leave out, or 0. `unflushed` counts indices since the last flush. */
+static void submit(const kiln_gl *gl, const kiln_draw *draw, GLenum culled, uint32_t *unflushed)
+{
+    static const GLenum modes[] = { GL_TRIANGLES, GL_LINES, GL_POINTS };
+    if (culled) {
+        glEnable(GL_CULL_FACE);
+        glCullFace(culled);
+    } else {
+        glDisable(GL_CULL_FACE);
+    }
+    if (draw->mesh) {
+        glDrawElementsInstanced(modes[draw->primitive], (GLsizei)draw->index_count, GL_UNSIGNED_INT, NULL,
+                                (GLsizei)draw->instance_count);
+        return;
+    }
+    const uint32_t most = gl->device.threads ? 3 * TRIANGLES_PER_FLUSH : UINT32_MAX;
+    for (uint32_t done = 0, count; done < draw->index_count; done += count) {
+        if (*unflushed == most) {
+            glFlush();
+            *unflushed = 0;
+        }
+        count = KILN_MIN(draw->index_count - done, most - *unflushed);
+        glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT,
+                       (const void *)(draw->indices + done * sizeof(uint32_t)));
+        *unflushed += gl->device.threads ? count : 0;
+    }
+}
+
+void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32_t end)
+{
+    const kiln_draw *last = NULL;
+    uint32_t unflushed = 0;
+    glBindVertexArray(gl->vertex_array);
+    for (uint32_t i = first; i < end; i++) {
+        const kiln_draw *draw = KILN_AT(kiln_draw, &gl->frame->draws, pass->first + i);
+        const bool new_program = !last || memcmp(&last->variant, &draw->variant, sizeof draw->variant) != 0;
+        if (new_program && !set_program(gl, draw))
+            break;
+        if (new_program || last->material != draw->material)
+            set_material(gl, draw);
+        if (new_program || last->layout != draw->layout)
+            set_layout(gl->vertex_array, draw->layout, draw->mesh != 0);
+        set_buffers(gl, draw);
+        if (i >= pass->solid)
+            glDepthMask(!(draw->variant.features & KILN_WITH(BLENDED)));
+        glFrontFace(draw->mirrored ? GL_CCW : GL_CW); /* y is down */
+        if (draw->backs_first)
+            submit(gl, draw, GL_FRONT, &unflushed);
+        submit(gl, draw, draw->variant.features & KILN_WITH(DOUBLE_SIDED) && !draw->backs_first ? 0 : GL_BACK,
+               &unflushed);
+        last = draw;
+    }
+    glDisable(GL_CULL_FACE);
+    glDepthMask(GL_TRUE);
+}

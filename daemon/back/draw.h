@@ -1,0 +1,10 @@
+/* draw.h: issuing a frame's draws into the current target. */
+#pragma once
+
+#include "gl.h"
+
+/* Sets the pass's uniforms and turns on the depth test, which kiln_draws_end turns off. */
+void kiln_draws_begin(kiln_gl *gl, const kiln_pass *pass);
+/* The pass's draws from `first` up to `end`. */
+void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32_t end);
+void kiln_draws_end(void);

@@ -1,0 +1,88 @@
+#include "environment.h"
+
+enum { STUDIO_WIDTH = 512, LEAST_FACE = 64, LARGEST_FACE = 256, LAST_FACE = 8, TABLE_SIDE = 32 };
+enum { SIZE_UNIFORM, FACE_UNIFORM, LEVEL_UNIFORM, SAMPLES_UNIFORM };
+
+static void draw_image(kiln_gl *gl, kiln_gl_image image, const char *file, bool sized)
+{
+    if (!kiln_gl_use(gl, (kiln_recipe){ .file = file }))
+        return;
+    if (sized)
+        glUniform2f(SIZE_UNIFORM, (float)image.shape.width, (float)image.shape.height);
+    kiln_gl_target(gl, &image, 1, KILN_NO_IMAGE);
+    kiln_gl_fill(gl, NULL);
+}
+
+static void draw_faces(kiln_gl *gl, GLuint cube, uint32_t face_size, GLint level)
+{
+    glUniform2f(SIZE_UNIFORM, (float)(face_size >> level), (float)(face_size >> level));
+    for (GLint face = 0; face < 6; face++) {
+        glUniform1i(FACE_UNIFORM, face);
+        kiln_gl_target_layer(gl, GL_COLOR_ATTACHMENT0, cube, level, face, face_size >> level);
+        kiln_gl_fill(gl, NULL);
+    }
+}
+
+static GLuint make_cube(uint32_t face_size, uint32_t levels)
+{
+    GLuint cube;
+    glCreateTextures(GL_TEXTURE_CUBE_MAP, 1, &cube);
+    glTextureStorage2D(cube, (GLsizei)levels, GL_RGBA16F, (GLsizei)face_size, (GLsizei)face_size);
+    return cube;
+}
+
+static void filter_cube(kiln_gl *gl, GLuint sharp, GLuint filtered, uint32_t face_size, uint32_t levels)
+{
+    glCopyImageSubData(sharp, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0, filtered, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0,
+                       (GLsizei)face_size, (GLsizei)face_size, 6);
+    kiln_gl_bind(0, sharp, gl->trilinear);
+    /* A wider lobe needs more samples, and its level has fewer texels to pay for them. */
+    for (GLint level = 1, samples = 24;
+         level < (GLint)levels && kiln_gl_use(gl, (kiln_recipe){ .file = "environment/filter.frag" });
+         level++) {
+        glUniform2f(LEVEL_UNIFORM, (float)level, (float)levels - 1);
+        glUniform1i(SAMPLES_UNIFORM, level + 1 == (GLint)levels ? 1024 : samples);
+        draw_faces(gl, filtered, face_size, level);
+        samples = samples * 5 / 2;
+    }
+}
+
+void kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_image *panorama)
+{
+    const uint32_t width = panorama ? panorama->shape.width : STUDIO_WIDTH,
+                   height = panorama ? panorama->shape.height : STUDIO_WIDTH / 2;
+    if (!panorama || panorama->texture)
+        object->image = kiln_gl_image_create(
+            (kiln_image_shape){ GL_RGBA16F, width, height, .levels = kiln_full_levels(width, height) });
+    if (!object->image.texture) {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for a panorama of %ux%u", width,
+                          height);
+        return;
+    }
+    kiln_gl_bind(0, panorama ? panorama->texture : 0, gl->nearest);
+    draw_image(gl, object->image, panorama ? "environment/copy.frag" : "environment/studio.frag", !panorama);
+    glGenerateTextureMipmap(object->image.texture);
+
+    uint32_t face_size = LEAST_FACE;
+    while (face_size < LARGEST_FACE && face_size * 4 < width)
+        face_size *= 2;
+    const uint32_t levels = kiln_full_levels(face_size / LAST_FACE, 1);
+    GLuint sharp = make_cube(face_size, kiln_full_levels(face_size, 1));
+    object->cube = make_cube(face_size, levels);
+    kiln_gl_bind(0, object->image.texture, gl->around);
+    if (kiln_gl_use(gl, (kiln_recipe){ .file = "environment/cube.frag" })) {
+        draw_faces(gl, sharp, face_size, 0);
+        glGenerateTextureMipmap(sharp);
+        filter_cube(gl, sharp, object->cube, face_size, levels);
+    }
+    glDeleteTextures(1, &sharp);
+}
+
+void kiln_albedo_table_build(kiln_gl *gl)
+{
+    if (gl->albedo_table.texture || gl->error->code)
+        return;
+    gl->albedo_table =
+        kiln_gl_image_create((kiln_image_shape){ GL_RGBA32F, TABLE_SIDE, .height = TABLE_SIDE });
+    draw_image(gl, gl->albedo_table, "environment/table.frag", true);
+}

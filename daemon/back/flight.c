@@ -1,0 +1,164 @@
+#include "flight.h"
+#include "format.h"
+#include "object.h"
+
+#include <string.h>
+
+enum { LEAST_MAPPING_BYTES = 64 << 10, USES_BEFORE_SHRINK = 64, READING_ALIGNMENT = 16 };
+
+/* The part of kiln_stats that the device keeps. */
+#define STATS_BYTES (sizeof(kiln_stats) - offsetof(kiln_stats, log_average))
+
+typedef struct {
+    kiln_image_record record;
+    kiln_gl_image image; /* to read directly; if there is none, the bytes are in `returns` */
+    size_t offset;
+} reading;
+
+static void fit(kiln_gl *gl, kiln_mapping *mapping, size_t bytes, GLbitfield access)
+{
+    const bool idle = mapping->capacity > LEAST_MAPPING_BYTES && bytes < mapping->capacity / 4;
+    mapping->idle_uses = idle ? mapping->idle_uses + 1 : 0;
+    if (bytes <= mapping->capacity && mapping->idle_uses < USES_BEFORE_SHRINK)
+        return;
+    glDeleteBuffers(1, &mapping->name);
+    *mapping = (kiln_mapping){ .capacity = KILN_MAX(bytes + bytes / 4, LEAST_MAPPING_BYTES) };
+    access |= GL_MAP_PERSISTENT_BIT | GL_MAP_COHERENT_BIT;
+    glCreateBuffers(1, &mapping->name);
+    glNamedBufferStorage(mapping->name, (GLsizeiptr)mapping->capacity, NULL,
+                         access | (access & GL_MAP_READ_BIT ? GL_CLIENT_STORAGE_BIT : 0));
+    mapping->bytes = glMapNamedBufferRange(mapping->name, 0, (GLsizeiptr)mapping->capacity, access);
+    if (!mapping->bytes) {
+        mapping->capacity = 0;
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for %zu bytes of this frame",
+                          bytes);
+    }
+}
+
+/* A GPU copies an image into a buffer while we go on. A software driver would stop to do it, and we would
+ * then copy it again, so there we keep the image and read it after the fence. */
+static bool reads_directly(const kiln_gl *gl, const kiln_frame_view *view)
+{
+    return gl->device.software && view->cpu_path;
+}
+
+void kiln_flight_load(kiln_flight *flight, kiln_gl *gl)
+{
+    size_t returns = 0;
+    KILN_EACH(const kiln_frame_view, view, &gl->frame->views)
+        returns +=
+            STATS_BYTES + (KILN_IMAGE_OUTPUTS + 1) * READING_ALIGNMENT +
+            (reads_directly(gl, view) ? 0 : kiln_outputs_bytes(view->outputs, view->width, view->height));
+    fit(gl, &flight->returns, returns, GL_MAP_READ_BIT);
+    fit(gl, &flight->stream, gl->frame->stream.size, GL_MAP_WRITE_BIT);
+    if (flight->stream.bytes)
+        memcpy(flight->stream.bytes, gl->frame->stream.data, gl->frame->stream.size);
+    flight->returned = 0;
+    gl->stream = flight->stream.name;
+}
+
+static size_t bytes_of(const kiln_image_record *record)
+{
+    return record->output == KILN_OUTPUT_STATS
+               ? STATS_BYTES
+               : kiln_outputs_bytes(record->output, record->width, record->height);
+}
+
+/* NULL after an error. */
+static reading *add_reading(kiln_flight *flight, kiln_gl *gl, kiln_image_record record, bool buffered)
+{
+    reading *added = gl->error->code ? NULL : KILN_PUSH(reading, &flight->readings);
+    if (!added && !gl->error->code)
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
+    if (added)
+        *added = (reading){ .record = record, .offset = flight->returned };
+    if (added && buffered)
+        flight->returned +=
+            (bytes_of(&record) + READING_ALIGNMENT - 1) / READING_ALIGNMENT * READING_ALIGNMENT;
+    return added;
+}
+
+static void read_image(GLuint texture, const kiln_image_record *record, void *out)
+{
+    const kiln_gl_format format = kiln_gl_format_of(record->format);
+    /* In bands, since GL counts bytes in an int. */
+    const size_t row = record->width * kiln_pixel_bytes(record->format), band = INT32_MAX / row;
+    for (size_t y = 0; y < record->height; y += band) {
+        const size_t rows = KILN_MIN(band, record->height - y);
+        glGetTextureSubImage(texture, 0, 0, (GLint)y, 0, (GLsizei)record->width, (GLsizei)rows, 1,
+                             format.layout, format.type, (GLsizei)(rows * row),
+                             (void *)((uintptr_t)out + y * row));
+    }
+}
+
+void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_output output,
+                              kiln_gl_image image)
+{
+    const bool direct = reads_directly(gl, KILN_AT(kiln_frame_view, &gl->frame->views, view));
+    const kiln_image_record record = { view, output, image.shape.width, image.shape.height,
+                                       kiln_output_format(output) };
+    reading *added = add_reading(flight, gl, record, !direct);
+    if (added && direct) {
+        added->image = image;
+        return;
+    }
+    if (added) {
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, flight->returns.name);
+        read_image(image.texture, &record, (void *)added->offset);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    }
+    kiln_pool_give(&gl->pool, image);
+}
+
+void kiln_flight_return_stats(kiln_flight *flight, kiln_gl *gl, uint32_t view, GLuint eye)
+{
+    const reading *added =
+        add_reading(flight, gl, (kiln_image_record){ .view = view, .output = KILN_OUTPUT_STATS }, true);
+    if (added)
+        glCopyNamedBufferSubData(eye, flight->returns.name, 0, (GLintptr)added->offset, STATS_BYTES);
+}
+
+bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns)
+{
+    return !flight->fence || glClientWaitSync(flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
+}
+
+static bool unload_reading(const kiln_flight *flight, const reading *done, kiln_pixel_pool *pool)
+{
+    kiln_job *job = flight->drawing;
+    if (done->record.output == KILN_OUTPUT_STATS) {
+        kiln_stats stats = { .view = done->record.view };
+        memcpy((char *)&stats + offsetof(kiln_stats, log_average), flight->returns.bytes + done->offset,
+               STATS_BYTES);
+        return kiln_buffer_append(&job->stats, &stats, sizeof stats);
+    }
+    kiln_pixels *pixels = kiln_buffer_reserve(&job->pixels, sizeof(kiln_pixels *))
+                              ? kiln_pixels_acquire(pool, bytes_of(&done->record))
+                              : NULL;
+    if (!pixels)
+        return false;
+    if (done->image.texture)
+        read_image(done->image.texture, &done->record, pixels->bytes);
+    else
+        memcpy(pixels->bytes, flight->returns.bytes + done->offset, pixels->size);
+    kiln_buffer_append(&job->pixels, &pixels, sizeof(kiln_pixels *));
+    return kiln_buffer_append(&job->images, &done->record, sizeof done->record);
+}
+
+void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixels)
+{
+    KILN_EACH(const reading, done, &flight->readings) {
+        if (!flight->drawing->error.code && !unload_reading(flight, done, pixels))
+            kiln_error_format(&flight->drawing->error, KILN_ERR_MEMORY,
+                              "there is no memory for the frame's images");
+        kiln_pool_give(&gl->pool, done->image);
+    }
+    flight->readings.size = 0;
+    glDeleteSync(flight->fence);
+    flight->fence = NULL;
+}
+
+void kiln_flight_finish(kiln_flight *flight)
+{
+    kiln_buffer_finish(&flight->readings);
+}

@@ -1,0 +1,143 @@
+#include "object.h"
+#include "custom.h"
+#include "environment.h"
+
+kiln_gl_format kiln_gl_format_of(uint32_t format)
+{
+    static const kiln_gl_format formats[] = {
+        [KILN_FORMAT_SRGBA8] = { GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE },
+        [KILN_FORMAT_RGBA8] = { GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE },
+        [KILN_FORMAT_R8] = { GL_R8, GL_RED, GL_UNSIGNED_BYTE },
+        [KILN_FORMAT_RGBA32F] = { GL_RGBA32F, GL_RGBA, GL_FLOAT },
+        [KILN_FORMAT_RGB32F] = { GL_RGBA32F, GL_RGB, GL_FLOAT }, /* three channels cannot be drawn into */
+        [KILN_FORMAT_R32F] = { GL_R32F, GL_RED, GL_FLOAT },
+        [KILN_FORMAT_R32U] = { GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT },
+    };
+    return formats[format];
+}
+
+kiln_object *kiln_object_get(kiln_gl *gl, uint32_t id)
+{
+    return KILN_AT(kiln_object, &gl->objects, id < KILN_COUNT(kiln_object, &gl->objects) ? id : 0);
+}
+
+static void store_buffer(GLuint *buffer, size_t bytes)
+{
+    glDeleteBuffers(1, buffer);
+    glCreateBuffers(1, buffer);
+    glNamedBufferStorage(*buffer, (GLsizeiptr)KILN_MAX(bytes, 1), NULL, GL_DYNAMIC_STORAGE_BIT);
+}
+
+static void store_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *desc)
+{
+    const kiln_gl_format format = kiln_gl_format_of(desc->format);
+    const uint32_t levels =
+        desc->flags & KILN_TEXTURE_NO_MIPMAPS ? 1 : kiln_full_levels(desc->width, desc->height);
+    object->format = desc->format;
+    object->image = kiln_gl_image_create(
+        (kiln_image_shape){ format.stored, desc->width, desc->height, .levels = levels });
+    if (!object->image.texture) {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for a texture of %ux%u",
+                          desc->width, desc->height);
+        return;
+    }
+    if (format.layout == GL_RED)
+        glTextureParameteriv(object->image.texture, GL_TEXTURE_SWIZZLE_RGBA,
+                             (GLint[]){ GL_RED, GL_RED, GL_RED, GL_ONE });
+    glClearTexImage(object->image.texture, 0, format.layout, format.type, (float[4]){ 0 });
+    object->stale = (kiln_rect){ 0, 0, (int32_t)desc->width, (int32_t)desc->height };
+}
+
+static void write_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_write *write)
+{
+    const kiln_gl_format format = kiln_gl_format_of(object->format);
+    const kiln_rect rect = { (int32_t)write->x, (int32_t)write->y, (int32_t)(write->x + write->width),
+                             (int32_t)(write->y + write->height) };
+    if (!object->image.texture) {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for this texture");
+        return;
+    }
+    glTextureSubImage2D(object->image.texture, 0, rect.x0, rect.y0, (GLsizei)write->width,
+                        (GLsizei)write->height, format.layout, format.type, write->pixels.data);
+    object->stale = kiln_rect_join(object->stale, rect);
+}
+
+static void store_target(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *picture)
+{
+    if (!object->eye) {
+        glCreateBuffers(1, &object->eye);
+        glNamedBufferStorage(object->eye, KILN_EYE_BYTES, (char[KILN_EYE_BYTES]){ 0 }, 0);
+    }
+    if (picture->width == object->image.shape.width && picture->height == object->image.shape.height)
+        return;
+    glDeleteTextures(1, &object->image.texture);
+    object->image = KILN_NO_IMAGE;
+    if (picture->width)
+        store_texture(gl, object, picture);
+}
+
+static void store_shader(kiln_gl *gl, kiln_object *object, const kiln_op *op)
+{
+    const char *texts[KILN_STAGES];
+    for (size_t stage = 0; stage < KILN_STAGES; stage++)
+        texts[stage] = KILN_AT(char, &gl->frame->uploads, op->sources[stage]);
+    object->custom = kiln_custom_acquire(&gl->programs, texts, gl->error);
+}
+
+void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
+{
+    const size_t needed = ((size_t)op->id + 1) * sizeof(kiln_object);
+    if (needed > gl->objects.size && !kiln_buffer_resize(&gl->objects, needed)) {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
+        return;
+    }
+    kiln_object *object = kiln_object_get(gl, op->id);
+    gl->object_count += !object->live;
+    object->live = true;
+    switch (op->type) {
+    case KILN_OP_MESH:
+        store_buffer(&object->vertices, op->mesh.vertex_bytes);
+        store_buffer(&object->indices, op->mesh.index_bytes);
+        break;
+    case KILN_OP_MESH_WRITE:
+        glNamedBufferSubData(op->mesh_write.indices ? object->indices : object->vertices,
+                             (GLintptr)op->mesh_write.offset, (GLsizeiptr)op->mesh_write.bytes,
+                             KILN_AT(char, &gl->frame->uploads, op->mesh_write.upload));
+        break;
+    case KILN_OP_TEXTURE: store_texture(gl, object, &op->texture); break;
+    case KILN_OP_TEXTURE_WRITE: write_texture(gl, object, &op->texture_write); break;
+    case KILN_OP_ENVIRONMENT:
+        kiln_environment_build(gl, object, op->panorama ? &kiln_object_get(gl, op->panorama)->image : NULL);
+        break;
+    case KILN_OP_TARGET: store_target(gl, object, &op->texture); break;
+    case KILN_OP_SHADER: store_shader(gl, object, op); break;
+    }
+    kiln_gl_check(gl);
+}
+
+void kiln_object_delete(kiln_gl *gl, uint32_t id)
+{
+    kiln_object *object = kiln_object_get(gl, id);
+    if (!object->live)
+        return;
+    if (object->eye)
+        kiln_pool_forget(&gl->pool, id);
+    glDeleteBuffers(3, (GLuint[]){ object->vertices, object->indices, object->eye });
+    glDeleteTextures(2, (GLuint[]){ object->image.texture, object->cube });
+    kiln_custom_release(&gl->programs, object->custom);
+    *object = (kiln_object){ 0 };
+    gl->object_count--;
+}
+
+/* Each level is drawn as a whole but cut to the stale part, so an edit gives the bytes of a fresh upload. */
+void kiln_object_refresh(kiln_gl *gl, kiln_object *object)
+{
+    kiln_rect rect = object->stale;
+    object->stale = (kiln_rect){ 0 };
+    for (uint32_t level = 1; !kiln_rect_is_empty(rect) && level < object->image.shape.levels; level++) {
+        /* At an odd size, a level is a little less than half the one before, so a texel reaches further. */
+        rect = (kiln_rect){ KILN_MAX(rect.x0 / 2 - 1, 0), KILN_MAX(rect.y0 / 2 - 1, 0), rect.x1 / 2 + 2,
+                            rect.y1 / 2 + 2 };
+        kiln_gl_blit(gl, object->image, (GLint)level - 1, object->image, (GLint)level, &rect);
+    }
+}

@@ -1,0 +1,31 @@
+/* object.h: resources on the device, and the ops that make and change them. */
+#pragma once
+
+#include "gl.h"
+
+enum { KILN_EYE_BYTES = 128 }; /* Eye in shaders/post/operator.glsl */
+
+/* Each kind uses a few of these. What could not be made stays 0. */
+typedef struct {
+    bool live;
+    GLuint vertices, indices;
+    kiln_gl_image image; /* a texture; a sampled target's picture; an environment's panorama */
+    uint32_t format;     /* the kiln_format that a texture's pixels come in */
+    kiln_rect stale;     /* where its mipmaps are out of date */
+    GLuint cube;
+    GLuint eye;
+    kiln_custom *custom;
+} kiln_object;
+
+typedef struct {
+    GLenum stored, layout, type;
+} kiln_gl_format;
+
+kiln_gl_format kiln_gl_format_of(uint32_t format);
+
+void kiln_object_apply(kiln_gl *gl, const kiln_op *op);
+void kiln_object_delete(kiln_gl *gl, uint32_t id);
+/* One that is all zeros, for an id that has no object. */
+kiln_object *kiln_object_get(kiln_gl *gl, uint32_t id);
+/* Brings its mipmaps up to date. This changes the framebuffer, so it comes between passes. */
+void kiln_object_refresh(kiln_gl *gl, kiln_object *object);

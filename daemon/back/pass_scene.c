@@ -1,0 +1,93 @@
+#include "draw.h"
+#include "environment.h"
+#include "passes.h"
+
+/* The first draw from `first` on that has one of the features; the count if there is none. */
+static uint32_t find_draw(const kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint64_t features)
+{
+    while (first < pass->count &&
+           !(KILN_AT(kiln_draw, &gl->frame->draws, pass->first + first)->variant.features & features))
+        first++;
+    return first;
+}
+
+static void bind_range(const kiln_gl *gl, GLuint unit, GLuint texture, GLenum format, kiln_range range)
+{
+    if (range.bytes) {
+        glTextureBufferRange(texture, format, gl->stream, (GLintptr)range.offset, (GLsizeiptr)range.bytes);
+        glBindTextureUnit(unit, texture);
+    }
+}
+
+void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view)
+{
+    bind_range(gl, KILN_LIGHTS_UNIT, gl->light_texture, GL_RGBA32F, view->lights);
+    bind_range(gl, KILN_CELLS_UNIT, gl->cell_texture, GL_R32UI, view->cells);
+}
+
+/* After the solid things, so that it is worked out only where they leave room. */
+static void draw_sky(kiln_gl *gl, const kiln_frame_view *view)
+{
+    kiln_gl_bind(0, kiln_object_get(gl, view->environment)->image.texture, gl->around);
+    if (kiln_gl_use(gl, (kiln_recipe){ .file = "scene/sky.frag" }))
+        kiln_gl_fill(gl, NULL);
+}
+
+static void draw_planar_shadow(kiln_gl *gl, const kiln_frame_view *view)
+{
+    kiln_draws_begin(gl, &view->plane);
+    glDepthFunc(GL_GREATER);
+    kiln_draws_issue(gl, &view->plane, 0, view->plane.count);
+    kiln_draws_begin(gl, &view->scene);
+}
+
+/* A copy of what is drawn so far, with mipmaps, for glass to look through. */
+static kiln_gl_image copy_behind(kiln_gl *gl, kiln_gl_image color)
+{
+    const uint32_t width = color.shape.width, height = color.shape.height;
+    const kiln_gl_image behind = kiln_gl_take(
+        gl, (kiln_image_shape){ GL_RGBA16F, width, height, .levels = kiln_full_levels(width, height) });
+    kiln_gl_blit(gl, color, 0, behind, 0, NULL);
+    glGenerateTextureMipmap(behind.texture);
+    kiln_gl_bind(KILN_BEHIND_UNIT, behind.texture, gl->trilinear);
+    return behind;
+}
+
+kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows)
+{
+    const kiln_pass *pass = &view->scene;
+    if (find_draw(gl, pass, 0, KILN_WITH(ENVIRONMENT) | KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION)) <
+        pass->count)
+        kiln_albedo_table_build(gl);
+    kiln_gl_bind(KILN_TABLE_UNIT, gl->albedo_table.texture, gl->linear);
+    kiln_gl_bind(KILN_ENVIRONMENT_UNIT, kiln_object_get(gl, view->environment)->cube, gl->trilinear);
+    kiln_gl_bind(KILN_SHADOW_UNIT, shadows.texture, gl->comparing);
+
+    const kiln_gl_image color = kiln_gl_take(
+        gl, (kiln_image_shape){ GL_RGBA16F, view->width, view->height, .samples = view->samples });
+    const kiln_gl_image depth = kiln_gl_take(
+        gl, (kiln_image_shape){ GL_DEPTH_COMPONENT32F, view->width, view->height, .samples = view->samples });
+    kiln_gl_target(gl, &color, 1, depth);
+    kiln_gl_clear(gl, 0, 0, 0, 0, 0);
+    kiln_gl_clear_depth(gl);
+    kiln_draws_begin(gl, pass);
+    kiln_draws_issue(gl, pass, 0, pass->solid);
+    if (view->background == KILN_BACKGROUND_ENVIRONMENT)
+        draw_sky(gl, view);
+
+    glEnable(GL_BLEND);
+    if (view->plane.count)
+        draw_planar_shadow(gl, view);
+    const uint32_t first_glass = find_draw(gl, pass, pass->solid, KILN_WITH(TRANSMISSION));
+    kiln_draws_issue(gl, pass, pass->solid, first_glass);
+    if (first_glass < pass->count) {
+        const kiln_gl_image behind = copy_behind(gl, color);
+        kiln_gl_target(gl, &color, 1, depth);
+        kiln_draws_issue(gl, pass, first_glass, pass->count);
+        kiln_pool_give(&gl->pool, behind);
+    }
+    glDisable(GL_BLEND);
+    kiln_draws_end();
+    kiln_pool_give(&gl->pool, depth);
+    return color;
+}

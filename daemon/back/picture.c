@@ -1,0 +1,83 @@
+#include "picture.h"
+
+enum { DATA_OUTPUTS = KILN_OUTPUT_DEPTH | KILN_OUTPUT_IDS | KILN_OUTPUT_NORMALS };
+
+static void refresh_textures(kiln_gl *gl)
+{
+    KILN_EACH(const kiln_frame_material, material, &gl->frame->materials)
+        for (uint32_t maps = material->maps; maps; maps &= maps - 1)
+            kiln_object_refresh(gl, kiln_object_get(gl, material->bindings[__builtin_ctz(maps)].id));
+}
+
+kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
+{
+    const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
+    kiln_picture picture = { index, .hdr = { view, .straight = view->image != 0 } };
+    gl->pool.user = view->target;
+    refresh_textures(gl);
+    kiln_lights_bind(gl, view);
+    if (view->outputs & DATA_OUTPUTS || view->effect)
+        kiln_pass_data(gl, view, view->outputs | (view->effect ? KILN_OUTPUT_DEPTH : 0), picture.data);
+
+    if (view->image) {
+        picture.hdr.image = kiln_object_get(gl, view->image)->image;
+    } else if (!view->data_only && !kiln_rect_is_empty(view->covered)) {
+        const kiln_gl_image shadows = kiln_pass_shadows(gl, view);
+        picture.hdr.image = kiln_pass_scene(gl, view, shadows);
+        kiln_pool_give(&gl->pool, shadows);
+    }
+    return picture;
+}
+
+static void finish_colors(kiln_gl *gl, const kiln_picture *picture, kiln_flight *flight)
+{
+    const kiln_frame_view *view = picture->hdr.view;
+    kiln_object *target = kiln_object_get(gl, view->target);
+    const bool color = view->outputs & KILN_OUTPUT_COLOR, display = view->outputs & KILN_OUTPUT_DISPLAY;
+    if (!color && !display && !target->image.texture)
+        return;
+    const kiln_gl_image glow = kiln_pass_bloom(gl, &picture->hdr);
+    const kiln_gl_image bytes = color || target->image.texture
+                                    ? kiln_pass_finish(gl, &picture->hdr, glow, KILN_OUTPUT_COLOR)
+                                    : KILN_NO_IMAGE;
+    if (target->image.texture && bytes.texture) {
+        glCopyImageSubData(bytes.texture, GL_TEXTURE_2D, 0, 0, 0, 0, target->image.texture, GL_TEXTURE_2D, 0,
+                           0, 0, 0, (GLsizei)view->width, (GLsizei)view->height, 1);
+        target->stale = (kiln_rect){ 0, 0, (int32_t)view->width, (int32_t)view->height };
+    }
+    if (color)
+        kiln_flight_return_image(flight, gl, picture->index, KILN_OUTPUT_COLOR, bytes);
+    else
+        kiln_pool_give(&gl->pool, bytes);
+    if (display)
+        kiln_flight_return_image(flight, gl, picture->index, KILN_OUTPUT_DISPLAY,
+                                 kiln_pass_finish(gl, &picture->hdr, glow, KILN_OUTPUT_DISPLAY));
+    kiln_pool_give(&gl->pool, glow);
+}
+
+void kiln_picture_end(kiln_gl *gl, kiln_picture *picture, kiln_flight *flight)
+{
+    kiln_hdr *hdr = &picture->hdr;
+    const kiln_frame_view *view = hdr->view;
+    if (view->effect && !view->data_only)
+        kiln_pass_effect(gl, hdr, picture->data[KILN_DATA_DEPTH]);
+    if (view->metered)
+        kiln_pass_meter(gl, hdr);
+    finish_colors(gl, picture, flight);
+    if (view->outputs & KILN_OUTPUT_HDR)
+        kiln_flight_return_image(flight, gl, picture->index, KILN_OUTPUT_HDR, kiln_pass_resolve(gl, hdr));
+    for (uint32_t i = 0; i < KILN_DATA_IMAGES; i++) {
+        if (view->outputs & KILN_OUTPUT_DEPTH << i)
+            kiln_flight_return_image(flight, gl, picture->index, KILN_OUTPUT_DEPTH << i, picture->data[i]);
+        else
+            kiln_pool_give(&gl->pool, picture->data[i]);
+    }
+    if (view->outputs & KILN_OUTPUT_STATS)
+        kiln_flight_return_stats(flight, gl, picture->index, kiln_object_get(gl, view->target)->eye);
+
+    kiln_pool_give(&gl->pool, hdr->straight ? KILN_NO_IMAGE : hdr->image);
+    for (size_t i = 0; i < KILN_LENGTH(hdr->tally); i++)
+        kiln_pool_give(&gl->pool, hdr->tally[i]);
+    for (size_t i = 0; i < KILN_SURROUNDS; i++)
+        kiln_pool_give(&gl->pool, hdr->surrounds[i]);
+}

@@ -1,0 +1,39 @@
+/* pool.h: the images that a view needs only while it is drawn. Every target shares them, so a hundred
+ * targets of one size cost the memory of one. What an image holds when it is taken is undefined. */
+#pragma once
+
+#include "buffer.h"
+
+#include <GL/glew.h>
+
+/* Zeros mean one sample, one level, and a plain 2D texture. */
+typedef struct {
+    GLenum format;
+    uint32_t width, height, samples, levels, layers;
+} kiln_image_shape;
+
+typedef struct {
+    GLuint texture; /* 0 for none */
+    kiln_image_shape shape;
+} kiln_gl_image;
+
+typedef struct {
+    kiln_buffer entries;
+    uint64_t frame;
+    uint32_t user; /* the target being drawn */
+} kiln_pool;
+
+kiln_gl_image kiln_gl_image_create(kiln_image_shape shape);
+kiln_gl_image kiln_pool_take(kiln_pool *pool, kiln_image_shape shape);
+/* Accepts none. */
+void kiln_pool_give(kiln_pool *pool, kiln_gl_image image);
+/* Counts a frame, and frees what has long gone unused. */
+void kiln_pool_age(kiln_pool *pool);
+/* Frees what this target was the last to use, as soon as it is given back. */
+void kiln_pool_forget(kiln_pool *pool, uint32_t target);
+void kiln_pool_finish(kiln_pool *pool);
+
+static inline uint32_t kiln_full_levels(uint32_t width, uint32_t height)
+{
+    return 32 - __builtin_clz(width | height);
+}

@@ -1,0 +1,42 @@
+/* post.c: what the passes after the scene have in common. */
+#include "passes.h"
+
+enum { SOURCE_UNIT, FIRST_TALLY_UNIT, FIRST_SURROUND_UNIT = 4 };
+
+bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with_operator,
+                   const char *defines)
+{
+    const kiln_frame_view *view = hdr->view;
+    const kiln_settings *settings = &view->settings;
+    const kiln_operator *op = &kiln_operators[settings->tone_operator];
+    char text[768];
+    int used = snprintf(text, sizeof text, "%s#define SAMPLES %u\n#define STRAIGHT %s\n", defines,
+                        KILN_MAX(hdr->image.shape.samples, 1), KILN_BOOL(hdr->straight));
+    /* Asking for statistics must not change which program draws the picture. */
+    if (with_operator)
+        snprintf(text + used, sizeof text - used,
+                 "#define METERED %s\n#define AUTO_EXPOSURE %s\n#define SATURATED %s\n",
+                 KILN_BOOL(op->metered || settings->auto_exposure),
+                 KILN_BOOL(!op->metered && settings->auto_exposure),
+                 KILN_BOOL(op->metered && settings->tone.saturation != 1));
+
+    kiln_gl_uniforms(gl, KILN_POST_BLOCK, view->post_uniforms, sizeof(kiln_post_uniforms));
+    glBindBufferBase(GL_UNIFORM_BUFFER, KILN_EYE_BLOCK, kiln_object_get(gl, view->target)->eye);
+    kiln_gl_bind(SOURCE_UNIT, hdr->image.texture, gl->nearest);
+    for (GLuint i = 0; i < KILN_LENGTH(hdr->tally); i++)
+        kiln_gl_bind(FIRST_TALLY_UNIT + i, hdr->tally[i].texture, gl->nearest);
+    for (GLuint i = 0; op->surrounds && i < KILN_SURROUNDS; i++)
+        kiln_gl_bind(FIRST_SURROUND_UNIT + i, hdr->surrounds[i].texture, gl->linear);
+    return kiln_gl_use(
+        gl, (kiln_recipe){ .file = file, .defines = text, .tone = with_operator ? op->name : NULL });
+}
+
+kiln_image_shape kiln_quarter_shape(uint32_t width, uint32_t height)
+{
+    return (kiln_image_shape){ GL_RGBA32F, (width + 3) / 4, .height = (height + 3) / 4 };
+}
+
+kiln_rect kiln_quarter_rect(kiln_rect covered)
+{
+    return (kiln_rect){ covered.x0 / 4, covered.y0 / 4, (covered.x1 + 3) / 4, (covered.y1 + 3) / 4 };
+}

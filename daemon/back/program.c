@@ -1,0 +1,213 @@
+#include "program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define SCENE_FILE "scene/scene.frag"
+
+typedef struct {
+    kiln_recipe recipe; /* it owns the defines */
+    GLuint program;
+    uint32_t generation;
+} built_program;
+
+#define FEATURE_NAME(name) #name,
+#define MAP_NAMES(name, member) { #name, #member },
+#define UNIT(name)                                                                                           \
+    {                                                                                                        \
+#name, name                                                                                          \
+    }
+
+/* What every shader may use, a client's too. */
+static bool add_bindings(kiln_buffer *text, bool samplers)
+{
+    static const char *const maps[][2] = { KILN_MAPS(MAP_NAMES) };
+    static const struct {
+        const char *name;
+        int unit;
+    } units[] = { UNIT(KILN_ENVIRONMENT_UNIT), UNIT(KILN_TABLE_UNIT),  UNIT(KILN_LIGHTS_UNIT),
+                  UNIT(KILN_CELLS_UNIT),       UNIT(KILN_SHADOW_UNIT), UNIT(KILN_BEHIND_UNIT) };
+    bool added = true;
+    for (size_t i = 0; i < KILN_LENGTH(units); i++)
+        added = added && kiln_text_add(text, "#define %s %d\n", units[i].name, units[i].unit);
+    for (size_t i = 0; samplers && i < KILN_MAP_COUNT; i++)
+        added = added && kiln_text_add(text,
+                                       "layout(binding = %zu) uniform sampler2D kiln_%s;\n#define %s "
+                                       "%zu\n#define SAMPLER_%zu kiln_%s\n",
+                                       i, maps[i][1], maps[i][0], i, i, maps[i][1]);
+    return added;
+}
+
+/* Each feature as a boolean for `if`, and as WITH_NAME for #ifdef where a declaration must go too. */
+static bool add_variant(kiln_buffer *text, const kiln_variant *variant)
+{
+    static const char *const names[] = { KILN_FEATURES(FEATURE_NAME) };
+    bool added = kiln_text_add(
+        text, "#define MAP_COUNT %d\n#define MAPS %u\n#define MAPS_ON_UV1 %u\n#define MAPS_TRANSFORMED %u\n",
+        KILN_MAP_COUNT, variant->maps, variant->maps_on_uv1, variant->maps_transformed);
+    for (size_t i = 0; i < KILN_FEATURE_COUNT; i++)
+        added = added && (variant->features >> i & 1
+                              ? kiln_text_add(text, "#define %s true\n#define WITH_%s\n", names[i], names[i])
+                              : kiln_text_add(text, "#define %s false\n", names[i]));
+    return added;
+}
+
+/* Compilers start a line with the source's number, as in "0:12(3): error" or "0(12) : error". */
+static void report_log(char *log, const char *client_name, kiln_error *err)
+{
+    kiln_buffer text = { 0 };
+    char *rest = NULL;
+    for (char *line = strtok_r(log, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        char *after;
+        const unsigned long number = strtoul(line, &after, 10);
+        const char *name = after == line ? NULL : client_name ? client_name : kiln_source_name(number);
+        kiln_text_add(&text, "%s%s%s", text.size ? "\n" : "", name ? name : "", name ? after : line);
+    }
+    kiln_error_format(err, KILN_ERR_SHADER, "%s",
+                      text.size ? (const char *)text.data : "the compiler gave no reason");
+    kiln_buffer_finish(&text);
+}
+
+static kiln_status write_text(const kiln_programs *programs, const kiln_recipe *recipe,
+                              const char *client_text, kiln_buffer *text, kiln_error *err)
+{
+    char tone[128];
+    snprintf(tone, sizeof tone, "tone/%s.glsl", recipe->tone ? recipe->tone : "");
+    const bool scene = strncmp(recipe->file, "scene/scene.", strlen("scene/scene.")) == 0;
+    if (!kiln_text_add(text, "#version 450 core\n%s", recipe->defines ? recipe->defines : "") ||
+        !add_bindings(text, scene || client_text) || (scene && !add_variant(text, &recipe->variant)))
+        return kiln_fail_memory(err);
+    KILN_TRY(kiln_sources_expand(&programs->sources, recipe->file, tone, text, err));
+    return !client_text || kiln_text_add(text, "#line 1 0\n%s\n", client_text) ? KILN_OK
+                                                                               : kiln_fail_memory(err);
+}
+
+GLuint kiln_shader_compile(const kiln_programs *programs, GLenum type, const kiln_recipe *recipe,
+                           const char *client_name, const char *client_text, kiln_error *err)
+{
+    kiln_buffer text = { 0 };
+    GLuint shader = 0;
+    GLint compiled = 0;
+    if (!write_text(programs, recipe, client_text, &text, err)) {
+        shader = glCreateShader(type);
+        glShaderSource(shader, 1, (const char *const[]){ text.data }, NULL);
+        glCompileShader(shader);
+        glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    }
+    kiln_buffer_finish(&text);
+    if (compiled || !shader)
+        return shader;
+    char log[sizeof err->message];
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    report_log(log, client_name, err);
+    glDeleteShader(shader);
+    return 0;
+}
+
+static bool attach_file(const kiln_programs *programs, GLuint program, GLenum type, kiln_recipe recipe,
+                        const char *file, kiln_error *err)
+{
+    recipe.file = file;
+    const GLuint shader = kiln_shader_compile(programs, type, &recipe, NULL, NULL, err);
+    if (shader) {
+        glAttachShader(program, shader);
+        glDeleteShader(shader); /* it goes with the program */
+    }
+    return shader != 0;
+}
+
+static bool attach_all(const kiln_programs *programs, GLuint program, const kiln_recipe *recipe,
+                       kiln_error *err)
+{
+    if (strstr(recipe->file, ".comp"))
+        return attach_file(programs, program, GL_COMPUTE_SHADER, *recipe, recipe->file, err);
+    const bool scene = strcmp(recipe->file, SCENE_FILE) == 0;
+    for (size_t stage = 0; recipe->custom && stage < KILN_STAGES; stage++)
+        if (recipe->custom->shaders[stage] && scene == (stage != KILN_STAGE_SCREEN))
+            glAttachShader(program, recipe->custom->shaders[stage]);
+    return attach_file(programs, program, GL_VERTEX_SHADER, scene ? *recipe : (kiln_recipe){ 0 },
+                       scene ? "scene/scene.vert" : "fullscreen.vert", err) &&
+           attach_file(programs, program, GL_FRAGMENT_SHADER, *recipe, recipe->file, err);
+}
+
+static GLuint build(const kiln_programs *programs, const kiln_recipe *recipe, kiln_error *err)
+{
+    const GLuint program = glCreateProgram();
+    if (attach_all(programs, program, recipe, err)) {
+        GLint linked = 0;
+        glLinkProgram(program);
+        glGetProgramiv(program, GL_LINK_STATUS, &linked);
+        if (linked)
+            return program;
+        char log[sizeof err->message];
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        report_log(log, NULL, err);
+    }
+    glDeleteProgram(program);
+    return 0;
+}
+
+static bool same_recipe(const kiln_recipe *a, const kiln_recipe *b)
+{
+    return memcmp(&a->variant, &b->variant, sizeof a->variant) == 0 && a->custom == b->custom &&
+           a->tone == b->tone && strcmp(a->file, b->file) == 0 &&
+           strcmp(a->defines, b->defines ? b->defines : "") == 0;
+}
+
+static void rebuild(const kiln_programs *programs, built_program *built)
+{
+    kiln_error fault;
+    const GLuint program = build(programs, &built->recipe, &fault);
+    built->generation = programs->generation;
+    if (!program) {
+        fprintf(stderr, "kilnd: keeping the old %s: %s\n", built->recipe.file, fault.message);
+        return;
+    }
+    glDeleteProgram(built->program);
+    built->program = program;
+}
+
+bool kiln_program_use(kiln_programs *programs, const kiln_recipe *recipe, kiln_error *err)
+{
+    KILN_EACH(built_program, built, &programs->built) {
+        if (!same_recipe(&built->recipe, recipe))
+            continue;
+        if (built->generation != programs->generation)
+            rebuild(programs, built);
+        glUseProgram(built->program);
+        return true;
+    }
+    char *defines = strdup(recipe->defines ? recipe->defines : "");
+    built_program built = { *recipe, 0, programs->generation };
+    built.recipe.defines = defines;
+    if (defines && kiln_buffer_reserve(&programs->built, sizeof built))
+        built.program = build(programs, recipe, err);
+    else
+        kiln_error_format(err, KILN_ERR_MEMORY, "out of memory");
+    if (built.program)
+        kiln_buffer_append(&programs->built, &built, sizeof built);
+    else
+        free(defines);
+    glUseProgram(built.program);
+    return built.program != 0;
+}
+
+size_t kiln_programs_count(const kiln_programs *programs)
+{
+    return KILN_COUNT(built_program, &programs->built);
+}
+
+void kiln_programs_forget(kiln_programs *programs, const kiln_custom *custom)
+{
+    size_t kept = 0;
+    glUseProgram(0);
+    KILN_EACH(built_program, built, &programs->built) {
+        if (built->recipe.custom != custom) {
+            *KILN_AT(built_program, &programs->built, kept++) = *built;
+            continue;
+        }
+        glDeleteProgram(built->program);
+        free((char *)built->recipe.defines);
+    }
+    programs->built.size = kept * sizeof(built_program);
+}

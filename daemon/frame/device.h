@@ -1,0 +1,13 @@
+/* device.h: what the back end found out about its device. Written once, before there is a second thread. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    uint32_t index, count; /* among EGL's devices */
+    char renderer[128], vendor[128], version[128];
+    bool software;
+    uint32_t threads; /* a software driver's own */
+    uint32_t max_side, max_samples;
+} kiln_device;

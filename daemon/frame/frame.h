@@ -1,0 +1,148 @@
+/* frame.h: one turn of work, recorded by the front end and read in place by the back end.
+ *
+ * A frame holds one session's run of requests: changes to resources, in order, then at most one set of
+ * views. It is scene-level data, never GL calls, and points into no front-end state. Resources appear as
+ * device ids: small numbers that the front end picks, and that index the back end's table. 0 is none. */
+#pragma once
+
+#include "job.h"
+#include "uniforms.h"
+
+enum { KILN_STREAM_ALIGNMENT = 256 }; /* the most that GL may demand of a uniform or texture buffer */
+
+typedef enum {
+    KILN_OP_MESH,
+    KILN_OP_MESH_WRITE,
+    KILN_OP_TEXTURE,
+    KILN_OP_TEXTURE_WRITE,
+    KILN_OP_ENVIRONMENT,
+    KILN_OP_TARGET,
+    KILN_OP_SHADER
+} kiln_op_type;
+
+enum { KILN_STAGE_SURFACE, KILN_STAGE_VERTEX, KILN_STAGE_SCREEN, KILN_STAGES };
+
+typedef struct {
+    bool indices;
+    size_t offset, bytes;
+    size_t upload; /* where in `uploads` */
+} kiln_mesh_upload_op;
+
+typedef struct {
+    kiln_op_type type;
+    uint32_t id;
+    kiln_job *job; /* who hears of a failure */
+    union {
+        struct {
+            size_t vertex_bytes, index_bytes;
+        } mesh;
+        kiln_mesh_upload_op mesh_write;
+        kiln_texture_desc texture;        /* a target's too, where it is 0 by 0 unless sampled */
+        kiln_texture_write texture_write; /* the pixels are in the job's message */
+        uint32_t panorama;
+        size_t sources[KILN_STAGES]; /* where each text starts in `uploads`; empty if there is none */
+    };
+} kiln_op;
+
+typedef struct {
+    uint32_t id;
+    uint8_t wrap_u, wrap_v, filter;
+} kiln_binding;
+
+/* A material as it was for this frame. */
+typedef struct {
+    size_t uniforms, params; /* in `stream` */
+    uint32_t maps;           /* a bit for each that it has */
+    kiln_binding bindings[KILN_MAP_COUNT];
+} kiln_frame_material;
+
+typedef struct {
+    kiln_variant variant;
+    uint32_t material;  /* in `materials` */
+    uint32_t primitive; /* kiln_primitive */
+    uint32_t layout;
+    bool mirrored;
+    bool backs_first; /* see-through and double-sided: draw its back faces, then its front ones */
+    uint32_t index_count;
+    /* Instances of a mesh in static buffers; or, if `mesh` is 0, merged vertices and their indices. Offsets
+     * are in `stream`. */
+    uint32_t mesh, instance_count;
+    size_t instances, vertices, indices;
+} kiln_draw;
+
+/* What one camera draws into one image. */
+typedef struct {
+    size_t uniforms;       /* a kiln_view_uniforms in `stream` */
+    uint32_t first, count; /* in `draws` */
+    uint32_t solid;        /* how many of those come before the see-through ones */
+} kiln_pass;
+
+/* Pixels from (x0, y0) up to but not including (x1, y1). */
+typedef struct {
+    int32_t x0, y0, x1, y1;
+} kiln_rect;
+
+typedef struct {
+    size_t offset, bytes;
+} kiln_range;
+
+typedef struct {
+    uint32_t target, width, height;
+    uint32_t outputs; /* kiln_output */
+    kiln_settings settings;
+    uint32_t samples;    /* as the device can do them */
+    uint32_t background; /* kiln_background */
+    uint8_t background_bytes[4];
+    uint32_t environment, image, effect;
+    size_t effect_params, post_uniforms; /* in `stream` */
+    bool cpu_path;
+    bool metered;   /* its luminance is measured */
+    bool data_only; /* nobody will see its light, so none is worked out */
+
+    kiln_pass scene, plane, data;
+    uint32_t first_shadow, shadow_count; /* in `shadows` */
+    kiln_range lights, cells;            /* in `stream` */
+    kiln_rect covered;                   /* nothing is drawn outside it */
+} kiln_frame_view;
+
+typedef struct {
+    kiln_jobs jobs;
+    kiln_job *drawing; /* the one that the views belong to */
+
+    kiln_buffer ops;       /* kiln_op: done before the views */
+    kiln_buffer deletes;   /* uint32_t device ids: done after them */
+    kiln_buffer views;     /* kiln_frame_view */
+    kiln_buffer shadows;   /* kiln_pass */
+    kiln_buffer draws;     /* kiln_draw */
+    kiln_buffer materials; /* kiln_frame_material */
+    kiln_buffer stream;    /* bytes that the device reads for this frame alone */
+    kiln_buffer uploads;   /* bytes that ops point at */
+} kiln_frame;
+
+/* A new, zeroed op. NULL if memory runs out, here and below. */
+kiln_op *kiln_frame_add_op(kiln_frame *frame, kiln_op_type type, uint32_t id, kiln_job *job);
+/* Room in the stream, aligned for any use. It moves at the next call. */
+void *kiln_frame_stream(kiln_frame *frame, size_t bytes, size_t *offset);
+/* Takes back all that was recorded of views. */
+void kiln_frame_drop_views(kiln_frame *frame);
+bool kiln_frame_is_empty(const kiln_frame *frame);
+void kiln_frame_clear(kiln_frame *frame);
+void kiln_frame_finish(kiln_frame *frame);
+
+static inline bool kiln_rect_is_empty(kiln_rect rect)
+{
+    return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
+}
+
+static inline bool kiln_rect_is_whole(kiln_rect rect, uint32_t width, uint32_t height)
+{
+    return rect.x1 - rect.x0 == (int32_t)width && rect.y1 - rect.y0 == (int32_t)height;
+}
+
+static inline kiln_rect kiln_rect_join(kiln_rect a, kiln_rect b)
+{
+    if (kiln_rect_is_empty(a) || kiln_rect_is_empty(b))
+        return kiln_rect_is_empty(a) ? b : a;
+    return (kiln_rect){ KILN_MIN(a.x0, b.x0), KILN_MIN(a.y0, b.y0), KILN_MAX(a.x1, b.x1),
+                        KILN_MAX(a.y1, b.y1) };
+}

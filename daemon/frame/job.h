@@ -1,0 +1,43 @@
+/* job.h: the part of a request that goes to the back end in a frame, and comes back with its outcome.
+ * Whichever thread holds the frame, or later the list of finished jobs, may write to it. */
+#pragma once
+
+#include "pixels.h"
+#include "schema.h"
+
+typedef struct kiln_job {
+    struct kiln_job *next;
+    kiln_error error;
+    kiln_timings timings;
+    kiln_buffer images; /* kiln_image_record */
+    kiln_buffer pixels; /* kiln_pixels *, one for each image; the job owns them */
+    kiln_buffer stats;  /* kiln_stats */
+} kiln_job;
+
+/* First in, first out. Zero is empty. */
+typedef struct {
+    kiln_job *first, *last;
+} kiln_jobs;
+
+static inline void kiln_jobs_join(kiln_jobs *jobs, kiln_jobs more)
+{
+    if (!more.first)
+        return;
+    *(jobs->first ? &jobs->last->next : &jobs->first) = more.first;
+    jobs->last = more.last;
+}
+
+static inline void kiln_jobs_push(kiln_jobs *jobs, kiln_job *job)
+{
+    job->next = NULL;
+    kiln_jobs_join(jobs, (kiln_jobs){ job, job });
+}
+
+/* NULL if there is none. */
+static inline kiln_job *kiln_jobs_pop(kiln_jobs *jobs)
+{
+    kiln_job *job = jobs->first;
+    if (job)
+        jobs->first = job->next;
+    return job;
+}

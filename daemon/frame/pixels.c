@@ -1,0 +1,48 @@
+#include "pixels.h"
+
+#include <stdlib.h>
+
+enum { LARGEST_KEPT_BYTES = 128 << 20 };
+
+kiln_pixels *kiln_pixels_acquire(kiln_pixel_pool *pool, size_t size)
+{
+    kiln_pixels *pixels = NULL;
+    pthread_mutex_lock(&pool->lock);
+    for (size_t i = 0; !pixels && i < KILN_SPARE_PIXELS; i++)
+        if (pool->spare[i] && pool->spare[i]->size == size) {
+            pixels = pool->spare[i];
+            pool->spare[i] = NULL;
+        }
+    pthread_mutex_unlock(&pool->lock);
+    if (!pixels && (pixels = malloc(sizeof *pixels + size)))
+        *pixels = (kiln_pixels){ pool, size };
+    return pixels;
+}
+
+void kiln_pixels_release(kiln_pixels *pixels)
+{
+    kiln_pixel_pool *pool = pixels->pool;
+    if (pixels->size <= LARGEST_KEPT_BYTES) {
+        pthread_mutex_lock(&pool->lock);
+        size_t slot = 0;
+        while (slot < KILN_SPARE_PIXELS && pool->spare[slot])
+            slot++;
+        if (slot == KILN_SPARE_PIXELS)
+            slot = pool->next_evicted++ % KILN_SPARE_PIXELS;
+        kiln_pixels *evicted = pool->spare[slot];
+        pool->spare[slot] = pixels;
+        pixels = evicted;
+        pthread_mutex_unlock(&pool->lock);
+    }
+    free(pixels);
+}
+
+void kiln_pixel_pool_trim(kiln_pixel_pool *pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    for (size_t i = 0; i < KILN_SPARE_PIXELS; i++) {
+        free(pool->spare[i]);
+        pool->spare[i] = NULL;
+    }
+    pthread_mutex_unlock(&pool->lock);
+}

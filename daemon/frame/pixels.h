@@ -1,0 +1,35 @@
+/* pixels.h: memory for returned images. The back end fills it and libzmq sends it without a copy. It is
+ * recycled, because a fresh block costs more in page faults than the picture costs to copy.
+ *
+ * Threads: any. The pool must outlive its blocks. */
+#pragma once
+
+#include <pthread.h>
+#include <stddef.h>
+
+enum { KILN_SPARE_PIXELS = 8 };
+
+typedef struct kiln_pixel_pool kiln_pixel_pool;
+
+typedef struct {
+    kiln_pixel_pool *pool;
+    size_t size;
+    _Alignas(16) char bytes[];
+} kiln_pixels;
+
+struct kiln_pixel_pool {
+    pthread_mutex_t lock;
+    kiln_pixels *spare[KILN_SPARE_PIXELS];
+    size_t next_evicted;
+};
+
+#define KILN_PIXEL_POOL_INIT                                                                                 \
+    {                                                                                                        \
+        .lock = PTHREAD_MUTEX_INITIALIZER                                                                    \
+    }
+
+/* NULL if memory runs out. */
+kiln_pixels *kiln_pixels_acquire(kiln_pixel_pool *pool, size_t size);
+void kiln_pixels_release(kiln_pixels *pixels);
+/* Frees the spare blocks. */
+void kiln_pixel_pool_trim(kiln_pixel_pool *pool);

@@ -1,0 +1,75 @@
+/* uniforms.h: what the front end writes for shaders to read. Each struct is laid out as std140 lays out its
+ * twin in the GLSL, which says what the fields mean. */
+#pragma once
+
+#include "settings.h"
+#include "variant.h"
+
+enum { KILN_SUNS = 2 }; /* directional lights that programs handle without a loop */
+
+/* LightData in shaders/scene/view.glsl. */
+typedef struct {
+    float position[3], inverse_range_squared;
+    float color[3], is_local;
+    float direction[3], spot_scale;
+    float spot_offset, first_map, map_count, padding;
+} kiln_light_data;
+
+/* Read by shaders/scene/shadow.glsl. */
+typedef struct {
+    float matrix[16];
+    float texel_size, reach, padding[2];
+} kiln_shadow_data;
+
+/* View in shaders/scene/view.glsl. */
+typedef struct {
+    float to_clip[16];
+    float eye[3], time_s;
+    float right[3], fog_start;
+    float up[3], plane_opacity;
+    float back[3], is_orthographic;
+    float lens[4];
+    float size[2], slice_scale, slice_bias;
+    float environment_gain, environment_cos, environment_sin, padding;
+    float fog_color[3], fog_density;
+    float background[4];
+    float plane[4];
+    int32_t tile_shift, columns, rows, slices;
+    int32_t light_count, global_lights, first_shadow_texel, more_padding;
+    kiln_light_data suns[KILN_SUNS];
+} kiln_view_uniforms;
+
+/* Material in shaders/scene/material.glsl. */
+typedef struct {
+    float base_color[4];
+    float emissive[3], alpha_cutoff;
+    float metallic, roughness, normal_scale, occlusion_strength;
+    float specular_color[3], specular;
+    float ior, shininess, clearcoat, clearcoat_roughness;
+    float sheen_color[3], sheen_roughness;
+    float absorption[3], transmission;
+    float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
+    float iridescence_thickness[2], anisotropy_direction[2];
+    float anisotropy, padding[3];
+    float map_transforms[KILN_MAP_COUNT][2][4];
+} kiln_material_uniforms;
+
+/* Params in shaders/scene/custom.glsl. */
+typedef struct {
+    float values[KILN_MAX_PARAMS][4];
+} kiln_param_uniforms;
+
+/* Post in shaders/post/common.glsl. */
+typedef struct {
+    kiln_tone_settings settings;
+    float background[3], exposure;
+    float elapsed_s; /* negative resets the adaptation */
+    float padding[3];
+} kiln_post_uniforms;
+
+/* The attributes of one instance, in shaders/scene/scene.vert. */
+typedef struct {
+    float rows[3][4];
+    float tint[4];
+    uint32_t id;
+} kiln_instance;

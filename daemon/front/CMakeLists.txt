@@ -1,0 +1,13 @@
+add_library(kilnd-front STATIC batch.c camera.c cull.c front.c image.c lights.c material.c merge.c mesh.c model.c
+            resource.c scene.c shader.c shadow.c sift.c sort.c view.c)
+target_include_directories(kilnd-front PUBLIC .)
+target_link_libraries(kilnd-front PUBLIC kilnd-frame)
+# Its wide vectors never cross a call, so the warning about their ABI does not apply.
+set_source_files_properties(sift.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    add_library(kilnd-sift-avx2 OBJECT sift.c)
+    target_compile_options(kilnd-sift-avx2 PRIVATE -mavx2)
+    target_link_libraries(kilnd-sift-avx2 PRIVATE kilnd-frame)
+    target_sources(kilnd-front PRIVATE $<TARGET_OBJECTS:kilnd-sift-avx2>)
+endif()

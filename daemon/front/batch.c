@@ -1,0 +1,250 @@
+#include "batch.h"
+#include "sort.h"
+
+#define SEE_THROUGH (KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))
+#define UNLIT_PASSES (KILN_WITH(DEPTH_PASS) | KILN_WITH(DATA_PASS) | KILN_WITH(PLANE_PASS))
+#define SHADOW_PASSES (KILN_WITH(DEPTH_PASS) | KILN_WITH(PLANE_PASS))
+#define LIGHTING                                                                                             \
+    (KILN_WITH(ENVIRONMENT) | KILN_WITH(FIRST_SUN) | KILN_WITH(SECOND_SUN) | KILN_WITH(LIGHT_LIST) |         \
+     KILN_WITH(SHADOWS))
+#define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
+
+void kiln_batcher_init(kiln_batcher *batcher)
+{
+    *batcher = (kiln_batcher){ 0 };
+    kiln_merger_init(&batcher->merger);
+}
+
+void kiln_batcher_finish(kiln_batcher *batcher)
+{
+    kiln_merger_finish(&batcher->merger);
+    kiln_buffer_finish(&batcher->keys);
+}
+
+void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job)
+{
+    batcher->frame = frame;
+    batcher->job = job;
+    batcher->frame_serial++;
+}
+
+/* Lines and points are few; a vertex shader must see the mesh's own space; a volume needs its scale. */
+static bool is_merged(const kiln_pass_plan *plan, const kiln_item *item)
+{
+    const shader_resource *shader = item->material->shader;
+    return plan->cpu_path && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
+           !(item->material->variant.features & KILN_WITH(VOLUME)) &&
+           !(shader && shader->stages[KILN_STAGE_VERTEX]);
+}
+
+static bool is_see_through(const kiln_pass_plan *plan, const kiln_item *item)
+{
+    return item->material->variant.features & SEE_THROUGH && !(plan->features & UNLIT_PASSES);
+}
+
+/* What two items of one material must have in common to share a draw, in 23 bits. */
+static uint32_t geometry_key(const kiln_pass_plan *plan, const kiln_item *item)
+{
+    const uint32_t shape = is_merged(plan, item)
+                               ? item->mesh->layout
+                               : 1U << 21 | (item->mesh->rank & 0xfffff) << 1 | item->mirrored;
+    return shape << 1 | item->tinted;
+}
+
+/*  solid:        | 0 | masked | material: 23 | geometry: 23 | depth, near first: 16 |
+ *  see-through:  | 1 |                   0: 31              | depth, far first: 32  |
+ *
+ * Materials and meshes are numbered by first use in the frame, never by handle or address, so that the
+ * picture depends on what was submitted and on nothing else. */
+static uint64_t sort_key(const kiln_pass_plan *plan, const kiln_item *item)
+{
+    uint32_t bits;
+    memcpy(&bits, &item->depth, sizeof bits);
+    const uint32_t rising = bits >> 31 ? ~bits : bits | 1U << 31;
+    if (is_see_through(plan, item))
+        return 1ULL << 63 | ~rising;
+    const uint64_t masked = (item->material->variant.features & KILN_WITH(MASKED)) != 0;
+    return masked << 62 | (uint64_t)(item->material->index & 0x7fffff) << 39 |
+           (uint64_t)geometry_key(plan, item) << 16 | rising >> 16;
+}
+
+static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan)
+{
+    const size_t count = KILN_COUNT(kiln_item, plan->items);
+    kiln_buffer_clear(&batcher->keys);
+    kiln_sorted *keys = kiln_buffer_grow(&batcher->keys, 2 * count * sizeof *keys);
+    uint32_t meshes = 0;
+    batcher->pass_serial++;
+    for (size_t i = 0; keys && i < count; i++) {
+        const kiln_item *item = KILN_AT(kiln_item, plan->items, i);
+        if (item->material->frame != batcher->frame_serial &&
+            !kiln_material_record(item->material, batcher->frame))
+            return NULL;
+        item->material->frame = batcher->frame_serial;
+        if (item->mesh->pass != batcher->pass_serial)
+            item->mesh->rank = meshes++;
+        item->mesh->pass = batcher->pass_serial;
+        keys[i] = (kiln_sorted){ sort_key(plan, item), i };
+    }
+    return keys ? kiln_sort(keys, keys + count, count) : NULL;
+}
+
+/* The material's variant, less what this pass has no use for. */
+static kiln_variant variant_for_pass(const kiln_pass_plan *plan, const kiln_item *item)
+{
+    kiln_variant v = kiln_material_variant(item->material);
+    v.features |= plan->features;
+    if (item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES && !(item->mesh->layout >> KILN_NORMALS & 1))
+        v.features |= KILN_WITH(UNLIT);
+    const bool cut_out = v.features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
+    uint32_t maps = v.maps;
+    if (v.features & UNLIT_PASSES) {
+        v.features &= UNLIT_PASSES | CUSTOM | KILN_WITH(MASKED) | KILN_WITH(BLENDED) |
+                      KILN_WITH(DOUBLE_SIDED) | KILN_WITH(ORTHOGRAPHIC);
+        v.features |= v.features & SHADOW_PASSES ? KILN_WITH(DOUBLE_SIDED) : 0;
+        maps &= (cut_out ? 1U << KILN_BASE_COLOR_MAP : 0) |
+                (v.features & KILN_WITH(DATA_PASS) ? 1U << KILN_NORMAL_MAP : 0);
+    } else if (v.features & KILN_WITH(UNLIT)) {
+        v.features &= ~LIGHTING;
+        maps &= 1U << KILN_BASE_COLOR_MAP;
+    } else if (!(v.features & KILN_WITH(ENVIRONMENT))) {
+        maps &= ~(1U << KILN_OCCLUSION_MAP);
+    }
+    if (!(v.features & KILN_WITH(MASKED)))
+        v.features &= ~KILN_WITH(MULTISAMPLED);
+    if (!v.shader) {
+        v.maps = maps;
+        v.maps_on_uv1 &= maps;
+        v.maps_transformed &= maps;
+    }
+    return v;
+}
+
+/* The attributes that a variant reads, if the mesh has them. */
+static uint32_t wanted_attributes(const kiln_variant *v)
+{
+    if (v->shader)
+        return (1U << KILN_ATTRIBUTES) - 1;
+    const bool shaped = !(v->features & (SHADOW_PASSES | KILN_WITH(UNLIT)));
+    const bool framed = v->maps & (1U << KILN_NORMAL_MAP | 1U << KILN_CLEARCOAT_NORMAL_MAP) ||
+                        v->features & KILN_WITH(ANISOTROPY);
+    const bool colored =
+        !(v->features & UNLIT_PASSES) || v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
+    const bool on_uv0 = v->maps & ~v->maps_on_uv1 || framed;
+    return 1U << KILN_POSITIONS | shaped << KILN_NORMALS | (shaped && framed) << KILN_TANGENTS |
+           on_uv0 << KILN_UV0 | (v->maps_on_uv1 != 0) << KILN_UV1 | colored << KILN_COLORS;
+}
+
+static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
+{
+    kiln_draw draw = { .variant = variant_for_pass(plan, item),
+                       .material = item->material->index,
+                       .primitive = item->mesh->shape.primitive };
+    const uint32_t attributes =
+        wanted_attributes(&draw.variant) & (item->mesh->layout | item->tinted << KILN_COLORS);
+    draw.variant.features |= (uint64_t)attributes << KILN_FEATURE_HAS_POSITIONS;
+    /* A single quad cannot show both of its sides, and may as well share a draw. */
+    draw.backs_first = is_see_through(plan, item) && draw.variant.features & KILN_WITH(DOUBLE_SIDED) &&
+                       draw.primitive == KILN_PRIMITIVE_TRIANGLES && item->mesh->index_count > 6;
+    if (is_merged(plan, item)) {
+        draw.layout = attributes | (plan->features & KILN_WITH(DATA_PASS) ? 1U << KILN_VERTEX_ID : 0);
+    } else {
+        draw.variant.features |= KILN_WITH(INSTANCED);
+        draw.layout = item->mesh->layout;
+        draw.mesh = item->mesh->base.device_id;
+        draw.index_count = item->mesh->index_count;
+        draw.mirrored = item->mirrored;
+    }
+    return draw;
+}
+
+typedef struct {
+    const kiln_item *items;
+    const kiln_sorted *order;
+    size_t count;
+} item_run;
+
+static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
+{
+    const bool double_sided = draw->variant.features & KILN_WITH(DOUBLE_SIDED);
+    bool filled = kiln_merger_begin_draw(&batcher->merger, batcher->frame, draw);
+    for (size_t i = 0; filled && i < run.count; i++)
+        filled =
+            kiln_merger_add(&batcher->merger, batcher->frame, &run.items[run.order[i].item], double_sided);
+    return filled && kiln_merger_end_draw(&batcher->merger, batcher->frame, draw);
+}
+
+static bool fill_instanced(kiln_batcher *batcher, item_run run, kiln_draw *draw)
+{
+    kiln_instance *instance =
+        kiln_frame_stream(batcher->frame, run.count * sizeof *instance, &draw->instances);
+    for (size_t i = 0; instance && i < run.count; i++) {
+        const kiln_item *item = &run.items[run.order[i].item];
+        const affine *m = &item->transform;
+        for (int row = 0; row < 3; row++)
+            store4(instance[i].rows[row], (f4){ m->x[row], m->y[row], m->z[row], m->origin[row] });
+        store4(instance[i].tint, item->tint);
+        instance[i].id = item->id;
+    }
+    draw->instance_count = run.count;
+    return instance && kiln_mesh_upload(run.items[run.order[0].item].mesh, batcher->frame, batcher->job);
+}
+
+/* How many items from the start of the run can share the first one's draw. */
+static size_t sharing(const kiln_pass_plan *plan, item_run run, const kiln_draw *draw)
+{
+    const kiln_item *first = &run.items[run.order[0].item];
+    const uint32_t geometry = geometry_key(plan, first);
+    size_t count = 1;
+    for (; count < run.count && !draw->backs_first; count++) {
+        const kiln_item *item = &run.items[run.order[count].item];
+        if (item->material != first->material || geometry_key(plan, item) != geometry ||
+            (draw->mesh && item->mesh != first->mesh))
+            break;
+        if (item->mesh != first->mesh && is_see_through(plan, item) && draw_for(plan, item).backs_first)
+            break;
+    }
+    return count;
+}
+
+bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *out, kiln_rect *covered)
+{
+    kiln_frame *frame = batcher->frame;
+    *out = (kiln_pass){ .first = KILN_COUNT(kiln_draw, &frame->draws) };
+    kiln_view_uniforms *uniforms = kiln_frame_stream(frame, sizeof *uniforms, &out->uniforms);
+    if (!uniforms)
+        return false;
+    *uniforms = *plan->uniforms;
+    kiln_camera_describe(plan->camera, uniforms);
+    kiln_merger_begin_pass(&batcher->merger, plan->camera);
+
+    item_run rest = { plan->items->data, sort_items(batcher, plan), KILN_COUNT(kiln_item, plan->items) };
+    bool instanced = false;
+    if (!rest.order)
+        return false;
+    while (rest.count) {
+        const kiln_item *first = &rest.items[rest.order[0].item];
+        kiln_draw draw = draw_for(plan, first);
+        const item_run run = { rest.items, rest.order, sharing(plan, rest, &draw) };
+        if (!(draw.mesh ? fill_instanced : fill_merged)(batcher, run, &draw))
+            return false;
+        rest.order += run.count;
+        rest.count -= run.count;
+        if (!draw.index_count)
+            continue;
+        if (!kiln_buffer_append(&frame->draws, &draw, sizeof draw))
+            return false;
+        out->count++;
+        out->solid += !is_see_through(plan, first);
+        instanced |= draw.mesh != 0;
+        batcher->job->timings.triangles +=
+            draw.primitive ? 0 : draw.index_count / 3 * KILN_MAX(draw.instance_count, 1);
+    }
+    batcher->job->timings.draws += out->count;
+
+    const kiln_rect all = { 0, 0, (int32_t)plan->camera->width, (int32_t)plan->camera->height };
+    if (covered && out->count)
+        *covered =
+            kiln_rect_join(*covered, instanced ? all : kiln_merger_covered(&batcher->merger, plan->camera));
+    return true;
+}

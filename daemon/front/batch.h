@@ -1,0 +1,29 @@
+/* batch.h: from items to draws. Sorts them, picks each one's program, and joins neighbours that can share
+ * a draw: as instances on the gpu path, or as merged vertices on the cpu path. */
+#pragma once
+
+#include "merge.h"
+
+typedef struct {
+    kiln_merger merger;
+    kiln_buffer keys;
+    uint64_t frame_serial, pass_serial;
+
+    /* The frame being built. */
+    kiln_frame *frame;
+    kiln_job *job;
+} kiln_batcher;
+
+typedef struct {
+    const kiln_camera *camera;
+    const kiln_buffer *items; /* kiln_item */
+    uint64_t features;        /* those of the pass and of the view */
+    bool cpu_path;
+    const kiln_view_uniforms *uniforms; /* the camera's share is added here */
+} kiln_pass_plan;
+
+void kiln_batcher_init(kiln_batcher *batcher);
+void kiln_batcher_finish(kiln_batcher *batcher);
+void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job);
+/* Widens `covered`, if given, to hold what the pass draws. False if memory runs out. */
+bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *out, kiln_rect *covered);

@@ -1,0 +1,72 @@
+#include "front.h"
+#include "format.h"
+#include "image.h"
+#include "view.h"
+
+void kiln_front_init(kiln_front *front, const kiln_device *device)
+{
+    *front = (kiln_front){ .registry.device = *device };
+    kiln_material_init_default(&front->fallback);
+    kiln_batcher_init(&front->batcher);
+}
+
+void kiln_front_finish(kiln_front *front)
+{
+    kiln_registry_finish(&front->registry);
+    kiln_scene_finish(&front->scene);
+    kiln_buffer_finish(&front->items);
+    kiln_buffer_finish(&front->casters);
+    kiln_lighting_finish(&front->lighting);
+    kiln_batcher_finish(&front->batcher);
+}
+
+static target_resource *target_of(const kiln_store *store, const kiln_view *view)
+{
+    return kiln_handles_find(&store->handles, view->target.id, KILN_KIND_TARGET);
+}
+
+kiln_status kiln_front_record(kiln_front *front, const kiln_store *store, const kiln_settings *settings,
+                              kiln_blob body, kiln_frame *frame, kiln_job *job, uint64_t *output_bytes,
+                              kiln_error *err)
+{
+    *output_bytes = 0;
+    KILN_TRY(kiln_scene_read(&front->scene, store, body, true, err));
+    kiln_batcher_begin_frame(&front->batcher, frame, job);
+    KILN_EACH(const kiln_view, view, &front->scene.views) {
+        target_resource *target = target_of(store, view);
+        if (!kiln_view_record(front, view, target, settings)) {
+            kiln_frame_drop_views(frame);
+            return kiln_fail_memory(err);
+        }
+        *output_bytes += kiln_outputs_bytes(view->outputs, target->width, target->height);
+    }
+    frame->drawing = job;
+    return KILN_OK;
+}
+
+/* The later frame may name targets that do not exist yet, so it is not checked here. */
+static bool draws_target(kiln_blob body, kiln_target target)
+{
+    kiln_record record;
+    while (body.size && !kiln_record_next(&body, &record, NULL))
+        for (size_t i = 0; record.type == KILN_RECORD_VIEW && i < record.count; i++) {
+            kiln_view view = { 0 };
+            memcpy(&view, record.items + i * record.stride, KILN_MIN(record.stride, sizeof view));
+            if (view.target.id == target.id)
+                return true;
+        }
+    return false;
+}
+
+bool kiln_front_drop(kiln_front *front, const kiln_store *store, kiln_blob body, kiln_blob later)
+{
+    if (kiln_scene_read(&front->scene, store, body, false, NULL))
+        return false;
+    KILN_EACH(const kiln_view, view, &front->scene.views)
+        if (!draws_target(later, view->target))
+            return false;
+    KILN_EACH(const kiln_view, view, &front->scene.views)
+        if (view->flags & KILN_VIEW_RESET_ADAPTATION)
+            target_of(store, view)->adapted_at_s = NAN;
+    return true;
+}

@@ -1,0 +1,173 @@
+#include "material.h"
+#include "image.h"
+#include "vector.h"
+
+#define MAP_ROW(name, member) { #member, offsetof(kiln_material_desc, member) },
+static const struct {
+    const char *name;
+    size_t offset;
+} maps[] = { KILN_MAPS(MAP_ROW) };
+
+static const kiln_map *map_of(const kiln_material_desc *desc, size_t index)
+{
+    return (const kiln_map *)((const char *)desc + maps[index].offset);
+}
+
+static void finish(kiln_resource *resource)
+{
+    material_resource *material = (material_resource *)resource;
+    for (size_t i = 0; i < KILN_MAP_COUNT; i++)
+        kiln_resource_release(material->textures[i]);
+    kiln_resource_release(material->shader);
+    kiln_buffer_finish(&material->values);
+}
+
+static uint64_t features_of(const kiln_material_desc *desc)
+{
+    static const uint64_t shadings[] = { 0, KILN_WITH(UNLIT), KILN_WITH(GLOSSINESS), KILN_WITH(PHONG) };
+    static const uint64_t alpha_modes[] = { 0, KILN_WITH(MASKED), KILN_WITH(BLENDED) };
+    uint64_t features = shadings[desc->shading] | alpha_modes[desc->alpha_mode];
+    features |= desc->flags & KILN_MATERIAL_DOUBLE_SIDED ? KILN_WITH(DOUBLE_SIDED) : 0;
+    if (desc->shading != KILN_SHADING_PBR)
+        return features;
+    features |= desc->clearcoat > 0 ? KILN_WITH(CLEARCOAT) : 0;
+    features |= largest3(load3(desc->sheen_color)) > 0 ? KILN_WITH(SHEEN) : 0;
+    features |= desc->transmission > 0 ? KILN_WITH(TRANSMISSION) : 0;
+    features |= desc->transmission > 0 && desc->thickness > 0 ? KILN_WITH(VOLUME) : 0;
+    features |= desc->iridescence > 0 ? KILN_WITH(IRIDESCENCE) : 0;
+    features |= desc->anisotropy > 0 ? KILN_WITH(ANISOTROPY) : 0;
+    return features;
+}
+
+static float or_else(float value, float fallback)
+{
+    return value != 0 ? value : fallback;
+}
+
+static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
+{
+    const bool specular = desc->flags & KILN_MATERIAL_SPECULAR || desc->shading != KILN_SHADING_PBR;
+    kiln_material_uniforms u = {
+        .alpha_cutoff = or_else(desc->alpha_cutoff, 0.5F),
+        .metallic = desc->metallic,
+        .roughness = desc->roughness,
+        .normal_scale = or_else(desc->normal_scale, 1),
+        .occlusion_strength = or_else(desc->occlusion_strength, 1),
+        .specular = specular ? desc->specular : 1,
+        .ior = or_else(desc->ior, 1.5F),
+        .shininess = desc->shininess,
+        .clearcoat = desc->clearcoat,
+        .clearcoat_roughness = desc->clearcoat_roughness,
+        .clearcoat_normal_scale = or_else(desc->clearcoat_normal_scale, 1),
+        .sheen_roughness = desc->sheen_roughness,
+        .transmission = desc->transmission,
+        .thickness = desc->thickness,
+        .iridescence = desc->iridescence,
+        .iridescence_ior = or_else(desc->iridescence_ior, 1.3F),
+        .iridescence_thickness = { desc->iridescence_thickness_nm[0], desc->iridescence_thickness_nm[1] },
+        .anisotropy = desc->anisotropy,
+        .anisotropy_direction = { cosf(desc->anisotropy_rotation_rad), sinf(desc->anisotropy_rotation_rad) },
+    };
+    store4(u.base_color, or_default(load4(desc->base_color), (f4){ 1, 1, 1, 1 }));
+    store3(u.emissive, load3(desc->emissive));
+    store3(u.specular_color, specular ? load3(desc->specular_color) : (f4){ 1, 1, 1 });
+    store3(u.sheen_color, load3(desc->sheen_color));
+    for (size_t i = 0; desc->attenuation_distance > 0 && i < 3; i++)
+        u.absorption[i] = -logf(fmaxf(desc->attenuation_color[i], 1e-6F)) / desc->attenuation_distance;
+    return u;
+}
+
+static void set_map(material_resource *material, size_t index, const kiln_map *map, kiln_resource *texture)
+{
+    static const float identity[6] = { 1, 0, 0, 1, 0, 0 };
+    const float *t = map->transform;
+    bool zero = true, same = true;
+    for (size_t i = 0; i < 6; i++) {
+        zero = zero && t[i] == 0;
+        same = same && t[i] == identity[i];
+    }
+    material->textures[index] = texture;
+    material->bindings[index] = (kiln_binding){ texture->device_id, map->wrap_u, map->wrap_v, map->filter };
+    material->variant.maps |= 1U << index;
+    material->variant.maps_on_uv1 |= map->uv_set << index;
+    material->variant.maps_transformed |= (uint32_t)(!zero && !same) << index;
+    store4(material->uniforms.map_transforms[index][0], (f4){ t[0], t[2], t[4] });
+    store4(material->uniforms.map_transforms[index][1], (f4){ t[1], t[3], t[5] });
+}
+
+static kiln_status check_uses(const kiln_handles *handles, const kiln_material_desc *desc, kiln_error *err)
+{
+    for (size_t i = 0; i < KILN_MAP_COUNT; i++) {
+        const target_resource *target =
+            kiln_handles_find(handles, map_of(desc, i)->texture.id, KILN_KIND_TARGET);
+        if (target && !(target->flags & KILN_TARGET_SAMPLED))
+            return kiln_fail(err, KILN_ERR_INVALID, "%s.texture is a target without the flag sampled",
+                             maps[i].name);
+    }
+    const shader_resource *shader = kiln_handles_find(handles, desc->shader.id, KILN_KIND_SHADER);
+    if (shader && !shader->stages[KILN_STAGE_SURFACE] && !shader->stages[KILN_STAGE_VERTEX])
+        return kiln_fail(err, KILN_ERR_INVALID, "shader has neither a surface nor a vertex source");
+    return KILN_OK;
+}
+
+kiln_status kiln_material_define(const kiln_change *change, kiln_error *err)
+{
+    const kiln_material_desc *desc = &change->body->material;
+    kiln_store *store = change->store;
+    kiln_named_value values[KILN_MAX_PARAMS];
+    KILN_TRY(check_uses(&store->handles, desc, err));
+    KILN_TRY(kiln_shader_read_values(kiln_handles_find(&store->handles, desc->shader.id, KILN_KIND_SHADER),
+                                     desc->params, desc->param_count, values, err));
+
+    material_resource next = { .variant.features = features_of(desc), .uniforms = uniforms_of(desc) };
+    if (desc->param_count && !kiln_buffer_append(&next.values, values, desc->param_count * sizeof *values))
+        return kiln_fail_memory(err);
+    material_resource *material =
+        change->live ? change->live
+                     : kiln_resource_create(store, KILN_KIND_MATERIAL, sizeof *material, finish);
+    if (!material) {
+        kiln_buffer_finish(&next.values);
+        return kiln_fail_memory(err);
+    }
+    next.base = material->base;
+    next.shader = kiln_resource_hold(store, desc->shader.id);
+    for (size_t i = 0; i < KILN_MAP_COUNT; i++)
+        if (map_of(desc, i)->texture.id)
+            set_map(&next, i, map_of(desc, i), kiln_resource_hold(store, map_of(desc, i)->texture.id));
+    finish(&material->base);
+    *material = next;
+    kiln_resource_publish(change, &material->base, desc->label);
+    return KILN_OK;
+}
+
+void kiln_material_init_default(material_resource *material)
+{
+    *material = (material_resource){ .uniforms = uniforms_of(&(kiln_material_desc){ .roughness = 1 }) };
+}
+
+kiln_variant kiln_material_variant(const material_resource *material)
+{
+    kiln_variant variant = material->variant;
+    if (material->shader) {
+        variant.shader = material->shader->base.device_id;
+        variant.features |= material->shader->stages[KILN_STAGE_SURFACE] ? KILN_WITH(CUSTOM_SURFACE) : 0;
+        variant.features |= material->shader->stages[KILN_STAGE_VERTEX] ? KILN_WITH(CUSTOM_VERTEX) : 0;
+    }
+    return variant;
+}
+
+bool kiln_material_record(material_resource *material, kiln_frame *frame)
+{
+    material->index = KILN_COUNT(kiln_frame_material, &frame->materials);
+    kiln_frame_material *out = KILN_PUSH(kiln_frame_material, &frame->materials);
+    kiln_material_uniforms *uniforms =
+        out ? kiln_frame_stream(frame, sizeof *uniforms, &out->uniforms) : NULL;
+    if (!uniforms)
+        return false;
+    *uniforms = material->uniforms;
+    out->maps = material->variant.maps;
+    memcpy(out->bindings, material->bindings, sizeof out->bindings);
+    return !material->shader ||
+           kiln_shader_record(material->shader, material->values.data,
+                              KILN_COUNT(kiln_named_value, &material->values), frame, &out->params);
+}

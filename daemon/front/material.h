@@ -1,0 +1,24 @@
+/* material.h: a material, with its defaults resolved into what shaders read and are specialised on. */
+#pragma once
+
+#include "shader.h"
+
+typedef struct {
+    kiln_resource base;
+    kiln_variant variant; /* its own share; a custom shader's is added when it is drawn */
+    kiln_material_uniforms uniforms;
+    kiln_binding bindings[KILN_MAP_COUNT];
+    kiln_resource *textures[KILN_MAP_COUNT];
+    shader_resource *shader;
+    kiln_buffer values; /* kiln_named_value */
+
+    uint64_t frame; /* the last that drew it, and its place in that frame's materials */
+    uint32_t index;
+} material_resource;
+
+kiln_status kiln_material_define(const kiln_change *change, kiln_error *err);
+/* Matt white, for parts that name none. It needs no release. */
+void kiln_material_init_default(material_resource *material);
+kiln_variant kiln_material_variant(const material_resource *material);
+/* Adds it to the frame and sets its index. False if memory runs out. */
+bool kiln_material_record(material_resource *material, kiln_frame *frame);

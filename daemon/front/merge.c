@@ -1,0 +1,183 @@
+#include "merge.h"
+
+void kiln_merger_init(kiln_merger *merger)
+{
+    *merger = (kiln_merger){ .sift = kiln_sift_plain, .merged = 1 };
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        merger->sift = kiln_sift_avx2;
+#endif
+}
+
+const char *kiln_merger_simd(const kiln_merger *merger)
+{
+    return merger->sift == kiln_sift_plain ? "plain" : "avx2";
+}
+
+void kiln_merger_finish(kiln_merger *merger)
+{
+    kiln_buffer_finish(&merger->screen);
+    kiln_buffer_finish(&merger->kept);
+    kiln_buffer_finish(&merger->order);
+    kiln_buffer_finish(&merger->numbers);
+    kiln_buffer_finish(&merger->indices);
+}
+
+void kiln_merger_begin_pass(kiln_merger *merger, const kiln_camera *camera)
+{
+    /* The four samples of the standard pattern lie on a grid four times as fine as the pixels. */
+    const float steps = camera->samples == 4 ? 4 : 1;
+    const float columns = steps * (float)camera->width, rows = steps * (float)camera->height;
+    for (size_t i = 0; i < 4; i++) {
+        const f4 c = camera->to_clip[i];
+        merger->to_grid[i] =
+            (f4){ (c[0] + c[3]) * columns / 2 - c[3] / 2, (c[1] + c[3]) * rows / 2 - c[3] / 2, c[2], c[3] };
+    }
+    merger->sieve =
+        (kiln_sieve){ .last_column = columns - 1, .last_row = rows - 1, .on_grid = camera->samples <= 4 };
+    merger->grid_steps = steps;
+    merger->covered = (f4){ 0 } + FLT_MAX;
+}
+
+kiln_rect kiln_merger_covered(const kiln_merger *merger, const kiln_camera *camera)
+{
+    const f4 size = { (float)camera->width, (float)camera->height, (float)camera->width,
+                      (float)camera->height };
+    const f4 edges = merger->covered / merger->grid_steps * (f4){ 1, 1, -1, -1 } + (f4){ -1, -1, 2, 2 };
+    const f4 inside = min4(max4(edges, (f4){ 0 }), size);
+    return (kiln_rect){ (int32_t)inside[0], (int32_t)inside[1], (int32_t)inside[2], (int32_t)inside[3] };
+}
+
+bool kiln_merger_begin_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw)
+{
+    merger->layout = draw->layout;
+    merger->vertex_count = 0;
+    merger->indices.size = 0;
+    return kiln_frame_stream(frame, 0, &draw->vertices);
+}
+
+bool kiln_merger_end_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw)
+{
+    draw->index_count = KILN_COUNT(uint32_t, &merger->indices);
+    void *indices = kiln_frame_stream(frame, merger->indices.size, &draw->indices);
+    if (indices && draw->index_count)
+        memcpy(indices, merger->indices.data, merger->indices.size);
+    return indices != NULL;
+}
+
+static bool make_room(kiln_merger *merger, const mesh_resource *mesh)
+{
+    const size_t vertices = (size_t)mesh->shape.vertex_count + KILN_LANES;
+    if (merger->merged > UINT32_MAX - vertices) {
+        merger->numbers.size = 0;
+        merger->merged = 1;
+    }
+    return kiln_buffer_reserve(&merger->screen, vertices * 2 * sizeof(float)) &&
+           kiln_buffer_reserve(&merger->order, vertices * sizeof(uint32_t)) &&
+           kiln_buffer_reserve(&merger->kept, (mesh->index_count / 3 + KILN_LANES) * sizeof(uint32_t)) &&
+           (merger->numbers.size >= vertices * sizeof(uint32_t) ||
+            kiln_buffer_resize(&merger->numbers, vertices * sizeof(uint32_t)));
+}
+
+/* Numbers the kept triangles' vertices by first use, listing them in `order`. Returns how many there are. */
+static uint32_t renumber(kiln_merger *merger, const kiln_item *item, uint32_t triangles, uint32_t *out)
+{
+    const uint32_t *kept = merger->kept.data, *indices = item->mesh->indices.data;
+    uint32_t *numbers = merger->numbers.data, *order = merger->order.data;
+    const uint32_t first = merger->merged, shift = first - merger->vertex_count;
+    const uint32_t corners[3] = { 0, item->mirrored ? 2 : 1, item->mirrored ? 1 : 2 };
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < triangles; i++) {
+#pragma GCC unroll 3
+        for (size_t c = 0; c < 3; c++) {
+            /* With no branch, since which vertices are new is as good as random. */
+            const uint32_t vertex = indices[(size_t)kept[i] * 3 + corners[c]], known = numbers[vertex];
+            const uint32_t fresh = known < first, number = known ^ ((known ^ (first + count)) & -fresh);
+            numbers[vertex] = number;
+            order[count] = vertex;
+            count += fresh;
+            *out++ = number - shift;
+        }
+    }
+    merger->merged += count;
+    return count;
+}
+
+/* For normals: the inverse transpose, at any handy scale. */
+static affine normal_matrix(const kiln_item *item)
+{
+    const affine *m = &item->transform;
+    const float scale = 1 / fmaxf(largest3(max4(max4(abs4(m->x), abs4(m->y)), abs4(m->z))), FLT_MIN);
+    const f4 x = m->x * scale, y = m->y * scale, z = m->z * scale;
+    const float sign = item->mirrored ? -1 : 1;
+    return (affine){ cross3(y, z) * sign, cross3(z, x) * sign, cross3(x, y) * sign, { 0 } };
+}
+
+/* Each store writes four floats, and the next attribute covers any that were too many. */
+static void write_vertices(const kiln_merger *merger, const kiln_item *item, uint32_t count, float *out)
+{
+    const mesh_resource *mesh = item->mesh;
+    const uint32_t layout = merger->layout, *order = merger->order.data;
+    const affine transform = item->transform, normals = normal_matrix(item);
+    const f4 tint = item->tint, handedness = { 0, 0, 0, item->mirrored ? -1 : 1 };
+    const bool colored = mesh->layout >> KILN_COLORS & 1;
+    uint32_t at[KILN_ATTRIBUTES];
+    for (uint32_t attribute = 0, offset = 0; attribute < KILN_ATTRIBUTES; attribute++) {
+        at[attribute] = offset;
+        offset += mesh->layout >> attribute & 1 ? kiln_array_width(attribute) : 0;
+    }
+
+    for (uint32_t i = 0; i < count; i++) {
+        const float *in = KILN_AT(float, &mesh->vertices, (size_t)order[i] * mesh->stride);
+        store4(out, affine_point(&transform, load4(in)));
+        out += 3;
+        if (layout >> KILN_NORMALS & 1) {
+            store4(out, affine_direction(&normals, load4(in + at[KILN_NORMALS])));
+            out += 3;
+        }
+        if (layout >> KILN_TANGENTS & 1) {
+            const f4 tangent = load4(in + at[KILN_TANGENTS]);
+            store4(out, affine_direction(&transform, tangent) + handedness * tangent[3]);
+            out += 4;
+        }
+        for (uint32_t set = KILN_UV0; set <= KILN_UV1; set++)
+            if (layout >> set & 1) {
+                store4(out, load4(in + at[set]));
+                out += 2;
+            }
+        if (layout >> KILN_COLORS & 1) {
+            store4(out, colored ? load4(in + at[KILN_COLORS]) * tint : tint);
+            out += 4;
+        }
+        if (layout >> KILN_VERTEX_ID & 1)
+            memcpy(out++, &item->id, sizeof item->id);
+    }
+}
+
+bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, bool double_sided)
+{
+    if (!make_room(merger, item->mesh))
+        return false;
+    const affine to_grid = { merger->to_grid[0], merger->to_grid[1], merger->to_grid[2], merger->to_grid[3] };
+    const affine whole = affine_times(&to_grid, &item->transform);
+    memcpy(merger->sieve.to_grid, &whole, sizeof whole);
+    /* With y down, a counter-clockwise face has a negative area. */
+    merger->sieve.facing = double_sided ? 0 : item->mirrored ? 1 : -1;
+    const uint32_t triangles =
+        merger->sift(&merger->sieve, item->mesh, merger->screen.data, merger->kept.data, &merger->covered);
+    if (!triangles)
+        return true;
+
+    uint32_t *indices = kiln_buffer_grow(&merger->indices, sizeof(uint32_t[3]) * triangles);
+    if (!indices)
+        return false;
+    const uint32_t count = renumber(merger, item, triangles, indices);
+    const size_t bytes = sizeof(float) * count * kiln_vertex_offset(merger->layout, KILN_VERTEX_END);
+    float *vertices = kiln_buffer_reserve(&frame->stream, bytes + sizeof(f4));
+    if (!vertices)
+        return false;
+    write_vertices(merger, item, count, vertices);
+    frame->stream.size += bytes;
+    merger->vertex_count += count;
+    return true;
+}

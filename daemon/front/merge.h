@@ -1,0 +1,38 @@
+/* merge.h: the cpu geometry path. Items become one run of transformed vertices, holding only the triangles
+ * that can be seen and the vertices that those use. */
+#pragma once
+
+#include "cull.h"
+#include "sift.h"
+
+typedef struct {
+    kiln_sift *sift;
+    kiln_buffer screen, kept, order; /* scratch */
+    /* For each vertex of the mesh in hand: its number among all that were ever merged. One below `merged`
+     * was left by an earlier item, which spares clearing this for each. */
+    kiln_buffer numbers;
+    uint32_t merged;
+
+    /* The draw being built. Its vertices are at the end of the frame's stream. */
+    uint32_t layout, vertex_count;
+    kiln_buffer indices;
+
+    /* The pass being built. */
+    kiln_sieve sieve;
+    f4 to_grid[4];
+    float grid_steps; /* to a pixel */
+    f4 covered;
+} kiln_merger;
+
+void kiln_merger_init(kiln_merger *merger);
+void kiln_merger_finish(kiln_merger *merger);
+const char *kiln_merger_simd(const kiln_merger *merger);
+
+void kiln_merger_begin_pass(kiln_merger *merger, const kiln_camera *camera);
+/* Pixels that hold all that was merged in this pass. */
+kiln_rect kiln_merger_covered(const kiln_merger *merger, const kiln_camera *camera);
+
+/* These are false if memory runs out. The draw has its layout. Nothing else may use the stream meanwhile. */
+bool kiln_merger_begin_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw);
+bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, bool double_sided);
+bool kiln_merger_end_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw);

@@ -1,0 +1,241 @@
+#include "mesh.h"
+#include "check.h"
+
+typedef struct {
+    box bounds;
+    bool uploaded;
+} vertex_block;
+
+typedef struct {
+    uint32_t greatest;
+    bool uploaded;
+} index_block;
+
+static size_t divide_up(size_t count, size_t each)
+{
+    return (count + each - 1) / each;
+}
+
+static void finish(kiln_resource *resource)
+{
+    mesh_resource *mesh = (mesh_resource *)resource;
+    kiln_buffer_finish(&mesh->vertices);
+    kiln_buffer_finish(&mesh->packs);
+    kiln_buffer_finish(&mesh->indices);
+    kiln_buffer_finish(&mesh->vertex_blocks);
+    kiln_buffer_finish(&mesh->index_blocks);
+}
+
+/* Works out all that follows from the vertices in the blocks that a range touches. */
+static void vertices_changed(mesh_resource *mesh, size_t first, size_t count)
+{
+    const size_t total = mesh->shape.vertex_count;
+    for (size_t block = first / KILN_BLOCK; count && block * KILN_BLOCK < first + count; block++) {
+        box bounds = BOX_EMPTY;
+        const size_t end = KILN_MIN((block + 1) * KILN_BLOCK, divide_up(total, KILN_LANES) * KILN_LANES);
+        for (size_t i = block * KILN_BLOCK; i < end; i++) {
+            const f4 p = load3(KILN_AT(float, &mesh->vertices, KILN_MIN(i, total - 1) * mesh->stride));
+            kiln_position_pack *pack = KILN_AT(kiln_position_pack, &mesh->packs, i / KILN_LANES);
+            pack->x[i % KILN_LANES] = p[0];
+            pack->y[i % KILN_LANES] = p[1];
+            pack->z[i % KILN_LANES] = p[2];
+            bounds = box_join(bounds, (box){ p, p });
+        }
+        *KILN_AT(vertex_block, &mesh->vertex_blocks, block) = (vertex_block){ bounds, false };
+    }
+}
+
+static void indices_changed(mesh_resource *mesh, size_t first, size_t count)
+{
+    for (size_t block = first / KILN_BLOCK; count && block * KILN_BLOCK < first + count; block++) {
+        uint32_t greatest = 0;
+        for (size_t i = block * KILN_BLOCK; i < KILN_MIN((block + 1) * KILN_BLOCK, mesh->index_count); i++)
+            greatest = KILN_MAX(greatest, *KILN_AT(uint32_t, &mesh->indices, i));
+        *KILN_AT(index_block, &mesh->index_blocks, block) = (index_block){ greatest, false };
+    }
+}
+
+/* On a GPU the copy is kept current. A software driver needs one only if a target takes the gpu path. */
+static void mesh_changed(mesh_resource *mesh, const kiln_change *change)
+{
+    mesh->settled = mesh->uploaded = false;
+    change->store->geometry_version++;
+    if (!change->store->registry->device.software)
+        kiln_mesh_upload(mesh, change->frame, change->job); /* if this fails, the first draw tries again */
+}
+
+static bool resize(mesh_resource *mesh, const kiln_mesh_shape *shape)
+{
+    const bool indexed = shape->arrays >> KILN_INDICES & 1;
+    const size_t vertices = shape->vertex_count, indices = indexed ? shape->index_count : vertices;
+    const struct {
+        kiln_buffer *buffer;
+        size_t bytes, slack;
+    } plan[] = {
+        { &mesh->vertices, vertices * mesh->stride * sizeof(float), sizeof(f4) },
+        { &mesh->indices, indices * sizeof(uint32_t), sizeof(uint32_t[3 * KILN_LANES]) },
+        { &mesh->packs, divide_up(vertices, KILN_LANES) * sizeof(kiln_position_pack), 0 },
+        { &mesh->vertex_blocks, divide_up(vertices, KILN_BLOCK) * sizeof(vertex_block), 0 },
+        { &mesh->index_blocks, divide_up(indices, KILN_BLOCK) * sizeof(index_block), 0 },
+    };
+    for (size_t i = 0; i < KILN_LENGTH(plan); i++)
+        if (!kiln_buffer_reserve(plan[i].buffer, plan[i].bytes -
+                                                     KILN_MIN(plan[i].bytes, plan[i].buffer->size) +
+                                                     plan[i].slack))
+            return false;
+    size_t bytes = sizeof *mesh;
+    for (size_t i = 0; i < KILN_LENGTH(plan); i++) {
+        kiln_buffer_resize(plan[i].buffer, plan[i].bytes);
+        memset((char *)plan[i].buffer->data + plan[i].bytes, 0, plan[i].slack);
+        bytes += plan[i].bytes;
+    }
+    kiln_resource_weigh(&mesh->base, bytes);
+
+    for (size_t i = mesh->index_count; !indexed && i < indices; i++)
+        *KILN_AT(uint32_t, &mesh->indices, i) = i;
+    mesh->shape = *shape;
+    mesh->shape.label = NULL;
+    mesh->index_count = indices;
+    mesh->allocated = false;
+    vertices_changed(mesh, 0, vertices);
+    indices_changed(mesh, 0, indices);
+    return true;
+}
+
+kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err)
+{
+    const kiln_mesh_shape *shape = &change->body->mesh;
+    KILN_TRY(kiln_check_mesh_shape(shape, err));
+    mesh_resource *mesh = kiln_resource_create(change->store, KILN_KIND_MESH, sizeof *mesh, finish);
+    if (!mesh)
+        return kiln_fail_memory(err);
+    mesh->layout = shape->arrays & ((1U << KILN_ATTRIBUTES) - 1);
+    mesh->stride = kiln_vertex_offset(mesh->layout, KILN_VERTEX_END);
+    mesh->base.device_id = kiln_registry_take_id(change->store->registry);
+    if (!mesh->base.device_id || !resize(mesh, shape)) {
+        kiln_resource_release(mesh);
+        return kiln_fail_memory(err);
+    }
+    kiln_resource_publish(change, &mesh->base, shape->label);
+    return KILN_OK;
+}
+
+kiln_status kiln_mesh_reshape(const kiln_change *change, kiln_error *err)
+{
+    mesh_resource *mesh = change->live;
+    kiln_mesh_shape shape = mesh->shape;
+    shape.vertex_count = change->body->mesh.vertex_count;
+    shape.index_count = change->body->mesh.index_count;
+    KILN_TRY(kiln_check_mesh_shape(&shape, err));
+    if (!resize(mesh, &shape))
+        return kiln_fail_memory(err);
+    mesh_changed(mesh, change);
+    return KILN_OK;
+}
+
+static inline void scatter(float *out, size_t stride, const char *in, size_t count, size_t width)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy(out + i * stride, in + i * width * sizeof(float), width * sizeof(float));
+}
+
+kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err)
+{
+    mesh_resource *mesh = change->live;
+    const kiln_mesh_write *write = &change->body->mesh_write;
+    KILN_TRY(kiln_check_mesh_write(&mesh->shape, write, err));
+
+    size_t longest = 0;
+    for (uint32_t attribute = 0; attribute < KILN_ATTRIBUTES; attribute++) {
+        const kiln_blob blob = write->arrays[attribute];
+        const size_t width = kiln_array_width(attribute), count = blob.size / sizeof(float) / width;
+        if (!count)
+            continue;
+        float *out =
+            KILN_AT(float, &mesh->vertices,
+                    (size_t)write->first_vertex * mesh->stride + kiln_vertex_offset(mesh->layout, attribute));
+        /* With a constant width, each copy is an instruction or two. */
+        switch (width) {
+        case 2: scatter(out, mesh->stride, blob.data, count, 2); break;
+        case 3: scatter(out, mesh->stride, blob.data, count, 3); break;
+        default: scatter(out, mesh->stride, blob.data, count, 4); break;
+        }
+        longest = KILN_MAX(longest, count);
+    }
+    vertices_changed(mesh, write->first_vertex, longest);
+
+    const kiln_blob indices = write->arrays[KILN_INDICES];
+    if (indices.size)
+        memcpy(KILN_AT(uint32_t, &mesh->indices, write->first_index), indices.data, indices.size);
+    indices_changed(mesh, write->first_index, indices.size / sizeof(uint32_t));
+    mesh_changed(mesh, change);
+    return KILN_OK;
+}
+
+kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err)
+{
+    if (!mesh->settled) {
+        mesh->bounds = BOX_EMPTY;
+        mesh->greatest_index = 0;
+        KILN_EACH(vertex_block, block, &mesh->vertex_blocks)
+            mesh->bounds = box_join(mesh->bounds, block->bounds);
+        KILN_EACH(index_block, block, &mesh->index_blocks)
+            mesh->greatest_index = KILN_MAX(mesh->greatest_index, block->greatest);
+        mesh->settled = true;
+    }
+    if (mesh->index_count && mesh->greatest_index >= mesh->shape.vertex_count)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "the mesh \"%s\" has the index %u, out of range since it was resized to %u vertices",
+                         mesh->base.label, mesh->greatest_index, mesh->shape.vertex_count);
+    return KILN_OK;
+}
+
+/* Blocks that follow each other become one op. */
+static bool upload_block(const mesh_resource *mesh, bool indices, size_t block, kiln_frame *frame,
+                         kiln_job *job)
+{
+    const kiln_buffer *source = indices ? &mesh->indices : &mesh->vertices;
+    const size_t block_bytes = KILN_BLOCK * sizeof(float) * (indices ? 1 : mesh->stride);
+    const size_t offset = block * block_bytes, bytes = KILN_MIN(block_bytes, source->size - offset);
+    const size_t upload = frame->uploads.size;
+    if (!kiln_buffer_append(&frame->uploads, (const char *)source->data + offset, bytes))
+        return false;
+
+    kiln_op *op =
+        frame->ops.size ? KILN_AT(kiln_op, &frame->ops, KILN_COUNT(kiln_op, &frame->ops) - 1) : NULL;
+    if (!op || op->type != KILN_OP_MESH_WRITE || op->id != mesh->base.device_id ||
+        op->mesh_write.indices != indices || op->mesh_write.offset + op->mesh_write.bytes != offset ||
+        op->mesh_write.upload + op->mesh_write.bytes != upload) {
+        if (!(op = kiln_frame_add_op(frame, KILN_OP_MESH_WRITE, mesh->base.device_id, job)))
+            return false;
+        op->mesh_write = (kiln_mesh_upload_op){ indices, offset, 0, upload };
+    }
+    op->mesh_write.bytes += bytes;
+    return true;
+}
+
+bool kiln_mesh_upload(mesh_resource *mesh, kiln_frame *frame, kiln_job *job)
+{
+    if (mesh->uploaded)
+        return true;
+    if (!mesh->allocated) {
+        kiln_op *op = kiln_frame_add_op(frame, KILN_OP_MESH, mesh->base.device_id, job);
+        if (!op)
+            return false;
+        op->mesh.vertex_bytes = mesh->vertices.size;
+        op->mesh.index_bytes = mesh->indices.size;
+        mesh->allocated = true;
+    }
+    KILN_EACH(vertex_block, block, &mesh->vertex_blocks)
+        if (!block->uploaded &&
+            !(block->uploaded = upload_block(
+                  mesh, false, block - KILN_AT(vertex_block, &mesh->vertex_blocks, 0), frame, job)))
+            return false;
+    KILN_EACH(index_block, block, &mesh->index_blocks)
+        if (!block->uploaded &&
+            !(block->uploaded =
+                  upload_block(mesh, true, block - KILN_AT(index_block, &mesh->index_blocks, 0), frame, job)))
+            return false;
+    mesh->uploaded = true;
+    return true;
+}

@@ -1,0 +1,44 @@
+/* mesh.h: a mesh as the front end keeps it, ready for either geometry path. It is divided into blocks, so
+ * that an edit costs only the blocks that it touches: in bounds, in checks and in uploads. */
+#pragma once
+
+#include "resource.h"
+#include "vector.h"
+
+enum { KILN_LANES = 8, KILN_BLOCK = 1024 };
+
+/* Eight positions, for SIMD. */
+typedef struct {
+    float x[KILN_LANES], y[KILN_LANES], z[KILN_LANES];
+} kiln_position_pack;
+
+typedef struct {
+    kiln_resource base;
+    kiln_mesh_shape shape;   /* without its label */
+    uint32_t layout, stride; /* of `vertices`; the stride is in floats */
+    uint32_t index_count;    /* as drawn: a mesh with no indices gets them in order */
+
+    kiln_buffer vertices;      /* floats, interleaved; readable a little past the end */
+    kiln_buffer packs;         /* kiln_position_pack; the last is filled up with copies of the last vertex */
+    kiln_buffer indices;       /* uint32_t, filled up with 0 to a whole number of eight triangles */
+    kiln_buffer vertex_blocks; /* private, like the next */
+    kiln_buffer index_blocks;
+
+    /* Over all the blocks; kiln_mesh_settle brings them up to date. */
+    bool settled;
+    box bounds;
+    uint32_t greatest_index;
+
+    bool allocated, uploaded; /* on the device */
+    uint64_t pass;            /* the last that drew it, and its rank there by first use */
+    uint32_t rank;
+} mesh_resource;
+
+kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err);
+kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err);
+kiln_status kiln_mesh_reshape(const kiln_change *change, kiln_error *err);
+
+/* Fails if a resize has left an index out of range. */
+kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err);
+/* Adds the ops that bring the device's copy up to date. False if memory runs out. */
+bool kiln_mesh_upload(mesh_resource *mesh, kiln_frame *frame, kiln_job *job);

@@ -1,0 +1,102 @@
+#include "resource.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void (*finish)(kiln_resource *))
+{
+    kiln_resource *resource = calloc(1, size);
+    if (!resource)
+        return NULL;
+    *resource = (kiln_resource){ .store = store, .kind = kind, .references = 1, .finish = finish };
+    store->count++;
+    kiln_resource_weigh(resource, size);
+    return resource;
+}
+
+uint32_t kiln_registry_take_id(kiln_registry *registry)
+{
+    if (registry->free_ids.size) {
+        registry->free_ids.size -= sizeof(uint32_t);
+        return *KILN_AT(uint32_t, &registry->free_ids, KILN_COUNT(uint32_t, &registry->free_ids));
+    }
+    /* Both lists always have room for every id, so that giving one back cannot fail. */
+    const size_t room = ((size_t)registry->id_count + 1) * sizeof(uint32_t);
+    if (!kiln_buffer_reserve(&registry->free_ids, room) || !kiln_buffer_reserve(&registry->garbage, room))
+        return 0;
+    return ++registry->id_count;
+}
+
+void kiln_registry_discard_id(kiln_registry *registry, uint32_t id)
+{
+    if (id)
+        kiln_buffer_append(&registry->garbage, &id, sizeof id);
+}
+
+void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, size_t size,
+                                     kiln_op_type type, kiln_op **op)
+{
+    kiln_resource *resource = kiln_resource_create(change->store, kind, size, NULL);
+    if (resource && (resource->device_id = kiln_registry_take_id(change->store->registry)) &&
+        (*op = kiln_frame_add_op(change->frame, type, resource->device_id, change->job)))
+        return resource;
+    kiln_resource_release(resource);
+    return NULL;
+}
+
+void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, const char *label)
+{
+    snprintf(resource->label, sizeof resource->label, "%s", label ? label : "");
+    if (!change->live)
+        kiln_handles_put(&change->store->handles, change->handle, resource->kind, resource);
+}
+
+void kiln_resource_weigh(kiln_resource *resource, size_t bytes)
+{
+    resource->store->bytes += bytes - resource->bytes;
+    resource->store->registry->bytes += bytes - resource->bytes;
+    resource->bytes = bytes;
+}
+
+void *kiln_resource_hold(kiln_store *store, uint64_t handle)
+{
+    kiln_resource *resource = kiln_handles_find(&store->handles, handle, KILN_KIND_ANY);
+    if (resource)
+        resource->references++;
+    return resource;
+}
+
+void kiln_resource_release(void *any)
+{
+    kiln_resource *resource = any;
+    if (!resource || --resource->references)
+        return;
+    if (resource->finish)
+        resource->finish(resource);
+    kiln_registry_discard_id(resource->store->registry, resource->device_id);
+    kiln_resource_weigh(resource, 0);
+    resource->store->count--;
+    free(resource);
+}
+
+void kiln_store_finish(kiln_store *store)
+{
+    KILN_EACH(kiln_slot, slot, &store->handles.slots)
+        kiln_resource_release(slot->object);
+    kiln_buffer_finish(&store->handles.slots);
+}
+
+void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame)
+{
+    kiln_buffer *garbage = &registry->garbage;
+    if (!garbage->size || !kiln_buffer_append(&frame->deletes, garbage->data, garbage->size))
+        return;
+    kiln_buffer_append(&registry->free_ids, garbage->data, garbage->size);
+    garbage->size = 0;
+}
+
+void kiln_registry_finish(kiln_registry *registry)
+{
+    kiln_buffer_finish(&registry->free_ids);
+    kiln_buffer_finish(&registry->garbage);
+}

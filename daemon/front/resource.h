@@ -1,0 +1,68 @@
+/* resource.h: what every resource has, and the registry that counts them. Main thread only.
+ *
+ * A resource is held by its handle and by the resources that use it. Frames hold none: the back end does
+ * everything in order, so a delete that follows a frame cannot reach it. */
+#pragma once
+
+#include "device.h"
+#include "frame.h"
+
+/* One for the daemon. */
+typedef struct {
+    kiln_device device;
+    uint32_t id_count;
+    kiln_buffer free_ids; /* uint32_t */
+    kiln_buffer garbage;  /* uint32_t: ids whose objects the back end has yet to delete */
+    size_t bytes;
+} kiln_registry;
+
+/* One for each session. */
+typedef struct {
+    kiln_registry *registry;
+    kiln_handles handles; /* each object starts with a kiln_resource */
+    size_t count, bytes;
+    uint64_t geometry_version; /* rises when a mesh changes, which outdates the bounds of models */
+} kiln_store;
+
+typedef struct kiln_resource {
+    kiln_store *store;
+    kiln_kind kind;
+    uint32_t references;
+    uint32_t device_id;
+    size_t bytes; /* about what it takes, here and on the device */
+    char label[64];
+    void (*finish)(struct kiln_resource *); /* lets go of what it holds; may be NULL */
+} kiln_resource;
+
+/* A request to create or change a resource, already checked by its layout. A function that takes one
+ * changes nothing if it fails, and leaves the cause in the job. */
+typedef struct {
+    kiln_store *store;
+    uint64_t handle;
+    void *live; /* the resource, unless the handle is new */
+    const kiln_body *body;
+    kiln_frame *frame; /* NULL for the requests that never reach the back end */
+    kiln_job *job;
+} kiln_change;
+
+/* A zeroed resource of `size` bytes, with one reference and no handle yet. NULL if memory runs out. */
+void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void (*finish)(kiln_resource *));
+/* 0 if memory runs out. */
+uint32_t kiln_registry_take_id(kiln_registry *registry);
+void kiln_registry_discard_id(kiln_registry *registry, uint32_t id);
+/* Hands its reference to the change's handle, if that is new. */
+void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, const char *label);
+void kiln_resource_weigh(kiln_resource *resource, size_t bytes);
+/* The resource of a checked handle, with one more reference; NULL for 0. */
+void *kiln_resource_hold(kiln_store *store, uint64_t handle);
+/* Accepts NULL. */
+void kiln_resource_release(void *resource);
+/* Creates a resource that has a device id, with the op that creates its object. NULL if memory runs out. */
+void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, size_t size,
+                                     kiln_op_type type, kiln_op **op);
+
+/* Releases every handle. */
+void kiln_store_finish(kiln_store *store);
+/* Has the frame end by deleting the garbage, whose ids are then free for later frames. */
+void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame);
+void kiln_registry_finish(kiln_registry *registry);

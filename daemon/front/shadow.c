@@ -1,0 +1,117 @@
+#include "shadow.h"
+
+enum { BORDER_TEXELS = 4, MOST_CASCADES = 4 };
+
+#define CASCADE_RATIO 4.0F /* of the far depth of a cascade to its near one */
+#define WIDEST_SPOT_RAD (60 * RADIANS_PER_DEGREE)
+
+static kiln_camera square_camera(uint32_t size)
+{
+    return (kiln_camera){
+        .cx = (float)size / 2, .cy = (float)size / 2, .width = size, .height = size, .samples = 1
+    };
+}
+
+/* Shaders come with points relative to the view's eye, not the light's. */
+static shadow_map finished_map(kiln_camera light, const kiln_camera *view, float reach)
+{
+    kiln_camera_derive(&light);
+    shadow_map map = { light, { .texel_size = 1 / light.fx, .reach = reach } };
+    affine matrix = { light.to_clip[0], light.to_clip[1], light.to_clip[2], light.to_clip[3] };
+    matrix.origin = affine_point(&matrix, view->eye - light.eye);
+    memcpy(map.data.matrix, &matrix, sizeof matrix);
+    return map;
+}
+
+static size_t plan_local(const kiln_light *light, const kiln_camera *view, uint32_t size, shadow_map *out)
+{
+    const bool single = light->type == KILN_LIGHT_SPOT && kiln_light_outer_rad(light) <= WIDEST_SPOT_RAD;
+    kiln_camera camera = square_camera(size);
+    camera.eye = load3(light->position);
+    camera.far = light->range_m > 0 ? light->range_m : INFINITY;
+    camera.near = fminf(1e-4F, camera.far / 1000);
+    camera.fx = camera.fy =
+        (camera.cx - BORDER_TEXELS) / (single ? tanf(fmaxf(kiln_light_outer_rad(light), 1e-3F)) : 1);
+    const size_t count = single ? 1 : 6;
+    for (size_t face = 0; face < count; face++) {
+        f4 axis = { 0 };
+        axis[face / 2] = face % 2 ? -1 : 1;
+        kiln_camera_face(&camera, single ? kiln_light_direction(light) : axis);
+        out[face] = finished_map(camera, view, 0);
+    }
+    return count;
+}
+
+/* The part of the view between two depths, in the light's frame. */
+static box slice_bounds(const kiln_camera *view, const affine *frame, float near, float far)
+{
+    box bounds = BOX_EMPTY;
+    for (int corner = 0; corner < 8; corner++) {
+        const float depth = corner & 4 ? far : near, spread = view->orthographic ? 1 : depth;
+        const float x = ((corner & 1 ? (float)view->width : 0) - view->cx) / view->fx;
+        const float y = (view->cy - (corner & 2 ? (float)view->height : 0)) / view->fy;
+        const f4 point = affine_point(frame, (view->right * x + view->up * y) * spread - view->back * depth);
+        bounds = box_join(bounds, (box){ point, point });
+    }
+    return bounds;
+}
+
+/* Sizes go in steps and the middle keeps to whole texels, so that edges hold still as the view moves. */
+static kiln_camera fit_cascade(kiln_camera light, const kiln_camera *view, box area, float nearest_caster)
+{
+    const f4 half = box_half(area), middle = box_centre(area);
+    const float reach = exp2f(ceilf(4 * log2f(fmaxf(fmaxf(half[0], half[1]), 1e-6F))) / 4);
+    light.fx = light.fy = (light.cx - BORDER_TEXELS) / reach;
+    const float eye_x = dot3(view->eye, light.right), eye_y = dot3(view->eye, light.up);
+    const float x = roundf((middle[0] + eye_x) * light.fx) / light.fx - eye_x;
+    const float y = roundf((middle[1] + eye_y) * light.fx) / light.fx - eye_y;
+    const float start = fminf(nearest_caster, area.min[2]) - reach;
+    light.eye = view->eye + light.right * x + light.up * y - light.back * start;
+    light.far = fmaxf(area.max[2] - start, 0) + reach;
+    return light;
+}
+
+static size_t plan_cascades(const kiln_light *source, const kiln_scene *scene, const kiln_camera *view,
+                            const kiln_buffer *items, uint32_t size, shadow_map *out)
+{
+    kiln_camera light = square_camera(size);
+    light.orthographic = true;
+    kiln_camera_face(&light, kiln_light_direction(source));
+    const affine frame = kiln_camera_frame(&light), view_frame = kiln_camera_frame(view);
+    const box receivers = kiln_items_bounds(items, &frame), seen = kiln_items_bounds(items, &view_frame);
+    const box casters =
+        box_transform(&frame, (box){ scene->bounds.min - view->eye, scene->bounds.max - view->eye });
+
+    float near = fmaxf(seen.min[2], view->near);
+    const float far = fmaxf(fminf(seen.max[2], view->far), near * 1.001F);
+    const float ratio = view->orthographic ? 1 : fminf(far / near, powf(CASCADE_RATIO, MOST_CASCADES));
+    const size_t count = (size_t)fminf(fmaxf(ceilf(logf(ratio) / logf(CASCADE_RATIO)), 1), MOST_CASCADES);
+    for (size_t i = 0; i < count; i++) {
+        const float end = far / powf(ratio, (float)(count - 1 - i) / (float)count);
+        const box slice = slice_bounds(view, &frame, near, end);
+        const box area = { max4(slice.min, receivers.min), min4(slice.max, receivers.max) };
+        out[i] = finished_map(fit_cascade(light, view, area, casters.min[2]), view, end);
+        near = end;
+    }
+    return count;
+}
+
+size_t kiln_shadow_plan(const kiln_light *light, const kiln_scene *scene, const kiln_camera *camera,
+                        const kiln_buffer *items, uint32_t size, shadow_map out[KILN_MAPS_PER_LIGHT])
+{
+    return light->type == KILN_LIGHT_DIRECTIONAL ? plan_cascades(light, scene, camera, items, size, out)
+                                                 : plan_local(light, camera, size, out);
+}
+
+bool kiln_shadow_flatten(const kiln_light *light, f4 plane, affine *out)
+{
+    const f4 direction = kiln_light_direction(light);
+    const float approach = dot3(direction, plane);
+    if (approach > -0.01F)
+        return false;
+    const f4 slide = direction / approach;
+    const affine unit = AFFINE_IDENTITY;
+    *out = (affine){ unit.x - slide * plane[0], unit.y - slide * plane[1], unit.z - slide * plane[2],
+                     -slide * plane[3] };
+    return true;
+}

@@ -1,0 +1,165 @@
+#include "sift.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#define SIFT kiln_sift_avx2
+#else
+#define SIFT kiln_sift_plain
+#endif
+
+typedef float f8 __attribute__((vector_size(32), aligned(4), may_alias));
+typedef int32_t i8 __attribute__((vector_size(32)));
+typedef uint64_t pair __attribute__((aligned(4), may_alias)); /* a vertex's x and y */
+typedef uint64_t pairs4 __attribute__((vector_size(32)));
+
+/* The driver snaps vertices to 1/256 of a pixel and rounds in its own way, so every test leaves this much
+ * of a grid step to spare. It decides the doubtful cases. */
+#define SLACK (1.0F / 64)
+
+#define INLINE static inline __attribute__((always_inline))
+#define SPLAT(value) ((f8){ 0 } + (value))
+
+INLINE f8 select8(i8 mask, f8 yes, f8 no)
+{
+    return (f8)((mask & (i8)yes) | (~mask & (i8)no));
+}
+
+#ifdef __AVX2__
+#define min8 _mm256_min_ps
+#define max8 _mm256_max_ps
+#define floor8 _mm256_floor_ps
+#define bits8(mask) ((uint32_t)_mm256_movemask_ps((f8)(mask)))
+#else
+INLINE f8 min8(f8 a, f8 b)
+{
+    return select8(a < b, a, b);
+}
+
+INLINE f8 max8(f8 a, f8 b)
+{
+    return select8(a > b, a, b);
+}
+
+/* For numbers that an int can hold. */
+INLINE f8 floor8(f8 v)
+{
+    const f8 cut = __builtin_convertvector(__builtin_convertvector(v, i8), f8);
+    return cut + __builtin_convertvector(cut > v, f8);
+}
+
+INLINE uint32_t bits8(i8 mask)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < KILN_LANES; i++)
+        bits |= mask[i] & 1U << i;
+    return bits;
+}
+#endif
+
+INLINE float least8(f8 v)
+{
+    v = min8(v, __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
+    v = min8(v, __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+    return min8(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6))[0];
+}
+
+INLINE f8 row(const f4 *columns, int index, f8 x, f8 y, f8 z)
+{
+    return (x * columns[0][index] + y * columns[1][index]) + (z * columns[2][index] + columns[3][index]);
+}
+
+/* A vertex on the eye's side of the near plane has no place on the grid, and gets NaN. Returns whether
+ * there was one. */
+INLINE bool project(const kiln_sieve *sieve, const mesh_resource *mesh, float *screen, f4 *covered)
+{
+    const f4 m[4] = { sieve->to_grid[0], sieve->to_grid[1], sieve->to_grid[2], sieve->to_grid[3] };
+    f8 left = SPLAT(FLT_MAX), top = left, right = -left, bottom = -left;
+    i8 any_behind = { 0 };
+    const kiln_position_pack *pack = mesh->packs.data,
+                             *end = pack + KILN_COUNT(kiln_position_pack, &mesh->packs);
+    for (f8 *out = (f8 *)screen; pack < end; pack++, out += 2) {
+        const f8 x = *(const f8 *)pack->x, y = *(const f8 *)pack->y, z = *(const f8 *)pack->z;
+        const f8 w = row(m, 3, x, y, z), scale = 1 / w;
+        const i8 behind = ~(row(m, 2, x, y, z) <= w);
+        const f8 gx = (f8)((i8)(row(m, 0, x, y, z) * scale) | behind), gy = row(m, 1, x, y, z) * scale;
+        out[0] = __builtin_shufflevector(gx, gy, 0, 8, 1, 9, 2, 10, 3, 11);
+        out[1] = __builtin_shufflevector(gx, gy, 4, 12, 5, 13, 6, 14, 7, 15);
+        any_behind |= behind;
+        left = min8(gx, left);
+        top = min8(gy, top);
+        right = max8(gx, right);
+        bottom = max8(gy, bottom);
+    }
+    const bool clipped = bits8(any_behind) != 0;
+    *covered = clipped ? (f4){ 0 } - FLT_MAX
+                       : min4(*covered, (f4){ least8(left), least8(top), least8(-right), least8(-bottom) });
+    return clipped;
+}
+
+/* One corner of eight triangles. Plain loads beat the gather instructions on most CPUs. */
+INLINE void corner(const float *screen, const uint32_t *i, f8 *x, f8 *y)
+{
+    const pair *p = (const pair *)screen;
+    const f8 a = (f8)(pairs4){ p[i[0]], p[i[3]], p[i[12]], p[i[15]] };
+    const f8 b = (f8)(pairs4){ p[i[6]], p[i[9]], p[i[18]], p[i[21]] };
+    *x = __builtin_shufflevector(a, b, 0, 2, 8, 10, 4, 6, 12, 14);
+    *y = __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
+}
+
+/* Which of eight triangles may cover a sample, a bit each. */
+INLINE uint32_t judge(const kiln_sieve *sieve, const float *screen, const uint32_t *indices, bool clipped)
+{
+    f8 x0, y0, x1, y1, x2, y2;
+    corner(screen, indices, &x0, &y0);
+    corner(screen, indices + 1, &x1, &y1);
+    corner(screen, indices + 2, &x2, &y2);
+    const f8 left = min8(min8(x0, x1), x2), right = max8(max8(x0, x1), x2);
+    const f8 top = min8(min8(y0, y1), y2), bottom = max8(max8(y0, y1), y2);
+    const f8 area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0);
+    const f8 width = right - left, height = bottom - top;
+    const f8 doubt = (width + height + 1) * SLACK + width * height * 1e-6F;
+    i8 drop = area * sieve->facing < -doubt;
+
+    /* The columns and rows of samples that its bounds hold. */
+    const float slack = sieve->on_grid ? SLACK : 1;
+    const f8 first_x = -floor8(max8(min8(slack - left, SPLAT(0)), SPLAT(-1e9F)));
+    const f8 first_y = -floor8(max8(min8(slack - top, SPLAT(0)), SPLAT(-1e9F)));
+    const f8 last_x = floor8(max8(min8(right + slack, SPLAT(sieve->last_column)), SPLAT(-1)));
+    const f8 last_y = floor8(max8(min8(bottom + slack, SPLAT(sieve->last_row)), SPLAT(-1)));
+    drop |= (first_x > last_x) | (first_y > last_y);
+
+    /* Most small triangles hold just one, and miss it: it is then inside one edge and outside another. */
+    const f8 ax = x0 - first_x, ay = y0 - first_y, bx = x1 - first_x, by = y1 - first_y, cx = x2 - first_x,
+             cy = y2 - first_y;
+    const f8 e0 = ax * by - bx * ay, e1 = bx * cy - cx * by, e2 = cx * ay - ax * cy;
+    const i8 missed = (min8(min8(e0, e1), e2) < -doubt) & (max8(max8(e0, e1), e2) > doubt);
+    if (sieve->on_grid)
+        drop |= missed & (first_x == last_x) & (first_y == last_y);
+
+    if (clipped) {
+        /* NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself */
+        const i8 b0 = x0 != x0, b1 = x1 != x1, b2 = x2 != x2;
+        drop = (drop & ~(b0 | b1 | b2)) | (b0 & b1 & b2);
+    }
+    return bits8(~drop);
+}
+
+uint32_t SIFT(const kiln_sieve *given, const mesh_resource *mesh, float *screen, uint32_t *kept, f4 *covered)
+{
+    const kiln_sieve sieve = *given; /* so that the compiler knows that nothing below writes to it */
+    const bool clipped = project(&sieve, mesh, screen, covered);
+    const uint32_t *indices = mesh->indices.data, triangles = mesh->index_count / 3;
+    uint32_t count = 0;
+    for (uint32_t first = 0; first < triangles; first += KILN_LANES, indices += 3 * KILN_LANES) {
+        uint32_t keep = judge(&sieve, screen, indices, clipped);
+        if (triangles - first < KILN_LANES)
+            keep &= (1U << (triangles - first)) - 1;
+            /* With no branch: one here would be mispredicted about once for each triangle kept. */
+#pragma GCC unroll 8
+        for (uint32_t lane = 0; lane < KILN_LANES; lane++) {
+            kept[count] = first + lane;
+            count += keep >> lane & 1;
+        }
+    }
+    return count;
+}

@@ -1,0 +1,172 @@
+/* vector.h: three-dimensional maths on the compiler's four-lane vectors, so that it is SIMD and still reads
+ * as arithmetic. The fourth lane of a point or a direction is 0. */
+#pragma once
+
+#include <float.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef float f4 __attribute__((vector_size(16)));
+typedef int32_t i4 __attribute__((vector_size(16)));
+
+/* Columns: three axes and the origin. */
+typedef struct {
+    f4 x, y, z, origin;
+} affine;
+
+/* Empty if min > max. */
+typedef struct {
+    f4 min, max;
+} box;
+
+#define AFFINE_IDENTITY ((affine){ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, { 0 } })
+#define BOX_EMPTY ((box){ { FLT_MAX, FLT_MAX, FLT_MAX }, { -FLT_MAX, -FLT_MAX, -FLT_MAX } })
+#define RADIANS_PER_DEGREE ((float)M_PI / 180)
+
+static inline f4 load3(const float *v)
+{
+    return (f4){ v[0], v[1], v[2] };
+}
+
+static inline void store3(float *out, f4 v)
+{
+    memcpy(out, &v, 3 * sizeof(float));
+}
+
+static inline f4 load4(const void *v)
+{
+    f4 loaded;
+    memcpy(&loaded, v, sizeof loaded);
+    return loaded;
+}
+
+static inline void store4(float *out, f4 v)
+{
+    memcpy(out, &v, sizeof v);
+}
+
+static inline f4 select4(i4 mask, f4 yes, f4 no)
+{
+    return (f4)((mask & (i4)yes) | (~mask & (i4)no));
+}
+
+static inline f4 min4(f4 a, f4 b)
+{
+    return select4(a < b, a, b);
+}
+
+static inline f4 max4(f4 a, f4 b)
+{
+    return select4(a > b, a, b);
+}
+
+static inline f4 abs4(f4 v)
+{
+    return (f4)((i4)v & INT32_MAX);
+}
+
+static inline bool all4(i4 mask)
+{
+    return mask[0] & mask[1] & mask[2] & mask[3];
+}
+
+/* For the fields where all 0 picks a default. */
+static inline f4 or_default(f4 v, f4 fallback)
+{
+    return all4(v == 0) ? fallback : v;
+}
+
+static inline float dot3(f4 a, f4 b)
+{
+    const f4 product = a * b;
+    return product[0] + product[1] + product[2];
+}
+
+static inline f4 cross3(f4 a, f4 b)
+{
+    const f4 turned =
+        a * __builtin_shufflevector(b, b, 1, 2, 0, 3) - __builtin_shufflevector(a, a, 1, 2, 0, 3) * b;
+    return __builtin_shufflevector(turned, turned, 1, 2, 0, 3);
+}
+
+static inline float length3(f4 v)
+{
+    return sqrtf(dot3(v, v));
+}
+
+static inline float largest3(f4 v)
+{
+    const float two = v[0] > v[1] ? v[0] : v[1];
+    return two > v[2] ? two : v[2];
+}
+
+/* Of any finite length; 0 stays 0. */
+static inline f4 normalize3(f4 v)
+{
+    const float largest = largest3(abs4(v));
+    return largest > 0 ? v / largest / length3(v / largest) : v;
+}
+
+/* From 16 floats at any alignment, where all 0 means identity. */
+static inline affine affine_load(const void *matrix)
+{
+    const char *bytes = matrix;
+    const i4 xyz = { -1, -1, -1, 0 };
+    const f4 last = load4(bytes + 48);
+    if (last[3] == 0)
+        return AFFINE_IDENTITY;
+    return (affine){ (f4)((i4)load4(bytes) & xyz), (f4)((i4)load4(bytes + 16) & xyz),
+                     (f4)((i4)load4(bytes + 32) & xyz), (f4)((i4)last & xyz) };
+}
+
+static inline f4 affine_direction(const affine *m, f4 v)
+{
+    return m->x * v[0] + m->y * v[1] + m->z * v[2];
+}
+
+static inline f4 affine_point(const affine *m, f4 p)
+{
+    return affine_direction(m, p) + m->origin;
+}
+
+/* First b, then a. */
+static inline affine affine_times(const affine *a, const affine *b)
+{
+    return (affine){ affine_direction(a, b->x), affine_direction(a, b->y), affine_direction(a, b->z),
+                     affine_point(a, b->origin) };
+}
+
+static inline bool affine_mirrors(const affine *m)
+{
+    return dot3(cross3(m->x, m->y), m->z) < 0;
+}
+
+static inline f4 box_centre(box b)
+{
+    return b.min * 0.5F + b.max * 0.5F;
+}
+
+static inline f4 box_half(box b)
+{
+    return b.max * 0.5F - b.min * 0.5F;
+}
+
+static inline bool box_is_empty(box b)
+{
+    return b.min[0] > b.max[0];
+}
+
+static inline box box_join(box a, box b)
+{
+    return (box){ min4(a.min, b.min), max4(a.max, b.max) };
+}
+
+/* A box round the transformed box, which must not be empty. */
+static inline box box_transform(const affine *m, box b)
+{
+    const affine sizes = { abs4(m->x), abs4(m->y), abs4(m->z), { 0 } };
+    const f4 centre = affine_point(m, box_centre(b)), half = affine_direction(&sizes, box_half(b));
+    return (box){ centre - half, centre + half };
+}

@@ -1,0 +1,100 @@
+/* kilnd: the Kiln render server. */
+#include "server.h"
+
+#include <popt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2, EXIT_NO_GL = 3 };
+enum { LISTEN = 1, SMP, DEVICE, SET, PRIVATE, SETTINGS, VERSION };
+
+static const struct poptOption flags[] = {
+    { "listen", 0, POPT_ARG_STRING, NULL, LISTEN,
+      "Where clients connect, such as ipc:///path/to/kilnd.sock; may be repeated. "
+      "By default, where clients look when told nothing",
+      "ENDPOINT" },
+    { "smp", 0, POPT_ARG_STRING, NULL, SMP, "Whether the back end has its own thread (default: 1)", "0|1" },
+    { "device", 0, POPT_ARG_STRING, NULL, DEVICE, "The device to draw with, as `kiln doctor` numbers them",
+      "N" },
+    { "set", 0, POPT_ARG_STRING, NULL, SET,
+      "A setting of the daemon, or a default for its targets; may be repeated", "KEY=VALUE" },
+    { "settings", 0, POPT_ARG_NONE, NULL, SETTINGS, "List the settings and exit", NULL },
+    { "version", 0, POPT_ARG_NONE, NULL, VERSION, "Print the version and exit", NULL },
+    { "private", 0, POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, NULL, PRIVATE, NULL, NULL },
+    POPT_AUTOHELP POPT_TABLEEND
+};
+
+typedef struct {
+    kiln_server_options options;
+    char **values; /* of the flags, which the options borrow */
+    const char **endpoints;
+    bool done;
+} command_line;
+
+static kiln_status apply_flag(command_line *line, int flag, char *value, kiln_error *err)
+{
+    kiln_settings *settings = &line->options.settings;
+    const char **endpoint = line->endpoints;
+    char *equals = flag == SET ? strchr(value, '=') : NULL;
+    switch (flag) {
+    case SMP: return kiln_settings_parse(settings, "smp", value, err);
+    case DEVICE: return kiln_settings_parse(settings, "device", value, err);
+    case SET:
+        if (!equals)
+            return kiln_fail(err, KILN_ERR_INVALID, "--set is \"%s\"; use KEY=VALUE", value);
+        *equals = '\0';
+        return kiln_settings_parse(settings, value, equals + 1, err);
+    case LISTEN:
+        while (*endpoint)
+            endpoint++;
+        *endpoint = value;
+        break;
+    case PRIVATE: line->options.is_private = true; break;
+    case SETTINGS: kiln_settings_describe(stdout); break;
+    default: puts("kilnd " KILN_VERSION); break;
+    }
+    line->done |= flag == SETTINGS || flag == VERSION;
+    return KILN_OK;
+}
+
+static kiln_status parse(command_line *line, poptContext context, kiln_error *err)
+{
+    if (!line->values || !line->endpoints)
+        return kiln_fail_memory(err);
+    int flag;
+    for (char **value = line->values; (flag = poptGetNextOpt(context)) > 0; value++)
+        KILN_TRY(apply_flag(line, flag, *value = poptGetOptArg(context), err));
+    if (flag != -1)
+        return kiln_fail(err, KILN_ERR_INVALID, "%s: %s; try --help", poptBadOption(context, 0),
+                         poptStrerror(flag));
+    if (poptPeekArg(context))
+        return kiln_fail(err, KILN_ERR_INVALID, "unexpected argument \"%s\"; try --help",
+                         poptPeekArg(context));
+    return KILN_OK;
+}
+
+int main(int argc, const char **argv)
+{
+    command_line line = { .options.settings = kiln_settings_default(),
+                          .values = calloc(argc, sizeof(char *)),
+                          .endpoints = calloc(argc, sizeof(char *)) };
+    line.options.endpoints = line.endpoints;
+    poptContext context = poptGetContext("kilnd", argc, argv, flags, 0);
+    poptSetOtherOptionHelp(
+        context,
+        "[OPTION]...\n\nThe Kiln render server. It draws its clients' frames until SIGINT or SIGTERM.\n"
+        "It needs no GPU and no display.\n");
+    kiln_error error = { 0 };
+    kiln_status status = parse(&line, context, &error);
+    if (status)
+        kiln_server_complain(&line.options, &error);
+    else if (!line.done)
+        status = kiln_server_run(&line.options);
+
+    for (int i = 0; line.values && i < argc; i++)
+        free(line.values[i]);
+    free(line.values);
+    free(line.endpoints);
+    poptFreeContext(context);
+    return status == KILN_OK ? EXIT_SUCCESS : status == KILN_ERR_DEVICE ? EXIT_NO_GL : EXIT_USAGE;
+}

@@ -1,0 +1,72 @@
+/* report.c: what the daemon says of itself. docs/protocol.md lists the fields. */
+#include "clock.h"
+#include "state.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+json_t *kiln_server_greeting(const kiln_server *server, const kiln_session *session)
+{
+    return json_pack("{s:s, s:i, s:I, s:[], s:{s:i, s:i, s:i}, s:{s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:i}}",
+                     "version", KILN_VERSION, "protocol", KILN_PROTOCOL_VERSION, "session",
+                     (json_int_t)session->id, "features", "credit", "requests", KILN_CREDIT_REQUESTS,
+                     "frames", KILN_CREDIT_FRAMES, "bytes", KILN_CREDIT_BYTES, "limits", "side",
+                     kiln_back_device(server->back)->max_side, "message_bytes", KILN_MAX_MESSAGE_BYTES,
+                     "blobs", KILN_MAX_BLOBS, "vertices", KILN_MAX_VERTICES, "indices", KILN_MAX_INDICES,
+                     "parts", KILN_MAX_PARTS, "views", KILN_MAX_VIEWS, "lights", KILN_MAX_LIGHTS);
+}
+
+/* One of the kernel's figures for this process, which it gives in KiB. */
+static json_int_t memory_bytes(const char *key)
+{
+    FILE *file = fopen("/proc/self/status", "re");
+    json_int_t bytes = 0;
+    char line[256];
+    while (file && fgets(line, sizeof line, file))
+        if (strncmp(line, key, strlen(key)) == 0)
+            bytes = strtoll(line + strlen(key), NULL, 10) * 1024;
+    if (file)
+        fclose(file);
+    return bytes;
+}
+
+static json_t *describe_device(const kiln_server *server)
+{
+    const kiln_device *device = kiln_back_device(server->back);
+    const uint32_t path = server->settings.geometry_path;
+    return json_pack("{s:i, s:i, s:o, s:o, s:o, s:b, s:i, s:i, s:i, s:s, s:s}", "index", device->index,
+                     "count", device->count, "renderer", kiln_json_text(device->renderer), "vendor",
+                     kiln_json_text(device->vendor), "version", kiln_json_text(device->version), "software",
+                     device->software, "threads", device->threads, "max_side", device->max_side,
+                     "max_samples", device->max_samples, "geometry_path",
+                     kiln_takes_cpu_path(path, device) ? "cpu" : "gpu", "simd",
+                     kiln_merger_simd(&server->front.batcher.merger));
+}
+
+static json_t *describe_session(const kiln_session *session)
+{
+    return json_pack("{s:I, s:o, s:s, s:I, s:i, s:I, s:I}", "id", (json_int_t)session->id, "name",
+                     kiln_json_text(session->name), "mode",
+                     session->mode == KILN_MODE_LATEST ? "latest" : "queue", "frames",
+                     (json_int_t)session->frames, "queued", session->waiting + session->away, "resources",
+                     (json_int_t)session->store.count, "resource_bytes", (json_int_t)session->store.bytes);
+}
+
+json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker)
+{
+    json_t *sessions = json_array(), *operators = json_array();
+    KILN_EACH(kiln_session *const, session, &server->sessions)
+        if (*session != asker && !(*session)->closed)
+            json_array_append_new(sessions, describe_session(*session));
+    for (const char *const *name = kiln_operator_names; *name; name++)
+        json_array_append_new(operators, json_string(*name));
+
+    const kiln_back_counts counts = kiln_back_get_counts(server->back);
+    return json_pack("{s:s, s:i, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o}", "version",
+                     KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000,
+                     "smp", server->settings.smp, "frames", (json_int_t)server->frames, "dropped",
+                     (json_int_t)server->dropped, "resource_bytes", (json_int_t)server->front.registry.bytes,
+                     "gl_objects", (json_int_t)counts.objects, "programs", (json_int_t)counts.programs,
+                     "rss_bytes", memory_bytes("VmRSS:"), "peak_rss_bytes", memory_bytes("VmHWM:"),
+                     "operators", operators, "device", describe_device(server), "sessions", sessions);
+}

@@ -1,0 +1,138 @@
+#include "router.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { LINGER_MS = 100 };
+
+static bool set_option(void *socket, int option, int value)
+{
+    return zmq_setsockopt(socket, option, &value, sizeof value) == 0;
+}
+
+kiln_status kiln_router_open(kiln_router *router, kiln_listener *listeners, size_t count, kiln_error *err)
+{
+    const int64_t largest_part = KILN_MAX_MESSAGE_BYTES;
+    const uid_t owner = geteuid();
+    router->context = zmq_ctx_new();
+    router->socket = zmq_socket(router->context, ZMQ_ROUTER);
+    router->monitor = zmq_socket(router->context, ZMQ_PAIR);
+    /* Without ROUTER_MANDATORY, what cannot be delivered would vanish without a word. */
+    bool ready = set_option(router->socket, ZMQ_ROUTER_MANDATORY, 1) &&
+                 set_option(router->socket, ZMQ_LINGER, LINGER_MS) &&
+                 set_option(router->monitor, ZMQ_RCVHWM, 0) &&
+                 zmq_setsockopt(router->socket, ZMQ_MAXMSGSIZE, &largest_part, sizeof largest_part) == 0 &&
+                 zmq_setsockopt(router->socket, ZMQ_IPC_FILTER_UID, &owner, sizeof owner) == 0 &&
+                 zmq_socket_monitor(router->socket, "inproc://monitor", ZMQ_EVENT_DISCONNECTED) == 0 &&
+                 zmq_connect(router->monitor, "inproc://monitor") == 0;
+    for (size_t i = 0; ready && i < count; i++) {
+        ready = set_option(router->socket, ZMQ_USE_FD, listeners[i].fd) &&
+                zmq_bind(router->socket, listeners[i].endpoint) == 0;
+        listeners[i].fd = -1;
+    }
+    return ready ? KILN_OK
+                 : kiln_fail(err, KILN_ERR_MEMORY, "cannot open the socket: %s", zmq_strerror(errno));
+}
+
+void kiln_router_close(kiln_router *router)
+{
+    if (router->socket) {
+        zmq_socket_monitor(router->socket, NULL, 0);
+        zmq_close(router->socket);
+    }
+    if (router->monitor)
+        zmq_close(router->monitor);
+    if (router->context)
+        zmq_ctx_term(router->context);
+}
+
+static kiln_blob blob_of(kiln_message *message, size_t part)
+{
+    if (part >= message->part_count)
+        return (kiln_blob){ 0 };
+    return (kiln_blob){ zmq_msg_data(&message->parts[part]), zmq_msg_size(&message->parts[part]) };
+}
+
+/* Returns how many parts there were, which may be more than were kept. */
+static size_t receive_parts(kiln_router *router, kiln_message *out)
+{
+    size_t count = 0;
+    for (bool more = true; more; count++) {
+        zmq_msg_t extra, *part = count < KILN_LENGTH(out->parts) ? &out->parts[out->part_count++] : &extra;
+        zmq_msg_init(part);
+        more = zmq_msg_recv(part, router->socket, ZMQ_DONTWAIT) >= 0 && zmq_msg_more(part);
+        out->bytes += count ? zmq_msg_size(part) : 0;
+        if (part == &extra)
+            zmq_msg_close(part);
+    }
+    return count;
+}
+
+bool kiln_router_receive(kiln_router *router, kiln_peer *peer, kiln_message *out, kiln_error *fault)
+{
+    const int size = zmq_recv(router->socket, peer->bytes, sizeof peer->bytes, ZMQ_DONTWAIT);
+    if (size < 0)
+        return false;
+    peer->size = (uint8_t)size;
+    out->part_count = out->bytes = out->blobs.count = 0;
+    const size_t parts = receive_parts(router, out);
+    out->body = blob_of(out, 1);
+    for (size_t i = 2; i < out->part_count; i++)
+        out->blobs.items[out->blobs.count++] = blob_of(out, i);
+
+    if (kiln_header_read(blob_of(out, 0), &out->header, fault))
+        return true;
+    if (parts > out->part_count)
+        kiln_error_format(fault, KILN_ERR_LIMIT, "the message has %zu blobs; the limit is %d", parts - 2,
+                          KILN_MAX_BLOBS);
+    else if (out->bytes > KILN_MAX_MESSAGE_BYTES)
+        kiln_error_format(fault, KILN_ERR_LIMIT, "the message has %zu bytes; the limit is %d", out->bytes,
+                          KILN_MAX_MESSAGE_BYTES);
+    return true;
+}
+
+void kiln_message_finish(kiln_message *message)
+{
+    while (message->part_count)
+        zmq_msg_close(&message->parts[--message->part_count]);
+}
+
+bool kiln_router_lost_someone(kiln_router *router)
+{
+    bool lost = false;
+    while (zmq_recv(router->monitor, NULL, 0, ZMQ_DONTWAIT) >= 0)
+        lost = true;
+    return lost;
+}
+
+static void pixels_have_left(void *bytes, void *pixels)
+{
+    (void)bytes;
+    kiln_pixels_release(pixels);
+}
+
+kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_message_type type,
+                               uint32_t request, kiln_blob body, kiln_buffer *pixels)
+{
+    /* Only the first part can be refused. */
+    if (zmq_send(router->socket, peer->bytes, peer->size, ZMQ_SNDMORE | ZMQ_DONTWAIT) < 0)
+        return errno == EAGAIN ? KILN_PEER_FULL : KILN_PEER_GONE;
+    const kiln_header header = { KILN_MAGIC, KILN_PROTOCOL_VERSION, type, request, 0 };
+    const size_t count = pixels ? KILN_COUNT(kiln_pixels *, pixels) : 0;
+    zmq_send(router->socket, &header, sizeof header, ZMQ_SNDMORE | ZMQ_DONTWAIT);
+    zmq_send(router->socket, body.data ? body.data : "", body.size, ZMQ_DONTWAIT | (count ? ZMQ_SNDMORE : 0));
+    for (size_t i = 0; i < count; i++) {
+        kiln_pixels *block = *KILN_AT(kiln_pixels *, pixels, i);
+        zmq_msg_t part;
+        if (zmq_msg_init_data(&part, block->bytes, block->size, pixels_have_left, block) != 0) {
+            kiln_pixels_release(block);
+            zmq_msg_init(&part); /* the client will see that the image is missing */
+        }
+        if (zmq_msg_send(&part, router->socket, ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0)) < 0)
+            zmq_msg_close(&part);
+    }
+    if (pixels)
+        pixels->size = 0;
+    return KILN_SENT;
+}

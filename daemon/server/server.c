@@ -1,0 +1,146 @@
+#include "server.h"
+#include "clock.h"
+#include "turns.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+
+enum { MOST_LISTENERS = 16, PING_MS = 2000, PING_AFTER_LOSS_MS = 20, RETRY_SEND_MS = 20 };
+
+typedef struct {
+    kiln_listener listeners[MOST_LISTENERS];
+    size_t count;
+    int signal_fd, lifeline_fd;
+} doors;
+
+static kiln_status open_listeners(doors *ways, const kiln_server_options *options, kiln_error *err)
+{
+    char fallback[KILN_ENDPOINT_BYTES];
+    if (options->is_private)
+        KILN_TRY(kiln_listener_inherit(&ways->listeners[ways->count++], err));
+    for (const char *const *endpoint = options->endpoints; endpoint && *endpoint; endpoint++) {
+        if (ways->count == MOST_LISTENERS)
+            return kiln_fail(err, KILN_ERR_LIMIT, "a daemon can listen on at most %d endpoints",
+                             MOST_LISTENERS);
+        KILN_TRY(kiln_listener_open(&ways->listeners[ways->count++], *endpoint, err));
+    }
+    if (ways->count)
+        return KILN_OK;
+    KILN_TRY(kiln_endpoint_default(fallback, true, err));
+    return kiln_listener_open(&ways->listeners[ways->count++], fallback, err);
+}
+
+/* Blocked before any thread starts, so that every thread leaves them to the main loop. */
+static kiln_status catch_signals(doors *ways, kiln_error *err)
+{
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigprocmask(SIG_BLOCK, &stops, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    ways->signal_fd = signalfd(-1, &stops, SFD_CLOEXEC);
+    return ways->signal_fd >= 0
+               ? KILN_OK
+               : kiln_fail(err, KILN_ERR_MEMORY, "cannot catch signals: %s", strerror(errno));
+}
+
+static kiln_status start(kiln_server *server, doors *ways, const kiln_server_options *options,
+                         kiln_error *err)
+{
+    KILN_TRY(catch_signals(ways, err));
+    KILN_TRY(open_listeners(ways, options, err));
+    KILN_TRY(kiln_queue_init(&server->queue, err));
+    KILN_TRY(kiln_back_create(&server->settings, &server->queue, &server->pixels, &server->back, err));
+    kiln_front_init(&server->front, kiln_back_device(server->back));
+    KILN_TRY(kiln_router_open(&server->router, ways->listeners, ways->count, err));
+    for (size_t i = options->is_private; i < ways->count; i++)
+        fprintf(stderr, "kilnd: listening on %s with %s\n", ways->listeners[i].endpoint,
+                kiln_back_device(server->back)->renderer);
+    return KILN_OK;
+}
+
+static void loop(kiln_server *server, const doors *ways)
+{
+    enum { CLIENTS, MONITOR, BACK_END, SIGNALS, LIFELINE };
+    zmq_pollitem_t items[] = {
+        [CLIENTS] = { .socket = server->router.socket, .events = ZMQ_POLLIN },
+        [MONITOR] = { .socket = server->router.monitor, .events = ZMQ_POLLIN },
+        [BACK_END] = { .fd = server->queue.wake_fd, .events = ZMQ_POLLIN },
+        [SIGNALS] = { .fd = ways->signal_fd, .events = ZMQ_POLLIN },
+        [LIFELINE] = { .fd = ways->lifeline_fd, .events = ZMQ_POLLIN },
+    };
+    double ping_at_ms = 0;
+    while (!items[SIGNALS].revents && !items[LIFELINE].revents) {
+        if (items[BACK_END].revents)
+            kiln_turns_collect(server);
+        if (items[CLIENTS].revents)
+            kiln_turns_receive(server);
+        if (items[MONITOR].revents && kiln_router_lost_someone(&server->router))
+            ping_at_ms = fmin(ping_at_ms, kiln_now_ms() + PING_AFTER_LOSS_MS);
+        if (kiln_now_ms() >= ping_at_ms) {
+            kiln_turns_ping(server);
+            ping_at_ms = kiln_now_ms() + PING_MS;
+        }
+        kiln_turns_flush(server); /* finished frames leave before the next one is worked on */
+
+        bool busy = kiln_turns_serve(server);
+        if (!kiln_back_is_threaded(server->back)) {
+            busy |= kiln_back_step(server->back);
+            busy |= kiln_turns_collect(server);
+        }
+        const bool blocked = kiln_turns_flush(server);
+        const long idle_ms = server->sessions.size ? (long)fmax(ping_at_ms - kiln_now_ms() + 1, 0) : -1;
+        zmq_poll(items, KILN_LENGTH(items) - (ways->lifeline_fd < 0),
+                 busy      ? 0
+                 : blocked ? RETRY_SEND_MS
+                           : idle_ms);
+    }
+}
+
+static void stop(kiln_server *server, doors *ways)
+{
+    const kiln_error farewell = { KILN_ERR_DISCONNECTED, "the daemon is stopping" };
+    KILN_EACH(kiln_session *, session, &server->sessions) {
+        if (!(*session)->closed)
+            kiln_peer_refuse(&server->router, &(*session)->peer, KILN_MSG_CLOSED, 0, &farewell);
+        kiln_session_close(*session, &server->spare);
+    }
+    if (server->back) {
+        kiln_back_destroy(server->back);
+        kiln_turns_collect(server);
+        kiln_turns_flush(server);
+    }
+    kiln_router_close(&server->router);
+    for (size_t i = 0; i < ways->count; i++)
+        kiln_listener_close(&ways->listeners[i]);
+    kiln_front_finish(&server->front);
+    kiln_queue_finish(&server->queue);
+    kiln_pixel_pool_trim(&server->pixels);
+    kiln_requests_free(&server->spare);
+    kiln_buffer_finish(&server->sessions);
+}
+
+void kiln_server_complain(const kiln_server_options *options, const kiln_error *error)
+{
+    if (!options->is_private || send(KILN_PRIVATE_LIFELINE_FD, error, sizeof *error, MSG_NOSIGNAL) < 0)
+        fprintf(stderr, "kilnd: %s\n", error->message);
+}
+
+kiln_status kiln_server_run(const kiln_server_options *options)
+{
+    kiln_error error = { 0 };
+    kiln_server server = { .settings = options->settings,
+                           .pixels = KILN_PIXEL_POOL_INIT,
+                           .started_ms = kiln_now_ms() };
+    doors ways = { .lifeline_fd = options->is_private ? KILN_PRIVATE_LIFELINE_FD : -1 };
+    const kiln_status status = start(&server, &ways, options, &error);
+    if (!status)
+        loop(&server, &ways);
+    else
+        kiln_server_complain(options, &error); /* before the socket closes, which is when a client looks */
+    stop(&server, &ways);
+    return status;
+}

@@ -1,0 +1,151 @@
+#include "session.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+kiln_request *kiln_request_acquire(kiln_jobs *spare)
+{
+    kiln_request *request = (kiln_request *)kiln_jobs_pop(spare);
+    return request ? request : calloc(1, sizeof *request);
+}
+
+static void release_pixels(kiln_job *job)
+{
+    KILN_EACH(kiln_pixels *, pixels, &job->pixels)
+        kiln_pixels_release(*pixels);
+    job->pixels.size = 0;
+}
+
+void kiln_request_release(kiln_jobs *spare, kiln_request *request)
+{
+    kiln_job *job = &request->job;
+    kiln_message_finish(&request->message);
+    release_pixels(job);
+    job->images.size = job->stats.size = request->answer.size = 0;
+    job->error.code = KILN_OK;
+    job->timings = (kiln_timings){ 0 };
+    kiln_jobs_push(spare, job);
+}
+
+void kiln_requests_free(kiln_jobs *spare)
+{
+    for (kiln_job *job; (job = kiln_jobs_pop(spare));) {
+        kiln_buffer_finish(&job->images);
+        kiln_buffer_finish(&job->pixels);
+        kiln_buffer_finish(&job->stats);
+        kiln_buffer_finish(&((kiln_request *)job)->answer);
+        free(job);
+    }
+}
+
+static int append_text(const char *text, size_t size, void *buffer)
+{
+    return kiln_buffer_append(buffer, text, size) ? 0 : -1;
+}
+
+/* Takes the reference. */
+static bool write_json(kiln_buffer *out, json_t *json)
+{
+    out->size = 0;
+    const bool written =
+        json && json_dump_callback(json, append_text, out, JSON_COMPACT | JSON_REAL_PRECISION(7)) == 0;
+    json_decref(json);
+    return written;
+}
+
+kiln_status kiln_request_set_answer(kiln_request *request, json_t *answer, kiln_error *err)
+{
+    return write_json(&request->answer, answer) ? KILN_OK : kiln_fail_memory(err);
+}
+
+kiln_status kiln_session_admit(kiln_session *session, kiln_request *request, kiln_error *err)
+{
+    static const kiln_credit limit = { KILN_CREDIT_REQUESTS, KILN_CREDIT_FRAMES, KILN_CREDIT_BYTES };
+    const kiln_header *header = &request->message.header;
+    /* The count wraps round. One that is behind ours, or ahead of what was sent, returns nothing. */
+    const uint32_t newly_taken = header->taken - (uint32_t)session->taken;
+    if (newly_taken <= session->answered - session->taken)
+        for (uint32_t i = 0; i < newly_taken; i++)
+            kiln_credit_refund(&session->spent, &session->untaken[session->taken++ % KILN_CREDIT_REQUESTS]);
+
+    request->session = session;
+    request->cost = (kiln_credit){ 1, header->type == KILN_MSG_FRAME, request->message.bytes };
+    if (!kiln_credit_allows(&limit, &session->spent, &request->cost))
+        return kiln_fail(err, KILN_ERR_PROTOCOL,
+                         "credit is overspent: %" PRIu64 " requests, %" PRIu64 " frames and %" PRIu64
+                         " bytes were outstanding, of %d, %d and %d; "
+                         "the header's `taken` is %u, of %" PRIu64 " replies sent",
+                         session->spent.requests, session->spent.frames, session->spent.bytes,
+                         KILN_CREDIT_REQUESTS, KILN_CREDIT_FRAMES, KILN_CREDIT_BYTES, header->taken,
+                         session->answered);
+    kiln_credit_spend(&session->spent, &request->cost);
+    return KILN_OK;
+}
+
+static kiln_status write_result(kiln_job *job, kiln_buffer *out)
+{
+    KILN_TRY(
+        kiln_record_append(out, KILN_RECORD_TIMINGS, &job->timings, 1, sizeof job->timings, &job->error));
+    if (job->images.size)
+        KILN_TRY(kiln_record_append(out, KILN_RECORD_IMAGE, job->images.data,
+                                    KILN_COUNT(kiln_image_record, &job->images), sizeof(kiln_image_record),
+                                    &job->error));
+    if (job->stats.size)
+        KILN_TRY(kiln_record_append(out, KILN_RECORD_STATS, job->stats.data,
+                                    KILN_COUNT(kiln_stats, &job->stats), sizeof(kiln_stats), &job->error));
+    return KILN_OK;
+}
+
+void kiln_session_answer(kiln_session *session, kiln_request *request)
+{
+    kiln_job *job = &request->job;
+    kiln_message_finish(&request->message);
+    if (!job->error.code && request->message.header.type == KILN_MSG_FRAME)
+        write_result(job, &request->answer);
+    if (job->error.code) {
+        release_pixels(job);
+        write_json(&request->answer, kiln_json_from_error(&job->error));
+    }
+    kiln_jobs_push(&session->outbox, job);
+}
+
+void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *spare)
+{
+    while (session->outbox.first) {
+        kiln_request *request = (kiln_request *)session->outbox.first;
+        const kiln_header *asked = &request->message.header;
+        const kiln_message_type type = request->job.error.code         ? KILN_MSG_ERROR
+                                       : asked->type == KILN_MSG_FRAME ? KILN_MSG_RESULT
+                                                                       : KILN_MSG_DONE;
+        const kiln_blob body = request->answer.size
+                                   ? (kiln_blob){ request->answer.data, request->answer.size }
+                                   : (kiln_blob){ "{}", 2 };
+        const kiln_delivery delivery =
+            kiln_router_send(router, &session->peer, type, asked->request, body, &request->job.pixels);
+        if (delivery == KILN_PEER_GONE)
+            kiln_session_close(session, spare);
+        if (delivery != KILN_SENT)
+            return;
+        session->untaken[session->answered++ % KILN_CREDIT_REQUESTS] = request->cost;
+        kiln_request_release(spare, (kiln_request *)kiln_jobs_pop(&session->outbox));
+    }
+}
+
+void kiln_session_close(kiln_session *session, kiln_jobs *spare)
+{
+    kiln_jobs_join(&session->inbox, session->outbox);
+    session->outbox = (kiln_jobs){ 0 };
+    for (kiln_job *job; (job = kiln_jobs_pop(&session->inbox));)
+        kiln_request_release(spare, (kiln_request *)job);
+    kiln_store_finish(&session->store);
+    session->closed = true;
+}
+
+void kiln_peer_refuse(kiln_router *router, const kiln_peer *peer, kiln_message_type type, uint32_t request,
+                      const kiln_error *error)
+{
+    kiln_buffer body = { 0 };
+    if (write_json(&body, kiln_json_from_error(error)))
+        kiln_router_send(router, peer, type, request, (kiln_blob){ body.data, body.size }, NULL);
+    kiln_buffer_finish(&body);
+}

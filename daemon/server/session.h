@@ -1,0 +1,63 @@
+/* session.h: one client: its resources, the requests that it has waiting, and its credit.
+ *
+ * A request is received, waits in the inbox, is served, may go to the back end in a frame, and is answered.
+ * Its credit comes back only when the client says that it has taken the answer, so everything here is
+ * bounded by the credit. */
+#pragma once
+
+#include "router.h"
+#include "shader.h"
+
+enum { KILN_CREDIT_REQUESTS = 256, KILN_CREDIT_FRAMES = 4, KILN_CREDIT_BYTES = 128 << 20 };
+
+typedef struct kiln_session kiln_session;
+
+typedef struct {
+    kiln_job job; /* first, so that a job is its request; it also links the request into lists */
+    kiln_session *session;
+    kiln_message message;
+    kiln_credit cost;
+    kiln_buffer answer; /* the reply's body */
+
+    shader_resource *shader; /* being compiled, to go under this handle */
+    uint64_t shader_handle;
+} kiln_request;
+
+struct kiln_session {
+    uint64_t id;
+    kiln_peer peer;
+    char name[64];
+    kiln_mode mode;
+    kiln_store store;
+
+    kiln_jobs inbox, outbox; /* the second holds answers that the connection had no room for */
+    uint32_t waiting;        /* in the inbox */
+    uint32_t away;           /* at the back end; the session is not freed until they return */
+    bool compiling;          /* it is not served until its shader returns */
+    bool closed;
+
+    kiln_credit spent;
+    kiln_credit untaken[KILN_CREDIT_REQUESTS]; /* the costs of the answers sent, by their number */
+    uint64_t answered, taken;
+
+    uint64_t frames;
+};
+
+/* Requests are recycled through `spare`. NULL if memory runs out. */
+kiln_request *kiln_request_acquire(kiln_jobs *spare);
+void kiln_request_release(kiln_jobs *spare, kiln_request *request);
+void kiln_requests_free(kiln_jobs *spare);
+/* Takes the reference. */
+kiln_status kiln_request_set_answer(kiln_request *request, json_t *answer, kiln_error *err);
+
+/* Refunds what the client has taken, and charges for the request. Fails if it cannot pay. */
+kiln_status kiln_session_admit(kiln_session *session, kiln_request *request, kiln_error *err);
+/* Writes the request's reply from its outcome, and queues it. */
+void kiln_session_answer(kiln_session *session, kiln_request *request);
+/* Sends queued replies while there is room. Closes the session if the client has gone. */
+void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *spare);
+/* Releases its resources and its requests. It is freed once none is away. */
+void kiln_session_close(kiln_session *session, kiln_jobs *spare);
+/* Tells a peer of an error outside any session's credit, if there is room to. */
+void kiln_peer_refuse(kiln_router *router, const kiln_peer *peer, kiln_message_type type, uint32_t request,
+                      const kiln_error *error);

@@ -1,0 +1,34 @@
+/* state.h: what the server's files share. Main thread only. */
+#pragma once
+
+#include "back.h"
+#include "front.h"
+#include "session.h"
+
+typedef struct {
+    kiln_settings settings;
+    kiln_router router;
+    kiln_front front;
+    kiln_queue queue;
+    kiln_pixel_pool pixels;
+    kiln_back *back;
+
+    kiln_buffer sessions; /* kiln_session *, in the order of their next turns */
+    kiln_jobs spare;      /* requests for reuse */
+    uint32_t away;        /* requests at the back end */
+    uint64_t sessions_opened, frames, dropped;
+    double started_ms;
+} kiln_server;
+
+/* Whether serving it may add to a frame. */
+bool kiln_request_needs_frame(const kiln_request *request);
+/* Serves a request that has left its inbox, and leaves any failure in its job. Returns whether it must go
+ * to the back end with the frame before it is answered. */
+bool kiln_request_serve(kiln_server *server, kiln_request *request, kiln_frame *frame);
+/* When it has returned from there. */
+void kiln_request_conclude(kiln_request *request);
+/* Reads a hello into its new session, and writes the answer. */
+kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_error *err);
+
+json_t *kiln_server_greeting(const kiln_server *server, const kiln_session *session);
+json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker);

@@ -1,0 +1,200 @@
+#include "turns.h"
+#include "clock.h"
+
+#include <stdlib.h>
+
+/* A turn ends with a frame, or after this much uploading. */
+enum { TURN_BYTES = 4 << 20, MESSAGES_AT_ONCE = 1024 };
+
+static kiln_session *find_session(const kiln_server *server, const kiln_peer *peer)
+{
+    KILN_EACH(kiln_session *, session, &server->sessions)
+        if (!(*session)->closed && (*session)->peer.size == peer->size &&
+            memcmp((*session)->peer.bytes, peer->bytes, peer->size) == 0)
+            return *session;
+    return NULL;
+}
+
+static kiln_status open_session(kiln_server *server, const kiln_peer *peer, kiln_request *request,
+                                kiln_error *err)
+{
+    if (request->message.header.type != KILN_MSG_HELLO)
+        return kiln_fail(err, KILN_ERR_PROTOCOL, "there is no session: send hello first");
+    kiln_session *session = calloc(1, sizeof *session);
+    if (!session || !kiln_buffer_append(&server->sessions, &session, sizeof(kiln_session *))) {
+        free(session);
+        return kiln_fail_memory(err);
+    }
+    session->id = ++server->sessions_opened;
+    session->peer = *peer;
+    session->store.registry = &server->front.registry;
+    kiln_session_admit(session, request, NULL);
+    const kiln_status status = kiln_request_greet(server, request, err);
+    if (status)
+        kiln_session_close(session, &server->spare);
+    else
+        kiln_session_answer(session, request);
+    return status;
+}
+
+/* Returns whether a session took the request. */
+static bool route(kiln_server *server, const kiln_peer *peer, kiln_request *request)
+{
+    const kiln_header *header = &request->message.header;
+    kiln_session *session = find_session(server, peer);
+    kiln_error *fault = &request->job.error;
+    if (header->type == KILN_MSG_GOODBYE && !fault->code) {
+        if (session)
+            kiln_session_close(session, &server->spare);
+        return false;
+    }
+    if (!session) {
+        if (!fault->code && !open_session(server, peer, request, fault))
+            return true;
+        kiln_peer_refuse(&server->router, peer, KILN_MSG_ERROR, header->request, fault);
+        return false;
+    }
+    if (kiln_session_admit(session, request, fault)) {
+        kiln_peer_refuse(&server->router, peer, KILN_MSG_CLOSED, header->request, fault);
+        kiln_session_close(session, &server->spare);
+        return false;
+    }
+    request->job.timings.received_ms = kiln_now_ms();
+    kiln_jobs_push(&session->inbox, &request->job);
+    session->waiting++;
+    return true;
+}
+
+void kiln_turns_receive(kiln_server *server)
+{
+    bool received = true;
+    for (size_t i = 0; received && i < MESSAGES_AT_ONCE; i++) {
+        kiln_peer peer;
+        kiln_request *request = kiln_request_acquire(&server->spare);
+        if (!request)
+            return;
+        received = kiln_router_receive(&server->router, &peer, &request->message, &request->job.error);
+        if (!received || !route(server, &peer, request))
+            kiln_request_release(&server->spare, request);
+    }
+}
+
+/* Serves the session's requests in order: all that need no frame and, given one, a turn's worth of the rest.
+ */
+static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame *frame)
+{
+    const bool smp = server->settings.smp;
+    size_t served = 0, bytes = 0;
+    for (; session->inbox.first && !session->compiling; served++) {
+        kiln_request *request = (kiln_request *)session->inbox.first;
+        if (kiln_request_needs_frame(request) &&
+            (!frame || frame->drawing || bytes >= TURN_BYTES || server->settings.smp != smp))
+            break;
+        kiln_jobs_pop(&session->inbox);
+        session->waiting--;
+        bytes += request->message.header.type == KILN_MSG_FRAME ? 0 : request->message.bytes;
+        if (kiln_request_serve(server, request, frame)) {
+            kiln_jobs_push(&frame->jobs, &request->job);
+            session->away++;
+            server->away++;
+        } else {
+            kiln_session_answer(session, request);
+        }
+    }
+    return served > 0;
+}
+
+/* The back end changes threads only while it is idle, so that the main loop never waits for it. */
+static bool settle_smp(kiln_server *server)
+{
+    const bool wanted = server->settings.smp;
+    if (wanted == kiln_back_is_threaded(server->back))
+        return true;
+    if (server->away)
+        return false;
+    if (!kiln_back_set_threaded(server->back, wanted)) {
+        fputs("kilnd: cannot start a thread, so smp is off\n", stderr);
+        server->settings.smp = false;
+    }
+    return true;
+}
+
+static void send_to_back_of_line(kiln_server *server, kiln_session **place)
+{
+    kiln_session *session = *place, **end = KILN_AT(kiln_session *, &server->sessions,
+                                                    KILN_COUNT(kiln_session *, &server->sessions));
+    memmove(place, place + 1, (end - place - 1) * sizeof(kiln_session *));
+    end[-1] = session;
+}
+
+bool kiln_turns_serve(kiln_server *server)
+{
+    bool served = false;
+    kiln_session **next = NULL;
+    KILN_EACH(kiln_session *, session, &server->sessions) {
+        served |= serve_session(server, *session, NULL);
+        if (!next && (*session)->inbox.first && !(*session)->compiling)
+            next = session;
+    }
+    kiln_registry *registry = &server->front.registry;
+    kiln_frame *frame =
+        settle_smp(server) && (next || registry->garbage.size) ? kiln_queue_acquire(&server->queue) : NULL;
+    if (!frame)
+        return served;
+    if (next) {
+        served |= serve_session(server, *next, frame);
+        send_to_back_of_line(server, next);
+    }
+    kiln_registry_sweep(registry, frame);
+    if (!kiln_frame_is_empty(frame))
+        kiln_queue_submit(&server->queue);
+    return served;
+}
+
+bool kiln_turns_collect(kiln_server *server)
+{
+    kiln_jobs finished = kiln_queue_collect(&server->queue);
+    const bool any = finished.first != NULL;
+    for (kiln_job *job; (job = kiln_jobs_pop(&finished));) {
+        kiln_request *request = (kiln_request *)job;
+        kiln_request_conclude(request);
+        request->session->away--;
+        server->away--;
+        if (request->session->closed)
+            kiln_request_release(&server->spare, request);
+        else
+            kiln_session_answer(request->session, request);
+    }
+    return any;
+}
+
+bool kiln_turns_flush(kiln_server *server)
+{
+    bool blocked = false;
+    size_t kept = 0;
+    KILN_EACH(kiln_session *, each, &server->sessions) {
+        kiln_session *session = *each;
+        kiln_session_flush(session, &server->router, &server->spare);
+        blocked |= session->outbox.first != NULL;
+        if (session->closed && !session->away)
+            free(session);
+        else
+            *KILN_AT(kiln_session *, &server->sessions, kept++) = session;
+    }
+    if (kept < KILN_COUNT(kiln_session *, &server->sessions)) {
+        kiln_pixel_pool_trim(&server->pixels);
+        kiln_requests_free(&server->spare);
+    }
+    server->sessions.size = kept * sizeof(kiln_session *);
+    return blocked;
+}
+
+/* Sending is the only way to ask libzmq whether a peer is still connected. One that is merely paused stays.
+ */
+void kiln_turns_ping(kiln_server *server)
+{
+    KILN_EACH(kiln_session *, session, &server->sessions)
+        if (!(*session)->closed && kiln_router_send(&server->router, &(*session)->peer, KILN_MSG_PING, 0,
+                                                    (kiln_blob){ 0 }, NULL) == KILN_PEER_GONE)
+            kiln_session_close(*session, &server->spare);
+}

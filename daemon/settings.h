@@ -1,0 +1,49 @@
+/* settings.h: every setting. The daemon holds them all; a target overrides some of those that are its own. */
+#pragma once
+
+#include "codec.h"
+#include "operators.h"
+
+#include <stdio.h>
+
+typedef enum { KILN_PATH_AUTO, KILN_PATH_GPU, KILN_PATH_CPU } kiln_geometry_path;
+typedef enum { KILN_DEBUG_NONE, KILN_DEBUG_LUMINANCE, KILN_DEBUG_OVERFLOW } kiln_debug_view;
+
+/* These go to the shaders as they are: the Post block of shaders/post/common.glsl lists them in this order.
+ */
+typedef struct {
+    float exposure_ev, nits_per_unit, key, saturation;
+    float white_ev, display_nits, display_adapt_nits, schlick_p;
+    float tumblin_contrast, drago_bias, pattanaik_locality, icam_p;
+    float cone_light_ms, rod_light_ms, cone_dark_ms, rod_dark_ms;
+    float bloom_strength, bloom_limit, bloom_radius, gamma;
+    float pattanaik_radius, icam_radius, padding[2];
+} kiln_tone_settings;
+
+typedef struct {
+    uint32_t smp;
+    const char *device, *driver_threads,
+        *shader_folder; /* set at start, and borrowed from the command line */
+
+    uint32_t geometry_path, samples, shadows, shadow_size, debug_view;
+    uint32_t tone_operator, auto_exposure, adapt;
+    kiln_tone_settings tone;
+} kiln_settings;
+
+/* What a target has set for itself. Zero overrides nothing. */
+typedef struct {
+    uint64_t rows; /* a bit for each row of the table */
+    kiln_settings values;
+} kiln_overrides;
+
+kiln_settings kiln_settings_default(void);
+kiln_settings kiln_settings_resolve(const kiln_settings *daemon, const kiln_overrides *overrides);
+
+/* From the command line, where any setting can be set. `text` must outlive the settings. */
+kiln_status kiln_settings_parse(kiln_settings *settings, const char *name, const char *text, kiln_error *err);
+/* Applies every member of the object, or none. With no overrides, to the daemon. */
+kiln_status kiln_settings_change(kiln_settings *daemon, kiln_overrides *overrides, json_t *changes,
+                                 kiln_error *err);
+json_t *kiln_settings_to_json(const kiln_settings *daemon, const kiln_overrides *overrides);
+/* As a Markdown table. */
+void kiln_settings_describe(FILE *out);

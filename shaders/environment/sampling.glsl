@@ -1,0 +1,14 @@
+// Evenly spread samples of a GGX lobe.
+
+// The index-th of `count` Hammersley points.
+vec2 spread_point(int index, int count)
+{
+    return vec2((index + 0.5) / count, float(bitfieldReverse(uint(index))) / 4294967296.0);
+}
+
+// A facet's normal about +Z, drawn in proportion to its projected area.
+vec3 ggx_facet(vec2 point, float alpha)
+{
+    float cosine2 = (1.0 - point.x) / (1.0 + (alpha * alpha - 1.0) * point.x), sine = sqrt(max(1.0 - cosine2, 0.0));
+    return vec3(sine * cos(2.0 * PI * point.y), sine * sin(2.0 * PI * point.y), sqrt(cosine2));
+}

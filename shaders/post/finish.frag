@@ -1,0 +1,59 @@
+// The one full-size pass: tone map, add the glow, put the background behind, and encode.
+#include "post/common.glsl"
+#include "post/source.glsl"
+#include "post/operator.glsl"
+#include "post/debug.glsl"
+
+layout(location = 0) uniform float glow_gain;
+layout(binding = 3) uniform sampler2D glow; // at a quarter size
+layout(location = 0) out vec4 o_color;
+
+// Each sample is mapped before they are averaged. The other way round, one bright sample would turn the
+// whole pixel white, and the edge would be as jagged as with no anti-aliasing.
+vec4 map_samples(ivec2 pixel)
+{
+    vec4 sum = vec4(0.0);
+    for (int i = 0; i < SAMPLES; i++) {
+        vec4 texel = straighten(read_raw(pixel, i));
+        vec3 display = SATURATE(tone_pixel(pixel, texel.rgb).display);
+        if (SAMPLES == 1)
+            return vec4(display, texel.a);
+        sum += vec4(display, 1.0) * texel.a;
+    }
+    return vec4(sum.rgb / max(sum.a, 1e-10), sum.a / SAMPLES);
+}
+
+// Glow adds to what is there, and covers a transparent backdrop.
+vec4 add_glow(vec4 color)
+{
+    vec3 light = glow_gain * textureLod(glow, gl_FragCoord.xy / 4.0 / vec2(textureSize(glow, 0)), 0.0).rgb;
+    float spill = (1.0 - color.a) * min(LARGEST(light), 1.0), alpha = color.a + spill;
+    return vec4(SATURATE(color.rgb + (light - spill * color.rgb) * (1.0 / max(alpha, 1e-30))), alpha);
+}
+
+vec3 encode_srgb(vec3 v)
+{
+    return mix(1.055 * pow(max(v, 1e-10), vec3(1.0 / 2.4)) - 0.055, 12.92 * v, lessThanEqual(v, vec3(0.0031308)));
+}
+
+void main()
+{
+    ivec2 pixel = ivec2(gl_FragCoord.xy);
+    vec4 color = map_samples(pixel);
+    if (GLOW)
+        color = add_glow(color);
+    if (DEBUG_VIEW != 0) {
+        // As floats, a debug view is the numbers themselves.
+        vec4 texel = read_pixel(pixel);
+        vec3 value = DEBUG_VIEW == 1 ? vec3(luminance(texel.rgb) * post.exposure) : overflow(pixel, texel);
+        color.rgb = FLOATS ? value : DEBUG_VIEW == 1 ? false_colour(value.r) : overflow_colour(color.rgb, value);
+    }
+    if (BACKGROUND)
+        color = vec4(color.rgb * color.a + post.background * (1.0 - color.a), 1.0);
+    else if (color.a <= 0.0)
+        color = vec4(0.0);
+    // Without a gamma, the framebuffer encodes, which is cheaper.
+    if (GAMMA)
+        color.rgb = pow(max(encode_srgb(color.rgb), 1e-20), vec3(1.0 / post.gamma));
+    o_color = color;
+}

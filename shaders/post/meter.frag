@@ -1,0 +1,25 @@
+// The first step of the reduction: a tally for each 4x4 block of the picture.
+#include "post/common.glsl"
+#include "post/source.glsl"
+#include "post/tally.glsl"
+
+layout(location = 0) out vec4 o_sums;
+layout(location = 1) out vec4 o_extremes;
+
+Tally total = NO_TALLY;
+
+void meter_pixel(int index)
+{
+    ivec2 pixel;
+    vec4 texel = read_block(index, pixel);
+    float l = luminance(texel.rgb), weight = l >= LEAST_METERED ? texel.a : 0.0;
+    add_tally(total, Tally(vec4(weight * log(max(l, LEAST_METERED)), weight, texel.a * l, texel.a),
+                           texel.a > 0.0 ? vec4(-l, l, LARGEST(texel), 0.0) : NO_TALLY.extremes));
+}
+
+void main()
+{
+    FOR_BLOCK(meter_pixel);
+    o_sums = total.sums;
+    o_extremes = total.extremes;
+}

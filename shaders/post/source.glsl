@@ -1,0 +1,44 @@
+// Reading the HDR picture: a scene of SAMPLES premultiplied samples a pixel, or a client's STRAIGHT image.
+
+#if SAMPLES > 1
+layout(binding = 0) uniform sampler2DMS source;
+#define SOURCE_SIZE textureSize(source)
+#else
+layout(binding = 0) uniform sampler2D source;
+#define SOURCE_SIZE textureSize(source, 0)
+#endif
+
+vec4 read_raw(ivec2 pixel, int index)
+{
+    vec4 texel = texelFetch(source, pixel, index);
+    return CLEAN(vec4, texel);
+}
+
+// Straight colour, and coverage.
+vec4 straighten(vec4 texel)
+{
+    float coverage = min(texel.a, 1.0);
+    vec3 color = STRAIGHT ? texel.rgb : min(texel.rgb * (1.0 / coverage), HALF_MAX);
+    return coverage < 1.0 / 1024.0 ? vec4(0.0) : vec4(color, coverage);
+}
+
+vec4 read_pixel(ivec2 pixel)
+{
+    vec4 sum = read_raw(pixel, 0);
+    for (int i = 1; i < SAMPLES; i++)
+        sum += read_raw(pixel, i);
+    return straighten(sum / SAMPLES);
+}
+
+// The index-th pixel of the 4x4 block under this fragment, which has no coverage if it is outside.
+vec4 read_block(int index, out ivec2 pixel)
+{
+    ivec2 wanted = ivec2(gl_FragCoord.xy) * 4 + ivec2(index % 4, index / 4);
+    pixel = min(wanted, SOURCE_SIZE - 1);
+    vec4 texel = read_pixel(pixel);
+    return vec4(texel.rgb, pixel == wanted ? texel.a : 0.0);
+}
+
+// Drivers will not unroll a loop this large, and a software one is far slower for it.
+#define FOUR_TIMES(step, first) step(first); step(first + 1); step(first + 2); step(first + 3)
+#define FOR_BLOCK(step) FOUR_TIMES(step, 0); FOUR_TIMES(step, 4); FOUR_TIMES(step, 8); FOUR_TIMES(step, 12)

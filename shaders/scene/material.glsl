@@ -1,0 +1,102 @@
+// From the material and its maps to the Surface at this pixel.
+
+in vec3 v_position;
+in vec3 v_normal;
+in vec4 v_tangent;
+in vec2 v_uv0;
+in vec2 v_uv1;
+in vec4 v_color;
+flat in uint v_id;
+flat in vec3 v_scale;
+
+// As kiln_material_uniforms has it.
+layout(std140, binding = 1) uniform kiln_Material {
+    vec4 base_color;
+    vec3 emissive;       float alpha_cutoff;
+    float metallic, roughness, normal_scale, occlusion_strength;
+    vec3 specular_color; float specular;
+    float ior, shininess, clearcoat, clearcoat_roughness;
+    vec3 sheen_color;    float sheen_roughness;
+    vec3 absorption;     float transmission; // the first is per metre
+    float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
+    vec2 iridescence_thickness, anisotropy_direction;
+    float anisotropy;
+    vec4 map_transforms[2 * MAP_COUNT]; // two rows each
+} kiln_material;
+#define material kiln_material
+
+#define HAS_MAP(map) ((MAPS >> map & 1) != 0)
+#define SAMPLER_OF(number) SAMPLER_##number
+#define READ_MAP(map) (HAS_MAP(map) ? texture(SAMPLER_OF(map), map_uv(map)) : vec4(1.0))
+
+vec2 first_uv()
+{
+    return HAS_UV0 || CUSTOM_VERTEX ? v_uv0 : vec2(0.0);
+}
+
+vec2 second_uv()
+{
+    return HAS_UV1 || CUSTOM_VERTEX ? v_uv1 : vec2(0.0);
+}
+
+vec2 map_uv(int map)
+{
+    vec3 uv = vec3((MAPS_ON_UV1 >> map & 1) != 0 ? second_uv() : first_uv(), 1.0);
+    if ((MAPS_TRANSFORMED >> map & 1) == 0)
+        return uv.xy;
+    return vec2(dot(material.map_transforms[2 * map].xyz, uv), dot(material.map_transforms[2 * map + 1].xyz, uv));
+}
+
+// Tangent, bitangent and normal, before any map bends them; all reversed on a back face.
+mat3 tangent_frame()
+{
+    float side = DOUBLE_SIDED && !gl_FrontFacing ? -1.0 : 1.0;
+    vec3 across = dFdx(v_position), down = dFdy(v_position);
+    vec3 n = HAS_NORMALS ? v_normal : cross(UNIT(down), UNIT(across)) * side;
+    n = UNIT(n);
+
+    vec3 t = v_tangent.xyz;
+    float handedness = v_tangent.w < 0.0 ? -1.0 : 1.0;
+    if (!HAS_TANGENTS) {
+        // Along rising u, with the bitangent up the picture, which is along falling v.
+        vec2 uv = map_uv(HAS_MAP(NORMAL_MAP) ? NORMAL_MAP : CLEARCOAT_NORMAL_MAP), dx = dFdx(uv), dy = dFdy(uv);
+        float area = dx.x * dy.y - dy.x * dx.y;
+        t = area == 0.0 ? across : (across * dy.y - down * dx.y) / area;
+        handedness = area * side < 0.0 ? -1.0 : 1.0;
+    }
+    t -= n * dot(n, t);
+    t = UNIT(t);
+    return mat3(t, cross(n, t) * handedness, n) * side;
+}
+
+vec3 bend_normal(mat3 frame, vec4 texel, float scale)
+{
+    vec3 n = frame * ((texel.xyz * 2.0 - 1.0) * vec3(scale, scale, 1.0));
+    return UNIT(n);
+}
+
+void surface(inout Surface s);
+
+Surface read_surface(mat3 frame)
+{
+    Surface s;
+    s.position = v_position + view.eye;
+    s.to_eye = ORTHOGRAPHIC ? view.back : -UNIT(v_position);
+    s.uv0 = first_uv();
+    s.uv1 = second_uv();
+    s.color = HAS_COLORS || CUSTOM_VERTEX ? max(v_color, 0.0) : vec4(1.0); // a sample may lie outside its triangle
+    s.base_color = material.base_color * s.color * READ_MAP(BASE_COLOR_MAP);
+    s.normal = HAS_MAP(NORMAL_MAP) ? bend_normal(frame, READ_MAP(NORMAL_MAP), material.normal_scale) : frame[2];
+    s.emissive = UNLIT ? vec3(0.0) : material.emissive * READ_MAP(EMISSIVE_MAP).rgb;
+    vec4 packed_map = READ_MAP(METALLIC_ROUGHNESS_MAP);
+    s.metallic = material.metallic * packed_map.b;
+    s.roughness = material.roughness * packed_map.g;
+    s.occlusion = HAS_MAP(OCCLUSION_MAP) ? mix(1.0, READ_MAP(OCCLUSION_MAP).r, material.occlusion_strength) : 1.0;
+#ifdef WITH_CUSTOM_SURFACE
+    surface(s);
+    s.normal = UNIT(s.normal);
+    s.metallic = SATURATE(s.metallic);
+    s.roughness = SATURATE(s.roughness);
+#endif
+    return s;
+}

@@ -1,0 +1,98 @@
+// Every surface, in every pass. The constants of daemon/frame/variant.h fold away what a variant lacks.
+#include "constants.glsl"
+#include "scene/camera.glsl"
+#include "scene/hooks.glsl"
+#include "scene/light.glsl"
+#include "scene/material.glsl"
+#include "scene/brdf.glsl"
+#include "scene/iridescence.glsl"
+#include "scene/layers.glsl"
+#include "scene/shadow.glsl"
+#include "scene/direct.glsl"
+#include "scene/ambient.glsl"
+
+// Passes that cannot blend take a surface whole or not at all.
+void cut_out(Surface s, float least_blended_alpha)
+{
+    if ((MASKED && s.base_color.a < material.alpha_cutoff) || (BLENDED && s.base_color.a < least_blended_alpha))
+        discard;
+}
+
+#if defined(WITH_DEPTH_PASS)
+
+void main()
+{
+    cut_out(read_surface(tangent_frame()), 0.5);
+}
+
+#elif defined(WITH_PLANE_PASS)
+
+layout(location = 0) out vec4 o_color;
+
+// Every triangle over a pixel writes the same depth, worked out from the plane and not from its own corners.
+// So only the first passes the depth test, and overlaps do not darken twice.
+void main()
+{
+    cut_out(read_surface(tangent_frame()), 0.5);
+    vec3 start = offset_to_pixel(gl_FragCoord.xy) * view.is_orthographic, ray = ray_through_pixel(gl_FragCoord.xy);
+    float depth = -dot(vec4(start, 1.0), view.plane) / dot(ray, view.plane.xyz);
+    // In front of a floor that lies in the plane, even at the far side of the pixel.
+    vec4 clip = view.to_clip * vec4(start + ray * (depth * 0.9999 - fwidth(depth)), 1.0);
+    gl_FragDepth = clip.z / clip.w;
+    o_color = vec4(0.0, 0.0, 0.0, view.plane_opacity);
+}
+
+#elif defined(WITH_DATA_PASS)
+
+layout(location = 0) out float o_depth;
+layout(location = 1) out uint o_id;
+layout(location = 2) out vec4 o_normal;
+
+void main()
+{
+    Surface s = read_surface(tangent_frame());
+    cut_out(s, 0.5 / 255.0);
+    o_depth = -dot(v_position, view.back);
+    o_id = v_id;
+    o_normal = vec4(s.normal, 0.0);
+}
+
+#else
+
+layout(location = 0) out vec4 o_color; // premultiplied
+
+vec3 shade_surface(Surface s, mat3 frame)
+{
+    if (UNLIT)
+        return s.base_color.rgb + s.emissive;
+    Layers m = read_layers(s, frame);
+    float thickness = volume_thickness();
+    vec3 clearness = VOLUME ? exp(-material.absorption * thickness) : vec3(1.0);
+    vec3 color = s.emissive * under_coat(m) + direct_light(m, frame[2], clearness);
+    return ENVIRONMENT || TRANSMISSION ? color + ambient_light(m, s.occlusion, thickness, clearness) : color;
+}
+
+void main()
+{
+    mat3 frame = tangent_frame();
+    Surface s = read_surface(frame);
+#if defined(WITH_MULTISAMPLED)
+    // A mask's edge covers a share of the samples, as a triangle's does.
+    float past = s.base_color.a - material.alpha_cutoff, step_size = fwidth(s.base_color.a);
+    float share = step_size > 0.0 ? SATURATE(past / step_size + 0.5) : float(past >= 0.0);
+    gl_SampleMask[0] = ((1 << int(share * 4.0 + 0.5)) - 1) * 0x1111;
+#else
+    cut_out(s, 0.0);
+#endif
+
+    vec3 color = shade_surface(s, frame);
+    color = CLEAN(vec3, color);
+    if (FOG) {
+        float travelled = ORTHOGRAPHIC ? -dot(v_position, view.back) : length(v_position);
+        color = mix(min(view.fog_color, HALF_MAX), color, exp(-view.fog_density * max(travelled - view.fog_start, 0.0)));
+    }
+    float alpha = BLENDED ? SATURATE(s.base_color.a) : 1.0;
+    o_color = vec4(color * alpha, alpha);
+}
+
+#endif

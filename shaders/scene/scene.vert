@@ -1,0 +1,62 @@
+// Merged vertices arrive in eye-relative space. Instanced ones are in their mesh's own.
+#include "constants.glsl"
+#include "scene/camera.glsl"
+#include "scene/hooks.glsl"
+#include "scene/light.glsl"
+
+layout(location = 0) in vec3 a_position;
+layout(location = 1) in vec3 a_normal;
+layout(location = 2) in vec4 a_tangent;
+layout(location = 3) in vec2 a_uv0;
+layout(location = 4) in vec2 a_uv1;
+layout(location = 5) in vec4 a_color;
+layout(location = 6) in uint a_id;
+layout(location = 7) in mat3x4 a_rows;
+layout(location = 10) in vec4 a_tint;
+
+out vec3 v_position;
+out vec3 v_normal;
+out vec4 v_tangent;
+out vec2 v_uv0;
+out vec2 v_uv1;
+out vec4 v_color;
+flat out uint v_id;
+flat out vec3 v_scale;
+
+void vertex(inout Vertex v);
+
+void place_instance(inout Vertex v)
+{
+    mat3 axes = transpose(mat3(a_rows));
+    v_scale = vec3(length(axes[0]), length(axes[1]), length(axes[2]));
+    axes /= max(LARGEST(v_scale), 1e-30);
+    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    float handedness = dot(cofactors[2], axes[2]) < 0.0 ? -1.0 : 1.0;
+    v.position = vec4(v.position, 1.0) * a_rows;
+    v.normal = cofactors * v.normal * handedness;
+    v.tangent = vec4(axes * v.tangent.xyz, v.tangent.w * handedness);
+    v.color *= a_tint;
+}
+
+void main()
+{
+    Vertex v = Vertex(a_position, HAS_NORMALS ? a_normal : vec3(0.0), HAS_TANGENTS ? a_tangent : vec4(0.0),
+                      HAS_UV0 ? a_uv0 : vec2(0.0), HAS_UV1 ? a_uv1 : vec2(0.0), HAS_COLORS ? a_color : vec4(1.0),
+                      mat4(transpose(a_rows)), a_id);
+#ifdef WITH_CUSTOM_VERTEX
+    v.to_world[3].xyz += view.eye;
+    vertex(v);
+#endif
+    v_scale = vec3(1.0);
+    if (INSTANCED)
+        place_instance(v);
+
+    v_position = v.position;
+    v_normal = UNIT(v.normal);
+    v_tangent = vec4(UNIT(v.tangent.xyz), v.tangent.w);
+    v_uv0 = v.uv0;
+    v_uv1 = v.uv1;
+    v_color = v.color;
+    v_id = a_id;
+    gl_Position = view.to_clip * vec4(v.position, 1.0);
+}
