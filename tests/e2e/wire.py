@@ -26,7 +26,7 @@ SLOTS = 1 << 20
 
 MESSAGES = dict(hello=1, goodbye=2, sync=3, status=4, settings=5, frame=6, destroy=7, mesh=8, mesh_write=9,
                 mesh_resize=10, texture=11, texture_write=12, material=13, model=14, environment=15,
-                target=16, done=128, error=129, result=130, ping=192, closed=193)
+                target=16, shader=17, shader_set=18, done=128, error=129, result=130, ping=192, closed=193)
 FORMATS = dict(srgba8=("u1", 4), rgba8=("u1", 4), r8=("u1", 1), rgba32f=("f4", 4), rgb32f=("f4", 3),
                r32f=("f4", 1), r32u=("u4", 1))
 OUTPUT_BYTES = dict(color=4, hdr=16, display=16, depth=4, ids=4, normals=12, stats=0, timings=0)
@@ -74,13 +74,14 @@ LIGHT = Record(3, """type:u4 flags:u4 position:3f4 direction:3f4 color:3f4 inten
                enums=dict(type=["directional", "point", "spot"]), flags=dict(flags=["shadows"]))
 VIEW = Record(4, """size:u4 outputs:u4 target:u8 flags:u4 projection:u4 camera:16f4 fov_y_deg:f4 height_m:f4
                     intrinsics:4f4 near_m:f4 far_m:f4 background:u4 background_color:3f4 environment:u8
-                    environment_ev:f4 environment_rotation_deg:f4 image:u8""",
+                    environment_ev:f4 environment_rotation_deg:f4 image:u8 effect:u8 fog_color:3f4
+                    fog_density:f4 fog_start_m:f4 shadow_plane:4f4 shadow_plane_opacity:f4""",
               enums=dict(projection=["perspective", "orthographic", "intrinsics"],
                          background=["color", "transparent", "environment"]),
               flags=dict(outputs=OUTPUTS, flags=["reset_adaptation"]))
 TIMINGS = Record(128, """received_ms:f8 front_start_ms:f8 back_start_ms:f8 back_end_ms:f8 done_ms:f8
                          front_ms:f4 back_ms:f4 wait_ms:f4 draws:u4 triangles:u4 visible:u4 dropped:u4
-                         smp:u4""")
+                         smp:u4 unshadowed:u4""")
 IMAGE = Record(129, "view:u4 output:u4 width:u4 height:u4 format:u4")
 STATS = Record(130, """view:u4 log_average:f4 min:f4 max:f4 mean:f4 adapted:f4 cone:f4 rod:f4 white:f4
                        cone_pigment:f4 rod_pigment:f4""")
