@@ -153,7 +153,7 @@ def test_adaptation_does_not_carry_from_one_mode_to_the_other(bench):
 
 def test_rounds_and_frames_are_fitted_to_the_time_but_never_too_few(kiln, endpoint):
     line, = kiln.lines("empty", "--seconds=0.01", "--client-sleep=1", KILN_ENDPOINT=endpoint)
-    assert (line["rounds"], line["frames"]) == (5, 6)
+    assert (line["rounds"], line["frames"]) == (5, 4)
     assert line["verdict"] in ("gain", "noise", "loss")
 
 

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MAX_OUTCOMES = 64, RUN_SECONDS = 35, STEP_SECONDS = 8 };
+enum { MAX_OUTCOMES = 64, RUN_SECONDS = 40, STEP_SECONDS = 8 };
 
 /* The steps to run, in order. */
 typedef struct {
@@ -60,7 +60,7 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
           .max = 1e4 },
         { "cover", "SHARE", "custom: how much of the picture they cover (0.3)", cli_read_number,
           &shape->cover, .min = 0.001, .max = 10 },
-        { "seconds", "S", "Time for the whole run (8 a step, 35 at most)", cli_read_number, &o->seconds,
+        { "seconds", "S", "Time for the whole run (8 a step, 40 at most)", cli_read_number, &o->seconds,
           .min = 0.01, .max = 86400 },
         { "rounds", "N", "Rounds of each mode (fitted to the time)", cli_read_count, &o->rounds, .min = 1,
           .max = BENCH_MAX_ROUNDS },
@@ -154,16 +154,18 @@ static kiln_status check(const cli_run *run, const bench_options *options, kiln_
     return KILN_OK;
 }
 
-/* Each step is printed as soon as it is done. */
+/* Each step gets an equal share of the time that is left, and is printed as soon as it is done. */
 static kiln_status run_steps(const cli_run *run, const bench_options *options, programme *plan,
                              kiln_error *err)
 {
     const double seconds =
         options->seconds > 0 ? options->seconds : fmin(RUN_SECONDS, STEP_SECONDS * plan->count);
+    const double end_ms = bench_now_ms() + 1e3 * seconds;
     for (size_t i = 0; i < plan->count; i++) {
+        const double now_ms = bench_now_ms(), until_ms = now_ms + (end_ms - now_ms) / (plan->count - i);
         bench_outcome *outcome = &plan->outcomes[i];
         cli_progress(outcome->label, i, plan->count);
-        CLI_TRY(bench_step_run(run, options, 1e3 * seconds / plan->count, outcome, err));
+        CLI_TRY(bench_step_run(run, options, until_ms, outcome, err));
         cli_progress_clear();
         if (options->json) {
             CLI_TRY(bench_print_json(options, outcome, err));

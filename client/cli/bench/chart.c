@@ -16,7 +16,7 @@ static void print_bar(const bench_outcome *outcome)
     const int gained = column_of(s->speedup), possible = column_of(s->ceiling);
     printf("%8u  ", outcome->entities);
     for (int column = 0; column <= WIDTH; column++)
-        putchar(column == possible ? '|' : column <= gained ? '#' : column < possible ? '.' : ' ');
+        putchar(column == possible ? '|' : column < gained ? '#' : column < possible ? '.' : ' ');
     printf("  %.2fx of %.2fx  %s\n", s->speedup, s->ceiling, bench_bound_names[s->bound]);
 }
 

@@ -8,11 +8,10 @@
 enum {
     IN_FLIGHT = 3,
     WARM_UP_FRAMES = 2,
-    /* When they are fitted to the time. Five rounds are the fewest that can tell a gain from noise, and six
-     * frames hold a whole number of bursts, if results come in twos or threes. */
+    /* When they are fitted to the time. Five rounds are the fewest that can tell a gain from noise. */
     LEAST_ROUNDS = 5,
     MOST_ROUNDS = 30,
-    LEAST_FRAMES = 6,
+    LEAST_FRAMES = 4,
     MOST_FRAMES = 300,
     GOOD_ROUNDS = 10
 };
@@ -34,6 +33,11 @@ static double clock_ms(clockid_t clock)
     struct timespec now;
     clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+double bench_now_ms(void)
+{
+    return clock_ms(CLOCK_MONOTONIC);
 }
 
 static uint32_t depth(const bench_options *options)
@@ -58,13 +62,13 @@ static void spend_own_time(const bench_options *options)
 static kiln_status submit(pass *run, kiln_error *err)
 {
     bench_sample *sample = &run->flying[run->submitted % IN_FLIGHT];
-    *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = clock_ms(CLOCK_MONOTONIC) };
+    *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = bench_now_ms() };
     spend_own_time(run->rig->options);
-    sample->record_ms = clock_ms(CLOCK_MONOTONIC);
+    sample->record_ms = bench_now_ms();
     /* What the eye saw in the other mode must not show in this one. */
     run->rig->view.flags = run->submitted++ ? 0 : KILN_VIEW_RESET_ADAPTATION;
     CLI_TRY(bench_rig_submit(run->rig, run->scene, sample->frame, err));
-    sample->submitted_ms = clock_ms(CLOCK_MONOTONIC);
+    sample->submitted_ms = bench_now_ms();
     return KILN_OK;
 }
 
@@ -73,7 +77,7 @@ static kiln_status take(pass *run, kiln_error *err)
     kiln_result *result;
     CLI_TRY(kiln_frame_wait(run->rig->client, &result, err));
     bench_sample *sample = &run->flying[run->taken % IN_FLIGHT];
-    sample->arrived_ms = clock_ms(CLOCK_MONOTONIC);
+    sample->arrived_ms = bench_now_ms();
     sample->frame_ms =
         sample->arrived_ms - (run->rig->options->lockstep ? sample->start_ms : run->last_arrival_ms);
     run->last_arrival_ms = sample->arrived_ms;
@@ -118,9 +122,9 @@ static kiln_status warm_up(bench_rig *rig, const bench_scene *scene, double *fra
 {
     bench_sample samples[WARM_UP_FRAMES];
     for (uint32_t mode = BENCH_MODES; mode-- > 0;) {
-        const double start_ms = clock_ms(CLOCK_MONOTONIC);
+        const double start_ms = bench_now_ms();
         CLI_TRY(run_pass((pass){ rig, scene, mode, .timed_frames = WARM_UP_FRAMES, .timed = samples }, err));
-        *frame_ms = (clock_ms(CLOCK_MONOTONIC) - start_ms) / (WARM_UP_FRAMES + depth(rig->options));
+        *frame_ms = (bench_now_ms() - start_ms) / (WARM_UP_FRAMES + depth(rig->options));
     }
     return KILN_OK;
 }
@@ -134,20 +138,18 @@ static uint32_t clamp(double value, uint32_t least, uint32_t most)
 static void plan(const bench_options *options, double affordable, bench_timing *timing)
 {
     const double a_round = affordable / (options->rounds ? options->rounds : GOOD_ROUNDS) - depth(options);
-    timing->frames = options->frames
-                         ? options->frames
-                         : clamp(a_round, LEAST_FRAMES, MOST_FRAMES) / LEAST_FRAMES * LEAST_FRAMES;
+    timing->frames = options->frames ? options->frames : clamp(a_round, LEAST_FRAMES, MOST_FRAMES);
     timing->rounds = options->rounds
                          ? options->rounds
                          : clamp(affordable / (timing->frames + depth(options)), LEAST_ROUNDS, MOST_ROUNDS);
 }
 
-kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double budget_ms, bench_timing *out,
+kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until_ms, bench_timing *out,
                           kiln_error *err)
 {
     double frame_ms;
     CLI_TRY(warm_up(rig, scene, &frame_ms, err));
-    plan(rig->options, budget_ms / BENCH_MODES / frame_ms, out);
+    plan(rig->options, (until_ms - bench_now_ms()) / BENCH_MODES / frame_ms, out);
     for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
         out->samples[mode] = calloc((size_t)out->rounds * out->frames, sizeof(bench_sample));
         if (!out->samples[mode])

@@ -6,7 +6,7 @@
 enum { BENCH_SINGLE, BENCH_SMP, BENCH_MODES }; /* the values of the setting `smp` */
 enum { BENCH_MAX_ROUNDS = 100, BENCH_MAX_FRAMES = 10000 };
 
-/* One timed frame. Instants are on CLOCK_MONOTONIC. */
+/* One timed frame. Instants are bench_now_ms's, which is the daemon's clock too. */
 typedef struct {
     uint32_t frame;
     double start_ms;     /* the client began its own work */
@@ -23,8 +23,10 @@ typedef struct {
     bench_sample *samples[BENCH_MODES]; /* round after round */
 } bench_timing;
 
-/* Warms up, then runs rounds for about budget_ms, unless the options fix them. Leaves `smp` changed. Gives
+double bench_now_ms(void);
+
+/* Warms up, then runs rounds until about until_ms, unless the options fix them. Leaves `smp` changed. Gives
  * up if SIGINT or SIGTERM is pending. Finish *out even if this fails. */
-kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double budget_ms, bench_timing *out,
+kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until_ms, bench_timing *out,
                           kiln_error *err);
 void bench_timing_finish(bench_timing *timing);

@@ -17,7 +17,7 @@ typedef struct {
     bool json, lockstep;
     uint32_t driver_threads, device; /* or BENCH_UNSET */
     uint32_t frames, rounds;         /* 0 fits them to the time */
-    double seconds;                  /* of timed rounds, over the whole run */
+    double seconds;                  /* for the whole run; 0 picks it */
     double client_work_ms, client_sleep_ms;
     uint32_t size[2]; /* 0 leaves each scene its own */
     const char *model, *trace, *image_dir;

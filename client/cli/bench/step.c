@@ -82,7 +82,7 @@ static kiln_status save_picture(bench_rig *rig, const bench_outcome *outcome, ki
 }
 
 /* A signal to stop is held back until `smp` is as it was, and then ends the program. */
-static kiln_status measure_and_restore(bench_rig *rig, double budget_ms, bench_outcome *outcome,
+static kiln_status measure_and_restore(bench_rig *rig, double until_ms, bench_outcome *outcome,
                                        kiln_error *err)
 {
     json_t *state;
@@ -96,34 +96,49 @@ static kiln_status measure_and_restore(bench_rig *rig, double budget_ms, bench_o
     sigaddset(&stops, SIGINT);
     sigaddset(&stops, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stops, &before);
-    const kiln_status measured = bench_measure(rig, outcome->scene, budget_ms, &outcome->timing, err);
+    const kiln_status measured = bench_measure(rig, outcome->scene, until_ms, &outcome->timing, err);
     const kiln_status restored =
         kiln_set(rig->client, KILN_DAEMON, "smp", was_on ? "1" : "0", measured ? NULL : err);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return measured ? measured : restored;
 }
 
-static kiln_status run_on(bench_rig *rig, bool own_daemon, double budget_ms, bench_outcome *outcome,
+/* A software driver with no threads works inside the back end's calls: any wait there is for a core. */
+static bool has_device(const bench_outcome *outcome)
+{
+    return !outcome->software || outcome->driver_threads;
+}
+
+static kiln_status run_on(bench_rig *rig, bool own_daemon, double until_ms, bench_outcome *outcome,
                           kiln_error *err)
 {
     CLI_TRY(bench_rig_init(rig, outcome->scene, outcome->step, err));
-    CLI_TRY(own_daemon ? bench_measure(rig, outcome->scene, budget_ms, &outcome->timing, err)
-                       : measure_and_restore(rig, budget_ms, outcome, err));
+    CLI_TRY(own_daemon ? bench_measure(rig, outcome->scene, until_ms, &outcome->timing, err)
+                       : measure_and_restore(rig, until_ms, outcome, err));
     CLI_TRY(note_conditions(rig, outcome, err));
     if (rig->options->image_dir)
         CLI_TRY(save_picture(rig, outcome, err));
-    return bench_summarise(&outcome->timing, rig->options->lockstep, &outcome->summary, err);
+    CLI_TRY(bench_summarise(&outcome->timing, rig->options->lockstep, &outcome->summary, err));
+    if (outcome->summary.bound == BENCH_BOUND_DEVICE && !has_device(outcome))
+        outcome->summary.bound = BENCH_BOUND_BACK;
+    return KILN_OK;
 }
 
-kiln_status bench_step_run(const cli_run *run, const bench_options *options, double budget_ms,
+kiln_status bench_step_run(const cli_run *run, const bench_options *options, double until_ms,
                            bench_outcome *outcome, kiln_error *err)
 {
     bench_rig rig = { .options = options };
     CLI_TRY(connect_for_step(run, options, &rig.client, err));
-    const kiln_status status = run_on(&rig, !bench_named_endpoint(run), budget_ms, outcome, err);
+    const kiln_status status = run_on(&rig, !bench_named_endpoint(run), until_ms, outcome, err);
     bench_rig_finish(&rig);
     kiln_disconnect(rig.client);
     return status;
+}
+
+bool bench_outcome_was_crowded(const bench_outcome *outcome)
+{
+    const bench_times *single = &outcome->summary.modes[BENCH_SINGLE];
+    return !has_device(outcome) && single->wait_ms > 0.2 * single->frame_ms;
 }
 
 double bench_outcome_ratio(const bench_outcome *outcome, uint32_t mode)

@@ -7,7 +7,7 @@ typedef struct bench_outcome {
     const bench_scene *scene;
     const bench_step *step;
     const struct bench_outcome *baseline; /* what it is a multiple of, or NULL */
-    char label[32];                       /* such as "sweep 400" */
+    char label[32];                       /* such as "sweep 250" */
 
     uint32_t width, height, entities;
     bench_timing timing;
@@ -21,7 +21,9 @@ typedef struct bench_outcome {
 /* The endpoint that the user named, or NULL if each step is to start a daemon. */
 const char *bench_named_endpoint(const cli_run *run);
 /* Fills the outcome from `width` on. Finish its timing even if this fails. */
-kiln_status bench_step_run(const cli_run *run, const bench_options *options, double budget_ms,
+kiln_status bench_step_run(const cli_run *run, const bench_options *options, double until_ms,
                            bench_outcome *outcome, kiln_error *err);
+/* Whether the daemon is known to have spent much of its time waiting for a core. */
+bool bench_outcome_was_crowded(const bench_outcome *outcome);
 /* Its frame time as a multiple of its baseline's. */
 double bench_outcome_ratio(const bench_outcome *outcome, uint32_t mode);

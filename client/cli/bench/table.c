@@ -42,7 +42,9 @@ void bench_print_rows(const bench_outcome *outcome)
 void bench_print_notes(const bench_options *options, const bench_outcome *outcomes, size_t count)
 {
     puts("\n* marks a difference above the noise. The ceiling is the most that a second thread could gain.");
+    bool crowded = false;
     for (const bench_outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
+        crowded |= bench_outcome_was_crowded(outcome);
         if (outcome->scene == &bench_turntable && !options->model)
             puts("turntable drew a generated model; --model FILE draws yours.");
         if (outcome->baseline)
@@ -53,4 +55,6 @@ void bench_print_notes(const bench_options *options, const bench_outcome *outcom
             printf("%s gave different pixels with smp 0 and 1, which is a fault in Kiln or the driver.\n",
                    outcome->label);
     }
+    if (crowded)
+        puts("The daemon often had to wait for a core: these figures are from a busy machine.");
 }

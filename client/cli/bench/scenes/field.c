@@ -12,7 +12,7 @@ enum { MOST_CYCLE = 30, MOTION_BYTES = 32 << 20 };
 /* What a thing of radius 1 covers, averaged over its turns. */
 #define THING_AREA 2.2
 
-static const bench_shape sweep_shape = { .triangles = 4000, .materials = 16, .in_view = 0.5 };
+static const bench_shape sweep_shape = { .triangles = 6000, .materials = 16, .in_view = 0.5 };
 #define SWEEP_RADIUS 0.042F
 
 static double tan_half_fov(void)
@@ -21,8 +21,8 @@ static double tan_half_fov(void)
 }
 
 /* The nth thing in view is at a depth of about the cube root of n. The others are their mirror images,
- * behind the camera. */
-static void locate(const bench_rig *rig, uint32_t index, double in_view, float position[3])
+ * behind the camera. Returns n. */
+static uint32_t locate(const bench_rig *rig, uint32_t index, double in_view, float position[3])
 {
     const uint32_t seen_before = (uint32_t)(index * in_view);
     const bool seen = (uint32_t)((index + 1) * in_view) > seen_before;
@@ -33,6 +33,7 @@ static void locate(const bench_rig *rig, uint32_t index, double in_view, float p
     position[0] = (float)((point[0] - 0.5) * height * rig->width / rig->height);
     position[1] = (float)((point[1] - 0.5) * height);
     position[2] = (float)(seen ? -depth : depth);
+    return n;
 }
 
 static kiln_status set_in_motion(bench_rig *rig, const bench_shape *shape, const kiln_model *models,
@@ -42,9 +43,7 @@ static kiln_status set_in_motion(bench_rig *rig, const bench_shape *shape, const
     CLI_TRY(bench_rig_reserve(rig, shape->entities, (uint32_t)fmax(2, fmin(MOST_CYCLE, fit)), err));
     for (uint32_t i = 0; i < rig->count; i++) {
         float position[3];
-        locate(rig, i, shape->in_view, position);
-        /* Neighbours share a material, so that those in view get some of each. */
-        const kiln_model model = models[(uint64_t)i * shape->materials / rig->count];
+        const kiln_model model = models[locate(rig, i, shape->in_view, position) % shape->materials];
         for (uint32_t frame = 0; frame < rig->cycle; frame++)
             rig->entities[(size_t)frame * rig->count + i] =
                 bench_place(model, position, (float)i + BENCH_TURN_RAD * frame / rig->cycle, 0.7F * i);
@@ -89,15 +88,15 @@ static kiln_status create_custom(bench_rig *rig, kiln_error *err)
 const bench_scene bench_sweep = {
     "sweep",
     "A growing field of detailed things, from back-end-bound to front-end-bound",
-    640,
-    480,
+    320,
+    240,
     .create = create_sweep,
-    .steps = { { "100", .amount = 100 },
-               { "400", .amount = 400 },
-               { "1000", .amount = 1000 },
-               { "2000", .amount = 2000 },
-               { "4000", .amount = 4000 },
-               { "8000", .amount = 8000 } },
+    .steps = { { "50", .amount = 50 },
+               { "250", .amount = 250 },
+               { "600", .amount = 600 },
+               { "1200", .amount = 1200 },
+               { "2500", .amount = 2500 },
+               { "6000", .amount = 6000 } },
 };
 
 const bench_scene bench_custom = { "custom", "A field of moving things, shaped by the flags", 1280, 720,

@@ -26,7 +26,7 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
         rig->entities[i] = bench_place(post, position, (float)i, 0);
     }
     rig->entities[POSTS] = bench_place(floor, (float[]){ 0, -0.5F, 0 }, 0, 0);
-    rig->sun.intensity = 0.4F;
+    rig->sun.intensity = 0.7F;
     bench_rig_look_from(rig, 0, 55, 32);
     return KILN_OK;
 }

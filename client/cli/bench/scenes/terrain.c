@@ -92,7 +92,7 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
     kiln_model model;
     CLI_TRY(kiln_mesh_create(rig->client, desc, &land->mesh, err));
     CLI_TRY(bench_matt_model(rig->client, land->mesh, (float[]){ 0.3F, 0.45F, 0.16F }, &model, err));
-    bench_rig_look_from(rig, -70, 60, 90);
+    bench_rig_look_from(rig, -110, 105, 150);
     rig->view.far_m = 0;
     return bench_rig_show(rig, model, err);
 }
