@@ -1,6 +1,14 @@
 #include "environment.h"
 
-enum { STUDIO_WIDTH = 512, LEAST_FACE = 64, LARGEST_FACE = 256, LAST_FACE = 8, TABLE_SIDE = 32 };
+enum {
+    STUDIO_WIDTH = 512,
+    LEAST_FACE = 64,
+    LARGEST_FACE = 256,
+    LAST_FACE = 8,
+    FIRST_SAMPLES = 20,
+    TABLE_SIDE = 32
+};
+enum { IRRADIANCE_FACE = 15 }; /* odd, so that walls and floors read one texel, not a blend of four */
 enum { SIZE_UNIFORM, FACE_UNIFORM, LEVEL_UNIFORM, SAMPLES_UNIFORM };
 
 static void draw_image(kiln_gl *gl, kiln_gl_image image, const char *file, bool sized)
@@ -31,20 +39,36 @@ static GLuint make_cube(uint32_t face_size, uint32_t levels)
     return cube;
 }
 
-static void filter_cube(kiln_gl *gl, GLuint sharp, GLuint filtered, uint32_t face_size, uint32_t levels)
+/* With no count of samples, every texel of a coarse mipmap is summed. */
+static bool use_filter(kiln_gl *gl, GLuint sharp, float level, float last, GLint samples)
 {
-    glCopyImageSubData(sharp, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0, filtered, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0,
-                       (GLsizei)face_size, (GLsizei)face_size, 6);
-    kiln_gl_bind(0, sharp, gl->trilinear);
+    const kiln_binding unfiltered = { .filter = KILN_FILTER_MIN_NEAREST | KILN_FILTER_MIP_NEAREST |
+                                                KILN_FILTER_MAG_NEAREST };
+    if (!kiln_gl_use(gl,
+                     (kiln_recipe){ .file = "environment/filter.frag",
+                                    .defines = samples ? "#define WIDE false\n" : "#define WIDE true\n" }))
+        return false;
+    kiln_gl_bind(0, sharp, samples ? gl->trilinear : kiln_gl_sampler(gl, unfiltered));
+    glUniform2f(LEVEL_UNIFORM, level, last);
+    if (samples)
+        glUniform1i(SAMPLES_UNIFORM, samples);
+    return true;
+}
+
+static void filter_cube(kiln_gl *gl, kiln_object *object, GLuint sharp, uint32_t face_size)
+{
+    const GLint last = (GLint)kiln_full_levels(face_size / LAST_FACE, 1) - 1;
+    object->radiance = make_cube(face_size, last + 1);
+    object->irradiance = make_cube(IRRADIANCE_FACE, 1);
+    glCopyImageSubData(sharp, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0, object->radiance, GL_TEXTURE_CUBE_MAP, 0, 0, 0,
+                       0, (GLsizei)face_size, (GLsizei)face_size, 6);
     /* A wider lobe needs more samples, and its level has fewer texels to pay for them. */
-    for (GLint level = 1, samples = 24;
-         level < (GLint)levels && kiln_gl_use(gl, (kiln_recipe){ .file = "environment/filter.frag" });
-         level++) {
-        glUniform2f(LEVEL_UNIFORM, (float)level, (float)levels - 1);
-        glUniform1i(SAMPLES_UNIFORM, level + 1 == (GLint)levels ? 1024 : samples);
-        draw_faces(gl, filtered, face_size, level);
-        samples = samples * 5 / 2;
-    }
+    for (GLint level = 1, samples = FIRST_SAMPLES; level <= last; level++, samples *= 3)
+        if (use_filter(gl, sharp, (float)level, (float)last, level + 1 < last ? samples : 0))
+            draw_faces(gl, object->radiance, face_size, level);
+    /* The lobe of roughness 1 is the cosine. */
+    if (use_filter(gl, sharp, 1, 1, 0))
+        draw_faces(gl, object->irradiance, IRRADIANCE_FACE, 0);
 }
 
 void kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_image *panorama)
@@ -66,14 +90,14 @@ void kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_imag
     uint32_t face_size = LEAST_FACE;
     while (face_size < LARGEST_FACE && face_size * 4 < width)
         face_size *= 2;
-    const uint32_t levels = kiln_full_levels(face_size / LAST_FACE, 1);
+
     GLuint sharp = make_cube(face_size, kiln_full_levels(face_size, 1));
-    object->cube = make_cube(face_size, levels);
+
     kiln_gl_bind(0, object->image.texture, gl->around);
     if (kiln_gl_use(gl, (kiln_recipe){ .file = "environment/cube.frag" })) {
         draw_faces(gl, sharp, face_size, 0);
         glGenerateTextureMipmap(sharp);
-        filter_cube(gl, sharp, object->cube, face_size, levels);
+        filter_cube(gl, object, sharp, face_size);
     }
     glDeleteTextures(1, &sharp);
 }

@@ -123,7 +123,7 @@ void kiln_object_delete(kiln_gl *gl, uint32_t id)
     if (object->eye)
         kiln_pool_forget(&gl->pool, id);
     glDeleteBuffers(3, (GLuint[]){ object->vertices, object->indices, object->eye });
-    glDeleteTextures(2, (GLuint[]){ object->image.texture, object->cube });
+    glDeleteTextures(3, (GLuint[]){ object->image.texture, object->radiance, object->irradiance });
     kiln_custom_release(&gl->programs, object->custom);
     *object = (kiln_object){ 0 };
     gl->object_count--;

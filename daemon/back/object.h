@@ -9,10 +9,10 @@ enum { KILN_EYE_BYTES = 128 }; /* Eye in shaders/post/operator.glsl */
 typedef struct {
     bool live;
     GLuint vertices, indices;
-    kiln_gl_image image; /* a texture; a sampled target's picture; an environment's panorama */
-    uint32_t format;     /* the kiln_format that a texture's pixels come in */
-    kiln_rect stale;     /* where its mipmaps are out of date */
-    GLuint cube;
+    kiln_gl_image image;         /* a texture; a sampled target's picture; an environment's panorama */
+    uint32_t format;             /* the kiln_format that a texture's pixels come in */
+    kiln_rect stale;             /* where its mipmaps are out of date */
+    GLuint radiance, irradiance; /* an environment's cube maps */
     GLuint eye;
     kiln_custom *custom;
 } kiln_object;

@@ -60,7 +60,8 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
         pass->count)
         kiln_albedo_table_build(gl);
     kiln_gl_bind(KILN_TABLE_UNIT, gl->albedo_table.texture, gl->linear);
-    kiln_gl_bind(KILN_ENVIRONMENT_UNIT, kiln_object_get(gl, view->environment)->cube, gl->trilinear);
+    kiln_gl_bind(KILN_ENVIRONMENT_UNIT, kiln_object_get(gl, view->environment)->radiance, gl->trilinear);
+    kiln_gl_bind(KILN_IRRADIANCE_UNIT, kiln_object_get(gl, view->environment)->irradiance, gl->linear);
     kiln_gl_bind(KILN_SHADOW_UNIT, shadows.texture, gl->comparing);
 
     const kiln_gl_image color = kiln_gl_take(

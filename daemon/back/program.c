@@ -25,8 +25,9 @@ static bool add_bindings(kiln_buffer *text, bool samplers)
     static const struct {
         const char *name;
         int unit;
-    } units[] = { UNIT(KILN_ENVIRONMENT_UNIT), UNIT(KILN_TABLE_UNIT),  UNIT(KILN_LIGHTS_UNIT),
-                  UNIT(KILN_CELLS_UNIT),       UNIT(KILN_SHADOW_UNIT), UNIT(KILN_BEHIND_UNIT) };
+    } units[] = { UNIT(KILN_ENVIRONMENT_UNIT), UNIT(KILN_IRRADIANCE_UNIT), UNIT(KILN_TABLE_UNIT),
+                  UNIT(KILN_LIGHTS_UNIT),      UNIT(KILN_CELLS_UNIT),      UNIT(KILN_SHADOW_UNIT),
+                  UNIT(KILN_BEHIND_UNIT) };
     bool added = true;
     for (size_t i = 0; i < KILN_LENGTH(units); i++)
         added = added && kiln_text_add(text, "#define %s %d\n", units[i].name, units[i].unit);

@@ -9,6 +9,7 @@
 /* Texture units past those of a material's maps. */
 enum {
     KILN_ENVIRONMENT_UNIT = KILN_MAP_COUNT,
+    KILN_IRRADIANCE_UNIT,
     KILN_TABLE_UNIT,
     KILN_LIGHTS_UNIT,
     KILN_CELLS_UNIT,

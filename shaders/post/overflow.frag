@@ -19,9 +19,9 @@ void add_overflow(int index)
 void main()
 {
     // Where the meter has been, it knows each block's peak, and most blocks need no second look.
-    if (PEAKS_KNOWN && read_tally(ivec2(gl_FragCoord.xy)).extremes.z * post.exposure <= tone_pixel(ivec2(0), vec3(1.0)).white)
-        discard;
-    FOR_BLOCK(add_overflow);
+    if (!PEAKS_KNOWN || read_tally(ivec2(gl_FragCoord.xy)).extremes.z * post.exposure > tone_pixel(ivec2(0), vec3(1.0)).white) {
+        FOR_BLOCK(add_overflow);
+    }
     if (LARGEST(sum) <= 0.0)
         discard;
     o_color = vec4(sum / 16.0, 0.0);

@@ -2,6 +2,7 @@
 #include "environment/levels.glsl"
 
 layout(binding = KILN_ENVIRONMENT_UNIT) uniform samplerCube kiln_environment;
+layout(binding = KILN_IRRADIANCE_UNIT) uniform samplerCube kiln_irradiance; // over pi
 layout(binding = KILN_BEHIND_UNIT) uniform sampler2D kiln_behind; // the scene so far, with mipmaps
 
 vec3 environment_toward(vec3 direction, float roughness)
@@ -49,7 +50,9 @@ vec3 ambient_light(Layers m, float occlusion, float thickness, vec3 clearness)
     // Lagarde's fit: a crease hides less of a sharp reflection than of the light as a whole.
     float open = !HAS_MAP(OCCLUSION_MAP) && !CUSTOM_SURFACE ? 1.0
         : SATURATE(pow(max(m.nv + occlusion, 1e-6), exp2(-16.0 * SQUARE(m.roughness) - 1.0)) - 1.0 + occlusion);
-    vec3 sharp = environment_reflected(facing, m.v, m.roughness) * open, soft = environment_toward(m.n, 1.0) * occlusion;
+    vec3 sharp = environment_reflected(facing, m.v, m.roughness) * open;
+    vec3 soft = ENVIRONMENT ? textureLod(kiln_irradiance, into_environment(m.n), 0.0).rgb * (view.environment_gain * occlusion)
+                            : vec3(0.0);
     if (PHONG)
         return m.base * soft + m.f0 * sharp * (8.0 / (m.shininess + 8.0));
 

@@ -24,7 +24,7 @@ def test_obj_has_a_phong_material_and_its_v_is_turned_down(load):
     material = upload.material
     assert (material["shading"], material["alpha_mode"], material["shininess"]) == ("phong", "blend", 24)
     assert (material["base_color"], material["emissive"]) == ([1, 0.5, 0, 0.75], [2, 2, 2])
-    close(np.multiply(material["specular_color"], (24 + 8) / 8), [1, 0.5, 0.25])
+    close(material["specular_color"], [1, 0.5, 0.25])
     maps = [material[name + "_map"] for name in ("base_color", "specular_color", "specular")]
     assert [found["texture"].get("format", "srgba8") for found in maps] == ["srgba8", "srgba8", "rgba8"]
     close(upload.corners(), TRIANGLE)

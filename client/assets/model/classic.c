@@ -4,7 +4,6 @@
 #include "vectors.h"
 
 static const float plain_grey = 0.6F, plain_roughness = 0.5F;
-static const float least_reflectance_share = 0.08F; /* the usual specular of 0.5 is then plastic's 4% */
 
 kiln_classic kiln_classic_initial(const char *name)
 {
@@ -64,16 +63,15 @@ static void convert_base(kiln_form *form, const kiln_classic *classic, kiln_mate
         m->base_color_map = convert_map(form, KILN_RECIPE_COLOR, diffuse);
 }
 
-/* A file's specular colour is the peak of its highlight. Kiln's is a reflectance, and the peak is
- * (shininess + 8) / 8 times that. A shininess under 1 is how files say that there is no highlight. */
+/* A shininess under 1 is how files say that there is no highlight. */
 static void convert_phong(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
 {
     m->shading = KILN_SHADING_PHONG;
     m->metallic = 0;
     m->shininess = classic->shininess;
-    const float share = m->shininess >= 1 ? fmaxf(8 / (m->shininess + 8), least_reflectance_share) : 0;
-    convert_color(classic->specular, &classic->maps[KILN_CLASSIC_SPECULAR], m->specular_color);
-    glm_vec3_scale(m->specular_color, share, m->specular_color);
+    if (m->shininess >= 1)
+        convert_color(classic->specular, &classic->maps[KILN_CLASSIC_SPECULAR], m->specular_color);
+
     if (kiln_all_zero(m->specular_color, 3))
         return;
     m->specular_color_map = convert_map(form, KILN_RECIPE_COLOR, &classic->maps[KILN_CLASSIC_SPECULAR]);

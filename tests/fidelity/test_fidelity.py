@@ -1,0 +1,24 @@
+import csv
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import fidelity
+
+
+def test_the_measure_agrees_with_the_figures_that_come_with_the_references(corpus):
+    with open(corpus / "fidelity" / "peers.tsv") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))[:6]
+    assert rows
+    for row in rows:
+        a, b = (np.asarray(Image.open(corpus / "fidelity" / "references" / row["scenario"] / f"{row[side]}.png")
+                           .convert("RGBA"), float) for side in ("renderer_a", "renderer_b"))
+        assert fidelity.covered_psnr(a, b) == pytest.approx(float(row["covered_psnr_db"]), abs=0.06)
+
+
+def test_kiln_is_as_close_to_the_references_as_they_are_to_each_other(build, corpus, tmp_path):
+    scores = list(fidelity.scores([build / "bin" / "kiln", "--private"], corpus, tmp_path))
+    assert len(scores) == 20
+    assert sum(s.kiln >= s.worst for s in scores) >= 18, scores
+    assert sum(s.kiln >= s.median for s in scores) >= 10, scores
