@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 
 @dataclass
@@ -31,18 +31,18 @@ class Score:
 
 
 def render(kiln, corpus, scene, out):
-    """At twice the size, then reduced with alpha as the weight."""
+    """As the references were made: at twice the suite's size, then reduced and cropped to a thumbnail."""
     theta, phi = (math.radians(scene["orbit"][angle]) for angle in ("theta", "phi"))
     back = np.array([math.sin(phi) * math.sin(theta), math.cos(phi), math.sin(phi) * math.cos(theta)])
     eye = np.array([scene["target"][axis] for axis in "xyz"]) + scene["orbit"]["radius"] * back
-    size = scene["dimensions"]["width"], scene["dimensions"]["height"]
+    size, thumbnail = ((scene[key]["width"], scene[key]["height"]) for key in ("upstreamDimensions", "dimensions"))
     subprocess.run([*kiln, "render", corpus / scene["model"], "-o", out, f"--size={2 * size[0]}x{2 * size[1]}",
                     "--env", corpus / scene["lighting"], f"--fov={scene['verticalFoV']}",
                     "--background", "env" if scene["renderSkybox"] else "transparent",
                     "--camera=" + ",".join(map(str, eye)), "--look-at=" + ",".join(map(str, eye - back)),
                     "--set=tone.operator=aces", f"--set=tone.exposure_ev={math.log2(scene['exposure'])}",
                     "--set=bloom.strength=0", "--set=shadows=false"], check=True)
-    return np.asarray(Image.open(out).convert("RGBA").resize(size, Image.BOX), float)
+    return np.asarray(ImageOps.fit(Image.open(out).convert("RGBA"), thumbnail, Image.LANCZOS), float)
 
 
 def on_white(image):
