@@ -1,0 +1,13 @@
+add_library(lib-stage STATIC stage.c)
+target_include_directories(lib-stage PUBLIC ..)
+target_link_libraries(lib-stage PUBLIC kiln PkgConfig::cmocka PRIVATE PkgConfig::jansson)
+
+foreach(name camera connect frames resources)
+    kiln_test(lib-${name} ${name}_test.c lib-stage Threads::Threads m)
+    # Many of these promise that a call does not hang.
+    set_tests_properties(lib-${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+kiln_test(lib-cplusplus cplusplus_test.cpp kiln)
+target_compile_options(lib-cplusplus PRIVATE -pedantic-errors)
+set_target_properties(lib-cplusplus PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
