@@ -13,6 +13,7 @@ import contextlib
 import json
 import struct
 from collections import namedtuple
+from time import monotonic
 from types import SimpleNamespace
 
 import numpy as np
@@ -168,10 +169,11 @@ class Connection:
 
     def receive(self):
         """The next message that is not a ping."""
+        deadline = monotonic() + PATIENCE_S
         while True:
-            ready = dict(self.poller.poll(PATIENCE_S * 1000))
+            ready = dict(self.poller.poll(max(deadline - monotonic(), 0) * 1000))
             if not ready:
-                raise TimeoutError(f"the daemon has said nothing for {PATIENCE_S} s")
+                raise TimeoutError(f"the daemon has not answered in {PATIENCE_S} s")
             if self.socket not in ready:
                 raise Closed("disconnected", "the daemon has gone")
             header, *parts = self.socket.recv_multipart()
