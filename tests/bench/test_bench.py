@@ -163,7 +163,7 @@ def test_a_private_daemon_gets_the_driver_threads(kiln, endpoint):
 
 
 def test_the_table_has_every_step_a_chart_and_a_closing_sentence(kiln, endpoint, everything):
-    text = kiln("--connect", endpoint, "bench", "sweep", "post", *BRIEF, "--size=32x24").stdout
+    text = kiln("bench", "sweep", "post", *BRIEF, "--size=32x24", "--lockstep", KILN_ENDPOINT=endpoint).stdout
     assert everything[0]["device"] in text.splitlines()[0]
     assert text.count("identical") == 8
     assert sum("|" in line and "x of " in line for line in text.splitlines()) == 6

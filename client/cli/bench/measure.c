@@ -7,7 +7,7 @@
 
 enum {
     IN_FLIGHT = 3,
-    WARM_UP_FRAMES = 2,
+
     /* When they are fitted to the time. Five rounds are the fewest that can tell a gain from noise. */
     LEAST_ROUNDS = 5,
     MOST_ROUNDS = 30,
@@ -43,6 +43,18 @@ double bench_now_ms(void)
 static uint32_t depth(const bench_options *options)
 {
     return options->lockstep ? 1 : IN_FLIGHT;
+}
+
+/* Frames before the timed ones. A pipeline's first result is late, which shortens the gap after it. */
+static uint32_t lead_in(const bench_options *options)
+{
+    return options->lockstep ? 1 : 2;
+}
+
+/* Those, and the ones after, which keep the pipeline full until the last timed one is back. */
+static uint32_t untimed_frames(const bench_options *options)
+{
+    return lead_in(options) + depth(options) - 1;
 }
 
 /* Work is counted in CPU time, so that it takes longer when it has to share a core, as a game's would. */
@@ -82,11 +94,12 @@ static kiln_status take(pass *run, kiln_error *err)
         sample->arrived_ms - (run->rig->options->lockstep ? sample->start_ms : run->last_arrival_ms);
     run->last_arrival_ms = sample->arrived_ms;
     sample->daemon = *kiln_result_timings(result);
-    if (run->taken > 0 && run->taken <= run->timed_frames) {
+    const uint32_t first = lead_in(run->rig->options);
+    if (run->taken >= first && run->taken - first < run->timed_frames) {
         const kiln_image *image = kiln_result_image(result, 0, KILN_OUTPUT_COLOR);
         sample->hash =
             XXH3_64bits(image->pixels, kiln_format_bytes(image->format) * image->width * image->height);
-        run->timed[run->taken - 1] = *sample;
+        run->timed[run->taken - first] = *sample;
     }
     run->taken++;
     kiln_result_destroy(result);
@@ -102,10 +115,10 @@ static bool is_interrupted(void)
     return sigismember(&pending, SIGINT) || sigismember(&pending, SIGTERM);
 }
 
-/* The first frame fills the pipeline and the last depth - 1 drain it, so those are not timed. */
 static kiln_status run_pass(pass run, kiln_error *err)
 {
-    const uint32_t in_flight = depth(run.rig->options), total = run.timed_frames + in_flight;
+    const uint32_t in_flight = depth(run.rig->options),
+                   total = run.timed_frames + untimed_frames(run.rig->options);
     CLI_TRY(kiln_set(run.rig->client, KILN_DAEMON, "smp", run.mode ? "1" : "0", err));
     while (run.taken < total) {
         if (is_interrupted())
@@ -120,11 +133,11 @@ static kiln_status run_pass(pass run, kiln_error *err)
 /* Shaders are compiled during the first mode's frames, so the second's tell how long one takes. */
 static kiln_status warm_up(bench_rig *rig, const bench_scene *scene, double *frame_ms, kiln_error *err)
 {
-    bench_sample samples[WARM_UP_FRAMES];
+    bench_sample sample;
     for (uint32_t mode = BENCH_MODES; mode-- > 0;) {
         const double start_ms = bench_now_ms();
-        CLI_TRY(run_pass((pass){ rig, scene, mode, .timed_frames = WARM_UP_FRAMES, .timed = samples }, err));
-        *frame_ms = (bench_now_ms() - start_ms) / (WARM_UP_FRAMES + depth(rig->options));
+        CLI_TRY(run_pass((pass){ rig, scene, mode, .timed_frames = 1, .timed = &sample }, err));
+        *frame_ms = (bench_now_ms() - start_ms) / (1 + untimed_frames(rig->options));
     }
     return KILN_OK;
 }
@@ -137,11 +150,12 @@ static uint32_t clamp(double value, uint32_t least, uint32_t most)
 /* `affordable` is the number of frames that each mode has time for. */
 static void plan(const bench_options *options, double affordable, bench_timing *timing)
 {
-    const double a_round = affordable / (options->rounds ? options->rounds : GOOD_ROUNDS) - depth(options);
+    const double a_round =
+        affordable / (options->rounds ? options->rounds : GOOD_ROUNDS) - untimed_frames(options);
     timing->frames = options->frames ? options->frames : clamp(a_round, LEAST_FRAMES, MOST_FRAMES);
-    timing->rounds = options->rounds
-                         ? options->rounds
-                         : clamp(affordable / (timing->frames + depth(options)), LEAST_ROUNDS, MOST_ROUNDS);
+    timing->rounds = options->rounds ? options->rounds
+                                     : clamp(affordable / (timing->frames + untimed_frames(options)),
+                                             LEAST_ROUNDS, MOST_ROUNDS);
 }
 
 kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until_ms, bench_timing *out,
