@@ -15,7 +15,7 @@ PFSIN = {".hdr": "pfsinrgbe", ".exr": "pfsinexr", ".pfm": "pfsinpfm"}
 PIPELINE = '"$1" "$2" | "$3" | pfsgamma --gamma 2.2 | pfsoutimgmagick --bit-depth 8 "$4"'
 OPENCV = """
 import os, sys
-os.environ["OPENCV_IO_ENABLE_OPENEXR"] = "1"
+os.environ.update(OPENCV_IO_ENABLE_OPENEXR="1", OPENCV_LOG_LEVEL="ERROR")
 import cv2
 operator, source, result = sys.argv[1:]
 mapper = getattr(cv2, "createTonemap" + operator.title())(2.2)
