@@ -10,7 +10,7 @@ typedef struct {
 
 /* One path for each of `count` pictures, from what -o says: a file, a folder (made if it is missing), or a
  * pattern in which %d or %04d is the picture's number, %s its input's name and %% a percent sign.
- * inputs is NULL for pictures that are only numbered. */
+ * inputs is NULL for pictures that are only numbered. Refuses to give two pictures one path. */
 kiln_status cli_paths_init(cli_paths *paths, const char *out, const char *const *inputs, size_t count,
                            kiln_error *err);
 void cli_paths_finish(cli_paths *paths);

@@ -53,8 +53,6 @@ static kiln_status plan_outputs(batch *job, const char *out, kiln_error *err)
     job->picture = linear ? KILN_OUTPUT_DISPLAY : KILN_OUTPUT_COLOR;
     for (size_t i = 0; i < job->count; i++)
         CLI_TRY(kiln_image_check_path(paths[i], linear ? KILN_FORMAT_RGBA32F : KILN_FORMAT_SRGBA8, err));
-    if (job->count > 1 && cli_paths_check_apart(paths, job->count, NULL, 0, err))
-        return cli_refuse(err, "%s; make -o a folder, or a pattern with %%s or %%04d in it", err->message);
     return cli_paths_check_apart(paths, job->count, job->inputs, job->count, err);
 }
 

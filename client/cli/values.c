@@ -76,9 +76,9 @@ kiln_status cli_read_floats(const cli_flag *flag, const char *text, kiln_error *
 kiln_status cli_read_size(const cli_flag *flag, const char *text, kiln_error *err)
 {
     /* Not with strtod, which takes "0x10" for one number. */
-    char *middle, *end = NULL;
-    const double width = strtoll(text, &middle, 10);
-    const double height = *middle == 'x' || *middle == 'X' ? strtoll(middle + 1, &end, 10) : 0;
+    char *end;
+    const double width = strtoll(text, &end, 10);
+    const double height = *end == 'x' || *end == 'X' ? strtoll(end + 1, &end, 10) : 0;
     if (width < 1 || height < 1 || *end || !is_count(width) || !is_count(height))
         return cli_refuse(err, "use a width and a height in pixels, such as 1280x720");
     memcpy(flag->out, (uint32_t[]){ width, height }, sizeof(uint32_t[2]));

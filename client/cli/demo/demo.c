@@ -72,10 +72,8 @@ static kiln_status plan_outputs(film *job, kiln_error *err)
     const bool sequence = job->walk && !job->as_sheet;
     job->frames = job->walk ? (size_t)ceil(WALK_S * job->fps) : 1;
     job->out = job->out ? job->out : sequence ? "walk/" : job->walk ? "walk.png" : "demo.png";
-    if (sequence) {
+    if (sequence)
         CLI_TRY(cli_paths_init(&job->paths, job->out, NULL, job->frames, err));
-        CLI_TRY(cli_paths_check_apart((const char *const *)job->paths.items, job->frames, NULL, 0, err));
-    }
     const char *first = sequence ? job->paths.items[0] : job->out;
     const bool linear = !job->as_sheet && kiln_image_path_is_linear(first);
     job->view.outputs = linear ? KILN_OUTPUT_HDR : KILN_OUTPUT_COLOR;

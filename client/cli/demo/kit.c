@@ -24,12 +24,13 @@ static const float bowl[][2] = {
 
 static kiln_status make_ball(kiln_client *client, kiln_model *out, kiln_error *err)
 {
-    float arc[13][2];
-    for (size_t i = 0; i < CLI_LENGTH(arc); i++) {
-        const float angle = GLM_PIf * i / (CLI_LENGTH(arc) - 1.0F);
+    enum { POINTS = 13 };
+    float arc[POINTS][2];
+    for (int i = 0; i < POINTS; i++) {
+        const float angle = GLM_PIf * i / (POINTS - 1);
         glm_vec2_copy((vec2){ sinf(angle) / 2, (1 - cosf(angle)) / 2 }, arc[i]);
     }
-    return demo_lathe(client, (const float(*)[2])arc, CLI_LENGTH(arc), out, err);
+    return demo_lathe(client, (const float(*)[2])arc, POINTS, out, err);
 }
 
 static kiln_status make_shapes(kiln_client *client, kiln_model *models, kiln_error *err)

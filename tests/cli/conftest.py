@@ -1,0 +1,46 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("cli_programs")
+
+from cli_programs import Program  # noqa: E402
+from kilnd import Daemon  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def runtime_folder():
+    """Stands for XDG_RUNTIME_DIR, so that no test meets the user's own daemon."""
+    with tempfile.TemporaryDirectory(prefix="kiln-cli-") as name:
+        yield name
+
+
+@pytest.fixture(scope="session")
+def server(build, runtime_folder):
+    running = Daemon(build / "bin" / "kilnd", Path(runtime_folder, "named.sock"))
+    yield running
+    running.stop()
+
+
+@pytest.fixture(autouse=True)
+def work_in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def alone(build, runtime_folder):
+    """`kiln` with no daemon running."""
+    return Program(build / "bin" / "kiln", XDG_RUNTIME_DIR=runtime_folder)
+
+
+@pytest.fixture
+def kiln(alone, server):
+    """`kiln` with a daemon that is warm."""
+    return alone.given(KILN_ENDPOINT=server.endpoint)
+
+
+@pytest.fixture
+def early(alone):
+    """`kiln` where no daemon can start, so that exit code 2 shows a refusal to have come before any work."""
+    return alone.given(KILN_DAEMON="no-such-daemon")
