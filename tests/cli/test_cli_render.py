@@ -199,13 +199,13 @@ def test_scene_and_variant_choose_within_the_file(kiln, draw):
 # ---- Outputs ----
 
 def test_all_outputs_come_from_one_frame(kiln):
-    save_gltf("model.gltf", square(), unlit(0.25, 0.25, 0.25))
+    save_gltf("model.gltf", square(), unlit(0.125, 0.125, 0.125))
     frames = json.loads(kiln("status --json").stdout)["frames"]
     kiln(f"render model.gltf {HEAD_ON} {PLAIN} {LINEAR} --set tone.exposure_ev=1 --output=color.PNG "
          "--hdr hdr.npy --depth depth.npy --ids ids.png --normals normals.png")
     assert json.loads(kiln("status --json").stdout)["frames"] == frames + 1
-    assert picture("color.PNG")[24, 32].tolist() == [188, 188, 188, 255]
-    assert np.load("hdr.npy")[24, 32].tolist() == [0.25, 0.25, 0.25, 1]
+    assert picture("color.PNG")[24, 32].tolist() == [137, 137, 137, 255]
+    assert np.load("hdr.npy")[24, 32].tolist() == [0.125, 0.125, 0.125, 1]
     with Image.open("ids.png") as ids:
         assert (np.asarray(ids) == (np.load("depth.npy") > 0)).all() and ids.getpixel((32, 24)) == 1
     assert picture("normals.png")[24, 32] == pytest.approx([127.5, 127.5, 255, 255], abs=0.5)

@@ -69,9 +69,9 @@ def test_stats_are_a_line_of_json_a_file_and_need_no_output(kiln):
     ("%n%x%%d%20d-%d%.png", ["%n%x%d%20d-0%.png", "%n%x%d%20d-1%.png"]),
 ])
 def test_a_folder_or_a_pattern_names_the_outputs(kiln, out, names):
-    kiln(f"tonemap {greys(0.1, 0.5)} -o {out} {LINEAR}")
+    kiln(f"tonemap {greys(0.1, 0.25)} -o {out} {LINEAR}")
     assert written() == names
-    assert [picture(name)[..., 0].tolist() for name in names] == [[[89] * 9] * 3, [[188] * 8] * 4]
+    assert [picture(name)[..., 0].tolist() for name in names] == [[[89] * 9] * 3, [[137] * 8] * 4]
 
 
 def test_fps_makes_the_eye_adapt_across_sizes_unless_set_says_otherwise(kiln):

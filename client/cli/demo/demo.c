@@ -32,11 +32,11 @@ typedef struct {
 
 /* clang-format off */
 static const hour dusk = {
-    .sky = { .sun = { -0.8F, 0.14F, -0.583F }, .zenith = { 0.03F, 0.07F, 0.22F }, .horizon = { 0.42F, 0.26F, 0.3F },
-             .glow = { 2.4F, 0.85F, 0.2F }, .cloud = { 0.9F, 0.34F, 0.26F }, .ground = { 0.04F, 0.03F, 0.03F } },
-    .sun = { .color = { 1, 0.6F, 0.35F }, .intensity = 3 },
+    .sky = { .sun = { -0.95F, 0.2F, -0.24F }, .zenith = { 0.012F, 0.04F, 0.13F }, .horizon = { 0.3F, 0.17F, 0.17F },
+             .glow = { 3.2F, 0.9F, 0.12F }, .cloud = { 0.7F, 0.22F, 0.13F }, .ground = { 0.05F, 0.045F, 0.075F } },
+    .sun = { .color = { 1, 0.6F, 0.35F }, .intensity = 3.5F },
     .size = { 1280, 720 },
-    .settings = { "aa.samples=4", "tone.operator=aces", "bloom.strength=0.3" },
+    .settings = { "aa.samples=4", "tone.operator=aces", "bloom.strength=0.4" },
 };
 static const hour noon = {
     .sky = { .sun = { -0.5F, 0.81F, 0.3F }, .zenith = { 1.6F, 3.4F, 8 }, .horizon = { 7, 8.5F, 10 },

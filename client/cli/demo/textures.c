@@ -54,7 +54,13 @@ static void paint_sky(const void *subject, float u, float v, vec4 out)
     if (height > 0)
         glm_vec3_lerp(out, sky.cloud, cloud_cover(towards) * (0.3F + 0.6F * expf(-from_sun * 1.5F)), out);
     glm_vec3_muladds(sky.glow, expf(-from_sun * 3 - height * 12) + 3 * expf(-from_sun * 90), out);
-    glm_vec3_lerp(out, sky.ground, glm_smoothstep(0, 0.04F, -towards[1]), out);
+    /* Ranges of hills, each lower and less hazy than the one behind. */
+    for (int range = 0; range < 3 && height < 0.15F; range++) {
+        const float ridge =
+            0.045F - 0.018F * range +
+            0.04F * stb_perlin_fbm_noise3(towards[0] * 4, towards[2] * 4, range * 1.7F + 0.4F, 2, 0.4F, 3);
+        glm_vec3_lerp(out, sky.ground, 0.6F * glm_smoothstep(-0.004F, 0.004F, ridge - towards[1]), out);
+    }
 }
 
 kiln_status demo_sky_create(kiln_client *client, const demo_sky *sky, kiln_environment *out, kiln_error *err)

@@ -12,7 +12,7 @@
 #define COPPER { 0.95F, 0.56F, 0.42F }
 #define SILVER { 0.95F, 0.95F, 0.95F }
 #define TIMBER { 0.12F, 0.07F, 0.04F }
-#define FLAME { 1, 0.36F, 0.08F }
+#define FLAME { 1, 0.3F, 0.05F }
 #define LAMPLIGHT { 1, 0.66F, 0.32F }
 /* clang-format on */
 
@@ -173,21 +173,33 @@ static void light_fire(demo_kit *kit)
         put_in_kiln(kit,
                     (demo_piece){ DEMO_BRICK,
                                   DEMO_GLOW,
-                                  { 14 * heat, 2.6F * heat * sqrtf(heat), 0.25F * heat * heat },
+                                  { 6 * heat, 0.8F * heat * sqrtf(heat), 0.04F * heat * heat },
                                   { 0.5F * across, 0.16F * (1 - across * across) * (1 - deep) / 2 + 0.02F,
                                     0.75F + 0.4F * deep },
                                   { 0.3F, 0.6F },
                                   { 3 * deep, 40 * across, heat },
                                   0 });
     }
+    put_in_kiln(
+        kit, (demo_piece){ DEMO_VASE, DEMO_CLAY, TERRACOTTA, { -0.05F, 0.05F, -0.1F }, .scale = { 0.8F } });
     put_in_kiln(kit,
-                (demo_piece){ DEMO_VASE, DEMO_GLAZE, PORCELAIN, { 0.1F, 0.1F, 0.05F }, .scale = { 0.8F } });
-    put_in_kiln(kit, (demo_piece){ DEMO_JAR, DEMO_GLAZE, PORCELAIN, { -0.4F, 0.1F, 0 }, .scale = { 0.5F } });
+                (demo_piece){ DEMO_JAR, DEMO_CLAY, TERRACOTTA, { -0.5F, 0.05F, 0.1F }, .scale = { 0.5F } });
 
-    kiln_light fire = { KILN_LIGHT_POINT, KILN_LIGHT_SHADOWS, { 0, 0.62F, 0.72F },
-                        .color = FLAME,   .intensity = 60,    .range_m = 12 };
-    from_kiln(fire.position);
-    add_light(kit, fire);
+    /* One light for the inside, too short to need shadows, and one that spills out of the mouth. */
+    kiln_light inside = { KILN_LIGHT_POINT, .position = { 0, 0.4F, 0.55F }, .color = FLAME, .intensity = 9,
+                          .range_m = 2.4F };
+    kiln_light spill = { KILN_LIGHT_SPOT,
+                         KILN_LIGHT_SHADOWS,
+                         { 0, 0.75F, 1.05F },
+                         { sinf(KILN_HEADING), -0.3F, cosf(KILN_HEADING) },
+                         FLAME,
+                         .intensity = 70,
+                         .inner_deg = 15,
+                         .outer_deg = 58 };
+    from_kiln(inside.position);
+    from_kiln(spill.position);
+    add_light(kit, inside);
+    add_light(kit, spill);
 }
 
 /* ---- A string of lamps ---- */
@@ -214,9 +226,9 @@ static void hang_lamps(demo_kit *kit, vec3 from, vec3 to, int count)
         if (i % LINKS_PER_LAMP == 2)
             demo_put(kit, (demo_piece){ DEMO_BALL,
                                         DEMO_GLOW,
-                                        { 60, 32, 11 },
+                                        { 60, 26, 6 },
                                         { next[0], next[1] - 0.075F, next[2] },
-                                        .scale = { 0.07F } });
+                                        .scale = { 0.06F } });
         glm_vec3_copy(next, last);
     }
     demo_put(kit, (demo_piece){ DEMO_CUBE,
@@ -239,7 +251,7 @@ void demo_yard_add(demo_kit *kit)
         { DEMO_BALL, DEMO_METAL, SILVER, { 0.15F, 0, 1.9F }, .scale = { 0.3F } },
         { DEMO_BOTTLE, DEMO_GLAZE, CELADON, { 1.35F, 0, 0.9F }, .scale = { 0.8F } },
         { DEMO_JAR, DEMO_BRUSHED_METAL, COPPER, { 1.85F, 0, 0.5F }, .scale = { 0.55F } },
-        { DEMO_BALL, DEMO_GLASS, SILVER, { 0.95F, 0, 1.6F }, .scale = { 0.34F } },
+        { DEMO_VASE, DEMO_GLAZE, PORCELAIN, { 1.0F, 0, 1.6F }, .scale = { 0.45F } },
         { DEMO_VASE, DEMO_CLAY, TERRACOTTA, { -1.5F, 0, -2.9F }, .scale = { 0.95F } },
         { DEMO_JAR, DEMO_CLAY, TERRACOTTA, { -0.85F, 0, -2.3F }, .scale = { 0.6F } },
         { DEMO_JAR, DEMO_CLAY, TERRACOTTA, { 3.1F, 0, -1.5F }, .scale = { 0.85F } },
@@ -254,6 +266,10 @@ void demo_yard_add(demo_kit *kit)
     light_fire(kit);
     hang_lamps(kit, (vec3){ -4.2F, 2.6F, -1.2F }, (vec3){ KILN_X, 2.4F, KILN_Z }, 11);
     hang_lamps(kit, (vec3){ 4.8F, 2.6F, -0.8F }, (vec3){ KILN_X, 2.4F, KILN_Z }, 8);
+    add_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { 2.2F, 2.4F, 3.6F }, .color = LAMPLIGHT,
+                                 .intensity = 9 });
+    add_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { -2.6F, 2.2F, 3.4F }, .color = LAMPLIGHT,
+                                 .intensity = 14 });
     for (size_t i = 0; i < CLI_LENGTH(pots); i++)
         demo_stand(kit, pots[i]);
 }
