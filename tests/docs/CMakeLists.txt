@@ -1,0 +1,1 @@
+kiln_tool(protocol-reference reference.c kiln-protocol)

@@ -1,0 +1,37 @@
+"""The manual says what the product does."""
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def output_of(*command):
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+
+def code_block(page, language):
+    return re.search(f"```{language}\n(.*?)```", page.read_text(), re.S)[1]
+
+
+def test_the_reference_is_the_protocols_table(build):
+    assert (ROOT / "docs/reference.md").read_text() == output_of(build / "tests/bin/protocol-reference"), \
+        "run: build/tests/bin/protocol-reference > docs/reference.md"
+
+
+def test_the_settings_page_has_the_daemons_table(build):
+    assert output_of(build / "bin/kilnd", "--settings") in (ROOT / "docs/settings.md").read_text(), \
+        "put the output of `kilnd --settings` in docs/settings.md"
+
+
+def test_the_readme_shows_the_example_that_is_built():
+    assert code_block(ROOT / "README.md", "c") == (ROOT / "client/examples/draw_model.c").read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
