@@ -1,6 +1,7 @@
 /* kilnd: the Kiln render server. */
 #include "server.h"
 
+#include <malloc.h>
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,8 +74,18 @@ static kiln_status parse(command_line *line, poptContext context, kiln_error *er
     return KILN_OK;
 }
 
+/* libzmq and software drivers allocate and free megabytes in every frame. Left to itself, glibc hands them
+ * back to the kernel each time, and a fifth of the frame goes in page faults. */
+static void keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_TOP_PAD, 64 << 20); /* or a thread's spare heaps are unmapped regardless */
+}
+
 int main(int argc, const char **argv)
 {
+    keep_freed_memory();
     command_line line = { .options.settings = kiln_settings_default(),
                           .values = calloc(argc, sizeof(char *)),
                           .endpoints = calloc(argc, sizeof(char *)) };

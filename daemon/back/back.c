@@ -3,6 +3,7 @@
 #include "context.h"
 #include "picture.h"
 
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -105,6 +106,8 @@ static void launch(kiln_back *back, const kiln_frame *frame)
         kiln_gl_unbind(gl);
     KILN_EACH(const uint32_t, id, &frame->deletes)
         kiln_object_delete(gl, *id);
+    if (frame->trim)
+        malloc_trim(0);
     charge(back, NULL);
 
     if (frame->drawing) {

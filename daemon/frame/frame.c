@@ -43,6 +43,7 @@ void kiln_frame_clear(kiln_frame *frame)
     for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
         kiln_buffer_clear(buffers[i]);
     frame->jobs = (kiln_jobs){ 0 };
+    frame->trim = false;
     frame->drawing = NULL;
 }
 

@@ -21,6 +21,8 @@ typedef enum {
 } kiln_op_type;
 
 enum { KILN_STAGE_SURFACE, KILN_STAGE_VERTEX, KILN_STAGE_SCREEN, KILN_STAGES };
+/* In a client's GLSL, each parameter's declaration has a source number of its own, for errors to name. */
+enum { KILN_FIRST_PARAM_SOURCE = 1000 };
 
 typedef struct {
     bool indices;
@@ -108,6 +110,8 @@ typedef struct {
 typedef struct {
     kiln_jobs jobs;
     kiln_job *drawing; /* the one that the views belong to */
+
+    bool trim; /* so much is deleted that the memory should go back to the system */
 
     kiln_buffer ops;       /* kiln_op: done before the views */
     kiln_buffer deletes;   /* uint32_t device ids: done after them */

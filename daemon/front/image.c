@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { FILTERED_ENVIRONMENT_BYTES = 4 << 20 };
+enum { FILTERED_ENVIRONMENT_BYTES = 8 << 20 };
 
 static size_t with_mipmaps(uint32_t width, uint32_t height, size_t pixel_bytes)
 {

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { TRIM_BYTES = 32 << 20 };
+
 void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void (*finish)(kiln_resource *))
 {
     kiln_resource *resource = calloc(1, size);
@@ -53,8 +55,10 @@ void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, c
 
 void kiln_resource_weigh(kiln_resource *resource, size_t bytes)
 {
+    kiln_registry *registry = resource->store->registry;
     resource->store->bytes += bytes - resource->bytes;
-    resource->store->registry->bytes += bytes - resource->bytes;
+    registry->bytes += bytes - resource->bytes;
+    registry->high_bytes = KILN_MAX(registry->high_bytes, registry->bytes);
     resource->bytes = bytes;
 }
 
@@ -93,6 +97,9 @@ void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame)
         return;
     kiln_buffer_append(&registry->free_ids, garbage->data, garbage->size);
     garbage->size = 0;
+    frame->trim = !registry->bytes || registry->high_bytes - registry->bytes > TRIM_BYTES;
+    if (frame->trim)
+        registry->high_bytes = registry->bytes;
 }
 
 void kiln_registry_finish(kiln_registry *registry)

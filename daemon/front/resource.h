@@ -14,6 +14,7 @@ typedef struct {
     kiln_buffer free_ids; /* uint32_t */
     kiln_buffer garbage;  /* uint32_t: ids whose objects the back end has yet to delete */
     size_t bytes;
+    size_t high_bytes; /* the most that `bytes` has been since memory was last trimmed */
 } kiln_registry;
 
 /* One for each session. */

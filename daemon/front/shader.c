@@ -52,13 +52,14 @@ static bool write_source(kiln_buffer *out, const kiln_shader_desc *desc, const c
     bool written = true;
     for (uint32_t i = 0; source && i < desc->param_count; i++) {
         const char *type = types[desc->params[i].components];
-        char line[2 * KILN_NAME_BYTES];
-        snprintf(line, sizeof line, "%s %s = %s(kiln_params[%u]);\n", type, desc->params[i].name, type, i);
+        char line[3 * KILN_NAME_BYTES];
+        snprintf(line, sizeof line, "#line 1 %u\n%s %s = %s(kiln_params[%u]);\n", KILN_FIRST_PARAM_SOURCE + i,
+                 type, desc->params[i].name, type, i);
         written = written && append_text(out, line);
     }
     if (source && strncmp(source, "\xef\xbb\xbf", 3) == 0)
         source += 3;
-    return written && (!source || (append_text(out, "#line 1\n") && append_text(out, source))) &&
+    return written && (!source || (append_text(out, "#line 1 0\n") && append_text(out, source))) &&
            kiln_buffer_append(out, NULL, 1);
 }
 

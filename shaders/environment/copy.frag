@@ -1,11 +1,27 @@
-// An environment's own copy of a client's panorama, with nothing in it that filtering would spread as NaN.
+// A client's panorama, with nothing in it that filtering would spread as NaN.
+//
+// FOR_CUBE keeps light past half-float range, as an unclipped sun has. It also widens texels toward the
+// poles, where they are slivers that the cube map's taps would hit or miss by chance.
 #include "constants.glsl"
 
 layout(binding = 0) uniform sampler2D panorama;
 layout(location = 0) out vec4 o_color;
 
+vec3 read_texel(int offset)
+{
+    int width = textureSize(panorama, 0).x;
+    vec3 color = texelFetch(panorama, ivec2((int(gl_FragCoord.x) + offset + width) % width, gl_FragCoord.y), 0).rgb;
+    bvec3 kept = lessThan(color, vec3(FOR_CUBE ? 1e20 : HALF_MAX));
+    return mix(vec3(0.0), mix(vec3(HALF_MAX), color, kept), greaterThan(color, vec3(0.0)));
+}
+
 void main()
 {
-    vec3 color = texelFetch(panorama, ivec2(gl_FragCoord.xy), 0).rgb;
-    o_color = vec4(CLEAN(vec3, color), 1.0);
+    vec2 size = vec2(textureSize(panorama, 0));
+    float reach = FOR_CUBE ? min(1.0 / sin(PI * gl_FragCoord.y / size.y), size.x) / 2.0 : 0.5;
+    int last = int(ceil(reach - 0.51));
+    vec4 sum = vec4(0.0);
+    for (int i = -last; i <= last; i++)
+        sum += vec4(read_texel(i), 1.0) * SATURATE(reach + 0.5 - abs(float(i)));
+    o_color = sum / sum.a;
 }

@@ -23,7 +23,7 @@ vec4 sample_lobe(vec3 n, float alpha)
         // Only the facets within 45 degrees reflect light from above the surface.
         vec3 h = ggx_facet(spread_point(i, samples) * vec2(1.0 / (1.0 + a2), 1.0), alpha), l = reflect(vec3(0, 0, -1), h);
         float density = a2 / (4.0 * PI * SQUARE(h.z * h.z * (a2 - 1.0) + 1.0)) * (1.0 + a2);
-        float mipmap = 0.5 * log2(1.0 / (samples * density * texel_angle)) + 0.5;
+        float mipmap = 0.5 * log2(1.0 / (samples * density * texel_angle)) + 1.0;
         sum += vec4(textureLod(source, frame * l, mipmap).rgb, 1.0) * max(l.z, 0.0);
     }
     return sum;
@@ -49,5 +49,5 @@ void main()
     vec3 n = face_direction(gl_FragCoord.xy);
     float alpha = SQUARE(ROUGHNESS_OF_LEVEL(level.x, level.y));
     vec4 sum = WIDE ? sum_lobe(n, alpha) : sample_lobe(n, alpha);
-    o_color = vec4(min(sum.rgb / sum.a, HALF_MAX), 1.0);
+    o_color = sum / sum.a;
 }

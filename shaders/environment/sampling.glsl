@@ -1,9 +1,9 @@
 // Evenly spread samples of a GGX lobe.
 
-// The index-th of `count` Hammersley points.
+// The index-th of `count` points on a Fibonacci spiral, which is even however few they are.
 vec2 spread_point(int index, int count)
 {
-    return vec2((index + 0.5) / count, float(bitfieldReverse(uint(index))) / 4294967296.0);
+    return vec2((index + 0.5) / count, fract(index * 0.618034));
 }
 
 // A facet's normal about +Z, drawn in proportion to its projected area.

@@ -1,5 +1,6 @@
 // A client's full-screen pass.
 #include "constants.glsl"
+#include "scene/names.glsl"
 #include "scene/camera.glsl"
 #include "scene/hooks.glsl"
 #include "scene/light.glsl"

@@ -19,8 +19,11 @@ void add_overflow(int index)
 void main()
 {
     // Where the meter has been, it knows each block's peak, and most blocks need no second look.
-    if (!PEAKS_KNOWN || read_tally(ivec2(gl_FragCoord.xy)).extremes.z * post.exposure > tone_pixel(ivec2(0), vec3(1.0)).white) {
-        FOR_BLOCK(add_overflow);
+    // A software driver runs both sides of an `if`, but it does leave a loop early.
+    bool may_overflow = !PEAKS_KNOWN ||
+        read_tally(ivec2(gl_FragCoord.xy)).extremes.z * post.exposure > tone_pixel(ivec2(0), vec3(1.0)).white;
+    for (int first = 0; first < (may_overflow ? 16 : 0); first += 4) {
+        FOUR_TIMES(add_overflow, first);
     }
     if (LARGEST(sum) <= 0.0)
         discard;

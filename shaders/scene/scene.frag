@@ -1,5 +1,6 @@
 // Every surface, in every pass. The constants of daemon/frame/variant.h fold away what a variant lacks.
 #include "constants.glsl"
+#include "scene/names.glsl"
 #include "scene/camera.glsl"
 #include "scene/hooks.glsl"
 #include "scene/light.glsl"

@@ -1,5 +1,6 @@
 // Merged vertices arrive in eye-relative space. Instanced ones are in their mesh's own.
 #include "constants.glsl"
+#include "scene/names.glsl"
 #include "scene/camera.glsl"
 #include "scene/hooks.glsl"
 #include "scene/light.glsl"
@@ -15,11 +16,11 @@ layout(location = 7) in mat3x4 a_rows;
 layout(location = 10) in vec4 a_tint;
 
 out vec3 v_position;
-out vec3 v_normal;
-out vec4 v_tangent;
+centroid out vec3 v_normal;
+centroid out vec4 v_tangent;
 out vec2 v_uv0;
 out vec2 v_uv1;
-out vec4 v_color;
+centroid out vec4 v_color;
 flat out uint v_id;
 flat out vec3 v_scale;
 
