@@ -62,7 +62,7 @@ static void report_log(char *log, const char *client_name, kiln_error *err)
         char *after;
         const unsigned long number = strtoul(line, &after, 10);
         const char *name = after == line ? NULL : client_name ? client_name : kiln_source_name(number);
-        char param[32];
+        char param[48];
         if (number >= KILN_FIRST_PARAM_SOURCE) {
             snprintf(param, sizeof param, "params[%lu].name", number - KILN_FIRST_PARAM_SOURCE);
             name = param;
