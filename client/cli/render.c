@@ -172,16 +172,7 @@ static kiln_status write_outputs(const request *job, const kiln_result *result, 
 
 /* ---- Drawing ---- */
 
-static kiln_status make_environment(request *job, kiln_client *client, kiln_error *err)
-{
-    if (panorama_path(job))
-        return kiln_environment_load(client, job->environment, &job->view.environment, err);
-    if (strcmp(job->environment, "studio") == 0)
-        return kiln_environment_create(client, NULL, &job->view.environment, err);
-    return KILN_OK;
-}
-
-/* What needs no daemon comes first, so that it is done while a private one starts. */
+/* Calls that read and decode come first, so that they work while a private daemon starts. */
 static kiln_status draw(request *job, kiln_client *client, cli_scene *scene, kiln_result **out,
                         kiln_error *err)
 {
@@ -190,9 +181,12 @@ static kiln_status draw(request *job, kiln_client *client, cli_scene *scene, kil
                                     .intensity = 3 };
     CLI_TRY(cli_scene_init(scene, job->files, job->file_count, job->choice, err));
     CLI_TRY(cli_camera_aim(&job->camera, scene, job->size, &job->view, err));
+    if (panorama_path(job))
+        CLI_TRY(kiln_environment_load(client, job->environment, &job->view.environment, err));
     CLI_TRY(cli_scene_upload(scene, client, err));
     CLI_TRY(cli_create_target(client, job->size, &job->settings, &job->view.target, err));
-    CLI_TRY(make_environment(job, client, err));
+    if (strcmp(job->environment, "studio") == 0)
+        CLI_TRY(kiln_environment_create(client, NULL, &job->view.environment, err));
 
     kiln_frame_begin(client, KILN_NO_TIME);
     if (cli_scene_add(scene, client) == 0 && !job->view.environment.id)

@@ -40,7 +40,7 @@ typedef struct {
     cli_sheet sheet;
     pass awaited;
     bool waiting;
-    size_t failures;
+    size_t failures, last_failed;
 } batch;
 
 /* ---- The command line ---- */
@@ -145,13 +145,16 @@ static kiln_status deliver(batch *job, pass done, const kiln_result *result, kil
 
 /* ---- The pipeline ---- */
 
-/* Reports a failure that costs one file. Only the loss of the daemon is passed on. */
-static kiln_status tolerate(batch *job, kiln_status status, const kiln_error *err)
+/* Reports a failure that costs one file, once for all its tiles. Only the loss of the daemon is passed on. */
+static kiln_status tolerate(batch *job, size_t file, kiln_status status, const kiln_error *err)
 {
     if (!status || cli_exit_code(status) == CLI_EXIT_DAEMON)
         return status;
-    cli_report(status, err);
-    job->failures++;
+    if (!job->failures || job->last_failed != file) {
+        cli_report(status, err);
+        job->failures++;
+        job->last_failed = file;
+    }
     return KILN_OK;
 }
 
@@ -165,7 +168,7 @@ static kiln_status collect(batch *job, kiln_result **out, kiln_error *err)
     const kiln_status status = kiln_frame_wait(job->client, out, err);
     if (status)
         cli_sheet_finish(&job->sheet);
-    return tolerate(job, cli_blame(status, job->inputs[job->awaited.file], err), err);
+    return tolerate(job, job->awaited.file, cli_blame(status, job->inputs[job->awaited.file], err), err);
 }
 
 /* The first tile uploads the image as `texture`, and the rest reuse it. */
@@ -203,11 +206,12 @@ static kiln_status advance(batch *job, pass next, const kiln_image *image, kiln_
     kiln_result *result;
     kiln_status status = collect(job, &result, err);
     if (!status && image)
-        status = tolerate(job, cli_blame(submit(job, next, image, texture, err), job->inputs[next.file], err),
-                          err);
+        status =
+            tolerate(job, next.file,
+                     cli_blame(submit(job, next, image, texture, err), job->inputs[next.file], err), err);
     if (result) {
         kiln_error write_err;
-        tolerate(job, deliver(job, last, result, &write_err), &write_err);
+        tolerate(job, last.file, deliver(job, last, result, &write_err), &write_err);
         cli_progress(basename(job->inputs[last.file]), last.file * tile_count(job) + last.tile + 1,
                      job->count * tile_count(job));
     }
@@ -231,7 +235,7 @@ static kiln_status send_file(batch *job, size_t file, kiln_error *err)
     kiln_image image;
     kiln_status status = kiln_image_read(job->inputs[file], 0, &image, err);
     if (status)
-        return tolerate(job, status, err);
+        return tolerate(job, file, status, err);
     /* Not before, so that the first file is read while a private daemon starts. */
     if (!job->target.id)
         status = prepare(job, err);

@@ -17,11 +17,11 @@ def example(build, kiln):
 
 def test_the_demo_is_a_repeatable_hdr_picture_with_bloom_and_shadows(kiln):
     def still(name, flags=""):
-        assert kiln(f"demo --size 160x90 {flags}").stdout == f"{name}\n"
+        assert kiln(f"demo --size 96x54 {flags}").stdout == f"{name}\n"
         return np.load(name) if name.endswith(".npy") else picture(name)
 
     color = still("demo.png")
-    assert color.shape == (90, 160, 4) and 40 < color[..., :3].mean() < 160
+    assert color.shape == (54, 96, 4) and 40 < color[..., :3].mean() < 160
     assert (still("again.png", "-o again.png") == color).all()
     assert still("plain.png", "-o plain.png --set bloom.strength=0").sum() < color.sum()
     assert still("flat.png", "-o flat.png --set shadows=false").sum() > color.sum()
@@ -41,8 +41,8 @@ def test_the_walk_dazzles_then_blinds_the_eye_which_recovers_each_time(kiln):
 
 
 def test_the_walks_sheet_holds_a_frame_of_each_second(kiln):
-    kiln(f"{WALK} --fps 1 -o f%d.png")
-    kiln(f"{WALK} --fps 1 --sheet")
+    kiln(f"{WALK} --fps 1 --set shadows=false -o f%d.png")
+    kiln(f"{WALK} --fps 1 --set shadows=false --sheet")
     sheet = picture("walk.png")
     for second in range(12):
         top, left = 8 + second // 4 * (27 + 34), 8 + second % 4 * 188

@@ -32,20 +32,20 @@ typedef struct {
 
 /* clang-format off */
 static const hour dusk = {
-    .sky = { .sun = { -0.95F, 0.2F, -0.24F }, .zenith = { 0.012F, 0.04F, 0.13F }, .horizon = { 0.3F, 0.17F, 0.17F },
-             .glow = { 3.2F, 0.9F, 0.12F }, .cloud = { 0.7F, 0.22F, 0.13F }, .ground = { 0.05F, 0.045F, 0.075F } },
-    .sun = { .color = { 1, 0.6F, 0.35F }, .intensity = 3.5F },
+    .sky = { .sun = { -0.94F, 0.3F, 0.16F }, .zenith = { 0.012F, 0.04F, 0.13F }, .horizon = { 0.3F, 0.17F, 0.17F },
+             .glow = { 5, 1.5F, 0.2F }, .cloud = { 0.7F, 0.22F, 0.13F }, .ground = { 0.05F, 0.045F, 0.075F } },
+    .sun = { .color = { 1, 0.6F, 0.35F }, .intensity = 3 },
     .size = { 1280, 720 },
     .settings = { "aa.samples=4", "tone.operator=aces", "bloom.strength=0.4" },
 };
 static const hour noon = {
     .sky = { .sun = { -0.5F, 0.81F, 0.3F }, .zenith = { 1.6F, 3.4F, 8 }, .horizon = { 7, 8.5F, 10 },
-             .glow = { 4, 3.6F, 3 }, .cloud = { 16, 16, 16 }, .ground = { 3, 2.6F, 2.2F } },
+             .glow = { 4, 3.6F, 3 }, .cloud = { 16, 16, 16 }, .ground = { 1.5F, 2.1F, 1.9F } },
     .sun = { .color = { 1, 0.95F, 0.86F }, .intensity = 80 },
     .size = { 640, 360 },
     /* The eye is slowed, so that there is time to watch it. */
-    .settings = { "aa.samples=4", "tone.operator=aces", "tone.auto_exposure=true", "tone.adapt=true",
-                  "tone.adapt.cone_light_ms=2500", "tone.adapt.rod_light_ms=2500" },
+    .settings = { "aa.samples=4", "tone.operator=aces", "tone.auto_exposure=true", "tone.adapt=true", "tone.key=0.12",
+                  "tone.adapt.cone_light_ms=3000", "tone.adapt.rod_light_ms=3000" },
 };
 /* clang-format on */
 

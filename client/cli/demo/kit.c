@@ -58,24 +58,25 @@ static kiln_status make_materials(kiln_client *client, kiln_material *materials,
                                           .format = KILN_FORMAT_R32F, .pixels = &(float){ INDOOR_SKY_SHARE }),
                                 &roofed.texture, err));
     kiln_material_desc descs[DEMO_MATERIAL_COUNT] = {
-        [DEMO_CLAY] = { .roughness = 0.85F, .base_color_map = mottle, .normal_map = bumps },
+        [DEMO_CLAY] = { .roughness = 0.85F,
+                        .base_color_map = mottle,
+                        .normal_map = bumps,
+                        .normal_scale = 0.6F },
         [DEMO_PAVING] = { .roughness = 0.55F,
                           .base_color_map = mottle,
-                          .metallic_roughness_map = mottle,
+
                           .normal_map = bumps,
                           .normal_scale = 0.18F },
         [DEMO_GLAZE] = { .roughness = 0.4F, .clearcoat = 1, .clearcoat_roughness = 0.12F },
-        [DEMO_METAL] = { .metallic = 1, .roughness = 0.2F },
+        [DEMO_METAL] = { .metallic = 1, .roughness = 0.13F },
         [DEMO_BRUSHED_METAL] = { .metallic = 1, .roughness = 0.32F },
 
         [DEMO_GLOW] = { .shading = KILN_SHADING_UNLIT, .flags = KILN_MATERIAL_DOUBLE_SIDED },
         [DEMO_SHADE] = { .shading = KILN_SHADING_UNLIT,
                          .alpha_mode = KILN_ALPHA_BLEND,
                          .base_color = { 0, 0, 0, 0.85F } },
-        [DEMO_INDOOR_CLAY] = { .roughness = 0.85F,
-                               .base_color_map = mottle,
-                               .normal_map = bumps,
-                               .occlusion_map = roofed },
+        [DEMO_JOINT] = { .shading = KILN_SHADING_UNLIT, .base_color = { 0, 0, 0, 1 } },
+        [DEMO_INDOOR_CLAY] = { .roughness = 0.85F, .base_color_map = mottle, .occlusion_map = roofed },
         [DEMO_INDOOR_GLAZE] = { .roughness = 0.2F, .occlusion_map = roofed },
     };
     for (size_t i = 0; i < CLI_LENGTH(descs); i++) {

@@ -32,6 +32,7 @@ typedef enum {
 
     DEMO_GLOW,  /* unlit: its tint is its light */
     DEMO_SHADE, /* the soft dark patch under a pot, which the sky's light does not cast by itself */
+    DEMO_JOINT, /* unlit black, which is cheap to hide behind bricks */
     DEMO_INDOOR_CLAY,
     DEMO_INDOOR_GLAZE,
     DEMO_MATERIAL_COUNT

@@ -67,7 +67,7 @@ void demo_curve(const float (*points)[2], size_t count, float t, float out[2])
 
 /* ---- Lathe ---- */
 
-enum { LATHE_COLUMNS = 48, LATHE_ROWS_PER_POINT = 5 };
+enum { LATHE_COLUMNS = 32, LATHE_ROWS_PER_POINT = 4 };
 
 typedef struct {
     const float (*points)[2];

@@ -53,7 +53,7 @@ static void paint_sky(const void *subject, float u, float v, vec4 out)
     glm_vec3_lerp(sky.zenith, sky.horizon, expf(-height * 7), out);
     if (height > 0)
         glm_vec3_lerp(out, sky.cloud, cloud_cover(towards) * (0.3F + 0.6F * expf(-from_sun * 1.5F)), out);
-    glm_vec3_muladds(sky.glow, expf(-from_sun * 3 - height * 12) + 3 * expf(-from_sun * 90), out);
+    glm_vec3_muladds(sky.glow, expf(-from_sun * 3 - height * 12) + expf(-from_sun * 90), out);
     /* Ranges of hills, each lower and less hazy than the one behind. */
     for (int range = 0; range < 3 && height < 0.15F; range++) {
         const float ridge =

@@ -36,10 +36,8 @@ static void pave(demo_kit *kit, demo_material material, const vec2 from, const v
                                           from[1] + (row + 0.5F) * side },
                                         .weathering = 0.45F });
     /* The bed that shows in the joints. */
-    demo_put(kit, (demo_piece){ DEMO_CUBE,
-                                DEMO_INDOOR_CLAY,
-                                { 0.02F, 0.02F, 0.02F },
-                                { (from[0] + to[0]) / 2, -0.08F, (from[1] + to[1]) / 2 },
+    demo_put(kit, (demo_piece){ DEMO_CUBE, DEMO_JOINT,
+                                .position = { (from[0] + to[0]) / 2, -0.08F, (from[1] + to[1]) / 2 },
                                 .scale = { to[0] - from[0] + side, 0.1F, to[1] - from[1] } });
 }
 
@@ -74,9 +72,8 @@ static void build_wall(demo_kit *kit, wall plan)
     }
     glm_vec2_lerp(plan.from, plan.to, 0.5F, at);
     demo_put(kit, (demo_piece){ DEMO_CUBE,
-                                DEMO_INDOOR_CLAY,
-                                TIMBER,
-                                { at[0], (plan.first_course + plan.courses) * rise / 2, at[1] },
+                                DEMO_JOINT,
+                                .position = { at[0], (plan.first_course + plan.courses) * rise / 2, at[1] },
                                 { length - 0.04F, (plan.courses - plan.first_course) * rise - 0.04F, 0.2F },
                                 { 0, heading, 0 },
                                 0 });
@@ -185,15 +182,16 @@ static void light_fire(demo_kit *kit)
     put_in_kiln(kit,
                 (demo_piece){ DEMO_JAR, DEMO_CLAY, TERRACOTTA, { -0.5F, 0.05F, 0.1F }, .scale = { 0.5F } });
 
-    /* One light for the inside, too short to need shadows, and one that spills out of the mouth. */
-    kiln_light inside = { KILN_LIGHT_POINT, .position = { 0, 0.4F, 0.55F }, .color = FLAME, .intensity = 9,
-                          .range_m = 2.4F };
+    /* One light for the inside, which has no shadows and so glows in the joints, and one that spills out. */
+    kiln_light inside = { KILN_LIGHT_POINT, .position = { 0, 0.4F, 0.5F }, .color = FLAME, .intensity = 20,
+                          .range_m = 2.15F };
     kiln_light spill = { KILN_LIGHT_SPOT,
                          KILN_LIGHT_SHADOWS,
                          { 0, 0.75F, 1.05F },
                          { sinf(KILN_HEADING), -0.3F, cosf(KILN_HEADING) },
                          FLAME,
-                         .intensity = 70,
+                         .intensity = 55,
+                         .range_m = 11,
                          .inner_deg = 15,
                          .outer_deg = 58 };
     from_kiln(inside.position);
@@ -215,10 +213,7 @@ static void hang_lamps(demo_kit *kit, vec3 from, vec3 to, int count)
         glm_vec3_lerp(from, to, t, next);
         next[1] -= 2.2F * t * (1 - t);
         glm_vec3_sub(next, last, step);
-        demo_piece wire = { DEMO_CUBE,
-                            DEMO_CLAY,
-                            { 0.01F, 0.01F, 0.01F },
-                            .scale = { glm_vec3_norm(step), 0.01F },
+        demo_piece wire = { DEMO_CUBE, DEMO_JOINT, .scale = { glm_vec3_norm(step), 0.01F },
                             .angles = { 0, atan2f(-step[2], step[0]),
                                         atan2f(step[1], hypotf(step[0], step[2])) } };
         glm_vec3_center(last, next, wire.position);
@@ -254,7 +249,7 @@ void demo_yard_add(demo_kit *kit)
         { DEMO_VASE, DEMO_GLAZE, PORCELAIN, { 1.0F, 0, 1.6F }, .scale = { 0.45F } },
         { DEMO_VASE, DEMO_CLAY, TERRACOTTA, { -1.5F, 0, -2.9F }, .scale = { 0.95F } },
         { DEMO_JAR, DEMO_CLAY, TERRACOTTA, { -0.85F, 0, -2.3F }, .scale = { 0.6F } },
-        { DEMO_JAR, DEMO_CLAY, TERRACOTTA, { 3.1F, 0, -1.5F }, .scale = { 0.85F } },
+        { DEMO_JAR, DEMO_CLAY, TERRACOTTA, { 2.85F, 0, -0.85F }, .scale = { 0.75F } },
     };
     /* clang-format on */
     pave(kit, DEMO_PAVING, (vec2){ -7.2F, -5.4F }, (vec2){ 7.2F, DEMO_DOOR_Z });
@@ -266,10 +261,9 @@ void demo_yard_add(demo_kit *kit)
     light_fire(kit);
     hang_lamps(kit, (vec3){ -4.2F, 2.6F, -1.2F }, (vec3){ KILN_X, 2.4F, KILN_Z }, 11);
     hang_lamps(kit, (vec3){ 4.8F, 2.6F, -0.8F }, (vec3){ KILN_X, 2.4F, KILN_Z }, 8);
+    /* A lamp behind the still's camera. */
     add_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { 2.2F, 2.4F, 3.6F }, .color = LAMPLIGHT,
-                                 .intensity = 9 });
-    add_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { -2.6F, 2.2F, 3.4F }, .color = LAMPLIGHT,
-                                 .intensity = 14 });
+                                 .intensity = 8, .range_m = 8 });
     for (size_t i = 0; i < CLI_LENGTH(pots); i++)
         demo_stand(kit, pots[i]);
 }
@@ -315,14 +309,14 @@ void demo_workshop_add(demo_kit *kit)
 
     for (int shelf = 0; shelf < 3; shelf++)
         stock_shelf(kit, 0.6F + 0.65F * shelf, back - 0.45F);
-    demo_put(kit,
-             (demo_piece){
-                 DEMO_VASE, DEMO_INDOOR_GLAZE, PORCELAIN, { -1.3F, 0, front + 0.9F }, .scale = { 1.2F } });
-    demo_put(kit, (demo_piece){
-                      DEMO_JAR, DEMO_INDOOR_GLAZE, CELADON, { 1.35F, 0, front + 1 }, .scale = { 0.8F } });
+    demo_stand(kit,
+               (demo_piece){
+                   DEMO_VASE, DEMO_INDOOR_GLAZE, PORCELAIN, { -1.3F, 0, front + 0.9F }, .scale = { 1.2F } });
+    demo_stand(kit, (demo_piece){
+                        DEMO_JAR, DEMO_INDOOR_GLAZE, CELADON, { 1.35F, 0, front + 1 }, .scale = { 0.8F } });
     demo_put(kit,
              (demo_piece){
                  DEMO_BALL, DEMO_GLOW, { 6, 3.6F, 1.5F }, { 0.9F, 2.3F, front + 3.4F }, .scale = { 0.08F } });
     add_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { 0.9F, 2.3F, front + 3.4F },
-                                 .color = LAMPLIGHT, .intensity = 0.6F, .range_m = 6 });
+                                 .color = LAMPLIGHT, .intensity = 0.5F, .range_m = 6 });
 }
