@@ -136,7 +136,7 @@ static kiln_status submit(film *job, size_t frame, kiln_error *err)
 
     demo_kit kit = job->kit; /* a copy, so that every frame has the same luck */
     kiln_frame_begin(client, frame / job->fps);
-    kiln_frame_add_lights(client, &sun, 1, sizeof sun);
+    demo_light(&kit, sun);
     demo_yard_add(&kit);
     if (job->walk) {
         demo_workshop_add(&kit);

@@ -139,3 +139,8 @@ void demo_stand(demo_kit *kit, demo_piece piece)
                            .position = { piece.position[0], piece.position[1] + 0.008F, piece.position[2] },
                            .scale = { width * piece.scale[0] } });
 }
+
+void demo_light(demo_kit *kit, kiln_light light)
+{
+    kiln_frame_add_lights(kit->client, &light, 1, sizeof light);
+}

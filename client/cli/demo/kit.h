@@ -61,5 +61,6 @@ kiln_status demo_kit_init(demo_kit *kit, kiln_client *client, kiln_error *err);
 void demo_put(demo_kit *kit, demo_piece piece);
 /* The same for a piece that stands on something, with its patch of shade. */
 void demo_stand(demo_kit *kit, demo_piece piece);
+void demo_light(demo_kit *kit, kiln_light light);
 /* From -1 to 1. */
 float demo_chance(demo_kit *kit);

@@ -1,25 +1,6 @@
 #include "yard.h"
-
-/* clang-format off */
-#define BRICK_RED { 0.42F, 0.17F, 0.09F }
-#define SANDSTONE { 0.42F, 0.32F, 0.23F }
-#define COBALT { 0.01F, 0.04F, 0.4F }
-#define CELADON { 0.03F, 0.4F, 0.34F }
-#define OXBLOOD { 0.45F, 0.012F, 0.012F }
-#define PORCELAIN { 0.85F, 0.83F, 0.78F }
-#define TERRACOTTA { 0.62F, 0.25F, 0.11F }
-#define GOLD { 1, 0.77F, 0.34F }
-#define COPPER { 0.95F, 0.56F, 0.42F }
-#define SILVER { 0.95F, 0.95F, 0.95F }
-#define TIMBER { 0.12F, 0.07F, 0.04F }
-#define FLAME { 1, 0.3F, 0.05F }
-#define LAMPLIGHT { 1, 0.66F, 0.32F }
-/* clang-format on */
-
-static void add_light(demo_kit *kit, kiln_light light)
-{
-    kiln_frame_add_lights(kit->client, &light, 1, sizeof light);
-}
+#include "oven.h"
+#include "palette.h"
 
 /* ---- Masonry ---- */
 
@@ -49,8 +30,7 @@ typedef struct {
 
 #define WALL_BLOCK_SCALE 2.0F
 
-/* Blocks in running bond, with half blocks to square the ends, and a core that keeps light out of the joints.
- */
+/* Blocks in running bond, with half blocks at the ends, and a core that keeps light out of the joints. */
 static void build_wall(demo_kit *kit, wall plan)
 {
     const float length = glm_vec2_distance(plan.from, plan.to), rise = DEMO_BRICK_HEIGHT * WALL_BLOCK_SCALE;
@@ -77,127 +57,6 @@ static void build_wall(demo_kit *kit, wall plan)
                                 { length - 0.04F, (plan.courses - plan.first_course) * rise - 0.04F, 0.2F },
                                 { 0, heading, 0 },
                                 0 });
-}
-
-/* ---- The kiln: a beehive of bricks with a chimney, and an arch that the fire shines out of ---- */
-
-#define KILN_X 1.15F
-#define KILN_Z (-2.4F)
-#define KILN_HEADING (-0.5F) /* the way its mouth faces */
-#define KILN_RADIUS 1.35F
-#define DOME_BASE 0.63F /* where the wall starts to lean in */
-#define CHIMNEY_RADIUS 0.3F
-#define ARCH_RADIUS 0.46F
-#define ARCH_BASE 0.5F /* where the arch starts to curve */
-
-enum { KILN_COURSES = 29 };
-
-/* Moves a point from the kiln's own space, in which the mouth faces +Z, into the yard's. */
-static void from_kiln(vec3 point)
-{
-    glm_vec3_rotate(point, KILN_HEADING, GLM_YUP);
-    glm_vec3_add(point, (vec3){ KILN_X, 0, KILN_Z }, point);
-}
-
-static void put_in_kiln(demo_kit *kit, demo_piece piece)
-{
-    from_kiln(piece.position);
-    piece.angles[1] += KILN_HEADING;
-    demo_put(kit, piece);
-}
-
-static bool in_mouth(const vec3 point)
-{
-    return point[2] > 0 && hypotf(point[0], fmaxf(point[1] - ARCH_BASE, 0)) < ARCH_RADIUS + 0.15F;
-}
-
-static void lay_course(demo_kit *kit, int course, float radius, float height, float lean)
-{
-    const float girth = 2 * GLM_PIf * (radius + 0.05F);
-    const int count = (int)ceilf(girth / (radius > 0.6F ? DEMO_BRICK_LENGTH : DEMO_BRICK_LENGTH * 0.7F));
-    for (int i = 0; i < count; i++) {
-        const float around = 2 * GLM_PIf * (i + course % 2 * 0.5F) / count;
-        const float soot = 1 - 0.6F * glm_smoothstep(1.2F, 2.8F, height);
-        demo_piece brick = { DEMO_BRICK,
-                             DEMO_CLAY,
-                             BRICK_RED,
-                             { radius * sinf(around), height, radius * cosf(around) },
-                             { girth / count / DEMO_BRICK_LENGTH, 1 },
-                             { -lean, around, 0 },
-                             .weathering = 1 };
-        glm_vec3_scale(brick.color, soot, brick.color);
-        if (!in_mouth(brick.position))
-            put_in_kiln(kit, brick);
-    }
-}
-
-static void build_dome(demo_kit *kit)
-{
-    float radius = KILN_RADIUS, height = DEMO_BRICK_HEIGHT / 2;
-    for (int course = 0; course < KILN_COURSES; course++) {
-        const bool leaning = height > DOME_BASE && radius > CHIMNEY_RADIUS;
-        const float lean =
-            leaning ? fminf(asinf(fminf((height - DOME_BASE) / (KILN_RADIUS * 1.1F), 1)), 1.1F) : 0;
-        lay_course(kit, course, radius, height, lean);
-        radius -= DEMO_BRICK_HEIGHT * sinf(lean) * 0.97F;
-        height += DEMO_BRICK_HEIGHT * cosf(lean) * 0.97F;
-    }
-}
-
-static void build_arch(demo_kit *kit)
-{
-    const float middle = ARCH_RADIUS + DEMO_BRICK_LENGTH * 0.4F;
-    const int jamb = 5, curve = 17;
-    for (int i = -jamb; i < curve + jamb; i++) {
-        const float turned = glm_clamp(i + 0.5F, 0, curve), angle = GLM_PIf * turned / curve;
-        const float drop = fabsf(i + 0.5F - turned) * ARCH_BASE / jamb;
-        put_in_kiln(kit, (demo_piece){ DEMO_BRICK,
-                                       DEMO_CLAY,
-                                       SANDSTONE,
-                                       { middle * cosf(angle), ARCH_BASE + middle * sinf(angle) - drop,
-                                         KILN_RADIUS - 0.08F },
-                                       { 0.8F, drop > 0 ? 0.98F : 1.15F, 3.6F },
-                                       { 0, 0, angle },
-                                       .weathering = 0.7F });
-    }
-}
-
-static void light_fire(demo_kit *kit)
-{
-    for (int i = 0; i < 90; i++) {
-        const float heat = powf(2, 2.2F * demo_chance(kit)), across = demo_chance(kit),
-                    deep = demo_chance(kit);
-        put_in_kiln(kit,
-                    (demo_piece){ DEMO_BRICK,
-                                  DEMO_GLOW,
-                                  { 6 * heat, 0.8F * heat * sqrtf(heat), 0.04F * heat * heat },
-                                  { 0.5F * across, 0.16F * (1 - across * across) * (1 - deep) / 2 + 0.02F,
-                                    0.75F + 0.4F * deep },
-                                  { 0.3F, 0.6F },
-                                  { 3 * deep, 40 * across, heat },
-                                  0 });
-    }
-    put_in_kiln(
-        kit, (demo_piece){ DEMO_VASE, DEMO_CLAY, TERRACOTTA, { -0.05F, 0.05F, -0.1F }, .scale = { 0.8F } });
-    put_in_kiln(kit,
-                (demo_piece){ DEMO_JAR, DEMO_CLAY, TERRACOTTA, { -0.5F, 0.05F, 0.1F }, .scale = { 0.5F } });
-
-    /* One light for the inside, which has no shadows and so glows in the joints, and one that spills out. */
-    kiln_light inside = { KILN_LIGHT_POINT, .position = { 0, 0.4F, 0.5F }, .color = FLAME, .intensity = 20,
-                          .range_m = 2.15F };
-    kiln_light spill = { KILN_LIGHT_SPOT,
-                         KILN_LIGHT_SHADOWS,
-                         { 0, 0.75F, 1.05F },
-                         { sinf(KILN_HEADING), -0.3F, cosf(KILN_HEADING) },
-                         FLAME,
-                         .intensity = 55,
-                         .range_m = 11,
-                         .inner_deg = 15,
-                         .outer_deg = 58 };
-    from_kiln(inside.position);
-    from_kiln(spill.position);
-    add_light(kit, inside);
-    add_light(kit, spill);
 }
 
 /* ---- A string of lamps ---- */
@@ -256,14 +115,12 @@ void demo_yard_add(demo_kit *kit)
     build_wall(kit, (wall){ { -7.2F, -5.2F }, { 7.2F, -5.2F }, 0, 4, DEMO_CLAY });
     build_wall(kit, (wall){ { -7, -5.2F }, { -7, DEMO_DOOR_Z }, 0, 4, DEMO_CLAY });
     build_wall(kit, (wall){ { 6.8F, -5.2F }, { 6.8F, DEMO_DOOR_Z }, 0, 4, DEMO_CLAY });
-    build_dome(kit);
-    build_arch(kit);
-    light_fire(kit);
-    hang_lamps(kit, (vec3){ -4.2F, 2.6F, -1.2F }, (vec3){ KILN_X, 2.4F, KILN_Z }, 11);
-    hang_lamps(kit, (vec3){ 4.8F, 2.6F, -0.8F }, (vec3){ KILN_X, 2.4F, KILN_Z }, 8);
+    demo_oven_add(kit);
+    hang_lamps(kit, (vec3){ -4.2F, 2.6F, -1.2F }, (vec3){ OVEN_X, 2.4F, OVEN_Z }, 11);
+    hang_lamps(kit, (vec3){ 4.8F, 2.6F, -0.8F }, (vec3){ OVEN_X, 2.4F, OVEN_Z }, 8);
     /* A lamp behind the still's camera. */
-    add_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { 2.2F, 2.4F, 3.6F }, .color = LAMPLIGHT,
-                                 .intensity = 8, .range_m = 8 });
+    demo_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { 2.2F, 2.4F, 3.6F }, .color = LAMPLIGHT,
+                                  .intensity = 8, .range_m = 8 });
     for (size_t i = 0; i < CLI_LENGTH(pots); i++)
         demo_stand(kit, pots[i]);
 }
@@ -317,6 +174,6 @@ void demo_workshop_add(demo_kit *kit)
     demo_put(kit,
              (demo_piece){
                  DEMO_BALL, DEMO_GLOW, { 6, 3.6F, 1.5F }, { 0.9F, 2.3F, front + 3.4F }, .scale = { 0.08F } });
-    add_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { 0.9F, 2.3F, front + 3.4F },
-                                 .color = LAMPLIGHT, .intensity = 0.5F, .range_m = 6 });
+    demo_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { 0.9F, 2.3F, front + 3.4F },
+                                  .color = LAMPLIGHT, .intensity = 0.5F, .range_m = 6 });
 }
