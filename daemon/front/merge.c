@@ -28,13 +28,21 @@ void kiln_merger_begin_pass(kiln_merger *merger, const kiln_camera *camera)
     /* The four samples of the standard pattern lie on a grid four times as fine as the pixels. */
     const float steps = camera->samples == 4 ? 4 : 1;
     const float columns = steps * (float)camera->width, rows = steps * (float)camera->height;
+    f4 to_grid[4];
     for (size_t i = 0; i < 4; i++) {
         const f4 c = camera->to_clip[i];
-        merger->to_grid[i] =
+        to_grid[i] =
             (f4){ (c[0] + c[3]) * columns / 2 - c[3] / 2, (c[1] + c[3]) * rows / 2 - c[3] / 2, c[2], c[3] };
     }
-    merger->sieve =
-        (kiln_sieve){ .last_column = columns - 1, .last_row = rows - 1, .on_grid = camera->samples <= 4 };
+    /* Drivers snap to 1/256 of a pixel. Rounding grows with the picture, and with the zoom. */
+    const float zoom = fmaxf(camera->fx, camera->fy) * (camera->orthographic ? camera->far / 4 : 1);
+    const float slack =
+        steps * (1.0F / 400 + 4 * FLT_EPSILON * zoom) + 4 * FLT_EPSILON * fmaxf(columns, rows);
+    merger->sieve = (kiln_sieve){ .to_grid = { to_grid[0], to_grid[1], to_grid[2], to_grid[3] },
+                                  .slack = slack,
+                                  .last_column = columns - 1,
+                                  .last_row = rows - 1,
+                                  .on_grid = camera->samples <= 4 };
     merger->grid_steps = steps;
     merger->covered = (f4){ 0 } + FLT_MAX;
 }
@@ -158,9 +166,7 @@ bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *it
 {
     if (!make_room(merger, item->mesh))
         return false;
-    const affine to_grid = { merger->to_grid[0], merger->to_grid[1], merger->to_grid[2], merger->to_grid[3] };
-    const affine whole = affine_times(&to_grid, &item->transform);
-    memcpy(merger->sieve.to_grid, &whole, sizeof whole);
+    merger->sieve.transform = item->transform;
     /* With y down, a counter-clockwise face has a negative area. */
     merger->sieve.facing = double_sided ? 0 : item->mirrored ? 1 : -1;
     const uint32_t triangles =

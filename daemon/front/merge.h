@@ -19,7 +19,7 @@ typedef struct {
 
     /* The pass being built. */
     kiln_sieve sieve;
-    f4 to_grid[4];
+
     float grid_steps; /* to a pixel */
     f4 covered;
 } kiln_merger;

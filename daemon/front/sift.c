@@ -12,10 +12,6 @@ typedef int32_t i8 __attribute__((vector_size(32)));
 typedef uint64_t pair __attribute__((aligned(4), may_alias)); /* a vertex's x and y */
 typedef uint64_t pairs4 __attribute__((vector_size(32)));
 
-/* The driver snaps vertices to 1/256 of a pixel and rounds in its own way, so every test leaves this much
- * of a grid step to spare. It decides the doubtful cases. */
-#define SLACK (1.0F / 64)
-
 #define INLINE static inline __attribute__((always_inline))
 #define SPLAT(value) ((f8){ 0 } + (value))
 
@@ -63,22 +59,24 @@ INLINE float least8(f8 v)
     return min8(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6))[0];
 }
 
-INLINE f8 row(const f4 *columns, int index, f8 x, f8 y, f8 z)
+/* In the order of affine_point, so that these are to the bit the vertices that the driver gets. */
+INLINE f8 row(const affine *m, int index, f8 x, f8 y, f8 z)
 {
-    return (x * columns[0][index] + y * columns[1][index]) + (z * columns[2][index] + columns[3][index]);
+    return x * m->x[index] + y * m->y[index] + z * m->z[index] + m->origin[index];
 }
 
 /* A vertex on the eye's side of the near plane has no place on the grid, and gets NaN. Returns whether
  * there was one. */
 INLINE bool project(const kiln_sieve *sieve, const mesh_resource *mesh, float *screen, f4 *covered)
 {
-    const f4 m[4] = { sieve->to_grid[0], sieve->to_grid[1], sieve->to_grid[2], sieve->to_grid[3] };
+    const affine *place = &sieve->transform, *m = &sieve->to_grid;
     f8 left = SPLAT(FLT_MAX), top = left, right = -left, bottom = -left;
     i8 any_behind = { 0 };
     const kiln_position_pack *pack = mesh->packs.data,
                              *end = pack + KILN_COUNT(kiln_position_pack, &mesh->packs);
     for (f8 *out = (f8 *)screen; pack < end; pack++, out += 2) {
-        const f8 x = *(const f8 *)pack->x, y = *(const f8 *)pack->y, z = *(const f8 *)pack->z;
+        const f8 px = *(const f8 *)pack->x, py = *(const f8 *)pack->y, pz = *(const f8 *)pack->z;
+        const f8 x = row(place, 0, px, py, pz), y = row(place, 1, px, py, pz), z = row(place, 2, px, py, pz);
         const f8 w = row(m, 3, x, y, z), scale = 1 / w;
         const i8 behind = ~(row(m, 2, x, y, z) <= w);
         const f8 gx = (f8)((i8)(row(m, 0, x, y, z) * scale) | behind), gy = row(m, 1, x, y, z) * scale;
@@ -117,11 +115,11 @@ INLINE uint32_t judge(const kiln_sieve *sieve, const float *screen, const uint32
     const f8 top = min8(min8(y0, y1), y2), bottom = max8(max8(y0, y1), y2);
     const f8 area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0);
     const f8 width = right - left, height = bottom - top;
-    const f8 doubt = (width + height + 1) * SLACK + width * height * 1e-6F;
+    const f8 doubt = (width + height + 4 * sieve->slack) * (2 * sieve->slack) + width * height * 1e-6F;
     i8 drop = area * sieve->facing < -doubt;
 
     /* The columns and rows of samples that its bounds hold. */
-    const float slack = sieve->on_grid ? SLACK : 1;
+    const float slack = sieve->on_grid ? sieve->slack : sieve->slack + 1;
     const f8 first_x = -floor8(max8(min8(slack - left, SPLAT(0)), SPLAT(-1e9F)));
     const f8 first_y = -floor8(max8(min8(slack - top, SPLAT(0)), SPLAT(-1e9F)));
     const f8 last_x = floor8(max8(min8(right + slack, SPLAT(sieve->last_column)), SPLAT(-1)));

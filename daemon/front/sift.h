@@ -8,9 +8,12 @@
 #include "mesh.h"
 
 typedef struct {
-    /* Columns, from the mesh's space to a grid where samples lie at whole numbers: x, y, and as in clip
-     * space z and w. */
-    f4 to_grid[4];
+    affine transform; /* of the mesh, to eye-relative space */
+    /* From there to a grid where samples lie at whole numbers: x, y, and as in clip space z and w. */
+    affine to_grid;
+    /* How far the driver may put a vertex from where we do, by snapping and rounding. Every test leaves
+     * this much to spare, so that the driver decides the doubtful cases. */
+    float slack;
     float last_column, last_row;
     float facing; /* 1 or -1: the sign of the area of the faces to keep; 0 keeps both */
     bool on_grid; /* false if the samples' places are unknown */

@@ -49,7 +49,8 @@ static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_
     kiln_message_finish(&request->message); /* the frame has all that it needs of it */
     session->frames++;
     server->frames++;
-    timings->front_ms = (float)(kiln_now_ms() - timings->front_start_ms);
+    timings->front_ms = (float)(kiln_now_ms() - timings->front_start_ms + session->changes_ms);
+    session->changes_ms = 0;
     return KILN_OK;
 }
 
@@ -129,6 +130,7 @@ static void blame(const kiln_message_row *row, json_t *json, const kiln_resource
 static kiln_status serve_json(kiln_server *server, kiln_request *request, const kiln_message_row *row,
                               kiln_frame *frame, kiln_error *err)
 {
+    const double start_ms = kiln_now_ms();
     kiln_body body;
     memset(&body, 0, sizeof body);
     kiln_change change = {
@@ -150,6 +152,7 @@ static kiln_status serve_json(kiln_server *server, kiln_request *request, const 
     if (row->body)
         kiln_decoded_finish(row->body, &body);
     json_decref(json);
+    request->session->changes_ms += change.handle ? kiln_now_ms() - start_ms : 0;
     return status;
 }
 

@@ -41,6 +41,7 @@ struct kiln_session {
     uint64_t answered, taken;
 
     uint64_t frames;
+    double changes_ms; /* spent on resources since its last frame, which the next one is charged */
 };
 
 /* Requests are recycled through `spare`. NULL if memory runs out. */

@@ -6,7 +6,7 @@ centroid in vec3 v_normal;
 centroid in vec4 v_tangent;
 in vec2 v_uv0;
 in vec2 v_uv1;
-centroid in vec4 v_color;
+in vec4 v_color;
 flat in uint v_id;
 flat in vec3 v_scale;
 
@@ -85,7 +85,7 @@ Surface read_surface(mat3 frame)
     s.to_eye = ORTHOGRAPHIC ? view.back : -UNIT(v_position);
     s.uv0 = first_uv();
     s.uv1 = second_uv();
-    s.color = HAS_COLORS || CUSTOM_VERTEX ? v_color : vec4(1.0);
+    s.color = HAS_COLORS || CUSTOM_VERTEX ? max(v_color, 0.0) : vec4(1.0);
     s.base_color = material.base_color * s.color * READ_MAP(BASE_COLOR_MAP);
     s.normal = HAS_MAP(NORMAL_MAP) ? bend_normal(frame, READ_MAP(NORMAL_MAP), material.normal_scale) : frame[2];
     s.emissive = UNLIT ? vec3(0.0) : material.emissive * READ_MAP(EMISSIVE_MAP).rgb;

@@ -20,7 +20,7 @@ centroid out vec3 v_normal;
 centroid out vec4 v_tangent;
 out vec2 v_uv0;
 out vec2 v_uv1;
-centroid out vec4 v_color;
+out vec4 v_color;
 flat out uint v_id;
 flat out vec3 v_scale;
 

@@ -376,7 +376,7 @@ typedef struct {
 /* Instants are on the daemon's CLOCK_MONOTONIC. */
 typedef struct {
     double received_ms, front_start_ms, back_start_ms, back_end_ms, done_ms;
-    float front_ms; /* checking, culling, sorting and batching */
+    float front_ms; /* checking, culling, sorting, batching, and resource changes since the last frame */
     float back_ms;  /* the back end's own work, driver calls and read-back included */
     float wait_ms;  /* the back end waiting for the device */
     uint32_t draws, triangles;
