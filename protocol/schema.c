@@ -116,8 +116,9 @@ LAYOUT(map, "map",
 LAYOUT(material, "material",
     { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong") },
     { ENUM(alpha_mode, "opaque", "mask", "blend") },
-    { FLAGS(flags, "double_sided", "specular"),
-      .help = "With `specular`, pbr reads specular and specular_color, which are otherwise 1." },
+    { FLAGS(flags, "double_sided", "specular", "literal"),
+      .help = "With `specular`, pbr reads specular and specular_color, which are otherwise 1. With `literal`, 0 is 0 "
+              "in base_color, alpha_cutoff, the normal scales and occlusion_strength." },
     LABEL,
     { FLOATS(base_color, 0, ANY), .help = "Linear RGBA. All 0 is opaque white." },
     { FLOATS(metallic, 0, 1) },
@@ -196,7 +197,7 @@ LAYOUT(environment, "environment",
 LAYOUT(target, "target",
     { UINT(width, 1, KILN_MAX_SIDE), .required = true },
     { UINT(height, 1, KILN_MAX_SIDE), .required = true },
-    { FLAGS(flags, "sampled"), .help = "It keeps its last finished picture, which a map can show." },
+    { FLAGS(flags, "sampled"), .help = "It keeps its last finished picture, which a map can show. A resize leaves the flags alone." },
     LABEL);
 
 const kiln_message_row kiln_messages[] = {
@@ -245,7 +246,7 @@ LAYOUT(entity, "entity",
     { AT(transform, MATRIX), .help = "Model to world." },
     { HANDLE(model, MODEL), .required = true },
     { UINT(id, 0, UINT32_MAX), .help = "What the ids output shows for it." },
-    { FLAGS(flags, "no_shadow") },
+    { FLAGS(flags, "no_shadow", "literal"), .help = "With `literal`, a tint of all 0 is that." },
     { HANDLE(material, MATERIAL), .help = "Replaces that of every part; 0 keeps them." },
     { FLOATS(tint, 0, ANY), .help = "Multiplies the base colour. All 0 is white." });
 
@@ -253,7 +254,7 @@ LAYOUT(entity, "entity",
 #define OF kiln_light
 LAYOUT(light, "light",
     { ENUM(type, "directional", "point", "spot") },
-    { FLAGS(flags, "shadows") },
+    { FLAGS(flags, "shadows", "literal"), .help = "With `literal`, a colour of all 0 is black." },
     { FLOATS(position, -ANY, ANY) },
     { FLOATS(direction, -ANY, ANY), .help = "The way the light travels. All 0 is -Z." },
     { FLOATS(color, 0, ANY), .help = "All 0 is white." },

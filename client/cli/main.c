@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -68,6 +69,8 @@ static int dispatch(cli_run *run)
 
 int main(int argc, const char **argv)
 {
+    mallopt(M_MMAP_THRESHOLD, 8 << 20); /* or glibc keeps a decoded texture's memory once it is freed */
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
     cli_run run = { .words = argv, .word_count = argc };
     int code = dispatch(&run);
     cli_finish(&run);

@@ -32,8 +32,9 @@ typedef struct {
 struct kiln_client {
     kiln_link link;
     kiln_child child;
-    kiln_error broken;   /* once set, what every call returns */
-    kiln_error deferred; /* the first failure of a request that nobody waited for */
+    kiln_error broken;         /* once set, what every call returns */
+    kiln_error deferred;       /* the first failure of a request that nobody waited for, */
+    uint32_t deferred_request; /* and which request that was */
 
     bool greeted;
     uint32_t greeting_timeout_ms;
@@ -78,6 +79,8 @@ kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_
 kiln_status kiln_client_await(kiln_client *client, kiln_awaited *awaited, kiln_reply *out, kiln_error *err);
 /* Takes the replies that have already come. */
 kiln_status kiln_client_drain(kiln_client *client, kiln_error *err);
+/* Whether the deferred error is of a request sent before this one. */
+bool kiln_client_failed_before(const kiln_client *client, uint32_t request);
 /* Returns the deferred error, once. */
 kiln_status kiln_client_take_deferred(kiln_client *client, kiln_error *err);
 

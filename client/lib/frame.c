@@ -122,13 +122,14 @@ kiln_status kiln_frame_wait(kiln_client *client, kiln_result **out, kiln_error *
         return kiln_fail(err, KILN_ERR_INVALID,
                          "there is no result to wait for; submit a frame whose view sets outputs");
     }
+    const uint32_t request = client->results[0].id;
     kiln_reply reply;
     kiln_status status = kiln_client_await(client, &client->results[0], &reply, err);
     memmove(client->results, client->results + 1, (KILN_MAX_RESULTS - 1) * sizeof *client->results);
     client->results[KILN_MAX_RESULTS - 1] = (kiln_awaited){ 0 };
 
     /* An earlier failure is the likely cause of this frame's, and makes its picture wrong if not. */
-    if (client->deferred.code && !client->broken.code) {
+    if (kiln_client_failed_before(client, request) && !client->broken.code) {
         kiln_reply_finish(&reply);
         return kiln_client_take_deferred(client, err);
     }

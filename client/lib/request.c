@@ -14,6 +14,11 @@ static kiln_status report(const kiln_error *error, kiln_error *err)
     return error->code;
 }
 
+bool kiln_client_failed_before(const kiln_client *client, uint32_t request)
+{
+    return client->deferred.code && (int32_t)(request - client->deferred_request) > 0; /* ids wrap round */
+}
+
 kiln_status kiln_client_take_deferred(kiln_client *client, kiln_error *err)
 {
     kiln_status status = report(&client->deferred, err);
@@ -66,8 +71,10 @@ static void deliver(kiln_client *client, kiln_reply *reply)
             awaited->reply = *reply;
             return;
         }
-        if (header.type == KILN_MSG_ERROR && !client->deferred.code)
+        if (header.type == KILN_MSG_ERROR && !kiln_client_failed_before(client, header.request)) {
             read_error(reply, &client->deferred);
+            client->deferred_request = header.request;
+        }
     }
     kiln_reply_finish(reply);
 }

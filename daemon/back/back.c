@@ -75,12 +75,13 @@ static void draw_views(kiln_back *back, kiln_flight *flight)
     kiln_flight_load(flight, gl);
     for (uint32_t i = 0; i < KILN_COUNT(kiln_frame_view, &gl->frame->views) && !gl->error->code; i++) {
         kiln_picture picture = kiln_picture_begin(gl, i);
+        kiln_gl_check(gl->error);
         land(back, 0); /* the frame before is usually done by now, and should not wait for this one */
         kiln_picture_end(gl, &picture, flight);
     }
     flight->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
-    kiln_gl_check(gl);
+    kiln_gl_check(gl->error);
 }
 
 static void launch(kiln_back *back, const kiln_frame *frame)

@@ -73,9 +73,13 @@ static void set_material(kiln_gl *gl, const kiln_draw *draw)
     }
 }
 
-static void set_buffers(kiln_gl *gl, const kiln_draw *draw)
+static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
 {
     const kiln_object *mesh = kiln_object_get(gl, draw->mesh);
+    if (draw->mesh && !(mesh->vertices && mesh->indices)) {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for a mesh of this frame");
+        return false;
+    }
     const GLsizei stride = (GLsizei)(kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float));
     glVertexArrayVertexBuffer(gl->vertex_array, VERTICES, draw->mesh ? mesh->vertices : gl->stream,
                               (GLintptr)draw->vertices, stride);
@@ -83,6 +87,7 @@ static void set_buffers(kiln_gl *gl, const kiln_draw *draw)
     if (draw->mesh)
         glVertexArrayVertexBuffer(gl->vertex_array, INSTANCES, gl->stream, (GLintptr)draw->instances,
                                   sizeof(kiln_instance));
+    return true;
 }
 
 /* `culled` is the side to leave out, or 0. `unflushed` counts indices since the last flush. */
@@ -127,7 +132,8 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
             set_material(gl, draw);
         if (new_program || last->layout != draw->layout)
             set_layout(gl->vertex_array, draw->layout, draw->mesh != 0);
-        set_buffers(gl, draw);
+        if (!set_buffers(gl, draw))
+            break;
         if (i >= pass->solid)
             glDepthMask(!(draw->variant.features & KILN_WITH(BLENDED)));
         glFrontFace(draw->mirrored ? GL_CCW : GL_CW); /* y is down */

@@ -11,13 +11,12 @@ enum {
 enum { IRRADIANCE_FACE = 15 }; /* odd, so that walls and floors read one texel, not a blend of four */
 enum { SIZE_UNIFORM, FACE_UNIFORM, LEVEL_UNIFORM, SAMPLES_UNIFORM };
 
-/* A program with no defines reads no image, and is told the size. */
 static void draw_image(kiln_gl *gl, kiln_gl_image image, const char *file, const char *defines)
 {
     if (!kiln_gl_use(gl, (kiln_recipe){ .file = file, .defines = defines }))
         return;
-    if (!defines)
-        glUniform2f(SIZE_UNIFORM, (float)image.shape.width, (float)image.shape.height);
+
+    glUniform2f(SIZE_UNIFORM, (float)image.shape.width, (float)image.shape.height);
     kiln_gl_target(gl, &image, 1, KILN_NO_IMAGE);
     kiln_gl_fill(gl, NULL);
 }

@@ -137,10 +137,13 @@ static bool unload_reading(const kiln_flight *flight, const reading *done, kiln_
                               : NULL;
     if (!pixels)
         return false;
-    if (done->image.texture)
+    if (done->image.texture) {
+
         read_image(done->image.texture, &done->record, pixels->bytes);
-    else
+        kiln_gl_check(&job->error);
+    } else {
         memcpy(pixels->bytes, flight->returns.bytes + done->offset, pixels->size);
+    }
     kiln_buffer_append(&job->pixels, &pixels, sizeof(kiln_pixels *));
     return kiln_buffer_append(&job->images, &done->record, sizeof done->record);
 }

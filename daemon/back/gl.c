@@ -67,14 +67,13 @@ void kiln_gl_finish(kiln_gl *gl)
     kiln_buffer_finish(&gl->programs.customs);
 }
 
-void kiln_gl_check(kiln_gl *gl)
+void kiln_gl_check(kiln_error *error)
 {
     for (GLenum code = glGetError(); code != GL_NO_ERROR; code = glGetError()) {
         if (code == GL_OUT_OF_MEMORY)
-            kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device is out of memory");
-        else if (!gl->error->code)
-            kiln_error_format(gl->error, KILN_ERR_DEVICE, "the driver reported the OpenGL error 0x%04x",
-                              code);
+            kiln_error_format(error, KILN_ERR_MEMORY, "the device is out of memory");
+        else if (!error->code)
+            kiln_error_format(error, KILN_ERR_DEVICE, "the driver reported the OpenGL error 0x%04x", code);
         if (code == GL_CONTEXT_LOST)
             break;
     }
@@ -89,7 +88,7 @@ static void detach(kiln_gl *gl, size_t from_color)
 void kiln_gl_unbind(kiln_gl *gl)
 {
     detach(gl, 0);
-    glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_ATTACHMENT, 0, 0);
+    glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, 0, 0);
     glNamedFramebufferTexture(gl->read_framebuffer, GL_COLOR_ATTACHMENT0, 0, 0);
     glBindTextures(0, KILN_UNITS, NULL);
     glVertexArrayVertexBuffers(gl->vertex_array, 0, 2, NULL, NULL, NULL);
@@ -114,6 +113,8 @@ void kiln_gl_target(kiln_gl *gl, const kiln_gl_image *colors, size_t count, kiln
     }
     detach(gl, count);
     glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_ATTACHMENT, depth.texture, 0);
+    glNamedFramebufferTexture(gl->framebuffer, GL_STENCIL_ATTACHMENT,
+                              depth.shape.format == GL_DEPTH32F_STENCIL8 ? depth.texture : 0, 0);
     glNamedFramebufferDrawBuffers(gl->framebuffer, (GLsizei)count, buffers);
     const kiln_image_shape *shape = depth.texture ? &depth.shape : &colors[0].shape;
     glViewport(0, 0, (GLsizei)shape->width, (GLsizei)shape->height);
@@ -123,7 +124,7 @@ void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint 
                           uint32_t size)
 {
     detach(gl, 0);
-    glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_ATTACHMENT, 0, 0);
+    glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, 0, 0);
     glNamedFramebufferTextureLayer(gl->framebuffer, attachment, texture, level, layer);
     glNamedFramebufferDrawBuffer(gl->framebuffer, attachment == GL_DEPTH_ATTACHMENT ? GL_NONE : attachment);
     glViewport(0, 0, (GLsizei)size, (GLsizei)size);

@@ -30,8 +30,8 @@ typedef struct {
 
 void kiln_gl_init(kiln_gl *gl);
 void kiln_gl_finish(kiln_gl *gl);
-/* Turns a GL error, if there was one, into the job's. */
-void kiln_gl_check(kiln_gl *gl);
+/* Turns a GL error, if there was one, into a job's. */
+void kiln_gl_check(kiln_error *error);
 /* So that nothing deleted is kept alive by being bound. */
 void kiln_gl_unbind(kiln_gl *gl);
 

@@ -26,6 +26,12 @@ static void store_buffer(GLuint *buffer, size_t bytes)
     glDeleteBuffers(1, buffer);
     glCreateBuffers(1, buffer);
     glNamedBufferStorage(*buffer, (GLsizeiptr)KILN_MAX(bytes, 1), NULL, GL_DYNAMIC_STORAGE_BIT);
+    GLint64 stored = 0;
+    glGetNamedBufferParameteri64v(*buffer, GL_BUFFER_SIZE, &stored);
+    if (!stored) {
+        glDeleteBuffers(1, buffer);
+        *buffer = 0;
+    }
 }
 
 static void store_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *desc)
@@ -112,7 +118,7 @@ void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
     case KILN_OP_TARGET: store_target(gl, object, &op->texture); break;
     case KILN_OP_SHADER: store_shader(gl, object, op); break;
     }
-    kiln_gl_check(gl);
+    kiln_gl_check(gl->error);
 }
 
 void kiln_object_delete(kiln_gl *gl, uint32_t id)

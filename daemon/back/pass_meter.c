@@ -47,6 +47,7 @@ void kiln_pass_meter(kiln_gl *gl, kiln_hdr *hdr)
     if (kiln_post_use(gl, &step, "post/adapt.comp", true, "#define ADAPTING\n")) {
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, kiln_object_get(gl, hdr->view->target)->eye);
         glDispatchCompute(1, 1, 1);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0); /* out of reach of clients' shaders */
         glMemoryBarrier(GL_UNIFORM_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT |
                         GL_BUFFER_UPDATE_BARRIER_BIT);
     }

@@ -13,10 +13,9 @@ static uint32_t find_draw(const kiln_gl *gl, const kiln_pass *pass, uint32_t fir
 
 static void bind_range(const kiln_gl *gl, GLuint unit, GLuint texture, GLenum format, kiln_range range)
 {
-    if (range.bytes) {
+    if (range.bytes)
         glTextureBufferRange(texture, format, gl->stream, (GLintptr)range.offset, (GLsizeiptr)range.bytes);
-        glBindTextureUnit(unit, texture);
-    }
+    glBindTextureUnit(unit, range.bytes ? texture : 0);
 }
 
 void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view)
@@ -33,11 +32,17 @@ static void draw_sky(kiln_gl *gl, const kiln_frame_view *view)
         kiln_gl_fill(gl, NULL);
 }
 
+/* The stencil lets each sample be darkened once, however many triangles cover it. */
 static void draw_planar_shadow(kiln_gl *gl, const kiln_frame_view *view)
 {
     kiln_draws_begin(gl, &view->plane);
-    glDepthFunc(GL_GREATER);
+    glClearNamedFramebufferiv(gl->framebuffer, GL_STENCIL, 0, (GLint[]){ 0 });
+    glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_EQUAL, 0, 0xff);
+    glStencilOp(GL_KEEP, GL_KEEP, GL_INCR);
+    glDepthMask(GL_FALSE);
     kiln_draws_issue(gl, &view->plane, 0, view->plane.count);
+    glDisable(GL_STENCIL_TEST);
     kiln_draws_begin(gl, &view->scene);
 }
 
@@ -66,8 +71,9 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
 
     const kiln_gl_image color = kiln_gl_take(
         gl, (kiln_image_shape){ GL_RGBA16F, view->width, view->height, .samples = view->samples });
+    const GLenum depth_format = view->plane.count ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
     const kiln_gl_image depth = kiln_gl_take(
-        gl, (kiln_image_shape){ GL_DEPTH_COMPONENT32F, view->width, view->height, .samples = view->samples });
+        gl, (kiln_image_shape){ depth_format, view->width, view->height, .samples = view->samples });
     kiln_gl_target(gl, &color, 1, depth);
     kiln_gl_clear(gl, 0, 0, 0, 0, 0);
     kiln_gl_clear_depth(gl);

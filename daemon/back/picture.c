@@ -1,7 +1,5 @@
 #include "picture.h"
 
-enum { DATA_OUTPUTS = KILN_OUTPUT_DEPTH | KILN_OUTPUT_IDS | KILN_OUTPUT_NORMALS };
-
 static void refresh_textures(kiln_gl *gl)
 {
     KILN_EACH(const kiln_frame_material, material, &gl->frame->materials)
@@ -16,11 +14,13 @@ kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
     gl->pool.user = view->target;
     refresh_textures(gl);
     kiln_lights_bind(gl, view);
-    if (view->outputs & DATA_OUTPUTS || view->effect)
+    if (view->outputs & KILN_DATA_OUTPUTS || view->effect)
         kiln_pass_data(gl, view, view->outputs | (view->effect ? KILN_OUTPUT_DEPTH : 0), picture.data);
 
     if (view->image) {
         picture.hdr.image = kiln_object_get(gl, view->image)->image;
+        if (!picture.hdr.image.texture)
+            kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for the view's image");
     } else if (!view->data_only && !kiln_rect_is_empty(view->covered)) {
         const kiln_gl_image shadows = kiln_pass_shadows(gl, view);
         picture.hdr.image = kiln_pass_scene(gl, view, shadows);

@@ -8,6 +8,7 @@
 #include "job.h"
 #include "uniforms.h"
 
+enum { KILN_DATA_OUTPUTS = KILN_OUTPUT_DEPTH | KILN_OUTPUT_IDS | KILN_OUTPUT_NORMALS };
 enum { KILN_STREAM_ALIGNMENT = 256 }; /* the most that GL may demand of a uniform or texture buffer */
 
 typedef enum {

@@ -47,7 +47,7 @@ static uint32_t geometry_key(const kiln_pass_plan *plan, const kiln_item *item)
 {
     const uint32_t shape = is_merged(plan, item)
                                ? item->mesh->layout
-                               : 1U << 21 | (item->mesh->rank & 0xfffff) << 1 | item->mirrored;
+                               : 1U << 21 | (item->mesh->base.rank & 0xfffff) << 1 | item->mirrored;
     return shape << 1 | item->tinted;
 }
 
@@ -64,7 +64,7 @@ static uint64_t sort_key(const kiln_pass_plan *plan, const kiln_item *item)
     if (is_see_through(plan, item))
         return 1ULL << 63 | ~rising;
     const uint64_t masked = (item->material->variant.features & KILN_WITH(MASKED)) != 0;
-    return masked << 62 | (uint64_t)(item->material->index & 0x7fffff) << 39 |
+    return masked << 62 | (uint64_t)(item->material->base.rank & 0x7fffff) << 39 |
            (uint64_t)geometry_key(plan, item) << 16 | rising >> 16;
 }
 
@@ -73,17 +73,14 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan
     const size_t count = KILN_COUNT(kiln_item, plan->items);
     kiln_buffer_clear(&batcher->keys);
     kiln_sorted *keys = kiln_buffer_grow(&batcher->keys, 2 * count * sizeof *keys);
-    uint32_t meshes = 0;
-    batcher->pass_serial++;
+
     for (size_t i = 0; keys && i < count; i++) {
         const kiln_item *item = KILN_AT(kiln_item, plan->items, i);
         if (item->material->frame != batcher->frame_serial &&
             !kiln_material_record(item->material, batcher->frame))
             return NULL;
         item->material->frame = batcher->frame_serial;
-        if (item->mesh->pass != batcher->pass_serial)
-            item->mesh->rank = meshes++;
-        item->mesh->pass = batcher->pass_serial;
+
         keys[i] = (kiln_sorted){ sort_key(plan, item), i };
     }
     return keys ? kiln_sort(keys, keys + count, count) : NULL;

@@ -7,7 +7,7 @@
 typedef struct {
     kiln_merger merger;
     kiln_buffer keys;
-    uint64_t frame_serial, pass_serial;
+    uint64_t frame_serial;
 
     /* The frame being built. */
     kiln_frame *frame;

@@ -22,7 +22,8 @@ static bool add_parts(const cull_job *job, const scene_entity *seen, kiln_buffer
     if (job->flatten)
         placed = affine_times(job->flatten, &placed);
     placed.origin -= job->camera->eye;
-    const f4 white = { 1, 1, 1, 1 }, tint = or_default(load4(entity.tint), white);
+    const f4 white = { 1, 1, 1, 1 }, given = load4(entity.tint);
+    const f4 tint = entity.flags & KILN_ENTITY_LITERAL ? given : or_default(given, white);
     material_resource *instead =
         kiln_handles_find(&job->scene->store->handles, entity.material.id, KILN_KIND_MATERIAL);
 

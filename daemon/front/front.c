@@ -58,15 +58,17 @@ static bool draws_target(kiln_blob body, kiln_target target)
     return false;
 }
 
-bool kiln_front_drop(kiln_front *front, const kiln_store *store, kiln_blob body, kiln_blob later)
+bool kiln_front_drop(kiln_front *front, const kiln_store *store, kiln_blob body, kiln_blob later,
+                     bool is_next)
 {
     if (kiln_scene_read(&front->scene, store, body, false, NULL))
         return false;
     KILN_EACH(const kiln_view, view, &front->scene.views)
-        if (!draws_target(later, view->target))
+        if (!draws_target(later, view->target) ||
+            (!is_next && target_of(store, view)->flags & KILN_TARGET_SAMPLED))
             return false;
     KILN_EACH(const kiln_view, view, &front->scene.views)
-        if (view->flags & KILN_VIEW_RESET_ADAPTATION)
+        if (view->flags & KILN_VIEW_RESET_ADAPTATION || isnan(front->scene.time_s))
             target_of(store, view)->adapted_at_s = NAN;
     return true;
 }

@@ -65,9 +65,6 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
     target_resource *target = change->live;
     KILN_TRY(
         kiln_check_device_size(desc->width, desc->height, change->store->registry->device.max_side, err));
-    if (target && (target->flags & ~desc->flags & KILN_TARGET_SAMPLED) && target->base.references > 1)
-        return kiln_fail(err, KILN_ERR_INVALID,
-                         "flags lacks sampled, but a material still shows this target");
 
     kiln_op *op = NULL;
     if (target)
@@ -79,8 +76,8 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
         return kiln_fail_memory(err);
     target->width = desc->width;
     target->height = desc->height;
-    target->flags = desc->flags;
-    if (desc->flags & KILN_TARGET_SAMPLED)
+    target->flags |= change->live ? 0 : desc->flags;
+    if (target->flags & KILN_TARGET_SAMPLED)
         op->texture = (kiln_texture_desc){ .width = desc->width, .height = desc->height };
     kiln_resource_weigh(&target->base,
                         sizeof *target + with_mipmaps(op->texture.width, op->texture.height, 4));

@@ -14,8 +14,9 @@ static kiln_light_data data_of(const kiln_light *light, const kiln_camera *camer
                              .first_map = -1 };
     store3(data.position, load3(light->position) - camera->eye);
     store3(data.direction, kiln_light_direction(light));
-    store3(data.color,
-           min4(or_default(load3(light->color), (f4){ 1, 1, 1 }) * light->intensity, (f4){ 0 } + 1e20F));
+    const f4 color =
+        or_default(load3(light->color), (f4){ 0 } + (light->flags & KILN_LIGHT_LITERAL ? 0.0F : 1.0F));
+    store3(data.color, min4(color * light->intensity, (f4){ 0 } + 1e20F));
     if (light->range_m > 0 && light->type != KILN_LIGHT_DIRECTIONAL)
         data.inverse_range_squared = fminf(1 / (light->range_m * light->range_m), FLT_MAX);
     if (light->type == KILN_LIGHT_SPOT) {

@@ -47,18 +47,19 @@ static float or_else(float value, float fallback)
 static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
 {
     const bool specular = desc->flags & KILN_MATERIAL_SPECULAR || desc->shading != KILN_SHADING_PBR;
+    const float one = desc->flags & KILN_MATERIAL_LITERAL ? 0 : 1; /* what 0 stands for */
     kiln_material_uniforms u = {
-        .alpha_cutoff = or_else(desc->alpha_cutoff, 0.5F),
+        .alpha_cutoff = or_else(desc->alpha_cutoff, one / 2),
         .metallic = desc->metallic,
         .roughness = desc->roughness,
-        .normal_scale = or_else(desc->normal_scale, 1),
-        .occlusion_strength = or_else(desc->occlusion_strength, 1),
+        .normal_scale = or_else(desc->normal_scale, one),
+        .occlusion_strength = or_else(desc->occlusion_strength, one),
         .specular = specular ? desc->specular : 1,
         .ior = or_else(desc->ior, 1.5F),
         .shininess = desc->shininess,
         .clearcoat = desc->clearcoat,
         .clearcoat_roughness = desc->clearcoat_roughness,
-        .clearcoat_normal_scale = or_else(desc->clearcoat_normal_scale, 1),
+        .clearcoat_normal_scale = or_else(desc->clearcoat_normal_scale, one),
         .sheen_roughness = desc->sheen_roughness,
         .transmission = desc->transmission,
         .thickness = desc->thickness,
@@ -68,7 +69,7 @@ static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
         .anisotropy = desc->anisotropy,
         .anisotropy_direction = { cosf(desc->anisotropy_rotation_rad), sinf(desc->anisotropy_rotation_rad) },
     };
-    store4(u.base_color, or_default(load4(desc->base_color), (f4){ 1, 1, 1, 1 }));
+    store4(u.base_color, or_default(load4(desc->base_color), (f4){ 0 } + one));
     store3(u.emissive, load3(desc->emissive));
     store3(u.specular_color, specular ? load3(desc->specular_color) : (f4){ 1, 1, 1 });
     store3(u.sheen_color, load3(desc->sheen_color));

@@ -59,6 +59,7 @@ kiln_rect kiln_merger_covered(const kiln_merger *merger, const kiln_camera *came
 bool kiln_merger_begin_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw)
 {
     merger->layout = draw->layout;
+    merger->stride = kiln_vertex_offset(draw->layout, KILN_VERTEX_END);
     merger->vertex_count = 0;
     merger->indices.size = 0;
     return kiln_frame_stream(frame, 0, &draw->vertices);
@@ -129,11 +130,7 @@ static void write_vertices(const kiln_merger *merger, const kiln_item *item, uin
     const affine transform = item->transform, normals = normal_matrix(item);
     const f4 tint = item->tint, handedness = { 0, 0, 0, item->mirrored ? -1 : 1 };
     const bool colored = mesh->layout >> KILN_COLORS & 1;
-    uint32_t at[KILN_ATTRIBUTES];
-    for (uint32_t attribute = 0, offset = 0; attribute < KILN_ATTRIBUTES; attribute++) {
-        at[attribute] = offset;
-        offset += mesh->layout >> attribute & 1 ? kiln_array_width(attribute) : 0;
-    }
+    const uint32_t *at = mesh->offsets;
 
     for (uint32_t i = 0; i < count; i++) {
         const float *in = KILN_AT(float, &mesh->vertices, (size_t)order[i] * mesh->stride);
@@ -178,7 +175,7 @@ bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *it
     if (!indices)
         return false;
     const uint32_t count = renumber(merger, item, triangles, indices);
-    const size_t bytes = sizeof(float) * count * kiln_vertex_offset(merger->layout, KILN_VERTEX_END);
+    const size_t bytes = sizeof(float) * count * merger->stride;
     float *vertices = kiln_buffer_reserve(&frame->stream, bytes + sizeof(f4));
     if (!vertices)
         return false;

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t merged;
 
     /* The draw being built. Its vertices are at the end of the frame's stream. */
-    uint32_t layout, vertex_count;
+    uint32_t layout, stride, vertex_count;
     kiln_buffer indices;
 
     /* The pass being built. */

@@ -111,6 +111,8 @@ kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err)
         return kiln_fail_memory(err);
     mesh->layout = shape->arrays & ((1U << KILN_ATTRIBUTES) - 1);
     mesh->stride = kiln_vertex_offset(mesh->layout, KILN_VERTEX_END);
+    for (uint32_t attribute = 0; attribute < KILN_ATTRIBUTES; attribute++)
+        mesh->offsets[attribute] = kiln_vertex_offset(mesh->layout, attribute);
     mesh->base.device_id = kiln_registry_take_id(change->store->registry);
     if (!mesh->base.device_id || !resize(mesh, shape)) {
         kiln_resource_release(mesh);
@@ -151,9 +153,8 @@ kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err)
         const size_t width = kiln_array_width(attribute), count = blob.size / sizeof(float) / width;
         if (!count)
             continue;
-        float *out =
-            KILN_AT(float, &mesh->vertices,
-                    (size_t)write->first_vertex * mesh->stride + kiln_vertex_offset(mesh->layout, attribute));
+        float *out = KILN_AT(float, &mesh->vertices,
+                             (size_t)write->first_vertex * mesh->stride + mesh->offsets[attribute]);
         /* With a constant width, each copy is an instruction or two. */
         switch (width) {
         case 2: scatter(out, mesh->stride, blob.data, count, 2); break;
@@ -203,7 +204,7 @@ static bool upload_block(const mesh_resource *mesh, bool indices, size_t block, 
 
     kiln_op *op =
         frame->ops.size ? KILN_AT(kiln_op, &frame->ops, KILN_COUNT(kiln_op, &frame->ops) - 1) : NULL;
-    if (!op || op->type != KILN_OP_MESH_WRITE || op->id != mesh->base.device_id ||
+    if (!op || op->type != KILN_OP_MESH_WRITE || op->job != job || op->id != mesh->base.device_id ||
         op->mesh_write.indices != indices || op->mesh_write.offset + op->mesh_write.bytes != offset ||
         op->mesh_write.upload + op->mesh_write.bytes != upload) {
         if (!(op = kiln_frame_add_op(frame, KILN_OP_MESH_WRITE, mesh->base.device_id, job)))

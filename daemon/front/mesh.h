@@ -14,9 +14,9 @@ typedef struct {
 
 typedef struct {
     kiln_resource base;
-    kiln_mesh_shape shape;   /* without its label */
-    uint32_t layout, stride; /* of `vertices`; the stride is in floats */
-    uint32_t index_count;    /* as drawn: a mesh with no indices gets them in order */
+    kiln_mesh_shape shape;                             /* without its label */
+    uint32_t layout, stride, offsets[KILN_ATTRIBUTES]; /* of `vertices`, in floats */
+    uint32_t index_count; /* as drawn: a mesh with no indices gets them in order */
 
     kiln_buffer vertices;      /* floats, interleaved; readable a little past the end */
     kiln_buffer packs;         /* kiln_position_pack; the last is filled up with copies of the last vertex */
@@ -30,8 +30,7 @@ typedef struct {
     uint32_t greatest_index;
 
     bool allocated, uploaded; /* on the device */
-    uint64_t pass;            /* the last that drew it, and its rank there by first use */
-    uint32_t rank;
+
 } mesh_resource;
 
 kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err);

@@ -30,7 +30,9 @@ typedef struct kiln_resource {
     kiln_kind kind;
     uint32_t references;
     uint32_t device_id;
-    size_t bytes; /* about what it takes, here and on the device */
+    size_t bytes;       /* about what it takes, here and on the device */
+    uint64_t ranked_in; /* the last scene that used it, */
+    uint32_t rank;      /* and its number there by first use, which orders the draws */
     char label[64];
     void (*finish)(struct kiln_resource *); /* lets go of what it holds; may be NULL */
 } kiln_resource;

@@ -26,8 +26,31 @@ static bool is_plainly_good(const kiln_entity *entity, const kiln_handles *handl
     /* Anything times 0 is 0, but for NaN and infinity. */
     const f4 zeros = (load4(m) * 0 + load4(m + 4) * 0) + (load4(m + 8) * 0 + load4(m + 12) * 0) + tint * 0;
     return all4((zeros == 0) & (tint >= 0) & ((f4){ m[3], m[7], m[11], m[15] } == (f4){ 0, 0, 0, 1 })) &&
-           entity->flags <= KILN_ENTITY_NO_SHADOW &&
+           entity->flags <= (KILN_ENTITY_NO_SHADOW | KILN_ENTITY_LITERAL) &&
            (!entity->material.id || kiln_handles_find(handles, entity->material.id, KILN_KIND_MATERIAL));
+}
+
+static void rank(kiln_scene *scene, void *any)
+{
+    kiln_resource *resource = any;
+    if (resource && resource->ranked_in != scene->serial) {
+        resource->ranked_in = scene->serial;
+        resource->rank = ++scene->ranks;
+    }
+}
+
+/* Before culling, so that the order of drawing does not change with what is in view. */
+static void rank_uses(kiln_scene *scene, model_resource *model, const kiln_entity *entity)
+{
+    if (entity->material.id)
+        rank(scene, kiln_handles_find(&scene->store->handles, entity->material.id, KILN_KIND_MATERIAL));
+    if (model->base.ranked_in == scene->serial)
+        return;
+    model->base.ranked_in = scene->serial;
+    KILN_EACH(model_part, part, &model->parts) {
+        rank(scene, part->material);
+        rank(scene, part->mesh);
+    }
 }
 
 static kiln_status read_entities(kiln_scene *scene, const kiln_record *record, size_t number, kiln_error *err)
@@ -49,6 +72,7 @@ static kiln_status read_entities(kiln_scene *scene, const kiln_record *record, s
         }
         if (box_is_empty(model->bounds))
             continue;
+        rank_uses(scene, model, &entity);
         const affine transform = affine_load(entity.transform);
         *out = (scene_entity){ box_transform(&transform, model->bounds), bytes, record->stride,
                                model->unbounded, model };
@@ -137,6 +161,8 @@ kiln_status kiln_scene_read(kiln_scene *scene, const kiln_store *store, kiln_blo
     kiln_buffer_clear(&scene->lights);
     kiln_buffer_clear(&scene->views);
     scene->store = store;
+    scene->serial++;
+    scene->ranks = 0;
     scene->time_s = NAN;
     scene->bounds = BOX_EMPTY;
     for (size_t entities = 0; body.size;) {

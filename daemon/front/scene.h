@@ -19,6 +19,8 @@ typedef struct {
     kiln_buffer lights;   /* kiln_light */
     kiln_buffer views;    /* kiln_view */
     box bounds;           /* of the entities */
+    uint64_t serial;
+    uint32_t ranks;
 } kiln_scene;
 
 /* The scene then points into the body. Without `contents`, only the time and the views are read. */

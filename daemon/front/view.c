@@ -1,8 +1,6 @@
 #include "view.h"
 #include "shadow.h"
 
-enum { DATA_OUTPUTS = KILN_OUTPUT_DEPTH | KILN_OUTPUT_IDS | KILN_OUTPUT_NORMALS };
-
 typedef struct {
     kiln_front *front;
     kiln_frame *frame;
@@ -87,10 +85,11 @@ static bool record_planar_shadow(view_job *job)
     return batch_casters(job, &job->camera, &flatten, &job->out.plane, &job->out.covered);
 }
 
-static bool record_lit_scene(view_job *job)
+/* Even a view that is not lit has its lights, which a custom shader may read. */
+static bool record_scene(view_job *job)
 {
     kiln_front *front = job->front;
-    const bool shadows = job->out.settings.shadows;
+    const bool lit = !job->out.data_only, shadows = lit && job->out.settings.shadows;
     uint64_t features = (job->out.environment ? KILN_WITH(ENVIRONMENT) : 0) |
                         (job->view->fog_density > 0 ? KILN_WITH(FOG) : 0) |
                         (job->out.samples > 1 ? KILN_WITH(MULTISAMPLED) : 0);
@@ -98,7 +97,7 @@ static bool record_lit_scene(view_job *job)
            (!shadows || !front->items.size || record_shadow_maps(job)) &&
            kiln_lighting_record(&front->lighting, &job->camera, job->frame, &job->out, &job->uniforms,
                                 &features) &&
-           batch(job, &job->camera, &front->items, features, &job->out.scene, &job->out.covered) &&
+           (!lit || batch(job, &job->camera, &front->items, features, &job->out.scene, &job->out.covered)) &&
            (!shadows || record_planar_shadow(job));
 }
 
@@ -185,8 +184,8 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
 
     job.out.cpu_path = kiln_takes_cpu_path(job.out.settings.geometry_path, device);
     job.camera.samples = job.out.samples = job.out.image ? 1 : samples_for(job.out.settings.samples, device);
-    job.out.data_only = view->outputs & DATA_OUTPUTS &&
-                        !(view->outputs & ~(DATA_OUTPUTS | KILN_OUTPUT_TIMINGS)) &&
+    job.out.data_only = view->outputs & KILN_DATA_OUTPUTS &&
+                        !(view->outputs & ~(KILN_DATA_OUTPUTS | KILN_OUTPUT_TIMINGS)) &&
                         !(target->flags & KILN_TARGET_SAMPLED);
     describe_surroundings(&job);
 
@@ -195,9 +194,9 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
         !kiln_cull(&front->scene, &job.camera, false, NULL, &front->fallback, &front->items))
         return false;
     front->batcher.job->timings.visible += KILN_COUNT(kiln_item, &front->items);
-    if (!job.out.data_only && !(record_lit_scene(&job) && record_post(&job, target)))
+    if (!record_scene(&job) || (!job.out.data_only && !record_post(&job, target)))
         return false;
-    if ((view->outputs & DATA_OUTPUTS || job.out.effect) && !record_data(&job))
+    if ((view->outputs & KILN_DATA_OUTPUTS || job.out.effect) && !record_data(&job))
         return false;
     if (job.out.image || job.out.effect || view->background == KILN_BACKGROUND_ENVIRONMENT)
         job.out.covered = (kiln_rect){ 0, 0, (int32_t)target->width, (int32_t)target->height };

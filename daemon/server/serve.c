@@ -20,12 +20,15 @@ bool kiln_request_needs_frame(const kiln_request *request)
 static bool is_replaced(kiln_server *server, const kiln_request *request)
 {
     const kiln_session *session = request->session;
+    bool is_next = true;
     for (const kiln_job *job = session->inbox.first; session->mode == KILN_MODE_LATEST && job;
          job = job->next) {
         const kiln_message *later = &((const kiln_request *)job)->message;
-        if (later->header.type == KILN_MSG_FRAME && !job->error.code &&
-            kiln_front_drop(&server->front, &session->store, request->message.body, later->body))
+        if (later->header.type != KILN_MSG_FRAME || job->error.code)
+            continue;
+        if (kiln_front_drop(&server->front, &session->store, request->message.body, later->body, is_next))
             return true;
+        is_next = false;
     }
     return false;
 }

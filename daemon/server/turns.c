@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* A turn ends with a frame, or after this much uploading. */
+/* A turn ends with a frame, or after this much has been uploaded or created. */
 enum { TURN_BYTES = 4 << 20, MESSAGES_AT_ONCE = 1024 };
 
 static kiln_session *find_session(const kiln_server *server, const kiln_peer *peer)
@@ -79,7 +79,7 @@ void kiln_turns_receive(kiln_server *server)
     }
 }
 
-/* Serves the session's requests in order: all that need no frame and, given one, a turn's worth of the rest.
+/* Serves the session's requests in order, for one turn, up to the first that needs a frame if there is none.
  */
 static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame *frame)
 {
@@ -87,13 +87,17 @@ static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame
     size_t served = 0, bytes = 0;
     for (; session->inbox.first && !session->compiling; served++) {
         kiln_request *request = (kiln_request *)session->inbox.first;
-        if (kiln_request_needs_frame(request) &&
-            (!frame || frame->drawing || bytes >= TURN_BYTES || server->settings.smp != smp))
+        if (bytes >= TURN_BYTES)
+            break;
+        if (kiln_request_needs_frame(request) && (!frame || frame->drawing || server->settings.smp != smp))
             break;
         kiln_jobs_pop(&session->inbox);
         session->waiting--;
+        const size_t held = session->store.bytes;
         bytes += request->message.header.type == KILN_MSG_FRAME ? 0 : request->message.bytes;
-        if (kiln_request_serve(server, request, frame)) {
+        const bool goes_on = kiln_request_serve(server, request, frame);
+        bytes += KILN_MAX(session->store.bytes, held) - held;
+        if (goes_on) {
             kiln_jobs_push(&frame->jobs, &request->job);
             session->away++;
             server->away++;

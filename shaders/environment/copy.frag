@@ -4,12 +4,13 @@
 // poles, where they are slivers that the cube map's taps would hit or miss by chance.
 #include "constants.glsl"
 
+layout(location = 0) uniform vec2 size;
 layout(binding = 0) uniform sampler2D panorama;
 layout(location = 0) out vec4 o_color;
 
 vec3 read_texel(int offset)
 {
-    int width = textureSize(panorama, 0).x;
+    int width = int(size.x);
     vec3 color = texelFetch(panorama, ivec2((int(gl_FragCoord.x) + offset + width) % width, gl_FragCoord.y), 0).rgb;
     bvec3 kept = lessThan(color, vec3(FOR_CUBE ? 1e20 : HALF_MAX));
     return mix(vec3(0.0), mix(vec3(HALF_MAX), color, kept), greaterThan(color, vec3(0.0)));
@@ -17,7 +18,6 @@ vec3 read_texel(int offset)
 
 void main()
 {
-    vec2 size = vec2(textureSize(panorama, 0));
     float reach = FOR_CUBE ? min(1.0 / sin(PI * gl_FragCoord.y / size.y), size.x) / 2.0 : 0.5;
     int last = int(ceil(reach - 0.51));
     vec4 sum = vec4(0.0);

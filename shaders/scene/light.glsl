@@ -12,6 +12,8 @@ Light light_arriving(kiln_LightData light, vec3 position)
 
 Light kiln_light(int index, vec3 position)
 {
+    if (uint(index) >= uint(view.light_count))
+        return Light(vec3(0.0, 1.0, 0.0), vec3(0.0));
     kiln_LightData light;
     KILN_LIGHT_DATA(index, light)
     return light_arriving(light, position - view.eye);

@@ -12,7 +12,7 @@
 #include "scene/direct.glsl"
 #include "scene/ambient.glsl"
 
-// Passes that cannot blend take a surface whole or not at all.
+// Passes that cannot blend take a surface whole or not at all. Derivatives are undefined after it.
 void cut_out(Surface s, float least_blended_alpha)
 {
     if ((MASKED && s.base_color.a < material.alpha_cutoff) || (BLENDED && s.base_color.a < least_blended_alpha))
@@ -30,17 +30,15 @@ void main()
 
 layout(location = 0) out vec4 o_color;
 
-// Every triangle over a pixel writes the same depth, worked out from the plane and not from its own corners.
-// So only the first passes the depth test, and overlaps do not darken twice.
 void main()
 {
-    cut_out(read_surface(tangent_frame()), 0.5);
     vec3 start = offset_to_pixel(gl_FragCoord.xy) * view.is_orthographic, ray = ray_through_pixel(gl_FragCoord.xy);
     float depth = -dot(vec4(start, 1.0), view.plane) / dot(ray, view.plane.xyz);
     // In front of a floor that lies in the plane, even at the far side of the pixel.
     vec4 clip = view.to_clip * vec4(start + ray * (depth * 0.9999 - fwidth(depth)), 1.0);
     gl_FragDepth = clip.z / clip.w;
     o_color = vec4(0.0, 0.0, 0.0, view.plane_opacity);
+    cut_out(read_surface(tangent_frame()), 0.5);
 }
 
 #elif defined(WITH_DATA_PASS)
@@ -82,8 +80,6 @@ void main()
     float past = s.base_color.a - material.alpha_cutoff, step_size = fwidth(s.base_color.a);
     float share = step_size > 0.0 ? SATURATE(past / step_size + 0.5) : float(past >= 0.0);
     gl_SampleMask[0] = ((1 << int(share * 4.0 + 0.5)) - 1) * 0x1111;
-#else
-    cut_out(s, 0.0);
 #endif
 
     vec3 color = shade_surface(s, frame);
@@ -94,6 +90,8 @@ void main()
     }
     float alpha = BLENDED ? SATURATE(s.base_color.a) : 1.0;
     o_color = vec4(color * alpha, alpha);
+    if (!MULTISAMPLED)
+        cut_out(s, 0.0);
 }
 
 #endif

@@ -69,10 +69,10 @@ class Record:
 
 TIME = Record(1, "seconds:f8")
 ENTITY = Record(2, "transform:16f4 model:u8 id:u4 flags:u4 material:u8 tint:4f4",
-                flags=dict(flags=["no_shadow"]))
+                flags=dict(flags=["no_shadow", "literal"]))
 LIGHT = Record(3, """type:u4 flags:u4 position:3f4 direction:3f4 color:3f4 intensity:f4 range_m:f4
                      inner_deg:f4 outer_deg:f4""",
-               enums=dict(type=["directional", "point", "spot"]), flags=dict(flags=["shadows"]))
+               enums=dict(type=["directional", "point", "spot"]), flags=dict(flags=["shadows", "literal"]))
 VIEW = Record(4, """size:u4 outputs:u4 target:u8 flags:u4 projection:u4 camera:16f4 fov_y_deg:f4 height_m:f4
                     intrinsics:4f4 near_m:f4 far_m:f4 background:u4 background_color:3f4 environment:u8
                     environment_ev:f4 environment_rotation_deg:f4 image:u8 effect:u8 fog_color:3f4

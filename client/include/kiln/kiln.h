@@ -4,10 +4,10 @@
  * Memory:    no call keeps a pointer into its arguments.
  * Errors:    a call that fails returns the code, zeroes its `out` and fills `err`, which may be NULL.
  * Waiting:   creating, changing and submitting return without a round trip, and block only for credit.
- *            What only the daemon can find wrong with them is returned by the next kiln_frame_wait or
- *            kiln_sync. No call hangs when the daemon dies: it returns KILN_ERR_DISCONNECTED.
- * Lifetimes: resources belong to their client and go when it does. One that is destroyed while a material
- *            or a model uses it lives on until they let go. */
+ *            What only the daemon can find wrong with them is returned by kiln_sync, or by kiln_frame_wait
+ *            for the next frame submitted. No call hangs when the daemon dies: it returns
+ * KILN_ERR_DISCONNECTED. Lifetimes: resources belong to their client and go when it does. One that is
+ * destroyed while a material or a model uses it lives on until they let go. */
 #ifndef KILN_KILN_H
 #define KILN_KILN_H
 
@@ -39,6 +39,7 @@ typedef struct {
     const char *name;     /* shown by `kiln status` */
     const char *const *daemon_args; /* more arguments for a private kilnd, ending in NULL */
     uint32_t timeout_ms;            /* for the daemon's greeting; 0 means 10,000 */
+    uint32_t reserved;              /* 0 */
 } kiln_connect_desc;
 
 /* desc may be NULL. kilnd is $KILN_DAEMON, else the one installed with this library, else on the PATH. */
@@ -106,7 +107,7 @@ KILN_API kiln_status kiln_environment_destroy(kiln_client *client, kiln_environm
 
 KILN_API kiln_status kiln_target_create(kiln_client *client, const kiln_target_desc *desc, kiln_target *out,
                                         kiln_error *err);
-/* Resizes the target, which keeps its settings and its adaptation. */
+/* Resizes the target, which keeps its flags, its settings and its adaptation. */
 KILN_API kiln_status kiln_target_update(kiln_client *client, kiln_target target, const kiln_target_desc *desc,
                                         kiln_error *err);
 KILN_API kiln_status kiln_target_destroy(kiln_client *client, kiln_target target, kiln_error *err);

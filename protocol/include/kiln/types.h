@@ -3,7 +3,8 @@
  * Space:  right-handed, +Y up, metres; a camera looks down -Z. Matrices are column-major and affine.
  * Colour: linear Rec. 709 unless a field says sRGB. Images are top row first, with straight alpha.
  * Growth: structs grow only at the end, and zero always picks the default. A struct passed alone starts
- *         with its size; an array is passed with its stride. Enums are stored in uint32_t fields. */
+ *         with its size; an array is passed with its stride. Enums are stored in uint32_t fields. None
+ *         ends in padding, where a later field would find rubbish. */
 #ifndef KILN_TYPES_H
 #define KILN_TYPES_H
 
@@ -129,6 +130,7 @@ typedef struct {
     const char *name; /* a GLSL identifier */
     float value[4];
     uint32_t components; /* 1 to 4, for a float to a vec4; 0 means 1. Only a shader's desc needs it. */
+    uint32_t reserved;   /* 0 */
 } kiln_param;
 
 /* A material's shader has a surface, a vertex or both; a view's effect has a screen. */
@@ -177,7 +179,10 @@ typedef enum { KILN_ALPHA_OPAQUE = 0, KILN_ALPHA_MASK = 1, KILN_ALPHA_BLEND = 2 
 
 enum {
     KILN_MATERIAL_DOUBLE_SIDED = 1,
-    KILN_MATERIAL_SPECULAR = 2 /* PBR reads specular and specular_color, which are otherwise 1 */
+    KILN_MATERIAL_SPECULAR = 2, /* PBR reads specular and specular_color, which are otherwise 1 */
+    /* For values that are animated or come from a file: 0 is 0 in base_color, alpha_cutoff, the normal
+     * scales and occlusion_strength. */
+    KILN_MATERIAL_LITERAL = 4
 };
 
 /* Fields and map channels mean what they do in glTF and its KHR_materials extensions. A layer whose
@@ -240,6 +245,7 @@ typedef struct {
     kiln_mesh mesh;
     kiln_material material; /* 0 is matt white */
     uint32_t node;          /* counted from 1; 0 for the model itself */
+    uint32_t reserved;      /* 0 */
 } kiln_part;
 
 typedef struct {
@@ -272,7 +278,10 @@ typedef struct {
 
 /* ---- What a frame holds ---- */
 
-enum { KILN_ENTITY_NO_SHADOW = 1 /* casts none */ };
+enum {
+    KILN_ENTITY_NO_SHADOW = 1, /* casts none */
+    KILN_ENTITY_LITERAL = 2    /* a tint of all 0 is that, as at the end of a fade */
+};
 
 typedef struct {
     float transform[16]; /* model to world; all 0 means identity */
@@ -285,7 +294,10 @@ typedef struct {
 
 typedef enum { KILN_LIGHT_DIRECTIONAL = 0, KILN_LIGHT_POINT = 1, KILN_LIGHT_SPOT = 2 } kiln_light_type;
 
-enum { KILN_LIGHT_SHADOWS = 1 };
+enum {
+    KILN_LIGHT_SHADOWS = 1,
+    KILN_LIGHT_LITERAL = 2 /* a colour of all 0 is black */
+};
 
 /* As in glTF's KHR_lights_punctual: a white matt surface that faces a directional light of intensity pi
  * has luminance 1. */
