@@ -1,4 +1,5 @@
 #include "environment.h"
+#include "mipmap.h"
 
 enum {
     STUDIO_WIDTH = 512,
@@ -90,7 +91,7 @@ static kiln_gl_image copy_panorama(kiln_gl *gl, const kiln_gl_image *given, bool
                    for_cube ? "#define FOR_CUBE true\n" : "#define FOR_CUBE false\n");
     else
         draw_image(gl, copy, "environment/studio.frag", NULL);
-    glGenerateTextureMipmap(copy.texture);
+    kiln_mipmaps_draw(gl, copy, 0, NULL);
     return copy;
 }
 
@@ -105,7 +106,10 @@ void kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_imag
         const GLuint sharp = make_cube(face_size, kiln_full_levels(face_size, 1));
         kiln_gl_bind(0, source.texture, gl->around);
         draw_faces(gl, sharp, face_size, 0);
-        glGenerateTextureMipmap(sharp);
+        const kiln_image_shape face = { GL_RGBA32F, face_size, face_size,
+                                        .levels = kiln_full_levels(face_size, 1) };
+        for (GLuint layer = 0; layer < 6; layer++)
+            kiln_mipmaps_draw(gl, (kiln_gl_image){ sharp, face }, layer, NULL);
         filter_cube(gl, object, sharp, face_size);
         glDeleteTextures(1, &sharp);
     }

@@ -32,7 +32,6 @@ GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding)
 void kiln_gl_init(kiln_gl *gl)
 {
     glCreateFramebuffers(1, &gl->framebuffer);
-    glCreateFramebuffers(1, &gl->read_framebuffer);
     glCreateVertexArrays(1, &gl->vertex_array);
     glCreateVertexArrays(1, &gl->no_vertices);
     glCreateQueries(GL_ANY_SAMPLES_PASSED, 1, &gl->query);
@@ -89,7 +88,6 @@ void kiln_gl_unbind(kiln_gl *gl)
 {
     detach(gl, 0);
     glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, 0, 0);
-    glNamedFramebufferTexture(gl->read_framebuffer, GL_COLOR_ATTACHMENT0, 0, 0);
     glBindTextures(0, KILN_UNITS, NULL);
     glVertexArrayVertexBuffers(gl->vertex_array, 0, 2, NULL, NULL, NULL);
     glVertexArrayElementBuffer(gl->vertex_array, 0);
@@ -156,35 +154,13 @@ bool kiln_gl_use(kiln_gl *gl, kiln_recipe recipe)
     return !gl->error->code && kiln_program_use(&gl->programs, &recipe, gl->error);
 }
 
-static void scissor(const kiln_rect *only)
+void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only)
 {
     if (only) {
         glEnable(GL_SCISSOR_TEST);
         glScissor(only->x0, only->y0, only->x1 - only->x0, only->y1 - only->y0);
     }
-}
-
-void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only)
-{
-    scissor(only);
     glBindVertexArray(gl->no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDisable(GL_SCISSOR_TEST);
-}
-
-void kiln_gl_blit(kiln_gl *gl, kiln_gl_image from, GLint from_level, kiln_gl_image to, GLint to_level,
-                  const kiln_rect *only)
-{
-    kiln_gl_target(gl, &to, 1, KILN_NO_IMAGE);
-    glNamedFramebufferTexture(gl->framebuffer, GL_COLOR_ATTACHMENT0, to.texture, to_level);
-    glNamedFramebufferTexture(gl->read_framebuffer, GL_COLOR_ATTACHMENT0, from.texture, from_level);
-    scissor(only);
-    glEnable(GL_FRAMEBUFFER_SRGB);
-    glBlitNamedFramebuffer(gl->read_framebuffer, gl->framebuffer, 0, 0,
-                           KILN_MAX(from.shape.width >> from_level, 1),
-                           KILN_MAX(from.shape.height >> from_level, 1), 0, 0,
-                           KILN_MAX(to.shape.width >> to_level, 1), KILN_MAX(to.shape.height >> to_level, 1),
-                           GL_COLOR_BUFFER_BIT, from_level == to_level ? GL_NEAREST : GL_LINEAR);
-    glDisable(GL_FRAMEBUFFER_SRGB);
     glDisable(GL_SCISSOR_TEST);
 }

@@ -17,7 +17,7 @@ typedef struct {
     kiln_buffer objects; /* kiln_object, by device id */
     size_t object_count;
 
-    GLuint framebuffer, read_framebuffer, vertex_array, no_vertices, query;
+    GLuint framebuffer, vertex_array, no_vertices, query;
     GLuint samplers[KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border, around, comparing;
     GLuint light_texture, cell_texture;
     kiln_gl_image albedo_table; /* made when first needed */
@@ -51,9 +51,6 @@ GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding);
 bool kiln_gl_use(kiln_gl *gl, kiln_recipe recipe);
 /* Runs the current program over the target, or a rectangle of it. */
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only);
-/* Copies one level to another, resolving samples or scaling as their sizes demand. */
-void kiln_gl_blit(kiln_gl *gl, kiln_gl_image from, GLint from_level, kiln_gl_image to, GLint to_level,
-                  const kiln_rect *only);
 
 #define KILN_NO_IMAGE ((kiln_gl_image){ 0 })
 #define KILN_BOOL(value) ((value) ? "true" : "false")

@@ -1,6 +1,7 @@
 #include "object.h"
 #include "custom.h"
 #include "environment.h"
+#include "mipmap.h"
 
 kiln_gl_format kiln_gl_format_of(uint32_t format)
 {
@@ -135,15 +136,11 @@ void kiln_object_delete(kiln_gl *gl, uint32_t id)
     gl->object_count--;
 }
 
-/* Each level is drawn as a whole but cut to the stale part, so an edit gives the bytes of a fresh upload. */
 void kiln_object_refresh(kiln_gl *gl, kiln_object *object)
 {
-    kiln_rect rect = object->stale;
-    object->stale = (kiln_rect){ 0 };
-    for (uint32_t level = 1; !kiln_rect_is_empty(rect) && level < object->image.shape.levels; level++) {
-        /* At an odd size, a level is a little less than half the one before, so a texel reaches further. */
-        rect = (kiln_rect){ KILN_MAX(rect.x0 / 2 - 1, 0), KILN_MAX(rect.y0 / 2 - 1, 0), rect.x1 / 2 + 2,
-                            rect.y1 / 2 + 2 };
-        kiln_gl_blit(gl, object->image, (GLint)level - 1, object->image, (GLint)level, &rect);
-    }
+    if (kiln_rect_is_empty(object->stale))
+        return;
+    kiln_mipmaps_draw(gl, object->image, 0, &object->stale);
+    if (!gl->error->code)
+        object->stale = (kiln_rect){ 0 };
 }

@@ -1,5 +1,6 @@
 #include "draw.h"
 #include "environment.h"
+#include "mipmap.h"
 #include "passes.h"
 
 /* The first draw from `first` on that has one of the features; the count if there is none. */
@@ -52,8 +53,10 @@ static kiln_gl_image copy_behind(kiln_gl *gl, kiln_gl_image color)
     const uint32_t width = color.shape.width, height = color.shape.height;
     const kiln_gl_image behind = kiln_gl_take(
         gl, (kiln_image_shape){ GL_RGBA16F, width, height, .levels = kiln_full_levels(width, height) });
-    kiln_gl_blit(gl, color, 0, behind, 0, NULL);
-    glGenerateTextureMipmap(behind.texture);
+    glDisable(GL_BLEND);
+    kiln_image_copy(gl, color, behind);
+    kiln_mipmaps_draw(gl, behind, 0, NULL);
+    glEnable(GL_BLEND);
     kiln_gl_bind(KILN_BEHIND_UNIT, behind.texture, gl->trilinear);
     return behind;
 }
