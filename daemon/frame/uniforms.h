@@ -63,8 +63,9 @@ typedef struct {
 typedef struct {
     kiln_tone_settings settings;
     float background[3], exposure;
+    float quarter_texel[2];
     float elapsed_s; /* negative resets the adaptation */
-    float padding[3];
+    float padding;
 } kiln_post_uniforms;
 
 /* The attributes of one instance, in shaders/scene/scene.vert. */

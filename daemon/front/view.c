@@ -155,6 +155,8 @@ static bool record_post(view_job *job, target_resource *target)
         return false;
     *post = (kiln_post_uniforms){ .settings = settings->tone,
                                   .exposure = exp2f(settings->tone.exposure_ev),
+                                  .quarter_texel = { 1 / (float)((target->width + 3) & ~3U),
+                                                     1 / (float)((target->height + 3) & ~3U) },
                                   .elapsed_s = adapts ? (float)fmin(elapsed_s, 1e30) : -1 };
     store3(post->background, load3(job->uniforms.background));
     const shader_resource *effect =

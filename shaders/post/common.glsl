@@ -10,7 +10,8 @@ layout(std140, binding = 3) uniform Post {
     float bloom_strength, bloom_limit, bloom_radius, gamma;
     float pattanaik_radius, icam_radius;
     vec3 background; float exposure;
-    float elapsed; // seconds since the eye last adapted; negative resets it
+    vec2 quarter_texel; // the size of a pixel, as a share of a quarter-size image
+    float elapsed;      // seconds since the eye last adapted; negative resets it
 } post;
 
 #define LEAST_METERED 1e-6 // a black backdrop must not drag the metering down

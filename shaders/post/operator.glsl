@@ -47,12 +47,12 @@ vec3 colour(vec3 c, float L, float display)
 layout(binding = 4) uniform sampler2D pattanaik_surround;
 layout(binding = 5) uniform sampler2D icam_surround;
 layout(binding = 6) uniform sampler2D fine_surround;
-vec2 quarter_place; // of the pixel in hand, in texels of those
+vec2 quarter_place; // of the pixel in hand, in those
 
 // The logarithm of the neighbourhood's level, relative to the frame's.
 float surround(sampler2D blurred)
 {
-    vec2 sums = textureLod(blurred, quarter_place / vec2(textureSize(blurred, 0)), 0.0).xy / 16.0;
+    vec2 sums = textureLod(blurred, quarter_place, 0.0).xy / 16.0;
     return (sums.x - sums.y * log(eye.reference)) / (sums.y + 1e-6);
 }
 
@@ -67,7 +67,7 @@ float nearby(sampler2D blurred, float L, float reach)
 
 Tone tone_pixel(ivec2 pixel, vec3 color)
 {
-    quarter_place = (vec2(pixel) + 0.5) / 4.0;
+    quarter_place = (vec2(pixel) + 0.5) * post.quarter_texel;
     return tone(color * post.exposure, luminance(color) * post.exposure);
 }
 

@@ -7,23 +7,19 @@
 
 layout(location = 0) out vec4 o_color;
 
-vec3 sum = vec3(0.0);
-
-void add_overflow(int index)
-{
-    ivec2 pixel;
-    vec4 texel = read_block(index, pixel);
-    sum += overflow(pixel, texel);
-}
-
 void main()
 {
-    // Where the meter has been, it knows each block's peak, and most blocks need no second look.
-    // A software driver runs both sides of an `if`, but it does leave a loop early.
+    // Where the meter has been, it knows each block's peak, and most blocks need no second look. A software
+    // driver runs any loop once regardless, so there they read the first block, which is in its cache.
     bool may_overflow = !PEAKS_KNOWN ||
         read_tally(ivec2(gl_FragCoord.xy)).extremes.z * post.exposure > tone_pixel(ivec2(0), vec3(1.0)).white;
-    for (int first = 0; first < (may_overflow ? 16 : 0); first += 4) {
-        FOUR_TIMES(add_overflow, first);
+    ivec2 block = may_overflow ? ivec2(gl_FragCoord.xy) : ivec2(0), pixel;
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < (may_overflow ? 16 : 0); i += 2) {
+        vec4 upper = read_block(block, i, pixel);
+        sum += overflow(pixel, upper);
+        vec4 lower = read_block(block, i + 1, pixel);
+        sum += overflow(pixel, lower);
     }
     if (LARGEST(sum) <= 0.0)
         discard;

@@ -30,15 +30,12 @@ vec4 read_pixel(ivec2 pixel)
     return straighten(sum / SAMPLES);
 }
 
-// The index-th pixel of the 4x4 block under this fragment, which has no coverage if it is outside.
-vec4 read_block(int index, out ivec2 pixel)
+// The index-th pixel of a 4x4 block, which has no coverage if it is outside.
+// Going down before across asks for all four rows at once, so that a CPU waits for memory once, not four times.
+vec4 read_block(ivec2 block, int index, out ivec2 pixel)
 {
-    ivec2 wanted = ivec2(gl_FragCoord.xy) * 4 + ivec2(index % 4, index / 4);
+    ivec2 wanted = block * 4 + ivec2(index / 4, index % 4);
     pixel = min(wanted, SOURCE_SIZE - 1);
     vec4 texel = read_pixel(pixel);
     return vec4(texel.rgb, pixel == wanted ? texel.a : 0.0);
 }
-
-// Drivers will not unroll a loop this large, and a software one is far slower for it.
-#define FOUR_TIMES(step, first) step(first); step(first + 1); step(first + 2); step(first + 3)
-#define FOR_BLOCK(step) FOUR_TIMES(step, 0); FOUR_TIMES(step, 4); FOUR_TIMES(step, 8); FOUR_TIMES(step, 12)
