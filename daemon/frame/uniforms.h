@@ -63,7 +63,8 @@ typedef struct {
 typedef struct {
     kiln_tone_settings settings;
     float background[3], exposure;
-    float quarter_texel[2];
+    float texel[2], quarter_texel[2];
+    int32_t last_pixel[2];
     float elapsed_s; /* negative resets the adaptation */
     float padding;
 } kiln_post_uniforms;

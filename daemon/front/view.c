@@ -155,6 +155,8 @@ static bool record_post(view_job *job, target_resource *target)
         return false;
     *post = (kiln_post_uniforms){ .settings = settings->tone,
                                   .exposure = exp2f(settings->tone.exposure_ev),
+                                  .texel = { 1 / (float)target->width, 1 / (float)target->height },
+                                  .last_pixel = { (int32_t)target->width - 1, (int32_t)target->height - 1 },
                                   .quarter_texel = { 1 / (float)((target->width + 3) & ~3U),
                                                      1 / (float)((target->height + 3) & ~3U) },
                                   .elapsed_s = adapts ? (float)fmin(elapsed_s, 1e30) : -1 };

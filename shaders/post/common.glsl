@@ -10,8 +10,9 @@ layout(std140, binding = 3) uniform Post {
     float bloom_strength, bloom_limit, bloom_radius, gamma;
     float pattanaik_radius, icam_radius;
     vec3 background; float exposure;
-    vec2 quarter_texel; // the size of a pixel, as a share of a quarter-size image
-    float elapsed;      // seconds since the eye last adapted; negative resets it
+    vec2 texel, quarter_texel; // a pixel, as a share of the picture and of a quarter-size image of it
+    ivec2 last_pixel;
+    float elapsed; // seconds since the eye last adapted; negative resets it
 } post;
 
 #define LEAST_METERED 1e-6 // a black backdrop must not drag the metering down

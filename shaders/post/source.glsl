@@ -2,15 +2,16 @@
 
 #if SAMPLES > 1
 layout(binding = 0) uniform sampler2DMS source;
-#define SOURCE_SIZE textureSize(source)
+#define FETCH(pixel, index) texelFetch(source, pixel, index)
 #else
 layout(binding = 0) uniform sampler2D source;
-#define SOURCE_SIZE textureSize(source, 0)
+// Unfiltered. On llvmpipe this is cheaper than texelFetch, which picks a mipmap for each pixel.
+#define FETCH(pixel, index) textureLod(source, (vec2(pixel) + 0.5) * post.texel, 0.0)
 #endif
 
 vec4 read_raw(ivec2 pixel, int index)
 {
-    vec4 texel = texelFetch(source, pixel, index);
+    vec4 texel = FETCH(pixel, index);
     return CLEAN(vec4, texel);
 }
 
@@ -35,7 +36,7 @@ vec4 read_pixel(ivec2 pixel)
 vec4 read_block(ivec2 block, int index, out ivec2 pixel)
 {
     ivec2 wanted = block * 4 + ivec2(index / 4, index % 4);
-    pixel = min(wanted, SOURCE_SIZE - 1);
+    pixel = min(wanted, post.last_pixel);
     vec4 texel = read_pixel(pixel);
     return vec4(texel.rgb, pixel == wanted ? texel.a : 0.0);
 }
