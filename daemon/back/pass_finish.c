@@ -60,7 +60,7 @@ kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image g
         return out;
     }
     /* Both are issued, and the device runs one. */
-    kiln_gl_bind(GLOW_UNIT, glow.texture, gl->nearest);
+    kiln_gl_bind(GLOW_UNIT, glow.texture, gl->linear);
     glBeginConditionalRender(gl->query, GL_QUERY_WAIT);
     draw(gl, hdr, floats, true, NULL);
     glEndConditionalRender();

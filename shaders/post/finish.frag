@@ -23,21 +23,10 @@ vec4 map_samples(ivec2 pixel)
     return vec4(sum.rgb / max(sum.a, 1e-10), sum.a / SAMPLES);
 }
 
-// Bilinear, from one texel a pixel, which costs a software driver half as much. The four pixels of a quad lie
-// between the same four texels, so each reads one and gets the others from its neighbours, as derivatives.
-vec3 read_glow(ivec2 pixel)
-{
-    ivec2 texel = ((pixel - 2) >> 2) + (pixel & 1);
-    vec2 offset = gl_FragCoord.xy / 4.0 - 0.5 - vec2(texel);
-    vec3 value = textureLod(glow, (vec2(texel) + 0.5) * 4.0 * post.quarter_texel, 0.0).rgb;
-    value += dFdxFine(value) * offset.x;
-    return value + dFdyFine(value) * offset.y;
-}
-
 // Glow adds to what is there, and covers a transparent backdrop.
 vec4 add_glow(vec4 color)
 {
-    vec3 light = glow_gain * read_glow(ivec2(gl_FragCoord.xy));
+    vec3 light = glow_gain * textureLod(glow, gl_FragCoord.xy * post.quarter_texel, 0.0).rgb;
     float spill = (1.0 - color.a) * min(LARGEST(light), 1.0), alpha = color.a + spill;
     return vec4(SATURATE(color.rgb + (light - spill * color.rgb) * (1.0 / max(alpha, 1e-30))), alpha);
 }
