@@ -6,10 +6,6 @@
 enum { VERTICES, INSTANCES }; /* bindings */
 enum { FIRST_ROW_ATTRIBUTE = KILN_VERTEX_END, TINT_ATTRIBUTE = FIRST_ROW_ATTRIBUTE + 3, ATTRIBUTES };
 
-/* A software driver sets up every triangle on our thread before its own threads draw any. A flush after
- * this many lets them start. */
-enum { TRIANGLES_PER_FLUSH = 4096 };
-
 void kiln_draws_begin(kiln_gl *gl, const kiln_pass *pass)
 {
     kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, pass->uniforms, sizeof(kiln_view_uniforms));
@@ -90,8 +86,8 @@ static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
     return true;
 }
 
-/* `culled` is the side to leave out, or 0. `unflushed` counts indices since the last flush. */
-static void submit(const kiln_gl *gl, const kiln_draw *draw, GLenum culled, uint32_t *unflushed)
+/* `culled` is the side to leave out, or 0. */
+static void submit(const kiln_draw *draw, GLenum culled)
 {
     static const GLenum modes[] = { GL_TRIANGLES, GL_LINES, GL_POINTS };
     if (culled) {
@@ -100,28 +96,13 @@ static void submit(const kiln_gl *gl, const kiln_draw *draw, GLenum culled, uint
     } else {
         glDisable(GL_CULL_FACE);
     }
-    if (draw->mesh) {
-        glDrawElementsInstanced(modes[draw->primitive], (GLsizei)draw->index_count, GL_UNSIGNED_INT, NULL,
-                                (GLsizei)draw->instance_count);
-        return;
-    }
-    const uint32_t most = gl->device.threads ? 3 * TRIANGLES_PER_FLUSH : UINT32_MAX;
-    for (uint32_t done = 0, count; done < draw->index_count; done += count) {
-        if (*unflushed == most) {
-            glFlush();
-            *unflushed = 0;
-        }
-        count = KILN_MIN(draw->index_count - done, most - *unflushed);
-        glDrawElements(GL_TRIANGLES, (GLsizei)count, GL_UNSIGNED_INT,
-                       (const void *)(draw->indices + done * sizeof(uint32_t)));
-        *unflushed += gl->device.threads ? count : 0;
-    }
+    glDrawElementsInstanced(modes[draw->primitive], (GLsizei)draw->index_count, GL_UNSIGNED_INT,
+                            (const void *)draw->indices, (GLsizei)KILN_MAX(draw->instance_count, 1));
 }
 
 void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32_t end)
 {
     const kiln_draw *last = NULL;
-    uint32_t unflushed = 0;
     glBindVertexArray(gl->vertex_array);
     for (uint32_t i = first; i < end; i++) {
         const kiln_draw *draw = KILN_AT(kiln_draw, &gl->frame->draws, pass->first + i);
@@ -138,9 +119,8 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
             glDepthMask(!(draw->variant.features & KILN_WITH(BLENDED)));
         glFrontFace(draw->mirrored ? GL_CCW : GL_CW); /* y is down */
         if (draw->backs_first)
-            submit(gl, draw, GL_FRONT, &unflushed);
-        submit(gl, draw, draw->variant.features & KILN_WITH(DOUBLE_SIDED) && !draw->backs_first ? 0 : GL_BACK,
-               &unflushed);
+            submit(draw, GL_FRONT);
+        submit(draw, draw->variant.features & KILN_WITH(DOUBLE_SIDED) && !draw->backs_first ? 0 : GL_BACK);
         last = draw;
     }
     glDisable(GL_CULL_FACE);
