@@ -9,6 +9,8 @@
      KILN_WITH(SHADOWS))
 #define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
 
+enum { TILE_PIXELS = 64 };
+
 void kiln_batcher_init(kiln_batcher *batcher)
 {
     *batcher = (kiln_batcher){ 0 };
@@ -42,17 +44,31 @@ static bool is_see_through(const kiln_pass_plan *plan, const kiln_item *item)
     return item->material->variant.features & SEE_THROUGH && !(plan->features & UNLIT_PASSES);
 }
 
-/* What two items of one material must have in common to share a draw, in 23 bits. */
+/* What two items of one material must have in common to share a draw, in 23 bits. A merged one leaves the
+ * low 15 clear. */
 static uint32_t geometry_key(const kiln_pass_plan *plan, const kiln_item *item)
 {
-    const uint32_t shape = is_merged(plan, item)
-                               ? item->mesh->layout
-                               : 1U << 21 | (item->mesh->base.rank & 0xfffff) << 1 | item->mirrored;
-    return shape << 1 | item->tinted;
+    if (is_merged(plan, item))
+        return item->mesh->layout << 16 | item->tinted << 15;
+    return 1U << 22 | (item->mesh->base.rank & 0xfffff) << 2 | item->tinted << 1 | item->mirrored;
 }
 
-/*  solid:        | 0 | masked | material: 23 | geometry: 23 | depth, near first: 16 |
- *  see-through:  | 1 |                   0: 31              | depth, far first: 32  |
+/* A software driver stores triangles in the order given and draws them a tile at a time, so small things
+ * cost a sixth less if those of one tile come together. 0 for a large thing, else its tile in 15 bits. */
+static uint32_t tile_key(const kiln_camera *camera, const kiln_item *item)
+{
+    const affine *m = &item->transform;
+    const f4 middle = affine_point(m, box_centre(item->mesh->bounds)), half = box_half(item->mesh->bounds);
+    const float zoom = camera->fy / (camera->orthographic ? 1 : item->depth) / TILE_PIXELS;
+    const float radius = largest3(abs4(m->x) * half[0] + abs4(m->y) * half[1] + abs4(m->z) * half[2]) * zoom;
+    const float column = dot3(middle, camera->right) * zoom + camera->cx / TILE_PIXELS;
+    const float row = camera->cy / TILE_PIXELS - dot3(middle, camera->up) * zoom;
+    const bool small = radius > 0 && radius < 0.25F && column > -1 && column < 128 && row > -1 && row < 128;
+    return small ? 1U << 14 | (uint32_t)row << 7 | (uint32_t)column : 0;
+}
+
+/*  solid:        | 0 | masked | material: 23 | geometry, tile: 23 | depth, near first: 16 |
+ *  see-through:  | 1 |                      0: 31                 | depth, far first: 32  |
  *
  * Materials and meshes are numbered by first use in the frame, never by handle or address, so that the
  * picture depends on what was submitted and on nothing else. */
@@ -63,9 +79,11 @@ static uint64_t sort_key(const kiln_pass_plan *plan, const kiln_item *item)
     const uint32_t rising = bits >> 31 ? ~bits : bits | 1U << 31;
     if (is_see_through(plan, item))
         return 1ULL << 63 | ~rising;
+    const uint64_t geometry =
+        geometry_key(plan, item) | (is_merged(plan, item) ? tile_key(plan->camera, item) : 0);
     const uint64_t masked = (item->material->variant.features & KILN_WITH(MASKED)) != 0;
-    return masked << 62 | (uint64_t)(item->material->base.rank & 0x7fffff) << 39 |
-           (uint64_t)geometry_key(plan, item) << 16 | rising >> 16;
+    return masked << 62 | (uint64_t)(item->material->base.rank & 0x7fffff) << 39 | geometry << 16 |
+           rising >> 16;
 }
 
 static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan)
