@@ -80,7 +80,7 @@ static void keep_freed_memory(void)
 {
     mallopt(M_MMAP_THRESHOLD, 32 << 20);
     mallopt(M_TRIM_THRESHOLD, 128 << 20);
-    mallopt(M_TOP_PAD, 64 << 20); /* or a thread's spare heaps are unmapped regardless */
+    mallopt(M_ARENA_MAX, 1); /* the only one that obeys those, and malloc_trim */
 }
 
 int main(int argc, const char **argv)

@@ -1,6 +1,7 @@
 #include "back.h"
 #include "clock.h"
 #include "context.h"
+#include "mipmap.h"
 #include "picture.h"
 
 #include <malloc.h>
@@ -84,6 +85,21 @@ static void draw_views(kiln_back *back, kiln_flight *flight)
     kiln_gl_check(gl->error);
 }
 
+/* Mesa holds on to what its last draw used, deleted or not, so we make one more that uses next to nothing. */
+static void give_back_memory(kiln_gl *gl)
+{
+    if (gl->device.software) {
+        kiln_error ignored = { 0 };
+        gl->error = &ignored;
+        const kiln_gl_image speck = kiln_gl_image_create((kiln_image_shape){ GL_RGBA8, 2, 2, .levels = 2 });
+        kiln_mipmaps_draw(gl, speck, 0, NULL);
+        glDeleteTextures(1, &speck.texture);
+        glFinish();
+        gl->error = NULL;
+    }
+    malloc_trim(0);
+}
+
 static void launch(kiln_back *back, const kiln_frame *frame)
 {
     kiln_gl *gl = &back->gl;
@@ -108,7 +124,7 @@ static void launch(kiln_back *back, const kiln_frame *frame)
     KILN_EACH(const uint32_t, id, &frame->deletes)
         kiln_object_delete(gl, *id);
     if (frame->trim)
-        malloc_trim(0);
+        give_back_memory(gl);
     charge(back, NULL);
 
     if (frame->drawing) {

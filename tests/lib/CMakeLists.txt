@@ -11,3 +11,5 @@ endforeach()
 kiln_test(lib-cplusplus cplusplus_test.cpp kiln)
 target_compile_options(lib-cplusplus PRIVATE -pedantic-errors)
 set_target_properties(lib-cplusplus PROPERTIES CXX_STANDARD 11 CXX_EXTENSIONS OFF)
+
+add_custom_target(kiln-library-tests DEPENDS lib-camera lib-connect lib-frames lib-resources lib-cplusplus)
