@@ -73,3 +73,17 @@ def test_with_the_literal_flag_zero_is_zero(client):
     assert middle(entity(faded, placed()))[3] == 0
     assert middle(entity(matt, placed()), [light(intensity=3)])[0] > 0.5
     assert middle(entity(matt, placed()), [light(intensity=3, flags="literal")])[0] == 0
+
+
+def test_latest_mode_keeps_a_frame_whose_target_the_next_one_shows(daemon):
+    with daemon.connect(mode="latest") as client:
+        shown, screen = client.new_handle(), target_of(client)
+        client.call("target", handle=shown, width=8, height=8, flags=["sampled"])
+        monitor = client.model(client.mesh(**quad()),
+                               client.material(shading="unlit", base_color_map=dict(texture=shown)))
+        client.post("environment", dict(handle=client.new_handle()))  # so that the frames wait together
+        client.post("environment", dict(handle=client.new_handle()))
+        client.submit(shown, background_color=[1, 0, 0])
+        between = client.submit(screen, [entity(monitor, placed())])
+        client.submit(shown, background_color=[0, 1, 0])
+        assert client.wait(between).color[16, 16].tolist() == [255, 0, 0, 255]

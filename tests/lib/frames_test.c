@@ -110,6 +110,22 @@ TEST(the_error_of_a_frame_with_no_result_is_returned_later_and_once)
     assert_next_result(s, 2);
 }
 
+TEST(a_late_error_spoils_the_frame_after_it_and_not_the_one_before)
+{
+    const stage *s = *state;
+    kiln_result *result;
+    kiln_material material;
+    const kiln_map unsampled = { .texture = kiln_target_texture(s->target) }; /* only the daemon can tell */
+    submit_numbered(s, 1);
+    assert_ok(kiln_material_create(s->client, KILN_DESC(kiln_material_desc, .base_color_map = unsampled),
+                                   &material, err));
+    submit_numbered(s, 2);
+    submit_numbered(s, 3);
+    assert_next_result(s, 1);
+    assert_refused(kiln_frame_wait(s->client, &result, err), KILN_ERR_INVALID, "sampled");
+    assert_next_result(s, 3);
+}
+
 TEST(a_mistake_in_recording_is_reported_by_submit_and_the_next_frame_is_fine)
 {
     const stage *s = *state;
@@ -207,6 +223,7 @@ int main(void)
         cmocka_unit_test(untaken_results_hold_up_no_other_call),
         cmocka_unit_test(a_bad_frame_fails_in_its_own_turn_and_its_neighbours_do_not),
         cmocka_unit_test(the_error_of_a_frame_with_no_result_is_returned_later_and_once),
+        cmocka_unit_test(a_late_error_spoils_the_frame_after_it_and_not_the_one_before),
         cmocka_unit_test(a_mistake_in_recording_is_reported_by_submit_and_the_next_frame_is_fine),
         cmocka_unit_test(entities_may_be_shorter_or_longer_than_ours),
         cmocka_unit_test(a_result_holds_what_each_view_asked_for_and_nothing_else),

@@ -1,0 +1,5 @@
+foreach(name sift sort)
+    kiln_test(front-${name} ${name}_test.c kilnd-front)
+    target_include_directories(front-${name} PRIVATE ..)
+    add_dependencies(kiln-library-tests front-${name})
+endforeach()
