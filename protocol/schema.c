@@ -260,8 +260,8 @@ LAYOUT(light, "light",
     { FLOATS(color, 0, ANY), .help = "All 0 is white." },
     { FLOATS(intensity, 0, ANY), .help = "Lux if directional, else candela." },
     { FLOATS(range_m, 0, ANY), .help = "Where it has faded to nothing; 0 for never." },
-    { FLOATS(inner_deg, 0, 90), .help = "A spot is at full strength up to this angle from its axis," },
-    { FLOATS(outer_deg, 0, 90), .help = "and dark beyond this one; 0 means 45." });
+    { FLOATS(inner_deg, 0, 90), .help = "A spot is at full strength up to this angle from its axis." },
+    { FLOATS(outer_deg, 0, 90), .help = "It is dark beyond this one; 0 means 45." });
 
 #undef OF
 #define OF kiln_view
@@ -325,9 +325,9 @@ LAYOUT(stats, "stats",
     { FLOATS(min, 0, ANY) },
     { FLOATS(max, 0, ANY) },
     { FLOATS(mean, 0, ANY) },
-    { FLOATS(adapted, 0, ANY), .help = "The level that the eye is used to," },
-    { FLOATS(cone, 0, ANY), .help = "that of its cones," },
-    { FLOATS(rod, 0, ANY), .help = "and that of its rods." },
+    { FLOATS(adapted, 0, ANY), .help = "The level that the eye is used to." },
+    { FLOATS(cone, 0, ANY), .help = "The same for its cones." },
+    { FLOATS(rod, 0, ANY), .help = "The same for its rods." },
     { FLOATS(white, 0, ANY), .help = "The level that it takes for the brightest." },
     { FLOATS(cone_pigment, 0, 1), .help = "The share that is not bleached." },
     { FLOATS(rod_pigment, 0, 1) });

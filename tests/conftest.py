@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+pytest.register_assert_rewrite("kilnd")
+
 ROOT = Path(__file__).resolve().parent.parent
 
 

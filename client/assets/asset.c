@@ -104,6 +104,14 @@ const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index)
     return index < asset->info.warnings ? *KILN_AT(char *, &asset->form.warnings, index) : NULL;
 }
 
+const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t index)
+{
+    KILN_EACH(const kiln_form_image, image, &asset->form.images)
+        if (image->path && index-- == 0)
+            return image->path;
+    return NULL;
+}
+
 float kiln_asset_reach(const kiln_asset *asset, const float direction[3])
 {
     return kiln_form_reach(&asset->form, kiln_vec3_load(direction, 0));

@@ -160,16 +160,16 @@ static float near_plane(const cli_scene *scene, const kiln_view *view)
     return fmax(gap / 2, fmin(extent(scene) * 1e-4, 1e-3));
 }
 
-static void place(const cli_camera *camera, const cli_scene *scene, const uint32_t size[2], kiln_view *view)
+static void place(const cli_camera *camera, const cli_scene *scene, const vec3 middle, const uint32_t size[2],
+                  kiln_view *view)
 {
-    vec3 up = { 0, 1, 0 }, middle;
+    vec3 up = { 0, 1, 0 };
     if (given(*camera->up)) {
         const double length = hypot(hypot((double)camera->up[0], camera->up[1]), camera->up[2]);
         for (int i = 0; i < 3; i++)
             up[i] = camera->up[i] / length;
     }
     if (given(*camera->eye)) {
-        glm_vec3_center((float *)scene->min, (float *)scene->max, middle);
         kiln_look_at(view->camera, camera->eye, given(*camera->target) ? camera->target : middle, up);
     } else {
         face_front(up, view);
@@ -192,8 +192,12 @@ kiln_status cli_camera_aim(const cli_camera *camera, const cli_scene *scene, con
         view->near_m = found->near_m;
         view->far_m = found->far_m;
     }
+    vec3 middle;
+    glm_vec3_center((float *)scene->min, (float *)scene->max, middle);
+    if (!given(*camera->target) && same_point(camera->eye, middle))
+        return cli_refuse(err, "--camera is at the scene's centre, which gives no direction; add --look-at");
     choose_lens(camera, view);
     if (!camera->from_file)
-        place(camera, scene, size, view);
+        place(camera, scene, middle, size, view);
     return KILN_OK;
 }

@@ -1,6 +1,7 @@
 #include "paths.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,6 +64,15 @@ static bool is_folder(const char *out, size_t count)
     return !*basename(out) || (count > 1 && !strpbrk(basename(out), ".%"));
 }
 
+static kiln_status make_folder(const char *path, size_t length, kiln_error *err)
+{
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s", (int)length, path);
+    if (length && mkdir(folder, ACCESSPERMS) != 0 && errno != EEXIST)
+        return cli_fail(err, KILN_ERR_FILE, "%s: the folder cannot be made: %s", folder, strerror(errno));
+    return KILN_OK;
+}
+
 kiln_status cli_paths_init(cli_paths *paths, const char *out, const char *const *inputs, size_t count,
                            kiln_error *err)
 {
@@ -70,8 +80,8 @@ kiln_status cli_paths_init(cli_paths *paths, const char *out, const char *const 
     if (!paths->items)
         return cli_fail_memory(err);
     const bool folder = is_folder(out, count);
-    if (folder && mkdir(out, ACCESSPERMS) != 0 && errno != EEXIST)
-        return cli_fail(err, KILN_ERR_FILE, "%s: the folder cannot be made: %s", out, strerror(errno));
+    if (folder || (strchr(basename(out), '%') && strchr(out, '%') >= basename(out)))
+        CLI_TRY(make_folder(out, folder ? strlen(out) : (size_t)(basename(out) - out), err));
     for (size_t i = 0; i < count; i++, paths->count++)
         if (!(paths->items[i] = name_one(out, folder, inputs ? inputs[i] : NULL, i)))
             return cli_fail_memory(err);

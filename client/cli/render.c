@@ -138,6 +138,16 @@ static kiln_status plan_outputs(request *job, kiln_error *err)
     return cli_paths_check_apart(job->outputs, OUTPUT_COUNT, job->files, job->file_count, err);
 }
 
+/* chair.obj often has a chair.png. */
+static kiln_status spare_textures(const request *job, const cli_scene *scene, kiln_error *err)
+{
+    const char *path;
+    for (size_t file = 0; file < scene->count; file++)
+        for (uint32_t i = 0; (path = kiln_asset_get_image_path(scene->files[file].asset, i)); i++)
+            CLI_TRY(cli_paths_check_apart(job->outputs, OUTPUT_COUNT, &path, 1, err));
+    return KILN_OK;
+}
+
 static kiln_status write_normals_as_bytes(const char *path, const kiln_image *normals, kiln_error *err)
 {
     const size_t count = (size_t)normals->width * normals->height;
@@ -180,6 +190,7 @@ static kiln_status draw(request *job, kiln_client *client, cli_scene *scene, kil
                                     .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F },
                                     .intensity = 3 };
     CLI_TRY(cli_scene_init(scene, job->files, job->file_count, job->choice, err));
+    CLI_TRY(spare_textures(job, scene, err));
     CLI_TRY(cli_camera_aim(&job->camera, scene, job->size, &job->view, err));
     if (panorama_path(job))
         CLI_TRY(kiln_environment_load(client, job->environment, &job->view.environment, err));

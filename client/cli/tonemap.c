@@ -1,6 +1,7 @@
 /* tonemap.c: `kiln tonemap`, which sends image files through the daemon's tone mapping and bloom.
  *
  * One frame is always with the daemon while the last is written and the next is read. */
+#include "alpha.h"
 #include "paths.h"
 #include "sheet.h"
 
@@ -12,6 +13,7 @@
 static const cli_usage usage = {
     "IN... [-o OUT] [FLAG]...",
     "Tone maps and blooms HDR images (.exr, .hdr, .pfm) just as the daemon does a scene.\n"
+    "For a photograph, try --set tone.operator=reinhard: the default does not measure its exposure.\n"
     "For several, OUT is a folder, or a pattern: %s is the input's name, and %d or %04d its number from 0.\n"
     "A linear format (.exr .hdr .pfm .npy) gets the finished picture, not yet encoded or rounded.\n",
     "  kiln tonemap desk.exr -o desk.jpg --set tone.operator=drago\n"
@@ -31,7 +33,7 @@ typedef struct {
     cli_paths outputs; /* none if only statistics are wanted */
     cli_settings settings;
     double fps;
-    bool stats, as_sheet;
+    bool stats, as_sheet, keep_alpha;
     kiln_output picture;
 
     kiln_client *client;
@@ -65,6 +67,8 @@ static kiln_status parse(cli_run *run, batch *job, kiln_error *err)
         { "sheet", NULL, "Show every operator side by side", .out = &job->as_sheet },
         { "fps", "RATE", "The files are a sequence, and the eye adapts over its time", cli_read_number,
           &job->fps, .min = 0.001, .max = 1e6 },
+        { "keep-alpha", NULL, "Even where most of the light is in transparent pixels, and is lost",
+          .out = &job->keep_alpha },
         CLI_SET_FLAG(&job->settings),
         { 0 },
     };
@@ -236,6 +240,14 @@ static kiln_status send_file(batch *job, size_t file, kiln_error *err)
     kiln_status status = kiln_image_read(job->inputs[file], 0, &image, err);
     if (status)
         return tolerate(job, file, status, err);
+    if (!job->keep_alpha && cli_alpha_hides_light(&image)) {
+        cli_progress_clear();
+        fprintf(stderr,
+                "kiln: %s: most of its light is in transparent pixels, so it is shown over black; "
+                "--keep-alpha keeps them transparent\n",
+                job->inputs[file]);
+        cli_alpha_flatten(&image);
+    }
     /* Not before, so that the first file is read while a private daemon starts. */
     if (!job->target.id)
         status = prepare(job, err);

@@ -21,7 +21,7 @@ enum { MAX_ARGS = 256, GRACE_MS = 2000 };
 static void find_daemon(char path[PATH_MAX])
 {
     static const char in_this_library = 0;
-    const char *named = getenv("KILN_DAEMON");
+    const char *named = getenv("KILND");
     char library[PATH_MAX];
     Dl_info info;
     if (!(named && *named) && dladdr(&in_this_library, &info) && realpath(info.dli_fname, library)) {
@@ -106,8 +106,7 @@ kiln_status kiln_child_start(kiln_child *child, const char *const *args, char en
     if (error) {
         close(pair[0]);
         return kiln_fail(err, KILN_ERR_DISCONNECTED,
-                         "cannot start %s: %s; put kilnd on the PATH or set KILN_DAEMON", path,
-                         strerror(error));
+                         "cannot start %s: %s; put kilnd on the PATH or set KILND", path, strerror(error));
     }
     *child = (kiln_child){ pid, pair[0] };
     return KILN_OK;

@@ -7,6 +7,9 @@
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 /* A fence cannot be waited for together with anything else, so a new frame is looked for this often. */
 enum { FLIGHTS = 2, PATIENCE_NS = 500 * 1000 };
@@ -223,6 +226,10 @@ void kiln_back_destroy(kiln_back *back)
         kiln_flight_finish(&back->flights[i]);
     kiln_buffer_finish(&back->gl.objects);
     kiln_sources_finish(&back->gl.programs.sources);
+#ifdef __SANITIZE_ADDRESS__
+    /* Now, not at exit: once the driver is unloaded, what it holds on purpose looks leaked. */
+    __lsan_do_leak_check();
+#endif
     kiln_context_finish(&back->context);
     free(back);
 }

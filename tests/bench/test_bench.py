@@ -240,5 +240,5 @@ def test_a_scene_without_a_model_ignores_the_flag(bench):
 def test_no_daemon_is_exit_code_3_and_leaves_an_old_trace(kiln, tmp_path):
     trace = tmp_path / "trace.json"
     trace.write_text("old")
-    kiln("bench", "empty", "--trace", trace, code=3, KILN_DAEMON=str(tmp_path / "absent"))
+    kiln("bench", "empty", "--trace", trace, code=3, KILND=str(tmp_path / "absent"))
     assert trace.read_text() == "old"

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-OWN_VARIABLES = ("KILN_ENDPOINT", "KILN_DAEMON", "XDG_RUNTIME_DIR")
+OWN_VARIABLES = ("KILN_ENDPOINT", "KILND", "XDG_RUNTIME_DIR")
 LINEAR = "--set tone.operator=linear --set bloom.strength=0"
 
 

@@ -43,4 +43,4 @@ def kiln(alone, server):
 @pytest.fixture
 def early(alone):
     """`kiln` where no daemon can start, so that exit code 2 shows a refusal to have come before any work."""
-    return alone.given(KILN_DAEMON="no-such-daemon")
+    return alone.given(KILND="no-such-daemon")

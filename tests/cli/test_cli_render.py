@@ -278,3 +278,20 @@ def test_a_size_past_the_devices_limit_is_refused_with_the_limit(kiln):
     limit = json.loads(kiln("status --json").stdout)["device"]["max_side"]
     for side in limit + 1, 4000000000:
         kiln.refuses(f"render box.gltf -o out.png --size {side}x8", str(limit), str(side))
+
+
+def test_a_models_own_texture_is_never_overwritten(kiln):
+    Path("chair.obj").write_text("mtllib chair.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n")
+    Path("chair.mtl").write_text("newmtl a\nmap_Kd chair.png\n")
+    Image.new("RGB", (2, 2), "red").save("chair.png")
+    kiln.refuses("render chair.obj -o chair.png", "chair.png", "overwrite")
+    assert Image.open("chair.png").size == (2, 2)
+
+
+def test_an_obj_that_is_something_else_is_refused(kiln):
+    Path("notes.obj").write_text("These are only some notes, and hold no geometry at all.\n")
+    kiln.refuses("render notes.obj -o out.png", "notes.obj", "no faces")
+
+
+def test_a_camera_at_the_scenes_centre_must_say_where_it_looks(kiln):
+    kiln.refuses("render box.gltf -o out.png --camera 0,0,0", "--look-at")

@@ -154,3 +154,17 @@ def test_bad_usage_is_refused_before_any_work(early, line, words):
     os.symlink("in0.pfm", "link.pfm")
     early.refuses(f"tonemap {line}", *words)
     assert not written()
+
+
+@pytest.mark.parametrize("flag, flame, alpha", [("", 0.9, 1), ("--keep-alpha", 0, 0)])
+def test_a_flame_with_no_alpha_is_shown_over_black_unless_told_not_to(kiln, flag, flame, alpha):
+    np.save("in.npy", np.array([[(0.9, 0.9, 0.9, 0), (0.4, 0.4, 0.4, 0.5)]], "f4"))
+    done = kiln(f"tonemap in.npy -o out.npy {LINEAR} {flag}")
+    assert ("over black" in done.stderr) == (not flag)
+    assert np.load("out.npy")[0, 0] == pytest.approx([flame] * 3 + [alpha])
+    assert np.load("out.npy")[0, 1] == pytest.approx([0.4] * 3 + [0.5] if flag else [0.2] * 3 + [1])
+
+
+def test_a_patterns_folder_is_made(kiln):
+    kiln(f"tonemap {greys(1, 2)} -o out/%04d.png")
+    assert written() == ["out/0000.png", "out/0001.png"]

@@ -5,9 +5,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("kilnd")
-
-from kilnd import Daemon  # noqa: E402
+from kilnd import Daemon
 
 
 @contextlib.contextmanager

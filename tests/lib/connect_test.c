@@ -23,7 +23,7 @@ static int enter_place(void **state)
     assert_non_null(mkdtemp(p->folder));
     snprintf(p->path, sizeof p->path, "%s/nothing", p->folder);
     snprintf(p->endpoint, sizeof p->endpoint, "ipc://%s", p->path);
-    return setenv("XDG_RUNTIME_DIR", p->folder, 1) || unsetenv("KILN_ENDPOINT") || unsetenv("KILN_DAEMON");
+    return setenv("XDG_RUNTIME_DIR", p->folder, 1) || unsetenv("KILN_ENDPOINT") || unsetenv("KILND");
 }
 
 static int leave_place(void **state)
@@ -97,9 +97,9 @@ TEST(a_kilnd_that_is_missing_or_gives_up_is_an_error_that_says_why)
     kiln_connect_desc desc = { .flags = KILN_CONNECT_PRIVATE, .timeout_ms = UINT32_MAX };
     desc.daemon_args = (const char *[]){ "--set", "tone.key=7", NULL };
     assert_cannot_connect(desc, KILN_ERR_INVALID, "tone.key");
-    setenv("KILN_DAEMON", p->path, 1);
+    setenv("KILND", p->path, 1);
     assert_cannot_connect(desc, KILN_ERR_DISCONNECTED, p->path);
-    setenv("KILN_DAEMON", "false", 1);
+    setenv("KILND", "false", 1);
     assert_cannot_connect(desc, KILN_ERR_DISCONNECTED, "has gone");
 }
 

@@ -69,8 +69,9 @@ static void convert_phong(kiln_form *form, const kiln_classic *classic, kiln_mat
     m->shading = KILN_SHADING_PHONG;
     m->metallic = 0;
     m->shininess = classic->shininess;
-    if (m->shininess >= 1)
-        convert_color(classic->specular, &classic->maps[KILN_CLASSIC_SPECULAR], m->specular_color);
+    convert_color(classic->specular, &classic->maps[KILN_CLASSIC_SPECULAR], m->specular_color);
+    if (m->shininess < 1)
+        glm_vec3_zero(m->specular_color);
 
     if (kiln_all_zero(m->specular_color, 3))
         return;

@@ -9,11 +9,12 @@ static const struct format {
     const char *extension;
     kiln_reader *read;
     bool has_choices; /* of scene and variant */
+    bool is_lenient;  /* any bytes parse, so having no geometry is the only sign of a broken file */
 } formats[] = {
-    { ".gltf", kiln_gltf_read, true },   { ".glb", kiln_gltf_read, true },
-    { ".obj", kiln_obj_read, false },    { ".ply", kiln_ply_read, false },
-    { ".stl", kiln_stl_read, false },    { ".fbx", kiln_assimp_read, false },
-    { ".dae", kiln_assimp_read, false },
+    { ".gltf", kiln_gltf_read, .has_choices = true },   { ".glb", kiln_gltf_read, .has_choices = true },
+    { ".obj", kiln_obj_read, .is_lenient = true },      { ".ply", kiln_ply_read, .has_choices = false },
+    { ".stl", kiln_stl_read, .has_choices = false },    { ".fbx", kiln_assimp_read, .has_choices = false },
+    { ".dae", kiln_assimp_read, .has_choices = false },
 };
 
 static const struct format *choose_format(kiln_form *form)
@@ -43,6 +44,9 @@ kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
                        desc->scene ? "scenes" : "variants");
     if (format && kiln_form_ok(form))
         format->read(form, (kiln_file){ file.bytes + mark, file.size - mark }, desc);
+    if (format && format->is_lenient && kiln_form_ok(form) && !form->parts.size)
+        kiln_form_fail(form, KILN_ERR_FILE, "it has no faces, lines or points; is it really a %s file?",
+                       format->extension);
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "%s: ", form->path);
     else if (!form->parts.size)

@@ -57,6 +57,9 @@ KILN_API const kiln_light *kiln_asset_get_light(const kiln_asset *asset, uint32_
 KILN_API const kiln_asset_camera *kiln_asset_get_camera(const kiln_asset *asset, uint32_t index);
 KILN_API const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index);
 
+/* The path of the nth image file that the model uses, so that a tool can keep from overwriting it. */
+KILN_API const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t index);
+
 /* How far the model reaches along a direction: the greatest dot product with any vertex that is drawn.
  * For framing it more tightly than its bounds allow. */
 KILN_API float kiln_asset_reach(const kiln_asset *asset, const float direction[3]);

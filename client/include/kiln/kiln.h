@@ -42,7 +42,7 @@ typedef struct {
     uint32_t reserved;              /* 0 */
 } kiln_connect_desc;
 
-/* desc may be NULL. kilnd is $KILN_DAEMON, else the one installed with this library, else on the PATH. */
+/* desc may be NULL. kilnd is $KILND, else in ../bin from this library, else on the PATH. */
 KILN_API kiln_status kiln_connect(const kiln_connect_desc *desc, kiln_client **out, kiln_error *err);
 KILN_API void kiln_disconnect(kiln_client *client);
 
