@@ -82,7 +82,7 @@ static void read_image(GLuint texture, const kiln_image_record *record, void *ou
 {
     const kiln_gl_format format = kiln_gl_format_of(record->format);
     /* In bands, since GL counts bytes in an int. */
-    const size_t row = record->width * kiln_pixel_bytes(record->format), band = INT32_MAX / row;
+    const size_t row = record->width * kiln_pixel_bytes(record->format), band = INT32_MAX / KILN_MAX(row, 1);
     for (size_t y = 0; y < record->height; y += band) {
         const size_t rows = KILN_MIN(band, record->height - y);
         glGetTextureSubImage(texture, 0, 0, (GLint)y, 0, (GLsizei)record->width, (GLsizei)rows, 1,

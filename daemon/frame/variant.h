@@ -4,32 +4,28 @@
 
 #include "schema.h"
 
-#define KILN_FEATURES(X)                                                                                     \
-    /* the pass; with none of these, it is the lit one */                                                    \
-    X(DEPTH_PASS)                                                                                            \
-    X(DATA_PASS)                                                                                             \
-    X(PLANE_PASS) /* the vertices; the first six are in the order of kiln_mesh_array */                      \
-    X(HAS_POSITIONS)                                                                                         \
-    X(HAS_NORMALS) X(HAS_TANGENTS) X(HAS_UV0) X(HAS_UV1) X(HAS_COLORS) X(INSTANCED) /* the material */       \
-        X(UNLIT) X(GLOSSINESS) X(PHONG) X(MASKED) X(BLENDED) X(DOUBLE_SIDED) X(CLEARCOAT) X(SHEEN)           \
-            X(TRANSMISSION) X(VOLUME) X(IRIDESCENCE) X(ANISOTROPY) X(CUSTOM_SURFACE)                         \
-                X(CUSTOM_VERTEX) /* the view */                                                              \
-        X(ENVIRONMENT) X(FIRST_SUN) X(SECOND_SUN) X(LIGHT_LIST) X(SHADOWS) X(FOG) X(MULTISAMPLED)            \
-            X(ORTHOGRAPHIC)
+/* clang-format off */
+#define KILN_FEATURES(X) \
+    /* the pass; with none of these, it is the lit one */ \
+    X(DEPTH_PASS) X(DATA_PASS) X(PLANE_PASS) \
+    /* the vertices; the first six are in the order of kiln_mesh_array */ \
+    X(HAS_POSITIONS) X(HAS_NORMALS) X(HAS_TANGENTS) X(HAS_UV0) X(HAS_UV1) X(HAS_COLORS) X(INSTANCED) \
+    /* the material */ \
+    X(UNLIT) X(GLOSSINESS) X(PHONG) X(MASKED) X(BLENDED) X(DOUBLE_SIDED) X(CLEARCOAT) X(SHEEN) \
+    X(TRANSMISSION) X(VOLUME) X(IRIDESCENCE) X(ANISOTROPY) X(CUSTOM_SURFACE) X(CUSTOM_VERTEX) \
+    /* the view */ \
+    X(ENVIRONMENT) X(FIRST_SUN) X(SECOND_SUN) X(LIGHT_LIST) X(SHADOWS) X(FOG) X(MULTISAMPLED) X(ORTHOGRAPHIC)
 
 /* X(name in GLSL, member of kiln_material_desc). A map's number is its texture unit too. */
-#define KILN_MAPS(X)                                                                                         \
-    X(BASE_COLOR_MAP, base_color_map)                                                                        \
-    X(METALLIC_ROUGHNESS_MAP, metallic_roughness_map)                                                        \
-    X(NORMAL_MAP, normal_map)                                                                                \
-    X(OCCLUSION_MAP, occlusion_map) X(EMISSIVE_MAP, emissive_map) X(SPECULAR_MAP, specular_map)              \
-        X(SPECULAR_COLOR_MAP, specular_color_map) X(CLEARCOAT_MAP, clearcoat_map)                            \
-            X(CLEARCOAT_ROUGHNESS_MAP, clearcoat_roughness_map)                                              \
-                X(CLEARCOAT_NORMAL_MAP, clearcoat_normal_map) X(SHEEN_COLOR_MAP, sheen_color_map)            \
-                    X(SHEEN_ROUGHNESS_MAP, sheen_roughness_map) X(TRANSMISSION_MAP, transmission_map)        \
-                        X(THICKNESS_MAP, thickness_map) X(IRIDESCENCE_MAP, iridescence_map)                  \
-                            X(IRIDESCENCE_THICKNESS_MAP, iridescence_thickness_map)                          \
-                                X(ANISOTROPY_MAP, anisotropy_map)
+#define KILN_MAPS(X) \
+    X(BASE_COLOR_MAP, base_color_map) X(METALLIC_ROUGHNESS_MAP, metallic_roughness_map) \
+    X(NORMAL_MAP, normal_map) X(OCCLUSION_MAP, occlusion_map) X(EMISSIVE_MAP, emissive_map) \
+    X(SPECULAR_MAP, specular_map) X(SPECULAR_COLOR_MAP, specular_color_map) X(CLEARCOAT_MAP, clearcoat_map) \
+    X(CLEARCOAT_ROUGHNESS_MAP, clearcoat_roughness_map) X(CLEARCOAT_NORMAL_MAP, clearcoat_normal_map) \
+    X(SHEEN_COLOR_MAP, sheen_color_map) X(SHEEN_ROUGHNESS_MAP, sheen_roughness_map) \
+    X(TRANSMISSION_MAP, transmission_map) X(THICKNESS_MAP, thickness_map) X(IRIDESCENCE_MAP, iridescence_map) \
+    X(IRIDESCENCE_THICKNESS_MAP, iridescence_thickness_map) X(ANISOTROPY_MAP, anisotropy_map)
+/* clang-format on */
 
 #define KILN_FEATURE_INDEX(name) KILN_FEATURE_##name,
 #define KILN_MAP_INDEX(name, member) KILN_##name,

@@ -72,7 +72,7 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
     else if ((target = kiln_resource_create_on_device(change, KILN_KIND_TARGET, sizeof *target,
                                                       KILN_OP_TARGET, &op)))
         target->adapted_at_s = NAN;
-    if (!op)
+    if (!target || !op)
         return kiln_fail_memory(err);
     target->width = desc->width;
     target->height = desc->height;

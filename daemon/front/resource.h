@@ -59,7 +59,7 @@ void kiln_resource_weigh(kiln_resource *resource, size_t bytes);
 /* The resource of a checked handle, with one more reference; NULL for 0. */
 void *kiln_resource_hold(kiln_store *store, uint64_t handle);
 /* Accepts NULL. */
-void kiln_resource_release(void *resource);
+void kiln_resource_release(void *any);
 /* Creates a resource that has a device id, with the op that creates its object. NULL if memory runs out. */
 void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, size_t size,
                                      kiln_op_type type, kiln_op **op);

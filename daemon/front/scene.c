@@ -2,8 +2,6 @@
 #include "camera.h"
 #include "image.h"
 
-#include <assert.h>
-
 /* Reads an item the slow way, which names any fault. */
 static kiln_status read_item(const kiln_scene *scene, const kiln_record *record, size_t index, size_t number,
                              void *out, kiln_error *err)
@@ -65,7 +63,8 @@ static kiln_status read_entities(kiln_scene *scene, const kiln_record *record, s
         model_resource *model = kiln_handles_find(handles, entity.model.id, KILN_KIND_MODEL);
         if (!model || record->stride > sizeof entity || !is_plainly_good(&entity, handles))
             KILN_TRY(read_item(scene, record, i, number + i, &checked, err));
-        assert(model);
+        if (!model)
+            return KILN_ERR_INVALID; /* not reached: read_item has said why */
         if (model->version != scene->store->geometry_version && kiln_model_settle(model, err)) {
             kiln_error_prefix(err, "entity %zu: ", number + i);
             return KILN_ERR_INVALID;

@@ -15,17 +15,17 @@ typedef uint64_t pairs4 __attribute__((vector_size(32)));
 #define INLINE static inline __attribute__((always_inline))
 #define SPLAT(value) ((f8){ 0 } + (value))
 
-INLINE f8 select8(i8 mask, f8 yes, f8 no)
-{
-    return (f8)((mask & (i8)yes) | (~mask & (i8)no));
-}
-
 #ifdef __AVX2__
 #define min8 _mm256_min_ps
 #define max8 _mm256_max_ps
 #define floor8 _mm256_floor_ps
 #define bits8(mask) ((uint32_t)_mm256_movemask_ps((f8)(mask)))
 #else
+INLINE f8 select8(i8 mask, f8 yes, f8 no)
+{
+    return (f8)((mask & (i8)yes) | (~mask & (i8)no));
+}
+
 INLINE f8 min8(f8 a, f8 b)
 {
     return select8(a < b, a, b);

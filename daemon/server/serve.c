@@ -166,10 +166,12 @@ bool kiln_request_serve(kiln_server *server, kiln_request *request, kiln_frame *
     const size_t ops = frame ? frame->ops.size : 0;
     if (err->code)
         return false;
-    if (!row)
+    if (!row) {
         kiln_error_format(err, KILN_ERR_UNSUPPORTED, "the message's type is %u, which is unknown",
                           request->message.header.type);
-    else if (row->type == KILN_MSG_FRAME)
+        return false;
+    }
+    if (row->type == KILN_MSG_FRAME)
         serve_frame(server, request, frame, err);
     else
         serve_json(server, request, row, frame, err);

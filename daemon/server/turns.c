@@ -97,7 +97,7 @@ static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame
         bytes += request->message.header.type == KILN_MSG_FRAME ? 0 : request->message.bytes;
         const bool goes_on = kiln_request_serve(server, request, frame);
         bytes += KILN_MAX(session->store.bytes, held) - held;
-        if (goes_on) {
+        if (frame && goes_on) {
             kiln_jobs_push(&frame->jobs, &request->job);
             session->away++;
             server->away++;

@@ -281,7 +281,8 @@ def test_a_size_past_the_devices_limit_is_refused_with_the_limit(kiln):
 
 
 def test_a_models_own_texture_is_never_overwritten(kiln):
-    Path("chair.obj").write_text("mtllib chair.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nusemtl a\nf 1/1 2/1 3/1\n")
+    Path("chair.obj").write_text("mtllib chair.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\n"
+                                 "usemtl a\nf 1/1 2/1 3/1\n")
     Path("chair.mtl").write_text("newmtl a\nmap_Kd chair.png\n")
     Image.new("RGB", (2, 2), "red").save("chair.png")
     kiln.refuses("render chair.obj -o chair.png", "chair.png", "overwrite")

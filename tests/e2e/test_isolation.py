@@ -56,7 +56,8 @@ def test_a_planar_shadow_cuts_no_hole_in_a_blended_floor(client):
     floor = entity(unlit(client, [0, 1, 0, 1], alpha_mode="blend"), placed(), flags="no_shadow")
     behind_the_camera = entity(unlit(client, [1, 1, 1, 1]), placed(z=1))
     picture = client.render(target_of(client), [floor, behind_the_camera], [light(intensity=1)],
-                            background_color=[1, 0, 0], shadow_plane=[0, 0, 1, 3], shadow_plane_opacity=0.3).color
+                            background_color=[1, 0, 0], shadow_plane=[0, 0, 1, 3],
+                            shadow_plane_opacity=0.3).color
     assert picture[16, 16].tolist() == [0, 255, 0, 255]
 
 

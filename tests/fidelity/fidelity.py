@@ -35,14 +35,19 @@ def render(kiln, corpus, scene, out):
     theta, phi = (math.radians(scene["orbit"][angle]) for angle in ("theta", "phi"))
     back = np.array([math.sin(phi) * math.sin(theta), math.cos(phi), math.sin(phi) * math.cos(theta)])
     eye = np.array([scene["target"][axis] for axis in "xyz"]) + scene["orbit"]["radius"] * back
-    size, thumbnail = ((scene[key]["width"], scene[key]["height"]) for key in ("upstreamDimensions", "dimensions"))
-    subprocess.run([*kiln, "render", corpus / scene["model"], "-o", out, f"--size={2 * size[0]}x{2 * size[1]}",
-                    "--env", corpus / scene["lighting"], f"--fov={scene['verticalFoV']}",
+    size, thumbnail = ((scene[key]["width"], scene[key]["height"])
+                       for key in ("upstreamDimensions", "dimensions"))
+    subprocess.run([*kiln, "render", corpus / scene["model"], "-o", out, "--env", corpus / scene["lighting"],
+                    f"--size={2 * size[0]}x{2 * size[1]}", f"--fov={scene['verticalFoV']}",
                     "--background", "env" if scene["renderSkybox"] else "transparent",
                     "--camera=" + ",".join(map(str, eye)), "--look-at=" + ",".join(map(str, eye - back)),
                     "--set=tone.operator=aces", f"--set=tone.exposure_ev={math.log2(scene['exposure'])}",
                     "--set=bloom.strength=0", "--set=shadows=false"], check=True)
     return np.asarray(ImageOps.fit(Image.open(out).convert("RGBA"), thumbnail, Image.LANCZOS), float)
+
+
+def load(path):
+    return np.asarray(Image.open(path).convert("RGBA"), float)
 
 
 def on_white(image):
@@ -67,10 +72,12 @@ def scores(kiln, corpus, folder, only=()):
             continue
         path = folder / f"{scene['name']}.png"
         ours = render(kiln, corpus, scene, path)
-        references = [np.asarray(Image.open(corpus / file).convert("RGBA"), float)
-                      for name, file in scene["references"].items() if suite["renderers"][name]["kind"] == "raster"]
-        Image.fromarray(np.hstack([on_white(image) for image in [ours, *references]]).astype(np.uint8)).save(path)
-        yield Score(scene["name"], median_psnr(ours, references), [median_psnr(r, references) for r in references])
+        references = [load(corpus / file) for name, file in scene["references"].items()
+                      if suite["renderers"][name]["kind"] == "raster"]
+        strip = np.hstack([on_white(image) for image in [ours, *references]])
+        Image.fromarray(strip.astype(np.uint8)).save(path)
+        yield Score(scene["name"], median_psnr(ours, references),
+                    [median_psnr(r, references) for r in references])
 
 
 def main():
@@ -78,8 +85,8 @@ def main():
     print("| Scene | Kiln | Worst reference | Median | Best |\n| --- | --- | --- | --- | --- |")
     for s in scores(kiln, Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]):
         mark = "**" if s.kiln >= s.median else "" if s.kiln >= s.worst else "_"
-        print(f"| {s.name} | {mark}{s.kiln:.1f}{mark} | {s.worst:.1f} | {s.median:.1f} | {max(s.references):.1f} |",
-              flush=True)
+        print(f"| {s.name} | {mark}{s.kiln:.1f}{mark} | {s.worst:.1f} | {s.median:.1f} |",
+              f"{max(s.references):.1f} |", flush=True)
 
 
 if __name__ == "__main__":

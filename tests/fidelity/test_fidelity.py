@@ -1,8 +1,6 @@
 import csv
 
-import numpy as np
 import pytest
-from PIL import Image
 
 import fidelity
 
@@ -12,8 +10,8 @@ def test_the_measure_agrees_with_the_figures_that_come_with_the_references(corpu
         rows = list(csv.DictReader(file, delimiter="\t"))[:6]
     assert rows
     for row in rows:
-        a, b = (np.asarray(Image.open(corpus / "fidelity" / "references" / row["scenario"] / f"{row[side]}.png")
-                           .convert("RGBA"), float) for side in ("renderer_a", "renderer_b"))
+        folder = corpus / "fidelity" / "references" / row["scenario"]
+        a, b = (fidelity.load(folder / f"{row[side]}.png") for side in ("renderer_a", "renderer_b"))
         assert fidelity.covered_psnr(a, b) == pytest.approx(float(row["covered_psnr_db"]), abs=0.06)
 
 
