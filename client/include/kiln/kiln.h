@@ -40,6 +40,7 @@ typedef struct {
     const char *const *daemon_args; /* more arguments for a private kilnd, ending in NULL */
     uint32_t timeout_ms;            /* for the daemon's greeting; 0 means 10,000 */
     uint32_t reserved;              /* 0 */
+    const char *record; /* a file to record to, which is replaced; NULL means $KILN_RECORD, and "" none */
 } kiln_connect_desc;
 
 /* desc may be NULL. kilnd is $KILND, else in ../bin from this library, else on the PATH. */
