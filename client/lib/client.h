@@ -51,6 +51,7 @@ struct kiln_client {
     kiln_buffer bodies;     /* kiln_frame_body * */
     kiln_frame_body *frame; /* the one being built, if any */
     kiln_error frame_error;
+    uint32_t entity_count; /* in that frame */
 };
 
 /* What we keep of a resource, to check changes to it and to know what its pictures cost. */

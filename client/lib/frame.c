@@ -38,6 +38,7 @@ void kiln_frame_begin(kiln_client *client, double time_s)
 {
     client->frame = idle_body(client);
     client->frame_error.code = KILN_OK;
+    client->entity_count = 0;
     if (client->frame)
         kiln_buffer_clear(&client->frame->bytes);
     else
@@ -45,9 +46,12 @@ void kiln_frame_begin(kiln_client *client, double time_s)
     add(client, KILN_RECORD_TIME, &time_s, !isnan(time_s), sizeof time_s);
 }
 
-void kiln_frame_add_entities(kiln_client *client, const kiln_entity *entities, size_t count, size_t stride)
+uint32_t kiln_frame_add_entities(kiln_client *client, const kiln_entity *entities, size_t count,
+                                 size_t stride)
 {
     add(client, KILN_RECORD_ENTITY, entities, count, stride);
+    client->entity_count += count;
+    return client->entity_count - count + 1;
 }
 
 void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t count, size_t stride)

@@ -89,18 +89,6 @@ TEST(a_rectangle_must_lie_inside_its_texture_and_bring_exactly_its_pixels)
                    KILN_ERR_INVALID, "needs 48");
 }
 
-TEST(a_node_follows_its_parent_and_a_part_names_a_node)
-{
-    kiln_node nodes[] = { { .parent = 0 }, { .parent = 1 } };
-    kiln_part part = { .node = 2 };
-    const kiln_model_desc model = { 0, 1, sizeof part, 2, sizeof *nodes, &part, nodes, NULL };
-    assert_ok(kiln_check_model(&model, err));
-    part.node = 3;
-    assert_refused(kiln_check_model(&model, err), KILN_ERR_INVALID, "parts[0].node is 3");
-    nodes[1].parent = 2;
-    assert_refused(kiln_check_model(&model, err), KILN_ERR_INVALID, "nodes[1].parent is 2");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -109,7 +97,6 @@ int main(void)
         cmocka_unit_test(a_write_must_be_whole_elements_inside_the_mesh),
         cmocka_unit_test(a_mesh_has_positions_and_a_whole_number_of_primitives),
         cmocka_unit_test(a_rectangle_must_lie_inside_its_texture_and_bring_exactly_its_pixels),
-        cmocka_unit_test(a_node_follows_its_parent_and_a_part_names_a_node),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

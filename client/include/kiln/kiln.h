@@ -6,8 +6,9 @@
  * Waiting:   creating, changing and submitting return without a round trip, and block only for credit.
  *            What only the daemon can find wrong with them is returned by kiln_sync, or by kiln_frame_wait
  *            for the next frame submitted. No call hangs when the daemon dies: it returns
- * KILN_ERR_DISCONNECTED. Lifetimes: resources belong to their client and go when it does. One that is
- * destroyed while a material or a model uses it lives on until they let go. */
+ *            KILN_ERR_DISCONNECTED.
+ * Lifetimes: resources belong to their client and go when it does. One that is destroyed while a material
+ *            or a model uses it lives on until they let go. */
 #ifndef KILN_KILN_H
 #define KILN_KILN_H
 
@@ -100,6 +101,17 @@ KILN_API kiln_status kiln_model_update(kiln_client *client, kiln_model model, co
                                        kiln_error *err);
 KILN_API kiln_status kiln_model_destroy(kiln_client *client, kiln_model model, kiln_error *err);
 
+/* The number of the first with this name, or else with it in another letter case; 0 if there is none. */
+KILN_API uint32_t kiln_model_find_node(const kiln_client *client, kiln_model model, const char *name);
+KILN_API uint32_t kiln_model_find_morph(const kiln_client *client, kiln_model model, const char *name);
+KILN_API uint32_t kiln_model_find_clip(const kiln_client *client, kiln_model model, const char *name);
+/* NULL if there is no such clip. It lasts until the model is updated or destroyed. */
+KILN_API const kiln_clip *kiln_model_get_clip(const kiln_client *client, kiln_model model, uint32_t clip);
+/* Where a node is in a pose, as a matrix into the model's space. It is worked out here, with no round trip.
+ * pose may be NULL, for the model at rest. */
+KILN_API kiln_status kiln_model_get_joint(kiln_client *client, kiln_model model, const kiln_pose *pose,
+                                          uint32_t node, float out[16], kiln_error *err);
+
 /* desc may be NULL, for the built-in studio. */
 KILN_API kiln_status kiln_environment_create(kiln_client *client, const kiln_environment_desc *desc,
                                              kiln_environment *out, kiln_error *err);
@@ -137,13 +149,23 @@ KILN_API kiln_status kiln_shader_destroy(kiln_client *client, kiln_shader shader
 #define KILN_NO_TIME ((double)NAN)
 
 KILN_API void kiln_frame_begin(kiln_client *client, double time_s);
-/* stride is sizeof the element. A smaller one leaves the later fields at their defaults. */
-KILN_API void kiln_frame_add_entities(kiln_client *client, const kiln_entity *entities, size_t count,
-                                      size_t stride);
+/* stride is sizeof the element. A smaller one leaves the later fields at their defaults. Returns the
+ * number of the first entity, for others to ride on. */
+KILN_API uint32_t kiln_frame_add_entities(kiln_client *client, const kiln_entity *entities, size_t count,
+                                          size_t stride);
+KILN_API void kiln_frame_add_joints(kiln_client *client, const kiln_joint *joints, size_t count,
+                                    size_t stride);
+KILN_API void kiln_frame_add_weights(kiln_client *client, const kiln_weight *weights, size_t count,
+                                     size_t stride);
 KILN_API void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t count,
                                     size_t stride);
 /* Views are drawn in order, and each sees every entity and light of the frame. */
 KILN_API void kiln_frame_add_view(kiln_client *client, const kiln_view *view);
+
+/* Where a node of an entity of this frame will be drawn, as a matrix into the world: with its pose, the
+ * joints added so far, and whatever it rides on. Node 0 is the entity itself. */
+KILN_API kiln_status kiln_frame_get_joint(kiln_client *client, uint32_t entity, uint32_t node, float out[16],
+                                          kiln_error *err);
 
 /* Sends the frame. If a view asks for an output, kiln_frame_wait must take its result: submit frame N + 1
  * before waiting for frame N, and the daemon works on both. With 4 results untaken this returns

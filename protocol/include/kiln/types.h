@@ -112,6 +112,19 @@ typedef struct {
     const float *colors;     /* 4: multiplies the base colour */
     const uint32_t *indices; /* NULL draws the vertices in order */
     const char *label;
+
+    /* Skinning: 4 bones a vertex with their weights, and 4 more. Bones count from 0, from the part's first.
+     * Weights are 0 or more, and are scaled to sum to 1; with none, a vertex follows bone 0. */
+    const uint32_t *bones0;
+    const float *weights0;
+    const uint32_t *bones1;
+    const float *weights1;
+
+    /* Morphs, or key frames: offsets that are weighted and added before skinning. Each array is packed, and
+     * has 3 floats for every vertex of the first morph, then of the second, and so on. */
+    uint32_t morph_count;
+    uint32_t reserved; /* 0 */
+    const float *morph_positions, *morph_normals, *morph_tangents;
 } kiln_mesh_desc;
 
 /* New values for a range of vertices, a range of indices, or both. NULL arrays stay as they are. */
@@ -122,6 +135,13 @@ typedef struct {
     uint32_t vertex_stride;
     const float *positions, *normals, *tangents, *uv0, *uv1, *colors;
     const uint32_t *indices;
+    const uint32_t *bones0;
+    const float *weights0;
+    const uint32_t *bones1;
+    const float *weights1;
+    uint32_t first_offset,
+        offset_count; /* of the morphs' arrays, where morph m starts at m times the vertices */
+    const float *morph_positions, *morph_normals, *morph_tangents;
 } kiln_mesh_patch;
 
 /* ---- Custom shaders: docs/shaders.md describes the GLSL. ---- */
@@ -185,6 +205,13 @@ enum {
     KILN_MATERIAL_LITERAL = 4
 };
 
+/* One picture of a material that flips through several. */
+typedef struct {
+    kiln_texture base_color, emissive; /* shown in those two maps; 0 leaves a map its own texture */
+    float duration_s;                  /* 0 means 0.1 */
+    uint32_t reserved;                 /* 0 */
+} kiln_page;
+
 /* Fields and map channels mean what they do in glTF and its KHR_materials extensions. A layer whose
  * factor is 0 is off and costs nothing. */
 typedef struct {
@@ -231,22 +258,91 @@ typedef struct {
     kiln_shader shader;                 /* 0 for none */
     uint32_t param_count, param_stride; /* sizeof(kiln_param) */
     const kiln_param *params;           /* values that replace the shader's own */
+
+    uint32_t page_count, page_stride; /* sizeof(kiln_page) */
+    const kiln_page *pages;           /* shown in turn, over and over, by the frame's time */
 } kiln_material_desc;
 
 /* ---- Models: the one form that every file format becomes ---- */
 
+/* A model's nodes, bones, morphs and clips are each counted from 1, and 0 means none. */
+
+enum { KILN_NODE_LITERAL = 1 /* a scale of all 0 is that */ };
+
+/* A joint, a tag, or a place for parts. A point reaches the parent's space through the scale, the rotation,
+ * the translation and then the transform. */
 typedef struct {
-    float transform[16]; /* into the parent's space; all 0 means identity */
-    uint32_t parent;     /* an earlier node, counted from 1; 0 for the model itself */
+    float transform[16]; /* all 0 means identity */
+    uint32_t parent;     /* an earlier node; 0 for the model itself */
+    uint32_t flags;      /* KILN_NODE_* */
     const char *name;
+    float translation[3];
+    float rotation[4]; /* a quaternion x, y, z, w of any length; all 0 means none */
+    float scale[3];    /* all 0 means 1 */
 } kiln_node;
+
+/* Ties skinned vertices to a node. */
+typedef struct {
+    float inverse_bind[16]; /* from the mesh's space to the node's; all 0 means identity */
+    uint32_t node;
+    uint32_t reserved; /* 0 */
+} kiln_bone;
+
+/* A weight that clips and frames can set, for one morph of any number of parts. */
+typedef struct {
+    const char *name;
+    float weight;      /* at rest */
+    uint32_t reserved; /* 0 */
+} kiln_morph;
 
 typedef struct {
     kiln_mesh mesh;
     kiln_material material; /* 0 is matt white */
-    uint32_t node;          /* counted from 1; 0 for the model itself */
-    uint32_t reserved;      /* 0 */
+    uint32_t node;          /* 0 for the model itself */
+    uint32_t first_bone;    /* the model's bone for the mesh's bone 0. A skinned part ignores its node */
+    uint32_t first_morph;   /* the model's morph for the mesh's first */
+    /* A level of detail: drawn while the model at rest is at least min_px and under max_px across on
+     * screen, from corner to corner of its bounds. A max_px of 0 is no limit. */
+    float min_px, max_px;
+    uint32_t reserved; /* 0 */
 } kiln_part;
+
+enum { KILN_CLIP_ONCE = 1 /* it stays at its end, and does not start again */ };
+
+typedef struct {
+    const char *name;
+    float duration_s;
+    float loop_s;      /* where it starts again */
+    uint32_t flags;    /* KILN_CLIP_* */
+    uint32_t reserved; /* 0 */
+} kiln_clip;
+
+/* What a channel moves, and the floats of each of its values. */
+typedef enum {
+    KILN_PROPERTY_TRANSLATION = 0, /* 3 */
+    KILN_PROPERTY_ROTATION = 1,    /* 4, blended along the shorter arc */
+    KILN_PROPERTY_SCALE = 2,       /* 3 */
+    KILN_PROPERTY_TRANSFORM = 3,   /* 16, blended number by number */
+    KILN_PROPERTY_WEIGHTS = 4,     /* one for each of its morphs */
+    KILN_PROPERTY_KEY_FRAME = 5 /* 1: which of its morphs has weight 1, counted from 0; the others have 0 */
+} kiln_property;
+
+typedef enum {
+    KILN_INTERPOLATION_LINEAR = 0,
+    KILN_INTERPOLATION_STEP = 1,
+    KILN_INTERPOLATION_CUBIC = 2 /* as in glTF: a key has a tangent in, a value and a tangent out */
+} kiln_interpolation;
+
+/* One property over a clip's time. Before its first key and after its last, it holds still. */
+typedef struct {
+    uint32_t clip;
+    uint32_t property;      /* kiln_property */
+    uint32_t interpolation; /* kiln_interpolation */
+    uint32_t target;        /* a node, or the first of its morphs */
+    uint32_t morph_count;   /* for weights and key frames */
+    uint32_t key_count;
+    uint32_t times, values; /* where each starts among the model's keys, from 0. Times are seconds, rising */
+} kiln_channel;
 
 typedef struct {
     uint32_t size;
@@ -255,6 +351,17 @@ typedef struct {
     const kiln_part *parts;
     const kiln_node *nodes;
     const char *label;
+
+    uint32_t bone_count, bone_stride; /* each stride is sizeof the element */
+    uint32_t morph_count, morph_stride;
+    uint32_t clip_count, clip_stride;
+    uint32_t channel_count, channel_stride;
+    const kiln_bone *bones;
+    const kiln_morph *morphs;
+    const kiln_clip *clips;
+    const kiln_channel *channels;
+    const float *keys; /* the times and values of every channel; channels may share them */
+    uint64_t key_bytes;
 } kiln_model_desc;
 
 /* ---- Environments and targets ---- */
@@ -283,14 +390,51 @@ enum {
     KILN_ENTITY_LITERAL = 2    /* a tint of all 0 is that, as at the end of a fade */
 };
 
+enum { KILN_POSE_ONCE = 1, KILN_POSE_NEXT_ONCE = 2 }; /* that clip stays at its ends, even if it could loop */
+
+/* A moment of a clip, or a blend of two. Clip 0 is the model at rest. This struct never grows. */
 typedef struct {
-    float transform[16]; /* model to world; all 0 means identity */
+    uint32_t clip;
+    float time_s;
+    uint32_t next_clip;
+    float next_time_s;
+    float blend;    /* the share of the next clip, 0 to 1 */
+    uint32_t flags; /* KILN_POSE_* */
+} kiln_pose;
+
+/* A frame's entities are counted from 1, in the order that they are added. */
+typedef struct {
+    float transform[16]; /* model to world, or to what it rides on; all 0 means identity */
     kiln_model model;
     uint32_t id;            /* what the ids output shows for it */
     uint32_t flags;         /* KILN_ENTITY_* */
     kiln_material material; /* replaces that of every part; 0 keeps them */
     float tint[4];          /* multiplies the base colour; all 0 means white */
+    kiln_pose pose;
+    uint32_t parent; /* an earlier entity that it rides on; 0 for none */
+    uint32_t joint;  /* the node of that one's model to ride on; 0 for the model itself */
 } kiln_entity;
+
+typedef enum {
+    KILN_JOINT_LOCAL = 0, /* from the node's space to its parent's, in place of the pose's */
+    KILN_JOINT_ADDED = 1, /* within the node's own space, on top of the pose: to turn a head, say */
+    KILN_JOINT_MODEL = 2  /* from the node's space to the model's, as from a physics engine */
+} kiln_joint_mode;
+
+/* Sets one node of an entity, whose children follow it. One for each node makes a whole pose. */
+typedef struct {
+    float transform[16]; /* all 0 means identity */
+    uint32_t entity;     /* an earlier one; 0 for the one added last */
+    uint32_t node;
+    uint32_t mode; /* kiln_joint_mode */
+} kiln_joint;
+
+/* Sets one morph of an entity, in place of the pose's weight. */
+typedef struct {
+    uint32_t entity; /* an earlier one; 0 for the one added last */
+    uint32_t morph;
+    float weight;
+} kiln_weight;
 
 typedef enum { KILN_LIGHT_DIRECTIONAL = 0, KILN_LIGHT_POINT = 1, KILN_LIGHT_SPOT = 2 } kiln_light_type;
 

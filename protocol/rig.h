@@ -1,0 +1,66 @@
+/* rig.h: what moves in a model, and its pose at a moment. The daemon draws with this code and the client
+ * answers questions with it, so the two agree. */
+#pragma once
+
+#include "buffer.h"
+#include "fail.h"
+#include "vector.h"
+
+/* A node within its parent. */
+typedef struct {
+    affine transform;
+    f4 translation, rotation, scale;
+} kiln_local;
+
+typedef struct {
+    affine inverse_bind;
+    uint32_t node;
+} kiln_rig_bone;
+
+/* A checked copy of a kiln_model_desc, less its parts. Every list of things that count from 1 has an item 0:
+ * the model itself, no bone, no morph, and the clip of rest. Zero is safe to finish. */
+typedef struct {
+    uint32_t node_count, bone_count, morph_count, clip_count;
+    kiln_local *locals; /* at rest, like the weights */
+    float *weights;
+    uint32_t *parents;
+    kiln_rig_bone *bones;
+    kiln_clip *clips;
+    kiln_channel *channels; /* by clip, */
+    uint32_t *clip_ends;    /* each of which ends here */
+    float *keys;
+    char **names; /* of the nodes, the morphs and the clips, in one run, or NULL */
+    size_t bytes;
+} kiln_rig;
+
+/* The desc has passed its layout's check. This makes the checks that span its lists, those of its parts too.
+ */
+kiln_status kiln_rig_init(kiln_rig *rig, const kiln_model_desc *desc, kiln_error *err);
+void kiln_rig_finish(kiln_rig *rig);
+
+/* Scratch space and results, for one pose after another. Zero is ready for use. */
+typedef struct {
+    kiln_buffer memory;
+    const kiln_rig *rig;
+    kiln_local *locals;
+    float *weights; /* by morph */
+    affine *nodes;  /* by node: into the model's space */
+    uint8_t *placed;
+} kiln_poser;
+
+/* These name what the rig lacks. */
+kiln_status kiln_rig_check_pose(const kiln_rig *rig, const kiln_pose *pose, kiln_error *err);
+kiln_status kiln_rig_check_node(const kiln_rig *rig, const char *field, uint32_t node, kiln_error *err);
+
+/* Samples a checked pose; false if memory runs out. Set any joints and weights, and then settle the nodes. */
+bool kiln_poser_begin(kiln_poser *poser, const kiln_rig *rig, const kiln_pose *pose);
+void kiln_poser_set_joint(kiln_poser *poser, const kiln_joint *joint);
+void kiln_poser_settle(kiln_poser *poser);
+void kiln_poser_finish(kiln_poser *poser);
+
+/* From a mesh's space to the model's, once settled. */
+static inline affine kiln_poser_bone(const kiln_poser *poser, uint32_t bone)
+{
+    const kiln_rig_bone *tie = &poser->rig->bones[bone];
+    return affine_times(&poser->nodes[tie->node], &tie->inverse_bind);
+}
