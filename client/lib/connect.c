@@ -1,7 +1,9 @@
 /* connect.c: finding or starting a daemon, and the calls that concern it as a whole. */
 #include "client.h"
+#include "record/recorder.h"
 
 #include <errno.h>
+#include <kiln/record.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -43,6 +45,8 @@ static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, b
         status = kiln_client_greet(client, &hello, err);
     if (!status && wait)
         status = kiln_client_ready(client, err);
+    if (!status)
+        status = kiln_recorder_start(client, desc, err);
     if (status)
         kiln_disconnect(client);
     else
@@ -80,6 +84,7 @@ void kiln_disconnect(kiln_client *client)
 {
     if (!client)
         return;
+    kiln_record_stop(client, NULL);
     const kiln_header goodbye = { KILN_MAGIC, KILN_PROTOCOL_VERSION, KILN_MSG_GOODBYE, 0, client->taken };
     bool polite = client->greeted && !client->broken.code && !client->child.pid &&
                   !kiln_link_send(&client->link, &goodbye, (kiln_blob){ 0 }, NULL, NULL, NULL, NULL);

@@ -1,6 +1,7 @@
 #include "link.h"
 #include "clock.h"
 #include "format.h"
+#include "record/recorder.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -67,6 +68,8 @@ static bool copy_part(zmq_msg_t *part, kiln_blob bytes)
 kiln_status kiln_link_send(kiln_link *link, const kiln_header *header, kiln_blob body, zmq_free_fn *release,
                            void *owner, const kiln_blobs *blobs, kiln_error *err)
 {
+    kiln_recorder_request(link->recorder, header, body, blobs);
+
     /* Every part is made before the first is sent: half a message cannot be taken back. */
     zmq_msg_t parts[2 + KILN_MAX_BLOBS];
     size_t count = 2 + (blobs ? blobs->count : 0), made = 0, sent = 0;
@@ -141,7 +144,7 @@ static bool has_broken(kiln_link *link)
     return broken;
 }
 
-kiln_status kiln_link_receive(kiln_link *link, long timeout_ms, kiln_reply *out, kiln_error *err)
+static kiln_status receive(kiln_link *link, long timeout_ms, kiln_reply *out, kiln_error *err)
 {
     *out = (kiln_reply){ 0 };
     const double deadline_ms = kiln_now_ms() + (double)timeout_ms;
@@ -163,6 +166,14 @@ kiln_status kiln_link_receive(kiln_link *link, long timeout_ms, kiln_reply *out,
                              link->reached ? "the daemon at %s has gone" : "no daemon is listening at %s",
                              link->endpoint);
     }
+}
+
+kiln_status kiln_link_receive(kiln_link *link, long timeout_ms, kiln_reply *out, kiln_error *err)
+{
+    kiln_recorder_pause(link->recorder);
+    const kiln_status status = receive(link, timeout_ms, out, err);
+    kiln_recorder_resume(link->recorder, status ? NULL : out);
+    return status;
 }
 
 kiln_blob kiln_reply_part(const kiln_reply *reply, size_t index)

@@ -7,10 +7,13 @@
 
 #include <zmq.h>
 
+typedef struct kiln_recorder kiln_recorder;
+
 typedef struct {
     void *context, *socket, *monitor;
     char endpoint[KILN_ENDPOINT_BYTES];
-    bool reached; /* the connection was made, whatever became of it */
+    bool reached;            /* the connection was made, whatever became of it */
+    kiln_recorder *recorder; /* NULL unless the client is being recorded */
 } kiln_link;
 
 /* One message from the daemon. */

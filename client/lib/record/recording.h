@@ -1,0 +1,45 @@
+/* recording.h: the outline of a file, and reading its requests in order. */
+#pragma once
+
+#include "buffer.h"
+#include "file.h"
+
+#include <jansson.h>
+#include <kiln/record.h>
+#include <zstd.h>
+
+typedef struct {
+    uint64_t offset; /* of the entry */
+    kiln_entry entry;
+    bool refused, dropped;
+} kiln_outlined_request;
+
+struct kiln_recording {
+    int file;
+    char *path;
+    uint64_t file_bytes;
+    kiln_file_head head;
+    json_t *about;
+    kiln_recording_info info;
+    kiln_buffer requests; /* kiln_outlined_request */
+    kiln_buffer frames;   /* kiln_recorded_frame */
+};
+
+/* Replaces `out` with an entry's payload as it is stored, and checks it. */
+kiln_status kiln_recording_load(const kiln_recording *recording, uint64_t offset, const kiln_entry *entry,
+                                kiln_buffer *out, kiln_error *err);
+kiln_status kiln_recording_fail(uint64_t offset, const char *fault, kiln_error *err);
+
+/* Starts as zeros but for the recording. */
+typedef struct {
+    const kiln_recording *recording;
+    size_t next;
+    ZSTD_DCtx *unpacker;
+    kiln_buffer stored, payload;
+} kiln_reader;
+
+/* The next request that took effect, whose bytes last until the next call, and how many views the outline
+ * gives it. There must be a frame left. */
+kiln_status kiln_reader_next(kiln_reader *reader, kiln_recorded_request *out, uint32_t *views,
+                             kiln_error *err);
+void kiln_reader_finish(kiln_reader *reader);

@@ -1,0 +1,144 @@
+/* replay.c: sending a recording's requests again, a frame at a time. */
+#include "replay.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+kiln_status kiln_replay_start(kiln_client *client, const kiln_recording *recording, uint32_t flags,
+                              kiln_replay **out, kiln_error *err)
+{
+    *out = NULL;
+    KILN_TRY(kiln_client_ready(client, err));
+    kiln_replay *replay = malloc(sizeof *replay);
+    if (!replay)
+        return kiln_fail_memory(err);
+    const json_t *settings = json_object_get(recording->about, "settings");
+    *replay = (kiln_replay){ .reader.recording = recording,
+                             .flags = flags,
+                             .defaults = json_is_object(settings) ? json_deep_copy(settings) : json_object(),
+                             .forced = json_object(),
+                             .own = json_object() };
+    const kiln_connect_desc *desc =
+        KILN_DESC(kiln_connect_desc, .endpoint = client->link.endpoint, .name = "replay", .record = "",
+                  .timeout_ms = client->greeting_timeout_ms);
+    const kiln_status status = replay->defaults && replay->forced && replay->own
+                                   ? kiln_connect(desc, &replay->session, err)
+                                   : kiln_fail_memory(err);
+    if (status)
+        kiln_replay_stop(replay);
+    else
+        *out = replay;
+    return status;
+}
+
+void kiln_replay_stop(kiln_replay *replay)
+{
+    if (!replay)
+        return;
+    kiln_disconnect(replay->session);
+    kiln_reader_finish(&replay->reader);
+    json_decref(replay->defaults);
+    json_decref(replay->forced);
+    json_decref(replay->own);
+    json_decref(replay->of_targets);
+    free(replay);
+}
+
+kiln_status kiln_replay_send(kiln_replay *replay, const kiln_recorded_request *request, kiln_error *err)
+{
+    kiln_client *session = replay->session;
+    uint64_t bytes = request->body.size;
+    for (uint32_t i = 0; i < request->blobs.count; i++)
+        bytes += request->blobs.items[i].size;
+    kiln_header header;
+    KILN_TRY(kiln_request_open(session, request->type, bytes, &header, err));
+    kiln_link_send(&session->link, &header, request->body, NULL, NULL, &request->blobs, &session->broken);
+    return kiln_client_ready(session, err);
+}
+
+/* Adds outputs to the views from number `first` on, and counts them all. */
+static uint32_t ask_of_views(kiln_buffer *frame, uint32_t first, uint32_t outputs)
+{
+    kiln_blob rest = { frame->data, frame->size };
+    uint32_t views = 0;
+    for (kiln_record record; rest.size && !kiln_record_next(&rest, &record, NULL);) {
+        if (record.type != KILN_RECORD_VIEW || record.stride < offsetof(kiln_view, flags))
+            continue;
+        for (size_t i = 0; i < record.count; i++) {
+            char *view = (char *)record.items + i * record.stride; /* a multiple of 4 into the buffer */
+            if (views++ >= first)
+                *(uint32_t *)(view + offsetof(kiln_view, outputs)) |= outputs;
+        }
+    }
+    return views;
+}
+
+static kiln_status send_frame(kiln_replay *replay, kiln_blob body, uint32_t views, uint32_t outputs,
+                              kiln_error *err)
+{
+    kiln_client *session = replay->session;
+    kiln_frame_begin(session, KILN_NO_TIME);
+    if (!session->frame || !kiln_buffer_append(&session->frame->bytes, body.data, body.size))
+        return kiln_fail_memory(err);
+    const uint32_t first = replay->flags & KILN_REPLAY_EVERY_VIEW ? 0 : views - 1;
+    if (ask_of_views(&session->frame->bytes, first, outputs | KILN_OUTPUT_TIMINGS) != views)
+        return kiln_fail(err, KILN_ERR_FILE, "the recording is damaged: the frame lacks its %u views", views);
+    return kiln_frame_submit(session, err);
+}
+
+static kiln_status send_up_to_frame(kiln_replay *replay, uint32_t outputs, kiln_error *err)
+{
+    for (;;) {
+        kiln_recorded_request request;
+        uint32_t views;
+        KILN_TRY(kiln_reader_next(&replay->reader, &request, &views, err));
+        if (views)
+            return send_frame(replay, request.body, views, outputs, err);
+        KILN_TRY(kiln_replay_adapt(replay, &request, err));
+    }
+}
+
+/* The daemon finds fault with the protocol only if the file is bad, since it is what speaks. */
+static kiln_status blame(const kiln_replay *replay, uint32_t frame, kiln_status status, kiln_error *err)
+{
+    if (status && status != KILN_ERR_DISCONNECTED)
+        kiln_error_prefix(err, "%s: frame %u: ", replay->reader.recording->path, frame);
+    if (status == KILN_ERR_PROTOCOL && err)
+        err->code = KILN_ERR_FILE;
+    return status == KILN_ERR_PROTOCOL ? KILN_ERR_FILE : status;
+}
+
+kiln_status kiln_replay_submit(kiln_replay *replay, uint32_t outputs, kiln_error *err)
+{
+    const kiln_recording *recording = replay->reader.recording;
+    if (replay->submitted - replay->taken == KILN_MAX_RESULTS)
+        return kiln_fail(err, KILN_ERR_BUSY, "%d results are untaken; call kiln_replay_wait first",
+                         KILN_MAX_RESULTS);
+    if (replay->submitted == recording->info.frames)
+        return kiln_fail(err, KILN_ERR_INVALID, "%s: there is no frame %u; it has %u", recording->path,
+                         replay->submitted, recording->info.frames);
+    kiln_error *broken = &replay->broken;
+    if (!broken->code)
+        broken->code = blame(replay, replay->submitted, send_up_to_frame(replay, outputs, broken), broken);
+    replay->submitted += !broken->code;
+    return broken->code ? kiln_fail(err, broken->code, "%s", broken->message) : KILN_OK;
+}
+
+kiln_status kiln_replay_wait(kiln_replay *replay, kiln_result **out, kiln_error *err)
+{
+    *out = NULL;
+    if (replay->taken == replay->submitted)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "there is no result to wait for; call kiln_replay_submit first");
+    const kiln_status status = kiln_frame_wait(replay->session, out, err);
+    return blame(replay, replay->taken++, status, err);
+}
+
+kiln_status kiln_replay_render(kiln_replay *replay, uint32_t outputs, kiln_result **out, kiln_error *err)
+{
+    *out = NULL;
+    if (replay->taken != replay->submitted)
+        return kiln_fail(err, KILN_ERR_BUSY, "an earlier result is untaken; call kiln_replay_wait first");
+    KILN_TRY(kiln_replay_submit(replay, outputs, err));
+    return kiln_replay_wait(replay, out, err);
+}

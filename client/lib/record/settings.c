@@ -1,0 +1,101 @@
+/* settings.c: gives each of a replay's targets the settings that it had, and leaves the daemon's alone. So a
+ * recorded `smp` has no effect, and other clients see no change. */
+#include "replay.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    char text[24];
+} target_key;
+
+static target_key key_of(uint64_t target)
+{
+    target_key key;
+    snprintf(key.text, sizeof key.text, "%" PRIu64, target);
+    return key;
+}
+
+static json_t *own_of(const kiln_replay *replay, uint64_t target)
+{
+    const target_key key = key_of(target);
+    return json_object_get(replay->own, key.text);
+}
+
+/* Takes the reference. `answer` may be NULL. */
+static kiln_status tell(kiln_replay *replay, uint64_t target, json_t *values, json_t **answer,
+                        kiln_error *err)
+{
+    if (json_object_update(values, replay->forced) != 0 ||
+        json_object_set_new(values, "handle", json_integer((json_int_t)target)) != 0) {
+        json_decref(values);
+        return kiln_fail_memory(err);
+    }
+    return kiln_request_call(replay->session, KILN_MSG_SETTINGS, values, answer, err);
+}
+
+/* Passes on those of the daemon's values that a target can have, and that this one has not overridden. */
+static kiln_status inherit(kiln_replay *replay, uint64_t target, json_t *defaults, kiln_error *err)
+{
+    json_t *values = json_object(), *value;
+    const json_t *own = own_of(replay, target);
+    const char *name;
+    json_object_foreach(defaults, name, value)
+        if (json_object_get(replay->of_targets, name) && !json_object_get(own, name))
+            json_object_set(values, name, value);
+    return tell(replay, target, values, NULL, err);
+}
+
+static kiln_status inherit_everywhere(kiln_replay *replay, json_t *defaults, kiln_error *err)
+{
+    const char *key;
+    json_t *own;
+    json_object_foreach(replay->own, key, own)
+        KILN_TRY(inherit(replay, strtoull(key, NULL, 10), defaults, err));
+    return KILN_OK;
+}
+
+kiln_status kiln_replay_settle(kiln_replay *replay, uint64_t new_target, kiln_error *err)
+{
+    const target_key key = key_of(new_target);
+    if (json_object_set_new(replay->own, key.text, json_object()) != 0)
+        return kiln_fail_memory(err);
+    if (!replay->of_targets)
+        KILN_TRY(tell(replay, new_target, json_object(), &replay->of_targets, err));
+    return inherit(replay, new_target, replay->defaults, err);
+}
+
+kiln_status kiln_replay_change(kiln_replay *replay, uint64_t target, json_t *changes, kiln_error *err)
+{
+    json_t *kept = target ? own_of(replay, target) : replay->defaults;
+    if (!kept)
+        return kiln_fail(err, KILN_ERR_FILE, "settings are changed on a target that was never made");
+    if (!json_object_size(changes))
+        return KILN_OK;
+    if (json_object_update(kept, changes) != 0)
+        return kiln_fail_memory(err);
+    return target ? tell(replay, target, json_copy(changes), NULL, err)
+                  : inherit_everywhere(replay, changes, err);
+}
+
+void kiln_replay_forget(kiln_replay *replay, uint64_t target)
+{
+    const target_key key = key_of(target);
+    json_object_del(replay->own, key.text);
+}
+
+kiln_status kiln_replay_set(kiln_replay *replay, const char *key, const char *value, kiln_error *err)
+{
+    json_t *before = replay->forced, *after = json_copy(before);
+    if (json_object_set_new(after, key, json_string(value)) != 0 || strcmp(key, "handle") == 0) {
+        json_decref(after);
+        return kiln_fail(err, KILN_ERR_INVALID, "a setting needs a name and a value, both in UTF-8");
+    }
+    replay->forced = after;
+    const kiln_status status = inherit_everywhere(replay, NULL, err);
+    replay->forced = status ? before : after;
+    json_decref(status ? after : before);
+    return status;
+}
