@@ -14,6 +14,7 @@ static const struct {
     { "demo", cli_demo, "Draw a built-in scene" },
     { "render", cli_render, "Draw model files as a picture, or as depth, ids and normals" },
     { "tonemap", cli_tonemap, "Turn HDR images into ordinary ones" },
+    { "compare", cli_compare, "Say whether two images look the same" },
     { "status", cli_status, "Show what a running daemon is doing" },
     { "bench", cli_bench, "Measure frames on this machine, with one thread and with two" },
     { "doctor", cli_doctor, "List the devices, and say what to install if there is none" },

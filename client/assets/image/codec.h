@@ -15,9 +15,10 @@ typedef struct {
     const uint8_t *bytes;
     size_t size;
     bool keep_grey; /* an opaque grey file of bytes gives R8 */
+    bool keep_ids;  /* a file of wider whole numbers, one a pixel, gives R32U */
 } kiln_encoded;
 
-/* Gives SRGBA8, R8 or RGBA32F. The caller frees out->pixels, even after a failure. */
+/* Gives SRGBA8, R8, R32U or RGBA32F. The caller frees out->pixels, even after a failure. */
 typedef kiln_status kiln_decoder(const kiln_encoded *in, kiln_image *out, kiln_error *err);
 
 /* Is given only the pixel formats that write.c lists for it. The caller checks the stream for errors. */

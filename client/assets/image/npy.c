@@ -13,7 +13,7 @@ enum { MAGIC_BYTES = 8, VERSION_AT = 6, MAX_DICT_BYTES = 1024, ALIGNMENT = 64 };
 typedef struct {
     int64_t height, width, channels;
     size_t sample_bytes; /* 1 for uint8, 4 for float32, 8 for float64 */
-    bool column_major;
+    bool column_major, holds_ids;
     const uint8_t *samples;
 } array;
 
@@ -65,7 +65,9 @@ static kiln_status parse(const kiln_encoded *in, array *out, kiln_error *err)
 
     char dict[MAX_DICT_BYTES + 1] = "";
     memcpy(dict, in->bytes + dict_at, KILN_MIN(dict_bytes, MAX_DICT_BYTES));
-    KILN_TRY(parse_type(value_of(dict, "descr"), out, err));
+    const char *type = value_of(dict, "descr");
+    out->holds_ids = in->keep_ids && strncmp(type, "<u4", 3) == 0;
+    KILN_TRY(parse_type(out->holds_ids ? "<f4" : type, out, err));
     KILN_TRY(parse_shape(value_of(dict, "shape"), out, err));
     out->column_major = *value_of(dict, "fortran_order") == 'T';
     out->samples = in->bytes + dict_at + dict_bytes;
@@ -75,16 +77,31 @@ static kiln_status parse(const kiln_encoded *in, array *out, kiln_error *err)
     return KILN_OK;
 }
 
+static const uint8_t *locate(const array *from, int64_t x, int64_t y, int64_t channel)
+{
+    int64_t index = from->column_major ? (channel * from->width + x) * from->height + y
+                                       : (y * from->width + x) * from->channels + channel;
+    return from->samples + index * from->sample_bytes;
+}
+
+static kiln_status decode_ids(const array *from, kiln_image *out, kiln_error *err)
+{
+    if (from->channels != 1)
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED, "an array of uint32 must be shaped (height, width)");
+    KILN_TRY(kiln_pixels_allocate(out, from->width, from->height, KILN_FORMAT_R32U, err));
+    uint32_t *id = out->pixels;
+    for (int64_t y = 0; y < from->height; y++)
+        for (int64_t x = 0; x < from->width; x++)
+            memcpy(id++, locate(from, x, y, 0), sizeof *id);
+    return KILN_OK;
+}
+
 /* Grey serves as red, green and blue, and a missing alpha is opaque. */
 static float sample(const array *from, int64_t x, int64_t y, int64_t channel)
 {
     if (channel == 3 && from->channels < 4)
         return from->sample_bytes == 1 ? 255 : 1;
-    if (from->channels == 1)
-        channel = 0;
-    int64_t index = from->column_major ? (channel * from->width + x) * from->height + y
-                                       : (y * from->width + x) * from->channels + channel;
-    const uint8_t *at = from->samples + index * from->sample_bytes;
+    const uint8_t *at = locate(from, x, y, from->channels == 1 ? 0 : channel);
     float narrow;
     double wide;
     switch (from->sample_bytes) {
@@ -98,6 +115,8 @@ kiln_status kiln_npy_decode(const kiln_encoded *in, kiln_image *out, kiln_error 
 {
     array from;
     KILN_TRY(parse(in, &from, err));
+    if (from.holds_ids)
+        return decode_ids(&from, out, err);
     kiln_format format =
         from.sample_bytes == 1 ? kiln_byte_format(in, from.channels == 1) : KILN_FORMAT_RGBA32F;
     KILN_TRY(kiln_pixels_allocate(out, from.width, from.height, format, err));

@@ -30,6 +30,16 @@ static void keep_red(kiln_image *image)
     image->format = KILN_FORMAT_R8;
 }
 
+static kiln_status decode_ids(spng_ctx *png, const struct spng_ihdr *header, kiln_image *out, kiln_error *err)
+{
+    KILN_TRY(kiln_pixels_allocate(out, header->width, header->height, KILN_FORMAT_R32U, err));
+    uint32_t *ids = out->pixels;
+    KILN_TRY(check(spng_decode_image(png, ids, kiln_pixels_count(out) * sizeof *ids, SPNG_FMT_GA16, 0), err));
+    for (size_t i = 0; i < kiln_pixels_count(out); i++)
+        ids[i] &= UINT16_MAX;
+    return check(spng_decode_chunks(png), err);
+}
+
 static kiln_status decode(spng_ctx *png, const kiln_encoded *in, kiln_image *out, kiln_error *err)
 {
     struct spng_ihdr header;
@@ -44,6 +54,8 @@ static kiln_status decode(spng_ctx *png, const kiln_encoded *in, kiln_image *out
     if (found != SPNG_ECHUNKAVAIL)
         KILN_TRY(check(found, err));
 
+    if (in->keep_ids && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth == 16)
+        return decode_ids(png, &header, out, err);
     bool grey = in->keep_grey && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && found != SPNG_OK;
     bool direct = grey && header.bit_depth == 8;
     kiln_format format = direct ? KILN_FORMAT_R8 : KILN_FORMAT_SRGBA8;

@@ -60,7 +60,8 @@ kiln_status kiln_image_decode(const char *name, const void *bytes, size_t size, 
 {
     *out = (kiln_image){ 0 };
     bool is_data = flags & KILN_IMAGE_DATA;
-    kiln_status status = decode(&(kiln_encoded){ bytes, size, .keep_grey = is_data }, out, err);
+    const kiln_encoded in = { bytes, size, .keep_grey = is_data, .keep_ids = flags & KILN_IMAGE_IDS };
+    kiln_status status = decode(&in, out, err);
     if (status != KILN_OK) {
         kiln_image_finish(out);
         kiln_error_prefix(err, "%s: ", name ? name : "image");

@@ -1,5 +1,5 @@
-/* kiln/image.h: image files, from libkiln-assets. Any thread may call these. docs/images.md lists the
- * formats and their limits. */
+/* kiln/image.h: image files, and the comparing of images, from libkiln-assets. Any thread may call these.
+ * docs/images.md lists the formats and their limits. */
 #ifndef KILN_IMAGE_H
 #define KILN_IMAGE_H
 
@@ -12,7 +12,9 @@ extern "C" {
 enum {
     /* The bytes are numbers, not colours: gives KILN_FORMAT_RGBA8, or KILN_FORMAT_R8 for an opaque grey
      * file, in place of KILN_FORMAT_SRGBA8. */
-    KILN_IMAGE_DATA = 1
+    KILN_IMAGE_DATA = 1,
+    /* A 16-bit grey PNG or a uint32 NPY, as ids are written, gives KILN_FORMAT_R32U. */
+    KILN_IMAGE_IDS = 2
 };
 
 /* The format is told from the content. A file of linear floats gives KILN_FORMAT_RGBA32F. */
@@ -30,6 +32,46 @@ KILN_API kiln_status kiln_image_write(const char *path, const kiln_image *image,
 KILN_API kiln_status kiln_image_check_path(const char *path, uint32_t format, kiln_error *err);
 /* 1 if the extension stores linear floats (.exr, .hdr, .pfm, .npy), else 0. */
 KILN_API int kiln_image_path_is_linear(const char *path);
+
+/* ---- Comparing: docs/comparing.md gives the measure and the reasons for the defaults. ----
+ *
+ * Each pixel gets an error from 0 to 1: FLIP for colour, alpha included, and the worst over a range of
+ * exposures if it is in floats; 20 times the relative difference for depth; 1 for an id that differs. */
+
+enum {
+    KILN_COMPARE_COLOR = 1 /* floats are light. Without this, two images of grey floats are depth. */
+};
+
+/* The images pass if they keep within all three limits. In each, 0 picks the default and any negative
+ * number means that none is allowed. */
+typedef struct {
+    uint32_t size;
+    uint32_t flags;         /* KILN_COMPARE_* */
+    float max_mean;         /* the mean error; 0 means 0.04 */
+    int32_t max_bad_pixels; /* how many may be strongly wrong; 0 means 4 */
+    float max_shifted;      /* the share that may be faintly wrong, 0 to 1; 0 means 0.002 */
+    float bad_error;        /* a pixel is strongly wrong above this error; 0 means 0.2 */
+    const kiln_image *mask; /* 8-bit, of the same size: what is white in it is ignored; NULL for none */
+} kiln_compare_desc;
+
+typedef struct {
+    uint32_t size;   /* set by the caller */
+    uint32_t passed; /* 1 or 0 */
+    double flip_mean, flip_max;
+    double psnr;             /* dB; infinite if nothing differs */
+    uint32_t bad_pixels;     /* strongly wrong */
+    uint32_t shifted_pixels; /* with an error above 0.05, and out by more than rounding */
+    uint32_t pixels;         /* all that the mask leaves */
+    uint32_t reserved;
+    char reason[160]; /* the limit that was passed, in words; empty if the images pass */
+} kiln_comparison;
+
+/* desc may be NULL. So may heat_map; else it gets an SRGBA8 picture of the errors, for kiln_image_finish.
+ * Images that differ are KILN_OK, with out->passed 0. Two sizes, or bytes against floats, are
+ * KILN_ERR_INVALID. */
+KILN_API kiln_status kiln_image_compare(const kiln_image *expected, const kiln_image *actual,
+                                        const kiln_compare_desc *desc, kiln_comparison *out,
+                                        kiln_image *heat_map, kiln_error *err);
 
 #ifdef __cplusplus
 }

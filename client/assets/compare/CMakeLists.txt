@@ -1,0 +1,3 @@
+add_library(kiln-comparing OBJECT compare.c flip.c pair.c)
+target_link_libraries(kiln-comparing PUBLIC kiln-images m)
+target_compile_options(kiln-comparing PRIVATE -ftree-vectorize)
