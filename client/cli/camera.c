@@ -141,9 +141,10 @@ static void frame(const cli_scene *scene, const uint32_t size[2], kiln_view *vie
 
 /* Turns the camera to look from the front, a little above and to one side. The front is +Z when +Y is up,
  * and turns along with `up`. */
-static void face_front(vec3 up, kiln_view *view)
+static void face_front(vec3 up, const float orbit_deg[2], kiln_view *view)
 {
-    const float azimuth = glm_rad(AZIMUTH_DEG), elevation = glm_rad(ELEVATION_DEG);
+    const float azimuth = glm_rad(AZIMUTH_DEG + orbit_deg[0]),
+                elevation = glm_rad(ELEVATION_DEG + orbit_deg[1]);
     vec3 back = { sinf(azimuth) * cosf(elevation), sinf(elevation), cosf(azimuth) * cosf(elevation) }, turned;
     versor turn;
     glm_quat_from_vecs(GLM_YUP, up, turn);
@@ -172,7 +173,7 @@ static void place(const cli_camera *camera, const cli_scene *scene, const vec3 m
     if (given(*camera->eye)) {
         kiln_look_at(view->camera, camera->eye, given(*camera->target) ? camera->target : middle, up);
     } else {
-        face_front(up, view);
+        face_front(up, camera->orbit_deg, view);
         frame(scene, size, view);
     }
     view->near_m = view->projection == KILN_PROJECTION_ORTHOGRAPHIC ? 0 : near_plane(scene, view);

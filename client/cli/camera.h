@@ -8,9 +8,10 @@ typedef struct {
     float eye[3], target[3], up[3];
     float fov_deg, ortho_m, intrinsics[4];
     const char *from_file;
+    float orbit_deg[2]; /* a framed scene is seen from this much further round to its right, and higher */
 } cli_camera;
 
-#define CLI_CAMERA_UNSET ((cli_camera){ { NAN }, { NAN }, { NAN }, NAN, NAN, { NAN }, NULL })
+#define CLI_CAMERA_UNSET ((cli_camera){ { NAN }, { NAN }, { NAN }, NAN, NAN, { NAN }, NULL, { 0 } })
 
 /* Refuses flags that contradict each other. */
 kiln_status cli_camera_check(const cli_camera *camera, kiln_error *err);

@@ -107,6 +107,11 @@ void kiln_disconnect(kiln_client *client)
     free(client);
 }
 
+const char *kiln_client_endpoint(const kiln_client *client)
+{
+    return client->link.endpoint;
+}
+
 kiln_status kiln_sync(kiln_client *client, kiln_error *err)
 {
     KILN_TRY(kiln_request_call(client, KILN_MSG_SYNC, json_object(), NULL, err));

@@ -7,6 +7,7 @@
 
 #include <inttypes.h>
 #include <kiln/image.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -69,14 +70,18 @@ static kiln_status check_extension(const writer *chosen, uint32_t format, kiln_e
                      kinds[kind], choices);
 }
 
-static kiln_status write_file(const char *path, const kiln_image *image, kiln_error *err)
+static kiln_status check_image(const writer *chosen, const kiln_image *image, kiln_error *err)
 {
-    const writer *chosen = find_writer(path);
     KILN_TRY(check_extension(chosen, image->format, err));
     if (!image->pixels || kiln_pixels_count(image) == 0)
         return kiln_fail(err, KILN_ERR_INVALID, "the image has no pixels");
-    KILN_TRY(kiln_pixels_check_size(image->width, image->height, err));
+    return kiln_pixels_check_size(image->width, image->height, err);
+}
 
+static kiln_status write_file(const char *path, const kiln_image *image, kiln_error *err)
+{
+    const writer *chosen = find_writer(path);
+    KILN_TRY(check_image(chosen, image, err));
     kiln_replacement file;
     kiln_status status = kiln_replacement_init(&file, path, err);
     if (status == KILN_OK)
@@ -97,6 +102,31 @@ static kiln_status name_failure(const char *path, kiln_status status, kiln_error
 kiln_status kiln_image_write(const char *path, const kiln_image *image, kiln_error *err)
 {
     return name_failure(path, write_file(path, image, err), err);
+}
+
+kiln_status kiln_image_encode(const char *extension, const kiln_image *image, void **bytes, size_t *size,
+                              kiln_error *err)
+{
+    *bytes = NULL;
+    *size = 0;
+    const writer *chosen = find_writer(extension);
+    KILN_TRY(check_image(chosen, image, err));
+    char *file = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&file, &length);
+    if (!stream)
+        return kiln_fail_memory(err);
+    kiln_status status = chosen->encode(image, stream, err);
+    const bool failed = ferror(stream);
+    if ((fclose(stream) != 0 || failed) && status == KILN_OK)
+        status = kiln_fail_memory(err);
+    if (status != KILN_OK) {
+        free(file);
+        return status;
+    }
+    *bytes = file;
+    *size = length;
+    return KILN_OK;
 }
 
 kiln_status kiln_image_check_path(const char *path, uint32_t format, kiln_error *err)

@@ -17,15 +17,28 @@ static const struct format {
     { ".dae", kiln_assimp_read, .has_choices = false },
 };
 
+static const struct format *find_format(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (size_t i = 0; extension && i < KILN_LENGTH(formats); i++)
+        if (strcasecmp(extension, formats[i].extension) == 0)
+            return &formats[i];
+    return NULL;
+}
+
+int kiln_asset_path_is_model(const char *path)
+{
+    return find_format(path) != NULL;
+}
+
 static const struct format *choose_format(kiln_form *form)
 {
-    const char *extension = strrchr(form->path, '.');
+    const struct format *format = find_format(form->path);
+    if (format)
+        return format;
     char known[KILN_LENGTH(formats) * 16];
-    for (size_t i = 0, used = 0; i < KILN_LENGTH(formats); i++) {
-        if (extension && strcasecmp(extension, formats[i].extension) == 0)
-            return &formats[i];
+    for (size_t i = 0, used = 0; i < KILN_LENGTH(formats); i++)
         used += snprintf(known + used, sizeof known - used, " %s", formats[i].extension);
-    }
     kiln_form_fail(form, KILN_ERR_FILE, "a model file's name must end in one of%s", known);
     return NULL;
 }

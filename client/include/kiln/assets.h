@@ -19,6 +19,9 @@ KILN_API kiln_status kiln_environment_load(kiln_client *client, const char *path
 KILN_API kiln_status kiln_texture_load(kiln_client *client, const char *path, uint32_t flags,
                                        kiln_texture *out, kiln_error *err);
 
+/* 1 if the path's extension is that of a model format, else 0. The file is not opened. */
+KILN_API int kiln_asset_path_is_model(const char *path);
+
 /* A model file in memory, with what else it holds: lights, cameras and warnings. One thread at a time. */
 typedef struct kiln_asset kiln_asset;
 

@@ -27,6 +27,9 @@ KILN_API void kiln_image_finish(kiln_image *image);
 
 /* The extension picks the format. If this fails, a file already at the path is left whole. */
 KILN_API kiln_status kiln_image_write(const char *path, const kiln_image *image, kiln_error *err);
+/* The same into memory, for an extension such as ".png". Release *bytes with free. */
+KILN_API kiln_status kiln_image_encode(const char *extension, const kiln_image *image, void **bytes,
+                                       size_t *size, kiln_error *err);
 /* Says, before any work is done, whether the path's extension can hold an image of this kiln_format and
  * its folder can be written to. The error lists the extensions that would do. */
 KILN_API kiln_status kiln_image_check_path(const char *path, uint32_t format, kiln_error *err);

@@ -47,6 +47,8 @@ typedef struct {
 /* desc may be NULL. kilnd is $KILND, else in ../bin from this library, else on the PATH. */
 KILN_API kiln_status kiln_connect(const kiln_connect_desc *desc, kiln_client **out, kiln_error *err);
 KILN_API void kiln_disconnect(kiln_client *client);
+/* Where the client's daemon listens, so that more clients can share a private one. Points into the client. */
+KILN_API const char *kiln_client_endpoint(const kiln_client *client);
 
 /* Waits until the daemon and the device have done everything asked so far. */
 KILN_API kiln_status kiln_sync(kiln_client *client, kiln_error *err);
