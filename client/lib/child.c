@@ -123,14 +123,14 @@ void kiln_child_explain(const kiln_child *child, kiln_error *err)
         kiln_error_format(err, KILN_ERR_DISCONNECTED, "the private daemon (process %d) has gone", child->pid);
 }
 
-void kiln_child_stop(kiln_child *child)
+void kiln_child_stop(kiln_child *child, bool at_once)
 {
     if (!child->pid)
         return;
     /* Shutting down reaches the daemon even if a forked process holds a copy of the lifeline. */
     shutdown(child->lifeline, SHUT_WR);
     struct pollfd gone = { .fd = child->lifeline, .events = POLLRDHUP };
-    if (poll(&gone, 1, GRACE_MS) <= 0)
+    if (poll(&gone, 1, at_once ? 0 : GRACE_MS) <= 0)
         kill(child->pid, SIGKILL);
     while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR)
         continue;

@@ -6,6 +6,7 @@
 
 #include "endpoint.h"
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 typedef struct {
@@ -18,4 +19,5 @@ kiln_status kiln_child_start(kiln_child *child, const char *const *args, char en
                              kiln_error *err);
 /* Once the connection has broken: replaces err with the daemon's own reason, if it left one. */
 void kiln_child_explain(const kiln_child *child, kiln_error *err);
-void kiln_child_stop(kiln_child *child);
+/* Gives it a moment to finish what it is drawing, unless `at_once` is set. */
+void kiln_child_stop(kiln_child *child, bool at_once);

@@ -36,6 +36,9 @@ struct kiln_client {
     kiln_error deferred;       /* the first failure of a request that nobody waited for, */
     uint32_t deferred_request; /* and which request that was */
 
+    double checked_ms; /* when the caller was last asked whether to give up a wait, */
+    bool interrupted;  /* and what it said */
+
     bool greeted;
     uint32_t greeting_timeout_ms;
     uint32_t max_side;

@@ -89,7 +89,7 @@ void kiln_disconnect(kiln_client *client)
     bool polite = client->greeted && !client->broken.code && !client->child.pid &&
                   !kiln_link_send(&client->link, &goodbye, (kiln_blob){ 0 }, NULL, NULL, NULL, NULL);
     kiln_link_close(&client->link, polite);
-    kiln_child_stop(&client->child);
+    kiln_child_stop(&client->child, client->interrupted);
 
     kiln_reply_finish(&client->call.reply);
     for (size_t i = 0; i < KILN_MAX_RESULTS; i++)

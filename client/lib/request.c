@@ -1,11 +1,21 @@
 /* request.c: sends requests within the daemon's credit, and hands each reply to whoever waits for it. */
 #include "client.h"
+#include "clock.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* Uploads gain nothing from a deeper queue, which would only hold more memory in both processes. */
 enum { UPLOAD_WINDOW_BYTES = 6 * KILN_CHUNK_BYTES };
+
+enum { INTERRUPT_EVERY_MS = 50 };
+
+static _Thread_local kiln_interrupt_check interrupt_check;
+
+void kiln_interrupt_set(kiln_interrupt_check check)
+{
+    interrupt_check = check;
+}
 
 static kiln_status report(const kiln_error *error, kiln_error *err)
 {
@@ -102,16 +112,45 @@ kiln_status kiln_client_drain(kiln_client *client, kiln_error *err)
     return status == KILN_ERR_BUSY ? KILN_OK : status;
 }
 
+/* Ends the session, for a wait that was given up where it cannot be taken up again. */
+static kiln_status abandon(kiln_client *client, kiln_error *err)
+{
+    kiln_error_format(&client->broken, KILN_ERR_DISCONNECTED, "an interrupted wait has ended the session");
+    return report(&client->broken, err);
+}
+
+/* Waits for one message. KILN_ERR_BUSY if the caller gives up first. */
+static kiln_status wait_for_message(kiln_client *client, kiln_error *err)
+{
+    const double deadline_ms = client->greeted ? INFINITY : kiln_now_ms() + client->greeting_timeout_ms;
+    for (;;) {
+        const long slice_ms = interrupt_check || !client->greeted ? INTERRUPT_EVERY_MS : -1;
+        const kiln_status status = pump(client, slice_ms, err);
+        const double now_ms = kiln_now_ms();
+        /* Going by the clock, a long upload is interrupted too, though each of its waits is short. */
+        if (interrupt_check && now_ms >= client->checked_ms + INTERRUPT_EVERY_MS && !client->broken.code) {
+            client->checked_ms = now_ms;
+            client->interrupted = interrupt_check() != 0;
+            if (client->interrupted)
+                return kiln_fail(err, KILN_ERR_BUSY, "the wait was interrupted");
+        }
+        if (status != KILN_ERR_BUSY)
+            return status;
+        if (now_ms >= deadline_ms)
+            return kiln_fail(err, KILN_ERR_DISCONNECTED, "no daemon answered at %s within %u ms",
+                             client->link.endpoint, client->greeting_timeout_ms);
+    }
+}
+
 kiln_status kiln_client_await(kiln_client *client, kiln_awaited *awaited, kiln_reply *out, kiln_error *err)
 {
     kiln_status status = KILN_OK;
     while (!status && !awaited->reply.header.type)
-        status = pump(client, client->greeted ? -1 : (long)client->greeting_timeout_ms, err);
+        status = wait_for_message(client, err);
     *out = awaited->reply;
     *awaited = (kiln_awaited){ 0 };
-    if (status == KILN_ERR_BUSY)
-        status = kiln_fail(err, KILN_ERR_DISCONNECTED, "no daemon answered at %s within %u ms",
-                           client->link.endpoint, client->greeting_timeout_ms);
+    if (status == KILN_ERR_BUSY && !client->greeted)
+        status = abandon(client, err);
     if (!status && out->header.type == KILN_MSG_ERROR)
         status = read_error(out, err);
     if (status)
@@ -151,9 +190,10 @@ static kiln_status wait_for_credit(kiln_client *client, const kiln_credit *cost,
     kiln_credit limit = client->limit;
     if (!cost->frames && !client->spent.frames)
         limit.bytes = KILN_MIN(limit.bytes, UPLOAD_WINDOW_BYTES);
-    while (!kiln_credit_allows(&limit, &client->spent, cost))
-        KILN_TRY(pump(client, -1, err));
-    return KILN_OK;
+    kiln_status status = KILN_OK;
+    while (!status && !kiln_credit_allows(&limit, &client->spent, cost))
+        status = wait_for_message(client, err);
+    return status == KILN_ERR_BUSY && !cost->frames ? abandon(client, err) : status;
 }
 
 kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
@@ -210,7 +250,8 @@ kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_
 {
     KILN_TRY(send_json(client, type, body, NULL, err));
     client->call.id = client->last_request;
-    return await_answer(client, answer, err);
+    const kiln_status status = await_answer(client, answer, err);
+    return status == KILN_ERR_BUSY && type == KILN_MSG_SHADER ? abandon(client, err) : status;
 }
 
 kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,

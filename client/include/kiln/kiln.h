@@ -53,6 +53,13 @@ KILN_API const char *kiln_client_endpoint(const kiln_client *client);
 /* Waits until the daemon and the device have done everything asked so far. */
 KILN_API kiln_status kiln_sync(kiln_client *client, kiln_error *err);
 
+/* Lets the calling thread give up a wait, as on Ctrl-C: while a call waits for any daemon, `check` is asked
+ * about every 50 ms, and must not use that client. If it returns other than 0, a call that waits for a
+ * result, an answer or room for a frame returns KILN_ERR_BUSY, and what it waited for is lost. Any other wait
+ * could leave a resource half made, so it ends the session. NULL, the default, waits to the end. */
+typedef int (*kiln_interrupt_check)(void);
+KILN_API void kiln_interrupt_set(kiln_interrupt_check check);
+
 /* The daemon's state, as docs/protocol.md describes it. Release *json with free. */
 KILN_API kiln_status kiln_status_json(kiln_client *client, char **json, kiln_error *err);
 
