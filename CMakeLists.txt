@@ -38,6 +38,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(zmq REQUIRED IMPORTED_TARGET libzmq)
 pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
+pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 
 add_subdirectory(protocol)
 add_subdirectory(daemon)

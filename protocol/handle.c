@@ -5,7 +5,7 @@
 const char *kiln_kind_name(uint32_t kinds)
 {
     static const char *const names[] = { "mesh",        "texture", "material", "model",
-                                         "environment", "target",  "shader" };
+                                         "environment", "target",  "shader",   "font" };
     return kinds == KILN_KIND_ANY ? "resource" : names[__builtin_ctz(kinds)];
 }
 

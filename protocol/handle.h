@@ -19,7 +19,8 @@ typedef enum {
     KILN_KIND_ENVIRONMENT = 16,
     KILN_KIND_TARGET = 32,
     KILN_KIND_SHADER = 64,
-    KILN_KIND_ANY = 127
+    KILN_KIND_FONT = 128,
+    KILN_KIND_ANY = 255
 } kiln_kind;
 
 typedef struct {

@@ -193,6 +193,74 @@ LAYOUT(environment, "environment",
     LABEL);
 
 #undef OF
+#define OF kiln_font_desc
+LAYOUT(font, "font",
+    { UINT(index, 0, INT32_MAX), .help = "Which font of a collection. From bit 16 up, a variable font's named instance." },
+    { AT(bytes, BLOB), .help = "A TrueType or OpenType file." },
+    LABEL);
+
+#define FAR 1e6
+#define PLACE(member) FLOATS(member, -FAR, FAR)
+#define ANCHOR { PLACE(anchor), .help = "The point of the target that x and y start from, as shares of its size." }
+#define PIVOT { PLACE(pivot), .help = "Its own point that goes there, as shares of its size." }
+#define CLIP { PLACE(clip), .help = "x, y, width and height from the anchor. All 0 is none." }
+#define ONLY_ON { HANDLE(target, TARGET), .help = "Drawn only on this one; 0 for every view of the frame." }
+
+#undef OF
+#define OF kiln_quad
+LAYOUT(quad, "quad",
+    { PLACE(x) },
+    { PLACE(y), .help = "Down." },
+    { PLACE(width) },
+    { PLACE(height) },
+    { FLOATS(color, 0, 1), .help = "sRGB and alpha. It multiplies an image, where all 0 is white." },
+    { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE | KILN_KIND_TARGET, .help = "Or a `sampled` target; 0 for none." },
+    { FLOATS(uv, 0, 1), .help = "The image's left, top, right and bottom. All 0 is the whole." },
+    ANCHOR,
+    PIVOT,
+    { PLACE(stretch), .help = "Shares of the target's size, added to width and height." },
+    CLIP,
+    { FLOATS(radius_px, 0, FAR), .help = "Of its corners." },
+    { FLOATS(border_px, 0, FAR), .help = "Only this much is drawn, inside its edge; 0 fills it." },
+    { FLOATS(rotation_deg, -ANY, ANY), .help = "Clockwise about the pivot." },
+    { FLAGS(flags, "literal", "nearest"), .help = "With `literal`, an image's colour of all 0 is that." },
+    ONLY_ON);
+
+#undef OF
+#define OF kiln_text
+LAYOUT(text_item, "text",
+    { UINT(size, 0, UINT32_MAX), .help = "Ignored: the record's stride says it." },
+    { FLAGS(flags, "literal", "bold", "mono"),
+      .help = "With `literal`, a colour of all 0 is that. The others choose among the system's fonts." },
+    { PLACE(x) },
+    { PLACE(y), .help = "Down." },
+    { FLOATS(color, 0, 1), .help = "sRGB and alpha. All 0 is white." },
+    { HANDLE(font, FONT), .help = "0 is the system's." },
+    { FLOATS(size_px, 1, 512), .help = "Of an em; 0 means 16." },
+    { ENUM(align, "start", "left", "center", "right"), .help = "Of the lines within the block." },
+    ANCHOR,
+    PIVOT,
+    { FLOATS(wrap_px, 0, FAR), .help = "The block's width, which lines are broken to fit; 0 for that of the widest." },
+    { FLOATS(line_spacing, 0, 100), .help = "Times the font's own; 0 means 1." },
+    CLIP,
+    { FLOATS(outline_px, 0, 32) },
+    { FLOATS(outline_color, 0, 1), .help = "All 0 is black, as opaque as the text." },
+    { FLOATS(padding_px, 0, FAR), .help = "Round the lines, as part of the block." },
+    { FLOATS(backdrop, 0, 1), .help = "The colour behind the block." },
+    ONLY_ON);
+
+#undef OF
+#define OF uint32_t
+LAYOUT(strings, "strings",
+    { .name = "bytes", .type = KILN_FIELD_UINT, .max = UINT32_MAX, .help = "Four of them." });
+
+#undef OF
+#define OF kiln_measure
+LAYOUT(measure, "measure",
+    { AT(text, STRUCT), .layout = &text_item },
+    { AT(string, BLOB), .help = "UTF-8." });
+
+#undef OF
 #define OF kiln_target_desc
 LAYOUT(target, "target",
     { UINT(width, 1, KILN_MAX_SIDE), .required = true },
@@ -228,6 +296,9 @@ const kiln_message_row kiln_messages[] = {
       "Creates an environment, and filters it for lighting." },
     { "target", KILN_MSG_TARGET, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_TARGET, &target,
       "Creates or resizes a target." },
+    { "font", KILN_MSG_FONT, KILN_HANDLE_NEW, KILN_KIND_FONT, &font, "Creates a font." },
+    { "measure", KILN_MSG_MEASURE, KILN_HANDLE_NONE, 0, &measure,
+      "The reply has the `width`, `height`, first `baseline` and number of `lines` of a string." },
     { "shader", KILN_MSG_SHADER, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_SHADER, &shader,
       "Creates or redefines a custom shader. The session's later requests wait for the compiler." },
     { "shader_set", KILN_MSG_SHADER_SET, KILN_HANDLE_LIVE, KILN_KIND_SHADER, &shader_set,
@@ -337,6 +408,9 @@ const kiln_record_row kiln_records[] = {
     { KILN_RECORD_ENTITY, &entity, "Things to draw." },
     { KILN_RECORD_LIGHT, &light, "As in glTF's KHR_lights_punctual." },
     { KILN_RECORD_VIEW, &view, "Pictures to make, in order. Each sees every entity and light of the frame." },
+    { KILN_RECORD_QUAD, &quad, "Rectangles and images, drawn over the finished picture in order with the texts." },
+    { KILN_RECORD_STRINGS, &strings, "UTF-8 strings, each ending in a zero byte, for the texts that follow." },
+    { KILN_RECORD_TEXT, &text_item, "Each draws the next string of the last `strings` record." },
     { KILN_RECORD_TIMINGS, &timings, "In every result." },
     { KILN_RECORD_IMAGE, &image, "In a result: the nth describes the nth blob." },
     { KILN_RECORD_STATS, &stats, "In a result, for each view that asked." },

@@ -53,6 +53,11 @@ typedef struct {
     kiln_blob pixels;
 } kiln_texture_write;
 
+typedef struct {
+    kiln_text text;
+    kiln_blob string;
+} kiln_measure;
+
 /* In a result, the nth of these describes the nth blob. */
 typedef struct {
     uint32_t view, output;
@@ -66,6 +71,8 @@ typedef union {
     kiln_mesh_write mesh_write;
     kiln_texture_desc texture;
     kiln_texture_write texture_write;
+    kiln_font_desc font;
+    kiln_measure measure;
     kiln_material_desc material;
     kiln_model_desc model;
     kiln_environment_desc environment;

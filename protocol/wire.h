@@ -37,6 +37,8 @@ typedef enum {
     KILN_MSG_TARGET = 16,
     KILN_MSG_SHADER = 17,
     KILN_MSG_SHADER_SET = 18,
+    KILN_MSG_FONT = 24,
+    KILN_MSG_MEASURE = 25,
 
     /* Every request but goodbye gets exactly one of these three. */
     KILN_MSG_DONE = 128,
@@ -58,6 +60,9 @@ enum {
     KILN_MAX_PARAMS = 32,
     KILN_MAX_SOURCE_BYTES = 1 << 20,
     KILN_MAX_VIEWS = 64,
+    KILN_MAX_QUADS = 1 << 20,
+    KILN_MAX_TEXT_BYTES = 1 << 20, /* of all the strings of a frame, with their ends */
+    KILN_MAX_FONT_BYTES = 64 << 20,
     KILN_MAX_LIGHTS = 1 << 14
 };
 

@@ -5,9 +5,9 @@ add_subdirectory(model)
 add_library(kiln-uploads OBJECT asset.c decoders.c load.c recipe.c upload.c)
 target_link_libraries(kiln-uploads PUBLIC kiln-models Threads::Threads)
 
-add_library(kiln-assets SHARED)
+add_library(kiln-assets SHARED font.c)
 target_link_libraries(kiln-assets PUBLIC kiln-headers kiln PRIVATE kiln-uploads kiln-models kiln-images
-                      kiln-comparing)
+                      kiln-comparing PkgConfig::fontconfig)
 target_link_options(kiln-assets PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                     -Wl,--gc-sections)
 set_target_properties(kiln-assets PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

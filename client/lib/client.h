@@ -72,9 +72,12 @@ kiln_status kiln_client_ready(kiln_client *client, kiln_error *err);
  * send it breaks the client. */
 kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
                               kiln_header *header, kiln_error *err);
-/* Checks a body by its layout and sends it. For a shader, waits for the compiler's verdict. */
+/* Checks a body by its layout and sends it. For a shader or a font, waits for the daemon's verdict. */
 kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
                               kiln_error *err);
+/* The same, and waits for the answer. `answer` may be NULL. */
+kiln_status kiln_request_ask(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
+                             json_t **answer, kiln_error *err);
 /* Sends the JSON, whose reference it takes, and waits for the answer. `answer` may be NULL. */
 kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_t *body, json_t **answer,
                               kiln_error *err);

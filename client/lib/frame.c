@@ -59,6 +59,25 @@ void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t
     add(client, KILN_RECORD_LIGHT, lights, count, stride);
 }
 
+void kiln_frame_add_quads(kiln_client *client, const kiln_quad *quads, size_t count, size_t stride)
+{
+    add(client, KILN_RECORD_QUAD, quads, count, stride);
+}
+
+void kiln_frame_add_text(kiln_client *client, const kiln_text *text, const char *utf8)
+{
+    /* A record is whole words, and there may be nothing to read past the string's end. */
+    const size_t words = utf8 ? strlen(utf8) / 4 + 1 : 1;
+    char *padded = utf8 ? calloc(words, 4) : NULL;
+    if (padded)
+        memcpy(padded, utf8, strlen(utf8) + 1);
+    else if (utf8)
+        kiln_error_format(&client->frame_error, KILN_ERR_MEMORY, "out of memory");
+    add(client, KILN_RECORD_STRINGS, padded, words, 4);
+    add(client, KILN_RECORD_TEXT, text, 1, text ? text->size : 0);
+    free(padded);
+}
+
 void kiln_frame_add_view(kiln_client *client, const kiln_view *view)
 {
     add(client, KILN_RECORD_VIEW, view, 1, view ? view->size : 0);

@@ -254,17 +254,32 @@ kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_
     return status == KILN_ERR_BUSY && type == KILN_MSG_SHADER ? abandon(client, err) : status;
 }
 
-kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
-                              kiln_error *err)
+static kiln_status send_body(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
+                             kiln_error *err)
 {
-    const kiln_layout *layout = kiln_message_find(type)->body;
-    KILN_TRY(kiln_layout_check(layout, body, &client->handles, err));
+    const kiln_message_row *row = kiln_message_find(type);
+    KILN_TRY(kiln_layout_check(row->body, body, &client->handles, err));
     kiln_blobs blobs = { 0 };
-    json_t *json = kiln_json_encode(layout, body, &blobs);
-    if (json_object_set_new(json, "handle", json_integer((json_int_t)handle)) != 0) {
+    json_t *json = kiln_json_encode(row->body, body, &blobs);
+    if (row->handle && json_object_set_new(json, "handle", json_integer((json_int_t)handle)) != 0) {
         json_decref(json);
         return kiln_fail_memory(err);
     }
-    return type == KILN_MSG_SHADER ? kiln_request_call(client, type, json, NULL, err)
-                                   : send_json(client, type, json, &blobs, err);
+    return send_json(client, type, json, &blobs, err);
+}
+
+kiln_status kiln_request_ask(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
+                             json_t **answer, kiln_error *err)
+{
+    KILN_TRY(send_body(client, type, handle, body, err));
+    client->call.id = client->last_request;
+    return await_answer(client, answer, err);
+}
+
+kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
+                              kiln_error *err)
+{
+    return type == KILN_MSG_SHADER || type == KILN_MSG_FONT
+               ? kiln_request_ask(client, type, handle, body, NULL, err)
+               : send_body(client, type, handle, body, err);
 }

@@ -15,6 +15,11 @@ KILN_API kiln_status kiln_model_load(kiln_client *client, const char *path, kiln
 /* Reads an equirectangular panorama, such as a .hdr or an .exr. */
 KILN_API kiln_status kiln_environment_load(kiln_client *client, const char *path, kiln_environment *out,
                                            kiln_error *err);
+/* Reads a TrueType or OpenType file. */
+KILN_API kiln_status kiln_font_load(kiln_client *client, const char *path, kiln_font *out, kiln_error *err);
+/* Reads an installed font, by a fontconfig name such as "serif" or "DejaVu Sans:bold". A family that is not
+ * installed gives fontconfig's nearest. */
+KILN_API kiln_status kiln_font_find(kiln_client *client, const char *name, kiln_font *out, kiln_error *err);
 /* Reads an image. flags are KILN_IMAGE_*. */
 KILN_API kiln_status kiln_texture_load(kiln_client *client, const char *path, uint32_t flags,
                                        kiln_texture *out, kiln_error *err);

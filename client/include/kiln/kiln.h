@@ -193,6 +193,22 @@ KILN_API const kiln_timings *kiln_result_timings(const kiln_result *result);
 /* A result may outlive its client. Accepts NULL. */
 KILN_API void kiln_result_destroy(kiln_result *result);
 
+/* ---- Text and 2D: drawn over the frame's finished pictures, in the order added. ---- */
+
+KILN_API void kiln_frame_add_quads(kiln_client *client, const kiln_quad *quads, size_t count, size_t stride);
+/* A line ends at "\n". Bytes that are not UTF-8 show as U+FFFD. */
+KILN_API void kiln_frame_add_text(kiln_client *client, const kiln_text *text, const char *utf8);
+KILN_API void kiln_frame_print(kiln_client *client, const kiln_text *text, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+/* Waits for the daemon's answer, so ask once and not for every frame. */
+KILN_API kiln_status kiln_text_measure(kiln_client *client, const kiln_text *text, const char *utf8,
+                                       kiln_extent *out, kiln_error *err);
+
+/* Waits for the daemon to read it. */
+KILN_API kiln_status kiln_font_create(kiln_client *client, const kiln_font_desc *desc, kiln_font *out,
+                                      kiln_error *err);
+KILN_API kiln_status kiln_font_destroy(kiln_client *client, kiln_font font, kiln_error *err);
+
 /* ---- Helpers ---- */
 
 /* Fills a kiln_view's camera. up may be NULL, for +Y; looking straight along it is fine. */
