@@ -27,6 +27,7 @@ const char *const kiln_operator_names[] = { KILN_OPERATORS(OPERATOR_NAME) NULL }
 
 static const setting table[] = {
     ROW(OF_DAEMON, "smp", smp, "true", BOOL, "Give the back end its own thread.", ),
+    ROW(OF_DAEMON, "idle_s", idle_s, "0", FLOAT, "End after this many seconds with no client; 0 is never.", .max = 1e6),
     ROW(AT_START, "device", device, "auto", TEXT,
         "The number of an EGL device, as `kiln doctor` lists them; `auto` is the first that works, GPUs first.", ),
     ROW(AT_START, "driver.threads", driver_threads, "auto", TEXT,
@@ -34,6 +35,10 @@ static const setting table[] = {
     ROW(AT_START, "shaders.folder", shader_folder, "", TEXT,
         "Read the daemon's own GLSL from here, and again whenever it changes.", ),
 
+    ROW(OF_TARGET, "maxfps", maxfps, "0", FLOAT, "The most frames a second, as an exact average; 0 is no limit.",
+        .max = 1e4),
+    ROW(OF_TARGET, "vsync", vsync, "true", BOOL,
+        "A window changes its picture between refreshes and, with no `maxfps`, is paced at the monitor's rate.", ),
     ROW(OF_TARGET, "geometry.path", geometry_path, "auto", ENUM,
         "Who transforms vertices; `auto` is `cpu` on a software driver.", NAMES("auto", "gpu", "cpu")),
     ROW(OF_TARGET, "aa.samples", samples, "1", UINT,

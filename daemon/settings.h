@@ -22,10 +22,13 @@ typedef struct {
 
 typedef struct {
     uint32_t smp;
+    float idle_s;
     const char *device, *driver_threads,
         *shader_folder; /* set at start, and borrowed from the command line */
 
     uint32_t geometry_path, samples, shadows, shadow_size, debug_view;
+    uint32_t vsync;
+    float maxfps;
     uint32_t tone_operator, auto_exposure, adapt;
     kiln_tone_settings tone;
 } kiln_settings;

@@ -1,4 +1,4 @@
-add_library(kiln-protocol STATIC buffer.c check.c decode.c describe.c encode.c endpoint.c fail.c field.c
+add_library(kiln-protocol STATIC buffer.c check.c decode.c describe.c encode.c endpoint.c event.c fail.c field.c
             handle.c record.c schema.c wire.c)
 target_include_directories(kiln-protocol PUBLIC . include)
 target_link_libraries(kiln-protocol PUBLIC PkgConfig::jansson m)

@@ -1,4 +1,5 @@
 #include "schema.h"
+#include "event.h"
 
 #include <float.h>
 
@@ -35,7 +36,8 @@ static const kiln_layout nothing = { "this message", 0, (const kiln_field[]){ { 
 #define OF kiln_hello
 LAYOUT(hello, "hello",
     { AT(name, TEXT), .help = "Shown by `kiln status`." },
-    { ENUM(mode, "queue", "latest"), .help = "Draw every frame, or let a new one replace one that waits." });
+    { ENUM(mode, "queue", "latest"), .help = "Draw every frame, or let a new one replace one that waits." },
+    { AT(stage, TEXT), .help = "The name of a scene that sessions share, in up to 63 bytes." });
 
 #undef OF
 #define OF kiln_mesh_shape
@@ -265,8 +267,51 @@ LAYOUT(measure, "measure",
 LAYOUT(target, "target",
     { UINT(width, 1, KILN_MAX_SIDE), .required = true },
     { UINT(height, 1, KILN_MAX_SIDE), .required = true },
-    { FLAGS(flags, "sampled"), .help = "It keeps its last finished picture, which a map can show. A resize leaves the flags alone." },
-    LABEL);
+    { FLAGS(flags, "sampled", "window"),
+      .help = "A `sampled` one keeps its last finished picture, which a map can show. A `window` is on the screen, "
+              "and cannot be sampled. A resize leaves the flags alone." },
+    { AT(label, TEXT), .help = "Quoted in error messages, and its name for `tune`. A resize with none keeps it." });
+
+#undef OF
+#define OF kiln_window_desc
+LAYOUT(window, "window",
+    { FLAGS(flags, "fullscreen", "capture_cursor") },
+    { AT(title, TEXT), .help = "Left out, it stays as it is." });
+
+const char *const kiln_key_names[] = {
+    "none", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t",
+    "u", "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "f1", "f2", "f3", "f4", "f5",
+    "f6", "f7", "f8", "f9", "f10", "f11", "f12", "kp_0", "kp_1", "kp_2", "kp_3", "kp_4", "kp_5", "kp_6", "kp_7",
+    "kp_8", "kp_9", "kp_decimal", "kp_divide", "kp_multiply", "kp_subtract", "kp_add", "kp_enter", "space",
+    "apostrophe", "comma", "minus", "period", "slash", "semicolon", "equal", "left_bracket", "right_bracket",
+    "backslash", "grave", "less", "escape", "enter", "tab", "backspace", "insert", "delete", "left", "right",
+    "up", "down", "page_up", "page_down", "home", "end", "caps_lock", "scroll_lock", "num_lock", "print_screen",
+    "pause", "menu", "left_shift", "left_control", "left_alt", "left_super", "right_shift", "right_control",
+    "right_alt", "right_super", "mouse_left", "mouse_right", "mouse_middle", "mouse_back", "mouse_forward",
+    "pad_a", "pad_b", "pad_x", "pad_y", "pad_left_bumper", "pad_right_bumper", "pad_back", "pad_start",
+    "pad_guide", "pad_left_stick", "pad_right_stick", "pad_up", "pad_right", "pad_down", "pad_left", NULL };
+_Static_assert(KILN_LENGTH(kiln_key_names) == KILN_KEY_COUNT + 1, "each key has a name");
+
+#undef OF
+#define OF kiln_event
+LAYOUT(event, "event",
+    { ENUM(type, "none", "lost", "resize", "close", "focus", "blur", "press", "repeat", "release", "text", "motion",
+           "wheel", "drop", "axis", "pad_added", "pad_removed") },
+    { HANDLE(target, TARGET), .help = "The window, if it concerns one." },
+    { DOUBLE(time_ms), .help = "When the daemon learnt of it, on its CLOCK_MONOTONIC." },
+    { AT(text, TEXT), .help = "A typed character, a dropped file's path, or a gamepad's name." },
+    { AT(key, ENUM), .names = kiln_key_names, .help = "By its place on a US keyboard." },
+    { FLAGS(mods, "shift", "control", "alt", "super") },
+    { FLOATS(position, -ANY, ANY), .help = "Of the cursor, in the target's pixels from its top left corner." },
+    { FLOATS(delta, -ANY, ANY), .help = "Of the cursor in pixels, or of the wheel in notches." },
+    { UINT(width, 0, KILN_MAX_SIDE) },
+    { UINT(height, 0, KILN_MAX_SIDE) },
+    { FLOATS(scale, 0, ANY), .help = "Of the display." },
+    { UINT(pad, 0, 15), .help = "Which gamepad." },
+    { ENUM(axis, "left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger") },
+    { FLOATS(value, -1, 1), .help = "Of the axis." },
+    { UINT(count, 0, UINT32_MAX), .help = "How many were lost." });
+const kiln_layout *const kiln_event_layout = &event;
 
 const kiln_message_row kiln_messages[] = {
     { "hello", KILN_MSG_HELLO, KILN_HANDLE_NONE, 0, &hello, "Opens the session." },
@@ -303,6 +348,11 @@ const kiln_message_row kiln_messages[] = {
       "Creates or redefines a custom shader. The session's later requests wait for the compiler." },
     { "shader_set", KILN_MSG_SHADER_SET, KILN_HANDLE_LIVE, KILN_KIND_SHADER, &shader_set,
       "Changes the values of a shader's parameters." },
+    { "window", KILN_MSG_WINDOW, KILN_HANDLE_LIVE, KILN_KIND_TARGET, &window, "Changes a target's window." },
+    { "tune", KILN_MSG_TUNE, KILN_HANDLE_NONE, 0, NULL,
+      "Like `settings`, for a target of any session. The string `target` is its label, and the string `client` its "
+      "session's name or id; either is enough if only one target matches, and with neither it is the daemon. The "
+      "object `settings` holds the changes." },
     { 0 },
 };
 

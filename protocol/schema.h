@@ -10,6 +10,7 @@ typedef enum { KILN_MODE_QUEUE = 0, KILN_MODE_LATEST = 1 } kiln_mode;
 typedef struct {
     const char *name;
     uint32_t mode;
+    const char *stage;
 } kiln_hello;
 
 /* The arrays that a mesh can have. A bit of kiln_mesh_shape.arrays stands for each. */
@@ -77,6 +78,7 @@ typedef union {
     kiln_model_desc model;
     kiln_environment_desc environment;
     kiln_target_desc target;
+    kiln_window_desc window;
     kiln_shader_desc shader;
 } kiln_body;
 

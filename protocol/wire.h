@@ -37,6 +37,8 @@ typedef enum {
     KILN_MSG_TARGET = 16,
     KILN_MSG_SHADER = 17,
     KILN_MSG_SHADER_SET = 18,
+    KILN_MSG_WINDOW = 19,
+    KILN_MSG_TUNE = 20,
     KILN_MSG_FONT = 24,
     KILN_MSG_MEASURE = 25,
 
@@ -46,7 +48,8 @@ typedef enum {
     KILN_MSG_RESULT = 130,
     /* Events answer nothing, and do not count as taken. */
     KILN_MSG_PING = 192,
-    KILN_MSG_CLOSED = 193
+    KILN_MSG_CLOSED = 193,
+    KILN_MSG_EVENT = 194
 } kiln_message_type;
 
 enum {

@@ -3,6 +3,7 @@
 
 #include "child.h"
 #include "codec.h"
+#include "event.h"
 #include "link.h"
 #include "schema.h"
 
@@ -54,6 +55,9 @@ struct kiln_client {
     kiln_buffer bodies;     /* kiln_frame_body * */
     kiln_frame_body *frame; /* the one being built, if any */
     kiln_error frame_error;
+
+    kiln_events events;
+    kiln_event event;      /* the last one given out, whose text the caller may still be reading */
     uint32_t entity_count; /* in that frame */
 };
 
@@ -72,7 +76,7 @@ kiln_status kiln_client_ready(kiln_client *client, kiln_error *err);
  * send it breaks the client. */
 kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
                               kiln_header *header, kiln_error *err);
-/* Checks a body by its layout and sends it. For a shader or a font, waits for the daemon's verdict. */
+/* Checks a body by its layout and sends it. For a shader, a font or a window, waits for the verdict. */
 kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
                               kiln_error *err);
 /* The same, and waits for the answer. `answer` may be NULL. */
@@ -84,6 +88,9 @@ kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_
 
 /* Waits for the reply and takes it from `awaited`. An error reply becomes the status. */
 kiln_status kiln_client_await(kiln_client *client, kiln_awaited *awaited, kiln_reply *out, kiln_error *err);
+/* Takes one message. KILN_ERR_BUSY if none came in time; a timeout of -1 never ends. */
+kiln_status kiln_client_pump(kiln_client *client, long timeout_ms, kiln_error *err);
+void kiln_client_keep_event(kiln_client *client, const kiln_reply *reply);
 /* Takes the replies that have already come. */
 kiln_status kiln_client_drain(kiln_client *client, kiln_error *err);
 /* Whether the deferred error is of a request sent before this one. */

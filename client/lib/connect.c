@@ -36,7 +36,8 @@ static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, b
         return kiln_fail_memory(err);
     client->greeting_timeout_ms = desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS;
     const kiln_hello hello = { desc->name ? desc->name : program_invocation_short_name,
-                               desc->flags & KILN_CONNECT_LATEST ? KILN_MODE_LATEST : KILN_MODE_QUEUE };
+                               desc->flags & KILN_CONNECT_LATEST ? KILN_MODE_LATEST : KILN_MODE_QUEUE,
+                               desc->stage };
     char own[KILN_ENDPOINT_BYTES];
     kiln_status status = endpoint ? KILN_OK : kiln_child_start(&client->child, desc->daemon_args, own, err);
     if (!status)
@@ -104,6 +105,8 @@ void kiln_disconnect(kiln_client *client)
     kiln_buffer_finish(&client->handles.slots);
     kiln_buffer_finish(&client->free_slots);
     kiln_buffer_finish(&client->pending);
+    kiln_events_finish(&client->events);
+    kiln_event_finish(&client->event);
     free(client);
 }
 
@@ -149,4 +152,21 @@ kiln_status kiln_set(kiln_client *client, kiln_target target, const char *key, c
         return kiln_fail(err, KILN_ERR_INVALID, "a setting needs a name and a value, both in UTF-8");
     }
     return kiln_request_call(client, KILN_MSG_SETTINGS, body, NULL, err);
+}
+
+kiln_status kiln_tune(kiln_client *client, const char *owner, const char *label, const char *const *changes,
+                      char **json, kiln_error *err)
+{
+    if (json)
+        *json = NULL;
+    json_t *settings = json_object();
+    for (; changes && changes[0]; changes += 2)
+        if (!changes[1] || json_object_set_new(settings, changes[0], json_string(changes[1])) != 0) {
+            json_decref(settings);
+            return kiln_fail(err, KILN_ERR_INVALID, "a setting needs a name and a value, both in UTF-8");
+        }
+    json_t *body = json_pack("{s:o*, s:o*, s:o}", "client", owner ? kiln_json_text(owner) : NULL, "target",
+                             label ? kiln_json_text(label) : NULL, "settings", settings);
+    return json ? call_for_text(client, KILN_MSG_TUNE, body, json, err)
+                : kiln_request_call(client, KILN_MSG_TUNE, body, NULL, err);
 }

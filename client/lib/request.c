@@ -72,6 +72,8 @@ static void deliver(kiln_client *client, kiln_reply *reply)
         read_error(reply, &client->broken);
         kiln_error_prefix(&client->broken, "the daemon ended the session: ");
         client->broken.code = KILN_ERR_DISCONNECTED;
+    } else if (header.type == KILN_MSG_EVENT) {
+        kiln_client_keep_event(client, reply);
     } else if (header.type < KILN_MSG_PING && header.request) {
         client->taken++;
         refund(client, header.request);
@@ -89,8 +91,7 @@ static void deliver(kiln_client *client, kiln_reply *reply)
     kiln_reply_finish(reply);
 }
 
-/* Takes one message. KILN_ERR_BUSY if none came in time. */
-static kiln_status pump(kiln_client *client, long timeout_ms, kiln_error *err)
+kiln_status kiln_client_pump(kiln_client *client, long timeout_ms, kiln_error *err)
 {
     KILN_TRY(report(&client->broken, err));
     kiln_reply reply;
@@ -108,7 +109,7 @@ kiln_status kiln_client_drain(kiln_client *client, kiln_error *err)
 {
     kiln_status status = KILN_OK;
     while (!status)
-        status = pump(client, 0, err);
+        status = kiln_client_pump(client, 0, err);
     return status == KILN_ERR_BUSY ? KILN_OK : status;
 }
 
@@ -125,7 +126,7 @@ static kiln_status wait_for_message(kiln_client *client, kiln_error *err)
     const double deadline_ms = client->greeted ? INFINITY : kiln_now_ms() + client->greeting_timeout_ms;
     for (;;) {
         const long slice_ms = interrupt_check || !client->greeted ? INTERRUPT_EVERY_MS : -1;
-        const kiln_status status = pump(client, slice_ms, err);
+        const kiln_status status = kiln_client_pump(client, slice_ms, err);
         const double now_ms = kiln_now_ms();
         /* Going by the clock, a long upload is interrupted too, though each of its waits is short. */
         if (interrupt_check && now_ms >= client->checked_ms + INTERRUPT_EVERY_MS && !client->broken.code) {
@@ -250,8 +251,7 @@ kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_
 {
     KILN_TRY(send_json(client, type, body, NULL, err));
     client->call.id = client->last_request;
-    const kiln_status status = await_answer(client, answer, err);
-    return status == KILN_ERR_BUSY && type == KILN_MSG_SHADER ? abandon(client, err) : status;
+    return await_answer(client, answer, err);
 }
 
 static kiln_status send_body(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
@@ -279,7 +279,10 @@ kiln_status kiln_request_ask(kiln_client *client, kiln_message_type type, uint64
 kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
                               kiln_error *err)
 {
-    return type == KILN_MSG_SHADER || type == KILN_MSG_FONT
-               ? kiln_request_ask(client, type, handle, body, NULL, err)
-               : send_body(client, type, handle, body, err);
+    const bool window =
+        type == KILN_MSG_TARGET && ((const kiln_target_desc *)body)->flags & KILN_TARGET_WINDOW;
+    if (type != KILN_MSG_SHADER && type != KILN_MSG_FONT && !window)
+        return send_body(client, type, handle, body, err);
+    const kiln_status status = kiln_request_ask(client, type, handle, body, NULL, err);
+    return status == KILN_ERR_BUSY ? abandon(client, err) : status;
 }

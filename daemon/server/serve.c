@@ -208,6 +208,10 @@ kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_
         if (json_object_get(json, field->name))
             status = kiln_json_decode_field(field, json_object_get(json, field->name), NULL, &hello, err);
     snprintf(session->name, sizeof session->name, "%s", hello.name ? hello.name : "");
+    snprintf(session->stage, sizeof session->stage, "%s", hello.stage ? hello.stage : "");
+    if (hello.stage && strlen(hello.stage) >= sizeof session->stage)
+        status = kiln_fail(err, KILN_ERR_LIMIT, "stage has %zu bytes; the limit is %zu", strlen(hello.stage),
+                           sizeof session->stage - 1);
     session->mode = hello.mode;
     json_decref(json);
     return status ? status : kiln_request_set_answer(request, kiln_server_greeting(server, session), err);

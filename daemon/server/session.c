@@ -1,7 +1,9 @@
 #include "session.h"
+#include "clock.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 kiln_request *kiln_request_acquire(kiln_jobs *spare)
 {
@@ -109,8 +111,37 @@ void kiln_session_answer(kiln_session *session, kiln_request *request)
     kiln_jobs_push(&session->outbox, job);
 }
 
+void kiln_session_post(kiln_session *session, const kiln_event *event)
+{
+    kiln_event stamped = *event;
+    stamped.time_ms = kiln_now_ms();
+    if (!session->closed)
+        kiln_events_push(&session->events, &stamped);
+}
+
+static kiln_delivery flush_events(kiln_session *session, kiln_router *router)
+{
+    kiln_delivery delivery = KILN_SENT;
+    for (const kiln_event *first; delivery == KILN_SENT && (first = kiln_events_first(&session->events));) {
+        json_t *json = kiln_json_encode(kiln_event_layout, first, NULL);
+        char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(14));
+        json_decref(json);
+        delivery = text ? kiln_router_send(router, &session->peer, KILN_MSG_EVENT, 0,
+                                           (kiln_blob){ text, strlen(text) }, NULL)
+                        : KILN_PEER_FULL;
+        free(text);
+        if (delivery == KILN_SENT) {
+            kiln_event sent = kiln_events_pop(&session->events);
+            kiln_event_finish(&sent);
+        }
+    }
+    return delivery;
+}
+
 void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *spare)
 {
+    if (flush_events(session, router) == KILN_PEER_GONE)
+        kiln_session_close(session, spare);
     while (session->outbox.first) {
         kiln_request *request = (kiln_request *)session->outbox.first;
         const kiln_header *asked = &request->message.header;
@@ -138,6 +169,7 @@ void kiln_session_close(kiln_session *session, kiln_jobs *spare)
     for (kiln_job *job; (job = kiln_jobs_pop(&session->inbox));)
         kiln_request_release(spare, (kiln_request *)job);
     kiln_store_finish(&session->store);
+    kiln_events_finish(&session->events);
     session->closed = true;
 }
 

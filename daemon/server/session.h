@@ -5,6 +5,7 @@
  * bounded by the credit. */
 #pragma once
 
+#include "event.h"
 #include "router.h"
 #include "shader.h"
 
@@ -26,11 +27,12 @@ typedef struct {
 struct kiln_session {
     uint64_t id;
     kiln_peer peer;
-    char name[64];
+    char name[64], stage[64]; /* the stage is empty for none */
     kiln_mode mode;
     kiln_store store;
 
     kiln_jobs inbox, outbox; /* the second holds answers that the connection had no room for */
+    kiln_events events;      /* likewise */
     uint32_t waiting;        /* in the inbox */
     uint32_t away;           /* at the back end; the session is not freed until they return */
     bool compiling;          /* it is not served until its shader returns */
@@ -55,7 +57,10 @@ kiln_status kiln_request_set_answer(kiln_request *request, json_t *answer, kiln_
 kiln_status kiln_session_admit(kiln_session *session, kiln_request *request, kiln_error *err);
 /* Writes the request's reply from its outcome, and queues it. */
 void kiln_session_answer(kiln_session *session, kiln_request *request);
-/* Sends queued replies while there is room. Closes the session if the client has gone. */
+/* Queues a copy of an event, and stamps it with the time. It leaves in this round of the main loop, unless
+ * the connection is full. */
+void kiln_session_post(kiln_session *session, const kiln_event *event);
+/* Sends queued events and replies while there is room. Closes the session if the client has gone. */
 void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *spare);
 /* Releases its resources and its requests. It is freed once none is away. */
 void kiln_session_close(kiln_session *session, kiln_jobs *spare);

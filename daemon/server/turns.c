@@ -179,7 +179,7 @@ bool kiln_turns_flush(kiln_server *server)
     KILN_EACH(kiln_session *, each, &server->sessions) {
         kiln_session *session = *each;
         kiln_session_flush(session, &server->router, &server->spare);
-        blocked |= session->outbox.first != NULL;
+        blocked |= session->outbox.first || kiln_events_first(&session->events);
         if (session->closed && !session->away)
             free(session);
         else

@@ -1,5 +1,6 @@
 /* Prints docs/reference.md from the protocol's table. */
 #include "describe.h"
+#include "event.h"
 #include "schema.h"
 
 static void print_fields(const kiln_layout *layout, bool binary)
@@ -47,6 +48,10 @@ int main(void)
     }
     puts("\n## Objects within messages");
     print_members();
+    printf(
+        "\n## Events\n\nThe body of an `event` (%d). [windows.md](windows.md) says which type sets what.\n",
+        KILN_MSG_EVENT);
+    print_fields(kiln_event_layout, false);
     puts("\n## Records");
     for (const kiln_record_row *row = kiln_records; row->item; row++) {
         printf("\n### %s (%u)\n\n%s An item has %zu bytes.\n", row->item->name, row->type, row->help,

@@ -38,10 +38,13 @@ typedef struct {
     uint32_t flags;       /* KILN_CONNECT_* */
     const char *endpoint; /* NULL means $KILN_ENDPOINT, else the default one, else a private daemon */
     const char *name;     /* shown by `kiln status` */
-    const char *const *daemon_args; /* more arguments for a private kilnd, ending in NULL */
+    const char *const *daemon_args; /* more arguments for a kilnd that is started, ending in NULL */
     uint32_t timeout_ms;            /* for the daemon's greeting; 0 means 10,000 */
     uint32_t reserved;              /* 0 */
     const char *record; /* a file to record to, which is replaced; NULL means $KILN_RECORD, and "" none */
+    /* The name of a scene that clients share; NULL for none. If no daemon is running or named, one is started
+     * that they can all reach, and that ends a few seconds after the last has gone. */
+    const char *stage;
 } kiln_connect_desc;
 
 /* desc may be NULL. kilnd is $KILND, else in ../bin from this library, else on the PATH. */
@@ -77,6 +80,12 @@ KILN_API kiln_status kiln_set(kiln_client *client, kiln_target target, const cha
 /* A JSON object of every setting that applies to the target. Release *json with free. */
 KILN_API kiln_status kiln_settings_json(kiln_client *client, kiln_target target, char **json,
                                         kiln_error *err);
+
+/* The same for a target of any client, found by its label, by its owner's name or session id, or by both;
+ * with neither, for the daemon. `changes` may be NULL, or is a key, a value, a key, a value... and then NULL:
+ * all apply, or none. `json` may be NULL, or gets every setting afterwards. */
+KILN_API kiln_status kiln_tune(kiln_client *client, const char *owner, const char *label,
+                               const char *const *changes, char **json, kiln_error *err);
 
 /* ---- Resources. A frame sees them as they were when it was submitted. ---- */
 
@@ -127,6 +136,7 @@ KILN_API kiln_status kiln_environment_create(kiln_client *client, const kiln_env
 KILN_API kiln_status kiln_environment_destroy(kiln_client *client, kiln_environment environment,
                                               kiln_error *err);
 
+/* For a window this waits, and returns KILN_ERR_UNSUPPORTED if the daemon has no display. */
 KILN_API kiln_status kiln_target_create(kiln_client *client, const kiln_target_desc *desc, kiln_target *out,
                                         kiln_error *err);
 /* Resizes the target, which keeps its flags, its settings and its adaptation. */
@@ -208,6 +218,22 @@ KILN_API kiln_status kiln_text_measure(kiln_client *client, const kiln_text *tex
 KILN_API kiln_status kiln_font_create(kiln_client *client, const kiln_font_desc *desc, kiln_font *out,
                                       kiln_error *err);
 KILN_API kiln_status kiln_font_destroy(kiln_client *client, kiln_font font, kiln_error *err);
+
+/* ---- Windows and events: see docs/windows.md. A window is a target with KILN_TARGET_WINDOW. ---- */
+
+KILN_API kiln_status kiln_window_set(kiln_client *client, kiln_target window, const kiln_window_desc *desc,
+                                     kiln_error *err);
+
+/* Takes the oldest event, without waiting. Set out->size first; the type is KILN_EVENT_NONE if there is none:
+ *
+ *     kiln_event event = { .size = sizeof event };
+ *     while (!kiln_event_poll(client, &event, &err) && event.type) ... */
+KILN_API kiln_status kiln_event_poll(kiln_client *client, kiln_event *out, kiln_error *err);
+/* The same, but waits this long for one. */
+KILN_API kiln_status kiln_event_wait(kiln_client *client, uint32_t timeout_ms, kiln_event *out,
+                                     kiln_error *err);
+/* Such as "w", "left_shift" or "mouse_left"; "none" for a number that is no kiln_key. */
+KILN_API const char *kiln_key_name(uint32_t key);
 
 /* ---- Helpers ---- */
 

@@ -8,6 +8,7 @@
 #ifndef KILN_TYPES_H
 #define KILN_TYPES_H
 
+#include <kiln/keys.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -375,7 +376,12 @@ typedef struct {
     const char *label;
 } kiln_environment_desc;
 
-enum { KILN_TARGET_SAMPLED = 1 /* it keeps its last finished picture, which a kiln_map can show */ };
+enum {
+    KILN_TARGET_SAMPLED = 1, /* it keeps its last finished picture, which a kiln_map can show */
+    /* Its views are shown in a window, and its size follows that window's: see docs/windows.md. The width and
+     * height that are asked for are multiplied by the display's scale. */
+    KILN_TARGET_WINDOW = 2
+};
 
 typedef struct {
     uint32_t size;
@@ -383,6 +389,18 @@ typedef struct {
     uint32_t flags;         /* KILN_TARGET_* */
     const char *label;
 } kiln_target_desc;
+
+enum {
+    KILN_WINDOW_FULLSCREEN = 1,
+    KILN_WINDOW_CAPTURE_CURSOR =
+        2 /* it is hidden and held, and motion has no bounds, as for looking around */
+};
+
+typedef struct {
+    uint32_t size;
+    uint32_t flags;    /* KILN_WINDOW_* */
+    const char *title; /* NULL keeps it; at first it is the target's label, or else the client's name */
+} kiln_window_desc;
 
 /* ---- What a frame holds ---- */
 
@@ -617,5 +635,48 @@ typedef struct {
     uint32_t unshadowed; /* lights that cast none because their view had used up its 96 shadow maps */
 
 } kiln_timings;
+
+/* ---- Events: what the daemon tells a client unasked ---- */
+
+/* Each names the fields that it sets, besides `target` and `time_ms`. Pass over a type that you do not know.
+ */
+typedef enum {
+    KILN_EVENT_NONE = 0,
+    KILN_EVENT_LOST = 1,   /* count: so many were never taken, and are gone. Treat every key as released. */
+    KILN_EVENT_RESIZE = 2, /* width, height, scale: a window's first event, and then at each change */
+    KILN_EVENT_CLOSE = 3,  /* the user asks; the window stays until its target is destroyed */
+    KILN_EVENT_FOCUS = 4,
+    KILN_EVENT_BLUR = 5,       /* whatever was held is released, with an event for each */
+    KILN_EVENT_PRESS = 6,      /* key, mods, position, pad: of a key, or a button of the mouse or a gamepad */
+    KILN_EVENT_REPEAT = 7,     /* the same, while a key is held */
+    KILN_EVENT_RELEASE = 8,    /* the same */
+    KILN_EVENT_TEXT = 9,       /* text: a character that was typed */
+    KILN_EVENT_MOTION = 10,    /* position, delta */
+    KILN_EVENT_WHEEL = 11,     /* position, delta: in notches, positive to the left and away from the user */
+    KILN_EVENT_DROP = 12,      /* text, position: the path of a file; one event for each */
+    KILN_EVENT_AXIS = 13,      /* pad, axis, value */
+    KILN_EVENT_PAD_ADDED = 14, /* pad, text: its name */
+    KILN_EVENT_PAD_REMOVED = 15 /* pad */
+} kiln_event_type;
+
+typedef struct {
+    uint32_t size;
+    uint32_t type;      /* kiln_event_type */
+    kiln_target target; /* the window, if it concerns one */
+    double time_ms;     /* when the daemon learnt of it, on its CLOCK_MONOTONIC */
+    const char *text;   /* UTF-8, or NULL; valid until the next event is asked for */
+
+    uint32_t key;      /* kiln_key */
+    uint32_t mods;     /* KILN_MOD_* */
+    float position[2]; /* of the cursor, in the target's pixels from its top left corner */
+    float delta[2];
+    uint32_t width, height; /* pixels */
+    float scale;            /* of the display: 2 where text should be drawn twice as large */
+    uint32_t pad;           /* counted from 0 */
+    uint32_t axis;          /* kiln_axis */
+    float value;
+    uint32_t count;
+    uint32_t reserved; /* 0 */
+} kiln_event;
 
 #endif
