@@ -1,5 +1,6 @@
 /* asset.c: a kiln_asset is a form and a summary of it. */
 #include "model/formats.h"
+#include "model/material.h"
 #include "model/mesh.h"
 #include "model/reach.h"
 #include "model/vectors.h"
@@ -9,6 +10,7 @@
 
 struct kiln_asset {
     kiln_form form;
+    kiln_figure figure;
     kiln_asset_info info;
 };
 
@@ -18,31 +20,40 @@ static void count_contents(kiln_asset *asset)
     kiln_asset_info *info = &asset->info;
     info->parts = KILN_COUNT(kiln_part, &form->parts);
     info->materials = KILN_COUNT(kiln_form_material, &form->materials);
-    info->lights = KILN_COUNT(kiln_light, &form->lights);
-    info->cameras = KILN_COUNT(kiln_asset_camera, &form->cameras);
+    info->lights = KILN_COUNT(kiln_form_light, &form->lights);
+    info->cameras = KILN_COUNT(kiln_form_camera, &form->cameras);
     info->warnings = KILN_COUNT(char *, &form->warnings);
+    info->nodes = KILN_COUNT(kiln_node, &form->nodes);
+    info->morphs = KILN_COUNT(kiln_morph, &form->morphs);
+    info->clips = KILN_COUNT(kiln_clip, &form->clips);
     info->images = 0;
     KILN_EACH(const kiln_form_image, image, &form->images)
         info->images += !image->lost;
-}
-
-static kiln_status measure_geometry(kiln_asset *asset)
-{
-    kiln_form *form = &asset->form;
-    kiln_asset_info *info = &asset->info;
+    info->vertices = info->triangles = 0;
     KILN_EACH(const kiln_part, part, &form->parts) {
-        const kiln_mesh_desc *mesh = &KILN_AT(kiln_form_mesh, &form->meshes, part->mesh.id - 1)->desc;
+        const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
+        if (!kiln_part_is_finest(part))
+            continue;
         info->vertices += mesh->vertex_count;
         info->triangles += mesh->primitive == KILN_PRIMITIVE_TRIANGLES ? kiln_mesh_corners(mesh) / 3 : 0;
     }
+}
+
+/* Follows the form's worlds and weights. */
+static kiln_status measure(kiln_asset *asset, kiln_error *err)
+{
+    kiln_asset_info *info = &asset->info;
+    kiln_form_follow_nodes(&asset->form);
+    if (!kiln_figure_update(&asset->figure, &asset->form))
+        return kiln_fail(err, KILN_ERR_MEMORY, "%s: out of memory for the posed vertices", asset->form.path);
     for (int axis = 0; axis < 3; axis++) {
         const vec3s direction = { { axis == 0, axis == 1, axis == 2 } };
-        info->max[axis] = kiln_form_reach(form, direction);
-        info->min[axis] = 0 - kiln_form_reach(form, glms_vec3_negate(direction));
+        info->max[axis] = kiln_figure_reach(&asset->figure, direction);
+        info->min[axis] = 0 - kiln_figure_reach(&asset->figure, glms_vec3_negate(direction));
         if (!isfinite(info->max[axis] - info->min[axis]))
-            kiln_form_fail(form, KILN_ERR_FILE, "%s: the model's size is not finite", form->path);
+            return kiln_fail(err, KILN_ERR_FILE, "%s: the model's size is not finite", asset->form.path);
     }
-    return form->error.code;
+    return KILN_OK;
 }
 
 kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_error *err)
@@ -57,7 +68,7 @@ kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_
     if (!asset)
         return kiln_fail_memory(err);
     kiln_form_init(&asset->form, known.path);
-    if (kiln_form_read(&asset->form, &known) != KILN_OK || measure_geometry(asset) != KILN_OK) {
+    if (kiln_form_read(&asset->form, &known) != KILN_OK || measure(asset, &asset->form.error) != KILN_OK) {
         const kiln_error error = asset->form.error;
         kiln_asset_destroy(asset);
         return kiln_fail(err, error.code, "%s", error.message);
@@ -79,8 +90,10 @@ kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model
 
 void kiln_asset_destroy(kiln_asset *asset)
 {
-    if (asset)
-        kiln_form_finish(&asset->form);
+    if (!asset)
+        return;
+    kiln_figure_finish(&asset->figure);
+    kiln_form_finish(&asset->form);
     free(asset);
 }
 
@@ -91,17 +104,68 @@ const kiln_asset_info *kiln_asset_get_info(const kiln_asset *asset)
 
 const kiln_light *kiln_asset_get_light(const kiln_asset *asset, uint32_t index)
 {
-    return index < asset->info.lights ? KILN_AT(kiln_light, &asset->form.lights, index) : NULL;
+    return index < asset->info.lights ? &KILN_AT(kiln_form_light, &asset->form.lights, index)->light : NULL;
 }
 
 const kiln_asset_camera *kiln_asset_get_camera(const kiln_asset *asset, uint32_t index)
 {
-    return index < asset->info.cameras ? KILN_AT(kiln_asset_camera, &asset->form.cameras, index) : NULL;
+    return index < asset->info.cameras ? &KILN_AT(kiln_form_camera, &asset->form.cameras, index)->camera
+                                       : NULL;
 }
 
 const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index)
 {
     return index < asset->info.warnings ? *KILN_AT(char *, &asset->form.warnings, index) : NULL;
+}
+
+static uint32_t most_influences(const kiln_mesh_desc *mesh)
+{
+    const float *weights = mesh->weights1 ? mesh->weights1 : mesh->weights0;
+    uint32_t most = 0;
+    for (size_t i = 0; weights && i < (size_t)4 * mesh->vertex_count; i++)
+        most = weights[i] > 0 ? KILN_MAX(most, i % 4 + 1) : most;
+    return most + (mesh->weights1 ? 4 : 0);
+}
+
+bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_part *out)
+{
+    if (index >= asset->info.parts)
+        return false;
+    const kiln_part *part = KILN_AT(kiln_part, &asset->form.parts, index);
+    const kiln_mesh_desc *mesh = &kiln_form_mesh_at(&asset->form, part->mesh.id)->desc;
+    *out = (kiln_asset_part){ .name = mesh->label,
+                              .material = kiln_form_material_at(&asset->form, part->material.id)->desc.label,
+                              .primitive = mesh->primitive,
+                              .vertices = mesh->vertex_count,
+                              .primitives = kiln_mesh_corners(mesh) / kiln_primitive_corners(mesh->primitive),
+                              .influences = part->first_bone ? most_influences(mesh) : 0,
+                              .morphs = part->first_morph ? mesh->morph_count : 0,
+                              .node = part->node,
+                              .min_px = part->min_px,
+                              .max_px = part->max_px };
+    return true;
+}
+
+bool kiln_asset_get_node(const kiln_asset *asset, uint32_t node, kiln_asset_node *out)
+{
+    if (node - 1 >= asset->info.nodes)
+        return false;
+    const kiln_node *found = KILN_AT(kiln_node, &asset->form.nodes, node - 1);
+    *out = (kiln_asset_node){ .name = found->name,
+                              .parent = found->parent,
+                              .roles = *KILN_AT(uint32_t, &asset->form.roles, node - 1) };
+    memcpy(out->world, KILN_AT(mat4s, &asset->form.worlds, node - 1), sizeof out->world);
+    return true;
+}
+
+const kiln_morph *kiln_asset_get_morph(const kiln_asset *asset, uint32_t morph)
+{
+    return morph - 1 < asset->info.morphs ? KILN_AT(kiln_morph, &asset->form.morphs, morph - 1) : NULL;
+}
+
+const kiln_clip *kiln_asset_get_clip(const kiln_asset *asset, uint32_t clip)
+{
+    return clip - 1 < asset->info.clips ? KILN_AT(kiln_clip, &asset->form.clips, clip - 1) : NULL;
 }
 
 const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t index)
@@ -114,5 +178,5 @@ const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t index)
 
 float kiln_asset_reach(const kiln_asset *asset, const float direction[3])
 {
-    return kiln_form_reach(&asset->form, kiln_vec3_load(direction, 0));
+    return kiln_figure_reach(&asset->figure, kiln_vec3_load(direction, 0));
 }

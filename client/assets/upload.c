@@ -62,19 +62,32 @@ static kiln_status create_meshes_and_textures(const upload *u)
     return status;
 }
 
+static kiln_status create_material(const upload *u, kiln_material_desc desc, kiln_material *out)
+{
+    /* Without the map that says where, the whole surface would glow. */
+    if (desc.emissive_map.texture.id && !u->textures[desc.emissive_map.texture.id].id)
+        memset(desc.emissive, 0, sizeof desc.emissive);
+    for (size_t m = 0; m < KILN_MATERIAL_MAPS; m++) {
+        kiln_map *map = kiln_material_map(&desc, m);
+        map->texture = u->textures[map->texture.id];
+    }
+    kiln_buffer pages = { 0 };
+    if (desc.page_count && !kiln_buffer_append(&pages, desc.pages, desc.page_count * sizeof *desc.pages))
+        return kiln_fail_memory(u->err);
+    KILN_EACH(kiln_page, page, &pages) {
+        page->base_color = u->textures[page->base_color.id];
+        page->emissive = u->textures[page->emissive.id];
+    }
+    desc.pages = pages.data;
+    const kiln_status status = kiln_material_create(u->client, &desc, out, u->err);
+    kiln_buffer_finish(&pages);
+    return status;
+}
+
 static kiln_status create_materials(const upload *u)
 {
-    for (size_t i = 1; i <= u->material_count; i++) {
-        kiln_material_desc desc = kiln_form_material_at(u->form, i)->desc;
-        /* Without the map that says where, the whole surface would glow. */
-        if (desc.emissive_map.texture.id && !u->textures[desc.emissive_map.texture.id].id)
-            memset(desc.emissive, 0, sizeof desc.emissive);
-        for (size_t m = 0; m < KILN_MATERIAL_MAPS; m++) {
-            kiln_map *map = kiln_material_map(&desc, m);
-            map->texture = u->textures[map->texture.id];
-        }
-        KILN_TRY(kiln_material_create(u->client, &desc, &u->materials[i], u->err));
-    }
+    for (size_t i = 1; i <= u->material_count; i++)
+        KILN_TRY(create_material(u, kiln_form_material_at(u->form, i)->desc, &u->materials[i]));
     return KILN_OK;
 }
 
@@ -88,14 +101,8 @@ static kiln_status create_model(const upload *u, kiln_model *out)
         part->mesh = u->meshes[part->mesh.id];
         part->material = u->materials[part->material.id];
     }
-    const kiln_model_desc desc = { .size = sizeof desc,
-                                   .part_count = KILN_COUNT(kiln_part, &parts),
-                                   .part_stride = sizeof(kiln_part),
-                                   .node_count = KILN_COUNT(kiln_node, &form->nodes),
-                                   .node_stride = sizeof(kiln_node),
-                                   .parts = parts.data,
-                                   .nodes = form->nodes.data,
-                                   .label = form->path };
+    kiln_model_desc desc = kiln_form_describe(form);
+    desc.parts = parts.data;
     const kiln_status status = kiln_model_create(u->client, &desc, out, u->err);
     kiln_buffer_finish(&parts);
     return status;

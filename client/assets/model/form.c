@@ -19,9 +19,11 @@ void kiln_form_finish(kiln_form *form)
         free(*block);
     KILN_EACH(char *, warning, &form->warnings)
         free(*warning);
-    kiln_buffer *lists[] = { &form->meshes,  &form->materials, &form->textures, &form->images,
-                             &form->nodes,   &form->worlds,    &form->parts,    &form->lights,
-                             &form->cameras, &form->warnings,  &form->blocks };
+    kiln_buffer *lists[] = { &form->meshes,   &form->materials, &form->textures, &form->images,
+                             &form->nodes,    &form->worlds,    &form->parts,    &form->lights,
+                             &form->cameras,  &form->warnings,  &form->blocks,   &form->roles,
+                             &form->bones,    &form->morphs,    &form->weights,  &form->clips,
+                             &form->channels, &form->keys };
     for (size_t i = 0; i < KILN_LENGTH(lists); i++)
         kiln_buffer_finish(lists[i]);
 }

@@ -23,13 +23,19 @@ enum {
     KILN_FORM_MAX_WARNINGS = 1000
 };
 
-/* Stands in for a zero that kiln/types.h would read as "the default". */
-#define KILN_FORM_NEARLY_ZERO 1e-9F
-
 typedef struct {
     const uint8_t *data;
     size_t size;
 } kiln_bytes;
+
+/* A point is scaled, then rotated, then translated. */
+typedef struct {
+    vec3s translation;
+    versors rotation; /* x, y, z, w, of any length */
+    vec3s scale;
+} kiln_trs;
+
+#define KILN_TRS_IDENTITY ((kiln_trs){ .rotation = { { 0, 0, 0, 1 } }, .scale = { { 1, 1, 1 } } })
 
 /* Still encoded: in the file at `path`, or else in `bytes`. */
 typedef struct {
@@ -64,6 +70,17 @@ typedef struct {
     vec3s min, max;
 } kiln_form_mesh;
 
+/* These two follow their nodes: kiln_form_follow_nodes puts them in the model's space. */
+typedef struct {
+    kiln_light light;
+    uint32_t node;
+} kiln_form_light;
+
+typedef struct {
+    kiln_asset_camera camera;
+    uint32_t node;
+} kiln_form_camera;
+
 /* A run of the form's parts, counted from 0. */
 typedef struct {
     uint32_t first, end;
@@ -77,10 +94,17 @@ typedef struct {
     kiln_buffer textures;  /* kiln_form_texture */
     kiln_buffer images;    /* kiln_form_image */
     kiln_buffer nodes;     /* kiln_node */
-    kiln_buffer worlds;    /* mat4s: from each node's space to the model's */
+    kiln_buffer worlds;    /* mat4s: from each node's space to the model's, at rest until a pose is set */
+    kiln_buffer roles;     /* uint32_t: each node's KILN_ASSET_NODE_* */
+    kiln_buffer bones;     /* kiln_bone */
+    kiln_buffer morphs;    /* kiln_morph */
+    kiln_buffer weights;   /* float: each morph's, like the worlds */
+    kiln_buffer clips;     /* kiln_clip */
+    kiln_buffer channels;  /* kiln_channel */
+    kiln_buffer keys;      /* float */
     kiln_buffer parts;     /* kiln_part */
-    kiln_buffer lights;    /* kiln_light */
-    kiln_buffer cameras;   /* kiln_asset_camera */
+    kiln_buffer lights;    /* kiln_form_light */
+    kiln_buffer cameras;   /* kiln_form_camera */
     kiln_buffer warnings;  /* const char * */
     kiln_buffer blocks;    /* void *: what kiln_form_alloc and kiln_form_open gave */
     uint64_t allocated_bytes;
@@ -114,17 +138,41 @@ void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes);
 uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
                         const char *plural);
 
-/* ---- The scene ---- */
+/* ---- The scene; motion.h has what moves it ---- */
+
+static inline const kiln_form_mesh *kiln_form_mesh_at(const kiln_form *form, uint32_t mesh)
+{
+    return KILN_AT(kiln_form_mesh, &form->meshes, mesh - 1);
+}
 
 uint32_t kiln_form_add_node(kiln_form *form, uint32_t parent, mat4s transform, const char *name);
+/* For a node whose translation, rotation or scale a clip may move. */
+uint32_t kiln_form_add_trs_node(kiln_form *form, uint32_t parent, kiln_trs rest, const char *name);
+/* Says that a node is a KILN_ASSET_NODE_TAG, say. Joints are marked as they are added. */
+void kiln_form_mark_node(kiln_form *form, uint32_t node, uint32_t roles);
+mat4s kiln_trs_matrix(kiln_trs trs);
 mat4s kiln_form_world(const kiln_form *form, uint32_t node);
 /* Does nothing for mesh 0. */
 void kiln_form_add_part(kiln_form *form, uint32_t mesh, uint32_t material, uint32_t node);
+/* The same, for a part with a first_bone or a first_morph. Each is ignored if the mesh has no use for it. */
+void kiln_form_add_moving_part(kiln_form *form, kiln_part part);
+/* Makes runs of parts into a file's own levels of detail, the finest first. */
+void kiln_form_set_levels(kiln_form *form, const kiln_form_parts *levels, uint32_t count);
+
+static inline bool kiln_part_is_finest(const kiln_part *part)
+{
+    return part->max_px == 0;
+}
+
 /* Shows the same meshes and materials again, on another node. */
 void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, uint32_t node);
 /* These sit at the node's origin and face along its -Z. */
 void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node);
 void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t node);
+void kiln_form_follow_nodes(kiln_form *form);
+
+/* The form as a model, whose parts hold the form's numbers in place of handles. */
+kiln_model_desc kiln_form_describe(const kiln_form *form);
 
 /* ---- Images ---- */
 

@@ -8,8 +8,9 @@
 static const struct format {
     const char *extension;
     kiln_reader *read;
-    bool has_choices; /* of scene and variant */
-    bool is_lenient;  /* any bytes parse, so having no geometry is the only sign of a broken file */
+    bool has_choices;      /* of scene and variant */
+    bool is_lenient;       /* any bytes parse, so having no geometry is the only sign of a broken file */
+    bool reads_animations; /* the desc's separate files, which are otherwise matched to its nodes by name */
 } formats[] = {
     { ".gltf", kiln_gltf_read, .has_choices = true },   { ".glb", kiln_gltf_read, .has_choices = true },
     { ".obj", kiln_obj_read, .is_lenient = true },      { ".ply", kiln_ply_read, .has_choices = false },

@@ -111,8 +111,7 @@ static void settle_factors(kiln_material_desc *desc)
         for (size_t c = 0; c < ranges[i].count; c++)
             factor[c] = fminf(fmaxf(factor[c], ranges[i].least), ranges[i].most);
     }
-    if (kiln_all_zero(desc->base_color, 4))
-        desc->base_color[0] = KILN_FORM_NEARLY_ZERO;
+    desc->flags |= KILN_MATERIAL_LITERAL;
     if (desc->clearcoat_normal_scale == 0)
         desc->clearcoat_normal_map.texture.id = 0;
 }
@@ -135,13 +134,19 @@ static uint32_t claim_uv_set(kiln_form *form, kiln_form_material *material, uint
 
 static void settle_transform(float transform[6])
 {
-    if (kiln_all_zero(transform, 6))
-        transform[4] = KILN_FORM_NEARLY_ZERO;
+    if (kiln_all_zero(transform, 6)) /* which would mean identity */
+        transform[4] = 1e-9F;
     bool is_identity = true;
     for (int i = 0; i < 6; i++)
         is_identity = is_identity && transform[i] == identity_transform[i];
     if (is_identity || kiln_count_finite(transform, 6) < 6)
         memset(transform, 0, sizeof identity_transform);
+}
+
+static void use_texture(kiln_form *form, kiln_texture texture)
+{
+    if (texture.id)
+        KILN_AT(kiln_form_texture, &form->textures, texture.id - 1)->used = true;
 }
 
 static void settle_map(kiln_form *form, kiln_form_material *material, size_t index)
@@ -152,9 +157,22 @@ static void settle_map(kiln_form *form, kiln_form_material *material, size_t ind
         *map = (kiln_map){ 0 };
         return;
     }
-    KILN_AT(kiln_form_texture, &form->textures, map->texture.id - 1)->used = true;
+    use_texture(form, map->texture);
     map->uv_set = claim_uv_set(form, material, map->uv_set);
     settle_transform(map->transform);
+}
+
+static void settle_pages(kiln_form *form, kiln_material_desc *desc)
+{
+    desc->page_stride = sizeof(kiln_page);
+    for (uint32_t i = 0; i < desc->page_count && kiln_form_ok(form); i++) {
+        const kiln_page *page = &desc->pages[i];
+        if (!(page->duration_s >= 0 && isfinite(page->duration_s)))
+            kiln_form_fail(form, KILN_ERR_FILE, "picture %u of material \"%s\" lasts %g s", i, desc->label,
+                           page->duration_s);
+        use_texture(form, page->base_color);
+        use_texture(form, page->emissive);
+    }
 }
 
 uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc)
@@ -162,6 +180,7 @@ uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc)
     desc.label = kiln_form_copy_text(form, desc.label);
     settle_alpha(&desc);
     settle_factors(&desc);
+    settle_pages(form, &desc);
     kiln_form_material material = { .desc = desc };
     for (size_t i = 0; i < KILN_MATERIAL_MAPS; i++)
         settle_map(form, &material, i);

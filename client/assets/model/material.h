@@ -11,7 +11,8 @@ kiln_material_desc kiln_material_initial(void);
 /* Each of a material's maps in turn, the more visible first. */
 kiln_map *kiln_material_map(kiln_material_desc *desc, size_t index);
 
-/* Factors are clamped to their ranges. A map's uv_set is the file's number for it, however high. */
+/* Factors are clamped to their ranges. A map's uv_set is the file's number for it, however high. With
+ * `pages`, the maps that they are shown in must have a texture too, such as the first page's. */
 uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc);
 
 static inline const kiln_form_material *kiln_form_material_at(const kiln_form *form, uint32_t material)

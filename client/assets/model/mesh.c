@@ -7,39 +7,92 @@
 #include <meshoptimizer.h>
 #include <stdlib.h>
 
-static const float **array_of(kiln_mesh_desc *mesh, kiln_mesh_array array)
+#define ARRAY(field, width, ...)                                                                             \
+    {                                                                                                        \
+#field, offsetof(kiln_mesh_desc, field), width, __VA_ARGS__                                          \
+    }
+
+/* Every array has numbers of 4 bytes. Bones are small enough to pass for finite floats. */
+static const struct {
+    const char *name;
+    size_t offset, width;
+    bool is_morphs;
+} arrays[] = {
+    ARRAY(positions, 3, false),
+    ARRAY(normals, 3, false),
+    ARRAY(tangents, 4, false),
+    ARRAY(uv0, 2, false),
+    ARRAY(uv1, 2, false),
+    ARRAY(colors, 4, false),
+    ARRAY(bones0, 4, false),
+    ARRAY(weights0, 4, false),
+    ARRAY(bones1, 4, false),
+    ARRAY(weights1, 4, false),
+    ARRAY(morph_positions, 3, true),
+    ARRAY(morph_normals, 3, true),
+    ARRAY(morph_tangents, 3, true),
+};
+
+static const void *array_of(const kiln_mesh_desc *mesh, size_t array)
 {
-    const float **arrays[KILN_ATTRIBUTES] = { &mesh->positions, &mesh->normals, &mesh->tangents,
-                                              &mesh->uv0,       &mesh->uv1,     &mesh->colors };
-    return arrays[array];
+    const void *values = NULL;
+    memcpy(&values, (const char *)mesh + arrays[array].offset, sizeof values);
+    return values;
+}
+
+/* How many values the array has for each vertex. */
+static size_t layers_of(const kiln_mesh_desc *mesh, size_t array)
+{
+    return !array_of(mesh, array) ? 0 : arrays[array].is_morphs ? mesh->morph_count : 1;
 }
 
 void kiln_mesh_gather(kiln_form *form, kiln_mesh_desc *mesh, const uint32_t *sources, uint32_t count)
 {
-    for (size_t a = 0; a < KILN_ATTRIBUTES; a++) {
-        const float *old = *array_of(mesh, a);
-        const size_t width = kiln_array_width(a);
-        float *values = old ? kiln_form_alloc(form, count, width * sizeof *values) : NULL;
-        for (size_t i = 0; values && i < count; i++)
-            memcpy(values + i * width, old + sources[i] * width, width * sizeof *values);
-        *array_of(mesh, a) = values;
+    for (size_t a = 0; a < KILN_LENGTH(arrays); a++) {
+        const char *old = array_of(mesh, a);
+        const size_t bytes = arrays[a].width * sizeof(float), layers = layers_of(mesh, a);
+        char *values = layers ? kiln_form_alloc(form, layers * count, bytes) : NULL;
+        for (size_t layer = 0; values && layer < layers; layer++)
+            for (size_t i = 0; i < count; i++)
+                memcpy(values + (layer * count + i) * bytes,
+                       old + (layer * mesh->vertex_count + sources[i]) * bytes, bytes);
+        memcpy((char *)mesh + arrays[a].offset, &values, sizeof values);
     }
     mesh->vertex_count = count;
 }
 
+/* meshoptimizer compares only a few arrays, so a hash stands for all of a vertex's morphs. */
+static void hash_morphs(const kiln_mesh_desc *mesh, size_t array, uint64_t *hashes)
+{
+    const char *next = array_of(mesh, array);
+    for (size_t layer = 0; layer < layers_of(mesh, array); layer++)
+        for (size_t i = 0; i < (size_t)3 * mesh->vertex_count; i++, next += sizeof(float)) {
+            uint32_t bits = 0;
+            memcpy(&bits, next, sizeof bits);
+            const uint64_t mixed = (hashes[i / 3] + bits + 1) * 0x9E3779B97F4A7C15;
+            hashes[i / 3] = mixed ^ mixed >> 29;
+        }
+}
+
 uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *groups)
 {
-    struct meshopt_Stream streams[KILN_ATTRIBUTES];
+    struct meshopt_Stream streams[KILN_LENGTH(arrays)];
     size_t count = 0;
-    for (size_t a = 0; a < KILN_ATTRIBUTES; a++) {
-        const size_t bytes = kiln_array_width(a) * sizeof(float);
-        if (*array_of(&mesh, a))
-            streams[count++] = (struct meshopt_Stream){ *array_of(&mesh, a), bytes, bytes };
+    uint64_t *hashes = mesh.morph_count ? kiln_form_scratch(form, mesh.vertex_count, sizeof *hashes) : NULL;
+    if (hashes)
+        streams[count++] = (struct meshopt_Stream){ hashes, sizeof *hashes, sizeof *hashes };
+    for (size_t a = 0; a < KILN_LENGTH(arrays); a++) {
+        const size_t bytes = arrays[a].width * sizeof(float);
+        if (arrays[a].is_morphs && hashes)
+            hash_morphs(&mesh, a, hashes);
+        else if (layers_of(&mesh, a))
+            streams[count++] = (struct meshopt_Stream){ array_of(&mesh, a), bytes, bytes };
     }
     uint32_t *group = kiln_form_scratch(form, mesh.vertex_count, sizeof *group);
     if (group)
         *groups = meshopt_generateVertexRemapMulti(group, mesh.indices, kiln_mesh_corners(&mesh),
                                                    mesh.vertex_count, streams, count);
+    free(hashes);
     return group;
 }
 
@@ -73,6 +126,12 @@ static void drop_unread_arrays(kiln_mesh_desc *mesh, const kiln_form_material *m
         mesh->uv0 = NULL;
     if (material->uv_count < 2)
         mesh->uv1 = NULL;
+    if (!mesh->normals)
+        mesh->morph_normals = NULL;
+    if (!mesh->tangents)
+        mesh->morph_tangents = NULL;
+    if (!mesh->morph_positions && !mesh->morph_normals && !mesh->morph_tangents)
+        mesh->morph_count = 0;
 }
 
 static void check_corners(kiln_form *form, const kiln_mesh_desc *mesh)
@@ -135,25 +194,15 @@ static void drop_undrawn_vertices(kiln_form *form, kiln_mesh_desc *mesh)
     free(drawn);
 }
 
-static void check_values(kiln_form *form, kiln_mesh_desc *mesh)
+static void check_values(kiln_form *form, const kiln_mesh_desc *mesh)
 {
-    for (size_t a = 0; a < KILN_ATTRIBUTES; a++) {
-        const size_t count = *array_of(mesh, a) ? (size_t)mesh->vertex_count * kiln_array_width(a) : 0;
-        const size_t finite = kiln_count_finite(*array_of(mesh, a), count);
+    for (size_t a = 0; a < KILN_LENGTH(arrays); a++) {
+        const size_t count = layers_of(mesh, a) * mesh->vertex_count * arrays[a].width;
+        const size_t finite = kiln_count_finite(array_of(mesh, a), count);
         if (finite < count)
             kiln_form_fail(form, KILN_ERR_FILE, "vertex %zu has a number that is not finite, in its %s",
-                           finite / kiln_array_width(a), kiln_array_names[a]);
+                           finite / arrays[a].width % mesh->vertex_count, arrays[a].name);
     }
-}
-
-static kiln_form_mesh with_bounds(kiln_mesh_desc desc)
-{
-    kiln_form_mesh mesh = { desc, kiln_vec3_load(desc.positions, 0), kiln_vec3_load(desc.positions, 0) };
-    for (size_t i = 1; i < desc.vertex_count; i++) {
-        mesh.min = glms_vec3_minv(mesh.min, kiln_vec3_load(desc.positions, i));
-        mesh.max = glms_vec3_maxv(mesh.max, kiln_vec3_load(desc.positions, i));
-    }
-    return mesh;
 }
 
 uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material)
@@ -175,6 +224,7 @@ uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t mater
         return 0;
     mesh.size = sizeof mesh;
     mesh.label = kiln_form_copy_text(form, mesh.label);
-    const kiln_form_mesh added = with_bounds(mesh);
+    kiln_form_mesh added = { .desc = mesh };
+    kiln_vec3_bounds(mesh.positions, mesh.vertex_count, &added.min, &added.max);
     return kiln_form_push(form, &form->meshes, &added, sizeof added, "meshes");
 }

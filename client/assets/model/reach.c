@@ -1,54 +1,121 @@
 #include "reach.h"
 
+#include "deform.h"
 #include "vectors.h"
 
-/* The question as one part sees it. */
-typedef struct {
-    const kiln_form_mesh *mesh;
-    vec3s direction; /* in the mesh's space */
-    float origin;    /* how far the mesh's origin reaches */
-    float at_most;   /* how far its box does */
-} part_reach;
+#include <stdlib.h>
 
-static part_reach ask_part(const kiln_form *form, const kiln_part *part, vec3s direction)
+/* A part's vertices in the pose, in a space of their own. */
+typedef struct {
+    mat4s world;
+    const float *positions;
+    uint32_t count;
+    vec3s min, max;
+} piece;
+
+/* The question as one piece sees it. */
+typedef struct {
+    const piece *piece;
+    vec3s direction; /* in the piece's space */
+    float origin;    /* how far its origin reaches */
+    float at_most;   /* how far its box does */
+} piece_reach;
+
+static bool is_deformed(const kiln_part *part)
 {
-    const mat4s world = kiln_form_world(form, part->node);
-    const vec4s local = glms_mat4_mulv(glms_mat4_transpose(world), glms_vec4(direction, 0));
-    part_reach reach = { KILN_AT(kiln_form_mesh, &form->meshes, part->mesh.id - 1), glms_vec3(local), local.w,
-                         0 };
+    return part->first_bone || part->first_morph;
+}
+
+static bool make_room(kiln_figure *figure, const kiln_form *form)
+{
+    uint64_t pieces = 0, bytes = 0;
+    KILN_EACH(const kiln_part, part, &form->parts) {
+        pieces += kiln_part_is_finest(part);
+        if (kiln_part_is_finest(part) && is_deformed(part))
+            bytes += kiln_form_mesh_at(form, part->mesh.id)->desc.vertex_count * sizeof(vec3);
+    }
+    return bytes >> 30 < KILN_FORM_MAX_GIB && kiln_buffer_resize(&figure->positions, bytes) &&
+           kiln_buffer_resize(&figure->pieces, pieces * sizeof(piece));
+}
+
+static void place_pieces(kiln_figure *figure, const kiln_form *form, const mat4s *bones)
+{
+    piece *next = figure->pieces.data;
+    float *positions = figure->positions.data;
+    KILN_EACH(const kiln_part, part, &form->parts) {
+        if (!kiln_part_is_finest(part))
+            continue;
+        const kiln_form_mesh *mesh = kiln_form_mesh_at(form, part->mesh.id);
+        *next = (piece){ kiln_form_world(form, part->first_bone ? 0 : part->node), mesh->desc.positions,
+                         mesh->desc.vertex_count, mesh->min, mesh->max };
+        if (is_deformed(part)) {
+            kiln_form_deform(form, part, bones, positions);
+            kiln_vec3_bounds(positions, next->count, &next->min, &next->max);
+            next->positions = positions;
+            positions += (size_t)3 * next->count;
+        }
+        next++;
+    }
+}
+
+bool kiln_figure_update(kiln_figure *figure, const kiln_form *form)
+{
+    const size_t count = KILN_COUNT(kiln_bone, &form->bones);
+    mat4s *bones = calloc(count + 1, sizeof *bones);
+    const bool has_room = bones && make_room(figure, form);
+    for (size_t i = 0; has_room && i < count; i++) {
+        const kiln_bone *bone = KILN_AT(kiln_bone, &form->bones, i);
+        bones[i] = glms_mat4_mul(kiln_form_world(form, bone->node), kiln_matrix_load(bone->inverse_bind, 0));
+    }
+    if (has_room)
+        place_pieces(figure, form, bones);
+    else
+        kiln_figure_finish(figure);
+    free(bones);
+    return has_room;
+}
+
+void kiln_figure_finish(kiln_figure *figure)
+{
+    kiln_buffer_finish(&figure->pieces);
+    kiln_buffer_finish(&figure->positions);
+}
+
+static piece_reach ask(const piece *asked, vec3s direction)
+{
+    const vec4s local = glms_mat4_mulv(glms_mat4_transpose(asked->world), glms_vec4(direction, 0));
+    piece_reach reach = { asked, glms_vec3(local), local.w, 0 };
     vec3s corner;
     for (int i = 0; i < 3; i++)
-        corner.raw[i] = local.raw[i] < 0 ? reach.mesh->min.raw[i] : reach.mesh->max.raw[i];
+        corner.raw[i] = local.raw[i] < 0 ? asked->min.raw[i] : asked->max.raw[i];
     reach.at_most = glms_vec3_dot(corner, reach.direction) + reach.origin;
     return reach;
 }
 
-static float measure(const part_reach *reach)
+static float measure(const piece_reach *reach)
 {
     const vec3s direction = reach->direction;
     if ((direction.x != 0) + (direction.y != 0) + (direction.z != 0) <= 1)
         return reach->at_most; /* a vertex touches each face of the box */
     float farthest = -INFINITY;
-    for (size_t i = 0; i < reach->mesh->desc.vertex_count; i++)
-        farthest =
-            glm_max(farthest, glms_vec3_dot(kiln_vec3_load(reach->mesh->desc.positions, i), direction));
+    for (size_t i = 0; i < reach->piece->count; i++)
+        farthest = glm_max(farthest, glms_vec3_dot(kiln_vec3_load(reach->piece->positions, i), direction));
     return farthest + reach->origin;
 }
 
-/* Starting from the likeliest part, nearly all the others are ruled out by their boxes. */
-float kiln_form_reach(const kiln_form *form, vec3s direction)
+/* Starting from the likeliest piece, nearly all the others are ruled out by their boxes. */
+float kiln_figure_reach(const kiln_figure *figure, vec3s direction)
 {
-    part_reach likeliest = { 0 };
-    KILN_EACH(const kiln_part, part, &form->parts) {
-        const part_reach reach = ask_part(form, part, direction);
-        if (!likeliest.mesh || reach.at_most > likeliest.at_most)
+    piece_reach likeliest = { 0 };
+    KILN_EACH(const piece, each, &figure->pieces) {
+        const piece_reach reach = ask(each, direction);
+        if (!likeliest.piece || reach.at_most > likeliest.at_most)
             likeliest = reach;
     }
-    float farthest = likeliest.mesh ? measure(&likeliest) : 0;
-    const bool is_alone = KILN_COUNT(kiln_part, &form->parts) == 1;
-    KILN_EACH(const kiln_part, part, &form->parts) {
-        const part_reach reach = ask_part(form, part, direction);
-        if (!is_alone && reach.at_most > farthest)
+    float farthest = likeliest.piece ? measure(&likeliest) : 0;
+    KILN_EACH(const piece, each, &figure->pieces) {
+        const piece_reach reach = ask(each, direction);
+        if (each != likeliest.piece && reach.at_most > farthest)
             farthest = fmaxf(farthest, measure(&reach));
     }
     return farthest;

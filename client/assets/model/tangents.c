@@ -123,6 +123,7 @@ void kiln_tangents_generate(kiln_form *form, kiln_mesh_desc *mesh, const kiln_ma
     kiln_mesh_desc compared = *mesh;
     compared.uv0 = work.uv;
     compared.uv1 = compared.colors = NULL;
+    compared.morph_count = 0;
     uint32_t groups = 0;
     work.group = kiln_mesh_group_equal(form, compared, &groups);
     work.sums = kiln_form_scratch(form, groups, sizeof *work.sums);

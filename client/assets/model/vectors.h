@@ -15,6 +15,23 @@ static inline void kiln_vec3_store(float *values, size_t index, vec3s value)
     memcpy(values + 3 * index, value.raw, sizeof value.raw);
 }
 
+/* There is at least one. */
+static inline void kiln_vec3_bounds(const float *values, size_t count, vec3s *min, vec3s *max)
+{
+    *min = *max = kiln_vec3_load(values, 0);
+    for (size_t i = 1; i < count; i++) {
+        *min = glms_vec3_minv(*min, kiln_vec3_load(values, i));
+        *max = glms_vec3_maxv(*max, kiln_vec3_load(values, i));
+    }
+}
+
+static inline mat4s kiln_matrix_make_affine(mat4s matrix)
+{
+    matrix.m03 = matrix.m13 = matrix.m23 = 0;
+    matrix.m33 = 1;
+    return matrix;
+}
+
 static inline mat4s kiln_matrix_load(const float *values, size_t index)
 {
     mat4s matrix;

@@ -5,6 +5,7 @@
 
 #include <kiln/image.h>
 #include <kiln/kiln.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -30,11 +31,16 @@ KILN_API int kiln_asset_path_is_model(const char *path);
 /* A model file in memory, with what else it holds: lights, cameras and warnings. One thread at a time. */
 typedef struct kiln_asset kiln_asset;
 
+enum { KILN_ASSET_MAKE_LEVELS = 1 /* of detail, unless the file has its own */ };
+
 typedef struct {
     uint32_t size;
     const char *path;
-    const char *scene;   /* a name or an index; NULL means the file's default */
-    const char *variant; /* a name from KHR_materials_variants; NULL means the default materials */
+    const char *scene;             /* a name or an index; NULL means the file's default */
+    const char *variant;           /* a name from KHR_materials_variants; NULL means the default materials */
+    const char *const *animations; /* paths of files whose clips are added to the model's own */
+    uint32_t animation_count;
+    uint32_t flags; /* KILN_ASSET_* */
 } kiln_asset_desc;
 
 typedef struct {
@@ -45,10 +51,34 @@ typedef struct {
     float fov_y_deg, height_m, near_m, far_m;
 } kiln_asset_camera;
 
+/* One mesh with one material, in one place. */
+typedef struct {
+    const char *name, *material; /* never NULL */
+    uint32_t primitive;          /* kiln_primitive */
+    uint32_t vertices, primitives;
+    uint32_t influences; /* the most bones that move one vertex; 0 if it is not skinned */
+    uint32_t morphs;     /* or key frames */
+    uint32_t node;
+    float min_px, max_px; /* as in kiln_part */
+} kiln_asset_part;
+
+enum {
+    KILN_ASSET_NODE_JOINT = 1, /* it is part of a skeleton */
+    KILN_ASSET_NODE_TAG = 2    /* the file has it for other models to ride on */
+};
+
+typedef struct {
+    const char *name; /* never NULL */
+    uint32_t parent;
+    uint32_t roles;  /* KILN_ASSET_NODE_* */
+    float world[16]; /* into the model's space */
+} kiln_asset_node;
+
 typedef struct {
     float min[3], max[3]; /* tight bounds of all that is drawn, in the model's space; 0 if nothing is */
-    uint64_t vertices, triangles;
+    uint64_t vertices, triangles; /* of the finest level of detail */
     uint32_t parts, materials, images, lights, cameras, warnings;
+    uint32_t nodes, morphs, clips;
 } kiln_asset_info;
 
 /* Needs no daemon. A broken file gives KILN_ERR_FILE, with the file and the place in it named. */
@@ -64,6 +94,19 @@ KILN_API const kiln_asset_info *kiln_asset_get_info(const kiln_asset *asset);
 KILN_API const kiln_light *kiln_asset_get_light(const kiln_asset *asset, uint32_t index);
 KILN_API const kiln_asset_camera *kiln_asset_get_camera(const kiln_asset *asset, uint32_t index);
 KILN_API const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index);
+
+/* False for an index past the end. */
+KILN_API bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_part *out);
+
+/* Nodes, morphs and clips have the numbers that they have in the uploaded model, counted from 1. These give
+ * false or NULL for any other number. Names are never NULL. */
+KILN_API bool kiln_asset_get_node(const kiln_asset *asset, uint32_t node, kiln_asset_node *out);
+KILN_API const kiln_morph *kiln_asset_get_morph(const kiln_asset *asset, uint32_t morph);
+KILN_API const kiln_clip *kiln_asset_get_clip(const kiln_asset *asset, uint32_t clip);
+
+/* Sets the pose that the bounds, the reach, the nodes, the lights and the cameras describe. They start at
+ * rest, as NULL leaves them. What is uploaded stays the same: give the entity this pose too. */
+KILN_API kiln_status kiln_asset_set_pose(kiln_asset *asset, const kiln_pose *pose, kiln_error *err);
 
 /* The path of the nth image file that the model uses, so that a tool can keep from overwriting it. */
 KILN_API const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t index);

@@ -1,0 +1,88 @@
+/* clip.c: clips, their channels and their keys. */
+#include "motion.h"
+#include "vectors.h"
+
+enum { MAX_KEY_FLOATS = 1 << 27 };
+
+uint32_t kiln_form_add_clip(kiln_form *form, kiln_clip clip)
+{
+    clip.name = kiln_form_copy_text(form, clip.name);
+    return kiln_form_push(form, &form->clips, &clip, sizeof clip, "clips");
+}
+
+/* The copy lasts until more are added. */
+static float *add_keys(kiln_form *form, const float *values, size_t count, uint32_t *start)
+{
+    *start = KILN_COUNT(float, &form->keys);
+    if (count > MAX_KEY_FLOATS - *start)
+        kiln_form_fail(form, KILN_ERR_LIMIT, "the clips have more than %d numbers", MAX_KEY_FLOATS);
+    if (kiln_form_ok(form) && kiln_count_finite(values, count) < count)
+        kiln_form_fail(form, KILN_ERR_FILE, "a key has a number that is not finite");
+    float *copy = kiln_form_ok(form) ? kiln_buffer_append(&form->keys, values, count * sizeof *copy) : NULL;
+    if (!copy)
+        kiln_form_fail_memory(form);
+    return copy;
+}
+
+uint32_t kiln_form_add_times(kiln_form *form, const float *times, uint32_t count)
+{
+    uint32_t start = 0;
+    float *kept = count ? add_keys(form, times, count, &start) : NULL;
+    for (uint32_t i = 1; kept && i < count; i++) {
+        if (times[i] < times[i - 1])
+            kiln_form_fail(form, KILN_ERR_FILE, "key %u is at %g s, before the %g s of the key ahead of it",
+                           i, times[i], times[i - 1]);
+        /* Exporters write a jump as two keys at one time. */
+        kept[i] = fmaxf(kept[i], nextafterf(kept[i - 1], FLT_MAX));
+    }
+    return start;
+}
+
+uint32_t kiln_channel_width(const kiln_channel *channel)
+{
+    const uint32_t widths[] = { 3, 4, 3, 16, channel->morph_count, 1 };
+    return widths[channel->property];
+}
+
+static bool are_equal(const float *a, const float *b, size_t count)
+{
+    size_t i = 0;
+    while (i < count && a[i] == b[i])
+        i++;
+    return i == count;
+}
+
+static bool is_at_rest(const kiln_form *form, const kiln_channel *channel, const float *value)
+{
+    if (channel->property == KILN_PROPERTY_KEY_FRAME)
+        return false;
+    if (channel->property == KILN_PROPERTY_WEIGHTS)
+        return are_equal(value, KILN_AT(float, &form->weights, channel->target - 1), channel->morph_count);
+    const kiln_node *node = KILN_AT(kiln_node, &form->nodes, channel->target - 1);
+    const float *const rests[] = { node->translation, node->rotation, node->scale, node->transform };
+    return are_equal(value, rests[channel->property], kiln_channel_width(channel));
+}
+
+void kiln_form_add_channel(kiln_form *form, kiln_channel channel, const float *values)
+{
+    const size_t width = kiln_channel_width(&channel);
+    if (!kiln_form_ok(form) || !channel.key_count || !width)
+        return;
+    kiln_clip *clip = KILN_AT(kiln_clip, &form->clips, channel.clip - 1);
+    clip->duration_s =
+        fmaxf(clip->duration_s, *KILN_AT(float, &form->keys, channel.times + channel.key_count - 1));
+
+    const bool is_cubic = channel.interpolation == KILN_INTERPOLATION_CUBIC;
+    if (!is_cubic && are_equal(values, values + width, (channel.key_count - 1) * width)) {
+        if (is_at_rest(form, &channel, values))
+            return;
+        channel.key_count = 1;
+    }
+    const size_t count = width * channel.key_count * (is_cubic ? 3 : 1);
+    float *kept = add_keys(form, values, count, &channel.values);
+    for (size_t i = 0; kept && channel.property == KILN_PROPERTY_TRANSFORM && i < count / 16; i++) {
+        const mat4s matrix = kiln_matrix_make_affine(kiln_matrix_load(kept, i));
+        memcpy(kept + 16 * i, &matrix, sizeof matrix);
+    }
+    kiln_form_push(form, &form->channels, &channel, sizeof channel, "channels");
+}

@@ -1,0 +1,30 @@
+#include "deform.h"
+
+#include "vectors.h"
+
+static vec3s skin_vertex(const kiln_mesh_desc *mesh, const mat4s *bones, size_t vertex, vec3s position)
+{
+    const uint32_t *const sets[2] = { mesh->bones0, mesh->bones1 };
+    const float *const weights[2] = { mesh->weights0, mesh->weights1 };
+    vec4s sum = glms_vec4_zero();
+    for (int set = 0; set < 2 && sets[set]; set++)
+        for (size_t i = 4 * vertex; i < 4 * vertex + 4 && weights[set][i] > 0; i++)
+            sum = glms_vec4_muladds(glms_mat4_mulv(bones[sets[set][i]], glms_vec4(position, 1)),
+                                    weights[set][i], sum);
+    return glms_vec3_divs(glms_vec3(sum), sum.w);
+}
+
+void kiln_form_deform(const kiln_form *form, const kiln_part *part, const mat4s *bones, float *positions)
+{
+    const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
+    const size_t floats = (size_t)3 * mesh->vertex_count;
+    memcpy(positions, mesh->positions, floats * sizeof *positions);
+    for (size_t m = 0; part->first_morph && mesh->morph_positions && m < mesh->morph_count; m++) {
+        const float weight = *KILN_AT(float, &form->weights, part->first_morph - 1 + m);
+        for (size_t i = 0; weight != 0 && i < floats; i++)
+            positions[i] += weight * mesh->morph_positions[m * floats + i];
+    }
+    for (size_t i = 0; part->first_bone && i < mesh->vertex_count; i++)
+        kiln_vec3_store(positions, i,
+                        skin_vertex(mesh, bones + part->first_bone - 1, i, kiln_vec3_load(positions, i)));
+}
