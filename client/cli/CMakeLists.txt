@@ -7,5 +7,6 @@ add_executable(kiln-cli
 target_include_directories(kiln-cli PRIVATE .)
 target_link_libraries(kiln-cli PRIVATE kiln kiln-assets PkgConfig::popt PkgConfig::jansson PkgConfig::stb m)
 set_target_properties(kiln-cli PROPERTIES OUTPUT_NAME kiln)
+target_sources(kiln-cli PRIVATE record.c recording.c replay.c)
 add_subdirectory(bench)
 target_sources(kiln-cli PRIVATE compare.c measures.c)

@@ -16,6 +16,7 @@ typedef struct {
     size_t word_count;
     const char *endpoint; /* --connect */
     bool private_daemon;  /* --private */
+    bool flags_first;     /* set before parsing: the first word ends the flags */
     const char **kept;    /* everything that cli_finish frees */
     size_t kept_count;
 } cli_run;
@@ -30,7 +31,9 @@ int cli_bench(cli_run *run);
 int cli_compare(cli_run *run);
 int cli_demo(cli_run *run);
 int cli_doctor(cli_run *run);
+int cli_record(cli_run *run);
 int cli_render(cli_run *run);
+int cli_replay(cli_run *run);
 int cli_status(cli_run *run);
 int cli_tonemap(cli_run *run);
 

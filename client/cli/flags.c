@@ -94,7 +94,7 @@ static kiln_status take_all(cli_run *run, const cli_flag *flags, kiln_error *err
                                           .val = i + 1 };
     /* The first word is the name of the program or of the command, which popt skips. */
     poptContext context = poptGetContext("kiln", (int)run->word_count, (const char **)run->words, options,
-                                         run->command ? 0 : POPT_CONTEXT_POSIXMEHARDER);
+                                         run->command && !run->flags_first ? 0 : POPT_CONTEXT_POSIXMEHARDER);
     if (!context)
         return cli_fail_memory(err);
     kiln_status status = KILN_OK;

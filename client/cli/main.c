@@ -15,6 +15,8 @@ static const struct {
     { "render", cli_render, "Draw model files as a picture, or as depth, ids and normals" },
     { "tonemap", cli_tonemap, "Turn HDR images into ordinary ones" },
     { "compare", cli_compare, "Say whether two images look the same" },
+    { "record", cli_record, "Run a program, and save all that it asks of Kiln" },
+    { "replay", cli_replay, "Play a recording, to images or against the clock" },
     { "status", cli_status, "Show what a running daemon is doing" },
     { "bench", cli_bench, "Measure frames on this machine, with one thread and with two" },
     { "doctor", cli_doctor, "List the devices, and say what to install if there is none" },

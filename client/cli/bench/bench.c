@@ -1,5 +1,6 @@
 /* bench.c: `kiln bench`: its flags, the choice of scenes, and the order of the report. */
 #include "output.h"
+#include "playback.h"
 #include "shapes.h"
 
 #include <errno.h>
@@ -23,14 +24,16 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
     char about[2048] =
         "Times whole frames through a daemon, with its back end on the main thread (smp 0) and on\n"
         "its own (smp 1). With no SCENE it runs all but custom, or custom alone if a flag shapes\n"
-        "it. It starts its own daemon unless --connect or $KILN_ENDPOINT names one.\n\nScenes:\n";
+        "it. It starts its own daemon unless --connect or $KILN_ENDPOINT names one.\n"
+        "A recording from `kiln record` is run flat out, and then with its client's own time.\n\nScenes:\n";
     for (size_t i = 0, used = strlen(about); bench_scenes[i]; i++, used = strlen(about))
         snprintf(about + used, sizeof about - used, "  %-11s%s\n", bench_scenes[i]->name,
                  bench_scenes[i]->about);
     const cli_usage usage = {
-        "[SCENE]... [FLAG]...",
+        "[SCENE | RECORDING]... [FLAG]...",
         about,
         "  kiln bench\n"
+        "  kiln bench game.kiln\n"
         "  kiln bench sweep --driver-threads 0 --trace sweep.json\n"
         "  kiln bench turntable --model helmet.glb --lockstep --json\n"
         "  kiln bench --entities 5000 --in-view 0.3 --triangles 2000 --client-work 4\n",
@@ -93,28 +96,43 @@ static kiln_status add_scene(programme *plan, const bench_scene *scene, kiln_err
         const bench_step *step = &scene->steps[i];
         bench_outcome *outcome = &plan->outcomes[plan->count++];
         *outcome = (bench_outcome){ scene, step, .baseline = scene->relative && i ? first : NULL };
-        snprintf(outcome->label, sizeof outcome->label, "%s%s%s", scene->name, step->name ? " " : "",
+        const char *name = scene == &bench_recording ? "" : scene->name;
+        snprintf(outcome->label, sizeof outcome->label, "%s%s%s", name, *name && step->name ? " " : "",
                  step->name ? step->name : "");
     }
     return KILN_OK;
 }
 
-static kiln_status add_named_scene(programme *plan, const char *name, kiln_error *err)
+static kiln_status add_recording(programme *plan, bench_options *options, const char *path, kiln_error *err)
+{
+    if (options->recording)
+        return cli_refuse(err, "%s: a run takes one recording", path);
+    if (options->size[0])
+        return cli_refuse(err, "--size cannot change a recording, which has the sizes of its own targets");
+    options->recording_path = path;
+    CLI_TRY(kiln_recording_open(path, &options->recording, err));
+    return add_scene(plan, &bench_recording, err);
+}
+
+static kiln_status add_named(programme *plan, bench_options *options, const char *name, kiln_error *err)
 {
     for (size_t i = 0; bench_scenes[i]; i++)
         if (strcmp(name, bench_scenes[i]->name) == 0)
             return add_scene(plan, bench_scenes[i], err);
+    if (strpbrk(name, "./") || access(name, F_OK) == 0)
+        return add_recording(plan, options, name, err);
     cli_describe(err, "%.200s: no such scene; use one of", name);
     for (size_t i = 0; bench_scenes[i]; i++)
         cli_describe(err, "%s%s %s", err->message, i ? "," : "", bench_scenes[i]->name);
     return KILN_ERR_INVALID;
 }
 
-static kiln_status choose_scenes(const cli_run *run, bool shaped, programme *plan, kiln_error *err)
+static kiln_status choose_scenes(const cli_run *run, bench_options *options, programme *plan, kiln_error *err)
 {
+    const bool shaped = complete_shape(&options->shape);
     bool custom = !run->word_count;
     for (size_t i = 0; i < run->word_count; i++) {
-        CLI_TRY(add_named_scene(plan, run->words[i], err));
+        CLI_TRY(add_named(plan, options, run->words[i], err));
         custom |= strcmp(run->words[i], bench_custom.name) == 0;
     }
     if (shaped && !custom)
@@ -179,26 +197,27 @@ static kiln_status run_steps(const cli_run *run, const bench_options *options, p
     return KILN_OK;
 }
 
-static kiln_status bench(cli_run *run, programme *plan, kiln_error *err)
+static kiln_status bench(cli_run *run, bench_options *options, programme *plan, kiln_error *err)
 {
-    bench_options options = { .driver_threads = BENCH_UNSET, .device = BENCH_UNSET, .shape.in_view = NAN };
-    CLI_TRY(parse(run, &options, err));
-    CLI_TRY(choose_scenes(run, complete_shape(&options.shape), plan, err));
-    CLI_TRY(check(run, &options, err));
-    CLI_TRY(run_steps(run, &options, plan, err));
-    if (!options.json) {
-        bench_print_notes(&options, plan->outcomes, plan->count);
+    CLI_TRY(parse(run, options, err));
+    CLI_TRY(choose_scenes(run, options, plan, err));
+    CLI_TRY(check(run, options, err));
+    CLI_TRY(run_steps(run, options, plan, err));
+    if (!options->json) {
+        bench_print_notes(options, plan->outcomes, plan->count);
         bench_print_chart(plan->outcomes, plan->count);
         bench_print_verdict(plan->outcomes, plan->count);
     }
-    return options.trace ? bench_write_trace(options.trace, plan->outcomes, plan->count, err) : KILN_OK;
+    return options->trace ? bench_write_trace(options->trace, plan->outcomes, plan->count, err) : KILN_OK;
 }
 
 int cli_bench(cli_run *run)
 {
+    bench_options options = { .driver_threads = BENCH_UNSET, .device = BENCH_UNSET, .shape.in_view = NAN };
     programme plan = { 0 };
     kiln_error err;
-    const kiln_status status = bench(run, &plan, &err);
+    const kiln_status status = bench(run, &options, &plan, &err);
+    kiln_recording_close(options.recording);
     bool identical = true;
     for (size_t i = 0; i < plan.count; i++) {
         identical &= plan.outcomes[i].summary.identical;

@@ -1,5 +1,6 @@
 /* json.c: an outcome as a line of JSON. docs/bench.md lists the fields. */
 #include "output.h"
+#include "playback.h"
 
 #include <stdio.h>
 
@@ -29,10 +30,11 @@ static json_t *describe_work(const bench_options *options, const bench_outcome *
     json_t *model = outcome->scene == &bench_turntable
                         ? json_string(options->model ? options->model : "generated")
                         : NULL;
-    return json_pack("{s:i, s:i, s:i, s:i, s:i, s:I, s:o*, s:b, s:i, s:i}", "width", outcome->width, "height",
-                     outcome->height, "entities", outcome->entities, "visible", s->visible, "draws", s->draws,
-                     "triangles", (json_int_t)s->triangles, "model", model, "lockstep", options->lockstep,
-                     "rounds", outcome->timing.rounds, "frames", outcome->timing.frames);
+    json_t *entities = outcome->scene == &bench_recording ? NULL : json_integer(outcome->entities);
+    return json_pack("{s:i, s:i, s:o*, s:i, s:i, s:I, s:o*, s:b, s:i, s:i}", "width", outcome->width,
+                     "height", outcome->height, "entities", entities, "visible", s->visible, "draws",
+                     s->draws, "triangles", (json_int_t)s->triangles, "model", model, "lockstep",
+                     options->lockstep, "rounds", outcome->timing.rounds, "frames", outcome->timing.frames);
 }
 
 static json_t *describe_machine(const bench_outcome *outcome)

@@ -1,4 +1,5 @@
 #include "measure.h"
+#include "playback.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -58,15 +59,15 @@ static uint32_t untimed_frames(const bench_options *options)
 }
 
 /* Work is counted in CPU time, so that it takes longer when it has to share a core, as a game's would. */
-static void spend_own_time(const bench_options *options)
+static void spend_own_time(double work_ms, double sleep_ms)
 {
-    if (options->client_work_ms > 0) {
-        const double until_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID) + options->client_work_ms;
+    if (work_ms > 0) {
+        const double until_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID) + work_ms;
         while (clock_ms(CLOCK_THREAD_CPUTIME_ID) < until_ms)
             continue;
     }
-    if (options->client_sleep_ms > 0) {
-        const long ns = lround(options->client_sleep_ms * 1e6), second = 1000000000;
+    if (sleep_ms > 0) {
+        const long ns = lround(sleep_ms * 1e6), second = 1000000000;
         nanosleep(&(struct timespec){ ns / second, ns % second }, NULL);
     }
 }
@@ -75,7 +76,10 @@ static kiln_status submit(pass *run, kiln_error *err)
 {
     bench_sample *sample = &run->flying[run->submitted % IN_FLIGHT];
     *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = bench_now_ms() };
-    spend_own_time(run->rig->options);
+    double work_ms = run->rig->options->client_work_ms, sleep_ms = run->rig->options->client_sleep_ms;
+    if (run->rig->playback)
+        sample->frame = bench_playback_peek(run->rig, &work_ms, &sleep_ms);
+    spend_own_time(work_ms, sleep_ms);
     sample->record_ms = bench_now_ms();
     /* What the eye saw in the other mode must not show in this one. */
     run->rig->view.flags = run->submitted++ ? 0 : KILN_VIEW_RESET_ADAPTATION;
@@ -87,7 +91,8 @@ static kiln_status submit(pass *run, kiln_error *err)
 static kiln_status take(pass *run, kiln_error *err)
 {
     kiln_result *result;
-    CLI_TRY(kiln_frame_wait(run->rig->client, &result, err));
+    const kiln_image *image;
+    CLI_TRY(bench_rig_wait(run->rig, &result, &image, err));
     bench_sample *sample = &run->flying[run->taken % IN_FLIGHT];
     sample->arrived_ms = bench_now_ms();
     sample->frame_ms =
@@ -96,7 +101,6 @@ static kiln_status take(pass *run, kiln_error *err)
     sample->daemon = *kiln_result_timings(result);
     const uint32_t first = lead_in(run->rig->options);
     if (run->taken >= first && run->taken - first < run->timed_frames) {
-        const kiln_image *image = kiln_result_image(result, 0, KILN_OUTPUT_COLOR);
         sample->hash =
             XXH3_64bits(image->pixels, kiln_format_bytes(image->format) * image->width * image->height);
         run->timed[run->taken - first] = *sample;
@@ -119,6 +123,8 @@ static kiln_status run_pass(pass run, kiln_error *err)
 {
     const uint32_t in_flight = depth(run.rig->options),
                    total = run.timed_frames + untimed_frames(run.rig->options);
+    if (run.rig->playback)
+        CLI_TRY(bench_playback_cue(run.rig, run.mode, !run.first_frame, total, err));
     CLI_TRY(kiln_set(run.rig->client, KILN_DAEMON, "smp", run.mode ? "1" : "0", err));
     while (run.taken < total) {
         if (is_interrupted())
@@ -147,12 +153,26 @@ static uint32_t clamp(double value, uint32_t least, uint32_t most)
     return (uint32_t)fmax(least, fmin(most, value));
 }
 
-/* `affordable` is the number of frames that each mode has time for. */
-static void plan(const bench_options *options, double affordable, bench_timing *timing)
+/* About `wanted` timed frames, such that a whole number of rounds plays the recording through. */
+static uint32_t divide_recording(const bench_options *options, double wanted)
 {
+    const double held = kiln_recording_about(options->recording)->frames, untimed = untimed_frames(options);
+    const double rounds = ceil(held / (fmax(wanted, LEAST_FRAMES) + untimed));
+    return clamp(held / rounds - untimed, 1, BENCH_MAX_FRAMES);
+}
+
+/* `affordable` is the number of frames that each mode has time for. A recording is given time for all its
+ * own. */
+static void plan(const bench_rig *rig, double affordable, bench_timing *timing)
+{
+    const bench_options *options = rig->options;
+    if (rig->playback && options->seconds == 0)
+        affordable = fmax(affordable, kiln_recording_about(options->recording)->frames);
     const double a_round =
         affordable / (options->rounds ? options->rounds : GOOD_ROUNDS) - untimed_frames(options);
-    timing->frames = options->frames ? options->frames : clamp(a_round, LEAST_FRAMES, MOST_FRAMES);
+    timing->frames = options->frames ? options->frames
+                     : rig->playback ? divide_recording(options, a_round)
+                                     : clamp(a_round, LEAST_FRAMES, MOST_FRAMES);
     timing->rounds = options->rounds ? options->rounds
                                      : clamp(affordable / (timing->frames + untimed_frames(options)),
                                              LEAST_ROUNDS, MOST_ROUNDS);
@@ -163,7 +183,7 @@ kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until
 {
     double frame_ms;
     CLI_TRY(warm_up(rig, scene, &frame_ms, err));
-    plan(rig->options, (until_ms - bench_now_ms()) / BENCH_MODES / frame_ms, out);
+    plan(rig, (until_ms - bench_now_ms()) / BENCH_MODES / frame_ms, out);
     for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
         out->samples[mode] = calloc((size_t)out->rounds * out->frames, sizeof(bench_sample));
         if (!out->samples[mode])

@@ -3,6 +3,8 @@
 
 #include "cli.h"
 
+#include <kiln/record.h>
+
 /* A count that no flag has given, where 0 has a meaning. */
 #define BENCH_UNSET UINT32_MAX
 
@@ -21,6 +23,8 @@ typedef struct {
     double client_work_ms, client_sleep_ms;
     uint32_t size[2]; /* 0 leaves each scene its own */
     const char *model, *trace, *image_dir;
+    const char *recording_path;
+    kiln_recording *recording; /* NULL unless one is named */
     cli_settings settings;
     bench_shape shape;
 } bench_options;

@@ -1,4 +1,5 @@
 #include "scene.h"
+#include "playback.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +34,8 @@ static kiln_status apply_settings(const bench_rig *rig, const bench_step *step, 
 
 kiln_status bench_rig_init(bench_rig *rig, const bench_scene *scene, const bench_step *step, kiln_error *err)
 {
+    if (scene == &bench_recording)
+        return bench_playback_init(rig, step, err);
     const uint32_t *size = rig->options->size;
     rig->amount = step->amount;
     rig->width = size[0] ? size[0] : scene->width;
@@ -55,6 +58,8 @@ kiln_status bench_rig_init(bench_rig *rig, const bench_scene *scene, const bench
 
 kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t frame, kiln_error *err)
 {
+    if (rig->playback)
+        return bench_playback_submit(rig, err);
     kiln_frame_begin(rig->client, (double)frame / FRAMES_A_SECOND);
     if (scene->advance)
         CLI_TRY(scene->advance(rig, frame, err));
@@ -67,8 +72,18 @@ kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t 
     return kiln_frame_submit(rig->client, err);
 }
 
+kiln_status bench_rig_wait(bench_rig *rig, kiln_result **out, const kiln_image **picture, kiln_error *err)
+{
+    if (rig->playback)
+        return bench_playback_wait(rig, out, picture, err);
+    CLI_TRY(kiln_frame_wait(rig->client, out, err));
+    *picture = kiln_result_image(*out, 0, KILN_OUTPUT_COLOR);
+    return KILN_OK;
+}
+
 void bench_rig_finish(bench_rig *rig)
 {
+    bench_playback_finish(rig);
     free(rig->entities);
     free(rig->state);
 }

@@ -23,7 +23,8 @@ typedef struct {
     kiln_light sun;         /* left out if its intensity is 0 */
     bench_entity *entities; /* `count` for each of `cycle` frames, which then repeat */
     uint32_t count, cycle;
-    void *state; /* the scene's own: one allocation */
+    void *state;                     /* the scene's own: one allocation */
+    struct bench_playback *playback; /* NULL unless a recording takes the place of all that */
 } bench_rig;
 
 enum { BENCH_MAX_STEPS = 6 };
@@ -54,6 +55,8 @@ size_t bench_scene_steps(const bench_scene *scene);
 /* Needs the rig's client and options. Finish the rig even if this fails. */
 kiln_status bench_rig_init(bench_rig *rig, const bench_scene *scene, const bench_step *step, kiln_error *err);
 kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t frame, kiln_error *err);
+/* Takes the oldest result, whose picture is also given. */
+kiln_status bench_rig_wait(bench_rig *rig, kiln_result **out, const kiln_image **picture, kiln_error *err);
 void bench_rig_finish(bench_rig *rig);
 
 /* ---- For scenes ---- */

@@ -1,4 +1,5 @@
 #include "step.h"
+#include "playback.h"
 
 #include <kiln/image.h>
 #include <signal.h>
@@ -34,7 +35,8 @@ static kiln_status note_geometry_path(const bench_rig *rig, const json_t *device
     char *text;
     CLI_TRY(kiln_settings_json(rig->client, rig->view.target, &text, err));
     json_t *settings = json_loads(text, 0, NULL);
-    const char *path = cli_json_text(settings, "geometry.path");
+    const char *forced = rig->playback ? cli_settings_find(&rig->options->settings, "geometry.path") : NULL;
+    const char *path = forced ? forced : cli_json_text(settings, "geometry.path");
     snprintf(outcome->geometry_path, sizeof outcome->geometry_path, "%s",
              strcmp(path, "auto") == 0 ? cli_json_text(device, "geometry_path") : path);
     json_decref(settings);
@@ -65,8 +67,11 @@ static kiln_status note_conditions(const bench_rig *rig, bench_outcome *outcome,
 static kiln_status save_picture(bench_rig *rig, const bench_outcome *outcome, kiln_error *err)
 {
     kiln_result *result;
+    const kiln_image *picture;
+    if (rig->playback)
+        CLI_TRY(bench_playback_cue(rig, BENCH_SINGLE, false, 1, err));
     CLI_TRY(bench_rig_submit(rig, outcome->scene, 0, err));
-    CLI_TRY(kiln_frame_wait(rig->client, &result, err));
+    CLI_TRY(bench_rig_wait(rig, &result, &picture, err));
     const char *step = outcome->step->name;
     char *path;
     kiln_status status;
@@ -74,7 +79,7 @@ static kiln_status save_picture(bench_rig *rig, const bench_outcome *outcome, ki
                  step ? step : "") < 0) {
         status = cli_fail_memory(err);
     } else {
-        status = kiln_image_write(path, kiln_result_image(result, 0, KILN_OUTPUT_COLOR), err);
+        status = kiln_image_write(path, picture, err);
         free(path);
     }
     kiln_result_destroy(result);

@@ -11,8 +11,7 @@ static int compare(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* Sorts the values. */
-static double quantile(double *values, size_t count, double share)
+double bench_quantile(double *values, size_t count, double share)
 {
     qsort(values, count, sizeof *values, compare);
     const double rank = share * (double)(count - 1), below = values[(size_t)rank];
@@ -25,7 +24,7 @@ static double round_ms(const bench_sample *samples, uint32_t count, bool lockste
     double sum = 0;
     for (uint32_t i = 0; i < count; i++)
         sum += scratch[i] = samples[i].frame_ms;
-    return lockstep ? quantile(scratch, count, 0.5) : sum / count;
+    return lockstep ? bench_quantile(scratch, count, 0.5) : sum / count;
 }
 
 /* Fills all but frame_ms. */
@@ -43,7 +42,7 @@ static bench_times frame_quantiles(const bench_sample *samples, size_t count, do
                                    s->daemon.wait_ms };
             scratch[i] = row[column];
         }
-        found[column] = quantile(scratch, count, column == 0 ? 0.99 : 0.5);
+        found[column] = bench_quantile(scratch, count, column == 0 ? 0.99 : 0.5);
     }
     return (bench_times){ .p99_ms = found[0],
                           .latency_ms = found[1],
@@ -106,7 +105,7 @@ static void summarise_times(const bench_timing *timing, bool lockstep, double *s
     }
     for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
         out->modes[mode] = frame_quantiles(timing->samples[mode], timing->rounds * timing->frames, scratch);
-        out->modes[mode].frame_ms = quantile(rounds_ms[mode], timing->rounds, 0.5);
+        out->modes[mode].frame_ms = bench_quantile(rounds_ms[mode], timing->rounds, 0.5);
     }
     out->speedup = out->modes[BENCH_SINGLE].frame_ms / out->modes[BENCH_SMP].frame_ms;
     judge(ratios, timing->rounds, out);

@@ -30,4 +30,6 @@ typedef struct {
     uint32_t draws, triangles, visible; /* of the first timed frame */
 } bench_summary;
 
+/* Sorts the values. */
+double bench_quantile(double *values, size_t count, double share);
 kiln_status bench_summarise(const bench_timing *timing, bool lockstep, bench_summary *out, kiln_error *err);

@@ -1,5 +1,6 @@
 /* table.c: outcomes as a table for people, two lines each. */
 #include "output.h"
+#include "recording.h"
 
 #include <stdio.h>
 
@@ -42,6 +43,12 @@ void bench_print_rows(const bench_outcome *outcome)
 void bench_print_notes(const bench_options *options, const bench_outcome *outcomes, size_t count)
 {
     puts("\n* marks a difference above the noise. The ceiling is the most that a second thread could gain.");
+    if (options->recording) {
+        const kiln_recorded_frame mean = cli_recording_mean_frame(options->recording);
+        cli_recording_summarise(stdout, options->recording_path, options->recording);
+        printf("own-time adds what its client took between frames: %.2f ms, %.2f of them running.\n",
+               mean.own_ms, mean.work_ms);
+    }
     bool crowded = false;
     for (const bench_outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
         crowded |= bench_outcome_was_crowded(outcome);
