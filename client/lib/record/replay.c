@@ -17,11 +17,12 @@ kiln_status kiln_replay_start(kiln_client *client, const kiln_recording *recordi
                              .flags = flags,
                              .defaults = json_is_object(settings) ? json_deep_copy(settings) : json_object(),
                              .forced = json_object(),
-                             .own = json_object() };
+                             .own = json_object(),
+                             .labelled = json_object() };
     const kiln_connect_desc *desc =
         KILN_DESC(kiln_connect_desc, .endpoint = client->link.endpoint, .name = "replay", .record = "",
                   .timeout_ms = client->greeting_timeout_ms);
-    const kiln_status status = replay->defaults && replay->forced && replay->own
+    const kiln_status status = replay->defaults && replay->forced && replay->own && replay->labelled
                                    ? kiln_connect(desc, &replay->session, err)
                                    : kiln_fail_memory(err);
     if (status)
@@ -41,6 +42,7 @@ void kiln_replay_stop(kiln_replay *replay)
     json_decref(replay->forced);
     json_decref(replay->own);
     json_decref(replay->of_targets);
+    json_decref(replay->labelled);
     free(replay);
 }
 
@@ -120,6 +122,8 @@ kiln_status kiln_replay_submit(kiln_replay *replay, uint32_t outputs, kiln_error
     kiln_error *broken = &replay->broken;
     if (!broken->code)
         broken->code = blame(replay, replay->submitted, send_up_to_frame(replay, outputs, broken), broken);
+    if (broken->code == KILN_ERR_BUSY) /* interrupted, with part of the frame's requests sent */
+        kiln_error_format(broken, KILN_ERR_DISCONNECTED, "an interrupted wait has ended the replay");
     replay->submitted += !broken->code;
     return broken->code ? kiln_fail(err, broken->code, "%s", broken->message) : KILN_OK;
 }

@@ -17,6 +17,7 @@ struct kiln_replay {
     json_t *forced;     /* the caller's, which win over all */
     json_t *own;        /* by a target's handle: those that the client set on it, which win over defaults */
     json_t *of_targets; /* what this daemon lists for a target; NULL until there is one */
+    json_t *labelled;   /* by label: the handle of the latest target to have it */
 };
 
 /* replay.c: sends it as it is. */

@@ -1,0 +1,1 @@
+kiln_tool(record-game game.c kiln PkgConfig::jansson Threads::Threads m)

@@ -1,0 +1,42 @@
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from cli.cli_programs import Program
+from kilnd import Daemon
+
+
+@pytest.fixture(scope="session")
+def start_daemon(build):
+    with tempfile.TemporaryDirectory(prefix="kiln-record-") as folder:
+        started = []
+
+        def start(*args):
+            started.append(Daemon(build / "bin" / "kilnd", Path(folder, f"{len(started)}.sock"), *args))
+            return started[-1]
+        yield start
+        for daemon in started:
+            daemon.stop()
+
+
+@pytest.fixture(scope="session")
+def usual(start_daemon):
+    return start_daemon()
+
+
+@pytest.fixture(autouse=True)
+def work_in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def kiln(build, usual):
+    return Program(build / "bin" / "kiln", KILN_ENDPOINT=usual.endpoint)
+
+
+@pytest.fixture
+def game(build, usual):
+    """tests/record/game.c, which records to game.kiln."""
+    return Program(build / "tests" / "bin" / "record-game", KILN_ENDPOINT=usual.endpoint,
+                   KILN_RECORD="game.kiln")

@@ -1,0 +1,90 @@
+"""Files from other releases, and files that have come to harm."""
+import random
+import struct
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from recordings import END, ENTRY_HEAD, FRAME_BYTES, REQUEST, Entry, info, pack, read, replayed, seen
+
+ZSTD_FRAME = b"\x28\xb5\x2f\xfd\x00"  # a window's size follows
+
+
+@pytest.fixture
+def got(game):
+    return seen(game, "join draw=3 leave")
+
+
+def test_a_file_of_the_first_version_still_plays(kiln):
+    """version-1.kiln is never made again. It is of `record-game join target=tone.operator=linear
+    target=bloom.strength=0 draw blunder inset resize=32 draw leave`, whose last frame shows its texture."""
+    path = Path(__file__).with_name("version-1.kiln")
+    assert info(kiln, path).items() >= {"frames": 3, "refused": 3, "cut_short": False}.items()
+    state, texels = 1, []
+    for _ in range(4 * 256):
+        state = (state * 1664525 + 1013904223) % 2**32
+        texels.append(list((state >> 8).to_bytes(3, "little")))
+    wanted = np.zeros((32, 32, 3))
+    wanted[8:24, 8:24] = np.reshape(texels[-256:], (16, 16, 3))
+    picture = np.frombuffer(replayed(kiln, f"{path} --frames last"), np.uint8).reshape(32, 32, 4)
+    assert np.abs(picture[..., :3] - wanted).max() <= 2
+
+
+def test_a_file_cut_anywhere_plays_to_its_last_whole_frame(kiln, got):
+    entries = read("game.kiln")
+    whole = pack(entries)
+    ends = [len(pack(entries[:i + 1])) for i, entry in enumerate(entries) if entry.views]
+    for cut in [ends[0] - 1, ends[0], ends[1] + 9, ends[2] - 1, len(whole) - 1]:
+        Path("cut.kiln").write_bytes(whole[:cut])
+        frames = sum(end <= cut for end in ends)
+        assert info(kiln, "cut.kiln").items() >= {"frames": frames, "cut_short": True}.items()
+        assert replayed(kiln, "cut.kiln", 0 if frames else 2) == got[:frames * FRAME_BYTES]
+    Path("cut.kiln").write_bytes(whole[:ends[1]] + bytes(4096))
+    assert replayed(kiln, "cut.kiln") == got[:2 * FRAME_BYTES]
+
+
+def test_a_changed_bit_is_found_and_the_frames_before_it_can_be_had(kiln, got):
+    entries = read("game.kiln")
+    whole = pack(entries)
+    for at in random.Random(1).sample(range(16, len(whole)), 12):
+        harmed = bytearray(whole)
+        harmed[at] ^= 1 << at % 8
+        Path("harmed.kiln").write_bytes(harmed)
+        start = max(size for size in (len(pack(entries[:i])) for i in range(len(entries))) if size <= at)
+        kiln.refuses("replay harmed.kiln", "harmed.kiln: ", f"damaged at byte {start}:")
+    harmed = bytearray(whole)
+    harmed[-ENTRY_HEAD.size - 1] ^= 1
+    Path("harmed.kiln").write_bytes(harmed)
+    assert replayed(kiln, "harmed.kiln", 2) == got[:2 * FRAME_BYTES]
+
+
+def test_what_a_later_release_adds_is_passed_over(kiln, got):
+    entries = read("game.kiln")
+    entries.insert(5, Entry(b"news", 4, kind=77))
+    Path("later.kiln").write_bytes(pack(entries, version=9, more=b"12345678"))
+    assert replayed(kiln, "later.kiln") == got
+
+
+@pytest.mark.parametrize("content, words", [
+    (b"", "it is empty"),
+    (b"\x89PNG" * 9, "not a Kiln recording"),
+    (pack([], version=2, least=2), "needs a newer Kiln"),
+    (pack([], protocol=2), "needs a newer Kiln"),
+    (pack([Entry(kind=END)]), "no whole frame"),
+    (pack([Entry(b"", 2**31, REQUEST, 6, 1, 1)]), "the limit is"),
+    # 4 GiB of zeros that claim to be 100 bytes, and a window of 128 MiB.
+    (pack([Entry(ZSTD_FRAME + b"\x38" + b"\x02\x00\x10\x00" * 2**15, 100, REQUEST, 6, 1, 1)]), "not of the size"),
+    (pack([Entry(ZSTD_FRAME + b"\x88" + b"\x0a\x00\x00\x00", 1, REQUEST, 6, 1, 1)]), "too much memory"),
+    (pack([Entry(ZSTD_FRAME + b"\x38\x40\x00\x00" + struct.pack("<II", 1, 9), 8, REQUEST, 6, 1, 1)]), "add up"),
+], ids=lambda value: value if isinstance(value, str) else "")
+def test_a_bad_file_is_refused_by_name(kiln, content, words):
+    Path("bad.kiln").write_bytes(content)
+    kiln.refuses("replay bad.kiln", "bad.kiln: ", words)
+
+
+def test_a_request_that_fails_only_now_fails_the_replay(kiln, got):
+    entries = [replace(entry, type=99) if entry.type == 12 else entry for entry in read("game.kiln")]
+    Path("later.kiln").write_bytes(pack(entries))
+    kiln.refuses("replay later.kiln", "later.kiln: frame 0: ", "99")
