@@ -1,3 +1,4 @@
+add_subdirectory(files)
 add_subdirectory(image)
 add_subdirectory(compare)
 add_subdirectory(model)

@@ -1,6 +1,6 @@
 /* asset_tool.c: kiln/assets.h for the Python tests, against the client of recorder.h.
  *
- *   asset-tool [-s SCENE] [-v VARIANT] [-f N] [-m MODE] FILE...
+ *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-f N] [-m MODE] FILE...
  *
  * -f makes the Nth creation fail. MODE is `asset` (the default), `quiet` (only the outcome is printed), or
  * the kind that one of the kiln_*_load calls makes. Each file ends with a "done" line. */
@@ -76,13 +76,15 @@ static kiln_status load(kiln_client *client, const char *mode, const kiln_asset_
 
 int main(int argc, char **argv)
 {
-    kiln_asset_desc desc = { .size = sizeof desc };
+    const char *mounts[16];
+    kiln_asset_desc desc = { .size = sizeof desc, .mounts = mounts };
     const char *mode = "asset";
     uint64_t failing = 0;
-    for (int option; (option = getopt(argc, argv, "s:v:f:m:")) != -1;)
+    for (int option; (option = getopt(argc, argv, "s:v:M:f:m:")) != -1;)
         switch (option) {
         case 's': desc.scene = optarg; break;
         case 'v': desc.variant = optarg; break;
+        case 'M': mounts[desc.mount_count++ % KILN_LENGTH(mounts)] = optarg; break;
         case 'f': failing = strtoull(optarg, NULL, 10); break;
         case 'm': mode = optarg; break;
         default: return EXIT_FAILURE;

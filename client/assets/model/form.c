@@ -1,5 +1,7 @@
 #include "form.h"
 
+#include "game/game.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +17,7 @@ void kiln_form_init(kiln_form *form, const char *path)
 
 void kiln_form_finish(kiln_form *form)
 {
+    kiln_game_finish(form);
     KILN_EACH(void *, block, &form->blocks)
         free(*block);
     KILN_EACH(char *, warning, &form->warnings)
@@ -105,6 +108,21 @@ const char *kiln_form_copy_text(kiln_form *form, const char *text)
     const size_t bytes = text ? strlen(text) + 1 : 0;
     char *copy = bytes > 1 ? kiln_form_alloc(form, bytes, 1) : NULL;
     return copy ? memcpy(copy, text, bytes) : "";
+}
+
+const char *kiln_form_print(kiln_form *form, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    char *text = NULL;
+    if (vasprintf(&text, format, args) < 0) {
+        text = NULL;
+        kiln_form_fail_memory(form);
+    }
+    va_end(args);
+    const char *copy = kiln_form_copy_text(form, text);
+    free(text);
+    return copy;
 }
 
 kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err)

@@ -86,8 +86,11 @@ typedef struct {
     uint32_t first, end;
 } kiln_form_parts;
 
+typedef struct kiln_game kiln_game;
+
 typedef struct {
     const char *path;
+    kiln_game *game; /* where other files are looked for */
     kiln_error error;
     kiln_buffer meshes;    /* kiln_form_mesh */
     kiln_buffer materials; /* kiln_form_material */
@@ -130,6 +133,7 @@ void kiln_form_fail_memory(kiln_form *form);
 void *kiln_form_alloc(kiln_form *form, size_t count, size_t item_bytes);
 /* NULL text gives "", as does a failure. */
 const char *kiln_form_copy_text(kiln_form *form, const char *text);
+const char *kiln_form_print(kiln_form *form, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* A file that cannot be read has no bytes and fills `err`. That is not yet a failure of the form. */
 kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err);
 /* Zeroed memory that the caller frees. */
@@ -176,7 +180,7 @@ kiln_model_desc kiln_form_describe(const kiln_form *form);
 
 /* ---- Images ---- */
 
-/* `path` is NULL for a file that was not found, which gives a warning. */
+/* With a NULL `path` the name is looked for as a game would, and there is a warning if that fails too. */
 uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path);
 uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes bytes);
 /* Warns, once, that the image is left out. `why` names it. */

@@ -1,5 +1,6 @@
 /* form_image.c: the form's images, and the textures to be made of them. */
 #include "form.h"
+#include "game/texture.h"
 
 #include <string.h>
 
@@ -22,6 +23,7 @@ static uint32_t find_image_file(const kiln_form *form, const char *path)
 
 uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path)
 {
+    path = path ? path : kiln_game_find_image(form, name, "");
     if (!path) {
         kiln_form_warn(form, "a texture is left out: %s was not found", name);
         return add_image(form, name, (kiln_form_image){ .lost = true });

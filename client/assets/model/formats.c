@@ -1,5 +1,6 @@
 #include "formats.h"
 
+#include "game/game.h"
 #include "text.h"
 
 #include <stdio.h>
@@ -46,6 +47,9 @@ static const struct format *choose_format(kiln_form *form)
 
 kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
 {
+    kiln_game_start(form, desc);
+    if (!kiln_form_ok(form))
+        kiln_error_prefix(&form->error, "%s: ", desc->path);
     KILN_TRY(form->error.code);
     const kiln_file file = kiln_form_open(form, form->path, &form->error);
     KILN_TRY(form->error.code);

@@ -1,5 +1,7 @@
 #include "locate.h"
 
+#include "archive.h"
+
 #include <ctype.h>
 #include <dirent.h>
 #include <limits.h>
@@ -7,14 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-static bool is_file(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
 
 /* Rewrites the end of the path, from `name` on, as the folder before it spells it. Of several spellings it
  * takes the first in byte order, since the order of a folder's entries differs between disks. */
@@ -41,7 +36,7 @@ static char *find_in(const char *folder, int folder_length, const char *prefix, 
     char path[PATH_MAX];
     if (snprintf(path, sizeof path, "%.*s%s%s", folder_length, folder, prefix, name) >= (int)sizeof path)
         return NULL;
-    for (char *step = path + folder_length; *step;) {
+    for (char *step = path + folder_length; *step && !kiln_archive_prefix(path);) {
         char *end = step + strcspn(step, "/\\");
         const bool is_last = !*end;
         *end = '\0';
@@ -52,7 +47,7 @@ static char *find_in(const char *folder, int folder_length, const char *prefix, 
         *end = '/';
         step = end + 1;
     }
-    return is_file(path) ? strdup(path) : NULL;
+    return kiln_file_find(path);
 }
 
 char *kiln_locate(const char *model_path, const char *name)

@@ -36,11 +36,16 @@ enum { KILN_ASSET_MAKE_LEVELS = 1 /* of detail, unless the file has its own */ }
 typedef struct {
     uint32_t size;
     const char *path;
-    const char *scene;             /* a name or an index; NULL means the file's default */
-    const char *variant;           /* a name from KHR_materials_variants; NULL means the default materials */
+    const char *scene;   /* a name or an index; NULL means the file's default */
+    const char *variant; /* of KHR_materials_variants, or an MD3 or MDL skin; NULL means the default */
     const char *const *animations; /* paths of files whose clips are added to the model's own */
     uint32_t animation_count;
     uint32_t flags; /* KILN_ASSET_* */
+    /* Folders and archives to look in, for this asset alone; a later one overrides an earlier one. A relative
+     * path is looked for in them first. docs/archives.md has the rules. */
+    const char *const *mounts;
+    uint32_t mount_count;
+    uint32_t reserved; /* 0 */
 } kiln_asset_desc;
 
 typedef struct {
