@@ -46,6 +46,8 @@ static const setting table[] = {
     ROW(OF_TARGET, "shadows", shadows, "true", BOOL, "Draw the shadows that lights and views ask for.", ),
     ROW(OF_TARGET, "shadows.size", shadow_size, "1024", UINT, "Texels along a side of each shadow map.",
         .min = 64, .max = 8192),
+    ROW(OF_TARGET, "lod.bias", lod_bias, "0", FLOAT,
+        "Each step up picks levels of detail as if things were half as large.", .min = -16, .max = 16),
     ROW(OF_TARGET, "debug.view", debug_view, "none", ENUM,
         "Show luminance in false colour, or the light that the operator cannot fit.",
         NAMES("none", "luminance", "overflow")),

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t vsync;
     float maxfps;
     uint32_t tone_operator, auto_exposure, adapt;
+    float lod_bias;
     kiln_tone_settings tone;
 } kiln_settings;
 

@@ -4,6 +4,26 @@
 #include <math.h>
 #include <string.h>
 
+static kiln_status check_deformers(const kiln_mesh_shape *shape, kiln_error *err)
+{
+    static const kiln_mesh_array needs[][2] = {
+        { KILN_BONES0, KILN_WEIGHTS0 },         { KILN_WEIGHTS0, KILN_BONES0 },
+        { KILN_BONES1, KILN_WEIGHTS1 },         { KILN_WEIGHTS1, KILN_BONES1 },
+        { KILN_BONES1, KILN_BONES0 },           { KILN_MORPH_NORMALS, KILN_NORMALS },
+        { KILN_MORPH_TANGENTS, KILN_TANGENTS },
+    };
+    for (size_t i = 0; i < KILN_LENGTH(needs); i++)
+        if (shape->arrays >> needs[i][0] & 1 && !(shape->arrays >> needs[i][1] & 1))
+            return kiln_fail(err, KILN_ERR_INVALID, "%s are given without %s", kiln_array_names[needs[i][0]],
+                             kiln_array_names[needs[i][1]]);
+    if (shape->arrays >> KILN_MORPH_POSITIONS && !shape->morph_count)
+        return kiln_fail(err, KILN_ERR_INVALID, "morph_count is 0, but the mesh has arrays for morphs");
+    if ((uint64_t)shape->morph_count * shape->vertex_count > KILN_MAX_OFFSETS)
+        return kiln_fail(err, KILN_ERR_LIMIT, "%u morphs of %u vertices are past the limit of %d offsets",
+                         shape->morph_count, shape->vertex_count, KILN_MAX_OFFSETS);
+    return KILN_OK;
+}
+
 kiln_status kiln_check_mesh_shape(const kiln_mesh_shape *shape, kiln_error *err)
 {
     bool indexed = shape->arrays >> KILN_INDICES & 1;
@@ -17,7 +37,13 @@ kiln_status kiln_check_mesh_shape(const kiln_mesh_shape *shape, kiln_error *err)
     if (count % corners)
         return kiln_fail(err, KILN_ERR_INVALID, "%s is %u; use a multiple of %u",
                          indexed ? "index_count" : "vertex_count", count, corners);
-    return KILN_OK;
+    return check_deformers(shape, err);
+}
+
+kiln_status kiln_check_mesh_resize(const kiln_mesh_shape *shape, kiln_error *err)
+{
+    return shape->morph_count ? kiln_fail(err, KILN_ERR_INVALID, "a mesh with morphs cannot be resized")
+                              : kiln_check_mesh_shape(shape, err);
 }
 
 /* The greatest of the words, less the bits outside the mask. It has no branch, so that it runs as SIMD. */
@@ -37,13 +63,17 @@ kiln_status kiln_check_mesh_range(const kiln_mesh_shape *shape, kiln_mesh_array 
 {
     const char *name = kiln_array_names[array];
     const bool indices = array == KILN_INDICES;
-    const uint32_t length = indices ? shape->index_count : shape->vertex_count;
+    const uint32_t length =
+        indices ? shape->index_count : shape->vertex_count * (array > KILN_INDICES ? shape->morph_count : 1);
     const size_t width = kiln_array_width(array);
     if (!(shape->arrays >> array & 1))
         return kiln_fail(err, KILN_ERR_INVALID, "%s are given, but the mesh was created without them", name);
     if (first + count > length)
         return kiln_fail(err, KILN_ERR_INVALID, "%s %u to %zu are given, but the mesh has only %u", name,
                          first, first + count - 1, length);
+
+    if (array == KILN_BONES0 || array == KILN_BONES1)
+        return KILN_OK; /* only a model can say how many there are */
 
     /* A float is finite if its exponent is not all ones. */
     const uint32_t mask = indices ? UINT32_MAX : 0x7f800000, bound = indices ? shape->vertex_count : mask;
@@ -71,9 +101,8 @@ kiln_status kiln_check_mesh_write(const kiln_mesh_shape *shape, const kiln_mesh_
             return kiln_fail(err, KILN_ERR_INVALID, "%s is cut off: its %zu bytes are not a multiple of %zu",
                              kiln_array_names[array], blob.size, stride);
         if (blob.size)
-            KILN_TRY(kiln_check_mesh_range(shape, array,
-                                           array == KILN_INDICES ? write->first_index : write->first_vertex,
-                                           blob.size / stride, blob.data, stride, err));
+            KILN_TRY(kiln_check_mesh_range(shape, array, kiln_write_start(write, array), blob.size / stride,
+                                           blob.data, stride, err));
     }
     return KILN_OK;
 }
@@ -98,26 +127,5 @@ kiln_status kiln_check_device_size(uint32_t width, uint32_t height, uint32_t max
     if (width > max_side || height > max_side)
         return kiln_fail(err, KILN_ERR_LIMIT, "the size is %ux%u, but the device's limit is %u pixels a side",
                          width, height, max_side);
-    return KILN_OK;
-}
-
-kiln_status kiln_check_model(const kiln_model_desc *model, kiln_error *err)
-{
-    for (size_t i = 0; i < model->node_count; i++) {
-        kiln_node node;
-        kiln_struct_read(&node, sizeof node, (const char *)model->nodes + i * model->node_stride,
-                         model->node_stride, NULL);
-        if (node.parent > i)
-            return kiln_fail(err, KILN_ERR_INVALID, "nodes[%zu].parent is %u; use an earlier node, 0 to %zu",
-                             i, node.parent, i);
-    }
-    for (size_t i = 0; i < model->part_count; i++) {
-        kiln_part part;
-        kiln_struct_read(&part, sizeof part, (const char *)model->parts + i * model->part_stride,
-                         model->part_stride, NULL);
-        if (part.node > model->node_count)
-            return kiln_fail(err, KILN_ERR_INVALID, "parts[%zu].node is %u, but the model has %u nodes", i,
-                             part.node, model->node_count);
-    }
     return KILN_OK;
 }

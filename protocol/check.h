@@ -5,6 +5,8 @@
 #include "schema.h"
 
 kiln_status kiln_check_mesh_shape(const kiln_mesh_shape *shape, kiln_error *err);
+/* Of the shape that it would have. */
+kiln_status kiln_check_mesh_resize(const kiln_mesh_shape *shape, kiln_error *err);
 /* `count` elements for one of a mesh's arrays, `stride` bytes apart, at any alignment. */
 kiln_status kiln_check_mesh_range(const kiln_mesh_shape *shape, kiln_mesh_array array, uint32_t first,
                                   size_t count, const void *elements, size_t stride, kiln_error *err);
@@ -15,5 +17,3 @@ kiln_status kiln_check_texture_write(const kiln_texture_desc *texture, const kil
                                      kiln_error *err);
 /* Of a texture or a target. */
 kiln_status kiln_check_device_size(uint32_t width, uint32_t height, uint32_t max_side, kiln_error *err);
-/* After kiln_layout_check. */
-kiln_status kiln_check_model(const kiln_model_desc *model, kiln_error *err);

@@ -155,6 +155,10 @@ static kiln_status check_value(const kiln_field *field, const char *holder, cons
         if (*(const uint64_t *)at == 0 && !field->required)
             return KILN_OK;
         return kiln_handles_check(handles, *(const uint64_t *)at, field->kinds, err);
+    case KILN_FIELD_BLOB:
+        if (((const kiln_blob *)at)->size && !((const kiln_blob *)at)->data)
+            return kiln_fail(err, KILN_ERR_INVALID, " has a size, but no array");
+        return KILN_OK;
     case KILN_FIELD_LIST:
         return check_list(field, *(const char *const *)at, (const void *)(holder + field->count_offset),
                           handles, err);

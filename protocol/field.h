@@ -49,6 +49,10 @@ typedef struct {
     uint32_t count, stride;
 } kiln_list_extent;
 
+/* Copies an item of a checked list, whose stride may not be our size. */
+#define KILN_LIST_ITEM(out, items, stride, index)                                                            \
+    kiln_struct_read(out, sizeof *(out), (const char *)(items) + (size_t)(index) * (stride), stride, NULL)
+
 /* Checks every field, and names the first bad one by its path. */
 kiln_status kiln_layout_check(const kiln_layout *layout, const void *value, const kiln_handles *handles,
                               kiln_error *err);

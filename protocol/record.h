@@ -16,6 +16,8 @@ typedef enum {
     KILN_RECORD_ENTITY = 2,
     KILN_RECORD_LIGHT = 3,
     KILN_RECORD_VIEW = 4,
+    KILN_RECORD_JOINT = 5,
+    KILN_RECORD_WEIGHT = 6,
     KILN_RECORD_QUAD = 16,
     KILN_RECORD_STRINGS = 17,
     KILN_RECORD_TEXT = 18,
@@ -31,5 +33,9 @@ typedef struct {
 
 /* Takes the first record off a body that is not empty. */
 kiln_status kiln_record_next(kiln_blob *body, kiln_record *out, kiln_error *err);
+/* Copies as much of an item as both sides know, with no checks. */
+#define KILN_RECORD_PEEK(out, record, index)                                                                 \
+    kiln_struct_read(out, sizeof *(out), (record)->items + (size_t)(index) * (record)->stride,               \
+                     KILN_MIN((record)->stride, sizeof *(out)), NULL)
 kiln_status kiln_record_append(kiln_buffer *body, kiln_record_type type, const void *items, size_t count,
                                size_t stride, kiln_error *err);

@@ -29,8 +29,8 @@ typedef struct {
     kiln_channel *channels; /* by clip, */
     uint32_t *clip_ends;    /* each of which ends here */
     float *keys;
-    char **names; /* of the nodes, the morphs and the clips, in one run, or NULL */
-    size_t bytes;
+    const char **node_names, **morph_names; /* never NULL, like those of the clips */
+    size_t bytes;                           /* of the one block that holds it all, from `locals` on */
 } kiln_rig;
 
 /* The desc has passed its layout's check. This makes the checks that span its lists, those of its parts too.
@@ -48,9 +48,17 @@ typedef struct {
     uint8_t *placed;
 } kiln_poser;
 
+/* The floats in one of a channel's values. */
+static inline size_t kiln_channel_width(const kiln_channel *channel)
+{
+    static const uint8_t widths[] = { 3, 4, 3, 16, 0, 1 };
+    return channel->property == KILN_PROPERTY_WEIGHTS ? channel->morph_count : widths[channel->property];
+}
+
 /* These name what the rig lacks. */
 kiln_status kiln_rig_check_pose(const kiln_rig *rig, const kiln_pose *pose, kiln_error *err);
 kiln_status kiln_rig_check_node(const kiln_rig *rig, const char *field, uint32_t node, kiln_error *err);
+kiln_status kiln_rig_check_morph(const kiln_rig *rig, uint32_t morph, kiln_error *err);
 
 /* Samples a checked pose; false if memory runs out. Set any joints and weights, and then settle the nodes. */
 bool kiln_poser_begin(kiln_poser *poser, const kiln_rig *rig, const kiln_pose *pose);

@@ -28,8 +28,9 @@
 
 const char *const kiln_status_names[] = { "ok", "invalid", "busy", "limit", "memory", "file", "unsupported",
                                           "disconnected", "device", "protocol", "shader", NULL };
-const char *const kiln_array_names[] = { "positions", "normals", "tangents", "uv0", "uv1", "colors", "indices",
-                                         NULL };
+const char *const kiln_array_names[] = { "positions", "normals", "tangents", "uv0", "uv1", "colors", "bones0",
+                                         "weights0", "bones1", "weights1", "indices", "morph_positions",
+                                         "morph_normals", "morph_tangents", NULL };
 
 static const kiln_layout nothing = { "this message", 0, (const kiln_field[]){ { 0 } } };
 
@@ -48,6 +49,7 @@ LAYOUT(mesh, "mesh",
       .help = "Those it has. Positions are required. Without indices, vertices are drawn in order." },
     { UINT(vertex_count, 0, KILN_MAX_VERTICES) },
     { UINT(index_count, 0, KILN_MAX_INDICES), .help = "A whole number of primitives." },
+    { UINT(morph_count, 0, KILN_MAX_PARTS), .help = "Morphs or key frames. A mesh that has any cannot be resized." },
     LABEL);
 LAYOUT(mesh_resize, "mesh_resize",
     { UINT(vertex_count, 0, KILN_MAX_VERTICES) },
@@ -64,7 +66,15 @@ LAYOUT(mesh_write, "mesh_write",
     { ARRAY("uv0", KILN_UV0), .help = "2 float32 a vertex; (0, 0) is the top left." },
     { ARRAY("uv1", KILN_UV1), .help = "2 float32 a vertex." },
     { ARRAY("colors", KILN_COLORS), .help = "4 float32 a vertex; multiplies the base colour." },
-    { ARRAY("indices", KILN_INDICES), .help = "uint32, each under the vertex count." });
+    { ARRAY("bones0", KILN_BONES0), .help = "4 uint32 a vertex, counted from the part's first bone." },
+    { ARRAY("weights0", KILN_WEIGHTS0), .help = "4 float32 a vertex, scaled to sum to 1. With none, it follows bone 0." },
+    { ARRAY("bones1", KILN_BONES1), .help = "4 more." },
+    { ARRAY("weights1", KILN_WEIGHTS1) },
+    { ARRAY("indices", KILN_INDICES), .help = "uint32, each under the vertex count." },
+    { UINT(first_offset, 0, KILN_MAX_OFFSETS), .help = "Of the next three, where morph m starts at m times the vertex count." },
+    { ARRAY("morph_positions", KILN_MORPH_POSITIONS), .help = "3 float32 an offset." },
+    { ARRAY("morph_normals", KILN_MORPH_NORMALS), .help = "3 float32 an offset." },
+    { ARRAY("morph_tangents", KILN_MORPH_TANGENTS), .help = "3 float32 an offset." });
 
 #undef OF
 #define OF kiln_texture_desc
@@ -112,6 +122,13 @@ LAYOUT(map, "map",
     { ENUM(wrap_v, "repeat", "clamp", "mirror") },
     { FLAGS(filter, "mag_nearest", "min_nearest", "mip_nearest", "no_mipmaps"), .help = "None is trilinear." },
     { FLOATS(transform, -ANY, ANY), .help = "u' = t0 u + t2 v + t4, v' = t1 u + t3 v + t5. All 0 is identity." });
+
+#undef OF
+#define OF kiln_page
+LAYOUT(page, "page",
+    { HANDLE(base_color, TEXTURE), .help = "Shown in base_color_map; 0 leaves that its own texture." },
+    { HANDLE(emissive, TEXTURE), .help = "The same for emissive_map." },
+    { FLOATS(duration_s, 1e-6, 1e9), .help = "0 means 0.1." });
 
 #undef OF
 #define OF kiln_material_desc
@@ -165,27 +182,74 @@ LAYOUT(material, "material",
     { FLOATS(anisotropy_rotation_rad, -ANY, ANY) },
     { MAP(anisotropy_map), .help = "Direction in red and green, strength in blue." },
     { HANDLE(shader, SHADER), .help = "0 for none." },
-    { LIST(params, param_count, param, KILN_MAX_PARAMS), .help = "Values that replace the shader's own." });
+    { LIST(params, param_count, param, KILN_MAX_PARAMS), .help = "Values that replace the shader's own." },
+    { LIST(pages, page_count, page, KILN_MAX_PAGES), .help = "Shown in turn, over and over, by the frame's time." });
 
 #undef OF
 #define OF kiln_node
 LAYOUT(node, "node",
-    { AT(transform, MATRIX), .help = "Into the parent's space." },
+    { AT(transform, MATRIX), .help = "Into the parent's space, after the scale, the rotation and the translation." },
     { UINT(parent, 0, KILN_MAX_PARTS), .help = "An earlier node, counted from 1; 0 for the model itself." },
-    { AT(name, TEXT) });
+    { FLAGS(flags, "literal"), .help = "With `literal`, a scale of all 0 is that." },
+    { AT(name, TEXT) },
+    { FLOATS(translation, -ANY, ANY) },
+    { FLOATS(rotation, -ANY, ANY), .help = "A quaternion x, y, z, w of any length. All 0 is none." },
+    { FLOATS(scale, -ANY, ANY), .help = "All 0 is 1." });
+
+#undef OF
+#define OF kiln_bone
+LAYOUT(bone, "bone",
+    { AT(inverse_bind, MATRIX), .help = "From the mesh's space to the node's." },
+    { UINT(node, 0, KILN_MAX_PARTS) });
+
+#undef OF
+#define OF kiln_morph
+LAYOUT(morph, "morph",
+    { AT(name, TEXT) },
+    { FLOATS(weight, -ANY, ANY), .help = "At rest." });
+
+#undef OF
+#define OF kiln_clip
+LAYOUT(clip, "clip",
+    { AT(name, TEXT) },
+    { FLOATS(duration_s, 0, ANY) },
+    { FLOATS(loop_s, 0, ANY), .help = "Where it starts again." },
+    { FLAGS(flags, "once"), .help = "It stays at its end." });
+
+#undef OF
+#define OF kiln_channel
+LAYOUT(channel, "channel",
+    { UINT(clip, 1, KILN_MAX_PARTS), .required = true },
+    { ENUM(property, "translation", "rotation", "scale", "transform", "weights", "key_frame"),
+      .help = "A value is 3, 4, 3 or 16 floats; a weight for each morph; or which morph has weight 1, from 0." },
+    { ENUM(interpolation, "linear", "step", "cubic"), .help = "As in glTF." },
+    { UINT(target, 1, KILN_MAX_PARTS), .required = true, .help = "A node, or the first of its morphs." },
+    { UINT(morph_count, 0, KILN_MAX_PARTS), .help = "For weights and key frames." },
+    { UINT(key_count, 1, UINT32_MAX), .required = true },
+    { UINT(times, 0, UINT32_MAX), .help = "Where its seconds start among the model's keys, from 0. They never fall." },
+    { UINT(values, 0, UINT32_MAX), .help = "Where its values start." });
 
 #undef OF
 #define OF kiln_part
 LAYOUT(part, "part",
     { HANDLE(mesh, MESH), .required = true },
     { HANDLE(material, MATERIAL), .help = "0 is matt white." },
-    { UINT(node, 0, KILN_MAX_PARTS), .help = "Counted from 1; 0 for the model itself." });
+    { UINT(node, 0, KILN_MAX_PARTS), .help = "0 for the model itself." },
+    { UINT(first_bone, 0, KILN_MAX_PARTS), .help = "The model's bone for the mesh's bone 0. A skinned part ignores its node." },
+    { UINT(first_morph, 0, KILN_MAX_PARTS), .help = "The model's morph for the mesh's first." },
+    { FLOATS(min_px, 0, ANY), .help = "It is drawn while the model at rest is at least this far across on screen," },
+    { FLOATS(max_px, 0, ANY), .help = "and under this; 0 for no limit." });
 
 #undef OF
 #define OF kiln_model_desc
 LAYOUT(model, "model",
     { LIST(parts, part_count, part, KILN_MAX_PARTS) },
-    { LIST(nodes, node_count, node, KILN_MAX_PARTS) },
+    { LIST(nodes, node_count, node, KILN_MAX_PARTS), .help = "These and the next three are counted from 1." },
+    { LIST(bones, bone_count, bone, KILN_MAX_PARTS) },
+    { LIST(morphs, morph_count, morph, KILN_MAX_PARTS) },
+    { LIST(clips, clip_count, clip, KILN_MAX_PARTS) },
+    { LIST(channels, channel_count, channel, KILN_MAX_PARTS) },
+    { AT(keys, BLOB), .help = "float32: the times and values of every channel." },
     LABEL);
 
 #undef OF
@@ -362,14 +426,43 @@ LAYOUT(time_item, "time",
     { .name = "seconds", .type = KILN_FIELD_DOUBLE, .min = -DBL_MAX, .max = DBL_MAX });
 
 #undef OF
+#define OF kiln_pose
+LAYOUT(pose, "pose",
+    { UINT(clip, 0, KILN_MAX_PARTS), .help = "Counted from 1; 0 is the model at rest." },
+    { FLOATS(time_s, -ANY, ANY) },
+    { UINT(next_clip, 0, KILN_MAX_PARTS) },
+    { FLOATS(next_time_s, -ANY, ANY) },
+    { FLOATS(blend, 0, 1), .help = "The share of the next clip." },
+    { FLAGS(flags, "once", "next_once"), .help = "That clip stays at its ends, even if it could loop." });
+
+#undef OF
 #define OF kiln_entity
 LAYOUT(entity, "entity",
-    { AT(transform, MATRIX), .help = "Model to world." },
+    { AT(transform, MATRIX), .help = "Model to world, or to what it rides on." },
     { HANDLE(model, MODEL), .required = true },
     { UINT(id, 0, UINT32_MAX), .help = "What the ids output shows for it." },
     { FLAGS(flags, "no_shadow", "literal"), .help = "With `literal`, a tint of all 0 is that." },
     { HANDLE(material, MATERIAL), .help = "Replaces that of every part; 0 keeps them." },
-    { FLOATS(tint, 0, ANY), .help = "Multiplies the base colour. All 0 is white." });
+    { FLOATS(tint, 0, ANY), .help = "Multiplies the base colour. All 0 is white." },
+    { AT(pose, STRUCT), .layout = &pose },
+    { UINT(parent, 0, UINT32_MAX), .help = "An earlier entity of the frame that it rides on, counted from 1; 0 for none." },
+    { UINT(joint, 0, KILN_MAX_PARTS), .help = "The node of that one's model to ride on; 0 for the model itself." });
+
+#undef OF
+#define OF kiln_joint
+LAYOUT(joint, "joint",
+    { AT(transform, MATRIX) },
+    { UINT(entity, 0, UINT32_MAX), .help = "An earlier one, counted from 1; 0 for the latest." },
+    { UINT(node, 1, KILN_MAX_PARTS), .required = true },
+    { ENUM(mode, "local", "added", "model"),
+      .help = "The transform leads to the parent's space, acts within the posed node's, or leads to the model's." });
+
+#undef OF
+#define OF kiln_weight
+LAYOUT(weight, "weight",
+    { UINT(entity, 0, UINT32_MAX), .help = "An earlier one, counted from 1; 0 for the latest." },
+    { UINT(morph, 1, KILN_MAX_PARTS), .required = true },
+    { FLOATS(weight, -ANY, ANY) });
 
 #undef OF
 #define OF kiln_light
@@ -458,6 +551,8 @@ const kiln_record_row kiln_records[] = {
     { KILN_RECORD_ENTITY, &entity, "Things to draw." },
     { KILN_RECORD_LIGHT, &light, "As in glTF's KHR_lights_punctual." },
     { KILN_RECORD_VIEW, &view, "Pictures to make, in order. Each sees every entity and light of the frame." },
+    { KILN_RECORD_JOINT, &joint, "Sets nodes of entities, over their poses." },
+    { KILN_RECORD_WEIGHT, &weight, "Sets morphs of entities, over their poses." },
     { KILN_RECORD_QUAD, &quad, "Rectangles and images, drawn over the finished picture in order with the texts." },
     { KILN_RECORD_STRINGS, &strings, "UTF-8 strings, each ending in a zero byte, for the texts that follow." },
     { KILN_RECORD_TEXT, &text_item, "Each draws the next string of the last `strings` record." },

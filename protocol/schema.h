@@ -21,15 +21,22 @@ typedef enum {
     KILN_UV0,
     KILN_UV1,
     KILN_COLORS,
+    KILN_BONES0,
+    KILN_WEIGHTS0,
+    KILN_BONES1,
+    KILN_WEIGHTS1,
     KILN_ATTRIBUTES,
     KILN_INDICES = KILN_ATTRIBUTES,
+    KILN_MORPH_POSITIONS,
+    KILN_MORPH_NORMALS,
+    KILN_MORPH_TANGENTS,
     KILN_MESH_ARRAYS
 } kiln_mesh_array;
 
 /* How many 4-byte numbers one element of the array has. */
 static inline uint32_t kiln_array_width(uint32_t array)
 {
-    static const uint8_t widths[KILN_MESH_ARRAYS] = { 3, 3, 4, 2, 2, 4, 1 };
+    static const uint8_t widths[KILN_MESH_ARRAYS] = { 3, 3, 4, 2, 2, 4, 4, 4, 4, 4, 1, 3, 3, 3 };
     return widths[array];
 }
 
@@ -42,12 +49,21 @@ typedef struct {
     uint32_t primitive, flags, arrays;
     uint32_t vertex_count, index_count;
     const char *label;
+    uint32_t morph_count;
 } kiln_mesh_shape;
 
 typedef struct {
     uint32_t first_vertex, first_index;
     kiln_blob arrays[KILN_MESH_ARRAYS];
+    uint32_t first_offset;
 } kiln_mesh_write;
+
+static inline uint32_t kiln_write_start(const kiln_mesh_write *write, uint32_t array)
+{
+    return array < KILN_INDICES   ? write->first_vertex
+           : array > KILN_INDICES ? write->first_offset
+                                  : write->first_index;
+}
 
 typedef struct {
     uint32_t x, y, width, height;

@@ -84,6 +84,16 @@ static inline float dot3(f4 a, f4 b)
     return product[0] + product[1] + product[2];
 }
 
+static inline float dot4(f4 a, f4 b)
+{
+    return dot3(a, b) + a[3] * b[3];
+}
+
+static inline f4 mix4(f4 a, f4 b, float t)
+{
+    return a + (b - a) * t;
+}
+
 static inline f4 cross3(f4 a, f4 b)
 {
     const f4 turned =
@@ -109,6 +119,13 @@ static inline f4 normalize3(f4 v)
     return largest > 0 ? v / largest / length3(v / largest) : v;
 }
 
+/* One with no usable length gives no rotation. */
+static inline f4 unit_quaternion(f4 q)
+{
+    const float length = sqrtf(dot4(q, q));
+    return length > 0 && length <= FLT_MAX ? q / length : (f4){ 0, 0, 0, 1 };
+}
+
 /* From 16 floats at any alignment, where all 0 means identity. */
 static inline affine affine_load(const void *matrix)
 {
@@ -119,6 +136,12 @@ static inline affine affine_load(const void *matrix)
         return AFFINE_IDENTITY;
     return (affine){ (f4)((i4)load4(bytes) & xyz), (f4)((i4)load4(bytes + 16) & xyz),
                      (f4)((i4)load4(bytes + 32) & xyz), (f4)((i4)last & xyz) };
+}
+
+static inline void affine_store(float out[16], const affine *m)
+{
+    memcpy(out, m, sizeof *m);
+    out[15] = 1;
 }
 
 static inline f4 affine_direction(const affine *m, f4 v)
@@ -136,6 +159,12 @@ static inline affine affine_times(const affine *a, const affine *b)
 {
     return (affine){ affine_direction(a, b->x), affine_direction(a, b->y), affine_direction(a, b->z),
                      affine_point(a, b->origin) };
+}
+
+/* What normals go through: the inverse transpose, times the determinant. */
+static inline affine affine_cofactors(const affine *m)
+{
+    return (affine){ cross3(m->y, m->z), cross3(m->z, m->x), cross3(m->x, m->y), { 0 } };
 }
 
 static inline bool affine_mirrors(const affine *m)

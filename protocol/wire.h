@@ -58,8 +58,12 @@ enum {
     KILN_MAX_JSON_BYTES = 256 << 20,
     KILN_MAX_VERTICES = 1 << 26, /* of one mesh */
     KILN_MAX_INDICES = 3 << 27,
-    KILN_MAX_SIDE = 1 << 15, /* of a texture or target, if the device allows as much */
-    KILN_MAX_PARTS = 1 << 20,
+    KILN_MAX_SIDE = 1 << 15,    /* of a texture or target, if the device allows as much */
+    KILN_MAX_OFFSETS = 1 << 27, /* a mesh's vertices times its morphs */
+    KILN_MAX_PARTS = 1 << 20,   /* and as many of each of a model's other lists */
+    KILN_MAX_POSED = 1 << 23,   /* nodes, bones, morphs and parts, over all the posed entities of a frame */
+    KILN_MAX_KEY_BYTES = 512 << 20,
+    KILN_MAX_PAGES = 1024,
     KILN_MAX_PARAMS = 32,
     KILN_MAX_SOURCE_BYTES = 1 << 20,
     KILN_MAX_VIEWS = 64,

@@ -5,6 +5,7 @@
 #include "codec.h"
 #include "event.h"
 #include "link.h"
+#include "rig.h"
 #include "schema.h"
 
 #include <kiln/kiln.h>
@@ -59,14 +60,18 @@ struct kiln_client {
     kiln_events events;
     kiln_event event;      /* the last one given out, whose text the caller may still be reading */
     uint32_t entity_count; /* in that frame */
+    kiln_poser poser;
 };
 
-/* What we keep of a resource, to check changes to it and to know what its pictures cost. */
+/* What we keep of a resource, to check changes to it, to know what its pictures cost, and to pose it. */
 typedef union {
     kiln_mesh_shape mesh;
     kiln_texture_desc texture;
     kiln_target_desc target;
+    kiln_rig rig;
 } kiln_shape;
+
+void kiln_shape_destroy(kiln_shape *shape, kiln_kind kind);
 
 /* Says hello. kiln_client_ready then waits for the answer, once, and reports a broken client. */
 kiln_status kiln_client_greet(kiln_client *client, const kiln_hello *hello, kiln_error *err);

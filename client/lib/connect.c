@@ -96,7 +96,8 @@ void kiln_disconnect(kiln_client *client)
     for (size_t i = 0; i < KILN_MAX_RESULTS; i++)
         kiln_reply_finish(&client->results[i].reply);
     KILN_EACH(kiln_slot, slot, &client->handles.slots)
-        free(slot->object);
+        kiln_shape_destroy(slot->object, slot->kind);
+    kiln_poser_finish(&client->poser);
     KILN_EACH(kiln_frame_body *, body, &client->bodies) {
         kiln_buffer_finish(&(*body)->bytes);
         free(*body);

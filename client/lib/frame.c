@@ -54,6 +54,16 @@ uint32_t kiln_frame_add_entities(kiln_client *client, const kiln_entity *entitie
     return client->entity_count - count + 1;
 }
 
+void kiln_frame_add_joints(kiln_client *client, const kiln_joint *joints, size_t count, size_t stride)
+{
+    add(client, KILN_RECORD_JOINT, joints, count, stride);
+}
+
+void kiln_frame_add_weights(kiln_client *client, const kiln_weight *weights, size_t count, size_t stride)
+{
+    add(client, KILN_RECORD_WEIGHT, weights, count, stride);
+}
+
 void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t count, size_t stride)
 {
     add(client, KILN_RECORD_LIGHT, lights, count, stride);

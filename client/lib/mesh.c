@@ -14,9 +14,14 @@ typedef struct {
 
 static span span_of(const kiln_mesh_patch *patch, kiln_mesh_array array)
 {
-    const void *arrays[] = { patch->positions, patch->normals, patch->tangents, patch->uv0,
-                             patch->uv1,       patch->colors,  patch->indices };
+    const void *arrays[KILN_MESH_ARRAYS] = {
+        patch->positions, patch->normals,         patch->tangents,      patch->uv0,           patch->uv1,
+        patch->colors,    patch->bones0,          patch->weights0,      patch->bones1,        patch->weights1,
+        patch->indices,   patch->morph_positions, patch->morph_normals, patch->morph_tangents
+    };
     const size_t width = kiln_array_width(array) * sizeof(float);
+    if (array > KILN_INDICES)
+        return (span){ arrays[array], width, width, patch->first_offset, patch->offset_count };
     if (array == KILN_INDICES)
         return (span){ arrays[array], width, width, patch->first_index, patch->index_count };
     return (span){ arrays[array], width, patch->vertex_stride ? patch->vertex_stride : width,
@@ -50,27 +55,36 @@ static kiln_blob chunk_of(span s, size_t done, size_t most, char **room)
     return (kiln_blob){ *room - count * s.width, count * s.width };
 }
 
+/* Arrays that are counted alike travel together: the attributes, the indices, and the morphs. */
+static size_t group_of(uint32_t array)
+{
+    return (array >= KILN_INDICES) + (array > KILN_INDICES);
+}
+
 static kiln_status send_patch(kiln_client *client, kiln_mesh mesh, const kiln_mesh_patch *patch,
                               kiln_error *err)
 {
-    size_t vertex_bytes = 0;
-    for (uint32_t array = 0; array < KILN_ATTRIBUTES; array++)
-        vertex_bytes += span_of(patch, array).elements ? span_of(patch, array).width : 0;
-    const size_t vertices = KILN_CHUNK_BYTES / KILN_MAX(vertex_bytes, 1),
-                 indices = KILN_CHUNK_BYTES / sizeof(uint32_t);
-    const size_t vertex_count = vertex_bytes ? patch->vertex_count : 0,
-                 index_count = patch->indices ? patch->index_count : 0;
+    size_t bytes[3] = { 0 }, counts[3] = { 0 }, each[3], done[3] = { 0 };
+    for (uint32_t array = 0; array < KILN_MESH_ARRAYS; array++) {
+        const span s = span_of(patch, array);
+        bytes[group_of(array)] += s.elements ? s.width : 0;
+        counts[group_of(array)] = bytes[group_of(array)] ? s.count : 0;
+    }
+    for (size_t group = 0; group < 3; group++)
+        each[group] = KILN_CHUNK_BYTES / KILN_MAX(bytes[group], 1);
     char *packed = malloc(patch->vertex_stride ? KILN_CHUNK_BYTES : 1);
     kiln_status status = packed ? KILN_OK : kiln_fail_memory(err);
 
-    for (size_t n = 0; !status && (n * vertices < vertex_count || n * indices < index_count); n++) {
-        kiln_mesh_write write = { .first_vertex = patch->first_vertex + KILN_MIN(n * vertices, vertex_count),
-                                  .first_index = patch->first_index + KILN_MIN(n * indices, index_count) };
+    while (!status && memcmp(done, counts, sizeof done) != 0) {
+        kiln_mesh_write write = { .first_vertex = patch->first_vertex + done[0],
+                                  .first_index = patch->first_index + done[1],
+                                  .first_offset = patch->first_offset + done[2] };
         char *room = packed;
-        for (uint32_t array = 0; array < KILN_MESH_ARRAYS; array++) {
-            size_t most = array == KILN_INDICES ? indices : vertices;
-            write.arrays[array] = chunk_of(span_of(patch, array), n * most, most, &room);
-        }
+        for (uint32_t array = 0; array < KILN_MESH_ARRAYS; array++)
+            write.arrays[array] =
+                chunk_of(span_of(patch, array), done[group_of(array)], each[group_of(array)], &room);
+        for (size_t group = 0; group < 3; group++)
+            done[group] = KILN_MIN(done[group] + each[group], counts[group]);
         status = kiln_request_send(client, KILN_MSG_MESH_WRITE, mesh.id, &write, err);
     }
     free(packed);
@@ -88,9 +102,17 @@ static kiln_status create(kiln_client *client, const kiln_mesh_desc *desc, kiln_
                                   .uv0 = desc->uv0,
                                   .uv1 = desc->uv1,
                                   .colors = desc->colors,
-                                  .indices = desc->indices };
+                                  .indices = desc->indices,
+                                  .bones0 = desc->bones0,
+                                  .weights0 = desc->weights0,
+                                  .bones1 = desc->bones1,
+                                  .weights1 = desc->weights1,
+                                  .offset_count = desc->morph_count * desc->vertex_count,
+                                  .morph_positions = desc->morph_positions,
+                                  .morph_normals = desc->morph_normals,
+                                  .morph_tangents = desc->morph_tangents };
     kiln_shape shape = { .mesh = { desc->primitive, desc->flags, 0, desc->vertex_count, desc->index_count,
-                                   desc->label } };
+                                   desc->label, desc->morph_count } };
     for (uint32_t array = 0; array < KILN_MESH_ARRAYS; array++)
         shape.mesh.arrays |= span_of(&all, array).elements ? 1U << array : 0;
 
@@ -135,7 +157,7 @@ kiln_status kiln_mesh_resize(kiln_client *client, kiln_mesh mesh, uint32_t verte
     kiln_mesh_shape next = shape->mesh;
     next.vertex_count = vertex_count;
     next.index_count = index_count;
-    KILN_TRY(kiln_check_mesh_shape(&next, err));
+    KILN_TRY(kiln_check_mesh_resize(&next, err));
     KILN_TRY(kiln_request_send(client, KILN_MSG_MESH_RESIZE, mesh.id, &next, err));
     shape->mesh = next;
     return KILN_OK;

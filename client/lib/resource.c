@@ -61,6 +61,13 @@ kiln_status kiln_resource_find(kiln_client *client, uint64_t id, kiln_kind kind,
     return KILN_ERR_INVALID;
 }
 
+void kiln_shape_destroy(kiln_shape *shape, kiln_kind kind)
+{
+    if (kind == KILN_KIND_MODEL)
+        kiln_rig_finish(&shape->rig);
+    free(shape);
+}
+
 kiln_status kiln_resource_destroy(kiln_client *client, uint64_t id, kiln_kind kind, kiln_error *err)
 {
     kiln_shape *shape;
@@ -69,7 +76,7 @@ kiln_status kiln_resource_destroy(kiln_client *client, uint64_t id, kiln_kind ki
     if (!kiln_buffer_reserve(&client->free_slots, sizeof slot))
         return kiln_fail_memory(err);
     KILN_TRY(kiln_request_send(client, KILN_MSG_DESTROY, id, NULL, err));
-    free(kiln_handles_remove(&client->handles, id));
+    kiln_shape_destroy(kiln_handles_remove(&client->handles, id), kind);
     kiln_buffer_append(&client->free_slots, &slot, sizeof slot);
     return KILN_OK;
 }
@@ -80,7 +87,7 @@ static kiln_status define(kiln_client *client, kiln_message_type type, const voi
 {
     const kiln_message_row *row = kiln_message_find(type);
     kiln_body body;
-    kiln_shape *shape = &(kiln_shape){ 0 };
+    kiln_shape *shape = &(kiln_shape){ .rig = { 0 } };
     if (id)
         *id = 0;
     else
@@ -89,14 +96,18 @@ static kiln_status define(kiln_client *client, kiln_message_type type, const voi
     KILN_TRY(kiln_client_ready(client, err));
 
     kiln_status status = KILN_OK;
-    if (type == KILN_MSG_TARGET)
+    kiln_shape next = { .rig = { 0 } };
+    if (type == KILN_MSG_TARGET) {
         status = kiln_check_device_size(body.target.width, body.target.height, client->max_side, err);
+        next.target = body.target;
+    }
     if (type == KILN_MSG_MODEL && !(status = kiln_layout_check(row->body, &body, &client->handles, err)))
-        status = kiln_check_model(&body.model, err);
-    const kiln_shape next = { .target = type == KILN_MSG_TARGET ? body.target : (kiln_target_desc){ 0 } };
+        status = kiln_rig_init(&next.rig, &body.model, err);
     if (!status)
         status = id ? kiln_resource_create(client, type, &body, &next, id, err)
                     : kiln_request_send(client, type, live, &body, err);
+    if (type == KILN_MSG_MODEL)
+        kiln_rig_finish(status ? &next.rig : &shape->rig);
     if (!status)
         *shape = next;
     const char *label = *(const char **)((char *)&body + kiln_layout_find(row->body, "label")->offset);

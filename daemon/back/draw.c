@@ -4,7 +4,13 @@
 #include <string.h>
 
 enum { VERTICES, INSTANCES }; /* bindings */
-enum { FIRST_ROW_ATTRIBUTE = KILN_VERTEX_END, TINT_ATTRIBUTE = FIRST_ROW_ATTRIBUTE + 3, ATTRIBUTES };
+enum { POSE_STORAGE = 1, MORPH_STORAGE };
+enum {
+    FIRST_ROW_ATTRIBUTE = KILN_VERTEX_END,
+    TINT_ATTRIBUTE = FIRST_ROW_ATTRIBUTE + 3,
+    POSE_ATTRIBUTE,
+    ATTRIBUTES
+};
 
 void kiln_draws_begin(kiln_gl *gl, const kiln_pass *pass)
 {
@@ -22,8 +28,9 @@ static void set_attribute(GLuint array, GLuint attribute, GLuint binding, GLint 
 {
     glEnableVertexArrayAttrib(array, attribute);
     glVertexArrayAttribBinding(array, attribute, binding);
-    if (attribute == KILN_VERTEX_ID)
-        glVertexArrayAttribIFormat(array, attribute, 1, GL_UNSIGNED_INT, offset);
+    if (attribute == KILN_VERTEX_ID || attribute == KILN_BONES0 || attribute == KILN_BONES1 ||
+        attribute == POSE_ATTRIBUTE)
+        glVertexArrayAttribIFormat(array, attribute, width, GL_UNSIGNED_INT, offset);
     else
         glVertexArrayAttribFormat(array, attribute, width, GL_FLOAT, GL_FALSE, offset);
 }
@@ -42,6 +49,7 @@ static void set_layout(GLuint array, uint32_t layout, bool instanced)
         set_attribute(array, FIRST_ROW_ATTRIBUTE + row, INSTANCES, 4, row * sizeof(float[4]));
     set_attribute(array, TINT_ATTRIBUTE, INSTANCES, 4, offsetof(kiln_instance, tint));
     set_attribute(array, KILN_VERTEX_ID, INSTANCES, 1, offsetof(kiln_instance, id));
+    set_attribute(array, POSE_ATTRIBUTE, INSTANCES, 3, offsetof(kiln_instance, pose));
     glVertexArrayBindingDivisor(array, INSTANCES, 1);
 }
 
@@ -71,18 +79,23 @@ static void set_material(kiln_gl *gl, const kiln_draw *draw)
 
 static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
 {
-    const kiln_object *mesh = kiln_object_get(gl, draw->mesh);
-    if (draw->mesh && !(mesh->vertices && mesh->indices)) {
+    const GLuint *mesh = kiln_object_get(gl, draw->mesh)->buffers;
+    if (draw->mesh && !(mesh[KILN_VERTEX_BUFFER] && mesh[KILN_INDEX_BUFFER] && mesh[KILN_MORPH_BUFFER])) {
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for a mesh of this frame");
         return false;
     }
     const GLsizei stride = (GLsizei)(kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float));
-    glVertexArrayVertexBuffer(gl->vertex_array, VERTICES, draw->mesh ? mesh->vertices : gl->stream,
+    glVertexArrayVertexBuffer(gl->vertex_array, VERTICES, draw->mesh ? mesh[KILN_VERTEX_BUFFER] : gl->stream,
                               (GLintptr)draw->vertices, stride);
-    glVertexArrayElementBuffer(gl->vertex_array, draw->mesh ? mesh->indices : gl->stream);
+    glVertexArrayElementBuffer(gl->vertex_array, draw->mesh ? mesh[KILN_INDEX_BUFFER] : gl->stream);
     if (draw->mesh)
         glVertexArrayVertexBuffer(gl->vertex_array, INSTANCES, gl->stream, (GLintptr)draw->instances,
                                   sizeof(kiln_instance));
+    if (draw->poses.bytes) {
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, POSE_STORAGE, gl->stream, (GLintptr)draw->poses.offset,
+                          (GLsizeiptr)draw->poses.bytes);
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, MORPH_STORAGE, mesh[KILN_MORPH_BUFFER]);
+    }
     return true;
 }
 

@@ -91,6 +91,7 @@ void kiln_gl_unbind(kiln_gl *gl)
     glBindTextures(0, KILN_UNITS, NULL);
     glVertexArrayVertexBuffers(gl->vertex_array, 0, 2, NULL, NULL, NULL);
     glVertexArrayElementBuffer(gl->vertex_array, 0);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 3, NULL);
 }
 
 kiln_gl_image kiln_gl_take(kiln_gl *gl, kiln_image_shape shape)

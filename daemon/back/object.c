@@ -103,12 +103,12 @@ void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
     object->live = true;
     switch (op->type) {
     case KILN_OP_MESH:
-        store_buffer(&object->vertices, op->mesh.vertex_bytes);
-        store_buffer(&object->indices, op->mesh.index_bytes);
+        for (size_t i = 0; i < KILN_MESH_BUFFERS; i++)
+            store_buffer(&object->buffers[i], op->mesh_bytes[i]);
         break;
     case KILN_OP_MESH_WRITE:
-        glNamedBufferSubData(op->mesh_write.indices ? object->indices : object->vertices,
-                             (GLintptr)op->mesh_write.offset, (GLsizeiptr)op->mesh_write.bytes,
+        glNamedBufferSubData(object->buffers[op->mesh_write.buffer], (GLintptr)op->mesh_write.offset,
+                             (GLsizeiptr)op->mesh_write.bytes,
                              KILN_AT(char, &gl->frame->uploads, op->mesh_write.upload));
         break;
     case KILN_OP_TEXTURE: store_texture(gl, object, &op->texture); break;
@@ -129,7 +129,8 @@ void kiln_object_delete(kiln_gl *gl, uint32_t id)
         return;
     if (object->eye)
         kiln_pool_forget(&gl->pool, id);
-    glDeleteBuffers(3, (GLuint[]){ object->vertices, object->indices, object->eye });
+    glDeleteBuffers(KILN_MESH_BUFFERS, object->buffers);
+    glDeleteBuffers(1, &object->eye);
     glDeleteTextures(3, (GLuint[]){ object->image.texture, object->radiance, object->irradiance });
     kiln_custom_release(&gl->programs, object->custom);
     *object = (kiln_object){ 0 };

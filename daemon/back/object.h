@@ -8,7 +8,7 @@ enum { KILN_EYE_BYTES = 128 }; /* Eye in shaders/post/operator.glsl */
 /* Each kind uses a few of these. What could not be made stays 0. */
 typedef struct {
     bool live;
-    GLuint vertices, indices;
+    GLuint buffers[KILN_MESH_BUFFERS];
     kiln_gl_image image;         /* a texture; a sampled target's picture; an environment's panorama */
     uint32_t format;             /* the kiln_format that a texture's pixels come in */
     kiln_rect stale;             /* where its mipmaps are out of date */

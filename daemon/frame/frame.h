@@ -25,8 +25,10 @@ enum { KILN_STAGE_SURFACE, KILN_STAGE_VERTEX, KILN_STAGE_SCREEN, KILN_STAGES };
 /* In a client's GLSL, each parameter's declaration has a source number of its own, for errors to name. */
 enum { KILN_FIRST_PARAM_SOURCE = 1000 };
 
+typedef enum { KILN_VERTEX_BUFFER, KILN_INDEX_BUFFER, KILN_MORPH_BUFFER, KILN_MESH_BUFFERS } kiln_mesh_buffer;
+
 typedef struct {
-    bool indices;
+    kiln_mesh_buffer buffer;
     size_t offset, bytes;
     size_t upload; /* where in `uploads` */
 } kiln_mesh_upload_op;
@@ -36,9 +38,7 @@ typedef struct {
     uint32_t id;
     kiln_job *job; /* who hears of a failure */
     union {
-        struct {
-            size_t vertex_bytes, index_bytes;
-        } mesh;
+        size_t mesh_bytes[KILN_MESH_BUFFERS];
         kiln_mesh_upload_op mesh_write;
         kiln_texture_desc texture;        /* a target's too, where it is 0 by 0 unless sampled */
         kiln_texture_write texture_write; /* the pixels are in the job's message */
@@ -60,6 +60,10 @@ typedef struct {
 } kiln_frame_material;
 
 typedef struct {
+    size_t offset, bytes;
+} kiln_range;
+
+typedef struct {
     kiln_variant variant;
     uint32_t material;  /* in `materials` */
     uint32_t primitive; /* kiln_primitive */
@@ -71,6 +75,7 @@ typedef struct {
      * are in `stream`. */
     uint32_t mesh, instance_count;
     size_t instances, vertices, indices;
+    kiln_range poses; /* the bones and morphs that its instances index */
 } kiln_draw;
 
 /* What one camera draws into one image. */
@@ -84,10 +89,6 @@ typedef struct {
 typedef struct {
     int32_t x0, y0, x1, y1;
 } kiln_rect;
-
-typedef struct {
-    size_t offset, bytes;
-} kiln_range;
 
 typedef struct {
     uint32_t target, width, height;

@@ -24,7 +24,7 @@ typedef struct {
 /* View in shaders/scene/view.glsl. */
 typedef struct {
     float to_clip[16];
-    float eye[3], time_s;
+    float eye[3], eye_padding;
     float right[3], fog_start;
     float up[3], plane_opacity;
     float back[3], is_orthographic;
@@ -57,6 +57,7 @@ typedef struct {
 /* Params in shaders/scene/custom.glsl. */
 typedef struct {
     float values[KILN_MAX_PARAMS][4];
+    float time_s, padding[3];
 } kiln_param_uniforms;
 
 /* Post in shaders/post/common.glsl. */
@@ -74,4 +75,5 @@ typedef struct {
     float rows[3][4];
     float tint[4];
     uint32_t id;
+    uint32_t pose[3];
 } kiln_instance;

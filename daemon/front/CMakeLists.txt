@@ -1,4 +1,4 @@
-add_library(kilnd-front STATIC batch.c camera.c cull.c front.c image.c lights.c material.c merge.c mesh.c model.c
+add_library(kilnd-front STATIC batch.c camera.c cull.c deform.c layer.c posing.c reading.c front.c image.c lights.c material.c merge.c mesh.c model.c
             resource.c scene.c shader.c shadow.c sift.c sort.c view.c)
 target_include_directories(kilnd-front PUBLIC .)
 target_link_libraries(kilnd-front PUBLIC kilnd-frame)

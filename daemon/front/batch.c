@@ -50,7 +50,8 @@ static uint32_t geometry_key(const kiln_pass_plan *plan, const kiln_item *item)
 {
     if (is_merged(plan, item))
         return item->mesh->layout << 16 | item->tinted << 15;
-    return 1U << 22 | (item->mesh->base.rank & 0xfffff) << 2 | item->tinted << 1 | item->mirrored;
+    return 1U << 22 | (item->mesh->base.rank & 0x3ffff) << 4 | item->pose->skinned << 3 |
+           (item->pose->morph_count != 0) << 2 | item->tinted << 1 | item->mirrored;
 }
 
 /* A software driver stores triangles in the order given and draws them a tile at a time, so small things
@@ -58,7 +59,7 @@ static uint32_t geometry_key(const kiln_pass_plan *plan, const kiln_item *item)
 static uint32_t tile_key(const kiln_camera *camera, const kiln_item *item)
 {
     const affine *m = &item->transform;
-    const f4 middle = affine_point(m, box_centre(item->mesh->bounds)), half = box_half(item->mesh->bounds);
+    const f4 middle = affine_point(m, box_centre(item->pose->bounds)), half = box_half(item->pose->bounds);
     const float zoom = camera->fy / (camera->orthographic ? 1 : item->depth) / TILE_PIXELS;
     const float radius = largest3(abs4(m->x) * half[0] + abs4(m->y) * half[1] + abs4(m->z) * half[2]) * zoom;
     const float column = dot3(middle, camera->right) * zoom + camera->cx / TILE_PIXELS;
@@ -139,7 +140,7 @@ static kiln_variant variant_for_pass(const kiln_pass_plan *plan, const kiln_item
 static uint32_t wanted_attributes(const kiln_variant *v)
 {
     if (v->shader)
-        return (1U << KILN_ATTRIBUTES) - 1;
+        return (1U << KILN_BONES0) - 1;
     const bool shaped = !(v->features & (SHADOW_PASSES | KILN_WITH(UNLIT)));
     const bool framed = v->maps & (1U << KILN_NORMAL_MAP | 1U << KILN_CLEARCOAT_NORMAL_MAP) ||
                         v->features & KILN_WITH(ANISOTROPY);
@@ -148,6 +149,15 @@ static uint32_t wanted_attributes(const kiln_variant *v)
     const bool on_uv0 = v->maps & ~v->maps_on_uv1 || framed;
     return 1U << KILN_POSITIONS | shaped << KILN_NORMALS | (shaped && framed) << KILN_TANGENTS |
            on_uv0 << KILN_UV0 | (v->maps_on_uv1 != 0) << KILN_UV1 | colored << KILN_COLORS;
+}
+
+static uint64_t deforming_features(const kiln_item *item)
+{
+    const mesh_resource *mesh = item->mesh;
+    const uint64_t skin = KILN_WITH(SKINNED) | (mesh->layout >> KILN_BONES1 & 1 ? KILN_WITH(EIGHT_BONES) : 0);
+    const uint64_t morphs = KILN_WITH(MORPHED) | (mesh->morph_stride > 3 ? KILN_WITH(MORPHED_NORMALS) : 0) |
+                            (mesh->morph_stride > 6 ? KILN_WITH(MORPHED_TANGENTS) : 0);
+    return (item->pose->skinned ? skin : 0) | (item->pose->morph_count ? morphs : 0);
 }
 
 static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
@@ -164,7 +174,7 @@ static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
     if (is_merged(plan, item)) {
         draw.layout = attributes | (plan->features & KILN_WITH(DATA_PASS) ? 1U << KILN_VERTEX_ID : 0);
     } else {
-        draw.variant.features |= KILN_WITH(INSTANCED);
+        draw.variant.features |= KILN_WITH(INSTANCED) | deforming_features(item);
         draw.layout = item->mesh->layout;
         draw.mesh = item->mesh->base.device_id;
         draw.index_count = item->mesh->index_count;
@@ -189,8 +199,25 @@ static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
     return filled && kiln_merger_end_draw(&batcher->merger, batcher->frame, draw);
 }
 
+/* One copy serves every pass of the frame. */
+static bool share_poses(kiln_batcher *batcher, kiln_pose_data *data, kiln_range *out)
+{
+    if (data->frame != batcher->frame_serial) {
+        void *copy = kiln_frame_stream(batcher->frame, data->units.size, &data->range.offset);
+        if (!copy)
+            return false;
+        memcpy(copy, data->units.data, data->range.bytes = data->units.size);
+        data->frame = batcher->frame_serial;
+    }
+    *out = data->range;
+    return true;
+}
+
 static bool fill_instanced(kiln_batcher *batcher, item_run run, kiln_draw *draw)
 {
+    const kiln_item *first = &run.items[run.order[0].item];
+    if (kiln_pose_deforms(first->pose) && !share_poses(batcher, first->pose->data, &draw->poses))
+        return false;
     kiln_instance *instance =
         kiln_frame_stream(batcher->frame, run.count * sizeof *instance, &draw->instances);
     for (size_t i = 0; instance && i < run.count; i++) {
@@ -200,9 +227,12 @@ static bool fill_instanced(kiln_batcher *batcher, item_run run, kiln_draw *draw)
             store4(instance[i].rows[row], (f4){ m->x[row], m->y[row], m->z[row], m->origin[row] });
         store4(instance[i].tint, item->tint);
         instance[i].id = item->id;
+        memcpy(instance[i].pose,
+               (uint32_t[]){ item->pose->bones, item->pose->morphs, item->pose->morph_count },
+               sizeof instance->pose);
     }
     draw->instance_count = run.count;
-    return instance && kiln_mesh_upload(run.items[run.order[0].item].mesh, batcher->frame, batcher->job);
+    return instance && kiln_mesh_upload(first->mesh, batcher->frame, batcher->job);
 }
 
 /* How many items from the start of the run can share the first one's draw. */
@@ -215,6 +245,8 @@ static size_t sharing(const kiln_pass_plan *plan, item_run run, const kiln_draw 
         const kiln_item *item = &run.items[run.order[count].item];
         if (item->material != first->material || geometry_key(plan, item) != geometry ||
             (draw->mesh && item->mesh != first->mesh))
+            break;
+        if (draw->mesh && kiln_pose_deforms(item->pose) && item->pose->data != first->pose->data)
             break;
         if (item->mesh != first->mesh && is_see_through(plan, item) && draw_for(plan, item).backs_first)
             break;

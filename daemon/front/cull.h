@@ -9,15 +9,25 @@ typedef struct {
     f4 tint;
     mesh_resource *mesh;
     material_resource *material;
+    const kiln_part_pose *pose;
     uint32_t id;
     float depth; /* of its middle */
     bool mirrored, tinted;
 } kiln_item;
 
-/* Adds the scene's visible parts to `items`, in the order of submission. For a shadow, only those that cast
- * one; `flatten`, if given, first moves each within the world. False if memory runs out. */
-bool kiln_cull(const kiln_scene *scene, const kiln_camera *camera, bool shadow, const affine *flatten,
-               material_resource *fallback, kiln_buffer *items);
+typedef struct {
+    const kiln_scene *scene;
+    const kiln_camera *camera;
+    /* Levels of detail are picked for the view's own camera, so that a shadow fits what casts it. */
+    const kiln_camera *viewer;
+    float lod_bias;
+    bool shadow;           /* only the parts that cast one */
+    const affine *flatten; /* if given, first moves each within the world */
+    material_resource *fallback;
+} kiln_cull_plan;
+
+/* Adds the scene's visible parts to `items`, in the order of submission. False if memory runs out. */
+bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items);
 
 /* The items' bounds, after one more transform. */
 box kiln_items_bounds(const kiln_buffer *items, const affine *frame);

@@ -25,12 +25,13 @@ static target_resource *target_of(const kiln_store *store, const kiln_view *view
     return kiln_handles_find(&store->handles, view->target.id, KILN_KIND_TARGET);
 }
 
-kiln_status kiln_front_record(kiln_front *front, const kiln_store *store, const kiln_settings *settings,
+kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_settings *settings,
                               kiln_blob body, kiln_frame *frame, kiln_job *job, uint64_t *output_bytes,
                               kiln_error *err)
 {
     *output_bytes = 0;
     KILN_TRY(kiln_scene_read(&front->scene, store, body, true, err));
+    store->time_s = isnan(front->scene.time_s) ? 0 : front->scene.time_s;
     kiln_batcher_begin_frame(&front->batcher, frame, job);
     KILN_EACH(const kiln_view, view, &front->scene.views) {
         target_resource *target = target_of(store, view);
@@ -58,8 +59,7 @@ static bool draws_target(kiln_blob body, kiln_target target)
     return false;
 }
 
-bool kiln_front_drop(kiln_front *front, const kiln_store *store, kiln_blob body, kiln_blob later,
-                     bool is_next)
+bool kiln_front_drop(kiln_front *front, kiln_store *store, kiln_blob body, kiln_blob later, bool is_next)
 {
     if (kiln_scene_read(&front->scene, store, body, false, NULL))
         return false;

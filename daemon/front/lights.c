@@ -43,7 +43,7 @@ bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, cons
     kiln_buffer_clear(&lighting->lights);
     kiln_buffer_clear(&lighting->shadows);
     for (int kind = DIRECTIONAL; kind <= RANGED; kind++) {
-        KILN_EACH(const kiln_light, source, &scene->lights) {
+        KILN_EACH(const kiln_light, source, &scene->own.lights) {
             if (source->intensity == 0 || kind != (source->type == KILN_LIGHT_DIRECTIONAL ? DIRECTIONAL
                                                    : source->range_m == 0                 ? ENDLESS
                                                                                           : RANGED))

@@ -8,6 +8,8 @@ static const struct {
     size_t offset;
 } maps[] = { KILN_MAPS(MAP_ROW) };
 
+static const size_t paged_maps[] = { KILN_BASE_COLOR_MAP, KILN_EMISSIVE_MAP };
+
 static const kiln_map *map_of(const kiln_material_desc *desc, size_t index)
 {
     return (const kiln_map *)((const char *)desc + maps[index].offset);
@@ -20,6 +22,10 @@ static void finish(kiln_resource *resource)
         kiln_resource_release(material->textures[i]);
     kiln_resource_release(material->shader);
     kiln_buffer_finish(&material->values);
+    KILN_EACH(material_page, page, &material->pages)
+        for (size_t i = 0; i < KILN_LENGTH(paged_maps); i++)
+            kiln_resource_release(page->textures[i]);
+    kiln_buffer_finish(&material->pages);
 }
 
 static uint64_t features_of(const kiln_material_desc *desc)
@@ -96,6 +102,39 @@ static void set_map(material_resource *material, size_t index, const kiln_map *m
     store4(material->uniforms.map_transforms[index][1], (f4){ t[1], t[3], t[5] });
 }
 
+/* A map with no texture of its own takes that of the first page to have one. */
+static bool read_pages(kiln_store *store, const kiln_material_desc *desc, material_resource *material)
+{
+    double end_s = 0;
+    for (const kiln_page *given = desc->pages; given && given < desc->pages + desc->page_count; given++) {
+        material_page *page = KILN_PUSH(material_page, &material->pages);
+        if (!page)
+            return false;
+        const uint64_t handles[] = { given->base_color.id, given->emissive.id };
+        page->end_s = end_s += or_else(given->duration_s, 0.1F);
+        for (size_t i = 0; i < KILN_LENGTH(paged_maps); i++) {
+            page->textures[i] = kiln_resource_hold(store, handles[i]);
+            if (handles[i] && !material->textures[paged_maps[i]])
+                set_map(material, paged_maps[i], map_of(desc, paged_maps[i]),
+                        kiln_resource_hold(store, handles[i]));
+        }
+    }
+    return true;
+}
+
+static void turn_page(const material_resource *material, kiln_binding *bindings)
+{
+    const material_page *page = material->pages.data,
+                        *last = page + KILN_COUNT(material_page, &material->pages) - 1;
+    /* Durations are floats, so a time that is meant to start a page may fall just short of it. */
+    const double turns = material->base.store->time_s * (1 + 1e-7) / last->end_s;
+    while (page < last && page->end_s <= (turns - floor(turns)) * last->end_s)
+        page++;
+    for (size_t i = 0; i < KILN_LENGTH(paged_maps); i++)
+        if (page->textures[i])
+            bindings[paged_maps[i]].id = page->textures[i]->device_id;
+}
+
 static kiln_status check_uses(const kiln_handles *handles, const kiln_material_desc *desc, kiln_error *err)
 {
     for (size_t i = 0; i < KILN_MAP_COUNT; i++) {
@@ -121,20 +160,20 @@ kiln_status kiln_material_define(const kiln_change *change, kiln_error *err)
                                      desc->params, desc->param_count, values, err));
 
     material_resource next = { .variant.features = features_of(desc), .uniforms = uniforms_of(desc) };
-    if (desc->param_count && !kiln_buffer_append(&next.values, values, desc->param_count * sizeof *values))
-        return kiln_fail_memory(err);
-    material_resource *material =
-        change->live ? change->live
-                     : kiln_resource_create(store, KILN_KIND_MATERIAL, sizeof *material, finish);
-    if (!material) {
-        kiln_buffer_finish(&next.values);
-        return kiln_fail_memory(err);
-    }
-    next.base = material->base;
     next.shader = kiln_resource_hold(store, desc->shader.id);
     for (size_t i = 0; i < KILN_MAP_COUNT; i++)
         if (map_of(desc, i)->texture.id)
             set_map(&next, i, map_of(desc, i), kiln_resource_hold(store, map_of(desc, i)->texture.id));
+    material_resource *material = NULL;
+    if (read_pages(store, desc, &next) &&
+        (!desc->param_count || kiln_buffer_append(&next.values, values, desc->param_count * sizeof *values)))
+        material = change->live ? change->live
+                                : kiln_resource_create(store, KILN_KIND_MATERIAL, sizeof *material, finish);
+    if (!material) {
+        finish(&next.base);
+        return kiln_fail_memory(err);
+    }
+    next.base = material->base;
     finish(&material->base);
     *material = next;
     kiln_resource_publish(change, &material->base, desc->label);
@@ -168,6 +207,8 @@ bool kiln_material_record(material_resource *material, kiln_frame *frame)
     *uniforms = material->uniforms;
     out->maps = material->variant.maps;
     memcpy(out->bindings, material->bindings, sizeof out->bindings);
+    if (material->pages.size)
+        turn_page(material, out->bindings);
     return !material->shader ||
            kiln_shader_record(material->shader, material->values.data,
                               KILN_COUNT(kiln_named_value, &material->values), frame, &out->params);

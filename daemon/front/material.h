@@ -4,6 +4,11 @@
 #include "shader.h"
 
 typedef struct {
+    kiln_resource *textures[2]; /* base colour and emissive; either may be NULL */
+    double end_s;               /* from the start of the first page */
+} material_page;
+
+typedef struct {
     kiln_resource base;
     kiln_variant variant; /* its own share; a custom shader's is added when it is drawn */
     kiln_material_uniforms uniforms;
@@ -11,6 +16,7 @@ typedef struct {
     kiln_resource *textures[KILN_MAP_COUNT];
     shader_resource *shader;
     kiln_buffer values; /* kiln_named_value */
+    kiln_buffer pages;  /* material_page */
 
     uint64_t frame; /* the last that drew it, and its place in that frame's materials */
     uint32_t index;

@@ -19,6 +19,8 @@ void kiln_merger_finish(kiln_merger *merger)
     kiln_buffer_finish(&merger->screen);
     kiln_buffer_finish(&merger->kept);
     kiln_buffer_finish(&merger->order);
+    kiln_buffer_finish(&merger->packs);
+    kiln_buffer_finish(&merger->frames);
     kiln_buffer_finish(&merger->numbers);
     kiln_buffer_finish(&merger->indices);
 }
@@ -74,13 +76,16 @@ bool kiln_merger_end_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *dra
     return indices != NULL;
 }
 
-static bool make_room(kiln_merger *merger, const mesh_resource *mesh)
+static bool make_room(kiln_merger *merger, const mesh_resource *mesh, bool deformed)
 {
     const size_t vertices = (size_t)mesh->shape.vertex_count + KILN_LANES;
     if (merger->merged > UINT32_MAX - vertices) {
         merger->numbers.size = 0;
         merger->merged = 1;
     }
+    if (deformed && !(kiln_buffer_reserve(&merger->packs, mesh->packs.size) &&
+                      kiln_buffer_reserve(&merger->frames, vertices * sizeof(kiln_vertex_frame))))
+        return false;
     return kiln_buffer_reserve(&merger->screen, vertices * 2 * sizeof(float)) &&
            kiln_buffer_reserve(&merger->order, vertices * sizeof(uint32_t)) &&
            kiln_buffer_reserve(&merger->kept, (mesh->index_count / 3 + KILN_LANES) * sizeof(uint32_t)) &&
@@ -122,9 +127,18 @@ static affine normal_matrix(const kiln_item *item)
     return (affine){ cross3(y, z) * sign, cross3(z, x) * sign, cross3(x, y) * sign, { 0 } };
 }
 
-/* Each store writes four floats, and the next attribute covers any that were too many. */
-static void write_vertices(const kiln_merger *merger, const kiln_item *item, uint32_t count, float *out)
+static f4 position_in(const kiln_position_pack *packs, size_t vertex)
 {
+    const kiln_position_pack *pack = &packs[vertex / KILN_LANES];
+    return (f4){ pack->x[vertex % KILN_LANES], pack->y[vertex % KILN_LANES], pack->z[vertex % KILN_LANES] };
+}
+
+/* Each store writes four floats, and the next attribute covers any that were too many. */
+static inline __attribute__((always_inline)) void
+write_vertices(const kiln_merger *merger, const kiln_item *item, bool deformed, uint32_t count, float *out)
+{
+    const kiln_position_pack *packs = merger->packs.data;
+    const kiln_vertex_frame *frames = merger->frames.data;
     const mesh_resource *mesh = item->mesh;
     const uint32_t layout = merger->layout, *order = merger->order.data;
     const affine transform = item->transform, normals = normal_matrix(item);
@@ -134,14 +148,15 @@ static void write_vertices(const kiln_merger *merger, const kiln_item *item, uin
 
     for (uint32_t i = 0; i < count; i++) {
         const float *in = KILN_AT(float, &mesh->vertices, (size_t)order[i] * mesh->stride);
-        store4(out, affine_point(&transform, load4(in)));
+        store4(out, affine_point(&transform, deformed ? position_in(packs, order[i]) : load4(in)));
         out += 3;
         if (layout >> KILN_NORMALS & 1) {
-            store4(out, affine_direction(&normals, load4(in + at[KILN_NORMALS])));
+            store4(out,
+                   affine_direction(&normals, deformed ? frames[i].normal : load4(in + at[KILN_NORMALS])));
             out += 3;
         }
         if (layout >> KILN_TANGENTS & 1) {
-            const f4 tangent = load4(in + at[KILN_TANGENTS]);
+            const f4 tangent = deformed ? frames[i].tangent : load4(in + at[KILN_TANGENTS]);
             store4(out, affine_direction(&transform, tangent) + handedness * tangent[3]);
             out += 4;
         }
@@ -161,13 +176,18 @@ static void write_vertices(const kiln_merger *merger, const kiln_item *item, uin
 
 bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, bool double_sided)
 {
-    if (!make_room(merger, item->mesh))
+    const mesh_resource *mesh = item->mesh;
+    const bool deformed = kiln_pose_deforms(item->pose);
+    if (!make_room(merger, mesh, deformed))
         return false;
+    if (deformed)
+        kiln_deform_positions(mesh, item->pose, merger->packs.data);
+    merger->sieve.packs = deformed ? merger->packs.data : mesh->packs.data;
     merger->sieve.transform = item->transform;
     /* With y down, a counter-clockwise face has a negative area. */
     merger->sieve.facing = double_sided ? 0 : item->mirrored ? 1 : -1;
     const uint32_t triangles =
-        merger->sift(&merger->sieve, item->mesh, merger->screen.data, merger->kept.data, &merger->covered);
+        merger->sift(&merger->sieve, mesh, merger->screen.data, merger->kept.data, &merger->covered);
     if (!triangles)
         return true;
 
@@ -179,7 +199,13 @@ bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *it
     float *vertices = kiln_buffer_reserve(&frame->stream, bytes + sizeof(f4));
     if (!vertices)
         return false;
-    write_vertices(merger, item, count, vertices);
+    if (deformed && merger->layout & (1U << KILN_NORMALS | 1U << KILN_TANGENTS))
+        kiln_deform_frames(mesh, item->pose, merger->order.data, count, merger->layout >> KILN_TANGENTS & 1,
+                           merger->frames.data);
+    if (deformed)
+        write_vertices(merger, item, true, count, vertices);
+    else
+        write_vertices(merger, item, false, count, vertices);
     frame->stream.size += bytes;
     merger->vertex_count += count;
     return true;

@@ -7,7 +7,7 @@
 
 typedef struct {
     kiln_sift *sift;
-    kiln_buffer screen, kept, order; /* scratch */
+    kiln_buffer screen, kept, order, packs, frames; /* scratch */
     /* For each vertex of the mesh in hand: its number among all that were ever merged. One below `merged`
      * was left by an earlier item, which spares clearing this for each. */
     kiln_buffer numbers;

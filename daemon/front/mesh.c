@@ -1,5 +1,6 @@
 #include "mesh.h"
 #include "check.h"
+#include "deform.h"
 
 typedef struct {
     box bounds;
@@ -19,11 +20,11 @@ static size_t divide_up(size_t count, size_t each)
 static void finish(kiln_resource *resource)
 {
     mesh_resource *mesh = (mesh_resource *)resource;
-    kiln_buffer_finish(&mesh->vertices);
-    kiln_buffer_finish(&mesh->packs);
-    kiln_buffer_finish(&mesh->indices);
-    kiln_buffer_finish(&mesh->vertex_blocks);
-    kiln_buffer_finish(&mesh->index_blocks);
+    kiln_buffer *buffers[] = { &mesh->vertices,      &mesh->packs,        &mesh->indices,
+                               &mesh->vertex_blocks, &mesh->index_blocks, &mesh->morphs,
+                               &mesh->influences,    &mesh->bone_bounds,  &mesh->morph_bounds };
+    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
+        kiln_buffer_finish(buffers[i]);
 }
 
 /* Works out all that follows from the vertices in the blocks that a range touches. */
@@ -77,6 +78,7 @@ static bool resize(mesh_resource *mesh, const kiln_mesh_shape *shape)
         { &mesh->packs, divide_up(vertices, KILN_LANES) * sizeof(kiln_position_pack), 0 },
         { &mesh->vertex_blocks, divide_up(vertices, KILN_BLOCK) * sizeof(vertex_block), 0 },
         { &mesh->index_blocks, divide_up(indices, KILN_BLOCK) * sizeof(index_block), 0 },
+        { &mesh->morphs, vertices * shape->morph_count * mesh->morph_stride * sizeof(float), sizeof(f4) },
     };
     for (size_t i = 0; i < KILN_LENGTH(plan); i++)
         if (!kiln_buffer_reserve(plan[i].buffer, plan[i].bytes -
@@ -97,6 +99,7 @@ static bool resize(mesh_resource *mesh, const kiln_mesh_shape *shape)
     mesh->shape.label = NULL;
     mesh->index_count = indices;
     mesh->allocated = false;
+    mesh->stale_morphs[1] = mesh->morphs.size;
     vertices_changed(mesh, 0, vertices);
     indices_changed(mesh, 0, indices);
     return true;
@@ -113,6 +116,9 @@ kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err)
     mesh->stride = kiln_vertex_offset(mesh->layout, KILN_VERTEX_END);
     for (uint32_t attribute = 0; attribute < KILN_ATTRIBUTES; attribute++)
         mesh->offsets[attribute] = kiln_vertex_offset(mesh->layout, attribute);
+    mesh->morph_stride = shape->arrays >> KILN_MORPH_TANGENTS  ? 9
+                         : shape->arrays >> KILN_MORPH_NORMALS ? 6
+                                                               : 3;
     mesh->base.device_id = kiln_registry_take_id(change->store->registry);
     if (!mesh->base.device_id || !resize(mesh, shape)) {
         kiln_resource_release(mesh);
@@ -128,7 +134,7 @@ kiln_status kiln_mesh_reshape(const kiln_change *change, kiln_error *err)
     kiln_mesh_shape shape = mesh->shape;
     shape.vertex_count = change->body->mesh.vertex_count;
     shape.index_count = change->body->mesh.index_count;
-    KILN_TRY(kiln_check_mesh_shape(&shape, err));
+    KILN_TRY(kiln_check_mesh_resize(&shape, err));
     if (!resize(mesh, &shape))
         return kiln_fail_memory(err);
     mesh_changed(mesh, change);
@@ -139,6 +145,21 @@ static inline void scatter(float *out, size_t stride, const char *in, size_t cou
 {
     for (size_t i = 0; i < count; i++)
         memcpy(out + i * stride, in + i * width * sizeof(float), width * sizeof(float));
+}
+
+static void write_morphs(mesh_resource *mesh, const kiln_mesh_write *write)
+{
+    const size_t first = (size_t)write->first_offset * mesh->morph_stride;
+    size_t *stale = mesh->stale_morphs;
+    for (size_t i = 0; i < 3; i++) {
+        const kiln_blob blob = write->arrays[KILN_MORPH_POSITIONS + i];
+        const size_t count = blob.size / sizeof(float[3]);
+        if (!count)
+            continue;
+        scatter(KILN_AT(float, &mesh->morphs, first + 3 * i), mesh->morph_stride, blob.data, count, 3);
+        stale[0] = KILN_MIN(stale[1] ? stale[0] : SIZE_MAX, first * sizeof(float));
+        stale[1] = KILN_MAX(stale[1], (first + count * mesh->morph_stride) * sizeof(float));
+    }
 }
 
 kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err)
@@ -164,6 +185,7 @@ kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err)
         longest = KILN_MAX(longest, count);
     }
     vertices_changed(mesh, write->first_vertex, longest);
+    write_morphs(mesh, write);
 
     const kiln_blob indices = write->arrays[KILN_INDICES];
     if (indices.size)
@@ -182,6 +204,8 @@ kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err)
             mesh->bounds = box_join(mesh->bounds, block->bounds);
         KILN_EACH(index_block, block, &mesh->index_blocks)
             mesh->greatest_index = KILN_MAX(mesh->greatest_index, block->greatest);
+        if (!kiln_deform_prepare(mesh))
+            return kiln_fail_memory(err);
         mesh->settled = true;
     }
     if (mesh->index_count && mesh->greatest_index >= mesh->shape.vertex_count)
@@ -191,13 +215,19 @@ kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err)
     return KILN_OK;
 }
 
-/* Blocks that follow each other become one op. */
-static bool upload_block(const mesh_resource *mesh, bool indices, size_t block, kiln_frame *frame,
-                         kiln_job *job)
+static const kiln_buffer *source_of(const mesh_resource *mesh, kiln_mesh_buffer buffer)
 {
-    const kiln_buffer *source = indices ? &mesh->indices : &mesh->vertices;
-    const size_t block_bytes = KILN_BLOCK * sizeof(float) * (indices ? 1 : mesh->stride);
-    const size_t offset = block * block_bytes, bytes = KILN_MIN(block_bytes, source->size - offset);
+    return buffer == KILN_VERTEX_BUFFER  ? &mesh->vertices
+           : buffer == KILN_INDEX_BUFFER ? &mesh->indices
+                                         : &mesh->morphs;
+}
+
+/* Ranges that follow each other become one op. */
+static bool upload_range(const mesh_resource *mesh, kiln_mesh_buffer buffer, size_t offset, size_t most,
+                         kiln_frame *frame, kiln_job *job)
+{
+    const kiln_buffer *source = source_of(mesh, buffer);
+    const size_t bytes = KILN_MIN(most, source->size - offset);
     const size_t upload = frame->uploads.size;
     if (!kiln_buffer_append(&frame->uploads, (const char *)source->data + offset, bytes))
         return false;
@@ -205,11 +235,11 @@ static bool upload_block(const mesh_resource *mesh, bool indices, size_t block, 
     kiln_op *op =
         frame->ops.size ? KILN_AT(kiln_op, &frame->ops, KILN_COUNT(kiln_op, &frame->ops) - 1) : NULL;
     if (!op || op->type != KILN_OP_MESH_WRITE || op->job != job || op->id != mesh->base.device_id ||
-        op->mesh_write.indices != indices || op->mesh_write.offset + op->mesh_write.bytes != offset ||
+        op->mesh_write.buffer != buffer || op->mesh_write.offset + op->mesh_write.bytes != offset ||
         op->mesh_write.upload + op->mesh_write.bytes != upload) {
         if (!(op = kiln_frame_add_op(frame, KILN_OP_MESH_WRITE, mesh->base.device_id, job)))
             return false;
-        op->mesh_write = (kiln_mesh_upload_op){ indices, offset, 0, upload };
+        op->mesh_write = (kiln_mesh_upload_op){ buffer, offset, 0, upload };
     }
     op->mesh_write.bytes += bytes;
     return true;
@@ -223,20 +253,27 @@ bool kiln_mesh_upload(mesh_resource *mesh, kiln_frame *frame, kiln_job *job)
         kiln_op *op = kiln_frame_add_op(frame, KILN_OP_MESH, mesh->base.device_id, job);
         if (!op)
             return false;
-        op->mesh.vertex_bytes = mesh->vertices.size;
-        op->mesh.index_bytes = mesh->indices.size;
+        for (size_t buffer = 0; buffer < KILN_MESH_BUFFERS; buffer++)
+            op->mesh_bytes[buffer] = source_of(mesh, buffer)->size;
         mesh->allocated = true;
     }
-    KILN_EACH(vertex_block, block, &mesh->vertex_blocks)
-        if (!block->uploaded &&
-            !(block->uploaded = upload_block(
-                  mesh, false, block - KILN_AT(vertex_block, &mesh->vertex_blocks, 0), frame, job)))
+    const size_t index_bytes = KILN_BLOCK * sizeof(uint32_t), vertex_bytes = index_bytes * mesh->stride;
+    for (size_t i = 0; i < KILN_COUNT(vertex_block, &mesh->vertex_blocks); i++) {
+        bool *done = &KILN_AT(vertex_block, &mesh->vertex_blocks, i)->uploaded;
+        if (!*done &&
+            !(*done = upload_range(mesh, KILN_VERTEX_BUFFER, i * vertex_bytes, vertex_bytes, frame, job)))
             return false;
-    KILN_EACH(index_block, block, &mesh->index_blocks)
-        if (!block->uploaded &&
-            !(block->uploaded =
-                  upload_block(mesh, true, block - KILN_AT(index_block, &mesh->index_blocks, 0), frame, job)))
+    }
+    for (size_t i = 0; i < KILN_COUNT(index_block, &mesh->index_blocks); i++) {
+        bool *done = &KILN_AT(index_block, &mesh->index_blocks, i)->uploaded;
+        if (!*done &&
+            !(*done = upload_range(mesh, KILN_INDEX_BUFFER, i * index_bytes, index_bytes, frame, job)))
             return false;
+    }
+    size_t *stale = mesh->stale_morphs;
+    if (stale[1] && !upload_range(mesh, KILN_MORPH_BUFFER, stale[0], stale[1] - stale[0], frame, job))
+        return false;
+    stale[1] = 0;
     mesh->uploaded = true;
     return true;
 }

@@ -24,14 +24,24 @@ typedef struct {
     kiln_buffer vertex_blocks; /* private, like the next */
     kiln_buffer index_blocks;
 
+    kiln_buffer morphs;     /* floats, by morph and then by vertex; readable a little past the end */
+    uint32_t morph_stride;  /* 3, 6 or 9: a position, then a normal, then a tangent */
+    size_t stale_morphs[2]; /* the bytes that the device lacks: from and to */
+
     /* Over all the blocks; kiln_mesh_settle brings them up to date. */
     bool settled;
     box bounds;
     uint32_t greatest_index;
+    uint32_t greatest_bone, influence_count; /* these and the next three belong to deform.c */
+    kiln_buffer influences, bone_bounds, morph_bounds;
 
     bool allocated, uploaded; /* on the device */
-
 } mesh_resource;
+
+static inline bool kiln_mesh_has_bones(const mesh_resource *mesh)
+{
+    return mesh->layout >> KILN_BONES0 & 1;
+}
 
 kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err);
 kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err);

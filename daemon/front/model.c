@@ -1,75 +1,136 @@
 #include "model.h"
-#include "check.h"
-
-#include <stdlib.h>
-
-static void release_parts(kiln_buffer *parts)
-{
-    KILN_EACH(model_part, part, parts) {
-        kiln_resource_release(part->mesh);
-        kiln_resource_release(part->material);
-    }
-    kiln_buffer_finish(parts);
-}
 
 static void finish(kiln_resource *resource)
 {
-    release_parts(&((model_resource *)resource)->parts);
+    model_resource *model = (model_resource *)resource;
+    KILN_EACH(model_part, part, &model->parts) {
+        kiln_resource_release(part->mesh);
+        kiln_resource_release(part->material);
+    }
+    kiln_buffer_finish(&model->parts);
+    kiln_buffer_finish(&model->rest);
+    kiln_buffer_finish(&model->rest_data.units);
+    kiln_rig_finish(&model->rig);
 }
 
-static bool read_parts(kiln_store *store, const kiln_model_desc *desc, kiln_buffer *parts)
+static bool read_parts(kiln_store *store, const kiln_model_desc *desc, model_resource *model)
 {
-    affine *nodes = malloc(((size_t)desc->node_count + 1) * sizeof *nodes);
-    model_part *part = nodes ? kiln_buffer_grow(parts, desc->part_count * sizeof *part) : NULL;
-    if (part) {
-        nodes[0] = AFFINE_IDENTITY;
-        for (size_t i = 0; i < desc->node_count; i++) {
-            const affine local = affine_load(desc->nodes[i].transform);
-            nodes[i + 1] = affine_times(&nodes[desc->nodes[i].parent], &local);
-        }
-        for (size_t i = 0; i < desc->part_count; i++) {
-            const kiln_part *given = &desc->parts[i];
-            part[i] =
-                (model_part){ nodes[given->node], given->node != 0, kiln_resource_hold(store, given->mesh.id),
-                              kiln_resource_hold(store, given->material.id) };
-        }
+    model_part *part = kiln_buffer_grow(&model->parts, desc->part_count * sizeof *part);
+    for (size_t i = 0; part && i < desc->part_count; i++) {
+        const kiln_part *given = &desc->parts[i];
+        part[i] = (model_part){ kiln_resource_hold(store, given->mesh.id),
+                                kiln_resource_hold(store, given->material.id),
+                                given->node,
+                                given->first_bone,
+                                given->first_morph,
+                                given->min_px,
+                                given->max_px > 0 ? given->max_px : INFINITY };
+        model->has_levels |= given->min_px > 0 || given->max_px > 0;
     }
-    free(nodes);
     return part != NULL;
 }
 
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_model_desc *desc = &change->body->model;
-    KILN_TRY(kiln_check_model(desc, err));
-    kiln_buffer parts = { 0 };
-    model_resource *model = NULL;
-    if (read_parts(change->store, desc, &parts))
+    model_resource next = { .version = change->store->geometry_version - 1 }, *model = NULL;
+    KILN_TRY(kiln_rig_init(&next.rig, desc, err));
+    if (read_parts(change->store, desc, &next))
         model = change->live ? change->live
                              : kiln_resource_create(change->store, KILN_KIND_MODEL, sizeof *model, finish);
     if (!model) {
-        release_parts(&parts);
+        finish(&next.base);
         return kiln_fail_memory(err);
     }
-    release_parts(&model->parts);
-    model->parts = parts;
-    model->version = change->store->geometry_version - 1;
-    kiln_resource_weigh(&model->base, sizeof *model + parts.size);
+    next.base = model->base;
+    finish(&model->base);
+    *model = next;
+    change->store->geometry_version += change->live != NULL;
+    kiln_resource_weigh(&model->base, sizeof *model + model->parts.size + model->rig.bytes +
+                                          desc->part_count * sizeof(kiln_part_pose));
     kiln_resource_publish(change, &model->base, desc->label);
+    return KILN_OK;
+}
+
+static bool add_morphs(const model_part *part, const float *weights, kiln_part_pose *pose)
+{
+    const mesh_resource *mesh = part->mesh;
+    pose->morphs = KILN_COUNT(f4, &pose->data->units);
+    for (uint32_t i = 0; part->first_morph && i < mesh->shape.morph_count; i++) {
+        const kiln_active_morph morph = { i * mesh->shape.vertex_count * mesh->morph_stride,
+                                          weights[part->first_morph + i], i, 0 };
+        if (morph.weight != 0 && !kiln_buffer_append(&pose->data->units, &morph, sizeof morph))
+            return false;
+        pose->morph_count += morph.weight != 0;
+    }
+    return true;
+}
+
+bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_buffer *parts,
+                     kiln_pose_data *data, box *bounds)
+{
+    const uint32_t first_unit = KILN_COUNT(f4, &data->units);
+    affine *bones = kiln_buffer_grow(&data->units, model->rig.bone_count * sizeof *bones);
+    kiln_part_pose *pose = kiln_buffer_grow(parts, KILN_COUNT(model_part, &model->parts) * sizeof *pose);
+    if (!bones || !pose)
+        return false;
+    for (uint32_t i = 0; i < model->rig.bone_count; i++)
+        bones[i] = kiln_poser_bone(poser, i + 1);
+
+    *bounds = BOX_EMPTY;
+    KILN_EACH(const model_part, part, &model->parts) {
+        const bool skinned = part->first_bone && kiln_mesh_has_bones(part->mesh);
+        const uint32_t node = skinned ? 0 : part->node;
+        *pose = (kiln_part_pose){ poser->nodes[node], part->mesh->bounds, data, .moved = node != 0,
+                                  .skinned = skinned };
+        if (skinned) {
+            pose->bones = first_unit + (part->first_bone - 1) * (sizeof(affine) / sizeof(f4));
+            pose->mirrored = affine_mirrors((const affine *)KILN_AT(f4, &data->units, pose->bones));
+        }
+        if (!add_morphs(part, poser->weights, pose))
+            return false;
+        if (part->mesh->index_count && kiln_pose_deforms(pose))
+            pose->bounds = kiln_deform_bounds(part->mesh, pose);
+        if (part->mesh->index_count)
+            *bounds = box_join(*bounds, box_transform(&pose->transform, pose->bounds));
+        pose++;
+    }
+    return true;
+}
+
+/* A mesh may change after the model is made, so this is known only now. */
+static kiln_status check_part(const model_resource *model, const model_part *part, kiln_error *err)
+{
+    const mesh_resource *mesh = part->mesh;
+    if (part->first_bone && kiln_mesh_has_bones(mesh) &&
+        mesh->greatest_bone > model->rig.bone_count - part->first_bone)
+        return kiln_fail(
+            err, KILN_ERR_INVALID,
+            "the mesh \"%s\" uses bone %u, but its part has first_bone %u in a model of %u bones",
+            mesh->base.label, mesh->greatest_bone, part->first_bone, model->rig.bone_count);
+    if (part->first_morph && part->first_morph - 1 + mesh->shape.morph_count > model->rig.morph_count)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "the mesh \"%s\" has %u morphs, but its part has first_morph %u in a model of %u",
+                         mesh->base.label, mesh->shape.morph_count, part->first_morph,
+                         model->rig.morph_count);
     return KILN_OK;
 }
 
 kiln_status kiln_model_settle(model_resource *model, kiln_error *err)
 {
-    model->bounds = BOX_EMPTY;
     model->unbounded = false;
     KILN_EACH(model_part, part, &model->parts) {
         KILN_TRY(kiln_mesh_settle(part->mesh, err));
-        if (!part->mesh->index_count)
-            continue;
-        model->bounds = box_join(model->bounds, box_transform(&part->transform, part->mesh->bounds));
-        model->unbounded |= (part->mesh->shape.flags & KILN_MESH_NO_CULL) != 0;
+        KILN_TRY(check_part(model, part, err));
+        model->unbounded |= part->mesh->index_count && part->mesh->shape.flags & KILN_MESH_NO_CULL;
     }
+    kiln_poser *poser = &model->base.store->registry->poser;
+    model->rest.size = model->rest_data.units.size = 0;
+    if (!kiln_poser_begin(poser, &model->rig, &(kiln_pose){ 0 }))
+        return kiln_fail_memory(err);
+    kiln_poser_settle(poser);
+    if (!kiln_model_pose(model, poser, &model->rest, &model->rest_data, &model->bounds))
+        return kiln_fail_memory(err);
     model->version = model->base.store->geometry_version;
     return KILN_OK;
 }

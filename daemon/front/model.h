@@ -1,26 +1,34 @@
-/* model.h: a model, with its nodes folded into its parts. */
+/* model.h: a model: its parts, its rig, and where the parts are in a pose. */
 #pragma once
 
+#include "deform.h"
 #include "material.h"
-#include "mesh.h"
 
 typedef struct {
-    affine transform; /* into the model's space */
-    bool moved;       /* it has a node */
     mesh_resource *mesh;
     material_resource *material; /* may be NULL */
+    uint32_t node, first_bone, first_morph;
+    float min_px, max_px; /* the second may be infinite */
 } model_part;
 
 typedef struct {
     kiln_resource base;
     kiln_buffer parts; /* model_part */
+    kiln_rig rig;
+    bool has_levels;
 
-    /* As of the store's geometry_version. */
+    /* At rest, as of the store's geometry_version. */
     uint64_t version;
+    kiln_buffer rest; /* kiln_part_pose, one for each part */
+    kiln_pose_data rest_data;
     box bounds;
     bool unbounded; /* a mesh has opted out of culling */
 } model_resource;
 
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err);
-/* Brings the bounds up to date, and fails if a mesh cannot be drawn. */
+/* Brings the pose at rest up to date, and fails if a mesh cannot be drawn. */
 kiln_status kiln_model_settle(model_resource *model, kiln_error *err);
+/* Adds a kiln_part_pose to `parts` for each part of a settled model, from a settled poser. `bounds` is in the
+ * model's space. False if memory runs out. */
+bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_buffer *parts,
+                     kiln_pose_data *data, box *bounds);

@@ -106,4 +106,5 @@ void kiln_registry_finish(kiln_registry *registry)
 {
     kiln_buffer_finish(&registry->free_ids);
     kiln_buffer_finish(&registry->garbage);
+    kiln_poser_finish(&registry->poser);
 }

@@ -6,6 +6,7 @@
 
 #include "device.h"
 #include "frame.h"
+#include "rig.h"
 
 /* One for the daemon. */
 typedef struct {
@@ -15,6 +16,8 @@ typedef struct {
     kiln_buffer garbage;  /* uint32_t: ids whose objects the back end has yet to delete */
     size_t bytes;
     size_t high_bytes; /* the most that `bytes` has been since memory was last trimmed */
+    uint64_t layers_read;
+    kiln_poser poser; /* scratch */
 } kiln_registry;
 
 /* One for each session. */
@@ -22,7 +25,8 @@ typedef struct {
     kiln_registry *registry;
     kiln_handles handles; /* each object starts with a kiln_resource */
     size_t count, bytes;
-    uint64_t geometry_version; /* rises when a mesh changes, which outdates the bounds of models */
+    uint64_t geometry_version; /* rises when a mesh or a model changes, which outdates poses and bounds */
+    double time_s;             /* of its latest frame, which its materials go by */
 } kiln_store;
 
 typedef struct kiln_resource {
@@ -31,7 +35,7 @@ typedef struct kiln_resource {
     uint32_t references;
     uint32_t device_id;
     size_t bytes;       /* about what it takes, here and on the device */
-    uint64_t ranked_in; /* the last scene that used it, */
+    uint64_t ranked_in; /* the last layer that used it, */
     uint32_t rank;      /* and its number there by first use, which orders the draws */
     char label[64];
     void (*finish)(struct kiln_resource *); /* lets go of what it holds; may be NULL */

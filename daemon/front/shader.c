@@ -149,6 +149,7 @@ bool kiln_shader_record(const shader_resource *shader, const kiln_named_value *v
     kiln_param_uniforms *out = kiln_frame_stream(frame, sizeof *out, offset);
     if (!out)
         return false;
+    out->time_s = (float)shader->base.store->time_s;
     for (size_t i = 0; i < KILN_MAX_PARAMS; i++)
         memcpy(out->values[i], shader->params[i].value, sizeof out->values[i]);
     for (size_t i = 0; i < count; i++) {

@@ -8,7 +8,8 @@
 #include "mesh.h"
 
 typedef struct {
-    affine transform; /* of the mesh, to eye-relative space */
+    const kiln_position_pack *packs; /* the mesh's own, or as many in a pose */
+    affine transform;                /* of the mesh, to eye-relative space */
     /* From there to a grid where samples lie at whole numbers: x, y, and as in clip space z and w. */
     affine to_grid;
     /* How far the driver may put a vertex from where we do, by snapping and rounding. Every test leaves

@@ -32,12 +32,21 @@ static bool batch(view_job *job, const kiln_camera *camera, const kiln_buffer *i
     return kiln_batch(&job->front->batcher, &plan, out, covered);
 }
 
+static bool cull(const view_job *job, const kiln_camera *camera, bool shadow, const affine *flatten,
+                 kiln_buffer *items)
+{
+    const kiln_cull_plan plan = { &job->front->scene,         camera, &job->camera,
+                                  job->out.settings.lod_bias, shadow, flatten,
+                                  &job->front->fallback };
+    return kiln_cull(&plan, items);
+}
+
 static bool batch_casters(view_job *job, const kiln_camera *camera, const affine *flatten, kiln_pass *out,
                           kiln_rect *covered)
 {
     kiln_front *front = job->front;
     kiln_buffer_clear(&front->casters);
-    return kiln_cull(&front->scene, camera, true, flatten, &front->fallback, &front->casters) &&
+    return cull(job, camera, true, flatten, &front->casters) &&
            batch(job, camera, &front->casters, flatten ? KILN_WITH(PLANE_PASS) : KILN_WITH(DEPTH_PASS), out,
                  covered);
 }
@@ -120,7 +129,6 @@ static void describe_surroundings(view_job *job)
     const kiln_view *view = job->view;
     kiln_view_uniforms *u = &job->uniforms;
     const float turn = fmodf(view->environment_rotation_deg, 360) * RADIANS_PER_DEGREE;
-    u->time_s = isnan(job->front->scene.time_s) ? 0 : (float)job->front->scene.time_s;
     u->environment_gain = exp2f(view->environment_ev);
     u->environment_cos = cosf(turn);
     u->environment_sin = sinf(turn);
@@ -174,7 +182,7 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
         .front = front,
         .frame = front->batcher.frame,
         .view = view,
-        .camera = kiln_camera_of_view(view, target->width, target->height, front->scene.bounds),
+        .camera = kiln_camera_of_view(view, target->width, target->height, front->scene.own.bounds),
         .out = { .target = target->base.device_id,
                  .width = target->width,
                  .height = target->height,
@@ -194,8 +202,7 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
     describe_surroundings(&job);
 
     kiln_buffer_clear(&front->items);
-    if (!job.out.image &&
-        !kiln_cull(&front->scene, &job.camera, false, NULL, &front->fallback, &front->items))
+    if (!job.out.image && !cull(&job, &job.camera, false, NULL, &front->items))
         return false;
     front->batcher.job->timings.visible += KILN_COUNT(kiln_item, &front->items);
     if (!record_scene(&job) || (!job.out.data_only && !record_post(&job, target)))

@@ -19,7 +19,7 @@ bool kiln_request_needs_frame(const kiln_request *request)
 
 static bool is_replaced(kiln_server *server, const kiln_request *request)
 {
-    const kiln_session *session = request->session;
+    kiln_session *session = request->session;
     bool is_next = true;
     for (const kiln_job *job = session->inbox.first; session->mode == KILN_MODE_LATEST && job;
          job = job->next) {

@@ -2,9 +2,11 @@
 #include "scene/view.glsl"
 #include "scene/hooks.glsl"
 
-layout(std140, binding = 2) uniform kiln_Params { vec4 kiln_params[32]; };
+layout(std140, binding = 2) uniform kiln_Params {
+    vec4 kiln_params[32];
+    float kiln_time; // of the shader's own client
+};
 
-#define kiln_time kiln_view.time
 #define kiln_resolution kiln_view.size
 #define kiln_camera_position kiln_view.eye
 #define kiln_camera mat4(vec4(kiln_view.right, 0), vec4(kiln_view.up, 0), vec4(kiln_view.back, 0), vec4(kiln_view.eye, 1))

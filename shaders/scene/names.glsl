@@ -1,14 +1,21 @@
 // A client's GLSL is linked with ours, so each of our global names has a prefix that it cannot meet by chance.
+#define a_bones0 kiln_a_bones0
+#define a_bones1 kiln_a_bones1
 #define a_color kiln_a_color
 #define a_id kiln_a_id
 #define a_normal kiln_a_normal
+#define a_pose kiln_a_pose
 #define a_position kiln_a_position
 #define a_rows kiln_a_rows
 #define a_tangent kiln_a_tangent
 #define a_tint kiln_a_tint
 #define a_uv0 kiln_a_uv0
 #define a_uv1 kiln_a_uv1
+#define a_weights0 kiln_a_weights0
+#define a_weights1 kiln_a_weights1
 #define ambient_light kiln_ambient_light
+#define apply_morphs kiln_apply_morphs
+#define apply_skin kiln_apply_skin
 #define bend_normal kiln_bend_normal
 #define cut_out kiln_cut_out
 #define direct_light kiln_direct_light
@@ -17,6 +24,7 @@
 #define film_reflectance kiln_film_reflectance
 #define film_response kiln_film_response
 #define first_uv kiln_first_uv
+#define four_bones kiln_four_bones
 #define ggx_anisotropic_lobe kiln_ggx_anisotropic_lobe
 #define ggx_lobe kiln_ggx_lobe
 #define into_environment kiln_into_environment
@@ -27,6 +35,7 @@
 #define lobe_albedo kiln_lobe_albedo
 #define lobe_alpha kiln_lobe_alpha
 #define map_uv kiln_map_uv
+#define morph_offsets kiln_morph_offsets
 #define o_color kiln_o_color
 #define o_depth kiln_o_depth
 #define o_id kiln_o_id
@@ -34,6 +43,7 @@
 #define offset_to_pixel kiln_offset_to_pixel
 #define pick_shadow_map kiln_pick_shadow_map
 #define place_instance kiln_place_instance
+#define pose_units kiln_pose_units
 #define ray_through_pixel kiln_ray_through_pixel
 #define read_grain kiln_read_grain
 #define read_layers kiln_read_layers
@@ -52,6 +62,7 @@
 #define sheen_shadowing kiln_sheen_shadowing
 #define sun_light kiln_sun_light
 #define tangent_frame kiln_tangent_frame
+#define turn_vertex kiln_turn_vertex
 #define under_coat kiln_under_coat
 #define under_sheen kiln_under_sheen
 #define v_color kiln_v_color
@@ -63,3 +74,4 @@
 #define v_uv0 kiln_v_uv0
 #define v_uv1 kiln_v_uv1
 #define volume_thickness kiln_volume_thickness
+#define weighted_bone kiln_weighted_bone

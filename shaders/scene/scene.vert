@@ -11,9 +11,9 @@ layout(location = 2) in vec4 a_tangent;
 layout(location = 3) in vec2 a_uv0;
 layout(location = 4) in vec2 a_uv1;
 layout(location = 5) in vec4 a_color;
-layout(location = 6) in uint a_id;
-layout(location = 7) in mat3x4 a_rows;
-layout(location = 10) in vec4 a_tint;
+layout(location = 10) in uint a_id;
+layout(location = 11) in mat3x4 a_rows;
+layout(location = 14) in vec4 a_tint;
 
 out vec3 v_position;
 centroid out vec3 v_normal;
@@ -26,17 +26,26 @@ flat out vec3 v_scale;
 
 void vertex(inout Vertex v);
 
+// Takes the normal and the tangent through a matrix of any scale.
+void turn_vertex(inout Vertex v, mat3 axes)
+{
+    vec3 sizes = max(max(abs(axes[0]), abs(axes[1])), abs(axes[2]));
+    axes /= max(LARGEST(sizes), 1e-30);
+    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    float handedness = dot(cofactors[2], axes[2]) < 0.0 ? -1.0 : 1.0;
+    v.normal = cofactors * v.normal * handedness;
+    v.tangent = vec4(axes * v.tangent.xyz, v.tangent.w * handedness);
+}
+
+#include "scene/deform.glsl"
+
 void place_instance(inout Vertex v)
 {
     mat3 axes = transpose(mat3(a_rows));
     v_scale = vec3(length(axes[0]), length(axes[1]), length(axes[2]));
-    axes /= max(LARGEST(v_scale), 1e-30);
-    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
-    float handedness = dot(cofactors[2], axes[2]) < 0.0 ? -1.0 : 1.0;
     v.position = vec4(v.position, 1.0) * a_rows;
-    v.normal = cofactors * v.normal * handedness;
-    v.tangent = vec4(axes * v.tangent.xyz, v.tangent.w * handedness);
     v.color *= a_tint;
+    turn_vertex(v, axes);
 }
 
 void main()
@@ -44,6 +53,12 @@ void main()
     Vertex v = Vertex(a_position, HAS_NORMALS ? a_normal : vec3(0.0), HAS_TANGENTS ? a_tangent : vec4(0.0),
                       HAS_UV0 ? a_uv0 : vec2(0.0), HAS_UV1 ? a_uv1 : vec2(0.0), HAS_COLORS ? a_color : vec4(1.0),
                       mat4(transpose(a_rows)), a_id);
+#ifdef WITH_MORPHED
+    apply_morphs(v);
+#endif
+#ifdef WITH_SKINNED
+    apply_skin(v);
+#endif
 #ifdef WITH_CUSTOM_VERTEX
     v.to_world[3].xyz += view.eye;
     vertex(v);

@@ -11,7 +11,7 @@ struct kiln_LightData {
 
 layout(std140, binding = 0) uniform kiln_View {
     mat4 to_clip;
-    vec3 eye;   float time;
+    vec3 eye;   float eye_padding;
     vec3 right; float fog_start;
     vec3 up;    float plane_opacity;
     vec3 back;  float is_orthographic;

@@ -1,0 +1,123 @@
+#include "layer.h"
+#include "posing.h"
+#include "reading.h"
+
+#define BUFFERS(l)                                                                                           \
+    {                                                                                                        \
+        &(l)->entities, &(l)->lights, &(l)->posed, &(l)->edits, &(l)->part_poses, &(l)->nodes,               \
+            &(l)->data.units                                                                                 \
+    }
+
+/* True for nearly every good entity and for no bad one, in a few instructions. */
+static bool is_plainly_good(const kiln_entity *entity, const kiln_handles *handles)
+{
+    const float *m = entity->transform;
+    const f4 tint = load4(entity->tint);
+    /* Anything times 0 is 0, but for NaN and infinity. */
+    const f4 zeros = (load4(m) * 0 + load4(m + 4) * 0) + (load4(m + 8) * 0 + load4(m + 12) * 0) + tint * 0;
+    return all4((zeros == 0) & (tint >= 0) & ((f4){ m[3], m[7], m[11], m[15] } == (f4){ 0, 0, 0, 1 })) &&
+           entity->flags <= (KILN_ENTITY_NO_SHADOW | KILN_ENTITY_LITERAL) &&
+           entity->pose.flags <= (KILN_POSE_ONCE | KILN_POSE_NEXT_ONCE) &&
+           (!entity->material.id || kiln_handles_find(handles, entity->material.id, KILN_KIND_MATERIAL));
+}
+
+static bool is_still(const kiln_entity *entity)
+{
+    return !(entity->pose.clip | entity->pose.next_clip | entity->parent | entity->joint);
+}
+
+static void rank(kiln_layer *layer, void *any)
+{
+    kiln_resource *resource = any;
+    if (resource && resource->ranked_in != layer->serial) {
+        resource->ranked_in = layer->serial;
+        resource->rank = ++layer->ranks;
+    }
+}
+
+/* Before culling, so that the order of drawing does not change with what is in view. */
+static void rank_uses(kiln_layer *layer, model_resource *model, const kiln_entity *entity)
+{
+    if (entity->material.id)
+        rank(layer, kiln_handles_find(&layer->store->handles, entity->material.id, KILN_KIND_MATERIAL));
+    if (model->base.ranked_in == layer->serial)
+        return;
+    model->base.ranked_in = layer->serial;
+    KILN_EACH(model_part, part, &model->parts) {
+        rank(layer, part->material);
+        rank(layer, part->mesh);
+    }
+}
+
+static kiln_status blame_entity(kiln_status status, size_t number, kiln_error *err)
+{
+    if (status)
+        kiln_error_prefix(err, "entity %zu: ", number);
+    return status;
+}
+
+static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    const kiln_handles *handles = &layer->store->handles;
+    const size_t first = KILN_COUNT(layer_entity, &layer->entities) + 1;
+    layer_entity *out = kiln_buffer_reserve(&layer->entities, record->count * sizeof *out);
+    if (!out)
+        return kiln_fail_memory(err);
+    for (size_t i = 0; i < record->count; i++, out++) {
+        const char *bytes = record->items + i * record->stride;
+        kiln_entity entity = kiln_entity_read(bytes, record->stride), checked;
+        model_resource *model = kiln_handles_find(handles, entity.model.id, KILN_KIND_MODEL);
+        if (!model || record->stride > sizeof entity || !is_plainly_good(&entity, handles))
+            KILN_TRY(kiln_read_item(layer->store, record, i, first + i, &checked, err));
+        if (!model)
+            return KILN_ERR_INVALID; /* not reached: kiln_read_item has said why */
+        if (model->version != layer->store->geometry_version)
+            KILN_TRY(blame_entity(kiln_model_settle(model, err), first + i, err));
+        rank_uses(layer, model, &entity);
+        const affine transform = affine_load(entity.transform);
+        *out = (layer_entity){ box_is_empty(model->bounds) ? BOX_EMPTY
+                                                           : box_transform(&transform, model->bounds),
+                               bytes, model, record->stride, 0 };
+        layer->bounds = box_join(layer->bounds, out->bounds);
+        layer->entities.size += sizeof *out;
+        if (!is_still(&entity))
+            KILN_TRY(blame_entity(kiln_posing_note(layer, &entity, err), first + i, err));
+    }
+    return KILN_OK;
+}
+
+void kiln_layer_begin(kiln_layer *layer, kiln_store *store)
+{
+    kiln_buffer *buffers[] = BUFFERS(layer);
+    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
+        kiln_buffer_clear(buffers[i]);
+    layer->store = store;
+    layer->serial = ++store->registry->layers_read;
+    layer->ranks = 0;
+    layer->bounds = BOX_EMPTY;
+}
+
+kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    switch (record->type) {
+    case KILN_RECORD_ENTITY: return read_entities(layer, record, err);
+    case KILN_RECORD_JOINT:
+    case KILN_RECORD_WEIGHT: return kiln_posing_read_edits(layer, record, err);
+    case KILN_RECORD_LIGHT: return kiln_read_list(layer->store, record, &layer->lights, KILN_MAX_LIGHTS, err);
+    default:
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED, "a record has the type %u, which is unknown in a frame",
+                         record->type);
+    }
+}
+
+kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err)
+{
+    return kiln_posing_settle(layer, err);
+}
+
+void kiln_layer_finish(kiln_layer *layer)
+{
+    kiln_buffer *buffers[] = BUFFERS(layer);
+    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
+        kiln_buffer_finish(buffers[i]);
+}

@@ -1,0 +1,148 @@
+#include "posing.h"
+#include "reading.h"
+
+typedef struct {
+    uint32_t next; /* of the same entity, counted from 1 */
+    bool is_joint;
+    union {
+        kiln_joint joint;
+        kiln_weight weight;
+    };
+} edit;
+
+static layer_entity *entity_at(const kiln_layer *layer, size_t number)
+{
+    return KILN_AT(layer_entity, &layer->entities, number - 1);
+}
+
+/* NULL if memory runs out. */
+static posed_entity *make_posed(kiln_layer *layer, layer_entity *entity)
+{
+    if (!entity->posed && KILN_PUSH(posed_entity, &layer->posed))
+        entity->posed = KILN_COUNT(posed_entity, &layer->posed);
+    return entity->posed ? KILN_AT(posed_entity, &layer->posed, entity->posed - 1) : NULL;
+}
+
+kiln_status kiln_posing_note(kiln_layer *layer, const kiln_entity *entity, kiln_error *err)
+{
+    const size_t number = KILN_COUNT(layer_entity, &layer->entities);
+    KILN_TRY(kiln_rig_check_pose(&entity_at(layer, number)->model->rig, &entity->pose, err));
+    if (entity->parent >= number)
+        return kiln_fail(err, KILN_ERR_INVALID, "parent is %u; use an earlier entity, or 0", entity->parent);
+    if (entity->joint && !entity->parent)
+        return kiln_fail(err, KILN_ERR_INVALID, "joint is %u, but it has no parent", entity->joint);
+    if (entity->parent) {
+        layer_entity *parent = entity_at(layer, entity->parent);
+        KILN_TRY(kiln_rig_check_node(&parent->model->rig, "joint", entity->joint, err));
+        posed_entity *mount = make_posed(layer, parent);
+        if (!mount)
+            return kiln_fail_memory(err);
+        mount->ridden |= entity->joint != 0;
+    }
+    return make_posed(layer, entity_at(layer, number)) ? KILN_OK : kiln_fail_memory(err);
+}
+
+static kiln_status add_edit(kiln_layer *layer, const edit *given, kiln_error *err)
+{
+    const size_t count = KILN_COUNT(layer_entity, &layer->entities);
+    const uint32_t number = given->is_joint ? given->joint.entity : given->weight.entity;
+    if (!count || number > count)
+        return kiln_fail(err, KILN_ERR_INVALID, "entity is %u, but %zu come before it", number, count);
+    layer_entity *entity = entity_at(layer, number ? number : count);
+    KILN_TRY(given->is_joint ? kiln_rig_check_node(&entity->model->rig, "node", given->joint.node, err)
+                             : kiln_rig_check_morph(&entity->model->rig, given->weight.morph, err));
+    posed_entity *posed = make_posed(layer, entity);
+    if (!posed || !kiln_buffer_append(&layer->edits, given, sizeof *given))
+        return kiln_fail_memory(err);
+    uint32_t *link =
+        posed->last_edit ? &KILN_AT(edit, &layer->edits, posed->last_edit - 1)->next : &posed->first_edit;
+    *link = posed->last_edit = KILN_COUNT(edit, &layer->edits);
+    return KILN_OK;
+}
+
+kiln_status kiln_posing_read_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        edit given = { .is_joint = record->type == KILN_RECORD_JOINT };
+        KILN_TRY(kiln_read_item(layer->store, record, i, i, &given.joint, err));
+        const kiln_status status = add_edit(layer, &given, err);
+        if (status) {
+            kiln_error_prefix(err, "%s %zu: ", kiln_record_layout(record->type)->name, i);
+            return status;
+        }
+    }
+    return KILN_OK;
+}
+
+static bool pose(kiln_layer *layer, const model_resource *model, const kiln_pose *given, posed_entity *posed,
+                 box *bounds)
+{
+    kiln_poser *poser = &layer->store->registry->poser;
+    if (!kiln_poser_begin(poser, &model->rig, given))
+        return false;
+    for (uint32_t next = posed->first_edit; next;) {
+        const edit *e = KILN_AT(edit, &layer->edits, next - 1);
+        if (e->is_joint)
+            kiln_poser_set_joint(poser, &e->joint);
+        else
+            poser->weights[e->weight.morph] = e->weight.weight;
+        next = e->next;
+    }
+    kiln_poser_settle(poser);
+    posed->nodes = KILN_COUNT(affine, &layer->nodes);
+    posed->parts = KILN_COUNT(kiln_part_pose, &layer->part_poses) + 1;
+    return (!posed->ridden ||
+            kiln_buffer_append(&layer->nodes, poser->nodes, (model->rig.node_count + 1) * sizeof(affine))) &&
+           kiln_model_pose(model, poser, &layer->part_poses, &layer->data, bounds);
+}
+
+static affine place(const kiln_layer *layer, const kiln_entity *entity)
+{
+    affine own = affine_load(entity->transform);
+    if (!entity->parent)
+        return own;
+    const posed_entity *mount =
+        KILN_AT(posed_entity, &layer->posed, entity_at(layer, entity->parent)->posed - 1);
+    if (entity->joint)
+        own = affine_times(KILN_AT(affine, &layer->nodes, mount->nodes + entity->joint), &own);
+    return affine_times(&mount->transform, &own);
+}
+
+static kiln_status check_effort(const kiln_layer *layer, kiln_error *err)
+{
+    size_t things = 0;
+    KILN_EACH(const layer_entity, entity, &layer->entities) {
+        const model_resource *model = entity->model;
+        if (entity->posed)
+            things += model->rig.node_count + model->rig.bone_count + model->rig.morph_count +
+                      KILN_COUNT(model_part, &model->parts);
+    }
+    if (things > KILN_MAX_POSED)
+        return kiln_fail(
+            err, KILN_ERR_LIMIT,
+            "the frame's posed entities have %zu nodes, bones, morphs and parts; the limit is %d", things,
+            KILN_MAX_POSED);
+    return KILN_OK;
+}
+
+kiln_status kiln_posing_settle(kiln_layer *layer, kiln_error *err)
+{
+    if (!layer->posed.size)
+        return KILN_OK;
+    KILN_TRY(check_effort(layer, err));
+    layer->bounds = BOX_EMPTY;
+    KILN_EACH(layer_entity, entity, &layer->entities) {
+        if (entity->posed) {
+            posed_entity *posed = KILN_AT(posed_entity, &layer->posed, entity->posed - 1);
+            const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
+            const bool moves = given.pose.clip || given.pose.next_clip || posed->first_edit || posed->ridden;
+            box bounds = entity->model->bounds;
+            if (moves && !pose(layer, entity->model, &given.pose, posed, &bounds))
+                return kiln_fail_memory(err);
+            posed->transform = place(layer, &given);
+            entity->bounds = box_is_empty(bounds) ? bounds : box_transform(&posed->transform, bounds);
+        }
+        layer->bounds = box_join(layer->bounds, entity->bounds);
+    }
+    return KILN_OK;
+}

@@ -1,0 +1,30 @@
+#include "reading.h"
+
+kiln_status kiln_read_item(const kiln_store *store, const kiln_record *record, size_t index, size_t number,
+                           void *out, kiln_error *err)
+{
+    const kiln_layout *layout = kiln_record_layout(record->type);
+    kiln_status status =
+        kiln_struct_read(out, layout->size, record->items + index * record->stride, record->stride, err);
+    if (!status && (status = kiln_layout_check(layout, out, &store->handles, err)))
+        kiln_error_prefix(err, ": ");
+    if (status)
+        kiln_error_prefix(err, "%s %zu", layout->name, number);
+    return status;
+}
+
+kiln_status kiln_read_list(const kiln_store *store, const kiln_record *record, kiln_buffer *list, size_t most,
+                           kiln_error *err)
+{
+    const kiln_layout *layout = kiln_record_layout(record->type);
+    const size_t before = list->size / layout->size;
+    if (before + record->count > most)
+        return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu %ss or more; the limit is %zu",
+                         before + record->count, layout->name, most);
+    char *out = kiln_buffer_grow(list, record->count * layout->size);
+    if (!out)
+        return kiln_fail_memory(err);
+    for (size_t i = 0; i < record->count; i++)
+        KILN_TRY(kiln_read_item(store, record, i, before + i, out + i * layout->size, err));
+    return KILN_OK;
+}
