@@ -1,6 +1,7 @@
 #include "recorder.h"
 
 #include "check.h"
+#include "rig.h"
 #include "codec.h"
 #include "format.h"
 
@@ -50,14 +51,14 @@ static kiln_status destroy(kiln_client *client, uint64_t id, kiln_kind kind, kil
 kiln_status kiln_mesh_create(kiln_client *client, const kiln_mesh_desc *desc, kiln_mesh *out, kiln_error *err)
 {
     const void *arrays[KILN_MESH_ARRAYS] = { desc->positions, desc->normals, desc->tangents, desc->uv0,
-                                             desc->uv1,       desc->colors,  desc->indices };
+                                             desc->uv1,       desc->colors, desc->bones0, desc->weights0, desc->bones1, desc->weights1, desc->indices, desc->morph_positions, desc->morph_normals, desc->morph_tangents };
     kiln_mesh_shape shape = { desc->primitive,    desc->flags,       0,
-                              desc->vertex_count, desc->index_count, desc->label };
+                              desc->vertex_count, desc->index_count, desc->label, desc->morph_count };
     kiln_mesh_write write = { 0 };
     kiln_blobs blobs = { 0 };
     for (uint32_t a = 0; a < KILN_MESH_ARRAYS; a++)
         if (arrays[a]) {
-            const size_t count = a == KILN_INDICES ? desc->index_count : desc->vertex_count;
+            const size_t count = a == KILN_INDICES ? desc->index_count : desc->vertex_count * (a > KILN_INDICES ? desc->morph_count : 1);
             shape.arrays |= 1U << a;
             write.arrays[a] = (kiln_blob){ arrays[a], count * kiln_array_width(a) * sizeof(float) };
             blobs.items[blobs.count++] = write.arrays[a];
@@ -84,7 +85,9 @@ kiln_status kiln_material_create(kiln_client *client, const kiln_material_desc *
 kiln_status kiln_model_create(kiln_client *client, const kiln_model_desc *desc, kiln_model *out,
                               kiln_error *err)
 {
-    KILN_TRY(kiln_check_model(desc, err));
+    kiln_rig rig;
+    KILN_TRY(kiln_rig_init(&rig, desc, err));
+    kiln_rig_finish(&rig);
     return create(client, KILN_MSG_MODEL, desc, NULL, &out->id, err);
 }
 

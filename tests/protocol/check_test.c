@@ -10,13 +10,13 @@ enum { VERTICES = 67, INDICES = 99 };
 
 static const kiln_mesh_shape full = { .arrays = (1 << KILN_MESH_ARRAYS) - 1,
                                       .vertex_count = VERTICES,
-                                      .index_count = INDICES };
+                                      .index_count = INDICES, .morph_count = 1 };
 
 TEST(one_bad_number_anywhere_in_any_array_is_found_and_its_element_named)
 {
     dice d = { { 1 } };
     for (int round = 0; round < 2000; round++) {
-        const uint32_t array = roll_below(&d, KILN_ATTRIBUTES), width = kiln_array_width(array);
+        const uint32_t array = roll_below(&d, KILN_BONES0), width = kiln_array_width(array);
         const uint32_t first = roll_below(&d, VERTICES), count = 1 + roll_below(&d, VERTICES - first);
         const uint32_t stride = width + roll_below(&d, 2), bad = roll_below(&d, count);
         float numbers[VERTICES * 5];
@@ -66,8 +66,8 @@ TEST(a_mesh_has_positions_and_a_whole_number_of_primitives)
     for (uint32_t primitive = 0; primitive <= KILN_PRIMITIVE_POINTS; primitive++)
         for (uint32_t count = 0; count < 7; count++) {
             const bool whole = count % (uint32_t[]){ 3, 2, 1 }[primitive] == 0;
-            const kiln_mesh_shape plain = { primitive, 0, 1 << KILN_POSITIONS, count, 0, NULL };
-            const kiln_mesh_shape indexed = { primitive, 0, full.arrays, 5, count, NULL };
+            const kiln_mesh_shape plain = { primitive, 0, 1 << KILN_POSITIONS, count, 0, NULL, 0 };
+            const kiln_mesh_shape indexed = { primitive, 0, full.arrays, 5, count, NULL, 1 };
             assert_int_equal(kiln_check_mesh_shape(&plain, NULL) == KILN_OK, whole);
             assert_int_equal(kiln_check_mesh_shape(&indexed, NULL) == KILN_OK, whole);
         }
