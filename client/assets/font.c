@@ -1,5 +1,5 @@
 /* font.c: from a font's file or its name to a resource. */
-#include "image/file.h"
+#include "files/file.h"
 #include "wire.h"
 
 #include <fontconfig/fontconfig.h>

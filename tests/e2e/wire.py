@@ -69,8 +69,11 @@ class Record:
 
 
 TIME = Record(1, "seconds:f8")
-ENTITY = Record(2, "transform:16f4 model:u8 id:u4 flags:u4 material:u8 tint:4f4",
-                flags=dict(flags=["no_shadow", "literal"]))
+ENTITY = Record(2, """transform:16f4 model:u8 id:u4 flags:u4 material:u8 tint:4f4 clip:u4 time_s:f4
+                      next_clip:u4 next_time_s:f4 blend:f4 pose_flags:u4 parent:u4 joint:u4""",
+                flags=dict(flags=["no_shadow", "literal"], pose_flags=["once", "next_once"]))
+JOINT = Record(5, "transform:16f4 entity:u4 node:u4 mode:u4", enums=dict(mode=["local", "added", "model"]))
+WEIGHT = Record(6, "entity:u4 morph:u4 weight:f4")
 LIGHT = Record(3, """type:u4 flags:u4 position:3f4 direction:3f4 color:3f4 intensity:f4 range_m:f4
                      inner_deg:f4 outer_deg:f4""",
                enums=dict(type=["directional", "point", "spot"]), flags=dict(flags=["shadows", "literal"]))
@@ -109,10 +112,10 @@ def view(target, outputs="color", **fields):
     return VIEW(target=target, outputs=outputs, **fields)
 
 
-def frame(views, entities=(), lights=(), time=None):
-    """A frame's body."""
+def frame(views, entities=(), lights=(), time=None, more=b""):
+    """A frame's body. `more` is other records, packed."""
     when = [] if time is None else TIME(seconds=time)
-    return TIME.pack(when) + ENTITY.pack(entities) + LIGHT.pack(lights) + VIEW.pack(views)
+    return TIME.pack(when) + ENTITY.pack(entities) + LIGHT.pack(lights) + more + VIEW.pack(views)
 
 
 class KilnError(Exception):
@@ -313,14 +316,16 @@ class Client(Session):
     def mesh(self, positions, primitive="triangles", flags=(), handle=None, **arrays):
         arrays = {k: v for k, v in dict(arrays, positions=positions).items() if v is not None}
         handle = self.change("mesh", handle, primitive=primitive, flags=flags, arrays=list(arrays),
-                             vertex_count=len(positions), index_count=np.size(arrays.get("indices", ())))
+                             vertex_count=len(positions), index_count=np.size(arrays.get("indices", ())),
+                             morph_count=len(arrays.get("morph_positions", ())))
         self.mesh_write(handle, **arrays)
         return handle
 
-    def mesh_write(self, mesh, first_vertex=0, first_index=0, **arrays):
-        blobs = [np.asarray(arrays[name], "u4" if name == "indices" else "f4").tobytes() for name in arrays]
+    def mesh_write(self, mesh, first_vertex=0, first_index=0, first_offset=0, **arrays):
+        blobs = [np.asarray(arrays[name], "u4" if name.startswith(("indices", "bones")) else "f4").tobytes()
+                 for name in arrays]
         self.change("mesh_write", mesh, blobs, first_vertex=first_vertex, first_index=first_index,
-                    **{name: number for number, name in enumerate(arrays)})
+                    first_offset=first_offset, **{name: number for number, name in enumerate(arrays)})
 
     def mesh_resize(self, mesh, vertex_count, index_count=0):
         self.change("mesh_resize", mesh, vertex_count=vertex_count, index_count=index_count)
@@ -362,15 +367,15 @@ class Client(Session):
             self.set(handle, **settings)
         return handle
 
-    def submit_views(self, views, entities=(), lights=(), time=None):
+    def submit_views(self, views, entities=(), lights=(), time=None, more=b""):
         """Sends a frame, and returns its number for `wait`."""
         reply_bytes = sum(self.areas.get(item["target"].item(), 0) * size for item in views
                           for bit, size in enumerate(OUTPUT_BYTES.values()) if item["outputs"] >> bit & 1)
-        return self.post("frame", frame(views, entities, lights, time), reply_bytes=reply_bytes)
+        return self.post("frame", frame(views, entities, lights, time, more), reply_bytes=reply_bytes)
 
-    def submit(self, target, entities=(), lights=(), outputs="color", time=None, **fields):
+    def submit(self, target, entities=(), lights=(), outputs="color", time=None, more=b"", **fields):
         """The same, for one view with these fields."""
-        return self.submit_views([view(target, outputs, **fields)], entities, lights, time)
+        return self.submit_views([view(target, outputs, **fields)], entities, lights, time, more)
 
     def render(self, *args, **fields):
         """Submits, and waits for the Result."""

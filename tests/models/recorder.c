@@ -1,9 +1,9 @@
 #include "recorder.h"
 
 #include "check.h"
-#include "rig.h"
 #include "codec.h"
 #include "format.h"
+#include "rig.h"
 
 #include <stdio.h>
 
@@ -33,9 +33,10 @@ static kiln_status create(kiln_client *client, kiln_message_type type, const voi
     KILN_TRY(kiln_layout_check(row->body, desc, &client->handles, err));
     KILN_TRY(kiln_handles_prepare(&client->handles, handle, err));
     kiln_handles_put(&client->handles, handle, row->kinds, client);
-    json_t *fields = kiln_json_encode(row->body, desc, NULL);
+    kiln_blobs own = { 0 };
+    json_t *fields = kiln_json_encode(row->body, desc, &own);
     json_object_set_new(fields, "handle", json_integer((json_int_t)handle));
-    record(client, row->name, fields, blobs);
+    record(client, row->name, fields, blobs ? blobs : &own);
     *id = handle;
     return KILN_OK;
 }
@@ -50,15 +51,20 @@ static kiln_status destroy(kiln_client *client, uint64_t id, kiln_kind kind, kil
 
 kiln_status kiln_mesh_create(kiln_client *client, const kiln_mesh_desc *desc, kiln_mesh *out, kiln_error *err)
 {
-    const void *arrays[KILN_MESH_ARRAYS] = { desc->positions, desc->normals, desc->tangents, desc->uv0,
-                                             desc->uv1,       desc->colors, desc->bones0, desc->weights0, desc->bones1, desc->weights1, desc->indices, desc->morph_positions, desc->morph_normals, desc->morph_tangents };
-    kiln_mesh_shape shape = { desc->primitive,    desc->flags,       0,
-                              desc->vertex_count, desc->index_count, desc->label, desc->morph_count };
+    const void *arrays[KILN_MESH_ARRAYS] = { desc->positions,     desc->normals,       desc->tangents,
+                                             desc->uv0,           desc->uv1,           desc->colors,
+                                             desc->bones0,        desc->weights0,      desc->bones1,
+                                             desc->weights1,      desc->indices,       desc->morph_positions,
+                                             desc->morph_normals, desc->morph_tangents };
+    kiln_mesh_shape shape = { desc->primitive, desc->flags,      0, desc->vertex_count, desc->index_count,
+                              desc->label,     desc->morph_count };
     kiln_mesh_write write = { 0 };
     kiln_blobs blobs = { 0 };
     for (uint32_t a = 0; a < KILN_MESH_ARRAYS; a++)
         if (arrays[a]) {
-            const size_t count = a == KILN_INDICES ? desc->index_count : desc->vertex_count * (a > KILN_INDICES ? desc->morph_count : 1);
+            const size_t count = a == KILN_INDICES
+                                     ? desc->index_count
+                                     : desc->vertex_count * (a > KILN_INDICES ? desc->morph_count : 1);
             shape.arrays |= 1U << a;
             write.arrays[a] = (kiln_blob){ arrays[a], count * kiln_array_width(a) * sizeof(float) };
             blobs.items[blobs.count++] = write.arrays[a];
