@@ -11,12 +11,14 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SIDE = 16, STALL_US = 400000 };
+enum { SIDE = 16, CROWD = 10000, STALL_US = 400000 };
 
 static kiln_client *client;
 static kiln_error err;
 static kiln_view view, inset;
 static kiln_entity thing;
+static kiln_entity crowd[CROWD];
+static size_t crowd_count;
 static kiln_texture noise;
 static int frames;
 
@@ -76,6 +78,7 @@ static void begin(uint32_t outputs, int with_inset)
     view.outputs = inset.outputs = outputs;
     kiln_frame_begin(client, frames++ / 10.0);
     kiln_frame_add_entities(client, &thing, 1, sizeof thing);
+    kiln_frame_add_entities(client, crowd, crowd_count, sizeof *crowd);
     if (with_inset)
         kiln_frame_add_view(client, &inset);
     kiln_frame_add_view(client, &view);
@@ -142,6 +145,16 @@ static void stall(int count)
     pthread_join(waker, NULL);
 }
 
+/* Things that stand still behind the camera, each in its own way. */
+static void gather(void)
+{
+    for (crowd_count = 0; crowd_count < CROWD; crowd_count++) {
+        crowd[crowd_count] = (kiln_entity){ .model = thing.model, .transform = { [14] = 9, [15] = 1 } };
+        for (int i = 0; i < 14; i++)
+            crowd[crowd_count].transform[i] = i % 4 == 3 ? 0 : (float)drand48();
+    }
+}
+
 static void work(long ms)
 {
     struct timespec start, now;
@@ -189,6 +202,8 @@ static void obey(const char *word, char *value)
         check(kiln_target_destroy(client, view.target, &err));
         make_target(&view, 32, 24);
     }
+    if (!strcmp(word, "crowd"))
+        gather();
     if (!strcmp(word, "blunder"))
         blunder();
     if (!strcmp(word, "stall"))

@@ -31,7 +31,13 @@ def test_recording_changes_nothing_that_the_game_gets(game):
     assert seen(game, "join draw=2") == seen(game.given(KILN_RECORD=None), "join draw=2")
 
 
-def test_the_daemons_settings_are_replayed_and_no_daemon_is_changed(kiln, game, start_daemon, usual):
+def test_things_that_stand_still_take_little_room(game):
+    game("join crowd draw=4")
+    first, *later = (len(entry.payload) for entry in read("game.kiln") if entry.views)
+    assert first > 100_000 and max(later) < first / 20
+
+
+def test_the_daemons_settings_are_replayed_and_no_daemon_is_changed(kiln, game, start_daemon):
     plain = seen(game.given(KILN_RECORD=None), "join draw")
     other = start_daemon("--set", "tone.exposure_ev=-1.5", "--set", "output.gamma=2")
     got = seen(game.given(KILN_ENDPOINT=other.endpoint),

@@ -12,6 +12,10 @@ from recordings import END, ENTRY_HEAD, FRAME_BYTES, REQUEST, Entry, info, pack,
 ZSTD_FRAME = b"\x28\xb5\x2f\xfd\x00"  # a window's size follows
 
 
+def lone_frame(stored, size):
+    return pack([Entry(stored, size, REQUEST, type=6, request=1, views=1)])
+
+
 @pytest.fixture
 def got(game):
     return seen(game, "join draw=3 leave")
@@ -73,11 +77,11 @@ def test_what_a_later_release_adds_is_passed_over(kiln, got):
     (pack([], version=2, least=2), "needs a newer Kiln"),
     (pack([], protocol=2), "needs a newer Kiln"),
     (pack([Entry(kind=END)]), "no whole frame"),
-    (pack([Entry(b"", 2**31, REQUEST, 6, 1, 1)]), "the limit is"),
+    (lone_frame(b"", 2**31), "the limit is"),
     # 4 GiB of zeros that claim to be 100 bytes, and a window of 128 MiB.
-    (pack([Entry(ZSTD_FRAME + b"\x38" + b"\x02\x00\x10\x00" * 2**15, 100, REQUEST, 6, 1, 1)]), "not of the size"),
-    (pack([Entry(ZSTD_FRAME + b"\x88" + b"\x0a\x00\x00\x00", 1, REQUEST, 6, 1, 1)]), "too much memory"),
-    (pack([Entry(ZSTD_FRAME + b"\x38\x40\x00\x00" + struct.pack("<II", 1, 9), 8, REQUEST, 6, 1, 1)]), "add up"),
+    (lone_frame(ZSTD_FRAME + b"\x38" + b"\x02\x00\x10\x00" * 2**15, 100), "not of the size"),
+    (lone_frame(ZSTD_FRAME + b"\x88" + b"\x0a\x00\x00\x00", 1), "too much memory"),
+    (lone_frame(ZSTD_FRAME + b"\x38\x40\x00\x00" + struct.pack("<II", 1, 9), 8), "add up"),
 ], ids=lambda value: value if isinstance(value, str) else "")
 def test_a_bad_file_is_refused_by_name(kiln, content, words):
     Path("bad.kiln").write_bytes(content)

@@ -15,7 +15,8 @@ struct bench_playback {
     bool own_time;
 };
 
-const bench_scene bench_recording = { "recording", .steps = { { "flat-out" }, { "own-time", .amount = 1 } } };
+const bench_scene bench_recording = { "recording",
+                                      .steps = { { .name = "flat-out" }, { "own-time", .amount = 1 } } };
 
 kiln_status bench_playback_init(bench_rig *rig, const bench_step *step, kiln_error *err)
 {

@@ -67,5 +67,6 @@ void kiln_claim_finish(kiln_claim *claim, bool discard)
         close(claim->file);
     }
     free(claim->path);
-    *claim = (kiln_claim){ -1, NULL };
+    claim->file = -1;
+    claim->path = NULL;
 }

@@ -8,6 +8,9 @@
 
 enum { QUEUE_BYTES = 16 << 20, LEVEL = 1 };
 
+/* With the level's own small table, a frame of 10,000 entities never finds the one before it. */
+enum { HASH_LOG = 20 };
+
 static kiln_status fail_to_write(const kiln_writer *writer, const char *cause, kiln_error *err)
 {
     return kiln_fail(err, KILN_ERR_FILE, "%s: cannot write the recording: %s", writer->path, cause);
@@ -129,6 +132,7 @@ kiln_status kiln_writer_start(kiln_writer *writer, int file, const char *path, k
     if (!writer->packer)
         return kiln_fail_memory(err);
     ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_compressionLevel, LEVEL);
+    ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_hashLog, HASH_LOG);
     ZSTD_CCtx_setParameter(writer->packer, ZSTD_c_windowLog, KILN_FILE_WINDOW_LOG);
 
     /* The thread takes no signal: neither the program's own, nor one that a failed write raises. */
