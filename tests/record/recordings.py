@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-ABOUT, REQUEST, REFUSED, DROPPED, END = range(1, 6)
+ABOUT, REQUEST, REFUSED, DROPPED, END, EVENT = range(1, 7)
 FILE_HEAD, ENTRY_HEAD = struct.Struct("<8s4H"), struct.Struct("<IIIIHHIIIQQQ")
 FRAME_BYTES = 32 * 24 * 4  # of the game's picture
 

@@ -1,4 +1,5 @@
 """Files from other releases, and files that have come to harm."""
+import json
 import random
 import struct
 from dataclasses import replace
@@ -6,14 +7,30 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
-from recordings import END, ENTRY_HEAD, FRAME_BYTES, REQUEST, Entry, info, pack, read, replayed, seen
+from recordings import END, ENTRY_HEAD, EVENT, FRAME_BYTES, REQUEST, Entry, info, pack, read, replayed, seen
 
 ZSTD_FRAME = b"\x28\xb5\x2f\xfd\x00"  # a window's size follows
+EMPTY_FRAME = (6, struct.pack("<IHH4xIQ", 24, 4, 16, 0, 1))  # a view of target 1
 
 
 def lone_frame(stored, size):
     return pack([Entry(stored, size, REQUEST, type=6, request=1, views=1)])
+
+
+def composed(*messages):
+    """A file of (type, body) pairs, with each request as a raw block of zstd."""
+    entries, start = [], ZSTD_FRAME + b"\x38"
+    for number, (kind, body) in enumerate(messages, 1):
+        body = body if isinstance(body, bytes) else json.dumps(body).encode()
+        if kind == 194:
+            entries.append(Entry(body, len(body), EVENT))
+            continue
+        payload = struct.pack("<II", 1, len(body)) + body
+        stored, start = start + (len(payload) << 3).to_bytes(3, "little") + payload, b""
+        entries.append(Entry(stored, len(payload), REQUEST, kind, number, views=int(kind == 6)))
+    return pack([*entries, Entry(kind=END)])
 
 
 @pytest.fixture
@@ -34,6 +51,25 @@ def test_a_file_of_the_first_version_still_plays(kiln):
     wanted[8:24, 8:24] = np.reshape(texels[-256:], (16, 16, 3))
     picture = np.frombuffer(replayed(kiln, f"{path} --frames last"), np.uint8).reshape(32, 32, 4)
     assert np.abs(picture[..., :3] - wanted).max() <= 2
+
+
+def test_a_window_is_replayed_headless_and_unpaced_at_the_sizes_that_it_had(kiln):
+    Path("window.kiln").write_bytes(composed(
+        (16, {"handle": 1, "width": 8, "height": 6, "flags": ["window"]}),
+        (19, {"handle": 1, "title": "Game"}), (5, {"handle": 1, "maxfps": 1}), *[EMPTY_FRAME] * 400,
+        (194, {"type": "resize", "target": 1, "width": 20, "height": 10}), EMPTY_FRAME))
+    kiln.given(DISPLAY=None, WAYLAND_DISPLAY=None)("replay window.kiln --frames 399-400 -o %d.png")
+    assert (Image.open("399.png").size, Image.open("400.png").size) == ((8, 6), (20, 10))
+
+
+@pytest.mark.parametrize("whose, reaches", [
+    ({}, True), ({"target": "main"}, True), ({"target": "side"}, False),
+    ({"client": "editor", "target": "main"}, False),
+])
+def test_tuning_reaches_only_the_replays_own_targets(kiln, whose, reaches):
+    Path("tuned.kiln").write_bytes(composed((16, {"handle": 1, "width": 1, "height": 1, "label": "main"}),
+                                            (20, {**whose, "settings": {"aa.samples": 99}}), EMPTY_FRAME))
+    assert ("aa.samples" in kiln("replay tuned.kiln", 2 if reaches else 0).stderr) == reaches
 
 
 def test_a_file_cut_anywhere_plays_to_its_last_whole_frame(kiln, got):

@@ -9,6 +9,19 @@ static uint64_t number(const json_t *body, const char *key)
     return json_integer_value(json_object_get(body, key));
 }
 
+static bool says(const json_t *text, const char *word)
+{
+    return json_is_string(text) && strcmp(json_string_value(text), word) == 0;
+}
+
+static void make_headless(json_t *target)
+{
+    json_t *flags = json_object_get(target, "flags");
+    for (size_t i = json_array_size(flags); i-- > 0;)
+        if (says(json_array_get(flags, i), "window"))
+            json_array_remove(flags, i);
+}
+
 /* Frames cost credit by the sizes of their targets. */
 static kiln_status define_target(kiln_replay *replay, json_t *body, kiln_error *err)
 {
@@ -27,8 +40,23 @@ static kiln_status define_target(kiln_replay *replay, json_t *body, kiln_error *
         json_object_set_new(replay->labelled, json_string_value(label), json_integer((json_int_t)id));
     shape->target.width = number(body, "width");
     shape->target.height = number(body, "height");
+    make_headless(body);
     KILN_TRY(kiln_request_call(replay->session, KILN_MSG_TARGET, json_incref(body), NULL, err));
     return is_new ? kiln_replay_settle(replay, id, err) : KILN_OK;
+}
+
+/* A target that was a window takes the sizes that the window had. */
+static kiln_status follow_event(kiln_replay *replay, json_t *event, kiln_error *err)
+{
+    if (!says(json_object_get(event, "type"), "resize") || !number(event, "width") ||
+        !number(event, "height") ||
+        !kiln_handles_find(&replay->session->handles, number(event, "target"), KILN_KIND_TARGET))
+        return KILN_OK;
+    json_t *body = json_pack("{s:O, s:O, s:O}", "handle", json_object_get(event, "target"), "width",
+                             json_object_get(event, "width"), "height", json_object_get(event, "height"));
+    const kiln_status status = body ? define_target(replay, body, err) : kiln_fail_memory(err);
+    json_decref(body);
+    return status;
 }
 
 static kiln_status destroy(kiln_replay *replay, json_t *body, kiln_error *err)
@@ -78,10 +106,12 @@ kiln_status kiln_replay_adapt(kiln_replay *replay, const kiln_recorded_request *
     case KILN_MSG_HELLO:
     case KILN_MSG_GOODBYE:
     case KILN_MSG_SYNC:
+    case KILN_MSG_WINDOW:
     case KILN_MSG_MEASURE:
     case KILN_MSG_STATUS: return KILN_OK;
     case KILN_MSG_SETTINGS: return with_body(change_settings, replay, request, err);
     case KILN_MSG_TUNE: return with_body(tune, replay, request, err);
+    case KILN_MSG_EVENT: return with_body(follow_event, replay, request, err);
     case KILN_MSG_TARGET: return with_body(define_target, replay, request, err);
     case KILN_MSG_DESTROY: return with_body(destroy, replay, request, err);
     default: return kiln_replay_send(replay, request, err);

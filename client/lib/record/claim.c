@@ -15,22 +15,32 @@ static bool has_content(const char *path)
     return stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size;
 }
 
-/* Takes the path. KILN_ERR_BUSY if it is another's. */
+/* KILN_ERR_BUSY if the file is another's. */
+static kiln_status lock(int file, const char *path, bool replace, kiln_error *err)
+{
+    if (file >= 0 &&
+        ((flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) || (!replace && has_content(path))))
+        return kiln_fail(err, KILN_ERR_BUSY, "%s: another client is recording to it", path);
+    if (file < 0 || (has_content(path) && ftruncate(file, 0) != 0))
+        return kiln_fail(err, KILN_ERR_FILE, "%s: cannot write the recording: %s", path, strerror(errno));
+    return KILN_OK;
+}
+
+/* Takes the path. One that is passed over is not opened, since it may be read-only. */
 static kiln_status take(kiln_claim *claim, char *path, bool replace, kiln_error *err)
 {
     if (!path)
         return kiln_fail_memory(err);
     const bool passed = !replace && has_content(path);
-    *claim = (kiln_claim){ passed ? -1 : open(path, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE), path };
-    const bool locked =
-        claim->file >= 0 && flock(claim->file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    kiln_status status = KILN_OK;
-    if (passed || locked || (claim->file >= 0 && !replace && has_content(path)))
-        status = kiln_fail(err, KILN_ERR_BUSY, "%s: another client is recording to it", path);
-    else if (claim->file < 0 || (has_content(path) && ftruncate(claim->file, 0) != 0))
-        status = kiln_fail(err, KILN_ERR_FILE, "%s: cannot write the recording: %s", path, strerror(errno));
-    if (status)
-        kiln_claim_finish(claim, false);
+    const int file = passed ? -1 : open(path, O_WRONLY | O_CREAT | O_CLOEXEC, DEFFILEMODE);
+    const kiln_status status = passed ? KILN_ERR_BUSY : lock(file, path, replace, err);
+    if (!status) {
+        *claim = (kiln_claim){ file, path };
+        return KILN_OK;
+    }
+    if (file >= 0)
+        close(file);
+    free(path);
     return status;
 }
 
@@ -62,10 +72,8 @@ void kiln_claim_finish(kiln_claim *claim, bool discard)
     if (discard && lstat(claim->path, &named) == 0 && fstat(claim->file, &held) == 0 &&
         S_ISREG(named.st_mode) && named.st_dev == held.st_dev && named.st_ino == held.st_ino)
         unlink(claim->path);
-    if (claim->file >= 0) {
-        flock(claim->file, LOCK_UN); /* a forked child would keep the lock */
-        close(claim->file);
-    }
+    flock(claim->file, LOCK_UN); /* a forked child would keep the lock */
+    close(claim->file);
     free(claim->path);
     claim->file = -1;
     claim->path = NULL;

@@ -30,7 +30,8 @@ typedef enum {
     KILN_ENTRY_REQUEST = 2,
     KILN_ENTRY_REFUSED = 3,
     KILN_ENTRY_DROPPED = 4,
-    KILN_ENTRY_END = 5
+    KILN_ENTRY_END = 5,
+    KILN_ENTRY_EVENT = 6
 } kiln_entry_kind;
 
 /* Its payload follows it. */

@@ -49,6 +49,16 @@ static bool split(const kiln_buffer *payload, kiln_recorded_request *out)
     return at == payload->size;
 }
 
+/* In the order of the file. */
+static const kiln_outlined_request *advance(kiln_reader *reader)
+{
+    const kiln_buffer *events = &reader->recording->events;
+    if (reader->next_event < KILN_COUNT(kiln_outlined_request, events) &&
+        KILN_AT(kiln_outlined_request, events, reader->next_event)->after <= reader->next)
+        return KILN_AT(kiln_outlined_request, events, reader->next_event++);
+    return KILN_AT(kiln_outlined_request, &reader->recording->requests, reader->next++);
+}
+
 kiln_status kiln_reader_next(kiln_reader *reader, kiln_recorded_request *out, uint32_t *views,
                              kiln_error *err)
 {
@@ -56,9 +66,15 @@ kiln_status kiln_reader_next(kiln_reader *reader, kiln_recorded_request *out, ui
         KILN_TRY(start_unpacker(reader, err));
     const kiln_outlined_request *request;
     do { /* those that are left out are unpacked too: later ones are compressed against them */
-        request = KILN_AT(kiln_outlined_request, &reader->recording->requests, reader->next++);
+        request = advance(reader);
         KILN_TRY(
             kiln_recording_load(reader->recording, request->offset, &request->entry, &reader->stored, err));
+        if (request->entry.kind == KILN_ENTRY_EVENT) {
+            *out = (kiln_recorded_request){ KILN_MSG_EVENT,
+                                            .body = { reader->stored.data, reader->stored.size } };
+            *views = 0;
+            return KILN_OK;
+        }
         KILN_TRY(unpack(reader, request, err));
     } while (request->refused || request->dropped);
     out->type = request->entry.type;

@@ -189,6 +189,17 @@ void kiln_recorder_request(kiln_recorder *recorder, const kiln_header *header, k
     kiln_recorder_resume(recorder, NULL);
 }
 
+/* The daemon sizes a window's target, so a replay needs these. What the user types is never kept. */
+static bool is_resize(kiln_blob body)
+{
+    json_t *event = NULL;
+    kiln_json_parse(body, &event, NULL);
+    const char *type = json_string_value(json_object_get(event, "type"));
+    const bool resize = type && strcmp(type, "resize") == 0;
+    json_decref(event);
+    return resize;
+}
+
 /* What the client is about to learn is put in the file first, so that a crash that it causes is recorded. */
 static void note_reply(kiln_writer *writer, const kiln_reply *reply)
 {
@@ -201,6 +212,8 @@ static void note_reply(kiln_writer *writer, const kiln_reply *reply)
         kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_DROPPED, .request = request }, NULL, 0);
     } else if (reply->header.type == KILN_MSG_RESULT) {
         kiln_writer_await(writer, request);
+    } else if (reply->header.type == KILN_MSG_EVENT && is_resize(body)) {
+        kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_EVENT }, &body, 1);
     }
 }
 

@@ -77,7 +77,9 @@ static kiln_status read_entry(const kiln_recording *recording, uint64_t offset, 
         return KILN_OK;
     if (out->head_check != kiln_entry_check(head, size))
         return kiln_recording_fail(offset, "an entry does not match its checksum", err);
-    const size_t limit = out->kind == KILN_ENTRY_ABOUT ? KILN_MAX_NOTE_BYTES : KILN_MAX_ENTRY_BYTES;
+    const size_t limit = out->kind == KILN_ENTRY_ABOUT || out->kind == KILN_ENTRY_EVENT
+                             ? KILN_MAX_NOTE_BYTES
+                             : KILN_MAX_ENTRY_BYTES;
     if (out->bytes > limit || out->stored_bytes > ZSTD_COMPRESSBOUND(limit))
         return kiln_fail(err, KILN_ERR_LIMIT, "the entry at byte %" PRIu64 " has %u bytes; the limit is %zu",
                          offset, KILN_MAX(out->bytes, out->stored_bytes), limit);
@@ -113,6 +115,16 @@ static void mark_outcome(kiln_recording *recording, const kiln_entry *outcome)
         *(outcome->kind == KILN_ENTRY_REFUSED ? &request->refused : &request->dropped) = true;
 }
 
+static kiln_status keep(kiln_recording *recording, kiln_outlined_request found, kiln_error *err)
+{
+    const bool is_event = found.entry.kind == KILN_ENTRY_EVENT;
+    found.refused = found.entry.views > KILN_MAX_VIEWS; /* even if the client never heard so */
+    found.after = KILN_COUNT(kiln_outlined_request, &recording->requests);
+    return kiln_buffer_append(is_event ? &recording->events : &recording->requests, &found, sizeof found)
+               ? KILN_OK
+               : kiln_fail_memory(err);
+}
+
 /* Kinds that a later release adds are passed over: it raises least_version if they matter. */
 static kiln_status read_outline(kiln_recording *recording, kiln_error *err)
 {
@@ -125,11 +137,8 @@ static kiln_status read_outline(kiln_recording *recording, kiln_error *err)
             return KILN_OK;
         if (entry->kind == KILN_ENTRY_ABOUT && !recording->about)
             KILN_TRY(read_about(recording, offset, entry, err));
-        if (entry->kind == KILN_ENTRY_REQUEST && entry->views > KILN_MAX_VIEWS)
-            found.refused = true; /* even if the client never heard so */
-        if (entry->kind == KILN_ENTRY_REQUEST &&
-            !kiln_buffer_append(&recording->requests, &found, sizeof found))
-            return kiln_fail_memory(err);
+        if (entry->kind == KILN_ENTRY_REQUEST || entry->kind == KILN_ENTRY_EVENT)
+            KILN_TRY(keep(recording, found, err));
         if (entry->kind == KILN_ENTRY_REFUSED || entry->kind == KILN_ENTRY_DROPPED)
             mark_outcome(recording, entry);
         offset += (uint64_t)recording->head.entry_head_bytes + entry->stored_bytes;
@@ -220,6 +229,7 @@ void kiln_recording_close(kiln_recording *recording)
         close(recording->file);
     json_decref(recording->about);
     kiln_buffer_finish(&recording->requests);
+    kiln_buffer_finish(&recording->events);
     kiln_buffer_finish(&recording->frames);
     free(recording->path);
     free(recording);

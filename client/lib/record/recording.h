@@ -11,6 +11,7 @@
 typedef struct {
     uint64_t offset; /* of the entry */
     kiln_entry entry;
+    size_t after; /* how many requests came before it */
     bool refused, dropped;
 } kiln_outlined_request;
 
@@ -22,6 +23,7 @@ struct kiln_recording {
     json_t *about;
     kiln_recording_info info;
     kiln_buffer requests; /* kiln_outlined_request */
+    kiln_buffer events;   /* the same */
     kiln_buffer frames;   /* kiln_recorded_frame */
 };
 
@@ -33,13 +35,13 @@ kiln_status kiln_recording_fail(uint64_t offset, const char *fault, kiln_error *
 /* Starts as zeros but for the recording. */
 typedef struct {
     const kiln_recording *recording;
-    size_t next;
+    size_t next, next_event;
     ZSTD_DCtx *unpacker;
     kiln_buffer stored, payload;
 } kiln_reader;
 
-/* The next request that took effect, whose bytes last until the next call, and how many views the outline
- * gives it. There must be a frame left. */
+/* The next event, or request that took effect, and how many views the outline gives it. Its bytes last until
+ * the next call. There must be a frame left. */
 kiln_status kiln_reader_next(kiln_reader *reader, kiln_recorded_request *out, uint32_t *views,
                              kiln_error *err);
 void kiln_reader_finish(kiln_reader *reader);

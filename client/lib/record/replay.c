@@ -16,7 +16,7 @@ kiln_status kiln_replay_start(kiln_client *client, const kiln_recording *recordi
     *replay = (kiln_replay){ .reader.recording = recording,
                              .flags = flags,
                              .defaults = json_is_object(settings) ? json_deep_copy(settings) : json_object(),
-                             .forced = json_object(),
+                             .forced = json_pack("{s:i}", "maxfps", 0),
                              .own = json_object(),
                              .labelled = json_object() };
     const kiln_connect_desc *desc =
