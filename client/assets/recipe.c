@@ -84,12 +84,34 @@ static void store_slopes(kiln_image *canvas, const kiln_image *heights)
         }
 }
 
+/* Over black, the blend gives nearly the same colour as adding would. */
+static void store_glow(kiln_image *canvas, const kiln_image *light)
+{
+    uint8_t *out = canvas->pixels;
+    for (uint32_t y = 0; out && y < light->height; y++)
+        for (uint32_t x = 0; x < light->width; x++, out += 4) {
+            int brightest = 1;
+            for (int c = RED; c <= BLUE; c++)
+                brightest = KILN_MAX(brightest, channel_at(light, x, y, c));
+            for (int c = RED; c <= BLUE; c++)
+                out[c] = channel_at(light, x, y, c) * UINT8_MAX / brightest;
+            out[ALPHA] =
+                kiln_pixels_scale(kiln_pixels_scale(brightest, brightest), channel_at(light, x, y, ALPHA));
+        }
+}
+
+static bool is_color(kiln_recipe recipe)
+{
+    return recipe == KILN_RECIPE_COLOR || recipe == KILN_RECIPE_COLOR_OPACITY || recipe == KILN_RECIPE_GLOW;
+}
+
 static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
 {
-    kiln_image canvas =
-        new_canvas(sources, recipe == KILN_RECIPE_COLOR_OPACITY ? KILN_FORMAT_SRGBA8 : KILN_FORMAT_RGBA8);
+    kiln_image canvas = new_canvas(sources, is_color(recipe) ? KILN_FORMAT_SRGBA8 : KILN_FORMAT_RGBA8);
     if (recipe == KILN_RECIPE_BUMP) {
         store_slopes(&canvas, &sources[0]);
+    } else if (recipe == KILN_RECIPE_GLOW) {
+        store_glow(&canvas, &sources[0]);
     } else if (recipe ==
                KILN_RECIPE_ROUGHNESS_METALLIC) { /* a grey map, or one already packed as glTF's is */
         multiply(&canvas, GREEN, &sources[0], GREEN);
@@ -102,27 +124,39 @@ static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
     return canvas;
 }
 
+static void copy(const kiln_image *image, kiln_image *out, kiln_error *problem)
+{
+    const size_t bytes = (size_t)4 * image->width * image->height;
+    void *pixels = malloc(bytes);
+    if (pixels)
+        *out =
+            (kiln_image){ image->width, image->height, image->format, memcpy(pixels, image->pixels, bytes) };
+    else
+        kiln_error_format(problem, KILN_ERR_MEMORY, "out of memory");
+}
+
 static void decode(const kiln_form_image *image, uint32_t flags, kiln_image *out, kiln_error *problem)
 {
     if (image->path)
         kiln_image_read(image->path, flags, out, problem);
     else if (image->bytes.data)
         kiln_image_decode(image->name, image->bytes.data, image->bytes.size, flags, out, problem);
+    else if (image->pixels.pixels)
+        copy(&image->pixels, out, problem);
 }
 
 void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, kiln_cooked *out)
 {
     const kiln_recipe recipe = texture->recipe;
-    const bool is_color = recipe == KILN_RECIPE_COLOR || recipe == KILN_RECIPE_COLOR_OPACITY;
     kiln_image sources[2] = { 0 };
     *out = (kiln_cooked){ 0 };
     for (int i = 0; i < 2; i++)
         if (texture->images[i])
             decode(KILN_AT(kiln_form_image, &form->images, texture->images[i] - 1),
-                   is_color && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
+                   is_color(recipe) && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
 
-    const bool needs_converting =
-        recipe == KILN_RECIPE_ROUGHNESS_METALLIC || (recipe == KILN_RECIPE_BUMP && is_grey(&sources[0]));
+    const bool needs_converting = recipe == KILN_RECIPE_ROUGHNESS_METALLIC || recipe == KILN_RECIPE_GLOW ||
+                                  (recipe == KILN_RECIPE_BUMP && is_grey(&sources[0]));
     if (!sources[1].pixels && !(sources[0].pixels && needs_converting)) {
         out->image = sources[0];
         return;

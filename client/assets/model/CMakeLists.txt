@@ -16,7 +16,9 @@ add_library(kiln-models OBJECT
     assimp/library.c assimp/material.c assimp/mesh.c assimp/mtl.c assimp/read.c assimp/scene.c assimp/trial.c
     gltf/accessor.c gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c
-    game/game.c game/mounts.c game/texture.c game/tree.c lump.c
+    game/animation.c game/game.c game/mounts.c game/script.c game/script_index.c game/shader.c game/skin.c
+    game/texture.c game/tokens.c game/tree.c lump.c
+    quake/md3.c quake/mdl.c quake/mdl_mesh.c quake/palette.c
     ply/read.c ply/table.c)
 target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
                            PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)

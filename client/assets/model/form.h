@@ -37,10 +37,11 @@ typedef struct {
 
 #define KILN_TRS_IDENTITY ((kiln_trs){ .rotation = { { 0, 0, 0, 1 } }, .scale = { { 1, 1, 1 } } })
 
-/* Still encoded: in the file at `path`, or else in `bytes`. */
+/* Still encoded, in the file at `path` or in `bytes`; or else in `pixels`. */
 typedef struct {
     const char *name, *path;
     kiln_bytes bytes;
+    kiln_image pixels;
     bool lost; /* it cannot be used, and a warning has said so */
 } kiln_form_image;
 
@@ -49,6 +50,7 @@ typedef enum {
     KILN_RECIPE_COLOR,
     KILN_RECIPE_DATA,
     KILN_RECIPE_BUMP,              /* normals, or heights if it turns out to be grey */
+    KILN_RECIPE_GLOW,              /* light to be added, as a colour to be blended: black is clear */
     KILN_RECIPE_COLOR_OPACITY,     /* the second image multiplies the alpha of the first */
     KILN_RECIPE_ROUGHNESS_METALLIC /* the first goes in green and the second in blue */
 } kiln_recipe;
@@ -87,10 +89,12 @@ typedef struct {
 } kiln_form_parts;
 
 typedef struct kiln_game kiln_game;
+typedef struct kiln_script_index kiln_script_index;
 
 typedef struct {
     const char *path;
-    kiln_game *game; /* where other files are looked for */
+    kiln_game *game;            /* where other files are looked for */
+    kiln_script_index *scripts; /* the game's, once one is needed */
     kiln_error error;
     kiln_buffer meshes;    /* kiln_form_mesh */
     kiln_buffer materials; /* kiln_form_material */
@@ -183,6 +187,8 @@ kiln_model_desc kiln_form_describe(const kiln_form *form);
 /* With a NULL `path` the name is looked for as a game would, and there is a warning if that fails too. */
 uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path);
 uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes bytes);
+/* SRGBA8, in the form's memory. */
+uint32_t kiln_form_add_image_pixels(kiln_form *form, const char *name, kiln_image pixels);
 /* Warns, once, that the image is left out. `why` names it. */
 void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why);
 /* No images give no texture. */

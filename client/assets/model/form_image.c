@@ -38,6 +38,11 @@ uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes
     return add_image(form, name, (kiln_form_image){ .bytes = bytes });
 }
 
+uint32_t kiln_form_add_image_pixels(kiln_form *form, const char *name, kiln_image pixels)
+{
+    return add_image(form, name, (kiln_form_image){ .pixels = pixels });
+}
+
 void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why)
 {
     if (!image || KILN_AT(kiln_form_image, &form->images, image - 1)->lost)

@@ -10,13 +10,15 @@ static const struct format {
     const char *extension;
     kiln_reader *read;
     bool has_choices;      /* of scene and variant */
+    bool has_variants;     /* though no scenes */
     bool is_lenient;       /* any bytes parse, so having no geometry is the only sign of a broken file */
     bool reads_animations; /* the desc's separate files, which are otherwise matched to its nodes by name */
 } formats[] = {
     { ".gltf", kiln_gltf_read, .has_choices = true },   { ".glb", kiln_gltf_read, .has_choices = true },
     { ".obj", kiln_obj_read, .is_lenient = true },      { ".ply", kiln_ply_read, .has_choices = false },
     { ".stl", kiln_stl_read, .has_choices = false },    { ".fbx", kiln_assimp_read, .has_choices = false },
-    { ".dae", kiln_assimp_read, .has_choices = false },
+    { ".dae", kiln_assimp_read, .has_choices = false }, { ".md3", kiln_md3_read, .has_variants = true },
+    { ".mdl", kiln_mdl_read, .has_variants = true },
 };
 
 static const struct format *find_format(const char *path)
@@ -57,7 +59,7 @@ kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
     const struct format *format = choose_format(form);
     if (kiln_text_is_utf16(file.bytes, file.size))
         kiln_form_fail(form, KILN_ERR_FILE, "the text is UTF-16; save it as UTF-8");
-    if (format && !format->has_choices && (desc->scene || desc->variant))
+    if (format && !format->has_choices && (desc->scene || (desc->variant && !format->has_variants)))
         kiln_form_fail(form, KILN_ERR_INVALID, "a %s file has no %s to choose from", format->extension,
                        desc->scene ? "scenes" : "variants");
     if (format && kiln_form_ok(form))

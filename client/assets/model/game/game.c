@@ -141,3 +141,12 @@ char *kiln_game_read_text(kiln_form *form, const char *path)
         return (char *)file.bytes + kiln_text_mark_bytes(file.bytes, file.size);
     return NULL;
 }
+
+bool kiln_game_is_number(const char *variant, uint32_t *out)
+{
+    const size_t digits = strspn(variant, "0123456789");
+    const bool is_number = digits && digits < strlen("1000000000") && !variant[digits];
+    if (is_number)
+        *out = strtoul(variant, NULL, 10);
+    return is_number;
+}

@@ -27,3 +27,6 @@ const char *kiln_game_model_stem(kiln_form *form);
 /* A text file's content, less any byte order mark, which the caller may change. A NULL path gives NULL, and
  * so does a file that cannot be read, with a warning. */
 char *kiln_game_read_text(kiln_form *form, const char *path);
+
+/* Whether a variant is a skin's number, which then goes in `out`. */
+bool kiln_game_is_number(const char *variant, uint32_t *out);

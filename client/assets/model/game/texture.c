@@ -2,8 +2,8 @@
 
 #include "game.h"
 #include "model/locate.h"
-#include "model/material.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,15 +11,15 @@
 
 /* In the order that Quake 3 tries them. */
 static const char *const extensions[] = { ".tga", ".jpg", ".jpeg", ".png", ".pcx", ".bmp", ".webp" };
-static const float missing_grey = 0.6F;
 
 typedef const char *finder(kiln_form *form, const char *name);
 
-size_t kiln_game_stem_length(const char *name)
+size_t kiln_game_stem_length(const char *name, size_t length)
 {
-    const char *dot = strrchr(name, '.');
-    const size_t letters = dot ? strspn(dot + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ") : 0;
-    return letters && letters <= strlen("jpeg") && !dot[1 + letters] ? (size_t)(dot - name) : strlen(name);
+    size_t end = length;
+    while (end && length - end < strlen("jpeg") && isalpha((unsigned char)name[end - 1]))
+        end--;
+    return end && end < length && name[end - 1] == '.' ? end - 1 : length;
 }
 
 static const char *find_near(kiln_form *form, const char *name)
@@ -33,7 +33,7 @@ static const char *find_near(kiln_form *form, const char *name)
 static const char *find_with_any_extension(kiln_form *form, finder *find, const char *name,
                                            const char *suffix)
 {
-    const int stem = (int)kiln_game_stem_length(name);
+    const int stem = (int)kiln_game_stem_length(name, strlen(name));
     const char *path = NULL;
     for (size_t i = name[stem] ? 0 : 1; i <= KILN_LENGTH(extensions) && !path; i++) {
         char full[PATH_MAX];
@@ -59,18 +59,4 @@ uint32_t kiln_game_image(kiln_form *form, const char *name, const char *suffix)
 {
     const char *path = kiln_game_find_image(form, name, suffix);
     return path ? kiln_form_add_image_file(form, name, path) : 0;
-}
-
-kiln_material_desc kiln_game_material(kiln_form *form, const char *name)
-{
-    kiln_material_desc m = kiln_material_initial();
-    m.label = name;
-    m.metallic = m.specular = 0;
-    const uint32_t image = kiln_game_image(form, name, "");
-    m.base_color_map.texture = kiln_form_add_texture(form, KILN_RECIPE_COLOR, image, 0);
-    if (!image)
-        glm_vec3_fill(m.base_color, missing_grey);
-    if (!image && *name)
-        kiln_form_add_image_file(form, name, NULL);
-    return m;
 }

@@ -1,0 +1,94 @@
+/* script_index.c: finds a shader script by its name, among all of a game's. */
+#include "game.h"
+#include "script.h"
+#include "texture.h"
+#include "tokens.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    kiln_token name; /* less any extension */
+    const char *body;
+    size_t rank; /* the lowest wins */
+} entry;
+
+struct kiln_script_index {
+    size_t count;
+    entry entries[]; /* by name */
+};
+
+static int fold(unsigned char c)
+{
+    return c == '\\' ? '/' : c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static int compare_names(const void *first, const void *second)
+{
+    const kiln_token a = ((const entry *)first)->name, b = ((const entry *)second)->name;
+    for (int i = 0; i < a.length && i < b.length; i++)
+        if (fold(a.text[i]) != fold(b.text[i]))
+            return fold(a.text[i]) - fold(b.text[i]);
+    return a.length - b.length;
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const size_t a = ((const entry *)first)->rank, b = ((const entry *)second)->rank;
+    const int order = compare_names(first, second);
+    return order ? order : (a > b) - (a < b);
+}
+
+static entry make_entry(kiln_token name, const char *body, size_t rank)
+{
+    return (entry){ { name.text, (int)kiln_game_stem_length(name.text, name.length) }, body, rank };
+}
+
+/* A script is the word before a block. Games put up with stray words and braces between them. */
+static void index_file(kiln_form *form, const char *text, kiln_buffer *entries)
+{
+    size_t depth = 0;
+    for (kiln_token word, before = { 0 }; (word = kiln_token_next(&text)).text; before = word)
+        if (kiln_token_is(word, "}")) {
+            depth -= depth > 0;
+        } else if (kiln_token_is(word, "{") && depth++ == 0 && before.text) {
+            const entry script = make_entry(before, text, entries->size);
+            kiln_form_push(form, entries, &script, sizeof script, "shader scripts");
+        }
+}
+
+static kiln_script_index *make_index(kiln_form *form)
+{
+    const char *const *paths = kiln_game_list(form, "scripts", ".shader"), *const *path = paths;
+    while (*path)
+        path++;
+    kiln_buffer entries = { 0 };
+    while (path > paths) {
+        const char *text = kiln_game_read_text(form, *--path);
+        index_file(form, text ? text : "", &entries);
+    }
+    kiln_script_index *index = kiln_form_alloc(form, sizeof *index + entries.size, 1);
+    if (index && entries.size) {
+        index->count = KILN_COUNT(entry, &entries);
+        qsort(memcpy(index->entries, entries.data, entries.size), index->count, sizeof(entry),
+              compare_entries);
+    }
+    kiln_buffer_finish(&entries);
+    return index;
+}
+
+bool kiln_script_find(kiln_form *form, const char *name, kiln_script *out)
+{
+    if (!form->scripts)
+        form->scripts = make_index(form);
+    const kiln_script_index *index = form->scripts;
+    const entry key = make_entry((kiln_token){ name, (int)strlen(name) }, NULL, 0);
+    const entry *found =
+        index ? bsearch(&key, index->entries, index->count, sizeof key, compare_names) : NULL;
+    if (!found)
+        return false;
+    while (found > index->entries && compare_names(found - 1, found) == 0)
+        found--;
+    kiln_script_parse(form, found->body, out);
+    return true;
+}

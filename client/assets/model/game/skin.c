@@ -1,0 +1,104 @@
+#include "skin.h"
+
+#include "game.h"
+#include "model/material.h"
+#include "model/text.h"
+#include "texture.h"
+#include "tokens.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define PADDING " \t\r\n\""
+
+/* Files and surfaces for the lower levels of detail have names such as upper_1. */
+static int length_less_level(const char *name)
+{
+    const int length = (int)strlen(name);
+    return length > 2 && name[length - 2] == '_' && isdigit((unsigned char)name[length - 1]) ? length - 2
+                                                                                             : length;
+}
+
+static const char *find_file(kiln_form *form, const char *joiner, const char *variant)
+{
+    const char *stem = kiln_game_model_stem(form);
+    const char *const stems[] = { stem, basename(form->path),
+                                  kiln_form_print(form, "%.*s", length_less_level(stem), stem) };
+    const char *path = NULL;
+    for (size_t i = 0; i < KILN_LENGTH(stems) && !path; i++)
+        path = kiln_game_find_sibling(form, kiln_form_print(form, "%s%s%s.skin", stems[i], joiner, variant));
+    return path;
+}
+
+bool kiln_skin_file_exists(kiln_form *form, const char *variant)
+{
+    return find_file(form, "_", variant);
+}
+
+static void fail_variant(kiln_form *form, const char *variant)
+{
+    const char *stem = kiln_game_model_stem(form), *known = "";
+    const char *prefix = kiln_form_print(form, "%.*s_", length_less_level(stem), stem);
+    for (const char *const *path = kiln_game_list(form, NULL, ".skin");
+         *path && strlen(known) < sizeof form->error.message; path++) {
+        const char *name = basename(*path);
+        if (strncasecmp(name, prefix, strlen(prefix)) == 0)
+            known = kiln_form_print(form, "%s%s%.*s", known, *known ? ", " : "; its skins are ",
+                                    (int)(strlen(name) - strlen(prefix) - strlen(".skin")),
+                                    name + strlen(prefix));
+    }
+    kiln_form_fail(form, KILN_ERR_INVALID, "it has no skin \"%s\", which would be %s%s.skin%s", variant,
+                   prefix, variant, known);
+}
+
+kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant)
+{
+    const char *path = find_file(form, "_", variant ? variant : "default");
+    if (!path && variant)
+        fail_variant(form, variant);
+    path = path ? path : find_file(form, "", "");
+    path = path ? path : find_file(form, "_", "0");
+    char *text = kiln_game_read_text(form, path), *end = text;
+    while (end && *end)
+        end = kiln_text_cut_line(end);
+    return (kiln_skin_file){ form, text, end };
+}
+
+/* What lies from `start` to `end`, less blanks and quotes. */
+static kiln_token trim(const char *start, const char *end)
+{
+    while (start < end && strchr(PADDING, *start))
+        start++;
+    while (end > start && strchr(PADDING, end[-1]))
+        end--;
+    return (kiln_token){ start, (int)(end - start) };
+}
+
+/* A line is "surface,shader". */
+static const char *find_shader(const kiln_skin_file *skin, const char *surface)
+{
+    for (const char *line = skin->first_line; line && line < skin->end; line += strlen(line) + 1) {
+        const char *comma = strchr(line, ',');
+        if (!comma || !kiln_token_is(trim(line, comma), surface))
+            continue;
+        const char *comment = strstr(comma, "//");
+        const kiln_token shader = trim(comma + 1, comment ? comment : comma + strlen(comma));
+        if (shader.length)
+            return kiln_form_print(skin->form, "%.*s", shader.length, shader.text);
+    }
+    return NULL;
+}
+
+uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface, const char *own_shader)
+{
+    kiln_form *form = skin->form;
+    const char *shader = find_shader(skin, surface);
+    shader = shader ? shader
+                    : find_shader(skin, kiln_form_print(form, "%.*s", length_less_level(surface), surface));
+    shader = shader ? shader : own_shader;
+    for (uint32_t known = 1; known <= KILN_COUNT(kiln_form_material, &form->materials); known++)
+        if (strcasecmp(kiln_form_material_at(form, known)->desc.label, shader) == 0)
+            return known;
+    const kiln_material_desc material = kiln_game_material(form, shader);
+    return material.base_color[3] > 0 ? kiln_form_add_material(form, material) : 0;
+}

@@ -1,0 +1,78 @@
+#include "palette.h"
+
+#include "model/game/game.h"
+
+#include <string.h>
+
+enum { RAMP = 16, FIRST_FALLING = 128, FIRST_FULLBRIGHT = 224, HOLE = 255 };
+
+/* The palette is made of ramps, which rise in its first half and fall in its second. */
+static kiln_palette make_greys(void)
+{
+    kiln_palette greys;
+    for (int i = 0; i < (int)KILN_LENGTH(greys.colors); i++) {
+        const int step = i >= FIRST_FALLING && i < FIRST_FULLBRIGHT ? RAMP - 1 - i % RAMP : i % RAMP;
+        memset(greys.colors[i], step * UINT8_MAX / (RAMP - 1), sizeof greys.colors[i]);
+    }
+    return greys;
+}
+
+kiln_palette kiln_palette_read(kiln_form *form)
+{
+    kiln_palette palette = make_greys();
+    const char *path = kiln_game_find(form, "gfx/palette.lmp");
+    path = path ? path : kiln_game_find_sibling(form, "palette.lmp");
+    const kiln_file file = path ? kiln_form_open(form, path, &form->error) : (kiln_file){ 0 };
+    if (!path)
+        kiln_form_warn(
+            form, "it is shown in greys: gfx/palette.lmp was not found above it; mount its game's folder");
+    else if (file.size < sizeof palette)
+        kiln_form_fail(form, KILN_ERR_FILE, "the palette %s is cut off: it has %zu bytes of %zu", path,
+                       file.size, sizeof palette);
+    else
+        memcpy(&palette, file.bytes, sizeof palette);
+    return palette;
+}
+
+static bool is_hole(kiln_paletted picture, size_t i)
+{
+    return picture.has_holes && picture.texels[i] == HOLE;
+}
+
+static bool is_fullbright(kiln_paletted picture, size_t i)
+{
+    return picture.texels[i] >= FIRST_FULLBRIGHT && !is_hole(picture, i);
+}
+
+bool kiln_paletted_has_fullbrights(kiln_paletted picture)
+{
+    for (size_t i = 0; i < (size_t)picture.width * picture.height; i++)
+        if (is_fullbright(picture, i))
+            return true;
+    return false;
+}
+
+static kiln_texture add_layer(kiln_form *form, const kiln_palette *palette, kiln_paletted picture,
+                              bool fullbright, const char *name)
+{
+    const size_t count = (size_t)picture.width * picture.height;
+    uint8_t(*pixels)[4] = kiln_form_alloc(form, count, sizeof *pixels);
+    for (size_t i = 0; pixels && i < count; i++) {
+        if (is_hole(picture, i))
+            continue;
+        if (is_fullbright(picture, i) == fullbright)
+            memcpy(pixels[i], palette->colors[picture.texels[i]], sizeof *palette->colors);
+        pixels[i][3] = UINT8_MAX;
+    }
+    const kiln_image image = { picture.width, picture.height, KILN_FORMAT_SRGBA8, pixels };
+    return kiln_form_add_texture(form, KILN_RECIPE_COLOR, kiln_form_add_image_pixels(form, name, image), 0);
+}
+
+kiln_page kiln_palette_add_page(kiln_form *form, const kiln_palette *palette, kiln_paletted picture,
+                                bool with_emission, const char *name)
+{
+    kiln_page page = { .base_color = add_layer(form, palette, picture, false, name) };
+    if (with_emission)
+        page.emissive = add_layer(form, palette, picture, true, name);
+    return page;
+}
