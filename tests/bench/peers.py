@@ -12,14 +12,18 @@ from typing import Any
 import processes
 from processes import Command, Cost
 
-# For each workload: the peers, each with its fastest way of doing it.
+# For each workload: the peers, each with its fastest ways of doing it.
 RIVALS = {
-    "cold": {"f3d": "cold", "pyrender": "cold", "vtk": "cold"},
-    "turntable": {"pyrender": "turntable", "vtk": "turntable"},
-    "swarm": {"pyrender": "swarm-instanced", "vtk": "swarm-instanced"},
-    "empty": {"pyrender": "empty", "vtk": "empty"},
+    "cold": [("f3d", "cold"), ("pyrender", "cold"), ("vtk", "cold")],
+    "turntable": [("pyrender", "turntable"), ("vtk", "turntable")],
+    "swarm": [("pyrender", "swarm-instanced"), ("vtk", "swarm-instanced")],
+    "empty": [("pyrender", "empty"), ("vtk", "empty")],
+    "crowd": [("ioq3", "crowd-opengl1-480"), ("ioq3", "crowd-opengl2-480")],
 }
-FRAMES = {"turntable": 36, "swarm": 30, "empty": 300}
+PEERS = sorted({peer for rivals in RIVALS.values() for peer, _ in rivals})
+# For each workload: what `kiln bench` calls it, and its frames.
+SCENES = {"turntable": ("turntable", 36), "swarm": ("swarm", 30), "empty": ("empty", 300),
+          "crowd": ("crowd:skinned", 100)}
 
 
 def last_json_line(command: Command) -> Any:
@@ -43,9 +47,10 @@ def kiln_still(args: argparse.Namespace, images: Path) -> Cost:
     return processes.kiln_cold(args.build, render, args.runs)
 
 
-def kiln_frames(args: argparse.Namespace, scene: str, images: Path) -> Cost:
+def kiln_frames(args: argparse.Namespace, workload: str, images: Path) -> Cost:
+    scene, frames = SCENES[workload]
     line = last_json_line([args.build / "bin/kiln", "--private", "bench", scene, "--model", args.model,
-                           "--lockstep", "--json", f"--frames={FRAMES[scene]}", f"--rounds={args.runs}",
+                           "--lockstep", "--json", f"--frames={frames}", f"--rounds={args.runs}",
                            "--image", images])
     return Cost(line["smp"]["frame_ms"], (line["client_peak_bytes"] + line["daemon_peak_bytes"]) / 2**20)
 
@@ -53,7 +58,7 @@ def kiln_frames(args: argparse.Namespace, scene: str, images: Path) -> Cost:
 def compare(args: argparse.Namespace, workload: str, images: Path) -> None:
     kiln = kiln_still(args, images) if workload == "cold" else kiln_frames(args, workload, images)
     processes.print_row(workload, "kiln", kiln, kiln)
-    for peer, variant in RIVALS[workload].items():
+    for peer, variant in RIVALS[workload]:
         if peer in (args.peer or [peer]):
             line = last_json_line([args.peers.absolute() / "run", peer, args.model, variant,
                                    "--runs", str(args.runs), "--images", images])
@@ -65,7 +70,7 @@ def main() -> None:
     parser.add_argument("peers", type=Path, metavar="PEERS")
     parser.add_argument("model", type=Path, metavar="MODEL.glb")
     parser.add_argument("--workload", action="append", choices=list(RIVALS), help="only these")
-    parser.add_argument("--peer", action="append", choices=list(RIVALS["cold"]), help="only these")
+    parser.add_argument("--peer", action="append", choices=PEERS, help="only these")
     processes.add_flags(parser)
     args = parser.parse_args()
     processes.print_heading()

@@ -71,7 +71,8 @@ def pixels(path):
 
 def test_no_scene_runs_all_but_custom(everything):
     steps = collections.Counter(line["scene"] for line in everything)
-    assert steps == {"empty": 1, "swarm": 1, "turntable": 1, "terrain": 1, "sweep": 6, "lights": 2, "post": 2}
+    assert steps == {"empty": 1, "swarm": 1, "turntable": 1, "terrain": 1, "sweep": 6, "lights": 2, "post": 2,
+                     "crowd": 3}
 
 
 def test_both_modes_give_the_same_pixels(everything):
@@ -105,10 +106,26 @@ def test_a_second_step_is_given_as_a_multiple_of_the_first(everything, scene):
 
 def test_every_step_draws_a_picture_of_its_own(everything, pictures):
     drawn = {name_of(line): pixels(pictures / f"{name_of(line)}.png") for line in everything}
-    assert len({picture.tobytes() for picture in drawn.values()}) == len(everything)
+    del drawn["crowd-keyed"]
+    assert len({picture.tobytes() for picture in drawn.values()}) == len(drawn)
     assert (drawn.pop("empty") == 51).all()
     for name, picture in drawn.items():
         assert len(np.unique(picture.reshape(-1, 3), axis=0)) > 16, name
+
+
+def test_the_crowd_is_the_same_from_joints_and_from_key_frames(everything, pictures):
+    crowd = {line["step"]: (line["entities"], line["visible"]) for line in everything
+             if line["scene"] == "crowd"}
+    assert crowd == {"skinned": (63, 126), "keyed": (63, 126), "tenfold": (630, 1260)}
+    skinned, keyed = (pixels(pictures / f"crowd-{step}.png").astype(int) for step in ("skinned", "keyed"))
+    assert (skinned != 51).mean() > 0.1
+    assert (abs(skinned - keyed) > 8).mean() < 0.002
+
+
+def test_one_step_can_be_run_alone(bench, kiln):
+    line, = bench("lights:256", "--size=32x32")
+    assert line["step"] == "256" and "ratio" not in line["smp"]
+    assert "lights has no step '9'" in kiln("bench", "lights:9", code=2).stderr
 
 
 def test_scenes_have_their_own_sizes(bench):

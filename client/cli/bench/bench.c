@@ -30,7 +30,7 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
         snprintf(about + used, sizeof about - used, "  %-11s%s\n", bench_scenes[i]->name,
                  bench_scenes[i]->about);
     const cli_usage usage = {
-        "[SCENE | RECORDING]... [FLAG]...",
+        "[SCENE[:STEP] | RECORDING]... [FLAG]...",
         about,
         "  kiln bench\n"
         "  kiln bench game.kiln\n"
@@ -87,19 +87,27 @@ static bool complete_shape(bench_shape *shape)
     return given.entities || given.triangles || given.materials || !isnan(given.in_view) || given.cover > 0;
 }
 
-static kiln_status add_scene(programme *plan, const bench_scene *scene, kiln_error *err)
+/* `only` names one step, or is NULL for all. */
+static kiln_status add_scene(programme *plan, const bench_scene *scene, const char *only, kiln_error *err)
 {
     const bench_outcome *first = &plan->outcomes[plan->count];
     for (size_t i = 0; i < bench_scene_steps(scene); i++) {
+        const bench_step *step = &scene->steps[i];
+        if (only && (!step->name || strcmp(only, step->name) != 0))
+            continue;
         if (plan->count == MAX_OUTCOMES)
             return cli_fail(err, KILN_ERR_LIMIT, "the limit is %d steps in one run", MAX_OUTCOMES);
-        const bench_step *step = &scene->steps[i];
         bench_outcome *outcome = &plan->outcomes[plan->count++];
-        *outcome = (bench_outcome){ scene, step, .baseline = scene->relative && i ? first : NULL };
+        *outcome =
+            (bench_outcome){ scene, step, .baseline = scene->relative && outcome != first ? first : NULL };
         const char *name = scene == &bench_recording ? "" : scene->name;
         snprintf(outcome->label, sizeof outcome->label, "%s%s%s", name, *name && step->name ? " " : "",
                  step->name ? step->name : "");
     }
+    if (first == &plan->outcomes[plan->count])
+        return cli_fail(err, KILN_ERR_INVALID,
+                        "%s has no step '%.200s'; `kiln bench %s` runs all that it has", scene->name, only,
+                        scene->name);
     return KILN_OK;
 }
 
@@ -111,14 +119,15 @@ static kiln_status add_recording(programme *plan, bench_options *options, const 
         return cli_refuse(err, "--size cannot change a recording, which has the sizes of its own targets");
     options->recording_path = path;
     CLI_TRY(kiln_recording_open(path, &options->recording, err));
-    return add_scene(plan, &bench_recording, err);
+    return add_scene(plan, &bench_recording, NULL, err);
 }
 
 static kiln_status add_named(programme *plan, bench_options *options, const char *name, kiln_error *err)
 {
+    const size_t length = strcspn(name, ":");
     for (size_t i = 0; bench_scenes[i]; i++)
-        if (strcmp(name, bench_scenes[i]->name) == 0)
-            return add_scene(plan, bench_scenes[i], err);
+        if (strncmp(name, bench_scenes[i]->name, length) == 0 && !bench_scenes[i]->name[length])
+            return add_scene(plan, bench_scenes[i], name[length] ? name + length + 1 : NULL, err);
     if (strpbrk(name, "./") || access(name, F_OK) == 0)
         return add_recording(plan, options, name, err);
     cli_describe(err, "%.200s: no such scene; use one of", name);
@@ -140,7 +149,7 @@ static kiln_status choose_scenes(const cli_run *run, bench_options *options, pro
                                "scene custom; name it too, or name no scene");
     for (size_t i = 0; !run->word_count && bench_scenes[i]; i++)
         if ((bench_scenes[i] == &bench_custom) == shaped)
-            CLI_TRY(add_scene(plan, bench_scenes[i], err));
+            CLI_TRY(add_scene(plan, bench_scenes[i], NULL, err));
     return KILN_OK;
 }
 

@@ -8,9 +8,9 @@ _Static_assert(sizeof(bench_entity) == offsetof(kiln_entity, id), "a bench_entit
 
 enum { FRAMES_A_SECOND = 60 };
 
-const bench_scene *const bench_scenes[] = { &bench_empty,   &bench_swarm,  &bench_turntable,
-                                            &bench_terrain, &bench_sweep,  &bench_lights,
-                                            &bench_post,    &bench_custom, NULL };
+const bench_scene *const bench_scenes[] = { &bench_empty,   &bench_swarm, &bench_turntable, &bench_crowd,
+                                            &bench_terrain, &bench_sweep, &bench_lights,    &bench_post,
+                                            &bench_custom,  NULL };
 
 size_t bench_scene_steps(const bench_scene *scene)
 {
@@ -63,7 +63,7 @@ kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t 
     kiln_frame_begin(rig->client, (double)frame / FRAMES_A_SECOND);
     if (scene->advance)
         CLI_TRY(scene->advance(rig, frame, err));
-    if (rig->count) {
+    if (rig->entities) {
         const void *entities = rig->entities + (size_t)(frame % rig->cycle) * rig->count;
         kiln_frame_add_entities(rig->client, entities, rig->count, sizeof(bench_entity));
     }

@@ -20,8 +20,9 @@ typedef struct {
     uint32_t amount; /* the step's */
     uint32_t width, height;
     kiln_view view;
-    kiln_light sun;         /* left out if its intensity is 0 */
-    bench_entity *entities; /* `count` for each of `cycle` frames, which then repeat */
+    kiln_light sun; /* left out if its intensity is 0 */
+    bench_entity
+        *entities; /* `count` for each of `cycle` frames, which then repeat; NULL if `advance` adds them */
     uint32_t count, cycle;
     void *state;                     /* the scene's own: one allocation */
     struct bench_playback *playback; /* NULL unless a recording takes the place of all that */
@@ -48,6 +49,7 @@ typedef struct {
 
 extern const bench_scene bench_empty, bench_swarm, bench_turntable, bench_terrain, bench_sweep, bench_lights,
     bench_post, bench_custom;
+extern const bench_scene bench_crowd;
 extern const bench_scene *const bench_scenes[]; /* ends in NULL */
 
 size_t bench_scene_steps(const bench_scene *scene);
