@@ -35,6 +35,7 @@ int cli_record(cli_run *run);
 int cli_render(cli_run *run);
 int cli_replay(cli_run *run);
 int cli_status(cli_run *run);
+int cli_test(cli_run *run);
 int cli_tonemap(cli_run *run);
 
 /* ---- Errors ---- */

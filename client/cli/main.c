@@ -17,6 +17,7 @@ static const struct {
     { "compare", cli_compare, "Say whether two images look the same" },
     { "record", cli_record, "Run a program, and save all that it asks of Kiln" },
     { "replay", cli_replay, "Play a recording, to images or against the clock" },
+    { "test", cli_test, "Draw models or recordings, and check them against their baselines" },
     { "status", cli_status, "Show what a running daemon is doing" },
     { "bench", cli_bench, "Measure frames on this machine, with one thread and with two" },
     { "doctor", cli_doctor, "List the devices, and say what to install if there is none" },

@@ -1,0 +1,12 @@
+target_sources(kiln-cli PRIVATE
+    baseline.c cameras.c disk.c draw.c find.c html.c junit.c keys.c mask.c recipe.c replay.c results.c suite.c
+    test.c text.c trial.c workers.c)
+target_link_libraries(kiln-cli PRIVATE Threads::Threads)
+
+foreach(kind css js)
+    file(READ report.${kind} bytes HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," report_${kind} "${bytes}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report.${kind})
+endforeach()
+configure_file(page.h.in page.h @ONLY)
+target_include_directories(kiln-cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

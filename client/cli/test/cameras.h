@@ -1,0 +1,28 @@
+/* cameras.h: the cameras that a case asks for, and the form in which a baseline keeps them. */
+#pragma once
+
+#include "camera.h"
+#include "keys.h"
+
+enum { TEST_NAME_BYTES = 80 };
+
+typedef struct {
+    char name[TEST_NAME_BYTES];
+    cli_camera aim;
+    bool own_lights; /* it sees the model by the file's lights alone */
+    bool is_side;    /* it was not placed by hand, so it may see nothing: the back of a flat model, say */
+    json_t *asked, *mask;
+    char room[TEST_WORD_BYTES]; /* aim may point here, so do not copy the struct */
+} test_camera;
+
+test_reader test_read_cameras; /* json_t *: one, or a list */
+
+kiln_status test_camera_init(test_camera *camera, json_t *cameras, size_t index, kiln_error *err);
+/* The cameras of a case that names none. Release them with json_decref. */
+json_t *test_cameras_default(bool has_lights);
+
+/* What places the view, with what was asked for. */
+json_t *test_camera_note(const test_camera *camera, const kiln_view *view);
+/* Places the view as the note says, unless another camera has been asked for since, or it is the file's. */
+kiln_status test_camera_recall(const test_camera *camera, json_t *note, kiln_view *view, bool *placed,
+                               kiln_error *err);

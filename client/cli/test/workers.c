@@ -1,0 +1,171 @@
+#include "workers.h"
+#include "draw.h"
+#include "text.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The cases that run on one daemon, until they end or it does. */
+typedef struct {
+    test_setup setup;
+    const char *endpoint;
+    const test_case *const *cases;
+    size_t count;
+    bool is_retry;      /* of a case that lost the daemon, which fails if it does so again */
+    size_t done, total; /* of the whole run */
+
+    pthread_mutex_t lock; /* guards the rest */
+    test_results *results;
+    size_t next;
+    const test_case *lost[TEST_MAX_JOBS]; /* those that were running when the daemon went */
+    size_t lost_count;
+    kiln_error error;
+} shift;
+
+/* ---- A worker ---- */
+
+/* NULL if the daemon was lost, and the case is to be tried again. */
+static json_t *try_case(const shift *s, test_easel *easel, const test_case *subject)
+{
+    test_trial trial;
+    kiln_error err, later;
+    kiln_status status = test_trial_init(&trial, &s->setup, subject, &err);
+    if (!status)
+        status = !subject->recipe                  ? test_trial_disown(&trial, &err)
+                 : test_case_is_recording(subject) ? test_draw_recording(easel->client, &trial, &err)
+                                                   : test_draw_model(easel, &trial, &err);
+    if (status && test_easel_clear(easel, &later) && !s->is_retry) {
+        test_trial_finish(&trial);
+        return NULL;
+    }
+    if (status)
+        test_trial_block(&trial, "%s", err.message);
+    return test_trial_conclude(&trial);
+}
+
+static void take_cases(shift *s, test_easel *easel)
+{
+    while (s->next < s->count && !s->lost_count && !s->error.code) {
+        const test_case *subject = s->cases[s->next++];
+        cli_progress(subject->name, s->done, s->total);
+        pthread_mutex_unlock(&s->lock);
+        json_t *result = try_case(s, easel, subject);
+        pthread_mutex_lock(&s->lock);
+        kiln_error err;
+        s->done += result != NULL;
+        if (!result)
+            s->lost[s->lost_count++] = subject;
+        else if (test_results_add(s->results, result, &err))
+            s->error = err;
+    }
+}
+
+static void *work(void *context)
+{
+    shift *s = context;
+    test_easel easel = { 0 };
+    kiln_error err;
+    const kiln_status status =
+        kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_NO_WAIT, .endpoint = s->endpoint,
+                               .name = "kiln test", .record = ""),
+                     &easel.client, &err);
+    pthread_mutex_lock(&s->lock);
+    if (status)
+        s->error = err;
+    take_cases(s, &easel);
+    pthread_mutex_unlock(&s->lock);
+    kiln_disconnect(easel.client);
+    return NULL;
+}
+
+/* ---- A daemon ---- */
+
+static kiln_status connect_daemon(const test_options *options, kiln_client **out, kiln_error *err)
+{
+    const char *named = getenv("KILN_ENDPOINT"), *args[2 * CLI_MAX_SETTINGS + 1] = { 0 };
+    const bool is_private = options->run->private_daemon || !(options->run->endpoint || (named && *named));
+    if (!is_private && options->settings.count)
+        return cli_refuse(err,
+                          "--set is for a private daemon; add --private, or use the suite's \"settings\"");
+    for (size_t i = 0; i < options->settings.count; i++) {
+        args[2 * i] = "--set";
+        args[2 * i + 1] = options->settings.pairs[i];
+    }
+    return cli_connect(options->run, is_private ? KILN_CONNECT_PRIVATE : 0, args, out, err);
+}
+
+/* Only the daemon knows the settings, and a typo in one should be found before anything is drawn. */
+static kiln_status check_settings(const test_setup *setup, kiln_client *client, kiln_error *err)
+{
+    const test_suite *suite = setup->suite;
+    test_easel easel = { .client = client };
+    for (size_t i = 0; i <= suite->recipe_count; i++) {
+        const test_recipe *recipe = i ? &suite->recipes[i - 1] : &suite->defaults;
+        CLI_TRY(test_suite_blame(suite, recipe, test_easel_fit(&easel, recipe, setup->options, err), err));
+    }
+    return test_easel_clear(&easel, err);
+}
+
+static kiln_status run_workers(shift *s, kiln_client *client, kiln_error *err)
+{
+    json_t *status;
+    CLI_TRY(cli_query_status(client, &status, err));
+    const json_t *device = json_object_get(status, "device");
+    json_t *driver =
+        test_text("%s, OpenGL %s", cli_json_text(device, "renderer"), cli_json_text(device, "version"));
+    json_decref(status);
+    if (!driver)
+        return cli_fail_memory(err);
+    s->setup.driver = json_string_value(driver);
+    s->endpoint = kiln_client_endpoint(client);
+
+    pthread_t threads[TEST_MAX_JOBS];
+    size_t started = 0;
+    while (started + 1 < s->setup.options->jobs && started + 1 < s->count &&
+           pthread_create(&threads[started], NULL, work, s) == 0)
+        started++;
+    work(s);
+    while (started)
+        pthread_join(threads[--started], NULL);
+    json_decref(driver);
+    *err = s->error;
+    return err->code;
+}
+
+static kiln_status run_shift(shift *s, kiln_error *err)
+{
+    kiln_client *client = NULL;
+    s->lost_count = 0;
+    CLI_TRY(connect_daemon(s->setup.options, &client, err));
+    kiln_status status = s->next || s->is_retry ? KILN_OK : check_settings(&s->setup, client, err);
+    if (!status)
+        status = run_workers(s, client, err);
+    kiln_disconnect(client);
+    return status;
+}
+
+kiln_status test_run_cases(const test_options *options, const test_suite *suite,
+                           const test_case *const *cases, size_t count, test_results *results,
+                           kiln_error *err)
+{
+    const shift blank = {
+        { options, suite, NULL }, .total = count, .lock = PTHREAD_MUTEX_INITIALIZER, .results = results
+    };
+    shift all = blank;
+    all.cases = cases;
+    all.count = count;
+    while (all.next < count) {
+        CLI_TRY(run_shift(&all, err));
+        /* Any of them may be to blame, so each gets a daemon to itself. */
+        for (size_t i = 0; i < all.lost_count; i++) {
+            shift alone = blank;
+            alone.cases = &all.lost[i];
+            alone.count = 1;
+            alone.is_retry = true;
+            alone.done = all.done++;
+            CLI_TRY(run_shift(&alone, err));
+        }
+    }
+    return KILN_OK;
+}
