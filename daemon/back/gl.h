@@ -21,6 +21,7 @@ typedef struct {
     GLuint samplers[KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border, around, comparing;
     GLuint light_texture, cell_texture;
     kiln_gl_image albedo_table; /* made when first needed */
+    kiln_gl_image glyphs;       /* the same, and it grows */
 
     /* The frame being drawn. */
     const kiln_frame *frame;

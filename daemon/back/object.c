@@ -99,8 +99,8 @@ void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
         return;
     }
     kiln_object *object = kiln_object_get(gl, op->id);
-    gl->object_count += !object->live;
-    object->live = true;
+    gl->object_count += op->id && !object->live;
+    object->live = op->id != 0;
     switch (op->type) {
     case KILN_OP_MESH:
         for (size_t i = 0; i < KILN_MESH_BUFFERS; i++)
@@ -113,6 +113,7 @@ void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
         break;
     case KILN_OP_TEXTURE: store_texture(gl, object, &op->texture); break;
     case KILN_OP_TEXTURE_WRITE: write_texture(gl, object, &op->texture_write); break;
+    case KILN_OP_GLYPH: kiln_glyph_store(gl, &op->glyph); break;
     case KILN_OP_ENVIRONMENT:
         kiln_environment_build(gl, object, op->panorama ? &kiln_object_get(gl, op->panorama)->image : NULL);
         break;

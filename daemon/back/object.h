@@ -24,6 +24,7 @@ typedef struct {
 kiln_gl_format kiln_gl_format_of(uint32_t format);
 
 void kiln_object_apply(kiln_gl *gl, const kiln_op *op);
+void kiln_glyph_store(kiln_gl *gl, const kiln_glyph_op *op);
 void kiln_object_delete(kiln_gl *gl, uint32_t id);
 /* One that is all zeros, for an id that has no object. */
 kiln_object *kiln_object_get(kiln_gl *gl, uint32_t id);

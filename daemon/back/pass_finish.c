@@ -48,18 +48,9 @@ static void draw_without_glow(kiln_gl *gl, const kiln_hdr *hdr, bool floats)
         draw(gl, hdr, floats, false, &view->covered);
 }
 
-kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image glow, kiln_output output)
+/* Both are issued, and the device runs one. */
+static void draw_either_way(kiln_gl *gl, const kiln_hdr *hdr, bool floats, kiln_gl_image glow)
 {
-    const bool floats = output == KILN_OUTPUT_DISPLAY;
-    const GLenum format = kiln_gl_format_of(kiln_output_format(output)).stored;
-    const kiln_gl_image out =
-        kiln_gl_take(gl, (kiln_image_shape){ format, hdr->view->width, .height = hdr->view->height });
-    kiln_gl_target(gl, &out, 1, KILN_NO_IMAGE);
-    if (!glow.texture) {
-        draw_without_glow(gl, hdr, floats);
-        return out;
-    }
-    /* Both are issued, and the device runs one. */
     kiln_gl_bind(GLOW_UNIT, glow.texture, gl->linear);
     glBeginConditionalRender(gl->query, GL_QUERY_WAIT);
     draw(gl, hdr, floats, true, NULL);
@@ -67,5 +58,19 @@ kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image g
     glBeginConditionalRender(gl->query, GL_QUERY_WAIT_INVERTED);
     draw_without_glow(gl, hdr, floats);
     glEndConditionalRender();
+}
+
+kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image glow, kiln_output output)
+{
+    const bool floats = output == KILN_OUTPUT_DISPLAY;
+    const GLenum format = kiln_gl_format_of(kiln_output_format(output)).stored;
+    const kiln_gl_image out =
+        kiln_gl_take(gl, (kiln_image_shape){ format, hdr->view->width, .height = hdr->view->height });
+    kiln_gl_target(gl, &out, 1, KILN_NO_IMAGE);
+    if (glow.texture)
+        draw_either_way(gl, hdr, floats, glow);
+    else
+        draw_without_glow(gl, hdr, floats);
+    kiln_pass_overlay(gl, hdr->view, out);
     return out;
 }

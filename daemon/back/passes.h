@@ -33,6 +33,8 @@ void kiln_pass_meter(kiln_gl *gl, kiln_hdr *hdr);
 kiln_gl_image kiln_pass_bloom(kiln_gl *gl, const kiln_hdr *hdr);
 /* `output` is KILN_OUTPUT_COLOR or KILN_OUTPUT_DISPLAY. */
 kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image glow, kiln_output output);
+/* Draws onto a finished picture. kiln_pass_finish ends with it. */
+void kiln_pass_overlay(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image picture);
 
 /* Makes current a program that may read the picture and run its operator, and binds what those read. */
 bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with_operator,

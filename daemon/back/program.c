@@ -132,8 +132,9 @@ static bool attach_all(const kiln_programs *programs, GLuint program, const kiln
     for (size_t stage = 0; recipe->custom && stage < KILN_STAGES; stage++)
         if (recipe->custom->shaders[stage] && scene == (stage != KILN_STAGE_SCREEN))
             glAttachShader(program, recipe->custom->shaders[stage]);
-    return attach_file(programs, program, GL_VERTEX_SHADER, scene ? *recipe : (kiln_recipe){ 0 },
-                       scene ? "scene/scene.vert" : "fullscreen.vert", err) &&
+    const char *vertex = scene ? "scene/scene.vert" : recipe->vertex;
+    return attach_file(programs, program, GL_VERTEX_SHADER, vertex ? *recipe : (kiln_recipe){ 0 },
+                       vertex ? vertex : "fullscreen.vert", err) &&
            attach_file(programs, program, GL_FRAGMENT_SHADER, *recipe, recipe->file, err);
 }
 

@@ -30,6 +30,7 @@ typedef struct {
 /* All that a program is made from, and so its key. */
 typedef struct {
     const char *file;    /* its fragment or compute shader; a string that lasts */
+    const char *vertex;  /* the one that always goes with that file; NULL for a full-screen pass or a scene */
     const char *defines; /* may be NULL */
     const char *tone;    /* the name of the tone operator, if it has one; a string that lasts */
     const kiln_custom *custom;

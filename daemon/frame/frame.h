@@ -6,6 +6,7 @@
 #pragma once
 
 #include "job.h"
+#include "marks.h"
 #include "uniforms.h"
 
 enum { KILN_DATA_OUTPUTS = KILN_OUTPUT_DEPTH | KILN_OUTPUT_IDS | KILN_OUTPUT_NORMALS };
@@ -16,6 +17,7 @@ typedef enum {
     KILN_OP_MESH_WRITE,
     KILN_OP_TEXTURE,
     KILN_OP_TEXTURE_WRITE,
+    KILN_OP_GLYPH, /* its id is 0 */
     KILN_OP_ENVIRONMENT,
     KILN_OP_TARGET,
     KILN_OP_SHADER
@@ -42,6 +44,7 @@ typedef struct {
         kiln_mesh_upload_op mesh_write;
         kiln_texture_desc texture;        /* a target's too, where it is 0 by 0 unless sampled */
         kiln_texture_write texture_write; /* the pixels are in the job's message */
+        kiln_glyph_op glyph;
         uint32_t panorama;
         size_t sources[KILN_STAGES]; /* where each text starts in `uploads`; empty if there is none */
     };
@@ -107,6 +110,9 @@ typedef struct {
     uint32_t first_shadow, shadow_count; /* in `shadows` */
     kiln_range lights, cells;            /* in `stream` */
     kiln_rect covered;                   /* nothing is drawn outside it */
+
+    kiln_range marks, mark_runs; /* its text and 2D, in `stream`, */
+    kiln_rect marked;            /* which touch nothing outside this */
 } kiln_frame_view;
 
 typedef struct {

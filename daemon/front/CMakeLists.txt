@@ -2,6 +2,7 @@ add_library(kilnd-front STATIC batch.c camera.c cull.c deform.c layer.c posing.c
             resource.c scene.c shader.c shadow.c sift.c sort.c view.c)
 target_include_directories(kilnd-front PUBLIC .)
 target_link_libraries(kilnd-front PUBLIC kilnd-frame)
+add_subdirectory(overlay)
 # Its wide vectors never cross a call, so the warning about their ABI does not apply.
 set_source_files_properties(sift.c PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 

@@ -14,6 +14,7 @@ void kiln_front_finish(kiln_front *front)
 {
     kiln_registry_finish(&front->registry);
     kiln_scene_finish(&front->scene);
+    kiln_overlay_finish(&front->overlay);
     kiln_buffer_finish(&front->items);
     kiln_buffer_finish(&front->casters);
     kiln_lighting_finish(&front->lighting);
@@ -31,6 +32,7 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
 {
     *output_bytes = 0;
     KILN_TRY(kiln_scene_read(&front->scene, store, body, true, err));
+    KILN_TRY(kiln_overlay_read(&front->overlay, store, body, err));
     store->time_s = isnan(front->scene.time_s) ? 0 : front->scene.time_s;
     kiln_batcher_begin_frame(&front->batcher, frame, job);
     KILN_EACH(const kiln_view, view, &front->scene.views) {
@@ -41,6 +43,7 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
         }
         *output_bytes += kiln_outputs_bytes(view->outputs, target->width, target->height);
     }
+    KILN_TRY(kiln_overlay_record(&front->overlay, &front->scene.views, frame, job, err));
     frame->drawing = job;
     return KILN_OK;
 }

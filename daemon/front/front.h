@@ -4,10 +4,12 @@
 
 #include "batch.h"
 #include "lights.h"
+#include "overlay/overlay.h"
 
 typedef struct {
     kiln_registry registry;
     material_resource fallback;
+    kiln_overlay overlay;
 
     /* Scratch, kept from frame to frame. */
     kiln_scene scene;

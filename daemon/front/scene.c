@@ -47,6 +47,9 @@ static kiln_status read_record(kiln_scene *scene, const kiln_record *record, boo
             KILN_TRY(kiln_read_item(scene->store, record, i, i, &scene->time_s, err));
         return KILN_OK;
     case KILN_RECORD_VIEW: return kiln_read_list(scene->store, record, &scene->views, KILN_MAX_VIEWS, err);
+    case KILN_RECORD_QUAD:
+    case KILN_RECORD_STRINGS:
+    case KILN_RECORD_TEXT: return KILN_OK; /* the overlay reads these */
     default: return contents ? kiln_layer_add(&scene->own, record, err) : KILN_OK;
     }
 }

@@ -12,6 +12,8 @@ bool kiln_request_needs_frame(const kiln_request *request)
     case KILN_MSG_MESH:
     case KILN_MSG_MATERIAL:
     case KILN_MSG_MODEL:
+    case KILN_MSG_FONT:
+    case KILN_MSG_MEASURE:
     case KILN_MSG_SHADER_SET: return false;
     default: return !request->job.error.code;
     }
@@ -89,6 +91,14 @@ static kiln_status change_settings(kiln_server *server, kiln_request *request, t
     return kiln_request_set_answer(request, kiln_settings_to_json(&server->settings, overrides), err);
 }
 
+static kiln_status measure(kiln_server *server, kiln_request *request, const kiln_change *change,
+                           kiln_error *err)
+{
+    json_t *answer;
+    KILN_TRY(kiln_overlay_measure(&server->front.overlay, change, &answer, err));
+    return kiln_request_set_answer(request, answer, err);
+}
+
 static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_change *change,
                          kiln_error *err)
 {
@@ -108,6 +118,8 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
     case KILN_MSG_MODEL: return kiln_model_define(change, err);
     case KILN_MSG_ENVIRONMENT: return kiln_environment_define(change, err);
     case KILN_MSG_TARGET: return kiln_target_define(change, err);
+    case KILN_MSG_FONT: return kiln_font_define(&server->front.overlay.canvas.setter.fonts, change, err);
+    case KILN_MSG_MEASURE: return measure(server, request, change, err);
     case KILN_MSG_SHADER_SET: return kiln_shader_change(change, err);
     case KILN_MSG_SHADER:
         KILN_TRY(kiln_shader_propose(change, &request->shader, err));

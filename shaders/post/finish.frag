@@ -3,6 +3,7 @@
 #include "post/source.glsl"
 #include "post/operator.glsl"
 #include "post/debug.glsl"
+#include "srgb.glsl"
 
 layout(location = 0) uniform float glow_gain;
 layout(binding = 3) uniform sampler2D glow; // at a quarter size
@@ -29,11 +30,6 @@ vec4 add_glow(vec4 color)
     vec3 light = glow_gain * textureLod(glow, gl_FragCoord.xy * post.quarter_texel, 0.0).rgb;
     float spill = (1.0 - color.a) * min(LARGEST(light), 1.0), alpha = color.a + spill;
     return vec4(SATURATE(color.rgb + (light - spill * color.rgb) * (1.0 / max(alpha, 1e-30))), alpha);
-}
-
-vec3 encode_srgb(vec3 v)
-{
-    return mix(1.055 * pow(max(v, 1e-10), vec3(1.0 / 2.4)) - 0.055, 12.92 * v, lessThanEqual(v, vec3(0.0031308)));
 }
 
 void main()

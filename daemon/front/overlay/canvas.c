@@ -1,0 +1,124 @@
+#include "canvas.h"
+
+#include <math.h>
+#include <string.h>
+
+void kiln_canvas_begin(kiln_canvas *canvas, uint32_t width, uint32_t height)
+{
+    canvas->size[0] = (float)width;
+    canvas->size[1] = (float)height;
+    canvas->marked = (kiln_rect){ 0 };
+    kiln_buffer_clear(&canvas->marks);
+    kiln_buffer_clear(&canvas->runs);
+}
+
+void kiln_color_to_bytes(const float color[4], uint8_t out[4])
+{
+    for (size_t i = 0; i < 4; i++)
+        out[i] = (uint8_t)lroundf(color[i] * 255);
+}
+
+static int32_t within(float pixel, float size)
+{
+    return (int32_t)fminf(fmaxf(pixel, 0), size);
+}
+
+kiln_rect kiln_canvas_clip(const kiln_canvas *canvas, const float anchor[2], const float clip[4])
+{
+    const float width = canvas->size[0], height = canvas->size[1];
+    if (kiln_is_all_zero(clip))
+        return (kiln_rect){ 0, 0, (int32_t)width, (int32_t)height };
+    const float x = roundf(anchor[0] * width) + clip[0], y = roundf(anchor[1] * height) + clip[1];
+    return (kiln_rect){ within(roundf(x), width), within(roundf(y), height), within(roundf(x + clip[2]), width),
+                        within(roundf(y + clip[3]), height) };
+}
+
+void kiln_canvas_mark(kiln_canvas *canvas, kiln_mark *mark, kiln_rect area, kiln_rect clip, uint32_t texture)
+{
+    area = (kiln_rect){ KILN_MAX(area.x0, clip.x0), KILN_MAX(area.y0, clip.y0), KILN_MIN(area.x1, clip.x1),
+                        KILN_MIN(area.y1, clip.y1) };
+    if (kiln_rect_is_empty(area) || !mark->color[3])
+        return;
+    memcpy(mark->area, (uint16_t[]){ area.x0, area.y0, area.x1, area.y1 }, sizeof mark->area);
+    const size_t runs = KILN_COUNT(kiln_mark_run, &canvas->runs);
+    kiln_mark_run *run = runs ? KILN_AT(kiln_mark_run, &canvas->runs, runs - 1) : NULL;
+    if ((!run || (texture && run->texture && texture != run->texture)) &&
+        (run = KILN_PUSH(kiln_mark_run, &canvas->runs)))
+        run->first = KILN_COUNT(kiln_mark, &canvas->marks);
+    kiln_mark *added = run ? kiln_buffer_grow(&canvas->marks, sizeof *mark) : NULL;
+    if (!added) {
+        kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
+        return;
+    }
+    *added = *mark;
+    run->count++;
+    run->flags |= mark->flags;
+    run->texture = texture ? texture : run->texture;
+    canvas->marked = kiln_rect_join(canvas->marked, area);
+}
+
+/* Returns its bounds, and whether they are all that there is to its shape. Anchors and pivots are rounded to
+ * whole pixels, so that what is centred stays sharp. */
+static bool place(const kiln_canvas *canvas, const kiln_quad *quad, kiln_mark *mark, kiln_rect *bounds)
+{
+    const float turn = fmodf(quad->rotation_deg, 360) * (float)(M_PI / 180), cosine = cosf(turn), sine = sinf(turn);
+    float *half = mark->half_size, to_middle[2];
+    for (size_t i = 0; i < 2; i++) {
+        half[i] = fmaxf((i ? quad->height : quad->width) + roundf(quad->stretch[i] * canvas->size[i]), 0) / 2;
+        const float to_pivot = quad->pivot[i] * 2 * half[i];
+        const bool rounds = turn == 0 && 2 * half[i] == roundf(2 * half[i]);
+        to_middle[i] = half[i] - (rounds ? roundf(to_pivot) : to_pivot);
+        mark->origin[i] = roundf(quad->anchor[i] * canvas->size[i]) + (i ? quad->y : quad->x);
+    }
+    mark->axis[0] = cosine;
+    mark->axis[1] = sine;
+    const float x = mark->origin[0] += cosine * to_middle[0] - sine * to_middle[1];
+    const float y = mark->origin[1] += sine * to_middle[0] + cosine * to_middle[1];
+    const float blur = turn == 0 ? 0 : 1, across = fabsf(cosine) * half[0] + fabsf(sine) * half[1] + blur,
+                down = fabsf(sine) * half[0] + fabsf(cosine) * half[1] + blur;
+    const float edges[] = { floorf(x - across), floorf(y - down), ceilf(x + across), ceilf(y + down) };
+    *bounds = (kiln_rect){ within(edges[0], canvas->size[0]), within(edges[1], canvas->size[1]),
+                           within(edges[2], canvas->size[0]), within(edges[3], canvas->size[1]) };
+    return turn == 0 && edges[2] - edges[0] == 2 * across && edges[3] - edges[1] == 2 * down;
+}
+
+void kiln_canvas_quad(kiln_canvas *canvas, const kiln_quad *quad)
+{
+    static const float ones[] = { 1, 1, 1, 1 }, whole[] = { 0, 0, 1, 1 };
+    const kiln_resource *image = kiln_handles_find(&canvas->store->handles, quad->texture.id, KILN_KIND_ANY);
+    const bool white = image && !(quad->flags & KILN_QUAD_LITERAL) && kiln_is_all_zero(quad->color);
+    kiln_mark mark = { .radius = quad->radius_px, .border = quad->border_px };
+    kiln_rect bounds;
+    const bool plain = place(canvas, quad, &mark, &bounds) && mark.radius == 0 && mark.border == 0;
+    mark.flags = (plain ? 0 : KILN_MARK_SHAPED) | (image ? KILN_MARK_IMAGE : 0) |
+                 (quad->flags & KILN_QUAD_NEAREST ? KILN_MARK_NEAREST : 0);
+    kiln_color_to_bytes(white ? ones : quad->color, mark.color);
+    memcpy(mark.uv, kiln_is_all_zero(quad->uv) ? whole : quad->uv, sizeof mark.uv);
+    if (mark.half_size[0] > 0 && mark.half_size[1] > 0)
+        kiln_canvas_mark(canvas, &mark, bounds, kiln_canvas_clip(canvas, quad->anchor, quad->clip),
+                         image ? image->device_id : 0);
+}
+
+static bool stream(kiln_frame *frame, const kiln_buffer *items, kiln_range *out)
+{
+    void *room = kiln_frame_stream(frame, items->size, &out->offset);
+    out->bytes = items->size;
+    return room && memcpy(room, items->data, items->size);
+}
+
+void kiln_canvas_end(kiln_canvas *canvas, kiln_frame_view *view)
+{
+    view->marked = canvas->marked;
+    if (canvas->marks.size && !canvas->error.code &&
+        !(stream(canvas->frame, &canvas->marks, &view->marks) && stream(canvas->frame, &canvas->runs, &view->mark_runs)))
+        kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
+}
+
+void kiln_canvas_finish(kiln_canvas *canvas)
+{
+    kiln_typesetter_finish(&canvas->setter);
+    kiln_atlas_finish(&canvas->atlas);
+    kiln_buffer_finish(&canvas->marks);
+    kiln_buffer_finish(&canvas->runs);
+    kiln_buffer_finish(&canvas->paragraphs);
+}

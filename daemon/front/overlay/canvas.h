@@ -1,0 +1,44 @@
+/* canvas.h: gathers one view's quads and texts as marks, in as few draws as their images allow.
+ *
+ * Drawing cannot fail: the first fault is kept in `error`, and the rest is then left undone. */
+#pragma once
+
+#include "atlas.h"
+#include "paragraph.h"
+
+typedef struct {
+    kiln_typesetter setter;
+    kiln_atlas atlas;
+
+    const kiln_store *store;
+    kiln_frame *frame;
+    kiln_job *job;
+    float size[2];
+    kiln_error error;
+    kiln_buffer marks, runs;
+    kiln_rect marked;
+    kiln_buffer paragraphs; /* scratch: those of one text */
+} kiln_canvas;
+
+void kiln_canvas_begin(kiln_canvas *canvas, uint32_t width, uint32_t height);
+/* These take what has passed its checks. */
+void kiln_canvas_quad(kiln_canvas *canvas, const kiln_quad *quad);
+void kiln_canvas_text(kiln_canvas *canvas, const kiln_text *text, kiln_blob utf8);
+/* Needs only the store. */
+kiln_extent kiln_canvas_measure(kiln_canvas *canvas, const kiln_text *text, kiln_blob utf8);
+/* Puts the marks in the frame, as the view's. */
+void kiln_canvas_end(kiln_canvas *canvas, kiln_frame_view *view);
+void kiln_canvas_finish(kiln_canvas *canvas);
+
+/* ---- For text.c ---- */
+
+/* The pixels that a clip from this anchor leaves of the canvas. */
+kiln_rect kiln_canvas_clip(const kiln_canvas *canvas, const float anchor[2], const float clip[4]);
+/* Gives the mark its area, and adds it unless that is empty. */
+void kiln_canvas_mark(kiln_canvas *canvas, kiln_mark *mark, kiln_rect area, kiln_rect clip, uint32_t texture);
+void kiln_color_to_bytes(const float color[4], uint8_t out[4]);
+
+static inline bool kiln_is_all_zero(const float values[4])
+{
+    return values[0] == 0 && values[1] == 0 && values[2] == 0 && values[3] == 0;
+}

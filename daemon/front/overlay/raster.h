@@ -1,0 +1,22 @@
+/* raster.h: one glyph as pixels. */
+#pragma once
+
+#include "face.h"
+
+enum { KILN_GLYPH_PHASES = 4 }; /* places within a pixel, from left to right */
+
+/* Lengths are in 64ths of a pixel. With an outline, it is the glyph's silhouette, grown by that much. */
+typedef struct {
+    const kiln_face *face;
+    uint16_t glyph, size, outline, phase;
+} kiln_glyph_form;
+
+typedef struct {
+    int16_t left, top;      /* from the pen, with y down */
+    uint16_t width, height; /* 0 if it is blank; cut to the size of a page */
+    bool in_color;
+} kiln_glyph_box;
+
+/* Adds its rows to `pixels`, as premultiplied BGRA. One that the font cannot draw is blank. False if memory
+ * runs out. */
+bool kiln_glyph_draw(kiln_glyph_form form, kiln_glyph_box *place, kiln_buffer *pixels);

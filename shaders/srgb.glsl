@@ -1,0 +1,9 @@
+vec3 encode_srgb(vec3 v)
+{
+    return mix(1.055 * pow(max(v, 1e-10), vec3(1.0 / 2.4)) - 0.055, 12.92 * v, lessThanEqual(v, vec3(0.0031308)));
+}
+
+vec3 decode_srgb(vec3 v)
+{
+    return mix(pow((max(v, 0.0) + 0.055) / 1.055, vec3(2.4)), v / 12.92, lessThanEqual(v, vec3(0.04045)));
+}
