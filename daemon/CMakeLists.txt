@@ -1,5 +1,5 @@
-# Each layer links only what it may touch: the front end sees neither GL nor sockets, and only the back end
-# sees GL.
+# Each layer links only what it may touch: the front end sees neither GL nor sockets, only the back end draws,
+# and only the windows see GLFW.
 pkg_check_modules(gl REQUIRED IMPORTED_TARGET glew egl)
 
 add_library(kilnd-frame STATIC settings.c frame/frame.c frame/pixels.c frame/queue.c)
@@ -8,7 +8,8 @@ target_link_libraries(kilnd-frame PUBLIC kiln-protocol Threads::Threads)
 
 add_subdirectory(front)
 add_subdirectory(back)
+add_subdirectory(window)
 add_subdirectory(server)
 
-add_executable(kilnd main.c)
+add_executable(kilnd config.c main.c)
 target_link_libraries(kilnd PRIVATE kilnd-server PkgConfig::popt)

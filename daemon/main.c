@@ -1,13 +1,16 @@
 /* kilnd: the Kiln render server. */
+#include "config.h"
 #include "server.h"
 
+#include <errno.h>
 #include <malloc.h>
 #include <popt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { EXIT_USAGE = 2, EXIT_NO_GL = 3 };
-enum { LISTEN = 1, SMP, DEVICE, SET, PRIVATE, SETTINGS, VERSION };
+enum { LISTEN = 1, SMP, DEVICE, SET, CONFIG, PRIVATE, SHARED, SETTINGS, VERSION };
 
 static const struct poptOption flags[] = {
     { "listen", 0, POPT_ARG_STRING, NULL, LISTEN,
@@ -19,18 +22,30 @@ static const struct poptOption flags[] = {
       "N" },
     { "set", 0, POPT_ARG_STRING, NULL, SET,
       "A setting of the daemon, or a default for its targets; may be repeated", "KEY=VALUE" },
+    { "config", 0, POPT_ARG_STRING, NULL, CONFIG,
+      "A file of settings, a KEY = VALUE a line; may be repeated, and a later flag wins", "FILE" },
     { "settings", 0, POPT_ARG_NONE, NULL, SETTINGS, "List the settings and exit", NULL },
     { "version", 0, POPT_ARG_NONE, NULL, VERSION, "Print the version and exit", NULL },
     { "private", 0, POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, NULL, PRIVATE, NULL, NULL },
+    { "shared", 0, POPT_ARG_NONE | POPT_ARGFLAG_DOC_HIDDEN, NULL, SHARED, NULL, NULL },
     POPT_AUTOHELP POPT_TABLEEND
 };
 
 typedef struct {
     kiln_server_options options;
-    char **values; /* of the flags, which the options borrow */
+    char **values; /* of the flags, or the text of their files, which the options borrow */
     const char **endpoints;
     bool done;
 } command_line;
+
+/* Puts the file's text in the place of its path. */
+static kiln_status read_config(kiln_settings *settings, char **value, kiln_error *err)
+{
+    char *path = *value;
+    const kiln_status status = kiln_config_read(settings, path, value, err);
+    free(path);
+    return status;
+}
 
 static kiln_status apply_flag(command_line *line, int flag, char *value, kiln_error *err)
 {
@@ -51,6 +66,7 @@ static kiln_status apply_flag(command_line *line, int flag, char *value, kiln_er
         *endpoint = value;
         break;
     case PRIVATE: line->options.is_private = true; break;
+    case SHARED: line->options.is_shared = true; return kiln_settings_parse(settings, "idle_s", "5", err);
     case SETTINGS: kiln_settings_describe(stdout); break;
     default: puts("kilnd " KILN_VERSION); break;
     }
@@ -63,8 +79,11 @@ static kiln_status parse(command_line *line, poptContext context, kiln_error *er
     if (!line->values || !line->endpoints)
         return kiln_fail_memory(err);
     int flag;
-    for (char **value = line->values; (flag = poptGetNextOpt(context)) > 0; value++)
-        KILN_TRY(apply_flag(line, flag, *value = poptGetOptArg(context), err));
+    for (char **value = line->values; (flag = poptGetNextOpt(context)) > 0; value++) {
+        *value = poptGetOptArg(context);
+        KILN_TRY(flag == CONFIG ? read_config(&line->options.settings, value, err)
+                                : apply_flag(line, flag, *value, err));
+    }
     if (flag != -1)
         return kiln_fail(err, KILN_ERR_INVALID, "%s: %s; try --help", poptBadOption(context, 0),
                          poptStrerror(flag));
@@ -97,6 +116,8 @@ int main(int argc, const char **argv)
         "It needs no GPU and no display.\n");
     kiln_error error = { 0 };
     kiln_status status = parse(&line, context, &error);
+    if (!status && line.options.is_shared && daemon(true, false) != 0)
+        status = kiln_fail(&error, KILN_ERR_MEMORY, "cannot detach the daemon: %s", strerror(errno));
     if (status)
         kiln_server_complain(&line.options, &error);
     else if (!line.done)

@@ -167,14 +167,28 @@ kiln_status kiln_settings_change(kiln_settings *daemon, kiln_overrides *override
     return KILN_OK;
 }
 
+/* With the fewest digits that give the same float back. */
+static json_t *encode(const kiln_field *field, const kiln_settings *settings)
+{
+    json_t *json = kiln_json_encode_field(field, settings, NULL);
+    char text[32];
+    for (int digits = 6; json_is_real(json) && digits < 9; digits++) {
+        snprintf(text, sizeof text, "%.*g", digits, json_real_value(json));
+        if ((float)strtod(text, NULL) == (float)json_real_value(json)) {
+            json_real_set(json, strtod(text, NULL));
+            break;
+        }
+    }
+    return json;
+}
+
 json_t *kiln_settings_to_json(const kiln_settings *daemon, const kiln_overrides *overrides)
 {
     const kiln_settings settings = kiln_settings_resolve(daemon, overrides);
     json_t *object = json_object();
     for (const setting *row = table; row < table + KILN_LENGTH(table); row++)
         if (!overrides || row->scope == OF_TARGET)
-            json_object_set_new(object, row->field.name,
-                                kiln_json_encode_field(&row->field, &settings, NULL));
+            json_object_set_new(object, row->field.name, encode(&row->field, &settings));
     return object;
 }
 

@@ -128,7 +128,7 @@ static kiln_status call_for_text(kiln_client *client, kiln_message_type type, js
     *text = NULL;
     json_t *answer = NULL;
     KILN_TRY(kiln_request_call(client, type, body, &answer, err));
-    *text = json_dumps(answer, JSON_REAL_PRECISION(7));
+    *text = json_dumps(answer, JSON_REAL_PRECISION(9));
     json_decref(answer);
     return *text ? KILN_OK : kiln_fail_memory(err);
 }

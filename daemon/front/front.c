@@ -35,13 +35,17 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
     KILN_TRY(kiln_overlay_read(&front->overlay, store, body, err));
     store->time_s = isnan(front->scene.time_s) ? 0 : front->scene.time_s;
     kiln_batcher_begin_frame(&front->batcher, frame, job);
-    KILN_EACH(const kiln_view, view, &front->scene.views) {
+    KILN_EACH(kiln_view, view, &front->scene.views) {
         target_resource *target = target_of(store, view);
+        /* A window's images cost no credit, since its client cannot know what size they will be. */
+        if (target->flags & KILN_TARGET_WINDOW)
+            view->outputs |= KILN_OUTPUT_COLOR;
+        else
+            *output_bytes += kiln_outputs_bytes(view->outputs, target->width, target->height);
         if (!kiln_view_record(front, view, target, settings)) {
             kiln_frame_drop_views(frame);
             return kiln_fail_memory(err);
         }
-        *output_bytes += kiln_outputs_bytes(view->outputs, target->width, target->height);
     }
     KILN_TRY(kiln_overlay_record(&front->overlay, &front->scene.views, frame, job, err));
     frame->drawing = job;

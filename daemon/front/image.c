@@ -59,6 +59,12 @@ kiln_status kiln_environment_define(const kiln_change *change, kiln_error *err)
     return KILN_OK;
 }
 
+void kiln_target_publish(const kiln_change *change, target_resource *target)
+{
+    if (!change->live || change->body->target.label)
+        kiln_resource_publish(change, &target->base, change->body->target.label);
+}
+
 kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_target_desc *desc = &change->body->target;
@@ -81,6 +87,6 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
         op->texture = (kiln_texture_desc){ .width = desc->width, .height = desc->height };
     kiln_resource_weigh(&target->base,
                         sizeof *target + with_mipmaps(op->texture.width, op->texture.height, 4));
-    kiln_resource_publish(change, &target->base, desc->label);
+    kiln_target_publish(change, target);
     return KILN_OK;
 }

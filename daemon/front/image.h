@@ -1,6 +1,7 @@
 /* image.h: textures, environments and targets. Their pixels live on the device alone. */
 #pragma once
 
+#include "pacer.h"
 #include "resource.h"
 
 typedef struct {
@@ -14,9 +15,16 @@ typedef struct {
     kiln_overrides overrides;
     /* The time of the frame that the eye last adapted to; NaN if it must start afresh. */
     double adapted_at_s;
+
+    /* The server's. */
+    struct kiln_pane *pane; /* NULL unless it is a window */
+    kiln_pacer pacer;
+    uint64_t paced_frame; /* the last that moved the pacer on */
 } target_resource;
 
 kiln_status kiln_texture_define(const kiln_change *change, kiln_error *err);
 kiln_status kiln_texture_change(const kiln_change *change, kiln_error *err);
 kiln_status kiln_environment_define(const kiln_change *change, kiln_error *err);
 kiln_status kiln_target_define(const kiln_change *change, kiln_error *err);
+/* As kiln_resource_publish, but a resize with no label keeps the one that others know the target by. */
+void kiln_target_publish(const kiln_change *change, target_resource *target);

@@ -1,6 +1,6 @@
 /* report.c: what the daemon says of itself. docs/protocol.md lists the fields. */
 #include "clock.h"
-#include "state.h"
+#include "pane.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -43,13 +43,29 @@ static json_t *describe_device(const kiln_server *server)
                      kiln_merger_simd(&server->front.batcher.merger));
 }
 
+static json_t *describe_targets(const kiln_session *session)
+{
+    json_t *targets = json_array();
+    KILN_EACH(const kiln_slot, slot, &session->store.handles.slots) {
+        const target_resource *target = slot->object;
+        if (slot->kind == KILN_KIND_TARGET && (*target->base.label || target->pane))
+            json_array_append_new(targets,
+                                  json_pack("{s:o, s:i, s:i, s:b}", "label",
+                                            kiln_json_text(target->base.label), "width", target->width,
+                                            "height", target->height, "window", target->pane != NULL));
+    }
+    return targets;
+}
+
 static json_t *describe_session(const kiln_session *session)
 {
-    return json_pack("{s:I, s:o, s:s, s:I, s:i, s:I, s:I}", "id", (json_int_t)session->id, "name",
-                     kiln_json_text(session->name), "mode",
+    return json_pack("{s:I, s:o, s:s, s:I, s:i, s:I, s:I, s:f, s:I, s:o}", "id", (json_int_t)session->id,
+                     "name", kiln_json_text(session->name), "mode",
                      session->mode == KILN_MODE_LATEST ? "latest" : "queue", "frames",
                      (json_int_t)session->frames, "queued", session->waiting + session->away, "resources",
-                     (json_int_t)session->store.count, "resource_bytes", (json_int_t)session->store.bytes);
+                     (json_int_t)session->store.count, "resource_bytes", (json_int_t)session->store.bytes,
+                     "fps", kiln_rate_fps(&session->rate, kiln_now_ms()), "dropped",
+                     (json_int_t)session->dropped, "targets", describe_targets(session));
 }
 
 json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker)

@@ -1,13 +1,16 @@
 /* serve.c: what each request does. */
 #include "clock.h"
 #include "image.h"
-#include "state.h"
+#include "pacing.h"
+#include "pane.h"
 
 bool kiln_request_needs_frame(const kiln_request *request)
 {
     switch (request->message.header.type) {
     case KILN_MSG_STATUS:
     case KILN_MSG_SETTINGS:
+    case KILN_MSG_TUNE:
+    case KILN_MSG_WINDOW:
     case KILN_MSG_DESTROY:
     case KILN_MSG_MESH:
     case KILN_MSG_MATERIAL:
@@ -15,7 +18,7 @@ bool kiln_request_needs_frame(const kiln_request *request)
     case KILN_MSG_FONT:
     case KILN_MSG_MEASURE:
     case KILN_MSG_SHADER_SET: return false;
-    default: return !request->job.error.code;
+    default: return !request->job.error.code && !request->job.timings.dropped;
     }
 }
 
@@ -23,8 +26,7 @@ static bool is_replaced(kiln_server *server, const kiln_request *request)
 {
     kiln_session *session = request->session;
     bool is_next = true;
-    for (const kiln_job *job = session->inbox.first; session->mode == KILN_MODE_LATEST && job;
-         job = job->next) {
+    for (const kiln_job *job = request->job.next; session->mode == KILN_MODE_LATEST && job; job = job->next) {
         const kiln_message *later = &((const kiln_request *)job)->message;
         if (later->header.type != KILN_MSG_FRAME || job->error.code)
             continue;
@@ -35,20 +37,27 @@ static bool is_replaced(kiln_server *server, const kiln_request *request)
     return false;
 }
 
+void kiln_request_drop_if_replaced(kiln_server *server, kiln_request *request)
+{
+    request->job.timings.dropped = request->job.timings.dropped || is_replaced(server, request);
+}
+
 static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_frame *frame, kiln_error *err)
 {
     kiln_session *session = request->session;
     kiln_timings *timings = &request->job.timings;
     timings->front_start_ms = kiln_now_ms();
     timings->smp = kiln_back_is_threaded(server->back);
-    timings->dropped = is_replaced(server, request);
+    session->dropped += timings->dropped;
     server->dropped += timings->dropped;
     if (timings->dropped)
         return KILN_OK;
 
     kiln_credit images = { 0 };
+    KILN_TRY(kiln_panes_expect(request, err));
     KILN_TRY(kiln_front_record(&server->front, &session->store, &server->settings, request->message.body,
                                frame, &request->job, &images.bytes, err));
+    kiln_pacing_start(server, request);
     kiln_credit_spend(&request->cost, &images);
     kiln_credit_spend(&session->spent, &images);
     kiln_message_finish(&request->message); /* the frame has all that it needs of it */
@@ -83,10 +92,9 @@ static kiln_status read_handle(const kiln_message_row *row, json_t *json, kiln_c
     return KILN_ERR_INVALID;
 }
 
-static kiln_status change_settings(kiln_server *server, kiln_request *request, target_resource *target,
-                                   json_t *changes, kiln_error *err)
+kiln_status kiln_request_settle(kiln_server *server, kiln_request *request, kiln_overrides *overrides,
+                                json_t *changes, kiln_error *err)
 {
-    kiln_overrides *overrides = target ? &target->overrides : NULL;
     KILN_TRY(kiln_settings_change(&server->settings, overrides, changes, err));
     return kiln_request_set_answer(request, kiln_settings_to_json(&server->settings, overrides), err);
 }
@@ -99,9 +107,10 @@ static kiln_status measure(kiln_server *server, kiln_request *request, const kil
     return kiln_request_set_answer(request, answer, err);
 }
 
-static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_change *change,
+static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_change *change, json_t *json,
                          kiln_error *err)
 {
+    target_resource *target = change->live;
     switch (request->message.header.type) {
     case KILN_MSG_HELLO: return kiln_fail(err, KILN_ERR_PROTOCOL, "this session has said hello already");
     case KILN_MSG_STATUS:
@@ -117,9 +126,13 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
     case KILN_MSG_MATERIAL: return kiln_material_define(change, err);
     case KILN_MSG_MODEL: return kiln_model_define(change, err);
     case KILN_MSG_ENVIRONMENT: return kiln_environment_define(change, err);
-    case KILN_MSG_TARGET: return kiln_target_define(change, err);
     case KILN_MSG_FONT: return kiln_font_define(&server->front.overlay.canvas.setter.fonts, change, err);
     case KILN_MSG_MEASURE: return measure(server, request, change, err);
+    case KILN_MSG_TARGET: return kiln_pane_define(server, request->session, change, err);
+    case KILN_MSG_WINDOW: return kiln_pane_change(change, err);
+    case KILN_MSG_SETTINGS:
+        return kiln_request_settle(server, request, target ? &target->overrides : NULL, json, err);
+    case KILN_MSG_TUNE: return kiln_request_tune(server, request, json, err);
     case KILN_MSG_SHADER_SET: return kiln_shader_change(change, err);
     case KILN_MSG_SHADER:
         KILN_TRY(kiln_shader_propose(change, &request->shader, err));
@@ -160,8 +173,7 @@ static kiln_status serve_json(kiln_server *server, kiln_request *request, const 
     if (!status && row->body)
         status = kiln_layout_check(row->body, &body, &change.store->handles, err);
     if (!status)
-        status = row->type == KILN_MSG_SETTINGS ? change_settings(server, request, change.live, json, err)
-                                                : apply(server, request, &change, err);
+        status = apply(server, request, &change, json, err);
     if (status)
         blame(row, json, change.live, err);
     if (row->body)

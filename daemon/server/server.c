@@ -1,13 +1,21 @@
 #include "server.h"
 #include "clock.h"
+#include "pacing.h"
 #include "turns.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
-enum { MOST_LISTENERS = 16, PING_MS = 2000, PING_AFTER_LOSS_MS = 20, RETRY_SEND_MS = 20 };
+enum {
+    MOST_LISTENERS = 16,
+    PING_MS = 2000,
+    PING_AFTER_LOSS_MS = 20,
+    RETRY_SEND_MS = 20,
+    FIRST_CLIENT_MS = 2000
+};
 
 typedef struct {
     kiln_listener listeners[MOST_LISTENERS];
@@ -53,6 +61,7 @@ static kiln_status start(kiln_server *server, doors *ways, const kiln_server_opt
     KILN_TRY(catch_signals(ways, err));
     KILN_TRY(open_listeners(ways, options, err));
     KILN_TRY(kiln_queue_init(&server->queue, err));
+    server->desktop.wake_fd = server->queue.wake_fd;
     KILN_TRY(kiln_back_create(&server->settings, &server->queue, &server->pixels, &server->back, err));
     kiln_front_init(&server->front, kiln_back_device(server->back));
     KILN_TRY(kiln_router_open(&server->router, ways->listeners, ways->count, err));
@@ -62,17 +71,45 @@ static kiln_status start(kiln_server *server, doors *ways, const kiln_server_opt
     return KILN_OK;
 }
 
+/* When a daemon with no client ends. Its first may be some time in coming. */
+static double end_ms(const kiln_server *server, double used_ms)
+{
+    const double idle_ms = server->settings.idle_s * 1000.0;
+    if (server->sessions.size || idle_ms == 0)
+        return INFINITY;
+    return used_ms + (server->sessions_opened ? idle_ms : fmax(idle_ms, FIRST_CLIENT_MS));
+}
+
+/* Does what can be done now. Returns how long to sleep, unless something arrives. */
+static double work(kiln_server *server)
+{
+    kiln_desktop_pump(&server->desktop);
+    kiln_pacing_release(server);
+    kiln_turns_flush(server); /* finished frames and input leave before the next frame is worked on */
+
+    bool busy = kiln_turns_serve(server);
+    if (!kiln_back_is_threaded(server->back)) {
+        busy |= kiln_back_step(server->back);
+        busy |= kiln_turns_collect(server);
+    }
+    const double retry_ms = kiln_turns_flush(server) ? RETRY_SEND_MS : INFINITY;
+    return busy ? 0
+                : fmin(fmin(retry_ms, kiln_desktop_patience_ms(&server->desktop)),
+                       server->wake_ms - kiln_now_ms());
+}
+
 static void loop(kiln_server *server, const doors *ways)
 {
-    enum { CLIENTS, MONITOR, BACK_END, SIGNALS, LIFELINE };
+    enum { CLIENTS, MONITOR, BACK_END, DISPLAY, SIGNALS, LIFELINE };
     zmq_pollitem_t items[] = {
         [CLIENTS] = { .socket = server->router.socket, .events = ZMQ_POLLIN },
         [MONITOR] = { .socket = server->router.monitor, .events = ZMQ_POLLIN },
         [BACK_END] = { .fd = server->queue.wake_fd, .events = ZMQ_POLLIN },
+        [DISPLAY] = { .events = ZMQ_POLLIN },
         [SIGNALS] = { .fd = ways->signal_fd, .events = ZMQ_POLLIN },
         [LIFELINE] = { .fd = ways->lifeline_fd, .events = ZMQ_POLLIN },
     };
-    double ping_at_ms = 0;
+    double ping_at_ms = 0, used_ms = kiln_now_ms();
     while (!items[SIGNALS].revents && !items[LIFELINE].revents) {
         if (items[BACK_END].revents)
             kiln_turns_collect(server);
@@ -84,19 +121,15 @@ static void loop(kiln_server *server, const doors *ways)
             kiln_turns_ping(server);
             ping_at_ms = kiln_now_ms() + PING_MS;
         }
-        kiln_turns_flush(server); /* finished frames leave before the next one is worked on */
+        used_ms = server->sessions.size ? kiln_now_ms() : used_ms;
+        if (kiln_now_ms() >= end_ms(server, used_ms))
+            return;
 
-        bool busy = kiln_turns_serve(server);
-        if (!kiln_back_is_threaded(server->back)) {
-            busy |= kiln_back_step(server->back);
-            busy |= kiln_turns_collect(server);
-        }
-        const bool blocked = kiln_turns_flush(server);
-        const long idle_ms = server->sessions.size ? (long)fmax(ping_at_ms - kiln_now_ms() + 1, 0) : -1;
-        zmq_poll(items, KILN_LENGTH(items) - (ways->lifeline_fd < 0),
-                 busy      ? 0
-                 : blocked ? RETRY_SEND_MS
-                           : idle_ms);
+        double sleep_ms = work(server);
+        sleep_ms =
+            fmin(sleep_ms, (server->sessions.size ? ping_at_ms : end_ms(server, used_ms)) - kiln_now_ms());
+        items[DISPLAY].fd = kiln_desktop_fd(&server->desktop);
+        zmq_poll(items, KILN_LENGTH(items), isinf(sleep_ms) ? -1 : (long)ceil(fmax(sleep_ms, 0)));
     }
 }
 
@@ -108,7 +141,8 @@ static void stop(kiln_server *server, doors *ways)
             kiln_peer_refuse(&server->router, &(*session)->peer, KILN_MSG_CLOSED, 0, &farewell);
         kiln_session_close(*session, &server->spare);
     }
-    if (server->back) {
+    const bool presenters_ended = kiln_desktop_finish(&server->desktop);
+    if (server->back && presenters_ended) {
         kiln_back_destroy(server->back);
         kiln_turns_collect(server);
         kiln_turns_flush(server);
@@ -116,6 +150,8 @@ static void stop(kiln_server *server, doors *ways)
     kiln_router_close(&server->router);
     for (size_t i = 0; i < ways->count; i++)
         kiln_listener_close(&ways->listeners[i]);
+    if (!presenters_ended)
+        _exit(0); /* the driver cannot be unloaded from under a swap that is blocked */
     kiln_front_finish(&server->front);
     kiln_queue_finish(&server->queue);
     kiln_pixel_pool_trim(&server->pixels);
@@ -125,7 +161,8 @@ static void stop(kiln_server *server, doors *ways)
 
 void kiln_server_complain(const kiln_server_options *options, const kiln_error *error)
 {
-    if (!options->is_private || send(KILN_PRIVATE_LIFELINE_FD, error, sizeof *error, MSG_NOSIGNAL) < 0)
+    if (!(options->is_private || options->is_shared) ||
+        send(KILN_PRIVATE_LIFELINE_FD, error, sizeof *error, MSG_NOSIGNAL) < 0)
         fprintf(stderr, "kilnd: %s\n", error->message);
 }
 
@@ -137,6 +174,8 @@ kiln_status kiln_server_run(const kiln_server_options *options)
                            .started_ms = kiln_now_ms() };
     doors ways = { .lifeline_fd = options->is_private ? KILN_PRIVATE_LIFELINE_FD : -1 };
     const kiln_status status = start(&server, &ways, options, &error);
+    if (!status && options->is_shared)
+        close(KILN_PRIVATE_LIFELINE_FD); /* which tells its starter that it is ready */
     if (!status)
         loop(&server, &ways);
     else

@@ -23,7 +23,7 @@ void kiln_request_release(kiln_jobs *spare, kiln_request *request)
     kiln_job *job = &request->job;
     kiln_message_finish(&request->message);
     release_pixels(job);
-    job->images.size = job->stats.size = request->answer.size = 0;
+    job->images.size = job->stats.size = request->answer.size = request->showings.size = 0;
     job->error.code = KILN_OK;
     job->timings = (kiln_timings){ 0 };
     kiln_jobs_push(spare, job);
@@ -36,6 +36,7 @@ void kiln_requests_free(kiln_jobs *spare)
         kiln_buffer_finish(&job->pixels);
         kiln_buffer_finish(&job->stats);
         kiln_buffer_finish(&((kiln_request *)job)->answer);
+        kiln_buffer_finish(&((kiln_request *)job)->showings);
         free(job);
     }
 }
@@ -50,7 +51,7 @@ static bool write_json(kiln_buffer *out, json_t *json)
 {
     out->size = 0;
     const bool written =
-        json && json_dump_callback(json, append_text, out, JSON_COMPACT | JSON_REAL_PRECISION(7)) == 0;
+        json && json_dump_callback(json, append_text, out, JSON_COMPACT | JSON_REAL_PRECISION(9)) == 0;
     json_decref(json);
     return written;
 }
@@ -165,7 +166,8 @@ void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *s
 void kiln_session_close(kiln_session *session, kiln_jobs *spare)
 {
     kiln_jobs_join(&session->inbox, session->outbox);
-    session->outbox = (kiln_jobs){ 0 };
+    kiln_jobs_join(&session->inbox, session->kept);
+    session->outbox = session->kept = (kiln_jobs){ 0 };
     for (kiln_job *job; (job = kiln_jobs_pop(&session->inbox));)
         kiln_request_release(spare, (kiln_request *)job);
     kiln_store_finish(&session->store);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "event.h"
+#include "pacer.h"
 #include "router.h"
 #include "shader.h"
 
@@ -19,6 +20,9 @@ typedef struct {
     kiln_message message;
     kiln_credit cost;
     kiln_buffer answer; /* the reply's body */
+
+    kiln_buffer showings; /* a frame's views that are for windows */
+    double next_due_ms;   /* when the frame after it may start */
 
     shader_resource *shader; /* being compiled, to go under this handle */
     uint64_t shader_handle;
@@ -35,14 +39,18 @@ struct kiln_session {
     kiln_events events;      /* likewise */
     uint32_t waiting;        /* in the inbox */
     uint32_t away;           /* at the back end; the session is not freed until they return */
-    bool compiling;          /* it is not served until its shader returns */
+    uint32_t frames_away;
+    kiln_jobs kept; /* results that wait for a deadline */
+    uint32_t windows;
+    bool compiling; /* it is not served until its shader returns */
     bool closed;
 
     kiln_credit spent;
     kiln_credit untaken[KILN_CREDIT_REQUESTS]; /* the costs of the answers sent, by their number */
     uint64_t answered, taken;
 
-    uint64_t frames;
+    uint64_t frames, dropped;
+    kiln_rate rate;
     double changes_ms; /* spent on resources since its last frame, which the next one is charged */
 };
 

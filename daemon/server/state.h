@@ -4,6 +4,7 @@
 #include "back.h"
 #include "front.h"
 #include "session.h"
+#include "window.h"
 
 typedef struct {
     kiln_settings settings;
@@ -12,14 +13,18 @@ typedef struct {
     kiln_queue queue;
     kiln_pixel_pool pixels;
     kiln_back *back;
+    kiln_desktop desktop;
 
     kiln_buffer sessions; /* kiln_session *, in the order of their next turns */
     kiln_jobs spare;      /* requests for reuse */
     uint32_t away;        /* requests at the back end */
     uint64_t sessions_opened, frames, dropped;
     double started_ms;
+    double wake_ms; /* the first deadline that something is waiting for */
 } kiln_server;
 
+/* Marks a frame in an inbox as dropped, if a later one there replaces it. */
+void kiln_request_drop_if_replaced(kiln_server *server, kiln_request *request);
 /* Whether serving it may add to a frame. */
 bool kiln_request_needs_frame(const kiln_request *request);
 /* Serves a request that has left its inbox, and leaves any failure in its job. Returns whether it must go
@@ -29,6 +34,10 @@ bool kiln_request_serve(kiln_server *server, kiln_request *request, kiln_frame *
 void kiln_request_conclude(kiln_request *request);
 /* Reads a hello into its new session, and writes the answer. */
 kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_error *err);
+/* Changes a target's settings or, with no overrides, the daemon's, and answers with them all. */
+kiln_status kiln_request_settle(kiln_server *server, kiln_request *request, kiln_overrides *overrides,
+                                json_t *changes, kiln_error *err);
+kiln_status kiln_request_tune(kiln_server *server, kiln_request *request, json_t *body, kiln_error *err);
 
 json_t *kiln_server_greeting(const kiln_server *server, const kiln_session *session);
 json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker);

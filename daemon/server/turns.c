@@ -1,5 +1,7 @@
 #include "turns.h"
 #include "clock.h"
+#include "pacing.h"
+#include "pane.h"
 
 #include <stdlib.h>
 
@@ -79,13 +81,25 @@ void kiln_turns_receive(kiln_server *server)
     }
 }
 
+/* Whether the session's next request can be served, given a frame if it needs one. */
+static bool is_ready(kiln_server *server, kiln_session *session)
+{
+    kiln_request *request = (kiln_request *)session->inbox.first;
+    if (!request || session->compiling)
+        return false;
+    if (request->message.header.type != KILN_MSG_FRAME || request->job.error.code)
+        return true;
+    kiln_request_drop_if_replaced(server, request);
+    return request->job.timings.dropped || !kiln_pacing_holds(server, request);
+}
+
 /* Serves the session's requests in order, for one turn, up to the first that needs a frame if there is none.
  */
 static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame *frame)
 {
     const bool smp = server->settings.smp;
     size_t served = 0, bytes = 0;
-    for (; session->inbox.first && !session->compiling; served++) {
+    for (; is_ready(server, session); served++) {
         kiln_request *request = (kiln_request *)session->inbox.first;
         if (bytes >= TURN_BYTES)
             break;
@@ -100,6 +114,7 @@ static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame
         if (frame && goes_on) {
             kiln_jobs_push(&frame->jobs, &request->job);
             session->away++;
+            session->frames_away += request->message.header.type == KILN_MSG_FRAME;
             server->away++;
         } else {
             kiln_session_answer(session, request);
@@ -137,7 +152,8 @@ bool kiln_turns_serve(kiln_server *server)
     kiln_session **next = NULL;
     KILN_EACH(kiln_session *, session, &server->sessions) {
         served |= serve_session(server, *session, NULL);
-        if (!next && (*session)->inbox.first && !(*session)->compiling)
+        /* One that has been waiting goes before one whose frames are being drawn. */
+        if ((!next || (*session)->frames_away < (*next)->frames_away) && is_ready(server, *session))
             next = session;
     }
     kiln_registry *registry = &server->front.registry;
@@ -162,12 +178,14 @@ bool kiln_turns_collect(kiln_server *server)
     for (kiln_job *job; (job = kiln_jobs_pop(&finished));) {
         kiln_request *request = (kiln_request *)job;
         kiln_request_conclude(request);
+        kiln_panes_show(request);
         request->session->away--;
+        request->session->frames_away -= request->message.header.type == KILN_MSG_FRAME;
         server->away--;
         if (request->session->closed)
             kiln_request_release(&server->spare, request);
         else
-            kiln_session_answer(request->session, request);
+            kiln_pacing_answer(request);
     }
     return any;
 }

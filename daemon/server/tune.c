@@ -1,0 +1,70 @@
+/* tune.c: the settings of any session's target, found by name. */
+#include "image.h"
+#include "state.h"
+
+#include <inttypes.h>
+
+typedef struct {
+    const char *client, *label; /* NULL matches any */
+    target_resource *found;
+    size_t count;
+    char matches[600], others[600]; /* lists for people */
+} search;
+
+static bool is_client(const kiln_session *session, const char *client)
+{
+    char id[24];
+    snprintf(id, sizeof id, "%" PRIu64, session->id);
+    return strcmp(id, client) == 0 || strncmp(session->name, client, sizeof session->name - 1) == 0;
+}
+
+static void consider(search *wanted, const kiln_session *session, target_resource *target)
+{
+    const char *label = target->base.label;
+    const bool matches =
+        (!wanted->client || is_client(session, wanted->client)) &&
+        (!wanted->label || strncmp(label, wanted->label, sizeof target->base.label - 1) == 0);
+    char *list = matches ? wanted->matches : wanted->others;
+    const size_t used = strlen(list);
+    snprintf(list + used, sizeof wanted->matches - used, "%s\"%s\" of client %" PRIu64 " (%s)",
+             used ? ", " : "", label, session->id, session->name);
+    wanted->found = matches ? target : wanted->found;
+    wanted->count += matches;
+}
+
+static kiln_status find(const kiln_server *server, search *wanted, kiln_error *err)
+{
+    KILN_EACH(kiln_session *const, session, &server->sessions)
+        KILN_EACH(const kiln_slot, slot, &(*session)->store.handles.slots)
+            if (slot->kind == KILN_KIND_TARGET)
+                consider(wanted, *session, slot->object);
+    if (wanted->count == 1)
+        return KILN_OK;
+    if (wanted->count)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "%zu targets match; name one by its label and its client's id: %s", wanted->count,
+                         wanted->matches);
+    kiln_error_format(err, KILN_ERR_INVALID, "; there %s%s", *wanted->others ? "is " : "are none",
+                      wanted->others);
+    if (wanted->client)
+        kiln_error_prefix(err, " of a client \"%.80s\"", wanted->client);
+    if (wanted->label)
+        kiln_error_prefix(err, " \"%.80s\"", wanted->label);
+    kiln_error_prefix(err, "there is no target");
+    return KILN_ERR_INVALID;
+}
+
+kiln_status kiln_request_tune(kiln_server *server, kiln_request *request, json_t *body, kiln_error *err)
+{
+    search wanted = { 0 };
+    json_t *changes = NULL;
+    json_error_t fault;
+    if (json_unpack_ex(body, &fault, JSON_STRICT, "{s?s, s?s, s?o}", "client", &wanted.client, "target",
+                       &wanted.label, "settings", &changes) != 0 ||
+        (changes && !json_is_object(changes)))
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "tune takes the strings client and target, and the object settings");
+    if (wanted.client || wanted.label)
+        KILN_TRY(find(server, &wanted, err));
+    return kiln_request_settle(server, request, wanted.found ? &wanted.found->overrides : NULL, changes, err);
+}

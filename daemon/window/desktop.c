@@ -1,0 +1,125 @@
+/* desktop.c: the connection to the display, and the ends of windows. */
+#include "clock.h"
+#include "state.h"
+
+#define GLFW_EXPOSE_NATIVE_X11
+#include <GLFW/glfw3native.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { BRISK_MS = 4, FIND_PADS_MS = 1000, GRACE_MS = 500 };
+
+const char *kiln_desktop_fault(void)
+{
+    const char *words = NULL;
+    glfwGetError(&words);
+    return words ? words : "no reason is given";
+}
+
+/* Left to itself, Xlib ends the process at any error, and every client's session with it. */
+static int ignore_error(Display *display, XErrorEvent *error)
+{
+    (void)display, (void)error;
+    return 0;
+}
+
+static int ignore_loss(Display *display)
+{
+    return ignore_error(display, NULL);
+}
+
+static void note_loss(Display *display, void *desktop)
+{
+    (void)display;
+    ((kiln_desktop *)desktop)->lost = true;
+}
+
+kiln_status kiln_desktop_connect(kiln_desktop *desktop, kiln_error *err)
+{
+    if (desktop->lost)
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED,
+                         "there can be no window: the daemon has lost its display");
+    if (desktop->display)
+        return KILN_OK;
+    if (!glfwInit())
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED,
+                         "there can be no window: the daemon has no display (%s); start it with DISPLAY set, "
+                         "or draw to a plain target",
+                         kiln_desktop_fault());
+    desktop->display = glfwGetX11Display();
+    XSetErrorHandler(ignore_error);
+    XSetIOErrorHandler(ignore_loss);
+    XSetIOErrorExitHandler(desktop->display, note_loss, desktop);
+    return KILN_OK;
+}
+
+int kiln_desktop_fd(const kiln_desktop *desktop)
+{
+    return desktop->display && !desktop->lost ? XConnectionNumber(desktop->display) : -1;
+}
+
+double kiln_desktop_patience_ms(const kiln_desktop *desktop)
+{
+    if (!desktop->display)
+        return INFINITY;
+    /* A presenter shares the connection, so while it swaps it may take input off the descriptor unseen. */
+    bool brisk = desktop->has_pads || desktop->lost;
+    KILN_EACH(kiln_window *, window, &desktop->windows)
+        brisk |= (*window)->glfw && kiln_presenter_is_busy(&(*window)->presenter);
+    return !desktop->lost && XPending(desktop->display) ? 0 : brisk ? BRISK_MS : FIND_PADS_MS;
+}
+
+/* Destroys the windows whose presenters have ended, and with the last one the connection. */
+static void clear_up(kiln_desktop *desktop)
+{
+    size_t kept = 0, standing = 0;
+    KILN_EACH(kiln_window *, each, &desktop->windows) {
+        kiln_window *window = *each;
+        if (window->retired && window->glfw && kiln_presenter_join(&window->presenter)) {
+            glfwDestroyWindow(window->glfw);
+            window->glfw = NULL;
+        }
+        standing += window->glfw != NULL;
+        if (window->glfw || window->listener)
+            *KILN_AT(kiln_window *, &desktop->windows, kept++) = window;
+        else
+            free(window);
+    }
+    desktop->windows.size = kept * sizeof(kiln_window *);
+    if (desktop->display && !standing) {
+        glfwTerminate();
+        desktop->display = NULL;
+        desktop->lost = false;
+    }
+}
+
+void kiln_desktop_pump(kiln_desktop *desktop)
+{
+    if (desktop->display && !desktop->lost) {
+        glfwPollEvents();
+        desktop->has_pads = kiln_pads_poll(&desktop->windows);
+    }
+    KILN_EACH(kiln_window *, each, &desktop->windows) {
+        kiln_window *window = *each;
+        window->cursor_entered = false;
+        if (desktop->lost && !window->retired) {
+            kiln_window_tell(window, &(kiln_event){ .type = KILN_EVENT_CLOSE });
+            kiln_window_retire(window);
+        }
+        if (window->moved && !window->retired)
+            kiln_window_find_refresh(window);
+    }
+    clear_up(desktop);
+}
+
+bool kiln_desktop_finish(kiln_desktop *desktop)
+{
+    const double deadline_ms = kiln_now_ms() + GRACE_MS;
+    for (clear_up(desktop); desktop->windows.size && kiln_now_ms() < deadline_ms; clear_up(desktop))
+        usleep(1000);
+    if (desktop->windows.size)
+        return false;
+    kiln_buffer_finish(&desktop->windows);
+    return true;
+}

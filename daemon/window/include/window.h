@@ -1,0 +1,57 @@
+/* window.h: windows on the user's screen, which show finished pixels and report input. They know nothing of
+ * sessions or of how the pixels were made.
+ *
+ * Threads: the main thread calls all of these, and none waits for a window's presenter. */
+#pragma once
+
+#include "buffer.h"
+#include "fail.h"
+#include "pixels.h"
+
+typedef struct kiln_window kiln_window;
+
+/* The display is connected only while there are windows. Zero, but for wake_fd, has none. */
+typedef struct {
+    int wake_fd;         /* an eventfd, which presenters signal when the desktop needs a pump */
+    void *display;       /* NULL if it is not connected */
+    _Atomic bool lost;   /* the connection has broken */
+    bool has_pads;       /* gamepads have no descriptor to wait on */
+    kiln_buffer windows; /* kiln_window *, with the closed ones whose presenters have yet to end */
+} kiln_desktop;
+
+/* Readable when there is input; -1 if there can be none. */
+int kiln_desktop_fd(const kiln_desktop *desktop);
+/* How long the caller may sleep on that and on wake_fd before the next pump; infinite with no window. */
+double kiln_desktop_patience_ms(const kiln_desktop *desktop);
+/* Tells the windows' listeners of what has happened. */
+void kiln_desktop_pump(kiln_desktop *desktop);
+/* Every window must be closed. Gives their presenters a moment to end, and returns whether they did. */
+bool kiln_desktop_finish(kiln_desktop *desktop);
+
+/* The event has no target. The listener may change the window, but not close it. */
+typedef void kiln_window_listener(void *owner, const kiln_event *event);
+
+typedef struct {
+    uint32_t width, height; /* before the display's scale */
+    const char *title;
+    kiln_window_listener *listener;
+    void *owner;
+} kiln_window_plan;
+
+/* It is hidden until it has something to show. */
+kiln_status kiln_window_open(kiln_desktop *desktop, const kiln_window_plan *plan, kiln_window **out,
+                             kiln_error *err);
+/* Has the listener hear of its size, at once. */
+void kiln_window_announce(kiln_window *window);
+/* The listener hears no more. */
+void kiln_window_close(kiln_window *window);
+
+/* Takes the pixels, which are SRGBA8 and replace any that are still waiting. */
+void kiln_window_show(kiln_window *window, kiln_pixels *pixels, uint32_t width, uint32_t height, bool vsync);
+/* Asks for a size, before the display's scale. The listener hears what comes of it. */
+void kiln_window_resize(kiln_window *window, uint32_t width, uint32_t height);
+void kiln_window_set_title(kiln_window *window, const char *title);
+/* KILN_WINDOW_* */
+void kiln_window_set_flags(kiln_window *window, uint32_t flags);
+/* Of the monitor that it is on. */
+double kiln_window_refresh_hz(const kiln_window *window);
