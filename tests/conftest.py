@@ -1,5 +1,6 @@
 """What every Python test needs: the build under test, and the corpus if it is there."""
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -20,3 +21,14 @@ def corpus():
     if not path.is_dir():
         pytest.skip(f"no corpus at {path}; set KILN_CORPUS")
     return path
+
+
+@pytest.fixture(scope="session")
+def screen():
+    """An X server with nothing on it: see screen.py."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("Xvfb or xdotool is missing")
+    from screen import Screen
+    running = Screen()
+    yield running
+    running.stop()

@@ -25,22 +25,35 @@ static void print_name(const char *name)
 {
     for (; *name; name++)
         putchar((unsigned char)*name < ' ' ? '?' : *name);
-    putchar('\n');
+}
+
+static void print_targets(const json_t *targets)
+{
+    size_t i;
+    const json_t *target;
+    json_array_foreach(targets, i, target) {
+        printf("%8s%s \"", "", json_is_true(json_object_get(target, "window")) ? "window" : "target");
+        print_name(cli_json_text(target, "label"));
+        printf("\", %.0fx%.0f\n", number(target, "width"), number(target, "height"));
+    }
 }
 
 static void print_sessions(const json_t *sessions)
 {
     printf("sessions   %zu\n", json_array_size(sessions));
     if (json_array_size(sessions))
-        printf("\n%6s  %-6s %9s %7s %10s %9s  %s\n", "id", "mode", "frames", "queued", "resources", "MiB",
-               "name");
+        printf("\n%6s  %-6s %7s %9s %8s %7s %10s %9s  %s\n", "id", "mode", "fps", "frames", "dropped",
+               "queued", "resources", "MiB", "name");
     size_t i;
     const json_t *session;
     json_array_foreach(sessions, i, session) {
-        printf("%6.0f  %-6s %9.0f %7.0f %10.0f %9.1f  ", number(session, "id"),
-               cli_json_text(session, "mode"), number(session, "frames"), number(session, "queued"),
-               number(session, "resources"), mebibytes(session, "resource_bytes"));
+        printf("%6.0f  %-6s %7.1f %9.0f %8.0f %7.0f %10.0f %9.1f  ", number(session, "id"),
+               cli_json_text(session, "mode"), number(session, "fps"), number(session, "frames"),
+               number(session, "dropped"), number(session, "queued"), number(session, "resources"),
+               mebibytes(session, "resource_bytes"));
         print_name(cli_json_text(session, "name"));
+        putchar('\n');
+        print_targets(json_object_get(session, "targets"));
     }
 }
 

@@ -1,4 +1,5 @@
 #include "child.h"
+#include "buffer.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -57,12 +58,20 @@ static int listen_anywhere(char endpoint[KILN_ENDPOINT_BYTES])
     return raised(fd);
 }
 
+static kiln_status no_socket(kiln_error *err)
+{
+    return kiln_fail(err, KILN_ERR_DISCONNECTED, "cannot make a socket for a daemon: %s", strerror(errno));
+}
+
 /* Returns an errno. */
 static int run_daemon(const char *const *argv, int listener, int lifeline, pid_t *pid)
 {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, listener, KILN_PRIVATE_LISTEN_FD);
+    if (listener >= 0)
+        posix_spawn_file_actions_adddup2(&files, listener, KILN_PRIVATE_LISTEN_FD);
+    else
+        posix_spawn_file_actions_addclose(&files, KILN_PRIVATE_LISTEN_FD);
     posix_spawn_file_actions_adddup2(&files, lifeline, KILN_PRIVATE_LIFELINE_FD);
     posix_spawn_file_actions_addclosefrom_np(&files, KILN_PRIVATE_LIFELINE_FD + 1);
     posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -77,31 +86,24 @@ static int run_daemon(const char *const *argv, int listener, int lifeline, pid_t
     return error;
 }
 
-kiln_status kiln_child_start(kiln_child *child, const char *const *args, char endpoint[KILN_ENDPOINT_BYTES],
-                             kiln_error *err)
+/* With no listener, it is a shared one. */
+static kiln_status spawn(kiln_child *child, const char *const *args, int listener, kiln_error *err)
 {
-    *child = (kiln_child){ 0 };
     char path[PATH_MAX];
     find_daemon(path);
-    const char *argv[MAX_ARGS + 3] = { path, "--private" };
+    const char *argv[MAX_ARGS + 3] = { path, listener < 0 ? "--shared" : "--private" };
     for (size_t i = 0; args && args[i]; i++) {
         if (i == MAX_ARGS)
             return kiln_fail(err, KILN_ERR_LIMIT, "daemon_args has more than %d arguments", MAX_ARGS);
         argv[2 + i] = args[i];
     }
 
-    int listener = listen_anywhere(endpoint), pair[2];
-    if (listener < 0 || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0) {
-        kiln_error_format(err, KILN_ERR_DISCONNECTED, "cannot make a socket for a daemon: %s",
-                          strerror(errno));
-        if (listener >= 0)
-            close(listener);
-        return KILN_ERR_DISCONNECTED;
-    }
+    int pair[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair) != 0)
+        return no_socket(err);
     pid_t pid = 0;
     pair[1] = raised(pair[1]);
     int error = run_daemon(argv, listener, pair[1], &pid);
-    close(listener);
     close(pair[1]);
     if (error) {
         close(pair[0]);
@@ -110,6 +112,31 @@ kiln_status kiln_child_start(kiln_child *child, const char *const *args, char en
     }
     *child = (kiln_child){ pid, pair[0] };
     return KILN_OK;
+}
+
+kiln_status kiln_child_start(kiln_child *child, const char *const *args, char endpoint[KILN_ENDPOINT_BYTES],
+                             kiln_error *err)
+{
+    *child = (kiln_child){ 0 };
+    const int listener = listen_anywhere(endpoint);
+    if (listener < 0)
+        return no_socket(err);
+    const kiln_status status = spawn(child, args, listener, err);
+    close(listener);
+    return status;
+}
+
+kiln_status kiln_child_start_shared(const char *const *args, uint32_t timeout_ms, kiln_error *err)
+{
+    kiln_child starter;
+    kiln_error reason;
+    KILN_TRY(spawn(&starter, args, -1, err));
+    struct pollfd spoken = { .fd = starter.lifeline, .events = POLLIN };
+    while (poll(&spoken, 1, (int)KILN_MIN(timeout_ms, INT_MAX)) < 0 && errno == EINTR)
+        continue;
+    const bool failed = recv(starter.lifeline, &reason, sizeof reason, MSG_DONTWAIT) == sizeof reason;
+    kiln_child_stop(&starter, true); /* the daemon has forked from it */
+    return failed ? kiln_fail(err, reason.code, "%s", reason.message) : KILN_OK;
 }
 
 void kiln_child_explain(const kiln_child *child, kiln_error *err)

@@ -1,5 +1,6 @@
 /* connect.c: finding or starting a daemon, and the calls that concern it as a whole. */
 #include "client.h"
+#include "clock.h"
 #include "record/recorder.h"
 
 #include <errno.h>
@@ -8,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_TIMEOUT_MS = 10000 };
+enum { DEFAULT_TIMEOUT_MS = 10000, RETRY_US = 10000 };
 
 const char *kiln_version(void)
 {
@@ -55,6 +56,26 @@ static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, b
     return status;
 }
 
+/* The daemon's lock decides between clients that race. The loser tries again, since the holder may have yet
+ * to listen, or be ending. */
+static kiln_status attach_shared(const kiln_connect_desc *desc, const char *endpoint, kiln_client **out,
+                                 kiln_error *err)
+{
+    const uint32_t timeout_ms = desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS;
+    const double deadline_ms = kiln_now_ms() + timeout_ms;
+    for (int started = 0;;) {
+        kiln_status status = attach(desc, endpoint, true, out, err);
+        if (status != KILN_ERR_DISCONNECTED || started == 2 || kiln_now_ms() > deadline_ms)
+            return status;
+        status = kiln_child_start_shared(desc->daemon_args, timeout_ms, err);
+        if (status == KILN_ERR_BUSY)
+            usleep(RETRY_US);
+        else if (status)
+            return status;
+        started += !status;
+    }
+}
+
 kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln_error *err)
 {
     *out = NULL;
@@ -76,6 +97,8 @@ kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln
     kiln_status status = kiln_endpoint_default(endpoint, false, err);
     if (existing)
         return status ? status : attach(&desc, endpoint, wait, out, err);
+    if (desc.stage && *desc.stage)
+        return status ? status : attach_shared(&desc, endpoint, out, err);
     if (!status && access(endpoint + strlen("ipc://"), F_OK) == 0 && !attach(&desc, endpoint, true, out, err))
         return KILN_OK;
     return attach(&desc, NULL, wait, out, err);

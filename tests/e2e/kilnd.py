@@ -8,10 +8,10 @@ from wire import PATIENCE_S, Client
 
 
 class Daemon:
-    def __init__(self, program, socket_path, *args):
+    def __init__(self, program, socket_path, *args, env=None):
         self.endpoint = f"ipc://{socket_path}"
         self.process = subprocess.Popen([program, "--listen", self.endpoint, *args], stdin=subprocess.DEVNULL,
-                                        stderr=subprocess.PIPE, text=True, errors="replace")
+                                        stderr=subprocess.PIPE, text=True, errors="replace", env=env)
         self.log = ""
         self.spoken = threading.Event()
         self.reader = threading.Thread(target=self.read_log, daemon=True)

@@ -210,7 +210,7 @@ class Session:
     def __init__(self, endpoint, name="test", mode="queue"):
         self.link = Connection(endpoint)
         self.last_request = 0
-        self.costs, self.replies = {}, {}
+        self.costs, self.replies, self.events = {}, {}, []
         self.hello = None
         self.hello = self.call("hello", name=name, mode=mode)
 
@@ -225,6 +225,9 @@ class Session:
         reply = self.link.receive()
         if reply.type == "closed":
             read(reply)
+        if reply.type == "event":
+            self.events.append(json.loads(reply.body))
+            return
         del self.costs[reply.request]
         self.replies[reply.request] = reply
 
@@ -247,6 +250,14 @@ class Session:
 
     def call(self, message, **fields):
         return self.wait(self.post(message, fields))
+
+    def event(self, *types):
+        """Waits for the next event of one of these types, and passes over any other."""
+        while True:
+            while not self.events:
+                self.take()
+            if (event := self.events.pop(0))["type"] in types:
+                return event
 
     def sync(self):
         self.call("sync")

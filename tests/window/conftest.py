@@ -1,0 +1,54 @@
+import contextlib
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from kilnd import Daemon
+
+
+@contextlib.contextmanager
+def short_folder():
+    """pytest's own have names that could overflow a socket's address."""
+    with tempfile.TemporaryDirectory(prefix="kiln-") as name:
+        yield Path(name)
+
+
+@pytest.fixture
+def folder():
+    with short_folder() as path:
+        yield path
+
+
+@pytest.fixture
+def bare_environment(folder):
+    """No display, no home, and a default endpoint of the test's own."""
+    kept = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "HOME", "KILN_ENDPOINT", "KILND")}
+    return dict(kept, XDG_RUNTIME_DIR=str(folder))
+
+
+@pytest.fixture
+def start_daemon(build, folder, bare_environment):
+    with contextlib.ExitStack() as stack:
+        def start(*args, **variables):
+            started = Daemon(build / "bin/kilnd", folder / "kilnd.sock", *args,
+                             env=bare_environment | variables)
+            stack.callback(started.stop)
+            return started
+        yield start
+
+
+@pytest.fixture(scope="module")
+def daemon(build, screen):
+    with short_folder() as path:
+        shared = Daemon(build / "bin/kilnd", path / "kilnd.sock", env=screen.environment)
+        yield shared
+        shared.stop()
+
+
+@pytest.fixture
+def client(daemon):
+    with daemon.connect() as session:
+        yield session
+    daemon.check_alive()
