@@ -2,6 +2,7 @@
 #include "model/formats.h"
 #include "model/material.h"
 #include "model/mesh.h"
+#include "model/posing.h"
 #include "model/reach.h"
 #include "model/vectors.h"
 #include "upload.h"
@@ -10,6 +11,7 @@
 
 struct kiln_asset {
     kiln_form form;
+    kiln_posing posing;
     kiln_figure figure;
     kiln_asset_info info;
 };
@@ -88,10 +90,19 @@ kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model
     return status;
 }
 
+kiln_status kiln_asset_set_pose(kiln_asset *asset, const kiln_pose *pose, kiln_error *err)
+{
+    const kiln_status status = kiln_posing_apply(&asset->posing, &asset->form, pose ? pose : &(kiln_pose){ 0 }, err);
+    if (status)
+        kiln_error_prefix(err, "%s: ", asset->form.path);
+    return status ? status : measure(asset, err);
+}
+
 void kiln_asset_destroy(kiln_asset *asset)
 {
     if (!asset)
         return;
+    kiln_posing_finish(&asset->posing);
     kiln_figure_finish(&asset->figure);
     kiln_form_finish(&asset->form);
     free(asset);

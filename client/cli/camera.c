@@ -161,15 +161,18 @@ static float near_plane(const cli_scene *scene, const kiln_view *view)
     return fmax(gap / 2, fmin(extent(scene) * 1e-4, 1e-3));
 }
 
+static void find_up(const cli_camera *camera, vec3 up)
+{
+    const double length = hypot(hypot((double)camera->up[0], camera->up[1]), camera->up[2]);
+    for (int i = 0; i < 3; i++)
+        up[i] = given(*camera->up) ? camera->up[i] / length : i == 1;
+}
+
 static void place(const cli_camera *camera, const cli_scene *scene, const vec3 middle, const uint32_t size[2],
                   kiln_view *view)
 {
-    vec3 up = { 0, 1, 0 };
-    if (given(*camera->up)) {
-        const double length = hypot(hypot((double)camera->up[0], camera->up[1]), camera->up[2]);
-        for (int i = 0; i < 3; i++)
-            up[i] = camera->up[i] / length;
-    }
+    vec3 up;
+    find_up(camera, up);
     if (given(*camera->eye)) {
         kiln_look_at(view->camera, camera->eye, given(*camera->target) ? camera->target : middle, up);
     } else {
@@ -201,4 +204,12 @@ kiln_status cli_camera_aim(const cli_camera *camera, const cli_scene *scene, con
     if (!camera->from_file)
         place(camera, scene, middle, size, view);
     return KILN_OK;
+}
+
+void cli_camera_plan_orbit(const cli_camera *camera, cli_scene *scene)
+{
+    find_up(camera, scene->motion.axis);
+    glm_vec3_center(scene->min, scene->max, scene->motion.pivot);
+    if (given(*camera->target))
+        memcpy(scene->motion.pivot, camera->target, sizeof camera->target);
 }

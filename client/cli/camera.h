@@ -18,3 +18,5 @@ kiln_status cli_camera_check(const cli_camera *camera, kiln_error *err);
 /* Fills the view's projection, camera and clip planes, for a picture of this width and height. */
 kiln_status cli_camera_aim(const cli_camera *camera, const cli_scene *scene, const uint32_t size[2],
                            kiln_view *view, kiln_error *err);
+/* Makes the scene's sequence a turntable, about what the camera looks at. Aim the camera afterwards. */
+void cli_camera_plan_orbit(const cli_camera *camera, cli_scene *scene);

@@ -33,6 +33,7 @@ int cli_demo(cli_run *run);
 int cli_doctor(cli_run *run);
 int cli_get(cli_run *run);
 int cli_record(cli_run *run);
+int cli_info(cli_run *run);
 int cli_render(cli_run *run);
 int cli_replay(cli_run *run);
 int cli_set(cli_run *run);
@@ -78,8 +79,17 @@ struct cli_flag {
     char letter;     /* the short form, if any */
 };
 
+enum { CLI_MAX_LIST = 1000 };
+
+/* The values of a flag that may be repeated, in the order given. */
+typedef struct {
+    const char *items[CLI_MAX_LIST];
+    uint32_t count;
+} cli_list;
+
 /* The reader, and what its `out` points at. */
 cli_reader cli_read_text;    /* const char * */
+cli_reader cli_read_list;    /* cli_list, which gains the text */
 cli_reader cli_read_count;   /* uint32_t */
 cli_reader cli_read_number;  /* double */
 cli_reader cli_read_floats;  /* float[N], where `value` names N numbers with commas between */

@@ -56,7 +56,7 @@ static char *name_one(const char *out, bool folder, const char *input, size_t nu
     return text;
 }
 
-static bool is_folder(const char *out, size_t count)
+bool cli_paths_is_folder(const char *out, size_t count)
 {
     struct stat info;
     if (stat(out, &info) == 0)
@@ -79,7 +79,7 @@ kiln_status cli_paths_init(cli_paths *paths, const char *out, const char *const 
     *paths = (cli_paths){ calloc(count, sizeof(char *)), 0 };
     if (!paths->items)
         return cli_fail_memory(err);
-    const bool folder = is_folder(out, count);
+    const bool folder = cli_paths_is_folder(out, count);
     if (folder || (strchr(basename(out), '%') && strchr(out, '%') >= basename(out)))
         CLI_TRY(make_folder(out, folder ? strlen(out) : (size_t)(basename(out) - out), err));
     for (size_t i = 0; i < count; i++, paths->count++)

@@ -14,6 +14,7 @@ typedef struct {
 kiln_status cli_paths_init(cli_paths *paths, const char *out, const char *const *inputs, size_t count,
                            kiln_error *err);
 void cli_paths_finish(cli_paths *paths);
+bool cli_paths_is_folder(const char *out, size_t count);
 
 /* Refuses an output that is also an input or another output, however they are spelled. NULLs are skipped. */
 kiln_status cli_paths_check_apart(const char *const *outputs, size_t output_count, const char *const *inputs,

@@ -4,18 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_geometry(const kiln_asset *asset)
+kiln_asset_desc cli_reading_desc(const cli_reading *reading)
 {
-    return kiln_asset_get_info(asset)->vertices > 0;
-}
-
-static void grow_bounds(cli_scene *scene, const kiln_asset_info *info)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        scene->min[axis] = scene->drawn ? fminf(scene->min[axis], info->min[axis]) : info->min[axis];
-        scene->max[axis] = scene->drawn ? fmaxf(scene->max[axis], info->max[axis]) : info->max[axis];
-    }
-    scene->drawn = true;
+    return (kiln_asset_desc){ .size = sizeof(kiln_asset_desc),
+                              .scene = reading->scene,
+                              .variant = reading->variant,
+                              .mounts = reading->mounts.items,
+                              .mount_count = reading->mounts.count,
+                              .animations = reading->animations.items,
+                              .animation_count = reading->animations.count,
+                              .flags = reading->make_levels ? KILN_ASSET_MAKE_LEVELS : 0 };
 }
 
 kiln_status cli_scene_init(cli_scene *scene, const char *const *paths, size_t count, kiln_asset_desc choice,
@@ -28,10 +26,8 @@ kiln_status cli_scene_init(cli_scene *scene, const char *const *paths, size_t co
         cli_scene_file *file = &scene->files[scene->count];
         choice.path = file->path = paths[scene->count];
         CLI_TRY(kiln_asset_read(&choice, &file->asset, err));
-        if (has_geometry(file->asset))
-            grow_bounds(scene, kiln_asset_get_info(file->asset));
     }
-    return KILN_OK;
+    return cli_scene_pose(scene, NULL, KILN_NO_TIME, err);
 }
 
 void cli_scene_finish(cli_scene *scene)
@@ -62,22 +58,13 @@ size_t cli_scene_add(const cli_scene *scene, kiln_client *client)
 {
     size_t lights = 0;
     for (size_t i = 0; i < scene->count; i++) {
-        const kiln_entity entity = { .model = scene->files[i].model, .id = i + 1 };
+        const kiln_entity entity = { .model = scene->files[i].model, .id = i + 1, .pose = scene->files[i].pose };
         kiln_frame_add_entities(client, &entity, 1, sizeof entity);
         const kiln_light *light;
         for (uint32_t j = 0; (light = kiln_asset_get_light(scene->files[i].asset, j)); j++, lights++)
             kiln_frame_add_lights(client, light, 1, sizeof *light);
     }
     return lights;
-}
-
-float cli_scene_reach(const cli_scene *scene, const float direction[3])
-{
-    float reach = scene->drawn ? -INFINITY : 0;
-    for (size_t i = 0; i < scene->count; i++)
-        if (has_geometry(scene->files[i].asset))
-            reach = fmaxf(reach, kiln_asset_reach(scene->files[i].asset, direction));
-    return reach;
 }
 
 static const kiln_asset_camera *camera_at(const cli_scene *scene, unsigned long index)

@@ -41,6 +41,14 @@ kiln_status cli_read_text(const cli_flag *flag, const char *text, kiln_error *er
     return KILN_OK;
 }
 
+kiln_status cli_read_list(const cli_flag *flag, const char *text, kiln_error *err)
+{
+    cli_list *list = flag->out;
+    if (list->count == CLI_MAX_LIST)
+        return cli_refuse(err, "give the flag at most %d times", CLI_MAX_LIST);
+    return cli_read_text(&(cli_flag){ .value = flag->value, .out = &list->items[list->count++] }, text, err);
+}
+
 kiln_status cli_read_count(const cli_flag *flag, const char *text, kiln_error *err)
 {
     double number;

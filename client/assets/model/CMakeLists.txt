@@ -10,7 +10,7 @@ list(GET assimp_configurations 0 assimp_configuration)
 get_target_property(assimp_soname assimp::assimp IMPORTED_SONAME_${assimp_configuration})
 
 add_library(kiln-models OBJECT
-    axes.c clip.c deform.c morph.c skeleton.c skin.c timeline.c
+    axes.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
     classic.c form.c form_image.c form_scene.c formats.c locate.c material.c mesh.c polygon.c reach.c
     skinning.c tangents.c text.c
     assimp/library.c assimp/material.c assimp/mesh.c assimp/mtl.c assimp/read.c assimp/scene.c assimp/trial.c

@@ -1,0 +1,50 @@
+#include "posing.h"
+
+static kiln_status begin(kiln_posing *posing, const kiln_form *form, const kiln_pose *pose, kiln_error *err)
+{
+    const kiln_model_desc desc = kiln_form_describe(form);
+    if (!posing->rig.locals)
+        KILN_TRY(kiln_rig_init(&posing->rig, &desc, err));
+    KILN_TRY(kiln_rig_check_pose(&posing->rig, pose, err));
+    return kiln_poser_begin(&posing->poser, &posing->rig, pose) ? KILN_OK : kiln_fail_memory(err);
+}
+
+static void settle(kiln_poser *poser, kiln_form *form)
+{
+    kiln_poser_settle(poser);
+    const affine *node = poser->nodes;
+    KILN_EACH(mat4s, world, &form->worlds) {
+        memcpy(world, ++node, sizeof *world);
+        world->m33 = 1;
+    }
+    const float *posed = poser->weights;
+    KILN_EACH(float, weight, &form->weights)
+        *weight = *++posed;
+}
+
+kiln_status kiln_posing_apply(kiln_posing *posing, kiln_form *form, const kiln_pose *pose, kiln_error *err)
+{
+    KILN_TRY(begin(posing, form, pose, err));
+    settle(&posing->poser, form);
+    return KILN_OK;
+}
+
+kiln_status kiln_posing_bend(kiln_posing *posing, kiln_form *form, mat4s bend, kiln_error *err)
+{
+    KILN_TRY(begin(posing, form, &(kiln_pose){ 0 }, err));
+    kiln_joint joint = { .mode = KILN_JOINT_ADDED };
+    memcpy(joint.transform, &bend, sizeof joint.transform);
+    KILN_EACH(const uint32_t, roles, &form->roles) {
+        joint.node++;
+        if (*roles & KILN_ASSET_NODE_JOINT)
+            kiln_poser_set_joint(&posing->poser, &joint);
+    }
+    settle(&posing->poser, form);
+    return KILN_OK;
+}
+
+void kiln_posing_finish(kiln_posing *posing)
+{
+    kiln_poser_finish(&posing->poser);
+    kiln_rig_finish(&posing->rig);
+}

@@ -1,0 +1,106 @@
+#include "outputs.h"
+
+#include <kiln/image.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    kiln_output output;
+    kiln_format format; /* of what is written */
+} output_kind;
+
+static output_kind kind_of(cli_output file, const char *path)
+{
+    static const output_kind kinds[] = {
+        [CLI_PICTURE] = { KILN_OUTPUT_COLOR, KILN_FORMAT_SRGBA8 },
+        [CLI_HDR] = { KILN_OUTPUT_HDR, KILN_FORMAT_RGBA32F },
+        [CLI_DEPTH] = { KILN_OUTPUT_DEPTH, KILN_FORMAT_R32F },
+        [CLI_IDS] = { KILN_OUTPUT_IDS, KILN_FORMAT_R32U },
+        [CLI_NORMALS] = { KILN_OUTPUT_NORMALS, KILN_FORMAT_RGB32F },
+    };
+    const bool linear = kiln_image_path_is_linear(path);
+    if (file == CLI_NORMALS && !linear)
+        return (output_kind){ KILN_OUTPUT_NORMALS, KILN_FORMAT_RGBA8 };
+    return kinds[file == CLI_PICTURE && linear ? CLI_HDR : file];
+}
+
+/* A plain name, such as walk.png, is numbered as walk_0000.png. */
+static kiln_status number(cli_paths *paths, const char *given, size_t frames, kiln_error *err)
+{
+    const char *extension = strrchr(basename(given), '.');
+    if (!extension || strchr(given, '%') || cli_paths_is_folder(given, frames))
+        return cli_paths_init(paths, given, NULL, frames, err);
+    char *pattern;
+    if (asprintf(&pattern, "%.*s_%%04d%s", (int)(extension - given), given, extension) < 0)
+        return cli_fail_memory(err);
+    const kiln_status status = cli_paths_init(paths, pattern, NULL, frames, err);
+    free(pattern);
+    return status;
+}
+
+kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *err)
+{
+    outputs->count = CLI_OUTPUTS * (frames ? frames : 1);
+    if (!(outputs->paths = calloc(outputs->count, sizeof *outputs->paths)))
+        return cli_fail_memory(err);
+    for (cli_output file = 0; file < CLI_OUTPUTS; file++) {
+        if (!(outputs->paths[file] = outputs->given[file]))
+            continue;
+        if (frames)
+            CLI_TRY(number(&outputs->numbered[file], outputs->given[file], frames, err));
+        for (size_t frame = 0; frame < frames; frame++)
+            outputs->paths[CLI_OUTPUTS * frame + file] = outputs->numbered[file].items[frame];
+        const output_kind kind = kind_of(file, outputs->paths[file]);
+        CLI_TRY(kiln_image_check_path(outputs->paths[file], kind.format, err));
+        outputs->wanted |= kind.output;
+    }
+    return outputs->wanted ? KILN_OK : cli_refuse(err, "render needs somewhere to write; add -o picture.png");
+}
+
+kiln_status cli_outputs_spare(const cli_outputs *outputs, const char *const *inputs, size_t count,
+                              kiln_error *err)
+{
+    return cli_paths_check_apart(outputs->paths, outputs->count, inputs, count, err);
+}
+
+static kiln_status write_normals_as_bytes(const char *path, const kiln_image *normals, kiln_error *err)
+{
+    const size_t count = (size_t)normals->width * normals->height;
+    const float(*from)[3] = normals->pixels;
+    uint8_t(*to)[4] = malloc(count * sizeof *to);
+    if (!to)
+        return cli_fail_memory(err);
+    for (size_t i = 0; i < count; i++) {
+        for (int axis = 0; axis < 3; axis++)
+            to[i][axis] = (uint8_t)(fminf(fmaxf(from[i][axis], -1), 1) * 127.5F + 128);
+        to[i][3] = UINT8_MAX;
+    }
+    const kiln_image bytes = { normals->width, normals->height, KILN_FORMAT_RGBA8, to };
+    const kiln_status status = kiln_image_write(path, &bytes, err);
+    free(to);
+    return status;
+}
+
+kiln_status cli_outputs_write(const cli_outputs *outputs, size_t frame, const kiln_result *result,
+                              kiln_error *err)
+{
+    for (cli_output file = 0; file < CLI_OUTPUTS; file++) {
+        const char *path = outputs->paths[CLI_OUTPUTS * frame + file];
+        if (!path)
+            continue;
+        const output_kind kind = kind_of(file, path);
+        const kiln_image *image = kiln_result_image(result, 0, kind.output);
+        CLI_TRY(kind.format == KILN_FORMAT_RGBA8 ? write_normals_as_bytes(path, image, err)
+                                                 : kiln_image_write(path, image, err));
+    }
+    return KILN_OK;
+}
+
+void cli_outputs_finish(cli_outputs *outputs)
+{
+    for (cli_output file = 0; file < CLI_OUTPUTS; file++)
+        cli_paths_finish(&outputs->numbered[file]);
+    free(outputs->paths);
+    *outputs = (cli_outputs){ 0 };
+}
