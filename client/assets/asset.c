@@ -1,5 +1,6 @@
 /* asset.c: a kiln_asset is a form and a summary of it. */
 #include "model/formats.h"
+#include "model/levels.h"
 #include "model/material.h"
 #include "model/mesh.h"
 #include "model/posing.h"
@@ -58,6 +59,18 @@ static kiln_status measure(kiln_asset *asset, kiln_error *err)
     return KILN_OK;
 }
 
+static kiln_status fill(kiln_asset *asset, const kiln_asset_desc *desc)
+{
+    kiln_form *form = &asset->form;
+    KILN_TRY(kiln_form_read(form, desc));
+    KILN_TRY(measure(asset, &form->error));
+    if (desc->flags & KILN_ASSET_MAKE_LEVELS)
+        kiln_levels_make(form, &asset->posing, glm_vec3_distance(asset->info.min, asset->info.max));
+    if (!kiln_form_ok(form))
+        kiln_error_prefix(&form->error, "%s: ", form->path);
+    return form->error.code;
+}
+
 kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_error *err)
 {
     *out = NULL;
@@ -66,11 +79,14 @@ kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_
         memcpy(&known, desc, KILN_MIN(desc->size, sizeof known));
     if (!known.path)
         return kiln_fail(err, KILN_ERR_INVALID, "a kiln_asset_desc needs its size and a path");
+    for (uint32_t i = 0; i < known.animation_count; i++)
+        if (!known.animations || !known.animations[i])
+            return kiln_fail(err, KILN_ERR_INVALID, "animations[%u] is NULL; give a path", i);
     kiln_asset *asset = calloc(1, sizeof *asset);
     if (!asset)
         return kiln_fail_memory(err);
     kiln_form_init(&asset->form, known.path);
-    if (kiln_form_read(&asset->form, &known) != KILN_OK || measure(asset, &asset->form.error) != KILN_OK) {
+    if (fill(asset, &known) != KILN_OK) {
         const kiln_error error = asset->form.error;
         kiln_asset_destroy(asset);
         return kiln_fail(err, error.code, "%s", error.message);

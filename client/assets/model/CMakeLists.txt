@@ -10,11 +10,13 @@ list(GET assimp_configurations 0 assimp_configuration)
 get_target_property(assimp_soname assimp::assimp IMPORTED_SONAME_${assimp_configuration})
 
 add_library(kiln-models OBJECT
-    axes.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
+    axes.c borrow.c levels.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
     classic.c form.c form_image.c form_scene.c formats.c locate.c material.c mesh.c polygon.c reach.c
-    skinning.c tangents.c text.c
+    tangents.c text.c
+    assimp/animation.c assimp/deform.c assimp/pivots.c
     assimp/library.c assimp/material.c assimp/mesh.c assimp/mtl.c assimp/read.c assimp/scene.c assimp/trial.c
-    gltf/accessor.c gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
+    gltf/accessor.c gltf/animation.c
+    gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c
     game/animation.c game/game.c game/mounts.c game/script.c game/script_index.c game/shader.c game/skin.c
     game/texture.c game/tokens.c game/tree.c lump.c

@@ -2,7 +2,7 @@
 #include "motion.h"
 #include "vectors.h"
 
-enum { MAX_KEY_FLOATS = 1 << 27 };
+enum { MAX_KEY_FLOATS = KILN_MAX_KEY_BYTES / sizeof(float) };
 
 uint32_t kiln_form_add_clip(kiln_form *form, kiln_clip clip)
 {
@@ -27,21 +27,11 @@ static float *add_keys(kiln_form *form, const float *values, size_t count, uint3
 uint32_t kiln_form_add_times(kiln_form *form, const float *times, uint32_t count)
 {
     uint32_t start = 0;
-    float *kept = count ? add_keys(form, times, count, &start) : NULL;
-    for (uint32_t i = 1; kept && i < count; i++) {
+    const bool is_added = count && add_keys(form, times, count, &start);
+    for (uint32_t i = 1; is_added && i < count; i++)
         if (times[i] < times[i - 1])
-            kiln_form_fail(form, KILN_ERR_FILE, "key %u is at %g s, before the %g s of the key ahead of it",
-                           i, times[i], times[i - 1]);
-        /* Exporters write a jump as two keys at one time. */
-        kept[i] = fmaxf(kept[i], nextafterf(kept[i - 1], FLT_MAX));
-    }
+            kiln_form_fail(form, KILN_ERR_FILE, "the times fall from %g s to %g s at key %u", times[i - 1], times[i], i);
     return start;
-}
-
-uint32_t kiln_channel_width(const kiln_channel *channel)
-{
-    const uint32_t widths[] = { 3, 4, 3, 16, channel->morph_count, 1 };
-    return widths[channel->property];
 }
 
 static bool are_equal(const float *a, const float *b, size_t count)
@@ -54,13 +44,25 @@ static bool are_equal(const float *a, const float *b, size_t count)
 
 static bool is_at_rest(const kiln_form *form, const kiln_channel *channel, const float *value)
 {
-    if (channel->property == KILN_PROPERTY_KEY_FRAME)
+    if (channel->property == KILN_PROPERTY_KEY_FRAME || form->is_lender)
         return false;
     if (channel->property == KILN_PROPERTY_WEIGHTS)
         return are_equal(value, KILN_AT(float, &form->weights, channel->target - 1), channel->morph_count);
     const kiln_node *node = KILN_AT(kiln_node, &form->nodes, channel->target - 1);
     const float *const rests[] = { node->translation, node->rotation, node->scale, node->transform };
     return are_equal(value, rests[channel->property], kiln_channel_width(channel));
+}
+
+static void split_matrix(kiln_node *node)
+{
+    const mat4s identity = glms_mat4_identity();
+    if (are_equal(node->transform, kiln_matrix_floats(&identity), 16))
+        return;
+    const kiln_trs trs = kiln_matrix_trs(kiln_matrix_load(node->transform, 0));
+    memcpy(node->transform, &identity, sizeof node->transform);
+    memcpy(node->translation, &trs.translation, sizeof node->translation);
+    memcpy(node->rotation, &trs.rotation, sizeof node->rotation);
+    memcpy(node->scale, &trs.scale, sizeof node->scale);
 }
 
 void kiln_form_add_channel(kiln_form *form, kiln_channel channel, const float *values)
@@ -72,6 +74,8 @@ void kiln_form_add_channel(kiln_form *form, kiln_channel channel, const float *v
     clip->duration_s =
         fmaxf(clip->duration_s, *KILN_AT(float, &form->keys, channel.times + channel.key_count - 1));
 
+    if (channel.property < KILN_PROPERTY_TRANSFORM)
+        split_matrix(KILN_AT(kiln_node, &form->nodes, channel.target - 1));
     const bool is_cubic = channel.interpolation == KILN_INTERPOLATION_CUBIC;
     if (!is_cubic && are_equal(values, values + width, (channel.key_count - 1) * width)) {
         if (is_at_rest(form, &channel, values))

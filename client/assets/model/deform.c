@@ -2,6 +2,19 @@
 
 #include "vectors.h"
 
+#include <stdlib.h>
+
+mat4s *kiln_form_place_bones(const kiln_form *form)
+{
+    const size_t count = KILN_COUNT(kiln_bone, &form->bones);
+    mat4s *bones = calloc(count + 1, sizeof *bones);
+    for (size_t i = 0; bones && i < count; i++) {
+        const kiln_bone *bone = KILN_AT(kiln_bone, &form->bones, i);
+        bones[i] = glms_mat4_mul(kiln_form_world(form, bone->node), kiln_matrix_load(bone->inverse_bind, 0));
+    }
+    return bones;
+}
+
 static vec3s skin_vertex(const kiln_mesh_desc *mesh, const mat4s *bones, size_t vertex, vec3s position)
 {
     const uint32_t *const sets[2] = { mesh->bones0, mesh->bones1 };

@@ -115,6 +115,7 @@ typedef struct {
     kiln_buffer warnings;  /* const char * */
     kiln_buffer blocks;    /* void *: what kiln_form_alloc and kiln_form_open gave */
     uint64_t allocated_bytes;
+    bool is_lender; /* its clips are for another form, whose rest pose may differ */
 } kiln_form;
 
 void kiln_form_init(kiln_form *form, const char *path);
@@ -158,7 +159,11 @@ uint32_t kiln_form_add_node(kiln_form *form, uint32_t parent, mat4s transform, c
 uint32_t kiln_form_add_trs_node(kiln_form *form, uint32_t parent, kiln_trs rest, const char *name);
 /* Says that a node is a KILN_ASSET_NODE_TAG, say. Joints are marked as they are added. */
 void kiln_form_mark_node(kiln_form *form, uint32_t node, uint32_t roles);
+/* The first with that name; 0 if there is none, or if the name is empty. */
+uint32_t kiln_form_find_node(const kiln_form *form, const char *name);
 mat4s kiln_trs_matrix(kiln_trs trs);
+/* Any shear is lost. */
+kiln_trs kiln_matrix_trs(mat4s matrix);
 mat4s kiln_form_world(const kiln_form *form, uint32_t node);
 /* Does nothing for mesh 0. */
 void kiln_form_add_part(kiln_form *form, uint32_t mesh, uint32_t material, uint32_t node);
@@ -172,8 +177,8 @@ static inline bool kiln_part_is_finest(const kiln_part *part)
     return part->max_px == 0;
 }
 
-/* Shows the same meshes and materials again, on another node. */
-void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, uint32_t node);
+/* Shows the same meshes and materials again, with the node, bones and morphs of `use`. */
+void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, kiln_part use);
 /* These sit at the node's origin and face along its -Z. */
 void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node);
 void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t node);

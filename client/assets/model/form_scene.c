@@ -50,11 +50,32 @@ void kiln_form_mark_node(kiln_form *form, uint32_t node, uint32_t roles)
         *KILN_AT(uint32_t, &form->roles, node - 1) |= roles;
 }
 
+uint32_t kiln_form_find_node(const kiln_form *form, const char *name)
+{
+    for (uint32_t i = 0; *name && i < KILN_COUNT(kiln_node, &form->nodes); i++)
+        if (strcmp(KILN_AT(kiln_node, &form->nodes, i)->name, name) == 0)
+            return i + 1;
+    return 0;
+}
+
 mat4s kiln_trs_matrix(kiln_trs trs)
 {
     mat4s matrix = glms_scale(glms_quat_mat4(glms_quat_normalize(trs.rotation)), trs.scale);
     matrix.col[3] = glms_vec4(trs.translation, 1);
     return matrix;
+}
+
+kiln_trs kiln_matrix_trs(mat4s matrix)
+{
+    kiln_trs trs = KILN_TRS_IDENTITY;
+    vec4s translation;
+    mat4s rotation;
+    glms_decompose(matrix, &translation, &rotation, &trs.scale);
+    trs.translation = glms_vec3(translation);
+    const versors turn = glms_mat4_quat(rotation);
+    if (kiln_count_finite(turn.raw, 4) == 4) /* a flattened matrix has none */
+        trs.rotation = turn;
+    return trs;
 }
 
 mat4s kiln_form_world(const kiln_form *form, uint32_t node)
@@ -89,11 +110,13 @@ void kiln_form_set_levels(kiln_form *form, const kiln_form_parts *levels, uint32
         }
 }
 
-void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, uint32_t node)
+void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, kiln_part use)
 {
     for (uint32_t i = parts.first; i < parts.end; i++) {
         kiln_part part = *KILN_AT(kiln_part, &form->parts, i);
-        part.node = node;
+        part.node = use.node;
+        part.first_bone = use.first_bone;
+        part.first_morph = use.first_morph;
         kiln_form_add_moving_part(form, part);
     }
 }

@@ -1,6 +1,7 @@
 #include "formats.h"
 
 #include "game/game.h"
+#include "motion.h"
 #include "text.h"
 
 #include <stdio.h>
@@ -64,6 +65,8 @@ kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
                        desc->scene ? "scenes" : "variants");
     if (format && kiln_form_ok(form))
         format->read(form, (kiln_file){ file.bytes + mark, file.size - mark }, desc);
+    for (uint32_t i = 0; format && !format->reads_animations && i < desc->animation_count; i++)
+        kiln_form_borrow_clips(form, desc, desc->animations[i]);
     if (format && format->is_lenient && kiln_form_ok(form) && !form->parts.size)
         kiln_form_fail(form, KILN_ERR_FILE, "it has no faces, lines or points; is it really a %s file?",
                        format->extension);

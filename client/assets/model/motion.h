@@ -3,6 +3,7 @@
 #pragma once
 
 #include "form.h"
+#include "rig.h"
 
 /* ---- skeleton.c: joints and bones ---- */
 
@@ -59,9 +60,8 @@ void kiln_mesh_set_key_frames(kiln_form *form, kiln_mesh_desc *mesh, float *posi
 uint32_t kiln_form_add_clip(kiln_form *form, kiln_clip clip);
 /* Checks that the times do not fall, and gives the `times` of the channels that share them. */
 uint32_t kiln_form_add_times(kiln_form *form, const float *times, uint32_t count);
-/* The floats in one value of a channel. */
-uint32_t kiln_channel_width(const kiln_channel *channel);
-/* Sets the channel's `values`. One that holds still keeps one key, or is dropped if it is at rest. */
+/* Sets the channel's `values`. One that holds still keeps one key, or is dropped if it is at rest. A node
+ * that was given as a matrix is split into translation, rotation and scale if one of those is to move. */
 void kiln_form_add_channel(kiln_form *form, kiln_channel channel, const float *values);
 
 /* ---- timeline.c: clips made of a file's frames ---- */
@@ -94,6 +94,11 @@ void kiln_form_sample_matrices(kiln_form *form, const kiln_timeline *timeline, u
 /* Plays what kiln_form_add_key_frames made. */
 void kiln_form_sample_key_frames(kiln_form *form, const kiln_timeline *timeline, uint32_t first_morph,
                                  uint32_t frame_count);
+
+/* ---- borrow.c ---- */
+
+/* Reads another model file, and adds its clips for the nodes and morphs that have the same names here. */
+void kiln_form_borrow_clips(kiln_form *form, const kiln_asset_desc *desc, const char *path);
 
 /* ---- axes.c ---- */
 

@@ -60,13 +60,8 @@ static void place_pieces(kiln_figure *figure, const kiln_form *form, const mat4s
 
 bool kiln_figure_update(kiln_figure *figure, const kiln_form *form)
 {
-    const size_t count = KILN_COUNT(kiln_bone, &form->bones);
-    mat4s *bones = calloc(count + 1, sizeof *bones);
+    mat4s *bones = kiln_form_place_bones(form);
     const bool has_room = bones && make_room(figure, form);
-    for (size_t i = 0; has_room && i < count; i++) {
-        const kiln_bone *bone = KILN_AT(kiln_bone, &form->bones, i);
-        bones[i] = glms_mat4_mul(kiln_form_world(form, bone->node), kiln_matrix_load(bone->inverse_bind, 0));
-    }
     if (has_room)
         place_pieces(figure, form, bones);
     else

@@ -3,7 +3,6 @@
 
 #include "import.h"
 #include "model/material.h"
-#include "model/skinning.h"
 #include "model/vectors.h"
 
 #include <stdlib.h>
@@ -49,33 +48,6 @@ static kiln_mesh_desc borrow_arrays(const kiln_import *import, const struct aiMe
     return desc;
 }
 
-static uint32_t find_node(const kiln_form *form, const char *name)
-{
-    uint32_t number = 0;
-    KILN_EACH(const kiln_node, node, &form->nodes) {
-        number++;
-        if (strcmp(node->name, name) == 0)
-            return number;
-    }
-    return 0;
-}
-
-/* NULL for a mesh with no bones. The caller frees it. */
-static mat4s *blend_bones(kiln_form *form, const struct aiMesh *mesh)
-{
-    mat4s *blends = mesh->mNumBones ? kiln_form_scratch(form, mesh->mNumVertices, sizeof *blends) : NULL;
-    for (uint32_t b = 0; blends && b < mesh->mNumBones; b++) {
-        const struct aiBone *bone = mesh->mBones[b];
-        const uint32_t node = find_node(form, bone->mName.data);
-        const mat4s joint =
-            glms_mat4_mul(kiln_form_world(form, node), kiln_import_matrix(&bone->mOffsetMatrix));
-        for (uint32_t w = 0; node && bone->mWeights && w < bone->mNumWeights; w++)
-            if (bone->mWeights[w].mVertexId < mesh->mNumVertices)
-                kiln_skinning_add(&blends[bone->mWeights[w].mVertexId], &joint, bone->mWeights[w].mWeight);
-    }
-    return blends;
-}
-
 /* Lists the vertices of the faces that have `width` of them, in `out` unless it is NULL, and counts them.
  * A mesh with no faces is a cloud of points. */
 static size_t list_corners(const struct aiMesh *mesh, uint32_t width, uint32_t *out)
@@ -103,28 +75,38 @@ static void unindex(kiln_form *form, kiln_mesh_desc *desc)
     desc->index_count = 0;
 }
 
-void kiln_import_add_mesh(kiln_import *import, const struct aiMesh *mesh, uint32_t place)
+static void add_primitives(kiln_form *form, const struct aiMesh *mesh, kiln_mesh_desc desc, kiln_part part)
+{
+    const size_t count = list_corners(mesh, kiln_primitive_corners(desc.primitive), NULL);
+    uint32_t *corners = count ? kiln_form_scratch(form, count, sizeof *corners) : NULL;
+    if (!corners)
+        return;
+    desc.index_count = list_corners(mesh, kiln_primitive_corners(desc.primitive), corners);
+    desc.indices = corners;
+    if (desc.primitive == KILN_PRIMITIVE_TRIANGLES) /* assimp gives each corner a vertex of its own */
+        kiln_mesh_weld(form, &desc);
+    else
+        unindex(form, &desc);
+    part.mesh.id = kiln_form_add_mesh(form, desc, part.material.id);
+    kiln_form_add_moving_part(form, part);
+    free(corners);
+}
+
+void kiln_import_add_mesh(kiln_import *import, const struct aiMesh *mesh, kiln_part use)
 {
     kiln_form *form = import->form;
-    const uint32_t material = kiln_import_material(import, mesh);
-    mat4s *blends = blend_bones(form, mesh);
-    for (uint32_t primitive = 0; primitive <= KILN_PRIMITIVE_POINTS && kiln_form_ok(form); primitive++) {
-        const size_t count = list_corners(mesh, kiln_primitive_corners(primitive), NULL);
-        uint32_t *corners = count ? kiln_form_scratch(form, count, sizeof *corners) : NULL;
-        if (!corners)
-            continue;
-        kiln_mesh_desc desc = borrow_arrays(import, mesh, material);
-        desc.primitive = primitive;
-        desc.index_count = list_corners(mesh, kiln_primitive_corners(primitive), corners);
-        desc.indices = corners;
-        if (blends)
-            kiln_skinning_apply(form, &desc, blends, kiln_form_world(form, place));
-        if (primitive == KILN_PRIMITIVE_TRIANGLES) /* assimp gives each corner a vertex of its own */
-            kiln_mesh_weld(form, &desc);
-        else
-            unindex(form, &desc);
-        kiln_form_add_part(form, kiln_form_add_mesh(form, desc, material), material, blends ? 0 : place);
-        free(corners);
-    }
-    free(blends);
+    use.material.id = kiln_import_material(import, mesh);
+    if (!kiln_form_ok(form))
+        return;
+    kiln_mesh_desc desc = borrow_arrays(import, mesh, use.material.id);
+    use.first_bone = kiln_import_add_skin(form, mesh, use.node, &desc);
+    float *positions = kiln_import_offsets(form, mesh, desc.positions, false);
+    float *normals = kiln_import_offsets(form, mesh, desc.normals, true);
+    desc.morph_count = mesh->mNumAnimMeshes;
+    desc.morph_positions = positions;
+    desc.morph_normals = normals;
+    for (; desc.primitive <= KILN_PRIMITIVE_POINTS; desc.primitive++)
+        add_primitives(form, mesh, desc, use);
+    free(positions);
+    free(normals);
 }

@@ -25,7 +25,6 @@ static void parse(kiln_import *import)
     const kiln_assimp_library *library = &import->library;
     struct aiPropertyStore *options = library->aiCreatePropertyStore();
     library->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    library->aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     import->scene = library->aiImportFileFromMemoryWithProperties(
         (const char *)import->file.bytes, import->file.size, 0, import->extension, options);
     library->aiReleasePropertyStore(options);

@@ -4,11 +4,6 @@
 
 #include <stdlib.h>
 
-typedef struct {
-    const struct aiNode *node;
-    uint32_t place; /* in the form; until the node is added, its parent's */
-} queued_node;
-
 mat4s kiln_import_matrix(const struct aiMatrix4x4 *matrix)
 {
     return glms_mat4_transpose(kiln_matrix_load((const float *)matrix, 0));
@@ -48,28 +43,34 @@ static mat4s fbx_to_gltf(const struct aiMetadata *settings)
     return metres > 0 ? glms_scale_uni(turn, metres) : turn;
 }
 
-static void add_nodes(kiln_import *import, kiln_buffer *queue)
+static void enqueue(kiln_import *import, const struct aiNode *node, uint32_t parent)
 {
-    kiln_form *form = import->form;
-    kiln_form_push(form, queue, &(queued_node){ import->scene->mRootNode, 0 }, sizeof(queued_node), "nodes");
-    for (size_t i = 0; i < KILN_COUNT(queued_node, queue); i++) {
-        queued_node *queued = KILN_AT(queued_node, queue, i);
-        const struct aiNode *node = queued->node;
-        mat4s transform = kiln_import_matrix(&node->mTransformation);
+    kiln_form_push(import->form, &import->nodes, &(kiln_import_node){ node, .parent = parent },
+                   sizeof(kiln_import_node), "nodes");
+}
+
+static void add_nodes(kiln_import *import)
+{
+    enqueue(import, import->scene->mRootNode, 0);
+    for (size_t i = 0; i < KILN_COUNT(kiln_import_node, &import->nodes); i++) {
+        kiln_import_node *queued = KILN_AT(kiln_import_node, &import->nodes, i);
+        mat4s transform;
+        const struct aiNode *node = queued->node = kiln_import_fold_helpers(import->scene, queued->node, &transform);
         if (i == 0)
             transform = glms_mat4_mul(fbx_to_gltf(import->scene->mMetaData), transform);
-        const uint32_t place = queued->place =
-            kiln_form_add_node(form, queued->place, transform, node->mName.data);
+        const uint32_t place = kiln_form_add_node(import->form, queued->parent, transform, node->mName.data);
         for (uint32_t child = 0; child < node->mNumChildren; child++)
-            kiln_form_push(form, queue, &(queued_node){ node->mChildren[child], place }, sizeof(queued_node),
-                           "nodes");
+            enqueue(import, node->mChildren[child], place);
     }
 }
 
 /* `shown` has the parts that each of the scene's meshes first became. */
-static void add_meshes(kiln_import *import, const queued_node *queued, kiln_form_parts *shown)
+static void add_meshes(kiln_import *import, uint32_t place, kiln_form_parts *shown)
 {
     kiln_form *form = import->form;
+    kiln_import_node *queued = KILN_AT(kiln_import_node, &import->nodes, place - 1);
+    kiln_import_add_morphs(import, queued);
+    const kiln_part use = { .node = place, .first_morph = queued->first_morph };
     for (uint32_t i = 0; i < queued->node->mNumMeshes && kiln_form_ok(form); i++) {
         const uint32_t index = queued->node->mMeshes[i];
         if (index >= import->scene->mNumMeshes) {
@@ -77,10 +78,10 @@ static void add_meshes(kiln_import *import, const queued_node *queued, kiln_form
                            queued->node->mName.data);
         } else if (!shown[index].end) {
             shown[index].first = KILN_COUNT(kiln_part, &form->parts);
-            kiln_import_add_mesh(import, import->scene->mMeshes[index], queued->place);
+            kiln_import_add_mesh(import, import->scene->mMeshes[index], use);
             shown[index].end = KILN_COUNT(kiln_part, &form->parts);
         } else if (!import->scene->mMeshes[index]->mNumBones) { /* a skin is where its bones are */
-            kiln_form_repeat_parts(form, shown[index], queued->place);
+            kiln_form_repeat_parts(form, shown[index], use);
         }
     }
 }
@@ -90,13 +91,13 @@ void kiln_import_add_scene(kiln_import *import)
     const struct aiScene *scene = import->scene;
     for (uint32_t i = 0; i < scene->mNumMeshes; i++)
         kiln_import_prepare_mesh(scene->mMeshes[i]);
-    kiln_buffer queue = { 0 };
     if (scene->mRootNode)
-        add_nodes(import, &queue);
+        add_nodes(import);
     kiln_form_parts *shown = kiln_form_scratch(import->form, scene->mNumMeshes, sizeof *shown);
-    KILN_EACH(const queued_node, queued, &queue)
-        if (shown)
-            add_meshes(import, queued, shown);
+    for (uint32_t place = 1; shown && place <= KILN_COUNT(kiln_import_node, &import->nodes); place++)
+        add_meshes(import, place, shown);
+    for (uint32_t i = 0; i < scene->mNumAnimations && kiln_form_ok(import->form); i++)
+        kiln_import_add_animation(import, scene->mAnimations[i]);
     free(shown);
-    kiln_buffer_finish(&queue);
+    kiln_buffer_finish(&import->nodes);
 }

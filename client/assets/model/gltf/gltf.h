@@ -28,12 +28,18 @@ typedef enum {
 /* What an item of a list became, once it has been read. */
 typedef union {
     kiln_bytes bytes; /* a buffer or a buffer view */
-    uint32_t number;  /* an image or a material, in the form */
+    uint32_t number;  /* an image, a material or a skin's first bone, in the form */
     struct {
         const float *values;
         uint32_t components;
     } floats;              /* an accessor */
-    kiln_form_parts parts; /* a mesh, where it was first shown */
+    struct {
+        kiln_form_parts parts;
+        uint32_t joint_count;
+    } mesh; /* where it was last read, and for how large a skin */
+    struct {
+        uint32_t place, first_morph, morph_count;
+    } node;
 } kiln_gltf_made;
 
 /* An item of a list. `json` is NULL if there is none. */
@@ -89,19 +95,16 @@ uint32_t kiln_gltf_material(kiln_gltf *gltf, const json_t *primitive);
 
 /* ---- mesh.c ---- */
 
-/* The joints' matrices, from a skinned mesh's space to the model's. */
-typedef struct {
-    mat4s *joints;
-    uint32_t count;
-} kiln_gltf_skin;
+/* Gives a node a morph for each of its mesh's targets. */
+void kiln_gltf_add_morphs(kiln_gltf *gltf, kiln_gltf_item node);
+/* Adds the parts of a node's mesh, with the node, bones and morphs of `use`. */
+kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, kiln_part use, uint32_t joint_count);
 
-/* Adds the parts of a node's mesh, on the form's node `place`. With a skin, they go on the model itself. */
-kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, uint32_t place,
-                                   const kiln_gltf_skin *skin);
-
-/* ---- attachments.c and scene.c ---- */
+/* ---- animation.c, attachments.c and scene.c ---- */
 
 void kiln_gltf_add_light(kiln_gltf *gltf, const json_t *json, uint32_t place);
 void kiln_gltf_add_camera(kiln_gltf *gltf, const json_t *json, uint32_t place);
 /* With no scene, adds every node. */
 void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene);
+/* After the scene. */
+void kiln_gltf_add_animations(kiln_gltf *gltf);

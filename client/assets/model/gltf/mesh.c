@@ -3,14 +3,17 @@
 
 #include "json.h"
 #include "model/material.h"
+#include "model/motion.h"
 #include "primitive.h"
+
+#include <stdlib.h>
 
 /* What a node does to its mesh. */
 typedef struct {
     const char *name;
-    const json_t *weighted;
-    const kiln_gltf_skin *skin;
-    uint32_t place;
+    kiln_part part;
+    uint32_t joint_count;
+    bool is_own; /* its weights are baked in, so no other node can share it */
 } mesh_use;
 
 /* Reads only the arrays that the material will use. */
@@ -30,7 +33,7 @@ static kiln_mesh_desc read_arrays(const kiln_gltf_primitive *primitive, const ki
     return mesh;
 }
 
-static void add_primitive(const kiln_gltf_primitive *primitive, const mesh_use *use)
+static void add_primitive(const kiln_gltf_primitive *primitive, mesh_use *use)
 {
     kiln_gltf *gltf = primitive->gltf;
     const uint32_t material = kiln_gltf_material(gltf, primitive->json);
@@ -42,17 +45,18 @@ static void add_primitive(const kiln_gltf_primitive *primitive, const mesh_use *
         return;
     mesh.label = use->name;
     kiln_gltf_read_topology(primitive, &mesh);
-    kiln_gltf_apply_morphs(primitive, use->weighted, look->uv_sources, &mesh);
-    if (use->skin)
-        kiln_gltf_apply_skin(primitive, use->skin, kiln_form_world(gltf->form, use->place), &mesh);
+    use->is_own |= kiln_gltf_read_morphs(primitive, use->part.first_morph, look->uv_sources, &mesh);
+    if (use->joint_count)
+        kiln_gltf_read_influences(primitive, use->joint_count, &mesh);
     if (!kiln_gltf_ok(gltf))
         return;
-    const uint32_t added = kiln_form_add_mesh(gltf->form, mesh, material);
+    use->part.material.id = material;
+    use->part.mesh.id = kiln_form_add_mesh(gltf->form, mesh, material);
     kiln_gltf_blame(gltf, primitive->json);
-    kiln_form_add_part(gltf->form, added, material, use->skin ? 0 : use->place);
+    kiln_form_add_moving_part(gltf->form, use->part);
 }
 
-static void add_primitives(kiln_gltf *gltf, const json_t *mesh, const mesh_use *use)
+static void add_primitives(kiln_gltf *gltf, const json_t *mesh, mesh_use *use)
 {
     const json_t *list = kiln_gltf_array(gltf, kiln_gltf_require(gltf, mesh, "primitives"), "primitives");
     for (size_t i = 0; i < json_array_size(list) && kiln_gltf_ok(gltf); i++) {
@@ -63,24 +67,51 @@ static void add_primitives(kiln_gltf *gltf, const json_t *mesh, const mesh_use *
     }
 }
 
-kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, uint32_t place,
-                                   const kiln_gltf_skin *skin)
+kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, kiln_part use, uint32_t joint_count)
 {
     const kiln_gltf_item mesh = kiln_gltf_ref(gltf, node, "mesh", KILN_GLTF_MESHES);
-    const bool has_own_weights = kiln_gltf_array(gltf, node, "weights");
-    if (!mesh.json)
+    if (!mesh.json || !kiln_gltf_ok(gltf))
         return (kiln_form_parts){ 0 };
-    const bool is_shared = !skin && !has_own_weights;
-    if (is_shared && mesh.made->parts.end) {
-        kiln_form_repeat_parts(gltf->form, mesh.made->parts, place);
-        return mesh.made->parts;
+    if (mesh.made->mesh.parts.end && mesh.made->mesh.joint_count == joint_count) {
+        kiln_form_repeat_parts(gltf->form, mesh.made->mesh.parts, use);
+        return mesh.made->mesh.parts;
     }
-    const mesh_use use = { kiln_gltf_string(gltf, mesh.json, "name", NULL),
-                           has_own_weights ? node : mesh.json, skin, place };
+    mesh_use reading = { kiln_gltf_string(gltf, mesh.json, "name", NULL), use, joint_count, false };
     kiln_form_parts parts = { .first = KILN_COUNT(kiln_part, &gltf->form->parts) };
-    add_primitives(gltf, mesh.json, &use);
+    add_primitives(gltf, mesh.json, &reading);
     parts.end = KILN_COUNT(kiln_part, &gltf->form->parts);
-    if (is_shared)
-        mesh.made->parts = parts;
+    if (!reading.is_own) {
+        mesh.made->mesh.parts = parts;
+        mesh.made->mesh.joint_count = joint_count;
+    }
     return parts;
+}
+
+static size_t count_targets(kiln_gltf *gltf, const json_t *mesh)
+{
+    const json_t *primitives = kiln_gltf_array(gltf, mesh, "primitives");
+    size_t most = 0;
+    for (size_t i = 0; i < json_array_size(primitives); i++) {
+        const json_t *targets = kiln_gltf_array(gltf, kiln_gltf_object_at(gltf, primitives, i), "targets");
+        most = KILN_MAX(most, json_array_size(targets));
+    }
+    return most;
+}
+
+void kiln_gltf_add_morphs(kiln_gltf *gltf, kiln_gltf_item node)
+{
+    const json_t *mesh = kiln_gltf_ref(gltf, node.json, "mesh", KILN_GLTF_MESHES).json;
+    const size_t count = count_targets(gltf, mesh);
+    float *weights = count ? kiln_form_scratch(gltf->form, count, sizeof *weights) : NULL;
+    if (!weights)
+        return;
+    if (!kiln_gltf_numbers(gltf, node.json, "weights", count, weights))
+        kiln_gltf_numbers(gltf, mesh, "weights", count, weights);
+    /* The names are only a custom, and extras may hold anything. */
+    const json_t *names = json_object_get(json_object_get(mesh, "extras"), "targetNames");
+    node.made->node.first_morph = KILN_COUNT(kiln_morph, &gltf->form->morphs) + 1;
+    node.made->node.morph_count = count;
+    for (size_t i = 0; i < count; i++)
+        kiln_form_add_morph(gltf->form, json_string_value(json_array_get(names, i)), weights[i]);
+    free(weights);
 }

@@ -30,9 +30,7 @@ void kiln_gltf_read_topology(const kiln_gltf_primitive *primitive, kiln_mesh_des
 
 /* ---- deform.c ---- */
 
-/* `weighted` is the node or mesh whose weights apply, if either has any. */
-void kiln_gltf_apply_morphs(const kiln_gltf_primitive *primitive, const json_t *weighted,
-                            const uint32_t uv_sources[2], kiln_mesh_desc *mesh);
-/* `unweighted` moves the vertices that no joint does. */
-void kiln_gltf_apply_skin(const kiln_gltf_primitive *primitive, const kiln_gltf_skin *skin, mat4s unweighted,
-                          kiln_mesh_desc *mesh);
+/* True if the mesh now depends on the rest weights of those morphs. */
+bool kiln_gltf_read_morphs(const kiln_gltf_primitive *primitive, uint32_t first_morph,
+                           const uint32_t uv_sources[2], kiln_mesh_desc *mesh);
+void kiln_gltf_read_influences(const kiln_gltf_primitive *primitive, uint32_t joint_count, kiln_mesh_desc *mesh);

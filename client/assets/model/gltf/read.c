@@ -139,6 +139,7 @@ void kiln_gltf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc
     if (desc->variant)
         gltf.variant = choose(&gltf, KILN_GLTF_VARIANTS, desc->variant);
     kiln_gltf_add_scene(&gltf, choose_scene(&gltf, desc->scene));
+    kiln_gltf_add_animations(&gltf);
     for (size_t i = 0; i < KILN_GLTF_LISTS; i++)
         free(gltf.lists[i].made);
     json_decref(gltf.root);

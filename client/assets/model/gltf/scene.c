@@ -1,13 +1,13 @@
 /* scene.c: the tree of nodes, and what each one shows. Nothing here recurses, however deep the tree. */
 #include "accessor.h"
 #include "json.h"
+#include "model/motion.h"
 #include "model/vectors.h"
 
 #include <stdlib.h>
 
 typedef struct {
     uint32_t parent; /* in the file, counted from 1 */
-    uint32_t place;  /* in the form, once it has been added */
     bool is_queued;
 } node_state;
 
@@ -21,6 +21,12 @@ typedef struct {
 static const json_t *node_at(const tree *t, uint32_t index)
 {
     return kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, index).json;
+}
+
+/* In the form, once it has been added. */
+static uint32_t place_of(kiln_gltf_item node)
+{
+    return node.json ? node.made->node.place : 0;
 }
 
 static void link_parents(tree *t)
@@ -61,33 +67,20 @@ static kiln_gltf_item top_of(tree *t, kiln_gltf_item node)
     return node.json ? kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, index) : node;
 }
 
-static mat4s compose(vec3s translation, versors rotation, vec3s scale)
-{
-    mat4s matrix = glms_scale(glms_quat_mat4(glms_quat_normalize(rotation)), scale);
-    matrix.col[3] = glms_vec4(translation, 1);
-    return matrix;
-}
-
-static mat4s read_transform(kiln_gltf *gltf, const json_t *node)
+static uint32_t add_node(kiln_gltf *gltf, const json_t *node, uint32_t parent)
 {
     float matrix[16];
-    if (kiln_gltf_numbers(gltf, node, "matrix", 16, matrix))
-        return kiln_matrix_load(matrix, 0);
-    vec3s translation = glms_vec3_zero(), scale = glms_vec3_one();
-    versors rotation = glms_quat_identity();
-    kiln_gltf_numbers(gltf, node, "translation", 3, translation.raw);
-    kiln_gltf_numbers(gltf, node, "rotation", 4, rotation.raw);
-    kiln_gltf_numbers(gltf, node, "scale", 3, scale.raw);
-    return compose(translation, rotation, scale);
-}
-
-static uint32_t add_node(kiln_gltf *gltf, const json_t *source, uint32_t parent, mat4s transform,
-                         const char *name)
-{
+    const bool has_matrix = kiln_gltf_numbers(gltf, node, "matrix", 16, matrix);
+    kiln_trs trs = KILN_TRS_IDENTITY;
+    kiln_gltf_numbers(gltf, node, "translation", 3, trs.translation.raw);
+    kiln_gltf_numbers(gltf, node, "rotation", 4, trs.rotation.raw);
+    kiln_gltf_numbers(gltf, node, "scale", 3, trs.scale.raw);
+    const char *name = kiln_gltf_string(gltf, node, "name", NULL);
     if (!kiln_gltf_ok(gltf))
         return 0;
-    const uint32_t place = kiln_form_add_node(gltf->form, parent, transform, name);
-    kiln_gltf_blame(gltf, source);
+    const uint32_t place = has_matrix ? kiln_form_add_node(gltf->form, parent, kiln_matrix_load(matrix, 0), name)
+                                      : kiln_form_add_trs_node(gltf->form, parent, trs, name);
+    kiln_gltf_blame(gltf, node);
     return place;
 }
 
@@ -95,11 +88,12 @@ static uint32_t add_node(kiln_gltf *gltf, const json_t *source, uint32_t parent,
 static void place_queued(tree *t)
 {
     for (; t->placed < t->queued; t->placed++) {
-        node_state *state = &t->nodes[t->queue[t->placed]];
-        const json_t *node = node_at(t, t->queue[t->placed]);
-        const mat4s transform = read_transform(t->gltf, node);
-        state->place = add_node(t->gltf, node, state->parent ? t->nodes[state->parent - 1].place : 0,
-                                transform, kiln_gltf_string(t->gltf, node, "name", NULL));
+        const kiln_gltf_item item = kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, t->queue[t->placed]);
+        const json_t *node = item.json;
+        const size_t parent = (size_t)t->nodes[t->queue[t->placed]].parent - 1;
+        if (node)
+            item.made->node.place =
+                add_node(t->gltf, node, place_of(kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, parent)));
         const json_t *children = kiln_gltf_array(t->gltf, node, "children");
         for (size_t i = 0; i < json_array_size(children); i++)
             enqueue(t, kiln_gltf_ref_at(t->gltf, children, i, KILN_GLTF_NODES));
@@ -118,26 +112,28 @@ static void place_scene(tree *t, const json_t *scene)
     }
 }
 
-static kiln_gltf_skin read_skin(tree *t, const json_t *json)
+/* Adds the skin's bones, once, and counts them. */
+static uint32_t add_bones(tree *t, kiln_gltf_item skin)
 {
     kiln_gltf *gltf = t->gltf;
-    const json_t *joints = kiln_gltf_array(gltf, kiln_gltf_require(gltf, json, "joints"), "joints");
-    kiln_gltf_skin skin = { .count = json_array_size(joints) };
-    const kiln_gltf_item accessor = kiln_gltf_ref(gltf, json, "inverseBindMatrices", KILN_GLTF_ACCESSORS);
-    const float *inverse_binds = kiln_gltf_floats(gltf, accessor, (kiln_gltf_shape){ 16, false, skin.count });
-    skin.joints = kiln_form_scratch(gltf->form, skin.count, sizeof *skin.joints);
-    for (uint32_t i = 0; skin.joints && i < skin.count; i++) {
+    const json_t *joints = kiln_gltf_array(gltf, kiln_gltf_require(gltf, skin.json, "joints"), "joints");
+    const uint32_t count = json_array_size(joints);
+    if (skin.made->number)
+        return count;
+    const kiln_gltf_item accessor = kiln_gltf_ref(gltf, skin.json, "inverseBindMatrices", KILN_GLTF_ACCESSORS);
+    const float *inverse_binds = kiln_gltf_floats(gltf, accessor, (kiln_gltf_shape){ 16, false, count });
+    skin.made->number = KILN_COUNT(kiln_bone, &gltf->form->bones) + 1;
+    for (uint32_t i = 0; i < count && kiln_gltf_ok(gltf); i++) {
         const kiln_gltf_item joint = kiln_gltf_ref_at(gltf, joints, i, KILN_GLTF_NODES);
         enqueue(t, top_of(t, joint)); /* a skeleton may lie outside the scene */
         place_queued(t);
-        skin.joints[i] = kiln_form_world(gltf->form, joint.json ? t->nodes[joint.index].place : 0);
-        if (inverse_binds)
-            skin.joints[i] = glms_mat4_mul(skin.joints[i], kiln_matrix_load(inverse_binds, i));
+        kiln_form_add_bone(gltf->form, place_of(joint),
+                           inverse_binds ? kiln_matrix_load(inverse_binds, i) : glms_mat4_identity());
     }
-    return skin;
+    return count;
 }
 
-static void add_instances(kiln_gltf *gltf, const json_t *node, const json_t *attributes, uint32_t place)
+static void add_instances(kiln_gltf *gltf, const json_t *node, const json_t *attributes, kiln_part use)
 {
     static const char *const names[3] = { "TRANSLATION", "ROTATION", "SCALE" };
     kiln_gltf_item accessors[3];
@@ -153,38 +149,39 @@ static void add_instances(kiln_gltf *gltf, const json_t *node, const json_t *att
     const float *rotations = kiln_gltf_floats(gltf, accessors[1], (kiln_gltf_shape){ 4, false, count });
     const float *scales = kiln_gltf_floats(gltf, accessors[2], (kiln_gltf_shape){ 3, false, count });
 
+    const uint32_t place = use.node;
     kiln_form_parts parts = { 0 };
     for (size_t i = 0; i < count && kiln_gltf_ok(gltf); i++) {
-        versors rotation = glms_quat_identity();
+        kiln_trs trs = KILN_TRS_IDENTITY;
+        trs.translation = translations ? kiln_vec3_load(translations, i) : trs.translation;
+        trs.scale = scales ? kiln_vec3_load(scales, i) : trs.scale;
         if (rotations)
-            memcpy(rotation.raw, rotations + 4 * i, sizeof rotation.raw);
-        const mat4s transform = compose(translations ? kiln_vec3_load(translations, i) : glms_vec3_zero(),
-                                        rotation, scales ? kiln_vec3_load(scales, i) : glms_vec3_one());
-        const uint32_t instance = add_node(gltf, attributes, place, transform, NULL);
+            memcpy(trs.rotation.raw, rotations + 4 * i, sizeof trs.rotation.raw);
+        use.node = kiln_form_add_trs_node(gltf->form, place, trs, NULL);
+        kiln_gltf_blame(gltf, attributes);
         if (i == 0)
-            parts = kiln_gltf_add_mesh(gltf, node, instance, NULL);
+            parts = kiln_gltf_add_mesh(gltf, node, use, 0);
         else
-            kiln_form_repeat_parts(gltf->form, parts, instance);
+            kiln_form_repeat_parts(gltf->form, parts, use);
     }
 }
 
-static void add_contents(tree *t, uint32_t index)
+static void add_contents(tree *t, kiln_gltf_item item)
 {
     kiln_gltf *gltf = t->gltf;
-    const json_t *node = node_at(t, index);
-    const uint32_t place = t->nodes[index].place;
-    const json_t *skin_json = kiln_gltf_ref(gltf, node, "skin", KILN_GLTF_SKINS).json;
+    const json_t *node = item.json;
+    const uint32_t place = place_of(item);
+    const kiln_gltf_item skin = kiln_gltf_ref(gltf, node, "skin", KILN_GLTF_SKINS);
     const json_t *instancing = kiln_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing");
     const json_t *instances = kiln_gltf_object(gltf, instancing, "attributes");
-    if (skin_json) {
-        const kiln_gltf_skin skin = read_skin(t, skin_json);
-        kiln_gltf_add_mesh(gltf, node, place, &skin);
-        free(skin.joints);
-    } else if (instances) {
-        add_instances(gltf, node, instances, place);
-    } else {
-        kiln_gltf_add_mesh(gltf, node, place, NULL);
-    }
+    kiln_gltf_add_morphs(gltf, item);
+    const uint32_t joint_count = skin.json ? add_bones(t, skin) : 0;
+    const kiln_part use = { .node = place, .first_bone = joint_count ? skin.made->number : 0,
+                            .first_morph = item.made->node.first_morph };
+    if (instances && !skin.json)
+        add_instances(gltf, node, instances, use);
+    else
+        kiln_gltf_add_mesh(gltf, node, use, joint_count);
 
     const json_t *lights = kiln_gltf_extension(gltf, node, "KHR_lights_punctual");
     const json_t *light = kiln_gltf_ref(gltf, lights, "light", KILN_GLTF_LIGHTS).json;
@@ -204,8 +201,8 @@ void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene)
         link_parents(&t);
         place_scene(&t, scene);
         const uint32_t shown = t.queued;
-        for (uint32_t i = 0; i < shown; i++)
-            add_contents(&t, t.queue[i]);
+        for (uint32_t i = 0; i < shown && kiln_gltf_ok(gltf); i++)
+            add_contents(&t, kiln_gltf_item_at(gltf, KILN_GLTF_NODES, t.queue[i]));
     }
     free(t.nodes);
     free(t.queue);

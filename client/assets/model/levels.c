@@ -1,0 +1,156 @@
+/* levels.c: each level has about a third of the triangles of the one before, and a subset of its vertices, so
+ * that weights and morphs carry over. A straight limb or a flat sheet would lose the vertices that let it
+ * move, so errors are measured in a trial pose, with every joint bent and every morph in use. */
+#include "levels.h"
+
+#include "deform.h"
+#include "mesh.h"
+#include "vectors.h"
+
+#include <float.h>
+#include <meshoptimizer.h>
+#include <stdlib.h>
+
+enum { MAX_LEVELS = 8, LEAST_CORNERS = 3 * 32 };
+
+/* Colours, normals and textures blur as triangles grow, whatever the error in shape. */
+#define LONGEST_EDGE_PX 12
+
+/* What one mesh became. Errors are in its own space, and rise. */
+typedef struct {
+    bool is_made;
+    uint32_t count, meshes[MAX_LEVELS];
+    float errors[MAX_LEVELS];
+} ladder;
+
+/* How much longer a length in the part's mesh is in the model. */
+static float scale_of(const kiln_form *form, const kiln_part *part, const mat4s *bones)
+{
+    const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
+    const mat4s world = part->first_bone ? bones[part->first_bone - 1 + mesh->bones0[0]] : kiln_form_world(form, part->node);
+    return glms_vec3_max(glms_decompose_scalev(world));
+}
+
+static float largest_change(const float *values, const float *from, size_t count)
+{
+    float largest = 0;
+    for (size_t i = 0; i < count; i++)
+        largest = fmaxf(largest, fabsf(values[i] - (from ? from[i] : 0)));
+    return largest;
+}
+
+/* Uneven, so that opposite morphs do not cancel; negative, so that none smooths away what the mesh has; and
+ * together moving a vertex about as far as the strongest morph does. */
+static void choose_weights(kiln_form *form, const kiln_part *part, float *positions)
+{
+    const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
+    if (!part->first_morph || !mesh->morph_positions)
+        return;
+    float *weights = KILN_AT(float, &form->weights, part->first_morph - 1);
+    for (uint32_t m = 0; m < mesh->morph_count; m++)
+        weights[m] = fmodf((float)m * 0.618F, 1) / 2 - 1;
+    const size_t floats = (size_t)3 * mesh->vertex_count;
+    kiln_form_deform(form, &(kiln_part){ part->mesh, .first_morph = part->first_morph }, NULL, positions);
+    const float together = largest_change(positions, mesh->positions, floats);
+    const float strongest = largest_change(mesh->morph_positions, NULL, floats * mesh->morph_count);
+    for (uint32_t m = 0; together > strongest && m < mesh->morph_count; m++)
+        weights[m] *= strongest / together;
+}
+
+static float typical_edge(const kiln_mesh_desc *mesh, const float *positions)
+{
+    double area = 0;
+    for (const uint32_t *corner = mesh->indices; corner < mesh->indices + mesh->index_count; corner += 3) {
+        const vec3s a = kiln_vec3_load(positions, corner[0]);
+        area += glms_vec3_norm(glms_vec3_cross(glms_vec3_sub(kiln_vec3_load(positions, corner[1]), a),
+                                               glms_vec3_sub(kiln_vec3_load(positions, corner[2]), a)));
+    }
+    return (float)sqrt(3 * area / mesh->index_count);
+}
+
+/* Borders stay as they are, so that no crack opens between parts. */
+static void simplify(kiln_form *form, kiln_mesh_desc mesh, uint32_t material, const float *trial, float scale,
+                     ladder *made)
+{
+    const float unit = meshopt_simplifyScale(trial, mesh.vertex_count, sizeof(vec3));
+    float drift = 0;
+    while (made->count < MAX_LEVELS && mesh.index_count >= LEAST_CORNERS) {
+        uint32_t *indices = kiln_form_alloc(form, mesh.index_count, sizeof *indices);
+        float error = 0;
+        const size_t count = indices ? meshopt_simplify(indices, mesh.indices, mesh.index_count, trial,
+                                                        mesh.vertex_count, sizeof(vec3), (size_t)mesh.index_count / 9 * 3, 1,
+                                                        meshopt_SimplifyLockBorder, &error)
+                                     : 0;
+        if (!count || count > (size_t)mesh.index_count / 4 * 3)
+            return;
+        mesh.indices = indices;
+        mesh.index_count = count;
+        drift += error * unit;
+        const float seen = fmaxf(drift, typical_edge(&mesh, trial) / LONGEST_EDGE_PX) / scale;
+        made->errors[made->count] = fmaxf(seen, made->count ? made->errors[made->count - 1] : 0);
+        made->meshes[made->count++] = kiln_form_add_mesh(form, mesh, material);
+    }
+}
+
+static void make_ladder(kiln_form *form, kiln_part part, const mat4s *bones, ladder *made)
+{
+    kiln_form_mesh *mesh = KILN_AT(kiln_form_mesh, &form->meshes, part.mesh.id - 1);
+    made->is_made = true;
+    if (mesh->desc.primitive != KILN_PRIMITIVE_TRIANGLES || kiln_mesh_corners(&mesh->desc) < LEAST_CORNERS)
+        return;
+    kiln_mesh_weld(form, &mesh->desc);
+    float *trial = kiln_form_scratch(form, mesh->desc.vertex_count, sizeof(vec3));
+    if (!trial)
+        return;
+    choose_weights(form, &part, trial);
+    kiln_form_deform(form, &part, bones, trial);
+    const size_t floats = (size_t)3 * mesh->desc.vertex_count;
+    if (kiln_count_finite(trial, floats) == floats)
+        simplify(form, mesh->desc, part.material.id, trial, part.first_bone ? scale_of(form, &part, bones) : 1, made);
+    free(trial);
+}
+
+/* `size` is the model's, in the mesh's units. */
+static void add_levels(kiln_form *form, size_t index, const ladder *made, float size)
+{
+    for (uint32_t level = 0; level < made->count && kiln_form_ok(form); level++) {
+        kiln_part *finer = KILN_AT(kiln_part, &form->parts, index), part = *finer;
+        const float px = size / made->errors[level];
+        if (!(px > 0 && px < FLT_MAX))
+            return;
+        part.mesh.id = made->meshes[level];
+        if (px == part.max_px) { /* the finer one would never be drawn */
+            *finer = part;
+            continue;
+        }
+        finer->min_px = part.max_px = px;
+        index = KILN_COUNT(kiln_part, &form->parts);
+        kiln_form_add_moving_part(form, part);
+    }
+}
+
+void kiln_levels_make(kiln_form *form, kiln_posing *posing, float diagonal)
+{
+    KILN_EACH(const kiln_part, part, &form->parts)
+        if (!kiln_part_is_finest(part))
+            return;
+    const mat4s bend = glms_rotate_make(glm_rad(60), (vec3s){ { 0.6F, 0.5F, 0.7F } });
+    if (kiln_posing_bend(posing, form, bend, &form->error) != KILN_OK)
+        return;
+    mat4s *bones = kiln_form_place_bones(form);
+    ladder *ladders = kiln_form_scratch(form, KILN_COUNT(kiln_form_mesh, &form->meshes), sizeof *ladders);
+    if (!bones)
+        kiln_form_fail_memory(form);
+    for (size_t i = 0, count = KILN_COUNT(kiln_part, &form->parts); bones && ladders && i < count && kiln_form_ok(form); i++) {
+        const kiln_part part = *KILN_AT(kiln_part, &form->parts, i);
+        ladder *made = &ladders[part.mesh.id - 1];
+        if (!made->is_made)
+            make_ladder(form, part, bones, made);
+        if (kiln_form_ok(form))
+            add_levels(form, i, made, diagonal / scale_of(form, &part, bones));
+    }
+    free(ladders);
+    free(bones);
+    if (kiln_form_ok(form))
+        kiln_posing_apply(posing, form, &(kiln_pose){ 0 }, &form->error);
+}
