@@ -1,7 +1,9 @@
 /* asset_tool.c: kiln/assets.h for the Python tests, against the client of recorder.h.
  *
- *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-f N] [-m MODE] FILE...
+ *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-a ANIMATION] [-l] [-c CLIP] [-t TIME] [-f N] [-m MODE]
+ * FILE...
  *
+ * -l makes levels of detail, and -c and -t set the pose that is described.
  * -f makes the Nth creation fail. MODE is `asset` (the default), `quiet` (only the outcome is printed), or
  * the kind that one of the kiln_*_load calls makes. Each file ends with a "done" line. */
 #include "codec.h"
@@ -57,7 +59,8 @@ static kiln_status record_contents(const kiln_client *client, const kiln_asset *
     return KILN_OK;
 }
 
-static kiln_status load(kiln_client *client, const char *mode, const kiln_asset_desc *desc, kiln_error *err)
+static kiln_status load(kiln_client *client, const char *mode, const kiln_asset_desc *desc,
+                        const kiln_pose *pose, kiln_error *err)
 {
     if (strcmp(mode, "model") == 0)
         return kiln_model_load(client, desc->path, &(kiln_model){ 0 }, err);
@@ -68,6 +71,8 @@ static kiln_status load(kiln_client *client, const char *mode, const kiln_asset_
     kiln_asset *asset = NULL;
     KILN_TRY(kiln_asset_read(desc, &asset, err));
     kiln_status status = kiln_asset_upload(client, asset, &(kiln_model){ 0 }, err);
+    if (status == KILN_OK && pose->clip)
+        status = kiln_asset_set_pose(asset, pose, err);
     if (status == KILN_OK)
         status = record_contents(client, asset, err);
     kiln_asset_destroy(asset);
@@ -78,13 +83,18 @@ int main(int argc, char **argv)
 {
     const char *mounts[16];
     kiln_asset_desc desc = { .size = sizeof desc, .mounts = mounts };
-    const char *mode = "asset";
+    const char *mode = "asset", *animation = NULL;
+    kiln_pose pose = { 0 };
     uint64_t failing = 0;
-    for (int option; (option = getopt(argc, argv, "s:v:M:f:m:")) != -1;)
+    for (int option; (option = getopt(argc, argv, "a:lc:t:s:v:M:f:m:")) != -1;)
         switch (option) {
         case 's': desc.scene = optarg; break;
         case 'v': desc.variant = optarg; break;
         case 'M': mounts[desc.mount_count++ % KILN_LENGTH(mounts)] = optarg; break;
+        case 'a': animation = optarg, desc.animations = &animation, desc.animation_count = 1; break;
+        case 'l': desc.flags = KILN_ASSET_MAKE_LEVELS; break;
+        case 'c': pose.clip = strtoul(optarg, NULL, 10); break;
+        case 't': pose.time_s = strtof(optarg, NULL); break;
         case 'f': failing = strtoull(optarg, NULL, 10); break;
         case 'm': mode = optarg; break;
         default: return EXIT_FAILURE;
@@ -93,7 +103,7 @@ int main(int argc, char **argv)
         kiln_client client = { .failing = failing, .is_quiet = strcmp(mode, "quiet") == 0 };
         kiln_error err = { 0 };
         desc.path = argv[i];
-        err.code = load(&client, mode, &desc, &err);
+        err.code = load(&client, mode, &desc, &pose, &err);
         client.is_quiet = false;
         record(&client, "done", kiln_json_from_error(&err), NULL);
         fflush(stdout);

@@ -8,9 +8,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from rigs import trs
 
 TRIANGLE = [[0, 0, 0], [1, 0, 0], [0, 1, 0]]
-WIDTHS = {"positions": 3, "normals": 3, "tangents": 4, "uv0": 2, "uv1": 2, "colors": 4, "indices": 1}
+WIDTHS = {"positions": 3, "normals": 3, "tangents": 4, "uv0": 2, "uv1": 2, "colors": 4, "indices": 1,
+          "bones0": 4, "weights0": 4, "bones1": 4, "weights1": 4,
+          "morph_positions": 3, "morph_normals": 3, "morph_tangents": 3}
 COMPONENT_TYPES = {"i1": 5120, "u1": 5121, "i2": 5122, "u2": 5123, "u4": 5125, "f4": 5126}
 KINDS = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
@@ -112,7 +115,7 @@ class Upload:
             self.made[fields["handle"]] = fields
         if call == "mesh":
             for name, blob in zip(fields["arrays"], blobs):
-                values = np.frombuffer(blob, "u4" if name == "indices" else "f4")
+                values = np.frombuffer(blob, "u4" if name in ("indices", "bones0", "bones1") else "f4")
                 fields[name] = values.reshape(-1, WIDTHS[name])
         if call == "texture":
             fields["pixels"] = np.frombuffer(blobs[0], "u1").reshape(fields["height"], fields["width"], -1)
@@ -137,7 +140,8 @@ class Upload:
         """Each part's mesh and its matrix into the model's space."""
         worlds = [np.eye(4)]
         for node in self.model.get("nodes", []):
-            worlds.append(worlds[node.get("parent", 0)] @ matrix(node.get("transform")))
+            local = trs(node.get("translation", 0), node.get("rotation", (0, 0, 0, 1)), node.get("scale", 0))
+            worlds.append(worlds[node.get("parent", 0)] @ matrix(node.get("transform")) @ local)
         return [(self.made[part["mesh"]], worlds[part.get("node", 0)])
                 for part in self.model.get("parts", [])]
 
