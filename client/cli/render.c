@@ -176,9 +176,6 @@ static kiln_status prepare(request *job, kiln_client *client, cli_scene *scene, 
 static kiln_status submit(const request *job, kiln_client *client, cli_scene *scene, size_t frame,
                           kiln_error *err)
 {
-    static const kiln_light sun = { .flags = KILN_LIGHT_SHADOWS,
-                                    .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F },
-                                    .intensity = 3 };
     kiln_view view = job->view;
     double time_s;
     CLI_TRY(cli_scene_seek(scene, frame, &time_s, err));
@@ -188,7 +185,7 @@ static kiln_status submit(const request *job, kiln_client *client, cli_scene *sc
 
     kiln_frame_begin(client, time_s);
     if (cli_scene_add(scene, client) == 0 && !view.environment.id)
-        kiln_frame_add_lights(client, &sun, 1, sizeof sun);
+        kiln_frame_add_lights(client, &cli_sun, 1, sizeof cli_sun);
     kiln_frame_add_view(client, &view);
     if (frame + 1 >= job->frames)
         cli_scene_finish(scene); /* before the daemon's memory peaks */

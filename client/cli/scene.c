@@ -4,6 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+const kiln_light cli_sun = { .flags = KILN_LIGHT_SHADOWS,
+                             .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F },
+                             .intensity = 3 };
+
 kiln_asset_desc cli_reading_desc(const cli_reading *reading)
 {
     return (kiln_asset_desc){ .size = sizeof(kiln_asset_desc),
@@ -58,7 +62,9 @@ size_t cli_scene_add(const cli_scene *scene, kiln_client *client)
 {
     size_t lights = 0;
     for (size_t i = 0; i < scene->count; i++) {
-        const kiln_entity entity = { .model = scene->files[i].model, .id = i + 1, .pose = scene->files[i].pose };
+        const kiln_entity entity = { .model = scene->files[i].model,
+                                     .id = i + 1,
+                                     .pose = scene->files[i].pose };
         kiln_frame_add_entities(client, &entity, 1, sizeof entity);
         const kiln_light *light;
         for (uint32_t j = 0; (light = kiln_asset_get_light(scene->files[i].asset, j)); j++, lights++)

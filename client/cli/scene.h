@@ -28,6 +28,9 @@ typedef struct {
     cli_motion motion;
 } cli_scene;
 
+/* For a scene with no lights and no environment. */
+extern const kiln_light cli_sun;
+
 /* The flags that say how files are read. */
 typedef struct {
     const char *scene, *variant;

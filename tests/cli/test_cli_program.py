@@ -33,7 +33,7 @@ def test_help_has_examples_that_use_only_real_flags(early, command):
         assert not word.startswith("--") or re.search(rf"{word.split('=')[0]}\s", flags)
 
 
-@pytest.mark.parametrize("command", ["demo", "render", "tonemap", "status"])
+@pytest.mark.parametrize("command", ["demo", "render", "info", "tonemap", "status"])
 def test_the_manual_has_every_flag(early, command):
     for flag in re.findall(r"^ +(?:-\w, )?(--[\w-]+)", early(f"{command} --help").stdout, re.M):
         assert re.search(rf"{flag}\b", MANUAL.read_text())

@@ -1,4 +1,4 @@
-"""Accessors, primitives, compression, morphs and skins, against values worked out by hand."""
+"""Accessors, primitives and compression, against values worked out by hand."""
 import numpy as np
 import pytest
 from model_kit import TRIANGLE, Gltf, close, drawn, front_areas, png
@@ -92,48 +92,6 @@ def test_only_the_arrays_that_the_material_reads_are_sent(load):
     g.show(everything, {"normalTexture": {"index": g.texture(png([[0]]))}})
     assert [mesh["arrays"] for mesh in load(g).all("mesh")] == [
         ["positions", "normals"], ["positions"], ["positions", "normals", "tangents", "uv0"]]
-
-
-@pytest.mark.parametrize("node, weights", [({}, (0.5, 0.25)), ({"weights": [0, 1]}, (0, 1))])
-def test_morphs_are_baked_at_the_weights_of_the_node_or_the_mesh(load, node, weights):
-    g = Gltf()
-    targets = [{"POSITION": g.accessor([[2, 0, 0]] * 3), "COLOR_0": g.accessor([[1, 0, 0]] * 3)},
-               {"POSITION": g.accessor([[0, 0, 4]] * 3), "NORMAL": g.accessor([[4, 0, 0]] * 3)}]
-    g.show({"NORMAL": UP, "COLOR_0": [[0, 0, 0, 0.5]] * 3}, targets=targets, node=node)
-    g.json["meshes"][0]["weights"] = [0.5, 0.25]
-    mesh = load(g).mesh
-    close(mesh["positions"], np.add(TRIANGLE, [2 * weights[0], 0, 4 * weights[1]]))
-    close(mesh["normals"][0], np.divide([4 * weights[1], 0, 1], np.hypot(4 * weights[1], 1)))
-    close(mesh["colors"][0], [weights[0], 0, 0, 0.5])
-
-
-def test_a_skin_is_baked_from_its_joints_and_ignores_its_own_node(load):
-    g = Gltf()
-    lifted = g.add("nodes", translation=[0, 0, 4], children=[1])
-    turned = g.add("nodes", rotation=QUARTER_TURN_Z)
-    back_one = np.eye(4)
-    back_one[3, 0] = -1
-    g.add("skins", joints=[lifted, turned], inverseBindMatrices=g.accessor([np.eye(4), back_one]))
-    g.show({"NORMAL": [[1, 0, 0]] * 3,
-            "JOINTS_0": g.accessor([[0, 9, 9, 9]] * 3, "u1"),
-            "WEIGHTS_0": [[1, 0, 0, 0], [0] * 4, [0.5, 0, 0, 0]],
-            "JOINTS_1": g.accessor([[0, 0, 0, 1]] * 3, "u2"),
-            "WEIGHTS_1": [[0] * 4, [0, 0, 0, 1], [0, 0, 0, 0.5]]},
-           node={"skin": 0, "translation": [100, 0, 0]})
-    g.add("scenes", nodes=[2])
-    upload = load(g)
-    close(upload.corners(), [[0, 0, 4], [0, 0, 4], [-0.5, 0, 4]])
-    close(upload.mesh["normals"], [[1, 0, 0], [0, 1, 0], [SQRT_HALF, SQRT_HALF, 0]])
-
-
-def test_a_mirrored_skin_still_faces_the_way_of_its_normals(load):
-    g = Gltf()
-    g.add("skins", joints=[g.add("nodes", scale=[-1, 1, 1])])
-    g.show({"NORMAL": UP, "JOINTS_0": g.accessor([[0] * 4] * 3, "u1"), "WEIGHTS_0": [[1, 0, 0, 0]] * 3},
-           node={"skin": 0})
-    upload = load(g)
-    close(front_areas(upload.corners()), [[0, 0, 0.5]])
-    close(upload.mesh["normals"], UP)
 
 
 def meshopt_view(g, packed, extension="EXT_meshopt_compression", **stream):

@@ -17,14 +17,15 @@ def base_color(index, **info):
 def test_the_default_material_is_rough_white_metal(load):
     material = load(Gltf().show()).material
     assert (material["base_color"], material["metallic"], material["roughness"]) == ([1] * 4, 1, 1)
-    assert not {"shading", "alpha_mode", "flags", "emissive", "clearcoat", "transmission"} & set(material)
+    assert not {"shading", "alpha_mode", "emissive", "clearcoat", "transmission"} & set(material)
+    assert material["flags"] == ["literal"]
 
 
 @pytest.mark.parametrize("extension, given, expected", [
     ("ior", {"ior": 1.25}, {"ior": 1.25}),
     ("ior", {"ior": 0}, {"ior": 1e6}),
     ("specular", {"specularFactor": 0.25, "specularColorFactor": [1, 2, 3]},
-     {"flags": ["specular"], "specular": 0.25, "specular_color": [1, 2, 3]}),
+     {"flags": ["specular", "literal"], "specular": 0.25, "specular_color": [1, 2, 3]}),
     ("specular", {}, {"specular": 1, "specular_color": [1, 1, 1]}),
     ("clearcoat", {"clearcoatFactor": 0.5, "clearcoatRoughnessFactor": 0.25},
      {"clearcoat": 0.5, "clearcoat_roughness": 0.25}),
@@ -94,9 +95,9 @@ def test_a_zero_in_the_file_does_not_become_a_default(load):
         "normalTexture": {"index": index, "scale": 0}, "occlusionTexture": {"index": index, "strength": 0},
         "extensions": {"KHR_materials_clearcoat": coat}}))
     material = upload.material
-    for values in material["base_color"], material["base_color_map"]["transform"]:
-        assert 0 < np.abs(values).sum() < 1e-6
-    assert not {"alpha_mode", "metallic"} & set(material)
+    assert 0 < np.abs(material["base_color_map"]["transform"]).sum() < 1e-6
+    assert material["flags"] == ["literal"]
+    assert not {"alpha_mode", "metallic", "base_color"} & set(material)
     assert [name for name in material if name.endswith("_map")] == ["base_color_map"]
     assert len(upload.all("texture")) == 1
 
@@ -104,7 +105,7 @@ def test_a_zero_in_the_file_does_not_become_a_default(load):
 def test_a_cutoff_above_one_hides_everything(load):
     material = material_of(load, alphaMode="MASK", alphaCutoff=1.1, doubleSided=True)
     assert material["alpha_mode"] == "mask" and material["base_color"][3] < material["alpha_cutoff"]
-    assert material["flags"] == ["double_sided"]
+    assert material["flags"] == ["double_sided", "literal"]
 
 
 @pytest.mark.parametrize("sampler, expected", [

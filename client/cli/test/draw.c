@@ -5,10 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-static const kiln_light cli_sun = { .flags = KILN_LIGHT_SHADOWS,
-                                    .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F },
-                                    .intensity = 3 };
-
 /* ---- The easel ---- */
 
 static kiln_status set(void *context, const char *key, const char *value, kiln_error *err)
