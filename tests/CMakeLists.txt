@@ -15,6 +15,7 @@ endfunction()
 
 add_subdirectory(images)
 add_subdirectory(models)
+add_subdirectory(fuzz)
 add_subdirectory(lib)
 add_subdirectory(protocol)
 add_subdirectory(bench)

@@ -3,6 +3,7 @@
 #include "game.h"
 #include "model/material.h"
 #include "model/text.h"
+#include "script.h"
 #include "texture.h"
 #include "tokens.h"
 
@@ -35,17 +36,29 @@ bool kiln_skin_file_exists(kiln_form *form, const char *variant)
     return find_file(form, "_", variant);
 }
 
+/* What the names of the model's skins start with. */
+static const char *name_prefix(kiln_form *form)
+{
+    const char *stem = kiln_game_model_stem(form);
+    return kiln_form_print(form, "%.*s_", length_less_level(stem), stem);
+}
+
+/* Moves on to the next of the paths that has the prefix. */
+static const char *const *next_skin(const char *const *paths, const char *prefix)
+{
+    while (*paths && strncasecmp(basename(*paths), prefix, strlen(prefix)) != 0)
+        paths++;
+    return paths;
+}
+
 static void fail_variant(kiln_form *form, const char *variant)
 {
-    const char *stem = kiln_game_model_stem(form), *known = "";
-    const char *prefix = kiln_form_print(form, "%.*s_", length_less_level(stem), stem);
+    const char *prefix = name_prefix(form), *known = "";
     for (const char *const *path = kiln_game_list(form, NULL, ".skin");
-         *path && strlen(known) < sizeof form->error.message; path++) {
-        const char *name = basename(*path);
-        if (strncasecmp(name, prefix, strlen(prefix)) == 0)
-            known = kiln_form_print(form, "%s%s%.*s", known, *known ? ", " : "; its skins are ",
-                                    (int)(strlen(name) - strlen(prefix) - strlen(".skin")),
-                                    name + strlen(prefix));
+         *(path = next_skin(path, prefix)) && strlen(known) < sizeof form->error.message; path++) {
+        const char *name = basename(*path) + strlen(prefix);
+        known = kiln_form_print(form, "%s%s%.*s", known, *known ? ", " : "; its skins are ",
+                                (int)(strlen(name) - strlen(".skin")), name);
     }
     kiln_form_fail(form, KILN_ERR_INVALID, "it has no skin \"%s\", which would be %s%s.skin%s", variant,
                    prefix, variant, known);
@@ -58,10 +71,12 @@ kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant)
         fail_variant(form, variant);
     path = path ? path : find_file(form, "", "");
     path = path ? path : find_file(form, "_", "0");
+    const bool is_spare = !path;
+    path = path ? path : *next_skin(kiln_game_list(form, NULL, ".skin"), name_prefix(form));
     char *text = kiln_game_read_text(form, path), *end = text;
     while (end && *end)
         end = kiln_text_cut_line(end);
-    return (kiln_skin_file){ form, text, end };
+    return (kiln_skin_file){ form, text, end, is_spare };
 }
 
 /* What lies from `start` to `end`, less blanks and quotes. */
@@ -95,7 +110,9 @@ uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface
     const char *shader = find_shader(skin, surface);
     shader = shader ? shader
                     : find_shader(skin, kiln_form_print(form, "%.*s", length_less_level(surface), surface));
-    shader = shader ? shader : own_shader;
+    if (!shader || (skin->is_spare && (kiln_script_find(form, own_shader, &(kiln_script){ 0 }) ||
+                                       kiln_game_find_image(form, own_shader, ""))))
+        shader = own_shader;
     for (uint32_t known = 1; known <= KILN_COUNT(kiln_form_material, &form->materials); known++)
         if (strcasecmp(kiln_form_material_at(form, known)->desc.label, shader) == 0)
             return known;

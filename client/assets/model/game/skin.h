@@ -6,10 +6,11 @@
 typedef struct {
     kiln_form *form;
     const char *first_line, *end; /* each line ends in one zero or more; NULL with no file */
+    bool is_spare;                /* it is only for surfaces whose own shaders are not found */
 } kiln_skin_file;
 
 /* For upper.md3, the variant "red" is upper_red.skin beside it. One that is missing fails the form, and lists
- * the others. NULL takes upper_default.skin, upper.skin or upper_0.skin, if there is one. */
+ * the others. NULL takes upper_default.skin, upper.skin or upper_0.skin, or else the first as a spare. */
 kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant);
 /* Whether there is a file for a variant. */
 bool kiln_skin_file_exists(kiln_form *form, const char *variant);

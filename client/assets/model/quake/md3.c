@@ -102,12 +102,13 @@ static void unpack_frames(const reader *r, const md3_vertex *vertices, kiln_mesh
     kiln_mesh_set_key_frames(r->form, mesh, positions, normals, r->frame_count);
 }
 
-static void add_surface(reader *r, kiln_bytes bytes, const md3_surface *s, const char *name)
+static void add_surface(reader *r, const md3_header *header, kiln_bytes bytes, const md3_surface *s,
+                        const char *name)
 {
     kiln_form *form = r->form;
-    if (s->frame_count != (int32_t)r->frame_count)
-        kiln_form_fail(form, KILN_ERR_FILE, "it has %d frames, and the model has %u", s->frame_count,
-                       r->frame_count);
+    if (s->frame_count != header->frame_count)
+        kiln_form_fail(form, KILN_ERR_FILE, "it has %d frames, and the model has %d", s->frame_count,
+                       header->frame_count);
     kiln_mesh_desc mesh = { .label = name,
                             .vertex_count = s->vertex_count,
                             .index_count = 3U * s->triangle_count };
@@ -118,7 +119,7 @@ static void add_surface(reader *r, kiln_bytes bytes, const md3_surface *s, const
     const md3_shader *shaders =
         KILN_LUMP(md3_shader, form, bytes, "the shaders", s->shaders_at, s->shader_count);
     const md3_vertex *vertices = KILN_LUMP(md3_vertex, form, bytes, "the vertices", s->vertices_at,
-                                           (int64_t)s->vertex_count * r->frame_count);
+                                           (int64_t)s->vertex_count * s->frame_count);
     if (!vertices || !s->triangle_count)
         return;
     r->most_shaders = KILN_MAX(r->most_shaders, (uint32_t)s->shader_count);
@@ -146,7 +147,7 @@ static kiln_form_parts add_surfaces(reader *r, kiln_bytes file, const md3_header
         const char *name = kiln_lump_text(form, surface->name, NAME_BYTES);
         if (surface->end_at < (int32_t)sizeof *surface)
             kiln_form_fail(form, KILN_ERR_FILE, "its size is given as %d bytes", surface->end_at);
-        add_surface(r, bytes, surface, name);
+        add_surface(r, header, bytes, surface, name);
         kiln_lump_rest(form, bytes, "its end", surface->end_at);
         if (!kiln_form_ok(form))
             kiln_error_prefix(&form->error, "surface \"%s\": ", name);
@@ -155,7 +156,7 @@ static kiln_form_parts add_surfaces(reader *r, kiln_bytes file, const md3_header
     return (kiln_form_parts){ first, KILN_COUNT(kiln_part, &form->parts) };
 }
 
-/* Gives no parts if there is no such file, or if it does not go with the model. */
+/* Gives no parts if there is no such file, or if it lacks some of the model's frames. */
 static kiln_form_parts add_level(reader *r, uint32_t level)
 {
     kiln_form *form = r->form;
@@ -167,10 +168,10 @@ static kiln_form_parts add_level(reader *r, uint32_t level)
         return parts;
     const kiln_bytes bytes = { file.bytes, file.size };
     const md3_header *header = read_header(form, bytes);
-    if (header && header->frame_count == (int32_t)r->frame_count)
+    if (header && header->frame_count >= (int32_t)r->frame_count)
         parts = add_surfaces(r, bytes, header);
     else if (header)
-        kiln_form_warn(form, "a level of detail is left out: %s has %d frames, not %u", path,
+        kiln_form_warn(form, "a level of detail is left out: %s has only %d frames of %u", path,
                        header->frame_count, r->frame_count);
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "its level of detail %s: ", path);

@@ -1,0 +1,68 @@
+"""Each model reader under libFuzzer, AddressSanitizer and UBSan, from seeds that the tests' builders make.
+
+`./run test fuzz` gives each target a short run that is the same every time. To search for longer, set
+KILN_FUZZ_SECONDS, and pick a target with -k:
+
+    KILN_FUZZ_SECONDS=600 python3 -m pytest tests/fuzz/fuzz_models.py -k md3
+"""
+import os
+import subprocess
+
+import pytest
+import quake_files as quake
+import test_damage as damage
+import test_other_formats as other
+from model_kit import Loader, png
+
+RUNS, RUNS_THROUGH_ASSIMP = 500, 30
+SCRIPT = """glow // a comment
+{ cull none
+  { animMap 5 a.png "a.png"
+    blendFunc GL_ONE GL_ONE
+    rgbGen const ( 1 0.5 0 ) } }
+models/a { { map $lightmap } { clampMap a.png /* more */
+    alphaFunc GE128
+    tcMod scale 2 2 } }
+"""
+# What every target finds beside it.
+GAME = {
+    "a.png": png([[1, 2]]), "gfx/palette.lmp": quake.PALETTE.tobytes(), "scripts/a.shader": SCRIPT,
+    "painted.obj": other.OBJ, "painted.md3": quake.rich_md3(), "lower.md3": quake.rising(36),
+}
+
+# A target: the file that is fuzzed, the model that is then read (None for that same file), and its seeds.
+TARGETS = {
+    "gltf": ("a.gltf", None, lambda load: [damage.rich_gltf(load).gltf()]),
+    "glb": ("a.glb", None, lambda load: [damage.rich_gltf(load).glb()]),
+    "ply": ("a.ply", None, lambda _: [damage.SAMPLES[e + ".ply"] for e in other.ENCODINGS]),
+    "obj": ("a.obj", None, lambda _: [other.OBJ]),
+    "stl": ("a.stl", None, lambda _: [other.TEXT_STL, other.BINARY_STL]),
+    "mtl": ("paint.mtl", "painted.obj", lambda _: [damage.MTL]),
+    "md3": ("a.md3", None, lambda _: [quake.rich_md3(), quake.md3(tags={"tag": [([0] * 3, [1] * 9)]})]),
+    "skin": ("painted_default.skin", "painted.md3", lambda _: ['tag_head,\r\nbody,"a.tga"\ncape,nodraw\n']),
+    "animation": ("animation.cfg", "lower.md3", lambda _: [quake.animation_cfg(LEGS_RUN=(30, -4, 2, 0))]),
+    "shader": ("scripts/a.shader", "painted.md3", lambda _: [SCRIPT]),
+    "mdl": ("a.mdl", None, lambda _: [quake.rich_mdl(), quake.mdl(flags=1 << 14)]),
+}
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_any_file_is_read_or_refused_without_harm(build, tmp_path, target):
+    name, model, make_seeds = TARGETS[target]
+    game, seeds = Loader(build, tmp_path / "game"), Loader(build, tmp_path / "seeds")
+    for path, content in GAME.items():
+        game.save(path, content)
+    for number, seed in enumerate(make_seeds(game)):
+        seeds.save(str(number), seed)
+        game.save(name, seed)
+        outcome = game(game.folder / (model or name), "-m", "quiet")
+        assert outcome.code == "ok", "a seed must get past the reader's checks: " + outcome.message
+
+    seconds = os.environ.get("KILN_FUZZ_SECONDS")
+    runs = RUNS_THROUGH_ASSIMP if target in ("obj", "stl", "mtl") else RUNS
+    length = [f"-max_total_time={seconds}"] if seconds else [f"-runs={runs}", "-seed=1", "-reload=0"]
+    done = subprocess.run(
+        [game.tools / "model-fuzzer", *length, "-timeout=20", "-malloc_limit_mb=8192", "-print_funcs=0",
+         f"-artifact_prefix={tmp_path}/", seeds.folder], cwd=game.folder, capture_output=True,
+        env={**os.environ, "KILN_FUZZ_INPUT": name, "KILN_FUZZ_MODEL": model or name})
+    assert done.returncode == 0, done.stderr.decode(errors="replace")[-6000:]

@@ -1,0 +1,50 @@
+/* model_fuzzer.c: libFuzzer's way into the model readers. fuzz_models.py runs it.
+ *
+ * The working folder is a game's. Each input is saved as the file $KILN_FUZZ_INPUT, and the model
+ * $KILN_FUZZ_MODEL is read. Either it is refused by name, or the daemon's checks accept all that is sent. */
+#include "recorder.h"
+
+#include <kiln/assets.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void require(bool holds, const char *promise, const char *detail)
+{
+    if (holds)
+        return;
+    fprintf(stderr, "broken promise: %s: %s\n", promise, detail);
+    abort();
+}
+
+static void save(const char *path, const uint8_t *data, size_t size)
+{
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0, "the input is saved", path);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const char *input = getenv("KILN_FUZZ_INPUT"), *model = getenv("KILN_FUZZ_MODEL");
+    require(input && model, "the environment names the files", "KILN_FUZZ_INPUT and KILN_FUZZ_MODEL");
+    save(input, data, size);
+
+    kiln_asset *asset = NULL;
+    kiln_error err = { 0 };
+    const kiln_asset_desc desc = {
+        .size = sizeof desc, .path = model, .mounts = &(const char *){ "." }, .mount_count = 1
+    };
+    if (kiln_asset_read(&desc, &asset, &err) != KILN_OK) {
+        require(strstr(err.message, model) || strstr(err.message, input), "an error names the file",
+                err.message);
+        return 0;
+    }
+    kiln_client client = { .is_quiet = true };
+    require(kiln_asset_upload(&client, asset, &(kiln_model){ 0 }, &err) == KILN_OK,
+            "what is read can be drawn", err.message);
+    kiln_buffer_finish(&client.handles.slots);
+    kiln_asset_destroy(asset);
+    return 0;
+}
