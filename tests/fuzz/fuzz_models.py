@@ -14,7 +14,7 @@ import test_damage as damage
 import test_other_formats as other
 from model_kit import Loader, png
 
-RUNS, RUNS_THROUGH_ASSIMP = 500, 30
+RUNS, RUNS_THROUGH_ASSIMP = 1000, 20
 SCRIPT = """glow // a comment
 { cull none
   { animMap 5 a.png "a.png"
@@ -37,6 +37,8 @@ TARGETS = {
     "ply": ("a.ply", None, lambda _: [damage.SAMPLES[e + ".ply"] for e in other.ENCODINGS]),
     "obj": ("a.obj", None, lambda _: [other.OBJ]),
     "stl": ("a.stl", None, lambda _: [other.TEXT_STL, other.BINARY_STL]),
+    "dae": ("a.dae", None, lambda _: [other.COLLADA]),
+    "fbx": ("a.fbx", None, lambda _: [other.FBX]),
     "mtl": ("paint.mtl", "painted.obj", lambda _: [damage.MTL]),
     "md3": ("a.md3", None, lambda _: [quake.rich_md3(), quake.md3(tags={"tag": [([0] * 3, [1] * 9)]})]),
     "skin": ("painted_default.skin", "painted.md3", lambda _: ['tag_head,\r\nbody,"a.tga"\ncape,nodraw\n']),
@@ -59,7 +61,7 @@ def test_any_file_is_read_or_refused_without_harm(build, tmp_path, target):
         assert outcome.code == "ok", "a seed must get past the reader's checks: " + outcome.message
 
     seconds = os.environ.get("KILN_FUZZ_SECONDS")
-    runs = RUNS_THROUGH_ASSIMP if target in ("obj", "stl", "mtl") else RUNS
+    runs = RUNS_THROUGH_ASSIMP if target in ("obj", "stl", "dae", "fbx", "mtl") else RUNS
     length = [f"-max_total_time={seconds}"] if seconds else [f"-runs={runs}", "-seed=1", "-reload=0"]
     done = subprocess.run(
         [game.tools / "model-fuzzer", *length, "-timeout=20", "-malloc_limit_mb=8192", "-print_funcs=0",

@@ -15,15 +15,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* assimp leaks when it refuses a file. */
-/* NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer looks for this name */
-KILN_API const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void)
-{
-    return "leak:libassimp";
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
-
 static json_t *floats(const float *values, size_t count)
 {
     json_t *array = json_array();

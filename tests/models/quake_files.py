@@ -11,9 +11,10 @@ FACE = [[0, 0, 0], [0, 0, 1], [0, 1, 0]]
 UVS = [[0, 1], [0.25, 0], [1, 0.75]]
 PALETTE = np.array([[i, 255 - i, i * 7 % 256] for i in range(256)], "u1")
 
-PLAYER_CLIPS = """BOTH_DEATH1 BOTH_DEAD1 BOTH_DEATH2 BOTH_DEAD2 BOTH_DEATH3 BOTH_DEAD3 TORSO_GESTURE TORSO_ATTACK
-    TORSO_ATTACK2 TORSO_DROP TORSO_RAISE TORSO_STAND TORSO_STAND2 LEGS_WALKCR LEGS_WALK LEGS_RUN LEGS_BACK
-    LEGS_SWIM LEGS_JUMP LEGS_LAND LEGS_JUMPB LEGS_LANDB LEGS_IDLE LEGS_IDLECR LEGS_TURN""".split()
+PLAYER_CLIPS = """BOTH_DEATH1 BOTH_DEAD1 BOTH_DEATH2 BOTH_DEAD2 BOTH_DEATH3 BOTH_DEAD3
+    TORSO_GESTURE TORSO_ATTACK TORSO_ATTACK2 TORSO_DROP TORSO_RAISE TORSO_STAND TORSO_STAND2
+    LEGS_WALKCR LEGS_WALK LEGS_RUN LEGS_BACK LEGS_SWIM LEGS_JUMP LEGS_LAND LEGS_JUMPB LEGS_LANDB
+    LEGS_IDLE LEGS_IDLECR LEGS_TURN""".split()
 
 
 def turned(vectors):
@@ -104,7 +105,7 @@ def single_or_group(item, bounds):
 
 def mdl(frames=(mdl_frame("base"),), skins=(range(8),), texels=((0, 0, 0), (0, 1, 0), (0, 0, 1)),
         triangles=((1, 0, 1, 2),), scale=(1, 1, 1), origin=(0, 0, 0), **changes):
-    """A skin is 4 texels by 2. A texel is (on seam, s, t), and a triangle starts with whether it is a front."""
+    """A skin is 4 by 2. A texel is (on seam, s, t), and a triangle starts with whether it is a front."""
     fields = {**dict(version=6, skin_count=len(skins), width=4, height=2, vertex_count=len(texels),
                      triangle_count=len(triangles), frame_count=len(frames), sync=0, flags=0), **changes}
     version, *counts = fields.values()
