@@ -24,6 +24,20 @@ static void read_numbers(const char **text, float *out, size_t most)
     }
 }
 
+/* A wave is held half way from its base to its crest. */
+static void read_factors(const char **text, float *out, size_t count)
+{
+    const kiln_token kind = kiln_token_on_line(text);
+    float wave[2] = { 1, 0 };
+    if (kiln_token_is(kind, "const"))
+        read_numbers(text, out, count);
+    if (!kiln_token_is(kind, "wave"))
+        return;
+    read_numbers(text, wave, 2);
+    for (size_t i = 0; i < count; i++)
+        out[i] = glm_clamp_zo(wave[0] + fabsf(wave[1]) / 2);
+}
+
 static kiln_stage_blend read_blend(const char **text)
 {
     const kiln_token source = kiln_token_on_line(text), behind = kiln_token_on_line(text);
@@ -57,10 +71,10 @@ static void read_stage_line(kiln_form *form, kiln_token key, const char **text, 
         stage->alpha_cutoff = read_alpha_test(text);
     } else if (kiln_token_is(key, "tcgen") || kiln_token_is(key, "texgen")) {
         stage->is_reflection = kiln_token_is(kiln_token_on_line(text), "environment");
-    } else if (kiln_token_is(key, "rgbgen") && kiln_token_is(kiln_token_on_line(text), "const")) {
-        read_numbers(text, stage->color, 3);
-    } else if (kiln_token_is(key, "alphagen") && kiln_token_is(kiln_token_on_line(text), "const")) {
-        read_numbers(text, &stage->color[3], 1);
+    } else if (kiln_token_is(key, "rgbgen")) {
+        read_factors(text, stage->color, 3);
+    } else if (kiln_token_is(key, "alphagen")) {
+        read_factors(text, &stage->color[3], 1);
     } else if (kiln_token_is(key, "tcmod") && kiln_token_is(kiln_token_on_line(text), "scale")) {
         read_numbers(text, stage->scale, 2);
     }
@@ -88,6 +102,10 @@ void kiln_script_parse(kiln_form *form, const char *text, kiln_script *out)
         }
         if (kiln_token_is(key, "cull"))
             out->is_double_sided = !kiln_token_is(kiln_token_on_line(&text), "front");
+        if (kiln_token_is(key, "deformvertexes")) {
+            const kiln_token kind = kiln_token_on_line(&text);
+            out->is_sprite |= kiln_token_is(kind, "autosprite") || kiln_token_is(kind, "autosprite2");
+        }
         kiln_token_skip_line(&text);
     }
 }

@@ -15,7 +15,7 @@ typedef struct {
     float fps;
     kiln_stage_blend blend;
     float alpha_cutoff; /* 0 for no test */
-    float color[4];     /* of rgbGen const and alphaGen const, as they are written; else 1 */
+    float color[4];     /* of a const or a wave, encoded as the images are; else 1 */
     float scale[2];     /* of tcMod scale; else 1 */
     bool is_clamped, is_reflection;
 } kiln_stage;
@@ -24,6 +24,7 @@ typedef struct {
     kiln_stage stages[KILN_SCRIPT_STAGES];
     uint32_t stage_count;
     bool is_double_sided;
+    bool is_sprite; /* the game turns it to face the camera */
 } kiln_script;
 
 /* False if no script has this name, whose extension is ignored. The first call reads all the game's files.

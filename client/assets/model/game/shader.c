@@ -1,6 +1,7 @@
 /* shader.c: a Quake 3 shader as one material. A script paints a surface several times over; the stage that
  * shows its own picture becomes the base colour, and one that adds light to that becomes the emission. */
 #include "model/material.h"
+#include "model/vectors.h"
 #include "script.h"
 #include "texture.h"
 
@@ -55,6 +56,7 @@ static kiln_map convert_map(kiln_form *form, const kiln_stage *stage, kiln_recip
     const kiln_wrap wrap = stage->is_clamped ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
     return (kiln_map){ .texture = has_picture(stage) ? add_texture(form, recipe, stage->images[0])
                                                      : (kiln_texture){ 0 },
+                       .uv_set = stage->is_reflection ? KILN_GAME_REFLECTED_UVS : 0,
                        .wrap_u = wrap,
                        .wrap_v = wrap,
                        .transform = { stage->scale[0], 0, 0, stage->scale[1] } };
@@ -95,10 +97,10 @@ static void convert_script(kiln_form *form, const kiln_script *script, kiln_mate
     for (const kiln_stage *stage = script->stages; stage < end; stage++)
         is_opaque = is_opaque || is_solid(stage);
     convert_base(form, base, is_opaque, m);
-    m->flags |= script->is_double_sided ? KILN_MATERIAL_DOUBLE_SIDED : 0;
+    m->flags |= script->is_double_sided || script->is_sprite ? KILN_MATERIAL_DOUBLE_SIDED : 0;
     for (const kiln_stage *stage = base + 1; stage < end && m->shading != KILN_SHADING_UNLIT; stage++)
-        if (stage->blend == KILN_STAGE_ADD && has_picture(stage) && !stage->is_reflection &&
-            kiln_game_find_image(form, stage->images[0], "")) {
+        if (stage->blend == KILN_STAGE_ADD && has_picture(stage) &&
+            stage->is_reflection == base->is_reflection && kiln_game_find_image(form, stage->images[0], "")) {
             m->emissive_map = convert_map(form, stage, KILN_RECIPE_COLOR);
             for (int c = 0; c < 3; c++)
                 m->emissive[c] = to_linear(stage->color[c]);
@@ -121,4 +123,18 @@ kiln_material_desc kiln_game_material(kiln_form *form, const char *name)
         glm_vec3_fill(m.base_color, *name && kiln_game_find_image(form, name, "") ? 1 : missing_grey);
     }
     return m;
+}
+
+void kiln_game_reflect(kiln_form *form, kiln_mesh_desc *mesh, uint32_t material)
+{
+    const bool reflects =
+        mesh->normals && kiln_form_material_at(form, material)->uv_sources[0] == KILN_GAME_REFLECTED_UVS;
+    vec2s *uvs = reflects ? kiln_form_alloc(form, mesh->vertex_count, sizeof *uvs) : NULL;
+    if (!uvs)
+        return;
+    for (size_t i = 0; i < mesh->vertex_count; i++) {
+        const vec3s n = kiln_vec3_load(mesh->normals, i);
+        uvs[i] = (vec2s){ { 0.5F + n.x * n.y, 0.5F - n.x * n.z } };
+    }
+    mesh->uv0 = (const float *)uvs;
 }

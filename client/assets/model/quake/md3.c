@@ -3,6 +3,7 @@
 #include "model/game/animation.h"
 #include "model/game/game.h"
 #include "model/game/skin.h"
+#include "model/game/texture.h"
 #include "model/lump.h"
 #include "model/mesh.h"
 #include "model/vectors.h"
@@ -129,6 +130,7 @@ static void add_surface(reader *r, const md3_header *header, kiln_bytes bytes, c
     if (!material)
         return;
     unpack_frames(r, vertices, &mesh);
+    kiln_game_reflect(form, &mesh, material);
     kiln_form_add_moving_part(form, (kiln_part){ .mesh = { kiln_form_add_mesh(form, mesh, material) },
                                                  .material = { material },
                                                  .first_morph = r->first_morph });
