@@ -37,6 +37,20 @@ target_link_libraries(model-fuzzer PRIVATE kiln-protocol kiln-uploads ${librarie
 target_include_directories(model-fuzzer PRIVATE ../models)
 target_link_options(model-fuzzer PRIVATE -fsanitize=address,undefined,fuzzer)
 set_target_properties(model-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
-# This folder's one program is linked by clang, which knows where its runtimes are.
+
+set(reader recording_fuzzer.c ../../client/lib/record/reader.c ../../client/lib/record/recording.c)
+list(TRANSFORM reader PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(recording_fuzzer ${PROJECT_BINARY_DIR}/tests/bin/recording-fuzzer)
+add_custom_command(OUTPUT ${recording_fuzzer} DEPENDS ${reader} kiln kiln-protocol
+                   COMMAND ${compile} -I${PROJECT_SOURCE_DIR}/client/lib -fsanitize=fuzzer ${reader}
+                           $<TARGET_FILE:kiln-protocol> -lzstd -lxxhash -ljansson -o ${recording_fuzzer}
+                   COMMAND_EXPAND_LISTS VERBATIM)
+add_custom_target(recording-fuzzer DEPENDS ${recording_fuzzer})
+# Never built: it gives clang-tidy the flags.
+add_library(recording-fuzzer-lint OBJECT EXCLUDE_FROM_ALL recording_fuzzer.c)
+target_include_directories(recording-fuzzer-lint PRIVATE ${PROJECT_SOURCE_DIR}/client/lib)
+target_link_libraries(recording-fuzzer-lint PRIVATE kiln-headers kiln-protocol)
+
+# model-fuzzer is linked by clang, which knows where its runtimes are.
 set(CMAKE_CXX_LINK_EXECUTABLE
     "${KILN_CLANG} --driver-mode=g++ <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
