@@ -14,12 +14,15 @@ static bool says(const json_t *text, const char *word)
     return json_is_string(text) && strcmp(json_string_value(text), word) == 0;
 }
 
-static void make_headless(json_t *target)
+/* Returns whether it was a window. */
+static bool make_headless(json_t *target)
 {
     json_t *flags = json_object_get(target, "flags");
-    for (size_t i = json_array_size(flags); i-- > 0;)
+    const size_t count = json_array_size(flags);
+    for (size_t i = count; i-- > 0;)
         if (says(json_array_get(flags, i), "window"))
             json_array_remove(flags, i);
+    return json_array_size(flags) < count;
 }
 
 /* Frames cost credit by the sizes of their targets. */
@@ -40,7 +43,8 @@ static kiln_status define_target(kiln_replay *replay, json_t *body, kiln_error *
         json_object_set_new(replay->labelled, json_string_value(label), json_integer((json_int_t)id));
     shape->target.width = number(body, "width");
     shape->target.height = number(body, "height");
-    make_headless(body);
+    if (make_headless(body) && is_new)
+        shape->target.flags = KILN_TARGET_WINDOW;
     KILN_TRY(kiln_request_call(replay->session, KILN_MSG_TARGET, json_incref(body), NULL, err));
     return is_new ? kiln_replay_settle(replay, id, err) : KILN_OK;
 }

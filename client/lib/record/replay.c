@@ -58,9 +58,19 @@ kiln_status kiln_replay_send(kiln_replay *replay, const kiln_recorded_request *r
     return kiln_client_ready(session, err);
 }
 
-/* Adds outputs to the views from number `first` on, and counts them all. */
-static uint32_t ask_of_views(kiln_buffer *frame, uint32_t first, uint32_t outputs)
+/* A view that was shown in a window is finished and read back, as it was then. */
+static uint32_t shown_outputs(const kiln_client *session, const char *view)
 {
+    uint64_t id;
+    memcpy(&id, view + offsetof(kiln_view, target), sizeof id);
+    const kiln_shape *shape = kiln_handles_find(&session->handles, id, KILN_KIND_TARGET);
+    return shape && shape->target.flags & KILN_TARGET_WINDOW ? KILN_OUTPUT_COLOR : 0;
+}
+
+/* Adds outputs to the views from number `first` on, and counts them all. */
+static uint32_t ask_of_views(kiln_client *session, uint32_t first, uint32_t outputs)
+{
+    const kiln_buffer *frame = &session->frame->bytes;
     kiln_blob rest = { frame->data, frame->size };
     uint32_t views = 0;
     for (kiln_record record; rest.size && !kiln_record_next(&rest, &record, NULL);) {
@@ -68,8 +78,8 @@ static uint32_t ask_of_views(kiln_buffer *frame, uint32_t first, uint32_t output
             continue;
         for (size_t i = 0; i < record.count; i++) {
             char *view = (char *)record.items + i * record.stride; /* a multiple of 4 into the buffer */
-            if (views++ >= first)
-                *(uint32_t *)(view + offsetof(kiln_view, outputs)) |= outputs;
+            *(uint32_t *)(view + offsetof(kiln_view, outputs)) |=
+                shown_outputs(session, view) | (views++ >= first ? outputs : 0);
         }
     }
     return views;
@@ -83,7 +93,7 @@ static kiln_status send_frame(kiln_replay *replay, kiln_blob body, uint32_t view
     if (!session->frame || !kiln_buffer_append(&session->frame->bytes, body.data, body.size))
         return kiln_fail_memory(err);
     const uint32_t first = replay->flags & KILN_REPLAY_EVERY_VIEW ? 0 : views - 1;
-    if (ask_of_views(&session->frame->bytes, first, outputs | KILN_OUTPUT_TIMINGS) != views)
+    if (ask_of_views(session, first, outputs | KILN_OUTPUT_TIMINGS) != views)
         return kiln_fail(err, KILN_ERR_FILE, "the recording is damaged: the frame lacks its %u views", views);
     return kiln_frame_submit(session, err);
 }
