@@ -93,9 +93,7 @@ static double work(kiln_server *server)
         busy |= kiln_turns_collect(server);
     }
     const double retry_ms = kiln_turns_flush(server) ? RETRY_SEND_MS : INFINITY;
-    return busy ? 0
-                : fmin(fmin(retry_ms, kiln_desktop_patience_ms(&server->desktop)),
-                       server->wake_ms - kiln_now_ms());
+    return busy ? 0 : fmin(retry_ms, server->wake_ms - kiln_now_ms());
 }
 
 static void loop(kiln_server *server, const doors *ways)
@@ -126,9 +124,10 @@ static void loop(kiln_server *server, const doors *ways)
             return;
 
         double sleep_ms = work(server);
-        sleep_ms =
-            fmin(sleep_ms, (server->sessions.size ? ping_at_ms : end_ms(server, used_ms)) - kiln_now_ms());
-        items[DISPLAY].fd = kiln_desktop_fd(&server->desktop);
+        const kiln_desktop_wait input = kiln_desktop_next_wait(&server->desktop);
+        const double chore_ms = server->sessions.size ? ping_at_ms : end_ms(server, used_ms);
+        sleep_ms = fmin(sleep_ms, fmin(input.most_ms, chore_ms - kiln_now_ms()));
+        items[DISPLAY].fd = input.fd;
         zmq_poll(items, KILN_LENGTH(items), isinf(sleep_ms) ? -1 : (long)ceil(fmax(sleep_ms, 0)));
     }
 }

@@ -54,20 +54,25 @@ kiln_status kiln_desktop_connect(kiln_desktop *desktop, kiln_error *err)
     return KILN_OK;
 }
 
-int kiln_desktop_fd(const kiln_desktop *desktop)
+/* Presenters share the connection. During a swap, what arrives may be for one of them, and one of them may
+ * take what is for us, so the descriptor says nothing and we look by the clock. */
+static bool is_presenting(const kiln_desktop *desktop)
 {
-    return desktop->display && !desktop->lost ? XConnectionNumber(desktop->display) : -1;
+    KILN_EACH(kiln_window *, window, &desktop->windows)
+        if ((*window)->glfw && kiln_presenter_is_busy(&(*window)->presenter))
+            return true;
+    return false;
 }
 
-double kiln_desktop_patience_ms(const kiln_desktop *desktop)
+kiln_desktop_wait kiln_desktop_next_wait(const kiln_desktop *desktop)
 {
     if (!desktop->display)
-        return INFINITY;
-    /* A presenter shares the connection, so while it swaps it may take input off the descriptor unseen. */
-    bool brisk = desktop->has_pads || desktop->lost;
-    KILN_EACH(kiln_window *, window, &desktop->windows)
-        brisk |= (*window)->glfw && kiln_presenter_is_busy(&(*window)->presenter);
-    return !desktop->lost && XPending(desktop->display) ? 0 : brisk ? BRISK_MS : FIND_PADS_MS;
+        return (kiln_desktop_wait){ -1, INFINITY };
+    const bool unwatched = desktop->lost || is_presenting(desktop);
+    if (!desktop->lost && XPending(desktop->display))
+        return (kiln_desktop_wait){ -1, 0 };
+    return (kiln_desktop_wait){ unwatched ? -1 : XConnectionNumber(desktop->display),
+                                unwatched || desktop->has_pads ? BRISK_MS : FIND_PADS_MS };
 }
 
 /* Destroys the windows whose presenters have ended, and with the last one the connection. */

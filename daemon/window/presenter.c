@@ -14,7 +14,8 @@ typedef struct {
 static void upload(screen *last, const kiln_slide *slide)
 {
     if (slide->width != last->width || slide->height != last->height) {
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, slide->width, slide->height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+        /* In the byte order of an X window, which turns a software driver's blit into a plain copy. */
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, slide->width, slide->height, 0, GL_BGRA, GL_UNSIGNED_BYTE,
                      NULL);
         glFramebufferTexture2D(GL_READ_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, last->texture, 0);
         last->width = slide->width;

@@ -19,10 +19,13 @@ typedef struct {
     kiln_buffer windows; /* kiln_window *, with the closed ones whose presenters have yet to end */
 } kiln_desktop;
 
-/* Readable when there is input; -1 if there can be none. */
-int kiln_desktop_fd(const kiln_desktop *desktop);
-/* How long the caller may sleep on that and on wake_fd before the next pump; infinite with no window. */
-double kiln_desktop_patience_ms(const kiln_desktop *desktop);
+/* The next pump is due once `fd` or wake_fd is readable, or after `most_ms`. */
+typedef struct {
+    int fd; /* -1 for none */
+    double most_ms;
+} kiln_desktop_wait;
+
+kiln_desktop_wait kiln_desktop_next_wait(const kiln_desktop *desktop);
 /* Tells the windows' listeners of what has happened. */
 void kiln_desktop_pump(kiln_desktop *desktop);
 /* Every window must be closed. Gives their presenters a moment to end, and returns whether they did. */
