@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from gltf_reference import animate
 from model_kit import TRIANGLE, Gltf, png
 from test_gltf_geometry import meshopt_view
 from test_other_formats import BINARY_STL, COLLADA, ENCODINGS, FBX, OBJ, TEXT_STL, ply, ply_vertices
@@ -39,6 +40,7 @@ def rich_gltf(load):
     g.show({"POSITION": g.describe(3, 3)}, extensions={
         "KHR_draco_mesh_compression": {"bufferView": g.view(load.encode(soup, "draco")),
                                        "attributes": {"POSITION": 0}}})
+    animate(g, (0, "weights", [0, 1], [0, 1]), (1, "scale", [1], TRIANGLE, "CUBICSPLINE"), name="clip")
     g.add("scenes", nodes=[0, 2])
     return g
 

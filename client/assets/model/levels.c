@@ -1,4 +1,4 @@
-/* levels.c: each level has about a third of the triangles of the one before, and a subset of its vertices, so
+/* levels.c: each level has one to two thirds of the triangles of the one before, and a subset of its vertices, so
  * that weights and morphs carry over. A straight limb or a flat sheet would lose the vertices that let it
  * move, so errors are measured in a trial pose, with every joint bent and every morph in use. */
 #include "levels.h"
@@ -68,23 +68,29 @@ static float typical_edge(const kiln_mesh_desc *mesh, const float *positions)
     return (float)sqrt(3 * area / mesh->index_count);
 }
 
-/* Borders stay as they are, so that no crack opens between parts. */
+/* Seams can put a third out of reach, so the error that is allowed doubles until it buys a worthwhile level.
+ * Where there are other parts, borders stay as they are, so that no crack opens between them. */
 static void simplify(kiln_form *form, kiln_mesh_desc mesh, uint32_t material, const float *trial, float scale,
                      ladder *made)
 {
     const float unit = meshopt_simplifyScale(trial, mesh.vertex_count, sizeof(vec3));
-    float drift = 0;
-    while (made->count < MAX_LEVELS && mesh.index_count >= LEAST_CORNERS) {
-        uint32_t *indices = kiln_form_alloc(form, mesh.index_count, sizeof *indices);
-        float error = 0;
-        const size_t count = indices ? meshopt_simplify(indices, mesh.indices, mesh.index_count, trial,
-                                                        mesh.vertex_count, sizeof(vec3), (size_t)mesh.index_count / 9 * 3, 1,
-                                                        meshopt_SimplifyLockBorder, &error)
-                                     : 0;
-        if (!count || count > (size_t)mesh.index_count / 4 * 3)
+    const unsigned options = KILN_COUNT(kiln_part, &form->parts) > 1 ? meshopt_SimplifyLockBorder : 0;
+    uint32_t *indices = NULL;
+    float drift = 0, allowed = 1.0F / 1024;
+    while (made->count < MAX_LEVELS && mesh.index_count >= LEAST_CORNERS && allowed < 1) {
+        if (!indices && !(indices = kiln_form_alloc(form, mesh.index_count, sizeof *indices)))
             return;
+        float error = 0;
+        const size_t count =
+            meshopt_simplify(indices, mesh.indices, mesh.index_count, trial, mesh.vertex_count, sizeof(vec3),
+                             (size_t)mesh.index_count / 9 * 3, allowed, options, &error);
+        if (!count || count > (size_t)mesh.index_count / 3 * 2) {
+            allowed *= 2;
+            continue;
+        }
         mesh.indices = indices;
         mesh.index_count = count;
+        indices = NULL;
         drift += error * unit;
         const float seen = fmaxf(drift, typical_edge(&mesh, trial) / LONGEST_EDGE_PX) / scale;
         made->errors[made->count] = fmaxf(seen, made->count ? made->errors[made->count - 1] : 0);

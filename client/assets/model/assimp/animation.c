@@ -9,14 +9,14 @@
 typedef struct {
     kiln_import *import;
     kiln_channel channel;
-    double ticks_per_second;
+    double first_tick, ticks_per_second;
     kiln_buffer times, values;
 } track;
 
 /* assimp leaves the keys in the file's order; one that steps back in time is dropped. */
 static void add_key(track *t, double ticks, const void *value)
 {
-    const float time_s = (float)(ticks / t->ticks_per_second);
+    const float time_s = (float)((ticks - t->first_tick) / t->ticks_per_second);
     const size_t count = KILN_COUNT(float, &t->times);
     if (count && time_s < *KILN_AT(float, &t->times, count - 1))
         return;
@@ -87,19 +87,35 @@ static void add_morph_keys(track *t, const struct aiMeshMorphAnim *keys)
     }
 }
 
-void kiln_import_add_animation(kiln_import *import, const struct aiAnimation *animation)
+static void add_animation(kiln_import *import, const struct aiAnimation *animation, uint32_t clip)
 {
     const double usual_ticks_per_second = 25;
-    track t = { import, .ticks_per_second =
-                            animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : usual_ticks_per_second };
-    const float duration_s = (float)(animation->mDuration / t.ticks_per_second);
-    t.channel.clip = kiln_form_add_clip(
-        import->form,
-        (kiln_clip){ .name = animation->mName.data, .duration_s = isfinite(duration_s) ? fmaxf(duration_s, 0) : 0 });
+    track t = { import, .channel.clip = clip };
+    t.ticks_per_second = animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : usual_ticks_per_second;
+    /* Given only morphs and no range of time, assimp starts at a huge tick and ends at minus that. */
+    t.first_tick = fmin(animation->mDuration / 2, 0);
+    kiln_clip *added = KILN_AT(kiln_clip, &import->form->clips, clip - 1);
+    added->duration_s =
+        (float)fmin(fmax(added->duration_s, animation->mDuration / t.ticks_per_second), FLT_MAX);
     for (uint32_t i = 0; i < animation->mNumChannels && kiln_form_ok(import->form); i++)
         add_node_keys(&t, animation->mChannels[i]);
     for (uint32_t i = 0; i < animation->mNumMorphMeshChannels && kiln_form_ok(import->form); i++)
         add_morph_keys(&t, animation->mMorphMeshChannels[i]);
     kiln_buffer_finish(&t.times);
     kiln_buffer_finish(&t.values);
+}
+
+/* A Collada file's animations all play together unless it has clips, but assimp may still list them apart. */
+void kiln_import_add_animations(kiln_import *import)
+{
+    static const char tag[] = "<animation_clip";
+    const bool is_one = strcasecmp(import->extension, "dae") == 0 &&
+                        !memmem(import->file.bytes, import->file.size, tag, strlen(tag));
+    for (uint32_t i = 0, clip = 0; i < import->scene->mNumAnimations; i++) {
+        const struct aiAnimation *animation = import->scene->mAnimations[i];
+        if (!clip || !is_one)
+            clip = kiln_form_add_clip(import->form, (kiln_clip){ .name = animation->mName.data });
+        if (kiln_form_ok(import->form))
+            add_animation(import, animation, clip);
+    }
 }

@@ -20,18 +20,19 @@ typedef struct {
     bool has_face_normals;    /* STL's: often wrong, and no better than flat shading when right */
     uint32_t (*materials)[2]; /* the form's, once added: for meshes without and with vertex colours */
     uint32_t *images;         /* the form's, for each embedded texture */
-    kiln_buffer nodes; /* kiln_import_node, for each of the form's */
+    kiln_buffer nodes;        /* kiln_import_node, for each of the form's */
 } kiln_import;
 
 /* ---- animation.c ---- */
 
 /* After the nodes and their morphs. */
-void kiln_import_add_animation(kiln_import *import, const struct aiAnimation *animation);
+void kiln_import_add_animations(kiln_import *import);
 
 /* ---- deform.c ---- */
 
 /* Adds the mesh's bones, gives `desc` their weights, and returns the first; 0 if it has none. */
-uint32_t kiln_import_add_skin(kiln_form *form, const struct aiMesh *mesh, uint32_t place, kiln_mesh_desc *desc);
+uint32_t kiln_import_add_skin(kiln_form *form, const struct aiMesh *mesh, uint32_t place,
+                              kiln_mesh_desc *desc);
 /* The meshes of a node share its morphs. */
 void kiln_import_add_morphs(kiln_import *import, kiln_import_node *node);
 /* What each morph adds to `base`, the mesh's positions or its normals. The caller frees it. */

@@ -55,7 +55,8 @@ static void add_nodes(kiln_import *import)
     for (size_t i = 0; i < KILN_COUNT(kiln_import_node, &import->nodes); i++) {
         kiln_import_node *queued = KILN_AT(kiln_import_node, &import->nodes, i);
         mat4s transform;
-        const struct aiNode *node = queued->node = kiln_import_fold_helpers(import->scene, queued->node, &transform);
+        const struct aiNode *node = queued->node =
+            kiln_import_fold_helpers(import->scene, queued->node, &transform);
         if (i == 0)
             transform = glms_mat4_mul(fbx_to_gltf(import->scene->mMetaData), transform);
         const uint32_t place = kiln_form_add_node(import->form, queued->parent, transform, node->mName.data);
@@ -96,8 +97,7 @@ void kiln_import_add_scene(kiln_import *import)
     kiln_form_parts *shown = kiln_form_scratch(import->form, scene->mNumMeshes, sizeof *shown);
     for (uint32_t place = 1; shown && place <= KILN_COUNT(kiln_import_node, &import->nodes); place++)
         add_meshes(import, place, shown);
-    for (uint32_t i = 0; i < scene->mNumAnimations && kiln_form_ok(import->form); i++)
-        kiln_import_add_animation(import, scene->mAnimations[i]);
+    kiln_import_add_animations(import);
     free(shown);
     kiln_buffer_finish(&import->nodes);
 }
