@@ -105,11 +105,22 @@ static bool is_color(kiln_recipe recipe)
     return recipe == KILN_RECIPE_COLOR || recipe == KILN_RECIPE_COLOR_OPACITY || recipe == KILN_RECIPE_GLOW;
 }
 
+static void store_green_flipped(kiln_image *canvas, const kiln_image *normals)
+{
+    for (int c = RED; c <= BLUE; c++)
+        multiply(canvas, c, normals, c);
+    uint8_t *out = canvas->pixels;
+    for (size_t i = 0; out && i < (size_t)canvas->width * canvas->height; i++)
+        out[4 * i + GREEN] = UINT8_MAX - out[4 * i + GREEN];
+}
+
 static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
 {
     kiln_image canvas = new_canvas(sources, is_color(recipe) ? KILN_FORMAT_SRGBA8 : KILN_FORMAT_RGBA8);
     if (recipe == KILN_RECIPE_BUMP) {
         store_slopes(&canvas, &sources[0]);
+    } else if (recipe == KILN_RECIPE_NORMALS_GREEN_DOWN) {
+        store_green_flipped(&canvas, &sources[0]);
     } else if (recipe == KILN_RECIPE_GLOW) {
         store_glow(&canvas, &sources[0]);
     } else if (recipe ==
@@ -156,6 +167,7 @@ void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, k
                    is_color(recipe) && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
 
     const bool needs_converting = recipe == KILN_RECIPE_ROUGHNESS_METALLIC || recipe == KILN_RECIPE_GLOW ||
+                                  recipe == KILN_RECIPE_NORMALS_GREEN_DOWN ||
                                   (recipe == KILN_RECIPE_BUMP && is_grey(&sources[0]));
     if (!sources[1].pixels && !(sources[0].pixels && needs_converting)) {
         out->image = sources[0];

@@ -21,6 +21,9 @@ add_library(kiln-models OBJECT
     game/animation.c game/game.c game/mounts.c game/script.c game/script_index.c game/shader.c game/skin.c
     game/texture.c game/tokens.c game/tree.c lump.c
     quake/md3.c quake/mdl.c quake/mdl_mesh.c quake/palette.c
+    skeletal/align.c skeletal/anchored.c skeletal/bind.c skeletal/iqm.c skeletal/iqm_motion.c
+    skeletal/iqm_vertices.c skeletal/md5_anim.c skeletal/md5_mesh.c skeletal/md5_text.c skeletal/mdr.c
+    skeletal/mdr_motion.c skeletal/surface.c skeletal/take.c
     ply/read.c ply/table.c)
 target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
                            PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -49,10 +49,11 @@ typedef struct {
 typedef enum {
     KILN_RECIPE_COLOR,
     KILN_RECIPE_DATA,
-    KILN_RECIPE_BUMP,              /* normals, or heights if it turns out to be grey */
-    KILN_RECIPE_GLOW,              /* light to be added, as a colour to be blended: black is clear */
-    KILN_RECIPE_COLOR_OPACITY,     /* the second image multiplies the alpha of the first */
-    KILN_RECIPE_ROUGHNESS_METALLIC /* the first goes in green and the second in blue */
+    KILN_RECIPE_BUMP,               /* normals, or heights if it turns out to be grey */
+    KILN_RECIPE_NORMALS_GREEN_DOWN, /* as Doom 3 has them */
+    KILN_RECIPE_GLOW,               /* light to be added, as a colour to be blended: black is clear */
+    KILN_RECIPE_COLOR_OPACITY,      /* the second image multiplies the alpha of the first */
+    KILN_RECIPE_ROUGHNESS_METALLIC  /* the first goes in green and the second in blue */
 } kiln_recipe;
 
 typedef struct {

@@ -14,12 +14,22 @@ static const struct format {
     bool has_variants;     /* though no scenes */
     bool is_lenient;       /* any bytes parse, so having no geometry is the only sign of a broken file */
     bool reads_animations; /* the desc's separate files, which are otherwise matched to its nodes by name */
+    bool is_animation;     /* alone, so a search of a folder for models passes it by */
 } formats[] = {
-    { ".gltf", kiln_gltf_read, .has_choices = true },   { ".glb", kiln_gltf_read, .has_choices = true },
-    { ".obj", kiln_obj_read, .is_lenient = true },      { ".ply", kiln_ply_read, .has_choices = false },
-    { ".stl", kiln_stl_read, .has_choices = false },    { ".fbx", kiln_assimp_read, .has_choices = false },
-    { ".dae", kiln_assimp_read, .has_choices = false }, { ".md3", kiln_md3_read, .has_variants = true },
+    { ".gltf", kiln_gltf_read, .has_choices = true },
+    { ".glb", kiln_gltf_read, .has_choices = true },
+    { ".obj", kiln_obj_read, .is_lenient = true },
+    { ".ply", kiln_ply_read, .has_choices = false },
+    { ".stl", kiln_stl_read, .has_choices = false },
+    { ".fbx", kiln_assimp_read, .has_choices = false },
+    { ".dae", kiln_assimp_read, .has_choices = false },
+    { ".md3", kiln_md3_read, .has_variants = true },
     { ".mdl", kiln_mdl_read, .has_variants = true },
+    { ".iqm", kiln_iqm_read, .has_variants = true, .reads_animations = true },
+    { ".md5mesh", kiln_md5_mesh_read, .reads_animations = true },
+    { ".md5anim", kiln_md5_anim_read, .reads_animations = true, .is_animation = true },
+    { ".mdr", kiln_mdr_read, .has_variants = true },
+    { ".md4", kiln_mdr_read, .has_variants = true },
 };
 
 static const struct format *find_format(const char *path)
@@ -33,7 +43,8 @@ static const struct format *find_format(const char *path)
 
 int kiln_asset_path_is_model(const char *path)
 {
-    return find_format(path) != NULL;
+    const struct format *format = find_format(path);
+    return format && !format->is_animation;
 }
 
 static const struct format *choose_format(kiln_form *form)

@@ -104,7 +104,7 @@ static const char *find_shader(const kiln_skin_file *skin, const char *surface)
     return NULL;
 }
 
-uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface, const char *own_shader)
+const char *kiln_skin_file_shader(const kiln_skin_file *skin, const char *surface, const char *own_shader)
 {
     kiln_form *form = skin->form;
     const char *shader = find_shader(skin, surface);
@@ -113,6 +113,13 @@ uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface
     if (!shader || (skin->is_spare && (kiln_script_find(form, own_shader, &(kiln_script){ 0 }) ||
                                        kiln_game_find_image(form, own_shader, ""))))
         shader = own_shader;
+    return shader;
+}
+
+uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface, const char *own_shader)
+{
+    kiln_form *form = skin->form;
+    const char *shader = kiln_skin_file_shader(skin, surface, own_shader);
     for (uint32_t known = 1; known <= KILN_COUNT(kiln_form_material, &form->materials); known++)
         if (strcasecmp(kiln_form_material_at(form, known)->desc.label, shader) == 0)
             return known;

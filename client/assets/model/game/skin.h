@@ -15,6 +15,8 @@ kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant);
 /* Whether there is a file for a variant. */
 bool kiln_skin_file_exists(kiln_form *form, const char *variant);
 
+/* The shader that the skin gives a surface, or else its own. */
+const char *kiln_skin_file_shader(const kiln_skin_file *skin, const char *surface, const char *own_shader);
 /* The form's material for the shader that the skin gives a surface, or else for its own. Surfaces with one
  * shader share it. 0 is a surface that is not to be drawn. */
 uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface, const char *own_shader);

@@ -1,0 +1,130 @@
+#include "anchored.h"
+
+#include "model/motion.h"
+#include "model/vectors.h"
+
+#include <stdlib.h>
+
+static void append(kiln_form *form, kiln_buffer *list, const void *item, size_t bytes)
+{
+    if (kiln_form_ok(form) && !kiln_buffer_append(list, item, bytes))
+        kiln_form_fail_memory(form);
+}
+
+void kiln_anchored_add_vertex(kiln_anchored *model, const float uv[2], const float *normal,
+                              uint32_t weight_count)
+{
+    if (weight_count > KILN_SKELETAL_MAX_WEIGHTS)
+        kiln_form_fail(model->form, KILN_ERR_LIMIT, "a vertex has %u weights; the limit is %d", weight_count,
+                       KILN_SKELETAL_MAX_WEIGHTS);
+    if (model->vertex_count++ == KILN_MAX_VERTICES)
+        kiln_form_fail(model->form, KILN_ERR_LIMIT, "it has more than %d vertices", KILN_MAX_VERTICES);
+    append(model->form, &model->uv, uv, sizeof(vec2s));
+    if (normal)
+        append(model->form, &model->normals, normal, sizeof(vec3s));
+}
+
+void kiln_anchored_add_weight(kiln_anchored *model, uint32_t bone, float weight, const float offset[3])
+{
+    const uint32_t vertex = model->vertex_count - 1;
+    const size_t surface = KILN_COUNT(kiln_surface, &model->surfaces);
+    if (weight <= 0)
+        return;
+    if (bone >= model->bone_count)
+        kiln_form_fail(model->form, KILN_ERR_FILE,
+                       "vertex %u of mesh %zu names joint %u, but there are only %u",
+                       vertex - model->surface_start, surface, bone, model->bone_count);
+    if (!isfinite(weight) || kiln_count_finite(offset, 3) < 3)
+        kiln_form_fail(model->form, KILN_ERR_FILE, "vertex %u of mesh %zu has a weight that is not finite",
+                       vertex - model->surface_start, surface);
+    const kiln_anchor anchor = { vertex, bone, weight, kiln_vec3_load(offset, 0) };
+    append(model->form, &model->anchors, &anchor, sizeof anchor);
+}
+
+void kiln_anchored_add_surface(kiln_anchored *model, kiln_surface surface)
+{
+    kiln_surface_check_count(model->form, KILN_COUNT(kiln_surface, &model->surfaces) + 1);
+    kiln_surface_check(model->form, &surface, model->vertex_count - model->surface_start);
+    uint32_t *indices = kiln_form_alloc(model->form, surface.triangle_count, 3 * sizeof *indices);
+    for (size_t i = 0; indices && i < (size_t)3 * surface.triangle_count; i++)
+        indices[i] = model->surface_start + surface.indices[i];
+    surface.indices = indices;
+    append(model->form, &model->surfaces, &surface, sizeof surface);
+    model->surface_start = model->vertex_count;
+}
+
+static void turn_normals(const kiln_anchored *model, const mat4s *binds, float *normals)
+{
+    KILN_EACH(const kiln_anchor, anchor, &model->anchors) {
+        const vec3s turned =
+            glms_mat4_mulv3(binds[anchor->bone], *KILN_AT(vec3s, &model->normals, anchor->vertex), 0);
+        kiln_vec3_store(normals, anchor->vertex,
+                        glms_vec3_muladds(turned, anchor->weight, kiln_vec3_load(normals, anchor->vertex)));
+    }
+    for (size_t i = 0; i < model->vertex_count; i++)
+        kiln_vec3_store(normals, i, glms_vec3_normalize(kiln_vec3_load(normals, i)));
+}
+
+static kiln_mesh_desc bind_vertices(const kiln_anchored *model, mat4s *binds)
+{
+    kiln_form *form = model->form;
+    const kiln_anchoring anchoring = { model->anchors.data, KILN_COUNT(kiln_anchor, &model->anchors),
+                                       model->vertex_count, model->bone_count };
+    kiln_mesh_desc mesh = { .vertex_count = model->vertex_count,
+                            .positions = kiln_bind_recover(form, &anchoring, binds) };
+    float *uv = kiln_form_alloc(form, mesh.vertex_count, sizeof(vec2s));
+    float *normals = kiln_form_alloc(form, mesh.vertex_count, sizeof(vec3s));
+    if (!kiln_form_ok(form) || !mesh.vertex_count)
+        return mesh;
+    mesh.uv0 = memcpy(uv, model->uv.data, model->uv.size);
+    mesh.normals = normals;
+    if (model->normals.size)
+        turn_normals(model, binds, normals);
+    else
+        KILN_EACH(const kiln_surface, surface, &model->surfaces)
+            kiln_surface_smooth(form, surface, mesh.positions, normals);
+
+    kiln_skin skin = kiln_skin_begin(form, mesh.vertex_count, model->bone_count);
+    KILN_EACH(const kiln_anchor, anchor, &model->anchors)
+        kiln_skin_add(&skin, anchor->vertex, anchor->bone, anchor->weight);
+    kiln_skin_end(&skin, &mesh);
+    return mesh;
+}
+
+/* A level with nothing to draw is left out. */
+static void add_parts(const kiln_anchored *model, kiln_mesh_desc vertices, uint32_t first_bone)
+{
+    kiln_form_parts levels[KILN_SKELETAL_MAX_LEVELS];
+    uint32_t count = 0, last_level = 0;
+    KILN_EACH(const kiln_surface, surface, &model->surfaces) {
+        const uint32_t part = KILN_COUNT(kiln_part, &model->form->parts);
+        kiln_surface_add(model->form, surface, vertices, first_bone);
+        if (KILN_COUNT(kiln_part, &model->form->parts) == part)
+            continue;
+        if (!count || surface->level != last_level)
+            levels[count++].first = part;
+        levels[count - 1].end = part + 1;
+        last_level = surface->level;
+    }
+    kiln_form_set_levels(model->form, levels, count);
+}
+
+void kiln_anchored_finish(kiln_anchored *model, const uint32_t *nodes)
+{
+    kiln_form *form = model->form;
+    mat4s *binds = kiln_form_scratch(form, model->bone_count, sizeof *binds);
+    if (binds) {
+        for (uint32_t i = 0; i < model->bone_count; i++)
+            binds[i] = kiln_form_world(form, nodes[i]);
+        const kiln_mesh_desc vertices = bind_vertices(model, binds);
+        const uint32_t first_bone = KILN_COUNT(kiln_bone, &form->bones) + 1;
+        for (uint32_t i = 0; i < model->bone_count; i++)
+            kiln_form_add_bone(form, nodes[i], glms_mat4_inv(binds[i]));
+        add_parts(model, vertices, first_bone);
+    }
+    free(binds);
+    kiln_buffer_finish(&model->anchors);
+    kiln_buffer_finish(&model->uv);
+    kiln_buffer_finish(&model->normals);
+    kiln_buffer_finish(&model->surfaces);
+}
