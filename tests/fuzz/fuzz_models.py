@@ -10,6 +10,7 @@ import subprocess
 
 import pytest
 import quake_files as quake
+import skeletal_files as skeletal
 import test_damage as damage
 import test_other_formats as other
 from model_kit import Loader, png
@@ -24,10 +25,12 @@ models/a { { map $lightmap } { clampMap a.png /* more */
     alphaFunc GE128
     tcMod scale 2 2 } }
 """
+HERO = skeletal.Character(parents=(-1, 0, 0), influences=2, vertices=6, frames=2)
 # What every target finds beside it.
 GAME = {
     "a.png": png([[1, 2]]), "gfx/palette.lmp": quake.PALETTE.tobytes(), "scripts/a.shader": SCRIPT,
     "painted.obj": other.OBJ, "painted.md3": quake.rich_md3(), "lower.md3": quake.rising(36),
+    "hero/a.iqm": skeletal.iqm(HERO), "hero/a.md5mesh": skeletal.md5mesh(HERO),
 }
 
 # A target: the file that is fuzzed, the model that is then read (None for that same file), and its seeds.
@@ -45,6 +48,15 @@ TARGETS = {
     "animation": ("animation.cfg", "lower.md3", lambda _: [quake.animation_cfg(LEGS_RUN=(30, -4, 2, 0))]),
     "shader": ("scripts/a.shader", "painted.md3", lambda _: [SCRIPT]),
     "mdl": ("a.mdl", None, lambda _: [quake.rich_mdl(), quake.mdl(flags=1 << 14)]),
+    "iqm": ("a.iqm", None, lambda _: [skeletal.iqm(HERO, {"normals": None, "colors": HERO.uv.astype("f2")}),
+                                      skeletal.iqm(HERO, version=1), skeletal.iqm(HERO, mesh=False)]),
+    "iqm-moves": ("hero/b.iqm", "hero/a.iqm",
+                  lambda _: [skeletal.iqm(HERO, mesh=False, joints=joints) for joints in (False, True)]),
+    "md5mesh": ("a.md5mesh", None, lambda _: [skeletal.md5mesh(HERO)]),
+    "md5anim": ("hero/a.md5anim", "hero/a.md5mesh", lambda _: [skeletal.md5anim(HERO)]),
+    "mdr": ("a.mdr", None, lambda _: [skeletal.mdr(HERO, levels=2, tags=[(1, "tag_head")]),
+                                      skeletal.mdr(HERO, compressed=True)]),
+    "md4": ("a.md4", None, lambda _: [skeletal.mdr(HERO, "md4"), skeletal.mdr(HERO, "md4-early")]),
 }
 
 

@@ -72,9 +72,9 @@ static kiln_status load(kiln_client *client, const char *mode, const kiln_asset_
 
 int main(int argc, char **argv)
 {
-    const char *mounts[16];
-    kiln_asset_desc desc = { .size = sizeof desc, .mounts = mounts };
-    const char *mode = "asset", *animation = NULL;
+    const char *mounts[16], *animations[16];
+    kiln_asset_desc desc = { .size = sizeof desc, .mounts = mounts, .animations = animations };
+    const char *mode = "asset";
     kiln_pose pose = { 0 };
     uint64_t failing = 0;
     for (int option; (option = getopt(argc, argv, "a:lc:t:s:v:M:f:m:")) != -1;)
@@ -82,7 +82,7 @@ int main(int argc, char **argv)
         case 's': desc.scene = optarg; break;
         case 'v': desc.variant = optarg; break;
         case 'M': mounts[desc.mount_count++ % KILN_LENGTH(mounts)] = optarg; break;
-        case 'a': animation = optarg, desc.animations = &animation, desc.animation_count = 1; break;
+        case 'a': animations[desc.animation_count++ % KILN_LENGTH(animations)] = optarg; break;
         case 'l': desc.flags = KILN_ASSET_MAKE_LEVELS; break;
         case 'c': pose.clip = strtoul(optarg, NULL, 10); break;
         case 't': pose.time_s = strtof(optarg, NULL); break;

@@ -117,6 +117,8 @@ class Upload:
             for name, blob in zip(fields["arrays"], blobs):
                 values = np.frombuffer(blob, "u4" if name in ("indices", "bones0", "bones1") else "f4")
                 fields[name] = values.reshape(-1, WIDTHS[name])
+        if call == "model" and blobs:
+            fields["keys"] = np.frombuffer(blobs[0], "f4")
         if call == "texture":
             fields["pixels"] = np.frombuffer(blobs[0], "u1").reshape(fields["height"], fields["width"], -1)
         if call == "material":

@@ -98,7 +98,8 @@ def iqm(c, arrays=None, clips=(("wave", 0, None, 10, 1),), mesh=True, joints=Tru
                  for j, parent in enumerate(c.parents)])
         packed = np.round((frames - low)[:, step > 0] / step[step > 0]).astype("u2")
         found.update(frames=put(packed.tobytes()), frame_count=len(packed), channel_count=packed.shape[1])
-        section("clips", "clip_count", "3IfI", [(word(name), first, len(frames) if count is None else count, *more)
+        section("clips", "clip_count", "3IfI",
+                [(word(name), first, len(frames) if count is None else count, *more)
                                                 for name, first, count, *more in clips])
     found.update(text=put(bytes(text)), text_count=len(text))
     found.update({"version": version, "bytes": 124 + len(body), **header})
@@ -119,15 +120,18 @@ def quaternion(world):
 def md5mesh(c, offsets=None):
     offsets, each = c.offsets() if offsets is None else offsets, c.bones.shape[1]
     return "\n".join([
-        'MD5Version 10\ncommandline "export -dest { a } // b"', f"numJoints {len(c.names)}\nnumMeshes 1", "joints {",
+        'MD5Version 10\ncommandline "export -dest { a } // b"', f"numJoints {len(c.names)}\nnumMeshes 1",
+        "joints {",
         *(f'\t"{name}" {parent} {group(world[:3, 3])} {group(quaternion(world))} // a joint'
           for name, parent, world in zip(c.names, c.parents, worlds(c.parents, c.rest))),
         "}\nmesh {", f'\tshader "{c.material}"', f"\tnumverts {len(c.uv)}",
         *(f"\tvert {i} {group(uv)} {i * each} {each}" for i, uv in enumerate(c.uv)),
-        f"\tnumtris {len(c.triangles)}", *(f"\ttri {i} {a} {b} {d}" for i, (a, b, d) in enumerate(c.triangles)),
+        f"\tnumtris {len(c.triangles)}",
+        *(f"\ttri {i} {a} {b} {d}" for i, (a, b, d) in enumerate(c.triangles)),
         f"\tnumweights {c.bones.size}",
         *(f"\tweight {i} {bone} {weight:.7f} {group(offset)}"
-          for i, (bone, weight, offset) in enumerate(zip(c.bones.flat, c.weights.flat, offsets.reshape(-1, 3)))),
+          for i,
+          (bone, weight, offset) in enumerate(zip(c.bones.flat, c.weights.flat, offsets.reshape(-1, 3)))),
         "}\n"])
 
 
@@ -142,7 +146,8 @@ def md5anim(c, flags=(63, 0, 7, 56, 5), rate=10):
           for name, parent, flag, start in zip(c.names, c.parents, np.resize(flags, len(c.names)), starts)),
         "}\nbounds {", *["\t( -9 -9 -9 ) ( 9 9 9 )"] * len(c.frames),
         "}\nbaseframe {", *(f"\t{group(pose[:3])} {group(pose[3:6])}" for pose in c.frames[0]), "}",
-        *(f"frame {i} {{\n\t{group(frame[:, :6][moving])[2:-2]}\n}}" for i, frame in enumerate(c.frames)), ""])
+        *(f"frame {i} {{\n\t{group(frame[:, :6][moving])[2:-2]}\n}}" for i, frame in enumerate(c.frames)),
+        ""])
 
 
 def mdr_bones(c, compressed=False):
@@ -157,7 +162,8 @@ def mdr_frames(c, compressed, named):
     for bones in mdr_bones(c, compressed):
         steps = np.hstack([bones[:, :, 3] * 64, bones[:, :, :3].reshape(-1, 9) * 32766])
         packed = (np.round(steps) + 32768).astype("u2") if compressed else bones.astype("f4")
-        frames.append(struct.pack("<10f", *[-4] * 3, *[4] * 3, 0, 0, 0, 7) + bytes(16 * named) + packed.tobytes())
+        frames.append(struct.pack("<10f", *[-4] * 3, *[4] * 3, 0, 0, 0,
+                                  7) + bytes(16 * named) + packed.tobytes())
     return b"".join(frames)
 
 
@@ -188,5 +194,6 @@ def mdr(c, kind="mdr", compressed=False, levels=1, tags=(), offsets=None, **head
     found = {"frame_count": len(c.frames), "bone_count": len(c.names), "level_count": levels,
              "tag_count": len(tags), "frames": -starts[0] if compressed else starts[0], "lods": starts[1],
              "names": starts[2], "bytes": starts[3], "version": 2 if kind == "mdr" else 1, **header}
-    return struct.pack(f"<4si64s{len(order)}i", b"RDM5" if kind == "mdr" else b"IDP4", found["version"], b"model",
+    return struct.pack(f"<4si64s{len(order)}i", b"RDM5" if kind == "mdr" else b"IDP4", found["version"],
+                       b"model",
                        *(found[name] for name in order)) + frames + lods + names

@@ -22,7 +22,8 @@ class Iqm:
         self.data, self.header = data, dict(zip(IQM_HEADER, struct.unpack_from("<27I", data, 16)))
         self.clips = {self.word(name): more for name, *more in self.rows("3IfI", "clips", "clip_count")}
         self.arrays = {
-            kind: np.frombuffer(data, IQM_FORMATS[form], size * self.header["vertex_count"], at).reshape(-1, size)
+            kind: np.frombuffer(data, IQM_FORMATS[form], size * self.header["vertex_count"], at).reshape(-1,
+                                                                                                         size)
             for kind, _, form, size, at in self.rows("5I", "arrays", "array_count")}
 
     def word(self, offset):
@@ -45,7 +46,8 @@ class Iqm:
         skin = worlds(parents, frame) @ np.linalg.inv(worlds(parents, [joint[2:] for joint in joints]))
         weights = self.arrays[5] / self.arrays[5].sum(1, keepdims=True)
         offsets = np.repeat(self.arrays[0][:, None], weights.shape[1], 1)
-        return blend(skin, self.arrays[4], weights, offsets)[self.rows("3I", "triangles", "triangle_count"), :]
+        return blend(skin, self.arrays[4], weights, offsets)[self.rows("3I", "triangles", "triangle_count"),
+                                                             :]
 
 
 def md5_numbers(text, pattern):
@@ -77,7 +79,8 @@ def md5_corners(mesh, joints):
         vertices, triangles, weights = (np.array(md5_numbers(block, rf"^\s*{word} \d+ (.*)"))
                                         for word in ("vert", "tri", "weight"))
         shares = blend(joints, weights[:, :1].astype(int), weights[:, 1:2], weights[:, None, 2:])
-        points = np.array([shares[first:first + count].sum(0) for first, count in vertices[:, 2:].astype(int)])
+        points = np.array([shares[first:first + count].sum(0) for first,
+                           count in vertices[:, 2:].astype(int)])
         corners.append(points[triangles.astype(int)])
     return np.concatenate(corners)
 

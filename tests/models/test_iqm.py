@@ -43,7 +43,8 @@ def test_every_array_may_have_every_format(load, kind):
     widths = {"positions": 3, "uv": 2, "normals": 3, "tangents": 4, "colors": 4, "weights": 3}
     stored = {name: (c.chance.uniform(-(kind[0] != "u" and name not in ("colors", "weights")), 1, (30, width))
                      * full).astype(kind) for name, width in widths.items()}
-    meant = {name: values[c.triangles[:, [0, 2, 1]].ravel()].astype(float) / full for name, values in stored.items()}
+    meant = {name: values[c.triangles[:, [0, 2, 1]].ravel()].astype(float) / full for name,
+             values in stored.items()}
     load.save("skin_n.png", png([[[128, 128, 255]]]))
     upload = load(iqm(c, {**stored, "bones": c.bones.astype(kind), "wind": stored["uv"]}), name=NAME)
 
@@ -54,7 +55,8 @@ def test_every_array_may_have_every_format(load, kind):
           np.c_[meant["tangents"][:, [1, 2, 0]], np.where(meant["tangents"][:, 3] < 0, -1, 1)])
     srgb = meant["colors"][:, :3]
     close(drawn(upload.mesh, "colors"),
-          np.c_[np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4), meant["colors"][:, 3]])
+          np.c_[np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4),
+                meant["colors"][:, 3]])
     c.positions, weights = (stored[name].astype(float) / full for name in ("positions", "weights"))
     c.weights = weights / weights.sum(1, keepdims=True)
     follows(upload, "wave", c)
@@ -87,7 +89,8 @@ def test_a_model_needs_no_joints(load):
 
 def test_clips_have_their_own_frames_rates_and_looping(load):
     c = Character()
-    upload = load(iqm(c, clips=[("fall", 1, 3, 4, 0), ("walk", 2, 2, 0, 1), ("empty", 0, 0, 1, 0)]), name=NAME)
+    upload = load(iqm(c, clips=[("fall", 1, 3, 4, 0), ("walk", 2, 2, 0, 1), ("empty", 0, 0, 1, 0)]),
+                  name=NAME)
     assert upload.model["clips"] == [{"name": "fall", "duration_s": 0.5, "flags": ["once"]},
                                      {"name": "walk", "duration_s": pytest.approx(2 / 24)}]
     close(skinned(upload, "fall", 0.25), character_corners(c, c.frames[2]), 2e-3)
@@ -105,7 +108,8 @@ def test_a_players_files_give_clips_and_skins(load):
 
 def test_animation_beside_the_model_is_taken_if_it_fits_and_has_no_mesh(load):
     c, other = Character(), Character(seed=2)
-    load.save("moves.IQM", iqm(other, mesh=False, joints=False, clips=[("wave", 0, 4, 10, 1), ("hop", 0, 1, 10, 0)]))
+    load.save("moves.IQM",
+              iqm(other, mesh=False, joints=False, clips=[("wave", 0, 4, 10, 1), ("hop", 0, 1, 10, 0)]))
     load.save("horse.iqm", iqm(Character(parents=(-1, 0, 0, 0, 0)), mesh=False, clips=[("trot", 0, 1, 1, 0)]))
     load.save("villain.iqm", iqm(c, clips=[("sneer", 0, 1, 1, 0)]))
     load.save("torn.iqm", iqm(c, mesh=False)[:200])
@@ -179,6 +183,7 @@ def test_real_files_are_posed_as_the_format_says(load, corpus, model, moves, cli
     upload, (mesh, animation) = load(paths[0]), (Iqm(path.read_bytes()) for path in paths)
     first, count, fps, _ = animation.clips[clip]
     for frame in 0, count // 3, count - 1:
-        close(skinned(upload, prefix + clip, frame / fps), in_kiln(mesh.corners(animation.frame(first + frame))), 1e-4)
+        close(skinned(upload, prefix + clip, frame / fps),
+              in_kiln(mesh.corners(animation.frame(first + frame))), 1e-4)
     facing = (front_areas(skinned(upload)) * skinned(upload, array="normals").sum(1)).sum(1)
     assert (facing > 0).mean() > 0.98

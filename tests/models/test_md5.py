@@ -51,7 +51,8 @@ def test_offsets_that_fit_no_pose_come_as_near_as_the_warning_says(load):
     warning, = upload.warnings
     stated = float(re.search(r"no single bind pose.* ([\d.]+)%", warning)[1]) / 100
     stated *= np.linalg.norm(np.ptp(c.positions, axis=0))
-    assert stated / 3 < max(error(upload, mesh, ANIM, "wave", frame) for frame in range(4)) < 1.1 * stated < 0.1
+    assert stated / 3 < max(error(upload, mesh, ANIM, "wave", frame)
+                            for frame in range(4)) < 1.1 * stated < 0.1
 
 
 def test_weights_that_do_not_sum_to_one_are_scaled_with_a_warning(load):
@@ -94,7 +95,8 @@ def test_animations_are_those_named_or_else_those_beside_it_that_fit(load):
     for name, c in ("b", Character()), ("A", Character()), ("horse", stranger), ("far/c", Character()):
         load.save(f"{name}.md5anim", md5anim(c))
     assert clip_names(load(MESH, name=NAME)) == ["A", "b"]
-    assert clip_names(load(MESH, "-a", load.folder / "far/c.md5anim", "-a", "b.md5anim", name=NAME)) == ["c", "b"]
+    assert clip_names(load(MESH, "-a", load.folder / "far/c.md5anim", "-a", "b.md5anim", name=NAME)) == ["c",
+                                                                                                         "b"]
 
 
 def test_a_loop_does_not_stall_on_a_copy_of_its_first_frame(load):
@@ -128,7 +130,8 @@ def test_text_as_people_save_it_reads_the_same(load, change):
 @pytest.mark.parametrize("old, new, words", [
     ('"joint0" -1', '"joint0" 2', "cycle"), ('"joint0" -1', '"joint0" 9', "has parent 9"),
     ("numverts 30", "numverts 2000000000", "numverts is 2000000000 at line 14"),
-    ("numtris 10", "numtris -1", "numtris is -1"), ("numverts 30", "numverts 31", "'numtris' where vert should"),
+    ("numtris 10", "numtris -1", "numtris is -1"),
+    ("numverts 30", "numverts 31", "'numtris' where vert should"),
     ("tri 0 0", "tri 0 30", "names vertex 30"), (") 87 3", ") 88 3", "3 weights from weight 88"),
     ("weight 0 ", "weight 0 7", "names joint 7"), ("vert 0 (", "vert 0 ( nan", "line 15 has 'nan'"),
     ("numMeshes 1", "numMeshes 2", "cut off"), ("MD5Version", "v", "MD5Version should come")])

@@ -24,7 +24,8 @@ def follows(upload, c, compressed=False, tolerance=2e-4):
         close(skinned(upload, "all", index / FPS), corners(c, bones), tolerance)
 
 
-@pytest.mark.parametrize("kind, compressed", [("mdr", False), ("mdr", True), ("md4", False), ("md4-early", False)])
+@pytest.mark.parametrize("kind, compressed",
+                         [("mdr", False), ("mdr", True), ("md4", False), ("md4-early", False)])
 def test_vertices_follow_their_bones_though_no_frame_is_the_bind_pose(load, kind, compressed):
     c = Character()
     upload = load(mdr(c, kind, compressed), name="hero." + kind[:3])
@@ -98,7 +99,8 @@ def test_normals_turn_with_their_bones(load, influences):
 def test_frames_blend_as_matrices(load):
     c = Character()
     bones = mdr_bones(c)
-    close(skinned(load(mdr(c), name=NAME), "all", 1.25 / FPS), corners(c, 0.75 * bones[1] + 0.25 * bones[2]), 2e-4)
+    close(skinned(load(mdr(c), name=NAME), "all", 1.25 / FPS), corners(c, 0.75 * bones[1] + 0.25 * bones[2]),
+          2e-4)
 
 
 def test_a_tag_goes_where_its_bone_does(load):
@@ -106,7 +108,8 @@ def test_a_tag_goes_where_its_bone_does(load):
     upload = load(mdr(c, tags=[(3, "tag_weapon"), (1, "tag_head")]), name=NAME)
     names = [None] + [node["name"] for node in upload.model["nodes"]]
     for bone, name in (3, "tag_weapon"), (1, "tag_head"):
-        close(node_worlds(upload, "all", 2 / FPS)[names.index(name)][:3], mdr_bones(c)[2, bone][[1, 2, 0]][:, [1, 2, 0, 3]])
+        close(node_worlds(upload, "all", 2 / FPS)[names.index(name)][:3],
+              mdr_bones(c)[2, bone][[1, 2, 0]][:, [1, 2, 0, 3]])
 
 
 def test_levels_of_detail_take_over_from_each_other(load):
@@ -129,11 +132,13 @@ def test_a_players_files_give_clips_and_skins(load):
 
 
 @pytest.mark.parametrize("changes, words", [
-    ({"frame_count": 99}, "the frames"), ({"frame_count": 0}, "0 frames"), ({"frames": -(2 ** 31)}, "the frames"),
+    ({"frame_count": 99}, "the frames"), ({"frame_count": 0}, "0 frames"),
+    ({"frames": -(2 ** 31)}, "the frames"),
     ({"bone_count": -1}, "-1 bones"), ({"bone_count": 4, "frame_count": 1}, "names joint 4"),
     ({"lods": 1 << 20}, "the levels of detail"), ({"level_count": 2}, "a level of detail"),
     ({"level_count": 1 << 30}, "the limit is 32"), ({"tag_count": 1}, "the tags"),
-    ({"tags": [(5, "tag_head")]}, '"tag_head" is on bone 5'), ({"offsets": np.full((30, 3, 3), np.nan)}, "not finite")])
+    ({"tags": [(5, "tag_head")]}, '"tag_head" is on bone 5'),
+    ({"offsets": np.full((30, 3, 3), np.nan)}, "not finite")])
 def test_a_broken_file_is_refused_with_the_cause(load, changes, words):
     load.refuses(mdr(Character(), **changes), words, name=NAME)
 

@@ -3,7 +3,8 @@ import numpy as np
 from model_kit import drawn, matrix
 from skeletal_files import affine, unit
 
-REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1], "transform": np.eye(4).ravel()}
+REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1],
+        "transform": np.eye(4).ravel()}
 
 
 def clip_names(upload):
@@ -42,7 +43,8 @@ def node_worlds(upload, clip=None, time=0):
 def skinned(upload, clip=None, time=0, array="positions"):
     """The positions or the normals of the corners of the finest level of detail, by triangle."""
     worlds, corners = node_worlds(upload, clip, time), []
-    bones = np.array([worlds[bone.get("node", 0)] @ matrix(bone["inverse_bind"]) for bone in upload.model["bones"]])
+    bones = np.array([worlds[bone.get("node", 0)] @ matrix(bone["inverse_bind"])
+                      for bone in upload.model["bones"]])
     for part in (part for part in upload.model["parts"] if "max_px" not in part):
         mesh = upload.made[part["mesh"]]
         indices, weights = (np.hstack([drawn(mesh, name + n) for n in "01" if name + n in mesh])
