@@ -34,7 +34,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
           cli_read_number, &limits->bad_pixels, .max = CLI_MAX_BAD_PIXELS },
         { "bad-error", "ERROR", "A pixel is strongly wrong above this (0.2)",
           cli_read_number, &limits->bad_error, .max = 1 },
-        { "shifted", "SHARE", "The share that may be faintly wrong (0.002)",
+        { "shifted", "SHARE", "The share that may be faintly wrong (0.0005)",
           cli_read_number, &limits->shifted, .max = 1 },
         { "color", NULL, "Grey floats are light, not depth", .out = &job->color },
         { 0 },

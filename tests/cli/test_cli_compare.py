@@ -68,8 +68,8 @@ def test_rounding_passes_and_psnr_follows_its_formula(compare):
 def test_each_limit_catches_what_the_others_miss(compare):
     spot = compare(BLACK, SPOT, 1)
     assert spot["flip_mean"] < 0.029868 and "strongly wrong" in spot["reason"]
-    compare(BLACK, SPOT, 0, f"--bad-pixels {spot['bad_pixels']} --shifted 1")
-    compare(BLACK, SPOT, 1, f"--bad-pixels {spot['bad_pixels'] - 1} --shifted 1")
+    compare(BLACK, SPOT, 0, f"--bad-pixels {spot['bad_pixels']}")
+    compare(BLACK, SPOT, 1, f"--bad-pixels {spot['bad_pixels'] - 1}")
     brighter = marked(GREY, np.s_[20:36, 20:36], 133)
     assert "shifted" in compare(GREY, brighter, 1)["reason"]
     compare(GREY, brighter, 0, "--shifted 0.1")

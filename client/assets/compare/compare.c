@@ -13,7 +13,7 @@
 enum { TILE = KILN_FLIP_TILE, DEFAULT_BAD_PIXELS = 4 };
 
 #define DEFAULT_MEAN 0.04F
-#define DEFAULT_SHIFTED 0.002F
+#define DEFAULT_SHIFTED 0.0005F
 #define DEFAULT_BAD_ERROR 0.2F
 #define SHIFTED_ERROR 0.05F
 
@@ -106,7 +106,7 @@ static void add_pixel(const kiln_pair *pair, size_t pixel, float error, tally *t
     t->error_sum += error;
     t->result.flip_max = KILN_MAX(t->result.flip_max, error);
     t->result.bad_pixels += error > t->limits.bad_error;
-    t->result.shifted_pixels += error > SHIFTED_ERROR && beyond_rounding;
+    t->result.shifted_pixels += error > SHIFTED_ERROR && error <= t->limits.bad_error && beyond_rounding;
     if (t->heat_map.pixels)
         paint(error, (uint8_t *)t->heat_map.pixels + pixel * 4);
 }

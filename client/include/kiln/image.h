@@ -52,7 +52,7 @@ typedef struct {
     uint32_t flags;         /* KILN_COMPARE_* */
     float max_mean;         /* the mean error; 0 means 0.04 */
     int32_t max_bad_pixels; /* how many may be strongly wrong; 0 means 4 */
-    float max_shifted;      /* the share that may be faintly wrong, 0 to 1; 0 means 0.002 */
+    float max_shifted;      /* the share that may be faintly wrong, 0 to 1; 0 means 0.0005 */
     float bad_error;        /* a pixel is strongly wrong above this error; 0 means 0.2 */
     const kiln_image *mask; /* 8-bit, of the same size: what is white in it is ignored; NULL for none */
 } kiln_compare_desc;
@@ -63,7 +63,7 @@ typedef struct {
     double flip_mean, flip_max;
     double psnr;             /* dB; infinite if nothing differs */
     uint32_t bad_pixels;     /* strongly wrong */
-    uint32_t shifted_pixels; /* with an error above 0.05, and out by more than rounding */
+    uint32_t shifted_pixels; /* faintly wrong: above 0.05, and out by more than rounding */
     uint32_t pixels;         /* all that the mask leaves */
     uint32_t reserved;
     char reason[160]; /* the limit that was passed, in words; empty if the images pass */
