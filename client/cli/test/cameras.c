@@ -127,19 +127,22 @@ static json_t *request_of(const test_camera *camera)
     return request;
 }
 
-json_t *test_camera_note(const test_camera *camera, const kiln_view *view)
+json_t *test_camera_note(const test_camera *camera, const test_shot *shot)
 {
-    return json_pack("{so so si sf sf so sf sf}", "asked", request_of(camera), "camera",
+    const kiln_view *view = &shot->view;
+    return json_pack("{so so si sf sf so sf sf so*}", "asked", request_of(camera), "camera",
                      floats_json(view->camera, 16), "projection", view->projection, "fov_y_deg",
                      view->fov_y_deg, "height_m", view->height_m, "intrinsics",
-                     floats_json(view->intrinsics, 4), "near_m", view->near_m, "far_m", view->far_m);
+                     floats_json(view->intrinsics, 4), "near_m", view->near_m, "far_m", view->far_m,
+                     "exposure_ev", camera->own_lights ? json_real(shot->exposure_ev) : NULL);
 }
 
-kiln_status test_camera_recall(const test_camera *camera, json_t *note, kiln_view *view, bool *placed,
+kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_shot *shot, bool *recalled,
                                kiln_error *err)
 {
+    kiln_view *view = &shot->view;
     json_t *request = request_of(camera);
-    *placed = !camera->aim.from_file && test_same_json(request, json_object_get(note, "asked"));
+    *recalled = !camera->aim.from_file && test_same_json(request, json_object_get(note, "asked"));
     json_decref(request);
     const test_key keys[] = {
         { "asked", .read = test_read_any },
@@ -150,7 +153,8 @@ kiln_status test_camera_recall(const test_camera *camera, json_t *note, kiln_vie
         { "intrinsics", test_read_floats, view->intrinsics, .count = 4 },
         { "near_m", test_read_floats, .out = &view->near_m },
         { "far_m", test_read_floats, .out = &view->far_m },
+        { "exposure_ev", test_read_floats, &shot->exposure_ev, .min = -TEST_MAX_EV, .max = TEST_MAX_EV },
         { 0 },
     };
-    return *placed ? test_read_keys(note, keys, err) : KILN_OK;
+    return *recalled ? test_read_keys(note, keys, err) : KILN_OK;
 }

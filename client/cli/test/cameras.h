@@ -4,7 +4,7 @@
 #include "camera.h"
 #include "keys.h"
 
-enum { TEST_NAME_BYTES = 80 };
+enum { TEST_NAME_BYTES = 80, TEST_MAX_EV = 16 };
 
 typedef struct {
     char name[TEST_NAME_BYTES];
@@ -21,8 +21,14 @@ kiln_status test_camera_init(test_camera *camera, json_t *cameras, size_t index,
 /* The cameras of a case that names none. Release them with json_decref. */
 json_t *test_cameras_default(bool has_lights);
 
-/* What places the view, with what was asked for. */
-json_t *test_camera_note(const test_camera *camera, const kiln_view *view);
-/* Places the view as the note says, unless another camera has been asked for since, or it is the file's. */
-kiln_status test_camera_recall(const test_camera *camera, json_t *note, kiln_view *view, bool *placed,
+/* How a picture is taken. */
+typedef struct {
+    kiln_view view;
+    float exposure_ev; /* by the file's own lights */
+} test_shot;
+
+/* What places and exposes the shot, with what was asked for. */
+json_t *test_camera_note(const test_camera *camera, const test_shot *shot);
+/* Sets the shot as the note says, unless another camera has been asked for since, or it is the file's. */
+kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_shot *shot, bool *recalled,
                                kiln_error *err);

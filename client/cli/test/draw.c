@@ -5,74 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-/* ---- The easel ---- */
-
-static kiln_status set(void *context, const char *key, const char *value, kiln_error *err)
-{
-    const test_easel *easel = context;
-    return kiln_set(easel->client, easel->target, key, value, err);
-}
-
-static void drop_target(test_easel *easel)
-{
-    if (easel->target.id)
-        kiln_target_destroy(easel->client, easel->target, NULL);
-    easel->target.id = 0;
-    easel->recipe = NULL;
-}
-
-static void drop_environment(test_easel *easel)
-{
-    if (easel->environment.id)
-        kiln_environment_destroy(easel->client, easel->environment, NULL);
-    easel->environment.id = 0;
-    easel->panorama = NULL;
-}
-
-static bool share_a_target(const test_recipe *a, const test_recipe *b)
-{
-    return a && a->size[0] == b->size[0] && a->size[1] == b->size[1] && a->settings[1] == b->settings[1];
-}
-
-kiln_status test_easel_fit(test_easel *easel, const test_recipe *recipe, const test_options *options,
-                           kiln_error *err)
-{
-    if (share_a_target(easel->recipe, recipe))
-        return KILN_OK;
-    drop_target(easel);
-    const cli_settings smooth = { { "aa.samples=4" }, !cli_settings_find(&options->settings, "aa.samples") };
-    CLI_TRY(cli_blame(cli_create_target(easel->client, recipe->size, &smooth, &easel->target, err),
-                      "\"size\"", err));
-    for (size_t i = 0; i < CLI_LENGTH(recipe->settings); i++)
-        CLI_TRY(test_settings_apply(recipe->settings[i], set, easel, err));
-    easel->recipe = recipe;
-    return KILN_OK;
-}
-
-static kiln_status light_easel(test_easel *easel, const char *panorama, const char *root, kiln_error *err)
-{
-    if (easel->panorama && strcmp(easel->panorama, panorama) == 0)
-        return KILN_OK;
-    drop_environment(easel);
-    test_path path;
-    CLI_TRY(test_suite_path(path, root, panorama, err));
-    if (strcmp(panorama, "studio") == 0)
-        CLI_TRY(kiln_environment_create(easel->client, NULL, &easel->environment, err));
-    else if (strcmp(panorama, "none") != 0)
-        CLI_TRY(kiln_environment_load(easel->client, path, &easel->environment, err));
-    easel->panorama = panorama;
-    return KILN_OK;
-}
-
-kiln_status test_easel_clear(test_easel *easel, kiln_error *err)
-{
-    drop_target(easel);
-    drop_environment(easel);
-    const kiln_status status = kiln_sync(easel->client, err);
-    return status == KILN_ERR_DISCONNECTED ? status : KILN_OK;
-}
-
-/* ---- A case ---- */
+enum { MID_GREY_STOP = -3 }; /* levels from 1/8 to 1/4 */
 
 typedef struct {
     test_easel *easel;
@@ -139,15 +72,6 @@ static bool has_lights(const cli_scene *scene)
     return false;
 }
 
-static kiln_status aim(const sitting *s, const test_camera *camera, const char *name, kiln_view *view,
-                       kiln_error *err)
-{
-    bool placed;
-    CLI_TRY(cli_blame(test_camera_recall(camera, test_trial_camera(s->trial, name), view, &placed, err),
-                      "the baseline's camera", err));
-    return placed ? KILN_OK : cli_camera_aim(&camera->aim, &s->scene, s->recipe->size, view, err);
-}
-
 /* A panorama fills the picture whatever is drawn, so there only the ids can tell. */
 static bool is_empty(const kiln_result *result)
 {
@@ -157,34 +81,81 @@ static bool is_empty(const kiln_result *result)
     return test_is_blank(kiln_result_image(result, 0, KILN_OUTPUT_COLOR));
 }
 
-static kiln_status draw_picture(const sitting *s, const test_camera *camera, const json_t *time,
-                                kiln_error *err)
+static kiln_status render(const sitting *s, const kiln_view *view, kiln_result **out, kiln_error *err)
 {
     kiln_client *client = s->easel->client;
-    char name[TEST_NAME_BYTES + TEST_WORD_BYTES], room[TEST_WORD_BYTES];
-    snprintf(name, sizeof name, time ? "%s@%ss" : "%s%s", camera->name, time ? test_word(time, room) : "");
-    kiln_view view = s->recipe->view;
-    view.target = s->easel->target;
-    view.flags = KILN_VIEW_RESET_ADAPTATION;
-    if (!camera->own_lights)
-        view.environment = s->easel->environment;
-    else if (view.background == KILN_BACKGROUND_ENVIRONMENT)
-        view.background = KILN_BACKGROUND_COLOR;
-    view.outputs = KILN_OUTPUT_COLOR | (view.background == KILN_BACKGROUND_ENVIRONMENT ? KILN_OUTPUT_IDS : 0);
-    CLI_TRY(aim(s, camera, name, &view, err));
-
-    kiln_frame_begin(client, time ? json_number_value(time) : KILN_NO_TIME);
-    if (cli_scene_add(&s->scene, client) == 0 && !view.environment.id)
+    kiln_frame_begin(client, s->scene.time_s);
+    if (cli_scene_add(&s->scene, client) == 0 && !view->environment.id)
         kiln_frame_add_lights(client, &cli_sun, 1, sizeof cli_sun);
-    kiln_frame_add_view(client, &view);
+    kiln_frame_add_view(client, view);
+    return kiln_frame_render(client, out, err);
+}
+
+/* The whole stops of gain that bring the typical lit pixel near to mid grey. */
+static kiln_status meter(const sitting *s, kiln_view view, float *exposure_ev, kiln_error *err)
+{
     kiln_result *result;
-    CLI_TRY(kiln_frame_render(client, &result, err));
-    const test_picture picture = { name,
-                                   kiln_result_image(result, 0, KILN_OUTPUT_COLOR),
-                                   is_empty(result),
-                                   camera->is_side,
-                                   camera->mask,
-                                   test_camera_note(camera, &view) };
+    view.outputs = KILN_OUTPUT_HDR;
+    CLI_TRY(render(s, &view, &result, err));
+    const kiln_image *light = kiln_result_image(result, 0, KILN_OUTPUT_HDR);
+    const float(*pixels)[4] = light->pixels;
+    double stops = 0, lit = 0;
+    for (size_t i = 0; i < (size_t)light->width * light->height; i++) {
+        const float level = fmaxf(pixels[i][0], fmaxf(pixels[i][1], pixels[i][2]));
+        stops += isnormal(level) ? logbf(level) : 0;
+        lit += isnormal(level);
+    }
+    kiln_result_destroy(result);
+    *exposure_ev = fmin(fmax(round(MID_GREY_STOP - stops / fmax(lit, 1)), -TEST_MAX_EV), TEST_MAX_EV);
+    return KILN_OK;
+}
+
+/* A file's lights may be of any strength, and a change in them would not show in white or in black. */
+static kiln_status render_by_own_lights(const sitting *s, test_shot *shot, bool is_metered, kiln_result **out,
+                                        kiln_error *err)
+{
+    kiln_view view = shot->view;
+    view.environment.id = 0;
+    view.background = KILN_BACKGROUND_COLOR;
+    view.outputs = KILN_OUTPUT_COLOR;
+    if (!is_metered)
+        CLI_TRY(meter(s, view, &shot->exposure_ev, err));
+    test_easel aside = { .client = s->easel->client };
+    kiln_status status = test_easel_fit(&aside, s->recipe, s->trial->setup->options, err);
+    if (!status)
+        status = test_easel_expose(&aside, shot->exposure_ev, err);
+    view.target = aside.target;
+    if (!status)
+        status = render(s, &view, out, err);
+    test_easel_finish(&aside);
+    return status;
+}
+
+static kiln_status draw_picture(const sitting *s, const test_camera *camera, const char *name,
+                                kiln_error *err)
+{
+    test_shot shot = { .view = s->recipe->view };
+    kiln_view *view = &shot.view;
+    view->target = s->easel->target;
+    view->flags = KILN_VIEW_RESET_ADAPTATION;
+    view->environment = s->easel->environment;
+    view->outputs =
+        KILN_OUTPUT_COLOR | (view->background == KILN_BACKGROUND_ENVIRONMENT ? KILN_OUTPUT_IDS : 0);
+    bool recalled;
+    CLI_TRY(cli_blame(test_camera_recall(camera, test_trial_camera(s->trial, name), &shot, &recalled, err),
+                      "the baseline's camera", err));
+    if (!recalled)
+        CLI_TRY(cli_camera_aim(&camera->aim, &s->scene, s->recipe->size, view, err));
+
+    kiln_result *result = NULL;
+    CLI_TRY(camera->own_lights ? render_by_own_lights(s, &shot, recalled, &result, err)
+                               : render(s, view, &result, err));
+    const test_picture picture = { .name = name,
+                                   .image = kiln_result_image(result, 0, KILN_OUTPUT_COLOR),
+                                   .is_empty = is_empty(result),
+                                   .may_be_empty = camera->is_side,
+                                   .mask = camera->mask,
+                                   .camera = test_camera_note(camera, &shot) };
     const kiln_status status = test_trial_judge(s->trial, &picture, err);
     json_decref(picture.camera);
     kiln_result_destroy(result);
@@ -195,11 +166,16 @@ static kiln_status draw_pictures(sitting *s, json_t *cameras, kiln_error *err)
 {
     json_t *times = s->recipe->times;
     for (size_t t = 0; t == 0 || t < test_count(times); t++) {
-        /*POSE*/
+        char name[TEST_NAME_BYTES + TEST_WORD_BYTES], room[TEST_WORD_BYTES];
+        if (times || s->recipe->clip)
+            CLI_TRY(cli_scene_pose(&s->scene, test_word(s->recipe->clip, room),
+                                   json_number_value(test_item(times, t)), err));
         for (size_t i = 0; i < test_count(cameras); i++) {
             test_camera camera;
             CLI_TRY(test_camera_init(&camera, cameras, i, err));
-            CLI_TRY(draw_picture(s, &camera, test_item(times, t), err));
+            snprintf(name, sizeof name, times ? "%s@%ss" : "%s%s", camera.name,
+                     times ? test_word(test_item(times, t), room) : "");
+            CLI_TRY(draw_picture(s, &camera, name, err));
         }
     }
     return KILN_OK;
@@ -208,13 +184,12 @@ static kiln_status draw_pictures(sitting *s, json_t *cameras, kiln_error *err)
 static kiln_status sit(sitting *s, kiln_error *err)
 {
     const test_setup *setup = s->trial->setup;
-    CLI_TRY(light_easel(s->easel, s->recipe->environment, setup->suite->root, err));
+    CLI_TRY(test_easel_light(s->easel, s->recipe->environment, setup->suite->root, err));
     CLI_TRY(read_scene(s, err));
     CLI_TRY(test_easel_fit(s->easel, s->recipe, setup->options, err));
     CLI_TRY(upload_scene(s, err));
-    json_t *cameras = s->recipe->cameras
-                          ? json_incref(s->recipe->cameras)
-                          : test_cameras_default(s->easel->environment.id && has_lights(&s->scene));
+    json_t *cameras =
+        s->recipe->cameras ? json_incref(s->recipe->cameras) : test_cameras_default(has_lights(&s->scene));
     const kiln_status status = draw_pictures(s, cameras, err);
     json_decref(cameras);
     return status;

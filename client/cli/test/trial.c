@@ -224,7 +224,11 @@ static void judge_whole(test_trial *trial)
 {
     const char *name;
     json_t *note;
-    if (!trial->saw_something && !trial->subject->recipe->allow_empty)
+    const bool is_empty = !trial->saw_something && !trial->subject->recipe->allow_empty;
+    if (is_empty && trial->differs && trial->baseline.notes && !updates(trial))
+        json_array_insert_new(trial->problems, 0,
+                              test_text("every picture is empty: the baseline's cameras see nothing"));
+    else if (is_empty)
         test_trial_block(trial, "every picture is empty");
     json_object_foreach(old_notes(trial), name, note)
         if (!json_object_get(trial->notes, name))

@@ -1,0 +1,134 @@
+"""`kiln test` catches faults in a model, and outlasts mishaps of its own."""
+import os
+import shutil
+import signal
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import faults
+import pytest
+from cli_programs import Program, box, save_gltf
+from PIL import Image
+from suite_kit import failures, files_under, noise, results, save_box, save_suite
+
+
+# The files that an update touches, to tell its system calls from the rest.
+STEPS = [f"{folder}{name}" for folder in ("", ".writing/", ".new/")
+         for name in ("front.png", "back.png", "top.png", "left.png", "baseline.json")] + [".writing", ".new"]
+
+
+def save_lantern(path, candela):
+    """A box with a colour map and a normal map, a knob on it, and a light."""
+    bumps = noise(2, 4) // 2 + 64
+    bumps[..., 2] = 255
+    lights = [{"type": "point", "intensity": candela}]
+    save_gltf(path, box(), {"pbrMetallicRoughness": {"metallicFactor": 0, "baseColorTexture": {"index": 0}},
+                            "normalTexture": {"index": 1}},
+              more_nodes=[{"translation": [1, 2, 2], "extensions": {"KHR_lights_punctual": {"light": 0}}}],
+              textures=[{"source": 0}, {"source": 1}], extensions={"KHR_lights_punctual": {"lights": lights}},
+              images=[{"uri": faults.image_uri(Image.fromarray(image))} for image in (noise(1), bumps)])
+    file = faults.Gltf(Path(path))
+
+    def add(values, kind):
+        data = values.astype("<f4").tobytes()
+        buffer = file.append("buffers", {"byteLength": len(data), "uri": faults.data_uri(data)})
+        view = file.append("bufferViews", {"buffer": buffer, "byteLength": len(data)})
+        return file.append("accessors", {"bufferView": view, "componentType": 5126, "count": 36, "type": kind,
+                                         "min": values.min(0).tolist(), "max": values.max(0).tolist()})
+    file.json["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = add(box() @ [[1, 0], [0, 1], [.6, .4]], "VEC2")
+    knob = {"attributes": {"POSITION": add(box((0.05,) * 3, (0, 0.525, 0)), "VEC3")}}
+    file.json["scenes"][0]["nodes"].append(file.append("nodes", {"mesh": file.append("meshes", {"primitives": [knob]})}))
+    file.save()
+
+
+def test_each_kind_of_fault_is_caught_and_nothing_else(kiln):
+    cases = {fault.__name__: (fault, 10) for fault in faults.FAULTS}
+    cases |= {"dim": (faults.brighten_a_light, 0.1), "glaring": (faults.brighten_a_light, 5000)}
+    for name, (fault, candela) in [*cases.items(), ("sound", (None, 10))]:
+        save_lantern(f"{name}.gltf", candela)
+    save_suite("*.gltf", defaults={"size": [128, 128]})
+    kiln("test suite.json --update")
+    for name, (fault, _) in cases.items():
+        faults.inflict(fault, Path(f"{name}.gltf"))
+    kiln("test suite.json", 1)
+    assert set(failures()) == {f"{name}.gltf" for name in cases}
+    assert not any(result["blocked"] for result in results().values())
+    assert "front" not in failures()["mark_the_back.gltf"]
+
+
+def test_another_processor_passes(kiln, alone):
+    save_lantern("a.gltf", 10)
+    save_suite("a.gltf", defaults={"size": [96, 96], "cameras": ["front", "back"]})
+    kiln("test suite.json --update")
+    alone.given(GALLIUM_OVERRIDE_CPU_CAPS="sse4.1")("test suite.json")
+
+
+@pytest.mark.parametrize("call", ["write", "/^rename", "/^unlink|^rmdir"])
+def test_an_update_that_is_killed_at_any_step_leaves_the_old_baseline_or_the_new(kiln, call):
+    for name, shape in (("old", {}), ("new", {"color": (0.9, 0.1, 0.1), "sides": (3, 1, 2)})):
+        save_box(f"{name}.gltf", **shape)
+        save_suite({"name": "a", "file": f"{name}.gltf", "cameras": ["front", "back", f"{'top' if shape else 'left'}"]},
+                   path=f"{name}.json", baselines="base", defaults={"size": [16, 16]})
+    kiln("test new.json --update")
+    new = files_under("base")
+    kiln("test old.json --update")
+    shutil.copytree("base", "kept")
+    env = {**os.environ, **kiln.variables}
+    seen = set()
+    for step in range(1, 1000):
+        traced = subprocess.run(["strace", "-o", "/dev/null", *(f"-P{Path.cwd()}/base/a/{path}" for path in STEPS),
+                                 f"--inject={call}:signal=KILL:when={step}", kiln.path, "test", "new.json",
+                                 "--update", "a", "--jobs=1", f"--baselines={Path.cwd()}/base"], env=env, capture_output=True)
+        if traced.returncode == 0:
+            break
+        assert traced.returncode == -signal.SIGKILL, traced.stderr
+        whole = [name for name in ("old", "new")
+                 if subprocess.run([kiln.path, "test", f"{name}.json"], env=env, capture_output=True).returncode == 0]
+        assert len(whole) == 1
+        seen.add(whole[0])
+        kiln("test new.json --update")
+        assert new.items() <= files_under("base").items() and not list(Path("base").rglob(".*"))
+        shutil.rmtree("base")
+        shutil.copytree("kept", "base")
+    assert seen == {"write": {"old"}, "/^rename": {"old", "new"}}.get(call, {"new"})
+
+
+@pytest.mark.parametrize("deaths, failed", [(1, []), (2, ["b.gltf"])])
+def test_only_a_case_that_loses_the_daemon_twice_fails(kiln, alone, build, deaths, failed):
+    for name in "abc":
+        save_box(f"{name}.gltf")
+    save_suite("*.gltf")
+    kiln("test suite.json --update")
+    # Two pipes: a daemon waits to tell its process id, and case b waits for its baseline's notes.
+    notes = Path("suite-baselines/b.gltf/baseline.json")
+    text = notes.read_text()
+    notes.unlink()
+    for pipe in (notes, "pids"):
+        os.mkfifo(pipe)
+    Path("kilnd").write_text(f'#!/bin/sh\necho $$ > pids\nexec "{build}/bin/kilnd" "$@"\n')
+    Path("kilnd").chmod(0o755)
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(alone.given(KILND="./kilnd"), "test suite.json --jobs 1", len(failed))
+        for attempt in range(2):
+            pid = int(Path("pids").read_text())
+            with notes.open("w") as pipe:
+                if attempt < deaths:
+                    os.kill(pid, signal.SIGKILL)
+                pipe.write(text)
+        Path("pids").read_text()
+        run.result()
+    assert list(failures()) == failed and len(results()) == 3
+
+
+def test_ten_times_the_cases_take_no_more_memory(kiln):
+    save_box("a.gltf")
+    Image.fromarray(noise(3, 160)).save("sky.png")
+    peaks = []
+    for count in (4, 40):
+        save_suite(*({"name": str(i), "file": "a.gltf"} for i in range(count)),
+                   defaults={"size": [160, 160], "camera": "front", "env": "sky.png", "background": "env",
+                             "settings": {"aa.samples": 1}})
+        Program("/usr/bin/time", **kiln.variables)(f"-o peak -f %M {kiln.path} test suite.json --jobs 1", 1)
+        peaks.append(int(Path("peak").read_text().split()[-1]) * 1024)
+    assert peaks[1] - peaks[0] < Path("kiln-report/report.html").stat().st_size / 2
