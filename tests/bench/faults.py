@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Callable
 from urllib.parse import unquote
 
-from PIL import Image, ImageChops
+from PIL import Image, ImageChops  # type: ignore[import]
 
 
 def data_uri(data: bytes, kind: str = "application/octet-stream") -> str:
@@ -39,7 +39,8 @@ class Gltf:
         """Of a buffer or an image."""
         if "bufferView" in item:
             view = self.json["bufferViews"][item["bufferView"]]
-            return self.contents(self.json["buffers"][view["buffer"]])[view.get("byteOffset", 0):][:view["byteLength"]]
+            buffer = self.contents(self.json["buffers"][view["buffer"]])
+            return buffer[view.get("byteOffset", 0):][:view["byteLength"]]
         if "uri" not in item:
             return self.chunks[8:]
         if item["uri"].startswith("data:"):
@@ -48,7 +49,8 @@ class Gltf:
 
     def positions(self, node: Any) -> Any:
         """The accessor of its first primitive."""
-        return self.json["accessors"][self.json["meshes"][node["mesh"]]["primitives"][0]["attributes"]["POSITION"]]
+        primitive = self.json["meshes"][node["mesh"]]["primitives"][0]
+        return self.json["accessors"][primitive["attributes"]["POSITION"]]
 
     def size(self, node: Any) -> float:
         bounds = self.positions(node)
@@ -75,7 +77,8 @@ def swap_textures(file: Gltf) -> None:
 def flip_normal_map(file: Gltf) -> None:
     material = next(material for material in file.json["materials"] if "normalTexture" in material)
     index = file.json["textures"][material["normalTexture"]["index"]]["source"]
-    red, green, blue = Image.open(io.BytesIO(file.contents(file.json["images"][index]))).convert("RGB").split()
+    image = Image.open(io.BytesIO(file.contents(file.json["images"][index])))
+    red, green, blue = image.convert("RGB").split()
     file.json["images"][index] = {"uri": image_uri(Image.merge("RGB", (red, ImageChops.invert(green), blue)))}
 
 
@@ -92,10 +95,11 @@ def mark_the_back(file: Gltf) -> None:
     data = struct.pack("<9f", x, y, z, x, y + side, z, x + side, y, z)
     buffer = file.append("buffers", {"byteLength": len(data), "uri": data_uri(data)})
     view = file.append("bufferViews", {"buffer": buffer, "byteLength": len(data)})
-    accessor = file.append("accessors", {"bufferView": view, "componentType": 5126, "count": 3, "type": "VEC3",
-                                         "min": [x, y, z], "max": [x + side, y + side, z]})
+    accessor = file.append("accessors", {"bufferView": view, "componentType": 5126, "count": 3,
+                                         "type": "VEC3", "min": [x, y, z], "max": [x + side, y + side, z]})
     red = file.append("materials", {"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.1, 0.1, 1]}})
-    file.json["meshes"][node["mesh"]]["primitives"].append({"attributes": {"POSITION": accessor}, "material": red})
+    fleck = {"attributes": {"POSITION": accessor}, "material": red}
+    file.json["meshes"][node["mesh"]]["primitives"].append(fleck)
 
 
 def scale_by_100(file: Gltf) -> None:

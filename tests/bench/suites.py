@@ -36,22 +36,27 @@ def passes(args: argparse.Namespace, *words: str | Path, **variables: str) -> bo
     return code == 0
 
 
-def accepted(args: argparse.Namespace, name: str, copies: int = 1, **defaults: Any) -> Command:
+def accepted(args: argparse.Namespace, name: str, defaults: dict[str, Any], copies: int = 1) -> Command:
     """Makes a suite and its baselines, and gives the command that runs it."""
-    cases = [{"name": f"copy-{i}", "files": [str(path) for path in models(args.folder)]} for i in range(copies)]
+    files = [str(path) for path in models(args.folder)]
+    cases = [{"name": f"copy-{i}", "files": files} for i in range(copies)]
     Path(name).write_text(json.dumps({"defaults": {"allow_warnings": True, **defaults}, "cases": cases}))
     if not passes(args, name, "--update"):
         sys.exit(Path("kiln-report/junit.xml").read_text())
     return ["test", name]
 
 
+def one_view(args: argparse.Namespace) -> dict[str, Any]:
+    return {"size": [args.side, args.side], "camera": "front"}
+
+
 def speed(args: argparse.Namespace) -> bool:
-    one_view = {"size": [args.side, args.side], "camera": "front"}
     like_f3d = {"env": "none", "settings": {"aa.samples": 1, "bloom.strength": 0, "shadows": False}}
-    costs = {"as F3D draws": processes.kiln_cold(args.build, accepted(args, "bare.json", **one_view, **like_f3d), args.runs),
-             "studio, 4 samples": processes.kiln_cold(args.build, accepted(args, "full.json", **one_view), args.runs)}
-    f3d = processes.typical(["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -nolisten tcp", "env", f"SIDE={args.side}",
-                             "sh", "-c", F3D_LOOP, "loop", *models(args.folder)], 1)
+    suites = {"as F3D draws": accepted(args, "bare.json", one_view(args) | like_f3d),
+              "studio, 4 samples": accepted(args, "full.json", one_view(args))}
+    costs = {name: processes.kiln_cold(args.build, command, args.runs) for name, command in suites.items()}
+    f3d = processes.typical(["xvfb-run", "-a", "-s", "-screen 0 1280x1024x24 -nolisten tcp",
+                             "env", f"SIDE={args.side}", "sh", "-c", F3D_LOOP, "sh", *models(args.folder)], 1)
     processes.print_heading()
     for workload, kiln in costs.items():
         processes.print_row(workload, "kiln", kiln, kiln)
@@ -61,14 +66,14 @@ def speed(args: argparse.Namespace) -> bool:
 
 def memory(args: argparse.Namespace) -> bool:
     for copies in (1, 10):
-        command = accepted(args, f"times-{copies}.json", copies, size=[args.side, args.side], camera="front")
+        command = accepted(args, f"times-{copies}.json", one_view(args), copies)
         peaks = sorted(round(processes.kiln_peak_mib(args.build, command)) for _ in range(args.runs))
         print(f"{copies * len(models(args.folder)):5} cases: client and daemon peak at {peaks} MiB", flush=True)
     return True
 
 
 def steady(args: argparse.Namespace) -> bool:
-    suite = accepted(args, "steady.json")[1]
+    suite = accepted(args, "steady.json", {})[1]
     verdicts = []
     load = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in os.sched_getaffinity(0)]
     try:
@@ -89,7 +94,8 @@ def catch_faults(args: argparse.Namespace) -> bool:
     copies = {}
     for fault, names in faults.FAULTS.items():
         for name in names:
-            copy = shutil.copytree(args.folder / name, Path("faults", fault.__name__, name), copy_function=shutil.copyfile)
+            copy = shutil.copytree(args.folder / name, Path("faults", fault.__name__, name),
+                                   copy_function=shutil.copyfile)
             copies[min(models(copy), key=lambda path: len(path.parts))] = fault
     if not passes(args, "faults", "--update"):
         sys.exit(Path("kiln-report/junit.xml").read_text())
@@ -105,7 +111,8 @@ def catch_faults(args: argparse.Namespace) -> bool:
 
 def main() -> None:
     checks = {"speed": speed, "memory": memory, "steady": steady, "faults": catch_faults}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=lambda text: Path(text).resolve(), metavar="FOLDER")
     parser.add_argument("--check", action="append", choices=list(checks), help="only these")
     parser.add_argument("--side", type=int, default=512, help="of the pictures, for speed and memory")

@@ -7,8 +7,9 @@ import subprocess
 
 from cli_programs import picture
 
-FLAGS = ("--headless --no-sandbox --no-first-run --disable-gpu --disable-background-networking "
-         "--disable-component-update --no-proxy-server --remote-debugging-pipe --window-size=1200,900").split()
+FLAGS = ["--headless", "--no-sandbox", "--no-first-run", "--disable-gpu", "--remote-debugging-pipe",
+         "--disable-background-networking", "--disable-component-update", "--no-proxy-server",
+         "--host-resolver-rules=MAP * ~NOTFOUND", "--window-size=1200,900"]
 
 
 class Browser:
@@ -16,8 +17,9 @@ class Browser:
         # Chromium reads commands from descriptor 3 and answers on 4.
         self.process = subprocess.Popen(
             ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", *FLAGS,
-             "--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={profile}"],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0, env={**os.environ, "HOME": str(profile)})
+             f"--user-data-dir={profile}"],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0,
+            env={**os.environ, "HOME": str(profile)})
         self.unread, self.events, self.session = b"", [], {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
@@ -37,7 +39,8 @@ class Browser:
         return message
 
     def call(self, method, **params):
-        self.process.stdin.write(json.dumps({"id": 1, "method": method, "params": params, **self.session}).encode() + b"\0")
+        request = {"id": 1, "method": method, "params": params, **self.session}
+        self.process.stdin.write(json.dumps(request).encode() + b"\0")
         while "id" not in (message := self.receive()):
             pass
         return message["result"]

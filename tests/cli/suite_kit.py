@@ -30,7 +30,8 @@ def failures(folder="kiln-report"):
 
 
 def files_under(folder):
-    return {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+    return {str(path.relative_to(folder)): path.read_bytes()
+            for path in Path(folder).rglob("*") if path.is_file()}
 
 
 def noise(seed, side=16):

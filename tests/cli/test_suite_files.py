@@ -90,7 +90,8 @@ def test_no_name_leads_out_of_the_baselines(kiln):
     names = ["../up", "/root", "a//b/", ".new", "50%41", "a", "a/b", "C:\\x?"]
     save_box("in/a.gltf")
     Path(b"in/caf\xe9.gltf".decode(errors="surrogateescape")).write_bytes(Path("in/a.gltf").read_bytes())
-    save_suite("caf*", *({"name": name, "file": "a.gltf", "camera": {"name": "../" + name}} for name in names),
+    save_suite("caf*", *({"name": name, "file": "a.gltf", "camera": {"name": "../" + name}}
+                         for name in names),
                path="in/suite.json", baselines="kept/here")
     kiln("test in/suite.json --update")
     assert kiln("test in/suite.json").stdout.startswith("9 passed")

@@ -36,9 +36,11 @@ def save_lantern(path, candela):
         view = file.append("bufferViews", {"buffer": buffer, "byteLength": len(data)})
         return file.append("accessors", {"bufferView": view, "componentType": 5126, "count": 36, "type": kind,
                                          "min": values.min(0).tolist(), "max": values.max(0).tolist()})
-    file.json["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"] = add(box() @ [[1, 0], [0, 1], [.6, .4]], "VEC2")
+    attributes = file.json["meshes"][0]["primitives"][0]["attributes"]
+    attributes["TEXCOORD_0"] = add(box() @ [[1, 0], [0, 1], [.6, .4]], "VEC2")
     knob = {"attributes": {"POSITION": add(box((0.05,) * 3, (0, 0.525, 0)), "VEC3")}}
-    file.json["scenes"][0]["nodes"].append(file.append("nodes", {"mesh": file.append("meshes", {"primitives": [knob]})}))
+    mesh = file.append("meshes", {"primitives": [knob]})
+    file.json["scenes"][0]["nodes"].append(file.append("nodes", {"mesh": mesh}))
     file.save()
 
 
@@ -68,23 +70,25 @@ def test_another_processor_passes(kiln, alone):
 def test_an_update_that_is_killed_at_any_step_leaves_the_old_baseline_or_the_new(kiln, call):
     for name, shape in (("old", {}), ("new", {"color": (0.9, 0.1, 0.1), "sides": (3, 1, 2)})):
         save_box(f"{name}.gltf", **shape)
-        save_suite({"name": "a", "file": f"{name}.gltf", "cameras": ["front", "back", f"{'top' if shape else 'left'}"]},
+        save_suite({"name": "a", "file": f"{name}.gltf",
+                    "cameras": ["front", "back", "top" if shape else "left"]},
                    path=f"{name}.json", baselines="base", defaults={"size": [16, 16]})
     kiln("test new.json --update")
     new = files_under("base")
     kiln("test old.json --update")
     shutil.copytree("base", "kept")
-    env = {**os.environ, **kiln.variables}
-    seen = set()
+
+    def status_of(*command):
+        return subprocess.run(command, env=os.environ | kiln.variables, stdout=subprocess.DEVNULL).returncode
+    base, seen = Path("base").absolute(), set()
     for step in range(1, 1000):
-        traced = subprocess.run(["strace", "-o", "/dev/null", *(f"-P{Path.cwd()}/base/a/{path}" for path in STEPS),
-                                 f"--inject={call}:signal=KILL:when={step}", kiln.path, "test", "new.json",
-                                 "--update", "a", "--jobs=1", f"--baselines={Path.cwd()}/base"], env=env, capture_output=True)
-        if traced.returncode == 0:
+        status = status_of("strace", "-o/dev/null", *(f"-P{base}/a/{path}" for path in STEPS),
+                           f"--inject={call}:signal=KILL:when={step}",
+                           kiln.path, "test", "new.json", "--update=a", "--jobs=1", f"--baselines={base}")
+        if status == 0:
             break
-        assert traced.returncode == -signal.SIGKILL, traced.stderr
-        whole = [name for name in ("old", "new")
-                 if subprocess.run([kiln.path, "test", f"{name}.json"], env=env, capture_output=True).returncode == 0]
+        assert status == -signal.SIGKILL
+        whole = [name for name in ("old", "new") if status_of(kiln.path, "test", f"{name}.json") == 0]
         assert len(whole) == 1
         seen.add(whole[0])
         kiln("test new.json --update")

@@ -18,9 +18,10 @@ def failed_run(kiln):
     """One case passes, and then one has turned from red to blue, and one is broken."""
     for name in ("same", "changed"):
         save_gltf(f"{name}.gltf", box(), unlit(1, 0, 0))
-    cases = ["same.gltf", {"name": HOSTILE, "file": "changed.gltf", "camera": {"name": "<script>alert(3)</script>"}}]
+    cases = ["same.gltf",
+             {"name": HOSTILE, "file": "changed.gltf", "camera": {"name": "<script>alert(3)</script>"}}]
     save_suite(*cases, path="my suite.json")
-    kiln("test 'my suite.json' --update")
+    kiln("test 'my suite.json' --update --report out")
     save_gltf("changed.gltf", box(), unlit(0, 0, 1))
     save_suite(*cases, "<b>\x01gone.glb", path="my suite.json")
     kiln("test 'my suite.json' --report out/deep", 1)
@@ -31,7 +32,8 @@ def test_junit_has_every_case_and_its_problems(failed_run):
     assert (suite.get("tests"), suite.get("failures")) == ("3", "2")
     assert [case.get("name") for case in suite] == ["same.gltf", HOSTILE, "<b>%01gone.glb"]
     assert suite[0].find("failure") is None
-    assert "strongly wrong" in suite[1].find("failure").get("message") and "--update" in suite[1].find("failure").text
+    assert "strongly wrong" in suite[1].find("failure").get("message")
+    assert "--update" in suite[1].find("failure").text
 
 
 def test_the_report_works_alone_in_chromium(kiln, failed_run, tmp_path):

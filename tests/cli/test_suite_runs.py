@@ -40,7 +40,8 @@ def test_a_case_is_drawn_as_kiln_render_draws_it(kiln):
     Image.fromarray(np.uint8([[(255, 200, 90), (20, 60, 255)] * 2] * 2)).save("sky.png")
     save_suite({"name": "both", "file": "a.gltf", "with": "b.gltf", "size": "40x30", "env": "sky.png",
                 "env_ev": 1, "env_rotation": 40, "background": "env", "settings": {"tone.operator": "aces"},
-                "cameras": ["front", {"name": "high", "position": [1, 4, 3], "look_at": [0, 0, 0], "fov": 50}]},
+                "cameras": ["front",
+                            {"name": "high", "position": [1, 4, 3], "look_at": [0, 0, 0], "fov": 50}]},
                defaults={"settings": {"tone.exposure_ev": -0.5, "tone.operator": "agx"}})
     kiln("test suite.json --update")
     for name, camera in (("front", ""), ("high", "--camera 1,4,3 --look-at 0,0,0 --fov 50")):
@@ -65,7 +66,8 @@ def test_an_update_that_changes_nothing_writes_nothing(kiln, three):
     assert stamps == {path: path.stat().st_ino for path in Path("suite-baselines").rglob("*")}
 
 
-@pytest.mark.parametrize("change", [{"centre": (0.1, 0, 0)}, {"centre": (50, 0, 0)}, {"sides": (100, 100, 100)}])
+@pytest.mark.parametrize("change", [{"centre": (0.1, 0, 0)}, {"centre": (50, 0, 0)},
+                                    {"sides": (100, 100, 100)}])
 def test_cameras_stay_with_the_baseline_until_it_is_updated(kiln, three, change):
     save_box("m/a.gltf", **change)
     kiln("test suite.json", 1)
@@ -95,7 +97,8 @@ def test_a_damaged_baseline_fails_and_an_update_mends_it(kiln, three):
     Path("suite-baselines/m/b.gltf/front.png").write_bytes(b"")
     Path("suite-baselines/m/c.gltf/baseline.json").write_text("<<<<<<< HEAD")
     kiln("test suite.json", 1)
-    for problem, words in zip(failures().values(), ("20x20 and is now 48x48", "empty", "baseline.json:1"), strict=True):
+    causes = ("20x20 and is now 48x48", "empty", "baseline.json:1")
+    for problem, words in zip(failures().values(), causes, strict=True):
         assert words in problem
     kiln("test suite.json --update")
     kiln("test suite.json")
@@ -126,7 +129,8 @@ def test_an_empty_picture_is_never_accepted_unless_it_is_allowed(kiln):
                {"name": "allowed", "allow_empty": True, **away}, "flat.gltf",
                {"name": "behind", "file": "flat.gltf", "camera": "back"}, defaults=SMALL)
     kiln("test suite.json --update", 1)
-    assert list(failures()) == ["away", "sky", "behind"] and all("empty" in text for text in failures().values())
+    assert list(failures()) == ["away", "sky", "behind"]
+    assert all("empty" in text for text in failures().values())
     assert {path.name for path in Path("suite-baselines").iterdir()} == {"allowed", "flat.gltf"}
 
 
@@ -166,9 +170,9 @@ def test_tolerances_and_masks_belong_to_their_cases(kiln):
     mask = np.zeros((48, 48), np.uint8)
     mask[:, :24] = 255
     Image.fromarray(mask).save("left.png")
-    cases = dict(plain={}, loose={"tolerance": {"bad_pixels": 500}}, file={"mask": "left.png"},
-                 boxed={"mask": [[0, 0, 24, 99]]}, missed={"mask": [[24, 0, 24, 48]]},
-                 own={"camera": {"side": "front", "mask": "left.png"}})
+    cases = dict(plain={}, loose={"tolerance": {"bad_pixels": 500, "shifted": 0.05}},
+                 file={"mask": "left.png"}, boxed={"mask": [[0, 0, 24, 99]]},
+                 missed={"mask": [[24, 0, 24, 48]]}, own={"camera": {"side": "front", "mask": "left.png"}})
     save_suite(*({"name": name, "file": "a.gltf", "with": "b.gltf", **case} for name, case in cases.items()))
     save_box("a.gltf", centre=(1, 0, 0))
     save_box("b.gltf", centre=(-1, 0, 0), sides=(0.4, 0.4, 0.4))
@@ -186,7 +190,8 @@ def test_a_recording_is_a_case(kiln):
     record(RED)
     kiln("test games --update")
     assert np.array_equal(picture("games/kiln-baselines/one.kiln/frame-0.png"), picture("drawn.png"))
-    save_suite({"name": "last", "recording": "games/one.kiln", "frames": -1, "settings": {"tone.exposure_ev": -2}},
+    save_suite({"name": "last", "recording": "games/one.kiln", "frames": -1,
+                "settings": {"tone.exposure_ev": -2}},
                {"name": "past", "recording": "games/one.kiln", "frames": [0, 7]})
     kiln("test suite.json --update", 1)
     assert list(failures()) == ["past"] and "asks for 7" in failures()["past"]
@@ -223,16 +228,18 @@ def test_each_time_of_a_clip_is_a_picture(kiln):
     save_box("a.gltf")
     file = Gltf(Path("a.gltf"))
     buffer = file.append("buffers", {"byteLength": 32, "uri": data_uri(keys.tobytes())})
-    view = {"bufferView": file.append("bufferViews", {"buffer": buffer, "byteLength": 32}), "componentType": 5126}
-    sampler = {"input": file.append("accessors", {**view, "count": 2, "type": "SCALAR", "min": [0], "max": [1]}),
-               "output": file.append("accessors", {**view, "count": 2, "type": "VEC3", "byteOffset": 8})}
+    view = {"bufferView": file.append("bufferViews", {"buffer": buffer, "byteLength": 32}),
+            "componentType": 5126, "count": 2}
+    sampler = {"input": file.append("accessors", {**view, "type": "SCALAR", "min": [0], "max": [1]}),
+               "output": file.append("accessors", {**view, "type": "VEC3", "byteOffset": 8})}
     file.json["animations"] = [{"name": "slide", "samplers": [sampler],
                                 "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]
     file.save()
     with zipfile.ZipFile("pack.pk3", "w") as archive:
         archive.write("a.gltf", "models/packed.gltf")
     Path("in").mkdir()
-    save_suite({"name": "a", "file": "models/packed.gltf", "mounts": "../pack.pk3", "clip": "slide", "times": [0, 0.5],
+    save_suite({"name": "a", "file": "models/packed.gltf", "mounts": "../pack.pk3",
+                "clip": "slide", "times": [0, 0.5],
                 "camera": {"name": "near", "position": [0, 0, 5], "look_at": [0, 0, 0]}},
                {"name": "b", "file": "../a.gltf", "clip": "walk"}, path="in/suite.json")
     kiln("test in/suite.json --update", 1)

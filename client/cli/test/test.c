@@ -3,6 +3,7 @@
 #include "workers.h"
 
 #include <fnmatch.h>
+#include <kiln/assets.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +81,8 @@ static kiln_status parse(cli_run *run, test_options *o, kiln_error *err)
         return cli_refuse(err, "--merge needs the reports' folders, after the suite");
     /* As in `kiln test --update CASE SUITE`. */
     const size_t last = run->word_count - 1;
-    const size_t suite = o->update && !test_exists(run->words[0]) && test_exists(run->words[last]) ? last : 0;
+    const bool starts_with_case = !test_exists(run->words[0]) || kiln_asset_path_is_model(run->words[0]);
+    const size_t suite = o->update && starts_with_case && test_exists(run->words[last]) ? last : 0;
     o->suite = run->words[suite];
     for (size_t i = 0; !o->merge && i <= last; i++)
         if (i != suite)

@@ -48,7 +48,6 @@ static void take_cases(shift *s, test_easel *easel)
 {
     while (s->next < s->count && !s->lost_count && !s->error.code) {
         const test_case *subject = s->cases[s->next++];
-        cli_progress(subject->name, s->done, s->total);
         pthread_mutex_unlock(&s->lock);
         json_t *result = try_case(s, easel, subject);
         pthread_mutex_lock(&s->lock);
@@ -58,6 +57,7 @@ static void take_cases(shift *s, test_easel *easel)
             s->lost[s->lost_count++] = subject;
         else if (test_results_add(s->results, result, &err))
             s->error = err;
+        cli_progress(subject->name, s->done, s->total);
     }
 }
 
@@ -155,6 +155,7 @@ kiln_status test_run_cases(const test_options *options, const test_suite *suite,
     shift all = blank;
     all.cases = cases;
     all.count = count;
+    cli_progress("", 0, count);
     while (all.next < count) {
         CLI_TRY(run_shift(&all, err));
         /* Any of them may be to blame, so each gets a daemon to itself. */
