@@ -68,7 +68,7 @@ def memory(args: argparse.Namespace) -> bool:
     for copies in (1, 10):
         command = accepted(args, f"times-{copies}.json", one_view(args), copies)
         peaks = sorted(round(processes.kiln_peak_mib(args.build, command)) for _ in range(args.runs))
-        print(f"{copies * len(models(args.folder)):5} cases: client and daemon peak at {peaks} MiB", flush=True)
+        print(f"{copies * len(models(args.folder)):5} cases: client plus daemon, {peaks} MiB", flush=True)
     return True
 
 

@@ -170,7 +170,7 @@ def test_tolerances_and_masks_belong_to_their_cases(kiln):
     mask = np.zeros((48, 48), np.uint8)
     mask[:, :24] = 255
     Image.fromarray(mask).save("left.png")
-    cases = dict(plain={}, loose={"tolerance": {"bad_pixels": 500, "shifted": 0.05}},
+    cases = dict(plain={}, loose={"tolerance": {"bad_pixels": 500, "mean": 0.1, "shifted": 0.01}},
                  file={"mask": "left.png"}, boxed={"mask": [[0, 0, 24, 99]]},
                  missed={"mask": [[24, 0, 24, 48]]}, own={"camera": {"side": "front", "mask": "left.png"}})
     save_suite(*({"name": name, "file": "a.gltf", "with": "b.gltf", **case} for name, case in cases.items()))
