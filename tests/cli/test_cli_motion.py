@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from cli_programs import MATT, box, square, unlit
+from cli_programs import MATT, box, picture, square, unlit
 from gltf_reference import Reference, animate, banner, depth_picture, grid
 from model_kit import Gltf, close
+from quake_files import mdl
 from rigs import about, trs
 
 SIDE = 48
@@ -96,6 +97,14 @@ def test_clip_and_time_choose_the_moment(kiln, flags, z):
 
 def test_time_is_ignored_by_a_file_with_no_clips(kiln):
     close(height(kiln, f"{lift(clips=())} --time 3"), -1, 1e-4)
+
+
+def test_time_flips_the_pages_of_a_material(kiln):
+    Path("gfx").mkdir()
+    Path("gfx/palette.lmp").write_bytes(bytes([255, 0, 0, 0, 255, 0] * 128))
+    Path("a.mdl").write_bytes(mdl(skins=[{0.5: [0] * 8, 1: [1] * 8}]))
+    kiln(f"render a.mdl -o %d.png {SMALL} --background 0,0,0 --time 0.25 --frames 3 --fps 2")
+    assert [picture(f"{frame}.png")[..., :3].sum((0, 1)).argmax() for frame in range(3)] == [0, 1, 0]
 
 
 def test_a_clip_may_come_from_another_file_in_a_mount(kiln):
