@@ -28,6 +28,8 @@ typedef struct {
     ROW("pattanaik", .metered = true, .surrounds = KILN_SURROUND_PATTANAIK)                                  \
     ROW("icam", .metered = true, .surrounds = KILN_SURROUND_ICAM | KILN_SURROUND_FINE)
 
+enum { KILN_LINEAR_OPERATOR = 0 };
+
 /* In the order above. The names end in NULL. */
 extern const kiln_operator kiln_operators[];
 extern const char *const kiln_operator_names[];

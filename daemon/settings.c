@@ -49,8 +49,8 @@ static const setting table[] = {
     ROW(OF_TARGET, "lod.bias", lod_bias, "0", FLOAT,
         "Each step up picks levels of detail as if things were half as large.", .min = -16, .max = 16),
     ROW(OF_TARGET, "debug.view", debug_view, "none", ENUM,
-        "Show luminance in false colour, or the light that the operator cannot fit.",
-        NAMES("none", "luminance", "overflow")),
+        "Show what lies behind the picture; docs/debugging.md describes each.",
+        NAMES("none", "luminance", "overflow", "triangles", "normals", "bones", "bounds", "mips", "textures", "order")),
 
     ROW(OF_TARGET, "tone.operator", tone_operator, "neutral", ENUM, "The tone curve.", .names = kiln_operator_names),
     TONE("tone.exposure_ev", exposure_ev, 0, -16, 16, "Stops of gain before the curve."),

@@ -7,7 +7,19 @@
 #include <stdio.h>
 
 typedef enum { KILN_PATH_AUTO, KILN_PATH_GPU, KILN_PATH_CPU } kiln_geometry_path;
-typedef enum { KILN_DEBUG_NONE, KILN_DEBUG_LUMINANCE, KILN_DEBUG_OVERFLOW } kiln_debug_view;
+typedef enum {
+    KILN_DEBUG_NONE,
+    KILN_DEBUG_LUMINANCE,
+    KILN_DEBUG_OVERFLOW,
+    KILN_DEBUG_TRIANGLES,
+    KILN_DEBUG_NORMALS,
+    KILN_DEBUG_BONES,
+    KILN_DEBUG_BOUNDS,
+    KILN_DEBUG_MIPS,
+    KILN_DEBUG_TEXTURES,
+    KILN_DEBUG_ORDER,
+    KILN_DEBUG_VIEWS
+} kiln_debug_view;
 
 /* These go to the shaders as they are: the Post block of shaders/post/common.glsl lists them in this order.
  */

@@ -42,7 +42,8 @@ void kiln_field_describe(FILE *out, const kiln_field *field, bool binary)
     case KILN_FIELD_DOUBLE: fputs(binary ? "float64" : "number", out); break;
     case KILN_FIELD_MATRIX: fputs(binary ? "matrix, 16 float32" : "matrix, 16 numbers", out); break;
     case KILN_FIELD_HANDLE:
-        fprintf(out, "%s%s handle", binary ? "uint64 " : "", kiln_kind_name(field->kinds));
+        fprintf(out, "%s%s handle", binary ? "uint64 " : "",
+                field->kinds ? kiln_kind_name(field->kinds) : "the owner's");
         break;
     case KILN_FIELD_TEXT: fputs("string", out); break;
     case KILN_FIELD_BLOB: fputs("blob number", out); break;

@@ -36,7 +36,7 @@ static void discard(kiln_events *events, size_t index)
 /* Only the last of its kind matters, and that one is never lost. */
 static bool is_state(const kiln_event *event)
 {
-    return event->type == KILN_EVENT_RESIZE || event->type == KILN_EVENT_CLOSE;
+    return event->type == KILN_EVENT_RESIZE || event->type == KILN_EVENT_CLOSE || event->type == KILN_EVENT_STAGE;
 }
 
 /* It merges with an earlier one, but never across a click or a key, which must find it as it was then. */
@@ -53,7 +53,7 @@ static void absorb_earlier(kiln_events *events, kiln_event *event)
         if (!is_state(event) && !(is_continuous(event) && (is_continuous(earlier) || is_state(earlier))))
             return;
         if (earlier->type == event->type && earlier->target.id == event->target.id &&
-            earlier->pad == event->pad && earlier->axis == event->axis) {
+            earlier->pad == event->pad && earlier->axis == event->axis && earlier->session == event->session) {
             event->delta[0] += earlier->delta[0];
             event->delta[1] += earlier->delta[1];
             discard(events, i);

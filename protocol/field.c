@@ -152,7 +152,7 @@ static kiln_status check_value(const kiln_field *field, const char *holder, cons
     case KILN_FIELD_MATRIX: return check_matrix(at, err);
     case KILN_FIELD_STRUCT: return check_member(field->layout, at, handles, err);
     case KILN_FIELD_HANDLE:
-        if (*(const uint64_t *)at == 0 && !field->required)
+        if (!field->kinds || (*(const uint64_t *)at == 0 && !field->required))
             return KILN_OK;
         return kiln_handles_check(handles, *(const uint64_t *)at, field->kinds, err);
     case KILN_FIELD_BLOB:

@@ -13,7 +13,7 @@ typedef enum {
     KILN_FIELD_FLOAT,  /* count floats, each from min to max */
     KILN_FIELD_DOUBLE, /* finite */
     KILN_FIELD_MATRIX, /* 16 floats: affine, or all 0 */
-    KILN_FIELD_HANDLE, /* uint64_t: live, and of one of kinds */
+    KILN_FIELD_HANDLE, /* uint64_t: live, and of one of kinds; with none, another session's */
     KILN_FIELD_TEXT,   /* const char *, or NULL */
     KILN_FIELD_BLOB,   /* kiln_blob */
     KILN_FIELD_STRUCT, /* as layout says */

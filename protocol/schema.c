@@ -24,7 +24,10 @@
 #define LABEL { AT(label, TEXT), .help = "Quoted in error messages." }
 #define ANY FLT_MAX
 #define FORMATS "srgba8", "rgba8", "r8", "rgba32f", "rgb32f", "r32f"
-#define OUTPUTS "color", "hdr", "display", "depth", "ids", "normals", "stats", "timings"
+#define OVERRIDES "base_color", "emissive", "metallic", "roughness", "param"
+#define FACTORS { FLOATS(base_color, 0, ANY) }, { FLOATS(emissive, 0, ANY) }, { FLOATS(metallic, 0, 1) }, \
+    { FLOATS(roughness, 0, 1) }
+#define OUTPUTS "color", "hdr", "display", "depth", "ids", "normals", "stats", "timings", "pick"
 
 const char *const kiln_status_names[] = { "ok", "invalid", "busy", "limit", "memory", "file", "unsupported",
                                           "disconnected", "device", "protocol", "shader", NULL };
@@ -38,7 +41,19 @@ static const kiln_layout nothing = { "this message", 0, (const kiln_field[]){ { 
 LAYOUT(hello, "hello",
     { AT(name, TEXT), .help = "Shown by `kiln status`." },
     { ENUM(mode, "queue", "latest"), .help = "Draw every frame, or let a new one replace one that waits." },
-    { AT(stage, TEXT), .help = "The name of a scene that sessions share, in up to 63 bytes." });
+    { AT(stage, TEXT), .help = "The name of a scene that sessions share, in up to 63 bytes." },
+    { FLAGS(flags, "hidden", "watch"), .help = "Nobody else on the stage sees its layer. It gets `stage` events." });
+
+#undef OF
+#define OF kiln_override
+LAYOUT(override, "override",
+    { FLAGS(fields, OVERRIDES), .help = "Those that count. None withdraws this session's overrides of the same things." },
+    { UINT(session, 0, UINT32_MAX), .help = "The owner; 0 for this one." },
+    { UINT(id, 0, UINT32_MAX), .help = "Of its entities; 0 for all." },
+    { AT(material, HANDLE), .help = "The handle that the owner made it with; 0 for all." },
+    { AT(param, TEXT), .help = "Of the material's custom shader." },
+    { FLOATS(param_value, -ANY, ANY) },
+    FACTORS);
 
 #undef OF
 #define OF kiln_mesh_shape
@@ -360,7 +375,7 @@ _Static_assert(KILN_LENGTH(kiln_key_names) == KILN_KEY_COUNT + 1, "each key has 
 #define OF kiln_event
 LAYOUT(event, "event",
     { ENUM(type, "none", "lost", "resize", "close", "focus", "blur", "press", "repeat", "release", "text", "motion",
-           "wheel", "drop", "axis", "pad_added", "pad_removed") },
+           "wheel", "drop", "axis", "pad_added", "pad_removed", "stage", "picked", "overridden") },
     { HANDLE(target, TARGET), .help = "The window, if it concerns one." },
     { DOUBLE(time_ms), .help = "When the daemon learnt of it, on its CLOCK_MONOTONIC." },
     { AT(text, TEXT), .help = "A typed character, a dropped file's path, or a gamepad's name." },
@@ -374,13 +389,23 @@ LAYOUT(event, "event",
     { UINT(pad, 0, 15), .help = "Which gamepad." },
     { ENUM(axis, "left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger") },
     { FLOATS(value, -1, 1), .help = "Of the axis." },
-    { UINT(count, 0, UINT32_MAX), .help = "How many were lost." });
+    { UINT(count, 0, UINT32_MAX), .help = "How many were lost." },
+    { UINT(session, 0, UINT32_MAX), .help = "Another on the stage, which has changed, picked or overridden." },
+    { AT(material, HANDLE), .help = "This and the rest are as in a pick or an override, with `text` for the param." },
+    { UINT(id, 0, UINT32_MAX) },
+    { FLOATS(point, -ANY, ANY) },
+    { FLAGS(fields, OVERRIDES) },
+    { FLOATS(param_value, -ANY, ANY) },
+    FACTORS);
 const kiln_layout *const kiln_event_layout = &event;
 
 const kiln_message_row kiln_messages[] = {
     { "hello", KILN_MSG_HELLO, KILN_HANDLE_NONE, 0, &hello, "Opens the session." },
     { "goodbye", KILN_MSG_GOODBYE, KILN_HANDLE_NONE, 0, &nothing,
       "Ends the session at once, with whatever is waiting. It costs no credit and has no reply." },
+    { "stage", KILN_MSG_STAGE, KILN_HANDLE_NONE, 0, &nothing, "Asks what is on the session's stage." },
+    { "override", KILN_MSG_OVERRIDE, KILN_HANDLE_NONE, 0, &override,
+      "Changes how a session's things look on the stage, for as long as this one lasts." },
     { "sync", KILN_MSG_SYNC, KILN_HANDLE_NONE, 0, &nothing, "Answered after every earlier request." },
     { "status", KILN_MSG_STATUS, KILN_HANDLE_NONE, 0, &nothing, "Asks for the daemon's state." },
     { "settings", KILN_MSG_SETTINGS, KILN_HANDLE_LIVE_OR_NONE, KILN_KIND_TARGET, NULL,
@@ -465,6 +490,28 @@ LAYOUT(weight, "weight",
     { FLOATS(weight, -ANY, ANY) });
 
 #undef OF
+#define OF kiln_sprite
+LAYOUT(sprite, "sprite",
+    { FLOATS(position, -ANY, ANY) },
+    { FLOATS(rotation_rad, -ANY, ANY), .help = "Counter-clockwise." },
+    { FLOATS(size, 0, ANY), .help = "Width and height in metres. A height of 0 is the width." },
+    { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE, .help = "0 for a soft round spot." },
+    { FLOATS(color, 0, ANY), .help = "All 0 is white." },
+    { FLOATS(uv, -ANY, ANY), .help = "Left, top, right and bottom. All 0 is the whole texture." },
+    { FLAGS(flags, "additive", "beam", "flare", "on_top", "literal"),
+      .help = "A flare is drawn over everything, as strongly as its middle is in sight." },
+    { FLOATS(end, -ANY, ANY), .help = "Of a beam, which has u along it." });
+
+#undef OF
+#define OF kiln_line
+LAYOUT(line, "line",
+    { FLOATS(start, -ANY, ANY) },
+    { FLOATS(end, -ANY, ANY) },
+    { FLOATS(color, 0, ANY), .help = "All 0 is white." },
+    { FLOATS(width_px, 0, ANY), .help = "0 means 1." },
+    { FLAGS(flags, "on_top") });
+
+#undef OF
 #define OF kiln_light
 LAYOUT(light, "light",
     { ENUM(type, "directional", "point", "spot") },
@@ -483,7 +530,8 @@ LAYOUT(view, "view",
     { UINT(size, 0, UINT32_MAX), .help = "Ignored: the record's stride says it." },
     { FLAGS(outputs, OUTPUTS), .help = "What comes back." },
     { HANDLE(target, TARGET), .required = true },
-    { FLAGS(flags, "reset_adaptation") },
+    { FLAGS(flags, "reset_adaptation", "stage_surroundings"),
+      .help = "The second takes the background, environment, fog and shadow plane from the stage's oldest other view." },
     { ENUM(projection, "perspective", "orthographic", "intrinsics") },
     { AT(camera, MATRIX), .help = "Camera to world, looking down -Z. Scale is ignored." },
     { FLOATS(fov_y_deg, 0.001, 179), .help = "Perspective; 0 means 45." },
@@ -502,7 +550,10 @@ LAYOUT(view, "view",
     { FLOATS(fog_density, 0, ANY), .help = "Per metre." },
     { FLOATS(fog_start_m, 0, ANY) },
     { FLOATS(shadow_plane, -ANY, ANY), .help = "a, b, c, d of the plane ax + by + cz + d = 0." },
-    { FLOATS(shadow_plane_opacity, 0, 1), .help = "Of the first directional light's shadow on it; 0 is off." });
+    { FLOATS(shadow_plane_opacity, 0, 1), .help = "Of the first directional light's shadow on it; 0 is off." },
+    { FLOATS(pick_at, -1e9, 1e9), .help = "For the pick output: a point in pixels, from the top left corner." },
+    { UINT(highlight_session, 0, UINT32_MAX), .help = "The owner of what is outlined; 0 for this session." },
+    { UINT(highlight_id, 0, UINT32_MAX), .help = "Its id; 0 for none." });
 
 #undef OF
 #define OF kiln_timings
@@ -546,6 +597,19 @@ LAYOUT(stats, "stats",
     { FLOATS(cone_pigment, 0, 1), .help = "The share that is not bleached." },
     { FLOATS(rod_pigment, 0, 1) });
 
+#undef OF
+#define OF kiln_pick
+LAYOUT(pick, "pick",
+    { UINT(view, 0, KILN_MAX_VIEWS - 1), .help = "Counted from 0." },
+    { UINT(session, 0, UINT32_MAX), .help = "The owner; 0 if nothing is there." },
+    { UINT(id, 0, UINT32_MAX) },
+    { UINT(part, 0, KILN_MAX_PARTS), .help = "Of the entity's model, counted from 0." },
+    { AT(material, HANDLE), .help = "The handle that the owner made it with." },
+    { FLOATS(position, -ANY, ANY), .help = "In the world, like the normal." },
+    { FLOATS(normal, -1, 1) },
+    { FLOATS(depth, 0, ANY) },
+    FACTORS);
+
 const kiln_record_row kiln_records[] = {
     { KILN_RECORD_TIME, &time_item, "The frame's time. Without one, the eye's adaptation is reset." },
     { KILN_RECORD_ENTITY, &entity, "Things to draw." },
@@ -556,9 +620,12 @@ const kiln_record_row kiln_records[] = {
     { KILN_RECORD_QUAD, &quad, "Rectangles and images, drawn over the finished picture in order with the texts." },
     { KILN_RECORD_STRINGS, &strings, "UTF-8 strings, each ending in a zero byte, for the texts that follow." },
     { KILN_RECORD_TEXT, &text_item, "Each draws the next string of the last `strings` record." },
+    { KILN_RECORD_SPRITE, &sprite, "Unlit rectangles that face the camera, and beams." },
+    { KILN_RECORD_LINE, &line, "Unlit lines, of one width on screen." },
     { KILN_RECORD_TIMINGS, &timings, "In every result." },
     { KILN_RECORD_IMAGE, &image, "In a result: the nth describes the nth blob." },
     { KILN_RECORD_STATS, &stats, "In a result, for each view that asked." },
+    { KILN_RECORD_PICK, &pick, "Likewise." },
     { 0 },
 };
 /* clang-format on */

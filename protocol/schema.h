@@ -5,12 +5,14 @@
 #include "field.h"
 #include "record.h"
 
+enum { KILN_HELLO_HIDDEN = 1, KILN_HELLO_WATCH = 2 };
 typedef enum { KILN_MODE_QUEUE = 0, KILN_MODE_LATEST = 1 } kiln_mode;
 
 typedef struct {
     const char *name;
     uint32_t mode;
     const char *stage;
+    uint32_t flags;
 } kiln_hello;
 
 /* The arrays that a mesh can have. A bit of kiln_mesh_shape.arrays stands for each. */
@@ -84,6 +86,7 @@ typedef struct {
 /* Any request's decoded body. */
 typedef union {
     kiln_hello hello;
+    kiln_override override;
     kiln_mesh_shape mesh;
     kiln_mesh_write mesh_write;
     kiln_texture_desc texture;

@@ -41,6 +41,8 @@ typedef enum {
     KILN_MSG_TUNE = 20,
     KILN_MSG_FONT = 24,
     KILN_MSG_MEASURE = 25,
+    KILN_MSG_STAGE = 26,
+    KILN_MSG_OVERRIDE = 27,
 
     /* Every request but goodbye gets exactly one of these three. */
     KILN_MSG_DONE = 128,
@@ -63,6 +65,8 @@ enum {
     KILN_MAX_PARTS = 1 << 20,   /* and as many of each of a model's other lists */
     KILN_MAX_POSED = 1 << 23,   /* nodes, bones, morphs and parts, over all the posed entities of a frame */
     KILN_MAX_KEY_BYTES = 512 << 20,
+    KILN_MAX_SPRITES = 1 << 22, /* with the lines */
+    KILN_MAX_OVERRIDES = 1024, /* of one owner's things */
     KILN_MAX_PAGES = 1024,
     KILN_MAX_PARAMS = 32,
     KILN_MAX_SOURCE_BYTES = 1 << 20,

@@ -43,7 +43,7 @@ struct kiln_client {
 
     bool greeted;
     uint32_t greeting_timeout_ms;
-    uint32_t max_side;
+    uint32_t session, max_side;
     kiln_credit limit, spent;
     uint32_t last_request, taken;
     kiln_buffer pending; /* kiln_pending, oldest first */

@@ -38,7 +38,7 @@ static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, b
     client->greeting_timeout_ms = desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS;
     const kiln_hello hello = { desc->name ? desc->name : program_invocation_short_name,
                                desc->flags & KILN_CONNECT_LATEST ? KILN_MODE_LATEST : KILN_MODE_QUEUE,
-                               desc->stage };
+                               desc->stage, (desc->flags & KILN_CONNECT_HIDDEN ? KILN_HELLO_HIDDEN : 0) | (desc->flags & KILN_CONNECT_WATCH ? KILN_HELLO_WATCH : 0) };
     char own[KILN_ENDPOINT_BYTES];
     kiln_status status = endpoint ? KILN_OK : kiln_child_start(&client->child, desc->daemon_args, own, err);
     if (!status)
@@ -159,6 +159,23 @@ static kiln_status call_for_text(kiln_client *client, kiln_message_type type, js
 kiln_status kiln_status_json(kiln_client *client, char **json, kiln_error *err)
 {
     return call_for_text(client, KILN_MSG_STATUS, json_object(), json, err);
+}
+
+uint32_t kiln_client_session(const kiln_client *client)
+{
+    return client->session;
+}
+
+kiln_status kiln_stage_json(kiln_client *client, char **json, kiln_error *err)
+{
+    return call_for_text(client, KILN_MSG_STAGE, json_object(), json, err);
+}
+
+kiln_status kiln_stage_override(kiln_client *client, const kiln_override *desc, kiln_error *err)
+{
+    kiln_override body;
+    KILN_TRY(kiln_desc_read(&body, sizeof body, desc, err));
+    return kiln_request_ask(client, KILN_MSG_OVERRIDE, 0, &body, NULL, err);
 }
 
 kiln_status kiln_settings_json(kiln_client *client, kiln_target target, char **json, kiln_error *err)

@@ -64,6 +64,16 @@ void kiln_frame_add_weights(kiln_client *client, const kiln_weight *weights, siz
     add(client, KILN_RECORD_WEIGHT, weights, count, stride);
 }
 
+void kiln_frame_add_sprites(kiln_client *client, const kiln_sprite *sprites, size_t count, size_t stride)
+{
+    add(client, KILN_RECORD_SPRITE, sprites, count, stride);
+}
+
+void kiln_frame_add_lines(kiln_client *client, const kiln_line *lines, size_t count, size_t stride)
+{
+    add(client, KILN_RECORD_LINE, lines, count, stride);
+}
+
 void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t count, size_t stride)
 {
     add(client, KILN_RECORD_LIGHT, lights, count, stride);

@@ -178,6 +178,7 @@ kiln_status kiln_client_ready(kiln_client *client, kiln_error *err)
         json_unpack(answer, "{s:{s:I, s:I, s:I}, s:{s:I}}", "credit", "requests", &requests, "frames",
                     &frames, "bytes", &bytes, "limits", "side", &side) != 0)
         kiln_error_format(&client->broken, KILN_ERR_PROTOCOL, "the daemon's greeting lacks its limits");
+    client->session = json_integer_value(json_object_get(answer, "session"));
     json_decref(answer);
     client->limit = (kiln_credit){ requests, frames, bytes };
     client->max_side = (uint32_t)side;

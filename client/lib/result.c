@@ -16,6 +16,7 @@ struct kiln_result {
     kiln_timings timings;
     kiln_buffer images; /* result_image */
     kiln_buffer stats;  /* kiln_stats */
+    kiln_buffer picks; /* kiln_pick */
 };
 
 static kiln_status add_image(kiln_result *result, const kiln_image_record *record, kiln_error *err)
@@ -52,6 +53,7 @@ static kiln_status read_records(kiln_result *result, kiln_error *err)
                 kiln_timings timings;
                 kiln_image_record image;
                 kiln_stats stats;
+ kiln_pick pick;
             } item;
             kiln_struct_read(&item, sizeof item, record.items + i * record.stride,
                              KILN_MIN(record.stride, sizeof item), NULL);
@@ -61,6 +63,8 @@ static kiln_status read_records(kiln_result *result, kiln_error *err)
                 KILN_TRY(add_image(result, &item.image, err));
             if (record.type == KILN_RECORD_STATS &&
                 !kiln_buffer_append(&result->stats, &item.stats, sizeof item.stats))
+                return kiln_fail_memory(err);
+            if (record.type == KILN_RECORD_PICK && !kiln_buffer_append(&result->picks, &item.pick, sizeof item.pick))
                 return kiln_fail_memory(err);
         }
     }
@@ -99,6 +103,14 @@ const kiln_stats *kiln_result_stats(const kiln_result *result, uint32_t view)
     return NULL;
 }
 
+const kiln_pick *kiln_result_pick(const kiln_result *result, uint32_t view)
+{
+    KILN_EACH(const kiln_pick, pick, &result->picks)
+        if (pick->view == view)
+            return pick;
+    return NULL;
+}
+
 const kiln_timings *kiln_result_timings(const kiln_result *result)
 {
     return &result->timings;
@@ -112,6 +124,7 @@ void kiln_result_destroy(kiln_result *result)
         free(image->copy);
     kiln_buffer_finish(&result->images);
     kiln_buffer_finish(&result->stats);
+    kiln_buffer_finish(&result->picks);
     kiln_reply_finish(&result->reply);
     free(result);
 }

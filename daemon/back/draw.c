@@ -62,12 +62,9 @@ static bool set_program(kiln_gl *gl, const kiln_draw *draw)
     return kiln_gl_use(gl, recipe);
 }
 
-static void set_material(kiln_gl *gl, const kiln_draw *draw)
+static void bind_maps(kiln_gl *gl, const kiln_draw *draw)
 {
     const kiln_frame_material *material = KILN_AT(kiln_frame_material, &gl->frame->materials, draw->material);
-    kiln_gl_uniforms(gl, KILN_MATERIAL_BLOCK, material->uniforms, sizeof(kiln_material_uniforms));
-    if (draw->variant.shader)
-        kiln_gl_uniforms(gl, KILN_PARAMS_BLOCK, material->params, sizeof(kiln_param_uniforms));
     for (GLuint map = 0; map < KILN_MAP_COUNT; map++) {
         /* A custom shader may read a map that its material lacks, and must not see another's. */
         if (!draw->variant.shader && !(draw->variant.maps >> map & 1))
@@ -75,6 +72,15 @@ static void set_material(kiln_gl *gl, const kiln_draw *draw)
         const kiln_binding binding = material->bindings[map];
         kiln_gl_bind(map, kiln_object_get(gl, binding.id)->image.texture, kiln_gl_sampler(gl, binding));
     }
+}
+
+static void set_material(kiln_gl *gl, const kiln_draw *draw)
+{
+    const kiln_frame_material *material = KILN_AT(kiln_frame_material, &gl->frame->materials, draw->material);
+    kiln_gl_uniforms(gl, KILN_MATERIAL_BLOCK, material->uniforms, sizeof(kiln_material_uniforms));
+    if (draw->variant.shader)
+        kiln_gl_uniforms(gl, KILN_PARAMS_BLOCK, material->params, sizeof(kiln_param_uniforms));
+    bind_maps(gl, draw);
 }
 
 static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
@@ -113,12 +119,37 @@ static void submit(const kiln_draw *draw, GLenum culled)
                             (const void *)draw->indices, (GLsizei)KILN_MAX(draw->instance_count, 1));
 }
 
+/* The second colour that their shader gives says how much they hide, so that added light shares their draw.
+ */
+static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
+{
+    if (!kiln_gl_use(gl, (kiln_recipe){ .file = "scene/sprite.frag",
+                                        .vertex = "scene/sprite.vert",
+                                        .variant = draw->variant }))
+        return;
+    bind_maps(gl, draw);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, POSE_STORAGE, gl->stream, (GLintptr)draw->poses.offset,
+                      (GLsizeiptr)draw->poses.bytes);
+    glDepthMask(GL_FALSE);
+    glDisable(GL_CULL_FACE);
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC1_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glBindVertexArray(gl->no_vertices);
+    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)draw->index_count);
+    glBindVertexArray(gl->vertex_array);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+}
+
 void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32_t end)
 {
     const kiln_draw *last = NULL;
     glBindVertexArray(gl->vertex_array);
     for (uint32_t i = first; i < end; i++) {
         const kiln_draw *draw = KILN_AT(kiln_draw, &gl->frame->draws, pass->first + i);
+        if (draw->variant.features & KILN_WITH(SPRITES)) {
+            draw_sprites(gl, draw);
+            last = NULL;
+            continue;
+        }
         const bool new_program = !last || memcmp(&last->variant, &draw->variant, sizeof draw->variant) != 0;
         if (new_program && !set_program(gl, draw))
             break;

@@ -2,7 +2,7 @@
 #include "format.h"
 #include "passes.h"
 
-void kiln_pass_data(kiln_gl *gl, const kiln_frame_view *view, uint32_t outputs,
+void kiln_pass_data(kiln_gl *gl, const kiln_frame_view *view, const kiln_pass *pass, uint32_t outputs,
                     kiln_gl_image out[KILN_DATA_IMAGES])
 {
     for (size_t i = 0; i < KILN_DATA_IMAGES; i++) {
@@ -18,8 +18,8 @@ void kiln_pass_data(kiln_gl *gl, const kiln_frame_view *view, uint32_t outputs,
     glClearNamedFramebufferuiv(gl->framebuffer, GL_COLOR, KILN_DATA_IDS, (GLuint[4]){ 0 });
     kiln_gl_clear(gl, KILN_DATA_NORMALS, 0, 0, 0, 0);
     kiln_gl_clear_depth(gl);
-    kiln_draws_begin(gl, &view->data);
-    kiln_draws_issue(gl, &view->data, 0, view->data.count);
+    kiln_draws_begin(gl, pass);
+    kiln_draws_issue(gl, pass, 0, pass->count);
     kiln_draws_end();
     kiln_pool_give(&gl->pool, depth);
 }

@@ -10,10 +10,12 @@ static void draw(kiln_gl *gl, const kiln_hdr *hdr, bool floats, bool glow, const
     const bool gamma = !floats && settings->tone.gamma != 1;
     char defines[256];
     snprintf(defines, sizeof defines,
-             "#define GLOW %s\n#define FLOATS %s\n#define GAMMA %s\n#define BACKGROUND %s\n#define "
-             "DEBUG_VIEW %u\n",
+             "#define GLOW %s\n#define FLOATS %s\n#define GAMMA %s\n#define BACKGROUND %s\n"
+             "#define SHOW_LUMINANCE %s\n#define SHOW_OVERFLOW %s\n",
              KILN_BOOL(glow), KILN_BOOL(floats), KILN_BOOL(gamma),
-             KILN_BOOL(hdr->view->background == KILN_BACKGROUND_COLOR), settings->debug_view);
+             KILN_BOOL(hdr->view->background == KILN_BACKGROUND_COLOR),
+             KILN_BOOL(settings->debug_view == KILN_DEBUG_LUMINANCE),
+             KILN_BOOL(settings->debug_view == KILN_DEBUG_OVERFLOW));
     if (!kiln_post_use(gl, hdr, "post/finish.frag", true, defines))
         return;
     if (glow)
@@ -71,6 +73,7 @@ kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image g
         draw_either_way(gl, hdr, floats, glow);
     else
         draw_without_glow(gl, hdr, floats);
+    kiln_pass_outline(gl, hdr->view, out);
     kiln_pass_overlay(gl, hdr->view, out);
     return out;
 }

@@ -61,6 +61,28 @@ static kiln_gl_image copy_behind(kiln_gl *gl, kiln_gl_image color)
     return behind;
 }
 
+/* Lifted off their own surfaces, but hidden by any others. */
+static void draw_wires(kiln_gl *gl, const kiln_frame_view *view)
+{
+    kiln_draws_begin(gl, &view->wires);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    glEnable(GL_POLYGON_OFFSET_LINE);
+    glPolygonOffset(1, 64);
+    kiln_draws_issue(gl, &view->wires, 0, view->wires.count);
+    glDisable(GL_POLYGON_OFFSET_LINE);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
+/* With no depth test, so that flares can read the depth. */
+static void draw_late_sprites(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image color,
+                              kiln_gl_image depth)
+{
+    kiln_gl_target(gl, &color, 1, KILN_NO_IMAGE);
+    kiln_gl_bind(KILN_BEHIND_UNIT, depth.texture, gl->nearest);
+    kiln_draws_issue(gl, &view->late, 0, view->late.count);
+    glBindTextureUnit(KILN_BEHIND_UNIT, 0);
+}
+
 kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows)
 {
     const kiln_pass *pass = &view->scene;
@@ -96,8 +118,12 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
         kiln_draws_issue(gl, pass, first_glass, pass->count);
         kiln_pool_give(&gl->pool, behind);
     }
-    glDisable(GL_BLEND);
+    if (view->wires.count)
+        draw_wires(gl, view);
     kiln_draws_end();
+    if (view->late.count)
+        draw_late_sprites(gl, view, color, depth);
+    glDisable(GL_BLEND);
     kiln_pool_give(&gl->pool, depth);
     return color;
 }

@@ -21,7 +21,7 @@ void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view);
 kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view);
 kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows);
 /* Makes those of the images that `outputs` names. */
-void kiln_pass_data(kiln_gl *gl, const kiln_frame_view *view, uint32_t outputs,
+void kiln_pass_data(kiln_gl *gl, const kiln_frame_view *view, const kiln_pass *pass, uint32_t outputs,
                     kiln_gl_image out[KILN_DATA_IMAGES]);
 /* Replaces the picture. */
 void kiln_pass_effect(kiln_gl *gl, kiln_hdr *hdr, kiln_gl_image depth);
@@ -35,6 +35,9 @@ kiln_gl_image kiln_pass_bloom(kiln_gl *gl, const kiln_hdr *hdr);
 kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image glow, kiln_output output);
 /* Draws onto a finished picture. kiln_pass_finish ends with it. */
 void kiln_pass_overlay(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image picture);
+
+/* Over the finished picture. */
+void kiln_pass_outline(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image picture);
 
 /* Makes current a program that may read the picture and run its operator, and binds what those read. */
 bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with_operator,

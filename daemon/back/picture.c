@@ -15,7 +15,8 @@ kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
     refresh_textures(gl);
     kiln_lights_bind(gl, view);
     if (view->outputs & KILN_DATA_OUTPUTS || view->effect)
-        kiln_pass_data(gl, view, view->outputs | (view->effect ? KILN_OUTPUT_DEPTH : 0), picture.data);
+        kiln_pass_data(gl, view, &view->data, view->outputs | (view->effect ? KILN_OUTPUT_DEPTH : 0),
+                       picture.data);
 
     if (view->image) {
         picture.hdr.image = kiln_object_get(gl, view->image)->image;

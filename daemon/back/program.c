@@ -80,7 +80,8 @@ static kiln_status write_text(const kiln_programs *programs, const kiln_recipe *
 {
     char tone[128];
     snprintf(tone, sizeof tone, "tone/%s.glsl", recipe->tone ? recipe->tone : "");
-    const bool scene = strncmp(recipe->file, "scene/scene.", strlen("scene/scene.")) == 0;
+    const bool scene =
+        strncmp(recipe->file, "scene/scene.", strlen("scene/scene.")) == 0 || recipe->variant.features;
     if (!kiln_text_add(text, "#version 450 core\n%s", recipe->defines ? recipe->defines : "") ||
         !add_bindings(text, scene || client_text) || (scene && !add_variant(text, &recipe->variant)))
         return kiln_fail_memory(err);

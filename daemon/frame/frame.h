@@ -78,7 +78,7 @@ typedef struct {
      * are in `stream`. */
     uint32_t mesh, instance_count;
     size_t instances, vertices, indices;
-    kiln_range poses; /* the bones and morphs that its instances index */
+    kiln_range poses; /* the bones and morphs that its instances index; or its sprites */
 } kiln_draw;
 
 /* What one camera draws into one image. */
@@ -106,7 +106,10 @@ typedef struct {
     bool metered;   /* its luminance is measured */
     bool data_only; /* nobody will see its light, so none is worked out */
 
-    kiln_pass scene, plane, data;
+    kiln_pass scene, plane, data, wires;
+    kiln_pass late;                      /* sprites over everything */
+    kiln_pass outline;                   /* what is highlighted, */
+    kiln_rect outlined;                  /* and where */
     uint32_t first_shadow, shadow_count; /* in `shadows` */
     kiln_range lights, cells;            /* in `stream` */
     kiln_rect covered;                   /* nothing is drawn outside it */

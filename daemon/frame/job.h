@@ -9,9 +9,10 @@ typedef struct kiln_job {
     struct kiln_job *next;
     kiln_error error;
     kiln_timings timings;
-    kiln_buffer images; /* kiln_image_record */
-    kiln_buffer pixels; /* kiln_pixels *, one for each image; the job owns them */
-    kiln_buffer stats;  /* kiln_stats */
+    kiln_buffer images;           /* kiln_image_record */
+    kiln_buffer pixels;           /* kiln_pixels *, one for each image; the job owns them */
+    kiln_buffer stats;            /* kiln_stats */
+    kiln_buffer questions, picks; /* the front end's alone; the second is of kiln_pick */
 } kiln_job;
 
 /* First in, first out. Zero is empty. */

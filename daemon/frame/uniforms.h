@@ -77,3 +77,15 @@ typedef struct {
     uint32_t id;
     uint32_t pose[3];
 } kiln_instance;
+
+enum { KILN_SPRITE_LINE = 256 };   /* beside the public flags: a beam whose width is in pixels */
+enum { KILN_SPRITE_TEXTURES = 4 }; /* of one draw */
+
+/* Sprite in shaders/scene/sprite.vert. */
+typedef struct {
+    float position[3], rotation;
+    float end[3];
+    uint32_t flags;
+    float color[4], uv[4], size[2];
+    uint32_t texture, padding;
+} kiln_sprite_data;

@@ -1,5 +1,6 @@
-add_library(kilnd-front STATIC batch.c camera.c cull.c deform.c layer.c posing.c reading.c front.c image.c lights.c material.c merge.c mesh.c model.c
-            resource.c scene.c shader.c shadow.c sift.c sort.c view.c)
+add_library(kilnd-front STATIC aids.c batch.c camera.c cull.c deform.c front.c image.c layer.c lights.c
+            material.c merge.c mesh.c model.c override.c pick.c posing.c reading.c resource.c scene.c shader.c
+            shadow.c sift.c sort.c sprites.c view.c viewing.c)
 target_include_directories(kilnd-front PUBLIC .)
 target_link_libraries(kilnd-front PUBLIC kilnd-frame)
 add_subdirectory(overlay)

@@ -7,6 +7,7 @@
 #define LIGHTING                                                                                             \
     (KILN_WITH(ENVIRONMENT) | KILN_WITH(FIRST_SUN) | KILN_WITH(SECOND_SUN) | KILN_WITH(LIGHT_LIST) |         \
      KILN_WITH(SHADOWS))
+#define AIDS (KILN_WITH(SHOW_NORMALS) | KILN_WITH(SHOW_MIPS) | KILN_WITH(SHOW_ORDER) | KILN_WITH(SHOW_WIRES))
 #define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
 
 enum { TILE_PIXELS = 64 };
@@ -75,16 +76,14 @@ static uint32_t tile_key(const kiln_camera *camera, const kiln_item *item)
  * picture depends on what was submitted and on nothing else. */
 static uint64_t sort_key(const kiln_pass_plan *plan, const kiln_item *item)
 {
-    uint32_t bits;
-    memcpy(&bits, &item->depth, sizeof bits);
-    const uint32_t rising = bits >> 31 ? ~bits : bits | 1U << 31;
+    const uint32_t rising = kiln_depth_key(item->depth);
     if (is_see_through(plan, item))
         return 1ULL << 63 | ~rising;
     const uint64_t geometry =
         geometry_key(plan, item) | (is_merged(plan, item) ? tile_key(plan->camera, item) : 0);
     const uint64_t masked = (item->material->variant.features & KILN_WITH(MASKED)) != 0;
-    return masked << 62 | (uint64_t)(item->material->base.rank & 0x7fffff) << 39 | geometry << 16 |
-           rising >> 16;
+    return masked << 62 | (uint64_t)((item->layer->first_rank + item->material->base.rank) & 0x7fffff) << 39 |
+           geometry << 16 | rising >> 16;
 }
 
 static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan)
@@ -120,6 +119,9 @@ static kiln_variant variant_for_pass(const kiln_pass_plan *plan, const kiln_item
         v.features |= v.features & SHADOW_PASSES ? KILN_WITH(DOUBLE_SIDED) : 0;
         maps &= (cut_out ? 1U << KILN_BASE_COLOR_MAP : 0) |
                 (v.features & KILN_WITH(DATA_PASS) ? 1U << KILN_NORMAL_MAP : 0);
+    } else if (v.features & AIDS) {
+        v.features &= ~(LIGHTING | KILN_WITH(UNLIT) | KILN_WITH(TRANSMISSION));
+        maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_NORMAL_MAP;
     } else if (v.features & KILN_WITH(UNLIT)) {
         v.features &= ~LIGHTING;
         maps &= 1U << KILN_BASE_COLOR_MAP;
@@ -187,6 +189,7 @@ typedef struct {
     const kiln_item *items;
     const kiln_sorted *order;
     size_t count;
+    size_t before, total; /* in the pass */
 } item_run;
 
 static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
@@ -227,6 +230,8 @@ static bool fill_instanced(kiln_batcher *batcher, item_run run, kiln_draw *draw)
             store4(instance[i].rows[row], (f4){ m->x[row], m->y[row], m->z[row], m->origin[row] });
         store4(instance[i].tint, item->tint);
         instance[i].id = item->id;
+        if (draw->variant.features & KILN_WITH(SHOW_ORDER))
+            memcpy(&instance[i].id, &(float){ (float)(run.before + i) / (float)run.total }, sizeof(float));
         memcpy(instance[i].pose,
                (uint32_t[]){ item->pose->bones, item->pose->morphs, item->pose->morph_count },
                sizeof instance->pose);
@@ -243,6 +248,9 @@ static size_t sharing(const kiln_pass_plan *plan, item_run run, const kiln_draw 
     size_t count = 1;
     for (; count < run.count && !draw->backs_first; count++) {
         const kiln_item *item = &run.items[run.order[count].item];
+        if (run.order[count].key >> 63 &&
+            (uint32_t)run.order[count].key > kiln_sprites_next_key(plan->sprites))
+            break;
         if (item->material != first->material || geometry_key(plan, item) != geometry ||
             (draw->mesh && item->mesh != first->mesh))
             break;
@@ -252,6 +260,12 @@ static size_t sharing(const kiln_pass_plan *plan, item_run run, const kiln_draw 
             break;
     }
     return count;
+}
+
+static bool draw_sprites(kiln_batcher *batcher, const kiln_pass_plan *plan, uint64_t limit, kiln_pass *out)
+{
+    return kiln_sprites_draw(plan->sprites, limit, plan->features, batcher->frame, out,
+                             &batcher->job->timings);
 }
 
 bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *out, kiln_rect *covered)
@@ -265,17 +279,22 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
     kiln_camera_describe(plan->camera, uniforms);
     kiln_merger_begin_pass(&batcher->merger, plan->camera);
 
-    item_run rest = { plan->items->data, sort_items(batcher, plan), KILN_COUNT(kiln_item, plan->items) };
-    bool instanced = false;
+    item_run rest = { plan->items->data, sort_items(batcher, plan), KILN_COUNT(kiln_item, plan->items), 0,
+                      KILN_COUNT(kiln_item, plan->items) };
+    bool unmeasured = kiln_sprites_next_key(plan->sprites) < KILN_SPRITE_LATE;
     if (!rest.order)
         return false;
     while (rest.count) {
         const kiln_item *first = &rest.items[rest.order[0].item];
+        if (is_see_through(plan, first) && !draw_sprites(batcher, plan, (uint32_t)rest.order[0].key, out))
+            return false;
         kiln_draw draw = draw_for(plan, first);
-        const item_run run = { rest.items, rest.order, sharing(plan, rest, &draw) };
+        item_run run = rest;
+        run.count = sharing(plan, rest, &draw);
         if (!(draw.mesh ? fill_instanced : fill_merged)(batcher, run, &draw))
             return false;
         rest.order += run.count;
+        rest.before += run.count;
         rest.count -= run.count;
         if (!draw.index_count)
             continue;
@@ -283,15 +302,17 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
             return false;
         out->count++;
         out->solid += !is_see_through(plan, first);
-        instanced |= draw.mesh != 0;
+        unmeasured |= draw.mesh != 0;
         batcher->job->timings.triangles +=
             draw.primitive ? 0 : draw.index_count / 3 * KILN_MAX(draw.instance_count, 1);
     }
+    if (!draw_sprites(batcher, plan, KILN_SPRITE_LATE, out))
+        return false;
     batcher->job->timings.draws += out->count;
 
     const kiln_rect all = { 0, 0, (int32_t)plan->camera->width, (int32_t)plan->camera->height };
     if (covered && out->count)
         *covered =
-            kiln_rect_join(*covered, instanced ? all : kiln_merger_covered(&batcher->merger, plan->camera));
+            kiln_rect_join(*covered, unmeasured ? all : kiln_merger_covered(&batcher->merger, plan->camera));
     return true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "merge.h"
+#include "sprites.h"
 
 typedef struct {
     kiln_merger merger;
@@ -20,6 +21,7 @@ typedef struct {
     uint64_t features;        /* those of the pass and of the view */
     bool cpu_path;
     const kiln_view_uniforms *uniforms; /* the camera's share is added here */
+    kiln_sprite_queue *sprites;         /* to draw among the see-through items; may be NULL */
 } kiln_pass_plan;
 
 void kiln_batcher_init(kiln_batcher *batcher);

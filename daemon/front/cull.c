@@ -41,13 +41,13 @@ static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const
     placed.origin -= plan->camera->eye;
     const f4 white = { 1, 1, 1, 1 }, given = load4(entity.tint);
     const f4 tint = entity.flags & KILN_ENTITY_LITERAL ? given : or_default(given, white);
-    material_resource *instead =
-        kiln_handles_find(&layer->store->handles, entity.material.id, KILN_KIND_MATERIAL);
 
     for (size_t i = 0; i < part_count; i++) {
         const model_part *part = KILN_AT(model_part, &model->parts, i);
         const kiln_part_pose *pose = &poses[i];
-        material_resource *material = instead ? instead : part->material ? part->material : plan->fallback;
+        material_resource *material = seen->material   ? seen->material
+                                      : part->material ? part->material
+                                                       : plan->fallback;
         mesh_resource *mesh = part->mesh;
         if (!mesh->index_count || size < part->min_px || size >= part->max_px ||
             (plan->shadow && !casts_shadow(mesh, material)))
@@ -56,24 +56,29 @@ static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const
         if (part_count > 1 && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
             !kiln_camera_sees(plan->camera, box_transform(&transform, pose->bounds)))
             continue;
+        f4 own_tint = tint;
+        if (layer->store->overrides.size &&
+            !(material = kiln_restyle(plan->restyler, layer->store, material, entity.id, &own_tint)))
+            return false;
         *item++ = (kiln_item){ .transform = transform,
-                               .tint = tint,
+                               .tint = own_tint,
                                .mesh = mesh,
                                .material = material,
                                .pose = pose,
+                               .layer = layer,
                                .id = entity.id,
+                               .part = i,
                                .depth = -dot3(affine_point(&transform, box_centre(pose->bounds)),
                                               plan->camera->back),
                                .mirrored = affine_mirrors(&transform) != pose->mirrored,
-                               .tinted = !all4(tint == white) };
+                               .tinted = !all4(own_tint == white) };
         items->size += sizeof *item;
     }
     return true;
 }
 
-bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items)
+static bool cull_layer(const kiln_cull_plan *plan, const kiln_layer *layer, kiln_buffer *items)
 {
-    const kiln_layer *layer = &plan->scene->own;
     const f4 eye = plan->camera->eye;
     KILN_EACH(const layer_entity, entity, &layer->entities) {
         if (box_is_empty(entity->bounds))
@@ -84,6 +89,14 @@ bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items)
         if (seen && !add_parts(plan, layer, entity, items))
             return false;
     }
+    return true;
+}
+
+bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items)
+{
+    KILN_EACH(kiln_layer *const, layer, &plan->scene->layers)
+        if (!cull_layer(plan, *layer, items))
+            return false;
     return true;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "camera.h"
+#include "override.h"
 #include "scene.h"
 
 typedef struct {
@@ -10,7 +11,8 @@ typedef struct {
     mesh_resource *mesh;
     material_resource *material;
     const kiln_part_pose *pose;
-    uint32_t id;
+    const kiln_layer *layer;
+    uint32_t id, part;
     float depth; /* of its middle */
     bool mirrored, tinted;
 } kiln_item;
@@ -24,6 +26,7 @@ typedef struct {
     bool shadow;           /* only the parts that cast one */
     const affine *flatten; /* if given, first moves each within the world */
     material_resource *fallback;
+    kiln_restyler *restyler;
 } kiln_cull_plan;
 
 /* Adds the scene's visible parts to `items`, in the order of submission. False if memory runs out. */

@@ -1,6 +1,7 @@
 #include "front.h"
 #include "format.h"
 #include "image.h"
+#include "pick.h"
 #include "view.h"
 
 void kiln_front_init(kiln_front *front, const kiln_device *device)
@@ -17,6 +18,8 @@ void kiln_front_finish(kiln_front *front)
     kiln_overlay_finish(&front->overlay);
     kiln_buffer_finish(&front->items);
     kiln_buffer_finish(&front->casters);
+    kiln_restyler_finish(&front->restyler);
+    kiln_sprite_queue_finish(&front->sprites);
     kiln_lighting_finish(&front->lighting);
     kiln_batcher_finish(&front->batcher);
 }
@@ -31,9 +34,10 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
                               kiln_error *err)
 {
     *output_bytes = 0;
-    KILN_TRY(kiln_scene_read(&front->scene, store, body, true, err));
+    KILN_TRY(kiln_scene_read(&front->scene, store, body, err));
     KILN_TRY(kiln_overlay_read(&front->overlay, store, body, err));
     store->time_s = isnan(front->scene.time_s) ? 0 : front->scene.time_s;
+    front->restyler.used = 0;
     kiln_batcher_begin_frame(&front->batcher, frame, job);
     KILN_EACH(kiln_view, view, &front->scene.views) {
         target_resource *target = target_of(store, view);
@@ -48,6 +52,10 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
         }
     }
     KILN_TRY(kiln_overlay_record(&front->overlay, &front->scene.views, frame, job, err));
+    if (!kiln_picks_record(front, settings)) {
+        kiln_frame_drop_views(frame);
+        return kiln_fail_memory(err);
+    }
     frame->drawing = job;
     return KILN_OK;
 }
@@ -68,7 +76,7 @@ static bool draws_target(kiln_blob body, kiln_target target)
 
 bool kiln_front_drop(kiln_front *front, kiln_store *store, kiln_blob body, kiln_blob later, bool is_next)
 {
-    if (kiln_scene_read(&front->scene, store, body, false, NULL))
+    if (kiln_scene_skim(&front->scene, store, body, NULL))
         return false;
     KILN_EACH(const kiln_view, view, &front->scene.views)
         if (!draws_target(later, view->target) ||

@@ -14,6 +14,8 @@ typedef struct {
     /* Scratch, kept from frame to frame. */
     kiln_scene scene;
     kiln_buffer items, casters; /* kiln_item */
+    kiln_restyler restyler;
+    kiln_sprite_queue sprites;
     kiln_lighting lighting;
     kiln_batcher batcher;
 } kiln_front;

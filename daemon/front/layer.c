@@ -1,11 +1,14 @@
 #include "layer.h"
 #include "posing.h"
 #include "reading.h"
+#include "sprites.h"
+
+#include <stdlib.h>
 
 #define BUFFERS(l)                                                                                           \
     {                                                                                                        \
-        &(l)->entities, &(l)->lights, &(l)->posed, &(l)->edits, &(l)->part_poses, &(l)->nodes,               \
-            &(l)->data.units                                                                                 \
+        &(l)->entities, &(l)->lights, &(l)->sprites, &(l)->posed, &(l)->edits, &(l)->part_poses,             \
+            &(l)->nodes, &(l)->data.units, &(l)->body, &(l)->held                                            \
     }
 
 /* True for nearly every good entity and for no bad one, in a few instructions. */
@@ -26,27 +29,32 @@ static bool is_still(const kiln_entity *entity)
     return !(entity->pose.clip | entity->pose.next_clip | entity->parent | entity->joint);
 }
 
-static void rank(kiln_layer *layer, void *any)
+bool kiln_layer_use(kiln_layer *layer, void *any)
 {
     kiln_resource *resource = any;
-    if (resource && resource->ranked_in != layer->serial) {
-        resource->ranked_in = layer->serial;
-        resource->rank = ++layer->ranks;
-    }
+    if (!resource || resource->ranked_in == layer->serial)
+        return true;
+    if (!kiln_buffer_append(&layer->held, &resource, sizeof(kiln_resource *)))
+        return false;
+    resource->references++;
+    resource->ranked_in = layer->serial;
+    resource->rank = KILN_COUNT(kiln_resource *, &layer->held);
+    return true;
 }
 
 /* Before culling, so that the order of drawing does not change with what is in view. */
-static void rank_uses(kiln_layer *layer, model_resource *model, const kiln_entity *entity)
+static bool use_model(kiln_layer *layer, model_resource *model)
 {
-    if (entity->material.id)
-        rank(layer, kiln_handles_find(&layer->store->handles, entity->material.id, KILN_KIND_MATERIAL));
-    if (model->base.ranked_in == layer->serial)
-        return;
-    model->base.ranked_in = layer->serial;
-    KILN_EACH(model_part, part, &model->parts) {
-        rank(layer, part->material);
-        rank(layer, part->mesh);
-    }
+    KILN_EACH(model_part, part, &model->parts)
+        if (!kiln_layer_use(layer, part->material) || !kiln_layer_use(layer, part->mesh))
+            return false;
+    return kiln_layer_use(layer, model);
+}
+
+static box bounds_at_rest(const model_resource *model, const kiln_entity *entity)
+{
+    const affine transform = affine_load(entity->transform);
+    return box_is_empty(model->bounds) ? BOX_EMPTY : box_transform(&transform, model->bounds);
 }
 
 static kiln_status blame_entity(kiln_status status, size_t number, kiln_error *err)
@@ -73,11 +81,12 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
             return KILN_ERR_INVALID; /* not reached: kiln_read_item has said why */
         if (model->version != layer->store->geometry_version)
             KILN_TRY(blame_entity(kiln_model_settle(model, err), first + i, err));
-        rank_uses(layer, model, &entity);
-        const affine transform = affine_load(entity.transform);
-        *out = (layer_entity){ box_is_empty(model->bounds) ? BOX_EMPTY
-                                                           : box_transform(&transform, model->bounds),
-                               bytes, model, record->stride, 0 };
+        material_resource *material =
+            entity.material.id ? kiln_handles_find(handles, entity.material.id, KILN_KIND_MATERIAL) : NULL;
+        if (!kiln_layer_use(layer, material) ||
+            (model->base.ranked_in != layer->serial && !use_model(layer, model)))
+            return kiln_fail_memory(err);
+        *out = (layer_entity){ bounds_at_rest(model, &entity), bytes, model, material, record->stride, 0 };
         layer->bounds = box_join(layer->bounds, out->bounds);
         layer->entities.size += sizeof *out;
         if (!is_still(&entity))
@@ -93,7 +102,9 @@ void kiln_layer_begin(kiln_layer *layer, kiln_store *store)
         kiln_buffer_clear(buffers[i]);
     layer->store = store;
     layer->serial = ++store->registry->layers_read;
-    layer->ranks = 0;
+    layer->geometry_version = store->geometry_version;
+    layer->has_view = false;
+    layer->environment = NULL;
     layer->bounds = BOX_EMPTY;
 }
 
@@ -103,6 +114,8 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_er
     case KILN_RECORD_ENTITY: return read_entities(layer, record, err);
     case KILN_RECORD_JOINT:
     case KILN_RECORD_WEIGHT: return kiln_posing_read_edits(layer, record, err);
+    case KILN_RECORD_SPRITE:
+    case KILN_RECORD_LINE: return kiln_sprites_read(layer, record, err);
     case KILN_RECORD_LIGHT: return kiln_read_list(layer->store, record, &layer->lights, KILN_MAX_LIGHTS, err);
     default:
         return kiln_fail(err, KILN_ERR_UNSUPPORTED, "a record has the type %u, which is unknown in a frame",
@@ -115,9 +128,37 @@ kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err)
     return kiln_posing_settle(layer, err);
 }
 
-void kiln_layer_finish(kiln_layer *layer)
+void kiln_layer_refresh(kiln_layer *layer)
 {
+    const uint64_t version = layer->store->geometry_version;
+    if (layer->geometry_version == version)
+        return;
+    layer->geometry_version = version;
+    layer->bounds = BOX_EMPTY;
+    KILN_EACH(layer_entity, entity, &layer->entities) {
+        const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
+        const bool drawable = entity->model->version == version || !kiln_model_settle(entity->model, NULL);
+        entity->bounds = drawable ? bounds_at_rest(entity->model, &given) : BOX_EMPTY;
+        layer->bounds = box_join(layer->bounds, entity->bounds);
+    }
+    if (kiln_posing_settle(layer, NULL))
+        layer->entities.size = 0;
+}
+
+void kiln_layer_let_go(kiln_layer *layer)
+{
+    KILN_EACH(kiln_resource *, resource, &layer->held)
+        kiln_resource_release(*resource);
+    layer->held.size = 0;
+}
+
+void kiln_layer_destroy(kiln_layer *layer)
+{
+    if (!layer)
+        return;
+    kiln_layer_let_go(layer);
     kiln_buffer *buffers[] = BUFFERS(layer);
     for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
         kiln_buffer_finish(buffers[i]);
+    free(layer);
 }

@@ -1,4 +1,7 @@
-/* layer.h: the things in one frame of one session: read, checked and posed, but not culled. */
+/* layer.h: the things in one frame of one session: read, checked and posed, but not culled.
+ *
+ * On a stage a layer outlasts its frame. It holds the resources that it uses, so destroying them does not
+ * touch it, and it follows any change to them. */
 #pragma once
 
 #include "model.h"
@@ -7,7 +10,8 @@
 typedef struct {
     box bounds; /* in the world; empty if it has nothing to draw */
     const char *record;
-    const model_resource *model;
+    model_resource *model;
+    material_resource *material; /* in place of its parts' own; may be NULL */
     uint32_t stride;
     uint32_t posed; /* counted from 1; 0 for one that is at rest and rides on nothing */
 } layer_entity;
@@ -24,7 +28,14 @@ typedef struct {
     kiln_store *store;
     kiln_buffer entities; /* layer_entity */
     kiln_buffer lights;   /* kiln_light */
+    kiln_buffer sprites;  /* kiln_sprite_data, in the world and with device ids */
     box bounds;           /* of the entities */
+
+    /* Its first view that is not of an image or for a sampled target, for other sessions to start from. */
+    bool has_view;
+    kiln_view view;
+    kiln_overrides settings;
+    const kiln_resource *environment;
 
     kiln_buffer posed;      /* posed_entity */
     kiln_buffer edits;      /* private: joints and weights, chained by entity */
@@ -32,8 +43,10 @@ typedef struct {
     kiln_buffer nodes;      /* affine, into their model's space */
     kiln_pose_data data;
 
-    uint64_t serial;
-    uint32_t ranks;
+    kiln_buffer body; /* a copy of the message, if it must last */
+    kiln_buffer held; /* kiln_resource *, in the order of their ranks */
+    uint64_t serial, geometry_version;
+    uint32_t first_rank; /* in the scene being drawn */
 } kiln_layer;
 
 void kiln_layer_begin(kiln_layer *layer, kiln_store *store);
@@ -41,7 +54,19 @@ void kiln_layer_begin(kiln_layer *layer, kiln_store *store);
 kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_error *err);
 /* Poses the entities, once all the records are in. */
 kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err);
-void kiln_layer_finish(kiln_layer *layer);
+/* Holds the resource and ranks it, the first time. Accepts NULL. False if memory runs out. */
+bool kiln_layer_use(kiln_layer *layer, void *resource);
+/* Follows the changes to meshes and models since it was read. What can no longer be drawn is left out. */
+void kiln_layer_refresh(kiln_layer *layer);
+/* Releases what it holds, after which it must not be drawn. */
+void kiln_layer_let_go(kiln_layer *layer);
+/* Accepts NULL. */
+void kiln_layer_destroy(kiln_layer *layer);
+
+static inline bool kiln_layer_is_empty(const kiln_layer *layer)
+{
+    return !layer->entities.size && !layer->lights.size && !layer->sprites.size;
+}
 
 static inline kiln_entity kiln_entity_read(const char *record, size_t stride)
 {
@@ -56,4 +81,11 @@ static inline kiln_entity kiln_entity_read(const char *record, size_t stride)
                 memcpy((char *)&entity + i, record + i, 4);
     }
     return entity;
+}
+
+/* From the entity's model to the world. */
+static inline affine kiln_layer_place(const kiln_layer *layer, const layer_entity *entity)
+{
+    return entity->posed ? KILN_AT(posed_entity, &layer->posed, entity->posed - 1)->transform
+                         : affine_load(kiln_entity_read(entity->record, entity->stride).transform);
 }

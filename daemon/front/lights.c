@@ -37,24 +37,36 @@ static f4 reach_of(const view_light *light)
            (f4){ 0, 0, 0, radius };
 }
 
+enum { DIRECTIONAL, ENDLESS, RANGED };
+
+static bool gather_kind(kiln_lighting *lighting, const kiln_buffer *lights, int kind,
+                        const kiln_camera *camera)
+{
+    KILN_EACH(const kiln_light, source, lights) {
+        if (source->intensity == 0 || kind != (source->type == KILN_LIGHT_DIRECTIONAL ? DIRECTIONAL
+                                               : source->range_m == 0                 ? ENDLESS
+                                                                                      : RANGED))
+            continue;
+        const view_light light = { data_of(source, camera), source };
+        const f4 reach = reach_of(&light);
+        if (kind == RANGED && !kiln_camera_sees(camera, (box){ reach - reach[3], reach + reach[3] }))
+            continue;
+        /* Only a stage can have more. */
+        if (KILN_COUNT(view_light, &lighting->lights) < KILN_MAX_LIGHTS &&
+            !kiln_buffer_append(&lighting->lights, &light, sizeof light))
+            return false;
+    }
+    return true;
+}
+
 bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, const kiln_camera *camera)
 {
-    enum { DIRECTIONAL, ENDLESS, RANGED };
     kiln_buffer_clear(&lighting->lights);
     kiln_buffer_clear(&lighting->shadows);
     for (int kind = DIRECTIONAL; kind <= RANGED; kind++) {
-        KILN_EACH(const kiln_light, source, &scene->own.lights) {
-            if (source->intensity == 0 || kind != (source->type == KILN_LIGHT_DIRECTIONAL ? DIRECTIONAL
-                                                   : source->range_m == 0                 ? ENDLESS
-                                                                                          : RANGED))
-                continue;
-            const view_light light = { data_of(source, camera), source };
-            const f4 reach = reach_of(&light);
-            if (kind == RANGED && !kiln_camera_sees(camera, (box){ reach - reach[3], reach + reach[3] }))
-                continue;
-            if (!kiln_buffer_append(&lighting->lights, &light, sizeof light))
+        KILN_EACH(kiln_layer *const, layer, &scene->layers)
+            if (!gather_kind(lighting, &(*layer)->lights, kind, camera))
                 return false;
-        }
         if (kind == DIRECTIONAL)
             lighting->suns = KILN_MIN(KILN_COUNT(view_light, &lighting->lights), KILN_SUNS);
         if (kind == ENDLESS)

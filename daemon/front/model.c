@@ -33,7 +33,9 @@ static bool read_parts(kiln_store *store, const kiln_model_desc *desc, model_res
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_model_desc *desc = &change->body->model;
-    model_resource next = { .version = change->store->geometry_version - 1 }, *model = NULL;
+    model_resource next = { .version = change->store->geometry_version - 1,
+                            .defined_at = change->store->registry->layers_read },
+                   *model = NULL;
     KILN_TRY(kiln_rig_init(&next.rig, desc, err));
     if (read_parts(change->store, desc, &next))
         model = change->live ? change->live

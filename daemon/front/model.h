@@ -16,6 +16,7 @@ typedef struct {
     kiln_buffer parts; /* model_part */
     kiln_rig rig;
     bool has_levels;
+    uint64_t defined_at; /* the serial of the last layer read by then */
 
     /* At rest, as of the store's geometry_version. */
     uint64_t version;

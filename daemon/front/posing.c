@@ -74,13 +74,21 @@ kiln_status kiln_posing_read_edits(kiln_layer *layer, const kiln_record *record,
     return KILN_OK;
 }
 
-static bool pose(kiln_layer *layer, const model_resource *model, const kiln_pose *given, posed_entity *posed,
-                 box *bounds)
+/* A lasting layer may have a model that has since been redefined, or broken. Its pose is then forgotten. */
+static bool is_as_checked(const kiln_layer *layer, const model_resource *model)
+{
+    return model->defined_at < layer->serial && model->version == layer->store->geometry_version;
+}
+
+const kiln_poser *kiln_posing_run(const kiln_layer *layer, const layer_entity *entity)
 {
     kiln_poser *poser = &layer->store->registry->poser;
-    if (!kiln_poser_begin(poser, &model->rig, given))
-        return false;
-    for (uint32_t next = posed->first_edit; next;) {
+    const bool posed = entity->posed && is_as_checked(layer, entity->model);
+    const kiln_pose pose = posed ? kiln_entity_read(entity->record, entity->stride).pose : (kiln_pose){ 0 };
+    if (!kiln_poser_begin(poser, &entity->model->rig, &pose))
+        return NULL;
+    for (uint32_t next = posed ? KILN_AT(posed_entity, &layer->posed, entity->posed - 1)->first_edit : 0;
+         next;) {
         const edit *e = KILN_AT(edit, &layer->edits, next - 1);
         if (e->is_joint)
             kiln_poser_set_joint(poser, &e->joint);
@@ -89,11 +97,18 @@ static bool pose(kiln_layer *layer, const model_resource *model, const kiln_pose
         next = e->next;
     }
     kiln_poser_settle(poser);
+    return poser;
+}
+
+static bool pose(kiln_layer *layer, const layer_entity *entity, posed_entity *posed, box *bounds)
+{
+    const kiln_poser *poser = kiln_posing_run(layer, entity);
     posed->nodes = KILN_COUNT(affine, &layer->nodes);
     posed->parts = KILN_COUNT(kiln_part_pose, &layer->part_poses) + 1;
-    return (!posed->ridden ||
-            kiln_buffer_append(&layer->nodes, poser->nodes, (model->rig.node_count + 1) * sizeof(affine))) &&
-           kiln_model_pose(model, poser, &layer->part_poses, &layer->data, bounds);
+    return poser &&
+           (!posed->ridden ||
+            kiln_buffer_append(&layer->nodes, poser->nodes, (poser->rig->node_count + 1) * sizeof(affine))) &&
+           kiln_model_pose(entity->model, poser, &layer->part_poses, &layer->data, bounds);
 }
 
 static affine place(const kiln_layer *layer, const kiln_entity *entity)
@@ -103,7 +118,7 @@ static affine place(const kiln_layer *layer, const kiln_entity *entity)
         return own;
     const posed_entity *mount =
         KILN_AT(posed_entity, &layer->posed, entity_at(layer, entity->parent)->posed - 1);
-    if (entity->joint)
+    if (entity->joint && mount->parts)
         own = affine_times(KILN_AT(affine, &layer->nodes, mount->nodes + entity->joint), &own);
     return affine_times(&mount->transform, &own);
 }
@@ -131,13 +146,15 @@ kiln_status kiln_posing_settle(kiln_layer *layer, kiln_error *err)
         return KILN_OK;
     KILN_TRY(check_effort(layer, err));
     layer->bounds = BOX_EMPTY;
+    layer->part_poses.size = layer->nodes.size = layer->data.units.size = 0;
     KILN_EACH(layer_entity, entity, &layer->entities) {
         if (entity->posed) {
             posed_entity *posed = KILN_AT(posed_entity, &layer->posed, entity->posed - 1);
             const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
             const bool moves = given.pose.clip || given.pose.next_clip || posed->first_edit || posed->ridden;
-            box bounds = entity->model->bounds;
-            if (moves && !pose(layer, entity->model, &given.pose, posed, &bounds))
+            box bounds = box_is_empty(entity->bounds) ? BOX_EMPTY : entity->model->bounds;
+            posed->parts = 0;
+            if (moves && is_as_checked(layer, entity->model) && !pose(layer, entity, posed, &bounds))
                 return kiln_fail_memory(err);
             posed->transform = place(layer, &given);
             entity->bounds = box_is_empty(bounds) ? bounds : box_transform(&posed->transform, bounds);

@@ -10,3 +10,5 @@ kiln_status kiln_posing_note(kiln_layer *layer, const kiln_entity *entity, kiln_
 kiln_status kiln_posing_read_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err);
 /* Poses all that were noted, and sets their bounds. */
 kiln_status kiln_posing_settle(kiln_layer *layer, kiln_error *err);
+/* The registry's poser, settled in the pose of any entity. NULL if memory runs out. */
+const kiln_poser *kiln_posing_run(const kiln_layer *layer, const layer_entity *entity);

@@ -11,6 +11,10 @@ void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void 
     if (!resource)
         return NULL;
     *resource = (kiln_resource){ .store = store, .kind = kind, .references = 1, .finish = finish };
+    resource->older = store->newest;
+    if (store->newest)
+        store->newest->newer = resource;
+    store->newest = resource;
     store->count++;
     kiln_resource_weigh(resource, size);
     return resource;
@@ -49,6 +53,7 @@ void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, 
 void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, const char *label)
 {
     snprintf(resource->label, sizeof resource->label, "%s", label ? label : "");
+    resource->handle = change->handle;
     if (!change->live)
         kiln_handles_put(&change->store->handles, change->handle, resource->kind, resource);
 }
@@ -79,6 +84,9 @@ void kiln_resource_release(void *any)
         resource->finish(resource);
     kiln_registry_discard_id(resource->store->registry, resource->device_id);
     kiln_resource_weigh(resource, 0);
+    *(resource->newer ? &resource->newer->older : &resource->store->newest) = resource->older;
+    if (resource->older)
+        resource->older->newer = resource->newer;
     resource->store->count--;
     free(resource);
 }
@@ -88,6 +96,7 @@ void kiln_store_finish(kiln_store *store)
     KILN_EACH(kiln_slot, slot, &store->handles.slots)
         kiln_resource_release(slot->object);
     kiln_buffer_finish(&store->handles.slots);
+    kiln_buffer_finish(&store->overrides);
 }
 
 void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame)

@@ -1,7 +1,7 @@
 /* resource.h: what every resource has, and the registry that counts them. Main thread only.
  *
- * A resource is held by its handle and by the resources that use it. Frames hold none: the back end does
- * everything in order, so a delete that follows a frame cannot reach it. */
+ * A resource is held by its handle, and by the resources and the layers that use it. Frames hold none: the
+ * back end does everything in order, so a delete that follows a frame cannot reach it. */
 #pragma once
 
 #include "device.h"
@@ -23,7 +23,10 @@ typedef struct {
 /* One for each session. */
 typedef struct {
     kiln_registry *registry;
-    kiln_handles handles; /* each object starts with a kiln_resource */
+    uint32_t session;
+    struct kiln_resource *newest; /* of all its resources, with a handle or not */
+    kiln_buffer overrides;        /* kiln_kept_override */
+    kiln_handles handles;         /* each object starts with a kiln_resource */
     size_t count, bytes;
     uint64_t geometry_version; /* rises when a mesh or a model changes, which outdates poses and bounds */
     double time_s;             /* of its latest frame, which its materials go by */
@@ -33,6 +36,8 @@ typedef struct kiln_resource {
     kiln_store *store;
     kiln_kind kind;
     uint32_t references;
+    uint64_t handle; /* that it was made with, which may since have gone */
+    struct kiln_resource *older, *newer;
     uint32_t device_id;
     size_t bytes;       /* about what it takes, here and on the device */
     uint64_t ranked_in; /* the last layer that used it, */

@@ -3,6 +3,8 @@
 #include "image.h"
 #include "reading.h"
 
+#include <stdlib.h>
+
 static kiln_status check_lens(const kiln_view *view, kiln_error *err)
 {
     const affine camera = affine_load(view->camera);
@@ -50,14 +52,13 @@ static kiln_status read_record(kiln_scene *scene, const kiln_record *record, boo
     case KILN_RECORD_QUAD:
     case KILN_RECORD_STRINGS:
     case KILN_RECORD_TEXT: return KILN_OK; /* the overlay reads these */
-    default: return contents ? kiln_layer_add(&scene->own, record, err) : KILN_OK;
+    default: return contents ? kiln_layer_add(scene->own, record, err) : KILN_OK;
     }
 }
 
-kiln_status kiln_scene_read(kiln_scene *scene, kiln_store *store, kiln_blob body, bool contents,
-                            kiln_error *err)
+static kiln_status read_records(kiln_scene *scene, kiln_store *store, kiln_blob body, bool contents,
+                                kiln_error *err)
 {
-    kiln_layer_begin(&scene->own, store);
     kiln_buffer_clear(&scene->views);
     scene->store = store;
     scene->time_s = NAN;
@@ -71,11 +72,73 @@ kiln_status kiln_scene_read(kiln_scene *scene, kiln_store *store, kiln_blob body
             kiln_error_prefix(err, "view %zu: ", i);
             return KILN_ERR_INVALID;
         }
-    return kiln_layer_end(&scene->own, err);
+    return KILN_OK;
+}
+
+kiln_status kiln_scene_skim(kiln_scene *scene, kiln_store *store, kiln_blob body, kiln_error *err)
+{
+    return read_records(scene, store, body, false, err);
+}
+
+static bool note_view(const kiln_scene *scene, kiln_layer *layer)
+{
+    const kiln_handles *handles = &scene->store->handles;
+    KILN_EACH(const kiln_view, view, &scene->views) {
+        const target_resource *target = kiln_handles_find(handles, view->target.id, KILN_KIND_TARGET);
+        if (view->image.id || target->flags & KILN_TARGET_SAMPLED)
+            continue;
+        kiln_resource *environment = kiln_handles_find(handles, view->environment.id, KILN_KIND_ENVIRONMENT);
+        layer->has_view = true;
+        layer->view = *view;
+        layer->settings = target->overrides;
+        layer->environment = environment;
+        return kiln_layer_use(layer, environment);
+    }
+    return true;
+}
+
+static void join_layers(kiln_scene *scene)
+{
+    uint32_t ranks = 0;
+    scene->bounds = BOX_EMPTY;
+    KILN_EACH(kiln_layer *, place, &scene->layers) {
+        kiln_layer *layer = *place = *place ? *place : scene->own;
+        kiln_layer_refresh(layer);
+        scene->bounds = box_join(scene->bounds, layer->bounds);
+        layer->first_rank = ranks;
+        ranks += KILN_COUNT(kiln_resource *, &layer->held) + 1;
+    }
+}
+
+kiln_status kiln_scene_read(kiln_scene *scene, kiln_store *store, kiln_blob body, kiln_error *err)
+{
+    if (!scene->own && !(scene->own = calloc(1, sizeof *scene->own)))
+        return kiln_fail_memory(err);
+    kiln_layer_begin(scene->own, store);
+    if (scene->lasting && !(body.data = kiln_buffer_append(&scene->own->body, body.data, body.size)))
+        return kiln_fail_memory(err);
+    KILN_TRY(read_records(scene, store, body, true, err));
+    KILN_TRY(kiln_layer_end(scene->own, err));
+    if (!note_view(scene, scene->own))
+        return kiln_fail_memory(err);
+    join_layers(scene);
+    return KILN_OK;
+}
+
+const kiln_layer *kiln_scene_host(const kiln_scene *scene, const kiln_view *view)
+{
+    if (!(view->flags & KILN_VIEW_STAGE_SURROUNDINGS) || view->image.id)
+        return NULL;
+    KILN_EACH(kiln_layer *const, layer, &scene->layers)
+        if (*layer != scene->own && (*layer)->has_view &&
+            !((*layer)->view.flags & KILN_VIEW_STAGE_SURROUNDINGS))
+            return *layer;
+    return NULL;
 }
 
 void kiln_scene_finish(kiln_scene *scene)
 {
-    kiln_layer_finish(&scene->own);
+    kiln_layer_destroy(scene->own);
+    kiln_buffer_finish(&scene->layers);
     kiln_buffer_finish(&scene->views);
 }

@@ -112,7 +112,9 @@ void kiln_shader_accept(uint64_t handle, shader_resource *proposed)
     /* Materials point at the live one, so the two trade contents. */
     const shader_resource old = *live;
     *live = *proposed;
-    live->base.references = old.base.references;
+    live->base = old.base;
+    live->base.device_id = proposed->base.device_id;
+    memcpy(live->base.label, proposed->base.label, sizeof live->base.label);
     proposed->base.device_id = old.base.device_id;
     kiln_resource_release(proposed);
 }

@@ -80,7 +80,7 @@ static size_t plan_cascades(const kiln_light *source, const kiln_scene *scene, c
     const affine frame = kiln_camera_frame(&light), view_frame = kiln_camera_frame(view);
     const box receivers = kiln_items_bounds(items, &frame), seen = kiln_items_bounds(items, &view_frame);
     const box casters =
-        box_transform(&frame, (box){ scene->own.bounds.min - view->eye, scene->own.bounds.max - view->eye });
+        box_transform(&frame, (box){ scene->bounds.min - view->eye, scene->bounds.max - view->eye });
 
     float near = fmaxf(seen.min[2], view->near);
     const float far = fmaxf(fminf(seen.max[2], view->far), near * 1.001F);

@@ -3,11 +3,14 @@
 #include "image.h"
 #include "pacing.h"
 #include "pane.h"
+#include "stage.h"
 
 bool kiln_request_needs_frame(const kiln_request *request)
 {
     switch (request->message.header.type) {
     case KILN_MSG_STATUS:
+    case KILN_MSG_STAGE:
+    case KILN_MSG_OVERRIDE:
     case KILN_MSG_SETTINGS:
     case KILN_MSG_TUNE:
     case KILN_MSG_WINDOW:
@@ -55,8 +58,12 @@ static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_
 
     kiln_credit images = { 0 };
     KILN_TRY(kiln_panes_expect(request, err));
-    KILN_TRY(kiln_front_record(&server->front, &session->store, &server->settings, request->message.body,
-                               frame, &request->job, &images.bytes, err));
+    KILN_TRY(kiln_stage_set(server, session, err));
+    const kiln_status status =
+        kiln_front_record(&server->front, &session->store, &server->settings, request->message.body, frame,
+                          &request->job, &images.bytes, err);
+    kiln_stage_strike(server, session, !status);
+    KILN_TRY(status);
     kiln_pacing_start(server, request);
     kiln_credit_spend(&request->cost, &images);
     kiln_credit_spend(&session->spent, &images);
@@ -115,6 +122,9 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
     case KILN_MSG_HELLO: return kiln_fail(err, KILN_ERR_PROTOCOL, "this session has said hello already");
     case KILN_MSG_STATUS:
         return kiln_request_set_answer(request, kiln_server_status(server, request->session), err);
+    case KILN_MSG_STAGE:
+        return kiln_request_set_answer(request, kiln_stage_describe(server, request->session), err);
+    case KILN_MSG_OVERRIDE: return kiln_stage_change(server, request->session, &change->body->override, err);
     case KILN_MSG_DESTROY:
         kiln_resource_release(kiln_handles_remove(&change->store->handles, change->handle));
         return KILN_OK;
@@ -237,6 +247,7 @@ kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_
         status = kiln_fail(err, KILN_ERR_LIMIT, "stage has %zu bytes; the limit is %zu", strlen(hello.stage),
                            sizeof session->stage - 1);
     session->mode = hello.mode;
+    session->flags = hello.flags;
     json_decref(json);
     return status ? status : kiln_request_set_answer(request, kiln_server_greeting(server, session), err);
 }

@@ -23,7 +23,8 @@ void kiln_request_release(kiln_jobs *spare, kiln_request *request)
     kiln_job *job = &request->job;
     kiln_message_finish(&request->message);
     release_pixels(job);
-    job->images.size = job->stats.size = request->answer.size = request->showings.size = 0;
+    job->images.size = job->stats.size = job->questions.size = job->picks.size = request->answer.size =
+        request->showings.size = 0;
     job->error.code = KILN_OK;
     job->timings = (kiln_timings){ 0 };
     kiln_jobs_push(spare, job);
@@ -35,6 +36,8 @@ void kiln_requests_free(kiln_jobs *spare)
         kiln_buffer_finish(&job->images);
         kiln_buffer_finish(&job->pixels);
         kiln_buffer_finish(&job->stats);
+        kiln_buffer_finish(&job->questions);
+        kiln_buffer_finish(&job->picks);
         kiln_buffer_finish(&((kiln_request *)job)->answer);
         kiln_buffer_finish(&((kiln_request *)job)->showings);
         free(job);
@@ -96,6 +99,9 @@ static kiln_status write_result(kiln_job *job, kiln_buffer *out)
     if (job->stats.size)
         KILN_TRY(kiln_record_append(out, KILN_RECORD_STATS, job->stats.data,
                                     KILN_COUNT(kiln_stats, &job->stats), sizeof(kiln_stats), &job->error));
+    if (job->picks.size)
+        KILN_TRY(kiln_record_append(out, KILN_RECORD_PICK, job->picks.data,
+                                    KILN_COUNT(kiln_pick, &job->picks), sizeof(kiln_pick), &job->error));
     return KILN_OK;
 }
 
@@ -170,6 +176,8 @@ void kiln_session_close(kiln_session *session, kiln_jobs *spare)
     session->outbox = session->kept = (kiln_jobs){ 0 };
     for (kiln_job *job; (job = kiln_jobs_pop(&session->inbox));)
         kiln_request_release(spare, (kiln_request *)job);
+    kiln_layer_destroy(session->layer);
+    session->layer = NULL;
     kiln_store_finish(&session->store);
     kiln_events_finish(&session->events);
     session->closed = true;

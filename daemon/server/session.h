@@ -6,9 +6,9 @@
 #pragma once
 
 #include "event.h"
+#include "layer.h"
 #include "pacer.h"
 #include "router.h"
-#include "shader.h"
 
 enum { KILN_CREDIT_REQUESTS = 256, KILN_CREDIT_FRAMES = 4, KILN_CREDIT_BYTES = 128 << 20 };
 
@@ -33,7 +33,9 @@ struct kiln_session {
     kiln_peer peer;
     char name[64], stage[64]; /* the stage is empty for none */
     kiln_mode mode;
+    uint32_t flags; /* KILN_HELLO_* */
     kiln_store store;
+    kiln_layer *layer; /* its latest frame, on a stage */
 
     kiln_jobs inbox, outbox; /* the second holds answers that the connection had no room for */
     kiln_events events;      /* likewise */
@@ -43,7 +45,7 @@ struct kiln_session {
     kiln_jobs kept; /* results that wait for a deadline */
     uint32_t windows;
     bool compiling; /* it is not served until its shader returns */
-    bool closed;
+    bool closed, missed; /* the second once its stage knows */
 
     kiln_credit spent;
     kiln_credit untaken[KILN_CREDIT_REQUESTS]; /* the costs of the answers sent, by their number */

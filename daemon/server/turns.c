@@ -2,6 +2,7 @@
 #include "clock.h"
 #include "pacing.h"
 #include "pane.h"
+#include "stage.h"
 
 #include <stdlib.h>
 
@@ -28,6 +29,7 @@ static kiln_status open_session(kiln_server *server, const kiln_peer *peer, kiln
         return kiln_fail_memory(err);
     }
     session->id = ++server->sessions_opened;
+    session->store.session = session->id;
     session->peer = *peer;
     session->store.registry = &server->front.registry;
     kiln_session_admit(session, request, NULL);
@@ -178,6 +180,7 @@ bool kiln_turns_collect(kiln_server *server)
     for (kiln_job *job; (job = kiln_jobs_pop(&finished));) {
         kiln_request *request = (kiln_request *)job;
         kiln_request_conclude(request);
+        kiln_stage_tell_picks(server, request);
         kiln_panes_show(request);
         request->session->away--;
         request->session->frames_away -= request->message.header.type == KILN_MSG_FRAME;
@@ -194,11 +197,14 @@ bool kiln_turns_flush(kiln_server *server)
 {
     bool blocked = false;
     size_t kept = 0;
+    KILN_EACH(kiln_session *, session, &server->sessions)
+        if ((*session)->closed && !(*session)->missed)
+            kiln_stage_leave(server, *session);
     KILN_EACH(kiln_session *, each, &server->sessions) {
         kiln_session *session = *each;
         kiln_session_flush(session, &server->router, &server->spare);
-        blocked |= session->outbox.first || kiln_events_first(&session->events);
-        if (session->closed && !session->away)
+        blocked |= session->outbox.first || kiln_events_first(&session->events) || session->closed != session->missed;
+        if (session->missed && !session->away)
             free(session);
         else
             *KILN_AT(kiln_session *, &server->sessions, kept++) = session;

@@ -38,11 +38,11 @@ void main()
     vec4 color = map_samples(pixel);
     if (GLOW)
         color = add_glow(color);
-    if (DEBUG_VIEW != 0) {
+    if (SHOW_LUMINANCE || SHOW_OVERFLOW) {
         // As floats, a debug view is the numbers themselves.
         vec4 texel = read_pixel(pixel);
-        vec3 value = DEBUG_VIEW == 1 ? vec3(luminance(texel.rgb) * post.exposure) : overflow(pixel, texel);
-        color.rgb = FLOATS ? value : DEBUG_VIEW == 1 ? false_colour(value.r) : overflow_colour(color.rgb, value);
+        vec3 value = SHOW_LUMINANCE ? vec3(luminance(texel.rgb) * post.exposure) : overflow(pixel, texel);
+        color.rgb = FLOATS ? value : SHOW_LUMINANCE ? false_colour(value.r) : overflow_colour(color.rgb, value);
     }
     if (BACKGROUND)
         color = vec4(color.rgb * color.a + post.background * (1.0 - color.a), 1.0);

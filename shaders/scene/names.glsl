@@ -13,6 +13,7 @@
 #define a_uv1 kiln_a_uv1
 #define a_weights0 kiln_a_weights0
 #define a_weights1 kiln_a_weights1
+#define aid_color kiln_aid_color
 #define ambient_light kiln_ambient_light
 #define apply_morphs kiln_apply_morphs
 #define apply_skin kiln_apply_skin
@@ -25,6 +26,7 @@
 #define film_response kiln_film_response
 #define first_uv kiln_first_uv
 #define four_bones kiln_four_bones
+#define from_srgb kiln_from_srgb
 #define ggx_anisotropic_lobe kiln_ggx_anisotropic_lobe
 #define ggx_lobe kiln_ggx_lobe
 #define into_environment kiln_into_environment
@@ -60,6 +62,7 @@
 #define sheen_fit kiln_sheen_fit
 #define sheen_lobe kiln_sheen_lobe
 #define sheen_shadowing kiln_sheen_shadowing
+#define spectrum kiln_spectrum
 #define sun_light kiln_sun_light
 #define tangent_frame kiln_tangent_frame
 #define turn_vertex kiln_turn_vertex

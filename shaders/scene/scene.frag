@@ -11,6 +11,7 @@
 #include "scene/shadow.glsl"
 #include "scene/direct.glsl"
 #include "scene/ambient.glsl"
+#include "scene/aids.glsl"
 
 // Passes that cannot blend take a surface whole or not at all. Derivatives are undefined after it.
 void cut_out(Surface s, float least_blended_alpha)
@@ -62,6 +63,8 @@ layout(location = 0) out vec4 o_color; // premultiplied
 
 vec3 shade_surface(Surface s, mat3 frame)
 {
+    if (SHOW_NORMALS || SHOW_MIPS || SHOW_ORDER || SHOW_WIRES)
+        return aid_color(s);
     if (UNLIT)
         return s.base_color.rgb + s.emissive;
     Layers m = read_layers(s, frame);

@@ -62,7 +62,7 @@ CASES = {
     "no handle": ("invalid", "handle", lambda v: v.send("material")),
     "handle that is text": ("invalid", "handle", lambda v: v.send("destroy", dict(handle=str(v.model)))),
 
-    "NaN matrix": ("invalid", r"14.*transform\[13\] is NaN",
+    "NaN matrix": ("invalid", r"15.*transform\[13\] is NaN",
                    lambda v: v.draw(entity(v.model, spoilt(13, np.nan)))),
     "infinite matrix": ("invalid", r"transform\[0\] is infinite",
                         lambda v: v.draw(entity(v.model, spoilt(0, np.inf)))),

@@ -145,7 +145,7 @@ TEST(a_body_cut_off_anywhere_is_refused)
     const kiln_layout *layout = kiln_message_find(KILN_MSG_MODEL)->body;
     sample s;
     sample_fill(&s, layout, &(dice){ { 2 } }, true);
-    char *text = encode(layout, s.value, NULL);
+    char *text = encode(layout, s.value, &(kiln_blobs){ 0 });
     for (size_t length = strlen(text) - 1; length > 0; length--) {
         text[length] = '\0';
         assert_refused(decode(layout, text, NULL, NULL, err), KILN_ERR_PROTOCOL, "the body is");

@@ -29,6 +29,8 @@ KILN_API const char *kiln_version(void);
 enum {
     KILN_CONNECT_PRIVATE = 1,  /* always start a daemon of this client's own, which ends with it */
     KILN_CONNECT_EXISTING = 2, /* never start one */
+    KILN_CONNECT_HIDDEN = 16, /* nobody else on its stage sees what it adds, such as an editor's gizmos */
+    KILN_CONNECT_WATCH = 32, /* it gets KILN_EVENT_STAGE */
     KILN_CONNECT_LATEST = 4,   /* a new frame replaces one that is still waiting for the same targets */
     KILN_CONNECT_NO_WAIT = 8   /* return at once; the first call that needs the daemon waits, or fails */
 };
@@ -178,6 +180,8 @@ KILN_API void kiln_frame_add_weights(kiln_client *client, const kiln_weight *wei
                                      size_t stride);
 KILN_API void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t count,
                                     size_t stride);
+KILN_API void kiln_frame_add_sprites(kiln_client *client, const kiln_sprite *sprites, size_t count, size_t stride);
+KILN_API void kiln_frame_add_lines(kiln_client *client, const kiln_line *lines, size_t count, size_t stride);
 /* Views are drawn in order, and each sees every entity and light of the frame. */
 KILN_API void kiln_frame_add_view(kiln_client *client, const kiln_view *view);
 
@@ -199,6 +203,7 @@ KILN_API kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, k
 /* These point into the result, and are NULL for what the view did not ask. Views count from 0. */
 KILN_API const kiln_image *kiln_result_image(const kiln_result *result, uint32_t view, kiln_output output);
 KILN_API const kiln_stats *kiln_result_stats(const kiln_result *result, uint32_t view);
+KILN_API const kiln_pick *kiln_result_pick(const kiln_result *result, uint32_t view);
 KILN_API const kiln_timings *kiln_result_timings(const kiln_result *result);
 /* A result may outlive its client. Accepts NULL. */
 KILN_API void kiln_result_destroy(kiln_result *result);
@@ -234,6 +239,15 @@ KILN_API kiln_status kiln_event_wait(kiln_client *client, uint32_t timeout_ms, k
                                      kiln_error *err);
 /* Such as "w", "left_shift" or "mouse_left"; "none" for a number that is no kiln_key. */
 KILN_API const char *kiln_key_name(uint32_t key);
+
+/* ---- Stages: docs/stages.md describes them. ---- */
+
+/* What the daemon calls this client, in picks, events and lists. 0 until it has answered. */
+KILN_API uint32_t kiln_client_session(const kiln_client *client);
+/* What is on the client's stage. Release *json with free. */
+KILN_API kiln_status kiln_stage_json(kiln_client *client, char **json, kiln_error *err);
+/* Waits for the daemon's answer. */
+KILN_API kiln_status kiln_stage_override(kiln_client *client, const kiln_override *desc, kiln_error *err);
 
 /* ---- Helpers ---- */
 

@@ -94,6 +94,14 @@ static kiln_status tune(kiln_replay *replay, json_t *body, kiln_error *err)
                : KILN_OK;
 }
 
+/* Only of its own things: the others on its stage are not in the recording. */
+static kiln_status override(kiln_replay *replay, json_t *body, kiln_error *err)
+{
+    return number(body, "session")
+               ? KILN_OK
+               : kiln_request_call(replay->session, KILN_MSG_OVERRIDE, json_incref(body), NULL, err);
+}
+
 static kiln_status with_body(kiln_status (*play)(kiln_replay *, json_t *, kiln_error *), kiln_replay *replay,
                              const kiln_recorded_request *request, kiln_error *err)
 {
@@ -112,8 +120,10 @@ kiln_status kiln_replay_adapt(kiln_replay *replay, const kiln_recorded_request *
     case KILN_MSG_SYNC:
     case KILN_MSG_WINDOW:
     case KILN_MSG_MEASURE:
+    case KILN_MSG_STAGE:
     case KILN_MSG_STATUS: return KILN_OK;
     case KILN_MSG_SETTINGS: return with_body(change_settings, replay, request, err);
+    case KILN_MSG_OVERRIDE: return with_body(override, replay, request, err);
     case KILN_MSG_TUNE: return with_body(tune, replay, request, err);
     case KILN_MSG_EVENT: return with_body(follow_event, replay, request, err);
     case KILN_MSG_TARGET: return with_body(define_target, replay, request, err);

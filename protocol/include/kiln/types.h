@@ -455,6 +455,35 @@ typedef struct {
     float weight;
 } kiln_weight;
 
+enum {
+    KILN_SPRITE_ADDITIVE = 1, /* it adds light and hides nothing */
+    KILN_SPRITE_BEAM = 2,     /* a ribbon from position to end, size[0] wide, with u along it */
+    KILN_SPRITE_FLARE = 4,    /* drawn over everything, as strongly as its middle is in sight */
+    KILN_SPRITE_ON_TOP = 8,   /* drawn over everything */
+    KILN_SPRITE_LITERAL = 16  /* a colour of all 0 is that */
+};
+
+/* An unlit rectangle that faces the camera. It casts no shadow, and is in no depth, id or pick. */
+typedef struct {
+    float position[3];
+    float rotation_rad;   /* counter-clockwise */
+    float size[2];        /* width and height in metres; a height of 0 is the width */
+    kiln_texture texture; /* 0 for a soft round spot */
+    float color[4];       /* may be far above 1; all 0 means white */
+    float uv[4];          /* left, top, right and bottom in the texture; all 0 means all of it */
+    uint32_t flags;       /* KILN_SPRITE_* */
+    float end[3];
+} kiln_sprite;
+
+enum { KILN_LINE_ON_TOP = 1 };
+
+typedef struct {
+    float start[3], end[3];
+    float color[4]; /* all 0 means white */
+    float width_px; /* 0 means 1 */
+    uint32_t flags; /* KILN_LINE_* */
+} kiln_line;
+
 typedef enum { KILN_LIGHT_DIRECTIONAL = 0, KILN_LIGHT_POINT = 1, KILN_LIGHT_SPOT = 2 } kiln_light_type;
 
 enum {
@@ -484,7 +513,8 @@ typedef enum {
     KILN_OUTPUT_IDS = 16,     /* R32U: the entity's id; 0 where nothing is drawn */
     KILN_OUTPUT_NORMALS = 32, /* RGB32F: unit shading normals in world space; 0 where nothing is drawn */
     KILN_OUTPUT_STATS = 64,   /* a kiln_stats */
-    KILN_OUTPUT_TIMINGS = 128 /* every result has a kiln_timings; this asks for a result and nothing more */
+    KILN_OUTPUT_TIMINGS = 128, /* every result has a kiln_timings; this asks for a result and nothing more */
+    KILN_OUTPUT_PICK = 256 /* a kiln_pick */
 } kiln_output;
 
 typedef enum {
@@ -499,7 +529,12 @@ typedef enum {
     KILN_BACKGROUND_ENVIRONMENT = 2
 } kiln_background;
 
-enum { KILN_VIEW_RESET_ADAPTATION = 1 };
+enum {
+    KILN_VIEW_RESET_ADAPTATION = 1,
+    /* The background, the environment, the fog and the shadow plane are those of the stage's oldest other
+     * client that has a view, if there is one. */
+    KILN_VIEW_STAGE_SURROUNDINGS = 2
+};
 
 /* One picture of the frame's entities and lights, filling a target. */
 typedef struct {
@@ -535,7 +570,36 @@ typedef struct {
      * background too, so the plane needs no mesh. */
     float shadow_plane[4];
     float shadow_plane_opacity; /* 0 is off */
+
+    float pick_at[2]; /* for KILN_OUTPUT_PICK: a point in the target's pixels, from its top left corner */
+    /* Entities with this id get an outline, even behind others. An id of 0 is none. */
+    uint32_t highlight_session; /* their owner; 0 for this client */
+    uint32_t highlight_id;
 } kiln_view;
+
+/* ---- Stages: docs/stages.md describes them. ---- */
+
+enum {
+    KILN_OVERRIDE_BASE_COLOR = 1, /* in place of the entity's tint too */
+    KILN_OVERRIDE_EMISSIVE = 2,
+    KILN_OVERRIDE_METALLIC = 4,
+    KILN_OVERRIDE_ROUGHNESS = 8,
+    KILN_OVERRIDE_PARAM = 16
+};
+
+/* Changes how a client's things look to all on the stage, for as long as its author stays. It adds to the
+ * author's earlier overrides of the same things; one with no fields withdraws them. */
+typedef struct {
+    uint32_t size;
+    uint32_t fields;        /* KILN_OVERRIDE_*: those below that count */
+    uint32_t session;       /* the owner; 0 for this client */
+    uint32_t id;            /* of its entities; 0 for all */
+    kiln_material material; /* the owner's handle, from a pick or the stage's list; 0 for all */
+    const char *param;      /* of the material's custom shader */
+    float param_value[4];
+    float base_color[4], emissive[3], metallic, roughness;
+    uint32_t reserved; /* 0 */
+} kiln_override;
 
 /* ---- Text and 2D: docs/overlay.md. Lengths are pixels, with y down. Colours are sRGB and alpha, 0 to 1.
  *
@@ -622,6 +686,18 @@ typedef struct {
     float cone_pigment, rod_pigment; /* the share that is not bleached */
 } kiln_stats;
 
+/* What a view shows at one pixel. */
+typedef struct {
+    uint32_t view;    /* counted from 0 */
+    uint32_t session; /* the owner. 0 if nothing is there, and then so is all the rest */
+    uint32_t id;
+    uint32_t part;          /* of the entity's model, counted from 0 */
+    kiln_material material; /* the handle that the owner made it with */
+    float position[3], normal[3]; /* in the world */
+    float depth;
+    float base_color[4], emissive[3], metallic, roughness; /* its factors, with the tint and any overrides */
+} kiln_pick;
+
 /* Instants are on the daemon's CLOCK_MONOTONIC. */
 typedef struct {
     double received_ms, front_start_ms, back_start_ms, back_end_ms, done_ms;
@@ -656,7 +732,12 @@ typedef enum {
     KILN_EVENT_DROP = 12,      /* text, position: the path of a file; one event for each */
     KILN_EVENT_AXIS = 13,      /* pad, axis, value */
     KILN_EVENT_PAD_ADDED = 14, /* pad, text: its name */
-    KILN_EVENT_PAD_REMOVED = 15 /* pad */
+    KILN_EVENT_PAD_REMOVED = 15, /* pad */
+    KILN_EVENT_STAGE = 16,      /* session: it has come, gone, or changed what it shows; only if watched */
+    KILN_EVENT_PICKED = 17,     /* session, id, material, point: it has picked something of this client's */
+    /* session, id, material, text and the fields after them: it has overridden something of this client's, as
+     * in kiln_override, where text is the param. With no fields, that is over. */
+    KILN_EVENT_OVERRIDDEN = 18
 } kiln_event_type;
 
 typedef struct {
@@ -676,7 +757,14 @@ typedef struct {
     uint32_t axis;          /* kiln_axis */
     float value;
     uint32_t count;
-    uint32_t reserved; /* 0 */
+
+    uint32_t session; /* another client on the stage */
+    kiln_material material;
+    uint32_t id;
+    float point[3];  /* in the world */
+    uint32_t fields; /* KILN_OVERRIDE_* */
+    float param_value[4];
+    float base_color[4], emissive[3], metallic, roughness;
 } kiln_event;
 
 #endif

@@ -1,0 +1,129 @@
+#include "override.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    material_resource material; /* it borrows all that the original holds, but for its values */
+    const kiln_store *owner;
+    const material_resource *original;
+    uint32_t id; /* 0 if it serves every entity that no override names */
+} altered;
+
+static void remove_at(kiln_store *owner, kiln_kept_override *kept)
+{
+    owner->overrides.size -= sizeof *kept;
+    memmove(kept, kept + 1, (char *)owner->overrides.data + owner->overrides.size - (char *)kept);
+}
+
+kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given, kiln_error *err)
+{
+    kiln_kept_override next = { author, *given, { { 0 }, { 0 } } };
+    next.given.param = NULL;
+    memcpy(next.param.value, given->param_value, sizeof next.param.value);
+    if (given->fields & KILN_OVERRIDE_PARAM &&
+        (!given->param || snprintf(next.param.name, KILN_NAME_BYTES, "%s", given->param) >= KILN_NAME_BYTES))
+        return kiln_fail(err, KILN_ERR_INVALID, "param needs a name of under %d bytes", KILN_NAME_BYTES);
+
+    /* The earlier ones give up what this one sets, so that dragging a slider leaves a single override. */
+    kiln_kept_override *list = owner->overrides.data;
+    for (size_t i = KILN_COUNT(kiln_kept_override, &owner->overrides); i-- > 0;) {
+        kiln_override *old = &list[i].given;
+        if (list[i].author != author || old->id != given->id || old->material.id != given->material.id)
+            continue;
+        const uint32_t other_param = strcmp(list[i].param.name, next.param.name) != 0 ? KILN_OVERRIDE_PARAM : 0;
+        old->fields &= given->fields ? ~given->fields | other_param : 0;
+        if (!old->fields)
+            remove_at(owner, &list[i]);
+    }
+    if (!given->fields)
+        return KILN_OK;
+    if (KILN_COUNT(kiln_kept_override, &owner->overrides) == KILN_MAX_OVERRIDES)
+        return kiln_fail(err, KILN_ERR_LIMIT, "the owner's things have %d overrides, which is the limit",
+                         KILN_MAX_OVERRIDES);
+    return kiln_buffer_append(&owner->overrides, &next, sizeof next) ? KILN_OK : kiln_fail_memory(err);
+}
+
+bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_override *out)
+{
+    KILN_EACH(kiln_kept_override, kept, &owner->overrides)
+        if (kept->author == author) {
+            *out = (kiln_override){ .id = kept->given.id, .material = kept->given.material };
+            return !kiln_override_keep(owner, author, out, NULL);
+        }
+    return false;
+}
+
+static bool applies(const kiln_override *given, const material_resource *material, uint32_t id)
+{
+    return (!given->id || given->id == id) && (!given->material.id || given->material.id == material->base.handle);
+}
+
+static bool alter(material_resource *material, const kiln_kept_override *kept)
+{
+    const kiln_override *given = &kept->given;
+    kiln_material_uniforms *u = &material->uniforms;
+    if (given->fields & KILN_OVERRIDE_BASE_COLOR)
+        memcpy(u->base_color, given->base_color, sizeof u->base_color);
+    if (given->fields & KILN_OVERRIDE_EMISSIVE)
+        memcpy(u->emissive, given->emissive, sizeof u->emissive);
+    u->metallic = given->fields & KILN_OVERRIDE_METALLIC ? given->metallic : u->metallic;
+    u->roughness = given->fields & KILN_OVERRIDE_ROUGHNESS ? given->roughness : u->roughness;
+    return !(given->fields & KILN_OVERRIDE_PARAM) || kiln_buffer_append(&material->values, &kept->param, sizeof kept->param);
+}
+
+/* Each has its own allocation, since items point at it. */
+static altered *next_copy(kiln_restyler *restyler)
+{
+    if (restyler->used == KILN_COUNT(altered *, &restyler->copies)) {
+        altered *copy = calloc(1, sizeof *copy);
+        if (!copy || !kiln_buffer_append(&restyler->copies, &copy, sizeof(altered *))) {
+            free(copy);
+            return NULL;
+        }
+    }
+    return *KILN_AT(altered *, &restyler->copies, restyler->used++);
+}
+
+static material_resource *copy_for(kiln_restyler *restyler, const kiln_store *owner,
+                                   const material_resource *original, uint32_t id)
+{
+    for (size_t i = restyler->used; i-- > 0;) {
+        altered *copy = *KILN_AT(altered *, &restyler->copies, i);
+        if (copy->original == original && copy->id == id && copy->owner == owner)
+            return &copy->material;
+    }
+    altered *copy = next_copy(restyler);
+    if (!copy)
+        return NULL;
+    const kiln_buffer values = { copy->material.values.data, 0, copy->material.values.capacity, 0 };
+    *copy = (altered){ *original, owner, original, id };
+    copy->material.values = values;
+    copy->material.frame = 0;
+    bool made = !original->values.size || kiln_buffer_append(&copy->material.values, original->values.data, original->values.size);
+    KILN_EACH(const kiln_kept_override, kept, &owner->overrides)
+        made = made && (!applies(&kept->given, original, id) || alter(&copy->material, kept));
+    return made ? &copy->material : NULL;
+}
+
+material_resource *kiln_restyle(kiln_restyler *restyler, const kiln_store *owner, material_resource *material,
+                                uint32_t id, f4 *tint)
+{
+    uint32_t fields = 0, named = 0;
+    KILN_EACH(const kiln_kept_override, kept, &owner->overrides)
+        if (applies(&kept->given, material, id)) {
+            fields |= kept->given.fields;
+            named |= kept->given.id;
+        }
+    if (fields & KILN_OVERRIDE_BASE_COLOR)
+        *tint = (f4){ 1, 1, 1, 1 };
+    return fields ? copy_for(restyler, owner, material, named) : material;
+}
+
+void kiln_restyler_finish(kiln_restyler *restyler)
+{
+    KILN_EACH(altered *, copy, &restyler->copies) {
+        kiln_buffer_finish(&(*copy)->material.values);
+        free(*copy);
+    }
+    kiln_buffer_finish(&restyler->copies);
+}

@@ -1,0 +1,189 @@
+#include "sprites.h"
+#include "reading.h"
+
+enum { OVER_EVERYTHING = KILN_SPRITE_FLARE | KILN_SPRITE_ON_TOP };
+
+kiln_sprite_data kiln_sprite_of_line(f4 start, f4 end, f4 color, float width_px, bool on_top)
+{
+    kiln_sprite_data line = { .size = { width_px },
+                              .flags = KILN_SPRITE_BEAM | KILN_SPRITE_LINE | (on_top ? KILN_SPRITE_ON_TOP : 0) };
+    store3(line.position, start);
+    store3(line.end, end);
+    store4(line.color, color);
+    return line;
+}
+
+static kiln_status read_line(kiln_layer *layer, const kiln_record *record, size_t i, kiln_sprite_data *out,
+                             kiln_error *err)
+{
+    kiln_line line;
+    KILN_TRY(kiln_read_item(layer->store, record, i, i, &line, err));
+    *out = kiln_sprite_of_line(load3(line.start), load3(line.end), or_default(load4(line.color), (f4){ 1, 1, 1, 1 }),
+                               line.width_px > 0 ? line.width_px : 1, line.flags & KILN_LINE_ON_TOP);
+    return KILN_OK;
+}
+
+/* True for nearly every good sprite and for no bad one. Anything times 0 is 0, but for NaN and infinity. */
+static bool is_plainly_good(const kiln_sprite *sprite)
+{
+    const f4 color = load4(sprite->color), size = { sprite->size[0], sprite->size[1] };
+    const f4 zeros = (load4(sprite) * 0 + color * 0) + (load4(sprite->uv) * 0 + load3(sprite->end) * 0) + size * 0;
+    return all4((zeros == 0) & (color >= 0) & (size >= 0)) && sprite->flags < 2 * KILN_SPRITE_LITERAL;
+}
+
+static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, kiln_sprite_data *out, kiln_error *err)
+{
+    kiln_sprite sprite = { 0 }, checked;
+    uint64_t handle = 0;
+    uint32_t texture = 0;
+    for (size_t i = 0; i < record->count; i++, out++) {
+        if (record->stride >= sizeof sprite)
+            memcpy(&sprite, record->items + i * record->stride, sizeof sprite);
+        else
+            memcpy(&sprite, record->items + i * record->stride, record->stride);
+        if (sprite.texture.id != handle) {
+            kiln_resource *found = kiln_handles_find(&layer->store->handles, sprite.texture.id, KILN_KIND_TEXTURE);
+            if (found && !kiln_layer_use(layer, found))
+                return kiln_fail_memory(err);
+            texture = found ? found->device_id : 0;
+            handle = sprite.texture.id;
+        }
+        if (!is_plainly_good(&sprite) || (handle && !texture) || record->stride > sizeof sprite)
+            KILN_TRY(kiln_read_item(layer->store, record, i, i, &checked, err));
+        const f4 color = load4(sprite.color);
+        memcpy(out->position, sprite.position, sizeof out->position);
+        memcpy(out->end, sprite.end, sizeof out->end);
+        store4(out->color, sprite.flags & KILN_SPRITE_LITERAL ? color : or_default(color, (f4){ 1, 1, 1, 1 }));
+        store4(out->uv, or_default(load4(sprite.uv), (f4){ 0, 0, 1, 1 }));
+        out->rotation = sprite.rotation_rad;
+        out->flags = sprite.flags;
+        out->size[0] = sprite.size[0];
+        out->size[1] = sprite.size[1] > 0 ? sprite.size[1] : sprite.size[0];
+        out->texture = texture;
+    }
+    return KILN_OK;
+}
+
+kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    const size_t count = KILN_COUNT(kiln_sprite_data, &layer->sprites) + record->count;
+    if (count > KILN_MAX_SPRITES)
+        return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu sprites and lines or more; the limit is %d", count,
+                         KILN_MAX_SPRITES);
+    kiln_sprite_data *out = kiln_buffer_grow(&layer->sprites, record->count * sizeof *out);
+    if (!out)
+        return kiln_fail_memory(err);
+    if (record->type == KILN_RECORD_SPRITE)
+        return read_sprites(layer, record, out, err);
+    for (size_t i = 0; i < record->count; i++)
+        KILN_TRY(read_line(layer, record, i, &out[i], err));
+    return KILN_OK;
+}
+
+/* Depths within a part in 30,000 keep their order of submission, which spares the sort a pass. */
+static size_t add_seen(kiln_sprite_queue *queue, const kiln_buffer *sprites, const kiln_camera *camera, size_t count)
+{
+    const kiln_sprite_data **seen = queue->seen.data;
+    kiln_sorted *keys = queue->keys.data;
+    KILN_EACH(const kiln_sprite_data, sprite, sprites) {
+        const f4 start = load3(sprite->position) - camera->eye;
+        const f4 end = sprite->flags & KILN_SPRITE_BEAM ? load3(sprite->end) - camera->eye : start;
+        const float reach = (sprite->size[0] + sprite->size[1]) / 2;
+        if (!(sprite->flags & KILN_SPRITE_LINE) &&
+            !kiln_camera_sees(camera, (box){ min4(start, end) - reach, max4(start, end) + reach }))
+            continue;
+        const uint32_t key = ~kiln_depth_key(dot3(start + end, camera->back) / -2) & ~0xffU;
+        keys[count] = (kiln_sorted){ key | (sprite->flags & OVER_EVERYTHING ? KILN_SPRITE_LATE : 0), count };
+        seen[count++] = sprite;
+    }
+    return count;
+}
+
+bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera)
+{
+    size_t most = KILN_COUNT(kiln_sprite_data, &queue->extra), count = 0;
+    KILN_EACH(kiln_layer *const, layer, &scene->layers)
+        most += KILN_COUNT(kiln_sprite_data, &(*layer)->sprites);
+    kiln_buffer_clear(&queue->seen);
+    kiln_buffer_clear(&queue->keys);
+    kiln_sorted *keys = kiln_buffer_grow(&queue->keys, 2 * most * sizeof *keys);
+    if (!keys || !kiln_buffer_grow(&queue->seen, most * sizeof(void *)))
+        return false;
+    KILN_EACH(kiln_layer *const, layer, &scene->layers)
+        count = add_seen(queue, &(*layer)->sprites, camera, count);
+    count = add_seen(queue, &queue->extra, camera, count);
+    queue->next = kiln_sort(keys, keys + count, count);
+    queue->end = queue->next + count;
+    queue->eye = camera->eye;
+    return true;
+}
+
+/* A draw's textures are the first maps of a material made for it. Gives the slot, counted from 1, or 0 if all
+ * are taken. */
+static uint32_t slot_for(kiln_frame_material *material, uint32_t texture)
+{
+    for (uint32_t slot = 0; slot < KILN_SPRITE_TEXTURES; slot++) {
+        if (material->maps >> slot & 1 && material->bindings[slot].id != texture)
+            continue;
+        material->maps |= 1U << slot;
+        material->bindings[slot] = (kiln_binding){ texture, KILN_WRAP_CLAMP, KILN_WRAP_CLAMP, 0 };
+        return slot + 1;
+    }
+    return 0;
+}
+
+static bool add_draw(kiln_sprite_queue *queue, uint64_t limit, kiln_frame *frame, kiln_draw *draw)
+{
+    const kiln_sprite_data *const *seen = queue->seen.data;
+    const kiln_sorted *first = queue->next, *end = first;
+    while (end < queue->end && end->key < limit)
+        end++;
+    draw->material = KILN_COUNT(kiln_frame_material, &frame->materials);
+    kiln_frame_material *material = KILN_PUSH(kiln_frame_material, &frame->materials);
+    kiln_sprite_data *out = kiln_frame_stream(frame, (end - first) * sizeof *out, &draw->poses.offset);
+    if (!material || !out)
+        return false;
+    const f4 eye = queue->eye;
+    uint32_t flags = 0;
+    const kiln_sorted *next = first;
+    for (; next < end; next++, out++) {
+        const kiln_sprite_data *sprite = seen[next->item];
+        __builtin_prefetch(seen[next[KILN_MIN(end - next - 1, 16)].item]->color);
+        const uint32_t slot = sprite->texture ? slot_for(material, sprite->texture) : 0;
+        if (sprite->texture && !slot)
+            break;
+        *out = *sprite;
+        store3(out->position, load3(sprite->position) - eye);
+        store3(out->end, load3(sprite->end) - eye);
+        out->texture = slot;
+        flags |= sprite->flags;
+    }
+    queue->next = next;
+    draw->poses.bytes = (next - first) * sizeof *out;
+    frame->stream.size = draw->poses.offset + draw->poses.bytes;
+    draw->index_count = 6 * (next - first);
+    draw->variant.maps = material->maps;
+    draw->variant.features |= (flags & KILN_SPRITE_BEAM ? KILN_WITH(BEAMS) : 0) | (flags & KILN_SPRITE_FLARE ? KILN_WITH(FLARES) : 0);
+    return true;
+}
+
+bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint64_t features, kiln_frame *frame,
+                       kiln_pass *pass, kiln_timings *timings)
+{
+    features &= KILN_WITH(FOG) | KILN_WITH(MULTISAMPLED);
+    while (kiln_sprites_next_key(queue) < limit) {
+        kiln_draw draw = { .variant.features = features | KILN_WITH(SPRITES) | KILN_WITH(BLENDED) };
+        if (!add_draw(queue, limit, frame, &draw) || !kiln_buffer_append(&frame->draws, &draw, sizeof draw))
+            return false;
+        pass->count++;
+        timings->triangles += draw.index_count / 3;
+    }
+    return true;
+}
+
+void kiln_sprite_queue_finish(kiln_sprite_queue *queue)
+{
+    kiln_buffer_finish(&queue->extra);
+    kiln_buffer_finish(&queue->seen);
+    kiln_buffer_finish(&queue->keys);
+}
