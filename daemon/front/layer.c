@@ -105,6 +105,7 @@ void kiln_layer_begin(kiln_layer *layer, kiln_store *store)
     layer->geometry_version = store->geometry_version;
     layer->has_view = false;
     layer->environment = NULL;
+    layer->sprite_bounds = BOX_EMPTY;
     layer->bounds = BOX_EMPTY;
 }
 

@@ -26,10 +26,10 @@ typedef struct {
 
 typedef struct {
     kiln_store *store;
-    kiln_buffer entities; /* layer_entity */
-    kiln_buffer lights;   /* kiln_light */
-    kiln_buffer sprites;  /* kiln_sprite_data, in the world and with device ids */
-    box bounds;           /* of the entities */
+    kiln_buffer entities;      /* layer_entity */
+    kiln_buffer lights;        /* kiln_light */
+    kiln_buffer sprites;       /* kiln_sprite_data, in the world and with device ids */
+    box bounds, sprite_bounds; /* of the entities, and of where the sprites are */
 
     /* Its first view that is not of an image or for a sampled target, for other sessions to start from. */
     bool has_view;

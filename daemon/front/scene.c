@@ -104,7 +104,7 @@ static void join_layers(kiln_scene *scene)
     KILN_EACH(kiln_layer *, place, &scene->layers) {
         kiln_layer *layer = *place = *place ? *place : scene->own;
         kiln_layer_refresh(layer);
-        scene->bounds = box_join(scene->bounds, layer->bounds);
+        scene->bounds = box_join(scene->bounds, box_join(layer->bounds, layer->sprite_bounds));
         layer->first_rank = ranks;
         ranks += KILN_COUNT(kiln_resource *, &layer->held) + 1;
     }

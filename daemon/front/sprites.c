@@ -6,11 +6,19 @@ enum { OVER_EVERYTHING = KILN_SPRITE_FLARE | KILN_SPRITE_ON_TOP };
 kiln_sprite_data kiln_sprite_of_line(f4 start, f4 end, f4 color, float width_px, bool on_top)
 {
     kiln_sprite_data line = { .size = { width_px },
-                              .flags = KILN_SPRITE_BEAM | KILN_SPRITE_LINE | (on_top ? KILN_SPRITE_ON_TOP : 0) };
+                              .flags =
+                                  KILN_SPRITE_BEAM | KILN_SPRITE_LINE | (on_top ? KILN_SPRITE_ON_TOP : 0) };
     store3(line.position, start);
     store3(line.end, end);
     store4(line.color, color);
     return line;
+}
+
+static box ends_of(const kiln_sprite_data *sprite)
+{
+    const f4 start = load3(sprite->position),
+             end = sprite->flags & KILN_SPRITE_BEAM ? load3(sprite->end) : start;
+    return (box){ min4(start, end), max4(start, end) };
 }
 
 static kiln_status read_line(kiln_layer *layer, const kiln_record *record, size_t i, kiln_sprite_data *out,
@@ -18,8 +26,10 @@ static kiln_status read_line(kiln_layer *layer, const kiln_record *record, size_
 {
     kiln_line line;
     KILN_TRY(kiln_read_item(layer->store, record, i, i, &line, err));
-    *out = kiln_sprite_of_line(load3(line.start), load3(line.end), or_default(load4(line.color), (f4){ 1, 1, 1, 1 }),
+    *out = kiln_sprite_of_line(load3(line.start), load3(line.end),
+                               or_default(load4(line.color), (f4){ 1, 1, 1, 1 }),
                                line.width_px > 0 ? line.width_px : 1, line.flags & KILN_LINE_ON_TOP);
+    layer->sprite_bounds = box_join(layer->sprite_bounds, ends_of(out));
     return KILN_OK;
 }
 
@@ -27,11 +37,13 @@ static kiln_status read_line(kiln_layer *layer, const kiln_record *record, size_
 static bool is_plainly_good(const kiln_sprite *sprite)
 {
     const f4 color = load4(sprite->color), size = { sprite->size[0], sprite->size[1] };
-    const f4 zeros = (load4(sprite) * 0 + color * 0) + (load4(sprite->uv) * 0 + load3(sprite->end) * 0) + size * 0;
+    const f4 zeros =
+        (load4(sprite) * 0 + color * 0) + (load4(sprite->uv) * 0 + load3(sprite->end) * 0) + size * 0;
     return all4((zeros == 0) & (color >= 0) & (size >= 0)) && sprite->flags < 2 * KILN_SPRITE_LITERAL;
 }
 
-static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, kiln_sprite_data *out, kiln_error *err)
+static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, kiln_sprite_data *out,
+                                kiln_error *err)
 {
     kiln_sprite sprite = { 0 }, checked;
     uint64_t handle = 0;
@@ -42,7 +54,8 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
         else
             memcpy(&sprite, record->items + i * record->stride, record->stride);
         if (sprite.texture.id != handle) {
-            kiln_resource *found = kiln_handles_find(&layer->store->handles, sprite.texture.id, KILN_KIND_TEXTURE);
+            kiln_resource *found =
+                kiln_handles_find(&layer->store->handles, sprite.texture.id, KILN_KIND_TEXTURE);
             if (found && !kiln_layer_use(layer, found))
                 return kiln_fail_memory(err);
             texture = found ? found->device_id : 0;
@@ -53,13 +66,15 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
         const f4 color = load4(sprite.color);
         memcpy(out->position, sprite.position, sizeof out->position);
         memcpy(out->end, sprite.end, sizeof out->end);
-        store4(out->color, sprite.flags & KILN_SPRITE_LITERAL ? color : or_default(color, (f4){ 1, 1, 1, 1 }));
+        store4(out->color,
+               sprite.flags & KILN_SPRITE_LITERAL ? color : or_default(color, (f4){ 1, 1, 1, 1 }));
         store4(out->uv, or_default(load4(sprite.uv), (f4){ 0, 0, 1, 1 }));
         out->rotation = sprite.rotation_rad;
         out->flags = sprite.flags;
         out->size[0] = sprite.size[0];
         out->size[1] = sprite.size[1] > 0 ? sprite.size[1] : sprite.size[0];
         out->texture = texture;
+        layer->sprite_bounds = box_join(layer->sprite_bounds, ends_of(out));
     }
     return KILN_OK;
 }
@@ -68,8 +83,8 @@ kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln
 {
     const size_t count = KILN_COUNT(kiln_sprite_data, &layer->sprites) + record->count;
     if (count > KILN_MAX_SPRITES)
-        return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu sprites and lines or more; the limit is %d", count,
-                         KILN_MAX_SPRITES);
+        return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu sprites and lines or more; the limit is %d",
+                         count, KILN_MAX_SPRITES);
     kiln_sprite_data *out = kiln_buffer_grow(&layer->sprites, record->count * sizeof *out);
     if (!out)
         return kiln_fail_memory(err);
@@ -81,18 +96,19 @@ kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln
 }
 
 /* Depths within a part in 30,000 keep their order of submission, which spares the sort a pass. */
-static size_t add_seen(kiln_sprite_queue *queue, const kiln_buffer *sprites, const kiln_camera *camera, size_t count)
+static size_t add_seen(kiln_sprite_queue *queue, const kiln_buffer *sprites, const kiln_camera *camera,
+                       size_t count)
 {
     const kiln_sprite_data **seen = queue->seen.data;
     kiln_sorted *keys = queue->keys.data;
     KILN_EACH(const kiln_sprite_data, sprite, sprites) {
-        const f4 start = load3(sprite->position) - camera->eye;
-        const f4 end = sprite->flags & KILN_SPRITE_BEAM ? load3(sprite->end) - camera->eye : start;
+        const box ends = ends_of(sprite);
+        const f4 least = ends.min - camera->eye, most = ends.max - camera->eye;
         const float reach = (sprite->size[0] + sprite->size[1]) / 2;
         if (!(sprite->flags & KILN_SPRITE_LINE) &&
-            !kiln_camera_sees(camera, (box){ min4(start, end) - reach, max4(start, end) + reach }))
+            !kiln_camera_sees(camera, (box){ least - reach, most + reach }))
             continue;
-        const uint32_t key = ~kiln_depth_key(dot3(start + end, camera->back) / -2) & ~0xffU;
+        const uint32_t key = ~kiln_depth_key(dot3(least + most, camera->back) / -2) & ~0xffU;
         keys[count] = (kiln_sorted){ key | (sprite->flags & OVER_EVERYTHING ? KILN_SPRITE_LATE : 0), count };
         seen[count++] = sprite;
     }
@@ -163,7 +179,8 @@ static bool add_draw(kiln_sprite_queue *queue, uint64_t limit, kiln_frame *frame
     frame->stream.size = draw->poses.offset + draw->poses.bytes;
     draw->index_count = 6 * (next - first);
     draw->variant.maps = material->maps;
-    draw->variant.features |= (flags & KILN_SPRITE_BEAM ? KILN_WITH(BEAMS) : 0) | (flags & KILN_SPRITE_FLARE ? KILN_WITH(FLARES) : 0);
+    draw->variant.features |= (flags & KILN_SPRITE_BEAM ? KILN_WITH(BEAMS) : 0) |
+                              (flags & KILN_SPRITE_FLARE ? KILN_WITH(FLARES) : 0);
     return true;
 }
 

@@ -51,7 +51,14 @@ vec3 beam_point(Sprite s, vec2 corner)
     float width = s.size.x;
     if ((s.flags & LINE) != 0u) {
         side -= view.back * dot(side, view.back);
-        width *= mix(-dot(point, view.back), 1.0, view.is_orthographic) / view.lens.y;
+        if (view.is_orthographic == 0.0) {
+            // An end behind the eye is drawn in to just before it, or the width would turn negative.
+            vec3 other = corner.x < 0.0 ? s.end : s.position;
+            float depth = -dot(point, view.back), other_depth = -dot(other, view.back), least = 1e-5 * other_depth;
+            point = depth < least && other_depth > 0.0 ? mix(point, other, (least - depth) / (other_depth - depth)) : point;
+            width *= max(depth, least);
+        }
+        width /= view.lens.y;
     }
     return point + UNIT(side) * (0.5 * width * corner.y);
 }

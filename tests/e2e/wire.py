@@ -27,11 +27,11 @@ SLOTS = 1 << 20
 
 MESSAGES = dict(hello=1, goodbye=2, sync=3, status=4, settings=5, frame=6, destroy=7, mesh=8, mesh_write=9,
                 mesh_resize=10, texture=11, texture_write=12, material=13, model=14, environment=15,
-                target=16, shader=17, shader_set=18, window=19, tune=20, event=194,
+                target=16, shader=17, shader_set=18, window=19, tune=20, stage=26, override=27, event=194,
                 done=128, error=129, result=130, ping=192, closed=193)
 FORMATS = dict(srgba8=("u1", 4), rgba8=("u1", 4), r8=("u1", 1), rgba32f=("f4", 4), rgb32f=("f4", 3),
                r32f=("f4", 1), r32u=("u4", 1))
-OUTPUT_BYTES = dict(color=4, hdr=16, display=16, depth=4, ids=4, normals=12, stats=0, timings=0)
+OUTPUT_BYTES = dict(color=4, hdr=16, display=16, depth=4, ids=4, normals=12, stats=0, timings=0, pick=0)
 OUTPUTS = list(OUTPUT_BYTES)
 
 
@@ -80,10 +80,16 @@ LIGHT = Record(3, """type:u4 flags:u4 position:3f4 direction:3f4 color:3f4 inten
 VIEW = Record(4, """size:u4 outputs:u4 target:u8 flags:u4 projection:u4 camera:16f4 fov_y_deg:f4 height_m:f4
                     intrinsics:4f4 near_m:f4 far_m:f4 background:u4 background_color:3f4 environment:u8
                     environment_ev:f4 environment_rotation_deg:f4 image:u8 effect:u8 fog_color:3f4
-                    fog_density:f4 fog_start_m:f4 shadow_plane:4f4 shadow_plane_opacity:f4""",
+                    fog_density:f4 fog_start_m:f4 shadow_plane:4f4 shadow_plane_opacity:f4
+                    pick_at:2f4 highlight_session:u4 highlight_id:u4""",
               enums=dict(projection=["perspective", "orthographic", "intrinsics"],
                          background=["color", "transparent", "environment"]),
-              flags=dict(outputs=OUTPUTS, flags=["reset_adaptation"]))
+              flags=dict(outputs=OUTPUTS, flags=["reset_adaptation", "stage_surroundings"]))
+SPRITE = Record(7, "position:3f4 rotation_rad:f4 size:2f4 texture:u8 color:4f4 uv:4f4 flags:u4 end:3f4",
+                flags=dict(flags=["additive", "beam", "flare", "on_top", "literal"]))
+LINE = Record(8, "start:3f4 end:3f4 color:4f4 width_px:f4 flags:u4", flags=dict(flags=["on_top"]))
+PICK = Record(131, """view:u4 session:u4 id:u4 part:u4 material:u8 position:3f4 normal:3f4 depth:f4
+                      base_color:4f4 emissive:3f4 metallic:f4 roughness:f4""")
 TIMINGS = Record(128, """received_ms:f8 front_start_ms:f8 back_start_ms:f8 back_end_ms:f8 done_ms:f8
                          front_ms:f4 back_ms:f4 wait_ms:f4 draws:u4 triangles:u4 visible:u4 dropped:u4
                          smp:u4 unshadowed:u4""")
@@ -141,6 +147,8 @@ class Result:
                      np.frombuffer(blob, dtype).reshape(shape))
         for stats in STATS.unpack(body):
             self.add(stats.view, "stats", stats)
+        for pick in PICK.unpack(body):
+            self.add(pick.view, "pick", pick)
 
     def add(self, index, output, value):
         setattr(self.views.setdefault(index, SimpleNamespace()), output, value)
@@ -207,12 +215,12 @@ def read(reply):
 class Session:
     """Requests and their replies, within the daemon's credit."""
 
-    def __init__(self, endpoint, name="test", mode="queue"):
+    def __init__(self, endpoint, name="test", mode="queue", **hello):
         self.link = Connection(endpoint)
         self.last_request = 0
         self.costs, self.replies, self.events = {}, {}, []
         self.hello = None
-        self.hello = self.call("hello", name=name, mode=mode)
+        self.hello = self.call("hello", name=name, mode=mode, **hello)
 
     def can_afford(self, frames):
         if not self.hello:
