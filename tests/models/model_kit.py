@@ -138,12 +138,17 @@ class Upload:
     def warnings(self):
         return self.all("warning")
 
-    def placed(self):
-        """Each part's mesh and its matrix into the model's space."""
+    def worlds(self):
+        """The matrix into the model's space for each node's number."""
         worlds = [np.eye(4)]
         for node in self.model.get("nodes", []):
             local = trs(node.get("translation", 0), node.get("rotation", (0, 0, 0, 1)), node.get("scale", 0))
             worlds.append(worlds[node.get("parent", 0)] @ matrix(node.get("transform")) @ local)
+        return worlds
+
+    def placed(self):
+        """Each part's mesh and its matrix into the model's space."""
+        worlds = self.worlds()
         return [(self.made[part["mesh"]], worlds[part.get("node", 0)])
                 for part in self.model.get("parts", [])]
 

@@ -125,3 +125,8 @@ def rich_mdl():
     frames = [mdl_frame("run1"), mdl_frame("run2"), {0.1: mdl_frame("fire1"), 0.3: mdl_frame("fire2")}]
     return mdl(frames, [{0.5: range(8), 1: range(248, 256)}, range(8)], [(1, 0, 0), (0, 1, 0), (1, 0, 1)],
                [(1, 0, 1, 2), (0, 2, 1, 0)])
+
+
+def name_cause(value):
+    """A test's id, for parameters that are a broken file and the cause that is expected."""
+    return value if isinstance(value, str) else "file"

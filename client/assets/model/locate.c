@@ -1,6 +1,7 @@
 #include "locate.h"
 
 #include "archive.h"
+#include "game/game.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -50,7 +51,7 @@ static char *find_in(const char *folder, int folder_length, const char *prefix, 
     return kiln_file_find(path);
 }
 
-char *kiln_locate(const char *model_path, const char *name)
+static char *find_near(const char *model_path, const char *name)
 {
     if (strlen(name) >= PATH_MAX)
         return NULL;
@@ -68,6 +69,26 @@ char *kiln_locate(const char *model_path, const char *name)
     return path;
 }
 
+char *kiln_locate_from(kiln_form *form, const char *from, const char *name)
+{
+    char *path = find_near(from, name);
+    const char *winner = path ? kiln_game_find_override(form, path) : NULL;
+    if (!winner)
+        return path;
+    free(path);
+    return strdup(winner);
+}
+
+char *kiln_locate(kiln_form *form, const char *name)
+{
+    char *path = kiln_locate_from(form, form->path, name);
+    if (path)
+        return path;
+    const char *mounted = kiln_game_find_sibling(form, name);
+    mounted = mounted ? mounted : kiln_game_find(form, name);
+    return mounted ? strdup(mounted) : NULL;
+}
+
 static void unescape(char *text)
 {
     char *out = text;
@@ -80,7 +101,7 @@ static void unescape(char *text)
     *out = '\0';
 }
 
-char *kiln_locate_uri(const char *model_path, const char *uri)
+char *kiln_locate_uri(kiln_form *form, const char *uri)
 {
     const char scheme[] = "file://";
     if (strncasecmp(uri, scheme, strlen(scheme)) == 0)
@@ -89,7 +110,7 @@ char *kiln_locate_uri(const char *model_path, const char *uri)
     if (!name)
         return NULL;
     unescape(name);
-    char *path = kiln_locate(model_path, name);
+    char *path = kiln_locate(form, name);
     free(name);
-    return path || !strchr(uri, '%') ? path : kiln_locate(model_path, uri);
+    return path || !strchr(uri, '%') ? path : kiln_locate(form, uri);
 }

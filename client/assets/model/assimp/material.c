@@ -82,7 +82,7 @@ static uint32_t add_image(kiln_import *import, const char *name)
     const struct aiTexture *texture = embedded ? import->scene->mTextures[embedded - 1] : NULL;
     if (!texture || texture->mHeight ||
         !texture->mWidth) { /* with no height, the width counts a file's bytes */
-        char *path = kiln_locate_uri(import->form->path, name);
+        char *path = kiln_locate_uri(import->form, name);
         const uint32_t image = kiln_form_add_image_file(import->form, name, path);
         free(path);
         return image;

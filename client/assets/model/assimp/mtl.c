@@ -98,9 +98,9 @@ static void read_map(const kiln_mtl *mtl, const entry *e, const char *text, kiln
         take_option(mtl, &(const char *){ options + 1 }, map);
     if (!*name)
         return;
-    char *path = kiln_locate(e->library_path, name);
+    char *path = kiln_locate_from(mtl->form, e->library_path, name);
     if (!path)
-        path = kiln_locate(mtl->form->path, name);
+        path = kiln_locate(mtl->form, name);
     map->image = kiln_form_add_image_file(mtl->form, name, path);
     free(path);
 }
@@ -169,7 +169,7 @@ static void index_library(kiln_mtl *mtl, const char *path, char *text)
 
 static bool open_library(kiln_mtl *mtl, const char *name)
 {
-    char *path = kiln_locate(mtl->form->path, name);
+    char *path = kiln_locate(mtl->form, name);
     if (!path)
         return false;
     kiln_error problem;

@@ -89,6 +89,19 @@ const char *kiln_game_find(kiln_form *form, const char *name)
     return kiln_tree_find(form, whole_tree(form), name);
 }
 
+const char *kiln_game_find_override(kiln_form *form, const char *path)
+{
+    const size_t archive = kiln_archive_prefix(path);
+    const char *name = archive ? path + archive + 1 : NULL;
+    KILN_EACH(const kiln_mount, mount, &form->game->mounts)
+        if (!mount->is_guess && (!archive || mount->archive) &&
+            strncmp(path, mount->folder, strlen(mount->folder)) == 0) {
+            name = path + strlen(mount->folder);
+            break;
+        }
+    return name ? kiln_game_find(form, name) : NULL;
+}
+
 /* The tree that has the model's folder, and the folder's name in it. */
 static kiln_tree *own_tree(kiln_form *form, const char **folder)
 {

@@ -17,6 +17,9 @@ const char *kiln_game_find(kiln_form *form, const char *name);
 /* The same from the model's own folder, in any mount, such as "animation.cfg". */
 const char *kiln_game_find_sibling(kiln_form *form, const char *name);
 
+/* For a file in one of the mounts, the path of the one that the game has by its name. */
+const char *kiln_game_find_override(kiln_form *form, const char *path);
+
 /* The paths of a folder's files that end in `ending`, in alphabetical order of their names, and then NULL. Of
  * several with one name, it has the one that overrides. A NULL folder is the model's own. */
 const char *const *kiln_game_list(kiln_form *form, const char *folder, const char *ending);

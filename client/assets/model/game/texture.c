@@ -24,7 +24,7 @@ size_t kiln_game_stem_length(const char *name, size_t length)
 
 static const char *find_near(kiln_form *form, const char *name)
 {
-    char *found = kiln_locate(form->path, name);
+    char *found = kiln_locate_from(form, form->path, name);
     const char *path = found ? kiln_form_copy_text(form, found) : NULL;
     free(found);
     return path;

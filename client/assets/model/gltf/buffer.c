@@ -23,7 +23,7 @@ kiln_bytes kiln_gltf_decode_data_uri(kiln_gltf *gltf, const char *uri)
 
 static kiln_bytes open_beside(kiln_gltf *gltf, const json_t *buffer, const char *uri)
 {
-    char *path = kiln_locate_uri(gltf->form->path, uri);
+    char *path = kiln_locate_uri(gltf->form, uri);
     if (!path) {
         kiln_gltf_fail(gltf, buffer, "uri", "is %s, which was not found", uri);
         return (kiln_bytes){ 0 };

@@ -68,7 +68,7 @@ static uint32_t add_image(kiln_gltf *gltf, kiln_gltf_item image, bool is_basis)
         return add_lost_image(gltf->form, is_file ? uri : place,
                               "is KTX2 (KHR_texture_basisu), which Kiln cannot decode, and has no fallback");
     if (is_file) {
-        char *path = kiln_locate_uri(gltf->form->path, uri);
+        char *path = kiln_locate_uri(gltf->form, uri);
         const uint32_t number = kiln_form_add_image_file(gltf->form, uri, path);
         free(path);
         return number;

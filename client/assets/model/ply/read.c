@@ -177,7 +177,7 @@ static void add_part(ply_reader *r, kiln_mesh_desc mesh)
     const char *texture = mesh.uv0 ? r->ply.texture : NULL;
     kiln_classic classic = kiln_classic_plain(mesh.colors || texture);
     if (texture) {
-        char *path = kiln_locate(r->form->path, texture);
+        char *path = kiln_locate(r->form, texture);
         classic.maps[KILN_CLASSIC_DIFFUSE].image = kiln_form_add_image_file(r->form, texture, path);
         free(path);
     }
