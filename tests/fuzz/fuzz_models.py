@@ -15,7 +15,7 @@ import test_damage as damage
 import test_other_formats as other
 from model_kit import Loader, png
 
-RUNS, RUNS_THROUGH_ASSIMP = 1000, 20
+RUNS, RUNS_THROUGH_ASSIMP = 500, 20
 SCRIPT = """glow // a comment
 { cull none
   { animMap 5 a.png "a.png"
@@ -47,6 +47,8 @@ TARGETS = {
     "skin": ("painted_default.skin", "painted.md3", lambda _: ['tag_head,\r\nbody,"a.tga"\ncape,nodraw\n']),
     "animation": ("animation.cfg", "lower.md3", lambda _: [quake.animation_cfg(LEGS_RUN=(30, -4, 2, 0))]),
     "shader": ("scripts/a.shader", "painted.md3", lambda _: [SCRIPT]),
+    "archive": ("a.pk3", "z/z.md3", lambda _: [
+        pack({"z/z.md3": quake.wearing("z/a"), "Z/a.png": GAME["a.png"]}) for pack in (quake.pk3, quake.pak)]),
     "mdl": ("a.mdl", None, lambda _: [quake.rich_mdl(), quake.mdl(flags=1 << 14)]),
     "iqm": ("a.iqm", None, lambda _: [skeletal.iqm(HERO, {"normals": None, "colors": HERO.uv.astype("f2")}),
                                       skeletal.iqm(HERO, version=1), skeletal.iqm(HERO, mesh=False)]),

@@ -13,7 +13,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { VERSION = 6, FPS = 10, FLAG_HOLES = 1 << 14, BOUNDS_BYTES = 8, MAX_GROUP = KILN_MAX_PAGES };
+enum {
+    VERSION = 6,
+    FPS = 10,
+    FLAG_HOLES = 1 << 14,
+    BOUNDS_BYTES = 8,
+    MAX_FRAMES = 8192,
+    MAX_GROUP = KILN_MAX_PAGES
+};
 
 typedef struct {
     uint8_t bounds[BOUNDS_BYTES];
@@ -125,6 +132,8 @@ static void read_frames(kiln_mdl *mdl)
                                            duration_in(g, member) };
             kiln_form_push(form, &mdl->frames, &frame, sizeof frame, "frames");
         }
+        if (KILN_COUNT(kiln_mdl_frame, &mdl->frames) > MAX_FRAMES)
+            kiln_form_fail(form, KILN_ERR_LIMIT, "it has more than %d frames", MAX_FRAMES);
     }
 }
 
