@@ -1,7 +1,7 @@
 /* asset_tool.c: kiln/assets.h for the Python tests, against the client of recorder.h.
  *
- *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-a ANIMATION] [-l] [-c CLIP] [-t TIME] [-f N] [-m MODE]
- * FILE...
+ *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-a ANIMATION]... [-l] [-c CLIP] [-t TIME] [-f N]
+ *              [-m MODE] FILE...
  *
  * -l makes levels of detail, and -c and -t set the pose that is described.
  * -f makes the Nth creation fail. MODE is `asset` (the default), `quiet` (only the outcome is printed), or

@@ -7,7 +7,8 @@ IQM_ARRAYS = ["positions", "uv", "normals", "tangents", "bones", "weights", "col
 IQM_FORMATS = ["i1", "u1", "i2", "u2", "i4", "u4", "f2", "f4", "f8"]
 IQM_HEADER = ("version bytes flags text_count text mesh_count meshes array_count vertex_count arrays "
               "triangle_count triangles adjacency joint_count joints pose_count poses clip_count clips "
-              "frame_count channel_count frames bounds comment_count comment extension_count extensions").split()
+              "frame_count channel_count frames bounds comment_count comment extension_count "
+              "extensions").split()
 
 
 def unit(vectors):
@@ -100,7 +101,7 @@ def iqm(c, arrays=None, clips=(("wave", 0, None, 10, 1),), mesh=True, joints=Tru
         found.update(frames=put(packed.tobytes()), frame_count=len(packed), channel_count=packed.shape[1])
         section("clips", "clip_count", "3IfI",
                 [(word(name), first, len(frames) if count is None else count, *more)
-                                                for name, first, count, *more in clips])
+                 for name, first, count, *more in clips])
     found.update(text=put(bytes(text)), text_count=len(text))
     found.update({"version": version, "bytes": 124 + len(body), **header})
     return struct.pack("<16s27I", b"INTERQUAKEMODEL", *found.values()) + body

@@ -158,7 +158,8 @@ def test_real_animations_are_posed_as_the_format_says(load, corpus):
 
 
 def test_real_meshes_rest_as_the_format_says(load, corpus, testmodels):
-    for path in corpus / "classic/md5/models/weapons/grenade/grenade.md5mesh", testmodels / "MD5/SimpleCube.md5mesh":
+    grenade = corpus / "classic/md5/models/weapons/grenade/grenade.md5mesh"
+    for path in grenade, testmodels / "MD5/SimpleCube.md5mesh":
         upload, text = load(path), path.read_text()
         assert upload.warnings == []
         close(skinned(upload), in_kiln(md5_corners(text, md5_rest(text))), 1e-3)

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from model_kit import close, png
 from skeletal_files import Character, iqm, md5anim, md5mesh, mdr, mdr_bones, unit
-from skeletal_formulas import blend, in_kiln
+from skeletal_formulas import Iqm, blend, in_kiln
 from uploaded_pose import clip_names, node_worlds, skinned
 
 NAME, FPS = "hero.mdr", 15
@@ -69,6 +69,23 @@ SKINS = {
 @pytest.mark.parametrize("c", SKINS.values(), ids=SKINS)
 def test_the_bind_pose_is_found_however_little_the_bones_share(load, c):
     follows(load(mdr(c), name=NAME), c, tolerance=5e-4)
+
+
+def mrfixit(corpus):
+    """A real character's skin, where neighbouring bones share only rings of vertices."""
+    source, c = Iqm((corpus / "classic/iqm/mrfixit/mrfixit.iqm").read_bytes()), Character()
+    joints = source.rows("Ii10f", "joints", "joint_count")
+    c.names, c.parents, c.rest = [""] * len(joints), [j[1] for j in joints], np.array(joints)[:, 2:]
+    c.positions, c.uv, c.normals, _, c.bones, weights = source.arrays.values()
+    c.weights = weights / weights.sum(1, keepdims=True)
+    c.triangles = np.array(source.rows("3I", "triangles", "triangle_count"))
+    c.frames = np.array([source.frame(index) for index in (30, 70)])
+    return c
+
+
+def test_the_bind_pose_of_a_real_character_is_found(load, corpus):
+    c = mrfixit(corpus)
+    follows(load(mdr(c, compressed=True), name=NAME), c, True, 1e-3)
 
 
 def test_a_bone_may_start_shrunk_to_nothing(load):
