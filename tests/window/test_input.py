@@ -6,10 +6,10 @@ from windowing import fields, fill, shown
 from wire import frame, view
 
 # X's name for a key, and ours.
-KEYS = dict(a="a", z="z", F1="f1", F12="f12", KP_Enter="kp_enter", KP_Add="kp_add", space="space", grave="grave",
-            bracketright="right_bracket", Escape="escape", Return="enter", Left="left", Down="down",
-            Next="page_down", End="end", Pause="pause", Shift_L="left_shift", Control_L="left_control",
-            **{"0": "0", "9": "9"})
+KEYS = dict(a="a", z="z", F1="f1", F12="f12", KP_Enter="kp_enter", KP_Add="kp_add", space="space",
+            grave="grave", bracketright="right_bracket", Escape="escape", Return="enter", Left="left",
+            Down="down", Next="page_down", End="end", Pause="pause", Shift_L="left_shift",
+            Control_L="left_control", **{"0": "0", "9": "9"})
 
 
 def test_keys_come_by_name_with_their_modifiers_and_their_text(client, screen):

@@ -1,4 +1,4 @@
-"""Frames start no earlier than their deadlines, and wait for few others. A slow machine changes no verdict."""
+"""Frames start no earlier than their deadlines, and wait for few others. A slow machine passes too."""
 import time
 
 import pytest

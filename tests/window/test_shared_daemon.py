@@ -73,7 +73,7 @@ def test_a_game_is_played_paused_closed_and_replayed(build, start_player, bare_e
     assert player.stdout.read().split("\n") == ["resize 48 32", "press g", "text g", "resize 60 40", ""]
     assert player.wait() == 0
 
-    subprocess.run([build / "bin/kiln", "--private", "replay", folder / "game.kiln", "-o", folder / "%03d.png"],
+    subprocess.run([build / "bin/kiln", "--private", "replay", "game.kiln", "-o", "%03d.png"], cwd=folder,
                    env=bare_environment, check=True)
     first, *_, last = (np.asarray(Image.open(path).convert("RGB")) for path in sorted(folder.glob("*.png")))
     assert (first.shape, tuple(first[0, 0])) == ((32, 48, 3), (255, 0, 0))

@@ -74,7 +74,7 @@ def test_status_shows_a_clients_rate_and_its_windows(kiln, client):
 
 
 def test_a_settings_file_is_read_however_it_was_saved_and_get_writes_one(kiln, start_daemon, folder):
-    text = '\ufeff# mine\r\n\r\n Tone.Operator\t=\u00a0"ACES" # filmic\rmaxfps=59.94\nsmp = false\ntone.key = 0.3'
+    text = '\ufeff# mine\r\n\r\n Tone.Operator\t=\u00a0"ACES" # filmic\rmaxfps=59.94\nsmp = 0\ntone.key=.3'
     (folder / "a.conf").write_bytes(text.encode())
     daemon = start_daemon("--set", "smp=1", "--config", folder / "a.conf", "--set", "tone.key=0.5")
     assert json.loads(kiln("get tone.operator maxfps smp tone.key --json", endpoint=daemon.endpoint)) == {

@@ -1,4 +1,6 @@
 """Windows show their target's pictures, follow the user, and cost nobody else anything."""
+import contextlib
+
 import numpy as np
 import pytest
 from Xlib import Xatom
@@ -127,3 +129,20 @@ def test_a_dense_display_scales_the_window_and_losing_it_costs_only_the_window(s
                 open_window(client, "another")
     finally:
         own.stop()
+
+
+def test_after_a_window_is_killed_others_can_be_opened(start_daemon, screen):
+    """As xkill does it, by cutting the daemon's connection."""
+    def reopens():
+        with contextlib.suppress(KilnError):
+            fill(client, open_window(client, "phoenix"), GREEN)
+            return True
+
+    with start_daemon(DISPLAY=screen.name).connect() as client:
+        target, window = shown(client, screen, "killed", vsync=False)
+        client.submit(target, outputs="")
+        window.kill_client()
+        screen.display.flush()
+        assert client.event("close")["target"] == target
+        eventually(reopens, True)
+        await_color(screen, screen.window("phoenix"), GREEN)
