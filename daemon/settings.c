@@ -52,6 +52,13 @@ static const setting table[] = {
         "Show what lies behind the picture; docs/debugging.md describes each.",
         NAMES("none", "luminance", "overflow", "triangles", "normals", "bones", "bounds", "mips", "textures", "order")),
 
+    ROW(OF_TARGET, "overlay.stats", overlay_stats, "false", BOOL,
+        "Draw the frame rate, the times of each end, and the counts of draws and triangles.", ),
+    ROW(OF_TARGET, "overlay.lagometer", overlay_lagometer, "false", BOOL,
+        "Draw a graph of latency and dropped frames.", ),
+    ROW(OF_TARGET, "overlay.keys", overlay_keys, "true", BOOL,
+        "The daemon takes a window's keys for the console, those two, and screenshots.", ),
+
     ROW(OF_TARGET, "tone.operator", tone_operator, "neutral", ENUM, "The tone curve.", .names = kiln_operator_names),
     TONE("tone.exposure_ev", exposure_ev, 0, -16, 16, "Stops of gain before the curve."),
     ROW(OF_TARGET, "tone.auto_exposure", auto_exposure, "false", BOOL,
@@ -190,6 +197,16 @@ json_t *kiln_settings_to_json(const kiln_settings *daemon, const kiln_overrides 
         if (!overrides || row->scope == OF_TARGET)
             json_object_set_new(object, row->field.name, encode(&row->field, &settings));
     return object;
+}
+
+const kiln_field *kiln_settings_field(size_t row)
+{
+    return row < KILN_LENGTH(table) ? &table[row].field : NULL;
+}
+
+bool kiln_settings_is_of_target(size_t row)
+{
+    return table[row].scope == OF_TARGET;
 }
 
 void kiln_settings_describe(FILE *out)

@@ -41,6 +41,7 @@ typedef struct {
     uint32_t geometry_path, samples, shadows, shadow_size, debug_view;
     uint32_t vsync;
     float maxfps;
+    uint32_t overlay_stats, overlay_lagometer, overlay_keys;
     uint32_t tone_operator, auto_exposure, adapt;
     float lod_bias;
     kiln_tone_settings tone;
@@ -61,5 +62,8 @@ kiln_status kiln_settings_parse(kiln_settings *settings, const char *name, const
 kiln_status kiln_settings_change(kiln_settings *daemon, kiln_overrides *overrides, json_t *changes,
                                  kiln_error *err);
 json_t *kiln_settings_to_json(const kiln_settings *daemon, const kiln_overrides *overrides);
+/* The table's rows, from 0; NULL past the last. */
+const kiln_field *kiln_settings_field(size_t row);
+bool kiln_settings_is_of_target(size_t row);
 /* As a Markdown table. */
 void kiln_settings_describe(FILE *out);

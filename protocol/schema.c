@@ -375,7 +375,8 @@ _Static_assert(KILN_LENGTH(kiln_key_names) == KILN_KEY_COUNT + 1, "each key has 
 #define OF kiln_event
 LAYOUT(event, "event",
     { ENUM(type, "none", "lost", "resize", "close", "focus", "blur", "press", "repeat", "release", "text", "motion",
-           "wheel", "drop", "axis", "pad_added", "pad_removed", "stage", "picked", "overridden") },
+           "wheel", "drop", "axis", "pad_added", "pad_removed", "stage", "picked", "overridden", "redraw",
+           "screenshot") },
     { HANDLE(target, TARGET), .help = "The window, if it concerns one." },
     { DOUBLE(time_ms), .help = "When the daemon learnt of it, on its CLOCK_MONOTONIC." },
     { AT(text, TEXT), .help = "A typed character, a dropped file's path, or a gamepad's name." },

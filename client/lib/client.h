@@ -103,6 +103,9 @@ bool kiln_client_failed_before(const kiln_client *client, uint32_t request);
 /* Returns the deferred error, once. */
 kiln_status kiln_client_take_deferred(kiln_client *client, kiln_error *err);
 
+/* Says on stderr what came of it, since a game may know nothing of screenshots. */
+bool kiln_screenshot_save(const kiln_event *event, kiln_blob pixels, char *path, size_t size);
+
 /* Copies the caller's sized struct into ours. */
 kiln_status kiln_desc_read(void *out, size_t size, const void *desc, kiln_error *err);
 /* Takes the reply. */

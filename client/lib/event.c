@@ -2,6 +2,7 @@
 #include "clock.h"
 #include "resource.h"
 
+#include <limits.h>
 #include <string.h>
 
 kiln_status kiln_window_set(kiln_client *client, kiln_target window, const kiln_window_desc *desc,
@@ -30,6 +31,10 @@ void kiln_client_keep_event(kiln_client *client, const kiln_reply *reply)
         if (json_object_get(json, field->name))
             kiln_json_decode_field(field, json_object_get(json, field->name), &(kiln_blobs){ 0 }, &event,
                                    NULL);
+    char path[PATH_MAX];
+    if (event.type == KILN_EVENT_SCREENSHOT &&
+        kiln_screenshot_save(&event, kiln_reply_part(reply, 1), path, sizeof path))
+        event.text = path;
     if (event.type)
         kiln_events_push(&client->events, &event);
     json_decref(json);

@@ -14,14 +14,22 @@ kiln_pixels *kiln_pixels_acquire(kiln_pixel_pool *pool, size_t size)
             pool->spare[i] = NULL;
         }
     pthread_mutex_unlock(&pool->lock);
-    if (!pixels && (pixels = malloc(sizeof *pixels + size)))
-        *pixels = (kiln_pixels){ pool, size };
+    if (pixels || (pixels = malloc(sizeof *pixels + size)))
+        *pixels = (kiln_pixels){ pool, size, 1 };
+    return pixels;
+}
+
+kiln_pixels *kiln_pixels_share(kiln_pixels *pixels)
+{
+    pixels->holders++;
     return pixels;
 }
 
 void kiln_pixels_release(kiln_pixels *pixels)
 {
     kiln_pixel_pool *pool = pixels->pool;
+    if (--pixels->holders)
+        return;
     if (pixels->size <= LARGEST_KEPT_BYTES) {
         pthread_mutex_lock(&pool->lock);
         size_t slot = 0;

@@ -14,6 +14,7 @@ typedef struct kiln_pixel_pool kiln_pixel_pool;
 typedef struct {
     kiln_pixel_pool *pool;
     size_t size;
+    _Atomic unsigned holders;
     _Alignas(16) char bytes[];
 } kiln_pixels;
 
@@ -30,6 +31,8 @@ struct kiln_pixel_pool {
 
 /* NULL if memory runs out. */
 kiln_pixels *kiln_pixels_acquire(kiln_pixel_pool *pool, size_t size);
+/* For one more holder to release. Nobody may write to them after this. */
+kiln_pixels *kiln_pixels_share(kiln_pixels *pixels);
 void kiln_pixels_release(kiln_pixels *pixels);
 /* Frees the spare blocks. */
 void kiln_pixel_pool_trim(kiln_pixel_pool *pool);

@@ -82,8 +82,10 @@ bool kiln_front_drop(kiln_front *front, kiln_store *store, kiln_blob body, kiln_
         if (!draws_target(later, view->target) ||
             (!is_next && target_of(store, view)->flags & KILN_TARGET_SAMPLED))
             return false;
-    KILN_EACH(const kiln_view, view, &front->scene.views)
+    KILN_EACH(const kiln_view, view, &front->scene.views) {
+        kiln_history_drop(&target_of(store, view)->history);
         if (view->flags & KILN_VIEW_RESET_ADAPTATION || isnan(front->scene.time_s))
             target_of(store, view)->adapted_at_s = NAN;
+    }
     return true;
 }

@@ -1,6 +1,7 @@
 /* image.h: textures, environments and targets. Their pixels live on the device alone. */
 #pragma once
 
+#include "overlay/history.h"
 #include "pacer.h"
 #include "resource.h"
 
@@ -15,12 +16,20 @@ typedef struct {
     kiln_overrides overrides;
     /* The time of the frame that the eye last adapted to; NaN if it must start afresh. */
     double adapted_at_s;
+    kiln_history history;
+    float scale; /* of the display that it is on; 0 if it is on none */
 
     /* The server's. */
     struct kiln_pane *pane; /* NULL unless it is a window */
     kiln_pacer pacer;
     uint64_t paced_frame; /* the last that moved the pacer on */
 } target_resource;
+
+/* How much to enlarge what the daemon itself draws on it. */
+static inline float kiln_target_scale(const target_resource *target)
+{
+    return KILN_MIN(KILN_MAX(target->scale, 1), 8);
+}
 
 kiln_status kiln_texture_define(const kiln_change *change, kiln_error *err);
 kiln_status kiln_texture_change(const kiln_change *change, kiln_error *err);

@@ -1,6 +1,5 @@
 #include "pane.h"
 #include "check.h"
-#include "clock.h"
 #include "views.h"
 
 #include <stdlib.h>
@@ -23,15 +22,17 @@ static void hear(void *owner, const kiln_event *heard)
         const uint32_t max_side = pane->server->front.registry.device.max_side;
         pane->target->width = event.width = KILN_MIN(event.width, max_side);
         pane->target->height = event.height = KILN_MIN(event.height, max_side);
-        pane->scale = event.scale;
+        pane->target->scale = event.scale;
     }
-    kiln_session_post(pane->session, &event);
+    if (!kiln_desk_takes(pane, &event))
+        kiln_session_post(pane->session, &event);
 }
 
 static void close_pane(kiln_resource *resource)
 {
     kiln_pane *pane = ((target_resource *)resource)->pane;
     kiln_window_close(pane->window);
+    kiln_desk_finish(&pane->desk);
     pane->session->windows--;
     free(pane);
 }
@@ -77,7 +78,7 @@ kiln_status kiln_pane_define(kiln_server *server, kiln_session *session, const k
     kiln_pane *pane = malloc(sizeof *pane);
     if (!pane)
         return kiln_fail_memory(err);
-    *pane = (kiln_pane){ server, session, .handle = change->handle, .shown_ms = kiln_now_ms() };
+    *pane = (kiln_pane){ server, session, .handle = change->handle };
     const kiln_status status = open_pane(pane, change, err);
     if (status)
         free(pane);
@@ -92,13 +93,9 @@ kiln_status kiln_pane_change(const kiln_change *change, kiln_error *err)
         return kiln_fail(err, KILN_ERR_INVALID, "the target is not a window; create it with that flag");
     if (desc->title)
         kiln_window_set_title(pane->window, desc->title);
-    kiln_window_set_flags(pane->window, pane->flags = desc->flags);
+    pane->flags = desc->flags;
+    kiln_desk_apply_flags(pane);
     return KILN_OK;
-}
-
-double kiln_pane_quiet_ms(const kiln_pane *pane)
-{
-    return kiln_now_ms() - pane->shown_ms;
 }
 
 kiln_status kiln_panes_expect(kiln_request *request, kiln_error *err)
@@ -119,24 +116,14 @@ static void remove_item(kiln_buffer *buffer, void *item, size_t size)
     memmove(item, (char *)item + size, (char *)buffer->data + buffer->size - (char *)item);
 }
 
-/* The image's pixels, or a copy if they must stay in the job. NULL if memory runs out. */
-static kiln_pixels *take_pixels(kiln_job *job, size_t index, bool copy)
+static kiln_pixels *take_pixels(kiln_job *job, size_t index, bool stay_in_job)
 {
     kiln_pixels **place = KILN_AT(kiln_pixels *, &job->pixels, index), *pixels = *place;
-    if (copy && (pixels = kiln_pixels_acquire(pixels->pool, pixels->size)))
-        memcpy(pixels->bytes, (*place)->bytes, pixels->size);
-    if (!copy) {
-        remove_item(&job->pixels, place, sizeof(kiln_pixels *));
-        remove_item(&job->images, KILN_AT(kiln_image_record, &job->images, index), sizeof(kiln_image_record));
-    }
+    if (stay_in_job)
+        return kiln_pixels_share(pixels);
+    remove_item(&job->pixels, place, sizeof(kiln_pixels *));
+    remove_item(&job->images, KILN_AT(kiln_image_record, &job->images, index), sizeof(kiln_image_record));
     return pixels;
-}
-
-static void show(kiln_pane *pane, kiln_pixels *pixels, const kiln_image_record *image)
-{
-    const bool vsync = kiln_settings_resolve(&pane->server->settings, &pane->target->overrides).vsync;
-    pane->shown_ms = kiln_now_ms();
-    kiln_window_show(pane->window, pixels, image->width, image->height, vsync);
 }
 
 void kiln_panes_show(kiln_request *request)
@@ -150,9 +137,9 @@ void kiln_panes_show(kiln_request *request)
             const target_resource *target =
                 kiln_handles_find(&request->session->store.handles, wanted->target, KILN_KIND_TARGET);
             kiln_pixels *pixels = take_pixels(job, i, wanted->returned);
-            if (pixels && target)
-                show(target->pane, pixels, &image);
-            else if (pixels)
+            if (target)
+                kiln_desk_show(target->pane, pixels, image.width, image.height);
+            else
                 kiln_pixels_release(pixels);
             break;
         }

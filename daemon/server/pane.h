@@ -2,21 +2,21 @@
  * and input go from the window to the owner, and finished pictures the other way. It goes with its target. */
 #pragma once
 
+#include "desk.h"
 #include "image.h"
 #include "state.h"
 
 enum { KILN_MAX_WINDOWS = 64 };
 
-typedef struct kiln_pane {
+struct kiln_pane {
     kiln_server *server;
     kiln_session *session;
     target_resource *target;
     uint64_t handle; /* the target's */
     kiln_window *window;
-    uint32_t flags;  /* KILN_WINDOW_*, as its owner wants them */
-    float scale;     /* of the display */
-    double shown_ms; /* when it was opened, or last given a picture of its owner's */
-} kiln_pane;
+    uint32_t flags; /* KILN_WINDOW_*, as its owner wants them */
+    kiln_desk desk;
+};
 
 /* The `target` message, for a window or not. */
 kiln_status kiln_pane_define(kiln_server *server, kiln_session *session, const kiln_change *change,
@@ -28,6 +28,3 @@ kiln_status kiln_pane_change(const kiln_change *change, kiln_error *err);
 kiln_status kiln_panes_expect(kiln_request *request, kiln_error *err);
 /* When it has been: shows those, and leaves in the result only what the client asked for. */
 void kiln_panes_show(kiln_request *request);
-
-/* How long its owner has sent no picture, as when it draws only on demand, or is stopped in a debugger. */
-double kiln_pane_quiet_ms(const kiln_pane *pane);

@@ -126,17 +126,24 @@ void kiln_session_post(kiln_session *session, const kiln_event *event)
         kiln_events_push(&session->events, &stamped);
 }
 
+kiln_delivery kiln_peer_send_event(kiln_router *router, const kiln_peer *peer, const kiln_event *event,
+                                   kiln_buffer *pixels)
+{
+    json_t *json = kiln_json_encode(kiln_event_layout, event, NULL);
+    char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(14));
+    json_decref(json);
+    const kiln_delivery delivery =
+        text ? kiln_router_send(router, peer, KILN_MSG_EVENT, 0, (kiln_blob){ text, strlen(text) }, pixels)
+             : KILN_PEER_FULL;
+    free(text);
+    return delivery;
+}
+
 static kiln_delivery flush_events(kiln_session *session, kiln_router *router)
 {
     kiln_delivery delivery = KILN_SENT;
     for (const kiln_event *first; delivery == KILN_SENT && (first = kiln_events_first(&session->events));) {
-        json_t *json = kiln_json_encode(kiln_event_layout, first, NULL);
-        char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(14));
-        json_decref(json);
-        delivery = text ? kiln_router_send(router, &session->peer, KILN_MSG_EVENT, 0,
-                                           (kiln_blob){ text, strlen(text) }, NULL)
-                        : KILN_PEER_FULL;
-        free(text);
+        delivery = kiln_peer_send_event(router, &session->peer, first, NULL);
         if (delivery == KILN_SENT) {
             kiln_event sent = kiln_events_pop(&session->events);
             kiln_event_finish(&sent);

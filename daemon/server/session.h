@@ -74,6 +74,9 @@ void kiln_session_post(kiln_session *session, const kiln_event *event);
 void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *spare);
 /* Releases its resources and its requests. It is freed once none is away. */
 void kiln_session_close(kiln_session *session, kiln_jobs *spare);
+/* At once, or not at all. `pixels` are as for kiln_router_send. */
+kiln_delivery kiln_peer_send_event(kiln_router *router, const kiln_peer *peer, const kiln_event *event,
+                                   kiln_buffer *pixels);
 /* Tells a peer of an error outside any session's credit, if there is room to. */
 void kiln_peer_refuse(kiln_router *router, const kiln_peer *peer, kiln_message_type type, uint32_t request,
                       const kiln_error *error);

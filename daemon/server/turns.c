@@ -181,6 +181,7 @@ bool kiln_turns_collect(kiln_server *server)
         kiln_request *request = (kiln_request *)job;
         kiln_request_conclude(request);
         kiln_stage_tell_picks(server, request);
+        kiln_overlay_conclude(&server->front.overlay, &request->session->store, job);
         kiln_panes_show(request);
         request->session->away--;
         request->session->frames_away -= request->message.header.type == KILN_MSG_FRAME;

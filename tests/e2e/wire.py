@@ -234,7 +234,7 @@ class Session:
         if reply.type == "closed":
             read(reply)
         if reply.type == "event":
-            self.events.append(json.loads(reply.body))
+            self.events.append(json.loads(reply.body) | (dict(blobs=reply.blobs) if reply.blobs else {}))
             return
         del self.costs[reply.request]
         self.replies[reply.request] = reply

@@ -13,7 +13,7 @@ KEYS = dict(a="a", z="z", F1="f1", F12="f12", KP_Enter="kp_enter", KP_Add="kp_ad
 
 
 def test_keys_come_by_name_with_their_modifiers_and_their_text(client, screen):
-    target, _ = shown(client, screen, "keys")
+    target, _ = shown(client, screen, "keys", overlay_keys=False)
     screen.xdotool("key", "--delay", 0, *KEYS)
     for name in KEYS.values():
         assert fields(client.event("press"), "key", "target") == (name, target)

@@ -55,9 +55,7 @@ static kiln_status upload(kiln_atlas *atlas, kiln_glyph_form form, kiln_frame *f
 kiln_status kiln_atlas_find(kiln_atlas *atlas, kiln_glyph_form form, kiln_frame *frame, kiln_job *job,
                             kiln_glyph *out, kiln_error *err)
 {
-    const kiln_table_key key = { form.glyph | (uint64_t)form.size << 16 | (uint64_t)form.outline << 32 |
-                                     (uint64_t)form.phase << 48,
-                                 form.face->serial };
+    const kiln_table_key key = kiln_glyph_key(form);
     const kiln_glyph *known = kiln_table_find(&atlas->glyphs, key);
     *out = known ? *known : (kiln_glyph){ 0 };
     if (known)

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "raster.h"
-#include "table.h"
 
 typedef struct {
     kiln_glyph_box box;

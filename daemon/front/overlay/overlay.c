@@ -1,4 +1,5 @@
 #include "overlay.h"
+#include "gauges.h"
 #include "image.h"
 #include "reading.h"
 
@@ -12,6 +13,11 @@ typedef struct {
         kiln_text text;
     };
 } item;
+
+typedef struct {
+    const kiln_job *job;
+    kiln_target target;
+} awaited;
 
 /* How far a body has been read. */
 typedef struct {
@@ -99,6 +105,16 @@ static void draw_items(kiln_overlay *overlay, kiln_target target)
     }
 }
 
+static void draw_gauges(kiln_canvas *canvas, kiln_target handle, const kiln_settings *settings)
+{
+    const target_resource *target = kiln_handles_find(&canvas->store->handles, handle.id, KILN_KIND_TARGET);
+    if (settings->overlay_stats)
+        kiln_draw_stats(canvas, &target->history, kiln_target_scale(target));
+    if (settings->overlay_lagometer)
+        kiln_draw_lagometer(canvas, &target->history, kiln_target_scale(target));
+}
+
+/* The gauges are left out of the counts that they show. */
 static kiln_status draw_views(kiln_overlay *overlay, const kiln_buffer *views)
 {
     kiln_canvas *canvas = &overlay->canvas;
@@ -113,6 +129,7 @@ static kiln_status draw_views(kiln_overlay *overlay, const kiln_buffer *views)
         draw_items(overlay, view->target);
         counted.draws += KILN_COUNT(kiln_mark_run, &canvas->runs);
         counted.triangles += 2 * KILN_COUNT(kiln_mark, &canvas->marks);
+        draw_gauges(canvas, view->target, &out->settings);
         kiln_canvas_end(canvas, out);
     }
     if (!canvas->error.code)
@@ -138,9 +155,28 @@ kiln_status kiln_overlay_record(kiln_overlay *overlay, const kiln_buffer *views,
         kiln_atlas_finish(&canvas->atlas);
         draw_views(overlay, views);
     }
-    if (canvas->error.code)
+    if (canvas->error.code) {
         kiln_frame_drop_views(frame);
-    return report(canvas, err);
+        return report(canvas, err);
+    }
+    /* If memory runs out, a history misses a frame. */
+    KILN_EACH(const kiln_view, view, views)
+        kiln_buffer_append(&overlay->awaited, &(awaited){ job, view->target }, sizeof(awaited));
+    return KILN_OK;
+}
+
+void kiln_overlay_conclude(kiln_overlay *overlay, const kiln_store *store, const kiln_job *job)
+{
+    size_t kept = 0;
+    KILN_EACH(const awaited, each, &overlay->awaited) {
+        target_resource *target = kiln_handles_find(&store->handles, each->target.id, KILN_KIND_TARGET);
+        if (each->job != job)
+            *KILN_AT(awaited, &overlay->awaited, kept++) = *each;
+        else if (target &&
+                 target->history.last_done_ms != job->timings.done_ms) /* it may have several views */
+            kiln_history_add(&target->history, &job->timings);
+    }
+    overlay->awaited.size = kept * sizeof(awaited);
 }
 
 kiln_status kiln_overlay_measure(kiln_overlay *overlay, const kiln_change *request, json_t **out,
@@ -163,4 +199,5 @@ void kiln_overlay_finish(kiln_overlay *overlay)
 {
     kiln_canvas_finish(&overlay->canvas);
     kiln_buffer_finish(&overlay->items);
+    kiln_buffer_finish(&overlay->awaited);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "face.h"
+#include "table.h"
 
 enum { KILN_GLYPH_PHASES = 4 }; /* places within a pixel, from left to right */
 
@@ -16,6 +17,13 @@ typedef struct {
     uint16_t width, height; /* 0 if it is blank; cut to the size of a page */
     bool in_color;
 } kiln_glyph_box;
+
+static inline kiln_table_key kiln_glyph_key(kiln_glyph_form form)
+{
+    return (kiln_table_key){ form.glyph | (uint64_t)form.size << 16 | (uint64_t)form.outline << 32 |
+                                 (uint64_t)form.phase << 48,
+                             form.face->serial };
+}
 
 /* Adds its rows to `pixels`, as premultiplied BGRA. One that the font cannot draw is blank. False if memory
  * runs out. */

@@ -737,7 +737,9 @@ typedef enum {
     KILN_EVENT_PICKED = 17,     /* session, id, material, point: it has picked something of this client's */
     /* session, id, material, text and the fields after them: it has overridden something of this client's, as
      * in kiln_override, where text is the param. With no fields, that is over. */
-    KILN_EVENT_OVERRIDDEN = 18
+    KILN_EVENT_OVERRIDDEN = 18,
+    KILN_EVENT_REDRAW = 19,    /* the user has changed a setting: for a client that draws on demand */
+    KILN_EVENT_SCREENSHOT = 20 /* width, height, text: the file that libkiln saved, or NULL if it failed */
 } kiln_event_type;
 
 typedef struct {
