@@ -1,0 +1,288 @@
+# Generated from the public headers. To renew it, run in client/python: python3 -m generator
+"""The functions of the C API, without their prefix. They return what C fills."""
+from typing import Any, Callable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import parameters as p, structs as s
+from .function import Found, Function, Status
+from .objects import Handle, Pointer
+from .pointers import Path
+from .values import Words
+
+model_load: Callable[[Pointer, Path], int] = Function(
+    "kiln_model_load", Status(), p.Object("client"), p.Text(), p.Out("u8"),
+)
+environment_load: Callable[[Pointer, Path], int] = Function(
+    "kiln_environment_load", Status(), p.Object("client"), p.Text(), p.Out("u8"),
+)
+font_load: Callable[[Pointer, Path], int] = Function(
+    "kiln_font_load", Status(), p.Object("client"), p.Text(), p.Out("u8"),
+)
+font_find: Callable[[Pointer, Path], int] = Function(
+    "kiln_font_find", Status(), p.Object("client"), p.Text(), p.Out("u8"),
+)
+texture_load: Callable[[Pointer, Path, Words], int] = Function(
+    "kiln_texture_load", Status(), p.Object("client"), p.Text(), p.Scalar("u4", s.IMAGE_FLAGS), p.Out("u8"),
+)
+asset_path_is_model: Callable[[Path], int] = Function("kiln_asset_path_is_model", p.Scalar("i4"), p.Text())
+asset_read: Callable[[Any], Pointer] = Function(
+    "kiln_asset_read", Status(), p.One(s.AssetDesc), p.OutObject("asset", "kiln_asset_destroy"),
+)
+asset_upload: Callable[[Pointer, Pointer], int] = Function(
+    "kiln_asset_upload", Status(), p.Object("client"), p.Object("asset"), p.Out("u8"),
+)
+asset_get_info: Callable[[Pointer], s.AssetInfo | None] = Function(
+    "kiln_asset_get_info", p.One(s.AssetInfo), p.Object("asset"),
+)
+asset_get_light: Callable[[Pointer, int], s.Light | None] = Function(
+    "kiln_asset_get_light", p.One(s.Light), p.Object("asset"), p.Scalar("u4"),
+)
+asset_get_camera: Callable[[Pointer, int], s.AssetCamera | None] = Function(
+    "kiln_asset_get_camera", p.One(s.AssetCamera), p.Object("asset"), p.Scalar("u4"),
+)
+asset_get_warning: Callable[[Pointer, int], str | None] = Function(
+    "kiln_asset_get_warning", p.Text(), p.Object("asset"), p.Scalar("u4"),
+)
+asset_get_part: Callable[[Pointer, int], s.AssetPart | None] = Function(
+    "kiln_asset_get_part", Found(), p.Object("asset"), p.Scalar("u4"), p.OutStruct(s.AssetPart),
+)
+asset_get_node: Callable[[Pointer, int], s.AssetNode | None] = Function(
+    "kiln_asset_get_node", Found(), p.Object("asset"), p.Scalar("u4"), p.OutStruct(s.AssetNode),
+)
+asset_get_morph: Callable[[Pointer, int], s.Morph | None] = Function(
+    "kiln_asset_get_morph", p.One(s.Morph), p.Object("asset"), p.Scalar("u4"),
+)
+asset_get_clip: Callable[[Pointer, int], s.Clip | None] = Function(
+    "kiln_asset_get_clip", p.One(s.Clip), p.Object("asset"), p.Scalar("u4"),
+)
+asset_set_pose: Callable[[Pointer, Any], None] = Function(
+    "kiln_asset_set_pose", Status(), p.Object("asset"), p.One(s.Pose),
+)
+asset_get_image_path: Callable[[Pointer, int], str | None] = Function(
+    "kiln_asset_get_image_path", p.Text(), p.Object("asset"), p.Scalar("u4"),
+)
+asset_reach: Callable[[Pointer, ArrayLike], float] = Function(
+    "kiln_asset_reach", p.Scalar("f4"), p.Object("asset"), p.Floats(3),
+)
+image_read: Callable[[Path, Words], s.RawImage] = Function(
+    "kiln_image_read", Status(), p.Text(), p.Scalar("u4", s.IMAGE_FLAGS),
+    p.OutStruct(s.RawImage, "kiln_image_finish"),
+)
+image_decode: Callable[[Path, bytes, Words], s.RawImage] = Function(
+    "kiln_image_decode", Status(), p.Text(), p.Bytes(), p.Scalar("u4", s.IMAGE_FLAGS),
+    p.OutStruct(s.RawImage, "kiln_image_finish"),
+)
+image_write: Callable[[Path, Any], None] = Function("kiln_image_write", Status(), p.Text(), p.One(s.RawImage))
+image_encode: Callable[[Path, Any], bytes] = Function(
+    "kiln_image_encode", Status(), p.Text(), p.One(s.RawImage), p.OutMemory(sized=True),
+)
+image_check_path: Callable[[Path, Words], None] = Function(
+    "kiln_image_check_path", Status(), p.Text(), p.Scalar("u4", s.FORMAT),
+)
+image_path_is_linear: Callable[[Path], int] = Function("kiln_image_path_is_linear", p.Scalar("i4"), p.Text())
+image_compare: Callable[[Any, Any, Any], tuple[s.Comparison, s.RawImage]] = Function(
+    "kiln_image_compare", Status(), p.One(s.RawImage), p.One(s.RawImage), p.One(s.CompareDesc),
+    p.OutStruct(s.Comparison), p.OutStruct(s.RawImage, "kiln_image_finish"),
+)
+version: Callable[[], str | None] = Function("kiln_version", p.Text())
+connect: Callable[[Any], Pointer] = Function(
+    "kiln_connect", Status(), p.One(s.ConnectDesc), p.OutObject("client", "kiln_disconnect"),
+)
+client_endpoint: Callable[[Pointer], str | None] = Function(
+    "kiln_client_endpoint", p.Text(), p.Object("client"),
+)
+sync: Callable[[Pointer], None] = Function("kiln_sync", Status(), p.Object("client"))
+status_json: Callable[[Pointer], str] = Function(
+    "kiln_status_json", Status(), p.Object("client"), p.OutMemory(sized=False),
+)
+set: Callable[[Pointer, Handle | None, Path, Path], None] = Function(
+    "kiln_set", Status(), p.Object("client"), p.Resource("target"), p.Text(), p.Text(),
+)
+settings_json: Callable[[Pointer, Handle | None], str] = Function(
+    "kiln_settings_json", Status(), p.Object("client"), p.Resource("target"), p.OutMemory(sized=False),
+)
+tune: Callable[[Pointer, Path | None, Path | None, list[str]], str] = Function(
+    "kiln_tune", Status(), p.Object("client"), p.Text(optional=True), p.Text(optional=True), p.Texts(),
+    p.OutMemory(sized=False),
+)
+mesh_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_mesh_create", Status(), p.Object("client"), p.One(s.MeshDesc), p.Out("u8"),
+)
+mesh_update: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_mesh_update", Status(), p.Object("client"), p.Resource("mesh"), p.One(s.MeshPatch),
+)
+mesh_resize: Callable[[Pointer, Handle | None, int, int], None] = Function(
+    "kiln_mesh_resize", Status(), p.Object("client"), p.Resource("mesh"), p.Scalar("u4"), p.Scalar("u4"),
+)
+mesh_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_mesh_destroy", Status(), p.Object("client"), p.Resource("mesh"),
+)
+texture_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_texture_create", Status(), p.Object("client"), p.One(s.TextureDesc), p.Out("u8"),
+)
+texture_update: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_texture_update", Status(), p.Object("client"), p.Resource("texture"), p.One(s.TexturePatch),
+)
+texture_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_texture_destroy", Status(), p.Object("client"), p.Resource("texture"),
+)
+material_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_material_create", Status(), p.Object("client"), p.One(s.MaterialDesc), p.Out("u8"),
+)
+material_update: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_material_update", Status(), p.Object("client"), p.Resource("material"), p.One(s.MaterialDesc),
+)
+material_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_material_destroy", Status(), p.Object("client"), p.Resource("material"),
+)
+model_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_model_create", Status(), p.Object("client"), p.One(s.ModelDesc), p.Out("u8"),
+)
+model_from_mesh: Callable[[Pointer, Handle | None, Handle | None], int] = Function(
+    "kiln_model_from_mesh", Status(), p.Object("client"), p.Resource("mesh"), p.Resource("material"),
+    p.Out("u8"),
+)
+model_update: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_model_update", Status(), p.Object("client"), p.Resource("model"), p.One(s.ModelDesc),
+)
+model_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_model_destroy", Status(), p.Object("client"), p.Resource("model"),
+)
+model_find_node: Callable[[Pointer, Handle | None, Path], int] = Function(
+    "kiln_model_find_node", p.Scalar("u4"), p.Object("client"), p.Resource("model"), p.Text(),
+)
+model_find_morph: Callable[[Pointer, Handle | None, Path], int] = Function(
+    "kiln_model_find_morph", p.Scalar("u4"), p.Object("client"), p.Resource("model"), p.Text(),
+)
+model_find_clip: Callable[[Pointer, Handle | None, Path], int] = Function(
+    "kiln_model_find_clip", p.Scalar("u4"), p.Object("client"), p.Resource("model"), p.Text(),
+)
+model_get_clip: Callable[[Pointer, Handle | None, int], s.Clip | None] = Function(
+    "kiln_model_get_clip", p.One(s.Clip), p.Object("client"), p.Resource("model"), p.Scalar("u4"),
+)
+model_get_joint: Callable[[Pointer, Handle | None, Any, int], NDArray[np.float32]] = Function(
+    "kiln_model_get_joint", Status(), p.Object("client"), p.Resource("model"), p.One(s.Pose), p.Scalar("u4"),
+    p.OutFloats(16),
+)
+environment_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_environment_create", Status(), p.Object("client"), p.One(s.EnvironmentDesc), p.Out("u8"),
+)
+environment_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_environment_destroy", Status(), p.Object("client"), p.Resource("environment"),
+)
+target_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_target_create", Status(), p.Object("client"), p.One(s.TargetDesc), p.Out("u8"),
+)
+target_update: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_target_update", Status(), p.Object("client"), p.Resource("target"), p.One(s.TargetDesc),
+)
+target_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_target_destroy", Status(), p.Object("client"), p.Resource("target"),
+)
+shader_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_shader_create", Status(), p.Object("client"), p.One(s.ShaderDesc), p.Out("u8"),
+)
+shader_update: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_shader_update", Status(), p.Object("client"), p.Resource("shader"), p.One(s.ShaderDesc),
+)
+shader_set: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_shader_set", Status(), p.Object("client"), p.Resource("shader"), p.Many(s.Param),
+)
+shader_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_shader_destroy", Status(), p.Object("client"), p.Resource("shader"),
+)
+frame_begin: Callable[[Pointer, float], None] = Function(
+    "kiln_frame_begin", None, p.Object("client"), p.Scalar("f8"),
+)
+frame_add_entities: Callable[[Pointer, Any], int] = Function(
+    "kiln_frame_add_entities", p.Scalar("u4"), p.Object("client"), p.Many(s.Entity),
+)
+frame_add_joints: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_joints", None, p.Object("client"), p.Many(s.Joint),
+)
+frame_add_weights: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_weights", None, p.Object("client"), p.Many(s.Weight),
+)
+frame_add_lights: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_lights", None, p.Object("client"), p.Many(s.Light),
+)
+frame_add_view: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_view", None, p.Object("client"), p.One(s.View),
+)
+frame_get_joint: Callable[[Pointer, int, int], NDArray[np.float32]] = Function(
+    "kiln_frame_get_joint", Status(), p.Object("client"), p.Scalar("u4"), p.Scalar("u4"), p.OutFloats(16),
+)
+frame_submit: Callable[[Pointer], None] = Function("kiln_frame_submit", Status(), p.Object("client"))
+frame_wait: Callable[[Pointer], Pointer] = Function(
+    "kiln_frame_wait", Status(), p.Object("client"), p.OutObject("result", "kiln_result_destroy"),
+)
+frame_render: Callable[[Pointer], Pointer] = Function(
+    "kiln_frame_render", Status(), p.Object("client"), p.OutObject("result", "kiln_result_destroy"),
+)
+result_image: Callable[[Pointer, int, Words], s.RawImage | None] = Function(
+    "kiln_result_image", p.One(s.RawImage), p.Object("result"), p.Scalar("u4"), p.Scalar("u4", s.OUTPUT),
+)
+result_stats: Callable[[Pointer, int], s.Stats | None] = Function(
+    "kiln_result_stats", p.One(s.Stats), p.Object("result"), p.Scalar("u4"),
+)
+result_timings: Callable[[Pointer], s.Timings | None] = Function(
+    "kiln_result_timings", p.One(s.Timings), p.Object("result"),
+)
+frame_add_quads: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_quads", None, p.Object("client"), p.Many(s.Quad),
+)
+frame_add_text: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_text", None, p.Object("client"), p.WithString(s.Text, "string"),
+)
+text_measure: Callable[[Pointer, Any], s.Extent] = Function(
+    "kiln_text_measure", Status(), p.Object("client"), p.WithString(s.Text, "string"), p.OutStruct(s.Extent),
+)
+font_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_font_create", Status(), p.Object("client"), p.One(s.FontDesc), p.Out("u8"),
+)
+font_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_font_destroy", Status(), p.Object("client"), p.Resource("font"),
+)
+window_set: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_window_set", Status(), p.Object("client"), p.Resource("target"), p.One(s.WindowDesc),
+)
+event_poll: Callable[[Pointer], s.Event] = Function(
+    "kiln_event_poll", Status(), p.Object("client"), p.OutStruct(s.Event),
+)
+event_wait: Callable[[Pointer, int], s.Event] = Function(
+    "kiln_event_wait", Status(), p.Object("client"), p.Scalar("u4"), p.OutStruct(s.Event),
+)
+key_name: Callable[[Words], str | None] = Function("kiln_key_name", p.Text(), p.Scalar("u4", s.KEY))
+look_at: Callable[[ArrayLike, ArrayLike, ArrayLike], NDArray[np.float32]] = Function(
+    "kiln_look_at", None, p.OutFloats(16), p.Floats(3), p.Floats(3), p.Floats(3),
+)
+format_bytes: Callable[[Words], int] = Function("kiln_format_bytes", p.Scalar("u8"), p.Scalar("u4", s.FORMAT))
+record_stop: Callable[[Pointer], None] = Function("kiln_record_stop", Status(), p.Object("client"))
+recording_open: Callable[[Path], Pointer] = Function(
+    "kiln_recording_open", Status(), p.Text(), p.OutObject("recording", "kiln_recording_close"),
+)
+recording_about: Callable[[Pointer], s.RecordingInfo | None] = Function(
+    "kiln_recording_about", p.One(s.RecordingInfo), p.Object("recording"),
+)
+recording_frame: Callable[[Pointer, int], s.RecordedFrame | None] = Function(
+    "kiln_recording_frame", p.One(s.RecordedFrame), p.Object("recording"), p.Scalar("u4"),
+)
+replay_start: Callable[[Pointer, Pointer, Words], Pointer] = Function(
+    "kiln_replay_start", Status(), p.Object("client"), p.Object("recording"), p.Scalar("u4", s.REPLAY_FLAGS),
+    p.OutObject("replay", "kiln_replay_stop"),
+)
+replay_set: Callable[[Pointer, Path, Path], None] = Function(
+    "kiln_replay_set", Status(), p.Object("replay"), p.Text(), p.Text(),
+)
+replay_submit: Callable[[Pointer, Words], None] = Function(
+    "kiln_replay_submit", Status(), p.Object("replay"), p.Scalar("u4", s.OUTPUT),
+)
+replay_wait: Callable[[Pointer], Pointer] = Function(
+    "kiln_replay_wait", Status(), p.Object("replay"), p.OutObject("result", "kiln_result_destroy"),
+)
+replay_render: Callable[[Pointer, Words], Pointer] = Function(
+    "kiln_replay_render", Status(), p.Object("replay"), p.Scalar("u4", s.OUTPUT),
+    p.OutObject("result", "kiln_result_destroy"),
+)

@@ -1,0 +1,225 @@
+"""A connection to a daemon."""
+import contextvars
+import json
+import os
+import threading
+import time
+import warnings
+from typing import Any, Callable, Iterator, ParamSpec, Self
+
+from .asset import Asset
+from .c import functions as c
+from .c.pointers import Path
+from .c.structs import (ConnectDesc, EnvironmentDesc, Event, Extent, FontDesc, MaterialDesc, MeshDesc,
+                        ModelDesc, ShaderDesc, TargetDesc, Text, TextureDesc)
+from .c.values import Words
+from .errors import DisconnectedError, LoadWarning
+from .frames import Frame, Pending, Queue, Records
+from .image import read_image
+from .recording import Recording, play
+from .resources import (Environment, Font, Material, Mesh, Model, Settings, Shader, Target, Texture,
+                        setting_pairs)
+from .result import Result
+from .signatures import present, takes
+
+P = ParamSpec("P")
+
+EVENT_SLICE_S = 0.05  # for how long a wait for events keeps other threads from the client
+
+# Where a gate on baselines collects the warnings of the models that are loaded for it.
+load_warnings = contextvars.ContextVar[list[str]]("load_warnings")
+
+
+class Client:
+    """From `kiln.connect`. Threads may share one, and take turns."""
+
+    def __init__(self, desc: ConnectDesc) -> None:
+        self._pointer = c.connect(desc)
+        self._queue = Queue(self._pointer)
+        self.endpoint = present(c.client_endpoint(self._pointer))
+
+    def close(self) -> None:
+        """Frees its resources, and ends its daemon if that is private."""
+        self._pointer.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<kiln.Client of {self.endpoint}>"
+
+    # ---- Frames ----
+
+    def frame(self, time_s: float | None = None) -> Frame:
+        """For a `with` block that builds a frame step by step."""
+        return Frame(self._queue, time_s)
+
+    def render(self, *records: Records, time_s: float | None = None) -> Result:
+        """Draws a frame of these entities, lights, views and the like, and waits for its result."""
+        with self._pointer.lock:
+            return self._frame_of(records, time_s).render()
+
+    def submit(self, *records: Records, time_s: float | None = None) -> Pending:
+        """The same, without waiting."""
+        with self._pointer.lock:
+            return self._frame_of(records, time_s).submit()
+
+    def _frame_of(self, records: tuple[Records, ...], time_s: float | None) -> Frame:
+        frame = self.frame(time_s)
+        frame._begin()
+        frame.add(*records)
+        return frame
+
+    def sync(self) -> None:
+        """Waits until everything asked so far is done, and raises what the daemon found wrong with it."""
+        c.sync(self._pointer)
+
+    # ---- Resources ----
+
+    @takes(MeshDesc)
+    def mesh(self, desc: MeshDesc) -> Mesh:
+        return Mesh(self._pointer, c.mesh_create(self._pointer, desc))
+
+    @takes(TextureDesc)
+    def texture(self, desc: TextureDesc) -> Texture:
+        return Texture(self._pointer, c.texture_create(self._pointer, desc), desc.format)
+
+    @takes(MaterialDesc)
+    def material(self, desc: MaterialDesc) -> Material:
+        return Material(self._pointer, c.material_create(self._pointer, desc))
+
+    @takes(ModelDesc)
+    def model(self, desc: ModelDesc) -> Model:
+        return Model(self._pointer, c.model_create(self._pointer, desc))
+
+    @takes(EnvironmentDesc)
+    def environment(self, desc: EnvironmentDesc) -> Environment:
+        """With no panorama, the built-in studio."""
+        return Environment(self._pointer, c.environment_create(self._pointer, desc))
+
+    @takes(TargetDesc)
+    def target(self, desc: TargetDesc) -> Target:
+        return Target(self._pointer, c.target_create(self._pointer, desc))
+
+    @takes(ShaderDesc)
+    def shader(self, desc: ShaderDesc) -> Shader:
+        return Shader(self._pointer, c.shader_create(self._pointer, desc))
+
+    @takes(FontDesc)
+    def font(self, desc: FontDesc) -> Font:
+        return Font(self._pointer, c.font_create(self._pointer, desc))
+
+    # ---- Files ----
+
+    def load(self, source: Path | Asset, **fields: Any) -> Model:
+        """From an Asset, or a path and the fields of AssetDesc. What is amiss in it gives a LoadWarning."""
+        if isinstance(source, Asset) and fields:
+            raise TypeError(f"give {', '.join(fields)} to the Asset, when it is read")
+        asset = source if isinstance(source, Asset) else Asset(source, **fields)
+        model = Model(self._pointer, c.asset_upload(self._pointer, asset._pointer))
+        load_warnings.get([]).extend(asset.warnings)
+        try:
+            for warning in asset.warnings:
+                warnings.warn(warning, LoadWarning, stacklevel=2)
+        except LoadWarning:  # the caller has made them errors
+            model.destroy()
+            raise
+        return model
+
+    def load_texture(self, path: Path, flags: Words = None) -> Texture:
+        """With the flag "data" for bytes that are not colours, such as normals."""
+        return self.texture(read_image(path, flags), label=path)
+
+    def load_environment(self, path: Path) -> Environment:
+        return Environment(self._pointer, c.environment_load(self._pointer, path))
+
+    def load_font(self, path: Path) -> Font:
+        return Font(self._pointer, c.font_load(self._pointer, path))
+
+    def find_font(self, name: str) -> Font:
+        """An installed one, such as "serif" or "DejaVu Sans:bold"."""
+        return Font(self._pointer, c.font_find(self._pointer, name))
+
+    @takes(Text)
+    def measure(self, text: Text) -> Extent:
+        return c.text_measure(self._pointer, text)
+
+    # ---- Events ----
+
+    def events(self) -> Iterator[Event]:
+        """Those that have come, without waiting."""
+        while (event := c.event_poll(self._pointer)).type != "none":
+            yield event
+
+    def wait_event(self, timeout_s: float = float("inf")) -> Event | None:
+        deadline = time.monotonic() + timeout_s
+        while True:
+            left_s = max(deadline - time.monotonic(), 0)
+            event = c.event_wait(self._pointer, round(1000 * min(left_s, EVENT_SLICE_S)))
+            if event.type != "none":
+                return event
+            if left_s <= EVENT_SLICE_S:
+                return None
+
+    # ---- The daemon ----
+
+    def status(self) -> dict[str, Any]:
+        return dict(json.loads(c.status_json(self._pointer)))
+
+    def settings(self, *, owner: str | None = None, label: str | None = None) -> dict[str, Any]:
+        """The daemon's or, given its owner or its label, those of any client's target."""
+        return self.set({}, owner=owner, label=label)
+
+    def set(self, settings: Settings, *, owner: str | None = None,
+            label: str | None = None) -> dict[str, Any]:
+        """Changes all of these or none, and returns every setting. The daemon's are every target's too."""
+        changes = [text for pair in setting_pairs(settings) for text in pair]
+        return dict(json.loads(c.tune(self._pointer, owner, label, changes)))
+
+    # ---- Recordings ----
+
+    def stop_recording(self) -> None:
+        """Raises if any of it failed to reach the file."""
+        c.record_stop(self._pointer)
+
+    def replay(self, recording: Path | Recording, outputs: Words = "color", settings: Settings = {},
+               flags: Words = None) -> Iterator[Result]:
+        """A result for each recorded frame, in a session of its own. The settings override those recorded."""
+        recording = recording if isinstance(recording, Recording) else Recording(recording)
+        return play(self._pointer, recording, outputs, settings, flags)
+
+
+def _connector(desc: Callable[P, ConnectDesc]) -> Callable[P, Client]:
+    def connect(*leading: P.args, **named: P.kwargs) -> Client:
+        """Connects to the endpoint, else $KILN_ENDPOINT, else the default daemon, else one that it starts.
+        Takes the fields of kiln.ConnectDesc."""
+        return Client(desc(*leading, **named))
+    return connect
+
+
+connect = _connector(ConnectDesc)
+
+_shared: dict[int, tuple[threading.Lock, list[Client]]] = {}  # by process, so that a forked one starts afresh
+
+
+def shared() -> Client:
+    """This process's own client, which keeps its daemon warm between jobs. It is made when it is first
+    needed, and again after a fork or if it has been closed or has lost its daemon."""
+    lock, clients = _shared.setdefault(os.getpid(), (threading.Lock(), []))
+    with lock:
+        try:
+            if clients:
+                clients[0].status()
+                return clients[0]
+        except DisconnectedError:
+            clients.pop().close()
+        clients.append(connect())
+        return clients[0]
+
+
+def version() -> str:
+    """That of libkiln."""
+    return present(c.version())

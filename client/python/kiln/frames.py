@@ -1,0 +1,170 @@
+"""Building a frame, submitting it, and matching results to the frames that they belong to."""
+import collections
+import contextlib
+import math
+from typing import Any, Callable, Iterable, Iterator, Self
+
+from .c import functions as c
+from .c.function import Function
+from .c.objects import Pointer
+from .c.parameters import One
+from .c.struct import Struct
+from .c.structs import View
+from .errors import Error, InvalidError, error_for
+from .result import Result
+
+Records = Struct | Iterable["Records"]
+
+MAX_RESULTS = 4  # that libkiln holds untaken
+
+# Every kiln_frame_add_* function, by the struct that it takes.
+ADDERS: dict[type, Callable[[Pointer, Struct], Any]] = {
+    function.inputs[1].struct: function for name, function in vars(c).items()
+    if name.startswith("frame_add_") and isinstance(function, Function)
+    and isinstance(function.inputs[1], One)}
+
+
+class Pending:
+    """A frame that the daemon is working on."""
+
+    def __init__(self, queue: "Queue", views: int) -> None:
+        self._queue = queue
+        self._views = views
+        self._outcome: Result | Error | None = None
+
+    def result(self) -> Result:
+        """Waits for it. Frames can be asked in any order, and more than once."""
+        if self._outcome is None:
+            self._queue.take_while(lambda: self._outcome is None)
+        if not isinstance(self._outcome, Result):
+            raise self._outcome or _nothing_asked()
+        return self._outcome
+
+
+class Queue:
+    """The frames whose results libkiln holds, oldest first."""
+
+    def __init__(self, client: Pointer) -> None:
+        self.client = client
+        self.building: Frame | None = None
+        self.waiting = collections.deque[Pending]()
+        self._unsure = False
+
+    @contextlib.contextmanager
+    def changing(self) -> Iterator[None]:
+        """Ctrl-C can come between a call and our note of it. Then we no longer know whose result is whose."""
+        self._unsure = True
+        try:
+            yield
+        except Error:
+            self._unsure = False
+            raise
+        self._unsure = False
+
+    def take_while(self, needed: Callable[[], bool]) -> None:
+        with self.client.lock:
+            if self._unsure:
+                self._give_up_all()
+            while self.waiting and needed():
+                with self.changing():
+                    pending = self.waiting[0]
+                    try:
+                        pending._outcome = Result(c.frame_wait(self.client), pending._views)
+                    except Error as error:
+                        pending._outcome = error
+                    self.waiting.popleft()
+
+    def _give_up_all(self) -> None:
+        for pending in self.waiting:
+            pending._outcome = pending._outcome or error_for("busy", "an interruption lost this result")
+        self.waiting.clear()
+        for _ in range(MAX_RESULTS):
+            with contextlib.suppress(Error):
+                c.frame_wait(self.client)
+        self._unsure = False
+
+
+class Frame:
+    """One frame, built inside a `with` block. Other threads wait for the client until the block ends."""
+
+    def __init__(self, queue: Queue, time_s: float | None) -> None:
+        self._queue = queue
+        self._time_s = math.nan if time_s is None else time_s
+        self._views = 0
+        self._has_result = False
+
+    def __enter__(self) -> Self:
+        self._queue.client.lock.acquire()
+        try:
+            self._begin()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._queue.building = None
+        self._queue.client.lock.release()
+
+    def _begin(self) -> None:
+        self._views, self._has_result = 0, False
+        c.frame_begin(self._queue.client, self._time_s)
+        self._queue.building = self
+
+    @property
+    def _client(self) -> Pointer:
+        if self._queue.building is not self:
+            raise InvalidError("a frame is used inside its `with` block, until it is sent or replaced")
+        return self._queue.client
+
+    def add(self, *records: Records) -> int:
+        """Adds entities, lights, views and the like: single ones, batches, or lists of either. Returns the
+        number of the first entity among them, for others to ride on."""
+        first = 0
+        for record in records:
+            if adder := ADDERS.get(type(record)):
+                assert isinstance(record, Struct)
+                number = adder(self._client, record)
+                if isinstance(record, View):
+                    self._views += 1
+                    self._has_result |= bool(record._array["outputs"])
+            elif isinstance(record, Iterable) and not isinstance(record, (Struct, str)):
+                number = self.add(*record)
+            else:
+                raise InvalidError(f"a frame holds kiln.{', '.join(kind.__name__ for kind in ADDERS)}, "
+                                   f"and not {record!r:.60}")
+            first = first or number or 0
+        return first
+
+    def joint(self, entity: int, node: int = 0) -> Any:
+        """Where a node of an entity that has been added will be drawn, as a matrix into the world."""
+        return c.frame_get_joint(self._client, entity, node)
+
+    def submit(self) -> Pending:
+        """Sends it without waiting for its result. Submit the next before you ask, and the daemon works on
+        both."""
+        client, queue = self._client, self._queue
+        queue.take_while(lambda: len(queue.waiting) == MAX_RESULTS)
+        pending = Pending(queue, self._views)
+        queue.building = None
+        if not self._has_result:
+            pending._outcome = _nothing_asked()
+            c.frame_submit(client)
+            return pending
+        with queue.changing():
+            c.frame_submit(client)
+            queue.waiting.append(pending)
+        return pending
+
+    def render(self) -> Result:
+        """Sends it, and waits for its result."""
+        client = self._client
+        if not self._has_result:
+            raise _nothing_asked()
+        self._queue.take_while(lambda: True)
+        self._queue.building = None
+        return Result(c.frame_render(client), self._views)
+
+
+def _nothing_asked() -> Error:
+    return InvalidError('the frame has no result; give it a View with outputs, such as "color"')

@@ -1,0 +1,113 @@
+"""Images as numpy arrays: reading, writing, comparing and showing them."""
+import os
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .c import functions as c
+from .c.pointers import Path
+from .c.structs import CompareDesc, Comparison, RawImage
+from .c.values import Words
+
+
+class Image(np.ndarray[Any, np.dtype[Any]]):
+    """An array of (height, width) or (height, width, channels), top row first, that saves itself and shows
+    in Jupyter. Arithmetic on it gives plain arrays, and `Image(array)` makes one of those an image again."""
+    format: str | None  # tells "srgba8" from "rgba8", which an array's type cannot
+
+    def __new__(cls, pixels: ArrayLike | RawImage) -> "Image":
+        raw = RawImage._of(pixels)
+        image: Image = raw.pixels.view(cls)
+        image.format = raw.format
+        return image
+
+    def __array_finalize__(self, source: Any) -> None:
+        self.format = getattr(source, "format", None)
+
+    def __array_wrap__(self, array: Any, *_: Any) -> Any:
+        return array.view(np.ndarray)[()]
+
+    def __reduce__(self) -> Any:
+        return _restored, (self.view(np.ndarray), self.format)
+
+    def save(self, path: Path) -> None:
+        """The extension picks the format. If this fails, a file already there is left whole."""
+        c.image_write(path, self)
+
+    def encode(self, extension: str = ".png") -> bytes:
+        return c.image_encode(extension, self)
+
+    def preview(self) -> "Image":
+        """8 bits to look at: light is clipped, near depths are bright, and each id has a colour."""
+        pixels = Image(self).view(np.ndarray)
+        if pixels.dtype == np.uint8:
+            return self
+        if pixels.dtype == np.uint32:
+            return Image((pixels[..., None] * np.array([157, 89, 211], np.uint32)).astype(np.uint8))
+        return Image((_shades(np.nan_to_num(pixels)).clip(0, 1) * 255 + 0.5).astype(np.uint8))
+
+    def _repr_png_(self) -> bytes | None:
+        is_picture = self.size and (self.ndim == 2 or self.shape[2:] in ((3,), (4,)))
+        return self.preview().encode() if is_picture else None
+
+
+def _restored(array: NDArray[Any], format: str | None) -> Image:
+    image = array.view(Image)
+    image.format = format
+    return image
+
+
+def _shades(pixels: NDArray[np.float32]) -> NDArray[Any]:
+    shades = pixels.copy()
+    if pixels.ndim == 2 and (drawn := pixels > 0).any():
+        depths = pixels[drawn]
+        shades[drawn] = 1 - 0.8 * (depths - depths.min()) / (np.ptp(depths) or 1)
+    elif pixels.shape[2:] == (3,):
+        shades = np.where(pixels.any(axis=2, keepdims=True), pixels * 0.5 + 0.5, 0)
+    elif pixels.ndim == 3:
+        shades[..., :3] = pixels[..., :3].clip(0, 1) ** (1 / 2.2)
+    return shades
+
+
+def read_image(path: Path, flags: Words = None) -> Image:
+    """Flags: "data" for bytes that are not colours, "ids" for a file of ids."""
+    return Image(c.image_read(path, flags))
+
+
+def decode_image(data: bytes, flags: Words = None, name: str = "the image") -> Image:
+    return Image(c.image_decode(name, data, flags))
+
+
+def check_image_path(path: Path, format: str = "srgba8") -> None:
+    """Raises now what saving an image of this format there would raise."""
+    c.image_check_path(path, format)
+
+
+class Difference(Comparison):
+    """The measures of a comparison and its heat map. It is true if the images pass."""
+    heat_map: Image
+
+    def __bool__(self) -> bool:
+        return bool(self.passed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *super().__reduce__(), vars(self)
+
+    def _repr_png_(self) -> bytes | None:
+        return self.heat_map._repr_png_()
+
+
+def compare(expected: ArrayLike | Path, actual: ArrayLike | Path, **limits: Any) -> Difference:
+    """Compares two arrays or files as `kiln compare` does. The limits are the fields of CompareDesc. Here a
+    limit of 0 allows none, and None is the default."""
+    def pixels(image: Any, flags: Words) -> Any:
+        return read_image(image, flags) if isinstance(image, (str, os.PathLike)) else image
+
+    desc = {name: -1 if name.startswith(("max_", "bad_")) and value == 0 else value
+            for name, value in limits.items()}
+    desc["mask"] = pixels(limits.get("mask"), None)
+    measures, heat_map = c.image_compare(pixels(expected, "ids"), pixels(actual, "ids"), CompareDesc(**desc))
+    difference = Difference(**measures.as_dict())
+    difference.heat_map = Image(heat_map)
+    return difference

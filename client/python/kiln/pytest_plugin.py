@@ -1,0 +1,89 @@
+"""The fixtures `kiln_client` and `kiln_baseline`. Without pip, load them with `-p kiln.pytest_plugin`."""
+import shlex
+from pathlib import Path
+from typing import Any, Generator, Iterator, Sequence
+
+import pytest
+
+from .baselines import Pictures, Trial, file_name, noting_warnings
+from .client import Client, connect, shared
+from .report import line_of, publish
+
+RESULTS = pytest.StashKey[list[dict[str, Any]]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("kiln")
+    group.addoption("--kiln-update", action="store_true", help="accept what is drawn now as the baselines")
+    group.addoption("--kiln-report", metavar="DIR", default="kiln-report",
+                    help="where the report on the baselines goes (kiln-report)")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(Reporter(config))
+
+
+class Reporter:
+    """Results travel on each test's report, so that those of pytest-xdist's workers arrive too."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.folder = config.invocation_params.dir / config.getoption("kiln_report")
+        self.is_worker = hasattr(config, "workerinput")
+        self.lines: list[bytes] = []
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
+        report = (yield).get_result()
+        if results := item.stash.get(RESULTS, []):
+            report.kiln_results, results[:] = results[:], []
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self.lines += map(line_of, getattr(report, "kiln_results", []))
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self.lines and not self.is_worker:
+            statuses = list(publish(self.lines, self.folder).statuses.values())
+            counts = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
+            terminalreporter.write_sep("-", f"kiln baselines: {counts}. See {self.folder / 'report.html'}")
+
+
+class Baseline:
+    """Asserts that pictures match those in baselines/MODULE/TEST, beside the test's file."""
+
+    def __init__(self, item: pytest.Item, warnings: list[str]) -> None:
+        self._item = item
+        self._warnings = warnings
+        self._used: set[str] = set()
+
+    def __call__(self, pictures: Pictures, name: str = "", *, allow_empty: bool = False,
+                 allow_warnings: bool | Sequence[str] = False, **limits: Any) -> None:
+        """Takes a Result, an array or a dict of arrays. The limits are those of `kiln.compare`."""
+        __tracebackhide__ = True
+        item, suffix = self._item, f"-{name}" if name else ""
+        if name in self._used:
+            pytest.fail("a test that checks several baselines must give each a name of its own")
+        self._used.add(name)
+        test = item.nodeid.partition("::")[2]
+        folder = Path(item.path.parent, "baselines", item.path.stem, file_name(test.replace("::", ".") + suffix))
+        trial = Trial(item.nodeid + suffix, folder, item.config.getoption("kiln_update"), limits, allow_empty,
+                      allow_warnings)
+        result = trial.judge(pictures, self._warnings)
+        item.stash.setdefault(RESULTS, []).append(result)
+        if result["status"] == "failed":
+            result["accept"] = shlex.join(["pytest", item.config.cwd_relative_nodeid(item.nodeid), "--kiln-update"])
+            hint = [] if result["blocked"] else [f"To accept it: {result['accept']}"]
+            raise AssertionError("\n".join(result["problems"] + hint))
+
+
+@pytest.fixture
+def kiln_baseline(request: pytest.FixtureRequest) -> Iterator[Baseline]:
+    """`kiln_baseline(result)` asserts that it looks as it did when it was accepted with --kiln-update."""
+    with noting_warnings() as warnings:
+        yield Baseline(request.node, warnings)
+
+
+@pytest.fixture
+def kiln_client() -> Iterator[Client]:
+    """A new session, on a daemon that stays warm for the whole run."""
+    with connect(shared().endpoint) as client:
+        yield client

@@ -1,0 +1,87 @@
+"""What a frame returns."""
+from typing import Any, Generic, Iterator, TypeVar
+
+from .c import functions as c
+from .c.objects import Pointer
+from .c.structs import OUTPUT, Stats, Timings
+from .errors import InvalidError
+from .image import Image
+
+T = TypeVar("T")
+
+
+class _Output(Generic[T]):
+    def __set_name__(self, _: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, result: "Result", _: object = None) -> T:
+        value: T | None = self if result is None else result._find(result._view, self.name)
+        if value is None:
+            cause = "a newer frame replaced it" if result.timings.dropped else "add it to the View's outputs"
+            raise _Missing(f"the result has no {self.name}; {cause}")
+        return value
+
+
+class _Missing(InvalidError, AttributeError):
+    pass
+
+
+class Result:
+    """The outputs of a frame's last view; `result[i]` has those of another. The arrays are not copies, and
+    outlive the result and its client."""
+    color = _Output[Image]()    # (height, width, 4) of uint8: sRGB and alpha
+    hdr = _Output[Image]()      # (height, width, 4) of float32: light before exposure
+    display = _Output[Image]()  # (height, width, 4) of float32: the finished picture, linear
+    depth = _Output[Image]()    # (height, width) of float32: metres along the view axis, or 0
+    ids = _Output[Image]()      # (height, width) of uint32
+    normals = _Output[Image]()  # (height, width, 3) of float32, in world space
+    stats = _Output[Stats]()
+    timings = _Output[Timings]()
+
+    def __init__(self, pointer: Pointer | None, views: int) -> None:
+        self._pointer = pointer  # None in a copy from another process, where everything has been found
+        self._views = views
+        self._view = views - 1
+        self._found: dict[tuple[int, str], Any] = {}
+
+    def _find(self, view: int, output: str) -> Any:
+        if self._pointer and (view, output) not in self._found:
+            self._found[view, output] = _fetch(self._pointer, view, output)
+        return self._found[view, output]
+
+    def __len__(self) -> int:
+        return self._views
+
+    def __getitem__(self, view: int) -> "Result":
+        other = Result(self._pointer, self._views)
+        other._view, other._found = range(self._views)[view], self._found
+        return other
+
+    def __iter__(self) -> Iterator["Result"]:
+        return (self[view] for view in range(self._views))
+
+    def __getstate__(self) -> dict[str, Any]:
+        found = {(view, name): self._find(view, name)
+                 for view in range(self._views) for name in OUTPUT.members}
+        return {**vars(self), "_pointer": None, "_found": found}
+
+    @property
+    def images(self) -> dict[str, Image]:
+        """Those that the view asked for, by name."""
+        found = {name: self._find(self._view, name) for name in OUTPUT.members}
+        return {name: image for name, image in found.items() if isinstance(image, Image)}
+
+    def __repr__(self) -> str:
+        return f"<kiln.Result of view {self._view}: {', '.join(self.images) or 'no images'}>"
+
+    def _repr_png_(self) -> bytes | None:
+        return next((image._repr_png_() for image in self.images.values()), None)
+
+
+def _fetch(result: Pointer, view: int, output: str) -> Any:
+    if output == "timings":
+        return c.result_timings(result)
+    if output == "stats":
+        return c.result_stats(result, view)
+    image = c.result_image(result, view, OUTPUT.members[output])
+    return image and Image(image)
