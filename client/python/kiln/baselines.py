@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 
 from .client import load_warnings, shared
 from .errors import Error
-from .image import Difference, Image, compare, read_image
+from .image import Image, compare, read_image
 from .result import Result
 
 Pictures = Result | Mapping[str, ArrayLike] | ArrayLike
@@ -51,15 +51,16 @@ def driver() -> str:
 def _named(pictures: Pictures) -> dict[str, Image]:
     """Normals become colours, as which they are compared."""
     if isinstance(pictures, Result):
-        return {f"{index}-{name}" if len(pictures) > 1 else name: image.preview() if name == "normals" else image
+        return {f"{index}-{name}" if len(pictures) > 1 else name:
+                image.preview() if name == "normals" else image
                 for index, view in enumerate(pictures) for name, image in view.images.items()}
     if isinstance(pictures, Mapping):
         return {name: Image(pixels) for name, pixels in pictures.items()}
     return {"picture": Image(pictures)}
 
 
-def _embedded(image: Image) -> str:
-    return base64.b64encode(image.preview().encode()).decode()
+def _embedded(pixels: ArrayLike) -> str:
+    return base64.b64encode(Image(pixels).preview().encode()).decode()
 
 
 @dataclass
@@ -86,7 +87,7 @@ class Trial:
         self._block(images, warnings)
         notes = self._read_notes()
         for name in notes.get("pictures", {}).keys() - files:
-            self._differences.append(f"{name}: the baseline has this picture, but the case no longer draws it")
+            self._differences.append(f"{name}: the baseline has it, but the case no longer draws it")
         for name, image in images.items():
             self._judge_picture(name, image, files[name], notes)
         if self.update and not self._blocks and (self._differences or self._changed):
@@ -103,9 +104,10 @@ class Trial:
                 "pictures": self._shown}
 
     def _block(self, images: Mapping[str, Image], warnings: Sequence[str]) -> None:
-        allowed = self.allow_warnings
-        texts = [""] * allowed if isinstance(allowed, bool) else [allowed] if isinstance(allowed, str) else allowed
-        self._blocks += [f"warning: {warning}" for warning in warnings if not any(t in warning for t in texts)]
+        allowed = [self.allow_warnings] if isinstance(self.allow_warnings, str) else self.allow_warnings
+        for warning in warnings:
+            if not (allowed if isinstance(allowed, bool) else any(text in warning for text in allowed)):
+                self._blocks.append(f"warning: {warning}")
         if not images:
             self._blocks.append("there is no picture")
         elif not self.allow_empty and all((image == image[0, 0]).all() for image in images.values()):
@@ -143,7 +145,7 @@ class Trial:
                                      f"and is now {image.shape[1]}x{image.shape[0]} of {image.dtype}")
             return False
         limits = {"flags": "color" if image.ndim == 3 else None, **self.limits}
-        difference: Difference = compare(old, image, **limits)
+        difference = compare(old, image, **limits)
         if difference.psnr == math.inf if self.update else difference:
             return True
         self._differences.append(f"{name}: {difference.reason}")
@@ -157,7 +159,8 @@ class Trial:
         with tempfile.TemporaryDirectory(prefix=".writing-", dir=self.folder) as scratch:
             for file, image in self._changed.items():
                 image.save(Path(scratch, file))
-            Path(scratch, NOTES).write_text(json.dumps({"driver": driver(), "pictures": files}, indent=1) + "\n")
+            notes = json.dumps({"driver": driver(), "pictures": files}, indent=1)
+            Path(scratch, NOTES).write_text(notes + "\n")
             for file in (*self._changed, NOTES):
                 os.replace(Path(scratch, file), self.folder / file)
         for path in list(self.folder.iterdir()):

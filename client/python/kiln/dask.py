@@ -56,7 +56,7 @@ def map(cluster: distributed.Client, job: Callable[[Any], Any], items: Mapping[s
     pairs = list(items.items() if isinstance(items, Mapping) else ((item, item) for item in items))
     named = {str(name): item for name, item in pairs}
     if not named or len(named) < len(pairs) or "" in named:
-        raise InvalidError("each item needs a name of its own; give a dict" if named else "there are no items")
+        raise InvalidError("each item needs its own name; give a dict" if named else "there are no items")
     if baselines is None and (update or limits):
         raise InvalidError(f"{', '.join(limits) or 'update'} needs a folder of baselines")
 
@@ -144,7 +144,8 @@ def _lost(task: Task, error: Exception) -> Part:
     return b"".join(_failure(name, problem) for name in task[0]), {}
 
 
-def _run(cluster: distributed.Client, tasks: Sequence[Task], folder: Path, suite: Sequence[str] = ()) -> Report:
+def _run(cluster: distributed.Client, tasks: Sequence[Task], folder: Path,
+         suite: Sequence[str] = ()) -> Report:
     """Pictures wait on disk. An earlier report goes first, so that it cannot be taken for this one."""
     for name in (RESULTS, "report.html", "junit.xml"):
         (folder / name).unlink(missing_ok=True)
@@ -153,6 +154,7 @@ def _run(cluster: distributed.Client, tasks: Sequence[Task], folder: Path, suite
         for index, (lines, kept) in _finished(cluster, tasks):
             Path(scratch, str(index)).write_bytes(lines)
             values.update(kept)
-        report = publish((Path(scratch, str(index)).read_bytes() for index in range(len(tasks))), folder, suite)
+        parts = (Path(scratch, str(index)).read_bytes() for index in range(len(tasks)))
+        report = publish(parts, folder, suite)
     report.values = {name: values[name] for names, _ in tasks for name in names if name in values}
     return report

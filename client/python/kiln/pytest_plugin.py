@@ -31,11 +31,11 @@ class Reporter:
         self.is_worker = hasattr(config, "workerinput")
         self.lines: list[bytes] = []
 
-    @pytest.hookimpl(hookwrapper=True)
+    @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
         report = (yield).get_result()
-        if results := item.stash.get(RESULTS, []):
-            report.kiln_results, results[:] = results[:], []
+        if RESULTS in item.stash:
+            report.kiln_results, item.stash[RESULTS] = item.stash[RESULTS], []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.lines += map(line_of, getattr(report, "kiln_results", []))
@@ -53,6 +53,7 @@ class Baseline:
     def __init__(self, item: pytest.Item, warnings: list[str]) -> None:
         self._item = item
         self._warnings = warnings
+        item.stash[RESULTS] = []
         self._used: set[str] = set()
 
     def __call__(self, pictures: Pictures, name: str = "", *, allow_empty: bool = False,
@@ -63,14 +64,15 @@ class Baseline:
         if name in self._used:
             pytest.fail("a test that checks several baselines must give each a name of its own")
         self._used.add(name)
-        test = item.nodeid.partition("::")[2]
-        folder = Path(item.path.parent, "baselines", item.path.stem, file_name(test.replace("::", ".") + suffix))
+        test = item.nodeid.partition("::")[2].replace("::", ".")
+        folder = Path(item.path.parent, "baselines", item.path.stem, file_name(test + suffix))
         trial = Trial(item.nodeid + suffix, folder, item.config.getoption("kiln_update"), limits, allow_empty,
                       allow_warnings)
         result = trial.judge(pictures, self._warnings)
-        item.stash.setdefault(RESULTS, []).append(result)
+        item.stash[RESULTS].append(result)
         if result["status"] == "failed":
-            result["accept"] = shlex.join(["pytest", item.config.cwd_relative_nodeid(item.nodeid), "--kiln-update"])
+            node = shlex.quote(item.config.cwd_relative_nodeid(item.nodeid))
+            result["accept"] = f"pytest {node} --kiln-update"
             hint = [] if result["blocked"] else [f"To accept it: {result['accept']}"]
             raise AssertionError("\n".join(result["problems"] + hint))
 

@@ -15,8 +15,8 @@ RESULTS = "results.jsonl"
 def kiln_test(words: Sequence[str], endpoint: str | None = None, folder: str | None = None) -> str:
     """Returns what it prints. A case that fails is no error."""
     command = [locate("bin", "kiln"), *([f"--connect={endpoint}"] if endpoint else []), "test", *words]
-    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace",
-                          encoding="utf-8")
+    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True,
+                          encoding="utf-8", errors="replace")
     if done.returncode in (0, 1):
         return done.stdout
     kind = {2: InvalidError, 3: DisconnectedError}.get(done.returncode, Error)
@@ -31,8 +31,8 @@ def line_of(result: dict[str, Any]) -> bytes:
 class Report:
     """It is true if no case failed. The folder has report.html, junit.xml and results.jsonl."""
     folder: Path
-    statuses: dict[str, str] = field(default_factory=dict)         # "passed", "failed", "updated" or "removed"
-    failures: dict[str, list[str]] = field(default_factory=dict)   # the problems of each case that failed
+    statuses: dict[str, str] = field(default_factory=dict)  # "passed", "failed", "updated" or "removed"
+    failures: dict[str, list[str]] = field(default_factory=dict)  # the problems of each case that failed
     values: dict[str, Any] = field(default_factory=dict, repr=False)  # what each job returned, if kept
 
     def __bool__(self) -> bool:
