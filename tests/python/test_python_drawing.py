@@ -155,7 +155,8 @@ def test_a_recording_plays_the_same_pictures(client):
     recording = kiln.Recording("game.kiln")
     assert (recording.info.client, len(recording.frames)) == ("game", 6)
     assert np.array_equal([result.color for result in client.replay(recording)], live)
-    assert next(client.replay("game.kiln", settings={"tone.exposure_ev": -1})).color[2, 0, 0] == 188
+    dimmed = next(client.replay("game.kiln", "display", {"tone.exposure_ev": -1}))
+    assert dimmed.display[2, 0, 0] == pytest.approx(0.5, abs=0.001)
 
 
 # ---- Files ----

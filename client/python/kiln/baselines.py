@@ -45,7 +45,7 @@ def file_name(name: str) -> str:
 
 
 def driver() -> str:
-    return "{renderer}, {version}".format(**shared().status()["device"])
+    return "{renderer}, OpenGL {version}".format(**shared().status()["device"])
 
 
 def _named(pictures: Pictures) -> dict[str, Image]:

@@ -2,6 +2,7 @@
 
 Each worker process keeps one daemon warm, that of `kiln.shared()`. Every worker needs Kiln, and the assets
 and the baselines at the same paths."""
+import contextlib
 import functools
 import json
 import os
@@ -17,7 +18,7 @@ from .baselines import Trial, file_name, noting_warnings
 from .c import pointers
 from .client import shared
 from .errors import DisconnectedError, Error, InvalidError
-from .report import RESULTS, Report, kiln_test, line_of, publish
+from .report import RESULTS, Report, kiln_test, line_of, merge, publish
 from .resources import Settings, setting_pairs
 
 Part = tuple[bytes, dict[str, Any]]  # lines of results, and the values that are kept
@@ -39,7 +40,9 @@ def test(cluster: distributed.Client, suite: pointers.Path, *, report: pointers.
     size = max(1, min(MAX_BATCH, len(names) // (4 * max(1, sum(cluster.nthreads().values())))))
     batches = [names[first:first + size] for first in range(0, len(names), size)]
     run = functools.partial(_run_cases, words + ["--update"] * update, os.getcwd())
-    return _run(cluster, [(batch, functools.partial(run, batch)) for batch in batches], Path(report), words)
+    tasks = [(batch, functools.partial(run, batch)) for batch in batches]
+    with _results(cluster, tasks, report) as (parts, _):
+        return merge(words, parts, Path(report))
 
 
 setattr(test, "__test__", False)  # or pytest would collect it from a module that imports it
@@ -65,7 +68,10 @@ def map(cluster: distributed.Client, job: Callable[[Any], Any], items: Mapping[s
             name, Path(baselines).absolute() / file_name(name), update, limits, allow_empty, allow_warnings)
         return [name], functools.partial(_run_job, name, functools.partial(job, named[name]), trial)
 
-    return _run(cluster, [task(name) for name in named], Path(report))
+    with _results(cluster, [task(name) for name in named], report) as (parts, values):
+        published = publish("jobs", named, parts, Path(report))
+    published.values = {name: values[name] for name in named if name in values}
+    return published
 
 
 # ---- On the workers ----
@@ -120,7 +126,7 @@ def _finished(cluster: distributed.Client, tasks: Sequence[Task]) -> Iterator[tu
     futures = {cluster.submit(_perform, work, pure=False): index for index, (_, work) in enumerate(tasks)}
     suspects = []
     try:
-        for future in distributed.as_completed(list(futures)):
+        for future in distributed.as_completed(list(futures), loop=cluster.loop):
             index = futures.pop(future)
             try:
                 yield index, future.result()
@@ -144,17 +150,15 @@ def _lost(task: Task, error: Exception) -> Part:
     return b"".join(_failure(name, problem) for name in task[0]), {}
 
 
-def _run(cluster: distributed.Client, tasks: Sequence[Task], folder: Path,
-         suite: Sequence[str] = ()) -> Report:
+@contextlib.contextmanager
+def _results(cluster: distributed.Client, tasks: Sequence[Task],
+             report: pointers.Path) -> Iterator[tuple[Iterable[bytes], dict[str, Any]]]:
     """Pictures wait on disk. An earlier report goes first, so that it cannot be taken for this one."""
     for name in (RESULTS, "report.html", "junit.xml"):
-        (folder / name).unlink(missing_ok=True)
+        Path(report, name).unlink(missing_ok=True)
     values: dict[str, Any] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for index, (lines, kept) in _finished(cluster, tasks):
             Path(scratch, str(index)).write_bytes(lines)
             values.update(kept)
-        parts = (Path(scratch, str(index)).read_bytes() for index in range(len(tasks)))
-        report = publish(parts, folder, suite)
-    report.values = {name: values[name] for names, _ in tasks for name in names if name in values}
-    return report
+        yield (path.read_bytes() for path in Path(scratch).iterdir()), values

@@ -29,7 +29,7 @@ class Reporter:
     def __init__(self, config: pytest.Config) -> None:
         self.folder = config.invocation_params.dir / config.getoption("kiln_report")
         self.is_worker = hasattr(config, "workerinput")
-        self.lines: list[bytes] = []
+        self.results: list[dict[str, Any]] = []
 
     @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
@@ -38,11 +38,13 @@ class Reporter:
             report.kiln_results, item.stash[RESULTS] = item.stash[RESULTS], []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.lines += map(line_of, getattr(report, "kiln_results", []))
+        self.results += getattr(report, "kiln_results", [])
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self.lines and not self.is_worker:
-            statuses = list(publish(self.lines, self.folder).statuses.values())
+        if self.results and not self.is_worker:
+            names = [result["name"] for result in self.results]
+            report = publish("pytest", names, map(line_of, self.results), self.folder)
+            statuses = list(report.statuses.values())
             counts = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
             terminalreporter.write_sep("-", f"kiln baselines: {counts}. See {self.folder / 'report.html'}")
 

@@ -1,5 +1,6 @@
 """Runs `kiln test`, which also turns results from anywhere into one report."""
 import json
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass, field
@@ -23,7 +24,13 @@ def kiln_test(words: Sequence[str], endpoint: str | None = None, folder: str | N
     raise kind(done.stderr.strip().removeprefix("kiln: ") or f"kiln test ended with {done.returncode}")
 
 
+def case_name(name: str) -> str:
+    """One that `kiln test` leaves as it is: control characters, and bytes that are not UTF-8, become %XX."""
+    return re.sub(r"[\0-\x1f\x7f\udc80-\udcff]", lambda odd: f"%{ord(odd[0]) & 255:02X}", name)
+
+
 def line_of(result: dict[str, Any]) -> bytes:
+    result = {**result, "name": case_name(result["name"])}
     return json.dumps(result, ensure_ascii=False).encode(errors="replace") + b"\n"
 
 
@@ -39,12 +46,12 @@ class Report:
         return not self.failures
 
 
-def publish(parts: Iterable[bytes], folder: Path, suite: Sequence[str] = ()) -> Report:
-    """Each part is lines of results. With a suite and its flags, any case of it that they lack fails."""
-    with tempfile.NamedTemporaryFile(suffix=".jsonl") as joined:
+def merge(suite: Sequence[str], parts: Iterable[bytes], folder: Path, start_in: str | None = None) -> Report:
+    """Takes a suite with its flags, and lines of results. A case that they lack fails."""
+    with tempfile.NamedTemporaryFile() as joined:
         joined.writelines(parts)
         joined.flush()
-        kiln_test([*suite, "--merge", joined.name, f"--report={folder}"])
+        kiln_test([*suite, "--merge", joined.name, f"--report={folder.absolute()}"], folder=start_in)
     report = Report(folder)
     with open(folder / RESULTS, "rb") as lines:
         for result in map(json.loads, lines):
@@ -52,3 +59,11 @@ def publish(parts: Iterable[bytes], folder: Path, suite: Sequence[str] = ()) -> 
             if result["status"] == "failed":
                 report.failures[result["name"]] = result["problems"]
     return report
+
+
+def publish(title: str, names: Iterable[str], parts: Iterable[bytes], folder: Path) -> Report:
+    """The same for cases that Python has run, through a suite that only names them."""
+    cases = [{"name": name, "file": title} for name in dict.fromkeys(map(case_name, names))]
+    with tempfile.TemporaryDirectory() as scratch:
+        Path(scratch, title).write_text(json.dumps({"cases": cases}))
+        return merge([title], parts, folder, scratch)
