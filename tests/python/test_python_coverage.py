@@ -43,7 +43,8 @@ def test_every_exported_function_is_bound(build):
 def test_every_function_has_a_way_in_from_the_package():
     source = "".join(path.read_text() for path in Path(kiln.__file__).parent.glob("*.py"))
     used = {*re.findall(r"\bc\.(\w+)", source),
-            *(name for name, function in GENERATED.items() if function in ADDERS.values()),
+            *(name for name, function in GENERATED.items()
+              if name.startswith("frame_add_") and function.inputs[1].struct in ADDERS),
             *(f"{kind.kinds[0]}_destroy" for kind in kiln.resources.Resource.__subclasses__())}
     assert GENERATED.keys() - used == OTHERWISE.keys()
 

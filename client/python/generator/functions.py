@@ -88,6 +88,8 @@ def returned(api: Api, value: Declaration) -> Passed | None:
         return Passed("None", "")
     if value.type == "char" and value.const:
         return Passed("p.Text()", "str | None")
+    if value.type == "kiln_image":
+        return Passed("p.ImageView(s.FORMAT)", "tuple[NDArray[Any], str] | None")
     if value.type in api.structs and value.const:
         return Passed(f"p.One(s.{class_name(value.type)})", f"s.{class_name(value.type)} | None")
     if value.type in DTYPES and not value.stars:

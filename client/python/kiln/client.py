@@ -14,7 +14,7 @@ from .c.structs import (ConnectDesc, EnvironmentDesc, Event, Extent, FontDesc, M
                         ModelDesc, ShaderDesc, TargetDesc, Text, TextureDesc)
 from .c.values import Words
 from .errors import DisconnectedError, LoadWarning
-from .frames import Frame, Pending, Queue, Records
+from .frames import Frame, Pending, Queue, Records, flattened
 from .image import read_image
 from .recording import Recording, play
 from .resources import (Environment, Font, Material, Mesh, Model, Settings, Shader, Target, Texture,
@@ -60,18 +60,12 @@ class Client:
     def render(self, *records: Records, time_s: float | None = None) -> Result:
         """Draws a frame of these entities, lights, views and the like, and waits for its result."""
         with self._pointer.lock:
-            return self._frame_of(records, time_s).render()
+            return self._pointer.during(Frame(self._queue, time_s)._begin, flattened(records)).render()
 
     def submit(self, *records: Records, time_s: float | None = None) -> Pending:
         """The same, without waiting."""
         with self._pointer.lock:
-            return self._frame_of(records, time_s).submit()
-
-    def _frame_of(self, records: tuple[Records, ...], time_s: float | None) -> Frame:
-        frame = self.frame(time_s)
-        frame._begin()
-        frame.add(*records)
-        return frame
+            return self._pointer.during(Frame(self._queue, time_s)._begin, flattened(records)).submit()
 
     def sync(self) -> None:
         """Waits until everything asked so far is done, and raises what the daemon found wrong with it."""

@@ -5,7 +5,7 @@ import math
 from typing import Any, Callable, Iterable, Iterator, Self
 
 from .c import functions as c
-from .c.function import Function
+from .c.function import Function, direct
 from .c.objects import Pointer
 from .c.parameters import One
 from .c.struct import Struct
@@ -18,10 +18,12 @@ Records = Struct | Iterable["Records"]
 MAX_RESULTS = 4  # that libkiln holds untaken
 
 # Every kiln_frame_add_* function, by the struct that it takes.
-ADDERS: dict[type, Callable[[Pointer, Struct], Any]] = {
-    function.inputs[1].struct: function for name, function in vars(c).items()
+ADDERS: dict[type, Callable[[Pointer, Struct], int | None]] = {
+    function.inputs[1].struct: direct(function) for name, function in vars(c).items()
     if name.startswith("frame_add_") and isinstance(function, Function)
     and isinstance(function.inputs[1], One)}
+
+_frame_begin = direct(c.frame_begin)
 
 
 class Pending:
@@ -48,22 +50,22 @@ class Queue:
         self.client = client
         self.building: Frame | None = None
         self.waiting = collections.deque[Pending]()
-        self._unsure = False
+        self.unsure = False
 
     @contextlib.contextmanager
     def changing(self) -> Iterator[None]:
         """Ctrl-C can come between a call and our note of it. Then we no longer know whose result is whose."""
-        self._unsure = True
+        self.unsure = True
         try:
             yield
         except Error:
-            self._unsure = False
+            self.unsure = False
             raise
-        self._unsure = False
+        self.unsure = False
 
     def take_while(self, needed: Callable[[], bool]) -> None:
         with self.client.lock:
-            if self._unsure:
+            if self.unsure:
                 self._give_up_all()
             while self.waiting and needed():
                 with self.changing():
@@ -81,7 +83,7 @@ class Queue:
         for _ in range(MAX_RESULTS):
             with contextlib.suppress(Error):
                 c.frame_wait(self.client)
-        self._unsure = False
+        self.unsure = False
 
 
 class Frame:
@@ -96,7 +98,7 @@ class Frame:
     def __enter__(self) -> Self:
         self._queue.client.lock.acquire()
         try:
-            self._begin()
+            self._queue.client.during(self._begin, [])
         except BaseException:
             self.__exit__()
             raise
@@ -106,10 +108,22 @@ class Frame:
         self._queue.building = None
         self._queue.client.lock.release()
 
-    def _begin(self) -> None:
+    def _begin(self, records: list[Any]) -> Self:
         self._views, self._has_result = 0, False
-        c.frame_begin(self._queue.client, self._time_s)
         self._queue.building = self
+        _frame_begin(self._queue.client, self._time_s)
+        self._add(records)
+        return self
+
+    def _add(self, records: list[Any]) -> int:
+        client, first = self._queue.client, 0
+        for record in records:
+            number = ADDERS[type(record)](client, record)
+            first = first or number or 0
+            if type(record) is View:
+                self._views += 1
+                self._has_result |= bool(record._array["outputs"])
+        return first
 
     @property
     def _client(self) -> Pointer:
@@ -120,21 +134,7 @@ class Frame:
     def add(self, *records: Records) -> int:
         """Adds entities, lights, views and the like: single ones, batches, or lists of either. Returns the
         number of the first entity among them, for others to ride on."""
-        first = 0
-        for record in records:
-            if adder := ADDERS.get(type(record)):
-                assert isinstance(record, Struct)
-                number = adder(self._client, record)
-                if isinstance(record, View):
-                    self._views += 1
-                    self._has_result |= bool(record._array["outputs"])
-            elif isinstance(record, Iterable) and not isinstance(record, (Struct, str)):
-                number = self.add(*record)
-            else:
-                raise InvalidError(f"a frame holds kiln.{', '.join(kind.__name__ for kind in ADDERS)}, "
-                                   f"and not {record!r:.60}")
-            first = first or number or 0
-        return first
+        return self._client.during(self._add, flattened(records))
 
     def joint(self, entity: int, node: int = 0) -> Any:
         """Where a node of an entity that has been added will be drawn, as a matrix into the world."""
@@ -161,9 +161,23 @@ class Frame:
         client = self._client
         if not self._has_result:
             raise _nothing_asked()
-        self._queue.take_while(lambda: True)
+        if self._queue.waiting or self._queue.unsure:
+            self._queue.take_while(lambda: True)
         self._queue.building = None
         return Result(c.frame_render(client), self._views)
+
+
+def flattened(records: Iterable[Records]) -> list[Any]:
+    found: list[Any] = []
+    for record in records:
+        if type(record) in ADDERS:
+            found.append(record)
+        elif isinstance(record, Iterable) and not isinstance(record, (Struct, str)):
+            found += flattened(record)
+        else:
+            raise InvalidError(f"a frame holds kiln.{', '.join(kind.__name__ for kind in ADDERS)}, "
+                               f"and not {record!r:.60}")
+    return found
 
 
 def _nothing_asked() -> Error:

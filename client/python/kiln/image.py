@@ -29,7 +29,7 @@ class Image(np.ndarray[Any, np.dtype[Any]]):
         return array.view(np.ndarray)[()]
 
     def __reduce__(self) -> Any:
-        return _restored, (self.view(np.ndarray), self.format)
+        return image_over, (self.view(np.ndarray), self.format)
 
     def save(self, path: Path) -> None:
         """The extension picks the format. If this fails, a file already there is left whole."""
@@ -52,7 +52,8 @@ class Image(np.ndarray[Any, np.dtype[Any]]):
         return self.preview().encode() if is_picture else None
 
 
-def _restored(array: NDArray[Any], format: str | None) -> Image:
+def image_over(array: NDArray[Any], format: str | None) -> Image:
+    """With no check and no copy."""
     image = array.view(Image)
     image.format = format
     return image

@@ -2,12 +2,15 @@
 from typing import Any, Generic, Iterator, TypeVar
 
 from .c import functions as c
+from .c.function import direct
 from .c.objects import Pointer
 from .c.structs import OUTPUT, Stats, Timings
 from .errors import InvalidError
-from .image import Image
+from .image import Image, image_over
 
 T = TypeVar("T")
+
+_result_image = direct(c.result_image)
 
 
 class _Output(Generic[T]):
@@ -83,5 +86,5 @@ def _fetch(result: Pointer, view: int, output: str) -> Any:
         return c.result_timings(result)
     if output == "stats":
         return c.result_stats(result, view)
-    image = c.result_image(result, view, OUTPUT.members[output])
-    return image and Image(image)
+    image = _result_image(result, view, OUTPUT.members[output])
+    return image and image_over(*image)

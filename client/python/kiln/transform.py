@@ -25,7 +25,7 @@ def transform(translation: ArrayLike = (0, 0, 0), rotation: ArrayLike = (0, 0, 0
             [2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)],
             [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)]]
     batch = np.broadcast_shapes(moves.shape[:-1], turns.shape[:-1], scales.shape[:-1])
-    matrices = np.zeros((*batch, 4, 4), np.float32)
+    matrices = np.zeros((*batch, 4, 4), np.float32).swapaxes(-1, -2)  # by columns, as C copies fastest
     matrices[..., :3, :3] = np.moveaxis(np.array(rows), (0, 1), (-2, -1)) * scales[..., None, :]
     matrices[..., :3, 3] = moves
     matrices[..., 3, 3] = 1

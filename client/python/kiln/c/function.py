@@ -1,7 +1,7 @@
 """Calls a C function: converts the arguments, locks its objects, and raises its error."""
 import ctypes
 import functools
-from typing import Any, Sequence
+from typing import Any, Callable, Sequence
 
 from ..errors import DisconnectedError, error_for
 from .interrupt import interruptibly
@@ -44,12 +44,12 @@ class Function:
         if len(values) != len(self.inputs):
             raise TypeError(f"{self.name} takes {len(self.inputs)} arguments, not {len(values)}")
         objects = [values[index] for index in self.objects]
-        call = functools.partial(self._call, values, objects)
-        for pointer in reversed(objects):
+        call: Callable[..., Any] = self._call
+        for pointer in objects[:0:-1]:
             call = functools.partial(pointer.during, call)
-        return call()
+        return objects[0].during(call, objects, values) if objects else call(objects, values)
 
-    def _call(self, values: Sequence[Any], objects: Sequence[Pointer]) -> Any:
+    def _call(self, objects: Sequence[Pointer], values: Sequence[Any]) -> Any:
         first = objects[0] if objects else None
         given = iter(values)
         arguments: list[Any] = []
@@ -84,3 +84,18 @@ class Function:
                 raise DisconnectedError(f"the {pointer.kind} is closed")
         message = ctypes.string_at(ctypes.addressof(error) + ctypes.sizeof(ctypes.c_int))
         raise error_for(str(STATUS.name(status)).removeprefix("err_"), message.decode(errors="replace"))
+
+
+def direct(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A quicker form, for what every frame calls. It is for a function of an object that neither fails nor
+    fills anything, and takes no lock: call it inside the object's `during`, unless that never changes."""
+    assert isinstance(function, Function) and not function.can_fail and function.objects == [0]
+    senders = [kind.send for kind in function.parameters[1:]]
+
+    def call(first: Pointer, *values: Any) -> Any:
+        arguments = [first.address]
+        for send, value in zip(senders, values):
+            arguments += send(value, first)
+        returned = function.compiled(*arguments)
+        return returned and function.returns and function.returns.receive(returned, first)
+    return call

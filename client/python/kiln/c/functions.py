@@ -221,8 +221,8 @@ frame_wait: Callable[[Pointer], Pointer] = Function(
 frame_render: Callable[[Pointer], Pointer] = Function(
     "kiln_frame_render", Status(), p.Object("client"), p.OutObject("result", "kiln_result_destroy"),
 )
-result_image: Callable[[Pointer, int, Words], s.RawImage | None] = Function(
-    "kiln_result_image", p.One(s.RawImage), p.Object("result"), p.Scalar("u4"), p.Scalar("u4", s.OUTPUT),
+result_image: Callable[[Pointer, int, Words], tuple[NDArray[Any], str] | None] = Function(
+    "kiln_result_image", p.ImageView(s.FORMAT), p.Object("result"), p.Scalar("u4"), p.Scalar("u4", s.OUTPUT),
 )
 result_stats: Callable[[Pointer, int], s.Stats | None] = Function(
     "kiln_result_stats", p.One(s.Stats), p.Object("result"), p.Scalar("u4"),

@@ -6,12 +6,8 @@ from typing import Any, Callable, Iterator, Sequence
 from .library import symbol
 from .objects import Pointer
 
-Check = ctypes.CFUNCTYPE(ctypes.c_int)
 
-_thread = threading.local()
-
-
-def _answers(raised: list[BaseException], objects: Sequence[Pointer]) -> Iterator[bool]:
+def _answers(raised: list[BaseException], objects: list[Pointer]) -> Iterator[bool]:
     """Whether to give up. Handlers run at any Python instruction, and ctypes drops what a callback raises.
     Unlike a function, a generator is inside its `try` from the first instruction after it is resumed."""
     try:
@@ -25,20 +21,39 @@ def _answers(raised: list[BaseException], objects: Sequence[Pointer]) -> Iterato
         yield True
 
 
+class Watch:
+    """What libkiln asks during one call. A thread uses it again until it has caught something."""
+
+    def __init__(self) -> None:
+        self.raised: list[BaseException] = []
+        self.objects: list[Pointer] = []
+        self.set = symbol("kiln_interrupt_set", None, ctypes.c_void_p)
+        answers = _answers(self.raised, self.objects)
+        next(answers)
+        self._as_parameter_ = ctypes.CFUNCTYPE(ctypes.c_int)(answers.__next__)
+
+
+class _Thread(threading.local):
+    idle: Watch | None = None
+    active: Watch | None = None
+
+
+_thread = _Thread()
+
+
 def interruptibly(function: Callable[..., int], arguments: Sequence[Any], objects: Sequence[Pointer]) -> int:
-    set_check = symbol("kiln_interrupt_set", None, ctypes.c_void_p)
-    raised: list[BaseException] = []
-    answers = _answers(raised, objects)
-    next(answers)
-    outer = getattr(_thread, "check", None)  # a handler may itself make a call
+    watch = _thread.idle or Watch()
+    outer = _thread.active  # a handler may itself make a call
     try:
-        if not raised:
-            _thread.check = Check(answers.__next__)
-            set_check(_thread.check)
-            status = function(*arguments)
+        _thread.idle, _thread.active = None, watch
+        watch.objects[:] = objects
+        watch.set(watch)
+        status = 0 if watch.raised else function(*arguments)
     finally:
-        set_check(outer)
-        _thread.check = outer
-    if raised:
-        raise raised.pop()
+        _thread.active = outer
+        watch.set(outer)
+    if watch.raised:
+        raise watch.raised.pop()
+    watch.objects[:] = ()
+    _thread.idle = watch
     return status

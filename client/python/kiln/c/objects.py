@@ -2,7 +2,7 @@
 import ctypes
 import os
 import threading
-from typing import Callable, ClassVar, TypeVar
+from typing import Any, Callable, ClassVar, TypeVar
 
 from ..errors import DisconnectedError, InvalidError, error_for
 from .library import symbol
@@ -10,6 +10,13 @@ from .library import symbol
 T = TypeVar("T")
 
 SESSIONS = ("client", "replay")  # libzmq's threads, which these need, are not copied by a fork
+
+
+class _Process:
+    id = os.getpid()
+
+
+os.register_at_fork(after_in_child=lambda: setattr(_Process, "id", os.getpid()))
 
 
 class Pointer:
@@ -21,22 +28,18 @@ class Pointer:
         self.closing = False
         self._lock = threading.RLock()
         self._in_call = False
-        self._process = os.getpid()
+        self._process = _Process.id if kind in SESSIONS else None
         self._destroy = symbol(destructor, None, ctypes.c_void_p)
-
-    @property
-    def inherited(self) -> bool:
-        return self.kind in SESSIONS and self._process != os.getpid()
 
     @property
     def lock(self) -> threading.RLock:
         """To hold over several calls."""
-        if self.inherited:
+        if self._process and self._process != _Process.id:
             raise DisconnectedError(f"this {self.kind} belongs to process {self._process}; a forked process "
                                     "needs its own, from kiln.connect() or kiln.shared()")
         return self._lock
 
-    def during(self, call: Callable[[], T]) -> T:
+    def during(self, call: Callable[..., T], *arguments: Any) -> T:
         with self.lock:
             if self._in_call:
                 raise error_for("busy", f"a signal handler cannot use the {self.kind} that it interrupted")
@@ -44,7 +47,7 @@ class Pointer:
                 self._in_call = True
                 if self.closing:
                     raise DisconnectedError(f"the {self.kind} is closed")
-                return call()
+                return call(*arguments)
             finally:
                 self._in_call = False
                 if self.closing:
@@ -53,7 +56,7 @@ class Pointer:
     def close(self) -> None:
         """Also ends the wait of any thread that is using it."""
         self.closing = True
-        if self.inherited:
+        if self._process and self._process != _Process.id:
             return
         with self._lock:
             if self.address and not self._in_call:

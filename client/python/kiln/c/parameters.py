@@ -1,5 +1,8 @@
 """How each kind of C parameter or return value is passed. A Python argument may be several in C."""
 import ctypes
+import functools
+import math
+import struct as packing
 from ctypes import c_size_t, c_void_p
 from typing import Any
 
@@ -8,9 +11,11 @@ import numpy as np
 from ..errors import InvalidError
 from .library import symbol
 from .objects import Handle, Pointer
-from .pointers import address_of, batch_of, decoded, encoded, string_list
-from .struct import Struct
+from .pointers import FORMATS, address_of, batch_of, decoded, encoded, string_list
+from .struct import Held, Struct
 from .values import Names, numbers
+
+IMAGE = packing.Struct("IIIP")  # a kiln_image, which never grows
 
 
 class Kind:
@@ -25,14 +30,6 @@ class Kind:
         return value
 
 
-class Held:
-    """An array as an argument, kept alive for the call along with what it points to."""
-
-    def __init__(self, array: Any, source: object = None) -> None:
-        self.kept = array, source
-        self._as_parameter_ = address_of(array)
-
-
 class Scalar(Kind):
     def __init__(self, dtype: str, names: Names | None = None) -> None:
         self.dtype = dtype
@@ -40,9 +37,9 @@ class Scalar(Kind):
         self.types = (np.ctypeslib.as_ctypes_type(np.dtype(dtype)),)
 
     def send(self, value: Any, first: Pointer | None) -> tuple[Any, ...]:
-        if self.names:
-            return (int(self.names.number(value or 0)),)
-        return (value if self.types[0](value).value == value else numbers(value, self.dtype).item(),)
+        if type(value) is float and self.dtype[0] == "f" or type(value) is int and 0 <= value < 2 ** 15:
+            return (value,)
+        return (int(self.names.number(value or 0)) if self.names else numbers(value, self.dtype).item(),)
 
 
 class Text(Kind):
@@ -109,16 +106,38 @@ class One(Kind):
         self.struct = struct
 
     def send(self, value: Any, first: Pointer | None) -> tuple[Any, ...]:
-        struct = self.struct._of({} if value is None else value)
-        if len(struct) != 1:
+        struct = value if type(value) is self.struct else self.struct._of({} if value is None else value)
+        if struct._array.size != 1:
             raise InvalidError(f"one {self.struct.__name__} is needed, not {len(struct)}")
-        return (Held(struct._checked(first), struct),)
+        return (struct._checked(first),)
 
     def receive(self, value: Any, first: Pointer | None) -> Any:
         if not value:
             return None
         data = bytearray(ctypes.string_at(value, self.struct.dtype.itemsize))
-        return self.struct._over(np.ndarray((), self.struct.dtype, data), {}, True)._adopt(first)
+        return self.struct._over(np.ndarray((), self.struct.dtype, data), {}, True)._adopt()
+
+
+class ImageView(Kind):
+    """A kiln_image that the call's object owns, as an array over its pixels and the name of their format."""
+
+    def __init__(self, formats: Names) -> None:
+        self.formats = {number: (name, np.dtype(FORMATS[name][0]), FORMATS[name][1])
+                        for name, number in formats.members.items()}
+
+    def receive(self, value: Any, first: Pointer | None) -> Any:
+        if not value:
+            return None
+        width, height, number, address = IMAGE.unpack(ctypes.string_at(value, IMAGE.size))
+        name, dtype, channels = self.formats[number]
+        pixels = _bytes_type(height * width * math.prod(channels) * dtype.itemsize).from_address(address)
+        pixels.owner = first
+        return np.ndarray((height, width, *channels), dtype, pixels), name
+
+
+@functools.lru_cache
+def _bytes_type(size: int) -> Any:
+    return ctypes.c_char * size
 
 
 class WithString(One):
@@ -137,8 +156,8 @@ class Many(One):
     types = (c_void_p, c_size_t, c_size_t)
 
     def send(self, value: Any, first: Pointer | None) -> tuple[Any, ...]:
-        batch = batch_of(self.struct, value)
-        return Held(batch._checked(first), batch), len(batch), batch.dtype.itemsize
+        batch = value if type(value) is self.struct else batch_of(self.struct, value)
+        return batch._checked(first), batch._array.size, batch.dtype.itemsize
 
 
 class Out(Kind):
@@ -192,7 +211,7 @@ class OutStruct(Out):
 
     def take(self, room: Any) -> Any:
         filled = room._array.copy()
-        room._adopt(None)
+        room._adopt()
         if self.finish:
             symbol(self.finish, None, c_void_p)(address_of(filled))
         return room

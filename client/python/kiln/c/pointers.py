@@ -1,6 +1,5 @@
 """Fields that point to their value: strings, arrays, pixels and lists of structs."""
 import ctypes
-import math
 import os
 from typing import Any, Mapping, Sequence
 
@@ -8,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InvalidError
-from .objects import Pointer
 from .struct import Field, Struct
 from .values import numbers
 
@@ -62,7 +60,7 @@ class String(Field[Any]):
     def read(self, struct: Struct, stored: NDArray[Any]) -> Any:
         return list(map(decoded, stored.tolist())) if stored.ndim else decoded(stored.item())
 
-    def adopt(self, struct: Struct, owner: Pointer | None) -> None:
+    def adopt(self, struct: Struct) -> None:
         self.__set__(struct, self.__get__(struct))
 
 
@@ -139,15 +137,6 @@ def format_of(pixels: NDArray[Any], wanted: str | None = None) -> str:
     return wanted if wanted in fitting else fitting[0]
 
 
-class Borrowed:
-    """Pixels that a C object owns, for numpy to view. The view keeps the object alive."""
-
-    def __init__(self, owner: Pointer | None, address: int, shape: tuple[int, ...], dtype: str) -> None:
-        self.owner = owner
-        self.__array_interface__ = {"version": 3, "data": (address, False), "shape": shape,
-                                    "typestr": "=" + dtype}
-
-
 class Pixels(Array):
     """Sets the width, the height and, if the struct has one, the format."""
 
@@ -182,14 +171,11 @@ class Pixels(Array):
         if wanted is not None and format_of(pixels, wanted) != wanted:
             raise InvalidError(f"the pixels are {format_of(pixels)}, but the format is {wanted}")
 
-    def adopt(self, struct: Struct, owner: Pointer | None) -> None:
+    def adopt(self, struct: Struct) -> None:
         dtype, channels = FORMATS[getattr(struct, "format")]
-        shape = (getattr(struct, "height"), getattr(struct, "width"), *channels)
-        address = struct._array[self.name].item()
-        pixels = np.asarray(Borrowed(owner, address, shape, dtype)) if math.prod(shape) else None
-        if pixels is not None:
-            pixels = pixels if owner else pixels.copy()
-            Field.store(self, struct, address_of(pixels), pixels)
+        pixels = np.empty((getattr(struct, "height"), getattr(struct, "width"), *channels), dtype)
+        ctypes.memmove(address_of(pixels), struct._array[self.name].item(), pixels.nbytes)
+        Field.store(self, struct, address_of(pixels), pixels)
 
 
 class Other(Reference):

@@ -10,6 +10,14 @@ from .objects import Pointer
 T = TypeVar("T")
 
 
+class Held:
+    """An array as an argument of a C function, kept alive along with what it points to."""
+
+    def __init__(self, array: NDArray[Any], kept: object = None) -> None:
+        self.kept = array, kept
+        self._as_parameter_: int = array.ctypes.data
+
+
 class Field(Generic[T]):
     """One member of a struct: how a Python value becomes its bytes, and back."""
     layout: Any = None  # as numpy spells it; None if C has no such member
@@ -34,8 +42,8 @@ class Field(Generic[T]):
     def check(self, struct: "Struct") -> None:
         """Before C reads the struct, for a field that fills others: they must still describe it."""
 
-    def adopt(self, struct: "Struct", owner: Pointer | None) -> None:
-        """After C has filled the struct: copies what the field points to, or keeps its owner alive."""
+    def adopt(self, struct: "Struct") -> None:
+        """After C has filled the struct: copies what the field points to."""
 
     def converted(self, value: Any) -> tuple[Any, Any]:
         try:
@@ -67,7 +75,7 @@ class Struct:
 
     A field with one dimension more than its own makes a batch: that many structs, which share the other
     fields. The fields of a batch are numpy views, to change in place."""
-    __slots__ = ("_array", "_kept", "_whole")
+    __slots__ = ("_array", "_kept", "_whole", "_held")
     dtype: ClassVar[np.dtype[np.void]]
     _fields: ClassVar[dict[str, Field[Any]]]
     _leading: ClassVar[tuple[str, ...]] = ()  # the fields that need no keyword
@@ -91,6 +99,7 @@ class Struct:
         self._array: NDArray[np.void] = np.zeros(shape, self.dtype)
         self._kept: dict[object, Any] = {}
         self._whole = True
+        self._held: Held | None = None
         if self._sized:
             self._array["size"] = self.dtype.itemsize
         for field, stored, kept in values:
@@ -114,7 +123,7 @@ class Struct:
     @classmethod
     def _over(cls, array: NDArray[np.void], kept: dict[object, Any], whole: bool = False) -> Self:
         struct = cls.__new__(cls)
-        struct._array, struct._kept, struct._whole = array, kept, whole
+        struct._array, struct._kept, struct._whole, struct._held = array, kept, whole, None
         return struct
 
     @classmethod
@@ -134,24 +143,31 @@ class Struct:
         return cls._over(array, {index: struct._kept.copy() for index, struct in enumerate(structs)}, True)
 
     def _keep(self, field: Field[Any], kept: Any) -> None:
-        if self._whole:
+        if kept is None:
+            if self._whole:
+                self._kept.pop(field, None)
+        elif self._whole:
             self._kept[field] = kept
-        elif kept is not None:  # the rest of the batch still points to what the field kept before
+        else:  # the rest of the batch still points to what the field kept before
             self._kept[field, kept if isinstance(kept, frozenset) else id(kept)] = kept
 
-    def _checked(self, client: Pointer | None) -> NDArray[np.void]:
+    def _checked(self, client: Pointer | None) -> Held:
         """The bytes for C to read."""
         for field, kept in self._kept.items():
-            if kept is not None:
-                if client and not _belongs(kept, client):
-                    raise InvalidError(f"{type(self).__name__} names a resource of another client")
-                if isinstance(field, Field) and field.fills_others:
-                    field.check(self)
-        return np.ascontiguousarray(self._array)
+            if client and not _belongs(kept, client):
+                raise InvalidError(f"{type(self).__name__} names a resource of another client")
+            if isinstance(field, Field) and field.fills_others:
+                field.check(self)
+        if self._held:
+            return self._held
+        if not self._array.flags.c_contiguous:
+            return Held(self._array.copy(), self._kept)
+        self._held = Held(self._array, self._kept)
+        return self._held
 
-    def _adopt(self, owner: Pointer | None) -> Self:
+    def _adopt(self) -> Self:
         for field in self._fields.values():
-            field.adopt(self, owner)
+            field.adopt(self)
         return self
 
     def as_dict(self) -> dict[str, Any]:

@@ -167,5 +167,5 @@ class Inner(Field[S]):
     def read(self, struct: Struct, stored: NDArray[Any]) -> Any:
         return self.struct._over(stored, struct._kept)
 
-    def adopt(self, struct: Struct, owner: Pointer | None) -> None:
-        self.__get__(struct)._adopt(owner)
+    def adopt(self, struct: Struct) -> None:
+        self.__get__(struct)._adopt()
