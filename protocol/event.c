@@ -54,7 +54,8 @@ static void absorb_earlier(kiln_events *events, kiln_event *event)
         if (!is_state(event) && !(is_continuous(event) && (is_continuous(earlier) || is_state(earlier))))
             return;
         if (earlier->type == event->type && earlier->target.id == event->target.id &&
-            earlier->pad == event->pad && earlier->axis == event->axis && earlier->session == event->session) {
+            earlier->pad == event->pad && earlier->axis == event->axis &&
+            earlier->session == event->session) {
             event->delta[0] += earlier->delta[0];
             event->delta[1] += earlier->delta[1];
             discard(events, i);

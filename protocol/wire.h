@@ -66,7 +66,7 @@ enum {
     KILN_MAX_POSED = 1 << 23,   /* nodes, bones, morphs and parts, over all the posed entities of a frame */
     KILN_MAX_KEY_BYTES = 512 << 20,
     KILN_MAX_SPRITES = 1 << 22, /* with the lines */
-    KILN_MAX_OVERRIDES = 1024, /* of one owner's things */
+    KILN_MAX_OVERRIDES = 1024,  /* of one owner's things */
     KILN_MAX_PAGES = 1024,
     KILN_MAX_PARAMS = 32,
     KILN_MAX_SOURCE_BYTES = 1 << 20,

@@ -108,7 +108,8 @@ kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model
 
 kiln_status kiln_asset_set_pose(kiln_asset *asset, const kiln_pose *pose, kiln_error *err)
 {
-    const kiln_status status = kiln_posing_apply(&asset->posing, &asset->form, pose ? pose : &(kiln_pose){ 0 }, err);
+    const kiln_status status =
+        kiln_posing_apply(&asset->posing, &asset->form, pose ? pose : &(kiln_pose){ 0 }, err);
     if (status)
         kiln_error_prefix(err, "%s: ", asset->form.path);
     return status ? status : measure(asset, err);

@@ -39,11 +39,11 @@ static json_t *list_meshes(const kiln_asset *asset)
     json_t *list = json_array();
     kiln_asset_part part;
     for (uint32_t i = 0; kiln_asset_get_part(asset, i, &part); i++)
-        json_array_append_new(
-            list, json_pack("{s:o, s:o, s:i, s:s, s:i, s:i, s:i, s:f, s:f}", "name", text(part.name), "material",
-                            text(part.material), "vertices", part.vertices, "primitive", primitives[part.primitive],
-                            "count", part.primitives, "influences", part.influences, "morphs", part.morphs,
-                            "min_px", part.min_px, "max_px", part.max_px));
+        json_array_append_new(list, json_pack("{s:o, s:o, s:i, s:s, s:i, s:i, s:i, s:f, s:f}", "name",
+                                              text(part.name), "material", text(part.material), "vertices",
+                                              part.vertices, "primitive", primitives[part.primitive], "count",
+                                              part.primitives, "influences", part.influences, "morphs",
+                                              part.morphs, "min_px", part.min_px, "max_px", part.max_px));
     return list;
 }
 
@@ -67,8 +67,8 @@ static json_t *list_morphs(const kiln_asset *asset)
     const kiln_morph *morph;
     for (uint32_t i = 1; (morph = kiln_asset_get_morph(asset, i)); i++)
         if (*morph->name)
-            json_array_append_new(
-                list, json_pack("{s:o, s:i, s:f}", "name", text(morph->name), "morph", i, "weight", morph->weight));
+            json_array_append_new(list, json_pack("{s:o, s:i, s:f}", "name", text(morph->name), "morph", i,
+                                                  "weight", morph->weight));
     return list;
 }
 
@@ -78,8 +78,8 @@ static json_t *list_clips(const kiln_asset *asset)
     const kiln_clip *clip;
     for (uint32_t i = 0; (clip = kiln_asset_get_clip(asset, i + 1)); i++)
         json_array_append_new(list, json_pack("{s:o, s:f, s:b, s:f}", "name", text(clip->name), "duration_s",
-                                              clip->duration_s, "loops", !(clip->flags & KILN_CLIP_ONCE), "loop_s",
-                                              clip->loop_s));
+                                              clip->duration_s, "loops", !(clip->flags & KILN_CLIP_ONCE),
+                                              "loop_s", clip->loop_s));
     return list;
 }
 
@@ -88,16 +88,17 @@ static json_t *describe(const char *path, const kiln_asset *asset)
     const kiln_asset_info *info = kiln_asset_get_info(asset);
     json_t *cameras = json_array(), *warnings = json_array();
     for (uint32_t i = 0; i < info->cameras; i++)
-        json_array_append_new(cameras, json_pack("{s:o}", "name", text(kiln_asset_get_camera(asset, i)->name)));
+        json_array_append_new(cameras,
+                              json_pack("{s:o}", "name", text(kiln_asset_get_camera(asset, i)->name)));
     for (uint32_t i = 0; i < info->warnings; i++)
         json_array_append_new(warnings, text(kiln_asset_get_warning(asset, i)));
-    return json_pack("{s:o, s:I, s:I, s:i, s:i, s:i, s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "file",
-                     text(path), "vertices", (json_int_t)info->vertices, "triangles", (json_int_t)info->triangles,
-                     "nodes", info->nodes, "materials", info->materials, "images", info->images, "lights",
-                     info->lights, "min", point(info->min), "max", point(info->max), "meshes", list_meshes(asset),
-                     "joints", list_nodes(asset, KILN_ASSET_NODE_JOINT), "tags",
-                     list_nodes(asset, KILN_ASSET_NODE_TAG), "morphs", list_morphs(asset), "clips",
-                     list_clips(asset), "cameras", cameras, "warnings", warnings);
+    return json_pack(
+        "{s:o, s:I, s:I, s:i, s:i, s:i, s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "file",
+        text(path), "vertices", (json_int_t)info->vertices, "triangles", (json_int_t)info->triangles, "nodes",
+        info->nodes, "materials", info->materials, "images", info->images, "lights", info->lights, "min",
+        point(info->min), "max", point(info->max), "meshes", list_meshes(asset), "joints",
+        list_nodes(asset, KILN_ASSET_NODE_JOINT), "tags", list_nodes(asset, KILN_ASSET_NODE_TAG), "morphs",
+        list_morphs(asset), "clips", list_clips(asset), "cameras", cameras, "warnings", warnings);
 }
 
 /* ---- Printing ---- */

@@ -35,8 +35,8 @@ static kiln_status refuse_clip(const cli_scene *scene, const char *wanted, kiln_
                      kiln_asset_get_clip(asset, 1) ? "only" : "no clips");
         const kiln_clip *clip;
         for (uint32_t index = 0; (clip = kiln_asset_get_clip(asset, index + 1)); index++)
-            cli_describe(err, *clip->name ? "%s%s %u (%s)" : "%s%s %u%s", err->message, index ? "," : "", index,
-                         clip->name);
+            cli_describe(err, *clip->name ? "%s%s %u (%s)" : "%s%s %u%s", err->message, index ? "," : "",
+                         index, clip->name);
     }
     return err->code = KILN_ERR_INVALID;
 }

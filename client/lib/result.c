@@ -16,7 +16,7 @@ struct kiln_result {
     kiln_timings timings;
     kiln_buffer images; /* result_image */
     kiln_buffer stats;  /* kiln_stats */
-    kiln_buffer picks; /* kiln_pick */
+    kiln_buffer picks;  /* kiln_pick */
 };
 
 static kiln_status add_image(kiln_result *result, const kiln_image_record *record, kiln_error *err)
@@ -53,7 +53,7 @@ static kiln_status read_records(kiln_result *result, kiln_error *err)
                 kiln_timings timings;
                 kiln_image_record image;
                 kiln_stats stats;
- kiln_pick pick;
+                kiln_pick pick;
             } item;
             kiln_struct_read(&item, sizeof item, record.items + i * record.stride,
                              KILN_MIN(record.stride, sizeof item), NULL);
@@ -64,7 +64,8 @@ static kiln_status read_records(kiln_result *result, kiln_error *err)
             if (record.type == KILN_RECORD_STATS &&
                 !kiln_buffer_append(&result->stats, &item.stats, sizeof item.stats))
                 return kiln_fail_memory(err);
-            if (record.type == KILN_RECORD_PICK && !kiln_buffer_append(&result->picks, &item.pick, sizeof item.pick))
+            if (record.type == KILN_RECORD_PICK &&
+                !kiln_buffer_append(&result->picks, &item.pick, sizeof item.pick))
                 return kiln_fail_memory(err);
         }
     }

@@ -7,14 +7,15 @@ enum { SIDE = KILN_GLYPH_PAGE_SIDE };
 static bool add_pages(kiln_gl *gl, uint32_t count)
 {
     const kiln_gl_image old = gl->glyphs;
-    const kiln_gl_image grown = kiln_gl_image_create((kiln_image_shape){ GL_RGBA8, SIDE, SIDE, .layers = count });
+    const kiln_gl_image grown =
+        kiln_gl_image_create((kiln_image_shape){ GL_RGBA8, SIDE, SIDE, .layers = count });
     if (!grown.texture) {
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for more glyphs");
         return false;
     }
     if (old.texture)
-        glCopyImageSubData(old.texture, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, grown.texture, GL_TEXTURE_2D_ARRAY, 0, 0,
-                           0, 0, SIDE, SIDE, (GLsizei)old.shape.layers);
+        glCopyImageSubData(old.texture, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, grown.texture, GL_TEXTURE_2D_ARRAY,
+                           0, 0, 0, 0, SIDE, SIDE, (GLsizei)old.shape.layers);
     glDeleteTextures(1, &old.texture);
     gl->glyphs = grown;
     return true;
@@ -26,8 +27,8 @@ void kiln_glyph_store(kiln_gl *gl, const kiln_glyph_op *op)
     while (pages <= op->page)
         pages *= 2;
     if (pages <= gl->glyphs.shape.layers || add_pages(gl, pages))
-        glTextureSubImage3D(gl->glyphs.texture, 0, (GLint)op->x, (GLint)op->y, (GLint)op->page, (GLsizei)op->width,
-                            (GLsizei)op->height, 1, GL_BGRA, GL_UNSIGNED_BYTE,
+        glTextureSubImage3D(gl->glyphs.texture, 0, (GLint)op->x, (GLint)op->y, (GLint)op->page,
+                            (GLsizei)op->width, (GLsizei)op->height, 1, GL_BGRA, GL_UNSIGNED_BYTE,
                             KILN_AT(char, &gl->frame->uploads, op->upload));
 }
 
@@ -35,9 +36,11 @@ static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_mark_r
 {
     char defines[64];
     snprintf(defines, sizeof defines, "#define GLYPHS %d\n#define SHAPED %d\n#define IMAGE %d\n",
-             (run->flags & (KILN_MARK_GLYPH | KILN_MARK_PICTOGRAM)) != 0, (run->flags & KILN_MARK_SHAPED) != 0,
-             run->texture != 0);
-    if (!kiln_gl_use(gl, (kiln_recipe){ .file = "overlay/mark.frag", .vertex = "overlay/mark.vert", .defines = defines }))
+             (run->flags & (KILN_MARK_GLYPH | KILN_MARK_PICTOGRAM)) != 0,
+             (run->flags & KILN_MARK_SHAPED) != 0, run->texture != 0);
+    if (!kiln_gl_use(
+            gl,
+            (kiln_recipe){ .file = "overlay/mark.frag", .vertex = "overlay/mark.vert", .defines = defines }))
         return;
     glUniform2f(SIZE_UNIFORM, (float)view->width, (float)view->height);
     kiln_gl_bind(IMAGE_UNIT, kiln_object_get(gl, run->texture)->image.texture, gl->trilinear);
@@ -46,7 +49,8 @@ static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_mark_r
 
 static void draw_marks(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image onto, bool clear)
 {
-    const kiln_mark_run *runs = (const kiln_mark_run *)KILN_AT(char, &gl->frame->stream, view->mark_runs.offset);
+    const kiln_mark_run *runs =
+        (const kiln_mark_run *)KILN_AT(char, &gl->frame->stream, view->mark_runs.offset);
     const size_t count = view->mark_runs.bytes / sizeof *runs;
     for (size_t i = 0; i < count; i++)
         kiln_object_refresh(gl, kiln_object_get(gl, runs[i].texture));
@@ -74,11 +78,13 @@ void kiln_pass_overlay(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image p
         return;
     }
     /* Blending can neither encode floats nor keep alpha straight, so these take a layer of their own. */
-    const kiln_gl_image layer = kiln_gl_take(gl, (kiln_image_shape){ GL_RGBA32F, view->width, .height = view->height });
+    const kiln_gl_image layer =
+        kiln_gl_take(gl, (kiln_image_shape){ GL_RGBA32F, view->width, .height = view->height });
     if (layer.texture)
         draw_marks(gl, view, layer, true);
-    if (kiln_gl_use(gl, (kiln_recipe){ .file = "overlay/merge.frag",
-                                       .defines = floats ? "#define FLOATS true\n" : "#define FLOATS false\n" })) {
+    if (kiln_gl_use(
+            gl, (kiln_recipe){ .file = "overlay/merge.frag",
+                               .defines = floats ? "#define FLOATS true\n" : "#define FLOATS false\n" })) {
         kiln_gl_target(gl, &picture, 1, KILN_NO_IMAGE);
         kiln_gl_bind(LAYER_UNIT, layer.texture, gl->nearest);
         kiln_gl_bind(PICTURE_UNIT, picture.texture, gl->nearest);

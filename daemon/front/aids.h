@@ -4,7 +4,8 @@
 
 #include "viewing.h"
 
-/* Before anything is recorded: changes the view's settings as its aid needs. Gives the features to draw with. */
+/* Before anything is recorded: changes the view's settings as its aid needs. Gives the features to draw with.
+ */
 uint64_t kiln_aids_prepare(kiln_viewing *v);
 /* Once the items are known: the lines and pictures to draw among the sprites. */
 bool kiln_aids_add_sprites(kiln_viewing *v, kiln_buffer *sprites);

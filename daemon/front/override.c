@@ -15,7 +15,8 @@ static void remove_at(kiln_store *owner, kiln_kept_override *kept)
     memmove(kept, kept + 1, (char *)owner->overrides.data + owner->overrides.size - (char *)kept);
 }
 
-kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given, kiln_error *err)
+kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given,
+                               kiln_error *err)
 {
     kiln_kept_override next = { author, *given, { { 0 }, { 0 } } };
     next.given.param = NULL;
@@ -30,7 +31,8 @@ kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_ov
         kiln_override *old = &list[i].given;
         if (list[i].author != author || old->id != given->id || old->material.id != given->material.id)
             continue;
-        const uint32_t other_param = strcmp(list[i].param.name, next.param.name) != 0 ? KILN_OVERRIDE_PARAM : 0;
+        const uint32_t other_param =
+            strcmp(list[i].param.name, next.param.name) != 0 ? KILN_OVERRIDE_PARAM : 0;
         old->fields &= given->fields ? ~given->fields | other_param : 0;
         if (!old->fields)
             remove_at(owner, &list[i]);
@@ -55,7 +57,8 @@ bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_overrid
 
 static bool applies(const kiln_override *given, const material_resource *material, uint32_t id)
 {
-    return (!given->id || given->id == id) && (!given->material.id || given->material.id == material->base.handle);
+    return (!given->id || given->id == id) &&
+           (!given->material.id || given->material.id == material->base.handle);
 }
 
 static bool alter(material_resource *material, const kiln_kept_override *kept)
@@ -68,7 +71,8 @@ static bool alter(material_resource *material, const kiln_kept_override *kept)
         memcpy(u->emissive, given->emissive, sizeof u->emissive);
     u->metallic = given->fields & KILN_OVERRIDE_METALLIC ? given->metallic : u->metallic;
     u->roughness = given->fields & KILN_OVERRIDE_ROUGHNESS ? given->roughness : u->roughness;
-    return !(given->fields & KILN_OVERRIDE_PARAM) || kiln_buffer_append(&material->values, &kept->param, sizeof kept->param);
+    return !(given->fields & KILN_OVERRIDE_PARAM) ||
+           kiln_buffer_append(&material->values, &kept->param, sizeof kept->param);
 }
 
 /* Each has its own allocation, since items point at it. */
@@ -99,7 +103,8 @@ static material_resource *copy_for(kiln_restyler *restyler, const kiln_store *ow
     *copy = (altered){ *original, owner, original, id };
     copy->material.values = values;
     copy->material.frame = 0;
-    bool made = !original->values.size || kiln_buffer_append(&copy->material.values, original->values.data, original->values.size);
+    bool made = !original->values.size ||
+                kiln_buffer_append(&copy->material.values, original->values.data, original->values.size);
     KILN_EACH(const kiln_kept_override, kept, &owner->overrides)
         made = made && (!applies(&kept->given, original, id) || alter(&copy->material, kept));
     return made ? &copy->material : NULL;

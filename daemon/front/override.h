@@ -11,7 +11,8 @@ typedef struct {
 } kiln_kept_override;
 
 /* Into the owner's list, or out of it. */
-kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given, kiln_error *err);
+kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given,
+                               kiln_error *err);
 /* Takes out one of the author's; false if there is none. */
 bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_override *out);
 

@@ -10,8 +10,13 @@ typedef struct {
 static kiln_pick describe(const kiln_item *item, uint32_t view)
 {
     const kiln_material_uniforms *u = &item->material->uniforms;
-    kiln_pick pick = { view, item->layer->store->session, item->id, item->part, { item->material->base.handle },
-                       .metallic = u->metallic, .roughness = u->roughness };
+    kiln_pick pick = { view,
+                       item->layer->store->session,
+                       item->id,
+                       item->part,
+                       { item->material->base.handle },
+                       .metallic = u->metallic,
+                       .roughness = u->roughness };
     store4(pick.base_color, load4(u->base_color) * item->tint);
     store3(pick.emissive, load3(u->emissive));
     return pick;
@@ -19,7 +24,8 @@ static kiln_pick describe(const kiln_item *item, uint32_t view)
 
 static bool record(kiln_front *front, const kiln_view *view, uint32_t index, const kiln_settings *daemon)
 {
-    const target_resource *target = kiln_handles_find(&front->scene.store->handles, view->target.id, KILN_KIND_TARGET);
+    const target_resource *target =
+        kiln_handles_find(&front->scene.store->handles, view->target.id, KILN_KIND_TARGET);
     kiln_viewing v = kiln_viewing_begin(front, view, target, daemon);
     kiln_camera *camera = &v.camera;
     const float x = floorf(view->pick_at[0]), y = floorf(view->pick_at[1]);
@@ -34,13 +40,15 @@ static bool record(kiln_front *front, const kiln_view *view, uint32_t index, con
 
     kiln_buffer *questions = &front->batcher.job->questions;
     question asked = { { .view = index }, KILN_COUNT(kiln_frame_view, &v.frame->views), { 0 }, { 0 } };
-    const f4 across = camera->right * ((0.5F - camera->cx) / camera->fx) + camera->up * ((camera->cy - 0.5F) / camera->fy);
+    const f4 across =
+        camera->right * ((0.5F - camera->cx) / camera->fx) + camera->up * ((camera->cy - 0.5F) / camera->fy);
     store3(asked.origin, camera->orthographic ? camera->eye + across : camera->eye);
     store3(asked.ray, camera->orthographic ? -camera->back : across - camera->back);
     bool made = kiln_buffer_append(questions, &asked, sizeof asked);
     uint32_t number = 0;
     KILN_EACH(kiln_item, item, &front->items) {
-        made = made && kiln_buffer_append(questions, &(question){ .pick = describe(item, index) }, sizeof asked);
+        made =
+            made && kiln_buffer_append(questions, &(question){ .pick = describe(item, index) }, sizeof asked);
         item->id = ++number;
     }
     v.out.outputs = KILN_DATA_OUTPUTS;

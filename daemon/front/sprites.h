@@ -1,5 +1,5 @@
-/* sprites.h: sprites, beams, flares and lines. All become one record, which shaders/scene/sprite.vert turns into
- * a rectangle. They are sorted among the see-through parts, and a run of them is one draw. */
+/* sprites.h: sprites, beams, flares and lines. All become one record, which shaders/scene/sprite.vert turns
+ * into a rectangle. They are sorted among the see-through parts, and a run of them is one draw. */
 #pragma once
 
 #include "camera.h"

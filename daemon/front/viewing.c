@@ -52,12 +52,13 @@ bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool sh
     return v->out.image || kiln_cull(&plan, items);
 }
 
-bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_buffer *items, uint64_t features,
-                        kiln_pass *out, kiln_rect *covered)
+bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_buffer *items,
+                        uint64_t features, kiln_pass *out, kiln_rect *covered)
 {
     features |= camera->orthographic ? KILN_WITH(ORTHOGRAPHIC) : 0;
-    const kiln_pass_plan plan = { camera, items, features, v->out.cpu_path, &v->uniforms,
-                                  out == &v->out.scene ? &v->front->sprites : NULL };
+    const kiln_pass_plan plan = { camera,       items,
+                                  features,     v->out.cpu_path,
+                                  &v->uniforms, out == &v->out.scene ? &v->front->sprites : NULL };
     return kiln_batch(&v->front->batcher, &plan, out, covered);
 }
 

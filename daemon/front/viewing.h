@@ -19,7 +19,8 @@ kiln_viewing kiln_viewing_begin(kiln_front *front, const kiln_view *view, const 
 /* These are false if memory runs out. The first empties `items` beforehand. */
 bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow, const affine *flatten,
                        kiln_buffer *items);
-bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_buffer *items, uint64_t features,
-                        kiln_pass *out, kiln_rect *covered);
-/* Depth, ids and normals have one sample in the middle of each pixel, so that anti-aliasing cannot mix them. */
+bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_buffer *items,
+                        uint64_t features, kiln_pass *out, kiln_rect *covered);
+/* Depth, ids and normals have one sample in the middle of each pixel, so that anti-aliasing cannot mix them.
+ */
 bool kiln_viewing_batch_data(kiln_viewing *v, const kiln_buffer *items, kiln_pass *out, kiln_rect *covered);

@@ -14,7 +14,8 @@ static json_t *numbers(const float *values, size_t count)
 static json_t *describe_bounds(box bounds)
 {
     return box_is_empty(bounds) ? json_null()
-                                : json_pack("[o, o]", numbers((const float *)&bounds.min, 3), numbers((const float *)&bounds.max, 3));
+                                : json_pack("[o, o]", numbers((const float *)&bounds.min, 3),
+                                            numbers((const float *)&bounds.max, 3));
 }
 
 /* Adds it to the layer's materials, which are keyed by handle, and to the entity's list. */
@@ -28,9 +29,11 @@ static void note_material(const material_resource *material, json_t *materials, 
     json_object_set_new(used, key, json_null());
     if (!json_object_get(materials, key))
         json_object_set_new(materials, key,
-                            json_pack("{s:I, s:o, s:o, s:o, s:f, s:f}", "handle", (json_int_t)material->base.handle, "label",
-                                      kiln_json_text(material->base.label), "base_color", numbers(u->base_color, 4),
-                                      "emissive", numbers(u->emissive, 3), "metallic", u->metallic, "roughness", u->roughness));
+                            json_pack("{s:I, s:o, s:o, s:o, s:f, s:f}", "handle",
+                                      (json_int_t)material->base.handle, "label",
+                                      kiln_json_text(material->base.label), "base_color",
+                                      numbers(u->base_color, 4), "emissive", numbers(u->emissive, 3),
+                                      "metallic", u->metallic, "roughness", u->roughness));
 }
 
 /* The members of `all` that `keys` names, or just one field of each. */
@@ -39,7 +42,8 @@ static json_t *listed(json_t *all, json_t *keys, const char *field)
     json_t *list = json_array(), *ignored;
     const char *key;
     json_object_foreach(keys, key, ignored)
-        json_array_append(list, field ? json_object_get(json_object_get(all, key), field) : json_object_get(all, key));
+        json_array_append(list, field ? json_object_get(json_object_get(all, key), field)
+                                      : json_object_get(all, key));
     return list;
 }
 
@@ -50,9 +54,10 @@ static json_t *describe_entity(const layer_entity *entity, json_t *materials)
     note_material(entity->material, materials, used);
     for (size_t i = 0; !entity->material && i < KILN_MIN(KILN_COUNT(model_part, parts), MOST_LISTED); i++)
         note_material(KILN_AT(model_part, parts, i)->material, materials, used);
-    json_t *described = json_pack("{s:I, s:o, s:o, s:o}", "id", (json_int_t)kiln_entity_read(entity->record, entity->stride).id,
-                                  "model", kiln_json_text(entity->model->base.label), "bounds", describe_bounds(entity->bounds),
-                                  "materials", listed(materials, used, "handle"));
+    json_t *described = json_pack(
+        "{s:I, s:o, s:o, s:o}", "id", (json_int_t)kiln_entity_read(entity->record, entity->stride).id,
+        "model", kiln_json_text(entity->model->base.label), "bounds", describe_bounds(entity->bounds),
+        "materials", listed(materials, used, "handle"));
     json_decref(used);
     return described;
 }
@@ -75,15 +80,18 @@ static json_t *describe_layer(const kiln_server *server, const kiln_session *ses
     json_t *entities = json_array(), *materials = json_object();
     kiln_layer_refresh(layer);
     for (size_t i = 0; i < KILN_MIN(count, MOST_LISTED); i++)
-        json_array_append_new(entities, describe_entity(KILN_AT(layer_entity, &layer->entities, i), materials));
-    json_t *described = json_pack(
-        "{s:I, s:o, s:I, s:f, s:o, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "session", (json_int_t)session->store.session, "name",
-        kiln_json_text(session->name), "frames", (json_int_t)session->frames, "time_s", session->store.time_s, "bounds",
-        describe_bounds(layer->bounds), "entity_count", (json_int_t)count, "light_count",
-        (json_int_t)KILN_COUNT(kiln_light, &layer->lights), "sprite_count", (json_int_t)KILN_COUNT(kiln_sprite_data, &layer->sprites),
-        "view", layer->has_view ? describe_view(layer) : json_null(), "settings",
-        layer->has_view ? kiln_settings_to_json(&server->settings, &layer->settings) : json_null(), "entities", entities,
-        "materials", listed(materials, materials, NULL));
+        json_array_append_new(entities,
+                              describe_entity(KILN_AT(layer_entity, &layer->entities, i), materials));
+    json_t *described =
+        json_pack("{s:I, s:o, s:I, s:f, s:o, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "session",
+                  (json_int_t)session->store.session, "name", kiln_json_text(session->name), "frames",
+                  (json_int_t)session->frames, "time_s", session->store.time_s, "bounds",
+                  describe_bounds(layer->bounds), "entity_count", (json_int_t)count, "light_count",
+                  (json_int_t)KILN_COUNT(kiln_light, &layer->lights), "sprite_count",
+                  (json_int_t)KILN_COUNT(kiln_sprite_data, &layer->sprites), "view",
+                  layer->has_view ? describe_view(layer) : json_null(), "settings",
+                  layer->has_view ? kiln_settings_to_json(&server->settings, &layer->settings) : json_null(),
+                  "entities", entities, "materials", listed(materials, materials, NULL));
     json_decref(materials);
     return described;
 }

@@ -44,7 +44,7 @@ struct kiln_session {
     uint32_t frames_away;
     kiln_jobs kept; /* results that wait for a deadline */
     uint32_t windows;
-    bool compiling; /* it is not served until its shader returns */
+    bool compiling;      /* it is not served until its shader returns */
     bool closed, missed; /* the second once its stage knows */
 
     kiln_credit spent;

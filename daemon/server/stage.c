@@ -118,7 +118,7 @@ void kiln_stage_leave(kiln_server *server, kiln_session *session)
 {
     session->missed = true;
     EACH_ON_STAGE(other, server, session)
-        for (kiln_override gone; kiln_override_withdraw_one(&other->store, session->store.session, &gone);)
+    for (kiln_override gone; kiln_override_withdraw_one(&other->store, session->store.session, &gone);)
         tell_owner(other, session, &gone);
     tell_watchers(server, session);
 }

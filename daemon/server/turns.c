@@ -204,7 +204,8 @@ bool kiln_turns_flush(kiln_server *server)
     KILN_EACH(kiln_session *, each, &server->sessions) {
         kiln_session *session = *each;
         kiln_session_flush(session, &server->router, &server->spare);
-        blocked |= session->outbox.first || kiln_events_first(&session->events) || session->closed != session->missed;
+        blocked |= session->outbox.first || kiln_events_first(&session->events) ||
+                   session->closed != session->missed;
         if (session->missed && !session->away)
             free(session);
         else

@@ -8,9 +8,9 @@
 
 enum { VERTICES = 67, INDICES = 99 };
 
-static const kiln_mesh_shape full = { .arrays = (1 << KILN_MESH_ARRAYS) - 1,
-                                      .vertex_count = VERTICES,
-                                      .index_count = INDICES, .morph_count = 1 };
+static const kiln_mesh_shape full = {
+    .arrays = (1 << KILN_MESH_ARRAYS) - 1, .vertex_count = VERTICES, .index_count = INDICES, .morph_count = 1
+};
 
 TEST(one_bad_number_anywhere_in_any_array_is_found_and_its_element_named)
 {

@@ -10,8 +10,9 @@
 #define KILN_PHYSFS_FUNCTIONS(X)                                                                             \
     X(close)                                                                                                 \
     X(deinit)                                                                                                \
-    X(enumerateFiles) X(fileLength) X(freeList) X(getErrorByCode) X(getLastErrorCode) X(init) X(mountIo)     \
-        X(openRead) X(permitSymbolicLinks) X(readBytes) X(setAllocator) X(stat) X(unmount)
+    X(enumerateFiles)                                                                                        \
+    X(fileLength) X(freeList) X(getErrorByCode) X(getLastErrorCode) X(init) X(mountIo) X(openRead)           \
+        X(permitSymbolicLinks) X(readBytes) X(setAllocator) X(stat) X(unmount)
 
 typedef struct {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it makes a declaration */

@@ -14,7 +14,8 @@ static uint32_t find_morph(const kiln_form *form, const char *name)
 }
 
 /* The two files may list their morphs differently, so each gets a channel of its own. */
-static size_t borrow_weights(kiln_form *form, const kiln_form *lender, const kiln_channel *lent, kiln_channel own)
+static size_t borrow_weights(kiln_form *form, const kiln_form *lender, const kiln_channel *lent,
+                             kiln_channel own)
 {
     const size_t count = (size_t)own.key_count * (own.interpolation == KILN_INTERPOLATION_CUBIC ? 3 : 1);
     float *values = kiln_form_scratch(form, count, sizeof *values);
@@ -33,7 +34,8 @@ static size_t borrow_weights(kiln_form *form, const kiln_form *lender, const kil
 }
 
 /* Counts the nodes and morphs that it found. */
-static size_t borrow_channel(kiln_form *form, const kiln_form *lender, const kiln_channel *lent, uint32_t clips)
+static size_t borrow_channel(kiln_form *form, const kiln_form *lender, const kiln_channel *lent,
+                             uint32_t clips)
 {
     kiln_channel own = *lent;
     own.clip += clips;
@@ -70,10 +72,11 @@ static void borrow(kiln_form *form, const kiln_form *lender)
         *(borrow_channel(form, lender, channel, clips) ? &matched : &missed) += 1;
     if (!matched)
         kiln_form_fail(form, KILN_ERR_FILE, "%s has %s", lender->path,
-                       missed ? "clips, but none of the joints that they move has a name in the model" : "no clips");
+                       missed ? "clips, but none of the joints that they move has a name in the model"
+                              : "no clips");
     else if (missed)
-        kiln_form_warn(form, "%zu of the %zu channels of %s move joints or morphs that the model lacks", missed,
-                       matched + missed, lender->path);
+        kiln_form_warn(form, "%zu of the %zu channels of %s move joints or morphs that the model lacks",
+                       missed, matched + missed, lender->path);
 }
 
 void kiln_form_borrow_clips(kiln_form *form, const kiln_asset_desc *desc, const char *path)
@@ -83,8 +86,9 @@ void kiln_form_borrow_clips(kiln_form *form, const kiln_asset_desc *desc, const 
     kiln_form lender;
     kiln_form_init(&lender, path);
     lender.is_lender = true;
-    const kiln_asset_desc plain = { .size = sizeof plain, .path = path, .mounts = desc->mounts,
-                                    .mount_count = desc->mount_count };
+    const kiln_asset_desc plain = {
+        .size = sizeof plain, .path = path, .mounts = desc->mounts, .mount_count = desc->mount_count
+    };
     if (kiln_form_read(&lender, &plain) == KILN_OK)
         borrow(form, &lender);
     else

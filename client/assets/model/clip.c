@@ -30,7 +30,8 @@ uint32_t kiln_form_add_times(kiln_form *form, const float *times, uint32_t count
     const bool is_added = count && add_keys(form, times, count, &start);
     for (uint32_t i = 1; is_added && i < count; i++)
         if (times[i] < times[i - 1])
-            kiln_form_fail(form, KILN_ERR_FILE, "the times fall from %g s to %g s at key %u", times[i - 1], times[i], i);
+            kiln_form_fail(form, KILN_ERR_FILE, "the times fall from %g s to %g s at key %u", times[i - 1],
+                           times[i], i);
     return start;
 }
 

@@ -1,6 +1,6 @@
-/* levels.c: each level has one to two thirds of the triangles of the one before, and a subset of its vertices, so
- * that weights and morphs carry over. A straight limb or a flat sheet would lose the vertices that let it
- * move, so errors are measured in a trial pose, with every joint bent and every morph in use. */
+/* levels.c: each level has one to two thirds of the triangles of the one before, and a subset of its
+ * vertices, so that weights and morphs carry over. A straight limb or a flat sheet would lose the vertices
+ * that let it move, so errors are measured in a trial pose, with every joint bent and every morph in use. */
 #include "levels.h"
 
 #include "deform.h"
@@ -27,7 +27,8 @@ typedef struct {
 static float scale_of(const kiln_form *form, const kiln_part *part, const mat4s *bones)
 {
     const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
-    const mat4s world = part->first_bone ? bones[part->first_bone - 1 + mesh->bones0[0]] : kiln_form_world(form, part->node);
+    const mat4s world =
+        part->first_bone ? bones[part->first_bone - 1 + mesh->bones0[0]] : kiln_form_world(form, part->node);
     return glms_vec3_max(glms_decompose_scalev(world));
 }
 
@@ -112,7 +113,8 @@ static void make_ladder(kiln_form *form, kiln_part part, const mat4s *bones, lad
     kiln_form_deform(form, &part, bones, trial);
     const size_t floats = (size_t)3 * mesh->desc.vertex_count;
     if (kiln_count_finite(trial, floats) == floats)
-        simplify(form, mesh->desc, part.material.id, trial, part.first_bone ? scale_of(form, &part, bones) : 1, made);
+        simplify(form, mesh->desc, part.material.id, trial,
+                 part.first_bone ? scale_of(form, &part, bones) : 1, made);
     free(trial);
 }
 
@@ -147,7 +149,8 @@ void kiln_levels_make(kiln_form *form, kiln_posing *posing, float diagonal)
     ladder *ladders = kiln_form_scratch(form, KILN_COUNT(kiln_form_mesh, &form->meshes), sizeof *ladders);
     if (!bones)
         kiln_form_fail_memory(form);
-    for (size_t i = 0, count = KILN_COUNT(kiln_part, &form->parts); bones && ladders && i < count && kiln_form_ok(form); i++) {
+    for (size_t i = 0, count = KILN_COUNT(kiln_part, &form->parts);
+         bones && ladders && i < count && kiln_form_ok(form); i++) {
         const kiln_part part = *KILN_AT(kiln_part, &form->parts, i);
         ladder *made = &ladders[part.mesh.id - 1];
         if (!made->is_made)

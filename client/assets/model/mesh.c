@@ -145,7 +145,8 @@ static void check_corners(kiln_form *form, const kiln_mesh_desc *mesh)
 static void check_size(kiln_form *form, const kiln_mesh_desc *mesh)
 {
     if ((uint64_t)mesh->vertex_count * mesh->morph_count > KILN_MAX_OFFSETS)
-        kiln_form_fail(form, KILN_ERR_LIMIT, "a mesh has %u vertices in each of %u morphs; the limit is %d in all",
+        kiln_form_fail(form, KILN_ERR_LIMIT,
+                       "a mesh has %u vertices in each of %u morphs; the limit is %d in all",
                        mesh->vertex_count, mesh->morph_count, KILN_MAX_OFFSETS);
     if (mesh->vertex_count > KILN_MAX_VERTICES || mesh->index_count > KILN_MAX_INDICES)
         kiln_form_fail(form, KILN_ERR_LIMIT,

@@ -29,8 +29,8 @@ kiln_rect kiln_canvas_clip(const kiln_canvas *canvas, const float anchor[2], con
     if (kiln_is_all_zero(clip))
         return (kiln_rect){ 0, 0, (int32_t)width, (int32_t)height };
     const float x = roundf(anchor[0] * width) + clip[0], y = roundf(anchor[1] * height) + clip[1];
-    return (kiln_rect){ within(roundf(x), width), within(roundf(y), height), within(roundf(x + clip[2]), width),
-                        within(roundf(y + clip[3]), height) };
+    return (kiln_rect){ within(roundf(x), width), within(roundf(y), height),
+                        within(roundf(x + clip[2]), width), within(roundf(y + clip[3]), height) };
 }
 
 void kiln_canvas_mark(kiln_canvas *canvas, kiln_mark *mark, kiln_rect area, kiln_rect clip, uint32_t texture)
@@ -61,7 +61,8 @@ void kiln_canvas_mark(kiln_canvas *canvas, kiln_mark *mark, kiln_rect area, kiln
  * whole pixels, so that what is centred stays sharp. */
 static bool place(const kiln_canvas *canvas, const kiln_quad *quad, kiln_mark *mark, kiln_rect *bounds)
 {
-    const float turn = fmodf(quad->rotation_deg, 360) * (float)(M_PI / 180), cosine = cosf(turn), sine = sinf(turn);
+    const float turn = fmodf(quad->rotation_deg, 360) * (float)(M_PI / 180), cosine = cosf(turn),
+                sine = sinf(turn);
     float *half = mark->half_size, to_middle[2];
     for (size_t i = 0; i < 2; i++) {
         half[i] = fmaxf((i ? quad->height : quad->width) + roundf(quad->stretch[i] * canvas->size[i]), 0) / 2;
@@ -110,7 +111,8 @@ void kiln_canvas_end(kiln_canvas *canvas, kiln_frame_view *view)
 {
     view->marked = canvas->marked;
     if (canvas->marks.size && !canvas->error.code &&
-        !(stream(canvas->frame, &canvas->marks, &view->marks) && stream(canvas->frame, &canvas->runs, &view->mark_runs)))
+        !(stream(canvas->frame, &canvas->marks, &view->marks) &&
+          stream(canvas->frame, &canvas->runs, &view->mark_runs)))
         kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
 }
 

@@ -89,7 +89,8 @@ static bool suits(const FcPattern *font, uint32_t character, bool in_color)
     FcCharSet *characters;
     FcBool has_color = FcFalse;
     FcPatternGetBool(font, FC_COLOR, 0, &has_color);
-    return (has_color || !in_color) && FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) == FcResultMatch &&
+    return (has_color || !in_color) &&
+           FcPatternGetCharSet(font, FC_CHARSET, 0, &characters) == FcResultMatch &&
            FcCharSetHasChar(characters, character);
 }
 

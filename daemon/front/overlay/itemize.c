@@ -48,7 +48,8 @@ static bool clings(const kiln_letters *letters, uint32_t i)
     case HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK:
     case HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK:
     case HB_UNICODE_GENERAL_CATEGORY_ENCLOSING_MARK:
-        return character == AS_TEXT || character == AS_EMOJI || kiln_face_has(letters->faces[i - 1], character);
+        return character == AS_TEXT || character == AS_EMOJI ||
+               kiln_face_has(letters->faces[i - 1], character);
     default: return letters->characters[i - 1] == JOINER && kiln_face_has(letters->faces[i - 1], character);
     }
 }
@@ -71,8 +72,8 @@ static const kiln_face *choose_face(kiln_fonts *fonts, const kiln_face *face, ui
     return other ? other : face;
 }
 
-bool kiln_itemize(kiln_fonts *fonts, const kiln_face *face, uint32_t style, kiln_blob utf8, hb_buffer_t *scratch,
-                  kiln_buffer *memory, kiln_letters *out)
+bool kiln_itemize(kiln_fonts *fonts, const kiln_face *face, uint32_t style, kiln_blob utf8,
+                  hb_buffer_t *scratch, kiln_buffer *memory, kiln_letters *out)
 {
     *out = (kiln_letters){ .direction = FRIBIDI_PAR_ON };
     hb_buffer_clear_contents(scratch);
@@ -82,7 +83,8 @@ bool kiln_itemize(kiln_fonts *fonts, const kiln_face *face, uint32_t style, kiln
         return false;
     for (uint32_t i = 0; i < out->count; i++) {
         const uint32_t character = decoded[i].codepoint;
-        const bool control = (character < ' ' && character != '\t') || (character >= 0x7f && character < 0xa0);
+        const bool control =
+            (character < ' ' && character != '\t') || (character >= 0x7f && character < 0xa0);
         out->characters[i] = control ? ZERO_WIDTH_SPACE : character;
         out->order[i] = (FriBidiStrIndex)i;
         out->advances[i] = NAN;
@@ -96,5 +98,6 @@ bool kiln_itemize(kiln_fonts *fonts, const kiln_face *face, uint32_t style, kiln
     const FriBidiStrIndex count = (FriBidiStrIndex)out->count;
     fribidi_get_bidi_types(out->characters, count, out->types);
     fribidi_get_bracket_types(out->characters, count, out->types, out->brackets);
-    return fribidi_get_par_embedding_levels_ex(out->types, out->brackets, count, &out->direction, out->levels);
+    return fribidi_get_par_embedding_levels_ex(out->types, out->brackets, count, &out->direction,
+                                               out->levels);
 }

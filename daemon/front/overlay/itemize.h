@@ -22,5 +22,5 @@ typedef struct {
 } kiln_letters;
 
 /* The arrays are in `memory`. False if that runs out. */
-bool kiln_itemize(kiln_fonts *fonts, const kiln_face *face, uint32_t style, kiln_blob utf8, hb_buffer_t *scratch,
-                  kiln_buffer *memory, kiln_letters *out);
+bool kiln_itemize(kiln_fonts *fonts, const kiln_face *face, uint32_t style, kiln_blob utf8,
+                  hb_buffer_t *scratch, kiln_buffer *memory, kiln_letters *out);

@@ -29,7 +29,8 @@ static float next_tab_stop(const kiln_type *type, float x)
     hb_font_t *font = scaled(type->face, type->size_px);
     hb_codepoint_t space = 0;
     hb_font_get_nominal_glyph(font, ' ', &space);
-    const float step = fmaxf((float)hb_font_get_glyph_h_advance(font, space) / UNITS_PER_PX * SPACES_PER_TAB, 1);
+    const float step =
+        fmaxf((float)hb_font_get_glyph_h_advance(font, space) / UNITS_PER_PX * SPACES_PER_TAB, 1);
     return (floorf(x / step + 0.01F) + 1) * step;
 }
 
@@ -61,8 +62,8 @@ static bool add_run(kiln_typesetter *setter, const kiln_type *type, kiln_letters
         line->count += !tab;
         line->width += advance;
         /* After a line is broken, a tab in it may be as wide as any. */
-        letters->advances[at] =
-            (isnan(letters->advances[at]) ? 0 : letters->advances[at]) + (tab ? next_tab_stop(type, 0) : advance);
+        letters->advances[at] = (isnan(letters->advances[at]) ? 0 : letters->advances[at]) +
+                                (tab ? next_tab_stop(type, 0) : advance);
     }
     return hb_buffer_allocation_successful(buffer);
 }
@@ -81,8 +82,9 @@ static bool add_line(kiln_typesetter *setter, const kiln_type *type, kiln_letter
     FriBidiStrIndex *order = letters->order;
     for (uint32_t i = start; i < end; i++)
         order[i] = (FriBidiStrIndex)i;
-    if (end > start && !fribidi_reorder_line(0, letters->types, (FriBidiStrIndex)(end - start),
-                                             (FriBidiStrIndex)start, letters->direction, letters->levels, NULL, order))
+    if (end > start &&
+        !fribidi_reorder_line(0, letters->types, (FriBidiStrIndex)(end - start), (FriBidiStrIndex)start,
+                              letters->direction, letters->levels, NULL, order))
         return false;
     for (uint32_t left = start, right = start; left < end; left = ++right) {
         while (right + 1 < end && same_run(letters, order[right], order[right + 1]))
@@ -152,7 +154,8 @@ bool kiln_paragraph_set(kiln_typesetter *setter, const kiln_type *type, kiln_blo
     }
     kiln_letters letters;
     out->first = KILN_COUNT(kiln_text_line, &setter->lines);
-    if (!kiln_itemize(&setter->fonts, type->face, type->style, utf8, setter->shaping, &setter->letters, &letters) ||
+    if (!kiln_itemize(&setter->fonts, type->face, type->style, utf8, setter->shaping, &setter->letters,
+                      &letters) ||
         !add_lines(setter, type, &letters))
         return false;
     out->count = KILN_COUNT(kiln_text_line, &setter->lines) - out->first;

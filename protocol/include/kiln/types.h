@@ -506,15 +506,15 @@ typedef struct {
 } kiln_light;
 
 typedef enum {
-    KILN_OUTPUT_COLOR = 1,    /* SRGBA8: the finished picture */
-    KILN_OUTPUT_HDR = 2,      /* RGBA32F: the scene's light before exposure and tone mapping */
-    KILN_OUTPUT_DISPLAY = 4,  /* RGBA32F: the finished picture, linear and unrounded */
-    KILN_OUTPUT_DEPTH = 8,    /* R32F: distance along the view axis; 0 where nothing is drawn */
-    KILN_OUTPUT_IDS = 16,     /* R32U: the entity's id; 0 where nothing is drawn */
-    KILN_OUTPUT_NORMALS = 32, /* RGB32F: unit shading normals in world space; 0 where nothing is drawn */
-    KILN_OUTPUT_STATS = 64,   /* a kiln_stats */
+    KILN_OUTPUT_COLOR = 1,     /* SRGBA8: the finished picture */
+    KILN_OUTPUT_HDR = 2,       /* RGBA32F: the scene's light before exposure and tone mapping */
+    KILN_OUTPUT_DISPLAY = 4,   /* RGBA32F: the finished picture, linear and unrounded */
+    KILN_OUTPUT_DEPTH = 8,     /* R32F: distance along the view axis; 0 where nothing is drawn */
+    KILN_OUTPUT_IDS = 16,      /* R32U: the entity's id; 0 where nothing is drawn */
+    KILN_OUTPUT_NORMALS = 32,  /* RGB32F: unit shading normals in world space; 0 where nothing is drawn */
+    KILN_OUTPUT_STATS = 64,    /* a kiln_stats */
     KILN_OUTPUT_TIMINGS = 128, /* every result has a kiln_timings; this asks for a result and nothing more */
-    KILN_OUTPUT_PICK = 256 /* a kiln_pick */
+    KILN_OUTPUT_PICK = 256     /* a kiln_pick */
 } kiln_output;
 
 typedef enum {
@@ -691,8 +691,8 @@ typedef struct {
     uint32_t view;    /* counted from 0 */
     uint32_t session; /* the owner. 0 if nothing is there, and then so is all the rest */
     uint32_t id;
-    uint32_t part;          /* of the entity's model, counted from 0 */
-    kiln_material material; /* the handle that the owner made it with */
+    uint32_t part;                /* of the entity's model, counted from 0 */
+    kiln_material material;       /* the handle that the owner made it with */
     float position[3], normal[3]; /* in the world */
     float depth;
     float base_color[4], emissive[3], metallic, roughness; /* its factors, with the tint and any overrides */
@@ -733,8 +733,8 @@ typedef enum {
     KILN_EVENT_AXIS = 13,      /* pad, axis, value */
     KILN_EVENT_PAD_ADDED = 14, /* pad, text: its name */
     KILN_EVENT_PAD_REMOVED = 15, /* pad */
-    KILN_EVENT_STAGE = 16,      /* session: it has come, gone, or changed what it shows; only if watched */
-    KILN_EVENT_PICKED = 17,     /* session, id, material, point: it has picked something of this client's */
+    KILN_EVENT_STAGE = 16,       /* session: it has come, gone, or changed what it shows; only if watched */
+    KILN_EVENT_PICKED = 17,      /* session, id, material, point: it has picked something of this client's */
     /* session, id, material, text and the fields after them: it has overridden something of this client's, as
      * in kiln_override, where text is the param. With no fields, that is over. */
     KILN_EVENT_OVERRIDDEN = 18,

@@ -13,7 +13,8 @@ static bool has_loose_vertices(const kiln_skin *skin)
     return false;
 }
 
-uint32_t kiln_import_add_skin(kiln_form *form, const struct aiMesh *mesh, uint32_t place, kiln_mesh_desc *desc)
+uint32_t kiln_import_add_skin(kiln_form *form, const struct aiMesh *mesh, uint32_t place,
+                              kiln_mesh_desc *desc)
 {
     if (!mesh->mNumBones)
         return 0;
@@ -56,13 +57,15 @@ void kiln_import_add_morphs(kiln_import *import, kiln_import_node *node)
 float *kiln_import_offsets(kiln_form *form, const struct aiMesh *mesh, const float *base, bool of_normals)
 {
     const size_t floats = (size_t)3 * mesh->mNumVertices;
-    float *offsets =
-        base && mesh->mNumAnimMeshes ? kiln_form_scratch(form, floats * mesh->mNumAnimMeshes, sizeof *offsets) : NULL;
+    float *offsets = base && mesh->mNumAnimMeshes
+                         ? kiln_form_scratch(form, floats * mesh->mNumAnimMeshes, sizeof *offsets)
+                         : NULL;
     const bool is_relative = mesh->mMethod == aiMorphingMethod_MORPH_RELATIVE && !of_normals;
     for (size_t m = 0; offsets && m < mesh->mNumAnimMeshes; m++) {
         const struct aiAnimMesh *morph = mesh->mAnimMeshes[m];
         const float *values = (const float *)(of_normals ? morph->mNormals : morph->mVertices);
-        if (!values || morph->mNumVertices != mesh->mNumVertices || kiln_count_finite(values, floats) < floats)
+        if (!values || morph->mNumVertices != mesh->mNumVertices ||
+            kiln_count_finite(values, floats) < floats)
             continue;
         for (size_t i = 0; i < floats; i++)
             offsets[m * floats + i] = values[i] - (is_relative ? 0 : base[i]);

@@ -16,7 +16,8 @@ static const char *helper_kind(const struct aiNode *node, const char *owner, siz
 
 static bool is_plain(const char *kind)
 {
-    static const char *const kinds[] = { "Translation", "PreRotation", "Rotation", "PostRotation", "Scaling" };
+    static const char *const kinds[] = { "Translation", "PreRotation", "Rotation", "PostRotation",
+                                         "Scaling" };
     for (size_t i = 0; i < KILN_LENGTH(kinds); i++)
         if (strcmp(kind, kinds[i]) == 0)
             return true;

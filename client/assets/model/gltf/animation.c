@@ -21,7 +21,8 @@ static bool read_target(kiln_gltf *gltf, const json_t *json, kiln_channel *chann
     const kiln_gltf_item node = kiln_gltf_ref(gltf, target, "node", KILN_GLTF_NODES);
     if (!node.json || kiln_gltf_extension(gltf, target, "KHR_animation_pointer"))
         return false;
-    channel->property = properties[kiln_gltf_choice(gltf, kiln_gltf_require(gltf, target, "path"), "path", paths)];
+    channel->property =
+        properties[kiln_gltf_choice(gltf, kiln_gltf_require(gltf, target, "path"), "path", paths)];
     const bool is_weights = channel->property == KILN_PROPERTY_WEIGHTS;
     channel->target = is_weights ? node.made->node.first_morph : node.made->node.place;
     channel->morph_count = is_weights ? node.made->node.morph_count : 0;
@@ -67,11 +68,12 @@ static void add_animation(reader *r, const json_t *animation)
     kiln_gltf *gltf = r->gltf;
     const json_t *channels = kiln_gltf_array(gltf, animation, "channels");
     const json_t *samplers = kiln_gltf_array(gltf, animation, "samplers");
-    const uint32_t clip =
-        kiln_form_add_clip(gltf->form, (kiln_clip){ .name = kiln_gltf_string(gltf, animation, "name", NULL) });
+    const uint32_t clip = kiln_form_add_clip(
+        gltf->form, (kiln_clip){ .name = kiln_gltf_string(gltf, animation, "name", NULL) });
     for (size_t i = 0; i < json_array_size(channels) && kiln_gltf_ok(gltf); i++) {
         const json_t *json = kiln_gltf_object_at(gltf, channels, i);
-        const size_t sampler = kiln_gltf_integer(gltf, kiln_gltf_require(gltf, json, "sampler"), "sampler", 0);
+        const size_t sampler =
+            kiln_gltf_integer(gltf, kiln_gltf_require(gltf, json, "sampler"), "sampler", 0);
         if (sampler >= json_array_size(samplers))
             kiln_gltf_fail(gltf, json, "sampler", "is %zu, but the animation has %zu samplers", sampler,
                            json_array_size(samplers));
@@ -84,7 +86,8 @@ static void add_animation(reader *r, const json_t *animation)
 void kiln_gltf_add_animations(kiln_gltf *gltf)
 {
     const json_t *animations = kiln_gltf_array(gltf, gltf->root, "animations");
-    reader r = { gltf, kiln_form_scratch(gltf->form, kiln_gltf_count(gltf, KILN_GLTF_ACCESSORS), sizeof *r.times) };
+    reader r = { gltf,
+                 kiln_form_scratch(gltf->form, kiln_gltf_count(gltf, KILN_GLTF_ACCESSORS), sizeof *r.times) };
     for (size_t i = 0; i < json_array_size(animations) && kiln_gltf_ok(gltf); i++)
         add_animation(&r, kiln_gltf_object_at(gltf, animations, i));
     free(r.times);

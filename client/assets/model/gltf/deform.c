@@ -7,7 +7,8 @@
 #include <string.h>
 
 /* The offsets of every target, one after another; NULL if none has the attribute. */
-static const float *pack_offsets(const kiln_gltf_primitive *primitive, const json_t *targets, const char *name)
+static const float *pack_offsets(const kiln_gltf_primitive *primitive, const json_t *targets,
+                                 const char *name)
 {
     kiln_gltf *gltf = primitive->gltf;
     const size_t count = primitive->vertex_count;
@@ -61,7 +62,8 @@ bool kiln_gltf_read_morphs(const kiln_gltf_primitive *primitive, uint32_t first_
     return baked;
 }
 
-/* Adds one set of four influences a vertex, and begins the skin at the first. False if there is no such set. */
+/* Adds one set of four influences a vertex, and begins the skin at the first. False if there is no such set.
+ */
 static bool add_set(const kiln_gltf_primitive *primitive, uint32_t joint_count, uint32_t set, kiln_skin *skin)
 {
     const kiln_gltf_name joints_name = kiln_gltf_set_name("JOINTS", set);
@@ -81,7 +83,8 @@ static bool add_set(const kiln_gltf_primitive *primitive, uint32_t joint_count, 
     return true;
 }
 
-void kiln_gltf_read_influences(const kiln_gltf_primitive *primitive, uint32_t joint_count, kiln_mesh_desc *mesh)
+void kiln_gltf_read_influences(const kiln_gltf_primitive *primitive, uint32_t joint_count,
+                               kiln_mesh_desc *mesh)
 {
     kiln_skin skin = { 0 };
     for (uint32_t set = 0; add_set(primitive, joint_count, set, &skin); set++)

@@ -32,7 +32,7 @@ typedef union {
     struct {
         const float *values;
         uint32_t components;
-    } floats;              /* an accessor */
+    } floats; /* an accessor */
     struct {
         kiln_form_parts parts;
         uint32_t joint_count;

@@ -33,4 +33,5 @@ void kiln_gltf_read_topology(const kiln_gltf_primitive *primitive, kiln_mesh_des
 /* True if the mesh now depends on the rest weights of those morphs. */
 bool kiln_gltf_read_morphs(const kiln_gltf_primitive *primitive, uint32_t first_morph,
                            const uint32_t uv_sources[2], kiln_mesh_desc *mesh);
-void kiln_gltf_read_influences(const kiln_gltf_primitive *primitive, uint32_t joint_count, kiln_mesh_desc *mesh);
+void kiln_gltf_read_influences(const kiln_gltf_primitive *primitive, uint32_t joint_count,
+                               kiln_mesh_desc *mesh);

@@ -78,8 +78,9 @@ static uint32_t add_node(kiln_gltf *gltf, const json_t *node, uint32_t parent)
     const char *name = kiln_gltf_string(gltf, node, "name", NULL);
     if (!kiln_gltf_ok(gltf))
         return 0;
-    const uint32_t place = has_matrix ? kiln_form_add_node(gltf->form, parent, kiln_matrix_load(matrix, 0), name)
-                                      : kiln_form_add_trs_node(gltf->form, parent, trs, name);
+    const uint32_t place = has_matrix
+                               ? kiln_form_add_node(gltf->form, parent, kiln_matrix_load(matrix, 0), name)
+                               : kiln_form_add_trs_node(gltf->form, parent, trs, name);
     kiln_gltf_blame(gltf, node);
     return place;
 }
@@ -120,7 +121,8 @@ static uint32_t add_bones(tree *t, kiln_gltf_item skin)
     const uint32_t count = json_array_size(joints);
     if (skin.made->number)
         return count;
-    const kiln_gltf_item accessor = kiln_gltf_ref(gltf, skin.json, "inverseBindMatrices", KILN_GLTF_ACCESSORS);
+    const kiln_gltf_item accessor =
+        kiln_gltf_ref(gltf, skin.json, "inverseBindMatrices", KILN_GLTF_ACCESSORS);
     const float *inverse_binds = kiln_gltf_floats(gltf, accessor, (kiln_gltf_shape){ 16, false, count });
     skin.made->number = KILN_COUNT(kiln_bone, &gltf->form->bones) + 1;
     for (uint32_t i = 0; i < count && kiln_gltf_ok(gltf); i++) {
@@ -176,7 +178,8 @@ static void add_contents(tree *t, kiln_gltf_item item)
     const json_t *instances = kiln_gltf_object(gltf, instancing, "attributes");
     kiln_gltf_add_morphs(gltf, item);
     const uint32_t joint_count = skin.json ? add_bones(t, skin) : 0;
-    const kiln_part use = { .node = place, .first_bone = joint_count ? skin.made->number : 0,
+    const kiln_part use = { .node = place,
+                            .first_bone = joint_count ? skin.made->number : 0,
                             .first_morph = item.made->node.first_morph };
     if (instances && !skin.json)
         add_instances(gltf, node, instances, use);

@@ -208,6 +208,12 @@ frame_add_weights: Callable[[Pointer, Any], None] = Function(
 frame_add_lights: Callable[[Pointer, Any], None] = Function(
     "kiln_frame_add_lights", None, p.Object("client"), p.Many(s.Light),
 )
+frame_add_sprites: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_sprites", None, p.Object("client"), p.Many(s.Sprite),
+)
+frame_add_lines: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_lines", None, p.Object("client"), p.Many(s.Line),
+)
 frame_add_view: Callable[[Pointer, Any], None] = Function(
     "kiln_frame_add_view", None, p.Object("client"), p.One(s.View),
 )
@@ -226,6 +232,9 @@ result_image: Callable[[Pointer, int, Words], tuple[NDArray[Any], str] | None] =
 )
 result_stats: Callable[[Pointer, int], s.Stats | None] = Function(
     "kiln_result_stats", p.One(s.Stats), p.Object("result"), p.Scalar("u4"),
+)
+result_pick: Callable[[Pointer, int], s.Pick | None] = Function(
+    "kiln_result_pick", p.One(s.Pick), p.Object("result"), p.Scalar("u4"),
 )
 result_timings: Callable[[Pointer], s.Timings | None] = Function(
     "kiln_result_timings", p.One(s.Timings), p.Object("result"),
@@ -255,6 +264,13 @@ event_wait: Callable[[Pointer, int], s.Event] = Function(
     "kiln_event_wait", Status(), p.Object("client"), p.Scalar("u4"), p.OutStruct(s.Event),
 )
 key_name: Callable[[Words], str | None] = Function("kiln_key_name", p.Text(), p.Scalar("u4", s.KEY))
+client_session: Callable[[Pointer], int] = Function("kiln_client_session", p.Scalar("u4"), p.Object("client"))
+stage_json: Callable[[Pointer], str] = Function(
+    "kiln_stage_json", Status(), p.Object("client"), p.OutMemory(sized=False),
+)
+stage_override: Callable[[Pointer, Any], None] = Function(
+    "kiln_stage_override", Status(), p.Object("client"), p.One(s.Override),
+)
 look_at: Callable[[ArrayLike, ArrayLike, ArrayLike], NDArray[np.float32]] = Function(
     "kiln_look_at", None, p.OutFloats(16), p.Floats(3), p.Floats(3), p.Floats(3),
 )

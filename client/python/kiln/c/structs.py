@@ -10,9 +10,10 @@ from .values import Handles, Numbers, Words
 __all__ = [
     "TextureDesc", "TexturePatch", "MeshDesc", "MeshPatch", "Param", "ShaderDesc", "Map", "Page",
     "MaterialDesc", "Node", "Bone", "Morph", "Part", "Clip", "Channel", "ModelDesc", "EnvironmentDesc",
-    "TargetDesc", "WindowDesc", "Pose", "Entity", "Joint", "Weight", "Light", "View", "FontDesc", "Quad",
-    "Text", "Extent", "Stats", "Timings", "Event", "AssetDesc", "AssetCamera", "AssetPart", "AssetNode",
-    "AssetInfo", "CompareDesc", "Comparison", "ConnectDesc", "RecordingInfo", "RecordedFrame",
+    "TargetDesc", "WindowDesc", "Pose", "Entity", "Joint", "Weight", "Sprite", "Line", "Light", "View",
+    "Override", "FontDesc", "Quad", "Text", "Extent", "Stats", "Pick", "Timings", "Event", "AssetDesc",
+    "AssetCamera", "AssetPart", "AssetNode", "AssetInfo", "CompareDesc", "Comparison", "ConnectDesc",
+    "RecordingInfo", "RecordedFrame",
 ]
 
 KEY = v.Names({
@@ -54,6 +55,7 @@ JOINT_MODE = v.Names({"local": 0, "added": 1, "model": 2})
 LIGHT_TYPE = v.Names({"directional": 0, "point": 1, "spot": 2})
 OUTPUT = v.Names({
     "color": 1, "hdr": 2, "display": 4, "depth": 8, "ids": 16, "normals": 32, "stats": 64, "timings": 128,
+    "pick": 256,
 }, bits=True)
 PROJECTION = v.Names({"perspective": 0, "orthographic": 1, "intrinsics": 2})
 BACKGROUND = v.Names({"color": 0, "transparent": 1, "environment": 2})
@@ -61,7 +63,7 @@ ALIGN = v.Names({"start": 0, "left": 1, "center": 2, "right": 3})
 EVENT_TYPE = v.Names({
     "none": 0, "lost": 1, "resize": 2, "close": 3, "focus": 4, "blur": 5, "press": 6, "repeat": 7,
     "release": 8, "text": 9, "motion": 10, "wheel": 11, "drop": 12, "axis": 13, "pad_added": 14,
-    "pad_removed": 15,
+    "pad_removed": 15, "stage": 16, "picked": 17, "overridden": 18, "redraw": 19, "screenshot": 20,
 })
 MOD_FLAGS = v.Names({"shift": 1, "control": 2, "alt": 4, "super": 8}, bits=True)
 TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
@@ -74,15 +76,22 @@ TARGET_FLAGS = v.Names({"sampled": 1, "window": 2}, bits=True)
 WINDOW_FLAGS = v.Names({"fullscreen": 1, "capture_cursor": 2}, bits=True)
 ENTITY_FLAGS = v.Names({"no_shadow": 1, "literal": 2}, bits=True)
 POSE_FLAGS = v.Names({"once": 1, "next_once": 2}, bits=True)
+SPRITE_FLAGS = v.Names({"additive": 1, "beam": 2, "flare": 4, "on_top": 8, "literal": 16}, bits=True)
+LINE_FLAGS = v.Names({"on_top": 1}, bits=True)
 LIGHT_FLAGS = v.Names({"shadows": 1, "literal": 2}, bits=True)
-VIEW_FLAGS = v.Names({"reset_adaptation": 1}, bits=True)
+VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2}, bits=True)
+OVERRIDE_FLAGS = v.Names({
+    "base_color": 1, "emissive": 2, "metallic": 4, "roughness": 8, "param": 16,
+}, bits=True)
 QUAD_FLAGS = v.Names({"literal": 1, "nearest": 2}, bits=True)
 TEXT_FLAGS = v.Names({"literal": 1, "bold": 2, "mono": 4}, bits=True)
 ASSET_FLAGS = v.Names({"make_levels": 1}, bits=True)
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
 IMAGE_FLAGS = v.Names({"data": 1, "ids": 2}, bits=True)
 COMPARE_FLAGS = v.Names({"color": 1}, bits=True)
-CONNECT_FLAGS = v.Names({"private": 1, "existing": 2, "latest": 4, "no_wait": 8}, bits=True)
+CONNECT_FLAGS = v.Names({
+    "private": 1, "existing": 2, "hidden": 16, "watch": 32, "latest": 4, "no_wait": 8,
+}, bits=True)
 REPLAY_FLAGS = v.Names({"every_view": 1}, bits=True)
 
 
@@ -584,6 +593,40 @@ class Weight(Struct):
         def __init__(self, *, entity: Numbers = ..., morph: Numbers = ..., weight: Numbers = ...) -> None: ...
 
 
+class Sprite(Struct):
+    """kiln_sprite"""
+    __slots__ = ()
+    position = v.Vector("f4", 3)
+    rotation_rad = v.Number[Any]("f4")
+    size = v.Vector("f4", 2)
+    texture = v.Id("texture")
+    color = v.Color()
+    uv = v.Vector("f4", 4)
+    flags = v.Named(SPRITE_FLAGS)
+    end = v.Vector("f4", 3)
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, position: Numbers = ..., rotation_rad: Numbers = ..., size: Numbers = ...,
+            texture: Handles = ..., color: Numbers = ..., uv: Numbers = ..., flags: Words = ...,
+            end: Numbers = ...,
+        ) -> None: ...
+
+
+class Line(Struct):
+    """kiln_line"""
+    __slots__ = ()
+    start = v.Vector("f4", 3)
+    end = v.Vector("f4", 3)
+    color = v.Color()
+    width_px = v.Number[Any]("f4")
+    flags = v.Named(LINE_FLAGS)
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, start: Numbers = ..., end: Numbers = ..., color: Numbers = ..., width_px: Numbers = ...,
+            flags: Words = ...,
+        ) -> None: ...
+
+
 class Light(Struct):
     """kiln_light"""
     __slots__ = ()
@@ -632,6 +675,9 @@ class View(Struct):
     fog_start_m = v.Number[float]("f4")
     shadow_plane = v.Vector("f4", 4)
     shadow_plane_opacity = v.Number[float]("f4")
+    pick_at = v.Vector("f4", 2)
+    highlight_session = v.Number[int]("u4")
+    highlight_id = v.Number[int]("u4")
     if TYPE_CHECKING:
         def __init__(
             self, target: Handles = ..., camera: Numbers = ..., *, outputs: Words = ..., flags: Words = ...,
@@ -640,7 +686,31 @@ class View(Struct):
             background_color: Numbers = ..., environment: Handles = ..., environment_ev: Numbers = ...,
             environment_rotation_deg: Numbers = ..., image: Handles = ..., effect: Handles = ...,
             fog_color: Numbers = ..., fog_density: Numbers = ..., fog_start_m: Numbers = ...,
-            shadow_plane: Numbers = ..., shadow_plane_opacity: Numbers = ...,
+            shadow_plane: Numbers = ..., shadow_plane_opacity: Numbers = ..., pick_at: Numbers = ...,
+            highlight_session: Numbers = ..., highlight_id: Numbers = ...,
+        ) -> None: ...
+
+
+class Override(Struct):
+    """kiln_override"""
+    __slots__ = ()
+    size = Hidden("u4")
+    fields = v.Named(OVERRIDE_FLAGS)
+    session = v.Number[int]("u4")
+    id = v.Number[int]("u4")
+    material = v.Id("material")
+    param = p.String()
+    param_value = v.Vector("f4", 4)
+    base_color = v.Color()
+    emissive = v.Vector("f4", 3)
+    metallic = v.Number[float]("f4")
+    roughness = v.Number[float]("f4")
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, fields: Words = ..., session: Numbers = ..., id: Numbers = ..., material: Handles = ...,
+            param: Strings = ..., param_value: Numbers = ..., base_color: Numbers = ...,
+            emissive: Numbers = ..., metallic: Numbers = ..., roughness: Numbers = ...,
         ) -> None: ...
 
 
@@ -757,6 +827,30 @@ class Stats(Struct):
         ) -> None: ...
 
 
+class Pick(Struct):
+    """kiln_pick"""
+    __slots__ = ()
+    view = v.Number[int]("u4")
+    session = v.Number[int]("u4")
+    id = v.Number[int]("u4")
+    part = v.Number[int]("u4")
+    material = v.Id("material")
+    position = v.Vector("f4", 3)
+    normal = v.Vector("f4", 3)
+    depth = v.Number[float]("f4")
+    base_color = v.Color()
+    emissive = v.Vector("f4", 3)
+    metallic = v.Number[float]("f4")
+    roughness = v.Number[float]("f4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, view: Numbers = ..., session: Numbers = ..., id: Numbers = ..., part: Numbers = ...,
+            material: Handles = ..., position: Numbers = ..., normal: Numbers = ..., depth: Numbers = ...,
+            base_color: Numbers = ..., emissive: Numbers = ..., metallic: Numbers = ...,
+            roughness: Numbers = ...,
+        ) -> None: ...
+
+
 class Timings(Struct):
     """kiln_timings"""
     __slots__ = ()
@@ -802,13 +896,25 @@ class Event(Struct):
     axis = v.Named(AXIS)
     value = v.Number[float]("f4")
     count = v.Number[int]("u4")
-    reserved = Hidden("u4")
+    session = v.Number[int]("u4")
+    material = v.Id("material")
+    id = v.Number[int]("u4")
+    point = v.Vector("f4", 3)
+    fields = v.Named(OVERRIDE_FLAGS)
+    param_value = v.Vector("f4", 4)
+    base_color = v.Color()
+    emissive = v.Vector("f4", 3)
+    metallic = v.Number[float]("f4")
+    roughness = v.Number[float]("f4")
     if TYPE_CHECKING:
         def __init__(
             self, *, type: Words = ..., target: Handles = ..., time_ms: Numbers = ..., text: Strings = ...,
             key: Words = ..., mods: Words = ..., position: Numbers = ..., delta: Numbers = ...,
             width: Numbers = ..., height: Numbers = ..., scale: Numbers = ..., pad: Numbers = ...,
-            axis: Words = ..., value: Numbers = ..., count: Numbers = ...,
+            axis: Words = ..., value: Numbers = ..., count: Numbers = ..., session: Numbers = ...,
+            material: Handles = ..., id: Numbers = ..., point: Numbers = ..., fields: Words = ...,
+            param_value: Numbers = ..., base_color: Numbers = ..., emissive: Numbers = ...,
+            metallic: Numbers = ..., roughness: Numbers = ...,
         ) -> None: ...
 
 
