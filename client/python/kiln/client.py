@@ -10,10 +10,10 @@ from typing import Any, Callable, Iterator, ParamSpec, Self
 from .asset import Asset
 from .c import functions as c
 from .c.pointers import Path
-from .c.structs import (ConnectDesc, EnvironmentDesc, Event, Extent, FontDesc, MaterialDesc, MeshDesc,
-                        ModelDesc, ShaderDesc, TargetDesc, Text, TextureDesc)
+from .c.structs import (OVERRIDE_FLAGS, ConnectDesc, EnvironmentDesc, Event, Extent, FontDesc, MaterialDesc,
+                        MeshDesc, ModelDesc, Override, Pick, ShaderDesc, TargetDesc, Text, TextureDesc)
 from .c.values import Words
-from .errors import DisconnectedError, LoadWarning
+from .errors import DisconnectedError, InvalidError, LoadWarning
 from .frames import Frame, Pending, Queue, Records, flattened
 from .image import read_image
 from .recording import Recording, play
@@ -157,6 +157,26 @@ class Client:
                 return event
             if left_s <= EVENT_SLICE_S:
                 return None
+
+    # ---- Stages ----
+
+    @property
+    def session(self) -> int:
+        """What the daemon calls this client, in picks, events and lists."""
+        return c.client_session(self._pointer)
+
+    def stage(self) -> dict[str, Any]:
+        """What is on its stage."""
+        return dict(json.loads(c.stage_json(self._pointer)))
+
+    def override(self, pick: Pick | None = None, **fields: Any) -> None:
+        """Changes how things on the stage look: what was picked, or what `session`, `id` and `material` name.
+        Takes the fields of kiln.Override, and those that are given count. With none, it withdraws them."""
+        where = {"session": pick.session, "id": pick.id, "material": pick.material} if pick else {}
+        if pick and not pick.session:
+            raise InvalidError("the pick found nothing")
+        given = [name for name in OVERRIDE_FLAGS.members if fields.get(name) is not None]
+        c.stage_override(self._pointer, Override(**{"fields": given, **where, **fields}))
 
     # ---- The daemon ----
 

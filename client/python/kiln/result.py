@@ -4,7 +4,7 @@ from typing import Any, Generic, Iterator, TypeVar
 from .c import functions as c
 from .c.function import direct
 from .c.objects import Pointer
-from .c.structs import OUTPUT, Stats, Timings
+from .c.structs import OUTPUT, Pick, Stats, Timings
 from .errors import InvalidError
 from .image import Image, image_over
 
@@ -39,6 +39,7 @@ class Result:
     ids = _Output[Image]()      # (height, width) of uint32
     normals = _Output[Image]()  # (height, width, 3) of float32, in world space
     stats = _Output[Stats]()
+    pick = _Output[Pick]()
     timings = _Output[Timings]()
 
     def __init__(self, pointer: Pointer | None, views: int) -> None:
@@ -86,5 +87,7 @@ def _fetch(result: Pointer, view: int, output: str) -> Any:
         return c.result_timings(result)
     if output == "stats":
         return c.result_stats(result, view)
+    if output == "pick":
+        return c.result_pick(result, view)
     image = _result_image(result, view, OUTPUT.members[output])
     return image and image_over(*image)

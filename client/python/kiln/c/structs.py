@@ -596,6 +596,7 @@ class Weight(Struct):
 class Sprite(Struct):
     """kiln_sprite"""
     __slots__ = ()
+    _leading = ("position", "size")
     position = v.Vector("f4", 3)
     rotation_rad = v.Number[Any]("f4")
     size = v.Vector("f4", 2)
@@ -606,7 +607,7 @@ class Sprite(Struct):
     end = v.Vector("f4", 3)
     if TYPE_CHECKING:
         def __init__(
-            self, *, position: Numbers = ..., rotation_rad: Numbers = ..., size: Numbers = ...,
+            self, position: Numbers = ..., size: Numbers = ..., *, rotation_rad: Numbers = ...,
             texture: Handles = ..., color: Numbers = ..., uv: Numbers = ..., flags: Words = ...,
             end: Numbers = ...,
         ) -> None: ...
@@ -615,6 +616,7 @@ class Sprite(Struct):
 class Line(Struct):
     """kiln_line"""
     __slots__ = ()
+    _leading = ("start", "end")
     start = v.Vector("f4", 3)
     end = v.Vector("f4", 3)
     color = v.Color()
@@ -622,7 +624,7 @@ class Line(Struct):
     flags = v.Named(LINE_FLAGS)
     if TYPE_CHECKING:
         def __init__(
-            self, *, start: Numbers = ..., end: Numbers = ..., color: Numbers = ..., width_px: Numbers = ...,
+            self, start: Numbers = ..., end: Numbers = ..., *, color: Numbers = ..., width_px: Numbers = ...,
             flags: Words = ...,
         ) -> None: ...
 
@@ -733,6 +735,7 @@ class FontDesc(Struct):
 class Quad(Struct):
     """kiln_quad"""
     __slots__ = ()
+    _leading = ("x", "y", "width", "height")
     x = v.Number[Any]("f4")
     y = v.Number[Any]("f4")
     width = v.Number[Any]("f4")
@@ -751,7 +754,7 @@ class Quad(Struct):
     target = v.Id("target")
     if TYPE_CHECKING:
         def __init__(
-            self, *, x: Numbers = ..., y: Numbers = ..., width: Numbers = ..., height: Numbers = ...,
+            self, x: Numbers = ..., y: Numbers = ..., width: Numbers = ..., height: Numbers = ..., *,
             color: Numbers = ..., texture: Handles = ..., uv: Numbers = ..., anchor: Numbers = ...,
             pivot: Numbers = ..., stretch: Numbers = ..., clip: Numbers = ..., radius_px: Numbers = ...,
             border_px: Numbers = ..., rotation_deg: Numbers = ..., flags: Words = ..., target: Handles = ...,
