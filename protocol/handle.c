@@ -4,8 +4,8 @@
 
 const char *kiln_kind_name(uint32_t kinds)
 {
-    static const char *const names[] = { "mesh",        "texture", "material", "model",
-                                         "environment", "target",  "shader",   "font" };
+    static const char *const names[] = { "mesh",   "texture", "material", "model", "environment",
+                                         "target", "shader",  "font",     "group" };
     return kinds == KILN_KIND_ANY ? "resource" : names[__builtin_ctz(kinds)];
 }
 

@@ -20,7 +20,8 @@ typedef enum {
     KILN_KIND_TARGET = 32,
     KILN_KIND_SHADER = 64,
     KILN_KIND_FONT = 128,
-    KILN_KIND_ANY = 255
+    KILN_KIND_GROUP = 256,
+    KILN_KIND_ANY = 511
 } kiln_kind;
 
 typedef struct {

@@ -148,11 +148,13 @@ LAYOUT(page, "page",
 #undef OF
 #define OF kiln_material_desc
 LAYOUT(material, "material",
-    { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong") },
-    { ENUM(alpha_mode, "opaque", "mask", "blend") },
-    { FLAGS(flags, "double_sided", "specular", "literal"),
+    { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong", "matt") },
+    { ENUM(alpha_mode, "opaque", "mask", "blend", "add", "filter"),
+      .help = "`filter` multiplies what is behind by the base colour, and adds the emissive." },
+    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky"),
       .help = "With `specular`, pbr reads specular and specular_color, which are otherwise 1. With `literal`, 0 is 0 "
-              "in base_color, alpha_cutoff, the normal scales and occlusion_strength." },
+              "in base_color, alpha_cutoff, the normal scales and occlusion_strength. A `decal` shows over a surface in its "
+              "plane. A `sky` casts no shadow and takes no fog." },
     LABEL,
     { FLOATS(base_color, 0, ANY), .help = "Linear RGBA. All 0 is opaque white." },
     { FLOATS(metallic, 0, 1) },
@@ -198,7 +200,10 @@ LAYOUT(material, "material",
     { MAP(anisotropy_map), .help = "Direction in red and green, strength in blue." },
     { HANDLE(shader, SHADER), .help = "0 for none." },
     { LIST(params, param_count, param, KILN_MAX_PARAMS), .help = "Values that replace the shader's own." },
-    { LIST(pages, page_count, page, KILN_MAX_PAGES), .help = "Shown in turn, over and over, by the frame's time." });
+    { LIST(pages, page_count, page, KILN_MAX_PAGES), .help = "Shown in turn, over and over, by the frame's time." },
+    { MAP(light_map), .help = "RGB: the colour of a white matt surface. It takes the place of the environment's light." },
+    { FLOATS(light_map_gain, 0, ANY), .help = "0 means 1." },
+    { FLOATS(order, -100, 100), .help = "See-through things are drawn by rising whole order, then from far to near." });
 
 #undef OF
 #define OF kiln_node
@@ -266,6 +271,30 @@ LAYOUT(model, "model",
     { LIST(channels, channel_count, channel, KILN_MAX_PARTS) },
     { AT(keys, BLOB), .help = "float32: the times and values of every channel." },
     LABEL);
+
+#undef OF
+#define OF kiln_world_body
+LAYOUT(world, "world",
+    { AT(surfaces, BLOB), .help = "3 uint32 each: part, first_index, index_count. By rising part." },
+    { AT(splits, BLOB), .help = "4 float32 and 2 int32 each: the plane, its front and its back." },
+    { AT(cells, BLOB), .help = "4 uint32 each: the first and the count in cell_surfaces, and the same in sights." },
+    { AT(cell_surfaces, BLOB), .help = "uint32." },
+    { AT(sights, BLOB), .help = "2 uint32 each: the first of a run of cells, counted from 1, and their count." },
+    { AT(fogs, BLOB), .help = "11 float32 each: min, max, colour, opaque_m, density." },
+    { AT(portals, BLOB), .help = "16 float32 and a uint32 each: the transform and the part." },
+    { AT(probes, BLOB), .help = "9 float32 each: ambient, directed, direction." },
+    { UINT(grid_width, 0, UINT32_MAX), .help = "Probes along x." },
+    { UINT(grid_height, 0, UINT32_MAX), .help = "Along y. The blob's length gives those along z." },
+    { FLOATS(grid_origin, -ANY, ANY) },
+    { FLOATS(grid_step, 0, ANY) },
+    { AT(sprites, BLOB), .help = "Items as in a frame's `sprite` record." },
+    { UINT(sprite_stride, 0, UINT16_MAX) });
+
+#undef OF
+#define OF kiln_group_body
+LAYOUT(group, "group",
+    { AT(entities, BLOB), .help = "Items as in a frame's `entity` record, with no pose and no parent." },
+    { UINT(stride, 4, UINT16_MAX), .required = true });
 
 #undef OF
 #define OF kiln_environment_desc
@@ -427,6 +456,9 @@ const kiln_message_row kiln_messages[] = {
     { "material", KILN_MSG_MATERIAL, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_MATERIAL, &material,
       "Creates or redefines a material. Fields mean what they do in glTF and its KHR_materials extensions." },
     { "model", KILN_MSG_MODEL, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_MODEL, &model, "Creates or redefines a model." },
+    { "world", KILN_MSG_WORLD, KILN_HANDLE_LIVE, KILN_KIND_MODEL, &world,
+      "Makes a model a world, until it is redefined." },
+    { "group", KILN_MSG_GROUP, KILN_HANDLE_NEW, KILN_KIND_GROUP, &group, "Creates a retained list of entities." },
     { "environment", KILN_MSG_ENVIRONMENT, KILN_HANDLE_NEW, KILN_KIND_ENVIRONMENT, &environment,
       "Creates an environment, and filters it for lighting." },
     { "target", KILN_MSG_TARGET, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_TARGET, &target,
@@ -473,6 +505,11 @@ LAYOUT(entity, "entity",
     { AT(pose, STRUCT), .layout = &pose },
     { UINT(parent, 0, UINT32_MAX), .help = "An earlier entity of the frame that it rides on, counted from 1; 0 for none." },
     { UINT(joint, 0, KILN_MAX_PARTS), .help = "The node of that one's model to ride on; 0 for the model itself." });
+
+#undef OF
+#define OF kiln_group
+LAYOUT(group_item, "group",
+    { HANDLE(id, GROUP), .required = true });
 
 #undef OF
 #define OF kiln_joint
@@ -623,6 +660,7 @@ const kiln_record_row kiln_records[] = {
     { KILN_RECORD_TEXT, &text_item, "Each draws the next string of the last `strings` record." },
     { KILN_RECORD_SPRITE, &sprite, "Unlit rectangles that face the camera, and beams." },
     { KILN_RECORD_LINE, &line, "Unlit lines, of one width on screen." },
+    { KILN_RECORD_GROUP, &group_item, "Retained entities to draw, after the frame's own." },
     { KILN_RECORD_TIMINGS, &timings, "In every result." },
     { KILN_RECORD_IMAGE, &image, "In a result: the nth describes the nth blob." },
     { KILN_RECORD_STATS, &stats, "In a result, for each view that asked." },

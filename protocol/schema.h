@@ -77,6 +77,17 @@ typedef struct {
     kiln_blob string;
 } kiln_measure;
 
+typedef struct {
+    kiln_blob surfaces, splits, cells, cell_surfaces, sights, fogs, portals, probes, sprites;
+    uint32_t grid_width, grid_height, sprite_stride;
+    float grid_origin[3], grid_step[3];
+} kiln_world_body;
+
+typedef struct {
+    kiln_blob entities;
+    uint32_t stride;
+} kiln_group_body;
+
 /* In a result, the nth of these describes the nth blob. */
 typedef struct {
     uint32_t view, output;
@@ -95,6 +106,8 @@ typedef union {
     kiln_measure measure;
     kiln_material_desc material;
     kiln_model_desc model;
+    kiln_world_body world;
+    kiln_group_body group;
     kiln_environment_desc environment;
     kiln_target_desc target;
     kiln_window_desc window;

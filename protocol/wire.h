@@ -39,6 +39,8 @@ typedef enum {
     KILN_MSG_SHADER_SET = 18,
     KILN_MSG_WINDOW = 19,
     KILN_MSG_TUNE = 20,
+    KILN_MSG_WORLD = 21,
+    KILN_MSG_GROUP = 22,
     KILN_MSG_FONT = 24,
     KILN_MSG_MEASURE = 25,
     KILN_MSG_STAGE = 26,
@@ -67,6 +69,8 @@ enum {
     KILN_MAX_KEY_BYTES = 512 << 20,
     KILN_MAX_SPRITES = 1 << 22, /* with the lines */
     KILN_MAX_OVERRIDES = 1024,  /* of one owner's things */
+    KILN_MAX_FOGS = 255,
+    KILN_MAX_GROUPS = 1 << 16, /* of a frame */
     KILN_MAX_PAGES = 1024,
     KILN_MAX_PARAMS = 32,
     KILN_MAX_SOURCE_BYTES = 1 << 20,

@@ -54,6 +54,11 @@ uint32_t kiln_frame_add_entities(kiln_client *client, const kiln_entity *entitie
     return client->entity_count - count + 1;
 }
 
+void kiln_frame_add_group(kiln_client *client, kiln_group group)
+{
+    add(client, KILN_RECORD_GROUP, &group, 1, sizeof group);
+}
+
 void kiln_frame_add_joints(kiln_client *client, const kiln_joint *joints, size_t count, size_t stride)
 {
     add(client, KILN_RECORD_JOINT, joints, count, stride);

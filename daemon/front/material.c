@@ -30,8 +30,11 @@ static void finish(kiln_resource *resource)
 
 static uint64_t features_of(const kiln_material_desc *desc)
 {
-    static const uint64_t shadings[] = { 0, KILN_WITH(UNLIT), KILN_WITH(GLOSSINESS), KILN_WITH(PHONG) };
-    static const uint64_t alpha_modes[] = { 0, KILN_WITH(MASKED), KILN_WITH(BLENDED) };
+    static const uint64_t shadings[] = { 0, KILN_WITH(UNLIT), KILN_WITH(GLOSSINESS), KILN_WITH(PHONG),
+                                         KILN_WITH(MATT) };
+    static const uint64_t alpha_modes[] = { 0, KILN_WITH(MASKED), KILN_WITH(BLENDED),
+                                            KILN_WITH(BLENDED) | KILN_WITH(ADDED),
+                                            KILN_WITH(BLENDED) | KILN_WITH(FILTERED) | KILN_WITH(UNLIT) };
     uint64_t features = shadings[desc->shading] | alpha_modes[desc->alpha_mode];
     features |= desc->flags & KILN_MATERIAL_DOUBLE_SIDED ? KILN_WITH(DOUBLE_SIDED) : 0;
     if (desc->shading != KILN_SHADING_PBR)

@@ -27,6 +27,7 @@ static const struct {
     { AT(iridescence_map), AT(iridescence), 1 },
     { AT(iridescence_thickness_map), AT(iridescence), 1 },
     { AT(anisotropy_map), AT(anisotropy), 1 },
+    { AT(light_map), 0, 0 },
 };
 
 static const struct {

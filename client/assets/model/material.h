@@ -3,7 +3,7 @@
 
 #include "form.h"
 
-enum { KILN_MATERIAL_MAPS = 17 };
+enum { KILN_MATERIAL_MAPS = 18 };
 
 /* glTF's default material, with the defaults of its extensions. Readers start from it. */
 kiln_material_desc kiln_material_initial(void);

@@ -121,6 +121,10 @@ KILN_API kiln_status kiln_model_update(kiln_client *client, kiln_model model, co
                                        kiln_error *err);
 KILN_API kiln_status kiln_model_destroy(kiln_client *client, kiln_model model, kiln_error *err);
 
+/* Makes the model a world, until it is next updated. It is drawn as any other model is. */
+KILN_API kiln_status kiln_model_set_world(kiln_client *client, kiln_model model, const kiln_world_desc *desc,
+                                          kiln_error *err);
+
 /* The number of the first with this name, or else with it in another letter case; 0 if there is none. */
 KILN_API uint32_t kiln_model_find_node(const kiln_client *client, kiln_model model, const char *name);
 KILN_API uint32_t kiln_model_find_morph(const kiln_client *client, kiln_model model, const char *name);
@@ -131,6 +135,12 @@ KILN_API const kiln_clip *kiln_model_get_clip(const kiln_client *client, kiln_mo
  * pose may be NULL, for the model at rest. */
 KILN_API kiln_status kiln_model_get_joint(kiln_client *client, kiln_model model, const kiln_pose *pose,
                                           uint32_t node, float out[16], kiln_error *err);
+
+/* Entities that stay in the daemon, so that a frame pays only for those in view. They have no pose and no
+ * parent, and cannot be changed: make several groups of what is edited. */
+KILN_API kiln_status kiln_group_create(kiln_client *client, const kiln_entity *entities, size_t count,
+                                       size_t stride, kiln_group *out, kiln_error *err);
+KILN_API kiln_status kiln_group_destroy(kiln_client *client, kiln_group group, kiln_error *err);
 
 /* desc may be NULL, for the built-in studio. */
 KILN_API kiln_status kiln_environment_create(kiln_client *client, const kiln_environment_desc *desc,
@@ -174,6 +184,8 @@ KILN_API void kiln_frame_begin(kiln_client *client, double time_s);
  * number of the first entity, for others to ride on. */
 KILN_API uint32_t kiln_frame_add_entities(kiln_client *client, const kiln_entity *entities, size_t count,
                                           size_t stride);
+/* Its entities are drawn after the frame's own, and take no numbers among them. */
+KILN_API void kiln_frame_add_group(kiln_client *client, kiln_group group);
 KILN_API void kiln_frame_add_joints(kiln_client *client, const kiln_joint *joints, size_t count,
                                     size_t stride);
 KILN_API void kiln_frame_add_weights(kiln_client *client, const kiln_weight *weights, size_t count,

@@ -49,6 +49,7 @@ typedef struct { uint64_t id; } kiln_model;
 typedef struct { uint64_t id; } kiln_environment;
 typedef struct { uint64_t id; } kiln_target;
 typedef struct { uint64_t id; } kiln_shader;
+typedef struct { uint64_t id; } kiln_group;
 /* clang-format on */
 
 /* ---- Images and textures ---- */
@@ -194,17 +195,27 @@ typedef enum {
      * specular_color_map. */
     KILN_SHADING_SPECULAR_GLOSSINESS = 2,
     /* Blinn-Phong as OBJ means it: specular_color, and shininess times the red of specular_map. */
-    KILN_SHADING_PHONG = 3
+    KILN_SHADING_PHONG = 3,
+    KILN_SHADING_MATT = 4 /* Lambert's, with no highlight: the cheapest that takes light */
 } kiln_shading;
 
-typedef enum { KILN_ALPHA_OPAQUE = 0, KILN_ALPHA_MASK = 1, KILN_ALPHA_BLEND = 2 } kiln_alpha_mode;
+/* The last two are as strong as their alpha, cast no shadow, and are in no depth, id or pick. */
+typedef enum {
+    KILN_ALPHA_OPAQUE = 0,
+    KILN_ALPHA_MASK = 1,
+    KILN_ALPHA_BLEND = 2,
+    KILN_ALPHA_ADD = 3,   /* its light is added to what is behind it */
+    KILN_ALPHA_FILTER = 4 /* what is behind it is multiplied by the base colour, and the emissive is added */
+} kiln_alpha_mode;
 
 enum {
     KILN_MATERIAL_DOUBLE_SIDED = 1,
     KILN_MATERIAL_SPECULAR = 2, /* PBR reads specular and specular_color, which are otherwise 1 */
     /* For values that are animated or come from a file: 0 is 0 in base_color, alpha_cutoff, the normal
      * scales and occlusion_strength. */
-    KILN_MATERIAL_LITERAL = 4
+    KILN_MATERIAL_LITERAL = 4,
+    KILN_MATERIAL_DECAL = 8, /* it shows over another surface in the same plane */
+    KILN_MATERIAL_SKY = 16   /* it stands for what is far away: it casts no shadow, and takes no fog */
 };
 
 /* One picture of a material that flips through several. */
@@ -263,6 +274,12 @@ typedef struct {
 
     uint32_t page_count, page_stride; /* sizeof(kiln_page) */
     const kiln_page *pages;           /* shown in turn, over and over, by the frame's time */
+
+    /* Light that was worked out beforehand, and that takes the place of the environment's: a white matt
+     * surface has the map's colour, times the gain. */
+    kiln_map light_map;
+    float light_map_gain; /* 0 means 1 */
+    float order; /* -100 to 100: see-through things are drawn by rising whole order, then from far to near */
 } kiln_material_desc;
 
 /* ---- Models: the one form that every file format becomes ---- */
@@ -576,6 +593,77 @@ typedef struct {
     uint32_t highlight_session; /* their owner; 0 for this client */
     uint32_t highlight_id;
 } kiln_view;
+
+/* ---- Worlds: what makes a model a place to be in. docs/worlds.md describes them.
+ *
+ * All is in the model's space. Cells are counted from 1, and the rest from 0. Only the desc ever grows. ----
+ */
+
+/* Triangles of a part that are culled together. */
+typedef struct {
+    uint32_t part, first_index, index_count;
+} kiln_surface;
+
+/* A plane that divides space. A side is a later split if above 0, minus a cell if below 0, and solid if 0. */
+typedef struct {
+    float plane[4]; /* the front is where ax + by + cz + d is 0 or more */
+    int32_t front, back;
+} kiln_split;
+
+/* So many in a row. */
+typedef struct {
+    uint32_t first, count;
+} kiln_span;
+
+/* A piece of open space. */
+typedef struct {
+    kiln_span surfaces; /* in cell_surfaces: those that touch it */
+    kiln_span sights;   /* in sights: what can be seen from anywhere in it; with none, everything */
+} kiln_cell;
+
+/* The light at a point, as the colour that it gives a white matt surface. All 0 is passed over, as solid. */
+typedef struct {
+    float ambient[3];
+    float directed[3];  /* on a surface that faces it */
+    float direction[3]; /* toward it */
+} kiln_probe;
+
+/* A box of fog. */
+typedef struct {
+    float min[3], max[3];
+    float color[3];
+    float opaque_m; /* its cover grows evenly, and is whole after this far; 0 to go by the density */
+    float density;  /* exp(-density * metres) of a surface's light gets through */
+} kiln_fog;
+
+/* A flat part that shows another place behind its material. */
+typedef struct {
+    float transform[16]; /* takes what is behind it to the place that it shows; all 0 for a mirror */
+    uint32_t part;
+} kiln_portal;
+
+/* Any of the lists may be empty. */
+typedef struct {
+    uint32_t size;
+    uint32_t surface_count, split_count, cell_count, cell_surface_count, sight_count;
+    uint32_t fog_count, portal_count;
+    const kiln_surface *surfaces; /* by rising part. A part that has none is culled whole */
+    const kiln_split *splits;     /* the first is the root */
+    const kiln_cell *cells;
+    const uint32_t *cell_surfaces;
+    const kiln_span *sights; /* of cells */
+    const kiln_fog *fogs;
+    const kiln_portal *portals;
+
+    /* A grid of light for the other entities in it, with x changing fastest, and then y. */
+    const kiln_probe *probes;
+    uint32_t grid_size[3];
+    float grid_origin[3], grid_step[3];
+
+    uint32_t sprite_count, sprite_stride; /* sizeof(kiln_sprite) */
+    uint32_t reserved;                    /* 0 */
+    const kiln_sprite *sprites;           /* such as flares */
+} kiln_world_desc;
 
 /* ---- Stages: docs/stages.md describes them. ---- */
 
