@@ -27,7 +27,7 @@ void kiln_anchored_add_vertex(kiln_anchored *model, const float uv[2], const flo
 void kiln_anchored_add_weight(kiln_anchored *model, uint32_t bone, float weight, const float offset[3])
 {
     const uint32_t vertex = model->vertex_count - 1;
-    const size_t surface = KILN_COUNT(kiln_surface, &model->surfaces);
+    const size_t surface = KILN_COUNT(kiln_skeletal_surface, &model->surfaces);
     if (weight <= 0)
         return;
     if (bone >= model->bone_count)
@@ -41,9 +41,9 @@ void kiln_anchored_add_weight(kiln_anchored *model, uint32_t bone, float weight,
     append(model->form, &model->anchors, &anchor, sizeof anchor);
 }
 
-void kiln_anchored_add_surface(kiln_anchored *model, kiln_surface surface)
+void kiln_anchored_add_surface(kiln_anchored *model, kiln_skeletal_surface surface)
 {
-    kiln_surface_check_count(model->form, KILN_COUNT(kiln_surface, &model->surfaces) + 1);
+    kiln_surface_check_count(model->form, KILN_COUNT(kiln_skeletal_surface, &model->surfaces) + 1);
     kiln_surface_check(model->form, &surface, model->vertex_count - model->surface_start);
     uint32_t *indices = kiln_form_alloc(model->form, surface.triangle_count, 3 * sizeof *indices);
     for (size_t i = 0; indices && i < (size_t)3 * surface.triangle_count; i++)
@@ -81,7 +81,7 @@ static kiln_mesh_desc bind_vertices(const kiln_anchored *model, mat4s *binds)
     if (model->normals.size)
         turn_normals(model, binds, normals);
     else
-        KILN_EACH(const kiln_surface, surface, &model->surfaces)
+        KILN_EACH(const kiln_skeletal_surface, surface, &model->surfaces)
             kiln_surface_smooth(form, surface, mesh.positions, normals);
 
     kiln_skin skin = kiln_skin_begin(form, mesh.vertex_count, model->bone_count);
@@ -96,7 +96,7 @@ static void add_parts(const kiln_anchored *model, kiln_mesh_desc vertices, uint3
 {
     kiln_form_parts levels[KILN_SKELETAL_MAX_LEVELS];
     uint32_t count = 0, last_level = 0;
-    KILN_EACH(const kiln_surface, surface, &model->surfaces) {
+    KILN_EACH(const kiln_skeletal_surface, surface, &model->surfaces) {
         const uint32_t part = KILN_COUNT(kiln_part, &model->form->parts);
         kiln_surface_add(model->form, surface, vertices, first_bone);
         if (KILN_COUNT(kiln_part, &model->form->parts) == part)

@@ -15,7 +15,7 @@ typedef struct {
     kiln_buffer anchors;                  /* kiln_anchor */
     kiln_buffer uv;                       /* vec2s */
     kiln_buffer normals;                  /* vec3s, if the format has them */
-    kiln_buffer surfaces;                 /* kiln_surface */
+    kiln_buffer surfaces;                 /* kiln_skeletal_surface */
 } kiln_anchored;
 
 /* `normal` is NULL for every vertex or for none. It is turned by each of the vertex's bones as it stands. */
@@ -24,7 +24,7 @@ void kiln_anchored_add_vertex(kiln_anchored *model, const float uv[2], const flo
 /* To the last vertex. */
 void kiln_anchored_add_weight(kiln_anchored *model, uint32_t bone, float weight, const float offset[3]);
 /* Of the vertices added since the last one, from which its indices count. Levels come in order. */
-void kiln_anchored_add_surface(kiln_anchored *model, kiln_surface surface);
+void kiln_anchored_add_surface(kiln_anchored *model, kiln_skeletal_surface surface);
 
 /* Adds a bone for each node, and a part for each surface that has triangles. Frees what was gathered, even
  * after a failure. */

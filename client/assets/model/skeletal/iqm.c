@@ -64,7 +64,7 @@ static void add_meshes(const iqm_file *file, const kiln_skin_file *skin, kiln_me
     kiln_surface_check_count(form, h->meshes.count);
     for (uint32_t i = 0; i < h->meshes.count && kiln_form_ok(form); i++) {
         const iqm_mesh *mesh = &meshes[i];
-        kiln_surface surface = { .name = iqm_name(file, mesh->name) };
+        kiln_skeletal_surface surface = { .name = iqm_name(file, mesh->name) };
         surface.material = kiln_skin_file_shader(skin, surface.name, iqm_name(file, mesh->material));
         if ((uint64_t)mesh->first_triangle + mesh->triangle_count > h->triangles.count) {
             kiln_form_fail(form, KILN_ERR_FILE,

@@ -99,7 +99,7 @@ static void add_vertex(kiln_anchored *model, const vertex *v, const kiln_anchor 
     if ((uint64_t)v->first_weight + v->weight_count > weight_count)
         kiln_form_fail(model->form, KILN_ERR_FILE,
                        "vertex %u of mesh %zu has %d weights from weight %d, but there are only %u",
-                       model->vertex_count - model->surface_start, KILN_COUNT(kiln_surface, &model->surfaces),
+                       model->vertex_count - model->surface_start, KILN_COUNT(kiln_skeletal_surface, &model->surfaces),
                        (int32_t)v->weight_count, (int32_t)v->first_weight, weight_count);
     kiln_anchored_add_vertex(model, v->uv, NULL, v->weight_count);
     for (uint32_t i = 0; i < v->weight_count && kiln_form_ok(model->form); i++) {
@@ -123,7 +123,7 @@ static void read_mesh(md5_text *text, kiln_anchored *model)
 {
     md5_expect(text, "mesh");
     md5_expect(text, "{");
-    kiln_surface surface = { .name = md5_accept(text, "name") ? md5_name(text) : NULL };
+    kiln_skeletal_surface surface = { .name = md5_accept(text, "name") ? md5_name(text) : NULL };
     surface.material = md5_accept(text, "shader") ? md5_name(text) : "";
     surface.name = surface.name ? surface.name : surface.material;
     const uint32_t vertex_count = md5_count(text, "numverts");

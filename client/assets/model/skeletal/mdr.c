@@ -120,7 +120,7 @@ static kiln_bytes read_surface(kiln_anchored *model, const kiln_skin_file *skin,
     const mdr_surface *s = KILN_LUMP(mdr_surface, form, within, "a surface", 0, 1);
     if (!s)
         return within;
-    kiln_surface surface = { kiln_lump_text(form, s->name, sizeof s->name),
+    kiln_skeletal_surface surface = { kiln_lump_text(form, s->name, sizeof s->name),
                              .triangle_count = s->triangle_count, .level = level };
     surface.material =
         kiln_skin_file_shader(skin, surface.name, kiln_lump_text(form, s->material, sizeof s->material));

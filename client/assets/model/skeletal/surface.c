@@ -10,7 +10,7 @@
 
 #define SHININESS 32.0F
 
-bool kiln_surface_check(kiln_form *form, const kiln_surface *surface, uint32_t vertex_count)
+bool kiln_surface_check(kiln_form *form, const kiln_skeletal_surface *surface, uint32_t vertex_count)
 {
     for (size_t i = 0; kiln_form_ok(form) && i < (size_t)3 * surface->triangle_count; i++)
         if (surface->indices[i] >= vertex_count)
@@ -40,7 +40,7 @@ static vec3s corner_normal(const float *positions, size_t corner)
                           : glms_vec3_zero();
 }
 
-void kiln_surface_smooth(kiln_form *form, const kiln_surface *surface, const float *positions, float *normals)
+void kiln_surface_smooth(kiln_form *form, const kiln_skeletal_surface *surface, const float *positions, float *normals)
 {
     const uint32_t corners = 3 * surface->triangle_count;
     float *points = corners ? kiln_form_scratch(form, corners, sizeof(vec3s)) : NULL;
@@ -98,7 +98,7 @@ static uint32_t find_material(kiln_form *form, const char *name)
     return material.base_color[3] > 0 ? kiln_form_add_material(form, material) : 0;
 }
 
-void kiln_surface_add(kiln_form *form, const kiln_surface *surface, kiln_mesh_desc vertices,
+void kiln_surface_add(kiln_form *form, const kiln_skeletal_surface *surface, kiln_mesh_desc vertices,
                       uint32_t first_bone)
 {
     if (!kiln_form_ok(form) || !surface->triangle_count)
