@@ -22,7 +22,9 @@ def extent(mask):
     return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
 
 
-@pytest.mark.parametrize("degrees, area, corner", [(0, (16, 4, 32, 12), (5, 17)), (90, (20, 0, 28, 16), (14, 21))])
+# A texel is 4 pixels by 2. The corner is taken between the middles of red ones, where filtering adds no blue.
+@pytest.mark.parametrize("degrees, area, corner", [(0, (16, 4, 32, 12), (5, 18)),
+                                                   (90, (20, 0, 28, 16), (13, 21))])
 def test_a_sprite_has_its_place_its_size_its_turn_and_its_part_of_the_atlas(client, degrees, area, corner):
     atlas = np.uint8([[BLUE] * 8] * 4)
     atlas[:2, 4:6] = RED

@@ -42,6 +42,11 @@ static void spoil_float(subject *s, const kiln_field *field, void *at, const cha
 
 static void spoil_handle(subject *s, const kiln_field *field, void *at, const char *path)
 {
+    if (!field->kinds) { /* it is another session's, so this one's table has no say */
+        *(uint64_t *)at = 1U << KILN_SLOT_BITS;
+        assert_ok(kiln_layout_check(s->layout, s->sample.value, &s->handles, err));
+        return;
+    }
     ASSERT_VALUE_REFUSED(uint64_t, *(uint64_t *)at + (1U << KILN_SLOT_BITS));
     ASSERT_VALUE_REFUSED(uint64_t, UINT64_MAX);
     for (uint32_t kind = 1; kind < KILN_KIND_ANY; kind <<= 1)
