@@ -78,6 +78,11 @@ int main(int argc, const char **argv)
 {
     mallopt(M_MMAP_THRESHOLD, 8 << 20); /* or glibc keeps a decoded texture's memory once it is freed */
     mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    if (argc > 1 && strcmp(argv[1], "help") == 0) { /* as `kiln --help`, or `kiln COMMAND --help` */
+        argc = argc > 2 ? 3 : 2;
+        argv[1] = argv[argc - 1];
+        argv[argc - 1] = "--help";
+    }
     cli_run run = { .words = argv, .word_count = argc };
     int code = dispatch(&run);
     cli_finish(&run);

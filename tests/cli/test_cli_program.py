@@ -17,6 +17,11 @@ def no_opengl(alone):
     return alone.given(__EGL_VENDOR_LIBRARY_FILENAMES="none.json")
 
 
+def test_help_is_a_word_as_well_as_a_flag(early):
+    assert early("help").stdout == early("--help").stdout
+    assert early("help render").stdout == early("render --help").stdout
+
+
 def test_version_and_help_need_no_daemon(early):
     assert re.fullmatch(r"kiln \d+\.\d+\.\d+\n", early("--version").stdout)
     listed = re.findall(r"^  (\w+)  +[A-Z]", early("--help").stdout, re.M)
