@@ -72,7 +72,7 @@ def pixels(path):
 def test_no_scene_runs_all_but_custom(everything):
     steps = collections.Counter(line["scene"] for line in everything)
     assert steps == {"empty": 1, "swarm": 1, "turntable": 1, "terrain": 1, "sweep": 6, "lights": 2, "post": 2,
-                     "crowd": 3}
+                     "crowd": 3, "text": 3, "particles": 1}
 
 
 def test_both_modes_give_the_same_pixels(everything):
@@ -120,6 +120,12 @@ def test_the_crowd_is_the_same_from_joints_and_from_key_frames(everything, pictu
     skinned, keyed = (pixels(pictures / f"crowd-{step}.png").astype(int) for step in ("skinned", "keyed"))
     assert (skinned != 51).mean() > 0.1
     assert (abs(skinned - keyed) > 8).mean() < 0.002
+
+
+def test_a_screen_of_glyphs_and_a_fountain_of_particles_are_one_draw_each(everything, bench):
+    text, = bench("text:all")
+    particles, = (line for line in everything if line["scene"] == "particles")
+    assert [(line["draws"], line["triangles"] // 2) for line in (text, particles)] == [(1, 2000), (1, 50000)]
 
 
 def test_one_step_can_be_run_alone(bench, kiln):

@@ -8,10 +8,9 @@ _Static_assert(sizeof(bench_entity) == offsetof(kiln_entity, id), "a bench_entit
 
 enum { FRAMES_A_SECOND = 60 };
 
-const bench_scene *const bench_scenes[] = {
-    &bench_empty, &bench_swarm, &bench_turntable, &bench_crowd, &bench_terrain, &bench_sweep, &bench_lights,
-    &bench_post,  &bench_text,  &bench_custom,    NULL
-};
+const bench_scene *const bench_scenes[] = { &bench_empty,   &bench_swarm,     &bench_turntable, &bench_crowd,
+                                            &bench_terrain, &bench_sweep,     &bench_lights,    &bench_post,
+                                            &bench_text,    &bench_particles, &bench_custom,    NULL };
 
 size_t bench_scene_steps(const bench_scene *scene)
 {

@@ -48,8 +48,7 @@ typedef struct {
 } bench_scene;
 
 extern const bench_scene bench_empty, bench_swarm, bench_turntable, bench_terrain, bench_sweep, bench_lights,
-    bench_post, bench_text, bench_custom;
-extern const bench_scene bench_crowd;
+    bench_post, bench_text, bench_custom, bench_crowd, bench_particles;
 extern const bench_scene *const bench_scenes[]; /* ends in NULL */
 
 size_t bench_scene_steps(const bench_scene *scene);
