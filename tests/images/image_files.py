@@ -7,9 +7,9 @@ import numpy as np
 ADAM7 = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
 
 
-def png(width, height, depth, color_type, rows, interlace=0, extra=()):
+def png(width, height, depth, color_type, rows, interlace=0, extra=(), filters=None):
     header = struct.pack(">IIBBBBB", width, height, depth, color_type, 0, 0, interlace)
-    data = zlib.compress(b"".join(b"\0" + row for row in rows))
+    data = zlib.compress(b"".join(bytes([kind]) + row for kind, row in zip(filters or [0] * len(rows), rows)))
     chunks = [(b"IHDR", header), *extra, (b"IDAT", data), (b"IEND", b"")]
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))

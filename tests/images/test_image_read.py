@@ -64,6 +64,17 @@ def test_interlaced_png(tool, saved, size):
     assert_array_equal(tool.read(saved(image_files.interlaced_png(pixels))), pixels)
 
 
+@pytest.mark.parametrize("color_type, channels", [(2, 3), (6, 4)])
+@pytest.mark.parametrize("width, height", [(1, 1), (1, 70), (2, 40), (33, 25)])
+def test_every_png_filter_reads_as_in_pillow(tool, saved, color_type, channels, width, height):
+    random = np.random.default_rng(width)
+    for first in range(5):
+        rows = random.choice(np.array([0, 1, 2, 100, 128, 254, 255], np.uint8), (height, width * channels))
+        filters = [first, *random.integers(0, 5, height)]
+        path = saved(image_files.png(width, height, 8, color_type, list(map(bytes, rows)), filters=filters))
+        assert_array_equal(tool.read(path), pil_read(path))
+
+
 def test_png_colour_key_is_transparent_and_gamma_is_ignored(tool, saved):
     extra = [(b"gAMA", struct.pack(">I", 100000)), (b"tRNS", struct.pack(">H", 9))]
     path = saved(image_files.png(2, 1, 8, 0, [bytes([9, 128])], extra=extra))

@@ -1,8 +1,9 @@
-/* png.c: PNG. spng reads it. Writing goes straight to libdeflate, which is several times as fast as the
- * zlib that spng would use. */
+/* png.c: PNG. spng reads all but the plainest. Those, and writing, go straight to libdeflate, which is
+ * several times as fast as the zlib that spng would use. */
 #include "codec.h"
 #include "format.h"
 #include "pixels.h"
+#include "png_plain.h"
 
 #include <endian.h>
 #include <libdeflate.h>
@@ -54,6 +55,11 @@ static kiln_status decode(spng_ctx *png, const kiln_encoded *in, kiln_image *out
     if (found != SPNG_ECHUNKAVAIL)
         KILN_TRY(check(found, err));
 
+    const bool has_alpha = header.color_type == SPNG_COLOR_TYPE_TRUECOLOR_ALPHA;
+    if ((has_alpha || header.color_type == SPNG_COLOR_TYPE_TRUECOLOR) && header.bit_depth == 8 &&
+        !header.interlace_method && found != SPNG_OK &&
+        kiln_png_decode_plain(in, header.width, header.height, 3 + has_alpha, out))
+        return KILN_OK;
     if (in->keep_ids && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth == 16)
         return decode_ids(png, &header, out, err);
     bool grey = in->keep_grey && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && found != SPNG_OK;
