@@ -15,6 +15,9 @@ typedef struct {
 #define OPERATOR_ROW(...) { __VA_ARGS__ },
 #define OPERATOR_NAME(name, ...) name,
 const kiln_operator kiln_operators[] = { KILN_OPERATORS(OPERATOR_ROW) };
+const char *const kiln_debug_view_names[] = { "none",     "luminance", "overflow", "triangles",
+                                              "normals",  "bones",     "bounds",   "mips",
+                                              "textures", "order",     NULL };
 const char *const kiln_operator_names[] = { KILN_OPERATORS(OPERATOR_NAME) NULL };
 
 /* clang-format off */
@@ -50,7 +53,7 @@ static const setting table[] = {
         "Each step up picks levels of detail as if things were half as large.", .min = -16, .max = 16),
     ROW(OF_TARGET, "debug.view", debug_view, "none", ENUM,
         "Show what lies behind the picture; docs/debugging.md describes each.",
-        NAMES("none", "luminance", "overflow", "triangles", "normals", "bones", "bounds", "mips", "textures", "order")),
+        .names = kiln_debug_view_names),
 
     ROW(OF_TARGET, "overlay.stats", overlay_stats, "false", BOOL,
         "Draw the frame rate, the times of each end, and the counts of draws and triangles.", ),

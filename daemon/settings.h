@@ -21,6 +21,8 @@ typedef enum {
     KILN_DEBUG_VIEWS
 } kiln_debug_view;
 
+extern const char *const kiln_debug_view_names[]; /* ends in NULL */
+
 /* These go to the shaders as they are: the Post block of shaders/post/common.glsl lists them in this order.
  */
 typedef struct {

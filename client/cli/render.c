@@ -1,9 +1,8 @@
 /* render.c: `kiln render`, which draws model files as a still or a sequence. */
-#include "camera.h"
 #include "outputs.h"
+#include "setup.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static const cli_usage usage = {
     "FILE... -o OUT [FLAG]...",
@@ -23,72 +22,31 @@ typedef struct {
     const char *const *files;
     size_t file_count;
     cli_outputs outputs;
-    uint32_t size[2];
-    const char *environment;
-    cli_reading reading;
-    const char *clip;
-    double time_s, fps;
+    cli_setup setup;
+    double fps;
     uint32_t frames; /* 0 for a still */
     bool is_turntable;
-    cli_camera camera;
-    cli_settings settings;
-    kiln_view view;
 } request;
 
 /* ---- The command line ---- */
-
-static kiln_status read_background(const cli_flag *flag, const char *text, kiln_error *err)
-{
-    kiln_view *view = flag->out;
-    view->background = strcmp(text, "env") == 0           ? KILN_BACKGROUND_ENVIRONMENT
-                       : strcmp(text, "transparent") == 0 ? KILN_BACKGROUND_TRANSPARENT
-                                                          : KILN_BACKGROUND_COLOR;
-    const cli_flag color = { .value = "R,G,B", .out = view->background_color, .max = 1 };
-    if (view->background == KILN_BACKGROUND_COLOR && cli_read_floats(&color, text, err))
-        return cli_refuse(err, "use env, transparent, or R,G,B with each from 0 to 1");
-    return KILN_OK;
-}
 
 static kiln_status check_sequence(request *job, kiln_error *err)
 {
     if (!job->frames && (job->fps || job->is_turntable))
         return cli_refuse(err, "--fps and --turntable are for a sequence; add --frames");
-    if (job->is_turntable && job->camera.from_file)
+    if (job->is_turntable && job->setup.camera.from_file)
         return cli_refuse(err, "--file-camera places the camera; leave out --turntable");
     job->fps = job->fps ? job->fps : 30;
-    job->time_s = job->frames && isnan(job->time_s) ? 0 : job->time_s;
+    job->setup.time_s = job->frames && isnan(job->setup.time_s) ? 0 : job->setup.time_s;
     return KILN_OK;
 }
 
 static kiln_status parse(cli_run *run, request *job, kiln_error *err)
 {
-    cli_camera *camera = &job->camera;
-    kiln_view *view = &job->view;
     /* clang-format off */
     const cli_flag flags[] = {
         { "output", "OUT", "The picture", cli_read_text, .out = &job->outputs.given[CLI_PICTURE], .letter = 'o' },
-        { "size", "WxH", "In pixels (1280x720)", cli_read_size, .out = job->size },
-        { "env", "FILE|studio|none", "The panorama that lights the scene (studio)",
-          cli_read_text, .out = &job->environment },
-        { "env-ev", "STOPS", "Brighten or dim it", cli_read_floats, &view->environment_ev, .min = -32, .max = 32 },
-        { "env-rotation", "DEGREES", "Turn it about +Y", cli_read_floats, .out = &view->environment_rotation_deg },
-        { "background", "R,G,B|env|transparent", "A colour is sRGB, from 0 to 1 (0.25,0.25,0.25)",
-          read_background, .out = view },
-        { "camera", "X,Y,Z", "Where to look from", cli_read_floats, .out = camera->eye },
-        { "look-at", "X,Y,Z", "Where to look (the scene's centre)", cli_read_floats, .out = camera->target },
-        { "up", "X,Y,Z", "Which way is up (0,1,0)", cli_read_floats, .out = camera->up },
-        { "fov", "DEGREES", "The vertical field of view (45 with --camera, else 30)",
-          cli_read_floats, &camera->fov_deg, .min = 0.001, .max = 179 },
-        { "ortho", "HEIGHT", "An orthographic view, this many metres tall",
-          cli_read_floats, .out = &camera->ortho_m },
-        { "intrinsics", "FX,FY,CX,CY", "A pinhole camera in pixels, as in OpenCV",
-          cli_read_floats, camera->intrinsics, .min = -1e9, .max = 1e9 },
-        { "file-camera", "NAME|INDEX", "Use a camera of the file's", cli_read_text, .out = &camera->from_file },
-        CLI_READING_FLAGS(&job->reading),
-        { "clip", "NAME|INDEX", "Which of its clips to play (with --time or --frames, the first)",
-          cli_read_text, .out = &job->clip },
-        { "time", "SECONDS", "The moment to draw, or a sequence's first",
-          cli_read_number, &job->time_s, .min = -1e9, .max = 1e9 },
+        CLI_SETUP_FLAGS(&job->setup),
         { "frames", "N", "Write a numbered sequence, to a folder or a pattern such as %04d.png",
           cli_read_count, &job->frames, .min = 1, .max = MAX_FRAMES },
         { "fps", "RATE", "Its frames a second (30)", cli_read_number, &job->fps, .min = 0.001, .max = 1e6 },
@@ -100,7 +58,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
           cli_read_text, .out = &job->outputs.given[CLI_IDS] },
         { "normals", "FILE", "Also write world-space normals; in 8 bits, as n * 0.5 + 0.5",
           cli_read_text, .out = &job->outputs.given[CLI_NORMALS] },
-        CLI_SET_FLAG(&job->settings),
+        CLI_SET_FLAG(&job->setup.settings),
         { 0 },
     };
     /* clang-format on */
@@ -109,27 +67,18 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
     job->file_count = run->word_count;
     if (!job->file_count)
         return cli_refuse(err, "render needs a model file; see `kiln render --help`");
-    if (view->background == KILN_BACKGROUND_ENVIRONMENT && strcmp(job->environment, "none") == 0)
-        return cli_refuse(err, "--background env has nothing to show with --env none");
-    CLI_TRY(cli_camera_check(camera, err));
+    CLI_TRY(cli_setup_check(&job->setup, err));
     CLI_TRY(check_sequence(job, err));
-    return cli_settings_default(&job->settings, "aa.samples=4", err);
+    return cli_settings_default(&job->setup.settings, "aa.samples=4", err);
 }
 
 /* ---- Keeping the outputs off the inputs ---- */
 
-static const char *panorama_path(const request *job)
-{
-    return strcmp(job->environment, "studio") == 0 || strcmp(job->environment, "none") == 0
-               ? NULL
-               : job->environment;
-}
-
 static kiln_status plan_outputs(request *job, kiln_error *err)
 {
     CLI_TRY(cli_outputs_plan(&job->outputs, job->frames, err));
-    job->view.outputs = job->outputs.wanted;
-    const char *panorama = panorama_path(job);
+    job->setup.view.outputs = job->outputs.wanted;
+    const char *panorama = cli_setup_panorama(&job->setup);
     CLI_TRY(cli_outputs_spare(&job->outputs, &panorama, 1, err));
     return cli_outputs_spare(&job->outputs, job->files, job->file_count, err);
 }
@@ -155,37 +104,37 @@ static kiln_status spare_textures(const request *job, const kiln_asset *asset, k
 /* Calls that read and decode come first, so that they work while a private daemon starts. */
 static kiln_status prepare(request *job, kiln_client *client, cli_scene *scene, kiln_error *err)
 {
-    CLI_TRY(cli_scene_init(scene, job->files, job->file_count, cli_reading_desc(&job->reading), err));
+    cli_setup *setup = &job->setup;
+    CLI_TRY(cli_scene_init(scene, job->files, job->file_count, cli_reading_desc(&setup->reading), err));
     for (size_t i = 0; i < scene->count; i++)
         CLI_TRY(spare_textures(job, scene->files[i].asset, err));
-    CLI_TRY(cli_scene_pose(scene, job->clip, job->time_s, err));
+    CLI_TRY(cli_scene_pose(scene, setup->clip, setup->time_s, err));
     if (job->frames)
         CLI_TRY(cli_scene_hold_motion(scene, job->frames, job->fps, err));
     if (job->is_turntable)
-        cli_camera_plan_orbit(&job->camera, scene);
-    CLI_TRY(cli_camera_aim(&job->camera, scene, job->size, &job->view, err));
-    if (panorama_path(job))
-        CLI_TRY(kiln_environment_load(client, job->environment, &job->view.environment, err));
+        cli_camera_plan_orbit(&setup->camera, scene);
+    CLI_TRY(cli_camera_aim(&setup->camera, scene, setup->size, &setup->view, err));
+    if (cli_setup_panorama(setup))
+        CLI_TRY(cli_setup_environment(setup, client, &setup->view.environment, err));
     CLI_TRY(cli_scene_upload(scene, client, err));
-    CLI_TRY(cli_create_target(client, job->size, &job->settings, &job->view.target, err));
-    if (strcmp(job->environment, "studio") == 0)
-        CLI_TRY(kiln_environment_create(client, NULL, &job->view.environment, err));
+    CLI_TRY(cli_create_target(client, setup->size, &setup->settings, &setup->view.target, err));
+    if (!cli_setup_panorama(setup))
+        CLI_TRY(cli_setup_environment(setup, client, &setup->view.environment, err));
     return KILN_OK;
 }
 
 static kiln_status submit(const request *job, kiln_client *client, cli_scene *scene, size_t frame,
                           kiln_error *err)
 {
-    kiln_view view = job->view;
+    kiln_view view = job->setup.view;
     double time_s;
     CLI_TRY(cli_scene_seek(scene, frame, &time_s, err));
-    if (job->camera.from_file) /* a clip may move it */
-        CLI_TRY(cli_camera_aim(&job->camera, scene, job->size, &view, err));
+    if (job->setup.camera.from_file) /* a clip may move it */
+        CLI_TRY(cli_camera_aim(&job->setup.camera, scene, job->setup.size, &view, err));
     cli_scene_orbit(scene, frame, view.camera);
 
     kiln_frame_begin(client, time_s);
-    if (cli_scene_add(scene, client) == 0 && !view.environment.id)
-        kiln_frame_add_lights(client, &cli_sun, 1, sizeof cli_sun);
+    cli_setup_add(scene, &view, client);
     kiln_frame_add_view(client, &view);
     if (frame + 1 >= job->frames)
         cli_scene_finish(scene); /* before the daemon's memory peaks */
@@ -219,11 +168,7 @@ static kiln_status draw(request *job, kiln_client *client, cli_scene *scene, kil
 
 int cli_render(cli_run *run)
 {
-    request job = { .size = { 1280, 720 },
-                    .environment = "studio",
-                    .time_s = KILN_NO_TIME,
-                    .camera = CLI_CAMERA_UNSET,
-                    .view = { .size = sizeof job.view, .background_color = { 0.25F, 0.25F, 0.25F } } };
+    request job = { .setup = CLI_SETUP_DEFAULTS };
     kiln_client *client = NULL;
     cli_scene scene = { 0 };
     kiln_error err;

@@ -52,6 +52,10 @@ static void print_sessions(const json_t *sessions)
                number(session, "dropped"), number(session, "queued"), number(session, "resources"),
                mebibytes(session, "resource_bytes"));
         print_name(cli_json_text(session, "name"));
+        if (*cli_json_text(session, "stage")) {
+            fputs(", on the stage ", stdout);
+            print_name(cli_json_text(session, "stage"));
+        }
         putchar('\n');
         print_targets(json_object_get(session, "targets"));
     }

@@ -59,8 +59,8 @@ static json_t *describe_targets(const kiln_session *session)
 
 static json_t *describe_session(const kiln_session *session)
 {
-    return json_pack("{s:I, s:o, s:s, s:I, s:i, s:I, s:I, s:f, s:I, s:o}", "id", (json_int_t)session->id,
-                     "name", kiln_json_text(session->name), "mode",
+    return json_pack("{s:I, s:o, s:o, s:s, s:I, s:i, s:I, s:I, s:f, s:I, s:o}", "id", (json_int_t)session->id,
+                     "name", kiln_json_text(session->name), "stage", kiln_json_text(session->stage), "mode",
                      session->mode == KILN_MODE_LATEST ? "latest" : "queue", "frames",
                      (json_int_t)session->frames, "queued", session->waiting + session->away, "resources",
                      (json_int_t)session->store.count, "resource_bytes", (json_int_t)session->store.bytes,
@@ -68,21 +68,28 @@ static json_t *describe_session(const kiln_session *session)
                      (json_int_t)session->dropped, "targets", describe_targets(session));
 }
 
+static json_t *list_names(const char *const *names)
+{
+    json_t *list = json_array();
+    for (; *names; names++)
+        json_array_append_new(list, json_string(*names));
+    return list;
+}
+
 json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker)
 {
-    json_t *sessions = json_array(), *operators = json_array();
+    json_t *sessions = json_array();
     KILN_EACH(kiln_session *const, session, &server->sessions)
         if (*session != asker && !(*session)->closed)
             json_array_append_new(sessions, describe_session(*session));
-    for (const char *const *name = kiln_operator_names; *name; name++)
-        json_array_append_new(operators, json_string(*name));
 
     const kiln_back_counts counts = kiln_back_get_counts(server->back);
-    return json_pack("{s:s, s:i, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o}", "version",
-                     KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000,
-                     "smp", server->settings.smp, "frames", (json_int_t)server->frames, "dropped",
-                     (json_int_t)server->dropped, "resource_bytes", (json_int_t)server->front.registry.bytes,
-                     "gl_objects", (json_int_t)counts.objects, "programs", (json_int_t)counts.programs,
-                     "rss_bytes", memory_bytes("VmRSS:"), "peak_rss_bytes", memory_bytes("VmHWM:"),
-                     "operators", operators, "device", describe_device(server), "sessions", sessions);
+    return json_pack(
+        "{s:s, s:i, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "version",
+        KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000, "smp",
+        server->settings.smp, "frames", (json_int_t)server->frames, "dropped", (json_int_t)server->dropped,
+        "resource_bytes", (json_int_t)server->front.registry.bytes, "gl_objects", (json_int_t)counts.objects,
+        "programs", (json_int_t)counts.programs, "rss_bytes", memory_bytes("VmRSS:"), "peak_rss_bytes",
+        memory_bytes("VmHWM:"), "operators", list_names(kiln_operator_names), "debug_views",
+        list_names(kiln_debug_view_names), "device", describe_device(server), "sessions", sessions);
 }

@@ -1,0 +1,62 @@
+/* setup.h: the flags that `kiln render` and `kiln view` share: how files are read, lit and looked at. */
+#pragma once
+
+#include "camera.h"
+
+typedef struct {
+    uint32_t size[2];
+    const char *environment; /* NULL if it was not given */
+    cli_reading reading;
+    const char *clip;
+    double time_s;
+    cli_camera camera;
+    cli_settings settings;
+    kiln_view view;
+} cli_setup;
+
+#define CLI_SETUP_DEFAULTS                                                                                   \
+    ((cli_setup){ .size = { 1280, 720 },                                                                     \
+                  .time_s = KILN_NO_TIME,                                                                    \
+                  .camera = CLI_CAMERA_UNSET,                                                                \
+                  .view = { .size = sizeof(kiln_view), .background_color = { 0.25F, 0.25F, 0.25F } } })
+
+cli_reader cli_read_background; /* kiln_view */
+
+/* clang-format off */
+#define CLI_SETUP_FLAGS(setup)                                                                               \
+    { "size", "WxH", "In pixels (1280x720)", cli_read_size, .out = (setup)->size },                          \
+    { "env", "FILE|studio|none", "The panorama that lights the scene (studio)",                              \
+      cli_read_text, .out = &(setup)->environment },                                                         \
+    { "env-ev", "STOPS", "Brighten or dim it",                                                               \
+      cli_read_floats, &(setup)->view.environment_ev, .min = -32, .max = 32 },                               \
+    { "env-rotation", "DEGREES", "Turn it about +Y",                                                         \
+      cli_read_floats, .out = &(setup)->view.environment_rotation_deg },                                     \
+    { "background", "R,G,B|env|transparent", "A colour is sRGB, from 0 to 1 (0.25,0.25,0.25)",               \
+      cli_read_background, .out = &(setup)->view },                                                          \
+    { "camera", "X,Y,Z", "Where to look from", cli_read_floats, .out = (setup)->camera.eye },                \
+    { "look-at", "X,Y,Z", "Where to look (the scene's centre)",                                              \
+      cli_read_floats, .out = (setup)->camera.target },                                                      \
+    { "up", "X,Y,Z", "Which way is up (0,1,0)", cli_read_floats, .out = (setup)->camera.up },                \
+    { "fov", "DEGREES", "The vertical field of view (45 with --camera, else 30)",                            \
+      cli_read_floats, &(setup)->camera.fov_deg, .min = 0.001, .max = 179 },                                 \
+    { "ortho", "HEIGHT", "An orthographic view, this many metres tall",                                      \
+      cli_read_floats, .out = &(setup)->camera.ortho_m },                                                    \
+    { "intrinsics", "FX,FY,CX,CY", "A pinhole camera in pixels, as in OpenCV",                               \
+      cli_read_floats, (setup)->camera.intrinsics, .min = -1e9, .max = 1e9 },                                \
+    { "file-camera", "NAME|INDEX", "Use a camera of the file's",                                             \
+      cli_read_text, .out = &(setup)->camera.from_file },                                                    \
+    CLI_READING_FLAGS(&(setup)->reading),                                                                    \
+    { "clip", "NAME|INDEX", "Which of its clips to play (the first)", cli_read_text, .out = &(setup)->clip },\
+    { "time", "SECONDS", "The moment to draw, or to start from",                                             \
+      cli_read_number, &(setup)->time_s, .min = -1e9, .max = 1e9 }
+/* clang-format on */
+
+/* Refuses flags that contradict each other. */
+kiln_status cli_setup_check(const cli_setup *setup, kiln_error *err);
+/* The file that --env names, or NULL. */
+const char *cli_setup_panorama(const cli_setup *setup);
+/* Makes the environment that --env asks for; 0 for none. */
+kiln_status cli_setup_environment(const cli_setup *setup, kiln_client *client, kiln_environment *out,
+                                  kiln_error *err);
+/* Adds the scene to the frame, with a sun if nothing else would light it in this view. */
+void cli_setup_add(const cli_scene *scene, const kiln_view *view, kiln_client *client);
