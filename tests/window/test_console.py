@@ -12,9 +12,12 @@ BLUE = (0, 0, 255)
 
 
 def type_in(screen, *parts):
-    """Text, or a list of keys by X's names."""
+    """Text, or a list of keys by X's names. xdotool types Return for \\r, and for \\n a key that PCs lack."""
     for part in parts:
-        screen.xdotool(*(["type", "--delay", 0, part] if isinstance(part, str) else ["key", "--delay", 0, *part]))
+        if isinstance(part, str):
+            screen.xdotool("type", "--delay", 0, part.replace("\n", "\r"))
+        else:
+            screen.xdotool("key", "--delay", 0, *part)
 
 
 def await_setting(client, target, name, value):
