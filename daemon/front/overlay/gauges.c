@@ -10,7 +10,7 @@ static const float shade[] = { 0, 0, 0, 0.75F }, faint[] = { 1, 1, 1, 0.25F },
                    working[] = { 0.2F, 0.8F, 0.4F, 1 }, queued[] = { 1, 0.8F, 0.2F, 1 },
                    dropped[] = { 1, 0.2F, 0.2F, 1 };
 
-void kiln_draw_stats(kiln_canvas *canvas, const kiln_history *history, float scale)
+void kiln_draw_stats(kiln_canvas *canvas, const kiln_history *history, float scale, float above_px)
 {
     const kiln_tally *tally = &history->shown;
     const double frames = KILN_MAX(tally->frames, 1);
@@ -21,10 +21,10 @@ void kiln_draw_stats(kiln_canvas *canvas, const kiln_history *history, float sca
              tally->back_ms / frames, tally->wait_ms / frames, tally->draws, tally->triangles);
     kiln_text text = { .flags = KILN_TEXT_MONO,
                        .x = -MARGIN * scale,
-                       .y = MARGIN * scale,
+                       .y = -above_px - MARGIN * scale,
                        .size_px = TEXT_SIZE * scale,
-                       .anchor = { 1, 0 },
-                       .pivot = { 1, 0 },
+                       .anchor = { 1, 1 },
+                       .pivot = { 1, 1 },
                        .padding_px = PADDING * scale };
     memcpy(text.backdrop, shade, sizeof shade);
     kiln_canvas_text(canvas, &text, (kiln_blob){ lines, strlen(lines) });
@@ -56,7 +56,7 @@ static summary sum_up(const kiln_history *history)
     return sum;
 }
 
-void kiln_draw_lagometer(kiln_canvas *canvas, const kiln_history *history, float scale)
+float kiln_draw_lagometer(kiln_canvas *canvas, const kiln_history *history, float scale)
 {
     const summary sum = sum_up(history);
     const float margin = roundf(MARGIN * scale), padding = roundf(PADDING * scale), inset = margin + padding;
@@ -75,8 +75,9 @@ void kiln_draw_lagometer(kiln_canvas *canvas, const kiln_history *history, float
                              .size_px = TEXT_SIZE * scale,
                              .anchor = { 1, 1 },
                              .pivot = { 0, 1 } };
-    fill(canvas, margin, margin, width + 2 * padding,
-         height + 3 * padding + kiln_canvas_measure(canvas, &text, string).height, shade);
+    const float panel_height =
+        height + 3 * padding + ceilf(kiln_canvas_measure(canvas, &text, string).height);
+    fill(canvas, margin, margin, width + 2 * padding, panel_height, shade);
     fill(canvas, inset, inset + height, width, 1, faint);
     for (uint32_t age = 0; age < sum.frames; age++) {
         const kiln_lag *lag = &history->lags[(history->count - 1 - age) % KILN_HISTORY_FRAMES];
@@ -91,4 +92,5 @@ void kiln_draw_lagometer(kiln_canvas *canvas, const kiln_history *history, float
              queued);
     }
     kiln_canvas_text(canvas, &text, string);
+    return margin + panel_height;
 }

@@ -5,5 +5,7 @@
 #include "canvas.h"
 #include "history.h"
 
-void kiln_draw_stats(kiln_canvas *canvas, const kiln_history *history, float scale);
-void kiln_draw_lagometer(kiln_canvas *canvas, const kiln_history *history, float scale);
+/* They stack in the bottom right corner, where the console leaves them in sight. The first gives its height.
+ */
+float kiln_draw_lagometer(kiln_canvas *canvas, const kiln_history *history, float scale);
+void kiln_draw_stats(kiln_canvas *canvas, const kiln_history *history, float scale, float above_px);

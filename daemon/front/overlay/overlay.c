@@ -108,10 +108,11 @@ static void draw_items(kiln_overlay *overlay, kiln_target target)
 static void draw_gauges(kiln_canvas *canvas, kiln_target handle, const kiln_settings *settings)
 {
     const target_resource *target = kiln_handles_find(&canvas->store->handles, handle.id, KILN_KIND_TARGET);
+    const float scale = kiln_target_scale(target);
+    const float taken_px =
+        settings->overlay_lagometer ? kiln_draw_lagometer(canvas, &target->history, scale) : 0;
     if (settings->overlay_stats)
-        kiln_draw_stats(canvas, &target->history, kiln_target_scale(target));
-    if (settings->overlay_lagometer)
-        kiln_draw_lagometer(canvas, &target->history, kiln_target_scale(target));
+        kiln_draw_stats(canvas, &target->history, scale, taken_px);
 }
 
 /* The gauges are left out of the counts that they show. */
