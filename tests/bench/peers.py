@@ -1,82 +1,114 @@
-"""Kiln beside other renderers, one after the other, each waiting for every frame.
-
-PEERS is a folder with a program `run`. `run PEER MODEL WORKLOAD --runs N [--images DIR]` must print a line
-of JSON with median_ms and peak_rss_mib. docs/bench.md defines the workloads.
+"""Kiln beside other renderers. It installs those that are missing, runs them all in turn, and writes
+peers.md, peers.svg, a picture from each, and sheet.png with all the pictures. docs/bench.md has the method.
 """
 import argparse
-import json
+import contextlib
+import os
+import statistics
 import subprocess
+import sys
+import tempfile
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Iterator
 
 import processes
-from processes import Command, Cost
+from drivers import f3d, install, ioq3, ours, pictures, report, scripted
+from drivers.job import Driver, Job
+from processes import Cost
 
-# For each workload: the peers, each with its fastest ways of doing it.
-RIVALS = {
-    "cold": [("f3d", "cold"), ("pyrender", "cold"), ("vtk", "cold")],
-    "turntable": [("pyrender", "turntable"), ("vtk", "turntable")],
-    "swarm": [("pyrender", "swarm-instanced"), ("vtk", "swarm-instanced")],
-    "empty": [("pyrender", "empty"), ("vtk", "empty")],
-    "crowd": [("ioq3", "crowd-opengl1-480"), ("ioq3", "crowd-opengl2-480")],
+
+def libraries(*names: str) -> list[Driver]:
+    return [Driver(name, partial(scripted.run, name)) for name in names]
+
+
+WORKLOADS = {
+    "cold": [Driver("kiln", ours.cold), Driver("f3d", f3d.cold), *libraries("pyrender", "vtk", "open3d")],
+    "turntable": [Driver("kiln", ours.frames), *libraries("pyrender", "vtk", "open3d")],
+    "swarm": [Driver("kiln", ours.frames), *libraries("pyrender", "vtk", "open3d", "mujoco")],
+    "crowd": [Driver("kiln", ours.frames),
+              *(Driver("ioq3", partial(ioq3.crowd, name), name) for name in ("opengl1", "opengl2"))],
+    "empty": [Driver("kiln", ours.frames), *libraries("pyrender", "vtk", "open3d", "mujoco")],
+    "suite": [Driver("kiln", ours.suite), Driver("f3d", f3d.suite)],
 }
-PEERS = sorted({peer for rivals in RIVALS.values() for peer, _ in rivals})
-# For each workload: what `kiln bench` calls it, and its frames.
-SCENES = {"turntable": ("turntable", 36), "swarm": ("swarm", 30), "empty": ("empty", 300),
-          "crowd": ("crowd:skinned", 100)}
 
 
-def last_json_line(command: Command) -> Any:
-    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()[-1])
+@contextlib.contextmanager
+def x_server() -> Iterator[str]:
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x1024x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        assert server.stdout
+        try:
+            yield ":" + (server.stdout.readline().strip() or sys.exit("Xvfb did not start"))
+        finally:
+            server.terminate()
 
 
-def orbit_distance(model: Path) -> float:
-    """3 times the largest bound of any positions in a .glb."""
-    data = model.read_bytes()
-    gltf = json.loads(data[20:20 + int.from_bytes(data[12:16], "little")])
-    positions = {part["attributes"]["POSITION"] for mesh in gltf["meshes"] for part in mesh["primitives"]}
-    bounds = [gltf["accessors"][i][end] for i in positions for end in ("min", "max")]
-    return 3 * max(abs(float(x)) for bound in bounds for x in bound)
+def title(driver: Driver) -> str:
+    if driver.program == "kiln":
+        return f"Kiln {driver.variant}".strip()
+    return f"{install.PEERS[driver.program].title} {install.version(driver.program)} {driver.variant}".strip()
 
 
-def kiln_still(args: argparse.Namespace, images: Path) -> Cost:
-    render = ["render", args.model, "-o", images / "cold.png", "--size", "512x512", "--env", "none",
-              "--background", "0.2,0.2,0.2", "--camera", f"0,0,{orbit_distance(args.model)}",
-              "--look-at", "0,0,0", "--fov", "45",
-              "--set", "aa.samples=1", "--set", "bloom.strength=0", "--set", "shadows=false"]
-    return processes.kiln_cold(args.build, render, args.runs)
+def race(jobs: dict[Driver, Job], runs: int) -> dict[str, Cost]:
+    """Round 0 only fills the file and shader caches. Each round has another program go first."""
+    costs: dict[Driver, list[Cost]] = {driver: [] for driver in jobs}
+    drivers = list(jobs)
+    for number in range(runs + 1):
+        first = number % len(drivers)
+        for driver in drivers[first:] + drivers[:first]:
+            cost = driver.run(jobs[driver])
+            costs[driver] += [cost] if number else []
+            print(f"{jobs[driver].workload:12}{driver.name:16}{f'run {number}' if number else 'warm-up':8}"
+                  f"{cost.ms:10.2f} ms{cost.peak_mib:6.0f} MiB", file=sys.stderr)
+    return {title(driver): Cost(*map(statistics.median, zip(*costs[driver]))) for driver in drivers}
 
 
-def kiln_frames(args: argparse.Namespace, workload: str, images: Path) -> Cost:
-    scene, frames = SCENES[workload]
-    line = last_json_line([args.build / "bin/kiln", "--private", "bench", scene, "--model", args.model,
-                           "--lockstep", "--json", f"--frames={frames}", f"--rounds={args.runs}",
-                           "--image", images])
-    return Cost(line["smp"]["frame_ms"], (line["client_peak_bytes"] + line["daemon_peak_bytes"]) / 2**20)
+def prepare(args: argparse.Namespace, workload: str, scratch: str, display: str) -> dict[Driver, Job]:
+    return {driver: Job(workload, args.build, args.model, args.corpus, Path(tempfile.mkdtemp(dir=scratch)),
+                        args.out / f"{workload} {driver.name}.png".replace(" ", "-"), display)
+            for driver in WORKLOADS[workload] if driver.program in ("kiln", *args.program)}
 
 
-def compare(args: argparse.Namespace, workload: str, images: Path) -> None:
-    kiln = kiln_still(args, images) if workload == "cold" else kiln_frames(args, workload, images)
-    processes.print_row(workload, "kiln", kiln, kiln)
-    for peer, variant in RIVALS[workload]:
-        if peer in (args.peer or [peer]):
-            line = last_json_line([args.peers.absolute() / "run", peer, args.model, variant,
-                                   "--runs", str(args.runs), "--images", images])
-            processes.print_row(variant, peer, Cost(line["median_ms"], line["peak_rss_mib"]), kiln)
+def parse() -> argparse.Namespace:
+    def path(text: str) -> Path:
+        return Path(text).resolve()
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--workload", action="append", choices=list(WORKLOADS), help="only these")
+    parser.add_argument("--program", action="append", choices=list(install.PEERS), help="only these peers")
+    parser.add_argument("--corpus", type=path, help="a folder with glTF files under gltf/ ($KILN_CORPUS)",
+                        default=os.environ.get("KILN_CORPUS", str(processes.ROOT.parent / "shared/corpus")))
+    parser.add_argument("--model", type=path, help="a .glb at the origin (the corpus's DamagedHelmet)")
+    parser.add_argument("--out", type=path, default=processes.ROOT / "build/peers", help="a folder")
+    processes.add_flags(parser)
+    args = parser.parse_args()
+    args.workload = args.workload or list(WORKLOADS)
+    args.program = [driver.program for workload in args.workload for driver in WORKLOADS[workload]
+                    if driver.program in (args.program or install.PEERS)]
+    args.model = args.model or args.corpus / "gltf/DamagedHelmet/DamagedHelmet.glb"
+    if not args.model.is_file():
+        parser.error(f"there is no {args.model}; give --model or --corpus")
+    if "suite" in args.workload and not (args.corpus / "gltf").is_dir():
+        parser.error(f"suite needs {args.corpus / 'gltf'}; give --corpus, or choose others with --workload")
+    return args
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peers", type=Path, metavar="PEERS")
-    parser.add_argument("model", type=Path, metavar="MODEL.glb")
-    parser.add_argument("--workload", action="append", choices=list(RIVALS), help="only these")
-    parser.add_argument("--peer", action="append", choices=PEERS, help="only these")
-    processes.add_flags(parser)
-    args = parser.parse_args()
-    processes.print_heading()
-    with processes.picture_folder(args.images) as images:
-        for workload in args.workload or RIVALS:
-            compare(args, workload, images)
+    args = parse()
+    install.install(sorted(set(args.program)))
+    args.out.mkdir(parents=True, exist_ok=True)
+    figures: report.Figures = {}
+    images = []
+    with x_server() as display, tempfile.TemporaryDirectory() as scratch:
+        for workload in args.workload:
+            jobs = prepare(args, workload, scratch, display)
+            figures[workload] = race(jobs, args.runs)
+            images.append([job.image for job in jobs.values()])
+            (args.out / "peers.md").write_text(report.table(figures), encoding="utf-8")
+            (args.out / "peers.svg").write_text(report.chart(figures), encoding="utf-8")
+    pictures.sheet(images, args.out / "sheet.png")
+    print(f"{report.table(figures)}\nThe table, the chart and the pictures are in {args.out}")
 
 
 if __name__ == "__main__":

@@ -8,9 +8,11 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from typing import Iterator, NamedTuple, Sequence
+from typing import Callable, Iterator, NamedTuple, Sequence
 
 Command = Sequence[str | Path]
+
+ROOT = Path(__file__).resolve().parents[2]
 
 
 class Cost(NamedTuple):
@@ -20,29 +22,36 @@ class Cost(NamedTuple):
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--runs", type=int, default=3, help="take the median of this many")
-    parser.add_argument("--images", type=Path, help="keep every program's pictures in this folder")
-    parser.add_argument("--build", type=Path, default=Path(__file__).resolve().parents[2] / "build")
+    parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=ROOT / "build")
 
 
-def reap(process: subprocess.Popen[bytes]) -> float:
+def reap(process: subprocess.Popen[bytes], said: str = "") -> float:
     """Waits for it, and returns the peak MiB of the largest of it and its children."""
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
-        sys.exit(f"{process.args!r} exited with {process.returncode}")
+        sys.exit(f"{said[-2000:]}{process.args!r} exited with {process.returncode}")
     return float(usage.ru_maxrss) / 1024
 
 
-def run(command: Command) -> Cost:
+def output(command: Command, variables: dict[str, str] | None = None) -> tuple[Cost, str]:
     start = time.perf_counter()
-    peak_mib = reap(subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL))
-    return Cost(1e3 * (time.perf_counter() - start), peak_mib)
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          env=variables) as process:
+        assert process.stdout
+        said = process.stdout.read().decode(errors="replace")
+        peak_mib = reap(process, said)
+    return Cost(1e3 * (time.perf_counter() - start), peak_mib), said
 
 
-def typical(command: Command, runs: int) -> Cost:
-    """The median time, after one run that fills the file and shader caches."""
-    costs = [run(command) for _ in range(runs + 1)][1:]
-    return Cost(statistics.median(cost.ms for cost in costs), max(cost.peak_mib for cost in costs))
+def run(command: Command) -> Cost:
+    return output(command)[0]
+
+
+def typical(measure: Callable[[], Cost], runs: int) -> Cost:
+    """The medians, after one run that fills the file and shader caches."""
+    costs = [measure() for _ in range(runs + 1)][1:]
+    return Cost(*map(statistics.median, zip(*costs)))
 
 
 @contextlib.contextmanager
@@ -68,16 +77,6 @@ def kiln_peak_mib(build: Path, arguments: Command) -> float:
             return client_mib + reap(daemon)
 
 
-def kiln_cold(build: Path, arguments: Command, runs: int) -> Cost:
+def kiln_whole(build: Path, arguments: Command) -> Cost:
     """A `kiln` command from its start to its end, with a daemon of its own."""
-    return Cost(typical([build / "bin/kiln", "--private", *arguments], runs).ms,
-                kiln_peak_mib(build, arguments))
-
-
-def print_heading() -> None:
-    print(f"{'workload':20}{'program':12}{'ms':>10}{'MiB':>7}{'time / Kiln':>14}{'memory / Kiln':>15}")
-
-
-def print_row(workload: str, program: str, cost: Cost, kiln: Cost) -> None:
-    print(f"{workload:20}{program:12}{cost.ms:10.2f}{cost.peak_mib:7.0f}{cost.ms / kiln.ms:13.2f}x"
-          f"{cost.peak_mib / kiln.peak_mib:14.2f}x", flush=True)
+    return Cost(run([build / "bin/kiln", "--private", *arguments]).ms, kiln_peak_mib(build, arguments))

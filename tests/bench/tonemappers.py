@@ -5,10 +5,12 @@ Reinhard and Devlin's operator of 2005, the nearest that it has to the one of 20
 """
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
 import processes
-from processes import Command
+from drivers import report
+from processes import Command, Cost
 
 PFSTMO = {"drago": "pfstmo_drago03", "reinhard": "pfstmo_reinhard02"}
 PFSIN = {".hdr": "pfsinrgbe", ".exr": "pfsinexr", ".pfm": "pfsinpfm"}
@@ -24,31 +26,29 @@ sys.exit(not cv2.imwrite(result, cv2.convertScaleAbs(mapped, alpha=255)))
 """
 
 
-def compare(args: argparse.Namespace, operator: str, images: Path) -> None:
+def compare(args: argparse.Namespace, operator: str, images: Path) -> dict[str, Cost]:
     tonemap = ["tonemap", args.image, "-o", images / f"kiln-{operator}.png",
                "--set", f"tone.operator={operator}", "--set", "bloom.strength=0"]
     rivals: dict[str, Command] = {
         "pfstmo": ["bash", "-o", "pipefail", "-c", PIPELINE, "pfstmo", PFSIN[args.image.suffix.lower()],
                    args.image, PFSTMO[operator], images / f"pfstmo-{operator}.png"],
-        "opencv": [sys.executable, "-c", OPENCV, operator, args.image, images / f"opencv-{operator}.png"],
+        "OpenCV": [sys.executable, "-c", OPENCV, operator, args.image, images / f"opencv-{operator}.png"],
     }
-    kiln = processes.kiln_cold(args.build, tonemap, args.runs)
-    processes.print_row(operator, "kiln", kiln, kiln)
-    for name, command in rivals.items():
-        processes.print_row(operator, name, processes.typical(command, args.runs), kiln)
+    measures = {"Kiln": partial(processes.kiln_whole, args.build, tonemap),
+                **{name: partial(processes.run, command) for name, command in rivals.items()}}
+    return {name: processes.typical(measure, args.runs) for name, measure in measures.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("image", type=Path, metavar="IMAGE", help=", ".join(PFSIN))
+    parser.add_argument("--images", type=Path, help="keep every program's pictures in this folder")
     processes.add_flags(parser)
     args = parser.parse_args()
     if args.image.suffix.lower() not in PFSIN:
         parser.error(f"{args.image}: use one of {', '.join(PFSIN)}")
-    processes.print_heading()
     with processes.picture_folder(args.images) as images:
-        for operator in PFSTMO:
-            compare(args, operator, images)
+        print(report.table({operator: compare(args, operator, images) for operator in PFSTMO}), end="")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,25 @@
+"""F3D's command, with its own five lights. It has no frame loop to call."""
+import processes
+import suites
+from processes import Cost
+
+from . import workloads
+from .job import Job
+
+# A file that F3D refuses, or crashes on, costs it only the time that it got through.
+LOOP = 'for file; do f3d "$file" --dry-run --resolution=$SIZE --output="$OUT/${file##*/}.png" || true; done'
+
+
+def cold(job: Job) -> Cost:
+    return processes.output([
+        "f3d", job.model, "--dry-run", "--resolution=" + workloads.commas(workloads.SIZES["cold"]),
+        "--camera-position=" + workloads.commas(workloads.orbit(job.model)(0)), "--camera-focal-point=0,0,0",
+        "--camera-view-up=0,1,0", f"--camera-view-angle={workloads.FOV_Y_DEG}",
+        "--bg-color=" + workloads.commas(workloads.BACKGROUND), f"--output={job.image}"], job.on_screen())[0]
+
+
+def suite(job: Job) -> Cost:
+    variables = job.on_screen() | {"SIZE": workloads.commas(workloads.SIZES["suite"]), "OUT": str(job.folder)}
+    cost = processes.output(["sh", "-c", LOOP, "sh", *suites.models(job.corpus / "gltf")], variables)[0]
+    job.keep_one_of(job.folder.glob("*.png"))
+    return cost

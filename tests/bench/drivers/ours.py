@@ -1,0 +1,43 @@
+"""Kiln, through its command, which uses only the public C API."""
+import json
+import shutil
+
+import processes
+import suites
+from processes import Command, Cost
+
+from . import workloads
+from .job import Job
+
+SCENES = {"crowd": "crowd:skinned"}  # where `kiln bench` has another name
+PLAIN = {"aa.samples": 1, "bloom.strength": 0, "shadows": False}
+
+
+def cold(job: Job) -> Cost:
+    width, height = workloads.SIZES["cold"]
+    render: Command = [
+        "render", job.model, "-o", job.image, f"--size={width}x{height}", "--env=none", "--look-at=0,0,0",
+        "--background=" + workloads.commas(workloads.BACKGROUND), f"--fov={workloads.FOV_Y_DEG}",
+        "--camera=" + workloads.commas(workloads.orbit(job.model)(0)),
+        *(f"--set={key}={json.dumps(value)}" for key, value in PLAIN.items())]
+    return processes.kiln_whole(job.build, render)
+
+
+def frames(job: Job) -> Cost:
+    scene = SCENES.get(job.workload, job.workload)
+    said = processes.output([
+        job.build / "bin/kiln", "--private", "bench", scene, "--model", job.model, "--lockstep", "--json",
+        f"--frames={workloads.FRAMES[job.workload]}", "--rounds=1", "--image", job.folder])[1]
+    line = json.loads(said.splitlines()[-1])
+    shutil.move(next(job.folder.glob("*.png")), job.image)
+    return Cost(line["smp"]["frame_ms"], (line["client_peak_bytes"] + line["daemon_peak_bytes"]) / 2**20)
+
+
+def suite(job: Job) -> Cost:
+    """It also compares each picture with its baseline, which F3D's loop does not."""
+    path = job.folder / "suite.json"
+    if not path.exists():
+        view = {"size": workloads.SIZES["suite"], "camera": "front", "env": "none", "settings": PLAIN}
+        suites.accept(job.build, path, suites.models(job.corpus / "gltf"), view)
+        job.keep_one_of(job.folder.glob("*baselines/**/*.png"))
+    return processes.kiln_whole(job.build, ["test", path, "--report", job.folder / "report"])
