@@ -139,6 +139,31 @@ def test_quads_and_text_are_drawn_over_the_picture(client):
     assert rows.max() + 1 == pytest.approx(10 + extent.baseline, abs=1)
 
 
+def test_sprites_and_lines_come_in_batches(client):
+    white = client.texture(np.full((1, 1, 3), 255, np.uint8))
+    sprites = kiln.Sprite([(-4, 4, 0), (4, 4, 0)], (4, 4), texture=white, color=[(1, 0, 0), (0, 1, 0)])
+    color = client.render(sprites, kiln.Line((-8, -4, 0), (8, -4, 0), color=(0, 0, 1), width_px=2),
+                          front_view(client)).color
+    assert [color[at].tolist() for at in ((4, 4), (4, 12), (12, 8), MIDDLE)] == [RED, GREEN, BLUE, BLACK]
+
+
+def test_an_editor_picks_and_recolours_what_a_game_draws(client):
+    with (kiln.connect(client.endpoint, stage="yard", name="game") as game,
+          kiln.connect(client.endpoint, stage="yard") as editor):
+        scene = kiln.Entity(square(game, 8, base_color=(1, 0, 0)), id=7), front_view(game)
+        game.render(scene)
+        assert [layer["name"] for layer in editor.stage()["layers"]] == ["game"]
+        hit, miss = editor.render([front_view(editor, "pick", pick_at=at) for at in (MIDDLE, (0, 0))])
+        editor.override(hit.pick, base_color=(0, 0, 1), roughness=0)
+        assert game.render(scene).color[MIDDLE].tolist() == BLUE
+        assert [(event.type, event.session, event.id, event.fields) for event in game.events()] == [
+            ("picked", editor.session, 7, set()), ("overridden", editor.session, 7, {"base_color", "roughness"})]
+        editor.override(hit.pick)
+        assert game.render(scene).color[MIDDLE].tolist() == RED
+        with pytest.raises(kiln.InvalidError, match="found nothing"):
+            editor.override(miss.pick, metallic=1)
+
+
 def test_settings_reach_a_target_by_handle_or_by_label(client):
     target = client.target(4, 4, label="python's own").set({"shadows": False, "aa.samples": 4})
     client.set({"tone.operator": "aces"}, label="python's own")
