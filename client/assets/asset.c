@@ -29,6 +29,7 @@ static void count_contents(kiln_asset *asset)
     info->nodes = KILN_COUNT(kiln_node, &form->nodes);
     info->morphs = KILN_COUNT(kiln_morph, &form->morphs);
     info->clips = KILN_COUNT(kiln_clip, &form->clips);
+    info->is_world = form->world.size != 0;
     info->images = 0;
     KILN_EACH(const kiln_form_image, image, &form->images)
         info->images += !image->lost;

@@ -21,7 +21,7 @@ kiln_status kiln_texture_load(kiln_client *client, const char *path, uint32_t fl
     *out = (kiln_texture){ 0 };
     kiln_image image;
     KILN_TRY(kiln_image_read(path, flags, &image, err));
-    const kiln_status status = kiln_upload_image(client, &image, path, out, err);
+    const kiln_status status = kiln_upload_image(client, &image, 0, path, out, err);
     kiln_image_finish(&image);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "recipe.h"
 
+#include "format.h"
 #include "pixels.h"
 
 #include <stdlib.h>
@@ -137,7 +138,7 @@ static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
 
 static void copy(const kiln_image *image, kiln_image *out, kiln_error *problem)
 {
-    const size_t bytes = (size_t)4 * image->width * image->height;
+    const size_t bytes = kiln_pixel_bytes(image->format) * image->width * image->height;
     void *pixels = malloc(bytes);
     if (pixels)
         *out =
@@ -156,6 +157,16 @@ static void decode(const kiln_form_image *image, uint32_t flags, kiln_image *out
         copy(&image->pixels, out, problem);
 }
 
+static void make_checker(kiln_image *out, kiln_error *problem)
+{
+    enum { SIDE = 64, SQUARE = 16, DARK = 80, LIGHT = 176 };
+    uint8_t texels[SIDE][SIDE];
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++)
+            texels[y][x] = (x / SQUARE + y / SQUARE) % 2 ? DARK : LIGHT;
+    copy(&(kiln_image){ SIDE, SIDE, KILN_FORMAT_R8, texels }, out, problem);
+}
+
 void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, kiln_cooked *out)
 {
     const kiln_recipe recipe = texture->recipe;
@@ -165,6 +176,8 @@ void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, k
         if (texture->images[i])
             decode(KILN_AT(kiln_form_image, &form->images, texture->images[i] - 1),
                    is_color(recipe) && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
+    if (recipe == KILN_RECIPE_ENCODED && !sources[0].pixels)
+        make_checker(&sources[0], &out->problems[0]);
 
     const bool needs_converting = recipe == KILN_RECIPE_ROUGHNESS_METALLIC || recipe == KILN_RECIPE_GLOW ||
                                   recipe == KILN_RECIPE_NORMALS_GREEN_DOWN ||

@@ -11,18 +11,20 @@ typedef struct {
     kiln_client *client;
     kiln_form *form;
     kiln_error *err;
-    size_t mesh_count, texture_count, material_count;
+    size_t mesh_count, texture_count, material_count, shader_count;
     kiln_mesh *meshes;
     kiln_texture *textures;
     kiln_material *materials;
+    kiln_shader *shaders;
 } upload;
 
-kiln_status kiln_upload_image(kiln_client *client, const kiln_image *image, const char *label,
+kiln_status kiln_upload_image(kiln_client *client, const kiln_image *image, uint32_t flags, const char *label,
                               kiln_texture *out, kiln_error *err)
 {
     return kiln_texture_create(client,
                                KILN_DESC(kiln_texture_desc, .width = image->width, .height = image->height,
-                                         .format = image->format, .pixels = image->pixels, .label = label),
+                                         .format = image->format, .flags = flags, .pixels = image->pixels,
+                                         .label = label),
                                out, err);
 }
 
@@ -37,7 +39,8 @@ static kiln_status create_meshes(const upload *u)
 
 static kiln_status create_texture(const upload *u, size_t index, const kiln_cooked *cooked)
 {
-    const uint32_t *images = KILN_AT(kiln_form_texture, &u->form->textures, index)->images;
+    const kiln_form_texture *texture = KILN_AT(kiln_form_texture, &u->form->textures, index);
+    const uint32_t *images = texture->images;
     for (int i = 0; i < 2; i++) {
         if (cooked->problems[i].code == KILN_ERR_MEMORY)
             return kiln_fail_memory(u->err);
@@ -47,7 +50,17 @@ static kiln_status create_texture(const upload *u, size_t index, const kiln_cook
     if (!cooked->image.pixels)
         return KILN_OK;
     const char *name = KILN_AT(kiln_form_image, &u->form->images, images[images[0] ? 0 : 1] - 1)->name;
-    return kiln_upload_image(u->client, &cooked->image, name, &u->textures[index + 1], u->err);
+    return kiln_upload_image(u->client, &cooked->image,
+                             texture->recipe == KILN_RECIPE_LIGHT_MAP ? KILN_TEXTURE_NO_MIPMAPS : 0, name,
+                             &u->textures[index + 1], u->err);
+}
+
+static kiln_status create_shaders(const upload *u)
+{
+    for (size_t i = 0; i < u->shader_count; i++)
+        KILN_TRY(kiln_shader_create(u->client, KILN_AT(kiln_shader_desc, &u->form->shaders, i),
+                                    &u->shaders[i + 1], u->err));
+    return KILN_OK;
 }
 
 /* The meshes go first, which gives the decoders a start. */
@@ -79,6 +92,7 @@ static kiln_status create_material(const upload *u, kiln_material_desc desc, kil
         page->emissive = u->textures[page->emissive.id];
     }
     desc.pages = pages.data;
+    desc.shader = u->shaders[desc.shader.id];
     const kiln_status status = kiln_material_create(u->client, &desc, out, u->err);
     kiln_buffer_finish(&pages);
     return status;
@@ -108,11 +122,28 @@ static kiln_status create_model(const upload *u, kiln_model *out)
     return status;
 }
 
+static kiln_status set_world(const upload *u, kiln_model model)
+{
+    kiln_world_desc world = u->form->world;
+    kiln_buffer sprites = { 0 };
+    if (world.sprite_count &&
+        !kiln_buffer_append(&sprites, world.sprites, world.sprite_count * sizeof *world.sprites))
+        return kiln_fail_memory(u->err);
+    KILN_EACH(kiln_sprite, sprite, &sprites)
+        sprite->texture = u->textures[sprite->texture.id];
+    world.sprites = sprites.data;
+    const kiln_status status = kiln_model_set_world(u->client, model, &world, u->err);
+    kiln_buffer_finish(&sprites);
+    return status;
+}
+
 /* Only a lost connection can make these fail, and the client's next call reports that. */
 static void release_handles(const upload *u)
 {
     for (size_t i = 1; i <= u->material_count && u->materials[i].id; i++)
         kiln_material_destroy(u->client, u->materials[i], NULL);
+    for (size_t i = 1; i <= u->shader_count && u->shaders[i].id; i++)
+        kiln_shader_destroy(u->client, u->shaders[i], NULL);
     for (size_t i = 1; i <= u->texture_count; i++)
         if (u->textures[i].id)
             kiln_texture_destroy(u->client, u->textures[i], NULL);
@@ -123,8 +154,15 @@ static void release_handles(const upload *u)
 static kiln_status create_all(const upload *u, kiln_model *out)
 {
     KILN_TRY(create_meshes_and_textures(u));
+    KILN_TRY(create_shaders(u));
     KILN_TRY(create_materials(u));
-    return create_model(u, out);
+    KILN_TRY(create_model(u, out));
+    const kiln_status status = u->form->world.size ? set_world(u, *out) : KILN_OK;
+    if (status) {
+        kiln_model_destroy(u->client, *out, NULL);
+        *out = (kiln_model){ 0 };
+    }
+    return status;
 }
 
 kiln_status kiln_form_upload(kiln_client *client, kiln_form *form, kiln_model *out, kiln_error *err)
@@ -134,16 +172,19 @@ kiln_status kiln_form_upload(kiln_client *client, kiln_form *form, kiln_model *o
                  .err = err,
                  .mesh_count = KILN_COUNT(kiln_form_mesh, &form->meshes),
                  .texture_count = KILN_COUNT(kiln_form_texture, &form->textures),
-                 .material_count = KILN_COUNT(kiln_form_material, &form->materials) };
+                 .material_count = KILN_COUNT(kiln_form_material, &form->materials),
+                 .shader_count = KILN_COUNT(kiln_shader_desc, &form->shaders) };
     u.meshes = calloc(u.mesh_count + 1, sizeof *u.meshes);
     u.textures = calloc(u.texture_count + 1, sizeof *u.textures);
     u.materials = calloc(u.material_count + 1, sizeof *u.materials);
-    const bool has_lists = u.meshes && u.textures && u.materials;
+    u.shaders = calloc(u.shader_count + 1, sizeof *u.shaders);
+    const bool has_lists = u.shaders && u.meshes && u.textures && u.materials;
     const kiln_status status = has_lists ? create_all(&u, out) : kiln_fail_memory(err);
     if (has_lists)
         release_handles(&u);
     free(u.meshes);
     free(u.textures);
     free(u.materials);
+    free(u.shaders);
     return status;
 }

@@ -126,3 +126,29 @@ kiln_status kiln_material_destroy(kiln_client *client, kiln_material material, k
 {
     return destroy(client, material.id, KILN_KIND_MATERIAL, err);
 }
+
+kiln_status kiln_model_destroy(kiln_client *client, kiln_model model, kiln_error *err)
+{
+    return destroy(client, model.id, KILN_KIND_MODEL, err);
+}
+
+kiln_status kiln_shader_create(kiln_client *client, const kiln_shader_desc *desc, kiln_shader *out,
+                               kiln_error *err)
+{
+    return create(client, KILN_MSG_SHADER, desc, NULL, &out->id, err);
+}
+
+kiln_status kiln_shader_destroy(kiln_client *client, kiln_shader shader, kiln_error *err)
+{
+    return destroy(client, shader.id, KILN_KIND_SHADER, err);
+}
+
+kiln_status kiln_model_set_world(kiln_client *client, kiln_model model, const kiln_world_desc *desc,
+                                 kiln_error *err)
+{
+    record(client, "world",
+           json_pack("{s:i, s:i, s:i}", "surfaces", desc->surface_count, "cells", desc->cell_count, "splits",
+                     desc->split_count),
+           NULL);
+    return kiln_handles_check(&client->handles, model.id, KILN_KIND_MODEL, err);
+}

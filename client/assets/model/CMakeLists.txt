@@ -11,8 +11,8 @@ get_target_property(assimp_soname assimp::assimp IMPORTED_SONAME_${assimp_config
 
 add_library(kiln-models OBJECT
     axes.c borrow.c levels.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
-    classic.c form.c form_image.c form_scene.c formats.c locate.c material.c mesh.c polygon.c reach.c
-    tangents.c text.c
+    classic.c form.c form_image.c form_scene.c form_shader.c
+    formats.c locate.c material.c mesh.c polygon.c reach.c tangents.c text.c
     assimp/animation.c assimp/deform.c assimp/pivots.c
     assimp/library.c assimp/material.c assimp/mesh.c assimp/mtl.c assimp/read.c assimp/scene.c assimp/trial.c
     gltf/accessor.c gltf/animation.c
@@ -24,6 +24,7 @@ add_library(kiln-models OBJECT
     skeletal/align.c skeletal/anchored.c skeletal/bind.c skeletal/iqm.c skeletal/iqm_motion.c
     skeletal/iqm_vertices.c skeletal/md5_anim.c skeletal/md5_mesh.c skeletal/md5_text.c skeletal/mdr.c
     skeletal/mdr_motion.c skeletal/surface.c skeletal/take.c
+    world/bsp.c world/entities.c world/faces.c world/missing.c world/tree.c world/world.c
     ply/read.c ply/table.c)
 target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
                            PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)

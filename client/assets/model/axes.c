@@ -3,18 +3,17 @@
 #include "motion.h"
 #include "vectors.h"
 
-/* Serves for points, directions, scales and quaternions. */
-static void turn(float *v)
+void kiln_turn_vector(float *v)
 {
     kiln_vec3_store(v, 0, (vec3s){ { v[1], v[2], v[0] } });
 }
 
-static void turn_matrix(float *m)
+void kiln_turn_matrix(float *m)
 {
     const mat4s old = kiln_matrix_load(m, 0);
     for (size_t column = 0; column < 4; column++) {
         memcpy(m + 4 * column, old.raw[column < 3 ? (column + 1) % 3 : 3], sizeof(vec4));
-        turn(m + 4 * column);
+        kiln_turn_vector(m + 4 * column);
     }
 }
 
@@ -25,15 +24,15 @@ static void turn_array(kiln_form *form, const float **array, size_t count, size_
         return;
     *array = memcpy(turned, *array, count * width * sizeof *turned);
     for (size_t i = 0; i < count; i++)
-        turn(turned + i * width);
+        kiln_turn_vector(turned + i * width);
 }
 
 static void turn_mesh(kiln_form *form, kiln_form_mesh *mesh)
 {
     kiln_mesh_desc *desc = &mesh->desc;
     const size_t offsets = (size_t)desc->vertex_count * desc->morph_count;
-    turn(mesh->min.raw);
-    turn(mesh->max.raw);
+    kiln_turn_vector(mesh->min.raw);
+    kiln_turn_vector(mesh->max.raw);
     turn_array(form, &desc->positions, desc->vertex_count, 3);
     turn_array(form, &desc->normals, desc->vertex_count, 3);
     turn_array(form, &desc->tangents, desc->vertex_count, 4);
@@ -56,7 +55,7 @@ static void turn_channel(kiln_form *form, const kiln_channel *channel)
         (size_t)channel->key_count * (channel->interpolation == KILN_INTERPOLATION_CUBIC ? 3 : 1);
     for (size_t i = 0; channel->property <= KILN_PROPERTY_TRANSFORM && i < count; i++) {
         float *value = KILN_AT(float, &form->keys, channel->values + i * kiln_channel_width(channel));
-        (channel->property == KILN_PROPERTY_TRANSFORM ? turn_matrix : turn)(value);
+        (channel->property == KILN_PROPERTY_TRANSFORM ? kiln_turn_matrix : kiln_turn_vector)(value);
     }
 }
 
@@ -65,15 +64,15 @@ void kiln_form_turn_from_id(kiln_form *form)
     KILN_EACH(kiln_form_mesh, mesh, &form->meshes)
         turn_mesh(form, mesh);
     KILN_EACH(kiln_node, node, &form->nodes) {
-        turn_matrix(node->transform);
-        turn(node->translation);
-        turn(node->rotation);
-        turn(node->scale);
+        kiln_turn_matrix(node->transform);
+        kiln_turn_vector(node->translation);
+        kiln_turn_vector(node->rotation);
+        kiln_turn_vector(node->scale);
     }
     KILN_EACH(mat4s, world, &form->worlds)
-        turn_matrix((float *)world);
+        kiln_turn_matrix((float *)world);
     KILN_EACH(kiln_bone, bone, &form->bones)
-        turn_matrix(bone->inverse_bind);
+        kiln_turn_matrix(bone->inverse_bind);
     KILN_EACH(const kiln_channel, channel, &form->channels)
         turn_channel(form, channel);
 }

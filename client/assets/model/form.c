@@ -18,6 +18,7 @@ void kiln_form_init(kiln_form *form, const char *path)
 void kiln_form_finish(kiln_form *form)
 {
     kiln_game_finish(form);
+    kiln_form_finish_world(form);
     KILN_EACH(void *, block, &form->blocks)
         free(*block);
     KILN_EACH(char *, warning, &form->warnings)
@@ -26,7 +27,7 @@ void kiln_form_finish(kiln_form *form)
                              &form->nodes,    &form->worlds,    &form->parts,    &form->lights,
                              &form->cameras,  &form->warnings,  &form->blocks,   &form->roles,
                              &form->bones,    &form->morphs,    &form->weights,  &form->clips,
-                             &form->channels, &form->keys };
+                             &form->channels, &form->keys,      &form->shaders };
     for (size_t i = 0; i < KILN_LENGTH(lists); i++)
         kiln_buffer_finish(lists[i]);
 }

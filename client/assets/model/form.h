@@ -49,6 +49,9 @@ typedef struct {
 typedef enum {
     KILN_RECIPE_COLOR,
     KILN_RECIPE_DATA,
+    /* A map's picture, for a custom shader that works on its encoded numbers. A checker stands in for it. */
+    KILN_RECIPE_ENCODED,
+    KILN_RECIPE_LIGHT_MAP,          /* the same, with no mipmaps */
     KILN_RECIPE_BUMP,               /* normals, or heights if it turns out to be grey */
     KILN_RECIPE_NORMALS_GREEN_DOWN, /* as Doom 3 has them */
     KILN_RECIPE_GLOW,               /* light to be added, as a colour to be blended: black is clear */
@@ -90,15 +93,19 @@ typedef struct {
 } kiln_form_parts;
 
 typedef struct kiln_game kiln_game;
+typedef struct kiln_world_draft kiln_world_draft;
 typedef struct kiln_script_index kiln_script_index;
 
 typedef struct {
     const char *path;
     kiln_game *game;            /* where other files are looked for */
     kiln_script_index *scripts; /* the game's, once one is needed */
+    kiln_world_draft *draft;    /* a map's, which holds the lists of its world */
+    kiln_world_desc world;      /* of size 0 unless it is a map */
     kiln_error error;
     kiln_buffer meshes;    /* kiln_form_mesh */
     kiln_buffer materials; /* kiln_form_material */
+    kiln_buffer shaders;   /* kiln_shader_desc */
     kiln_buffer textures;  /* kiln_form_texture */
     kiln_buffer images;    /* kiln_form_image */
     kiln_buffer nodes;     /* kiln_node */
@@ -121,6 +128,7 @@ typedef struct {
 
 void kiln_form_init(kiln_form *form, const char *path);
 void kiln_form_finish(kiln_form *form);
+void kiln_form_finish_world(kiln_form *form);
 
 static inline bool kiln_form_ok(const kiln_form *form)
 {
@@ -193,9 +201,18 @@ kiln_model_desc kiln_form_describe(const kiln_form *form);
 /* With a NULL `path` the name is looked for as a game would, and there is a warning if that fails too. */
 uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path);
 uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes bytes);
-/* SRGBA8, in the form's memory. */
+/* In the form's memory, and in the format that its texture is to have. */
 uint32_t kiln_form_add_image_pixels(kiln_form *form, const char *name, kiln_image pixels);
 /* Warns, once, that the image is left out. `why` names it. */
 void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why);
 /* No images give no texture. */
 kiln_texture kiln_form_add_texture(kiln_form *form, kiln_recipe recipe, uint32_t image, uint32_t second);
+/* Only a texture that is used is uploaded. Adding a material does this for its own. */
+void kiln_form_use_texture(kiln_form *form, kiln_texture texture);
+
+/* ---- Custom shaders ---- */
+
+/* Gives a material, which is yet to be added, the shader and the values of its params. All is copied, and
+ * equal sources share one shader. Such a material keeps its maps as given, and its meshes all their arrays.
+ */
+void kiln_form_set_shader(kiln_form *form, kiln_material_desc *material, kiln_shader_desc shader);

@@ -64,3 +64,9 @@ kiln_texture kiln_form_add_texture(kiln_form *form, kiln_recipe recipe, uint32_t
     const kiln_form_texture texture = { .recipe = recipe, .images = { image, second } };
     return (kiln_texture){ kiln_form_push(form, &form->textures, &texture, sizeof texture, "textures") };
 }
+
+void kiln_form_use_texture(kiln_form *form, kiln_texture texture)
+{
+    if (texture.id)
+        KILN_AT(kiln_form_texture, &form->textures, texture.id - 1)->used = true;
+}

@@ -25,6 +25,7 @@ static const struct format {
     { ".dae", kiln_assimp_read, .has_choices = false },
     { ".md3", kiln_md3_read, .has_variants = true },
     { ".mdl", kiln_mdl_read, .has_variants = true },
+    { ".bsp", kiln_bsp_read, .has_choices = false },
     { ".iqm", kiln_iqm_read, .has_variants = true, .reads_animations = true },
     { ".md5mesh", kiln_md5_mesh_read, .reads_animations = true },
     { ".md5anim", kiln_md5_anim_read, .reads_animations = true, .is_animation = true },

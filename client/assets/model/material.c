@@ -144,22 +144,18 @@ static void settle_transform(float transform[6])
         memset(transform, 0, sizeof identity_transform);
 }
 
-static void use_texture(kiln_form *form, kiln_texture texture)
-{
-    if (texture.id)
-        KILN_AT(kiln_form_texture, &form->textures, texture.id - 1)->used = true;
-}
-
 static void settle_map(kiln_form *form, kiln_form_material *material, size_t index)
 {
     kiln_map *map = kiln_material_map(&material->desc, index);
-    const size_t count = maps[index].factor_count;
+    const bool is_custom = material->desc.shader.id;
+    const size_t count = is_custom ? 0 : maps[index].factor_count;
     if (!map->texture.id || (count && kiln_all_zero(factor_at(&material->desc, maps[index].factor), count))) {
         *map = (kiln_map){ 0 };
         return;
     }
-    use_texture(form, map->texture);
-    map->uv_set = claim_uv_set(form, material, map->uv_set);
+    kiln_form_use_texture(form, map->texture);
+    if (!is_custom)
+        map->uv_set = claim_uv_set(form, material, map->uv_set);
     settle_transform(map->transform);
 }
 
@@ -171,8 +167,8 @@ static void settle_pages(kiln_form *form, kiln_material_desc *desc)
         if (!(page->duration_s >= 0 && isfinite(page->duration_s)))
             kiln_form_fail(form, KILN_ERR_FILE, "picture %u of material \"%s\" lasts %g s", i, desc->label,
                            page->duration_s);
-        use_texture(form, page->base_color);
-        use_texture(form, page->emissive);
+        kiln_form_use_texture(form, page->base_color);
+        kiln_form_use_texture(form, page->emissive);
     }
 }
 

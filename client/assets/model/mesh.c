@@ -215,7 +215,8 @@ uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t mater
     if (!kiln_form_ok(form) || !kiln_mesh_corners(&mesh))
         return 0;
     const kiln_form_material *look = kiln_form_material_at(form, material);
-    drop_unread_arrays(&mesh, look);
+    if (!look->desc.shader.id)
+        drop_unread_arrays(&mesh, look);
     if (mesh.indices)
         drop_undrawn_vertices(form, &mesh);
     check_values(form, &mesh);

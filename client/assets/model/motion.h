@@ -106,3 +106,6 @@ void kiln_form_borrow_clips(kiln_form *form, const kiln_asset_desc *desc, const 
  * Y up and Z forward, in meshes, nodes, bones and channels alike, so that one model still fits another's
  * tags. Triangles, whose fronts were clockwise, are turned over. Units stay as they are. */
 void kiln_form_turn_from_id(kiln_form *form);
+/* The same turn, for a point, a direction, a plane, a scale or a quaternion. */
+void kiln_turn_vector(float *v);
+void kiln_turn_matrix(float *m);

@@ -84,6 +84,8 @@ typedef struct {
     uint64_t vertices, triangles; /* of the finest level of detail */
     uint32_t parts, materials, images, lights, cameras, warnings;
     uint32_t nodes, morphs, clips;
+    uint32_t
+        is_world; /* 1 for a game's map, which has its own light, and whose cameras are its spawn points */
 } kiln_asset_info;
 
 /* Needs no daemon. A broken file gives KILN_ERR_FILE, with the file and the place in it named. */

@@ -1,0 +1,30 @@
+/* bsp.c: the maps of many games end in .bsp, and are told apart by their first bytes. */
+#include "model/formats.h"
+
+#include <string.h>
+
+static const struct {
+    char magic[9];
+    size_t length;
+    kiln_reader *read;
+    const char *game; /* for one that is not read */
+} kinds[] = {
+    { "\x1e\0\0\0", 4, .game = "Half-Life" },
+    { "IBSP\x26\0\0\0", 8, .game = "Quake 2" },
+    { "VBSP", 4, .game = "the Source engine" },
+};
+
+void kiln_bsp_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+{
+    for (size_t i = 0; i < KILN_LENGTH(kinds); i++) {
+        if (file.size < kinds[i].length || memcmp(file.bytes, kinds[i].magic, kinds[i].length) != 0)
+            continue;
+        if (kinds[i].read)
+            kinds[i].read(form, file, desc);
+        else
+            kiln_form_fail(form, KILN_ERR_UNSUPPORTED,
+                           "it is a map for %s; Kiln reads those of Quake and Quake 3", kinds[i].game);
+        return;
+    }
+    kiln_form_fail(form, KILN_ERR_FILE, "it does not start as a map for Quake or Quake 3 does");
+}

@@ -1,0 +1,143 @@
+#include "draft.h"
+#include "model/motion.h"
+#include "model/vectors.h"
+
+#include <stdlib.h>
+
+enum { MAX_PROBES = 1 << 23 };
+
+kiln_world_draft *kiln_draft_of(kiln_form *form)
+{
+    if (!form->draft)
+        form->draft = kiln_form_alloc(form, 1, sizeof *form->draft);
+    return kiln_form_ok(form) ? form->draft : NULL;
+}
+
+void kiln_form_finish_world(kiln_form *form)
+{
+    kiln_world_draft *d = form->draft;
+    if (!d)
+        return;
+    kiln_buffer *lists[] = { &d->faces,   &d->vertices,   &d->indices,       &d->surfaces, &d->splits,
+                             &d->cells,   &d->cell_faces, &d->cell_surfaces, &d->sights,   &d->fogs,
+                             &d->portals, &d->sprites,    &d->missing };
+    for (size_t i = 0; i < KILN_LENGTH(lists); i++)
+        kiln_buffer_finish(lists[i]);
+}
+
+void *kiln_draft_append(kiln_form *form, kiln_buffer *list, const void *items, size_t count,
+                        size_t item_bytes)
+{
+    if (count > (KILN_MAX_MESSAGE_BYTES - list->size) / item_bytes)
+        kiln_form_fail(form, KILN_ERR_LIMIT, "one of the map's lists needs more than %d MiB",
+                       KILN_MAX_MESSAGE_BYTES >> 20);
+    if (!kiln_form_ok(form) || !count)
+        return NULL;
+    void *added = kiln_buffer_append(list, items, count * item_bytes);
+    if (!added)
+        kiln_form_fail_memory(form);
+    return added;
+}
+
+void kiln_world_add_fog(kiln_form *form, kiln_fog fog)
+{
+    kiln_world_draft *draft = kiln_draft_of(form);
+    if (kiln_count_finite(fog.min, 3) + kiln_count_finite(fog.max, 3) < 6)
+        kiln_form_fail(form, KILN_ERR_FILE, "the bounds of a fog are not finite");
+    if (draft && KILN_COUNT(kiln_fog, &draft->fogs) == KILN_MAX_FOGS)
+        kiln_form_warn(form, "only the first %d fogs are shown", KILN_MAX_FOGS);
+    else if (draft)
+        kiln_draft_append(form, &draft->fogs, &fog, 1, sizeof fog);
+}
+
+void kiln_world_add_sprite(kiln_form *form, kiln_sprite sprite)
+{
+    kiln_world_draft *draft = kiln_draft_of(form);
+    if (!draft)
+        return;
+    if (kiln_count_finite(sprite.position, 3) < 3)
+        kiln_form_fail(form, KILN_ERR_FILE, "the place of a flare is not finite");
+    kiln_form_use_texture(form, sprite.texture);
+    kiln_form_push(form, &draft->sprites, &sprite, sizeof sprite, "flares");
+}
+
+kiln_probe *kiln_world_add_grid(kiln_form *form, const uint32_t size[3], vec3s origin, vec3s step)
+{
+    const double count = (double)size[0] * size[1] * size[2];
+    if (count > MAX_PROBES)
+        kiln_form_fail(form, KILN_ERR_LIMIT, "the light grid has %.0f points; the limit is %d", count,
+                       MAX_PROBES);
+    kiln_world_draft *draft = kiln_draft_of(form);
+    if (!draft)
+        return NULL;
+    memcpy(draft->grid_size, size, sizeof draft->grid_size);
+    draft->grid_origin = origin;
+    draft->grid_step = step;
+    draft->probes = kiln_form_alloc(form, (size_t)count, sizeof *draft->probes);
+    return draft->probes;
+}
+
+/* Our x, y and z are their y, z and x, so the probes change places too. */
+static void turn_grid(kiln_form *form, const kiln_world_draft *draft, kiln_world_desc *desc)
+{
+    const uint32_t *size = draft->grid_size;
+    const size_t count = (size_t)size[0] * size[1] * size[2];
+    kiln_probe *probes = count ? kiln_form_alloc(form, count, sizeof *probes) : NULL;
+    if (!probes)
+        return;
+    for (size_t i = 0; i < count; i++) {
+        kiln_probe *probe = &probes[i / size[0] + i % size[0] * size[1] * size[2]];
+        *probe = draft->probes[i];
+        kiln_turn_vector(probe->direction);
+    }
+    desc->probes = probes;
+    for (int axis = 0; axis < 3; axis++) {
+        desc->grid_size[axis] = size[(axis + 1) % 3];
+        desc->grid_origin[axis] = draft->grid_origin.raw[(axis + 1) % 3];
+        desc->grid_step[axis] = draft->grid_step.raw[(axis + 1) % 3];
+    }
+}
+
+static void turn_lists(kiln_world_draft *draft)
+{
+    KILN_EACH(kiln_split, split, &draft->splits)
+        kiln_turn_vector(split->plane);
+    KILN_EACH(kiln_fog, fog, &draft->fogs) {
+        kiln_turn_vector(fog->min);
+        kiln_turn_vector(fog->max);
+    }
+    KILN_EACH(kiln_portal, portal, &draft->portals)
+        kiln_turn_matrix(portal->transform);
+    KILN_EACH(kiln_sprite, sprite, &draft->sprites) {
+        kiln_turn_vector(sprite->position);
+        kiln_turn_vector(sprite->end);
+    }
+}
+
+#define LIST(type, item) .item##s = draft->item##s.data, .item##_count = KILN_COUNT(type, &draft->item##s)
+
+void kiln_world_end(kiln_form *form)
+{
+    kiln_world_draft *draft = kiln_draft_of(form);
+    if (!draft)
+        return;
+    uint32_t *face_surfaces = kiln_draft_make_parts(form, draft);
+    kiln_draft_list_surfaces(form, draft, face_surfaces);
+    free(face_surfaces);
+    kiln_buffer_finish(&draft->vertices);
+    kiln_buffer_finish(&draft->indices);
+    kiln_draft_warn_of_missing(form, draft);
+    kiln_form_turn_from_id(form);
+    turn_lists(draft);
+    form->world = (kiln_world_desc){ .size = sizeof form->world,
+                                     .sprite_stride = sizeof(kiln_sprite),
+                                     LIST(kiln_surface, surface),
+                                     LIST(kiln_split, split),
+                                     LIST(kiln_cell, cell),
+                                     LIST(uint32_t, cell_surface),
+                                     LIST(kiln_span, sight),
+                                     LIST(kiln_fog, fog),
+                                     LIST(kiln_portal, portal),
+                                     LIST(kiln_sprite, sprite) };
+    turn_grid(form, draft, &form->world);
+}
