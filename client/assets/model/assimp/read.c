@@ -5,6 +5,7 @@
 
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <ctype.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,6 +95,20 @@ static void import_file(void *argument)
     import->library.aiReleaseImport(import->scene);
 }
 
+/* assimp 5.2 misreads colours and lists that start with a space or on a new line. Such a gap is moved before
+ * the opening tag. */
+static void tidy_collada(char *text)
+{
+    for (char *tag = text, *end; (tag = strchr(tag, '<')) && (end = strchr(tag, '>')); tag = end) {
+        const size_t gap = strspn(++end, " \t\r\n");
+        if (gap && end[gap] != '<' && isalpha((unsigned char)tag[1])) {
+            memmove(tag + gap, tag, end - tag);
+            memset(tag, ' ', gap);
+        }
+        end += gap;
+    }
+}
+
 /* Some broken FBX and Collada files make assimp crash or loop, so each is read first where that does no harm.
  */
 void kiln_assimp_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
@@ -102,6 +117,8 @@ void kiln_assimp_read(kiln_form *form, kiln_file file, const kiln_asset_desc *de
     const unsigned seconds = TRIAL_SECONDS + TRIAL_SECONDS_PER_MIB * (file.size >> 20);
     if (!prepare(&import))
         return;
+    if (strcasecmp(import.extension, "dae") == 0)
+        tidy_collada((char *)file.bytes);
     if (kiln_trial_survives(import_file, &import, seconds))
         import_file(&import);
     else
