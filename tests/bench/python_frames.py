@@ -43,7 +43,8 @@ def python_ms(endpoint: str, count: int, frames: int, way: str) -> float:
 
 
 def c_ms(endpoint: str, count: int, frames: int, way: str) -> float:
-    return float(subprocess.check_output([locate("tests/bin", "c-frames"), endpoint, str(count), str(frames), way]))
+    return float(subprocess.check_output([locate("tests/bin", "c-frames"), endpoint, str(count), str(frames),
+                                          way]))
 
 
 def main() -> None:
@@ -55,7 +56,8 @@ def main() -> None:
     print("| Each frame | C ms | Python ms | Python adds |\n| --- | --- | --- | --- |")
     with kiln.connect(flags="private") as daemon:
         for way, description in WAYS.items():
-            rounds = [[measure(daemon.endpoint, args.entities, args.frames, way) for measure in (c_ms, python_ms)]
+            rounds = [[measure(daemon.endpoint, args.entities, args.frames, way)
+                       for measure in (c_ms, python_ms)]
                       for _ in range(args.rounds)]
             in_c, in_python = np.median(rounds, axis=0)
             print(f"| {description} | {in_c:.3f} | {in_python:.3f} | {in_python - in_c:.3f} |")

@@ -16,7 +16,8 @@ QUAD = Record(16, """x:f4 y:f4 width:f4 height:f4 color:4f4 texture:u8 uv:4f4 an
 TEXT = Record(18, """size:u4 flags:u4 x:f4 y:f4 color:4f4 font:u8 size_px:f4 align:u4 anchor:2f4 pivot:2f4
                      wrap_px:f4 line_spacing:f4 clip:4f4 outline_px:f4 outline_color:4f4 padding_px:f4
                      backdrop:4f4 target:u8""",
-              enums=dict(align=["start", "left", "center", "right"]), flags=dict(flags=["literal", "bold", "mono"]))
+              enums=dict(align=["start", "left", "center", "right"]),
+              flags=dict(flags=["literal", "bold", "mono"]))
 
 
 def quad(**fields):
@@ -37,7 +38,8 @@ def text(string, **fields):
 
 
 def font(client, name="DejaVuSans.ttf", data=None, **fields):
-    return client.change(FONT, None, [(DEJAVU / name).read_bytes() if data is None else data], bytes=0, **fields)
+    return client.change(FONT, None, [(DEJAVU / name).read_bytes() if data is None else data], bytes=0,
+                         **fields)
 
 
 def measure(client, string, **fields):

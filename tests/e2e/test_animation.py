@@ -106,7 +106,8 @@ def test_riders_follow_the_joints_of_riders(client):
 @both_paths
 @pytest.mark.parametrize("influences, joints, morphs, flip", [
     (1, 3, 0, 1), (2, 5, 0, 1), (4, 9, 0, -1), (8, 1500, 0, 1), (3, 4, 3, 1)])
-def test_every_influence_and_morph_moves_a_vertex_and_its_normal(client, path, influences, joints, morphs, flip):
+def test_every_influence_and_morph_moves_a_vertex_and_its_normal(client, path, influences, joints, morphs,
+                                                                 flip):
     rng = np.random.default_rng(influences)
     shape = sphere(0.8, 10)
     count = len(shape["positions"])
@@ -124,7 +125,8 @@ def test_every_influence_and_morph_moves_a_vertex_and_its_normal(client, path, i
                      morphs=[dict(weight=amount) for amount in amounts])
 
     matrices = [trs(*pose.values()) @ bind for pose, bind in zip(poses, binds)]
-    positions, turns = skin(shape["positions"] + np.tensordot(amounts, offsets[0], 1), matrices, bones, weights)
+    positions, turns = skin(shape["positions"] + np.tensordot(amounts, offsets[0], 1), matrices, bones,
+                            weights)
     normals = np.einsum("vkj,vk->vj", np.linalg.inv(turns),
                         shape["normals"] + np.tensordot(amounts, offsets[1], 1))
     indices = shape["indices"].reshape(-1, 3)[:, ::flip].ravel()
@@ -154,12 +156,14 @@ def far_away(client, how):
     shape = quad(0.5)
     shape["positions"] += (500, 0, 0)
     if how == "morph":
-        return animated(client, [dict(mesh=client.mesh(**shape, morph_positions=[[[250, 0, 0]] * 4]), first_morph=1)],
+        return animated(client,
+                        [dict(mesh=client.mesh(**shape, morph_positions=[[[250, 0, 0]] * 4]), first_morph=1)],
                         [dict(property="weights", target=1, morph_count=1, times=[0], values=[-2])],
                         morphs=[{}], clips=[{}])
     mesh = client.mesh(**shape, bones0=np.zeros((4, 4)), weights0=np.zeros((4, 4)))
     return animated(client, [dict(mesh=mesh, node=1, first_bone=int(how == "skin"))],
-                    [dict(target=1, times=[0], values=[-500, 0, 0])], [(1, np.eye(4))], nodes=[{}], clips=[{}])
+                    [dict(target=1, times=[0], values=[-500, 0, 0])], [(1, np.eye(4))], nodes=[{}],
+                    clips=[{}])
 
 
 @both_paths
@@ -193,7 +197,8 @@ def test_a_material_flips_through_its_pages_by_the_frames_time(client):
     model = client.model(client.mesh(**quad()), client.material(shading="unlit", pages=pages))
     client.destroy(*(page["base_color"] for page in pages))
     target = plain_target(client, 4)
-    for time, page in [(None, 0), (0.09, 0), (0.1, 1), (0.39, 1), (0.4, 2), (0.5, 0), (100.15, 1), (-0.05, 2)]:
+    for time, page in [(None, 0), (0.09, 0), (0.1, 1), (0.39, 1), (0.4, 2), (0.5, 0), (100.15, 1),
+                       (-0.05, 2)]:
         assert_allclose(client.render(target, [entity(model)], time=time, **FLAT).color[2, 2], colors[page])
 
 
@@ -229,7 +234,8 @@ def test_a_rig_that_contradicts_itself_is_refused_by_name(client, change, cause)
 
 def test_a_mesh_may_not_use_a_bone_past_its_models(client):
     mesh = client.mesh(**quad(), bones0=np.tile([0, 7, 0, 0], (4, 1)), weights0=np.tile([1, 0, 0, 0], (4, 1)))
-    model, target = animated(client, [dict(mesh=mesh, first_bone=1)], bones=[(0, np.eye(4))]), client.target(8, 8)
+    model, target = animated(client, [dict(mesh=mesh, first_bone=1)],
+                             bones=[(0, np.eye(4))]), client.target(8, 8)
     assert client.render(target, [entity(model, id=1)], outputs="ids", **FLAT).ids.all()
     client.mesh_write(mesh, weights0=[[1, 1, 0, 0]])
     with pytest.raises(KilnError, match="uses bone 7"):

@@ -25,7 +25,8 @@ def test_triangles_adds_the_edges_of_those_in_sight(client):
 
 def test_normals_are_the_bytes_of_a_normal_map_whatever_the_operator(client):
     target = client.target(32, 32, debug_view="normals", tone_operator="drago", tone_exposure_ev=3)
-    result = client.render(target, [entity(client.model(client.mesh(**sphere())))], outputs="color normals", **FLAT)
+    result = client.render(target, [entity(client.model(client.mesh(**sphere())))], outputs="color normals",
+                           **FLAT)
     inside = result.normals.any(2)
     assert_allclose(result.color[inside][:, :3], (result.normals[inside] + 1) * 127.5, atol=1.5)
 
@@ -40,8 +41,10 @@ def test_bounds_and_bones_follow_the_pose(client):
 
 
 def test_mips_go_from_blue_to_red_as_a_texture_shrinks(client):
-    model = client.model(client.mesh(**quad()), client.material(base_color_map=client.texture(speckles(64, 64))))
-    colors = [show(client, "mips", [entity(model, scale(size))]).color[16, 16, :3] for size in (2, 0.4, 1 / 16)]
+    model = client.model(client.mesh(**quad()),
+                         client.material(base_color_map=client.texture(speckles(64, 64))))
+    colors = [show(client, "mips", [entity(model, scale(size))]).color[16, 16, :3]
+              for size in (2, 0.4, 1 / 16)]
     assert [color.argmax() for color in colors] == [2, 1, 0]
 
 

@@ -16,10 +16,12 @@ def test_the_statistics_are_those_of_the_frame_before(client):
     target, plain = client.target(220, 130, overlay_stats=True), client.target(220, 130)
     first = draw(client, target, *[quad(width=1, height=1, color=(1, 1, 1, 1))] * 7).timings
     assert (first.draws, first.triangles) == (1, 14)
-    lines = [("frames/s", f"{1000 / (first.done_ms - first.received_ms):.1f}"), ("front ms", f"{first.front_ms:.2f}"),
+    lines = [("frames/s", f"{1000 / (first.done_ms - first.received_ms):.1f}"),
+             ("front ms", f"{first.front_ms:.2f}"),
              ("back ms", f"{first.back_ms:.2f}"), ("device ms", f"{first.wait_ms:.2f}"), ("draws", "1"),
              ("triangles", "14")]
-    expected = text("\n".join(name + value.rjust(19 - len(name)) for name, value in lines), flags="mono", size_px=13,
+    expected = text("\n".join(name + value.rjust(19 - len(name)) for name, value in lines), flags="mono",
+                    size_px=13,
                     anchor=(1, 1), pivot=(1, 1), x=-8, y=-8, padding_px=6)
     shown = draw(client, target).color
     assert inked(shown) and (shown == draw(client, plain, expected).color).all()

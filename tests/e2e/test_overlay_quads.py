@@ -109,8 +109,10 @@ def test_part_of_a_sheet_can_be_enlarged_flipped_and_tinted_without_its_neighbou
     pixels = noise(8, 8)
     pixels[4:, 4:] = (200, 100, 40, 255)
     sheet = client.texture(pixels)
-    picture = draw(client, target, quad(width=12, height=12, texture=sheet, uv=(0.5, 0, 0, 0.5), flags="nearest"),
-                   quad(x=20, width=15, height=15, texture=sheet, uv=(0.5, 0.5, 1, 1), color=(0.6, 1, 0, 1))).color
+    picture = draw(client, target,
+                   quad(width=12, height=12, texture=sheet, uv=(0.5, 0, 0, 0.5), flags="nearest"),
+                   quad(x=20, width=15, height=15, texture=sheet, uv=(0.5, 0.5, 1, 1),
+                        color=(0.6, 1, 0, 1))).color
     assert_near(picture[:12, :12], pixels[:4, 3::-1].repeat(3, 0).repeat(3, 1))
     assert_near(picture[:15, 20:35], (120, 100, 0, 255))
 
@@ -143,8 +145,10 @@ def test_they_last_for_one_frame(client, target):
 
 def test_bad_quads_are_refused_by_name_and_cost_nothing_else(client, target):
     good = quad(width=1, height=1, color=RED)
-    for bad, words in [(quad(x=np.nan), "quad 1: x is NaN"), (quad(color=(2, 0, 0, 1)), r"quad 1: color\[0\] is 2"),
-                       (quad(texture=99), "quad 1: texture is 99"), (quad(texture=target), "without the flag sampled"),
+    for bad, words in [(quad(x=np.nan), "quad 1: x is NaN"),
+                       (quad(color=(2, 0, 0, 1)), r"quad 1: color\[0\] is 2"),
+                       (quad(texture=99), "quad 1: texture is 99"),
+                       (quad(texture=target), "without the flag sampled"),
                        (pack_record(QUAD.number, 4, bytes(4 << 18)), "limit is 262144 quads")]:
         with pytest.raises(KilnError, match=words):
             draw(client, target, good, bad)

@@ -40,7 +40,8 @@ def without_table(data, tag):
 def test_a_measure_follows_the_fonts_metrics(client, sans):
     assert measure(client, "AAAA\nA", font=sans, size_px=512) == \
         dict(width=ADVANCE_OF_A, height=2 * (ASCENT + DESCENT) / 4, baseline=round(ASCENT / 4), lines=2)
-    assert measure(client, "", font=sans, size_px=512, line_spacing=1.5)["height"] == 1.5 * (ASCENT + DESCENT) / 4
+    assert measure(client, "", font=sans, size_px=512,
+                   line_spacing=1.5)["height"] == 1.5 * (ASCENT + DESCENT) / 4
 
 
 def test_pairs_are_kerned_from_gpos(client):
@@ -105,7 +106,8 @@ def test_lines_break_between_words_or_else_where_they_must(client, sans, ink):
     width = measure(client, "one two well-", font=sans, size_px=20)["width"]
     assert (ink("one two well-known   abracadabra", wrap_px=width, align="right")
             == ink("one two well-\nknown\nabracadabra", align="right")).all()
-    assert measure(client, "A" * 25, font=sans, size_px=20, wrap_px=10.5 * ADVANCE_OF_A * 20 / 2048)["lines"] == 3
+    assert measure(client, "A" * 25, font=sans, size_px=20,
+                   wrap_px=10.5 * ADVANCE_OF_A * 20 / 2048)["lines"] == 3
     assert measure(client, "abc", font=sans, wrap_px=1)["lines"] == 3
 
 
@@ -172,7 +174,8 @@ def test_bad_fonts_and_texts_are_refused_by_name(client, target):
     png = io.BytesIO()
     Image.new("L", (1, 1)).save(png, "png")
     whole = (DEJAVU / "DejaVuSans.ttf").read_bytes()
-    for fields, words in [(dict(data=png.getvalue(), label="hud"), 'font "hud": .* not a TrueType or OpenType'),
+    for fields, words in [(dict(data=png.getvalue(), label="hud"),
+                           'font "hud": .* not a TrueType or OpenType'),
                           (dict(data=b""), "not a TrueType"), (dict(data=whole[:2000]), "damaged or cut off"),
                           (dict(index=1), "index is 1; use 0 to 0")]:
         with pytest.raises(KilnError, match=words):
@@ -191,7 +194,8 @@ def test_damaged_fonts_and_random_strings_do_no_harm(client, target):
     for _ in range(12):
         damaged = whole.copy()
         damaged[rng.integers(400, len(whole), 3000)] = rng.integers(0, 256, 3000)
-        codes = rng.choice([*range(1, 0x80), *range(0x300, 0x310), *range(0x5d0, 0x650), *range(0x200b, 0x2070)], 60)
+        codes = rng.choice([*range(1, 0x80), *range(0x300, 0x310), *range(0x5d0, 0x650),
+                            *range(0x200b, 0x2070)], 60)
         try:
             face = font(client, data=damaged.tobytes())
         except KilnError:

@@ -50,8 +50,9 @@ def test_sprites_and_see_through_parts_blend_far_first_whatever_their_order(clie
     expected = np.zeros(3)
     for n in np.argsort(depths):
         expected = expected * (1 if kinds[n] == 2 else 1 - colors[n, 3]) + colors[n, :3] * colors[n, 3]
-    hdr = draw(client, [SPRITE(position=(0, 0, depths[n]), size=(2, 0), color=colors[n], texture=textures[n // 2],
-                               flags=kinds[n] - 1) for n in range(12) if kinds[n]],
+    sprites = [SPRITE(position=(0, 0, depths[n]), size=(2, 0), color=colors[n], texture=textures[n // 2],
+                      flags=kinds[n] - 1) for n in range(12) if kinds[n]]
+    hdr = draw(client, sprites,
                [wall, *(entity(pane, translate(0, 0, depths[n]), tint=colors[n]) for n in range(0, 12, 3))],
                target=plain_target(client, geometry_path=path)).hdr
     assert_allclose(hdr[16, 16, :3], expected, rtol=0.01)
@@ -74,7 +75,8 @@ def test_thousands_of_sprites_of_four_textures_and_beams_and_lines_are_one_draw(
 
 
 def test_a_beam_runs_between_its_ends_and_fades_across(client):
-    alpha = draw(client, [SPRITE(position=(-0.5, 0, 0), end=(1, 0, 3), size=(0.5, 0), flags="beam")]).hdr[..., 3]
+    alpha = draw(client, [SPRITE(position=(-0.5, 0, 0), end=(1, 0, 3), size=(0.5, 0), flags="beam")]).hdr[...,
+                                                                                                          3]
     assert extent(alpha) == (8, 12, 32, 20)
     assert_allclose(alpha[12:20, 10], (1 - np.linspace(-7 / 8, 7 / 8, 8) ** 2) ** 2, atol=0.002)
 
@@ -87,11 +89,13 @@ def test_a_line_keeps_its_width_into_the_distance_and_from_behind_the_camera(cli
 
 
 @pytest.mark.parametrize("samples", [1, 4])
-@pytest.mark.parametrize("flags, x, expected", [("", -0.2, (0, 1)), ("on_top", -0.2, (1, 1)), ("flare", -0.2, (0, 0)),
-                                                ("flare", 0.2, (1, 1)), ("flare", 1.2, (0, 0))])
+@pytest.mark.parametrize("flags, x, expected",
+                         [("", -0.2, (0, 1)), ("on_top", -0.2, (1, 1)), ("flare", -0.2, (0, 0)),
+                          ("flare", 0.2, (1, 1)), ("flare", 1.2, (0, 0))])
 def test_a_wall_cuts_a_sprite_but_hides_a_flare_wholly_or_not_at_all(client, samples, flags, x, expected):
     wall = entity(client.model(client.mesh(**quad()), paint(client, GREEN)), translate(-1, 0, 1))
-    hdr = draw(client, [SPRITE(position=(x, 0, 0), size=(4, 0), color=(1, 0, 0, 1), texture=solid(client), flags=flags)],
+    hdr = draw(client, [SPRITE(position=(x, 0, 0), size=(4, 0), color=(1, 0, 0, 1), texture=solid(client),
+                               flags=flags)],
                [wall], target=plain_target(client, aa_samples=samples)).hdr
     assert_allclose(hdr[16, [8, 24], 0], expected)
 
@@ -102,8 +106,9 @@ def test_fog_dims_sprites_as_it_does_surfaces(client):
     assert_allclose(hdr[16, 16], (np.exp(-1), 0, 1 - np.exp(-1), 1), atol=0.002)
 
 
-@pytest.mark.parametrize("fields, cause", [(dict(size=(-1, 0)), "sprite 1: size"), (dict(texture=99), "texture is 99"),
-                                           (dict(end=(0, np.nan, 0)), "end"), (dict(flags=64), "flags")])
+@pytest.mark.parametrize("fields, cause",
+                         [(dict(size=(-1, 0)), "sprite 1: size"), (dict(texture=99), "texture is 99"),
+                          (dict(end=(0, np.nan, 0)), "end"), (dict(flags=64), "flags")])
 def test_a_bad_sprite_is_refused_by_name(client, fields, cause):
     with pytest.raises(KilnError, match=cause):
         draw(client, [SPRITE(), SPRITE(**fields)])

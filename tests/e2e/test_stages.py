@@ -53,7 +53,8 @@ def test_a_view_draws_every_layer_of_its_stage_and_of_no_other(join, client):
     assert_array_equal(game.draw(), seen)
     for stranger in client, join("another"):
         assert not look(stranger).color[..., :3].any()
-        assert [layer["session"] for layer in stranger.call("stage")["layers"]] in ([], [stranger.hello["session"]])
+        assert [layer["session"]
+                for layer in stranger.call("stage")["layers"]] in ([], [stranger.hello["session"]])
         with pytest.raises(KilnError, match="not on this stage"):
             stranger.call("override", session=game.client.id, fields=["metallic"])
 
@@ -81,7 +82,8 @@ def test_a_kept_layer_follows_edits_and_survives_those_that_break_it(join):
     mesh, red = game.mesh(**quad(0.4)), paint(game, RED)
     model = animated(game, [dict(mesh=mesh, material=red, node=1)], nodes=[{}], clips=[{}],
                      channels=[dict(target=1, times=[0], values=[0.5, 0, 0])])
-    rider = entity(game.model(game.mesh(**quad(0.1)), paint(game, BLUE)), translate(0, 0, 1), parent=1, joint=1)
+    rider = entity(game.model(game.mesh(**quad(0.1)), paint(game, BLUE)), translate(0, 0, 1), parent=1,
+                   joint=1)
     look(game, entity(model, clip=1), rider)
     assert_array_equal(look(editor).color[RIGHT], BLUE)
     game.mesh_write(mesh, positions=quad(0.4)["positions"] - (1, 0, 0))
@@ -151,7 +153,8 @@ def test_a_pick_gives_the_owner_the_id_and_the_point_that_the_pixel_shows(join, 
 
 
 def test_a_pick_goes_through_the_holes_of_a_mask(client):
-    holes = client.material(alpha_mode="mask", base_color_map=client.texture(np.uint8([[(0,) * 4, (255,) * 4]])))
+    holes = client.material(alpha_mode="mask",
+                            base_color_map=client.texture(np.uint8([[(0,) * 4, (255,) * 4]])))
     mesh = client.mesh(**quad())
     things = entity(client.model(mesh, holes), translate(0, 0, 1), id=1), entity(client.model(mesh), id=2)
     assert [look(client, *things, outputs="pick", pick_at=(x, 16)).pick.id for x in (8, 24)] == [2, 1]
@@ -178,7 +181,8 @@ def test_overrides_of_one_thing_add_up_and_replace_each_other_without_end(client
     shader = client.change("shader", None, params=[dict(name="blue"), dict(name="green")],
                            surface="void surface(inout Surface s) { s.emissive += vec3(0, green, blue); }")
     thing = entity(client.model(client.mesh(**quad()), client.material(shader=shader)), rotate(0, (0, 0, 1)))
-    client.call("override", fields=["emissive", "param"], emissive=(1, 0, 0), param="green", param_value=(1, 0, 0, 0))
+    client.call("override", fields=["emissive", "param"], emissive=(1, 0, 0), param="green",
+                param_value=(1, 0, 0, 0))
     for n in range(1100):
         client.call("override", fields=["param"], param="blue", param_value=(n % 2, 0, 0, 0))
     assert_array_equal(look(client, thing).color[LEFT], (255,) * 4)

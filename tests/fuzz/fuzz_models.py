@@ -48,7 +48,8 @@ TARGETS = {
     "animation": ("animation.cfg", "lower.md3", lambda _: [quake.animation_cfg(LEGS_RUN=(30, -4, 2, 0))]),
     "shader": ("scripts/a.shader", "painted.md3", lambda _: [SCRIPT]),
     "archive": ("a.pk3", "z/z.md3", lambda _: [
-        pack({"z/z.md3": quake.wearing("z/a"), "Z/a.png": GAME["a.png"]}) for pack in (quake.pk3, quake.pak)]),
+        pack({"z/z.md3": quake.wearing("z/a"), "Z/a.png": GAME["a.png"]})
+        for pack in (quake.pk3, quake.pak)]),
     "mdl": ("a.mdl", None, lambda _: [quake.rich_mdl(), quake.mdl(flags=1 << 14)]),
     "iqm": ("a.iqm", None, lambda _: [skeletal.iqm(HERO, {"normals": None, "colors": HERO.uv.astype("f2")}),
                                       skeletal.iqm(HERO, version=1), skeletal.iqm(HERO, mesh=False)]),
