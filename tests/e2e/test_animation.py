@@ -234,8 +234,8 @@ def test_a_rig_that_contradicts_itself_is_refused_by_name(client, change, cause)
 
 def test_a_mesh_may_not_use_a_bone_past_its_models(client):
     mesh = client.mesh(**quad(), bones0=np.tile([0, 7, 0, 0], (4, 1)), weights0=np.tile([1, 0, 0, 0], (4, 1)))
-    model, target = animated(client, [dict(mesh=mesh, first_bone=1)],
-                             bones=[(0, np.eye(4))]), client.target(8, 8)
+    model = animated(client, [dict(mesh=mesh, first_bone=1)], bones=[(0, np.eye(4))])
+    target = client.target(8, 8)
     assert client.render(target, [entity(model, id=1)], outputs="ids", **FLAT).ids.all()
     client.mesh_write(mesh, weights0=[[1, 1, 0, 0]])
     with pytest.raises(KilnError, match="uses bone 7"):

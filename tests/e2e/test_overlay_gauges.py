@@ -21,8 +21,7 @@ def test_the_statistics_are_those_of_the_frame_before(client):
              ("back ms", f"{first.back_ms:.2f}"), ("device ms", f"{first.wait_ms:.2f}"), ("draws", "1"),
              ("triangles", "14")]
     expected = text("\n".join(name + value.rjust(19 - len(name)) for name, value in lines), flags="mono",
-                    size_px=13,
-                    anchor=(1, 1), pivot=(1, 1), x=-8, y=-8, padding_px=6)
+                    size_px=13, anchor=(1, 1), pivot=(1, 1), x=-8, y=-8, padding_px=6)
     shown = draw(client, target).color
     assert inked(shown) and (shown == draw(client, plain, expected).color).all()
 

@@ -11,7 +11,7 @@ from wire import KilnError
 pytestmark = pytest.mark.skipif(not DEJAVU.is_dir(), reason="fonts-dejavu-core is missing")
 
 # From DejaVuSans.ttf, in units of which an em has 2048.
-ASCENT, DESCENT, ADVANCE_OF_A, KERNING_OF_AV = 1901, 483, 1401, -131
+ASCENT, DESCENT, ADVANCE_OF_A, KERNING_OF_AA, KERNING_OF_AV = 1901, 483, 1401, 57, -131
 
 
 @pytest.fixture
@@ -38,10 +38,11 @@ def without_table(data, tag):
 
 
 def test_a_measure_follows_the_fonts_metrics(client, sans):
+    width = np.ceil((4 * ADVANCE_OF_A + 3 * KERNING_OF_AA) / 4)
     assert measure(client, "AAAA\nA", font=sans, size_px=512) == \
-        dict(width=ADVANCE_OF_A, height=2 * (ASCENT + DESCENT) / 4, baseline=round(ASCENT / 4), lines=2)
-    assert measure(client, "", font=sans, size_px=512,
-                   line_spacing=1.5)["height"] == 1.5 * (ASCENT + DESCENT) / 4
+        dict(width=width, height=2 * (ASCENT + DESCENT) / 4, baseline=round(ASCENT / 4), lines=2)
+    empty = measure(client, "", font=sans, size_px=512, line_spacing=1.5)
+    assert empty["height"] == 1.5 * (ASCENT + DESCENT) / 4
 
 
 def test_pairs_are_kerned_from_gpos(client):

@@ -75,8 +75,8 @@ def test_thousands_of_sprites_of_four_textures_and_beams_and_lines_are_one_draw(
 
 
 def test_a_beam_runs_between_its_ends_and_fades_across(client):
-    alpha = draw(client, [SPRITE(position=(-0.5, 0, 0), end=(1, 0, 3), size=(0.5, 0), flags="beam")]).hdr[...,
-                                                                                                          3]
+    beam = SPRITE(position=(-0.5, 0, 0), end=(1, 0, 3), size=(0.5, 0), flags="beam")
+    alpha = draw(client, [beam]).hdr[..., 3]
     assert extent(alpha) == (8, 12, 32, 20)
     assert_allclose(alpha[12:20, 10], (1 - np.linspace(-7 / 8, 7 / 8, 8) ** 2) ** 2, atol=0.002)
 

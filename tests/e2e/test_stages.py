@@ -53,8 +53,8 @@ def test_a_view_draws_every_layer_of_its_stage_and_of_no_other(join, client):
     assert_array_equal(game.draw(), seen)
     for stranger in client, join("another"):
         assert not look(stranger).color[..., :3].any()
-        assert [layer["session"]
-                for layer in stranger.call("stage")["layers"]] in ([], [stranger.hello["session"]])
+        listed = [layer["session"] for layer in stranger.call("stage")["layers"]]
+        assert listed in ([], [stranger.hello["session"]])
         with pytest.raises(KilnError, match="not on this stage"):
             stranger.call("override", session=game.client.id, fields=["metallic"])
 
