@@ -37,7 +37,8 @@ def test_a_baseline_must_be_accepted_and_is_then_left_alone():
     assert judged(ALL, update=True) == ("updated", "")
     before = stored()
     assert judged(ALL) == judged(ALL, update=True) == judged({**ALL, "color": RAMP + 1}) == ("passed", "")
-    assert stored() == before and set(before) == {"color.png", "depth.npy", "ids.npy", "hdr.npy", "notes.json"}
+    assert stored() == before
+    assert set(before) == {"color.png", "depth.npy", "ids.npy", "hdr.npy", "notes.json"}
     assert judged({"color": RAMP + 1}, update=True)[0] == "updated"
     assert set(stored()) == {"color.png", "notes.json"}
     assert np.array_equal(kiln.read_image("case/color.png")[..., :3], RAMP + 1)
@@ -112,16 +113,18 @@ import kiln, pytest
 
 @pytest.mark.parametrize("file", ["<script> a.obj", "b.obj"])
 def test_model(kiln_client, kiln_baseline, file):
-    kiln_baseline(kiln.render(file, size=(32, 32), outputs="depth normals", environment=None, client=kiln_client))
+    shot = kiln.render(file, size=(32, 32), outputs="depth normals", environment=None, client=kiln_client)
+    kiln_baseline(shot)
 """
 
 
 def test_the_fixture_gates_reports_and_prints_the_command_that_accepts():
     def run(*words):
-        environment = {**os.environ, "KILN_ENDPOINT": kiln.shared().endpoint, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-        return subprocess.run([sys.executable, "-m", "pytest", "-p", "kiln.pytest_plugin", "--assert=plain", *words],
-                              env=environment, capture_output=True, text=True).stdout
+        environment = dict(os.environ, KILN_ENDPOINT=endpoint, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
+        command = [sys.executable, "-m", "pytest", "-p", "kiln.pytest_plugin", "--assert=plain", *words]
+        return subprocess.run(command, env=environment, capture_output=True, text=True).stdout
 
+    endpoint = kiln.shared().endpoint
     Path("test_models.py").write_text(USERS_TESTS)
     save_box("<script> a.obj")
     save_box("b.obj")
@@ -130,6 +133,7 @@ def test_the_fixture_gates_reports_and_prints_the_command_that_accepts():
     save_box("<script> a.obj", (1, 2, 1))
     output = run("-p", "xdist.plugin", "-n1")
     page = Path("kiln-report/report.html").read_text()
-    assert "1 failed, 1 passed in" in output and "&#60;script&#62; a.obj" in page and 'class="heat_map"' in page
+    assert "1 failed, 1 passed in" in output
+    assert "&#60;script&#62; a.obj" in page and 'class="heat_map"' in page
     command = shlex.split(re.search("To accept it: (.*)", output)[1])
     assert "kiln baselines: 1 updated." in run(*command[1:])

@@ -44,7 +44,7 @@ def test_every_function_has_a_way_in_from_the_package():
     source = "".join(path.read_text() for path in Path(kiln.__file__).parent.glob("*.py"))
     used = {*re.findall(r"\bc\.(\w+)", source),
             *(name for name, function in GENERATED.items()
-              if name.startswith("frame_add_") and function.inputs[1].struct in ADDERS),
+              if name.startswith("frame_add_") and getattr(function.inputs[1], "struct", None) in ADDERS),
             *(f"{kind.kinds[0]}_destroy" for kind in kiln.resources.Resource.__subclasses__())}
     assert GENERATED.keys() - used == OTHERWISE.keys()
 
@@ -64,8 +64,8 @@ def test_every_field_is_where_the_compiler_puts_it_and_none_is_missing():
                   for field, (kind, offset) in members.items()]
     lines += [f'static_assert({name} == {value}, "{name}");' for name, value in API.values.items()]
     folders = {f"-I{header.parent.parent}" for header in generator.HEADERS}
-    compiled = subprocess.run(["g++", "-xc++", "-fsyntax-only", "-Werror=missing-field-initializers", *folders, "-"],
-                              input="\n".join(lines), text=True, capture_output=True)
+    command = ["g++", "-xc++", "-fsyntax-only", "-Werror=missing-field-initializers", *folders, "-"]
+    compiled = subprocess.run(command, input="\n".join(lines), text=True, capture_output=True)
     assert len(lines) > 500 and compiled.stderr == ""
 
 
@@ -74,6 +74,17 @@ def test_every_constant_has_a_name_that_some_field_or_parameter_takes():
     tables = re.findall(r"^(\w+) = v\.Names", source, re.M)
     assert sum(len(getattr(structs, table).members) for table in tables) == len(API.values)
     assert [table for table in tables if not re.search(rf"[(.]{table}\)", source)] == []
+
+
+def test_plain_declarations_need_no_hint(monkeypatch):
+    Path("new.h").write_text("""
+        typedef struct { uint32_t height_count; const float *heights; } kiln_hill;
+        KILN_API kiln_status kiln_climb(const kiln_hill *hill, bool fast, const float *steps, size_t count,
+                                        char view[41], kiln_error *err);""")
+    monkeypatch.setattr(generator, "HEADERS", [*generator.HEADERS, Path("new.h")])
+    structs_source, functions_source = generator.generate().values()
+    assert 'heights = p.Array("f4", "height_count")' in structs_source
+    assert "climb: Callable[[Any, bool, ArrayLike], str]" in functions_source
 
 
 @pytest.mark.parametrize("declaration, complaint", [

@@ -23,10 +23,11 @@ def cluster(tmp_path_factory):
     """Dask gives up on a task at its worker's first death, which is when Kiln's own retrying starts."""
     loopback = {"host": "127.0.0.1", "dashboard": False, "dashboard_address": "127.0.0.1:0"}
     scheduler = {"cls": distributed.Scheduler, "options": {**loopback, "port": 0, "allowed_failures": 0}}
-    worker = {"cls": distributed.Nanny, "options": {**loopback, "nthreads": 1, "silence_logs": logging.CRITICAL,
+    quiet = {"silence_logs": logging.CRITICAL}
+    worker = {"cls": distributed.Nanny, "options": {**loopback, **quiet, "nthreads": 1,
                                                     "local_directory": tmp_path_factory.mktemp("dask")}}
     with (dask.config.set({"distributed.worker.multiprocessing-method": "forkserver"}),
-          distributed.SpecCluster({0: worker, 1: worker}, scheduler, silence_logs=logging.CRITICAL) as processes,
+          distributed.SpecCluster({0: worker, 1: worker}, scheduler, **quiet) as processes,
           distributed.Client(processes, set_as_default=False) as connected):
         yield connected
 
@@ -65,7 +66,8 @@ def test_jobs_are_gated_and_one_that_kills_its_worker_or_its_daemon_is_run_again
         return draw(path)
 
     boxes = save_boxes()
-    assert set(kiln.dask.map(cluster, draw, boxes, baselines="old", update=True).statuses.values()) == {"updated"}
+    accepted = kiln.dask.map(cluster, draw, boxes, baselines="old", update=True)
+    assert set(accepted.statuses.values()) == {"updated"}
     save_box(boxes["box7.obj"], (3, 1, 1))
     report = kiln.dask.map(cluster, job, boxes, baselines="old", report="out")
     assert list(report.failures) == ["box7.obj"] and list(report.statuses) == list(boxes)
@@ -101,8 +103,8 @@ def test_a_suite_gives_the_report_of_kiln_test_though_a_worker_is_killed_part_wa
         report = kiln.dask.test(cluster, "suite.json")
         killing.result()
     assert sorted(report.failures) == [f"models/box{number}.obj" for number in (1, 3, 4)]
-    subprocess.run([build / "bin/kiln", "--connect", kiln.shared().endpoint, "test", "suite.json", "--report=alone"],
-                   capture_output=True)
+    subprocess.run([build / "bin/kiln", "--connect", kiln.shared().endpoint, "test", "suite.json",
+                    "--report=alone"], capture_output=True)
     assert outcomes("kiln-report") == outcomes("alone")
 
 
@@ -117,6 +119,6 @@ def test_mistakes_are_refused_before_any_work(cluster):
     for attempt, complaint in [(lambda: kiln.dask.test(cluster, "suite.json"), "suite.json: case 1.*sise"),
                                (lambda: kiln.dask.map(cluster, draw, []), "there are no items"),
                                (lambda: kiln.dask.map(cluster, draw, [1, "1"]), "its own name"),
-                               (lambda: kiln.dask.map(cluster, draw, [1], update=True), "folder of baselines")]:
+                               (lambda: kiln.dask.map(cluster, draw, [1], update=True), "of baselines")]:
         with pytest.raises(kiln.InvalidError, match=complaint):
             attempt()

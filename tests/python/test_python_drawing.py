@@ -59,7 +59,8 @@ def test_textures_take_any_layout_of_array_and_patches(client):
     pixels = np.random.default_rng(1).integers(0, 2, (SIDE, SIDE, 3), np.uint8) * 255
     texture = client.texture(pixels.transpose(1, 0, 2))
     texture.update(np.full((2, 3, 4), GREEN, np.uint8), x=5, y=1)
-    model = square(client, SIDE, base_color_map=kiln.Map(texture, filter="mag_nearest min_nearest no_mipmaps"))
+    sharp = kiln.Map(texture, filter="mag_nearest min_nearest no_mipmaps")
+    model = square(client, SIDE, base_color_map=sharp)
     expected = pixels.transpose(1, 0, 2).copy()
     expected[1:3, 5:8] = GREEN[:3]
     assert np.array_equal(client.render(kiln.Entity(model), front_view(client)).color[..., :3], expected)
@@ -131,7 +132,7 @@ def test_clips_joints_morphs_and_riders_move_things(client):
 def test_quads_and_text_are_drawn_over_the_picture(client):
     style = {"font": client.find_font("sans"), "size_px": 20, "x": 4, "y": 10}
     extent = client.measure("Hé", **style)
-    color = client.render(front_view(client, side=64), kiln.Quad(x=[0, 62], width=2, height=2, color=(1, 0, 0)),
+    color = client.render(front_view(client, side=64), kiln.Quad([0, 62], 0, 2, 2, color=(1, 0, 0)),
                           kiln.Text("Hé", color=(0, 1, 0), **style)).color
     assert np.argwhere(color[0, :, 0]).ravel().tolist() == [0, 1, 62, 63]
     rows, columns = np.nonzero(color[..., 1] > 127)
@@ -157,7 +158,8 @@ def test_an_editor_picks_and_recolours_what_a_game_draws(client):
         editor.override(hit.pick, base_color=(0, 0, 1), roughness=0)
         assert game.render(scene).color[MIDDLE].tolist() == BLUE
         assert [(event.type, event.session, event.id, event.fields) for event in game.events()] == [
-            ("picked", editor.session, 7, set()), ("overridden", editor.session, 7, {"base_color", "roughness"})]
+            ("picked", editor.session, 7, set()),
+            ("overridden", editor.session, 7, {"base_color", "roughness"})]
         editor.override(hit.pick)
         assert game.render(scene).color[MIDDLE].tolist() == RED
         with pytest.raises(kiln.InvalidError, match="found nothing"):
@@ -167,7 +169,8 @@ def test_an_editor_picks_and_recolours_what_a_game_draws(client):
 def test_settings_reach_a_target_by_handle_or_by_label(client):
     target = client.target(4, 4, label="python's own").set({"shadows": False, "aa.samples": 4})
     client.set({"tone.operator": "aces"}, label="python's own")
-    assert [target.settings()[key] for key in ("shadows", "aa.samples", "tone.operator")] == [False, 4, "aces"]
+    now = target.settings()
+    assert [now["shadows"], now["aa.samples"], now["tone.operator"]] == [False, 4, "aces"]
     assert client.settings()["tone.operator"] == "neutral"
     assert list(client.events()) == [] and client.wait_event(0.01) is None
 
@@ -175,7 +178,7 @@ def test_settings_reach_a_target_by_handle_or_by_label(client):
 def test_a_recording_plays_the_same_pictures(client):
     with kiln.connect(client.endpoint, record="game.kiln", name="game") as game:
         model, view = square(game), front_view(game)
-        live = [game.render(kiln.Entity(model, at_pixel(step, 2)), view, time_s=step).color for step in range(6)]
+        live = [game.render(kiln.Entity(model, at_pixel(t, 2)), view, time_s=t).color for t in range(6)]
         game.stop_recording()
     recording = kiln.Recording("game.kiln")
     assert (recording.info.client, len(recording.frames)) == ("game", 6)
@@ -188,7 +191,7 @@ def test_a_recording_plays_the_same_pictures(client):
 
 def test_render_draws_what_the_command_does_and_leaves_nothing_behind(build):
     files = [save_box("a.obj"), save_box("ü b.obj", (0.5, 2, 0.5), (1, 0, 0))]
-    subprocess.run([build / "bin/kiln", "--connect", kiln.shared().endpoint, "render", *files, "-o", "cli.png",
+    subprocess.run([build / "bin/kiln", "--connect", kiln.shared().endpoint, "render", *files, "-ocli.png",
                     "--size=48x32", "--camera=2,1,4", "--look-at=0,0,0", "--ids=ids.png"], check=True)
     held = []
     for _ in range(2):
@@ -252,7 +255,8 @@ def test_images_save_and_read_as_pillow_and_numpy_do():
 
 
 def test_every_output_shows_in_jupyter(client):
-    result = client.render(kiln.Entity(square(client, 8), id=1), front_view(client, "color hdr depth ids normals"))
+    view = front_view(client, "color hdr depth ids normals")
+    result = client.render(kiln.Entity(square(client, 8), id=1), view)
     for shown in (result, *result.images.values()):
         picture = np.asarray(PIL.Image.open(io.BytesIO(shown._repr_png_())).convert("RGB"))
         assert picture.shape == (SIDE, SIDE, 3) and picture[MIDDLE].max() > 127 and picture[0, 0].max() == 0

@@ -33,7 +33,8 @@ def test_names_go_in_and_come_out():
     assert (np.asarray(light)["type"], np.asarray(light)["flags"]) == (2, 3)
     assert (light.type, light.flags) == ("spot", {"shadows", "literal"})
     assert kiln.Light(["point", "spot"], flags={"shadows"}).type.tolist() == [1, 2]
-    assert repr(kiln.Light("point", position=(1, 2, 3))) == "kiln.Light(type='point', position=[1.0, 2.0, 3.0])"
+    light = kiln.Light("point", position=(1, 2, 3))
+    assert repr(light) == "kiln.Light(type='point', position=[1.0, 2.0, 3.0])"
     assert pickle.loads(pickle.dumps(light)).as_dict().keys() == light.as_dict().keys()
 
 
@@ -67,12 +68,12 @@ def test_strings_outlive_their_sources_and_changes_to_their_neighbours():
     (lambda: kiln.Entity(id=[1, 2 ** 32]), "Entity.id: 4294967296 is not from"),
     (lambda: kiln.Entity(id=1.5), "Entity.id: whole numbers are needed"),
     (lambda: kiln.Entity(transform=np.eye(3)), "Entity.transform: a 4x4 matrix is needed"),
-    (lambda: kiln.Entity(id=[1, 2], tint=np.ones((3, 4))), r"one length, but id has \(2,\) and tint has \(3,\)"),
+    (lambda: kiln.Entity(id=[1, 2], tint=np.ones((3, 4))), r"length, but id has \(2,\) and tint has \(3,\)"),
     (lambda: setattr(kiln.Entity(id=[1, 2]), "id", [1, 2, 3]), "Entity.id: 3 values are given for 2"),
     (lambda: kiln.Entity("cube.glb"), "Entity.model: a model is needed, not 'cube.glb'"),
     (lambda: kiln.Pose(1, 2, 3), r"Pose takes \(clip, time_s\)"),
     (lambda: kiln.MeshDesc(np.zeros((3, 2))), r"MeshDesc.positions: the shape must be \(vertex_count, 3\)"),
-    (lambda: kiln.TextureDesc(np.zeros((2, 2, 5))), "TextureDesc.pixels: float32 of the shape .* is no image"),
+    (lambda: kiln.TextureDesc(np.zeros((2, 2, 5))), "TextureDesc.pixels: float32 of .* is no image"),
     (lambda: kiln.TargetDesc(label="a\0b"), "TargetDesc.label: .* has a NUL"),
 ])
 def test_a_bad_value_is_refused_by_name(make, complaint):
@@ -84,7 +85,7 @@ def test_a_bad_value_is_refused_by_name(make, complaint):
     (lambda c: c.mesh(CORNERS, normals=CORNERS[:3]), "has [34] for vertex_count, which is [34]"),
     (lambda c: c.mesh(CORNERS[:3], vertex_count=3000), "positions has 3 for vertex_count, which is 3000"),
     (lambda c: c.texture(np.zeros((2, 2), "u1"), width=900), "pixels has 2 for width, which is 900"),
-    (lambda c: c.texture(np.zeros((2, 2), "u1"), format="rgba32f"), "pixels are r8, but the format is rgba32f"),
+    (lambda c: c.texture(np.zeros((2, 2), "u1"), format="rgba32f"), "are r8, but the format is rgba32f"),
     (lambda c: c.texture(width=2, height=2).update(np.zeros((2, 2), "u1")), "pixels are r8, but the format"),
     (lambda c: c.target([1, 2], 3), "one TargetDesc is needed, not 2"),
     (lambda c: kiln.Entity(c.material()), "Entity.model: a model is needed, not a material"),

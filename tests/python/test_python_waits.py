@@ -79,7 +79,7 @@ def test_ctrl_c_ends_a_wait_and_the_next_result_is_the_next_frames(client, daemo
 
 
 @pytest.mark.parametrize("wait", [lambda client: client.texture(np.zeros((2048, 2048, 4), np.uint8)),
-                                  lambda client: client.shader(screen="vec4 screen(vec2 uv) { return uv.xyxy; }")],
+                                  lambda c: c.shader(screen="vec4 screen(vec2 uv) { return uv.xyxy; }")],
                          ids=["upload", "compiler"])
 def test_ctrl_c_closes_a_client_whose_resource_is_half_made(client, daemon, wait):
     with frozen(daemon[1]), ctrl_c():
@@ -158,7 +158,8 @@ def job(width):
     else:
         raise AssertionError("the parent's client was used")
     parent.close()
-    return kiln.render("box.obj", size=(width, 16), outputs="depth", environment=None), kiln.shared().status()["pid"]
+    shot = kiln.render("box.obj", size=(width, 16), outputs="depth", environment=None)
+    return shot, kiln.shared().status()["pid"]
 
 parent = kiln.shared()
 before = kiln.render("box.obj", size=(16, 16), outputs="depth", environment=None)

@@ -28,7 +28,7 @@ class Passed(NamedTuple):
 
 
 def number_annotation(declaration: Declaration) -> str:
-    return "float" if declaration.type in ("float", "double") else "int"
+    return {"float": "float", "double": "float", "bool": "bool"}.get(declaration.type, "int")
 
 
 def destructor(api: Api, type: str) -> str | None:
@@ -44,6 +44,8 @@ def filled(api: Api, out: Declaration) -> Passed | None:
         return Passed(f'p.OutStruct({struct}, "{finish}")' if finish else f"p.OutStruct({struct})", struct)
     if out.type == "float" and out.length:
         return Passed(f"p.OutFloats({out.length})", "NDArray[np.float32]")
+    if out.type == "char" and out.length:
+        return Passed(f'p.OutText({out.length})', "str")
     if out.stars == 2 and out.type in ("char", "void"):
         sized = out.type == "void"
         return Passed(f"p.OutMemory(sized={sized})", "bytes" if sized else "str", 1 + sized)
@@ -63,13 +65,15 @@ def read(api: Api, tables: Tables, function: str, rest: list[Declaration]) -> Pa
     if first.type in api.structs and first.stars:
         many = following == ["count", "stride"]
         return Passed(f"p.{'Many' if many else 'One'}(s.{class_name(first.type)})", "Any", 3 if many else 1)
-    if (first.type, first.stars) == ("char", 1):
+    if first.type == "char" and first.stars + bool(first.length) == 1:
         optional = f"{function}.{first.name}" in OPTIONAL_STRINGS
         return Passed("p.Text(optional=True)", "Path | None") if optional else Passed("p.Text()", "Path")
     if (first.type, first.stars) == ("char", 2):
         return Passed("p.Texts()", "list[str]")
     if first.type == "void" and rest[1:] and rest[1].type == "size_t":
         return Passed("p.Bytes()", "bytes", 2)
+    if first.type in DTYPES and first.stars == 1 and following[:1] == ["count"] and rest[1].type == "size_t":
+        return Passed(f'p.Numbers("{DTYPES[first.type]}")', "ArrayLike", 2)
     if first.type == "float" and first.length:
         return Passed(f"p.Floats({first.length})", "ArrayLike")
     if table := tables.of_parameter(function, first):

@@ -21,6 +21,7 @@ LEADING = {
     "kiln_part": "mesh material",
     "kiln_pose": "clip time_s",
     "kiln_quad": "x y width height",
+    "kiln_span": "first count",
     "kiln_sprite": "position size",
     "kiln_target_desc": "width height",
     "kiln_text": "string",
@@ -30,7 +31,8 @@ LEADING = {
     "kiln_window_desc": "title",
 }
 
-# The shape of each array of numbers that a field points to: by "struct.field", else by the field's name.
+# The shape of each array that a field points to: by "struct.field", else by the field's name. A flat one
+# that is named for its count, as `parts` is for `part_count`, needs none.
 VERTICES = "vertex_count"
 SHAPES: dict[str, tuple[int | str, ...]] = {
     "positions": (VERTICES, 3), "normals": (VERTICES, 3), "tangents": (VERTICES, 4),
@@ -39,6 +41,7 @@ SHAPES: dict[str, tuple[int | str, ...]] = {
     "indices": ("index_count",),
     "keys": ("key_bytes",),
     "bytes": ("byte_count",),
+    "probes": ("grid_size",),
     **{f"kiln_mesh_desc.morph_{array}": ("morph_count", VERTICES, 3)
        for array in ("positions", "normals", "tangents")},
     **{f"kiln_mesh_patch.morph_{array}": ("offset_count", 3)

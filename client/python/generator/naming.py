@@ -8,7 +8,7 @@ from .hints import CLASS_NAMES
 BANNER = "# Generated from the public headers. To renew it, run in client/python: python3 -m generator\n"
 WIDTH = 110
 DTYPES = {"uint8_t": "u1", "uint16_t": "u2", "uint32_t": "u4", "uint64_t": "u8", "size_t": "u8", "int": "i4",
-          "int16_t": "i2", "int32_t": "i4", "int64_t": "i8", "float": "f4", "double": "f8"}
+          "int16_t": "i2", "int32_t": "i4", "int64_t": "i8", "float": "f4", "double": "f8", "bool": "b1"}
 
 
 def short(name: str) -> str:

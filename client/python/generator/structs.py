@@ -18,8 +18,8 @@ from .values import Handles, Numbers, Words
 
 
 def stem_of(items: Declaration, fields: list[Declaration]) -> str | None:
-    """`parts` goes with `part_count` and `part_stride`."""
-    if not (items.stars == 2 or items.type.startswith("kiln_")):
+    """`parts` goes with `part_count` and any `part_stride`."""
+    if items.name in SHAPES or (items.type, items.stars) in (("char", 1), ("void", 1)):
         return None
     stems = [items.name, items.name[:-1], items.name[:-2], items.name[:-3] + "y", items.name[:-4] + "ex"]
     return next((stem for stem in stems if any(field.name == stem + "_count" for field in fields)), None)
@@ -31,12 +31,14 @@ def pointer_field(api: Api, struct: str, field: Declaration) -> tuple[str, str]:
         return "p.String()", "Strings"
     if field.type == "char":
         return (f'p.StringList("{stem}")' if stem else "p.StringList()"), "Strings"
+    shape = SHAPES.get(f"{struct}.{field.name}", SHAPES.get(field.name, (f"{stem}_count",) if stem else ()))
     if field.type in api.structs:
         item = class_name(field.type)
+        if shape and not stem:
+            return f'p.Grid({item}, "{shape[0]}")', "Any"
         return (f'p.Items({item}, "{stem}")' if stem else f"p.Other({item})"), "Any"
     if field.name == "pixels":
         return "p.Pixels()", "Numbers"
-    shape = SHAPES.get(f"{struct}.{field.name}", SHAPES.get(field.name))
     if not shape:
         raise SystemExit(f"{struct}.{field.name}: put its shape in SHAPES, in generator/hints.py")
     return f'p.Array("{DTYPES.get(field.type, "u1")}", {json.dumps(shape)[1:-1]})', "Numbers"

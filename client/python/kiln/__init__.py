@@ -12,8 +12,8 @@ from .frames import Frame as Frame, Pending as Pending
 from .image import (Image as Image, check_image_path as check_image_path, compare as compare,
                     decode_image as decode_image, read_image as read_image)
 from .recording import Recording as Recording
-from .resources import (Environment as Environment, Font as Font, Material as Material, Mesh as Mesh,
-                        Model as Model, Shader as Shader, Target as Target, Texture as Texture)
+from .resources import (Environment as Environment, Font as Font, Group as Group, Material as Material,
+                        Mesh as Mesh, Model as Model, Shader as Shader, Target as Target, Texture as Texture)
 from .result import Result as Result
 from .still import render as render
 from .transform import look_at as look_at, transform as transform

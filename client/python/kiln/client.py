@@ -10,14 +10,14 @@ from typing import Any, Callable, Iterator, ParamSpec, Self
 from .asset import Asset
 from .c import functions as c
 from .c.pointers import Path
-from .c.structs import (OVERRIDE_FLAGS, ConnectDesc, EnvironmentDesc, Event, Extent, FontDesc, MaterialDesc,
-                        MeshDesc, ModelDesc, Override, Pick, ShaderDesc, TargetDesc, Text, TextureDesc)
+from .c.structs import (OVERRIDE_FLAGS, ConnectDesc, Entity, EnvironmentDesc, Event, Extent, FontDesc,
+                        MaterialDesc, MeshDesc, ModelDesc, Pick, ShaderDesc, TargetDesc, Text, TextureDesc)
 from .c.values import Words
 from .errors import DisconnectedError, InvalidError, LoadWarning
 from .frames import Frame, Pending, Queue, Records, flattened
 from .image import read_image
 from .recording import Recording, play
-from .resources import (Environment, Font, Material, Mesh, Model, Settings, Shader, Target, Texture,
+from .resources import (Environment, Font, Group, Material, Mesh, Model, Settings, Shader, Target, Texture,
                         setting_pairs)
 from .result import Result
 from .signatures import present, takes
@@ -88,6 +88,10 @@ class Client:
     @takes(ModelDesc)
     def model(self, desc: ModelDesc) -> Model:
         return Model(self._pointer, c.model_create(self._pointer, desc))
+
+    def group(self, entities: Entity | list[Entity]) -> Group:
+        """Keeps them in the daemon, so that a frame that is given the group pays only for those in view."""
+        return Group(self._pointer, c.group_create(self._pointer, entities))
 
     @takes(EnvironmentDesc)
     def environment(self, desc: EnvironmentDesc) -> Environment:
@@ -176,7 +180,7 @@ class Client:
         if pick and not pick.session:
             raise InvalidError("the pick found nothing")
         given = [name for name in OVERRIDE_FLAGS.members if fields.get(name) is not None]
-        c.stage_override(self._pointer, Override(**{"fields": given, **where, **fields}))
+        c.stage_override(self._pointer, {"fields": given, **where, **fields})
 
     # ---- The daemon ----
 

@@ -11,17 +11,19 @@ from .c.parameters import One
 from .c.struct import Struct
 from .c.structs import View
 from .errors import Error, InvalidError, error_for
+from .resources import Group
 from .result import Result
 
-Records = Struct | Iterable["Records"]
+Records = Struct | Group | Iterable["Records"]
 
 MAX_RESULTS = 4  # that libkiln holds untaken
 
-# Every kiln_frame_add_* function, by the struct that it takes.
-ADDERS: dict[type, Callable[[Pointer, Struct], int | None]] = {
+# Every kiln_frame_add_* function, by what it takes.
+ADDERS: dict[type, Callable[[Pointer, Any], int | None]] = {
     function.inputs[1].struct: direct(function) for name, function in vars(c).items()
     if name.startswith("frame_add_") and isinstance(function, Function)
     and isinstance(function.inputs[1], One)}
+ADDERS[Group] = direct(c.frame_add_group)
 
 _frame_begin = direct(c.frame_begin)
 

@@ -35,7 +35,8 @@ class Reporter:
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, None]:
         report = (yield).get_result()
         if RESULTS in item.stash:
-            report.kiln_results, item.stash[RESULTS] = item.stash[RESULTS], []
+            report.kiln_results = item.stash[RESULTS].copy()
+            item.stash[RESULTS].clear()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.results += getattr(report, "kiln_results", [])
@@ -55,7 +56,7 @@ class Baseline:
     def __init__(self, item: pytest.Item, warnings: list[str]) -> None:
         self._item = item
         self._warnings = warnings
-        item.stash[RESULTS] = []
+        item.stash[RESULTS] = list[dict[str, Any]]()
         self._used: set[str] = set()
 
     def __call__(self, pictures: Pictures, name: str = "", *, allow_empty: bool = False,

@@ -10,7 +10,7 @@ from .c import functions as c
 from .c.objects import Handle, Pointer
 from .c.pointers import Pixels
 from .c.structs import (Clip, MaterialDesc, MeshPatch, ModelDesc, Pose, ShaderDesc, TargetDesc, TexturePatch,
-                        WindowDesc)
+                        WindowDesc, WorldDesc)
 from .errors import DisconnectedError, InvalidError
 from .signatures import listed, takes
 
@@ -71,6 +71,11 @@ class Model(Resource):
     def update(self, desc: ModelDesc) -> None:
         """Redefines all of it."""
         c.model_update(self.owner, self, desc)
+
+    @takes(WorldDesc)
+    def set_world(self, desc: WorldDesc) -> None:
+        """Makes it a world, until it is next updated."""
+        c.model_set_world(self.owner, self, desc)
 
     def _number(self, find: Callable[[Pointer, Handle, str], int], kind: str, name: str | int) -> int:
         if not isinstance(name, str):
@@ -151,6 +156,10 @@ class Target(Resource):
 
 class Environment(Resource):
     kinds = ("environment",)
+
+
+class Group(Resource):
+    kinds = ("group",)
 
 
 class Font(Resource):

@@ -86,10 +86,11 @@ class Function:
         raise error_for(str(STATUS.name(status)).removeprefix("err_"), message.decode(errors="replace"))
 
 
-def direct(function: Callable[..., Any]) -> Callable[..., Any]:
+def direct(given: Callable[..., Any]) -> Callable[..., Any]:
     """A quicker form, for what every frame calls. It is for a function of an object that neither fails nor
     fills anything, and takes no lock: call it inside the object's `during`, unless that never changes."""
-    assert isinstance(function, Function) and not function.can_fail and function.objects == [0]
+    assert isinstance(given, Function) and not given.can_fail and given.objects == [0]
+    function = given
     senders = [kind.send for kind in function.parameters[1:]]
 
     def call(first: Pointer, *values: Any) -> Any:

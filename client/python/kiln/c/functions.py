@@ -150,6 +150,9 @@ model_update: Callable[[Pointer, Handle | None, Any], None] = Function(
 model_destroy: Callable[[Pointer, Handle | None], None] = Function(
     "kiln_model_destroy", Status(), p.Object("client"), p.Resource("model"),
 )
+model_set_world: Callable[[Pointer, Handle | None, Any], None] = Function(
+    "kiln_model_set_world", Status(), p.Object("client"), p.Resource("model"), p.One(s.WorldDesc),
+)
 model_find_node: Callable[[Pointer, Handle | None, Path], int] = Function(
     "kiln_model_find_node", p.Scalar("u4"), p.Object("client"), p.Resource("model"), p.Text(),
 )
@@ -165,6 +168,12 @@ model_get_clip: Callable[[Pointer, Handle | None, int], s.Clip | None] = Functio
 model_get_joint: Callable[[Pointer, Handle | None, Any, int], NDArray[np.float32]] = Function(
     "kiln_model_get_joint", Status(), p.Object("client"), p.Resource("model"), p.One(s.Pose), p.Scalar("u4"),
     p.OutFloats(16),
+)
+group_create: Callable[[Pointer, Any], int] = Function(
+    "kiln_group_create", Status(), p.Object("client"), p.Many(s.Entity), p.Out("u8"),
+)
+group_destroy: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_group_destroy", Status(), p.Object("client"), p.Resource("group"),
 )
 environment_create: Callable[[Pointer, Any], int] = Function(
     "kiln_environment_create", Status(), p.Object("client"), p.One(s.EnvironmentDesc), p.Out("u8"),
@@ -198,6 +207,9 @@ frame_begin: Callable[[Pointer, float], None] = Function(
 )
 frame_add_entities: Callable[[Pointer, Any], int] = Function(
     "kiln_frame_add_entities", p.Scalar("u4"), p.Object("client"), p.Many(s.Entity),
+)
+frame_add_group: Callable[[Pointer, Handle | None], None] = Function(
+    "kiln_frame_add_group", None, p.Object("client"), p.Resource("group"),
 )
 frame_add_joints: Callable[[Pointer, Any], None] = Function(
     "kiln_frame_add_joints", None, p.Object("client"), p.Many(s.Joint),

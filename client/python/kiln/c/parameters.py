@@ -66,6 +66,18 @@ class Bytes(Kind):
         return Held(array), len(array)
 
 
+class Numbers(Kind):
+    """A flat array, and its length."""
+    types = (c_void_p, c_size_t)
+
+    def __init__(self, dtype: str) -> None:
+        self.dtype = dtype
+
+    def send(self, value: Any, first: Pointer | None) -> tuple[Any, ...]:
+        array = np.ascontiguousarray(numbers(value, self.dtype), self.dtype)
+        return Held(array), array.size
+
+
 class Floats(Kind):
     def __init__(self, length: int) -> None:
         self.shape = (4, 4) if length == 16 else (length,)
@@ -173,6 +185,16 @@ class Out(Kind):
 
     def take(self, room: Any) -> Any:
         return room.item()
+
+
+class OutText(Out):
+    """A string, in an array of this length."""
+
+    def __init__(self, length: int) -> None:
+        self.dtype = f"S{length}"
+
+    def take(self, room: Any) -> Any:
+        return decoded(address_of(room))
 
 
 class OutFloats(Out):

@@ -1,5 +1,6 @@
 """Fields that point to their value: strings, arrays, pixels and lists of structs."""
 import ctypes
+import math
 import os
 from typing import Any, Mapping, Sequence
 
@@ -193,21 +194,40 @@ class Other(Reference):
         struct._kept[self]._checked(None)
 
 
-class Items(Other):
-    """A batch or a list of structs, with the fields that say their count and stride."""
-
-    def __init__(self, struct: type[Struct], stem: str) -> None:
-        super().__init__(struct)
-        self.stem = stem
+class Batch(Other):
+    """A batch or a list of structs."""
 
     def convert(self, value: Any) -> tuple[Any, Any]:
         items = batch_of(self.struct, value)
         return super().convert(items._over(np.ascontiguousarray(items._array), items._kept, items._whole))
 
+
+class Grid(Batch):
+    """As many as the numbers of another field make when they are multiplied."""
+
+    def __init__(self, struct: type[Struct], sides: str) -> None:
+        super().__init__(struct)
+        self.sides = sides
+
+    def check(self, struct: Struct) -> None:
+        super().check(struct)
+        given, needed = len(struct._kept[self]), math.prod(struct._array[self.sides].tolist())
+        if given != needed:
+            raise InvalidError(f"{self.title} has {given}, and {self.sides} needs {needed}")
+
+
+class Items(Batch):
+    """With the fields that say their count and any stride."""
+
+    def __init__(self, struct: type[Struct], stem: str) -> None:
+        super().__init__(struct)
+        self.stem = stem
+
     def store(self, struct: Struct, stored: Any, kept: Any) -> None:
         super().store(struct, stored, kept)
         struct._array[self.stem + "_count"] = len(kept)
-        struct._array[self.stem + "_stride"] = kept.dtype.itemsize
+        if hasattr(type(struct), self.stem + "_stride"):
+            struct._array[self.stem + "_stride"] = kept.dtype.itemsize
 
 
 def batch_of(struct: type[Struct], value: Any) -> Struct:

@@ -11,9 +11,9 @@ __all__ = [
     "TextureDesc", "TexturePatch", "MeshDesc", "MeshPatch", "Param", "ShaderDesc", "Map", "Page",
     "MaterialDesc", "Node", "Bone", "Morph", "Part", "Clip", "Channel", "ModelDesc", "EnvironmentDesc",
     "TargetDesc", "WindowDesc", "Pose", "Entity", "Joint", "Weight", "Sprite", "Line", "Light", "View",
-    "Override", "FontDesc", "Quad", "Text", "Extent", "Stats", "Pick", "Timings", "Event", "AssetDesc",
-    "AssetCamera", "AssetPart", "AssetNode", "AssetInfo", "CompareDesc", "Comparison", "ConnectDesc",
-    "RecordingInfo", "RecordedFrame",
+    "Surface", "Split", "Span", "Cell", "Probe", "Fog", "Portal", "WorldDesc", "Override", "FontDesc", "Quad",
+    "Text", "Extent", "Stats", "Pick", "Timings", "Event", "AssetDesc", "AssetCamera", "AssetPart",
+    "AssetNode", "AssetInfo", "CompareDesc", "Comparison", "ConnectDesc", "RecordingInfo", "RecordedFrame",
 ]
 
 KEY = v.Names({
@@ -45,8 +45,8 @@ STATUS = v.Names({
 FORMAT = v.Names({"srgba8": 0, "rgba8": 1, "r8": 2, "rgba32f": 3, "rgb32f": 4, "r32f": 5, "r32u": 6})
 PRIMITIVE = v.Names({"triangles": 0, "lines": 1, "points": 2})
 WRAP = v.Names({"repeat": 0, "clamp": 1, "mirror": 2})
-SHADING = v.Names({"pbr": 0, "unlit": 1, "specular_glossiness": 2, "phong": 3})
-ALPHA_MODE = v.Names({"opaque": 0, "mask": 1, "blend": 2})
+SHADING = v.Names({"pbr": 0, "unlit": 1, "specular_glossiness": 2, "phong": 3, "matt": 4})
+ALPHA_MODE = v.Names({"opaque": 0, "mask": 1, "blend": 2, "add": 3, "filter": 4})
 PROPERTY = v.Names({
     "translation": 0, "rotation": 1, "scale": 2, "transform": 3, "weights": 4, "key_frame": 5,
 })
@@ -69,7 +69,7 @@ MOD_FLAGS = v.Names({"shift": 1, "control": 2, "alt": 4, "super": 8}, bits=True)
 TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
 MESH_FLAGS = v.Names({"no_cull": 1}, bits=True)
 FILTER_FLAGS = v.Names({"mag_nearest": 1, "min_nearest": 2, "mip_nearest": 4, "no_mipmaps": 8}, bits=True)
-MATERIAL_FLAGS = v.Names({"double_sided": 1, "specular": 2, "literal": 4}, bits=True)
+MATERIAL_FLAGS = v.Names({"double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16}, bits=True)
 NODE_FLAGS = v.Names({"literal": 1}, bits=True)
 CLIP_FLAGS = v.Names({"once": 1}, bits=True)
 TARGET_FLAGS = v.Names({"sampled": 1, "window": 2}, bits=True)
@@ -348,6 +348,9 @@ class MaterialDesc(Struct):
     page_count = Hidden("u4")
     page_stride = Hidden("u4")
     pages = p.Items(Page, "page")
+    light_map = v.Inner(Map)
+    light_map_gain = v.Number[float]("f4")
+    order = v.Number[float]("f4")
     if TYPE_CHECKING:
         def __init__(
             self, base_color: Numbers = ..., *, shading: Words = ..., alpha_mode: Words = ...,
@@ -366,7 +369,8 @@ class MaterialDesc(Struct):
             iridescence_ior: Numbers = ..., iridescence_thickness_nm: Numbers = ...,
             iridescence_map: Any = ..., iridescence_thickness_map: Any = ..., anisotropy: Numbers = ...,
             anisotropy_rotation_rad: Numbers = ..., anisotropy_map: Any = ..., shader: Handles = ...,
-            params: Any = ..., pages: Any = ...,
+            params: Any = ..., pages: Any = ..., light_map: Any = ..., light_map_gain: Numbers = ...,
+            order: Numbers = ...,
         ) -> None: ...
 
 
@@ -690,6 +694,118 @@ class View(Struct):
             fog_color: Numbers = ..., fog_density: Numbers = ..., fog_start_m: Numbers = ...,
             shadow_plane: Numbers = ..., shadow_plane_opacity: Numbers = ..., pick_at: Numbers = ...,
             highlight_session: Numbers = ..., highlight_id: Numbers = ...,
+        ) -> None: ...
+
+
+class Surface(Struct):
+    """kiln_surface"""
+    __slots__ = ()
+    part = v.Number[Any]("u4")
+    first_index = v.Number[Any]("u4")
+    index_count = v.Number[Any]("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, part: Numbers = ..., first_index: Numbers = ..., index_count: Numbers = ...,
+        ) -> None: ...
+
+
+class Split(Struct):
+    """kiln_split"""
+    __slots__ = ()
+    plane = v.Vector("f4", 4)
+    front = v.Number[Any]("i4")
+    back = v.Number[Any]("i4")
+    if TYPE_CHECKING:
+        def __init__(self, *, plane: Numbers = ..., front: Numbers = ..., back: Numbers = ...) -> None: ...
+
+
+class Span(Struct):
+    """kiln_span"""
+    __slots__ = ()
+    _leading = ("first", "count")
+    first = v.Number[Any]("u4")
+    count = v.Number[Any]("u4")
+    if TYPE_CHECKING:
+        def __init__(self, first: Numbers = ..., count: Numbers = ...) -> None: ...
+
+
+class Cell(Struct):
+    """kiln_cell"""
+    __slots__ = ()
+    surfaces = v.Inner(Span)
+    sights = v.Inner(Span)
+    if TYPE_CHECKING:
+        def __init__(self, *, surfaces: Any = ..., sights: Any = ...) -> None: ...
+
+
+class Probe(Struct):
+    """kiln_probe"""
+    __slots__ = ()
+    ambient = v.Vector("f4", 3)
+    directed = v.Vector("f4", 3)
+    direction = v.Vector("f4", 3)
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, ambient: Numbers = ..., directed: Numbers = ..., direction: Numbers = ...,
+        ) -> None: ...
+
+
+class Fog(Struct):
+    """kiln_fog"""
+    __slots__ = ()
+    min = v.Vector("f4", 3)
+    max = v.Vector("f4", 3)
+    color = v.Vector("f4", 3)
+    opaque_m = v.Number[Any]("f4")
+    density = v.Number[Any]("f4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, min: Numbers = ..., max: Numbers = ..., color: Numbers = ..., opaque_m: Numbers = ...,
+            density: Numbers = ...,
+        ) -> None: ...
+
+
+class Portal(Struct):
+    """kiln_portal"""
+    __slots__ = ()
+    transform = v.Matrix()
+    part = v.Number[Any]("u4")
+    if TYPE_CHECKING:
+        def __init__(self, *, transform: Numbers = ..., part: Numbers = ...) -> None: ...
+
+
+class WorldDesc(Struct):
+    """kiln_world_desc"""
+    __slots__ = ()
+    size = Hidden("u4")
+    surface_count = Hidden("u4")
+    split_count = Hidden("u4")
+    cell_count = Hidden("u4")
+    cell_surface_count = Hidden("u4")
+    sight_count = Hidden("u4")
+    fog_count = Hidden("u4")
+    portal_count = Hidden("u4")
+    surfaces = p.Items(Surface, "surface")
+    splits = p.Items(Split, "split")
+    cells = p.Items(Cell, "cell")
+    cell_surfaces = p.Array("u4", "cell_surface_count")
+    sights = p.Items(Span, "sight")
+    fogs = p.Items(Fog, "fog")
+    portals = p.Items(Portal, "portal")
+    probes = p.Grid(Probe, "grid_size")
+    grid_size = v.Vector("u4", 3)
+    grid_origin = v.Vector("f4", 3)
+    grid_step = v.Vector("f4", 3)
+    sprite_count = Hidden("u4")
+    sprite_stride = Hidden("u4")
+    reserved = Hidden("u4")
+    sprites = p.Items(Sprite, "sprite")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, surfaces: Any = ..., splits: Any = ..., cells: Any = ..., cell_surfaces: Numbers = ...,
+            sights: Any = ..., fogs: Any = ..., portals: Any = ..., probes: Any = ...,
+            grid_size: Numbers = ..., grid_origin: Numbers = ..., grid_step: Numbers = ...,
+            sprites: Any = ...,
         ) -> None: ...
 
 
