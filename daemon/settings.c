@@ -26,6 +26,8 @@ const char *const kiln_operator_names[] = { KILN_OPERATORS(OPERATOR_NAME) NULL }
                         .count = 1, .required = true, .help = (text), __VA_ARGS__ } }
 #define TONE(key, member, initial, least, most, text) \
     ROW(OF_TARGET, key, tone.member, #initial, FLOAT, text, .min = (least), .max = (most))
+#define LIMIT(member, initial, least, most, text) \
+    ROW(AT_START, "limit." #member, limits.member, #initial, UINT, text, .min = (least), .max = (most))
 #define NAMES(...) .names = (const char *const[]){ __VA_ARGS__, NULL }
 
 static const setting table[] = {
@@ -34,9 +36,19 @@ static const setting table[] = {
     ROW(AT_START, "device", device, "auto", TEXT,
         "The number of an EGL device, as `kiln doctor` lists them; `auto` is the first that works, GPUs first.", ),
     ROW(AT_START, "driver.threads", driver_threads, "auto", TEXT,
-        "A software driver's own threads: 0 to 32, or `auto` to leave it to the driver.", ),
+        "A software driver's own threads: 0 to 32, or `auto` for one a CPU, within the cgroup's quota.", ),
     ROW(AT_START, "shaders.folder", shader_folder, "", TEXT,
         "Read the daemon's own GLSL from here, and again whenever it changes.", ),
+
+    LIMIT(memory_mib, 0, 0, 1 << 30,
+          "For all clients; 0 is three quarters of what the machine, the cgroup and the rlimits leave."),
+    LIMIT(client_memory_mib, 0, 0, 1 << 30, "For one; 0 is three quarters of the above."),
+    LIMIT(message_mib, 0, 0, 1024, "The largest message; 0 is half of the above, up to 1024."),
+    LIMIT(clients, 1024, 1, 1 << 20, "Sessions at once."),
+    LIMIT(side, 32768, 1, KILN_MAX_SIDE, "Pixels along a texture or a target, if the device allows as many."),
+    LIMIT(pixels, 1073741824, 1, 1 << 30, "In a texture, a target, or all the views of a frame."),
+    LIMIT(entities, 16777216, 1, 1 << 30, "In a frame; each counts once for every part of its model."),
+    LIMIT(nesting, 64, 8, 1024, "Lists and objects within each other, in a message."),
 
     ROW(OF_TARGET, "maxfps", maxfps, "0", FLOAT, "The most frames a second, as an exact average; 0 is no limit.",
         .max = 1e4),

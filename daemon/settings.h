@@ -2,9 +2,12 @@
 #pragma once
 
 #include "codec.h"
+#include "limit.h"
 #include "operators.h"
 
 #include <stdio.h>
+
+enum { KILN_LEAST_MEMORY_MIB = 16 };
 
 typedef enum { KILN_PATH_AUTO, KILN_PATH_GPU, KILN_PATH_CPU } kiln_geometry_path;
 typedef enum {
@@ -39,6 +42,7 @@ typedef struct {
     float idle_s;
     const char *device, *driver_threads,
         *shader_folder; /* set at start, and borrowed from the command line */
+    kiln_limits limits;
 
     uint32_t geometry_path, samples, shadows, shadow_size, debug_view;
     uint32_t vsync;

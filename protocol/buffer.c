@@ -1,4 +1,5 @@
 #include "buffer.h"
+#include "allowance.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +11,9 @@ void *kiln_buffer_reserve(kiln_buffer *buffer, size_t bytes)
     if (!buffer->data || bytes > buffer->capacity - buffer->size) {
         if (bytes > SIZE_MAX / 4 - buffer->size)
             return NULL;
-        size_t capacity = KILN_MAX(buffer->size + bytes, buffer->capacity + buffer->capacity / 2);
-        capacity = KILN_MAX(capacity, LEAST_BYTES);
-        void *data = realloc(buffer->data, capacity);
+        const size_t least = KILN_MAX(buffer->size + bytes, LEAST_BYTES), held = buffer->capacity;
+        const size_t capacity = kiln_allowance_grow(held, least, KILN_MAX(least, held + held / 2));
+        void *data = capacity ? realloc(buffer->data, capacity) : NULL;
         if (!data)
             return NULL;
         buffer->data = data;
@@ -43,6 +44,14 @@ bool kiln_buffer_resize(kiln_buffer *buffer, size_t size)
         return kiln_buffer_append(buffer, NULL, size - buffer->size) != NULL;
     buffer->size = size;
     return true;
+}
+
+void kiln_buffer_trim(kiln_buffer *buffer, size_t spare)
+{
+    const size_t capacity = KILN_MAX(buffer->size + spare, LEAST_BYTES);
+    void *data = capacity < buffer->capacity / 2 ? realloc(buffer->data, capacity) : NULL;
+    if (data)
+        *buffer = (kiln_buffer){ data, buffer->size, capacity, 0 };
 }
 
 void kiln_buffer_clear(kiln_buffer *buffer)

@@ -121,11 +121,3 @@ kiln_status kiln_check_texture_write(const kiln_texture_desc *texture, const kil
                          write->pixels.size, write->width, write->height, bytes);
     return KILN_OK;
 }
-
-kiln_status kiln_check_device_size(uint32_t width, uint32_t height, uint32_t max_side, kiln_error *err)
-{
-    if (width > max_side || height > max_side)
-        return kiln_fail(err, KILN_ERR_LIMIT, "the size is %ux%u, but the device's limit is %u pixels a side",
-                         width, height, max_side);
-    return KILN_OK;
-}

@@ -15,5 +15,3 @@ kiln_status kiln_check_mesh_write(const kiln_mesh_shape *shape, const kiln_mesh_
 
 kiln_status kiln_check_texture_write(const kiln_texture_desc *texture, const kiln_texture_write *write,
                                      kiln_error *err);
-/* Of a texture or a target. */
-kiln_status kiln_check_device_size(uint32_t width, uint32_t height, uint32_t max_side, kiln_error *err);

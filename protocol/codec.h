@@ -13,6 +13,8 @@ json_t *kiln_json_encode_field(const kiln_field *field, const void *value, kiln_
 /* `out` starts zeroed, and then borrows from the JSON and the blobs. Release it whatever the result. */
 kiln_status kiln_json_decode(const kiln_layout *layout, json_t *json, const kiln_blobs *blobs, void *out,
                              kiln_error *err);
+/* Passes over the members that the layout lacks, which a newer peer may send. It has no blobs. */
+kiln_status kiln_json_decode_known(const kiln_layout *layout, json_t *json, void *out, kiln_error *err);
 kiln_status kiln_json_decode_field(const kiln_field *field, json_t *json, const kiln_blobs *blobs, void *out,
                                    kiln_error *err);
 void kiln_decoded_finish(const kiln_layout *layout, void *value);

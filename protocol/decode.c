@@ -202,6 +202,14 @@ kiln_status kiln_json_decode(const kiln_layout *layout, json_t *json, const kiln
     return KILN_OK;
 }
 
+kiln_status kiln_json_decode_known(const kiln_layout *layout, json_t *json, void *out, kiln_error *err)
+{
+    for (const kiln_field *field = layout->fields; field->name; field++)
+        if (json_object_get(json, field->name))
+            KILN_TRY(kiln_json_decode_field(field, json_object_get(json, field->name), NULL, out, err));
+    return KILN_OK;
+}
+
 void kiln_decoded_finish(const kiln_layout *layout, void *value)
 {
     for (const kiln_field *field = layout->fields; field->name; field++)

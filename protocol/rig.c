@@ -1,5 +1,6 @@
 /* rig.c: checks a model's lists against each other, and copies them. */
 #include "rig.h"
+#include "allowance.h"
 #include "field.h"
 
 #include <stdlib.h>
@@ -192,7 +193,7 @@ static bool allocate(builder *b)
     };
     for (size_t i = 0; i < KILN_LENGTH(plan); i++)
         rig->bytes += plan[i].bytes;
-    char *block = calloc(1, rig->bytes);
+    char *block = kiln_allowance_take(rig->bytes) ? calloc(1, rig->bytes) : NULL;
     for (size_t i = 0; block && i < KILN_LENGTH(plan); block += plan[i++].bytes)
         memcpy(plan[i].list, &block, sizeof block);
     return rig->locals != NULL;

@@ -4,6 +4,7 @@
 #include "child.h"
 #include "codec.h"
 #include "event.h"
+#include "limit.h"
 #include "link.h"
 #include "rig.h"
 #include "schema.h"
@@ -43,8 +44,9 @@ struct kiln_client {
 
     bool greeted;
     uint32_t greeting_timeout_ms;
-    uint32_t session, max_side;
-    kiln_credit limit, spent;
+    uint32_t session;
+    kiln_limits limits;
+    kiln_credit credit, spent;
     uint32_t last_request, taken;
     kiln_buffer pending; /* kiln_pending, oldest first */
     kiln_awaited call;
@@ -80,7 +82,7 @@ kiln_status kiln_client_ready(kiln_client *client, kiln_error *err);
 /* Waits for credit, spends it, and fills the header of a request that must then be sent. Failing to
  * send it breaks the client. */
 kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
-                              kiln_header *header, kiln_error *err);
+                              uint64_t reply_bytes, kiln_header *header, kiln_error *err);
 /* Checks a body by its layout and sends it. For a shader, a font or a window, waits for the verdict. */
 kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
                               kiln_error *err);

@@ -109,7 +109,7 @@ void kiln_frame_add_view(kiln_client *client, const kiln_view *view)
 }
 
 /* What the views ask for, at the sizes that their targets have now. The daemon reports bad ones. */
-static void weigh_outputs(const kiln_client *client, bool *has_result, uint64_t *bytes)
+static void weigh_outputs(const kiln_client *client, bool *has_result, uint64_t *bytes, uint64_t *pixels)
 {
     kiln_blob rest = { client->frame->bytes.data, client->frame->bytes.size };
     kiln_record record;
@@ -119,8 +119,10 @@ static void weigh_outputs(const kiln_client *client, bool *has_result, uint64_t 
             memcpy(&view, record.items, KILN_MIN(record.stride, sizeof view));
         const kiln_shape *shape = kiln_handles_find(&client->handles, view.target.id, KILN_KIND_TARGET);
         *has_result |= view.outputs != 0;
-        if (shape)
-            *bytes += kiln_outputs_bytes(view.outputs, shape->target.width, shape->target.height);
+        if (!shape)
+            continue;
+        *bytes += kiln_outputs_bytes(view.outputs, shape->target.width, shape->target.height);
+        *pixels += (uint64_t)shape->target.width * shape->target.height;
     }
 }
 
@@ -140,15 +142,17 @@ kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err)
     if (!body)
         return kiln_fail(err, KILN_ERR_INVALID, "there is no frame to submit; call kiln_frame_begin first");
     bool has_result = false;
-    uint64_t bytes = body->bytes.size;
-    weigh_outputs(client, &has_result, &bytes);
+    uint64_t bytes = 0, pixels = 0;
+    weigh_outputs(client, &has_result, &bytes, &pixels);
+    KILN_TRY(kiln_client_ready(client, err));
+    KILN_TRY(kiln_limit_frame(&client->limits, client->entity_count, pixels, err));
     kiln_awaited *result = has_result ? free_result(client) : NULL;
     if (has_result && !result)
         return kiln_fail(err, KILN_ERR_BUSY, "%d results are untaken; call kiln_frame_wait first",
                          KILN_MAX_RESULTS);
 
     kiln_header header;
-    KILN_TRY(kiln_request_open(client, KILN_MSG_FRAME, bytes, &header, err));
+    KILN_TRY(kiln_request_open(client, KILN_MSG_FRAME, body->bytes.size, bytes, &header, err));
     client->frame = NULL;
     atomic_store(&body->sending, body->bytes.size != 0);
     if (kiln_link_send(&client->link, &header, (kiln_blob){ body->bytes.data, body->bytes.size },

@@ -168,28 +168,34 @@ static kiln_status await_answer(kiln_client *client, json_t **answer, kiln_error
     return status;
 }
 
+static kiln_status read_greeting(kiln_client *client, json_t *answer, kiln_error *err)
+{
+    json_int_t requests, frames, bytes;
+    json_t *limits;
+    if (json_unpack(answer, "{s:{s:I, s:I, s:I}, s:o}", "credit", "requests", &requests, "frames", &frames,
+                    "bytes", &bytes, "limits", &limits) != 0)
+        return kiln_fail(err, KILN_ERR_PROTOCOL, "the daemon's greeting lacks its limits");
+    client->session = json_integer_value(json_object_get(answer, "session"));
+    client->credit = (kiln_credit){ requests, frames, bytes };
+    memset(&client->limits, 0xff, sizeof client->limits); /* one that is not announced does not apply */
+    return kiln_json_decode_known(&kiln_limits_layout, limits, &client->limits, err);
+}
+
 kiln_status kiln_client_ready(kiln_client *client, kiln_error *err)
 {
     if (client->greeted || client->broken.code)
         return report(&client->broken, err);
     json_t *answer = NULL;
-    json_int_t requests = 0, frames = 0, bytes = 0, side = 0;
-    if (!await_answer(client, &answer, &client->broken) &&
-        json_unpack(answer, "{s:{s:I, s:I, s:I}, s:{s:I}}", "credit", "requests", &requests, "frames",
-                    &frames, "bytes", &bytes, "limits", "side", &side) != 0)
-        kiln_error_format(&client->broken, KILN_ERR_PROTOCOL, "the daemon's greeting lacks its limits");
-    client->session = json_integer_value(json_object_get(answer, "session"));
+    if (!await_answer(client, &answer, &client->broken))
+        read_greeting(client, answer, &client->broken);
     json_decref(answer);
-    client->limit = (kiln_credit){ requests, frames, bytes };
-    client->max_side = (uint32_t)side;
     client->greeted = true;
     return report(&client->broken, err);
 }
 
 static kiln_status wait_for_credit(kiln_client *client, const kiln_credit *cost, kiln_error *err)
 {
-    KILN_TRY(kiln_client_ready(client, err));
-    kiln_credit limit = client->limit;
+    kiln_credit limit = client->credit;
     if (!cost->frames && !client->spent.frames)
         limit.bytes = KILN_MIN(limit.bytes, UPLOAD_WINDOW_BYTES);
     kiln_status status = KILN_OK;
@@ -199,11 +205,14 @@ static kiln_status wait_for_credit(kiln_client *client, const kiln_credit *cost,
 }
 
 kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
-                              kiln_header *header, kiln_error *err)
+                              uint64_t reply_bytes, kiln_header *header, kiln_error *err)
 {
-    const kiln_credit cost = { 1, type == KILN_MSG_FRAME, bytes };
-    if (type != KILN_MSG_HELLO)
+    const kiln_credit cost = { 1, type == KILN_MSG_FRAME, bytes + reply_bytes };
+    if (type != KILN_MSG_HELLO) {
+        KILN_TRY(kiln_client_ready(client, err));
+        KILN_TRY(kiln_limit_message(&client->limits, bytes, err)); /* which libzmq would not explain */
         KILN_TRY(wait_for_credit(client, &cost, err));
+    }
     kiln_pending *pending = KILN_PUSH(kiln_pending, &client->pending);
     if (!pending)
         return kiln_fail_memory(err);
@@ -232,7 +241,7 @@ static kiln_status send_json(kiln_client *client, kiln_message_type type, json_t
         body.size > KILN_MAX_JSON_BYTES
             ? kiln_fail(err, KILN_ERR_LIMIT, "the request has %zu bytes of JSON; the limit is %d", body.size,
                         KILN_MAX_JSON_BYTES)
-            : kiln_request_open(client, type, bytes, &header, err);
+            : kiln_request_open(client, type, bytes, 0, &header, err);
     if (!status && kiln_link_send(&client->link, &header, body, NULL, NULL, blobs, &client->broken))
         status = report(&client->broken, err);
     free(text);

@@ -98,7 +98,7 @@ static kiln_status define(kiln_client *client, kiln_message_type type, const voi
     kiln_status status = KILN_OK;
     kiln_shape next = { .rig = { 0 } };
     if (type == KILN_MSG_TARGET) {
-        status = kiln_check_device_size(body.target.width, body.target.height, client->max_side, err);
+        status = kiln_limit_image(&client->limits, body.target.width, body.target.height, err);
         next.target = body.target;
     }
     if (type == KILN_MSG_MODEL && !(status = kiln_layout_check(row->body, &body, &client->handles, err)))

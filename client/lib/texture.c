@@ -48,7 +48,7 @@ static kiln_status create(kiln_client *client, const kiln_texture_desc *desc, ki
                           kiln_error *err)
 {
     KILN_TRY(kiln_client_ready(client, err));
-    KILN_TRY(kiln_check_device_size(desc->width, desc->height, client->max_side, err));
+    KILN_TRY(kiln_limit_image(&client->limits, desc->width, desc->height, err));
     KILN_TRY(kiln_resource_create(client, KILN_MSG_TEXTURE, desc, &(kiln_shape){ .texture = *desc }, &out->id,
                                   err));
     const kiln_texture_patch all = { .width = desc->width, .height = desc->height, .pixels = desc->pixels };

@@ -1,9 +1,11 @@
 #include "context.h"
+#include "machine.h"
 
 #include <GL/glew.h>
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,6 +35,17 @@ static uint32_t driver_threads(void)
     if (chosen)
         count = strtol(chosen, NULL, 10);
     return KILN_MIN((uint32_t)count, MOST_DRIVER_THREADS);
+}
+
+/* llvmpipe counts the CPUs that it can see, though a container may be throttled to far fewer. */
+static void keep_threads_within_quota(void)
+{
+    const double cpus = ceil(kiln_cgroup_cpus(""));
+    char count[16];
+    if (cpus >= driver_threads())
+        return;
+    snprintf(count, sizeof count, "%d", cpus > 1 ? (int)cpus : 0);
+    setenv("LP_NUM_THREADS", count, false);
 }
 
 static void describe_device(kiln_device *device)
@@ -92,6 +105,8 @@ kiln_status kiln_context_init(kiln_context *context, const kiln_settings *settin
     KILN_TRY(parse_choice("driver.threads", settings->driver_threads, MOST_DRIVER_THREADS, &threads, err));
     if (threads >= 0)
         setenv("LP_NUM_THREADS", settings->driver_threads, 1);
+    else
+        keep_threads_within_quota();
 
     EGLDeviceEXT devices[MOST_DEVICES];
     EGLint count = 0;

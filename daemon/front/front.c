@@ -4,9 +4,9 @@
 #include "pick.h"
 #include "view.h"
 
-void kiln_front_init(kiln_front *front, const kiln_device *device)
+void kiln_front_init(kiln_front *front, const kiln_device *device, const kiln_limits *limits)
 {
-    *front = (kiln_front){ .registry.device = *device };
+    *front = (kiln_front){ .registry = { .device = *device, .limits = *limits } };
     kiln_material_init_default(&front->fallback);
     kiln_batcher_init(&front->batcher);
 }

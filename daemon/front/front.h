@@ -20,7 +20,7 @@ typedef struct {
     kiln_batcher batcher;
 } kiln_front;
 
-void kiln_front_init(kiln_front *front, const kiln_device *device);
+void kiln_front_init(kiln_front *front, const kiln_device *device, const kiln_limits *limits);
 void kiln_front_finish(kiln_front *front);
 
 /* Checks the body and records its views. On failure the frame has none. `output_bytes` is what their images

@@ -14,8 +14,13 @@ static size_t with_mipmaps(uint32_t width, uint32_t height, size_t pixel_bytes)
 kiln_status kiln_texture_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_texture_desc *desc = &change->body->texture;
-    KILN_TRY(
-        kiln_check_device_size(desc->width, desc->height, change->store->registry->device.max_side, err));
+    KILN_TRY(kiln_limit_image(&change->store->registry->limits, desc->width, desc->height, err));
+    /* Three floats are stored as four. */
+    const size_t bytes = with_mipmaps(
+        desc->width, desc->height,
+        kiln_pixel_bytes(desc->format == KILN_FORMAT_RGB32F ? KILN_FORMAT_RGBA32F : desc->format));
+    if (!kiln_allowance_take(bytes))
+        return kiln_fail_memory(err);
     kiln_op *op;
     texture_resource *texture =
         kiln_resource_create_on_device(change, KILN_KIND_TEXTURE, sizeof *texture, KILN_OP_TEXTURE, &op);
@@ -23,8 +28,7 @@ kiln_status kiln_texture_define(const kiln_change *change, kiln_error *err)
         return kiln_fail_memory(err);
     op->texture = texture->desc =
         (kiln_texture_desc){ 0, desc->width, desc->height, desc->format, desc->flags, NULL, NULL };
-    kiln_resource_weigh(&texture->base, sizeof *texture + with_mipmaps(desc->width, desc->height,
-                                                                       kiln_pixel_bytes(desc->format)));
+    kiln_resource_weigh(&texture->base, sizeof *texture + bytes);
     kiln_resource_publish(change, &texture->base, desc->label);
     return KILN_OK;
 }
@@ -46,15 +50,17 @@ kiln_status kiln_environment_define(const kiln_change *change, kiln_error *err)
     const kiln_environment_desc *desc = &change->body->environment;
     const texture_resource *panorama =
         kiln_handles_find(&change->store->handles, desc->panorama.id, KILN_KIND_TEXTURE);
+    const size_t bytes = FILTERED_ENVIRONMENT_BYTES +
+                         (panorama ? with_mipmaps(panorama->desc.width, panorama->desc.height, 8) : 0);
+    if (!kiln_allowance_take(bytes))
+        return kiln_fail_memory(err);
     kiln_op *op;
     kiln_resource *environment = kiln_resource_create_on_device(
         change, KILN_KIND_ENVIRONMENT, sizeof *environment, KILN_OP_ENVIRONMENT, &op);
     if (!environment)
         return kiln_fail_memory(err);
     op->panorama = panorama ? panorama->base.device_id : 0;
-    kiln_resource_weigh(environment,
-                        FILTERED_ENVIRONMENT_BYTES +
-                            (panorama ? with_mipmaps(panorama->desc.width, panorama->desc.height, 8) : 0));
+    kiln_resource_weigh(environment, bytes);
     kiln_resource_publish(change, environment, desc->label);
     return KILN_OK;
 }
@@ -69,8 +75,11 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_target_desc *desc = &change->body->target;
     target_resource *target = change->live;
-    KILN_TRY(
-        kiln_check_device_size(desc->width, desc->height, change->store->registry->device.max_side, err));
+    KILN_TRY(kiln_limit_image(&change->store->registry->limits, desc->width, desc->height, err));
+    const bool sampled = (target ? target->flags : desc->flags) & KILN_TARGET_SAMPLED;
+    const size_t bytes = sizeof *target + (sampled ? with_mipmaps(desc->width, desc->height, 4) : 0);
+    if (!kiln_allowance_take(bytes - KILN_MIN(bytes, target ? target->base.bytes : 0)))
+        return kiln_fail_memory(err);
 
     kiln_op *op = NULL;
     if (target)
@@ -83,10 +92,9 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
     target->width = desc->width;
     target->height = desc->height;
     target->flags |= change->live ? 0 : desc->flags;
-    if (target->flags & KILN_TARGET_SAMPLED)
+    if (sampled)
         op->texture = (kiln_texture_desc){ .width = desc->width, .height = desc->height };
-    kiln_resource_weigh(&target->base,
-                        sizeof *target + with_mipmaps(op->texture.width, op->texture.height, 4));
+    kiln_resource_weigh(&target->base, bytes);
     kiln_target_publish(change, target);
     return KILN_OK;
 }

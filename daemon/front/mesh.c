@@ -88,6 +88,7 @@ static bool resize(mesh_resource *mesh, const kiln_mesh_shape *shape)
     size_t bytes = sizeof *mesh;
     for (size_t i = 0; i < KILN_LENGTH(plan); i++) {
         kiln_buffer_resize(plan[i].buffer, plan[i].bytes);
+        kiln_buffer_trim(plan[i].buffer, plan[i].slack);
         memset((char *)plan[i].buffer->data + plan[i].bytes, 0, plan[i].slack);
         bytes += plan[i].bytes;
     }

@@ -48,6 +48,7 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
     finish(&model->base);
     *model = next;
     change->store->geometry_version += change->live != NULL;
+    change->store->most_parts = KILN_MAX(change->store->most_parts, desc->part_count);
     kiln_resource_weigh(&model->base, sizeof *model + model->parts.size + model->rig.bytes +
                                           desc->part_count * sizeof(kiln_part_pose));
     kiln_resource_publish(change, &model->base, desc->label);

@@ -7,7 +7,7 @@ enum { TRIM_BYTES = 32 << 20 };
 
 void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void (*finish)(kiln_resource *))
 {
-    kiln_resource *resource = calloc(1, size);
+    kiln_resource *resource = kiln_allowance_take(size) ? calloc(1, size) : NULL;
     if (!resource)
         return NULL;
     *resource = (kiln_resource){ .store = store, .kind = kind, .references = 1, .finish = finish };

@@ -4,6 +4,7 @@
  * back end does everything in order, so a delete that follows a frame cannot reach it. */
 #pragma once
 
+#include "allowance.h"
 #include "device.h"
 #include "frame.h"
 #include "rig.h"
@@ -11,6 +12,7 @@
 /* One for the daemon. */
 typedef struct {
     kiln_device device;
+    kiln_limits limits;
     uint32_t id_count;
     kiln_buffer free_ids; /* uint32_t */
     kiln_buffer garbage;  /* uint32_t: ids whose objects the back end has yet to delete */
@@ -28,6 +30,7 @@ typedef struct {
     kiln_buffer overrides;        /* kiln_kept_override */
     kiln_handles handles;         /* each object starts with a kiln_resource */
     size_t count, bytes;
+    size_t most_parts;         /* that any of its models has had */
     uint64_t geometry_version; /* rises when a mesh or a model changes, which outdates poses and bounds */
     double time_s;             /* of its latest frame, which its materials go by */
 } kiln_store;
@@ -47,7 +50,8 @@ typedef struct kiln_resource {
 } kiln_resource;
 
 /* A request to create or change a resource, already checked by its layout. A function that takes one
- * changes nothing if it fails, and leaves the cause in the job. */
+ * changes nothing if it fails, and leaves the cause in the job. It asks the allowance before it takes memory
+ * that is not a buffer's. */
 typedef struct {
     kiln_store *store;
     uint64_t handle;

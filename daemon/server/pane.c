@@ -1,5 +1,4 @@
 #include "pane.h"
-#include "check.h"
 #include "views.h"
 
 #include <stdlib.h>
@@ -19,7 +18,7 @@ static void hear(void *owner, const kiln_event *heard)
     kiln_event event = *heard;
     event.target.id = pane->handle;
     if (event.type == KILN_EVENT_RESIZE) {
-        const uint32_t max_side = pane->server->front.registry.device.max_side;
+        const uint32_t max_side = pane->server->settings.limits.side;
         pane->target->width = event.width = KILN_MIN(event.width, max_side);
         pane->target->height = event.height = KILN_MIN(event.height, max_side);
         pane->target->scale = event.scale;
@@ -64,7 +63,7 @@ kiln_status kiln_pane_define(kiln_server *server, kiln_session *session, const k
     const target_resource *live = change->live;
     if (live ? !live->pane : !(desc->flags & KILN_TARGET_WINDOW))
         return kiln_target_define(change, err);
-    KILN_TRY(kiln_check_device_size(desc->width, desc->height, server->front.registry.device.max_side, err));
+    KILN_TRY(kiln_limit_image(&server->settings.limits, desc->width, desc->height, err));
     if (live) {
         kiln_target_publish(change, change->live);
         kiln_window_resize(live->pane->window, desc->width, desc->height);

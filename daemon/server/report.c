@@ -1,33 +1,21 @@
 /* report.c: what the daemon says of itself. docs/protocol.md lists the fields. */
 #include "clock.h"
+#include "machine.h"
 #include "pane.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 json_t *kiln_server_greeting(const kiln_server *server, const kiln_session *session)
 {
-    return json_pack("{s:s, s:i, s:I, s:[], s:{s:i, s:i, s:i}, s:{s:i, s:i, s:i, s:i, s:i, s:i, s:i, s:i}}",
-                     "version", KILN_VERSION, "protocol", KILN_PROTOCOL_VERSION, "session",
-                     (json_int_t)session->id, "features", "credit", "requests", KILN_CREDIT_REQUESTS,
-                     "frames", KILN_CREDIT_FRAMES, "bytes", KILN_CREDIT_BYTES, "limits", "side",
-                     kiln_back_device(server->back)->max_side, "message_bytes", KILN_MAX_MESSAGE_BYTES,
-                     "blobs", KILN_MAX_BLOBS, "vertices", KILN_MAX_VERTICES, "indices", KILN_MAX_INDICES,
-                     "parts", KILN_MAX_PARTS, "views", KILN_MAX_VIEWS, "lights", KILN_MAX_LIGHTS);
-}
-
-/* One of the kernel's figures for this process, which it gives in KiB. */
-static json_int_t memory_bytes(const char *key)
-{
-    FILE *file = fopen("/proc/self/status", "re");
-    json_int_t bytes = 0;
-    char line[256];
-    while (file && fgets(line, sizeof line, file))
-        if (strncmp(line, key, strlen(key)) == 0)
-            bytes = strtoll(line + strlen(key), NULL, 10) * 1024;
-    if (file)
-        fclose(file);
-    return bytes;
+    json_t *limits = kiln_json_encode(&kiln_limits_layout, &server->settings.limits, NULL);
+    json_object_update_new(limits,
+                           json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "blobs", KILN_MAX_BLOBS, "vertices",
+                                     KILN_MAX_VERTICES, "indices", KILN_MAX_INDICES, "parts", KILN_MAX_PARTS,
+                                     "views", KILN_MAX_VIEWS, "lights", KILN_MAX_LIGHTS));
+    return json_pack("{s:s, s:i, s:I, s:[], s:{s:i, s:i, s:i}, s:o}", "version", KILN_VERSION, "protocol",
+                     KILN_PROTOCOL_VERSION, "session", (json_int_t)session->id, "features", "credit",
+                     "requests", KILN_CREDIT_REQUESTS, "frames", KILN_CREDIT_FRAMES, "bytes",
+                     KILN_CREDIT_BYTES, "limits", limits);
 }
 
 static json_t *describe_device(const kiln_server *server)
@@ -84,12 +72,13 @@ json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker)
             json_array_append_new(sessions, describe_session(*session));
 
     const kiln_back_counts counts = kiln_back_get_counts(server->back);
-    return json_pack(
-        "{s:s, s:i, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "version",
-        KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000, "smp",
-        server->settings.smp, "frames", (json_int_t)server->frames, "dropped", (json_int_t)server->dropped,
-        "resource_bytes", (json_int_t)server->front.registry.bytes, "gl_objects", (json_int_t)counts.objects,
-        "programs", (json_int_t)counts.programs, "rss_bytes", memory_bytes("VmRSS:"), "peak_rss_bytes",
-        memory_bytes("VmHWM:"), "operators", list_names(kiln_operator_names), "debug_views",
-        list_names(kiln_debug_view_names), "device", describe_device(server), "sessions", sessions);
+    return json_pack("{s:s, s:i, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "version",
+                     KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000,
+                     "smp", server->settings.smp, "frames", (json_int_t)server->frames, "dropped",
+                     (json_int_t)server->dropped, "resource_bytes", (json_int_t)server->front.registry.bytes,
+                     "gl_objects", (json_int_t)counts.objects, "programs", (json_int_t)counts.programs,
+                     "rss_bytes", (json_int_t)kiln_process_bytes("VmRSS:"), "peak_rss_bytes",
+                     (json_int_t)kiln_process_bytes("VmHWM:"), "operators", list_names(kiln_operator_names),
+                     "debug_views", list_names(kiln_debug_view_names), "device", describe_device(server),
+                     "sessions", sessions);
 }

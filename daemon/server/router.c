@@ -11,10 +11,12 @@ static bool set_option(void *socket, int option, int value)
     return zmq_setsockopt(socket, option, &value, sizeof value) == 0;
 }
 
-kiln_status kiln_router_open(kiln_router *router, kiln_listener *listeners, size_t count, kiln_error *err)
+kiln_status kiln_router_open(kiln_router *router, const kiln_settings *settings, kiln_listener *listeners,
+                             size_t count, kiln_error *err)
 {
-    const int64_t largest_part = KILN_MAX_MESSAGE_BYTES;
+    const int64_t largest_part = (int64_t)settings->limits.message_mib * KILN_MIB;
     const uid_t owner = geteuid();
+    router->settings = settings;
     router->context = zmq_ctx_new();
     router->socket = zmq_socket(router->context, ZMQ_ROUTER);
     router->monitor = zmq_socket(router->context, ZMQ_PAIR);
@@ -86,9 +88,8 @@ bool kiln_router_receive(kiln_router *router, kiln_peer *peer, kiln_message *out
     if (parts > out->part_count)
         kiln_error_format(fault, KILN_ERR_LIMIT, "the message has %zu blobs; the limit is %d", parts - 2,
                           KILN_MAX_BLOBS);
-    else if (out->bytes > KILN_MAX_MESSAGE_BYTES)
-        kiln_error_format(fault, KILN_ERR_LIMIT, "the message has %zu bytes; the limit is %d", out->bytes,
-                          KILN_MAX_MESSAGE_BYTES);
+    else
+        kiln_limit_message(&router->settings->limits, out->bytes, fault);
     return true;
 }
 

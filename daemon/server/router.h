@@ -3,11 +3,13 @@
 
 #include "job.h"
 #include "listener.h"
+#include "settings.h"
 
 #include <zmq.h>
 
 typedef struct {
     void *context, *socket, *monitor;
+    const kiln_settings *settings;
 } kiln_router;
 
 /* The name that libzmq knows a connection by. */
@@ -28,7 +30,8 @@ typedef struct {
 
 typedef enum { KILN_SENT, KILN_PEER_FULL, KILN_PEER_GONE } kiln_delivery;
 
-kiln_status kiln_router_open(kiln_router *router, kiln_listener *listeners, size_t count, kiln_error *err);
+kiln_status kiln_router_open(kiln_router *router, const kiln_settings *settings, kiln_listener *listeners,
+                             size_t count, kiln_error *err);
 void kiln_router_close(kiln_router *router);
 
 /* False if none is waiting. A malformed message is still received, with its fault in `fault`. */

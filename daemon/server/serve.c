@@ -1,4 +1,5 @@
 /* serve.c: what each request does. */
+#include "budget.h"
 #include "clock.h"
 #include "image.h"
 #include "pacing.h"
@@ -45,6 +46,18 @@ void kiln_request_drop_if_replaced(kiln_server *server, kiln_request *request)
     request->job.timings.dropped = request->job.timings.dropped || is_replaced(server, request);
 }
 
+static kiln_status record(kiln_server *server, kiln_request *request, kiln_frame *frame,
+                          uint64_t *output_bytes, kiln_error *err)
+{
+    kiln_budget budget;
+    kiln_budget_open(&budget, server, request);
+    const kiln_status status =
+        kiln_front_record(&server->front, &request->session->store, &server->settings, request->message.body,
+                          frame, &request->job, output_bytes, err);
+    KILN_TRY(kiln_budget_close(&budget, status, err));
+    return kiln_budget_admit_views(&budget, frame, err);
+}
+
 static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_frame *frame, kiln_error *err)
 {
     kiln_session *session = request->session;
@@ -57,11 +70,10 @@ static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_
         return KILN_OK;
 
     kiln_credit images = { 0 };
+    KILN_TRY(kiln_budget_admit_frame(server, request, err));
     KILN_TRY(kiln_panes_expect(request, err));
     KILN_TRY(kiln_stage_set(server, session, err));
-    const kiln_status status =
-        kiln_front_record(&server->front, &session->store, &server->settings, request->message.body, frame,
-                          &request->job, &images.bytes, err);
+    const kiln_status status = record(server, request, frame, &images.bytes, err);
     kiln_stage_strike(server, session, !status);
     KILN_TRY(status);
     kiln_pacing_start(server, request);
@@ -165,6 +177,12 @@ static void blame(const kiln_message_row *row, json_t *json, const kiln_resource
         kiln_error_prefix(err, "%s: ", row->name);
 }
 
+static bool makes_something(const kiln_message_row *row)
+{
+    return row->handle == KILN_HANDLE_NEW || row->handle == KILN_HANDLE_NEW_OR_LIVE ||
+           row->type == KILN_MSG_MESH_RESIZE;
+}
+
 static kiln_status serve_json(kiln_server *server, kiln_request *request, const kiln_message_row *row,
                               kiln_frame *frame, kiln_error *err)
 {
@@ -175,7 +193,10 @@ static kiln_status serve_json(kiln_server *server, kiln_request *request, const 
         .store = &request->session->store, .body = &body, .frame = frame, .job = &request->job
     };
     json_t *json = NULL;
-    kiln_status status = kiln_json_parse(request->message.body, &json, err);
+    kiln_budget budget = { 0 };
+    kiln_status status = kiln_budget_parse(server, request, &json, err);
+    if (makes_something(row))
+        kiln_budget_open(&budget, server, request);
     if (!status)
         status = read_handle(row, json, &change, err);
     if (!status && row->body)
@@ -184,6 +205,7 @@ static kiln_status serve_json(kiln_server *server, kiln_request *request, const 
         status = kiln_layout_check(row->body, &body, &change.store->handles, err);
     if (!status)
         status = apply(server, request, &change, json, err);
+    status = kiln_budget_close(&budget, status, err);
     if (status)
         blame(row, json, change.live, err);
     if (row->body)
@@ -235,12 +257,9 @@ kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_
     const kiln_layout *layout = kiln_message_find(KILN_MSG_HELLO)->body;
     kiln_hello hello = { 0 };
     json_t *json;
-    KILN_TRY(kiln_json_parse(request->message.body, &json, err));
+    KILN_TRY(kiln_budget_parse(server, request, &json, err));
     /* A newer client may say more here than we know of; it learns from the answer what we do. */
-    kiln_status status = KILN_OK;
-    for (const kiln_field *field = layout->fields; !status && field->name; field++)
-        if (json_object_get(json, field->name))
-            status = kiln_json_decode_field(field, json_object_get(json, field->name), NULL, &hello, err);
+    kiln_status status = kiln_json_decode_known(layout, json, &hello, err);
     snprintf(session->name, sizeof session->name, "%s", hello.name ? hello.name : "");
     snprintf(session->stage, sizeof session->stage, "%s", hello.stage ? hello.stage : "");
     if (hello.stage && strlen(hello.stage) >= sizeof session->stage)

@@ -1,10 +1,12 @@
 #include "server.h"
+#include "budget.h"
 #include "clock.h"
 #include "pacing.h"
 #include "turns.h"
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -55,16 +57,26 @@ static kiln_status catch_signals(doors *ways, kiln_error *err)
                : kiln_fail(err, KILN_ERR_MEMORY, "cannot catch signals: %s", strerror(errno));
 }
 
+/* Each client takes a descriptor, and the usual soft limit is no higher than limit.clients. */
+static void allow_many_connections(void)
+{
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
+}
+
 static kiln_status start(kiln_server *server, doors *ways, const kiln_server_options *options,
                          kiln_error *err)
 {
+    allow_many_connections();
     KILN_TRY(catch_signals(ways, err));
     KILN_TRY(open_listeners(ways, options, err));
     KILN_TRY(kiln_queue_init(&server->queue, err));
     server->desktop.wake_fd = server->queue.wake_fd;
     KILN_TRY(kiln_back_create(&server->settings, &server->queue, &server->pixels, &server->back, err));
-    kiln_front_init(&server->front, kiln_back_device(server->back));
-    KILN_TRY(kiln_router_open(&server->router, ways->listeners, ways->count, err));
+    kiln_limits_settle(&server->settings.limits, kiln_back_device(server->back));
+    kiln_front_init(&server->front, kiln_back_device(server->back), &server->settings.limits);
+    KILN_TRY(kiln_router_open(&server->router, &server->settings, ways->listeners, ways->count, err));
     for (size_t i = options->is_private; i < ways->count; i++)
         fprintf(stderr, "kilnd: listening on %s with %s\n", ways->listeners[i].endpoint,
                 kiln_back_device(server->back)->renderer);

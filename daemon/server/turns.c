@@ -23,6 +23,12 @@ static kiln_status open_session(kiln_server *server, const kiln_peer *peer, kiln
 {
     if (request->message.header.type != KILN_MSG_HELLO)
         return kiln_fail(err, KILN_ERR_PROTOCOL, "there is no session: send hello first");
+    size_t clients = 0;
+    KILN_EACH(kiln_session *, other, &server->sessions)
+        clients += !(*other)->closed;
+    if (clients >= server->settings.limits.clients)
+        return kiln_fail(err, KILN_ERR_LIMIT, "the daemon has as many clients as limit.clients allows, %zu",
+                         clients);
     kiln_session *session = calloc(1, sizeof *session);
     if (!session || !kiln_buffer_append(&server->sessions, &session, sizeof(kiln_session *))) {
         free(session);

@@ -1,18 +1,9 @@
 """Daemons and clients. Most tests share one daemon, which then compiles each shader once."""
 import contextlib
-import tempfile
-from pathlib import Path
 
 import pytest
 
-from kilnd import Daemon
-
-
-@contextlib.contextmanager
-def socket_folder():
-    """Not under pytest's own folders, whose long names could overflow a socket's address."""
-    with tempfile.TemporaryDirectory(prefix="kiln-") as folder:
-        yield Path(folder)
+from kilnd import Daemon, socket_folder
 
 
 @pytest.fixture(scope="session")
@@ -39,11 +30,23 @@ def socket_path():
 def start_daemon(kilnd, socket_path):
     """Starts a daemon at socket_path, for this test alone, with the arguments given."""
     with contextlib.ExitStack() as stack:
-        def start(*args):
-            started = Daemon(kilnd, socket_path, *args)
+        def start(*args, **options):
+            started = Daemon(kilnd, socket_path, *args, **options)
             stack.callback(started.stop)
             return started
         yield start
+
+
+@pytest.fixture(scope="session")
+def unsanitized(build):
+    if "KILN_SANITIZE:STRING=\n" not in (build / "CMakeCache.txt").read_text():
+        pytest.skip("a sanitizer takes memory in its own way")
+
+
+@pytest.fixture
+def start_capped(unsanitized, start_daemon):
+    """The same, where the kernel refuses it more than so many MiB of data."""
+    return lambda mib, *args: start_daemon("--set=driver.threads=2", *args, through=["prlimit", f"--data={mib << 20}"])
 
 
 @pytest.fixture

@@ -1,17 +1,20 @@
 """A kilnd of the test's own, which must stop cleanly: that is how a sanitizer's findings fail a test."""
+import contextlib
 import signal
 import subprocess
+import tempfile
 import threading
 import time
+from pathlib import Path
 
 from wire import PATIENCE_S, Client
 
 
 class Daemon:
-    def __init__(self, program, socket_path, *args, env=None):
+    def __init__(self, program, socket_path, *args, env=None, through=()):
         self.endpoint = f"ipc://{socket_path}"
-        self.process = subprocess.Popen([program, "--listen", self.endpoint, *args], stdin=subprocess.DEVNULL,
-                                        stderr=subprocess.PIPE, text=True, errors="replace", env=env)
+        self.process = subprocess.Popen([*through, program, "--listen", self.endpoint, *args], env=env,
+                                        stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, errors="replace")
         self.log = ""
         self.spoken = threading.Event()
         self.reader = threading.Thread(target=self.read_log, daemon=True)
@@ -52,3 +55,10 @@ def eventually(observe, expected):
     while (seen := observe()) != expected and time.monotonic() < deadline:
         time.sleep(0.01)
     assert seen == expected
+
+
+@contextlib.contextmanager
+def socket_folder():
+    """Not under pytest's own folders, whose long names could overflow a socket's address."""
+    with tempfile.TemporaryDirectory(prefix="kiln-") as folder:
+        yield Path(folder)

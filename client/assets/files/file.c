@@ -1,7 +1,7 @@
 #include "file.h"
 
 #include "archive.h"
-#include "fail.h"
+#include "limit.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -23,6 +23,7 @@ kiln_status kiln_file_allocate(size_t size, size_t max_bytes, kiln_file *out, ki
     if (size > max_bytes)
         return kiln_fail(err, KILN_ERR_LIMIT, "the file is too large: %zu bytes, and the limit is %zu", size,
                          max_bytes);
+    KILN_TRY(kiln_limit_unpacked(size, err));
     *out = (kiln_file){ malloc(size + 1), size };
     if (!out->bytes)
         return kiln_fail_memory(err);

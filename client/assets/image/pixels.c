@@ -1,7 +1,7 @@
 #include "pixels.h"
 
-#include "fail.h"
 #include "format.h"
+#include "limit.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -36,6 +36,7 @@ kiln_status kiln_pixels_allocate(kiln_image *out, int64_t width, int64_t height,
                                  kiln_error *err)
 {
     KILN_TRY(kiln_pixels_check_size(width, height, err));
+    KILN_TRY(kiln_limit_unpacked(width * height * kiln_pixel_bytes(format), err));
     *out = (kiln_image){ .width = (uint32_t)width, .height = (uint32_t)height, .format = format };
     out->pixels = reallocarray(NULL, kiln_pixels_count(out), kiln_pixel_bytes(format));
     if (!out->pixels)

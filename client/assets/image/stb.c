@@ -1,6 +1,7 @@
 /* stb.c: the formats left to stb. It reads TGA, BMP, GIF and PSD, and writes TGA and BMP. */
 #include "buffer.h"
 #include "codec.h"
+#include "limit.h"
 #include "pixels.h"
 
 #include <stb_image.h>
@@ -55,7 +56,7 @@ static kiln_status check_extent(const kiln_encoded *in, int64_t width, int64_t h
     KILN_TRY(kiln_pixels_check_size(width, height, err));
     if (!is_gif && (size_t)(width * height) / MOST_PIXELS_PER_BYTE > in->size)
         return kiln_fail_truncated(err);
-    return KILN_OK;
+    return kiln_limit_unpacked(width * height * 4, err);
 }
 
 kiln_status kiln_stb_decode(const kiln_encoded *in, kiln_image *out, kiln_error *err)

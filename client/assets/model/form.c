@@ -1,4 +1,5 @@
 #include "form.h"
+#include "limit.h"
 
 #include "game/game.h"
 
@@ -6,8 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define MAX_BYTES ((uint64_t)KILN_FORM_MAX_GIB << 30)
 
 void kiln_form_init(kiln_form *form, const char *path)
 {
@@ -72,12 +71,18 @@ void kiln_form_warn(kiln_form *form, const char *format, ...)
         free(warning);
 }
 
+bool kiln_form_has_room(kiln_form *form, size_t count, size_t item_bytes)
+{
+    kiln_error err;
+    const uint64_t bytes = KILN_MIN(count, UINT64_MAX / 2 / item_bytes) * item_bytes;
+    if (kiln_limit_unpacked(form->allocated_bytes + bytes, &err))
+        kiln_form_fail(form, err.code, "%s", err.message);
+    return kiln_form_ok(form);
+}
+
 void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes)
 {
-    const uint64_t room = MAX_BYTES - form->allocated_bytes;
-    if (count > room / item_bytes)
-        kiln_form_fail(form, KILN_ERR_LIMIT, "the model needs more than %d GiB", KILN_FORM_MAX_GIB);
-    if (!kiln_form_ok(form))
+    if (!kiln_form_has_room(form, count, item_bytes))
         return NULL;
     void *block = calloc(KILN_MAX(count, 1), item_bytes);
     if (!block)
@@ -132,7 +137,7 @@ kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err)
     kiln_file file = { 0 };
     if (!slot)
         *err = form->error;
-    else if (kiln_file_read(path, MAX_BYTES, &file, err) == KILN_OK)
+    else if (kiln_file_read(path, SIZE_MAX, &file, err) == KILN_OK)
         *slot = file.bytes;
     return file;
 }

@@ -17,11 +17,7 @@
 #include <kiln/assets.h>
 
 /* Beside the limits of the protocol. */
-enum {
-    KILN_FORM_MAX_IMAGES = 1 << 14,
-    KILN_FORM_MAX_GIB = 8, /* of one file, and of all the decoded geometry and embedded data */
-    KILN_FORM_MAX_WARNINGS = 1000
-};
+enum { KILN_FORM_MAX_IMAGES = 1 << 14, KILN_FORM_MAX_WARNINGS = 1000 };
 
 typedef struct {
     const uint8_t *data;
@@ -152,6 +148,8 @@ const char *kiln_form_print(kiln_form *form, const char *format, ...) __attribut
 kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err);
 /* Zeroed memory that the caller frees. */
 void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes);
+/* Before a library allocates as much. False if the form has failed, or fails by this. */
+bool kiln_form_has_room(kiln_form *form, size_t count, size_t item_bytes);
 /* Appends to one of the form's lists, and gives the item's number. `plural` is for the limit's message. */
 uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
                         const char *plural);

@@ -1,4 +1,5 @@
 #include "reach.h"
+#include "limit.h"
 
 #include "deform.h"
 #include "vectors.h"
@@ -34,7 +35,7 @@ static bool make_room(kiln_figure *figure, const kiln_form *form)
         if (kiln_part_is_finest(part) && is_deformed(part))
             bytes += kiln_form_mesh_at(form, part->mesh.id)->desc.vertex_count * sizeof(vec3);
     }
-    return bytes >> 30 < KILN_FORM_MAX_GIB && kiln_buffer_resize(&figure->positions, bytes) &&
+    return !kiln_limit_unpacked(bytes, NULL) && kiln_buffer_resize(&figure->positions, bytes) &&
            kiln_buffer_resize(&figure->pieces, pieces * sizeof(piece));
 }
 

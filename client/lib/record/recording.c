@@ -1,6 +1,7 @@
 /* recording.c: opening a file, and making its outline from the heads of its entries. */
 #include "recording.h"
 #include "codec.h"
+#include "limit.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -83,6 +84,7 @@ static kiln_status read_entry(const kiln_recording *recording, uint64_t offset, 
     if (out->bytes > limit || out->stored_bytes > ZSTD_COMPRESSBOUND(limit))
         return kiln_fail(err, KILN_ERR_LIMIT, "the entry at byte %" PRIu64 " has %u bytes; the limit is %zu",
                          offset, KILN_MAX(out->bytes, out->stored_bytes), limit);
+    KILN_TRY(kiln_limit_unpacked(out->bytes, err));
     if (offset + size + out->stored_bytes > recording->file_bytes)
         out->kind = 0;
     return KILN_OK;

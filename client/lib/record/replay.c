@@ -53,7 +53,7 @@ kiln_status kiln_replay_send(kiln_replay *replay, const kiln_recorded_request *r
     for (uint32_t i = 0; i < request->blobs.count; i++)
         bytes += request->blobs.items[i].size;
     kiln_header header;
-    KILN_TRY(kiln_request_open(session, request->type, bytes, &header, err));
+    KILN_TRY(kiln_request_open(session, request->type, bytes, 0, &header, err));
     kiln_link_send(&session->link, &header, request->body, NULL, NULL, &request->blobs, &session->broken);
     return kiln_client_ready(session, err);
 }

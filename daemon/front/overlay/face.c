@@ -57,6 +57,8 @@ kiln_status kiln_font_define(kiln_fonts *fonts, const kiln_change *change, kiln_
     if (desc->byte_count > KILN_MAX_FONT_BYTES)
         return kiln_fail(err, KILN_ERR_LIMIT, "it has %zu bytes; the limit is %d", desc->byte_count,
                          KILN_MAX_FONT_BYTES);
+    if (!kiln_allowance_take(desc->byte_count))
+        return kiln_fail_memory(err);
     font_resource *font = kiln_resource_create(change->store, KILN_KIND_FONT, sizeof *font, finish_font);
     if (!font)
         return kiln_fail_memory(err);

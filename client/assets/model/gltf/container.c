@@ -1,5 +1,6 @@
 /* container.c: finds the JSON in a .gltf or a .glb, and parses it. */
 #include "gltf.h"
+#include "limit.h"
 #include "model/text.h"
 
 #include <string.h>
@@ -54,6 +55,8 @@ static void parse_text(kiln_gltf *gltf, kiln_bytes text)
     while (text.size && !text.data[text.size - 1]) /* some exporters pad with zeros, not spaces */
         text.size--;
 
+    if (!kiln_form_has_room(gltf->form, kiln_json_measure((kiln_blob){ text.data, text.size }).tree_bytes, 1))
+        return;
     json_error_t problem;
     gltf->root =
         json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
