@@ -63,6 +63,7 @@ static const setting table[] = {
         .min = 64, .max = 8192),
     ROW(OF_TARGET, "lod.bias", lod_bias, "0", FLOAT,
         "Each step up picks levels of detail as if things were half as large.", .min = -16, .max = 16),
+    ROW(OF_TARGET, "cull.pvs", pvs, "true", BOOL, "Leave out what a world's cells say cannot be seen."),
     ROW(OF_TARGET, "debug.view", debug_view, "none", ENUM,
         "Show what lies behind the picture; docs/debugging.md describes each.",
         .names = kiln_debug_view_names),

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t overlay_stats, overlay_lagometer, overlay_keys;
     uint32_t tone_operator, auto_exposure, adapt;
     float lod_bias;
+    uint32_t pvs;
     kiln_tone_settings tone;
 } kiln_settings;
 

@@ -172,6 +172,19 @@ static inline bool affine_mirrors(const affine *m)
     return dot3(cross3(m->x, m->y), m->z) < 0;
 }
 
+/* False if it is singular. */
+static inline bool affine_invert(const affine *m, affine *out)
+{
+    const affine c = affine_cofactors(m);
+    const float scale = 1 / dot3(c.z, m->z);
+    *out = (affine){ (f4){ c.x[0], c.y[0], c.z[0] } * scale,
+                     (f4){ c.x[1], c.y[1], c.z[1] } * scale,
+                     (f4){ c.x[2], c.y[2], c.z[2] } * scale,
+                     { 0 } };
+    out->origin = -affine_direction(out, m->origin);
+    return all4((out->x + out->y + out->z + out->origin) * 0 == 0);
+}
+
 static inline f4 box_centre(box b)
 {
     return b.min * 0.5F + b.max * 0.5F;
@@ -190,6 +203,17 @@ static inline bool box_is_empty(box b)
 static inline box box_join(box a, box b)
 {
     return (box){ min4(a.min, b.min), max4(a.max, b.max) };
+}
+
+static inline bool box_touches(box a, box b)
+{
+    return all4((a.min <= b.max) & (b.min <= a.max));
+}
+
+/* 0 to 7. */
+static inline f4 box_corner(box b, int corner)
+{
+    return select4((i4){ -(corner & 1), -(corner >> 1 & 1), -(corner >> 2), 0 }, b.max, b.min);
 }
 
 /* A box round the transformed box, which must not be empty. */

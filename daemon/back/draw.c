@@ -16,6 +16,8 @@ void kiln_draws_begin(kiln_gl *gl, const kiln_pass *pass)
 {
     kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, pass->uniforms, sizeof(kiln_view_uniforms));
     glEnable(GL_DEPTH_TEST);
+    glPolygonOffset(1, 64); /* for decals and wires */
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->stream);
     glDepthFunc(GL_GEQUAL); /* of two things in one plane, the later shows */
 }
 
@@ -105,18 +107,27 @@ static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
     return true;
 }
 
+static void set_enabled(GLenum what, bool enabled)
+{
+    if (enabled)
+        glEnable(what);
+    else
+        glDisable(what);
+}
+
 /* `culled` is the side to leave out, or 0. */
 static void submit(const kiln_draw *draw, GLenum culled)
 {
     static const GLenum modes[] = { GL_TRIANGLES, GL_LINES, GL_POINTS };
-    if (culled) {
-        glEnable(GL_CULL_FACE);
+    set_enabled(GL_CULL_FACE, culled);
+    if (culled)
         glCullFace(culled);
-    } else {
-        glDisable(GL_CULL_FACE);
-    }
-    glDrawElementsInstanced(modes[draw->primitive], (GLsizei)draw->index_count, GL_UNSIGNED_INT,
-                            (const void *)draw->indices, (GLsizei)KILN_MAX(draw->instance_count, 1));
+    if (draw->spans.bytes)
+        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (const void *)draw->spans.offset,
+                                    (GLsizei)(draw->spans.bytes / sizeof(kiln_span_command)), 0);
+    else
+        glDrawElementsInstanced(modes[draw->primitive], (GLsizei)draw->index_count, GL_UNSIGNED_INT,
+                                (const void *)draw->indices, (GLsizei)KILN_MAX(draw->instance_count, 1));
 }
 
 /* The second colour that their shader gives says how much they hide, so that added light shares their draw.
@@ -132,11 +143,11 @@ static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
                       (GLsizeiptr)draw->poses.bytes);
     glDepthMask(GL_FALSE);
     glDisable(GL_CULL_FACE);
+    glDisable(GL_POLYGON_OFFSET_FILL);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC1_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glBindVertexArray(gl->no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)draw->index_count);
     glBindVertexArray(gl->vertex_array);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
 void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32_t end)
@@ -161,6 +172,13 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
             break;
         if (i >= pass->solid)
             glDepthMask(!(draw->variant.features & KILN_WITH(BLENDED)));
+        if (draw->variant.features & KILN_PLACED)
+            kiln_gl_uniforms(gl, KILN_PLACE_BLOCK, draw->place, sizeof(kiln_place_uniforms));
+        set_enabled(GL_POLYGON_OFFSET_FILL, draw->decal);
+        const bool passes =
+            i >= pass->solid && draw->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED));
+        glBlendFuncSeparate(GL_ONE, passes ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
+                            GL_ONE_MINUS_SRC_ALPHA);
         glFrontFace(draw->mirrored ? GL_CCW : GL_CW); /* y is down */
         if (draw->backs_first)
             submit(draw, GL_FRONT);
@@ -168,5 +186,7 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
         last = draw;
     }
     glDisable(GL_CULL_FACE);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDepthMask(GL_TRUE);
 }

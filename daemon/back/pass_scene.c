@@ -67,7 +67,6 @@ static void draw_wires(kiln_gl *gl, const kiln_frame_view *view)
     kiln_draws_begin(gl, &view->wires);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     glEnable(GL_POLYGON_OFFSET_LINE);
-    glPolygonOffset(1, 64);
     kiln_draws_issue(gl, &view->wires, 0, view->wires.count);
     glDisable(GL_POLYGON_OFFSET_LINE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
@@ -83,7 +82,8 @@ static void draw_late_sprites(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     glBindTextureUnit(KILN_BEHIND_UNIT, 0);
 }
 
-kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows)
+kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows,
+                              kiln_gl_image beyond)
 {
     const kiln_pass *pass = &view->scene;
     if (find_draw(gl, pass, 0, KILN_WITH(ENVIRONMENT) | KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION)) <
@@ -103,6 +103,7 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     kiln_gl_clear(gl, 0, 0, 0, 0, 0);
     kiln_gl_clear_depth(gl);
     kiln_draws_begin(gl, pass);
+    kiln_gl_bind(KILN_BEHIND_UNIT, beyond.texture, gl->nearest);
     kiln_draws_issue(gl, pass, 0, pass->solid);
     if (view->background == KILN_BACKGROUND_ENVIRONMENT)
         draw_sky(gl, view);

@@ -19,7 +19,9 @@ enum { KILN_DATA_DEPTH, KILN_DATA_IDS, KILN_DATA_NORMALS, KILN_DATA_IMAGES };
 /* For every pass that follows: a custom shader may read them in any. */
 void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view);
 kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view);
-kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows);
+/* `beyond` is what its portal shows. */
+kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows,
+                              kiln_gl_image beyond);
 /* Makes those of the images that `outputs` names. */
 void kiln_pass_data(kiln_gl *gl, const kiln_frame_view *view, const kiln_pass *pass, uint32_t outputs,
                     kiln_gl_image out[KILN_DATA_IMAGES]);

@@ -7,6 +7,19 @@ static void refresh_textures(kiln_gl *gl)
             kiln_object_refresh(gl, kiln_object_get(gl, material->bindings[__builtin_ctz(maps)].id));
 }
 
+static kiln_gl_image draw_scene(kiln_gl *gl, const kiln_frame_view *view)
+{
+    const kiln_gl_image beyond =
+        view->portal ? draw_scene(gl, KILN_AT(kiln_frame_view, &gl->frame->portals, view->portal - 1))
+                     : KILN_NO_IMAGE;
+    kiln_lights_bind(gl, view);
+    const kiln_gl_image shadows = kiln_pass_shadows(gl, view),
+                        scene = kiln_pass_scene(gl, view, shadows, beyond);
+    kiln_pool_give(&gl->pool, shadows);
+    kiln_pool_give(&gl->pool, beyond);
+    return scene;
+}
+
 kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
 {
     const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
@@ -23,9 +36,7 @@ kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
         if (!picture.hdr.image.texture)
             kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for the view's image");
     } else if (!view->data_only && !kiln_rect_is_empty(view->covered)) {
-        const kiln_gl_image shadows = kiln_pass_shadows(gl, view);
-        picture.hdr.image = kiln_pass_scene(gl, view, shadows);
-        kiln_pool_give(&gl->pool, shadows);
+        picture.hdr.image = draw_scene(gl, view);
     }
     return picture;
 }

@@ -18,7 +18,14 @@ enum {
     KILN_UNITS
 };
 /* Uniform blocks. */
-enum { KILN_VIEW_BLOCK, KILN_MATERIAL_BLOCK, KILN_PARAMS_BLOCK, KILN_POST_BLOCK, KILN_EYE_BLOCK };
+enum {
+    KILN_VIEW_BLOCK,
+    KILN_MATERIAL_BLOCK,
+    KILN_PARAMS_BLOCK,
+    KILN_POST_BLOCK,
+    KILN_EYE_BLOCK,
+    KILN_PLACE_BLOCK
+};
 
 /* A client's GLSL, compiled. Shaders with equal source share one. */
 typedef struct {

@@ -3,7 +3,7 @@
 #define BUFFERS(f)                                                                                           \
     {                                                                                                        \
         &(f)->ops, &(f)->deletes, &(f)->views, &(f)->shadows, &(f)->draws, &(f)->materials, &(f)->stream,    \
-            &(f)->uploads                                                                                    \
+            &(f)->uploads, &(f)->portals                                                                     \
     }
 
 kiln_op *kiln_frame_add_op(kiln_frame *frame, kiln_op_type type, uint32_t id, kiln_job *job)
@@ -27,8 +27,8 @@ void *kiln_frame_stream(kiln_frame *frame, size_t bytes, size_t *offset)
 
 void kiln_frame_drop_views(kiln_frame *frame)
 {
-    frame->views.size = frame->shadows.size = frame->draws.size = frame->materials.size = frame->stream.size =
-        0;
+    frame->views.size = frame->portals.size = frame->shadows.size = frame->draws.size =
+        frame->materials.size = frame->stream.size = 0;
     frame->drawing = NULL;
 }
 

@@ -71,7 +71,7 @@ typedef struct {
     uint32_t material;  /* in `materials` */
     uint32_t primitive; /* kiln_primitive */
     uint32_t layout;
-    bool mirrored;
+    bool mirrored, decal;
     bool backs_first; /* see-through and double-sided: draw its back faces, then its front ones */
     uint32_t index_count;
     /* Instances of a mesh in static buffers; or, if `mesh` is 0, merged vertices and their indices. Offsets
@@ -79,7 +79,14 @@ typedef struct {
     uint32_t mesh, instance_count;
     size_t instances, vertices, indices;
     kiln_range poses; /* the bones and morphs that its instances index; or its sprites */
+    kiln_range spans; /* kiln_span_command: if there are any, only these are drawn of its mesh */
+    size_t place;     /* a kiln_place_uniforms, if its variant is KILN_PLACED */
 } kiln_draw;
+
+/* As an indirect draw reads it. */
+typedef struct {
+    uint32_t index_count, instance_count, first_index, zeros[2];
+} kiln_span_command;
 
 /* What one camera draws into one image. */
 typedef struct {
@@ -106,6 +113,7 @@ typedef struct {
     bool metered;   /* its luminance is measured */
     bool data_only; /* nobody will see its light, so none is worked out */
 
+    uint32_t portal; /* the view that it sees through one, in `portals`, counted from 1 */
     kiln_pass scene, plane, data, wires;
     kiln_pass late;                      /* sprites over everything */
     kiln_pass outline;                   /* what is highlighted, */
@@ -127,6 +135,7 @@ typedef struct {
     kiln_buffer ops;       /* kiln_op: done before the views */
     kiln_buffer deletes;   /* uint32_t device ids: done after them */
     kiln_buffer views;     /* kiln_frame_view */
+    kiln_buffer portals;   /* likewise */
     kiln_buffer shadows;   /* kiln_pass */
     kiln_buffer draws;     /* kiln_draw */
     kiln_buffer materials; /* kiln_frame_material */

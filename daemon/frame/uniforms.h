@@ -50,9 +50,22 @@ typedef struct {
     float absorption[3], transmission;
     float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
     float iridescence_thickness[2], anisotropy_direction[2];
-    float anisotropy, padding[3];
+    float anisotropy, light_map_gain, padding[2];
     float map_transforms[KILN_MAP_COUNT][2][4];
 } kiln_material_uniforms;
+
+typedef struct {
+    float to_box[3][4];
+    float color[3], ramp;
+    float density, padding[3];
+} kiln_fog_data;
+
+/* Place in shaders/scene/place.glsl. */
+typedef struct {
+    float ambient[4], directed[4], toward[4];
+    float portal[4];
+    kiln_fog_data fogs[2];
+} kiln_place_uniforms;
 
 /* Params in shaders/scene/custom.glsl. */
 typedef struct {

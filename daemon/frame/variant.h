@@ -18,7 +18,7 @@
     X(TRANSMISSION) X(VOLUME) X(IRIDESCENCE) X(ANISOTROPY) X(CUSTOM_SURFACE) X(CUSTOM_VERTEX) \
     X(MATT) X(ADDED) X(FILTERED) \
     /* its place in a world */ \
-    X(PROBED) X(FOG_VOLUMES) X(PORTAL) \
+    X(PROBED) X(FOG_VOLUME) X(SECOND_FOG_VOLUME) X(PORTAL) \
     /* the view */ \
     X(ENVIRONMENT) X(FIRST_SUN) X(SECOND_SUN) X(LIGHT_LIST) X(SHADOWS) X(FOG) X(MULTISAMPLED) X(ORTHOGRAPHIC)
 
@@ -30,7 +30,8 @@
     X(CLEARCOAT_ROUGHNESS_MAP, clearcoat_roughness_map) X(CLEARCOAT_NORMAL_MAP, clearcoat_normal_map) \
     X(SHEEN_COLOR_MAP, sheen_color_map) X(SHEEN_ROUGHNESS_MAP, sheen_roughness_map) \
     X(TRANSMISSION_MAP, transmission_map) X(THICKNESS_MAP, thickness_map) X(IRIDESCENCE_MAP, iridescence_map) \
-    X(IRIDESCENCE_THICKNESS_MAP, iridescence_thickness_map) X(ANISOTROPY_MAP, anisotropy_map)
+    X(IRIDESCENCE_THICKNESS_MAP, iridescence_thickness_map) X(ANISOTROPY_MAP, anisotropy_map) \
+    X(LIGHT_MAP, light_map)
 /* clang-format on */
 
 #define KILN_FEATURE_INDEX(name) KILN_FEATURE_##name,
@@ -39,6 +40,7 @@ enum { KILN_FEATURES(KILN_FEATURE_INDEX) KILN_FEATURE_COUNT };
 enum { KILN_MAPS(KILN_MAP_INDEX) KILN_MAP_COUNT };
 
 #define KILN_WITH(name) (1ULL << KILN_FEATURE_##name)
+#define KILN_PLACED (KILN_WITH(PROBED) | KILN_WITH(FOG_VOLUME) | KILN_WITH(PORTAL))
 
 typedef struct {
     uint64_t features;

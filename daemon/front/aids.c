@@ -30,9 +30,7 @@ static bool add_line(kiln_buffer *sprites, f4 start, f4 end, f4 color, float wid
 
 static f4 corner_of(const kiln_item *item, int corner, f4 eye)
 {
-    const i4 high = { -(corner & 1), -(corner >> 1 & 1), -(corner >> 2), 0 };
-    return affine_point(&item->transform, select4(high, item->pose->bounds.max, item->pose->bounds.min)) +
-           eye;
+    return affine_point(&item->transform, box_corner(item->pose->bounds, corner)) + eye;
 }
 
 static bool add_bounds(const kiln_viewing *v, kiln_buffer *sprites)

@@ -1,4 +1,5 @@
 #include "batch.h"
+#include "place.h"
 #include "sort.h"
 
 #define SEE_THROUGH (KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))
@@ -6,9 +7,11 @@
 #define SHADOW_PASSES (KILN_WITH(DEPTH_PASS) | KILN_WITH(PLANE_PASS))
 #define LIGHTING                                                                                             \
     (KILN_WITH(ENVIRONMENT) | KILN_WITH(FIRST_SUN) | KILN_WITH(SECOND_SUN) | KILN_WITH(LIGHT_LIST) |         \
-     KILN_WITH(SHADOWS))
+     KILN_WITH(SHADOWS) | KILN_WITH(PROBED))
 #define AIDS (KILN_WITH(SHOW_NORMALS) | KILN_WITH(SHOW_MIPS) | KILN_WITH(SHOW_ORDER) | KILN_WITH(SHOW_WIRES))
 #define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
+
+#define SEE_THROUGH_KEY (3ULL << 62) /* at order 0, which is that of sprites */
 
 enum { TILE_PIXELS = 64 };
 
@@ -42,7 +45,8 @@ static bool is_merged(const kiln_pass_plan *plan, const kiln_item *item)
 
 static bool is_see_through(const kiln_pass_plan *plan, const kiln_item *item)
 {
-    return item->material->variant.features & SEE_THROUGH && !(plan->features & UNLIT_PASSES);
+    return item->material->variant.features & SEE_THROUGH && !(plan->features & UNLIT_PASSES) &&
+           !item->portal;
 }
 
 /* What two items of one material must have in common to share a draw, in 23 bits. A merged one leaves the
@@ -70,7 +74,7 @@ static uint32_t tile_key(const kiln_camera *camera, const kiln_item *item)
 }
 
 /*  solid:        | 0 | masked | material: 23 | geometry, tile: 23 | depth, near first: 16 |
- *  see-through:  | 1 |                      0: 31                 | depth, far first: 32  |
+ *  see-through:  | 1 |                  order: 31                 | depth, far first: 32  |
  *
  * Materials and meshes are numbered by first use in the frame, never by handle or address, so that the
  * picture depends on what was submitted and on nothing else. */
@@ -78,12 +82,25 @@ static uint64_t sort_key(const kiln_pass_plan *plan, const kiln_item *item)
 {
     const uint32_t rising = kiln_depth_key(item->depth);
     if (is_see_through(plan, item))
-        return 1ULL << 63 | ~rising;
+        return SEE_THROUGH_KEY + ((uint64_t)(int64_t)item->material->order << 32) + (uint32_t)~rising;
     const uint64_t geometry =
         geometry_key(plan, item) | (is_merged(plan, item) ? tile_key(plan->camera, item) : 0);
     const uint64_t masked = (item->material->variant.features & KILN_WITH(MASKED)) != 0;
     return masked << 62 | (uint64_t)((item->layer->first_rank + item->material->base.rank) & 0x7fffff) << 39 |
            geometry << 16 | rising >> 16;
+}
+
+/* The sprites whose keys are under this come before an item with that key. */
+static uint64_t sprites_before(uint64_t key)
+{
+    return key < SEE_THROUGH_KEY ? 0 : KILN_MIN(key - SEE_THROUGH_KEY, KILN_SPRITE_LATE);
+}
+
+static uint64_t place_features(const kiln_item *item, uint32_t maps)
+{
+    return (item->probed && !(maps >> KILN_LIGHT_MAP & 1) ? KILN_WITH(PROBED) : 0) |
+           (item->fogs ? KILN_WITH(FOG_VOLUME) : 0) | (item->fogs >> 8 ? KILN_WITH(SECOND_FOG_VOLUME) : 0) |
+           (item->portal ? KILN_WITH(PORTAL) : 0);
 }
 
 static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan)
@@ -108,7 +125,11 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan
 static kiln_variant variant_for_pass(const kiln_pass_plan *plan, const kiln_item *item)
 {
     kiln_variant v = kiln_material_variant(item->material);
-    v.features |= plan->features;
+    v.features |= plan->features | place_features(item, v.maps);
+    v.features &= ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_WITH(ENVIRONMENT) : 0) &
+                  ~(item->material->flags & KILN_MATERIAL_SKY ? KILN_WITH(FOG) : 0) &
+                  ~(item->portal ? KILN_WITH(TRANSMISSION) : 0) &
+                  ~(item->portal && v.features & UNLIT_PASSES ? KILN_WITH(BLENDED) : 0);
     if (item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES && !(item->mesh->layout >> KILN_NORMALS & 1))
         v.features |= KILN_WITH(UNLIT);
     const bool cut_out = v.features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
@@ -124,8 +145,9 @@ static kiln_variant variant_for_pass(const kiln_pass_plan *plan, const kiln_item
         maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_NORMAL_MAP;
     } else if (v.features & KILN_WITH(UNLIT)) {
         v.features &= ~LIGHTING;
-        maps &= 1U << KILN_BASE_COLOR_MAP;
-    } else if (!(v.features & KILN_WITH(ENVIRONMENT))) {
+        maps &= 1U << KILN_BASE_COLOR_MAP | (v.features & KILN_WITH(FILTERED) ? 1U << KILN_EMISSIVE_MAP : 0);
+    } else if (!(v.features & (KILN_WITH(ENVIRONMENT) | KILN_WITH(PROBED))) &&
+               !(maps >> KILN_LIGHT_MAP & 1)) {
         maps &= ~(1U << KILN_OCCLUSION_MAP);
     }
     if (!(v.features & KILN_WITH(MASKED)))
@@ -166,7 +188,9 @@ static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
 {
     kiln_draw draw = { .variant = variant_for_pass(plan, item),
                        .material = item->material->index,
-                       .primitive = item->mesh->shape.primitive };
+                       .primitive = item->mesh->shape.primitive,
+                       .decal =
+                           item->material->flags & KILN_MATERIAL_DECAL && !(plan->features & SHADOW_PASSES) };
     const uint32_t attributes =
         wanted_attributes(&draw.variant) & (item->mesh->layout | item->tinted << KILN_COLORS);
     draw.variant.features |= (uint64_t)attributes << KILN_FEATURE_HAS_POSITIONS;
@@ -192,13 +216,13 @@ typedef struct {
     size_t before, total; /* in the pass */
 } item_run;
 
-static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
+static bool fill_merged(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
 {
     const bool double_sided = draw->variant.features & KILN_WITH(DOUBLE_SIDED);
     bool filled = kiln_merger_begin_draw(&batcher->merger, batcher->frame, draw);
     for (size_t i = 0; filled && i < run.count; i++)
-        filled =
-            kiln_merger_add(&batcher->merger, batcher->frame, &run.items[run.order[i].item], double_sided);
+        filled = kiln_merger_add(&batcher->merger, batcher->frame, &run.items[run.order[i].item], plan->sight,
+                                 double_sided);
     return filled && kiln_merger_end_draw(&batcher->merger, batcher->frame, draw);
 }
 
@@ -216,9 +240,32 @@ static bool share_poses(kiln_batcher *batcher, kiln_pose_data *data, kiln_range 
     return true;
 }
 
-static bool fill_instanced(kiln_batcher *batcher, item_run run, kiln_draw *draw)
+static bool fill_spans(kiln_frame *frame, const kiln_sight *sight, kiln_span spans, kiln_draw *draw)
+{
+    draw->spans.bytes = spans.count * sizeof(kiln_span_command);
+    kiln_span_command *commands = kiln_frame_stream(frame, draw->spans.bytes, &draw->spans.offset);
+    draw->index_count = 0;
+    for (size_t i = 0; commands && i < spans.count; i++) {
+        const kiln_span span = *KILN_AT(kiln_span, &sight->spans, spans.first + i);
+        commands[i] = (kiln_span_command){ span.count, 1, span.first, { 0 } };
+        draw->index_count += span.count;
+    }
+    return commands != NULL;
+}
+
+static bool fill_place(kiln_frame *frame, const kiln_sight *sight, const kiln_item *item, kiln_draw *draw)
+{
+    kiln_place_uniforms *place = kiln_frame_stream(frame, sizeof *place, &draw->place);
+    if (place)
+        *place = kiln_place_of(sight, item, draw->variant.features);
+    return place != NULL;
+}
+
+static bool fill_instanced(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
 {
     const kiln_item *first = &run.items[run.order[0].item];
+    if (first->spans.count && !fill_spans(batcher->frame, plan->sight, first->spans, draw))
+        return false;
     if (kiln_pose_deforms(first->pose) && !share_poses(batcher, first->pose->data, &draw->poses))
         return false;
     kiln_instance *instance =
@@ -246,10 +293,14 @@ static size_t sharing(const kiln_pass_plan *plan, item_run run, const kiln_draw 
     const kiln_item *first = &run.items[run.order[0].item];
     const uint32_t geometry = geometry_key(plan, first);
     size_t count = 1;
-    for (; count < run.count && !draw->backs_first; count++) {
+    const bool alone =
+        draw->backs_first || draw->variant.features & KILN_WITH(PROBED) || (draw->mesh && first->spans.count);
+    for (; count < run.count && !alone; count++) {
         const kiln_item *item = &run.items[run.order[count].item];
-        if (run.order[count].key >> 63 &&
-            (uint32_t)run.order[count].key > kiln_sprites_next_key(plan->sprites))
+        if (sprites_before(run.order[count].key) > kiln_sprites_next_key(plan->sprites))
+            break;
+        if (item->probed != first->probed || item->portal != first->portal || item->fogs != first->fogs ||
+            (draw->mesh && item->spans.count))
             break;
         if (item->material != first->material || geometry_key(plan, item) != geometry ||
             (draw->mesh && item->mesh != first->mesh))
@@ -286,18 +337,23 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
         return false;
     while (rest.count) {
         const kiln_item *first = &rest.items[rest.order[0].item];
-        if (is_see_through(plan, first) && !draw_sprites(batcher, plan, (uint32_t)rest.order[0].key, out))
+        if (!draw_sprites(batcher, plan, sprites_before(rest.order[0].key), out))
             return false;
         kiln_draw draw = draw_for(plan, first);
         item_run run = rest;
         run.count = sharing(plan, rest, &draw);
-        if (!(draw.mesh ? fill_instanced : fill_merged)(batcher, run, &draw))
-            return false;
         rest.order += run.count;
         rest.before += run.count;
         rest.count -= run.count;
+        if (plan->features & UNLIT_PASSES &&
+            first->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !first->portal)
+            continue;
+        if (!(draw.mesh ? fill_instanced : fill_merged)(batcher, plan, run, &draw))
+            return false;
         if (!draw.index_count)
             continue;
+        if (draw.variant.features & KILN_PLACED && !fill_place(frame, plan->sight, first, &draw))
+            return false;
         if (!kiln_buffer_append(&frame->draws, &draw, sizeof draw))
             return false;
         out->count++;

@@ -22,6 +22,7 @@ typedef struct {
     bool cpu_path;
     const kiln_view_uniforms *uniforms; /* the camera's share is added here */
     kiln_sprite_queue *sprites;         /* to draw among the see-through items; may be NULL */
+    const kiln_sight *sight;
 } kiln_pass_plan;
 
 void kiln_batcher_init(kiln_batcher *batcher);

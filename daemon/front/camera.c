@@ -52,6 +52,17 @@ kiln_camera kiln_camera_of_view(const kiln_view *view, uint32_t width, uint32_t 
     return camera;
 }
 
+/* Depth is 1 on the clipping plane, and falls as slowly as keeps it above 0 all over the view. */
+static f4 oblique_depth(const kiln_camera *camera, f4 w)
+{
+    const f4 clip = camera->clip;
+    const float steepest =
+        fabsf(dot3(clip, camera->back)) +
+        fabsf(dot3(clip, camera->right)) * (fabsf(camera->cx) + (float)camera->width) / camera->fx +
+        fabsf(dot3(clip, camera->up)) * (fabsf(camera->cy) + (float)camera->height) / camera->fy;
+    return w - clip / steepest;
+}
+
 void kiln_camera_derive(kiln_camera *camera)
 {
     /* Each row of the matrix, as a plane over eye-relative points. */
@@ -60,8 +71,9 @@ void kiln_camera_derive(kiln_camera *camera)
     const f4 x = (camera->right * camera->fx + w * camera->cx) * (2.0F / (float)camera->width) - w;
     const f4 y = (w * camera->cy - camera->up * camera->fy) * (2.0F / (float)camera->height) - w;
     const float near = camera->near, far = camera->far;
-    const f4 z =
-        isinf(far) ? one * near : (one * far - depth) * ((camera->orthographic ? 1 : near) / (far - near));
+    const f4 z = camera->clip[3] != 0 ? oblique_depth(camera, w)
+                 : isinf(far)         ? one * near
+                              : (one * far - depth) * ((camera->orthographic ? 1 : near) / (far - near));
     for (int i = 0; i < 4; i++)
         camera->to_clip[i] = (f4){ x[i], y[i], z[i], w[i] };
 

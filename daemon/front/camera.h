@@ -16,6 +16,7 @@ typedef struct {
     float cx, cy;    /* where the axis meets the image, from its top-left corner */
     float near, far; /* the far plane may be infinite unless orthographic */
     uint32_t width, height, samples;
+    f4 clip; /* a plane that takes the place of the near and far ones, and faces what is kept; or all 0 */
 
     /* From kiln_camera_derive. */
     f4 to_clip[4];    /* columns */

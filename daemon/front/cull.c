@@ -1,4 +1,7 @@
 #include "cull.h"
+#include "group.h"
+#include "portal.h"
+#include "sort.h"
 
 /* Across the model at rest, so that a level does not come and go with the pose. */
 static float size_px(const kiln_cull_plan *plan, const model_resource *model, const affine *placed)
@@ -14,10 +17,46 @@ static float size_px(const kiln_cull_plan *plan, const model_resource *model, co
 
 static bool casts_shadow(const mesh_resource *mesh, const material_resource *material)
 {
-    return mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
-           !(material->variant.features & KILN_WITH(TRANSMISSION));
+    return mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES && !(material->flags & KILN_MATERIAL_SKY) &&
+           !(material->variant.features & (KILN_WITH(TRANSMISSION) | KILN_WITH(ADDED) | KILN_WITH(FILTERED)));
 }
 
+static bool add_patches(const kiln_cull_plan *plan, kiln_item item, kiln_span surfaces, kiln_buffer *items)
+{
+    kiln_culler *culler = plan->culler;
+    const kiln_patch_plan wanted = { item.mesh->shape.flags & KILN_MESH_NO_CULL ? NULL : plan->camera,
+                                     &item.transform, plan->hide,
+                                     !plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY) };
+    if (!kiln_sight_gather(&culler->sight, surfaces, &wanted, &culler->patches))
+        return false;
+    KILN_EACH(const kiln_patch, patch, &culler->patches) {
+        item.spans = patch->spans;
+        item.fogs = patch->fogs;
+        if (!kiln_buffer_append(items, &item, sizeof item))
+            return false;
+    }
+    return true;
+}
+
+/* In a scene with a world. `is_world` says that the item is a part of that. */
+static bool add_placed(const kiln_cull_plan *plan, kiln_item item, bool is_world, kiln_buffer *items)
+{
+    const kiln_sight *sight = &plan->culler->sight;
+    const world_part *part = is_world ? KILN_AT(world_part, &sight->world->parts, item.part) : NULL;
+    item.probed = !is_world && sight->world->probes.size;
+    if (part && part->portal && !plan->shadow)
+        item.portal = kiln_portal_is_open(sight, part->portal) ? KILN_PORTAL_OPEN : KILN_PORTAL_SHUT;
+    if (part && part->surfaces.count && !item.pose->moved && !kiln_pose_deforms(item.pose))
+        return add_patches(plan, item, part->surfaces, items);
+    const box bounds = box_transform(&item.transform, item.pose->bounds);
+    if (plan->hide && !(item.mesh->shape.flags & KILN_MESH_NO_CULL) && !kiln_sight_reaches(sight, bounds))
+        return true;
+    if (!plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY))
+        item.fogs = kiln_sight_fogs(sight, bounds);
+    return kiln_buffer_append(items, &item, sizeof item);
+}
+
+/* `layer` is the frame's, even for an entity of one of its groups. */
 static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entity *seen,
                       kiln_buffer *items)
 {
@@ -25,11 +64,8 @@ static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const
     if (plan->shadow && entity.flags & KILN_ENTITY_NO_SHADOW)
         return true;
     const model_resource *model = seen->model;
+    const kiln_sight *sight = &plan->culler->sight;
     const size_t part_count = KILN_COUNT(model_part, &model->parts);
-    kiln_item *item = kiln_buffer_reserve(items, part_count * sizeof *item);
-    if (!item)
-        return false;
-
     const posed_entity *posed = seen->posed ? KILN_AT(posed_entity, &layer->posed, seen->posed - 1) : NULL;
     const kiln_part_pose *poses = posed && posed->parts
                                       ? KILN_AT(kiln_part_pose, &layer->part_poses, posed->parts - 1)
@@ -60,33 +96,58 @@ static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const
         if (layer->store->overrides.size &&
             !(material = kiln_restyle(plan->restyler, layer->store, material, entity.id, &own_tint)))
             return false;
-        *item++ = (kiln_item){ .transform = transform,
-                               .tint = own_tint,
-                               .mesh = mesh,
-                               .material = material,
-                               .pose = pose,
-                               .layer = layer,
-                               .id = entity.id,
-                               .part = i,
-                               .depth = -dot3(affine_point(&transform, box_centre(pose->bounds)),
-                                              plan->camera->back),
-                               .mirrored = affine_mirrors(&transform) != pose->mirrored,
-                               .tinted = !all4(own_tint == white) };
-        items->size += sizeof *item;
+        kiln_item *item = kiln_buffer_reserve(items, sizeof *item);
+        if (!item)
+            return false;
+        *item = (kiln_item){ .transform = transform,
+                             .tint = own_tint,
+                             .mesh = mesh,
+                             .material = material,
+                             .pose = pose,
+                             .layer = layer,
+                             .id = entity.id,
+                             .part = i,
+                             .depth = -dot3(affine_point(&transform, box_centre(pose->bounds)),
+                                            plan->camera->back),
+                             .mirrored = affine_mirrors(&transform) != pose->mirrored,
+                             .tinted = !all4(own_tint == white) };
+        if (!sight->world)
+            items->size += sizeof *item;
+        else if (!add_placed(plan, *item, seen == sight->entity, items))
+            return false;
     }
     return true;
 }
 
-static bool cull_layer(const kiln_cull_plan *plan, const kiln_layer *layer, kiln_buffer *items)
+static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entity *entity,
+                        kiln_buffer *items)
 {
+    if (box_is_empty(entity->bounds))
+        return true;
     const f4 eye = plan->camera->eye;
-    KILN_EACH(const layer_entity, entity, &layer->entities) {
-        if (box_is_empty(entity->bounds))
-            continue;
-        const box world = plan->flatten ? box_transform(plan->flatten, entity->bounds) : entity->bounds;
-        const bool seen = kiln_camera_sees(plan->camera, (box){ world.min - eye, world.max - eye }) ||
-                          entity->model->unbounded;
-        if (seen && !add_parts(plan, layer, entity, items))
+    const box world = plan->flatten ? box_transform(plan->flatten, entity->bounds) : entity->bounds;
+    const bool seen =
+        kiln_camera_sees(plan->camera, (box){ world.min - eye, world.max - eye }) || entity->model->unbounded;
+    return !seen || add_parts(plan, layer, entity, items);
+}
+
+/* In the order that it was given in, so that it draws what the same entities would in a frame. */
+static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, const group_resource *group,
+                       kiln_buffer *items)
+{
+    enum { AHEAD = 8 };
+    kiln_buffer *found = &plan->culler->found;
+    kiln_buffer_clear(found);
+    if (!kiln_group_find(group, plan->camera, plan->flatten, found) ||
+        !kiln_buffer_reserve(found, found->size))
+        return false;
+    const size_t count = KILN_COUNT(kiln_sorted, found);
+    const kiln_sorted *order = kiln_sort(found->data, KILN_AT(kiln_sorted, found, count), count);
+    const layer_entity *entities = group->layer->entities.data;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&entities[order[KILN_MIN(i + 2 * AHEAD, count - 1)].item]);
+        __builtin_prefetch(entities[order[KILN_MIN(i + AHEAD, count - 1)].item].record);
+        if (!cull_entity(plan, layer, &entities[order[i].item], items))
             return false;
     }
     return true;
@@ -94,10 +155,22 @@ static bool cull_layer(const kiln_cull_plan *plan, const kiln_layer *layer, kiln
 
 bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items)
 {
-    KILN_EACH(kiln_layer *const, layer, &plan->scene->layers)
-        if (!cull_layer(plan, *layer, items))
-            return false;
+    KILN_EACH(kiln_layer *const, layer, &plan->scene->layers) {
+        KILN_EACH(const layer_entity, entity, &(*layer)->entities)
+            if (!cull_entity(plan, *layer, entity, items))
+                return false;
+        KILN_EACH(group_resource *const, group, &(*layer)->groups)
+            if (!cull_group(plan, *layer, *group, items))
+                return false;
+    }
     return true;
+}
+
+void kiln_culler_finish(kiln_culler *culler)
+{
+    kiln_sight_finish(&culler->sight);
+    kiln_buffer_finish(&culler->patches);
+    kiln_buffer_finish(&culler->found);
 }
 
 box kiln_items_bounds(const kiln_buffer *items, const affine *frame)

@@ -1,9 +1,10 @@
 /* cull.h: from entities to items: the parts that a camera sees, which are then sorted and batched. */
 #pragma once
 
-#include "camera.h"
 #include "override.h"
-#include "scene.h"
+#include "sight.h"
+
+enum { KILN_PORTAL_SHUT = 1, KILN_PORTAL_OPEN };
 
 typedef struct {
     affine transform; /* to eye-relative space */
@@ -15,7 +16,19 @@ typedef struct {
     uint32_t id, part;
     float depth; /* of its middle */
     bool mirrored, tinted;
+
+    /* In a world. */
+    bool probed;
+    uint8_t portal;
+    kiln_fog_pair fogs;
+    kiln_span spans; /* in the sight's: the indices to draw; with none, all */
 } kiln_item;
+
+/* Kept from frame to frame. Zero is ready for use. */
+typedef struct {
+    kiln_sight sight; /* that of the view in hand */
+    kiln_buffer patches, found;
+} kiln_culler;
 
 typedef struct {
     const kiln_scene *scene;
@@ -24,13 +37,16 @@ typedef struct {
     const kiln_camera *viewer;
     float lod_bias;
     bool shadow;           /* only the parts that cast one */
+    bool hide;             /* leave out what the world's cells say cannot be seen */
     const affine *flatten; /* if given, first moves each within the world */
     material_resource *fallback;
     kiln_restyler *restyler;
+    kiln_culler *culler;
 } kiln_cull_plan;
 
 /* Adds the scene's visible parts to `items`, in the order of submission. False if memory runs out. */
 bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items);
+void kiln_culler_finish(kiln_culler *culler);
 
 /* The items' bounds, after one more transform. */
 box kiln_items_bounds(const kiln_buffer *items, const affine *frame);

@@ -15,6 +15,7 @@ typedef struct {
     kiln_scene scene;
     kiln_buffer items, casters; /* kiln_item */
     kiln_restyler restyler;
+    kiln_culler culler;
     kiln_sprite_queue sprites;
     kiln_lighting lighting;
     kiln_batcher batcher;

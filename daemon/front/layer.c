@@ -1,14 +1,16 @@
 #include "layer.h"
+#include "group.h"
 #include "posing.h"
 #include "reading.h"
 #include "sprites.h"
+#include "world.h"
 
 #include <stdlib.h>
 
 #define BUFFERS(l)                                                                                           \
     {                                                                                                        \
         &(l)->entities, &(l)->lights, &(l)->sprites, &(l)->posed, &(l)->edits, &(l)->part_poses,             \
-            &(l)->nodes, &(l)->data.units, &(l)->body, &(l)->held                                            \
+            &(l)->nodes, &(l)->data.units, &(l)->body, &(l)->held, &(l)->groups, &(l)->worlds                \
     }
 
 /* True for nearly every good entity and for no bad one, in a few instructions. */
@@ -64,6 +66,11 @@ static kiln_status blame_entity(kiln_status status, size_t number, kiln_error *e
     return status;
 }
 
+static bool note_world(kiln_layer *layer, uint32_t index)
+{
+    return kiln_buffer_append(&layer->worlds, &index, sizeof index);
+}
+
 static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, kiln_error *err)
 {
     const kiln_handles *handles = &layer->store->handles;
@@ -89,8 +96,53 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
         *out = (layer_entity){ bounds_at_rest(model, &entity), bytes, model, material, record->stride, 0 };
         layer->bounds = box_join(layer->bounds, out->bounds);
         layer->entities.size += sizeof *out;
+        if (model->world && !note_world(layer, first + i - 1))
+            return kiln_fail_memory(err);
         if (!is_still(&entity))
             KILN_TRY(blame_entity(kiln_posing_note(layer, &entity, err), first + i, err));
+    }
+    return KILN_OK;
+}
+
+static bool use_all(kiln_layer *layer, const kiln_layer *kept)
+{
+    KILN_EACH(kiln_resource *const, resource, &kept->held)
+        if (!kiln_layer_use(layer, *resource))
+            return false;
+    return true;
+}
+
+static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    const size_t first = KILN_COUNT(group_resource *, &layer->groups);
+    if (first + record->count > KILN_MAX_GROUPS)
+        return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu groups or more; the limit is %d",
+                         first + record->count, KILN_MAX_GROUPS);
+    for (size_t i = 0; i < record->count; i++) {
+        kiln_group handle;
+        KILN_TRY(kiln_read_item(layer->store, record, i, first + i, &handle, err));
+        group_resource *group = kiln_handles_find(&layer->store->handles, handle.id, KILN_KIND_GROUP);
+        if (group->base.ranked_in == layer->serial)
+            return kiln_fail(err, KILN_ERR_INVALID, "group %zu is in the frame already", first + i);
+        KILN_TRY(kiln_group_settle(group, err));
+        if (!use_all(layer, group->layer) || !kiln_layer_use(layer, group) ||
+            !kiln_buffer_append(&layer->groups, &group, sizeof(group_resource *)))
+            return kiln_fail_memory(err);
+        layer->bounds = box_join(layer->bounds, group->layer->bounds);
+    }
+    return KILN_OK;
+}
+
+/* Once its entities have their places. */
+static kiln_status add_decor(kiln_layer *layer, kiln_error *err)
+{
+    KILN_EACH(const uint32_t, index, &layer->worlds) {
+        const layer_entity *entity = KILN_AT(layer_entity, &layer->entities, *index);
+        const kiln_layer *decor = entity->model->world->decor;
+        const affine placed = kiln_layer_place(layer, entity);
+        if (decor)
+            KILN_TRY(use_all(layer, decor) ? kiln_sprites_copy(layer, decor, &placed, err)
+                                           : kiln_fail_memory(err));
     }
     return KILN_OK;
 }
@@ -113,6 +165,7 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_er
 {
     switch (record->type) {
     case KILN_RECORD_ENTITY: return read_entities(layer, record, err);
+    case KILN_RECORD_GROUP: return read_groups(layer, record, err);
     case KILN_RECORD_JOINT:
     case KILN_RECORD_WEIGHT: return kiln_posing_read_edits(layer, record, err);
     case KILN_RECORD_SPRITE:
@@ -126,7 +179,24 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_er
 
 kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err)
 {
-    return kiln_posing_settle(layer, err);
+    KILN_TRY(kiln_posing_settle(layer, err));
+    return add_decor(layer, err);
+}
+
+kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob items, uint32_t stride,
+                            kiln_layer **out, kiln_error *err)
+{
+    kiln_layer *layer = *out = calloc(1, sizeof *layer);
+    if (!stride || stride % 4 || items.size % stride)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "the stride is %u; use a multiple of 4 that divides the %zu bytes given", stride,
+                         items.size);
+    if (!layer)
+        return kiln_fail_memory(err);
+    kiln_layer_begin(layer, store);
+    const char *copy = kiln_buffer_append(&layer->body, items.data, items.size);
+    return copy ? kiln_layer_add(layer, &(kiln_record){ type, stride, items.size / stride, copy }, err)
+                : kiln_fail_memory(err);
 }
 
 void kiln_layer_refresh(kiln_layer *layer)
@@ -136,14 +206,22 @@ void kiln_layer_refresh(kiln_layer *layer)
         return;
     layer->geometry_version = version;
     layer->bounds = BOX_EMPTY;
+    layer->worlds.size = 0;
     KILN_EACH(layer_entity, entity, &layer->entities) {
         const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
         const bool drawable = entity->model->version == version || !kiln_model_settle(entity->model, NULL);
         entity->bounds = drawable ? bounds_at_rest(entity->model, &given) : BOX_EMPTY;
         layer->bounds = box_join(layer->bounds, entity->bounds);
+        if (drawable && entity->model->world)
+            note_world(layer, entity - (layer_entity *)layer->entities.data);
     }
     if (kiln_posing_settle(layer, NULL))
-        layer->entities.size = 0;
+        layer->entities.size = layer->worlds.size = 0;
+    KILN_EACH(group_resource *const, group, &layer->groups) {
+        if (kiln_group_settle(*group, NULL))
+            layer->groups.size = 0;
+        layer->bounds = box_join(layer->bounds, (*group)->layer->bounds);
+    }
 }
 
 void kiln_layer_let_go(kiln_layer *layer)

@@ -24,10 +24,12 @@ typedef struct {
     bool ridden;                    /* at a joint */
 } posed_entity;
 
-typedef struct {
+typedef struct kiln_layer {
     kiln_store *store;
     kiln_buffer entities;      /* layer_entity */
     kiln_buffer lights;        /* kiln_light */
+    kiln_buffer groups;        /* group_resource * */
+    kiln_buffer worlds;        /* uint32_t: the entities whose models are worlds, counted from 0 */
     kiln_buffer sprites;       /* kiln_sprite_data, in the world and with device ids */
     box bounds, sprite_bounds; /* of the entities, and of where the sprites are */
 
@@ -54,6 +56,9 @@ void kiln_layer_begin(kiln_layer *layer, kiln_store *store);
 kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_error *err);
 /* Poses the entities, once all the records are in. */
 kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err);
+/* A layer of one record, of which it has a copy, for a resource to keep. It is set even on failure. */
+kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob items, uint32_t stride,
+                            kiln_layer **out, kiln_error *err);
 /* Holds the resource and ranks it, the first time. Accepts NULL. False if memory runs out. */
 bool kiln_layer_use(kiln_layer *layer, void *resource);
 /* Follows the changes to meshes and models since it was read. What can no longer be drawn is left out. */
@@ -65,7 +70,7 @@ void kiln_layer_destroy(kiln_layer *layer);
 
 static inline bool kiln_layer_is_empty(const kiln_layer *layer)
 {
-    return !layer->entities.size && !layer->lights.size && !layer->sprites.size;
+    return !layer->entities.size && !layer->groups.size && !layer->lights.size && !layer->sprites.size;
 }
 
 static inline kiln_entity kiln_entity_read(const char *record, size_t stride)

@@ -76,6 +76,7 @@ static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
         .iridescence_ior = or_else(desc->iridescence_ior, 1.3F),
         .iridescence_thickness = { desc->iridescence_thickness_nm[0], desc->iridescence_thickness_nm[1] },
         .anisotropy = desc->anisotropy,
+        .light_map_gain = or_else(desc->light_map_gain, 1),
         .anisotropy_direction = { cosf(desc->anisotropy_rotation_rad), sinf(desc->anisotropy_rotation_rad) },
     };
     store4(u.base_color, or_default(load4(desc->base_color), (f4){ 0 } + one));
@@ -162,7 +163,10 @@ kiln_status kiln_material_define(const kiln_change *change, kiln_error *err)
     KILN_TRY(kiln_shader_read_values(kiln_handles_find(&store->handles, desc->shader.id, KILN_KIND_SHADER),
                                      desc->params, desc->param_count, values, err));
 
-    material_resource next = { .variant.features = features_of(desc), .uniforms = uniforms_of(desc) };
+    material_resource next = { .variant.features = features_of(desc),
+                               .flags = desc->flags,
+                               .order = (int32_t)floorf(desc->order),
+                               .uniforms = uniforms_of(desc) };
     next.shader = kiln_resource_hold(store, desc->shader.id);
     for (size_t i = 0; i < KILN_MAP_COUNT; i++)
         if (map_of(desc, i)->texture.id)

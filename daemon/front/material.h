@@ -11,6 +11,8 @@ typedef struct {
 typedef struct {
     kiln_resource base;
     kiln_variant variant; /* its own share; a custom shader's is added when it is drawn */
+    uint32_t flags;       /* KILN_MATERIAL_* */
+    int32_t order;
     kiln_material_uniforms uniforms;
     kiln_binding bindings[KILN_MAP_COUNT];
     kiln_resource *textures[KILN_MAP_COUNT];

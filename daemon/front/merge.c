@@ -21,6 +21,7 @@ void kiln_merger_finish(kiln_merger *merger)
     kiln_buffer_finish(&merger->order);
     kiln_buffer_finish(&merger->packs);
     kiln_buffer_finish(&merger->frames);
+    kiln_buffer_finish(&merger->chosen);
     kiln_buffer_finish(&merger->numbers);
     kiln_buffer_finish(&merger->indices);
 }
@@ -76,6 +77,25 @@ bool kiln_merger_end_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *dra
     return indices != NULL;
 }
 
+static bool choose_indices(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight)
+{
+    const uint32_t *all = item->mesh->indices.data;
+    merger->sieve.indices = all;
+    merger->sieve.triangles = item->mesh->index_count / 3;
+    if (!item->spans.count)
+        return true;
+    merger->chosen.size = 0;
+    for (size_t i = 0; i < item->spans.count; i++) {
+        const kiln_span span = *KILN_AT(kiln_span, &sight->spans, item->spans.first + i);
+        if (!kiln_buffer_append(&merger->chosen, all + span.first, span.count * sizeof *all))
+            return false;
+    }
+    merger->sieve.triangles = KILN_COUNT(uint32_t, &merger->chosen) / 3;
+    const bool filled = kiln_buffer_append(&merger->chosen, NULL, sizeof(uint32_t[3][KILN_LANES]));
+    merger->sieve.indices = merger->chosen.data;
+    return filled;
+}
+
 static bool make_room(kiln_merger *merger, const mesh_resource *mesh, bool deformed)
 {
     const size_t vertices = (size_t)mesh->shape.vertex_count + KILN_LANES;
@@ -88,7 +108,7 @@ static bool make_room(kiln_merger *merger, const mesh_resource *mesh, bool defor
         return false;
     return kiln_buffer_reserve(&merger->screen, vertices * 2 * sizeof(float)) &&
            kiln_buffer_reserve(&merger->order, vertices * sizeof(uint32_t)) &&
-           kiln_buffer_reserve(&merger->kept, (mesh->index_count / 3 + KILN_LANES) * sizeof(uint32_t)) &&
+           kiln_buffer_reserve(&merger->kept, (merger->sieve.triangles + KILN_LANES) * sizeof(uint32_t)) &&
            (merger->numbers.size >= vertices * sizeof(uint32_t) ||
             kiln_buffer_resize(&merger->numbers, vertices * sizeof(uint32_t)));
 }
@@ -96,7 +116,7 @@ static bool make_room(kiln_merger *merger, const mesh_resource *mesh, bool defor
 /* Numbers the kept triangles' vertices by first use, listing them in `order`. Returns how many there are. */
 static uint32_t renumber(kiln_merger *merger, const kiln_item *item, uint32_t triangles, uint32_t *out)
 {
-    const uint32_t *kept = merger->kept.data, *indices = item->mesh->indices.data;
+    const uint32_t *kept = merger->kept.data, *indices = merger->sieve.indices;
     uint32_t *numbers = merger->numbers.data, *order = merger->order.data;
     const uint32_t first = merger->merged, shift = first - merger->vertex_count;
     const uint32_t corners[3] = { 0, item->mirrored ? 2 : 1, item->mirrored ? 1 : 2 };
@@ -174,11 +194,12 @@ write_vertices(const kiln_merger *merger, const kiln_item *item, bool deformed, 
     }
 }
 
-bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, bool double_sided)
+bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, const kiln_sight *sight,
+                     bool double_sided)
 {
     const mesh_resource *mesh = item->mesh;
     const bool deformed = kiln_pose_deforms(item->pose);
-    if (!make_room(merger, mesh, deformed))
+    if (!choose_indices(merger, item, sight) || !make_room(merger, mesh, deformed))
         return false;
     if (deformed)
         kiln_deform_positions(mesh, item->pose, merger->packs.data);

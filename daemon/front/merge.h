@@ -7,7 +7,7 @@
 
 typedef struct {
     kiln_sift *sift;
-    kiln_buffer screen, kept, order, packs, frames; /* scratch */
+    kiln_buffer screen, kept, order, packs, frames, chosen; /* scratch */
     /* For each vertex of the mesh in hand: its number among all that were ever merged. One below `merged`
      * was left by an earlier item, which spares clearing this for each. */
     kiln_buffer numbers;
@@ -34,5 +34,6 @@ kiln_rect kiln_merger_covered(const kiln_merger *merger, const kiln_camera *came
 
 /* These are false if memory runs out. The draw has its layout. Nothing else may use the stream meanwhile. */
 bool kiln_merger_begin_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw);
-bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, bool double_sided);
+bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, const kiln_sight *sight,
+                     bool double_sided);
 bool kiln_merger_end_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw);

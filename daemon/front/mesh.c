@@ -208,6 +208,7 @@ kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err)
         if (!kiln_deform_prepare(mesh))
             return kiln_fail_memory(err);
         mesh->settled = true;
+        mesh->edition++;
     }
     if (mesh->index_count && mesh->greatest_index >= mesh->shape.vertex_count)
         return kiln_fail(err, KILN_ERR_INVALID,

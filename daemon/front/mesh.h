@@ -30,6 +30,7 @@ typedef struct {
 
     /* Over all the blocks; kiln_mesh_settle brings them up to date. */
     bool settled;
+    uint64_t edition; /* how often it has been settled */
     box bounds;
     uint32_t greatest_index;
     uint32_t greatest_bone, influence_count; /* these and the next three belong to deform.c */
@@ -41,6 +42,13 @@ typedef struct {
 static inline bool kiln_mesh_has_bones(const mesh_resource *mesh)
 {
     return mesh->layout >> KILN_BONES0 & 1;
+}
+
+/* The position of the vertex that an index names. */
+static inline f4 kiln_mesh_corner(const mesh_resource *mesh, size_t index)
+{
+    return load3(
+        KILN_AT(float, &mesh->vertices, (size_t)*KILN_AT(uint32_t, &mesh->indices, index) * mesh->stride));
 }
 
 kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err);

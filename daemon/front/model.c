@@ -1,4 +1,5 @@
 #include "model.h"
+#include "world.h"
 
 static void finish(kiln_resource *resource)
 {
@@ -11,6 +12,7 @@ static void finish(kiln_resource *resource)
     kiln_buffer_finish(&model->rest);
     kiln_buffer_finish(&model->rest_data.units);
     kiln_rig_finish(&model->rig);
+    kiln_world_destroy(model->world);
 }
 
 static bool read_parts(kiln_store *store, const kiln_model_desc *desc, model_resource *model)
@@ -127,6 +129,8 @@ kiln_status kiln_model_settle(model_resource *model, kiln_error *err)
         KILN_TRY(check_part(model, part, err));
         model->unbounded |= part->mesh->index_count && part->mesh->shape.flags & KILN_MESH_NO_CULL;
     }
+    if (model->world)
+        KILN_TRY(kiln_world_settle(model->world, model, err));
     kiln_poser *poser = &model->base.store->registry->poser;
     model->rest.size = model->rest_data.units.size = 0;
     if (!kiln_poser_begin(poser, &model->rig, &(kiln_pose){ 0 }))

@@ -15,6 +15,7 @@ typedef struct {
     kiln_resource base;
     kiln_buffer parts; /* model_part */
     kiln_rig rig;
+    struct kiln_world *world; /* may be NULL */
     bool has_levels;
     uint64_t defined_at; /* the serial of the last layer read by then */
 

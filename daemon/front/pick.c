@@ -34,7 +34,7 @@ static bool record(kiln_front *front, const kiln_view *view, uint32_t index, con
     camera->cy -= y;
     camera->width = camera->height = v.out.width = v.out.height = 1;
     kiln_camera_derive(camera);
-    if (!kiln_viewing_cull(&v, camera, false, NULL, &front->items))
+    if (!kiln_viewing_look(&v, NULL) || !kiln_viewing_cull(&v, camera, false, NULL, &front->items))
         return false;
     front->items.size = inside ? front->items.size : 0;
 

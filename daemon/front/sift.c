@@ -145,7 +145,7 @@ uint32_t SIFT(const kiln_sieve *given, const mesh_resource *mesh, float *screen,
 {
     const kiln_sieve sieve = *given; /* so that the compiler knows that nothing below writes to it */
     const bool clipped = project(&sieve, mesh, screen, covered);
-    const uint32_t *indices = mesh->indices.data, triangles = mesh->index_count / 3;
+    const uint32_t *indices = sieve.indices, triangles = sieve.triangles;
     uint32_t count = 0;
     for (uint32_t first = 0; first < triangles; first += KILN_LANES, indices += 3 * KILN_LANES) {
         uint32_t keep = judge(&sieve, screen, indices, clipped);

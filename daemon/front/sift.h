@@ -16,8 +16,10 @@ typedef struct {
      * this much to spare, so that the driver decides the doubtful cases. */
     float slack;
     float last_column, last_row;
-    float facing; /* 1 or -1: the sign of the area of the faces to keep; 0 keeps both */
-    bool on_grid; /* false if the samples' places are unknown */
+    float facing;            /* 1 or -1: the sign of the area of the faces to keep; 0 keeps both */
+    bool on_grid;            /* false if the samples' places are unknown */
+    const uint32_t *indices; /* the mesh's own, or some of them, filled up in the same way */
+    uint32_t triangles;
 } kiln_sieve;
 
 /* Writes the numbers of the triangles to keep, in order, and returns how many. `screen` is scratch space for

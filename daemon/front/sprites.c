@@ -79,15 +79,36 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
     return KILN_OK;
 }
 
-kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+static kiln_status make_room(kiln_layer *layer, size_t more, kiln_sprite_data **out, kiln_error *err)
 {
-    const size_t count = KILN_COUNT(kiln_sprite_data, &layer->sprites) + record->count;
+    const size_t count = KILN_COUNT(kiln_sprite_data, &layer->sprites) + more;
     if (count > KILN_MAX_SPRITES)
         return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu sprites and lines or more; the limit is %d",
                          count, KILN_MAX_SPRITES);
-    kiln_sprite_data *out = kiln_buffer_grow(&layer->sprites, record->count * sizeof *out);
-    if (!out)
-        return kiln_fail_memory(err);
+    *out = kiln_buffer_grow(&layer->sprites, more * sizeof **out);
+    return *out ? KILN_OK : kiln_fail_memory(err);
+}
+
+kiln_status kiln_sprites_copy(kiln_layer *layer, const kiln_layer *from, const affine *placed,
+                              kiln_error *err)
+{
+    kiln_sprite_data *out = NULL;
+    KILN_TRY(make_room(layer, KILN_COUNT(kiln_sprite_data, &from->sprites), &out, err));
+    KILN_EACH(const kiln_sprite_data, sprite, &from->sprites) {
+        *out = *sprite;
+        store3(out->position, affine_point(placed, load3(sprite->position)));
+        store3(out->end, affine_point(placed, load3(sprite->end)));
+        for (size_t i = 0; i < 2; i++)
+            out->size[i] *= length3(placed->x);
+        layer->sprite_bounds = box_join(layer->sprite_bounds, ends_of(out++));
+    }
+    return KILN_OK;
+}
+
+kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    kiln_sprite_data *out = NULL;
+    KILN_TRY(make_room(layer, record->count, &out, err));
     if (record->type == KILN_RECORD_SPRITE)
         return read_sprites(layer, record, out, err);
     for (size_t i = 0; i < record->count; i++)

@@ -8,6 +8,9 @@
 
 /* Checks a record of sprites or of lines, and adds them to the layer. */
 kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln_error *err);
+/* Adds those of another, moved into place. */
+kiln_status kiln_sprites_copy(kiln_layer *layer, const kiln_layer *from, const affine *placed,
+                              kiln_error *err);
 
 /* The sprites that one view sees, far first. Zero is ready for use. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "view.h"
 #include "aids.h"
+#include "portal.h"
 #include "shadow.h"
 
 static bool batch_casters(kiln_viewing *v, const kiln_camera *camera, const affine *flatten, kiln_pass *out,
@@ -85,6 +86,33 @@ static bool record_scene(kiln_viewing *v, const kiln_view *surroundings, uint64_
            (!lit || record_surfaces(v, features)) && (!shadows || record_planar_shadow(v, surroundings));
 }
 
+/* First draws what lies beyond the nearest portal, if one is in sight, as a view of its own. */
+static bool look(kiln_viewing *v, const kiln_view *surroundings, uint64_t features)
+{
+    kiln_sight *sight = &v->front->culler.sight;
+    if (!kiln_viewing_look(v, NULL))
+        return false;
+    const kiln_opening opening =
+        v->out.data_only || v->out.image ? (kiln_opening){ 0 } : kiln_portal_open(sight, &v->camera);
+    if (!opening.number)
+        return true;
+    kiln_viewing beyond = *v;
+    beyond.camera = opening.camera;
+    beyond.out.width = opening.camera.width;
+    beyond.out.height = opening.camera.height;
+    beyond.out.samples = 1;
+    if (!kiln_viewing_look(&beyond, &opening.exit) ||
+        !kiln_viewing_cull(&beyond, &beyond.camera, false, NULL, &v->front->items) ||
+        !record_scene(&beyond, surroundings, features) ||
+        !kiln_buffer_append(&v->frame->portals, &beyond.out, sizeof beyond.out) ||
+        !kiln_viewing_look(v, NULL))
+        return false;
+    v->out.portal = KILN_COUNT(kiln_frame_view, &v->frame->portals);
+    sight->open_portal = opening.number;
+    sight->portal_map = opening.map;
+    return true;
+}
+
 static float decode_srgb(float c)
 {
     return c <= 0.04045F ? c / 12.92F : powf((c + 0.055F) / 1.055F, 2.4F);
@@ -154,7 +182,7 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
     const uint64_t aids = kiln_aids_prepare(&v);
     describe_surroundings(&v, surroundings);
 
-    if (!kiln_viewing_cull(&v, &v.camera, false, NULL, &front->items))
+    if (!look(&v, surroundings, aids) || !kiln_viewing_cull(&v, &v.camera, false, NULL, &front->items))
         return false;
     front->batcher.job->timings.visible += KILN_COUNT(kiln_item, &front->items);
     if (!record_scene(&v, surroundings, aids) ||

@@ -37,6 +37,11 @@ kiln_viewing kiln_viewing_begin(kiln_front *front, const kiln_view *view, const 
     return v;
 }
 
+bool kiln_viewing_look(const kiln_viewing *v, const box *from)
+{
+    return kiln_sight_look(&v->front->culler.sight, &v->front->scene, &v->camera, from);
+}
+
 bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow, const affine *flatten,
                        kiln_buffer *items)
 {
@@ -45,9 +50,11 @@ bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool sh
                                   .viewer = &v->camera,
                                   .lod_bias = v->out.settings.lod_bias,
                                   .shadow = shadow,
+                                  .hide = !shadow && v->out.settings.pvs,
                                   .flatten = flatten,
                                   .fallback = &v->front->fallback,
-                                  .restyler = &v->front->restyler };
+                                  .restyler = &v->front->restyler,
+                                  .culler = &v->front->culler };
     kiln_buffer_clear(items);
     return v->out.image || kiln_cull(&plan, items);
 }
@@ -56,9 +63,13 @@ bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_b
                         uint64_t features, kiln_pass *out, kiln_rect *covered)
 {
     features |= camera->orthographic ? KILN_WITH(ORTHOGRAPHIC) : 0;
-    const kiln_pass_plan plan = { camera,       items,
-                                  features,     v->out.cpu_path,
-                                  &v->uniforms, out == &v->out.scene ? &v->front->sprites : NULL };
+    const kiln_pass_plan plan = { camera,
+                                  items,
+                                  features,
+                                  v->out.cpu_path,
+                                  &v->uniforms,
+                                  out == &v->out.scene ? &v->front->sprites : NULL,
+                                  &v->front->culler.sight };
     return kiln_batch(&v->front->batcher, &plan, out, covered);
 }
 

@@ -1,6 +1,7 @@
 /* serve.c: what each request does. */
 #include "budget.h"
 #include "clock.h"
+#include "group.h"
 #include "image.h"
 #include "pacing.h"
 #include "pane.h"
@@ -19,6 +20,8 @@ bool kiln_request_needs_frame(const kiln_request *request)
     case KILN_MSG_MESH:
     case KILN_MSG_MATERIAL:
     case KILN_MSG_MODEL:
+    case KILN_MSG_WORLD:
+    case KILN_MSG_GROUP:
     case KILN_MSG_FONT:
     case KILN_MSG_MEASURE:
     case KILN_MSG_SHADER_SET: return false;
@@ -147,6 +150,8 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
     case KILN_MSG_TEXTURE_WRITE: return kiln_texture_change(change, err);
     case KILN_MSG_MATERIAL: return kiln_material_define(change, err);
     case KILN_MSG_MODEL: return kiln_model_define(change, err);
+    case KILN_MSG_WORLD: return kiln_world_define(change, err);
+    case KILN_MSG_GROUP: return kiln_group_define(change, err);
     case KILN_MSG_ENVIRONMENT: return kiln_environment_define(change, err);
     case KILN_MSG_FONT: return kiln_font_define(&server->front.overlay.canvas.setter.fonts, change, err);
     case KILN_MSG_MEASURE: return measure(server, request, change, err);

@@ -53,6 +53,8 @@ vec3 ambient_light(Layers m, float occlusion, float thickness, vec3 clearness)
     vec3 sharp = environment_reflected(facing, m.v, m.roughness) * open;
     vec3 soft = ENVIRONMENT ? textureLod(kiln_irradiance, into_environment(m.n), 0.0).rgb * (view.environment_gain * occlusion)
                             : vec3(0.0);
+    if (MATT)
+        return m.base * soft;
     if (PHONG)
         return m.base * soft + m.f0 * sharp * (8.0 / (m.shininess + 8.0));
 

@@ -24,6 +24,8 @@ vec3 scatter_light(Layers m, vec3 l, vec3 clearness)
     vec3 h = l + m.v;
     h = UNIT(h);
     float nl = SATURATE(dot(m.n, l)), nh = SATURATE(dot(m.n, h)), alpha = lobe_alpha(m.roughness);
+    if (MATT)
+        return m.base * (nl / PI);
     if (PHONG) // as OBJ means it: a highlight as bright as a matt surface of the same colour
         return (m.base + m.f0 * pow(max(nh, 1e-6), m.shininess)) * (nl / PI);
 
@@ -94,6 +96,8 @@ vec3 direct_light(Layers m, vec3 normal, vec3 clearness)
         color += sun_light(m, view.suns[0], normal, clearness);
     if (SECOND_SUN)
         color += sun_light(m, view.suns[1], normal, clearness);
+    if (PROBED)
+        color += scatter_light(m, kiln_place.toward, clearness) * kiln_place.directed * PI;
     if (LIGHT_LIST)
         color += listed_light(m, normal, clearness);
     return color;

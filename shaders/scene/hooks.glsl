@@ -16,6 +16,7 @@ struct Surface {
     vec4 base_color;
     vec3 normal, emissive;
     float metallic, roughness, occlusion;
+    vec3 baked;
 };
 
 struct Light {

@@ -10,6 +10,8 @@ in vec4 v_color;
 flat in uint v_id;
 flat in vec3 v_scale;
 
+#include "scene/place.glsl"
+
 // As kiln_material_uniforms has it.
 layout(std140, binding = 1) uniform kiln_Material {
     vec4 base_color;
@@ -21,7 +23,7 @@ layout(std140, binding = 1) uniform kiln_Material {
     vec3 absorption;     float transmission; // the first is per metre
     float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
     vec2 iridescence_thickness, anisotropy_direction;
-    float anisotropy;
+    float anisotropy, light_map_gain;
     vec4 map_transforms[2 * MAP_COUNT]; // two rows each
 } kiln_material;
 #define material kiln_material
@@ -88,11 +90,12 @@ Surface read_surface(mat3 frame)
     s.color = HAS_COLORS || CUSTOM_VERTEX ? max(v_color, 0.0) : vec4(1.0);
     s.base_color = material.base_color * s.color * READ_MAP(BASE_COLOR_MAP);
     s.normal = HAS_MAP(NORMAL_MAP) ? bend_normal(frame, READ_MAP(NORMAL_MAP), material.normal_scale) : frame[2];
-    s.emissive = UNLIT ? vec3(0.0) : material.emissive * READ_MAP(EMISSIVE_MAP).rgb;
+    s.emissive = UNLIT && !FILTERED ? vec3(0.0) : material.emissive * READ_MAP(EMISSIVE_MAP).rgb;
     vec4 packed_map = READ_MAP(METALLIC_ROUGHNESS_MAP);
     s.metallic = material.metallic * packed_map.b;
     s.roughness = material.roughness * packed_map.g;
     s.occlusion = HAS_MAP(OCCLUSION_MAP) ? mix(1.0, READ_MAP(OCCLUSION_MAP).r, material.occlusion_strength) : 1.0;
+    s.baked = HAS_MAP(LIGHT_MAP) ? READ_MAP(LIGHT_MAP).rgb * material.light_map_gain : PROBED ? kiln_place.ambient : vec3(0.0);
 #ifdef WITH_CUSTOM_SURFACE
     surface(s);
     s.normal = UNIT(s.normal);

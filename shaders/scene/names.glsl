@@ -25,6 +25,9 @@
 #define film_reflectance kiln_film_reflectance
 #define film_response kiln_film_response
 #define first_uv kiln_first_uv
+#define fog_before kiln_fog_before
+#define fog_over kiln_fog_over
+#define fog_volume kiln_fog_volume
 #define four_bones kiln_four_bones
 #define from_srgb kiln_from_srgb
 #define ggx_anisotropic_lobe kiln_ggx_anisotropic_lobe
@@ -42,6 +45,7 @@
 #define o_depth kiln_o_depth
 #define o_id kiln_o_id
 #define o_normal kiln_o_normal
+#define o_passed kiln_o_passed
 #define offset_to_pixel kiln_offset_to_pixel
 #define pick_shadow_map kiln_pick_shadow_map
 #define place_instance kiln_place_instance

@@ -60,17 +60,24 @@ void main()
 #else
 
 layout(location = 0) out vec4 o_color; // premultiplied
+#if defined(WITH_ADDED) || defined(WITH_FILTERED)
+layout(location = 0, index = 1) out vec4 o_passed; // of the light behind it
+#else
+vec4 o_passed;
+#endif
 
 vec3 shade_surface(Surface s, mat3 frame)
 {
     if (SHOW_NORMALS || SHOW_MIPS || SHOW_ORDER || SHOW_WIRES)
         return aid_color(s);
     if (UNLIT)
-        return s.base_color.rgb + s.emissive;
+        return FILTERED ? s.emissive : s.base_color.rgb + s.emissive;
     Layers m = read_layers(s, frame);
     float thickness = volume_thickness();
     vec3 clearness = VOLUME ? exp(-material.absorption * thickness) : vec3(1.0);
     vec3 color = s.emissive * under_coat(m) + direct_light(m, frame[2], clearness);
+    if (HAS_MAP(LIGHT_MAP) || PROBED || CUSTOM_SURFACE)
+        color += m.base * s.baked * s.occlusion;
     return ENVIRONMENT || TRANSMISSION ? color + ambient_light(m, s.occlusion, thickness, clearness) : color;
 }
 
@@ -87,12 +94,24 @@ void main()
 
     vec3 color = shade_surface(s, frame);
     color = CLEAN(vec3, color);
-    if (FOG) {
-        float travelled = ORTHOGRAPHIC ? -dot(v_position, view.back) : length(v_position);
-        color = mix(min(view.fog_color, HALF_MAX), color, exp(-view.fog_density * max(travelled - view.fog_start, 0.0)));
-    }
     float alpha = BLENDED ? SATURATE(s.base_color.a) : 1.0;
-    o_color = vec4(color * alpha, alpha);
+    vec3 passed = ADDED ? vec3(1.0) : (FILTERED ? clamp(s.base_color.rgb, 0.0, 16.0) * alpha : vec3(0.0)) + (1.0 - alpha);
+    color *= alpha;
+    if (PORTAL) {
+        vec4 beyond = textureLod(kiln_behind, gl_FragCoord.xy * kiln_place.portal.xy + kiln_place.portal.zw, 0.0);
+        color += kiln_place.portal.y > 0.0 ? passed * (beyond.rgb + (1.0 - beyond.a) * view.background.rgb) : vec3(0.0);
+        passed = vec3(0.0);
+    }
+    // What is behind has had this fog already.
+    if (FOG || FOG_VOLUME) {
+        vec4 fog = fog_before();
+        color = max(color * fog.a + fog.rgb * (1.0 - passed), 0.0);
+    }
+    // Added light hides nothing in the scene, but must cover some of a plain background to show on it.
+    if (ADDED || FILTERED)
+        alpha = SATURATE(max(LARGEST(color), 1.0 - LARGEST(passed)));
+    o_color = vec4(color, PORTAL ? 1.0 : alpha);
+    o_passed = vec4(passed, 1.0);
     if (!MULTISAMPLED)
         cut_out(s, 0.0);
 }

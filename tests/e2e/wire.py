@@ -27,7 +27,8 @@ SLOTS = 1 << 20
 
 MESSAGES = dict(hello=1, goodbye=2, sync=3, status=4, settings=5, frame=6, destroy=7, mesh=8, mesh_write=9,
                 mesh_resize=10, texture=11, texture_write=12, material=13, model=14, environment=15,
-                target=16, shader=17, shader_set=18, window=19, tune=20, stage=26, override=27, event=194,
+                target=16, shader=17, shader_set=18, window=19, tune=20, world=21, group=22,
+                stage=26, override=27, event=194,
                 done=128, error=129, result=130, ping=192, closed=193)
 FORMATS = dict(srgba8=("u1", 4), rgba8=("u1", 4), r8=("u1", 1), rgba32f=("f4", 4), rgb32f=("f4", 3),
                r32f=("f4", 1), r32u=("u4", 1))
@@ -88,6 +89,7 @@ VIEW = Record(4, """size:u4 outputs:u4 target:u8 flags:u4 projection:u4 camera:1
 SPRITE = Record(7, "position:3f4 rotation_rad:f4 size:2f4 texture:u8 color:4f4 uv:4f4 flags:u4 end:3f4",
                 flags=dict(flags=["additive", "beam", "flare", "on_top", "literal"]))
 LINE = Record(8, "start:3f4 end:3f4 color:4f4 width_px:f4 flags:u4", flags=dict(flags=["on_top"]))
+GROUP = Record(9, "id:u8")
 PICK = Record(131, """view:u4 session:u4 id:u4 part:u4 material:u8 position:3f4 normal:3f4 depth:f4
                       base_color:4f4 emissive:3f4 metallic:f4 roughness:f4""")
 TIMINGS = Record(128, """received_ms:f8 front_start_ms:f8 back_start_ms:f8 back_end_ms:f8 done_ms:f8
@@ -373,6 +375,17 @@ class Client(Session):
         parts = parts if mesh is None else [dict(mesh=mesh, material=material)]
         nodes = [dict(node, transform=columns(node.get("transform", np.eye(4)))) for node in nodes]
         return self.change("model", handle, parts=parts, nodes=nodes, **fields)
+
+    def world(self, model, **fields):
+        """Each list is an array, or bytes."""
+        blobs = {k: bytes(v.data if isinstance(v, np.ndarray) else v) for k, v in fields.items()
+                 if isinstance(v, (np.ndarray, bytes))}
+        return self.change("world", model, list(blobs.values()),
+                           **fields | {name: number for number, name in enumerate(blobs)})
+
+    def group(self, entities):
+        items = np.concatenate(entities, dtype=ENTITY.dtype) if isinstance(entities, list) else entities
+        return self.change("group", None, [items.tobytes()], entities=0, stride=ENTITY.dtype.itemsize)
 
     def environment(self, panorama=0):
         """From a texture or an array; with neither, the built-in studio."""

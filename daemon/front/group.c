@@ -1,0 +1,172 @@
+#include "group.h"
+#include "sort.h"
+
+#include <stdlib.h>
+
+enum { BRANCHES = 16, CURVE_BITS = 12 };
+
+#define EVERYWHERE ((box){ { -1e30F, -1e30F, -1e30F }, { 1e30F, 1e30F, 1e30F } })
+
+static void finish(kiln_resource *resource)
+{
+    group_resource *group = (group_resource *)resource;
+    kiln_layer_destroy(group->layer);
+    kiln_buffer_finish(&group->sizes);
+    kiln_buffer_finish(&group->order);
+    kiln_buffer_finish(&group->boxes);
+}
+
+static size_t parents_of(size_t count)
+{
+    return (count + BRANCHES - 1) / BRANCHES;
+}
+
+/* Morton's: the bits of the three coordinates in turn. */
+static uint64_t curve_key(box all, f4 point)
+{
+    const float steps = (1 << CURVE_BITS) - 1;
+    const f4 scaled = (point - all.min) * (steps / 2 / largest3(box_half(all)));
+    const i4 at = __builtin_convertvector(min4(max4(scaled, (f4){ 0 }), (f4){ 0 } + steps), i4);
+    uint64_t key = 0;
+    for (int bit = CURVE_BITS; bit-- > 0;)
+        key = key << 3 | (at[0] >> bit & 1) << 2 | (at[1] >> bit & 1) << 1 | (at[2] >> bit & 1);
+    return key;
+}
+
+static bool order_entities(group_resource *group)
+{
+    const kiln_layer *layer = group->layer;
+    const size_t count = KILN_COUNT(layer_entity, &layer->entities);
+    kiln_sorted *keys = malloc(2 * count * sizeof *keys + 1);
+    const bool has_room = keys && kiln_buffer_resize(&group->order, count * sizeof(uint32_t));
+    for (size_t i = 0; has_room && i < count; i++)
+        keys[i] = (kiln_sorted){
+            curve_key(layer->bounds, box_centre(KILN_AT(layer_entity, &layer->entities, i)->bounds)), i
+        };
+    const kiln_sorted *sorted = has_room ? kiln_sort(keys, keys + count, count) : NULL;
+    for (size_t i = 0; sorted && i < count; i++)
+        *KILN_AT(uint32_t, &group->order, i) = sorted[i].item;
+    free(keys);
+    return has_room;
+}
+
+static box entity_box(const group_resource *group, size_t place)
+{
+    const layer_entity *entity =
+        KILN_AT(layer_entity, &group->layer->entities, *KILN_AT(uint32_t, &group->order, place));
+    return entity->model->unbounded ? EVERYWHERE : entity->bounds;
+}
+
+static bool build_tree(group_resource *group)
+{
+    group->boxes.size = 0;
+    size_t below = 0; /* where the level under this one starts */
+    for (size_t count = KILN_COUNT(uint32_t, &group->order), level = 0; count > 1;
+         count = parents_of(count), level++) {
+        const size_t first = KILN_COUNT(box, &group->boxes);
+        box *parents = kiln_buffer_grow(&group->boxes, parents_of(count) * sizeof *parents);
+        if (!parents)
+            return false;
+        for (size_t i = 0; i < count; i++)
+            parents[i / BRANCHES] =
+                box_join(i % BRANCHES ? parents[i / BRANCHES] : BOX_EMPTY,
+                         level ? *KILN_AT(box, &group->boxes, below + i) : entity_box(group, i));
+        below = first;
+    }
+    return true;
+}
+
+kiln_status kiln_group_settle(group_resource *group, kiln_error *err)
+{
+    kiln_layer *layer = group->layer;
+    const uint64_t version = layer->store->geometry_version;
+    bool same = group->order.size != 0;
+    if (same && layer->geometry_version == version)
+        return KILN_OK;
+    box *size = group->sizes.data;
+    for (size_t i = 0; i < KILN_COUNT(box, &group->sizes); i++) {
+        model_resource *model = *KILN_AT(model_resource *, &layer->held, i);
+        if (model->base.kind != KILN_KIND_MODEL)
+            continue;
+        if (model->version != version)
+            KILN_TRY(kiln_model_settle(model, err));
+        box now = model->bounds;
+        now.min[3] = model->unbounded;
+        same = same && all4((now.min == size[i].min) & (now.max == size[i].max));
+        size[i] = now;
+        group->order.size = same ? group->order.size : 0;
+    }
+    layer->geometry_version = same ? version : layer->geometry_version;
+    kiln_layer_refresh(layer);
+    if (same || (order_entities(group) && build_tree(group)))
+        return KILN_OK;
+    group->order.size = 0;
+    return kiln_fail_memory(err);
+}
+
+static kiln_status read_group(group_resource *group, const kiln_change *change, kiln_error *err)
+{
+    const kiln_group_body *body = &change->body->group;
+    KILN_TRY(
+        kiln_layer_keep(change->store, KILN_RECORD_ENTITY, body->entities, body->stride, &group->layer, err));
+    const kiln_layer *layer = group->layer;
+    for (size_t i = 0; layer->posed.size && i < KILN_COUNT(layer_entity, &layer->entities); i++)
+        if (KILN_AT(layer_entity, &layer->entities, i)->posed)
+            return kiln_fail(err, KILN_ERR_INVALID,
+                             "entity %zu has a pose or a parent, which none in a group may", i + 1);
+    if (!kiln_buffer_resize(&group->sizes, KILN_COUNT(kiln_resource *, &layer->held) * sizeof(box)))
+        return kiln_fail_memory(err);
+    return kiln_group_settle(group, err);
+}
+
+kiln_status kiln_group_define(const kiln_change *change, kiln_error *err)
+{
+    group_resource *group = kiln_resource_create(change->store, KILN_KIND_GROUP, sizeof *group, finish);
+    const kiln_status status = group ? read_group(group, change, err) : kiln_fail_memory(err);
+    if (status) {
+        kiln_resource_release(group);
+        return status;
+    }
+    kiln_resource_weigh(&group->base, group->layer->body.size + group->layer->entities.size +
+                                          group->order.size + group->boxes.size);
+    kiln_resource_publish(change, &group->base, NULL);
+    return KILN_OK;
+}
+
+typedef struct {
+    const group_resource *group;
+    const kiln_camera *camera;
+    const affine *flatten;
+    size_t starts[16], counts[16]; /* of each level; the first is the entities */
+    kiln_buffer *out;
+} search;
+
+static bool visit(const search *s, size_t level, size_t index)
+{
+    if (!level) {
+        const uint32_t entity = *KILN_AT(uint32_t, &s->group->order, index);
+        return kiln_buffer_append(s->out, &(kiln_sorted){ entity, entity }, sizeof(kiln_sorted));
+    }
+    box bounds = *KILN_AT(box, &s->group->boxes, s->starts[level] + index);
+    if (box_is_empty(bounds))
+        return true;
+    bounds = s->flatten ? box_transform(s->flatten, bounds) : bounds;
+    if (!kiln_camera_sees(s->camera, (box){ bounds.min - s->camera->eye, bounds.max - s->camera->eye }))
+        return true;
+    for (size_t i = index * BRANCHES; i < KILN_MIN((index + 1) * BRANCHES, s->counts[level - 1]); i++)
+        if (!visit(s, level - 1, i))
+            return false;
+    return true;
+}
+
+bool kiln_group_find(const group_resource *group, const kiln_camera *camera, const affine *flatten,
+                     kiln_buffer *out)
+{
+    search s = { group, camera, flatten, .counts = { KILN_COUNT(uint32_t, &group->order) }, .out = out };
+    size_t top = 0;
+    for (; s.counts[top] > 1; top++) {
+        s.starts[top + 1] = top ? s.starts[top] + s.counts[top] : 0;
+        s.counts[top + 1] = parents_of(s.counts[top]);
+    }
+    return !s.counts[top] || visit(&s, top, 0);
+}

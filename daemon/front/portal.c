@@ -1,0 +1,125 @@
+#include "portal.h"
+
+enum { SIZE_STEP = 128 }; /* of its picture, so that the back end can use the same image again */
+
+#define LEAST_DISTANCE_M 0.02F /* of the plane that clips: nearer, it would leave depth no precision */
+
+typedef struct {
+    f4 plane;       /* facing its front */
+    box bounds;     /* both are relative to the eye, like the next */
+    affine through; /* from behind it to the place that it shows */
+} gate;
+
+static affine reflection(f4 plane)
+{
+    const affine unit = AFFINE_IDENTITY;
+    const f4 twice = load3((const float *)&plane) * 2;
+    return (affine){ unit.x - twice * plane[0], unit.y - twice * plane[1], unit.z - twice * plane[2],
+                     -twice * plane[3] };
+}
+
+static gate gate_of(const kiln_sight *sight, uint32_t number)
+{
+    const kiln_portal *portal = KILN_AT(kiln_portal, &sight->world->portals, number - 1);
+    const model_resource *model = sight->entity->model;
+    const mesh_resource *mesh = KILN_AT(model_part, &model->parts, portal->part)->mesh;
+    if (!mesh->index_count)
+        return (gate){ 0 };
+    const affine placed =
+        affine_times(&sight->from_model, &KILN_AT(kiln_part_pose, &model->rest, portal->part)->transform);
+    f4 normal = { 0 };
+    for (size_t i = 0; i < mesh->index_count; i += 3) {
+        const f4 first = kiln_mesh_corner(mesh, i);
+        normal += cross3(affine_direction(&placed, kiln_mesh_corner(mesh, i + 1) - first),
+                         affine_direction(&placed, kiln_mesh_corner(mesh, i + 2) - first));
+    }
+    normal = normalize3(affine_mirrors(&placed) ? -normal : normal);
+    normal[3] = -dot3(normal, affine_point(&placed, kiln_mesh_corner(mesh, 0)));
+    const affine given = affine_load(portal->transform), in_model = affine_times(&given, &sight->to_model);
+    return (gate){ normal, box_transform(&placed, mesh->bounds),
+                   portal->transform[15] != 0 ? affine_times(&sight->from_model, &in_model)
+                                              : reflection(normal) };
+}
+
+bool kiln_portal_is_open(const kiln_sight *sight, uint32_t number)
+{
+    if (!sight->open_portal || number == sight->open_portal)
+        return sight->open_portal != 0;
+    const affine a = gate_of(sight, number).through, b = gate_of(sight, sight->open_portal).through;
+    return largest3(abs4(a.x - b.x) + abs4(a.y - b.y) + abs4(a.z - b.z) + abs4(a.origin - b.origin)) < 2e-3F;
+}
+
+static kiln_rect pixels_of(const kiln_camera *camera, box bounds)
+{
+    const affine frame = kiln_camera_frame(camera);
+    const f4 size = { (float)camera->width, (float)camera->height };
+    box seen = BOX_EMPTY;
+    for (int corner = 0; corner < 8; corner++) {
+        const f4 p = affine_point(&frame, box_corner(bounds, corner));
+        const float depth = camera->orthographic ? 1 : p[2];
+        const f4 pixel = { camera->cx + p[0] * camera->fx / depth, camera->cy - p[1] * camera->fy / depth };
+        seen = box_join(seen, depth > 1e-6F ? (box){ pixel - 1, pixel + 2 } : (box){ { 0 }, size });
+    }
+    const f4 least = min4(max4(seen.min, (f4){ 0 }), size), most = min4(max4(seen.max, (f4){ 0 }), size);
+    return (kiln_rect){ (int32_t)least[0], (int32_t)least[1], (int32_t)most[0], (int32_t)most[1] };
+}
+
+/* A mirror's camera is turned over to stay right-handed, so its picture is read from right to left. */
+static void aim_through(const gate *g, const kiln_camera *camera, kiln_opening *out)
+{
+    const kiln_rect rect = pixels_of(camera, g->bounds);
+    kiln_camera *c = &out->camera;
+    *c = *camera;
+    c->samples = 1;
+    c->width = KILN_MIN((uint32_t)KILN_MAX(rect.x1 - rect.x0 - 1, 0) / SIZE_STEP * SIZE_STEP + SIZE_STEP,
+                        camera->width);
+    c->height = KILN_MIN((uint32_t)KILN_MAX(rect.y1 - rect.y0 - 1, 0) / SIZE_STEP * SIZE_STEP + SIZE_STEP,
+                         camera->height);
+    c->cx -= (float)rect.x0;
+    c->cy -= (float)rect.y0;
+    const float width = (float)c->width, height = (float)c->height;
+    out->map = (f4){ 1 / width, 1 / height, -(float)rect.x0 / width, -(float)rect.y0 / height };
+    if (affine_mirrors(&g->through)) {
+        c->cx = width - c->cx;
+        out->map = out->map * (f4){ -1, 1, -1, 1 } + (f4){ 0, 0, 1, 0 };
+    }
+    c->eye += g->through.origin;
+    const affine turn = { g->through.x, g->through.y, g->through.z, { 0 } };
+    kiln_camera_aim(c, affine_direction(&turn, camera->back), affine_direction(&turn, camera->up));
+    c->clip = -normalize3(affine_direction(&turn, g->plane)) -
+              (f4){ 0, 0, 0, fmaxf(g->plane[3], LEAST_DISTANCE_M) };
+    kiln_camera_derive(c);
+    out->exit =
+        box_transform(&turn, (box){ g->bounds.min - LEAST_DISTANCE_M, g->bounds.max + LEAST_DISTANCE_M });
+}
+
+kiln_opening kiln_portal_open(const kiln_sight *sight, const kiln_camera *camera)
+{
+    kiln_opening opening = { 0 };
+    if (!sight->world || camera->orthographic)
+        return opening;
+    const uint32_t count = KILN_COUNT(kiln_portal, &sight->world->portals);
+    float nearest = INFINITY;
+    for (uint32_t number = 1; number <= count; number++) {
+        const gate g = gate_of(sight, number);
+        const float distance = length3(max4(max4(g.bounds.min, -g.bounds.max), (f4){ 0 }));
+        affine inverse;
+        if (g.plane[3] > 0 && distance < nearest && affine_invert(&g.through, &inverse) &&
+            kiln_camera_sees(camera, g.bounds) &&
+            kiln_sight_reaches(sight,
+                               (box){ g.bounds.min - LEAST_DISTANCE_M, g.bounds.max + LEAST_DISTANCE_M })) {
+            nearest = distance;
+            opening.number = number;
+        }
+    }
+    if (!opening.number)
+        return opening;
+    kiln_sight opened = *sight;
+    opened.open_portal = opening.number;
+    gate whole = gate_of(sight, opening.number);
+    for (uint32_t number = 1; number <= count; number++)
+        if (kiln_portal_is_open(&opened, number))
+            whole.bounds = box_join(whole.bounds, gate_of(sight, number).bounds);
+    aim_through(&whole, camera, &opening);
+    return opening;
+}

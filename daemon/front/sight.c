@@ -1,0 +1,211 @@
+#include "sight.h"
+
+enum { SEEN = 1, VISITED = 2 }; /* of a cell */
+
+/* Calls back for each cell that the box touches, and with 0 for solid, until that returns true. */
+static inline bool touch_cells(const kiln_sight *sight, box bounds,
+                               bool (*visit)(const kiln_sight *, uint32_t, void *), void *state)
+{
+    const f4 centre = box_centre(bounds) + (f4){ 0, 0, 0, 1 }, half = box_half(bounds);
+    int32_t *stack = sight->stack.data;
+    size_t depth = 0;
+    for (stack[depth++] = 0; depth;) {
+        const kiln_split *split = KILN_AT(kiln_split, &sight->world->splits, stack[--depth]);
+        const f4 plane = load4(split->plane);
+        const float distance = dot4(plane, centre), reach = dot3(abs4(plane), half);
+        const int32_t sides[] = { split->front, split->back };
+        const bool touched[] = { !(distance < -reach), !(distance > reach) };
+        for (size_t i = 0; i < 2; i++)
+            if (touched[i] && sides[i] > 0)
+                stack[depth++] = sides[i];
+            else if (touched[i] && visit(sight, -sides[i], state))
+                return true;
+    }
+    return false;
+}
+
+/* Stops if there is no telling what the eye sees. An eye that is partly in solid sees through the wall. */
+static bool see_from(const kiln_sight *sight, uint32_t number, void *passes_solid)
+{
+    uint8_t *cells = sight->cells.data;
+    if (!number || cells[number] & VISITED)
+        return !number && !*(const bool *)passes_solid;
+    const kiln_span sights = KILN_AT(kiln_cell, &sight->world->cells, number - 1)->sights;
+    cells[0] = SEEN; /* stands for any */
+    cells[number] = SEEN | VISITED;
+    for (size_t i = 0; i < sights.count; i++) {
+        const kiln_span run = *KILN_AT(kiln_span, &sight->world->sights, sights.first + i);
+        for (size_t c = 0; c < run.count; c++)
+            cells[run.first + c] |= SEEN;
+    }
+    return !sights.count;
+}
+
+static void mark_surfaces(kiln_sight *sight)
+{
+    const kiln_world *world = sight->world;
+    const uint32_t *listed = world->cell_surfaces.data;
+    bool *seen = sight->surfaces.data;
+    for (size_t i = 0; i < KILN_COUNT(kiln_cell, &world->cells); i++) {
+        const kiln_span span = KILN_AT(kiln_cell, &world->cells, i)->surfaces;
+        for (size_t s = 0; *KILN_AT(uint8_t, &sight->cells, i + 1) && s < span.count; s++)
+            seen[listed[span.first + s]] = true;
+    }
+}
+
+static bool find_cells(kiln_sight *sight, box from, bool passes_solid)
+{
+    const kiln_world *world = sight->world;
+    sight->cells.size = sight->surfaces.size = 0;
+    if (!kiln_buffer_resize(&sight->cells, KILN_COUNT(kiln_cell, &world->cells) + 1) ||
+        !kiln_buffer_append(&sight->surfaces, world->loose.data, world->loose.size) ||
+        !kiln_buffer_reserve(&sight->stack, KILN_COUNT(kiln_split, &world->splits) * sizeof(int32_t)))
+        return false;
+    sight->confined = !touch_cells(sight, box_transform(&sight->to_model, from), see_from, &passes_solid) &&
+                      *KILN_AT(uint8_t, &sight->cells, 0);
+    if (sight->confined)
+        mark_surfaces(sight);
+    return true;
+}
+
+static void choose_world(kiln_sight *sight, const kiln_scene *scene, const kiln_camera *camera)
+{
+    float largest = -1;
+    KILN_EACH(kiln_layer *const, layer, &scene->layers)
+        KILN_EACH(const uint32_t, index, &(*layer)->worlds) {
+            const layer_entity *entity = KILN_AT(layer_entity, &(*layer)->entities, *index);
+            affine placed = kiln_layer_place(*layer, entity), inverse;
+            placed.origin -= camera->eye;
+            if (box_is_empty(entity->bounds) || length3(box_half(entity->bounds)) <= largest ||
+                !affine_invert(&placed, &inverse))
+                continue;
+            largest = length3(box_half(entity->bounds));
+            sight->world = entity->model->world;
+            sight->entity = entity;
+            sight->from_model = placed;
+            sight->to_model = inverse;
+        }
+}
+
+static box fog_bounds(const kiln_sight *sight, size_t index)
+{
+    const kiln_fog *fog = KILN_AT(kiln_fog, &sight->world->fogs, index);
+    return (box){ load3(fog->min), load3(fog->max) };
+}
+
+/* The eye and the window that the near plane makes. */
+static box near_bounds(const kiln_camera *c)
+{
+    const f4 half = abs4(c->right) * (fmaxf(c->cx, (float)c->width - c->cx) / c->fx) +
+                    abs4(c->up) * (fmaxf(c->cy, (float)c->height - c->cy) / c->fy);
+    return box_join((box){ 0 }, (box){ (-c->back - half) * c->near, (half - c->back) * c->near });
+}
+
+bool kiln_sight_look(kiln_sight *sight, const kiln_scene *scene, const kiln_camera *camera, const box *from)
+{
+    sight->world = NULL;
+    sight->entity = NULL;
+    sight->confined = false;
+    sight->open_portal = sight->fog_count = 0;
+    kiln_buffer_clear(&sight->spans);
+    choose_world(sight, scene, camera);
+    if (!sight->world)
+        return true;
+    for (size_t i = 0; i < KILN_COUNT(kiln_fog, &sight->world->fogs); i++)
+        if (kiln_camera_sees(camera, box_transform(&sight->from_model, fog_bounds(sight, i))))
+            sight->fogs[sight->fog_count++] = i;
+    return !sight->world->splits.size || camera->orthographic ||
+           find_cells(sight, from ? *from : near_bounds(camera), from != NULL);
+}
+
+static bool is_seen(const kiln_sight *sight, uint32_t cell, void *in_the_open)
+{
+    *(bool *)in_the_open |= cell != 0;
+    return cell && *KILN_AT(uint8_t, &sight->cells, cell);
+}
+
+bool kiln_sight_reaches(const kiln_sight *sight, box bounds)
+{
+    bool in_the_open = false;
+    return !sight->confined ||
+           touch_cells(sight, box_transform(&sight->to_model, bounds), is_seen, &in_the_open) || !in_the_open;
+}
+
+/* Those that the box is in come first, then the one round the eye, and then any that may lie between. */
+static kiln_fog_pair fogs_before(const kiln_sight *sight, box bounds)
+{
+    const box eye = { sight->to_model.origin, sight->to_model.origin };
+    const box places[] = { bounds, eye, box_join(bounds, eye) };
+    uint32_t first = 0;
+    for (size_t place = 0; place < KILN_LENGTH(places); place++)
+        for (size_t i = 0; i < sight->fog_count; i++) {
+            const uint32_t number = sight->fogs[i] + 1;
+            if (number == first || !box_touches(places[place], fog_bounds(sight, number - 1)))
+                continue;
+            if (first)
+                return KILN_MIN(first, number) | KILN_MAX(first, number) << 8;
+            first = number;
+        }
+    return first;
+}
+
+kiln_fog_pair kiln_sight_fogs(const kiln_sight *sight, box bounds)
+{
+    return sight->fog_count ? fogs_before(sight, box_transform(&sight->to_model, bounds)) : 0;
+}
+
+typedef struct {
+    kiln_span indices;
+    kiln_fog_pair fogs;
+} found_surface;
+
+/* Moves those with the fog of the first into a patch, joining neighbours. Returns how many are left. */
+static size_t take_patch(found_surface *found, size_t count, kiln_buffer *spans, kiln_patch *patch)
+{
+    *patch = (kiln_patch){ { KILN_COUNT(kiln_span, spans), 0 }, found->fogs };
+    kiln_span *out = KILN_AT(kiln_span, spans, patch->spans.first);
+    size_t left = 0, made = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (found[i].fogs != patch->fogs)
+            found[left++] = found[i];
+        else if (made && out[made - 1].first + out[made - 1].count == found[i].indices.first)
+            out[made - 1].count += found[i].indices.count;
+        else
+            out[made++] = found[i].indices;
+    }
+    patch->spans.count = made;
+    spans->size += made * sizeof *out;
+    return left;
+}
+
+bool kiln_sight_gather(kiln_sight *sight, kiln_span surfaces, const kiln_patch_plan *plan, kiln_buffer *out)
+{
+    found_surface *found = kiln_buffer_reserve(&sight->found, surfaces.count * sizeof *found);
+    if (!found || !kiln_buffer_reserve(&sight->spans, surfaces.count * sizeof(kiln_span)))
+        return false;
+    const bool *seen = plan->hide && sight->confined ? sight->surfaces.data : NULL;
+    size_t count = 0;
+    for (size_t i = surfaces.first; i < surfaces.first + surfaces.count; i++) {
+        const kiln_surface *surface = KILN_AT(kiln_surface, &sight->world->surfaces, i);
+        const box bounds = *KILN_AT(box, &sight->world->bounds, i);
+        if ((!seen || seen[i]) && surface->index_count &&
+            (!plan->camera || kiln_camera_sees(plan->camera, box_transform(plan->placed, bounds))))
+            found[count++] =
+                (found_surface){ { surface->first_index, surface->index_count },
+                                 plan->fog && sight->fog_count ? fogs_before(sight, bounds) : 0 };
+    }
+    for (out->size = 0; count;) {
+        kiln_patch *patch = KILN_PUSH(kiln_patch, out);
+        if (!patch)
+            return false;
+        count = take_patch(found, count, &sight->spans, patch);
+    }
+    return true;
+}
+
+void kiln_sight_finish(kiln_sight *sight)
+{
+    kiln_buffer *buffers[] = { &sight->cells, &sight->surfaces, &sight->stack, &sight->found, &sight->spans };
+    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
+        kiln_buffer_finish(buffers[i]);
+}
