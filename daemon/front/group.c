@@ -110,7 +110,8 @@ static kiln_status read_group(group_resource *group, const kiln_change *change, 
     KILN_TRY(
         kiln_layer_keep(change->store, KILN_RECORD_ENTITY, body->entities, body->stride, &group->layer, err));
     const kiln_layer *layer = group->layer;
-    for (size_t i = 0; layer->posed.size && i < KILN_COUNT(layer_entity, &layer->entities); i++)
+    /* From the end, since one that is only ridden on counts as posed too. */
+    for (size_t i = KILN_COUNT(layer_entity, &layer->entities); layer->posed.size && i-- > 0;)
         if (KILN_AT(layer_entity, &layer->entities, i)->posed)
             return kiln_fail(err, KILN_ERR_INVALID,
                              "entity %zu has a pose or a parent, which none in a group may", i + 1);

@@ -1125,12 +1125,13 @@ class AssetInfo(Struct):
     nodes = v.Number[int]("u4")
     morphs = v.Number[int]("u4")
     clips = v.Number[int]("u4")
+    is_world = v.Number[int]("u4")
     if TYPE_CHECKING:
         def __init__(
             self, *, min: Numbers = ..., max: Numbers = ..., vertices: Numbers = ...,
             triangles: Numbers = ..., parts: Numbers = ..., materials: Numbers = ..., images: Numbers = ...,
             lights: Numbers = ..., cameras: Numbers = ..., warnings: Numbers = ..., nodes: Numbers = ...,
-            morphs: Numbers = ..., clips: Numbers = ...,
+            morphs: Numbers = ..., clips: Numbers = ..., is_world: Numbers = ...,
         ) -> None: ...
 
 
