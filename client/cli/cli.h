@@ -27,6 +27,7 @@ void cli_finish(cli_run *run);
 
 enum { CLI_EXIT_OK = 0, CLI_EXIT_DIFFERENT = 1, CLI_EXIT_INPUT = 2, CLI_EXIT_DAEMON = 3 };
 
+int cli_attach(cli_run *run);
 int cli_bench(cli_run *run);
 int cli_compare(cli_run *run);
 int cli_demo(cli_run *run);
@@ -40,6 +41,7 @@ int cli_set(cli_run *run);
 int cli_status(cli_run *run);
 int cli_test(cli_run *run);
 int cli_tonemap(cli_run *run);
+int cli_view(cli_run *run);
 
 /* ---- Errors ---- */
 

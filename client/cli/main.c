@@ -13,6 +13,8 @@ static const struct {
 } commands[] = {
     { "demo", cli_demo, "Draw a built-in scene" },
     { "render", cli_render, "Draw model files as a picture, or as depth, ids and normals" },
+    { "view", cli_view, "Show model files in a window" },
+    { "attach", cli_attach, "Look into a running game, and change its materials" },
     { "info", cli_info, "List a model file's meshes, joints, clips and tags" },
     { "tonemap", cli_tonemap, "Turn HDR images into ordinary ones" },
     { "compare", cli_compare, "Say whether two images look the same" },

@@ -9,3 +9,4 @@ set_target_properties(draw_model waving_flag PROPERTIES RUNTIME_OUTPUT_DIRECTORY
 add_executable(quake_player quake_player.c)
 target_link_libraries(quake_player PRIVATE kiln-assets)
 set_target_properties(quake_player PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+add_subdirectory(game)

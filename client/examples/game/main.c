@@ -1,0 +1,238 @@
+/* Ember, a small game on Kiln: docs/game.md. This file has its loop, and its way back from a lost daemon. */
+#include "game.h"
+
+#include <getopt.h>
+#include <kiln/image.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static const char usage[] = "Usage: ember [FLAG]...\n"
+                            "  --size WxH      In pixels (960x540)\n"
+                            "  --stage NAME    For `kiln attach NAME` (ember)\n"
+                            "  --keep-edits    Keep an editor's changes after it has gone\n"
+                            "  --seed N        Which night it is (1)\n"
+                            "  --autoplay      It plays itself, the same way every time\n"
+                            "  --skip SECONDS  Let it play this long first, unseen\n"
+                            "  --out FOLDER    Autoplay into PNGs, 30 for each second, with no window\n"
+                            "  --frames N      How many (1)\n";
+
+#define PATIENCE_S 30 /* for a lost daemon to come back */
+#define NEWS_S 3
+#define LONGEST_FRAME_S 0.2 /* on a slower machine the game slows down */
+
+typedef struct {
+    uint32_t size[2];
+    const char *stage, *folder;
+    bool autoplays, keeps_edits;
+    double seed, skip_s, frames;
+
+    game_world world;
+    game_edits edits;
+    const char *news;
+    double news_end_s;
+    bool is_over;
+
+    /* These go with the daemon. */
+    kiln_client *client;
+    kiln_target target;
+    game_art art;
+    game_controls controls;
+    float scale, key_dawn;
+} game;
+
+static double now_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void announce(game *g, const char *news)
+{
+    g->news = news;
+    g->news_end_s = g->world.clock_s + NEWS_S;
+}
+
+static void autoplay(game_world *world, long steps)
+{
+    while (steps-- > 0) {
+        const game_orders orders = autopilot_give_orders(world);
+        world_step(world, &orders);
+    }
+}
+
+static kiln_status connect_game(game *g, kiln_error *err)
+{
+    TRY(kiln_connect(KILN_DESC(kiln_connect_desc, .name = "ember", .stage = g->folder ? NULL : g->stage),
+                     &g->client, err));
+    TRY(kiln_target_create(g->client,
+                           KILN_DESC(kiln_target_desc, .width = ceilf((float)g->size[0] / g->scale),
+                                     .height = ceilf((float)g->size[1] / g->scale),
+                                     .flags = g->folder ? 0 : KILN_TARGET_WINDOW, .label = "Ember"),
+                           &g->target, err));
+    TRY(art_create(g->client, &g->art, err));
+    TRY(art_set_look(g->client, g->target, err));
+    g->controls = (game_controls){ 0 };
+    g->key_dawn = NAN;
+    return edits_restore(&g->edits, g->client, &g->art, err);
+}
+
+static kiln_status draw(game *g, uint32_t outputs, kiln_result **out, kiln_error *err)
+{
+    if (g->key_dawn != g->world.dawn)
+        TRY(art_set_daylight(g->client, g->target, g->key_dawn = g->world.dawn, err));
+    kiln_frame_begin(g->client, g->world.clock_s);
+    scene_add(g->client, &g->art, &g->world,
+              (kiln_view){ sizeof(kiln_view), .outputs = outputs, .target = g->target });
+    hud_add(g->client, &g->world, g->size[1], g->world.clock_s < g->news_end_s ? g->news : NULL);
+    return kiln_frame_render(g->client, out, err);
+}
+
+/* ---- In a window ---- */
+
+static kiln_status hear(game *g, const kiln_event *event, kiln_error *err)
+{
+    controls_hear(&g->controls, event);
+    g->is_over |=
+        event->type == KILN_EVENT_CLOSE || (event->type == KILN_EVENT_PRESS && event->key == KILN_KEY_ESCAPE);
+    if (event->type == KILN_EVENT_RESIZE) {
+        g->size[0] = event->width;
+        g->size[1] = event->height;
+        g->scale = event->scale;
+    }
+    if (event->type == KILN_EVENT_PICKED)
+        announce(g, "An editor has picked something");
+    if (event->type != KILN_EVENT_OVERRIDDEN || !event->fields || !g->keeps_edits)
+        return KILN_OK;
+    announce(g, "Keeping the editor's change");
+    return edits_keep(&g->edits, g->client, &g->art, event, err);
+}
+
+static kiln_status play(game *g, kiln_error *err)
+{
+    for (double stepped_s = now_s(); !g->is_over;) {
+        kiln_event event = { .size = sizeof event };
+        do {
+            TRY(kiln_event_poll(g->client, &event, err));
+            TRY(hear(g, &event, err));
+        } while (event.type);
+
+        stepped_s = fmax(stepped_s, now_s() - LONGEST_FRAME_S);
+        const long steps = (long)((now_s() - stepped_s) / STEP_S);
+        stepped_s += (double)steps * STEP_S;
+        if (g->autoplays) {
+            autoplay(&g->world, steps);
+        } else if (steps > 0) {
+            const game_orders orders = controls_give_orders(&g->controls, &g->world, g->size);
+            for (long i = 0; i < steps; i++)
+                world_step(&g->world, &orders);
+        }
+
+        kiln_result *result;
+        TRY(draw(g, KILN_OUTPUT_TIMINGS, &result, err)); /* returns when the next frame is due */
+        kiln_result_destroy(result);
+    }
+    return KILN_OK;
+}
+
+/* The round waits where it is. libkiln starts a new daemon, unless $KILN_ENDPOINT names one to wait for. */
+static kiln_status reconnect(game *g, kiln_error *err)
+{
+    fprintf(stderr, "ember: %s; reconnecting\n", err->message);
+    kiln_status status;
+    const double deadline_s = now_s() + PATIENCE_S;
+    do {
+        kiln_disconnect(g->client);
+        usleep(100 * 1000);
+        status = connect_game(g, err);
+    } while (status == KILN_ERR_DISCONNECTED && now_s() < deadline_s);
+    announce(g, "The daemon is back");
+    return status;
+}
+
+static kiln_status play_through_faults(game *g, kiln_error *err)
+{
+    kiln_status status;
+    while ((status = play(g, err)) == KILN_ERR_DISCONNECTED)
+        TRY(reconnect(g, err));
+    return status;
+}
+
+/* ---- Into files ---- */
+
+static kiln_status film(game *g, kiln_error *err)
+{
+    TRY(kiln_set(g->client, g->target, "aa.samples", "4", err));
+    for (long frame = 0; frame < (long)g->frames; frame++) {
+        char path[PATH_MAX];
+        kiln_result *result;
+        snprintf(path, sizeof path, "%s/%04ld.png", g->folder, frame);
+        TRY(draw(g, KILN_OUTPUT_COLOR, &result, err));
+        const kiln_status status =
+            kiln_image_write(path, kiln_result_image(result, 0, KILN_OUTPUT_COLOR), err);
+        kiln_result_destroy(result);
+        TRY(status);
+        autoplay(&g->world, lroundf(1 / (30 * STEP_S)));
+    }
+    return KILN_OK;
+}
+
+/* ---- The command line ---- */
+
+/* From 0 to a million, and followed by `end`. */
+static bool read_number(char **text, char end, double *out)
+{
+    const char *start = *text;
+    *out = strtod(start, text);
+    return *text != start && *(*text)++ == end && *out >= 0 && *out <= 1e6;
+}
+
+static bool parse(game *g, int argc, char **argv)
+{
+    static const struct option options[] = {
+        { "size", 1, NULL, 's' }, { "stage", 1, NULL, 'g' },    { "keep-edits", 0, NULL, 'k' },
+        { "seed", 1, NULL, 'e' }, { "autoplay", 0, NULL, 'a' }, { "skip", 1, NULL, 't' },
+        { "out", 1, NULL, 'o' },  { "frames", 1, NULL, 'n' },   { 0 },
+    };
+    double width = 960, height = 540;
+    bool good = true;
+    for (int option; good && (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
+        switch (option) {
+        case 's': good = read_number(&optarg, 'x', &width) && read_number(&optarg, 0, &height); break;
+        case 'e': good = read_number(&optarg, 0, &g->seed); break;
+        case 't': good = read_number(&optarg, 0, &g->skip_s); break;
+        case 'n': good = read_number(&optarg, 0, &g->frames); break;
+        case 'g': g->stage = optarg; break;
+        case 'o': g->folder = optarg; break;
+        case 'k': g->keeps_edits = true; break;
+        case 'a': g->autoplays = true; break;
+        default: good = false;
+        }
+    g->size[0] = (uint32_t)(good ? width : 0);
+    g->size[1] = (uint32_t)(good ? height : 0);
+    return good && optind == argc;
+}
+
+int main(int argc, char **argv)
+{
+    static game g;
+    g.stage = "ember";
+    g.seed = g.frames = g.scale = 1;
+    if (!parse(&g, argc, argv)) {
+        fputs(usage, stderr);
+        return 2;
+    }
+    world_start(&g.world, (uint64_t)g.seed);
+    autoplay(&g.world, lround(g.skip_s / STEP_S));
+
+    kiln_error err;
+    const bool failed = connect_game(&g, &err) || (g.folder ? film(&g, &err) : play_through_faults(&g, &err));
+    if (failed)
+        fprintf(stderr, "ember: %s\n", err.message);
+    kiln_disconnect(g.client);
+    return failed;
+}
