@@ -54,6 +54,18 @@ static kiln_status find(const kiln_server *server, search *wanted, kiln_error *e
     return KILN_ERR_INVALID;
 }
 
+/* Of one target's window or, with none, of every window. */
+static void ask_for_redraws(const kiln_server *server, const target_resource *only)
+{
+    KILN_EACH(kiln_session *const, session, &server->sessions)
+        KILN_EACH(const kiln_slot, slot, &(*session)->store.handles.slots) {
+            const target_resource *target = slot->object;
+            if (slot->kind == KILN_KIND_TARGET && target->pane && (!only || target == only))
+                kiln_session_post(
+                    *session, &(kiln_event){ .type = KILN_EVENT_REDRAW, .target.id = target->base.handle });
+        }
+}
+
 kiln_status kiln_request_tune(kiln_server *server, kiln_request *request, json_t *body, kiln_error *err)
 {
     search wanted = { 0 };
@@ -66,5 +78,9 @@ kiln_status kiln_request_tune(kiln_server *server, kiln_request *request, json_t
                          "tune takes the strings client and target, and the object settings");
     if (wanted.client || wanted.label)
         KILN_TRY(find(server, &wanted, err));
-    return kiln_request_settle(server, request, wanted.found ? &wanted.found->overrides : NULL, changes, err);
+    KILN_TRY(
+        kiln_request_settle(server, request, wanted.found ? &wanted.found->overrides : NULL, changes, err));
+    if (json_object_size(changes))
+        ask_for_redraws(server, wanted.found);
+    return KILN_OK;
 }

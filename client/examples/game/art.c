@@ -112,15 +112,17 @@ kiln_status art_create(kiln_client *client, game_art *art, kiln_error *err)
              MATERIAL("basalt", .base_color = { 0.13F, 0.13F, 0.15F, 1 }, .roughness = 0.36F), err));
     TRY(make(client, art, SEAM, "seam", &collar, MATERIAL("magma", .shading = KILN_SHADING_UNLIT), err));
     TRY(make(client, art, HULL, "player", &dart,
-             MATERIAL("fired clay", .base_color = { 0.3F, 0.3F, 0.32F, 1 }, .roughness = 0.3F), err));
+             MATERIAL("fired clay", .base_color = { 0.8F, 0.8F, 0.8F, 1 }, .emissive = { 0.5F, 0.1F, 0.01F },
+                      .roughness = 0.3F),
+             err));
     TRY(make(client, art, FLAME, "ember", &bead,
              MATERIAL("flame", .base_color = { 1, 0.3F, 0.05F, 1 }, .emissive = { 16, 4, 0.6F }), err));
-    TRY(make(client, art, SHELL, "husk", &husk, MATERIAL("ice", .roughness = 0.25F), err));
+    TRY(make(client, art, SHELL, "husk", &husk, MATERIAL("ice", .roughness = 0.4F), err));
     for (int kind = 0; kind < FOE_KINDS; kind++) {
         const vec3s color = breeds[kind].color;
         TRY(make(client, art, CORE + kind, breeds[kind].name, &gem,
                  MATERIAL("cold light", .base_color = { color.r, color.g, color.b, 1 }, .metallic = 1,
-                          .emissive = { 2.2F * color.r, 2.2F * color.g, 2.2F * color.b }),
+                          .emissive = { 4 * color.r, 4 * color.g, 4 * color.b }),
                  err));
     }
     TRY(paint_glow(client, &art->glow, err));

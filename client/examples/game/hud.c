@@ -58,7 +58,7 @@ void hud_add(kiln_client *client, const game_world *world, uint32_t height_px, c
         [LOST] = { "G O N E   O U T", "Enter to try again" },
     };
     const float unit = (float)height_px / 540;
-    const kiln_text title = style(unit, 0.5F, 0.22F, 0, 0, 54), advice = style(unit, 0.5F, 1, 0, -40, 17),
+    const kiln_text title = style(unit, 0.5F, 0.66F, 0, 0, 54), advice = style(unit, 0.5F, 1, 0, -40, 17),
                     score = style(unit, 0, 0, 20, 12, 26), time = style(unit, 0.5F, 0, 0, 12, 14),
                     nova = style(unit, 0.5F, 1, 0, -28, 14), aside = style(unit, 0, 1, 20, -14, 13);
     if (news)

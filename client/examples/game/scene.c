@@ -58,7 +58,7 @@ static void add_tile(const painter *p, const game_tile *tile, uint32_t id)
     const vec3s at = along(tile->at, V3(0, 1, 0), tile->lift);
     const float x = at.x, z = at.z, t = 0.4F * p->time_s, beyond = hypotf(x, z) - ARENA_M;
     const float vein = sinf(0.35F * x + 1.7F * sinf(0.3F * z + t)) * cosf(0.33F * z - 0.12F * x - 0.6F * t);
-    const float heat = 0.02F + 1.6F * powf(fmaxf(vein, 0), 4);
+    const float heat = 0.03F + 1.8F * powf(fmaxf(vein, 0), 3);
     const mat4s place = glms_rotate(glms_translate_make(at), 0.02F, heading(90 * tile->grain));
     add_prop(p, STONE, id, place, glms_vec3_broadcast(0.6F + 0.8F * tile->grain));
     if (beyond < 0)
@@ -88,12 +88,12 @@ static void add_player(const painter *p)
 static void add_foe(const painter *p, const game_thing *foe, uint32_t id)
 {
     const float landed = glm_smoothstep(0, 0.8F, foe->age_s),
-                size = breeds[foe->kind].radius * (0.1F + 0.9F * landed);
+                size = breeds[foe->kind].radius * (0.1F + 1.05F * landed);
     const vec3s at =
         along(foe->at, V3(0, 1, 0), 0.7F * size - 0.2F + 0.1F * sinf(3 * foe->age_s + (float)id));
     const mat4s place = stand(at, 1.5F * foe->age_s + (float)id, size);
     add_prop(p, CORE + (int)foe->kind, id, place, glms_vec3_one());
-    add_prop(p, SHELL, id, place, glms_vec3_broadcast(0.1F));
+    add_prop(p, SHELL, id, place, glms_vec3_scale(foe->color, 0.05F));
     add_light(p, along(at, V3(-0.5F, 0.9F, 1.1F), 1.2F * size), foe->color,
               (foe->hurt_s > 0 ? 120 : 22) * size, 2.2F + 2.4F * size);
     if (landed < 1)
@@ -132,16 +132,16 @@ static void add_effects(const painter *p)
     {
         add_glow(p, along(bolt->at, bolt->velocity, -0.06F), along(bolt->at, bolt->velocity, 0.04F), 0.45F,
                  EMBER, 30);
-        add_light(p, bolt->at, GOLD, 4, 2.2F);
+        add_light(p, bolt->at, EMBER, 3, 2.2F);
     }
     EACH_ALIVE(mote, world->motes)
     {
         const float pulse = fminf(mote->life, 1) * (1 + 0.3F * sinf(9 * mote->age_s));
-        add_glow(p, mote->at, mote->at, 0.9F, GOLD, 10 * pulse);
-        add_light(p, mote->at, GOLD, 2.5F * pulse, 2);
+        add_glow(p, mote->at, mote->at, 0.7F, GOLD, 12 * pulse);
+        add_light(p, mote->at, GOLD, 1.5F * pulse, 1.6F);
     }
     EACH_ALIVE(spark, world->sparks)
-    add_glow(p, along(spark->at, spark->velocity, -0.1F), spark->at, 0.2F, spark->color, 24 * spark->life);
+    add_glow(p, along(spark->at, spark->velocity, -0.1F), spark->at, 0.15F, spark->color, 24 * spark->life);
     for (const game_arc *arc = world->arcs; arc < world->arcs + MAX_ARCS; arc++)
         if (arc->life_s > 0)
             add_arc(p, arc);
@@ -167,9 +167,9 @@ static void add_sky(const painter *p, kiln_view *view)
 {
     const float dawn = p->world->dawn, daylight = 0.5F * powf(100, dawn * (2 - dawn));
     const kiln_light sun = { .flags = KILN_LIGHT_SHADOWS,
-                             .direction = { 0.8F, -0.2F - 0.3F * dawn, 0.15F },
-                             .color = { 1, 0.56F, 0.24F },
-                             .intensity = 7 * dawn * daylight };
+                             .direction = { 0.7F, -0.25F - 0.25F * dawn, 0.5F },
+                             .color = { 1, 0.5F, 0.17F },
+                             .intensity = 10 * dawn * daylight };
     if (dawn > 0)
         kiln_frame_add_lights(p->client, &sun, 1, sizeof sun);
     view->background = KILN_BACKGROUND_ENVIRONMENT;
