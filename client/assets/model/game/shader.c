@@ -25,12 +25,49 @@ static float to_linear(float encoded)
 
 static bool has_picture(const kiln_stage *stage)
 {
-    return stage->image_count && !strchr("$*", stage->images[0][0]);
+    return stage->image_count;
+}
+
+static bool filters(const kiln_stage *stage)
+{
+    return stage->own == KILN_FACTOR_ZERO || stage->own >= KILN_FACTOR_OTHER;
+}
+
+static bool adds(const kiln_stage *stage)
+{
+    return !filters(stage) && stage->behind != KILN_FACTOR_ZERO && stage->behind != KILN_FACTOR_NOT_ALPHA &&
+           (stage->behind != KILN_FACTOR_ALPHA || stage->own == KILN_FACTOR_ONE);
+}
+
+static bool reflects(const kiln_stage *stage)
+{
+    return stage->uv_source == KILN_UV_REFLECTION;
+}
+
+static float cutoff(const kiln_stage *stage)
+{
+    return stage->test == KILN_TEST_HALF_OR_MORE ? 0.5F : stage->test == KILN_TEST_ABOVE_ZERO ? 0.5F / UINT8_MAX : 0;
+}
+
+/* A wave is held half way from its base to its crest. */
+static float steady(const kiln_gen *gen, int channel)
+{
+    if (gen->kind == KILN_GEN_WAVE)
+        return glm_clamp_zo(gen->wave.numbers[0] + fabsf(gen->wave.numbers[1]) / 2);
+    return gen->kind == KILN_GEN_CONSTANT ? gen->numbers[channel] : 1;
+}
+
+static float scale(const kiln_stage *stage, int axis)
+{
+    float product = 1;
+    for (uint32_t i = 0; i < stage->moves.count; i++)
+        product *= stage->moves.items[i].kind == KILN_MOVE_SCALE ? stage->moves.items[i].numbers[axis] : 1;
+    return product;
 }
 
 static bool is_solid(const kiln_stage *stage)
 {
-    return stage->blend == KILN_STAGE_REPLACE && !stage->alpha_cutoff;
+    return kiln_stage_replaces(stage) && !cutoff(stage);
 }
 
 /* The first that follows the mesh's texture coordinates and is not a mere glow on another; else the first. */
@@ -38,8 +75,8 @@ static const kiln_stage *choose_base(const kiln_script *script)
 {
     const kiln_stage *first = NULL;
     for (const kiln_stage *stage = script->stages; stage < script->stages + script->stage_count; stage++) {
-        if (has_picture(stage) && !stage->is_reflection &&
-            !(first && is_solid(first) && stage->blend == KILN_STAGE_ADD))
+        if (has_picture(stage) && !reflects(stage) &&
+            !(first && is_solid(first) && adds(stage)))
             return stage;
         first = first || !has_picture(stage) ? first : stage;
     }
@@ -56,10 +93,10 @@ static kiln_map convert_map(kiln_form *form, const kiln_stage *stage, kiln_recip
     const kiln_wrap wrap = stage->is_clamped ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
     return (kiln_map){ .texture = has_picture(stage) ? add_texture(form, recipe, stage->images[0])
                                                      : (kiln_texture){ 0 },
-                       .uv_set = stage->is_reflection ? KILN_GAME_REFLECTED_UVS : 0,
+                       .uv_set = reflects(stage) ? KILN_GAME_REFLECTED_UVS : 0,
                        .wrap_u = wrap,
                        .wrap_v = wrap,
-                       .transform = { stage->scale[0], 0, 0, stage->scale[1] } };
+                       .transform = { scale(stage, 0), 0, 0, scale(stage, 1) } };
 }
 
 static void convert_pages(kiln_form *form, const kiln_stage *stage, kiln_recipe recipe, kiln_material_desc *m)
@@ -75,19 +112,19 @@ static void convert_pages(kiln_form *form, const kiln_stage *stage, kiln_recipe 
 
 static void convert_base(kiln_form *form, const kiln_stage *base, bool is_opaque, kiln_material_desc *m)
 {
-    const bool is_glow = !is_opaque && base->blend == KILN_STAGE_ADD;
+    const bool is_glow = !is_opaque && adds(base);
     const kiln_recipe recipe = is_glow ? KILN_RECIPE_GLOW : KILN_RECIPE_COLOR;
     m->base_color_map = convert_map(form, base, recipe);
     convert_pages(form, base, recipe, m);
     for (int c = 0; c < 3; c++)
-        m->base_color[c] = to_linear(base->color[c]);
+        m->base_color[c] = to_linear(steady(&base->color, c));
     if (is_opaque)
         return;
     m->shading = is_glow ? KILN_SHADING_UNLIT : KILN_SHADING_PBR;
-    m->alpha_mode = base->alpha_cutoff && !is_glow ? KILN_ALPHA_MASK : KILN_ALPHA_BLEND;
-    m->alpha_cutoff = base->alpha_cutoff;
+    m->alpha_mode = cutoff(base) && !is_glow ? KILN_ALPHA_MASK : KILN_ALPHA_BLEND;
+    m->alpha_cutoff = cutoff(base);
     m->base_color[3] =
-        base->blend == KILN_STAGE_FILTER && !base->alpha_cutoff ? filter_opacity : base->color[3];
+        filters(base) && !cutoff(base) ? filter_opacity : steady(&base->alpha, 0);
 }
 
 static void convert_script(kiln_form *form, const kiln_script *script, kiln_material_desc *m)
@@ -97,13 +134,13 @@ static void convert_script(kiln_form *form, const kiln_script *script, kiln_mate
     for (const kiln_stage *stage = script->stages; stage < end; stage++)
         is_opaque = is_opaque || is_solid(stage);
     convert_base(form, base, is_opaque, m);
-    m->flags |= script->is_double_sided || script->is_sprite ? KILN_MATERIAL_DOUBLE_SIDED : 0;
+    m->flags |= script->sides || script->facing ? KILN_MATERIAL_DOUBLE_SIDED : 0;
     for (const kiln_stage *stage = base + 1; stage < end && m->shading != KILN_SHADING_UNLIT; stage++)
-        if (stage->blend == KILN_STAGE_ADD && has_picture(stage) &&
-            stage->is_reflection == base->is_reflection && kiln_game_find_image(form, stage->images[0], "")) {
+        if (adds(stage) && has_picture(stage) &&
+            reflects(stage) == reflects(base) && kiln_game_find_image(form, stage->images[0], "")) {
             m->emissive_map = convert_map(form, stage, KILN_RECIPE_COLOR);
             for (int c = 0; c < 3; c++)
-                m->emissive[c] = to_linear(stage->color[c]);
+                m->emissive[c] = to_linear(steady(&stage->color, c));
             return;
         }
 }
@@ -127,9 +164,9 @@ kiln_material_desc kiln_game_material(kiln_form *form, const char *name)
 
 void kiln_game_reflect(kiln_form *form, kiln_mesh_desc *mesh, uint32_t material)
 {
-    const bool reflects =
+    const bool is_mirror =
         mesh->normals && kiln_form_material_at(form, material)->uv_sources[0] == KILN_GAME_REFLECTED_UVS;
-    vec2s *uvs = reflects ? kiln_form_alloc(form, mesh->vertex_count, sizeof *uvs) : NULL;
+    vec2s *uvs = is_mirror ? kiln_form_alloc(form, mesh->vertex_count, sizeof *uvs) : NULL;
     if (!uvs)
         return;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
