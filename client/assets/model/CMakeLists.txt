@@ -25,6 +25,8 @@ add_library(kiln-models OBJECT
     skeletal/iqm_vertices.c skeletal/md5_anim.c skeletal/md5_mesh.c skeletal/md5_text.c skeletal/mdr.c
     skeletal/mdr_motion.c skeletal/surface.c skeletal/take.c
     world/bsp.c world/entities.c world/faces.c world/missing.c world/tree.c world/world.c
+    paint/fold.c paint/glsl.c paint/moves.c paint/paint.c paint/pivot.c paint/sky.c
+    quake3/light.c quake3/lumps.c quake3/patch.c quake3/portal.c quake3/read.c quake3/space.c quake3/surfaces.c
     ply/read.c ply/table.c)
 target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
                            PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -10,32 +10,51 @@ typedef struct {
     int value;
 } meaning;
 
-static const meaning shapes[] = { { "triangle", KILN_WAVE_TRIANGLE }, { "square", KILN_WAVE_SQUARE },
+static const meaning shapes[] = {
+    { "triangle", KILN_WAVE_TRIANGLE }, { "square", KILN_WAVE_SQUARE },
     { "sawtooth", KILN_WAVE_SAWTOOTH }, { "inversesawtooth", KILN_WAVE_INVERSE_SAWTOOTH },
-    { "noise", KILN_WAVE_NOISE }, { NULL, KILN_WAVE_SINE } };
+    { "noise", KILN_WAVE_NOISE },       { NULL, KILN_WAVE_SINE }
+};
 static const meaning own_factors[] = { { "gl_dst_color", KILN_FACTOR_OTHER },
-    { "gl_one_minus_dst_color", KILN_FACTOR_NOT_OTHER }, { "gl_zero", KILN_FACTOR_ZERO },
-    { "gl_one_minus_dst_alpha", KILN_FACTOR_ZERO }, { "gl_src_alpha_saturate", KILN_FACTOR_ZERO },
-    { "gl_src_alpha", KILN_FACTOR_ALPHA }, { "gl_one_minus_src_alpha", KILN_FACTOR_NOT_ALPHA },
-    { NULL, KILN_FACTOR_ONE } };
+                                       { "gl_one_minus_dst_color", KILN_FACTOR_NOT_OTHER },
+                                       { "gl_zero", KILN_FACTOR_ZERO },
+                                       { "gl_one_minus_dst_alpha", KILN_FACTOR_ZERO },
+                                       { "gl_src_alpha_saturate", KILN_FACTOR_ZERO },
+                                       { "gl_src_alpha", KILN_FACTOR_ALPHA },
+                                       { "gl_one_minus_src_alpha", KILN_FACTOR_NOT_ALPHA },
+                                       { NULL, KILN_FACTOR_ONE } };
 static const meaning behind_factors[] = { { "gl_src_color", KILN_FACTOR_OTHER },
-    { "gl_one_minus_src_color", KILN_FACTOR_NOT_OTHER }, { "gl_zero", KILN_FACTOR_ZERO },
-    { "gl_one_minus_dst_alpha", KILN_FACTOR_ZERO }, { "gl_src_alpha", KILN_FACTOR_ALPHA },
-    { "gl_one_minus_src_alpha", KILN_FACTOR_NOT_ALPHA }, { NULL, KILN_FACTOR_ONE } };
-static const meaning tests[] = { { "gt0", KILN_TEST_ABOVE_ZERO }, { "lt128", KILN_TEST_UNDER_HALF },
-    { "ge128", KILN_TEST_HALF_OR_MORE }, { NULL, KILN_TEST_NONE } };
-static const meaning gens[] = { { "identitylighting", KILN_GEN_PLAIN_LIGHT }, { "wave", KILN_GEN_WAVE },
-    { "vertex", KILN_GEN_VERTEX }, { "exactvertex", KILN_GEN_EXACT_VERTEX },
-    { "oneminusvertex", KILN_GEN_NOT_VERTEX }, { "lightingdiffuse", KILN_GEN_DIFFUSE },
-    { "lightingspecular", KILN_GEN_SPECULAR }, { "portal", KILN_GEN_PORTAL }, { NULL, KILN_GEN_CONSTANT } };
-static const meaning uv_sources[] = { { "lightmap", KILN_UV_LIGHT_MAP }, { "environment", KILN_UV_REFLECTION },
-    { "vector", KILN_UV_VECTORS }, { NULL, KILN_UV_BASE } };
-static const meaning sides[] = { { "none", KILN_SIDES_BOTH }, { "disable", KILN_SIDES_BOTH },
-    { "twosided", KILN_SIDES_BOTH }, { "back", KILN_SIDES_BACK }, { "backside", KILN_SIDES_BACK },
-    { "backsided", KILN_SIDES_BACK }, { NULL, KILN_SIDES_FRONT } };
-static const meaning sorts[] = { { "portal", 1 }, { "sky", 2 }, { "opaque", 3 }, { "decal", 4 },
-    { "seethrough", 5 }, { "banner", 6 }, { "underwater", 8 }, { "additive", 10 }, { "nearest", 16 },
-    { NULL, 0 } };
+                                          { "gl_one_minus_src_color", KILN_FACTOR_NOT_OTHER },
+                                          { "gl_zero", KILN_FACTOR_ZERO },
+                                          { "gl_one_minus_dst_alpha", KILN_FACTOR_ZERO },
+                                          { "gl_src_alpha", KILN_FACTOR_ALPHA },
+                                          { "gl_one_minus_src_alpha", KILN_FACTOR_NOT_ALPHA },
+                                          { NULL, KILN_FACTOR_ONE } };
+static const meaning tests[] = { { "gt0", KILN_TEST_ABOVE_ZERO },
+                                 { "lt128", KILN_TEST_UNDER_HALF },
+                                 { "ge128", KILN_TEST_HALF_OR_MORE },
+                                 { NULL, KILN_TEST_NONE } };
+static const meaning gens[] = { { "identitylighting", KILN_GEN_PLAIN_LIGHT },
+                                { "wave", KILN_GEN_WAVE },
+                                { "vertex", KILN_GEN_VERTEX },
+                                { "exactvertex", KILN_GEN_EXACT_VERTEX },
+                                { "oneminusvertex", KILN_GEN_NOT_VERTEX },
+                                { "lightingdiffuse", KILN_GEN_DIFFUSE },
+                                { "lightingspecular", KILN_GEN_SPECULAR },
+                                { "portal", KILN_GEN_PORTAL },
+                                { NULL, KILN_GEN_CONSTANT } };
+static const meaning uv_sources[] = { { "lightmap", KILN_UV_LIGHT_MAP },
+                                      { "environment", KILN_UV_REFLECTION },
+                                      { "vector", KILN_UV_VECTORS },
+                                      { NULL, KILN_UV_BASE } };
+static const meaning sides[] = { { "none", KILN_SIDES_BOTH },     { "disable", KILN_SIDES_BOTH },
+                                 { "twosided", KILN_SIDES_BOTH }, { "back", KILN_SIDES_BACK },
+                                 { "backside", KILN_SIDES_BACK }, { "backsided", KILN_SIDES_BACK },
+                                 { NULL, KILN_SIDES_FRONT } };
+static const meaning sorts[] = { { "portal", 1 },     { "sky", 2 },        { "opaque", 3 },
+                                 { "decal", 4 },      { "seethrough", 5 }, { "banner", 6 },
+                                 { "underwater", 8 }, { "additive", 10 },  { "nearest", 16 },
+                                 { NULL, 0 } };
 
 /* What follows a move's word: so many numbers, and then perhaps a wave. */
 static const struct {
@@ -43,16 +62,11 @@ static const struct {
     size_t number_count;
     bool has_wave;
 } move_forms[] = {
-    [KILN_MOVE_SCALE] = { "scale", 2 },
-    [KILN_MOVE_SCROLL] = { "scroll", 2 },
-    [KILN_MOVE_ROTATE] = { "rotate", 1 },
-    [KILN_MOVE_TRANSFORM] = { "transform", 6 },
-    [KILN_MOVE_TURBULENCE] = { "turb", 4 },
-    [KILN_MOVE_STRETCH] = { "stretch", 0, true },
-    [KILN_MOVE_WAVE] = { "wave", 1, true },
-    [KILN_MOVE_SHIFT] = { "move", 3, true },
-    [KILN_MOVE_BULGE] = { "bulge", 3 },
-    [KILN_MOVE_NORMALS] = { "normal", 2 },
+    [KILN_MOVE_SCALE] = { "scale", 2 },     [KILN_MOVE_SCROLL] = { "scroll", 2 },
+    [KILN_MOVE_ROTATE] = { "rotate", 1 },   [KILN_MOVE_TRANSFORM] = { "transform", 6 },
+    [KILN_MOVE_TURBULENCE] = { "turb", 4 }, [KILN_MOVE_STRETCH] = { "stretch", 0, true },
+    [KILN_MOVE_WAVE] = { "wave", 1, true }, [KILN_MOVE_SHIFT] = { "move", 3, true },
+    [KILN_MOVE_BULGE] = { "bulge", 3 },     [KILN_MOVE_NORMALS] = { "normal", 2 },
 };
 
 /* A list's last row is for any other word. */
@@ -95,7 +109,8 @@ static void read_move(kiln_token word, const char **text, kiln_move_kind first, 
 {
     for (kiln_move move = { .kind = first }; move.kind <= last; move.kind++) {
         const size_t count = move_forms[move.kind].number_count;
-        if (!kiln_token_is(word, move_forms[move.kind].word) || read_numbers(text, move.numbers, count) < count)
+        if (!kiln_token_is(word, move_forms[move.kind].word) ||
+            read_numbers(text, move.numbers, count) < count)
             continue;
         if (move_forms[move.kind].has_wave)
             move.wave = read_wave(text);
@@ -108,7 +123,9 @@ static kiln_gen read_gen(const char **text)
 {
     const kiln_token word = kiln_token_on_line(text);
     kiln_gen gen = { .kind = look_up(gens, word) };
-    glm_vec3_fill(gen.numbers, gen.kind == KILN_GEN_PORTAL ? 256 : kiln_token_is(word, "oneminusentity") ? 0 : 1);
+    glm_vec3_fill(gen.numbers, gen.kind == KILN_GEN_PORTAL             ? 256
+                               : kiln_token_is(word, "oneminusentity") ? 0
+                                                                       : 1);
     if (gen.kind == KILN_GEN_WAVE)
         gen.wave = read_wave(text);
     else if (gen.kind == KILN_GEN_PORTAL || kiln_token_is(word, "const"))
@@ -246,10 +263,6 @@ static void read_line(kiln_form *form, kiln_token key, const char **text, kiln_s
         if (!kiln_token_number(word, &script->sort))
             script->sort = (float)look_up(sorts, word);
         script->is_portal |= script->sort == 1;
-    } else if (kiln_token_is(key, "surfaceparm")) {
-        const kiln_token word = kiln_token_on_line(text);
-        script->is_hidden |= kiln_token_is(word, "nodraw");
-        script->takes_no_lights |= kiln_token_is(word, "nodlight");
     } else if (kiln_token_is(key, "q3map_surfacelight")) {
         read_numbers(text, &script->lamp_strength, 1);
     }

@@ -110,7 +110,7 @@ typedef struct {
     kiln_facing facing;
     float sort;          /* 0 if it gives none */
     float lamp_strength; /* its q3map_surfacelight */
-    bool is_decal, is_portal, is_sky, is_hidden, has_no_mipmaps, takes_no_lights;
+    bool is_decal, is_portal, is_sky, has_no_mipmaps;
     const char *sky_box; /* what its six images' names start with; NULL for none */
     float cloud_height;
     float fog_color[3], fog_depth; /* it is opaque after that far; 0 if it is no fog */

@@ -46,7 +46,9 @@ static bool reflects(const kiln_stage *stage)
 
 static float cutoff(const kiln_stage *stage)
 {
-    return stage->test == KILN_TEST_HALF_OR_MORE ? 0.5F : stage->test == KILN_TEST_ABOVE_ZERO ? 0.5F / UINT8_MAX : 0;
+    return stage->test == KILN_TEST_HALF_OR_MORE ? 0.5F
+           : stage->test == KILN_TEST_ABOVE_ZERO ? 0.5F / UINT8_MAX
+                                                 : 0;
 }
 
 /* A wave is held half way from its base to its crest. */
@@ -75,8 +77,7 @@ static const kiln_stage *choose_base(const kiln_script *script)
 {
     const kiln_stage *first = NULL;
     for (const kiln_stage *stage = script->stages; stage < script->stages + script->stage_count; stage++) {
-        if (has_picture(stage) && !reflects(stage) &&
-            !(first && is_solid(first) && adds(stage)))
+        if (has_picture(stage) && !reflects(stage) && !(first && is_solid(first) && adds(stage)))
             return stage;
         first = first || !has_picture(stage) ? first : stage;
     }
@@ -123,8 +124,7 @@ static void convert_base(kiln_form *form, const kiln_stage *base, bool is_opaque
     m->shading = is_glow ? KILN_SHADING_UNLIT : KILN_SHADING_PBR;
     m->alpha_mode = cutoff(base) && !is_glow ? KILN_ALPHA_MASK : KILN_ALPHA_BLEND;
     m->alpha_cutoff = cutoff(base);
-    m->base_color[3] =
-        filters(base) && !cutoff(base) ? filter_opacity : steady(&base->alpha, 0);
+    m->base_color[3] = filters(base) && !cutoff(base) ? filter_opacity : steady(&base->alpha, 0);
 }
 
 static void convert_script(kiln_form *form, const kiln_script *script, kiln_material_desc *m)
@@ -136,8 +136,8 @@ static void convert_script(kiln_form *form, const kiln_script *script, kiln_mate
     convert_base(form, base, is_opaque, m);
     m->flags |= script->sides || script->facing ? KILN_MATERIAL_DOUBLE_SIDED : 0;
     for (const kiln_stage *stage = base + 1; stage < end && m->shading != KILN_SHADING_UNLIT; stage++)
-        if (adds(stage) && has_picture(stage) &&
-            reflects(stage) == reflects(base) && kiln_game_find_image(form, stage->images[0], "")) {
+        if (adds(stage) && has_picture(stage) && reflects(stage) == reflects(base) &&
+            kiln_game_find_image(form, stage->images[0], "")) {
             m->emissive_map = convert_map(form, stage, KILN_RECIPE_COLOR);
             for (int c = 0; c < 3; c++)
                 m->emissive[c] = to_linear(steady(&stage->color, c));
