@@ -15,17 +15,17 @@ kiln_session *kiln_stage_next(const kiln_server *server, const kiln_session *ses
     return next;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declaration */
 #define EACH_ON_STAGE(other, server, session)                                                                \
-    for (kiln_session *other = NULL;                                                                         \
-         ((other) = kiln_stage_next(server, session, other));) /* NOLINT: a declaration */
+    for (kiln_session *other = NULL; (other = kiln_stage_next(server, session, other));)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 kiln_status kiln_stage_set(kiln_server *server, kiln_session *session, kiln_error *err)
 {
     kiln_scene *scene = &server->front.scene;
     scene->lasting = *session->stage;
     scene->layers.size = 0;
-    EACH_ON_STAGE(other, server, session)
-    {
+    EACH_ON_STAGE(other, server, session) {
         kiln_layer *layer = other == session ? NULL : other->layer;
         if ((other == session || kiln_stage_shows(other, session)) &&
             !kiln_buffer_append(&scene->layers, &layer, sizeof(kiln_layer *)))
@@ -37,9 +37,9 @@ kiln_status kiln_stage_set(kiln_server *server, kiln_session *session, kiln_erro
 static void tell_watchers(kiln_server *server, const kiln_session *session)
 {
     EACH_ON_STAGE(other, server, session)
-    if (other != session && other->flags & KILN_HELLO_WATCH)
-        kiln_session_post(other,
-                          &(kiln_event){ .type = KILN_EVENT_STAGE, .session = session->store.session });
+        if (other != session && other->flags & KILN_HELLO_WATCH)
+            kiln_session_post(other,
+                              &(kiln_event){ .type = KILN_EVENT_STAGE, .session = session->store.session });
 }
 
 /* Frames that show nothing tell nobody, or two viewers would keep each other drawing. */
@@ -65,8 +65,8 @@ void kiln_stage_strike(kiln_server *server, kiln_session *session, bool good)
 static kiln_session *find_owner(const kiln_server *server, const kiln_session *asker, uint32_t id)
 {
     EACH_ON_STAGE(other, server, asker)
-    if (id ? other->store.session == id : other == asker)
-        return other;
+        if (id ? other->store.session == id : other == asker)
+            return other;
     return NULL;
 }
 
@@ -118,7 +118,7 @@ void kiln_stage_leave(kiln_server *server, kiln_session *session)
 {
     session->missed = true;
     EACH_ON_STAGE(other, server, session)
-    for (kiln_override gone; kiln_override_withdraw_one(&other->store, session->store.session, &gone);)
-        tell_owner(other, session, &gone);
+        for (kiln_override gone; kiln_override_withdraw_one(&other->store, session->store.session, &gone);)
+            tell_owner(other, session, &gone);
     tell_watchers(server, session);
 }

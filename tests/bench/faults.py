@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Callable
 from urllib.parse import unquote
 
-from PIL import Image, ImageChops  # type: ignore[import]
+from PIL import Image, ImageChops
 
 
 def data_uri(data: bytes, kind: str = "application/octet-stream") -> str:

@@ -4,7 +4,6 @@ peers.md, peers.svg, a picture from each, and sheet.png with all the pictures. d
 import argparse
 import contextlib
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -61,7 +60,7 @@ def race(jobs: dict[Driver, Job], runs: int) -> dict[str, Cost]:
             costs[driver] += [cost] if number else []
             print(f"{jobs[driver].workload:12}{driver.name:16}{f'run {number}' if number else 'warm-up':8}"
                   f"{cost.ms:10.2f} ms{cost.peak_mib:6.0f} MiB", file=sys.stderr)
-    return {title(driver): Cost(*map(statistics.median, zip(*costs[driver]))) for driver in drivers}
+    return {title(driver): processes.median(costs[driver]) for driver in drivers}
 
 
 def prepare(args: argparse.Namespace, workload: str, scratch: str, display: str) -> dict[Driver, Job]:

@@ -48,10 +48,14 @@ def run(command: Command) -> Cost:
     return output(command)[0]
 
 
+def median(costs: list[Cost]) -> Cost:
+    return Cost(statistics.median(c.ms for c in costs), statistics.median(c.peak_mib for c in costs))
+
+
 def typical(measure: Callable[[], Cost], runs: int) -> Cost:
     """The medians, after one run that fills the file and shader caches."""
     costs = [measure() for _ in range(runs + 1)][1:]
-    return Cost(*map(statistics.median, zip(*costs)))
+    return median(costs)
 
 
 @contextlib.contextmanager

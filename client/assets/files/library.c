@@ -37,8 +37,9 @@ static kiln_status load(kiln_physfs *out, kiln_error *err)
 
 kiln_status kiln_physfs_start(kiln_physfs *physfs, kiln_error *err)
 {
+    const kiln_status loaded = physfs->init ? KILN_OK : load(physfs, err);
     if (!physfs->init)
-        KILN_TRY(load(physfs, err));
+        return loaded;
     /* The namespace has a C library of its own, whose heap is not made ready for a fork. */
     physfs->setAllocator(&(PHYSFS_Allocator){ .Malloc = allocate, .Realloc = reallocate, .Free = free });
     if (!physfs->init("/"))

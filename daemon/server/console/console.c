@@ -105,7 +105,8 @@ static void enter(kiln_console *console)
 
 static void scroll(kiln_console *console, float entries)
 {
-    const float last = (float)KILN_COUNT(kiln_said, &console->log) - 1;
+    const size_t count = KILN_COUNT(kiln_said, &console->log);
+    const float last = (float)count - 1;
     console->scrolled = (size_t)KILN_MAX(KILN_MIN((float)console->scrolled + entries, last), 0);
 }
 
