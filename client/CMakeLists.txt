@@ -1,5 +1,6 @@
 add_library(kiln-headers INTERFACE)
-target_include_directories(kiln-headers INTERFACE include ${PROJECT_SOURCE_DIR}/protocol/include)
+target_include_directories(kiln-headers INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/protocol/include>)
 
 add_subdirectory(lib)
 add_subdirectory(assets)

@@ -1,20 +1,30 @@
-"""Finds the shared libraries and the `kiln` command: in $KILN_BUILD, else in the checkout's build folder,
-else where the system looks."""
+"""Finds the shared libraries and the `kiln` command. In order: $KILN_BUILD, the checkout's build folder, the
+prefix that this package is installed in, that of the kilnd on the PATH, and where the system looks."""
 import ctypes
 import functools
 import os
+import shutil
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 from ..errors import FileError
 
 LIBRARIES = ("libkiln.so.0", "libkiln-assets.so.0")
 
 
+def _prefixes() -> Iterator[Path]:
+    package = Path(__file__).resolve().parents[1]
+    yield (package / "../../../build").resolve()
+    yield (package / "../../../..").resolve()
+    if daemon := shutil.which("kilnd"):
+        yield Path(daemon).resolve().parents[1]
+
+
 def locate(folder: str, name: str) -> str:
-    named = os.environ.get("KILN_BUILD")
-    path = Path(named or Path(__file__).resolve().parent / "../../../../build", folder, name).resolve()
-    return str(path) if named or path.exists() else name
+    if named := os.environ.get("KILN_BUILD"):
+        return str(Path(named, folder, name).resolve())
+    return next((str(prefix / folder / name) for prefix in _prefixes()
+                 if os.path.exists(prefix / "lib" / LIBRARIES[0])), name)
 
 
 @functools.cache
@@ -22,8 +32,8 @@ def _load(name: str) -> ctypes.CDLL:
     try:
         return ctypes.CDLL(locate("lib", name))
     except OSError as error:
-        raise FileError(f"{error}; run `./run build` in Kiln's checkout, or set KILN_BUILD to the folder "
-                        "that it made") from None
+        raise FileError(f"{error}; install the package `kiln` (its .deb), or run `./run build` in Kiln's "
+                        "checkout and set KILN_BUILD to the folder that it made") from None
 
 
 @functools.cache

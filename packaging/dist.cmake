@@ -1,0 +1,38 @@
+# The target `dist`: the .deb, the wheel and the Blender add-on's zip, in dist/ of the build folder.
+set(dist ${PROJECT_BINARY_DIR}/dist)
+
+# dpkg-shlibdeps finds what is linked. It cannot see what is loaded later, or is no library.
+get_target_property(definitions kiln-models COMPILE_DEFINITIONS)
+string(REGEX REPLACE ".*libassimp\\.so\\.([0-9]+).*" "libassimp\\1" assimp_package "${definitions}")
+set(depends ${assimp_package} libphysfs1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
+    "python3 (>= 3.11)" "python3-numpy (>= 1:1.24)")
+list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The Kiln authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "render server that needs no GPU and no display")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Games, editors and test scripts send it frames, and get back pixels, depth, ids
+or normals. This package has the daemon kilnd, the command kiln, the C libraries
+with their headers, and the Python package.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, python3-distributed, python3-pytest")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/prerm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE
+    WORLD_READ WORLD_EXECUTE)
+set(CPACK_PACKAGE_DIRECTORY ${dist})
+include(CPack)
+
+add_custom_target(dist
+    COMMAND ${CMAKE_COMMAND} -E rm -rf ${dist}
+    COMMAND ${CMAKE_CPACK_COMMAND} --config ${PROJECT_BINARY_DIR}/CPackConfig.cmake
+    COMMAND ${CMAKE_COMMAND} -E rm -r ${dist}/_CPack_Packages
+    COMMAND ${KILN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/python.py wheel ${dist}
+    VERBATIM)
+add_dependencies(dist kiln-descriptions)
