@@ -80,7 +80,7 @@ def page(name: str, summary: str, version: str, help_text: str, more: list[str],
     for heading, section in sections(lines).items():
         roff += [f".SH {heading}", *body(heading, section)]
     roff += [*more, ".SH SEE ALSO", ", ".join(rf"\fB{literal(other)}\fR(1)" for other in others), ".PP",
-             r"The manual, of which docs/ is part, is installed in \fIshare/doc/kiln\fR."]
+             r"The manual is in \fIshare/doc/kiln/docs\fR, under the prefix that Kiln is installed in."]
     return "\n".join(roff) + "\n"
 
 

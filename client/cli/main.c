@@ -23,7 +23,7 @@ static const struct {
     { "test", cli_test, "Draw models or recordings, and check them against their baselines" },
     { "status", cli_status, "Show what a running daemon is doing" },
     { "get", cli_get, "Print the settings of a running daemon, or of a client's target" },
-    { "set", cli_set, "Change them" },
+    { "set", cli_set, "Change the settings of a running daemon, or of a client's target" },
     { "bench", cli_bench, "Measure frames on this machine, with one thread and with two" },
     { "doctor", cli_doctor, "List the devices, and say what to install if there is none" },
 };

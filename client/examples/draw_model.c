@@ -20,7 +20,8 @@ int main(int argc, char **argv)
                  kiln_environment_create(client, NULL, &view.environment, &err) ||
                  kiln_target_create(client, &target, &view.target, &err);
     if (!failed) {
-        kiln_look_at(view.camera, (float[]){ 1.5F, 1, 3 }, (float[]){ 0, 0, 0 }, NULL);
+        const float eye[] = { 1.5F, 1, 3 }, centre[] = { 0, 0, 0 };
+        kiln_look_at(view.camera, eye, centre, NULL);
         kiln_frame_begin(client, KILN_NO_TIME);
         kiln_frame_add_entities(client, &entity, 1, sizeof entity);
         kiln_frame_add_view(client, &view);

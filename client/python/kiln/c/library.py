@@ -14,8 +14,10 @@ LIBRARIES = ("libkiln.so.0", "libkiln-assets.so.0")
 
 def _prefixes() -> Iterator[Path]:
     package = Path(__file__).resolve().parents[1]
-    yield (package / "../../../build").resolve()
-    yield (package / "../../../..").resolve()
+    if package.match("client/python/kiln"):
+        yield package.parents[2] / "build"
+    if package.match("lib/python*/*-packages/kiln"):
+        yield package.parents[3]
     if daemon := shutil.which("kilnd"):
         yield Path(daemon).resolve().parents[1]
 
