@@ -1,4 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
+# Line numbers are enough for backtraces and profiles, and compile faster. A Debug build has the rest.
+set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g1 -DNDEBUG" CACHE STRING "")
+set(CMAKE_CXX_FLAGS_RELWITHDEBINFO "-O2 -g1 -DNDEBUG" CACHE STRING "")
 project(kiln VERSION 0.1.0 LANGUAGES C CXX)
 
 option(KILN_TESTS "Build the tests" OFF)
@@ -27,7 +30,8 @@ if(KILN_WERROR)
     add_compile_options(-Werror)
 endif()
 if(KILN_SANITIZE)
-    add_compile_options(-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    add_compile_options(-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
+                        -fno-sanitize=vptr) # which needs a C++ runtime that a C program is not given
     add_link_options(-fsanitize=${KILN_SANITIZE})
 else()
     add_link_options(-Wl,--no-undefined)

@@ -1,0 +1,53 @@
+"""The .deb, the wheel and the Blender add-on's zip."""
+import re
+import zipfile
+
+from check_tree import DRAW
+from installing import PYTHON, ROOT, said
+
+GL_DRIVER = {"libegl-mesa0", "libgl1-mesa-dri"}
+
+
+def sources(folder):
+    return {str(path.relative_to(folder.parent)) for path in folder.rglob("*")
+            if path.is_file() and "__pycache__" not in path.parts}
+
+
+def unpack(archive, folder):
+    with zipfile.ZipFile(archive) as file:
+        file.extractall(folder)
+        return set(file.namelist())
+
+
+def test_the_deb_depends_on_every_library_that_it_names(packed, dist):
+    """Those that are loaded at run time are named in a string too."""
+    depends = {part.split()[0] for part in said("dpkg-deb", "--field", dist("*.deb"), "Depends").split(",")}
+    binaries = b"".join(path.read_bytes() for path in (*packed.prefix.glob("bin/*"),
+                                                       *packed.prefix.glob("lib/*.so")))
+    named = {name.decode() for name in re.findall(rb"\blib(?!kiln)[\w+-]+\.so\.\w[\w.]*(?=\0)", binaries)}
+    assert {"libzmq.so.5", "libphysfs.so.1"} <= named
+    brought = {path.rpartition("/")[2] for path in said("dpkg-query", "--listfiles", *depends).splitlines()}
+    assert named - brought == set()
+    assert GL_DRIVER | {"fonts-dejavu-core", "python3-numpy"} <= depends
+
+
+def test_the_debs_files_are_roots_and_readable_by_all(dist):
+    lines = [line.split() for line in said("dpkg-deb", "--contents", dist("*.deb")).splitlines()]
+    assert "./usr/share/systemd/user/kilnd.service" in [line[-1] for line in lines]
+    assert {line[1] for line in lines} == {"root/root"}
+    assert {line[0] for line in lines} <= {"drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--", "lrwxrwxrwx"}
+
+
+def test_the_wheel_is_whole_and_draws_with_the_kilnd_on_the_path(packed, dist):
+    version = packed.run(packed.kiln, "--version").split()[1]
+    names = unpack(dist(f"kiln-{version}-py3-none-any.whl"), packed.folder / "site")
+    assert sources(ROOT / "client/python/kiln") <= names
+    packed.run(PYTHON, "-c", DRAW, PYTHONPATH="site", **packed.with_path)
+    packed.expect_square("out.png")
+
+
+def test_the_wheel_alone_names_the_package_that_it_lacks(packed, dist):
+    unpack(dist("*.whl"), packed.folder / "site")
+    attempt = "import kiln\ntry: kiln.connect()\nexcept kiln.Error as error: print(error)"
+    assert "install the package `kiln`" in packed.run(PYTHON, "-c", attempt, PYTHONPATH="site",
+                                                      KILN_BUILD="nowhere")

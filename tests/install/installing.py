@@ -1,0 +1,51 @@
+"""Runs commands beside an installed Kiln, with nothing in their environment that leads to the checkout."""
+import subprocess
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+PYTHON = "/usr/bin/python3"
+RED_SQUARE = """ply
+format ascii 1.0
+element vertex 4
+property float x
+property float y
+property float z
+property uchar red
+property uchar green
+property uchar blue
+element face 1
+property list uchar int vertex_indices
+end_header
+-1 -1 0 255 0 0
+1 -1 0 255 0 0
+1 1 0 255 0 0
+-1 1 0 255 0 0
+4 0 1 2 3
+"""
+
+
+def said(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
+    assert done.returncode == 0, f"{command}: {done.stdout[-3000:]}{done.stderr[-3000:]}"
+    return done.stdout
+
+
+class Tree:
+    def __init__(self, prefix, folder):
+        self.prefix, self.folder = prefix, folder
+        self.kiln, self.kilnd = prefix / "bin/kiln", prefix / "bin/kilnd"
+        self.example = prefix / "share/doc/kiln/client/examples/draw_model.c"
+        self.with_path = {"PATH": f"{prefix}/bin:/usr/bin:/bin"}
+        (folder / "square.ply").write_text(RED_SQUARE)
+
+    def run(self, *command, **variables):
+        bare = {"PATH": "/usr/bin:/bin", "XDG_RUNTIME_DIR": str(self.folder)}
+        return said(*command, cwd=self.folder, env=bare | variables)
+
+    def expect_square(self, name):
+        pixels = np.asarray(Image.open(self.folder / name).convert("RGB"), int)
+        middle, corner = pixels[pixels.shape[0] // 2, pixels.shape[1] // 2], pixels[0, 0]
+        assert middle[0] > max(middle[1:]) + 50 and np.ptp(corner) < 20
