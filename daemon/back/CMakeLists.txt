@@ -9,3 +9,6 @@ add_library(kilnd-back STATIC back.c context.c custom.c draw.c environment.c fli
 target_include_directories(kilnd-back PUBLIC include PRIVATE .)
 target_compile_definitions(kilnd-back PRIVATE GLEW_NO_GLU EGL_NO_X11)
 target_link_libraries(kilnd-back PUBLIC kilnd-frame PRIVATE PkgConfig::gl)
+if(KILN_SANITIZE MATCHES address)
+    target_compile_definitions(kilnd-back PRIVATE KILN_LEAK_CHECK)
+endif()

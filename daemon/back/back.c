@@ -7,7 +7,7 @@
 #include <malloc.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#ifdef __SANITIZE_ADDRESS__
+#ifdef KILN_LEAK_CHECK
 #include <sanitizer/lsan_interface.h>
 #endif
 
@@ -226,7 +226,7 @@ void kiln_back_destroy(kiln_back *back)
         kiln_flight_finish(&back->flights[i]);
     kiln_buffer_finish(&back->gl.objects);
     kiln_sources_finish(&back->gl.programs.sources);
-#ifdef __SANITIZE_ADDRESS__
+#ifdef KILN_LEAK_CHECK
     /* Now, not at exit: once the driver is unloaded, what it holds on purpose looks leaked. */
     __lsan_do_leak_check();
 #endif
