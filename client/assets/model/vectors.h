@@ -61,9 +61,14 @@ static inline bool kiln_all_zero(const float *values, size_t count)
     return true;
 }
 
+/* The curve goes on above 1. */
+static inline float kiln_srgb_decode_bright(float value)
+{
+    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+}
+
 /* Clamps to 0..1 first. */
 static inline float kiln_srgb_decode(float encoded)
 {
-    const float value = fminf(fmaxf(encoded, 0), 1);
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
+    return kiln_srgb_decode_bright(fminf(fmaxf(encoded, 0), 1));
 }

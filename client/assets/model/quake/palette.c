@@ -34,20 +34,20 @@ kiln_palette kiln_palette_read(kiln_form *form)
     return palette;
 }
 
-static bool is_hole(kiln_paletted picture, size_t i)
+bool kiln_paletted_is_hole(kiln_paletted picture, size_t i)
 {
     return picture.has_holes && picture.texels[i] == HOLE;
 }
 
-static bool is_fullbright(kiln_paletted picture, size_t i)
+bool kiln_paletted_is_fullbright(kiln_paletted picture, size_t i)
 {
-    return picture.texels[i] >= FIRST_FULLBRIGHT && !is_hole(picture, i);
+    return picture.texels[i] >= FIRST_FULLBRIGHT && !kiln_paletted_is_hole(picture, i);
 }
 
 bool kiln_paletted_has_fullbrights(kiln_paletted picture)
 {
     for (size_t i = 0; i < (size_t)picture.width * picture.height; i++)
-        if (is_fullbright(picture, i))
+        if (kiln_paletted_is_fullbright(picture, i))
             return true;
     return false;
 }
@@ -58,9 +58,9 @@ static kiln_texture add_layer(kiln_form *form, const kiln_palette *palette, kiln
     const size_t count = (size_t)picture.width * picture.height;
     uint8_t(*pixels)[4] = kiln_form_alloc(form, count, sizeof *pixels);
     for (size_t i = 0; pixels && i < count; i++) {
-        if (is_hole(picture, i))
+        if (kiln_paletted_is_hole(picture, i))
             continue;
-        if (is_fullbright(picture, i) == fullbright)
+        if (kiln_paletted_is_fullbright(picture, i) == fullbright)
             memcpy(pixels[i], palette->colors[picture.texels[i]], sizeof *palette->colors);
         pixels[i][3] = UINT8_MAX;
     }

@@ -16,7 +16,9 @@ typedef struct {
 /* The game's gfx/palette.lmp; or greys, with a warning, if there is none. */
 kiln_palette kiln_palette_read(kiln_form *form);
 
-/* Whether any texel is one of the last 32 colours, which shine whatever the light. */
+bool kiln_paletted_is_hole(kiln_paletted picture, size_t i);
+/* Whether the texel is one of the last 32 colours, which shine whatever the light. */
+bool kiln_paletted_is_fullbright(kiln_paletted picture, size_t i);
 bool kiln_paletted_has_fullbrights(kiln_paletted picture);
 /* The picture as a page. Its fullbright texels are black in the base colour, and `with_emission` puts them in
  * a second texture. */

@@ -124,6 +124,11 @@ vec3s kiln_thing_vector(const kiln_thing *thing, const char *key)
     return vector;
 }
 
+uint32_t kiln_thing_flags(const kiln_thing *thing)
+{
+    return (uint32_t)glm_clamp(kiln_thing_number(thing, "spawnflags"), 0, 1 << 24);
+}
+
 /* Radians of pitch, which is down, and of yaw and roll. */
 static vec3s find_angles(kiln_things things, const kiln_thing *thing, bool aims)
 {

@@ -31,6 +31,8 @@ int kiln_thing_numbers(const kiln_thing *thing, const char *key, float *out, int
 /* 0 for whatever is absent. */
 float kiln_thing_number(const kiln_thing *thing, const char *key);
 vec3s kiln_thing_vector(const kiln_thing *thing, const char *key);
+/* Its "spawnflags". */
+uint32_t kiln_thing_flags(const kiln_thing *thing);
 
 /* From the thing's space, in which it faces along +X, to the map's: its "origin", and its "angle",
  * "angles" or "mangle". One that `aims` faces its "target", if it has one. */
