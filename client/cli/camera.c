@@ -168,6 +168,22 @@ static void find_up(const cli_camera *camera, vec3 up)
         up[i] = given(*camera->up) ? camera->up[i] / length : i == 1;
 }
 
+/* A map is seen from inside, unless the lens is one for a plan of it. */
+static bool stands_at_spawn(const cli_camera *camera, const cli_scene *scene)
+{
+    return scene->spawn && !given(*camera->eye) && !given(camera->ortho_m);
+}
+
+/* What would be a way round a model is a turn on the spot, and a lesser one up or down. */
+static void look_round(const cli_scene *scene, const float orbit_deg[2], kiln_view *view)
+{
+    mat4 eye;
+    memcpy(eye, scene->spawn->camera, sizeof eye);
+    glm_rotate_y(eye, -glm_rad(orbit_deg[0]), eye);
+    glm_rotate_x(eye, glm_rad(orbit_deg[1]) / 3, eye);
+    memcpy(view->camera, eye, sizeof eye);
+}
+
 static void place(const cli_camera *camera, const cli_scene *scene, const vec3 middle, const uint32_t size[2],
                   kiln_view *view)
 {
@@ -175,17 +191,23 @@ static void place(const cli_camera *camera, const cli_scene *scene, const vec3 m
     find_up(camera, up);
     if (given(*camera->eye)) {
         kiln_look_at(view->camera, camera->eye, given(*camera->target) ? camera->target : middle, up);
+    } else if (stands_at_spawn(camera, scene)) {
+        look_round(scene, camera->orbit_deg, view);
     } else {
         face_front(up, camera->orbit_deg, view);
         frame(scene, size, view);
     }
-    view->near_m = view->projection == KILN_PROJECTION_ORTHOGRAPHIC ? 0 : near_plane(scene, view);
+    view->near_m = view->projection == KILN_PROJECTION_ORTHOGRAPHIC ? 0
+                   : scene->spawn                                   ? scene->spawn->near_m
+                                                                    : near_plane(scene, view);
 }
 
 kiln_status cli_camera_aim(const cli_camera *camera, const cli_scene *scene, const uint32_t size[2],
                            kiln_view *view, kiln_error *err)
 {
-    view->fov_y_deg = given(*camera->eye) ? GIVEN_FOV_DEG : FRAMED_FOV_DEG;
+    view->fov_y_deg = scene->spawn          ? scene->spawn->fov_y_deg
+                      : given(*camera->eye) ? GIVEN_FOV_DEG
+                                            : FRAMED_FOV_DEG;
     if (camera->from_file) {
         const kiln_asset_camera *found;
         CLI_TRY(cli_scene_find_camera(scene, camera->from_file, &found, err));
@@ -210,6 +232,8 @@ void cli_camera_plan_orbit(const cli_camera *camera, cli_scene *scene)
 {
     find_up(camera, scene->motion.axis);
     glm_vec3_center(scene->min, scene->max, scene->motion.pivot);
+    if (stands_at_spawn(camera, scene))
+        memcpy(scene->motion.pivot, scene->spawn->camera + 12, sizeof scene->motion.pivot);
     if (given(*camera->target))
         memcpy(scene->motion.pivot, camera->target, sizeof camera->target);
 }

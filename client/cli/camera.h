@@ -1,4 +1,5 @@
-/* camera.h: turns the camera flags into a view, and frames the scene if they give no position. */
+/* camera.h: turns the camera flags into a view, and frames the scene if they give no position, or stands at a
+ * map's spawn point. */
 #pragma once
 
 #include "scene.h"

@@ -83,22 +83,27 @@ static json_t *list_clips(const kiln_asset *asset)
     return list;
 }
 
+static json_t *describe_camera(const kiln_asset_camera *camera)
+{
+    return json_pack("{s:o, s:o}", "name", text(camera->name), "position", point(camera->camera + 12));
+}
+
 static json_t *describe(const char *path, const kiln_asset *asset)
 {
     const kiln_asset_info *info = kiln_asset_get_info(asset);
     json_t *cameras = json_array(), *warnings = json_array();
     for (uint32_t i = 0; i < info->cameras; i++)
-        json_array_append_new(cameras,
-                              json_pack("{s:o}", "name", text(kiln_asset_get_camera(asset, i)->name)));
+        json_array_append_new(cameras, describe_camera(kiln_asset_get_camera(asset, i)));
     for (uint32_t i = 0; i < info->warnings; i++)
         json_array_append_new(warnings, text(kiln_asset_get_warning(asset, i)));
-    return json_pack(
-        "{s:o, s:I, s:I, s:i, s:i, s:i, s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "file",
-        text(path), "vertices", (json_int_t)info->vertices, "triangles", (json_int_t)info->triangles, "nodes",
-        info->nodes, "materials", info->materials, "images", info->images, "lights", info->lights, "min",
-        point(info->min), "max", point(info->max), "meshes", list_meshes(asset), "joints",
-        list_nodes(asset, KILN_ASSET_NODE_JOINT), "tags", list_nodes(asset, KILN_ASSET_NODE_TAG), "morphs",
-        list_morphs(asset), "clips", list_clips(asset), "cameras", cameras, "warnings", warnings);
+    return json_pack("{s:o, s:b, s:I, s:I, s:i, s:i, s:i, s:i, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}",
+                     "file", text(path), "is_world", info->is_world, "vertices", (json_int_t)info->vertices,
+                     "triangles", (json_int_t)info->triangles, "nodes", info->nodes, "materials",
+                     info->materials, "images", info->images, "lights", info->lights, "min", point(info->min),
+                     "max", point(info->max), "meshes", list_meshes(asset), "joints",
+                     list_nodes(asset, KILN_ASSET_NODE_JOINT), "tags", list_nodes(asset, KILN_ASSET_NODE_TAG),
+                     "morphs", list_morphs(asset), "clips", list_clips(asset), "cameras", cameras, "warnings",
+                     warnings);
 }
 
 /* ---- Printing ---- */
@@ -163,18 +168,16 @@ static void print_list(const json_t *info, const char *key, bool is_indexed, voi
         const char *name = cli_json_text(item, "name");
         if (is_indexed)
             printf("%4zu", i);
-        printf("  %-*s", print ? (int)fmin(width, 32) + 1 : 0, *name ? name : "-");
-        if (print) {
-            putchar(' ');
-            print(item);
-        }
+        printf("  %-*s ", (int)fmin(width, 32) + 1, *name ? name : "-");
+        print(item);
         putchar('\n');
     }
 }
 
 static void print_text(const json_t *info)
 {
-    printf("%s\n ", cli_json_text(info, "file"));
+    printf("%s%s\n ", cli_json_text(info, "file"),
+           json_is_true(json_object_get(info, "is_world")) ? " (a world)" : "");
     static const char *const counts[] = { "vertices", "triangles", "nodes", "materials", "images", "lights" };
     for (size_t i = 0; i < CLI_LENGTH(counts); i++)
         printf("%s %s %.0f", i ? "," : "", counts[i], number(info, counts[i]));
@@ -186,7 +189,7 @@ static void print_text(const json_t *info)
     print_list(info, "tags", false, print_node);
     print_list(info, "morphs", false, print_morph);
     print_list(info, "clips", true, print_clip);
-    print_list(info, "cameras", true, NULL);
+    print_list(info, "cameras", true, print_node);
     fflush(stdout);
     const json_t *warning;
     size_t i;

@@ -6,11 +6,13 @@
 
 static const cli_usage usage = {
     "FILE... -o OUT [FLAG]...",
-    "Draws model files as one scene, in a still or a sequence. Without --camera it frames them.\n"
+    "Draws model files as one scene, in a still or a sequence. Without --camera it frames them,\n"
+    "or stands where a map's player starts.\n"
     "An extension picks the format: .png .jpg .tga .bmp .pcx .dds hold the finished picture, and\n"
     ".exr .hdr .pfm .npy hold linear light, before tone mapping.\n",
     "  kiln render helmet.glb -o helmet.png\n"
     "  kiln render helmet.glb -o sunset.jpg --env sunset.hdr --background env --set tone.operator=agx\n"
+    "  kiln render pak1-maps.pk3/maps/oa_dm1.bsp -o map.png\n"
     "  kiln render fox.glb -o run/ --clip Run --frames 48 --fps 24 --turntable\n"
     "  kiln render room.glb chair.glb -o rgb.png --depth depth.npy --ids ids.png \\\n"
     "      --size 640x480 --intrinsics 525,525,319.5,239.5 --camera 2,1.5,3 --look-at 0,0.5,0\n",
@@ -108,6 +110,7 @@ static kiln_status prepare(request *job, kiln_client *client, cli_scene *scene, 
     CLI_TRY(cli_scene_init(scene, job->files, job->file_count, cli_reading_desc(&setup->reading), err));
     for (size_t i = 0; i < scene->count; i++)
         CLI_TRY(spare_textures(job, scene->files[i].asset, err));
+    CLI_TRY(cli_setup_suit(setup, scene, err));
     CLI_TRY(cli_scene_pose(scene, setup->clip, setup->time_s, err));
     if (job->frames)
         CLI_TRY(cli_scene_hold_motion(scene, job->frames, job->fps, err));

@@ -30,6 +30,10 @@ kiln_status cli_scene_init(cli_scene *scene, const char *const *paths, size_t co
         cli_scene_file *file = &scene->files[scene->count];
         choice.path = file->path = paths[scene->count];
         CLI_TRY(kiln_asset_read(&choice, &file->asset, err));
+        const bool is_world = kiln_asset_get_info(file->asset)->is_world;
+        scene->is_world |= is_world;
+        if (is_world && !scene->spawn)
+            scene->spawn = kiln_asset_get_camera(file->asset, 0);
     }
     return cli_scene_pose(scene, NULL, KILN_NO_TIME, err);
 }

@@ -22,14 +22,18 @@ typedef struct {
 typedef struct {
     cli_scene_file *files;
     size_t count;
-    bool drawn;           /* whether any file has something to draw */
-    float min[3], max[3]; /* the bounds of that; 0 if none has */
-    double time_s;        /* for kiln_frame_begin */
+    bool drawn;                     /* whether any file has something to draw */
+    float min[3], max[3];           /* the bounds of that; 0 if none has */
+    bool is_world;                  /* one file is a map, which has its own light */
+    const kiln_asset_camera *spawn; /* the first map's first camera, or NULL */
+    double time_s;                  /* for kiln_frame_begin */
     cli_motion motion;
 } cli_scene;
 
 /* For a scene with no lights and no environment. */
 extern const kiln_light cli_sun;
+/* The setting that shows a map as its game does. */
+#define CLI_WORLD_TONE "tone.operator=linear"
 
 /* The flags that say how files are read. */
 typedef struct {

@@ -26,6 +26,15 @@ kiln_status cli_setup_check(const cli_setup *setup, kiln_error *err)
     return cli_camera_check(&setup->camera, err);
 }
 
+kiln_status cli_setup_suit(cli_setup *setup, const cli_scene *scene, kiln_error *err)
+{
+    if (!scene->is_world)
+        return KILN_OK;
+    if (!setup->environment && setup->view.background != KILN_BACKGROUND_ENVIRONMENT)
+        setup->environment = "none";
+    return cli_settings_default(&setup->settings, CLI_WORLD_TONE, err);
+}
+
 const char *cli_setup_panorama(const cli_setup *setup)
 {
     return environment_is(setup, "studio") || environment_is(setup, "none") ? NULL : setup->environment;
@@ -42,6 +51,6 @@ kiln_status cli_setup_environment(const cli_setup *setup, kiln_client *client, k
 
 void cli_setup_add(const cli_scene *scene, const kiln_view *view, kiln_client *client)
 {
-    if (cli_scene_add(scene, client) == 0 && !view->environment.id)
+    if (cli_scene_add(scene, client) == 0 && !view->environment.id && !scene->is_world)
         kiln_frame_add_lights(client, &cli_sun, 1, sizeof cli_sun);
 }

@@ -25,7 +25,7 @@ cli_reader cli_read_background; /* kiln_view */
 /* clang-format off */
 #define CLI_SETUP_FLAGS(setup)                                                                               \
     { "size", "WxH", "In pixels (1280x720)", cli_read_size, .out = (setup)->size },                          \
-    { "env", "FILE|studio|none", "The panorama that lights the scene (studio)",                              \
+    { "env", "FILE|studio|none", "The panorama that lights the scene (studio; none for a map)",                              \
       cli_read_text, .out = &(setup)->environment },                                                         \
     { "env-ev", "STOPS", "Brighten or dim it",                                                               \
       cli_read_floats, &(setup)->view.environment_ev, .min = -32, .max = 32 },                               \
@@ -37,7 +37,7 @@ cli_reader cli_read_background; /* kiln_view */
     { "look-at", "X,Y,Z", "Where to look (the scene's centre)",                                              \
       cli_read_floats, .out = (setup)->camera.target },                                                      \
     { "up", "X,Y,Z", "Which way is up (0,1,0)", cli_read_floats, .out = (setup)->camera.up },                \
-    { "fov", "DEGREES", "The vertical field of view (45 with --camera, else 30)",                            \
+    { "fov", "DEGREES", "The vertical field of view (45 with --camera, else 30; 74 in a map)",                            \
       cli_read_floats, &(setup)->camera.fov_deg, .min = 0.001, .max = 179 },                                 \
     { "ortho", "HEIGHT", "An orthographic view, this many metres tall",                                      \
       cli_read_floats, .out = &(setup)->camera.ortho_m },                                                    \
@@ -53,6 +53,8 @@ cli_reader cli_read_background; /* kiln_view */
 
 /* Refuses flags that contradict each other. */
 kiln_status cli_setup_check(const cli_setup *setup, kiln_error *err);
+/* For a map, changes the defaults to no environment and the game's own tone. */
+kiln_status cli_setup_suit(cli_setup *setup, const cli_scene *scene, kiln_error *err);
 /* The file that --env names, or NULL. */
 const char *cli_setup_panorama(const cli_setup *setup);
 /* Makes the environment that --env asks for; 0 for none. */

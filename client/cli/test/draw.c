@@ -1,4 +1,5 @@
 #include "draw.h"
+#include "setup.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -85,8 +86,7 @@ static kiln_status render(const sitting *s, const kiln_view *view, kiln_result *
 {
     kiln_client *client = s->easel->client;
     kiln_frame_begin(client, s->scene.time_s);
-    if (cli_scene_add(&s->scene, client) == 0 && !view->environment.id)
-        kiln_frame_add_lights(client, &cli_sun, 1, sizeof cli_sun);
+    cli_setup_add(&s->scene, view, client);
     kiln_frame_add_view(client, view);
     return kiln_frame_render(client, out, err);
 }
@@ -121,7 +121,7 @@ static kiln_status render_by_own_lights(const sitting *s, test_shot *shot, bool 
     if (!is_metered)
         CLI_TRY(meter(s, view, &shot->exposure_ev, err));
     test_easel aside = { .client = s->easel->client };
-    kiln_status status = test_easel_fit(&aside, s->recipe, s->trial->setup->options, err);
+    kiln_status status = test_easel_fit(&aside, s->recipe, s->trial->setup->options, s->scene.is_world, err);
     if (!status)
         status = test_easel_expose(&aside, shot->exposure_ev, err);
     view.target = aside.target;
@@ -181,12 +181,19 @@ static kiln_status draw_pictures(sitting *s, json_t *cameras, kiln_error *err)
     return KILN_OK;
 }
 
+static const char *choose_environment(const sitting *s)
+{
+    if (s->recipe->environment)
+        return s->recipe->environment;
+    return s->scene.is_world && s->recipe->view.background != KILN_BACKGROUND_ENVIRONMENT ? "none" : "studio";
+}
+
 static kiln_status sit(sitting *s, kiln_error *err)
 {
     const test_setup *setup = s->trial->setup;
-    CLI_TRY(test_easel_light(s->easel, s->recipe->environment, setup->suite->root, err));
     CLI_TRY(read_scene(s, err));
-    CLI_TRY(test_easel_fit(s->easel, s->recipe, setup->options, err));
+    CLI_TRY(test_easel_light(s->easel, choose_environment(s), setup->suite->root, err));
+    CLI_TRY(test_easel_fit(s->easel, s->recipe, setup->options, s->scene.is_world, err));
     CLI_TRY(upload_scene(s, err));
     json_t *cameras =
         s->recipe->cameras ? json_incref(s->recipe->cameras) : test_cameras_default(has_lights(&s->scene));

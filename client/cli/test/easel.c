@@ -1,4 +1,5 @@
 #include "easel.h"
+#include "scene.h"
 
 #include <kiln/assets.h>
 #include <string.h>
@@ -31,17 +32,22 @@ static bool share_a_target(const test_recipe *a, const test_recipe *b)
 }
 
 kiln_status test_easel_fit(test_easel *easel, const test_recipe *recipe, const test_options *options,
-                           kiln_error *err)
+                           bool is_world, kiln_error *err)
 {
-    if (share_a_target(easel->recipe, recipe))
+    if (share_a_target(easel->recipe, recipe) && easel->is_for_world == is_world)
         return KILN_OK;
     drop_target(easel);
-    const cli_settings smooth = { { "aa.samples=4" }, !cli_settings_find(&options->settings, "aa.samples") };
-    CLI_TRY(cli_blame(cli_create_target(easel->client, recipe->size, &smooth, &easel->target, err),
+    cli_settings defaults = { 0 };
+    if (!cli_settings_find(&options->settings, "aa.samples"))
+        CLI_TRY(cli_settings_default(&defaults, "aa.samples=4", err));
+    if (is_world && !cli_settings_find(&options->settings, CLI_WORLD_TONE))
+        CLI_TRY(cli_settings_default(&defaults, CLI_WORLD_TONE, err));
+    CLI_TRY(cli_blame(cli_create_target(easel->client, recipe->size, &defaults, &easel->target, err),
                       "\"size\"", err));
     for (size_t i = 0; i < CLI_LENGTH(recipe->settings); i++)
         CLI_TRY(test_settings_apply(recipe->settings[i], set, easel, err));
     easel->recipe = recipe;
+    easel->is_for_world = is_world;
     return KILN_OK;
 }
 

@@ -7,14 +7,15 @@
 typedef struct {
     kiln_client *client;
     const test_recipe *recipe; /* that the target suits; NULL if there is none */
+    bool is_for_world;
     kiln_target target;
     const char *panorama; /* that the environment was made from; NULL if there is none */
     kiln_environment environment;
 } test_easel;
 
-/* Makes the recipe's target, unless the last will do. */
+/* Makes the recipe's target, for a map or for other models, unless the last will do. */
 kiln_status test_easel_fit(test_easel *easel, const test_recipe *recipe, const test_options *options,
-                           kiln_error *err);
+                           bool is_world, kiln_error *err);
 /* The same for the environment: "studio", "none", or a file that is found from `root`. */
 kiln_status test_easel_light(test_easel *easel, const char *panorama, const char *root, kiln_error *err);
 /* Gives the target a tone curve that does not adapt, and this exposure. */

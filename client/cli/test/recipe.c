@@ -11,7 +11,6 @@ test_recipe test_recipe_default(void)
     return (
         test_recipe){ .tolerance = CLI_TOLERANCE_UNSET,
                       .size = { DEFAULT_SIDE, DEFAULT_SIDE },
-                      .environment = "studio",
                       .view = { .size = sizeof(kiln_view), .background_color = { 0.25F, 0.25F, 0.25F } } };
 }
 
@@ -171,7 +170,8 @@ kiln_status test_recipe_read(test_recipe *recipe, json_t *entry, kiln_error *err
         CLI_TRY(read_scope(recipe, entry, recipe->is_recording ? OF_RECORDINGS : OF_MODELS, err));
     if (!test_count(recipe->files))
         return cli_refuse(err, "give it a \"file\" or a \"recording\"");
-    if (recipe->view.background == KILN_BACKGROUND_ENVIRONMENT && strcmp(recipe->environment, "none") == 0)
+    if (recipe->view.background == KILN_BACKGROUND_ENVIRONMENT && recipe->environment &&
+        strcmp(recipe->environment, "none") == 0)
         return cli_refuse(err, "\"background\": \"env\" has nothing to show with \"env\": \"none\"");
     return KILN_OK;
 }

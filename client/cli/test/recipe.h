@@ -19,8 +19,8 @@ typedef struct {
     json_t *with, *mounts, *animations;
     json_t *scene, *variant, *clip, *times, *cameras;
     uint32_t size[2];
-    const char *environment;
-    kiln_view view; /* the background, and the environment's gain and turn */
+    const char *environment; /* NULL if it was not given */
+    kiln_view view;          /* the background, and the environment's gain and turn */
 } test_recipe;
 
 /* What a case has if neither it nor the suite says otherwise. */

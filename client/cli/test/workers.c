@@ -102,7 +102,8 @@ static kiln_status check_settings(const test_setup *setup, kiln_client *client, 
     test_easel easel = { .client = client };
     for (size_t i = 0; i <= suite->recipe_count; i++) {
         const test_recipe *recipe = i ? &suite->recipes[i - 1] : &suite->defaults;
-        CLI_TRY(test_suite_blame(suite, recipe, test_easel_fit(&easel, recipe, setup->options, err), err));
+        CLI_TRY(
+            test_suite_blame(suite, recipe, test_easel_fit(&easel, recipe, setup->options, false, err), err));
     }
     return test_easel_clear(&easel, err);
 }
