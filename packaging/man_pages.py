@@ -86,8 +86,7 @@ def page(name: str, summary: str, version: str, help_text: str, more: list[str],
 
 def main(kiln: str, kilnd: str, folder: str) -> None:
     version, overview = said(kiln, "--version").strip(), said(kiln, "--help")
-    commands = dict(found.groups() for found in map(NAMED.fullmatch, sections(overview.splitlines())["COMMANDS"])
-                    if found)
+    commands = dict(NAMED.findall("\n".join(sections(overview.splitlines())["COMMANDS"])))
     pages = {f"kiln-{name}": page(f"kiln-{name}", summary, version, said(kiln, name, "--help"), [],
                                   ["kiln", "kilnd"]) for name, summary in commands.items()}
     pages["kiln"] = page("kiln", "draw 3D scenes through the Kiln render server", version, overview, [],

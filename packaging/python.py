@@ -34,7 +34,7 @@ def describe(folder: Path) -> None:
     (folder / "METADATA").write_text("".join(f"{name}: {value}\n" for name, value in fields))
     with open(folder / "entry_points.txt", "w") as file:
         for group, points in PROJECT["entry-points"].items():
-            print(f"[{group}]", *(f"{name} = {target}" for name, target in points.items()), sep="\n", file=file)
+            file.writelines([f"[{group}]\n", *(f"{name} = {target}\n" for name, target in points.items())])
 
 
 def _copy(source: str, to: Path) -> None:

@@ -5,6 +5,8 @@ import pytest
 from installing import PYTHON, ROOT
 
 DRAW = "import kiln; kiln.render('square.ply', size=(32, 32), environment=None).color.save('out.png')"
+DESCRIBE = ("from importlib.metadata import distribution; ours = distribution('kiln'); "
+            "print(ours.version, *ours.entry_points.names)")
 PROJECT = """cmake_minimum_required(VERSION 3.22)
 project(game C)
 find_package(kiln 0.1 REQUIRED)
@@ -16,11 +18,13 @@ COMPLETE = '''source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
 
 
 def commands(tree):
-    return re.findall(r"^  (\w+) ", tree.run(tree.kiln, "--help").split("Commands:")[1].split("\n\n")[0], re.M)
+    listed = tree.run(tree.kiln, "--help").split("Commands:")[1].split("\n\n")[0]
+    return re.findall(r"^  (\w+) ", listed, re.M)
 
 
 def flags(tree, *command):
-    return set(re.findall(r"^ {2,6}(?:-., )?(--[\w-]+)", tree.run(*command, "--help").split("Examples:")[0], re.M))
+    listed = tree.run(*command, "--help").split("Examples:")[0]
+    return set(re.findall(r"^ {2,6}(?:-., )?(--[\w-]+)", listed, re.M))
 
 
 def offered(tree, *words):
@@ -35,9 +39,9 @@ def test_the_command_renders(tree):
 
 @pytest.mark.parametrize("compiler", ["cc -std=c11", "c++ -std=c++20 -x c++"])
 def test_the_example_builds_with_pkg_config(tree, compiler):
-    tree.run("sh", "-c", f"{compiler} -Wall -Werror {tree.example} $(pkg-config --cflags --libs kiln) -o draw",
+    tree.run("sh", "-c", f"{compiler} -Wall -Werror {tree.example} $(pkg-config --cflags --libs kiln)",
              PKG_CONFIG_PATH=tree.prefix / "lib/pkgconfig")
-    tree.run("./draw", "square.ply", "out.png", LD_LIBRARY_PATH=tree.prefix / "lib")
+    tree.run("./a.out", "square.ply", "out.png", LD_LIBRARY_PATH=tree.prefix / "lib")
     tree.expect_square("out.png")
 
 
@@ -50,8 +54,7 @@ def test_the_example_builds_with_cmake(tree):
 
 
 def test_python_finds_the_libraries_of_its_own_prefix(tree):
-    points = "from importlib.metadata import *; print(version('kiln'), *distribution('kiln').entry_points.names)"
-    said = tree.run(PYTHON, "-Bc", f"{DRAW}; {points}", PYTHONPATH=tree.prefix / "lib/python3/dist-packages")
+    said = tree.run(PYTHON, "-Bc", f"{DRAW}; {DESCRIBE}", PYTHONPATH=tree.prefix / "lib/python3/dist-packages")
     assert said.split() == [tree.run(tree.kiln, "--version").split()[1], "kiln.pytest_plugin"]
     tree.expect_square("out.png")
 

@@ -13,8 +13,9 @@ BUILD_FLAGS = ["-G", "Ninja", "-DKILN_WERROR=ON", "-DCMAKE_C_COMPILER_LAUNCHER=c
 
 def clone(folder):
     """Of the working tree as it would be committed."""
-    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false",
-           "-c", "core.compression=0", f"--git-dir={folder}/origin.git", f"--work-tree={ROOT}"]
+    git = ["git", "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "gc.auto=0",
+           "-c", "commit.gpgsign=false", "-c", "core.compression=0", f"--git-dir={folder}/origin.git",
+           f"--work-tree={ROOT}"]
     for words in (["init", "-q"], ["add", "--all"], ["commit", "-q", "--no-verify", "-m", "Kiln"]):
         said(*git, *words, cwd=ROOT)
     said("git", "clone", "-q", f"file://{folder}/origin.git", folder / "clone")

@@ -24,11 +24,13 @@ def _rows(workload: str, costs: dict[str, Cost]) -> Iterator[list[str]]:
         yield ["" if row else f"`{workload}`", program, ms, f"{cost.peak_mib:.0f}", *ratios]
 
 
+def markdown(heading: list[str], *rows: list[str]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in (heading, ["---"] * len(heading), *rows))
+
+
 def table(figures: Figures) -> str:
-    rows = [["Workload", "Program", "ms", "Peak MiB", "Kiln's speed", "Kiln's memory"],
-            ["---", "---", "---:", "---:", "---:", "---:"],
-            *(row for workload, costs in figures.items() for row in _rows(workload, costs))]
-    return "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return markdown(["Workload", "Program", "ms", "Peak MiB", "Kiln's speed", "Kiln's memory"],
+                    *(row for workload, costs in figures.items() for row in _rows(workload, costs)))
 
 
 def _text(x: float, y: int, words: str, style: str = "") -> str:
