@@ -13,8 +13,9 @@ typedef struct {
     float burst;        /* each face is pushed this far out, which opens cracks between them */
 } shape;
 
-static const shape column = { 6, 4, { { 0, 0 }, { 0.87F, 0 }, { 0.95F, -0.06F }, { 0.95F, -14 } }, 0 };
-static const shape collar = { 6, 3, { { 0.93F, -0.07F }, { 1, -0.07F }, { 0.96F, -0.3F } }, 0 };
+static const shape slab = { 6, 2, { { 0, 0 }, { 0.93F, 0 } }, 0 };
+static const shape column = { 6, 3, { { 0, 0 }, { 0.93F, 0 }, { 0.93F, -6 } }, 0 };
+static const shape collar = { 6, 3, { { 0.88F, -0.02F }, { 1, -0.04F }, { 1, -0.6F } }, 0 };
 static const shape dart = { 4, 3, { { 0, 1 }, { 0.5F, -0.45F }, { 0, -0.2F } }, 0 };
 static const shape bead = { 8, 4, { { 0, 1 }, { 0.85F, 0.5F }, { 0.85F, -0.5F }, { 0, -1 } }, 0 };
 static const shape gem = { 5, 3, { { 0, 1.35F }, { 0.7F, 0 }, { 0, -1 } }, 0 };
@@ -22,6 +23,11 @@ static const shape husk = { 5, 3, { { 0, 1.35F }, { 0.7F, 0 }, { 0, -1 } }, 0.13
 
 static vec3s corner(const shape *form, int ring, int side)
 {
+    if (ring == 0 &&
+        form->rings[0].y == form->rings[1].y) { /* a flat top has fewer triangles fanned from its rim */
+        ring = 1;
+        side = 0;
+    }
     return along(V3(0, form->rings[ring].y, 0), heading(2 * GLM_PIf * (float)side / (float)form->sides),
                  form->rings[ring].radius);
 }
@@ -65,7 +71,9 @@ static kiln_status make(kiln_client *client, game_art *art, int prop, const char
 static vec3s sky_color(vec3s way)
 {
     const float low = expf(-5 * fabsf(way.y)), east = powf(0.5F - 0.5F * way.z, 4);
-    const vec3s blue = glms_vec3_lerp(V3(0.05F, 0.09F, 0.26F), V3(0.1F, 0.1F, 0.26F), low);
+    const float moon = powf(fmaxf(glms_vec3_dot(way, V3(-0.8F, 0.45F, 0.4F)), 0), 6);
+    const vec3s blue = along(glms_vec3_lerp(V3(0.04F, 0.07F, 0.2F), V3(0.07F, 0.07F, 0.2F), low),
+                             V3(0.25F, 0.5F, 0.9F), moon);
     return glms_vec3_scale(along(blue, V3(1.3F, 0.36F, 0.12F), east * low * low),
                            way.y < 0 ? 0.35F + 0.65F * low : 1);
 }
@@ -108,7 +116,12 @@ static kiln_status paint_glow(kiln_client *client, kiln_texture *out, kiln_error
 
 kiln_status art_create(kiln_client *client, game_art *art, kiln_error *err)
 {
-    TRY(make(client, art, STONE, "column", &column,
+    /* With no highlights, it costs a software driver far less. */
+    TRY(make(
+        client, art, CLIFF, "column", &column,
+        MATERIAL("rough basalt", .base_color = { 0.15F, 0.15F, 0.17F, 1 }, .shading = KILN_SHADING_MATT),
+        err));
+    TRY(make(client, art, STONE, "slab", &slab,
              MATERIAL("basalt", .base_color = { 0.13F, 0.13F, 0.15F, 1 }, .roughness = 0.36F), err));
     TRY(make(client, art, SEAM, "seam", &collar, MATERIAL("magma", .shading = KILN_SHADING_UNLIT), err));
     TRY(make(client, art, HULL, "player", &dart,
@@ -150,6 +163,6 @@ kiln_status art_set_look(kiln_client *client, kiln_target target, kiln_error *er
 kiln_status art_set_daylight(kiln_client *client, kiln_target target, float dawn, kiln_error *err)
 {
     char key[16];
-    snprintf(key, sizeof key, "%.4f", glm_lerp(0.04F, 0.13F, dawn));
+    snprintf(key, sizeof key, "%.4f", glm_lerp(0.04F, 0.075F, dawn));
     return kiln_set(client, target, "tone.key", key, err);
 }

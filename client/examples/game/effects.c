@@ -9,7 +9,7 @@ static float height_at(float x, float z, float grain)
 {
     const float beyond = hypotf(x, z) - ARENA_M;
     if (beyond < 0)
-        return -0.05F * grain;
+        return -0.03F * grain;
     const float slope = 0.12F - 0.75F * z / hypotf(x, z) + 0.25F * sinf(0.5F * x + 1);
     return slope * (beyond + 0.5F) + (grain - 0.4F) * (0.6F + 0.25F * beyond);
 }

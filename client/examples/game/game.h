@@ -14,7 +14,7 @@
 
 /* ---- art.c: everything that the daemon holds for us, made from a few numbers ---- */
 
-enum { STONE, SEAM, HULL, FLAME, SHELL, CORE, PROPS = CORE + FOE_KINDS };
+enum { STONE, CLIFF, SEAM, HULL, FLAME, SHELL, CORE, PROPS = CORE + FOE_KINDS };
 
 typedef struct {
     kiln_model models[PROPS];

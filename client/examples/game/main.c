@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 static const char usage[] = "Usage: ember [FLAG]...\n"
-                            "  --size WxH      In pixels (960x540)\n"
+                            "  --size WxH      In pixels (800x450)\n"
                             "  --stage NAME    For `kiln attach NAME` (ember)\n"
                             "  --keep-edits    Keep an editor's changes after it has gone\n"
                             "  --seed N        Which night it is (1)\n"
@@ -198,7 +198,7 @@ static bool parse(game *g, int argc, char **argv)
         { "seed", 1, NULL, 'e' }, { "autoplay", 0, NULL, 'a' }, { "skip", 1, NULL, 't' },
         { "out", 1, NULL, 'o' },  { "frames", 1, NULL, 'n' },   { 0 },
     };
-    double width = 960, height = 540;
+    double width = 800, height = 450;
     bool good = true;
     for (int option; good && (option = getopt_long(argc, argv, "", options, NULL)) != -1;)
         switch (option) {

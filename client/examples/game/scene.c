@@ -58,9 +58,9 @@ static void add_tile(const painter *p, const game_tile *tile, uint32_t id)
     const vec3s at = along(tile->at, V3(0, 1, 0), tile->lift);
     const float x = at.x, z = at.z, t = 0.4F * p->time_s, beyond = hypotf(x, z) - ARENA_M;
     const float vein = sinf(0.35F * x + 1.7F * sinf(0.3F * z + t)) * cosf(0.33F * z - 0.12F * x - 0.6F * t);
-    const float heat = 0.03F + 1.8F * powf(fmaxf(vein, 0), 3);
+    const float heat = 0.015F + 1.5F * powf(fmaxf(vein, 0), 3);
     const mat4s place = glms_rotate(glms_translate_make(at), 0.02F, heading(90 * tile->grain));
-    add_prop(p, STONE, id, place, glms_vec3_broadcast(0.6F + 0.8F * tile->grain));
+    add_prop(p, beyond < 0 ? STONE : CLIFF, id, place, glms_vec3_broadcast(0.6F + 0.8F * tile->grain));
     if (beyond < 0)
         add_prop(p, SEAM, id, place, along(tile->glow, V3(1, 0.14F, 0.015F), heat));
     if (beyond < 0.5F || tile->grain < 0.93F)
@@ -95,7 +95,7 @@ static void add_foe(const painter *p, const game_thing *foe, uint32_t id)
     add_prop(p, CORE + (int)foe->kind, id, place, glms_vec3_one());
     add_prop(p, SHELL, id, place, glms_vec3_scale(foe->color, 0.05F));
     add_light(p, along(at, V3(-0.5F, 0.9F, 1.1F), 1.2F * size), foe->color,
-              (foe->hurt_s > 0 ? 120 : 22) * size, 2.2F + 2.4F * size);
+              (foe->hurt_s > 0 ? 120 : 22) * size, 2 + 2.2F * size);
     if (landed < 1)
         add_glow(p, V3(at.x, -6, at.z), V3(at.x, 9, at.z), 1.1F * (1 - landed), foe->color, 16);
 }
@@ -175,7 +175,7 @@ static void add_sky(const painter *p, kiln_view *view)
     view->background = KILN_BACKGROUND_ENVIRONMENT;
     view->environment = p->art->sky;
     view->environment_ev = log2f(daylight);
-    glm_vec3_scale((vec3){ 0.035F, 0.045F, 0.13F }, daylight, view->fog_color);
+    glm_vec3_scale((vec3){ 0.02F, 0.028F, 0.085F }, daylight, view->fog_color);
     view->fog_density = 0.03F;
     view->fog_start_m = 20;
 }
