@@ -46,7 +46,7 @@ class Field:
 
 def entities(args: argparse.Namespace) -> Iterable[list[str]]:
     yield ["Entities", "ms", "Growth", "Peak MiB", "Growth"]
-    before = None
+    before: tuple[float, float] | None = None
     for count in COUNTS:
         said = processes.output([
             args.build / "bin/kiln", "--private", "bench", f"--entities={count}", "--triangles=12", "--json",
@@ -96,7 +96,8 @@ def frames_between(client: kiln.Client, field: Field, start: float, end: float) 
 def frames_of_each(players: list[tuple[kiln.Client, Field]], seconds: float) -> list[int]:
     start = time.perf_counter() + 1  # by when they are all under way
     with ThreadPoolExecutor(len(players)) as pool:
-        return list(pool.map(lambda player: frames_between(*player, start, start + seconds), players))
+        counts = [pool.submit(frames_between, *player, start, start + seconds) for player in players]
+    return [count.result() for count in counts]
 
 
 def clients(args: argparse.Namespace) -> Iterable[list[str]]:

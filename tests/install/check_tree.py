@@ -54,7 +54,8 @@ def test_the_example_builds_with_cmake(tree):
 
 
 def test_python_finds_the_libraries_of_its_own_prefix(tree):
-    said = tree.run(PYTHON, "-Bc", f"{DRAW}; {DESCRIBE}", PYTHONPATH=tree.prefix / "lib/python3/dist-packages")
+    packages = tree.prefix / "lib/python3/dist-packages"
+    said = tree.run(PYTHON, "-Bc", f"{DRAW}; {DESCRIBE}", PYTHONPATH=packages)
     assert said.split() == [tree.run(tree.kiln, "--version").split()[1], "kiln.pytest_plugin"]
     tree.expect_square("out.png")
 
