@@ -27,6 +27,8 @@ WORKLOADS = {
     "swarm": [Driver("kiln", ours.frames), *libraries("pyrender", "vtk", "open3d", "mujoco")],
     "crowd": [Driver("kiln", ours.frames),
               *(Driver("ioq3", partial(ioq3.crowd, name), name) for name in ("opengl1", "opengl2"))],
+    "maps": [Driver("kiln", ours.maps), Driver("ioq3", partial(ioq3.tour, "opengl1"), "opengl1")],
+    "maps-hdr": [Driver("kiln", ours.maps), Driver("ioq3", partial(ioq3.tour, "opengl2"), "opengl2")],
     "empty": [Driver("kiln", ours.frames), *libraries("pyrender", "vtk", "open3d", "mujoco")],
     "suite": [Driver("kiln", ours.suite), Driver("f3d", f3d.suite)],
 }

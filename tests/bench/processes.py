@@ -66,8 +66,10 @@ def picture_folder(kept: Path | None) -> Iterator[Path]:
         yield folder
 
 
-def kiln_peak_mib(build: Path, arguments: Command) -> float:
-    """The client's peak plus the daemon's. With a private daemon, the kernel would give only the larger."""
+def with_daemon(build: Path, client: Callable[[str], Command],
+                variables: dict[str, str] | None = None) -> tuple[Cost, str]:
+    """Runs the command for an endpoint. Its peak has the daemon's added: with a private daemon, the kernel
+    would give only the larger."""
     with tempfile.TemporaryDirectory(prefix="kiln-") as folder:
         endpoint = f"ipc://{folder}/kilnd.sock"
         with subprocess.Popen([build / "bin/kilnd", "--listen", endpoint], stderr=subprocess.PIPE) as daemon:
@@ -75,10 +77,14 @@ def kiln_peak_mib(build: Path, arguments: Command) -> float:
             try:
                 if not any(b"listening on" in line for line in daemon.stderr):
                     sys.exit("kilnd did not start; see `kiln doctor`")
-                client_mib = run([build / "bin/kiln", "--connect", endpoint, *arguments]).peak_mib
+                cost, said = output(client(endpoint), variables)
             finally:
                 daemon.terminate()
-            return client_mib + reap(daemon)
+            return Cost(cost.ms, cost.peak_mib + reap(daemon)), said
+
+
+def kiln_peak_mib(build: Path, arguments: Command) -> float:
+    return with_daemon(build, lambda at: [build / "bin/kiln", "--connect", at, *arguments])[0].peak_mib
 
 
 def kiln_whole(build: Path, arguments: Command) -> Cost:

@@ -1,6 +1,8 @@
-"""Kiln, through its command, which uses only the public C API."""
+"""Kiln, through its command or its Python package, which use only the public C API."""
 import json
+import os
 import shutil
+import sys
 
 import processes
 import suites
@@ -31,6 +33,14 @@ def frames(job: Job) -> Cost:
     line = json.loads(said.splitlines()[-1])
     shutil.move(next(job.folder.glob("*.png")), job.image)
     return Cost(line["smp"]["frame_ms"], (line["client_peak_bytes"] + line["daemon_peak_bytes"]) / 2**20)
+
+
+def maps(job: Job) -> Cost:
+    folders = (processes.ROOT / "tests/bench", processes.ROOT / "client/python")
+    variables = os.environ | {"KILN_BUILD": str(job.build), "PYTHONPATH": os.pathsep.join(map(str, folders))}
+    cost, said = processes.with_daemon(job.build, lambda endpoint: [
+        sys.executable, "-m", "drivers.maps", job.workload, "--connect", endpoint, "--image", job.image], variables)
+    return Cost(float(said.rpartition("MEAN_MS")[2].split()[0]), cost.peak_mib)
 
 
 def suite(job: Job) -> Cost:

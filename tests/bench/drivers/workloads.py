@@ -7,8 +7,8 @@ from typing import Callable
 Vector = tuple[float, float, float]
 
 SIZES = {"cold": (512, 512), "turntable": (1280, 720), "swarm": (640, 480), "crowd": (640, 480),
-         "empty": (64, 64), "suite": (512, 512)}
-FRAMES = {"turntable": 36, "swarm": 30, "crowd": 100, "empty": 300}
+         "empty": (64, 64), "suite": (512, 512), "maps": (1280, 720), "maps-hdr": (1280, 720)}
+FRAMES = {"turntable": 36, "swarm": 30, "crowd": 100, "empty": 300, "maps": 15}
 FOV_Y_DEG, NEAR_M, FAR_M = 45.0, 0.1, 200.0
 BACKGROUND = (0.2, 0.2, 0.2)
 LIGHT = (-1 / 3, -2 / 3, -2 / 3)  # the way that it travels
