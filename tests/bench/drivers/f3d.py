@@ -7,7 +7,8 @@ from . import workloads
 from .job import Job
 
 # A file that F3D refuses, or crashes on, costs it only the time that it got through.
-LOOP = 'for file; do f3d "$file" --dry-run --resolution=$SIZE --output="$OUT/${file##*/}.png" || true; done'
+LOOP = 'for file; do f3d "$file" $FLAGS --output="$OUT/${file##*/}.png" || true; done'
+FRONT = "--camera-azimuth-angle=30 --camera-elevation-angle=18"  # as in Kiln's suites
 
 
 def cold(job: Job) -> Cost:
@@ -19,7 +20,8 @@ def cold(job: Job) -> Cost:
 
 
 def suite(job: Job) -> Cost:
-    variables = job.on_screen() | {"SIZE": workloads.commas(workloads.SIZES["suite"]), "OUT": str(job.folder)}
+    flags = f"--dry-run --resolution={workloads.commas(workloads.SIZES['suite'])} {FRONT}"
+    variables = job.on_screen() | {"FLAGS": flags, "OUT": str(job.folder)}
     cost = processes.output(["sh", "-c", LOOP, "sh", *suites.models(job.corpus / "gltf")], variables)[0]
     job.keep_one_of(job.folder.glob("*.png"))
     return cost

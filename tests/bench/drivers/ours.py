@@ -47,7 +47,8 @@ def suite(job: Job) -> Cost:
     """It also compares each picture with its baseline, which F3D's loop does not."""
     path = job.folder / "suite.json"
     if not path.exists():
-        view = {"size": workloads.SIZES["suite"], "camera": "front", "env": "none", "settings": PLAIN}
+        view = {"size": workloads.SIZES["suite"], "camera": "front", "env": "none",
+                "background": workloads.BACKGROUND, "settings": PLAIN}
         suites.accept(job.build, path, suites.models(job.corpus / "gltf"), view)
         job.keep_one_of(job.folder.glob("*baselines/**/*.png"))
     return processes.kiln_whole(job.build, ["test", path, "--report", job.folder / "report"])

@@ -37,17 +37,25 @@ def _text(x: float, y: int, words: str, style: str = "") -> str:
     return f'<text x="{x:.0f}" y="{y + 13}"{style}>{escape(words)}</text>'
 
 
+def _full_scale(values: list[float]) -> float:
+    """Each workload has its own, from zero. A bar that would dwarf several others is broken instead."""
+    *others, most = sorted(values)
+    return 1.5 * others[-1] if len(others) > 1 and most > 3 * others[-1] else most
+
+
 def _bars(costs: dict[str, Cost], top: int) -> Iterator[str]:
-    """Each workload has its own scale, from zero."""
-    for row, (program, cost) in enumerate(costs.items()):
-        y = top + row * ROW_PX
-        yield _text(NAME_PX - 8, y, program, ' text-anchor="end"')
-        for panel, (unit, value) in enumerate(PANELS.items()):
-            x = NAME_PX + panel * (BAR_PX + VALUE_PX)
-            length = BAR_PX * value(cost) / max(map(value, costs.values()))
+    for row, program in enumerate(costs):
+        yield _text(NAME_PX - 8, top + row * ROW_PX, program, ' text-anchor="end"')
+    for panel, (unit, value_of) in enumerate(PANELS.items()):
+        x, values = NAME_PX + panel * (BAR_PX + VALUE_PX), [value_of(cost) for cost in costs.values()]
+        full = _full_scale(values)
+        for row, value in enumerate(values):
+            y, length = top + row * ROW_PX, BAR_PX * min(value / full, 1)
             yield (f'<rect x="{x}" y="{y + 2}" width="{length:.1f}" height="{ROW_PX - 4}" '
                    f'fill="{THEIRS if row else OURS}"/>')
-            yield _text(x + length + 5, y, f"{number(value(cost))} {unit}")
+            if value > full:
+                yield f'<path d="M{x + BAR_PX - 16} {y} l-8 {ROW_PX}" stroke="white" stroke-width="4"/>'
+            yield _text(x + length + 5, y, f"{number(value)} {unit}")
 
 
 def chart(figures: Figures) -> str:
