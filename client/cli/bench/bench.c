@@ -23,8 +23,9 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
 {
     char about[2048] =
         "Times whole frames through a daemon, with its back end on the main thread (smp 0) and on\n"
-        "its own (smp 1). With no SCENE it runs all but custom, or custom alone if a flag shapes\n"
-        "it. It starts its own daemon unless --connect or $KILN_ENDPOINT names one.\n"
+        "its own (smp 1). With no SCENE it runs all but world and custom: world alone if --model is\n"
+        "a map, and custom alone if a flag shapes it.\n"
+        "It starts its own daemon unless --connect or $KILN_ENDPOINT names one.\n"
         "A recording from `kiln record` is run flat out, and then with its client's own time.\n\nScenes:\n";
     for (size_t i = 0, used = strlen(about); bench_scenes[i]; i++, used = strlen(about))
         snprintf(about + used, sizeof about - used, "  %-11s%s\n", bench_scenes[i]->name,
@@ -36,11 +37,12 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
         "  kiln bench game.kiln\n"
         "  kiln bench sweep --driver-threads 0 --trace sweep.json\n"
         "  kiln bench turntable --model helmet.glb --lockstep --json\n"
+        "  kiln bench world --model pak1-maps.pk3/maps/oa_dm1.bsp\n"
         "  kiln bench --entities 5000 --in-view 0.3 --triangles 2000 --client-work 4\n",
     };
     bench_shape *shape = &o->shape;
     const cli_flag flags[] = {
-        { "model", "FILE", "The model for turntable", cli_read_text, .out = &o->model },
+        { "model", "FILE", "The model for turntable, or the map for world", cli_read_text, .out = &o->model },
         { "lockstep", NULL, "Wait for each frame, instead of keeping 3 in flight", .out = &o->lockstep },
         { "driver-threads", "N", "A software driver's own threads; 0 leaves only Kiln's", cli_read_count,
           &o->driver_threads, .max = 32 },
@@ -122,9 +124,17 @@ static kiln_status add_recording(programme *plan, bench_options *options, const 
     return add_scene(plan, &bench_recording, NULL, err);
 }
 
+static bool is_map(const char *path)
+{
+    const char *extension = path ? strrchr(path, '.') : NULL;
+    return extension && strcasecmp(extension, ".bsp") == 0;
+}
+
 static kiln_status add_named(programme *plan, bench_options *options, const char *name, kiln_error *err)
 {
     const size_t length = strcspn(name, ":");
+    if (strncmp(name, bench_world.name, length) == 0 && !bench_world.name[length] && !is_map(options->model))
+        return cli_refuse(err, "the scene world needs a map; add --model FILE.bsp");
     for (size_t i = 0; bench_scenes[i]; i++)
         if (strncmp(name, bench_scenes[i]->name, length) == 0 && !bench_scenes[i]->name[length])
             return add_scene(plan, bench_scenes[i], name[length] ? name + length + 1 : NULL, err);
@@ -147,8 +157,10 @@ static kiln_status choose_scenes(const cli_run *run, bench_options *options, pro
     if (shaped && !custom)
         return cli_refuse(err, "--entities, --in-view, --triangles, --materials and --cover shape only the "
                                "scene custom; name it too, or name no scene");
+    if (!run->word_count && (shaped || is_map(options->model)))
+        return add_scene(plan, shaped ? &bench_custom : &bench_world, NULL, err);
     for (size_t i = 0; !run->word_count && bench_scenes[i]; i++)
-        if ((bench_scenes[i] == &bench_custom) == shaped)
+        if (bench_scenes[i] != &bench_custom && bench_scenes[i] != &bench_world)
             CLI_TRY(add_scene(plan, bench_scenes[i], NULL, err));
     return KILN_OK;
 }

@@ -27,7 +27,7 @@ static json_t *describe_figures(const bench_outcome *outcome)
 static json_t *describe_work(const bench_options *options, const bench_outcome *outcome)
 {
     const bench_summary *s = &outcome->summary;
-    json_t *model = outcome->scene == &bench_turntable
+    json_t *model = outcome->scene == &bench_turntable || outcome->scene == &bench_world
                         ? json_string(options->model ? options->model : "generated")
                         : NULL;
     json_t *entities = outcome->scene == &bench_recording ? NULL : json_integer(outcome->entities);

@@ -8,9 +8,10 @@ _Static_assert(sizeof(bench_entity) == offsetof(kiln_entity, id), "a bench_entit
 
 enum { FRAMES_A_SECOND = 60 };
 
-const bench_scene *const bench_scenes[] = { &bench_empty,   &bench_swarm,     &bench_turntable, &bench_crowd,
-                                            &bench_terrain, &bench_sweep,     &bench_lights,    &bench_post,
-                                            &bench_text,    &bench_particles, &bench_custom,    NULL };
+const bench_scene *const bench_scenes[] = {
+    &bench_empty, &bench_swarm, &bench_turntable, &bench_crowd, &bench_terrain, &bench_sweep, &bench_lights,
+    &bench_post,  &bench_text,  &bench_particles, &bench_world, &bench_custom,  NULL
+};
 
 size_t bench_scene_steps(const bench_scene *scene)
 {
@@ -94,6 +95,19 @@ kiln_status bench_rig_reserve(bench_rig *rig, uint32_t count, uint32_t cycle, ki
     rig->cycle = cycle;
     rig->entities = calloc((size_t)count * cycle, sizeof *rig->entities);
     return rig->entities ? KILN_OK : cli_fail_memory(err);
+}
+
+kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model *model, kiln_error *err)
+{
+    CLI_TRY(kiln_asset_read(KILN_DESC(kiln_asset_desc, .path = rig->options->model), asset, err));
+    const kiln_status status = kiln_asset_upload(rig->client, *asset, model, err);
+    for (uint32_t i = 0; kiln_asset_get_warning(*asset, i); i++) {
+        cli_progress_clear();
+        fprintf(stderr, "kiln: warning: %s\n", kiln_asset_get_warning(*asset, i));
+    }
+    if (status)
+        kiln_asset_destroy(*asset);
+    return status;
 }
 
 kiln_status bench_rig_show(bench_rig *rig, kiln_model model, kiln_error *err)

@@ -5,6 +5,8 @@
 
 #include "options.h"
 
+#include <kiln/assets.h>
+
 #define BENCH_FOV_Y_DEG 45.0F
 
 /* The start of a kiln_entity. The rest is not sent, and so keeps its defaults. */
@@ -48,7 +50,7 @@ typedef struct {
 } bench_scene;
 
 extern const bench_scene bench_empty, bench_swarm, bench_turntable, bench_terrain, bench_sweep, bench_lights,
-    bench_post, bench_text, bench_custom, bench_crowd, bench_particles;
+    bench_post, bench_text, bench_custom, bench_crowd, bench_particles, bench_world;
 extern const bench_scene *const bench_scenes[]; /* ends in NULL */
 
 size_t bench_scene_steps(const bench_scene *scene);
@@ -64,6 +66,8 @@ void bench_rig_finish(bench_rig *rig);
 
 /* Makes room for motion, which is worked out beforehand so that timed frames only copy it. */
 kiln_status bench_rig_reserve(bench_rig *rig, uint32_t count, uint32_t cycle, kiln_error *err);
+/* Reads and uploads --model, and prints its warnings. The caller destroys the asset. */
+kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model *model, kiln_error *err);
 /* Makes the model the only entity, standing still. */
 kiln_status bench_rig_show(bench_rig *rig, kiln_model model, kiln_error *err);
 /* Puts the camera there, looking at the origin. */

@@ -9,7 +9,6 @@ static const struct {
     kiln_reader *read;
     const char *game; /* for one that is not read */
 } kinds[] = {
-    { "\x1e\0\0\0", 4, .game = "Half-Life" },
     { "IBSP\x26\0\0\0", 8, .game = "Quake 2" },
     { "IBSP\x2e\0\0\0", 8, .read = kiln_quake3_map_read },
     { "IBSP\x2f\0\0\0", 8, .read = kiln_quake3_map_read },

@@ -73,32 +73,25 @@ static kiln_status create_ring(kiln_client *client, float radius, kiln_model *ou
 /* ---- The scene ---- */
 
 /* *bound is the largest coordinate of anything in the file, without its sign. */
-static kiln_status load(kiln_client *client, const char *path, kiln_model *out, float *bound, kiln_error *err)
+static kiln_status load(const bench_rig *rig, kiln_model *out, float *bound, kiln_error *err)
 {
     kiln_asset *asset;
-    CLI_TRY(kiln_asset_read(KILN_DESC(kiln_asset_desc, .path = path), &asset, err));
+    CLI_TRY(bench_rig_load(rig, &asset, out, err));
     const kiln_asset_info *info = kiln_asset_get_info(asset);
     *bound = 0;
     for (int axis = 0; axis < 3; axis++)
         *bound = fmaxf(*bound, fmaxf(-info->min[axis], info->max[axis]));
-    const kiln_status status = *bound > 0
-                                   ? kiln_asset_upload(client, asset, out, err)
-                                   : cli_fail(err, KILN_ERR_FILE, "%s: there is nothing to draw", path);
-    for (uint32_t i = 0; kiln_asset_get_warning(asset, i); i++) {
-        cli_progress_clear();
-        fprintf(stderr, "kiln: warning: %s\n", kiln_asset_get_warning(asset, i));
-    }
     kiln_asset_destroy(asset);
-    return status;
+    return *bound > 0 ? KILN_OK
+                      : cli_fail(err, KILN_ERR_FILE, "%s: there is nothing to draw", rig->options->model);
 }
 
 static kiln_status create(bench_rig *rig, kiln_error *err)
 {
-    const char *path = rig->options->model;
     kiln_model model;
     float bound = 1;
-    CLI_TRY(path ? load(rig->client, path, &model, &bound, err)
-                 : create_ring(rig->client, bound, &model, err));
+    CLI_TRY(rig->options->model ? load(rig, &model, &bound, err)
+                                : create_ring(rig->client, bound, &model, err));
     orbit *state = rig->state = malloc(sizeof *state);
     if (!state)
         return cli_fail_memory(err);
