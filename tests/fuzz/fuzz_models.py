@@ -10,6 +10,7 @@ import subprocess
 
 import pytest
 import quake_files as quake
+import quake_maps
 import skeletal_files as skeletal
 import test_damage as damage
 import test_other_formats as other
@@ -30,7 +31,7 @@ HERO = skeletal.Character(parents=(-1, 0, 0), influences=2, vertices=6, frames=2
 GAME = {
     "a.png": png([[1, 2]]), "gfx/palette.lmp": quake.PALETTE.tobytes(), "scripts/a.shader": SCRIPT,
     "painted.obj": other.OBJ, "painted.md3": quake.rich_md3(), "lower.md3": quake.rising(36),
-    "hero/a.iqm": skeletal.iqm(HERO), "hero/a.md5mesh": skeletal.md5mesh(HERO),
+    "b.bsp": quake_maps.bsp(), "hero/a.iqm": skeletal.iqm(HERO), "hero/a.md5mesh": skeletal.md5mesh(HERO),
 }
 
 # A target: the file that is fuzzed, the model that is then read (None for that same file), and its seeds.
@@ -51,6 +52,8 @@ TARGETS = {
         pack({"z/z.md3": quake.wearing("z/a"), "Z/a.png": GAME["a.png"]})
         for pack in (quake.pk3, quake.pak)]),
     "mdl": ("a.mdl", None, lambda _: [quake.rich_mdl(), quake.mdl(flags=1 << 14)]),
+    "bsp": ("a.bsp", None, lambda _: [quake_maps.rich_bsp(kind) for kind in quake_maps.MAGICS]),
+    "lit": ("b.lit", "b.bsp", lambda _: [quake_maps.lit(range(75))]),
     "iqm": ("a.iqm", None, lambda _: [skeletal.iqm(HERO, {"normals": None, "colors": HERO.uv.astype("f2")}),
                                       skeletal.iqm(HERO, version=1), skeletal.iqm(HERO, mesh=False)]),
     "iqm-moves": ("hero/b.iqm", "hero/a.iqm",

@@ -47,7 +47,7 @@ static void add_fog(builder *b)
     kiln_fog fog = { .opaque_m = 2 * 64 / values[0] };
     for (int i = 0; i < 3; i++) {
         fog.min[i] = b->map.brushes->min.raw[i] - 1;
-        fog.max[i] = fmaxf(b->map.brushes->max.raw[i] + 1, fog.min[i]);
+        fog.max[i] = b->map.brushes->max.raw[i] + 1;
         fog.color[i] = kiln_srgb_decode(values[i + 1]);
         b->haze.raw[i] = glm_clamp_zo(values[i + 1]);
     }

@@ -44,9 +44,11 @@ void kiln_world_add_fog(kiln_form *form, kiln_fog fog)
     kiln_world_draft *draft = kiln_draft_of(form);
     if (kiln_count_finite(fog.min, 3) + kiln_count_finite(fog.max, 3) < 6)
         kiln_form_fail(form, KILN_ERR_FILE, "the bounds of a fog are not finite");
-    if (draft && KILN_COUNT(kiln_fog, &draft->fogs) == KILN_MAX_FOGS)
+    if (!draft || !(fog.min[0] < fog.max[0] && fog.min[1] < fog.max[1] && fog.min[2] < fog.max[2]))
+        return;
+    if (KILN_COUNT(kiln_fog, &draft->fogs) == KILN_MAX_FOGS)
         kiln_form_warn(form, "only the first %d fogs are shown", KILN_MAX_FOGS);
-    else if (draft)
+    else
         kiln_draft_append(form, &draft->fogs, &fog, 1, sizeof fog);
 }
 

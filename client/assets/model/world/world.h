@@ -51,6 +51,7 @@ void kiln_world_set_tree(kiln_form *form, kiln_world_tree tree);
 
 /* ---- The rest ---- */
 
+/* An empty box is left out. */
 void kiln_world_add_fog(kiln_form *form, kiln_fog fog);
 /* Its texture is the form's, and should be a KILN_RECIPE_COLOR. */
 void kiln_world_add_sprite(kiln_form *form, kiln_sprite sprite);
