@@ -33,6 +33,8 @@ if(KILN_SANITIZE)
     add_compile_options(-fsanitize=${KILN_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer
                         -fno-sanitize=vptr) # which needs a C++ runtime that a C program is not given
     add_link_options(-fsanitize=${KILN_SANITIZE})
+    # These two of clang's need a runtime that only C++ programs get.
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-sanitize=vptr,function>)
 else()
     add_link_options(-Wl,--no-undefined)
 endif()

@@ -1,5 +1,6 @@
 #include "budget.h"
 #include "format.h"
+#include "group.h"
 #include "machine.h"
 #include "views.h"
 
@@ -108,6 +109,18 @@ static uint64_t count_parts(const kiln_store *store, const kiln_record *entities
     return parts;
 }
 
+static uint64_t count_members(const kiln_store *store, const kiln_record *groups)
+{
+    uint64_t members = 0;
+    for (size_t i = 0; i < groups->count; i++) {
+        kiln_group handle;
+        KILN_RECORD_PEEK(&handle, groups, i);
+        const group_resource *group = kiln_handles_find(&store->handles, handle.id, KILN_KIND_GROUP);
+        members += group ? KILN_COUNT(layer_entity, &group->layer->entities) : 0;
+    }
+    return members;
+}
+
 static uint64_t count_entities(const kiln_request *request, bool by_parts)
 {
     uint64_t count = 0;
@@ -115,6 +128,8 @@ static uint64_t count_entities(const kiln_request *request, bool by_parts)
     for (kiln_blob rest = request->message.body; rest.size && !kiln_record_next(&rest, &record, NULL);)
         if (record.type == KILN_RECORD_ENTITY)
             count += by_parts ? count_parts(&request->session->store, &record) : record.count;
+        else if (record.type == KILN_RECORD_GROUP)
+            count += count_members(&request->session->store, &record);
     return count;
 }
 

@@ -185,7 +185,7 @@ static void blame(const kiln_message_row *row, json_t *json, const kiln_resource
 static bool makes_something(const kiln_message_row *row)
 {
     return row->handle == KILN_HANDLE_NEW || row->handle == KILN_HANDLE_NEW_OR_LIVE ||
-           row->type == KILN_MSG_MESH_RESIZE;
+           row->type == KILN_MSG_MESH_RESIZE || row->type == KILN_MSG_WORLD;
 }
 
 static kiln_status serve_json(kiln_server *server, kiln_request *request, const kiln_message_row *row,

@@ -7,7 +7,7 @@ import pytest
 from kilnd import Daemon, eventually, socket_folder
 from scenes import FLAT, Still, assert_same
 from shapes import quad, sphere
-from wire import ENTITY, Closed, KilnError, entity, light, pack_record, view
+from wire import ENTITY, GROUP, Closed, KilnError, entity, light, pack_record, view
 
 MIB = 1 << 20
 LIMITS = dict(memory_mib=160, client_memory_mib=96, message_mib=8, clients=4, side=8000, pixels=40_000_000,
@@ -43,6 +43,11 @@ def many_parts(client, parts, entities):
     client.render(client.target(8, 8), np.repeat(entity(model), entities), **FLAT)
 
 
+def many_groups(client):
+    members = np.repeat(entity(client.model(client.mesh(**quad()))), 41_000)
+    client.render(client.target(8, 8), more=GROUP.pack([GROUP(id=client.group(members)) for _ in range(5)]))
+
+
 def many_triangles(client):
     model = client.model(client.mesh(**sphere(1, 100)))
     client.render(client.target(512, 512, geometry_path="cpu"), np.repeat(entity(model), 50_000), **FLAT)
@@ -67,6 +72,7 @@ GREED = {
     "many views": ("pixels", lambda c: c.wait(c.submit_views([view(c.target(1000, 1000), "")] * 41))),
     "many entities": ("entities", lambda c: send(c, "frame", pack_record(ENTITY.number, 4, bytes(4 * 200_001)))),
     "entities of many parts": ("entities", lambda c: many_parts(c, 1000, 201)),
+    "groups": ("entities", many_groups),
     "deep JSON": ("nesting", lambda c: send(c, "material", b'{"label":' + b"[" * 10 + b"]" * 10 + b"}")),
     "blobs that add up": ("message_mib", lambda c: send(c, "sync", b"", *[bytes(3 * MIB)] * 3)),
     "JSON that swells": ("client_memory_mib", lambda c: send(c, "model", b'{"nodes":[' + b"{}," * MIB + b"{}]}")),

@@ -1,56 +1,31 @@
-# libFuzzer needs clang, which compiles only the readers again. The rest comes from the ordinary build.
-find_program(KILN_CLANG clang)
-if(NOT KILN_CLANG OR KILN_SANITIZE)
-    return()
-endif()
+kiln_tool(improviser "improviser.c;conversation.c;vary.c" kilnd-frame)
+target_include_directories(improviser PRIVATE ..)
 
-find_package(assimp REQUIRED)
-find_package(meshoptimizer REQUIRED)
-set(checks -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
-set(includes $<TARGET_PROPERTY:kiln-models,INCLUDE_DIRECTORIES>)
-set(definitions $<TARGET_PROPERTY:kiln-models,COMPILE_DEFINITIONS>)
-set(compile ${KILN_CLANG} -std=gnu11 -gline-tables-only ${checks} "-I$<JOIN:${includes},$<SEMICOLON>-I>"
-    "-D$<JOIN:${definitions},$<SEMICOLON>-D>")
+# The fuzzers link only in a build by clang with KILN_SANITIZE=address,undefined,fuzzer-no-link. In any other
+# they are never built, but still give clang-tidy their flags.
+add_custom_target(fuzzers DEPENDS kilnd asset-tool image-tool) # those make and check the seeds
+function(kiln_fuzzer name sources)
+    kiln_tool(${name}-fuzzer "${name}_fuzzer.c;${sources}" ${ARGN})
+    set_target_properties(${name}-fuzzer PROPERTIES EXCLUDE_FROM_ALL ON)
+    target_link_options(${name}-fuzzer PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${name}-fuzzer)
+endfunction()
 
-# Parsing cglm's headers would take longer than all the rest.
-get_target_property(folder kiln-models SOURCE_DIR)
-file(CONFIGURE OUTPUT common.h CONTENT "#include <cglm/struct.h>\n")
-add_custom_command(OUTPUT common.pch COMMAND ${compile} -x c-header common.h -o common.pch
-                   DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/common.h COMMAND_EXPAND_LISTS VERBATIM)
+kiln_fuzzer(daemon "conversation.c;paper_back.c;vary.c" kilnd-server)
+target_include_directories(daemon-fuzzer PRIVATE .. $<TARGET_PROPERTY:kilnd-server,INCLUDE_DIRECTORIES>
+                           ${PROJECT_SOURCE_DIR}/daemon/server)
 
-get_target_property(sources kiln-models SOURCES)
-list(FILTER sources INCLUDE REGEX "\\.c$")
-foreach(source ${sources})
-    string(MAKE_C_IDENTIFIER ${source} name)
-    set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
-    add_custom_command(OUTPUT ${object} DEPENDS ${folder}/${source} common.pch DEPFILE ${object}.d
-                       COMMAND ${compile} -include-pch common.pch -MMD -MF ${object}.d -c ${folder}/${source}
-                               -o ${object}
-                       COMMAND_EXPAND_LISTS VERBATIM)
-    list(APPEND objects ${object})
-endforeach()
+kiln_fuzzer(settings ${PROJECT_SOURCE_DIR}/daemon/config.c kilnd-frame)
 
-add_executable(model-fuzzer EXCLUDE_FROM_ALL model_fuzzer.c ../models/recorder.c ${objects}
-               "$<FILTER:$<TARGET_OBJECTS:kiln-models>,INCLUDE,\\.cpp\\.o$>")
-get_target_property(libraries kiln-models LINK_LIBRARIES)
-target_link_libraries(model-fuzzer PRIVATE kiln-protocol kiln-uploads ${libraries})
+kiln_fuzzer(image "" kiln-images)
+
+kiln_fuzzer(model ../models/recorder.c kiln-uploads kiln-models kiln-images)
 target_include_directories(model-fuzzer PRIVATE ../models)
-target_link_options(model-fuzzer PRIVATE -fsanitize=address,undefined,fuzzer)
-set_target_properties(model-fuzzer PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 
-set(reader recording_fuzzer.c ../../client/lib/record/reader.c ../../client/lib/record/recording.c)
-list(TRANSFORM reader PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
-set(recording_fuzzer ${PROJECT_BINARY_DIR}/tests/bin/recording-fuzzer)
-add_custom_command(OUTPUT ${recording_fuzzer} DEPENDS ${reader} kiln kiln-protocol
-                   COMMAND ${compile} -I${PROJECT_SOURCE_DIR}/client/lib -fsanitize=fuzzer ${reader}
-                           $<TARGET_FILE:kiln-protocol> -lzstd -lxxhash -ljansson -o ${recording_fuzzer}
-                   COMMAND_EXPAND_LISTS VERBATIM)
-add_custom_target(recording-fuzzer DEPENDS ${recording_fuzzer})
-# Never built: it gives clang-tidy the flags.
-add_library(recording-fuzzer-lint OBJECT EXCLUDE_FROM_ALL recording_fuzzer.c)
-target_include_directories(recording-fuzzer-lint PRIVATE ${PROJECT_SOURCE_DIR}/client/lib)
-target_link_libraries(recording-fuzzer-lint PRIVATE kiln-headers kiln-protocol)
+set(record ${PROJECT_SOURCE_DIR}/client/lib/record)
+kiln_fuzzer(recording "${record}/reader.c;${record}/recording.c" kiln-headers kiln-protocol zstd xxhash)
+target_include_directories(recording-fuzzer PRIVATE ${record}/..)
 
-# model-fuzzer is linked by clang, which knows where its runtimes are.
-set(CMAKE_CXX_LINK_EXECUTABLE
-    "${KILN_CLANG} --driver-mode=g++ <LINK_FLAGS> <OBJECTS> -o <TARGET> <LINK_LIBRARIES>")
+kiln_fuzzer(suite "$<FILTER:$<TARGET_OBJECTS:kiln-cli>,EXCLUDE,/main\\.c>"
+            kiln kiln-assets PkgConfig::popt PkgConfig::jansson stb m)
+target_include_directories(suite-fuzzer PRIVATE $<TARGET_PROPERTY:kiln-cli,INCLUDE_DIRECTORIES>)

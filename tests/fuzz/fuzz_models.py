@@ -1,19 +1,11 @@
-"""Each model reader under libFuzzer, AddressSanitizer and UBSan, from seeds that the tests' builders make.
-
-`./run test fuzz` gives each target a short run that is the same every time. To search for longer, set
-KILN_FUZZ_SECONDS, and pick a target with -k:
-
-    KILN_FUZZ_SECONDS=600 python3 -m pytest tests/fuzz/fuzz_models.py -k md3
-"""
-import os
-import subprocess
-
+"""Each model reader under libFuzzer, from seeds that the tests' builders make: see fuzzing.py."""
 import pytest
 import quake_files as quake
 import quake_maps
 import skeletal_files as skeletal
 import test_damage as damage
 import test_other_formats as other
+from fuzzing import fuzz
 from model_kit import Loader, png
 
 RUNS, RUNS_THROUGH_ASSIMP = 500, 20
@@ -69,20 +61,14 @@ TARGETS = {
 @pytest.mark.parametrize("target", TARGETS)
 def test_any_file_is_read_or_refused_without_harm(build, tmp_path, target):
     name, model, make_seeds = TARGETS[target]
-    game, seeds = Loader(build, tmp_path / "game"), Loader(build, tmp_path / "seeds")
+    game = Loader(build, tmp_path / "game")
     for path, content in GAME.items():
         game.save(path, content)
-    for number, seed in enumerate(make_seeds(game)):
-        seeds.save(str(number), seed)
+    seeds = make_seeds(game)
+    for seed in seeds:
         game.save(name, seed)
         outcome = game(game.folder / (model or name), "-m", "quiet")
         assert outcome.code == "ok", "a seed must get past the reader's checks: " + outcome.message
-
-    seconds = os.environ.get("KILN_FUZZ_SECONDS")
     runs = RUNS_THROUGH_ASSIMP if target in ("obj", "stl", "dae", "fbx", "mtl") else RUNS
-    length = [f"-max_total_time={seconds}"] if seconds else [f"-runs={runs}", "-seed=1", "-reload=0"]
-    done = subprocess.run(
-        [game.tools / "model-fuzzer", *length, "-timeout=20", "-malloc_limit_mb=8192", "-print_funcs=0",
-         f"-artifact_prefix={tmp_path}/", seeds.folder], cwd=game.folder, capture_output=True,
-        env={**os.environ, "KILN_FUZZ_INPUT": name, "KILN_FUZZ_MODEL": model or name})
-    assert done.returncode == 0, done.stderr.decode(errors="replace")[-6000:]
+    fuzz(build, "model", tmp_path, seeds, runs, "-malloc_limit_mb=8192", cwd=game.folder, KILN_FUZZ_INPUT=name,
+         KILN_FUZZ_MODEL=model or name)

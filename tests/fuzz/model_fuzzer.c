@@ -2,28 +2,11 @@
  *
  * The working folder is a game's. Each input is saved as the file $KILN_FUZZ_INPUT, and the model
  * $KILN_FUZZ_MODEL is read. Either it is refused by name, or the daemon's checks accept all that is sent. */
+#include "promise.h"
 #include "recorder.h"
 
 #include <kiln/assets.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-static void require(bool holds, const char *promise, const char *detail)
-{
-    if (holds)
-        return;
-    fprintf(stderr, "broken promise: %s: %s\n", promise, detail);
-    abort();
-}
-
-static void save(const char *path, const uint8_t *data, size_t size)
-{
-    FILE *file = fopen(path, "wb");
-    require(file && fwrite(data, 1, size, file) == size && fclose(file) == 0, "the input is saved", path);
-}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

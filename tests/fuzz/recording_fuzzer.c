@@ -1,16 +1,13 @@
 /* recording_fuzzer.c: opens the input as a recording, and unpacks every request. Its checks are mended first,
  * or nearly every change would stop at them. */
+#include "promise.h"
 #include "record/recording.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum { MOST_UNPACKED_BYTES = 16 << 20 }; /* the reader allows more than is quick */
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void mend_checks(char *bytes, size_t size)
 {

@@ -1,0 +1,60 @@
+"""The readers of images, suites and settings files under libFuzzer: see fuzzing.py."""
+import io
+import json
+import re
+import subprocess
+from pathlib import Path
+
+import image_files
+import numpy as np
+import pytest
+from fuzzing import fuzz
+from image_peers import pil_bytes
+from image_tool import RGB32F, SRGBA8, ImageTool, noise
+
+PIXELS, LIGHT = noise((5, 9), SRGBA8), noise((3, 9), RGB32F)
+
+
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+# Each format that we parse ourselves, wholly or in part. `written` gives Kiln's own file with that extension.
+IMAGES = {
+    "radiance": lambda written: [written("hdr"), image_files.radiance(
+        "+X 2 -Y 3", [9, 9, 9, 128, 1, 1, 1, 2] * 2, ("#?RGBE", "EXPOSURE=2.5", "FORMAT=32-bit_rle_xyze"), "\r\n")],
+    "netpbm": lambda written: [written("pfm"), b"Pf\n2 1\n1.0\n" + bytes(8), b"P5 # grey\n2 2 65535\n" + bytes(8),
+                               pil_bytes(PIXELS, "PPM", "RGB")],
+    "npy": lambda _: [npy(PIXELS), npy(LIGHT), npy(LIGHT[..., 0].T.astype(">f8")), npy(LIGHT.astype("f2")),
+                      npy(PIXELS[..., 0].astype("i4"))],
+    "png": lambda _: [*(pil_bytes(PIXELS, "PNG", mode) for mode in ("RGBA", "RGB", "P", "LA")),
+                      image_files.png(2, 5, 8, 2, [bytes(range(6))] * 5, filters=range(5)),
+                      image_files.png(2, 1, 16, 0, [bytes(4)]), image_files.interlaced_png(PIXELS)],
+}
+
+
+@pytest.mark.parametrize("target", IMAGES)
+def test_any_image_is_read_or_refused_without_harm(build, tmp_path, target):
+    def written(extension):
+        return ImageTool(build).write(tmp_path / f"seed.{extension}", LIGHT).read_bytes()
+
+    fuzz(build, "image", tmp_path, IMAGES[target](written), 5000)
+
+
+def test_any_suite_is_read_or_refused_without_harm(build, tmp_path):
+    for name in ("props/a.glb", "props/in/b.OBJ", "fox.glb", "level1.kiln", "suite-baselines/gone/baseline.json"):
+        (tmp_path / "here" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "here" / name).touch()
+    manual = (Path(__file__).resolve().parents[2] / "docs/suites.md").read_text()
+    rest = dict(files=["props", "*.glb"], exclude="in/*", allow_warnings=["x"], allow_empty=True, background=[0, 1, 0],
+                env_ev=1, env_rotation=9, scene=0, variant="v", mounts=["props"], animations="fox.glb", time=1,
+                cameras=["top", dict(name="c", position=[1, 2, 3], mask="m.png")])
+    seeds = [*re.findall("```json\n(.*?)```", manual, re.S), json.dumps(dict(baselines="b", cases=[rest]))]
+    fuzz(build, "suite", tmp_path, seeds, 3000, cwd=tmp_path / "here")
+
+
+def test_any_settings_file_is_read_or_refused_without_harm(build, tmp_path):
+    table = subprocess.run([build / "bin/kilnd", "--settings"], capture_output=True, text=True).stdout
+    lines = [f"{name} = {value}\n" for name, value in re.findall(r"^\| `(.*?)` \| \w+ \| (.*?) \|", table, re.M)]
+    fuzz(build, "settings", tmp_path, [*lines, '\ufeff# mine\r\nSMP\u00a0= "0" # one thread\r\n\r\n'], 2000)

@@ -1,0 +1,147 @@
+#include "paper_back.h"
+#include "format.h"
+#include "promise.h"
+
+#include <string.h>
+
+typedef struct {
+    bool live;
+    size_t bytes[KILN_MESH_BUFFERS];
+    kiln_texture_desc texture;
+} object;
+
+static void require_within(size_t offset, size_t bytes, size_t whole, const char *what)
+{
+    require(offset <= whole && bytes <= whole - offset, "a range lies within its array", what);
+}
+
+static object *object_of(kiln_back *back, uint32_t id)
+{
+    kiln_buffer_resize(&back->objects, KILN_MAX(back->objects.size, (id + (size_t)1) * sizeof(object)));
+    return KILN_AT(object, &back->objects, id);
+}
+
+static void apply(kiln_back *back, const kiln_frame *frame, const kiln_op *op)
+{
+    object *it = object_of(back, op->id);
+    back->object_count += op->id && !it->live;
+    it->live = op->id != 0;
+    require(!op->job->timings.dropped, "an op's job is still there", "");
+    if (op->type == KILN_OP_MESH)
+        memcpy(it->bytes, op->mesh_bytes, sizeof it->bytes);
+    if (op->type == KILN_OP_TEXTURE)
+        it->texture = op->texture;
+    if (op->type == KILN_OP_MESH_WRITE) {
+        const kiln_mesh_upload_op *write = &op->mesh_write;
+        require_within(write->upload, write->bytes, frame->uploads.size, "a mesh's upload");
+        require_within(write->offset, write->bytes, it->bytes[write->buffer], "a mesh's buffer");
+    }
+    if (op->type == KILN_OP_TEXTURE_WRITE) {
+        const kiln_texture_write *write = &op->texture_write;
+        require_within(write->x, write->width, it->texture.width, "a texture's width");
+        require_within(write->y, write->height, it->texture.height, "a texture's height");
+        free(memcpy(malloc(write->pixels.size), write->pixels.data,
+                    kiln_pixel_bytes(it->texture.format) * write->width * write->height));
+    }
+    if (op->type == KILN_OP_GLYPH)
+        require_within(op->glyph.upload, sizeof(uint32_t) * op->glyph.width * op->glyph.height,
+                       frame->uploads.size, "a glyph");
+}
+
+static void check_draw(kiln_back *back, const kiln_frame *frame, const kiln_draw *draw)
+{
+    const size_t stream = frame->stream.size, index_bytes = draw->index_count * sizeof(uint32_t);
+    require_within(draw->material, 1, KILN_COUNT(kiln_frame_material, &frame->materials), "a material");
+    require_within(draw->poses.offset, draw->poses.bytes, stream, "poses");
+    if (draw->variant.features & KILN_WITH(SPRITES))
+        return;
+    if (draw->mesh) {
+        require_within(draw->indices, index_bytes, object_of(back, draw->mesh)->bytes[KILN_INDEX_BUFFER],
+                       "a mesh's indices");
+        require_within(draw->instances, draw->instance_count * sizeof(kiln_instance), stream, "instances");
+        return;
+    }
+    const size_t stride = kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float);
+    require_within(draw->indices, index_bytes, stream, "merged indices");
+    const uint32_t *indices = (const uint32_t *)KILN_AT(char, &frame->stream, draw->indices);
+    for (size_t i = 0; i < draw->index_count; i++)
+        require_within(draw->vertices + indices[i] * stride, stride, stream, "a merged vertex");
+}
+
+static void check_pass(kiln_back *back, const kiln_frame *frame, const kiln_pass *pass)
+{
+    if (pass->count)
+        require_within(pass->first, pass->count, KILN_COUNT(kiln_draw, &frame->draws), "a pass");
+    for (size_t i = 0; i < pass->count; i++)
+        check_draw(back, frame, KILN_AT(kiln_draw, &frame->draws, pass->first + i));
+}
+
+static void draw_view(kiln_back *back, const kiln_frame *frame, uint32_t index)
+{
+    const kiln_frame_view *view = KILN_AT(kiln_frame_view, &frame->views, index);
+    const kiln_pass *passes[] = { &view->scene, &view->plane, &view->data,
+                                  &view->wires, &view->late,  &view->outline };
+    require(frame->drawing, "views belong to a job", "");
+    for (size_t i = 0; i < KILN_LENGTH(passes); i++)
+        check_pass(back, frame, passes[i]);
+    for (size_t i = 0; i < view->shadow_count; i++)
+        check_pass(back, frame, KILN_AT(kiln_pass, &frame->shadows, view->first_shadow + i));
+    require_within(view->lights.offset, view->lights.bytes, frame->stream.size, "lights");
+    require_within(view->cells.offset, view->cells.bytes, frame->stream.size, "cells");
+    require_within(view->marks.offset, view->marks.bytes, frame->stream.size, "marks");
+
+    for (uint32_t output = 1; output < 1U << KILN_IMAGE_OUTPUTS; output <<= 1) {
+        if (!(view->outputs & output))
+            continue;
+        const kiln_image_record record = { index, output, view->width, view->height,
+                                           kiln_output_format(output) };
+        kiln_pixels *pixels =
+            kiln_pixels_acquire(back->pixels, kiln_outputs_bytes(output, view->width, view->height));
+        memset(pixels->bytes, 0, pixels->size);
+        pixels->bytes[0] = 1; /* so that a pick finds something */
+        kiln_buffer_append(&frame->drawing->pixels, &pixels, sizeof(kiln_pixels *));
+        kiln_buffer_append(&frame->drawing->images, &record, sizeof record);
+    }
+}
+
+bool kiln_back_step(kiln_back *back)
+{
+    kiln_frame *frame = kiln_queue_take(back->queue, false);
+    if (!frame)
+        return false;
+    KILN_EACH(const kiln_op, op, &frame->ops)
+        apply(back, frame, op);
+    for (uint32_t i = 0; i < KILN_COUNT(kiln_frame_view, &frame->views); i++)
+        draw_view(back, frame, i);
+    KILN_EACH(const uint32_t, id, &frame->deletes) {
+        back->object_count -= object_of(back, *id)->live;
+        *object_of(back, *id) = (object){ 0 };
+    }
+    for (kiln_job *job = frame->jobs.first; job && back->fails; job = job->next)
+        kiln_error_format(&job->error, KILN_ERR_MEMORY, "the device is out of memory");
+    back->fails = false;
+    kiln_queue_deliver(back->queue, frame->jobs);
+    kiln_queue_retire(back->queue, frame);
+    return true;
+}
+
+const kiln_device *kiln_back_device(const kiln_back *back)
+{
+    return &back->device;
+}
+
+kiln_back_counts kiln_back_get_counts(const kiln_back *back)
+{
+    return (kiln_back_counts){ .objects = back->object_count };
+}
+
+bool kiln_back_is_threaded(const kiln_back *back)
+{
+    return back->threaded;
+}
+
+bool kiln_back_set_threaded(kiln_back *back, bool threaded)
+{
+    back->threaded = threaded;
+    return true;
+}
