@@ -101,7 +101,7 @@ const kiln_face *kiln_fonts_find(kiln_fonts *fonts, uint32_t style, uint32_t cha
     kiln_family *family = &fonts->families[style & KILN_TEXT_STYLES];
     if (!family->set)
         list_family(family, style);
-    for (int i = 0; family->faces && i < family->set->nfont; i++) {
+    for (int i = 0; family->set && family->faces && i < family->set->nfont; i++) {
         const FcPattern *font = family->set->fonts[i];
         kiln_face *face = &family->faces[i];
         if (!suits(font, character, in_color))
@@ -129,7 +129,7 @@ void kiln_fonts_finish(kiln_fonts *fonts)
     for (kiln_family *family = fonts->families; family <= &fonts->families[KILN_TEXT_STYLES]; family++) {
         if (!family->set)
             continue;
-        for (int i = 0; family->faces && i < family->set->nfont; i++)
+        for (int i = 0; family->set && family->faces && i < family->set->nfont; i++)
             close_face(&family->faces[i]);
         free(family->faces);
         FcFontSetDestroy(family->set);

@@ -35,5 +35,5 @@ const bench_scene bench_text = {
     480,
     create,
     advance,
-    .steps = { { "still" }, { "some", .amount = 4 }, { "all", .amount = LINES } },
+    .steps = { { .name = "still" }, { "some", .amount = 4 }, { "all", .amount = LINES } },
 };
