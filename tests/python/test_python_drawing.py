@@ -148,6 +148,26 @@ def test_sprites_and_lines_come_in_batches(client):
     assert [color[at].tolist() for at in ((4, 4), (4, 12), (12, 8), MIDDLE)] == [RED, GREEN, BLUE, BLACK]
 
 
+def test_a_group_keeps_its_entities_as_they_were(client):
+    entities = kiln.Entity(square(client), at_pixel([1, 5], [2, 9]), id=[3, 4])
+    with client.group(entities) as group:
+        entities.id = 0
+        ids = client.render(group, front_view(client, "ids")).ids
+    assert (ids[2, 1], ids[9, 5], np.count_nonzero(ids)) == (3, 4, 2)
+
+
+def test_a_world_takes_lists_and_a_whole_grid(client):
+    world = client.mesh(CORNERS * 4, TRIANGLES).model()
+    lists = {"surfaces": kiln.Surface(first_index=[0, 3], index_count=3), "cell_surfaces": [0],
+             "splits": [{"plane": (0, 0, 1, 0), "front": -1}], "cells": [{"surfaces": kiln.Span(0, 1)}]}
+    probes = kiln.Probe(ambient=np.ones((8, 3)))
+    with pytest.raises(kiln.InvalidError, match="probes has 8, and grid_size needs 12"):
+        world.set_world(**lists, probes=probes, grid_size=(2, 2, 3), grid_step=(1, 1, 1))
+    world.set_world(**lists, probes=probes, grid_size=(2, 2, 2), grid_step=(1, 1, 1))
+    ids = client.render(kiln.Entity(world, id=1), front_view(client, "ids")).ids
+    assert (ids[9, 9], ids[6, 6]) == (1, 0)  # the other triangle is in no cell
+
+
 def test_an_editor_picks_and_recolours_what_a_game_draws(client):
     with (kiln.connect(client.endpoint, stage="yard", name="game") as game,
           kiln.connect(client.endpoint, stage="yard") as editor):

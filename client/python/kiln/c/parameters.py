@@ -17,6 +17,9 @@ from .values import Names, numbers
 
 IMAGE = packing.Struct("IIIP")  # a kiln_image, which never grows
 
+# The process's own and not libc's, since Blender and some clusters bring another malloc.
+_free = ctypes.CFUNCTYPE(None, c_void_p)(("free", ctypes.CDLL(None)))
+
 
 class Kind:
     types: tuple[Any, ...] = (c_void_p,)
@@ -252,5 +255,5 @@ class OutMemory(Out):
     def take(self, room: Any) -> Any:
         address = room[0].value
         value = ctypes.string_at(address, room[1].value) if room[1:] else decoded(address)
-        symbol("free", None, c_void_p)(address)
+        _free(address)
         return value

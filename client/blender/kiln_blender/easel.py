@@ -1,0 +1,43 @@
+"""A connection, its mirror of the scene and its target: what a render or a viewport draws with."""
+from typing import Any
+
+import numpy as np
+
+import kiln
+
+from .basics import Array
+from .mirror import Mirror
+
+
+class Easel:
+    def __init__(self, name: str) -> None:
+        """All of Blender's easels are on one daemon."""
+        self.client = kiln.connect(kiln.shared().endpoint, name=name)
+        self.mirror = Mirror(self.client)
+        self._target = self.client.target(1, 1, label=name)
+        self._size = 1, 1
+        self._settings: dict[str, Any] = {}
+
+    def draw(self, size: tuple[int, int], settings: dict[str, Any], camera: dict[str, Any],
+             outputs: list[str]) -> kiln.Result:
+        if size != self._size:
+            self._target.update(*size)
+            self._size = size
+        if settings != self._settings:
+            self._target.set(settings)
+            self._settings = settings
+        view = self.mirror.view(self._target, outputs=outputs, **camera)
+        return self.client.render(self.mirror.records, view)
+
+
+def settings_of(scene: Any, is_viewport: bool) -> dict[str, Any]:
+    options = scene.kiln
+    return {"aa.samples": int(options.viewport_samples if is_viewport else options.samples),
+            "shadows": options.shadows, "shadows.size": int(options.shadow_size)}
+
+
+def light_of(result: kiln.Result) -> Array:
+    """As Blender holds it: linear, for its own view transform, premultiplied, and bottom row first."""
+    pixels = np.array(result.hdr[::-1])
+    pixels[..., :3] *= pixels[..., 3:]
+    return pixels

@@ -1,0 +1,35 @@
+"""A 3D view in rendered shading."""
+from typing import Any
+
+import gpu
+from gpu_extras.presets import draw_texture_2d
+
+from . import cameras
+from .easel import Easel, light_of, settings_of
+
+
+class Viewport:
+    def __init__(self) -> None:
+        self.easel = Easel("Blender's viewport")
+        self._drawn: tuple[Any, ...] | None = None  # what the texture shows
+        self._texture: Any = None
+
+    def update(self, context: Any, depsgraph: Any) -> None:
+        self._drawn = None
+        self.easel.mirror.sync(depsgraph, viewport=context.space_data)
+
+    def draw(self, engine: Any, context: Any, scene: Any) -> None:
+        """Blender redraws for much that changes nothing here, such as a gizmo under the cursor."""
+        whole, step = (context.region.width, context.region.height), engine.get_preview_pixel_size(scene)
+        size = max(whole[0] // step, 1), max(whole[1] // step, 1)
+        wanted = size, settings_of(scene, True), cameras.of_viewport(context.region_data, size)
+        if wanted != self._drawn:
+            pixels = light_of(self.easel.draw(*wanted, ["hdr"])).reshape(-1)
+            self._texture = gpu.types.GPUTexture(size, format="RGBA16F",
+                                                 data=gpu.types.Buffer("FLOAT", len(pixels), pixels))
+            self._drawn = wanted
+        gpu.state.blend_set("ALPHA_PREMULT")
+        engine.bind_display_space_shader(scene)
+        draw_texture_2d(self._texture, (0, 0), *whole)
+        engine.unbind_display_space_shader()
+        gpu.state.blend_set("NONE")
