@@ -139,7 +139,7 @@ static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
 static void copy(const kiln_image *image, kiln_image *out, kiln_error *problem)
 {
     const size_t bytes = kiln_pixel_bytes(image->format) * image->width * image->height;
-    void *pixels = malloc(bytes);
+    void *pixels = bytes ? malloc(bytes) : NULL;
     if (pixels)
         *out =
             (kiln_image){ image->width, image->height, image->format, memcpy(pixels, image->pixels, bytes) };

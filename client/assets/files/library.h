@@ -7,12 +7,11 @@
 #include <kiln/types.h>
 #include <physfs.h>
 
-#define KILN_PHYSFS_FUNCTIONS(X)                                                                             \
-    X(close)                                                                                                 \
-    X(deinit)                                                                                                \
-    X(enumerateFiles)                                                                                        \
-    X(fileLength) X(freeList) X(getErrorByCode) X(getLastErrorCode) X(init) X(mountIo) X(openRead)           \
-        X(permitSymbolicLinks) X(readBytes) X(setAllocator) X(stat) X(unmount)
+/* clang-format off */
+#define KILN_PHYSFS_FUNCTIONS(X) \
+    X(close) X(deinit) X(enumerateFiles) X(fileLength) X(freeList) X(getErrorByCode) X(getLastErrorCode) \
+    X(init) X(mountIo) X(openRead) X(permitSymbolicLinks) X(readBytes) X(setAllocator) X(stat) X(unmount)
+/* clang-format on */
 
 typedef struct {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it makes a declaration */

@@ -129,7 +129,7 @@ static kiln_status refuse_key(const char *name, const test_key *keys, kiln_error
     for (const test_key *key = keys; key->name; key++)
         if (edits_between(name, key->name) < edits_between(name, nearest->name))
             nearest = key;
-    if (edits_between(name, nearest->name) <= 2)
+    if (nearest->name && edits_between(name, nearest->name) <= 2)
         return cli_refuse(err, "no such key; did you mean \"%s\"?", nearest->name);
     cli_describe(err, "no such key here; use one of");
     for (const test_key *key = keys; key->name; key++)

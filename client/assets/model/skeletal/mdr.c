@@ -121,7 +121,7 @@ static kiln_bytes read_surface(kiln_anchored *model, const kiln_skin_file *skin,
     if (!s)
         return within;
     kiln_skeletal_surface surface = { kiln_lump_text(form, s->name, sizeof s->name),
-                             .triangle_count = s->triangle_count, .level = level };
+                                      .triangle_count = s->triangle_count, .level = level };
     surface.material =
         kiln_skin_file_shader(skin, surface.name, kiln_lump_text(form, s->material, sizeof s->material));
     const kiln_bytes next = step_over(form, within, "the next surface", s->end, sizeof *s);

@@ -40,7 +40,8 @@ static vec3s corner_normal(const float *positions, size_t corner)
                           : glms_vec3_zero();
 }
 
-void kiln_surface_smooth(kiln_form *form, const kiln_skeletal_surface *surface, const float *positions, float *normals)
+void kiln_surface_smooth(kiln_form *form, const kiln_skeletal_surface *surface, const float *positions,
+                         float *normals)
 {
     const uint32_t corners = 3 * surface->triangle_count;
     float *points = corners ? kiln_form_scratch(form, corners, sizeof(vec3s)) : NULL;

@@ -42,7 +42,7 @@ static void add_clips(kiln_form *form, const kiln_take *take, const uint32_t *no
         if (!is_named || (path != form->path && has_clip(form, run.name)))
             run.name = name;
         const kiln_timeline timeline = kiln_form_add_timeline(form, run, take->frame_count);
-        for (uint32_t j = 0; j < take->joint_count && kiln_form_ok(form); j++)
+        for (uint32_t j = 0; nodes && j < take->joint_count && kiln_form_ok(form); j++)
             if (nodes[j])
                 kiln_form_sample_trs(form, &timeline, nodes[j], take->poses + j,
                                      take->joint_count * sizeof(kiln_trs));
