@@ -158,14 +158,15 @@ def test_a_group_keeps_its_entities_as_they_were(client):
 
 def test_a_world_takes_lists_and_a_whole_grid(client):
     world = client.mesh(CORNERS * 4, TRIANGLES).model()
-    lists = {"surfaces": kiln.Surface(first_index=[0, 3], index_count=3), "cell_surfaces": [0],
-             "splits": [{"plane": (0, 0, 1, 0), "front": -1}], "cells": [{"surfaces": kiln.Span(0, 1)}]}
+    lists = {"surfaces": kiln.Surface(first_index=[0, 3], index_count=3), "cell_surfaces": [0, 1],
+             "splits": [{"plane": (0, 0, 1, 5), "front": -1, "back": -2}], "sights": kiln.Span([1, 2], 1),
+             "cells": kiln.Cell(surfaces=kiln.Span([0, 1], 1), sights=kiln.Span([0, 1], 1))}
     probes = kiln.Probe(ambient=np.ones((8, 3)))
     with pytest.raises(kiln.InvalidError, match="probes has 8, and grid_size needs 12"):
         world.set_world(**lists, probes=probes, grid_size=(2, 2, 3), grid_step=(1, 1, 1))
     world.set_world(**lists, probes=probes, grid_size=(2, 2, 2), grid_step=(1, 1, 1))
     ids = client.render(kiln.Entity(world, id=1), front_view(client, "ids")).ids
-    assert (ids[9, 9], ids[6, 6]) == (1, 0)  # the other triangle is in no cell
+    assert (ids[9, 9], ids[6, 6]) == (1, 0)  # the other triangle's cell is out of sight
 
 
 def test_an_editor_picks_and_recolours_what_a_game_draws(client):
