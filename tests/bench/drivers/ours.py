@@ -39,7 +39,8 @@ def maps(job: Job) -> Cost:
     folders = (processes.ROOT / "tests/bench", processes.ROOT / "client/python")
     variables = os.environ | {"KILN_BUILD": str(job.build), "PYTHONPATH": os.pathsep.join(map(str, folders))}
     cost, said = processes.with_daemon(job.build, lambda endpoint: [
-        sys.executable, "-m", "drivers.maps", job.workload, "--connect", endpoint, "--image", job.image], variables)
+        sys.executable, "-m", "drivers.maps", job.workload, "--connect", endpoint, "--image", job.image],
+                                       variables)
     return Cost(float(said.rpartition("MEAN_MS")[2].split()[0]), cost.peak_mib)
 
 
