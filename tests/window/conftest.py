@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from kilnd import Daemon
+from kilnd import Daemon, eventually
+from living import Desktop
 
 
 @contextlib.contextmanager
@@ -52,3 +53,18 @@ def client(daemon):
     with daemon.connect() as session:
         yield session
     daemon.check_alive()
+
+
+@pytest.fixture
+def desktop(build, screen, folder, bare_environment):
+    made = Desktop(build, screen, folder, bare_environment)
+    with made.stack:
+        yield made
+    eventually(lambda: (screen.windows(), list(folder.glob("kiln/*"))), ({}, []))
+
+
+@pytest.fixture
+def own_daemon(desktop, start_daemon):
+    """The desktop's programs use it."""
+    started = start_daemon(DISPLAY=desktop.screen.name)
+    desktop.endpoint = desktop.environment["KILN_ENDPOINT"] = started.endpoint

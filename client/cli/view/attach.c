@@ -192,13 +192,26 @@ static const char *label(const json_t *object, const char *key)
     return text && *text ? text : "unnamed";
 }
 
+/* Entities may share an id, so the material tells them apart. */
+static const json_t *find_picked(const json_t *entities, const kiln_pick *pick)
+{
+    size_t i, j;
+    const json_t *entity, *material;
+    json_array_foreach(entities, i, entity)
+        json_array_foreach(json_object_get(entity, "materials"), j, material)
+            if (integer(entity, "id") == pick->id &&
+                (uint64_t)json_integer_value(material) == pick->material.id)
+                return entity;
+    return pick->id ? find(entities, "id", pick->id) : NULL;
+}
+
 static kiln_status clicked(viewer *v, const kiln_pick *pick, kiln_error *err)
 {
     view_panel *panel = &((stage_viewer *)v)->panel;
     json_t *stage;
     CLI_TRY(query_stage(v, &stage, err));
     const json_t *layer = find(json_object_get(stage, "layers"), "session", pick->session);
-    const json_t *entity = pick->id ? find(json_object_get(layer, "entities"), "id", pick->id) : NULL;
+    const json_t *entity = find_picked(json_object_get(layer, "entities"), pick);
     view_panel_open(panel, pick);
     snprintf(panel->heading, sizeof panel->heading, "%.50s #%u", label(entity, "model"), pick->id);
     snprintf(panel->detail, sizeof panel->detail, "%.60s, from %.60s\nat %.4g, %.4g, %.4g",

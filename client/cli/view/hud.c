@@ -106,7 +106,7 @@ void view_hud_add(const viewer *v)
     char look[128], mode[32] = "orbit", line[256];
     view_look_describe(&v->look, look, sizeof look);
     if (v->rig.flies)
-        snprintf(mode, sizeof mode, "fly %.3g m/s", v->rig.speed);
+        snprintf(mode, sizeof mode, "fly at %.3g", v->rig.speed);
     snprintf(line, sizeof line, "%s · %s · H for help", mode, look);
     view_hud_text(v,
                   (kiln_text){ .x = VIEW_MARGIN_PX,

@@ -11,7 +11,7 @@ static double number(const view_look *look, const char *key)
     return json_number_value(json_object_get(look->settings, key));
 }
 
-static kiln_status set(view_look *look, const char *key, const char *value, kiln_error *err)
+kiln_status view_look_set(view_look *look, const char *key, const char *value, kiln_error *err)
 {
     CLI_TRY(kiln_set(look->client, look->window, key, value, err));
     return view_look_refresh(look, err);
@@ -66,7 +66,7 @@ kiln_status view_look_copy(view_look *look, json_t *settings, const cli_settings
             continue;
         char text[64] = "";
         json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(7));
-        CLI_TRY(set(look, key, json_is_string(value) ? json_string_value(value) : text, err));
+        CLI_TRY(view_look_set(look, key, json_is_string(value) ? json_string_value(value) : text, err));
     }
     return KILN_OK;
 }
@@ -78,9 +78,9 @@ static kiln_status cycle(view_look *look, const char *key, const char *list, boo
     const size_t count = json_array_size(values);
     for (size_t i = 0; i < count; i++)
         if (json_equal(json_array_get(values, i), json_object_get(look->settings, key)))
-            return set(look, key,
-                       json_string_value(json_array_get(values, (i + (backwards ? count - 1 : 1)) % count)),
-                       err);
+            return view_look_set(
+                look, key,
+                json_string_value(json_array_get(values, (i + (backwards ? count - 1 : 1)) % count)), err);
     return KILN_OK;
 }
 
@@ -88,7 +88,7 @@ static kiln_status expose(view_look *look, double stops, kiln_error *err)
 {
     char text[32];
     snprintf(text, sizeof text, "%g", number(look, "tone.exposure_ev") + stops);
-    const kiln_status status = set(look, "tone.exposure_ev", text, err);
+    const kiln_status status = view_look_set(look, "tone.exposure_ev", text, err);
     return status == KILN_ERR_INVALID ? KILN_OK : status; /* the end of its range */
 }
 
@@ -111,7 +111,7 @@ kiln_status view_look_set_rough(view_look *look, bool is_rough, kiln_error *err)
     if (!look->refines || is_rough == look->is_rough)
         return KILN_OK;
     look->is_rough = is_rough;
-    return set(look, "aa.samples", is_rough ? "1" : "4", err);
+    return view_look_set(look, "aa.samples", is_rough ? "1" : "4", err);
 }
 
 bool view_look_adapts(const view_look *look)

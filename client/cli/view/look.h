@@ -17,6 +17,7 @@ kiln_status view_look_init(view_look *look, kiln_client *client, kiln_target win
                            const cli_settings *given, kiln_error *err);
 void view_look_finish(view_look *look);
 
+kiln_status view_look_set(view_look *look, const char *key, const char *value, kiln_error *err);
 /* After someone else has changed a setting. */
 kiln_status view_look_refresh(view_look *look, kiln_error *err);
 /* Takes the tone, bloom and shadow settings of another target, but for those in `given`. */

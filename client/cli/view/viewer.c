@@ -174,8 +174,10 @@ static kiln_status advance(viewer *v, double dt_s, kiln_error *err)
     CLI_TRY(v->subject->tick(v, dt_s, err));
     if ((v->is_moving || v->is_stale) && view_look_adapts(&v->look))
         v->settle_s = v->now_s + ADAPTING_S;
-    v->is_moving |= v->now_s < v->settle_s;
-    v->time_s += v->is_moving ? dt_s : 0;
+    if (v->is_playing || v->now_s < v->settle_s) {
+        v->time_s += dt_s;
+        v->is_moving = true;
+    }
     if (*v->notice && v->now_s > v->notice_end_s) {
         *v->notice = 0;
         v->is_stale = true;

@@ -33,8 +33,9 @@ struct viewer {
     uint32_t size[2];
     float scale;
 
-    double now_s;    /* the clock, as of this turn of the loop */
-    double time_s;   /* the frames' time, which stands still between bursts of them */
+    double now_s;  /* the clock, as of this turn of the loop */
+    double time_s; /* the frames' time, which runs only for playing and adapting */
+    bool is_playing;
     bool is_stale;   /* the next turn draws */
     bool is_moving;  /* and that frame is one of many */
     double settle_s; /* until then the eye may still be adapting */

@@ -74,5 +74,5 @@ game_orders autopilot_give_orders(const game_world *world)
     EACH_ALIVE(mote, world->motes)
     move = along(move, toward(at, mote->at), 2 / (glms_vec3_distance(at, mote->at) + 1));
     return (game_orders){ move, .fires = world_nearest_foe(world), .bursts = crowd >= 6,
-                          .restarts = world->dawn >= 1 || (world->phase == LOST && world->shake < 1e-9F) };
+                          .restarts = world->over_s > 9 };
 }

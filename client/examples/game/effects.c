@@ -2,6 +2,7 @@
 #include "world.h"
 
 #define ISLAND_M 20.0F
+#define FOLLOWED 0.6F /* the share of the player's way that the camera goes */
 #define RIPPLE_SPEED 13.0F
 
 /* Flat inside the arena. Outside, columns climb at the back and fall away in front, clear of the camera. */
@@ -16,6 +17,7 @@ static float height_at(float x, float z, float grain)
 
 void effects_start(game_world *world)
 {
+    world->focus = glms_vec3_scale(world->player.at, FOLLOWED);
     uint64_t seed = 7; /* every night has the same island */
     for (int row = -14; row <= 14; row++)
         for (int column = -12; column <= 12; column++) {
@@ -81,7 +83,7 @@ static void move_tile(const game_world *world, game_tile *tile)
 void effects_step(game_world *world)
 {
     const game_thing *player = &world->player;
-    world->focus = glms_vec3_lerp(world->focus, glms_vec3_scale(player->at, 0.6F), 4 * STEP_S);
+    world->focus = glms_vec3_lerp(world->focus, glms_vec3_scale(player->at, FOLLOWED), 4 * STEP_S);
     world->shake *= 1 - 6 * STEP_S;
     if (world->phase != LOST && chance(&world->seed) < 0.4F)
         effects_spray(world, along(player->at, world->facing, -0.5F), EMBER, 1, 1.6F);

@@ -222,9 +222,10 @@ int main(int argc, char **argv)
     static game g;
     g.stage = "ember";
     g.seed = g.frames = g.scale = 1;
-    if (!parse(&g, argc, argv)) {
-        fputs(usage, stderr);
-        return 2;
+    const bool wants_help = argc == 2 && strcmp(argv[1], "--help") == 0;
+    if (wants_help || !parse(&g, argc, argv)) {
+        fputs(usage, wants_help ? stdout : stderr);
+        return wants_help ? 0 : 2;
     }
     world_start(&g.world, (uint64_t)g.seed);
     autoplay(&g.world, lround(g.skip_s / STEP_S));

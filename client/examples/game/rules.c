@@ -8,7 +8,7 @@
 #define MERCY_S 1.5F    /* and so is everything, just after a hit */
 #define DAWN_S 6.0F
 
-enum { MOTES_PER_NOVA = 22, MOTES_PER_BARREL = 20, MOST_BARRELS = 3 };
+enum { MOTES_PER_NOVA = 32, MOTES_PER_BARREL = 35, MOST_BARRELS = 3 };
 
 const foe_breed breeds[FOE_KINDS] = {
     [SHARD] = { "shard", { { 0.06F, 0.55F, 1 } }, 0.55F, 3.2F, 2, 10 },
@@ -73,7 +73,7 @@ static void fire(game_world *world)
               (game_thing){ along(world->player.at, way, 0.7F), glms_vec3_scale(way, BOLT_SPEED),
                             .life = 0.55F });
     }
-    world->reload_s = 0.13F;
+    world->reload_s = 0.15F;
 }
 
 static void burst(game_world *world)
@@ -140,7 +140,7 @@ static void spawn(game_world *world)
             : roll < 0.1F + 0.35F * lateness ? DART
                                              : SHARD,
             at, 0);
-    world->spawn_s = 1 / (1.8F + 5 * lateness);
+    world->spawn_s = 1 / (2 + 7 * lateness);
 }
 
 static void move_foe(game_world *world, game_thing *foe)
@@ -153,7 +153,7 @@ static void move_foe(game_world *world, game_thing *foe)
     EACH_ALIVE(other, world->foes)
     if (glms_vec3_distance(foe->at, other->at) < 1.3F * (breed->radius + breeds[other->kind].radius))
         way = along(way, toward(other->at, foe->at), 1.5F);
-    steer(foe, glms_vec3_scale(way, hunts ? breed->speed : 0), 3);
+    steer(foe, glms_vec3_scale(way, hunts ? breed->speed * (1 + 0.45F * world->night_s / NIGHT_S) : 0), 3);
 
     if (glms_vec3_distance(foe->at, world->nova_at) < world->nova_m) {
         effects_arc(world, world->player.at, foe->at);
@@ -172,7 +172,7 @@ static void move_bolt(game_world *world, game_thing *bolt)
     if (bolt->life > 0 && glms_vec3_distance(bolt->at, foe->at) < breeds[foe->kind].radius + 0.25F) {
         bolt->life = 0;
         foe->hurt_s = 0.06F;
-        foe->velocity = along(foe->velocity, bolt->velocity, 0.04F / breeds[foe->kind].radius);
+        foe->velocity = along(foe->velocity, bolt->velocity, 0.015F / breeds[foe->kind].radius);
         effects_spray(world, bolt->at, GOLD, 6, 7);
         if (--foe->life <= 0)
             shatter(world, foe);
@@ -182,7 +182,7 @@ static void move_bolt(game_world *world, game_thing *bolt)
 static void move_mote(game_world *world, game_thing *mote)
 {
     const float distance = world->phase == LOST ? INFINITY : glms_vec3_distance(mote->at, world->player.at);
-    steer(mote, glms_vec3_scale(toward(mote->at, world->player.at), distance < 4 ? 16 : 0), 5);
+    steer(mote, glms_vec3_scale(toward(mote->at, world->player.at), distance < 3.2F ? 16 : 0), 5);
     mote->life -= STEP_S;
     if (distance < 0.7F) {
         mote->life = 0;
@@ -216,8 +216,9 @@ void world_step(game_world *world, const game_orders *orders)
         world->phase = PLAYING;
     if (world->phase == PLAYING)
         pass_time(world);
+    world->over_s += world->phase >= WON ? STEP_S : 0;
     if (world->phase == WON)
-        world->dawn = fminf(world->dawn + STEP_S / DAWN_S, 1);
+        world->dawn = fminf(world->over_s / DAWN_S, 1);
     if (world->phase != LOST)
         move_player(world, orders);
     if (world->nova_m)

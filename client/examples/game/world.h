@@ -15,7 +15,7 @@
 #define EMBER V3(1, 0.3F, 0.05F)
 #define GOLD V3(1, 0.62F, 0.16F)
 
-enum { LIVES = 4, MAX_FOES = 96, MAX_BOLTS = 64, MAX_MOTES = 64 };
+enum { LIVES = 3, MAX_FOES = 96, MAX_BOLTS = 64, MAX_MOTES = 64 };
 enum { MAX_TILES = 700, MAX_SPARKS = 2048, MAX_BLASTS = 32, MAX_ARCS = 32 };
 
 typedef enum { WAITING, PLAYING, WON, LOST } game_phase;
@@ -64,6 +64,7 @@ typedef struct {
     uint64_t seed;
     double clock_s; /* never goes back, unlike the night's */
     game_phase phase;
+    float over_s;        /* since it was won or lost */
     float night_s, dawn; /* dawn goes from 0 to 1 */
     vec3s focus;         /* what the camera follows */
     float shake;

@@ -1,0 +1,245 @@
+#include "files.h"
+#include "watch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LOOK_EVERY_S 0.15 /* a change must last this long before it is read */
+#define WORLD_SPEED 320   /* a run, in the units of the Quake games */
+
+static kiln_status add_path(path_list *list, const char *path, kiln_error *err)
+{
+    if (list->count == CLI_LENGTH(list->items))
+        return cli_fail(err, KILN_ERR_LIMIT, "the limit is %zu files", list->count);
+    return (list->items[list->count++] = strdup(path)) ? KILN_OK : cli_fail_memory(err);
+}
+
+static void clear_paths(path_list *list)
+{
+    while (list->count)
+        free(list->items[--list->count]);
+}
+
+static const char *base_name(const char *path)
+{
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
+const char *view_files_name(const file_viewer *f)
+{
+    return base_name(f->paths.items[0]);
+}
+
+/* ---- Clips ---- */
+
+/* Files play the clips that have the same number. This is the first of them. */
+const kiln_clip *view_files_clip(const file_viewer *f, uint32_t clip)
+{
+    const cli_scene *scene = &f->scene;
+    for (size_t i = 0; i < scene->count; i++)
+        if (kiln_asset_get_clip(scene->files[i].asset, clip))
+            return kiln_asset_get_clip(scene->files[i].asset, clip);
+    return NULL;
+}
+
+/* Every clip goes round, even one that a game would play once. */
+kiln_status view_files_seek(file_viewer *f, double time_s, kiln_error *err)
+{
+    const kiln_clip *clip = view_files_clip(f, f->clip);
+    const double duration_s = clip ? clip->duration_s : 0;
+    f->setup.time_s = duration_s > 0 ? time_s - floor(time_s / duration_s) * duration_s : 0;
+    for (cli_scene_file *file = f->scene.files; file < f->scene.files + f->scene.count; file++) {
+        const kiln_asset_info *info = kiln_asset_get_info(file->asset);
+        file->pose =
+            (kiln_pose){ .clip = f->clip <= info->clips ? f->clip : 0, .time_s = (float)f->setup.time_s };
+        if (info->lights && info->clips) /* the daemon poses all but these */
+            CLI_TRY(kiln_asset_set_pose(file->asset, &file->pose, err));
+    }
+    return KILN_OK;
+}
+
+/* ---- Loading ---- */
+
+kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error *err)
+{
+    viewer *v = &f->base;
+    v->view.projection = KILN_PROJECTION_PERSPECTIVE;
+    CLI_TRY(cli_camera_aim(camera, &f->scene, v->size, &v->view, err));
+    vec3 pivot;
+    glm_vec3_center(f->scene.min, f->scene.max, pivot);
+    v->rig.flies = f->scene.spawn && v->view.projection != KILN_PROJECTION_ORTHOGRAPHIC;
+    for (int i = 0; v->rig.flies && i < 3; i++)
+        pivot[i] = v->view.camera[12 + i] - WORLD_SPEED * v->view.camera[8 + i];
+    /* The planes that fit this view would cut into the next. */
+    v->view.far_m = 0;
+    v->view.near_m = v->view.projection == KILN_PROJECTION_ORTHOGRAPHIC
+                         ? 0
+                         : fminf(glm_vec3_distance(f->scene.min, f->scene.max) * 1e-4F, 1e-3F);
+    view_rig_start(&v->rig, &v->view, isnan(*camera->target) ? pivot : camera->target,
+                   isnan(*camera->up) ? NULL : camera->up);
+    v->rig.speed = v->rig.flies ? WORLD_SPEED : v->rig.speed;
+    return KILN_OK;
+}
+
+static void discard(kiln_client *client, cli_scene *scene)
+{
+    for (size_t i = 0; i < scene->count; i++)
+        if (scene->files[i].model.id)
+            kiln_model_destroy(client, scene->files[i].model, NULL);
+    cli_scene_finish(scene);
+}
+
+/* What is shown stays unless all of the new files are good. */
+static kiln_status load(file_viewer *f, const path_list *list, const cli_reading *reading, kiln_error *err)
+{
+    const char *const *paths = (const char *const *)list->items;
+    cli_scene next;
+    kiln_status status = cli_scene_init(&next, paths, list->count, cli_reading_desc(reading), err);
+    if (!status && f->scene.drawn && !next.drawn)
+        status = cli_fail(err, KILN_ERR_FILE, "%s has nothing to draw", paths[0]);
+    const uint64_t images_stamp = view_stamp_images(&next);
+    if (!status)
+        status = cli_scene_upload(&next, f->base.client, err);
+    if (!status)
+        status = kiln_sync(f->base.client, err);
+    discard(f->base.client, status ? &next : &f->scene);
+    CLI_TRY(status);
+    f->scene = next;
+    f->images_stamp = images_stamp;
+    return KILN_OK;
+}
+
+static uint64_t stamp_files(const file_viewer *f)
+{
+    return view_stamp_files((const char *const *)f->paths.items, f->paths.count, &f->setup.reading);
+}
+
+static kiln_status set_environment(viewer *v, kiln_environment environment, kiln_error *err)
+{
+    const kiln_environment old = v->view.environment;
+    v->view.environment = environment;
+    if (!environment.id && v->view.background == KILN_BACKGROUND_ENVIRONMENT)
+        v->view.background = KILN_BACKGROUND_COLOR;
+    return old.id ? kiln_environment_destroy(v->client, old, err) : KILN_OK;
+}
+
+/* As `kiln render` does, which treats a map and a model differently. */
+static kiln_status light(file_viewer *f, kiln_error *err)
+{
+    cli_setup suited = f->setup;
+    kiln_environment environment;
+    CLI_TRY(cli_setup_suit(&suited, &f->scene, err));
+    CLI_TRY(cli_setup_environment(&suited, f->base.client, &environment, err));
+    CLI_TRY(set_environment(&f->base, environment, err));
+    const char *tone = cli_settings_find(&suited.settings, "tone.operator");
+    const bool was_world = f->is_lit_as_world;
+    f->is_lit_as_world = f->scene.is_world;
+    return tone || was_world ? view_look_set(&f->base.look, "tone.operator", tone ? tone : "neutral", err)
+                             : KILN_OK;
+}
+
+/* For files that were not shown before. */
+static kiln_status introduce(file_viewer *f, kiln_error *err)
+{
+    CLI_TRY(cli_scene_pose(&f->scene, f->setup.clip, isnan(f->setup.time_s) ? 0 : f->setup.time_s, err));
+    f->clip = 0;
+    for (size_t i = 0; !f->clip && i < f->scene.count; i++)
+        f->clip = f->scene.files[i].pose.clip;
+    f->base.is_playing = (f->clip || f->scene.is_world) && isnan(f->setup.time_s);
+    CLI_TRY(view_files_aim(f, &f->setup.camera, err));
+    CLI_TRY(view_files_seek(f, f->scene.time_s, err));
+    return viewer_set_title(&f->base, view_files_name(f), err);
+}
+
+static kiln_status open_dropped(file_viewer *f, kiln_error *err)
+{
+    const cli_reading reading = { .mounts =
+                                      f->setup.reading.mounts }; /* the other flags were for other files */
+    const kiln_status status = load(f, &f->dropped, &reading, err);
+    if (status) {
+        clear_paths(&f->dropped);
+        return status;
+    }
+    clear_paths(&f->paths);
+    f->paths = f->dropped;
+    f->dropped.count = 0;
+    f->setup.reading = reading;
+    f->setup.camera = CLI_CAMERA_UNSET;
+    f->setup.clip = NULL;
+    f->setup.time_s = KILN_NO_TIME;
+
+    f->files_stamp = stamp_files(f);
+    viewer_notify(&f->base, "Opened %s", view_files_name(f));
+    CLI_TRY(introduce(f, err));
+    return f->is_lit_as_world == f->scene.is_world ? KILN_OK : light(f, err);
+}
+
+static kiln_status drop(file_viewer *f, const char *path, kiln_error *err)
+{
+    viewer *v = &f->base;
+    if (kiln_asset_path_is_model(path))
+        return add_path(&f->dropped, path, err);
+    kiln_environment environment;
+    CLI_TRY(kiln_environment_load(v->client, path, &environment, err));
+    CLI_TRY(set_environment(v, environment, err));
+    v->view.background = KILN_BACKGROUND_ENVIRONMENT;
+    viewer_notify(v, "Lit by %s", base_name(path));
+    return KILN_OK;
+}
+
+/* Waits for the writer to pause, and then tries each state of the files once. */
+static kiln_status reload_if_changed(file_viewer *f, kiln_error *err)
+{
+    const uint64_t files = stamp_files(f), images = view_stamp_images(&f->scene);
+    const bool is_steady = f->seen_stamp == files + images;
+    f->seen_stamp = files + images;
+    f->looked_s = f->base.now_s;
+    if (!is_steady || (files == f->files_stamp && images == f->images_stamp))
+        return KILN_OK;
+    f->files_stamp = files;
+    f->images_stamp = images;
+    CLI_TRY(cli_blame(load(f, &f->paths, &f->setup.reading, err), "keeping the last good version", err));
+    viewer_notify(&f->base, "Reloaded");
+    f->clip = view_files_clip(f, f->clip) ? f->clip : 0;
+    return view_files_seek(f, f->setup.time_s, err);
+}
+
+static kiln_status tolerate(viewer *v, kiln_status status, const kiln_error *err)
+{
+    if (cli_exit_code(status) != CLI_EXIT_INPUT)
+        return status;
+    viewer_complain(v, err);
+    return KILN_OK;
+}
+
+kiln_status view_files_drop(file_viewer *f, const char *path, kiln_error *err)
+{
+    return tolerate(&f->base, drop(f, path, err), err);
+}
+
+kiln_status view_files_update(file_viewer *f, kiln_error *err)
+{
+    if (f->dropped.count)
+        return tolerate(&f->base, open_dropped(f, err), err);
+    return f->base.now_s < f->looked_s + LOOK_EVERY_S ? KILN_OK
+                                                      : tolerate(&f->base, reload_if_changed(f, err), err);
+}
+
+kiln_status view_files_open(file_viewer *f, const char *const *paths, size_t count, kiln_error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        CLI_TRY(add_path(&f->paths, paths[i], err));
+    f->files_stamp = stamp_files(f);
+    CLI_TRY(load(f, &f->paths, &f->setup.reading, err));
+    f->base.view = f->setup.view;
+    CLI_TRY(viewer_open(&f->base, f->setup.size, &f->setup.settings, err));
+    CLI_TRY(light(f, err));
+    return introduce(f, err);
+}
+
+void view_files_finish(file_viewer *f)
+{
+    cli_scene_finish(&f->scene);
+    clear_paths(&f->paths);
+    clear_paths(&f->dropped);
+}
