@@ -5,9 +5,52 @@
 
 #include <stdlib.h>
 
+enum { MAX_CUT_CORNERS = 64 /* a polygon with more is a fan */ };
+
+/* The length of the cut that takes a corner off; infinite if either side of it would be a mere line. */
+static float weigh_cut(const kiln_world_vertex *vertices, const uint32_t *ring, uint32_t count,
+                       uint32_t corner)
+{
+    const float least_height = 0.02F;
+    const vec3s start = vertices[ring[(corner + count - 1) % count]].position;
+    const vec3s cut = glms_vec3_sub(vertices[ring[(corner + 1) % count]].position, start);
+    const float length = glms_vec3_norm(cut);
+    for (uint32_t side = 0; side <= 2; side += 2) {
+        const vec3s arm = glms_vec3_sub(vertices[ring[(corner + side) % count]].position, start);
+        if (!(glms_vec3_norm(glms_vec3_cross(arm, cut)) > least_height * length))
+            return INFINITY;
+    }
+    return length;
+}
+
+/* A face has vertices along its straight edges, where its neighbours' corners meet it. A fan would make
+ * triangles of no area from those, whose depth and colour are wild wherever rounding gives them a pixel. */
+static void cut_polygon(const kiln_world_vertex *vertices, uint32_t count, uint32_t *indices)
+{
+    uint32_t ring[MAX_CUT_CORNERS];
+    for (uint32_t i = 0; i < count; i++)
+        ring[i] = i;
+    for (; count >= 3; count--) {
+        uint32_t best = 1;
+        float least = INFINITY;
+        for (uint32_t corner = 0; count > 3 && corner < count; corner++) {
+            const float length = weigh_cut(vertices, ring, count, corner);
+            best = length < least ? corner : best;
+            least = fminf(least, length);
+        }
+        for (uint32_t i = 0; i < 3; i++)
+            *indices++ = ring[(best + count - 1 + i) % count];
+        memmove(ring + best, ring + best + 1, (count - 1 - best) * sizeof *ring);
+    }
+}
+
 static void add_indices(kiln_form *form, kiln_world_draft *draft, const kiln_world_face *face)
 {
     uint32_t *indices = kiln_draft_append(form, &draft->indices, NULL, face->index_count, sizeof *indices);
+    if (indices && !face->indices && face->vertex_count <= MAX_CUT_CORNERS) {
+        cut_polygon(face->vertices, face->vertex_count, indices);
+        return;
+    }
     for (uint32_t i = 0; indices && i < face->index_count; i++) {
         indices[i] = face->indices ? face->indices[i] : i % 3 ? i / 3 + i % 3 : 0;
         if (indices[i] >= face->vertex_count)
@@ -54,10 +97,11 @@ static int compare_numbers(uint32_t a, uint32_t b)
     return (a > b) - (a < b);
 }
 
+/* The daemon draws materials in the order of their first parts in sight, which culling then cannot change. */
 static int compare_parts(const kiln_draft_face *a, const kiln_draft_face *b)
 {
-    int order = compare_numbers(a->node, b->node);
-    order = order ? order : compare_numbers(a->material, b->material);
+    int order = compare_numbers(a->material, b->material);
+    order = order ? order : compare_numbers(a->node, b->node);
     return order ? order : compare_numbers(a->portal, b->portal);
 }
 
