@@ -91,7 +91,7 @@ def test_a_later_render_sends_only_what_differs(sent):
 
 
 def test_each_edit_reads_and_sends_only_what_it_changed(editor, sent):
-    skin, _ = textured()
+    skin, paint = textured()
     cube, ball = shape("cube", skin), shape("ico_sphere", material(), location=(3, 0, 0))
     sun = lamp("SUN", (0, 0, 1))
     world()
@@ -101,15 +101,22 @@ def test_each_edit_reads_and_sends_only_what_it_changed(editor, sent):
     for edit, expected in [
         (lambda: change(cube, location=(0, 0.5, 0)), []),
         (lambda: change(sun.data, energy=3), []),
+        (lambda: (setattr(paint, "pixels", [1, 0, 0, 1] * 16), paint.update_tag()),
+         ["material_update", "texture_create", "texture_destroy"]),
         (lambda: world(Strength=2), []),
         (lambda: principled(skin, Emission_Strength=4), ["material_update"]),
         (lambda: change(ball.data.vertices[0], co=(0, 0, -2)),
          ["mesh_create", "mesh_destroy", "model_create", "model_destroy", "parts"]),
         (lambda: bpy.data.objects.remove(ball), ["material_destroy", "mesh_destroy", "model_destroy"]),
     ]:
+        before = publish._State.publisher.mirror.state
         edit()
         settle()
-        assert sent() == expected
+        assert sent() == expected and publish._State.publisher.mirror.state != before
+    before = publish._State.publisher.mirror.state
+    cube.select_set(True)
+    settle()
+    assert publish._State.publisher.mirror.state == before
     assert from_above(editor).hdr[8, 8, 0] > 4
 
 

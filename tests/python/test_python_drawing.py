@@ -165,7 +165,8 @@ def test_a_world_takes_lists_and_a_whole_grid(client):
     with pytest.raises(kiln.InvalidError, match="probes has 8, and grid_size needs 12"):
         world.set_world(**lists, probes=probes, grid_size=(2, 2, 3), grid_step=(1, 1, 1))
     world.set_world(**lists, probes=probes, grid_size=(2, 2, 2), grid_step=(1, 1, 1))
-    ids = client.render(kiln.Entity(world, id=1), front_view(client, "ids")).ids
+    view = kiln.View(client.target(SIDE, SIDE), kiln.look_at((0, 0, 8)), fov_y_deg=90, outputs="ids")
+    ids = client.render(kiln.Entity(world, id=1), view).ids
     assert (ids[9, 9], ids[6, 6]) == (1, 0)  # the other triangle's cell is out of sight
 
 

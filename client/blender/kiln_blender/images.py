@@ -82,7 +82,7 @@ class Images:
         levels = 1 - levels if channel.inverted else levels
         if as_format != "rgba32f":
             levels = np.rint(255 * (_to_srgb(levels) if as_format == "srgba8" else levels)).astype(np.uint8)
-        looked_up: Array = levels[plane]
+        looked_up: Array = plane if np.array_equal(levels, np.arange(256)) else levels[plane]
         return looked_up
 
     def _pack(self, channels: Sequence[Channel | None]) -> kiln.Texture:

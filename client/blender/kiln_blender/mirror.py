@@ -66,6 +66,12 @@ class Mirror:
         found = [warning for look in self.looks.values() for warning in look.warnings]
         return list(dict.fromkeys(self._world.warnings + found))
 
+    @property
+    def state(self) -> tuple[Any, ...]:
+        """Equal for as long as the scene looks the same."""
+        return (digest(*(np.frombuffer(np.asarray(record).tobytes(), np.uint8) for record in self.records)),
+                [look.fields for look in self.looks.values()], self._world.fields, self._transparent)
+
     def view(self, target: kiln.Target, **fields: Any) -> kiln.View:
         return kiln.View(target, background="transparent" if self._transparent else "environment",
                          **self._world.fields, **fields)
@@ -187,4 +193,4 @@ class _Walk:
         transforms = Y_UP @ np.array([matrix[row][:] for matrix in self.matrices for row in range(4)],
                                      np.float32).reshape(-1, 4, 4)
         sound = np.isfinite(transforms).all(axis=(1, 2))
-        return [kiln.Entity(models[sound], transforms[sound], id=ids[sound], flags=flags[sound]), self.lights]
+        return [kiln.Entity(models[sound], transforms[sound], id=ids[sound], flags=flags[sound]), *self.lights]

@@ -16,6 +16,8 @@ THUMBNAIL = 16  # the view is there to tell viewers of the camera and the world,
 
 class Publisher:
     def __init__(self, stage: str) -> None:
+        if not stage:
+            raise kiln.InvalidError("the stage needs a name")
         self.stage = stage
         self.client = kiln.connect(stage=stage, name="Blender", flags="latest")
         self.mirror = Mirror(self.client)
