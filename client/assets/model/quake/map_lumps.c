@@ -197,8 +197,7 @@ kiln_quake_map kiln_quake_read_lumps(kiln_form *form, kiln_bytes file)
     reader r = { form, .index_bytes = is_bsp2 || head->magic[0] == '2' ? 4 : 2,
                  .box_bytes = is_bsp2 ? 24 : 12 };
     for (int i = 0; i < LUMPS; i++)
-        if (head->lumps[i].size)
-            r.lumps[i] = kiln_lump_bytes(form, file, names[i], head->lumps[i].offset, head->lumps[i].size, 1);
+        r.lumps[i] = kiln_lump_bytes(form, file, names[i], head->lumps[i].offset, head->lumps[i].size, 1);
     map.textures = r.lumps[TEXTURES];
     map.sights = r.lumps[SIGHTS];
     map.light = r.lumps[LIGHT];
