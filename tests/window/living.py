@@ -28,7 +28,8 @@ class Desktop:
         return process
 
     def kiln(self, *words, code=0):
-        done = subprocess.run([self.build / "bin/kiln", *map(str, words)], env=self.environment, cwd=self.folder,
+        done = subprocess.run([self.build / "bin/kiln", *map(str, words)], env=self.environment,
+                              cwd=self.folder,
                               capture_output=True, text=True, timeout=300)
         assert done.returncode == code, done.stderr
         return done.stdout + done.stderr

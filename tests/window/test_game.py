@@ -26,18 +26,21 @@ class Game:
         self.find_window()
 
     def find_window(self):
-        """It is slowed, to leave the machine to the test, and its eye is fixed, so that colours hold still."""
+        """It is slowed, to spare the machine, and its eye is fixed, so that colours hold still."""
         self.window = self.desktop.screen.window("Ember")
         self.desktop.kiln("set", "idle_s=0.01")
-        self.desktop.kiln("set", "--target", "Ember", "maxfps=10", "tone.auto_exposure=false", "tone.adapt=false",
+        self.desktop.kiln("set", "--target", "Ember", "maxfps=10", "tone.auto_exposure=false",
+                          "tone.adapt=false",
                           "tone.operator=linear", "tone.exposure_ev=2")
+        self.goes_on()  # its layer has the settings of its last frame
 
     def layer(self):
         with self.desktop.connect(stage="ember") as client:
             return next(layer for layer in client.call("stage")["layers"] if layer["name"] == "ember")
 
     def place(self):
-        return np.mean(next(thing["bounds"] for thing in self.layer()["entities"] if thing["id"] == PLAYER), 0)
+        return np.mean(next(thing["bounds"] for thing in self.layer()["entities"] if thing["id"] == PLAYER),
+                       0)
 
     def goes_on(self):
         keeps_drawing(self.desktop, "ember")
@@ -45,11 +48,12 @@ class Game:
 
 def keeps_drawing(desktop, name):
     drawn = desktop.frames(name)
-    until(lambda: desktop.frames(name) > drawn + 2)
+    until(lambda: desktop.frames(name) > drawn + 1)
 
 
 def attach(desktop):
-    process = desktop.start("bin/kiln", "attach", "ember", "--size", "%dx%d" % EDITOR_SIZE, "--set", "maxfps=5",
+    process = desktop.start("bin/kiln", "attach", "ember", "--size", "%dx%d" % EDITOR_SIZE, "--set",
+                            "maxfps=5",
                             "--set", "aa.samples=1")
     window = desktop.screen.window("ember - Kiln")
     desktop.screen.xdotool("windowmove", "--sync", window.id, 230, 200)
@@ -180,7 +184,8 @@ def test_autoplay_needs_no_display_and_a_seed_fixes_it(desktop):
     del desktop.environment["DISPLAY"]
 
     def last_picture(frames, skip, *flags):
-        process = desktop.start("examples/ember", "--out", ".", "--size", "96x54", "--frames", frames, "--skip", skip, *flags)
+        process = desktop.start("examples/ember", "--out", ".", "--size", "96x54", "--frames", frames,
+                                "--skip", skip, *flags)
         assert process.wait() == 0, process.log.read_text()
         return np.asarray(Image.open(desktop.folder / f"{frames - 1:04}.png"))
 

@@ -26,7 +26,8 @@ class Viewer:
     def __init__(self, desktop, model, *flags, **variables):
         self.desktop, self.file = desktop, desktop.folder / "a square.glb"
         self.file.write_bytes(model.glb())
-        self.process = desktop.start("bin/kiln", "view", self.file, "--size", f"{WIDTH}x{HEIGHT}", "--env", "none",
+        self.process = desktop.start("bin/kiln", "view", self.file, "--size", f"{WIDTH}x{HEIGHT}", "--env",
+                                     "none",
                                      *flags, **variables)
         self.window = desktop.screen.window("a square.glb - Kiln")
         desktop.focus(self.window)
@@ -99,7 +100,8 @@ def test_a_file_is_read_again_when_saved_and_a_bad_one_loses_nothing(desktop):
 def test_clips_are_played_and_stepped(desktop):
     model = square(RED)
     for end in [3, 0, 0], [0, 0, -4]:
-        model.add("animations", channels=[{"sampler": 0, "target": {"node": 0, "path": "translation"}}], samplers=[
+        model.add("animations", channels=[{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+                  samplers=[
             {"input": model.accessor([0, 1]), "output": model.accessor([[0, 0, 0], end])}])
     viewer = Viewer(desktop, model, *HEAD_ON, "--time", 0.5)
     viewer.shows(1.5 * SIDE_PX)
@@ -124,7 +126,8 @@ def test_it_draws_only_for_a_change_whoever_makes_it(desktop, own_daemon):
 
     viewer.keys("h", "o", "o", "shift+v", "equal")
     operators = status["operators"]
-    eventually(lambda: [desktop.settings("viewer")[key] for key in ("tone.operator", "debug.view", "tone.exposure_ev")],
+    eventually(lambda: [desktop.settings("viewer")[key]
+                        for key in ("tone.operator", "debug.view", "tone.exposure_ev")],
                [operators[operators.index("neutral") + 2], status["debug_views"][-1], 0.5])
     desktop.kiln("set", "--target", "viewer", "debug.view=normals")
     until(lambda: tuple(desktop.screen.pixels(viewer.window)[HEIGHT // 2, WIDTH // 2] // 4) in (

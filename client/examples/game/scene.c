@@ -117,11 +117,11 @@ static void add_arc(const painter *p, const game_arc *arc)
 
 static void add_blast(const painter *p, const game_blast *blast)
 {
-    const float power = blast->power, flash = expf(-9 * blast->age_s / sqrtf(power));
-    if (flash < 0.02F)
+    const float power = blast->power, flash = expf(-10 * blast->age_s / cbrtf(power));
+    const float candela = 110 * powf(power, 3) * flash;
+    if (candela < 3)
         return;
-    add_light(p, along(blast->at, V3(0, 0.8F, 0), power), blast->color, 110 * powf(power, 3) * flash,
-              5 * power);
+    add_light(p, along(blast->at, V3(0, 0.8F, 0), power), blast->color, candela, 5 * power);
     add_glow(p, blast->at, blast->at, 4 * sqrtf(power), blast->color, 25 * power * flash * flash);
 }
 
