@@ -102,6 +102,12 @@ class Matrix(Field[NDArray[np.float32]]):
             raise InvalidError(f"a 4x4 matrix is needed, not the shape {array.shape}")
         return array.swapaxes(-1, -2), None
 
+    def store(self, struct: Struct, stored: Any, kept: Any) -> None:
+        place = struct._array[self.name]
+        if stored.ndim == 3 and stored.dtype == place.dtype and stored.flags.c_contiguous:
+            place, stored = (side.reshape(-1, 16).view("V64") for side in (place, stored))  # twice as quick
+        place[...] = stored
+
     def read(self, struct: Struct, stored: NDArray[Any]) -> Any:
         return stored.swapaxes(-1, -2)
 
