@@ -6,6 +6,7 @@
 #include <time.h>
 
 #define NOTICE_S 3.0
+#define STILL_S 0.35 /* after this long with no movement, a rough picture is refined */
 #define ADAPTING_S 4.0
 #define LONGEST_STEP_S 0.25
 #define SHORTEST_STEP_S (1 / 60.0)
@@ -194,8 +195,7 @@ kiln_status viewer_run(viewer *v, kiln_error *err)
         v->now_s = clock_s();
         CLI_TRY(advance(v, drew && then_s ? fmin(v->now_s - then_s, LONGEST_STEP_S) : SHORTEST_STEP_S, err));
         moved_s = v->is_moving ? v->now_s : moved_s;
-        const bool is_still =
-            !v->is_moving && (!v->look.is_rough || (!drew && v->now_s - moved_s > IDLE_MS / 1e3));
+        const bool is_still = !v->is_moving && (!v->look.is_rough || (!drew && v->now_s - moved_s > STILL_S));
         drew = v->is_stale || v->is_moving || (is_still && v->look.is_rough);
         if (drew)
             CLI_TRY(draw(v, !is_still, err));

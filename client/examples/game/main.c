@@ -34,7 +34,7 @@ typedef struct {
     game_edits edits;
     const char *news;
     double news_end_s;
-    bool is_over;
+    bool is_over, is_paused;
 
     /* These go with the daemon. */
     kiln_client *client;
@@ -88,7 +88,10 @@ static kiln_status draw(game *g, uint32_t outputs, kiln_result **out, kiln_error
     kiln_frame_begin(g->client, g->world.clock_s);
     scene_add(g->client, &g->art, &g->world,
               (kiln_view){ sizeof(kiln_view), .outputs = outputs, .target = g->target });
-    hud_add(g->client, &g->world, g->size[1], g->world.clock_s < g->news_end_s ? g->news : NULL);
+    hud_add(g->client, &g->world, g->size[1],
+            g->is_paused                       ? "Paused: P goes on"
+            : g->world.clock_s < g->news_end_s ? g->news
+                                               : NULL);
     return kiln_frame_render(g->client, out, err);
 }
 
@@ -99,6 +102,8 @@ static kiln_status hear(game *g, const kiln_event *event, kiln_error *err)
     controls_hear(&g->controls, event);
     g->is_over |=
         event->type == KILN_EVENT_CLOSE || (event->type == KILN_EVENT_PRESS && event->key == KILN_KEY_ESCAPE);
+    g->is_paused ^=
+        event->type == KILN_EVENT_PRESS && (event->key == KILN_KEY_P || event->key == KILN_KEY_PAD_BACK);
     if (event->type == KILN_EVENT_RESIZE) {
         g->size[0] = event->width;
         g->size[1] = event->height;
@@ -121,8 +126,8 @@ static kiln_status play(game *g, kiln_error *err)
             TRY(hear(g, &event, err));
         } while (event.type);
 
-        stepped_s = fmax(stepped_s, now_s() - LONGEST_FRAME_S);
-        const long steps = (long)((now_s() - stepped_s) / STEP_S);
+        stepped_s = fmax(stepped_s, now_s() - (g->is_paused ? 0 : LONGEST_FRAME_S));
+        const long steps = g->is_paused ? 0 : (long)((now_s() - stepped_s) / STEP_S);
         stepped_s += (double)steps * STEP_S;
         if (g->autoplays) {
             autoplay(&g->world, steps);

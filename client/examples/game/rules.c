@@ -64,7 +64,8 @@ static void steer(game_thing *thing, vec3s wanted, float agility)
 
 static void fire(game_world *world)
 {
-    const int barrels = glm_min(1 + world->motes_taken / MOTES_PER_BARREL, MOST_BARRELS);
+    const int earned = 1 + world->motes_taken / MOTES_PER_BARREL;
+    const int barrels = earned < MOST_BARRELS ? earned : MOST_BARRELS;
     for (int i = 0; i < barrels; i++) {
         const float spread =
             0.13F * ((float)i - (float)(barrels - 1) / 2) + 0.05F * (chance(&world->seed) - 0.5F);

@@ -82,7 +82,7 @@ typedef struct {
 } game_world;
 
 #define EACH_ALIVE(each, pool)                                                                               \
-    for (__typeof__(&*(pool)) each = (pool); (each) < (pool) + sizeof(pool) / sizeof *(pool); (each)++)      \
+    for (__typeof__ (&*(pool))(each) = (pool); (each) < (pool) + sizeof(pool) / sizeof *(pool); (each)++)    \
         if ((each)->life > 0)
 
 static inline vec3s along(vec3s start, vec3s direction, float distance)
