@@ -1,10 +1,11 @@
 # The target `dist`: the .deb, the wheel and the Blender add-on's zip, in dist/ of the build folder.
 set(dist ${PROJECT_BINARY_DIR}/dist)
 
-# dpkg-shlibdeps finds what is linked. It cannot see what is loaded later, or is no library.
+# dpkg-shlibdeps finds what is linked. It cannot see what is loaded later, or is no library. fontconfig keeps
+# the list of fonts for users who have nowhere to write their own.
 get_target_property(definitions kiln-models COMPILE_DEFINITIONS)
 string(REGEX REPLACE ".*libassimp\\.so\\.([0-9]+).*" "libassimp\\1" assimp_package "${definitions}")
-set(depends ${assimp_package} libphysfs1 libegl-mesa0 libgl1-mesa-dri fonts-dejavu-core
+set(depends ${assimp_package} libphysfs1 libegl-mesa0 libgl1-mesa-dri fontconfig fonts-dejavu-core
     "python3 (>= 3.11)" "python3-numpy (>= 1:1.24)")
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
@@ -34,5 +35,6 @@ add_custom_target(dist
     COMMAND ${CMAKE_CPACK_COMMAND} --config ${PROJECT_BINARY_DIR}/CPackConfig.cmake
     COMMAND ${CMAKE_COMMAND} -E rm -r ${dist}/_CPack_Packages
     COMMAND ${KILN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/python.py wheel ${dist}
+    COMMAND ${KILN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/python.py addon ${dist}
     VERBATIM)
 add_dependencies(dist kiln-descriptions)

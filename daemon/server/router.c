@@ -124,7 +124,8 @@ kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_
     zmq_send(router->socket, &header, sizeof header, ZMQ_SNDMORE | ZMQ_DONTWAIT);
     zmq_send(router->socket, body.data ? body.data : "", body.size, ZMQ_DONTWAIT | (count ? ZMQ_SNDMORE : 0));
     for (size_t i = 0; i < count; i++) {
-        kiln_pixels *block = *KILN_AT(kiln_pixels *, pixels, i);
+        /* Our own hold shows ThreadSanitizer, which cannot see into libzmq, when we are done with it. */
+        kiln_pixels *block = kiln_pixels_share(*KILN_AT(kiln_pixels *, pixels, i));
         zmq_msg_t part;
         if (zmq_msg_init_data(&part, block->bytes, block->size, pixels_have_left, block) != 0) {
             kiln_pixels_release(block);
@@ -132,6 +133,7 @@ kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_
         }
         if (zmq_msg_send(&part, router->socket, ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0)) < 0)
             zmq_msg_close(&part);
+        kiln_pixels_release(block);
     }
     if (pixels)
         pixels->size = 0;

@@ -6,6 +6,17 @@ from check_tree import DRAW
 from installing import PYTHON, ROOT, said
 
 GL_DRIVER = {"libegl-mesa0", "libgl1-mesa-dri"}
+IN_BLENDER = """import bpy, os
+bpy.ops.preferences.addon_install(filepath="{}")
+bpy.ops.preferences.addon_enable(module="kiln_blender")
+import kiln_blender
+print("add-on %d.%d.%d" % kiln_blender.bl_info["version"])
+cube = bpy.data.materials["Material"].node_tree.nodes["Principled BSDF"].inputs
+cube["Base Color"].default_value = cube["Emission"].default_value = 1, 0, 0, 1
+render = bpy.context.scene.render
+render.engine, render.resolution_percentage, render.filepath = "KILN", 3, os.path.abspath("out.png")
+bpy.ops.render.render(write_still=True)
+"""
 
 
 def sources(folder):
@@ -28,7 +39,7 @@ def test_the_deb_depends_on_every_library_that_it_names(packed, dist):
     assert {"libzmq.so.5", "libphysfs.so.1"} <= named
     brought = {path.rpartition("/")[2] for path in said("dpkg-query", "--listfiles", *depends).splitlines()}
     assert named - brought == set()
-    assert GL_DRIVER | {"fonts-dejavu-core", "python3-numpy"} <= depends
+    assert GL_DRIVER | {"fontconfig", "fonts-dejavu-core", "python3-numpy"} <= depends
 
 
 def test_the_debs_files_are_roots_and_readable_by_all(dist):
@@ -51,3 +62,13 @@ def test_the_wheel_alone_names_the_package_that_it_lacks(packed, dist):
     attempt = "import kiln\ntry: kiln.connect()\nexcept kiln.Error as error: print(error)"
     assert "install the package `kiln`" in packed.run(PYTHON, "-c", attempt, PYTHONPATH="site",
                                                       KILN_BUILD="nowhere")
+
+
+def test_blender_installs_the_addon_and_renders_with_it(packed, dist):
+    version = packed.run(packed.kiln, "--version").split()[1]
+    archive = dist(f"kiln_blender-{version}.zip")
+    assert sources(ROOT / "client/blender/kiln_blender") <= set(zipfile.ZipFile(archive).namelist())
+    shown = packed.run("blender", "-b", "--factory-startup", "-noaudio", "--python-exit-code", "1",
+                       "--python-expr", IN_BLENDER.format(archive), HOME=packed.folder, **packed.with_path)
+    assert f"add-on {version}" in shown
+    packed.expect_square("out.png")
