@@ -51,7 +51,7 @@ kiln_quake_texture *kiln_quake_read_textures(const kiln_quake_map *map)
     kiln_quake_texture *textures = kiln_form_alloc(form, count, sizeof *textures);
     for (uint32_t i = 0; i < count && kiln_form_ok(form); i++) {
         textures[i] = (kiln_quake_texture){ .name = kiln_form_print(form, "texture %u", i),
-                                            .picture = { NULL, MISSING_SIDE, MISSING_SIDE } };
+                                            .picture = { .width = MISSING_SIDE, .height = MISSING_SIDE } };
         if (i < map->texture_count && offsets[i] != -1)
             read_texture(map, offsets[i], &textures[i]);
     }
