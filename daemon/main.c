@@ -9,12 +9,12 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { EXIT_USAGE = 2, EXIT_NO_GL = 3 };
 enum { LISTEN = 1, SMP, DEVICE, SET, CONFIG, PRIVATE, SHARED, SETTINGS, VERSION };
 
 static const struct poptOption flags[] = {
     { "listen", 0, POPT_ARG_STRING, NULL, LISTEN,
-      "Where clients connect, such as ipc:///path/to/kilnd.sock; may be repeated. "
+      "Where clients connect, such as ipc:///path/to/kilnd.sock or, with keys, tcp://0.0.0.0:5140; may be "
+      "repeated. "
       "By default, where clients look when told nothing",
       "ENDPOINT" },
     { "smp", 0, POPT_ARG_STRING, NULL, SMP, "Whether the back end has its own thread (default: 1)", "0|1" },
@@ -128,5 +128,5 @@ int main(int argc, const char **argv)
     free(line.values);
     free(line.endpoints);
     poptFreeContext(context);
-    return status == KILN_OK ? EXIT_SUCCESS : status == KILN_ERR_DEVICE ? EXIT_NO_GL : EXIT_USAGE;
+    return status == KILN_OK ? EXIT_SUCCESS : status == KILN_ERR_DEVICE ? KILN_EXIT_NO_GL : KILN_EXIT_USAGE;
 }

@@ -40,6 +40,15 @@ static const setting table[] = {
     ROW(AT_START, "shaders.folder", shader_folder, "", TEXT,
         "Read the daemon's own GLSL from here, and again whenever it changes.", ),
 
+    ROW(AT_START, "watchdog_s", watchdog_s, "120", FLOAT,
+        "End if the device spends this many seconds on one frame, or 60 more if that compiles a shader; 0 is never.",
+        .max = 1e6),
+
+    ROW(AT_START, "remote.key", remote.key, "", TEXT, "For `tcp://`: the daemon's own `.key` file.", ),
+    ROW(AT_START, "remote.clients", remote.clients, "", TEXT, "A file of the public keys that it admits.", ),
+    ROW(AT_START, "remote.insecure", remote.insecure, "false", BOOL, "Admit anyone, with no keys and no encryption.", ),
+    ROW(AT_START, "remote.shaders", remote.shaders, "false", BOOL, "Let those clients send shaders.", ),
+
     LIMIT(memory_mib, 0, 0, 1 << 30,
           "For all clients; 0 is three quarters of what the machine, the cgroup and the rlimits leave."),
     LIMIT(client_memory_mib, 0, 0, 1 << 30, "For one; 0 is three quarters of the above."),

@@ -38,11 +38,17 @@ typedef struct {
 } kiln_tone_settings;
 
 typedef struct {
+    const char *key, *clients; /* paths, or empty */
+    uint32_t insecure, shaders;
+} kiln_remote_settings;
+
+typedef struct {
     uint32_t smp;
-    float idle_s;
+    float idle_s, watchdog_s;
     const char *device, *driver_threads,
         *shader_folder; /* set at start, and borrowed from the command line */
     kiln_limits limits;
+    kiln_remote_settings remote;
 
     uint32_t geometry_path, samples, shadows, shadow_size, debug_view;
     uint32_t vsync;

@@ -26,3 +26,8 @@ kiln_status kiln_endpoint_default(char out[KILN_ENDPOINT_BYTES], int make_folder
                          folder);
     return KILN_OK;
 }
+
+bool kiln_endpoint_is_tcp(const char *endpoint)
+{
+    return strncmp(endpoint, "tcp://", strlen("tcp://")) == 0;
+}

@@ -1,7 +1,7 @@
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_executable(kiln-cli
-    alpha.c camera.c daemon.c doctor.c flags.c main.c paths.c render.c report.c scene.c settings.c sheet.c
+    alpha.c camera.c daemon.c doctor.c flags.c keygen.c main.c paths.c render.c report.c scene.c settings.c sheet.c
     status.c tonemap.c tune.c values.c demo/demo.c demo/kit.c demo/oven.c demo/shapes.c demo/textures.c
     demo/yard.c)
 target_include_directories(kiln-cli PRIVATE .)

@@ -35,6 +35,7 @@ int cli_doctor(cli_run *run);
 int cli_get(cli_run *run);
 int cli_record(cli_run *run);
 int cli_info(cli_run *run);
+int cli_keygen(cli_run *run);
 int cli_render(cli_run *run);
 int cli_replay(cli_run *run);
 int cli_set(cli_run *run);

@@ -25,6 +25,7 @@ static const struct {
     { "get", cli_get, "Print the settings of a running daemon, or of a client's target" },
     { "set", cli_set, "Change the settings of a running daemon, or of a client's target" },
     { "bench", cli_bench, "Measure frames on this machine, with one thread and with two" },
+    { "keygen", cli_keygen, "Make keys, for a daemon and its clients to talk over TCP" },
     { "doctor", cli_doctor, "List the devices, and say what to install if there is none" },
 };
 

@@ -44,7 +44,7 @@ static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, b
     char own[KILN_ENDPOINT_BYTES];
     kiln_status status = endpoint ? KILN_OK : kiln_child_start(&client->child, desc->daemon_args, own, err);
     if (!status)
-        status = kiln_link_open(&client->link, endpoint ? endpoint : own, err);
+        status = kiln_link_open(&client->link, endpoint ? endpoint : own, desc->key, desc->daemon_key, err);
     if (!status)
         status = kiln_client_greet(client, &hello, err);
     if (!status && wait)

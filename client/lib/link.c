@@ -1,14 +1,18 @@
 #include "link.h"
 #include "clock.h"
 #include "format.h"
+#include "key_file.h"
 #include "record/recorder.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FLUSH_MS = 500, MAX_REPLY_PARTS = 1 + KILN_MAX_VIEWS * KILN_IMAGE_OUTPUTS };
+enum { KEEPALIVE_S = 5, KEEPALIVE_PROBES = 3 };
+enum { BREAKS = ZMQ_EVENT_DISCONNECTED | ZMQ_EVENT_CONNECT_RETRIED | ZMQ_EVENT_HANDSHAKE_FAILED_AUTH };
 
 static void set_option(void *socket, int option, int value)
 {
@@ -17,7 +21,7 @@ static void set_option(void *socket, int option, int value)
 
 static bool open_sockets(kiln_link *link)
 {
-    const int events = ZMQ_EVENT_CONNECTED | ZMQ_EVENT_CONNECT_RETRIED | ZMQ_EVENT_DISCONNECTED;
+    const int events = BREAKS | ZMQ_EVENT_CONNECTED | ZMQ_EVENT_HANDSHAKE_SUCCEEDED;
     link->context = zmq_ctx_new();
     link->socket = zmq_socket(link->context, ZMQ_DEALER);
     link->monitor = zmq_socket(link->context, ZMQ_PAIR);
@@ -29,12 +33,55 @@ static bool open_sockets(kiln_link *link)
            zmq_connect(link->monitor, "inproc://monitor") == 0;
 }
 
-kiln_status kiln_link_open(kiln_link *link, const char *endpoint, kiln_error *err)
+static const char *given_or(const char *given, const char *variable)
+{
+    const char *value = given ? given : getenv(variable);
+    return value && *value ? value : NULL;
+}
+
+static kiln_status use_keys(kiln_link *link, const char *key, const char *daemon_key, kiln_error *err)
+{
+    kiln_curve_key secret, public, daemon;
+    if (!key && !daemon_key)
+        return KILN_OK;
+    if (!key || !daemon_key)
+        return kiln_fail(err, KILN_ERR_INVALID, "%s needs %s too", link->endpoint,
+                         key ? "the daemon's .pub file, as KILN_DAEMON_KEY,"
+                             : "this client's .key file, as KILN_KEY,");
+    KILN_TRY(kiln_key_file_read(key, true, &secret, err));
+    KILN_TRY(kiln_key_file_read(daemon_key, false, &daemon, err));
+    if (zmq_curve_public(public.text, secret.text) != 0 ||
+        zmq_setsockopt(link->socket, ZMQ_CURVE_SECRETKEY, secret.text, sizeof secret.text) != 0 ||
+        zmq_setsockopt(link->socket, ZMQ_CURVE_PUBLICKEY, public.text, sizeof public.text) != 0 ||
+        zmq_setsockopt(link->socket, ZMQ_CURVE_SERVERKEY, daemon.text, sizeof daemon.text) != 0)
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED, "libzmq cannot use the keys: %s", zmq_strerror(errno));
+    link->key = strdup(key);
+    link->daemon_key = strdup(daemon_key);
+    return link->key && link->daemon_key ? KILN_OK : kiln_fail_memory(err);
+}
+
+/* A machine that vanishes closes nothing. The kernel answers these probes even for a daemon that is stopped.
+ */
+static void probe_the_machine(kiln_link *link)
+{
+    set_option(link->socket, ZMQ_TCP_KEEPALIVE, 1);
+    set_option(link->socket, ZMQ_TCP_KEEPALIVE_IDLE, KEEPALIVE_S);
+    set_option(link->socket, ZMQ_TCP_KEEPALIVE_INTVL, KEEPALIVE_S);
+    set_option(link->socket, ZMQ_TCP_KEEPALIVE_CNT, KEEPALIVE_PROBES);
+}
+
+kiln_status kiln_link_open(kiln_link *link, const char *endpoint, const char *key, const char *daemon_key,
+                           kiln_error *err)
 {
     *link = (kiln_link){ 0 };
     snprintf(link->endpoint, sizeof link->endpoint, "%s", endpoint);
     if (!open_sockets(link))
         return kiln_fail(err, KILN_ERR_MEMORY, "cannot open a socket: %s", zmq_strerror(errno));
+    if (kiln_endpoint_is_tcp(endpoint)) {
+        probe_the_machine(link);
+        set_option(link->socket, ZMQ_IPV6, strchr(endpoint, '[') != NULL);
+        KILN_TRY(use_keys(link, given_or(key, "KILN_KEY"), given_or(daemon_key, "KILN_DAEMON_KEY"), err));
+    }
     if (zmq_connect(link->socket, endpoint) != 0)
         return kiln_fail(err, KILN_ERR_INVALID,
                          "cannot use the endpoint \"%s\" (%s); use one like ipc:///path/to/kilnd.sock",
@@ -53,7 +100,61 @@ void kiln_link_close(kiln_link *link, bool flush)
         zmq_close(link->monitor);
     while (link->context && zmq_ctx_term(link->context) != 0 && errno == EINTR)
         continue;
+    free(link->key);
+    free(link->daemon_key);
     *link = (kiln_link){ 0 };
+}
+
+static bool receive_part(void *socket, zmq_msg_t *part)
+{
+    zmq_msg_init(part);
+    while (zmq_msg_recv(part, socket, ZMQ_DONTWAIT) < 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+static bool has_broken(kiln_link *link)
+{
+    zmq_msg_t part;
+    for (bool first = true; receive_part(link->monitor, &part); zmq_msg_close(&part)) {
+        uint16_t event = 0;
+        if (first)
+            memcpy(&event, zmq_msg_data(&part), sizeof event);
+        link->history |= event;
+        first = !zmq_msg_more(&part);
+    }
+    return link->history & BREAKS;
+}
+
+/* Of a daemon that was reached, and hung up before it said anything. */
+static const char *likely_refusal(const kiln_link *link)
+{
+    return !kiln_endpoint_is_tcp(link->endpoint) ? "it is another user's, or was just ending"
+           : link->key ? "check that KILN_DAEMON_KEY is its public key, and that it uses keys"
+                       : "it may need keys: set KILN_KEY and KILN_DAEMON_KEY";
+}
+
+static kiln_status explain_break(kiln_link *link, kiln_error *err)
+{
+    const char *endpoint = link->endpoint;
+    has_broken(link);
+    if (link->history & ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
+        kiln_error_format(
+            err, KILN_ERR_DISCONNECTED,
+            "the daemon at %s does not admit %s; add its .pub file to the daemon's remote.clients", endpoint,
+            link->key ? link->key : "this client");
+    else if (link->history & ZMQ_EVENT_HANDSHAKE_SUCCEEDED)
+        kiln_error_format(err, KILN_ERR_DISCONNECTED, "the daemon at %s has gone", endpoint);
+    else if (link->history & ZMQ_EVENT_CONNECTED)
+        kiln_error_format(err, KILN_ERR_DISCONNECTED, "the daemon at %s hung up; %s", endpoint,
+                          likely_refusal(link));
+    else if (!kiln_endpoint_is_tcp(endpoint) && access(endpoint + strlen("ipc://"), W_OK) != 0 &&
+             errno == EACCES)
+        kiln_error_format(err, KILN_ERR_DISCONNECTED, "%s is another user's", endpoint);
+    else
+        kiln_error_format(err, KILN_ERR_DISCONNECTED, "no daemon is listening at %s", endpoint);
+    return KILN_ERR_DISCONNECTED;
 }
 
 static bool copy_part(zmq_msg_t *part, kiln_blob bytes)
@@ -92,17 +193,7 @@ kiln_status kiln_link_send(kiln_link *link, const kiln_header *header, kiln_blob
         zmq_msg_close(&parts[i]);
     if (made < count)
         return kiln_fail_memory(err);
-    return sent == count ? KILN_OK
-                         : kiln_fail(err, KILN_ERR_DISCONNECTED, "the daemon at %s has gone", link->endpoint);
-}
-
-static bool receive_part(void *socket, zmq_msg_t *part)
-{
-    zmq_msg_init(part);
-    while (zmq_msg_recv(part, socket, ZMQ_DONTWAIT) < 0)
-        if (errno != EINTR)
-            return false;
-    return true;
+    return sent == count ? KILN_OK : explain_break(link, err);
 }
 
 /* KILN_ERR_BUSY if no message is waiting. */
@@ -129,21 +220,6 @@ static kiln_status take_message(kiln_link *link, kiln_reply *out, kiln_error *er
     return status || out->parts ? status : kiln_fail_memory(err);
 }
 
-static bool has_broken(kiln_link *link)
-{
-    bool broken = false;
-    zmq_msg_t part;
-    for (bool first = true; receive_part(link->monitor, &part); zmq_msg_close(&part)) {
-        uint16_t event = 0;
-        if (first)
-            memcpy(&event, zmq_msg_data(&part), sizeof event);
-        link->reached |= event == ZMQ_EVENT_CONNECTED;
-        broken |= event == ZMQ_EVENT_DISCONNECTED || event == ZMQ_EVENT_CONNECT_RETRIED;
-        first = !zmq_msg_more(&part);
-    }
-    return broken;
-}
-
 static kiln_status receive(kiln_link *link, long timeout_ms, kiln_reply *out, kiln_error *err)
 {
     *out = (kiln_reply){ 0 };
@@ -162,9 +238,7 @@ static kiln_status receive(kiln_link *link, long timeout_ms, kiln_reply *out, ki
         if (status != KILN_ERR_BUSY)
             return status;
         if (items[1].revents && has_broken(link))
-            return kiln_fail(err, KILN_ERR_DISCONNECTED,
-                             link->reached ? "the daemon at %s has gone" : "no daemon is listening at %s",
-                             link->endpoint);
+            return explain_break(link, err);
     }
 }
 

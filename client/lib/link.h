@@ -12,7 +12,8 @@ typedef struct kiln_recorder kiln_recorder;
 typedef struct {
     void *context, *socket, *monitor;
     char endpoint[KILN_ENDPOINT_BYTES];
-    bool reached;            /* the connection was made, whatever became of it */
+    char *key, *daemon_key;  /* their files; NULL unless it uses them */
+    uint32_t history;        /* every ZMQ_EVENT_* that it has had */
     kiln_recorder *recorder; /* NULL unless the client is being recorded */
 } kiln_link;
 
@@ -23,7 +24,9 @@ typedef struct {
     size_t part_count;
 } kiln_reply;
 
-kiln_status kiln_link_open(kiln_link *link, const char *endpoint, kiln_error *err);
+/* The keys are as in a kiln_connect_desc. */
+kiln_status kiln_link_open(kiln_link *link, const char *endpoint, const char *key, const char *daemon_key,
+                           kiln_error *err);
 /* Gives what was sent a moment to leave, if `flush` is set. */
 void kiln_link_close(kiln_link *link, bool flush);
 

@@ -13,12 +13,14 @@
 
 /* A fence cannot be waited for together with anything else, so a new frame is looked for this often. */
 enum { FLIGHTS = 2, PATIENCE_NS = 500 * 1000 };
+_Static_assert(FLIGHTS <= KILN_LENGTH(((kiln_watchdog *)0)->frames), "the watchdog has a place for each");
 
 struct kiln_back {
     kiln_context context;
     kiln_gl gl;
     kiln_queue *queue;
     kiln_pixel_pool *pixels;
+    kiln_watchdog *watchdog;
     pthread_t thread;
     bool threaded;
 
@@ -66,6 +68,10 @@ static bool land(kiln_back *back, uint64_t timeout_ns)
         return false;
     if (flight->drawing)
         flight->drawing->timings.done_ms = kiln_now_ms();
+    const bool lost = glGetGraphicsResetStatus() != GL_NO_ERROR;
+    for (kiln_job *job = flight->jobs.first; lost && job; job = job->next)
+        kiln_error_format(&job->error, KILN_ERR_DEVICE, "the OpenGL context is lost");
+    kiln_watchdog_landed(back->watchdog, lost);
     back->landed++;
     kiln_queue_deliver(back->queue, flight->jobs);
     return true;
@@ -109,6 +115,7 @@ static void launch(kiln_back *back, const kiln_frame *frame)
     while (back->launched - back->landed == FLIGHTS)
         land(back, UINT64_MAX);
     kiln_flight *flight = &back->flights[back->launched % FLIGHTS];
+    kiln_watchdog_begin(back->watchdog, frame->jobs);
     flight->jobs = frame->jobs;
     flight->drawing = frame->drawing;
     gl->frame = frame;
@@ -136,6 +143,7 @@ static void launch(kiln_back *back, const kiln_frame *frame)
     }
     atomic_store(&back->objects, gl->object_count);
     atomic_store(&back->programs, kiln_programs_count(&gl->programs));
+    kiln_watchdog_issued(back->watchdog);
     back->launched++;
 }
 
@@ -190,7 +198,7 @@ bool kiln_back_set_threaded(kiln_back *back, bool threaded)
 }
 
 kiln_status kiln_back_create(const kiln_settings *settings, kiln_queue *queue, kiln_pixel_pool *pixels,
-                             kiln_back **out, kiln_error *err)
+                             kiln_watchdog *watchdog, kiln_back **out, kiln_error *err)
 {
     kiln_back *back = calloc(1, sizeof *back);
     /* The first object stands for every id that has none. */
@@ -206,6 +214,7 @@ kiln_status kiln_back_create(const kiln_settings *settings, kiln_queue *queue, k
     }
     back->queue = queue;
     back->pixels = pixels;
+    back->watchdog = back->gl.programs.watchdog = watchdog;
     kiln_gl_init(&back->gl);
     return KILN_OK;
 }

@@ -5,10 +5,15 @@
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { MOST_DEVICES = 64, MOST_DRIVER_THREADS = 32 };
 
@@ -65,18 +70,24 @@ static void describe_device(kiln_device *device)
     device->max_samples = KILN_MAX(KILN_MIN(KILN_MIN(color_samples, depth_samples), 16), 1);
 }
 
+static EGLContext create_context(EGLDisplay display, bool reports_resets)
+{
+    /* clang-format off */
+    const EGLint attributes[] = {
+        EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
+        EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
+        reports_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE, EGL_LOSE_CONTEXT_ON_RESET,
+        EGL_NONE };
+    /* clang-format on */
+    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    return context || !reports_resets ? context : create_context(display, false);
+}
+
 static bool open_device(kiln_context *context, EGLDeviceEXT device)
 {
-    static const EGLint attributes[] = { EGL_CONTEXT_MAJOR_VERSION,
-                                         4,
-                                         EGL_CONTEXT_MINOR_VERSION,
-                                         5,
-                                         EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-                                         EGL_NONE };
     context->display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     if (context->display && eglInitialize(context->display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API))
-        context->context = eglCreateContext(context->display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+        context->context = create_context(context->display, true);
     if (context->context &&
         eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->context)) {
         /* GLEW loads GL, and then complains that it finds no GLX. */
@@ -86,6 +97,40 @@ static bool open_device(kiln_context *context, EGLDeviceEXT device)
     }
     kiln_context_finish(context);
     return false;
+}
+
+/* Mesa maps the index of its shader cache as a sparse file, so a full disk would kill us with SIGBUS. */
+static bool reserve_cache_index(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "re");
+    char line[PATH_MAX + 128];
+    int fault = 0;
+    while (maps && fgets(line, sizeof line, maps)) {
+        char *path = strchr(line, '/');
+        if (!path || !strstr(path, "/mesa_shader_cache/index\n"))
+            continue;
+        *strchr(path, '\n') = '\0';
+        struct stat info;
+        const int index = open(path, O_WRONLY | O_CLOEXEC);
+        if (index >= 0 && fstat(index, &info) == 0 && fallocate(index, 0, 0, info.st_size) != 0)
+            fault = errno;
+        if (index >= 0)
+            close(index);
+    }
+    if (maps)
+        fclose(maps);
+    return fault != ENOSPC && fault != EDQUOT;
+}
+
+static bool open_device_safely(kiln_context *context, EGLDeviceEXT device)
+{
+    if (!open_device(context, device))
+        return false;
+    if (reserve_cache_index())
+        return true;
+    kiln_context_finish(context);
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
+    return open_device(context, device);
 }
 
 static bool is_software(EGLDeviceEXT device)
@@ -119,7 +164,7 @@ kiln_status kiln_context_init(kiln_context *context, const kiln_settings *settin
     for (int software = 0; software <= 1; software++)
         for (EGLint i = 0; i < count; i++)
             if ((chosen < 0 || chosen == i) && is_software(devices[i]) == software &&
-                open_device(context, devices[i])) {
+                open_device_safely(context, devices[i])) {
                 *device = (kiln_device){ .index = i, .count = count };
                 describe_device(device);
                 return KILN_OK;

@@ -96,6 +96,7 @@ GLuint kiln_shader_compile(const kiln_programs *programs, GLenum type, const kil
     kiln_buffer text = { 0 };
     GLuint shader = 0;
     GLint compiled = 0;
+    kiln_watchdog_compiling(programs->watchdog);
     if (!write_text(programs, recipe, client_text, &text, err)) {
         shader = glCreateShader(type);
         glShaderSource(shader, 1, (const char *const[]){ text.data }, NULL);

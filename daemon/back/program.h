@@ -3,6 +3,7 @@
 
 #include "frame.h"
 #include "source.h"
+#include "watchdog.h"
 
 #include <GL/glew.h>
 
@@ -46,6 +47,7 @@ typedef struct {
 
 typedef struct {
     kiln_sources sources;
+    kiln_watchdog *watchdog;
     kiln_buffer built;   /* private */
     kiln_buffer customs; /* kiln_custom * */
     uint32_t generation; /* of the source folder */

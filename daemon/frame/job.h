@@ -7,6 +7,7 @@
 
 typedef struct kiln_job {
     struct kiln_job *next;
+    const char *owner; /* its session, for people */
     kiln_error error;
     kiln_timings timings;
     kiln_buffer images;           /* kiln_image_record */

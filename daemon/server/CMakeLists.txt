@@ -1,4 +1,4 @@
-add_library(kilnd-server STATIC budget.c listener.c pacing.c pane.c report.c roster.c router.c serve.c server.c
+add_library(kilnd-server STATIC backlog.c budget.c gate.c listener.c pacing.c pane.c report.c roster.c router.c serve.c server.c
             session.c stage.c tune.c turns.c)
 target_include_directories(kilnd-server PUBLIC include)
 target_sources(kilnd-server PRIVATE desk.c console/commands.c console/console.c console/look.c)

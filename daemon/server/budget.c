@@ -43,11 +43,15 @@ static kiln_budget budget_of(const kiln_server *server, const kiln_request *requ
     const kiln_limits *limits = &server->settings.limits;
     const bool drawing = request->message.header.type == KILN_MSG_FRAME;
     const uint64_t whole = (uint64_t)limits->memory_mib * KILN_MIB;
-    uint64_t used = drawing ? 0 : whole / KEPT_FOR_DRAWING;
+    const kiln_backlog *backlog = &server->router.backlog;
+    const kiln_peer *peer = &request->session->peer;
+    const uint64_t unsent = kiln_backlog_bytes(backlog, (kiln_blob){ peer->bytes, peer->size });
+    uint64_t used = kiln_backlog_bytes(backlog, (kiln_blob){ 0 }) + (drawing ? 0 : whole / KEPT_FOR_DRAWING);
     KILN_EACH(kiln_session *const, session, &server->sessions)
         used += used_by(*session);
     const uint64_t shared = left_of(whole, used),
-                   own = left_of((uint64_t)limits->client_memory_mib * KILN_MIB, used_by(request->session));
+                   own = left_of((uint64_t)limits->client_memory_mib * KILN_MIB,
+                                 used_by(request->session) + unsent);
     kiln_budget budget = own <= shared ? (kiln_budget){ .setting = "limit.client_memory_mib",
                                                         .setting_mib = limits->client_memory_mib,
                                                         .room = own }

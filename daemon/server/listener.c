@@ -74,9 +74,15 @@ kiln_status kiln_listener_open(kiln_listener *listener, const char *endpoint, ki
 {
     *listener = (kiln_listener){ .fd = -1, .lock_fd = -1 };
     struct sockaddr_un address = { .sun_family = AF_UNIX };
+    if (kiln_endpoint_is_tcp(endpoint)) {
+        listener->is_tcp = true;
+        snprintf(listener->endpoint, sizeof listener->endpoint, "%s", endpoint);
+        return KILN_OK;
+    }
     if (strncmp(endpoint, SCHEME, strlen(SCHEME)) != 0 || !endpoint[strlen(SCHEME)])
         return kiln_fail(err, KILN_ERR_UNSUPPORTED,
-                         "cannot listen on \"%s\"; use an endpoint like " SCHEME "/path/to/kilnd.sock",
+                         "cannot listen on \"%s\"; use an endpoint like " SCHEME
+                         "/path/to/kilnd.sock or tcp://127.0.0.1:5140",
                          endpoint);
     const size_t length = strlen(endpoint + strlen(SCHEME));
     if (length >= sizeof address.sun_path)

@@ -1,7 +1,7 @@
 /* listener.h: the sockets that clients connect to.
  *
- * We bind them ourselves and hand them to libzmq, which would delete whatever is at the path, even a live
- * daemon's socket. A lock file beside each tells a live daemon from a stale socket. */
+ * We bind local ones ourselves and hand them to libzmq, which would delete whatever is at the path, even a
+ * live daemon's socket. A lock file beside each tells a live daemon from a stale socket. */
 #pragma once
 
 #include "endpoint.h"
@@ -13,6 +13,7 @@ typedef struct {
     int fd;      /* listening; -1 once libzmq has it */
     int lock_fd; /* -1 if there is no file to guard */
     bool owns_path;
+    bool is_tcp; /* libzmq binds that itself */
 } kiln_listener;
 
 kiln_status kiln_listener_open(kiln_listener *listener, const char *endpoint, kiln_error *err);

@@ -11,6 +11,23 @@ static bool set_option(void *socket, int option, int value)
     return zmq_setsockopt(socket, option, &value, sizeof value) == 0;
 }
 
+static kiln_status bind_tcp(kiln_router *router, kiln_listener *listener, kiln_error *err)
+{
+    size_t size = sizeof listener->endpoint;
+    if ((router->gate.socket || kiln_gate_guard(&router->gate, router->context, router->socket)) &&
+        set_option(router->socket, ZMQ_USE_FD, -1) &&
+        set_option(router->socket, ZMQ_IPV6, strchr(listener->endpoint, '[') != NULL) &&
+        zmq_bind(router->socket, listener->endpoint) == 0 &&
+        zmq_getsockopt(router->socket, ZMQ_LAST_ENDPOINT, listener->endpoint, &size) == 0)
+        return KILN_OK;
+    const int fault = errno;
+    return kiln_fail(err, fault == EADDRINUSE ? KILN_ERR_BUSY : KILN_ERR_INVALID, "cannot listen on %s: %s",
+                     listener->endpoint,
+                     fault == EINVAL || fault == ENODEV
+                         ? "use an address of this machine and a port, as in tcp://127.0.0.1:5140"
+                         : zmq_strerror(fault));
+}
+
 kiln_status kiln_router_open(kiln_router *router, const kiln_settings *settings, kiln_listener *listeners,
                              size_t count, kiln_error *err)
 {
@@ -29,12 +46,19 @@ kiln_status kiln_router_open(kiln_router *router, const kiln_settings *settings,
                  zmq_socket_monitor(router->socket, "inproc://monitor", ZMQ_EVENT_DISCONNECTED) == 0 &&
                  zmq_connect(router->monitor, "inproc://monitor") == 0;
     for (size_t i = 0; ready && i < count; i++) {
+        if (listeners[i].is_tcp)
+            continue;
         ready = set_option(router->socket, ZMQ_USE_FD, listeners[i].fd) &&
                 zmq_bind(router->socket, listeners[i].endpoint) == 0;
         listeners[i].fd = -1;
     }
-    return ready ? KILN_OK
-                 : kiln_fail(err, KILN_ERR_MEMORY, "cannot open the socket: %s", zmq_strerror(errno));
+    if (!ready)
+        return kiln_fail(err, KILN_ERR_MEMORY, "cannot open the socket: %s", zmq_strerror(errno));
+    /* Last, since each endpoint keeps the options that it was bound with. */
+    for (size_t i = 0; i < count; i++)
+        if (listeners[i].is_tcp)
+            KILN_TRY(bind_tcp(router, &listeners[i], err));
+    return KILN_OK;
 }
 
 void kiln_router_close(kiln_router *router)
@@ -45,8 +69,10 @@ void kiln_router_close(kiln_router *router)
     }
     if (router->monitor)
         zmq_close(router->monitor);
+    kiln_gate_finish(&router->gate);
     if (router->context)
         zmq_ctx_term(router->context);
+    kiln_backlog_finish(&router->backlog);
 }
 
 static kiln_blob blob_of(kiln_message *message, size_t part)
@@ -71,6 +97,13 @@ static size_t receive_parts(kiln_router *router, kiln_message *out)
     return count;
 }
 
+static void note_origin(kiln_peer *peer, const zmq_msg_t *part)
+{
+    const char *name = zmq_msg_gets(part, "User-Id"), *address = zmq_msg_gets(part, "Peer-Address");
+    peer->remote = name || !address;
+    snprintf(peer->origin, sizeof peer->origin, "%s", name ? name : address ? address : "");
+}
+
 bool kiln_router_receive(kiln_router *router, kiln_peer *peer, kiln_message *out, kiln_error *fault)
 {
     const int size = zmq_recv(router->socket, peer->bytes, sizeof peer->bytes, ZMQ_DONTWAIT);
@@ -79,6 +112,7 @@ bool kiln_router_receive(kiln_router *router, kiln_peer *peer, kiln_message *out
     peer->size = (uint8_t)size;
     out->part_count = out->bytes = out->blobs.count = 0;
     const size_t parts = receive_parts(router, out);
+    note_origin(peer, &out->parts[0]);
     out->body = blob_of(out, 1);
     for (size_t i = 2; i < out->part_count; i++)
         out->blobs.items[out->blobs.count++] = blob_of(out, i);
@@ -127,6 +161,7 @@ kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_
         /* Our own hold shows ThreadSanitizer, which cannot see into libzmq, when we are done with it. */
         kiln_pixels *block = kiln_pixels_share(*KILN_AT(kiln_pixels *, pixels, i));
         zmq_msg_t part;
+        kiln_backlog_add(&router->backlog, (kiln_blob){ peer->bytes, peer->size }, block);
         if (zmq_msg_init_data(&part, block->bytes, block->size, pixels_have_left, block) != 0) {
             kiln_pixels_release(block);
             zmq_msg_init(&part); /* the client will see that the image is missing */

@@ -1,6 +1,8 @@
 /* router.h: the ZeroMQ socket that every client talks to. Nothing here ever blocks. */
 #pragma once
 
+#include "backlog.h"
+#include "gate.h"
 #include "job.h"
 #include "listener.h"
 #include "settings.h"
@@ -10,12 +12,16 @@
 typedef struct {
     void *context, *socket, *monitor;
     const kiln_settings *settings;
+    kiln_gate gate;
+    kiln_backlog backlog;
 } kiln_router;
 
-/* The name that libzmq knows a connection by. */
+/* A connection. */
 typedef struct {
     uint8_t size;
-    char bytes[255];
+    char bytes[255]; /* the name that libzmq knows it by, which its peer may have chosen */
+    char origin[80]; /* its process, or what the gate called it, which the peer cannot choose */
+    bool remote;
 } kiln_peer;
 
 /* A message from a client. It must not be moved: small parts are stored inside it. */

@@ -117,6 +117,9 @@ static kiln_status read_handle(const kiln_message_row *row, json_t *json, kiln_c
 kiln_status kiln_request_settle(kiln_server *server, kiln_request *request, kiln_overrides *overrides,
                                 json_t *changes, kiln_error *err)
 {
+    if (!overrides && json_object_size(changes) && request->session->peer.remote)
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED,
+                         "a remote client can change the settings of its own targets, but not the daemon's");
     KILN_TRY(kiln_settings_change(&server->settings, overrides, changes, err));
     return kiln_request_set_answer(request, kiln_settings_to_json(&server->settings, overrides), err);
 }
@@ -182,6 +185,19 @@ static void blame(const kiln_message_row *row, json_t *json, const kiln_resource
         kiln_error_prefix(err, "%s: ", row->name);
 }
 
+/* A shader is code that runs in the daemon, and a window would be on its user's screen. */
+static kiln_status admit_remote(const kiln_server *server, const kiln_message_row *row, const kiln_body *body,
+                                kiln_error *err)
+{
+    if (row->type == KILN_MSG_SHADER && !server->settings.remote.shaders)
+        return kiln_fail(
+            err, KILN_ERR_UNSUPPORTED,
+            "a remote client may send one only if the daemon was started with remote.shaders=true");
+    if (row->type == KILN_MSG_TARGET && body->target.flags & KILN_TARGET_WINDOW)
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED, "a remote client cannot open a window");
+    return KILN_OK;
+}
+
 static bool makes_something(const kiln_message_row *row)
 {
     return row->handle == KILN_HANDLE_NEW || row->handle == KILN_HANDLE_NEW_OR_LIVE ||
@@ -208,6 +224,8 @@ static kiln_status serve_json(kiln_server *server, kiln_request *request, const 
         status = kiln_json_decode(row->body, json, &request->message.blobs, &body, err);
     if (!status && row->body)
         status = kiln_layout_check(row->body, &body, &change.store->handles, err);
+    if (!status && request->session->peer.remote)
+        status = admit_remote(server, row, &body, err);
     if (!status)
         status = apply(server, request, &change, json, err);
     status = kiln_budget_close(&budget, status, err);
@@ -266,6 +284,7 @@ kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_
     /* A newer client may say more here than we know of; it learns from the answer what we do. */
     kiln_status status = kiln_json_decode_known(layout, json, &hello, err);
     snprintf(session->name, sizeof session->name, "%s", hello.name ? hello.name : "");
+    snprintf(session->title, sizeof session->title, "session %u (%s)", session->store.session, session->name);
     snprintf(session->stage, sizeof session->stage, "%s", hello.stage ? hello.stage : "");
     if (hello.stage && strlen(hello.stage) >= sizeof session->stage)
         status = kiln_fail(err, KILN_ERR_LIMIT, "stage has %zu bytes; the limit is %zu", strlen(hello.stage),

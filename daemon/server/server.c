@@ -6,9 +6,11 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <sys/eventfd.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <syslog.h>
 #include <unistd.h>
 
 enum {
@@ -16,13 +18,16 @@ enum {
     PING_MS = 2000,
     PING_AFTER_LOSS_MS = 20,
     RETRY_SEND_MS = 20,
-    FIRST_CLIENT_MS = 2000
+    FIRST_CLIENT_MS = 2000,
+    LAST_WORDS_US = 500 * 1000
 };
 
 typedef struct {
     kiln_listener listeners[MOST_LISTENERS];
     size_t count;
     int signal_fd, lifeline_fd;
+    const kiln_server_options *options;
+    kiln_server *server;
 } doors;
 
 static kiln_status open_listeners(doors *ways, const kiln_server_options *options, kiln_error *err)
@@ -65,15 +70,37 @@ static void allow_many_connections(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){ files.rlim_max, files.rlim_max });
 }
 
+/* On the watchdog's thread. The main loop gets a moment to tell the clients, unless it is what is stuck. */
+static void give_up(void *context, const kiln_error *reason)
+{
+    doors *ways = context;
+    if (ways->options->is_shared)
+        syslog(LOG_USER | LOG_ERR, "%s", reason->message); /* it has no stderr */
+    else
+        kiln_server_complain(ways->options, reason);
+    for (size_t i = 0; i < ways->count; i++)
+        kiln_listener_close(&ways->listeners[i]);
+    ways->server->doom = reason;
+    eventfd_write(ways->server->queue.wake_fd, 1);
+    usleep(LAST_WORDS_US);
+    _exit(KILN_EXIT_NO_GL);
+}
+
 static kiln_status start(kiln_server *server, doors *ways, const kiln_server_options *options,
                          kiln_error *err)
 {
     allow_many_connections();
     KILN_TRY(catch_signals(ways, err));
     KILN_TRY(open_listeners(ways, options, err));
+    for (size_t i = 0; i < ways->count; i++)
+        if (ways->listeners[i].is_tcp)
+            KILN_TRY(kiln_gate_init(&server->router.gate, &server->settings.remote,
+                                    ways->listeners[i].endpoint, err));
     KILN_TRY(kiln_queue_init(&server->queue, err));
     server->desktop.wake_fd = server->queue.wake_fd;
-    KILN_TRY(kiln_back_create(&server->settings, &server->queue, &server->pixels, &server->back, err));
+    KILN_TRY(kiln_back_create(&server->settings, &server->queue, &server->pixels, &server->watchdog,
+                              &server->back, err));
+    KILN_TRY(kiln_watchdog_start(&server->watchdog, server->settings.watchdog_s, give_up, ways, err));
     kiln_limits_settle(&server->settings.limits, kiln_back_device(server->back));
     kiln_front_init(&server->front, kiln_back_device(server->back), &server->settings.limits);
     KILN_TRY(kiln_router_open(&server->router, &server->settings, ways->listeners, ways->count, err));
@@ -110,17 +137,20 @@ static double work(kiln_server *server)
 
 static void loop(kiln_server *server, const doors *ways)
 {
-    enum { CLIENTS, MONITOR, BACK_END, DISPLAY, SIGNALS, LIFELINE };
+    enum { CLIENTS, MONITOR, GATE, BACK_END, DISPLAY, SIGNALS, LIFELINE };
     zmq_pollitem_t items[] = {
         [CLIENTS] = { .socket = server->router.socket, .events = ZMQ_POLLIN },
         [MONITOR] = { .socket = server->router.monitor, .events = ZMQ_POLLIN },
+        [GATE] = { .socket = server->router.gate.socket, .fd = -1, .events = ZMQ_POLLIN },
         [BACK_END] = { .fd = server->queue.wake_fd, .events = ZMQ_POLLIN },
         [DISPLAY] = { .events = ZMQ_POLLIN },
         [SIGNALS] = { .fd = ways->signal_fd, .events = ZMQ_POLLIN },
         [LIFELINE] = { .fd = ways->lifeline_fd, .events = ZMQ_POLLIN },
     };
     double ping_at_ms = 0, used_ms = kiln_now_ms();
-    while (!items[SIGNALS].revents && !items[LIFELINE].revents) {
+    while (!items[SIGNALS].revents && !items[LIFELINE].revents && !server->doom) {
+        if (items[GATE].revents)
+            kiln_gate_answer(&server->router.gate);
         if (items[BACK_END].revents)
             kiln_turns_collect(server);
         if (items[CLIENTS].revents)
@@ -146,11 +176,15 @@ static void loop(kiln_server *server, const doors *ways)
 
 static void stop(kiln_server *server, doors *ways)
 {
-    const kiln_error farewell = { KILN_ERR_DISCONNECTED, "the daemon is stopping" };
+    const kiln_error farewell = { KILN_ERR_DISCONNECTED, "the daemon is stopping" }, *doom = server->doom;
     KILN_EACH(kiln_session *, session, &server->sessions) {
         if (!(*session)->closed)
-            kiln_peer_refuse(&server->router, &(*session)->peer, KILN_MSG_CLOSED, 0, &farewell);
+            kiln_peer_refuse(&server->router, &(*session)->peer, KILN_MSG_CLOSED, 0, doom ? doom : &farewell);
         kiln_session_close(*session, &server->spare);
+    }
+    if (doom) {
+        kiln_router_close(&server->router);
+        _exit(KILN_EXIT_NO_GL); /* any call to the driver might never return */
     }
     const bool presenters_ended = kiln_desktop_finish(&server->desktop);
     if (server->back && presenters_ended) {
@@ -158,6 +192,7 @@ static void stop(kiln_server *server, doors *ways)
         kiln_turns_collect(server);
         kiln_turns_flush(server);
     }
+    kiln_watchdog_stop(&server->watchdog);
     kiln_router_close(&server->router);
     for (size_t i = 0; i < ways->count; i++)
         kiln_listener_close(&ways->listeners[i]);
@@ -182,8 +217,11 @@ kiln_status kiln_server_run(const kiln_server_options *options)
     kiln_error error = { 0 };
     kiln_server server = { .settings = options->settings,
                            .pixels = KILN_PIXEL_POOL_INIT,
+                           .watchdog = KILN_WATCHDOG_INIT,
                            .started_ms = kiln_now_ms() };
-    doors ways = { .lifeline_fd = options->is_private ? KILN_PRIVATE_LIFELINE_FD : -1 };
+    doors ways = { .lifeline_fd = options->is_private ? KILN_PRIVATE_LIFELINE_FD : -1,
+                   .options = options,
+                   .server = &server };
     const kiln_status status = start(&server, &ways, options, &error);
     if (!status && options->is_shared)
         close(KILN_PRIVATE_LIFELINE_FD); /* which tells its starter that it is ready */

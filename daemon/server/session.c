@@ -75,6 +75,7 @@ kiln_status kiln_session_admit(kiln_session *session, kiln_request *request, kil
             kiln_credit_refund(&session->spent, &session->untaken[session->taken++ % KILN_CREDIT_REQUESTS]);
 
     request->session = session;
+    request->job.owner = session->title;
     request->cost = (kiln_credit){ 1, header->type == KILN_MSG_FRAME, request->message.bytes };
     if (!kiln_credit_allows(&limit, &session->spent, &request->cost))
         return kiln_fail(err, KILN_ERR_PROTOCOL,

@@ -32,6 +32,7 @@ struct kiln_session {
     uint64_t id;
     kiln_peer peer;
     char name[64], stage[64]; /* the stage is empty for none */
+    char title[128];          /* its id and its name */
     kiln_mode mode;
     uint32_t flags; /* KILN_HELLO_* */
     kiln_store store;

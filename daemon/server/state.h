@@ -13,6 +13,8 @@ typedef struct {
     kiln_queue queue;
     kiln_pixel_pool pixels;
     kiln_back *back;
+    kiln_watchdog watchdog;
+    const kiln_error *_Atomic doom; /* the watchdog's thread sets it, when the daemon must end at once */
     kiln_desktop desktop;
 
     kiln_buffer sessions; /* kiln_session *, in the order of their next turns */

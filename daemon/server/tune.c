@@ -6,6 +6,7 @@
 
 typedef struct {
     const char *client, *label; /* NULL matches any */
+    const kiln_session *only;   /* likewise */
     target_resource *found;
     size_t count;
     char matches[600], others[600]; /* lists for people */
@@ -36,7 +37,7 @@ static kiln_status find(const kiln_server *server, search *wanted, kiln_error *e
 {
     KILN_EACH(kiln_session *const, session, &server->sessions)
         KILN_EACH(const kiln_slot, slot, &(*session)->store.handles.slots)
-            if (slot->kind == KILN_KIND_TARGET)
+            if (slot->kind == KILN_KIND_TARGET && (!wanted->only || *session == wanted->only))
                 consider(wanted, *session, slot->object);
     if (wanted->count == 1)
         return KILN_OK;
@@ -68,7 +69,7 @@ static void ask_for_redraws(const kiln_server *server, const target_resource *on
 
 kiln_status kiln_request_tune(kiln_server *server, kiln_request *request, json_t *body, kiln_error *err)
 {
-    search wanted = { 0 };
+    search wanted = { .only = request->session->peer.remote ? request->session : NULL };
     json_t *changes = NULL;
     json_error_t fault;
     if (json_unpack_ex(body, &fault, JSON_STRICT, "{s?s, s?s, s?o}", "client", &wanted.client, "target",

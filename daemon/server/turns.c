@@ -53,6 +53,11 @@ static bool route(kiln_server *server, const kiln_peer *peer, kiln_request *requ
     const kiln_header *header = &request->message.header;
     kiln_session *session = find_session(server, peer);
     kiln_error *fault = &request->job.error;
+    /* Its connection has gone, and another has taken the name. */
+    if (session && strcmp(session->peer.origin, peer->origin) != 0) {
+        kiln_session_close(session, &server->spare);
+        session = NULL;
+    }
     if (header->type == KILN_MSG_GOODBYE && !fault->code) {
         if (session)
             kiln_session_close(session, &server->spare);
@@ -204,6 +209,7 @@ bool kiln_turns_flush(kiln_server *server)
 {
     bool blocked = false;
     size_t kept = 0;
+    kiln_backlog_sweep(&server->router.backlog);
     KILN_EACH(kiln_session *, session, &server->sessions)
         if ((*session)->closed && !(*session)->missed)
             kiln_stage_leave(server, *session);

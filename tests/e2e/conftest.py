@@ -38,15 +38,21 @@ def start_daemon(kilnd, socket_path):
 
 
 @pytest.fixture(scope="session")
-def unsanitized(build):
-    if "KILN_SANITIZE:STRING=\n" not in (build / "CMakeCache.txt").read_text():
-        pytest.skip("a sanitizer takes memory in its own way")
+def is_sanitized(build):
+    return "KILN_SANITIZE:STRING=\n" not in (build / "CMakeCache.txt").read_text()
+
+
+@pytest.fixture(scope="session")
+def unsanitized(is_sanitized):
+    if is_sanitized:
+        pytest.skip("a sanitizer takes memory and loads libraries in its own way")
 
 
 @pytest.fixture
 def start_capped(unsanitized, start_daemon):
     """The same, where the kernel refuses it more than so many MiB of data."""
-    return lambda mib, *args: start_daemon("--set=driver.threads=2", *args, through=["prlimit", f"--data={mib << 20}"])
+    return lambda mib, *args: start_daemon("--set=driver.threads=2", *args,
+                                           through=["prlimit", f"--data={mib << 20}"])
 
 
 @pytest.fixture

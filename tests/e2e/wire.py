@@ -165,9 +165,10 @@ Cost = namedtuple("Cost", "frames bytes")
 class Connection:
     """Messages in and out, with no idea of what they mean."""
 
-    def __init__(self, endpoint):
+    def __init__(self, endpoint, options=None):
         self.socket = zmq.Context.instance().socket(zmq.DEALER)
-        self.socket.sndhwm = 0
+        for name, value in dict(options or {}, sndhwm=0).items():
+            setattr(self.socket, name, value)
         self.monitor = self.socket.get_monitor_socket(zmq.EVENT_DISCONNECTED)
         self.poller = zmq.Poller()
         self.poller.register(self.socket, zmq.POLLIN)
@@ -217,8 +218,8 @@ def read(reply):
 class Session:
     """Requests and their replies, within the daemon's credit."""
 
-    def __init__(self, endpoint, name="test", mode="queue", **hello):
-        self.link = Connection(endpoint)
+    def __init__(self, endpoint, name="test", mode="queue", options=None, **hello):
+        self.link = Connection(endpoint, options)
         self.last_request = 0
         self.costs, self.replies, self.events = {}, {}, []
         self.hello = None

@@ -22,7 +22,8 @@ def archive():
 
 
 def gltf(**members):
-    return b'{"asset": {"version": "2.0"}, ' + ", ".join(f'"{k}": {v}' for k, v in members.items()).encode() + b"}"
+    return b'{"asset": {"version": "2.0"}, ' + ", ".join(f'"{k}": {v}'
+                                                         for k, v in members.items()).encode() + b"}"
 
 
 def blank_accessor():

@@ -16,7 +16,8 @@ EYE = dict(camera=look_at((0.5, 1, 4)))
 
 
 def pack(lines):
-    return b"".join(bytes([*line[:3], len(line.parts)]) + b"".join(struct.pack("<I", len(p)) + p for p in line.parts)
+    return b"".join(bytes([*line[:3], len(line.parts)]) + b"".join(struct.pack("<I", len(p)) + p
+                                                                   for p in line.parts)
                     for line in lines)
 
 
@@ -43,7 +44,8 @@ def record(daemon, scene):
         lines[-1] = lines[-1]._replace(flags=0)
         return receive(link)
 
-    with mock.patch.multiple(Connection, send=sending, receive=receiving), daemon.connect(stage="a") as client:
+    with mock.patch.multiple(Connection, send=sending,
+                             receive=receiving), daemon.connect(stage="a") as client:
         scene(client, daemon)
     return lines
 
@@ -56,7 +58,8 @@ def lit(client, _):
     mesh, texture = client.mesh(**quad()), client.texture(speckles(4, 4))
     solid = client.model(mesh, client.material(base_color_map=texture, roughness=0.4))
     glass = client.model(mesh, paint(client, (0, 90, 255, 120), alpha_mode="blend"))
-    things = [entity(solid, id=1), entity(glass, translate(0, 0, 1), id=2), entity(solid, translate(1, 0, -2))]
+    things = [entity(solid, id=1), entity(glass, translate(0, 0, 1), id=2),
+              entity(solid, translate(1, 0, -2))]
     lights = [light(direction=(-1, -2, -3), intensity=3, flags="shadows"),
               light("point", position=(0, 1, 2), intensity=2, range_m=5),
               light("spot", position=(0, 0, 3), intensity=9, flags="shadows")]
@@ -64,7 +67,8 @@ def lit(client, _):
     client.render(target, things, lights, "color depth ids stats", time=0, **EYE)
     client.mesh_resize(mesh, 5, 6)
     client.mesh_write(mesh, 4, 3, positions=[[2, 2, 0]], indices=[0, 1, 4])
-    client.render(target, things, lights[:1], "hdr", time=1, shadow_plane=(0, 1, 0, 1), shadow_plane_opacity=0.5, **EYE)
+    client.render(target, things, lights[:1], "hdr", time=1, shadow_plane=(0, 1, 0, 1),
+                  shadow_plane_opacity=0.5, **EYE)
 
 
 def posed(client, _):
@@ -76,7 +80,8 @@ def posed(client, _):
                      [(1, np.eye(4)), (2, np.eye(4))], nodes=[{}, dict(parent=1)], morphs=[{}, {}],
                      clips=[dict(duration_s=2)])
     edits = JOINT.pack(JOINT(entity=1, node=2, mode="added")) + WEIGHT.pack(WEIGHT(morph=1, weight=0.5))
-    client.render(client.target(24, 24), [entity(model, clip=1, time_s=0.4), entity(model, parent=1, joint=2)], [SUN],
+    client.render(client.target(24, 24),
+                  [entity(model, clip=1, time_s=0.4), entity(model, parent=1, joint=2)], [SUN],
                   more=edits, **EYE)
 
 
@@ -93,10 +98,13 @@ def flat(client, _):
 def shaded(client, _):
     shader = client.change("shader", None, params=[dict(name="glow", value=[1, 0, 0, 0])],
                            surface="void surface(inout Surface s) { s.emissive = vec3(glow); }")
-    screen, target = client.change("target", None, width=8, height=8, flags=["sampled"]), client.target(16, 16)
-    model = square(client, shader=shader, base_color_map=screen, pages=[dict(emissive=client.texture(speckles(1, 1)))])
+    screen, target = client.change("target", None, width=8, height=8, flags=["sampled"]), client.target(16,
+                                                                                                        16)
+    model = square(client, shader=shader, base_color_map=screen,
+                   pages=[dict(emissive=client.texture(speckles(1, 1)))])
     client.change("shader_set", shader, params=[dict(name="glow", value=[0.5, 0, 0, 0])])
-    client.wait(client.submit_views([view(screen, "", background_color=(1, 0, 0)), view(target, **EYE)], [entity(model)]))
+    client.wait(client.submit_views([view(screen, "", background_color=(1, 0, 0)), view(target, **EYE)],
+                                    [entity(model)]))
 
 
 def surrounded(client, _):
@@ -125,10 +133,13 @@ def shared(client, daemon):
 def mapped(client, _):
     model = client.model(parts=[dict(mesh=client.mesh(**grid(2, 1))), dict(mesh=client.mesh(**quad(0.3)))])
     client.world(model, surfaces=np.uint32([(0, 0, 6), (0, 6, 6)]), cell_surfaces=np.uint32([0, 1]),
-                 splits=struct.pack("<4f2i", 1, 0, 0, 0, -1, -2), cells=np.uint32([(0, 1, 0, 1), (1, 1, 0, 0)]),
+                 splits=struct.pack("<4f2i", 1, 0, 0, 0, -1, -2),
+                 cells=np.uint32([(0, 1, 0, 1), (1, 1, 0, 0)]),
                  sights=np.uint32([(1, 2)]), fogs=np.float32([-1, -1, -1, 1, 1, 1, 0.5, 0.5, 0.5, 4, 0]),
-                 portals=bytes(64) + struct.pack("<I", 1), probes=np.ones((2, 9), "f4"), grid_width=2, grid_height=1,
-                 grid_step=(1, 1, 1), sprites=SPRITE(size=(1, 1)).tobytes(), sprite_stride=SPRITE.dtype.itemsize)
+                 portals=bytes(64) + struct.pack("<I", 1), probes=np.ones((2, 9), "f4"), grid_width=2,
+                 grid_height=1,
+                 grid_step=(1, 1, 1), sprites=SPRITE(size=(1, 1)).tobytes(),
+                 sprite_stride=SPRITE.dtype.itemsize)
     pebble = square(client)
     group = client.group([entity(pebble, translate(n / 4 - 2, 1, 1)) for n in range(18)])
     client.render(client.target(32, 24), [entity(model)], [SUN], more=GROUP.pack(GROUP(id=group)), **EYE)

@@ -32,7 +32,10 @@ bool kiln_router_receive(kiln_router *router, kiln_peer *peer, kiln_message *out
         return false;
     arriving = NULL;
     const bool raw = said->head.type == RAW_HEADER;
-    *peer = (kiln_peer){ .size = 1, .bytes = { (char)said->head.peer } };
+    *peer = (kiln_peer){ .size = 1,
+                         .bytes = { (char)said->head.peer },
+                         .remote = said->head.flags & LINE_REMOTE };
+    peer->origin[0] = peer->remote;
     out->header =
         (kiln_header){ KILN_MAGIC, KILN_PROTOCOL_VERSION, said->head.type, 1, peers[said->head.peer].taken };
     out->part_count = out->bytes = out->blobs.count = 0;

@@ -1,4 +1,4 @@
-"""The readers of images, suites and settings files under libFuzzer: see fuzzing.py."""
+"""The readers of images, suites, settings and keys under libFuzzer: see fuzzing.py."""
 import io
 import json
 import re
@@ -23,8 +23,10 @@ def npy(array):
 # Each format that we parse ourselves, wholly or in part. `written` gives Kiln's own file with that extension.
 IMAGES = {
     "radiance": lambda written: [written("hdr"), image_files.radiance(
-        "+X 2 -Y 3", [9, 9, 9, 128, 1, 1, 1, 2] * 2, ("#?RGBE", "EXPOSURE=2.5", "FORMAT=32-bit_rle_xyze"), "\r\n")],
-    "netpbm": lambda written: [written("pfm"), b"Pf\n2 1\n1.0\n" + bytes(8), b"P5 # grey\n2 2 65535\n" + bytes(8),
+        "+X 2 -Y 3", [9, 9, 9, 128, 1, 1, 1, 2] * 2, ("#?RGBE", "EXPOSURE=2.5", "FORMAT=32-bit_rle_xyze"),
+        "\r\n")],
+    "netpbm": lambda written: [written("pfm"), b"Pf\n2 1\n1.0\n" + bytes(8),
+                               b"P5 # grey\n2 2 65535\n" + bytes(8),
                                pil_bytes(PIXELS, "PPM", "RGB")],
     "npy": lambda _: [npy(PIXELS), npy(LIGHT), npy(LIGHT[..., 0].T.astype(">f8")), npy(LIGHT.astype("f2")),
                       npy(PIXELS[..., 0].astype("i4"))],
@@ -43,12 +45,15 @@ def test_any_image_is_read_or_refused_without_harm(build, tmp_path, target):
 
 
 def test_any_suite_is_read_or_refused_without_harm(build, tmp_path):
-    for name in ("props/a.glb", "props/in/b.OBJ", "fox.glb", "level1.kiln", "suite-baselines/gone/baseline.json"):
+    for name in ("props/a.glb", "props/in/b.OBJ", "fox.glb", "level1.kiln",
+                 "suite-baselines/gone/baseline.json"):
         (tmp_path / "here" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "here" / name).touch()
     manual = (Path(__file__).resolve().parents[2] / "docs/suites.md").read_text()
-    rest = dict(files=["props", "*.glb"], exclude="in/*", allow_warnings=["x"], allow_empty=True, background=[0, 1, 0],
-                env_ev=1, env_rotation=9, scene=0, variant="v", mounts=["props"], animations="fox.glb", time=1,
+    rest = dict(files=["props", "*.glb"], exclude="in/*", allow_warnings=["x"], allow_empty=True,
+                background=[0, 1, 0],
+                env_ev=1, env_rotation=9, scene=0, variant="v", mounts=["props"], animations="fox.glb",
+                time=1,
                 cameras=["top", dict(name="c", position=[1, 2, 3], mask="m.png")])
     seeds = [*re.findall("```json\n(.*?)```", manual, re.S), json.dumps(dict(baselines="b", cases=[rest]))]
     fuzz(build, "suite", tmp_path, seeds, 3000, cwd=tmp_path / "here")
@@ -56,5 +61,7 @@ def test_any_suite_is_read_or_refused_without_harm(build, tmp_path):
 
 def test_any_settings_file_is_read_or_refused_without_harm(build, tmp_path):
     table = subprocess.run([build / "bin/kilnd", "--settings"], capture_output=True, text=True).stdout
-    lines = [f"{name} = {value}\n" for name, value in re.findall(r"^\| `(.*?)` \| \w+ \| (.*?) \|", table, re.M)]
+    lines = [f"{name} = {value}\n"
+             for name, value in re.findall(r"^\| `(.*?)` \| \w+ \| (.*?) \|", table, re.M)]
+    lines += ["0" * 40 + " laptop\n", "secret " + "a1" * 20]
     fuzz(build, "settings", tmp_path, [*lines, '\ufeff# mine\r\nSMP\u00a0= "0" # one thread\r\n\r\n'], 2000)

@@ -70,5 +70,6 @@ def test_any_file_is_read_or_refused_without_harm(build, tmp_path, target):
         outcome = game(game.folder / (model or name), "-m", "quiet")
         assert outcome.code == "ok", "a seed must get past the reader's checks: " + outcome.message
     runs = RUNS_THROUGH_ASSIMP if target in ("obj", "stl", "dae", "fbx", "mtl") else RUNS
-    fuzz(build, "model", tmp_path, seeds, runs, "-malloc_limit_mb=8192", cwd=game.folder, KILN_FUZZ_INPUT=name,
+    fuzz(build, "model", tmp_path, seeds, runs, "-malloc_limit_mb=8192", cwd=game.folder,
+         KILN_FUZZ_INPUT=name,
          KILN_FUZZ_MODEL=model or name)

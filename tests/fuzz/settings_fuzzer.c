@@ -1,5 +1,6 @@
-/* settings_fuzzer.c: reads the input as a file for `kilnd --config`. */
+/* settings_fuzzer.c: reads the input as a file for `kilnd --config`, and as one of keys. */
 #include "config.h"
+#include "key_file.h"
 #include "promise.h"
 
 #include <string.h>
@@ -19,5 +20,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         json_decref(kiln_settings_to_json(&settings, NULL));
     }
     free(text);
+
+    kiln_buffer keys = { 0 };
+    kiln_key_file_read_all("input", &keys, &err);
+    kiln_buffer_finish(&keys);
+    kiln_key_file_read("input", true, &(kiln_curve_key){ 0 }, &err);
     return 0;
 }

@@ -29,13 +29,15 @@ def outcome(client, request):
     if not isinstance(answer, Result):
         return answer
     return {(index, name): value.tobytes() if hasattr(value, "tobytes") else repr(value)
-            for index, outputs in answer.views.items() for name, value in vars(outputs).items() if name != "pick"}
+            for index, outputs in answer.views.items()
+            for name, value in vars(outputs).items() if name != "pick"}
 
 
 def play(daemon, lines, smp):
     with daemon.connect() as client:
         client.set(smp=smp)
-        requests = [client.post("frame" if line.type == MESSAGES["frame"] else line.type, line.parts[0], line.parts[1:])
+        requests = [client.post("frame" if line.type == MESSAGES["frame"] else line.type, line.parts[0],
+                                line.parts[1:])
                     for line in lines]
         return [outcome(client, request) for request in requests]
 

@@ -1,4 +1,5 @@
 /* Finding, starting and losing a daemon. Nothing here may hang. */
+#include "../../protocol/clock.h"
 #include "stage.h"
 
 #include <errno.h>
@@ -122,9 +123,12 @@ static kiln_status wait_for_credit(kiln_client *client, kiln_error *err)
     return status;
 }
 
+static double killed_ms;
+
 static void *kill_soon(void *pid)
 {
     usleep(50 * 1000); /* the test holds either way, but is keener if the call has begun to wait */
+    killed_ms = kiln_now_ms();
     kill(*(pid_t *)pid, SIGKILL);
     return NULL;
 }
@@ -143,6 +147,7 @@ TEST(a_daemon_killed_during_any_wait_ends_that_call_and_every_later_one)
         for (size_t later = 0; later < 3; later++)
             assert_refused(waits[(i + later) % 3](client, err), KILN_ERR_DISCONNECTED, "has gone");
         pthread_join(killer, NULL);
+        assert_true(kiln_now_ms() - killed_ms < 2000);
         kiln_disconnect(client);
         assert_no_children();
     }

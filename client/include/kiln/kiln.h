@@ -47,6 +47,9 @@ typedef struct {
     /* The name of a scene that clients share; NULL for none. If no daemon is running or named, one is started
      * that they can all reach, and that ends a few seconds after the last has gone. */
     const char *stage;
+    /* For a tcp:// endpoint: this client's .key file, and the daemon's .pub file. NULL means $KILN_KEY and
+     * $KILN_DAEMON_KEY. With neither, only a daemon that was told to be insecure will answer. */
+    const char *key, *daemon_key;
 } kiln_connect_desc;
 
 /* desc may be NULL. kilnd is $KILND, else in ../bin from this library, else on the PATH. */
@@ -54,6 +57,9 @@ KILN_API kiln_status kiln_connect(const kiln_connect_desc *desc, kiln_client **o
 KILN_API void kiln_disconnect(kiln_client *client);
 /* Where the client's daemon listens, so that more clients can share a private one. Points into the client. */
 KILN_API const char *kiln_client_endpoint(const kiln_client *client);
+
+/* Writes a new secret key to STEM.key and its public one to STEM.pub, unless either file is there. */
+KILN_API kiln_status kiln_keygen(const char *stem, kiln_error *err);
 
 /* Waits until the daemon and the device have done everything asked so far. */
 KILN_API kiln_status kiln_sync(kiln_client *client, kiln_error *err);

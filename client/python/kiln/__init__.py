@@ -5,7 +5,8 @@
 """
 from .asset import Asset as Asset, is_model_path as is_model_path
 from .c.structs import *
-from .client import Client as Client, connect as connect, shared as shared, version as version
+from .client import (Client as Client, connect as connect, keygen as keygen, shared as shared,
+                     version as version)
 from .errors import (DisconnectedError as DisconnectedError, Error as Error, FileError as FileError,
                      InvalidError as InvalidError, LoadWarning as LoadWarning)
 from .frames import Frame as Frame, Pending as Pending

@@ -238,6 +238,11 @@ def shared() -> Client:
         return clients[0]
 
 
+def keygen(stem: str | os.PathLike[str]) -> None:
+    """Writes STEM.key, which is secret, and STEM.pub, for tcp:// endpoints."""
+    c.keygen(os.fspath(stem))
+
+
 def version() -> str:
     """That of libkiln."""
     return present(c.version())

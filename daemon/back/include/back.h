@@ -6,6 +6,7 @@
 
 #include "device.h"
 #include "queue.h"
+#include "watchdog.h"
 
 typedef struct kiln_back kiln_back;
 
@@ -15,7 +16,7 @@ typedef struct {
 
 /* It starts without smp. Call this before any other thread exists. */
 kiln_status kiln_back_create(const kiln_settings *settings, kiln_queue *queue, kiln_pixel_pool *pixels,
-                             kiln_back **out, kiln_error *err);
+                             kiln_watchdog *watchdog, kiln_back **out, kiln_error *err);
 /* Finishes the frames that were submitted, and delivers their jobs. Accepts NULL. */
 void kiln_back_destroy(kiln_back *back);
 

@@ -3,6 +3,8 @@
 
 #include "settings.h"
 
+enum { KILN_EXIT_USAGE = 2, KILN_EXIT_NO_GL = 3 };
+
 typedef struct {
     kiln_settings settings;
     const char *const *endpoints; /* ends in NULL; if there are none, the default one */
@@ -11,7 +13,7 @@ typedef struct {
 } kiln_server_options;
 
 /* Serves until SIGINT or SIGTERM, until a private daemon's client has gone, or for `idle_s` after the last.
- * Fails only in starting, and has then complained. */
+ * Fails only in starting, and has then complained. If the device hangs or is lost, it ends the process. */
 kiln_status kiln_server_run(const kiln_server_options *options);
-/* Says why the daemon cannot start: to the client that started it, if one did, else on stderr. */
+/* Says why the daemon cannot go on: to the client that started it, if one did, else on stderr. */
 void kiln_server_complain(const kiln_server_options *options, const kiln_error *error);

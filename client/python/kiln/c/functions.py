@@ -93,6 +93,7 @@ connect: Callable[[Any], Pointer] = Function(
 client_endpoint: Callable[[Pointer], str | None] = Function(
     "kiln_client_endpoint", p.Text(), p.Object("client"),
 )
+keygen: Callable[[Path], None] = Function("kiln_keygen", Status(), p.Text())
 sync: Callable[[Pointer], None] = Function("kiln_sync", Status(), p.Object("client"))
 status_json: Callable[[Pointer], str] = Function(
     "kiln_status_json", Status(), p.Object("client"), p.OutMemory(sized=False),

@@ -1186,11 +1186,13 @@ class ConnectDesc(Struct):
     reserved = Hidden("u4")
     record = p.String()
     stage = p.String()
+    key = p.String()
+    daemon_key = p.String()
     if TYPE_CHECKING:
         def __init__(
             self, endpoint: Strings = ..., *, flags: Words = ..., name: Strings = ...,
             daemon_args: Strings = ..., timeout_ms: Numbers = ..., record: Strings = ...,
-            stage: Strings = ...,
+            stage: Strings = ..., key: Strings = ..., daemon_key: Strings = ...,
         ) -> None: ...
 
 

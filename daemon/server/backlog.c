@@ -1,0 +1,52 @@
+#include "backlog.h"
+
+typedef struct {
+    uint64_t connection;
+    kiln_pixels *pixels;
+} entry;
+
+/* FNV-1a */
+static uint64_t hash(kiln_blob name)
+{
+    uint64_t value = 0xcbf29ce484222325;
+    for (size_t i = 0; i < name.size; i++)
+        value = (value ^ ((const uint8_t *)name.data)[i]) * 0x100000001b3;
+    return value;
+}
+
+void kiln_backlog_add(kiln_backlog *backlog, kiln_blob connection, kiln_pixels *pixels)
+{
+    /* What a window shows too would not be seen to leave. */
+    entry *added = pixels->holders == 1 ? KILN_PUSH(entry, &backlog->entries) : NULL;
+    if (added)
+        *added = (entry){ hash(connection), kiln_pixels_share(pixels) };
+}
+
+void kiln_backlog_sweep(kiln_backlog *backlog)
+{
+    size_t kept = 0;
+    KILN_EACH(entry, each, &backlog->entries) {
+        if (each->pixels->holders == 1)
+            kiln_pixels_release(each->pixels);
+        else
+            *KILN_AT(entry, &backlog->entries, kept++) = *each;
+    }
+    backlog->entries.size = kept * sizeof(entry);
+}
+
+uint64_t kiln_backlog_bytes(const kiln_backlog *backlog, kiln_blob connection)
+{
+    const uint64_t wanted = hash(connection);
+    uint64_t bytes = 0;
+    KILN_EACH(const entry, each, &backlog->entries)
+        if ((!connection.size || each->connection == wanted) && each->pixels->holders > 1)
+            bytes += each->pixels->size;
+    return bytes;
+}
+
+void kiln_backlog_finish(kiln_backlog *backlog)
+{
+    KILN_EACH(entry, each, &backlog->entries)
+        kiln_pixels_release(each->pixels);
+    kiln_buffer_finish(&backlog->entries);
+}

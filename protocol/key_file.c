@@ -1,0 +1,86 @@
+#include "key_file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_LINE_BYTES = 1024, DIGITS_A_WORD = 5 };
+
+#define Z85 "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
+#define BLANKS " \t\r\n"
+#define BOM "\xef\xbb\xbf"
+
+static bool is_key(const char *word)
+{
+    if (strspn(word, Z85) != KILN_KEY_LENGTH || strcspn(word, BLANKS) != KILN_KEY_LENGTH)
+        return false;
+    for (uint64_t i = 0, value = 0; i < KILN_KEY_LENGTH; i++) {
+        value = (i % DIGITS_A_WORD ? value * strlen(Z85) : 0) + strcspn(Z85, (char[]){ word[i], 0 });
+        if (value > UINT32_MAX)
+            return false;
+    }
+    return true;
+}
+
+static const char *past(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
+}
+
+/* No key starts with #, which would overflow its first word. No error quotes the line, which may be secret.
+ */
+static kiln_status read_line(const char *line, bool secret, kiln_buffer *keys, kiln_error *err)
+{
+    line = past(line, BOM);
+    line += strspn(line, BLANKS);
+    const char *word = past(line, KILN_SECRET_MARK);
+    if (!*line || *line == '#')
+        return KILN_OK;
+    if (!is_key(word))
+        return kiln_fail(err, KILN_ERR_FILE, "this is not a key as `kiln keygen` writes them");
+    if (secret != (word != line))
+        return kiln_fail(err, KILN_ERR_FILE, "this is a %s",
+                         secret ? "public key; use the .key file" : "secret key; use the .pub file");
+    kiln_curve_key *key = KILN_PUSH(kiln_curve_key, keys);
+    if (!key)
+        return kiln_fail_memory(err);
+    memcpy(key->text, word, KILN_KEY_LENGTH);
+    return KILN_OK;
+}
+
+static kiln_status read_keys(const char *path, bool secret, kiln_buffer *keys, kiln_error *err)
+{
+    FILE *file = fopen(path, "re");
+    kiln_status status = KILN_OK;
+    char line[MOST_LINE_BYTES];
+    for (size_t number = 1; file && !status && fgets(line, sizeof line, file); number++) {
+        status = strchr(line, '\n') || feof(file)
+                     ? read_line(line, secret, keys, err)
+                     : kiln_fail(err, KILN_ERR_FILE, "the line is too long, or is not UTF-8");
+        if (status)
+            kiln_error_prefix(err, "%s:%zu: ", path, number);
+    }
+    if (!file || ferror(file))
+        status = kiln_fail(err, KILN_ERR_FILE, "cannot read %s: %s", path, strerror(errno));
+    if (file)
+        fclose(file);
+    return status;
+}
+
+kiln_status kiln_key_file_read_all(const char *path, kiln_buffer *keys, kiln_error *err)
+{
+    return read_keys(path, false, keys, err);
+}
+
+kiln_status kiln_key_file_read(const char *path, bool secret, kiln_curve_key *out, kiln_error *err)
+{
+    kiln_buffer keys = { 0 };
+    kiln_status status = read_keys(path, secret, &keys, err);
+    if (!status && keys.size != sizeof *out)
+        status = kiln_fail(err, KILN_ERR_FILE, "%s has %zu keys; it needs one", path,
+                           KILN_COUNT(kiln_curve_key, &keys));
+    if (!status)
+        *out = *KILN_AT(kiln_curve_key, &keys, 0);
+    kiln_buffer_finish(&keys);
+    return status;
+}

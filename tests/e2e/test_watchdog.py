@@ -1,0 +1,85 @@
+"""An endless frame or a lost context ends the daemon with a reason. Being slow or stopped does not."""
+import os
+import signal
+import time
+
+import pytest
+
+from kilnd import Daemon
+from scenes import Still
+from wire import PATIENCE_S, Closed, KilnError
+
+LOOP = """vec4 screen(vec2 uv) {
+    for (float i = 0; i < turns; i++) uv = sin(uv.yx * 3 + i);
+    return vec4(uv, 0, 1); }"""
+
+
+@pytest.fixture
+def doomed(kilnd, socket_path):
+    started = []
+    yield lambda *args, **options: started.append(Daemon(kilnd, socket_path, *args, **options)) or started[0]
+    started[0].process.kill()
+
+
+def assert_gave_up(daemon, socket_path, *words):
+    assert daemon.process.wait(PATIENCE_S) == 3
+    daemon.reader.join()
+    assert all(word in daemon.log for word in words), daemon.log
+    assert list(socket_path.parent.iterdir()) == []
+
+
+def looping(client, side):
+    """Draws once, briefly, so that all is compiled. Returns what submits a frame of so many turns."""
+    shader = client.change("shader", None, screen=LOOP, params=[dict(name="turns")])
+    target = client.target(side, side)
+
+    def submit(turns):
+        client.change("shader_set", shader, params=[dict(name="turns", value=[turns, 0, 0, 0])])
+        return client.submit(target, outputs="hdr", effect=shader)
+
+    client.wait(submit(1))
+    return submit
+
+
+@pytest.mark.parametrize("smp", "01")
+def test_an_endless_frame_ends_the_daemon_and_names_its_session(doomed, socket_path, smp):
+    daemon = doomed("--smp", smp, "--set=watchdog_s=1", "--set=driver.threads=1")
+    with daemon.connect(name="bystander") as bystander, daemon.connect(name="spinner") as spinner:
+        request = looping(spinner, 1024)(1e7)
+        for client in (spinner, bystander):
+            with pytest.raises(Closed, match="spinner" if smp == "1" else None):
+                client.wait(request + 99)
+    assert_gave_up(daemon, socket_path, "watchdog_s", "session 2 (spinner)")
+    assert "bystander" not in daemon.log
+
+
+def test_a_lost_context_ends_the_daemon_and_gives_no_picture(unsanitized, build, doomed, socket_path,
+                                                             tmp_path):
+    daemon = doomed(env=os.environ | dict(LD_PRELOAD=build / "tests/bin/faults-reset.so",
+                                          RESET=tmp_path / "reset"))
+    with daemon.connect(name="game") as client:
+        still = Still(client)
+        still.render()
+        (tmp_path / "reset").touch()
+        with pytest.raises(KilnError, match="context is lost"):
+            still.render()
+    assert_gave_up(daemon, socket_path, "context is lost", "session 1 (game)")
+
+
+def test_compiling_may_take_longer_than_a_frame_may(start_daemon):
+    daemon = start_daemon("--set=watchdog_s=0.25", env=os.environ | dict(MESA_SHADER_CACHE_DISABLE="true"))
+    with daemon.connect() as client:
+        long = "".join(f"uv = sin(uv.yx * {n}.5 + uv);" for n in range(100))
+        shader = client.change("shader", None, screen=f"vec4 screen(vec2 uv) {{ {long} return uv.xyxy; }}")
+        client.render(client.target(4, 4), effect=shader)
+
+
+def test_time_spent_stopped_in_mid_frame_does_not_count(start_daemon):
+    with (daemon := start_daemon("--set=watchdog_s=3")).connect() as client:
+        submit = looping(client, 32)
+        frames = [submit(3000) for _ in range(3)]
+        client.wait(frames[0])
+        daemon.process.send_signal(signal.SIGSTOP)
+        time.sleep(3.5)
+        daemon.process.send_signal(signal.SIGCONT)
+        client.wait(frames[-1])
