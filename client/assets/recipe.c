@@ -85,25 +85,9 @@ static void store_slopes(kiln_image *canvas, const kiln_image *heights)
         }
 }
 
-/* Over black, the blend gives nearly the same colour as adding would. */
-static void store_glow(kiln_image *canvas, const kiln_image *light)
-{
-    uint8_t *out = canvas->pixels;
-    for (uint32_t y = 0; out && y < light->height; y++)
-        for (uint32_t x = 0; x < light->width; x++, out += 4) {
-            int brightest = 1;
-            for (int c = RED; c <= BLUE; c++)
-                brightest = KILN_MAX(brightest, channel_at(light, x, y, c));
-            for (int c = RED; c <= BLUE; c++)
-                out[c] = channel_at(light, x, y, c) * UINT8_MAX / brightest;
-            out[ALPHA] =
-                kiln_pixels_scale(kiln_pixels_scale(brightest, brightest), channel_at(light, x, y, ALPHA));
-        }
-}
-
 static bool is_color(kiln_recipe recipe)
 {
-    return recipe == KILN_RECIPE_COLOR || recipe == KILN_RECIPE_COLOR_OPACITY || recipe == KILN_RECIPE_GLOW;
+    return recipe == KILN_RECIPE_COLOR || recipe == KILN_RECIPE_COLOR_OPACITY;
 }
 
 static void store_green_flipped(kiln_image *canvas, const kiln_image *normals)
@@ -122,8 +106,7 @@ static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
         store_slopes(&canvas, &sources[0]);
     } else if (recipe == KILN_RECIPE_NORMALS_GREEN_DOWN) {
         store_green_flipped(&canvas, &sources[0]);
-    } else if (recipe == KILN_RECIPE_GLOW) {
-        store_glow(&canvas, &sources[0]);
+
     } else if (recipe ==
                KILN_RECIPE_ROUGHNESS_METALLIC) { /* a grey map, or one already packed as glTF's is */
         multiply(&canvas, GREEN, &sources[0], GREEN);
@@ -179,7 +162,7 @@ void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, k
     if (recipe == KILN_RECIPE_ENCODED && !sources[0].pixels)
         make_checker(&sources[0], &out->problems[0]);
 
-    const bool needs_converting = recipe == KILN_RECIPE_ROUGHNESS_METALLIC || recipe == KILN_RECIPE_GLOW ||
+    const bool needs_converting = recipe == KILN_RECIPE_ROUGHNESS_METALLIC ||
                                   recipe == KILN_RECIPE_NORMALS_GREEN_DOWN ||
                                   (recipe == KILN_RECIPE_BUMP && is_grey(&sources[0]));
     if (!sources[1].pixels && !(sources[0].pixels && needs_converting)) {

@@ -44,7 +44,7 @@ static kiln_fog_data fog_data(const kiln_sight *sight, uint32_t number)
                                      (fog->max[row] - fog->min[row]));
     store3(data.color, load3(fog->color));
     data.ramp = fog->opaque_m > 0 ? 1 / fog->opaque_m : 0;
-    data.density = fog->opaque_m > 0 ? 0 : fog->density;
+    data.density = fog->density;
     return data;
 }
 

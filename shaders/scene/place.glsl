@@ -3,7 +3,7 @@
 struct kiln_Fog {
     mat3x4 to_box; // rows, into a cube from 0 to 1
     vec3 color;    float ramp; // its cover grows by this for each metre,
-    float density;             // or else by this
+    float density;             // and by this
 };
 
 layout(std140, binding = 5) uniform kiln_Place {

@@ -127,7 +127,7 @@ def test_other_entities_take_the_light_of_the_nearest_probes_that_are_not_solid(
 
 
 @both_paths
-@pytest.mark.parametrize("opaque_m, density", [(8, 0), (0, 0.3)])
+@pytest.mark.parametrize("opaque_m, density", [(8, 0), (0, 0.3), (8, 0.3)])
 @pytest.mark.parametrize("eye_z, metres", [(10, 3), (2, 1), (0.5, 0)])
 def test_fog_grows_with_the_way_through_its_boxes(client, path, opaque_m, density, eye_z, metres):
     fogs = f4([(-9, -9, 1, 9, 9, 3, 0, 2, 0, opaque_m, density), (-9, -9, 4, 9, 9, 5, 0, 2, 0, opaque_m, density)])
@@ -136,7 +136,7 @@ def test_fog_grows_with_the_way_through_its_boxes(client, path, opaque_m, densit
     result = client.render(client.target(9, 9, geometry_path=path), [entity(world)], outputs="hdr",
                            camera=translate(0, 0, eye_z), fov_y_deg=5)
     legs = np.array([min(metres, 2), max(metres - 2, 0)])
-    clear = np.prod(1 - legs / opaque_m if opaque_m else np.exp(-density * legs))
+    clear = np.prod((1 - legs / (opaque_m or np.inf)) * np.exp(-density * legs))
     assert_allclose(result.hdr[4, 4, :3], (clear, 2 * (1 - clear), 0), atol=3e-3)
 
 

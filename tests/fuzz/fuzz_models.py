@@ -1,5 +1,6 @@
 """Each model reader under libFuzzer, from seeds that the tests' builders make: see fuzzing.py."""
 import pytest
+import quake3_maps
 import quake_files as quake
 import quake_maps
 import skeletal_files as skeletal
@@ -23,6 +24,7 @@ HERO = skeletal.Character(parents=(-1, 0, 0), influences=2, vertices=6, frames=2
 GAME = {
     "a.png": png([[1, 2]]), "gfx/palette.lmp": quake.PALETTE.tobytes(), "scripts/a.shader": SCRIPT,
     "painted.obj": other.OBJ, "painted.md3": quake.rich_md3(), "lower.md3": quake.rising(36),
+    "c.bsp": quake3_maps.rich_map().bytes(), "scripts/b.shader": quake3_maps.RICH_SCRIPT,
     "b.bsp": quake_maps.bsp(), "hero/a.iqm": skeletal.iqm(HERO), "hero/a.md5mesh": skeletal.md5mesh(HERO),
 }
 
@@ -45,6 +47,8 @@ TARGETS = {
         for pack in (quake.pk3, quake.pak)]),
     "mdl": ("a.mdl", None, lambda _: [quake.rich_mdl(), quake.mdl(flags=1 << 14)]),
     "bsp": ("a.bsp", None, lambda _: [quake_maps.rich_bsp(kind) for kind in quake_maps.MAGICS]),
+    "ibsp": ("a.bsp", None, lambda _: [quake3_maps.rich_map().bytes(pages=b""), GAME["c.bsp"]]),
+    "map-shader": ("scripts/b.shader", "c.bsp", lambda _: [quake3_maps.RICH_SCRIPT]),
     "lit": ("b.lit", "b.bsp", lambda _: [quake_maps.lit(range(75))]),
     "iqm": ("a.iqm", None, lambda _: [skeletal.iqm(HERO, {"normals": None, "colors": HERO.uv.astype("f2")}),
                                       skeletal.iqm(HERO, version=1), skeletal.iqm(HERO, mesh=False)]),

@@ -143,37 +143,21 @@ def texel(material, name="base_color_map"):
     return material[name]["texture"]["pixels"][0, 0].tolist()
 
 
-@pytest.mark.parametrize("stages, alpha_mode", [
-    ("{ map $lightmap }\n{ map gfx/a.tga\nblendFunc GL_DST_COLOR GL_ZERO }", "opaque"),
-    ("{ map gfx/b\ntcGen environment }\n{ MAP gfx/a\nblendfunc blend }", "opaque"),
-    ("{ map gfx/a\nalphaFunc GE128\ndepthWrite }", "mask"),
-    ("{ map gfx/a\nblendFunc GL_SRC_ALPHA GL_ONE_MINUS_SRC_ALPHA }", "blend")])
-def test_a_script_gives_the_picture_and_its_blending(load, stages, alpha_mode):
-    upload = scripted(load, "qer_editorimage gfx/b\n" + stages)
+@pytest.mark.parametrize("lines, alpha_mode", [
+    ("", "opaque"), ("alphaFunc GE128\ndepthWrite", "mask"),
+    ("blendFunc GL_SRC_ALPHA GL_ONE_MINUS_SRC_ALPHA", "blend")])
+def test_a_script_of_one_lit_picture_is_an_ordinary_material(load, lines, alpha_mode):
+    upload = scripted(load, f"qer_editorimage gfx/b\n{{ MAP gfx/a.tga\nrgbGen lightingDiffuse\n{lines} }}")
     assert texel(upload.material)[:3] == RED and upload.material.get("alpha_mode", "opaque") == alpha_mode
-    assert upload.warnings == [] and "double_sided" not in upload.material["flags"]
+    assert upload.warnings == [] and "double_sided" not in upload.material["flags"] and not upload.all("shader")
 
 
-def test_a_script_gives_culling_colours_added_light_and_pages(load):
-    material = scripted(load, "cull none\n{ clampmap gfx/a\nrgbGen const (1 0.5 0) }\n"
-                              "{ map gfx/b\nblendfunc add }").material
+def test_a_script_gives_culling_clamping_and_pages_or_hides_the_surface(load):
+    material = scripted(load, "cull none\n{ clampmap gfx/a\nrgbGen lightingDiffuse }").material
     assert "double_sided" in material["flags"] and material["base_color_map"]["wrap_u"] == "clamp"
-    close(material["base_color"], [1, 0.214, 0, 1], 0.005)
-    assert texel(material, "emissive_map")[:3] == GREEN
-
-    upload = scripted(load, "{ animMap 4 gfx/a gfx/b\nblendFunc GL_ONE GL_ONE }", a=[0, 0, 0], b=[128, 64, 0])
-    assert (upload.material["shading"], upload.material["alpha_mode"]) == ("unlit", "blend")
+    upload = scripted(load, "{ animMap 4 gfx/a gfx/b\nblendFunc GL_ONE GL_ONE }")
     assert [page["duration_s"] for page in upload.material["pages"]] == [0.25, 0.25]
-    clear, glow = (upload.made[page["base_color"]]["pixels"][0, 0] for page in upload.material["pages"])
-    assert clear[3] == 0
-    close((glow[:3] / 255) ** 2.2 * glow[3] / 255, (np.array([128, 64, 0]) / 255) ** 2.2, 0.04)
     assert scripted(load, "surfaceparm nodraw").info["parts"] == 0
-
-
-def test_a_reflection_is_mapped_by_the_normals(load):
-    scripted(load, "{ map gfx/a\ntcGen environment }")
-    upload = read(load, md3(surface(shaders=["models/thing"], normal=(32, 0))), name="models/a.md3")
-    close(upload.mesh["uv0"], [[0.5, 0]] * 3)  # a mirror that leans back by 45 degrees shows what is overhead
 
 
 def test_the_last_script_file_wins(load):

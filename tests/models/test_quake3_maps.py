@@ -35,13 +35,19 @@ def test_scripts_that_differ_only_in_numbers_share_a_shader_that_has_none_of_the
     assert "oops" not in str(upload.all("shader"))
 
 
-def test_brush_entities_are_nodes_but_triggers_are_not_drawn(load):
+@pytest.mark.parametrize("fields, place", [
+    (dict(angle=90), (10, 20, 30)), (dict(angle=90, spawnflags=1, lip=30), (10, 120, 30)),
+    (dict(classname="func_plat", targetname="lift", height=25), (10, 20, 5)),
+    (dict(classname="func_train", target="stop", gametype="ffa ctf"), (1, 2, 3))])
+def test_brush_entities_are_nodes_where_a_deathmatch_starts_them(load, fields, place):
     made = Map()
-    made.door("a", wall(0, side=2), origin="10 20 30", angle=90)
-    made.door("a", wall(), classname="trigger_hurt")
+    made.door("a", wall(0), origin="10 20 30", **fields)
+    made.entity(classname="path_corner", targetname="stop", origin="1 2 3")
+    for unseen in dict(classname="trigger_hurt"), dict(notfree=1), dict(gametype="ctf"):
+        made.door("a", wall(), **unseen)
     upload = read(load, made.bytes())
     assert [node["name"] for node in upload.model["nodes"]] == ["*1"]
-    close((upload.corners().min(0) + upload.corners().max(0)) / 2, [20, 30, 10])
+    close(upload.corners().mean(0), np.roll(place, -1))
 
 
 def arch(y, heights):

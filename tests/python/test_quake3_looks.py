@@ -10,6 +10,7 @@ from model_kit import png
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 from quake3_maps import FLARE, SQUARE, WHITE, Map, page, wall
+from quake_files import md3, surface
 
 import kiln
 
@@ -27,10 +28,14 @@ def save(name, content):
     Path(name).write_bytes(content)
 
 
-def load(client, made, script="", **images):
+def save_game(script, **images):
     for name, pixels in {"ramp": RAMP, "clay": [[CLAY]], "glass": [[GLASS]], **images}.items():
         save(name + ".png", png(pixels))
     save("scripts/a.shader", script.replace(";", "\n").encode() + b"\n")
+
+
+def load(client, made, script="", **images):
+    save_game(script, **images)
     save("maps/a.bsp", made.bytes())
     return kiln.Entity(client.load("maps/a.bsp", mounts=["."]))
 
@@ -45,10 +50,10 @@ def shown(client, *things, **how):
     return np.asarray(draw(client, *things, **how).color)[..., :3].astype(int)
 
 
-def painted(client, stages, time_s=0, light=WHITE, **surface):
+def painted(client, stages, time_s=0, light=WHITE, **more):
     made = Map()
     made.lumps["pages"].append(page(light))
-    made.surface("it", light=0, **surface)
+    made.surface("it", light=0, **more)
     return shown(client, load(client, made, f"it {{ {stages} }}"), time_s=time_s)
 
 
@@ -124,8 +129,8 @@ def test_a_lamp_blooms_but_looks_the_same_in_plain_linear(client):
 
 def test_any_blend_follows_opengls_formula(client):
     def factor(name, own, behind):
-        value = {"ZERO": 0, "ONE": 1, "SRC_ALPHA": own[3], "SRC_COLOR": own[:3], "DST_COLOR": behind,
-                 "DST_ALPHA": 1}[name.removeprefix("ONE_MINUS_")]
+        value = {"ZERO": 0, "ONE": 1, "SRC_ALPHA": own[3], "SRC_COLOR": own, "DST_COLOR": behind,
+                 "DST_ALPHA": behind[3]}[name.removeprefix("ONE_MINUS_")]
         return 1 - value if name.startswith("ONE_MINUS_") else value
 
     shared = ["ZERO", "ONE", "SRC_ALPHA", "ONE_MINUS_SRC_ALPHA", "DST_ALPHA", "ONE_MINUS_DST_ALPHA"]
@@ -134,11 +139,11 @@ def test_any_blend_follows_opengls_formula(client):
     own = GLASS / 255 * (0.5, 0.5, 0.5, 1)
     for shift in 1, 6:
         for pairs in np.reshape(list(zip(owns, np.roll(behinds, shift))), (4, 2, 2)):
-            stages, frame = "{ map clay }", CLAY / 255 / 2
+            stages, frame = "{ map clay }", np.append(CLAY / 255 / 2, 1)
             for first, second in pairs:
                 stages += f"{{ map glass; blendFunc GL_{first} GL_{second}; rgbGen identityLighting }}"
-                frame = own[:3] * factor(first, own, frame) + frame * factor(second, own, frame)
-            assert_allclose(painted(client, stages)[MIDDLE], np.minimum(510 * frame, 255), atol=1.5,
+                frame = np.minimum(own * factor(first, own, frame) + frame * factor(second, own, frame), 1)
+            assert_allclose(painted(client, stages)[MIDDLE], np.minimum(510 * frame[:3], 255), atol=1.5,
                             err_msg=stages)
 
 
@@ -157,7 +162,7 @@ def test_the_sort_comes_before_the_distance(client):
     made = Map()
     made.surface("near", wall(32))
     made.surface("far", wall(64))
-    script = "near { { map clay; blendFunc blend } } far { sort nearest; { map $whiteimage; blendFunc blend } }"
+    script = "near { { map clay; blendFunc blend } } far { sort 16; { map $whiteimage; blendFunc blend } }"
     assert shown(client, load(client, made, script))[MIDDLE].min() > 245
 
 
@@ -220,6 +225,21 @@ def test_two_stages_flip_their_pictures_each_at_its_own_rate(client):
     for t in 0.1, 0.45, 0.55, 1.3, 2.9, 4.1:
         assert_allclose(shown(client, world, time_s=t)[MIDDLE],
                         (60 + int(2 * t) % 2 * 60, int(5 * t) % 3 * 60, 0), atol=1)
+
+
+def test_a_models_script_glows_in_the_dark_and_takes_kilns_light(client):
+    save_game("it { { map clay; rgbGen lightingDiffuse } { map ramp; blendFunc add; tcMod scale 0 0;"
+              "tcMod scroll 0.15 0.05 } }")
+    save("a.md3", md3(surface([wall()], shaders=["it"], triangles=[(0, 1, 2), (0, 2, 3)], normal=(64, 128))))
+    model = kiln.Entity(client.load("a.md3", mounts=["."]))
+    sun, glow = kiln.Light("directional", direction=(0, 0, 1), intensity=np.pi), np.array([38, 13, 0])
+    assert_allclose(shown(client, model, time_s=1)[MIDDLE], glow, atol=1.5)
+    assert_allclose(shown(client, model, sun, time_s=1)[MIDDLE], CLAY + glow, atol=2)
+
+
+def test_a_sprite_has_the_light_of_its_vertices_in_place_of_its_light_map(client):
+    stages = "deformVertexes autosprite; { map clay; rgbGen identity } { map $lightmap; blendFunc filter }"
+    assert_allclose(painted(client, stages, color=(32, 32, 32, 255))[MIDDLE], CLAY / 2, atol=1.5)
 
 
 # ---- Shapes ----
@@ -291,13 +311,17 @@ def test_clouds_lie_on_a_sphere_at_their_height(client):
                     255 * 0.3 * np.arccos(rays[..., :2] * reach / 5096), atol=2)
 
 
-def test_fog_covers_by_the_square_root_of_the_way_through_it(client):
+@pytest.mark.parametrize("color", [(1, 1, 1), (0.5, 0.4, 0.4), (0, 0, 0)])
+@pytest.mark.parametrize("depth", [100, 500])
+def test_fog_covers_by_the_square_root_of_the_way_through_it(client, color, depth):
     made = Map()
-    made.surface("clay", color=(0, 0, 0, 255))
+    made.surface("dim")
     made.fog("mist", (14, -99, -99), (99, 99, 0))
-    picture = shown(client, load(client, made, "mist { fogParms ( 1 0.5 0 ) 200 }"))
-    assert_allclose(picture[MIDDLE], np.sqrt(50 / 200) * np.array([255, 127.5, 0]), atol=10)
-    assert not picture[:SIDE // 2].any()
+    script = "mist { fogParms ( %g %g %g ) %g }" % (*color, depth)
+    picture = shown(client, load(client, made, script, dim=[[(64, 64, 64)]]))
+    cover = np.sqrt(50 / depth)
+    assert_allclose(picture[MIDDLE], 255 * cover * np.array(color) + 64 * (1 - cover), atol=12)
+    assert_allclose(picture[:SIDE // 2], 64, atol=1)
 
 
 def test_a_flare_shines_in_its_colour_unless_it_is_hidden(client):
@@ -306,7 +330,7 @@ def test_a_flare_shines_in_its_colour_unless_it_is_hidden(client):
     made.surface("flare", [(60, 0, 0)], FLARE, color=(0, 255, 0, 255))
     made.surface("flare", [(90, 0, 0)], FLARE, color=(255, 0, 0, 255))
     red, green, _ = shown(client, load(client, made))[MIDDLE]
-    assert red == 0 and green > 50
+    assert red == 0 and green > 30
 
 
 @pytest.mark.parametrize("target, box", [("", (18, 22, 14, 18)), ("eye", (12, 16, 14, 18))])

@@ -20,13 +20,13 @@ add_library(kiln-models OBJECT
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c
     game/animation.c game/game.c game/mounts.c game/script.c game/script_index.c game/shader.c game/skin.c
     game/texture.c game/tokens.c game/tree.c lump.c
-    quake/map.c quake/map_brushes.c quake/map_cells.c quake/map_light.c quake/map_lumps.c quake/map_material.c
+    quake/map.c quake/map_cells.c quake/map_light.c quake/map_lumps.c quake/map_material.c
     quake/map_probes.c quake/map_styles.c quake/map_textures.c
     quake/md3.c quake/mdl.c quake/mdl_mesh.c quake/palette.c
     skeletal/align.c skeletal/anchored.c skeletal/bind.c skeletal/iqm.c skeletal/iqm_motion.c
     skeletal/iqm_vertices.c skeletal/md5_anim.c skeletal/md5_mesh.c skeletal/md5_text.c skeletal/mdr.c
     skeletal/mdr_motion.c skeletal/surface.c skeletal/take.c
-    world/bsp.c world/entities.c world/faces.c world/missing.c world/tree.c world/world.c
+    world/brushes.c world/bsp.c world/entities.c world/faces.c world/missing.c world/tree.c world/world.c
     paint/fold.c paint/glsl.c paint/moves.c paint/paint.c paint/pivot.c paint/sky.c
     quake3/light.c quake3/lumps.c quake3/patch.c quake3/portal.c quake3/read.c quake3/space.c quake3/surfaces.c
     ply/read.c ply/table.c)

@@ -50,7 +50,6 @@ typedef enum {
     KILN_RECIPE_LIGHT_MAP,          /* the same, with no mipmaps */
     KILN_RECIPE_BUMP,               /* normals, or heights if it turns out to be grey */
     KILN_RECIPE_NORMALS_GREEN_DOWN, /* as Doom 3 has them */
-    KILN_RECIPE_GLOW,               /* light to be added, as a colour to be blended: black is clear */
     KILN_RECIPE_COLOR_OPACITY,      /* the second image multiplies the alpha of the first */
     KILN_RECIPE_ROUGHNESS_METALLIC  /* the first goes in green and the second in blue */
 } kiln_recipe;

@@ -632,8 +632,8 @@ typedef struct {
 typedef struct {
     float min[3], max[3];
     float color[3];
-    float opaque_m; /* its cover grows evenly, and is whole after this far; 0 to go by the density */
-    float density;  /* exp(-density * metres) of a surface's light gets through */
+    float opaque_m; /* its cover grows evenly, and is whole after this far; 0 for never */
+    float density;  /* of the light that is left, exp(-density * metres) gets through */
 } kiln_fog;
 
 /* A flat part that shows another place behind its material. */

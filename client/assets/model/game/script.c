@@ -15,21 +15,13 @@ static const meaning shapes[] = {
     { "sawtooth", KILN_WAVE_SAWTOOTH }, { "inversesawtooth", KILN_WAVE_INVERSE_SAWTOOTH },
     { "noise", KILN_WAVE_NOISE },       { NULL, KILN_WAVE_SINE }
 };
-static const meaning own_factors[] = { { "gl_dst_color", KILN_FACTOR_OTHER },
-                                       { "gl_one_minus_dst_color", KILN_FACTOR_NOT_OTHER },
-                                       { "gl_zero", KILN_FACTOR_ZERO },
-                                       { "gl_one_minus_dst_alpha", KILN_FACTOR_ZERO },
-                                       { "gl_src_alpha_saturate", KILN_FACTOR_ZERO },
-                                       { "gl_src_alpha", KILN_FACTOR_ALPHA },
-                                       { "gl_one_minus_src_alpha", KILN_FACTOR_NOT_ALPHA },
-                                       { NULL, KILN_FACTOR_ONE } };
-static const meaning behind_factors[] = { { "gl_src_color", KILN_FACTOR_OTHER },
-                                          { "gl_one_minus_src_color", KILN_FACTOR_NOT_OTHER },
-                                          { "gl_zero", KILN_FACTOR_ZERO },
-                                          { "gl_one_minus_dst_alpha", KILN_FACTOR_ZERO },
-                                          { "gl_src_alpha", KILN_FACTOR_ALPHA },
-                                          { "gl_one_minus_src_alpha", KILN_FACTOR_NOT_ALPHA },
-                                          { NULL, KILN_FACTOR_ONE } };
+static const meaning factors[] = { { "gl_zero", KILN_FACTOR_ZERO },
+                                   { "gl_src_alpha_saturate", KILN_FACTOR_ZERO },
+                                   { "gl_src_alpha", KILN_FACTOR_ALPHA },
+                                   { "gl_one_minus_src_alpha", KILN_FACTOR_NOT_ALPHA },
+                                   { "gl_dst_alpha", KILN_FACTOR_ALPHA_BEHIND },
+                                   { "gl_one_minus_dst_alpha", KILN_FACTOR_NOT_ALPHA_BEHIND },
+                                   { NULL, KILN_FACTOR_ONE } };
 static const meaning tests[] = { { "gt0", KILN_TEST_ABOVE_ZERO },
                                  { "lt128", KILN_TEST_UNDER_HALF },
                                  { "ge128", KILN_TEST_HALF_OR_MORE },
@@ -144,6 +136,13 @@ static void read_images(kiln_form *form, const char **text, kiln_stage *stage, u
     }
 }
 
+static kiln_factor find_factor(kiln_token word, const char *other, const char *not_other)
+{
+    if (kiln_token_is(word, other))
+        return KILN_FACTOR_OTHER;
+    return kiln_token_is(word, not_other) ? KILN_FACTOR_NOT_OTHER : look_up(factors, word);
+}
+
 static void read_blend(const char **text, kiln_stage *stage)
 {
     const kiln_token first = kiln_token_on_line(text);
@@ -156,8 +155,8 @@ static void read_blend(const char **text, kiln_stage *stage)
     } else if (kiln_token_is(first, "add")) {
         stage->own = stage->behind = KILN_FACTOR_ONE;
     } else {
-        stage->own = look_up(own_factors, first);
-        stage->behind = look_up(behind_factors, kiln_token_on_line(text));
+        stage->own = find_factor(first, "gl_dst_color", "gl_one_minus_dst_color");
+        stage->behind = find_factor(kiln_token_on_line(text), "gl_src_color", "gl_one_minus_src_color");
     }
 }
 

@@ -21,12 +21,14 @@ typedef struct {
     float numbers[4]; /* base, amplitude, phase and frequency */
 } kiln_wave;
 
-/* The factors of a blend. "Behind" is all that was drawn before the stage, and is always opaque. */
+/* The factors of a blend. "Behind" is all that was drawn before the stage. */
 typedef enum {
     KILN_FACTOR_ZERO,
     KILN_FACTOR_ONE,
     KILN_FACTOR_ALPHA,
     KILN_FACTOR_NOT_ALPHA,
+    KILN_FACTOR_ALPHA_BEHIND,
+    KILN_FACTOR_NOT_ALPHA_BEHIND,
     KILN_FACTOR_OTHER,    /* the other side's colour */
     KILN_FACTOR_NOT_OTHER /* 1 less that */
 } kiln_factor;
@@ -122,6 +124,16 @@ kiln_stage kiln_stage_initial(void);
 static inline bool kiln_stage_replaces(const kiln_stage *stage)
 {
     return stage->own == KILN_FACTOR_ONE && stage->behind == KILN_FACTOR_ZERO;
+}
+
+static inline bool kiln_stage_mixes(const kiln_stage *stage)
+{
+    return stage->own == KILN_FACTOR_ALPHA && stage->behind == KILN_FACTOR_NOT_ALPHA;
+}
+
+static inline float kiln_stage_cutoff(const kiln_stage *stage)
+{
+    return stage->test == KILN_TEST_ABOVE_ZERO ? 0.5F / UINT8_MAX : 0.5F;
 }
 
 /* False if no script has this name, whose extension is ignored. The first call reads all the game's files.

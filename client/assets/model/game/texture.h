@@ -13,12 +13,6 @@ const char *kiln_game_find_image(kiln_form *form, const char *name, const char *
 /* The same as an image of the form, or 0. */
 uint32_t kiln_game_image(kiln_form *form, const char *name, const char *suffix);
 
-/* The uv_set of a material that is only a picture of what it reflects. */
-enum { KILN_GAME_REFLECTED_UVS = 1 };
-/* If the form's material is one of those, gives a mesh that has normals the texture coordinates that the game
- * would for a camera straight in front of it. */
-void kiln_game_reflect(kiln_form *form, kiln_mesh_desc *mesh, uint32_t material);
-
 /* White, with no highlight, as the games light their models. */
 kiln_material_desc kiln_game_matt(const char *label);
 /* The material for a Quake 3 shader's name, to adjust and pass to kiln_form_add_material: matt, with what the

@@ -13,11 +13,15 @@ static const char see_through[] = "vec3 dim = kiln_decode(max(2.0 * a + 0.1 * b,
 static const char specular[] = "pow(max(dot(reflect(normalize(s.position - vec3(1980.0, 96.0, -960.0)), "
                                "s.normal), s.to_eye), 0.0), 4.0)";
 
-static const char *const factors[] = {
-    [KILN_FACTOR_ZERO] = "0.0",    [KILN_FACTOR_ONE] = "1.0",
-    [KILN_FACTOR_ALPHA] = "c.a",   [KILN_FACTOR_NOT_ALPHA] = "(1.0 - c.a)",
-    [KILN_FACTOR_OTHER] = "c.rgb", [KILN_FACTOR_NOT_OTHER] = "(1.0 - c.rgb)"
-};
+/* c is a stage's colour. What is behind it is a + b * the scene, and has the alpha `cover`. */
+static const char *const factors[] = { [KILN_FACTOR_ZERO] = "0.0",
+                                       [KILN_FACTOR_ONE] = "1.0",
+                                       [KILN_FACTOR_ALPHA] = "c.a",
+                                       [KILN_FACTOR_NOT_ALPHA] = "(1.0 - c.a)",
+                                       [KILN_FACTOR_ALPHA_BEHIND] = "cover",
+                                       [KILN_FACTOR_NOT_ALPHA_BEHIND] = "(1.0 - cover)",
+                                       [KILN_FACTOR_OTHER] = "c",
+                                       [KILN_FACTOR_NOT_OTHER] = "(1.0 - c)" };
 static const char *const tests[] = { [KILN_TEST_NONE] = "true",
                                      [KILN_TEST_ABOVE_ZERO] = "c.a > 0.0",
                                      [KILN_TEST_UNDER_HALF] = "c.a < 0.5",
@@ -34,9 +38,14 @@ static bool is_light(const kiln_stage *stage)
     return stage->is_light_map || stage->uv_source == KILN_UV_LIGHT_MAP;
 }
 
-bool kiln_stage_is_lit(const kiln_stage *stage)
+static bool is_lit(const kiln_stage *stage)
 {
     return is_light(stage) || is_vertex_lit(stage);
+}
+
+static bool is_model(const kiln_fold *fold)
+{
+    return !fold->light.texture.id;
 }
 
 static void write_uv(kiln_glsl *glsl, const kiln_fold *fold, const kiln_stage *stage)
@@ -98,11 +107,26 @@ static void write_alpha(kiln_glsl *glsl, const kiln_gen *gen)
                        kiln_glsl_numbers(glsl, fmaxf(gen->numbers[0], 1), 0, 0, 0));
 }
 
+static bool blends_by(const kiln_stage *stage, kiln_factor factor, kiln_factor opposite)
+{
+    return stage->own == factor || stage->own == opposite || stage->behind == factor ||
+           stage->behind == opposite;
+}
+
+static bool is_alpha_read(const kiln_fold *fold, uint32_t index)
+{
+    for (uint32_t i = index + 1; i < fold->count; i++)
+        if (blends_by(&fold->stages[i], KILN_FACTOR_ALPHA_BEHIND, KILN_FACTOR_NOT_ALPHA_BEHIND))
+            return true;
+    return fold->stages[index].test ||
+           blends_by(&fold->stages[index], KILN_FACTOR_ALPHA, KILN_FACTOR_NOT_ALPHA);
+}
+
 /* Defines cN, the stage's colour without the map's light, and lightN, that light. */
 static void write_stage(kiln_glsl *glsl, const kiln_fold *fold, uint32_t i)
 {
     const kiln_stage *stage = &fold->stages[i];
-    const char *sampler = stage->is_light_map ? "kiln_light_map" : fold->samplers[i];
+    const char *sampler = stage->is_light_map && !is_model(fold) ? "kiln_light_map" : fold->samplers[i];
     if (sampler) {
         write_uv(glsl, fold, stage);
         kiln_glsl_line(glsl, "c = texture(%s, uv);", sampler);
@@ -118,57 +142,53 @@ static void write_stage(kiln_glsl *glsl, const kiln_fold *fold, uint32_t i)
     if (!glms_vec4_eq(tint, 1) || fold->count > 2) /* long scripts are few enough to share a source */
         kiln_glsl_line(glsl, "c *= %s;", kiln_glsl_numbers(glsl, tint.x, tint.y, tint.z, tint.w));
     write_color(glsl, &stage->color);
-    if (stage->test || stage->own == KILN_FACTOR_ALPHA || stage->own == KILN_FACTOR_NOT_ALPHA ||
-        stage->behind == KILN_FACTOR_ALPHA || stage->behind == KILN_FACTOR_NOT_ALPHA)
+    if (is_alpha_read(fold, i))
         write_alpha(glsl, &stage->alpha);
     kiln_glsl_line(glsl, "vec4 c%u = c;", i);
 }
 
-/* With the stage's colour in c, what is behind it becomes added + kept * behind. */
-static void write_blend(kiln_glsl *glsl, const kiln_stage *stage)
-{
-    const bool by_behind = stage->own >= KILN_FACTOR_OTHER;
-    kiln_glsl_line(glsl, "added = c.rgb * %s;",
-                   by_behind ? factors[stage->own == KILN_FACTOR_NOT_OTHER] : factors[stage->own]);
-    kiln_glsl_line(glsl, "kept = vec3(%s)%s;", factors[stage->behind],
-                   !by_behind                        ? ""
-                   : stage->own == KILN_FACTOR_OTHER ? " + c.rgb"
-                                                     : " - c.rgb");
-}
-
 static bool only_darkens(const kiln_stage *stage)
 {
-    return stage->own == KILN_FACTOR_ZERO || stage->behind == KILN_FACTOR_ZERO ||
-           (stage->own == KILN_FACTOR_ALPHA && stage->behind == KILN_FACTOR_NOT_ALPHA);
+    return stage->own == KILN_FACTOR_ZERO || stage->behind == KILN_FACTOR_ZERO || kiln_stage_mixes(stage);
 }
 
-/* Sets a and b, under the map's own light or else under one that is plain white. */
-static void write_chain(kiln_glsl *glsl, const kiln_fold *fold, bool is_baked)
+/* What is behind the stage becomes added + kept * behind. */
+static void write_blend(kiln_glsl *glsl, const kiln_stage *stage, bool tests_depth)
+{
+    const bool by_behind = stage->own >= KILN_FACTOR_OTHER;
+    kiln_glsl_line(glsl, "added = c * %s;",
+                   factors[by_behind ? stage->own == KILN_FACTOR_NOT_OTHER : stage->own]);
+    kiln_glsl_line(glsl, "kept = vec4(%s);", factors[stage->behind]);
+    if (by_behind)
+        kiln_glsl_line(glsl, "kept %c= c;", stage->own == KILN_FACTOR_OTHER ? '+' : '-');
+    kiln_glsl_line(glsl, "if (%s%s) {", tests[stage->test], tests_depth ? " && has_depth" : "");
+    kiln_glsl_line(
+        glsl, "a = added.rgb + kept.rgb * a;\nb *= kept.rgb;\ncover = min(added.a + kept.a * cover, 1.0);");
+    kiln_glsl_line(glsl, "%s}", stage->writes_depth ? "has_depth = true;\n" : "");
+}
+
+typedef enum { BAKED_LIGHT, WHITE_LIGHT, NO_LIGHT } lighting;
+
+/* Sets a and b. */
+static void write_chain(kiln_glsl *glsl, const kiln_fold *fold, lighting light)
 {
     const bool is_solid = fold->mode != KILN_ALPHA_FILTER;
     bool has_depth = false;
-    kiln_glsl_line(glsl, "a = %s;\nb = vec3(1.0);\nhas_depth = false;",
+    kiln_glsl_line(glsl, "a = %s;\nb = vec3(1.0);\ncover = 1.0;\nhas_depth = false;",
                    fold->script->is_sky ? "box" : "vec3(0.0)");
     for (uint32_t i = 0; i < fold->count; i++) {
         const kiln_stage *stage = &fold->stages[i];
         kiln_glsl_line(glsl, "c = c%u;", i);
-        if (kiln_stage_is_lit(stage) && is_baked)
+        if (is_lit(stage) && light == BAKED_LIGHT)
             kiln_glsl_line(glsl, "c.rgb *= light%u;", i);
-        else if (kiln_stage_is_lit(stage))
-            kiln_glsl_line(glsl, "c.rgb *= %s;",
-                           is_light(stage) || stage->color.kind != KILN_GEN_VERTEX ? "0.5" : "1.0");
-        if (i == 0 && fold->mode == KILN_ALPHA_MASK) {
-            kiln_glsl_line(glsl, "a = c.rgb;");
-            continue;
-        }
-        write_blend(glsl, stage);
-        kiln_glsl_line(glsl, "passes = %s%s;", tests[stage->test],
-                       has_depth && stage->needs_equal_depth ? " && has_depth" : "");
-        kiln_glsl_line(glsl, "if (passes) { a = added + kept * a; b *= kept; }");
+        else if (is_lit(stage) && (light == NO_LIGHT || stage->color.kind != KILN_GEN_VERTEX))
+            kiln_glsl_line(glsl, "c.rgb *= %s;", light == NO_LIGHT ? "0.0" : "0.5");
+        if (i == 0 && fold->mode == KILN_ALPHA_MASK)
+            kiln_glsl_line(glsl, "a = c.rgb;\ncover = c.a;");
+        else
+            write_blend(glsl, stage, has_depth && stage->needs_equal_depth);
         if (is_solid && !only_darkens(stage) && i + 1 < fold->count)
             kiln_glsl_line(glsl, "a = min(a, 1.0);");
-        if (!is_solid && stage->writes_depth)
-            kiln_glsl_line(glsl, "has_depth = has_depth || passes;");
         has_depth = has_depth || (!is_solid && stage->writes_depth);
     }
 }
@@ -181,40 +201,43 @@ static void write_lamp(kiln_glsl *glsl, float strength)
                    kiln_glsl_numbers(glsl, gain, 0, 0, 0));
 }
 
+/* The base colour is what Kiln's own lights fall on. A model has no other light, but may glow. */
 static void write_solid(kiln_glsl *glsl, const kiln_fold *fold)
 {
     const kiln_script *script = fold->script;
-    bool is_lit = false;
-    for (uint32_t i = 0; i < fold->count; i++)
-        is_lit = is_lit || kiln_stage_is_lit(&fold->stages[i]);
-    kiln_glsl_line(glsl, "s.emissive = kiln_decode(2.0 * a);");
+    bool takes_light = false;
+    for (uint32_t i = 0; i < fold->count && !script->is_sky; i++)
+        takes_light = takes_light || is_lit(&fold->stages[i]);
+    write_chain(glsl, fold, is_model(fold) ? NO_LIGHT : BAKED_LIGHT);
+    kiln_glsl_line(glsl, "s.emissive = kiln_decode(2.0 * a);\ns.base_color = vec4(0.0, 0.0, 0.0, 1.0);");
     if (script->lamp_strength > 100 && !script->is_sky)
         write_lamp(glsl, script->lamp_strength);
-    const char *alpha = fold->mode != KILN_ALPHA_MASK                ? "1.0"
-                        : fold->stages->test == KILN_TEST_UNDER_HALF ? "1.0 - c0.a"
-                                                                     : "c0.a";
-    if (is_lit && !script->is_sky) {
-        write_chain(glsl, fold, false);
-        kiln_glsl_line(glsl, "s.base_color = vec4(kiln_decode(min(2.0 * a, 1.0)), %s);", alpha);
-    } else {
-        kiln_glsl_line(glsl, "s.base_color = vec4(vec3(0.0), %s);", alpha);
+    if (fold->mode == KILN_ALPHA_MASK)
+        kiln_glsl_line(glsl, "s.base_color.a = %sc0.a;",
+                       fold->stages->test == KILN_TEST_UNDER_HALF ? "1.0 - " : "");
+    if (takes_light) {
+        write_chain(glsl, fold, WHITE_LIGHT);
+        kiln_glsl_line(glsl, "s.base_color.rgb = kiln_decode(min(2.0 * a, 1.0));");
     }
+    if (is_model(fold))
+        kiln_glsl_line(glsl, "s.base_color.rgb = max(s.base_color.rgb - s.emissive, 0.0) * s.color.rgb;");
 }
 
 const char *kiln_fold_surface(kiln_glsl *glsl, const kiln_fold *fold)
 {
     kiln_glsl_start(glsl);
     kiln_glsl_line(glsl, "void surface(inout Surface s) {");
-    kiln_glsl_line(glsl, "vec2 uv;\nvec4 c;\nvec3 a, b, added, kept;\nbool passes, has_depth;");
+    kiln_glsl_line(glsl, "vec2 uv;\nvec4 c, added, kept;\nvec3 a, b;\nfloat cover;\nbool has_depth;");
     if (fold->script->is_sky)
         kiln_sky_write(glsl, fold);
     for (uint32_t i = 0; i < fold->count; i++)
         write_stage(glsl, fold, i);
-    write_chain(glsl, fold, true);
-    if (fold->mode == KILN_ALPHA_FILTER)
+    if (fold->mode == KILN_ALPHA_FILTER) {
+        write_chain(glsl, fold, is_model(fold) ? WHITE_LIGHT : BAKED_LIGHT);
         kiln_glsl_line(glsl, "%s", see_through);
-    else
+    } else {
         write_solid(glsl, fold);
-    kiln_glsl_line(glsl, "s.baked = vec3(0.0);\n}");
+    }
+    kiln_glsl_line(glsl, "%s\n}", is_model(fold) ? "s.emissive *= s.color.rgb;" : "s.baked = vec3(0.0);");
     return kiln_glsl_take(glsl);
 }

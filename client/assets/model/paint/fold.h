@@ -16,9 +16,6 @@ typedef struct {
     uint32_t box_px;         /* the side of each of its faces */
 } kiln_fold;
 
-/* Whether its colour is multiplied by the map's light. */
-bool kiln_stage_is_lit(const kiln_stage *stage);
-
 const char *kiln_fold_surface(kiln_glsl *glsl, const kiln_fold *fold);
 
 /* ---- sky.c ---- */

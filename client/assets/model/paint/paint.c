@@ -29,11 +29,25 @@ typedef struct {
     uint32_t slot_count;
 } painter;
 
+/* A quad that faces the camera needs its uv1 for that. Its vertices have the same light as its light map. */
+static void light_by_vertices(kiln_script *script)
+{
+    for (kiln_stage *stage = script->stages; stage < script->stages + script->stage_count; stage++)
+        if (stage->is_light_map) {
+            stage->is_light_map = false;
+            stage->uv_source = KILN_UV_BASE;
+            stage->color.kind = KILN_GEN_EXACT_VERTEX;
+        }
+}
+
 kiln_script kiln_paint_find_script(kiln_form *form, const char *name, bool has_light_map)
 {
     kiln_script script;
-    if (kiln_script_find(form, name, &script))
+    if (kiln_script_find(form, name, &script)) {
+        if (script.facing && has_light_map)
+            light_by_vertices(&script);
         return script;
+    }
     script = (kiln_script){ .stages = { kiln_stage_initial(), kiln_stage_initial() },
                             .stage_count = 1 + has_light_map };
     script.stages[0].images[script.stages[0].image_count++] = name;
@@ -70,8 +84,7 @@ bool kiln_paint_reads_colors(const kiln_script *script)
 static bool cuts_out(const kiln_stage *stage)
 {
     return kiln_stage_replaces(stage) ||
-           (stage->test == KILN_TEST_HALF_OR_MORE && stage->writes_depth && stage->own == KILN_FACTOR_ALPHA &&
-            stage->behind == KILN_FACTOR_NOT_ALPHA);
+           (stage->test == KILN_TEST_HALF_OR_MORE && stage->writes_depth && kiln_stage_mixes(stage));
 }
 
 static bool covers(const kiln_stage *stage)
@@ -101,6 +114,14 @@ static const char *fill_slot(painter *p, kiln_texture texture, bool is_clamped, 
     return slots[p->slot_count++].sampler;
 }
 
+static kiln_texture find_texture(const painter *p, const char *name)
+{
+    if (p->fold.light.texture.id)
+        return kiln_world_find_texture(p->form, name);
+    return kiln_form_add_texture(p->form, KILN_RECIPE_ENCODED, kiln_form_add_image_file(p->form, name, NULL),
+                                 0);
+}
+
 static bool flips(const kiln_stage *stage)
 {
     return stage->image_count > 1 && stage->fps >= 1e-3F && stage->fps <= 1e3F;
@@ -116,7 +137,7 @@ static void add_pages(painter *p, const kiln_stage *const stages[FLIPPING_SLOTS]
         kiln_texture shown[FLIPPING_SLOTS] = { 0 };
         double end = INFINITY;
         for (uint32_t i = 0; i < count; i++) {
-            shown[i] = kiln_world_find_texture(p->form, stages[i]->images[turns[i] % stages[i]->image_count]);
+            shown[i] = find_texture(p, stages[i]->images[turns[i] % stages[i]->image_count]);
             end = fmin(end, (turns[i] + 1.0) / stages[i]->fps);
         }
         pages[p->material.page_count++] = (kiln_page){ shown[0], shown[1], (float)(end - now), 0 };
@@ -134,8 +155,8 @@ static void add_pages(painter *p, const kiln_stage *const stages[FLIPPING_SLOTS]
 static void add_image(painter *p, uint32_t index)
 {
     const kiln_stage *stage = &p->fold.stages[index];
-    p->fold.samplers[index] = fill_slot(p, kiln_world_find_texture(p->form, stage->images[0]),
-                                        stage->is_clamped, !p->fold.script->has_no_mipmaps);
+    p->fold.samplers[index] =
+        fill_slot(p, find_texture(p, stage->images[0]), stage->is_clamped, !p->fold.script->has_no_mipmaps);
 }
 
 static void add_images(painter *p)
@@ -172,7 +193,7 @@ static void describe(const kiln_fold *fold, kiln_material_desc *m)
     const bool is_clear = fold->mode == KILN_ALPHA_FILTER;
     m->shading = is_clear || script->is_sky ? KILN_SHADING_UNLIT : KILN_SHADING_MATT;
     m->alpha_mode = fold->mode;
-    m->alpha_cutoff = fold->stages->test == KILN_TEST_ABOVE_ZERO ? 0.5F / UINT8_MAX : 0.5F;
+    m->alpha_cutoff = kiln_stage_cutoff(fold->stages);
     m->order = is_clear ? find_order(script) : 0;
     m->flags = (script->sides == KILN_SIDES_BOTH || script->facing ? KILN_MATERIAL_DOUBLE_SIDED : 0) |
                (script->is_decal ? KILN_MATERIAL_DECAL : 0) | (script->is_sky ? KILN_MATERIAL_SKY : 0);
@@ -180,11 +201,10 @@ static void describe(const kiln_fold *fold, kiln_material_desc *m)
                                .wrap_v = KILN_WRAP_CLAMP, .filter = KILN_FILTER_NO_MIPMAPS };
 }
 
-uint32_t kiln_paint_material(kiln_form *form, const char *name, const kiln_script *script,
-                             kiln_paint_light light)
+kiln_material_desc kiln_paint_material(kiln_form *form, const char *name, const kiln_script *script,
+                                       kiln_paint_light light)
 {
-    if (!script->stage_count && !script->is_sky)
-        return 0;
+
     painter p = { form, { script, .light = light }, kiln_game_matt(name), 0 };
     choose_stages(&p.fold);
     add_images(&p);
@@ -194,5 +214,5 @@ uint32_t kiln_paint_material(kiln_form *form, const char *name, const kiln_scrip
     shader.vertex = kiln_glsl_vertex(&glsl, script);
     shader.param_count = glsl.param_count;
     kiln_form_set_shader(form, &p.material, shader);
-    return kiln_form_add_material(form, p.material);
+    return p.material;
 }

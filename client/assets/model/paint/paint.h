@@ -8,7 +8,7 @@
 #include "model/game/script.h"
 #include "model/world/world.h"
 
-/* The light that a map gives a surface. */
+/* The light that a map gives a surface. With no texture the surface is a model's, which Kiln lights. */
 typedef struct {
     kiln_texture texture; /* read by uv1; white for a surface that has no light map */
     vec4s page;           /* the scale and offset from uv1 to the texture, if kiln_paint_needs_page */
@@ -21,9 +21,9 @@ kiln_script kiln_paint_find_script(kiln_form *form, const char *name, bool has_l
 bool kiln_paint_needs_page(const kiln_script *script);
 bool kiln_paint_reads_colors(const kiln_script *script);
 
-/* The form's material; 0 if the script draws nothing. */
-uint32_t kiln_paint_material(kiln_form *form, const char *name, const kiln_script *script,
-                             kiln_paint_light light);
+/* To pass to kiln_form_add_material. The script has a stage, or is a sky. */
+kiln_material_desc kiln_paint_material(kiln_form *form, const char *name, const kiln_script *script,
+                                       kiln_paint_light light);
 
 /* Readies a quad of a script that faces the camera, by moving its corners to what they turn about. */
 void kiln_paint_pivot(kiln_facing facing, kiln_world_vertex quad[4]);

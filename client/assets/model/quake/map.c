@@ -165,7 +165,8 @@ static void add_brush_entity(builder *b, const kiln_thing *thing)
     }
     const kiln_quake_brush *brush = &b->map.brushes[number];
     vec3s origin;
-    if (!kiln_quake_place_brush(b->map.things, thing, brush, &origin))
+    if (!kiln_thing_place_brush(b->map.things, thing, KILN_RULES_QUAKE, (vec3s[]){ brush->min, brush->max },
+                                &origin))
         return;
     const uint32_t node = kiln_form_add_node(form, 0, glms_translate_make(origin), name);
     const float alpha = settle_alpha(kiln_thing_number(thing, "alpha"));

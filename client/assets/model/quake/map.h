@@ -137,12 +137,6 @@ typedef struct {
 
 uint32_t kiln_quake_add_material(kiln_form *form, const kiln_quake_look *look, kiln_texture style_table);
 
-/* ---- map_brushes.c ---- */
-
-/* Where a brush entity is when a single player's game starts. False if it is not seen. */
-bool kiln_quake_place_brush(kiln_things things, const kiln_thing *thing, const kiln_quake_brush *brush,
-                            vec3s *origin);
-
 /* ---- map_cells.c ---- */
 
 /* Whether the map was built so that its liquids can be seen through. */

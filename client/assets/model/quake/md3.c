@@ -130,7 +130,6 @@ static void add_surface(reader *r, const md3_header *header, kiln_bytes bytes, c
     if (!material)
         return;
     unpack_frames(r, vertices, &mesh);
-    kiln_game_reflect(form, &mesh, material);
     kiln_form_add_moving_part(form, (kiln_part){ .mesh = { kiln_form_add_mesh(form, mesh, material) },
                                                  .material = { material },
                                                  .first_morph = r->first_morph });

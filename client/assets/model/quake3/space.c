@@ -103,8 +103,15 @@ static void bound_fog(const kiln_q3_map *map, kiln_q3_run sides, kiln_fog *fog)
     }
 }
 
-/* The game's cover grows as the square root of the depth, but on encoded colours; in light that is about
- * even. */
+/* The game's cover is the square root of the share of the way, but of encoded colours. In light, that is
+ * about even for a bright fog, and far quicker for a dark one. This agrees with it a quarter of the way to a
+ * dim wall. */
+static float find_density(const kiln_script *script)
+{
+    const float wall = 0.25F, fog = glm_clamp_zo(glms_vec3_max(kiln_vec3_load(script->fog_color, 0)));
+    return -4 * logf(1 - 2 * wall / (fog + wall) / 3) / script->fog_depth;
+}
+
 void kiln_q3_add_fogs(const kiln_q3_map *map)
 {
     for (uint32_t i = 0; i < map->fogs.count && kiln_form_ok(map->form); i++) {
@@ -115,7 +122,7 @@ void kiln_q3_add_fogs(const kiln_q3_map *map)
             kiln_form_warn(map->form, "a fog is left out: no script gives fogParms for %s", name);
             continue;
         }
-        kiln_fog fog = { .opaque_m = script.fog_depth };
+        kiln_fog fog = { .opaque_m = script.fog_depth, .density = find_density(&script) };
         glm_vec3_fill(fog.min, -far_away);
         glm_vec3_fill(fog.max, far_away);
         if (from->brush >= 0)

@@ -1,12 +1,13 @@
 #include "map.h"
 #include "model/lump.h"
+#include "model/material.h"
 #include "model/vectors.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { NO_DRAW = 0x80, QUAD_VERTICES = 4 };
-static const float flare_size = 40, flare_strength = 0.25F, flare_lift = 4;
+static const float flare_size = 32, flare_strength = 0.1F, flare_lift = 4;
 
 /* What a shader comes to under one light map. */
 typedef struct surface_look {
@@ -38,18 +39,21 @@ static const surface_look *find_look(builder *b, const kiln_q3_surface *surface)
             return known;
     const char *name = kiln_lump_text(form, b->map->shaders.items[surface->shader].name, KILN_Q3_NAME_BYTES);
     const kiln_script script = kiln_paint_find_script(form, name, light != &b->map->no_light);
+    const bool is_drawn = script.stage_count || script.is_sky;
     surface_look *added = kiln_form_alloc(form, 1, sizeof *added);
     if (added)
-        *added = (surface_look){ .next = b->looks[surface->shader],
-                                 .light = light,
-                                 .material = kiln_paint_material(form, name, &script,
-                                                                 script.facing ? b->map->no_light : *light),
-                                 .facing = script.facing,
-                                 .needs_page = kiln_paint_needs_page(&script),
-                                 .reads_colors = kiln_paint_reads_colors(&script),
-                                 .moves = script.facing || script.deforms.count,
-                                 .is_reversed = script.sides == KILN_SIDES_BACK,
-                                 .is_portal = script.is_portal };
+        *added = (surface_look){
+            .next = b->looks[surface->shader],
+            .light = light,
+            .material =
+                is_drawn ? kiln_form_add_material(form, kiln_paint_material(form, name, &script, *light)) : 0,
+            .facing = script.facing,
+            .needs_page = kiln_paint_needs_page(&script),
+            .reads_colors = kiln_paint_reads_colors(&script),
+            .moves = script.facing || script.deforms.count,
+            .is_reversed = script.sides == KILN_SIDES_BACK,
+            .is_portal = script.is_portal
+        };
     return b->looks[surface->shader] = added;
 }
 
@@ -162,21 +166,22 @@ static void add_model(builder *b, uint32_t model, uint32_t node)
         add_surface(b, run.first + i, node);
 }
 
-/* The game never shows a trigger. An entity's angle is the way that it moves, and does not turn it. */
 static void add_brush_entity(builder *b, const kiln_thing *thing, bool *is_placed)
 {
+    const kiln_q3_map *map = b->map;
     const char *name = kiln_thing_text(thing, "model");
-    const unsigned long model = name[0] == '*' ? strtoul(name + 1, NULL, 10) : 0;
-    if (!model || strncasecmp(kiln_thing_text(thing, "classname"), "trigger_", strlen("trigger_")) == 0)
+    const unsigned long number = name[0] == '*' ? strtoul(name + 1, NULL, 10) : 0;
+    if (number >= map->models.count) {
+        kiln_form_fail(map->form, KILN_ERR_FILE, "an entity has model %s, but there are only %u", name,
+                       map->models.count);
         return;
-    if (model >= b->map->models.count) {
-        kiln_form_fail(b->map->form, KILN_ERR_FILE, "an entity has model %s, but there are only %u", name,
-                       b->map->models.count);
-    } else if (!is_placed[model]) {
-        is_placed[model] = true;
-        add_model(b, model,
-                  kiln_form_add_node(b->map->form, 0, glms_translate_make(kiln_thing_vector(thing, "origin")),
-                                     name));
+    }
+    const vec3s bounds[2] = { map->models.items[number].min, map->models.items[number].max };
+    vec3s origin;
+    if (number && !is_placed[number] &&
+        kiln_thing_place_brush(map->things, thing, KILN_RULES_QUAKE3, bounds, &origin)) {
+        is_placed[number] = true;
+        add_model(b, number, kiln_form_add_node(map->form, 0, glms_translate_make(origin), name));
     }
 }
 

@@ -73,7 +73,7 @@ static kiln_material_desc describe_material(kiln_form *form, const char *name)
     const bool is_suffixed = !kiln_game_image(form, name, "") && kiln_game_image(form, diffuse, "");
     kiln_material_desc material = kiln_game_material(form, is_suffixed ? diffuse : name);
     material.label = name;
-    if (material.shading == KILN_SHADING_UNLIT)
+    if (material.shader.id)
         return material;
 
     uint32_t normals = kiln_game_image(form, name, "_n");

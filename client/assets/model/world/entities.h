@@ -42,3 +42,12 @@ mat4s kiln_thing_place(kiln_things things, const kiln_thing *thing, bool aims);
  * first, and then one for each view of the intermission. They are named by class: "info_player_start", and
  * then "info_player_start 2". */
 void kiln_things_add_cameras(kiln_form *form, kiln_things things, float eye_height);
+
+/* ---- brushes.c ---- */
+
+typedef enum { KILN_RULES_QUAKE, KILN_RULES_QUAKE3 } kiln_rules;
+
+/* Where a brush entity with these least and greatest corners is at the start: of a single player's game in
+ * Quake, and of a deathmatch in Quake 3. False if it is not seen. */
+bool kiln_thing_place_brush(kiln_things things, const kiln_thing *thing, kiln_rules rules,
+                            const vec3s bounds[2], vec3s *origin);

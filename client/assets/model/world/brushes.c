@@ -1,5 +1,5 @@
-/* map_brushes.c: doors, lifts and trains are built in one place, and the game starts some in another. */
-#include "map.h"
+/* brushes.c: doors, lifts and trains are built in one place, and the game starts some in another. */
+#include "entities.h"
 
 #include <string.h>
 
@@ -25,23 +25,33 @@ static vec3s door_travel(const kiln_thing *thing, vec3s size)
     return glms_vec3_scale(way, fabsf(glms_vec3_dot(way, size)) - number_or(thing, "lip", LIP));
 }
 
-bool kiln_quake_place_brush(kiln_things things, const kiln_thing *thing, const kiln_quake_brush *brush,
-                            vec3s *origin)
+static bool is_seen(const kiln_thing *thing, kiln_rules rules)
 {
-    if (strncasecmp(kiln_thing_text(thing, "classname"), "trigger", strlen("trigger")) == 0 ||
-        is_a(thing, "func_episodegate") || kiln_thing_flags(thing) & NOT_IN_NORMAL_SKILL)
+    if (strncasecmp(kiln_thing_text(thing, "classname"), "trigger", strlen("trigger")) == 0)
         return false;
-    /* The game widens the file's bounds by a unit. */
-    const vec3s min = glms_vec3_subs(brush->min, 1), size = glms_vec3_sub(glms_vec3_adds(brush->max, 1), min);
+    if (rules == KILN_RULES_QUAKE)
+        return !is_a(thing, "func_episodegate") && !(kiln_thing_flags(thing) & NOT_IN_NORMAL_SKILL);
+    const char *games = kiln_thing_text(thing, "gametype");
+    return kiln_thing_number(thing, "notfree") == 0 && (!*games || strstr(games, "ffa"));
+}
+
+bool kiln_thing_place_brush(kiln_things things, const kiln_thing *thing, kiln_rules rules,
+                            const vec3s bounds[2], vec3s *origin)
+{
+    if (!is_seen(thing, rules))
+        return false;
+    const bool is_quake = rules == KILN_RULES_QUAKE;
+    /* The games widen the file's bounds by a unit. */
+    const vec3s min = glms_vec3_subs(bounds[0], 1), size = glms_vec3_sub(glms_vec3_adds(bounds[1], 1), min);
     *origin = kiln_thing_vector(thing, "origin");
     if (is_a(thing, "func_door") && kiln_thing_flags(thing) & STARTS_OPEN)
         *origin = glms_vec3_add(*origin, door_travel(thing, size));
-    if (is_a(thing, "func_plat") && !*kiln_thing_text(thing, "targetname"))
+    if (is_a(thing, "func_plat") && !(is_quake && *kiln_thing_text(thing, "targetname")))
         origin->z -= number_or(thing, "height", size.z - LIP);
     const kiln_thing *stop = is_a(thing, "func_train")
                                  ? kiln_things_find(things, "targetname", kiln_thing_text(thing, "target"))
                                  : NULL;
     if (stop)
-        *origin = glms_vec3_sub(kiln_thing_vector(stop, "origin"), min);
+        *origin = glms_vec3_sub(kiln_thing_vector(stop, "origin"), is_quake ? min : (vec3s){ 0 });
     return true;
 }
