@@ -65,6 +65,8 @@ static const setting table[] = {
         "A window changes its picture between refreshes and, with no `maxfps`, is paced at the monitor's rate.", ),
     ROW(OF_TARGET, "geometry.path", geometry_path, "auto", ENUM,
         "Who transforms vertices; `auto` is `cpu` on a software driver.", NAMES("auto", "gpu", "cpu")),
+    ROW(OF_TARGET, "geometry.fine_px", fine_px, "150", FLOAT,
+        "On the `cpu` path, Kiln itself rasterises a thing with fewer pixels than this for each triangle.", .min = 0, .max = 1e9),
     ROW(OF_TARGET, "aa.samples", samples, "1", UINT,
         "1 is no anti-aliasing. More is rounded up to 4, 8 or 16, within what the device has.", .min = 1, .max = 16),
     ROW(OF_TARGET, "shadows", shadows, "true", BOOL, "Draw the shadows that lights and views ask for.", ),

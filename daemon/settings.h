@@ -55,7 +55,7 @@ typedef struct {
     float maxfps;
     uint32_t overlay_stats, overlay_lagometer, overlay_keys;
     uint32_t tone_operator, auto_exposure, adapt;
-    float lod_bias;
+    float lod_bias, fine_px;
     uint32_t pvs;
     kiln_tone_settings tone;
 } kiln_settings;

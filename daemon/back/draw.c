@@ -85,6 +85,13 @@ static void set_material(kiln_gl *gl, const kiln_draw *draw)
     bind_maps(gl, draw);
 }
 
+bool kiln_draw_prepare(kiln_gl *gl, const kiln_draw *draw)
+{
+    set_material(gl, draw);
+    kiln_gl_uniforms(gl, KILN_PLACE_BLOCK, draw->place, sizeof(kiln_place_uniforms));
+    return set_program(gl, draw);
+}
+
 static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
 {
     const GLuint *mesh = kiln_object_get(gl, draw->mesh)->buffers;

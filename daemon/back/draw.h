@@ -8,3 +8,5 @@ void kiln_draws_begin(kiln_gl *gl, const kiln_pass *pass);
 /* The pass's draws from `first` up to `end`. */
 void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32_t end);
 void kiln_draws_end(void);
+/* The program, the material and the place of a LISTED one. False after an error. */
+bool kiln_draw_prepare(kiln_gl *gl, const kiln_draw *draw);

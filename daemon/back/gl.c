@@ -1,5 +1,7 @@
 #include "gl.h"
 
+#include <string.h>
+
 enum { COLOR_ATTACHMENTS = 3 };
 
 static GLuint make_sampler(GLenum min, GLenum mag, GLenum wrap_u, GLenum wrap_v)
@@ -35,8 +37,6 @@ void kiln_gl_init(kiln_gl *gl)
     glCreateVertexArrays(1, &gl->vertex_array);
     glCreateVertexArrays(1, &gl->no_vertices);
     glCreateQueries(GL_ANY_SAMPLES_PASSED, 1, &gl->query);
-    glCreateTextures(GL_TEXTURE_BUFFER, 1, &gl->light_texture);
-    glCreateTextures(GL_TEXTURE_BUFFER, 1, &gl->cell_texture);
 
     gl->nearest = make_sampler(GL_NEAREST, GL_NEAREST, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE);
     gl->linear = make_sampler(GL_LINEAR, GL_LINEAR, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE);
@@ -89,6 +89,8 @@ void kiln_gl_unbind(kiln_gl *gl)
     detach(gl, 0);
     glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, 0, 0);
     glBindTextures(0, KILN_UNITS, NULL);
+    glDeleteTextures(KILN_UNITS, gl->ranges);
+    memset(gl->ranges, 0, sizeof gl->ranges);
     glVertexArrayVertexBuffers(gl->vertex_array, 0, 2, NULL, NULL, NULL);
     glVertexArrayElementBuffer(gl->vertex_array, 0);
     glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 3, NULL);
@@ -143,6 +145,16 @@ void kiln_gl_bind(GLuint unit, GLuint texture, GLuint sampler)
 {
     glBindTextureUnit(unit, texture);
     glBindSampler(unit, sampler);
+}
+
+void kiln_gl_bind_range(kiln_gl *gl, GLuint unit, GLenum format, kiln_range range)
+{
+    if (!gl->ranges[unit])
+        glCreateTextures(GL_TEXTURE_BUFFER, 1, &gl->ranges[unit]);
+    if (range.bytes)
+        glTextureBufferRange(gl->ranges[unit], format, gl->stream, (GLintptr)range.offset,
+                             (GLsizeiptr)range.bytes);
+    glBindTextureUnit(unit, range.bytes ? gl->ranges[unit] : 0);
 }
 
 void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size)

@@ -19,7 +19,7 @@ typedef struct {
 
     GLuint framebuffer, vertex_array, no_vertices, query;
     GLuint samplers[KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border, around, comparing;
-    GLuint light_texture, cell_texture;
+    GLuint ranges[KILN_UNITS];  /* textures over the stream, each made when first needed */
     kiln_gl_image albedo_table; /* made when first needed */
     kiln_gl_image glyphs;       /* the same, and it grows */
 
@@ -45,7 +45,8 @@ void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint 
 void kiln_gl_clear(kiln_gl *gl, int index, float r, float g, float b, float a);
 void kiln_gl_clear_depth(kiln_gl *gl);
 void kiln_gl_bind(GLuint unit, GLuint texture, GLuint sampler);
-/* Binds a block of the frame's stream. */
+/* These bind some of the frame's stream, as a texture and as a block. */
+void kiln_gl_bind_range(kiln_gl *gl, GLuint unit, GLenum format, kiln_range range);
 void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size);
 GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding);
 

@@ -28,7 +28,7 @@ void kiln_pass_effect(kiln_gl *gl, kiln_hdr *hdr, kiln_gl_image depth)
     if (!hdr->straight)
         kiln_pool_give(&gl->pool, hdr->image);
     hdr->image = kiln_gl_take(gl, input.shape);
-    hdr->straight = false;
+    hdr->straight = hdr->listed = false;
 
     kiln_gl_target(gl, &hdr->image, 1, KILN_NO_IMAGE);
     kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, view->scene.uniforms, sizeof(kiln_view_uniforms));

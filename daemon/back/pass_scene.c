@@ -12,17 +12,10 @@ static uint32_t find_draw(const kiln_gl *gl, const kiln_pass *pass, uint32_t fir
     return first;
 }
 
-static void bind_range(const kiln_gl *gl, GLuint unit, GLuint texture, GLenum format, kiln_range range)
-{
-    if (range.bytes)
-        glTextureBufferRange(texture, format, gl->stream, (GLintptr)range.offset, (GLsizeiptr)range.bytes);
-    glBindTextureUnit(unit, range.bytes ? texture : 0);
-}
-
 void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view)
 {
-    bind_range(gl, KILN_LIGHTS_UNIT, gl->light_texture, GL_RGBA32F, view->lights);
-    bind_range(gl, KILN_CELLS_UNIT, gl->cell_texture, GL_R32UI, view->cells);
+    kiln_gl_bind_range(gl, KILN_LIGHTS_UNIT, GL_RGBA32F, view->lights);
+    kiln_gl_bind_range(gl, KILN_CELLS_UNIT, GL_R32UI, view->cells);
 }
 
 /* After the solid things, so that it is worked out only where they leave room. */
@@ -82,17 +75,26 @@ static void draw_late_sprites(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     glBindTextureUnit(KILN_BEHIND_UNIT, 0);
 }
 
-kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows,
-                              kiln_gl_image beyond)
+static void bind_surroundings(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows)
 {
-    const kiln_pass *pass = &view->scene;
-    if (find_draw(gl, pass, 0, KILN_WITH(ENVIRONMENT) | KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION)) <
-        pass->count)
+    const uint64_t tabled = KILN_WITH(ENVIRONMENT) | KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION);
+    if (find_draw(gl, &view->scene, 0, tabled) < view->scene.count ||
+        find_draw(gl, &view->list.pass, 0, tabled) < view->list.pass.count)
         kiln_albedo_table_build(gl);
     kiln_gl_bind(KILN_TABLE_UNIT, gl->albedo_table.texture, gl->linear);
     kiln_gl_bind(KILN_ENVIRONMENT_UNIT, kiln_object_get(gl, view->environment)->radiance, gl->trilinear);
     kiln_gl_bind(KILN_IRRADIANCE_UNIT, kiln_object_get(gl, view->environment)->irradiance, gl->linear);
     kiln_gl_bind(KILN_SHADOW_UNIT, shadows.texture, gl->comparing);
+}
+
+kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows,
+                              kiln_gl_image beyond)
+{
+    const kiln_pass *pass = &view->scene;
+    bind_surroundings(gl, view, shadows);
+    const kiln_gl_image listed = view->list.pass.count ? kiln_pass_list(gl, view) : KILN_NO_IMAGE;
+    if (kiln_view_is_listed(view))
+        return listed;
 
     const kiln_gl_image color = kiln_gl_take(
         gl, (kiln_image_shape){ GL_RGBA16F, view->width, view->height, .samples = view->samples });
@@ -103,6 +105,9 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     kiln_gl_clear(gl, 0, 0, 0, 0, 0);
     kiln_gl_clear_depth(gl);
     kiln_draws_begin(gl, pass);
+    if (listed.texture)
+        kiln_pass_spread(gl, view, listed);
+    kiln_pool_give(&gl->pool, listed);
     kiln_gl_bind(KILN_BEHIND_UNIT, beyond.texture, gl->nearest);
     kiln_draws_issue(gl, pass, 0, pass->solid);
     if (view->background == KILN_BACKGROUND_ENVIRONMENT)

@@ -10,16 +10,26 @@ typedef struct {
     const kiln_frame_view *view;
     kiln_gl_image image;
     bool straight;          /* a client's image, which is not from the pool; a scene is premultiplied */
+    bool listed;            /* the image is the view's list of pixels, whose slots are bound */
     kiln_gl_image tally[2]; /* the meter's first step, if it has run */
     kiln_gl_image surrounds[KILN_SURROUNDS];
 } kiln_hdr;
+
+/* Its list is all that it has, and serves as its picture. */
+static inline bool kiln_view_is_listed(const kiln_frame_view *view)
+{
+    return view->list.pass.count && !view->list.depths.bytes;
+}
 
 enum { KILN_DATA_DEPTH, KILN_DATA_IDS, KILN_DATA_NORMALS, KILN_DATA_IMAGES };
 
 /* For every pass that follows: a custom shader may read them in any. */
 void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view);
 kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view);
-/* `beyond` is what its portal shows. */
+kiln_gl_image kiln_pass_list(kiln_gl *gl, const kiln_frame_view *view);
+/* Into the current target, with the depth test on. */
+void kiln_pass_spread(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shaded);
+/* With those two. `beyond` is what its portal shows. */
 kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows,
                               kiln_gl_image beyond);
 /* Makes those of the images that `outputs` names. */

@@ -23,7 +23,8 @@ static kiln_gl_image draw_scene(kiln_gl *gl, const kiln_frame_view *view)
 kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
 {
     const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
-    kiln_picture picture = { index, .hdr = { view, .straight = view->image != 0 } };
+    kiln_picture picture = { index, .hdr = { view, .straight = view->image != 0,
+                                             .listed = kiln_view_is_listed(view) } };
     gl->pool.user = view->target;
     refresh_textures(gl);
     kiln_lights_bind(gl, view);

@@ -10,8 +10,9 @@ bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with
     const kiln_settings *settings = &view->settings;
     const kiln_operator *op = &kiln_operators[settings->tone_operator];
     char text[768];
-    int used = snprintf(text, sizeof text, "%s#define SAMPLES %u\n#define STRAIGHT %s\n", defines,
-                        KILN_MAX(hdr->image.shape.samples, 1), KILN_BOOL(hdr->straight));
+    int used = snprintf(text, sizeof text, "%s#define SAMPLES %u\n#define STRAIGHT %s\n#define LISTED %d\n",
+                        defines, hdr->listed ? view->samples : KILN_MAX(hdr->image.shape.samples, 1),
+                        KILN_BOOL(hdr->straight), hdr->listed);
     /* Asking for statistics must not change which program draws the picture. */
     if (with_operator)
         snprintf(text + used, sizeof text - used,

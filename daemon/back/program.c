@@ -27,7 +27,7 @@ static bool add_bindings(kiln_buffer *text, bool samplers)
         int unit;
     } units[] = { UNIT(KILN_ENVIRONMENT_UNIT), UNIT(KILN_IRRADIANCE_UNIT), UNIT(KILN_TABLE_UNIT),
                   UNIT(KILN_LIGHTS_UNIT),      UNIT(KILN_CELLS_UNIT),      UNIT(KILN_SHADOW_UNIT),
-                  UNIT(KILN_BEHIND_UNIT) };
+                  UNIT(KILN_BEHIND_UNIT),      UNIT(KILN_LIST_UNIT),       UNIT(KILN_SLOTS_UNIT) };
     bool added = true;
     for (size_t i = 0; i < KILN_LENGTH(units); i++)
         added = added && kiln_text_add(text, "#define %s %d\n", units[i].name, units[i].unit);
@@ -134,7 +134,8 @@ static bool attach_all(const kiln_programs *programs, GLuint program, const kiln
     for (size_t stage = 0; recipe->custom && stage < KILN_STAGES; stage++)
         if (recipe->custom->shaders[stage] && scene == (stage != KILN_STAGE_SCREEN))
             glAttachShader(program, recipe->custom->shaders[stage]);
-    const char *vertex = scene ? "scene/scene.vert" : recipe->vertex;
+    const char *vertex =
+        scene && !(recipe->variant.features & KILN_WITH(LISTED)) ? "scene/scene.vert" : recipe->vertex;
     return attach_file(programs, program, GL_VERTEX_SHADER, vertex ? *recipe : (kiln_recipe){ 0 },
                        vertex ? vertex : "fullscreen.vert", err) &&
            attach_file(programs, program, GL_FRAGMENT_SHADER, *recipe, recipe->file, err);

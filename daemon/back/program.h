@@ -16,6 +16,8 @@ enum {
     KILN_CELLS_UNIT,
     KILN_SHADOW_UNIT,
     KILN_BEHIND_UNIT,
+    KILN_LIST_UNIT,
+    KILN_SLOTS_UNIT,
     KILN_UNITS
 };
 /* Uniform blocks. */

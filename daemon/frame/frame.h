@@ -78,9 +78,10 @@ typedef struct {
      * are in `stream`. */
     uint32_t mesh, instance_count;
     size_t instances, vertices, indices;
-    kiln_range poses; /* the bones and morphs that its instances index; or its sprites */
-    kiln_range spans; /* kiln_span_command: if there are any, only these are drawn of its mesh */
-    size_t place;     /* a kiln_place_uniforms, if its variant is KILN_PLACED */
+    kiln_range poses;              /* the bones and morphs that its instances index; or its sprites */
+    kiln_range spans;              /* kiln_span_command: if there are any, only these are drawn of its mesh */
+    size_t place;                  /* a kiln_place_uniforms, if its variant is KILN_PLACED */
+    uint32_t first_row, row_count; /* if it is LISTED, it has these of the list and no vertices */
 } kiln_draw;
 
 /* As an indirect draw reads it. */
@@ -100,6 +101,16 @@ typedef struct {
     int32_t x0, y0, x1, y1;
 } kiln_rect;
 
+/* The pixels that the front end has rasterised. They are shaded into an image of their own. */
+typedef struct {
+    kiln_pass pass;
+    uint32_t shift, rows; /* that image is 1 << shift wide */
+    kiln_range pixels;    /* in `stream`, like the next two */
+    kiln_rect rect;
+    kiln_range slots;  /* a uint32_t for each sample in the rectangle: its pixel's number, or 0 */
+    kiln_range depths; /* a float for each; or none, if the list is all that the view has */
+} kiln_listing;
+
 typedef struct {
     uint32_t target, width, height;
     uint32_t outputs; /* kiln_output */
@@ -114,6 +125,7 @@ typedef struct {
     bool data_only; /* nobody will see its light, so none is worked out */
 
     uint32_t portal; /* the view that it sees through one, in `portals`, counted from 1 */
+    kiln_listing list;
     kiln_pass scene, plane, data, wires;
     kiln_pass late;                      /* sprites over everything */
     kiln_pass outline;                   /* what is highlighted, */

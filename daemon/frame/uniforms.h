@@ -64,6 +64,7 @@ typedef struct {
 typedef struct {
     float ambient[4], directed[4], toward[4];
     float portal[4];
+    int32_t list[4];
     kiln_fog_data fogs[2];
 } kiln_place_uniforms;
 
@@ -80,7 +81,7 @@ typedef struct {
     float texel[2], quarter_texel[2];
     int32_t last_pixel[2];
     float elapsed_s; /* negative resets the adaptation */
-    float padding;
+    int32_t list_shift, list_rect[4];
 } kiln_post_uniforms;
 
 /* The attributes of one instance, in shaders/scene/scene.vert. */

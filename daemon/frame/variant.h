@@ -11,7 +11,7 @@
     /* sprites, which have programs of their own */ \
     X(SPRITES) X(BEAMS) X(FLARES) \
     /* the vertices; the first six are in the order of kiln_mesh_array */ \
-    X(HAS_POSITIONS) X(HAS_NORMALS) X(HAS_TANGENTS) X(HAS_UV0) X(HAS_UV1) X(HAS_COLORS) X(INSTANCED) \
+    X(HAS_POSITIONS) X(HAS_NORMALS) X(HAS_TANGENTS) X(HAS_UV0) X(HAS_UV1) X(HAS_COLORS) X(INSTANCED) X(LISTED) \
     X(SKINNED) X(EIGHT_BONES) X(MORPHED) X(MORPHED_NORMALS) X(MORPHED_TANGENTS) \
     /* the material */ \
     X(UNLIT) X(GLOSSINESS) X(PHONG) X(MASKED) X(BLENDED) X(DOUBLE_SIDED) X(CLEARCOAT) X(SHEEN) \
@@ -40,7 +40,7 @@ enum { KILN_FEATURES(KILN_FEATURE_INDEX) KILN_FEATURE_COUNT };
 enum { KILN_MAPS(KILN_MAP_INDEX) KILN_MAP_COUNT };
 
 #define KILN_WITH(name) (1ULL << KILN_FEATURE_##name)
-#define KILN_PLACED (KILN_WITH(PROBED) | KILN_WITH(FOG_VOLUME) | KILN_WITH(PORTAL))
+#define KILN_PLACED (KILN_WITH(PROBED) | KILN_WITH(FOG_VOLUME) | KILN_WITH(PORTAL) | KILN_WITH(LISTED))
 
 typedef struct {
     uint64_t features;
@@ -59,4 +59,10 @@ static inline uint32_t kiln_vertex_offset(uint32_t layout, uint32_t attribute)
     for (uint32_t i = 0; i < attribute; i++)
         words += layout >> i & 1 ? kiln_array_width(i) : 0;
     return words;
+}
+
+/* Of 16 bytes each, that a listed pixel takes. */
+static inline uint32_t kiln_listed_texels(uint32_t layout)
+{
+    return 1 + ((layout >> KILN_UV0 | layout >> KILN_TANGENTS) & 1) + (layout >> KILN_COLORS & 1);
 }

@@ -43,18 +43,24 @@ static bool is_merged(const kiln_pass_plan *plan, const kiln_item *item)
            !(shader && shader->stages[KILN_STAGE_VERTEX]);
 }
 
+static bool is_fine(const kiln_pass_plan *plan, const kiln_item *item)
+{
+    return plan->fine && item->fine;
+}
+
 static bool is_see_through(const kiln_pass_plan *plan, const kiln_item *item)
 {
     return item->material->variant.features & SEE_THROUGH && !(plan->features & UNLIT_PASSES) &&
            !item->portal;
 }
 
-/* What two items of one material must have in common to share a draw, in 23 bits. A merged one leaves the
- * low 15 clear. */
+/* What two items of one material must have in common to share a draw, in 23 bits. A merged one leaves
+ * room for its tile. */
 static uint32_t geometry_key(const kiln_pass_plan *plan, const kiln_item *item)
 {
     if (is_merged(plan, item))
-        return item->mesh->layout << 16 | item->tinted << 15;
+        return (item->mesh->layout & ((1U << KILN_BONES0) - 1)) << 16 | item->tinted << 15 |
+               is_fine(plan, item);
     return 1U << 22 | (item->mesh->base.rank & 0x3ffff) << 4 | item->pose->skinned << 3 |
            (item->pose->morph_count != 0) << 2 | item->tinted << 1 | item->mirrored;
 }
@@ -84,10 +90,11 @@ static uint64_t sort_key(const kiln_pass_plan *plan, const kiln_item *item)
     if (is_see_through(plan, item))
         return SEE_THROUGH_KEY + ((uint64_t)(int64_t)item->material->order << 32) + (uint32_t)~rising;
     const uint64_t geometry =
-        geometry_key(plan, item) | (is_merged(plan, item) ? tile_key(plan->camera, item) : 0);
+        geometry_key(plan, item) |
+        (is_merged(plan, item) && !is_fine(plan, item) ? tile_key(plan->camera, item) : 0);
     const uint64_t masked = (item->material->variant.features & KILN_WITH(MASKED)) != 0;
     return masked << 62 | (uint64_t)((item->layer->first_rank + item->material->base.rank) & 0x7fffff) << 39 |
-           geometry << 16 | rising >> 16;
+           geometry << 16 | (is_fine(plan, item) ? 0 : rising >> 16);
 }
 
 /* The sprites whose keys are under this come before an item with that key. */
@@ -198,6 +205,7 @@ static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
     draw.backs_first = is_see_through(plan, item) && draw.variant.features & KILN_WITH(DOUBLE_SIDED) &&
                        draw.primitive == KILN_PRIMITIVE_TRIANGLES && item->mesh->index_count > 6;
     if (is_merged(plan, item)) {
+        draw.variant.features |= is_fine(plan, item) ? KILN_WITH(LISTED) : 0;
         draw.layout = attributes | (plan->features & KILN_WITH(DATA_PASS) ? 1U << KILN_VERTEX_ID : 0);
     } else {
         draw.variant.features |= KILN_WITH(INSTANCED) | deforming_features(item);
@@ -216,14 +224,39 @@ typedef struct {
     size_t before, total; /* in the pass */
 } item_run;
 
+static bool merge_run(kiln_merger *merger, const kiln_pass_plan *plan, item_run run, kiln_buffer *out,
+                      kiln_draw *draw)
+{
+    kiln_merger_begin_draw(merger, draw->layout, out);
+    for (size_t i = 0; i < run.count; i++)
+        if (!kiln_merger_add(merger, &run.items[run.order[i].item], plan->sight,
+                             draw->variant.features & KILN_WITH(DOUBLE_SIDED)))
+            return false;
+    draw->index_count = KILN_COUNT(uint32_t, &merger->indices);
+    return true;
+}
+
 static bool fill_merged(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
 {
-    const bool double_sided = draw->variant.features & KILN_WITH(DOUBLE_SIDED);
-    bool filled = kiln_merger_begin_draw(&batcher->merger, batcher->frame, draw);
-    for (size_t i = 0; filled && i < run.count; i++)
-        filled = kiln_merger_add(&batcher->merger, batcher->frame, &run.items[run.order[i].item], plan->sight,
-                                 double_sided);
-    return filled && kiln_merger_end_draw(&batcher->merger, batcher->frame, draw);
+    const kiln_buffer *merged = &batcher->merger.indices;
+    if (!kiln_frame_stream(batcher->frame, 0, &draw->vertices) ||
+        !merge_run(&batcher->merger, plan, run, &batcher->frame->stream, draw))
+        return false;
+    void *indices = kiln_frame_stream(batcher->frame, merged->size, &draw->indices);
+    if (indices && merged->size)
+        memcpy(indices, merged->data, merged->size);
+    return indices != NULL;
+}
+
+static bool add_fine(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
+{
+    const kiln_place_uniforms place =
+        kiln_place_of(plan->sight, &run.items[run.order[0].item], draw->variant.features);
+    draw->vertices = plan->fine->vertices.size;
+    if (!merge_run(&batcher->merger, plan, run, &plan->fine->vertices, draw))
+        return false;
+    batcher->job->timings.triangles += draw->index_count / 3;
+    return !draw->index_count || kiln_fine_add(plan->fine, draw, &place, &batcher->merger.indices);
 }
 
 /* One copy serves every pass of the frame. */
@@ -348,9 +381,10 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
         if (plan->features & UNLIT_PASSES &&
             first->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !first->portal)
             continue;
-        if (!(draw.mesh ? fill_instanced : fill_merged)(batcher, plan, run, &draw))
+        const bool fine = is_fine(plan, first);
+        if (!(fine ? add_fine : draw.mesh ? fill_instanced : fill_merged)(batcher, plan, run, &draw))
             return false;
-        if (!draw.index_count)
+        if (fine || !draw.index_count)
             continue;
         if (draw.variant.features & KILN_PLACED && !fill_place(frame, plan->sight, first, &draw))
             return false;

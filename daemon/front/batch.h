@@ -2,6 +2,7 @@
  * a draw: as instances on the gpu path, or as merged vertices on the cpu path. */
 #pragma once
 
+#include "fine.h"
 #include "merge.h"
 #include "sprites.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     const kiln_view_uniforms *uniforms; /* the camera's share is added here */
     kiln_sprite_queue *sprites;         /* to draw among the see-through items; may be NULL */
     const kiln_sight *sight;
+    kiln_fine *fine; /* takes the items that are marked so; may be NULL */
 } kiln_pass_plan;
 
 void kiln_batcher_init(kiln_batcher *batcher);

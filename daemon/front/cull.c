@@ -1,4 +1,5 @@
 #include "cull.h"
+#include "fine.h"
 #include "group.h"
 #include "portal.h"
 #include "sort.h"
@@ -75,6 +76,12 @@ static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const
     if (plan->flatten)
         placed = affine_times(plan->flatten, &placed);
     placed.origin -= plan->camera->eye;
+    /* All its parts or none, since two rasterisers may not agree on the edges that those share. */
+    const bool fine =
+        plan->fine_px > 0 && !model->unbounded &&
+        kiln_is_fine(plan->camera,
+                     posed ? &(affine){ { 1 }, { 0, 1 }, { 0, 0, 1 }, -plan->camera->eye } : &placed,
+                     posed ? seen->bounds : model->bounds, plan->fine_px * (float)model->triangles);
     const f4 white = { 1, 1, 1, 1 }, given = load4(entity.tint);
     const f4 tint = entity.flags & KILN_ENTITY_LITERAL ? given : or_default(given, white);
 
@@ -110,7 +117,8 @@ static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const
                              .depth = -dot3(affine_point(&transform, box_centre(pose->bounds)),
                                             plan->camera->back),
                              .mirrored = affine_mirrors(&transform) != pose->mirrored,
-                             .tinted = !all4(own_tint == white) };
+                             .tinted = !all4(own_tint == white),
+                             .fine = fine };
         if (!sight->world)
             items->size += sizeof *item;
         else if (!add_placed(plan, *item, seen == sight->entity, items))

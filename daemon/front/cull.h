@@ -16,6 +16,7 @@ typedef struct {
     uint32_t id, part;
     float depth; /* of its middle */
     bool mirrored, tinted;
+    bool fine; /* as fine.h has it */
 
     /* In a world. */
     bool probed;
@@ -35,7 +36,7 @@ typedef struct {
     const kiln_camera *camera;
     /* Levels of detail are picked for the view's own camera, so that a shadow fits what casts it. */
     const kiln_camera *viewer;
-    float lod_bias;
+    float lod_bias, fine_px;
     bool shadow;           /* only the parts that cast one */
     bool hide;             /* leave out what the world's cells say cannot be seen */
     const affine *flatten; /* if given, first moves each within the world */

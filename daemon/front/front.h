@@ -16,6 +16,7 @@ typedef struct {
     kiln_buffer items, casters; /* kiln_item */
     kiln_restyler restyler;
     kiln_culler culler;
+    kiln_fine fine;
     kiln_sprite_queue sprites;
     kiln_lighting lighting;
     kiln_batcher batcher;

@@ -59,22 +59,13 @@ kiln_rect kiln_merger_covered(const kiln_merger *merger, const kiln_camera *came
     return (kiln_rect){ (int32_t)inside[0], (int32_t)inside[1], (int32_t)inside[2], (int32_t)inside[3] };
 }
 
-bool kiln_merger_begin_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw)
+void kiln_merger_begin_draw(kiln_merger *merger, uint32_t layout, kiln_buffer *out)
 {
-    merger->layout = draw->layout;
-    merger->stride = kiln_vertex_offset(draw->layout, KILN_VERTEX_END);
+    merger->out = out;
+    merger->layout = layout;
+    merger->stride = kiln_vertex_offset(layout, KILN_VERTEX_END);
     merger->vertex_count = 0;
     merger->indices.size = 0;
-    return kiln_frame_stream(frame, 0, &draw->vertices);
-}
-
-bool kiln_merger_end_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw)
-{
-    draw->index_count = KILN_COUNT(uint32_t, &merger->indices);
-    void *indices = kiln_frame_stream(frame, merger->indices.size, &draw->indices);
-    if (indices && draw->index_count)
-        memcpy(indices, merger->indices.data, merger->indices.size);
-    return indices != NULL;
 }
 
 static bool choose_indices(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight)
@@ -194,8 +185,7 @@ write_vertices(const kiln_merger *merger, const kiln_item *item, bool deformed, 
     }
 }
 
-bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, const kiln_sight *sight,
-                     bool double_sided)
+bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight, bool double_sided)
 {
     const mesh_resource *mesh = item->mesh;
     const bool deformed = kiln_pose_deforms(item->pose);
@@ -217,7 +207,7 @@ bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *it
         return false;
     const uint32_t count = renumber(merger, item, triangles, indices);
     const size_t bytes = sizeof(float) * count * merger->stride;
-    float *vertices = kiln_buffer_reserve(&frame->stream, bytes + sizeof(f4));
+    float *vertices = kiln_buffer_reserve(merger->out, bytes + sizeof(f4));
     if (!vertices)
         return false;
     if (deformed && merger->layout & (1U << KILN_NORMALS | 1U << KILN_TANGENTS))
@@ -227,7 +217,7 @@ bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *it
         write_vertices(merger, item, true, count, vertices);
     else
         write_vertices(merger, item, false, count, vertices);
-    frame->stream.size += bytes;
+    merger->out->size += bytes;
     merger->vertex_count += count;
     return true;
 }

@@ -13,7 +13,8 @@ typedef struct {
     kiln_buffer numbers;
     uint32_t merged;
 
-    /* The draw being built. Its vertices are at the end of the frame's stream. */
+    /* The draw being built. Its vertices are at the end of `out`. */
+    kiln_buffer *out;
     uint32_t layout, stride, vertex_count;
     kiln_buffer indices;
 
@@ -32,8 +33,7 @@ void kiln_merger_begin_pass(kiln_merger *merger, const kiln_camera *camera);
 /* Pixels that hold all that was merged in this pass. */
 kiln_rect kiln_merger_covered(const kiln_merger *merger, const kiln_camera *camera);
 
-/* These are false if memory runs out. The draw has its layout. Nothing else may use the stream meanwhile. */
-bool kiln_merger_begin_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw);
-bool kiln_merger_add(kiln_merger *merger, kiln_frame *frame, const kiln_item *item, const kiln_sight *sight,
-                     bool double_sided);
-bool kiln_merger_end_draw(kiln_merger *merger, kiln_frame *frame, kiln_draw *draw);
+/* Nothing else may add to `out` until the draw is done. */
+void kiln_merger_begin_draw(kiln_merger *merger, uint32_t layout, kiln_buffer *out);
+/* False if memory runs out. */
+bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight, bool double_sided);

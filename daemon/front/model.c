@@ -124,9 +124,11 @@ static kiln_status check_part(const model_resource *model, const model_part *par
 kiln_status kiln_model_settle(model_resource *model, kiln_error *err)
 {
     model->unbounded = false;
+    model->triangles = 0;
     KILN_EACH(model_part, part, &model->parts) {
         KILN_TRY(kiln_mesh_settle(part->mesh, err));
         KILN_TRY(check_part(model, part, err));
+        model->triangles += isinf(part->max_px) ? part->mesh->index_count / 3 : 0;
         model->unbounded |= part->mesh->index_count && part->mesh->shape.flags & KILN_MESH_NO_CULL;
     }
     if (model->world)

@@ -24,7 +24,8 @@ typedef struct {
     kiln_buffer rest; /* kiln_part_pose, one for each part */
     kiln_pose_data rest_data;
     box bounds;
-    bool unbounded; /* a mesh has opted out of culling */
+    uint64_t triangles; /* of its finest level */
+    bool unbounded;     /* a mesh has opted out of culling */
 } model_resource;
 
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err);

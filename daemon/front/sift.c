@@ -1,56 +1,8 @@
 #include "sift.h"
+#include "lanes.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#define SIFT kiln_sift_avx2
-#else
-#define SIFT kiln_sift_plain
-#endif
-
-typedef float f8 __attribute__((vector_size(32), aligned(4), may_alias));
-typedef int32_t i8 __attribute__((vector_size(32)));
 typedef uint64_t pair __attribute__((aligned(4), may_alias)); /* a vertex's x and y */
 typedef uint64_t pairs4 __attribute__((vector_size(32)));
-
-#define INLINE static inline __attribute__((always_inline))
-#define SPLAT(value) ((f8){ 0 } + (value))
-
-#ifdef __AVX2__
-#define min8 _mm256_min_ps
-#define max8 _mm256_max_ps
-#define floor8 _mm256_floor_ps
-#define bits8(mask) ((uint32_t)_mm256_movemask_ps((f8)(mask)))
-#else
-INLINE f8 select8(i8 mask, f8 yes, f8 no)
-{
-    return (f8)((mask & (i8)yes) | (~mask & (i8)no));
-}
-
-INLINE f8 min8(f8 a, f8 b)
-{
-    return select8(a < b, a, b);
-}
-
-INLINE f8 max8(f8 a, f8 b)
-{
-    return select8(a > b, a, b);
-}
-
-/* For numbers that an int can hold. */
-INLINE f8 floor8(f8 v)
-{
-    const f8 cut = __builtin_convertvector(__builtin_convertvector(v, i8), f8);
-    return cut + __builtin_convertvector(cut > v, f8);
-}
-
-INLINE uint32_t bits8(i8 mask)
-{
-    uint32_t bits = 0;
-    for (int i = 0; i < KILN_LANES; i++)
-        bits |= mask[i] & 1U << i;
-    return bits;
-}
-#endif
 
 INLINE float least8(f8 v)
 {
@@ -141,7 +93,8 @@ INLINE uint32_t judge(const kiln_sieve *sieve, const float *screen, const uint32
     return bits8(~drop);
 }
 
-uint32_t SIFT(const kiln_sieve *given, const mesh_resource *mesh, float *screen, uint32_t *kept, f4 *covered)
+uint32_t FOR_THIS_CPU(kiln_sift)(const kiln_sieve *given, const mesh_resource *mesh, float *screen,
+                                 uint32_t *kept, f4 *covered)
 {
     const kiln_sieve sieve = *given; /* so that the compiler knows that nothing below writes to it */
     const bool clipped = project(&sieve, mesh, screen, covered);

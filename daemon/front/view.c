@@ -60,7 +60,9 @@ static bool record_surfaces(kiln_viewing *v, uint64_t features)
 {
     kiln_front *front = v->front;
     kiln_timings *timings = &front->batcher.job->timings;
-    if (!kiln_aids_add_sprites(v, &front->sprites.extra) ||
+    v->lists = v->may_list && kiln_fine_choose(&v->camera, &front->items);
+    if ((v->lists && !kiln_fine_begin(&front->fine, &v->camera)) ||
+        !kiln_aids_add_sprites(v, &front->sprites.extra) ||
         !kiln_sprites_gather(&front->sprites, &front->scene, &v->camera) ||
         !kiln_viewing_batch(v, &v->camera, &front->items, features, &v->out.scene, &v->out.covered))
         return false;
@@ -101,6 +103,7 @@ static bool look(kiln_viewing *v, const kiln_view *surroundings, uint64_t featur
     beyond.out.width = opening.camera.width;
     beyond.out.height = opening.camera.height;
     beyond.out.samples = 1;
+    beyond.may_list = false;
     if (!kiln_viewing_look(&beyond, &opening.exit) ||
         !kiln_viewing_cull(&beyond, &beyond.camera, false, NULL, &v->front->items) ||
         !record_scene(&beyond, surroundings, features) ||
@@ -141,6 +144,22 @@ static void describe_surroundings(kiln_viewing *v, const kiln_view *view)
     u->background[3] = 1;
 }
 
+static bool record_list(kiln_viewing *v)
+{
+    kiln_frame_view *out = &v->out;
+    const bool alone = !out->scene.count && !out->plane.count && !out->wires.count && !out->late.count &&
+                       out->background != KILN_BACKGROUND_ENVIRONMENT;
+    if (v->lists && !kiln_fine_list(&v->front->fine, v->frame, alone, &out->list))
+        return false;
+    kiln_rect rect = out->list.rect;
+    rect.x1 = KILN_MIN(rect.x1, (int32_t)out->width);
+    rect.y1 = KILN_MIN(rect.y1, (int32_t)out->height);
+    if (out->list.pass.count)
+        out->covered = kiln_rect_join(out->covered, rect);
+    v->front->batcher.job->timings.draws += out->list.pass.count;
+    return true;
+}
+
 static bool record_post(kiln_viewing *v, target_resource *target)
 {
     const kiln_settings *settings = &v->out.settings;
@@ -162,6 +181,8 @@ static bool record_post(kiln_viewing *v, target_resource *target)
                                   .quarter_texel = { 1 / (float)((target->width + 3) & ~3U),
                                                      1 / (float)((target->height + 3) & ~3U) },
                                   .elapsed_s = adapts ? (float)fmin(elapsed_s, 1e30) : -1 };
+    post->list_shift = (int32_t)v->out.list.shift;
+    memcpy(post->list_rect, &v->out.list.rect, sizeof post->list_rect);
     store3(post->background, load3(v->uniforms.background));
     const shader_resource *effect =
         kiln_handles_find(&v->front->scene.store->handles, v->view->effect.id, KILN_KIND_SHADER);
@@ -180,13 +201,14 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
     v.out.data_only = view->outputs & unlit && !(view->outputs & ~(unlit | KILN_OUTPUT_TIMINGS)) &&
                       !(target->flags & KILN_TARGET_SAMPLED);
     const uint64_t aids = kiln_aids_prepare(&v);
+    v.may_list = v.out.cpu_path && !v.out.data_only && !v.out.image && !aids;
     describe_surroundings(&v, surroundings);
 
     if (!look(&v, surroundings, aids) || !kiln_viewing_cull(&v, &v.camera, false, NULL, &front->items))
         return false;
     front->batcher.job->timings.visible += KILN_COUNT(kiln_item, &front->items);
     if (!record_scene(&v, surroundings, aids) ||
-        (!v.out.data_only && !(kiln_aids_record(&v) && record_post(&v, target))))
+        (!v.out.data_only && !(kiln_aids_record(&v) && record_list(&v) && record_post(&v, target))))
         return false;
     if ((view->outputs & KILN_DATA_OUTPUTS || v.out.effect) &&
         !kiln_viewing_batch_data(&v, &front->items, &v.out.data, NULL))

@@ -49,6 +49,7 @@ bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool sh
                                   .camera = camera,
                                   .viewer = &v->camera,
                                   .lod_bias = v->out.settings.lod_bias,
+                                  .fine_px = v->may_list && !shadow ? v->out.settings.fine_px : 0,
                                   .shadow = shadow,
                                   .hide = !shadow && v->out.settings.pvs,
                                   .flatten = flatten,
@@ -69,7 +70,8 @@ bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_b
                                   v->out.cpu_path,
                                   &v->uniforms,
                                   out == &v->out.scene ? &v->front->sprites : NULL,
-                                  &v->front->culler.sight };
+                                  &v->front->culler.sight,
+                                  out == &v->out.scene && v->lists ? &v->front->fine : NULL };
     return kiln_batch(&v->front->batcher, &plan, out, covered);
 }
 

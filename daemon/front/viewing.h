@@ -11,6 +11,7 @@ typedef struct {
     kiln_frame_view out;
     kiln_camera camera;
     kiln_view_uniforms uniforms;
+    bool may_list, lists; /* fine things; the second once they have been found */
 } kiln_viewing;
 
 /* With its camera and its settings, and nothing recorded yet. */

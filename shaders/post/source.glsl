@@ -1,6 +1,25 @@
 // Reading the HDR picture: a scene of SAMPLES premultiplied samples a pixel, or a client's STRAIGHT image.
 
-#if SAMPLES > 1
+#if LISTED
+// The scene is a list of shaded pixels, and each sample has the number of its own.
+layout(binding = 0) uniform sampler2D source;
+layout(binding = KILN_SLOTS_UNIT) uniform usamplerBuffer slots;
+#define FETCH fetch_listed
+
+int listed_at(ivec2 pixel)
+{
+    return (pixel.y - post.list_rect.y) * (post.list_rect.z - post.list_rect.x) + pixel.x - post.list_rect.x;
+}
+
+vec4 fetch_listed(ivec2 pixel, int index)
+{
+    bool inside = all(greaterThanEqual(pixel, post.list_rect.xy)) && all(lessThan(pixel, post.list_rect.zw));
+    int slot = int(texelFetch(slots, inside ? listed_at(pixel) : 0)[index]), square = slot >> 2 << 1;
+    ivec2 at = ivec2(square & ((1 << post.list_shift) - 1) | slot & 1, square >> post.list_shift << 1 | slot >> 1 & 1);
+    vec4 texel = textureLod(source, (vec2(at) + 0.5) / vec2(textureSize(source, 0)), 0.0);
+    return inside && slot != 0 ? vec4(texel.rgb, 1.0) : vec4(0.0);
+}
+#elif SAMPLES > 1
 layout(binding = 0) uniform sampler2DMS source;
 #define FETCH(pixel, index) texelFetch(source, pixel, index)
 #else

@@ -71,7 +71,7 @@ vec3 sun_light(Layers m, kiln_LightData sun, vec3 normal, vec3 clearness)
 
 vec3 listed_light(Layers m, vec3 normal, vec3 clearness)
 {
-    ivec2 tile = ivec2(gl_FragCoord.xy) >> view.tile_shift;
+    ivec2 tile = ivec2(pixel_place) >> view.tile_shift;
     float depth = max(-dot(v_position, view.back), 1e-20);
     int slice = int(clamp(log2(depth) * view.slice_scale + view.slice_bias, 0.0, view.slices - 1.0));
     int cell = (slice * view.rows + tile.y) * view.columns + tile.x;

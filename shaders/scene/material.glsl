@@ -1,5 +1,6 @@
 // From the material and its maps to the Surface at this pixel.
 
+#ifndef WITH_LISTED
 // With anti-aliasing a pixel's middle may lie outside its triangle, where the centroid ones would be wild.
 in vec3 v_position;
 centroid in vec3 v_normal;
@@ -9,8 +10,16 @@ in vec2 v_uv1;
 in vec4 v_color;
 flat in uint v_id;
 flat in vec3 v_scale;
+#define pixel_place gl_FragCoord.xy
+#define TAP(map) texture(SAMPLER_OF(map), map_uv(map))
+#endif
 
 #include "scene/place.glsl"
+
+#ifdef WITH_LISTED
+#include "scene/listed.glsl"
+#define TAP(map) textureGrad(SAMPLER_OF(map), map_uv(map), through_map(map, vec3(uv_steps.xy, 0.0)), through_map(map, vec3(uv_steps.zw, 0.0)))
+#endif
 
 // As kiln_material_uniforms has it.
 layout(std140, binding = 1) uniform kiln_Material {
@@ -30,7 +39,7 @@ layout(std140, binding = 1) uniform kiln_Material {
 
 #define HAS_MAP(map) ((MAPS >> map & 1) != 0)
 #define SAMPLER_OF(number) SAMPLER_##number
-#define READ_MAP(map) (HAS_MAP(map) ? texture(SAMPLER_OF(map), map_uv(map)) : vec4(1.0))
+#define READ_MAP(map) (HAS_MAP(map) ? TAP(map) : vec4(1.0))
 
 vec2 first_uv()
 {
@@ -42,20 +51,24 @@ vec2 second_uv()
     return HAS_UV1 || CUSTOM_VERTEX ? v_uv1 : vec2(0.0);
 }
 
-vec2 map_uv(int map)
+vec2 through_map(int map, vec3 uv)
 {
-    vec3 uv = vec3((MAPS_ON_UV1 >> map & 1) != 0 ? second_uv() : first_uv(), 1.0);
     if ((MAPS_TRANSFORMED >> map & 1) == 0)
         return uv.xy;
     return vec2(dot(material.map_transforms[2 * map].xyz, uv), dot(material.map_transforms[2 * map + 1].xyz, uv));
 }
 
+vec2 map_uv(int map)
+{
+    return through_map(map, vec3((MAPS_ON_UV1 >> map & 1) != 0 ? second_uv() : first_uv(), 1.0));
+}
+
 // Tangent, bitangent and normal, before any map bends them; all reversed on a back face.
 mat3 tangent_frame()
 {
-    float side = DOUBLE_SIDED && !gl_FrontFacing ? -1.0 : 1.0;
+    float side = DOUBLE_SIDED && !LISTED && !gl_FrontFacing ? -1.0 : 1.0;
     vec3 across = dFdx(v_position), down = dFdy(v_position);
-    vec3 n = HAS_NORMALS ? v_normal : cross(UNIT(down), UNIT(across)) * side;
+    vec3 n = HAS_NORMALS || LISTED ? v_normal : cross(UNIT(down), UNIT(across)) * side;
     n = UNIT(n);
 
     vec3 t = v_tangent.xyz;

@@ -69,6 +69,7 @@
 #define spectrum kiln_spectrum
 #define sun_light kiln_sun_light
 #define tangent_frame kiln_tangent_frame
+#define through_map kiln_through_map
 #define turn_vertex kiln_turn_vertex
 #define under_coat kiln_under_coat
 #define under_sheen kiln_under_sheen

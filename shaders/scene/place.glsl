@@ -9,8 +9,13 @@ struct kiln_Fog {
 layout(std140, binding = 5) uniform kiln_Place {
     vec3 ambient, directed, toward;
     vec4 portal; // from a pixel to the picture behind it, as a scale and an offset; all 0 if it is shut
+    int first_texel, first_row, row_shift, last_square; // of its listed pixels
     kiln_Fog fogs[2];
 } kiln_place;
+
+#ifdef WITH_LISTED
+vec3 v_position;
+#endif
 
 // Fog is the light that it adds, and the share that it lets through. This puts more of it in front.
 vec4 fog_over(vec4 behind, vec3 color, float clear)

@@ -83,6 +83,9 @@ vec3 shade_surface(Surface s, mat3 frame)
 
 void main()
 {
+#ifdef WITH_LISTED
+    read_inputs();
+#endif
     mat3 frame = tangent_frame();
     Surface s = read_surface(frame);
 #if defined(WITH_MULTISAMPLED)

@@ -1,0 +1,134 @@
+#include "fine.h"
+
+/* Past the first, the raster would take too much memory. With under one triangle to so many samples as the
+ * last, the passes over all of them cost more than is saved. */
+enum { MOST_SAMPLES = 1 << 24, MOST_SIDE = 1 << 13, SAMPLES_A_TRIANGLE = 200 };
+
+bool kiln_is_fine(const kiln_camera *camera, const affine *placed, box bounds, float most_px)
+{
+    const affine frame = kiln_camera_frame(camera), to_view = affine_times(&frame, placed);
+    const box seen = box_transform(&to_view, bounds);
+    const f4 lens = { camera->fx, camera->fy }, middle = { camera->cx, camera->cy };
+    const f4 size = (seen.max - seen.min) * lens;
+    const f4 reach =
+        max4(abs4(seen.min), abs4(seen.max)) * lens / (camera->orthographic ? 1 : seen.min[2]) + abs4(middle);
+    const float depth = camera->orthographic ? 1 : box_centre(seen)[2];
+    return size[0] * size[1] < most_px * depth * depth && seen.min[2] > camera->near * 1.01F &&
+           seen.max[2] < camera->far * 0.99F && all4(reach < KILN_RASTER_REACH - 1000.0F);
+}
+
+/* A list has no neighbouring pixels to take differences from, and no way to leave one out. */
+static bool can_be_listed(const kiln_item *item)
+{
+    const kiln_variant *v = &item->material->variant;
+    const bool framed = v->maps & (1U << KILN_NORMAL_MAP | 1U << KILN_CLEARCOAT_NORMAL_MAP) ||
+                        v->features & KILN_WITH(ANISOTROPY);
+    return !(v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))) &&
+           !v->maps_on_uv1 && !item->material->shader && !(item->material->flags & KILN_MATERIAL_DECAL) &&
+           !item->portal && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
+           (!framed || item->mesh->layout >> KILN_TANGENTS & 1);
+}
+
+bool kiln_fine_choose(const kiln_camera *camera, kiln_buffer *items)
+{
+    const uint64_t samples = (uint64_t)camera->width * camera->height * camera->samples;
+    uint64_t triangles = 0;
+    KILN_EACH(kiln_item, item, items) {
+        item->fine = item->fine && can_be_listed(item);
+        triangles += item->fine ? item->mesh->index_count / 3 : 0;
+    }
+    const bool worth_it = triangles * SAMPLES_A_TRIANGLE * camera->samples > samples &&
+                          triangles < INT32_MAX && samples <= MOST_SAMPLES &&
+                          KILN_MAX(camera->width, camera->height) <= MOST_SIDE && camera->samples <= 4;
+    for (size_t i = 0; triangles && !worth_it && i < KILN_COUNT(kiln_item, items); i++)
+        KILN_AT(kiln_item, items, i)->fine = false;
+    return worth_it;
+}
+
+bool kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera)
+{
+    const uint32_t columns = (camera->width + KILN_BLOCK_WIDTH - 1) / KILN_BLOCK_WIDTH,
+                   rows = (camera->height + KILN_BLOCK_HEIGHT - 1) / KILN_BLOCK_HEIGHT;
+    const size_t bytes = ((size_t)columns * rows * camera->samples + 1) * sizeof(kiln_block);
+    kiln_buffer *lists[] = { &fine->draws, &fine->vertices, &fine->points, &fine->indices };
+    for (size_t i = 0; i < KILN_LENGTH(lists); i++)
+        kiln_buffer_clear(lists[i]);
+    if (fine->dirty || bytes != fine->blocks.size)
+        kiln_buffer_clear(&fine->blocks);
+    if (!kiln_buffer_resize(&fine->blocks, bytes))
+        return false;
+    /* A block is a cache line. */
+    char *aligned = (char *)fine->blocks.data + -(uintptr_t)fine->blocks.data % sizeof(kiln_block);
+    fine->raster =
+        (kiln_raster){ (kiln_block *)aligned, camera->width, camera->height, camera->samples, columns };
+    fine->camera = camera;
+    fine->covered = BOX_EMPTY;
+    fine->dirty = true;
+    return true;
+}
+
+static inline void make_unit(float *vector)
+{
+    const f4 v = load4(vector);
+    store3(vector, v * (1 / sqrtf(dot3(v, v) + 1e-36F)));
+}
+
+static void project(kiln_fine *fine, float *vertex, uint32_t layout, size_t count, kiln_point *out)
+{
+    const kiln_camera *camera = fine->camera;
+    const affine to_clip = { camera->to_clip[0], camera->to_clip[1], camera->to_clip[2], camera->to_clip[3] };
+    const f4 half = { (float)camera->width / 2, (float)camera->height / 2 };
+    const f4 reach = (f4){ 0 } + KILN_RASTER_REACH;
+    const uint32_t stride = kiln_vertex_offset(layout, KILN_VERTEX_END),
+                   tangent = kiln_vertex_offset(layout, KILN_TANGENTS);
+    box covered = fine->covered;
+    for (size_t i = 0; i < count; i++, vertex += stride) {
+        const f4 clip = affine_point(&to_clip, load4(vertex));
+        const float inverse_w = 1 / clip[3];
+        const f4 pixel = min4(max4(clip * inverse_w * half + half - 0.5F, -reach), reach);
+        /* Adding and taking away this much rounds to a whole number. */
+        const f4 big = (f4)(((i4)pixel & INT32_MIN) | 0x4b000000);
+        const i4 snapped = __builtin_convertvector(pixel * (float)KILN_SUBPIXELS + big - big, i4);
+        out[i] = (kiln_point){ snapped[0], snapped[1], clip[2] * inverse_w, inverse_w };
+        covered = box_join(covered, (box){ pixel, pixel });
+        if (layout >> KILN_NORMALS & 1)
+            make_unit(vertex + 3);
+        if (layout >> KILN_TANGENTS & 1)
+            make_unit(vertex + tangent);
+    }
+    fine->covered = covered;
+}
+
+static kiln_rasterise *rasteriser(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return kiln_rasterise_avx2;
+#endif
+    return kiln_rasterise_plain;
+}
+
+bool kiln_fine_add(kiln_fine *fine, const kiln_draw *draw, const kiln_place_uniforms *place,
+                   const kiln_buffer *indices)
+{
+    const size_t count = (fine->vertices.size - draw->vertices) /
+                         (kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float));
+    const fine_draw added = { *draw, *place, KILN_COUNT(kiln_point, &fine->points),
+                              KILN_COUNT(uint32_t[3], &fine->indices), KILN_COUNT(uint32_t[3], indices) };
+    kiln_point *points = kiln_buffer_grow(&fine->points, count * sizeof *points);
+    if (!points || !kiln_buffer_append(&fine->indices, indices->data, indices->size) ||
+        !kiln_buffer_append(&fine->draws, &added, sizeof added))
+        return false;
+    project(fine, (float *)KILN_AT(char, &fine->vertices, draw->vertices), draw->layout, count, points);
+    rasteriser()(&fine->raster, points, indices->data, added.triangles, added.first_triangle + 1,
+                 draw->variant.features & KILN_WITH(DOUBLE_SIDED));
+    return true;
+}
+
+void kiln_fine_finish(kiln_fine *fine)
+{
+    kiln_buffer *buffers[] = { &fine->blocks, &fine->draws,   &fine->vertices,
+                               &fine->points, &fine->indices, &fine->chains };
+    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
+        kiln_buffer_finish(buffers[i]);
+}

@@ -1,0 +1,316 @@
+/* listing.c: from the triangle at each sample to the list of pixels that shaders/scene/listed.glsl reads.
+ *
+ * The list is shaded as an image, in which four pixels in a row of the list make a square. A driver picks one
+ * mipmap for a square, so each is filled with pixels that need the same one. */
+#include "fine.h"
+
+enum { LEVELS = 64, LEAST_SHIFT = 6, MOST_ROWS = 1 << 13 };
+
+typedef uint16_t u16x4 __attribute__((vector_size(8)));
+
+/* A pixel and some of its samples: the first link of a triangle's chain. The raster holds the next, in the
+ * place of the first sample's triangle, and 0 ends it. */
+static uint32_t link_to(uint32_t x, uint32_t y, uint32_t samples)
+{
+    return samples << 26 | y << 13 | x;
+}
+
+static inline uint32_t lane_of(uint32_t x, uint32_t y)
+{
+    return y % KILN_BLOCK_HEIGHT * KILN_BLOCK_WIDTH + x % KILN_BLOCK_WIDTH;
+}
+
+static inline size_t chain_pixel(uint32_t *chains, kiln_block *block, uint32_t x, uint32_t y,
+                                 uint32_t samples)
+{
+    const uint32_t lane = lane_of(x, y);
+    size_t count = 0;
+    for (uint32_t left = (1U << samples) - 1; left; count++) {
+        uint32_t *place = &block[__builtin_ctz(left)].triangle[lane], same = 0;
+        const uint32_t triangle = *place;
+        for (uint32_t s = 0; s < samples; s++)
+            same |= (block[s].triangle[lane] == triangle) << s;
+        *place = chains[triangle];
+        chains[triangle] = link_to(x, y, same & left);
+        count -= !triangle;
+        left &= ~same;
+    }
+    return count;
+}
+
+/* Returns how many links there are. */
+static inline __attribute__((always_inline)) size_t chain_pixels(const kiln_raster *raster, kiln_rect rect,
+                                                                 uint32_t *chains, uint32_t samples)
+{
+    size_t count = 0;
+    for (int32_t y = rect.y1 - KILN_BLOCK_HEIGHT; y >= rect.y0; y -= KILN_BLOCK_HEIGHT)
+        for (int32_t x = rect.x1 - KILN_BLOCK_WIDTH; x >= rect.x0; x -= KILN_BLOCK_WIDTH) {
+            kiln_block *block = kiln_raster_block(raster, x, y);
+            i4 any = { 0 };
+            for (uint32_t s = 0; s < samples; s++)
+                any |= (i4)load4(block[s].triangle) | (i4)load4(block[s].triangle + 4);
+            if (all4(any == 0))
+                continue;
+#pragma GCC unroll 8
+            for (uint32_t lane = 8; lane-- > 0;)
+                count += chain_pixel(chains, block, x + lane % KILN_BLOCK_WIDTH, y + lane / KILN_BLOCK_WIDTH,
+                                     samples);
+        }
+    return count;
+}
+
+/* One triangle's corners, with the second and the third as differences from the first. */
+typedef struct {
+    f4 normal[3], tangent[3], uv[3], color[3]; /* the normal's last lane is the depth; uv is there twice */
+    f4 origin;                                 /* the first corner's x and y, in pixels */
+    f4 at, across, down; /* from there: the weights of the other two, over w; and in the third lane, 1 / w */
+} corners;
+
+static inline void subtract_first(f4 values[3])
+{
+    values[1] -= values[0];
+    values[2] -= values[0];
+}
+
+static inline f4 blend(const f4 values[3], f4 weights)
+{
+    return values[0] + values[1] * weights[0] + values[2] * weights[1];
+}
+
+#define HAS(attribute) (layout >> KILN_##attribute & 1)
+
+/* The back of a face has its normal and its tangent reversed, and a mesh with no normals is flat. */
+static inline __attribute__((always_inline)) void read_corners(const kiln_fine *fine, const fine_draw *draw,
+                                                               uint32_t layout, const uint32_t *indices,
+                                                               corners *c)
+{
+    const kiln_point *points = KILN_AT(kiln_point, &fine->points, draw->first_point);
+    const kiln_point p = points[indices[0]], q = points[indices[1]], r = points[indices[2]];
+    const float area = (float)((int64_t)(q.x - p.x) * (r.y - p.y) - (int64_t)(r.x - p.x) * (q.y - p.y));
+    const f4 for_q = (f4){ q.inverse_w, 0, q.inverse_w - p.inverse_w } * (KILN_SUBPIXELS / area),
+             for_r = (f4){ 0, r.inverse_w, r.inverse_w - p.inverse_w } * (KILN_SUBPIXELS / area);
+    c->origin = (f4){ (float)p.x, (float)p.y } * (1.0F / KILN_SUBPIXELS);
+    c->at = (f4){ 0, 0, p.inverse_w };
+    c->across = for_q * (float)(r.y - p.y) - for_r * (float)(q.y - p.y);
+    c->down = for_r * (float)(q.x - p.x) - for_q * (float)(r.x - p.x);
+
+    const uint32_t tangent = 3 + 3 * HAS(NORMALS), uv = tangent + 4 * HAS(TANGENTS),
+                   color = uv + 2 * HAS(UV0);
+    const float *vertices = (const float *)KILN_AT(char, &fine->vertices, draw->draw.vertices), *v[3];
+    for (size_t i = 0; i < 3; i++)
+        v[i] = vertices + (size_t)indices[i] * (color + 4 * HAS(COLORS));
+    const float side = area < 0 ? 1 : -1;
+    const f4 flat = HAS(NORMALS) ? (f4){ 0 }
+                                 : normalize3(cross3(normalize3(load3(v[1]) - load3(v[0])),
+                                                     normalize3(load3(v[2]) - load3(v[0]))));
+#pragma GCC unroll 3
+    for (size_t i = 0; i < 3; i++) {
+        c->normal[i] = (HAS(NORMALS) ? load4(v[i] + 3) : flat) * side;
+        c->normal[i][3] = -dot3(load4(v[i]), fine->camera->back);
+        c->tangent[i] = HAS(TANGENTS) ? load4(v[i] + tangent) * side : (f4){ 0 };
+        c->uv[i] = HAS(UV0) ? (f4){ v[i][uv], v[i][uv + 1], v[i][uv], v[i][uv + 1] } : (f4){ 0 };
+        c->color[i] = HAS(COLORS) ? load4(v[i] + color) : (f4){ 0 };
+    }
+    subtract_first(c->normal);
+    subtract_first(c->tangent);
+    subtract_first(c->uv);
+    subtract_first(c->color);
+}
+
+/* From -1 to 1, as 16 bits. */
+static inline u16x4 pack(f4 v)
+{
+    return __builtin_convertvector(
+        __builtin_convertvector(min4(max4(v, (f4){ 0 } - 1), (f4){ 0 } + 1) * 32767 + 32768.5F, i4), u16x4);
+}
+
+/* Half the powers of two in the larger of the two steps through a texture. */
+static inline uint32_t level_of(f4 steps)
+{
+    const f4 squares = steps * steps;
+    const f4 sums = { squares[0] + squares[1], squares[2] + squares[3] };
+    return (uint32_t)KILN_MAX(((i4)sums)[0], ((i4)sums)[1]) >> 23 & (LEVELS - 1);
+}
+
+typedef struct {
+    kiln_fine *fine;
+    kiln_rect rect;
+    uint32_t *slots;
+    float *depths;       /* may be NULL */
+    f4 *texels;          /* of the draw in hand */
+    uint32_t first_slot; /* of that one */
+} lister;
+
+/* Returns how many slots it takes. */
+static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const fine_draw *draw,
+                                                                uint32_t layout, uint32_t samples)
+{
+    kiln_raster raster = l.fine->raster;
+    raster.samples = samples;
+    const uint32_t *chains = KILN_AT(uint32_t, &l.fine->chains, draw->first_triangle + 1);
+    const uint32_t *indices = KILN_AT(uint32_t, &l.fine->indices, (size_t)draw->first_triangle * 3);
+    const size_t stride = kiln_listed_texels(layout);
+    uint32_t open[LEVELS] = { 0 }, used = 0; /* the next slot of each level's square, and after all squares */
+    for (size_t i = 0; i < draw->triangles; i++) {
+        if (!chains[i])
+            continue;
+        corners c;
+        read_corners(l.fine, draw, layout, indices + 3 * i, &c);
+        const f4 q_steps = __builtin_shufflevector(c.across, c.down, 0, 0, 4, 4),
+                 r_steps = __builtin_shufflevector(c.across, c.down, 1, 1, 5, 5),
+                 w_steps = __builtin_shufflevector(c.across, c.down, 2, 2, 6, 6);
+        const f4 uv_steps = c.uv[1] * q_steps + c.uv[2] * r_steps;
+        uint32_t *next = &open[HAS(UV0) ? level_of(uv_steps / c.at[2]) : 0], slot = *next;
+        for (uint32_t link = chains[i]; link;) {
+            const uint32_t x = link & 0x1fff, y = link >> 13 & 0x1fff, mask = samples > 1 ? link >> 26 : 1,
+                           sample = __builtin_ctz(mask);
+            const kiln_block *block = kiln_raster_block(&raster, x, y);
+            link = block[sample].triangle[lane_of(x, y)];
+            const uint32_t fresh = slot % 4 == 0;
+            slot = fresh ? used : slot;
+            used += 4 * fresh;
+
+            /* In eighths of a pixel, from the picture's corner. What covers a pixel in part may miss its
+             * middle. */
+            const bool whole = mask == (1U << samples) - 1;
+            const uint32_t fine_x = 8 * x + 4 + (whole ? 0 : kiln_sample_x[sample] / 32),
+                           fine_y = 8 * y + 4 + (whole ? 0 : kiln_sample_y[sample] / 32);
+            const f4 over_w = c.at + c.across * ((float)(int32_t)fine_x / 8 - (c.origin[0] + 0.5F)) +
+                              c.down * ((float)(int32_t)fine_y / 8 - (c.origin[1] + 0.5F));
+            const float w = 1 / over_w[2];
+            const f4 weights = over_w * w, normal = blend(c.normal, weights), uv = blend(c.uv, weights);
+            f4 *square = l.texels + slot / 4 * (4 * stride + HAS(UV0));
+            char *out = (char *)(square + slot % 4 * stride);
+            memcpy(out, &(uint32_t){ fine_y << 16 | fine_x }, 4);
+            memcpy(out + 4, &(float){ normal[3] }, 4);
+            memcpy(out + 8, (u16x4[]){ pack(normal) }, 8);
+            if (HAS(UV0))
+                memcpy(out + 16, &uv, 8);
+            if (HAS(TANGENTS))
+                memcpy(out + 24, (u16x4[]){ pack(blend(c.tangent, weights)) }, 8);
+            if (HAS(COLORS))
+                store4((float *)out + 4 * (stride - 1), blend(c.color, weights));
+            if (HAS(UV0))
+                square[4 * stride] = (uv_steps - (uv - c.uv[0]) * w_steps) * w;
+
+            const size_t first =
+                ((size_t)(y - l.rect.y0) * (l.rect.x1 - l.rect.x0) + x - l.rect.x0) * samples;
+            for (uint32_t s = 0; s < samples; s++) {
+                l.slots[first + s] |= mask >> s & 1 ? l.first_slot + slot : 0;
+                if (l.depths)
+                    l.depths[first + s] = block[s].z[lane_of(x, y)];
+            }
+            slot++;
+        }
+        *next = slot;
+    }
+    return used;
+}
+
+/* The commonest layouts get code of their own. */
+static uint32_t list_any_draw(const lister *l, const fine_draw *draw)
+{
+    enum {
+        SHAPED = 1 << KILN_POSITIONS | 1 << KILN_NORMALS,
+        TEXTURED = SHAPED | 1 << KILN_UV0,
+        BUMPED = TEXTURED | 1 << KILN_TANGENTS
+    };
+    if (l->fine->raster.samples > 1)
+        return list_draw(*l, draw, draw->draw.layout, 4);
+    switch (draw->draw.layout) {
+    case SHAPED: return list_draw(*l, draw, SHAPED, 1);
+    case TEXTURED: return list_draw(*l, draw, TEXTURED, 1);
+    case BUMPED: return list_draw(*l, draw, BUMPED, 1);
+    default: return list_draw(*l, draw, draw->draw.layout, 1);
+    }
+}
+
+/* Each draw has whole pairs of rows. The first pair is left out, so that slot 0 can mean none. */
+static bool list_draws(lister l, kiln_frame *frame, size_t links, kiln_listing *out)
+{
+    const size_t draws = KILN_COUNT(fine_draw, &l.fine->draws);
+    for (out->shift = LEAST_SHIFT; ((links + draws * 4 * LEVELS) >> out->shift) + 2 * draws + 2 > MOST_ROWS;
+         out->shift++)
+        continue;
+    if (!kiln_frame_stream(frame, 0, &out->pixels.offset))
+        return false;
+    out->rows = 2;
+    KILN_EACH(fine_draw, draw, &l.fine->draws) {
+        const size_t square_texels =
+            4 * kiln_listed_texels(draw->draw.layout) + (draw->draw.layout >> KILN_UV0 & 1);
+        if (!(l.texels =
+                  kiln_buffer_reserve(&frame->stream, (links / 4 + LEVELS + 1) * square_texels * sizeof(f4))))
+            return false;
+        char *stream = frame->stream.data;
+        l.slots = (uint32_t *)(stream + out->slots.offset);
+        l.depths = out->depths.bytes ? (float *)(stream + out->depths.offset) : NULL;
+        l.first_slot = out->rows << out->shift;
+        const uint32_t slots = list_any_draw(&l, draw);
+        memcpy(draw->place.list,
+               (int32_t[]){ (int32_t)((frame->stream.size - out->pixels.offset) / sizeof(f4)),
+                            (int32_t)out->rows, (int32_t)out->shift, (int32_t)slots / 4 - 1 },
+               sizeof draw->place.list);
+        frame->stream.size += slots / 4 * square_texels * sizeof(f4);
+        draw->draw.first_row = out->rows;
+        out->rows += draw->draw.row_count = (slots + (2U << out->shift) - 1) >> (out->shift + 1) << 1;
+    }
+    out->pixels.bytes = frame->stream.size - out->pixels.offset;
+    return true;
+}
+
+static bool record_draws(const kiln_fine *fine, kiln_frame *frame, kiln_pass *pass)
+{
+    pass->first = KILN_COUNT(kiln_draw, &frame->draws);
+    KILN_EACH(fine_draw, draw, &fine->draws) {
+        if (!draw->draw.row_count)
+            continue;
+        void *place = kiln_frame_stream(frame, sizeof draw->place, &draw->draw.place);
+        if (!place || !kiln_buffer_append(&frame->draws, &draw->draw, sizeof draw->draw))
+            return false;
+        memcpy(place, &draw->place, sizeof draw->place);
+        pass->solid = ++pass->count;
+    }
+    return true;
+}
+
+/* In whole blocks, which may reach past the picture. */
+static kiln_rect covered_blocks(const kiln_fine *fine)
+{
+    const f4 size = { (float)fine->raster.width, (float)fine->raster.height };
+    const i4 block = { KILN_BLOCK_WIDTH, KILN_BLOCK_HEIGHT, 1, 1 };
+    const i4 least = __builtin_convertvector(min4(max4(fine->covered.min - 1, (f4){ 0 }), size), i4) & -block;
+    const i4 most =
+        (__builtin_convertvector(min4(max4(fine->covered.max + 2, (f4){ 0 }), size), i4) + block - 1) &
+        -block;
+    return (kiln_rect){ least[0], least[1], most[0], most[1] };
+}
+
+static bool stream_zeros(kiln_frame *frame, size_t bytes, kiln_range *range)
+{
+    void *room = kiln_frame_stream(frame, range->bytes = bytes, &range->offset);
+    return room && memset(room, 0, bytes);
+}
+
+bool kiln_fine_list(kiln_fine *fine, kiln_frame *frame, bool alone, kiln_listing *out)
+{
+    const kiln_raster *raster = &fine->raster;
+    const kiln_rect rect = out->rect = covered_blocks(fine);
+    fine->dirty = !kiln_rect_is_empty(rect);
+    if (!fine->dirty)
+        return true;
+    const size_t width = rect.x1 - rect.x0,
+                 bytes = width * (rect.y1 - rect.y0) * raster->samples * sizeof(uint32_t);
+    kiln_buffer_clear(&fine->chains);
+    if (!kiln_buffer_resize(&fine->chains, fine->indices.size / 3 + sizeof(uint32_t)) ||
+        !stream_zeros(frame, bytes, &out->slots) || (!alone && !stream_zeros(frame, bytes, &out->depths)))
+        return false;
+    const size_t links = raster->samples > 1 ? chain_pixels(raster, rect, fine->chains.data, 4)
+                                             : chain_pixels(raster, rect, fine->chains.data, 1);
+    if (!list_draws((lister){ .fine = fine, .rect = rect }, frame, links, out))
+        return false;
+    for (int32_t y = rect.y0; y < rect.y1; y += KILN_BLOCK_HEIGHT)
+        memset(kiln_raster_block(raster, rect.x0, y), 0,
+               width / KILN_BLOCK_WIDTH * raster->samples * sizeof(kiln_block));
+    fine->dirty = false;
+    return record_draws(fine, frame, &out->pass);
+}

@@ -1,0 +1,43 @@
+/* raster.h: finds the nearest triangle at each sample, by the rules that OpenGL's rasterisers follow.
+ *
+ * raster.c is compiled once for any CPU and once for AVX2. Both give the same answers. */
+#pragma once
+
+#include "frame.h"
+
+enum { KILN_SUBPIXELS = 256, KILN_BLOCK_WIDTH = 4, KILN_BLOCK_HEIGHT = 2 };
+enum { KILN_RASTER_REACH = 30000 }; /* no vertex may be more pixels than this from the picture's corner */
+
+/* A vertex on the screen. */
+typedef struct {
+    int32_t x, y; /* in subpixels, from the middle of the first pixel */
+    float z;      /* from 0, and greater if nearer */
+    float inverse_w;
+} kiln_point;
+
+/* One of the samples of each of eight pixels, row by row. All 0 is empty. */
+typedef struct {
+    float z[8];
+    uint32_t triangle[8];
+} kiln_block;
+
+typedef struct {
+    kiln_block *blocks; /* row by row, with those of the same pixels together */
+    uint32_t width, height, samples, columns;
+} kiln_raster;
+
+/* The triangles are numbered from `first`. Those that are clockwise on the screen are left out unless
+ * `two_sided`, and of two that are equally near the later shows. */
+typedef void kiln_rasterise(const kiln_raster *raster, const kiln_point *points, const uint32_t *indices,
+                            uint32_t count, uint32_t first, bool two_sided);
+
+kiln_rasterise kiln_rasterise_plain, kiln_rasterise_avx2;
+
+/* The standard pattern of four, in subpixels from the middle of the pixel. */
+static const int32_t kiln_sample_x[4] = { -32, 96, -96, 32 }, kiln_sample_y[4] = { -96, -32, 32, 96 };
+
+static inline kiln_block *kiln_raster_block(const kiln_raster *raster, uint32_t x, uint32_t y)
+{
+    return raster->blocks +
+           ((size_t)(y / KILN_BLOCK_HEIGHT) * raster->columns + x / KILN_BLOCK_WIDTH) * raster->samples;
+}

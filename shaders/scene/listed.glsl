@@ -1,0 +1,33 @@
+// The inputs of a pixel that the front end has rasterised, read from the list that daemon/front/listing.c
+// writes. Four pixels make a square; then, if they have texture coordinates, comes how fast those change.
+
+layout(binding = KILN_LIST_UNIT) uniform usamplerBuffer kiln_list;
+
+vec3 v_normal, v_scale;
+vec4 v_tangent, v_color, uv_steps;
+vec2 v_uv0, v_uv1, pixel_place;
+uint v_id;
+
+vec4 unpack_unit(uvec2 words)
+{
+    return (vec4(ivec4(uvec4(words & 0xffffu, words >> 16).xzyw)) - 32768.0) * (1.0 / 32767.0);
+}
+
+void read_inputs()
+{
+    const int second = int(HAS_UV0 || HAS_TANGENTS), stride = 1 + second + int(HAS_COLORS);
+    ivec2 at = ivec2(gl_FragCoord.xy) - ivec2(0, kiln_place.first_row);
+    int square = min((at.y >> 1 << kiln_place.row_shift | at.x) >> 1, kiln_place.last_square);
+    int start = kiln_place.first_texel + square * (4 * stride + int(HAS_UV0));
+    int texel = start + ((at.y & 1) * 2 + (at.x & 1)) * stride;
+
+    uvec4 first = texelFetch(kiln_list, texel), more = texelFetch(kiln_list, texel + second);
+    float depth = uintBitsToFloat(first.y);
+    pixel_place = vec2(int(first.x & 0xffffu), int(first.x >> 16)) / 8.0;
+    v_position = offset_to_pixel(pixel_place) * (ORTHOGRAPHIC ? 1.0 : depth) - view.back * depth;
+    v_normal = unpack_unit(first.zw).xyz;
+    v_uv0 = uintBitsToFloat(more.xy);
+    v_tangent = HAS_TANGENTS ? unpack_unit(more.zw) : vec4(0.0);
+    v_color = uintBitsToFloat(texelFetch(kiln_list, texel + stride - 1));
+    uv_steps = HAS_UV0 ? uintBitsToFloat(texelFetch(kiln_list, start + 4 * stride)) : vec4(0.0);
+}
