@@ -7,6 +7,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 typedef float f4 __attribute__((vector_size(16)));
 typedef int32_t i4 __attribute__((vector_size(16)));
@@ -24,6 +27,15 @@ typedef struct {
 #define AFFINE_IDENTITY ((affine){ { 1, 0, 0 }, { 0, 1, 0 }, { 0, 0, 1 }, { 0 } })
 #define BOX_EMPTY ((box){ { FLT_MAX, FLT_MAX, FLT_MAX }, { -FLT_MAX, -FLT_MAX, -FLT_MAX } })
 #define RADIANS_PER_DEGREE ((float)M_PI / 180)
+
+/* Compiles a function once more for AVX2, with the same results. Sanitizers cannot run the code that picks.
+ */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__) &&                          \
+    !defined(__SANITIZE_THREAD__)
+#define KILN_HOT __attribute__((target_clones("avx2", "default")))
+#else
+#define KILN_HOT
+#endif
 
 static inline f4 load3(const float *v)
 {
@@ -54,12 +66,20 @@ static inline f4 select4(i4 mask, f4 yes, f4 no)
 
 static inline f4 min4(f4 a, f4 b)
 {
+#ifdef __SSE2__
+    return _mm_min_ps(a, b);
+#else
     return select4(a < b, a, b);
+#endif
 }
 
 static inline f4 max4(f4 a, f4 b)
 {
+#ifdef __SSE2__
+    return _mm_max_ps(a, b);
+#else
     return select4(a > b, a, b);
+#endif
 }
 
 static inline f4 abs4(f4 v)
@@ -69,7 +89,11 @@ static inline f4 abs4(f4 v)
 
 static inline bool all4(i4 mask)
 {
+#ifdef __SSE2__
+    return _mm_movemask_ps((f4)mask) == 15;
+#else
     return mask[0] & mask[1] & mask[2] & mask[3];
+#endif
 }
 
 /* For the fields where all 0 picks a default. */

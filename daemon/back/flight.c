@@ -1,6 +1,7 @@
 #include "flight.h"
 #include "format.h"
 #include "object.h"
+#include "vector.h"
 
 #include <string.h>
 
@@ -13,6 +14,8 @@ typedef struct {
     kiln_image_record record;
     kiln_gl_image image; /* to read directly; if there is none, the bytes are in `returns` */
     size_t offset;
+    kiln_listing list; /* if it has rows, the image is this */
+    uint32_t background;
 } reading;
 
 static void fit(kiln_gl *gl, kiln_mapping *mapping, size_t bytes, GLbitfield access)
@@ -50,7 +53,8 @@ void kiln_flight_load(kiln_flight *flight, kiln_gl *gl)
             STATS_BYTES + (KILN_IMAGE_OUTPUTS + 1) * READING_ALIGNMENT +
             (reads_directly(gl, view) ? 0 : kiln_outputs_bytes(view->outputs, view->width, view->height));
     fit(gl, &flight->returns, returns, GL_MAP_READ_BIT);
-    fit(gl, &flight->stream, gl->frame->stream.size, GL_MAP_WRITE_BIT);
+    fit(gl, &flight->stream, gl->frame->stream.size,
+        GL_MAP_WRITE_BIT | (gl->device.software ? GL_MAP_READ_BIT : 0));
     if (flight->stream.bytes)
         memcpy(flight->stream.bytes, gl->frame->stream.data, gl->frame->stream.size);
     flight->returned = 0;
@@ -110,6 +114,21 @@ void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, k
     kiln_pool_give(&gl->pool, image);
 }
 
+void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t index, kiln_gl_image list)
+{
+    const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
+    const kiln_image_record record = { index, KILN_OUTPUT_COLOR, view->width, view->height,
+                                       KILN_FORMAT_SRGBA8 };
+    reading *added = add_reading(flight, gl, record, false);
+    if (!added) {
+        kiln_pool_give(&gl->pool, list);
+        return;
+    }
+    added->image = list;
+    added->list = view->list;
+    memcpy(&added->background, view->background_bytes, sizeof added->background);
+}
+
 void kiln_flight_return_stats(kiln_flight *flight, kiln_gl *gl, uint32_t view, GLuint eye)
 {
     const reading *added =
@@ -123,7 +142,41 @@ bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns)
     return !flight->fence || glClientWaitSync(flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
 }
 
-static bool unload_reading(const kiln_flight *flight, const reading *done, kiln_pixel_pool *pool)
+KILN_HOT static void unpack(const reading *done, const uint32_t *slots, const uint32_t *list,
+                            uint32_t *restrict out)
+{
+    const kiln_rect rect = done->list.rect;
+    const int32_t width = (int32_t)done->record.width, end = KILN_MIN(rect.x1, width);
+    const f4 background = (f4)((i4){ 0 } + (int32_t)done->background);
+    for (int32_t y = 0; y < (int32_t)done->record.height; y++, out += width) {
+        int32_t x = 0;
+        for (; x + 4 <= width; x += 4)
+            memcpy(out + x, &background, sizeof background);
+        for (; x < width; x++)
+            out[x] = done->background;
+        if (y < rect.y0 || y >= rect.y1)
+            continue;
+        for (x = rect.x0; x < end; x++)
+            out[x] = list[slots[x - rect.x0]];
+        slots += rect.x1 - rect.x0;
+    }
+}
+
+static bool read_list(kiln_flight *flight, const reading *done, void *out)
+{
+    const kiln_image_record record = { .width = done->image.shape.width,
+                                       .height = done->list.rows,
+                                       .format = done->record.format };
+    uint32_t *list = kiln_buffer_reserve(&flight->list, sizeof *list * record.width * record.height);
+    if (!list)
+        return false;
+    read_image(done->image.texture, &record, list);
+    list[0] = done->background;
+    unpack(done, (const uint32_t *)(flight->stream.bytes + done->list.slots.offset), list, out);
+    return true;
+}
+
+static bool unload_reading(kiln_flight *flight, const reading *done, kiln_pixel_pool *pool)
 {
     kiln_job *job = flight->drawing;
     if (done->record.output == KILN_OUTPUT_STATS) {
@@ -137,14 +190,14 @@ static bool unload_reading(const kiln_flight *flight, const reading *done, kiln_
                               : NULL;
     if (!pixels)
         return false;
-    if (done->image.texture) {
-
-        read_image(done->image.texture, &done->record, pixels->bytes);
-        kiln_gl_check(&job->error);
-    } else {
-        memcpy(pixels->bytes, flight->returns.bytes + done->offset, pixels->size);
-    }
     kiln_buffer_append(&job->pixels, &pixels, sizeof(kiln_pixels *));
+    if (done->list.rows && !read_list(flight, done, pixels->bytes))
+        return false;
+    if (!done->image.texture)
+        memcpy(pixels->bytes, flight->returns.bytes + done->offset, pixels->size);
+    else if (!done->list.rows)
+        read_image(done->image.texture, &done->record, pixels->bytes);
+    kiln_gl_check(&job->error);
     return kiln_buffer_append(&job->images, &done->record, sizeof done->record);
 }
 
@@ -164,4 +217,5 @@ void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixel
 void kiln_flight_finish(kiln_flight *flight)
 {
     kiln_buffer_finish(&flight->readings);
+    kiln_buffer_finish(&flight->list);
 }

@@ -19,6 +19,7 @@ typedef struct {
     kiln_mapping stream, returns;
     size_t returned;      /* bytes of `returns` in use */
     kiln_buffer readings; /* private */
+    kiln_buffer list;     /* scratch */
 } kiln_flight;
 
 /* Hands the frame's stream to the device, and makes room for what its views return. */
@@ -26,6 +27,8 @@ void kiln_flight_load(kiln_flight *flight, kiln_gl *gl);
 /* Queues the read-back of an image, and takes over giving it back to the pool. */
 void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_output output,
                               kiln_gl_image image);
+/* The same for a view's colours, from its finished list of pixels. */
+void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_gl_image list);
 void kiln_flight_return_stats(kiln_flight *flight, kiln_gl *gl, uint32_t view, GLuint eye);
 /* Whether the device has finished, after waiting up to this long. */
 bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns);

@@ -2,16 +2,11 @@
 #include "draw.h"
 #include "passes.h"
 
-enum { ROW_STEP = 256 }; /* so that the pool has the image from the frame before */
-
 kiln_gl_image kiln_pass_list(kiln_gl *gl, const kiln_frame_view *view)
 {
     const kiln_listing *list = &view->list;
-    uint32_t rows = ROW_STEP;
-    while (rows < list->rows)
-        rows *= 2;
     const kiln_gl_image shaded =
-        kiln_gl_take(gl, (kiln_image_shape){ GL_RGBA16F, 1U << list->shift, .height = rows });
+        kiln_gl_take(gl, (kiln_image_shape){ GL_RGBA16F, 1U << list->shift, .height = list->height });
     kiln_gl_target(gl, &shaded, 1, KILN_NO_IMAGE);
     kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, view->scene.uniforms, sizeof(kiln_view_uniforms));
     kiln_gl_bind_range(gl, KILN_LIST_UNIT, GL_RGBA32UI, list->pixels);

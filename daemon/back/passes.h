@@ -11,6 +11,7 @@ typedef struct {
     kiln_gl_image image;
     bool straight;          /* a client's image, which is not from the pool; a scene is premultiplied */
     bool listed;            /* the image is the view's list of pixels, whose slots are bound */
+    bool packed;            /* it is that list, but is to be read as a picture */
     kiln_gl_image tally[2]; /* the meter's first step, if it has run */
     kiln_gl_image surrounds[KILN_SURROUNDS];
 } kiln_hdr;

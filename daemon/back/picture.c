@@ -42,6 +42,18 @@ kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
     return picture;
 }
 
+static void finish_packed(kiln_gl *gl, const kiln_picture *picture, kiln_flight *flight)
+{
+    const kiln_listing *list = &picture->hdr.view->list;
+    kiln_frame_view packed = *picture->hdr.view;
+    packed.width = 1U << list->shift;
+    packed.height = list->height;
+    packed.covered = (kiln_rect){ 0, 0, (int32_t)packed.width, (int32_t)list->rows };
+    const kiln_hdr hdr = { &packed, picture->hdr.image, .packed = true };
+    kiln_flight_return_list(flight, gl, picture->index,
+                            kiln_pass_finish(gl, &hdr, KILN_NO_IMAGE, KILN_OUTPUT_COLOR));
+}
+
 static void finish_colors(kiln_gl *gl, const kiln_picture *picture, kiln_flight *flight)
 {
     const kiln_frame_view *view = picture->hdr.view;
@@ -49,6 +61,10 @@ static void finish_colors(kiln_gl *gl, const kiln_picture *picture, kiln_flight 
     const bool color = view->outputs & KILN_OUTPUT_COLOR, display = view->outputs & KILN_OUTPUT_DISPLAY;
     if (!color && !display && !target->image.texture)
         return;
+    if (view->list.stays_packed && !view->marks.bytes) {
+        finish_packed(gl, picture, flight);
+        return;
+    }
     const kiln_gl_image glow = kiln_pass_bloom(gl, &picture->hdr);
     const kiln_gl_image bytes = color || target->image.texture
                                     ? kiln_pass_finish(gl, &picture->hdr, glow, KILN_OUTPUT_COLOR)

@@ -10,9 +10,11 @@ bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with
     const kiln_settings *settings = &view->settings;
     const kiln_operator *op = &kiln_operators[settings->tone_operator];
     char text[768];
-    int used = snprintf(text, sizeof text, "%s#define SAMPLES %u\n#define STRAIGHT %s\n#define LISTED %d\n",
-                        defines, hdr->listed ? view->samples : KILN_MAX(hdr->image.shape.samples, 1),
-                        KILN_BOOL(hdr->straight), hdr->listed);
+    int used =
+        snprintf(text, sizeof text,
+                 "%s#define SAMPLES %u\n#define STRAIGHT %s\n#define LISTED %d\n#define TEXEL post.%s\n",
+                 defines, hdr->listed ? view->samples : KILN_MAX(hdr->image.shape.samples, 1),
+                 KILN_BOOL(hdr->straight), hdr->listed, hdr->packed ? "list_texel" : "texel");
     /* Asking for statistics must not change which program draws the picture. */
     if (with_operator)
         snprintf(text + used, sizeof text - used,

@@ -104,12 +104,23 @@ typedef struct {
 /* The pixels that the front end has rasterised. They are shaded into an image of their own. */
 typedef struct {
     kiln_pass pass;
-    uint32_t shift, rows; /* that image is 1 << shift wide */
-    kiln_range pixels;    /* in `stream`, like the next two */
+    uint32_t shift, height; /* that image is 1 << shift wide, and its heights are few */
+    uint32_t rows;          /* in use */
+    kiln_range pixels;      /* in `stream`, like the next two */
     kiln_rect rect;
-    kiln_range slots;  /* a uint32_t for each sample in the rectangle: its pixel's number, or 0 */
+    kiln_range slots;  /* a uint32_t for each sample in the rectangle: its texel in that image, or 0 */
     kiln_range depths; /* a float for each; or none, if the list is all that the view has */
+    /* Nothing then needs a pixel's neighbours either. So unless the view has marks, the list is tone mapped
+     * as it is, and put in its places as it is read back. */
+    bool stays_packed;
 } kiln_listing;
+
+/* Where a slot is in the list's image, counting row by row: four in a row make a square. */
+static inline uint32_t kiln_slot_texel(uint32_t slot, uint32_t shift)
+{
+    const uint32_t row = (1U << shift) - 1;
+    return (slot & ~(2 * row + 1)) | (slot >> 1 & 1) << shift | (slot >> 1 & row & ~1U) | (slot & 1);
+}
 
 typedef struct {
     uint32_t target, width, height;

@@ -82,6 +82,7 @@ typedef struct {
     int32_t last_pixel[2];
     float elapsed_s; /* negative resets the adaptation */
     int32_t list_shift, list_rect[4];
+    float list_texel[2], padding[2];
 } kiln_post_uniforms;
 
 /* The attributes of one instance, in shaders/scene/scene.vert. */

@@ -58,8 +58,8 @@ static bool add_placed(const kiln_cull_plan *plan, kiln_item item, bool is_world
 }
 
 /* `layer` is the frame's, even for an entity of one of its groups. */
-static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entity *seen,
-                      kiln_buffer *items)
+static inline __attribute__((always_inline)) bool
+add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entity *seen, kiln_buffer *items)
 {
     const kiln_entity entity = kiln_entity_read(seen->record, seen->stride);
     if (plan->shadow && entity.flags & KILN_ENTITY_NO_SHADOW)
@@ -127,8 +127,8 @@ static bool add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const
     return true;
 }
 
-static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entity *entity,
-                        kiln_buffer *items)
+KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *layer,
+                                 const layer_entity *entity, kiln_buffer *items)
 {
     if (box_is_empty(entity->bounds))
         return true;

@@ -70,10 +70,10 @@ bool kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera)
 static inline void make_unit(float *vector)
 {
     const f4 v = load4(vector);
-    store3(vector, v * (1 / sqrtf(dot3(v, v) + 1e-36F)));
+    store4(vector, select4((i4){ -1, -1, -1, 0 }, v / sqrtf(dot3(v, v) + 1e-36F), v));
 }
 
-static void project(kiln_fine *fine, float *vertex, uint32_t layout, size_t count, kiln_point *out)
+KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, size_t count, kiln_point *out)
 {
     const kiln_camera *camera = fine->camera;
     const affine to_clip = { camera->to_clip[0], camera->to_clip[1], camera->to_clip[2], camera->to_clip[3] };

@@ -4,9 +4,7 @@
  * mipmap for a square, so each is filled with pixels that need the same one. */
 #include "fine.h"
 
-enum { LEVELS = 64, LEAST_SHIFT = 6, MOST_ROWS = 1 << 13 };
-
-typedef uint16_t u16x4 __attribute__((vector_size(8)));
+enum { LEVELS = 64, LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, AHEAD = 12 };
 
 /* A pixel and some of its samples: the first link of a triangle's chain. The raster holds the next, in the
  * place of the first sample's triangle, and 0 ends it. */
@@ -117,11 +115,16 @@ static inline __attribute__((always_inline)) void read_corners(const kiln_fine *
     subtract_first(c->color);
 }
 
-/* From -1 to 1, as 16 bits. */
-static inline u16x4 pack(f4 v)
+/* Four numbers from -1 to 1, as 16 bits each. */
+static inline void pack(void *out, f4 v)
 {
-    return __builtin_convertvector(
-        __builtin_convertvector(min4(max4(v, (f4){ 0 } - 1), (f4){ 0 } + 1) * 32767 + 32768.5F, i4), u16x4);
+#ifdef __SSE2__
+    const __m128i whole = _mm_cvtps_epi32(v * 32767);
+    _mm_storel_epi64(out, _mm_packs_epi32(whole, whole));
+#else
+    for (size_t i = 0; i < 4; i++)
+        ((int16_t *)out)[i] = (int16_t)lrintf(fminf(fmaxf(v[i], -1), 1) * 32767);
+#endif
 }
 
 /* Half the powers of two in the larger of the two steps through a texture. */
@@ -139,7 +142,24 @@ typedef struct {
     float *depths;       /* may be NULL */
     f4 *texels;          /* of the draw in hand */
     uint32_t first_slot; /* of that one */
+    uint32_t shift;
 } lister;
+
+static inline size_t first_sample(const lister *l, uint32_t x, uint32_t y, uint32_t samples)
+{
+    return ((size_t)(y - l->rect.y0) * (l->rect.x1 - l->rect.x0) + x - l->rect.x0) * samples;
+}
+
+/* Asks for the memory of a pixel, and of the one below, before it is needed. */
+static inline void fetch_pixel(const lister *l, const kiln_raster *raster, uint32_t x, uint32_t y)
+{
+    const uintptr_t row_bytes = (size_t)(l->rect.x1 - l->rect.x0) * raster->samples * sizeof *l->slots,
+                    slot = (uintptr_t)l->slots + first_sample(l, x, y, raster->samples) * sizeof *l->slots;
+    __builtin_prefetch(kiln_raster_block(raster, x, y));
+    __builtin_prefetch(kiln_raster_block(raster, x, y) + (size_t)raster->columns * raster->samples);
+    __builtin_prefetch((const void *)slot);
+    __builtin_prefetch((const void *)(slot + row_bytes));
+}
 
 /* Returns how many slots it takes. */
 static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const fine_draw *draw,
@@ -152,6 +172,8 @@ static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const 
     const size_t stride = kiln_listed_texels(layout);
     uint32_t open[LEVELS] = { 0 }, used = 0; /* the next slot of each level's square, and after all squares */
     for (size_t i = 0; i < draw->triangles; i++) {
+        const uint32_t later = chains[KILN_MIN(i + AHEAD, draw->triangles - 1)];
+        fetch_pixel(&l, &raster, later & 0x1fff, later >> 13 & 0x1fff);
         if (!chains[i])
             continue;
         corners c;
@@ -183,20 +205,20 @@ static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const 
             char *out = (char *)(square + slot % 4 * stride);
             memcpy(out, &(uint32_t){ fine_y << 16 | fine_x }, 4);
             memcpy(out + 4, &(float){ normal[3] }, 4);
-            memcpy(out + 8, (u16x4[]){ pack(normal) }, 8);
+            pack(out + 8, normal);
             if (HAS(UV0))
                 memcpy(out + 16, &uv, 8);
             if (HAS(TANGENTS))
-                memcpy(out + 24, (u16x4[]){ pack(blend(c.tangent, weights)) }, 8);
+                pack(out + 24, blend(c.tangent, weights));
             if (HAS(COLORS))
                 store4((float *)out + 4 * (stride - 1), blend(c.color, weights));
             if (HAS(UV0))
                 square[4 * stride] = (uv_steps - (uv - c.uv[0]) * w_steps) * w;
 
-            const size_t first =
-                ((size_t)(y - l.rect.y0) * (l.rect.x1 - l.rect.x0) + x - l.rect.x0) * samples;
-            for (uint32_t s = 0; s < samples; s++) {
-                l.slots[first + s] |= mask >> s & 1 ? l.first_slot + slot : 0;
+            const size_t first = first_sample(&l, x, y, samples);
+            for (uint32_t left = mask; left; left &= left - 1) {
+                const uint32_t s = __builtin_ctz(left);
+                l.slots[first + s] = kiln_slot_texel(l.first_slot + slot, l.shift);
                 if (l.depths)
                     l.depths[first + s] = block[s].z[lane_of(x, y)];
             }
@@ -208,7 +230,7 @@ static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const 
 }
 
 /* The commonest layouts get code of their own. */
-static uint32_t list_any_draw(const lister *l, const fine_draw *draw)
+KILN_HOT static uint32_t list_any_draw(const lister *l, const fine_draw *draw)
 {
     enum {
         SHAPED = 1 << KILN_POSITIONS | 1 << KILN_NORMALS,
@@ -235,6 +257,7 @@ static bool list_draws(lister l, kiln_frame *frame, size_t links, kiln_listing *
     if (!kiln_frame_stream(frame, 0, &out->pixels.offset))
         return false;
     out->rows = 2;
+    l.shift = out->shift;
     KILN_EACH(fine_draw, draw, &l.fine->draws) {
         const size_t square_texels =
             4 * kiln_listed_texels(draw->draw.layout) + (draw->draw.layout >> KILN_UV0 & 1);
@@ -254,6 +277,8 @@ static bool list_draws(lister l, kiln_frame *frame, size_t links, kiln_listing *
         draw->draw.first_row = out->rows;
         out->rows += draw->draw.row_count = (slots + (2U << out->shift) - 1) >> (out->shift + 1) << 1;
     }
+    for (out->height = LEAST_ROWS; out->height < out->rows;)
+        out->height *= 2;
     out->pixels.bytes = frame->stream.size - out->pixels.offset;
     return true;
 }
@@ -291,7 +316,7 @@ static bool stream_zeros(kiln_frame *frame, size_t bytes, kiln_range *range)
     return room && memset(room, 0, bytes);
 }
 
-bool kiln_fine_list(kiln_fine *fine, kiln_frame *frame, bool alone, kiln_listing *out)
+KILN_HOT bool kiln_fine_list(kiln_fine *fine, kiln_frame *frame, bool alone, kiln_listing *out)
 {
     const kiln_raster *raster = &fine->raster;
     const kiln_rect rect = out->rect = covered_blocks(fine);

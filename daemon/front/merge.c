@@ -129,7 +129,7 @@ static uint32_t renumber(kiln_merger *merger, const kiln_item *item, uint32_t tr
 }
 
 /* For normals: the inverse transpose, at any handy scale. */
-static affine normal_matrix(const kiln_item *item)
+static inline affine normal_matrix(const kiln_item *item)
 {
     const affine *m = &item->transform;
     const float scale = 1 / fmaxf(largest3(max4(max4(abs4(m->x), abs4(m->y)), abs4(m->z))), FLT_MIN);
@@ -185,7 +185,8 @@ write_vertices(const kiln_merger *merger, const kiln_item *item, bool deformed, 
     }
 }
 
-bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight, bool double_sided)
+KILN_HOT bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight,
+                              bool double_sided)
 {
     const mesh_resource *mesh = item->mesh;
     const bool deformed = kiln_pose_deforms(item->pose);

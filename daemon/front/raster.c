@@ -1,6 +1,7 @@
 #include "raster.h"
 #include "lanes.h"
 
+enum { AHEAD = 8 };    /* triangles, whose blocks are asked for meanwhile */
 enum { WIDE_PX = 24 }; /* past this, it pays to find where each row of blocks starts and ends */
 
 /* At or above 0 inside: `at` in the middle of the first pixel, growing by a and b for each subpixel. */
@@ -76,12 +77,23 @@ INLINE void fill(const kiln_raster *raster, const triangle *t, int32_t number, u
     }
 }
 
+INLINE void fetch_blocks(const kiln_raster *raster, const kiln_point *near)
+{
+    const size_t row = (size_t)raster->columns * raster->samples;
+    const uintptr_t block =
+        (uintptr_t)raster->blocks +
+        ((near->y >> 9) * row + (near->x >> 10) * (size_t)raster->samples) * sizeof(kiln_block);
+    for (int i = -1; i <= 1; i++)
+        __builtin_prefetch((const void *)(block + i * row * sizeof(kiln_block)));
+}
+
 INLINE void draw(kiln_raster raster, const kiln_point *points, const uint32_t *indices, uint32_t count,
                  uint32_t first, bool two_sided, uint32_t samples)
 {
     const int32_t spread = samples > 1 ? kiln_sample_x[1] : 0;
     raster.samples = samples;
     for (uint32_t i = 0; i < count; i++, indices += 3) {
+        fetch_blocks(&raster, &points[indices[3 * KILN_MIN(AHEAD, count - 1 - i) + i % 3]]);
         const kiln_point *p = &points[indices[0]], *q = &points[indices[2]], *r = &points[indices[1]];
         int64_t area = (int64_t)(q->x - p->x) * (r->y - p->y) - (int64_t)(r->x - p->x) * (q->y - p->y);
         if (area <= 0) {

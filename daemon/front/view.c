@@ -160,6 +160,22 @@ static bool record_list(kiln_viewing *v)
     return true;
 }
 
+static void describe_list(kiln_viewing *v, const target_resource *target, kiln_post_uniforms *post)
+{
+    kiln_frame_view *out = &v->out;
+    kiln_listing *list = &out->list;
+    if (!list->pass.count)
+        return;
+    post->list_shift = (int32_t)list->shift;
+    memcpy(post->list_rect, &list->rect, sizeof post->list_rect);
+    post->list_texel[0] = 1 / (float)(1U << list->shift);
+    post->list_texel[1] = 1 / (float)list->height;
+    list->stays_packed = !list->depths.bytes && out->samples == 1 && !out->metered && !out->effect &&
+                         out->settings.tone.bloom_strength == 0 && !out->settings.debug_view &&
+                         !out->outline.count && !(out->outputs & KILN_OUTPUT_DISPLAY) &&
+                         !(target->flags & KILN_TARGET_SAMPLED) && v->front->registry.device.software;
+}
+
 static bool record_post(kiln_viewing *v, target_resource *target)
 {
     const kiln_settings *settings = &v->out.settings;
@@ -181,8 +197,7 @@ static bool record_post(kiln_viewing *v, target_resource *target)
                                   .quarter_texel = { 1 / (float)((target->width + 3) & ~3U),
                                                      1 / (float)((target->height + 3) & ~3U) },
                                   .elapsed_s = adapts ? (float)fmin(elapsed_s, 1e30) : -1 };
-    post->list_shift = (int32_t)v->out.list.shift;
-    memcpy(post->list_rect, &v->out.list.rect, sizeof post->list_rect);
+    describe_list(v, target, post);
     store3(post->background, load3(v->uniforms.background));
     const shader_resource *effect =
         kiln_handles_find(&v->front->scene.store->handles, v->view->effect.id, KILN_KIND_SHADER);

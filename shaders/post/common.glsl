@@ -13,7 +13,7 @@ layout(std140, binding = 3) uniform Post {
     vec2 texel, quarter_texel; // a pixel, as a share of the picture and of a quarter-size image of it
     ivec2 last_pixel;
     float elapsed; // seconds since the eye last adapted; negative resets it
-    int list_shift; ivec4 list_rect; // as in kiln_listing
+    int list_shift; ivec4 list_rect; vec2 list_texel; // as in kiln_listing
 } post;
 
 #define LEAST_METERED 1e-6 // a black backdrop must not drag the metering down

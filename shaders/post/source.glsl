@@ -14,9 +14,8 @@ int listed_at(ivec2 pixel)
 vec4 fetch_listed(ivec2 pixel, int index)
 {
     bool inside = all(greaterThanEqual(pixel, post.list_rect.xy)) && all(lessThan(pixel, post.list_rect.zw));
-    int slot = int(texelFetch(slots, inside ? listed_at(pixel) : 0)[index]), square = slot >> 2 << 1;
-    ivec2 at = ivec2(square & ((1 << post.list_shift) - 1) | slot & 1, square >> post.list_shift << 1 | slot >> 1 & 1);
-    vec4 texel = textureLod(source, (vec2(at) + 0.5) / vec2(textureSize(source, 0)), 0.0);
+    int slot = int(texelFetch(slots, inside ? listed_at(pixel) : 0)[index]), row = slot >> post.list_shift;
+    vec4 texel = textureLod(source, (vec2(slot - (row << post.list_shift), row) + 0.5) * post.list_texel, 0.0);
     return inside && slot != 0 ? vec4(texel.rgb, 1.0) : vec4(0.0);
 }
 #elif SAMPLES > 1
@@ -25,7 +24,7 @@ layout(binding = 0) uniform sampler2DMS source;
 #else
 layout(binding = 0) uniform sampler2D source;
 // Unfiltered. On llvmpipe this is cheaper than texelFetch, which picks a mipmap for each pixel.
-#define FETCH(pixel, index) textureLod(source, (vec2(pixel) + 0.5) * post.texel, 0.0)
+#define FETCH(pixel, index) textureLod(source, (vec2(pixel) + 0.5) * TEXEL, 0.0)
 #endif
 
 vec4 read_raw(ivec2 pixel, int index)

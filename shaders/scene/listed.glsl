@@ -10,7 +10,7 @@ uint v_id;
 
 vec4 unpack_unit(uvec2 words)
 {
-    return (vec4(ivec4(uvec4(words & 0xffffu, words >> 16).xzyw)) - 32768.0) * (1.0 / 32767.0);
+    return vec4(ivec4(words << 16, words).xzyw >> 16) * (1.0 / 32767.0);
 }
 
 void read_inputs()
