@@ -50,7 +50,7 @@ bool kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera)
     const uint32_t columns = (camera->width + KILN_BLOCK_WIDTH - 1) / KILN_BLOCK_WIDTH,
                    rows = (camera->height + KILN_BLOCK_HEIGHT - 1) / KILN_BLOCK_HEIGHT;
     const size_t bytes = ((size_t)columns * rows * camera->samples + 1) * sizeof(kiln_block);
-    kiln_buffer *lists[] = { &fine->draws, &fine->vertices, &fine->points, &fine->indices };
+    kiln_buffer *lists[] = { &fine->draws, &fine->vertices, &fine->places, &fine->indices };
     for (size_t i = 0; i < KILN_LENGTH(lists); i++)
         kiln_buffer_clear(lists[i]);
     if (fine->dirty || bytes != fine->blocks.size)
@@ -73,7 +73,8 @@ static inline void make_unit(float *vector)
     store4(vector, select4((i4){ -1, -1, -1, 0 }, v / sqrtf(dot3(v, v) + 1e-36F), v));
 }
 
-KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, size_t count, kiln_point *out)
+KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, size_t count, kiln_point *out,
+                             f4 *places)
 {
     const kiln_camera *camera = fine->camera;
     const affine to_clip = { camera->to_clip[0], camera->to_clip[1], camera->to_clip[2], camera->to_clip[3] };
@@ -89,7 +90,9 @@ KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, si
         /* Adding and taking away this much rounds to a whole number. */
         const f4 big = (f4)(((i4)pixel & INT32_MIN) | 0x4b000000);
         const i4 snapped = __builtin_convertvector(pixel * (float)KILN_SUBPIXELS + big - big, i4);
-        out[i] = (kiln_point){ snapped[0], snapped[1], clip[2] * inverse_w, inverse_w };
+        out[i] = (kiln_point){ snapped[0], snapped[1], clip[2] * inverse_w };
+        places[i] = (f4){ pixel[0], pixel[1], inverse_w,
+                          camera->orthographic ? -dot3(load4(vertex), camera->back) : clip[3] };
         covered = box_join(covered, (box){ pixel, pixel });
         if (layout >> KILN_NORMALS & 1)
             make_unit(vertex + 3);
@@ -113,13 +116,15 @@ bool kiln_fine_add(kiln_fine *fine, const kiln_draw *draw, const kiln_place_unif
 {
     const size_t count = (fine->vertices.size - draw->vertices) /
                          (kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float));
-    const fine_draw added = { *draw, *place, KILN_COUNT(kiln_point, &fine->points),
+    const fine_draw added = { *draw, *place, KILN_COUNT(f4, &fine->places),
                               KILN_COUNT(uint32_t[3], &fine->indices), KILN_COUNT(uint32_t[3], indices) };
-    kiln_point *points = kiln_buffer_grow(&fine->points, count * sizeof *points);
-    if (!points || !kiln_buffer_append(&fine->indices, indices->data, indices->size) ||
+    kiln_point *points = kiln_buffer_reserve(&fine->points, count * sizeof *points);
+    f4 *places = kiln_buffer_grow(&fine->places, count * sizeof *places);
+    if (!points || !places || !kiln_buffer_append(&fine->indices, indices->data, indices->size) ||
         !kiln_buffer_append(&fine->draws, &added, sizeof added))
         return false;
-    project(fine, (float *)KILN_AT(char, &fine->vertices, draw->vertices), draw->layout, count, points);
+    project(fine, (float *)KILN_AT(char, &fine->vertices, draw->vertices), draw->layout, count, points,
+            places);
     rasteriser()(&fine->raster, points, indices->data, added.triangles, added.first_triangle + 1,
                  draw->variant.features & KILN_WITH(DOUBLE_SIDED));
     return true;
@@ -127,8 +132,8 @@ bool kiln_fine_add(kiln_fine *fine, const kiln_draw *draw, const kiln_place_unif
 
 void kiln_fine_finish(kiln_fine *fine)
 {
-    kiln_buffer *buffers[] = { &fine->blocks, &fine->draws,   &fine->vertices,
-                               &fine->points, &fine->indices, &fine->chains };
+    kiln_buffer *buffers[] = { &fine->blocks,  &fine->draws,  &fine->vertices, &fine->points,
+                               &fine->indices, &fine->places, &fine->chains };
     for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
         kiln_buffer_finish(buffers[i]);
 }

@@ -10,7 +10,7 @@
 typedef struct {
     kiln_draw draw; /* its vertices are in `vertices` */
     kiln_place_uniforms place;
-    uint32_t first_point, first_triangle, triangles;
+    uint32_t first_vertex, first_triangle, triangles;
 } fine_draw;
 
 /* Zero is ready for use. */
@@ -22,8 +22,10 @@ typedef struct {
     box covered;          /* in pixels */
     kiln_buffer draws;    /* fine_draw */
     kiln_buffer vertices; /* as the merger writes them, but with unit normals and tangents */
-    kiln_buffer points, indices;
-    kiln_buffer chains; /* scratch */
+    kiln_buffer places;   /* f4: each one's x and y in pixels, 1 / w, and depth */
+    kiln_buffer indices;
+    kiln_buffer points; /* scratch, like the next */
+    kiln_buffer chains;
 } kiln_fine;
 
 /* Whether an entity has so many triangles for its size, and lies where it needs no clipping. */

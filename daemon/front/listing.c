@@ -4,7 +4,9 @@
  * mipmap for a square, so each is filled with pixels that need the same one. */
 #include "fine.h"
 
-enum { LEVELS = 64, LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, AHEAD = 12 };
+enum { LEVELS = 256, LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, AHEAD = 12 };
+
+#define SLIVER_PX 1e-4F
 
 /* A pixel and some of its samples: the first link of a triangle's chain. The raster holds the next, in the
  * place of the first sample's triangle, and 0 ends it. */
@@ -82,29 +84,31 @@ static inline __attribute__((always_inline)) void read_corners(const kiln_fine *
                                                                uint32_t layout, const uint32_t *indices,
                                                                corners *c)
 {
-    const kiln_point *points = KILN_AT(kiln_point, &fine->points, draw->first_point);
-    const kiln_point p = points[indices[0]], q = points[indices[1]], r = points[indices[2]];
-    const float area = (float)((int64_t)(q.x - p.x) * (r.y - p.y) - (int64_t)(r.x - p.x) * (q.y - p.y));
-    const f4 for_q = (f4){ q.inverse_w, 0, q.inverse_w - p.inverse_w } * (KILN_SUBPIXELS / area),
-             for_r = (f4){ 0, r.inverse_w, r.inverse_w - p.inverse_w } * (KILN_SUBPIXELS / area);
-    c->origin = (f4){ (float)p.x, (float)p.y } * (1.0F / KILN_SUBPIXELS);
-    c->at = (f4){ 0, 0, p.inverse_w };
-    c->across = for_q * (float)(r.y - p.y) - for_r * (float)(q.y - p.y);
-    c->down = for_r * (float)(q.x - p.x) - for_q * (float)(r.x - p.x);
+    const f4 *places = KILN_AT(f4, &fine->places, draw->first_vertex);
+    const f4 p = places[indices[0]], q = places[indices[1]], r = places[indices[2]], to_q = q - p,
+             to_r = r - p;
+    /* A sliver that only snapping has made wide enough to cover a sample is shaded as its first corner. */
+    const float area = to_q[0] * to_r[1] - to_r[0] * to_q[1],
+                per_area = fabsf(area) > SLIVER_PX ? 1 / area : 0;
+    const f4 for_q = (f4){ q[2], 0, to_q[2] } * per_area, for_r = (f4){ 0, r[2], to_r[2] } * per_area;
+    c->origin = p;
+    c->at = (f4){ 0, 0, p[2] };
+    c->across = for_q * to_r[1] - for_r * to_q[1];
+    c->down = for_r * to_q[0] - for_q * to_r[0];
 
     const uint32_t tangent = 3 + 3 * HAS(NORMALS), uv = tangent + 4 * HAS(TANGENTS),
                    color = uv + 2 * HAS(UV0);
     const float *vertices = (const float *)KILN_AT(char, &fine->vertices, draw->draw.vertices), *v[3];
     for (size_t i = 0; i < 3; i++)
         v[i] = vertices + (size_t)indices[i] * (color + 4 * HAS(COLORS));
-    const float side = area < 0 ? 1 : -1;
+    const float side = area > 0 && draw->draw.variant.features & KILN_WITH(DOUBLE_SIDED) ? -1 : 1;
     const f4 flat = HAS(NORMALS) ? (f4){ 0 }
                                  : normalize3(cross3(normalize3(load3(v[1]) - load3(v[0])),
                                                      normalize3(load3(v[2]) - load3(v[0]))));
 #pragma GCC unroll 3
     for (size_t i = 0; i < 3; i++) {
         c->normal[i] = (HAS(NORMALS) ? load4(v[i] + 3) : flat) * side;
-        c->normal[i][3] = -dot3(load4(v[i]), fine->camera->back);
+        c->normal[i][3] = places[indices[i]][3];
         c->tangent[i] = HAS(TANGENTS) ? load4(v[i] + tangent) * side : (f4){ 0 };
         c->uv[i] = HAS(UV0) ? (f4){ v[i][uv], v[i][uv + 1], v[i][uv], v[i][uv + 1] } : (f4){ 0 };
         c->color[i] = HAS(COLORS) ? load4(v[i] + color) : (f4){ 0 };
@@ -127,12 +131,12 @@ static inline void pack(void *out, f4 v)
 #endif
 }
 
-/* Half the powers of two in the larger of the two steps through a texture. */
+/* About eighths of a mipmap level, from the longer of the two steps through a texture. */
 static inline uint32_t level_of(f4 steps)
 {
     const f4 squares = steps * steps;
     const f4 sums = { squares[0] + squares[1], squares[2] + squares[3] };
-    return (uint32_t)KILN_MAX(((i4)sums)[0], ((i4)sums)[1]) >> 23 & (LEVELS - 1);
+    return (uint32_t)KILN_MAX(((i4)sums)[0], ((i4)sums)[1]) >> 21 & (LEVELS - 1);
 }
 
 typedef struct {
@@ -192,24 +196,24 @@ static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const 
             slot = fresh ? used : slot;
             used += 4 * fresh;
 
-            /* In eighths of a pixel, from the picture's corner. What covers a pixel in part may miss its
-             * middle. */
-            const bool whole = mask == (1U << samples) - 1;
-            const uint32_t fine_x = 8 * x + 4 + (whole ? 0 : kiln_sample_x[sample] / 32),
-                           fine_y = 8 * y + 4 + (whole ? 0 : kiln_sample_y[sample] / 32);
-            const f4 over_w = c.at + c.across * ((float)(int32_t)fine_x / 8 - (c.origin[0] + 0.5F)) +
-                              c.down * ((float)(int32_t)fine_y / 8 - (c.origin[1] + 0.5F));
+            const f4 over_w = c.at + c.across * ((float)(int32_t)x - c.origin[0]) +
+                              c.down * ((float)(int32_t)y - c.origin[1]);
             const float w = 1 / over_w[2];
-            const f4 weights = over_w * w, normal = blend(c.normal, weights), uv = blend(c.uv, weights);
+            const f4 weights = over_w * w, uv = blend(c.uv, weights);
+            /* The middle may lie outside the triangle, where a normal would be wild. */
+            const f4 shifted =
+                over_w + (c.across * (float)kiln_sample_x[sample] + c.down * (float)kiln_sample_y[sample]) /
+                             (float)KILN_SUBPIXELS;
+            const f4 inside = mask == (1U << samples) - 1 ? weights : shifted / shifted[2];
             f4 *square = l.texels + slot / 4 * (4 * stride + HAS(UV0));
             char *out = (char *)(square + slot % 4 * stride);
-            memcpy(out, &(uint32_t){ fine_y << 16 | fine_x }, 4);
-            memcpy(out + 4, &(float){ normal[3] }, 4);
-            pack(out + 8, normal);
+            memcpy(out, &(uint32_t){ y << 16 | x }, 4);
+            memcpy(out + 4, &(float){ blend(c.normal, weights)[3] }, 4);
+            pack(out + 8, blend(c.normal, inside));
             if (HAS(UV0))
                 memcpy(out + 16, &uv, 8);
             if (HAS(TANGENTS))
-                pack(out + 24, blend(c.tangent, weights));
+                pack(out + 24, blend(c.tangent, inside));
             if (HAS(COLORS))
                 store4((float *)out + 4 * (stride - 1), blend(c.color, weights));
             if (HAS(UV0))

@@ -12,7 +12,6 @@ enum { KILN_RASTER_REACH = 30000 }; /* no vertex may be more pixels than this fr
 typedef struct {
     int32_t x, y; /* in subpixels, from the middle of the first pixel */
     float z;      /* from 0, and greater if nearer */
-    float inverse_w;
 } kiln_point;
 
 /* One of the samples of each of eight pixels, row by row. All 0 is empty. */

@@ -23,7 +23,7 @@ void read_inputs()
 
     uvec4 first = texelFetch(kiln_list, texel), more = texelFetch(kiln_list, texel + second);
     float depth = uintBitsToFloat(first.y);
-    pixel_place = vec2(int(first.x & 0xffffu), int(first.x >> 16)) / 8.0;
+    pixel_place = vec2(int(first.x & 0xffffu), int(first.x >> 16)) + 0.5;
     v_position = offset_to_pixel(pixel_place) * (ORTHOGRAPHIC ? 1.0 : depth) - view.back * depth;
     v_normal = unpack_unit(first.zw).xyz;
     v_uv0 = uintBitsToFloat(more.xy);

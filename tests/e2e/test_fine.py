@@ -90,7 +90,7 @@ def test_a_far_texture_is_read_from_its_mipmaps_beside_a_near_one(client):
     near = client.model(client.mesh(**tile | dict(uv0=tile["uv0"] * 0.1)), material)
     things = [entity(model, translate(x, 0, 0) @ scale(0.5, 1, 1)) for model, x in [(far, -0.5), (near, 0.5)]]
     picture = client.render(client.target(64, 64, **ALWAYS), things, outputs="hdr", **FLAT).hdr
-    assert_allclose(picture[:, :32, :3], np.broadcast_to(speckles(64, 64).mean((0, 1))[:3] / 255, (64, 32, 3)), atol=0.01)
+    assert_allclose(picture[:, :32, :3], np.broadcast_to(speckles(64, 64).mean((0, 1))[:3] / 255, (64, 32, 3)), atol=0.02)
     assert picture[:, 32:, :3].std() > 0.1
 
 

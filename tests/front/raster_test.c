@@ -23,7 +23,7 @@ static void scatter_triangles(scatter *s, unsigned seed)
                       y = i % 3 ? rand_r(&seed) % (2 * reach) - reach
                                 : rand_r(&seed) % (SIDE * KILN_SUBPIXELS);
         s->points[i] =
-            (kiln_point){ (from.x + x) & snap, (from.y + y) & snap, (float)(triangle + 1) / TRIANGLES, 1 };
+            (kiln_point){ (from.x + x) & snap, (from.y + y) & snap, (float)(triangle + 1) / TRIANGLES };
         s->indices[i] = i;
     }
 }
