@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from quake_files import PALETTE
-from quake_maps import MAGICS, START, Tile, bsp, lit
+from quake_maps import MAGICS, START, Tile, bsp, join, lit, lumps
 
 import kiln
 
@@ -210,6 +210,15 @@ def test_spawn_points_are_cameras_and_a_picture_starts_at_the_first():
     asset = read(entities=[{**START, "origin": "32 -64 24"}])
     rows, columns = np.nonzero(kiln.render(asset, size=(128, 96), outputs="ids").ids)
     assert_allclose([rows.min(), rows.max() + 1, np.ptp(columns) + 1], [48 + 23, 48 + 46, 64], atol=2)
+
+
+@pytest.mark.parametrize("text", [
+    b'\xef\xbb\xbf{\r\n"classname" "info_player_start"\r\n"origin" "1 2 3"\r\n}\r\n',
+    b'// a\n{"CLASSNAME""Info_Player_Start""origin""1 2 3""wad" "c:\\a\\" "m" "\xe9 // x" "e" ""}\n\x1a',
+    b'{ classname info_player_start origin "1 2 3" "message" "}" }'])
+def test_entities_are_read_however_an_editor_saved_them(text):
+    Path("maps/a.bsp").write_bytes(join(lumps() | {"entities": text}))
+    assert_allclose(kiln.Asset("maps/a.bsp").cameras[0].camera[:3, 3], [2, 25, 1])
 
 
 @pytest.mark.parametrize("sights, triangles", [((3, 3), 4), ((1, 3), 2), ((0, 3), 2)])

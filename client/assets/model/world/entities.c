@@ -1,6 +1,7 @@
 #include "entities.h"
 
 #include "model/game/tokens.h"
+#include "model/text.h"
 
 #include <string.h>
 
@@ -24,9 +25,9 @@ static void refuse(const parser *p, const char *what)
 /* Here a quoted word may hold line breaks, and is never a brace. `brace` is 0 for a word. */
 static kiln_token next_word(parser *p, char *brace)
 {
+    const char *before = p->next;
     kiln_token token = kiln_token_next(&p->next);
-    const bool is_quoted = token.text && token.text > p->start && token.text[-1] == '"' &&
-                           (p->next[-1] == '"' || strchr("\r\n", *p->next));
+    const bool is_quoted = token.text && token.text > before && token.text[-1] == '"';
     *brace = token.text && !is_quoted && strchr("{}", *token.text) ? *token.text : 0;
     if (is_quoted && p->next == token.text + token.length) {
         const char *end = token.text + strcspn(token.text, "\"");
@@ -64,6 +65,8 @@ static uint32_t read_fields(parser *p, char *store, kiln_thing_field *fields)
 
 kiln_things kiln_things_read(kiln_form *form, kiln_bytes lump)
 {
+    const size_t mark = kiln_text_mark_bytes(lump.data, lump.size);
+    lump = (kiln_bytes){ lump.data + mark, lump.size - mark };
     const size_t size = lump.size ? strnlen((const char *)lump.data, lump.size) : 0;
     char *text = kiln_form_alloc(form, size + 1, 2);
     if (!text || !size)
