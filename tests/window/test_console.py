@@ -9,15 +9,16 @@ from kilnd import eventually
 from windowing import await_color, fields, fill, shown
 
 BLUE = (0, 0, 255)
+GAP_MS = 4  # GLFW takes two presses of a key in one millisecond for one
 
 
 def type_in(screen, *parts):
     """Text, or a list of keys by X's names. xdotool types Return for \\r, and for \\n a key that PCs lack."""
     for part in parts:
         if isinstance(part, str):
-            screen.xdotool("type", "--delay", 0, part.replace("\n", "\r"))
+            screen.xdotool("type", "--delay", GAP_MS, part.replace("\n", "\r"))
         else:
-            screen.xdotool("key", "--delay", 0, *part)
+            screen.xdotool("key", "--delay", GAP_MS, *part)
 
 
 def await_setting(client, target, name, value):
