@@ -1,3 +1,4 @@
+#include "ascii.h"
 #include "codec.h"
 #include "schema.h"
 
@@ -31,7 +32,7 @@ kiln_status kiln_json_parse(kiln_blob body, json_t **out, kiln_error *err)
 static int name_index(const char *const *names, json_t *json)
 {
     for (int i = 0; json_is_string(json) && names[i]; i++)
-        if (strcasecmp(names[i], json_string_value(json)) == 0)
+        if (kiln_same_but_for_case(names[i], json_string_value(json)))
             return i;
     return -1;
 }

@@ -5,6 +5,7 @@
 #include "model/mesh.h"
 #include "model/posing.h"
 #include "model/reach.h"
+#include "model/text.h"
 #include "model/vectors.h"
 #include "upload.h"
 
@@ -87,7 +88,12 @@ kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_
     if (!asset)
         return kiln_fail_memory(err);
     kiln_form_init(&asset->form, known.path);
-    if (fill(asset, &known) != KILN_OK) {
+    /* Letter case, as well as numbers, is the host program's locale's to define. */
+    const locale_t plain = kiln_text_plain_locale(), host = uselocale(plain);
+    const kiln_status status = fill(asset, &known);
+    uselocale(host);
+    freelocale(plain);
+    if (status != KILN_OK) {
         const kiln_error error = asset->form.error;
         kiln_asset_destroy(asset);
         return kiln_fail(err, error.code, "%s", error.message);

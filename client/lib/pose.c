@@ -1,4 +1,5 @@
 /* pose.c: questions about a model's nodes and clips, answered from the client's own copy of its rig. */
+#include "ascii.h"
 #include "resource.h"
 
 #include <strings.h>
@@ -18,7 +19,7 @@ static uint32_t find(const void *items, uint32_t count, size_t stride, const cha
         const char *own = *(const char *const *)((const char *)items + i * stride);
         if (strcmp(own, name) == 0)
             return i;
-        if (!alike && strcasecmp(own, name) == 0)
+        if (!alike && kiln_same_but_for_case(own, name))
             alike = i;
     }
     return alike;

@@ -1,4 +1,4 @@
-"""Clients die, stop reading and lie, and memory and the disk run out. An honest client's pixels never change."""
+"""Clients die, stop reading and lie; memory and disk run out. An honest client's pixels never change."""
 import os
 import subprocess
 

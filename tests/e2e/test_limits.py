@@ -1,4 +1,4 @@
-"""Past a limit, a request is refused by the setting's name before its memory is taken, and nobody else notices."""
+"""Past a limit, a request is refused by name before its memory is taken, and nobody else notices."""
 import contextlib
 
 import numpy as np

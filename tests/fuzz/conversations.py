@@ -1,4 +1,4 @@
-"""Real conversations with a daemon, which between them use every message and record, as conversation.h keeps them."""
+"""Real conversations, which between them use every message and record, in the form of conversation.h."""
 import struct
 from collections import namedtuple
 from unittest import mock

@@ -1,6 +1,6 @@
 """Runs a target under libFuzzer, AddressSanitizer and UBSan.
 
-`./run test fuzz` gives each a short run that is the same every time. To search for longer, set KILN_FUZZ_SECONDS:
+`./run test fuzz` gives each a short run that is the same every time. To search for longer:
 
     KILN_FUZZ_SECONDS=600 ./run test fuzz
     KILN_FUZZ_SECONDS=600 PYTEST_ADDOPTS='-k md3' ./run test fuzz
@@ -21,8 +21,8 @@ def fuzz(build, name, folder, seeds, runs, *flags, cwd=None, **variables):
     length = [f"-max_total_time={seconds}"] if seconds else [f"-runs={runs}", "-seed=1"]
     done = subprocess.run(
         [build / f"tests/bin/{name}-fuzzer", *length, "-reload=0", "-timeout=60", "-print_funcs=0",
-         f"-artifact_prefix={folder}/", *flags, corpus], cwd=cwd or folder, capture_output=True,
-         errors="replace",
+         f"-artifact_prefix={folder}/", *flags, corpus],
+        cwd=cwd or folder, capture_output=True, errors="replace",
         env={**os.environ, "KILN_UNPACKED_MIB": "64", **variables})
     assert done.returncode == 0, re.sub(r"(?m)^#\d+\t.*\n", "", done.stderr)[-6000:]
     print(re.search(r"#\d+\s+DONE.*", done.stderr)[0])

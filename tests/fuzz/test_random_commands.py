@@ -17,7 +17,8 @@ UNREPEATABLE = {MESSAGES[name] for name in ("hello", "goodbye", "status", "stage
 
 def is_repeatable(line):
     """A change to the daemon's own settings would still be there the second time."""
-    return line.type not in UNREPEATABLE and (line.type != MESSAGES["settings"] or json.loads(line.parts[0])["handle"])
+    of_daemon = line.type == MESSAGES["settings"] and not json.loads(line.parts[0])["handle"]
+    return line.type not in UNREPEATABLE and not of_daemon
 
 
 def outcome(client, request):

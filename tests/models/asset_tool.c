@@ -10,6 +10,7 @@
 #include "recorder.h"
 
 #include <kiln/assets.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +78,7 @@ int main(int argc, char **argv)
     const char *mode = "asset";
     kiln_pose pose = { 0 };
     uint64_t failing = 0;
+    setlocale(LC_ALL, ""); /* as a desktop program does */
     for (int option; (option = getopt(argc, argv, "a:lc:t:s:v:M:f:m:")) != -1;)
         switch (option) {
         case 's': desc.scene = optarg; break;

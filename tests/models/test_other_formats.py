@@ -275,3 +275,22 @@ def test_z_up_and_half_metres_become_y_up_and_metres(load, name, content):
     close(upload.corners(), [[0, 0, 0], [1, 0, 0], [0, 3, -2], [0, 1, 0], [1, 1, 0], [0, 4, -2]])
     assert len(upload.all("mesh")) == 1
     load.refuses(content[:len(content) // 2], "broken", name=name)
+
+
+def test_an_obj_may_be_indented(load):
+    plain = painted(load, "Kd 1 0.5 0")
+    indented = load("".join(" \t"[n % 2] * n + line for n, line in enumerate(OBJ.splitlines(True), 1)),
+                    name="b.obj")
+    close(indented.corners(), plain.corners())
+    assert indented.material == plain.material
+
+
+@pytest.mark.parametrize("written, stored", [
+    ("D\u00c9COR/CAF\u00c9".encode(), "d\u00e9cor/caf\u00e9"),
+    ("d\u00e9cor/caf\u00e9".encode(), "de\u0301cor/cafe\u0301"),
+    ("de\u0301cor/cafe\u0301".encode(), "d\u00e9cor/caf\u00e9"),
+    (b"d\xe9cor\\caf\xe9", "d\u00e9cor/caf\u00e9")])
+def test_a_texture_is_found_however_its_accents_are_written(load, written, stored):
+    load.save(stored + ".png", png(RED))
+    load.save("paint.mtl", b"newmtl my paint\nmap_Kd " + written + b".png")
+    assert "base_color_map" in load(OBJ, name="model.obj").material

@@ -1,4 +1,5 @@
 pkg_check_modules(cglm REQUIRED cglm)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(meshoptimizer REQUIRED)
 # As a shared library, Draco would cost every program a millisecond and a megabyte at start-up.
 find_library(KILN_DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)
@@ -34,4 +35,4 @@ target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
                            PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED PRIVATE KILN_ASSIMP_SONAME="${assimp_soname}")
 target_link_libraries(kiln-models PUBLIC kiln-images meshoptimizer::meshoptimizer ${KILN_DRACO_LIBRARY} resolv
-                      ${CMAKE_DL_LIBS})
+                      PkgConfig::utf8proc ${CMAKE_DL_LIBS})

@@ -1,4 +1,5 @@
 #include "formats.h"
+#include "ascii.h"
 
 #include "game/game.h"
 #include "motion.h"
@@ -37,7 +38,7 @@ static const struct format *find_format(const char *path)
 {
     const char *extension = strrchr(path, '.');
     for (size_t i = 0; extension && i < KILN_LENGTH(formats); i++)
-        if (strcasecmp(extension, formats[i].extension) == 0)
+        if (kiln_same_but_for_case(extension, formats[i].extension))
             return &formats[i];
     return NULL;
 }

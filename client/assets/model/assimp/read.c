@@ -159,10 +159,24 @@ void kiln_stl_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
         import_file(&import);
 }
 
+/* assimp passes over a line that is indented. Such a gap is moved after the line's keyword. */
+static void tidy_obj(char *text)
+{
+    for (char *line = text; *line; line += strcspn(line, "\r\n"), line += *line != '\0') {
+        const size_t gap = isblank((unsigned char)*line) ? strspn(line, " \t") : 0;
+        if (!gap || !isalpha((unsigned char)line[gap]))
+            continue;
+        const size_t keyword = strcspn(line + gap, " \t\r\n");
+        memmove(line, line + gap, keyword);
+        memset(line + keyword, ' ', gap);
+    }
+}
+
 void kiln_obj_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
 {
     (void)desc;
     kiln_mtl mtl;
+    tidy_obj((char *)file.bytes);
     kiln_mtl_init(&mtl, form, (char *)file.bytes);
     kiln_import import = { .form = form, .file = file, .extension = "obj", .mtl = &mtl };
     if (prepare(&import))
