@@ -12,11 +12,17 @@ enum {
     ATTRIBUTES
 };
 
+/* And wires. */
+static void lift_decals(void)
+{
+    glPolygonOffset(1, 64);
+}
+
 void kiln_draws_begin(kiln_gl *gl, const kiln_pass *pass)
 {
     kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, pass->uniforms, sizeof(kiln_view_uniforms));
     glEnable(GL_DEPTH_TEST);
-    glPolygonOffset(1, 64); /* for decals and wires */
+    lift_decals();
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->stream);
     glDepthFunc(GL_GEQUAL); /* of two things in one plane, the later shows */
 }
@@ -135,6 +141,38 @@ static void submit(const kiln_draw *draw, GLenum culled)
     else
         glDrawElementsInstanced(modes[draw->primitive], (GLsizei)draw->index_count, GL_UNSIGNED_INT,
                                 (const void *)draw->indices, (GLsizei)KILN_MAX(draw->instance_count, 1));
+}
+
+/* A little farther than they are, so that the picture is the same as without, however the programs round. */
+void kiln_draws_occlude(kiln_gl *gl, const kiln_pass *pass)
+{
+    const kiln_draw *last = NULL;
+    for (uint32_t i = 0; i < pass->solid; i++) {
+        const kiln_draw *draw = KILN_AT(kiln_draw, &gl->frame->draws, pass->first + i);
+        if (!draw->occludes)
+            continue;
+        const kiln_draw bare = { .variant.features = KILN_WITH(DEPTH_PASS) | KILN_WITH(HAS_POSITIONS) |
+                                                     KILN_WITH(DOUBLE_SIDED) |
+                                                     (draw->variant.features & KILN_WITH(INSTANCED)) };
+        if (!last) {
+            glBindVertexArray(gl->vertex_array);
+            glNamedFramebufferDrawBuffer(gl->framebuffer, GL_NONE);
+            glEnable(GL_POLYGON_OFFSET_FILL);
+            glPolygonOffset(-0.01F, -16);
+        }
+        if ((!last || !last->mesh != !draw->mesh) && !set_program(gl, &bare))
+            break;
+        set_layout(gl->vertex_array, draw->layout, draw->mesh != 0);
+        if (!set_buffers(gl, draw))
+            break;
+        glFrontFace(draw->mirrored ? GL_CCW : GL_CW);
+        submit(draw, draw->variant.features & KILN_WITH(DOUBLE_SIDED) ? 0 : GL_BACK);
+        last = draw;
+    }
+    glNamedFramebufferDrawBuffer(gl->framebuffer, GL_COLOR_ATTACHMENT0);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glDisable(GL_CULL_FACE);
+    lift_decals();
 }
 
 /* The second colour that their shader gives says how much they hide, so that added light shares their draw.

@@ -10,3 +10,5 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
 void kiln_draws_end(void);
 /* The program, the material and the place of a LISTED one. False after an error. */
 bool kiln_draw_prepare(kiln_gl *gl, const kiln_draw *draw);
+/* Draws the depth of those that occlude, so that what they hide is not shaded. */
+void kiln_draws_occlude(kiln_gl *gl, const kiln_pass *pass);

@@ -102,9 +102,10 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     const kiln_gl_image depth = kiln_gl_take(
         gl, (kiln_image_shape){ depth_format, view->width, view->height, .samples = view->samples });
     kiln_gl_target(gl, &color, 1, depth);
-    kiln_gl_clear(gl, 0, 0, 0, 0, 0);
     kiln_gl_clear_depth(gl);
     kiln_draws_begin(gl, pass);
+    kiln_draws_occlude(gl, pass);
+    kiln_gl_clear(gl, 0, 0, 0, 0, 0);
     if (listed.texture)
         kiln_pass_spread(gl, view, listed);
     kiln_pool_give(&gl->pool, listed);

@@ -72,6 +72,7 @@ typedef struct {
     uint32_t primitive; /* kiln_primitive */
     uint32_t layout;
     bool mirrored, decal;
+    bool occludes; /* it is a solid part of a world, whose depth is worth drawing before anything is shaded */
     bool backs_first; /* see-through and double-sided: draw its back faces, then its front ones */
     uint32_t index_count;
     /* Instances of a mesh in static buffers; or, if `mesh` is 0, merged vertices and their indices. Offsets

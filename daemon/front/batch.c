@@ -191,6 +191,14 @@ static uint64_t deforming_features(const kiln_item *item)
     return (item->pose->skinned ? skin : 0) | (item->pose->morph_count ? morphs : 0);
 }
 
+static bool occludes(const kiln_pass_plan *plan, const kiln_item *item, const kiln_draw *draw)
+{
+    const uint64_t open =
+        SEE_THROUGH | UNLIT_PASSES | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX) | KILN_WITH(SHOW_WIRES);
+    return item->spans.count && !is_fine(plan, item) && !(draw->variant.features & open) && !draw->decal &&
+           !(item->material->shader && item->material->shader->may_discard);
+}
+
 static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
 {
     kiln_draw draw = { .variant = variant_for_pass(plan, item),
@@ -201,6 +209,7 @@ static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
     const uint32_t attributes =
         wanted_attributes(&draw.variant) & (item->mesh->layout | item->tinted << KILN_COLORS);
     draw.variant.features |= (uint64_t)attributes << KILN_FEATURE_HAS_POSITIONS;
+    draw.occludes = occludes(plan, item, &draw);
     /* A single quad cannot show both of its sides, and may as well share a draw. */
     draw.backs_first = is_see_through(plan, item) && draw.variant.features & KILN_WITH(DOUBLE_SIDED) &&
                        draw.primitive == KILN_PRIMITIVE_TRIANGLES && item->mesh->index_count > 6;

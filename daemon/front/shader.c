@@ -76,6 +76,8 @@ static kiln_status propose(const kiln_change *change, shader_resource *shader, k
             return kiln_fail(err, KILN_ERR_LIMIT, "a source has %zu bytes; the limit is %d",
                              strlen(sources[stage]), KILN_MAX_SOURCE_BYTES);
         shader->stages[stage] = sources[stage] != NULL;
+        shader->may_discard |=
+            sources[stage] && (strstr(sources[stage], "discard") || strstr(sources[stage], "gl_"));
         offsets[stage] = change->frame->uploads.size;
         if (!write_source(&change->frame->uploads, desc, sources[stage]))
             return kiln_fail_memory(err);

@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     kiln_resource base;
     bool stages[KILN_STAGES];
+    bool may_discard; /* or set its own depth */
     uint32_t param_count;
     kiln_named_value params[KILN_MAX_PARAMS];
 } shader_resource;
