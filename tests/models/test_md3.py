@@ -4,8 +4,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 from model_kit import close, drawn, front_areas
-from quake_files import (FACE, PLAYER_CLIPS, UVS, animation_cfg, md3, name_cause, rich_md3, rising, surface,
-                         swatch, turned, wearing)
+from quake_files import (FACE, PLAYER_CLIPS, UVS, animation_cfg, md3, name_cause, pk3, rich_md3, rising,
+                         surface, swatch, turned, wearing)
 
 RED, GREEN = [255, 0, 0], [0, 255, 0]
 OPENARENA = Path("/usr/share/games/openarena/baseoa")
@@ -149,7 +149,7 @@ def texel(material, name="base_color_map"):
 def test_a_script_of_one_lit_picture_is_an_ordinary_material(load, lines, alpha_mode):
     upload = scripted(load, f"qer_editorimage gfx/b\n{{ MAP gfx/a.tga\nrgbGen lightingDiffuse\n{lines} }}")
     assert texel(upload.material)[:3] == RED and upload.material.get("alpha_mode", "opaque") == alpha_mode
-    assert upload.warnings == [] and "double_sided" not in upload.material["flags"] and not upload.all("shader")
+    assert upload.warnings == upload.all("shader") == [] and "double_sided" not in upload.material["flags"]
 
 
 def test_a_script_gives_culling_clamping_and_pages_or_hides_the_surface(load):
@@ -158,6 +158,12 @@ def test_a_script_gives_culling_clamping_and_pages_or_hides_the_surface(load):
     upload = scripted(load, "{ animMap 4 gfx/a gfx/b\nblendFunc GL_ONE GL_ONE }")
     assert [page["duration_s"] for page in upload.material["pages"]] == [0.25, 0.25]
     assert scripted(load, "surfaceparm nodraw").info["parts"] == 0
+
+
+def test_a_later_archive_cannot_define_a_script_again_under_another_files_name(load):
+    load.save("pak0.pk3", pk3({"scripts/0.shader": b"models/thing { { map gfx/b } }"}))
+    load.save("pak1.pk3", pk3({"scripts/z.shader": b"models/thing { { map gfx/a } }"}))
+    assert texel(scripted(load, "{ map gfx/a }").material)[:3] == GREEN
 
 
 def test_the_last_script_file_wins(load):

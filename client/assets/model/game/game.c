@@ -136,6 +136,19 @@ const char *const *kiln_game_list(kiln_form *form, const char *folder, const cha
     return kept ? kept : none;
 }
 
+uint32_t kiln_game_depth(const kiln_form *form, const char *path)
+{
+    uint32_t depth = 0;
+    for (size_t i = 0, longest = 0; i < KILN_COUNT(kiln_mount, &form->game->mounts); i++) {
+        const char *folder = KILN_AT(kiln_mount, &form->game->mounts, i)->folder;
+        if (strlen(folder) > longest && strncmp(path, folder, strlen(folder)) == 0) {
+            longest = strlen(folder);
+            depth = i;
+        }
+    }
+    return depth;
+}
+
 const char *kiln_game_model_stem(kiln_form *form)
 {
     const char *name = form->path + strlen(folder_of(form, form->path)), *dot = strrchr(name, '.');

@@ -24,6 +24,9 @@ const char *kiln_game_find_override(kiln_form *form, const char *path);
  * several with one name, it has the one that overrides. A NULL folder is the model's own. */
 const char *const *kiln_game_list(kiln_form *form, const char *folder, const char *ending);
 
+/* How many mounts override the one that holds this path. */
+uint32_t kiln_game_depth(const kiln_form *form, const char *path);
+
 /* The model's file name, with no folder and no extension. */
 const char *kiln_game_model_stem(kiln_form *form);
 

@@ -19,8 +19,8 @@ static const meaning factors[] = { { "gl_zero", KILN_FACTOR_ZERO },
                                    { "gl_src_alpha_saturate", KILN_FACTOR_ZERO },
                                    { "gl_src_alpha", KILN_FACTOR_ALPHA },
                                    { "gl_one_minus_src_alpha", KILN_FACTOR_NOT_ALPHA },
-                                   { "gl_dst_alpha", KILN_FACTOR_ALPHA_BEHIND },
-                                   { "gl_one_minus_dst_alpha", KILN_FACTOR_NOT_ALPHA_BEHIND },
+
+                                   { "gl_one_minus_dst_alpha", KILN_FACTOR_ZERO },
                                    { NULL, KILN_FACTOR_ONE } };
 static const meaning tests[] = { { "gt0", KILN_TEST_ABOVE_ZERO },
                                  { "lt128", KILN_TEST_UNDER_HALF },

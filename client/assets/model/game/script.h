@@ -21,14 +21,13 @@ typedef struct {
     float numbers[4]; /* base, amplitude, phase and frequency */
 } kiln_wave;
 
-/* The factors of a blend. "Behind" is all that was drawn before the stage. */
+/* The factors of a blend. "Behind" is all that was drawn before the stage, and is always opaque. */
 typedef enum {
     KILN_FACTOR_ZERO,
     KILN_FACTOR_ONE,
     KILN_FACTOR_ALPHA,
     KILN_FACTOR_NOT_ALPHA,
-    KILN_FACTOR_ALPHA_BEHIND,
-    KILN_FACTOR_NOT_ALPHA_BEHIND,
+
     KILN_FACTOR_OTHER,    /* the other side's colour */
     KILN_FACTOR_NOT_OTHER /* 1 less that */
 } kiln_factor;
@@ -137,7 +136,8 @@ static inline float kiln_stage_cutoff(const kiln_stage *stage)
 }
 
 /* False if no script has this name, whose extension is ignored. The first call reads all the game's files.
- * Of several with one name, the first in the alphabetically last file wins. */
+ * Of several with one name, the first wins, of the alphabetically last file, of the mount that overrides
+ * least. */
 bool kiln_script_find(kiln_form *form, const char *name, kiln_script *out);
 
 /* Reads what follows a script's opening brace. */

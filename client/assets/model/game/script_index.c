@@ -10,7 +10,8 @@
 typedef struct {
     kiln_token name; /* less any extension */
     const char *body;
-    size_t rank; /* the lowest wins */
+    uint32_t depth; /* of its file. The greatest wins, */
+    size_t rank;    /* and then the lowest of these */
 } entry;
 
 struct kiln_script_index {
@@ -34,25 +35,26 @@ static int compare_names(const void *first, const void *second)
 
 static int compare_entries(const void *first, const void *second)
 {
-    const size_t a = ((const entry *)first)->rank, b = ((const entry *)second)->rank;
-    const int order = compare_names(first, second);
-    return order ? order : (a > b) - (a < b);
+    const entry *a = first, *b = second;
+    int order = compare_names(a, b);
+    order = order ? order : (a->depth < b->depth) - (a->depth > b->depth);
+    return order ? order : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-static entry make_entry(kiln_token name, const char *body, size_t rank)
+static entry make_entry(kiln_token name, const char *body, uint32_t depth, size_t rank)
 {
-    return (entry){ { name.text, (int)kiln_game_stem_length(name.text, name.length) }, body, rank };
+    return (entry){ { name.text, (int)kiln_game_stem_length(name.text, name.length) }, body, depth, rank };
 }
 
 /* A script is the word before a block. Games put up with stray words and braces between them. */
-static void index_file(kiln_form *form, const char *text, kiln_buffer *entries)
+static void index_file(kiln_form *form, const char *text, uint32_t depth, kiln_buffer *entries)
 {
-    size_t depth = 0;
+    size_t nesting = 0;
     for (kiln_token word, before = { 0 }; (word = kiln_token_next(&text)).text; before = word)
         if (kiln_token_is(word, "}")) {
-            depth -= depth > 0;
-        } else if (kiln_token_is(word, "{") && depth++ == 0 && before.text) {
-            const entry script = make_entry(before, text, entries->size);
+            nesting -= nesting > 0;
+        } else if (kiln_token_is(word, "{") && nesting++ == 0 && before.text) {
+            const entry script = make_entry(before, text, depth, entries->size);
             kiln_form_push(form, entries, &script, sizeof script, "shader scripts");
         }
 }
@@ -65,7 +67,7 @@ static kiln_script_index *make_index(kiln_form *form)
     kiln_buffer entries = { 0 };
     while (path > paths) {
         const char *text = kiln_game_read_text(form, *--path);
-        index_file(form, text ? text : "", &entries);
+        index_file(form, text ? text : "", kiln_game_depth(form, *path), &entries);
     }
     kiln_script_index *index = kiln_form_alloc(form, sizeof *index + entries.size, 1);
     if (index && entries.size) {
@@ -82,7 +84,7 @@ bool kiln_script_find(kiln_form *form, const char *name, kiln_script *out)
     if (!form->scripts)
         form->scripts = make_index(form);
     const kiln_script_index *index = form->scripts;
-    const entry key = make_entry((kiln_token){ name, (int)strlen(name) }, NULL, 0);
+    const entry key = make_entry((kiln_token){ name, (int)strlen(name) }, NULL, 0, 0);
     const entry *found =
         index ? bsearch(&key, index->entries, index->count, sizeof key, compare_names) : NULL;
     if (!found)

@@ -13,15 +13,13 @@ static const char see_through[] = "vec3 dim = kiln_decode(max(2.0 * a + 0.1 * b,
 static const char specular[] = "pow(max(dot(reflect(normalize(s.position - vec3(1980.0, 96.0, -960.0)), "
                                "s.normal), s.to_eye), 0.0), 4.0)";
 
-/* c is a stage's colour. What is behind it is a + b * the scene, and has the alpha `cover`. */
-static const char *const factors[] = { [KILN_FACTOR_ZERO] = "0.0",
-                                       [KILN_FACTOR_ONE] = "1.0",
-                                       [KILN_FACTOR_ALPHA] = "c.a",
-                                       [KILN_FACTOR_NOT_ALPHA] = "(1.0 - c.a)",
-                                       [KILN_FACTOR_ALPHA_BEHIND] = "cover",
-                                       [KILN_FACTOR_NOT_ALPHA_BEHIND] = "(1.0 - cover)",
-                                       [KILN_FACTOR_OTHER] = "c",
-                                       [KILN_FACTOR_NOT_OTHER] = "(1.0 - c)" };
+/* c is a stage's colour. What is behind it is a + b * the scene. */
+static const char *const factors[] = {
+    [KILN_FACTOR_ZERO] = "0.0",    [KILN_FACTOR_ONE] = "1.0",
+    [KILN_FACTOR_ALPHA] = "c.a",   [KILN_FACTOR_NOT_ALPHA] = "(1.0 - c.a)",
+
+    [KILN_FACTOR_OTHER] = "c.rgb", [KILN_FACTOR_NOT_OTHER] = "(1.0 - c.rgb)"
+};
 static const char *const tests[] = { [KILN_TEST_NONE] = "true",
                                      [KILN_TEST_ABOVE_ZERO] = "c.a > 0.0",
                                      [KILN_TEST_UNDER_HALF] = "c.a < 0.5",
@@ -107,19 +105,9 @@ static void write_alpha(kiln_glsl *glsl, const kiln_gen *gen)
                        kiln_glsl_numbers(glsl, fmaxf(gen->numbers[0], 1), 0, 0, 0));
 }
 
-static bool blends_by(const kiln_stage *stage, kiln_factor factor, kiln_factor opposite)
+static bool is_by_alpha(kiln_factor factor)
 {
-    return stage->own == factor || stage->own == opposite || stage->behind == factor ||
-           stage->behind == opposite;
-}
-
-static bool is_alpha_read(const kiln_fold *fold, uint32_t index)
-{
-    for (uint32_t i = index + 1; i < fold->count; i++)
-        if (blends_by(&fold->stages[i], KILN_FACTOR_ALPHA_BEHIND, KILN_FACTOR_NOT_ALPHA_BEHIND))
-            return true;
-    return fold->stages[index].test ||
-           blends_by(&fold->stages[index], KILN_FACTOR_ALPHA, KILN_FACTOR_NOT_ALPHA);
+    return factor == KILN_FACTOR_ALPHA || factor == KILN_FACTOR_NOT_ALPHA;
 }
 
 /* Defines cN, the stage's colour without the map's light, and lightN, that light. */
@@ -142,7 +130,7 @@ static void write_stage(kiln_glsl *glsl, const kiln_fold *fold, uint32_t i)
     if (!glms_vec4_eq(tint, 1) || fold->count > 2) /* long scripts are few enough to share a source */
         kiln_glsl_line(glsl, "c *= %s;", kiln_glsl_numbers(glsl, tint.x, tint.y, tint.z, tint.w));
     write_color(glsl, &stage->color);
-    if (is_alpha_read(fold, i))
+    if (stage->test || is_by_alpha(stage->own) || is_by_alpha(stage->behind))
         write_alpha(glsl, &stage->alpha);
     kiln_glsl_line(glsl, "vec4 c%u = c;", i);
 }
@@ -156,14 +144,13 @@ static bool only_darkens(const kiln_stage *stage)
 static void write_blend(kiln_glsl *glsl, const kiln_stage *stage, bool tests_depth)
 {
     const bool by_behind = stage->own >= KILN_FACTOR_OTHER;
-    kiln_glsl_line(glsl, "added = c * %s;",
+    kiln_glsl_line(glsl, "added = c.rgb * %s;",
                    factors[by_behind ? stage->own == KILN_FACTOR_NOT_OTHER : stage->own]);
-    kiln_glsl_line(glsl, "kept = vec4(%s);", factors[stage->behind]);
+    kiln_glsl_line(glsl, "kept = vec3(%s);", factors[stage->behind]);
     if (by_behind)
-        kiln_glsl_line(glsl, "kept %c= c;", stage->own == KILN_FACTOR_OTHER ? '+' : '-');
+        kiln_glsl_line(glsl, "kept %c= c.rgb;", stage->own == KILN_FACTOR_OTHER ? '+' : '-');
     kiln_glsl_line(glsl, "if (%s%s) {", tests[stage->test], tests_depth ? " && has_depth" : "");
-    kiln_glsl_line(
-        glsl, "a = added.rgb + kept.rgb * a;\nb *= kept.rgb;\ncover = min(added.a + kept.a * cover, 1.0);");
+    kiln_glsl_line(glsl, "a = added + kept * a;\nb *= kept;");
     kiln_glsl_line(glsl, "%s}", stage->writes_depth ? "has_depth = true;\n" : "");
 }
 
@@ -174,7 +161,7 @@ static void write_chain(kiln_glsl *glsl, const kiln_fold *fold, lighting light)
 {
     const bool is_solid = fold->mode != KILN_ALPHA_FILTER;
     bool has_depth = false;
-    kiln_glsl_line(glsl, "a = %s;\nb = vec3(1.0);\ncover = 1.0;\nhas_depth = false;",
+    kiln_glsl_line(glsl, "a = %s;\nb = vec3(1.0);\nhas_depth = false;",
                    fold->script->is_sky ? "box" : "vec3(0.0)");
     for (uint32_t i = 0; i < fold->count; i++) {
         const kiln_stage *stage = &fold->stages[i];
@@ -184,7 +171,7 @@ static void write_chain(kiln_glsl *glsl, const kiln_fold *fold, lighting light)
         else if (is_lit(stage) && (light == NO_LIGHT || stage->color.kind != KILN_GEN_VERTEX))
             kiln_glsl_line(glsl, "c.rgb *= %s;", light == NO_LIGHT ? "0.0" : "0.5");
         if (i == 0 && fold->mode == KILN_ALPHA_MASK)
-            kiln_glsl_line(glsl, "a = c.rgb;\ncover = c.a;");
+            kiln_glsl_line(glsl, "a = c.rgb;");
         else
             write_blend(glsl, stage, has_depth && stage->needs_equal_depth);
         if (is_solid && !only_darkens(stage) && i + 1 < fold->count)
@@ -227,7 +214,7 @@ const char *kiln_fold_surface(kiln_glsl *glsl, const kiln_fold *fold)
 {
     kiln_glsl_start(glsl);
     kiln_glsl_line(glsl, "void surface(inout Surface s) {");
-    kiln_glsl_line(glsl, "vec2 uv;\nvec4 c, added, kept;\nvec3 a, b;\nfloat cover;\nbool has_depth;");
+    kiln_glsl_line(glsl, "vec2 uv;\nvec4 c;\nvec3 a, b, added, kept;\nbool has_depth;");
     if (fold->script->is_sky)
         kiln_sky_write(glsl, fold);
     for (uint32_t i = 0; i < fold->count; i++)
