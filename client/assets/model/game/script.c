@@ -54,11 +54,11 @@ static const struct {
     size_t number_count;
     bool has_wave;
 } move_forms[] = {
-    [KILN_MOVE_SCALE] = { "scale", 2 },     [KILN_MOVE_SCROLL] = { "scroll", 2 },
-    [KILN_MOVE_ROTATE] = { "rotate", 1 },   [KILN_MOVE_TRANSFORM] = { "transform", 6 },
-    [KILN_MOVE_TURBULENCE] = { "turb", 4 }, [KILN_MOVE_STRETCH] = { "stretch", 0, true },
-    [KILN_MOVE_WAVE] = { "wave", 1, true }, [KILN_MOVE_SHIFT] = { "move", 3, true },
-    [KILN_MOVE_BULGE] = { "bulge", 3 },     [KILN_MOVE_NORMALS] = { "normal", 2 },
+    [KILN_MOVE_SCALE] = { "scale", 2, false },     [KILN_MOVE_SCROLL] = { "scroll", 2, false },
+    [KILN_MOVE_ROTATE] = { "rotate", 1, false },   [KILN_MOVE_TRANSFORM] = { "transform", 6, false },
+    [KILN_MOVE_TURBULENCE] = { "turb", 4, false }, [KILN_MOVE_STRETCH] = { "stretch", 0, true },
+    [KILN_MOVE_WAVE] = { "wave", 1, true },        [KILN_MOVE_SHIFT] = { "move", 3, true },
+    [KILN_MOVE_BULGE] = { "bulge", 3, false },     [KILN_MOVE_NORMALS] = { "normal", 2, false },
 };
 
 /* A list's last row is for any other word. */
