@@ -36,11 +36,11 @@ def sent(monkeypatch):
 
 
 @pytest.fixture
-def editor():
+def editor(monkeypatch):
     """Another client on the stage that the scene is published to."""
     scene = empty_scene()
-    with kiln.connect(flags="private") as daemon, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("KILN_ENDPOINT", daemon.endpoint)
+    with kiln.connect(flags="private") as daemon:
+        monkeypatch.setenv("KILN_ENDPOINT", daemon.endpoint)
         change(scene.kiln, publish=True, stage="studio", keep_overrides=True)
         publish.tick()
         yield kiln.connect(stage="studio")
@@ -155,3 +155,14 @@ def test_a_render_outlives_its_daemon():
     picture()
     os.kill(kiln.shared().status()["pid"], signal.SIGKILL)
     assert picture()[24, 24].tolist() == [1, 0, 0, 1]
+
+
+def test_the_scene_is_published_again_when_its_daemon_has_gone(editor, monkeypatch):
+    shape("cube", glowing((1, 0, 0)))
+    settle()
+    first = publish._State.publisher
+    with kiln.connect(flags="private") as daemon:
+        monkeypatch.setenv("KILN_ENDPOINT", daemon.endpoint)
+        os.kill(editor.status()["pid"], signal.SIGKILL)
+        hear(lambda: publish._State.publisher not in (first, None))
+        assert from_above(kiln.connect(stage="studio")).hdr[8, 8].tolist() == [1, 0, 0, 1]

@@ -193,4 +193,5 @@ class _Walk:
         transforms = Y_UP @ np.array([matrix[row][:] for matrix in self.matrices for row in range(4)],
                                      np.float32).reshape(-1, 4, 4)
         sound = np.isfinite(transforms).all(axis=(1, 2))
-        return [kiln.Entity(models[sound], transforms[sound], id=ids[sound], flags=flags[sound]), *self.lights]
+        entities = kiln.Entity(models[sound], transforms[sound], id=ids[sound], flags=flags[sound])
+        return [entities, *self.lights]
