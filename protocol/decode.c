@@ -154,9 +154,9 @@ static kiln_status decode_value(const kiln_field *field, json_t *json, const kil
         return KILN_OK;
     case KILN_FIELD_BLOB:
         KILN_TRY(decode_whole(json, UINT32_MAX, &whole, err));
-        if (whole >= blobs->count)
+        if (!blobs || whole >= blobs->count)
             return kiln_fail(err, KILN_ERR_PROTOCOL, " names blob %.0f, but the message has %u", whole,
-                             blobs->count);
+                             blobs ? blobs->count : 0);
         *(kiln_blob *)at = blobs->items[(size_t)whole];
         return KILN_OK;
     case KILN_FIELD_BOOL:

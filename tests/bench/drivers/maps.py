@@ -35,7 +35,7 @@ TOUR = {
 
 def figure(times_ms: list[list[float]]) -> float:
     """The mean over the views of each one's median."""
-    return statistics.mean(map(statistics.median, times_ms))
+    return statistics.mean(statistics.median(times) for times in times_ms)
 
 
 def main() -> None:

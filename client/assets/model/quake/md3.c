@@ -254,8 +254,9 @@ void kiln_md3_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
     if (!header)
         return;
     reader r = { .form = form, .frame_count = header->frame_count };
-    for (size_t i = 0; i < KILN_LENGTH(r.sines); i++)
-        r.sines[i] = (float)sin(2 * M_PI * i / KILN_LENGTH(r.sines));
+    const size_t steps = KILN_LENGTH(r.sines);
+    for (size_t i = 0; i < steps; i++)
+        r.sines[i] = (float)sin(2 * M_PI * i / steps);
     choose_skin(&r, desc->variant);
     r.first_morph = header->surface_count ? kiln_form_add_key_frames(form, r.frame_count) : 0;
     const kiln_form_parts finest = add_surfaces(&r, bytes, header);

@@ -126,7 +126,7 @@ static void read_frames(kiln_mdl *mdl)
             const frame_header *header = take(mdl, "the frames", 1, sizeof *header);
             const kiln_mdl_vertex *vertices =
                 take(mdl, "the vertices of a frame", mdl->header->vertex_count, sizeof *vertices);
-            if (!vertices)
+            if (!header || !vertices)
                 return;
             const kiln_mdl_frame frame = { stem_of(form, header), vertices, g.ends_s ? i + 1 : 0,
                                            duration_in(g, member) };

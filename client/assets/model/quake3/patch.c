@@ -111,8 +111,10 @@ void kiln_q3_plan_patches(kiln_q3_map *map)
 {
     kiln_form *form = map->form;
     map->first_spans = kiln_form_alloc(form, map->surfaces.count, sizeof *map->first_spans);
+    if (!map->first_spans)
+        return;
     size_t span_count = 0, control_count = 0;
-    for (uint32_t i = 0; map->first_spans && i < map->surfaces.count; i++) {
+    for (uint32_t i = 0; i < map->surfaces.count; i++) {
         const kiln_q3_surface *surface = &map->surfaces.items[i];
         map->first_spans[i] = span_count;
         span_count += count_spans(surface);
