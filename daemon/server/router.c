@@ -158,10 +158,11 @@ kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_
     zmq_send(router->socket, &header, sizeof header, ZMQ_SNDMORE | ZMQ_DONTWAIT);
     zmq_send(router->socket, body.data ? body.data : "", body.size, ZMQ_DONTWAIT | (count ? ZMQ_SNDMORE : 0));
     for (size_t i = 0; i < count; i++) {
-        /* Our own hold shows ThreadSanitizer, which cannot see into libzmq, when we are done with it. */
-        kiln_pixels *block = kiln_pixels_share(*KILN_AT(kiln_pixels *, pixels, i));
+        kiln_pixels *block = *KILN_AT(kiln_pixels *, pixels, i);
         zmq_msg_t part;
         kiln_backlog_add(&router->backlog, (kiln_blob){ peer->bytes, peer->size }, block);
+        /* Our own hold shows ThreadSanitizer, which cannot see into libzmq, when we are done with it. */
+        kiln_pixels_share(block);
         if (zmq_msg_init_data(&part, block->bytes, block->size, pixels_have_left, block) != 0) {
             kiln_pixels_release(block);
             zmq_msg_init(&part); /* the client will see that the image is missing */

@@ -9,6 +9,20 @@
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed);
 
+/* fontconfig would read its files again for every input. What it keeps looks leaked. */
+void FcFini(void);
+void FcFini(void)
+{
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer looks for this name */
+KILN_API const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libfontconfig";
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
 static const kiln_limits limits = { .message_mib = 4,
                                     .nesting = 16,
                                     .side = 300,

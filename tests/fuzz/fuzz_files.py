@@ -41,7 +41,8 @@ def test_any_image_is_read_or_refused_without_harm(build, tmp_path, target):
     def written(extension):
         return ImageTool(build).write(tmp_path / f"seed.{extension}", LIGHT).read_bytes()
 
-    fuzz(build, "image", tmp_path, IMAGES[target](written), 5000)
+    seeds = IMAGES[target](written)
+    fuzz(build, "image", tmp_path, seeds, 5000, KILN_UNPACKED_MIB="1", KILN_FUZZ_FIRST_BYTE=str(seeds[0][0]))
 
 
 def test_any_suite_is_read_or_refused_without_harm(build, tmp_path):

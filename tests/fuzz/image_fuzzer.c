@@ -9,6 +9,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const uint32_t flags[] = { 0, KILN_IMAGE_DATA, KILN_IMAGE_IDS };
+    const char *format = getenv("KILN_FUZZ_FIRST_BYTE"); /* or the time would go in the libraries' decoders */
+    if (format && size && data[0] != strtoul(format, NULL, 10))
+        return 0;
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
         kiln_image image;
         kiln_error err = { 0 };
