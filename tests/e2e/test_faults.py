@@ -98,8 +98,9 @@ def test_when_the_device_runs_out_of_memory_only_that_request_fails(start_capped
             other.check()
 
 
-def test_on_a_full_disk_it_starts_and_draws_the_same(start_daemon, client, tmp_path):
-    """The daemon writes nothing itself, but its driver keeps a cache of shaders."""
+def test_on_a_full_disk_it_starts_and_draws_the_same(unsanitized, start_daemon, client, tmp_path):
+    """The daemon writes nothing itself, but its driver keeps a cache of shaders. Loaded again without one,
+    the driver leaks what it held the first time."""
     fill = 'mount -t tmpfs -o size=64k full "$0" && { cat /dev/zero >"$0/ballast" 2>/dev/null; exec "$@"; }'
     through = ["unshare", "--map-root-user", "--mount", "sh", "-c", fill, tmp_path]
     if os.geteuid() or subprocess.run([*through, "true"], capture_output=True, timeout=PATIENCE_S).returncode:
