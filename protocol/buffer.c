@@ -3,8 +3,18 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum { LEAST_BYTES = 64, ALWAYS_KEPT_BYTES = 64 << 10, CLEARS_BEFORE_SHRINK = 64 };
+
+enum { PAGE_BYTES = 4096, LEAST_POPULATED_BYTES = 1 << 20, MOST_POPULATED_BYTES = 64 << 20 };
+
+void kiln_populate(void *bytes, size_t size)
+{
+    const size_t lead = -(uintptr_t)bytes % PAGE_BYTES;
+    if (bytes && size >= LEAST_POPULATED_BYTES && size <= MOST_POPULATED_BYTES)
+        madvise((char *)bytes + lead, (size - lead) / PAGE_BYTES * PAGE_BYTES, MADV_POPULATE_WRITE);
+}
 
 void *kiln_buffer_reserve(kiln_buffer *buffer, size_t bytes)
 {

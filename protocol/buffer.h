@@ -26,6 +26,10 @@ void kiln_buffer_trim(kiln_buffer *buffer, size_t spare);
 void kiln_buffer_clear(kiln_buffer *buffer);
 void kiln_buffer_finish(kiln_buffer *buffer);
 
+/* A hint, for memory that is about to be filled: faulting it in page by page takes as long as decoding a
+ * JPEG. */
+void kiln_populate(void *bytes, size_t size);
+
 #define KILN_PUSH(type, buffer) ((type *)kiln_buffer_append(buffer, NULL, sizeof(type)))
 #define KILN_COUNT(type, buffer) ((buffer)->size / sizeof(type))
 #define KILN_AT(type, buffer, index) ((type *)(buffer)->data + (index))

@@ -66,6 +66,8 @@ static kiln_status fill(kiln_asset *asset, const kiln_asset_desc *desc)
     kiln_form *form = &asset->form;
     KILN_TRY(kiln_form_read(form, desc));
     KILN_TRY(measure(asset, &form->error));
+    if (desc->flags & KILN_ASSET_NO_OCCLUSION)
+        kiln_form_drop_occlusion(form);
     if (desc->flags & KILN_ASSET_MAKE_LEVELS)
         kiln_levels_make(form, &asset->posing, glm_vec3_distance(asset->info.min, asset->info.max));
     if (!kiln_form_ok(form))

@@ -38,7 +38,7 @@ static void *work(void *argument)
         const kiln_form_texture *texture = KILN_AT(kiln_form_texture, &d->form->textures, d->claimed);
         slot *mine = &d->slots[d->claimed++ % d->slot_count];
         pthread_mutex_unlock(&d->lock);
-        if (texture->used)
+        if (texture->uses)
             kiln_recipe_cook(d->form, texture, &mine->cooked);
         pthread_mutex_lock(&d->lock);
         mine->is_ready = true;

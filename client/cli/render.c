@@ -107,7 +107,9 @@ static kiln_status spare_textures(const request *job, const kiln_asset *asset, k
 static kiln_status prepare(request *job, kiln_client *client, cli_scene *scene, kiln_error *err)
 {
     cli_setup *setup = &job->setup;
-    CLI_TRY(cli_scene_init(scene, job->files, job->file_count, cli_reading_desc(&setup->reading), err));
+    kiln_asset_desc choice = cli_reading_desc(&setup->reading);
+    choice.flags |= cli_unused_maps(setup->environment, job->file_count);
+    CLI_TRY(cli_scene_init(scene, job->files, job->file_count, choice, err));
     for (size_t i = 0; i < scene->count; i++)
         CLI_TRY(spare_textures(job, scene->files[i].asset, err));
     CLI_TRY(cli_setup_suit(setup, scene, err));

@@ -20,6 +20,12 @@ kiln_asset_desc cli_reading_desc(const cli_reading *reading)
                               .flags = reading->make_levels ? KILN_ASSET_MAKE_LEVELS : 0 };
 }
 
+/* Of several files, one may be a map that lights the others. */
+uint32_t cli_unused_maps(const char *environment, size_t file_count)
+{
+    return environment && strcmp(environment, "none") == 0 && file_count == 1 ? KILN_ASSET_NO_OCCLUSION : 0;
+}
+
 kiln_status cli_scene_init(cli_scene *scene, const char *const *paths, size_t count, kiln_asset_desc choice,
                            kiln_error *err)
 {

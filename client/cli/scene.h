@@ -55,6 +55,8 @@ typedef struct {
 
 /* It points into `reading`. */
 kiln_asset_desc cli_reading_desc(const cli_reading *reading);
+/* KILN_ASSET_* flags for what cannot show in this environment, which may be NULL, with this many files. */
+uint32_t cli_unused_maps(const char *environment, size_t file_count);
 
 /* Reads every path as `choice` says, which needs no daemon. Finish the scene even if this fails. */
 kiln_status cli_scene_init(cli_scene *scene, const char *const *paths, size_t count, kiln_asset_desc choice,

@@ -3,7 +3,7 @@ add_custom_command(OUTPUT embedded.c DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cm
                    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/shaders -DOUT=embedded.c
                            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-add_library(kilnd-back STATIC back.c context.c custom.c draw.c environment.c flight.c gl.c mipmap.c object.c pass_bloom.c
+add_library(kilnd-back STATIC back.c context.c custom.c draw.c environment.c flight.c gl.c halve.c mipmap.c object.c pass_bloom.c
             pass_data.c pass_finish.c pass_list.c pass_meter.c pass_outline.c pass_overlay.c pass_resolve.c pass_scene.c pass_shadows.c picture.c pool.c
             post.c program.c pyramid.c source.c embedded.c)
 target_include_directories(kilnd-back PUBLIC include PRIVATE .)

@@ -100,7 +100,7 @@ static void give_back_memory(kiln_gl *gl)
     if (gl->device.software) {
         kiln_error ignored = { 0 };
         gl->error = &ignored;
-        const kiln_gl_image speck = kiln_gl_image_create((kiln_image_shape){ GL_RGBA8, 2, 2, .levels = 2 });
+        const kiln_gl_image speck = kiln_gl_image_create((kiln_image_shape){ GL_RGBA16F, 2, 2, .levels = 2 });
         kiln_mipmaps_draw(gl, speck, 0, NULL);
         glDeleteTextures(1, &speck.texture);
         glFinish();
@@ -114,6 +114,10 @@ static void launch(kiln_back *back, const kiln_frame *frame)
     kiln_gl *gl = &back->gl;
     while (back->launched - back->landed == FLIGHTS)
         land(back, UINT64_MAX);
+    if (back->launched == back->landed) {
+        back->launched = back->landed = 0;
+        kiln_flight_rest(&back->flights[1]);
+    }
     kiln_flight *flight = &back->flights[back->launched % FLIGHTS];
     kiln_watchdog_begin(back->watchdog, frame->jobs);
     flight->jobs = frame->jobs;

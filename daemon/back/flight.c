@@ -22,7 +22,7 @@ static void fit(kiln_gl *gl, kiln_mapping *mapping, size_t bytes, GLbitfield acc
 {
     const bool idle = mapping->capacity > LEAST_MAPPING_BYTES && bytes < mapping->capacity / 4;
     mapping->idle_uses = idle ? mapping->idle_uses + 1 : 0;
-    if (bytes <= mapping->capacity && mapping->idle_uses < USES_BEFORE_SHRINK)
+    if (mapping->name && bytes <= mapping->capacity && mapping->idle_uses < USES_BEFORE_SHRINK)
         return;
     glDeleteBuffers(1, &mapping->name);
     *mapping = (kiln_mapping){ .capacity = KILN_MAX(bytes + bytes / 4, LEAST_MAPPING_BYTES) };
@@ -167,7 +167,8 @@ static bool read_list(kiln_flight *flight, const reading *done, void *out)
     const kiln_image_record record = { .width = done->image.shape.width,
                                        .height = done->list.rows,
                                        .format = done->record.format };
-    uint32_t *list = kiln_buffer_reserve(&flight->list, sizeof *list * record.width * record.height);
+    kiln_buffer_clear(&flight->list);
+    uint32_t *list = kiln_buffer_grow(&flight->list, sizeof *list * record.width * record.height);
     if (!list)
         return false;
     read_image(done->image.texture, &record, list);
@@ -212,6 +213,17 @@ void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixel
     flight->readings.size = 0;
     glDeleteSync(flight->fence);
     flight->fence = NULL;
+}
+
+void kiln_flight_rest(kiln_flight *flight)
+{
+    kiln_mapping *mappings[] = { &flight->stream, &flight->returns };
+    for (size_t i = 0; i < KILN_LENGTH(mappings); i++)
+        if (mappings[i]->capacity > LEAST_MAPPING_BYTES && ++mappings[i]->idle_uses >= USES_BEFORE_SHRINK) {
+            glDeleteBuffers(1, &mappings[i]->name);
+            *mappings[i] = (kiln_mapping){ 0 };
+        }
+    kiln_buffer_clear(&flight->list);
 }
 
 void kiln_flight_finish(kiln_flight *flight)

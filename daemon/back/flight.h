@@ -34,4 +34,6 @@ void kiln_flight_return_stats(kiln_flight *flight, kiln_gl *gl, uint32_t view, G
 bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns);
 /* Once it has: puts the images and statistics in the drawing job. */
 void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixels);
+/* Counts a turn in which it was not needed. After many, it gives back its memory. */
+void kiln_flight_rest(kiln_flight *flight);
 void kiln_flight_finish(kiln_flight *flight);

@@ -1,4 +1,5 @@
 #include "mipmap.h"
+#include "halve.h"
 
 enum { TEXEL_UNIFORM };
 
@@ -40,6 +41,8 @@ void kiln_mipmaps_draw(kiln_gl *gl, kiln_gl_image image, GLuint layer, const kil
         /* At an odd size, a level is a little less than half the one before, so a texel reaches further. */
         rect = (kiln_rect){ KILN_MAX(rect.x0 / 2 - 1, 0), KILN_MAX(rect.y0 / 2 - 1, 0), rect.x1 / 2 + 2,
                             rect.y1 / 2 + 2 };
+        if (gl->device.software && kiln_halve(image, (GLint)level, rect))
+            continue;
         const kiln_gl_image finer = view_level(image, layer, level - 1),
                             coarser = view_level(image, layer, level);
         draw(gl, finer, coarser, &rect);

@@ -1,7 +1,10 @@
 #include "object.h"
 #include "custom.h"
 #include "environment.h"
+#include "format.h"
 #include "mipmap.h"
+
+#include <stdlib.h>
 
 kiln_gl_format kiln_gl_format_of(uint32_t format)
 {
@@ -35,11 +38,21 @@ static void store_buffer(GLuint *buffer, size_t bytes)
     }
 }
 
+/* A software driver takes its memory from our heap, and most likely where we have just given some back. */
+static void prepare_heap(size_t bytes)
+{
+    void *room = malloc(bytes);
+    kiln_populate(room, bytes);
+    free(room);
+}
+
 static void store_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *desc)
 {
     const kiln_gl_format format = kiln_gl_format_of(desc->format);
     const uint32_t levels =
         desc->flags & KILN_TEXTURE_NO_MIPMAPS ? 1 : kiln_full_levels(desc->width, desc->height);
+    if (gl->device.software)
+        prepare_heap(kiln_pixel_bytes(desc->format) * desc->width * desc->height / 3 * (levels > 1 ? 4 : 3));
     object->format = desc->format;
     object->image = kiln_gl_image_create(
         (kiln_image_shape){ format.stored, desc->width, desc->height, .levels = levels });

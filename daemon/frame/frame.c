@@ -34,7 +34,7 @@ void kiln_frame_drop_views(kiln_frame *frame)
 
 bool kiln_frame_is_empty(const kiln_frame *frame)
 {
-    return !frame->jobs.first && !frame->deletes.size;
+    return !frame->jobs.first && !frame->deletes.size && !frame->trim;
 }
 
 void kiln_frame_clear(kiln_frame *frame)

@@ -26,6 +26,12 @@ void kiln_queue_finish(kiln_queue *queue)
 kiln_frame *kiln_queue_acquire(kiln_queue *queue)
 {
     pthread_mutex_lock(&queue->lock);
+    /* One frame is enough for a client that waits for each, and stays in the cache. The other then shrinks.
+     */
+    if (queue->submitted && queue->submitted == queue->retired) {
+        queue->submitted = queue->taken = queue->retired = 0;
+        kiln_frame_clear(&queue->frames[1]);
+    }
     queue->frame_wanted = queue->submitted - queue->retired == KILN_FRAMES;
     kiln_frame *frame = queue->frame_wanted ? NULL : &queue->frames[queue->submitted % KILN_FRAMES];
     pthread_mutex_unlock(&queue->lock);

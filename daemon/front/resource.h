@@ -18,6 +18,7 @@ typedef struct {
     kiln_buffer garbage;  /* uint32_t: ids whose objects the back end has yet to delete */
     size_t bytes;
     size_t high_bytes; /* the most that `bytes` has been since memory was last trimmed */
+    double swept_ms;
     uint64_t layers_read;
     kiln_poser poser; /* scratch */
 } kiln_registry;
@@ -79,6 +80,7 @@ void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, 
 
 /* Releases every handle. */
 void kiln_store_finish(kiln_store *store);
+bool kiln_registry_needs_sweeping(const kiln_registry *registry);
 /* Has the frame end by deleting the garbage, whose ids are then free for later frames. */
 void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame);
 void kiln_registry_finish(kiln_registry *registry);

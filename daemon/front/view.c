@@ -2,6 +2,7 @@
 #include "aids.h"
 #include "portal.h"
 #include "shadow.h"
+#include "srgb.h"
 
 static bool batch_casters(kiln_viewing *v, const kiln_camera *camera, const affine *flatten, kiln_pass *out,
                           kiln_rect *covered)
@@ -116,11 +117,6 @@ static bool look(kiln_viewing *v, const kiln_view *surroundings, uint64_t featur
     return true;
 }
 
-static float decode_srgb(float c)
-{
-    return c <= 0.04045F ? c / 12.92F : powf((c + 0.055F) / 1.055F, 2.4F);
-}
-
 static void describe_surroundings(kiln_viewing *v, const kiln_view *view)
 {
     kiln_view_uniforms *u = &v->uniforms;
@@ -138,7 +134,7 @@ static void describe_surroundings(kiln_viewing *v, const kiln_view *view)
     for (size_t i = 0; i < 3; i++) {
         v->out.background_bytes[i] = (uint8_t)lroundf(view->background_color[i] * 255);
         u->background[i] =
-            decode_srgb(powf((float)v->out.background_bytes[i] / 255, v->out.settings.tone.gamma));
+            kiln_srgb_decode(powf((float)v->out.background_bytes[i] / 255, v->out.settings.tone.gamma));
     }
     v->out.background_bytes[3] = 255;
     u->background[3] = 1;

@@ -170,8 +170,9 @@ bool kiln_turns_serve(kiln_server *server)
             next = session;
     }
     kiln_registry *registry = &server->front.registry;
-    kiln_frame *frame =
-        settle_smp(server) && (next || registry->garbage.size) ? kiln_queue_acquire(&server->queue) : NULL;
+    kiln_frame *frame = settle_smp(server) && (next || kiln_registry_needs_sweeping(registry))
+                            ? kiln_queue_acquire(&server->queue)
+                            : NULL;
     if (!frame)
         return served;
     if (next) {

@@ -13,7 +13,8 @@ WALL = np.array([0.5, 1, 2])
 def layers(client, *materials, path="auto", **view):
     """From the back to the front, before a wall."""
     mesh = client.mesh(**quad(2))
-    things = [entity(client.model(mesh, client.material(**dict(shading="unlit") | fields)), translate(0, 0, z), id=1 + z)
+    things = [entity(client.model(mesh, client.material(**dict(shading="unlit") | fields)),
+                     translate(0, 0, z), id=1 + z)
               for z, fields in enumerate([dict(base_color=(*WALL, 1)), *materials])]
     return client.render(client.target(8, 8, geometry_path=path), things, outputs="hdr ids", **FLAT | view)
 
@@ -28,8 +29,10 @@ def test_added_light_hides_nothing(client, path):
 @both_paths
 @pytest.mark.parametrize("alpha", [1, 0.25])
 def test_a_filter_multiplies_what_is_behind_it_and_adds_its_emissive(client, path, alpha):
-    result = layers(client, dict(alpha_mode="filter", base_color=(2, 0.5, 0, alpha), emissive=(0, 0, 3)), path=path)
-    assert_allclose(result.hdr[4, 4, :3], WALL * (1 - alpha) + alpha * (WALL * (2, 0.5, 0) + (0, 0, 3)), rtol=2e-3)
+    result = layers(client, dict(alpha_mode="filter", base_color=(2, 0.5, 0, alpha), emissive=(0, 0, 3)),
+                    path=path)
+    assert_allclose(result.hdr[4, 4, :3], WALL * (1 - alpha) + alpha * (WALL * (2, 0.5, 0) + (0, 0, 3)),
+                    rtol=2e-3)
 
 
 def test_fog_lies_once_before_them_all(client):
@@ -39,7 +42,8 @@ def test_fog_lies_once_before_them_all(client):
 
     def through(color, metres):
         return color * np.exp(-0.1 * metres) + np.array([1, 0, 0]) * (1 - np.exp(-0.1 * metres))
-    assert_allclose(result.hdr[4, 4, :3], through(0.5 * through(through(WALL, 1) + (0, 1, 0), 1), 8), rtol=3e-3)
+    assert_allclose(result.hdr[4, 4, :3], through(0.5 * through(through(WALL, 1) + (0, 1, 0), 1), 8),
+                    rtol=3e-3)
 
 
 @pytest.mark.parametrize("order, front", [(0, (0, 0, 1)), (1, (1, 0, 0)), (-1, (0, 0, 1))])
@@ -56,7 +60,8 @@ def test_a_decal_shows_all_over_a_wall_in_its_plane(client, path):
     turn = rotate(50, (1, 2, 0))
     decal = client.model(client.mesh(**quad(30)), client.material(shading="unlit", flags=["decal"]))
     wall = client.model(client.mesh(**quad(47)), client.material(shading="unlit", base_color=(1, 0, 0, 1)))
-    result = client.render(client.target(32, 32, geometry_path=path), [entity(decal, turn), entity(wall, turn)],
+    result = client.render(client.target(32, 32, geometry_path=path),
+                           [entity(decal, turn), entity(wall, turn)],
                            outputs="hdr", camera=look_at((0.3, 0.1, 5)))
     assert result.hdr.min() == 1
 
@@ -75,6 +80,7 @@ def test_kiln_decode_is_within_a_tenth_of_a_level_of_srgb(client):
     shader = client.change("shader", None, surface="""
         void surface(inout Surface s) { s.base_color.rgb = kiln_decode(vec3(s.uv0.x)); }""")
     model = client.model(client.mesh(**quad()), client.material(shading="unlit", shader=shader))
-    linear = client.render(client.target(256, 256, aa_samples=1), [entity(model)], outputs="hdr", **FLAT).hdr[9, :, 0]
+    linear = client.render(client.target(256, 256, aa_samples=1), [entity(model)], outputs="hdr",
+                           **FLAT).hdr[9, :, 0]
     encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
     assert abs(encoded - (np.arange(256) + 0.5) / 256).max() < 0.1 / 255 + 2 ** -11

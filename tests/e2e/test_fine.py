@@ -41,7 +41,8 @@ def smooth(client, format):
     return client.texture((128 + 66 * np.dstack(waves)).astype("u1"), format)
 
 
-@pytest.mark.parametrize("case", ["plain", "flat", "colors", "maps", "inside", "lamps", "ortho", "environment"])
+@pytest.mark.parametrize("case",
+                         ["plain", "flat", "colors", "maps", "inside", "lamps", "ortho", "environment"])
 def test_each_kind_of_surface_and_light(client, case):
     fields, changes, view, lights = dict(roughness=0.6, base_color=(0.8, 0.7, 0.9, 1)), {}, {}, [SUN]
     if case == "flat":
@@ -49,11 +50,14 @@ def test_each_kind_of_surface_and_light(client, case):
     elif case == "colors":
         changes = dict(colors=np.column_stack([abs(sphere(1, 24)["positions"]), tangents()[:, 3]]))
     elif case in ("maps", "inside"):
-        fields |= dict(base_color_map=dict(texture=smooth(client, "srgba8"), transform=(2, 0, 0.5, 1, 0.1, 0)),
+        fields |= dict(base_color_map=dict(texture=smooth(client, "srgba8"),
+                                           transform=(2, 0, 0.5, 1, 0.1, 0)),
                        normal_map=smooth(client, "rgba8"), flags=["double_sided"])
-        changes = dict(tangents=tangents(), indices=np.ravel(sphere(1, 24)["indices"])[::-1 if case == "inside" else 1])
+        changes = dict(tangents=tangents(),
+                       indices=np.ravel(sphere(1, 24)["indices"])[::-1 if case == "inside" else 1])
     elif case == "lamps":
-        lights = [light(type="point", position=(x, 1, 1.5), intensity=3, range_m=3, flags="shadows") for x in (-1, 2)]
+        lights = [light(type="point", position=(x, 1, 1.5), intensity=3, range_m=3, flags="shadows")
+                  for x in (-1, 2)]
         view = dict(fog_density=0.1, fog_color=(0, 0, 1), settings=dict(shadows_size=128))
     elif case == "ortho":
         view = dict(projection="orthographic", height_m=3)
@@ -90,7 +94,8 @@ def test_a_far_texture_is_read_from_its_mipmaps_beside_a_near_one(client):
     near = client.model(client.mesh(**tile | dict(uv0=tile["uv0"] * 0.1)), material)
     things = [entity(model, translate(x, 0, 0) @ scale(0.5, 1, 1)) for model, x in [(far, -0.5), (near, 0.5)]]
     picture = client.render(client.target(64, 64, **ALWAYS), things, outputs="hdr", **FLAT).hdr
-    assert_allclose(picture[:, :32, :3], np.broadcast_to(speckles(64, 64).mean((0, 1))[:3] / 255, (64, 32, 3)), atol=0.02)
+    assert_allclose(picture[:, :32, :3],
+                    np.broadcast_to(speckles(64, 64).mean((0, 1))[:3] / 255, (64, 32, 3)), atol=0.02)
     assert picture[:, 32:, :3].std() > 0.1
 
 
@@ -102,7 +107,8 @@ def test_samples_on_edges_and_corners_go_to_the_triangles_that_they_do_in_the_dr
     model = client.model(client.mesh(positions, colors=colors), paint(client, (255,) * 4))
     step = 2 / 32 / (2 if samples == 1 else 8)
     things = [entity(model, translate(step, step, 0))]
-    ours, drivers = (client.render(plain_target(client, aa_samples=samples, **way), things, outputs="hdr", **FLAT).hdr
+    ours, drivers = (client.render(plain_target(client, aa_samples=samples, **way), things, outputs="hdr",
+                                   **FLAT).hdr
                      for way in (ALWAYS, NEVER))
     assert_array_equal(ours, drivers)
 

@@ -20,7 +20,8 @@ def scatter(client, count, seed=1):
 
 def drawn(client, target, items=(), group=None, lights=(SUN,), **view):
     more = GROUP.pack(GROUP(id=group)) if group else b""
-    return client.render(target, items, lights, "color ids", more=more, **dict(camera=look_at((3, 9, 12))) | view)
+    return client.render(target, items, lights, "color ids", more=more,
+                         **dict(camera=look_at((3, 9, 12))) | view)
 
 
 @both_paths
@@ -30,9 +31,11 @@ def test_it_draws_the_same_bytes_as_its_entities(client, path, count):
     target = client.target(96, 64, geometry_path=path, shadows_size=256)
     view = dict(lights=[light(direction=(-1, -2, -1), intensity=3, flags="shadows")],
                 shadow_plane=(0, 1, 0, 3), shadow_plane_opacity=0.5)
-    expected, actual = drawn(client, target, items, **view), drawn(client, target, group=client.group(items), **view)
+    expected, actual = drawn(client, target, items, **view), drawn(client, target, group=client.group(items),
+                                                                   **view)
     assert_same(actual, expected)
-    assert actual.timings.visible == expected.timings.visible and (count < 3000 or 50 < actual.timings.visible < 2000)
+    assert actual.timings.visible == expected.timings.visible
+    assert count < 3000 or 50 < actual.timings.visible < 2000
 
 
 def test_it_follows_an_edited_mesh_and_keeps_what_it_uses(client):

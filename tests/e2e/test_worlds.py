@@ -43,8 +43,9 @@ def strip(client, **changes):
 
 
 @both_paths
-@pytest.mark.parametrize("eye, pvs, tiles", [((-2, 0, 10), True, 2), ((-2, 0, 10), False, 3), ((0, 0, 10), True, 3),
-                                             ((-2, 0, 25), True, 3), ((-1.0001, 0, 10), True, 3)])
+@pytest.mark.parametrize("eye, pvs, tiles", [
+    ((-2, 0, 10), True, 2), ((-2, 0, 10), False, 3), ((0, 0, 10), True, 3), ((-2, 0, 25), True, 3),
+    ((-1.0001, 0, 10), True, 3)])
 def test_a_cell_hides_what_it_cannot_see_unless_the_eye_is_in_solid_or_in_another_too(
         client, path, eye, pvs, tiles):
     target = plain_target(client, 64, geometry_path=path, cull_pvs=pvs)
@@ -113,7 +114,8 @@ def test_a_light_map_keeps_its_range_replaces_the_environment_and_adds_to_lights
 
 
 @both_paths
-@pytest.mark.parametrize("x, ambient, directed", [(0, 1, 0), (0.5, 1.5, 1), (3, 3, 4), (-9, 1, 0), (4, 2.5, 0)])
+@pytest.mark.parametrize("x, ambient, directed",
+                         [(0, 1, 0), (0.5, 1.5, 1), (3, 3, 4), (-9, 1, 0), (4, 2.5, 0)])
 def test_other_entities_take_the_light_of_the_nearest_probes_that_are_not_solid(
         client, path, x, ambient, directed):
     probes = f4([(1, 1, 1, 0, 0, 0, 0, 3, 4), (3, 3, 3, 4, 4, 4, 0, 3, 4), (0,) * 9])
@@ -121,7 +123,8 @@ def test_other_entities_take_the_light_of_the_nearest_probes_that_are_not_solid(
                          grid_width=3, grid_height=1, grid_step=(2, 1, 1))
     thing = client.model(client.mesh(**quad()), client.material(shading="matt"))
     result = client.render(client.target(8, 8, geometry_path=path),
-                           [entity(thing, translate(x + 1.5, 0, -1)), entity(thing, translate(x, 0, 0)), entity(world)],
+                           [entity(thing, translate(x + 1.5, 0, -1)), entity(thing, translate(x, 0, 0)),
+                            entity(world)],
                            outputs="hdr", **FLAT | dict(camera=translate(x, 0, 5)))
     assert_allclose(result.hdr[4, 4, :3], ambient + 0.8 * directed, rtol=2e-3)
 
@@ -130,7 +133,8 @@ def test_other_entities_take_the_light_of_the_nearest_probes_that_are_not_solid(
 @pytest.mark.parametrize("opaque_m, density", [(8, 0), (0, 0.3), (8, 0.3)])
 @pytest.mark.parametrize("eye_z, metres", [(10, 3), (2, 1), (0.5, 0)])
 def test_fog_grows_with_the_way_through_its_boxes(client, path, opaque_m, density, eye_z, metres):
-    fogs = f4([(-9, -9, 1, 9, 9, 3, 0, 2, 0, opaque_m, density), (-9, -9, 4, 9, 9, 5, 0, 2, 0, opaque_m, density)])
+    fogs = f4([(-9, -9, 1, 9, 9, 3, 0, 2, 0, opaque_m, density),
+               (-9, -9, 4, 9, 9, 5, 0, 2, 0, opaque_m, density)])
     world = client.world(client.model(parts=[sheet(client, glow(client, 1, 0, 0))]), surfaces=u4([(0, 0, 6)]),
                          fogs=fogs)
     result = client.render(client.target(9, 9, geometry_path=path), [entity(world)], outputs="hdr",
@@ -142,12 +146,14 @@ def test_fog_grows_with_the_way_through_its_boxes(client, path, opaque_m, densit
 
 def furniture(client):
     lit = client.material(shading="matt", base_color=(0.2, 0.9, 0.4, 1), flags=["double_sided"])
-    return [sheet(client, glow(client, 1, 0, 0), translate(0.7, 0.3, 3) @ rotate(180, (0, 1, 0)) @ scale(0.4)),
+    return [sheet(client, glow(client, 1, 0, 0),
+                  translate(0.7, 0.3, 3) @ rotate(180, (0, 1, 0)) @ scale(0.4)),
             sheet(client, lit, translate(-0.6, -0.4, 1) @ rotate(70, (1, 1, 0)) @ scale(0.3))]
 
 
 @both_paths
-@pytest.mark.parametrize("through", [None, translate(40, 0, 0) @ rotate(90, (0, 1, 0))], ids=["mirror", "portal"])
+@pytest.mark.parametrize("through", [None, translate(40, 0, 0) @ rotate(90, (0, 1, 0))],
+                         ids=["mirror", "portal"])
 def test_a_portal_shows_what_a_hole_into_a_copy_of_that_place_would(client, path, through):
     lights = [light(direction=(0, -1, 0), intensity=3)]
     flip = scale(1, 1, -1)
@@ -158,12 +164,14 @@ def test_a_portal_shows_what_a_hole_into_a_copy_of_that_place_would(client, path
     glass = client.material(alpha_mode="filter", base_color=(0.5, 0.5, 0.5, 1))
     pane = [sheet(client, glass, scale(2))]
     world = client.world(client.model(parts=pane),
-                         portals=np.array([(np.zeros(16) if through is None else columns(through), 0)], PORTAL))
+                         portals=np.array([(np.zeros(16) if through is None else columns(through), 0)],
+                                          PORTAL))
     target = client.target(300, 200, geometry_path=path, aa_samples=1)
     view = dict(outputs="hdr", camera=look_at((1.5, 0.5, 9), (-2, 0, 0)))
     near = [entity(things)] if through is None else []
     seen = client.render(target, [entity(world), entity(things, there), entity(decoy, there)], lights, **view)
-    copy = client.render(target, [entity(client.model(parts=pane)), entity(things, flip), *near], lights, **view)
+    copy = client.render(target, [entity(client.model(parts=pane)), entity(things, flip), *near], lights,
+                         **view)
     seen, copy = (r.hdr[..., :3] * r.hdr[..., 3:] for r in (seen, copy))
     assert (copy[..., 0] == 0.5).sum() > 100
     assert (abs(seen - copy).max(2) > 0.01).sum() < 10
@@ -177,4 +185,5 @@ def test_a_worlds_sprites_go_where_its_entity_does(client):
     alone = SPRITE(position=(0.5, 0.5, 0), size=(0.2, 0), color=(0, 5, 0, 1), flags="additive")
     expected = client.render(target, more=SPRITE.pack(alone), **FLAT).color
     assert expected[..., 1].max() == 255
-    assert_array_equal(client.render(target, [entity(world, translate(0, 0.5, 0) @ scale(2))], **FLAT).color, expected)
+    assert_array_equal(client.render(target, [entity(world, translate(0, 0.5, 0) @ scale(2))], **FLAT).color,
+                       expected)

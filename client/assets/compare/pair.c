@@ -1,4 +1,5 @@
 #include "pair.h"
+#include "srgb.h"
 
 #include "buffer.h"
 #include "fail.h"
@@ -109,7 +110,7 @@ kiln_status kiln_pair_create(const kiln_image *a, const kiln_image *b, const kil
     }
     for (int i = 0; i < 256; i++) {
         float v = (float)i / 255;
-        pair->linear[i] = v <= 0.04045F ? v / 12.92F : powf((v + 0.055F) / 1.055F, 2.4F);
+        pair->linear[i] = kiln_srgb_decode(v);
     }
     pair->flip = kiln_flip_create();
     return pair->flip ? KILN_OK : kiln_fail_memory(err);

@@ -1,5 +1,6 @@
 #include "pixels.h"
 
+#include "buffer.h"
 #include "format.h"
 #include "limit.h"
 
@@ -7,9 +8,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-
-enum { HUGE_PAGE_BYTES = 2 << 20 };
 
 kiln_status kiln_pixels_check_size(int64_t width, int64_t height, kiln_error *err)
 {
@@ -24,14 +22,6 @@ kiln_status kiln_pixels_check_size(int64_t width, int64_t height, kiln_error *er
     return KILN_OK;
 }
 
-/* Faulting in small pages takes about as long as decoding a JPEG into them. This is only a hint. */
-static void prefer_huge_pages(char *bytes, size_t size)
-{
-    size_t lead = -(uintptr_t)bytes % HUGE_PAGE_BYTES;
-    if (size >= lead + HUGE_PAGE_BYTES)
-        madvise(bytes + lead, (size - lead) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
-}
-
 kiln_status kiln_pixels_allocate(kiln_image *out, int64_t width, int64_t height, kiln_format format,
                                  kiln_error *err)
 {
@@ -41,7 +31,7 @@ kiln_status kiln_pixels_allocate(kiln_image *out, int64_t width, int64_t height,
     out->pixels = reallocarray(NULL, kiln_pixels_count(out), kiln_pixel_bytes(format));
     if (!out->pixels)
         return kiln_fail_memory(err);
-    prefer_huge_pages(out->pixels, kiln_pixels_count(out) * kiln_pixel_bytes(format));
+    kiln_populate(out->pixels, kiln_pixels_count(out) * kiln_pixel_bytes(format));
     return KILN_OK;
 }
 

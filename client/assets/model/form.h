@@ -57,7 +57,7 @@ typedef enum {
 typedef struct {
     kiln_recipe recipe;
     uint32_t images[2]; /* an absent one is white */
-    bool used;          /* by a material */
+    uint32_t uses;      /* by materials */
 } kiln_form_texture;
 
 typedef struct {

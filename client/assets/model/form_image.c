@@ -68,5 +68,5 @@ kiln_texture kiln_form_add_texture(kiln_form *form, kiln_recipe recipe, uint32_t
 void kiln_form_use_texture(kiln_form *form, kiln_texture texture)
 {
     if (texture.id)
-        KILN_AT(kiln_form_texture, &form->textures, texture.id - 1)->used = true;
+        KILN_AT(kiln_form_texture, &form->textures, texture.id - 1)->uses++;
 }

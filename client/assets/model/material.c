@@ -194,3 +194,14 @@ const kiln_map *kiln_material_tangent_map(const kiln_material_desc *desc)
         return &desc->clearcoat_normal_map;
     return desc->anisotropy > 0 ? &desc->anisotropy_map : NULL;
 }
+
+void kiln_form_drop_occlusion(kiln_form *form)
+{
+    KILN_EACH(kiln_form_material, material, &form->materials) {
+        kiln_texture *texture = &material->desc.occlusion_map.texture;
+        if (texture->id && !material->desc.shader.id) {
+            KILN_AT(kiln_form_texture, &form->textures, texture->id - 1)->uses--;
+            texture->id = 0;
+        }
+    }
+}

@@ -22,3 +22,6 @@ static inline const kiln_form_material *kiln_form_material_at(const kiln_form *f
 
 /* The map whose coordinates a mesh's tangents must follow, or NULL if the material needs no tangents. */
 const kiln_map *kiln_material_tangent_map(const kiln_material_desc *desc);
+
+/* From every material but those with a shader, which may read it as it likes. */
+void kiln_form_drop_occlusion(kiln_form *form);

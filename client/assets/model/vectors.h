@@ -1,6 +1,8 @@
 /* vectors.h: small sums on runs of floats, and the way from those to cglm's values. */
 #pragma once
 
+#include "srgb.h"
+
 #include <cglm/struct.h>
 #include <math.h>
 #include <string.h>
@@ -61,14 +63,7 @@ static inline bool kiln_all_zero(const float *values, size_t count)
     return true;
 }
 
-/* The curve goes on above 1. */
-static inline float kiln_srgb_decode_bright(float value)
+static inline float kiln_srgb_decode_clamped(float encoded)
 {
-    return value <= 0.04045F ? value / 12.92F : powf((value + 0.055F) / 1.055F, 2.4F);
-}
-
-/* Clamps to 0..1 first. */
-static inline float kiln_srgb_decode(float encoded)
-{
-    return kiln_srgb_decode_bright(fminf(fmaxf(encoded, 0), 1));
+    return kiln_srgb_decode(fminf(fmaxf(encoded, 0), 1));
 }

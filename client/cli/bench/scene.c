@@ -99,7 +99,9 @@ kiln_status bench_rig_reserve(bench_rig *rig, uint32_t count, uint32_t cycle, ki
 
 kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model *model, kiln_error *err)
 {
-    CLI_TRY(kiln_asset_read(KILN_DESC(kiln_asset_desc, .path = rig->options->model), asset, err));
+    CLI_TRY(kiln_asset_read(
+        KILN_DESC(kiln_asset_desc, .path = rig->options->model, .flags = KILN_ASSET_NO_OCCLUSION), asset,
+        err));
     const kiln_status status = kiln_asset_upload(rig->client, *asset, model, err);
     for (uint32_t i = 0; kiln_asset_get_warning(*asset, i); i++) {
         cli_progress_clear();

@@ -49,6 +49,7 @@ static kiln_status read_scene(sitting *s, kiln_error *err)
                                      .variant = test_word(r->variant, rooms[1]),
                                      .mounts = s->paths + files,
                                      .mount_count = mounts,
+                                     .flags = cli_unused_maps(r->environment, files),
                                      .animations = s->paths + files + mounts,
                                      .animation_count = test_count(r->animations) };
     return cli_scene_init(&s->scene, s->paths, files, choice, err);

@@ -31,7 +31,10 @@ KILN_API int kiln_asset_path_is_model(const char *path);
 /* A model file in memory, with what else it holds: lights, cameras and warnings. One thread at a time. */
 typedef struct kiln_asset kiln_asset;
 
-enum { KILN_ASSET_MAKE_LEVELS = 1 /* of detail, unless the file has its own */ };
+enum {
+    KILN_ASSET_MAKE_LEVELS = 1, /* of detail, unless the file has its own */
+    KILN_ASSET_NO_OCCLUSION = 2 /* leave out those maps, which do nothing without an environment or a world */
+};
 
 typedef struct {
     uint32_t size;

@@ -18,7 +18,7 @@ void kiln_import_prepare_mesh(struct aiMesh *mesh)
     }
     float *colors = (float *)mesh->mColors[0];
     for (size_t i = 0; colors && i < (size_t)4 * mesh->mNumVertices; i++)
-        colors[i] = i % 4 == 3 ? 1 : kiln_srgb_decode(colors[i]);
+        colors[i] = i % 4 == 3 ? 1 : kiln_srgb_decode_clamped(colors[i]);
 }
 
 /* Where a file has no normals for some vertices, assimp leaves zeros or NaNs. */

@@ -49,8 +49,8 @@ static void load_vector(const kiln_ply *ply, const vector *v, float *array, size
 static void load_color(const kiln_ply *ply, const vector *v, float color[4])
 {
     for (size_t i = 0; i < v->count; i++)
-        color[i] =
-            kiln_srgb_decode((float)(*kiln_ply_values(ply, v->parts[i]) / kiln_ply_full_scale(v->parts[i])));
+        color[i] = kiln_srgb_decode_clamped(
+            (float)(*kiln_ply_values(ply, v->parts[i]) / kiln_ply_full_scale(v->parts[i])));
     color[3] = 1;
 }
 

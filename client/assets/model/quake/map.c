@@ -48,7 +48,7 @@ static void add_fog(builder *b)
     for (int i = 0; i < 3; i++) {
         fog.min[i] = b->map.brushes->min.raw[i] - 1;
         fog.max[i] = b->map.brushes->max.raw[i] + 1;
-        fog.color[i] = kiln_srgb_decode(values[i + 1]);
+        fog.color[i] = kiln_srgb_decode_clamped(values[i + 1]);
         b->haze.raw[i] = glm_clamp_zo(values[i + 1]);
     }
     b->haze.w = glm_clamp_zo(sky_share);

@@ -102,8 +102,8 @@ static kiln_probe make_probe(vec3s light)
     kiln_probe probe = { .direction = { GLM_SQRT1_2f, 0, GLM_SQRT1_2f } };
     for (int c = 0; c < 3; c++) {
         const float share = fmaxf(light.raw[c], 1) / level / plain;
-        probe.ambient[c] = kiln_srgb_decode_bright(ambient * share);
-        probe.directed[c] = kiln_srgb_decode_bright(lit * share) - probe.ambient[c];
+        probe.ambient[c] = kiln_srgb_decode(ambient * share);
+        probe.directed[c] = kiln_srgb_decode(lit * share) - probe.ambient[c];
     }
     return probe;
 }

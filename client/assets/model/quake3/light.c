@@ -22,7 +22,7 @@ vec3s kiln_q3_light(const uint8_t color[3])
 
 static float decode(float encoded)
 {
-    return encoded <= 1 ? kiln_srgb_decode(encoded) : powf((encoded + 0.055F) / 1.055F, 2.4F);
+    return encoded <= 1 ? kiln_srgb_decode_clamped(encoded) : powf((encoded + 0.055F) / 1.055F, 2.4F);
 }
 
 static float encode(float linear)

@@ -128,7 +128,7 @@ void kiln_q3_add_fogs(const kiln_q3_map *map)
         if (from->brush >= 0)
             bound_fog(map, map->brushes.items[from->brush].sides, &fog);
         for (int c = 0; c < 3; c++)
-            fog.color[c] = kiln_srgb_decode(script.fog_color[c]);
+            fog.color[c] = kiln_srgb_decode_clamped(script.fog_color[c]);
         if (fog.min[0] < fog.max[0] && fog.min[1] < fog.max[1] && fog.min[2] < fog.max[2])
             kiln_world_add_fog(map->form, fog);
     }

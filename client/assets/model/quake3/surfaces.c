@@ -124,7 +124,7 @@ static void add_flare(kiln_form *form, const kiln_q3_surface *surface)
                           .flags = KILN_SPRITE_ADDITIVE | KILN_SPRITE_FLARE };
     for (int c = 0; c < 3; c++) {
         flare.position[c] = surface->origin.raw[c] + flare_lift * fminf(fmaxf(surface->normal.raw[c], -1), 1);
-        flare.color[c] = flare_strength * kiln_srgb_decode(surface->color.raw[c]);
+        flare.color[c] = flare_strength * kiln_srgb_decode_clamped(surface->color.raw[c]);
     }
     kiln_world_add_sprite(form, flare);
 }

@@ -137,7 +137,7 @@ kiln_mesh_desc iqm_read_vertices(const iqm_file *file, const uint32_t *nodes, ui
     for (size_t i = 0; tangents && i < mesh.vertex_count; i++)
         tangents[4 * i + 3] = tangents[4 * i + 3] < 0 ? -1 : 1;
     for (size_t i = 0; colors && i < (size_t)4 * mesh.vertex_count; i++)
-        colors[i] = i % 4 < 3 ? kiln_srgb_decode(colors[i]) : glm_clamp_zo(colors[i]);
+        colors[i] = i % 4 < 3 ? kiln_srgb_decode_clamped(colors[i]) : glm_clamp_zo(colors[i]);
     mesh.tangents = tangents;
     mesh.colors = colors;
     if (joint_count && arrays[BONES].data && kiln_form_ok(file->form))
