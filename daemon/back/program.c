@@ -120,7 +120,7 @@ static bool attach_file(const kiln_programs *programs, GLuint program, GLenum ty
     const GLuint shader = kiln_shader_compile(programs, type, &recipe, NULL, NULL, err);
     if (shader) {
         glAttachShader(program, shader);
-        glDeleteShader(shader); /* it goes with the program */
+        glDeleteShader(shader); /* once it is detached */
     }
     return shader != 0;
 }
@@ -141,6 +141,16 @@ static bool attach_all(const kiln_programs *programs, GLuint program, const kiln
            attach_file(programs, program, GL_FRAGMENT_SHADER, *recipe, recipe->file, err);
 }
 
+/* A compiled shader holds megabytes that a linked program has no use for. */
+static void detach_all(GLuint program)
+{
+    GLuint shaders[2 + KILN_STAGES];
+    GLsizei count = 0;
+    glGetAttachedShaders(program, KILN_LENGTH(shaders), &count, shaders);
+    for (GLsizei i = 0; i < count; i++)
+        glDetachShader(program, shaders[i]);
+}
+
 static GLuint build(const kiln_programs *programs, const kiln_recipe *recipe, kiln_error *err)
 {
     const GLuint program = glCreateProgram();
@@ -148,6 +158,7 @@ static GLuint build(const kiln_programs *programs, const kiln_recipe *recipe, ki
         GLint linked = 0;
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
+        detach_all(program);
         if (linked)
             return program;
         char log[sizeof err->message];

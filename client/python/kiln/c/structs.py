@@ -85,7 +85,7 @@ OVERRIDE_FLAGS = v.Names({
 }, bits=True)
 QUAD_FLAGS = v.Names({"literal": 1, "nearest": 2}, bits=True)
 TEXT_FLAGS = v.Names({"literal": 1, "bold": 2, "mono": 4}, bits=True)
-ASSET_FLAGS = v.Names({"make_levels": 1}, bits=True)
+ASSET_FLAGS = v.Names({"make_levels": 1, "no_occlusion": 2}, bits=True)
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
 IMAGE_FLAGS = v.Names({"data": 1, "ids": 2}, bits=True)
 COMPARE_FLAGS = v.Names({"color": 1}, bits=True)
