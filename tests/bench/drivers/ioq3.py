@@ -27,7 +27,7 @@ CROWD_SHADER = "crowd\n{\n{\nmap $whiteimage\nrgbGen lightingDiffuse\n}\n}\n"
 BARE_MAP = ("cg_draw2D 0", "cg_drawGun 0", "con_notifytime -1", "g_instantgib 1", "bot_enable 0",
             "r_picmip 0", "r_textureMode GL_LINEAR_MIPMAP_LINEAR", f"cg_fov {maps.FOV_X_DEG}",
             'activeAction "exec tour"')
-THROWN, EYE_HEIGHT = 21.6, 27
+THROWN, EYE_HEIGHT = 21.6, 27  # how far from its place setviewpos leaves the eye: ahead, and up
 
 
 def game_file(job: Job, name: str) -> Path:

@@ -72,8 +72,7 @@ static void copy_texel(const page *from, size_t source, kiln_image *atlas, size_
         const vec3s light =
             kiln_q3_light((const uint8_t *)from->image.pixels + source * (from->is_own ? 3 : 4));
         for (int c = 0; c < 4; c++)
-            ((uint8_t *)atlas->pixels)[4 * target + c] =
-                c < 3 ? (uint8_t)(light.raw[c] * UINT8_MAX + 0.5F) : UINT8_MAX;
+            ((uint8_t *)atlas->pixels)[4 * target + c] = c < 3 ? lrintf(light.raw[c] * UINT8_MAX) : UINT8_MAX;
         return;
     }
     for (int c = 0; c < 4; c++) {

@@ -65,9 +65,11 @@ static uint32_t read_fields(parser *p, char *store, kiln_thing_field *fields)
 
 kiln_things kiln_things_read(kiln_form *form, kiln_bytes lump)
 {
+    if (!lump.size)
+        return (kiln_things){ 0 };
     const size_t mark = kiln_text_mark_bytes(lump.data, lump.size);
     lump = (kiln_bytes){ lump.data + mark, lump.size - mark };
-    const size_t size = lump.size ? strnlen((const char *)lump.data, lump.size) : 0;
+    const size_t size = strnlen((const char *)lump.data, lump.size);
     char *text = kiln_form_alloc(form, size + 1, 2);
     if (!text || !size)
         return (kiln_things){ 0 };
