@@ -1,6 +1,7 @@
 """Clients die, stop reading and lie; memory and disk run out. An honest client's pixels never change."""
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -98,14 +99,32 @@ def test_when_the_device_runs_out_of_memory_only_that_request_fails(start_capped
             other.check()
 
 
+def with_own_disk(folder, script):
+    """A command's prefix, after which it alone sees a small new disk there, as the script has left it."""
+    through = ["unshare", "--mount", "sh", "-c",
+               f'mount -t tmpfs -o size=64k own "$0" && {{ {script}; exec "$@"; }}',
+               folder]
+    if subprocess.run([*through, "true"], capture_output=True, timeout=PATIENCE_S).returncode:
+        pytest.skip("this user cannot mount a disk")
+    return through
+
+
 def test_on_a_full_disk_it_starts_and_draws_the_same(unsanitized, start_daemon, client, tmp_path):
     """The daemon writes nothing itself, but its driver keeps a cache of shaders. Loaded again without one,
     the driver leaks what it held the first time."""
-    fill = 'mount -t tmpfs -o size=64k full "$0" && { cat /dev/zero >"$0/ballast" 2>/dev/null; exec "$@"; }'
-    through = ["unshare", "--map-root-user", "--mount", "sh", "-c", fill, tmp_path]
-    if os.geteuid() or subprocess.run([*through, "true"], capture_output=True, timeout=PATIENCE_S).returncode:
-        pytest.skip("only root can mount a disk to fill")
     env = {name: value for name, value in os.environ.items() if not name.startswith("MESA_SHADER_CACHE")}
-    with start_daemon(through=through,
-                      env=env | dict(XDG_CACHE_HOME=tmp_path, TMPDIR=tmp_path)).connect() as cramped:
+    daemon = start_daemon(through=with_own_disk(tmp_path, 'cat /dev/zero >"$0/ballast" 2>/dev/null'),
+                          env=env | dict(XDG_CACHE_HOME=tmp_path, TMPDIR=tmp_path))
+    with daemon.connect() as cramped:
         assert_same(Still(cramped).render(outputs="ids"), Still(client).render(outputs="ids"))
+
+
+def test_the_drivers_threads_and_the_limits_keep_within_a_cgroups_caps(start_daemon):
+    caps = """(cd "$0"; mkdir cpu memory; echo 50000 100000 >cpu.max; echo 50000 >cpu/cpu.cfs_quota_us
+        echo 100000 >cpu/cpu.cfs_period_us; echo 1073741824 | tee memory.max >memory/memory.limit_in_bytes)"""
+    env = {name: value for name, value in os.environ.items() if name != "LP_NUM_THREADS"}
+    daemon = start_daemon(through=with_own_disk("/sys/fs/cgroup", caps), env=env)
+    with daemon.connect() as client:
+        threads = Path(f"/proc/{daemon.process.pid}/task").glob("*/comm")
+        assert [name for thread in threads if "llvmpipe" in (name := thread.read_text())] == []
+        assert 256 < client.hello["limits"]["memory_mib"] < 768

@@ -3,7 +3,7 @@ target_include_directories(improviser PRIVATE ..)
 
 # The fuzzers link only in a build by clang with KILN_SANITIZE=address,undefined,fuzzer-no-link. In any other
 # they are never built, but still give clang-tidy their flags.
-add_custom_target(fuzzers DEPENDS kilnd asset-tool image-tool) # those make and check the seeds
+add_custom_target(fuzzers DEPENDS kilnd asset-tool geometry-encoder image-tool) # those make and check the seeds
 function(kiln_fuzzer name sources)
     kiln_tool(${name}-fuzzer "${name}_fuzzer.c;${sources}" ${ARGN})
     set_target_properties(${name}-fuzzer PROPERTIES EXCLUDE_FROM_ALL ON)
