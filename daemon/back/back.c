@@ -84,7 +84,7 @@ static void draw_views(kiln_back *back, kiln_flight *flight)
     kiln_pool_age(&gl->pool);
     kiln_flight_load(flight, gl);
     for (uint32_t i = 0; i < KILN_COUNT(kiln_frame_view, &gl->frame->views) && !gl->error->code; i++) {
-        kiln_picture picture = kiln_picture_begin(gl, i);
+        kiln_picture picture = kiln_picture_begin(gl, i, flight);
         kiln_gl_check(gl->error);
         land(back, 0); /* the frame before is usually done by now, and should not wait for this one */
         kiln_picture_end(gl, &picture, flight);

@@ -14,7 +14,10 @@ typedef struct {
     kiln_image_record record;
     kiln_gl_image image; /* to read directly; if there is none, the bytes are in `returns` */
     size_t offset;
-    kiln_listing list; /* if it has rows, the image is this */
+    /* If the image is a list: its rows, and which of its texels each pixel of a rectangle takes. */
+    uint32_t rows;
+    kiln_rect rect;
+    const uint32_t *slots;
     uint32_t background;
 } reading;
 
@@ -38,6 +41,14 @@ static void fit(kiln_gl *gl, kiln_mapping *mapping, size_t bytes, GLbitfield acc
     }
 }
 
+static void rest(kiln_mapping *mapping)
+{
+    if (mapping->capacity > LEAST_MAPPING_BYTES && ++mapping->idle_uses >= USES_BEFORE_SHRINK) {
+        glDeleteBuffers(1, &mapping->name);
+        *mapping = (kiln_mapping){ 0 };
+    }
+}
+
 /* A GPU copies an image into a buffer while we go on. A software driver would stop to do it, and we would
  * then copy it again, so there we keep the image and read it after the fence. */
 static bool reads_directly(const kiln_gl *gl, const kiln_frame_view *view)
@@ -53,12 +64,30 @@ void kiln_flight_load(kiln_flight *flight, kiln_gl *gl)
             STATS_BYTES + (KILN_IMAGE_OUTPUTS + 1) * READING_ALIGNMENT +
             (reads_directly(gl, view) ? 0 : kiln_outputs_bytes(view->outputs, view->width, view->height));
     fit(gl, &flight->returns, returns, GL_MAP_READ_BIT);
-    fit(gl, &flight->stream, gl->frame->stream.size,
-        GL_MAP_WRITE_BIT | (gl->device.software ? GL_MAP_READ_BIT : 0));
+    fit(gl, &flight->stream, gl->frame->stream.size, GL_MAP_WRITE_BIT);
     if (flight->stream.bytes)
         memcpy(flight->stream.bytes, gl->frame->stream.data, gl->frame->stream.size);
     flight->returned = 0;
     gl->stream = flight->stream.name;
+    gl->stream_bytes = flight->stream.bytes;
+    for (size_t i = 0; i < KILN_LENGTH(flight->lists); i++)
+        if (i >= KILN_COUNT(kiln_frame_view, &gl->frame->views) ||
+            !KILN_AT(kiln_frame_view, &gl->frame->views, i)->list.pass.count)
+            rest(&flight->lists[i]);
+}
+
+void kiln_flight_list(kiln_flight *flight, kiln_gl *gl, uint32_t index)
+{
+    const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
+    kiln_mapping *mapping = &flight->lists[index];
+    const size_t bytes = kiln_lister_rasterise(&gl->lister, gl->frame, view);
+    if (bytes)
+        fit(gl, mapping, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
+    else
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory to rasterise the view");
+    if (!gl->error->code)
+        kiln_lister_write(&gl->lister, gl->frame, view, mapping->bytes);
+    gl->list_buffer = mapping->name;
 }
 
 static size_t bytes_of(const kiln_image_record *record)
@@ -125,7 +154,9 @@ void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t index, k
         return;
     }
     added->image = list;
-    added->list = view->list;
+    added->rows = gl->lister.list.rows;
+    added->rect = view->list.rect;
+    added->slots = (const uint32_t *)(flight->lists[index].bytes + gl->lister.list.slots.offset);
     memcpy(&added->background, view->background_bytes, sizeof added->background);
 }
 
@@ -142,10 +173,10 @@ bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns)
     return !flight->fence || glClientWaitSync(flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
 }
 
-KILN_HOT static void unpack(const reading *done, const uint32_t *slots, const uint32_t *list,
-                            uint32_t *restrict out)
+KILN_HOT static void unpack(const reading *done, const uint32_t *list, uint32_t *restrict out)
 {
-    const kiln_rect rect = done->list.rect;
+    const kiln_rect rect = done->rect;
+    const uint32_t *slots = done->slots;
     const int32_t width = (int32_t)done->record.width, end = KILN_MIN(rect.x1, width);
     const f4 background = (f4)((i4){ 0 } + (int32_t)done->background);
     for (int32_t y = 0; y < (int32_t)done->record.height; y++, out += width) {
@@ -165,7 +196,7 @@ KILN_HOT static void unpack(const reading *done, const uint32_t *slots, const ui
 static bool read_list(kiln_flight *flight, const reading *done, void *out)
 {
     const kiln_image_record record = { .width = done->image.shape.width,
-                                       .height = done->list.rows,
+                                       .height = done->rows,
                                        .format = done->record.format };
     kiln_buffer_clear(&flight->list);
     uint32_t *list = kiln_buffer_grow(&flight->list, sizeof *list * record.width * record.height);
@@ -173,7 +204,7 @@ static bool read_list(kiln_flight *flight, const reading *done, void *out)
         return false;
     read_image(done->image.texture, &record, list);
     list[0] = done->background;
-    unpack(done, (const uint32_t *)(flight->stream.bytes + done->list.slots.offset), list, out);
+    unpack(done, list, out);
     return true;
 }
 
@@ -192,11 +223,11 @@ static bool unload_reading(kiln_flight *flight, const reading *done, kiln_pixel_
     if (!pixels)
         return false;
     kiln_buffer_append(&job->pixels, &pixels, sizeof(kiln_pixels *));
-    if (done->list.rows && !read_list(flight, done, pixels->bytes))
+    if (done->rows && !read_list(flight, done, pixels->bytes))
         return false;
     if (!done->image.texture)
         memcpy(pixels->bytes, flight->returns.bytes + done->offset, pixels->size);
-    else if (!done->list.rows)
+    else if (!done->rows)
         read_image(done->image.texture, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);
     return kiln_buffer_append(&job->images, &done->record, sizeof done->record);
@@ -217,12 +248,10 @@ void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixel
 
 void kiln_flight_rest(kiln_flight *flight)
 {
-    kiln_mapping *mappings[] = { &flight->stream, &flight->returns };
-    for (size_t i = 0; i < KILN_LENGTH(mappings); i++)
-        if (mappings[i]->capacity > LEAST_MAPPING_BYTES && ++mappings[i]->idle_uses >= USES_BEFORE_SHRINK) {
-            glDeleteBuffers(1, &mappings[i]->name);
-            *mappings[i] = (kiln_mapping){ 0 };
-        }
+    rest(&flight->stream);
+    rest(&flight->returns);
+    for (size_t i = 0; i < KILN_LENGTH(flight->lists); i++)
+        rest(&flight->lists[i]);
     kiln_buffer_clear(&flight->list);
 }
 

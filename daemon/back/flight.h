@@ -16,7 +16,7 @@ typedef struct {
     kiln_jobs jobs;
     kiln_job *drawing;
     GLsync fence; /* NULL if there is nothing to wait for */
-    kiln_mapping stream, returns;
+    kiln_mapping stream, returns, lists[KILN_MAX_VIEWS];
     size_t returned;      /* bytes of `returns` in use */
     kiln_buffer readings; /* private */
     kiln_buffer list;     /* scratch */
@@ -24,6 +24,8 @@ typedef struct {
 
 /* Hands the frame's stream to the device, and makes room for what its views return. */
 void kiln_flight_load(kiln_flight *flight, kiln_gl *gl);
+/* Rasterises a view's fine things, and hands their list to the device. */
+void kiln_flight_list(kiln_flight *flight, kiln_gl *gl, uint32_t view);
 /* Queues the read-back of an image, and takes over giving it back to the pool. */
 void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_output output,
                               kiln_gl_image image);

@@ -61,6 +61,7 @@ void kiln_gl_init(kiln_gl *gl)
 void kiln_gl_finish(kiln_gl *gl)
 {
     kiln_pool_finish(&gl->pool);
+    kiln_lister_finish(&gl->lister);
     kiln_programs_forget(&gl->programs, NULL);
     kiln_buffer_finish(&gl->programs.built);
     kiln_buffer_finish(&gl->programs.customs);
@@ -147,12 +148,12 @@ void kiln_gl_bind(GLuint unit, GLuint texture, GLuint sampler)
     glBindSampler(unit, sampler);
 }
 
-void kiln_gl_bind_range(kiln_gl *gl, GLuint unit, GLenum format, kiln_range range)
+void kiln_gl_bind_range(kiln_gl *gl, GLuint unit, GLenum format, GLuint buffer, kiln_range range)
 {
     if (!gl->ranges[unit])
         glCreateTextures(GL_TEXTURE_BUFFER, 1, &gl->ranges[unit]);
     if (range.bytes)
-        glTextureBufferRange(gl->ranges[unit], format, gl->stream, (GLintptr)range.offset,
+        glTextureBufferRange(gl->ranges[unit], format, buffer, (GLintptr)range.offset,
                              (GLsizeiptr)range.bytes);
     glBindTextureUnit(unit, range.bytes ? gl->ranges[unit] : 0);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "device.h"
+#include "listing.h"
 #include "pool.h"
 #include "program.h"
 
@@ -19,13 +20,16 @@ typedef struct {
 
     GLuint framebuffer, vertex_array, no_vertices, query;
     GLuint samplers[KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border, around, comparing;
-    GLuint ranges[KILN_UNITS];  /* textures over the stream, each made when first needed */
+    GLuint ranges[KILN_UNITS];  /* textures over buffers, each made when first needed */
     kiln_gl_image albedo_table; /* made when first needed */
     kiln_gl_image glyphs;       /* the same, and it grows */
 
     /* The frame being drawn. */
     const kiln_frame *frame;
     GLuint stream;
+    char *stream_bytes;
+    kiln_lister lister;
+    GLuint list_buffer; /* holds the list of the view in hand */
     kiln_error *error;
 } kiln_gl;
 
@@ -45,8 +49,9 @@ void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint 
 void kiln_gl_clear(kiln_gl *gl, int index, float r, float g, float b, float a);
 void kiln_gl_clear_depth(kiln_gl *gl);
 void kiln_gl_bind(GLuint unit, GLuint texture, GLuint sampler);
-/* These bind some of the frame's stream, as a texture and as a block. */
-void kiln_gl_bind_range(kiln_gl *gl, GLuint unit, GLenum format, kiln_range range);
+/* Binds some of a buffer as a texture. */
+void kiln_gl_bind_range(kiln_gl *gl, GLuint unit, GLenum format, GLuint buffer, kiln_range range);
+/* Binds a block of the frame's stream. */
 void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size);
 GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding);
 

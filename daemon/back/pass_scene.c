@@ -14,8 +14,8 @@ static uint32_t find_draw(const kiln_gl *gl, const kiln_pass *pass, uint32_t fir
 
 void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view)
 {
-    kiln_gl_bind_range(gl, KILN_LIGHTS_UNIT, GL_RGBA32F, view->lights);
-    kiln_gl_bind_range(gl, KILN_CELLS_UNIT, GL_R32UI, view->cells);
+    kiln_gl_bind_range(gl, KILN_LIGHTS_UNIT, GL_RGBA32F, gl->stream, view->lights);
+    kiln_gl_bind_range(gl, KILN_CELLS_UNIT, GL_R32UI, gl->stream, view->cells);
 }
 
 /* After the solid things, so that it is worked out only where they leave room. */
@@ -93,7 +93,7 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     const kiln_pass *pass = &view->scene;
     bind_surroundings(gl, view, shadows);
     const kiln_gl_image listed = view->list.pass.count ? kiln_pass_list(gl, view) : KILN_NO_IMAGE;
-    if (kiln_view_is_listed(view))
+    if (view->list.alone)
         return listed;
 
     const kiln_gl_image color = kiln_gl_take(

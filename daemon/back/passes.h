@@ -16,17 +16,12 @@ typedef struct {
     kiln_gl_image surrounds[KILN_SURROUNDS];
 } kiln_hdr;
 
-/* Its list is all that it has, and serves as its picture. */
-static inline bool kiln_view_is_listed(const kiln_frame_view *view)
-{
-    return view->list.pass.count && !view->list.depths.bytes;
-}
-
 enum { KILN_DATA_DEPTH, KILN_DATA_IDS, KILN_DATA_NORMALS, KILN_DATA_IMAGES };
 
 /* For every pass that follows: a custom shader may read them in any. */
 void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view);
 kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view);
+/* Of the list that kiln_flight_list has written. */
 kiln_gl_image kiln_pass_list(kiln_gl *gl, const kiln_frame_view *view);
 /* Into the current target, with the depth test on. */
 void kiln_pass_spread(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shaded);

@@ -20,11 +20,11 @@ static kiln_gl_image draw_scene(kiln_gl *gl, const kiln_frame_view *view)
     return scene;
 }
 
-kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
+kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index, kiln_flight *flight)
 {
     const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
-    kiln_picture picture = { index, .hdr = { view, .straight = view->image != 0,
-                                             .listed = kiln_view_is_listed(view) } };
+    kiln_picture picture = { index,
+                             .hdr = { view, .straight = view->image != 0, .listed = view->list.alone } };
     gl->pool.user = view->target;
     refresh_textures(gl);
     kiln_lights_bind(gl, view);
@@ -37,6 +37,8 @@ kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
         if (!picture.hdr.image.texture)
             kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for the view's image");
     } else if (!view->data_only && !kiln_rect_is_empty(view->covered)) {
+        if (view->list.pass.count)
+            kiln_flight_list(flight, gl, index);
         picture.hdr.image = draw_scene(gl, view);
     }
     return picture;
@@ -44,7 +46,7 @@ kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index)
 
 static void finish_packed(kiln_gl *gl, const kiln_picture *picture, kiln_flight *flight)
 {
-    const kiln_listing *list = &picture->hdr.view->list;
+    const kiln_list *list = &gl->lister.list;
     kiln_frame_view packed = *picture->hdr.view;
     packed.width = 1U << list->shift;
     packed.height = list->height;
@@ -61,7 +63,7 @@ static void finish_colors(kiln_gl *gl, const kiln_picture *picture, kiln_flight 
     const bool color = view->outputs & KILN_OUTPUT_COLOR, display = view->outputs & KILN_OUTPUT_DISPLAY;
     if (!color && !display && !target->image.texture)
         return;
-    if (view->list.stays_packed && !view->marks.bytes) {
+    if (view->list.stays_packed && !view->marks.bytes && !gl->error->code) {
         finish_packed(gl, picture, flight);
         return;
     }

@@ -3,7 +3,8 @@
 #define BUFFERS(f)                                                                                           \
     {                                                                                                        \
         &(f)->ops, &(f)->deletes, &(f)->views, &(f)->shadows, &(f)->draws, &(f)->materials, &(f)->stream,    \
-            &(f)->uploads, &(f)->portals                                                                     \
+            &(f)->uploads, &(f)->portals, &(f)->fine.vertices, &(f)->fine.points, &(f)->fine.places,         \
+            &(f)->fine.indices                                                                               \
     }
 
 kiln_op *kiln_frame_add_op(kiln_frame *frame, kiln_op_type type, uint32_t id, kiln_job *job)

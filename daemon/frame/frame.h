@@ -7,6 +7,7 @@
 
 #include "job.h"
 #include "marks.h"
+#include "points.h"
 #include "uniforms.h"
 
 enum { KILN_DATA_OUTPUTS = KILN_OUTPUT_DEPTH | KILN_OUTPUT_IDS | KILN_OUTPUT_NORMALS };
@@ -79,10 +80,10 @@ typedef struct {
      * are in `stream`. */
     uint32_t mesh, instance_count;
     size_t instances, vertices, indices;
-    kiln_range poses;              /* the bones and morphs that its instances index; or its sprites */
-    kiln_range spans;              /* kiln_span_command: if there are any, only these are drawn of its mesh */
-    size_t place;                  /* a kiln_place_uniforms, if its variant is KILN_PLACED */
-    uint32_t first_row, row_count; /* if it is LISTED, it has these of the list and no vertices */
+    kiln_range poses;     /* the bones and morphs that its instances index; or its sprites */
+    kiln_range spans;     /* kiln_span_command: if there are any, only these are drawn of its mesh */
+    size_t place;         /* a kiln_place_uniforms, if its variant is KILN_PLACED */
+    uint32_t first_point; /* if it is LISTED, when its vertices and indices are in `fine` too */
 } kiln_draw;
 
 /* As an indirect draw reads it. */
@@ -102,26 +103,15 @@ typedef struct {
     int32_t x0, y0, x1, y1;
 } kiln_rect;
 
-/* The pixels that the front end has rasterised. They are shaded into an image of their own. */
+/* A view's fine things, which the back end rasterises itself into a list of pixels to shade. */
 typedef struct {
     kiln_pass pass;
-    uint32_t shift, height; /* that image is 1 << shift wide, and its heights are few */
-    uint32_t rows;          /* in use */
-    kiln_range pixels;      /* in `stream`, like the next two */
-    kiln_rect rect;
-    kiln_range slots;  /* a uint32_t for each sample in the rectangle: its texel in that image, or 0 */
-    kiln_range depths; /* a float for each; or none, if the list is all that the view has */
+    kiln_rect rect; /* holds them, in whole blocks, which may reach past the picture */
+    bool alone;     /* the view has nothing else, and the list serves as its picture */
     /* Nothing then needs a pixel's neighbours either. So unless the view has marks, the list is tone mapped
      * as it is, and put in its places as it is read back. */
     bool stays_packed;
 } kiln_listing;
-
-/* Where a slot is in the list's image, counting row by row: four in a row make a square. */
-static inline uint32_t kiln_slot_texel(uint32_t slot, uint32_t shift)
-{
-    const uint32_t row = (1U << shift) - 1;
-    return (slot & ~(2 * row + 1)) | (slot >> 1 & 1) << shift | (slot >> 1 & row & ~1U) | (slot & 1);
-}
 
 typedef struct {
     uint32_t target, width, height;
@@ -165,6 +155,7 @@ typedef struct {
     kiln_buffer materials; /* kiln_frame_material */
     kiln_buffer stream;    /* bytes that the device reads for this frame alone */
     kiln_buffer uploads;   /* bytes that ops point at */
+    kiln_fine_geometry fine;
 } kiln_frame;
 
 /* A new, zeroed op. NULL if memory runs out, here and below. */

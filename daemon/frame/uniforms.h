@@ -60,11 +60,15 @@ typedef struct {
     float density, padding[3];
 } kiln_fog_data;
 
+typedef struct {
+    int32_t first_texel, first_row, shift, last_square;
+} kiln_list_place;
+
 /* Place in shaders/scene/place.glsl. */
 typedef struct {
     float ambient[4], directed[4], toward[4];
     float portal[4];
-    int32_t list[4];
+    kiln_list_place list; /* the back end's to fill in */
     kiln_fog_data fogs[2];
 } kiln_place_uniforms;
 
@@ -80,8 +84,8 @@ typedef struct {
     float background[3], exposure;
     float texel[2], quarter_texel[2];
     int32_t last_pixel[2];
-    float elapsed_s; /* negative resets the adaptation */
-    int32_t list_shift, list_rect[4];
+    float elapsed_s;                  /* negative resets the adaptation */
+    int32_t list_shift, list_rect[4]; /* these and the next are the back end's to fill in */
     float list_texel[2], padding[2];
 } kiln_post_uniforms;
 

@@ -214,7 +214,8 @@ static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
     draw.backs_first = is_see_through(plan, item) && draw.variant.features & KILN_WITH(DOUBLE_SIDED) &&
                        draw.primitive == KILN_PRIMITIVE_TRIANGLES && item->mesh->index_count > 6;
     if (is_merged(plan, item)) {
-        draw.variant.features |= is_fine(plan, item) ? KILN_WITH(LISTED) : 0;
+        draw.variant.features |=
+            is_fine(plan, item) && kiln_fine_has_room(plan->fine) ? KILN_WITH(LISTED) : 0;
         draw.layout = attributes | (plan->features & KILN_WITH(DATA_PASS) ? 1U << KILN_VERTEX_ID : 0);
     } else {
         draw.variant.features |= KILN_WITH(INSTANCED) | deforming_features(item);
@@ -257,17 +258,6 @@ static bool fill_merged(kiln_batcher *batcher, const kiln_pass_plan *plan, item_
     return indices != NULL;
 }
 
-static bool add_fine(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
-{
-    const kiln_place_uniforms place =
-        kiln_place_of(plan->sight, &run.items[run.order[0].item], draw->variant.features);
-    draw->vertices = plan->fine->vertices.size;
-    if (!merge_run(&batcher->merger, plan, run, &plan->fine->vertices, draw))
-        return false;
-    batcher->job->timings.triangles += draw->index_count / 3;
-    return !draw->index_count || kiln_fine_add(plan->fine, draw, &place, &batcher->merger.indices);
-}
-
 /* One copy serves every pass of the frame. */
 static bool share_poses(kiln_batcher *batcher, kiln_pose_data *data, kiln_range *out)
 {
@@ -301,6 +291,17 @@ static bool fill_place(kiln_frame *frame, const kiln_sight *sight, const kiln_it
     if (place)
         *place = kiln_place_of(sight, item, draw->variant.features);
     return place != NULL;
+}
+
+static bool add_fine(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
+{
+    kiln_frame *frame = batcher->frame;
+    draw->vertices = frame->fine.vertices.size;
+    if (!merge_run(&batcher->merger, plan, run, &frame->fine.vertices, draw))
+        return false;
+    batcher->job->timings.triangles += draw->index_count / 3;
+    return !draw->index_count || (fill_place(frame, plan->sight, &run.items[run.order[0].item], draw) &&
+                                  kiln_fine_add(plan->fine, frame, *draw, &batcher->merger.indices));
 }
 
 static bool fill_instanced(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
@@ -390,7 +391,7 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
         if (plan->features & UNLIT_PASSES &&
             first->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !first->portal)
             continue;
-        const bool fine = is_fine(plan, first);
+        const bool fine = draw.variant.features & KILN_WITH(LISTED);
         if (!(fine ? add_fine : draw.mesh ? fill_instanced : fill_merged)(batcher, plan, run, &draw))
             return false;
         if (fine || !draw.index_count)

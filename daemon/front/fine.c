@@ -1,8 +1,7 @@
 #include "fine.h"
 
-/* Past the first, the raster would take too much memory. With under one triangle to so many samples as the
- * last, the passes over all of them cost more than is saved. */
-enum { MOST_SAMPLES = 1 << 24, MOST_SIDE = 1 << 13, SAMPLES_A_TRIANGLE = 200 };
+/* With under one triangle to so many pixels, the passes over all of them cost more than is saved. */
+enum { PIXELS_A_TRIANGLE = 200 };
 
 bool kiln_is_fine(const kiln_camera *camera, const affine *placed, box bounds, float most_px)
 {
@@ -37,34 +36,20 @@ bool kiln_fine_choose(const kiln_camera *camera, kiln_buffer *items)
         item->fine = item->fine && can_be_listed(item);
         triangles += item->fine ? item->mesh->index_count / 3 : 0;
     }
-    const bool worth_it = triangles * SAMPLES_A_TRIANGLE * camera->samples > samples &&
-                          triangles < INT32_MAX && samples <= MOST_SAMPLES &&
-                          KILN_MAX(camera->width, camera->height) <= MOST_SIDE && camera->samples <= 4;
+    const bool worth_it = triangles * PIXELS_A_TRIANGLE * camera->samples > samples &&
+                          triangles < INT32_MAX && samples <= KILN_MAX_LISTED_SAMPLES &&
+                          KILN_MAX(camera->width, camera->height) <= KILN_MAX_LISTED_SIDE &&
+                          camera->samples <= 4;
     for (size_t i = 0; triangles && !worth_it && i < KILN_COUNT(kiln_item, items); i++)
         KILN_AT(kiln_item, items, i)->fine = false;
     return worth_it;
 }
 
-bool kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera)
+void kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera)
 {
-    const uint32_t columns = (camera->width + KILN_BLOCK_WIDTH - 1) / KILN_BLOCK_WIDTH,
-                   rows = (camera->height + KILN_BLOCK_HEIGHT - 1) / KILN_BLOCK_HEIGHT;
-    const size_t bytes = ((size_t)columns * rows * camera->samples + 1) * sizeof(kiln_block);
-    kiln_buffer *lists[] = { &fine->draws, &fine->vertices, &fine->places, &fine->indices };
-    for (size_t i = 0; i < KILN_LENGTH(lists); i++)
-        kiln_buffer_clear(lists[i]);
-    if (fine->dirty || bytes != fine->blocks.size)
-        kiln_buffer_clear(&fine->blocks);
-    if (!kiln_buffer_resize(&fine->blocks, bytes))
-        return false;
-    /* A block is a cache line. */
-    char *aligned = (char *)fine->blocks.data + -(uintptr_t)fine->blocks.data % sizeof(kiln_block);
-    fine->raster =
-        (kiln_raster){ (kiln_block *)aligned, camera->width, camera->height, camera->samples, columns };
+    kiln_buffer_clear(&fine->draws);
     fine->camera = camera;
     fine->covered = BOX_EMPTY;
-    fine->dirty = true;
-    return true;
 }
 
 static inline void make_unit(float *vector)
@@ -102,38 +87,38 @@ KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, si
     fine->covered = covered;
 }
 
-static kiln_rasterise *rasteriser(void)
+bool kiln_fine_add(kiln_fine *fine, kiln_frame *frame, kiln_draw draw, const kiln_buffer *indices)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
-        return kiln_rasterise_avx2;
-#endif
-    return kiln_rasterise_plain;
-}
-
-bool kiln_fine_add(kiln_fine *fine, const kiln_draw *draw, const kiln_place_uniforms *place,
-                   const kiln_buffer *indices)
-{
-    const size_t count = (fine->vertices.size - draw->vertices) /
-                         (kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float));
-    const fine_draw added = { *draw, *place, KILN_COUNT(f4, &fine->places),
-                              KILN_COUNT(uint32_t[3], &fine->indices), KILN_COUNT(uint32_t[3], indices) };
-    kiln_point *points = kiln_buffer_reserve(&fine->points, count * sizeof *points);
-    f4 *places = kiln_buffer_grow(&fine->places, count * sizeof *places);
-    if (!points || !places || !kiln_buffer_append(&fine->indices, indices->data, indices->size) ||
-        !kiln_buffer_append(&fine->draws, &added, sizeof added))
+    kiln_fine_geometry *out = &frame->fine;
+    const size_t count = (out->vertices.size - draw.vertices) /
+                         (kiln_vertex_offset(draw.layout, KILN_VERTEX_END) * sizeof(float));
+    draw.first_point = KILN_COUNT(kiln_point, &out->points);
+    draw.indices = out->indices.size;
+    kiln_point *points = kiln_buffer_grow(&out->points, count * sizeof *points);
+    f4 *places = kiln_buffer_grow(&out->places, count * sizeof *places);
+    if (!points || !places || !kiln_buffer_append(&out->indices, indices->data, indices->size))
         return false;
-    project(fine, (float *)KILN_AT(char, &fine->vertices, draw->vertices), draw->layout, count, points,
-            places);
-    rasteriser()(&fine->raster, points, indices->data, added.triangles, added.first_triangle + 1,
-                 draw->variant.features & KILN_WITH(DOUBLE_SIDED));
-    return true;
+    project(fine, (float *)KILN_AT(char, &out->vertices, draw.vertices), draw.layout, count, points, places);
+    return kiln_buffer_append(&fine->draws, &draw, sizeof draw);
 }
 
-void kiln_fine_finish(kiln_fine *fine)
+static kiln_rect covered_blocks(const kiln_fine *fine)
 {
-    kiln_buffer *buffers[] = { &fine->blocks,  &fine->draws,  &fine->vertices, &fine->points,
-                               &fine->indices, &fine->places, &fine->chains };
-    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
-        kiln_buffer_finish(buffers[i]);
+    const f4 size = { (float)fine->camera->width, (float)fine->camera->height };
+    const i4 block = { KILN_BLOCK_WIDTH, KILN_BLOCK_HEIGHT, 1, 1 };
+    const i4 least = __builtin_convertvector(min4(max4(fine->covered.min - 1, (f4){ 0 }), size), i4) & -block;
+    const i4 most =
+        (__builtin_convertvector(min4(max4(fine->covered.max + 2, (f4){ 0 }), size), i4) + block - 1) &
+        -block;
+    return (kiln_rect){ least[0], least[1], most[0], most[1] };
+}
+
+bool kiln_fine_end(const kiln_fine *fine, kiln_frame *frame, kiln_listing *out)
+{
+    out->rect = covered_blocks(fine);
+    if (kiln_rect_is_empty(out->rect))
+        return true;
+    const uint32_t count = KILN_COUNT(kiln_draw, &fine->draws);
+    out->pass = (kiln_pass){ .first = KILN_COUNT(kiln_draw, &frame->draws), .count = count, .solid = count };
+    return kiln_buffer_append(&frame->draws, fine->draws.data, fine->draws.size);
 }

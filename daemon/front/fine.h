@@ -1,31 +1,14 @@
-/* fine.h: fine things, whose triangles are a few pixels each, are rasterised here and not by the driver.
- *
- * A software driver shades sixteen pixels for each block of 4x4 that a triangle touches, hidden or not. So we
- * find the triangle that shows at each sample, and hand over a packed list of those pixels to shade. */
+/* fine.h: fine things, whose triangles are a few pixels each, are rasterised by the back end itself and not
+ * by the driver. Here they are chosen, and projected for it. */
 #pragma once
 
 #include "cull.h"
-#include "raster.h"
-
-typedef struct {
-    kiln_draw draw; /* its vertices are in `vertices` */
-    kiln_place_uniforms place;
-    uint32_t first_vertex, first_triangle, triangles;
-} fine_draw;
 
 /* Zero is ready for use. */
 typedef struct {
     const kiln_camera *camera;
-    kiln_raster raster;
-    kiln_buffer blocks;
-    bool dirty;           /* `blocks` is otherwise all empty between views */
-    box covered;          /* in pixels */
-    kiln_buffer draws;    /* fine_draw */
-    kiln_buffer vertices; /* as the merger writes them, but with unit normals and tangents */
-    kiln_buffer places;   /* f4: each one's x and y in pixels, 1 / w, and depth */
-    kiln_buffer indices;
-    kiln_buffer points; /* scratch, like the next */
-    kiln_buffer chains;
+    box covered;       /* in pixels */
+    kiln_buffer draws; /* kiln_draw */
 } kiln_fine;
 
 /* Whether an entity has so many triangles for its size, and lies where it needs no clipping. */
@@ -34,11 +17,13 @@ bool kiln_is_fine(const kiln_camera *camera, const affine *placed, box bounds, f
  * worth it. Returns whether any are left. */
 bool kiln_fine_choose(const kiln_camera *camera, kiln_buffer *items);
 
-/* These are false if memory runs out. */
-bool kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera);
-/* Rasterises a draw that has just been merged into `vertices`. */
-bool kiln_fine_add(kiln_fine *fine, const kiln_draw *draw, const kiln_place_uniforms *place,
-                   const kiln_buffer *indices);
-/* Records what shows, with its depths unless it is all that the view has. In listing.c. */
-bool kiln_fine_list(kiln_fine *fine, kiln_frame *frame, bool alone, kiln_listing *out);
-void kiln_fine_finish(kiln_fine *fine);
+void kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera);
+/* Takes a draw that has just been merged into the frame's fine vertices. These two are false if memory runs
+ * out. */
+bool kiln_fine_add(kiln_fine *fine, kiln_frame *frame, kiln_draw draw, const kiln_buffer *indices);
+bool kiln_fine_end(const kiln_fine *fine, kiln_frame *frame, kiln_listing *out);
+
+static inline bool kiln_fine_has_room(const kiln_fine *fine)
+{
+    return KILN_COUNT(kiln_draw, &fine->draws) < KILN_MAX_LISTED_DRAWS;
+}

@@ -20,7 +20,7 @@ void kiln_front_finish(kiln_front *front)
     kiln_buffer_finish(&front->casters);
     kiln_restyler_finish(&front->restyler);
     kiln_culler_finish(&front->culler);
-    kiln_fine_finish(&front->fine);
+    kiln_buffer_finish(&front->fine.draws);
     kiln_sprite_queue_finish(&front->sprites);
     kiln_lighting_finish(&front->lighting);
     kiln_batcher_finish(&front->batcher);

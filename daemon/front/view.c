@@ -62,8 +62,8 @@ static bool record_surfaces(kiln_viewing *v, uint64_t features)
     kiln_front *front = v->front;
     kiln_timings *timings = &front->batcher.job->timings;
     v->lists = v->may_list && kiln_fine_choose(&v->camera, &front->items);
-    if ((v->lists && !kiln_fine_begin(&front->fine, &v->camera)) ||
-        !kiln_aids_add_sprites(v, &front->sprites.extra) ||
+    kiln_fine_begin(&front->fine, &v->camera);
+    if (!kiln_aids_add_sprites(v, &front->sprites.extra) ||
         !kiln_sprites_gather(&front->sprites, &front->scene, &v->camera) ||
         !kiln_viewing_batch(v, &v->camera, &front->items, features, &v->out.scene, &v->out.covered))
         return false;
@@ -140,36 +140,26 @@ static void describe_surroundings(kiln_viewing *v, const kiln_view *view)
     u->background[3] = 1;
 }
 
-static bool record_list(kiln_viewing *v)
-{
-    kiln_frame_view *out = &v->out;
-    const bool alone = !out->scene.count && !out->plane.count && !out->wires.count && !out->late.count &&
-                       out->background != KILN_BACKGROUND_ENVIRONMENT;
-    if (v->lists && !kiln_fine_list(&v->front->fine, v->frame, alone, &out->list))
-        return false;
-    kiln_rect rect = out->list.rect;
-    rect.x1 = KILN_MIN(rect.x1, (int32_t)out->width);
-    rect.y1 = KILN_MIN(rect.y1, (int32_t)out->height);
-    if (out->list.pass.count)
-        out->covered = kiln_rect_join(out->covered, rect);
-    v->front->batcher.job->timings.draws += out->list.pass.count;
-    return true;
-}
-
-static void describe_list(kiln_viewing *v, const target_resource *target, kiln_post_uniforms *post)
+/* Once all else is known of the view. */
+static bool record_list(kiln_viewing *v, const target_resource *target)
 {
     kiln_frame_view *out = &v->out;
     kiln_listing *list = &out->list;
+    if (v->lists && !kiln_fine_end(&v->front->fine, v->frame, list))
+        return false;
     if (!list->pass.count)
-        return;
-    post->list_shift = (int32_t)list->shift;
-    memcpy(post->list_rect, &list->rect, sizeof post->list_rect);
-    post->list_texel[0] = 1 / (float)(1U << list->shift);
-    post->list_texel[1] = 1 / (float)list->height;
-    list->stays_packed = !list->depths.bytes && out->samples == 1 && !out->metered && !out->effect &&
+        return true;
+    list->alone = !out->scene.count && !out->plane.count && !out->wires.count && !out->late.count &&
+                  out->background != KILN_BACKGROUND_ENVIRONMENT;
+    list->stays_packed = list->alone && out->samples == 1 && !out->metered && !out->effect &&
                          out->settings.tone.bloom_strength == 0 && !out->settings.debug_view &&
                          !out->outline.count && !(out->outputs & KILN_OUTPUT_DISPLAY) &&
                          !(target->flags & KILN_TARGET_SAMPLED) && v->front->registry.device.software;
+    out->covered = kiln_rect_join(out->covered, (kiln_rect){ list->rect.x0, list->rect.y0,
+                                                             KILN_MIN(list->rect.x1, (int32_t)out->width),
+                                                             KILN_MIN(list->rect.y1, (int32_t)out->height) });
+    v->front->batcher.job->timings.draws += list->pass.count;
+    return true;
 }
 
 static bool record_post(kiln_viewing *v, target_resource *target)
@@ -193,7 +183,6 @@ static bool record_post(kiln_viewing *v, target_resource *target)
                                   .quarter_texel = { 1 / (float)((target->width + 3) & ~3U),
                                                      1 / (float)((target->height + 3) & ~3U) },
                                   .elapsed_s = adapts ? (float)fmin(elapsed_s, 1e30) : -1 };
-    describe_list(v, target, post);
     store3(post->background, load3(v->uniforms.background));
     const shader_resource *effect =
         kiln_handles_find(&v->front->scene.store->handles, v->view->effect.id, KILN_KIND_SHADER);
@@ -219,7 +208,7 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
         return false;
     front->batcher.job->timings.visible += KILN_COUNT(kiln_item, &front->items);
     if (!record_scene(&v, surroundings, aids) ||
-        (!v.out.data_only && !(kiln_aids_record(&v) && record_list(&v) && record_post(&v, target))))
+        (!v.out.data_only && !(kiln_aids_record(&v) && record_post(&v, target) && record_list(&v, target))))
         return false;
     if ((view->outputs & KILN_DATA_OUTPUTS || v.out.effect) &&
         !kiln_viewing_batch_data(&v, &front->items, &v.out.data, NULL))

@@ -1,11 +1,11 @@
-"""What the front end rasterises looks as it does when the driver rasterises it."""
+"""What Kiln itself rasterises looks as it does when the driver rasterises it."""
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from scenes import FLAT, SUN, paint, plain_target, speckles
 from shapes import grid, look_at, quad, rotate, scale, sphere, translate
-from wire import LINE, entity, light
+from wire import LINE, entity, light, view
 
 ALWAYS, NEVER = dict(geometry_path="cpu", geometry_fine_px=1e9), dict(geometry_path="cpu", geometry_fine_px=0)
 
@@ -121,3 +121,15 @@ def test_a_closed_mesh_has_no_cracks_at_any_size_and_leaves_nothing_for_the_next
         assert client.render(target, [cover], **FLAT).color.min() == 255
         small = client.render(target, [entity(model, translate(0, 0, -1) @ scale(0.5))], **FLAT).color
         assert (small[..., 0] == 255).sum() in (49 * 49, 50 * 50)
+
+
+def test_more_materials_than_a_list_takes_and_two_views_in_a_frame(client):
+    mesh = client.mesh(**grid(2, 2, 1 / 40))
+    with client.pipelined():
+        models = [client.model(mesh, paint(client, (i % 40 * 6, i // 40 * 6, 0, 255))) for i in range(1600)]
+    things = [entity(model, translate((i % 40 - 19.5) / 20, (i // 40 - 19.5) / 20, 0))
+              for i, model in enumerate(models)]
+    targets = [plain_target(client, side, **way) for way in (ALWAYS, NEVER) for side in (40, 80)]
+    views = client.wait(client.submit_views([view(each, "color", **FLAT) for each in targets], things)).views
+    for ours, drivers in (0, 2), (1, 3):
+        assert_array_equal(views[ours].color, views[drivers].color)

@@ -1,4 +1,4 @@
-foreach(name raster sift sort)
+foreach(name sift sort)
     kiln_test(front-${name} ${name}_test.c kilnd-front)
     target_include_directories(front-${name} PRIVATE ..)
     add_dependencies(kiln-library-tests front-${name})

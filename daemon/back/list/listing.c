@@ -1,8 +1,5 @@
-/* listing.c: from the triangle at each sample to the list of pixels that shaders/scene/listed.glsl reads.
- *
- * The list is shaded as an image, in which four pixels in a row of the list make a square. A driver picks one
- * mipmap for a square, so each is filled with pixels that need the same one. */
-#include "fine.h"
+#include "listing.h"
+#include "vector.h"
 
 enum { LEVELS = 256, LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, AHEAD = 12 };
 
@@ -80,11 +77,11 @@ static inline f4 blend(const f4 values[3], f4 weights)
 #define HAS(attribute) (layout >> KILN_##attribute & 1)
 
 /* The back of a face has its normal and its tangent reversed, and a mesh with no normals is flat. */
-static inline __attribute__((always_inline)) void read_corners(const kiln_fine *fine, const fine_draw *draw,
-                                                               uint32_t layout, const uint32_t *indices,
-                                                               corners *c)
+static inline __attribute__((always_inline)) void read_corners(const kiln_fine_geometry *fine,
+                                                               const kiln_draw *draw, uint32_t layout,
+                                                               const uint32_t *indices, corners *c)
 {
-    const f4 *places = KILN_AT(f4, &fine->places, draw->first_vertex);
+    const f4 *places = KILN_AT(f4, &fine->places, draw->first_point);
     const f4 p = places[indices[0]], q = places[indices[1]], r = places[indices[2]], to_q = q - p,
              to_r = r - p;
     /* A sliver that only snapping has made wide enough to cover a sample is shaded as its first corner. */
@@ -98,10 +95,10 @@ static inline __attribute__((always_inline)) void read_corners(const kiln_fine *
 
     const uint32_t tangent = 3 + 3 * HAS(NORMALS), uv = tangent + 4 * HAS(TANGENTS),
                    color = uv + 2 * HAS(UV0);
-    const float *vertices = (const float *)KILN_AT(char, &fine->vertices, draw->draw.vertices), *v[3];
+    const float *vertices = (const float *)KILN_AT(char, &fine->vertices, draw->vertices), *v[3];
     for (size_t i = 0; i < 3; i++)
         v[i] = vertices + (size_t)indices[i] * (color + 4 * HAS(COLORS));
-    const float side = area > 0 && draw->draw.variant.features & KILN_WITH(DOUBLE_SIDED) ? -1 : 1;
+    const float side = area > 0 && draw->variant.features & KILN_WITH(DOUBLE_SIDED) ? -1 : 1;
     const f4 flat = HAS(NORMALS) ? (f4){ 0 }
                                  : normalize3(cross3(normalize3(load3(v[1]) - load3(v[0])),
                                                      normalize3(load3(v[2]) - load3(v[0]))));
@@ -140,22 +137,33 @@ static inline uint32_t level_of(f4 steps)
 }
 
 typedef struct {
-    kiln_fine *fine;
+    const kiln_fine_geometry *fine;
+    kiln_raster raster;
     kiln_rect rect;
-    uint32_t *slots;
-    float *depths;       /* may be NULL */
-    f4 *texels;          /* of the draw in hand */
-    uint32_t first_slot; /* of that one */
     uint32_t shift;
-} lister;
+    uint32_t *slots;
+    float *depths; /* may be NULL */
 
-static inline size_t first_sample(const lister *l, uint32_t x, uint32_t y, uint32_t samples)
+    /* Of the draw in hand. */
+    const uint32_t *chains;
+    f4 *texels;
+    uint32_t first_slot;
+} writer;
+
+/* Where a slot is in the list's image, counting row by row. */
+static inline uint32_t texel_of(uint32_t slot, uint32_t shift)
+{
+    const uint32_t row = (1U << shift) - 1;
+    return (slot & ~(2 * row + 1)) | (slot >> 1 & 1) << shift | (slot >> 1 & row & ~1U) | (slot & 1);
+}
+
+static inline size_t first_sample(const writer *l, uint32_t x, uint32_t y, uint32_t samples)
 {
     return ((size_t)(y - l->rect.y0) * (l->rect.x1 - l->rect.x0) + x - l->rect.x0) * samples;
 }
 
 /* Asks for the memory of a pixel, and of the one below, before it is needed. */
-static inline void fetch_pixel(const lister *l, const kiln_raster *raster, uint32_t x, uint32_t y)
+static inline void fetch_pixel(const writer *l, const kiln_raster *raster, uint32_t x, uint32_t y)
 {
     const uintptr_t row_bytes = (size_t)(l->rect.x1 - l->rect.x0) * raster->samples * sizeof *l->slots,
                     slot = (uintptr_t)l->slots + first_sample(l, x, y, raster->samples) * sizeof *l->slots;
@@ -166,17 +174,18 @@ static inline void fetch_pixel(const lister *l, const kiln_raster *raster, uint3
 }
 
 /* Returns how many slots it takes. */
-static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const fine_draw *draw,
+static inline __attribute__((always_inline)) uint32_t list_draw(writer l, const kiln_draw *draw,
                                                                 uint32_t layout, uint32_t samples)
 {
-    kiln_raster raster = l.fine->raster;
+    kiln_raster raster = l.raster;
     raster.samples = samples;
-    const uint32_t *chains = KILN_AT(uint32_t, &l.fine->chains, draw->first_triangle + 1);
-    const uint32_t *indices = KILN_AT(uint32_t, &l.fine->indices, (size_t)draw->first_triangle * 3);
+    const uint32_t *chains = l.chains,
+                   *indices = (const uint32_t *)KILN_AT(char, &l.fine->indices, draw->indices);
+    const size_t triangles = draw->index_count / 3;
     const size_t stride = kiln_listed_texels(layout);
     uint32_t open[LEVELS] = { 0 }, used = 0; /* the next slot of each level's square, and after all squares */
-    for (size_t i = 0; i < draw->triangles; i++) {
-        const uint32_t later = chains[KILN_MIN(i + AHEAD, draw->triangles - 1)];
+    for (size_t i = 0; i < triangles; i++) {
+        const uint32_t later = chains[KILN_MIN(i + AHEAD, triangles - 1)];
         fetch_pixel(&l, &raster, later & 0x1fff, later >> 13 & 0x1fff);
         if (!chains[i])
             continue;
@@ -222,7 +231,7 @@ static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const 
             const size_t first = first_sample(&l, x, y, samples);
             for (uint32_t left = mask; left; left &= left - 1) {
                 const uint32_t s = __builtin_ctz(left);
-                l.slots[first + s] = kiln_slot_texel(l.first_slot + slot, l.shift);
+                l.slots[first + s] = texel_of(l.first_slot + slot, l.shift);
                 if (l.depths)
                     l.depths[first + s] = block[s].z[lane_of(x, y)];
             }
@@ -234,112 +243,135 @@ static inline __attribute__((always_inline)) uint32_t list_draw(lister l, const 
 }
 
 /* The commonest layouts get code of their own. */
-KILN_HOT static uint32_t list_any_draw(const lister *l, const fine_draw *draw)
+KILN_HOT static uint32_t list_any_draw(const writer *l, const kiln_draw *draw)
 {
     enum {
         SHAPED = 1 << KILN_POSITIONS | 1 << KILN_NORMALS,
         TEXTURED = SHAPED | 1 << KILN_UV0,
         BUMPED = TEXTURED | 1 << KILN_TANGENTS
     };
-    if (l->fine->raster.samples > 1)
-        return list_draw(*l, draw, draw->draw.layout, 4);
-    switch (draw->draw.layout) {
+    if (l->raster.samples > 1)
+        return list_draw(*l, draw, draw->layout, 4);
+    switch (draw->layout) {
     case SHAPED: return list_draw(*l, draw, SHAPED, 1);
     case TEXTURED: return list_draw(*l, draw, TEXTURED, 1);
     case BUMPED: return list_draw(*l, draw, BUMPED, 1);
-    default: return list_draw(*l, draw, draw->draw.layout, 1);
+    default: return list_draw(*l, draw, draw->layout, 1);
     }
+}
+
+static size_t square_bytes(const kiln_draw *draw)
+{
+    return (4 * kiln_listed_texels(draw->layout) + (draw->layout >> KILN_UV0 & 1)) * sizeof(f4);
+}
+
+static bool clear_raster(kiln_lister *lister, const kiln_frame_view *view)
+{
+    const uint32_t columns = (view->width + KILN_BLOCK_WIDTH - 1) / KILN_BLOCK_WIDTH,
+                   rows = (view->height + KILN_BLOCK_HEIGHT - 1) / KILN_BLOCK_HEIGHT;
+    const size_t bytes = ((size_t)columns * rows * view->samples + 1) * sizeof(kiln_block);
+    if (lister->dirty || bytes != lister->blocks.size)
+        kiln_buffer_clear(&lister->blocks);
+    lister->dirty = true;
+    if (!kiln_buffer_resize(&lister->blocks, bytes))
+        return false;
+    /* A block is a cache line. */
+    char *aligned = (char *)lister->blocks.data + -(uintptr_t)lister->blocks.data % sizeof(kiln_block);
+    lister->raster =
+        (kiln_raster){ (kiln_block *)aligned, view->width, view->height, view->samples, columns };
+    return true;
+}
+
+static kiln_rasterise *rasteriser(void)
+{
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2"))
+        return kiln_rasterise_avx2;
+#endif
+    return kiln_rasterise_plain;
+}
+
+/* With room for a square that is part full at each level of each draw. Returns its bytes. */
+static size_t lay_out(kiln_list *list, const kiln_draw *draws, const kiln_frame_view *view, size_t links)
+{
+    const kiln_rect rect = view->list.rect;
+    const size_t count = view->list.pass.count;
+    size_t squares = links / 4, widest = 0;
+    for (size_t i = 0; i < count; i++) {
+        squares += draws[i].layout >> KILN_UV0 & 1 ? KILN_MIN(draws[i].index_count / 3, LEVELS) : 1;
+        widest = KILN_MAX(widest, square_bytes(&draws[i]));
+    }
+    const size_t bytes = sizeof(uint32_t) * (rect.x1 - rect.x0) * (rect.y1 - rect.y0) * view->samples,
+                 aligned = bytes + -bytes % KILN_STREAM_ALIGNMENT;
+    *list =
+        (kiln_list){ LEAST_SHIFT, .slots = { 0, bytes }, .depths = { aligned, view->list.alone ? 0 : bytes },
+                     .pixels = { view->list.alone ? aligned : 2 * aligned, squares * widest } };
+    while ((4 * squares >> list->shift) + 2 * count + 2 > MOST_ROWS)
+        list->shift++;
+    return list->pixels.offset + list->pixels.bytes;
+}
+
+KILN_HOT size_t kiln_lister_rasterise(kiln_lister *lister, const kiln_frame *frame,
+                                      const kiln_frame_view *view)
+{
+    const kiln_draw *draws = KILN_AT(kiln_draw, &frame->draws, view->list.pass.first);
+    const kiln_raster *raster = &lister->raster;
+    if (!clear_raster(lister, view))
+        return 0;
+    uint32_t next = 1;
+    for (const kiln_draw *draw = draws; draw < draws + view->list.pass.count; draw++) {
+        rasteriser()(raster, KILN_AT(kiln_point, &frame->fine.points, draw->first_point),
+                     (const uint32_t *)KILN_AT(char, &frame->fine.indices, draw->indices),
+                     draw->index_count / 3, next, draw->variant.features & KILN_WITH(DOUBLE_SIDED));
+        next += draw->index_count / 3;
+    }
+    kiln_buffer_clear(&lister->chains);
+    if (!kiln_buffer_resize(&lister->chains, next * sizeof(uint32_t)) ||
+        !kiln_buffer_resize(&lister->runs, view->list.pass.count * sizeof(kiln_list_run)))
+        return 0;
+    const size_t links = raster->samples > 1 ? chain_pixels(raster, view->list.rect, lister->chains.data, 4)
+                                             : chain_pixels(raster, view->list.rect, lister->chains.data, 1);
+    return lay_out(&lister->list, draws, view, links);
 }
 
 /* Each draw has whole pairs of rows. The first pair is left out, so that slot 0 can mean none. */
-static bool list_draws(lister l, kiln_frame *frame, size_t links, kiln_listing *out)
+void kiln_lister_write(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view, char *out)
 {
-    const size_t draws = KILN_COUNT(fine_draw, &l.fine->draws);
-    for (out->shift = LEAST_SHIFT; ((links + draws * 4 * LEVELS) >> out->shift) + 2 * draws + 2 > MOST_ROWS;
-         out->shift++)
-        continue;
-    if (!kiln_frame_stream(frame, 0, &out->pixels.offset))
-        return false;
-    out->rows = 2;
-    l.shift = out->shift;
-    KILN_EACH(fine_draw, draw, &l.fine->draws) {
-        const size_t square_texels =
-            4 * kiln_listed_texels(draw->draw.layout) + (draw->draw.layout >> KILN_UV0 & 1);
-        if (!(l.texels =
-                  kiln_buffer_reserve(&frame->stream, (links / 4 + LEVELS + 1) * square_texels * sizeof(f4))))
-            return false;
-        char *stream = frame->stream.data;
-        l.slots = (uint32_t *)(stream + out->slots.offset);
-        l.depths = out->depths.bytes ? (float *)(stream + out->depths.offset) : NULL;
-        l.first_slot = out->rows << out->shift;
+    kiln_list *list = &lister->list;
+    const kiln_rect rect = view->list.rect;
+    f4 *const texels = (f4 *)(out + list->pixels.offset);
+    writer l = { &frame->fine,
+                 lister->raster,
+                 rect,
+                 list->shift,
+                 (uint32_t *)(out + list->slots.offset),
+                 list->depths.bytes ? (float *)(out + list->depths.offset) : NULL,
+                 KILN_AT(uint32_t, &lister->chains, 1),
+                 .texels = texels };
+    memset(out, 0, list->pixels.offset);
+    list->rows = 2;
+    const kiln_draw *draw = KILN_AT(kiln_draw, &frame->draws, view->list.pass.first);
+    KILN_EACH(kiln_list_run, run, &lister->runs) {
+        l.first_slot = list->rows << list->shift;
         const uint32_t slots = list_any_draw(&l, draw);
-        memcpy(draw->place.list,
-               (int32_t[]){ (int32_t)((frame->stream.size - out->pixels.offset) / sizeof(f4)),
-                            (int32_t)out->rows, (int32_t)out->shift, (int32_t)slots / 4 - 1 },
-               sizeof draw->place.list);
-        frame->stream.size += slots / 4 * square_texels * sizeof(f4);
-        draw->draw.first_row = out->rows;
-        out->rows += draw->draw.row_count = (slots + (2U << out->shift) - 1) >> (out->shift + 1) << 1;
+        *run = (kiln_list_run){ { (int32_t)(l.texels - texels), (int32_t)list->rows, (int32_t)list->shift,
+                                  (int32_t)slots / 4 - 1 },
+                                (slots + (2U << list->shift) - 1) >> (list->shift + 1) << 1 };
+        list->rows += run->rows;
+        l.texels += slots / 4 * square_bytes(draw) / sizeof(f4);
+        l.chains += draw++->index_count / 3;
     }
-    for (out->height = LEAST_ROWS; out->height < out->rows;)
-        out->height *= 2;
-    out->pixels.bytes = frame->stream.size - out->pixels.offset;
-    return true;
-}
-
-static bool record_draws(const kiln_fine *fine, kiln_frame *frame, kiln_pass *pass)
-{
-    pass->first = KILN_COUNT(kiln_draw, &frame->draws);
-    KILN_EACH(fine_draw, draw, &fine->draws) {
-        if (!draw->draw.row_count)
-            continue;
-        void *place = kiln_frame_stream(frame, sizeof draw->place, &draw->draw.place);
-        if (!place || !kiln_buffer_append(&frame->draws, &draw->draw, sizeof draw->draw))
-            return false;
-        memcpy(place, &draw->place, sizeof draw->place);
-        pass->solid = ++pass->count;
-    }
-    return true;
-}
-
-/* In whole blocks, which may reach past the picture. */
-static kiln_rect covered_blocks(const kiln_fine *fine)
-{
-    const f4 size = { (float)fine->raster.width, (float)fine->raster.height };
-    const i4 block = { KILN_BLOCK_WIDTH, KILN_BLOCK_HEIGHT, 1, 1 };
-    const i4 least = __builtin_convertvector(min4(max4(fine->covered.min - 1, (f4){ 0 }), size), i4) & -block;
-    const i4 most =
-        (__builtin_convertvector(min4(max4(fine->covered.max + 2, (f4){ 0 }), size), i4) + block - 1) &
-        -block;
-    return (kiln_rect){ least[0], least[1], most[0], most[1] };
-}
-
-static bool stream_zeros(kiln_frame *frame, size_t bytes, kiln_range *range)
-{
-    void *room = kiln_frame_stream(frame, range->bytes = bytes, &range->offset);
-    return room && memset(room, 0, bytes);
-}
-
-KILN_HOT bool kiln_fine_list(kiln_fine *fine, kiln_frame *frame, bool alone, kiln_listing *out)
-{
-    const kiln_raster *raster = &fine->raster;
-    const kiln_rect rect = out->rect = covered_blocks(fine);
-    fine->dirty = !kiln_rect_is_empty(rect);
-    if (!fine->dirty)
-        return true;
-    const size_t width = rect.x1 - rect.x0,
-                 bytes = width * (rect.y1 - rect.y0) * raster->samples * sizeof(uint32_t);
-    kiln_buffer_clear(&fine->chains);
-    if (!kiln_buffer_resize(&fine->chains, fine->indices.size / 3 + sizeof(uint32_t)) ||
-        !stream_zeros(frame, bytes, &out->slots) || (!alone && !stream_zeros(frame, bytes, &out->depths)))
-        return false;
-    const size_t links = raster->samples > 1 ? chain_pixels(raster, rect, fine->chains.data, 4)
-                                             : chain_pixels(raster, rect, fine->chains.data, 1);
-    if (!list_draws((lister){ .fine = fine, .rect = rect }, frame, links, out))
-        return false;
+    for (list->height = LEAST_ROWS; list->height < list->rows;)
+        list->height *= 2;
     for (int32_t y = rect.y0; y < rect.y1; y += KILN_BLOCK_HEIGHT)
-        memset(kiln_raster_block(raster, rect.x0, y), 0,
-               width / KILN_BLOCK_WIDTH * raster->samples * sizeof(kiln_block));
-    fine->dirty = false;
-    return record_draws(fine, frame, &out->pass);
+        memset(kiln_raster_block(&l.raster, rect.x0, y), 0,
+               (size_t)(rect.x1 - rect.x0) / KILN_BLOCK_WIDTH * view->samples * sizeof(kiln_block));
+    lister->dirty = false;
+}
+
+void kiln_lister_finish(kiln_lister *lister)
+{
+    kiln_buffer_finish(&lister->runs);
+    kiln_buffer_finish(&lister->blocks);
+    kiln_buffer_finish(&lister->chains);
 }
