@@ -14,6 +14,7 @@ typedef struct {
 } kiln_events;
 
 extern const kiln_layout *const kiln_event_layout;
+#define KILN_KEY_LAST KILN_KEY_PAD_LEFT
 extern const char *const kiln_key_names[];
 
 /* Copies the event, or merges it with an earlier one that it continues or outdates. A full queue loses its

@@ -148,7 +148,7 @@ LAYOUT(page, "page",
 #undef OF
 #define OF kiln_material_desc
 LAYOUT(material, "material",
-    { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong", "matt") },
+    { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong", "matte") },
     { ENUM(alpha_mode, "opaque", "mask", "blend", "add", "filter"),
       .help = "`filter` multiplies what is behind by the base colour, and adds the emissive." },
     { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky"),
@@ -398,7 +398,7 @@ const char *const kiln_key_names[] = {
     "right_alt", "right_super", "mouse_left", "mouse_right", "mouse_middle", "mouse_back", "mouse_forward",
     "pad_a", "pad_b", "pad_x", "pad_y", "pad_left_bumper", "pad_right_bumper", "pad_back", "pad_start",
     "pad_guide", "pad_left_stick", "pad_right_stick", "pad_up", "pad_right", "pad_down", "pad_left", NULL };
-_Static_assert(KILN_LENGTH(kiln_key_names) == KILN_KEY_COUNT + 1, "each key has a name");
+_Static_assert(KILN_LENGTH(kiln_key_names) == KILN_KEY_LAST + 2, "each key has a name");
 
 #undef OF
 #define OF kiln_event

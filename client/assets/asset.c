@@ -68,7 +68,7 @@ static kiln_status fill(kiln_asset *asset, const kiln_asset_desc *desc)
     KILN_TRY(measure(asset, &form->error));
     if (desc->flags & KILN_ASSET_NO_OCCLUSION)
         kiln_form_drop_occlusion(form);
-    if (desc->flags & KILN_ASSET_MAKE_LEVELS)
+    if (desc->flags & KILN_ASSET_MAKE_LODS)
         kiln_levels_make(form, &asset->posing, glm_vec3_distance(asset->info.min, asset->info.max));
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "%s: ", form->path);
@@ -164,22 +164,34 @@ static uint32_t most_influences(const kiln_mesh_desc *mesh)
     return most + (mesh->weights1 ? 4 : 0);
 }
 
+/* Both structs start with their size, and the caller's may be of another release. */
+static void give(void *out, const void *whole, size_t size)
+{
+    const uint32_t room = *(const uint32_t *)out;
+    memset(out, 0, room);
+    memcpy(out, whole, KILN_MIN(room, size));
+    *(uint32_t *)out = room;
+}
+
 bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_part *out)
 {
     if (index >= asset->info.parts)
         return false;
     const kiln_part *part = KILN_AT(kiln_part, &asset->form.parts, index);
     const kiln_mesh_desc *mesh = &kiln_form_mesh_at(&asset->form, part->mesh.id)->desc;
-    *out = (kiln_asset_part){ .name = mesh->label,
-                              .material = kiln_form_material_at(&asset->form, part->material.id)->desc.label,
-                              .primitive = mesh->primitive,
-                              .vertices = mesh->vertex_count,
-                              .primitives = kiln_mesh_corners(mesh) / kiln_primitive_corners(mesh->primitive),
-                              .influences = part->first_bone ? most_influences(mesh) : 0,
-                              .morphs = part->first_morph ? mesh->morph_count : 0,
-                              .node = part->node,
-                              .min_px = part->min_px,
-                              .max_px = part->max_px };
+    const kiln_asset_part whole = { .name = mesh->label,
+                                    .material =
+                                        kiln_form_material_at(&asset->form, part->material.id)->desc.label,
+                                    .primitive = mesh->primitive,
+                                    .vertices = mesh->vertex_count,
+                                    .primitives =
+                                        kiln_mesh_corners(mesh) / kiln_primitive_corners(mesh->primitive),
+                                    .influences = part->first_bone ? most_influences(mesh) : 0,
+                                    .morphs = part->first_morph ? mesh->morph_count : 0,
+                                    .node = part->node,
+                                    .min_px = part->min_px,
+                                    .max_px = part->max_px };
+    give(out, &whole, sizeof whole);
     return true;
 }
 
@@ -188,10 +200,11 @@ bool kiln_asset_get_node(const kiln_asset *asset, uint32_t node, kiln_asset_node
     if (node - 1 >= asset->info.nodes)
         return false;
     const kiln_node *found = KILN_AT(kiln_node, &asset->form.nodes, node - 1);
-    *out = (kiln_asset_node){ .name = found->name,
+    kiln_asset_node whole = { .name = found->name,
                               .parent = found->parent,
                               .roles = *KILN_AT(uint32_t, &asset->form.roles, node - 1) };
-    memcpy(out->world, KILN_AT(mat4s, &asset->form.worlds, node - 1), sizeof out->world);
+    memcpy(whole.to_model, KILN_AT(mat4s, &asset->form.worlds, node - 1), sizeof whole.to_model);
+    give(out, &whole, sizeof whole);
     return true;
 }
 
@@ -213,7 +226,7 @@ const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t index)
     return NULL;
 }
 
-float kiln_asset_reach(const kiln_asset *asset, const float direction[3])
+float kiln_asset_get_reach(const kiln_asset *asset, const float direction[3])
 {
     return kiln_figure_reach(&asset->figure, kiln_vec3_load(direction, 0));
 }

@@ -37,7 +37,7 @@ static json_t *list_meshes(const kiln_asset *asset)
 {
     static const char *const primitives[] = { "triangles", "lines", "points" };
     json_t *list = json_array();
-    kiln_asset_part part;
+    kiln_asset_part part = { .size = sizeof part };
     for (uint32_t i = 0; kiln_asset_get_part(asset, i, &part); i++)
         json_array_append_new(list, json_pack("{s:o, s:o, s:i, s:s, s:i, s:i, s:i, s:f, s:f}", "name",
                                               text(part.name), "material", text(part.material), "vertices",
@@ -50,13 +50,13 @@ static json_t *list_meshes(const kiln_asset *asset)
 static json_t *list_nodes(const kiln_asset *asset, uint32_t role)
 {
     json_t *list = json_array();
-    kiln_asset_node node, parent;
+    kiln_asset_node node = { .size = sizeof node }, parent = node;
     for (uint32_t i = 1; kiln_asset_get_node(asset, i, &node); i++)
         if (node.roles & role)
             json_array_append_new(
                 list, json_pack("{s:o, s:i, s:o?, s:o}", "name", text(node.name), "node", i, "parent",
                                 kiln_asset_get_node(asset, node.parent, &parent) ? text(parent.name) : NULL,
-                                "position", point(node.world + 12)));
+                                "position", point(node.to_model + 12)));
     return list;
 }
 

@@ -117,7 +117,7 @@ static float reach_in_frame(const cli_scene *scene, size_t frame, const float di
     float reach = -INFINITY;
     for (size_t i = 0; i < scene->count; i++)
         if (has_geometry(&scene->files[i]))
-            reach = fmaxf(reach, kiln_asset_reach(scene->files[i].asset, turned));
+            reach = fmaxf(reach, kiln_asset_get_reach(scene->files[i].asset, turned));
     return reach + glm_vec3_dot(change, (float *)scene->motion.pivot);
 }
 

@@ -118,7 +118,7 @@ static bool announce(const destination *to, const char *name)
     if (cli_report(kiln_recording_open(path, &recording, &err), &err))
         return false;
     cli_recording_summarise(stderr, path, recording);
-    const bool has_frames = kiln_recording_about(recording)->frames;
+    const bool has_frames = kiln_recording_get_info(recording)->frames;
     kiln_recording_close(recording);
     return has_frames;
 }

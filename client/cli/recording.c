@@ -6,7 +6,7 @@
 
 void cli_recording_summarise(FILE *out, const char *path, const kiln_recording *recording)
 {
-    const kiln_recording_info *info = kiln_recording_about(recording);
+    const kiln_recording_info *info = kiln_recording_get_info(recording);
     fprintf(out, "%s: %u frame%s in %.1f s%s\n", path, info->frames, info->frames == 1 ? "" : "s",
             info->seconds, info->cut_short ? ", cut short" : "");
 }
@@ -30,10 +30,10 @@ kiln_status cli_replay_start(kiln_client *client, const kiln_recording *recordin
 kiln_recorded_frame cli_recording_mean_frame(const kiln_recording *recording)
 {
     kiln_recorded_frame mean = { 0 };
-    const uint32_t frames = kiln_recording_about(recording)->frames;
+    const uint32_t frames = kiln_recording_get_info(recording)->frames;
     for (uint32_t i = 1; i < frames; i++) {
-        mean.own_ms += kiln_recording_frame(recording, i)->own_ms / (frames - 1);
-        mean.work_ms += kiln_recording_frame(recording, i)->work_ms / (frames - 1);
+        mean.own_ms += kiln_recording_get_frame(recording, i)->own_ms / (frames - 1);
+        mean.work_ms += kiln_recording_get_frame(recording, i)->work_ms / (frames - 1);
     }
     return mean;
 }
@@ -55,7 +55,7 @@ static void print_and_release(json_t *json)
 
 void cli_recording_print(const char *path, const kiln_recording *recording, bool as_json)
 {
-    const kiln_recording_info *info = kiln_recording_about(recording);
+    const kiln_recording_info *info = kiln_recording_get_info(recording);
     const kiln_recorded_frame mean = cli_recording_mean_frame(recording);
     if (as_json) {
         print_and_release(json_pack("{s:s, s:s, s:s, s:i, s:i, s:i, s:b, s:f, s:f, s:f}", "client",

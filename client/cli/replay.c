@@ -83,7 +83,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
 
 static kiln_status check_range(request *job, kiln_error *err)
 {
-    const kiln_recording_info *info = kiln_recording_about(job->recording);
+    const kiln_recording_info *info = kiln_recording_get_info(job->recording);
     if (!info->frames)
         return cli_fail(err, KILN_ERR_FILE, "%s: it holds no whole frame", job->path);
     for (size_t i = 0; i < CLI_LENGTH(job->range); i++) {
@@ -93,9 +93,9 @@ static kiln_status check_range(request *job, kiln_error *err)
                               job->path, info->frames - 1);
     }
     for (uint32_t i = job->range[0]; job->view != LAST && i <= job->range[1]; i++)
-        if (job->view >= kiln_recording_frame(job->recording, i)->views)
+        if (job->view >= kiln_recording_get_frame(job->recording, i)->views)
             return cli_refuse(err, "--view is %u, and the last view of frame %u is %u", job->view, i,
-                              kiln_recording_frame(job->recording, i)->views - 1);
+                              kiln_recording_get_frame(job->recording, i)->views - 1);
     if (info->cut_short)
         fprintf(stderr, "kiln: %s was cut short; its last whole frame is %u\n", job->path, info->frames - 1);
     return KILN_OK;
@@ -139,7 +139,7 @@ static kiln_status plan_outputs(request *job, kiln_error *err)
 static kiln_status write_frame(const request *job, uint32_t frame, const kiln_result *result, kiln_error *err)
 {
     const uint32_t view =
-        job->view == LAST ? kiln_recording_frame(job->recording, frame)->views - 1 : job->view;
+        job->view == LAST ? kiln_recording_get_frame(job->recording, frame)->views - 1 : job->view;
     for (const output_files *files = job->files; files < job->files + OUTPUT_COUNT; files++)
         if (files->pattern)
             CLI_TRY(

@@ -17,7 +17,7 @@ kiln_asset_desc cli_reading_desc(const cli_reading *reading)
                               .mount_count = reading->mounts.count,
                               .animations = reading->animations.items,
                               .animation_count = reading->animations.count,
-                              .flags = reading->make_levels ? KILN_ASSET_MAKE_LEVELS : 0 };
+                              .flags = reading->make_levels ? KILN_ASSET_MAKE_LODS : 0 };
 }
 
 /* Of several files, one may be a map that lights the others. */

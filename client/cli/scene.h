@@ -79,7 +79,7 @@ kiln_status cli_scene_upload(cli_scene *scene, kiln_client *client, kiln_error *
 /* Adds the posed models to the frame, with ids from 1, and the files' lights. Gives the number of lights. */
 size_t cli_scene_add(const cli_scene *scene, kiln_client *client);
 
-/* As kiln_asset_reach. In a sequence, the direction turns with the camera, and the poses are lost. */
+/* As kiln_asset_get_reach. In a sequence, the direction turns with the camera, and the poses are lost. */
 float cli_scene_reach(const cli_scene *scene, const float direction[3]);
 /* By name, or else by index, counting on through the files. */
 kiln_status cli_scene_find_camera(const cli_scene *scene, const char *wanted, const kiln_asset_camera **out,

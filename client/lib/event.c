@@ -17,7 +17,7 @@ kiln_status kiln_window_set(kiln_client *client, kiln_target window, const kiln_
 
 const char *kiln_key_name(uint32_t key)
 {
-    return kiln_key_names[key < KILN_KEY_COUNT ? key : KILN_KEY_NONE];
+    return kiln_key_names[key <= KILN_KEY_LAST ? key : KILN_KEY_NONE];
 }
 
 /* What a newer daemon adds is passed over: a field, a key, or a whole type of event. */

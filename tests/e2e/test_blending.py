@@ -69,7 +69,7 @@ def test_a_decal_shows_all_over_a_wall_in_its_plane(client, path):
 def test_a_sky_takes_no_fog_and_casts_no_shadow(client):
     mesh = client.mesh(**quad(5))
     sky = client.model(mesh, client.material(shading="unlit", flags=["sky", "double_sided"]))
-    things = [entity(client.model(mesh, client.material(shading="matt"))), entity(sky, translate(0, 0, 4))]
+    things = [entity(client.model(mesh, client.material(shading="matte"))), entity(sky, translate(0, 0, 4))]
     sun, target = [light(intensity=np.pi, flags="shadows")], client.target(8, 8)
     down = client.render(target, things, sun, "hdr", camera=translate(0, 0, 2))
     up = client.render(target, things, sun, "hdr", camera=look_at((0, 0, 2), (0, 0, 4)), fog_density=9)

@@ -104,7 +104,7 @@ def test_a_bad_world_is_refused_by_name(client, changes, cause):
 @both_paths
 def test_a_light_map_keeps_its_range_replaces_the_environment_and_adds_to_lights(client, path):
     baked, base = np.array([6, 0.5, 0]), np.array([0.5, 0.25, 1])
-    material = client.material(shading="matt", base_color=(*base, 1), light_map_gain=2,
+    material = client.material(shading="matte", base_color=(*base, 1), light_map_gain=2,
                                light_map=dict(texture=client.texture(f4([[baked, (0, 0, 0)]])), uv_set=1))
     model = client.model(client.mesh(**quad(), uv1=np.tile([0.25, 0.5], (4, 1))), material)
     result = client.render(client.target(8, 8, geometry_path=path), [entity(model)],
@@ -121,7 +121,7 @@ def test_other_entities_take_the_light_of_the_nearest_probes_that_are_not_solid(
     probes = f4([(1, 1, 1, 0, 0, 0, 0, 3, 4), (3, 3, 3, 4, 4, 4, 0, 3, 4), (0,) * 9])
     world = client.world(client.model(parts=[sheet(client, 0, translate(0, 50, 0))]), probes=probes,
                          grid_width=3, grid_height=1, grid_step=(2, 1, 1))
-    thing = client.model(client.mesh(**quad()), client.material(shading="matt"))
+    thing = client.model(client.mesh(**quad()), client.material(shading="matte"))
     result = client.render(client.target(8, 8, geometry_path=path),
                            [entity(thing, translate(x + 1.5, 0, -1)), entity(thing, translate(x, 0, 0)),
                             entity(world)],
@@ -145,7 +145,7 @@ def test_fog_grows_with_the_way_through_its_boxes(client, path, opaque_m, densit
 
 
 def furniture(client):
-    lit = client.material(shading="matt", base_color=(0.2, 0.9, 0.4, 1), flags=["double_sided"])
+    lit = client.material(shading="matte", base_color=(0.2, 0.9, 0.4, 1), flags=["double_sided"])
     return [sheet(client, glow(client, 1, 0, 0),
                   translate(0.7, 0.3, 3) @ rotate(180, (0, 1, 0)) @ scale(0.4)),
             sheet(client, lit, translate(-0.6, -0.4, 1) @ rotate(70, (1, 1, 0)) @ scale(0.3))]

@@ -46,7 +46,7 @@ static void read_frames(const kiln_recording *recording)
     for (uint32_t frame = 0, views; frame < recording->info.frames; frame += views != 0) {
         if (kiln_reader_next(&reader, &request, &views, &err))
             break;
-        if (views && views != kiln_recording_frame(recording, frame)->views)
+        if (views && views != kiln_recording_get_frame(recording, frame)->views)
             abort();
         if (request.type != KILN_MSG_EVENT)
             assert_within(request.body, &reader.payload);

@@ -40,8 +40,8 @@ static kiln_recording *record_reds(const stage *s, uint32_t side)
     kiln_disconnect(client);
     kiln_recording *recording;
     assert_ok(kiln_recording_open(path, &recording, err));
-    assert_int_equal(kiln_recording_about(recording)->frames, FRAMES);
-    assert_null(kiln_recording_frame(recording, FRAMES));
+    assert_int_equal(kiln_recording_get_info(recording)->frames, FRAMES);
+    assert_null(kiln_recording_get_frame(recording, FRAMES));
     return recording;
 }
 

@@ -46,7 +46,7 @@ static kiln_status record_contents(const kiln_client *client, const kiln_asset *
            json_pack("{s:o, s:o, s:I, s:I, s:i, s:i, s:i, s:f}", "min", floats(info->min, 3), "max",
                      floats(info->max, 3), "vertices", (json_int_t)info->vertices, "triangles",
                      (json_int_t)info->triangles, "parts", info->parts, "materials", info->materials,
-                     "images", info->images, "reach_123", kiln_asset_reach(asset, (float[]){ 1, 2, 3 })),
+                     "images", info->images, "reach_123", kiln_asset_get_reach(asset, (float[]){ 1, 2, 3 })),
            NULL);
     return KILN_OK;
 }
@@ -85,7 +85,7 @@ int main(int argc, char **argv)
         case 'v': desc.variant = optarg; break;
         case 'M': mounts[desc.mount_count++ % KILN_LENGTH(mounts)] = optarg; break;
         case 'a': animations[desc.animation_count++ % KILN_LENGTH(animations)] = optarg; break;
-        case 'l': desc.flags = KILN_ASSET_MAKE_LEVELS; break;
+        case 'l': desc.flags = KILN_ASSET_MAKE_LODS; break;
         case 'c': pose.clip = strtoul(optarg, NULL, 10); break;
         case 't': pose.time_s = strtof(optarg, NULL); break;
         case 'f': failing = strtoull(optarg, NULL, 10); break;

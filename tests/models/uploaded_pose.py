@@ -1,4 +1,4 @@
-"""Poses an uploaded model as kiln/types.h describes, for linear channels and skins."""
+"""Poses an uploaded model as kiln/types/model.h describes, for linear channels and skins."""
 import numpy as np
 from model_kit import drawn, matrix
 from skeletal_files import affine, unit

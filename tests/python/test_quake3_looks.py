@@ -112,7 +112,7 @@ def test_a_model_takes_its_light_from_the_grid(client, azimuth, encoded):
     made = Map(gridsize="64 64 64")
     made.surface("clay")
     made.lumps["probes"] += [bytes([20] * 3 + [30] * 3 + [64, azimuth])] * 27
-    card = client.mesh([(9, -9, 20), (-9, -9, 20), (0, 9, 20)]).model(client.material(shading="matt"))
+    card = client.mesh([(9, -9, 20), (-9, -9, 20), (0, 9, 20)]).model(client.material(shading="matte"))
     assert_allclose(shown(client, load(client, made), kiln.Entity(card))[MIDDLE], 4 * encoded, atol=2)
 
 

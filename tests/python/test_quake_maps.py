@@ -193,7 +193,7 @@ def test_brush_entities_are_where_the_game_starts_them(fields, origin):
     if origin is not None:
         node, = asset.nodes
         assert node.name == "*1"
-        assert_allclose(node.world[:3, 3], np.roll(origin, -1), atol=1e-4)
+        assert_allclose(node.to_model[:3, 3], np.roll(origin, -1), atol=1e-4)
 
 
 def test_spawn_points_are_cameras_and_a_picture_starts_at_the_first():
@@ -233,7 +233,7 @@ def test_a_model_is_lit_by_the_floor_below_it(client, x, level):
     tiles = [Tile(light={0: 40 if left < 0 else 160}, x=left) for left in range(-256, 256, 64)]
     corners = np.array([[-4, 0, -4], [-4, 0, 4], [4, 0, 4], [4, 0, -4]]) + (32, 60, x)
     card = client.model([kiln.Part(client.mesh(corners, [0, 1, 2, 0, 2, 3]),
-                                   client.material(shading="matt"))])
+                                   client.material(shading="matte"))])
     light = from_above(read(tiles), x=x, extras=[kiln.Entity(card)], client=client).hdr[32, 32, :3]
     ambient, facing = decoded(np.array([min(level, 128), min(2 * level, 192)]) / 128)
     assert_allclose(light, ambient + (facing - ambient) * 0.5 ** 0.5, rtol=0.02)

@@ -137,7 +137,7 @@ kiln_status kiln_image_check_path(const char *path, uint32_t format, kiln_error 
     return name_failure(path, status, err);
 }
 
-int kiln_image_path_is_linear(const char *path)
+bool kiln_image_path_is_linear(const char *path)
 {
     const writer *chosen = find_writer(path);
     return chosen && (chosen->holds & FLOATS);

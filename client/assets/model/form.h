@@ -2,7 +2,7 @@
  *
  * Numbers:   the builder counts from 1, and 0 means none. A handle inside the form holds such a number.
  * Meaning:   readers give values as the file means them, so zero is zero. The builder turns them into what
- *            kiln/types.h means, and checks everything that the daemon would refuse.
+ *            kiln/types/model.h means, and checks everything that the daemon would refuse.
  * Errors:    the first failure is kept in `error`, and the builder then adds nothing more. A reader may
  *            carry on with the zeros and NULLs that it gets, and test kiln_form_ok where it needs results.
  * Ownership: whatever is added must point into memory from kiln_form_alloc or kiln_form_open. */

@@ -43,7 +43,7 @@ static const struct format *find_format(const char *path)
     return NULL;
 }
 
-int kiln_asset_path_is_model(const char *path)
+bool kiln_asset_path_is_model(const char *path)
 {
     const struct format *format = find_format(path);
     return format && !format->is_animation;

@@ -156,7 +156,8 @@ static uint32_t clamp(double value, uint32_t least, uint32_t most)
 /* About `wanted` timed frames, such that a whole number of rounds plays the recording through. */
 static uint32_t divide_recording(const bench_options *options, double wanted)
 {
-    const double held = kiln_recording_about(options->recording)->frames, untimed = untimed_frames(options);
+    const double held = kiln_recording_get_info(options->recording)->frames,
+                 untimed = untimed_frames(options);
     const double rounds = ceil(held / (fmax(wanted, LEAST_FRAMES) + untimed));
     return clamp(held / rounds - untimed, 1, BENCH_MAX_FRAMES);
 }
@@ -167,7 +168,7 @@ static void plan(const bench_rig *rig, double affordable, bench_timing *timing)
 {
     const bench_options *options = rig->options;
     if (rig->playback && options->seconds == 0)
-        affordable = fmax(affordable, kiln_recording_about(options->recording)->frames);
+        affordable = fmax(affordable, kiln_recording_get_info(options->recording)->frames);
     const double a_round =
         affordable / (options->rounds ? options->rounds : GOOD_ROUNDS) - untimed_frames(options);
     timing->frames = options->frames ? options->frames

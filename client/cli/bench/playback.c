@@ -30,7 +30,7 @@ kiln_status bench_playback_init(bench_rig *rig, const bench_step *step, kiln_err
 kiln_status bench_playback_cue(bench_rig *rig, uint32_t mode, bool rewind, uint32_t frames, kiln_error *err)
 {
     const bench_options *options = rig->options;
-    const uint32_t held = kiln_recording_about(options->recording)->frames;
+    const uint32_t held = kiln_recording_get_info(options->recording)->frames;
     if (held < frames)
         return cli_fail(err, KILN_ERR_INVALID, "%s has %u frame%s, and a round takes %u",
                         options->recording_path, held, held == 1 ? "" : "s", frames);
@@ -45,7 +45,7 @@ kiln_status bench_playback_cue(bench_rig *rig, uint32_t mode, bool rewind, uint3
 uint32_t bench_playback_peek(const bench_rig *rig, double *work_ms, double *sleep_ms)
 {
     const uint32_t number = rig->playback->cued->submitted;
-    const kiln_recorded_frame *frame = kiln_recording_frame(rig->options->recording, number);
+    const kiln_recorded_frame *frame = kiln_recording_get_frame(rig->options->recording, number);
     if (rig->playback->own_time && number) {
         *work_ms += fmin(frame->work_ms, LONGEST_OWN_MS);
         *sleep_ms += fmin(frame->own_ms, LONGEST_OWN_MS) - fmin(frame->work_ms, LONGEST_OWN_MS);
@@ -64,7 +64,7 @@ kiln_status bench_playback_wait(bench_rig *rig, kiln_result **out, const kiln_im
 {
     player *cued = rig->playback->cued;
     CLI_TRY(kiln_replay_wait(cued->replay, out, err));
-    const uint32_t views = kiln_recording_frame(rig->options->recording, cued->taken++)->views;
+    const uint32_t views = kiln_recording_get_frame(rig->options->recording, cued->taken++)->views;
     *picture = kiln_result_image(*out, views - 1, KILN_OUTPUT_COLOR);
     rig->width = (*picture)->width;
     rig->height = (*picture)->height;

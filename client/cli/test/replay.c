@@ -53,7 +53,7 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, te
                         kiln_error *err)
 {
     const test_recipe *recipe = trial->subject->recipe;
-    const kiln_recording_info *about = kiln_recording_about(recording);
+    const kiln_recording_info *about = kiln_recording_get_info(recording);
     uint32_t last = 0;
     CLI_TRY(find_last(trial, about->frames, &last, err));
     if (about->cut_short)
@@ -64,7 +64,7 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, te
         const bool chosen = is_chosen(recipe->frames, frame, about->frames);
         kiln_result *result;
         CLI_TRY(kiln_replay_render(replay, chosen ? KILN_OUTPUT_COLOR : 0, &result, err));
-        const uint32_t view = kiln_recording_frame(recording, frame)->views - 1;
+        const uint32_t view = kiln_recording_get_frame(recording, frame)->views - 1;
         const kiln_status status =
             chosen ? judge_frame(trial, kiln_result_image(result, view, KILN_OUTPUT_COLOR), frame, err)
                    : KILN_OK;

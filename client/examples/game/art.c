@@ -117,9 +117,10 @@ static kiln_status paint_glow(kiln_client *client, kiln_texture *out, kiln_error
 kiln_status art_create(kiln_client *client, game_art *art, kiln_error *err)
 {
     /* With no highlights, it costs a software driver far less. */
-    TRY(make(client, art, CLIFF, "column", &column,
-             MATERIAL("rough basalt", .base_color = { 0.15F, 0.15F, 0.17F, 1 }, .shading = KILN_SHADING_MATT),
-             err));
+    TRY(make(
+        client, art, CLIFF, "column", &column,
+        MATERIAL("rough basalt", .base_color = { 0.15F, 0.15F, 0.17F, 1 }, .shading = KILN_SHADING_MATTE),
+        err));
     TRY(make(client, art, STONE, "slab", &slab,
              MATERIAL("basalt", .base_color = { 0.13F, 0.13F, 0.15F, 1 }, .roughness = 0.36F), err));
     TRY(make(client, art, SEAM, "seam", &collar, MATERIAL("magma", .shading = KILN_SHADING_UNLIT), err));

@@ -25,14 +25,14 @@ KILN_API kiln_status kiln_font_find(kiln_client *client, const char *name, kiln_
 KILN_API kiln_status kiln_texture_load(kiln_client *client, const char *path, uint32_t flags,
                                        kiln_texture *out, kiln_error *err);
 
-/* 1 if the path's extension is that of a model format, else 0. The file is not opened. */
-KILN_API int kiln_asset_path_is_model(const char *path);
+/* Whether the path's extension is that of a model format. The file is not opened. */
+KILN_API bool kiln_asset_path_is_model(const char *path);
 
 /* A model file in memory, with what else it holds: lights, cameras and warnings. One thread at a time. */
 typedef struct kiln_asset kiln_asset;
 
 enum {
-    KILN_ASSET_MAKE_LEVELS = 1, /* of detail, unless the file has its own */
+    KILN_ASSET_MAKE_LODS = 1,   /* levels of detail, unless the file has its own */
     KILN_ASSET_NO_OCCLUSION = 2 /* leave out those maps, which do nothing without an environment or a world */
 };
 
@@ -57,17 +57,20 @@ typedef struct {
     uint32_t projection;
     float camera[16];
     float fov_y_deg, height_m, near_m, far_m;
+    uint32_t reserved;
 } kiln_asset_camera;
 
 /* One mesh with one material, in one place. */
 typedef struct {
-    const char *name, *material; /* never NULL */
+    uint32_t size;               /* set by the caller */
     uint32_t primitive;          /* kiln_primitive */
+    const char *name, *material; /* never NULL */
     uint32_t vertices, primitives;
     uint32_t influences; /* the most bones that move one vertex; 0 if it is not skinned */
     uint32_t morphs;     /* or key frames */
     uint32_t node;
     float min_px, max_px; /* as in kiln_part */
+    uint32_t reserved;
 } kiln_asset_part;
 
 enum {
@@ -76,10 +79,12 @@ enum {
 };
 
 typedef struct {
-    const char *name; /* never NULL */
+    uint32_t size; /* set by the caller */
     uint32_t parent;
-    uint32_t roles;  /* KILN_ASSET_NODE_* */
-    float world[16]; /* into the model's space */
+    const char *name;   /* never NULL */
+    uint32_t roles;     /* KILN_ASSET_NODE_* */
+    float to_model[16]; /* from its own space to the model's */
+    uint32_t reserved;
 } kiln_asset_node;
 
 typedef struct {
@@ -87,8 +92,7 @@ typedef struct {
     uint64_t vertices, triangles; /* of the finest level of detail */
     uint32_t parts, materials, images, lights, cameras, warnings;
     uint32_t nodes, morphs, clips;
-    uint32_t
-        is_world; /* 1 for a game's map, which has its own light, and whose cameras are its spawn points */
+    uint32_t is_world; /* 1 for a game's map: it has its own light, and its cameras are spawn points */
 } kiln_asset_info;
 
 /* Needs no daemon. A broken file gives KILN_ERR_FILE, with the file and the place in it named. */
@@ -105,7 +109,7 @@ KILN_API const kiln_light *kiln_asset_get_light(const kiln_asset *asset, uint32_
 KILN_API const kiln_asset_camera *kiln_asset_get_camera(const kiln_asset *asset, uint32_t index);
 KILN_API const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index);
 
-/* False for an index past the end. */
+/* Set out->size first. False for an index past the end. */
 KILN_API bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_part *out);
 
 /* Nodes, morphs and clips have the numbers that they have in the uploaded model, counted from 1. These give
@@ -123,7 +127,7 @@ KILN_API const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t
 
 /* How far the model reaches along a direction: the greatest dot product with any vertex that is drawn.
  * For framing it more tightly than its bounds allow. */
-KILN_API float kiln_asset_reach(const kiln_asset *asset, const float direction[3]);
+KILN_API float kiln_asset_get_reach(const kiln_asset *asset, const float direction[3]);
 
 #ifdef __cplusplus
 }

@@ -4,6 +4,7 @@
 #define KILN_IMAGE_H
 
 #include <kiln/types.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -33,8 +34,8 @@ KILN_API kiln_status kiln_image_encode(const char *extension, const kiln_image *
 /* Says, before any work is done, whether the path's extension can hold an image of this kiln_format and
  * its folder can be written to. The error lists the extensions that would do. */
 KILN_API kiln_status kiln_image_check_path(const char *path, uint32_t format, kiln_error *err);
-/* 1 if the extension stores linear floats (.exr, .hdr, .pfm, .npy), else 0. */
-KILN_API int kiln_image_path_is_linear(const char *path);
+/* Whether the extension stores linear floats: .exr, .hdr, .pfm or .npy. */
+KILN_API bool kiln_image_path_is_linear(const char *path);
 
 /* ---- Comparing: docs/comparing.md gives the measure and the reasons for the defaults. ----
  *

@@ -29,10 +29,10 @@ KILN_API const char *kiln_version(void);
 enum {
     KILN_CONNECT_PRIVATE = 1,  /* always start a daemon of this client's own, which ends with it */
     KILN_CONNECT_EXISTING = 2, /* never start one */
-    KILN_CONNECT_HIDDEN = 16,  /* nobody else on its stage sees what it adds, such as an editor's gizmos */
-    KILN_CONNECT_WATCH = 32,   /* it gets KILN_EVENT_STAGE */
     KILN_CONNECT_LATEST = 4,   /* a new frame replaces one that is still waiting for the same targets */
-    KILN_CONNECT_NO_WAIT = 8   /* return at once; the first call that needs the daemon waits, or fails */
+    KILN_CONNECT_NO_WAIT = 8,  /* return at once; the first call that needs the daemon waits, or fails */
+    KILN_CONNECT_HIDDEN = 16,  /* nobody else on its stage sees what it adds, such as an editor's gizmos */
+    KILN_CONNECT_WATCH = 32    /* it gets KILN_EVENT_STAGE */
 };
 
 typedef struct {

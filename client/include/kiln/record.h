@@ -4,7 +4,7 @@
  *
  *     kiln_recording_open(path, &recording, &err);
  *     kiln_replay_start(client, recording, 0, &replay, &err);
- *     for (uint32_t i = 0; i < kiln_recording_about(recording)->frames; i++)
+ *     for (uint32_t i = 0; i < kiln_recording_get_info(recording)->frames; i++)
  *         kiln_replay_render(replay, KILN_OUTPUT_COLOR, &result, &err);
  *
  * The rules at the top of kiln/kiln.h hold here too. */
@@ -47,8 +47,8 @@ typedef struct {
 /* Reads only the outline, so damage within a request is found when that is played. */
 KILN_API kiln_status kiln_recording_open(const char *path, kiln_recording **out, kiln_error *err);
 /* These two point into the recording. Frames count from 0, and one past the last is NULL. */
-KILN_API const kiln_recording_info *kiln_recording_about(const kiln_recording *recording);
-KILN_API const kiln_recorded_frame *kiln_recording_frame(const kiln_recording *recording, uint32_t index);
+KILN_API const kiln_recording_info *kiln_recording_get_info(const kiln_recording *recording);
+KILN_API const kiln_recorded_frame *kiln_recording_get_frame(const kiln_recording *recording, uint32_t index);
 /* Accepts NULL. */
 KILN_API void kiln_recording_close(kiln_recording *recording);
 

@@ -213,12 +213,12 @@ kiln_status kiln_recording_open(const char *path, kiln_recording **out, kiln_err
     return KILN_OK;
 }
 
-const kiln_recording_info *kiln_recording_about(const kiln_recording *recording)
+const kiln_recording_info *kiln_recording_get_info(const kiln_recording *recording)
 {
     return &recording->info;
 }
 
-const kiln_recorded_frame *kiln_recording_frame(const kiln_recording *recording, uint32_t index)
+const kiln_recorded_frame *kiln_recording_get_frame(const kiln_recording *recording, uint32_t index)
 {
     return index < recording->info.frames ? KILN_AT(kiln_recorded_frame, &recording->frames, index) : NULL;
 }

@@ -5,7 +5,7 @@ from . import functions, headers, structs
 from .naming import Tables
 
 ROOT = Path(__file__).resolve().parents[3]
-HEADERS = sorted(ROOT.glob("protocol/include/kiln/*.h")) + sorted(ROOT.glob("client/include/kiln/*.h"))
+HEADERS = [path for part in ("protocol", "client") for path in sorted(ROOT.glob(f"{part}/include/**/*.h"))]
 
 
 def generate() -> dict[Path, str]:

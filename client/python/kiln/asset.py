@@ -17,7 +17,7 @@ FILL = 0.88  # the share of the picture's width or height that a framed model ta
 
 def is_model_path(path: Path) -> bool:
     """Whether its extension is that of a model format."""
-    return bool(c.asset_path_is_model(path))
+    return c.asset_path_is_model(path)
 
 
 class Asset:
@@ -77,7 +77,7 @@ class Asset:
 
     def reach(self, direction: ArrayLike) -> float:
         """The greatest dot product of the direction with any vertex."""
-        return c.asset_reach(self._pointer, direction)
+        return c.asset_get_reach(self._pointer, direction)
 
     def framing(self, aspect: float = 1, fov_y_deg: float = 45,
                 side: ArrayLike = FRONT) -> NDArray[np.float32]:

@@ -16,11 +16,11 @@ class Recording:
 
     def __init__(self, path: Path) -> None:
         self._pointer = c.recording_open(path)
-        self.info = present(c.recording_about(self._pointer))
+        self.info = present(c.recording_get_info(self._pointer))
 
     @property
     def frames(self) -> list[RecordedFrame]:
-        return listed(c.recording_frame, self._pointer)
+        return listed(c.recording_get_frame, self._pointer)
 
 
 def play(client: Pointer, recording: Recording, outputs: Words, settings: Settings,

@@ -36,13 +36,13 @@ typedef enum {
     KILN_KEY_PAD_RIGHT_BUMPER, KILN_KEY_PAD_BACK, KILN_KEY_PAD_START, KILN_KEY_PAD_GUIDE, KILN_KEY_PAD_LEFT_STICK,
     KILN_KEY_PAD_RIGHT_STICK, KILN_KEY_PAD_UP, KILN_KEY_PAD_RIGHT, KILN_KEY_PAD_DOWN, KILN_KEY_PAD_LEFT,
 
-    KILN_KEY_COUNT /* libkiln gives no key at or above the count of its own version */
+    KILN_KEY_COUNT = 256 /* above every key, of later releases too, so it can size an array */
 } kiln_key;
 /* clang-format on */
 
 enum { KILN_MOD_SHIFT = 1, KILN_MOD_CONTROL = 2, KILN_MOD_ALT = 4, KILN_MOD_SUPER = 8 };
 
-/* Sticks go from -1 to 1, right and down, with no dead zone. Triggers go from 0 to 1. */
+/* Sticks go from -1 to 1, right and down, with no dead zone. Triggers go from 0 to 1. This never grows. */
 typedef enum {
     KILN_AXIS_LEFT_X = 0,
     KILN_AXIS_LEFT_Y = 1,

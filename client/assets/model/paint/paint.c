@@ -191,7 +191,7 @@ static void describe(const kiln_fold *fold, kiln_material_desc *m)
 {
     const kiln_script *script = fold->script;
     const bool is_clear = fold->mode == KILN_ALPHA_FILTER;
-    m->shading = is_clear || script->is_sky ? KILN_SHADING_UNLIT : KILN_SHADING_MATT;
+    m->shading = is_clear || script->is_sky ? KILN_SHADING_UNLIT : KILN_SHADING_MATTE;
     m->alpha_mode = fold->mode;
     m->alpha_cutoff = kiln_stage_cutoff(fold->stages);
     m->order = is_clear ? find_order(script) : 0;

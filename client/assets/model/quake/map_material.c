@@ -91,7 +91,7 @@ static void draw_wall(kiln_form *form, const kiln_quake_look *look, kiln_materia
 uint32_t kiln_quake_add_material(kiln_form *form, const kiln_quake_look *look, kiln_texture style_table)
 {
     kiln_material_desc material = kiln_game_matt(look->texture->name);
-    material.shading = KILN_SHADING_MATT;
+    material.shading = KILN_SHADING_MATTE;
     material.base_color_map.texture = look->texture->texture;
     if (look->texture->kind == KILN_QUAKE_SKY) {
         draw_sky(form, look, &material);

@@ -26,7 +26,7 @@ font_find: Callable[[Pointer, Path], int] = Function(
 texture_load: Callable[[Pointer, Path, Words], int] = Function(
     "kiln_texture_load", Status(), p.Object("client"), p.Text(), p.Scalar("u4", s.IMAGE_FLAGS), p.Out("u8"),
 )
-asset_path_is_model: Callable[[Path], int] = Function("kiln_asset_path_is_model", p.Scalar("i4"), p.Text())
+asset_path_is_model: Callable[[Path], bool] = Function("kiln_asset_path_is_model", Found(), p.Text())
 asset_read: Callable[[Any], Pointer] = Function(
     "kiln_asset_read", Status(), p.One(s.AssetDesc), p.OutObject("asset", "kiln_asset_destroy"),
 )
@@ -63,8 +63,8 @@ asset_set_pose: Callable[[Pointer, Any], None] = Function(
 asset_get_image_path: Callable[[Pointer, int], str | None] = Function(
     "kiln_asset_get_image_path", p.Text(), p.Object("asset"), p.Scalar("u4"),
 )
-asset_reach: Callable[[Pointer, ArrayLike], float] = Function(
-    "kiln_asset_reach", p.Scalar("f4"), p.Object("asset"), p.Floats(3),
+asset_get_reach: Callable[[Pointer, ArrayLike], float] = Function(
+    "kiln_asset_get_reach", p.Scalar("f4"), p.Object("asset"), p.Floats(3),
 )
 image_read: Callable[[Path, Words], s.RawImage] = Function(
     "kiln_image_read", Status(), p.Text(), p.Scalar("u4", s.IMAGE_FLAGS),
@@ -81,7 +81,7 @@ image_encode: Callable[[Path, Any], bytes] = Function(
 image_check_path: Callable[[Path, Words], None] = Function(
     "kiln_image_check_path", Status(), p.Text(), p.Scalar("u4", s.FORMAT),
 )
-image_path_is_linear: Callable[[Path], int] = Function("kiln_image_path_is_linear", p.Scalar("i4"), p.Text())
+image_path_is_linear: Callable[[Path], bool] = Function("kiln_image_path_is_linear", Found(), p.Text())
 image_compare: Callable[[Any, Any, Any], tuple[s.Comparison, s.RawImage]] = Function(
     "kiln_image_compare", Status(), p.One(s.RawImage), p.One(s.RawImage), p.One(s.CompareDesc),
     p.OutStruct(s.Comparison), p.OutStruct(s.RawImage, "kiln_image_finish"),
@@ -292,11 +292,11 @@ record_stop: Callable[[Pointer], None] = Function("kiln_record_stop", Status(), 
 recording_open: Callable[[Path], Pointer] = Function(
     "kiln_recording_open", Status(), p.Text(), p.OutObject("recording", "kiln_recording_close"),
 )
-recording_about: Callable[[Pointer], s.RecordingInfo | None] = Function(
-    "kiln_recording_about", p.One(s.RecordingInfo), p.Object("recording"),
+recording_get_info: Callable[[Pointer], s.RecordingInfo | None] = Function(
+    "kiln_recording_get_info", p.One(s.RecordingInfo), p.Object("recording"),
 )
-recording_frame: Callable[[Pointer, int], s.RecordedFrame | None] = Function(
-    "kiln_recording_frame", p.One(s.RecordedFrame), p.Object("recording"), p.Scalar("u4"),
+recording_get_frame: Callable[[Pointer, int], s.RecordedFrame | None] = Function(
+    "kiln_recording_get_frame", p.One(s.RecordedFrame), p.Object("recording"), p.Scalar("u4"),
 )
 replay_start: Callable[[Pointer, Pointer, Words], Pointer] = Function(
     "kiln_replay_start", Status(), p.Object("client"), p.Object("recording"), p.Scalar("u4", s.REPLAY_FLAGS),

@@ -8,12 +8,12 @@ from .struct import Hidden, Struct
 from .values import Handles, Numbers, Words
 
 __all__ = [
-    "TextureDesc", "TexturePatch", "MeshDesc", "MeshPatch", "Param", "ShaderDesc", "Map", "Page",
-    "MaterialDesc", "Node", "Bone", "Morph", "Part", "Clip", "Channel", "ModelDesc", "EnvironmentDesc",
-    "TargetDesc", "WindowDesc", "Pose", "Entity", "Joint", "Weight", "Sprite", "Line", "Light", "View",
-    "Surface", "Split", "Span", "Cell", "Probe", "Fog", "Portal", "WorldDesc", "Override", "FontDesc", "Quad",
-    "Text", "Extent", "Stats", "Pick", "Timings", "Event", "AssetDesc", "AssetCamera", "AssetPart",
-    "AssetNode", "AssetInfo", "CompareDesc", "Comparison", "ConnectDesc", "RecordingInfo", "RecordedFrame",
+    "Event", "TextureDesc", "TexturePatch", "Param", "ShaderDesc", "Map", "Page", "MaterialDesc", "MeshDesc",
+    "MeshPatch", "Node", "Bone", "Morph", "Part", "Clip", "Channel", "ModelDesc", "FontDesc", "Quad", "Text",
+    "Extent", "Pose", "Entity", "Joint", "Weight", "Sprite", "Line", "Light", "Override", "EnvironmentDesc",
+    "TargetDesc", "WindowDesc", "View", "Stats", "Pick", "Timings", "Surface", "Split", "Span", "Cell",
+    "Probe", "Fog", "Portal", "WorldDesc", "AssetDesc", "AssetCamera", "AssetPart", "AssetNode", "AssetInfo",
+    "CompareDesc", "Comparison", "ConnectDesc", "RecordingInfo", "RecordedFrame",
 ]
 
 KEY = v.Names({
@@ -33,7 +33,7 @@ KEY = v.Names({
     "mouse_left": 106, "mouse_right": 107, "mouse_middle": 108, "mouse_back": 109, "mouse_forward": 110,
     "pad_a": 111, "pad_b": 112, "pad_x": 113, "pad_y": 114, "pad_left_bumper": 115, "pad_right_bumper": 116,
     "pad_back": 117, "pad_start": 118, "pad_guide": 119, "pad_left_stick": 120, "pad_right_stick": 121,
-    "pad_up": 122, "pad_right": 123, "pad_down": 124, "pad_left": 125, "count": 126,
+    "pad_up": 122, "pad_right": 123, "pad_down": 124, "pad_left": 125, "count": 256,
 })
 AXIS = v.Names({
     "left_x": 0, "left_y": 1, "right_x": 2, "right_y": 3, "left_trigger": 4, "right_trigger": 5, "count": 6,
@@ -43,14 +43,20 @@ STATUS = v.Names({
     "err_unsupported": 6, "err_disconnected": 7, "err_device": 8, "err_protocol": 9, "err_shader": 10,
 })
 FORMAT = v.Names({"srgba8": 0, "rgba8": 1, "r8": 2, "rgba32f": 3, "rgb32f": 4, "r32f": 5, "r32u": 6})
-PRIMITIVE = v.Names({"triangles": 0, "lines": 1, "points": 2})
+EVENT_TYPE = v.Names({
+    "none": 0, "lost": 1, "resize": 2, "close": 3, "focus": 4, "blur": 5, "press": 6, "repeat": 7,
+    "release": 8, "text": 9, "motion": 10, "wheel": 11, "drop": 12, "axis": 13, "pad_added": 14,
+    "pad_removed": 15, "stage": 16, "picked": 17, "overridden": 18, "redraw": 19, "screenshot": 20,
+})
 WRAP = v.Names({"repeat": 0, "clamp": 1, "mirror": 2})
-SHADING = v.Names({"pbr": 0, "unlit": 1, "specular_glossiness": 2, "phong": 3, "matt": 4})
+SHADING = v.Names({"pbr": 0, "unlit": 1, "specular_glossiness": 2, "phong": 3, "matte": 4})
 ALPHA_MODE = v.Names({"opaque": 0, "mask": 1, "blend": 2, "add": 3, "filter": 4})
+PRIMITIVE = v.Names({"triangles": 0, "lines": 1, "points": 2})
 PROPERTY = v.Names({
     "translation": 0, "rotation": 1, "scale": 2, "transform": 3, "weights": 4, "key_frame": 5,
 })
 INTERPOLATION = v.Names({"linear": 0, "step": 1, "cubic": 2})
+ALIGN = v.Names({"start": 0, "left": 1, "center": 2, "right": 3})
 JOINT_MODE = v.Names({"local": 0, "added": 1, "model": 2})
 LIGHT_TYPE = v.Names({"directional": 0, "point": 1, "spot": 2})
 OUTPUT = v.Names({
@@ -59,38 +65,32 @@ OUTPUT = v.Names({
 }, bits=True)
 PROJECTION = v.Names({"perspective": 0, "orthographic": 1, "intrinsics": 2})
 BACKGROUND = v.Names({"color": 0, "transparent": 1, "environment": 2})
-ALIGN = v.Names({"start": 0, "left": 1, "center": 2, "right": 3})
-EVENT_TYPE = v.Names({
-    "none": 0, "lost": 1, "resize": 2, "close": 3, "focus": 4, "blur": 5, "press": 6, "repeat": 7,
-    "release": 8, "text": 9, "motion": 10, "wheel": 11, "drop": 12, "axis": 13, "pad_added": 14,
-    "pad_removed": 15, "stage": 16, "picked": 17, "overridden": 18, "redraw": 19, "screenshot": 20,
-})
 MOD_FLAGS = v.Names({"shift": 1, "control": 2, "alt": 4, "super": 8}, bits=True)
 TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
-MESH_FLAGS = v.Names({"no_cull": 1}, bits=True)
 FILTER_FLAGS = v.Names({"mag_nearest": 1, "min_nearest": 2, "mip_nearest": 4, "no_mipmaps": 8}, bits=True)
 MATERIAL_FLAGS = v.Names({"double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16}, bits=True)
+MESH_FLAGS = v.Names({"no_cull": 1}, bits=True)
 NODE_FLAGS = v.Names({"literal": 1}, bits=True)
 CLIP_FLAGS = v.Names({"once": 1}, bits=True)
-TARGET_FLAGS = v.Names({"sampled": 1, "window": 2}, bits=True)
-WINDOW_FLAGS = v.Names({"fullscreen": 1, "capture_cursor": 2}, bits=True)
+QUAD_FLAGS = v.Names({"literal": 1, "nearest": 2}, bits=True)
+TEXT_FLAGS = v.Names({"literal": 1, "bold": 2, "mono": 4}, bits=True)
 ENTITY_FLAGS = v.Names({"no_shadow": 1, "literal": 2}, bits=True)
 POSE_FLAGS = v.Names({"once": 1, "next_once": 2}, bits=True)
 SPRITE_FLAGS = v.Names({"additive": 1, "beam": 2, "flare": 4, "on_top": 8, "literal": 16}, bits=True)
 LINE_FLAGS = v.Names({"on_top": 1}, bits=True)
 LIGHT_FLAGS = v.Names({"shadows": 1, "literal": 2}, bits=True)
-VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2}, bits=True)
 OVERRIDE_FLAGS = v.Names({
     "base_color": 1, "emissive": 2, "metallic": 4, "roughness": 8, "param": 16,
 }, bits=True)
-QUAD_FLAGS = v.Names({"literal": 1, "nearest": 2}, bits=True)
-TEXT_FLAGS = v.Names({"literal": 1, "bold": 2, "mono": 4}, bits=True)
-ASSET_FLAGS = v.Names({"make_levels": 1, "no_occlusion": 2}, bits=True)
+TARGET_FLAGS = v.Names({"sampled": 1, "window": 2}, bits=True)
+WINDOW_FLAGS = v.Names({"fullscreen": 1, "capture_cursor": 2}, bits=True)
+VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2}, bits=True)
+ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2}, bits=True)
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
 IMAGE_FLAGS = v.Names({"data": 1, "ids": 2}, bits=True)
 COMPARE_FLAGS = v.Names({"color": 1}, bits=True)
 CONNECT_FLAGS = v.Names({
-    "private": 1, "existing": 2, "hidden": 16, "watch": 32, "latest": 4, "no_wait": 8,
+    "private": 1, "existing": 2, "latest": 4, "no_wait": 8, "hidden": 16, "watch": 32,
 }, bits=True)
 REPLAY_FLAGS = v.Names({"every_view": 1}, bits=True)
 
@@ -115,6 +115,47 @@ class RawImage(Struct):
     if TYPE_CHECKING:
         def __init__(
             self, pixels: Numbers = ..., *, width: Numbers = ..., height: Numbers = ..., format: Words = ...,
+        ) -> None: ...
+
+
+class Event(Struct):
+    """kiln_event"""
+    __slots__ = ()
+    size = Hidden("u4")
+    type = v.Named(EVENT_TYPE)
+    target = v.Id("target")
+    time_ms = v.Number[float]("f8")
+    text = p.String()
+    key = v.Named(KEY)
+    mods = v.Named(MOD_FLAGS)
+    position = v.Vector("f4", 2)
+    delta = v.Vector("f4", 2)
+    width = v.Number[int]("u4")
+    height = v.Number[int]("u4")
+    scale = v.Number[float]("f4")
+    pad = v.Number[int]("u4")
+    axis = v.Named(AXIS)
+    value = v.Number[float]("f4")
+    count = v.Number[int]("u4")
+    session = v.Number[int]("u4")
+    material = v.Id("material")
+    id = v.Number[int]("u4")
+    point = v.Vector("f4", 3)
+    fields = v.Named(OVERRIDE_FLAGS)
+    param_value = v.Vector("f4", 4)
+    base_color = v.Color()
+    emissive = v.Vector("f4", 3)
+    metallic = v.Number[float]("f4")
+    roughness = v.Number[float]("f4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, type: Words = ..., target: Handles = ..., time_ms: Numbers = ..., text: Strings = ...,
+            key: Words = ..., mods: Words = ..., position: Numbers = ..., delta: Numbers = ...,
+            width: Numbers = ..., height: Numbers = ..., scale: Numbers = ..., pad: Numbers = ...,
+            axis: Words = ..., value: Numbers = ..., count: Numbers = ..., session: Numbers = ...,
+            material: Handles = ..., id: Numbers = ..., point: Numbers = ..., fields: Words = ...,
+            param_value: Numbers = ..., base_color: Numbers = ..., emissive: Numbers = ...,
+            metallic: Numbers = ..., roughness: Numbers = ...,
         ) -> None: ...
 
 
@@ -151,81 +192,6 @@ class TexturePatch(Struct):
         def __init__(
             self, pixels: Numbers = ..., *, x: Numbers = ..., y: Numbers = ..., width: Numbers = ...,
             height: Numbers = ...,
-        ) -> None: ...
-
-
-class MeshDesc(Struct):
-    """kiln_mesh_desc"""
-    __slots__ = ()
-    _leading = ("positions", "indices")
-    size = Hidden("u4")
-    primitive = v.Named(PRIMITIVE)
-    flags = v.Named(MESH_FLAGS)
-    vertex_count = v.Number[int]("u4")
-    index_count = v.Number[int]("u4")
-    vertex_stride = Hidden("u4")
-    positions = p.Array("f4", "vertex_count", 3)
-    normals = p.Array("f4", "vertex_count", 3)
-    tangents = p.Array("f4", "vertex_count", 4)
-    uv0 = p.Array("f4", "vertex_count", 2)
-    uv1 = p.Array("f4", "vertex_count", 2)
-    colors = p.Array("f4", "vertex_count", 4)
-    indices = p.Array("u4", "index_count")
-    label = p.String()
-    bones0 = p.Array("u4", "vertex_count", 4)
-    weights0 = p.Array("f4", "vertex_count", 4)
-    bones1 = p.Array("u4", "vertex_count", 4)
-    weights1 = p.Array("f4", "vertex_count", 4)
-    morph_count = v.Number[int]("u4")
-    reserved = Hidden("u4")
-    morph_positions = p.Array("f4", "morph_count", "vertex_count", 3)
-    morph_normals = p.Array("f4", "morph_count", "vertex_count", 3)
-    morph_tangents = p.Array("f4", "morph_count", "vertex_count", 3)
-    if TYPE_CHECKING:
-        def __init__(
-            self, positions: Numbers = ..., indices: Numbers = ..., *, primitive: Words = ...,
-            flags: Words = ..., vertex_count: Numbers = ..., index_count: Numbers = ...,
-            normals: Numbers = ..., tangents: Numbers = ..., uv0: Numbers = ..., uv1: Numbers = ...,
-            colors: Numbers = ..., label: Strings = ..., bones0: Numbers = ..., weights0: Numbers = ...,
-            bones1: Numbers = ..., weights1: Numbers = ..., morph_count: Numbers = ...,
-            morph_positions: Numbers = ..., morph_normals: Numbers = ..., morph_tangents: Numbers = ...,
-        ) -> None: ...
-
-
-class MeshPatch(Struct):
-    """kiln_mesh_patch"""
-    __slots__ = ()
-    _leading = ("positions", "indices")
-    size = Hidden("u4")
-    first_vertex = v.Number[int]("u4")
-    vertex_count = v.Number[int]("u4")
-    first_index = v.Number[int]("u4")
-    index_count = v.Number[int]("u4")
-    vertex_stride = Hidden("u4")
-    positions = p.Array("f4", "vertex_count", 3)
-    normals = p.Array("f4", "vertex_count", 3)
-    tangents = p.Array("f4", "vertex_count", 4)
-    uv0 = p.Array("f4", "vertex_count", 2)
-    uv1 = p.Array("f4", "vertex_count", 2)
-    colors = p.Array("f4", "vertex_count", 4)
-    indices = p.Array("u4", "index_count")
-    bones0 = p.Array("u4", "vertex_count", 4)
-    weights0 = p.Array("f4", "vertex_count", 4)
-    bones1 = p.Array("u4", "vertex_count", 4)
-    weights1 = p.Array("f4", "vertex_count", 4)
-    first_offset = v.Number[int]("u4")
-    offset_count = v.Number[int]("u4")
-    morph_positions = p.Array("f4", "offset_count", 3)
-    morph_normals = p.Array("f4", "offset_count", 3)
-    morph_tangents = p.Array("f4", "offset_count", 3)
-    if TYPE_CHECKING:
-        def __init__(
-            self, positions: Numbers = ..., indices: Numbers = ..., *, first_vertex: Numbers = ...,
-            vertex_count: Numbers = ..., first_index: Numbers = ..., index_count: Numbers = ...,
-            normals: Numbers = ..., tangents: Numbers = ..., uv0: Numbers = ..., uv1: Numbers = ...,
-            colors: Numbers = ..., bones0: Numbers = ..., weights0: Numbers = ..., bones1: Numbers = ...,
-            weights1: Numbers = ..., first_offset: Numbers = ..., offset_count: Numbers = ...,
-            morph_positions: Numbers = ..., morph_normals: Numbers = ..., morph_tangents: Numbers = ...,
         ) -> None: ...
 
 
@@ -374,6 +340,81 @@ class MaterialDesc(Struct):
         ) -> None: ...
 
 
+class MeshDesc(Struct):
+    """kiln_mesh_desc"""
+    __slots__ = ()
+    _leading = ("positions", "indices")
+    size = Hidden("u4")
+    primitive = v.Named(PRIMITIVE)
+    flags = v.Named(MESH_FLAGS)
+    vertex_count = v.Number[int]("u4")
+    index_count = v.Number[int]("u4")
+    vertex_stride = Hidden("u4")
+    positions = p.Array("f4", "vertex_count", 3)
+    normals = p.Array("f4", "vertex_count", 3)
+    tangents = p.Array("f4", "vertex_count", 4)
+    uv0 = p.Array("f4", "vertex_count", 2)
+    uv1 = p.Array("f4", "vertex_count", 2)
+    colors = p.Array("f4", "vertex_count", 4)
+    indices = p.Array("u4", "index_count")
+    label = p.String()
+    bones0 = p.Array("u4", "vertex_count", 4)
+    weights0 = p.Array("f4", "vertex_count", 4)
+    bones1 = p.Array("u4", "vertex_count", 4)
+    weights1 = p.Array("f4", "vertex_count", 4)
+    morph_count = v.Number[int]("u4")
+    reserved = Hidden("u4")
+    morph_positions = p.Array("f4", "morph_count", "vertex_count", 3)
+    morph_normals = p.Array("f4", "morph_count", "vertex_count", 3)
+    morph_tangents = p.Array("f4", "morph_count", "vertex_count", 3)
+    if TYPE_CHECKING:
+        def __init__(
+            self, positions: Numbers = ..., indices: Numbers = ..., *, primitive: Words = ...,
+            flags: Words = ..., vertex_count: Numbers = ..., index_count: Numbers = ...,
+            normals: Numbers = ..., tangents: Numbers = ..., uv0: Numbers = ..., uv1: Numbers = ...,
+            colors: Numbers = ..., label: Strings = ..., bones0: Numbers = ..., weights0: Numbers = ...,
+            bones1: Numbers = ..., weights1: Numbers = ..., morph_count: Numbers = ...,
+            morph_positions: Numbers = ..., morph_normals: Numbers = ..., morph_tangents: Numbers = ...,
+        ) -> None: ...
+
+
+class MeshPatch(Struct):
+    """kiln_mesh_patch"""
+    __slots__ = ()
+    _leading = ("positions", "indices")
+    size = Hidden("u4")
+    first_vertex = v.Number[int]("u4")
+    vertex_count = v.Number[int]("u4")
+    first_index = v.Number[int]("u4")
+    index_count = v.Number[int]("u4")
+    vertex_stride = Hidden("u4")
+    positions = p.Array("f4", "vertex_count", 3)
+    normals = p.Array("f4", "vertex_count", 3)
+    tangents = p.Array("f4", "vertex_count", 4)
+    uv0 = p.Array("f4", "vertex_count", 2)
+    uv1 = p.Array("f4", "vertex_count", 2)
+    colors = p.Array("f4", "vertex_count", 4)
+    indices = p.Array("u4", "index_count")
+    bones0 = p.Array("u4", "vertex_count", 4)
+    weights0 = p.Array("f4", "vertex_count", 4)
+    bones1 = p.Array("u4", "vertex_count", 4)
+    weights1 = p.Array("f4", "vertex_count", 4)
+    first_offset = v.Number[int]("u4")
+    offset_count = v.Number[int]("u4")
+    morph_positions = p.Array("f4", "offset_count", 3)
+    morph_normals = p.Array("f4", "offset_count", 3)
+    morph_tangents = p.Array("f4", "offset_count", 3)
+    if TYPE_CHECKING:
+        def __init__(
+            self, positions: Numbers = ..., indices: Numbers = ..., *, first_vertex: Numbers = ...,
+            vertex_count: Numbers = ..., first_index: Numbers = ..., index_count: Numbers = ...,
+            normals: Numbers = ..., tangents: Numbers = ..., uv0: Numbers = ..., uv1: Numbers = ...,
+            colors: Numbers = ..., bones0: Numbers = ..., weights0: Numbers = ..., bones1: Numbers = ...,
+            weights1: Numbers = ..., first_offset: Numbers = ..., offset_count: Numbers = ...,
+            morph_positions: Numbers = ..., morph_normals: Numbers = ..., morph_tangents: Numbers = ...,
+        ) -> None: ...
+
+
 class Node(Struct):
     """kiln_node"""
     __slots__ = ()
@@ -499,41 +540,96 @@ class ModelDesc(Struct):
         ) -> None: ...
 
 
-class EnvironmentDesc(Struct):
-    """kiln_environment_desc"""
+class FontDesc(Struct):
+    """kiln_font_desc"""
     __slots__ = ()
-    _leading = ("panorama",)
+    _leading = ("bytes",)
     size = Hidden("u4")
-    panorama = v.Id("texture")
-    label = p.String()
-    if TYPE_CHECKING:
-        def __init__(self, panorama: Handles = ..., *, label: Strings = ...) -> None: ...
-
-
-class TargetDesc(Struct):
-    """kiln_target_desc"""
-    __slots__ = ()
-    _leading = ("width", "height")
-    size = Hidden("u4")
-    width = v.Number[int]("u4")
-    height = v.Number[int]("u4")
-    flags = v.Named(TARGET_FLAGS)
+    index = v.Number[int]("u4")
+    bytes = p.Array("u1", "byte_count")
+    byte_count = v.Number[int]("u8")
     label = p.String()
     if TYPE_CHECKING:
         def __init__(
-            self, width: Numbers = ..., height: Numbers = ..., *, flags: Words = ..., label: Strings = ...,
+            self, bytes: Numbers = ..., *, index: Numbers = ..., byte_count: Numbers = ...,
+            label: Strings = ...,
         ) -> None: ...
 
 
-class WindowDesc(Struct):
-    """kiln_window_desc"""
+class Quad(Struct):
+    """kiln_quad"""
     __slots__ = ()
-    _leading = ("title",)
-    size = Hidden("u4")
-    flags = v.Named(WINDOW_FLAGS)
-    title = p.String()
+    _leading = ("x", "y", "width", "height")
+    x = v.Number[Any]("f4")
+    y = v.Number[Any]("f4")
+    width = v.Number[Any]("f4")
+    height = v.Number[Any]("f4")
+    color = v.Color()
+    texture = v.Id("texture")
+    uv = v.Vector("f4", 4)
+    anchor = v.Vector("f4", 2)
+    pivot = v.Vector("f4", 2)
+    stretch = v.Vector("f4", 2)
+    clip = v.Vector("f4", 4)
+    radius_px = v.Number[Any]("f4")
+    border_px = v.Number[Any]("f4")
+    rotation_deg = v.Number[Any]("f4")
+    flags = v.Named(QUAD_FLAGS)
+    target = v.Id("target")
     if TYPE_CHECKING:
-        def __init__(self, title: Strings = ..., *, flags: Words = ...) -> None: ...
+        def __init__(
+            self, x: Numbers = ..., y: Numbers = ..., width: Numbers = ..., height: Numbers = ..., *,
+            color: Numbers = ..., texture: Handles = ..., uv: Numbers = ..., anchor: Numbers = ...,
+            pivot: Numbers = ..., stretch: Numbers = ..., clip: Numbers = ..., radius_px: Numbers = ...,
+            border_px: Numbers = ..., rotation_deg: Numbers = ..., flags: Words = ..., target: Handles = ...,
+        ) -> None: ...
+
+
+class Text(Struct):
+    """kiln_text"""
+    __slots__ = ()
+    _leading = ("string",)
+    size = Hidden("u4")
+    flags = v.Named(TEXT_FLAGS)
+    x = v.Number[float]("f4")
+    y = v.Number[float]("f4")
+    color = v.Color()
+    font = v.Id("font")
+    size_px = v.Number[float]("f4")
+    align = v.Named(ALIGN)
+    anchor = v.Vector("f4", 2)
+    pivot = v.Vector("f4", 2)
+    wrap_px = v.Number[float]("f4")
+    line_spacing = v.Number[float]("f4")
+    clip = v.Vector("f4", 4)
+    outline_px = v.Number[float]("f4")
+    outline_color = v.Color()
+    padding_px = v.Number[float]("f4")
+    backdrop = v.Color()
+    target = v.Id("target")
+    string = p.Companion()
+    if TYPE_CHECKING:
+        def __init__(
+            self, string: Strings = ..., *, flags: Words = ..., x: Numbers = ..., y: Numbers = ...,
+            color: Numbers = ..., font: Handles = ..., size_px: Numbers = ..., align: Words = ...,
+            anchor: Numbers = ..., pivot: Numbers = ..., wrap_px: Numbers = ..., line_spacing: Numbers = ...,
+            clip: Numbers = ..., outline_px: Numbers = ..., outline_color: Numbers = ...,
+            padding_px: Numbers = ..., backdrop: Numbers = ..., target: Handles = ...,
+        ) -> None: ...
+
+
+class Extent(Struct):
+    """kiln_extent"""
+    __slots__ = ()
+    width = v.Number[float]("f4")
+    height = v.Number[float]("f4")
+    baseline = v.Number[float]("f4")
+    lines = v.Number[int]("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, width: Numbers = ..., height: Numbers = ..., baseline: Numbers = ...,
+            lines: Numbers = ...,
+        ) -> None: ...
 
 
 class Pose(Struct):
@@ -654,6 +750,66 @@ class Light(Struct):
         ) -> None: ...
 
 
+class Override(Struct):
+    """kiln_override"""
+    __slots__ = ()
+    size = Hidden("u4")
+    fields = v.Named(OVERRIDE_FLAGS)
+    session = v.Number[int]("u4")
+    id = v.Number[int]("u4")
+    material = v.Id("material")
+    param = p.String()
+    param_value = v.Vector("f4", 4)
+    base_color = v.Color()
+    emissive = v.Vector("f4", 3)
+    metallic = v.Number[float]("f4")
+    roughness = v.Number[float]("f4")
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, fields: Words = ..., session: Numbers = ..., id: Numbers = ..., material: Handles = ...,
+            param: Strings = ..., param_value: Numbers = ..., base_color: Numbers = ...,
+            emissive: Numbers = ..., metallic: Numbers = ..., roughness: Numbers = ...,
+        ) -> None: ...
+
+
+class EnvironmentDesc(Struct):
+    """kiln_environment_desc"""
+    __slots__ = ()
+    _leading = ("panorama",)
+    size = Hidden("u4")
+    panorama = v.Id("texture")
+    label = p.String()
+    if TYPE_CHECKING:
+        def __init__(self, panorama: Handles = ..., *, label: Strings = ...) -> None: ...
+
+
+class TargetDesc(Struct):
+    """kiln_target_desc"""
+    __slots__ = ()
+    _leading = ("width", "height")
+    size = Hidden("u4")
+    width = v.Number[int]("u4")
+    height = v.Number[int]("u4")
+    flags = v.Named(TARGET_FLAGS)
+    label = p.String()
+    if TYPE_CHECKING:
+        def __init__(
+            self, width: Numbers = ..., height: Numbers = ..., *, flags: Words = ..., label: Strings = ...,
+        ) -> None: ...
+
+
+class WindowDesc(Struct):
+    """kiln_window_desc"""
+    __slots__ = ()
+    _leading = ("title",)
+    size = Hidden("u4")
+    flags = v.Named(WINDOW_FLAGS)
+    title = p.String()
+    if TYPE_CHECKING:
+        def __init__(self, title: Strings = ..., *, flags: Words = ...) -> None: ...
+
+
 class View(Struct):
     """kiln_view"""
     __slots__ = ()
@@ -694,6 +850,79 @@ class View(Struct):
             fog_color: Numbers = ..., fog_density: Numbers = ..., fog_start_m: Numbers = ...,
             shadow_plane: Numbers = ..., shadow_plane_opacity: Numbers = ..., pick_at: Numbers = ...,
             highlight_session: Numbers = ..., highlight_id: Numbers = ...,
+        ) -> None: ...
+
+
+class Stats(Struct):
+    """kiln_stats"""
+    __slots__ = ()
+    view = v.Number[int]("u4")
+    log_average = v.Number[float]("f4")
+    min = v.Number[float]("f4")
+    max = v.Number[float]("f4")
+    mean = v.Number[float]("f4")
+    adapted = v.Number[float]("f4")
+    cone = v.Number[float]("f4")
+    rod = v.Number[float]("f4")
+    white = v.Number[float]("f4")
+    cone_pigment = v.Number[float]("f4")
+    rod_pigment = v.Number[float]("f4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, view: Numbers = ..., log_average: Numbers = ..., min: Numbers = ..., max: Numbers = ...,
+            mean: Numbers = ..., adapted: Numbers = ..., cone: Numbers = ..., rod: Numbers = ...,
+            white: Numbers = ..., cone_pigment: Numbers = ..., rod_pigment: Numbers = ...,
+        ) -> None: ...
+
+
+class Pick(Struct):
+    """kiln_pick"""
+    __slots__ = ()
+    view = v.Number[int]("u4")
+    session = v.Number[int]("u4")
+    id = v.Number[int]("u4")
+    part = v.Number[int]("u4")
+    material = v.Id("material")
+    position = v.Vector("f4", 3)
+    normal = v.Vector("f4", 3)
+    depth = v.Number[float]("f4")
+    base_color = v.Color()
+    emissive = v.Vector("f4", 3)
+    metallic = v.Number[float]("f4")
+    roughness = v.Number[float]("f4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, view: Numbers = ..., session: Numbers = ..., id: Numbers = ..., part: Numbers = ...,
+            material: Handles = ..., position: Numbers = ..., normal: Numbers = ..., depth: Numbers = ...,
+            base_color: Numbers = ..., emissive: Numbers = ..., metallic: Numbers = ...,
+            roughness: Numbers = ...,
+        ) -> None: ...
+
+
+class Timings(Struct):
+    """kiln_timings"""
+    __slots__ = ()
+    received_ms = v.Number[float]("f8")
+    front_start_ms = v.Number[float]("f8")
+    back_start_ms = v.Number[float]("f8")
+    back_end_ms = v.Number[float]("f8")
+    done_ms = v.Number[float]("f8")
+    front_ms = v.Number[float]("f4")
+    back_ms = v.Number[float]("f4")
+    wait_ms = v.Number[float]("f4")
+    draws = v.Number[int]("u4")
+    triangles = v.Number[int]("u4")
+    visible = v.Number[int]("u4")
+    dropped = v.Number[int]("u4")
+    smp = v.Number[int]("u4")
+    unshadowed = v.Number[int]("u4")
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, received_ms: Numbers = ..., front_start_ms: Numbers = ..., back_start_ms: Numbers = ...,
+            back_end_ms: Numbers = ..., done_ms: Numbers = ..., front_ms: Numbers = ...,
+            back_ms: Numbers = ..., wait_ms: Numbers = ..., draws: Numbers = ..., triangles: Numbers = ...,
+            visible: Numbers = ..., dropped: Numbers = ..., smp: Numbers = ..., unshadowed: Numbers = ...,
         ) -> None: ...
 
 
@@ -809,234 +1038,6 @@ class WorldDesc(Struct):
         ) -> None: ...
 
 
-class Override(Struct):
-    """kiln_override"""
-    __slots__ = ()
-    size = Hidden("u4")
-    fields = v.Named(OVERRIDE_FLAGS)
-    session = v.Number[int]("u4")
-    id = v.Number[int]("u4")
-    material = v.Id("material")
-    param = p.String()
-    param_value = v.Vector("f4", 4)
-    base_color = v.Color()
-    emissive = v.Vector("f4", 3)
-    metallic = v.Number[float]("f4")
-    roughness = v.Number[float]("f4")
-    reserved = Hidden("u4")
-    if TYPE_CHECKING:
-        def __init__(
-            self, *, fields: Words = ..., session: Numbers = ..., id: Numbers = ..., material: Handles = ...,
-            param: Strings = ..., param_value: Numbers = ..., base_color: Numbers = ...,
-            emissive: Numbers = ..., metallic: Numbers = ..., roughness: Numbers = ...,
-        ) -> None: ...
-
-
-class FontDesc(Struct):
-    """kiln_font_desc"""
-    __slots__ = ()
-    _leading = ("bytes",)
-    size = Hidden("u4")
-    index = v.Number[int]("u4")
-    bytes = p.Array("u1", "byte_count")
-    byte_count = v.Number[int]("u8")
-    label = p.String()
-    if TYPE_CHECKING:
-        def __init__(
-            self, bytes: Numbers = ..., *, index: Numbers = ..., byte_count: Numbers = ...,
-            label: Strings = ...,
-        ) -> None: ...
-
-
-class Quad(Struct):
-    """kiln_quad"""
-    __slots__ = ()
-    _leading = ("x", "y", "width", "height")
-    x = v.Number[Any]("f4")
-    y = v.Number[Any]("f4")
-    width = v.Number[Any]("f4")
-    height = v.Number[Any]("f4")
-    color = v.Color()
-    texture = v.Id("texture")
-    uv = v.Vector("f4", 4)
-    anchor = v.Vector("f4", 2)
-    pivot = v.Vector("f4", 2)
-    stretch = v.Vector("f4", 2)
-    clip = v.Vector("f4", 4)
-    radius_px = v.Number[Any]("f4")
-    border_px = v.Number[Any]("f4")
-    rotation_deg = v.Number[Any]("f4")
-    flags = v.Named(QUAD_FLAGS)
-    target = v.Id("target")
-    if TYPE_CHECKING:
-        def __init__(
-            self, x: Numbers = ..., y: Numbers = ..., width: Numbers = ..., height: Numbers = ..., *,
-            color: Numbers = ..., texture: Handles = ..., uv: Numbers = ..., anchor: Numbers = ...,
-            pivot: Numbers = ..., stretch: Numbers = ..., clip: Numbers = ..., radius_px: Numbers = ...,
-            border_px: Numbers = ..., rotation_deg: Numbers = ..., flags: Words = ..., target: Handles = ...,
-        ) -> None: ...
-
-
-class Text(Struct):
-    """kiln_text"""
-    __slots__ = ()
-    _leading = ("string",)
-    size = Hidden("u4")
-    flags = v.Named(TEXT_FLAGS)
-    x = v.Number[float]("f4")
-    y = v.Number[float]("f4")
-    color = v.Color()
-    font = v.Id("font")
-    size_px = v.Number[float]("f4")
-    align = v.Named(ALIGN)
-    anchor = v.Vector("f4", 2)
-    pivot = v.Vector("f4", 2)
-    wrap_px = v.Number[float]("f4")
-    line_spacing = v.Number[float]("f4")
-    clip = v.Vector("f4", 4)
-    outline_px = v.Number[float]("f4")
-    outline_color = v.Color()
-    padding_px = v.Number[float]("f4")
-    backdrop = v.Color()
-    target = v.Id("target")
-    string = p.Companion()
-    if TYPE_CHECKING:
-        def __init__(
-            self, string: Strings = ..., *, flags: Words = ..., x: Numbers = ..., y: Numbers = ...,
-            color: Numbers = ..., font: Handles = ..., size_px: Numbers = ..., align: Words = ...,
-            anchor: Numbers = ..., pivot: Numbers = ..., wrap_px: Numbers = ..., line_spacing: Numbers = ...,
-            clip: Numbers = ..., outline_px: Numbers = ..., outline_color: Numbers = ...,
-            padding_px: Numbers = ..., backdrop: Numbers = ..., target: Handles = ...,
-        ) -> None: ...
-
-
-class Extent(Struct):
-    """kiln_extent"""
-    __slots__ = ()
-    width = v.Number[float]("f4")
-    height = v.Number[float]("f4")
-    baseline = v.Number[float]("f4")
-    lines = v.Number[int]("u4")
-    if TYPE_CHECKING:
-        def __init__(
-            self, *, width: Numbers = ..., height: Numbers = ..., baseline: Numbers = ...,
-            lines: Numbers = ...,
-        ) -> None: ...
-
-
-class Stats(Struct):
-    """kiln_stats"""
-    __slots__ = ()
-    view = v.Number[int]("u4")
-    log_average = v.Number[float]("f4")
-    min = v.Number[float]("f4")
-    max = v.Number[float]("f4")
-    mean = v.Number[float]("f4")
-    adapted = v.Number[float]("f4")
-    cone = v.Number[float]("f4")
-    rod = v.Number[float]("f4")
-    white = v.Number[float]("f4")
-    cone_pigment = v.Number[float]("f4")
-    rod_pigment = v.Number[float]("f4")
-    if TYPE_CHECKING:
-        def __init__(
-            self, *, view: Numbers = ..., log_average: Numbers = ..., min: Numbers = ..., max: Numbers = ...,
-            mean: Numbers = ..., adapted: Numbers = ..., cone: Numbers = ..., rod: Numbers = ...,
-            white: Numbers = ..., cone_pigment: Numbers = ..., rod_pigment: Numbers = ...,
-        ) -> None: ...
-
-
-class Pick(Struct):
-    """kiln_pick"""
-    __slots__ = ()
-    view = v.Number[int]("u4")
-    session = v.Number[int]("u4")
-    id = v.Number[int]("u4")
-    part = v.Number[int]("u4")
-    material = v.Id("material")
-    position = v.Vector("f4", 3)
-    normal = v.Vector("f4", 3)
-    depth = v.Number[float]("f4")
-    base_color = v.Color()
-    emissive = v.Vector("f4", 3)
-    metallic = v.Number[float]("f4")
-    roughness = v.Number[float]("f4")
-    if TYPE_CHECKING:
-        def __init__(
-            self, *, view: Numbers = ..., session: Numbers = ..., id: Numbers = ..., part: Numbers = ...,
-            material: Handles = ..., position: Numbers = ..., normal: Numbers = ..., depth: Numbers = ...,
-            base_color: Numbers = ..., emissive: Numbers = ..., metallic: Numbers = ...,
-            roughness: Numbers = ...,
-        ) -> None: ...
-
-
-class Timings(Struct):
-    """kiln_timings"""
-    __slots__ = ()
-    received_ms = v.Number[float]("f8")
-    front_start_ms = v.Number[float]("f8")
-    back_start_ms = v.Number[float]("f8")
-    back_end_ms = v.Number[float]("f8")
-    done_ms = v.Number[float]("f8")
-    front_ms = v.Number[float]("f4")
-    back_ms = v.Number[float]("f4")
-    wait_ms = v.Number[float]("f4")
-    draws = v.Number[int]("u4")
-    triangles = v.Number[int]("u4")
-    visible = v.Number[int]("u4")
-    dropped = v.Number[int]("u4")
-    smp = v.Number[int]("u4")
-    unshadowed = v.Number[int]("u4")
-    if TYPE_CHECKING:
-        def __init__(
-            self, *, received_ms: Numbers = ..., front_start_ms: Numbers = ..., back_start_ms: Numbers = ...,
-            back_end_ms: Numbers = ..., done_ms: Numbers = ..., front_ms: Numbers = ...,
-            back_ms: Numbers = ..., wait_ms: Numbers = ..., draws: Numbers = ..., triangles: Numbers = ...,
-            visible: Numbers = ..., dropped: Numbers = ..., smp: Numbers = ..., unshadowed: Numbers = ...,
-        ) -> None: ...
-
-
-class Event(Struct):
-    """kiln_event"""
-    __slots__ = ()
-    size = Hidden("u4")
-    type = v.Named(EVENT_TYPE)
-    target = v.Id("target")
-    time_ms = v.Number[float]("f8")
-    text = p.String()
-    key = v.Named(KEY)
-    mods = v.Named(MOD_FLAGS)
-    position = v.Vector("f4", 2)
-    delta = v.Vector("f4", 2)
-    width = v.Number[int]("u4")
-    height = v.Number[int]("u4")
-    scale = v.Number[float]("f4")
-    pad = v.Number[int]("u4")
-    axis = v.Named(AXIS)
-    value = v.Number[float]("f4")
-    count = v.Number[int]("u4")
-    session = v.Number[int]("u4")
-    material = v.Id("material")
-    id = v.Number[int]("u4")
-    point = v.Vector("f4", 3)
-    fields = v.Named(OVERRIDE_FLAGS)
-    param_value = v.Vector("f4", 4)
-    base_color = v.Color()
-    emissive = v.Vector("f4", 3)
-    metallic = v.Number[float]("f4")
-    roughness = v.Number[float]("f4")
-    if TYPE_CHECKING:
-        def __init__(
-            self, *, type: Words = ..., target: Handles = ..., time_ms: Numbers = ..., text: Strings = ...,
-            key: Words = ..., mods: Words = ..., position: Numbers = ..., delta: Numbers = ...,
-            width: Numbers = ..., height: Numbers = ..., scale: Numbers = ..., pad: Numbers = ...,
-            axis: Words = ..., value: Numbers = ..., count: Numbers = ..., session: Numbers = ...,
-            material: Handles = ..., id: Numbers = ..., point: Numbers = ..., fields: Words = ...,
-            param_value: Numbers = ..., base_color: Numbers = ..., emissive: Numbers = ...,
-            metallic: Numbers = ..., roughness: Numbers = ...,
-        ) -> None: ...
-
-
 class AssetDesc(Struct):
     """kiln_asset_desc"""
     __slots__ = ()
@@ -1068,6 +1069,7 @@ class AssetCamera(Struct):
     height_m = v.Number[float]("f4")
     near_m = v.Number[float]("f4")
     far_m = v.Number[float]("f4")
+    reserved = Hidden("u4")
     if TYPE_CHECKING:
         def __init__(
             self, *, name: Strings = ..., projection: Words = ..., camera: Numbers = ...,
@@ -1078,9 +1080,10 @@ class AssetCamera(Struct):
 class AssetPart(Struct):
     """kiln_asset_part"""
     __slots__ = ()
+    size = Hidden("u4")
+    primitive = v.Named(PRIMITIVE)
     name = p.String()
     material = p.String()
-    primitive = v.Named(PRIMITIVE)
     vertices = v.Number[int]("u4")
     primitives = v.Number[int]("u4")
     influences = v.Number[int]("u4")
@@ -1088,9 +1091,10 @@ class AssetPart(Struct):
     node = v.Number[int]("u4")
     min_px = v.Number[float]("f4")
     max_px = v.Number[float]("f4")
+    reserved = Hidden("u4")
     if TYPE_CHECKING:
         def __init__(
-            self, *, name: Strings = ..., material: Strings = ..., primitive: Words = ...,
+            self, *, primitive: Words = ..., name: Strings = ..., material: Strings = ...,
             vertices: Numbers = ..., primitives: Numbers = ..., influences: Numbers = ...,
             morphs: Numbers = ..., node: Numbers = ..., min_px: Numbers = ..., max_px: Numbers = ...,
         ) -> None: ...
@@ -1099,13 +1103,15 @@ class AssetPart(Struct):
 class AssetNode(Struct):
     """kiln_asset_node"""
     __slots__ = ()
-    name = p.String()
+    size = Hidden("u4")
     parent = v.Number[int]("u4")
+    name = p.String()
     roles = v.Named(ASSET_NODE_FLAGS)
-    world = v.Matrix()
+    to_model = v.Matrix()
+    reserved = Hidden("u4")
     if TYPE_CHECKING:
         def __init__(
-            self, *, name: Strings = ..., parent: Numbers = ..., roles: Words = ..., world: Numbers = ...,
+            self, *, parent: Numbers = ..., name: Strings = ..., roles: Words = ..., to_model: Numbers = ...,
         ) -> None: ...
 
 
