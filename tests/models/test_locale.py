@@ -25,15 +25,15 @@ def turkish(tmp_path_factory):
 
 
 def test_every_format_is_read_the_same(load, turkish):
-    for name, content in {"A.PNG": png([[1, 2]]), "PAINT.MTL": damage.MTL, "scripts/a.shader": SCRIPT,
-                          "hero/IDLE.MD5ANIM": skeletal.md5anim(HERO), "b_default.skin": "body,brick"}.items():
-        load.save(name, content)
-    paths = [load.save(name, content) for name, content in {
-        "a.gltf": damage.rich_gltf(load).gltf(), "a.obj": other.OBJ, "a.ply": damage.SAMPLES["ascii.ply"],
-        "a.stl": other.TEXT_STL, "a.dae": other.COLLADA, "a.fbx": other.FBX, "a.md3": quake.wearing("brick"),
-        "b.md3": quake.rich_md3(), "hero/a.md5mesh": skeletal.md5mesh(HERO), "A.IQM": skeletal.iqm(HERO)}.items()]
-    plain, local = [subprocess.run([load.tools / "asset-tool", "-M", load.folder, *paths], env=env, check=True,
-                                   capture_output=True).stdout for env in (None, turkish)]
+    beside = {"A.PNG": png([[1, 2]]), "PAINT.MTL": damage.MTL, "scripts/a.shader": SCRIPT,
+              "hero/IDLE.MD5ANIM": skeletal.md5anim(HERO), "b_default.skin": "body,brick"}
+    models = {"a.gltf": damage.rich_gltf(load).gltf(), "a.obj": other.OBJ, "a.stl": other.TEXT_STL,
+              "a.ply": damage.SAMPLES["ascii.ply"], "a.dae": other.COLLADA, "a.fbx": other.FBX,
+              "a.md3": quake.wearing("brick"), "b.md3": quake.rich_md3(),
+              "hero/a.md5mesh": skeletal.md5mesh(HERO), "A.IQM": skeletal.iqm(HERO)}
+    paths = [load.save(name, content) for name, content in (beside | models).items()][len(beside):]
+    command = [load.tools / "asset-tool", "-M", load.folder, *paths]
+    plain, local = [subprocess.check_output(command, env=env) for env in (None, turkish)]
     assert plain.count(b'"code":"ok"') == len(paths) and plain == local
 
 
