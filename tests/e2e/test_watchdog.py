@@ -69,7 +69,7 @@ def test_a_lost_context_ends_the_daemon_and_gives_no_picture(unsanitized, build,
 def test_compiling_may_take_longer_than_a_frame_may(start_daemon):
     daemon = start_daemon("--set=watchdog_s=1", env=os.environ | dict(MESA_SHADER_CACHE_DISABLE="true"))
     with daemon.connect() as client:
-        long = "".join(f"uv = sin(uv.yx * {n}.5 + uv);" for n in range(200))
+        long = "".join(f"uv = sin(uv.yx * {n}.5 + uv);" for n in range(400))
         shader = client.change("shader", None, screen=f"vec4 screen(vec2 uv) {{ {long} return uv.xyxy; }}")
         client.render(client.target(4, 4), effect=shader)
 
