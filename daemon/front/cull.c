@@ -68,9 +68,7 @@ add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entit
     const kiln_sight *sight = &plan->culler->sight;
     const size_t part_count = KILN_COUNT(model_part, &model->parts);
     const posed_entity *posed = seen->posed ? KILN_AT(posed_entity, &layer->posed, seen->posed - 1) : NULL;
-    const kiln_part_pose *poses = posed && posed->parts
-                                      ? KILN_AT(kiln_part_pose, &layer->part_poses, posed->parts - 1)
-                                      : model->rest.data;
+    const kiln_part_pose *poses = kiln_layer_poses(layer, seen);
     affine placed = posed ? posed->transform : affine_load(entity.transform);
     const float size = model->has_levels ? size_px(plan, model, &placed) : 0;
     if (plan->flatten)

@@ -88,6 +88,13 @@ static inline kiln_entity kiln_entity_read(const char *record, size_t stride)
     return entity;
 }
 
+/* One for each part of the entity's model. */
+static inline const kiln_part_pose *kiln_layer_poses(const kiln_layer *layer, const layer_entity *entity)
+{
+    const uint32_t first = entity->posed ? KILN_AT(posed_entity, &layer->posed, entity->posed - 1)->parts : 0;
+    return first ? KILN_AT(kiln_part_pose, &layer->part_poses, first - 1) : entity->model->rest.data;
+}
+
 /* From the entity's model to the world. */
 static inline affine kiln_layer_place(const kiln_layer *layer, const layer_entity *entity)
 {

@@ -25,8 +25,7 @@ static gate gate_of(const kiln_sight *sight, uint32_t number)
     const mesh_resource *mesh = KILN_AT(model_part, &model->parts, portal->part)->mesh;
     if (!mesh->index_count)
         return (gate){ 0 };
-    const affine placed =
-        affine_times(&sight->from_model, &KILN_AT(kiln_part_pose, &model->rest, portal->part)->transform);
+    const affine placed = affine_times(&sight->from_model, &sight->poses[portal->part].transform);
     f4 normal = { 0 };
     for (size_t i = 0; i < mesh->index_count; i += 3) {
         const f4 first = kiln_mesh_corner(mesh, i);
@@ -56,9 +55,8 @@ static kiln_rect pixels_of(const kiln_camera *camera, box bounds)
     box seen = BOX_EMPTY;
     for (int corner = 0; corner < 8; corner++) {
         const f4 p = affine_point(&frame, box_corner(bounds, corner));
-        const float depth = camera->orthographic ? 1 : p[2];
-        const f4 pixel = { camera->cx + p[0] * camera->fx / depth, camera->cy - p[1] * camera->fy / depth };
-        seen = box_join(seen, depth > 1e-6F ? (box){ pixel - 1, pixel + 2 } : (box){ { 0 }, size });
+        const f4 pixel = { camera->cx + p[0] * camera->fx / p[2], camera->cy - p[1] * camera->fy / p[2] };
+        seen = box_join(seen, p[2] > 1e-6F ? (box){ pixel - 1, pixel + 2 } : (box){ { 0 }, size });
     }
     const f4 least = min4(max4(seen.min, (f4){ 0 }), size), most = min4(max4(seen.max, (f4){ 0 }), size);
     return (kiln_rect){ (int32_t)least[0], (int32_t)least[1], (int32_t)most[0], (int32_t)most[1] };
@@ -86,8 +84,8 @@ static void aim_through(const gate *g, const kiln_camera *camera, kiln_opening *
     c->eye += g->through.origin;
     const affine turn = { g->through.x, g->through.y, g->through.z, { 0 } };
     kiln_camera_aim(c, affine_direction(&turn, camera->back), affine_direction(&turn, camera->up));
-    c->clip = -normalize3(affine_direction(&turn, g->plane)) -
-              (f4){ 0, 0, 0, fmaxf(g->plane[3], LEAST_DISTANCE_M) };
+    const f4 front = affine_direction(&turn, g->plane);
+    c->clip = -normalize3(front) - (f4){ 0, 0, 0, fmaxf(g->plane[3] * length3(front), LEAST_DISTANCE_M) };
     kiln_camera_derive(c);
     out->exit =
         box_transform(&turn, (box){ g->bounds.min - LEAST_DISTANCE_M, g->bounds.max + LEAST_DISTANCE_M });

@@ -1,6 +1,13 @@
 #include "sight.h"
 
 enum { SEEN = 1, VISITED = 2 }; /* of a cell */
+/* Cells may share their lists, so a small world could need any number. Past this many, nothing is hidden. */
+enum { MOST_MARKS = 1 << 25 };
+
+typedef struct {
+    bool passes_solid;
+    uint64_t marks;
+} looking;
 
 /* Calls back for each cell that the box touches, and with 0 for solid, until that returns true. */
 static inline bool touch_cells(const kiln_sight *sight, box bounds,
@@ -25,32 +32,40 @@ static inline bool touch_cells(const kiln_sight *sight, box bounds,
 }
 
 /* Stops if there is no telling what the eye sees. An eye that is partly in solid sees through the wall. */
-static bool see_from(const kiln_sight *sight, uint32_t number, void *passes_solid)
+static bool see_from(const kiln_sight *sight, uint32_t number, void *state)
 {
+    looking *look = state;
     uint8_t *cells = sight->cells.data;
     if (!number || cells[number] & VISITED)
-        return !number && !*(const bool *)passes_solid;
+        return !number && !look->passes_solid;
     const kiln_span sights = KILN_AT(kiln_cell, &sight->world->cells, number - 1)->sights;
     cells[0] = SEEN; /* stands for any */
     cells[number] = SEEN | VISITED;
     for (size_t i = 0; i < sights.count; i++) {
         const kiln_span run = *KILN_AT(kiln_span, &sight->world->sights, sights.first + i);
+        if ((look->marks += run.count + 1) > MOST_MARKS)
+            return true;
         for (size_t c = 0; c < run.count; c++)
             cells[run.first + c] |= SEEN;
     }
     return !sights.count;
 }
 
-static void mark_surfaces(kiln_sight *sight)
+static bool mark_surfaces(kiln_sight *sight, looking *look)
 {
     const kiln_world *world = sight->world;
     const uint32_t *listed = world->cell_surfaces.data;
     bool *seen = sight->surfaces.data;
     for (size_t i = 0; i < KILN_COUNT(kiln_cell, &world->cells); i++) {
+        if (!*KILN_AT(uint8_t, &sight->cells, i + 1))
+            continue;
         const kiln_span span = KILN_AT(kiln_cell, &world->cells, i)->surfaces;
-        for (size_t s = 0; *KILN_AT(uint8_t, &sight->cells, i + 1) && s < span.count; s++)
+        if ((look->marks += span.count) > MOST_MARKS)
+            return false;
+        for (size_t s = 0; s < span.count; s++)
             seen[listed[span.first + s]] = true;
     }
+    return true;
 }
 
 static bool find_cells(kiln_sight *sight, box from, bool passes_solid)
@@ -61,10 +76,9 @@ static bool find_cells(kiln_sight *sight, box from, bool passes_solid)
         !kiln_buffer_append(&sight->surfaces, world->loose.data, world->loose.size) ||
         !kiln_buffer_reserve(&sight->stack, KILN_COUNT(kiln_split, &world->splits) * sizeof(int32_t)))
         return false;
-    sight->confined = !touch_cells(sight, box_transform(&sight->to_model, from), see_from, &passes_solid) &&
-                      *KILN_AT(uint8_t, &sight->cells, 0);
-    if (sight->confined)
-        mark_surfaces(sight);
+    looking look = { passes_solid, 0 };
+    sight->confined = !touch_cells(sight, box_transform(&sight->to_model, from), see_from, &look) &&
+                      *KILN_AT(uint8_t, &sight->cells, 0) && mark_surfaces(sight, &look);
     return true;
 }
 
@@ -82,6 +96,7 @@ static void choose_world(kiln_sight *sight, const kiln_scene *scene, const kiln_
             largest = length3(box_half(entity->bounds));
             sight->world = entity->model->world;
             sight->entity = entity;
+            sight->poses = kiln_layer_poses(*layer, entity);
             sight->from_model = placed;
             sight->to_model = inverse;
         }

@@ -12,6 +12,7 @@ typedef uint16_t kiln_fog_pair;
 typedef struct {
     const kiln_world *world; /* NULL if the scene has none */
     const layer_entity *entity;
+    const kiln_part_pose *poses;
     affine from_model, to_model; /* the other side of each is relative to the eye */
     bool confined;               /* the eye is among cells that do not see everything */
     uint32_t open_portal;        /* whose place has been drawn for this camera, counted from 1, */

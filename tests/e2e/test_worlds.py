@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from scenes import FLAT, both_paths, plain_target
 from shapes import grid, look_at, quad, rotate, scale, translate
-from wire import SPRITE, KilnError, columns, entity, light
+from wire import JOINT, SPRITE, KilnError, columns, entity, light
 
 SPLIT = np.dtype([("plane", "4f4"), ("front", "i4"), ("back", "i4")])
 PORTAL = np.dtype([("transform", "16f4"), ("part", "u4")])
@@ -187,3 +187,34 @@ def test_a_worlds_sprites_go_where_its_entity_does(client):
     assert expected[..., 1].max() == 255
     assert_array_equal(client.render(target, [entity(world, translate(0, 0.5, 0) @ scale(2))], **FLAT).color,
                        expected)
+
+
+def test_a_mirror_on_a_door_turns_with_it(client):
+    pane = sheet(client, client.material(alpha_mode="filter"), scale(2)) | dict(node=1)
+    world = client.world(client.model(parts=[pane], nodes=[{}]), portals=np.zeros(1, PORTAL))
+    things, turn = entity(client.model(parts=furniture(client))), rotate(12, (0, 1, 0))
+    target, view = plain_target(client, 64), dict(camera=look_at((0, 0, 9)))
+    expected = client.render(target, [things, entity(world, turn)], **view).color
+    door = JOINT.pack(JOINT(transform=turn, node=1))
+    assert_array_equal(client.render(target, [things, entity(world)], more=door, **view).color, expected)
+
+
+@pytest.mark.parametrize("size", [0.25, 4])
+def test_a_portal_that_scales_shows_just_what_lies_beyond_it(client, size):
+    through = translate(100, 0, 0) @ scale(size)
+    world = client.world(client.model(parts=[sheet(client, client.material(alpha_mode="filter"))]),
+                         portals=np.array([(columns(through), 0)], PORTAL))
+    place = client.model(parts=[sheet(client, glow(client, 1, 0, 0), translate(0, 0, 0.5)),
+                                sheet(client, glow(client, 0, 1, 0), translate(0, 0, -0.5))])
+    result = client.render(plain_target(client), [entity(world), entity(place, through)],
+                           camera=look_at((0, 0, 5)))
+    assert_array_equal(result.color[16, 16], (0, 255, 0, 255))
+
+
+@pytest.mark.parametrize("sights, listed", [(700_000, 1), (1, 700_000)])
+def test_lists_that_all_cells_share_hide_nothing_once_they_would_take_too_long(client, sights, listed):
+    count = 700_000
+    world = strip(client, cells=np.tile(u4((0, listed, 0, sights)), count),
+                  cell_surfaces=u4([0] * listed + [1, 2]), sights=np.tile(u4((1, count)), sights))
+    result = client.render(plain_target(client), [entity(world)], camera=look_at((-2, 0, 10)))
+    assert result.timings.triangles == 6
