@@ -39,6 +39,7 @@ typedef struct {
     kiln_rig *rig;
     const kiln_model_desc *desc;
     char *text; /* where the next name goes */
+    uint64_t keys_checked;
 } builder;
 
 typedef kiln_status item_reader(builder *b, uint32_t i, kiln_error *err);
@@ -104,7 +105,7 @@ static kiln_status check_part(builder *b, uint32_t i, kiln_error *err)
     return check_number("first_morph", part.first_morph, b->rig->morph_count, "morphs", err);
 }
 
-static kiln_status check_keys(const builder *b, const kiln_channel *channel, kiln_error *err)
+static kiln_status check_keys(builder *b, const kiln_channel *channel, kiln_error *err)
 {
     const uint64_t floats = b->desc->key_bytes / sizeof(float), keys = channel->key_count;
     const bool cubic = channel->interpolation == KILN_INTERPOLATION_CUBIC;
@@ -113,6 +114,10 @@ static kiln_status check_keys(const builder *b, const kiln_channel *channel, kil
         return kiln_fail(err, KILN_ERR_INVALID,
                          "key_count is %u, which runs past the model's %llu floats of keys",
                          channel->key_count, (unsigned long long)floats);
+    /* Channels may share their keys, so their bytes do not bound this. */
+    if ((b->keys_checked += keys) > KILN_MAX_KEYS)
+        return kiln_fail(err, KILN_ERR_LIMIT, "key_count brings the channels' keys to %llu; the limit is %d",
+                         (unsigned long long)b->keys_checked, KILN_MAX_KEYS);
     const float *times = b->rig->keys + channel->times, *values = b->rig->keys + channel->values;
     for (size_t k = 1; k < keys; k++)
         if (times[k] < times[k - 1])
@@ -153,6 +158,18 @@ static void sort_channels(const builder *b)
         kiln_channel channel;
         KILN_LIST_ITEM(&channel, b->desc->channels, b->desc->channel_stride, i);
         b->rig->channels[next[channel.clip]++] = channel;
+    }
+}
+
+static void find_busiest_clip(kiln_rig *rig)
+{
+    for (size_t clip = 1; clip <= rig->clip_count; clip++) {
+        uint64_t count = 0;
+        for (size_t i = rig->clip_ends[clip - 1]; i < rig->clip_ends[clip]; i++)
+            count += rig->channels[i].property < KILN_PROPERTY_WEIGHTS
+                         ? 1
+                         : KILN_MAX(rig->channels[i].morph_count, 1);
+        rig->busiest_clip = KILN_MAX(rig->busiest_clip, count);
     }
 }
 
@@ -225,12 +242,15 @@ static kiln_status fill(builder *b, kiln_error *err)
                   { "morphs", d->morph_count, read_morph }, { "clips", d->clip_count, read_clip },
                   { "parts", d->part_count, check_part },   { "channels", d->channel_count, check_channel } };
     for (size_t list = 0; list < KILN_LENGTH(lists); list++)
-        for (uint32_t i = 0; i < lists[list].count; i++)
-            if (lists[list].read(b, i, err)) {
+        for (uint32_t i = 0; i < lists[list].count; i++) {
+            const kiln_status status = lists[list].read(b, i, err);
+            if (status) {
                 kiln_error_prefix(err, "%s[%u].", lists[list].name, i);
-                return KILN_ERR_INVALID;
+                return status;
             }
+        }
     sort_channels(b);
+    find_busiest_clip(rig);
     return KILN_OK;
 }
 
@@ -238,7 +258,7 @@ kiln_status kiln_rig_init(kiln_rig *rig, const kiln_model_desc *desc, kiln_error
 {
     *rig =
         (kiln_rig){ desc->node_count, desc->bone_count, desc->morph_count, .clip_count = desc->clip_count };
-    const kiln_status status = fill(&(builder){ rig, desc, NULL }, err);
+    const kiln_status status = fill(&(builder){ rig, desc, NULL, 0 }, err);
     if (status)
         kiln_rig_finish(rig);
     return status;

@@ -28,6 +28,7 @@ typedef struct {
     kiln_clip *clips;
     kiln_channel *channels; /* by clip, */
     uint32_t *clip_ends;    /* each of which ends here */
+    uint64_t busiest_clip;  /* its channels, each counted once for every morph that it sets */
     float *keys;
     const char **node_names, **morph_names; /* never NULL, like those of the clips */
     size_t bytes;                           /* of the one block that holds it all, from `locals` on */

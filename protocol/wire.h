@@ -65,8 +65,9 @@ enum {
     KILN_MAX_SIDE = 1 << 15,    /* of a texture or target, if the device allows as much */
     KILN_MAX_OFFSETS = 1 << 27, /* a mesh's vertices times its morphs */
     KILN_MAX_PARTS = 1 << 20,   /* and as many of each of a model's other lists */
-    KILN_MAX_POSED = 1 << 23,   /* nodes, bones, morphs and parts, over all the posed entities of a frame */
+    KILN_MAX_POSED = 1 << 23,   /* nodes, bones, morphs, channels and parts of a frame's posed entities */
     KILN_MAX_KEY_BYTES = 512 << 20,
+    KILN_MAX_KEYS = 1 << 27,    /* over all the channels of a model */
     KILN_MAX_SPRITES = 1 << 22, /* with the lines */
     KILN_MAX_OVERRIDES = 1024,  /* of one owner's things */
     KILN_MAX_FOGS = 255,

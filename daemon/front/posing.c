@@ -130,13 +130,13 @@ static kiln_status check_effort(const kiln_layer *layer, kiln_error *err)
         const model_resource *model = entity->model;
         if (entity->posed)
             things += model->rig.node_count + model->rig.bone_count + model->rig.morph_count +
-                      KILN_COUNT(model_part, &model->parts);
+                      model->rig.busiest_clip + KILN_COUNT(model_part, &model->parts);
     }
     if (things > KILN_MAX_POSED)
         return kiln_fail(
             err, KILN_ERR_LIMIT,
-            "the frame's posed entities have %zu nodes, bones, morphs and parts; the limit is %d", things,
-            KILN_MAX_POSED);
+            "the frame's posed entities have %zu nodes, bones, morphs, channels and parts; the limit is %d",
+            things, KILN_MAX_POSED);
     return KILN_OK;
 }
 

@@ -240,3 +240,14 @@ def test_a_mesh_may_not_use_a_bone_past_its_models(client):
     client.mesh_write(mesh, weights0=[[1, 1, 0, 0]])
     with pytest.raises(KilnError, match="uses bone 7"):
         client.render(target, [entity(model)])
+
+
+def test_channels_that_share_their_keys_count_towards_the_limits(client):
+    def model(keys):
+        return client.change("model", None, [bytes(12 * keys)], keys=0, nodes=[{}], clips=[dict(duration_s=1)],
+                             channels=[dict(clip=1, target=1, key_count=keys)] * 3000)
+
+    with pytest.raises(KilnError, match=r"limit: .*channels\[1342\].key_count brings"):
+        model(100_000)
+    with pytest.raises(KilnError, match="limit: .*9003000 nodes, bones, morphs, channels and parts"):
+        client.render(client.target(8, 8), [entity(model(1), clip=1)] * 3000)
