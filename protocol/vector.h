@@ -224,9 +224,10 @@ static inline bool box_is_empty(box b)
     return b.min[0] > b.max[0];
 }
 
-static inline box box_join(box a, box b)
+/* Where `more` has overflowed into NaN it adds nothing, so that it cannot lose what was joined before. */
+static inline box box_join(box b, box more)
 {
-    return (box){ min4(a.min, b.min), max4(a.max, b.max) };
+    return (box){ min4(more.min, b.min), max4(more.max, b.max) };
 }
 
 static inline bool box_touches(box a, box b)

@@ -76,32 +76,45 @@ static bool build_tree(group_resource *group)
     return true;
 }
 
-kiln_status kiln_group_settle(group_resource *group, kiln_error *err)
+/* Notes the bounds of each model, and drops the tree if any have changed. Fails if a model cannot be drawn.
+ */
+static kiln_status measure_models(group_resource *group, kiln_error *err)
 {
-    kiln_layer *layer = group->layer;
-    const uint64_t version = layer->store->geometry_version;
-    bool same = group->order.size != 0;
-    if (same && layer->geometry_version == version)
-        return KILN_OK;
+    const kiln_layer *layer = group->layer;
+    kiln_status status = KILN_OK;
     box *size = group->sizes.data;
     for (size_t i = 0; i < KILN_COUNT(box, &group->sizes); i++) {
         model_resource *model = *KILN_AT(model_resource *, &layer->held, i);
         if (model->base.kind != KILN_KIND_MODEL)
             continue;
-        if (model->version != version)
-            KILN_TRY(kiln_model_settle(model, err));
-        box now = model->bounds;
+        const kiln_status own =
+            model->version == layer->store->geometry_version ? KILN_OK : kiln_model_settle(model, err);
+        box now = own ? BOX_EMPTY : model->bounds;
         now.min[3] = model->unbounded;
-        same = same && all4((now.min == size[i].min) & (now.max == size[i].max));
+        if (!all4((now.min == size[i].min) & (now.max == size[i].max)))
+            group->order.size = 0;
         size[i] = now;
-        group->order.size = same ? group->order.size : 0;
+        status = own ? own : status;
     }
-    layer->geometry_version = same ? version : layer->geometry_version;
-    kiln_layer_refresh(layer);
-    if (same || (order_entities(group) && build_tree(group)))
+    return status;
+}
+
+kiln_status kiln_group_settle(group_resource *group, kiln_error *err)
+{
+    kiln_layer *layer = group->layer;
+    const uint64_t version = layer->store->geometry_version;
+    if (group->order.size && layer->geometry_version == version)
         return KILN_OK;
-    group->order.size = 0;
-    return kiln_fail_memory(err);
+    kiln_status status = measure_models(group, err);
+    if (!group->order.size) {
+        kiln_layer_refresh(layer);
+        if (!order_entities(group) || !build_tree(group)) {
+            group->order.size = 0;
+            status = kiln_fail_memory(err);
+        }
+    }
+    layer->geometry_version = status ? version - 1 : version; /* so that a fault is met again */
+    return status;
 }
 
 static kiln_status read_group(group_resource *group, const kiln_change *change, kiln_error *err)

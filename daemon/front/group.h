@@ -13,7 +13,7 @@ typedef struct kiln_group_resource {
 } group_resource;
 
 kiln_status kiln_group_define(const kiln_change *change, kiln_error *err);
-/* Follows the changes to its models. */
+/* Follows the changes to its models. If one cannot be drawn this fails, and leaves out just its entities. */
 kiln_status kiln_group_settle(group_resource *group, kiln_error *err);
 /* Adds a kiln_sorted to `out` for each entity that may be in view, with its index as both key and item. The
  * tree is first moved by `flatten`, if that is given. False if memory runs out. */

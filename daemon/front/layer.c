@@ -106,9 +106,12 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
 
 static bool use_all(kiln_layer *layer, const kiln_layer *kept)
 {
-    KILN_EACH(kiln_resource *const, resource, &kept->held)
-        if (!kiln_layer_use(layer, *resource))
+    KILN_EACH(kiln_resource *const, resource, &kept->held) {
+        model_resource *model = (*resource)->kind == KILN_KIND_MODEL ? (model_resource *)*resource : NULL;
+        const bool has_new_parts = model && model->defined_at >= kept->serial;
+        if (!(has_new_parts ? use_model(layer, model) : kiln_layer_use(layer, *resource)))
             return false;
+    }
     return true;
 }
 
@@ -199,6 +202,15 @@ kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob 
                 : kiln_fail_memory(err);
 }
 
+/* Until the next refresh, which tries again. */
+static void leave_out_posed(kiln_layer *layer)
+{
+    KILN_EACH(layer_entity, entity, &layer->entities)
+        if (entity->posed)
+            entity->bounds = BOX_EMPTY;
+    layer->geometry_version--;
+}
+
 void kiln_layer_refresh(kiln_layer *layer)
 {
     const uint64_t version = layer->store->geometry_version;
@@ -216,10 +228,9 @@ void kiln_layer_refresh(kiln_layer *layer)
             note_world(layer, entity - (layer_entity *)layer->entities.data);
     }
     if (kiln_posing_settle(layer, NULL))
-        layer->entities.size = layer->worlds.size = 0;
+        leave_out_posed(layer);
     KILN_EACH(group_resource *const, group, &layer->groups) {
-        if (kiln_group_settle(*group, NULL))
-            layer->groups.size = 0;
+        kiln_group_settle(*group, NULL);
         layer->bounds = box_join(layer->bounds, (*group)->layer->bounds);
     }
 }

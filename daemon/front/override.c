@@ -15,6 +15,27 @@ static void remove_at(kiln_store *owner, kiln_kept_override *kept)
     memmove(kept, kept + 1, (char *)owner->overrides.data + owner->overrides.size - (char *)kept);
 }
 
+/* An earlier one gives up what the next sets, so that dragging a slider leaves a single override. */
+static uint32_t fields_left(const kiln_kept_override *old, const kiln_kept_override *next)
+{
+    if (old->author != next->author || old->given.id != next->given.id ||
+        old->given.material.id != next->given.material.id)
+        return old->given.fields;
+    const uint32_t other_param = strcmp(old->param.name, next->param.name) != 0 ? KILN_OVERRIDE_PARAM : 0;
+    return next->given.fields ? old->given.fields & (~next->given.fields | other_param) : 0;
+}
+
+static kiln_status make_room(kiln_store *owner, const kiln_kept_override *next, kiln_error *err)
+{
+    size_t staying = 0;
+    KILN_EACH(const kiln_kept_override, old, &owner->overrides)
+        staying += fields_left(old, next) != 0;
+    if (staying == KILN_MAX_OVERRIDES)
+        return kiln_fail(err, KILN_ERR_LIMIT, "the owner's things have %d overrides, which is the limit",
+                         KILN_MAX_OVERRIDES);
+    return kiln_buffer_reserve(&owner->overrides, sizeof *next) ? KILN_OK : kiln_fail_memory(err);
+}
+
 kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given,
                                kiln_error *err)
 {
@@ -24,25 +45,16 @@ kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_ov
     if (given->fields & KILN_OVERRIDE_PARAM &&
         (!given->param || snprintf(next.param.name, KILN_NAME_BYTES, "%s", given->param) >= KILN_NAME_BYTES))
         return kiln_fail(err, KILN_ERR_INVALID, "param needs a name of under %d bytes", KILN_NAME_BYTES);
+    if (given->fields)
+        KILN_TRY(make_room(owner, &next, err));
 
-    /* The earlier ones give up what this one sets, so that dragging a slider leaves a single override. */
     kiln_kept_override *list = owner->overrides.data;
-    for (size_t i = KILN_COUNT(kiln_kept_override, &owner->overrides); i-- > 0;) {
-        kiln_override *old = &list[i].given;
-        if (list[i].author != author || old->id != given->id || old->material.id != given->material.id)
-            continue;
-        const uint32_t other_param =
-            strcmp(list[i].param.name, next.param.name) != 0 ? KILN_OVERRIDE_PARAM : 0;
-        old->fields &= given->fields ? ~given->fields | other_param : 0;
-        if (!old->fields)
+    for (size_t i = KILN_COUNT(kiln_kept_override, &owner->overrides); i-- > 0;)
+        if (!(list[i].given.fields = fields_left(&list[i], &next)))
             remove_at(owner, &list[i]);
-    }
-    if (!given->fields)
-        return KILN_OK;
-    if (KILN_COUNT(kiln_kept_override, &owner->overrides) == KILN_MAX_OVERRIDES)
-        return kiln_fail(err, KILN_ERR_LIMIT, "the owner's things have %d overrides, which is the limit",
-                         KILN_MAX_OVERRIDES);
-    return kiln_buffer_append(&owner->overrides, &next, sizeof next) ? KILN_OK : kiln_fail_memory(err);
+    if (given->fields)
+        kiln_buffer_append(&owner->overrides, &next, sizeof next);
+    return KILN_OK;
 }
 
 bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_override *out)

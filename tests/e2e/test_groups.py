@@ -1,4 +1,6 @@
 """A group draws what its entities would in a frame, and outlives the handles that it was made from."""
+import itertools
+
 import numpy as np
 import pytest
 
@@ -62,3 +64,22 @@ def test_bad_entities_and_handles_are_refused_by_name(client):
     twice = GROUP.pack([GROUP(id=client.group([entity(model)]))] * 2)
     with pytest.raises(KilnError, match="group 1 is in the frame already"):
         client.render(client.target(8, 8), more=twice)
+
+
+def test_an_entity_whose_bounds_overflow_hides_no_other(client):
+    near = client.model(client.mesh(**quad(0.2)))
+    far = client.model(client.mesh(np.float32([(4, 4, 0), (8, 4, 0), (4, 8, 0)])))
+    shear = np.eye(4)
+    shear[0, :2] = 3e38, -3e38
+    items = [entity(near, translate(-1, 0, 0), id=1), entity(far, shear), entity(near, translate(500, 0, 0))]
+    for order in itertools.permutations(items):
+        assert 1 in drawn(client, client.target(96, 64), group=client.group(list(order))).ids
+
+
+def test_the_materials_of_a_redefined_model_are_sorted_as_in_a_frame(client):
+    mesh, models, items = scatter(client, 500)
+    target, group = client.target(96, 64, geometry_path="gpu"), client.group(items)
+    for model in models:
+        client.model(mesh, client.material(), handle=model)
+    actual = drawn(client, target, group=group).timings.draws
+    assert actual == drawn(client, target, items).timings.draws

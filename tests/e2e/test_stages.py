@@ -9,7 +9,7 @@ from kilnd import eventually
 from rigs import animated
 from scenes import BLACK, BLUE, FLAT, GREEN, RED, SUN, both_paths, paint, plain_target
 from shapes import look_at, quad, rotate, sphere, translate
-from wire import SPRITE, KilnError, entity, view
+from wire import GROUP, SPRITE, KilnError, entity, view
 
 LEFT, RIGHT = (16, 8), (16, 24)  # pixels, as rows and columns
 
@@ -198,3 +198,43 @@ def test_a_highlight_outlines_one_entity_for_one_view_even_behind_another(join, 
     assert (rows.min(), rows.max(), columns.min(), columns.max()) == (8, 23, 0, 15)
     assert_array_equal(color[LEFT], BLUE)
     assert set(map(tuple, game.draw().reshape(-1, 4))) == {RED, BLACK}
+
+
+def test_a_group_loses_only_what_an_edit_breaks_and_only_until_it_is_mended(join):
+    game, editor = Game(join()), join()
+    owner = game.client
+    other = owner.model(owner.mesh(**quad(0.4)), game.material)
+    group = owner.group([entity(game.model, translate(-0.5, 0, 0)), entity(other, translate(0.5, 0, 0))])
+    frame = dict(more=GROUP.pack(GROUP(id=group)), **FLAT)
+    owner.render(game.target, **frame)
+    owner.mesh_resize(game.mesh, 3, 6)
+    assert_array_equal(look(editor).color[[16, 16], [8, 24]], [BLACK, RED])
+    with pytest.raises(KilnError, match="out of range"):
+        owner.render(game.target, **frame)
+    owner.mesh_resize(game.mesh, 4, 6)
+    owner.mesh_write(game.mesh, **quad(0.4))
+    assert_array_equal(look(editor).color[[16, 16], [8, 24]], [RED, RED])
+
+
+def test_a_layer_too_heavy_to_pose_after_an_edit_comes_back_when_that_is_undone(join):
+    game, editor = Game(join()), join()
+    owner, parts = game.client, [dict(mesh=game.mesh, material=game.material)]
+    still = entity(owner.model(parts=parts), translate(0.5, 0, 0))
+    riders = [entity(game.model, translate(-0.5, 0, 0), parent=1)] * 3000
+    owner.render(game.target, [entity(owner.model()), *riders, still], **FLAT)
+    owner.change("model", game.model, parts=parts, nodes=[{}] * 3000)
+    assert_array_equal(look(editor).color[[16, 16], [8, 24]], [BLACK, RED])
+    owner.model(parts=parts, handle=game.model)
+    assert_array_equal(look(editor).color[[16, 16], [8, 24]], [RED, RED])
+
+
+def test_an_override_past_the_limit_changes_nothing(client):
+    thing = entity(client.model(client.mesh(**quad()), paint(client, RED)), id=1)
+    client.call("override", id=1, fields=["base_color", "metallic"], base_color=(0, 0, 1, 1))
+    for n in range(1023):
+        client.call("override", id=2 + n, fields=["metallic"])
+    with pytest.raises(KilnError, match="1024 overrides"):
+        client.call("override", id=1, fields=["base_color"], base_color=(0, 1, 0, 1))
+    assert_array_equal(look(client, thing).color[LEFT], BLUE)
+    client.call("override", id=1, fields=["base_color", "metallic"], base_color=(0, 1, 0, 1))
+    assert_array_equal(look(client, thing).color[LEFT], GREEN)
