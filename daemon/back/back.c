@@ -9,6 +9,12 @@
 #include <stdlib.h>
 #ifdef KILN_LEAK_CHECK
 #include <sanitizer/lsan_interface.h>
+
+/* fontconfig is still in use at our leak check, and holds its memory by offsets, which look like no hold. */
+KILN_API const char *__lsan_default_suppressions(void) /* NOLINT(bugprone-reserved-identifier) */
+{
+    return "leak:libfontconfig";
+}
 #endif
 
 /* A fence cannot be waited for together with anything else, so a new frame is looked for this often. */

@@ -180,8 +180,8 @@ kiln_status kiln_material_define(const kiln_change *change, kiln_error *err)
         finish(&next.base);
         return kiln_fail_memory(err);
     }
+    finish(&material->base); /* first, since it may free the neighbours that the base is linked to */
     next.base = material->base;
-    finish(&material->base);
     *material = next;
     kiln_resource_publish(change, &material->base, desc->label);
     return KILN_OK;

@@ -46,8 +46,8 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
         finish(&next.base);
         return kiln_fail_memory(err);
     }
+    finish(&model->base); /* first, since it may free the neighbours that the base is linked to */
     next.base = model->base;
-    finish(&model->base);
     *model = next;
     change->store->geometry_version += change->live != NULL;
     change->store->most_parts = KILN_MAX(change->store->most_parts, desc->part_count);

@@ -262,3 +262,20 @@ def test_a_slot_used_again_holds_only_the_new_resource(client):
     new = client.model(mesh, paint(client, GREEN, handle=red + (1 << 20)))
     for model, rgba in [(old, RED), (new, GREEN)]:
         assert (client.render(target, [entity(model)], **FLAT).color == rgba).all()
+
+
+def test_a_redefinition_may_let_go_of_the_last_hold_on_what_was_made_just_before(client):
+    """The view of textures walks the session's list of resources, which must still be whole."""
+    target = client.target(32, 32, debug_view="textures")
+    client.texture(speckles(4, 4))
+    before = client.render(target)
+    texture = client.texture(speckles(4, 4, seed=1))
+    material = client.material(base_color_map=texture)
+    mesh = client.mesh(**quad())
+    model = client.model(mesh)
+    client.destroy(texture, mesh)
+    client.material(handle=material)
+    client.model(handle=model)
+    assert_same(client.render(target), before)
+    client.destroy(material, model)
+    assert_same(client.render(target), before)
