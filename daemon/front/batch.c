@@ -1,15 +1,9 @@
 #include "batch.h"
 #include "place.h"
 #include "sort.h"
+#include "specialise.h"
 
 #define SEE_THROUGH (KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))
-#define UNLIT_PASSES (KILN_WITH(DEPTH_PASS) | KILN_WITH(DATA_PASS) | KILN_WITH(PLANE_PASS))
-#define SHADOW_PASSES (KILN_WITH(DEPTH_PASS) | KILN_WITH(PLANE_PASS))
-#define LIGHTING                                                                                             \
-    (KILN_WITH(ENVIRONMENT) | KILN_WITH(FIRST_SUN) | KILN_WITH(SECOND_SUN) | KILN_WITH(LIGHT_LIST) |         \
-     KILN_WITH(SHADOWS) | KILN_WITH(PROBED))
-#define AIDS (KILN_WITH(SHOW_NORMALS) | KILN_WITH(SHOW_MIPS) | KILN_WITH(SHOW_ORDER) | KILN_WITH(SHOW_WIRES))
-#define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
 
 #define SEE_THROUGH_KEY (3ULL << 62) /* at order 0, which is that of sprites */
 
@@ -50,7 +44,7 @@ static bool is_fine(const kiln_pass_plan *plan, const kiln_item *item)
 
 static bool is_see_through(const kiln_pass_plan *plan, const kiln_item *item)
 {
-    return item->material->variant.features & SEE_THROUGH && !(plan->features & UNLIT_PASSES) &&
+    return item->material->variant.features & SEE_THROUGH && !(plan->features & KILN_UNLIT_PASSES) &&
            !item->portal;
 }
 
@@ -103,13 +97,6 @@ static uint64_t sprites_before(uint64_t key)
     return key < SEE_THROUGH_KEY ? 0 : KILN_MIN(key - SEE_THROUGH_KEY, KILN_SPRITE_LATE);
 }
 
-static uint64_t place_features(const kiln_item *item, uint32_t maps)
-{
-    return (item->probed && !(maps >> KILN_LIGHT_MAP & 1) ? KILN_WITH(PROBED) : 0) |
-           (item->fogs ? KILN_WITH(FOG_VOLUME) : 0) | (item->fogs >> 8 ? KILN_WITH(SECOND_FOG_VOLUME) : 0) |
-           (item->portal ? KILN_WITH(PORTAL) : 0);
-}
-
 static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan)
 {
     const size_t count = KILN_COUNT(kiln_item, plan->items);
@@ -128,97 +115,32 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan
     return keys ? kiln_sort(keys, keys + count, count) : NULL;
 }
 
-/* The material's variant, less what this pass has no use for. */
-static kiln_variant variant_for_pass(const kiln_pass_plan *plan, const kiln_item *item)
-{
-    kiln_variant v = kiln_material_variant(item->material);
-    v.features |= plan->features | place_features(item, v.maps);
-    v.features &= ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_WITH(ENVIRONMENT) : 0) &
-                  ~(item->material->flags & KILN_MATERIAL_SKY ? KILN_WITH(FOG) : 0) &
-                  ~(item->portal ? KILN_WITH(TRANSMISSION) : 0) &
-                  ~(item->portal && v.features & UNLIT_PASSES ? KILN_WITH(BLENDED) : 0);
-    if (item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES && !(item->mesh->layout >> KILN_NORMALS & 1))
-        v.features |= KILN_WITH(UNLIT);
-    const bool cut_out = v.features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
-    uint32_t maps = v.maps;
-    if (v.features & UNLIT_PASSES) {
-        v.features &= UNLIT_PASSES | CUSTOM | KILN_WITH(MASKED) | KILN_WITH(BLENDED) |
-                      KILN_WITH(DOUBLE_SIDED) | KILN_WITH(ORTHOGRAPHIC);
-        v.features |= v.features & SHADOW_PASSES ? KILN_WITH(DOUBLE_SIDED) : 0;
-        maps &= (cut_out ? 1U << KILN_BASE_COLOR_MAP : 0) |
-                (v.features & KILN_WITH(DATA_PASS) ? 1U << KILN_NORMAL_MAP : 0);
-    } else if (v.features & AIDS) {
-        v.features &= ~(LIGHTING | KILN_WITH(UNLIT) | KILN_WITH(TRANSMISSION));
-        maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_NORMAL_MAP;
-    } else if (v.features & KILN_WITH(UNLIT)) {
-        v.features &= ~LIGHTING;
-        maps &= 1U << KILN_BASE_COLOR_MAP | (v.features & KILN_WITH(FILTERED) ? 1U << KILN_EMISSIVE_MAP : 0);
-    } else if (!(v.features & (KILN_WITH(ENVIRONMENT) | KILN_WITH(PROBED))) &&
-               !(maps >> KILN_LIGHT_MAP & 1)) {
-        maps &= ~(1U << KILN_OCCLUSION_MAP);
-    }
-    if (!(v.features & KILN_WITH(MASKED)))
-        v.features &= ~KILN_WITH(MULTISAMPLED);
-    if (!v.shader) {
-        v.maps = maps;
-        v.maps_on_uv1 &= maps;
-        v.maps_transformed &= maps;
-    }
-    return v;
-}
-
-/* The attributes that a variant reads, if the mesh has them. */
-static uint32_t wanted_attributes(const kiln_variant *v)
-{
-    if (v->shader)
-        return (1U << KILN_BONES0) - 1;
-    const bool shaped = !(v->features & (SHADOW_PASSES | KILN_WITH(UNLIT)));
-    const bool framed = v->maps & (1U << KILN_NORMAL_MAP | 1U << KILN_CLEARCOAT_NORMAL_MAP) ||
-                        v->features & KILN_WITH(ANISOTROPY);
-    const bool colored =
-        !(v->features & UNLIT_PASSES) || v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
-    const bool on_uv0 = v->maps & ~v->maps_on_uv1 || framed;
-    return 1U << KILN_POSITIONS | shaped << KILN_NORMALS | (shaped && framed) << KILN_TANGENTS |
-           on_uv0 << KILN_UV0 | (v->maps_on_uv1 != 0) << KILN_UV1 | colored << KILN_COLORS;
-}
-
-static uint64_t deforming_features(const kiln_item *item)
-{
-    const mesh_resource *mesh = item->mesh;
-    const uint64_t skin = KILN_WITH(SKINNED) | (mesh->layout >> KILN_BONES1 & 1 ? KILN_WITH(EIGHT_BONES) : 0);
-    const uint64_t morphs = KILN_WITH(MORPHED) | (mesh->morph_stride > 3 ? KILN_WITH(MORPHED_NORMALS) : 0) |
-                            (mesh->morph_stride > 6 ? KILN_WITH(MORPHED_TANGENTS) : 0);
-    return (item->pose->skinned ? skin : 0) | (item->pose->morph_count ? morphs : 0);
-}
-
 static bool occludes(const kiln_pass_plan *plan, const kiln_item *item, const kiln_draw *draw)
 {
-    const uint64_t open =
-        SEE_THROUGH | UNLIT_PASSES | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX) | KILN_WITH(SHOW_WIRES);
+    const uint64_t open = SEE_THROUGH | KILN_UNLIT_PASSES | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX) |
+                          KILN_WITH(SHOW_WIRES);
     return item->spans.count && !is_fine(plan, item) && !(draw->variant.features & open) && !draw->decal &&
            !(item->material->shader && item->material->shader->may_discard);
 }
 
 static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
 {
-    kiln_draw draw = { .variant = variant_for_pass(plan, item),
+    const bool merged = is_merged(plan, item);
+    kiln_draw draw = { .variant = kiln_specialise(item, plan->features, !merged),
                        .material = item->material->index,
                        .primitive = item->mesh->shape.primitive,
-                       .decal =
-                           item->material->flags & KILN_MATERIAL_DECAL && !(plan->features & SHADOW_PASSES) };
-    const uint32_t attributes =
-        wanted_attributes(&draw.variant) & (item->mesh->layout | item->tinted << KILN_COLORS);
-    draw.variant.features |= (uint64_t)attributes << KILN_FEATURE_HAS_POSITIONS;
+                       .decal = item->material->flags & KILN_MATERIAL_DECAL &&
+                                !(plan->features & KILN_SHADOW_PASSES) };
     draw.occludes = occludes(plan, item, &draw);
     /* A single quad cannot show both of its sides, and may as well share a draw. */
     draw.backs_first = is_see_through(plan, item) && draw.variant.features & KILN_WITH(DOUBLE_SIDED) &&
                        draw.primitive == KILN_PRIMITIVE_TRIANGLES && item->mesh->index_count > 6;
-    if (is_merged(plan, item)) {
+    if (merged) {
         draw.variant.features |=
             is_fine(plan, item) && kiln_fine_has_room(plan->fine) ? KILN_WITH(LISTED) : 0;
-        draw.layout = attributes | (plan->features & KILN_WITH(DATA_PASS) ? 1U << KILN_VERTEX_ID : 0);
+        draw.layout = kiln_variant_attributes(&draw.variant) |
+                      (plan->features & KILN_WITH(DATA_PASS) ? 1U << KILN_VERTEX_ID : 0);
     } else {
-        draw.variant.features |= KILN_WITH(INSTANCED) | deforming_features(item);
         draw.layout = item->mesh->layout;
         draw.mesh = item->mesh->base.device_id;
         draw.index_count = item->mesh->index_count;
@@ -388,7 +310,7 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
         rest.order += run.count;
         rest.before += run.count;
         rest.count -= run.count;
-        if (plan->features & UNLIT_PASSES &&
+        if (plan->features & KILN_UNLIT_PASSES &&
             first->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !first->portal)
             continue;
         const bool fine = draw.variant.features & KILN_WITH(LISTED);

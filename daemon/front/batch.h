@@ -1,5 +1,5 @@
-/* batch.h: from items to draws. Sorts them, picks each one's program, and joins neighbours that can share
- * a draw: as instances on the gpu path, or as merged vertices on the cpu path. */
+/* batch.h: from items to draws. Sorts them, and joins neighbours that can share a draw: as instances on the
+ * gpu path, or as merged vertices on the cpu path. */
 #pragma once
 
 #include "fine.h"

@@ -1,4 +1,5 @@
 #include "fine.h"
+#include "specialise.h"
 
 /* With under one triangle to so many pixels, the passes over all of them cost more than is saved. */
 enum { PIXELS_A_TRIANGLE = 200 };
@@ -20,12 +21,10 @@ bool kiln_is_fine(const kiln_camera *camera, const affine *placed, box bounds, f
 static bool can_be_listed(const kiln_item *item)
 {
     const kiln_variant *v = &item->material->variant;
-    const bool framed = v->maps & (1U << KILN_NORMAL_MAP | 1U << KILN_CLEARCOAT_NORMAL_MAP) ||
-                        v->features & KILN_WITH(ANISOTROPY);
     return !(v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))) &&
            !v->maps_on_uv1 && !item->material->shader && !(item->material->flags & KILN_MATERIAL_DECAL) &&
            !item->portal && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
-           (!framed || item->mesh->layout >> KILN_TANGENTS & 1);
+           (!kiln_variant_is_framed(v) || item->mesh->layout >> KILN_TANGENTS & 1);
 }
 
 bool kiln_fine_choose(const kiln_camera *camera, kiln_buffer *items)

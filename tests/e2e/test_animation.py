@@ -244,7 +244,8 @@ def test_a_mesh_may_not_use_a_bone_past_its_models(client):
 
 def test_channels_that_share_their_keys_count_towards_the_limits(client):
     def model(keys):
-        return client.change("model", None, [bytes(12 * keys)], keys=0, nodes=[{}], clips=[dict(duration_s=1)],
+        return client.change("model", None, [bytes(12 * keys)], keys=0, nodes=[{}],
+                             clips=[dict(duration_s=1)],
                              channels=[dict(clip=1, target=1, key_count=keys)] * 3000)
 
     with pytest.raises(KilnError, match=r"limit: .*channels\[1342\].key_count brings"):

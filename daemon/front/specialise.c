@@ -1,0 +1,85 @@
+#include "specialise.h"
+
+#define LIGHTING                                                                                             \
+    (KILN_WITH(ENVIRONMENT) | KILN_WITH(FIRST_SUN) | KILN_WITH(SECOND_SUN) | KILN_WITH(LIGHT_LIST) |         \
+     KILN_WITH(SHADOWS) | KILN_WITH(PROBED))
+#define AIDS (KILN_WITH(SHOW_NORMALS) | KILN_WITH(SHOW_MIPS) | KILN_WITH(SHOW_ORDER) | KILN_WITH(SHOW_WIRES))
+#define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
+
+static uint64_t place_features(const kiln_item *item, uint32_t maps)
+{
+    return (item->probed && !(maps >> KILN_LIGHT_MAP & 1) ? KILN_WITH(PROBED) : 0) |
+           (item->fogs ? KILN_WITH(FOG_VOLUME) : 0) | (item->fogs >> 8 ? KILN_WITH(SECOND_FOG_VOLUME) : 0) |
+           (item->portal ? KILN_WITH(PORTAL) : 0);
+}
+
+/* The material's variant, less what this pass has no use for. */
+static kiln_variant variant_for_pass(const kiln_item *item, uint64_t pass)
+{
+    kiln_variant v = kiln_material_variant(item->material);
+    v.features |= pass | place_features(item, v.maps);
+    v.features &= ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_WITH(ENVIRONMENT) : 0) &
+                  ~(item->material->flags & KILN_MATERIAL_SKY ? KILN_WITH(FOG) : 0) &
+                  ~(item->portal ? KILN_WITH(TRANSMISSION) : 0) &
+                  ~(item->portal && v.features & KILN_UNLIT_PASSES ? KILN_WITH(BLENDED) : 0);
+    if (item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES && !(item->mesh->layout >> KILN_NORMALS & 1))
+        v.features |= KILN_WITH(UNLIT);
+    const bool cut_out = v.features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
+    uint32_t maps = v.maps;
+    if (v.features & KILN_UNLIT_PASSES) {
+        v.features &= KILN_UNLIT_PASSES | CUSTOM | KILN_WITH(MASKED) | KILN_WITH(BLENDED) |
+                      KILN_WITH(DOUBLE_SIDED) | KILN_WITH(ORTHOGRAPHIC);
+        v.features |= v.features & KILN_SHADOW_PASSES ? KILN_WITH(DOUBLE_SIDED) : 0;
+        maps &= (cut_out ? 1U << KILN_BASE_COLOR_MAP : 0) |
+                (v.features & KILN_WITH(DATA_PASS) ? 1U << KILN_NORMAL_MAP : 0);
+    } else if (v.features & AIDS) {
+        v.features &= ~(LIGHTING | KILN_WITH(UNLIT) | KILN_WITH(TRANSMISSION));
+        maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_NORMAL_MAP;
+    } else if (v.features & KILN_WITH(UNLIT)) {
+        v.features &= ~LIGHTING;
+        maps &= 1U << KILN_BASE_COLOR_MAP | (v.features & KILN_WITH(FILTERED) ? 1U << KILN_EMISSIVE_MAP : 0);
+    } else if (!(v.features & (KILN_WITH(ENVIRONMENT) | KILN_WITH(PROBED))) &&
+               !(maps >> KILN_LIGHT_MAP & 1)) {
+        maps &= ~(1U << KILN_OCCLUSION_MAP);
+    }
+    if (!(v.features & KILN_WITH(MASKED)))
+        v.features &= ~KILN_WITH(MULTISAMPLED);
+    if (!v.shader) {
+        v.maps = maps;
+        v.maps_on_uv1 &= maps;
+        v.maps_transformed &= maps;
+    }
+    return v;
+}
+
+/* The attributes that a variant reads, if the mesh has them. */
+static uint32_t wanted_attributes(const kiln_variant *v)
+{
+    if (v->shader)
+        return (1U << KILN_BONES0) - 1;
+    const bool shaped = !(v->features & (KILN_SHADOW_PASSES | KILN_WITH(UNLIT)));
+    const bool framed = kiln_variant_is_framed(v);
+    const bool colored =
+        !(v->features & KILN_UNLIT_PASSES) || v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
+    const bool on_uv0 = v->maps & ~v->maps_on_uv1 || framed;
+    return 1U << KILN_POSITIONS | shaped << KILN_NORMALS | (shaped && framed) << KILN_TANGENTS |
+           on_uv0 << KILN_UV0 | (v->maps_on_uv1 != 0) << KILN_UV1 | colored << KILN_COLORS;
+}
+
+static uint64_t deforming_features(const kiln_item *item)
+{
+    const mesh_resource *mesh = item->mesh;
+    const uint64_t skin = KILN_WITH(SKINNED) | (mesh->layout >> KILN_BONES1 & 1 ? KILN_WITH(EIGHT_BONES) : 0);
+    const uint64_t morphs = KILN_WITH(MORPHED) | (mesh->morph_stride > 3 ? KILN_WITH(MORPHED_NORMALS) : 0) |
+                            (mesh->morph_stride > 6 ? KILN_WITH(MORPHED_TANGENTS) : 0);
+    return (item->pose->skinned ? skin : 0) | (item->pose->morph_count ? morphs : 0);
+}
+
+kiln_variant kiln_specialise(const kiln_item *item, uint64_t pass, bool instanced)
+{
+    kiln_variant v = variant_for_pass(item, pass);
+    const uint32_t attributes = wanted_attributes(&v) & (item->mesh->layout | item->tinted << KILN_COLORS);
+    v.features |= (uint64_t)attributes << KILN_FEATURE_HAS_POSITIONS;
+    v.features |= instanced ? KILN_WITH(INSTANCED) | deforming_features(item) : 0;
+    return v;
+}
