@@ -22,6 +22,7 @@ typedef struct {
 
     uint64_t frame; /* the last that drew it, and its place in that frame's materials */
     uint32_t index;
+    uint32_t latest_copy; /* its place among override.c's, unless that is of an earlier frame */
 } material_resource;
 
 kiln_status kiln_material_define(const kiln_change *change, kiln_error *err);

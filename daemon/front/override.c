@@ -2,11 +2,12 @@
 
 #include <stdlib.h>
 
-typedef struct {
+typedef struct altered {
     material_resource material; /* it borrows all that the original holds, but for its values */
     const kiln_store *owner;
     const material_resource *original;
-    uint32_t id; /* 0 if it serves every entity that no override names */
+    uint32_t id;             /* 0 if it serves every entity that no override names */
+    struct altered *earlier; /* of the same original, in this frame */
 } altered;
 
 static void remove_at(kiln_store *owner, kiln_kept_override *kept)
@@ -100,19 +101,27 @@ static altered *next_copy(kiln_restyler *restyler)
     return *KILN_AT(altered *, &restyler->copies, restyler->used++);
 }
 
-static material_resource *copy_for(kiln_restyler *restyler, const kiln_store *owner,
-                                   const material_resource *original, uint32_t id)
+static altered *latest_copy(const kiln_restyler *restyler, const material_resource *original)
 {
-    for (size_t i = restyler->used; i-- > 0;) {
-        altered *copy = *KILN_AT(altered *, &restyler->copies, i);
-        if (copy->original == original && copy->id == id && copy->owner == owner)
+    altered *copy = original->latest_copy < restyler->used
+                        ? *KILN_AT(altered *, &restyler->copies, original->latest_copy)
+                        : NULL;
+    return copy && copy->original == original ? copy : NULL;
+}
+
+static material_resource *copy_for(kiln_restyler *restyler, const kiln_store *owner,
+                                   material_resource *original, uint32_t id)
+{
+    altered *latest = latest_copy(restyler, original);
+    for (altered *copy = latest; copy; copy = copy->earlier)
+        if (copy->id == id && copy->owner == owner)
             return &copy->material;
-    }
+    original->latest_copy = restyler->used;
     altered *copy = next_copy(restyler);
     if (!copy)
         return NULL;
     const kiln_buffer values = { copy->material.values.data, 0, copy->material.values.capacity, 0 };
-    *copy = (altered){ *original, owner, original, id };
+    *copy = (altered){ *original, owner, original, id, latest };
     copy->material.values = values;
     copy->material.frame = 0;
     bool made = !original->values.size ||

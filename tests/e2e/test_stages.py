@@ -238,3 +238,15 @@ def test_an_override_past_the_limit_changes_nothing(client):
     assert_array_equal(look(client, thing).color[LEFT], BLUE)
     client.call("override", id=1, fields=["base_color", "metallic"], base_color=(0, 1, 0, 1))
     assert_array_equal(look(client, thing).color[LEFT], GREEN)
+
+
+def test_entities_that_an_override_alters_alike_still_share_a_draw(client):
+    models = [client.model(client.mesh(**quad(0.4)), paint(client, color)) for color in (RED, GREEN)]
+    client.call("override", fields=["metallic"])
+    client.call("override", id=1, fields=["base_color"], base_color=(0, 0, 1, 1))
+    target = plain_target(client, geometry_path="gpu")
+    for first in 0, 1:
+        things = [entity(models[(first + n) % 2], translate(0.5 - n % 2, 0, 0)) for n in range(8)]
+        result = client.render(target, [entity(models[0], translate(0.5, 0, 1), id=1), *things], **FLAT)
+        assert_array_equal(result.color[[16, 16], [8, 24]], [(GREEN, RED)[first], BLUE])
+        assert result.timings.draws <= 4
