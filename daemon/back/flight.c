@@ -111,14 +111,21 @@ static reading *add_reading(kiln_flight *flight, kiln_gl *gl, kiln_image_record 
     return added;
 }
 
-static void read_image(GLuint texture, const kiln_image_record *record, void *out)
+static uint32_t width_of(kiln_gl_image image)
 {
-    const kiln_gl_format format = kiln_gl_format_of(record->format);
+    return image.shape.width * (image.shape.format == KILN_WIDE_FORMAT ? 4 : 1);
+}
+
+static void read_image(kiln_gl_image image, const kiln_image_record *record, void *out)
+{
+    const kiln_gl_format wide = { KILN_WIDE_FORMAT, GL_RGBA_INTEGER, GL_UNSIGNED_INT },
+                         format =
+                             image.shape.format == wide.stored ? wide : kiln_gl_format_of(record->format);
     /* In bands, since GL counts bytes in an int. */
     const size_t row = record->width * kiln_pixel_bytes(record->format), band = INT32_MAX / KILN_MAX(row, 1);
     for (size_t y = 0; y < record->height; y += band) {
         const size_t rows = KILN_MIN(band, record->height - y);
-        glGetTextureSubImage(texture, 0, 0, (GLint)y, 0, (GLsizei)record->width, (GLsizei)rows, 1,
+        glGetTextureSubImage(image.texture, 0, 0, (GLint)y, 0, (GLsizei)image.shape.width, (GLsizei)rows, 1,
                              format.layout, format.type, (GLsizei)(rows * row),
                              (void *)((uintptr_t)out + y * row));
     }
@@ -128,7 +135,7 @@ void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, k
                               kiln_gl_image image)
 {
     const bool direct = reads_directly(gl, KILN_AT(kiln_frame_view, &gl->frame->views, view));
-    const kiln_image_record record = { view, output, image.shape.width, image.shape.height,
+    const kiln_image_record record = { view, output, width_of(image), image.shape.height,
                                        kiln_output_format(output) };
     reading *added = add_reading(flight, gl, record, !direct);
     if (added && direct) {
@@ -137,7 +144,7 @@ void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, k
     }
     if (added) {
         glBindBuffer(GL_PIXEL_PACK_BUFFER, flight->returns.name);
-        read_image(image.texture, &record, (void *)added->offset);
+        read_image(image, &record, (void *)added->offset);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     }
     kiln_pool_give(&gl->pool, image);
@@ -195,14 +202,14 @@ KILN_HOT static void unpack(const reading *done, const uint32_t *list, uint32_t 
 
 static bool read_list(kiln_flight *flight, const reading *done, void *out)
 {
-    const kiln_image_record record = { .width = done->image.shape.width,
+    const kiln_image_record record = { .width = width_of(done->image),
                                        .height = done->rows,
                                        .format = done->record.format };
     kiln_buffer_clear(&flight->list);
     uint32_t *list = kiln_buffer_grow(&flight->list, sizeof *list * record.width * record.height);
     if (!list)
         return false;
-    read_image(done->image.texture, &record, list);
+    read_image(done->image, &record, list);
     list[0] = done->background;
     unpack(done, list, out);
     return true;
@@ -228,7 +235,7 @@ static bool unload_reading(kiln_flight *flight, const reading *done, kiln_pixel_
     if (!done->image.texture)
         memcpy(pixels->bytes, flight->returns.bytes + done->offset, pixels->size);
     else if (!done->rows)
-        read_image(done->image.texture, &done->record, pixels->bytes);
+        read_image(done->image, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);
     return kiln_buffer_append(&job->images, &done->record, sizeof done->record);
 }

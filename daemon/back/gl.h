@@ -59,5 +59,6 @@ bool kiln_gl_use(kiln_gl *gl, kiln_recipe recipe);
 /* Runs the current program over the target, or a rectangle of it. */
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only);
 
+#define KILN_WIDE_FORMAT GL_RGBA32UI /* of an image that has four sRGB pixels in each texel */
 #define KILN_NO_IMAGE ((kiln_gl_image){ 0 })
 #define KILN_BOOL(value) ((value) ? "true" : "false")

@@ -39,7 +39,7 @@ kiln_gl_image kiln_pass_resolve(kiln_gl *gl, const kiln_hdr *hdr);
 void kiln_pass_meter(kiln_gl *gl, kiln_hdr *hdr);
 /* None if there can be no glow. Otherwise gl->query says whether there is any. */
 kiln_gl_image kiln_pass_bloom(kiln_gl *gl, const kiln_hdr *hdr);
-/* `output` is KILN_OUTPUT_COLOR or KILN_OUTPUT_DISPLAY. */
+/* `output` is KILN_OUTPUT_COLOR or KILN_OUTPUT_DISPLAY. An image that is only to be read back may be wide. */
 kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image glow, kiln_output output);
 /* Draws onto a finished picture. kiln_pass_finish ends with it. */
 void kiln_pass_overlay(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image picture);

@@ -127,7 +127,7 @@ static void write_stage(kiln_glsl *glsl, const kiln_fold *fold, uint32_t i)
     else if (is_vertex_lit(stage))
         kiln_glsl_line(glsl, "vec3 light%u = s.color.rgb;", i);
     const vec4s tint = find_tint(stage);
-    if (!glms_vec4_eq(tint, 1) || fold->count > 2) /* long scripts are few enough to share a source */
+    if (!glms_vec4_eq(tint, 1) || fold->count > 3) /* long scripts are few enough to share a source */
         kiln_glsl_line(glsl, "c *= %s;", kiln_glsl_numbers(glsl, tint.x, tint.y, tint.z, tint.w));
     write_color(glsl, &stage->color);
     if (stage->test || is_by_alpha(stage->own) || is_by_alpha(stage->behind))

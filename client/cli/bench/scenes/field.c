@@ -88,8 +88,8 @@ static kiln_status create_custom(bench_rig *rig, kiln_error *err)
 const bench_scene bench_sweep = {
     "sweep",
     "A growing field of detailed things, from back-end-bound to front-end-bound",
-    320,
-    240,
+    1280,
+    720,
     .create = create_sweep,
     .steps = { { "50", .amount = 50 },
                { "250", .amount = 250 },
