@@ -3,6 +3,15 @@
 #include "event.h"
 #include "schema.h"
 
+static void print_field(const kiln_field *field, const kiln_field *within, bool binary)
+{
+    if (binary)
+        printf("| %zu ", field->offset + (within ? within->offset : 0));
+    printf("| `%s%s%s` | ", within ? within->name : "", within ? "." : "", field->name);
+    kiln_field_describe(stdout, field, binary);
+    printf("%s | %s |\n", field->required ? "; required" : "", field->help ? field->help : "");
+}
+
 static void print_fields(const kiln_layout *layout, bool binary)
 {
     if (!layout || !layout->fields->name)
@@ -10,11 +19,11 @@ static void print_fields(const kiln_layout *layout, bool binary)
     printf("\n%s| Field | Type | |\n%s| --- | --- | --- |\n", binary ? "| Byte " : "",
            binary ? "| --- " : "");
     for (const kiln_field *field = layout->fields; field->name; field++) {
-        if (binary)
-            printf("| %zu ", field->offset);
-        printf("| `%s` | ", field->name);
-        kiln_field_describe(stdout, field, binary);
-        printf("%s | %s |\n", field->required ? "; required" : "", field->help ? field->help : "");
+        if (binary && field->layout)
+            for (const kiln_field *inner = field->layout->fields; inner->name; inner++)
+                print_field(inner, field, binary);
+        else
+            print_field(field, NULL, binary);
     }
 }
 

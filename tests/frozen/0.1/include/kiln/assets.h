@@ -1,0 +1,136 @@
+/* kiln/assets.h: libkiln-assets, which turns files into a client's resources. Files are read and decoded
+ * here, in the caller's process. docs/models.md lists the formats. */
+#ifndef KILN_ASSETS_H
+#define KILN_ASSETS_H
+
+#include <kiln/image.h>
+#include <kiln/kiln.h>
+#include <stdbool.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Reads a model file and uploads it. Warnings go to stderr; use a kiln_asset to handle them yourself. */
+KILN_API kiln_status kiln_model_load(kiln_client *client, const char *path, kiln_model *out, kiln_error *err);
+/* Reads an equirectangular panorama, such as a .hdr or an .exr. */
+KILN_API kiln_status kiln_environment_load(kiln_client *client, const char *path, kiln_environment *out,
+                                           kiln_error *err);
+/* Reads a TrueType or OpenType file. */
+KILN_API kiln_status kiln_font_load(kiln_client *client, const char *path, kiln_font *out, kiln_error *err);
+/* Reads an installed font, by a fontconfig name such as "serif" or "DejaVu Sans:bold". A family that is not
+ * installed gives fontconfig's nearest. */
+KILN_API kiln_status kiln_font_find(kiln_client *client, const char *name, kiln_font *out, kiln_error *err);
+/* Reads an image. flags are KILN_IMAGE_*. */
+KILN_API kiln_status kiln_texture_load(kiln_client *client, const char *path, uint32_t flags,
+                                       kiln_texture *out, kiln_error *err);
+
+/* Whether the path's extension is that of a model format. The file is not opened. */
+KILN_API bool kiln_asset_path_is_model(const char *path);
+
+/* A model file in memory, with what else it holds: lights, cameras and warnings. One thread at a time. */
+typedef struct kiln_asset kiln_asset;
+
+enum {
+    KILN_ASSET_MAKE_LODS = 1,   /* levels of detail, unless the file has its own */
+    KILN_ASSET_NO_OCCLUSION = 2 /* leave out those maps, which do nothing without an environment or a world */
+};
+
+typedef struct {
+    uint32_t size;
+    const char *path;
+    const char *scene;   /* a name or an index; NULL means the file's default */
+    const char *variant; /* of KHR_materials_variants, or an MD3 or MDL skin; NULL means the default */
+    const char *const *animations; /* paths of files whose clips are added to the model's own */
+    uint32_t animation_count;
+    uint32_t flags; /* KILN_ASSET_* */
+    /* Folders and archives to look in, for this asset alone; a later one overrides an earlier one. A relative
+     * path is looked for in them first. docs/archives.md has the rules. */
+    const char *const *mounts;
+    uint32_t mount_count;
+    uint32_t reserved; /* 0 */
+} kiln_asset_desc;
+
+typedef struct {
+    const char *name; /* never NULL */
+    /* As in kiln_view, in the model's space. */
+    uint32_t projection;
+    float camera[16];
+    float fov_y_deg, height_m, near_m, far_m;
+    uint32_t reserved;
+} kiln_asset_camera;
+
+/* One mesh with one material, in one place. */
+typedef struct {
+    uint32_t size;               /* set by the caller */
+    uint32_t primitive;          /* kiln_primitive */
+    const char *name, *material; /* never NULL */
+    uint32_t vertices, primitives;
+    uint32_t influences; /* the most bones that move one vertex; 0 if it is not skinned */
+    uint32_t morphs;     /* or key frames */
+    uint32_t node;
+    float min_px, max_px; /* as in kiln_part */
+    uint32_t reserved;
+} kiln_asset_part;
+
+enum {
+    KILN_ASSET_NODE_JOINT = 1, /* it is part of a skeleton */
+    KILN_ASSET_NODE_TAG = 2    /* the file has it for other models to ride on */
+};
+
+typedef struct {
+    uint32_t size; /* set by the caller */
+    uint32_t parent;
+    const char *name;   /* never NULL */
+    uint32_t roles;     /* KILN_ASSET_NODE_* */
+    float to_model[16]; /* from its own space to the model's */
+    uint32_t reserved;
+} kiln_asset_node;
+
+typedef struct {
+    float min[3], max[3]; /* tight bounds of all that is drawn, in the model's space; 0 if nothing is */
+    uint64_t vertices, triangles; /* of the finest level of detail */
+    uint32_t parts, materials, images, lights, cameras, warnings;
+    uint32_t nodes, morphs, clips;
+    uint32_t is_world; /* 1 for a game's map: it has its own light, and its cameras are spawn points */
+} kiln_asset_info;
+
+/* Needs no daemon. A broken file gives KILN_ERR_FILE, with the file and the place in it named. */
+KILN_API kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_error *err);
+/* Decodes the images, a few at a time and in parallel, and makes a model. Destroying the model frees
+ * everything made for it. An image that cannot be decoded adds a warning and is left out. */
+KILN_API kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model *out,
+                                       kiln_error *err);
+KILN_API void kiln_asset_destroy(kiln_asset *asset);
+
+/* These point into the asset, and are NULL for an index past the end. Lights are in the model's space. */
+KILN_API const kiln_asset_info *kiln_asset_get_info(const kiln_asset *asset);
+KILN_API const kiln_light *kiln_asset_get_light(const kiln_asset *asset, uint32_t index);
+KILN_API const kiln_asset_camera *kiln_asset_get_camera(const kiln_asset *asset, uint32_t index);
+KILN_API const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index);
+
+/* Set out->size first. False for an index past the end. */
+KILN_API bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_part *out);
+
+/* Nodes, morphs and clips have the numbers that they have in the uploaded model, counted from 1. These give
+ * false or NULL for any other number. Names are never NULL. */
+KILN_API bool kiln_asset_get_node(const kiln_asset *asset, uint32_t node, kiln_asset_node *out);
+KILN_API const kiln_morph *kiln_asset_get_morph(const kiln_asset *asset, uint32_t morph);
+KILN_API const kiln_clip *kiln_asset_get_clip(const kiln_asset *asset, uint32_t clip);
+
+/* Sets the pose that the bounds, the reach, the nodes, the lights and the cameras describe. They start at
+ * rest, as NULL leaves them. What is uploaded stays the same: give the entity this pose too. */
+KILN_API kiln_status kiln_asset_set_pose(kiln_asset *asset, const kiln_pose *pose, kiln_error *err);
+
+/* The path of the nth image file that the model uses, so that a tool can keep from overwriting it. */
+KILN_API const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t index);
+
+/* How far the model reaches along a direction: the greatest dot product with any vertex that is drawn.
+ * For framing it more tightly than its bounds allow. */
+KILN_API float kiln_asset_get_reach(const kiln_asset *asset, const float direction[3]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,163 @@
+/* kiln/types/material.h: how a surface looks. */
+#ifndef KILN_TYPES_MATERIAL_H
+#define KILN_TYPES_MATERIAL_H
+
+#include <kiln/types/base.h>
+
+/* ---- Textures ---- */
+
+enum { KILN_TEXTURE_NO_MIPMAPS = 1 };
+
+typedef struct {
+    uint32_t size;
+    uint32_t width, height; /* pixels; required */
+    uint32_t format;        /* kiln_format */
+    uint32_t flags;         /* KILN_TEXTURE_* */
+    const void *pixels;     /* packed rows; NULL gives zeros */
+    const char *label;      /* optional; quoted in error messages */
+} kiln_texture_desc;
+
+/* A rectangle of new pixels, in the texture's own format. */
+typedef struct {
+    uint32_t size;
+    uint32_t x, y, width, height;
+    uint32_t row_bytes; /* from one row of `pixels` to the next; 0 means packed */
+    const void *pixels;
+} kiln_texture_patch;
+
+/* ---- Custom shaders: docs/shaders.md describes the GLSL. ---- */
+
+typedef struct {
+    const char *name; /* a GLSL identifier */
+    float value[4];
+    uint32_t components; /* 1 to 4, for a float to a vec4; 0 means 1. Only a shader's desc needs it. */
+    uint32_t reserved;   /* 0 */
+} kiln_param;
+
+/* A material's shader has a surface, a vertex or both; a view's effect has a screen. */
+typedef struct {
+    uint32_t size;
+    uint32_t param_count, param_stride; /* sizeof(kiln_param) */
+    const kiln_param *params;           /* declares up to 32, with their values */
+    const char *surface;                /* defines void surface(inout Surface s) */
+    const char *vertex;                 /* defines void vertex(inout Vertex v) */
+    const char *screen;                 /* defines vec4 screen(vec2 uv) */
+    const char *label;
+} kiln_shader_desc;
+
+/* ---- Materials ---- */
+
+typedef enum { KILN_WRAP_REPEAT = 0, KILN_WRAP_CLAMP = 1, KILN_WRAP_MIRROR = 2 } kiln_wrap;
+
+/* No flag is trilinear filtering. */
+enum {
+    KILN_FILTER_MAG_NEAREST = 1,
+    KILN_FILTER_MIN_NEAREST = 2,
+    KILN_FILTER_MIP_NEAREST = 4,
+    KILN_FILTER_NO_MIPMAPS = 8
+};
+
+/* A texture and the way to read it. Its value multiplies the matching factor. This struct never grows. */
+typedef struct {
+    kiln_texture texture;    /* 0 for none */
+    uint32_t uv_set;         /* 0 or 1 */
+    uint32_t wrap_u, wrap_v; /* kiln_wrap */
+    uint32_t filter;         /* KILN_FILTER_* */
+    float transform[6];      /* u' = t0 u + t2 v + t4, v' = t1 u + t3 v + t5; all 0 means identity */
+} kiln_map;
+
+typedef enum {
+    KILN_SHADING_PBR = 0, /* glTF's metallic-roughness */
+    KILN_SHADING_UNLIT = 1,
+    /* specular_color is the reflectance head on, and glossiness is (1 - roughness) times the alpha of
+     * specular_color_map. */
+    KILN_SHADING_SPECULAR_GLOSSINESS = 2,
+    /* Blinn-Phong as OBJ means it: specular_color, and shininess times the red of specular_map. */
+    KILN_SHADING_PHONG = 3,
+    KILN_SHADING_MATTE = 4 /* Lambert's, with no highlight: the cheapest that takes light */
+} kiln_shading;
+
+/* The last two are as strong as their alpha, cast no shadow, and are in no depth, id or pick. */
+typedef enum {
+    KILN_ALPHA_OPAQUE = 0,
+    KILN_ALPHA_MASK = 1,
+    KILN_ALPHA_BLEND = 2,
+    KILN_ALPHA_ADD = 3,   /* its light is added to what is behind it */
+    KILN_ALPHA_FILTER = 4 /* what is behind it is multiplied by the base colour, and the emissive is added */
+} kiln_alpha_mode;
+
+enum {
+    KILN_MATERIAL_DOUBLE_SIDED = 1,
+    KILN_MATERIAL_SPECULAR = 2, /* PBR reads specular and specular_color, which are otherwise 1 */
+    /* For values that are animated or come from a file: 0 is 0 in base_color, alpha_cutoff, the normal
+     * scales and occlusion_strength. */
+    KILN_MATERIAL_LITERAL = 4,
+    KILN_MATERIAL_DECAL = 8, /* it shows over another surface in the same plane */
+    KILN_MATERIAL_SKY = 16   /* it stands for what is far away: it casts no shadow, and takes no fog */
+};
+
+/* One picture of a material that flips through several. */
+typedef struct {
+    kiln_texture base_color, emissive; /* shown in those two maps; 0 leaves a map its own texture */
+    float duration_s;                  /* 0 means 0.1 */
+    uint32_t reserved;                 /* 0 */
+} kiln_page;
+
+/* Fields and map channels mean what they do in glTF and its KHR_materials extensions. A layer whose
+ * factor is 0 is off and costs nothing. */
+typedef struct {
+    uint32_t size;
+    uint32_t shading;    /* kiln_shading */
+    uint32_t alpha_mode; /* kiln_alpha_mode */
+    uint32_t flags;      /* KILN_MATERIAL_* */
+    const char *label;
+
+    float base_color[4]; /* all 0 means opaque white */
+    float metallic, roughness;
+    float emissive[3];        /* may be far above 1 */
+    float alpha_cutoff;       /* 0 means 0.5 */
+    float normal_scale;       /* 0 means 1 */
+    float occlusion_strength; /* 0 means 1 */
+    kiln_map base_color_map, metallic_roughness_map, normal_map, occlusion_map, emissive_map;
+
+    float ior; /* 0 means 1.5 */
+    float specular, specular_color[3];
+    float shininess;
+    kiln_map specular_map, specular_color_map;
+
+    float clearcoat, clearcoat_roughness;
+    float clearcoat_normal_scale; /* 0 means 1 */
+    kiln_map clearcoat_map, clearcoat_roughness_map, clearcoat_normal_map;
+
+    float sheen_color[3], sheen_roughness;
+    kiln_map sheen_color_map, sheen_roughness_map;
+
+    float transmission;
+    float thickness;            /* in the mesh's units; 0 is a thin wall */
+    float attenuation_color[3]; /* what is left of white light after attenuation_distance */
+    float attenuation_distance; /* metres; 0 means that nothing is absorbed */
+    kiln_map transmission_map, thickness_map;
+
+    float iridescence;
+    float iridescence_ior;             /* 0 means 1.3 */
+    float iridescence_thickness_nm[2]; /* least and most */
+    kiln_map iridescence_map, iridescence_thickness_map;
+
+    float anisotropy, anisotropy_rotation_rad;
+    kiln_map anisotropy_map;
+
+    kiln_shader shader;                 /* 0 for none */
+    uint32_t param_count, param_stride; /* sizeof(kiln_param) */
+    const kiln_param *params;           /* values that replace the shader's own */
+
+    uint32_t page_count, page_stride; /* sizeof(kiln_page) */
+    const kiln_page *pages;           /* shown in turn, over and over, by the frame's time */
+
+    /* Light that was worked out beforehand, and that takes the place of the environment's: a white matt
+     * surface has the map's colour, times the gain. */
+    kiln_map light_map;
+    float light_map_gain; /* 0 means 1 */
+    float order; /* -100 to 100: see-through things are drawn by rising whole order, then from far to near */
+} kiln_material_desc;
+
+#endif

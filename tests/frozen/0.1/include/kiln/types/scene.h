@@ -1,0 +1,108 @@
+/* kiln/types/scene.h: what a frame holds: entities and their poses, sprites, lines and lights. */
+#ifndef KILN_TYPES_SCENE_H
+#define KILN_TYPES_SCENE_H
+
+#include <kiln/types/base.h>
+
+enum {
+    KILN_ENTITY_NO_SHADOW = 1, /* casts none */
+    KILN_ENTITY_LITERAL = 2    /* a tint of all 0 means clear, as at the end of a fade */
+};
+
+enum { KILN_POSE_ONCE = 1, KILN_POSE_NEXT_ONCE = 2 }; /* that clip stays at its ends, even if it could loop */
+
+/* A moment of a clip, or a blend of two. Clip 0 is the model at rest. This struct never grows. */
+typedef struct {
+    uint32_t clip;
+    float time_s;
+    uint32_t next_clip;
+    float next_time_s;
+    float blend;    /* the share of the next clip, 0 to 1 */
+    uint32_t flags; /* KILN_POSE_* */
+} kiln_pose;
+
+/* A frame's entities are counted from 1, in the order that they are added. */
+typedef struct {
+    float transform[16]; /* model to world, or to what it rides on; all 0 means identity */
+    kiln_model model;
+    uint32_t id;            /* what the ids output shows for it */
+    uint32_t flags;         /* KILN_ENTITY_* */
+    kiln_material material; /* replaces that of every part; 0 keeps them */
+    float tint[4];          /* multiplies the base colour; all 0 means white */
+    kiln_pose pose;
+    uint32_t parent; /* an earlier entity that it rides on; 0 for none */
+    uint32_t joint;  /* the node of that one's model to ride on; 0 for the model itself */
+} kiln_entity;
+
+typedef enum {
+    KILN_JOINT_LOCAL = 0, /* from the node's space to its parent's, in place of the pose's */
+    KILN_JOINT_ADDED = 1, /* within the node's own space, on top of the pose: to turn a head, say */
+    KILN_JOINT_MODEL = 2  /* from the node's space to the model's, as from a physics engine */
+} kiln_joint_mode;
+
+/* Sets one node of an entity, whose children follow it. One for each node makes a whole pose. */
+typedef struct {
+    float transform[16]; /* all 0 means identity */
+    uint32_t entity;     /* an earlier one; 0 for the one added last */
+    uint32_t node;
+    uint32_t mode; /* kiln_joint_mode */
+} kiln_joint;
+
+/* Sets one morph of an entity, in place of the pose's weight. */
+typedef struct {
+    uint32_t entity; /* an earlier one; 0 for the one added last */
+    uint32_t morph;
+    float weight;
+} kiln_weight;
+
+enum {
+    KILN_SPRITE_ADDITIVE = 1, /* it adds light and hides nothing */
+    KILN_SPRITE_BEAM = 2,     /* a ribbon from position to end, size[0] wide, with u along it */
+    KILN_SPRITE_FLARE = 4,    /* drawn over everything, as strongly as its middle is in sight */
+    KILN_SPRITE_ON_TOP = 8,   /* drawn over everything */
+    KILN_SPRITE_LITERAL = 16  /* a colour of all 0 means clear */
+};
+
+/* An unlit rectangle that faces the camera. It casts no shadow, and is in no depth, id or pick. */
+typedef struct {
+    float position[3];
+    float rotation_rad;   /* counter-clockwise */
+    float size[2];        /* width and height in metres; a height of 0 is the width */
+    kiln_texture texture; /* 0 for a soft round spot */
+    float color[4];       /* may be far above 1; all 0 means white */
+    float uv[4];          /* left, top, right and bottom in the texture; all 0 means all of it */
+    uint32_t flags;       /* KILN_SPRITE_* */
+    float end[3];
+} kiln_sprite;
+
+enum { KILN_LINE_ON_TOP = 1 };
+
+typedef struct {
+    float start[3], end[3];
+    float color[4]; /* all 0 means white */
+    float width_px; /* 0 means 1 */
+    uint32_t flags; /* KILN_LINE_* */
+} kiln_line;
+
+typedef enum { KILN_LIGHT_DIRECTIONAL = 0, KILN_LIGHT_POINT = 1, KILN_LIGHT_SPOT = 2 } kiln_light_type;
+
+enum {
+    KILN_LIGHT_SHADOWS = 1,
+    KILN_LIGHT_LITERAL = 2 /* a colour of all 0 means black */
+};
+
+/* As in glTF's KHR_lights_punctual: a white matt surface that faces a directional light of intensity pi
+ * has luminance 1. */
+typedef struct {
+    uint32_t type;  /* kiln_light_type */
+    uint32_t flags; /* KILN_LIGHT_* */
+    float position[3];
+    float direction[3]; /* the way the light travels; all 0 means -Z */
+    float color[3];     /* all 0 means white */
+    float intensity;    /* lux if directional, else candela */
+    float range_m;      /* where it has faded to nothing; 0 means never */
+    float inner_deg;    /* a spot is at full strength up to this angle from its axis */
+    float outer_deg;    /* and dark beyond this one; 0 means 45 */
+} kiln_light;
+
+#endif
