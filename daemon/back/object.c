@@ -41,7 +41,7 @@ static void store_buffer(GLuint *buffer, size_t bytes)
 /* A software driver takes its memory from our heap, and most likely where we have just given some back. */
 static void prepare_heap(size_t bytes)
 {
-    void *room = malloc(bytes);
+    void *room = bytes ? malloc(bytes) : NULL;
     kiln_populate(room, bytes);
     free(room);
 }

@@ -61,8 +61,9 @@ kiln_status test_trial_init(test_trial *trial, const test_setup *setup, const te
     test_baseline *baseline = &trial->baseline;
     if (subject->kind == TEST_CASE_UNMATCHED)
         return !subject->recipe ? cli_refuse(err, "the suite has no cases")
-                                : cli_refuse(err, "%s matches no %s", subject->path,
-                                             subject->recipe->is_recording ? "file" : "model file");
+                                : cli_refuse(err, "%s matches no %s%s", subject->path,
+                                             subject->recipe->is_recording ? "file" : "model file",
+                                             subject->recipe->exclude ? " that is not excluded" : "");
     CLI_TRY(subject->kind == TEST_CASE_ORPHAN
                 ? test_join(baseline->folder, "", subject->path, err)
                 : test_baseline_init(baseline, setup->suite->baselines, subject->name, err));

@@ -74,9 +74,10 @@ kiln_mesh_desc kiln_mdl_make_mesh(const kiln_mdl *mdl, const kiln_mdl_texel *tex
         return mesh;
     for (size_t f = 0; f < frame_count; f++) {
         const kiln_mdl_frame *frame = KILN_AT(kiln_mdl_frame, &mdl->frames, f);
-        for (size_t i = 0; i < floats; i++)
-            positions[f * floats + i] =
-                h->origin[i % 3] + h->scale[i % 3] * frame->vertices[i / 6].position[i % 3];
+        for (size_t i = 0; i < floats; i++) {
+            const uint8_t packed = frame->vertices[i / 6].position[i % 3];
+            positions[f * floats + i] = h->origin[i % 3] + h->scale[i % 3] * (float)packed;
+        }
         make_normals(mdl, frame, &mesh, positions + f * floats, normals + f * floats);
     }
     kiln_mesh_set_key_frames(mdl->form, &mesh, positions, normals, frame_count);
