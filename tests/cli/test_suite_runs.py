@@ -121,6 +121,12 @@ def test_a_suite_with_no_cases_fails(kiln, flags):
     assert "matches no model" in kiln(f"test bare {flags}", 1).stdout
 
 
+def test_a_glob_whose_files_are_all_excluded_says_so(kiln):
+    Path("a.obj").touch()
+    save_suite({"files": "*.obj", "exclude": "a*"})
+    assert "*.obj matches no model file that is not excluded" in kiln("test suite.json", 1).stdout
+
+
 def test_an_empty_picture_is_never_accepted_unless_it_is_allowed(kiln):
     save_box("a.gltf")
     save_gltf("flat.gltf", square())
