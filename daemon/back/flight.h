@@ -25,12 +25,12 @@ typedef struct {
 /* Hands the frame's stream to the device, and makes room for what its views return. */
 void kiln_flight_load(kiln_flight *flight, kiln_gl *gl);
 /* Rasterises a view's fine things, and hands their list to the device. */
-void kiln_flight_list(kiln_flight *flight, kiln_gl *gl, uint32_t view);
+void kiln_flight_list(kiln_flight *flight, kiln_gl *gl, uint32_t index);
 /* Queues the read-back of an image, and takes over giving it back to the pool. */
 void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_output output,
                               kiln_gl_image image);
 /* The same for a view's colours, from its finished list of pixels. */
-void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_gl_image list);
+void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t index, kiln_gl_image list);
 void kiln_flight_return_stats(kiln_flight *flight, kiln_gl *gl, uint32_t view, GLuint eye);
 /* Whether the device has finished, after waiting up to this long. */
 bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns);

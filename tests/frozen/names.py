@@ -83,9 +83,9 @@ def python(_):
     def described(name, thing):
         yield f"python {name}"
         if inspect.isfunction(thing):
-            yield from (f"python {name} {taken.name}" for taken in inspect.signature(thing).parameters.values()
-                        if taken.name != "self" and taken.kind in (taken.POSITIONAL_OR_KEYWORD,
-                                                                   taken.KEYWORD_ONLY))
+            for taken in inspect.signature(thing).parameters.values():
+                if taken.name != "self" and taken.kind in (taken.POSITIONAL_OR_KEYWORD, taken.KEYWORD_ONLY):
+                    yield f"python {name} {taken.name}"
 
     public = {name: thing for name, thing in vars(kiln).items() if name[0] != "_" and callable(thing)}
     for name, thing in (public | {"dask.test": kiln.dask.test, "dask.map": kiln.dask.map}).items():
@@ -96,7 +96,8 @@ def python(_):
 
 
 def everything(build):
-    return {name for kind in (symbols, flags, settings, protocol, json_fields, python) for name in kind(build)}
+    kinds = symbols, flags, settings, protocol, json_fields, python
+    return {name for kind in kinds for name in kind(build)}
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ STEPS = (np.arange(64) + 0.5) / 64 * 255
 RAMP = np.dstack([*np.meshgrid(STEPS, STEPS), np.zeros((64, 64))]).round()  # red is u, and green is v
 CLAY, GLASS = np.array([200, 120, 40]), np.array([40, 80, 160, 102])
 MIDDLE = SIDE // 2, SIDE // 2
-OPENARENA = Path("/usr/lib/openarena/baseoa")
+OPENARENA = Path("/usr/share/games/openarena/baseoa")
 
 
 def save(name, content):

@@ -10,7 +10,7 @@
 #define CALL(function, ...) CHECK(function(__VA_ARGS__, &err) == KILN_OK)
 #define ADD(what, type, ...) kiln_frame_add_##what(game, &(type){ __VA_ARGS__ }, 1, sizeof(type))
 #define X(tile) ((tile) % 6 - 2.5F)
-#define Y(tile) (1.5F - (tile) / 6)
+#define Y(tile) (1.5F - ((tile) - (tile) % 6) / 6.0F)
 #define MOVE(x, y)                                                                                           \
     {                                                                                                        \
         1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, 0, 1                                                       \
@@ -217,7 +217,7 @@ static void read_files(void)
     kiln_extent extent; /* The font's one glyph, for A, fills its em. */
     CALL(kiln_font_load, game, "block.ttf", &font);
     CALL(kiln_text_measure, game, KILN_DESC(kiln_text, .font = font, .size_px = 10), "AAA", &extent);
-    CHECK(fabs(extent.width - 30) < 1 && extent.lines == 1);
+    CHECK(fabsf(extent.width - 30) < 1 && extent.lines == 1);
 }
 
 static kiln_result *draw(uint32_t outputs)

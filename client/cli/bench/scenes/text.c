@@ -22,8 +22,9 @@ static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
         const bool changes = line < rig->amount;
         const kiln_text *text = KILN_DESC(kiln_text, .x = 8, .y = (float)(line * LINE_HEIGHT), .size_px = 11,
                                           .wrap_px = changes ? fresh_px : 0);
-        kiln_frame_print(rig->client, text, "%02u: %-10u The quick brown fox jumps over the lazy dog.", line,
-                         changes ? frame + 1 : 0);
+        const uint32_t count = changes ? frame + 1 : 0;
+        kiln_frame_print(rig->client, text, "%02u: The quick brown fox jumps over the lazy dog, %010u.",
+                         (line + count) % LINES, count);
     }
     return KILN_OK;
 }
