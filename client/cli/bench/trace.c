@@ -34,10 +34,9 @@ static void write_slice(writer *out, int track, const char *name, uint32_t frame
 {
     const long from_us = lround(1e3 * (from_ms - out->origin_ms)),
                to_us = lround(1e3 * (to_ms - out->origin_ms));
-    if (to_us <= from_us)
-        return;
     open_event(out, 'X', name, track);
-    fprintf(out->file, ",\"ts\":%ld,\"dur\":%ld,\"args\":{\"frame\":%u}}", from_us, to_us - from_us, frame);
+    fprintf(out->file, ",\"ts\":%ld,\"dur\":%ld,\"args\":{\"frame\":%u}}", from_us,
+            to_us > from_us ? to_us - from_us : 0, frame);
 }
 
 static void write_mode(writer *out, const bench_outcome *outcome, uint32_t mode)
@@ -55,7 +54,8 @@ static void write_mode(writer *out, const bench_outcome *outcome, uint32_t mode)
     for (size_t i = 0; i < (size_t)outcome->timing.rounds * outcome->timing.frames; i++) {
         const bench_sample *s = &outcome->timing.samples[mode][i];
         const kiln_timings *t = &s->daemon;
-        write_slice(out, CLIENT, "own time", s->frame, s->start_ms, s->record_ms);
+        if (s->record_ms - s->start_ms > 1e-3)
+            write_slice(out, CLIENT, "own time", s->frame, s->start_ms, s->record_ms);
         write_slice(out, CLIENT, "submit", s->frame, s->record_ms, s->submitted_ms);
         write_slice(out, FRONT, "front", s->frame, t->front_start_ms, t->front_start_ms + t->front_ms);
         write_slice(out, mode ? BACK : FRONT, "back", s->frame, t->back_start_ms, t->back_end_ms);
