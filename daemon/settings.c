@@ -36,7 +36,7 @@ static const setting table[] = {
     ROW(AT_START, "device", device, "auto", TEXT,
         "The number of an EGL device, as `kiln doctor` lists them; `auto` is the first that works, GPUs first.", ),
     ROW(AT_START, "driver.threads", driver_threads, "auto", TEXT,
-        "A software driver's own threads: 0 to 32, or `auto` for one a CPU, within the cgroup's quota.", ),
+        "A software driver's threads, and those that rasterise fine things: 0 to 32, or `auto` for one a CPU, within the cgroup's quota.", ),
     ROW(AT_START, "shaders.folder", shader_folder, "", TEXT,
         "Read the daemon's own GLSL from here, and again whenever it changes.", ),
 

@@ -52,6 +52,7 @@ void kiln_gl_init(kiln_gl *gl)
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glDisable(GL_DITHER);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    kiln_lister_init(&gl->lister, gl->device.threads);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glVertexAttrib4f(KILN_COLORS, 1, 1, 1, 1); /* for tinted instances of a mesh with no colours */

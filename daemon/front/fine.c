@@ -3,6 +3,7 @@
 
 /* With under one triangle to so many pixels, the passes over all of them cost more than is saved. */
 enum { PIXELS_A_TRIANGLE = 200 };
+enum { TRIANGLES_A_PIECE = 1500, MOST_PIECES = 8 };
 
 bool kiln_is_fine(const kiln_camera *camera, const affine *placed, box bounds, float most_px)
 {
@@ -54,7 +55,7 @@ void kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera)
 static inline void make_unit(float *vector)
 {
     const f4 v = load4(vector);
-    store4(vector, select4((i4){ -1, -1, -1, 0 }, v / sqrtf(dot3(v, v) + 1e-36F), v));
+    store3(vector, v / sqrtf(dot3(v, v) + 1e-36F));
 }
 
 KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, size_t count, kiln_point *out,
@@ -78,12 +79,31 @@ KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, si
         places[i] = (f4){ pixel[0], pixel[1], inverse_w,
                           camera->orthographic ? -dot3(load4(vertex), camera->back) : clip[3] };
         covered = box_join(covered, (box){ pixel, pixel });
-        if (layout >> KILN_NORMALS & 1)
-            make_unit(vertex + 3);
         if (layout >> KILN_TANGENTS & 1)
             make_unit(vertex + tangent);
+        if (layout >> KILN_NORMALS & 1)
+            make_unit(vertex + 3);
     }
     fine->covered = covered;
+}
+
+/* Each piece is a draw, which one of the back end's threads can list while another lists the next. */
+static bool add_pieces(kiln_fine *fine, kiln_frame *frame, kiln_draw draw)
+{
+    const bool has_spare_room = KILN_COUNT(kiln_draw, &fine->draws) < KILN_MAX_LISTED_DRAWS / 8;
+    const uint32_t triangles = draw.index_count / 3,
+                   pieces = has_spare_room ? KILN_MIN(triangles / TRIANGLES_A_PIECE + 1, MOST_PIECES) : 1;
+    const kiln_place_uniforms place = *(kiln_place_uniforms *)KILN_AT(char, &frame->stream, draw.place);
+    for (uint32_t i = 0; i < pieces; i++) {
+        kiln_place_uniforms *own = i ? kiln_frame_stream(frame, sizeof place, &draw.place) : NULL;
+        if (own)
+            *own = place;
+        draw.index_count = (triangles + i) / pieces * 3;
+        if ((i && !own) || !kiln_buffer_append(&fine->draws, &draw, sizeof draw))
+            return false;
+        draw.indices += draw.index_count * sizeof(uint32_t);
+    }
+    return true;
 }
 
 bool kiln_fine_add(kiln_fine *fine, kiln_frame *frame, kiln_draw draw, const kiln_buffer *indices)
@@ -98,7 +118,7 @@ bool kiln_fine_add(kiln_fine *fine, kiln_frame *frame, kiln_draw draw, const kil
     if (!points || !places || !kiln_buffer_append(&out->indices, indices->data, indices->size))
         return false;
     project(fine, (float *)KILN_AT(char, &out->vertices, draw.vertices), draw.layout, count, points, places);
-    return kiln_buffer_append(&fine->draws, &draw, sizeof draw);
+    return add_pieces(fine, frame, draw);
 }
 
 static kiln_rect covered_blocks(const kiln_fine *fine)

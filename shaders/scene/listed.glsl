@@ -1,4 +1,4 @@
-// The inputs of a pixel that Kiln itself has rasterised, read from the list that daemon/back/list/listing.c
+// The inputs of a pixel that Kiln itself has rasterised, read from the list that daemon/back/list/squares.c
 // writes. Four pixels make a square; then, if they have texture coordinates, comes how fast those change.
 
 layout(binding = KILN_LIST_UNIT) uniform usamplerBuffer kiln_list;

@@ -52,10 +52,13 @@ static void check(kiln_rasterise *rasterise)
     static scatter s;
     static kiln_block blocks[BLOCKS];
     for (unsigned seed = 0; seed < 8; seed++) {
-        const kiln_raster raster = { blocks, SIDE, SIDE, seed % 2 ? 4 : 1, SIDE / KILN_BLOCK_WIDTH };
+        const kiln_raster raster = { blocks, SIDE, SIDE, seed % 2 ? 4 : 1, SIDE / KILN_BLOCK_WIDTH, 0 };
+        kiln_raster upper = raster, lower = raster;
+        upper.height = lower.top = seed * KILN_BLOCK_HEIGHT;
         scatter_triangles(&s, seed);
         memset(blocks, 0, sizeof blocks);
-        rasterise(&raster, s.points, s.indices, TRIANGLES, 1, seed & 2);
+        rasterise(&lower, s.points, s.indices, TRIANGLES, 1, seed & 2);
+        rasterise(&upper, s.points, s.indices, TRIANGLES, 1, seed & 2);
         for (uint32_t i = 0; i < SIDE * SIDE * raster.samples; i++) {
             const uint32_t x = i % SIDE, y = i / SIDE % SIDE, sample = i / (SIDE * SIDE), spread = seed % 2;
             assert_int_equal(kiln_raster_block(&raster, x, y)[sample].triangle[y % 2 * 4 + x % 4],

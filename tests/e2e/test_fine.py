@@ -133,3 +133,20 @@ def test_more_materials_than_a_list_takes_and_two_views_in_a_frame(client):
     views = client.wait(client.submit_views([view(each, "color", **FLAT) for each in targets], things)).views
     for ours, drivers in (0, 2), (1, 3):
         assert_array_equal(views[ours].color, views[drivers].color)
+
+
+@pytest.mark.parametrize("samples", [1, 4])
+def test_any_number_of_threads_gives_the_same_bytes(start_daemon, samples):
+    pictures = []
+    for threads in 0, 2, 7:
+        daemon = start_daemon("--set", f"driver.threads={threads}")
+        with daemon.connect() as client:
+            material = client.material(base_color_map=client.texture(speckles(64, 64, 1)))
+            target = client.target(150, 101, aa_samples=samples, **ALWAYS)
+            result = client.render(target, balls(client, material, **sphere(0.9, 96)), [SUN], "hdr",
+                                   camera=look_at((0.5, 1, 4.5)))
+        daemon.stop()
+        assert result.timings.draws > 4 and result.hdr.any()
+        pictures.append(result.hdr)
+    for picture in pictures[1:]:
+        assert_array_equal(picture, pictures[0])

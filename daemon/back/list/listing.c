@@ -1,284 +1,40 @@
 #include "listing.h"
-#include "vector.h"
+#include "chain.h"
+#include "squares.h"
 
-enum { LEVELS = 256, LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, AHEAD = 12 };
+#include <string.h>
 
-#define SLIVER_PX 1e-4F
+enum { LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, TEXEL_BYTES = 16 };
+enum { TRIANGLES_A_BAND = 2000 }; /* for fewer, waking a thread costs more than it saves */
 
-/* A pixel and some of its samples: the first link of a triangle's chain. The raster holds the next, in the
- * place of the first sample's triangle, and 0 ends it. */
-static uint32_t link_to(uint32_t x, uint32_t y, uint32_t samples)
-{
-    return samples << 26 | y << 13 | x;
-}
-
-static inline uint32_t lane_of(uint32_t x, uint32_t y)
-{
-    return y % KILN_BLOCK_HEIGHT * KILN_BLOCK_WIDTH + x % KILN_BLOCK_WIDTH;
-}
-
-static inline size_t chain_pixel(uint32_t *chains, kiln_block *block, uint32_t x, uint32_t y,
-                                 uint32_t samples)
-{
-    const uint32_t lane = lane_of(x, y);
-    size_t count = 0;
-    for (uint32_t left = (1U << samples) - 1; left; count++) {
-        uint32_t *place = &block[__builtin_ctz(left)].triangle[lane], same = 0;
-        const uint32_t triangle = *place;
-        for (uint32_t s = 0; s < samples; s++)
-            same |= (block[s].triangle[lane] == triangle) << s;
-        *place = chains[triangle];
-        chains[triangle] = link_to(x, y, same & left);
-        count -= !triangle;
-        left &= ~same;
-    }
-    return count;
-}
-
-/* Returns how many links there are. */
-static inline __attribute__((always_inline)) size_t chain_pixels(const kiln_raster *raster, kiln_rect rect,
-                                                                 uint32_t *chains, uint32_t samples)
-{
-    size_t count = 0;
-    for (int32_t y = rect.y1 - KILN_BLOCK_HEIGHT; y >= rect.y0; y -= KILN_BLOCK_HEIGHT)
-        for (int32_t x = rect.x1 - KILN_BLOCK_WIDTH; x >= rect.x0; x -= KILN_BLOCK_WIDTH) {
-            kiln_block *block = kiln_raster_block(raster, x, y);
-            i4 any = { 0 };
-            for (uint32_t s = 0; s < samples; s++)
-                any |= (i4)load4(block[s].triangle) | (i4)load4(block[s].triangle + 4);
-            if (all4(any == 0))
-                continue;
-#pragma GCC unroll 8
-            for (uint32_t lane = 8; lane-- > 0;)
-                count += chain_pixel(chains, block, x + lane % KILN_BLOCK_WIDTH, y + lane / KILN_BLOCK_WIDTH,
-                                     samples);
-        }
-    return count;
-}
-
-/* One triangle's corners, with the second and the third as differences from the first. */
+/* What the crew's tasks share. */
 typedef struct {
-    f4 normal[3], tangent[3], uv[3], color[3]; /* the normal's last lane is the depth; uv is there twice */
-    f4 origin;                                 /* the first corner's x and y, in pixels */
-    f4 at, across, down; /* from there: the weights of the other two, over w; and in the third lane, 1 / w */
-} corners;
-
-static inline void subtract_first(f4 values[3])
-{
-    values[1] -= values[0];
-    values[2] -= values[0];
-}
-
-static inline f4 blend(const f4 values[3], f4 weights)
-{
-    return values[0] + values[1] * weights[0] + values[2] * weights[1];
-}
-
-#define HAS(attribute) (layout >> KILN_##attribute & 1)
-
-/* The back of a face has its normal and its tangent reversed, and a mesh with no normals is flat. */
-static inline __attribute__((always_inline)) void read_corners(const kiln_fine_geometry *fine,
-                                                               const kiln_draw *draw, uint32_t layout,
-                                                               const uint32_t *indices, corners *c)
-{
-    const f4 *places = KILN_AT(f4, &fine->places, draw->first_point);
-    const f4 p = places[indices[0]], q = places[indices[1]], r = places[indices[2]], to_q = q - p,
-             to_r = r - p;
-    /* A sliver that only snapping has made wide enough to cover a sample is shaded as its first corner. */
-    const float area = to_q[0] * to_r[1] - to_r[0] * to_q[1],
-                per_area = fabsf(area) > SLIVER_PX ? 1 / area : 0;
-    const f4 for_q = (f4){ q[2], 0, to_q[2] } * per_area, for_r = (f4){ 0, r[2], to_r[2] } * per_area;
-    c->origin = p;
-    c->at = (f4){ 0, 0, p[2] };
-    c->across = for_q * to_r[1] - for_r * to_q[1];
-    c->down = for_r * to_q[0] - for_q * to_r[0];
-
-    const uint32_t tangent = 3 + 3 * HAS(NORMALS), uv = tangent + 4 * HAS(TANGENTS),
-                   color = uv + 2 * HAS(UV0);
-    const float *vertices = (const float *)KILN_AT(char, &fine->vertices, draw->vertices), *v[3];
-    for (size_t i = 0; i < 3; i++)
-        v[i] = vertices + (size_t)indices[i] * (color + 4 * HAS(COLORS));
-    const float side = area > 0 && draw->variant.features & KILN_WITH(DOUBLE_SIDED) ? -1 : 1;
-    const f4 flat = HAS(NORMALS) ? (f4){ 0 }
-                                 : normalize3(cross3(normalize3(load3(v[1]) - load3(v[0])),
-                                                     normalize3(load3(v[2]) - load3(v[0]))));
-#pragma GCC unroll 3
-    for (size_t i = 0; i < 3; i++) {
-        c->normal[i] = (HAS(NORMALS) ? load4(v[i] + 3) : flat) * side;
-        c->normal[i][3] = places[indices[i]][3];
-        c->tangent[i] = HAS(TANGENTS) ? load4(v[i] + tangent) * side : (f4){ 0 };
-        c->uv[i] = HAS(UV0) ? (f4){ v[i][uv], v[i][uv + 1], v[i][uv], v[i][uv + 1] } : (f4){ 0 };
-        c->color[i] = HAS(COLORS) ? load4(v[i] + color) : (f4){ 0 };
-    }
-    subtract_first(c->normal);
-    subtract_first(c->tangent);
-    subtract_first(c->uv);
-    subtract_first(c->color);
-}
-
-/* Four numbers from -1 to 1, as 16 bits each. */
-static inline void pack(void *out, f4 v)
-{
-#ifdef __SSE2__
-    const __m128i whole = _mm_cvtps_epi32(v * 32767);
-    _mm_storel_epi64(out, _mm_packs_epi32(whole, whole));
-#else
-    for (size_t i = 0; i < 4; i++)
-        ((int16_t *)out)[i] = (int16_t)lrintf(fminf(fmaxf(v[i], -1), 1) * 32767);
-#endif
-}
-
-/* About eighths of a mipmap level, from the longer of the two steps through a texture. */
-static inline uint32_t level_of(f4 steps)
-{
-    const f4 squares = steps * steps;
-    const f4 sums = { squares[0] + squares[1], squares[2] + squares[3] };
-    return (uint32_t)KILN_MAX(((i4)sums)[0], ((i4)sums)[1]) >> 21 & (LEVELS - 1);
-}
-
-typedef struct {
+    kiln_lister *lister;
     const kiln_fine_geometry *fine;
-    kiln_raster raster;
+    const kiln_draw *draws;
     kiln_rect rect;
-    uint32_t shift;
-    uint32_t *slots;
-    float *depths; /* may be NULL */
+    uint32_t bands;
+    char *out;
+} work;
 
-    /* Of the draw in hand. */
-    const uint32_t *chains;
-    f4 *texels;
-    uint32_t first_slot;
-} writer;
-
-/* Where a slot is in the list's image, counting row by row. */
-static inline uint32_t texel_of(uint32_t slot, uint32_t shift)
+static work work_of(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view)
 {
-    const uint32_t row = (1U << shift) - 1;
-    return (slot & ~(2 * row + 1)) | (slot >> 1 & 1) << shift | (slot >> 1 & row & ~1U) | (slot & 1);
+    return (work){ lister, &frame->fine, KILN_AT(kiln_draw, &frame->draws, view->list.pass.first),
+                   .rect = view->list.rect };
 }
 
-static inline size_t first_sample(const writer *l, uint32_t x, uint32_t y, uint32_t samples)
-{
-    return ((size_t)(y - l->rect.y0) * (l->rect.x1 - l->rect.x0) + x - l->rect.x0) * samples;
-}
-
-/* Asks for the memory of a pixel, and of the one below, before it is needed. */
-static inline void fetch_pixel(const writer *l, const kiln_raster *raster, uint32_t x, uint32_t y)
-{
-    const uintptr_t row_bytes = (size_t)(l->rect.x1 - l->rect.x0) * raster->samples * sizeof *l->slots,
-                    slot = (uintptr_t)l->slots + first_sample(l, x, y, raster->samples) * sizeof *l->slots;
-    __builtin_prefetch(kiln_raster_block(raster, x, y));
-    __builtin_prefetch(kiln_raster_block(raster, x, y) + (size_t)raster->columns * raster->samples);
-    __builtin_prefetch((const void *)slot);
-    __builtin_prefetch((const void *)(slot + row_bytes));
-}
-
-/* Returns how many slots it takes. */
-static inline __attribute__((always_inline)) uint32_t list_draw(writer l, const kiln_draw *draw,
-                                                                uint32_t layout, uint32_t samples)
-{
-    kiln_raster raster = l.raster;
-    raster.samples = samples;
-    const uint32_t *chains = l.chains,
-                   *indices = (const uint32_t *)KILN_AT(char, &l.fine->indices, draw->indices);
-    const size_t triangles = draw->index_count / 3;
-    const size_t stride = kiln_listed_texels(layout);
-    uint32_t open[LEVELS] = { 0 }, used = 0; /* the next slot of each level's square, and after all squares */
-    for (size_t i = 0; i < triangles; i++) {
-        const uint32_t later = chains[KILN_MIN(i + AHEAD, triangles - 1)];
-        fetch_pixel(&l, &raster, later & 0x1fff, later >> 13 & 0x1fff);
-        if (!chains[i])
-            continue;
-        corners c;
-        read_corners(l.fine, draw, layout, indices + 3 * i, &c);
-        const f4 q_steps = __builtin_shufflevector(c.across, c.down, 0, 0, 4, 4),
-                 r_steps = __builtin_shufflevector(c.across, c.down, 1, 1, 5, 5),
-                 w_steps = __builtin_shufflevector(c.across, c.down, 2, 2, 6, 6);
-        const f4 uv_steps = c.uv[1] * q_steps + c.uv[2] * r_steps;
-        uint32_t *next = &open[HAS(UV0) ? level_of(uv_steps / c.at[2]) : 0], slot = *next;
-        for (uint32_t link = chains[i]; link;) {
-            const uint32_t x = link & 0x1fff, y = link >> 13 & 0x1fff, mask = samples > 1 ? link >> 26 : 1,
-                           sample = __builtin_ctz(mask);
-            const kiln_block *block = kiln_raster_block(&raster, x, y);
-            link = block[sample].triangle[lane_of(x, y)];
-            const uint32_t fresh = slot % 4 == 0;
-            slot = fresh ? used : slot;
-            used += 4 * fresh;
-
-            const f4 over_w = c.at + c.across * ((float)(int32_t)x - c.origin[0]) +
-                              c.down * ((float)(int32_t)y - c.origin[1]);
-            const float w = 1 / over_w[2];
-            const f4 weights = over_w * w, uv = blend(c.uv, weights);
-            /* The middle may lie outside the triangle, where a normal would be wild. */
-            const f4 shifted =
-                over_w + (c.across * (float)kiln_sample_x[sample] + c.down * (float)kiln_sample_y[sample]) /
-                             (float)KILN_SUBPIXELS;
-            const f4 inside = mask == (1U << samples) - 1 ? weights : shifted / shifted[2];
-            f4 *square = l.texels + slot / 4 * (4 * stride + HAS(UV0));
-            char *out = (char *)(square + slot % 4 * stride);
-            memcpy(out, &(uint32_t){ y << 16 | x }, 4);
-            memcpy(out + 4, &(float){ blend(c.normal, weights)[3] }, 4);
-            pack(out + 8, blend(c.normal, inside));
-            if (HAS(UV0))
-                memcpy(out + 16, &uv, 8);
-            if (HAS(TANGENTS))
-                pack(out + 24, blend(c.tangent, inside));
-            if (HAS(COLORS))
-                store4((float *)out + 4 * (stride - 1), blend(c.color, weights));
-            if (HAS(UV0))
-                square[4 * stride] = (uv_steps - (uv - c.uv[0]) * w_steps) * w;
-
-            const size_t first = first_sample(&l, x, y, samples);
-            for (uint32_t left = mask; left; left &= left - 1) {
-                const uint32_t s = __builtin_ctz(left);
-                l.slots[first + s] = texel_of(l.first_slot + slot, l.shift);
-                if (l.depths)
-                    l.depths[first + s] = block[s].z[lane_of(x, y)];
-            }
-            slot++;
-        }
-        *next = slot;
-    }
-    return used;
-}
-
-/* The commonest layouts get code of their own. */
-KILN_HOT static uint32_t list_any_draw(const writer *l, const kiln_draw *draw)
-{
-    enum {
-        SHAPED = 1 << KILN_POSITIONS | 1 << KILN_NORMALS,
-        TEXTURED = SHAPED | 1 << KILN_UV0,
-        BUMPED = TEXTURED | 1 << KILN_TANGENTS
-    };
-    if (l->raster.samples > 1)
-        return list_draw(*l, draw, draw->layout, 4);
-    switch (draw->layout) {
-    case SHAPED: return list_draw(*l, draw, SHAPED, 1);
-    case TEXTURED: return list_draw(*l, draw, TEXTURED, 1);
-    case BUMPED: return list_draw(*l, draw, BUMPED, 1);
-    default: return list_draw(*l, draw, draw->layout, 1);
-    }
-}
-
-static size_t square_bytes(const kiln_draw *draw)
-{
-    return (4 * kiln_listed_texels(draw->layout) + (draw->layout >> KILN_UV0 & 1)) * sizeof(f4);
-}
-
-static bool clear_raster(kiln_lister *lister, const kiln_frame_view *view)
+static bool fit_raster(kiln_lister *lister, const kiln_frame_view *view)
 {
     const uint32_t columns = (view->width + KILN_BLOCK_WIDTH - 1) / KILN_BLOCK_WIDTH,
                    rows = (view->height + KILN_BLOCK_HEIGHT - 1) / KILN_BLOCK_HEIGHT;
-    const size_t bytes = ((size_t)columns * rows * view->samples + 1) * sizeof(kiln_block);
-    if (lister->dirty || bytes != lister->blocks.size)
-        kiln_buffer_clear(&lister->blocks);
-    lister->dirty = true;
-    if (!kiln_buffer_resize(&lister->blocks, bytes))
+    kiln_buffer_clear(&lister->blocks);
+    char *bytes =
+        kiln_buffer_grow(&lister->blocks, ((size_t)columns * rows * view->samples + 1) * sizeof(kiln_block));
+    if (!bytes)
         return false;
     /* A block is a cache line. */
-    char *aligned = (char *)lister->blocks.data + -(uintptr_t)lister->blocks.data % sizeof(kiln_block);
-    lister->raster =
-        (kiln_raster){ (kiln_block *)aligned, view->width, view->height, view->samples, columns };
+    lister->raster = (kiln_raster){ (kiln_block *)(bytes + -(uintptr_t)bytes % sizeof(kiln_block)),
+                                    view->width, view->height, view->samples, .columns = columns };
     return true;
 }
 
@@ -291,87 +47,150 @@ static kiln_rasterise *rasteriser(void)
     return kiln_rasterise_plain;
 }
 
-/* With room for a square that is part full at each level of each draw. Returns its bytes. */
-static size_t lay_out(kiln_list *list, const kiln_draw *draws, const kiln_frame_view *view, size_t links)
+static uint32_t band_top(const work *w, uint32_t band)
+{
+    return w->rect.y0 + (w->rect.y1 - w->rect.y0) / KILN_BLOCK_HEIGHT * band / w->bands * KILN_BLOCK_HEIGHT;
+}
+
+static void rasterise_band(void *context, uint32_t band)
+{
+    const work *w = context;
+    kiln_raster raster = w->lister->raster;
+    raster.top = band_top(w, band);
+    raster.height = KILN_MIN(raster.height, band_top(w, band + 1));
+    for (uint32_t y = raster.top; y < raster.height; y += KILN_BLOCK_HEIGHT)
+        memset(kiln_raster_block(&raster, w->rect.x0, y), 0,
+               (size_t)(w->rect.x1 - w->rect.x0) / KILN_BLOCK_WIDTH * raster.samples * sizeof(kiln_block));
+    const kiln_draw *draw = w->draws;
+    KILN_EACH(const kiln_list_run, run, &w->lister->runs) {
+        rasteriser()(&raster, KILN_AT(kiln_point, &w->fine->points, draw->first_point),
+                     (const uint32_t *)KILN_AT(char, &w->fine->indices, draw->indices), draw->index_count / 3,
+                     run->first_triangle, draw->variant.features & KILN_WITH(DOUBLE_SIDED));
+        draw++;
+    }
+}
+
+static uint32_t counts_of(const kiln_draw *draw)
+{
+    return (draw->index_count / 3 >> KILN_LINKS_SHIFT) + 1;
+}
+
+/* No two draws share a count of links, and the first is for the samples that no triangle covers. Returns how
+ * many counts there are. */
+static uint32_t number_triangles(kiln_buffer *runs, const kiln_draw *draw)
+{
+    uint32_t counts = 1;
+    KILN_EACH(kiln_list_run, run, runs) {
+        run->first_triangle = counts << KILN_LINKS_SHIFT;
+        counts += counts_of(draw++);
+    }
+    return counts;
+}
+
+/* The most that a draw can take, which is known before it is written, so that all can be written at once. */
+static size_t most_squares(const kiln_lister *lister, const kiln_list_run *run, const kiln_draw *draw)
+{
+    const uint32_t *counts = KILN_AT(uint32_t, &lister->counts, run->first_triangle >> KILN_LINKS_SHIFT);
+    size_t links = 0;
+    for (uint32_t i = 0; i < counts_of(draw); i++)
+        links += counts[i];
+    const size_t levels =
+        draw->layout >> KILN_UV0 & 1 ? KILN_MIN(draw->index_count / 3, KILN_LIST_LEVELS) : 1;
+    return (links + 3 * KILN_MIN(levels, links)) / 4;
+}
+
+static uint32_t rows_of(size_t slots, uint32_t shift)
+{
+    return (slots + (2U << shift) - 1) >> (shift + 1) << 1;
+}
+
+/* Each draw has whole pairs of rows. The first pair is left out, so that slot 0 can mean none. Returns the
+ * list's bytes. */
+static size_t lay_out(kiln_lister *lister, const kiln_draw *draws, const kiln_frame_view *view)
 {
     const kiln_rect rect = view->list.rect;
     const size_t count = view->list.pass.count;
-    size_t squares = links / 4, widest = 0;
-    for (size_t i = 0; i < count; i++) {
-        squares += draws[i].layout >> KILN_UV0 & 1 ? KILN_MIN(draws[i].index_count / 3, LEVELS) : 1;
-        widest = KILN_MAX(widest, square_bytes(&draws[i]));
-    }
     const size_t bytes = sizeof(uint32_t) * (rect.x1 - rect.x0) * (rect.y1 - rect.y0) * view->samples,
                  aligned = bytes + -bytes % KILN_STREAM_ALIGNMENT;
-    *list =
-        (kiln_list){ LEAST_SHIFT, .slots = { 0, bytes }, .depths = { aligned, view->list.alone ? 0 : bytes },
-                     .pixels = { view->list.alone ? aligned : 2 * aligned, squares * widest } };
+    kiln_list_run *runs = lister->runs.data;
+    kiln_list *list = &lister->list;
+    *list = (kiln_list){ LEAST_SHIFT, LEAST_ROWS, 2, .slots = { 0, bytes },
+                         .depths = { aligned, view->list.alone ? 0 : bytes } };
+    size_t squares = 0, texels = 0;
+    for (size_t i = 0; i < count; i++)
+        squares += most_squares(lister, &runs[i], &draws[i]);
     while ((4 * squares >> list->shift) + 2 * count + 2 > MOST_ROWS)
         list->shift++;
+    for (size_t i = 0; i < count; i++) {
+        const size_t most = most_squares(lister, &runs[i], &draws[i]);
+        runs[i].place =
+            (kiln_list_place){ (int32_t)texels, (int32_t)list->rows, .shift = (int32_t)list->shift };
+        texels += most * kiln_square_texels(&draws[i]);
+        list->rows += rows_of(4 * most, list->shift);
+    }
+    while (list->height < list->rows)
+        list->height *= 2;
+    list->pixels = (kiln_range){ view->list.alone ? aligned : 2 * aligned, (texels + 1) * TEXEL_BYTES };
     return list->pixels.offset + list->pixels.bytes;
 }
 
-KILN_HOT size_t kiln_lister_rasterise(kiln_lister *lister, const kiln_frame *frame,
-                                      const kiln_frame_view *view)
+size_t kiln_lister_rasterise(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view)
 {
-    const kiln_draw *draws = KILN_AT(kiln_draw, &frame->draws, view->list.pass.first);
-    const kiln_raster *raster = &lister->raster;
-    if (!clear_raster(lister, view))
-        return 0;
-    uint32_t next = 1;
-    for (const kiln_draw *draw = draws; draw < draws + view->list.pass.count; draw++) {
-        rasteriser()(raster, KILN_AT(kiln_point, &frame->fine.points, draw->first_point),
-                     (const uint32_t *)KILN_AT(char, &frame->fine.indices, draw->indices),
-                     draw->index_count / 3, next, draw->variant.features & KILN_WITH(DOUBLE_SIDED));
-        next += draw->index_count / 3;
-    }
-    kiln_buffer_clear(&lister->chains);
-    if (!kiln_buffer_resize(&lister->chains, next * sizeof(uint32_t)) ||
+    work w = work_of(lister, frame, view);
+    if (!fit_raster(lister, view) ||
         !kiln_buffer_resize(&lister->runs, view->list.pass.count * sizeof(kiln_list_run)))
         return 0;
-    const size_t links = raster->samples > 1 ? chain_pixels(raster, view->list.rect, lister->chains.data, 4)
-                                             : chain_pixels(raster, view->list.rect, lister->chains.data, 1);
-    return lay_out(&lister->list, draws, view, links);
+    const size_t counts = number_triangles(&lister->runs, w.draws), triangles = counts << KILN_LINKS_SHIFT;
+    kiln_buffer_clear(&lister->chains);
+    kiln_buffer_clear(&lister->counts);
+    if (!kiln_buffer_resize(&lister->chains, triangles * sizeof(uint32_t)) ||
+        !kiln_buffer_resize(&lister->counts, counts * sizeof(uint32_t)))
+        return 0;
+    w.bands = KILN_MIN(lister->crew.helper_count, triangles / TRIANGLES_A_BAND) + 1;
+    kiln_crew_run(&lister->crew, rasterise_band, &w, w.bands);
+    kiln_chain_pixels(&lister->raster, w.rect, lister->chains.data, lister->counts.data);
+    return lay_out(lister, w.draws, view);
 }
 
-/* Each draw has whole pairs of rows. The first pair is left out, so that slot 0 can mean none. */
+static void write_run(void *context, uint32_t index)
+{
+    const work *w = context;
+    const kiln_list *list = &w->lister->list;
+    kiln_list_run *run = KILN_AT(kiln_list_run, &w->lister->runs, index);
+    const kiln_square_writer writer = {
+        w->fine,
+        w->lister->raster,
+        w->rect,
+        list->shift,
+        (uint32_t *)(w->out + list->slots.offset),
+        list->depths.bytes ? (float *)(w->out + list->depths.offset) : NULL,
+        KILN_AT(uint32_t, &w->lister->chains, run->first_triangle),
+        w->out + list->pixels.offset + (size_t)run->place.first_texel * TEXEL_BYTES,
+        run->place.first_row << list->shift,
+    };
+    const uint32_t slots = kiln_squares_write(&writer, &w->draws[index]);
+    run->place.last_square = (int32_t)slots / 4 - 1;
+    run->rows = rows_of(slots, list->shift);
+}
+
 void kiln_lister_write(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view, char *out)
 {
-    kiln_list *list = &lister->list;
-    const kiln_rect rect = view->list.rect;
-    f4 *const texels = (f4 *)(out + list->pixels.offset);
-    writer l = { &frame->fine,
-                 lister->raster,
-                 rect,
-                 list->shift,
-                 (uint32_t *)(out + list->slots.offset),
-                 list->depths.bytes ? (float *)(out + list->depths.offset) : NULL,
-                 KILN_AT(uint32_t, &lister->chains, 1),
-                 .texels = texels };
-    memset(out, 0, list->pixels.offset);
-    list->rows = 2;
-    const kiln_draw *draw = KILN_AT(kiln_draw, &frame->draws, view->list.pass.first);
-    KILN_EACH(kiln_list_run, run, &lister->runs) {
-        l.first_slot = list->rows << list->shift;
-        const uint32_t slots = list_any_draw(&l, draw);
-        *run = (kiln_list_run){ { (int32_t)(l.texels - texels), (int32_t)list->rows, (int32_t)list->shift,
-                                  (int32_t)slots / 4 - 1 },
-                                (slots + (2U << list->shift) - 1) >> (list->shift + 1) << 1 };
-        list->rows += run->rows;
-        l.texels += slots / 4 * square_bytes(draw) / sizeof(f4);
-        l.chains += draw++->index_count / 3;
-    }
-    for (list->height = LEAST_ROWS; list->height < list->rows;)
-        list->height *= 2;
-    for (int32_t y = rect.y0; y < rect.y1; y += KILN_BLOCK_HEIGHT)
-        memset(kiln_raster_block(&l.raster, rect.x0, y), 0,
-               (size_t)(rect.x1 - rect.x0) / KILN_BLOCK_WIDTH * view->samples * sizeof(kiln_block));
-    lister->dirty = false;
+    work w = work_of(lister, frame, view);
+    w.out = memset(out, 0, lister->list.pixels.offset);
+    kiln_crew_run(&lister->crew, write_run, &w, view->list.pass.count);
+}
+
+void kiln_lister_init(kiln_lister *lister, uint32_t threads)
+{
+    *lister = (kiln_lister){ 0 };
+    kiln_crew_init(&lister->crew, threads);
 }
 
 void kiln_lister_finish(kiln_lister *lister)
 {
+    kiln_crew_finish(&lister->crew);
     kiln_buffer_finish(&lister->runs);
     kiln_buffer_finish(&lister->blocks);
     kiln_buffer_finish(&lister->chains);
+    kiln_buffer_finish(&lister->counts);
 }

@@ -8,12 +8,14 @@
  * mipmap for a square, so each is filled with pixels that need the same one. */
 #pragma once
 
+#include "crew.h"
 #include "raster.h"
 
 /* One draw's share of the list. */
 typedef struct {
     kiln_list_place place;
     uint32_t rows;
+    uint32_t first_triangle; /* its number in the raster */
 } kiln_list_run;
 
 typedef struct {
@@ -24,16 +26,17 @@ typedef struct {
     kiln_range depths; /* a float for each; or none, if the list is all that the view has */
 } kiln_list;
 
-/* Zero is ready for use. */
 typedef struct {
     kiln_list list;   /* of the view in hand */
     kiln_buffer runs; /* kiln_list_run, for each of its draws */
 
     kiln_raster raster;
-    kiln_buffer blocks, chains;
-    bool dirty; /* the blocks are otherwise all empty between views */
+    kiln_buffer blocks, chains, counts;
+    kiln_crew crew;
 } kiln_lister;
 
+/* The list is the same with any number of threads. */
+void kiln_lister_init(kiln_lister *lister, uint32_t threads);
 /* Finds what shows. Returns the bytes that the list needs, or 0 if memory runs out. */
 size_t kiln_lister_rasterise(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view);
 /* Then writes it. Its ranges are of `out`. */

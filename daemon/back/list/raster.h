@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     kiln_block *blocks; /* row by row, with those of the same pixels together */
     uint32_t width, height, samples, columns;
+    uint32_t top; /* rows above it, which are whole blocks, are left alone */
 } kiln_raster;
 
 /* The triangles are numbered from `first`. Those that are clockwise on the screen are left out unless
@@ -30,4 +31,9 @@ static inline kiln_block *kiln_raster_block(const kiln_raster *raster, uint32_t 
 {
     return raster->blocks +
            ((size_t)(y / KILN_BLOCK_HEIGHT) * raster->columns + x / KILN_BLOCK_WIDTH) * raster->samples;
+}
+
+static inline uint32_t kiln_raster_lane(uint32_t x, uint32_t y)
+{
+    return y % KILN_BLOCK_HEIGHT * KILN_BLOCK_WIDTH + x % KILN_BLOCK_WIDTH;
 }
