@@ -143,6 +143,8 @@ static void launch(kiln_back *back, const kiln_frame *frame)
         kiln_gl_unbind(gl);
     KILN_EACH(const uint32_t, id, &frame->deletes)
         kiln_object_delete(gl, *id);
+    if (frame->deletes.size)
+        kiln_pool_shed(&gl->pool);
     if (frame->trim)
         give_back_memory(gl);
     charge(back, NULL);

@@ -1,6 +1,8 @@
 #include "draw.h"
 #include "passes.h"
 
+enum { MANY_TEXELS = 1 << 24 };
+
 kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view)
 {
     if (!view->shadow_count)
@@ -17,6 +19,9 @@ kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view)
         kiln_draws_begin(gl, pass);
         kiln_draws_issue(gl, pass, 0, pass->count);
         kiln_draws_end();
+        /* llvmpipe keeps what a pass used until as many are queued again, which may be never. */
+        if (gl->device.software && (uint64_t)size * size * layers >= MANY_TEXELS)
+            glFinish();
     }
     return maps;
 }

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-/* An idle image goes after this many frames; but when a new one must be made, after only a few, so that a
- * target that is resized every frame does not pile them up. */
+/* An idle image goes after this many frames; but after only a few when a new one must be made, so that a
+ * target that is resized every frame does not pile them up, or when the scene is changing. */
 enum { FRAMES_KEPT = 256, FRAMES_KEPT_WHEN_SHORT = 8 };
 
 typedef struct {
@@ -81,6 +81,11 @@ void kiln_pool_age(kiln_pool *pool)
 {
     pool->frame++;
     free_idle(pool, FRAMES_KEPT);
+}
+
+void kiln_pool_shed(kiln_pool *pool)
+{
+    free_idle(pool, FRAMES_KEPT_WHEN_SHORT);
 }
 
 void kiln_pool_forget(kiln_pool *pool, uint32_t target)

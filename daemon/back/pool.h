@@ -31,6 +31,8 @@ void kiln_pool_give(kiln_pool *pool, kiln_gl_image image);
 void kiln_pool_age(kiln_pool *pool);
 /* Frees what this target was the last to use, as soon as it is given back. */
 void kiln_pool_forget(kiln_pool *pool, uint32_t target);
+/* Frees the images that the last few frames did without. */
+void kiln_pool_shed(kiln_pool *pool);
 void kiln_pool_finish(kiln_pool *pool);
 
 static inline uint32_t kiln_full_levels(uint32_t width, uint32_t height)

@@ -7,7 +7,8 @@ import pytest
 
 from kilnd import eventually
 from scenes import Still, assert_same
-from wire import PATIENCE_S, Closed, KilnError, frame, view
+from shapes import look_at, quad
+from wire import PATIENCE_S, Closed, KilnError, entity, frame, light, view
 
 MIB = 1 << 20
 
@@ -68,6 +69,21 @@ def test_a_client_that_never_reads_holds_no_more_than_its_limit(start_daemon, is
                 deaf.link.taken += lies
             assert is_sanitized or client.status()["rss_bytes"] - memory < 64 * MIB
         eventually(witness.holdings, before)
+
+
+def test_a_lamps_shadow_maps_do_not_stay_behind_other_frames(start_daemon, is_sanitized):
+    def memory_after(flags, size):
+        with daemon.connect() as visitor:
+            lamp = light("point", position=(0, 0, 1), intensity=1, range_m=9, flags=flags)
+            wall = entity(visitor.model(visitor.mesh(**quad())))
+            target = visitor.target(256, 256, shadows_size=size)
+            visitor.render(target, [wall], [lamp], camera=look_at((0, 0, 3)))
+            return visitor.status()["rss_bytes"]
+
+    daemon = start_daemon("--set=driver.threads=2")
+    memory = memory_after("shadows", 64)
+    assert memory_after("shadows", 2048) - memory > 90 * MIB
+    eventually(lambda: is_sanitized or memory_after(0, 64) - memory < 64 * MIB, True)
 
 
 def test_a_client_that_ignores_its_credit_is_sent_away(daemon, client):
