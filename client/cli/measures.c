@@ -23,7 +23,7 @@ kiln_status cli_measure(const kiln_image *expected, const kiln_image *actual, co
     if (expected->width == actual->width && expected->height == actual->height)
         return kiln_image_compare(expected, actual, desc, out, heat_map, err);
     out->flip_mean = out->flip_max = 1;
-    out->bad_pixels = actual->width * actual->height;
+    out->pixels = out->bad_pixels = actual->width * actual->height;
     snprintf(out->reason, sizeof out->reason, "the size was %ux%u and is now %ux%u", expected->width,
              expected->height, actual->width, actual->height);
     return KILN_OK;

@@ -129,7 +129,9 @@ def test_ids_must_be_equal(compare, suffix, kind):
 
 
 def test_another_size_differs_and_bad_input_is_named(compare, early):
-    assert "64x64 and is now 32x32" in compare(BLACK, flat((0, 0, 0), 32), 1)["reason"]
+    smaller = compare(BLACK, flat((0, 0, 0), 32), 1)
+    assert "64x64 and is now 32x32" in smaller["reason"]
+    assert smaller["bad_pixels"] == smaller["pixels"] == 1024
     save_pfm("light.pfm", BLACK)
     early.refuses("compare a.png light.pfm", "light.pfm", "floats")
     early.refuses("compare a.png gone.png", "gone.png")

@@ -109,7 +109,7 @@ def test_each_client_and_forked_child_has_a_file_and_none_is_overwritten(kiln, g
     got = seen(game, "join leave join draw fork draw join draw")
     assert recordings() == ["game.2.kiln", "game.3.kiln", "game.kiln"]
     frames = [got[at:at + FRAME_BYTES] for at in range(0, len(got), FRAME_BYTES)]
-    assert "this recording is game.4.kiln" in game("join draw").stderr
+    assert "recorded to game.4.kiln" in game("join draw").stderr
     assert replayed(kiln) == frames[0] + frames[2] and not info(kiln)["cut_short"]
     assert replayed(kiln, "game.2.kiln") == frames[1]
     assert replayed(kiln, "game.3.kiln") == frames[3]

@@ -95,7 +95,8 @@ static kiln_status open_file(kiln_recorder *recorder, const char *path, const ch
     if (status)
         kiln_writer_finish(&recorder->writer);
     else if (strcmp(path, recorder->claim.path) != 0)
-        fprintf(stderr, "kiln: %s is taken, so this recording is %s\n", path, recorder->claim.path);
+        fprintf(stderr, "kiln: %s is taken, so this client is recorded to %s, if it draws\n", path,
+                recorder->claim.path);
     return status;
 }
 
