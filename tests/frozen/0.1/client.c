@@ -10,7 +10,8 @@
 #define CALL(function, ...) CHECK(function(__VA_ARGS__, &err) == KILN_OK)
 #define ADD(what, type, ...) kiln_frame_add_##what(game, &(type){ __VA_ARGS__ }, 1, sizeof(type))
 #define X(tile) ((tile) % 6 - 2.5F)
-#define Y(tile) (1.5F - ((tile) - (tile) % 6) / 6.0F)
+#define ROW(tile) (((tile) - (tile) % 6) / 6.0F)
+#define Y(tile) (1.5F - ROW(tile))
 #define MOVE(x, y)                                                                                           \
     {                                                                                                        \
         1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, 0, 1                                                       \
@@ -239,10 +240,10 @@ static kiln_result *draw(uint32_t outputs)
     ADD(sprites, kiln_sprite, { X(SPRITE), Y(SPRITE) }, .size = { 1 }, .texture = green,
         .color = { 1, HALF, 1, 1 });
     ADD(lines, kiln_line, { X(LINE) - 0.5F, Y(LINE) }, { X(LINE) + 0.5F, Y(LINE) }, { 1, 0, 1, 1 }, 16);
-    ADD(quads, kiln_quad, QUAD % 6 * 16, QUAD / 6 * 16, 16, 16, { 0.2F, 0.4F, 0.6F, 1 });
+    ADD(quads, kiln_quad, QUAD % 6 * 16, ROW(QUAD) * 16, 16, 16, { 0.2F, 0.4F, 0.6F, 1 });
     kiln_frame_print(
         game,
-        KILN_DESC(kiln_text, .x = TEXT % 6 * 16, .y = TEXT / 6 * 16, .font = font, .color = { 1, 1, 0, 1 }),
+        KILN_DESC(kiln_text, .x = TEXT % 6 * 16, .y = ROW(TEXT) * 16, .font = font, .color = { 1, 1, 0, 1 }),
         "%c", 'A');
     view.outputs = outputs;
     kiln_frame_add_view(game, &view);
@@ -317,7 +318,7 @@ static void edit(void)
     CALL(kiln_target_create, editor, KILN_DESC(kiln_target_desc, .width = 6, .height = 4), &look.target);
     look.outputs = KILN_OUTPUT_PICK;
     look.pick_at[0] = OVERRIDDEN % 6 + 0.5F;
-    look.pick_at[1] = OVERRIDDEN / 6 + 0.5F;
+    look.pick_at[1] = ROW(OVERRIDDEN) + 0.5F;
     kiln_result *result;
     kiln_frame_begin(editor, KILN_NO_TIME);
     kiln_frame_add_view(editor, &look);
