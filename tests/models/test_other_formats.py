@@ -210,6 +210,11 @@ def test_stl_is_flat_shaded(load, content):
     assert "normals" not in upload.mesh
 
 
+def test_an_obj_that_crashes_assimp_is_refused(load):
+    """A zero hides the library's line from Kiln, and assimp then reads the file as its own library."""
+    load.refuses(b"mtll\0a0ib p\xd2P\0\0 `\0\0aipts0 0 0\nmtllib paint.mtl\nv 0 0 v0", name="model.obj")
+
+
 def test_an_stl_that_is_cut_off_is_refused(load):
     load.refuses(TEXT_STL[:-11], "cut off", name="model.stl")
     load.refuses(BINARY_STL[:-1], "133 bytes", "has 134", name="model.stl")

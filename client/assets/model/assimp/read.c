@@ -109,21 +109,25 @@ static void tidy_collada(char *text)
     }
 }
 
-/* Some broken FBX and Collada files make assimp crash or loop, so each is read first where that does no harm.
- */
+/* Some broken files make assimp crash or loop, so each is read first where that does no harm. */
+static void import_safely(kiln_import *import)
+{
+    const unsigned seconds = TRIAL_SECONDS + TRIAL_SECONDS_PER_MIB * (import->file.size >> 20);
+    if (kiln_trial_survives(import_file, import, seconds))
+        import_file(import);
+    else
+        kiln_form_fail(import->form, KILN_ERR_FILE,
+                       "the file is broken: assimp crashes on it, or takes more than %u seconds", seconds);
+}
+
 void kiln_assimp_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
 {
     kiln_import import = { .form = form, .file = file, .extension = strrchr(desc->path, '.') + 1 };
-    const unsigned seconds = TRIAL_SECONDS + TRIAL_SECONDS_PER_MIB * (file.size >> 20);
     if (!prepare(&import))
         return;
     if (strcasecmp(import.extension, "dae") == 0)
         tidy_collada((char *)file.bytes);
-    if (kiln_trial_survives(import_file, &import, seconds))
-        import_file(&import);
-    else
-        kiln_form_fail(form, KILN_ERR_FILE,
-                       "the file is broken: assimp crashes on it, or takes more than %u seconds", seconds);
+    import_safely(&import);
 }
 
 /* assimp would take a binary file of the wrong length for text, and text that is cut off for whole. It knows
@@ -155,7 +159,12 @@ void kiln_stl_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
     (void)desc;
     kiln_import import = { .form = form, .file = file, .extension = "stl", .has_face_normals = true };
     tidy_stl(form, &import.file);
-    if (prepare(&import))
+    if (!prepare(&import))
+        return;
+    /* A binary one is plain records, whose count has been checked. */
+    if (strncmp((char *)file.bytes + strspn((char *)file.bytes, " \t\r\n"), "solid", strlen("solid")) == 0)
+        import_safely(&import);
+    else
         import_file(&import);
 }
 
@@ -180,6 +189,6 @@ void kiln_obj_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
     kiln_mtl_init(&mtl, form, (char *)file.bytes);
     kiln_import import = { .form = form, .file = file, .extension = "obj", .mtl = &mtl };
     if (prepare(&import))
-        import_file(&import);
+        import_safely(&import);
     kiln_mtl_finish(&mtl);
 }
