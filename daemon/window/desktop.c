@@ -29,10 +29,11 @@ static int ignore_loss(Display *display)
     return ignore_error(display, NULL);
 }
 
+/* Xlib expects an exit here, and has locked out every other thread for good. */
 static void note_loss(Display *display, void *desktop)
 {
-    (void)display;
     ((kiln_desktop *)desktop)->lost = true;
+    XUnlockDisplay(display);
 }
 
 kiln_status kiln_desktop_connect(kiln_desktop *desktop, kiln_error *err)

@@ -36,8 +36,10 @@ def test_text_is_utf8(client, screen):
 
 def test_the_mouse_moves_clicks_and_scrolls_in_the_targets_pixels(client, screen):
     _, window = shown(client, screen, "mouse")
-    screen.xdotool("mousemove", "--window", window.id, 10, 20, "mousemove", "--window", window.id, 13, 15)
+    screen.xdotool("mousemove", "--window", window.id, 10, 20)
     assert fields(client.event("motion"), "position", "delta") == ([10, 20], None)
+    screen.xdotool("mousemove", "--window", window.id, 13, 15)
+    assert fields(client.event("motion"), "position", "delta") == ([13, 15], [3, -5])
     screen.xdotool("click", "--delay", 0, 3, "click", "--delay", 0, 4)
     assert fields(client.event("press"), "key", "position") == ("mouse_right", [13, 15])
     assert fields(client.event("wheel"), "delta", "position") == ([0, 1], [13, 15])
