@@ -52,8 +52,8 @@ INLINE i8 greater8(i8 a, i8 b)
 /* For numbers that an int can hold. */
 INLINE f8 floor8(f8 v)
 {
-    const f8 cut = __builtin_convertvector(__builtin_convertvector(v, i8), f8);
-    return cut + __builtin_convertvector(cut > v, f8);
+    const f8 cut = FLOATS8(__builtin_convertvector(v, i8));
+    return cut + FLOATS8(cut > v);
 }
 
 INLINE uint32_t bits8(i8 mask)

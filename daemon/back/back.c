@@ -139,12 +139,12 @@ static void launch(kiln_back *back, const kiln_frame *frame)
     }
     if (frame->views.size)
         draw_views(back, flight);
-    if (frame->deletes.size)
+    if (frame->deletes.size) {
         kiln_gl_unbind(gl);
-    KILN_EACH(const uint32_t, id, &frame->deletes)
-        kiln_object_delete(gl, *id);
-    if (frame->deletes.size)
+        KILN_EACH(const uint32_t, id, &frame->deletes)
+            kiln_object_delete(gl, *id);
         kiln_pool_shed(&gl->pool);
+    }
     if (frame->trim)
         give_back_memory(gl);
     charge(back, NULL);

@@ -69,8 +69,8 @@ INLINE void narrow(const triangle *t, int32_t y, int32_t *first, int32_t *last)
 
 INLINE void fill(const kiln_raster *raster, const triangle *t, int32_t number, uint32_t samples)
 {
-    const f8 z_lanes = __builtin_convertvector(columns * KILN_SUBPIXELS, f8) * t->z_across +
-                       __builtin_convertvector(rows * KILN_SUBPIXELS, f8) * t->z_down;
+    const f8 z_lanes =
+        FLOATS8(columns * KILN_SUBPIXELS) * t->z_across + FLOATS8(rows * KILN_SUBPIXELS) * t->z_down;
     for (int32_t y = t->y0 & -KILN_BLOCK_HEIGHT; y <= t->y1; y += KILN_BLOCK_HEIGHT) {
         int32_t x = t->x0, last = t->x1;
         if (last - x > SMALL_PX)
