@@ -41,7 +41,8 @@ static const setting table[] = {
         "Read the daemon's own GLSL from here, and again whenever it changes.", ),
 
     ROW(AT_START, "watchdog_s", watchdog_s, "120", FLOAT,
-        "End if the device spends this many seconds on one frame, or 60 more if that compiles a shader; 0 is never.",
+        "End if the device spends this many seconds on one frame, or 60 more if that compiles a shader, "
+        "and refuse a frame that takes the front end as long; 0 is never.",
         .max = 1e6),
 
     ROW(AT_START, "remote.key", remote.key, "", TEXT, "For `tcp://`: the daemon's own `.key` file.", ),

@@ -56,6 +56,12 @@ bool kiln_buffer_resize(kiln_buffer *buffer, size_t size)
     return true;
 }
 
+void kiln_buffer_remove(kiln_buffer *buffer, void *at, size_t bytes)
+{
+    buffer->size -= bytes;
+    memmove(at, (char *)at + bytes, (char *)buffer->data + buffer->size - (char *)at);
+}
+
 void kiln_buffer_trim(kiln_buffer *buffer, size_t spare)
 {
     const size_t capacity = KILN_MAX(buffer->size + spare, LEAST_BYTES);

@@ -20,6 +20,8 @@ void *kiln_buffer_grow(kiln_buffer *buffer, size_t bytes);
 void *kiln_buffer_append(kiln_buffer *buffer, const void *bytes, size_t count);
 /* Sets the size. Any new bytes are zero. */
 bool kiln_buffer_resize(kiln_buffer *buffer, size_t size);
+/* Takes out bytes that are in it, and closes the gap. */
+void kiln_buffer_remove(kiln_buffer *buffer, void *at, size_t bytes);
 /* Gives back the memory past its size and `spare` more bytes, if that is most of it. */
 void kiln_buffer_trim(kiln_buffer *buffer, size_t spare);
 /* Empties it for reuse. The memory is kept, unless it has long been far more than is needed. */

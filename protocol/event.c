@@ -22,8 +22,7 @@ void kiln_event_finish(kiln_event *event)
 static kiln_event take(kiln_events *events, size_t index)
 {
     const kiln_event taken = *nth(events, index);
-    events->waiting.size -= sizeof taken;
-    memmove(nth(events, index), nth(events, index + 1), (count_of(events) - index) * sizeof taken);
+    kiln_buffer_remove(&events->waiting, nth(events, index), sizeof taken);
     return taken;
 }
 

@@ -116,7 +116,7 @@ static void weigh_outputs(const kiln_client *client, bool *has_result, uint64_t 
     while (rest.size && !kiln_record_next(&rest, &record, NULL)) {
         kiln_view view = { 0 };
         if (record.type == KILN_RECORD_VIEW)
-            memcpy(&view, record.items, KILN_MIN(record.stride, sizeof view));
+            KILN_RECORD_PEEK(&view, &record, 0);
         const kiln_shape *shape = kiln_handles_find(&client->handles, view.target.id, KILN_KIND_TARGET);
         *has_result |= view.outputs != 0;
         if (!shape)

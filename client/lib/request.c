@@ -51,8 +51,7 @@ static void refund(kiln_client *client, uint32_t id)
         if (pending->id != id)
             continue;
         kiln_credit_refund(&client->spent, &pending->cost);
-        client->pending.size -= sizeof *pending;
-        memmove(pending, pending + 1, (char *)client->pending.data + client->pending.size - (char *)pending);
+        kiln_buffer_remove(&client->pending, pending, sizeof *pending);
         return;
     }
 }

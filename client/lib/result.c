@@ -55,8 +55,7 @@ static kiln_status read_records(kiln_result *result, kiln_error *err)
                 kiln_stats stats;
                 kiln_pick pick;
             } item;
-            kiln_struct_read(&item, sizeof item, record.items + i * record.stride,
-                             KILN_MIN(record.stride, sizeof item), NULL);
+            KILN_RECORD_PEEK(&item, &record, i);
             if (record.type == KILN_RECORD_TIMINGS)
                 result->timings = item.timings;
             if (record.type == KILN_RECORD_IMAGE)

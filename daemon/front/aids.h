@@ -1,5 +1,5 @@
 /* aids.h: what helps a person to see a scene: the highlight, and those values of debug.view that show its
- * geometry. Each function is false if memory runs out. */
+ * geometry. Each function is false if memory or time runs out. */
 #pragma once
 
 #include "viewing.h"

@@ -21,10 +21,11 @@ void kiln_batcher_finish(kiln_batcher *batcher)
     kiln_buffer_finish(&batcher->keys);
 }
 
-void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job)
+void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job, double allowed_s)
 {
     batcher->frame = frame;
     batcher->job = job;
+    batcher->deadline = (kiln_deadline){ .allowed_s = allowed_s };
     batcher->frame_serial++;
 }
 
@@ -156,14 +157,18 @@ typedef struct {
     size_t before, total; /* in the pass */
 } item_run;
 
-static bool merge_run(kiln_merger *merger, const kiln_pass_plan *plan, item_run run, kiln_buffer *out,
+static bool merge_run(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_buffer *out,
                       kiln_draw *draw)
 {
+    kiln_merger *merger = &batcher->merger;
     kiln_merger_begin_draw(merger, draw->layout, out);
-    for (size_t i = 0; i < run.count; i++)
-        if (!kiln_merger_add(merger, &run.items[run.order[i].item], plan->sight,
-                             draw->variant.features & KILN_WITH(DOUBLE_SIDED)))
+    for (size_t i = 0; i < run.count; i++) {
+        const kiln_item *item = &run.items[run.order[i].item];
+        const uint64_t vertices = (uint64_t)item->mesh->shape.vertex_count * (1 + item->pose->morph_count);
+        if (!kiln_merger_add(merger, item, plan->sight, draw->variant.features & KILN_WITH(DOUBLE_SIDED)) ||
+            !kiln_deadline_allows(&batcher->deadline, vertices + merger->sieve.triangles))
             return false;
+    }
     draw->index_count = KILN_COUNT(uint32_t, &merger->indices);
     return true;
 }
@@ -172,7 +177,7 @@ static bool fill_merged(kiln_batcher *batcher, const kiln_pass_plan *plan, item_
 {
     const kiln_buffer *merged = &batcher->merger.indices;
     if (!kiln_frame_stream(batcher->frame, 0, &draw->vertices) ||
-        !merge_run(&batcher->merger, plan, run, &batcher->frame->stream, draw))
+        !merge_run(batcher, plan, run, &batcher->frame->stream, draw))
         return false;
     void *indices = kiln_frame_stream(batcher->frame, merged->size, &draw->indices);
     if (indices && merged->size)
@@ -219,7 +224,7 @@ static bool add_fine(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run
 {
     kiln_frame *frame = batcher->frame;
     draw->vertices = frame->fine.vertices.size;
-    if (!merge_run(&batcher->merger, plan, run, &frame->fine.vertices, draw))
+    if (!merge_run(batcher, plan, run, &frame->fine.vertices, draw))
         return false;
     batcher->job->timings.triangles += draw->index_count / 3;
     return !draw->index_count || (fill_place(frame, plan->sight, &run.items[run.order[0].item], draw) &&
@@ -289,7 +294,7 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
     kiln_frame *frame = batcher->frame;
     *out = (kiln_pass){ .first = KILN_COUNT(kiln_draw, &frame->draws) };
     kiln_view_uniforms *uniforms = kiln_frame_stream(frame, sizeof *uniforms, &out->uniforms);
-    if (!uniforms)
+    if (!uniforms || !kiln_deadline_allows(&batcher->deadline, KILN_WORK_OF_A_PASS))
         return false;
     *uniforms = *plan->uniforms;
     kiln_camera_describe(plan->camera, uniforms);

@@ -2,6 +2,7 @@
  * gpu path, or as merged vertices on the cpu path. */
 #pragma once
 
+#include "deadline.h"
 #include "fine.h"
 #include "merge.h"
 #include "sprites.h"
@@ -14,6 +15,7 @@ typedef struct {
     /* The frame being built. */
     kiln_frame *frame;
     kiln_job *job;
+    kiln_deadline deadline;
 } kiln_batcher;
 
 typedef struct {
@@ -29,6 +31,6 @@ typedef struct {
 
 void kiln_batcher_init(kiln_batcher *batcher);
 void kiln_batcher_finish(kiln_batcher *batcher);
-void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job);
-/* Widens `covered`, if given, to hold what the pass draws. False if memory runs out. */
+void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job, double allowed_s);
+/* Widens `covered`, if given, to hold what the pass draws. False if memory or time runs out. */
 bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *out, kiln_rect *covered);

@@ -31,6 +31,15 @@ static target_resource *target_of(const kiln_store *store, const kiln_view *view
     return kiln_handles_find(&store->handles, view->target.id, KILN_KIND_TARGET);
 }
 
+static kiln_status give_up(const kiln_batcher *batcher, kiln_error *err)
+{
+    kiln_frame_drop_views(batcher->frame);
+    if (!batcher->deadline.passed)
+        return kiln_fail_memory(err);
+    return kiln_fail(err, KILN_ERR_LIMIT, "the frame's geometry is not ready within watchdog_s, which is %g",
+                     batcher->deadline.allowed_s);
+}
+
 kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_settings *settings,
                               kiln_blob body, kiln_frame *frame, kiln_job *job, uint64_t *output_bytes,
                               kiln_error *err)
@@ -40,7 +49,7 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
     KILN_TRY(kiln_overlay_read(&front->overlay, store, body, err));
     store->time_s = isnan(front->scene.time_s) ? 0 : front->scene.time_s;
     front->restyler.used = 0;
-    kiln_batcher_begin_frame(&front->batcher, frame, job);
+    kiln_batcher_begin_frame(&front->batcher, frame, job, settings->watchdog_s);
     KILN_EACH(kiln_view, view, &front->scene.views) {
         target_resource *target = target_of(store, view);
         /* A window's images cost no credit, since its client cannot know what size they will be. */
@@ -48,16 +57,12 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
             view->outputs |= KILN_OUTPUT_COLOR;
         else
             *output_bytes += kiln_outputs_bytes(view->outputs, target->width, target->height);
-        if (!kiln_view_record(front, view, target, settings)) {
-            kiln_frame_drop_views(frame);
-            return kiln_fail_memory(err);
-        }
+        if (!kiln_view_record(front, view, target, settings))
+            return give_up(&front->batcher, err);
     }
     KILN_TRY(kiln_overlay_record(&front->overlay, &front->scene.views, frame, job, err));
-    if (!kiln_picks_record(front, settings)) {
-        kiln_frame_drop_views(frame);
-        return kiln_fail_memory(err);
-    }
+    if (!kiln_picks_record(front, settings))
+        return give_up(&front->batcher, err);
     frame->drawing = job;
     return KILN_OK;
 }
@@ -68,8 +73,8 @@ static bool draws_target(kiln_blob body, kiln_target target)
     kiln_record record;
     while (body.size && !kiln_record_next(&body, &record, NULL))
         for (size_t i = 0; record.type == KILN_RECORD_VIEW && i < record.count; i++) {
-            kiln_view view = { 0 };
-            memcpy(&view, record.items + i * record.stride, KILN_MIN(record.stride, sizeof view));
+            kiln_view view;
+            KILN_RECORD_PEEK(&view, &record, i);
             if (view.target.id == target.id)
                 return true;
         }

@@ -10,12 +10,6 @@ typedef struct altered {
     struct altered *earlier; /* of the same original, in this frame */
 } altered;
 
-static void remove_at(kiln_store *owner, kiln_kept_override *kept)
-{
-    owner->overrides.size -= sizeof *kept;
-    memmove(kept, kept + 1, (char *)owner->overrides.data + owner->overrides.size - (char *)kept);
-}
-
 /* An earlier one gives up what the next sets, so that dragging a slider leaves a single override. */
 static uint32_t fields_left(const kiln_kept_override *old, const kiln_kept_override *next)
 {
@@ -52,7 +46,7 @@ kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_ov
     kiln_kept_override *list = owner->overrides.data;
     for (size_t i = KILN_COUNT(kiln_kept_override, &owner->overrides); i-- > 0;)
         if (!(list[i].given.fields = fields_left(&list[i], &next)))
-            remove_at(owner, &list[i]);
+            kiln_buffer_remove(&owner->overrides, &list[i], sizeof *list);
     if (given->fields)
         kiln_buffer_append(&owner->overrides, &next, sizeof next);
     return KILN_OK;

@@ -17,7 +17,7 @@ typedef struct {
 /* With its camera and its settings, and nothing recorded yet. */
 kiln_viewing kiln_viewing_begin(kiln_front *front, const kiln_view *view, const target_resource *target,
                                 const kiln_settings *daemon);
-/* These are false if memory runs out. The first comes before any culling, and is kiln_sight_look. */
+/* These are false if memory or time runs out. The first comes before any culling, and is kiln_sight_look. */
 bool kiln_viewing_look(const kiln_viewing *v, const box *from);
 /* It empties `items` beforehand. */
 bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow, const affine *flatten,

@@ -173,6 +173,8 @@ kiln_status kiln_budget_admit_views(const kiln_budget *budget, kiln_frame *frame
     KILN_EACH(const kiln_frame_view, view, &frame->views)
         bytes += working_bytes(frame->views.data, view) +
                  2 * kiln_outputs_bytes(view->outputs, view->width, view->height);
+    KILN_EACH(const kiln_frame_view, beyond, &frame->portals)
+        bytes += working_bytes(frame->portals.data, beyond);
     if (bytes <= budget->room)
         return KILN_OK;
     kiln_frame_drop_views(frame);

@@ -2,7 +2,6 @@
 #include "views.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     uint64_t target;
@@ -109,19 +108,14 @@ kiln_status kiln_panes_expect(kiln_request *request, kiln_error *err)
     return KILN_OK;
 }
 
-static void remove_item(kiln_buffer *buffer, void *item, size_t size)
-{
-    buffer->size -= size;
-    memmove(item, (char *)item + size, (char *)buffer->data + buffer->size - (char *)item);
-}
-
 static kiln_pixels *take_pixels(kiln_job *job, size_t index, bool stay_in_job)
 {
     kiln_pixels **place = KILN_AT(kiln_pixels *, &job->pixels, index), *pixels = *place;
     if (stay_in_job)
         return kiln_pixels_share(pixels);
-    remove_item(&job->pixels, place, sizeof(kiln_pixels *));
-    remove_item(&job->images, KILN_AT(kiln_image_record, &job->images, index), sizeof(kiln_image_record));
+    kiln_buffer_remove(&job->pixels, place, sizeof(kiln_pixels *));
+    kiln_buffer_remove(&job->images, KILN_AT(kiln_image_record, &job->images, index),
+                       sizeof(kiln_image_record));
     return pixels;
 }
 

@@ -1,4 +1,5 @@
 /* roster.c: what is on a stage, as JSON. */
+#include "group.h"
 #include "stage.h"
 
 enum { MOST_LISTED = 10000 }; /* of a layer's entities, and of one entity's materials */
@@ -73,15 +74,25 @@ static json_t *describe_view(const kiln_layer *layer)
     return json_object_set_new(view, "environment", json_boolean(layer->environment)) ? NULL : view;
 }
 
+/* Returns how many the layer has, listed or not. */
+static size_t list_entities(const kiln_layer *layer, json_t *entities, json_t *materials)
+{
+    const size_t count = KILN_COUNT(layer_entity, &layer->entities);
+    for (size_t i = 0; i < count && json_array_size(entities) < MOST_LISTED; i++)
+        if (json_array_append_new(entities,
+                                  describe_entity(KILN_AT(layer_entity, &layer->entities, i), materials)))
+            break;
+    return count;
+}
+
 static json_t *describe_layer(const kiln_server *server, const kiln_session *session)
 {
     kiln_layer *layer = session->layer;
-    const size_t count = KILN_COUNT(layer_entity, &layer->entities);
     json_t *entities = json_array(), *materials = json_object();
     kiln_layer_refresh(layer);
-    for (size_t i = 0; i < KILN_MIN(count, MOST_LISTED); i++)
-        json_array_append_new(entities,
-                              describe_entity(KILN_AT(layer_entity, &layer->entities, i), materials));
+    size_t count = list_entities(layer, entities, materials);
+    KILN_EACH(group_resource *const, group, &layer->groups)
+        count += list_entities((*group)->layer, entities, materials);
     json_t *described =
         json_pack("{s:I, s:o, s:I, s:f, s:o, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "session",
                   (json_int_t)session->store.session, "name", kiln_json_text(session->name), "frames",

@@ -153,10 +153,9 @@ static bool settle_smp(kiln_server *server)
 
 static void send_to_back_of_line(kiln_server *server, kiln_session **place)
 {
-    kiln_session *session = *place, **end = KILN_AT(kiln_session *, &server->sessions,
-                                                    KILN_COUNT(kiln_session *, &server->sessions));
-    memmove(place, place + 1, (end - place - 1) * sizeof(kiln_session *));
-    end[-1] = session;
+    kiln_session *session = *place;
+    kiln_buffer_remove(&server->sessions, place, sizeof(kiln_session *));
+    kiln_buffer_append(&server->sessions, &session, sizeof(kiln_session *));
 }
 
 bool kiln_turns_serve(kiln_server *server)

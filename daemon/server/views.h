@@ -4,8 +4,6 @@
 #include "image.h"
 #include "session.h"
 
-#include <string.h>
-
 typedef struct {
     kiln_view view;
     target_resource *target; /* NULL if its handle is bad */
@@ -27,8 +25,7 @@ static inline bool kiln_views_next(kiln_views *views)
     while (record->type != KILN_RECORD_VIEW || !record->count)
         if (!views->rest.size || kiln_record_next(&views->rest, record, NULL))
             return false;
-    kiln_struct_read(&views->view, sizeof views->view, record->items,
-                     KILN_MIN(record->stride, sizeof views->view), NULL);
+    KILN_RECORD_PEEK(&views->view, record, 0);
     views->target = kiln_handles_find(views->handles, views->view.target.id, KILN_KIND_TARGET);
     record->items += record->stride;
     record->count--;

@@ -11,11 +11,16 @@ typedef struct {
     i8 lanes; /* what it grows by to each pixel of a block, over the subpixels in one */
 } edge;
 
+/* The pixels that a triangle may cover, with the last. */
+typedef struct {
+    int32_t x0, y0, x1, y1;
+} extent;
+
 typedef struct {
     edge edges[3];
     const kiln_point *origin;
     float z_across, z_down; /* for each subpixel */
-    int32_t x0, y0, x1, y1; /* the pixels that may be covered, with the last */
+    extent within;
 } triangle;
 
 static const i8 columns = { 0, 1, 2, 3, 0, 1, 2, 3 }, rows = { 0, 0, 0, 0, 1, 1, 1, 1 };
@@ -71,8 +76,8 @@ INLINE void fill(const kiln_raster *raster, const triangle *t, int32_t number, u
 {
     const f8 z_lanes =
         FLOATS8(columns * KILN_SUBPIXELS) * t->z_across + FLOATS8(rows * KILN_SUBPIXELS) * t->z_down;
-    for (int32_t y = t->y0 & -KILN_BLOCK_HEIGHT; y <= t->y1; y += KILN_BLOCK_HEIGHT) {
-        int32_t x = t->x0, last = t->x1;
+    for (int32_t y = t->within.y0 & -KILN_BLOCK_HEIGHT; y <= t->within.y1; y += KILN_BLOCK_HEIGHT) {
+        int32_t x = t->within.x0, last = t->within.x1;
         if (last - x > SMALL_PX)
             narrow(t, y, &x, &last);
         for (x &= -KILN_BLOCK_WIDTH; x <= last; x += KILN_BLOCK_WIDTH)
@@ -84,7 +89,7 @@ INLINE void fill(const kiln_raster *raster, const triangle *t, int32_t number, u
 }
 
 static void draw_large(const kiln_raster *raster, const kiln_point *points, const uint32_t *indices,
-                       int32_t number, bool two_sided, kiln_rect within)
+                       int32_t number, bool two_sided, extent within)
 {
     const kiln_point *p = &points[indices[0]], *q = &points[indices[2]], *r = &points[indices[1]];
     int64_t area = (int64_t)(q->x - p->x) * (r->y - p->y) - (int64_t)(r->x - p->x) * (q->y - p->y);
@@ -101,17 +106,14 @@ static void draw_large(const kiln_raster *raster, const kiln_point *points, cons
         p,
         to_q * (float)(r->y - p->y) - to_r * (float)(q->y - p->y),
         to_r * (float)(q->x - p->x) - to_q * (float)(r->x - p->x),
-        within.x0,
-        within.y0,
-        within.x1,
-        within.y1,
+        within,
     };
     fill(raster, &t, number, raster->samples);
 }
 
 /* Eight triangles, set up together. Only the bounds hold for those that are not small. */
 typedef struct {
-    i8 x0, y0, x1, y1;    /* as in `triangle` */
+    i8 x0, y0, x1, y1;    /* as in `extent` */
     i8 x, y;              /* the first corner, from which the rest is measured */
     i8 at[3], a[3], b[3]; /* as in `edge` */
     f8 z, z_across, z_down;
@@ -226,7 +228,7 @@ INLINE void draw(const kiln_raster *given, const kiln_point *points, const uint3
                 fill_small(&raster, t, i, (int32_t)(first + index));
             else
                 draw_large(given, points, indices + 3 * index, (int32_t)(first + index), two_sided,
-                           (kiln_rect){ t->x0[i], t->y0[i], t->x1[i], t->y1[i] });
+                           (extent){ t->x0[i], t->y0[i], t->x1[i], t->y1[i] });
         }
     }
 }

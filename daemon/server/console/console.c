@@ -12,7 +12,7 @@ static void keep(kiln_buffer *list, kiln_said said)
 {
     if (KILN_COUNT(kiln_said, list) == MOST_KEPT) {
         free(KILN_AT(kiln_said, list, 0)->text);
-        memmove(list->data, KILN_AT(kiln_said, list, 1), list->size -= sizeof said);
+        kiln_buffer_remove(list, list->data, sizeof said);
     }
     if (said.text && !kiln_buffer_append(list, &said, sizeof said))
         free(said.text);
