@@ -30,6 +30,8 @@ void kiln_frame_drop_views(kiln_frame *frame)
 {
     frame->views.size = frame->portals.size = frame->shadows.size = frame->draws.size =
         frame->materials.size = frame->stream.size = 0;
+    frame->fine.vertices.size = frame->fine.points.size = frame->fine.places.size = frame->fine.indices.size =
+        0;
     frame->drawing = NULL;
 }
 
