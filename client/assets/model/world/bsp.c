@@ -17,8 +17,6 @@ static const struct {
     { "BSP2", 4, .read = kiln_quake_map_read },
     { "2PSB", 4, .read = kiln_quake_map_read },
     { "\x1e\0\0\0", 4, .game = "Half-Life" },
-    { "IBSP\x26\0\0\0", 8, .game = "Quake 2" },
-    { "VBSP", 4, .game = "the Source engine" },
 };
 
 void kiln_bsp_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
