@@ -5,10 +5,10 @@
 #include "model/mesh.h"
 #include "model/posing.h"
 #include "model/reach.h"
-#include "model/text.h"
 #include "model/vectors.h"
 #include "upload.h"
 
+#include <locale.h>
 #include <stdlib.h>
 
 struct kiln_asset {
@@ -90,8 +90,8 @@ kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_
     if (!asset)
         return kiln_fail_memory(err);
     kiln_form_init(&asset->form, known.path);
-    /* Letter case, as well as numbers, is the host program's locale's to define. */
-    const locale_t plain = kiln_text_plain_locale(), host = uselocale(plain);
+    /* The host program's locale would change how the readers take numbers and letter case. */
+    const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), host = uselocale(plain);
     const kiln_status status = fill(asset, &known);
     uselocale(host);
     freelocale(plain);

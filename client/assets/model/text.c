@@ -44,7 +44,7 @@ bool kiln_text_take_word(const char **text, const char *word)
     return true;
 }
 
-bool kiln_text_take_number(const char **text, locale_t plain, double *out)
+bool kiln_text_take_number(const char **text, double *out)
 {
     char word[128], *end = NULL;
     const size_t length = strcspn(*text, SPACES "#");
@@ -55,7 +55,7 @@ bool kiln_text_take_number(const char **text, locale_t plain, double *out)
     char *comma = strchr(word, ',');
     if (comma)
         *comma = '.';
-    *out = strtod_l(word, &end, plain);
+    *out = strtod(word, &end);
     if (!*end)
         *text = kiln_text_next_word(*text);
     return !*end;

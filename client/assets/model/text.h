@@ -1,7 +1,7 @@
-/* text.h: lines and words of the text formats, read the same in every locale. Text ends in a zero. */
+/* text.h: lines and words of the text formats. Text ends in a zero. Like all of a reader, these rely on the
+ * C locale, which kiln_asset_read gives its thread. */
 #pragma once
 
-#include <locale.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -18,10 +18,4 @@ const char *kiln_text_next_word(const char *text);
 /* Moves past the word, in any letter case, if it comes next. */
 bool kiln_text_take_word(const char **text, const char *word);
 /* Moves past the next word if it is a number, with a decimal point or a comma. */
-bool kiln_text_take_number(const char **text, locale_t plain, double *out);
-
-/* The locale that numbers are read in. Release it with freelocale. */
-static inline locale_t kiln_text_plain_locale(void)
-{
-    return newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}
+bool kiln_text_take_number(const char **text, double *out);

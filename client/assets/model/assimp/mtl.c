@@ -1,6 +1,7 @@
 #include "mtl.h"
 
 #include "model/locate.h"
+#include "model/text.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -46,17 +47,16 @@ static const struct {
 };
 
 /* Takes up to `most` words that are numbers, and says how many. */
-static size_t take_numbers(const kiln_mtl *mtl, const char **text, float *out, size_t most)
+static size_t take_numbers(const char **text, float *out, size_t most)
 {
     size_t count = 0;
-    for (double value;
-         count < most && kiln_text_take_number(text, mtl->numbers, &value) && isfinite((float)value);)
+    for (double value; count < most && kiln_text_take_number(text, &value) && isfinite((float)value);)
         out[count++] = (float)value;
     return count;
 }
 
 /* False once there are no more options, and the file's name begins. */
-static bool take_option(const kiln_mtl *mtl, const char **text, kiln_classic_map *map)
+static bool take_option(const char **text, kiln_classic_map *map)
 {
     static const char *const ignored_with_word[] = { "-blendu",  "-blendv", "-boost", "-cc",
                                                      "-imfchan", "-texres", "-type" };
@@ -72,7 +72,7 @@ static bool take_option(const kiln_mtl *mtl, const char **text, kiln_classic_map
                          { "-t", unused, 3 } };
     for (size_t i = 0; i < KILN_LENGTH(with_numbers); i++)
         if (kiln_text_take_word(text, with_numbers[i].name)) {
-            take_numbers(mtl, text, with_numbers[i].values, with_numbers[i].most);
+            take_numbers(text, with_numbers[i].values, with_numbers[i].most);
             return true;
         }
     for (size_t i = 0; i < KILN_LENGTH(ignored_with_word); i++)
@@ -89,13 +89,13 @@ static bool take_option(const kiln_mtl *mtl, const char **text, kiln_classic_map
 
 static void read_map(const kiln_mtl *mtl, const entry *e, const char *text, kiln_classic_map *map)
 {
-    while (take_option(mtl, &text, map))
+    while (take_option(&text, map))
         continue;
     const char *options = strstr(text, " -bm "); /* some exporters put it after the name */
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%.*s", (int)(options ? (size_t)(options - text) : strlen(text)), text);
     if (options)
-        take_option(mtl, &(const char *){ options + 1 }, map);
+        take_option(&(const char *){ options + 1 }, map);
     if (!*name)
         return;
     char *path = kiln_locate_from(mtl->form, e->library_path, name);
@@ -116,7 +116,7 @@ static void read_line(const kiln_mtl *mtl, const entry *e, const char *line, mat
     for (size_t i = 0; i < KILN_LENGTH(number_keys); i++)
         if (kiln_text_take_word(&text, number_keys[i].key)) {
             float *values = (float *)((char *)m + number_keys[i].offset);
-            const size_t count = take_numbers(mtl, &text, values, number_keys[i].count);
+            const size_t count = take_numbers(&text, values, number_keys[i].count);
             if (count == 1 && number_keys[i].count == 3) /* a grey */
                 values[1] = values[2] = values[0];
             else if (count != number_keys[i].count)
@@ -212,7 +212,7 @@ static void open_libraries(kiln_mtl *mtl, const char *names)
 
 void kiln_mtl_init(kiln_mtl *mtl, kiln_form *form, char *obj_text)
 {
-    *mtl = (kiln_mtl){ .form = form, .numbers = kiln_text_plain_locale() };
+    *mtl = (kiln_mtl){ .form = form };
     const char *previous = "";
     for (char *key = obj_text; (key = strstr(key, "mtllib")); key++) {
         const char *start = key;
@@ -234,5 +234,4 @@ void kiln_mtl_init(kiln_mtl *mtl, kiln_form *form, char *obj_text)
 void kiln_mtl_finish(kiln_mtl *mtl)
 {
     kiln_buffer_finish(&mtl->entries);
-    freelocale(mtl->numbers);
 }

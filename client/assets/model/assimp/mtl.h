@@ -3,12 +3,10 @@
 #pragma once
 
 #include "model/classic.h"
-#include "model/text.h"
 
 typedef struct {
     kiln_form *form;
     kiln_buffer entries; /* one for each material */
-    locale_t numbers;
 } kiln_mtl;
 
 /* Opens the libraries that the OBJ text names, and turns those lines into comments. */

@@ -70,11 +70,8 @@ bool kiln_token_number(kiln_token token, float *out)
     char word[64];
     if (!token.text || snprintf(word, sizeof word, "%.*s", token.length, token.text) >= (int)sizeof word)
         return false;
-    const locale_t plain = kiln_text_plain_locale();
     double value = 0;
-    const bool is_number =
-        kiln_text_take_number(&(const char *){ word }, plain, &value) && isfinite((float)value);
-    freelocale(plain);
+    const bool is_number = kiln_text_take_number(&(const char *){ word }, &value) && isfinite((float)value);
     if (is_number)
         *out = (float)value;
     return is_number;

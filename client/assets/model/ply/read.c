@@ -5,6 +5,7 @@
 #include "model/locate.h"
 #include "model/mesh.h"
 #include "model/polygon.h"
+#include "model/text.h"
 #include "model/vectors.h"
 #include "table.h"
 

@@ -1,4 +1,5 @@
 #include "table.h"
+#include "model/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -113,7 +114,7 @@ static void check_length(kiln_ply *ply)
 void kiln_ply_init(kiln_ply *ply, kiln_form *form, kiln_file file)
 {
     char *header = (char *)file.bytes;
-    *ply = (kiln_ply){ .form = form, .end = header + file.size, .numbers = kiln_text_plain_locale() };
+    *ply = (kiln_ply){ .form = form, .end = header + file.size };
     header += strspn(header, " \t\r\n");
     if (strncasecmp(header, "ply", strlen("ply")) != 0)
         kiln_form_fail(form, KILN_ERR_FILE, "this is not a PLY file, whose first line is \"ply\"");
@@ -139,7 +140,6 @@ void kiln_ply_finish(kiln_ply *ply)
         kiln_buffer_finish(&element->properties);
     kiln_buffer_finish(&ply->elements);
     kiln_buffer_finish(&ply->row);
-    freelocale(ply->numbers);
 }
 
 const kiln_ply_property *kiln_ply_find(const kiln_ply_element *element, const char *names, bool is_list)
@@ -163,7 +163,7 @@ double kiln_ply_full_scale(const kiln_ply_property *property)
 static bool read_value(kiln_ply *ply, const kiln_ply_type *type, double *out)
 {
     if (ply->encoding == KILN_PLY_TEXT)
-        return kiln_text_take_number(&ply->at, ply->numbers, out);
+        return kiln_text_take_number(&ply->at, out);
     if ((size_t)(ply->end - ply->at) < type->bytes)
         return false;
     union {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "model/form.h"
-#include "model/text.h"
 
 typedef struct kiln_ply_type kiln_ply_type;
 
@@ -24,7 +23,6 @@ typedef struct {
     const char *texture;  /* a file's name, or NULL */
     enum { KILN_PLY_UNKNOWN, KILN_PLY_TEXT, KILN_PLY_LITTLE_ENDIAN, KILN_PLY_BIG_ENDIAN } encoding;
     const char *at, *end;
-    locale_t numbers;
     kiln_buffer row; /* double */
 } kiln_ply;
 

@@ -113,7 +113,6 @@ kiln_take md5_read_animation(kiln_form *form, kiln_file file)
     read_base(&a);
     for (size_t i = 0; i < a.frame_count && kiln_form_ok(form); i++)
         read_frame(&a, a.poses + i * a.joint_count);
-    md5_end(&a.text);
     free(a.tracks);
     free(a.numbers);
     if (!kiln_form_ok(form))

@@ -49,9 +49,7 @@ kiln_take md5_read_skeleton(kiln_form *form, kiln_file file)
 {
     md5_text text = md5_begin(form, file);
     uint32_t mesh_count = 0;
-    const kiln_take skeleton = read_joints(&text, &mesh_count);
-    md5_end(&text);
-    return skeleton;
+    return read_joints(&text, &mesh_count);
 }
 
 /* Reads as far as the numbers of the next item in a list. False after a failure. */
@@ -156,7 +154,6 @@ void kiln_md5_mesh_read(kiln_form *form, kiln_file file, const kiln_asset_desc *
     if (md5_accept(&text, "mesh"))
         kiln_form_warn(form, "numMeshes is %u, so the meshes from line %u on are left out", mesh_count,
                        text.line);
-    md5_end(&text);
     kiln_anchored_finish(&model, nodes);
     kiln_take_add_others(form, &skeleton, nodes, desc, (kiln_take_format){ ".md5anim", md5_read_animation });
     kiln_form_turn_from_id(form);

@@ -77,8 +77,8 @@ static double take_number(md5_text *text, bool is_whole)
     const size_t length = peek(text);
     const char *rest = memcpy(word, text->at, length < sizeof word ? length : 0);
     double value = 0;
-    if (!kiln_text_take_number(&rest, text->plain, &value) ||
-        !(fabs(value) <= (is_whole ? INT32_MAX : (double)FLT_MAX)) || (is_whole && value != floor(value))) {
+    if (!kiln_text_take_number(&rest, &value) || !(fabs(value) <= (is_whole ? INT32_MAX : (double)FLT_MAX)) ||
+        (is_whole && value != floor(value))) {
         refuse(text, is_whole ? "a whole number" : "a number");
         return 0;
     }
@@ -118,9 +118,7 @@ void md5_numbers(md5_text *text, float *out, size_t count)
 md5_text md5_begin(kiln_form *form, kiln_file file)
 {
     const char *start = (const char *)file.bytes;
-    md5_text text = { form, start, start + file.size, 1, kiln_text_plain_locale() };
-    if (!text.plain)
-        kiln_form_fail_memory(form);
+    md5_text text = { form, start, start + file.size, 1 };
     md5_expect(&text, "MD5Version");
     const int32_t version = md5_integer(&text);
     if (version != VERSION)
@@ -130,10 +128,4 @@ md5_text md5_begin(kiln_form *form, kiln_file file)
         for (size_t length = peek(&text); length && strncasecmp(text.at, "num", 3) != 0; length = peek(&text))
             text.at += length;
     return text;
-}
-
-void md5_end(md5_text *text)
-{
-    if (text->plain)
-        freelocale(text->plain);
 }

@@ -3,18 +3,14 @@
 
 #include "take.h"
 
-#include <locale.h>
-
 typedef struct {
     kiln_form *form;
     const char *at, *end;
     uint32_t line;
-    locale_t plain;
 } md5_text;
 
 /* Reads the version and the command line. */
 md5_text md5_begin(kiln_form *form, kiln_file file);
-void md5_end(md5_text *text);
 
 /* Moves past the token, in any letter case, if it comes next. */
 bool md5_accept(md5_text *text, const char *word);
