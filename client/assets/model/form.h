@@ -198,12 +198,12 @@ kiln_model_desc kiln_form_describe(const kiln_form *form);
 /* With a NULL `path` the name is looked for as a game would, and there is a warning if that fails too. */
 uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path);
 uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes bytes);
-/* In the form's memory, and in the format that its texture is to have. */
-uint32_t kiln_form_add_image_pixels(kiln_form *form, const char *name, kiln_image pixels);
 /* Warns, once, that the image is left out. `why` names it. */
 void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why);
 /* No images give no texture. */
 kiln_texture kiln_form_add_texture(kiln_form *form, kiln_recipe recipe, uint32_t image, uint32_t second);
+/* An image and its texture. The pixels last as long as the form, and have the texture's format. */
+kiln_texture kiln_form_add_pixels(kiln_form *form, kiln_recipe recipe, const char *name, kiln_image pixels);
 /* Only a texture that is used is uploaded. Adding a material does this for its own. */
 void kiln_form_use_texture(kiln_form *form, kiln_texture texture);
 

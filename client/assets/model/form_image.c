@@ -38,11 +38,6 @@ uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes
     return add_image(form, name, (kiln_form_image){ .bytes = bytes });
 }
 
-uint32_t kiln_form_add_image_pixels(kiln_form *form, const char *name, kiln_image pixels)
-{
-    return add_image(form, name, (kiln_form_image){ .pixels = pixels });
-}
-
 void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why)
 {
     if (!image || KILN_AT(kiln_form_image, &form->images, image - 1)->lost)
@@ -63,6 +58,12 @@ kiln_texture kiln_form_add_texture(kiln_form *form, kiln_recipe recipe, uint32_t
     }
     const kiln_form_texture texture = { .recipe = recipe, .images = { image, second } };
     return (kiln_texture){ kiln_form_push(form, &form->textures, &texture, sizeof texture, "textures") };
+}
+
+kiln_texture kiln_form_add_pixels(kiln_form *form, kiln_recipe recipe, const char *name, kiln_image pixels)
+{
+    return kiln_form_add_texture(form, recipe, add_image(form, name, (kiln_form_image){ .pixels = pixels }),
+                                 0);
 }
 
 void kiln_form_use_texture(kiln_form *form, kiln_texture texture)

@@ -80,6 +80,6 @@ kiln_texture kiln_sky_box(kiln_form *form, const char *name, uint32_t *side_px)
     *side_px = side;
     if (!side)
         kiln_form_warn(form, "a sky box is left out: %s_up and its other sides were not found", name);
-    return kiln_form_add_texture(form, KILN_RECIPE_LIGHT_MAP,
-                                 atlas.pixels ? kiln_form_add_image_pixels(form, name, atlas) : 0, 0);
+    return atlas.pixels ? kiln_form_add_pixels(form, KILN_RECIPE_LIGHT_MAP, name, atlas)
+                        : (kiln_texture){ 0 };
 }

@@ -140,9 +140,9 @@ static size_t fill_atlas(packer *p, kiln_quake_patch *const *patches, size_t cou
     kiln_form *form = p->map->form;
     const kiln_image image = { width * columns, height, KILN_FORMAT_RGBA8,
                                kiln_form_alloc(form, (size_t)width * columns * height, 4) };
-    const uint32_t number = kiln_form_add_image_pixels(form, "light maps", image);
     p->light.atlases[p->atlas_count++] =
-        (kiln_quake_atlas){ image, width, kiln_form_add_texture(form, KILN_RECIPE_LIGHT_MAP, number, 0) };
+        (kiln_quake_atlas){ image, width,
+                            kiln_form_add_pixels(form, KILN_RECIPE_LIGHT_MAP, "light maps", image) };
     return placed;
 }
 

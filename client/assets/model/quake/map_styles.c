@@ -32,8 +32,7 @@ kiln_texture kiln_quake_style_table(kiln_form *form)
         for (size_t step = 0; letters[style] && letters[style][step]; step++)
             rows[style][step] = letters[style][step] - 'a';
     const kiln_image table = { KILN_QUAKE_STYLE_STEPS, KILN_LENGTH(letters), KILN_FORMAT_R8, rows };
-    return kiln_form_add_texture(form, KILN_RECIPE_LIGHT_MAP,
-                                 kiln_form_add_image_pixels(form, "light styles", table), 0);
+    return kiln_form_add_pixels(form, KILN_RECIPE_LIGHT_MAP, "light styles", table);
 }
 
 void kiln_quake_find_dark_styles(kiln_things things, bool is_dark[UINT8_MAX + 1])

@@ -58,11 +58,6 @@ kiln_quake_texture *kiln_quake_read_textures(const kiln_quake_map *map)
     return textures;
 }
 
-static kiln_texture add_pixels(kiln_form *form, const char *name, kiln_recipe recipe, kiln_image image)
-{
-    return kiln_form_add_texture(form, recipe, kiln_form_add_image_pixels(form, name, image), 0);
-}
-
 /* Holes take the mean colour of the rest, so that filtering leaves no fringe. */
 static kiln_texture add_wall(kiln_form *form, const kiln_palette *palette, const kiln_quake_texture *texture)
 {
@@ -81,8 +76,8 @@ static kiln_texture add_wall(kiln_form *form, const kiln_palette *palette, const
     for (size_t i = 0; solid && solid < count && i < count; i++)
         for (int c = 0; !pixels[i][3] && c < 3; c++)
             pixels[i][c] = sums[c] / solid;
-    return add_pixels(form, texture->name, KILN_RECIPE_ENCODED,
-                      (kiln_image){ picture.width, picture.height, KILN_FORMAT_RGBA8, pixels });
+    return kiln_form_add_pixels(form, KILN_RECIPE_ENCODED, texture->name,
+                                (kiln_image){ picture.width, picture.height, KILN_FORMAT_RGBA8, pixels });
 }
 
 /* The left half of the picture is the clouds, which are premultiplied here. */
@@ -99,8 +94,8 @@ static kiln_texture add_sky_layer(kiln_form *form, const kiln_palette *palette,
         memcpy(pixels[i], palette->colors[texel], sizeof *palette->colors);
         pixels[i][3] = UINT8_MAX;
     }
-    return add_pixels(form, texture->name, KILN_RECIPE_ENCODED,
-                      (kiln_image){ width, picture.height, KILN_FORMAT_RGBA8, pixels });
+    return kiln_form_add_pixels(form, KILN_RECIPE_ENCODED, texture->name,
+                                (kiln_image){ width, picture.height, KILN_FORMAT_RGBA8, pixels });
 }
 
 static kiln_texture make(kiln_form *form, const kiln_palette *palette, kiln_quake_texture *texture)

@@ -65,7 +65,7 @@ static kiln_texture add_layer(kiln_form *form, const kiln_palette *palette, kiln
         pixels[i][3] = UINT8_MAX;
     }
     const kiln_image image = { picture.width, picture.height, KILN_FORMAT_SRGBA8, pixels };
-    return kiln_form_add_texture(form, KILN_RECIPE_COLOR, kiln_form_add_image_pixels(form, name, image), 0);
+    return kiln_form_add_pixels(form, KILN_RECIPE_COLOR, name, image);
 }
 
 kiln_page kiln_palette_add_page(kiln_form *form, const kiln_palette *palette, kiln_paletted picture,

@@ -105,12 +105,6 @@ static bool are_alike(const kiln_image *a, const kiln_image *b)
     return b->pixels && a->width == b->width && a->height == b->height && a->format == b->format;
 }
 
-static kiln_texture add_texture(kiln_form *form, kiln_image image)
-{
-    return kiln_form_add_texture(form, KILN_RECIPE_LIGHT_MAP,
-                                 kiln_form_add_image_pixels(form, "light map", image), 0);
-}
-
 /* Takes the first page, and as many of the later ones that are like it as will fit. */
 static void add_atlas(kiln_q3_map *map, const page *pages, uint32_t first)
 {
@@ -128,7 +122,7 @@ static void add_atlas(kiln_q3_map *map, const page *pages, uint32_t first)
                          is_float ? KILN_FORMAT_RGBA32F : KILN_FORMAT_RGBA8, NULL };
     atlas.pixels =
         kiln_form_alloc(map->form, (size_t)atlas.width * atlas.height, is_float ? sizeof(vec4) : 4);
-    const kiln_texture texture = add_texture(map->form, atlas);
+    const kiln_texture texture = kiln_form_add_pixels(map->form, KILN_RECIPE_LIGHT_MAP, "light map", atlas);
     for (uint32_t i = first, placed = 0; atlas.pixels && placed < count; i++)
         if (are_alike(model, &pages[i].image))
             map->lights[i] = (kiln_paint_light){ texture, copy_page(&pages[i], &atlas, placed++) };
@@ -139,7 +133,8 @@ void kiln_q3_add_light_maps(kiln_q3_map *map)
 {
     kiln_form *form = map->form;
     static const uint8_t white[4] = { UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX };
-    map->no_light.texture = add_texture(form, (kiln_image){ 1, 1, KILN_FORMAT_RGBA8, (void *)white });
+    map->no_light.texture = kiln_form_add_pixels(form, KILN_RECIPE_LIGHT_MAP, "light map",
+                                                 (kiln_image){ 1, 1, KILN_FORMAT_RGBA8, (void *)white });
     for (uint32_t i = 0; i < map->surfaces.count; i++) {
         const int32_t number = map->surfaces.items[i].page;
         if (number >= MAX_PAGES)

@@ -11,8 +11,7 @@ kiln_texture kiln_world_miss_texture(kiln_form *form, const char *name)
     if (!draft)
         return (kiln_texture){ 0 };
     if (!draft->checker.id)
-        draft->checker = kiln_form_add_texture(
-            form, KILN_RECIPE_ENCODED, kiln_form_add_image_pixels(form, "checker", (kiln_image){ 0 }), 0);
+        draft->checker = kiln_form_add_pixels(form, KILN_RECIPE_ENCODED, "checker", (kiln_image){ 0 });
     KILN_EACH(const char *, known, &draft->missing)
         if (strcasecmp(*known, name) == 0)
             return draft->checker;
