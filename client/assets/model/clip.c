@@ -18,10 +18,7 @@ static float *add_keys(kiln_form *form, const float *values, size_t count, uint3
         kiln_form_fail(form, KILN_ERR_LIMIT, "the clips have more than %d numbers", MAX_KEY_FLOATS);
     if (kiln_form_ok(form) && kiln_count_finite(values, count) < count)
         kiln_form_fail(form, KILN_ERR_FILE, "a key has a number that is not finite");
-    float *copy = kiln_form_ok(form) ? kiln_buffer_append(&form->keys, values, count * sizeof *copy) : NULL;
-    if (!copy)
-        kiln_form_fail_memory(form);
-    return copy;
+    return kiln_form_append(form, &form->keys, values, count * sizeof *values);
 }
 
 uint32_t kiln_form_add_times(kiln_form *form, const float *times, uint32_t count)

@@ -142,6 +142,14 @@ kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err)
     return file;
 }
 
+void *kiln_form_append(kiln_form *form, kiln_buffer *list, const void *bytes, size_t size)
+{
+    void *added = kiln_form_ok(form) ? kiln_buffer_append(list, bytes, size) : NULL;
+    if (!added)
+        kiln_form_fail_memory(form);
+    return added;
+}
+
 uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
                         const char *plural)
 {
@@ -150,7 +158,5 @@ uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, si
                                                  : KILN_MAX_PARTS;
     if (list->size / item_bytes == limit)
         kiln_form_fail(form, KILN_ERR_LIMIT, "the model has more than %zu %s", limit, plural);
-    if (kiln_form_ok(form) && !kiln_buffer_append(list, item, item_bytes))
-        kiln_form_fail_memory(form);
-    return kiln_form_ok(form) ? list->size / item_bytes : 0;
+    return kiln_form_append(form, list, item, item_bytes) ? list->size / item_bytes : 0;
 }

@@ -149,6 +149,8 @@ kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err);
 void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes);
 /* Before a library allocates as much. False if the form has failed, or fails by this. */
 bool kiln_form_has_room(kiln_form *form, size_t count, size_t item_bytes);
+/* Appends to any list, with zeros for NULL. Gives where the bytes are, or NULL after a failure. */
+void *kiln_form_append(kiln_form *form, kiln_buffer *list, const void *bytes, size_t size);
 /* Appends to one of the form's lists, and gives the item's number. `plural` is for the limit's message. */
 uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
                         const char *plural);

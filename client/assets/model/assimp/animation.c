@@ -20,9 +20,8 @@ static void add_key(track *t, double ticks, const void *value)
     const size_t count = KILN_COUNT(float, &t->times);
     if (count && time_s < *KILN_AT(float, &t->times, count - 1))
         return;
-    if (!kiln_buffer_append(&t->values, value, kiln_channel_width(&t->channel) * sizeof(float)) ||
-        !kiln_buffer_append(&t->times, &time_s, sizeof time_s))
-        kiln_form_fail_memory(t->import->form);
+    kiln_form_append(t->import->form, &t->values, value, kiln_channel_width(&t->channel) * sizeof(float));
+    kiln_form_append(t->import->form, &t->times, &time_s, sizeof time_s);
 }
 
 static void add_channel(track *t)

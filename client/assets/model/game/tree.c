@@ -37,10 +37,9 @@ kiln_tree *kiln_tree_create(kiln_form *form, const kiln_mount *mounts, size_t co
         if (kept) {
             const kiln_buffer copy = { .data = memcpy(kept, names.data, names.size), .size = names.size };
             KILN_EACH_NAME(name, &copy)
-                if (!kiln_buffer_append(&entries,
-                                        &(entry){ name, mounts[i].folder, i, mounts[i].is_guess, NULL },
-                                        sizeof(entry)))
-                    kiln_form_fail_memory(form);
+                kiln_form_append(form, &entries,
+                                 &(entry){ name, mounts[i].folder, i, mounts[i].is_guess, NULL },
+                                 sizeof(entry));
         }
         kiln_buffer_finish(&names);
     }

@@ -96,12 +96,6 @@ static uint32_t vertex_index(ply_reader *r, double value, const char *noun, size
     return 0;
 }
 
-static void append(ply_reader *r, kiln_buffer *list, const void *item, size_t bytes)
-{
-    if (!kiln_buffer_append(list, item, bytes))
-        kiln_form_fail_memory(r->form);
-}
-
 typedef struct {
     const kiln_ply_property *vertices, *uvs;
     vector color;
@@ -124,13 +118,13 @@ static void add_face(ply_reader *r, const face_properties *face, size_t row)
         face->uvs && face->uvs->count == 2 * count ? kiln_ply_values(&r->ply, face->uvs) : NULL;
     kiln_polygon_triangulate(r->vertices.positions, vertices, count, places);
     for (const uint32_t *place = places; place < places + 3 * (count - 2); place++) {
-        append(r, &r->corners, &vertices[*place], sizeof *vertices);
+        kiln_form_append(r->form, &r->corners, &vertices[*place], sizeof *vertices);
         if (face->uvs)
-            append(r, &r->corner_uvs,
-                   uvs ? (vec2){ (float)uvs[2 * *place], 1 - (float)uvs[2 * *place + 1] } : NULL,
-                   sizeof(vec2));
+            kiln_form_append(r->form, &r->corner_uvs,
+                             uvs ? (vec2){ (float)uvs[2 * *place], 1 - (float)uvs[2 * *place + 1] } : NULL,
+                             sizeof(vec2));
         if (face->color.count)
-            append(r, &r->corner_colors, color, sizeof color);
+            kiln_form_append(r->form, &r->corner_colors, color, sizeof color);
     }
 }
 

@@ -42,9 +42,7 @@ static void add_cells(const kiln_q3_map *map, uint32_t cluster_count, const uint
             const kiln_q3_run run = map->leaves.items[leaf - 1].surfaces;
             if ((listed += run.count) > MAX_LISTED)
                 kiln_form_fail(map->form, KILN_ERR_LIMIT, "its leaves list over %d surfaces", MAX_LISTED);
-            uint32_t *added = run.count ? kiln_buffer_grow(&faces, run.count * sizeof *added) : NULL;
-            if (run.count && !added)
-                kiln_form_fail_memory(map->form);
+            uint32_t *added = kiln_form_append(map->form, &faces, NULL, run.count * sizeof *added);
             for (int32_t i = 0; added && i < run.count; i++)
                 added[i] = map->faces[map->leaf_surfaces.items[run.first + i]];
         }

@@ -5,12 +5,6 @@
 
 #include <stdlib.h>
 
-static void append(kiln_form *form, kiln_buffer *list, const void *item, size_t bytes)
-{
-    if (kiln_form_ok(form) && !kiln_buffer_append(list, item, bytes))
-        kiln_form_fail_memory(form);
-}
-
 void kiln_anchored_add_vertex(kiln_anchored *model, const float uv[2], const float *normal,
                               uint32_t weight_count)
 {
@@ -19,9 +13,9 @@ void kiln_anchored_add_vertex(kiln_anchored *model, const float uv[2], const flo
                        KILN_SKELETAL_MAX_WEIGHTS);
     if (model->vertex_count++ == KILN_MAX_VERTICES)
         kiln_form_fail(model->form, KILN_ERR_LIMIT, "it has more than %d vertices", KILN_MAX_VERTICES);
-    append(model->form, &model->uv, uv, sizeof(vec2s));
+    kiln_form_append(model->form, &model->uv, uv, sizeof(vec2s));
     if (normal)
-        append(model->form, &model->normals, normal, sizeof(vec3s));
+        kiln_form_append(model->form, &model->normals, normal, sizeof(vec3s));
 }
 
 void kiln_anchored_add_weight(kiln_anchored *model, uint32_t bone, float weight, const float offset[3])
@@ -38,7 +32,7 @@ void kiln_anchored_add_weight(kiln_anchored *model, uint32_t bone, float weight,
         kiln_form_fail(model->form, KILN_ERR_FILE, "vertex %u of mesh %zu has a weight that is not finite",
                        vertex - model->surface_start, surface);
     const kiln_anchor anchor = { vertex, bone, weight, kiln_vec3_load(offset, 0) };
-    append(model->form, &model->anchors, &anchor, sizeof anchor);
+    kiln_form_append(model->form, &model->anchors, &anchor, sizeof anchor);
 }
 
 void kiln_anchored_add_surface(kiln_anchored *model, kiln_skeletal_surface surface)
@@ -49,7 +43,7 @@ void kiln_anchored_add_surface(kiln_anchored *model, kiln_skeletal_surface surfa
     for (size_t i = 0; indices && i < (size_t)3 * surface.triangle_count; i++)
         indices[i] = model->surface_start + surface.indices[i];
     surface.indices = indices;
-    append(model->form, &model->surfaces, &surface, sizeof surface);
+    kiln_form_append(model->form, &model->surfaces, &surface, sizeof surface);
     model->surface_start = model->vertex_count;
 }
 

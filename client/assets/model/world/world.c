@@ -31,12 +31,7 @@ void *kiln_draft_append(kiln_form *form, kiln_buffer *list, const void *items, s
     if (count > (KILN_MAX_MESSAGE_BYTES - list->size) / item_bytes)
         kiln_form_fail(form, KILN_ERR_LIMIT, "one of the map's lists needs more than %d MiB",
                        KILN_MAX_MESSAGE_BYTES >> 20);
-    if (!kiln_form_ok(form) || !count)
-        return NULL;
-    void *added = kiln_buffer_append(list, items, count * item_bytes);
-    if (!added)
-        kiln_form_fail_memory(form);
-    return added;
+    return count ? kiln_form_append(form, list, items, count * item_bytes) : NULL;
 }
 
 void kiln_world_add_fog(kiln_form *form, kiln_fog fog)
