@@ -68,7 +68,7 @@ static kiln_status check(const kiln_image *expected, const kiln_image *actual, c
     if (!mask)
         return KILN_OK;
     KILN_TRY(check_image("mask", mask, expected, err));
-    if (kiln_pixel_bytes(mask->format) != kiln_pixels_channels(mask->format))
+    if (!kiln_pixels_are_bytes(mask->format))
         return kiln_fail(err, KILN_ERR_INVALID, "the mask must have 8-bit pixels");
     return KILN_OK;
 }

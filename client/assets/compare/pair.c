@@ -17,16 +17,11 @@ enum { MAX_EXPOSURES = 12, STOPS = 256, STOP_OF_ONE = 128 };
 #define FLOAT_ROUNDING 0.002F /* two steps of a half float */
 #define BRIGHT 2.1189F        /* the light that the tone curve shows as 0.85 */
 
-static bool holds_bytes(const kiln_image *image)
-{
-    return kiln_pixel_bytes(image->format) == kiln_pixels_channels(image->format);
-}
-
 /* A pixel as it is stored, with grey spread and a missing alpha opaque. Bytes stay from 0 to 255. */
 static inline void fetch(const kiln_image *image, size_t pixel, float rgba[4])
 {
     size_t channels = kiln_pixels_channels(image->format), at = pixel * channels;
-    bool bytes = holds_bytes(image);
+    bool bytes = kiln_pixels_are_bytes(image->format);
     rgba[3] = bytes ? 255 : 1;
     for (size_t c = 0; c < channels; c++)
         rgba[c] =
@@ -92,7 +87,8 @@ kiln_status kiln_pair_create(const kiln_image *a, const kiln_image *b, const kil
                              kiln_pair **out, kiln_error *err)
 {
     bool ids = a->format == KILN_FORMAT_R32U;
-    if (holds_bytes(a) != holds_bytes(b) || ids != (b->format == KILN_FORMAT_R32U))
+    if (kiln_pixels_are_bytes(a->format) != kiln_pixels_are_bytes(b->format) ||
+        ids != (b->format == KILN_FORMAT_R32U))
         return kiln_fail(err, KILN_ERR_INVALID,
                          "the images hold different things: compare 8-bit pixels, floats and ids each with "
                          "their own kind");
@@ -103,7 +99,7 @@ kiln_status kiln_pair_create(const kiln_image *a, const kiln_image *b, const kil
     if (ids) {
         pair->kind = KILN_PAIR_IDS;
         pair->peak = 1;
-    } else if (!holds_bytes(a)) {
+    } else if (!kiln_pixels_are_bytes(a->format)) {
         pair->kind =
             !(flags & KILN_COMPARE_COLOR) && is_grey(a) && is_grey(b) ? KILN_PAIR_DEPTH : KILN_PAIR_LIGHT;
         survey_floats(pair);

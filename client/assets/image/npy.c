@@ -137,7 +137,9 @@ kiln_status kiln_npy_encode(const kiln_image *image, FILE *stream, kiln_error *e
     (void)err;
     uint32_t channels = kiln_pixels_channels(image->format);
     size_t pixel_bytes = kiln_pixel_bytes(image->format);
-    const char *type = image->format == KILN_FORMAT_R32U ? "<u4" : pixel_bytes == channels ? "|u1" : "<f4";
+    const char *type = image->format == KILN_FORMAT_R32U      ? "<u4"
+                       : kiln_pixels_are_bytes(image->format) ? "|u1"
+                                                              : "<f4";
     const char *depth = channels == 1 ? "" : channels == 3 ? ", 3" : ", 4";
 
     /* Spaces pad the header so that the samples are aligned. */

@@ -1,7 +1,10 @@
 /* pixels.h: the limits on an image, and the conversions that codecs share. */
 #pragma once
 
+#include "format.h"
+
 #include <kiln/types.h>
+#include <stdbool.h>
 
 enum { KILN_IMAGE_MAX_SIDE = 32768, KILN_IMAGE_MAX_PIXELS = 1 << 28 };
 
@@ -37,6 +40,11 @@ static inline uint32_t kiln_pixels_channels(uint32_t format)
     case KILN_FORMAT_RGB32F: return 3;
     default: return 1;
     }
+}
+
+static inline bool kiln_pixels_are_bytes(uint32_t format)
+{
+    return kiln_pixel_bytes(format) == kiln_pixels_channels(format);
 }
 
 /* The product of two fractions of 255, rounded. */

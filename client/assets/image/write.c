@@ -37,7 +37,7 @@ static unsigned kind_of(uint32_t format)
 {
     if (format == KILN_FORMAT_R32U)
         return IDS;
-    return kiln_pixel_bytes(format) == kiln_pixels_channels(format) ? BYTES : FLOATS;
+    return kiln_pixels_are_bytes(format) ? BYTES : FLOATS;
 }
 
 static const writer *find_writer(const char *path)

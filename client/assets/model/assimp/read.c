@@ -1,4 +1,5 @@
 /* read.c: OBJ, STL, FBX and Collada, which assimp parses. */
+#include "ascii.h"
 #include "import.h"
 #include "model/formats.h"
 #include "trial.h"
@@ -142,7 +143,7 @@ static void tidy_stl(kiln_form *form, kiln_file *file)
     const size_t binary_bytes = HEADER_BYTES + (size_t)TRIANGLE_BYTES * triangles;
     if (file->size != binary_bytes && strnlen(text, HEADER_BYTES) == KILN_MIN(file->size, HEADER_BYTES)) {
         for (char *c = text; *c; c++)
-            *c = *c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c;
+            *c = (char)kiln_ascii_lower(*c);
         if (!strstr(text, "endsolid"))
             kiln_form_fail(form, KILN_ERR_FILE, "the file is cut off: it has no endsolid");
     } else if (file->size >= binary_bytes) {

@@ -1,4 +1,5 @@
 /* script_index.c: finds a shader script by its name, among all of a game's. */
+#include "ascii.h"
 #include "game.h"
 #include "script.h"
 #include "texture.h"
@@ -19,9 +20,9 @@ struct kiln_script_index {
     entry entries[]; /* by name */
 };
 
-static int fold(unsigned char c)
+static int fold(char c)
 {
-    return c == '\\' ? '/' : c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+    return c == '\\' ? '/' : kiln_ascii_lower(c);
 }
 
 static int compare_names(const void *first, const void *second)

@@ -20,11 +20,6 @@ vec3s kiln_q3_light(const uint8_t color[3])
     return glms_vec3_divs(light, fmaxf(glms_vec3_max(light), UINT8_MAX / 2.0F));
 }
 
-static float decode(float encoded)
-{
-    return encoded <= 1 ? kiln_srgb_decode_clamped(encoded) : powf((encoded + 0.055F) / 1.055F, 2.4F);
-}
-
 static float encode(float linear)
 {
     return linear <= 0.0031308F ? 12.92F * linear : 1.055F * powf(linear, 1 / 2.4F) - 0.055F;
@@ -174,8 +169,8 @@ static kiln_probe convert_probe(const kiln_q3_probe *from)
                                         cosf(zenith) } };
     for (int c = 0; c < 3; c++) {
         const float shade = ambient_share * ambient.raw[c] + least_ambient;
-        probe.ambient[c] = decode(2 * shade);
-        probe.directed[c] = decode(2 * fminf(shade + directed.raw[c], 1)) - probe.ambient[c];
+        probe.ambient[c] = kiln_srgb_decode(2 * shade);
+        probe.directed[c] = kiln_srgb_decode(2 * fminf(shade + directed.raw[c], 1)) - probe.ambient[c];
     }
     return probe;
 }
