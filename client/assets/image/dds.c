@@ -1,7 +1,6 @@
 /* dds.c: writes DirectDraw Surface files: uncompressed, with no mipmaps. */
 #include "codec.h"
 #include "format.h"
-#include "pixels.h"
 
 enum { HAS_CAPS = 1, HAS_HEIGHT = 2, HAS_WIDTH = 4, HAS_PITCH = 8, HAS_PIXEL_FORMAT = 0x1000 };
 enum { PIXELS_ALPHA = 1, PIXELS_RGB = 0x40, PIXELS_LUMINANCE = 0x20000 };

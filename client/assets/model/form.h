@@ -169,7 +169,6 @@ uint32_t kiln_form_add_trs_node(kiln_form *form, uint32_t parent, kiln_trs rest,
 void kiln_form_mark_node(kiln_form *form, uint32_t node, uint32_t roles);
 /* The first with that name; 0 if there is none, or if the name is empty. */
 uint32_t kiln_form_find_node(const kiln_form *form, const char *name);
-mat4s kiln_trs_matrix(kiln_trs trs);
 /* Any shear is lost. */
 kiln_trs kiln_matrix_trs(mat4s matrix);
 mat4s kiln_form_world(const kiln_form *form, uint32_t node);

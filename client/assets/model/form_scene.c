@@ -12,10 +12,17 @@ static bool is_affine(mat4s m)
            kiln_all_zero(kiln_matrix_floats(&m), 16);
 }
 
+static mat4s trs_matrix(kiln_trs trs)
+{
+    mat4s matrix = glms_scale(glms_quat_mat4(glms_quat_normalize(trs.rotation)), trs.scale);
+    matrix.col[3] = glms_vec4(trs.translation, 1);
+    return matrix;
+}
+
 static uint32_t add_node(kiln_form *form, uint32_t parent, mat4s transform, kiln_trs trs, const char *name)
 {
     const mat4s world =
-        glms_mat4_mul(kiln_form_world(form, parent), glms_mat4_mul(transform, kiln_trs_matrix(trs)));
+        glms_mat4_mul(kiln_form_world(form, parent), glms_mat4_mul(transform, trs_matrix(trs)));
     if (kiln_count_finite(kiln_matrix_floats(&world), 16) < 16 || kiln_count_finite(trs.rotation.raw, 4) < 4)
         kiln_form_fail(form, KILN_ERR_FILE, "the transform is not finite");
 
@@ -56,13 +63,6 @@ uint32_t kiln_form_find_node(const kiln_form *form, const char *name)
         if (strcmp(KILN_AT(kiln_node, &form->nodes, i)->name, name) == 0)
             return i + 1;
     return 0;
-}
-
-mat4s kiln_trs_matrix(kiln_trs trs)
-{
-    mat4s matrix = glms_scale(glms_quat_mat4(glms_quat_normalize(trs.rotation)), trs.scale);
-    matrix.col[3] = glms_vec4(trs.translation, 1);
-    return matrix;
 }
 
 kiln_trs kiln_matrix_trs(mat4s matrix)

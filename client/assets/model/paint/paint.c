@@ -1,7 +1,6 @@
 /* paint.c: which of a script's stages can be seen, and the material that holds their images. */
 #include "fold.h"
 #include "model/game/texture.h"
-#include "model/material.h"
 
 #include <string.h>
 

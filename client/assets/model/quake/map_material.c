@@ -2,7 +2,8 @@
 #include "map.h"
 #include "model/game/texture.h"
 #include "model/material.h"
-#include "model/vectors.h"
+
+#include <string.h>
 
 /* The layers lie on a dome, flattened to a third of its height, and the clouds drift twice as fast. */
 static const char sky[] =

@@ -3,7 +3,6 @@
 #include "model/game/animation.h"
 #include "model/game/game.h"
 #include "model/game/skin.h"
-#include "model/game/texture.h"
 #include "model/lump.h"
 #include "model/mesh.h"
 #include "model/vectors.h"

@@ -1,7 +1,6 @@
 /* light.c: a map's light maps, gathered into atlases, and its grid of light. */
 #include "map.h"
 #include "model/game/game.h"
-#include "model/game/texture.h"
 #include "model/vectors.h"
 
 #include <stdlib.h>

@@ -20,11 +20,10 @@ bool kiln_surface_check(kiln_form *form, const kiln_skeletal_surface *surface, u
     return kiln_form_ok(form);
 }
 
-bool kiln_surface_check_count(kiln_form *form, uint64_t count)
+void kiln_surface_check_count(kiln_form *form, uint64_t count)
 {
     if (count > KILN_SKELETAL_MAX_SURFACES)
         kiln_form_fail(form, KILN_ERR_LIMIT, "it has more than %d meshes", KILN_SKELETAL_MAX_SURFACES);
-    return kiln_form_ok(form);
 }
 
 /* Out of the front of the corner's triangle, and as long as its angle there. */

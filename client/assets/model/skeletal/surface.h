@@ -14,8 +14,8 @@ typedef struct {
 
 /* False, and a failure, if a corner is not below `vertex_count`. */
 bool kiln_surface_check(kiln_form *form, const kiln_skeletal_surface *surface, uint32_t vertex_count);
-/* False, and a failure, past the limit. */
-bool kiln_surface_check_count(kiln_form *form, uint64_t count);
+/* Fails past the limit. */
+void kiln_surface_check_count(kiln_form *form, uint64_t count);
 
 /* Fills in smooth normals for the surface's vertices. Those at one position share theirs. */
 void kiln_surface_smooth(kiln_form *form, const kiln_skeletal_surface *surface, const float *positions,

@@ -9,7 +9,7 @@
 
 enum { NAME_BYTES = 512, NO_JOINT = -1 };
 
-bool kiln_take_check_size(kiln_form *form, uint64_t joint_count, uint64_t frame_count)
+void kiln_take_check_size(kiln_form *form, uint64_t joint_count, uint64_t frame_count)
 {
     if (joint_count > KILN_SKELETAL_MAX_JOINTS)
         kiln_form_fail(form, KILN_ERR_LIMIT, "it has %zu joints; the limit is %d", (size_t)joint_count,
@@ -18,7 +18,6 @@ bool kiln_take_check_size(kiln_form *form, uint64_t joint_count, uint64_t frame_
         kiln_form_fail(form, KILN_ERR_LIMIT,
                        "it has %zu frames of %zu joints; the limit on their product is %d",
                        (size_t)frame_count, (size_t)joint_count, KILN_SKELETAL_MAX_POSES);
-    return kiln_form_ok(form);
 }
 
 static bool has_clip(const kiln_form *form, const char *name)

@@ -25,8 +25,8 @@ typedef struct {
     kiln_take_reader *read;
 } kiln_take_format;
 
-/* False, and a failure, past the limits above. */
-bool kiln_take_check_size(kiln_form *form, uint64_t joint_count, uint64_t frame_count);
+/* Fails past the limits above. */
+void kiln_take_check_size(kiln_form *form, uint64_t joint_count, uint64_t frame_count);
 
 /* Adds the model's joints and its own clips, and gives each joint's node. */
 const uint32_t *kiln_take_add(kiln_form *form, const kiln_take *model);
