@@ -8,5 +8,5 @@ typedef struct {
     kiln_error problems[2]; /* with each image */
 } kiln_cooked;
 
-/* Reads only the name, path and bytes of the form's images. Release out->image with kiln_image_finish. */
+/* Never reads an image's `lost`, which may be set meanwhile. Release out->image with kiln_image_finish. */
 void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, kiln_cooked *out);

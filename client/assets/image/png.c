@@ -48,7 +48,7 @@ static kiln_status decode(spng_ctx *png, const kiln_encoded *in, kiln_image *out
     KILN_TRY(check(spng_set_png_buffer(png, in->bytes, in->size), err));
     KILN_TRY(check(spng_get_ihdr(png, &header), err));
     KILN_TRY(kiln_pixels_check_size(header.width, header.height, err));
-    /* spng does not miss the checksum of the last chunk, which is always the same. */
+    /* spng would not notice that the last chunk's checksum, which is always the same, is cut off. */
     if (!memmem(in->bytes, in->size, "IEND\xae\x42\x60\x82", 8))
         return kiln_fail_truncated(err);
     int found = spng_get_trns(png, &transparency);

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <webp/decode.h>
 
-/* libwebp does not miss the chunks that follow the pixels. */
+/* libwebp would not notice that the chunks after the pixels are cut off. */
 static bool is_whole(const kiln_encoded *in)
 {
     uint32_t riff[2]; /* the tag, and the size of what follows */

@@ -47,7 +47,7 @@ typedef enum {
     KILN_RECIPE_DATA,
     /* A map's picture, for a custom shader that works on its encoded numbers. A checker stands in for it. */
     KILN_RECIPE_ENCODED,
-    KILN_RECIPE_LIGHT_MAP,          /* the same, with no mipmaps */
+    KILN_RECIPE_LIGHT_MAP,          /* such numbers too, with no mipmaps and no stand-in */
     KILN_RECIPE_BUMP,               /* normals, or heights if it turns out to be grey */
     KILN_RECIPE_NORMALS_GREEN_DOWN, /* as Doom 3 has them */
     KILN_RECIPE_COLOR_OPACITY,      /* the second image multiplies the alpha of the first */

@@ -1,3 +1,4 @@
+/* lumps.c: a map's lumps, and the checks on the numbers in them. */
 #include "map.h"
 #include "model/lump.h"
 

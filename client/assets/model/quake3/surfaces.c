@@ -1,3 +1,4 @@
+/* surfaces.c: a map's surfaces become the world's faces and flares. */
 #include "map.h"
 #include "model/lump.h"
 #include "model/material.h"
