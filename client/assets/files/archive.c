@@ -1,5 +1,6 @@
 #include "archive.h"
 
+#include "ascii.h"
 #include "fail.h"
 #include "library.h"
 #include "source.h"
@@ -46,11 +47,19 @@ static void guard_forks(void)
     pthread_atfork(take_lock, drop_lock, drop_lock);
 }
 
+/* Not strncasecmp: images are read in the host program's locale. */
+static bool same_letters(const char *a, const char *b, size_t length)
+{
+    while (length && kiln_ascii_lower(a[length - 1]) == kiln_ascii_lower(b[length - 1]))
+        length--;
+    return !length;
+}
+
 bool kiln_archive_is_name(const char *name, size_t length)
 {
     static const char *const extensions[] = { ".pk3", ".pk4", ".pak", ".zip" };
     for (size_t i = 0; length > EXTENSION_BYTES && i < KILN_LENGTH(extensions); i++)
-        if (strncasecmp(name + length - EXTENSION_BYTES, extensions[i], EXTENSION_BYTES) == 0)
+        if (same_letters(name + length - EXTENSION_BYTES, extensions[i], EXTENSION_BYTES))
             return true;
     return false;
 }
@@ -200,7 +209,7 @@ static bool respell(char *name, char *slash)
     const size_t length = strcspn(slash + 1, "/");
     bool found = false;
     for (char **sibling = siblings; sibling && *sibling && !found; sibling++)
-        if (strlen(*sibling) == length && strncasecmp(*sibling, slash + 1, length) == 0)
+        if (strlen(*sibling) == length && same_letters(*sibling, slash + 1, length))
             found = respell(name, (char *)memcpy(slash + 1, *sibling, length) + length);
     physfs.freeList(siblings);
     return found;
