@@ -1,7 +1,7 @@
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
 
 add_executable(kiln-cli
-    alpha.c camera.c compare.c daemon.c doctor.c flags.c info.c keygen.c main.c measures.c motion.c
+    alpha.c camera.c compare.c daemon.c doctor.c flags.c info.c json.c keygen.c main.c measures.c motion.c
     outputs.c paths.c record.c recording.c render.c replay.c report.c scene.c settings.c setup.c sheet.c status.c
     tonemap.c tune.c values.c
     demo/demo.c demo/kit.c demo/oven.c demo/shapes.c demo/textures.c demo/yard.c)

@@ -145,8 +145,17 @@ kiln_status cli_query_status(kiln_client *client, json_t **out, kiln_error *err)
 /* Connects, queries and disconnects. */
 kiln_status cli_ask_status(const cli_run *run, uint32_t flags, const char *const *daemon_args, json_t **out,
                            kiln_error *err);
+
+/* ---- JSON ---- */
+
+/* Parses text that libkiln handed out, and frees it. */
+kiln_status cli_json_take(char *text, json_t **out, kiln_error *err);
 /* An object's string, or "?" if it has none. */
 const char *cli_json_text(const json_t *object, const char *key);
+/* An object's number, or 0 if it has none. */
+double cli_json_number(const json_t *object, const char *key);
+/* A new string. If the name is not UTF-8, its bytes past ASCII become question marks. */
+json_t *cli_json_name(const char *name);
 /* As one line on stdout. */
 void cli_print_json(const json_t *json);
 

@@ -29,9 +29,7 @@ kiln_status cli_query_status(kiln_client *client, json_t **out, kiln_error *err)
     char *text;
     *out = NULL;
     CLI_TRY(kiln_status_json(client, &text, err));
-    *out = json_loads(text, 0, NULL);
-    free(text);
-    return *out ? KILN_OK : cli_fail_memory(err);
+    return cli_json_take(text, out, err);
 }
 
 kiln_status cli_ask_status(const cli_run *run, uint32_t flags, const char *const *daemon_args, json_t **out,
@@ -43,17 +41,4 @@ kiln_status cli_ask_status(const cli_run *run, uint32_t flags, const char *const
     const kiln_status status = cli_query_status(client, out, err);
     kiln_disconnect(client);
     return status;
-}
-
-const char *cli_json_text(const json_t *object, const char *key)
-{
-    const char *text = json_string_value(json_object_get(object, key));
-    return text ? text : "?";
-}
-
-void cli_print_json(const json_t *json)
-{
-    json_dumpf(json, stdout, JSON_REAL_PRECISION(7));
-    putchar('\n');
-    fflush(stdout);
 }

@@ -18,12 +18,11 @@ static const cli_usage usage = {
 static json_t *text(const char *name)
 {
     char *copy = strdup(name);
-    json_t *json = NULL;
-    for (int is_ascii = 0; copy && !json && is_ascii < 2; is_ascii++) {
-        for (unsigned char *c = (unsigned char *)copy; *c; c++)
-            *c = *c < ' ' || *c == 0x7F || (is_ascii && *c > 0x7F) ? '?' : *c;
-        json = json_string(copy);
-    }
+    if (!copy)
+        return NULL;
+    for (unsigned char *c = (unsigned char *)copy; *c; c++)
+        *c = *c < ' ' || *c == 0x7F ? '?' : *c;
+    json_t *json = cli_json_name(copy);
     free(copy);
     return json;
 }
@@ -108,11 +107,6 @@ static json_t *describe(const char *path, const kiln_asset *asset)
 
 /* ---- Printing ---- */
 
-static double number(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
 static void print_point(const char *before, const json_t *xyz)
 {
     for (size_t i = 0; i < 3; i++)
@@ -121,16 +115,16 @@ static void print_point(const char *before, const json_t *xyz)
 
 static void print_mesh(const json_t *mesh)
 {
-    printf("%.0f vertices, %.0f %s", number(mesh, "vertices"), number(mesh, "count"),
+    printf("%.0f vertices, %.0f %s", cli_json_number(mesh, "vertices"), cli_json_number(mesh, "count"),
            cli_json_text(mesh, "primitive"));
-    if (number(mesh, "influences"))
-        printf(", skinned with up to %.0f weights", number(mesh, "influences"));
-    if (number(mesh, "morphs"))
-        printf(", %.0f morphs", number(mesh, "morphs"));
-    if (number(mesh, "min_px"))
-        printf(", from %.0f px", number(mesh, "min_px"));
-    if (number(mesh, "max_px"))
-        printf(", under %.0f px", number(mesh, "max_px"));
+    if (cli_json_number(mesh, "influences"))
+        printf(", skinned with up to %.0f weights", cli_json_number(mesh, "influences"));
+    if (cli_json_number(mesh, "morphs"))
+        printf(", %.0f morphs", cli_json_number(mesh, "morphs"));
+    if (cli_json_number(mesh, "min_px"))
+        printf(", from %.0f px", cli_json_number(mesh, "min_px"));
+    if (cli_json_number(mesh, "max_px"))
+        printf(", under %.0f px", cli_json_number(mesh, "max_px"));
     if (*cli_json_text(mesh, "material"))
         printf(", material %s", cli_json_text(mesh, "material"));
 }
@@ -144,15 +138,15 @@ static void print_node(const json_t *node)
 
 static void print_morph(const json_t *morph)
 {
-    printf("weight %g", number(morph, "weight"));
+    printf("weight %g", cli_json_number(morph, "weight"));
 }
 
 static void print_clip(const json_t *clip)
 {
-    printf("%.4g s, %s", number(clip, "duration_s"),
+    printf("%.4g s, %s", cli_json_number(clip, "duration_s"),
            json_is_true(json_object_get(clip, "loops")) ? "loops" : "plays once");
-    if (number(clip, "loop_s"))
-        printf(" from %.4g s", number(clip, "loop_s"));
+    if (cli_json_number(clip, "loop_s"))
+        printf(" from %.4g s", cli_json_number(clip, "loop_s"));
 }
 
 static void print_list(const json_t *info, const char *key, bool is_indexed, void (*print)(const json_t *))
@@ -180,7 +174,7 @@ static void print_text(const json_t *info)
            json_is_true(json_object_get(info, "is_world")) ? " (a world)" : "");
     static const char *const counts[] = { "vertices", "triangles", "nodes", "materials", "images", "lights" };
     for (size_t i = 0; i < CLI_LENGTH(counts); i++)
-        printf("%s %s %.0f", i ? "," : "", counts[i], number(info, counts[i]));
+        printf("%s %s %.0f", i ? "," : "", counts[i], cli_json_number(info, counts[i]));
     print_point("\n  bounds ", json_object_get(info, "min"));
     print_point(" to ", json_object_get(info, "max"));
     putchar('\n');

@@ -10,14 +10,9 @@ static const cli_usage usage = {
     "  kiln status --connect ipc:///tmp/game.sock --json\n",
 };
 
-static double number(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
 static double mebibytes(const json_t *object, const char *key)
 {
-    return number(object, key) / (1 << 20);
+    return cli_json_number(object, key) / (1 << 20);
 }
 
 /* Names come from other programs, so they must not be able to drive the terminal. */
@@ -34,7 +29,7 @@ static void print_targets(const json_t *targets)
     json_array_foreach(targets, i, target) {
         printf("%8s%s \"", "", json_is_true(json_object_get(target, "window")) ? "window" : "target");
         print_name(cli_json_text(target, "label"));
-        printf("\", %.0fx%.0f\n", number(target, "width"), number(target, "height"));
+        printf("\", %.0fx%.0f\n", cli_json_number(target, "width"), cli_json_number(target, "height"));
     }
 }
 
@@ -47,9 +42,10 @@ static void print_sessions(const json_t *sessions)
     size_t i;
     const json_t *session;
     json_array_foreach(sessions, i, session) {
-        printf("%6.0f  %-6s %7.1f %9.0f %8.0f %7.0f %10.0f %9.1f  ", number(session, "id"),
-               cli_json_text(session, "mode"), number(session, "fps"), number(session, "frames"),
-               number(session, "dropped"), number(session, "queued"), number(session, "resources"),
+        printf("%6.0f  %-6s %7.1f %9.0f %8.0f %7.0f %10.0f %9.1f  ", cli_json_number(session, "id"),
+               cli_json_text(session, "mode"), cli_json_number(session, "fps"),
+               cli_json_number(session, "frames"), cli_json_number(session, "dropped"),
+               cli_json_number(session, "queued"), cli_json_number(session, "resources"),
                mebibytes(session, "resource_bytes"));
         print_name(cli_json_text(session, "name"));
         if (*cli_json_text(session, "stage")) {
@@ -64,14 +60,14 @@ static void print_sessions(const json_t *sessions)
 static void print_summary(const json_t *status)
 {
     const json_t *device = json_object_get(status, "device");
-    const long seconds = (long)number(status, "uptime_s");
+    const long seconds = (long)cli_json_number(status, "uptime_s");
     printf("daemon     kilnd %s, process %.0f, up %ld:%02ld:%02ld, smp %s\n",
-           cli_json_text(status, "version"), number(status, "pid"), seconds / 3600, seconds / 60 % 60,
-           seconds % 60,
-           json_is_true(json_object_get(status, "smp")) || number(status, "smp") ? "on" : "off");
+           cli_json_text(status, "version"), cli_json_number(status, "pid"), seconds / 3600,
+           seconds / 60 % 60, seconds % 60, json_is_true(json_object_get(status, "smp")) ? "on" : "off");
     printf("device     %s, %s geometry path\n", cli_json_text(device, "renderer"),
            cli_json_text(device, "geometry_path"));
-    printf("frames     %.0f drawn, %.0f dropped\n", number(status, "frames"), number(status, "dropped"));
+    printf("frames     %.0f drawn, %.0f dropped\n", cli_json_number(status, "frames"),
+           cli_json_number(status, "dropped"));
     printf("memory     %.1f MiB of resources, %.1f MiB resident, %.1f MiB at the peak\n",
            mebibytes(status, "resource_bytes"), mebibytes(status, "rss_bytes"),
            mebibytes(status, "peak_rss_bytes"));

@@ -7,7 +7,6 @@
 
 #include <kiln/image.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const cli_usage usage = {
@@ -88,21 +87,9 @@ static kiln_status parse(cli_run *run, batch *job, kiln_error *err)
 
 /* ---- Results ---- */
 
-/* JSON is UTF-8, which a file's name need not be. */
-static json_t *name_as_json(const char *path)
-{
-    json_t *name = json_string(path);
-    char *plain = name ? NULL : strdup(path);
-    for (char *c = plain; c && *c; c++)
-        *c = (unsigned char)*c < 0x80 ? *c : '?';
-    name = plain ? json_string(plain) : name;
-    free(plain);
-    return name;
-}
-
 static kiln_status print_stats(const char *path, const kiln_stats *stats, kiln_error *err)
 {
-    json_t *line = json_pack("{s:o, s:f, s:f, s:f, s:f}", "file", name_as_json(path), "log_average",
+    json_t *line = json_pack("{s:o, s:f, s:f, s:f, s:f}", "file", cli_json_name(path), "log_average",
                              stats->log_average, "min", stats->min, "max", stats->max, "mean", stats->mean);
     if (!line)
         return cli_fail_memory(err);

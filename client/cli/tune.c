@@ -103,14 +103,14 @@ static kiln_status get(cli_run *run, kiln_error *err)
     char *text;
     CLI_TRY(parse(run, &get_usage, &chosen, err));
     CLI_TRY(tune(run, &chosen, NULL, &text, err));
-    json_t *all = json_loads(text, 0, NULL), *selected = json_object();
-    const kiln_status status =
-        all && selected ? select_settings(run, all, selected, err) : cli_fail_memory(err);
+    json_t *all;
+    CLI_TRY(cli_json_take(text, &all, err));
+    json_t *selected = json_object();
+    const kiln_status status = selected ? select_settings(run, all, selected, err) : cli_fail_memory(err);
     if (!status)
         print_settings(run, selected, chosen.as_json);
     json_decref(selected);
     json_decref(all);
-    free(text);
     return status;
 }
 

@@ -34,13 +34,13 @@ static kiln_status note_geometry_path(const bench_rig *rig, const json_t *device
 {
     char *text;
     CLI_TRY(kiln_settings_json(rig->client, rig->view.target, &text, err));
-    json_t *settings = json_loads(text, 0, NULL);
+    json_t *settings;
+    CLI_TRY(cli_json_take(text, &settings, err));
     const char *forced = rig->playback ? cli_settings_find(&rig->options->settings, "geometry.path") : NULL;
     const char *path = forced ? forced : cli_json_text(settings, "geometry.path");
     snprintf(outcome->geometry_path, sizeof outcome->geometry_path, "%s",
              strcmp(path, "auto") == 0 ? cli_json_text(device, "geometry_path") : path);
     json_decref(settings);
-    free(text);
     return KILN_OK;
 }
 
@@ -92,8 +92,7 @@ static kiln_status measure_and_restore(bench_rig *rig, double until_ms, bench_ou
 {
     json_t *state;
     CLI_TRY(cli_query_status(rig->client, &state, err));
-    const json_t *smp = json_object_get(state, "smp");
-    const bool was_on = json_is_true(smp) || json_integer_value(smp);
+    const bool was_on = json_is_true(json_object_get(state, "smp"));
     json_decref(state);
 
     sigset_t stops, before;
