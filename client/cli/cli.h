@@ -44,7 +44,7 @@ int cli_test(cli_run *run);
 int cli_tonemap(cli_run *run);
 int cli_view(cli_run *run);
 
-/* ---- Errors ---- */
+/* ---- Errors, and other text for a terminal ---- */
 
 void cli_describe(kiln_error *err, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
@@ -66,6 +66,9 @@ kiln_status cli_blame(kiln_status status, const char *where, kiln_error *err);
 int cli_exit_code(kiln_status status);
 /* Prints the message, if the status is a failure, and gives the exit code. */
 int cli_report(kiln_status status, const kiln_error *err);
+void cli_warn(const char *warning);
+/* On stdout. It comes from a file or another program, so it must not be able to drive the terminal. */
+void cli_print_name(const char *name);
 
 /* ---- Flags ---- */
 

@@ -188,7 +188,7 @@ static void print_text(const json_t *info)
     const json_t *warning;
     size_t i;
     json_array_foreach(json_object_get(info, "warnings"), i, warning)
-        fprintf(stderr, "kiln: warning: %s\n", json_string_value(warning));
+        cli_warn(json_string_value(warning));
 }
 
 static kiln_status show(const kiln_asset_desc *desc, bool as_json, kiln_error *err)

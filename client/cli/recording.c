@@ -38,12 +38,10 @@ kiln_recorded_frame cli_recording_mean_frame(const kiln_recording *recording)
     return mean;
 }
 
-/* The text is the file's, so it must not be able to drive the terminal. */
 static void print_text(const char *label, const char *text)
 {
     printf("%-11s", label);
-    for (; *text; text++)
-        putchar((unsigned char)*text < ' ' ? '?' : *text);
+    cli_print_name(text);
     putchar('\n');
 }
 

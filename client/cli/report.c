@@ -1,4 +1,4 @@
-/* report.c: what goes to stderr: errors and the progress bar. */
+/* report.c: what a terminal shows: errors, warnings, names from elsewhere, and the progress bar. */
 #include "cli.h"
 
 #include <stdarg.h>
@@ -42,6 +42,18 @@ int cli_report(kiln_status status, const kiln_error *err)
         fprintf(stderr, "kiln: %s\n", err->message);
     }
     return cli_exit_code(status);
+}
+
+void cli_warn(const char *warning)
+{
+    cli_progress_clear();
+    fprintf(stderr, "kiln: warning: %s\n", warning);
+}
+
+void cli_print_name(const char *name)
+{
+    for (; *name; name++)
+        putchar((unsigned char)*name < ' ' ? '?' : *name);
 }
 
 void cli_progress(const char *label, size_t done, size_t total)

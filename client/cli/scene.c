@@ -1,6 +1,5 @@
 #include "scene.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,7 +55,7 @@ static void print_warnings(const cli_scene_file *file)
 {
     const char *warning;
     for (uint32_t i = 0; (warning = kiln_asset_get_warning(file->asset, i)); i++)
-        fprintf(stderr, "kiln: warning: %s\n", warning);
+        cli_warn(warning);
 }
 
 kiln_status cli_scene_upload(cli_scene *scene, kiln_client *client, kiln_error *err)

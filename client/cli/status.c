@@ -15,20 +15,13 @@ static double mebibytes(const json_t *object, const char *key)
     return cli_json_number(object, key) / (1 << 20);
 }
 
-/* Names come from other programs, so they must not be able to drive the terminal. */
-static void print_name(const char *name)
-{
-    for (; *name; name++)
-        putchar((unsigned char)*name < ' ' ? '?' : *name);
-}
-
 static void print_targets(const json_t *targets)
 {
     size_t i;
     const json_t *target;
     json_array_foreach(targets, i, target) {
         printf("%8s%s \"", "", json_is_true(json_object_get(target, "window")) ? "window" : "target");
-        print_name(cli_json_text(target, "label"));
+        cli_print_name(cli_json_text(target, "label"));
         printf("\", %.0fx%.0f\n", cli_json_number(target, "width"), cli_json_number(target, "height"));
     }
 }
@@ -47,10 +40,10 @@ static void print_sessions(const json_t *sessions)
                cli_json_number(session, "frames"), cli_json_number(session, "dropped"),
                cli_json_number(session, "queued"), cli_json_number(session, "resources"),
                mebibytes(session, "resource_bytes"));
-        print_name(cli_json_text(session, "name"));
+        cli_print_name(cli_json_text(session, "name"));
         if (*cli_json_text(session, "stage")) {
             fputs(", on the stage ", stdout);
-            print_name(cli_json_text(session, "stage"));
+            cli_print_name(cli_json_text(session, "stage"));
         }
         putchar('\n');
         print_targets(json_object_get(session, "targets"));

@@ -103,10 +103,8 @@ kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model 
         KILN_DESC(kiln_asset_desc, .path = rig->options->model, .flags = KILN_ASSET_NO_OCCLUSION), asset,
         err));
     const kiln_status status = kiln_asset_upload(rig->client, *asset, model, err);
-    for (uint32_t i = 0; kiln_asset_get_warning(*asset, i); i++) {
-        cli_progress_clear();
-        fprintf(stderr, "kiln: warning: %s\n", kiln_asset_get_warning(*asset, i));
-    }
+    for (uint32_t i = 0; kiln_asset_get_warning(*asset, i); i++)
+        cli_warn(kiln_asset_get_warning(*asset, i));
     if (status)
         kiln_asset_destroy(*asset);
     return status;
