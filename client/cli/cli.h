@@ -132,6 +132,11 @@ typedef struct {
 const char *cli_settings_find(const cli_settings *settings, const char *key);
 /* Adds a KEY=VALUE, which is not copied, unless the key is there already. */
 kiln_status cli_settings_default(cli_settings *settings, const char *pair, kiln_error *err);
+
+typedef kiln_status cli_setter(void *context, const char *key, const char *value, kiln_error *err);
+/* Gives each to the setter, in order, and blames --set for a refusal. */
+kiln_status cli_settings_give(const cli_settings *settings, cli_setter *set, void *context, kiln_error *err);
+/* The same, to a target. */
 kiln_status cli_settings_apply(const cli_settings *settings, kiln_client *client, kiln_target target,
                                kiln_error *err);
 

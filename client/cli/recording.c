@@ -1,9 +1,6 @@
 #include "recording.h"
 #include "bench/summary.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 void cli_recording_summarise(FILE *out, const char *path, const kiln_recording *recording)
 {
     const kiln_recording_info *info = kiln_recording_get_info(recording);
@@ -11,20 +8,16 @@ void cli_recording_summarise(FILE *out, const char *path, const kiln_recording *
             info->seconds, info->cut_short ? ", cut short" : "");
 }
 
+static kiln_status set_on_replay(void *replay, const char *key, const char *value, kiln_error *err)
+{
+    return kiln_replay_set(replay, key, value, err);
+}
+
 kiln_status cli_replay_start(kiln_client *client, const kiln_recording *recording, uint32_t flags,
                              const cli_settings *settings, kiln_replay **out, kiln_error *err)
 {
     CLI_TRY(kiln_replay_start(client, recording, flags, out, err));
-    for (size_t i = 0; i < settings->count; i++) {
-        const char *pair = settings->pairs[i];
-        const size_t length = strcspn(pair, "=");
-        char *key = strndup(pair, length);
-        const kiln_status status =
-            key ? kiln_replay_set(*out, key, pair + length + 1, err) : cli_fail_memory(err);
-        free(key);
-        CLI_TRY(cli_blame(status, "--set", err));
-    }
-    return KILN_OK;
+    return cli_settings_give(settings, set_on_replay, *out, err);
 }
 
 kiln_recorded_frame cli_recording_mean_frame(const kiln_recording *recording)

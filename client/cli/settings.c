@@ -33,17 +33,32 @@ kiln_status cli_settings_default(cli_settings *settings, const char *pair, kiln_
     return cli_settings_find(settings, pair) ? KILN_OK : add(settings, pair, err);
 }
 
-kiln_status cli_settings_apply(const cli_settings *settings, kiln_client *client, kiln_target target,
-                               kiln_error *err)
+kiln_status cli_settings_give(const cli_settings *settings, cli_setter *set, void *context, kiln_error *err)
 {
     for (size_t i = 0; i < settings->count; i++) {
         const char *pair = settings->pairs[i];
         const size_t length = strcspn(pair, "=");
         char *key = strndup(pair, length);
-        const kiln_status status =
-            key ? kiln_set(client, target, key, pair + length + 1, err) : cli_fail_memory(err);
+        const kiln_status status = key ? set(context, key, pair + length + 1, err) : cli_fail_memory(err);
         free(key);
         CLI_TRY(cli_blame(status, "--set", err));
     }
     return KILN_OK;
+}
+
+typedef struct {
+    kiln_client *client;
+    kiln_target target;
+} recipient;
+
+static kiln_status set_on_target(void *context, const char *key, const char *value, kiln_error *err)
+{
+    const recipient *to = context;
+    return kiln_set(to->client, to->target, key, value, err);
+}
+
+kiln_status cli_settings_apply(const cli_settings *settings, kiln_client *client, kiln_target target,
+                               kiln_error *err)
+{
+    return cli_settings_give(settings, set_on_target, &(recipient){ client, target }, err);
 }
