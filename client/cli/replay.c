@@ -1,5 +1,5 @@
 /* replay.c: `kiln replay`, which plays a recording to images, or against the clock. */
-#include "bench/measure.h"
+#include "bench/summary.h"
 #include "paths.h"
 #include "recording.h"
 
@@ -147,6 +147,63 @@ static kiln_status write_frame(const request *job, uint32_t frame, const kiln_re
     return KILN_OK;
 }
 
+/* ---- Printing ---- */
+
+static void print_text(const char *label, const char *text)
+{
+    printf("%-11s", label);
+    cli_print_name(text);
+    putchar('\n');
+}
+
+static void print_and_release(json_t *json)
+{
+    cli_print_json(json);
+    json_decref(json);
+}
+
+static void print_info(const char *path, const kiln_recording *recording, bool as_json)
+{
+    const kiln_recording_info *info = kiln_recording_get_info(recording);
+    const kiln_recorded_frame mean = cli_recording_mean_frame(recording);
+    if (as_json) {
+        print_and_release(json_pack("{s:s, s:s, s:s, s:i, s:i, s:i, s:b, s:f, s:f, s:f}", "client",
+                                    info->client, "version", info->version, "device", info->device, "frames",
+                                    info->frames, "dropped", info->dropped, "refused", info->refused,
+                                    "cut_short", info->cut_short, "seconds", info->seconds, "own_ms",
+                                    mean.own_ms, "work_ms", mean.work_ms));
+        return;
+    }
+    cli_recording_summarise(stdout, path, recording);
+    print_text("client", info->client);
+    print_text("libkiln", info->version);
+    print_text("device", info->device);
+    printf("own time   %.2f ms a frame, %.2f of them running\n", mean.own_ms, mean.work_ms);
+    printf("left out   %u dropped frames, %u refused requests\n", info->dropped, info->refused);
+}
+
+/* instants_ms has the start, and then the arrival of each frame up to range[1]. It is overwritten.
+ * The first frame waits for resources and shaders, so it is timed apart unless it is the only one. */
+static void print_timedemo(double *instants_ms, const uint32_t range[2], bool as_json)
+{
+    const uint32_t first = range[0] || !range[1] ? range[0] : 1, frames = range[1] + 1 - first;
+    const double loading_ms = instants_ms[1] - instants_ms[0];
+    const double seconds = 1e-3 * (instants_ms[range[1] + 1] - instants_ms[first]);
+    double *gaps_ms = instants_ms + first;
+    for (uint32_t i = 0; i < frames; i++)
+        gaps_ms[i] = gaps_ms[i + 1] - gaps_ms[i];
+    const double mean_ms = 1e3 * seconds / frames, p99_ms = bench_quantile(gaps_ms, frames, 0.99),
+                 most_ms = gaps_ms[frames - 1];
+    if (as_json)
+        print_and_release(json_pack("{s:i, s:i, s:f, s:f, s:f, s:f, s:f, s:f}", "frames", range[1] + 1,
+                                    "timed", frames, "seconds", seconds, "fps", frames / seconds, "frame_ms",
+                                    mean_ms, "p99_ms", p99_ms, "max_ms", most_ms, "first_ms", loading_ms));
+    else
+        printf("Frames %u to %u in %.3f s: %.1f fps, %.2f ms each, p99 %.2f, slowest %.2f.\n"
+               "Frame 0 took %.1f ms, loading included.\n",
+               first, range[1], seconds, frames / seconds, mean_ms, p99_ms, most_ms, loading_ms);
+}
+
 /* ---- Playing ---- */
 
 /* Frames before the range are played too, for the resources and the adaptation that they leave. */
@@ -173,7 +230,7 @@ static kiln_status play(const request *job, kiln_replay *replay, double *arrival
 
 static kiln_status play_on(kiln_client *client, const request *job, kiln_error *err)
 {
-    double *instants_ms = calloc(job->range[1] + 2, sizeof *instants_ms); /* the start, then each arrival */
+    double *instants_ms = calloc(job->range[1] + 2, sizeof *instants_ms);
     if (!instants_ms)
         return cli_fail_memory(err);
     kiln_replay *replay;
@@ -183,7 +240,7 @@ static kiln_status play_on(kiln_client *client, const request *job, kiln_error *
     if (!status)
         status = play(job, replay, instants_ms + 1, err);
     if (!status && !job->outputs)
-        cli_timedemo_print(instants_ms, job->range, job->json);
+        print_timedemo(instants_ms, job->range, job->json);
     kiln_replay_stop(replay);
     free(instants_ms);
     return status;
@@ -193,7 +250,7 @@ static kiln_status replay(const cli_run *run, request *job, kiln_error *err)
 {
     CLI_TRY(kiln_recording_open(job->path, &job->recording, err));
     if (job->info) {
-        cli_recording_print(job->path, job->recording, job->json);
+        print_info(job->path, job->recording, job->json);
         return KILN_OK;
     }
     CLI_TRY(check_range(job, err));
