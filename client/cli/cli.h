@@ -142,6 +142,8 @@ kiln_status cli_settings_apply(const cli_settings *settings, kiln_client *client
 
 /* ---- The daemon ---- */
 
+/* The endpoint of --connect or $KILN_ENDPOINT; NULL if there is none, or with --private. */
+const char *cli_named_endpoint(const cli_run *run);
 /* Connects as --connect and --private ask. flags are KILN_CONNECT_*; daemon_args may be NULL. */
 kiln_status cli_connect(const cli_run *run, uint32_t flags, const char *const *daemon_args, kiln_client **out,
                         kiln_error *err);

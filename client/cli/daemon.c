@@ -4,6 +4,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+const char *cli_named_endpoint(const cli_run *run)
+{
+    const char *endpoint = run->endpoint ? run->endpoint : getenv("KILN_ENDPOINT");
+    return !run->private_daemon && endpoint && *endpoint ? endpoint : NULL;
+}
+
 kiln_status cli_connect(const cli_run *run, uint32_t flags, const char *const *daemon_args, kiln_client **out,
                         kiln_error *err)
 {

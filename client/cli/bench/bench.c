@@ -178,7 +178,7 @@ static bool can_write(const char *path)
 /* What can be refused before any time is spent. */
 static kiln_status check(const cli_run *run, const bench_options *options, kiln_error *err)
 {
-    const char *endpoint = bench_named_endpoint(run);
+    const char *endpoint = cli_named_endpoint(run);
     if (endpoint && (options->driver_threads != BENCH_UNSET || options->device != BENCH_UNSET))
         return cli_refuse(
             err, "--%s is fixed when a daemon starts, and %s names one that is running; use --private",

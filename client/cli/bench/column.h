@@ -6,5 +6,11 @@
 
 enum { BENCH_COLUMN_FRAMES = 60, BENCH_COLUMN_FPS = 30 };
 
+/* The clip's time at a frame, which repeats: halfway between two keys, so that they must be blended. */
+static inline float bench_column_time_s(uint32_t frame)
+{
+    return ((float)(frame % BENCH_COLUMN_FRAMES) + 0.5F) / BENCH_COLUMN_FPS;
+}
+
 /* `keyed` gives the same motion with no joints: the vertices of every frame are stored. */
 kiln_status bench_column_create(kiln_client *client, bool keyed, kiln_model *out, kiln_error *err);

@@ -8,12 +8,6 @@
 #include <string.h>
 #include <sys/resource.h>
 
-const char *bench_named_endpoint(const cli_run *run)
-{
-    const char *endpoint = run->endpoint ? run->endpoint : getenv("KILN_ENDPOINT");
-    return !run->private_daemon && endpoint && *endpoint ? endpoint : NULL;
-}
-
 static kiln_status connect_for_step(const cli_run *run, const bench_options *options, kiln_client **out,
                                     kiln_error *err)
 {
@@ -25,7 +19,7 @@ static kiln_status connect_for_step(const cli_run *run, const bench_options *opt
         *next++ = threads;
     if (options->device != BENCH_UNSET)
         *next = device;
-    return cli_connect(run, bench_named_endpoint(run) ? 0 : KILN_CONNECT_PRIVATE, args, out, err);
+    return cli_connect(run, cli_named_endpoint(run) ? 0 : KILN_CONNECT_PRIVATE, args, out, err);
 }
 
 /* A target's own choice of geometry path overrides the device's. */
@@ -133,7 +127,7 @@ kiln_status bench_step_run(const cli_run *run, const bench_options *options, dou
 {
     bench_rig rig = { .options = options };
     CLI_TRY(connect_for_step(run, options, &rig.client, err));
-    const kiln_status status = run_on(&rig, !bench_named_endpoint(run), until_ms, outcome, err);
+    const kiln_status status = run_on(&rig, !cli_named_endpoint(run), until_ms, outcome, err);
     bench_rig_finish(&rig);
     kiln_disconnect(rig.client);
     return status;

@@ -18,8 +18,6 @@ typedef struct bench_outcome {
     uint64_t client_peak_bytes, daemon_peak_bytes;
 } bench_outcome;
 
-/* The endpoint that the user named, or NULL if each step is to start a daemon. */
-const char *bench_named_endpoint(const cli_run *run);
 /* Fills the outcome from `width` on. Finish its timing even if this fails. */
 kiln_status bench_step_run(const cli_run *run, const bench_options *options, double until_ms,
                            bench_outcome *outcome, kiln_error *err);

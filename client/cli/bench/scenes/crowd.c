@@ -37,7 +37,7 @@ static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
     (void)err;
     kiln_entity *crowd = rig->state;
     for (uint32_t i = 0; i < rig->count; i++)
-        crowd[i].pose.time_s = ((float)((frame + i) % BENCH_COLUMN_FRAMES) + 0.5F) / BENCH_COLUMN_FPS;
+        crowd[i].pose.time_s = bench_column_time_s(frame + i);
     kiln_frame_add_entities(rig->client, crowd, rig->count, sizeof *crowd);
     return KILN_OK;
 }

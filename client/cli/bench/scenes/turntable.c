@@ -1,8 +1,6 @@
 /* turntable.c: one textured model, seen from all round in steps of 10 degrees. */
 #include "bench/shapes.h"
 
-#include <kiln/assets.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 

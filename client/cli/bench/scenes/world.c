@@ -142,7 +142,7 @@ static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
            0, ahead);
     kiln_look_at(rig->view.camera, eye, ahead, NULL);
     for (uint32_t i = 1; i < rig->count; i++)
-        f->entities[i].pose.time_s = ((float)((frame + i) % BENCH_COLUMN_FRAMES) + 0.5F) / BENCH_COLUMN_FPS;
+        f->entities[i].pose.time_s = bench_column_time_s(frame + i);
     kiln_frame_add_entities(rig->client, f->entities, rig->count, sizeof *f->entities);
     if (rig->amount == PEOPLED)
         add_lights(rig, on, frame);
