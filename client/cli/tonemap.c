@@ -111,8 +111,10 @@ static size_t tile_count(const batch *job)
 
 static kiln_status add_to_sheet(batch *job, pass done, const kiln_image *picture, kiln_error *err)
 {
-    if (done.tile == 0)
+    if (done.tile == 0) {
+        cli_sheet_finish(&job->sheet); /* the last file's, if one of its tiles could not be sent */
         CLI_TRY(cli_sheet_init(&job->sheet, tile_count(job), picture->width, picture->height, err));
+    }
     if (!job->sheet.image.pixels)
         return KILN_OK; /* an earlier tile failed, and has been reported */
     cli_sheet_place(&job->sheet, done.tile, picture, operator_name(job, done.tile));
