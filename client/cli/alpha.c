@@ -4,8 +4,7 @@
 
 #define LEAST_COVERAGE (1.0F / 1024) /* as the daemon has it */
 
-/* What a pixel adds to its backdrop. Images are straight, but where alpha is 0 they keep the file's colour.
- */
+/* What a pixel adds to its backdrop. Images are straight, but keep the file's colour where alpha is 0. */
 static float weight(const float pixel[4])
 {
     return pixel[3] > 0 ? fminf(pixel[3], 1) : 1;

@@ -25,7 +25,7 @@ cli_reader cli_read_background; /* kiln_view */
 /* clang-format off */
 #define CLI_SETUP_FLAGS(setup)                                                                               \
     { "size", "WxH", "In pixels (1280x720)", cli_read_size, .out = (setup)->size },                          \
-    { "env", "FILE|studio|none", "The panorama that lights the scene (studio; none for a map)",                              \
+    { "env", "FILE|studio|none", "The panorama that lights the scene (studio; none for a map)",              \
       cli_read_text, .out = &(setup)->environment },                                                         \
     { "env-ev", "STOPS", "Brighten or dim it",                                                               \
       cli_read_floats, &(setup)->view.environment_ev, .min = -32, .max = 32 },                               \
@@ -37,7 +37,7 @@ cli_reader cli_read_background; /* kiln_view */
     { "look-at", "X,Y,Z", "Where to look (the scene's centre)",                                              \
       cli_read_floats, .out = (setup)->camera.target },                                                      \
     { "up", "X,Y,Z", "Which way is up (0,1,0)", cli_read_floats, .out = (setup)->camera.up },                \
-    { "fov", "DEGREES", "The vertical field of view (45 with --camera, else 30; 74 in a map)",                            \
+    { "fov", "DEGREES", "The vertical field of view (45 with --camera, else 30; 74 in a map)",               \
       cli_read_floats, &(setup)->camera.fov_deg, .min = 0.001, .max = 179 },                                 \
     { "ortho", "HEIGHT", "An orthographic view, this many metres tall",                                      \
       cli_read_floats, .out = &(setup)->camera.ortho_m },                                                    \

@@ -114,8 +114,7 @@ static kiln_status get(cli_run *run, kiln_error *err)
     return status;
 }
 
-/* `changes` borrows the values from the run, and owns the keys. One KEY VALUE is taken too, as in a console.
- */
+/* `changes` borrows the values from the run, and owns the keys. One KEY VALUE will do, as in a console. */
 static kiln_status read_changes(const cli_run *run, const char **changes, kiln_error *err)
 {
     const bool apart = run->word_count == 2 && !strchr(run->words[0], '=') && !strchr(run->words[1], '=');

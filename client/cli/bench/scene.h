@@ -23,8 +23,8 @@ typedef struct {
     uint32_t width, height;
     kiln_view view;
     kiln_light sun; /* left out if its intensity is 0 */
-    bench_entity
-        *entities; /* `count` for each of `cycle` frames, which then repeat; NULL if `advance` adds them */
+    /* `count` for each of `cycle` frames, which then repeat; NULL if `advance` adds them. */
+    bench_entity *entities;
     uint32_t count, cycle;
     void *state;                     /* the scene's own: one allocation */
     struct bench_playback *playback; /* NULL unless a recording takes the place of all that */

@@ -64,13 +64,11 @@ static kiln_status make_materials(kiln_client *client, kiln_material *materials,
                         .normal_scale = 0.6F },
         [DEMO_PAVING] = { .roughness = 0.55F,
                           .base_color_map = mottle,
-
                           .normal_map = bumps,
                           .normal_scale = 0.18F },
         [DEMO_GLAZE] = { .roughness = 0.4F, .clearcoat = 1, .clearcoat_roughness = 0.12F },
         [DEMO_METAL] = { .metallic = 1, .roughness = 0.13F },
         [DEMO_BRUSHED_METAL] = { .metallic = 1, .roughness = 0.32F },
-
         [DEMO_GLOW] = { .shading = KILN_SHADING_UNLIT, .flags = KILN_MATERIAL_DOUBLE_SIDED },
         [DEMO_SHADE] = { .shading = KILN_SHADING_UNLIT,
                          .alpha_mode = KILN_ALPHA_BLEND,

@@ -29,7 +29,6 @@ typedef enum {
     DEMO_GLAZE,
     DEMO_METAL,
     DEMO_BRUSHED_METAL,
-
     DEMO_GLOW,  /* unlit: its tint is its light */
     DEMO_SHADE, /* the soft dark patch under a pot, which the sky's light does not cast by itself */
     DEMO_JOINT, /* unlit black, which is cheap to hide behind bricks */

@@ -23,8 +23,8 @@ static const shape husk = { 5, 3, { { 0, 1.35F }, { 0.7F, 0 }, { 0, -1 } }, 0.13
 
 static vec3s corner(const shape *form, int ring, int side)
 {
-    if (ring == 0 &&
-        form->rings[0].y == form->rings[1].y) { /* a flat top has fewer triangles fanned from its rim */
+    /* A flat top has fewer triangles fanned from its rim. */
+    if (ring == 0 && form->rings[0].y == form->rings[1].y) {
         ring = 1;
         side = 0;
     }
@@ -148,7 +148,6 @@ kiln_status art_set_look(kiln_client *client, kiln_target target, kiln_error *er
     static const char *const settings[][2] = {
         { "tone.operator", "aces" },
         { "tone.auto_exposure", "true" },
-
         { "tone.adapt", "true" },
         { "tone.adapt.cone_light_ms", "900" },
         { "tone.adapt.cone_dark_ms", "900" },

@@ -10,8 +10,8 @@
 
 enum {
     KILN_FILE_VERSION = 1,
-    KILN_FILE_WINDOW_LOG =
-        24, /* zstd's: how far back a request can find its like, such as the frame before */
+    /* zstd's: how far back a request can find its like, such as the frame before. */
+    KILN_FILE_WINDOW_LOG = 24,
     KILN_MAX_ENTRY_HEAD_BYTES = 256,
     KILN_MAX_NOTE_BYTES = 1 << 20,
     KILN_MAX_ENTRY_BYTES = KILN_MAX_MESSAGE_BYTES + 1024

@@ -11,8 +11,7 @@ struct kiln_replay {
     uint32_t submitted, taken; /* frames */
     kiln_error broken;         /* once set, what every submit returns */
 
-    /* Objects of settings. The recorded daemon's are put on each target, so that this one's stay as they are.
-     */
+    /* Objects of settings. The recorded daemon's are put on each target, to leave this one's alone. */
     json_t *defaults;
     json_t *forced;     /* the caller's, and no pacing; these win over all */
     json_t *own;        /* by a target's handle: those that the client set on it, which win over defaults */
