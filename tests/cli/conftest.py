@@ -1,12 +1,11 @@
 import tempfile
-from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("cli_programs")
 
 from cli_programs import Program  # noqa: E402
-from kilnd import Daemon  # noqa: E402
+from kilnd import running_daemon  # noqa: E402
 
 
 @pytest.fixture(scope="session")
@@ -17,10 +16,9 @@ def runtime_folder():
 
 
 @pytest.fixture(scope="session")
-def server(build, runtime_folder):
-    running = Daemon(build / "bin" / "kilnd", Path(runtime_folder, "named.sock"))
-    yield running
-    running.stop()
+def server(build):
+    with running_daemon(build) as started:
+        yield started
 
 
 @pytest.fixture(autouse=True)

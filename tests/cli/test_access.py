@@ -1,4 +1,5 @@
 """Who can reach a daemon, and what a remote client may do."""
+import contextlib
 import json
 import os
 import re
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 import zmq
-from kilnd import Daemon, eventually, socket_folder
+from kilnd import Daemon, eventually, running_daemon, socket_folder
 from scenes import Still, assert_same
 from wire import Client, Connection, KilnError, entity, read
 
@@ -17,12 +18,13 @@ SHADER = dict(screen="vec4 screen(vec2 uv) { return vec4(1); }")
 NOBODY = 65534
 
 
-def listen(build, folder, *settings):
-    daemon = Daemon(build / "bin/kilnd", folder / "kilnd.sock", "--listen=tcp://127.0.0.1:*",
-                    *[f"--set=remote.{setting}" for setting in settings])
-    eventually(lambda: "tcp://" in daemon.log, True)
-    daemon.tcp = re.search(r"tcp://127\.0\.0\.1:\d+", daemon.log)[0]
-    return daemon
+@contextlib.contextmanager
+def listening(build, *settings):
+    with running_daemon(build, "--listen=tcp://127.0.0.1:*",
+                        *[f"--set=remote.{setting}" for setting in settings]) as daemon:
+        eventually(lambda: "tcp://" in daemon.log, True)
+        daemon.tcp = re.search(r"tcp://127\.0\.0\.1:\d+", daemon.log)[0]
+        yield daemon
 
 
 @pytest.fixture(scope="module")
@@ -36,9 +38,8 @@ def keys(build):
 
 @pytest.fixture(scope="module")
 def guarded(build, keys):
-    daemon = listen(build, keys, f"key={keys}/server.key", f"clients={keys}/admitted")
-    yield daemon
-    daemon.stop()
+    with listening(build, f"key={keys}/server.key", f"clients={keys}/admitted") as daemon:
+        yield daemon
 
 
 @pytest.fixture
@@ -143,14 +144,10 @@ def test_a_remote_client_keeps_to_its_own_things(guarded, remote):
 
 
 def test_told_so_a_daemon_admits_anyone_and_their_shaders_but_they_are_still_remote(build, alone):
-    with socket_folder() as folder:
-        daemon = listen(build, folder, "insecure=true", "shaders=true")
-        try:
-            with Client(daemon.tcp) as client:
-                client.change("shader", None, **SHADER)
-            alone.refuses(f"--connect {daemon.tcp} set smp=0", "remote client")
-        finally:
-            daemon.stop()
+    with listening(build, "insecure=true", "shaders=true") as daemon:
+        with Client(daemon.tcp) as client:
+            client.change("shader", None, **SHADER)
+        alone.refuses(f"--connect {daemon.tcp} set smp=0", "remote client")
 
 
 def test_no_client_uses_anothers_handles_or_sees_its_private_stage(guarded, remote):

@@ -3,7 +3,7 @@ import contextlib
 
 import pytest
 
-from kilnd import Daemon, socket_folder
+from kilnd import Daemon, running_daemon, socket_folder
 
 
 @pytest.fixture(scope="session")
@@ -12,12 +12,10 @@ def kilnd(build):
 
 
 @pytest.fixture(scope="session")
-def daemon(kilnd):
+def daemon(build):
     """Shared: a test that changes the daemon's own settings puts them back, or starts its own."""
-    with socket_folder() as folder:
-        shared = Daemon(kilnd, folder / "kilnd.sock")
+    with running_daemon(build) as shared:
         yield shared
-        shared.stop()
 
 
 @pytest.fixture

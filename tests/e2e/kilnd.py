@@ -62,3 +62,14 @@ def socket_folder():
     """Not under pytest's own folders, whose long names could overflow a socket's address."""
     with tempfile.TemporaryDirectory(prefix="kiln-") as folder:
         yield Path(folder)
+
+
+@contextlib.contextmanager
+def running_daemon(build, *args, **options):
+    """The build's kilnd, at a socket of its own, until the block ends."""
+    with socket_folder() as folder:
+        daemon = Daemon(build / "bin/kilnd", folder / "kilnd.sock", *args, **options)
+        try:
+            yield daemon
+        finally:
+            daemon.stop()

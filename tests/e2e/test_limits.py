@@ -4,7 +4,7 @@ import contextlib
 import numpy as np
 import pytest
 
-from kilnd import Daemon, eventually, socket_folder
+from kilnd import eventually, running_daemon
 from scenes import FLAT, Still, assert_same
 from shapes import quad, sphere
 from wire import ENTITY, GROUP, Closed, KilnError, entity, light, pack_record, view
@@ -15,15 +15,13 @@ LIMITS = dict(memory_mib=160, client_memory_mib=96, message_mib=8, clients=4, si
 
 
 @pytest.fixture(scope="module")
-def strict(kilnd):
+def strict(build):
     """A daemon with low limits, and an honest client of it whose picture must never change."""
-    with socket_folder() as folder:
-        daemon = Daemon(kilnd, folder / "kilnd.sock", *[f"--set=limit.{k}={v}" for k, v in LIMITS.items()])
+    with running_daemon(build, *[f"--set=limit.{k}={v}" for k, v in LIMITS.items()]) as daemon:
         with daemon.connect() as honest:
             daemon.still = Still(honest)
             daemon.picture = daemon.still.render()
             yield daemon
-        daemon.stop()
 
 
 @pytest.fixture

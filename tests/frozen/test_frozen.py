@@ -11,7 +11,7 @@ import pytest
 from cli.cli_programs import Program
 from frozen import conversation, names
 from generator import HEADERS, headers
-from kilnd import Daemon, socket_folder
+from kilnd import running_daemon
 from record import recordings
 from wire import MESSAGES, RECORD_HEADER
 
@@ -24,10 +24,8 @@ FIXED = "error image map pose extent surface split span cell probe fog portal"  
 
 @pytest.fixture(scope="module")
 def daemon(build, screen):
-    with socket_folder() as folder:
-        started = Daemon(build / "bin/kilnd", folder / "kilnd.sock", env=screen.environment)
+    with running_daemon(build, env=screen.environment) as started:
         yield started
-        started.stop()
 
 
 @pytest.fixture
@@ -113,12 +111,7 @@ def test_the_suite_and_its_recording_match_their_baselines(program, build, tmp_p
 
 
 def test_the_settings_file_means_what_it_did(build):
-    with socket_folder() as folder:
-        daemon = Daemon(build / "bin/kilnd", folder / "kilnd.sock", "--config", FIRST / "look.conf")
-        try:
-            with daemon.connect() as client:
-                settings = client.settings()
-        finally:
-            daemon.stop()
+    with running_daemon(build, "--config", FIRST / "look.conf") as daemon, daemon.connect() as client:
+        settings = client.settings()
     wanted = json.loads((FIRST / "look.json").read_text())
     assert {name: settings[name] for name in wanted} == pytest.approx(wanted)

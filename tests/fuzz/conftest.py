@@ -1,10 +1,8 @@
 import pytest
-from kilnd import Daemon, socket_folder
+from kilnd import running_daemon
 
 
 @pytest.fixture(scope="module")
 def daemon(build):
-    with socket_folder() as folder:
-        running = Daemon(build / "bin/kilnd", folder / "kilnd.sock")
-        yield running
-        running.stop()
+    with running_daemon(build) as started:
+        yield started

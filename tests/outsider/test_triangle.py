@@ -2,13 +2,12 @@
 import ast
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from kilnd import Daemon
+from kilnd import running_daemon
 
 SCRIPT = Path(__file__).with_name("triangle.py")
 
@@ -22,13 +21,8 @@ def test_it_is_short_and_needs_only_pyzmq():
 
 
 def test_it_draws_its_triangle(build, tmp_path):
-    with tempfile.TemporaryDirectory(prefix="kiln-") as folder:
-        daemon = Daemon(build / "bin" / "kilnd", Path(folder, "kilnd.sock"), "--set", "tone.operator=linear",
-                        "--set", "bloom.strength=0")
-        try:
-            subprocess.run([sys.executable, SCRIPT, daemon.endpoint, tmp_path / "out.ppm"], check=True)
-        finally:
-            daemon.stop()
+    with running_daemon(build, "--set", "tone.operator=linear", "--set", "bloom.strength=0") as daemon:
+        subprocess.run([sys.executable, SCRIPT, daemon.endpoint, tmp_path / "out.ppm"], check=True)
     picture = np.asarray(Image.open(tmp_path / "out.ppm")).astype(int)
 
     # Where each pixel's centre meets the plane 3 m away, with a field of view of 45 degrees.

@@ -1,23 +1,15 @@
-import tempfile
-from pathlib import Path
+import contextlib
 
 import pytest
 
 from cli.cli_programs import Program
-from kilnd import Daemon
+from kilnd import running_daemon
 
 
 @pytest.fixture(scope="session")
 def start_daemon(build):
-    with tempfile.TemporaryDirectory(prefix="kiln-record-") as folder:
-        started = []
-
-        def start(*args):
-            started.append(Daemon(build / "bin" / "kilnd", Path(folder, f"{len(started)}.sock"), *args))
-            return started[-1]
-        yield start
-        for daemon in started:
-            daemon.stop()
+    with contextlib.ExitStack() as stack:
+        yield lambda *args: stack.enter_context(running_daemon(build, *args))
 
 
 @pytest.fixture(scope="session")
