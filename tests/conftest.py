@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("kilnd")
+from checkout import ROOT
 
-ROOT = Path(__file__).resolve().parent.parent
+pytest.register_assert_rewrite("kilnd")
 
 
 @pytest.fixture(scope="session")

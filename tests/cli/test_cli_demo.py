@@ -1,12 +1,12 @@
 """`kiln demo`, and the example programs."""
 import os
-from pathlib import Path
 
 import numpy as np
 import pytest
+from checkout import ROOT
 from cli_programs import Program, box, picture, save_gltf
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "client" / "examples"
+EXAMPLES = ROOT / "client" / "examples"
 WALK = "demo --walk --size 48x27 --set shadows.size=256 --set aa.samples=1"
 
 

@@ -5,10 +5,11 @@ import shlex
 from pathlib import Path
 
 import pytest
+from checkout import ROOT
 from cli_programs import box, picture, save_gltf
 
 COMMANDS = ["demo", "render", "tonemap", "status", "bench", "doctor"]
-MANUAL = Path(__file__).resolve().parents[2] / "docs" / "cli.md"
+MANUAL = ROOT / "docs" / "cli.md"
 
 
 @pytest.fixture

@@ -1,15 +1,14 @@
 """Clients' GLSL, and the daemon's own from a folder."""
-from pathlib import Path
-
 import numpy as np
 import pytest
 
+from checkout import ROOT
 from kilnd import eventually
 from optics import LAMBERT, PATHS, Camera, arriving, assert_close, facing, gltf_brdf, matt_light, thing, wall
 from shapes import look_at, quad, rotate, scale, translate, unit
 from wire import KilnError, entity, light
 
-SHADERS = Path(__file__).resolve().parents[2] / "shaders"
+SHADERS = ROOT / "shaders"
 SLANTED = Camera(12, 8, look_at((1, 2, 4)), fov_y_deg=30)
 POINTS = SLANTED.at(SLANTED.meet(np.eye(4))[0])
 U, V = np.meshgrid(*[(np.arange(8) + 0.5) / 8] * 2)

@@ -1,23 +1,18 @@
 """Every name that a program or a script can rely on, a line each.
 
-A release's list is made in its folder, by: PYTHONPATH=../../../client/python python3 ../names.py BUILD
+A release's list is made in its folder, by: PYTHONPATH=../..:../../../client/python python3 ../names.py BUILD
 """
 import inspect
 import json
 import re
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+from checkout import output_of
+
 import kiln
 import kiln.dask
-
-
-def output_of(*command, code=0):
-    done = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    assert done.returncode == code, done.stderr
-    return done.stdout
 
 
 def symbols(build):

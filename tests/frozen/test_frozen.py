@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from checkout import ROOT, output_of
 from cli.cli_programs import Program
 from frozen import conversation, names
 from generator import HEADERS, headers
@@ -15,7 +16,6 @@ from kilnd import running_daemon
 from record import recordings
 from wire import MESSAGES, RECORD_HEADER
 
-ROOT = Path(__file__).resolve().parents[2]
 FIRST = Path(__file__).resolve().with_name("0.1")
 TODAY = [f"-I{ROOT}/client/include", f"-I{ROOT}/protocol/include"]
 THEN = [f"-I{FIRST}/include"]
@@ -41,8 +41,8 @@ def listed(pattern):
 
 @pytest.mark.parametrize("includes", [THEN, TODAY], ids=["as it was built", "built again"])
 def test_the_c_program_works(includes, program, build, tmp_path):
-    names.output_of("cc", FIRST / "client.c", *includes, f"-L{build}/lib", f"-Wl,-rpath,{build}/lib",
-                    "-lkiln-assets", "-lkiln", "-lm", "-o", tmp_path / "client")
+    output_of("cc", FIRST / "client.c", *includes, f"-L{build}/lib", f"-Wl,-rpath,{build}/lib",
+              "-lkiln-assets", "-lkiln", "-lm", "-o", tmp_path / "client")
     program(tmp_path / "client")()
 
 
@@ -63,7 +63,7 @@ def test_every_field_and_constant_is_where_it_was(tmp_path):
     def compiled(includes):
         subprocess.run(["cc", "-xc", *includes, "-o", tmp_path / "facts", "-"], input="\n".join(source),
                        text=True, check=True)
-        return names.output_of(tmp_path / "facts").splitlines()
+        return output_of(tmp_path / "facts").splitlines()
 
     assert len(facts) > 1000 and compiled(TODAY) == compiled(THEN)
 

@@ -2,12 +2,11 @@
 import io
 import json
 import re
-import subprocess
-from pathlib import Path
 
 import image_files
 import numpy as np
 import pytest
+from checkout import ROOT, output_of
 from fuzzing import fuzz
 from image_peers import pil_bytes
 from image_tool import RGB32F, SRGBA8, ImageTool, noise
@@ -50,7 +49,7 @@ def test_any_suite_is_read_or_refused_without_harm(build, tmp_path):
                  "suite-baselines/gone/baseline.json"):
         (tmp_path / "here" / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "here" / name).touch()
-    manual = (Path(__file__).resolve().parents[2] / "docs/suites.md").read_text()
+    manual = (ROOT / "docs/suites.md").read_text()
     rest = dict(files=["props", "*.glb"], exclude="in/*", allow_warnings=["x"], allow_empty=True,
                 background=[0, 1, 0],
                 env_ev=1, env_rotation=9, scene=0, variant="v", mounts=["props"], animations="fox.glb",
@@ -61,7 +60,7 @@ def test_any_suite_is_read_or_refused_without_harm(build, tmp_path):
 
 
 def test_any_settings_file_is_read_or_refused_without_harm(build, tmp_path):
-    table = subprocess.run([build / "bin/kilnd", "--settings"], capture_output=True, text=True).stdout
+    table = output_of(build / "bin/kilnd", "--settings")
     lines = [f"{name} = {value}\n"
              for name, value in re.findall(r"^\| `(.*?)` \| \w+ \| (.*?) \|", table, re.M)]
     lines += ["0" * 40 + " laptop\n", "secret " + "a1" * 20]

@@ -5,9 +5,9 @@ import json
 import os
 import re
 import subprocess
-from pathlib import Path
 
 import pytest
+from checkout import ROOT
 from conversations import SCENES, flat, lit, mapped, pack, posed, record, shaded, unpack
 from wire import MESSAGES, RECORD_HEADER, KilnError, Result
 
@@ -58,7 +58,7 @@ def test_random_commands_give_the_same_bytes_with_either_threading(build, daemon
 
 
 def test_the_conversations_use_every_message_and_record(daemon):
-    reference = (Path(__file__).resolve().parents[2] / "docs/reference.md").read_text()
+    reference = (ROOT / "docs/reference.md").read_text()
     messages, records = [{int(number) for number in re.findall(r"^### \w+ \((\d+)\)", half, re.M)}
                          for half in reference.split("## Records")]
     assert messages and records

@@ -3,7 +3,8 @@ import re
 import zipfile
 
 from check_tree import DRAW
-from installing import PYTHON, ROOT, said
+from checkout import ROOT, output_of
+from installing import PYTHON
 
 GL_DRIVER = {"libegl-mesa0", "libgl1-mesa-dri"}
 IN_BLENDER = """import bpy, os
@@ -32,18 +33,20 @@ def unpack(archive, folder):
 
 def test_the_deb_depends_on_every_library_that_it_names(packed, dist):
     """Those that are loaded at run time are named in a string too."""
-    depends = {part.split()[0] for part in said("dpkg-deb", "--field", dist("*.deb"), "Depends").split(",")}
+    field = output_of("dpkg-deb", "--field", dist("*.deb"), "Depends")
+    depends = {part.split()[0] for part in field.split(",")}
     binaries = b"".join(path.read_bytes() for path in (*packed.prefix.glob("bin/*"),
                                                        *packed.prefix.glob("lib/*.so")))
     named = {name.decode() for name in re.findall(rb"\blib(?!kiln)[\w+-]+\.so\.\w[\w.]*(?=\0)", binaries)}
     assert {"libzmq.so.5", "libphysfs.so.1"} <= named
-    brought = {path.rpartition("/")[2] for path in said("dpkg-query", "--listfiles", *depends).splitlines()}
+    files = output_of("dpkg-query", "--listfiles", *depends)
+    brought = {path.rpartition("/")[2] for path in files.splitlines()}
     assert named - brought == set()
     assert GL_DRIVER | {"fontconfig", "fonts-dejavu-core", "python3-numpy"} <= depends
 
 
 def test_the_debs_files_are_roots_and_readable_by_all(dist):
-    lines = [line.split() for line in said("dpkg-deb", "--contents", dist("*.deb")).splitlines()]
+    lines = [line.split() for line in output_of("dpkg-deb", "--contents", dist("*.deb")).splitlines()]
     assert "./usr/share/systemd/user/kilnd.service" in [line[-1] for line in lines]
     assert {line[1] for line in lines} == {"root/root"}
     assert {line[0] for line in lines} <= {"drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--", "lrwxrwxrwx"}

@@ -2,7 +2,8 @@
 import re
 
 import pytest
-from installing import PYTHON, ROOT
+from checkout import ROOT
+from installing import PYTHON
 
 DRAW = "import kiln; kiln.render('square.ply', size=(32, 32), environment=None).color.save('out.png')"
 DESCRIBE = ("from importlib.metadata import distribution; ours = distribution('kiln'); "

@@ -4,7 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from installing import ROOT, Tree, said
+from checkout import ROOT, output_of
+from installing import Tree
 
 # With ccache, and the flags of the build under test, nothing is compiled twice.
 BUILD_FLAGS = ["-G", "Ninja", "-DKILN_WERROR=ON", "-DCMAKE_C_COMPILER_LAUNCHER=ccache",
@@ -17,8 +18,8 @@ def clone(folder):
            "-c", "commit.gpgsign=false", "-c", "core.compression=0", f"--git-dir={folder}/origin.git",
            f"--work-tree={ROOT}"]
     for words in (["init", "-q"], ["add", "--all"], ["commit", "-q", "--no-verify", "-m", "Kiln"]):
-        said(*git, *words, cwd=ROOT)
-    said("git", "clone", "-q", f"file://{folder}/origin.git", folder / "clone")
+        output_of(*git, *words, cwd=ROOT)
+    output_of("git", "clone", "-q", f"file://{folder}/origin.git", folder / "clone")
     return folder / "clone"
 
 
@@ -28,13 +29,13 @@ def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("made")
     source = clone(folder)
     variables = os.environ | {"CCACHE_BASEDIR": str(source)}
-    said("cmake", "-S", source, "-B", source / "build", *BUILD_FLAGS, env=variables)
-    said(source / "run", "package", env=variables)
-    said("cmake", "--install", source / "build", "--prefix", folder / "first place")
+    output_of("cmake", "-S", source, "-B", source / "build", *BUILD_FLAGS, env=variables)
+    output_of(source / "run", "package", env=variables, timeout=None)
+    output_of("cmake", "--install", source / "build", "--prefix", folder / "first place")
     (folder / "first place").rename(folder / "prefix")
     (source / "build/dist").rename(folder / "dist")
     shutil.rmtree(source)
-    said("dpkg-deb", "--extract", *(folder / "dist").glob("*.deb"), folder / "deb")
+    output_of("dpkg-deb", "--extract", *(folder / "dist").glob("*.deb"), folder / "deb")
     return folder
 
 

@@ -1,11 +1,8 @@
 """Runs commands beside an installed Kiln, with nothing in their environment that leads to the checkout."""
-import subprocess
-from pathlib import Path
-
 import numpy as np
+from checkout import output_of
 from PIL import Image
 
-ROOT = Path(__file__).resolve().parents[2]
 PYTHON = "/usr/bin/python3"
 RED_SQUARE = """ply
 format ascii 1.0
@@ -27,12 +24,6 @@ end_header
 """
 
 
-def said(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, stdin=subprocess.DEVNULL, **options)
-    assert done.returncode == 0, f"{command}: {done.stdout[-3000:]}{done.stderr[-3000:]}"
-    return done.stdout
-
-
 class Tree:
     def __init__(self, prefix, folder):
         self.prefix, self.folder = prefix, folder
@@ -43,7 +34,7 @@ class Tree:
 
     def run(self, *command, **variables):
         bare = {"PATH": "/usr/bin:/bin", "XDG_RUNTIME_DIR": str(self.folder)}
-        return said(*command, cwd=self.folder, env=bare | variables)
+        return output_of(*command, cwd=self.folder, env=bare | variables)
 
     def expect_square(self, name):
         pixels = np.asarray(Image.open(self.folder / name).convert("RGB"), int)

@@ -9,6 +9,7 @@ import quake_files as quake
 import skeletal_files as skeletal
 import test_damage as damage
 import test_other_formats as other
+from checkout import ROOT
 from model_kit import png
 
 HERO = skeletal.Character(parents=(-1, 0, 0), influences=2, vertices=6, frames=2)
@@ -49,6 +50,6 @@ def test_numbers_reach_the_daemon_and_come_back(build, turkish, tmp_path):
             assert [target.settings()[name] for name in ("tone.key", "tone.exposure_ev")] == [0.25, 1.5]
         kiln.Image([[[0.25, 0.5, 2.0]]]).save("a.pfm")
         assert open("a.pfm", "rb").read().startswith(b"PF\\n1 1\\n-1")"""
-    package = Path(__file__).resolve().parents[2] / "client/python"
+    package = ROOT / "client/python"
     subprocess.run([sys.executable, "-c", program], cwd=tmp_path, check=True,
                    env=turkish | dict(KILN_BUILD=str(build), PYTHONPATH=str(package)))

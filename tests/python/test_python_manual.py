@@ -7,11 +7,10 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from checkout import ROOT
 from python_kit import PATIENCE_S, save_box
 
 import kiln
-
-ROOT = Path(__file__).resolve().parents[2]
 
 
 def examples(page, language="python"):
