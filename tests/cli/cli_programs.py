@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import numpy as np
+from optics import to_srgb
 from PIL import Image
 
 OWN_VARIABLES = ("KILN_ENDPOINT", "KILND", "XDG_RUNTIME_DIR")
@@ -58,8 +59,7 @@ def picture(path):
 
 
 def srgb_bytes(linear):
-    linear = np.clip(linear, 0, 1)
-    return np.round(255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055))
+    return np.round(255 * to_srgb(np.clip(linear, 0, 1)))
 
 
 def save_pfm(path, pixels):

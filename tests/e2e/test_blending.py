@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
+from optics import to_srgb
 from scenes import FLAT, both_paths
 from shapes import look_at, quad, rotate, translate
 from wire import SPRITE, entity, light
@@ -82,5 +83,4 @@ def test_kiln_decode_is_within_a_tenth_of_a_level_of_srgb(client):
     model = client.model(client.mesh(**quad()), client.material(shading="unlit", shader=shader))
     linear = client.render(client.target(256, 256, aa_samples=1), [entity(model)], outputs="hdr",
                            **FLAT).hdr[9, :, 0]
-    encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    assert abs(encoded - (np.arange(256) + 0.5) / 256).max() < 0.1 / 255 + 2 ** -11
+    assert abs(to_srgb(linear) - (np.arange(256) + 0.5) / 256).max() < 0.1 / 255 + 2 ** -11

@@ -2,21 +2,13 @@
 import numpy as np
 import pytest
 
+from optics import from_srgb
 from overlays import QUAD, draw, draw_views, inked, quad, text
+from scenes import speckles
 from wire import KilnError, entity, pack_record, view
 import shapes
 
 RED, GREEN, BLUE, WHITE = (1, 0, 0, 1), (0, 1, 0, 1), (0, 0, 1, 1), (1, 1, 1, 1)
-
-
-def decode_srgb(values):
-    return np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
-
-
-def noise(height, width, seed=1):
-    pixels = np.random.default_rng(seed).integers(0, 256, (height, width, 4), np.uint8)
-    pixels[..., 3] = 255
-    return pixels
 
 
 def assert_near(got, expected, slack=1):
@@ -72,7 +64,7 @@ def test_colours_mix_in_srgb_in_both_finished_outputs(client, target):
     result = draw(client, target, veil, outputs="color display", background_color=(0, 1, 0.6))
     mixed = np.array([0.4, 0.6, 0.44])
     assert_near(result.color[5, 5], [*mixed * 255, 255])
-    assert result.display[5, 5] == pytest.approx([*decode_srgb(mixed), 1], abs=1e-3)
+    assert result.display[5, 5] == pytest.approx([*from_srgb(mixed), 1], abs=1e-3)
     assert tuple(result.color[5, 25]) == (0, 255, 153, 255)
 
 
@@ -84,7 +76,7 @@ def test_over_a_transparent_background_alpha_stays_straight(client, target):
     both = np.array([0.08, 0.4 * 0.08, 0.6]) / alpha
     assert_near(result.color[4, [5, 15, 25, 35]],
                 [(255, 102, 0, 51), (*both * 255, alpha * 255), (0, 0, 255, 153), (0, 0, 0, 0)])
-    assert result.display[4, 15] == pytest.approx([*decode_srgb(both), alpha], abs=1e-3)
+    assert result.display[4, 15] == pytest.approx([*from_srgb(both), alpha], abs=1e-3)
 
 
 def test_the_scenes_own_outputs_and_its_meter_never_see_them(client, target):
@@ -100,13 +92,13 @@ def test_the_scenes_own_outputs_and_its_meter_never_see_them(client, target):
 
 
 def test_an_image_at_its_own_size_keeps_its_pixels(client, target):
-    pixels = noise(7, 9)
+    pixels = speckles(9, 7, 1)
     picture = draw(client, target, quad(x=3, y=2, width=9, height=7, texture=client.texture(pixels))).color
     assert_near(picture[2:9, 3:12], pixels)
 
 
 def test_part_of_a_sheet_can_be_enlarged_flipped_and_tinted_without_its_neighbours(client, target):
-    pixels = noise(8, 8)
+    pixels = speckles(8, 8, 1)
     pixels[4:, 4:] = (200, 100, 40, 255)
     sheet = client.texture(pixels)
     picture = draw(client, target,
@@ -124,7 +116,7 @@ def test_a_shrunken_image_is_averaged_in_linear_light(client, target):
 
 
 def test_only_a_change_of_image_costs_a_draw(client, target):
-    first, second = (quad(width=4, height=4, texture=client.texture(noise(4, 4, seed))) for seed in (1, 2))
+    first, second = (quad(width=4, height=4, texture=client.texture(speckles(4, 4, seed))) for seed in (1, 2))
     plain = quad(width=2, height=2, color=RED) + text("a")
     assert draw(client, target, plain, first, plain, first, second, plain).timings.draws == 2
 

@@ -2,6 +2,7 @@
 import numpy as np
 import pytest
 from model_kit import close, drawn, front_areas, png
+from optics import from_srgb
 from skeletal_files import IQM_FORMATS, Character, iqm, unit
 from skeletal_formulas import Iqm, character_corners, in_kiln
 from uploaded_pose import clip_names, skinned
@@ -53,10 +54,7 @@ def test_every_array_may_have_every_format(load, kind):
     close(drawn(upload.mesh, "uv0"), meant["uv"])
     close(drawn(upload.mesh, "tangents"),
           np.c_[meant["tangents"][:, [1, 2, 0]], np.where(meant["tangents"][:, 3] < 0, -1, 1)])
-    srgb = meant["colors"][:, :3]
-    close(drawn(upload.mesh, "colors"),
-          np.c_[np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4),
-                meant["colors"][:, 3]])
+    close(drawn(upload.mesh, "colors"), np.c_[from_srgb(meant["colors"][:, :3]), meant["colors"][:, 3]])
     c.positions, weights = (stored[name].astype(float) / full for name in ("positions", "weights"))
     c.weights = weights / weights.sum(1, keepdims=True)
     follows(upload, "wave", c)

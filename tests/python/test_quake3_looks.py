@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from model_kit import png
 from numpy.testing import assert_allclose, assert_array_equal
+from optics import from_srgb
 from PIL import Image
 from quake3_maps import FLARE, SQUARE, WHITE, Map, page, wall
 from quake_files import md3, surface
@@ -57,10 +58,6 @@ def painted(client, stages, time_s=0, light=WHITE, **more):
     return shown(client, load(client, made, f"it {{ {stages} }}"), time_s=time_s)
 
 
-def decode(encoded):
-    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
-
-
 # ---- Light ----
 
 @pytest.mark.parametrize("light, gain", [((16, 32, 48), (16, 32, 48)), ((70, 100, 127), (70, 100, 127)),
@@ -104,7 +101,7 @@ def test_a_dynamic_light_falls_on_the_picture_and_adds_to_the_maps_light(client)
     world = load(client, made)
     sun = kiln.Light("directional", direction=(0, 0, 1), intensity=np.pi / 2)
     added = draw(client, world, sun).hdr[MIDDLE] - draw(client, world).hdr[MIDDLE]
-    assert_allclose(added[:3], decode(CLAY / 255) / 2, atol=0.005)
+    assert_allclose(added[:3], from_srgb(CLAY / 255) / 2, atol=0.005)
 
 
 @pytest.mark.parametrize("azimuth, encoded", [(128, 0.6 * 20 + 8 + 30), (0, 0.6 * 20 + 8)])

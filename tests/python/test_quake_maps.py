@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from optics import from_srgb
 from quake_files import PALETTE
 from quake_maps import MAGICS, START, Tile, bsp, join, lit, lumps
 
@@ -49,10 +50,6 @@ def spread(luxels):
     return np.einsum("yi,ij...,xj->yx...", weights, luxels, weights).reshape(64, 64, -1) / 255
 
 
-def decoded(encoded):
-    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
-
-
 def assert_shows(picture, expected, within=4.5):
     """A software driver filters to 8 bits, which the light's gain then doubles."""
     assert_allclose(picture, np.minimum(np.broadcast_to(expected, picture.shape), 255), atol=within)
@@ -65,7 +62,7 @@ def test_a_face_is_its_texture_times_its_light_map_and_keeps_the_overbright_rang
     result, expected = from_above(asset), tiled(TEXELS) * spread(LUXELS[0]) * AS_BUILT
     assert_shows(result.color[::-1, :, :3], expected)
     assert expected.max() > 350
-    assert_allclose(result.hdr[::-1, :, :3], decoded(expected / 255), rtol=0.15, atol=0.01)
+    assert_allclose(result.hdr[::-1, :, :3], from_srgb(expected / 255), rtol=0.15, atol=0.01)
 
 
 @pytest.mark.parametrize("time_s, pulse, strobe", [(0.05, 0, 0), (0.95, 9, 25), (3.05, 20, 25), (5.25, 1, 0)])
@@ -235,7 +232,7 @@ def test_a_model_is_lit_by_the_floor_below_it(client, x, level):
     card = client.model([kiln.Part(client.mesh(corners, [0, 1, 2, 0, 2, 3]),
                                    client.material(shading="matte"))])
     light = from_above(read(tiles), x=x, extras=[kiln.Entity(card)], client=client).hdr[32, 32, :3]
-    ambient, facing = decoded(np.array([min(level, 128), min(2 * level, 192)]) / 128)
+    ambient, facing = from_srgb(np.array([min(level, 128), min(2 * level, 192)]) / 128)
     assert_allclose(light, ambient + (facing - ambient) * 0.5 ** 0.5, rtol=0.02)
 
 
