@@ -4,7 +4,7 @@ import numpy as np
 from shapes import quad, rotate, scale, translate
 from wire import entity
 
-PATHS = ["gpu", "cpu"]
+NEAREST = ["mag_nearest", "min_nearest", "no_mipmaps"]
 LAMBERT = dict(flags=["specular"], specular=0, roughness=1)  # reflects exactly 1 / pi, with no highlight
 FLAT = rotate(-90, (1, 0, 0))  # lays a quad down, facing +Y
 OVERHEAD = translate(0, 10, 0) @ FLAT  # a camera over the origin, with +X to the right and +Z down

@@ -2,8 +2,8 @@
 import numpy as np
 import pytest
 
-from tonemap_reference import OPERATORS, Reference
-from tonemapping import Pair, assert_bytes_agree, grey, room
+from tonemap_reference import Reference
+from tonemapping import Pair, assert_bytes_agree, every_operator, grey, room
 
 DAY, NIGHT, BLACK = grey(10), grey(0.01), grey(0)
 
@@ -24,7 +24,7 @@ def level(result):
     return pytest.approx(result.stats.adapted, rel=1e-3)
 
 
-@pytest.mark.parametrize("operator", OPERATORS)
+@every_operator
 def test_a_walk_through_light_and_dark_matches_the_reference(client, operator):
     rng = np.random.default_rng(7)
     pair = Pair(client, tone_operator=operator, tone_adapt=True, tone_auto_exposure=True)

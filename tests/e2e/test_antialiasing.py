@@ -2,7 +2,8 @@
 import numpy as np
 import pytest
 
-from optics import PATHS, assert_close, facing, thing, wall
+from optics import assert_close, facing, thing, wall
+from scenes import both_paths
 from shapes import quad, rotate, scale, translate
 
 SMOOTH = dict(aa_samples=4)
@@ -55,7 +56,7 @@ def test_a_bright_edge_stays_smooth_through_an_effect(client, behind):
     assert (display[COVERAGE > 0.25] > 0.1 * level).all()
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 def test_hdr_and_the_statistics_keep_the_energy(client, path):
     scene = [glowing(client, 1000), glowing(client, 1, translate(0, 0, -1))]
     result = CAMERA.draw(client, scene, outputs="hdr stats", settings=dict(SMOOTH, geometry_path=path))
@@ -69,7 +70,7 @@ def test_the_edge_of_a_mask_is_smooth(client):
     check_smooth(CAMERA.draw(client, scene, settings=SMOOTH).hdr[..., 3])
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 def test_slivers_that_cover_no_pixels_middle_still_show(client, path):
     pixel = 2 / 64
     slivers = [glowing(client, 1, translate(8 * pixel * i, 0, 0) @ scale(0.4 * pixel, 1, 1))

@@ -3,7 +3,8 @@ import cv2
 import numpy as np
 import pytest
 
-from optics import PATHS, Camera, assert_close, shrunk, thing, wall
+from optics import Camera, assert_close, shrunk, thing, wall
+from scenes import both_paths
 from shapes import grid, look_at, rotate, scale, translate
 
 POSE = look_at((1.5, 2, 4), (0.2, -0.1, 0), up=(0.2, 1, 0))
@@ -17,7 +18,7 @@ def lenses(unit=1):
 
 
 @pytest.mark.parametrize("samples", [1, 4])
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 def test_points_land_where_opencv_projects_them(client, path, samples):
     """A wall is coloured by its own coordinates, so each pixel names the point that it shows."""
     mesh = grid(3, 3, 0.5)
@@ -37,7 +38,7 @@ def test_points_land_where_opencv_projects_them(client, path, samples):
     assert_close(projected[:, 0], np.argwhere(inside)[:, ::-1], rtol=0, atol=0.05)
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("lens", lenses())
 def test_edges_cover_the_pixels_whose_middles_they_enclose(client, lens, path):
     camera = Camera(64, 48, POSE, **lenses()[lens])
@@ -48,7 +49,7 @@ def test_edges_cover_the_pixels_whose_middles_they_enclose(client, lens, path):
     assert np.array_equal(ids[clear], from_middle[clear] < 1)
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("lens", lenses())
 @pytest.mark.parametrize("unit, origin", [(1, 0), (0.001, 0), (1000, 0), (1, 30000)],
                          ids=["metres", "millimetres", "kilometres", "far from the origin"])
@@ -65,7 +66,7 @@ def test_depth_is_within_a_ten_thousandth(client, unit, origin, lens, path):
     assert not depth[from_middle > 1.01].any()
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("half", [20, 1000])
 def test_depth_of_a_floor_that_runs_from_behind_the_eye_to_the_horizon(client, half, path):
     camera = Camera(160, 120, look_at((0, 1.5, 0), (1, 1, -4)), fov_y_deg=60)
@@ -77,7 +78,7 @@ def test_depth_of_a_floor_that_runs_from_behind_the_eye_to_the_horizon(client, h
     assert_close(depth[inside], expected[inside], rtol=1e-4, atol=0)
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("lens", lenses())
 def test_near_and_far_cut_the_scene(client, lens, path):
     camera, place = Camera(64, 48, POSE, **lenses()[lens]), rotate(30, (0, -1, 0)) @ scale(30)

@@ -2,15 +2,15 @@
 import numpy as np
 import pytest
 
-from optics import PATHS, Camera, assert_close, facing, from_srgb, normalized, thing, to_srgb, wall
+from optics import NEAREST, Camera, assert_close, facing, from_srgb, normalized, thing, to_srgb, wall
+from scenes import both_paths
 from shapes import look_at, quad, rotate, scale, sphere, translate, unit
 from wire import entity, light
 
 DATA = "depth ids normals"
-NEAREST = ["mag_nearest", "min_nearest", "no_mipmaps"]
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 def test_anti_aliasing_never_mixes_ids_depths_or_normals(client, path):
     ids = [1, 1000, 2 ** 24 + 1, 2 ** 31 + 5, 2 ** 32 - 1]
     places = [translate(0.4 * i - 0.8, 0, -0.5 * i) @ rotate(17 * i + 9, (0.2, 0.2, 1)) @ scale(0.5)
@@ -51,7 +51,7 @@ def test_each_output_is_the_same_alone_as_with_the_others(client):
     assert_close(together.color[..., :3], 255 * to_srgb(together.display[..., :3]), rtol=0, atol=0.75)
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("factors", [(1, 1, 1), (1.5, 0.4, 0.8), (-1.5, 0.6, 1), (-1, -1, 0.5), (-1, -1, -1)])
 def test_normals_of_a_scaled_sphere_are_those_of_the_ellipsoid(client, factors, path):
     place = rotate(35, (1, 2, 3)) @ scale(*factors)
@@ -65,7 +65,7 @@ def test_normals_of_a_scaled_sphere_are_those_of_the_ellipsoid(client, factors, 
     assert np.sum(result.normals * camera.to_eye, -1)[covered].min() > -0.05
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("mirror", [1, -1])
 @pytest.mark.parametrize("normals", [quad()["normals"], None], ids=["given", "flat"])
 def test_a_back_face_is_culled_or_has_the_normal_of_the_side_seen(client, normals, mirror, path):
@@ -83,7 +83,7 @@ LAYOUTS = dict(plain=(lambda u, v: (u, v), (1, 0, 0), (0, 1, 0)),
                turned=(lambda u, v: (v, 1 - u), (0, -1, 0), (1, 0, 0)))
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("tangents", [True, False], ids=["tangents", "no tangents"])
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("place, side", [

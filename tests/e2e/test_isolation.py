@@ -2,22 +2,15 @@
 import numpy as np
 import pytest
 
+from scenes import plain_target
 from shapes import quad
 from wire import entity, light
-
-EXACT = {"tone.operator": "linear", "bloom.strength": 0}
 
 
 def placed(x=0.0, y=0.0, z=-3.0, scale=1.0):
     matrix = np.diag([scale, scale, scale, 1.0])
     matrix[:3, 3] = x, y, z
     return matrix
-
-
-def target_of(client):
-    target = client.target(32, 32)
-    client.call("settings", handle=target, **EXACT)
-    return target
 
 
 def unlit(client, color, **fields):
@@ -32,7 +25,7 @@ def with_surface(client, body):
 
 def test_a_light_that_the_view_lacks_is_dark_whatever_was_drawn_before(client):
     things = [entity(with_surface(client, "s.base_color.rgb = kiln_light(0, s.position).color;"), placed())]
-    target = target_of(client)
+    target = plain_target(client)
     lit = client.render(target, things, [light(color=[0.25, 0.5, 0.75], intensity=1)], outputs="hdr")
     assert lit.hdr[16, 16].tolist() == [0.25, 0.5, 0.75, 1]
     assert client.render(target, things, outputs="hdr").hdr[16, 16].tolist() == [0, 0, 0, 1]
@@ -41,11 +34,11 @@ def test_a_light_that_the_view_lacks_is_dark_whatever_was_drawn_before(client):
 @pytest.mark.parametrize("outputs", ["ids", "ids color"])
 def test_a_shader_sees_the_lights_whichever_outputs_are_asked_for(client, outputs):
     things = [entity(with_surface(client, "if (kiln_light_count == 0) discard;"), placed(), id=7)]
-    assert client.render(target_of(client), things, [light(intensity=1)], outputs=outputs).ids[16, 16] == 7
+    assert client.render(plain_target(client), things, [light(intensity=1)], outputs=outputs).ids[16, 16] == 7
 
 
 def test_which_of_two_coplanar_things_shows_does_not_depend_on_what_else_is_in_view(client):
-    green, red, target = unlit(client, [0, 1, 0, 1]), unlit(client, [1, 0, 0, 1]), target_of(client)
+    green, red, target = unlit(client, [0, 1, 0, 1]), unlit(client, [1, 0, 0, 1]), plain_target(client)
     wall_and_decal = [entity(red, placed()), entity(green, placed())]
     for x in (1, 100):
         picture = client.render(target, [entity(green, placed(x=x, scale=0.1)), *wall_and_decal]).color
@@ -55,14 +48,14 @@ def test_which_of_two_coplanar_things_shows_does_not_depend_on_what_else_is_in_v
 def test_a_planar_shadow_cuts_no_hole_in_a_blended_floor(client):
     floor = entity(unlit(client, [0, 1, 0, 1], alpha_mode="blend"), placed(), flags="no_shadow")
     behind_the_camera = entity(unlit(client, [1, 1, 1, 1]), placed(z=1))
-    picture = client.render(target_of(client), [floor, behind_the_camera], [light(intensity=1)],
+    picture = client.render(plain_target(client), [floor, behind_the_camera], [light(intensity=1)],
                             background_color=[1, 0, 0], shadow_plane=[0, 0, 1, 3],
                             shadow_plane_opacity=0.3).color
     assert picture[16, 16].tolist() == [0, 255, 0, 255]
 
 
 def test_with_the_literal_flag_zero_is_zero(client):
-    target, white = target_of(client), unlit(client, [1, 1, 1, 1], alpha_mode="blend")
+    target, white = plain_target(client), unlit(client, [1, 1, 1, 1], alpha_mode="blend")
     faded = unlit(client, [0, 0, 0, 0], alpha_mode="blend", flags=["literal"])
     matt = client.model(client.mesh(**quad()))
 
@@ -78,7 +71,7 @@ def test_with_the_literal_flag_zero_is_zero(client):
 
 def test_latest_mode_keeps_a_frame_whose_target_the_next_one_shows(daemon):
     with daemon.connect(mode="latest") as client:
-        shown, screen = client.new_handle(), target_of(client)
+        shown, screen = client.new_handle(), plain_target(client)
         client.call("target", handle=shown, width=8, height=8, flags=["sampled"])
         monitor = client.model(client.mesh(**quad()),
                                client.material(shading="unlit", base_color_map=dict(texture=shown)))

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from scenes import SUN, Still, assert_same, speckles
+from scenes import SUN, Still, assert_same, both_paths, speckles
 from shapes import translate
 from wire import ENTITY, SLOTS, VIEW, KilnError, entity, frame, light, pack_record, read, view
 
@@ -175,7 +175,7 @@ def test_records_from_an_older_or_a_newer_client_are_read_with_zeros_for_default
 
 @pytest.mark.parametrize("matrix", [np.diag([0, 0, 0, 1]), np.diag([1, 0, 1, 1]), np.diag([3e38] * 3 + [1]),
                                     np.diag([1e-38] * 3 + [1]), translate(3e38, -3e38, 3e38)], ids=range(5))
-@pytest.mark.parametrize("path", ["gpu", "cpu"])
+@both_paths
 def test_a_degenerate_but_finite_transform_leaves_the_picture_finite(client, matrix, path):
     still = Still(client, geometry_path=path)
     entities = [*still.entities(), entity(still.model, matrix)]

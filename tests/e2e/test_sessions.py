@@ -196,9 +196,7 @@ def test_sessions_with_frames_waiting_take_turns(daemon, client):
     assert starts[-1][0] < starts[-2][-1]
 
 
-def test_memory_is_flat_over_ten_thousand_frames(build, start_daemon):
-    if "KILN_SANITIZE:STRING=\n" not in (build / "CMakeCache.txt").read_text():
-        pytest.skip("a sanitizer holds on to freed memory")
+def test_memory_is_flat_over_ten_thousand_frames(unsanitized, start_daemon):
     with start_daemon().connect() as client:
         square, target = quad(), plain_target(client, 8)
         mesh = client.mesh(**square)

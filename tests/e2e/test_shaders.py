@@ -4,7 +4,8 @@ import pytest
 
 from checkout import ROOT
 from kilnd import eventually
-from optics import LAMBERT, PATHS, Camera, arriving, assert_close, facing, gltf_brdf, matt_light, thing, wall
+from optics import LAMBERT, Camera, arriving, assert_close, facing, gltf_brdf, matt_light, thing, wall
+from scenes import both_paths
 from shapes import look_at, quad, rotate, scale, translate, unit
 from wire import KilnError, entity, light
 
@@ -137,7 +138,7 @@ def test_an_unlit_surface_is_its_base_colour_plus_its_emission(client):
     assert_close(facing(2).draw(client, scene).hdr, (5, 6, 7, 0.25))
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 def test_a_vertex_shader_moves_a_mesh_in_its_own_space_and_it_is_then_shaded_flat(client, path):
     handle = shader(client, params=values(slope=0.5), vertex="""void vertex(inout Vertex v) {
         v.position.z += slope * v.position.x; v.color.rgb = vec3(v.id, v.to_world[3].z, 1); }""")

@@ -2,12 +2,12 @@
 import numpy as np
 import pytest
 
-from optics import (LAMBERT, PATHS, Camera, arriving, assert_close, dot, facing, from_srgb, gltf_brdf,
+from optics import (LAMBERT, NEAREST, Camera, arriving, assert_close, dot, facing, from_srgb, gltf_brdf,
                     normalized, specular_brdf, thing, wall)
+from scenes import both_paths
 from shapes import look_at, quad, rotate, scale, sphere, translate
 from wire import entity, light
 
-NEAREST = ["mag_nearest", "min_nearest", "no_mipmaps"]
 TEXELS = np.random.default_rng(1).uniform(0.1, 1, (4, 4, 3))
 UP = np.array([0.0, 0, 1])
 SLANTED = Camera(48, 32, look_at((0.3, -2.5, 2), up=UP), fov_y_deg=50)
@@ -104,7 +104,7 @@ def test_alpha_modes(client, material, shown):
     assert_close(facing(4).draw(client, scene).hdr, [(share, 0, 1 - share, 1) for share in shown])
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("depths, expected", [
     ((0, 1, 2), (1, 2, 4)), ((2, 0, 1), (4, 1, 2)), ((1, 1, 1), (1, 2, 4))])
 def test_blended_parts_go_far_to_near_with_ties_in_order(client, depths, expected, path):
@@ -114,7 +114,7 @@ def test_blended_parts_go_far_to_near_with_ties_in_order(client, depths, expecte
                  (*np.divide(expected, 7), 7 / 8))
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 def test_of_two_solids_in_one_plane_the_later_material_shows(client, path):
     scene = [wall(client, id=id, shading="unlit", base_color=(id, 0, 0, 1)) for id in (1, 2)]
     for order, shown in [(1, 2), (-1, 1)]:
@@ -122,7 +122,7 @@ def test_of_two_solids_in_one_plane_the_later_material_shows(client, path):
         assert (result.ids == shown).all() and (result.hdr[..., 0] == shown).all()
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 def test_tint_and_vertex_colours_multiply_and_an_entity_may_replace_its_material(client, path):
     colors, own, other, tint = np.random.default_rng(4).uniform(0.2, 1, (4, 4))
     model = client.model(client.mesh(**quad(0.5), colors=np.tile(colors, (4, 1))),
@@ -135,7 +135,7 @@ def test_tint_and_vertex_colours_multiply_and_an_entity_may_replace_its_material
     assert_close(facing(2).light(client, scene, settings=dict(geometry_path=path)), expected[..., :3])
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("primitive", ["lines", "points"])
 def test_lines_and_points_without_normals_are_unlit_and_one_pixel_wide(client, primitive, path):
     camera = facing(16)

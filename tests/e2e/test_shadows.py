@@ -2,8 +2,9 @@
 import numpy as np
 import pytest
 
-from optics import (FLAT, LAMBERT, OVERHEAD, PATHS, Camera, arriving, assert_close, dot, floor, from_srgb,
+from optics import (FLAT, LAMBERT, OVERHEAD, Camera, arriving, assert_close, dot, floor, from_srgb,
                     matt_light, meet_plane, shrunk, thing, wall)
+from scenes import both_paths
 from shapes import look_at, quad, rotate, scale, sphere, translate
 from wire import light
 
@@ -47,7 +48,7 @@ def check_floor(client, camera, scene, lamp, cards, half=6, settings=SMALL_MAPS)
     return result
 
 
-@pytest.mark.parametrize("path", PATHS)
+@both_paths
 @pytest.mark.parametrize("lamp", LAMPS)
 def test_a_shadow_lands_where_geometry_says(client, lamp, path):
     check_floor(client, SLANTED, [wall(client, CARD)], LAMPS[lamp], [CARD],

@@ -7,13 +7,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from shapes import quad, translate
 from tonemap_reference import HALF_MAX, NUMBERS, OPERATORS, Reference, clean
-from tonemapping import Mapper, Pair, assert_bytes_agree, cutout, grey, hostile, noise, opaque, room
+from tonemapping import (Mapper, Pair, assert_bytes_agree, cutout, every_operator, grey, hostile, noise,
+                         opaque, room)
 from wire import entity, light
 
 os.environ["OPENCV_IO_ENABLE_OPENEXR"] = "1"
 
 SIZES = [(1, 1), (2, 1), (1, 7), (3, 5), (4, 4), (17, 16), (65, 3), (63, 65), (257, 131)]
-every_operator = pytest.mark.parametrize("operator", OPERATORS)
 
 
 def test_the_daemon_has_the_operators_of_the_specification(client):

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from tonemap_reference import LOCAL_OPERATORS, OPERATORS, Reference
-from tonemapping import Mapper, cutout, grey, hostile, noise, opaque, room
+from tonemapping import Mapper, cutout, every_operator, grey, hostile, noise, opaque, room
 
 P = opaque([[[0.01] * 3, [0.18] * 3, [0.9] * 3, [0.6, 0.3, 0.1], [40, 30, 10]]])
 Q = opaque(2 ** (np.add.outer(2 * np.arange(37), np.arange(70)) / 16 - 7)[..., None] * [1, 0.8, 0.6])
@@ -28,7 +28,6 @@ pattanaik       0.01380 0.08758 0.40070  0.27658 0.13847 0.04639  2.4360  0.0778
 icam            0.01027 0.07870 0.35267  0.24167 0.12084 0.04028  2.3912  0.12781  0.04182 0.15176 0.40274
 """.strip().splitlines())}
 
-every_operator = pytest.mark.parametrize("operator", OPERATORS)
 assert_close = functools.partial(assert_allclose, rtol=1e-3, atol=1e-4)
 assert_glow_close = functools.partial(assert_allclose, rtol=1e-2)  # bloom may be float16
 

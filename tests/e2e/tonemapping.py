@@ -2,7 +2,9 @@
 import numpy as np
 import pytest
 
-from tonemap_reference import Reference
+from tonemap_reference import OPERATORS, Reference
+
+every_operator = pytest.mark.parametrize("operator", OPERATORS)
 
 
 class Mapper:

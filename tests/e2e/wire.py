@@ -108,6 +108,13 @@ def pack_record(number, stride, data):
     return RECORD_HEADER.pack(RECORD_HEADER.size + len(data), number, stride) + data
 
 
+def record_numbers(body):
+    while body:
+        size, number, _ = RECORD_HEADER.unpack_from(body)
+        yield number
+        body = body[size:]
+
+
 def entity(model, transform=0, **fields):
     return ENTITY(model=model, transform=transform, **fields)
 

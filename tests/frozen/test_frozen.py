@@ -14,7 +14,7 @@ from frozen import conversation, names
 from generator import HEADERS, headers
 from kilnd import running_daemon
 from record import recordings
-from wire import MESSAGES, RECORD_HEADER
+from wire import MESSAGES, record_numbers
 
 FIRST = Path(__file__).resolve().with_name("0.1")
 TODAY = [f"-I{ROOT}/client/include", f"-I{ROOT}/protocol/include"]
@@ -94,11 +94,8 @@ def test_the_conversation_and_the_recording_leave_nothing_out():
     used, records = set(), set()
     for _, _, type, _, (_, *parts) in conversation.read(FIRST / "conversation.jsonl.gz"):
         used.add(type)
-        body = parts[0] if type in (MESSAGES["frame"], MESSAGES["result"]) else b""
-        while body:
-            size, record, _ = RECORD_HEADER.unpack_from(body)
-            records.add(record)
-            body = body[size:]
+        if type in (MESSAGES["frame"], MESSAGES["result"]):
+            records.update(record_numbers(parts[0]))
     assert records == set(map(int, listed(r"^wire \w+ \((\d+)\) \S+ at"))) | {17}  # strings have no fields
     assert used == {*range(1, 23), *range(24, 28), 128, 129, 130, 194}
     recorded = {entry.type for entry in recordings.read(FIRST / "game.kiln")}

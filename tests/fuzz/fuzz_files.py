@@ -1,22 +1,15 @@
 """The readers of images, suites, settings and keys under libFuzzer: see fuzzing.py."""
-import io
 import json
 import re
 
 import image_files
-import numpy as np
 import pytest
 from checkout import ROOT, output_of
 from fuzzing import fuzz
-from image_peers import pil_bytes
+from image_peers import npy, pil_bytes
 from image_tool import RGB32F, SRGBA8, ImageTool, noise
 
 PIXELS, LIGHT = noise((5, 9), SRGBA8), noise((3, 9), RGB32F)
-
-
-def npy(array):
-    np.save(file := io.BytesIO(), array)
-    return file.getvalue()
 
 
 # Each format that we parse ourselves, wholly or in part. `written` gives Kiln's own file with that extension.

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from checkout import ROOT
 from conversations import SCENES, flat, lit, mapped, pack, posed, record, shaded, unpack
-from wire import MESSAGES, RECORD_HEADER, KilnError, Result
+from wire import MESSAGES, KilnError, Result, record_numbers
 
 COMMANDS = 36
 UNREPEATABLE = {MESSAGES[name] for name in ("hello", "goodbye", "status", "stage", "tune", "window")}
@@ -64,9 +64,6 @@ def test_the_conversations_use_every_message_and_record(daemon):
     assert messages and records
     for line in (line for scene in SCENES for line in record(daemon, scene)):
         messages.discard(line.type)
-        body = line.parts[0] if line.type == MESSAGES["frame"] else b""
-        while body:
-            size, number, _ = RECORD_HEADER.unpack_from(body)
-            records.discard(number)
-            body = body[size:]
+        if line.type == MESSAGES["frame"]:
+            records -= set(record_numbers(line.parts[0]))
     assert (messages, {number for number in records if number < 128}) == (set(), set())

@@ -16,6 +16,11 @@ def swap_red_and_blue(pixels):
     return pixels if pixels.ndim == 2 else pixels[..., [2, 1, 0, 3][:pixels.shape[2]]]
 
 
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
 def pil_bytes(pixels, kind, mode, **options):
     file = io.BytesIO()
     picture = Image.fromarray(pixels if "A" in mode else pixels[..., :3])

@@ -8,7 +8,7 @@ import subprocess
 import image_files
 import numpy as np
 import pytest
-from image_peers import opencv_write, pil_bytes
+from image_peers import npy, opencv_write, pil_bytes
 from image_tool import FILE, LIMIT, R32F, RGB32F, SRGBA8, UNSUPPORTED, Refused, noise
 from PIL import Image
 
@@ -28,12 +28,6 @@ def assert_every_cut_is_refused(tool, path):
     assert len(results) == path.stat().st_size - 1
     assert {result for result in results if not result.startswith(f"{FILE} copy: ")} == set()
     assert {result for result in results if "truncated" not in result} == set()
-
-
-def npy(array):
-    file = io.BytesIO()
-    np.save(file, array)
-    return file.getvalue()
 
 
 def claiming(width, height):

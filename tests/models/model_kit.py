@@ -197,6 +197,12 @@ class Loader:
         for word in (source.name if isinstance(source, Path) else name, *words):
             assert word in upload.message
 
+    def refuses_cuts(self, whole, name, lengths):
+        paths = [self.save(f"{length}/{name}", whole[:length]) for length in lengths]
+        for path, upload in zip(paths, self.many(paths, "-m", "quiet")):
+            assert upload.code == "file" and upload.message.startswith(f"{path}: "), upload.message
+            assert "cut off" in upload.message, upload.message
+
     def encode(self, data, *how):
         return subprocess.run([self.tools / "geometry-encoder", *how], input=data, capture_output=True,
                               check=True).stdout

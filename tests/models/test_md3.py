@@ -189,10 +189,7 @@ def test_a_broken_file_is_refused_with_the_cause(load, content, cause):
 
 def test_a_file_cut_off_anywhere_is_refused(load):
     whole = rich_md3()
-    paths = [load.save(f"{length}/a.md3", whole[:length]) for length in range(1, len(whole), 13)]
-    for path, upload in zip(paths, load.many(paths, "-m", "quiet")):
-        assert upload.code == "file" and upload.message.startswith(f"{path}: ")
-        assert "cut off" in upload.message
+    load.refuses_cuts(whole, "a.md3", range(1, len(whole), 13))
 
 
 def test_a_real_weapon_finds_its_texture_and_a_real_hand_has_only_a_tag(load, corpus):

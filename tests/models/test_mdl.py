@@ -109,10 +109,7 @@ def test_another_games_mdl_is_named(load):
 
 def test_a_file_cut_off_anywhere_is_refused(load):
     whole = rich_mdl()
-    paths = [load.save(f"{length}/a.mdl", whole[:length]) for length in range(1, len(whole), 3)]
-    for path, upload in zip(paths, load.many(paths, "-m", "quiet")):
-        assert upload.code == "file" and upload.message.startswith(f"{path}: ")
-        assert "cut off" in upload.message
+    load.refuses_cuts(whole, "a.mdl", range(1, len(whole), 3))
 
 
 def test_real_files_find_their_palette_and_have_their_groups(load, corpus):

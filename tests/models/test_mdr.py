@@ -167,6 +167,4 @@ WHOLE = {"a.iqm": iqm(SMALL), "a.md5mesh": md5mesh(SMALL).encode(), "a.md5anim":
 
 @pytest.mark.parametrize("name", WHOLE)
 def test_a_skeletal_file_that_is_cut_off_anywhere_says_so(load, name):
-    paths = [load.save(f"{size}/{name}", WHOLE[name][:size]) for size in range(1, len(WHOLE[name]) - 1, 13)]
-    for path, upload in zip(paths, load.many(paths, "-m", "quiet")):
-        assert upload.code == "file" and str(path) in upload.message and "cut off" in upload.message
+    load.refuses_cuts(WHOLE[name], name, range(1, len(WHOLE[name]) - 1, 13))
