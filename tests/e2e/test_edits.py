@@ -238,7 +238,7 @@ def test_each_view_of_a_frame_gets_its_own_picture(client):
 
 
 @both_paths
-def test_a_destroyed_resource_lives_while_it_is_used_and_no_longer(daemon, client, path):
+def test_a_destroyed_resource_lives_while_it_is_used_and_no_longer(client, path):
     def held():
         client.sync()
         return client.status()["resource_bytes"]

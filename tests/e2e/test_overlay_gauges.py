@@ -1,7 +1,7 @@
 """The statistics and the lagometer say what the frames' own timings do."""
 import numpy as np
 
-from overlays import draw, inked, quad, text
+from overlays import draw, quad, text
 
 GREEN, YELLOW, RED = (51, 204, 102), (255, 204, 51), (255, 51, 51)
 
@@ -23,7 +23,7 @@ def test_the_statistics_are_those_of_the_frame_before(client):
     expected = text("\n".join(name + value.rjust(19 - len(name)) for name, value in lines), flags="mono",
                     size_px=13, anchor=(1, 1), pivot=(1, 1), x=-8, y=-8, padding_px=6)
     shown = draw(client, target).color
-    assert inked(shown) and (shown == draw(client, plain, expected).color).all()
+    assert shown[..., :3].any() and (shown == draw(client, plain, expected).color).all()
 
 
 def test_the_lagometer_has_a_bar_for_each_frame_and_a_red_one_for_each_drop(daemon):

@@ -77,7 +77,7 @@ def test_a_character_that_the_font_lacks_comes_from_the_system(client, ink):
     assert (ink("א", font=serif) != missing).any()
 
 
-def test_emoji_keep_their_own_colours(client, ink):
+def test_emoji_keep_their_own_colours(ink):
     if not list(DEJAVU.parent.glob("*/NotoColorEmoji.ttf")):
         pytest.skip("fonts-noto-color-emoji is missing")
     picture = ink("\U0001f7e2", font=0, size_px=40, color=(1, 0, 0, 1))  # a green disc
@@ -147,7 +147,7 @@ def test_two_thousand_glyphs_are_one_draw(client, sans):
     assert (result.timings.draws, result.timings.triangles) == (1, 4000)
 
 
-def test_pixels_do_not_depend_on_what_was_drawn_before(client, daemon, ink):
+def test_pixels_do_not_depend_on_what_was_drawn_before(daemon, ink):
     before = ink("The same, 0123", outline_px=1)
     with daemon.connect() as other:
         face, speck = font(other, "DejaVuSerif.ttf"), other.target(8, 8)

@@ -127,6 +127,7 @@ def test_a_watcher_hears_of_changes_but_not_of_frames_that_show_nothing(join):
     assert watcher.event("stage")["session"] == game.client.id
     game.client.close()
     assert watcher.event("stage")["session"] == game.client.id
+    viewer.sync()  # events are read only while a reply is awaited
     assert not viewer.events
 
 

@@ -5,7 +5,6 @@ from model_kit import TRIANGLE, Gltf, close, drawn, front_areas, png
 
 UP = [[0, 0, 1]] * 3
 SQRT_HALF = 0.5 ** 0.5
-QUARTER_TURN_Z = [0, 0, SQRT_HALF, SQRT_HALF]
 
 
 @pytest.mark.parametrize("dtype, stored, meant", [

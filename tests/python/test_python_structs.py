@@ -36,6 +36,7 @@ def test_names_go_in_and_come_out():
     light = kiln.Light("point", position=(1, 2, 3))
     assert repr(light) == "kiln.Light(type='point', position=[1.0, 2.0, 3.0])"
     assert pickle.loads(pickle.dumps(light)).as_dict().keys() == light.as_dict().keys()
+    assert repr(pickle.loads(pickle.dumps(light))) == repr(light)
 
 
 def test_a_batch_shares_single_values_and_changes_in_place():
