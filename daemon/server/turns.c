@@ -179,7 +179,9 @@ bool kiln_turns_serve(kiln_server *server)
         send_to_back_of_line(server, next);
     }
     kiln_registry_sweep(registry, frame);
-    if (!kiln_frame_is_empty(frame))
+    if (kiln_frame_is_empty(frame))
+        kiln_frame_clear(frame); /* of what refused requests left, which would count against the next */
+    else
         kiln_queue_submit(&server->queue);
     return served;
 }

@@ -105,6 +105,16 @@ def test_greed_is_refused_by_name_before_the_memory_is_taken(greedy, case):
     assert greedy.status()["peak_rss_bytes"] - before < LIMITS["client_memory_mib"] * MIB
 
 
+def test_what_a_refused_frame_had_built_does_not_count_against_the_next(greedy):
+    ball = entity(greedy.model(greedy.mesh(**sphere(0.4, 100))))
+    target = greedy.target(512, 512, geometry_path="cpu")
+    before = greedy.render(target, np.repeat(ball, 40), **FLAT)
+    for _ in range(8):
+        with pytest.raises(KilnError, match="limit.client_memory_mib"):
+            greedy.render(target, np.repeat(ball, 2000), **FLAT)
+    assert_same(greedy.render(target, np.repeat(ball, 40), **FLAT), before)
+
+
 def test_one_part_past_the_message_limit_cuts_only_its_own_connection(greedy):
     with pytest.raises(Closed):
         send(greedy, "sync", b"", bytes(8 * MIB + 1))

@@ -118,6 +118,15 @@ def test_the_list_gives_what_an_editor_needs_to_start(join):
                        game.draw(background_color=(0, 0, 1), fog_density=0.01))
 
 
+def test_the_list_has_the_entities_of_groups_after_the_frames_own(join):
+    game = Game(join())
+    group = game.client.group([entity(game.model, translate(0, n, 0), id=n) for n in (7, 8)])
+    game.draw(more=GROUP.pack(GROUP(id=group)))
+    (layer,) = join().call("stage")["layers"]
+    assert layer["entity_count"] == 4 and [e["id"] for e in layer["entities"]] == [1, 2, 7, 8]
+    assert_allclose(layer["entities"][3]["bounds"], [(-0.4, 7.6, 0), (0.4, 8.4, 0)], atol=1e-6)
+
+
 def test_a_watcher_hears_of_changes_but_not_of_frames_that_show_nothing(join):
     watcher, viewer = join(flags=["watch"]), join()
     look(viewer)

@@ -3,11 +3,13 @@ import os
 import signal
 import time
 
+import numpy as np
 import pytest
 
 from kilnd import Daemon
-from scenes import Still
-from wire import PATIENCE_S, Closed, KilnError
+from scenes import FLAT, Still, assert_same
+from shapes import scale, sphere
+from wire import PATIENCE_S, Closed, KilnError, entity
 
 LOOP = """vec4 screen(vec2 uv) {
     for (float i = 0; i < turns; i++) uv = sin(uv.yx * 3 + i);
@@ -64,6 +66,18 @@ def test_a_lost_context_ends_the_daemon_and_gives_no_picture(unsanitized, build,
         with pytest.raises(KilnError, match="context is lost"):
             still.render()
     assert_gave_up(daemon, socket_path, "context is lost", "session 1 (game)")
+
+
+def test_a_frame_that_would_hold_the_front_end_for_hours_fails_alone(start_daemon):
+    daemon = start_daemon("--set=watchdog_s=2")
+    with daemon.connect() as bystander, daemon.connect() as client:
+        still = Still(bystander)
+        before = still.render()
+        speck = entity(client.model(client.mesh(**sphere(1, 500))), scale(1e-4))  # it covers no sample
+        with pytest.raises(KilnError, match="watchdog_s, which is 2") as refusal:
+            client.render(client.target(8, 8, geometry_path="cpu"), np.repeat(speck, 200_000), **FLAT)
+        assert refusal.value.code == "limit"
+        assert_same(still.render(), before)
 
 
 def test_compiling_may_take_longer_than_a_frame_may(start_daemon):
