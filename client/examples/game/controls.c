@@ -65,14 +65,13 @@ game_orders autopilot_give_orders(const game_world *world)
     vec3s move = glms_vec3_scale(
         glms_vec3_sub(along(V3(0, HOVER_M, 0), heading(0.45F * world->night_s), 5), at), 0.15F);
     int crowd = 0;
-    EACH_ALIVE(foe, world->foes)
-    {
+    EACH_ALIVE(foe, world->foes) {
         const float near = glms_vec3_distance2(at, foe->at) + 0.1F;
         move = along(move, toward(foe->at, at), 7 / near);
         crowd += near < 64;
     }
     EACH_ALIVE(mote, world->motes)
-    move = along(move, toward(at, mote->at), 2 / (glms_vec3_distance(at, mote->at) + 1));
+        move = along(move, toward(at, mote->at), 2 / (glms_vec3_distance(at, mote->at) + 1));
     return (game_orders){ move, .fires = world_nearest_foe(world), .bursts = crowd >= 6,
                           .restarts = world->over_s > 9 };
 }

@@ -88,7 +88,7 @@ void effects_step(game_world *world)
     if (world->phase != LOST && chance(&world->seed) < 0.4F)
         effects_spray(world, along(player->at, world->facing, -0.5F), EMBER, 1, 1.6F);
     EACH_ALIVE(spark, world->sparks)
-    move_spark(spark);
+        move_spark(spark);
     for (game_blast *blast = world->blasts; blast < world->blasts + MAX_BLASTS; blast++)
         if ((blast->age_s += STEP_S) > 0.5F + 0.35F * blast->power)
             blast->power = 0;

@@ -46,9 +46,9 @@ const game_thing *world_nearest_foe(const game_world *world)
 {
     const game_thing *nearest = NULL;
     EACH_ALIVE(foe, world->foes)
-    if (!nearest ||
-        glms_vec3_distance2(foe->at, world->player.at) < glms_vec3_distance2(nearest->at, world->player.at))
-        nearest = foe;
+        if (!nearest || glms_vec3_distance2(foe->at, world->player.at) <
+                            glms_vec3_distance2(nearest->at, world->player.at))
+            nearest = foe;
     return nearest;
 }
 
@@ -114,7 +114,7 @@ static void hurt_player(game_world *world)
     world->phase = player->life > 0 ? PLAYING : LOST;
     effects_blast(world, player->at, V3(1, 0.08F, 0.03F), 2.5F);
     EACH_ALIVE(foe, world->foes)
-    foe->velocity = glms_vec3_scale(toward(player->at, foe->at), 14);
+        foe->velocity = glms_vec3_scale(toward(player->at, foe->at), 14);
 }
 
 /* ---- The frost ---- */
@@ -152,8 +152,8 @@ static void move_foe(game_world *world, game_thing *foe)
     if (foe->kind == DART)
         way = along(way, V3(way.z, 0, -way.x), 0.8F * sinf(4 * foe->age_s));
     EACH_ALIVE(other, world->foes)
-    if (glms_vec3_distance(foe->at, other->at) < 1.3F * (breed->radius + breeds[other->kind].radius))
-        way = along(way, toward(other->at, foe->at), 1.5F);
+        if (glms_vec3_distance(foe->at, other->at) < 1.3F * (breed->radius + breeds[other->kind].radius))
+            way = along(way, toward(other->at, foe->at), 1.5F);
     steer(foe, glms_vec3_scale(way, hunts ? breed->speed * (1 + 0.45F * world->night_s / NIGHT_S) : 0), 3);
 
     if (glms_vec3_distance(foe->at, world->nova_at) < world->nova_m) {
@@ -170,14 +170,14 @@ static void move_bolt(game_world *world, game_thing *bolt)
     steer(bolt, bolt->velocity, 0);
     bolt->life = hypotf(bolt->at.x, bolt->at.z) < ARENA_M + 1 ? bolt->life - STEP_S : 0;
     EACH_ALIVE(foe, world->foes)
-    if (bolt->life > 0 && glms_vec3_distance(bolt->at, foe->at) < breeds[foe->kind].radius + 0.25F) {
-        bolt->life = 0;
-        foe->hurt_s = 0.06F;
-        foe->velocity = along(foe->velocity, bolt->velocity, 0.015F / breeds[foe->kind].radius);
-        effects_spray(world, bolt->at, GOLD, 6, 7);
-        if (--foe->life <= 0)
-            shatter(world, foe);
-    }
+        if (bolt->life > 0 && glms_vec3_distance(bolt->at, foe->at) < breeds[foe->kind].radius + 0.25F) {
+            bolt->life = 0;
+            foe->hurt_s = 0.06F;
+            foe->velocity = along(foe->velocity, bolt->velocity, 0.015F / breeds[foe->kind].radius);
+            effects_spray(world, bolt->at, GOLD, 6, 7);
+            if (--foe->life <= 0)
+                shatter(world, foe);
+        }
 }
 
 static void move_mote(game_world *world, game_thing *mote)
@@ -225,10 +225,10 @@ void world_step(game_world *world, const game_orders *orders)
     if (world->nova_m)
         world->nova_m = world->nova_m < 2 * ARENA_M ? world->nova_m + NOVA_SPEED * STEP_S : 0;
     EACH_ALIVE(foe, world->foes)
-    move_foe(world, foe);
+        move_foe(world, foe);
     EACH_ALIVE(bolt, world->bolts)
-    move_bolt(world, bolt);
+        move_bolt(world, bolt);
     EACH_ALIVE(mote, world->motes)
-    move_mote(world, mote);
+        move_mote(world, mote);
     effects_step(world);
 }

@@ -128,20 +128,19 @@ static void add_blast(const painter *p, const game_blast *blast)
 static void add_effects(const painter *p)
 {
     const game_world *world = p->world;
-    EACH_ALIVE(bolt, world->bolts)
-    {
+    EACH_ALIVE(bolt, world->bolts) {
         add_glow(p, along(bolt->at, bolt->velocity, -0.06F), along(bolt->at, bolt->velocity, 0.04F), 0.45F,
                  EMBER, 30);
         add_light(p, bolt->at, EMBER, 3, 2.2F);
     }
-    EACH_ALIVE(mote, world->motes)
-    {
+    EACH_ALIVE(mote, world->motes) {
         const float pulse = fminf(mote->life, 1) * (1 + 0.3F * sinf(9 * mote->age_s));
         add_glow(p, mote->at, mote->at, 0.7F, GOLD, 12 * pulse);
         add_light(p, mote->at, GOLD, 1.5F * pulse, 1.6F);
     }
     EACH_ALIVE(spark, world->sparks)
-    add_glow(p, along(spark->at, spark->velocity, -0.1F), spark->at, 0.15F, spark->color, 24 * spark->life);
+        add_glow(p, along(spark->at, spark->velocity, -0.1F), spark->at, 0.15F, spark->color,
+                 24 * spark->life);
     for (const game_arc *arc = world->arcs; arc < world->arcs + MAX_ARCS; arc++)
         if (arc->life_s > 0)
             add_arc(p, arc);
@@ -186,7 +185,7 @@ void scene_add(kiln_client *client, const game_art *art, const game_world *world
     if (world->phase != LOST)
         add_player(&p);
     EACH_ALIVE(foe, world->foes)
-    add_foe(&p, foe, FIRST_FOE_ID + (foe - world->foes));
+        add_foe(&p, foe, FIRST_FOE_ID + (foe - world->foes));
     for (unsigned i = 0; i < world->tile_count; i++)
         add_tile(&p, &world->tiles[i], FIRST_TILE_ID + i);
     add_effects(&p);

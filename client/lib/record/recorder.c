@@ -56,8 +56,7 @@ __attribute__((destructor)) static void end_open_recordings(void)
 {
     kiln_recorder *recorder;
     lock_open();
-    LIST_FOREACH(recorder, &open_recorders, open)
-    {
+    LIST_FOREACH(recorder, &open_recorders, open) {
         if (recorder->owner != getpid())
             continue;
         kiln_writer_end(&recorder->writer, NULL);
