@@ -3,6 +3,8 @@
  * The program never calls setlocale, so numbers are read and written alike in every locale. */
 #pragma once
 
+#include "now.h"
+
 #include <jansson.h>
 #include <kiln/kiln.h>
 #include <stdbool.h>

@@ -86,7 +86,7 @@ kiln_status cli_paths_init(cli_paths *paths, const char *out, const char *const 
         if (!(paths->items[i] = name_one(out, folder, inputs ? inputs[i] : NULL, i)))
             return cli_fail_memory(err);
     if (cli_paths_check_apart((const char *const *)paths->items, count, NULL, 0, err))
-        return cli_fail(err, err->code, "%s; make -o %sa pattern such as %%04d.png", err->message,
+        return cli_fail(err, err->code, "%s; give %sa pattern such as %%04d.png", err->message,
                         folder ? "" : "a folder, or ");
     return KILN_OK;
 }

@@ -167,7 +167,7 @@ static kiln_status record(cli_run *run, int *code, kiln_error *err)
     to.before_count = scandir(to.folder, &to.before, NULL, NULL);
     const kiln_status status = record_to(&to, run, code, err);
     free_listing(to.before, to.before_count);
-    if (*to.aside && status)
+    if (*to.aside && (status || access(to.path, F_OK) != 0)) /* only a later client may have drawn */
         rename(to.aside, to.path);
     else if (*to.aside)
         unlink(to.aside);

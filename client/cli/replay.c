@@ -218,7 +218,7 @@ static kiln_status play(const request *job, kiln_replay *replay, double *arrival
             return cli_fail(err, refusal.code, "%s", refusal.message);
         kiln_result *result;
         CLI_TRY(kiln_replay_wait(replay, &result, err));
-        arrivals_ms[taken] = bench_now_ms();
+        arrivals_ms[taken] = cli_now_ms();
         const kiln_status status = taken >= job->range[0] ? write_frame(job, taken, result, err) : KILN_OK;
         kiln_result_destroy(result);
         CLI_TRY(status);
@@ -236,7 +236,7 @@ static kiln_status play_on(kiln_client *client, const request *job, kiln_error *
     kiln_replay *replay;
     const uint32_t flags = job->view == LAST ? 0 : KILN_REPLAY_EVERY_VIEW;
     kiln_status status = cli_replay_start(client, job->recording, flags, &job->settings, &replay, err);
-    instants_ms[0] = bench_now_ms();
+    instants_ms[0] = cli_now_ms();
     if (!status)
         status = play(job, replay, instants_ms + 1, err);
     if (!status && !job->outputs)

@@ -199,9 +199,9 @@ static kiln_status run_steps(const cli_run *run, const bench_options *options, p
 {
     const double seconds =
         options->seconds > 0 ? options->seconds : fmin(RUN_SECONDS, STEP_SECONDS * plan->count);
-    const double end_ms = bench_now_ms() + 1e3 * seconds;
+    const double end_ms = cli_now_ms() + 1e3 * seconds;
     for (size_t i = 0; i < plan->count; i++) {
-        const double now_ms = bench_now_ms(), until_ms = now_ms + (end_ms - now_ms) / (plan->count - i);
+        const double now_ms = cli_now_ms(), until_ms = now_ms + (end_ms - now_ms) / (plan->count - i);
         bench_outcome *outcome = &plan->outcomes[i];
         cli_progress(outcome->label, i, plan->count);
         CLI_TRY(bench_step_run(run, options, until_ms, outcome, err));

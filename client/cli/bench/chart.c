@@ -25,7 +25,7 @@ void bench_print_chart(const bench_outcome *outcomes, size_t count)
     for (const bench_outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
         if (outcome->scene != &bench_sweep)
             continue;
-        if (outcome->step == bench_sweep.steps)
+        if (outcome == outcomes || outcome[-1].scene != &bench_sweep)
             printf("\nsweep: speed-up (#) against ceiling (|)\nentities  %-*s%-*s2x\n", WIDTH / 2, "1x",
                    WIDTH / 2, "1.5x");
         print_bar(outcome);

@@ -29,18 +29,6 @@ typedef struct {
     double last_arrival_ms;
 } pass;
 
-static double clock_ms(clockid_t clock)
-{
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
-}
-
-double bench_now_ms(void)
-{
-    return clock_ms(CLOCK_MONOTONIC);
-}
-
 static uint32_t depth(const bench_options *options)
 {
     return options->lockstep ? 1 : IN_FLIGHT;
@@ -62,8 +50,8 @@ static uint32_t untimed_frames(const bench_options *options)
 static void spend_own_time(double work_ms, double sleep_ms)
 {
     if (work_ms > 0) {
-        const double until_ms = clock_ms(CLOCK_THREAD_CPUTIME_ID) + work_ms;
-        while (clock_ms(CLOCK_THREAD_CPUTIME_ID) < until_ms)
+        const double until_ms = cli_clock_ms(CLOCK_THREAD_CPUTIME_ID) + work_ms;
+        while (cli_clock_ms(CLOCK_THREAD_CPUTIME_ID) < until_ms)
             continue;
     }
     if (sleep_ms > 0) {
@@ -75,16 +63,16 @@ static void spend_own_time(double work_ms, double sleep_ms)
 static kiln_status submit(pass *run, kiln_error *err)
 {
     bench_sample *sample = &run->flying[run->submitted % IN_FLIGHT];
-    *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = bench_now_ms() };
+    *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = cli_now_ms() };
     double work_ms = run->rig->options->client_work_ms, sleep_ms = run->rig->options->client_sleep_ms;
     if (run->rig->playback)
         sample->frame = bench_playback_peek(run->rig, &work_ms, &sleep_ms);
     spend_own_time(work_ms, sleep_ms);
-    sample->record_ms = bench_now_ms();
+    sample->record_ms = cli_now_ms();
     /* What the eye saw in the other mode must not show in this one. */
     run->rig->view.flags = run->submitted++ ? 0 : KILN_VIEW_RESET_ADAPTATION;
     CLI_TRY(bench_rig_submit(run->rig, run->scene, sample->frame, err));
-    sample->submitted_ms = bench_now_ms();
+    sample->submitted_ms = cli_now_ms();
     return KILN_OK;
 }
 
@@ -94,7 +82,7 @@ static kiln_status take(pass *run, kiln_error *err)
     const kiln_image *image;
     CLI_TRY(bench_rig_wait(run->rig, &result, &image, err));
     bench_sample *sample = &run->flying[run->taken % IN_FLIGHT];
-    sample->arrived_ms = bench_now_ms();
+    sample->arrived_ms = cli_now_ms();
     sample->frame_ms =
         sample->arrived_ms - (run->rig->options->lockstep ? sample->start_ms : run->last_arrival_ms);
     run->last_arrival_ms = sample->arrived_ms;
@@ -141,9 +129,9 @@ static kiln_status warm_up(bench_rig *rig, const bench_scene *scene, double *fra
 {
     bench_sample sample;
     for (uint32_t mode = BENCH_MODES; mode-- > 0;) {
-        const double start_ms = bench_now_ms();
+        const double start_ms = cli_now_ms();
         CLI_TRY(run_pass((pass){ rig, scene, mode, .timed_frames = 1, .timed = &sample }, err));
-        *frame_ms = (bench_now_ms() - start_ms) / (1 + untimed_frames(rig->options));
+        *frame_ms = (cli_now_ms() - start_ms) / (1 + untimed_frames(rig->options));
     }
     return KILN_OK;
 }
@@ -184,7 +172,7 @@ kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until
 {
     double frame_ms;
     CLI_TRY(warm_up(rig, scene, &frame_ms, err));
-    plan(rig, (until_ms - bench_now_ms()) / BENCH_MODES / frame_ms, out);
+    plan(rig, (until_ms - cli_now_ms()) / BENCH_MODES / frame_ms, out);
     for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
         out->samples[mode] = calloc((size_t)out->rounds * out->frames, sizeof(bench_sample));
         if (!out->samples[mode])

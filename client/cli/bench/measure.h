@@ -6,7 +6,7 @@
 enum { BENCH_SINGLE, BENCH_SMP, BENCH_MODES }; /* the values of the setting `smp` */
 enum { BENCH_MAX_ROUNDS = 100, BENCH_MAX_FRAMES = 10000 };
 
-/* One timed frame. Instants are bench_now_ms's, which is the daemon's clock too. */
+/* One timed frame. Instants are cli_now_ms's, which is the daemon's clock too. */
 typedef struct {
     uint32_t frame;
     double start_ms;     /* the client began its own work */
@@ -22,8 +22,6 @@ typedef struct {
     uint32_t rounds, frames;            /* frames a round */
     bench_sample *samples[BENCH_MODES]; /* round after round */
 } bench_timing;
-
-double bench_now_ms(void);
 
 /* Warms up, then runs rounds until about until_ms, unless the options fix them. Leaves `smp` changed. Gives
  * up if SIGINT or SIGTERM is pending. Finish *out even if this fails. */

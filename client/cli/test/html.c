@@ -20,11 +20,6 @@ static void put_image(FILE *out, const json_t *picture, const char *key, const c
     put_element(out, "src=\"data:image/png;base64,", cli_json_text(picture, key), "\">\n");
 }
 
-static double number(const json_t *picture, const char *key)
-{
-    return json_number_value(json_object_get(picture, key));
-}
-
 static void put_picture(FILE *out, const json_t *picture)
 {
     const bool has_heat_map = json_object_get(picture, "heat_map");
@@ -41,8 +36,9 @@ static void put_picture(FILE *out, const json_t *picture)
     if (has_heat_map)
         fprintf(out,
                 " &middot; FLIP mean %.4f, max %.2f &middot; %.0f bad, %.0f shifted &middot; PSNR %.1f dB",
-                number(picture, "flip_mean"), number(picture, "flip_max"), number(picture, "bad_pixels"),
-                number(picture, "shifted_pixels"), number(picture, "psnr"));
+                cli_json_number(picture, "flip_mean"), cli_json_number(picture, "flip_max"),
+                cli_json_number(picture, "bad_pixels"), cli_json_number(picture, "shifted_pixels"),
+                cli_json_number(picture, "psnr"));
     fputs("</figcaption></figure>\n", out);
 }
 

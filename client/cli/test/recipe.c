@@ -54,7 +54,7 @@ static kiln_status read_tolerance(const test_key *key, json_t *value, kiln_error
     return test_read_keys(value, keys, err);
 }
 
-kiln_status test_settings_apply(json_t *settings, test_setter *set, void *context, kiln_error *err)
+kiln_status test_settings_apply(json_t *settings, cli_setter *set, void *context, kiln_error *err)
 {
     const char *name;
     json_t *value;

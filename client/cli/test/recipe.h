@@ -29,6 +29,5 @@ kiln_status test_recipe_read_defaults(test_recipe *recipe, json_t *defaults, kil
 /* An entry is an object, or just a file. */
 kiln_status test_recipe_read(test_recipe *recipe, json_t *entry, kiln_error *err);
 
-typedef kiln_status test_setter(void *context, const char *key, const char *value, kiln_error *err);
 /* Gives each of an object's settings to the setter. NULL has none. */
-kiln_status test_settings_apply(json_t *settings, test_setter *set, void *context, kiln_error *err);
+kiln_status test_settings_apply(json_t *settings, cli_setter *set, void *context, kiln_error *err);

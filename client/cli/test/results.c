@@ -89,7 +89,7 @@ static kiln_status add(test_results *results, const json_t *result, kiln_error *
                             json_pack("[iI]", status, (json_int_t)ftello(results->spool))))
         return cli_fail_memory(err);
     results->counts[status]++;
-    results->seconds += json_number_value(json_object_get(result, "seconds"));
+    results->seconds += cli_json_number(result, "seconds");
     if (status != TEST_PASSED)
         announce(result);
     print_line(results->spool, result, NULL);

@@ -1,17 +1,10 @@
 #include "trial.h"
 #include "mask.h"
+#include "results.h"
 #include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-
-static double now_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 static bool updates(const test_trial *trial)
 {
@@ -57,7 +50,7 @@ kiln_status test_trial_init(test_trial *trial, const test_setup *setup, const te
                            .notes = json_object(),
                            .problems = json_array(),
                            .shown = json_array(),
-                           .start_s = now_s() };
+                           .start_s = cli_now_ms() / 1000 };
     test_baseline *baseline = &trial->baseline;
     if (subject->kind == TEST_CASE_UNMATCHED)
         return !subject->recipe ? cli_refuse(err, "the suite has no cases")
@@ -297,17 +290,17 @@ json_t *test_trial_conclude(test_trial *trial)
     const bool failed = trial->blocked || (trial->differs && !updates(trial));
     if (failed)
         add_hints(trial);
-    const char *status = failed            ? "failed"
-                         : !trial->differs ? "passed"
-                         : subject->recipe ? "updated"
-                                           : "removed";
-    json_t *result =
-        json_pack("{ss so ss sO sb so* sf sO}", "name", subject->name, "file", test_text("%s", subject->path),
-                  "status", status, "problems", trial->problems, "blocked", trial->blocked, "accept",
-                  failed && subject->kind != TEST_CASE_UNMATCHED
-                      ? accepting_command(trial->setup->options, subject->name)
-                      : NULL,
-                  "seconds", now_s() - trial->start_s, "pictures", trial->shown);
+    const test_status status = failed            ? TEST_FAILED
+                               : !trial->differs ? TEST_PASSED
+                               : subject->recipe ? TEST_UPDATED
+                                                 : TEST_REMOVED;
+    json_t *result = json_pack("{ss so ss sO sb so* sf sO}", "name", subject->name, "file",
+                               test_text("%s", subject->path), "status", test_status_names[status],
+                               "problems", trial->problems, "blocked", trial->blocked, "accept",
+                               failed && subject->kind != TEST_CASE_UNMATCHED
+                                   ? accepting_command(trial->setup->options, subject->name)
+                                   : NULL,
+                               "seconds", cli_now_ms() / 1000 - trial->start_s, "pictures", trial->shown);
     test_trial_finish(trial);
     return result;
 }

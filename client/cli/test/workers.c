@@ -83,8 +83,8 @@ static void *work(void *context)
 
 static kiln_status connect_daemon(const test_options *options, kiln_client **out, kiln_error *err)
 {
-    const char *named = getenv("KILN_ENDPOINT"), *args[2 * CLI_MAX_SETTINGS + 1] = { 0 };
-    const bool is_private = options->run->private_daemon || !(options->run->endpoint || (named && *named));
+    const char *args[2 * CLI_MAX_SETTINGS + 1] = { 0 };
+    const bool is_private = !cli_named_endpoint(options->run);
     if (!is_private && options->settings.count)
         return cli_refuse(err,
                           "--set is for a private daemon; add --private, or use the suite's \"settings\"");

@@ -60,9 +60,7 @@ static kiln_status query_stage(const viewer *v, json_t **out, kiln_error *err)
 {
     char *text;
     CLI_TRY(kiln_stage_json(v->client, &text, err));
-    *out = json_loads(text, 0, NULL);
-    free(text);
-    return *out ? KILN_OK : cli_fail_memory(err);
+    return cli_json_take(text, out, err);
 }
 
 /* ---- Starting from the game's view ---- */
@@ -87,10 +85,10 @@ static void copy_camera(const json_t *given, kiln_view *view)
     read_floats(json_object_get(given, "intrinsics"), pinhole, 4);
     view->projection =
         strcmp(projection, "orthographic") == 0 ? KILN_PROJECTION_ORTHOGRAPHIC : KILN_PROJECTION_PERSPECTIVE;
-    view->height_m = (float)json_number_value(json_object_get(given, "height_m"));
+    view->height_m = (float)cli_json_number(given, "height_m");
     view->fov_y_deg = strcmp(projection, "intrinsics") == 0
                           ? glm_deg(2 * atanf(fmaxf(pinhole[3] + 0.5F, 1) / pinhole[1]))
-                          : (float)json_number_value(json_object_get(given, "fov_y_deg"));
+                          : (float)cli_json_number(given, "fov_y_deg");
     read_floats(json_object_get(given, "camera"), view->camera, 16);
     if (view->camera[15] == 0)
         kiln_look_at(view->camera, GLM_VEC3_ZERO, (vec3){ 0, 0, -1 }, NULL);

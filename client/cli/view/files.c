@@ -20,14 +20,9 @@ static void clear_paths(path_list *list)
         free(list->items[--list->count]);
 }
 
-static const char *base_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 const char *view_files_name(const file_viewer *f)
 {
-    return base_name(f->paths.items[0]);
+    return basename(f->paths.items[0]);
 }
 
 /* ---- Clips ---- */
@@ -183,7 +178,7 @@ static kiln_status drop(file_viewer *f, const char *path, kiln_error *err)
     CLI_TRY(kiln_environment_load(v->client, path, &environment, err));
     CLI_TRY(set_environment(v, environment, err));
     v->view.background = KILN_BACKGROUND_ENVIRONMENT;
-    viewer_notify(v, "Lit by %s", base_name(path));
+    viewer_notify(v, "Lit by %s", basename(path));
     return KILN_OK;
 }
 

@@ -1,14 +1,13 @@
 #include "look.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define EXPOSURE_STEP_EV 0.5
 
 static double number(const view_look *look, const char *key)
 {
-    return json_number_value(json_object_get(look->settings, key));
+    return cli_json_number(look->settings, key);
 }
 
 kiln_status view_look_set(view_look *look, const char *key, const char *value, kiln_error *err)
@@ -40,11 +39,10 @@ kiln_status view_look_refresh(view_look *look, kiln_error *err)
     char *text;
     CLI_TRY(kiln_settings_json(look->client, look->window, &text, err));
     json_decref(look->settings);
-    look->settings = json_loads(text, 0, NULL);
-    free(text);
+    CLI_TRY(cli_json_take(text, &look->settings, err));
     if (number(look, "aa.samples") != (look->is_rough ? 1 : 4))
         look->refines = look->is_rough = false; /* the user has chosen */
-    return look->settings ? KILN_OK : cli_fail_memory(err);
+    return KILN_OK;
 }
 
 static bool shapes_the_picture(const char *key)
@@ -126,7 +124,7 @@ void view_look_describe(const view_look *look, char *out, size_t size)
     const bool debugs = strcmp(debug_view, "none") != 0;
     char exposure[32] = "";
     if (number(look, "tone.exposure_ev") != 0)
-        snprintf(exposure, sizeof exposure, " · %+.2g EV", number(look, "tone.exposure_ev"));
+        snprintf(exposure, sizeof exposure, " · %+.3g EV", number(look, "tone.exposure_ev"));
     snprintf(out, size, "%s%s%s%s", cli_json_text(look->settings, "tone.operator"), exposure,
              debugs ? " · " : "", debugs ? debug_view : "");
 }

@@ -125,7 +125,7 @@ kiln_status view_panel_hear(view_panel *panel, viewer *v, kiln_event *event, kil
         v->is_moving = true;
         return clicks ? click(panel, v, x, y, err) : slide(panel, v, (x - TRACK_X) / TRACK, err);
     }
-    if (event->type != KILN_EVENT_PRESS && event->type != KILN_EVENT_REPEAT)
+    if (event->type != KILN_EVENT_PRESS && (event->type != KILN_EVENT_REPEAT || event->key == KILN_KEY_M))
         return KILN_OK;
     v->is_stale = true;
     return press(panel, v, event->key, err);

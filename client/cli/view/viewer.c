@@ -3,7 +3,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <time.h>
 
 #define NOTICE_S 3.0
 #define STILL_S 0.35 /* after this long with no movement, a rough picture is refined */
@@ -13,13 +12,6 @@
 #define CLICK_PX 4 /* a press that moves further is a drag */
 
 enum { IDLE_MS = 200 };
-
-static double clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 kiln_status viewer_open(viewer *v, const uint32_t size[2], const cli_settings *settings, kiln_error *err)
 {
@@ -63,7 +55,7 @@ void viewer_notify(viewer *v, const char *format, ...)
     va_start(values, format);
     vsnprintf(v->notice, sizeof v->notice, format, values);
     va_end(values);
-    v->notice_end_s = clock_s() + NOTICE_S;
+    v->notice_end_s = cli_now_ms() / 1000 + NOTICE_S;
     v->is_stale = true;
 }
 
@@ -192,7 +184,7 @@ kiln_status viewer_run(viewer *v, kiln_error *err)
     for (bool drew = true; !v->is_done;) {
         CLI_TRY(hear_all(v, drew ? 0 : IDLE_MS, err));
         const double then_s = v->now_s;
-        v->now_s = clock_s();
+        v->now_s = cli_now_ms() / 1000;
         CLI_TRY(advance(v, drew && then_s ? fmin(v->now_s - then_s, LONGEST_STEP_S) : SHORTEST_STEP_S, err));
         moved_s = v->is_moving ? v->now_s : moved_s;
         const bool is_still = !v->is_moving && (!v->look.is_rough || (!drew && v->now_s - moved_s > STILL_S));

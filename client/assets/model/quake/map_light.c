@@ -58,7 +58,7 @@ static void measure(const kiln_quake_map *map, uint32_t index, kiln_quake_patch 
             most = fmaxf(most, ceilf(texel / KILN_QUAKE_LUXEL));
         }
         if (!(most - least < MAX_LUXELS && fabsf(least) < 1e8F)) {
-            kiln_form_fail(map->form, KILN_ERR_FILE,
+            kiln_form_fail(map->form, KILN_ERR_LIMIT,
                            "the light map of face %u runs from luxel %g to %g; the limit is %d along a side",
                            index, least, most, MAX_LUXELS);
             return;

@@ -30,7 +30,7 @@ static void read_texture(const kiln_quake_map *map, int32_t offset, kiln_quake_t
     texture->name = kiln_lump_text(form, head->name, sizeof head->name);
     texture->kind = kind_of(texture->name);
     if (head->width > MAX_SIDE || head->height > MAX_SIDE)
-        kiln_form_fail(form, KILN_ERR_FILE, "texture \"%s\" is %ux%u; the limit is %d along a side",
+        kiln_form_fail(form, KILN_ERR_LIMIT, "texture \"%s\" is %ux%u; the limit is %d along a side",
                        texture->name, head->width, head->height, MAX_SIDE);
     if (!head->width || !head->height)
         return;

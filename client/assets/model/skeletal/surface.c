@@ -92,7 +92,7 @@ static kiln_material_desc describe_material(kiln_form *form, const char *name)
 static uint32_t find_material(kiln_form *form, const char *name)
 {
     for (uint32_t i = KILN_COUNT(kiln_form_material, &form->materials); i > 0; i--)
-        if (strcmp(kiln_form_material_at(form, i)->desc.label, name) == 0)
+        if (strcasecmp(kiln_form_material_at(form, i)->desc.label, name) == 0)
             return i;
     const kiln_material_desc material = describe_material(form, name);
     return material.base_color[3] > 0 ? kiln_form_add_material(form, material) : 0;
