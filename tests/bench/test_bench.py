@@ -4,14 +4,12 @@ import json
 import os
 import signal
 import subprocess
-import tempfile
-from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
-from kilnd import Daemon, eventually
+from kilnd import eventually, running_daemon
 
 BRIEF = ["--rounds=1", "--frames=2"]
 SMALL = ["--entities=40", "--triangles=100", "--size=96x64"]
@@ -40,10 +38,8 @@ def kiln(build):
 @pytest.fixture(scope="module")
 def endpoint(build):
     """Of a daemon with smp off. Sharing it saves most tests from starting one and compiling its shaders."""
-    with tempfile.TemporaryDirectory(prefix="kiln-") as folder:
-        daemon = Daemon(build / "bin" / "kilnd", Path(folder) / "kilnd.sock", "--smp", "0")
+    with running_daemon(build, "--smp", "0") as daemon:
         yield daemon.endpoint
-        daemon.stop()
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ def listed(kiln, line="suite.json"):
 @pytest.mark.parametrize("cases, names", [
     (["m/*.glb"], ["m/a.glb", "m/b[1].GLB"]),
     (["m/**/*.obj", "./m/b[1].GLB"], ["m/c.obj", "m/in/deep/d.obj", "m/b[1].GLB"]),
-    (["m\\in"], ["m/in/deep/d.obj"]),
+    (["m\\in"], ["m/in/deep/d.obj", "m/in/loop/a.glb", "m/in/loop/b[1].GLB", "m/in/loop/c.obj"]),
     (["*/*/*/*", "../here/m/a.glb"], ["m/in/deep/d.obj", "here/m/a.glb"]),
     ([{"name": "n", "files": "m/**", "exclude": ["*.glb", "m/c.*"]}], ["n/in/deep/d.obj"]),
     ([{"name": "n", "files": ["m/a.glb", "m/c.obj"]}], ["n/m/a.glb", "n/m/c.obj"]),
@@ -25,7 +25,7 @@ def test_files_folders_and_globs_become_cases(early, cases, names):
         Path("here/m", name).touch()
     Path("here/m/in/loop").symlink_to("..")
     save_suite(*cases, path="here/suite.json")
-    assert [name for name in listed(early, "here/suite.json") if "loop" not in name] == names
+    assert listed(early, "here/suite.json") == names
 
 
 @pytest.mark.parametrize("case, words", [

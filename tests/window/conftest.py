@@ -1,24 +1,15 @@
 import contextlib
 import os
-import tempfile
-from pathlib import Path
 
 import pytest
 
-from kilnd import Daemon, eventually
+from kilnd import Daemon, eventually, running_daemon, socket_folder
 from living import Desktop
-
-
-@contextlib.contextmanager
-def short_folder():
-    """pytest's own have names that could overflow a socket's address."""
-    with tempfile.TemporaryDirectory(prefix="kiln-") as name:
-        yield Path(name)
 
 
 @pytest.fixture
 def folder():
-    with short_folder() as path:
+    with socket_folder() as path:
         yield path
 
 
@@ -42,10 +33,8 @@ def start_daemon(build, folder, bare_environment):
 
 @pytest.fixture(scope="module")
 def daemon(build, screen):
-    with short_folder() as path:
-        shared = Daemon(build / "bin/kilnd", path / "kilnd.sock", env=screen.environment)
+    with running_daemon(build, env=screen.environment) as shared:
         yield shared
-        shared.stop()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from kilnd import eventually
 from windowing import open_window
 from wire import KilnError
 
@@ -64,11 +65,21 @@ def test_mistakes_are_named_and_change_nothing(kiln, client, folder):
             client.call("tune", **body)
 
 
-def test_status_shows_a_clients_rate_and_its_windows(kiln, client):
-    target = open_window(client, "hud", maxfps=100)
-    starts = [client.render(target, outputs="timings").timings.front_start_ms for _ in range(5)]
+def test_status_shows_a_clients_rate(daemon, client):
+    """A rate is that of one second, and then lapses, so a stalled machine needs another try."""
+    def rate_is_that_of_the_frames():
+        with daemon.connect() as game:
+            target = game.target(8, 8, maxfps=100)
+            starts = [game.render(target, outputs="timings").timings.front_start_ms for _ in range(5)]
+            (row,) = [row for row in client.status()["sessions"] if row["id"] == game.hello["session"]]
+        return row["fps"] == pytest.approx(4000 / (starts[-1] - starts[0]))
+
+    eventually(rate_is_that_of_the_frames, True)
+
+
+def test_status_shows_a_clients_windows(kiln, client):
+    open_window(client, "hud")
     (row,) = json.loads(kiln("status --json"))["sessions"]
-    assert row["fps"] == pytest.approx(4000 / (starts[-1] - starts[0])) or row["fps"] == 0  # after a second
     assert row["targets"] == [dict(label="hud", width=64, height=48, window=True)]
     assert 'window "hud", 64x48' in kiln("status")
 
