@@ -191,7 +191,9 @@ static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
     glDisable(GL_POLYGON_OFFSET_FILL);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC1_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glBindVertexArray(gl->no_vertices);
-    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)draw->index_count);
+    glVertexArrayElementBuffer(gl->no_vertices, gl->stream);
+    glDrawElements(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT, (const void *)draw->indices);
+    glVertexArrayElementBuffer(gl->no_vertices, 0);
     glBindVertexArray(gl->vertex_array);
 }
 

@@ -111,7 +111,7 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan
             return NULL;
         item->material->frame = batcher->frame_serial;
 
-        keys[i] = (kiln_sorted){ sort_key(plan, item), i };
+        keys[i] = (kiln_sorted){ sort_key(plan, item), .item = i };
     }
     return keys ? kiln_sort(keys, keys + count, count) : NULL;
 }

@@ -40,9 +40,9 @@ static bool order_entities(group_resource *group)
     kiln_sorted *keys = malloc(2 * count * sizeof *keys + 1);
     const bool has_room = keys && kiln_buffer_resize(&group->order, count * sizeof(uint32_t));
     for (size_t i = 0; has_room && i < count; i++)
-        keys[i] = (kiln_sorted){
-            curve_key(layer->bounds, box_centre(KILN_AT(layer_entity, &layer->entities, i)->bounds)), i
-        };
+        keys[i] = (kiln_sorted){ curve_key(layer->bounds,
+                                           box_centre(KILN_AT(layer_entity, &layer->entities, i)->bounds)),
+                                 .item = i };
     const kiln_sorted *sorted = has_room ? kiln_sort(keys, keys + count, count) : NULL;
     for (size_t i = 0; sorted && i < count; i++)
         *KILN_AT(uint32_t, &group->order, i) = sorted[i].item;
@@ -159,7 +159,7 @@ static bool visit(const search *s, size_t level, size_t index)
 {
     if (!level) {
         const uint32_t entity = *KILN_AT(uint32_t, &s->group->order, index);
-        return kiln_buffer_append(s->out, &(kiln_sorted){ entity, entity }, sizeof(kiln_sorted));
+        return kiln_buffer_append(s->out, &(kiln_sorted){ entity, .item = entity }, sizeof(kiln_sorted));
     }
     box bounds = *KILN_AT(box, &s->group->boxes, s->starts[level] + index);
     if (box_is_empty(bounds))

@@ -6,6 +6,7 @@
 typedef struct {
     uint64_t key;
     uint32_t item;
+    uint32_t rider; /* whatever would be slow to look up by the item afterwards */
 } kiln_sorted;
 
 /* Stable, so that ties stay in the order of submission. `spare` has room for as many again. Returns

@@ -45,37 +45,41 @@ static bool is_plainly_good(const kiln_sprite *sprite)
 static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, kiln_sprite_data *out,
                                 kiln_error *err)
 {
-    kiln_sprite sprite = { 0 }, checked;
+    kiln_sprite copy, checked;
+    box bounds = layer->sprite_bounds;
     uint64_t handle = 0;
     uint32_t texture = 0;
     for (size_t i = 0; i < record->count; i++, out++) {
-        if (record->stride >= sizeof sprite)
-            memcpy(&sprite, record->items + i * record->stride, sizeof sprite);
-        else
-            memcpy(&sprite, record->items + i * record->stride, record->stride);
-        if (sprite.texture.id != handle) {
+        /* In place if it can be, since reading across the pieces of a fresh copy stalls the CPU. */
+        const char *bytes = record->items + i * record->stride;
+        const bool in_place = record->stride >= sizeof copy && (uintptr_t)bytes % _Alignof(kiln_sprite) == 0;
+        if (!in_place)
+            KILN_RECORD_PEEK(&copy, record, i);
+        const kiln_sprite *sprite = in_place ? (const kiln_sprite *)bytes : &copy;
+        if (sprite->texture.id != handle) {
             kiln_resource *found =
-                kiln_handles_find(&layer->store->handles, sprite.texture.id, KILN_KIND_TEXTURE);
+                kiln_handles_find(&layer->store->handles, sprite->texture.id, KILN_KIND_TEXTURE);
             if (found && !kiln_layer_use(layer, found))
                 return kiln_fail_memory(err);
             texture = found ? found->device_id : 0;
-            handle = sprite.texture.id;
+            handle = sprite->texture.id;
         }
-        if (!is_plainly_good(&sprite) || (handle && !texture) || record->stride > sizeof sprite)
+        if (!is_plainly_good(sprite) || (handle && !texture) || record->stride > sizeof copy)
             KILN_TRY(kiln_read_item(layer->store, record, i, i, &checked, err));
-        const f4 color = load4(sprite.color);
-        memcpy(out->position, sprite.position, sizeof out->position);
-        memcpy(out->end, sprite.end, sizeof out->end);
+        const f4 color = load4(sprite->color);
+        memcpy(out->position, sprite->position, sizeof out->position);
+        memcpy(out->end, sprite->end, sizeof out->end);
         store4(out->color,
-               sprite.flags & KILN_SPRITE_LITERAL ? color : or_default(color, (f4){ 1, 1, 1, 1 }));
-        store4(out->uv, or_default(load4(sprite.uv), (f4){ 0, 0, 1, 1 }));
-        out->rotation = sprite.rotation_rad;
-        out->flags = sprite.flags;
-        out->size[0] = sprite.size[0];
-        out->size[1] = sprite.size[1] > 0 ? sprite.size[1] : sprite.size[0];
+               sprite->flags & KILN_SPRITE_LITERAL ? color : or_default(color, (f4){ 1, 1, 1, 1 }));
+        store4(out->uv, or_default(load4(sprite->uv), (f4){ 0, 0, 1, 1 }));
+        out->rotation = sprite->rotation_rad;
+        out->flags = sprite->flags;
+        out->size[0] = sprite->size[0];
+        out->size[1] = sprite->size[1] > 0 ? sprite->size[1] : sprite->size[0];
         out->texture = texture;
-        layer->sprite_bounds = box_join(layer->sprite_bounds, ends_of(out));
+        bounds = box_join(bounds, ends_of(out));
     }
+    layer->sprite_bounds = bounds;
     return KILN_OK;
 }
 
@@ -118,9 +122,8 @@ kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln
 
 /* Depths within a part in 30,000 keep their order of submission, which spares the sort a pass. */
 static size_t add_seen(kiln_sprite_queue *queue, const kiln_buffer *sprites, const kiln_camera *camera,
-                       size_t count)
+                       kiln_sprite_data *restrict out, size_t count)
 {
-    const kiln_sprite_data **seen = queue->seen.data;
     kiln_sorted *keys = queue->keys.data;
     KILN_EACH(const kiln_sprite_data, sprite, sprites) {
         const box ends = ends_of(sprite);
@@ -130,28 +133,36 @@ static size_t add_seen(kiln_sprite_queue *queue, const kiln_buffer *sprites, con
             !kiln_camera_sees(camera, (box){ least - reach, most + reach }))
             continue;
         const uint32_t key = ~kiln_depth_key(dot3(least + most, camera->back) / -2) & ~0xffU;
-        keys[count] = (kiln_sorted){ key | (sprite->flags & OVER_EVERYTHING ? KILN_SPRITE_LATE : 0), count };
-        seen[count++] = sprite;
+        const bool late = sprite->flags & OVER_EVERYTHING;
+        keys[count] = (kiln_sorted){ key | (late ? KILN_SPRITE_LATE : 0), count, sprite->texture };
+        queue->flags[late] |= sprite->flags;
+        out[count] = *sprite;
+        store3(out[count].position, load3(sprite->position) - camera->eye);
+        store3(out[count++].end, load3(sprite->end) - camera->eye);
     }
     return count;
 }
 
-bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera)
+/* They go into the stream as they come, and only indices are written in the sorted order. */
+bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera,
+                         kiln_frame *frame)
 {
     size_t most = KILN_COUNT(kiln_sprite_data, &queue->extra), count = 0;
     KILN_EACH(kiln_layer *const, layer, &scene->layers)
         most += KILN_COUNT(kiln_sprite_data, &(*layer)->sprites);
-    kiln_buffer_clear(&queue->seen);
     kiln_buffer_clear(&queue->keys);
     kiln_sorted *keys = kiln_buffer_grow(&queue->keys, 2 * most * sizeof *keys);
-    if (!keys || !kiln_buffer_grow(&queue->seen, most * sizeof(void *)))
+    kiln_sprite_data *out = kiln_frame_stream(frame, most * sizeof *out, &queue->seen.offset);
+    if (!keys || !out)
         return false;
+    queue->flags[0] = queue->flags[1] = 0;
     KILN_EACH(kiln_layer *const, layer, &scene->layers)
-        count = add_seen(queue, &(*layer)->sprites, camera, count);
-    count = add_seen(queue, &queue->extra, camera, count);
+        count = add_seen(queue, &(*layer)->sprites, camera, out, count);
+    count = add_seen(queue, &queue->extra, camera, out, count);
+    queue->seen.bytes = count * sizeof *out;
+    frame->stream.size = queue->seen.offset + queue->seen.bytes;
     queue->next = kiln_sort(keys, keys + count, count);
     queue->end = queue->next + count;
-    queue->eye = camera->eye;
     return true;
 }
 
@@ -169,36 +180,29 @@ static uint32_t slot_for(kiln_frame_material *material, uint32_t texture)
     return 0;
 }
 
+/* An index is a sprite's number, its texture's slot and a corner, as sprite.vert takes them apart. */
 static bool add_draw(kiln_sprite_queue *queue, uint64_t limit, kiln_frame *frame, kiln_draw *draw)
 {
-    const kiln_sprite_data *const *seen = queue->seen.data;
+    static const uint32_t corners[] = { 0, 1, 2, 2, 1, 3 };
     const kiln_sorted *first = queue->next, *end = first;
-    while (end < queue->end && end->key < limit)
-        end++;
     draw->material = KILN_COUNT(kiln_frame_material, &frame->materials);
     kiln_frame_material *material = KILN_PUSH(kiln_frame_material, &frame->materials);
-    kiln_sprite_data *out = kiln_frame_stream(frame, (end - first) * sizeof *out, &draw->poses.offset);
+    while (material && end < queue->end && end->key < limit &&
+           (!end->rider || slot_for(material, end->rider)))
+        end++;
+    uint32_t *out = kiln_frame_stream(frame, (end - first) * sizeof corners, &draw->indices);
     if (!material || !out)
         return false;
-    const f4 eye = queue->eye;
-    uint32_t flags = 0;
-    const kiln_sorted *next = first;
-    for (; next < end; next++, out++) {
-        const kiln_sprite_data *sprite = seen[next->item];
-        __builtin_prefetch(seen[next[KILN_MIN(end - next - 1, 16)].item]->color);
-        const uint32_t slot = sprite->texture ? slot_for(material, sprite->texture) : 0;
-        if (sprite->texture && !slot)
-            break;
-        *out = *sprite;
-        store3(out->position, load3(sprite->position) - eye);
-        store3(out->end, load3(sprite->end) - eye);
-        out->texture = slot;
-        flags |= sprite->flags;
+    for (const kiln_sorted *each = first; each < end; each++) {
+        const uint32_t index = each->item << 5 | (each->rider ? slot_for(material, each->rider) : 0) << 2;
+#pragma GCC unroll 6
+        for (size_t i = 0; i < KILN_LENGTH(corners); i++)
+            *out++ = index | corners[i];
     }
-    queue->next = next;
-    draw->poses.bytes = (next - first) * sizeof *out;
-    frame->stream.size = draw->poses.offset + draw->poses.bytes;
-    draw->index_count = 6 * (next - first);
+    queue->next = end;
+    const uint32_t flags = queue->flags[first->key >= KILN_SPRITE_LATE];
+    draw->poses = queue->seen;
+    draw->index_count = KILN_LENGTH(corners) * (end - first);
     draw->variant.maps = material->maps;
     draw->variant.features |= (flags & KILN_SPRITE_BEAM ? KILN_WITH(BEAMS) : 0) |
                               (flags & KILN_SPRITE_FLARE ? KILN_WITH(FLARES) : 0);
@@ -222,6 +226,5 @@ bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint64_t featur
 void kiln_sprite_queue_finish(kiln_sprite_queue *queue)
 {
     kiln_buffer_finish(&queue->extra);
-    kiln_buffer_finish(&queue->seen);
     kiln_buffer_finish(&queue->keys);
 }

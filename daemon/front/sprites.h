@@ -14,17 +14,19 @@ kiln_status kiln_sprites_copy(kiln_layer *layer, const kiln_layer *from, const a
 
 /* The sprites that one view sees, far first. Zero is ready for use. */
 typedef struct {
-    kiln_buffer extra; /* kiln_sprite_data: the view's own, added before it is gathered */
-    kiln_buffer seen, keys;
+    kiln_buffer extra;             /* kiln_sprite_data: the view's own, added before it is gathered */
+    kiln_buffer keys;              /* kiln_sorted, whose riders are textures */
+    kiln_range seen;               /* kiln_sprite_data, in the frame's stream */
+    uint32_t flags[2];             /* that any has, of those in the scene and of those over everything */
     const kiln_sorted *next, *end; /* those still to draw */
-    f4 eye;
 } kiln_sprite_queue;
 
 /* A key is that of a see-through part at the same depth; this bit is added for those over everything. */
 #define KILN_SPRITE_LATE (1ULL << 32)
 
 /* These two are false if memory runs out. */
-bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera);
+bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera,
+                         kiln_frame *frame);
 /* Adds to the frame's last pass the draws of those whose keys are under `limit`. */
 bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint64_t features, kiln_frame *frame,
                        kiln_pass *pass, kiln_timings *timings);

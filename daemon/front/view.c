@@ -64,7 +64,7 @@ static bool record_surfaces(kiln_viewing *v, uint64_t features)
     v->lists = v->may_list && kiln_fine_choose(&v->camera, &front->items);
     kiln_fine_begin(&front->fine, &v->camera);
     if (!kiln_aids_add_sprites(v, &front->sprites.extra) ||
-        !kiln_sprites_gather(&front->sprites, &front->scene, &v->camera) ||
+        !kiln_sprites_gather(&front->sprites, &front->scene, &v->camera, v->frame) ||
         !kiln_viewing_batch(v, &v->camera, &front->items, features, &v->out.scene, &v->out.covered))
         return false;
     v->out.late = (kiln_pass){ v->out.scene.uniforms, KILN_COUNT(kiln_draw, &v->frame->draws), 0, 0 };

@@ -1,4 +1,4 @@
-// Six vertices for each sprite, beam, flare or line, pulled from its record.
+// The corners of each sprite, beam, flare or line, pulled from its record.
 #include "constants.glsl"
 #include "scene/view.glsl"
 #define view kiln_view
@@ -9,7 +9,7 @@ struct Sprite {
     vec3 end;      uint flags;
     vec4 color;
     vec4 uv;
-    vec2 size;     uint texture_slot; // counted from 1
+    vec2 size;     uint texture_id;
 };
 layout(std430, binding = 1) readonly buffer Sprites { Sprite sprites[]; };
 const uint ADDITIVE = 1u, BEAM = 2u, FLARE = 4u, LINE = 256u;
@@ -65,19 +65,19 @@ vec3 beam_point(Sprite s, vec2 corner)
 
 void main()
 {
-    Sprite s = sprites[gl_VertexID / 6];
-    int index = gl_VertexID % 6;
-    vec2 corner = vec2(0x32 >> index & 1, 0x2c >> index & 1) * 2.0 - 1.0; // y is down
+    uint index = uint(gl_VertexID);
+    Sprite s = sprites[index >> 5];
+    v_slot = index >> 2 & 7u; // counted from 1
+    vec2 corner = vec2(index & 1u, index >> 1 & 1u) * 2.0 - 1.0; // y is down
     vec2 offset = 0.5 * s.size * vec2(corner.x, -corner.y);
     float cosine = cos(s.rotation), sine = sin(s.rotation);
     vec3 point = s.position + view.right * (cosine * offset.x - sine * offset.y) + view.up * (sine * offset.x + cosine * offset.y);
-    v_round = s.texture_slot == 0u ? corner : vec2(0.0);
+    v_round = v_slot == 0u ? corner : vec2(0.0);
     if (BEAMS && (s.flags & BEAM) != 0u) {
         point = beam_point(s, corner);
         v_round *= vec2(0.0, (s.flags & LINE) == 0u);
     }
     v_uv = mix(s.uv.xy, s.uv.zw, corner * 0.5 + 0.5);
-    v_slot = s.texture_slot;
     v_color = vec4(min(s.color.rgb, HALF_MAX), min(s.color.a, 1.0));
     v_haze = vec4(0.0, 0.0, 0.0, (s.flags & ADDITIVE) == 0u);
     if (FOG && (s.flags & LINE) == 0u) {

@@ -1,7 +1,7 @@
 #include "sort.h"
 #include "testing.h"
 
-enum { MOST = 500 };
+enum { MOST = 5000 };
 
 TEST(keys_rise_and_ties_keep_their_order)
 {
@@ -12,9 +12,9 @@ TEST(keys_rise_and_ties_keep_their_order)
         const size_t count = roll_below(&d, MOST);
         roll_bytes(&d, keys, sizeof keys);
         roll_bytes(&d, mask, sizeof mask);
-        /* Few bits differ, so that there are ties, and bytes to pass over. */
+        /* Few bits differ, so that there are ties, and digits to pass over. */
         for (size_t i = 0; i < count; i++)
-            entries[i] = (kiln_sorted){ keys[i] &= mask[0] & mask[1] & mask[2], i };
+            entries[i] = (kiln_sorted){ keys[i] &= mask[0] & mask[1] & mask[2], .item = i };
 
         const kiln_sorted *sorted = kiln_sort(entries, spare, count);
         for (size_t i = 0; i < count; i++) {
