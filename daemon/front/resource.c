@@ -1,10 +1,9 @@
 #include "resource.h"
-#include "clock.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIM_BYTES = 32 << 20, TRIM_AFTER_MS = 1000 };
+enum { TRIM_BYTES = 32 << 20 };
 
 void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void (*finish)(kiln_resource *))
 {
@@ -100,12 +99,11 @@ void kiln_store_finish(kiln_store *store)
     kiln_buffer_finish(&store->overrides);
 }
 
-/* Not at once, since a client that has deleted one model is often about to load the next. */
+/* The next model seldom fits the holes that the last one left, so keeping them would only raise the peak. */
 static bool should_trim(const kiln_registry *registry)
 {
     return registry->high_bytes > registry->bytes &&
-           (!registry->bytes || (registry->high_bytes - registry->bytes > TRIM_BYTES &&
-                                 kiln_now_ms() - registry->swept_ms > TRIM_AFTER_MS));
+           (!registry->bytes || registry->high_bytes - registry->bytes > TRIM_BYTES);
 }
 
 bool kiln_registry_needs_sweeping(const kiln_registry *registry)
@@ -119,7 +117,6 @@ void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame)
     if (garbage->size && kiln_buffer_append(&frame->deletes, garbage->data, garbage->size)) {
         kiln_buffer_append(&registry->free_ids, garbage->data, garbage->size);
         garbage->size = 0;
-        registry->swept_ms = kiln_now_ms();
     }
     frame->trim = should_trim(registry);
     if (frame->trim)

@@ -18,7 +18,6 @@ typedef struct {
     kiln_buffer garbage;  /* uint32_t: ids whose objects the back end has yet to delete */
     size_t bytes;
     size_t high_bytes; /* the most that `bytes` has been since memory was last trimmed */
-    double swept_ms;
     uint64_t layers_read;
     kiln_poser poser; /* scratch */
 } kiln_registry;
