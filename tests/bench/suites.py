@@ -11,6 +11,7 @@ import contextlib
 import json
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -42,12 +43,14 @@ def accept(build: Path, suite: Path, files: list[Path], defaults: dict[str, Any]
 
 
 def memory(args: argparse.Namespace) -> bool:
+    medians = []
     for copies in (1, 10):
         view = {"size": [args.side, args.side], "camera": "front"}
         suite = accept(args.build, Path(f"times-{copies}.json"), models(args.folder), view, copies)
         peaks = sorted(round(processes.kiln_peak_mib(args.build, ["test", suite])) for _ in range(args.runs))
         print(f"{copies * len(models(args.folder)):5} cases: client plus daemon, {peaks} MiB", flush=True)
-    return True
+        medians.append(statistics.median(peaks))
+    return medians[1] < 1.25 * medians[0]
 
 
 def steady(args: argparse.Namespace) -> bool:
