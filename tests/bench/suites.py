@@ -4,7 +4,7 @@ memory  the peak for the files once, and ten times over
 steady  ten runs under load, with each smp and several counts of driver threads, and one with SSE 4.1 alone
 faults  each fault of faults.py, in copies of the corpus's files
 
-It exits with 1 if a run flakes or a fault gets through.
+It exits with 1 if the peak grows by a quarter, a run flakes or a fault gets through.
 """
 import argparse
 import contextlib
