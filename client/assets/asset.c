@@ -1,22 +1,15 @@
 /* asset.c: a kiln_asset is a form and a summary of it. */
+#include "asset.h"
+
 #include "model/formats.h"
 #include "model/levels.h"
 #include "model/material.h"
 #include "model/mesh.h"
-#include "model/posing.h"
-#include "model/reach.h"
 #include "model/vectors.h"
 #include "upload.h"
 
 #include <locale.h>
 #include <stdlib.h>
-
-struct kiln_asset {
-    kiln_form form;
-    kiln_posing posing;
-    kiln_figure figure;
-    kiln_asset_info info;
-};
 
 static void count_contents(kiln_asset *asset)
 {
