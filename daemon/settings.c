@@ -168,6 +168,14 @@ kiln_settings kiln_settings_default(void)
     return settings;
 }
 
+kiln_overrides kiln_overrides_default(void)
+{
+    kiln_overrides overrides = { .values = kiln_settings_default() };
+    for (size_t row = 0; row < KILN_LENGTH(table); row++)
+        overrides.rows |= (uint64_t)kiln_settings_is_of_target(row) << row;
+    return overrides;
+}
+
 kiln_settings kiln_settings_resolve(const kiln_settings *daemon, const kiln_overrides *overrides)
 {
     kiln_settings settings = *daemon;

@@ -67,6 +67,8 @@ typedef struct {
 } kiln_overrides;
 
 kiln_settings kiln_settings_default(void);
+/* Overrides every setting of a target with its default. */
+kiln_overrides kiln_overrides_default(void);
 kiln_settings kiln_settings_resolve(const kiln_settings *daemon, const kiln_overrides *overrides);
 
 /* From the command line, where any setting can be set. `text` must outlive the settings. */

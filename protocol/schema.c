@@ -375,9 +375,10 @@ LAYOUT(measure, "measure",
 LAYOUT(target, "target",
     { UINT(width, 1, KILN_MAX_SIDE), .required = true },
     { UINT(height, 1, KILN_MAX_SIDE), .required = true },
-    { FLAGS(flags, "sampled", "window"),
+    { FLAGS(flags, "sampled", "window", "own_settings"),
       .help = "A `sampled` one keeps its last finished picture, which a map can show. A `window` is on the screen, "
-              "and cannot be sampled. A resize leaves the flags alone." },
+              "and cannot be sampled. With `own_settings`, it starts from the built-in settings and never follows the "
+              "daemon's. A resize leaves the flags alone." },
     { AT(label, TEXT), .help = "Quoted in error messages, and its name for `tune`. A resize with none keeps it." });
 
 #undef OF

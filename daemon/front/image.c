@@ -92,6 +92,8 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
     target->width = desc->width;
     target->height = desc->height;
     target->flags |= change->live ? 0 : desc->flags;
+    if (!change->live && desc->flags & KILN_TARGET_OWN_SETTINGS)
+        target->overrides = kiln_overrides_default();
     if (sampled)
         op->texture = (kiln_texture_desc){ .width = desc->width, .height = desc->height };
     kiln_resource_weigh(&target->base, bytes);

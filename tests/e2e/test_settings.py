@@ -86,3 +86,17 @@ def test_settings_of_the_daemon_are_the_defaults_of_every_target(start_daemon):
         assert client.settings(own)["tone.operator"] == "drago"
         operator.set(tone_key=0.75)
         assert [client.settings(target)["tone.key"] for target in (plain, own)] == [0.75, 0.5]
+
+
+def test_a_target_with_its_own_settings_never_follows_the_daemon(client, target, start_daemon):
+    defaults = client.settings(target)
+    daemon = start_daemon("--set=tone.operator=aces", "--set=aa.samples=4", "--set=geometry.path=gpu")
+    with daemon.connect() as client, daemon.connect() as operator:
+        own = client.change("target", None, width=4, height=4, flags=["own_settings"])
+        before = client.render(own, background_color=(0.5, 0.5, 0.5)).color
+        operator.set(debug_view="normals", output_gamma=2, overlay_stats=True, maxfps=1)
+        assert client.settings(own) == defaults
+        assert (client.render(own, background_color=(0.5, 0.5, 0.5)).color == before).all()
+        client.set(own, tone_key=0.5)
+        client.change("target", own, width=8, height=8, flags=["own_settings"])
+        assert client.settings(own) == defaults | {"tone.key": 0.5}

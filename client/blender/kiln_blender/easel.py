@@ -10,11 +10,11 @@ from .mirror import Mirror
 
 
 class Easel:
-    def __init__(self, name: str) -> None:
-        """All of Blender's easels are on one daemon."""
+    def __init__(self, name: str, flags: str | None = None) -> None:
+        """All of Blender's easels are on one daemon. The flags are its target's."""
         self.client = kiln.connect(kiln.shared().endpoint, name=name)
         self.mirror = Mirror(self.client)
-        self._target = self.client.target(1, 1, label=name)
+        self._target = self.client.target(1, 1, flags, label=name)
         self._size = 1, 1
         self._settings: dict[str, Any] = {}
 

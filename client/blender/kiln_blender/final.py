@@ -37,7 +37,7 @@ def _render(engine: Any, depsgraph: Any) -> None:
     scene, size = depsgraph.scene_eval, (engine.resolution_x, engine.resolution_y)
     camera = engine.camera_override.evaluated_get(depsgraph)
     if not _kept:
-        _kept.append(Easel("Blender's render"))
+        _kept.append(Easel("Blender's render", "own_settings"))
     easel = _kept[0]
     easel.mirror.sync(depsgraph, follow_updates=False)
     for warning in easel.mirror.warnings + _camera_warnings(camera, scene.render):

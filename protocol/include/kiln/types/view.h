@@ -18,7 +18,9 @@ enum {
     KILN_TARGET_SAMPLED = 1, /* it keeps its last finished picture, which a kiln_map can show */
     /* Its views are shown in a window, and its size follows that window's: see docs/windows.md. The width and
      * height that are asked for are multiplied by the display's scale. */
-    KILN_TARGET_WINDOW = 2
+    KILN_TARGET_WINDOW = 2,
+    /* Its settings start from the built-in defaults, and never follow the daemon's: for stills and tests. */
+    KILN_TARGET_OWN_SETTINGS = 4
 };
 
 typedef struct {
