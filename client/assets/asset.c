@@ -23,6 +23,9 @@ static void count_contents(kiln_asset *asset)
     info->nodes = KILN_COUNT(kiln_node, &form->nodes);
     info->morphs = KILN_COUNT(kiln_morph, &form->morphs);
     info->clips = KILN_COUNT(kiln_clip, &form->clips);
+    info->scenes = KILN_COUNT(char *, &form->scenes);
+    info->variants = KILN_COUNT(char *, &form->variants);
+    info->scene = form->scene;
     info->is_world = form->world.size != 0;
     info->images = 0;
     KILN_EACH(const kiln_form_image, image, &form->images)
@@ -146,6 +149,16 @@ const kiln_asset_camera *kiln_asset_get_camera(const kiln_asset *asset, uint32_t
 const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index)
 {
     return index < asset->info.warnings ? *KILN_AT(char *, &asset->form.warnings, index) : NULL;
+}
+
+const char *kiln_asset_get_scene(const kiln_asset *asset, uint32_t index)
+{
+    return index < asset->info.scenes ? *KILN_AT(char *, &asset->form.scenes, index) : NULL;
+}
+
+const char *kiln_asset_get_variant(const kiln_asset *asset, uint32_t index)
+{
+    return index < asset->info.variants ? *KILN_AT(char *, &asset->form.variants, index) : NULL;
 }
 
 static uint32_t most_influences(const kiln_mesh_desc *mesh)

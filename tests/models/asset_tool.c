@@ -1,7 +1,7 @@
 /* asset_tool.c: kiln/assets.h for the Python tests, against the client of recorder.h.
  *
- *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-a ANIMATION]... [-l] [-c CLIP] [-t TIME] [-f N]
- *              [-m MODE] FILE...
+ *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-R READABLE]... [-a ANIMATION]... [-l]
+ *              [-c CLIP] [-t TIME] [-f N] [-m MODE] FILE...
  *
  * -l makes levels of detail, and -c and -t set the pose that is described.
  * -f makes the Nth creation fail. MODE is `asset` (the default), `quiet` (only the outcome is printed), or
@@ -24,6 +24,14 @@ static json_t *floats(const float *values, size_t count)
     return array;
 }
 
+static json_t *names(const kiln_asset *asset, const char *(*get)(const kiln_asset *, uint32_t))
+{
+    json_t *array = json_array();
+    for (uint32_t i = 0; get(asset, i); i++)
+        json_array_append_new(array, kiln_json_text(get(asset, i)));
+    return array;
+}
+
 static kiln_status record_contents(const kiln_client *client, const kiln_asset *asset, kiln_error *err)
 {
     const kiln_layout *light_layout = kiln_record_layout(KILN_RECORD_LIGHT);
@@ -42,6 +50,10 @@ static kiln_status record_contents(const kiln_client *client, const kiln_asset *
     for (uint32_t i = 0; kiln_asset_get_warning(asset, i); i++)
         record(client, "warning", kiln_json_text(kiln_asset_get_warning(asset, i)), NULL);
     const kiln_asset_info *info = kiln_asset_get_info(asset);
+    record(client, "choices",
+           json_pack("{s:o, s:o, s:i}", "scenes", names(asset, kiln_asset_get_scene), "variants",
+                     names(asset, kiln_asset_get_variant), "scene", info->scene),
+           NULL);
     record(client, "info",
            json_pack("{s:o, s:o, s:I, s:I, s:i, s:i, s:i, s:f}", "min", floats(info->min, 3), "max",
                      floats(info->max, 3), "vertices", (json_int_t)info->vertices, "triangles",
@@ -73,17 +85,20 @@ static kiln_status load(kiln_client *client, const char *mode, const kiln_asset_
 
 int main(int argc, char **argv)
 {
-    const char *mounts[16], *animations[16];
-    kiln_asset_desc desc = { .size = sizeof desc, .mounts = mounts, .animations = animations };
+    const char *mounts[16], *animations[16], *readable[16];
+    kiln_asset_desc desc = {
+        .size = sizeof desc, .mounts = mounts, .animations = animations, .readable = readable
+    };
     const char *mode = "asset";
     kiln_pose pose = { 0 };
     uint64_t failing = 0;
     setlocale(LC_ALL, ""); /* as a desktop program does */
-    for (int option; (option = getopt(argc, argv, "a:lc:t:s:v:M:f:m:")) != -1;)
+    for (int option; (option = getopt(argc, argv, "a:lc:t:s:v:M:R:f:m:")) != -1;)
         switch (option) {
         case 's': desc.scene = optarg; break;
         case 'v': desc.variant = optarg; break;
         case 'M': mounts[desc.mount_count++ % KILN_LENGTH(mounts)] = optarg; break;
+        case 'R': readable[desc.readable_count++ % KILN_LENGTH(readable)] = optarg; break;
         case 'a': animations[desc.animation_count++ % KILN_LENGTH(animations)] = optarg; break;
         case 'l': desc.flags = KILN_ASSET_MAKE_LODS; break;
         case 'c': pose.clip = strtoul(optarg, NULL, 10); break;

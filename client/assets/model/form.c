@@ -26,7 +26,8 @@ void kiln_form_finish(kiln_form *form)
                              &form->nodes,    &form->worlds,    &form->parts,    &form->lights,
                              &form->cameras,  &form->warnings,  &form->blocks,   &form->roles,
                              &form->bones,    &form->morphs,    &form->weights,  &form->clips,
-                             &form->channels, &form->keys,      &form->shaders };
+                             &form->channels, &form->keys,      &form->shaders,  &form->scenes,
+                             &form->variants };
     for (size_t i = 0; i < KILN_LENGTH(lists); i++)
         kiln_buffer_finish(lists[i]);
 }
@@ -159,4 +160,10 @@ uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, si
     if (list->size / item_bytes == limit)
         kiln_form_fail(form, KILN_ERR_LIMIT, "the model has more than %zu %s", limit, plural);
     return kiln_form_append(form, list, item, item_bytes) ? list->size / item_bytes : 0;
+}
+
+void kiln_form_add_choice(kiln_form *form, kiln_buffer *list, const char *name)
+{
+    name = kiln_form_copy_text(form, name);
+    kiln_form_push(form, list, &name, sizeof name, list == &form->scenes ? "scenes" : "variants");
 }

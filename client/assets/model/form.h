@@ -115,9 +115,12 @@ typedef struct {
     kiln_buffer parts;     /* kiln_part */
     kiln_buffer lights;    /* kiln_form_light */
     kiln_buffer cameras;   /* kiln_form_camera */
+    kiln_buffer scenes;    /* const char *: the names of those that the file has */
+    kiln_buffer variants;  /* const char *: likewise */
     kiln_buffer warnings;  /* const char * */
     kiln_buffer blocks;    /* void *: what kiln_form_alloc and kiln_form_open gave */
     uint64_t allocated_bytes;
+    uint32_t scene; /* the index of the one that was read */
     bool is_lender; /* its clips are for another form, whose rest pose may differ */
 } kiln_form;
 
@@ -154,6 +157,8 @@ void *kiln_form_append(kiln_form *form, kiln_buffer *list, const void *bytes, si
 /* Appends to one of the form's lists, and gives the item's number. `plural` is for the limit's message. */
 uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
                         const char *plural);
+/* Appends a copy of the name to the form's scenes or variants. */
+void kiln_form_add_choice(kiln_form *form, kiln_buffer *list, const char *name);
 
 /* ---- The scene; motion.h has what moves it ---- */
 

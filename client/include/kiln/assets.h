@@ -49,6 +49,11 @@ typedef struct {
     const char *const *mounts;
     uint32_t mount_count;
     uint32_t reserved; /* 0 */
+    /* Folders under which the model may read, less their hidden files and folders. Unlike mounts, they are
+     * not searched. docs/security.md says what it may read without them. */
+    const char *const *readable;
+    uint32_t readable_count;
+    uint32_t reserved2; /* 0 */
 } kiln_asset_desc;
 
 typedef struct {
@@ -93,6 +98,8 @@ typedef struct {
     uint32_t parts, materials, images, lights, cameras, warnings;
     uint32_t nodes, morphs, clips;
     uint32_t is_world; /* 1 for a game's map: it has its own light, and its cameras are spawn points */
+    uint32_t scenes, variants; /* to choose from; 0 for a format with none */
+    uint32_t scene;            /* the index of the one that was read */
 } kiln_asset_info;
 
 /* Needs no daemon. A broken file gives KILN_ERR_FILE, with the file and the place in it named. */
@@ -108,6 +115,9 @@ KILN_API const kiln_asset_info *kiln_asset_get_info(const kiln_asset *asset);
 KILN_API const kiln_light *kiln_asset_get_light(const kiln_asset *asset, uint32_t index);
 KILN_API const kiln_asset_camera *kiln_asset_get_camera(const kiln_asset *asset, uint32_t index);
 KILN_API const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index);
+/* The names that the desc's scene and variant may have. Where one is "" or repeated, use its index. */
+KILN_API const char *kiln_asset_get_scene(const kiln_asset *asset, uint32_t index);
+KILN_API const char *kiln_asset_get_variant(const kiln_asset *asset, uint32_t index);
 
 /* Set out->size first. False for an index past the end. */
 KILN_API bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_part *out);

@@ -20,14 +20,25 @@ static int length_less_level(const char *name)
                                                                                              : length;
 }
 
-static const char *find_file(kiln_form *form, const char *joiner, const char *variant)
+/* The names of a model's skins start with one of these. */
+typedef struct {
+    const char *names[3];
+} stems;
+
+static stems stems_of(kiln_form *form)
 {
     const char *stem = kiln_game_model_stem(form);
-    const char *const stems[] = { stem, basename(form->path),
-                                  kiln_form_print(form, "%.*s", length_less_level(stem), stem) };
+    return (stems){ { stem, basename(form->path),
+                      kiln_form_print(form, "%.*s", length_less_level(stem), stem) } };
+}
+
+static const char *find_file(kiln_form *form, const char *joiner, const char *variant)
+{
+    const stems s = stems_of(form);
     const char *path = NULL;
-    for (size_t i = 0; i < KILN_LENGTH(stems) && !path; i++)
-        path = kiln_game_find_sibling(form, kiln_form_print(form, "%s%s%s.skin", stems[i], joiner, variant));
+    for (size_t i = 0; i < KILN_LENGTH(s.names) && !path; i++)
+        path =
+            kiln_game_find_sibling(form, kiln_form_print(form, "%s%s%s.skin", s.names[i], joiner, variant));
     return path;
 }
 
@@ -36,43 +47,49 @@ bool kiln_skin_file_exists(kiln_form *form, const char *variant)
     return find_file(form, "_", variant);
 }
 
-/* What the names of the model's skins start with. */
-static const char *name_prefix(kiln_form *form)
+void kiln_skin_add_variant(kiln_form *form, const char *name)
 {
-    const char *stem = kiln_game_model_stem(form);
-    return kiln_form_print(form, "%.*s_", length_less_level(stem), stem);
+    KILN_EACH(const char *, known, &form->variants)
+        if (strcasecmp(*known, name) == 0)
+            return;
+    kiln_form_add_choice(form, &form->variants, name);
 }
 
-/* Moves on to the next of the paths that has the prefix. */
-static const char *const *next_skin(const char *const *paths, const char *prefix)
+void kiln_skin_list_files(kiln_form *form)
 {
-    while (*paths && strncasecmp(basename(*paths), prefix, strlen(prefix)) != 0)
-        paths++;
-    return paths;
+    const stems s = stems_of(form);
+    for (const char *const *path = kiln_game_list(form, NULL, ".skin"); *path; path++)
+        for (size_t i = 0; i < KILN_LENGTH(s.names); i++) {
+            const char *file = basename(*path);
+            const int stem = (int)strlen(s.names[i]), length = (int)(strlen(file) - strlen("_.skin")) - stem;
+            if (length > 0 && strncasecmp(file, s.names[i], stem) == 0 && file[stem] == '_') {
+                kiln_skin_add_variant(form, kiln_form_print(form, "%.*s", length, file + stem + 1));
+                break;
+            }
+        }
 }
 
 static void fail_variant(kiln_form *form, const char *variant)
 {
-    const char *prefix = name_prefix(form), *known = "";
-    for (const char *const *path = kiln_game_list(form, NULL, ".skin");
-         *(path = next_skin(path, prefix)) && strlen(known) < sizeof form->error.message; path++) {
-        const char *name = basename(*path) + strlen(prefix);
-        known = kiln_form_print(form, "%s%s%.*s", known, *known ? ", " : "; its skins are ",
-                                (int)(strlen(name) - strlen(".skin")), name);
-    }
-    kiln_form_fail(form, KILN_ERR_INVALID, "it has no skin \"%s\", which would be %s%s.skin%s", variant,
-                   prefix, variant, known);
+    const char *stem = kiln_game_model_stem(form), *known = "";
+    KILN_EACH(const char *, name, &form->variants)
+        if (strlen(known) < sizeof form->error.message)
+            known = kiln_form_print(form, "%s%s%s", known, *known ? ", " : "; its skins are ", *name);
+    kiln_form_fail(form, KILN_ERR_INVALID, "it has no skin \"%s\", which would be %.*s_%s.skin%s", variant,
+                   length_less_level(stem), stem, variant, known);
 }
 
 kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant)
 {
+    kiln_skin_list_files(form);
     const char *path = find_file(form, "_", variant ? variant : "default");
     if (!path && variant)
         fail_variant(form, variant);
     path = path ? path : find_file(form, "", "");
     path = path ? path : find_file(form, "_", "0");
     const bool is_spare = !path;
-    path = path ? path : *next_skin(kiln_game_list(form, NULL, ".skin"), name_prefix(form));
+    if (is_spare && form->variants.size)
+        path = find_file(form, "_", *KILN_AT(const char *, &form->variants, 0));
     char *text = kiln_game_read_text(form, path), *end = text;
     while (end && *end)
         end = kiln_text_cut_line(end);

@@ -9,6 +9,11 @@ typedef struct {
     bool is_spare;                /* it is only for surfaces whose own shaders are not found */
 } kiln_skin_file;
 
+/* Adds the names of the model's skin files to the form's variants. Reading one does this too. */
+void kiln_skin_list_files(kiln_form *form);
+/* Unless the form has it already, in any letter case. */
+void kiln_skin_add_variant(kiln_form *form, const char *name);
+
 /* For upper.md3, the variant "red" is upper_red.skin beside it. One that is missing fails the form, and lists
  * the others. NULL takes upper_default.skin, upper.skin or upper_0.skin, or else the first as a spare. */
 kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant);

@@ -119,13 +119,19 @@ static kiln_gltf_item choose(kiln_gltf *gltf, kiln_gltf_list list, const char *w
 
 static const json_t *choose_scene(kiln_gltf *gltf, const char *wanted)
 {
-    if (wanted)
-        return choose(gltf, KILN_GLTF_SCENES, wanted).json;
-    const json_t *scene = kiln_gltf_ref(gltf, gltf->root, "scene", KILN_GLTF_SCENES).json;
-    if (!scene)
-        scene = kiln_gltf_item_at(gltf, KILN_GLTF_SCENES, 0).json;
-    kiln_gltf_string(gltf, scene, "name", NULL); /* as choosing it by name would check */
-    return scene;
+    kiln_gltf_item scene = wanted ? choose(gltf, KILN_GLTF_SCENES, wanted)
+                                  : kiln_gltf_ref(gltf, gltf->root, "scene", KILN_GLTF_SCENES);
+    if (!scene.json)
+        scene = kiln_gltf_item_at(gltf, KILN_GLTF_SCENES, 0);
+    gltf->form->scene = scene.index;
+    return scene.json;
+}
+
+static void list_choices(kiln_gltf *gltf, kiln_gltf_list list, kiln_buffer *names)
+{
+    for (size_t i = 0; i < kiln_gltf_count(gltf, list); i++)
+        kiln_form_add_choice(gltf->form, names,
+                             kiln_gltf_string(gltf, kiln_gltf_item_at(gltf, list, i).json, "name", ""));
 }
 
 void kiln_gltf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
@@ -136,6 +142,8 @@ void kiln_gltf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc
     check_extensions(&gltf, true);
     check_extensions(&gltf, false);
     find_lists(&gltf);
+    list_choices(&gltf, KILN_GLTF_SCENES, &form->scenes);
+    list_choices(&gltf, KILN_GLTF_VARIANTS, &form->variants);
     if (desc->variant)
         gltf.variant = choose(&gltf, KILN_GLTF_VARIANTS, desc->variant);
     kiln_gltf_add_scene(&gltf, choose_scene(&gltf, desc->scene));

@@ -16,6 +16,7 @@ enum {
     FRAME_BYTES = 56,
     STEPS_PER_UNIT = 64,
     LEVELS = 3,
+    MAX_SHADERS = 256, /* of a surface, in the game */
     MAX_SURFACES = 1024,
     MAX_TAGS = 1024
 };
@@ -239,6 +240,7 @@ static void add_tags_and_clips(const reader *r, kiln_bytes file, const md3_heade
 static void choose_skin(reader *r, const char *variant)
 {
     if (variant && kiln_game_is_number(variant, &r->shader) && !kiln_skin_file_exists(r->form, variant)) {
+        kiln_skin_list_files(r->form);
         r->skin = (kiln_skin_file){ .form = r->form };
     } else {
         r->shader = 0;
@@ -263,6 +265,8 @@ void kiln_md3_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
         kiln_form_fail(form, KILN_ERR_INVALID,
                        "it has no skin %u: no surface has more than %u shaders, counted from 0", r.shader,
                        r.most_shaders);
+    for (uint32_t i = 0; r.most_shaders > 1 && i < KILN_MIN(r.most_shaders, MAX_SHADERS); i++)
+        kiln_skin_add_variant(form, kiln_form_print(form, "%u", i));
     add_levels(&r, finest);
     add_tags_and_clips(&r, bytes, header);
     kiln_form_turn_from_id(form);

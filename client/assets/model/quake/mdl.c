@@ -103,6 +103,7 @@ static uint32_t read_skins(kiln_mdl *mdl, const char *variant)
     for (int32_t i = 0; i < h->skin_count && kiln_form_ok(form); i++) {
         const group g = take_group(mdl, "the skins", 0);
         const uint8_t *texels = take(mdl, "the skins", (int64_t)g.count * h->skin_width * h->skin_height, 1);
+        kiln_form_add_choice(form, &form->variants, kiln_form_print(form, "%d", i));
         if (texels && i == (int32_t)chosen)
             material = add_skin(mdl, g, texels, kiln_form_print(form, "skin %d", i));
     }
