@@ -2,6 +2,7 @@ add_library(kiln-headers INTERFACE)
 target_include_directories(kiln-headers INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/protocol/include>)
 
+add_subdirectory(base)
 add_subdirectory(lib)
 add_subdirectory(assets)
 add_subdirectory(cli)

@@ -27,3 +27,14 @@ void kiln_error_prefix(kiln_error *err, const char *format, ...)
     size_t used = strlen(err->message);
     snprintf(err->message + used, sizeof err->message - used, "%s", inner.message);
 }
+
+void kiln_error_append(kiln_error *err, const char *format, ...)
+{
+    if (!err)
+        return;
+    const size_t used = strlen(err->message);
+    va_list args;
+    va_start(args, format);
+    vsnprintf(err->message + used, sizeof err->message - used, format, args);
+    va_end(args);
+}

@@ -2,13 +2,15 @@ add_subdirectory(files)
 add_subdirectory(image)
 add_subdirectory(compare)
 add_subdirectory(model)
+add_subdirectory(scene)
+add_subdirectory(regression)
 
 add_library(kiln-uploads OBJECT asset.c decoders.c load.c recipe.c upload.c)
 target_link_libraries(kiln-uploads PUBLIC kiln-models Threads::Threads)
 
 add_library(kiln-assets SHARED font.c)
 target_link_libraries(kiln-assets PUBLIC kiln-headers kiln PRIVATE kiln-uploads kiln-models kiln-images
-                      kiln-comparing PkgConfig::fontconfig)
+                      kiln-comparing kiln-scenes kiln-regression PkgConfig::fontconfig)
 target_link_options(kiln-assets PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                     -Wl,--gc-sections)
 set_target_properties(kiln-assets PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -111,13 +111,22 @@ kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model
     return status;
 }
 
+kiln_status kiln_asset_pose(kiln_asset *asset, const kiln_pose *pose, const kiln_weight *weights,
+                            size_t count, kiln_error *err)
+{
+    const kiln_status status = kiln_posing_apply(&asset->posing, &asset->form, pose, err);
+    if (status) {
+        kiln_error_prefix(err, "%s: ", asset->form.path);
+        return status;
+    }
+    for (size_t i = 0; i < count; i++)
+        *KILN_AT(float, &asset->form.weights, weights[i].morph - 1) = weights[i].weight;
+    return measure(asset, err);
+}
+
 kiln_status kiln_asset_set_pose(kiln_asset *asset, const kiln_pose *pose, kiln_error *err)
 {
-    const kiln_status status =
-        kiln_posing_apply(&asset->posing, &asset->form, pose ? pose : &(kiln_pose){ 0 }, err);
-    if (status)
-        kiln_error_prefix(err, "%s: ", asset->form.path);
-    return status ? status : measure(asset, err);
+    return kiln_asset_pose(asset, pose ? pose : &(kiln_pose){ 0 }, NULL, 0, err);
 }
 
 void kiln_asset_destroy(kiln_asset *asset)

@@ -10,3 +10,7 @@ struct kiln_asset {
     kiln_figure figure;
     kiln_asset_info info;
 };
+
+/* As kiln_asset_set_pose, with these morphs' weights in place of the pose's. */
+kiln_status kiln_asset_pose(kiln_asset *asset, const kiln_pose *pose, const kiln_weight *weights,
+                            size_t count, kiln_error *err);

@@ -1,8 +1,9 @@
-/* camera.h: turns the camera flags into a view, and frames the scene if they give no position, or stands at a
- * map's spawn point. */
+/* camera.h: the camera flags. */
 #pragma once
 
-#include "scene.h"
+#include "cli.h"
+
+#include <kiln/scene.h>
 
 /* A number that was not given is NaN; of an array, the first. */
 typedef struct {
@@ -10,14 +11,13 @@ typedef struct {
     float fov_deg, ortho_m, intrinsics[4];
     const char *from_file;
     float orbit_deg[2]; /* a framed scene is seen from this much further round to its right, and higher */
+    bool is_turntable;
 } cli_camera;
 
-#define CLI_CAMERA_UNSET ((cli_camera){ { NAN }, { NAN }, { NAN }, NAN, NAN, { NAN }, NULL, { 0 } })
+#define CLI_CAMERA_UNSET ((cli_camera){ { NAN }, { NAN }, { NAN }, NAN, NAN, { NAN }, NULL, { 0 }, false })
 
 /* Refuses flags that contradict each other. */
 kiln_status cli_camera_check(const cli_camera *camera, kiln_error *err);
-/* Fills the view's projection, camera and clip planes, for a picture of this width and height. */
-kiln_status cli_camera_aim(const cli_camera *camera, const cli_scene *scene, const uint32_t size[2],
-                           kiln_view *view, kiln_error *err);
-/* Makes the scene's sequence a turntable, about what the camera looks at. Aim the camera afterwards. */
-void cli_camera_plan_orbit(const cli_camera *camera, cli_scene *scene);
+/* For a picture of this width and height. */
+kiln_status cli_camera_aim(const cli_camera *camera, kiln_scene *scene, const uint32_t size[2],
+                           kiln_scene_camera *out, kiln_error *err);

@@ -1,6 +1,7 @@
 /* compare.c: `kiln compare`, which says whether two images look the same. */
 #include "measures.h"
 #include "paths.h"
+#include "tolerance.h"
 
 #include <stdio.h>
 
@@ -30,7 +31,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
         { "json", NULL, "Print the measures as JSON", .out = &job->json },
         { "mask", "FILE", "Ignore what is white in this image", cli_read_text, .out = &job->inputs[2] },
         { "mean", "ERROR", "The limit on the mean error (0.04)", cli_read_number, &limits->mean, .max = 1 },
-        { "bad-pixels", "COUNT", "How many pixels may be strongly wrong (4)",
+        { "bad-pixels", "COUNT", "How many pixels may be strongly wrong (4; of ids, 0)",
           cli_read_number, &limits->bad_pixels, .max = CLI_MAX_BAD_PIXELS },
         { "bad-error", "ERROR", "A pixel is strongly wrong above this (0.2)",
           cli_read_number, &limits->bad_error, .max = 1 },
@@ -53,7 +54,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
 static void print(const request *job, const kiln_comparison *result)
 {
     if (job->json) {
-        json_t *json = cli_measures_json(result);
+        json_t *json = kiln_measures_json(result);
         cli_print_json(json);
         json_decref(json);
         return;
@@ -74,7 +75,7 @@ static kiln_status compare(const request *job, kiln_image images[3], kiln_compar
     desc.mask = job->inputs[2] ? &images[2] : NULL;
     kiln_image heat_map = { 0 };
     kiln_status status =
-        cli_measure(&images[0], &images[1], &desc, result, job->heat_map ? &heat_map : NULL, err);
+        kiln_measure(&images[0], &images[1], &desc, result, job->heat_map ? &heat_map : NULL, err);
     if (status)
         cli_describe(err, "%s and %s%s%s: %s", job->inputs[0], job->inputs[1], desc.mask ? " under " : "",
                      desc.mask ? job->inputs[2] : "", err->message);

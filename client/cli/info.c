@@ -1,5 +1,5 @@
 /* info.c: `kiln info`, which lists what model files hold. The text is printed from the JSON. */
-#include "scene.h"
+#include "reading.h"
 
 #include <stdio.h>
 #include <stdlib.h>

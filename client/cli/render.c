@@ -27,19 +27,17 @@ typedef struct {
     cli_setup setup;
     double fps;
     uint32_t frames; /* 0 for a still */
-    bool is_turntable;
+    kiln_scene *scene;
 } request;
 
 /* ---- The command line ---- */
 
-static kiln_status check_sequence(request *job, kiln_error *err)
+static kiln_status check_sequence(const request *job, kiln_error *err)
 {
-    if (!job->frames && (job->fps || job->is_turntable))
+    if (!job->frames && (job->fps || job->setup.camera.is_turntable))
         return cli_refuse(err, "--fps and --turntable are for a sequence; add --frames");
-    if (job->is_turntable && job->setup.camera.from_file)
+    if (job->setup.camera.is_turntable && job->setup.camera.from_file)
         return cli_refuse(err, "--file-camera places the camera; leave out --turntable");
-    job->fps = job->fps ? job->fps : 30;
-    job->setup.time_s = job->frames && isnan(job->setup.time_s) ? 0 : job->setup.time_s;
     return KILN_OK;
 }
 
@@ -52,7 +50,8 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
         { "frames", "N", "Write a numbered sequence, to a folder or a pattern such as %04d.png",
           cli_read_count, &job->frames, .min = 1, .max = MAX_FRAMES },
         { "fps", "RATE", "Its frames a second (30)", cli_read_number, &job->fps, .min = 0.001, .max = 1e6 },
-        { "turntable", NULL, "Carry the camera once round the scene in that time", .out = &job->is_turntable },
+        { "turntable", NULL, "Carry the camera once round the scene in that time",
+          .out = &job->setup.camera.is_turntable },
         { "hdr", "FILE", "Also write the linear light", cli_read_text, .out = &job->outputs.given[CLI_HDR] },
         { "depth", "FILE", "Also write metres along the view axis; 0 for nothing",
           cli_read_text, .out = &job->outputs.given[CLI_DEPTH] },
@@ -70,8 +69,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
     if (!job->file_count)
         return cli_refuse(err, "render needs a model file; see `kiln render --help`");
     CLI_TRY(cli_setup_check(&job->setup, err));
-    CLI_TRY(check_sequence(job, err));
-    return cli_settings_default(&job->setup.settings, "aa.samples=4", err);
+    return check_sequence(job, err);
 }
 
 /* ---- Keeping the outputs off the inputs ---- */
@@ -104,45 +102,42 @@ static kiln_status spare_textures(const request *job, const kiln_asset *asset, k
 /* ---- Drawing ---- */
 
 /* Calls that read and decode come first, so that they work while a private daemon starts. */
-static kiln_status prepare(request *job, kiln_client *client, cli_scene *scene, kiln_error *err)
+static kiln_status prepare(request *job, kiln_client *client, kiln_error *err)
 {
     cli_setup *setup = &job->setup;
+    kiln_view *view = &setup->view;
     kiln_asset_desc choice = cli_reading_desc(&setup->reading);
     choice.flags |= cli_unused_maps(setup->environment, job->file_count);
-    CLI_TRY(cli_scene_init(scene, job->files, job->file_count, choice, err));
-    for (size_t i = 0; i < scene->count; i++)
-        CLI_TRY(spare_textures(job, scene->files[i].asset, err));
-    CLI_TRY(cli_setup_suit(setup, scene, err));
-    CLI_TRY(cli_scene_pose(scene, setup->clip, setup->time_s, err));
-    if (job->frames)
-        CLI_TRY(cli_scene_hold_motion(scene, job->frames, job->fps, err));
-    if (job->is_turntable)
-        cli_camera_plan_orbit(&setup->camera, scene);
-    CLI_TRY(cli_camera_aim(&setup->camera, scene, setup->size, &setup->view, err));
+    CLI_TRY(cli_scene_read(job->files, job->file_count, choice, &job->scene, err));
+    for (uint32_t i = 0; i < job->file_count; i++)
+        CLI_TRY(spare_textures(job, kiln_scene_get_asset(job->scene, i), err));
+    cli_view_suit(view, job->scene);
+    CLI_TRY(cli_setup_pose(setup, job->scene, job->frames, job->fps, err));
+    CLI_TRY(cli_camera_aim(&setup->camera, job->scene, setup->size, &(kiln_scene_camera){ 0 }, err));
     if (cli_setup_panorama(setup))
-        CLI_TRY(cli_setup_environment(setup, client, &setup->view.environment, err));
-    CLI_TRY(cli_scene_upload(scene, client, err));
-    CLI_TRY(cli_create_target(client, setup->size, &setup->settings, &setup->view.target, err));
+        CLI_TRY(cli_setup_environment(setup, job->scene, client, &view->environment, err));
+    CLI_TRY(cli_scene_upload(client, job->scene, err));
+    CLI_TRY(kiln_scene_create_target(client, job->scene, setup->size[0], setup->size[1], &view->target, err));
+    CLI_TRY(cli_settings_apply(&setup->settings, client, view->target, err));
     if (!cli_setup_panorama(setup))
-        CLI_TRY(cli_setup_environment(setup, client, &setup->view.environment, err));
+        CLI_TRY(cli_setup_environment(setup, job->scene, client, &view->environment, err));
     return KILN_OK;
 }
 
-static kiln_status submit(const request *job, kiln_client *client, cli_scene *scene, size_t frame,
-                          kiln_error *err)
+static kiln_status submit(request *job, kiln_client *client, uint32_t frame, kiln_error *err)
 {
-    kiln_view view = job->setup.view;
-    double time_s;
-    CLI_TRY(cli_scene_seek(scene, frame, &time_s, err));
-    if (job->setup.camera.from_file) /* a clip may move it */
-        CLI_TRY(cli_camera_aim(&job->setup.camera, scene, job->setup.size, &view, err));
-    cli_scene_orbit(scene, frame, view.camera);
+    kiln_view *view = &job->setup.view;
+    kiln_scene_camera camera;
+    CLI_TRY(kiln_scene_seek(job->scene, frame, &camera, err));
+    kiln_view_set_camera(view, &camera);
 
-    kiln_frame_begin(client, time_s);
-    cli_setup_add(scene, &view, client);
-    kiln_frame_add_view(client, &view);
-    if (frame + 1 >= job->frames)
-        cli_scene_finish(scene); /* before the daemon's memory peaks */
+    kiln_frame_begin(client, kiln_scene_get_info(job->scene)->time_s);
+    cli_add_scene(client, job->scene, view);
+    kiln_frame_add_view(client, view);
+    if (frame + 1 >= job->frames) { /* before the daemon's memory peaks */
+        kiln_scene_destroy(job->scene);
+        job->scene = NULL;
+    }
     return kiln_frame_submit(client, err);
 }
 
@@ -157,13 +152,13 @@ static kiln_status deliver(const request *job, kiln_client *client, size_t frame
 }
 
 /* The daemon draws each frame while the one before is written. */
-static kiln_status draw(request *job, kiln_client *client, cli_scene *scene, kiln_error *err)
+static kiln_status draw(request *job, kiln_client *client, kiln_error *err)
 {
-    CLI_TRY(prepare(job, client, scene, err));
-    CLI_TRY(submit(job, client, scene, 0, err));
-    for (size_t frame = 0; frame == 0 || frame < job->frames; frame++) {
+    CLI_TRY(prepare(job, client, err));
+    CLI_TRY(submit(job, client, 0, err));
+    for (uint32_t frame = 0; frame == 0 || frame < job->frames; frame++) {
         if (frame + 1 < job->frames)
-            CLI_TRY(submit(job, client, scene, frame + 1, err));
+            CLI_TRY(submit(job, client, frame + 1, err));
         CLI_TRY(deliver(job, client, frame, err));
     }
     if (job->frames)
@@ -175,7 +170,6 @@ int cli_render(cli_run *run)
 {
     request job = { .setup = CLI_SETUP_DEFAULTS };
     kiln_client *client = NULL;
-    cli_scene scene = { 0 };
     kiln_error err;
     kiln_status status = parse(run, &job, &err);
     if (!status)
@@ -183,8 +177,8 @@ int cli_render(cli_run *run)
     if (!status)
         status = cli_connect(run, KILN_CONNECT_NO_WAIT, NULL, &client, &err);
     if (!status)
-        status = draw(&job, client, &scene, &err);
-    cli_scene_finish(&scene);
+        status = draw(&job, client, &err);
+    kiln_scene_destroy(job.scene);
     kiln_disconnect(client);
     cli_outputs_finish(&job.outputs);
     return cli_report(status, &err);

@@ -26,31 +26,36 @@ kiln_status cli_setup_check(const cli_setup *setup, kiln_error *err)
     return cli_camera_check(&setup->camera, err);
 }
 
-kiln_status cli_setup_suit(cli_setup *setup, const cli_scene *scene, kiln_error *err)
-{
-    if (!scene->is_world)
-        return KILN_OK;
-    if (!setup->environment && setup->view.background != KILN_BACKGROUND_ENVIRONMENT)
-        setup->environment = "none";
-    return cli_settings_default(&setup->settings, CLI_WORLD_TONE, err);
-}
-
 const char *cli_setup_panorama(const cli_setup *setup)
 {
     return environment_is(setup, "studio") || environment_is(setup, "none") ? NULL : setup->environment;
 }
 
-kiln_status cli_setup_environment(const cli_setup *setup, kiln_client *client, kiln_environment *out,
-                                  kiln_error *err)
+kiln_status cli_setup_environment(const cli_setup *setup, const kiln_scene *scene, kiln_client *client,
+                                  kiln_environment *out, kiln_error *err)
 {
-    *out = (kiln_environment){ 0 };
-    if (cli_setup_panorama(setup))
-        return kiln_environment_load(client, setup->environment, out, err);
-    return environment_is(setup, "none") ? KILN_OK : kiln_environment_create(client, NULL, out, err);
+    const char *name =
+        setup->environment ? setup->environment : kiln_scene_get_environment(scene, setup->view.background);
+    return kiln_environment_open(client, name, out, err);
 }
 
-void cli_setup_add(const cli_scene *scene, const kiln_view *view, kiln_client *client)
+kiln_status cli_setup_pose(const cli_setup *setup, kiln_scene *scene, uint32_t frames, double fps,
+                           kiln_error *err)
 {
-    if (cli_scene_add(scene, client) == 0 && !view->environment.id && !scene->is_world)
-        kiln_frame_add_lights(client, &cli_sun, 1, sizeof cli_sun);
+    const kiln_motion motion = { sizeof motion, .clip_name = setup->clip, .time_s = setup->time_s,
+                                 .fps = fps,    .frames = frames,         .morph = setup->morph };
+    const kiln_status status = kiln_scene_set_motion(scene, &motion, err);
+    return setup->clip && !kiln_scene_get_info(scene)->clip ? cli_blame(status, "--clip", err) : status;
+}
+
+void cli_view_suit(kiln_view *view, const kiln_scene *scene)
+{
+    if (isnan(*view->background_color))
+        memcpy(view->background_color, kiln_scene_get_info(scene)->background_color,
+               sizeof view->background_color);
+}
+
+void cli_add_scene(kiln_client *client, const kiln_scene *scene, const kiln_view *view)
+{
+    kiln_frame_add_scene(client, scene, view->environment.id ? KILN_SCENE_LIT : 0);
 }

@@ -2,23 +2,25 @@
 #pragma once
 
 #include "camera.h"
+#include "reading.h"
 
 typedef struct {
     uint32_t size[2];
     const char *environment; /* NULL if it was not given */
     cli_reading reading;
-    const char *clip;
+    const char *clip, *morph;
     double time_s;
     cli_camera camera;
     cli_settings settings;
     kiln_view view;
 } cli_setup;
 
+/* A background colour that was not given is NaN. */
+#define CLI_VIEW_UNSET ((kiln_view){ .size = sizeof(kiln_view), .background_color = { NAN } })
+
 #define CLI_SETUP_DEFAULTS                                                                                   \
-    ((cli_setup){ .size = { 1280, 720 },                                                                     \
-                  .time_s = KILN_NO_TIME,                                                                    \
-                  .camera = CLI_CAMERA_UNSET,                                                                \
-                  .view = { .size = sizeof(kiln_view), .background_color = { 0.25F, 0.25F, 0.25F } } })
+    ((cli_setup){                                                                                            \
+        .size = { 1280, 720 }, .time_s = KILN_NO_TIME, .camera = CLI_CAMERA_UNSET, .view = CLI_VIEW_UNSET })
 
 cli_reader cli_read_background; /* kiln_view */
 
@@ -47,18 +49,22 @@ cli_reader cli_read_background; /* kiln_view */
       cli_read_text, .out = &(setup)->camera.from_file },                                                    \
     CLI_READING_FLAGS(&(setup)->reading),                                                                    \
     { "clip", "NAME|INDEX", "Which of its clips to play (the first)", cli_read_text, .out = &(setup)->clip },\
+    { "morph", "NAME", "A morph to turn fully on", cli_read_text, .out = &(setup)->morph },                  \
     { "time", "SECONDS", "The moment to draw, or to start from",                                             \
       cli_read_number, &(setup)->time_s, .min = -1e9, .max = 1e9 }
 /* clang-format on */
 
 /* Refuses flags that contradict each other. */
 kiln_status cli_setup_check(const cli_setup *setup, kiln_error *err);
-/* For a map, changes the defaults to no environment and the game's own tone. */
-kiln_status cli_setup_suit(cli_setup *setup, const cli_scene *scene, kiln_error *err);
 /* The file that --env names, or NULL. */
 const char *cli_setup_panorama(const cli_setup *setup);
-/* Makes the environment that --env asks for; 0 for none. */
-kiln_status cli_setup_environment(const cli_setup *setup, kiln_client *client, kiln_environment *out,
-                                  kiln_error *err);
-/* Adds the scene to the frame, with a sun if nothing else would light it in this view. */
-void cli_setup_add(const cli_scene *scene, const kiln_view *view, kiln_client *client);
+/* Makes the environment that --env asks for, or that the scene does; 0 for none. */
+kiln_status cli_setup_environment(const cli_setup *setup, const kiln_scene *scene, kiln_client *client,
+                                  kiln_environment *out, kiln_error *err);
+/* Poses the scene as --clip and --time ask, for this many frames. */
+kiln_status cli_setup_pose(const cli_setup *setup, kiln_scene *scene, uint32_t frames, double fps,
+                           kiln_error *err);
+/* Gives the view the scene's background colour, unless it has one. */
+void cli_view_suit(kiln_view *view, const kiln_scene *scene);
+/* Adds the scene to the frame, lit for this view. */
+void cli_add_scene(kiln_client *client, const kiln_scene *scene, const kiln_view *view);

@@ -1,72 +1,14 @@
-"""The faults that a suite must catch, each as an edit to a glTF file."""
-import base64
+"""The faults that a suite must catch, and the re-exports that it must let pass, as edits to files."""
 import io
-import json
-import struct
+import re
 from pathlib import Path
 from typing import Any, Callable
-from urllib.parse import unquote
 
+import numpy as np
+from gltf_edits import Gltf, image_uri
 from PIL import Image, ImageChops
 
-
-def data_uri(data: bytes, kind: str = "application/octet-stream") -> str:
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
-
-
-def image_uri(image: Image.Image) -> str:
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_level=1)
-    return data_uri(file.getvalue(), "image/png")
-
-
-class Gltf:
-    """A .gltf or a .glb, whose JSON can be changed."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, data = path, path.read_bytes()
-        end = 20 + int.from_bytes(data[12:16], "little")
-        self.json: Any = json.loads(data[20:end] if path.suffix == ".glb" else data)
-        self.chunks = data[end:]
-
-    def save(self) -> None:
-        text = json.dumps(self.json).encode()
-        text += b" " * (-len(text) % 4)
-        header = struct.pack("<4sIII4s", b"glTF", 2, 20 + len(text) + len(self.chunks), len(text), b"JSON")
-        self.path.write_bytes(header + text + self.chunks if self.path.suffix == ".glb" else text)
-
-    def contents(self, item: Any) -> bytes:
-        """Of a buffer or an image."""
-        if "bufferView" in item:
-            view = self.json["bufferViews"][item["bufferView"]]
-            buffer = self.contents(self.json["buffers"][view["buffer"]])
-            return buffer[view.get("byteOffset", 0):][:view["byteLength"]]
-        if "uri" not in item:
-            return self.chunks[8:]
-        if item["uri"].startswith("data:"):
-            return base64.b64decode(item["uri"].partition(",")[2])
-        return (self.path.parent / unquote(item["uri"])).read_bytes()
-
-    def positions(self, node: Any) -> Any:
-        """The accessor of its first primitive."""
-        primitive = self.json["meshes"][node["mesh"]]["primitives"][0]
-        return self.json["accessors"][primitive["attributes"]["POSITION"]]
-
-    def size(self, node: Any) -> float:
-        bounds = self.positions(node)
-        return float(max(high - low for low, high in zip(bounds["min"], bounds["max"])))
-
-    def parts(self) -> list[Any]:
-        """The nodes that have meshes, smallest first."""
-        return sorted((node for node in self.json["nodes"] if "mesh" in node), key=self.size)
-
-    def append(self, kind: str, item: Any) -> int:
-        self.json[kind].append(item)
-        return len(self.json[kind]) - 1
-
-    def hang_from(self, **transform: list[float]) -> None:
-        scene = self.json["scenes"][self.json.get("scene", 0)]
-        scene["nodes"] = [self.append("nodes", {"children": scene["nodes"], **transform})]
+# ---- Faults that the sides of a model show ----
 
 
 def swap_textures(file: Gltf) -> None:
@@ -83,7 +25,9 @@ def flip_normal_map(file: Gltf) -> None:
 
 
 def lose_small_part(file: Gltf) -> None:
-    del file.parts()[0]["mesh"]
+    smallest = file.parts()[0]
+    for key in "mesh", "skin", "weights":
+        smallest.pop(key, None)
 
 
 def mark_the_back(file: Gltf) -> None:
@@ -92,11 +36,7 @@ def mark_the_back(file: Gltf) -> None:
     low, high = file.positions(node)["min"], file.positions(node)["max"]
     side = file.size(node) / 30
     x, y, z = (low[0] + high[0]) / 2, (low[1] + high[1]) / 2, low[2] - side / 10
-    data = struct.pack("<9f", x, y, z, x, y + side, z, x + side, y, z)
-    buffer = file.append("buffers", {"byteLength": len(data), "uri": data_uri(data)})
-    view = file.append("bufferViews", {"buffer": buffer, "byteLength": len(data)})
-    accessor = file.append("accessors", {"bufferView": view, "componentType": 5126, "count": 3,
-                                         "type": "VEC3", "min": [x, y, z], "max": [x + side, y + side, z]})
+    accessor = file.add_floats([x, y, z, x, y + side, z, x + side, y, z], "VEC3")
     red = file.append("materials", {"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.1, 0.1, 1]}})
     fleck = {"attributes": {"POSITION": accessor}, "material": red}
     file.json["meshes"][node["mesh"]]["primitives"].append(fleck)
@@ -115,20 +55,137 @@ def brighten_a_light(file: Gltf, index: int = 0) -> None:
     light["intensity"] = 1.1 * light.get("intensity", 1)
 
 
-Fault = Callable[[Gltf], None]
-# Each with the folders of the corpus that it is tried on.
-FAULTS: dict[Fault, list[str]] = {
+# ---- Faults that its sides at rest do not show. Each leaves alone a file that it does not fit. ----
+
+
+def scramble_channels(file: Gltf) -> None:
+    """In the last clip, each channel takes the keys of the next of its kind."""
+    for clip in file.json.get("animations", [])[-1:]:
+        for path in "translation", "rotation", "scale":
+            channels = [channel for channel in clip["channels"] if channel["target"]["path"] == path]
+            samplers = [channel["sampler"] for channel in channels]
+            for channel, sampler in zip(channels, samplers[1:] + samplers[:1]):
+                channel["sampler"] = sampler
+
+
+def lose_a_channel(file: Gltf) -> None:
+    """The first that moves anything."""
+    for clip in file.json.get("animations", [])[-1:]:
+        moving = [channel for channel in clip["channels"]
+                  if np.ptp(file.floats(clip["samplers"][channel["sampler"]]["output"]), 0).max() > 0.01]
+        if moving and len(clip["channels"]) > 1:
+            clip["channels"].remove(moving[0])
+
+
+def delete_animations(file: Gltf) -> None:
+    file.json.pop("animations", None)
+
+
+def delete_morphs(file: Gltf) -> None:
+    if not any([primitive.pop("targets", None) for primitive in file.primitives()]):
+        return
+    for holder in file.json["meshes"] + file.json["nodes"]:
+        holder.pop("weights", None)
+    for clip in file.json.get("animations", []):
+        clip["channels"] = [channel for channel in clip["channels"] if channel["target"]["path"] != "weights"]
+
+
+def paint_a_variant(file: Gltf) -> None:
+    """The last one turns magenta."""
+    variants = file.json.get("extensions", {}).get("KHR_materials_variants", {}).get("variants", [])
+    for primitive in file.primitives():
+        for mapping in primitive.get("extensions", {}).get("KHR_materials_variants", {}).get("mappings", []):
+            if mapping["variants"] == [len(variants) - 1]:
+                magenta = {"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 1, 1]}}
+                mapping["material"] = file.append("materials", magenta)
+
+
+def replace_a_scene(file: Gltf) -> None:
+    for scene in file.json["scenes"]:
+        scene["nodes"] = file.scene["nodes"]
+
+
+def add_a_stray(file: Gltf) -> None:
+    """A triangle of 1 m, 40 m away."""
+    corners = file.add_floats([0, 0, 0, 1, 0, 0, 0, 1, 0], "VEC3")
+    mesh = file.append("meshes", {"primitives": [{"attributes": {"POSITION": corners}}]})
+    file.scene["nodes"].append(file.append("nodes", {"mesh": mesh, "translation": [40, 0, 0]}))
+
+
+def remove_parts(file: Gltf) -> None:
+    """The smallest seventh of them."""
+    for node in file.parts()[:(len(file.shown()) + 5) // 7]:
+        for key in "mesh", "skin", "weights":
+            node.pop(key, None)
+
+
+def rename_a_node(file: Gltf) -> None:
+    for node in [node for node in file.shown() if node.get("name")][:1]:
+        node["name"] += ".001"
+
+
+def turn_inside_out(stl: bytes) -> bytes:
+    """Two corners of each triangle change places."""
+    if len(stl) != 84 + 50 * int.from_bytes(stl[80:84], "little"):
+        return re.sub(rb"(vertex[^\n]*\n\s*)(vertex[^\n]*\n\s*)(?=endloop)", rb"\2\1", stl)
+    facets = np.frombuffer(bytearray(stl[84:]), [("vectors", "<f4", (4, 3)), ("color", "<u2")])
+    facets["vectors"] = facets["vectors"][:, [0, 1, 3, 2]]
+    facets["vectors"][:, 0] *= -1
+    return stl[:84] + facets.tobytes()
+
+
+# ---- Re-exports ----
+
+
+def reorder_nodes(file: Gltf) -> None:
+    last = len(file.json["nodes"]) - 1
+    file.json["nodes"].reverse()
+    lists = [(holder, key) for kind, key in (("nodes", "children"), ("scenes", "nodes"), ("skins", "joints"))
+             for holder in file.json.get(kind, []) if key in holder]
+    lists += [(node["extensions"]["MSFT_lod"], "ids") for node in file.json["nodes"]
+              if "MSFT_lod" in node.get("extensions", {})]
+    for holder, key in lists:
+        holder[key] = [last - index for index in holder[key]][::-1 if key in ("children", "nodes") else 1]
+    targets = [channel["target"] for clip in file.json.get("animations", []) for channel in clip["channels"]]
+    for holder, key in [(target, "node") for target in targets] + [
+            (skin, "skeleton") for skin in file.json.get("skins", [])]:
+        if key in holder:
+            holder[key] = last - holder[key]
+
+
+def reorder_meshes_and_clips(file: Gltf) -> None:
+    """Clips that have no names are known by their order, and keep it."""
+    file.json["meshes"].reverse()
+    for node in file.json["nodes"]:
+        if "mesh" in node:
+            node["mesh"] = len(file.json["meshes"]) - 1 - node["mesh"]
+    clips: list[Any] = file.json.get("animations", [])
+    if all(clip.get("name") for clip in clips):
+        clips.reverse()
+
+
+def add_a_root(file: Gltf) -> None:
+    file.hang_from(translation=[0, 0, 0])
+
+
+Edit = Callable[[Gltf], None]
+# Each with the folders of the corpus on which it shows.
+VISIBLE: dict[Edit, list[str]] = {
     swap_textures: ["DamagedHelmet", "Suzanne", "SheenChair"],
     flip_normal_map: ["DamagedHelmet", "NormalTangentTest", "SheenChair"],
-    lose_small_part: ["MetalRoughSpheresNoTextures", "SheenChair", "LightsPunctualLamp"],
-    mark_the_back: ["DamagedHelmet", "Suzanne", "BoxTextured"],
-    scale_by_100: ["DamagedHelmet", "Box", "Fox"],
-    move: ["DamagedHelmet", "Box", "Suzanne"],
     brighten_a_light: ["LightsPunctualLamp", "IridescenceSuzanne"],
 }
+ANYWHERE: list[Edit] = [lose_small_part, mark_the_back, scale_by_100, move, scramble_channels, lose_a_channel,
+                        delete_animations, delete_morphs, paint_a_variant, replace_a_scene, add_a_stray,
+                        remove_parts, rename_a_node]
+HARMLESS: list[Edit] = [reorder_nodes, reorder_meshes_and_clips, add_a_root]
 
 
-def inflict(fault: Fault, path: Path) -> None:
+def inflict(edit: Edit, path: Path) -> bool:
+    """Says whether the file has changed."""
     file = Gltf(path)
-    fault(file)
+    edit(file)
+    if file.json == Gltf(path).json:
+        return False
     file.save()
+    return True

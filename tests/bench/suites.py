@@ -1,13 +1,14 @@
-"""`kiln test` on a folder of glTF files, such as the corpus's.
+"""`kiln test` on the glTF and STL files in a folder, such as the corpus.
 
 memory  the peak for the files once, and ten times over
 steady  ten runs under load, with each smp and several counts of driver threads, and one with SSE 4.1 alone
-faults  each fault of faults.py, in copies of the corpus's files
+faults  each fault and each harmless re-export of faults.py, in a copy of every file that it fits
 
 It exits with 1 if the peak grows by a quarter, a run flakes or a fault gets through.
 """
 import argparse
 import contextlib
+import functools
 import json
 import os
 import shutil
@@ -15,7 +16,7 @@ import statistics
 import subprocess
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, Callable
 
 import faults
 import processes
@@ -71,23 +72,43 @@ def steady(args: argparse.Namespace) -> bool:
     return all(verdicts)
 
 
+def judged_after(build: Path, title: str, edit: Callable[[Path], bool], files: list[Path],
+                 passing: bool) -> bool:
+    """Edits copies of the files, and says whether every one that changed then passes, or fails. A case that
+    cannot be loaded has caught nothing."""
+    before = {path: path.read_bytes() for path in files}
+    names = [str(path.relative_to("faults")) for path in files if edit(path)]
+    if names:
+        passes(build, "faults", "--allow-warnings", "--report", f"reports/{title}", *names)
+    for path, contents in before.items():
+        path.write_bytes(contents)
+    lines = Path("reports", title, "results.jsonl").read_text().splitlines() if names else []
+    wrong = [result for result in map(json.loads, lines)
+             if result["blocked"] or (result["status"] == "passed") != passing]
+    print(f"{title}: {len(names) - len(wrong)} of {len(names)} {'pass' if passing else 'caught'}", flush=True)
+    for result in wrong:
+        print(f"  WRONG {result['name']}: {result['problems']}")
+    return not wrong
+
+
 def catch_faults(args: argparse.Namespace) -> bool:
-    copies = {}
-    for fault, names in faults.FAULTS.items():
-        for name in names:
-            copy = shutil.copytree(args.folder / name, Path("faults", fault.__name__, name),
-                                   copy_function=shutil.copyfile)
-            copies[min(models(copy), key=lambda path: len(path.parts))] = fault
-    if not passes(args.build, "faults", "--update"):
-        sys.exit(Path("kiln-report/junit.xml").read_text())
-    for path, fault in copies.items():
-        faults.inflict(fault, path)
-    passes(args.build, "faults")
-    results = map(json.loads, Path("kiln-report/results.jsonl").read_text().splitlines())
-    found = {Path("faults", result["name"]): result["problems"] for result in results if result["pictures"]}
-    for path in copies:
-        print(f"caught {path}: {found[path][-1]}" if path in found else f"MISSED {path}")
-    return all(path in found for path in copies)
+    def edited(edit: faults.Edit, files: list[Path], passing: bool = False) -> bool:
+        inflict = functools.partial(faults.inflict, edit)
+        return judged_after(args.build, edit.__name__, inflict, files, passing)
+
+    def turn(path: Path) -> bool:
+        return bool(path.write_bytes(faults.turn_inside_out(path.read_bytes())))
+
+    copy = shutil.copytree(args.folder, Path("faults"), copy_function=shutil.copyfile)
+    gltfs, stls = models(copy), sorted(copy.rglob("*.[sS][tT][lL]"))
+    names = [str(path.relative_to(copy)) for path in gltfs + stls]
+    if not passes(args.build, copy, "--allow-warnings", "--update", *names):
+        sys.exit("the files cannot all be accepted as they are")
+    return all([*(edited(edit, [path for path in gltfs if path.parent.name in folders])
+                  for edit, folders in faults.VISIBLE.items()),
+                *(edited(edit, gltfs) for edit in faults.ANYWHERE),
+                judged_after(args.build, "turn_inside_out", turn, stls, False),
+                *(edited(edit, gltfs, passing=True) for edit in faults.HARMLESS)])
 
 
 def main() -> None:

@@ -9,13 +9,15 @@ from pathlib import Path
 import faults
 import pytest
 from cli_programs import Program, box, save_gltf
+from gltf_edits import Gltf, image_uri
 from PIL import Image
 from suite_kit import failures, files_under, noise, results, save_box, save_suite
 
 
 # The files that an update touches, to tell its system calls from the rest.
-STEPS = [f"{folder}{name}" for folder in ("", ".writing/", ".new/")
-         for name in ("front.png", "back.png", "top.png", "left.png", "baseline.json")] + [".writing", ".new"]
+STEPS = [f"{folder}{name}" for folder in ("", ".kiln-writing/", ".new/")
+         for name in ("front.png", "back.png", "top.png", "left.png", "baseline.json")] + [
+             ".kiln-writing", ".new"]
 
 
 def save_lantern(path, candela):
@@ -27,25 +29,20 @@ def save_lantern(path, candela):
                             "normalTexture": {"index": 1}},
               more_nodes=[{"translation": [1, 2, 2], "extensions": {"KHR_lights_punctual": {"light": 0}}}],
               textures=[{"source": 0}, {"source": 1}], extensions={"KHR_lights_punctual": {"lights": lights}},
-              images=[{"uri": faults.image_uri(Image.fromarray(image))} for image in (noise(1), bumps)])
-    file = faults.Gltf(Path(path))
-
-    def add(values, kind):
-        data = values.astype("<f4").tobytes()
-        buffer = file.append("buffers", {"byteLength": len(data), "uri": faults.data_uri(data)})
-        view = file.append("bufferViews", {"buffer": buffer, "byteLength": len(data)})
-        return file.append("accessors", {"bufferView": view, "componentType": 5126, "count": 36, "type": kind,
-                                         "min": values.min(0).tolist(), "max": values.max(0).tolist()})
+              images=[{"uri": image_uri(Image.fromarray(image))} for image in (noise(1), bumps)])
+    file = Gltf(Path(path))
     attributes = file.json["meshes"][0]["primitives"][0]["attributes"]
-    attributes["TEXCOORD_0"] = add(box() @ [[1, 0], [0, 1], [.6, .4]], "VEC2")
-    knob = {"attributes": {"POSITION": add(box((0.05,) * 3, (0, 0.525, 0)), "VEC3")}}
+    attributes["TEXCOORD_0"] = file.add_floats(box() @ [[1, 0], [0, 1], [.6, .4]], "VEC2")
+    knob = {"attributes": {"POSITION": file.add_floats(box((0.05,) * 3, (0, 0.525, 0)), "VEC3")}}
     mesh = file.append("meshes", {"primitives": [knob]})
     file.json["scenes"][0]["nodes"].append(file.append("nodes", {"mesh": mesh}))
     file.save()
 
 
 def test_each_kind_of_fault_is_caught_and_nothing_else(kiln):
-    cases = {fault.__name__: (fault, 10) for fault in faults.FAULTS}
+    visible = [*faults.VISIBLE, faults.lose_small_part, faults.mark_the_back, faults.scale_by_100,
+               faults.move]
+    cases = {fault.__name__: (fault, 10) for fault in visible}
     cases |= {"dim": (faults.brighten_a_light, 0.1), "glaring": (faults.brighten_a_light, 5000)}
     for name, (fault, candela) in [*cases.items(), ("sound", (None, 10))]:
         save_lantern(f"{name}.gltf", candela)
@@ -73,28 +70,30 @@ def test_an_update_that_is_killed_at_any_step_leaves_the_old_baseline_or_the_new
         save_suite({"name": "a", "file": f"{name}.gltf",
                     "cameras": ["front", "back", "top" if shape else "left"]},
                    path=f"{name}.json", baselines="base", defaults={"size": [16, 16]})
-    kiln("test new.json --update")
-    new = files_under("base")
-    kiln("test old.json --update")
+    Path("suite.json").write_text(Path("old.json").read_text())
+    kiln("test suite.json --update")
     shutil.copytree("base", "kept")
+    Path("suite.json").write_text(Path("new.json").read_text())
+    kiln("test suite.json --update")
+    new = files_under("base")
 
     def status_of(*command):
         return subprocess.run(command, env=os.environ | kiln.variables, stdout=subprocess.DEVNULL).returncode
     base, seen = Path("base").absolute(), set()
     for step in range(1, 1000):
+        shutil.rmtree("base")
+        shutil.copytree("kept", "base")
         status = status_of("strace", "-o/dev/null", *(f"-P{base}/a/{path}" for path in STEPS),
                            f"--inject={call}:signal=KILL:when={step}",
-                           kiln.path, "test", "new.json", "--update=a", "--jobs=1", f"--baselines={base}")
+                           kiln.path, "test", "suite.json", "--update=a", "--jobs=1", f"--baselines={base}")
         if status == 0:
             break
         assert status == -signal.SIGKILL
         whole = [name for name in ("old", "new") if status_of(kiln.path, "test", f"{name}.json") == 0]
         assert len(whole) == 1
         seen.add(whole[0])
-        kiln("test new.json --update")
-        assert new.items() <= files_under("base").items() and not list(Path("base").rglob(".*"))
-        shutil.rmtree("base")
-        shutil.copytree("kept", "base")
+        kiln("test suite.json --update")
+        assert files_under("base") == new and not list(Path("base").rglob(".*"))
     assert seen == {"write": {"old"}, "/^rename": {"old", "new"}}.get(call, {"new"})
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cli_programs import MATT, box, picture, save_gltf, square
-from faults import Gltf, data_uri
+from gltf_edits import Gltf, data_uri
 from PIL import Image
 from suite_kit import QUICK, SMALL, failures, files_under, results, save_box, save_suite
 

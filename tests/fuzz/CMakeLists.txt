@@ -27,5 +27,5 @@ kiln_fuzzer(recording "${record}/reader.c;${record}/recording.c" kiln-headers ki
 target_include_directories(recording-fuzzer PRIVATE ${record}/..)
 
 kiln_fuzzer(suite "$<FILTER:$<TARGET_OBJECTS:kiln-cli>,EXCLUDE,/main\\.c>"
-            kiln kiln-assets PkgConfig::popt PkgConfig::jansson stb xxhash m)
+            kiln kiln-assets kiln-base PkgConfig::popt PkgConfig::jansson stb xxhash m)
 target_include_directories(suite-fuzzer PRIVATE $<TARGET_PROPERTY:kiln-cli,INCLUDE_DIRECTORIES>)

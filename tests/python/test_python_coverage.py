@@ -23,6 +23,9 @@ OTHERWISE = {
     "replay_render": "Client.replay, which stays a frame ahead",
     "image_path_is_linear": "check_image_path(path, 'rgba32f')",
     "format_bytes": "an array's itemsize and shape",
+    "scene_read": "Scene, which reads Assets",
+    **dict.fromkeys(("baseline_get_note", "baselines_find_orphans"),
+                    "kiln.dask.test, since only a suite needs them"),
     "key_name": "keys are strings",
 }
 

@@ -211,18 +211,48 @@ def test_a_recording_plays_the_same_pictures(client):
 
 # ---- Files ----
 
-def test_render_draws_what_the_command_does_and_leaves_nothing_behind(build):
+@pytest.mark.parametrize("flags, fields", [
+    ("", {}),
+    ("--camera=2,1,4 --look-at=0,0,0", {"camera": kiln.look_at((2, 1, 4))}),
+    ("--env=none", {"environment": None, "extras": [kiln.Text("")]}),
+    ("--intrinsics=30,40,20,15", {"intrinsics": (30, 40, 20, 15)}),
+    ("--ortho=3 --background=transparent", {"height_m": 3, "background": "transparent"}),
+    ("--fov=70 --set=tone.operator=aces", {"fov_y_deg": 70, "settings": {"tone.operator": "aces"}}),
+])
+def test_render_draws_the_bytes_that_the_command_does_and_leaves_nothing_behind(build, flags, fields):
     files = [save_box("a.obj"), save_box("ü b.obj", (0.5, 2, 0.5), (1, 0, 0))]
     subprocess.run([build / "bin/kiln", "--connect", kiln.shared().endpoint, "render", *files, "-ocli.png",
-                    "--size=48x32", "--camera=2,1,4", "--look-at=0,0,0", "--ids=ids.png"], check=True)
+                    "--size=48x32", "--ids=ids.png", *flags.split()], check=True)
     held = []
     for _ in range(2):
-        shot = kiln.render(*files, size=(48, 32), camera=kiln.look_at((2, 1, 4)), outputs="color ids")
+        shot = kiln.render(*files, size=(48, 32), outputs="color ids", **fields)
         kiln.shared().sync()
         held.append(kiln.shared().status()["gl_objects"])
-    assert kiln.compare("cli.png", shot.color, max_bad_pixels=0, max_shifted=0)
+    assert np.array_equal(kiln.read_image("cli.png"), shot.color)
     assert np.array_equal(kiln.read_image("ids.png", "ids"), shot.ids) and shot.ids.max() == 2
     assert held[0] == held[1]
+
+
+def test_a_lens_needs_no_projection():
+    """The front face, 1 m across and 4 m away, is 100 / 4 pixels across, or half of a view 2 m tall."""
+    fields = {"size": (64, 64), "outputs": "ids", "camera": kiln.look_at((0, 0, 4.5))}
+    assert kiln.render(save_box("a.obj"), intrinsics=(100, 100, 32, 32), **fields).ids.sum() == 25 ** 2
+    assert kiln.render("a.obj", height_m=2, **fields).ids.sum() == 32 ** 2
+
+
+def test_a_scene_plays_a_sequence_and_outlives_no_asset(client):
+    with kiln.Scene(save_box("a.obj")) as scene:
+        scene.set_motion(frames=4)
+        first = scene.aim(width=16, height=16, flags="turntable").camera[:3, 3]
+        assert scene.seek(2).camera[:3, 3] == pytest.approx(first * (-1, 1, -1), abs=1e-5)
+        scene.upload(client)
+        with client.frame() as frame:
+            scene.add_to(frame)
+            frame.add(kiln.View(scene.target(client, 16, 16), outputs="ids", **scene.seek(1).as_dict()))
+            assert frame.render().ids[8, 8] == 1
+        scene.assets[0].close()
+        with pytest.raises(kiln.Error, match="the asset is closed"):
+            scene.seek(3)
 
 
 @pytest.mark.parametrize("scale, size", [(1e-4, (50, 20)), (1, (20, 50)), (1e4, (40, 40))])

@@ -1,6 +1,5 @@
 /* compare.c: sums the errors between two images, judges them, and paints them. */
-#include "buffer.h"
-#include "fail.h"
+#include "desc.h"
 #include "format.h"
 #include "pair.h"
 #include "pixels.h"
@@ -31,11 +30,8 @@ static float or_default(float value, float initial)
 
 static kiln_status resolve(const kiln_compare_desc *desc, kiln_compare_desc *out, kiln_error *err)
 {
-    if (desc && desc->size < sizeof desc->size)
-        return kiln_fail(err, KILN_ERR_INVALID, "size is %" PRIu32 "; use sizeof(kiln_compare_desc)",
-                         desc->size);
     if (desc)
-        memcpy(out, desc, KILN_MIN(desc->size, sizeof *out));
+        KILN_TRY(kiln_desc_read(out, sizeof *out, desc, "kiln_compare_desc", err));
     if (!(out->max_mean <= 1 && out->max_shifted <= 1 && out->bad_error <= 1))
         return kiln_fail(err, KILN_ERR_INVALID,
                          "max_mean, max_shifted and bad_error are %g, %g and %g; use 0 to 1", out->max_mean,
@@ -43,7 +39,6 @@ static kiln_status resolve(const kiln_compare_desc *desc, kiln_compare_desc *out
     out->max_mean = or_default(out->max_mean, DEFAULT_MEAN);
     out->max_shifted = or_default(out->max_shifted, DEFAULT_SHIFTED);
     out->bad_error = or_default(out->bad_error, DEFAULT_BAD_ERROR);
-    out->max_bad_pixels = out->max_bad_pixels == 0 ? DEFAULT_BAD_PIXELS : KILN_MAX(out->max_bad_pixels, 0);
     return KILN_OK;
 }
 
@@ -146,6 +141,8 @@ static void judge(tally *t, double peak)
 
 static kiln_status measure(kiln_pair *pair, tally *t, kiln_error *err)
 {
+    const int32_t usual = pair->kind == KILN_PAIR_IDS ? 0 : DEFAULT_BAD_PIXELS;
+    t->limits.max_bad_pixels = t->limits.max_bad_pixels ? KILN_MAX(t->limits.max_bad_pixels, 0) : usual;
     lay_ground(pair, t);
     if (t->result.pixels == 0)
         return kiln_fail(err, KILN_ERR_INVALID,

@@ -46,6 +46,29 @@ static bool is_grey(const kiln_image *image)
     return true;
 }
 
+/* Ids that were written to a file of floats. */
+static bool is_whole(const kiln_image *image)
+{
+    for (size_t i = 0; i < kiln_pixels_count(image); i++) {
+        float p[4];
+        fetch(image, i, p);
+        if (!(p[0] >= 0 && p[0] <= (float)UINT32_MAX && p[0] == floorf(p[0])))
+            return false;
+    }
+    return true;
+}
+
+static kiln_pair_kind kind_of(const kiln_image *a, const kiln_image *b, uint32_t flags)
+{
+    if (kiln_pixels_are_bytes(a->format))
+        return KILN_PAIR_BYTES;
+    if (a->format == KILN_FORMAT_R32U)
+        return KILN_PAIR_IDS;
+    if (flags & KILN_COMPARE_COLOR || !is_grey(a) || !is_grey(b))
+        return KILN_PAIR_LIGHT;
+    return is_whole(a) && is_whole(b) ? KILN_PAIR_IDS : KILN_PAIR_DEPTH;
+}
+
 bool kiln_pair_ignores(const kiln_pair *pair, size_t pixel)
 {
     if (!pair->mask)
@@ -95,15 +118,10 @@ kiln_status kiln_pair_create(const kiln_image *a, const kiln_image *b, const kil
     kiln_pair *pair = *out = malloc(sizeof *pair);
     if (!pair)
         return kiln_fail_memory(err);
-    *pair = (kiln_pair){ .images = { a, b }, .mask = mask, .peak = 255, .exposures = 1 };
-    if (ids) {
-        pair->kind = KILN_PAIR_IDS;
-        pair->peak = 1;
-    } else if (!kiln_pixels_are_bytes(a->format)) {
-        pair->kind =
-            !(flags & KILN_COMPARE_COLOR) && is_grey(a) && is_grey(b) ? KILN_PAIR_DEPTH : KILN_PAIR_LIGHT;
+    *pair = (kiln_pair){ .images = { a, b }, .mask = mask, .kind = kind_of(a, b, flags), .exposures = 1 };
+    pair->peak = pair->kind == KILN_PAIR_BYTES ? 255 : 1;
+    if (pair->kind == KILN_PAIR_DEPTH || pair->kind == KILN_PAIR_LIGHT)
         survey_floats(pair);
-    }
     for (int i = 0; i < 256; i++) {
         float v = (float)i / 255;
         pair->linear[i] = kiln_srgb_decode(v);
@@ -183,11 +201,13 @@ static float relative_difference(float a, float b)
 static float own_error(const kiln_pair *pair, size_t pixel)
 {
     const kiln_image *a = pair->images[0], *b = pair->images[1];
-    if (pair->kind == KILN_PAIR_IDS)
+    if (a->format == KILN_FORMAT_R32U)
         return ((const uint32_t *)a->pixels)[pixel] != ((const uint32_t *)b->pixels)[pixel];
     float p[4], q[4], error = 0;
     fetch(a, pixel, p);
     fetch(b, pixel, q);
+    if (pair->kind == KILN_PAIR_IDS)
+        return p[0] != q[0];
     for (int c = 0; c < 4; c++) {
         float difference = relative_difference(p[c], q[c]);
         if (pair->kind == KILN_PAIR_DEPTH || !isfinite(p[c]) || !isfinite(q[c]))

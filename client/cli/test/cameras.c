@@ -110,14 +110,6 @@ kiln_status test_read_cameras(const test_key *key, json_t *value, kiln_error *er
 
 /* ---- As a baseline keeps them ---- */
 
-static json_t *floats_json(const float *floats, size_t count)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, json_real(floats[i]));
-    return list;
-}
-
 /* The part of what was asked that bears on the view. */
 static json_t *request_of(const test_camera *camera)
 {
@@ -127,22 +119,22 @@ static json_t *request_of(const test_camera *camera)
     return request;
 }
 
-json_t *test_camera_note(const test_camera *camera, const test_shot *shot)
+json_t *test_camera_note(const test_camera *camera, const test_placing *placing)
 {
-    const kiln_view *view = &shot->view;
+    const kiln_scene_camera *view = &placing->camera;
     return json_pack("{so so si sf sf so sf sf so*}", "asked", request_of(camera), "camera",
-                     floats_json(view->camera, 16), "projection", view->projection, "fov_y_deg",
+                     kiln_json_floats(view->camera, 16), "projection", view->projection, "fov_y_deg",
                      view->fov_y_deg, "height_m", view->height_m, "intrinsics",
-                     floats_json(view->intrinsics, 4), "near_m", view->near_m, "far_m", view->far_m,
-                     "exposure_ev", camera->own_lights ? json_real(shot->exposure_ev) : NULL);
+                     kiln_json_floats(view->intrinsics, 4), "near_m", view->near_m, "far_m", view->far_m,
+                     "exposure_ev", camera->own_lights ? json_real(placing->exposure_ev) : NULL);
 }
 
-kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_shot *shot, bool *recalled,
+kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_placing *placing, bool *recalled,
                                kiln_error *err)
 {
-    kiln_view *view = &shot->view;
+    kiln_scene_camera *view = &placing->camera;
     json_t *request = request_of(camera);
-    *recalled = !camera->aim.from_file && test_same_json(request, json_object_get(note, "asked"));
+    *recalled = !camera->aim.from_file && kiln_json_same(request, json_object_get(note, "asked"));
     json_decref(request);
     const test_key keys[] = {
         { "asked", .read = test_read_any },
@@ -153,7 +145,7 @@ kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_sho
         { "intrinsics", test_read_floats, view->intrinsics, .count = 4 },
         { "near_m", test_read_floats, .out = &view->near_m },
         { "far_m", test_read_floats, .out = &view->far_m },
-        { "exposure_ev", test_read_floats, &shot->exposure_ev, .min = -TEST_MAX_EV, .max = TEST_MAX_EV },
+        { "exposure_ev", test_read_floats, &placing->exposure_ev, .min = -TEST_MAX_EV, .max = TEST_MAX_EV },
         { 0 },
     };
     return *recalled ? test_read_keys(note, keys, err) : KILN_OK;

@@ -21,14 +21,14 @@ kiln_status test_camera_init(test_camera *camera, json_t *cameras, size_t index,
 /* The cameras of a case that names none. Release them with json_decref. */
 json_t *test_cameras_default(bool has_lights);
 
-/* How a picture is taken. */
+/* Where a picture is taken from. */
 typedef struct {
-    kiln_view view;
+    kiln_scene_camera camera;
     float exposure_ev; /* by the file's own lights */
-} test_shot;
+} test_placing;
 
-/* What places and exposes the shot, with what was asked for. */
-json_t *test_camera_note(const test_camera *camera, const test_shot *shot);
-/* Sets the shot as the note says, unless another camera has been asked for since, or it is the file's. */
-kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_shot *shot, bool *recalled,
+/* That, with what was asked for. */
+json_t *test_camera_note(const test_camera *camera, const test_placing *placing);
+/* Sets the placing as the note says, unless another camera has been asked for since, or it is the file's. */
+kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_placing *placing, bool *recalled,
                                kiln_error *err);

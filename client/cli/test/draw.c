@@ -1,218 +1,263 @@
+/* draw.c: a model as a case: its structure, its sides, and each of its clips, morphs, variants and scenes. */
 #include "draw.h"
-#include "setup.h"
+#include "inputs.h"
+#include "shot.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
-enum { MID_GREY_STOP = -3 }; /* levels from 1/8 to 1/4 */
+enum { CLIP_FRAMES = 8 };
 
+#define FIRST_MOMENT 0.618 /* of a step into a clip, where no key is likely to be */
+
+/* The files as they are read with one scene and one variant. */
 typedef struct {
-    test_easel *easel;
-    test_trial *trial;
+    test_session *session;
+    const test_run *run;
     const test_recipe *recipe;
-    const char **paths; /* its files, mounts and animations, which it owns */
-    size_t path_count;
-    cli_scene scene;
-} sitting;
+    const test_inputs *inputs;
+    bool covers_all;   /* of what the suite does not speak of */
+    const char *label; /* in front of its pictures' names; "" for the case's own */
+    kiln_scene *scene;
+    json_t *cameras;
+} reading;
 
-/* With mounts, a file that is not on disk is named as the suite writes it, to be looked for in them. */
-static kiln_status add_path(sitting *s, const char *path, bool may_be_mounted, kiln_error *err)
+static json_t *single(const reading *r, test_kind kind)
 {
-    const char *root = s->trial->setup->suite->root;
-    if (may_be_mounted && test_count(s->recipe->mounts) && !strncmp(path, root, strlen(root)) &&
-        access(path, F_OK) != 0 && errno == ENOENT)
-        path += strlen(root);
-    return (s->paths[s->path_count++] = strdup(path)) ? KILN_OK : cli_fail_memory(err);
+    return test_choice_single(&r->recipe->choices[kind], kind, r->scene);
 }
 
-static kiln_status read_scene(sitting *s, kiln_error *err)
+static json_t *listed(const reading *r, test_kind kind)
 {
-    const test_recipe *r = s->recipe;
-    const size_t files = 1 + test_count(r->with), mounts = test_count(r->mounts);
-    s->paths = calloc(files + mounts + test_count(r->animations), sizeof *s->paths);
-    if (!s->paths)
-        return cli_fail_memory(err);
-    CLI_TRY(add_path(s, s->trial->subject->path, true, err));
-    json_t *const lists[] = { r->with, r->mounts, r->animations };
-    for (size_t list = 0; list < CLI_LENGTH(lists); list++)
-        for (size_t i = 0; i < test_count(lists[list]); i++) {
-            test_path path;
-            CLI_TRY(test_suite_path(path, s->trial->setup->suite->root,
-                                    json_string_value(test_item(lists[list], i)), err));
-            CLI_TRY(add_path(s, path, lists[list] != r->mounts, err));
+    return test_choice_list(&r->recipe->choices[kind], kind, r->scene, r->covers_all);
+}
+
+/* ---- Pictures ---- */
+
+/* One from each camera. */
+static kiln_status draw_sides(const reading *r, const char *label, const char *suffix, kiln_error *err)
+{
+    for (size_t i = 0; i < test_count(r->cameras); i++) {
+        test_camera camera;
+        CLI_TRY(test_camera_init(&camera, r->cameras, i, err));
+        json_t *name = kiln_json_print("%s%s%s%s", label, *label ? ", " : "", camera.name, suffix);
+        const test_shot shot = { json_string_value(name), &camera,
+                                 .is_required = !*label && !camera.is_side };
+        const kiln_status status =
+            name ? test_shoot(r->session, r->run, r->scene, &shot, err) : cli_fail_memory(err);
+        json_decref(name);
+        CLI_TRY(status);
+    }
+    return KILN_OK;
+}
+
+/* The same at each of the times, which may be NULL. */
+static kiln_status draw_stills(const reading *r, const char *label, kiln_motion motion, json_t *times,
+                               kiln_error *err)
+{
+    for (size_t i = 0; i == 0 || i < test_count(times); i++) {
+        char room[TEST_WORD_BYTES], suffix[TEST_WORD_BYTES + 2] = "";
+        if (times) {
+            motion.time_s = json_number_value(test_item(times, i));
+            snprintf(suffix, sizeof suffix, "@%ss", test_word(test_item(times, i), room));
         }
+        CLI_TRY(kiln_scene_set_motion(r->scene, &motion, err));
+        CLI_TRY(draw_sides(r, label, suffix, err));
+    }
+    return KILN_OK;
+}
+
+static kiln_status draw_small(const reading *r, const char *label, const kiln_motion *motion, kiln_error *err)
+{
+    test_camera camera;
+    CLI_TRY(test_camera_init(&camera, r->cameras, 0, err));
+    CLI_TRY(kiln_scene_set_motion(r->scene, motion, err));
+    return test_shoot(r->session, r->run, r->scene,
+                      &(test_shot){ label, &camera, .is_small = true, .frames = motion->frames }, err);
+}
+
+/* What is done for each item of a list of choices. */
+typedef kiln_status drawer(const reading *r, const json_t *item, const char *label, kiln_error *err);
+
+static kiln_status draw_clip(const reading *r, const json_t *item, const char *label, kiln_error *err)
+{
+    kiln_motion motion = { sizeof motion, .clip = json_is_integer(item) ? json_integer_value(item) + 1 : 0,
+                           .clip_name = json_string_value(item) };
+    if (r->recipe->times)
+        return draw_stills(r, label, motion, r->recipe->times, err);
+    CLI_TRY(kiln_scene_set_motion(r->scene, &motion, err));
+    const double step_s = kiln_scene_get_info(r->scene)->duration_s / CLIP_FRAMES;
+    if (step_s > 0) {
+        motion.frames = CLIP_FRAMES;
+        motion.fps = 1 / step_s;
+        motion.time_s = FIRST_MOMENT * step_s;
+    }
+    return draw_small(r, label, &motion, err);
+}
+
+static kiln_status draw_morph(const reading *r, const json_t *item, const char *label, kiln_error *err)
+{
+    char room[TEST_WORD_BYTES];
+    snprintf(room, sizeof room, "#%lld", json_integer_value(item));
+    const char *morph = json_is_integer(item) ? room : json_string_value(item);
+    return draw_small(r, label, KILN_DESC(kiln_motion, .time_s = KILN_NO_TIME, .morph = morph), err);
+}
+
+/* Takes over the list. */
+static kiln_status draw_each(const reading *r, test_kind kind, json_t *list, drawer *draw, kiln_error *err)
+{
+    kiln_status status = list ? KILN_OK : cli_fail_memory(err);
+    for (size_t i = 0; !status && i < json_array_size(list); i++) {
+        json_t *label = test_choice_label(r->label, kind, json_array_get(list, i));
+        status =
+            label ? draw(r, json_array_get(list, i), json_string_value(label), err) : cli_fail_memory(err);
+        json_decref(label);
+    }
+    json_decref(list);
+    return status;
+}
+
+/* ---- One reading ---- */
+
+static kiln_status hold_structure(const reading *r, uint32_t file, const char *name, kiln_error *err)
+{
+    char *json;
+    if (!r->recipe->holds_structure)
+        return KILN_OK;
+    CLI_TRY(kiln_asset_describe(kiln_scene_get_asset(r->scene, file), &json, err));
+    const kiln_status status = kiln_baseline_add_structure(r->run->baseline, name, json, err);
+    free(json);
+    return status;
+}
+
+static kiln_status upload(reading *r, kiln_error *err)
+{
+    const char *environment = r->recipe->environment
+                                  ? r->recipe->environment
+                                  : kiln_scene_get_environment(r->scene, r->recipe->view.background);
+    CLI_TRY(test_session_light(r->session, environment, r->run->setup->suite->root, err));
+    CLI_TRY(kiln_scene_upload(r->session->client, r->scene, err));
+    const kiln_asset *asset;
+    const char *warning;
+    for (uint32_t file = 0; (asset = kiln_scene_get_asset(r->scene, file)); file++)
+        for (uint32_t i = 0; (warning = kiln_asset_get_warning(asset, i)); i++)
+            kiln_baseline_warn(r->run->baseline, warning);
+    r->cameras = r->recipe->cameras ? json_deep_copy(r->recipe->cameras)
+                                    : test_cameras_default(kiln_scene_get_info(r->scene)->lights);
+    return KILN_OK;
+}
+
+/* With a list of clips, the times are theirs. */
+static kiln_status draw_look(reading *r, kiln_error *err)
+{
     char rooms[2][TEST_WORD_BYTES];
-    const kiln_asset_desc choice = { .size = sizeof choice,
-                                     .scene = test_word(r->scene, rooms[0]),
-                                     .variant = test_word(r->variant, rooms[1]),
-                                     .mounts = s->paths + files,
-                                     .mount_count = mounts,
-                                     .flags = cli_unused_maps(r->environment, files),
-                                     .animations = s->paths + files + mounts,
-                                     .animation_count = test_count(r->animations) };
-    return cli_scene_init(&s->scene, s->paths, files, choice, err);
+    json_t *clip = single(r, TEST_CLIPS);
+    const kiln_motion motion = { sizeof motion, .clip_name = test_word(clip, rooms[0]),
+                                 .time_s = KILN_NO_TIME,
+                                 .morph = test_word(single(r, TEST_MORPHS), rooms[1]) };
+    CLI_TRY(upload(r, err));
+    return draw_stills(r, r->label, motion,
+                       clip || !r->recipe->choices[TEST_CLIPS].asked ? r->recipe->times : NULL, err);
 }
 
-static kiln_status upload_scene(sitting *s, kiln_error *err)
+static void finish(reading *r)
 {
-    for (cli_scene_file *file = s->scene.files; file < s->scene.files + s->scene.count; file++) {
-        CLI_TRY(kiln_asset_upload(s->easel->client, file->asset, &file->model, err));
-        const char *warning;
-        for (uint32_t i = 0; (warning = kiln_asset_get_warning(file->asset, i)); i++)
-            test_trial_warn(s->trial, warning);
-    }
-    return KILN_OK;
+    if (r->scene)
+        kiln_scene_unload(r->session->client, r->scene);
+    kiln_scene_destroy(r->scene);
+    json_decref(r->cameras);
+    r->scene = NULL;
+    r->cameras = NULL;
 }
 
-static bool has_lights(const cli_scene *scene)
+/* ---- The others ---- */
+
+/* Tools leave empty scenes in their files, so that is no fault. */
+static kiln_status cover_scene(reading *r, kiln_error *err)
 {
-    for (size_t i = 0; i < scene->count; i++)
-        if (kiln_asset_get_info(scene->files[i].asset)->lights)
-            return true;
-    return false;
+    CLI_TRY(hold_structure(r, 0, r->label, err));
+    if (!kiln_asset_get_info(kiln_scene_get_asset(r->scene, 0))->vertices)
+        return KILN_OK;
+    CLI_TRY(draw_look(r, err));
+    CLI_TRY(draw_each(r, TEST_CLIPS, listed(r, TEST_CLIPS), draw_clip, err));
+    const bool names_morphs = json_is_array(r->recipe->choices[TEST_MORPHS].asked); /* of the first scene */
+    return names_morphs ? KILN_OK : draw_each(r, TEST_MORPHS, listed(r, TEST_MORPHS), draw_morph, err);
 }
 
-/* A panorama fills the picture whatever is drawn, so there only the ids can tell. */
-static bool is_empty(const kiln_result *result)
+static kiln_status read_again(const reading *first, test_kind kind, const json_t *item, const char *label,
+                              kiln_error *err)
 {
-    const kiln_image *ids = kiln_result_image(result, 0, KILN_OUTPUT_IDS);
-    if (ids)
-        return test_is_blank(ids) && *(const uint32_t *)ids->pixels == 0;
-    return test_is_blank(kiln_result_image(result, 0, KILN_OUTPUT_COLOR));
-}
-
-static kiln_status render(const sitting *s, const kiln_view *view, kiln_result **out, kiln_error *err)
-{
-    kiln_client *client = s->easel->client;
-    kiln_frame_begin(client, s->scene.time_s);
-    cli_setup_add(&s->scene, view, client);
-    kiln_frame_add_view(client, view);
-    return kiln_frame_render(client, out, err);
-}
-
-/* The whole stops of gain that bring the typical lit pixel near to mid grey. */
-static kiln_status meter(const sitting *s, kiln_view view, float *exposure_ev, kiln_error *err)
-{
-    kiln_result *result;
-    view.outputs = KILN_OUTPUT_HDR;
-    CLI_TRY(render(s, &view, &result, err));
-    const kiln_image *light = kiln_result_image(result, 0, KILN_OUTPUT_HDR);
-    const float(*pixels)[4] = light->pixels;
-    double stops = 0, lit = 0;
-    for (size_t i = 0; i < (size_t)light->width * light->height; i++) {
-        const float level = fmaxf(pixels[i][0], fmaxf(pixels[i][1], pixels[i][2]));
-        stops += isnormal(level) ? logbf(level) : 0;
-        lit += isnormal(level);
-    }
-    kiln_result_destroy(result);
-    *exposure_ev = fmin(fmax(round(MID_GREY_STOP - stops / fmax(lit, 1)), -TEST_MAX_EV), TEST_MAX_EV);
-    return KILN_OK;
-}
-
-/* A file's lights may be of any strength, and a change in them would not show in white or in black. */
-static kiln_status render_by_own_lights(const sitting *s, test_shot *shot, bool is_metered, kiln_result **out,
-                                        kiln_error *err)
-{
-    kiln_view view = shot->view;
-    view.environment.id = 0;
-    view.background = KILN_BACKGROUND_COLOR;
-    view.outputs = KILN_OUTPUT_COLOR;
-    if (!is_metered)
-        CLI_TRY(meter(s, view, &shot->exposure_ev, err));
-    test_easel aside = { .client = s->easel->client };
-    kiln_status status = test_easel_fit(&aside, s->recipe, s->trial->setup->options, s->scene.is_world, err);
+    reading r = *first;
+    r.label = label;
+    kiln_status status = test_inputs_read(r.inputs, kind == TEST_SCENES ? item : NULL,
+                                          kind == TEST_VARIANTS ? item : NULL, &r.scene, err);
     if (!status)
-        status = test_easel_expose(&aside, shot->exposure_ev, err);
-    view.target = aside.target;
-    if (!status)
-        status = render(s, &view, out, err);
-    test_easel_finish(&aside);
-    return status;
+        status = kind == TEST_SCENES ? cover_scene(&r, err) : draw_look(&r, err);
+    finish(&r);
+    return cli_blame(status, label, err);
 }
 
-static kiln_status draw_picture(const sitting *s, const test_camera *camera, const char *name,
-                                kiln_error *err)
+static kiln_status draw_scene(const reading *r, const json_t *item, const char *label, kiln_error *err)
 {
-    test_shot shot = { .view = s->recipe->view };
-    kiln_view *view = &shot.view;
-    view->target = s->easel->target;
-    view->flags = KILN_VIEW_RESET_ADAPTATION;
-    view->environment = s->easel->environment;
-    view->outputs =
-        KILN_OUTPUT_COLOR | (view->background == KILN_BACKGROUND_ENVIRONMENT ? KILN_OUTPUT_IDS : 0);
-    bool recalled;
-    CLI_TRY(cli_blame(test_camera_recall(camera, test_trial_camera(s->trial, name), &shot, &recalled, err),
-                      "the baseline's camera", err));
-    if (!recalled)
-        CLI_TRY(cli_camera_aim(&camera->aim, &s->scene, s->recipe->size, view, err));
-
-    kiln_result *result = NULL;
-    CLI_TRY(camera->own_lights ? render_by_own_lights(s, &shot, recalled, &result, err)
-                               : render(s, view, &result, err));
-    const test_picture picture = { .name = name,
-                                   .image = kiln_result_image(result, 0, KILN_OUTPUT_COLOR),
-                                   .is_empty = is_empty(result),
-                                   .may_be_empty = camera->is_side,
-                                   .mask = camera->mask,
-                                   .camera = test_camera_note(camera, &shot) };
-    const kiln_status status = test_trial_judge(s->trial, &picture, err);
-    json_decref(picture.camera);
-    kiln_result_destroy(result);
-    return status;
+    return read_again(r, TEST_SCENES, item, label, err);
 }
 
-static kiln_status draw_pictures(sitting *s, json_t *cameras, kiln_error *err)
+static kiln_status draw_variant(const reading *r, const json_t *item, const char *label, kiln_error *err)
 {
-    json_t *times = s->recipe->times;
-    for (size_t t = 0; t == 0 || t < test_count(times); t++) {
-        char name[TEST_NAME_BYTES + TEST_WORD_BYTES], room[TEST_WORD_BYTES];
-        if (times || s->recipe->clip)
-            CLI_TRY(cli_scene_pose(&s->scene, test_word(s->recipe->clip, room),
-                                   json_number_value(test_item(times, t)), err));
-        for (size_t i = 0; i < test_count(cameras); i++) {
-            test_camera camera;
-            CLI_TRY(test_camera_init(&camera, cameras, i, err));
-            snprintf(name, sizeof name, times ? "%s@%ss" : "%s%s", camera.name,
-                     times ? test_word(test_item(times, t), room) : "");
-            CLI_TRY(draw_picture(s, &camera, name, err));
-        }
+    return read_again(r, TEST_VARIANTS, item, label, err);
+}
+
+/* ---- The case ---- */
+
+/* It is read once more if it turns out to have a scene or a variant that is called "all". */
+static kiln_status read_first(reading *r, test_inputs *inputs, kiln_error *err)
+{
+    while (!r->scene || inputs->scene != single(r, TEST_SCENES) ||
+           inputs->variant != single(r, TEST_VARIANTS)) {
+        inputs->scene = single(r, TEST_SCENES);
+        inputs->variant = single(r, TEST_VARIANTS);
+        finish(r);
+        CLI_TRY(test_inputs_read(inputs, NULL, NULL, &r->scene, err));
     }
     return KILN_OK;
 }
 
-static const char *choose_environment(const sitting *s)
+/* A case that picks one of anything is about that one. A baseline of the first format has no more to compare.
+ */
+static bool covers_all(const reading *r)
 {
-    if (s->recipe->environment)
-        return s->recipe->environment;
-    return s->scene.is_world && s->recipe->view.background != KILN_BACKGROUND_ENVIRONMENT ? "none" : "studio";
+    bool picks = r->recipe->times && !r->recipe->choices[TEST_CLIPS].asked;
+    for (test_kind kind = 0; kind < TEST_KINDS; kind++)
+        picks |= single(r, kind) != NULL;
+    return !picks && !kiln_baseline_is_outdated(r->run->baseline);
 }
 
-static kiln_status sit(sitting *s, kiln_error *err)
+static kiln_status cover(reading *r, test_inputs *inputs, kiln_error *err)
 {
-    const test_setup *setup = s->trial->setup;
-    CLI_TRY(read_scene(s, err));
-    CLI_TRY(test_easel_light(s->easel, choose_environment(s), setup->suite->root, err));
-    CLI_TRY(test_easel_fit(s->easel, s->recipe, setup->options, s->scene.is_world, err));
-    CLI_TRY(upload_scene(s, err));
-    json_t *cameras =
-        s->recipe->cameras ? json_incref(s->recipe->cameras) : test_cameras_default(has_lights(&s->scene));
-    const kiln_status status = draw_pictures(s, cameras, err);
-    json_decref(cameras);
+    CLI_TRY(read_first(r, inputs, err));
+    r->covers_all = covers_all(r);
+    for (uint32_t file = 0; file < inputs->file_count; file++)
+        CLI_TRY(hold_structure(r, file, file ? json_string_value(test_item(r->recipe->with, file - 1)) : "",
+                               err));
+    CLI_TRY(draw_look(r, err));
+    CLI_TRY(draw_each(r, TEST_CLIPS, listed(r, TEST_CLIPS), draw_clip, err));
+    CLI_TRY(draw_each(r, TEST_MORPHS, listed(r, TEST_MORPHS), draw_morph, err));
+    json_t *variants = listed(r, TEST_VARIANTS), *scenes = listed(r, TEST_SCENES);
+    finish(r); /* so that only one reading is in memory at a time */
+    const kiln_status status = draw_each(r, TEST_VARIANTS, variants, draw_variant, err);
+    if (!status)
+        return draw_each(r, TEST_SCENES, scenes, draw_scene, err);
+    json_decref(scenes);
     return status;
 }
 
-kiln_status test_draw_model(test_easel *easel, test_trial *trial, kiln_error *err)
+kiln_status test_draw_model(test_session *session, const test_run *run, kiln_error *err)
 {
-    sitting s = { easel, trial, .recipe = trial->subject->recipe };
-    const kiln_status status = sit(&s, err);
-    for (size_t i = 0; i < s.scene.count; i++)
-        if (s.scene.files[i].model.id)
-            kiln_model_destroy(easel->client, s.scene.files[i].model, NULL);
-    cli_scene_finish(&s.scene);
-    for (size_t i = 0; i < s.path_count; i++)
-        free((void *)s.paths[i]);
-    free(s.paths);
+    test_inputs inputs;
+    reading r = { session, run, run->subject->recipe, &inputs, .label = "" };
+    kiln_status status = test_inputs_init(&inputs, run->setup->suite, run->subject, err);
+    if (!status)
+        status = cover(&r, &inputs, err);
+    finish(&r);
+    test_inputs_finish(&inputs);
     return status;
 }

@@ -1,8 +1,8 @@
-/* draw.h: draws a case's pictures, and hands each to its trial. */
+/* draw.h: draws a case's pictures, and has each judged. */
 #pragma once
 
-#include "easel.h"
-#include "trial.h"
+#include "case.h"
+#include "session.h"
 
-kiln_status test_draw_model(test_easel *easel, test_trial *trial, kiln_error *err);
-kiln_status test_draw_recording(kiln_client *client, test_trial *trial, kiln_error *err);
+kiln_status test_draw_model(test_session *session, const test_run *run, kiln_error *err);
+kiln_status test_draw_recording(kiln_client *client, const test_run *run, kiln_error *err);

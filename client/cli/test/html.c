@@ -3,7 +3,11 @@
 #include "results.h"
 #include "text.h"
 
-enum { MAX_PICTURE_BYTES = 100 << 20 }; /* of a page, so that a browser can still open it */
+enum {
+    MAX_PICTURE_BYTES = 100 << 20, /* of a page, so that a browser can still open it */
+    MAX_FPS = 10,                  /* for a clip's few frames; the least is 1 */
+    MAX_FILES = 1000
+};
 
 static void put_element(FILE *out, const char *open, const char *text, const char *close)
 {
@@ -23,7 +27,14 @@ static void put_image(FILE *out, const json_t *picture, const char *key, const c
 static void put_picture(FILE *out, const json_t *picture)
 {
     const bool has_heat_map = json_object_get(picture, "heat_map");
-    fprintf(out, "<figure%s><div class=\"stack\">\n", has_heat_map ? " class=\"wide\"" : "");
+    const double frames = cli_json_number(picture, "frames"),
+                 duration_s = cli_json_number(picture, "duration_s");
+    fprintf(out, "<figure class=\"%s%s\"", has_heat_map ? "wide" : "", frames > 1 ? " clip" : "");
+    if (frames > 1)
+        fprintf(out, " style=\"--frames: %.0f; --shape: %.0f / %.0f; --duration: %gs\"", frames,
+                cli_json_number(picture, "width"), cli_json_number(picture, "height"),
+                fmin(fmax(duration_s, frames / MAX_FPS), frames));
+    fputs("><div class=\"stack\">\n", out);
     put_image(out, picture, "new", "new");
     put_image(out, picture, "old", "old");
     if (json_object_get(picture, "old"))
@@ -33,6 +44,8 @@ static void put_picture(FILE *out, const json_t *picture)
     fputs("</div>\n", out);
     put_image(out, picture, "heat_map", "heat map");
     put_element(out, "<figcaption><b>", cli_json_text(picture, "name"), "</b>");
+    if (frames > 1)
+        fprintf(out, " &middot; %.0f moments of %.3g s", frames, duration_s);
     if (has_heat_map)
         fprintf(out,
                 " &middot; FLIP mean %.4f, max %.2f &middot; %.0f bad, %.0f shifted &middot; PSNR %.1f dB",
@@ -94,9 +107,15 @@ static void put_top(const test_results *results, FILE *out)
     test_results_print_totals(results, out);
     fprintf(out, "</title>\n<style>\n%s</style>\n<script>\n%s</script>\n<header><h1>", report_css, report_js);
     test_results_print_totals(results, out);
-    json_t *suite = test_text("%s", results->suite);
-    put_element(out, "</h1>\n<p>kiln test ", json_string_value(suite), "</p></header>\n");
+    json_t *suite = kiln_json_print("%s", results->suite);
+    put_element(out, "</h1>\n<p>kiln test ", json_string_value(suite), "</p>\n");
     json_decref(suite);
+    json_t *notes = test_results_notes(results, MAX_FILES), *note;
+    size_t i;
+    json_array_foreach(notes, i, note)
+        put_element(out, "<p>", json_string_value(note), "</p>\n");
+    json_decref(notes);
+    fputs("</header>\n", out);
 }
 
 kiln_status test_write_html(const test_results *results, FILE *out, kiln_error *err)

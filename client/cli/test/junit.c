@@ -34,7 +34,7 @@ static void put_case(FILE *out, const json_t *result, void *suite)
 
 kiln_status test_write_junit(const test_results *results, FILE *out, kiln_error *err)
 {
-    json_t *suite = test_text("%s", results->suite);
+    json_t *suite = kiln_json_print("%s", results->suite);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
     for (int level = 0; level < 2; level++) {
         fputs(level ? " <testsuite name=\"" : "<testsuites name=\"", out);

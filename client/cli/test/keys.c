@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_NAME = 32 };
@@ -25,15 +24,6 @@ const char *test_word(const json_t *value, char room[TEST_WORD_BYTES])
         return json_string_value(value);
     snprintf(room, TEST_WORD_BYTES, "%.9g", json_number_value(value));
     return room;
-}
-
-bool test_same_json(const json_t *a, const json_t *b)
-{
-    char *first = json_dumps(a, TEST_JSON_FLAGS), *second = json_dumps(b, TEST_JSON_FLAGS);
-    const bool same = first && second && strcmp(first, second) == 0;
-    free(first);
-    free(second);
-    return same;
 }
 
 kiln_status test_read_any(const test_key *key, json_t *value, kiln_error *err)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli.h"
+#include "json_file.h"
 
 typedef struct test_key test_key;
 /* A refusal says what would work; the key is put in front. */
@@ -35,8 +36,3 @@ json_t *test_item(json_t *list, size_t index);
 enum { TEST_WORD_BYTES = 32 };
 /* A string, a number or a boolean as text. NULL for anything else. */
 const char *test_word(const json_t *value, char room[TEST_WORD_BYTES]);
-
-/* Nine digits bring every float back as it was. */
-enum { TEST_JSON_FLAGS = JSON_REAL_PRECISION(9) | JSON_SORT_KEYS | JSON_ENCODE_ANY };
-/* Whether the two would be the same once written. */
-bool test_same_json(const json_t *a, const json_t *b);

@@ -20,18 +20,18 @@ kiln_status test_read_mask(const test_key *key, json_t *value, kiln_error *err)
     return test_read_any(key, value, err);
 }
 
-kiln_status test_mask_make(json_t *mask, const char *root, const kiln_image *picture, kiln_image *out,
+kiln_status test_mask_make(json_t *mask, const char *root, const uint32_t size[2], kiln_image *out,
                            kiln_error *err)
 {
     if (json_is_string(mask)) {
-        test_path path;
+        kiln_disk_path path;
         CLI_TRY(test_suite_path(path, root, json_string_value(mask), err));
         return kiln_image_read(path, KILN_IMAGE_DATA, out, err);
     }
-    uint8_t *pixels = calloc(picture->width, picture->height);
+    uint8_t *pixels = calloc(size[0], size[1]);
     if (!pixels)
         return cli_fail_memory(err);
-    *out = (kiln_image){ picture->width, picture->height, KILN_FORMAT_R8, pixels };
+    *out = (kiln_image){ size[0], size[1], KILN_FORMAT_R8, pixels };
     for (size_t i = 0; i < json_array_size(mask); i++) {
         float box[4];
         CLI_TRY(read_rectangle(json_array_get(mask, i), box, err));

@@ -7,6 +7,7 @@
 
 test_reader test_read_mask; /* json_t *; `out` may be NULL */
 
-/* Makes the mask for a picture. A file is found from `root`. Release it with kiln_image_finish. */
-kiln_status test_mask_make(json_t *mask, const char *root, const kiln_image *picture, kiln_image *out,
+/* Makes the mask for a picture of this size. A file is found from `root`. Release it with kiln_image_finish.
+ */
+kiln_status test_mask_make(json_t *mask, const char *root, const uint32_t size[2], kiln_image *out,
                            kiln_error *err);

@@ -1,17 +1,18 @@
 #include "recipe.h"
 #include "cameras.h"
 #include "mask.h"
+#include "setup.h"
 
 #include <string.h>
 
-enum { DEFAULT_SIDE = 384, MAX_SIDE = 16384, MAX_MOMENTS = 1000, MAX_KEYS = 32 };
+enum { DEFAULT_SIDE = 384, MAX_SIDE = 16384, MAX_MOMENTS = 1000, MAX_KEYS = 40 };
 
 test_recipe test_recipe_default(void)
 {
-    return (
-        test_recipe){ .tolerance = CLI_TOLERANCE_UNSET,
-                      .size = { DEFAULT_SIDE, DEFAULT_SIDE },
-                      .view = { .size = sizeof(kiln_view), .background_color = { 0.25F, 0.25F, 0.25F } } };
+    return (test_recipe){ .tolerance = CLI_TOLERANCE_UNSET,
+                          .size = { DEFAULT_SIDE, DEFAULT_SIDE },
+                          .holds_structure = true,
+                          .view = CLI_VIEW_UNSET };
 }
 
 static kiln_status read_size(const test_key *key, json_t *value, kiln_error *err)
@@ -129,9 +130,15 @@ static kiln_status read_scope(test_recipe *r, json_t *object, key_scope scope, k
         { drawing, { "env_ev", test_read_floats, &r->view.environment_ev, .min = -32, .max = 32 } },
         { drawing, { "env_rotation", test_read_floats, .out = &r->view.environment_rotation_deg } },
         { drawing, { "background", read_background, .out = &r->view } },
-        { drawing, { "scene", test_read_choice, .out = &r->scene } },
-        { drawing, { "variant", test_read_choice, .out = &r->variant } },
-        { drawing, { "clip", test_read_choice, .out = &r->clip } },
+        { drawing, { "scene", test_read_choices, &r->choices[TEST_SCENES], .count = 1 } },
+        { drawing, { "scenes", test_read_choices, .out = &r->choices[TEST_SCENES] } },
+        { drawing, { "variant", test_read_choices, &r->choices[TEST_VARIANTS], .count = 1 } },
+        { drawing, { "variants", test_read_choices, .out = &r->choices[TEST_VARIANTS] } },
+        { drawing, { "clip", test_read_choices, &r->choices[TEST_CLIPS], .count = 1 } },
+        { drawing, { "clips", test_read_choices, .out = &r->choices[TEST_CLIPS] } },
+        { drawing, { "morph", test_read_choices, &r->choices[TEST_MORPHS], .count = 1 } },
+        { drawing, { "morphs", test_read_choices, .out = &r->choices[TEST_MORPHS] } },
+        { drawing, { "structure", test_read_bool, .out = &r->holds_structure } },
         { drawing, { "time", read_moments, .out = &r->times } },
         { drawing, { "times", read_moments, .out = &r->times } },
         { OF_DEFAULTS | OF_RECORDINGS, { "frames", read_moments, &r->frames, .count = 1 } },
@@ -142,9 +149,10 @@ static kiln_status read_scope(test_recipe *r, json_t *object, key_scope scope, k
         { OF_ALL, { "allow_empty", test_read_bool, .out = &r->allow_empty } },
         { OF_ALL, { "comment", .read = test_read_any } },
     };
-    static const char *const twins[][2] = { { "file", "files" },
-                                            { "camera", "cameras" },
-                                            { "time", "times" } };
+    static const char *const twins[][2] = { { "file", "files" },       { "camera", "cameras" },
+                                            { "time", "times" },       { "scene", "scenes" },
+                                            { "variant", "variants" }, { "clip", "clips" },
+                                            { "morph", "morphs" } };
     test_key keys[MAX_KEYS] = { 0 };
     for (size_t i = 0, count = 0; i < CLI_LENGTH(rows); i++)
         if (rows[i].scopes & scope)

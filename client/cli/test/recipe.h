@@ -2,8 +2,8 @@
  * docs/suites.md lists the keys. A recipe points into the suite's JSON. */
 #pragma once
 
-#include "keys.h"
-#include "measures.h"
+#include "choices.h"
+#include "tolerance.h"
 
 typedef struct {
     const char *name;
@@ -17,7 +17,9 @@ typedef struct {
 
     json_t *frames; /* of a recording; the rest is for models */
     json_t *with, *mounts, *animations;
-    json_t *scene, *variant, *clip, *times, *cameras;
+    test_choice choices[TEST_KINDS];
+    json_t *times, *cameras;
+    bool holds_structure;
     uint32_t size[2];
     const char *environment; /* NULL if it was not given */
     kiln_view view;          /* the background, and the environment's gain and turn */

@@ -22,42 +22,41 @@ static bool is_chosen(json_t *frames, uint32_t frame, uint32_t count)
     return chosen;
 }
 
-static kiln_status find_last(const test_trial *trial, uint32_t count, uint32_t *last, kiln_error *err)
+static kiln_status find_last(const test_run *run, uint32_t count, uint32_t *last, kiln_error *err)
 {
-    json_t *frames = trial->subject->recipe->frames;
+    json_t *frames = run->subject->recipe->frames;
     if (!count)
-        return cli_refuse(err, "%s: the recording has no frames", trial->subject->path);
+        return cli_refuse(err, "%s: the recording has no frames", run->subject->path);
     *last = frames ? 0 : count - 1;
     for (size_t i = 0; i < test_count(frames); i++) {
         const json_int_t frame = frame_at(frames, i, count);
         if (frame < 0 || frame >= count)
             return cli_refuse(err, "%s: \"frames\" asks for %lld, but the recording has 0 to %u",
-                              trial->subject->path, json_integer_value(test_item(frames, i)), count - 1);
+                              run->subject->path, json_integer_value(test_item(frames, i)), count - 1);
         *last = frame > *last ? frame : *last;
     }
     return KILN_OK;
 }
 
-static kiln_status judge_frame(test_trial *trial, const kiln_image *image, uint32_t frame, kiln_error *err)
+static kiln_status judge_frame(const test_run *run, const kiln_image *image, uint32_t frame, kiln_error *err)
 {
-    char name[TEST_NAME_BYTES];
+    char name[TEST_WORD_BYTES];
     snprintf(name, sizeof name, "frame-%u", frame);
     if (!image)
         return cli_refuse(err, "%s: it gave no picture", name);
-    const test_picture picture = { name, image, test_is_blank(image),
-                                   .may_be_empty = !trial->subject->recipe->frames };
-    return test_trial_judge(trial, &picture, err);
+    const uint32_t flags = run->subject->recipe->frames ? KILN_PICTURE_REQUIRED : 0;
+    return test_run_judge(run, (kiln_picture){ .flags = flags, .name = name, .image = image }, NULL, err);
 }
 
-static kiln_status play(kiln_replay *replay, const kiln_recording *recording, test_trial *trial,
+static kiln_status play(kiln_replay *replay, const kiln_recording *recording, const test_run *run,
                         kiln_error *err)
 {
-    const test_recipe *recipe = trial->subject->recipe;
+    const test_recipe *recipe = run->subject->recipe;
     const kiln_recording_info *about = kiln_recording_get_info(recording);
     uint32_t last = 0;
-    CLI_TRY(find_last(trial, about->frames, &last, err));
+    CLI_TRY(find_last(run, about->frames, &last, err));
     if (about->cut_short)
-        test_trial_warn(trial, "the recording is cut short");
+        kiln_baseline_warn(run->baseline, "the recording is cut short");
     for (size_t i = 0; i < CLI_LENGTH(recipe->settings); i++)
         CLI_TRY(test_settings_apply(recipe->settings[i], set, replay, err));
     for (uint32_t frame = 0; frame <= last; frame++) {
@@ -66,7 +65,7 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, te
         CLI_TRY(kiln_replay_render(replay, chosen ? KILN_OUTPUT_COLOR : 0, &result, err));
         const uint32_t view = kiln_recording_get_frame(recording, frame)->views - 1;
         const kiln_status status =
-            chosen ? judge_frame(trial, kiln_result_image(result, view, KILN_OUTPUT_COLOR), frame, err)
+            chosen ? judge_frame(run, kiln_result_image(result, view, KILN_OUTPUT_COLOR), frame, err)
                    : KILN_OK;
         kiln_result_destroy(result);
         CLI_TRY(status);
@@ -74,14 +73,14 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, te
     return KILN_OK;
 }
 
-kiln_status test_draw_recording(kiln_client *client, test_trial *trial, kiln_error *err)
+kiln_status test_draw_recording(kiln_client *client, const test_run *run, kiln_error *err)
 {
     kiln_recording *recording;
-    CLI_TRY(kiln_recording_open(trial->subject->path, &recording, err));
+    CLI_TRY(kiln_recording_open(run->subject->path, &recording, err));
     kiln_replay *replay;
     kiln_status status = kiln_replay_start(client, recording, 0, &replay, err);
     if (!status)
-        status = play(replay, recording, trial, err);
+        status = play(replay, recording, run, err);
     kiln_replay_stop(replay);
     kiln_recording_close(recording);
     return status;

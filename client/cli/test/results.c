@@ -18,23 +18,23 @@ static const struct {
               { "junit.xml", test_write_junit },
               { "report.html", test_write_html } };
 
-static kiln_status hidden_path(test_path out, const char *folder, kiln_error *err)
+static kiln_status hidden_path(kiln_disk_path out, const char *folder, kiln_error *err)
 {
     char name[32];
     snprintf(name, sizeof name, ".kiln-%d", getpid());
-    return test_join(out, folder, name, err);
+    return kiln_disk_join(out, folder, name, err);
 }
 
 kiln_status test_results_init(test_results *results, const char *suite, const char *folder, kiln_error *err)
 {
     *results = (test_results){ suite, folder ? folder : P_tmpdir, !folder, .rows = json_object() };
     if (!folder)
-        return (results->spool = tmpfile()) ? KILN_OK : test_fail_file(P_tmpdir, "written to", err);
-    test_path path;
-    CLI_TRY(test_make_folders(folder, err));
+        return (results->spool = tmpfile()) ? KILN_OK : kiln_disk_fail(P_tmpdir, "written to", err);
+    kiln_disk_path path;
+    CLI_TRY(kiln_disk_make_folders(folder, err));
     CLI_TRY(hidden_path(path, folder, err));
     results->spool = fopen(path, "w+e");
-    return results->spool && unlink(path) == 0 ? KILN_OK : test_fail_file(folder, "written to", err);
+    return results->spool && unlink(path) == 0 ? KILN_OK : kiln_disk_fail(folder, "written to", err);
 }
 
 void test_results_finish(test_results *results)
@@ -89,12 +89,13 @@ static kiln_status add(test_results *results, const json_t *result, kiln_error *
                             json_pack("[iI]", status, (json_int_t)ftello(results->spool))))
         return cli_fail_memory(err);
     results->counts[status]++;
+    results->outdated += !earlier && json_is_true(json_object_get(result, "outdated"));
     results->seconds += cli_json_number(result, "seconds");
     if (status != TEST_PASSED)
         announce(result);
     print_line(results->spool, result, NULL);
     return fflush(results->spool) || ferror(results->spool)
-               ? test_fail_file(results->folder, "written to", err)
+               ? kiln_disk_fail(results->folder, "written to", err)
                : KILN_OK;
 }
 
@@ -107,12 +108,12 @@ kiln_status test_results_add(test_results *results, json_t *result, kiln_error *
 
 kiln_status test_results_merge(test_results *results, const char *path, kiln_error *err)
 {
-    test_path inside;
-    CLI_TRY(test_join(inside, path, files[0].name, err));
-    path = test_is_folder(path) ? inside : path;
+    kiln_disk_path inside;
+    CLI_TRY(kiln_disk_join(inside, path, files[0].name, err));
+    path = kiln_disk_has_folder(path) ? inside : path;
     FILE *file = fopen(path, "re");
     if (!file)
-        return test_fail_file(path, "read", err);
+        return kiln_disk_fail(path, "read", err);
     kiln_status status = KILN_OK;
     char *line = NULL;
     for (size_t room = 0, number = 1; !status && getline(&line, &room, file) > 0; number++) {
@@ -142,7 +143,7 @@ kiln_status test_results_print(const test_results *results, test_status status, 
         fseeko(results->spool, json_integer_value(json_array_get(row, PLACE)), SEEK_SET);
         json_t *result = json_loadf(results->spool, JSON_DISABLE_EOF_CHECK, NULL);
         if (!result)
-            return test_fail_file(results->folder, "read", err);
+            return kiln_disk_fail(results->folder, "read", err);
         print(out, result, context);
         json_decref(result);
     }
@@ -165,44 +166,71 @@ static kiln_status write_lines(const test_results *results, FILE *out, kiln_erro
 static kiln_status write_whole(const test_results *results, const char *path, test_writer *write,
                                kiln_error *err)
 {
-    test_path hidden;
+    kiln_disk_path hidden;
     CLI_TRY(hidden_path(hidden, results->folder, err));
     FILE *out = fopen(hidden, "we");
     if (!out)
-        return test_fail_file(path, "written", err);
-    const kiln_status written = write(results, out, err), closed = test_close(out, path, err);
+        return kiln_disk_fail(path, "written", err);
+    const kiln_status written = write(results, out, err), closed = kiln_disk_close(out, path, err);
     kiln_status status = closed ? closed : written;
     if (!status && rename(hidden, path) != 0)
-        status = test_fail_file(path, "written", err);
+        status = kiln_disk_fail(path, "written", err);
     unlink(hidden);
     return status;
 }
 
-void test_results_erase(const char *folder)
+json_t *test_results_notes(const test_results *results, size_t most_files)
 {
-    test_path path;
-    for (size_t i = 0; i < CLI_LENGTH(files); i++)
-        if (!test_join(path, folder, files[i].name, &(kiln_error){ 0 }))
-            unlink(path);
+    json_t *notes = json_array(), *unused;
+    const size_t count = json_object_size(results->passed_over);
+    char *list = NULL;
+    size_t size, named = 0;
+    const char *file;
+    FILE *out = open_memstream(&list, &size);
+    json_object_foreach((json_t *)results->passed_over, file, unused)
+        if (out && named++ < most_files)
+            fprintf(out, "%s%s", named > 1 ? ", " : "", file);
+    if (out && fclose(out) == 0 && count)
+        json_array_append_new(notes,
+                              kiln_json_print("%zu %s passed over, being of no format that Kiln reads: %s%s.",
+                                              count, count == 1 ? "file was" : "files were", list,
+                                              count > most_files ? " and more" : ""));
+    free(list);
+    if (results->outdated)
+        json_array_append_new(
+            notes, kiln_json_print("--update would cover %zu %s better: %s less than Kiln now checks.",
+                                   results->outdated, results->outdated == 1 ? "case" : "cases",
+                                   results->outdated == 1 ? "its baseline holds" : "their baselines hold"));
+    return notes;
 }
 
-kiln_status test_results_publish(test_results *results, kiln_error *err)
+static void print_notes(const test_results *results)
+{
+    json_t *notes = test_results_notes(results, 5), *note;
+    size_t i;
+    json_array_foreach(notes, i, note)
+        puts(json_string_value(note));
+    json_decref(notes);
+}
+
+kiln_status test_results_publish(test_results *results, const char *why_not_run, kiln_error *err)
 {
     const char *name;
     json_t *row;
     json_object_foreach(results->rows, name, row)
         if (json_is_null(row))
             CLI_TRY(test_results_add(results,
-                                     json_pack("{ss ss s[s]}", "name", name, "status", "failed", "problems",
-                                               "not run: none of the results has this case"),
+                                     json_pack("{ss ss s[o]}", "name", name, "status", "failed", "problems",
+                                               kiln_json_print("not run: %s", why_not_run)),
                                      err));
-    test_path path = "";
+    kiln_disk_path path = "";
     for (size_t i = 0; !results->is_scratch && i < CLI_LENGTH(files); i++) {
-        CLI_TRY(test_join(path, results->folder, files[i].name, err));
+        CLI_TRY(kiln_disk_join(path, results->folder, files[i].name, err));
         CLI_TRY(write_whole(results, path, files[i].write, err));
     }
     cli_progress_clear();
     test_results_print_totals(results, stdout);
     printf(".%s%s\n", *path ? " The report is " : "", path);
+    print_notes(results);
     return KILN_OK;
 }

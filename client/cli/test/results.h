@@ -2,6 +2,7 @@
  * memory. One thread at a time. */
 #pragma once
 
+#include "cli.h"
 #include "disk.h"
 
 #include <sys/types.h>
@@ -17,6 +18,8 @@ typedef struct {
     FILE *spool;
     json_t *rows; /* by name, in the suite's order: [status, place in the spool], or null until it has run */
     size_t counts[TEST_STATUSES];
+    size_t outdated;           /* cases that an update would cover better */
+    const json_t *passed_over; /* files, as keys; may be NULL */
     double seconds;
 } test_results;
 
@@ -31,10 +34,8 @@ kiln_status test_results_add(test_results *results, json_t *result, kiln_error *
 /* Adds those of an earlier run: a results.jsonl, or a folder that has one. */
 kiln_status test_results_merge(test_results *results, const char *path, kiln_error *err);
 
-/* Removes an earlier run's files, so that none can be taken for this one's. */
-void test_results_erase(const char *folder);
-/* Writes the files, and prints the totals. */
-kiln_status test_results_publish(test_results *results, kiln_error *err);
+/* Replaces the files, and prints the totals. A case that has no result fails, with this reason. */
+kiln_status test_results_publish(test_results *results, const char *why_not_run, kiln_error *err);
 
 /* ---- For the writers of those files ---- */
 
@@ -47,5 +48,7 @@ kiln_status test_results_print(const test_results *results, test_status status, 
 test_status test_status_of(const json_t *result);
 /* Such as "1 failed, 55 passed". */
 void test_results_print_totals(const test_results *results, FILE *out);
+/* What the totals leave out, as a new list of sentences. They name this many files at most. */
+json_t *test_results_notes(const test_results *results, size_t most_files);
 
 test_writer test_write_html, test_write_junit;

@@ -1,15 +1,14 @@
 #include "suite.h"
-#include "baseline.h"
 #include "find.h"
 #include "text.h"
 
-#include <kiln/assets.h>
+#include <kiln/baseline.h>
 #include <stdlib.h>
 #include <string.h>
 
-kiln_status test_suite_path(test_path out, const char *root, const char *written, kiln_error *err)
+kiln_status test_suite_path(kiln_disk_path out, const char *root, const char *written, kiln_error *err)
 {
-    CLI_TRY(test_join(out, root, written, err));
+    CLI_TRY(kiln_disk_join(out, root, written, err));
     for (char *c = out + strlen(out) - strlen(written); (c = strchr(c, '\\'));)
         *c = '/';
     return KILN_OK;
@@ -79,7 +78,9 @@ static kiln_status put_case(test_suite *suite, const char *name, test_case wante
     if (!slot)
         CLI_TRY(append_case(suite, name, &slot, err));
     free(slot->path);
-    *slot = (test_case){ slot->name, strdup(wanted.path), wanted.recipe, wanted.kind };
+    *slot = (test_case){ slot->name, strdup(wanted.path), wanted.recipe, wanted.kind, slot->searched };
+    if (wanted.searched && !(slot->searched = strdup(wanted.searched)))
+        return cli_fail_memory(err);
     return slot->path ? KILN_OK : cli_fail_memory(err);
 }
 
@@ -102,70 +103,121 @@ static const char *trimmed(const char *path)
 typedef struct {
     test_suite *suite;
     const test_recipe *recipe;
-    test_path stem; /* the glob's fixed folders, as written */
-    bool takes_all; /* whatever its extension */
+    kiln_disk_path stem;   /* the glob's fixed folders, as written */
+    kiln_disk_path folder; /* where those are */
+    bool takes_all;        /* whatever its extension */
     size_t matches;
 } search;
 
 static bool is_excluded(const test_recipe *recipe, const char *written)
 {
     for (size_t i = 0; i < test_count(recipe->exclude); i++) {
-        test_path glob;
+        kiln_disk_path glob;
         kiln_error ignored;
         if (!test_suite_path(glob, "", json_string_value(test_item(recipe->exclude, i)), &ignored) &&
-            test_glob_matches(trimmed(glob), strchr(glob, '/') ? trimmed(written) : basename(written)))
+            kiln_glob_matches(trimmed(glob), strchr(glob, '/') ? trimmed(written) : basename(written)))
             return true;
     }
     return false;
 }
 
+/* Files that models name, that go with them or that a run writes. Any other may be a model that Kiln cannot
+ * read. */
+static bool is_companion(const char *path)
+{
+    static const char *const endings[] = {
+        ".png", ".jpg",  ".jpeg", ".webp",   ".ktx2", ".dds",      ".tga",    ".bmp",
+        ".tif", ".tiff", ".gif",  ".pcx",    ".exr",  ".hdr",      ".pfm",    ".npy",
+        ".bin", ".mtl",  ".skin", ".shader", ".cfg",  ".md5anim",  ".lit",    ".lmp",
+        ".txt", ".md",   ".json", ".jsonl",  ".html", "junit.xml", "license",
+    };
+    for (size_t i = 0, length = strlen(path); i < CLI_LENGTH(endings); i++)
+        if (length >= strlen(endings[i]) && strcasecmp(path + length - strlen(endings[i]), endings[i]) == 0)
+            return true;
+    return false;
+}
+
+static void pass_over(test_suite *suite, const char *path)
+{
+    json_t *name = kiln_json_print("%s", path);
+    json_object_set_new(suite->passed_over, json_string_value(name), json_true());
+    json_decref(name);
+}
+
 static kiln_status add_match(void *context, const char *below, kiln_error *err)
 {
     search *s = context;
-    test_path written, path;
-    CLI_TRY(test_join(written, s->stem, below, err));
+    kiln_disk_path written, path;
+    CLI_TRY(kiln_disk_join(written, s->stem, below, err));
     const bool is_model = !s->recipe->is_recording && kiln_asset_path_is_model(below);
-    if (is_excluded(s->recipe, written) || !(s->takes_all || is_model || names_recording(below)))
+    if (is_excluded(s->recipe, written))
         return KILN_OK;
-    CLI_TRY(test_join(path, s->suite->root, written, err));
+    if (!s->takes_all && !is_model && !names_recording(below)) {
+        if (!s->recipe->is_recording && !is_companion(below))
+            pass_over(s->suite, trimmed(written));
+        return KILN_OK;
+    }
+    CLI_TRY(kiln_disk_join(path, s->suite->root, written, err));
     s->matches++;
-    json_t *name =
-        s->recipe->name ? test_text("%s/%s", s->recipe->name, below) : test_text("%s", trimmed(written));
-    return add_case(s->suite, name, (test_case){ NULL, path, s->recipe, TEST_CASE_FOUND }, err);
+    json_t *name = s->recipe->name ? kiln_json_print("%s/%s", s->recipe->name, below)
+                                   : kiln_json_print("%s", trimmed(written));
+    return add_case(s->suite, name,
+                    (test_case){ NULL, path, s->recipe, TEST_CASE_FOUND, *s->folder ? s->folder : NULL },
+                    err);
 }
 
 static kiln_status add_files(test_suite *suite, const test_recipe *recipe, const char *given, kiln_error *err)
 {
-    test_path written, path, folder;
+    kiln_disk_path written, path;
     CLI_TRY(test_suite_path(written, "", given, err));
-    CLI_TRY(test_join(path, suite->root, written, err));
-    const bool is_folder = test_is_folder(path);
-    if (!is_folder && (!test_is_glob(written) || test_exists(path))) {
-        json_t *name = !recipe->name                   ? test_text("%s", trimmed(written))
-                       : test_count(recipe->files) > 1 ? test_text("%s/%s", recipe->name, trimmed(written))
-                                                       : test_text("%s", recipe->name);
-        return add_case(suite, name, (test_case){ NULL, path, recipe, TEST_CASE_FILE }, err);
+    CLI_TRY(kiln_disk_join(path, suite->root, written, err));
+    const bool is_folder = kiln_disk_has_folder(path);
+    if (!is_folder && (!kiln_is_glob(written) || kiln_disk_has(path))) {
+        json_t *name = !recipe->name ? kiln_json_print("%s", trimmed(written))
+                       : test_count(recipe->files) > 1
+                           ? kiln_json_print("%s/%s", recipe->name, trimmed(written))
+                           : kiln_json_print("%s", recipe->name);
+        return add_case(suite, name, (test_case){ NULL, path, recipe, TEST_CASE_FILE, NULL }, err);
     }
     search s = { suite, recipe, "", .takes_all = recipe->is_recording && !is_folder };
-    const size_t stem = is_folder ? strlen(written) : test_glob_stem(written);
+    const size_t stem = is_folder ? strlen(written) : kiln_glob_stem(written);
     memcpy(s.stem, written, stem);
-    CLI_TRY(test_join(folder, suite->root, s.stem, err));
-    CLI_TRY(test_find(folder, is_folder ? "**" : written + stem, add_match, &s, err));
+    CLI_TRY(kiln_disk_join(s.folder, suite->root, s.stem, err));
+    CLI_TRY(kiln_glob_find(s.folder, is_folder ? "**" : written + stem, add_match, &s, err));
     if (s.matches)
         return KILN_OK;
     suite->has_unmatched = true;
-    json_t *name = test_text("%s%s%s", recipe->name ? recipe->name : "", recipe->name ? "/" : "", written);
-    return add_case(suite, name, (test_case){ NULL, path, recipe, TEST_CASE_UNMATCHED }, err);
+    json_t *name =
+        kiln_json_print("%s%s%s", recipe->name ? recipe->name : "", recipe->name ? "/" : "", written);
+    return add_case(suite, name, (test_case){ NULL, path, recipe, TEST_CASE_UNMATCHED, NULL }, err);
 }
 
-static kiln_status add_if_orphan(void *context, const char *name, const char *folder, kiln_error *err)
+static kiln_status find_orphans(const test_suite *suite, json_t **out, kiln_error *err)
 {
-    json_t *text = test_text("%s", name);
-    if (text && test_suite_find(context, json_string_value(text))) {
-        json_decref(text);
-        return KILN_OK;
+    char *text;
+    const char **names = calloc(suite->count + 1, sizeof *names);
+    if (!names)
+        return cli_fail_memory(err);
+    for (size_t i = 0; i < suite->count; i++)
+        names[i] = suite->cases[i].name;
+    const kiln_status status = kiln_baselines_find_orphans(suite->baselines, suite->path, names, &text, err);
+    free(names);
+    return status ? status : cli_json_take(text, out, err);
+}
+
+static kiln_status add_orphans(test_suite *suite, kiln_error *err)
+{
+    json_t *orphans = NULL;
+    kiln_status status = find_orphans(suite, &orphans, err);
+    for (size_t i = 0; !status && i < json_array_size(orphans); i++) {
+        const json_t *orphan = json_array_get(orphans, i);
+        const test_case_kind kind =
+            json_is_true(json_object_get(orphan, "owned")) ? TEST_CASE_ORPHAN : TEST_CASE_STRAY;
+        status = put_case(suite, cli_json_text(orphan, "name"),
+                          (test_case){ .path = (char *)cli_json_text(orphan, "folder"), .kind = kind }, err);
     }
-    return add_case(context, text, (test_case){ NULL, (char *)folder, NULL, TEST_CASE_ORPHAN }, err);
+    json_decref(orphans);
+    return status;
 }
 
 /* ---- The file ---- */
@@ -213,7 +265,7 @@ static kiln_status open_file(test_suite *suite, kiln_error *err)
     const char *name = basename(suite->path), *dot = strrchr(name, '.');
     if (kiln_asset_path_is_model(name))
         return cli_refuse(err, "%s: this is a model; give its folder, or a suite that names it", suite->path);
-    CLI_TRY(test_load_json(suite->path, &suite->json, err));
+    CLI_TRY(kiln_json_load(suite->path, &suite->json, err));
     snprintf(suite->root, sizeof suite->root, "%.*s", (int)(name - suite->path), suite->path);
     snprintf(suite->baselines, sizeof suite->baselines, "%.*s-baselines",
              (int)((dot ? dot : strchr(name, '\0')) - suite->path), suite->path);
@@ -222,25 +274,27 @@ static kiln_status open_file(test_suite *suite, kiln_error *err)
 
 static kiln_status open_folder(test_suite *suite, kiln_error *err)
 {
-    CLI_TRY(test_join(suite->root, suite->path, "", err));
+    CLI_TRY(kiln_disk_join(suite->root, suite->path, "", err));
     suite->json = json_pack("{s[s]}", "cases", "**");
-    return test_join(suite->baselines, suite->root, "kiln-baselines", err);
+    return kiln_disk_join(suite->baselines, suite->root, "kiln-baselines", err);
 }
 
 kiln_status test_suite_init(test_suite *suite, const test_options *options, kiln_error *err)
 {
-    *suite =
-        (test_suite){ .path = options->suite, .defaults = test_recipe_default(), .indices = json_object() };
-    CLI_TRY(test_is_folder(suite->path) ? open_folder(suite, err) : open_file(suite, err));
+    *suite = (test_suite){ .path = options->suite,
+                           .defaults = test_recipe_default(),
+                           .indices = json_object(),
+                           .passed_over = json_object() };
+    CLI_TRY(kiln_disk_has_folder(suite->path) ? open_folder(suite, err) : open_file(suite, err));
     CLI_TRY(read_json(suite, err));
     if (!suite->count) {
         suite->has_unmatched = true;
-        CLI_TRY(add_case(suite, test_text("%s", basename(suite->path)),
-                         (test_case){ NULL, "", NULL, TEST_CASE_UNMATCHED }, err));
+        CLI_TRY(add_case(suite, kiln_json_print("%s", basename(suite->path)),
+                         (test_case){ NULL, "", NULL, TEST_CASE_UNMATCHED, NULL }, err));
     }
     if (options->baselines)
-        CLI_TRY(test_join(suite->baselines, "", options->baselines, err));
-    return test_baselines_visit(suite->baselines, add_if_orphan, suite, err);
+        CLI_TRY(kiln_disk_join(suite->baselines, "", options->baselines, err));
+    return add_orphans(suite, err);
 }
 
 void test_suite_finish(test_suite *suite)
@@ -248,10 +302,12 @@ void test_suite_finish(test_suite *suite)
     for (size_t i = 0; i < suite->count; i++) {
         free(suite->cases[i].name);
         free(suite->cases[i].path);
+        free(suite->cases[i].searched);
     }
     free(suite->cases);
     free(suite->recipes);
     json_decref(suite->indices);
+    json_decref(suite->passed_over);
     json_decref(suite->json);
     *suite = (test_suite){ 0 };
 }

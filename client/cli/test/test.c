@@ -25,7 +25,7 @@ static kiln_status read_into_list(const cli_flag *flag, const char *text, kiln_e
 {
     if (!*text)
         return cli_refuse(err, "give it a value (%s)", flag->value);
-    return json_array_append_new(flag->out, test_text("%s", text)) ? cli_fail_memory(err) : KILN_OK;
+    return json_array_append_new(flag->out, kiln_json_print("%s", text)) ? cli_fail_memory(err) : KILN_OK;
 }
 
 static kiln_status read_shard(const cli_flag *flag, const char *text, kiln_error *err)
@@ -82,8 +82,8 @@ static kiln_status parse(cli_run *run, test_options *o, kiln_error *err)
         return cli_refuse(err, "--merge needs the reports' folders, after the suite");
     /* As in `kiln test --update CASE SUITE`. */
     const size_t last = run->word_count - 1;
-    const bool starts_with_case = !test_exists(run->words[0]) || kiln_asset_path_is_model(run->words[0]);
-    const size_t suite = o->update && starts_with_case && test_exists(run->words[last]) ? last : 0;
+    const bool starts_with_case = !kiln_disk_has(run->words[0]) || kiln_asset_path_is_model(run->words[0]);
+    const size_t suite = o->update && starts_with_case && kiln_disk_has(run->words[last]) ? last : 0;
     o->suite = run->words[suite];
     for (size_t i = 0; !o->merge && i <= last; i++)
         if (i != suite)
@@ -130,7 +130,7 @@ static void list(const test_case *const *cases, size_t count)
     json_t *all = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(
-            all, json_pack("{ss so}", "name", cases[i]->name, "file", test_text("%s", cases[i]->path)));
+            all, json_pack("{ss so}", "name", cases[i]->name, "file", kiln_json_print("%s", cases[i]->path)));
     cli_print_json(all);
     json_decref(all);
 }
@@ -148,8 +148,6 @@ typedef struct {
 static kiln_status test(job *j, kiln_error *err)
 {
     const test_options *options = &j->options;
-    if (options->report && !options->list && !options->merge)
-        test_results_erase(options->report);
     CLI_TRY(test_suite_init(&j->suite, options, err));
     j->chosen = calloc(j->suite.count, sizeof(test_case *));
     CLI_TRY(j->chosen ? choose(options, &j->suite, j->chosen, &j->count, err) : cli_fail_memory(err));
@@ -162,9 +160,15 @@ static kiln_status test(job *j, kiln_error *err)
         CLI_TRY(test_results_expect(&j->results, j->chosen[i]->name, err));
     for (size_t i = 1; options->merge && i < options->run->word_count; i++)
         CLI_TRY(test_results_merge(&j->results, options->run->words[i], err));
-    if (!options->merge)
-        CLI_TRY(test_run_cases(options, &j->suite, j->chosen, j->count, &j->results, err));
-    return test_results_publish(&j->results, err);
+    j->results.passed_over = j->suite.passed_over;
+    if (options->merge)
+        return test_results_publish(&j->results, "none of the results has this case", err);
+    kiln_error stop = { 0 };
+    const kiln_status status = test_run_cases(options, &j->suite, j->chosen, j->count, &j->results, &stop);
+    if (!status || cli_exit_code(status) == CLI_EXIT_DAEMON) /* what was found until then is still reported */
+        CLI_TRY(test_results_publish(&j->results, stop.message, err));
+    *err = stop;
+    return status;
 }
 
 int cli_test(cli_run *run)

@@ -9,6 +9,7 @@
 /* The cases that run on one daemon, until they end or it does. */
 typedef struct {
     test_setup setup;
+    cli_settings settings; /* of every target */
     const char *endpoint;
     const test_case *const *cases;
     size_t count;
@@ -26,30 +27,26 @@ typedef struct {
 /* ---- A worker ---- */
 
 /* NULL if the daemon was lost, and the case is to be tried again. */
-static json_t *try_case(const shift *s, test_easel *easel, const test_case *subject)
+static json_t *try_case(const shift *s, test_session *session, const test_case *subject)
 {
-    test_trial trial;
+    test_run run;
     kiln_error err, later;
-    kiln_status status = test_trial_init(&trial, &s->setup, subject, &err);
-    if (!status)
-        status = !subject->recipe                  ? test_trial_disown(&trial, &err)
-                 : test_case_is_recording(subject) ? test_draw_recording(easel->client, &trial, &err)
-                                                   : test_draw_model(easel, &trial, &err);
-    if (status && test_easel_clear(easel, &later) && !s->is_retry) {
-        test_trial_finish(&trial);
-        return NULL;
-    }
-    if (status)
-        test_trial_block(&trial, "%s", err.message);
-    return test_trial_conclude(&trial);
+    kiln_status status = test_run_start(&run, &s->setup, subject, &err);
+    if (!status && subject->recipe)
+        status = test_case_is_recording(subject) ? test_draw_recording(session->client, &run, &err)
+                                                 : test_draw_model(session, &run, &err);
+    const bool is_lost = status && test_session_clear(session, &later) && !s->is_retry;
+    json_t *result = is_lost ? NULL : test_run_conclude(&run, status ? &err : NULL);
+    kiln_baseline_close(run.baseline);
+    return result;
 }
 
-static void take_cases(shift *s, test_easel *easel)
+static void take_cases(shift *s, test_session *session)
 {
     while (s->next < s->count && !s->lost_count && !s->error.code) {
         const test_case *subject = s->cases[s->next++];
         pthread_mutex_unlock(&s->lock);
-        json_t *result = try_case(s, easel, subject);
+        json_t *result = try_case(s, session, subject);
         pthread_mutex_lock(&s->lock);
         kiln_error err;
         s->done += result != NULL;
@@ -64,18 +61,18 @@ static void take_cases(shift *s, test_easel *easel)
 static void *work(void *context)
 {
     shift *s = context;
-    test_easel easel = { 0 };
+    test_session session = { .settings = &s->settings };
     kiln_error err;
     const kiln_status status =
         kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_NO_WAIT, .endpoint = s->endpoint,
                                .name = "kiln test", .record = ""),
-                     &easel.client, &err);
+                     &session.client, &err);
     pthread_mutex_lock(&s->lock);
     if (status)
         s->error = err;
-    take_cases(s, &easel);
+    take_cases(s, &session);
     pthread_mutex_unlock(&s->lock);
-    kiln_disconnect(easel.client);
+    kiln_disconnect(session.client);
     return NULL;
 }
 
@@ -85,9 +82,6 @@ static kiln_status connect_daemon(const test_options *options, kiln_client **out
 {
     const char *args[2 * CLI_MAX_SETTINGS + 1] = { 0 };
     const bool is_private = !cli_named_endpoint(options->run);
-    if (!is_private && options->settings.count)
-        return cli_refuse(err,
-                          "--set is for a private daemon; add --private, or use the suite's \"settings\"");
     for (size_t i = 0; i < options->settings.count; i++) {
         args[2 * i] = "--set";
         args[2 * i + 1] = options->settings.pairs[i];
@@ -95,17 +89,42 @@ static kiln_status connect_daemon(const test_options *options, kiln_client **out
     return cli_connect(options->run, is_private ? KILN_CONNECT_PRIVATE : 0, args, out, err);
 }
 
-/* Only the daemon knows the settings, and a typo in one should be found before anything is drawn. */
-static kiln_status check_settings(const test_setup *setup, kiln_client *client, kiln_error *err)
+/* The targets keep to their own settings, so they are given those of --set too. A private daemon has the
+ * rest. */
+static kiln_status find_target_settings(shift *s, test_session *session, const kiln_scene *scene,
+                                        kiln_error *err)
 {
-    const test_suite *suite = setup->suite;
-    test_easel easel = { .client = client };
-    for (size_t i = 0; i <= suite->recipe_count; i++) {
-        const test_recipe *recipe = i ? &suite->recipes[i - 1] : &suite->defaults;
-        CLI_TRY(
-            test_suite_blame(suite, recipe, test_easel_fit(&easel, recipe, setup->options, false, err), err));
+    const test_options *options = s->setup.options;
+    char *text;
+    json_t *known;
+    CLI_TRY(kiln_scene_create_target(session->client, scene, 1, 1, &session->target, err));
+    CLI_TRY(kiln_settings_json(session->client, session->target, &text, err));
+    CLI_TRY(cli_json_take(text, &known, err));
+    s->settings.count = 0;
+    for (size_t i = 0; i < options->settings.count; i++) {
+        const char *pair = options->settings.pairs[i];
+        if (cli_named_endpoint(options->run) || json_object_getn(known, pair, strcspn(pair, "=")))
+            s->settings.pairs[s->settings.count++] = pair;
     }
-    return test_easel_clear(&easel, err);
+    json_decref(known);
+    return cli_settings_apply(&s->settings, session->client, session->target, err);
+}
+
+/* Only the daemon knows the settings, and a typo in one should be found before anything is drawn. */
+static kiln_status check_settings(shift *s, kiln_client *client, kiln_error *err)
+{
+    const test_suite *suite = s->setup.suite;
+    test_session session = { client, &s->settings, .recipe = NULL };
+    kiln_scene *empty;
+    CLI_TRY(kiln_scene_create(&empty, err));
+    kiln_status status = find_target_settings(s, &session, empty, err);
+    for (size_t i = 0; !status && i <= suite->recipe_count; i++) {
+        const test_recipe *recipe = i ? &suite->recipes[i - 1] : &suite->defaults;
+        status = test_suite_blame(suite, recipe, test_session_fit(&session, recipe, empty, recipe->size, err),
+                                  err);
+    }
+    kiln_scene_destroy(empty);
+    return status ? status : test_session_clear(&session, err);
 }
 
 static kiln_status run_workers(shift *s, kiln_client *client, kiln_error *err)
@@ -114,7 +133,7 @@ static kiln_status run_workers(shift *s, kiln_client *client, kiln_error *err)
     CLI_TRY(cli_query_status(client, &status, err));
     const json_t *device = json_object_get(status, "device");
     json_t *driver =
-        test_text("%s, OpenGL %s", cli_json_text(device, "renderer"), cli_json_text(device, "version"));
+        kiln_json_print("%s, OpenGL %s", cli_json_text(device, "renderer"), cli_json_text(device, "version"));
     json_decref(status);
     if (!driver)
         return cli_fail_memory(err);
@@ -139,7 +158,7 @@ static kiln_status run_shift(shift *s, kiln_error *err)
     kiln_client *client = NULL;
     s->lost_count = 0;
     CLI_TRY(connect_daemon(s->setup.options, &client, err));
-    kiln_status status = s->next || s->is_retry ? KILN_OK : check_settings(&s->setup, client, err);
+    kiln_status status = s->next || s->is_retry ? KILN_OK : check_settings(s, client, err);
     if (!status)
         status = run_workers(s, client, err);
     kiln_disconnect(client);
@@ -163,6 +182,7 @@ kiln_status test_run_cases(const test_options *options, const test_suite *suite,
         for (size_t i = 0; i < all.lost_count; i++) {
             shift alone = blank;
             alone.cases = &all.lost[i];
+            alone.settings = all.settings;
             alone.count = 1;
             alone.is_retry = true;
             alone.done = all.done++;

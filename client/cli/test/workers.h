@@ -5,7 +5,8 @@
 #include "results.h"
 #include "suite.h"
 
-/* Gives every case a result. Fails only for a bad setting, a full disk, or a daemon that cannot be had. */
+/* Gives every case a result, unless it fails, which is only for a bad setting, a full disk, or a daemon that
+ * cannot be had. */
 kiln_status test_run_cases(const test_options *options, const test_suite *suite,
                            const test_case *const *cases, size_t count, test_results *results,
                            kiln_error *err);

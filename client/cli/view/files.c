@@ -30,10 +30,10 @@ const char *view_files_name(const file_viewer *f)
 /* Files play the clips that have the same number. This is the first of them. */
 const kiln_clip *view_files_clip(const file_viewer *f, uint32_t clip)
 {
-    const cli_scene *scene = &f->scene;
-    for (size_t i = 0; i < scene->count; i++)
-        if (kiln_asset_get_clip(scene->files[i].asset, clip))
-            return kiln_asset_get_clip(scene->files[i].asset, clip);
+    const kiln_asset *asset;
+    for (uint32_t i = 0; (asset = kiln_scene_get_asset(f->scene, i)); i++)
+        if (kiln_asset_get_clip(asset, clip))
+            return kiln_asset_get_clip(asset, clip);
     return NULL;
 }
 
@@ -43,14 +43,7 @@ kiln_status view_files_seek(file_viewer *f, double time_s, kiln_error *err)
     const kiln_clip *clip = view_files_clip(f, f->clip);
     const double duration_s = clip ? clip->duration_s : 0;
     f->setup.time_s = duration_s > 0 ? time_s - floor(time_s / duration_s) * duration_s : 0;
-    for (cli_scene_file *file = f->scene.files; file < f->scene.files + f->scene.count; file++) {
-        const kiln_asset_info *info = kiln_asset_get_info(file->asset);
-        file->pose =
-            (kiln_pose){ .clip = f->clip <= info->clips ? f->clip : 0, .time_s = (float)f->setup.time_s };
-        if (info->lights && info->clips) /* the daemon poses all but these */
-            CLI_TRY(kiln_asset_set_pose(file->asset, &file->pose, err));
-    }
-    return KILN_OK;
+    return kiln_scene_set_pose(f->scene, &(kiln_pose){ f->clip, .time_s = (float)f->setup.time_s }, err);
 }
 
 /* ---- Loading ---- */
@@ -58,46 +51,48 @@ kiln_status view_files_seek(file_viewer *f, double time_s, kiln_error *err)
 kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error *err)
 {
     viewer *v = &f->base;
-    v->view.projection = KILN_PROJECTION_PERSPECTIVE;
-    CLI_TRY(cli_camera_aim(camera, &f->scene, v->size, &v->view, err));
+    kiln_scene_info info = *kiln_scene_get_info(f->scene);
+    kiln_scene_camera aimed;
+    CLI_TRY(cli_camera_aim(camera, f->scene, v->size, &aimed, err));
+    kiln_view_set_camera(&v->view, &aimed);
     vec3 pivot;
-    glm_vec3_center(f->scene.min, f->scene.max, pivot);
-    v->rig.flies = f->scene.spawn && v->view.projection != KILN_PROJECTION_ORTHOGRAPHIC;
+    glm_vec3_center(info.min, info.max, pivot);
+    v->rig.flies = info.has_spawn && v->view.projection != KILN_PROJECTION_ORTHOGRAPHIC;
     for (int i = 0; v->rig.flies && i < 3; i++)
         pivot[i] = v->view.camera[12 + i] - WORLD_SPEED * v->view.camera[8 + i];
     /* The planes that fit this view would cut into the next. */
     v->view.far_m = 0;
     v->view.near_m = v->view.projection == KILN_PROJECTION_ORTHOGRAPHIC
                          ? 0
-                         : fminf(glm_vec3_distance(f->scene.min, f->scene.max) * 1e-4F, 1e-3F);
+                         : fminf(glm_vec3_distance(info.min, info.max) * 1e-4F, 1e-3F);
     view_rig_start(&v->rig, &v->view, isnan(*camera->target) ? pivot : camera->target,
                    isnan(*camera->up) ? NULL : camera->up);
     v->rig.speed = v->rig.flies ? WORLD_SPEED : v->rig.speed;
     return KILN_OK;
 }
 
-static void discard(kiln_client *client, cli_scene *scene)
+static void discard(kiln_client *client, kiln_scene *scene)
 {
-    for (size_t i = 0; i < scene->count; i++)
-        if (scene->files[i].model.id)
-            kiln_model_destroy(client, scene->files[i].model, NULL);
-    cli_scene_finish(scene);
+    if (scene)
+        kiln_scene_unload(client, scene);
+    kiln_scene_destroy(scene);
 }
 
 /* What is shown stays unless all of the new files are good. */
 static kiln_status load(file_viewer *f, const path_list *list, const cli_reading *reading, kiln_error *err)
 {
     const char *const *paths = (const char *const *)list->items;
-    cli_scene next;
-    kiln_status status = cli_scene_init(&next, paths, list->count, cli_reading_desc(reading), err);
-    if (!status && f->scene.drawn && !next.drawn)
+    kiln_scene *next;
+    kiln_status status = cli_scene_read(paths, list->count, cli_reading_desc(reading), &next, err);
+    if (!status && f->scene && kiln_scene_get_info(f->scene)->vertices &&
+        !kiln_scene_get_info(next)->vertices)
         status = cli_fail(err, KILN_ERR_FILE, "%s has nothing to draw", paths[0]);
-    const uint64_t images_stamp = view_stamp_images(&next);
+    const uint64_t images_stamp = status ? 0 : view_stamp_images(next);
     if (!status)
-        status = cli_scene_upload(&next, f->base.client, err);
+        status = cli_scene_upload(f->base.client, next, err);
     if (!status)
         status = kiln_sync(f->base.client, err);
-    discard(f->base.client, status ? &next : &f->scene);
+    discard(f->base.client, status ? next : f->scene);
     CLI_TRY(status);
     f->scene = next;
     f->images_stamp = images_stamp;
@@ -121,14 +116,14 @@ static kiln_status set_environment(viewer *v, kiln_environment environment, kiln
 /* As `kiln render` does, which treats a map and a model differently. */
 static kiln_status light(file_viewer *f, kiln_error *err)
 {
-    cli_setup suited = f->setup;
+    const kiln_scene_info *info = kiln_scene_get_info(f->scene);
     kiln_environment environment;
-    CLI_TRY(cli_setup_suit(&suited, &f->scene, err));
-    CLI_TRY(cli_setup_environment(&suited, f->base.client, &environment, err));
+    CLI_TRY(cli_setup_environment(&f->setup, f->scene, f->base.client, &environment, err));
     CLI_TRY(set_environment(&f->base, environment, err));
-    const char *tone = cli_settings_find(&suited.settings, "tone.operator");
+    const char *tone = cli_settings_find(&f->setup.settings, "tone.operator");
+    tone = tone ? tone : info->tone_operator;
     const bool was_world = f->is_lit_as_world;
-    f->is_lit_as_world = f->scene.is_world;
+    f->is_lit_as_world = info->is_world;
     return tone || was_world ? view_look_set(&f->base.look, "tone.operator", tone ? tone : "neutral", err)
                              : KILN_OK;
 }
@@ -136,13 +131,14 @@ static kiln_status light(file_viewer *f, kiln_error *err)
 /* For files that were not shown before. */
 static kiln_status introduce(file_viewer *f, kiln_error *err)
 {
-    CLI_TRY(cli_scene_pose(&f->scene, f->setup.clip, isnan(f->setup.time_s) ? 0 : f->setup.time_s, err));
-    f->clip = 0;
-    for (size_t i = 0; !f->clip && i < f->scene.count; i++)
-        f->clip = f->scene.files[i].pose.clip;
-    f->base.is_playing = (f->clip || f->scene.is_world) && isnan(f->setup.time_s);
+    const kiln_scene_info *info = kiln_scene_get_info(f->scene);
+    const bool is_timed = !isnan(f->setup.time_s);
+    f->setup.time_s = is_timed ? f->setup.time_s : 0;
+    CLI_TRY(cli_setup_pose(&f->setup, f->scene, 0, 0, err));
+    f->clip = info->clip;
+    f->base.is_playing = (f->clip || info->is_world) && !is_timed;
     CLI_TRY(view_files_aim(f, &f->setup.camera, err));
-    CLI_TRY(view_files_seek(f, f->scene.time_s, err));
+    CLI_TRY(view_files_seek(f, f->setup.time_s, err));
     return viewer_set_title(&f->base, view_files_name(f), err);
 }
 
@@ -160,13 +156,13 @@ static kiln_status open_dropped(file_viewer *f, kiln_error *err)
     f->dropped.count = 0;
     f->setup.reading = reading;
     f->setup.camera = CLI_CAMERA_UNSET;
-    f->setup.clip = NULL;
+    f->setup.clip = f->setup.morph = NULL;
     f->setup.time_s = KILN_NO_TIME;
 
     f->files_stamp = stamp_files(f);
     viewer_notify(&f->base, "Opened %s", view_files_name(f));
     CLI_TRY(introduce(f, err));
-    return f->is_lit_as_world == f->scene.is_world ? KILN_OK : light(f, err);
+    return f->is_lit_as_world == kiln_scene_get_info(f->scene)->is_world ? KILN_OK : light(f, err);
 }
 
 static kiln_status drop(file_viewer *f, const char *path, kiln_error *err)
@@ -185,7 +181,7 @@ static kiln_status drop(file_viewer *f, const char *path, kiln_error *err)
 /* Waits for the writer to pause, and then tries each state of the files once. */
 static kiln_status reload_if_changed(file_viewer *f, kiln_error *err)
 {
-    const uint64_t files = stamp_files(f), images = view_stamp_images(&f->scene);
+    const uint64_t files = stamp_files(f), images = view_stamp_images(f->scene);
     const bool is_steady = f->seen_stamp == files + images;
     f->seen_stamp = files + images;
     f->looked_s = f->base.now_s;
@@ -227,6 +223,7 @@ kiln_status view_files_open(file_viewer *f, const char *const *paths, size_t cou
     f->files_stamp = stamp_files(f);
     CLI_TRY(load(f, &f->paths, &f->setup.reading, err));
     f->base.view = f->setup.view;
+    cli_view_suit(&f->base.view, f->scene);
     CLI_TRY(viewer_open(&f->base, f->setup.size, &f->setup.settings, err));
     CLI_TRY(light(f, err));
     return introduce(f, err);
@@ -234,7 +231,7 @@ kiln_status view_files_open(file_viewer *f, const char *const *paths, size_t cou
 
 void view_files_finish(file_viewer *f)
 {
-    cli_scene_finish(&f->scene);
+    kiln_scene_destroy(f->scene);
     clear_paths(&f->paths);
     clear_paths(&f->dropped);
 }

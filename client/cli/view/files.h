@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     viewer base;
     cli_setup setup;
-    cli_scene scene;
+    kiln_scene *scene;
     path_list paths, dropped;
     uint32_t clip; /* from 1; 0 is at rest */
     uint32_t next_camera;

@@ -41,9 +41,7 @@ static kiln_status go_home(viewer *v, kiln_error *err)
 
 static kiln_status go_to_next_camera(file_viewer *f, kiln_error *err)
 {
-    uint32_t count = 0;
-    for (size_t i = 0; i < f->scene.count; i++)
-        count += kiln_asset_get_info(f->scene.files[i].asset)->cameras;
+    const uint32_t count = kiln_scene_get_info(f->scene)->cameras;
     if (!count) {
         viewer_notify(&f->base, "There are no cameras");
         return KILN_OK;
@@ -102,11 +100,9 @@ static kiln_status tick(viewer *v, double dt_s, kiln_error *err)
 static void add(viewer *v)
 {
     const file_viewer *f = (file_viewer *)v;
-    cli_setup_add(&f->scene, &v->view, v->client);
+    cli_add_scene(v->client, f->scene, &v->view);
 
-    unsigned long long triangles = 0;
-    for (size_t i = 0; i < f->scene.count; i++)
-        triangles += kiln_asset_get_info(f->scene.files[i].asset)->triangles;
+    const unsigned long long triangles = kiln_scene_get_info(f->scene)->triangles;
     const kiln_clip *clip = view_files_clip(f, f->clip);
     char playing[160] = "", caption[400];
     if (clip)

@@ -38,12 +38,12 @@ uint64_t view_stamp_files(const char *const *paths, size_t count, const cli_read
     return stamp;
 }
 
-uint64_t view_stamp_images(const cli_scene *scene)
+uint64_t view_stamp_images(const kiln_scene *scene)
 {
     uint64_t stamp = 0;
     const char *path;
-    for (size_t i = 0; i < scene->count; i++)
-        for (uint32_t j = 0; (path = kiln_asset_get_image_path(scene->files[i].asset, j)); j++)
+    for (uint32_t i = 0; kiln_scene_get_asset(scene, i); i++)
+        for (uint32_t j = 0; (path = kiln_asset_get_image_path(kiln_scene_get_asset(scene, i), j)); j++)
             stamp = mix_file(stamp, path);
     return stamp;
 }

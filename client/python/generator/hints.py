@@ -61,4 +61,4 @@ OPTIONAL_STRINGS = ("kiln_tune.owner", "kiln_tune.label")
 COMPANIONS = {"kiln_text": "string"}
 
 # Functions that the package calls for itself, or that only C needs.
-LEFT_OUT = ("kiln_interrupt_set", "kiln_frame_print")
+LEFT_OUT = ("kiln_interrupt_set", "kiln_frame_print", "kiln_scene_get_asset")

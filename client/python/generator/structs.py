@@ -1,6 +1,7 @@
 """Writes kiln/c/structs.py: a class for each struct, with a line for each field."""
 import json
 import re
+from typing import Iterable
 
 from .headers import Api, Declaration
 from .hints import CLASS_NAMES, COLORS, COMPANIONS, LEADING, SHAPES, UNUSED
@@ -106,7 +107,16 @@ def class_source(api: Api, tables: Tables, struct: str) -> str:
     return source + "    if TYPE_CHECKING:\n" + signature
 
 
+def in_order_of_use(api: Api, structs: Iterable[str]) -> dict[str, None]:
+    """Each after those that its fields name."""
+    ordered: dict[str, None] = {}
+    for struct in structs:
+        inner = [field.type for field in api.structs[struct] if field.type in api.structs]
+        ordered |= in_order_of_use(api, inner) | {struct: None}
+    return ordered
+
+
 def source(api: Api, tables: Tables) -> str:
     public = [f'"{class_name(struct)}"' for struct in api.structs if struct not in CLASS_NAMES]
     return (HEAD + wrapped("__all__ = [", public, "]") + "\n" + tables.source()
-            + "".join(class_source(api, tables, struct) for struct in api.structs))
+            + "".join(class_source(api, tables, struct) for struct in in_order_of_use(api, api.structs)))

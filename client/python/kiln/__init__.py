@@ -16,5 +16,6 @@ from .recording import Recording as Recording
 from .resources import (Environment as Environment, Font as Font, Group as Group, Material as Material,
                         Mesh as Mesh, Model as Model, Shader as Shader, Target as Target, Texture as Texture)
 from .result import Result as Result
+from .scene import Scene as Scene
 from .still import render as render
 from .transform import look_at as look_at, transform as transform

@@ -1,18 +1,31 @@
 """A model file in memory. It needs no daemon."""
-import math
-from typing import Any, Self
+import contextlib
+import contextvars
+import warnings
+from dataclasses import dataclass, field
+from typing import Any, Iterator, Self, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .c import functions as c
+from .c.objects import Pointer
 from .c.pointers import Path
-from .c.structs import AssetCamera, AssetDesc, AssetInfo, AssetNode, AssetPart, Clip, Light, Morph, Pose
+from .c.structs import (AssetCamera, AssetDesc, AssetInfo, AssetNode, AssetPart, Clip, Framing, Light, Morph,
+                        Pose, SceneCamera)
+from .errors import DisconnectedError, LoadWarning
 from .signatures import listed, present
-from .transform import look_at
 
-FRONT = (0.4755, 0.3090, 0.8236)  # 30 degrees round from +Z and 18 up, as `kiln render` stands
-FILL = 0.88  # the share of the picture's width or height that a framed model takes
+
+@dataclass
+class Witness:
+    """What a gate on baselines learns of the models that are drawn for it."""
+    is_outdated: bool = False  # its baseline is of version 1, and they must be framed as they were for that
+    warnings: list[str] = field(default_factory=list)
+    structures: list[str] = field(default_factory=list)  # of those that a camera is aimed at
+
+
+witness = contextvars.ContextVar[Witness]("witness")
 
 
 def is_model_path(path: Path) -> bool:
@@ -64,6 +77,14 @@ class Asset:
         return listed(c.asset_get_camera, self._pointer)
 
     @property
+    def scenes(self) -> list[str]:
+        return listed(c.asset_get_scene, self._pointer)
+
+    @property
+    def variants(self) -> list[str]:
+        return listed(c.asset_get_variant, self._pointer)
+
+    @property
     def warnings(self) -> list[str]:
         return listed(c.asset_get_warning, self._pointer)
 
@@ -80,25 +101,41 @@ class Asset:
         return c.asset_get_reach(self._pointer, direction)
 
     def framing(self, aspect: float = 1, fov_y_deg: float = 45,
-                side: ArrayLike = FRONT) -> NDArray[np.float32]:
-        """A View's camera that sees all of it from this side."""
-        return framing([self], aspect, fov_y_deg, side)
+                side: ArrayLike | None = None) -> NDArray[np.float32]:
+        """A View's camera that sees all of it from this side, or as `kiln render` does."""
+        framing = Framing(width=aspect, height=1, given={"fov_y_deg": fov_y_deg}, side=side, flags="outside")
+        with holding([self]):
+            return np.array(aim(scene_of([self]), [self], framing).camera)
+
+    def _warn(self) -> None:
+        """After an upload, on behalf of the caller's caller."""
+        witness.get(Witness()).warnings.extend(self.warnings)
+        for warning in self.warnings:
+            warnings.warn(warning, LoadWarning, stacklevel=3)
 
 
-def framing(assets: list[Asset], aspect: float, fov_y_deg: float,
-            side: ArrayLike = FRONT) -> NDArray[np.float32]:
-    """Each pair of the picture's edges is a wedge, pushed in until it touches. The camera stands at the tip
-    of the one that is farther back."""
-    def reach(direction: NDArray[Any]) -> float:
-        return max((asset.reach(direction) for asset in assets if asset.info.vertices), default=0)
+@contextlib.contextmanager
+def holding(assets: Sequence[Asset]) -> Iterator[None]:
+    """For calls on a scene, which reach into its assets: they are open, and no other thread has them."""
+    with contextlib.ExitStack() as locks:
+        for asset in sorted(assets, key=id):
+            locks.enter_context(asset._pointer.lock)
+            if asset._pointer.closing:
+                raise DisconnectedError("the asset is closed")
+        yield
 
-    camera = look_at(side)
-    right, up, back = camera[:3, :3].T
-    slope_y = math.tan(math.radians(fov_y_deg) / 2) * FILL
-    tips = [reach(back) + 0.01 * (reach(back) + reach(-back))]
-    for axis, slope in ((right, slope_y * aspect), (up, slope_y)):
-        high, low = reach(axis + slope * back), -reach(slope * back - axis)
-        tips.append((high - low) / (2 * slope))
-        camera[:3, 3] += axis * ((high + low) / 2 - camera[:3, 3] @ axis)
-    camera[:3, 3] += back * (max(tips) - camera[:3, 3] @ back)
-    return camera
+
+def scene_of(assets: Sequence[Asset]) -> Pointer:
+    scene = c.scene_create()
+    for asset in assets:
+        c.scene_add(scene, asset._pointer)
+    return scene
+
+
+def aim(scene: Pointer, assets: Sequence[Asset], framing: Framing) -> SceneCamera:
+    """A picture that is framed anew cannot show that its model has moved or grown, so a gate is told."""
+    if gate := witness.get(None):
+        gate.structures += (c.asset_describe(asset._pointer) for asset in assets)
+        if gate.is_outdated:
+            framing.flags |= {"baseline_1"}
+    return c.scene_aim(scene, framing)

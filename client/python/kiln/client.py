@@ -1,10 +1,8 @@
 """A connection to a daemon."""
-import contextvars
 import json
 import os
 import threading
 import time
-import warnings
 from typing import Any, Callable, Iterator, ParamSpec, Self
 
 from .asset import Asset
@@ -25,9 +23,6 @@ from .signatures import present, takes
 P = ParamSpec("P")
 
 EVENT_SLICE_S = 0.05  # for how long a wait for events keeps other threads from the client
-
-# Where a gate on baselines collects the warnings of the models that are loaded for it.
-load_warnings = contextvars.ContextVar[list[str]]("load_warnings")
 
 
 class Client:
@@ -118,10 +113,8 @@ class Client:
             raise TypeError(f"give {', '.join(fields)} to the Asset, when it is read")
         asset = source if isinstance(source, Asset) else Asset(source, **fields)
         model = Model(self._pointer, c.asset_upload(self._pointer, asset._pointer))
-        load_warnings.get([]).extend(asset.warnings)
         try:
-            for warning in asset.warnings:
-                warnings.warn(warning, LoadWarning, stacklevel=2)
+            asset._warn()
         except LoadWarning:  # the caller has made them errors
             model.destroy()
             raise

@@ -14,7 +14,7 @@ from typing import Any, Callable, Iterable, Iterator, Mapping, Sequence
 
 import distributed
 
-from .baselines import Trial, file_name, noting_warnings
+from .baselines import Gate, file_name, witnessing
 from .c import pointers
 from .client import shared
 from .errors import DisconnectedError, Error, InvalidError
@@ -41,7 +41,7 @@ def test(cluster: distributed.Client, suite: pointers.Path, *, report: pointers.
     batches = [names[first:first + size] for first in range(0, len(names), size)]
     run = functools.partial(_run_cases, words + ["--update"] * update, os.getcwd())
     tasks = [(batch, functools.partial(run, batch)) for batch in batches]
-    with _results(cluster, tasks, report) as (parts, _):
+    with _results(cluster, tasks) as (parts, _):
         return merge(words, parts, Path(report))
 
 
@@ -50,7 +50,8 @@ setattr(test, "__test__", False)  # or pytest would collect it from a module tha
 
 def map(cluster: distributed.Client, job: Callable[[Any], Any], items: Mapping[str, Any] | Iterable[Any], *,
         report: pointers.Path = "kiln-report", baselines: pointers.Path | None = None, update: bool = False,
-        allow_empty: bool = False, allow_warnings: bool | Sequence[str] = False, **limits: Any) -> Report:
+        allow_empty: bool = False, allow_warnings: bool | Sequence[str] = False, structure: bool = True,
+        **limits: Any) -> Report:
     """Calls `job(item)` for each, as a case named by the item or, in a dict, by its key. A job that raises
     fails its case.
 
@@ -64,11 +65,11 @@ def map(cluster: distributed.Client, job: Callable[[Any], Any], items: Mapping[s
         raise InvalidError(f"{', '.join(limits) or 'update'} needs a folder of baselines")
 
     def task(name: str) -> Task:
-        trial = None if baselines is None else Trial(
-            name, Path(baselines).absolute() / file_name(name), update, limits, allow_empty, allow_warnings)
-        return [name], functools.partial(_run_job, name, functools.partial(job, named[name]), trial)
+        gate = None if baselines is None else Gate(name, Path(baselines).absolute() / file_name(name), update,
+                                                   limits, allow_empty, allow_warnings, structure)
+        return [name], functools.partial(_run_job, name, functools.partial(job, named[name]), gate)
 
-    with _results(cluster, [task(name) for name in named], report) as (parts, values):
+    with _results(cluster, [task(name) for name in named]) as (parts, values):
         published = publish("jobs", named, parts, Path(report))
     published.values = {name: values[name] for name in named if name in values}
     return published
@@ -103,15 +104,16 @@ def _run_cases(words: list[str], folder: str, names: Sequence[str]) -> Part:
     return b"".join(_run_cases(words, folder, [name])[0] for name in names), {}
 
 
-def _run_job(name: str, job: Callable[[], Any], trial: Trial | None) -> Part:
+def _run_job(name: str, job: Callable[[], Any], gate: Gate | None) -> Part:
     start = time.monotonic()
     try:
-        with noting_warnings() as warnings:
+        with witnessing([] if gate.update else [gate.folder]) if gate else contextlib.nullcontext() as seen:
             value = _twice(job)
-        result = trial.judge(value, warnings) if trial else {"name": name, "status": "passed", "problems": []}
+        passed = {"name": name, "status": "passed", "problems": []}
+        result = gate.judge(value, seen) if gate and seen else passed
     except Exception as error:
         return _failure(name, str(error) if isinstance(error, Error) else traceback.format_exc()), {}
-    return line_of({**result, "seconds": time.monotonic() - start}), {} if trial else {name: value}
+    return line_of({**result, "seconds": time.monotonic() - start}), {} if gate else {name: value}
 
 
 def _perform(work: Callable[[], Part]) -> Part:
@@ -151,11 +153,9 @@ def _lost(task: Task, error: Exception) -> Part:
 
 
 @contextlib.contextmanager
-def _results(cluster: distributed.Client, tasks: Sequence[Task],
-             report: pointers.Path) -> Iterator[tuple[Iterable[bytes], dict[str, Any]]]:
-    """Pictures wait on disk. An earlier report goes first, so that it cannot be taken for this one."""
-    for name in (RESULTS, "report.html", "junit.xml"):
-        Path(report, name).unlink(missing_ok=True)
+def _results(cluster: distributed.Client,
+             tasks: Sequence[Task]) -> Iterator[tuple[Iterable[bytes], dict[str, Any]]]:
+    """Pictures wait on disk."""
     values: dict[str, Any] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for index, (lines, kept) in _finished(cluster, tasks):

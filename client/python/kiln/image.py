@@ -1,6 +1,6 @@
 """Images as numpy arrays: reading, writing, comparing and showing them."""
 import os
-from typing import Any
+from typing import Any, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -99,16 +99,22 @@ class Difference(Comparison):
         return self.heat_map._repr_png_()
 
 
+def _pixels(image: Any, flags: Words) -> Any:
+    return read_image(image, flags) if isinstance(image, (str, os.PathLike)) else image
+
+
+def compare_desc(limits: Mapping[str, Any]) -> CompareDesc:
+    """From the keywords of `compare`."""
+    desc = {name: -1 if name.startswith(("max_", "bad_")) and value == 0 else value
+            for name, value in limits.items()}
+    return CompareDesc(**{**desc, "mask": _pixels(limits.get("mask"), None)})
+
+
 def compare(expected: ArrayLike | Path, actual: ArrayLike | Path, **limits: Any) -> Difference:
     """Compares two arrays or files as `kiln compare` does. The limits are the fields of CompareDesc. Here a
     limit of 0 allows none, and None is the default."""
-    def pixels(image: Any, flags: Words) -> Any:
-        return read_image(image, flags) if isinstance(image, (str, os.PathLike)) else image
-
-    desc = {name: -1 if name.startswith(("max_", "bad_")) and value == 0 else value
-            for name, value in limits.items()}
-    desc["mask"] = pixels(limits.get("mask"), None)
-    measures, heat_map = c.image_compare(pixels(expected, "ids"), pixels(actual, "ids"), CompareDesc(**desc))
+    desc = compare_desc(limits)
+    measures, heat_map = c.image_compare(_pixels(expected, "ids"), _pixels(actual, "ids"), desc)
     difference = Difference(**measures.as_dict())
     difference.heat_map = Image(heat_map)
     return difference

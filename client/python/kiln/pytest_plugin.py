@@ -1,11 +1,14 @@
 """The fixtures `kiln_client` and `kiln_baseline`. Without pip, load them with `-p kiln.pytest_plugin`."""
+import contextlib
+import glob
 import shlex
 from pathlib import Path
 from typing import Any, Generator, Iterator, Sequence
 
 import pytest
 
-from .baselines import Pictures, Trial, file_name, noting_warnings
+from .asset import Witness, witness
+from .baselines import Gate, Pictures, file_name, witnessing
 from .client import Client, connect, shared
 from .report import line_of, publish
 
@@ -21,6 +24,23 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(Reporter(config))
+
+
+@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
+    """From before its fixtures, since one of those may draw the picture."""
+    if "kiln_baseline" not in getattr(item, "fixturenames", ()):
+        yield
+        return
+    own = folder_of(item)
+    named = own.parent.glob(f"{glob.escape(own.name)}-*")
+    with witnessing([] if item.config.getoption("kiln_update") else [own, *named]):
+        yield
+
+
+def folder_of(item: pytest.Item, suffix: str = "") -> Path:
+    test = item.nodeid.partition("::")[2].replace("::", ".")
+    return Path(item.path.parent, "baselines", item.path.stem, file_name(test + suffix))
 
 
 class Reporter:
@@ -48,30 +68,32 @@ class Reporter:
             statuses = list(report.statuses.values())
             counts = ", ".join(f"{statuses.count(status)} {status}" for status in sorted(set(statuses)))
             terminalreporter.write_sep("-", f"kiln baselines: {counts}. See {self.folder / 'report.html'}")
+            if outdated := sum(result["outdated"] for result in self.results):
+                terminalreporter.write_line(f"--kiln-update would cover {outdated} of them better.")
 
 
 class Baseline:
     """Asserts that pictures match those in baselines/MODULE/TEST, beside the test's file."""
 
-    def __init__(self, item: pytest.Item, warnings: list[str]) -> None:
+    def __init__(self, item: pytest.Item, seen: Witness) -> None:
         self._item = item
-        self._warnings = warnings
+        self._seen = seen
         item.stash[RESULTS] = list[dict[str, Any]]()
         self._used: set[str] = set()
 
     def __call__(self, pictures: Pictures, name: str = "", *, allow_empty: bool = False,
-                 allow_warnings: bool | Sequence[str] = False, **limits: Any) -> None:
+                 allow_warnings: bool | Sequence[str] = False, structure: bool = True,
+                 **limits: Any) -> None:
         """Takes a Result, an array or a dict of arrays. The limits are those of `kiln.compare`."""
         __tracebackhide__ = True
         item, suffix = self._item, f"-{name}" if name else ""
         if name in self._used:
             pytest.fail("a test that checks several baselines must give each a name of its own")
         self._used.add(name)
-        test = item.nodeid.partition("::")[2].replace("::", ".")
-        folder = Path(item.path.parent, "baselines", item.path.stem, file_name(test + suffix))
-        trial = Trial(item.nodeid + suffix, folder, item.config.getoption("kiln_update"), limits, allow_empty,
-                      allow_warnings)
-        result = trial.judge(pictures, self._warnings)
+        gate = Gate(item.nodeid + suffix, folder_of(item, suffix), item.config.getoption("kiln_update"), limits,
+                    allow_empty, allow_warnings, structure)
+        result = gate.judge(pictures, self._seen)
+        self._seen.structures.clear()
         item.stash[RESULTS].append(result)
         if result["status"] == "failed":
             node = shlex.quote(item.config.cwd_relative_nodeid(item.nodeid))
@@ -83,8 +105,9 @@ class Baseline:
 @pytest.fixture
 def kiln_baseline(request: pytest.FixtureRequest) -> Iterator[Baseline]:
     """`kiln_baseline(result)` asserts that it looks as it did when it was accepted with --kiln-update."""
-    with noting_warnings() as warnings:
-        yield Baseline(request.node, warnings)
+    with witnessing() if witness.get(None) is None else contextlib.nullcontext(witness.get()) as seen:
+        seen.warnings.clear()  # those of wider fixtures would fail whichever test came first
+        yield Baseline(request.node, seen)
 
 
 @pytest.fixture

@@ -1,25 +1,26 @@
 """From model files to a picture in one call."""
 import contextlib
+import math
 import weakref
 from typing import Any
 
-from .asset import Asset, framing
+from .asset import Asset, holding
 from .c.pointers import Path
-from .c.structs import AssetDesc, Entity, Light, Pose, View
+from .c.structs import AssetDesc, Light, Quad, SceneCamera, Text, View
 from .client import Client, shared
 from .errors import InvalidError
-from .frames import Records
-from .resources import Environment, Model, Settings
+from .frames import Records, flattened
+from .resources import Environment, Settings
 from .result import Result
-
-FRAMED_FOV_DEG = 30  # a longer lens distorts a model that fills the picture less
+from .scene import Scene, open_environment
 
 _studios = weakref.WeakKeyDictionary[Client, Environment]()
 
 
 def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environment: Path | None = "auto",
-           clip: str | int | None = None, time_s: float | None = None, settings: Settings = {},
-           extras: Records = (), client: Client | None = None, **fields: Any) -> Result:
+           clip: str | int | None = None, time_s: float | None = None, morph: str | None = None,
+           settings: Settings = {}, extras: Records = (), client: Client | None = None,
+           **fields: Any) -> Result:
     """Draws the files as one scene, with ids from 1, as `kiln render` does. With no `camera` it frames them,
     or stands where a map's player starts.
 
@@ -29,55 +30,46 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
     given."""
     if not files:
         raise InvalidError("render needs a model file")
+    if fields.get("target") is not None:
+        raise InvalidError("render makes its own target; give it a size and settings")
     choice = {name: fields.pop(name) for name in AssetDesc._fields if name in fields}
-    view = View._of({"outputs": "color", "background_color": (0.25, 0.25, 0.25), **fields})
-    assets = [file if isinstance(file, Asset) else Asset(file, **choice) for file in files]
-    worlds = [asset for asset in assets if asset.info.is_world]
-    if environment == "auto":
-        environment = None if worlds and view.background != "environment" else "studio"
-    settings = {"aa.samples": 4, **({"tone.operator": "linear"} if worlds else {}), **settings}
-    client = client or shared()
+    view = View._of({"outputs": "color", **fields})
+    extras = flattened([extras])
     with contextlib.ExitStack() as made:
-        view.target = made.enter_context(client.target(*size)).set(settings)
-        if environment == "studio":
-            view.environment = _studios.get(client) or _studios.setdefault(client, client.environment())
-        elif environment is not None:
-            view.environment = made.enter_context(client.load_environment(environment))
-        models = [made.enter_context(client.load(asset)) for asset in assets]
-        poses = _poses(assets, models, clip, time_s)
-        spawn = next((camera for world in worlds for camera in world.cameras), None)
-        if spawn is not None:
-            view.camera = spawn.camera if fields.get("camera") is None else view.camera
-            view.fov_y_deg, view.near_m = view.fov_y_deg or spawn.fov_y_deg, view.near_m or spawn.near_m
-        elif fields.get("camera") is None:
-            _frame(view, assets, size[0] / size[1])
-        lights = [light for asset in assets for light in asset.lights]
-        if environment is None and not (lights or extras or worlds):
-            lights = [Light(flags="shadows", direction=(-1 / 3, -2 / 3, -2 / 3), intensity=3)]
-        entities = Entity(models, id=range(1, len(models) + 1), pose=poses)
-        result = client.render(entities, lights, extras, view, time_s=time_s)
+        scene = made.enter_context(Scene(*files, **choice))
+        client = client or shared()
+        made.enter_context(client._pointer.lock)
+        made.enter_context(holding(scene.assets))  # another thread may want them in another pose
+        _pose(scene, clip, time_s, morph)
+        _aim(scene, view, size, any(not isinstance(extra, (Light, Quad, Text)) for extra in extras))
+        if fields.get("background_color") is None and view.background == "color":
+            view.background_color = scene.info.background_color
+        view.target = made.enter_context(scene.target(client, *size)).set(settings)
+        name = scene.environment_name(view.background) if environment == "auto" else environment or "none"
+        if name == "studio":
+            _studios[client] = _studios.get(client) or open_environment(client, name)
+            view.environment = _studios[client]
+        elif name != "none":
+            view.environment = made.enter_context(open_environment(client, name))
+        scene.upload(client)
+        with client.frame(scene.info.time_s) as frame:
+            scene.add_to(frame, "lit" if name != "none" or Light in map(type, extras) else None)
+            frame.add(extras, view)
+            result = frame.render()
     return result
 
 
-def _poses(assets: list[Asset], models: list[Model], clip: str | int | None,
-           time_s: float | None) -> list[Pose]:
-    """A time with no clip means the first. Files without clips stay at rest."""
-    if clip is not None and not any(asset.info.clips for asset in assets):
-        raise InvalidError(f"clip is {clip!r}, but no file has a clip")
-    poses = []
-    for asset, model in zip(assets, models):
-        moves = asset.info.clips and (clip is not None or time_s is not None)
-        poses.append(Pose(model.clip(1 if clip is None else clip), time_s) if moves else Pose())
-        if asset.info.clips:
-            asset.set_pose(poses[-1])
-    return poses
+def _pose(scene: Scene, clip: str | int | None, time_s: float | None, morph: str | None) -> None:
+    """A clip's number counts from 1, as a Pose's does, and 0 is at rest."""
+    which: dict[str, Any] = {"clip_name" if isinstance(clip, str) else "clip": clip}
+    scene.set_motion(time_s=math.nan if time_s is None or clip == 0 else time_s, morph=morph, **which)
 
 
-def _frame(view: View, assets: list[Asset], aspect: float) -> None:
-    if view.projection != "perspective":
-        raise InvalidError(f"with the projection {view.projection!r}, give a camera")
-    view.fov_y_deg = view.fov_y_deg or FRAMED_FOV_DEG
-    view.camera = framing(assets, aspect, view.fov_y_deg)
-    back, eye = view.camera[:3, 2], view.camera[:3, 3]
-    gap = float(back @ eye) - max(asset.reach(back) for asset in assets)
-    view.near_m = view.near_m or max(gap / 2, 0)
+def _aim(scene: Scene, view: View, size: tuple[int, int], has_other_things: bool) -> None:
+    """Other things may be nearer than the files' own nearest surface."""
+    given = {name: getattr(view, name) for name in SceneCamera._fields}
+    camera = scene.aim(width=size[0], height=size[1], given=given).as_dict()
+    if has_other_things and not scene.info.is_world:
+        del camera["near_m"]
+    for name, value in camera.items():
+        setattr(view, name, value)

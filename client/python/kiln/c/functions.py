@@ -45,6 +45,12 @@ asset_get_camera: Callable[[Pointer, int], s.AssetCamera | None] = Function(
 asset_get_warning: Callable[[Pointer, int], str | None] = Function(
     "kiln_asset_get_warning", p.Text(), p.Object("asset"), p.Scalar("u4"),
 )
+asset_get_scene: Callable[[Pointer, int], str | None] = Function(
+    "kiln_asset_get_scene", p.Text(), p.Object("asset"), p.Scalar("u4"),
+)
+asset_get_variant: Callable[[Pointer, int], str | None] = Function(
+    "kiln_asset_get_variant", p.Text(), p.Object("asset"), p.Scalar("u4"),
+)
 asset_get_part: Callable[[Pointer, int], s.AssetPart | None] = Function(
     "kiln_asset_get_part", Found(), p.Object("asset"), p.Scalar("u4"), p.OutStruct(s.AssetPart),
 )
@@ -65,6 +71,36 @@ asset_get_image_path: Callable[[Pointer, int], str | None] = Function(
 )
 asset_get_reach: Callable[[Pointer, ArrayLike], float] = Function(
     "kiln_asset_get_reach", p.Scalar("f4"), p.Object("asset"), p.Floats(3),
+)
+baseline_open: Callable[[Any], Pointer] = Function(
+    "kiln_baseline_open", Status(), p.One(s.BaselineDesc), p.OutObject("baseline", "kiln_baseline_close"),
+)
+baseline_add_picture: Callable[[Pointer, Any], None] = Function(
+    "kiln_baseline_add_picture", Status(), p.Object("baseline"), p.One(s.Picture),
+)
+baseline_get_note: Callable[[Pointer, Path], str] = Function(
+    "kiln_baseline_get_note", Status(), p.Object("baseline"), p.Text(), p.OutMemory(sized=False),
+)
+asset_describe: Callable[[Pointer], str] = Function(
+    "kiln_asset_describe", Status(), p.Object("asset"), p.OutMemory(sized=False),
+)
+baseline_add_structure: Callable[[Pointer, Path, Path], None] = Function(
+    "kiln_baseline_add_structure", Status(), p.Object("baseline"), p.Text(), p.Text(),
+)
+baseline_is_outdated: Callable[[Pointer], bool] = Function(
+    "kiln_baseline_is_outdated", Found(), p.Object("baseline"),
+)
+baseline_block: Callable[[Pointer, Path], None] = Function(
+    "kiln_baseline_block", None, p.Object("baseline"), p.Text(),
+)
+baseline_warn: Callable[[Pointer, Path], None] = Function(
+    "kiln_baseline_warn", None, p.Object("baseline"), p.Text(),
+)
+baseline_conclude: Callable[[Pointer], str] = Function(
+    "kiln_baseline_conclude", Status(), p.Object("baseline"), p.OutMemory(sized=False),
+)
+baselines_find_orphans: Callable[[Path, Path, list[str]], str] = Function(
+    "kiln_baselines_find_orphans", Status(), p.Text(), p.Text(), p.Texts(), p.OutMemory(sized=False),
 )
 image_read: Callable[[Path, Words], s.RawImage] = Function(
     "kiln_image_read", Status(), p.Text(), p.Scalar("u4", s.IMAGE_FLAGS),
@@ -314,4 +350,51 @@ replay_wait: Callable[[Pointer], Pointer] = Function(
 replay_render: Callable[[Pointer, Words], Pointer] = Function(
     "kiln_replay_render", Status(), p.Object("replay"), p.Scalar("u4", s.OUTPUT),
     p.OutObject("result", "kiln_result_destroy"),
+)
+scene_create: Callable[[], Pointer] = Function(
+    "kiln_scene_create", Status(), p.OutObject("scene", "kiln_scene_destroy"),
+)
+scene_read: Callable[[Pointer, Any], None] = Function(
+    "kiln_scene_read", Status(), p.Object("scene"), p.One(s.AssetDesc),
+)
+scene_add: Callable[[Pointer, Pointer], None] = Function(
+    "kiln_scene_add", Status(), p.Object("scene"), p.Object("asset"),
+)
+scene_get_info: Callable[[Pointer], s.SceneInfo | None] = Function(
+    "kiln_scene_get_info", p.One(s.SceneInfo), p.Object("scene"),
+)
+scene_get_morph: Callable[[Pointer, int], str | None] = Function(
+    "kiln_scene_get_morph", p.Text(), p.Object("scene"), p.Scalar("u4"),
+)
+scene_set_motion: Callable[[Pointer, Any], None] = Function(
+    "kiln_scene_set_motion", Status(), p.Object("scene"), p.One(s.Motion),
+)
+scene_set_pose: Callable[[Pointer, Any], None] = Function(
+    "kiln_scene_set_pose", Status(), p.Object("scene"), p.One(s.Pose),
+)
+scene_aim: Callable[[Pointer, Any], s.SceneCamera] = Function(
+    "kiln_scene_aim", Status(), p.Object("scene"), p.One(s.Framing), p.OutStruct(s.SceneCamera),
+)
+scene_seek: Callable[[Pointer, int], s.SceneCamera] = Function(
+    "kiln_scene_seek", Status(), p.Object("scene"), p.Scalar("u4"), p.OutStruct(s.SceneCamera),
+)
+scene_upload: Callable[[Pointer, Pointer], None] = Function(
+    "kiln_scene_upload", Status(), p.Object("client"), p.Object("scene"),
+)
+scene_unload: Callable[[Pointer, Pointer], None] = Function(
+    "kiln_scene_unload", None, p.Object("client"), p.Object("scene"),
+)
+scene_create_target: Callable[[Pointer, Pointer, int, int], int] = Function(
+    "kiln_scene_create_target", Status(), p.Object("client"), p.Object("scene"), p.Scalar("u4"),
+    p.Scalar("u4"), p.Out("u8"),
+)
+scene_get_environment: Callable[[Pointer, Words], str | None] = Function(
+    "kiln_scene_get_environment", p.Text(), p.Object("scene"), p.Scalar("u4", s.BACKGROUND),
+)
+environment_open: Callable[[Pointer, Path], int] = Function(
+    "kiln_environment_open", Status(), p.Object("client"), p.Text(), p.Out("u8"),
+)
+frame_add_scene: Callable[[Pointer, Pointer, Words], int] = Function(
+    "kiln_frame_add_scene", p.Scalar("u4"), p.Object("client"), p.Object("scene"),
+    p.Scalar("u4", s.SCENE_FLAGS),
 )

@@ -13,7 +13,8 @@ __all__ = [
     "Extent", "Pose", "Entity", "Joint", "Weight", "Sprite", "Line", "Light", "Override", "EnvironmentDesc",
     "TargetDesc", "WindowDesc", "View", "Stats", "Pick", "Timings", "Surface", "Split", "Span", "Cell",
     "Probe", "Fog", "Portal", "WorldDesc", "AssetDesc", "AssetCamera", "AssetPart", "AssetNode", "AssetInfo",
-    "CompareDesc", "Comparison", "ConnectDesc", "RecordingInfo", "RecordedFrame",
+    "BaselineDesc", "Picture", "CompareDesc", "Comparison", "ConnectDesc", "RecordingInfo", "RecordedFrame",
+    "SceneInfo", "Motion", "SceneCamera", "Framing",
 ]
 
 KEY = v.Names({
@@ -82,17 +83,21 @@ LIGHT_FLAGS = v.Names({"shadows": 1, "literal": 2}, bits=True)
 OVERRIDE_FLAGS = v.Names({
     "base_color": 1, "emissive": 2, "metallic": 4, "roughness": 8, "param": 16,
 }, bits=True)
-TARGET_FLAGS = v.Names({"sampled": 1, "window": 2}, bits=True)
+TARGET_FLAGS = v.Names({"sampled": 1, "window": 2, "own_settings": 4}, bits=True)
 WINDOW_FLAGS = v.Names({"fullscreen": 1, "capture_cursor": 2}, bits=True)
 VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2}, bits=True)
 ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2}, bits=True)
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
+BASELINE_FLAGS = v.Names({"update": 1, "allow_empty": 2, "allow_warnings": 4, "orphan": 8}, bits=True)
+PICTURE_FLAGS = v.Names({"empty": 1, "required": 2}, bits=True)
 IMAGE_FLAGS = v.Names({"data": 1, "ids": 2}, bits=True)
 COMPARE_FLAGS = v.Names({"color": 1}, bits=True)
 CONNECT_FLAGS = v.Names({
     "private": 1, "existing": 2, "latest": 4, "no_wait": 8, "hidden": 16, "watch": 32,
 }, bits=True)
 REPLAY_FLAGS = v.Names({"every_view": 1}, bits=True)
+FRAMING_FLAGS = v.Names({"eye": 1, "target": 2, "turntable": 4, "outside": 8, "baseline_1": 16}, bits=True)
+SCENE_FLAGS = v.Names({"lit": 1}, bits=True)
 
 
 class RawError(Struct):
@@ -1052,10 +1057,13 @@ class AssetDesc(Struct):
     mounts = p.StringList("mount")
     mount_count = Hidden("u4")
     reserved = Hidden("u4")
+    readable = p.StringList("readable")
+    readable_count = Hidden("u4")
+    reserved2 = Hidden("u4")
     if TYPE_CHECKING:
         def __init__(
             self, path: Strings = ..., *, scene: Strings = ..., variant: Strings = ...,
-            animations: Strings = ..., flags: Words = ..., mounts: Strings = ...,
+            animations: Strings = ..., flags: Words = ..., mounts: Strings = ..., readable: Strings = ...,
         ) -> None: ...
 
 
@@ -1132,12 +1140,36 @@ class AssetInfo(Struct):
     morphs = v.Number[int]("u4")
     clips = v.Number[int]("u4")
     is_world = v.Number[int]("u4")
+    scenes = v.Number[int]("u4")
+    variants = v.Number[int]("u4")
+    scene = v.Number[int]("u4")
     if TYPE_CHECKING:
         def __init__(
             self, *, min: Numbers = ..., max: Numbers = ..., vertices: Numbers = ...,
             triangles: Numbers = ..., parts: Numbers = ..., materials: Numbers = ..., images: Numbers = ...,
             lights: Numbers = ..., cameras: Numbers = ..., warnings: Numbers = ..., nodes: Numbers = ...,
-            morphs: Numbers = ..., clips: Numbers = ..., is_world: Numbers = ...,
+            morphs: Numbers = ..., clips: Numbers = ..., is_world: Numbers = ..., scenes: Numbers = ...,
+            variants: Numbers = ..., scene: Numbers = ...,
+        ) -> None: ...
+
+
+class BaselineDesc(Struct):
+    """kiln_baseline_desc"""
+    __slots__ = ()
+    size = Hidden("u4")
+    flags = v.Named(BASELINE_FLAGS)
+    name = p.String()
+    baselines = p.String()
+    folder = p.String()
+    suite = p.String()
+    driver = p.String()
+    allowed_warnings = p.StringList("allowed_warning")
+    allowed_warning_count = Hidden("u4")
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, flags: Words = ..., name: Strings = ..., baselines: Strings = ..., folder: Strings = ...,
+            suite: Strings = ..., driver: Strings = ..., allowed_warnings: Strings = ...,
         ) -> None: ...
 
 
@@ -1155,6 +1187,24 @@ class CompareDesc(Struct):
         def __init__(
             self, *, flags: Words = ..., max_mean: Numbers = ..., max_bad_pixels: Numbers = ...,
             max_shifted: Numbers = ..., bad_error: Numbers = ..., mask: Any = ...,
+        ) -> None: ...
+
+
+class Picture(Struct):
+    """kiln_picture"""
+    __slots__ = ()
+    size = Hidden("u4")
+    flags = v.Named(PICTURE_FLAGS)
+    name = p.String()
+    image = p.Other(RawImage)
+    limits = p.Other(CompareDesc)
+    note = p.String()
+    frames = v.Number[int]("u4")
+    duration_s = v.Number[float]("f4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, flags: Words = ..., name: Strings = ..., image: Any = ..., limits: Any = ...,
+            note: Strings = ..., frames: Numbers = ..., duration_s: Numbers = ...,
         ) -> None: ...
 
 
@@ -1233,4 +1283,88 @@ class RecordedFrame(Struct):
         def __init__(
             self, *, at_ms: Numbers = ..., own_ms: Numbers = ..., work_ms: Numbers = ...,
             views: Numbers = ...,
+        ) -> None: ...
+
+
+class SceneInfo(Struct):
+    """kiln_scene_info"""
+    __slots__ = ()
+    min = v.Vector("f4", 3)
+    max = v.Vector("f4", 3)
+    vertices = v.Number[int]("u8")
+    triangles = v.Number[int]("u8")
+    assets = v.Number[int]("u4")
+    lights = v.Number[int]("u4")
+    cameras = v.Number[int]("u4")
+    is_world = v.Number[int]("u4")
+    has_spawn = v.Number[int]("u4")
+    clip = v.Number[int]("u4")
+    time_s = v.Number[float]("f8")
+    duration_s = v.Number[float]("f8")
+    tone_operator = p.String()
+    background_color = v.Vector("f4", 3)
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, min: Numbers = ..., max: Numbers = ..., vertices: Numbers = ...,
+            triangles: Numbers = ..., assets: Numbers = ..., lights: Numbers = ..., cameras: Numbers = ...,
+            is_world: Numbers = ..., has_spawn: Numbers = ..., clip: Numbers = ..., time_s: Numbers = ...,
+            duration_s: Numbers = ..., tone_operator: Strings = ..., background_color: Numbers = ...,
+        ) -> None: ...
+
+
+class Motion(Struct):
+    """kiln_motion"""
+    __slots__ = ()
+    size = Hidden("u4")
+    clip = v.Number[int]("u4")
+    clip_name = p.String()
+    time_s = v.Number[float]("f8")
+    fps = v.Number[float]("f8")
+    frames = v.Number[int]("u4")
+    reserved = Hidden("u4")
+    morph = p.String()
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, clip: Numbers = ..., clip_name: Strings = ..., time_s: Numbers = ..., fps: Numbers = ...,
+            frames: Numbers = ..., morph: Strings = ...,
+        ) -> None: ...
+
+
+class SceneCamera(Struct):
+    """kiln_scene_camera"""
+    __slots__ = ()
+    projection = v.Named(PROJECTION)
+    camera = v.Matrix()
+    fov_y_deg = v.Number[float]("f4")
+    height_m = v.Number[float]("f4")
+    intrinsics = v.Vector("f4", 4)
+    near_m = v.Number[float]("f4")
+    far_m = v.Number[float]("f4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, projection: Words = ..., camera: Numbers = ..., fov_y_deg: Numbers = ...,
+            height_m: Numbers = ..., intrinsics: Numbers = ..., near_m: Numbers = ..., far_m: Numbers = ...,
+        ) -> None: ...
+
+
+class Framing(Struct):
+    """kiln_framing"""
+    __slots__ = ()
+    size = Hidden("u4")
+    flags = v.Named(FRAMING_FLAGS)
+    width = v.Number[float]("f4")
+    height = v.Number[float]("f4")
+    given = v.Inner(SceneCamera)
+    eye = v.Vector("f4", 3)
+    target = v.Vector("f4", 3)
+    up = v.Vector("f4", 3)
+    side = v.Vector("f4", 3)
+    orbit_deg = v.Vector("f4", 2)
+    file_camera = p.String()
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, flags: Words = ..., width: Numbers = ..., height: Numbers = ..., given: Any = ...,
+            eye: Numbers = ..., target: Numbers = ..., up: Numbers = ..., side: Numbers = ...,
+            orbit_deg: Numbers = ..., file_camera: Strings = ...,
         ) -> None: ...

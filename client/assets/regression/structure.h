@@ -1,0 +1,14 @@
+/* structure.h: what describing an asset and comparing two descriptions share. docs/suites.md gives the keys.
+ */
+#pragma once
+
+#include "json_file.h"
+
+/* A clip is sampled this often, between its keys as a rule, and then at its end. */
+enum { KILN_CLIP_SAMPLES = 97 };
+
+static inline double kiln_clip_sample_s(double duration_s, size_t sample)
+{
+    return sample < KILN_CLIP_SAMPLES ? duration_s * ((double)sample + 0.382) / KILN_CLIP_SAMPLES
+                                      : duration_s;
+}

@@ -1,0 +1,69 @@
+/* draw.c: a scene on a daemon, and the light and the target that it gets if none is asked for. */
+#include "scene.h"
+
+static const kiln_light sun = { .flags = KILN_LIGHT_SHADOWS,
+                                .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F },
+                                .intensity = 3 };
+
+kiln_status kiln_scene_upload(kiln_client *client, kiln_scene *scene, kiln_error *err)
+{
+    KILN_EACH(kiln_scene_member, member, &scene->members)
+        KILN_TRY(kiln_asset_upload(client, member->asset, &member->model, err));
+    return KILN_OK;
+}
+
+void kiln_scene_unload(kiln_client *client, kiln_scene *scene)
+{
+    KILN_EACH(kiln_scene_member, member, &scene->members) {
+        if (member->model.id)
+            kiln_model_destroy(client, member->model, NULL);
+        member->model.id = 0;
+    }
+}
+
+kiln_status kiln_scene_create_target(kiln_client *client, const kiln_scene *scene, uint32_t width,
+                                     uint32_t height, kiln_target *out, kiln_error *err)
+{
+    const kiln_target_desc desc = { sizeof desc, width, height, .flags = KILN_TARGET_OWN_SETTINGS };
+    KILN_TRY(kiln_target_create(client, &desc, out, err));
+    kiln_status status = kiln_set(client, *out, "aa.samples", "4", err);
+    if (!status && scene->info.tone_operator)
+        status = kiln_set(client, *out, "tone.operator", scene->info.tone_operator, err);
+    if (status) {
+        kiln_target_destroy(client, *out, NULL);
+        out->id = 0;
+    }
+    return status;
+}
+
+const char *kiln_scene_get_environment(const kiln_scene *scene, uint32_t background)
+{
+    return scene->info.is_world && background != KILN_BACKGROUND_ENVIRONMENT ? "none" : "studio";
+}
+
+kiln_status kiln_environment_open(kiln_client *client, const char *name, kiln_environment *out,
+                                  kiln_error *err)
+{
+    *out = (kiln_environment){ 0 };
+    if (strcmp(name, "studio") == 0)
+        return kiln_environment_create(client, NULL, out, err);
+    return strcmp(name, "none") == 0 ? KILN_OK : kiln_environment_load(client, name, out, err);
+}
+
+uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, uint32_t flags)
+{
+    uint32_t id = 0, first = 0;
+    KILN_EACH(const kiln_scene_member, member, &scene->members) {
+        const kiln_entity entity = { .model = member->model, .id = ++id, .pose = member->pose };
+        const uint32_t number = kiln_frame_add_entities(client, &entity, 1, sizeof entity);
+        first = first ? first : number;
+        kiln_frame_add_weights(client, member->weights.data, KILN_COUNT(kiln_weight, &member->weights),
+                               sizeof(kiln_weight));
+        const kiln_light *light;
+        for (uint32_t i = 0; (light = kiln_asset_get_light(member->asset, i)); i++)
+            kiln_frame_add_lights(client, light, 1, sizeof *light);
+    }
+    if (!(flags & KILN_SCENE_LIT) && !scene->info.lights && !scene->info.is_world)
+        kiln_frame_add_lights(client, &sun, 1, sizeof sun);
+    return first;
+}

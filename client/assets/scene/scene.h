@@ -1,0 +1,53 @@
+/* scene.h: what a kiln_scene holds, and what its files share. */
+#pragma once
+
+#include "asset.h"
+#include "desc.h"
+
+#include <jansson.h>
+#include <kiln/scene.h>
+
+typedef struct {
+    kiln_asset *asset;
+    bool is_own;
+    kiln_model model;
+    kiln_pose pose;
+    kiln_buffer weights; /* kiln_weight, over the pose's */
+    bool may_be_posed;   /* on this side */
+} kiln_scene_member;
+
+struct kiln_scene {
+    kiln_buffer members; /* kiln_scene_member */
+    kiln_scene_info info;
+    const kiln_asset_camera *spawn; /* the first map's first camera, or NULL */
+    json_t *morphs;                 /* their labels, as keys */
+
+    uint32_t frames; /* 0 for a still */
+    double start_s, fps;
+
+    /* The camera that was last aimed. */
+    kiln_scene_camera camera;
+    const kiln_asset_camera *followed; /* a file's, which a clip may move; or NULL */
+    vec3 axis, pivot;                  /* it goes once round this line, unless the axis is 0 */
+};
+
+/* Sets the bounds to those of the assets as they are posed or, with `grow`, widens them to that. */
+void kiln_scene_measure(kiln_scene *scene, bool grow);
+/* As kiln_asset_get_reach, over every frame. The direction turns with the camera, and the poses are lost. */
+float kiln_scene_reach(kiln_scene *scene, const float direction[3]);
+/* A length that stands for its size, even if that is one point. */
+double kiln_scene_extent(const kiln_scene *scene);
+
+void kiln_scene_list_morphs(kiln_scene *scene, const kiln_form *form);
+/* Sets the members' weights. NULL is no morph. */
+kiln_status kiln_scene_choose_morph(kiln_scene *scene, const char *label, kiln_error *err);
+
+/* Moves the camera, without turning it, to the nearest place from which the whole scene is in view. Where
+ * that leaves room, `centres` puts its outline in the middle. */
+void kiln_scene_fit(kiln_scene *scene, const float size[2], bool centres, kiln_scene_camera *camera);
+
+/* Whether the text is all digits. */
+static inline bool kiln_is_index(const char *text)
+{
+    return *text && !text[strspn(text, "0123456789")];
+}

@@ -1,0 +1,69 @@
+#include "inputs.h"
+#include "reading.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static kiln_status add(test_inputs *inputs, const char *path, kiln_error *err)
+{
+    return (inputs->paths[inputs->count++] = strdup(path)) ? KILN_OK : cli_fail_memory(err);
+}
+
+/* With mounts, a file that is not on disk is named as the suite writes it, to be looked for in them. */
+static const char *as_mounted(const test_inputs *inputs, const char *root, const char *path)
+{
+    const bool is_absent = !strncmp(path, root, strlen(root)) && access(path, F_OK) != 0 && errno == ENOENT;
+    return test_count(inputs->recipe->mounts) && is_absent ? path + strlen(root) : path;
+}
+
+kiln_status test_inputs_init(test_inputs *inputs, const test_suite *suite, const test_case *subject,
+                             kiln_error *err)
+{
+    const test_recipe *r = subject->recipe;
+    json_t *const lists[] = { r->with, r->mounts, r->animations };
+    *inputs = (test_inputs){ r, .file_count = 1 + test_count(r->with) };
+    inputs->paths = calloc(inputs->file_count + test_count(r->mounts) + test_count(r->animations) + 2,
+                           sizeof *inputs->paths);
+    if (!inputs->paths)
+        return cli_fail_memory(err);
+    CLI_TRY(add(inputs, as_mounted(inputs, suite->root, subject->path), err));
+    for (size_t list = 0; list < CLI_LENGTH(lists); list++)
+        for (size_t i = 0; i < test_count(lists[list]); i++) {
+            kiln_disk_path path;
+            CLI_TRY(test_suite_path(path, suite->root, json_string_value(test_item(lists[list], i)), err));
+            CLI_TRY(
+                add(inputs, lists[list] == r->mounts ? path : as_mounted(inputs, suite->root, path), err));
+        }
+    CLI_TRY(add(inputs, *suite->root ? suite->root : ".", err));
+    return subject->searched ? add(inputs, subject->searched, err) : KILN_OK;
+}
+
+void test_inputs_finish(test_inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        free((void *)inputs->paths[i]);
+    free(inputs->paths);
+}
+
+kiln_status test_inputs_read(const test_inputs *inputs, const json_t *scene, const json_t *variant,
+                             kiln_scene **out, kiln_error *err)
+{
+    const test_recipe *r = inputs->recipe;
+    kiln_asset_desc desc = { sizeof desc, .flags = cli_unused_maps(r->environment, inputs->file_count),
+                             .mount_count = test_count(r->mounts),
+                             .animation_count = test_count(r->animations) };
+    desc.mounts = inputs->paths + inputs->file_count;
+    desc.animations = desc.mounts + desc.mount_count;
+    desc.readable = desc.animations + desc.animation_count;
+    desc.readable_count = inputs->paths + inputs->count - desc.readable;
+    CLI_TRY(kiln_scene_create(out, err));
+    for (size_t i = 0; i < inputs->file_count; i++) {
+        char rooms[2][TEST_WORD_BYTES];
+        desc.path = inputs->paths[i];
+        desc.scene = test_word(scene && i == 0 ? scene : inputs->scene, rooms[0]);
+        desc.variant = test_word(variant && i == 0 ? variant : inputs->variant, rooms[1]);
+        CLI_TRY(kiln_scene_read(*out, &desc, err));
+    }
+    return KILN_OK;
+}

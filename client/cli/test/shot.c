@@ -1,0 +1,160 @@
+#include "shot.h"
+#include "setup.h"
+
+#include <stdlib.h>
+
+enum { MID_GREY_STOP = -3 /* levels from 1/8 to 1/4 */, LEAST_SMALL_SIDE = 96 };
+
+typedef struct {
+    test_session *session;
+    const test_run *run;
+    kiln_scene *scene;
+    const test_shot *shot;
+    uint32_t size[2];
+    kiln_view view;
+    test_placing placing;
+    bool is_recalled;
+    kiln_image strip; /* its frames, one below another */
+    bool shows_something;
+} shooting;
+
+/* Masks and intrinsics are in the pixels of the full size. */
+static void choose_size(shooting *s)
+{
+    const test_recipe *recipe = s->run->subject->recipe;
+    const test_camera *camera = s->shot->camera;
+    const bool halves = s->shot->is_small && !recipe->mask && !camera->mask &&
+                        isnan(*camera->aim.intrinsics) &&
+                        fmin(recipe->size[0], recipe->size[1]) >= 2 * LEAST_SMALL_SIDE;
+    for (int i = 0; i < 2; i++)
+        s->size[i] = recipe->size[i] >> halves;
+}
+
+static kiln_status place(shooting *s, kiln_error *err)
+{
+    char *text;
+    json_t *note;
+    CLI_TRY(kiln_baseline_get_note(s->run->baseline, s->shot->name, &text, err));
+    CLI_TRY(cli_json_take(text, &note, err));
+    const kiln_status status = test_camera_recall(s->shot->camera, note, &s->placing, &s->is_recalled, err);
+    json_decref(note);
+    CLI_TRY(cli_blame(status, "the baseline's camera", err));
+    return s->is_recalled ? KILN_OK
+                          : cli_camera_aim(&s->shot->camera->aim, s->scene, s->size, &s->placing.camera, err);
+}
+
+static kiln_status render(shooting *s, uint32_t frame, uint32_t outputs, kiln_result **out, kiln_error *err)
+{
+    kiln_client *client = s->session->client;
+    kiln_scene_camera aimed;
+    CLI_TRY(kiln_scene_seek(s->scene, frame, &aimed, err));
+    kiln_view_set_camera(&s->view, s->is_recalled ? &s->placing.camera : &aimed);
+    s->view.outputs = outputs;
+    kiln_frame_begin(client, kiln_scene_get_info(s->scene)->time_s);
+    cli_add_scene(client, s->scene, &s->view);
+    kiln_frame_add_view(client, &s->view);
+    return kiln_frame_render(client, out, err);
+}
+
+/* The whole stops of gain that bring the typical lit pixel near to mid grey. */
+static kiln_status meter(shooting *s, kiln_error *err)
+{
+    kiln_result *result;
+    CLI_TRY(render(s, 0, KILN_OUTPUT_HDR, &result, err));
+    const kiln_image *light = kiln_result_image(result, 0, KILN_OUTPUT_HDR);
+    const float(*pixels)[4] = light->pixels;
+    double stops = 0, lit = 0;
+    for (size_t i = 0; i < (size_t)light->width * light->height; i++) {
+        const float level = fmaxf(pixels[i][0], fmaxf(pixels[i][1], pixels[i][2]));
+        stops += isnormal(level) ? logbf(level) : 0;
+        lit += isnormal(level);
+    }
+    kiln_result_destroy(result);
+    s->placing.exposure_ev =
+        fmin(fmax(round(MID_GREY_STOP - stops / fmax(lit, 1)), -TEST_MAX_EV), TEST_MAX_EV);
+    return KILN_OK;
+}
+
+/* A file's lights may be of any strength, and a change in them would not show in white or in black. */
+static kiln_status use_own_lights(shooting *s, kiln_error *err)
+{
+    s->view.environment.id = 0;
+    s->view.environment_ev = s->view.environment_rotation_deg = 0;
+    s->view.background = KILN_BACKGROUND_COLOR;
+    if (!s->is_recalled)
+        CLI_TRY(meter(s, err));
+    return test_session_expose(s->session, s->placing.exposure_ev, err);
+}
+
+static bool has_any_id(const kiln_image *ids)
+{
+    for (size_t i = 0; i < (size_t)ids->width * ids->height; i++)
+        if (((const uint32_t *)ids->pixels)[i])
+            return true;
+    return false;
+}
+
+/* A panorama fills the picture whatever is drawn, so there only the ids can tell if it is empty. */
+static kiln_status draw_frame(shooting *s, uint32_t frame, kiln_error *err)
+{
+    const bool has_sky = s->view.background == KILN_BACKGROUND_ENVIRONMENT;
+    const size_t bytes = (size_t)s->size[0] * s->size[1] * kiln_format_bytes(s->strip.format);
+    kiln_result *result;
+    CLI_TRY(render(s, frame, KILN_OUTPUT_COLOR | (has_sky ? KILN_OUTPUT_IDS : 0), &result, err));
+    memcpy((char *)s->strip.pixels + frame * bytes, kiln_result_image(result, 0, KILN_OUTPUT_COLOR)->pixels,
+           bytes);
+    s->shows_something |= !has_sky || has_any_id(kiln_result_image(result, 0, KILN_OUTPUT_IDS));
+    kiln_result_destroy(result);
+    return KILN_OK;
+}
+
+static kiln_status judge(const shooting *s, kiln_error *err)
+{
+    json_t *note = test_camera_note(s->shot->camera, &s->placing);
+    char *text = json_dumps(note, KILN_JSON_FLAGS);
+    json_decref(note);
+    const kiln_picture picture = {
+        .flags = (s->shows_something ? 0 : KILN_PICTURE_EMPTY) |
+                 (s->shot->is_required ? KILN_PICTURE_REQUIRED : 0),
+        .name = s->shot->name,
+        .image = &s->strip,
+        .note = text,
+        .frames = s->shot->frames,
+        .duration_s = s->shot->frames ? (float)kiln_scene_get_info(s->scene)->duration_s : 0,
+    };
+    const kiln_status status =
+        text ? test_run_judge(s->run, picture, s->shot->camera->mask, err) : cli_fail_memory(err);
+    free(text);
+    return status;
+}
+
+static kiln_status shoot(shooting *s, kiln_error *err)
+{
+    const uint32_t frames = s->shot->frames ? s->shot->frames : 1;
+    choose_size(s);
+    CLI_TRY(test_session_fit(s->session, s->run->subject->recipe, s->scene, s->size, err));
+    s->view.target = s->session->target;
+    s->view.environment = s->session->environment;
+    s->view.flags = KILN_VIEW_RESET_ADAPTATION;
+    cli_view_suit(&s->view, s->scene);
+    CLI_TRY(place(s, err));
+    if (s->shot->camera->own_lights)
+        CLI_TRY(use_own_lights(s, err));
+    s->strip = (kiln_image){ s->size[0], s->size[1] * frames, KILN_FORMAT_SRGBA8, NULL };
+    s->strip.pixels =
+        reallocarray(NULL, (size_t)s->strip.width * s->strip.height, kiln_format_bytes(s->strip.format));
+    if (!s->strip.pixels)
+        return cli_fail_memory(err);
+    for (uint32_t frame = 0; frame < frames; frame++)
+        CLI_TRY(draw_frame(s, frame, err));
+    return judge(s, err);
+}
+
+kiln_status test_shoot(test_session *session, const test_run *run, kiln_scene *scene, const test_shot *shot,
+                       kiln_error *err)
+{
+    shooting s = { session, run, scene, shot, .view = run->subject->recipe->view };
+    const kiln_status status = shoot(&s, err);
+    free(s.strip.pixels);
+    return status;
+}

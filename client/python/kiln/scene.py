@@ -1,0 +1,93 @@
+"""Model files as one scene, posed, lit and framed as `kiln render` does it."""
+import contextlib
+from typing import Any, Self
+
+from .asset import Asset, aim, holding, scene_of
+from .c import functions as c
+from .c.pointers import Path
+from .c.structs import Framing, Motion, Pose, SceneCamera, SceneInfo
+from .c.values import Words
+from .client import Client
+from .errors import DisconnectedError
+from .frames import Frame
+from .resources import Environment, Target
+from .signatures import listed, present, takes
+
+
+class Scene:
+    """Takes Assets, or paths and the fields of AssetDesc."""
+
+    def __init__(self, *files: Path | Asset, **fields: Any) -> None:
+        if fields and all(isinstance(file, Asset) for file in files):
+            raise TypeError(f"give {', '.join(fields)} to the Asset, when it is read")
+        self.assets = tuple(file if isinstance(file, Asset) else Asset(file, **fields) for file in files)
+        self._pointer = scene_of(self.assets)
+        self._client: Client | None = None
+
+    def close(self) -> None:
+        """Also destroys its models."""
+        if self._client:
+            with contextlib.suppress(DisconnectedError):  # then they have gone already
+                c.scene_unload(self._client._pointer, self._pointer)
+        self._pointer.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def info(self) -> SceneInfo:
+        return present(c.scene_get_info(self._pointer))
+
+    @property
+    def morphs(self) -> list[str]:
+        return listed(c.scene_get_morph, self._pointer)
+
+    @takes(Motion)
+    def set_motion(self, motion: Motion) -> None:
+        with holding(self.assets):
+            c.scene_set_motion(self._pointer, motion)
+
+    def set_pose(self, pose: Pose) -> None:
+        """A quick way to play. The bounds stay."""
+        with holding(self.assets):
+            c.scene_set_pose(self._pointer, pose)
+
+    @takes(Framing)
+    def aim(self, framing: Framing) -> SceneCamera:
+        """Its `as_dict()` is keywords for a View."""
+        with holding(self.assets):
+            return aim(self._pointer, self.assets, framing)
+
+    def seek(self, frame: int) -> SceneCamera:
+        """Poses it for a frame of its sequence, and returns where the camera last aimed is by then."""
+        with holding(self.assets):
+            return c.scene_seek(self._pointer, frame)
+
+    def upload(self, client: Client) -> None:
+        """What is amiss in a file gives a LoadWarning."""
+        self._client = client
+        with client._pointer.lock, holding(self.assets):
+            c.scene_upload(client._pointer, self._pointer)
+        for asset in self.assets:
+            asset._warn()
+
+    def target(self, client: Client, width: int, height: int) -> Target:
+        """One for stills of it, whatever the daemon's settings are."""
+        return Target(client._pointer, c.scene_create_target(client._pointer, self._pointer, width, height))
+
+    def environment_name(self, background: Words = None) -> str:
+        """What lights it if nothing else is asked for: "studio", or "none" for a map."""
+        return present(c.scene_get_environment(self._pointer, background))
+
+    def add_to(self, frame: Frame, flags: Words = None) -> int:
+        """With a sun, unless it has light of its own or the flag is "lit". Returns as Frame.add does."""
+        with holding(self.assets):
+            return c.frame_add_scene(frame._client, self._pointer, flags)
+
+
+def open_environment(client: Client, name: Path) -> Environment:
+    """"studio", or a panorama's path."""
+    return Environment(client._pointer, c.environment_open(client._pointer, name))
