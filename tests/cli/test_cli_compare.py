@@ -122,10 +122,11 @@ def test_depth_is_judged_by_relative_distance(compare, metres):
     compare(depth, moved, 0, "--color", suffix="npy")
 
 
-@pytest.mark.parametrize("suffix, kind", [("png", np.uint16), ("npy", np.uint32)])
+@pytest.mark.parametrize("suffix, kind", [("png", np.uint16), ("npy", np.uint32), ("npy", np.float32)])
 def test_ids_must_be_equal(compare, suffix, kind):
     ids = np.ones((16, 16), kind)
-    assert compare(ids, marked(ids, np.s_[:2, :3], 2), 1, suffix=suffix)["bad_pixels"] == 6
+    assert compare(ids * 1000, marked(ids * 1000, np.s_[2, 3], 1001), 1, suffix=suffix)["bad_pixels"] == 1
+    compare(ids, marked(ids, np.s_[:2, :3], 2), 0, "--bad-pixels 6", suffix=suffix)
 
 
 def test_another_size_differs_and_bad_input_is_named(compare, early):

@@ -90,8 +90,8 @@ class Baseline:
         if name in self._used:
             pytest.fail("a test that checks several baselines must give each a name of its own")
         self._used.add(name)
-        gate = Gate(item.nodeid + suffix, folder_of(item, suffix), item.config.getoption("kiln_update"), limits,
-                    allow_empty, allow_warnings, structure)
+        gate = Gate(item.nodeid + suffix, folder_of(item, suffix), item.config.getoption("kiln_update"),
+                    limits, allow_empty, allow_warnings, structure)
         result = gate.judge(pictures, self._seen)
         self._seen.structures.clear()
         item.stash[RESULTS].append(result)
