@@ -33,7 +33,7 @@ def edited(load, path, edit):
         if "uri" in item:
             item["uri"] = str(path.parent.resolve() / item["uri"])
     edit(document)
-    return load(json.dumps(document), name="edited.gltf")
+    return load(json.dumps(document), f"-R{path.parent}", name="edited.gltf")
 
 
 def test_meshopt_matches_its_own_fallback(load, corpus):

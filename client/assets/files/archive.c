@@ -55,7 +55,8 @@ static bool same_letters(const char *a, const char *b, size_t length)
     return !length;
 }
 
-bool kiln_archive_is_name(const char *name, size_t length)
+/* Whether the first `length` bytes of a name end as an archive's does. */
+static bool is_archive_name(const char *name, size_t length)
 {
     static const char *const extensions[] = { ".pk3", ".pk4", ".pak", ".zip" };
     for (size_t i = 0; length > EXTENSION_BYTES && i < KILN_LENGTH(extensions); i++)
@@ -67,7 +68,7 @@ bool kiln_archive_is_name(const char *name, size_t length)
 size_t kiln_archive_prefix(const char *path)
 {
     for (const char *slash = path; (slash = strpbrk(slash, "/\\")) && slash - path < PATH_MAX; slash++) {
-        if (!kiln_archive_is_name(path, slash - path))
+        if (!is_archive_name(path, slash - path))
             continue;
         char front[PATH_MAX];
         struct stat status;

@@ -10,8 +10,6 @@
 
 typedef struct kiln_archive kiln_archive;
 
-/* Whether the first `length` bytes of a name end as an archive's does. */
-bool kiln_archive_is_name(const char *name, size_t length);
 /* The length of the archive's own path at the front of `path`, where a slash follows it; or else 0. */
 size_t kiln_archive_prefix(const char *path);
 

@@ -6,6 +6,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -82,6 +84,19 @@ char *kiln_file_find(const char *path)
     if (kiln_archive_prefix(path))
         return kiln_archive_find(path);
     return stat(path, &info) == 0 && S_ISREG(info.st_mode) ? strdup(path) : NULL;
+}
+
+char *kiln_file_make_absolute(const char *path)
+{
+    char front[PATH_MAX], real[PATH_MAX], *whole = NULL;
+    for (int length = (int)strnlen(path, PATH_MAX - sizeof "."); length >= 0; length--) {
+        if (length && path[length - 1] != '/')
+            continue;
+        snprintf(front, sizeof front, "%.*s.", length, path);
+        if (realpath(front, real))
+            return asprintf(&whole, "%s/%s", real[1] ? real : "", path + length) < 0 ? NULL : whole;
+    }
+    return NULL;
 }
 
 void kiln_file_list(const char *folder, kiln_buffer *names)

@@ -19,6 +19,9 @@ kiln_status kiln_file_allocate(size_t size, size_t max_bytes, kiln_file *out, ki
 
 /* NULL unless there is a regular file at the path. Else its path, which the caller frees. */
 char *kiln_file_find(const char *path);
+/* The deepest folder of the path that exists is resolved, and the rest is kept as it is. The caller frees it.
+ */
+char *kiln_file_make_absolute(const char *path);
 /* Appends a folder's names, in no order, each ending in a zero. The folder's path ends in a slash. */
 void kiln_file_list(const char *folder, kiln_buffer *names);
 

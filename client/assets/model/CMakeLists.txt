@@ -1,5 +1,4 @@
 pkg_check_modules(cglm REQUIRED cglm)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 find_package(meshoptimizer REQUIRED)
 # As a shared library, Draco would cost every program a millisecond and a megabyte at start-up.
 find_library(KILN_DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)
@@ -19,8 +18,8 @@ add_library(kiln-models OBJECT
     gltf/accessor.c gltf/animation.c
     gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c
-    game/animation.c game/game.c game/mounts.c game/script.c game/script_index.c game/shader.c game/skin.c
-    game/texture.c game/tokens.c game/tree.c lump.c
+    game/animation.c game/game.c game/script.c game/script_index.c game/shader.c game/skin.c
+    game/texture.c game/tokens.c lump.c
     quake/map.c quake/map_cells.c quake/map_light.c quake/map_lumps.c quake/map_material.c
     quake/map_probes.c quake/map_styles.c quake/map_textures.c
     quake/md3.c quake/mdl.c quake/mdl_mesh.c quake/palette.c
@@ -35,4 +34,4 @@ target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
                            PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED PRIVATE KILN_ASSIMP_SONAME="${assimp_soname}")
 target_link_libraries(kiln-models PUBLIC kiln-images meshoptimizer::meshoptimizer ${KILN_DRACO_LIBRARY} resolv
-                      PkgConfig::utf8proc ${CMAKE_DL_LIBS})
+                      ${CMAKE_DL_LIBS})

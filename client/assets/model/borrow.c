@@ -86,9 +86,12 @@ void kiln_form_borrow_clips(kiln_form *form, const kiln_asset_desc *desc, const 
     kiln_form lender;
     kiln_form_init(&lender, path);
     lender.is_lender = true;
-    const kiln_asset_desc plain = {
-        .size = sizeof plain, .path = path, .mounts = desc->mounts, .mount_count = desc->mount_count
-    };
+    const kiln_asset_desc plain = { .size = sizeof plain,
+                                    .path = path,
+                                    .mounts = desc->mounts,
+                                    .mount_count = desc->mount_count,
+                                    .readable = desc->readable,
+                                    .readable_count = desc->readable_count };
     if (kiln_form_read(&lender, &plain) == KILN_OK)
         borrow(form, &lender);
     else

@@ -1,23 +1,31 @@
 #include "form.h"
 #include "limit.h"
 
-#include "game/game.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+static void on_report(void *form, kiln_status code, const char *message)
+{
+    if (code == KILN_OK)
+        kiln_form_warn(form, "%s", message);
+    else
+        kiln_form_fail(form, code, "%s", message);
+}
+
 void kiln_form_init(kiln_form *form, const char *path)
 {
     *form = (kiln_form){ 0 };
+    kiln_search_init(&form->search, (kiln_context){ .report = on_report, .listener = form });
     form->path = kiln_form_copy_text(form, path);
 }
 
 void kiln_form_finish(kiln_form *form)
 {
-    kiln_game_finish(form);
-    kiln_form_finish_world(form);
+    kiln_search_finish(&form->search);
+    if (form->draft)
+        form->finish_draft(form->draft);
     KILN_EACH(void *, block, &form->blocks)
         free(*block);
     KILN_EACH(char *, warning, &form->warnings)
@@ -134,8 +142,11 @@ const char *kiln_form_print(kiln_form *form, const char *format, ...)
 
 kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err)
 {
-    void **slot = new_block_slot(form);
     kiln_file file = { 0 };
+    if (strcmp(path, form->path) != 0 &&
+        kiln_access_check(&form->search.access, path, KILN_USE_DATA, err) != KILN_OK)
+        return file;
+    void **slot = new_block_slot(form);
     if (!slot)
         *err = form->error;
     else if (kiln_file_read(path, SIZE_MAX, &file, err) == KILN_OK)

@@ -11,6 +11,7 @@
 #include "buffer.h"
 #include "fail.h"
 #include "file.h"
+#include "search.h"
 #include "wire.h"
 
 #include <cglm/struct.h>
@@ -87,16 +88,16 @@ typedef struct {
     uint32_t first, end;
 } kiln_form_parts;
 
-typedef struct kiln_game kiln_game;
 typedef struct kiln_world_draft kiln_world_draft;
 typedef struct kiln_script_index kiln_script_index;
 
 typedef struct {
     const char *path;
-    kiln_game *game;            /* where other files are looked for */
+    kiln_search search;         /* where other files are looked for */
     kiln_script_index *scripts; /* the game's, once one is needed */
     kiln_world_draft *draft;    /* a map's, which holds the lists of its world */
-    kiln_world_desc world;      /* of size 0 unless it is a map */
+    void (*finish_draft)(kiln_world_draft *draft);
+    kiln_world_desc world; /* of size 0 unless it is a map */
     kiln_error error;
     kiln_buffer meshes;    /* kiln_form_mesh */
     kiln_buffer materials; /* kiln_form_material */
@@ -124,9 +125,9 @@ typedef struct {
     bool is_lender; /* its clips are for another form, whose rest pose may differ */
 } kiln_form;
 
+/* The form must stay where it is. */
 void kiln_form_init(kiln_form *form, const char *path);
 void kiln_form_finish(kiln_form *form);
-void kiln_form_finish_world(kiln_form *form);
 
 static inline bool kiln_form_ok(const kiln_form *form)
 {
@@ -146,7 +147,8 @@ void *kiln_form_alloc(kiln_form *form, size_t count, size_t item_bytes);
 /* NULL text gives "", as does a failure. */
 const char *kiln_form_copy_text(kiln_form *form, const char *text);
 const char *kiln_form_print(kiln_form *form, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* A file that cannot be read has no bytes and fills `err`. That is not yet a failure of the form. */
+/* A file that cannot be read, or that the model may not read, has no bytes and fills `err`. That is not yet a
+ * failure of the form. */
 kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err);
 /* Zeroed memory that the caller frees. */
 void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes);
@@ -201,9 +203,12 @@ kiln_model_desc kiln_form_describe(const kiln_form *form);
 
 /* ---- Images ---- */
 
-/* With a NULL `path` the name is looked for as a game would, and there is a warning if that fails too. */
+/* With a NULL `path` the name is looked for as a game would, and there is a warning if that fails too. A file
+ * that the model may not read gives a warning and a lost image. */
 uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path);
 uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes bytes);
+/* For a reader that needs the pixels now. It refuses what the model may not read. */
+kiln_status kiln_form_read_image(const kiln_form *form, const char *path, kiln_image *out, kiln_error *err);
 /* Warns, once, that the image is left out. `why` names it. */
 void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why);
 /* No images give no texture. */

@@ -1,6 +1,6 @@
 /* form_image.c: the form's images, and the textures to be made of them. */
 #include "form.h"
-#include "game/texture.h"
+#include "resolve.h"
 
 #include <string.h>
 
@@ -23,14 +23,25 @@ static uint32_t find_image_file(const kiln_form *form, const char *path)
 
 uint32_t kiln_form_add_image_file(kiln_form *form, const char *name, const char *path)
 {
-    path = path ? path : kiln_game_find_image(form, name, "");
-    if (!path) {
-        kiln_form_warn(form, "a texture is left out: %s was not found", name);
-        return add_image(form, name, (kiln_form_image){ .lost = true });
-    }
-    const uint32_t known = find_image_file(form, path);
-    return known ? known
-                 : add_image(form, name, (kiln_form_image){ .path = kiln_form_copy_text(form, path) });
+    path = path ? path : kiln_resolve_image(&form->search, name, "");
+    const uint32_t known = path ? find_image_file(form, path) : 0;
+    if (known)
+        return known;
+    kiln_error problem;
+    if (!path)
+        kiln_error_format(&problem, KILN_ERR_FILE, "%s was not found", name);
+    else if (kiln_access_check(&form->search.access, path, KILN_USE_IMAGE, &problem) == KILN_OK)
+        return add_image(form, name, (kiln_form_image){ .path = kiln_form_copy_text(form, path) });
+    const uint32_t image = add_image(form, name, (kiln_form_image){ 0 });
+    kiln_form_lose_image(form, image, problem.message);
+    return image;
+}
+
+kiln_status kiln_form_read_image(const kiln_form *form, const char *path, kiln_image *out, kiln_error *err)
+{
+    *out = (kiln_image){ 0 };
+    KILN_TRY(kiln_access_check(&form->search.access, path, KILN_USE_IMAGE, err));
+    return kiln_image_read(path, 0, out, err);
 }
 
 uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes bytes)

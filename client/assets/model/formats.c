@@ -1,7 +1,7 @@
 #include "formats.h"
 #include "ascii.h"
 
-#include "game/game.h"
+#include "locate.h"
 #include "motion.h"
 #include "text.h"
 
@@ -63,7 +63,7 @@ static const struct format *choose_format(kiln_form *form)
 
 kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
 {
-    kiln_game_start(form, desc);
+    kiln_locate_model(form, desc);
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "%s: ", desc->path);
     KILN_TRY(form->error.code);

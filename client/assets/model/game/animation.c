@@ -115,7 +115,9 @@ const kiln_frame_run *kiln_animation_runs(kiln_form *form, uint32_t frame_count,
         return NULL;
     const char *stem = kiln_game_model_stem(form);
     const uint32_t row_count =
-        starts_with(stem, "head") ? 0 : read_rows(form, kiln_game_find_sibling(form, "animation.cfg"), rows);
+        starts_with(stem, "head")
+            ? 0
+            : read_rows(form, kiln_search_find_sibling(&form->search, "animation.cfg"), rows);
     kiln_frame_run *runs = kiln_form_alloc(form, row_count + 1, sizeof *runs);
     if (!runs)
         return NULL;

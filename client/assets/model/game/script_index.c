@@ -1,8 +1,8 @@
 /* script_index.c: finds a shader script by its name, among all of a game's. */
 #include "ascii.h"
 #include "game.h"
+#include "names.h"
 #include "script.h"
-#include "texture.h"
 #include "tokens.h"
 
 #include <stdlib.h>
@@ -44,7 +44,7 @@ static int compare_entries(const void *first, const void *second)
 
 static entry make_entry(kiln_token name, const char *body, uint32_t depth, size_t rank)
 {
-    return (entry){ { name.text, (int)kiln_game_stem_length(name.text, name.length) }, body, depth, rank };
+    return (entry){ { name.text, (int)kiln_name_stem_length(name.text, name.length) }, body, depth, rank };
 }
 
 /* A script is the word before a block. Games put up with stray words and braces between them. */
@@ -62,13 +62,13 @@ static void index_file(kiln_form *form, const char *text, uint32_t depth, kiln_b
 
 static kiln_script_index *make_index(kiln_form *form)
 {
-    const char *const *paths = kiln_game_list(form, "scripts", ".shader"), *const *path = paths;
+    const char *const *paths = kiln_search_list(&form->search, "scripts", ".shader"), *const *path = paths;
     while (*path)
         path++;
     kiln_buffer entries = { 0 };
     while (path > paths) {
         const char *text = kiln_game_read_text(form, *--path);
-        index_file(form, text ? text : "", kiln_game_depth(form, *path), &entries);
+        index_file(form, text ? text : "", kiln_search_depth(&form->search, *path), &entries);
     }
     kiln_script_index *index = kiln_form_alloc(form, sizeof *index + entries.size, 1);
     if (index && entries.size) {

@@ -3,6 +3,7 @@
 #include "game.h"
 #include "model/material.h"
 #include "model/text.h"
+#include "resolve.h"
 #include "script.h"
 #include "texture.h"
 #include "tokens.h"
@@ -37,8 +38,8 @@ static const char *find_file(kiln_form *form, const char *joiner, const char *va
     const stems s = stems_of(form);
     const char *path = NULL;
     for (size_t i = 0; i < KILN_LENGTH(s.names) && !path; i++)
-        path =
-            kiln_game_find_sibling(form, kiln_form_print(form, "%s%s%s.skin", s.names[i], joiner, variant));
+        path = kiln_search_find_sibling(&form->search,
+                                        kiln_form_print(form, "%s%s%s.skin", s.names[i], joiner, variant));
     return path;
 }
 
@@ -58,7 +59,7 @@ void kiln_skin_add_variant(kiln_form *form, const char *name)
 void kiln_skin_list_files(kiln_form *form)
 {
     const stems s = stems_of(form);
-    for (const char *const *path = kiln_game_list(form, NULL, ".skin"); *path; path++)
+    for (const char *const *path = kiln_search_list(&form->search, NULL, ".skin"); *path; path++)
         for (size_t i = 0; i < KILN_LENGTH(s.names); i++) {
             const char *file = basename(*path);
             const int stem = (int)strlen(s.names[i]), length = (int)(strlen(file) - strlen("_.skin")) - stem;
@@ -128,7 +129,7 @@ const char *kiln_skin_file_shader(const kiln_skin_file *skin, const char *surfac
     shader = shader ? shader
                     : find_shader(skin, kiln_form_print(form, "%.*s", length_less_level(surface), surface));
     if (!shader || (skin->is_spare && (kiln_script_find(form, own_shader, &(kiln_script){ 0 }) ||
-                                       kiln_game_find_image(form, own_shader, ""))))
+                                       kiln_resolve_image(&form->search, own_shader, ""))))
         shader = own_shader;
     return shader;
 }

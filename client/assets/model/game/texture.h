@@ -3,14 +3,7 @@
 
 #include "model/form.h"
 
-/* The length of a name less its extension. */
-size_t kiln_game_stem_length(const char *name, size_t length);
-
-/* The path of the image for a name, looked for in the game and then near the model. The name's extension is
- * tried first, and then every other. `suffix` goes before that: "" for the name itself, or such as "_n".
- * Gives NULL, and no warning, if there is none. */
-const char *kiln_game_find_image(kiln_form *form, const char *name, const char *suffix);
-/* The same as an image of the form, or 0. */
+/* What kiln_resolve_image finds, as an image of the form; or 0, with no warning. */
 uint32_t kiln_game_image(kiln_form *form, const char *name, const char *suffix);
 
 /* White, with no highlight, as the games light their models. */

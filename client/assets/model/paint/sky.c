@@ -1,6 +1,6 @@
 /* sky.c: sky boxes and cloud layers, worked out for each pixel from the way that the eye looks. */
 #include "fold.h"
-#include "model/game/texture.h"
+#include "resolve.h"
 
 #include <string.h>
 
@@ -37,10 +37,10 @@ void kiln_sky_write(kiln_glsl *glsl, const kiln_fold *fold)
 
 static kiln_image read_face(kiln_form *form, const char *name, const char *suffix)
 {
-    const char *path = kiln_game_find_image(form, name, suffix);
+    const char *path = kiln_resolve_image(&form->search, name, suffix);
     kiln_image image = { 0 };
     kiln_error problem = { 0 };
-    if (path && kiln_image_read(path, 0, &image, &problem) != KILN_OK)
+    if (path && kiln_form_read_image(form, path, &image, &problem) != KILN_OK)
         kiln_form_warn(form, "a side of the sky is left out: %s", problem.message);
     if (image.pixels && image.format != KILN_FORMAT_SRGBA8) {
         kiln_form_warn(form, "a side of the sky is left out: %s does not have 8-bit colours", path);

@@ -28,7 +28,7 @@ static void use_lit_file(packer *p)
     static const char start[8] = "QLIT\1\0\0";
     kiln_form *form = p->map->form;
     const char *path =
-        kiln_game_find_sibling(form, kiln_form_print(form, "%s.lit", kiln_game_model_stem(form)));
+        kiln_search_find_sibling(&form->search, kiln_form_print(form, "%s.lit", kiln_game_model_stem(form)));
     if (!path)
         return;
     kiln_error err = { 0 };

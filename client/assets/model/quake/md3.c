@@ -161,8 +161,8 @@ static kiln_form_parts add_surfaces(reader *r, kiln_bytes file, const md3_header
 static kiln_form_parts add_level(reader *r, uint32_t level)
 {
     kiln_form *form = r->form;
-    const char *path =
-        kiln_game_find_sibling(form, kiln_form_print(form, "%s_%u.md3", kiln_game_model_stem(form), level));
+    const char *path = kiln_search_find_sibling(
+        &form->search, kiln_form_print(form, "%s_%u.md3", kiln_game_model_stem(form), level));
     const kiln_file file = path ? kiln_form_open(form, path, &form->error) : (kiln_file){ 0 };
     kiln_form_parts parts = { 0 };
     if (!file.bytes)

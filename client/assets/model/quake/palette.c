@@ -1,7 +1,5 @@
 #include "palette.h"
 
-#include "model/game/game.h"
-
 #include <string.h>
 
 enum { RAMP = 16, FIRST_FALLING = 128, FIRST_FULLBRIGHT = 224, HOLE = 255 };
@@ -20,8 +18,8 @@ static kiln_palette make_greys(void)
 kiln_palette kiln_palette_read(kiln_form *form)
 {
     kiln_palette palette = make_greys();
-    const char *path = kiln_game_find(form, "gfx/palette.lmp");
-    path = path ? path : kiln_game_find_sibling(form, "palette.lmp");
+    const char *path = kiln_search_find(&form->search, "gfx/palette.lmp");
+    path = path ? path : kiln_search_find_sibling(&form->search, "palette.lmp");
     const kiln_file file = path ? kiln_form_open(form, path, &form->error) : (kiln_file){ 0 };
     if (!path)
         kiln_form_warn(

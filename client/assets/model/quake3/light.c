@@ -34,8 +34,8 @@ typedef struct {
 static const char *find_page_file(kiln_form *form, uint32_t number, const char *extension)
 {
     const char *name = kiln_form_print(form, "%s/lm_%04u%s", kiln_game_model_stem(form), number, extension);
-    const char *path = kiln_game_find_sibling(form, name);
-    return path ? path : kiln_game_find(form, kiln_form_print(form, "maps/%s", name));
+    const char *path = kiln_search_find_sibling(&form->search, name);
+    return path ? path : kiln_search_find(&form->search, kiln_form_print(form, "maps/%s", name));
 }
 
 /* A file of floats takes the place of the map's own page, and a file of bytes stands in for one. */
@@ -46,7 +46,7 @@ static void load_page(const kiln_q3_map *map, uint32_t number, page *out)
     for (size_t i = 0; i < count && !out->image.pixels; i++) {
         const char *path = find_page_file(map->form, number, extensions[i]);
         kiln_error problem = { 0 };
-        if (path && kiln_image_read(path, 0, &out->image, &problem) != KILN_OK)
+        if (path && kiln_form_read_image(map->form, path, &out->image, &problem) != KILN_OK)
             kiln_form_warn(map->form, "a light map is left out: %s", problem.message);
         out->is_linear = i != 1;
     }

@@ -2,7 +2,6 @@
 
 #include "model/formats.h"
 #include "model/game/animation.h"
-#include "model/game/game.h"
 #include "model/game/skin.h"
 #include "model/lump.h"
 #include "surface.h"
@@ -86,7 +85,7 @@ void kiln_iqm_read(kiln_form *form, kiln_file content, const kiln_asset_desc *de
     const iqm_file file = open_file(form, content);
     kiln_take take = iqm_read_take(&file);
     /* The players of ioquake3's games have one long animation, which this file cuts up. */
-    if (take.has_mesh && take.run_count == 1 && kiln_game_find_sibling(form, "animation.cfg"))
+    if (take.has_mesh && take.run_count == 1 && kiln_search_find_sibling(&form->search, "animation.cfg"))
         take.runs = kiln_animation_runs(form, take.frame_count, &take.run_count);
     const kiln_skin_file skin = kiln_skin_file_read(form, desc->variant);
     const uint32_t *nodes = kiln_take_add(form, &take);

@@ -1,6 +1,5 @@
 #include "take.h"
 
-#include "model/game/game.h"
 #include "model/text.h"
 
 #include <stdio.h>
@@ -89,9 +88,12 @@ static bool fits(const kiln_take *model, const kiln_take *take)
 }
 
 /* Another file is read into a form of its own, which keeps its faults and its memory apart. Finish that. */
-static kiln_take read_apart(kiln_form *apart, const char *path, kiln_take_format format)
+static kiln_take read_apart(const kiln_form *form, kiln_form *apart, const char *path,
+                            kiln_take_format format)
 {
     kiln_form_init(apart, path);
+    if (kiln_access_check(&form->search.access, path, KILN_USE_DATA, &apart->error) != KILN_OK)
+        return (kiln_take){ 0 };
     const kiln_file file = kiln_form_open(apart, path, &apart->error);
     if (!kiln_form_ok(apart))
         return (kiln_take){ 0 };
@@ -131,8 +133,8 @@ static void add_matched(kiln_form *form, const kiln_take *model, const uint32_t 
 /* A name that is no file may be one in the game, or beside the model. */
 static const char *locate(kiln_form *form, const char *name)
 {
-    const char *path = access(name, F_OK) == 0 ? name : kiln_game_find(form, name);
-    path = path ? path : kiln_game_find_sibling(form, name);
+    const char *path = access(name, F_OK) == 0 ? name : kiln_search_find(&form->search, name);
+    path = path ? path : kiln_search_find_sibling(&form->search, name);
     return path ? path : name;
 }
 
@@ -142,11 +144,12 @@ void kiln_take_add_others(kiln_form *form, const kiln_take *model, const uint32_
     const bool are_named = desc->animation_count > 0;
     if (!kiln_form_ok(form) || (!are_named && !model->joint_count))
         return;
-    const char *const *paths = are_named ? desc->animations : kiln_game_list(form, NULL, animations.ending);
+    const char *const *paths =
+        are_named ? desc->animations : kiln_search_list(&form->search, NULL, animations.ending);
     for (uint32_t i = 0; kiln_form_ok(form) && (are_named ? i < desc->animation_count : !!paths[i]); i++) {
         kiln_form apart;
         const char *path = are_named ? locate(form, paths[i]) : paths[i];
-        const kiln_take take = read_apart(&apart, path, animations);
+        const kiln_take take = read_apart(form, &apart, path, animations);
         if (!kiln_form_ok(&apart) && are_named)
             form->error = apart.error;
         else if (!kiln_form_ok(&apart))
@@ -160,10 +163,11 @@ void kiln_take_add_others(kiln_form *form, const kiln_take *model, const uint32_
 void kiln_take_point_to_model(kiln_form *form, const kiln_take *take, kiln_take_format models)
 {
     const char *found = NULL;
-    const char *const *path = kiln_form_ok(form) ? kiln_game_list(form, NULL, models.ending) : NULL;
+    const char *const *path =
+        kiln_form_ok(form) ? kiln_search_list(&form->search, NULL, models.ending) : NULL;
     for (; path && *path && !found; path++) {
         kiln_form apart;
-        const kiln_take model = read_apart(&apart, *path, models);
+        const kiln_take model = read_apart(form, &apart, *path, models);
         found = model.has_mesh && fits(&model, take) ? *path : NULL;
         kiln_form_finish(&apart);
     }

@@ -6,23 +6,21 @@
 
 enum { MAX_PROBES = 1 << 23 };
 
-kiln_world_draft *kiln_draft_of(kiln_form *form)
+static void finish_draft(kiln_world_draft *d)
 {
-    if (!form->draft)
-        form->draft = kiln_form_alloc(form, 1, sizeof *form->draft);
-    return kiln_form_ok(form) ? form->draft : NULL;
-}
-
-void kiln_form_finish_world(kiln_form *form)
-{
-    kiln_world_draft *d = form->draft;
-    if (!d)
-        return;
     kiln_buffer *lists[] = { &d->faces,   &d->vertices,   &d->indices,       &d->surfaces, &d->splits,
                              &d->cells,   &d->cell_faces, &d->cell_surfaces, &d->sights,   &d->fogs,
                              &d->portals, &d->sprites,    &d->missing };
     for (size_t i = 0; i < KILN_LENGTH(lists); i++)
         kiln_buffer_finish(lists[i]);
+}
+
+kiln_world_draft *kiln_draft_of(kiln_form *form)
+{
+    if (!form->draft)
+        form->draft = kiln_form_alloc(form, 1, sizeof *form->draft);
+    form->finish_draft = finish_draft;
+    return kiln_form_ok(form) ? form->draft : NULL;
 }
 
 void *kiln_draft_append(kiln_form *form, kiln_buffer *list, const void *items, size_t count,

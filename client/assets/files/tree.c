@@ -1,5 +1,7 @@
 #include "tree.h"
 
+#include "names.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,23 +29,19 @@ static int compare_entries(const void *first, const void *second)
     return a->rank != b->rank ? (a->rank > b->rank) - (a->rank < b->rank) : strcmp(a->name, b->name);
 }
 
-kiln_tree *kiln_tree_create(kiln_form *form, const kiln_mount *mounts, size_t count)
+kiln_tree *kiln_tree_create(kiln_context *context, const kiln_mount *mounts, size_t count)
 {
     kiln_buffer entries = { 0 };
     for (size_t i = 0; i < count; i++) {
         kiln_buffer names = { 0 };
         kiln_file_list(mounts[i].folder, &names);
-        char *kept = names.size ? kiln_form_alloc(form, names.size, 1) : NULL;
-        if (kept) {
-            const kiln_buffer copy = { .data = memcpy(kept, names.data, names.size), .size = names.size };
-            KILN_EACH_NAME(name, &copy)
-                kiln_form_append(form, &entries,
-                                 &(entry){ name, mounts[i].folder, i, mounts[i].is_guess, NULL },
-                                 sizeof(entry));
-        }
-        kiln_buffer_finish(&names);
+        names.data = kiln_context_keep(context, names.data);
+        KILN_EACH_NAME(name, &names)
+            kiln_context_append(context, &entries,
+                                &(entry){ name, mounts[i].folder, i, mounts[i].is_guess, NULL },
+                                sizeof(entry));
     }
-    kiln_tree *tree = kiln_form_alloc(form, sizeof *tree + entries.size, 1);
+    kiln_tree *tree = kiln_context_alloc(context, sizeof *tree + entries.size);
     if (tree && entries.size) {
         tree->count = KILN_COUNT(entry, &entries);
         qsort(memcpy(tree->entries, entries.data, entries.size), tree->count, sizeof(entry), compare_entries);
@@ -74,37 +72,37 @@ static const entry *namesake(const kiln_tree *tree, const entry *e)
                                                                                                 : NULL;
 }
 
-static kiln_tree *enter(kiln_form *form, kiln_tree *tree, const char *name)
+static kiln_tree *enter(kiln_context *context, kiln_tree *tree, const char *name)
 {
     entry *first = look_up(tree, name);
     if (!first || first->inside)
         return first ? first->inside : NULL;
     kiln_buffer folders = { 0 };
     for (const entry *e = first; e; e = namesake(tree, e)) {
-        const kiln_mount folder = { .folder = kiln_form_print(form, "%s%s/", e->folder, e->name) };
-        kiln_form_push(form, &folders, &folder, sizeof folder, "mounts");
+        const kiln_mount folder = { .folder = kiln_context_print(context, "%s%s/", e->folder, e->name) };
+        kiln_context_append(context, &folders, &folder, sizeof folder);
     }
-    first->inside = kiln_tree_create(form, folders.data, KILN_COUNT(kiln_mount, &folders));
+    first->inside = kiln_tree_create(context, folders.data, KILN_COUNT(kiln_mount, &folders));
     kiln_buffer_finish(&folders);
     return first->inside;
 }
 
 /* Enters each folder of the name, and leaves it at what follows the last. */
-static kiln_tree *descend(kiln_form *form, kiln_tree *tree, const char **name)
+static kiln_tree *descend(kiln_context *context, kiln_tree *tree, const char **name)
 {
     for (const char *slash; tree && (slash = strpbrk(*name, "/\\")); *name = slash + 1) {
         char step[NAME_MAX + 2];
         snprintf(step, sizeof step, "%.*s", (int)(slash - *name), *name);
         if (*step && strcmp(step, ".") != 0)
-            tree = enter(form, tree, step);
+            tree = enter(context, tree, step);
     }
     return tree;
 }
 
-static const char *first_file(kiln_form *form, const kiln_tree *tree, const entry *first)
+static const char *first_file(kiln_context *context, const kiln_tree *tree, const entry *first)
 {
     for (const entry *e = first; e; e = namesake(tree, e)) {
-        const char *path = kiln_form_print(form, "%s%s", e->folder, e->name);
+        const char *path = kiln_context_print(context, "%s%s", e->folder, e->name);
         char *found = e->is_guess ? NULL : kiln_file_find(path);
         const bool is_file = found;
         free(found);
@@ -114,25 +112,23 @@ static const char *first_file(kiln_form *form, const kiln_tree *tree, const entr
     return NULL;
 }
 
-const char *kiln_tree_find(kiln_form *form, kiln_tree *tree, const char *name)
+const char *kiln_tree_find(kiln_context *context, kiln_tree *tree, const char *name)
 {
-    tree = descend(form, tree, &name);
-    return tree ? first_file(form, tree, look_up(tree, name)) : NULL;
+    tree = descend(context, tree, &name);
+    return tree ? first_file(context, tree, look_up(tree, name)) : NULL;
 }
 
-void kiln_tree_list(kiln_form *form, kiln_tree *tree, const char *folder, const char *ending,
+void kiln_tree_list(kiln_context *context, kiln_tree *tree, const char *folder, const char *ending,
                     kiln_buffer *paths)
 {
-    folder = kiln_form_print(form, "%s/", folder);
-    tree = descend(form, tree, &folder);
+    folder = kiln_context_print(context, "%s/", folder);
+    tree = descend(context, tree, &folder);
     for (size_t i = 0; tree && i < tree->count; i++) {
         const entry *e = &tree->entries[i];
-        const size_t length = strlen(e->name);
-        if ((i && namesake(tree, e - 1)) || length < strlen(ending) ||
-            kiln_compare_names(e->name + length - strlen(ending), ending) != 0)
+        if ((i && namesake(tree, e - 1)) || *e->name == '.' || !kiln_name_ends_with(e->name, ending))
             continue;
-        const char *path = first_file(form, tree, e);
+        const char *path = first_file(context, tree, e);
         if (path)
-            kiln_form_push(form, paths, &path, sizeof path, "files in a folder");
+            kiln_context_append(context, paths, &path, sizeof path);
     }
 }
