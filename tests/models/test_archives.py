@@ -164,6 +164,16 @@ def test_a_damaged_archive_is_read_or_refused_by_name(load, pack):
     assert all(upload.code == "ok" or str(path) in upload.message for path, upload in zip(paths, uploads))
 
 
+@pytest.mark.parametrize("layout", ["plain", "commented", "appended", "zip64"])
+def test_a_changed_byte_in_a_zip_is_noticed(load, monkeypatch, layout):
+    if layout == "zip64":
+        monkeypatch.setattr(zipfile, "ZIP_FILECOUNT_LIMIT", 0)
+    whole = pk3({"readme.txt": "a box", MODEL: wearing("")}, zipfile.ZIP_STORED)
+    whole = {"commented": whole[:-2] + b"\4\0note", "appended": b"a program" + whole}.get(layout, whole)
+    assert load(load.save("a/a.pk3", whole) / MODEL).code == "ok"
+    load.refuses(load.save("b/a.pk3", whole.replace(b"body", b"bodx")) / MODEL, "checksum is wrong")
+
+
 def test_a_link_in_an_archive_cannot_lead_out_of_it(load):
     out, link = io.BytesIO(), zipfile.ZipInfo("link.md3")
     link.external_attr = 0o120777 << 16

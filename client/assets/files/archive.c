@@ -1,6 +1,7 @@
 #include "archive.h"
 
 #include "ascii.h"
+#include "checksums.h"
 #include "fail.h"
 #include "library.h"
 #include "source.h"
@@ -17,6 +18,7 @@ enum { EXTENSION_BYTES = 4 };
 struct kiln_archive {
     kiln_archive *next;
     size_t users;
+    kiln_buffer checksums;
     char name[128]; /* of the mount and of its folder: it tells this state of this file from any other */
 };
 
@@ -110,6 +112,7 @@ static kiln_status share_mount(visit *v, const char *extension, kiln_error *err)
     if (!v->archive) {
         KILN_TRY(mount(&wanted, err));
         v->archive = mounted;
+        kiln_checksums_read(&v->source, &mounted->checksums);
     }
     v->archive->users++;
     return KILN_OK;
@@ -124,6 +127,7 @@ static void leave_mount(kiln_archive *archive)
         link = &(*link)->next;
     *link = archive->next;
     physfs.unmount(archive->name);
+    kiln_buffer_finish(&archive->checksums);
     free(archive);
     if (!mounted)
         physfs.deinit();
@@ -252,13 +256,18 @@ static kiln_status fail_entry(kiln_error *err)
     return kiln_fail(err, KILN_ERR_FILE, "cannot be unpacked: %s", kiln_physfs_problem(&physfs));
 }
 
-static kiln_status unpack(PHYSFS_File *file, size_t max_bytes, kiln_file *out, kiln_error *err)
+static kiln_status unpack(const visit *v, PHYSFS_File *file, size_t max_bytes, kiln_file *out,
+                          kiln_error *err)
 {
     KILN_TRY(kiln_file_allocate(physfs.fileLength(file), max_bytes, out, err));
     drop_lock(); /* so that threads inflate side by side */
-    const PHYSFS_sint64 got = physfs.readBytes(file, out->bytes, out->size);
+    const bool is_whole = physfs.readBytes(file, out->bytes, out->size) == (PHYSFS_sint64)out->size;
+    const bool is_sound = is_whole && kiln_checksums_match(&v->archive->checksums, *out);
     take_lock();
-    return got == (PHYSFS_sint64)out->size ? KILN_OK : fail_entry(err);
+    if (!is_whole)
+        return fail_entry(err);
+    return is_sound ? KILN_OK
+                    : kiln_fail(err, KILN_ERR_FILE, "the archive is damaged: this file's checksum is wrong");
 }
 
 kiln_status kiln_archive_read(const char *path, size_t max_bytes, kiln_file *out, kiln_error *err)
@@ -268,7 +277,7 @@ kiln_status kiln_archive_read(const char *path, size_t max_bytes, kiln_file *out
     KILN_TRY(start_visit(&v, path, err));
     const bool exists = find_entry(&v, name);
     PHYSFS_File *file = exists ? physfs.openRead(name) : NULL;
-    const kiln_status status = file     ? unpack(file, max_bytes, out, err)
+    const kiln_status status = file     ? unpack(&v, file, max_bytes, out, err)
                                : exists ? fail_entry(err)
                                         : kiln_fail(err, KILN_ERR_FILE, "the archive has no such file");
     if (file)
