@@ -4,7 +4,9 @@ import re
 
 import pytest
 from model_kit import Gltf
+from quake3_maps import rich_map
 from quake_files import FACE, PALETTE, md3, mdl, pk3, surface, swatch, wearing
+from skeletal_files import Character, md5anim, md5mesh
 from test_archives import GREEN, RED, color
 
 OBJ = "mtllib {}\nusemtl paint\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
@@ -17,7 +19,8 @@ BUFFER = bytes(Gltf().show().data)
 def gltf(image):
     g = Gltf()
     texture = g.add("textures", source=g.add("images", uri=image))
-    return g.show({"TEXCOORD_0": [[0, 0]] * 3}, {"pbrMetallicRoughness": {"baseColorTexture": {"index": texture}}})
+    material = {"pbrMetallicRoughness": {"baseColorTexture": {"index": texture}}}
+    return g.show({"TEXCOORD_0": [[0, 0]] * 3}, material)
 
 
 def showing(load, path, image):
@@ -79,20 +82,31 @@ def test_a_buffer_elsewhere_is_an_error_that_tells_nothing_of_it(load):
     ("a_1.md3", "a.md3", wearing("")),
     ("scripts/a.shader", "a.md3", wearing("paint")),
     ("palette.lmp", "a.mdl", mdl()),
-    ("a.pk3", "a.md3", wearing(""))], ids=range(7))
+    ("a.pk3", "a.md3", wearing("")),
+    ("a.md5anim", "a.md5mesh", md5mesh(Character())),
+    ("a/lm_0000.exr", "a.bsp", rich_map().bytes()),
+    ("env/a_up.png", "a.bsp", rich_map().bytes())], ids=range(10))
 def test_no_file_that_goes_with_a_model_may_be_a_link_to_elsewhere(load, name, model, content):
     load.save("private/token", "newmtl paint\nmap_Kd hunter2\nbody,hunter2\npaint { { map hunter2 } }")
+    load.save("stranger/scripts/sky.shader", "sky { skyParms env/a }")
     link(load, f"stranger/{name}", "private/token")
     upload = load(load.save(f"stranger/{model}", content))
     said = " ".join([upload.message, *upload.warnings])
     assert f"{name} is not among the files" in said and "hunter2" not in said
 
 
+def test_an_animation_that_the_user_names_may_be_anywhere(load):
+    animation = load.save("private/wave.md5anim", md5anim(Character()))
+    upload = load(md5mesh(Character()), f"-a{animation}", name="m/a.md5mesh")
+    assert [clip["name"] for clip in upload.model["clips"]] == ["wave"]
+
+
 @pytest.mark.parametrize("name, file", [
     ("../textures/a.png", "textures/a.png"), ("..\\Textures\\a.png", "Textures/a.png"),
     ("../materials/textures/a.png", "materials/textures/a.png"), ("../TEX/a.png", "tex/a.png"),
-    ("../images/a.png", "images/a.png"), ("../maps/a.png", "Maps/a.png"), ("textures/a.png", "textures/a.png"),
-    ("a.png", "materials/textures/a.png"), ("C:\\Users\\ann\\a.png", "Textures/a.png")])
+    ("../images/a.png", "images/a.png"), ("../maps/a.png", "Maps/a.png"),
+    ("textures/a.png", "textures/a.png"), ("a.png", "materials/textures/a.png"),
+    ("C:\\Users\\ann\\a.png", "Textures/a.png")])
 def test_images_may_be_in_the_usual_folders_beside_the_models(load, name, file):
     load.save("pack/" + file, swatch(RED))
     assert color(load(showing(load, "pack/source/a.glb", name))) == RED
@@ -153,8 +167,8 @@ def test_an_archive_gives_no_way_out(load):
     refused(load, showing(load, "stranger/a.glb", "../private/photos.zip/a.png"))
 
     photo = load.save("private/photo.png", swatch(RED))
-    for archive, name in ("a.zip", "private/photo.png"), ("a.zip", str(photo)), ("a.pk3", "private/photo.png"):
-        refused(load, load.save(archive, pk3({"a.glb": gltf(name).glb()})) / "a.glb")
+    for archive, name in ("a.zip", "private/photo.png"), ("a.zip", photo), ("a.pk3", "private/photo.png"):
+        refused(load, load.save(archive, pk3({"a.glb": gltf(str(name)).glb()})) / "a.glb")
 
 
 def test_only_an_id_format_has_a_game(load):
@@ -169,7 +183,8 @@ def test_only_an_id_format_has_a_game(load):
 
 def test_a_game_is_only_its_usual_folders_and_files(load):
     load.save("game/pak0.pk3", pk3({"readme.txt": "a game"}))
-    for name in "game/private/a.png", "game/a.png", "game/textures/a.key", "home/textures/a.png", "home/gfx/a.png":
+    for name in ("game/private/a.png", "game/a.png", "game/textures/a.key", "home/textures/a.png",
+                 "home/gfx/a.png"):
         load.save(name, swatch(RED))
     for name in "private/a.png", "a.png", "textures/a.key":
         refused(load, showing(load, "game/models/a/a.md3", name))
@@ -194,7 +209,7 @@ def test_a_relative_name_that_takes_a_file_from_another_folder_names_both(load, 
         assert f"{name} was not found, so {other} is used in its place" in load(model).warning
     load.save("art/brick/albedo.png", swatch(RED))
     assert color(load(model, f"-M{load.folder}/art")) == RED
-    for name in "/home/ann/brick/albedo.png", "C:\\brick\\albedo.png", "package://arm/albedo.png", "m/albedo.png":
+    for name in "/ann/brick/albedo.png", "C:\\brick\\albedo.png", "model://a/albedo.png", "m/albedo.png":
         assert color(load(showing(load, f"m/a.{kind}", name))) == GREEN
 
 
