@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MOST_LINE_BYTES = 1024, DIGITS_A_WORD = 5 };
 
@@ -48,6 +49,17 @@ static kiln_status read_line(const char *line, bool secret, kiln_buffer *keys, k
     return KILN_OK;
 }
 
+static kiln_status check_private(FILE *file, const char *path, kiln_error *err)
+{
+    struct stat info;
+    if (fstat(fileno(file), &info) != 0 || !(info.st_mode & (S_IRGRP | S_IWGRP | S_IROTH | S_IWOTH)))
+        return KILN_OK;
+    const char *quote = !strpbrk(path, " \t'\"\\$&;|()<>*?[#!") ? "" : strchr(path, '\'') ? "\"" : "'";
+    return kiln_fail(err, KILN_ERR_FILE,
+                     "%s is a secret key, but its mode %04o opens it to other users; run: chmod 600 %s%s%s",
+                     path, info.st_mode & ACCESSPERMS, quote, path, quote);
+}
+
 static kiln_status read_keys(const char *path, bool secret, kiln_buffer *keys, kiln_error *err)
 {
     FILE *file = fopen(path, "re");
@@ -62,6 +74,8 @@ static kiln_status read_keys(const char *path, bool secret, kiln_buffer *keys, k
     }
     if (!file || ferror(file))
         status = kiln_fail(err, KILN_ERR_FILE, "cannot read %s: %s", path, strerror(errno));
+    if (!status && secret)
+        status = check_private(file, path, err);
     if (file)
         fclose(file);
     return status;

@@ -16,5 +16,6 @@ typedef struct {
 
 /* Appends every public key of the file, each a kiln_curve_key. There may be none. */
 kiln_status kiln_key_file_read_all(const char *path, kiln_buffer *keys, kiln_error *err);
-/* The file must have just one key, of the kind that is asked for. */
+/* The file must have just one key, of the kind that is asked for. A secret one must be closed to other users.
+ */
 kiln_status kiln_key_file_read(const char *path, bool secret, kiln_curve_key *out, kiln_error *err);
