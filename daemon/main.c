@@ -1,5 +1,6 @@
 /* kilnd: the Kiln render server. */
 #include "config.h"
+#include "endpoint.h"
 #include "server.h"
 
 #include <errno.h>
@@ -14,8 +15,7 @@ enum { LISTEN = 1, SMP, DEVICE, SET, CONFIG, PRIVATE, SHARED, SETTINGS, VERSION 
 static const struct poptOption flags[] = {
     { "listen", 0, POPT_ARG_STRING, NULL, LISTEN,
       "Where clients connect, such as ipc:///path/to/kilnd.sock or, with keys, tcp://0.0.0.0:5140; may be "
-      "repeated. "
-      "By default, where clients look when told nothing",
+      "repeated. By default $KILN_ENDPOINT, else where clients look when told nothing",
       "ENDPOINT" },
     { "smp", 0, POPT_ARG_STRING, NULL, SMP, "Whether the back end has its own thread (default: 1)", "0|1" },
     { "device", 0, POPT_ARG_STRING, NULL, DEVICE, "The device to draw with, as `kiln doctor` numbers them",
@@ -93,6 +93,25 @@ static kiln_status parse(command_line *line, poptContext context, kiln_error *er
     return KILN_OK;
 }
 
+/* A daemon that libkiln starts has been told where to listen. The variable may have been set to reach another
+ * machine, so it never opens a port that needs no key. */
+static kiln_status listen_where_clients_look(command_line *line, kiln_error *err)
+{
+    const char *named = getenv("KILN_ENDPOINT");
+    const kiln_server_options *options = &line->options;
+    if (!named || !*named || *line->endpoints || options->is_private || options->is_shared)
+        return KILN_OK;
+    const kiln_remote_settings *remote = &options->settings.remote;
+    if (kiln_endpoint_is_tcp(named) && (!*remote->key || !*remote->clients))
+        return kiln_fail(
+            err, KILN_ERR_INVALID,
+            "$KILN_ENDPOINT is %s, which would be open to anyone. Make keys with `kiln keygen`, and "
+            "set remote.key and remote.clients; or give --listen, or unset the variable",
+            named);
+    *line->endpoints = named;
+    return KILN_OK;
+}
+
 /* libzmq and software drivers allocate and free megabytes in every frame. Left to itself, glibc hands them
  * back to the kernel each time, and a fifth of the frame goes in page faults. */
 static void keep_freed_memory(void)
@@ -107,7 +126,7 @@ int main(int argc, const char **argv)
     keep_freed_memory();
     command_line line = { .options.settings = kiln_settings_default(),
                           .values = calloc(argc, sizeof(char *)),
-                          .endpoints = calloc(argc, sizeof(char *)) };
+                          .endpoints = calloc(argc + 1, sizeof(char *)) };
     line.options.endpoints = line.endpoints;
     poptContext context = poptGetContext("kilnd", argc, argv, flags, 0);
     poptSetOtherOptionHelp(
@@ -116,6 +135,8 @@ int main(int argc, const char **argv)
         "It needs no GPU and no display.\n");
     kiln_error error = { 0 };
     kiln_status status = parse(&line, context, &error);
+    if (!status && !line.done)
+        status = listen_where_clients_look(&line, &error);
     if (!status && line.options.is_shared && daemon(true, false) != 0)
         status = kiln_fail(&error, KILN_ERR_MEMORY, "cannot detach the daemon: %s", strerror(errno));
     if (status)

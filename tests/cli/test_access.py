@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import zmq
+from cli_programs import Program
 from kilnd import Daemon, eventually, running_daemon, socket_folder
 from scenes import Still, assert_same
 from wire import Client, Connection, KilnError, entity, read
@@ -86,6 +87,49 @@ def test_tcp_does_not_start_without_proper_keys(build, keys, settings, words):
                            *[f"--set=remote.{s}" for s in settings.split()]],
                           cwd=keys, capture_output=True, text=True, timeout=120)
     assert done.returncode == 2 and re.search(words, done.stderr), done.stderr
+
+
+@pytest.mark.parametrize("mode", [0o640, 0o604, 0o620])
+def test_a_secret_key_that_is_open_to_others_is_refused_with_the_cure(build, keys, dial, mode):
+    dummy = Path(shutil.copy(keys / "laptop.key", "my dummy.key")).resolve()
+    dummy.chmod(mode)
+    kilnd = Program(build / "bin/kilnd")
+    cure = f"chmod 600 '{dummy}'"
+    kilnd.refuses(f"--listen=tcp://127.0.0.1:* '--set=remote.key={dummy}' "
+                  f"--set=remote.clients={keys}/admitted", cure)
+    dial(dummy).refuses("status", cure)
+    dummy.chmod(0o400)
+    dial(dummy)("status")
+
+
+@contextlib.contextmanager
+def started_with_variable(build, endpoint, *args):
+    """Gives where the daemon says that it listens."""
+    with subprocess.Popen([build / "bin/kilnd", *args], env=dict(os.environ, KILN_ENDPOINT=endpoint),
+                          stderr=subprocess.PIPE, text=True) as daemon:
+        try:
+            yield next(line.split()[3] for line in daemon.stderr if "listening on" in line)
+        finally:
+            daemon.terminate()
+
+
+def test_the_daemon_listens_where_the_variable_sends_clients_unless_told_otherwise(build, alone):
+    with socket_folder() as folder:
+        named, other = f"ipc://{folder}/named.sock", f"ipc://{folder}/other.sock"
+        with started_with_variable(build, named):
+            alone.given(KILN_ENDPOINT=named)("status")
+        with started_with_variable(build, named, "--listen", other) as where:
+            assert where == other and not (folder / "named.sock").exists()
+
+
+def test_the_variable_opens_a_port_only_with_keys(build, keys, dial):
+    kilnd = Program(build / "bin/kilnd", KILN_ENDPOINT="tcp://127.0.0.1:*")
+    for line in ("", "--set=remote.insecure=true", f"--set=remote.key={keys}/server.key"):
+        kilnd.refuses(line, "$KILN_ENDPOINT", "kiln keygen")
+    with started_with_variable(build, "tcp://127.0.0.1:*", f"--set=remote.key={keys}/server.key",
+                               f"--set=remote.clients={keys}/admitted") as where:
+        dial().given(KILN_ENDPOINT=where)("status")
+        dial(None, None).given(KILN_ENDPOINT=where).refuses("status", "may need keys", code=3)
 
 
 def test_a_port_in_use_is_named(build):
