@@ -54,8 +54,9 @@ static void set_open(kiln_pane *pane, bool open)
     repaint(pane);
 }
 
-static void ask_for_redraw(kiln_pane *pane)
+static void announce_change(kiln_pane *pane)
 {
+    pane->session->settings_unreported = true;
     kiln_session_post(pane->session, &(kiln_event){ .type = KILN_EVENT_REDRAW, .target.id = pane->handle });
 }
 
@@ -64,7 +65,7 @@ static void set(kiln_pane *pane, const char *name, bool value)
     json_t *change = json_pack("{s:b}", name, value);
     kiln_settings_change(&pane->server->settings, &pane->target->overrides, change, NULL);
     json_decref(change);
-    ask_for_redraw(pane);
+    announce_change(pane);
 }
 
 /* It goes past the session's queue of events, which holds no pixels. A client that has gone is found later.
@@ -111,7 +112,7 @@ static bool give_to_console(kiln_pane *pane, const kiln_event *event)
         return false;
     kiln_console_hear(console, event);
     if (console->changed)
-        ask_for_redraw(pane);
+        announce_change(pane);
     console->changed = false;
     repaint(pane);
     return true;

@@ -21,6 +21,7 @@ static void hear(void *owner, const kiln_event *heard)
         pane->target->width = event.width = KILN_MIN(event.width, max_side);
         pane->target->height = event.height = KILN_MIN(event.height, max_side);
         pane->target->scale = event.scale;
+        pane->session->settings_unreported = true;
     }
     if (!kiln_desk_takes(pane, &event))
         kiln_session_post(pane->session, &event);
@@ -66,6 +67,7 @@ kiln_status kiln_pane_define(kiln_server *server, kiln_session *session, const k
     if (live) {
         kiln_target_publish(change, change->live);
         kiln_window_resize(live->pane->window, desc->width, desc->height);
+        session->settings_unreported = true; /* the size is only asked for */
         return KILN_OK;
     }
     if (desc->flags & KILN_TARGET_SAMPLED)

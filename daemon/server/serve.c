@@ -6,6 +6,7 @@
 #include "pacing.h"
 #include "pane.h"
 #include "stage.h"
+#include "watch.h"
 
 bool kiln_request_needs_frame(const kiln_request *request)
 {
@@ -74,6 +75,7 @@ static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_
 
     kiln_credit images = { 0 };
     KILN_TRY(kiln_budget_admit_frame(server, request, err));
+    KILN_TRY(kiln_watch_report(server, request, err));
     KILN_TRY(kiln_panes_expect(request, err));
     KILN_TRY(kiln_stage_set(server, session, err));
     const kiln_status status = record(server, request, frame, &images.bytes, err);
@@ -121,6 +123,8 @@ kiln_status kiln_request_settle(kiln_server *server, kiln_request *request, kiln
         return kiln_fail(err, KILN_ERR_UNSUPPORTED,
                          "a remote client can change the settings of its own targets, but not the daemon's");
     KILN_TRY(kiln_settings_change(&server->settings, overrides, changes, err));
+    if (!overrides && json_object_size(changes))
+        kiln_watch_note_defaults(server, request->session);
     return kiln_request_set_answer(request, kiln_settings_to_json(&server->settings, overrides), err);
 }
 

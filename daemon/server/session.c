@@ -24,7 +24,7 @@ void kiln_request_release(kiln_jobs *spare, kiln_request *request)
     kiln_message_finish(&request->message);
     release_pixels(job);
     job->images.size = job->stats.size = job->questions.size = job->picks.size = request->answer.size =
-        request->showings.size = 0;
+        request->event.size = request->showings.size = 0;
     job->error.code = KILN_OK;
     job->timings = (kiln_timings){ 0 };
     kiln_jobs_push(spare, job);
@@ -39,6 +39,7 @@ void kiln_requests_free(kiln_jobs *spare)
         kiln_buffer_finish(&job->questions);
         kiln_buffer_finish(&job->picks);
         kiln_buffer_finish(&((kiln_request *)job)->answer);
+        kiln_buffer_finish(&((kiln_request *)job)->event);
         kiln_buffer_finish(&((kiln_request *)job)->showings);
         free(job);
     }
@@ -56,12 +57,18 @@ static bool write_json(kiln_buffer *out, json_t *json)
     const bool written =
         json && json_dump_callback(json, append_text, out, JSON_COMPACT | JSON_REAL_PRECISION(9)) == 0;
     json_decref(json);
+    out->size = written ? out->size : 0;
     return written;
 }
 
 kiln_status kiln_request_set_answer(kiln_request *request, json_t *answer, kiln_error *err)
 {
     return write_json(&request->answer, answer) ? KILN_OK : kiln_fail_memory(err);
+}
+
+kiln_status kiln_request_set_event(kiln_request *request, json_t *event, kiln_error *err)
+{
+    return write_json(&request->event, event) ? KILN_OK : kiln_fail_memory(err);
 }
 
 kiln_status kiln_session_admit(kiln_session *session, kiln_request *request, kiln_error *err)
@@ -153,21 +160,32 @@ static kiln_delivery flush_events(kiln_session *session, kiln_router *router)
     return delivery;
 }
 
+static kiln_delivery send_reply(const kiln_session *session, kiln_router *router, kiln_request *request)
+{
+    if (request->event.size) {
+        const kiln_blob event = { request->event.data, request->event.size };
+        const kiln_delivery delivery =
+            kiln_router_send(router, &session->peer, KILN_MSG_EVENT, 0, event, NULL);
+        if (delivery != KILN_SENT)
+            return delivery;
+        request->event.size = 0;
+    }
+    const kiln_header *asked = &request->message.header;
+    const kiln_message_type type = request->job.error.code         ? KILN_MSG_ERROR
+                                   : asked->type == KILN_MSG_FRAME ? KILN_MSG_RESULT
+                                                                   : KILN_MSG_DONE;
+    const kiln_blob body = request->answer.size ? (kiln_blob){ request->answer.data, request->answer.size }
+                                                : (kiln_blob){ "{}", 2 };
+    return kiln_router_send(router, &session->peer, type, asked->request, body, &request->job.pixels);
+}
+
 void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *spare)
 {
     if (flush_events(session, router) == KILN_PEER_GONE)
         kiln_session_close(session, spare);
     while (session->outbox.first) {
         kiln_request *request = (kiln_request *)session->outbox.first;
-        const kiln_header *asked = &request->message.header;
-        const kiln_message_type type = request->job.error.code         ? KILN_MSG_ERROR
-                                       : asked->type == KILN_MSG_FRAME ? KILN_MSG_RESULT
-                                                                       : KILN_MSG_DONE;
-        const kiln_blob body = request->answer.size
-                                   ? (kiln_blob){ request->answer.data, request->answer.size }
-                                   : (kiln_blob){ "{}", 2 };
-        const kiln_delivery delivery =
-            kiln_router_send(router, &session->peer, type, asked->request, body, &request->job.pixels);
+        const kiln_delivery delivery = send_reply(session, router, request);
         if (delivery == KILN_PEER_GONE)
             kiln_session_close(session, spare);
         if (delivery != KILN_SENT)

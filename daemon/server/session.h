@@ -20,6 +20,7 @@ typedef struct {
     kiln_message message;
     kiln_credit cost;
     kiln_buffer answer; /* the reply's body */
+    kiln_buffer event;  /* the body of one that is sent just before the reply, or empty */
 
     kiln_buffer showings; /* a frame's views that are for windows */
     double next_due_ms;   /* when the frame after it may start */
@@ -45,8 +46,10 @@ struct kiln_session {
     uint32_t frames_away;
     kiln_jobs kept; /* results that wait for a deadline */
     uint32_t windows;
-    bool compiling;      /* it is not served until its shader returns */
-    bool closed, missed; /* the second once its stage knows */
+    bool compiling;           /* it is not served until its shader returns */
+    bool closed, missed;      /* the second once its stage knows */
+    bool watches_settings;    /* see watch.h */
+    bool settings_unreported; /* its targets have changed, by no request that names their handles */
 
     kiln_credit spent;
     kiln_credit untaken[KILN_CREDIT_REQUESTS]; /* the costs of the answers sent, by their number */
@@ -61,8 +64,9 @@ struct kiln_session {
 kiln_request *kiln_request_acquire(kiln_jobs *spare);
 void kiln_request_release(kiln_jobs *spare, kiln_request *request);
 void kiln_requests_free(kiln_jobs *spare);
-/* Takes the reference. */
+/* Both take the reference. */
 kiln_status kiln_request_set_answer(kiln_request *request, json_t *answer, kiln_error *err);
+kiln_status kiln_request_set_event(kiln_request *request, json_t *event, kiln_error *err);
 
 /* Refunds what the client has taken, and charges for the request. Fails if it cannot pay. */
 kiln_status kiln_session_admit(kiln_session *session, kiln_request *request, kiln_error *err);

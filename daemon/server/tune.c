@@ -8,6 +8,7 @@ typedef struct {
     const char *client, *label; /* NULL matches any */
     const kiln_session *only;   /* likewise */
     target_resource *found;
+    kiln_session *owner; /* of that one */
     size_t count;
     char matches[600], others[600]; /* lists for people */
 } search;
@@ -19,7 +20,7 @@ static bool is_client(const kiln_session *session, const char *client)
     return strcmp(id, client) == 0 || strncmp(session->name, client, sizeof session->name - 1) == 0;
 }
 
-static void consider(search *wanted, const kiln_session *session, target_resource *target)
+static void consider(search *wanted, kiln_session *session, target_resource *target)
 {
     const char *label = target->base.label;
     const bool matches =
@@ -30,6 +31,7 @@ static void consider(search *wanted, const kiln_session *session, target_resourc
     snprintf(list + used, sizeof wanted->matches - used, "%s\"%s\" of client %" PRIu64 " (%s)",
              used ? ", " : "", label, session->id, session->name);
     wanted->found = matches ? target : wanted->found;
+    wanted->owner = matches ? session : wanted->owner;
     wanted->count += matches;
 }
 
@@ -71,17 +73,23 @@ kiln_status kiln_request_tune(kiln_server *server, kiln_request *request, json_t
 {
     search wanted = { .only = request->session->peer.remote ? request->session : NULL };
     json_t *changes = NULL;
+    int watch = request->session->watches_settings;
     json_error_t fault;
-    if (json_unpack_ex(body, &fault, JSON_STRICT, "{s?s, s?s, s?o}", "client", &wanted.client, "target",
-                       &wanted.label, "settings", &changes) != 0 ||
+    if (json_unpack_ex(body, &fault, JSON_STRICT, "{s?s, s?s, s?o, s?b}", "client", &wanted.client, "target",
+                       &wanted.label, "settings", &changes, "watch", &watch) != 0 ||
         (changes && !json_is_object(changes)))
-        return kiln_fail(err, KILN_ERR_INVALID,
-                         "tune takes the strings client and target, and the object settings");
+        return kiln_fail(
+            err, KILN_ERR_INVALID,
+            "tune takes the strings client and target, the object settings, and the boolean watch");
     if (wanted.client || wanted.label)
         KILN_TRY(find(server, &wanted, err));
     KILN_TRY(
         kiln_request_settle(server, request, wanted.found ? &wanted.found->overrides : NULL, changes, err));
-    if (json_object_size(changes))
-        ask_for_redraws(server, wanted.found);
+    request->session->watches_settings = watch;
+    if (!json_object_size(changes))
+        return KILN_OK;
+    if (wanted.owner)
+        wanted.owner->settings_unreported = true;
+    ask_for_redraws(server, wanted.found);
     return KILN_OK;
 }
