@@ -1,14 +1,12 @@
 /* record.c: `kiln record`, which runs a command with $KILN_RECORD set, and says what came of it. */
+#include "destination.h"
 #include "recording.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,41 +19,18 @@ static const cli_usage usage = {
     "  kiln record -o script.kiln python3 script.py\n",
 };
 
-typedef struct {
-    const char *given;
-    char folder[PATH_MAX], path[2 * PATH_MAX]; /* absolute, since the command may change its folder */
-    char aside[2 * PATH_MAX + 32]; /* where the file that is to be replaced waits, if there is one */
-    struct dirent **before;        /* what the folder held */
-    int before_count;
-} destination;
-
-static kiln_status refuse_path(const destination *to, kiln_error *err)
+/* The path is made absolute, since the command may change its folder. */
+static kiln_status set_environment(const char *path, const cli_run *run, kiln_error *err)
 {
-    return cli_fail(err, KILN_ERR_FILE, "%s: cannot write the recording: %s", to->given, strerror(errno));
-}
-
-static kiln_status locate(destination *to, kiln_error *err)
-{
-    const char *name = basename(to->given);
-    snprintf(to->path, sizeof to->path, "%.*s.", (int)(name - to->given), to->given);
-    if (!realpath(to->path, to->folder) || access(to->folder, W_OK) != 0)
-        return refuse_path(to, err);
-    snprintf(to->path, sizeof to->path, "%s/%s", to->folder, name);
+    char folder[PATH_MAX] = "", absolute[2 * PATH_MAX], pid[16];
+    if (*path != '/' && !getcwd(folder, sizeof folder))
+        return cli_fail(err, KILN_ERR_FILE, "cannot find the current folder: %s", strerror(errno));
+    snprintf(absolute, sizeof absolute, "%s%s%s", folder, *folder ? "/" : "", path);
+    snprintf(pid, sizeof pid, "%d", getpid());
+    if (setenv("KILN_RECORD", absolute, 1) != 0 || setenv("KILN_RECORD_PID", pid, 1) != 0 ||
+        (run->endpoint && setenv("KILN_ENDPOINT", run->endpoint, 1) != 0))
+        return cli_fail_memory(err);
     return KILN_OK;
-}
-
-/* The old recording goes only once there is a new one. */
-static kiln_status make_way(destination *to, kiln_error *err)
-{
-    struct stat info;
-    if (stat(to->path, &info) != 0)
-        return errno == ENOENT ? KILN_OK : refuse_path(to, err);
-    kiln_recording *old = NULL;
-    if ((info.st_size || !S_ISREG(info.st_mode)) && kiln_recording_open(to->given, &old, err))
-        return cli_fail(err, err->code, "%s; remove it, or give -o another name", err->message);
-    kiln_recording_close(old);
-    snprintf(to->aside, sizeof to->aside, "%s.old-%d", to->path, getpid());
-    return rename(to->path, to->aside) == 0 ? KILN_OK : refuse_path(to, err);
 }
 
 /* A terminal signals the command itself. What is sent to this process alone is passed on. */
@@ -66,8 +41,10 @@ static kiln_status run_command(const char *const *words, int *code, kiln_error *
     sigemptyset(&signals);
     for (size_t i = 0; i < CLI_LENGTH(watched); i++)
         sigaddset(&signals, watched[i]);
-    signal(SIGCHLD, SIG_DFL); /* ignored, it would never come */
-    sigprocmask(SIG_BLOCK, &signals, &before);
+    sigset_t blocked = signals;
+    sigaddset(&blocked, SIGURG); /* it stays pending, for has_failed_to_write */
+    signal(SIGCHLD, SIG_DFL);    /* ignored, it would never come */
+    sigprocmask(SIG_BLOCK, &blocked, &before);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &before);
@@ -86,33 +63,16 @@ static kiln_status run_command(const char *const *words, int *code, kiln_error *
     return KILN_OK;
 }
 
-/* Whether it is the file or one of its numbered kin, and was not there before. */
-static bool is_new(const destination *to, const char *found)
+/* A full disk leaves the same file as a crash, so libkiln tells the process that $KILN_RECORD_PID names. */
+static bool has_failed_to_write(void)
 {
-    const char *name = basename(to->path), *dot = strrchr(name, '.');
-    const size_t stem = dot && dot != name ? (size_t)(dot - name) : strlen(name);
-    if (strncmp(found, name, stem) != 0)
-        return false;
-    const size_t digits = found[stem] == '.' ? strspn(found + stem + 1, "0123456789") : 0;
-    if (strcmp(found, name) != 0 && !(digits && strcmp(found + stem + 1 + digits, name + stem) == 0))
-        return false;
-    for (int i = 0; i < to->before_count; i++)
-        if (strcmp(to->before[i]->d_name, found) == 0)
-            return false;
-    return true;
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGURG);
 }
 
-static void free_listing(struct dirent **entries, int count)
+/* Returns whether it holds a frame. */
+static bool announce(const char *path)
 {
-    for (int i = 0; i < count; i++)
-        free(entries[i]);
-    free(entries);
-}
-
-static bool announce(const destination *to, const char *name)
-{
-    char path[2 * PATH_MAX];
-    snprintf(path, sizeof path, "%.*s%s", (int)(basename(to->given) - to->given), to->given, name);
     kiln_recording *recording;
     kiln_error err;
     if (cli_report(kiln_recording_open(path, &recording, &err), &err))
@@ -123,54 +83,43 @@ static bool announce(const destination *to, const char *name)
     return has_frames;
 }
 
-/* Counts those that hold a frame. */
-static size_t announce_all(const destination *to)
+static kiln_status record_to(cli_destination *to, const cli_run *run, int *code, kiln_error *err)
 {
-    struct dirent **after = NULL;
-    const int count = scandir(to->folder, &after, NULL, versionsort);
-    size_t useful = 0;
-    for (int i = 0; i < count; i++)
-        useful += is_new(to, after[i]->d_name) && announce(to, after[i]->d_name);
-    free_listing(after, count);
-    return useful;
-}
-
-static kiln_status record_to(destination *to, const cli_run *run, int *code, kiln_error *err)
-{
-    if (setenv("KILN_RECORD", to->path, 1) != 0 ||
-        (run->endpoint && setenv("KILN_ENDPOINT", run->endpoint, 1)))
-        return cli_fail_memory(err);
+    CLI_TRY(set_environment(to->path, run, err));
     CLI_TRY(run_command(run->words, code, err));
-    if (!announce_all(to))
-        return cli_fail(err, KILN_ERR_FILE, "%s drew no frame through libkiln, so nothing is recorded",
-                        run->words[0]);
-    return KILN_OK;
+    CLI_TRY(cli_destination_collect(to, err));
+    kiln_status status = has_failed_to_write()
+                             ? cli_fail(err, KILN_ERR_FILE, "the recording could not be written in full")
+                             : cli_destination_replace(to, err);
+    bool any = false;
+    for (size_t i = 0; i < to->made.count; i++)
+        any |= announce(to->made.paths[i]);
+    if (!status && !any)
+        status = cli_fail(err, KILN_ERR_FILE, "%s drew no frame through libkiln, so nothing is recorded",
+                          run->words[0]);
+    if (status && cli_destination_keeps_old(to))
+        cli_describe(err, "%s; %s is kept as it was", err->message, to->path);
+    return status;
 }
 
 static kiln_status record(cli_run *run, int *code, kiln_error *err)
 {
-    destination to = { 0 };
+    const char *path = NULL;
     const cli_flag flags[] = {
-        { "output", "FILE", "The recording; an older one is replaced", cli_read_text, &to.given,
-          .letter = 'o' },
+        { "output", "FILE", "The recording; an older one is replaced", cli_read_text, &path, .letter = 'o' },
         { 0 },
     };
     run->flags_first = true;
     CLI_TRY(cli_parse(run, &usage, flags, err));
-    if (!to.given || !run->word_count)
+    if (!path || !*path || !run->word_count)
         return cli_refuse(err, "record needs a file and a command, as in `kiln record -o game.kiln ./game`");
     if (run->private_daemon)
         return cli_refuse(err, "record starts no daemon, so it cannot take --private");
-    CLI_TRY(locate(&to, err));
-    CLI_TRY(make_way(&to, err));
-
-    to.before_count = scandir(to.folder, &to.before, NULL, NULL);
-    const kiln_status status = record_to(&to, run, code, err);
-    free_listing(to.before, to.before_count);
-    if (*to.aside && (status || access(to.path, F_OK) != 0)) /* only a later client may have drawn */
-        rename(to.aside, to.path);
-    else if (*to.aside)
-        unlink(to.aside);
+    cli_destination to;
+    kiln_status status = cli_destination_init(&to, path, err);
+    if (!status)
+        status = record_to(&to, run, code, err);
+    cli_destination_finish(&to);
     return status;
 }
 

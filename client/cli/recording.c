@@ -7,6 +7,18 @@ void cli_recording_summarise(FILE *out, const char *path, const kiln_recording *
             info->seconds, info->cut_short ? ", cut short" : "");
 }
 
+void cli_recording_warn(const char *path, const kiln_recording *recording)
+{
+    const kiln_recording_info *info = kiln_recording_get_info(recording);
+    if (info->cut_short && info->frames)
+        fprintf(stderr, "kiln: %s was cut short; its last whole frame is %u\n", path, info->frames - 1);
+    if (info->staged)
+        fprintf(
+            stderr,
+            "kiln: warning: %s was recorded on a stage, and lacks the other clients' layers and overrides\n",
+            path);
+}
+
 static kiln_status set_on_replay(void *replay, const char *key, const char *value, kiln_error *err)
 {
     return kiln_replay_set(replay, key, value, err);

@@ -8,6 +8,8 @@
 
 /* One line: its frames, its length, and whether it was cut short. */
 void cli_recording_summarise(FILE *out, const char *path, const kiln_recording *recording);
+/* On stderr: how a replay falls short of the run, if it does. */
+void cli_recording_warn(const char *path, const kiln_recording *recording);
 /* The mean of a frame's own time, and of the work in it. The first frame, which loads, is left out. */
 kiln_recorded_frame cli_recording_mean_frame(const kiln_recording *recording);
 

@@ -1,7 +1,7 @@
-/* game.c: a client that knows nothing of recording. It does what each of its arguments says, and writes the
+/* game.c: a client to record. It does what each of its arguments says, and writes the
  * pixels of every picture that it gets to stdout. */
 #include <jansson.h>
-#include <kiln/kiln.h>
+#include <kiln/record.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -21,6 +21,8 @@ static kiln_entity crowd[CROWD];
 static size_t crowd_count;
 static kiln_texture noise;
 static int frames;
+static uint32_t view_flags;
+static const char *name = "game", *record, *stage;
 
 static void check(kiln_status status)
 {
@@ -44,7 +46,10 @@ static void paint(void)
 static void make_target(kiln_view *of, uint32_t width, uint32_t height)
 {
     *of = (kiln_view){ .size = sizeof *of, .projection = KILN_PROJECTION_ORTHOGRAPHIC, .height_m = 2 };
-    check(kiln_target_create(client, KILN_DESC(kiln_target_desc, .width = width, .height = height),
+    check(kiln_target_create(client,
+                             KILN_DESC(kiln_target_desc, .width = width, .height = height,
+                                       .flags = of == &view ? view_flags : 0,
+                                       .label = of == &view ? "main" : NULL),
                              &of->target, &err));
 }
 
@@ -56,13 +61,15 @@ static void join(uint32_t flags)
     static const uint32_t indices[] = { 0, 1, 2, 0, 2, 3 };
     kiln_mesh mesh;
     kiln_material material;
-    check(kiln_connect(KILN_DESC(kiln_connect_desc, .flags = flags, .name = "game"), &client, &err));
+    check(kiln_connect(
+        KILN_DESC(kiln_connect_desc, .flags = flags, .name = name, .record = record, .stage = stage), &client,
+        &err));
     check(kiln_mesh_create(client,
                            KILN_DESC(kiln_mesh_desc, .vertex_count = 4, .index_count = 6,
                                      .positions = corners, .uv0 = uv, .indices = indices),
                            &mesh, &err));
-    check(kiln_texture_create(client, KILN_DESC(kiln_texture_desc, .width = SIDE, .height = SIDE), &noise,
-                              &err));
+    check(kiln_texture_create(
+        client, KILN_DESC(kiln_texture_desc, .width = SIDE, .height = SIDE, .label = name), &noise, &err));
     check(kiln_material_create(
         client, KILN_DESC(kiln_material_desc, .shading = KILN_SHADING_UNLIT, .base_color_map.texture = noise),
         &material, &err));
@@ -189,8 +196,30 @@ static void obey(const char *word, char *value)
     for (int i = 0; i < number && (!strcmp(word, "draw") || !strcmp(word, "blind") || !strcmp(word, "inset"));
          i++)
         draw(strcmp(word, "blind") != 0 ? KILN_OUTPUT_COLOR : 0, !strcmp(word, "inset"));
+    for (int i = 0; i < number && !strcmp(word, "submit"); i++) {
+        begin(KILN_OUTPUT_COLOR, 0);
+        check(kiln_frame_submit(client, &err));
+    }
+    for (int i = 0; i < number && !strcmp(word, "show"); i++)
+        show();
     if (!strcmp(word, "join") || !strcmp(word, "latest"))
         join(!strcmp(word, "latest") ? KILN_CONNECT_LATEST : 0);
+    if (!strcmp(word, "mistype") && !kiln_set(client, view.target, "tone.operator", name, &err))
+        abort();
+    if (!strcmp(word, "window"))
+        view_flags = KILN_TARGET_WINDOW;
+    if (!strcmp(word, "pause")) /* until a line comes */
+        getchar();
+    if (!strcmp(word, "name"))
+        name = value;
+    if (!strcmp(word, "record"))
+        record = value;
+    if (!strcmp(word, "stage"))
+        stage = value;
+    if (!strcmp(word, "run") && system(value) != 0) /* NOLINT(cert-env33-c): the test's own command */
+        abort();
+    if (!strcmp(word, "stop"))
+        check(kiln_record_stop(client, &err));
     if (!strcmp(word, "leave"))
         kiln_disconnect(client);
     if (!strcmp(word, "target") || !strcmp(word, "daemon"))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-ABOUT, REQUEST, REFUSED, DROPPED, END, EVENT = range(1, 7)
+ABOUT, REQUEST, REFUSED, DROPPED, END, EVENT, SETTINGS = range(1, 8)
 FILE_HEAD, ENTRY_HEAD = struct.Struct("<8s4H"), struct.Struct("<IIIIHHIIIQQQ")
 FRAME_BYTES = 32 * 24 * 4  # of the game's picture
 
@@ -44,13 +44,24 @@ def read(path):
         _, _, stored, *fields = ENTRY_HEAD.unpack_from(data, at)
         at += ENTRY_HEAD.size + stored
         entries.append(Entry(data[at - stored:at], *fields))
-    assert pack(entries) == data
+    assert pack(entries, *FILE_HEAD.unpack_from(data)[1:4]) == data
     return entries
 
 
-def pack(entries, version=1, least=1, protocol=1, more=b""):
+def pack(entries, version=2, least=1, protocol=1, more=b""):
     head = FILE_HEAD.pack(b"KILNREC\n", version, least, protocol, ENTRY_HEAD.size + len(more))
     return head + b"".join(entry.pack(more) for entry in entries)
+
+
+def unpacked(path):
+    """All that a file holds, with its requests uncompressed."""
+    entries, zstd = read(path), ctypes.CDLL("libzstd.so.1")
+    requests = [entry for entry in entries if entry.kind == REQUEST]
+    stream = b"".join(entry.payload for entry in requests) + b"\x01\0\0"  # a last block, which is empty
+    out = ctypes.create_string_buffer(sum(entry.size for entry in requests))
+    sizes = ctypes.c_size_t(len(out)), ctypes.c_size_t(len(stream))
+    assert zstd.ZSTD_decompress(out, sizes[0], stream, sizes[1]) == len(out)
+    return out.raw + b"".join(entry.payload for entry in entries if entry.kind != REQUEST)
 
 
 def seen(game, script, code=0):

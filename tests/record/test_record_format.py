@@ -43,6 +43,7 @@ def test_a_file_of_the_first_version_still_plays(kiln):
     target=bloom.strength=0 draw blunder inset resize=32 draw leave`, whose last frame shows its texture."""
     path = Path(__file__).with_name("version-1.kiln")
     assert info(kiln, path).items() >= {"frames": 3, "refused": 3, "cut_short": False}.items()
+    assert not info(kiln, path)["staged"]
     state, texels = 1, []
     for _ in range(4 * 256):
         state = (state * 1664525 + 1013904223) % 2**32
@@ -110,7 +111,7 @@ def test_what_a_later_release_adds_is_passed_over(kiln, got):
 @pytest.mark.parametrize("content, words", [
     (b"", "it is empty"),
     (b"\x89PNG" * 9, "not a Kiln recording"),
-    (pack([], version=2, least=2), "needs a newer Kiln"),
+    (pack([], version=3, least=3), "needs a newer Kiln"),
     (pack([], protocol=2), "needs a newer Kiln"),
     (pack([Entry(kind=END)]), "no whole frame"),
     (lone_frame(b"", 2**31), "the limit is"),

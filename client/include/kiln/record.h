@@ -17,8 +17,8 @@
 extern "C" {
 #endif
 
-/* Ends the client's recording, if it has one, and says whether all of it reached the file. Disconnecting and
- * exiting end it too. */
+/* Ends the client's recording, if it has one, and says whether all of it reached the file. Only then does it
+ * replace an older one. Disconnecting and exiting end it too. */
 KILN_API kiln_status kiln_record_stop(kiln_client *client, kiln_error *err);
 
 /* ---- What a file holds. A recording never changes, so threads and replays can share it. ---- */
@@ -34,6 +34,7 @@ typedef struct {
     uint32_t refused;    /* requests that failed, frames among them; a replay leaves them out */
     uint32_t cut_short;  /* 1 if it has no end, as after a crash; `frames` counts the whole ones */
     double seconds;      /* from connecting to the last request */
+    uint32_t staged;     /* 1 if the client was on a stage: a replay lacks the others' layers and overrides */
 } kiln_recording_info;
 
 typedef struct {

@@ -1,6 +1,6 @@
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-target_sources(kiln PRIVATE adapt.c claim.c reader.c recorder.c recording.c replay.c settings.c writer.c)
+target_sources(kiln PRIVATE adapt.c claim.c reader.c recorder.c recording.c redact.c replay.c settings.c writer.c)
 target_include_directories(kiln PRIVATE ..)
 target_link_libraries(kiln PRIVATE PkgConfig::zstd PkgConfig::xxhash Threads::Threads)

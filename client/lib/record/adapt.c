@@ -50,17 +50,40 @@ static kiln_status define_target(kiln_replay *replay, json_t *body, kiln_error *
 }
 
 /* A target that was a window takes the sizes that the window had. */
-static kiln_status follow_event(kiln_replay *replay, json_t *event, kiln_error *err)
+static kiln_status resize(kiln_replay *replay, json_t *event, kiln_error *err)
 {
-    if (!says(json_object_get(event, "type"), "resize") || !number(event, "width") ||
-        !number(event, "height") ||
-        !kiln_handles_find(&replay->session->handles, number(event, "target"), KILN_KIND_TARGET))
+    const kiln_shape *shape =
+        kiln_handles_find(&replay->session->handles, number(event, "target"), KILN_KIND_TARGET);
+    if (!shape || !(shape->target.flags & KILN_TARGET_WINDOW) || !number(event, "width") ||
+        !number(event, "height"))
         return KILN_OK;
     json_t *body = json_pack("{s:O, s:O, s:O}", "handle", json_object_get(event, "target"), "width",
                              json_object_get(event, "width"), "height", json_object_get(event, "height"));
     const kiln_status status = body ? define_target(replay, body, err) : kiln_fail_memory(err);
     json_decref(body);
     return status;
+}
+
+static kiln_status restore_targets(kiln_replay *replay, json_t *event, kiln_error *err)
+{
+    replay->has_exact_sizes = true;
+    json_object_update(replay->defaults, json_object_get(event, "defaults"));
+    size_t index;
+    json_t *target;
+    json_array_foreach(json_object_get(event, "targets"), index, target) {
+        KILN_TRY(resize(replay, target, err));
+        KILN_TRY(
+            kiln_replay_restore(replay, number(target, "target"), json_object_get(target, "settings"), err));
+    }
+    return KILN_OK;
+}
+
+static kiln_status follow_event(kiln_replay *replay, json_t *event, kiln_error *err)
+{
+    const json_t *type = json_object_get(event, "type");
+    if (says(type, "settings"))
+        return restore_targets(replay, event, err);
+    return says(type, "resize") && !replay->has_exact_sizes ? resize(replay, event, err) : KILN_OK;
 }
 
 static kiln_status destroy(kiln_replay *replay, json_t *body, kiln_error *err)

@@ -9,7 +9,7 @@
 #define KILN_FILE_MAGIC "KILNREC\n"
 
 enum {
-    KILN_FILE_VERSION = 1,
+    KILN_FILE_VERSION = 2,
     /* zstd's: how far back a request can find its like, such as the frame before. */
     KILN_FILE_WINDOW_LOG = 24,
     KILN_MAX_ENTRY_HEAD_BYTES = 256,
@@ -31,7 +31,8 @@ typedef enum {
     KILN_ENTRY_REFUSED = 3,
     KILN_ENTRY_DROPPED = 4,
     KILN_ENTRY_END = 5,
-    KILN_ENTRY_EVENT = 6
+    KILN_ENTRY_EVENT = 6,
+    KILN_ENTRY_SETTINGS = 7
 } kiln_entry_kind;
 
 /* Its payload follows it. */

@@ -49,7 +49,7 @@ static bool split(const kiln_buffer *payload, kiln_recorded_request *out)
     return at == payload->size;
 }
 
-/* In the order of the file. */
+/* In the order in which they took effect. */
 static const kiln_outlined_request *advance(kiln_reader *reader)
 {
     const kiln_buffer *events = &reader->recording->events;
@@ -69,7 +69,7 @@ kiln_status kiln_reader_next(kiln_reader *reader, kiln_recorded_request *out, ui
         request = advance(reader);
         KILN_TRY(
             kiln_recording_load(reader->recording, request->offset, &request->entry, &reader->stored, err));
-        if (request->entry.kind == KILN_ENTRY_EVENT) {
+        if (request->entry.kind != KILN_ENTRY_REQUEST) {
             *out = (kiln_recorded_request){ KILN_MSG_EVENT,
                                             .body = { reader->stored.data, reader->stored.size } };
             *views = 0;

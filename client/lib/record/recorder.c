@@ -2,6 +2,7 @@
 #include "claim.h"
 #include "client.h"
 #include "clock.h"
+#include "redact.h"
 #include "writer.h"
 
 #include <errno.h>
@@ -45,11 +46,30 @@ __attribute__((constructor)) static void prepare_for_forks(void)
     pthread_atfork(lock_open, unlock_open, unlock_open);
 }
 
-/* One that drew nothing, such as a probe for a daemon, would only take the name that the user expects. */
-static void release_file(kiln_recorder *recorder)
+static bool holds_a_frame(const char *path)
 {
-    if (recorder->claim.path)
-        kiln_claim_finish(&recorder->claim, recorder->by_environment && !recorder->has_frames);
+    kiln_recording *recording;
+    const bool holds =
+        !kiln_recording_open(path, &recording, NULL) && kiln_recording_get_info(recording)->frames;
+    kiln_recording_close(recording);
+    return holds;
+}
+
+/* One that drew nothing, such as a probe for a daemon, must neither take the name that the user expects nor
+ * replace a recording. Exiting and disconnecting report nothing, so stderr says what was not replaced. */
+static kiln_status end_file(kiln_recorder *recorder, kiln_error *err)
+{
+    kiln_claim *claim = &recorder->claim;
+    kiln_status status = kiln_writer_end(&recorder->writer, err);
+    const bool discard =
+        claim->replaces ? !holds_a_frame(claim->path) : recorder->by_environment && !recorder->has_frames;
+    if (!status && !discard)
+        status = kiln_claim_commit(claim, err);
+    if (claim->replaces && (status || discard))
+        fprintf(stderr, "kiln: %s is kept as it was; the new recording %s%s\n", claim->replaces,
+                discard ? "holds no frame" : "is in ", discard ? "" : claim->path);
+    kiln_claim_finish(claim, discard);
+    return status;
 }
 
 __attribute__((destructor)) static void end_open_recordings(void)
@@ -57,45 +77,68 @@ __attribute__((destructor)) static void end_open_recordings(void)
     kiln_recorder *recorder;
     lock_open();
     LIST_FOREACH(recorder, &open_recorders, open) {
-        if (recorder->owner != getpid())
-            continue;
-        kiln_writer_end(&recorder->writer, NULL);
-        release_file(recorder);
+        if (recorder->owner == getpid())
+            end_file(recorder, NULL);
     }
     unlock_open();
 }
 
 /* ---- Starting and stopping ---- */
 
-/* Settings that the daemon already has shape the pictures as much as those that the client changes. */
+/* Settings that the daemon already has shape the pictures as much as those that the client changes, and so do
+ * those that others change later. A daemon that cannot report these refuses to watch. */
+static kiln_status watch_settings(kiln_client *client, json_t **settings, kiln_error *err)
+{
+    static const char *const paths[] = { "shaders.folder", "remote.key", "remote.clients" };
+    if (kiln_request_call(client, KILN_MSG_TUNE, json_pack("{s:b}", "watch", true), settings, NULL))
+        KILN_TRY(kiln_request_call(client, KILN_MSG_SETTINGS, json_object(), settings, err));
+    for (size_t i = 0; i < KILN_LENGTH(paths); i++)
+        json_object_del(*settings, paths[i]);
+    return KILN_OK;
+}
+
 static kiln_status describe(kiln_client *client, const kiln_connect_desc *desc, char **out, kiln_error *err)
 {
     json_t *settings = NULL, *state = NULL;
-    kiln_status status = kiln_request_call(client, KILN_MSG_SETTINGS, json_object(), &settings, err);
+    kiln_status status = watch_settings(client, &settings, err);
     if (!status)
         status = kiln_request_call(client, KILN_MSG_STATUS, json_object(), &state, err);
-    json_t *about = json_pack(
-        "{s:o, s:s, s:O?, s:o?}", "client",
-        kiln_json_text(desc->name ? desc->name : program_invocation_short_name), "version", KILN_VERSION,
-        "device", json_object_get(json_object_get(state, "device"), "renderer"), "settings", settings);
-    *out = status ? NULL : json_dumps(about, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    json_t *about =
+        json_pack("{s:o, s:s, s:O?, s:o?, s:b}", "client",
+                  kiln_json_text(desc->name ? desc->name : program_invocation_short_name), "version",
+                  KILN_VERSION, "device", json_object_get(json_object_get(state, "device"), "renderer"),
+                  "settings", settings, "staged", desc->stage && *desc->stage);
+    *out =
+        status || !kiln_redact_json(about) ? NULL : json_dumps(about, JSON_COMPACT | JSON_REAL_PRECISION(9));
     json_decref(about);
     json_decref(state);
     return status || *out ? status : kiln_fail_memory(err);
 }
 
+/* The process of `kiln record`, or 0. It gives the files their names, once the program has ended. */
+static pid_t find_supervisor(const kiln_recorder *recorder)
+{
+    const char *pid = recorder->by_environment ? secure_getenv("KILN_RECORD_PID") : NULL;
+    return pid ? (pid_t)strtol(pid, NULL, 10) : 0;
+}
+
 static kiln_status open_file(kiln_recorder *recorder, const char *path, const char *about, kiln_error *err)
 {
-    KILN_TRY((recorder->by_environment ? kiln_claim_next : kiln_claim_replace)(&recorder->claim, path, err));
-    KILN_TRY(kiln_writer_start(&recorder->writer, recorder->claim.file, recorder->claim.path, err));
+    kiln_claim *claim = &recorder->claim;
+    const pid_t supervisor = find_supervisor(recorder);
+    KILN_TRY(recorder->by_environment ? kiln_claim_next(claim, path, supervisor, err)
+                                      : kiln_claim_replace(claim, path, err));
+    KILN_TRY(kiln_writer_start(&recorder->writer, claim->file, claim->path, supervisor, err));
     kiln_writer_add(&recorder->writer, (kiln_entry){ .kind = KILN_ENTRY_ABOUT },
                     &(kiln_blob){ about, strlen(about) }, 1);
     const kiln_status status = kiln_writer_flush(&recorder->writer, err);
     if (status)
         kiln_writer_finish(&recorder->writer);
-    else if (strcmp(path, recorder->claim.path) != 0)
+    else if (claim->replaces)
+        fprintf(stderr, "kiln: recording to %s, which replaces %s once it is complete\n", claim->path, path);
+    else if (!supervisor && strcmp(path, claim->path) != 0)
         fprintf(stderr, "kiln: %s is taken, so this client is recorded to %s, if it draws\n", path,
-                recorder->claim.path);
+                claim->path);
     return status;
 }
 
@@ -115,7 +158,7 @@ kiln_status kiln_recorder_start(kiln_client *client, const kiln_connect_desc *de
         status = open_file(recorder, path, about, err);
     free(about);
     if (status) {
-        release_file(recorder);
+        kiln_claim_finish(&recorder->claim, true);
         free(recorder);
         return status;
     }
@@ -131,15 +174,17 @@ kiln_status kiln_recorder_start(kiln_client *client, const kiln_connect_desc *de
 kiln_status kiln_record_stop(kiln_client *client, kiln_error *err)
 {
     kiln_recorder *recorder = client->link.recorder;
+    const bool is_own = recorder && recorder->owner == getpid(); /* a forked child lacks the thread */
+    if (is_own)
+        kiln_client_drain(client, NULL); /* for what became of the last frames */
     client->link.recorder = NULL;
-    if (!recorder || recorder->owner != getpid()) /* a forked child has the file, but not the thread */
+    if (!is_own)
         return KILN_OK;
     lock_open();
     LIST_REMOVE(recorder, open);
     unlock_open();
-    const kiln_status status = kiln_writer_end(&recorder->writer, err);
+    const kiln_status status = end_file(recorder, err);
     kiln_writer_finish(&recorder->writer);
-    release_file(recorder);
     free(recorder);
     return status;
 }
@@ -163,12 +208,9 @@ static bool was_dropped(kiln_blob body)
     return timings.dropped;
 }
 
-void kiln_recorder_request(kiln_recorder *recorder, const kiln_header *header, kiln_blob body,
-                           const kiln_blobs *blobs)
+static void add_request(kiln_recorder *recorder, const kiln_header *header, kiln_blob body,
+                        const kiln_blobs *blobs)
 {
-    if (!recorder || recorder->owner != getpid())
-        return;
-    kiln_recorder_pause(recorder);
     const uint32_t count = 1 + (blobs ? blobs->count : 0);
     uint32_t sizes[2 + KILN_MAX_BLOBS] = { count };
     kiln_blob parts[2 + KILN_MAX_BLOBS] = { { sizes, (1 + count) * sizeof *sizes } };
@@ -186,18 +228,55 @@ void kiln_recorder_request(kiln_recorder *recorder, const kiln_header *header, k
     if (entry.views)
         recorder->has_frames = true;
     kiln_writer_add(&recorder->writer, entry, parts, 1 + count);
+}
+
+void kiln_recorder_request(kiln_recorder *recorder, const kiln_header *header, kiln_blob body,
+                           const kiln_blobs *blobs)
+{
+    if (!recorder || recorder->owner != getpid())
+        return;
+    kiln_recorder_pause(recorder);
+    char *redacted = NULL;
+    kiln_error error;
+    if (header->type != KILN_MSG_FRAME && kiln_redact_body(body, &redacted, &error))
+        kiln_writer_fail(&recorder->writer, error.message);
+    else
+        add_request(recorder, header, redacted ? (kiln_blob){ redacted, strlen(redacted) } : body,
+                    header->type == KILN_MSG_MEASURE ? NULL : blobs); /* a string that is not drawn */
+    free(redacted);
     kiln_recorder_resume(recorder, NULL);
 }
 
-/* The daemon sizes a window's target, so a replay needs these. What the user types is never kept. */
-static bool is_resize(kiln_blob body)
+/* Only those that shape pictures. What the user types is never kept. */
+static void note_event(kiln_writer *writer, kiln_blob body)
 {
     json_t *event = NULL;
+    const char *type = "";
+    json_int_t request = 0;
     kiln_json_parse(body, &event, NULL);
-    const char *type = json_string_value(json_object_get(event, "type"));
-    const bool resize = type && strcmp(type, "resize") == 0;
+    json_unpack(event, "{s:s, s?I}", "type", &type, "request", &request);
+    if (strcmp(type, "resize") == 0)
+        kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_EVENT }, &body, 1);
+    if (strcmp(type, "settings") == 0) {
+        kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_SETTINGS, .request = request }, &body, 1);
+        kiln_writer_flush(writer, NULL);
+    }
     json_decref(event);
-    return resize;
+}
+
+/* Without the message, which quotes labels and values. */
+static void note_refusal(kiln_writer *writer, uint32_t request, kiln_blob body)
+{
+    json_t *error = NULL;
+    const char *code = "";
+    char text[64];
+    kiln_json_parse(body, &error, NULL);
+    json_unpack(error, "{s:s}", "code", &code);
+    snprintf(text, sizeof text, "{\"code\":\"%.32s\"}", code);
+    json_decref(error);
+    kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_REFUSED, .request = request },
+                    &(kiln_blob){ text, strlen(text) }, 1);
+    kiln_writer_flush(writer, NULL);
 }
 
 /* What the client is about to learn is put in the file first, so that a crash that it causes is recorded. */
@@ -206,14 +285,13 @@ static void note_reply(kiln_writer *writer, const kiln_reply *reply)
     const uint32_t request = reply->header.request;
     const kiln_blob body = kiln_reply_part(reply, 0);
     if (reply->header.type == KILN_MSG_ERROR) {
-        kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_REFUSED, .request = request }, &body, 1);
-        kiln_writer_flush(writer, NULL);
+        note_refusal(writer, request, body);
     } else if (reply->header.type == KILN_MSG_RESULT && was_dropped(body)) {
         kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_DROPPED, .request = request }, NULL, 0);
     } else if (reply->header.type == KILN_MSG_RESULT) {
         kiln_writer_await(writer, request);
-    } else if (reply->header.type == KILN_MSG_EVENT && is_resize(body)) {
-        kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_EVENT }, &body, 1);
+    } else if (reply->header.type == KILN_MSG_EVENT) {
+        note_event(writer, body);
     }
 }
 

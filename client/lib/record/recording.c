@@ -107,24 +107,39 @@ static int by_request(const void *key, const void *item)
     return kiln_request_is_after(a, b) - kiln_request_is_after(b, a);
 }
 
-static void mark_outcome(kiln_recording *recording, const kiln_entry *outcome)
+/* The earlier request that an entry speaks of, or NULL. */
+static kiln_outlined_request *find_request(const kiln_recording *recording, const kiln_entry *entry)
 {
     const size_t count = KILN_COUNT(kiln_outlined_request, &recording->requests);
-    kiln_outlined_request *request =
-        count ? bsearch(&outcome->request, recording->requests.data, count, sizeof *request, by_request)
-              : NULL;
+    return count ? bsearch(&entry->request, recording->requests.data, count, sizeof(kiln_outlined_request),
+                           by_request)
+                 : NULL;
+}
+
+static void mark_outcome(kiln_recording *recording, const kiln_entry *outcome)
+{
+    kiln_outlined_request *request = find_request(recording, outcome);
     if (request)
         *(outcome->kind == KILN_ENTRY_REFUSED ? &request->refused : &request->dropped) = true;
 }
 
+/* Settings are written when the client hears of them, which is after the frame that they apply to. */
 static kiln_status keep(kiln_recording *recording, kiln_outlined_request found, kiln_error *err)
 {
-    const bool is_event = found.entry.kind == KILN_ENTRY_EVENT;
+    const kiln_outlined_request *frame =
+        found.entry.kind == KILN_ENTRY_SETTINGS ? find_request(recording, &found.entry) : NULL;
     found.refused = found.entry.views > KILN_MAX_VIEWS; /* even if the client never heard so */
-    found.after = KILN_COUNT(kiln_outlined_request, &recording->requests);
-    return kiln_buffer_append(is_event ? &recording->events : &recording->requests, &found, sizeof found)
-               ? KILN_OK
-               : kiln_fail_memory(err);
+    found.after = frame ? frame->after : KILN_COUNT(kiln_outlined_request, &recording->requests);
+    kiln_buffer *list = found.entry.kind == KILN_ENTRY_REQUEST ? &recording->requests : &recording->events;
+    return kiln_buffer_append(list, &found, sizeof found) ? KILN_OK : kiln_fail_memory(err);
+}
+
+static int by_effect(const void *left, const void *right)
+{
+    const kiln_outlined_request *a = left, *b = right;
+    if (a->after != b->after)
+        return a->after > b->after ? 1 : -1;
+    return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
 /* Kinds that a later release adds are passed over: it raises least_version if they matter. */
@@ -139,7 +154,8 @@ static kiln_status read_outline(kiln_recording *recording, kiln_error *err)
             return KILN_OK;
         if (entry->kind == KILN_ENTRY_ABOUT && !recording->about)
             KILN_TRY(read_about(recording, offset, entry, err));
-        if (entry->kind == KILN_ENTRY_REQUEST || entry->kind == KILN_ENTRY_EVENT)
+        if (entry->kind == KILN_ENTRY_REQUEST || entry->kind == KILN_ENTRY_EVENT ||
+            entry->kind == KILN_ENTRY_SETTINGS)
             KILN_TRY(keep(recording, found, err));
         if (entry->kind == KILN_ENTRY_REFUSED || entry->kind == KILN_ENTRY_DROPPED)
             mark_outcome(recording, entry);
@@ -188,6 +204,10 @@ static kiln_status read_file(kiln_recording *recording, kiln_error *err)
 {
     KILN_TRY(read_head(recording, err));
     KILN_TRY(read_outline(recording, err));
+    if (recording->events.size)
+        qsort(recording->events.data, KILN_COUNT(kiln_outlined_request, &recording->events),
+              sizeof(kiln_outlined_request), by_effect);
+    recording->info.staged = json_is_true(json_object_get(recording->about, "staged"));
     recording->info.client = about_text(recording, "client");
     recording->info.version = about_text(recording, "version");
     recording->info.device = about_text(recording, "device");

@@ -11,7 +11,7 @@
 typedef struct {
     uint64_t offset; /* of the entry */
     kiln_entry entry;
-    size_t after; /* how many requests came before it */
+    size_t after; /* how many requests took effect before it */
     bool refused, dropped;
 } kiln_outlined_request;
 
@@ -23,7 +23,7 @@ struct kiln_recording {
     json_t *about;
     kiln_recording_info info;
     kiln_buffer requests; /* kiln_outlined_request */
-    kiln_buffer events;   /* the same */
+    kiln_buffer events;   /* the same, for resizes and settings */
     kiln_buffer frames;   /* kiln_recorded_frame */
 };
 

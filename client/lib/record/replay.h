@@ -10,6 +10,7 @@ struct kiln_replay {
     uint32_t flags;
     uint32_t submitted, taken; /* frames */
     kiln_error broken;         /* once set, what every submit returns */
+    bool has_exact_sizes;      /* from `settings` events, which outdate `resize` events */
 
     /* Objects of settings. The recorded daemon's are put on each target, to leave this one's alone. */
     json_t *defaults;
@@ -27,4 +28,6 @@ kiln_status kiln_replay_adapt(kiln_replay *replay, const kiln_recorded_request *
 /* settings.c. Target 0 is the daemon. */
 kiln_status kiln_replay_settle(kiln_replay *replay, uint64_t new_target, kiln_error *err);
 kiln_status kiln_replay_change(kiln_replay *replay, uint64_t target, json_t *changes, kiln_error *err);
+/* Gives a target these overrides in place of its own, and the defaults for the rest. */
+kiln_status kiln_replay_restore(kiln_replay *replay, uint64_t target, json_t *overrides, kiln_error *err);
 void kiln_replay_forget(kiln_replay *replay, uint64_t target);

@@ -80,6 +80,13 @@ kiln_status kiln_replay_change(kiln_replay *replay, uint64_t target, json_t *cha
                   : inherit_everywhere(replay, changes, err);
 }
 
+kiln_status kiln_replay_restore(kiln_replay *replay, uint64_t target, json_t *overrides, kiln_error *err)
+{
+    json_object_clear(own_of(replay, target));
+    KILN_TRY(kiln_replay_change(replay, target, overrides, err));
+    return inherit(replay, target, replay->defaults, err);
+}
+
 void kiln_replay_forget(kiln_replay *replay, uint64_t target)
 {
     const target_key key = key_of(target);

@@ -63,6 +63,8 @@ static void give_up(kiln_writer *writer, const kiln_error *error)
 {
     if (writer->started && !writer->error.code)
         fprintf(stderr, "kiln: %s; it ends here\n", error->message);
+    if (writer->supervisor > 0)
+        kill(writer->supervisor, SIGURG); /* needs no disk, and is ignored by any other process */
     writer->error = *error;
     pthread_cond_signal(&writer->work);
     pthread_cond_broadcast(&writer->progress);
@@ -121,10 +123,12 @@ static void *write_all(void *argument)
     return NULL;
 }
 
-kiln_status kiln_writer_start(kiln_writer *writer, int file, const char *path, kiln_error *err)
+kiln_status kiln_writer_start(kiln_writer *writer, int file, const char *path, pid_t supervisor,
+                              kiln_error *err)
 {
     *writer = (kiln_writer){ .file = file,
                              .path = path,
+                             .supervisor = supervisor,
                              .packer = ZSTD_createCCtx(),
                              .lock = PTHREAD_MUTEX_INITIALIZER,
                              .work = PTHREAD_COND_INITIALIZER,
@@ -174,6 +178,15 @@ void kiln_writer_add(kiln_writer *writer, kiln_entry entry, const kiln_blob *par
         pthread_cond_wait(&writer->progress, &writer->lock);
     if (!writer->ended && !writer->error.code)
         enqueue(writer, &entry, parts, count);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+void kiln_writer_fail(kiln_writer *writer, const char *cause)
+{
+    kiln_error error;
+    fail_to_write(writer, cause, &error);
+    pthread_mutex_lock(&writer->lock);
+    give_up(writer, &error);
     pthread_mutex_unlock(&writer->lock);
 }
 

@@ -12,6 +12,7 @@
 typedef struct {
     int file;
     const char *path;
+    pid_t supervisor; /* gets SIGURG if a write fails; 0 for none */
     pthread_t thread;
     ZSTD_CCtx *packer;
     kiln_buffer packed; /* the thread's own */
@@ -27,9 +28,12 @@ typedef struct {
 } kiln_writer;
 
 /* Borrows the file and its path. Finish the writer only if this succeeds. */
-kiln_status kiln_writer_start(kiln_writer *writer, int file, const char *path, kiln_error *err);
+kiln_status kiln_writer_start(kiln_writer *writer, int file, const char *path, pid_t supervisor,
+                              kiln_error *err);
 /* The parts, end to end, are the payload. Waits if much is still to be written. */
 void kiln_writer_add(kiln_writer *writer, kiln_entry entry, const kiln_blob *parts, size_t count);
+/* Ends the recording as a failed write does. */
+void kiln_writer_fail(kiln_writer *writer, const char *cause);
 /* Waits until that request is in the file. */
 void kiln_writer_await(kiln_writer *writer, uint32_t request);
 /* Waits until everything is. */
