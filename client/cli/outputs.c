@@ -42,7 +42,9 @@ static kiln_status number(cli_paths *paths, const char *given, size_t frames, ki
 kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *err)
 {
     outputs->count = CLI_OUTPUTS * (frames ? frames : 1);
-    if (!(outputs->paths = calloc(outputs->count, sizeof *outputs->paths)))
+    outputs->paths = calloc(outputs->count, sizeof *outputs->paths);
+    outputs->sequences = frames ? calloc(CLI_OUTPUTS, sizeof *outputs->sequences) : NULL;
+    if (!outputs->paths || (frames && !outputs->sequences))
         return cli_fail_memory(err);
     for (cli_output file = 0; file < CLI_OUTPUTS; file++) {
         if (!(outputs->paths[file] = outputs->given[file]))
@@ -53,6 +55,8 @@ kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *er
             outputs->paths[CLI_OUTPUTS * frame + file] = outputs->numbered[file].items[frame];
         const output_kind kind = kind_of(file, outputs->paths[file]);
         CLI_TRY(kiln_image_check_path(outputs->paths[file], kind.format, err));
+        if (frames)
+            CLI_TRY(cli_sequence_init(&outputs->sequences[file], &outputs->numbered[file], err));
         outputs->wanted |= kind.output;
     }
     return outputs->wanted ? KILN_OK : cli_refuse(err, "render needs somewhere to write; add -o picture.png");
@@ -61,10 +65,21 @@ kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *er
 kiln_status cli_outputs_spare(const cli_outputs *outputs, const char *const *inputs, size_t count,
                               kiln_error *err)
 {
+    for (cli_output file = 0; outputs->sequences && file < CLI_OUTPUTS; file++)
+        CLI_TRY(cli_sequence_spare(&outputs->sequences[file], inputs, count, err));
     return cli_paths_check_apart(outputs->paths, outputs->count, inputs, count, err);
 }
 
-static kiln_status write_normals_as_bytes(const char *path, const kiln_image *normals, kiln_error *err)
+static kiln_status write_image(const cli_outputs *outputs, cli_output file, size_t frame,
+                               const kiln_image *image, kiln_error *err)
+{
+    const char *path = outputs->paths[CLI_OUTPUTS * frame + file];
+    return outputs->sequences ? cli_sequence_write(&outputs->sequences[file], path, frame, image, err)
+                              : kiln_image_write(path, image, err);
+}
+
+static kiln_status write_normals_as_bytes(const cli_outputs *outputs, size_t frame, const kiln_image *normals,
+                                          kiln_error *err)
 {
     const size_t count = (size_t)normals->width * normals->height;
     const float(*from)[3] = normals->pixels;
@@ -77,7 +92,7 @@ static kiln_status write_normals_as_bytes(const char *path, const kiln_image *no
         to[i][3] = UINT8_MAX;
     }
     const kiln_image bytes = { normals->width, normals->height, KILN_FORMAT_RGBA8, to };
-    const kiln_status status = kiln_image_write(path, &bytes, err);
+    const kiln_status status = write_image(outputs, CLI_NORMALS, frame, &bytes, err);
     free(to);
     return status;
 }
@@ -91,8 +106,8 @@ kiln_status cli_outputs_write(const cli_outputs *outputs, size_t frame, const ki
             continue;
         const output_kind kind = kind_of(file, path);
         const kiln_image *image = kiln_result_image(result, 0, kind.output);
-        CLI_TRY(kind.format == KILN_FORMAT_RGBA8 ? write_normals_as_bytes(path, image, err)
-                                                 : kiln_image_write(path, image, err));
+        CLI_TRY(kind.format == KILN_FORMAT_RGBA8 ? write_normals_as_bytes(outputs, frame, image, err)
+                                                 : write_image(outputs, file, frame, image, err));
     }
     return KILN_OK;
 }
@@ -101,6 +116,9 @@ void cli_outputs_finish(cli_outputs *outputs)
 {
     for (cli_output file = 0; file < CLI_OUTPUTS; file++)
         cli_paths_finish(&outputs->numbered[file]);
+    for (cli_output file = 0; outputs->sequences && file < CLI_OUTPUTS; file++)
+        cli_sequence_finish(&outputs->sequences[file]);
+    free(outputs->sequences);
     free(outputs->paths);
     *outputs = (cli_outputs){ 0 };
 }

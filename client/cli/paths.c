@@ -56,6 +56,11 @@ static char *name_one(const char *out, bool folder, const char *input, size_t nu
     return text;
 }
 
+char *cli_paths_name(const cli_paths *paths, size_t number)
+{
+    return name_one(paths->out, paths->is_folder, NULL, number);
+}
+
 bool cli_paths_is_folder(const char *out, size_t count)
 {
     struct stat info;
@@ -76,10 +81,10 @@ static kiln_status make_folder(const char *path, size_t length, kiln_error *err)
 kiln_status cli_paths_init(cli_paths *paths, const char *out, const char *const *inputs, size_t count,
                            kiln_error *err)
 {
-    *paths = (cli_paths){ calloc(count, sizeof(char *)), 0 };
-    if (!paths->items)
-        return cli_fail_memory(err);
     const bool folder = cli_paths_is_folder(out, count);
+    *paths = (cli_paths){ .items = calloc(count, sizeof(char *)), .out = strdup(out), .is_folder = folder };
+    if (!paths->items || !paths->out)
+        return cli_fail_memory(err);
     if (folder || (strchr(basename(out), '%') && strchr(out, '%') >= basename(out)))
         CLI_TRY(make_folder(out, folder ? strlen(out) : (size_t)(basename(out) - out), err));
     for (size_t i = 0; i < count; i++, paths->count++)
@@ -96,6 +101,7 @@ void cli_paths_finish(cli_paths *paths)
     for (size_t i = 0; i < paths->count; i++)
         free(paths->items[i]);
     free(paths->items);
+    free(paths->out);
     *paths = (cli_paths){ 0 };
 }
 

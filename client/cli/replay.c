@@ -1,7 +1,7 @@
 /* replay.c: `kiln replay`, which plays a recording to images, or against the clock. */
 #include "bench/summary.h"
-#include "paths.h"
 #include "recording.h"
+#include "sequence.h"
 
 #include <kiln/image.h>
 #include <stdlib.h>
@@ -25,6 +25,7 @@ typedef struct {
     kiln_output output;
     kiln_format format;
     cli_paths paths; /* by the frame's number, unless there is only one */
+    cli_sequence sequence;
 } output_files;
 
 typedef struct {
@@ -33,6 +34,7 @@ typedef struct {
     output_files files[OUTPUT_COUNT];
     uint32_t outputs;
     uint32_t range[2], view; /* each may be LAST */
+    bool is_whole;           /* the range is from 0 to LAST */
     bool info, json;
     cli_settings settings;
 } request;
@@ -78,6 +80,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
     if (run->word_count != 1)
         return cli_refuse(err, "replay takes one recording; see `kiln replay --help`");
     job->path = run->words[0];
+    job->is_whole = job->range[0] == 0 && job->range[1] == LAST;
     return KILN_OK;
 }
 
@@ -96,8 +99,6 @@ static kiln_status check_range(request *job, kiln_error *err)
         if (job->view >= kiln_recording_get_frame(job->recording, i)->views)
             return cli_refuse(err, "--view is %u, and the last view of frame %u is %u", job->view, i,
                               kiln_recording_get_frame(job->recording, i)->views - 1);
-    if (info->cut_short)
-        fprintf(stderr, "kiln: %s was cut short; its last whole frame is %u\n", job->path, info->frames - 1);
     return KILN_OK;
 }
 
@@ -131,19 +132,26 @@ static kiln_status plan_outputs(request *job, kiln_error *err)
             files->format = KILN_FORMAT_RGBA32F;
         }
         CLI_TRY(kiln_image_check_path(firsts[i], files->format, err));
+        if (job->is_whole)
+            CLI_TRY(cli_sequence_init(&files->sequence, &files->paths, err));
         job->outputs |= files->output;
     }
     return cli_paths_check_apart(firsts, OUTPUT_COUNT, &job->path, 1, err);
 }
 
-static kiln_status write_frame(const request *job, uint32_t frame, const kiln_result *result, kiln_error *err)
+static kiln_status write_frame(request *job, uint32_t frame, const kiln_result *result, kiln_error *err)
 {
     const uint32_t view =
         job->view == LAST ? kiln_recording_get_frame(job->recording, frame)->views - 1 : job->view;
-    for (const output_files *files = job->files; files < job->files + OUTPUT_COUNT; files++)
-        if (files->pattern)
-            CLI_TRY(
-                kiln_image_write(path_of(files, frame), kiln_result_image(result, view, files->output), err));
+    for (output_files *files = job->files; files < job->files + OUTPUT_COUNT; files++) {
+        const char *path = path_of(files, frame);
+        if (!path)
+            continue;
+        const kiln_image *image = kiln_result_image(result, view, files->output);
+        const bool is_numbered = strcmp(path, files->pattern) != 0;
+        CLI_TRY(is_numbered ? cli_sequence_write(&files->sequence, path, frame, image, err)
+                            : kiln_image_write(path, image, err));
+    }
     return KILN_OK;
 }
 
@@ -167,11 +175,11 @@ static void print_info(const char *path, const kiln_recording *recording, bool a
     const kiln_recording_info *info = kiln_recording_get_info(recording);
     const kiln_recorded_frame mean = cli_recording_mean_frame(recording);
     if (as_json) {
-        print_and_release(json_pack("{s:s, s:s, s:s, s:i, s:i, s:i, s:b, s:f, s:f, s:f}", "client",
+        print_and_release(json_pack("{s:s, s:s, s:s, s:i, s:i, s:i, s:b, s:f, s:f, s:f, s:b}", "client",
                                     info->client, "version", info->version, "device", info->device, "frames",
                                     info->frames, "dropped", info->dropped, "refused", info->refused,
                                     "cut_short", info->cut_short, "seconds", info->seconds, "own_ms",
-                                    mean.own_ms, "work_ms", mean.work_ms));
+                                    mean.own_ms, "work_ms", mean.work_ms, "staged", info->staged));
         return;
     }
     cli_recording_summarise(stdout, path, recording);
@@ -180,6 +188,8 @@ static void print_info(const char *path, const kiln_recording *recording, bool a
     print_text("device", info->device);
     printf("own time   %.2f ms a frame, %.2f of them running\n", mean.own_ms, mean.work_ms);
     printf("left out   %u dropped frames, %u refused requests\n", info->dropped, info->refused);
+    if (info->staged)
+        puts("stage      the other clients' layers and overrides are not in it");
 }
 
 /* instants_ms has the start, and then the arrival of each frame up to range[1]. It is overwritten.
@@ -207,7 +217,7 @@ static void print_timedemo(double *instants_ms, const uint32_t range[2], bool as
 /* ---- Playing ---- */
 
 /* Frames before the range are played too, for the resources and the adaptation that they leave. */
-static kiln_status play(const request *job, kiln_replay *replay, double *arrivals_ms, kiln_error *err)
+static kiln_status play(request *job, kiln_replay *replay, double *arrivals_ms, kiln_error *err)
 {
     const uint32_t count = job->range[1] + 1;
     kiln_error refusal = { 0 }; /* held back until the frames before it are written */
@@ -228,7 +238,7 @@ static kiln_status play(const request *job, kiln_replay *replay, double *arrival
     return KILN_OK;
 }
 
-static kiln_status play_on(kiln_client *client, const request *job, kiln_error *err)
+static kiln_status play_on(kiln_client *client, request *job, kiln_error *err)
 {
     double *instants_ms = calloc(job->range[1] + 2, sizeof *instants_ms);
     if (!instants_ms)
@@ -255,6 +265,7 @@ static kiln_status replay(const cli_run *run, request *job, kiln_error *err)
     }
     CLI_TRY(check_range(job, err));
     CLI_TRY(plan_outputs(job, err));
+    cli_recording_warn(job->path, job->recording);
     kiln_client *client;
     CLI_TRY(cli_connect(run, 0, NULL, &client, err));
     const kiln_status status = play_on(client, job, err);
@@ -273,8 +284,10 @@ int cli_replay(cli_run *run)
     kiln_status status = parse(run, &job, &err);
     if (!status)
         status = replay(run, &job, &err);
-    for (size_t i = 0; i < OUTPUT_COUNT; i++)
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         cli_paths_finish(&job.files[i].paths);
+        cli_sequence_finish(&job.files[i].sequence);
+    }
     kiln_recording_close(job.recording);
     return cli_report(status, &err);
 }
