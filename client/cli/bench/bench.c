@@ -1,10 +1,11 @@
 /* bench.c: `kiln bench`: its flags, the choice of scenes, and the order of the report. */
 #include "output.h"
+#include "paths.h"
 #include "playback.h"
+#include "recording.h"
 #include "shapes.h"
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -121,6 +122,7 @@ static kiln_status add_recording(programme *plan, bench_options *options, const 
         return cli_refuse(err, "--size cannot change a recording, which has the sizes of its own targets");
     options->recording_path = path;
     CLI_TRY(kiln_recording_open(path, &options->recording, err));
+    cli_recording_warn(path, options->recording);
     return add_scene(plan, &bench_recording, NULL, err);
 }
 
@@ -165,16 +167,6 @@ static kiln_status choose_scenes(const cli_run *run, bench_options *options, pro
     return KILN_OK;
 }
 
-static bool can_write(const char *path)
-{
-    if (access(path, F_OK) == 0)
-        return access(path, W_OK) == 0;
-    char *copy = strdup(path);
-    const bool writable = copy && access(dirname(copy), W_OK) == 0;
-    free(copy);
-    return writable;
-}
-
 /* What can be refused before any time is spent. */
 static kiln_status check(const cli_run *run, const bench_options *options, kiln_error *err)
 {
@@ -187,10 +179,9 @@ static kiln_status check(const cli_run *run, const bench_options *options, kiln_
     if (options->image_dir && mkdir(options->image_dir, 0777) != 0 && errno != EEXIST)
         return cli_fail(err, KILN_ERR_FILE, "%s: cannot make the folder: %s", options->image_dir,
                         strerror(errno));
-    if (options->trace && !can_write(options->trace))
-        return cli_fail(err, KILN_ERR_FILE, "%s: cannot write the trace: %s", options->trace,
-                        strerror(errno));
-    return KILN_OK;
+    const char *const inputs[] = { options->model, options->recording_path };
+    CLI_TRY(cli_paths_check_apart(&options->trace, 1, inputs, CLI_LENGTH(inputs), err));
+    return options->trace ? bench_check_trace(options->trace, err) : KILN_OK;
 }
 
 /* Each step gets an equal share of the time that is left, and is printed as soon as it is done. */

@@ -17,5 +17,7 @@ void bench_print_chart(const bench_outcome *outcomes, size_t count);
 /* verdict.c: the closing sentence. */
 void bench_print_verdict(const bench_outcome *outcomes, size_t count);
 
-/* trace.c: a timeline in the Trace Event format, which Perfetto and Chrome open. */
+/* trace.c: a timeline in the Trace Event format, which Perfetto and Chrome open. The check refuses a path
+ * that cannot be written, and a file that is no trace. */
+kiln_status bench_check_trace(const char *path, kiln_error *err);
 kiln_status bench_write_trace(const char *path, const bench_outcome *outcomes, size_t count, kiln_error *err);

@@ -1,4 +1,5 @@
 #include "scene.h"
+#include "paths.h"
 #include "playback.h"
 
 #include <stdlib.h>
@@ -102,7 +103,12 @@ kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model 
     CLI_TRY(kiln_asset_read(
         KILN_DESC(kiln_asset_desc, .path = rig->options->model, .flags = KILN_ASSET_NO_OCCLUSION), asset,
         err));
-    const kiln_status status = kiln_asset_upload(rig->client, *asset, model, err);
+    kiln_status status = KILN_OK;
+    const char *texture;
+    for (uint32_t i = 0; !status && (texture = kiln_asset_get_image_path(*asset, i)); i++)
+        status = cli_paths_check_apart(&rig->picture_path, 1, &texture, 1, err);
+    if (!status)
+        status = kiln_asset_upload(rig->client, *asset, model, err);
     for (uint32_t i = 0; kiln_asset_get_warning(*asset, i); i++)
         cli_warn(kiln_asset_get_warning(*asset, i));
     if (status)

@@ -19,7 +19,8 @@ typedef struct {
 typedef struct {
     kiln_client *client;
     const bench_options *options;
-    uint32_t amount; /* the step's */
+    const char *picture_path; /* where --image keeps the step's picture, or NULL */
+    uint32_t amount;          /* the step's */
     uint32_t width, height;
     kiln_view view;
     kiln_light sun; /* left out if its intensity is 0 */

@@ -66,16 +66,7 @@ static kiln_status save_picture(bench_rig *rig, const bench_outcome *outcome, ki
         CLI_TRY(bench_playback_cue(rig, BENCH_SINGLE, false, 1, err));
     CLI_TRY(bench_rig_submit(rig, outcome->scene, 0, err));
     CLI_TRY(bench_rig_wait(rig, &result, &picture, err));
-    const char *step = outcome->step->name;
-    char *path;
-    kiln_status status;
-    if (asprintf(&path, "%s/%s%s%s.png", rig->options->image_dir, outcome->scene->name, step ? "-" : "",
-                 step ? step : "") < 0) {
-        status = cli_fail_memory(err);
-    } else {
-        status = kiln_image_write(path, picture, err);
-        free(path);
-    }
+    const kiln_status status = kiln_image_write(rig->picture_path, picture, err);
     kiln_result_destroy(result);
     return status;
 }
@@ -91,7 +82,9 @@ static kiln_status measure_and_restore(bench_rig *rig, double until_ms, bench_ou
 
     sigset_t stops, before;
     sigemptyset(&stops);
+    sigaddset(&stops, SIGHUP);
     sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGQUIT);
     sigaddset(&stops, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stops, &before);
     const kiln_status measured = bench_measure(rig, outcome->scene, until_ms, &outcome->timing, err);
@@ -114,7 +107,7 @@ static kiln_status run_on(bench_rig *rig, bool own_daemon, double until_ms, benc
     CLI_TRY(own_daemon ? bench_measure(rig, outcome->scene, until_ms, &outcome->timing, err)
                        : measure_and_restore(rig, until_ms, outcome, err));
     CLI_TRY(note_conditions(rig, outcome, err));
-    if (rig->options->image_dir)
+    if (rig->picture_path)
         CLI_TRY(save_picture(rig, outcome, err));
     CLI_TRY(bench_summarise(&outcome->timing, rig->options->lockstep, &outcome->summary, err));
     if (outcome->summary.bound == BENCH_BOUND_DEVICE && !has_device(outcome))
@@ -125,11 +118,18 @@ static kiln_status run_on(bench_rig *rig, bool own_daemon, double until_ms, benc
 kiln_status bench_step_run(const cli_run *run, const bench_options *options, double until_ms,
                            bench_outcome *outcome, kiln_error *err)
 {
-    bench_rig rig = { .options = options };
-    CLI_TRY(connect_for_step(run, options, &rig.client, err));
-    const kiln_status status = run_on(&rig, !cli_named_endpoint(run), until_ms, outcome, err);
+    const char *step = outcome->step->name;
+    char *path = NULL;
+    if (options->image_dir && asprintf(&path, "%s/%s%s%s.png", options->image_dir, outcome->scene->name,
+                                       step ? "-" : "", step ? step : "") < 0)
+        return cli_fail_memory(err);
+    bench_rig rig = { .options = options, .picture_path = path };
+    kiln_status status = connect_for_step(run, options, &rig.client, err);
+    if (!status)
+        status = run_on(&rig, !cli_named_endpoint(run), until_ms, outcome, err);
     bench_rig_finish(&rig);
     kiln_disconnect(rig.client);
+    free(path);
     return status;
 }
 

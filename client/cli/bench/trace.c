@@ -2,8 +2,15 @@
 #include "output.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define OPENING "{\"displayTimeUnit\":\"ms\",\"traceEvents\":["
 
 enum { CLIENT = 1, FRONT, BACK, DEVICE };
 
@@ -65,18 +72,82 @@ static void write_mode(writer *out, const bench_outcome *outcome, uint32_t mode)
     }
 }
 
+/* Closes the file, which may be NULL. */
+static bool write_events(FILE *file, const bench_outcome *outcomes, size_t count)
+{
+    if (!file)
+        return false;
+    writer out = { file, outcomes->timing.samples[BENCH_SINGLE]->start_ms, .separator = "" };
+    fputs(OPENING, file);
+    for (size_t i = 0; i < count; i++)
+        for (uint32_t mode = 0; mode < BENCH_MODES; mode++)
+            write_mode(&out, &outcomes[i], mode);
+    fputs("\n]}\n", file);
+    const bool failed = ferror(file);
+    return fclose(file) == 0 && !failed;
+}
+
+/* ---- The file ---- */
+
+static kiln_status fail_to_write(const char *path, kiln_error *err)
+{
+    return cli_fail(err, KILN_ERR_FILE, "%s: cannot write the trace: %s", path, strerror(errno));
+}
+
+/* By its name or its first bytes. Anything else is more likely a slip, as in `--trace game.kiln`. */
+static bool is_trace(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    if (extension && strcasecmp(extension, ".json") == 0)
+        return true;
+    char start[sizeof OPENING] = "";
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    const bool matches = fgets(start, sizeof start, file) && strcmp(start, OPENING) == 0;
+    fclose(file);
+    return matches;
+}
+
+kiln_status bench_check_trace(const char *path, kiln_error *err)
+{
+    struct stat info;
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const bool exists = stat(path, &info) == 0;
+    if (access(exists ? path : dirname(copy), W_OK) != 0)
+        return fail_to_write(path, err);
+    if (exists && info.st_size && !is_trace(path))
+        return cli_refuse(err, "%s: it is not a trace; remove it, or give --trace another name", path);
+    return KILN_OK;
+}
+
+/* The trace appears whole or not at all. */
+static kiln_status replace(const char *path, mode_t mode, const bench_outcome *outcomes, size_t count,
+                           kiln_error *err)
+{
+    char real[PATH_MAX], temporary[PATH_MAX + 8];
+    const char *target = realpath(path, real) ? real : path;
+    snprintf(temporary, sizeof temporary, "%s.XXXXXX", target);
+    const int file = mkstemp(temporary);
+    if (file < 0)
+        return fail_to_write(path, err);
+    fchmod(file, mode);
+    if (write_events(fdopen(file, "w"), outcomes, count) && rename(temporary, target) == 0)
+        return KILN_OK;
+    const kiln_status status = fail_to_write(path, err);
+    unlink(temporary);
+    return status;
+}
+
 kiln_status bench_write_trace(const char *path, const bench_outcome *outcomes, size_t count, kiln_error *err)
 {
-    writer out = { fopen(path, "w"), outcomes->timing.samples[BENCH_SINGLE]->start_ms, .separator = "" };
-    if (out.file) {
-        fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[", out.file);
-        for (size_t i = 0; i < count; i++)
-            for (uint32_t mode = 0; mode < BENCH_MODES; mode++)
-                write_mode(&out, &outcomes[i], mode);
-        fputs("\n]}\n", out.file);
-        const bool failed = ferror(out.file);
-        if (fclose(out.file) == 0 && !failed)
-            return KILN_OK;
-    }
-    return cli_fail(err, KILN_ERR_FILE, "%s: cannot write the trace: %s", path, strerror(errno));
+    const mode_t mask = umask(0);
+    umask(mask);
+    struct stat info;
+    if (stat(path, &info) != 0)
+        return replace(path, DEFFILEMODE & ~mask, outcomes, count, err);
+    if (S_ISREG(info.st_mode))
+        return replace(path, info.st_mode & ACCESSPERMS, outcomes, count, err);
+    return write_events(fopen(path, "we"), outcomes, count) ? KILN_OK : fail_to_write(path, err);
 }
