@@ -475,7 +475,7 @@ const kiln_message_row kiln_messages[] = {
     { "tune", KILN_MSG_TUNE, KILN_HANDLE_NONE, 0, NULL,
       "Like `settings`, for a target of any session. The string `target` is its label, and the string `client` its "
       "session's name or id; either is enough if only one target matches, and with neither it is the daemon. The "
-      "object `settings` holds the changes." },
+      "object `settings` holds the changes. With `watch` true, this session gets `settings` events from then on." },
     { 0 },
 };
 

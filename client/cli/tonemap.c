@@ -2,7 +2,7 @@
  *
  * One frame is always with the daemon while the last is written and the next is read. */
 #include "alpha.h"
-#include "paths.h"
+#include "sequence.h"
 #include "sheet.h"
 
 #include <kiln/image.h>
@@ -30,6 +30,7 @@ typedef struct {
     const char *const *inputs;
     size_t count;
     cli_paths outputs; /* none if only statistics are wanted */
+    cli_sequence sequence;
     cli_settings settings;
     double fps;
     bool stats, as_sheet, keep_alpha;
@@ -54,6 +55,9 @@ static kiln_status plan_outputs(batch *job, const char *out, kiln_error *err)
     job->picture = linear ? KILN_OUTPUT_DISPLAY : KILN_OUTPUT_COLOR;
     for (size_t i = 0; i < job->count; i++)
         CLI_TRY(kiln_image_check_path(paths[i], linear ? KILN_FORMAT_RGBA32F : KILN_FORMAT_SRGBA8, err));
+    if (!job->outputs.is_folder && !strstr(out, "%s")) /* numbered, and not named after the inputs */
+        CLI_TRY(cli_sequence_init(&job->sequence, &job->outputs, err));
+    CLI_TRY(cli_sequence_spare(&job->sequence, job->inputs, job->count, err));
     return cli_paths_check_apart(paths, job->count, job->inputs, job->count, err);
 }
 
@@ -120,7 +124,8 @@ static kiln_status add_to_sheet(batch *job, pass done, const kiln_image *picture
     cli_sheet_place(&job->sheet, done.tile, picture, operator_name(job, done.tile));
     if (done.tile + 1 < tile_count(job))
         return KILN_OK;
-    const kiln_status status = kiln_image_write(job->outputs.items[done.file], &job->sheet.image, err);
+    const kiln_status status =
+        cli_sequence_write(&job->sequence, job->outputs.items[done.file], done.file, &job->sheet.image, err);
     cli_sheet_finish(&job->sheet);
     return status;
 }
@@ -132,8 +137,9 @@ static kiln_status deliver(batch *job, pass done, const kiln_result *result, kil
     if (!job->picture)
         return KILN_OK;
     const kiln_image *picture = kiln_result_image(result, 0, job->picture);
-    return job->as_sheet ? add_to_sheet(job, done, picture, err)
-                         : kiln_image_write(job->outputs.items[done.file], picture, err);
+    return job->as_sheet
+               ? add_to_sheet(job, done, picture, err)
+               : cli_sequence_write(&job->sequence, job->outputs.items[done.file], done.file, picture, err);
 }
 
 /* ---- The pipeline ---- */
@@ -269,5 +275,6 @@ int cli_tonemap(cli_run *run)
     json_decref(job.operators);
     kiln_disconnect(job.client);
     cli_paths_finish(&job.outputs);
+    cli_sequence_finish(&job.sequence);
     return code || !job.failures ? code : CLI_EXIT_INPUT;
 }

@@ -1,5 +1,5 @@
 /* demo.c: `kiln demo`: a still of the potter's yard at dusk, or a walk through it at noon. */
-#include "paths.h"
+#include "sequence.h"
 #include "shapes.h"
 #include "sheet.h"
 #include "textures.h"
@@ -59,6 +59,7 @@ typedef struct {
     const hour *time_of_day;
     size_t frames;
     cli_paths paths; /* of a walk's frames */
+    cli_sequence sequence;
     cli_sheet sheet;
     uint32_t tiles_placed;
     demo_kit kit;
@@ -74,6 +75,8 @@ static kiln_status plan_outputs(film *job, kiln_error *err)
     job->out = job->out ? job->out : sequence ? "walk/" : job->walk ? "walk.png" : "demo.png";
     if (sequence)
         CLI_TRY(cli_paths_init(&job->paths, job->out, NULL, job->frames, err));
+    if (sequence)
+        CLI_TRY(cli_sequence_init(&job->sequence, &job->paths, err));
     const char *first = sequence ? job->paths.items[0] : job->out;
     const bool linear = !job->as_sheet && kiln_image_path_is_linear(first);
     job->view.outputs = linear ? KILN_OUTPUT_HDR : KILN_OUTPUT_COLOR;
@@ -167,8 +170,10 @@ static kiln_status deliver(film *job, size_t frame, kiln_error *err)
     kiln_status status = KILN_OK;
     if (job->as_sheet)
         add_to_sheet(job, frame, picture);
+    else if (job->walk)
+        status = cli_sequence_write(&job->sequence, job->paths.items[frame], frame, picture, err);
     else
-        status = kiln_image_write(job->walk ? job->paths.items[frame] : job->out, picture, err);
+        status = kiln_image_write(job->out, picture, err);
     kiln_result_destroy(result);
     cli_progress("frames", frame + 1, job->frames);
     return status;
@@ -208,5 +213,6 @@ int cli_demo(cli_run *run)
     kiln_disconnect(client);
     cli_sheet_finish(&job.sheet);
     cli_paths_finish(&job.paths);
+    cli_sequence_finish(&job.sequence);
     return cli_report(status, &err);
 }

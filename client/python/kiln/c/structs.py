@@ -1263,11 +1263,12 @@ class RecordingInfo(Struct):
     refused = v.Number[int]("u4")
     cut_short = v.Number[int]("u4")
     seconds = v.Number[float]("f8")
+    staged = v.Number[int]("u4")
     if TYPE_CHECKING:
         def __init__(
             self, *, client: Strings = ..., version: Strings = ..., device: Strings = ...,
             frames: Numbers = ..., dropped: Numbers = ..., refused: Numbers = ..., cut_short: Numbers = ...,
-            seconds: Numbers = ...,
+            seconds: Numbers = ..., staged: Numbers = ...,
         ) -> None: ...
 
 
