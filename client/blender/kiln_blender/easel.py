@@ -14,7 +14,7 @@ class Easel:
         """All of Blender's easels are on one daemon. The flags are its target's."""
         self.client = kiln.connect(kiln.shared().endpoint, name=name)
         self.mirror = Mirror(self.client)
-        self._target = self.client.target(1, 1, flags, label=name)
+        self._target = self.client.target(1, 1, flags=flags, label=name)
         self._size = 1, 1
         self._settings: dict[str, Any] = {}
 
