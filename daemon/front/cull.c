@@ -22,6 +22,16 @@ static bool casts_shadow(const mesh_resource *mesh, const material_resource *mat
            !(material->variant.features & (KILN_WITH(TRANSMISSION) | KILN_WITH(ADDED) | KILN_WITH(FILTERED)));
 }
 
+/* A floor that lies in the plane does not, for all its rounding. */
+static bool rises_above(f4 plane, const affine *placed, const kiln_part_pose *pose)
+{
+    const affine m = affine_times(placed, &pose->transform);
+    const f4 half = box_half(pose->bounds), slopes = { dot3(plane, m.x), dot3(plane, m.y), dot3(plane, m.z) };
+    const f4 sizes = half * (f4){ length3(m.x), length3(m.y), length3(m.z) };
+    const float middle = dot3(plane, affine_point(&m, box_centre(pose->bounds))) + plane[3];
+    return middle + dot3(abs4(slopes), half) > 1e-4F * largest3(sizes);
+}
+
 static bool add_patches(const kiln_cull_plan *plan, kiln_item item, kiln_span surfaces, kiln_buffer *items)
 {
     kiln_culler *culler = plan->culler;
@@ -69,10 +79,11 @@ add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entit
     const size_t part_count = KILN_COUNT(model_part, &model->parts);
     const posed_entity *posed = seen->posed ? KILN_AT(posed_entity, &layer->posed, seen->posed - 1) : NULL;
     const kiln_part_pose *poses = kiln_layer_poses(layer, seen);
-    affine placed = posed ? posed->transform : affine_load(entity.transform);
+    const affine in_world = posed ? posed->transform : affine_load(entity.transform);
+    affine placed = in_world;
     const float size = model->has_levels ? size_px(plan, model, &placed) : 0;
     if (plan->flatten)
-        placed = affine_times(plan->flatten, &placed);
+        placed = affine_times(&plan->flatten->transform, &placed);
     placed.origin -= plan->camera->eye;
     /* All its parts or none, since two rasterisers may not agree on the edges that those share. */
     const bool fine =
@@ -91,7 +102,9 @@ add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entit
                                                        : plan->fallback;
         mesh_resource *mesh = part->mesh;
         if (!mesh->index_count || size < part->min_px || size >= part->max_px ||
-            (plan->shadow && !casts_shadow(mesh, material)))
+            (plan->shadow && !casts_shadow(mesh, material)) ||
+            (plan->flatten && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
+             !rises_above(plan->flatten->plane, &in_world, pose)))
             continue;
         const affine transform = pose->moved ? affine_times(&placed, &pose->transform) : placed;
         if (part_count > 1 && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
@@ -131,7 +144,8 @@ KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *l
     if (box_is_empty(entity->bounds))
         return true;
     const f4 eye = plan->camera->eye;
-    const box world = plan->flatten ? box_transform(plan->flatten, entity->bounds) : entity->bounds;
+    const box world =
+        plan->flatten ? box_transform(&plan->flatten->transform, entity->bounds) : entity->bounds;
     const bool seen =
         kiln_camera_sees(plan->camera, (box){ world.min - eye, world.max - eye }) || entity->model->unbounded;
     return !seen || add_parts(plan, layer, entity, items);
@@ -144,7 +158,7 @@ static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, cons
     enum { AHEAD = 8 };
     kiln_buffer *found = &plan->culler->found;
     kiln_buffer_clear(found);
-    if (!kiln_group_find(group, plan->camera, plan->flatten, found) ||
+    if (!kiln_group_find(group, plan->camera, plan->flatten ? &plan->flatten->transform : NULL, found) ||
         !kiln_buffer_reserve(found, found->size))
         return false;
     const size_t count = KILN_COUNT(kiln_sorted, found);

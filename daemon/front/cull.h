@@ -31,15 +31,21 @@ typedef struct {
     kiln_buffer patches, found;
 } kiln_culler;
 
+/* For a planar shadow: what reaches above the plane is moved on to it. Both are in the world. */
+typedef struct {
+    f4 plane;
+    affine transform;
+} kiln_flattening;
+
 typedef struct {
     const kiln_scene *scene;
     const kiln_camera *camera;
     /* Levels of detail are picked for the view's own camera, so that a shadow fits what casts it. */
     const kiln_camera *viewer;
     float lod_bias, fine_px;
-    bool shadow;           /* only the parts that cast one */
-    bool hide;             /* leave out what the world's cells say cannot be seen */
-    const affine *flatten; /* if given, first moves each within the world */
+    bool shadow;                    /* only the parts that cast one */
+    bool hide;                      /* leave out what the world's cells say cannot be seen */
+    const kiln_flattening *flatten; /* or NULL */
     material_resource *fallback;
     kiln_restyler *restyler;
     kiln_culler *culler;

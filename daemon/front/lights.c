@@ -51,9 +51,7 @@ static bool gather_kind(kiln_lighting *lighting, const kiln_buffer *lights, int 
         const f4 reach = reach_of(&light);
         if (kind == RANGED && !kiln_camera_sees(camera, (box){ reach - reach[3], reach + reach[3] }))
             continue;
-        /* Only a stage can have more. */
-        if (KILN_COUNT(view_light, &lighting->lights) < KILN_MAX_LIGHTS &&
-            !kiln_buffer_append(&lighting->lights, &light, sizeof light))
+        if (!kiln_buffer_append(&lighting->lights, &light, sizeof light))
             return false;
     }
     return true;
@@ -149,7 +147,7 @@ static size_t lay_tiles(const view_light *lights, size_t count, const kiln_camer
             entries += (size_t)(s.last[0] - s.first[0] + 1) * (s.last[1] - s.first[1] + 1) *
                        (s.last[2] - s.first[2] + 1);
         }
-        if (entries <= MOST_ENTRIES)
+        if (entries <= MOST_ENTRIES || grid->columns * grid->rows == 1)
             return entries;
     }
 }

@@ -1,6 +1,8 @@
 #include "shadow.h"
 
 enum { BORDER_TEXELS = 4, MOST_CASCADES = 4 };
+/* A view has room for so many maps of any size, or for a GiB of them. */
+enum { FULL_SIZE_MAPS = 96, SHARED_TEXELS = 1 << 28 };
 
 #define CASCADE_RATIO 4.0F /* of the far depth of a cascade to its near one */
 #define WIDEST_SPOT_RAD (60 * RADIANS_PER_DEGREE)
@@ -23,16 +25,23 @@ static shadow_map finished_map(kiln_camera light, const kiln_camera *view, float
     return map;
 }
 
+static size_t most_maps(const kiln_light *light)
+{
+    if (light->type == KILN_LIGHT_DIRECTIONAL)
+        return MOST_CASCADES;
+    return light->type == KILN_LIGHT_SPOT && kiln_light_outer_rad(light) <= WIDEST_SPOT_RAD ? 1 : 6;
+}
+
 static size_t plan_local(const kiln_light *light, const kiln_camera *view, uint32_t size, shadow_map *out)
 {
-    const bool single = light->type == KILN_LIGHT_SPOT && kiln_light_outer_rad(light) <= WIDEST_SPOT_RAD;
+    const size_t count = most_maps(light);
+    const bool single = count == 1;
     kiln_camera camera = square_camera(size);
     camera.eye = load3(light->position);
     camera.far = light->range_m > 0 ? light->range_m : INFINITY;
     camera.near = fminf(1e-4F, camera.far / 1000);
     camera.fx = camera.fy =
         (camera.cx - BORDER_TEXELS) / (single ? tanf(fmaxf(kiln_light_outer_rad(light), 1e-3F)) : 1);
-    const size_t count = single ? 1 : 6;
     for (size_t face = 0; face < count; face++) {
         f4 axis = { 0 };
         axis[face / 2] = face % 2 ? -1 : 1;
@@ -103,15 +112,27 @@ size_t kiln_shadow_plan(const kiln_light *light, const kiln_scene *scene, const 
                                                  : plan_local(light, camera, size, out);
 }
 
-bool kiln_shadow_flatten(const kiln_light *light, f4 plane, affine *out)
+uint32_t kiln_shadow_size(const kiln_lighting *lighting, uint32_t wanted)
 {
-    const f4 direction = kiln_light_direction(light);
+    uint64_t maps = 0;
+    KILN_EACH(const view_light, light, &lighting->lights)
+        maps += light->source->flags & KILN_LIGHT_SHADOWS ? most_maps(light->source) : 0;
+    const uint64_t room = KILN_MAX((uint64_t)FULL_SIZE_MAPS * wanted * wanted, SHARED_TEXELS);
+    uint32_t size = wanted;
+    while (KILN_MIN(maps, KILN_MAX_SHADOW_MAPS) * size * size > room)
+        size /= 2;
+    return size;
+}
+
+bool kiln_shadow_flatten(f4 direction, f4 plane, kiln_flattening *out)
+{
     const float approach = dot3(direction, plane);
     if (approach > -0.01F)
         return false;
     const f4 slide = direction / approach;
     const affine unit = AFFINE_IDENTITY;
-    *out = (affine){ unit.x - slide * plane[0], unit.y - slide * plane[1], unit.z - slide * plane[2],
-                     -slide * plane[3] };
+    out->plane = plane;
+    out->transform = (affine){ unit.x - slide * plane[0], unit.y - slide * plane[1],
+                               unit.z - slide * plane[2], -slide * plane[3] };
     return true;
 }

@@ -3,7 +3,7 @@
 
 #include "lights.h"
 
-enum { KILN_MAPS_PER_LIGHT = 6, KILN_MAX_SHADOW_MAPS = 96 };
+enum { KILN_MAPS_PER_LIGHT = 6, KILN_MAX_SHADOW_MAPS = 2048 /* the layers that any OpenGL 4.5 has */ };
 
 typedef struct {
     kiln_camera camera;
@@ -15,6 +15,10 @@ typedef struct {
 size_t kiln_shadow_plan(const kiln_light *light, const kiln_scene *scene, const kiln_camera *camera,
                         const kiln_buffer *items, uint32_t size, shadow_map out[KILN_MAPS_PER_LIGHT]);
 
-/* The transform that slides points along the light on to a plane, whose normal is a unit vector. False if
- * the light is too near to the plane, or behind it. */
-bool kiln_shadow_flatten(const kiln_light *light, f4 plane, affine *out);
+/* The side of each of a view's maps: less than is wanted, if those of these lights might not fit in memory.
+ */
+uint32_t kiln_shadow_size(const kiln_lighting *lighting, uint32_t wanted);
+
+/* Slides points along a light's direction on to a plane. That and the plane's normal are unit vectors. False
+ * if the light is too near to the plane, or behind it. */
+bool kiln_shadow_flatten(f4 direction, f4 plane, kiln_flattening *out);

@@ -4,8 +4,8 @@
 #include "shadow.h"
 #include "srgb.h"
 
-static bool batch_casters(kiln_viewing *v, const kiln_camera *camera, const affine *flatten, kiln_pass *out,
-                          kiln_rect *covered)
+static bool batch_casters(kiln_viewing *v, const kiln_camera *camera, const kiln_flattening *flatten,
+                          kiln_pass *out, kiln_rect *covered)
 {
     kiln_front *front = v->front;
     return kiln_viewing_cull(v, camera, true, flatten, &front->casters) &&
@@ -16,6 +16,7 @@ static bool batch_casters(kiln_viewing *v, const kiln_camera *camera, const affi
 static bool record_shadow_maps(kiln_viewing *v)
 {
     kiln_lighting *lighting = &v->front->lighting;
+    v->out.settings.shadow_size = kiln_shadow_size(lighting, v->out.settings.shadow_size);
     v->out.first_shadow = KILN_COUNT(kiln_pass, &v->frame->shadows);
     KILN_EACH(view_light, light, &lighting->lights) {
         if (!(light->source->flags & KILN_LIGHT_SHADOWS))
@@ -40,16 +41,30 @@ static bool record_shadow_maps(kiln_viewing *v)
     return true;
 }
 
+/* Even one that has faded to nothing. */
+static bool has_sun(const kiln_scene *scene)
+{
+    KILN_EACH(kiln_layer *const, layer, &scene->layers)
+        KILN_EACH(const kiln_light, light, &(*layer)->lights)
+            if (light->type == KILN_LIGHT_DIRECTIONAL)
+                return true;
+    return false;
+}
+
 static bool record_planar_shadow(kiln_viewing *v, const kiln_view *surroundings)
 {
     const kiln_lighting *lighting = &v->front->lighting;
-    if (surroundings->shadow_plane_opacity == 0 || !lighting->suns)
+    if (surroundings->shadow_plane_opacity == 0 || (!lighting->suns && has_sun(&v->front->scene)))
         return true;
     f4 plane = load4(surroundings->shadow_plane);
     plane /= largest3(abs4(plane));
     plane /= length3(plane);
-    affine flatten;
-    if (!kiln_shadow_flatten(KILN_AT(view_light, &lighting->lights, 0)->source, plane, &flatten))
+    plane = dot3(plane, v->camera.eye) + plane[3] < 0 ? -plane : plane;
+    const f4 direction = lighting->suns
+                             ? kiln_light_direction(KILN_AT(view_light, &lighting->lights, 0)->source)
+                             : -normalize3(plane) * (f4){ 1, 1, 1, 0 };
+    kiln_flattening flatten;
+    if (!kiln_shadow_flatten(direction, plane, &flatten))
         return true;
     store4(v->uniforms.plane, plane + (f4){ 0, 0, 0, dot3(plane, v->camera.eye) });
     v->uniforms.plane_opacity = surroundings->shadow_plane_opacity;

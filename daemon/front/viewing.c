@@ -42,8 +42,8 @@ bool kiln_viewing_look(const kiln_viewing *v, const box *from)
     return kiln_sight_look(&v->front->culler.sight, &v->front->scene, &v->camera, from);
 }
 
-bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow, const affine *flatten,
-                       kiln_buffer *items)
+bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow,
+                       const kiln_flattening *flatten, kiln_buffer *items)
 {
     const kiln_cull_plan plan = { .scene = &v->front->scene,
                                   .camera = camera,

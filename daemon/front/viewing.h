@@ -20,8 +20,8 @@ kiln_viewing kiln_viewing_begin(kiln_front *front, const kiln_view *view, const 
 /* These are false if memory or time runs out. The first comes before any culling, and is kiln_sight_look. */
 bool kiln_viewing_look(const kiln_viewing *v, const box *from);
 /* It empties `items` beforehand. */
-bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow, const affine *flatten,
-                       kiln_buffer *items);
+bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow,
+                       const kiln_flattening *flatten, kiln_buffer *items);
 bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_buffer *items,
                         uint64_t features, kiln_pass *out, kiln_rect *covered);
 /* Depth, ids and normals have one sample in the middle of each pixel, so that anti-aliasing cannot mix them.

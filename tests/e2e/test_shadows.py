@@ -188,12 +188,12 @@ def test_each_light_has_its_own_shadow_and_only_if_it_asks(client):
     assert_close(result.hdr[clear][:, :3], expected[clear], rtol=0.01)
 
 
-@pytest.mark.parametrize("lamp, count, unshadowed", [("point", 16, 0), ("point", 19, 3), ("spot", 96, 0),
-                                                     ("spot", 100, 4), ("wide_spot", 17, 1)])
-def test_lights_past_96_maps_shine_cast_nothing_and_are_counted(client, lamp, count, unshadowed):
+@pytest.mark.parametrize("lamp, count, unshadowed", [("point", 20, 0), ("spot", 2048, 0),
+                                                     ("wide_spot", 344, 3)])
+def test_only_lights_past_2048_maps_shine_cast_nothing_and_are_counted(client, lamp, count, unshadowed):
     camera, lamp = Camera(32, 32, OVERHEAD, height_m=8), LAMPS[lamp]
     result = camera.draw(client, [floor(client, 6, id=99), wall(client, CARD)], [casting(lamp)] * count,
-                         "hdr ids", dict(shadows_size=256))
+                         "hdr ids", dict(shadows_size=128))
     points = camera.at(camera.meet(FLAT)[0])
     dark = shrunk(blocked(points, lamp, [CARD])) & (result.ids == 99)
     assert result.timings.unshadowed == unshadowed
@@ -223,6 +223,31 @@ def test_a_planar_shadow_darkens_once_where_casters_overlap(client, ground, came
         assert_close(result.display[shrunk(dark) & bare][:, :3], 0.4 * from_srgb(0.8), rtol=0.005)
         assert_close(result.display[shrunk(~dark) & bare][:, :3], from_srgb(0.8), rtol=0.005)
     assert_close(result.display[shrunk(result.ids == 1)], (1, 0, 0, 1))
+
+
+def test_many_maps_get_smaller_rather_than_fill_the_memory(start_daemon):
+    with start_daemon("--set=limit.client_memory_mib=1200").connect() as client:
+        camera, lamp = Camera(32, 32, OVERHEAD, height_m=8), LAMPS["point"]
+        result = camera.draw(client, [floor(client, 6, id=99), wall(client, CARD)], [casting(lamp)] * 60,
+                             "hdr ids")
+    dark = shrunk(blocked(camera.at(camera.meet(FLAT)[0]), lamp, [CARD])) & (result.ids == 99)
+    assert_close(result.hdr[dark][:, :3], 0, atol=1e-3)
+
+
+@pytest.mark.parametrize("normal", [1, -1], ids=["up", "down"])
+@pytest.mark.parametrize("lamps, toward", [
+    ([], dict(direction=(0, -1, 0))), ([LAMPS["point"]], dict(direction=(0, -1, 0))), ([SUN], SUN),
+    ([dict(SUN, intensity=0)], None), ([dict(SUN, direction=(1, 1, 0))], None)],
+    ids=["no light", "no sun", "sun", "faded sun", "sun below"])
+def test_a_planar_shadow_is_of_what_is_above_it_from_the_sun_or_from_overhead(client, lamps, toward, normal):
+    scene = [wall(client, FLAT @ scale(50), id=99, shading="unlit"), wall(client, CARD),
+             wall(client, translate(-2, -3, 1) @ CARD)]
+    result = SLANTED.draw(client, scene, [light(**lamp) for lamp in lamps], "hdr ids",
+                          shadow_plane=(0, normal, 0, 0), shadow_plane_opacity=0.75)
+    dark = blocked(SLANTED.at(SLANTED.meet(FLAT)[0]), toward or SUN, [CARD] if toward else [])
+    assert_close(result.hdr[shrunk(~dark) & (result.ids == 99)][:, :3], 1)
+    if toward:
+        assert_close(result.hdr[shrunk(dark) & (result.ids == 99)][:, :3], 0.25)
 
 
 def test_the_setting_turns_off_both_kinds(client):
