@@ -161,6 +161,18 @@ static void sort_channels(const builder *b)
     }
 }
 
+static void find_durations(kiln_rig *rig)
+{
+    for (size_t number = 1; number <= rig->clip_count; number++) {
+        kiln_clip *clip = &rig->clips[number];
+        const bool is_given = clip->duration_s > 0;
+        for (size_t i = rig->clip_ends[number - 1]; !is_given && i < rig->clip_ends[number]; i++) {
+            const kiln_channel *channel = &rig->channels[i];
+            clip->duration_s = fmaxf(clip->duration_s, rig->keys[channel->times + channel->key_count - 1]);
+        }
+    }
+}
+
 static void find_busiest_clip(kiln_rig *rig)
 {
     for (size_t clip = 1; clip <= rig->clip_count; clip++) {
@@ -250,6 +262,7 @@ static kiln_status fill(builder *b, kiln_error *err)
             }
         }
     sort_channels(b);
+    find_durations(rig);
     find_busiest_clip(rig);
     return KILN_OK;
 }

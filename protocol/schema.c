@@ -42,7 +42,9 @@ LAYOUT(hello, "hello",
     { AT(name, TEXT), .help = "Shown by `kiln status`." },
     { ENUM(mode, "queue", "latest"), .help = "Draw every frame, or let a new one replace one that waits." },
     { AT(stage, TEXT), .help = "The name of a scene that sessions share, in up to 63 bytes." },
-    { FLAGS(flags, "hidden", "watch"), .help = "Nobody else on the stage sees its layer. It gets `stage` events." });
+    { FLAGS(flags, "hidden", "watch", "replay"),
+      .help = "Nobody else on the stage sees its layer. It gets `stage` events. Its requests are from a recording, so "
+              "only those that cannot be drawn are refused." });
 
 #undef OF
 #define OF kiln_override
@@ -153,10 +155,12 @@ LAYOUT(material, "material",
       .help = "`filter` multiplies what is behind by the base colour, and adds the emissive." },
     { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky"),
       .help = "With `specular`, pbr reads specular and specular_color, which are otherwise 1. With `literal`, 0 is 0 "
-              "in base_color, alpha_cutoff, the normal scales and occlusion_strength. A `decal` shows over a surface in its "
+              "in base_color, alpha_cutoff, the normal scales, occlusion_strength and iridescence_thickness_nm. "
+              "A `decal` shows over a surface in its "
               "plane. A `sky` casts no shadow and takes no fog." },
     LABEL,
-    { FLOATS(base_color, 0, ANY), .help = "Linear RGBA. All 0 is opaque white." },
+    { FLOATS(base_color, 0, ANY),
+      .help = "Linear RGBA, up to 1; the RGB of `unlit` or `filter` may be more. All 0 is opaque white." },
     { FLOATS(metallic, 0, 1) },
     { FLOATS(roughness, 0, 1), .help = "For specular_glossiness, 1 minus the glossiness." },
     { FLOATS(emissive, 0, ANY) },
@@ -192,7 +196,7 @@ LAYOUT(material, "material",
     { MAP(thickness_map), .help = "Green." },
     { FLOATS(iridescence, 0, 1) },
     { FLOATS(iridescence_ior, 1, 1e6), .help = "0 means 1.3." },
-    { FLOATS(iridescence_thickness_nm, 0, ANY), .help = "Least and most." },
+    { FLOATS(iridescence_thickness_nm, 0, ANY), .help = "Least and most. All 0 is 100 and 400." },
     { MAP(iridescence_map), .help = "Red." },
     { MAP(iridescence_thickness_map), .help = "Green." },
     { FLOATS(anisotropy, 0, 1) },
@@ -232,7 +236,7 @@ LAYOUT(morph, "morph",
 #define OF kiln_clip
 LAYOUT(clip, "clip",
     { AT(name, TEXT) },
-    { FLOATS(duration_s, 0, ANY) },
+    { FLOATS(duration_s, 0, ANY), .help = "0 means until its last key." },
     { FLOATS(loop_s, 0, ANY), .help = "Where it starts again." },
     { FLAGS(flags, "once"), .help = "It stays at its end." });
 
@@ -378,7 +382,7 @@ LAYOUT(target, "target",
     { FLAGS(flags, "sampled", "window", "own_settings"),
       .help = "A `sampled` one keeps its last finished picture, which a map can show. A `window` is on the screen, "
               "and cannot be sampled. With `own_settings`, it starts from the built-in settings and never follows the "
-              "daemon's. A resize leaves the flags alone." },
+              "daemon's. A resize keeps the flags, and cannot add any." },
     { AT(label, TEXT), .help = "Quoted in error messages, and its name for `tune`. A resize with none keeps it." });
 
 #undef OF
@@ -571,12 +575,13 @@ LAYOUT(view, "view",
     { HANDLE(target, TARGET), .required = true },
     { FLAGS(flags, "reset_adaptation", "stage_surroundings"),
       .help = "The second takes the background, environment, fog and shadow plane from the stage's oldest other view." },
-    { ENUM(projection, "perspective", "orthographic", "intrinsics") },
+    { ENUM(projection, "perspective", "orthographic", "intrinsics"),
+      .help = "If this and fov_y_deg are 0, height_m or intrinsics chooses its own." },
     { AT(camera, MATRIX), .help = "Camera to world, looking down -Z. Scale is ignored." },
     { FLOATS(fov_y_deg, 0.001, 179), .help = "Perspective; 0 means 45." },
     { FLOATS(height_m, 0, ANY), .help = "Orthographic: how much is seen from top to bottom." },
     { FLOATS(intrinsics, -1e9, 1e9), .help = "OpenCV's fx, fy, cx, cy." },
-    { FLOATS(near_m, 0, ANY), .help = "0 means 0.001, or 0 itself if orthographic." },
+    { FLOATS(near_m, 0, ANY), .help = "0 means 0.001, less for a tiny scene, or 0 itself if orthographic." },
     { FLOATS(far_m, 0, ANY), .help = "0 for no limit." },
     { ENUM(background, "color", "transparent", "environment") },
     { FLOATS(background_color, 0, 1), .help = "sRGB; comes back as given." },
@@ -589,7 +594,7 @@ LAYOUT(view, "view",
     { FLOATS(fog_density, 0, ANY), .help = "Per metre." },
     { FLOATS(fog_start_m, 0, ANY) },
     { FLOATS(shadow_plane, -ANY, ANY), .help = "a, b, c, d of the plane ax + by + cz + d = 0." },
-    { FLOATS(shadow_plane_opacity, 0, 1), .help = "Of the first directional light's shadow on it; 0 is off." },
+    { FLOATS(shadow_plane_opacity, 0, 1), .help = "Of the shadow on it; 0 is off." },
     { FLOATS(pick_at, -1e9, 1e9), .help = "For the pick output: a point in pixels, from the top left corner." },
     { UINT(highlight_session, 0, UINT32_MAX), .help = "The owner of what is outlined; 0 for this session." },
     { UINT(highlight_id, 0, UINT32_MAX), .help = "Its id; 0 for none." });

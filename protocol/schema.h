@@ -5,7 +5,7 @@
 #include "field.h"
 #include "record.h"
 
-enum { KILN_HELLO_HIDDEN = 1, KILN_HELLO_WATCH = 2 };
+enum { KILN_HELLO_HIDDEN = 1, KILN_HELLO_WATCH = 2, KILN_HELLO_REPLAY = 4 };
 typedef enum { KILN_MODE_QUEUE = 0, KILN_MODE_LATEST = 1 } kiln_mode;
 
 typedef struct {

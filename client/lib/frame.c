@@ -103,9 +103,16 @@ void kiln_frame_add_text(kiln_client *client, const kiln_text *text, const char 
     free(padded);
 }
 
+/* With its projection spelt out, since a replay takes that as it was recorded. */
 void kiln_frame_add_view(kiln_client *client, const kiln_view *view)
 {
     add(client, KILN_RECORD_VIEW, view, 1, view ? view->size : 0);
+    if (!view || !client->frame || client->frame_error.code || view->size <= offsetof(kiln_view, height_m))
+        return;
+    kiln_view whole = { 0 };
+    memcpy(&whole, view, KILN_MIN(view->size, sizeof whole));
+    char *added = KILN_AT(char, &client->frame->bytes, client->frame->bytes.size - view->size);
+    *(uint32_t *)(added + offsetof(kiln_view, projection)) = kiln_view_projection(&whole);
 }
 
 /* What the views ask for, at the sizes that their targets have now. The daemon reports bad ones. */

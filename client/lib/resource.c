@@ -1,5 +1,6 @@
 #include "resource.h"
 #include "check.h"
+#include "misuse.h"
 
 #include <stdlib.h>
 
@@ -101,7 +102,9 @@ static kiln_status define(kiln_client *client, kiln_message_type type, const voi
         status = kiln_limit_image(&client->limits, body.target.width, body.target.height, err);
         next.target = body.target;
     }
-    if (type == KILN_MSG_MODEL && !(status = kiln_layout_check(row->body, &body, &client->handles, err)))
+    if (!status && !(status = kiln_layout_check(row->body, &body, &client->handles, err)))
+        status = kiln_misuse_check_body(type, &body, err);
+    if (!status && type == KILN_MSG_MODEL)
         status = kiln_rig_init(&next.rig, &body.model, err);
     if (!status)
         status = id ? kiln_resource_create(client, type, &body, &next, id, err)

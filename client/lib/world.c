@@ -16,6 +16,8 @@ kiln_status kiln_model_set_world(kiln_client *client, kiln_model model, const ki
     if (probes > UINT32_MAX)
         return kiln_fail(err, KILN_ERR_LIMIT, "world: grid_size makes %.0f probes, which is too many",
                          probes);
+    if (d.probes && probes == 0)
+        return kiln_fail(err, KILN_ERR_INVALID, "world: grid_size has a 0; give the probes along each axis");
     kiln_world_body body = { ARRAY(d, surfaces, d.surface_count),
                              ARRAY(d, splits, d.split_count),
                              ARRAY(d, cells, d.cell_count),

@@ -97,7 +97,8 @@ typedef struct {
     uint32_t pose[3];
 } kiln_instance;
 
-enum { KILN_SPRITE_LINE = 256 };   /* beside the public flags: a beam whose width is in pixels */
+/* Beside the public flags: a beam whose width is in pixels, and a sprite that shows a part of its texture. */
+enum { KILN_SPRITE_LINE = 256, KILN_SPRITE_CROPPED = 512 };
 enum { KILN_SPRITE_TEXTURES = 4 }; /* of one draw */
 
 /* Sprite in shaders/scene/sprite.vert. */

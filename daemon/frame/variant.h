@@ -9,7 +9,7 @@
     /* the pass; with none of these, it is the lit one */ \
     X(DEPTH_PASS) X(DATA_PASS) X(PLANE_PASS) X(SHOW_NORMALS) X(SHOW_MIPS) X(SHOW_ORDER) X(SHOW_WIRES) \
     /* sprites, which have programs of their own */ \
-    X(SPRITES) X(BEAMS) X(FLARES) \
+    X(SPRITES) X(BEAMS) X(FLARES) X(CROPPED) \
     /* the vertices; the first six are in the order of kiln_mesh_array */ \
     X(HAS_POSITIONS) X(HAS_NORMALS) X(HAS_TANGENTS) X(HAS_UV0) X(HAS_UV1) X(HAS_COLORS) X(INSTANCED) X(LISTED) \
     X(SKINNED) X(EIGHT_BONES) X(MORPHED) X(MORPHED_NORMALS) X(MORPHED_TANGENTS) \

@@ -18,13 +18,20 @@ affine kiln_camera_frame(const kiln_camera *camera)
     return (affine){ { r[0], u[0], -b[0] }, { r[1], u[1], -b[1] }, { r[2], u[2], -b[2] }, { 0 } };
 }
 
+/* The default one would cut away a scene that is smaller than a centimetre. */
+static float near_plane(const kiln_view *view, box scene)
+{
+    const float across = box_is_empty(scene) ? 0 : 2 * length3(box_half(scene));
+    return view->near_m == 0 && across > 0 ? fminf(kiln_view_near(view), across / 10) : kiln_view_near(view);
+}
+
 kiln_camera kiln_camera_of_view(const kiln_view *view, uint32_t width, uint32_t height, box scene)
 {
     const affine pose = affine_load(view->camera);
     kiln_camera camera = { .eye = pose.origin,
                            .cx = (float)width / 2,
                            .cy = (float)height / 2,
-                           .near = kiln_view_near(view),
+                           .near = near_plane(view, scene),
                            .far = view->far_m != 0 ? view->far_m : INFINITY,
                            .width = width,
                            .height = height,

@@ -28,7 +28,7 @@ static inline float kiln_view_near(const kiln_view *view)
     return view->near_m != 0 || view->projection == KILN_PROJECTION_ORTHOGRAPHIC ? view->near_m : 0.001F;
 }
 
-/* `scene` sets the far plane of an orthographic view that has none. */
+/* `scene` sets the planes that the view leaves at 0. */
 kiln_camera kiln_camera_of_view(const kiln_view *view, uint32_t width, uint32_t height, box scene);
 /* Sets the axes. */
 void kiln_camera_aim(kiln_camera *camera, f4 back, f4 up);

@@ -1,5 +1,6 @@
 #include "layer.h"
 #include "group.h"
+#include "misuse.h"
 #include "posing.h"
 #include "reading.h"
 #include "sprites.h"
@@ -21,7 +22,7 @@ static bool is_plainly_good(const kiln_entity *entity, const kiln_handles *handl
     /* Anything times 0 is 0, but for NaN and infinity. */
     const f4 zeros = (load4(m) * 0 + load4(m + 4) * 0) + (load4(m + 8) * 0 + load4(m + 12) * 0) + tint * 0;
     return all4((zeros == 0) & (tint >= 0) & ((f4){ m[3], m[7], m[11], m[15] } == (f4){ 0, 0, 0, 1 })) &&
-           entity->flags <= (KILN_ENTITY_NO_SHADOW | KILN_ENTITY_LITERAL) &&
+           tint[3] < KILN_BYTE_ALPHA && entity->flags <= (KILN_ENTITY_NO_SHADOW | KILN_ENTITY_LITERAL) &&
            entity->pose.flags <= (KILN_POSE_ONCE | KILN_POSE_NEXT_ONCE) &&
            (!entity->material.id || kiln_handles_find(handles, entity->material.id, KILN_KIND_MATERIAL));
 }

@@ -57,6 +57,8 @@ static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
 {
     const bool specular = desc->flags & KILN_MATERIAL_SPECULAR || desc->shading != KILN_SHADING_PBR;
     const float one = desc->flags & KILN_MATERIAL_LITERAL ? 0 : 1; /* what 0 stands for */
+    const f4 film_nm = or_default(
+        (f4){ desc->iridescence_thickness_nm[0], desc->iridescence_thickness_nm[1] }, (f4){ 100, 400 } * one);
     kiln_material_uniforms u = {
         .alpha_cutoff = or_else(desc->alpha_cutoff, one / 2),
         .metallic = desc->metallic,
@@ -74,7 +76,7 @@ static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
         .thickness = desc->thickness,
         .iridescence = desc->iridescence,
         .iridescence_ior = or_else(desc->iridescence_ior, 1.3F),
-        .iridescence_thickness = { desc->iridescence_thickness_nm[0], desc->iridescence_thickness_nm[1] },
+        .iridescence_thickness = { film_nm[0], film_nm[1] },
         .anisotropy = desc->anisotropy,
         .light_map_gain = or_else(desc->light_map_gain, 1),
         .anisotropy_direction = { cosf(desc->anisotropy_rotation_rad), sinf(desc->anisotropy_rotation_rad) },

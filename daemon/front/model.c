@@ -32,12 +32,35 @@ static bool read_parts(kiln_store *store, const kiln_model_desc *desc, model_res
     return part != NULL;
 }
 
+/* A part may show a mesh undeformed. But if all do, the lists were counted from 0. */
+static kiln_status check_ties(const kiln_store *store, const kiln_model_desc *desc, kiln_error *err)
+{
+    uint32_t bones = 0, morphs = 0, first_bones = 0, first_morphs = 0;
+    for (size_t i = 0; i < desc->part_count; i++) {
+        const mesh_resource *mesh =
+            kiln_handles_find(&store->handles, desc->parts[i].mesh.id, KILN_KIND_MESH);
+        bones |= kiln_mesh_has_bones(mesh) && !desc->parts[i].node;
+        morphs |= mesh->shape.morph_count;
+        first_bones |= desc->parts[i].first_bone;
+        first_morphs |= desc->parts[i].first_morph;
+    }
+    if (desc->bone_count && bones && !first_bones)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "no part has a first_bone, so none is skinned; bones count from 1");
+    if (desc->morph_count && morphs && !first_morphs)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "no part has a first_morph, so none is morphed; morphs count from 1");
+    return KILN_OK;
+}
+
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_model_desc *desc = &change->body->model;
     model_resource next = { .version = change->store->geometry_version - 1,
                             .defined_at = change->store->registry->layers_read },
                    *model = NULL;
+    if (!change->store->is_replay)
+        KILN_TRY(check_ties(change->store, desc, err));
     KILN_TRY(kiln_rig_init(&next.rig, desc, err));
     if (read_parts(change->store, desc, &next))
         model = change->live ? change->live

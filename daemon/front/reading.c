@@ -1,4 +1,12 @@
 #include "reading.h"
+#include "misuse.h"
+
+static kiln_status check_item(const kiln_store *store, kiln_record_type type, const void *item,
+                              kiln_error *err)
+{
+    KILN_TRY(kiln_layout_check(kiln_record_layout(type), item, &store->handles, err));
+    return store->is_replay ? KILN_OK : kiln_misuse_check_item(type, item, err);
+}
 
 kiln_status kiln_read_item(const kiln_store *store, const kiln_record *record, size_t index, size_t number,
                            void *out, kiln_error *err)
@@ -6,7 +14,7 @@ kiln_status kiln_read_item(const kiln_store *store, const kiln_record *record, s
     const kiln_layout *layout = kiln_record_layout(record->type);
     kiln_status status =
         kiln_struct_read(out, layout->size, record->items + index * record->stride, record->stride, err);
-    if (!status && (status = kiln_layout_check(layout, out, &store->handles, err)))
+    if (!status && (status = check_item(store, record->type, out, err)))
         kiln_error_prefix(err, ": ");
     if (status)
         kiln_error_prefix(err, "%s %zu", layout->name, number);

@@ -26,6 +26,7 @@ typedef struct {
 typedef struct {
     kiln_registry *registry;
     uint32_t session;
+    bool is_replay;               /* and so spared the checks for misuse */
     struct kiln_resource *newest; /* of all its resources, with a handle or not */
     kiln_buffer overrides;        /* kiln_kept_override */
     kiln_handles handles;         /* each object starts with a kiln_resource */

@@ -67,11 +67,14 @@ static kiln_status read_records(kiln_scene *scene, kiln_store *store, kiln_blob 
         KILN_TRY(kiln_record_next(&body, &record, err));
         KILN_TRY(read_record(scene, &record, contents, err));
     }
-    for (size_t i = 0; i < KILN_COUNT(kiln_view, &scene->views); i++)
-        if (check_view(KILN_AT(kiln_view, &scene->views, i), &store->handles, err)) {
+    for (size_t i = 0; i < KILN_COUNT(kiln_view, &scene->views); i++) {
+        kiln_view *view = KILN_AT(kiln_view, &scene->views, i);
+        view->projection = store->is_replay ? view->projection : kiln_view_projection(view);
+        if (check_view(view, &store->handles, err)) {
             kiln_error_prefix(err, "view %zu: ", i);
             return KILN_ERR_INVALID;
         }
+    }
     return KILN_OK;
 }
 

@@ -37,7 +37,7 @@ static kiln_variant variant_for_pass(const kiln_item *item, uint64_t pass)
         maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_NORMAL_MAP;
     } else if (v.features & KILN_WITH(UNLIT)) {
         v.features &= ~LIGHTING;
-        maps &= 1U << KILN_BASE_COLOR_MAP | (v.features & KILN_WITH(FILTERED) ? 1U << KILN_EMISSIVE_MAP : 0);
+        maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_EMISSIVE_MAP;
     } else if (!(v.features & (KILN_WITH(ENVIRONMENT) | KILN_WITH(PROBED))) &&
                !(maps >> KILN_LIGHT_MAP & 1)) {
         maps &= ~(1U << KILN_OCCLUSION_MAP);

@@ -1,4 +1,5 @@
 #include "sprites.h"
+#include "misuse.h"
 #include "reading.h"
 
 enum { OVER_EVERYTHING = KILN_SPRITE_FLARE | KILN_SPRITE_ON_TOP };
@@ -39,7 +40,8 @@ static bool is_plainly_good(const kiln_sprite *sprite)
     const f4 color = load4(sprite->color), size = { sprite->size[0], sprite->size[1] };
     const f4 zeros =
         (load4(sprite) * 0 + color * 0) + (load4(sprite->uv) * 0 + load3(sprite->end) * 0) + size * 0;
-    return all4((zeros == 0) & (color >= 0) & (size >= 0)) && sprite->flags < 2 * KILN_SPRITE_LITERAL;
+    return all4((zeros == 0) & (color >= 0) & (size >= 0)) && color[3] < KILN_BYTE_ALPHA &&
+           sprite->flags < 2 * KILN_SPRITE_LITERAL;
 }
 
 static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, kiln_sprite_data *out,
@@ -73,7 +75,7 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
                sprite->flags & KILN_SPRITE_LITERAL ? color : or_default(color, (f4){ 1, 1, 1, 1 }));
         store4(out->uv, or_default(load4(sprite->uv), (f4){ 0, 0, 1, 1 }));
         out->rotation = sprite->rotation_rad;
-        out->flags = sprite->flags;
+        out->flags = sprite->flags | (all4(load4(sprite->uv) == 0) ? 0 : KILN_SPRITE_CROPPED);
         out->size[0] = sprite->size[0];
         out->size[1] = sprite->size[1] > 0 ? sprite->size[1] : sprite->size[0];
         out->texture = texture;
@@ -205,7 +207,8 @@ static bool add_draw(kiln_sprite_queue *queue, uint64_t limit, kiln_frame *frame
     draw->index_count = KILN_LENGTH(corners) * (end - first);
     draw->variant.maps = material->maps;
     draw->variant.features |= (flags & KILN_SPRITE_BEAM ? KILN_WITH(BEAMS) : 0) |
-                              (flags & KILN_SPRITE_FLARE ? KILN_WITH(FLARES) : 0);
+                              (flags & KILN_SPRITE_FLARE ? KILN_WITH(FLARES) : 0) |
+                              (flags & KILN_SPRITE_CROPPED ? KILN_WITH(CROPPED) : 0);
     return true;
 }
 

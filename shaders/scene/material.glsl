@@ -103,7 +103,7 @@ Surface read_surface(mat3 frame)
     s.color = HAS_COLORS || CUSTOM_VERTEX ? max(v_color, 0.0) : vec4(1.0);
     s.base_color = material.base_color * s.color * READ_MAP(BASE_COLOR_MAP);
     s.normal = HAS_MAP(NORMAL_MAP) ? bend_normal(frame, READ_MAP(NORMAL_MAP), material.normal_scale) : frame[2];
-    s.emissive = UNLIT && !FILTERED ? vec3(0.0) : material.emissive * READ_MAP(EMISSIVE_MAP).rgb;
+    s.emissive = material.emissive * READ_MAP(EMISSIVE_MAP).rgb;
     vec4 packed_map = READ_MAP(METALLIC_ROUGHNESS_MAP);
     s.metallic = material.metallic * packed_map.b;
     s.roughness = material.roughness * packed_map.g;

@@ -9,7 +9,21 @@ flat in uint v_slot;
 layout(location = 0, index = 0) out vec4 o_color; // premultiplied
 layout(location = 0, index = 1) out vec4 o_hidden; // of the light behind it
 
-#define FROM_SLOT(slot, sampler) if ((MAPS >> (slot - 1) & 1) != 0) texel = mix(texel, texture(sampler, v_uv), bvec4(v_slot == slot))
+#ifdef WITH_CROPPED
+flat in vec4 v_crop;
+
+// Filtering stays inside its own picture of an atlas, by half a texel, and by more as it is drawn smaller.
+vec2 uv_in(sampler2D atlas)
+{
+    vec2 half_texel = 0.5 / vec2(textureSize(atlas, 0));
+    vec2 inset = min(max(half_texel, fwidth(v_uv) - half_texel), 0.5 * (v_crop.zw - v_crop.xy));
+    return clamp(v_uv, v_crop.xy + inset, v_crop.zw - inset);
+}
+#else
+#define uv_in(atlas) v_uv
+#endif
+
+#define FROM_SLOT(slot, sampler) if ((MAPS >> (slot - 1) & 1) != 0) texel = mix(texel, texture(sampler, uv_in(sampler)), bvec4(v_slot == slot))
 
 void main()
 {

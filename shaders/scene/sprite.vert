@@ -19,6 +19,9 @@ out vec2 v_round;       // reaches length 1 where a soft spot ends; 0 for any ot
 flat out vec4 v_color;
 flat out vec4 v_haze;   // what fog adds, and how far it hides what is behind
 flat out uint v_slot;
+#ifdef WITH_CROPPED
+flat out vec4 v_crop;   // the least and greatest uv of its picture; far out where that is the texture's edge
+#endif
 
 #ifdef WITH_FLARES
 #ifdef WITH_MULTISAMPLED
@@ -78,6 +81,10 @@ void main()
         v_round *= vec2(0.0, (s.flags & LINE) == 0u);
     }
     v_uv = mix(s.uv.xy, s.uv.zw, corner * 0.5 + 0.5);
+#ifdef WITH_CROPPED
+    v_crop = vec4(min(s.uv.xy, s.uv.zw), max(s.uv.xy, s.uv.zw));
+    v_crop += 1e3 * vec4(-step(v_crop.xy, vec2(0.0)), step(vec2(1.0), v_crop.zw));
+#endif
     v_color = vec4(min(s.color.rgb, HALF_MAX), min(s.color.a, 1.0));
     v_haze = vec4(0.0, 0.0, 0.0, (s.flags & ADDITIVE) == 0u);
     if (FOG && (s.flags & LINE) == 0u) {

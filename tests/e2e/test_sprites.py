@@ -34,6 +34,16 @@ def test_a_sprite_has_its_place_its_size_its_turn_and_its_part_of_the_atlas(clie
     assert_allclose(hdr[corner], (40, 0, 0, 1), atol=0.01)
 
 
+@pytest.mark.parametrize("side", [8, 256], ids=["enlarged", "shrunk"])
+@pytest.mark.parametrize("uv", [(0.25, 0.25, 0.5, 0.5), (0.5, 0.5, 0.25, 0.25)], ids=["upright", "flipped"])
+def test_the_neighbours_in_an_atlas_do_not_bleed_in(client, side, uv):
+    atlas = np.uint8([[BLUE] * side] * side)
+    atlas[side // 4:side // 2, side // 4:side // 2] = RED
+    sprite = SPRITE(position=(0.02, 0.02, 0), size=(1.1, 0), texture=client.texture(atlas), uv=uv)
+    hdr = draw(client, [sprite]).hdr
+    assert hdr[..., 0].sum() > 280 and hdr[..., 2].max() < 0.01
+
+
 def test_a_sprite_faces_any_camera_and_shrinks_with_distance(client):
     hdr = draw(client, [SPRITE(size=(5, 0), texture=solid(client))], projection="perspective", fov_y_deg=90,
                camera=look_at((3, 4, 0))).hdr
@@ -83,7 +93,7 @@ def test_a_beam_runs_between_its_ends_and_fades_across(client):
 
 def test_a_line_keeps_its_width_into_the_distance_and_from_behind_the_camera(client):
     alpha = draw(client, lines=[LINE(start=(0, -1, 30), end=(0, -1, -100), width_px=4)],
-                 projection="perspective").hdr[..., 3]
+                 projection="perspective", fov_y_deg=45).hdr[..., 3]
     assert_array_equal(alpha[17:].sum(1), 4)
     assert extent(alpha)[::2] == (14, 18)
 

@@ -90,7 +90,7 @@ def test_surfaces_follow_an_edited_mesh_and_one_that_is_too_short_is_named(clien
     (dict(cell_surfaces=u4([0, 1])), "cell 3 goes past the end of cell_surfaces"),
     (dict(sights=u4([(2, 3)])), r"sights\[0\]"),
     (dict(sights=u4([(1, 0xffffffff)])), r"sights\[0\]"),
-    (dict(fogs=f4([0] * 11)), "max that is not above"),
+    (dict(fogs=f4([0] * 10 + [1])), "max that is not above"),
     (dict(portals=np.array([(np.ones(16), 0)], PORTAL)), r"portals\[0\].transform"),
     (dict(probes=f4([1] * 27), grid_width=2, grid_height=1, grid_step=(1, 1, 1)), "do not fill a grid"),
     (dict(probes=f4([1] * 9), grid_width=1, grid_height=1), "grid_step has a 0"),

@@ -32,7 +32,8 @@ enum {
     KILN_CONNECT_LATEST = 4,   /* a new frame replaces one that is still waiting for the same targets */
     KILN_CONNECT_NO_WAIT = 8,  /* return at once; the first call that needs the daemon waits, or fails */
     KILN_CONNECT_HIDDEN = 16,  /* nobody else on its stage sees what it adds, such as an editor's gizmos */
-    KILN_CONNECT_WATCH = 32    /* it gets KILN_EVENT_STAGE */
+    KILN_CONNECT_WATCH = 32,   /* it gets KILN_EVENT_STAGE */
+    KILN_CONNECT_REPLAY = 64   /* for replays: the daemon refuses only what it cannot draw */
 };
 
 typedef struct {
@@ -157,7 +158,7 @@ KILN_API kiln_status kiln_environment_destroy(kiln_client *client, kiln_environm
 /* For a window this waits, and returns KILN_ERR_UNSUPPORTED if the daemon has no display. */
 KILN_API kiln_status kiln_target_create(kiln_client *client, const kiln_target_desc *desc, kiln_target *out,
                                         kiln_error *err);
-/* Resizes the target, which keeps its flags, its settings and its adaptation. */
+/* Resizes the target, which keeps its flags, its settings and its adaptation. No flag can be added. */
 KILN_API kiln_status kiln_target_update(kiln_client *client, kiln_target target, const kiln_target_desc *desc,
                                         kiln_error *err);
 KILN_API kiln_status kiln_target_destroy(kiln_client *client, kiln_target target, kiln_error *err);

@@ -67,8 +67,8 @@ typedef struct {
 } kiln_map;
 
 typedef enum {
-    KILN_SHADING_PBR = 0, /* glTF's metallic-roughness */
-    KILN_SHADING_UNLIT = 1,
+    KILN_SHADING_PBR = 0,   /* glTF's metallic-roughness */
+    KILN_SHADING_UNLIT = 1, /* the base colour plus the emissive */
     /* specular_color is the reflectance head on, and glossiness is (1 - roughness) times the alpha of
      * specular_color_map. */
     KILN_SHADING_SPECULAR_GLOSSINESS = 2,
@@ -90,7 +90,7 @@ enum {
     KILN_MATERIAL_DOUBLE_SIDED = 1,
     KILN_MATERIAL_SPECULAR = 2, /* PBR reads specular and specular_color, which are otherwise 1 */
     /* For values that are animated or come from a file: 0 is 0 in base_color, alpha_cutoff, the normal
-     * scales and occlusion_strength. */
+     * scales, occlusion_strength and iridescence_thickness_nm. */
     KILN_MATERIAL_LITERAL = 4,
     KILN_MATERIAL_DECAL = 8, /* it shows over another surface in the same plane */
     KILN_MATERIAL_SKY = 16   /* it stands for what is far away: it casts no shadow, and takes no fog */
@@ -112,7 +112,7 @@ typedef struct {
     uint32_t flags;      /* KILN_MATERIAL_* */
     const char *label;
 
-    float base_color[4]; /* all 0 means opaque white */
+    float base_color[4]; /* 0 to 1, but an unlit one's RGB may be more; all 0 means opaque white */
     float metallic, roughness;
     float emissive[3];        /* may be far above 1 */
     float alpha_cutoff;       /* 0 means 0.5 */
@@ -140,7 +140,7 @@ typedef struct {
 
     float iridescence;
     float iridescence_ior;             /* 0 means 1.3 */
-    float iridescence_thickness_nm[2]; /* least and most */
+    float iridescence_thickness_nm[2]; /* least and most; all 0 means 100 and 400 */
     kiln_map iridescence_map, iridescence_thickness_map;
 
     float anisotropy, anisotropy_rotation_rad;

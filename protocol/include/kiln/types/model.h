@@ -50,7 +50,7 @@ enum { KILN_CLIP_ONCE = 1 /* it stays at its end, and does not start again */ };
 
 typedef struct {
     const char *name;
-    float duration_s;
+    float duration_s;  /* 0 means until its last key */
     float loop_s;      /* where it starts again */
     uint32_t flags;    /* KILN_CLIP_* */
     uint32_t reserved; /* 0 */

@@ -81,12 +81,12 @@ typedef struct {
     kiln_target target;
     uint32_t flags; /* KILN_VIEW_* */
 
-    uint32_t projection; /* kiln_projection */
+    uint32_t projection; /* kiln_projection; it can be left to the lens: see kiln_view_projection */
     float camera[16];    /* camera to world, scale ignored; all 0 means identity */
     float fov_y_deg;     /* perspective; 0 means 45 */
     float height_m;      /* orthographic: how much is seen from top to bottom; required */
     float intrinsics[4]; /* OpenCV's fx, fy, cx, cy: y down, the top-left pixel's centre at (0, 0) */
-    float near_m;        /* 0 means 0.001, or 0 itself if orthographic */
+    float near_m;        /* 0 means 0.001, less for a tiny scene, or 0 itself if orthographic */
     float far_m;         /* 0 means no limit */
 
     uint32_t background;       /* kiln_background */
@@ -104,8 +104,8 @@ typedef struct {
     float fog_density; /* per metre: exp(-density * distance) of a surface's light gets through */
     float fog_start_m; /* the air is clear up to here */
 
-    /* A cheap shadow from the first directional light, on the plane ax + by + cz + d = 0. It falls on the
-     * background too, so the plane needs no mesh. */
+    /* A cheap shadow on the plane ax + by + cz + d = 0, from the first directional light or else from
+     * straight above it. It falls on the background too, so the plane needs no mesh. */
     float shadow_plane[4];
     float shadow_plane_opacity; /* 0 is off */
 
@@ -114,6 +114,17 @@ typedef struct {
     uint32_t highlight_session; /* their owner; 0 for this client */
     uint32_t highlight_id;
 } kiln_view;
+
+/* The kiln_projection that a view is drawn with: its own if that or fov_y_deg is set, or else that of the one
+ * lens that it gives. */
+static inline uint32_t kiln_view_projection(const kiln_view *view)
+{
+    const float *pinhole = view->intrinsics;
+    const int has_pinhole = pinhole[0] != 0 || pinhole[1] != 0 || pinhole[2] != 0 || pinhole[3] != 0;
+    if (view->projection || view->fov_y_deg != 0 || has_pinhole == (view->height_m != 0))
+        return view->projection;
+    return has_pinhole ? KILN_PROJECTION_INTRINSICS : KILN_PROJECTION_ORTHOGRAPHIC;
+}
 
 /* ---- What a frame returns ---- */
 
@@ -148,7 +159,7 @@ typedef struct {
     uint32_t visible;    /* parts left by culling, summed over the views */
     uint32_t dropped;    /* 1 if a newer frame replaced this one, which then has no images */
     uint32_t smp;        /* 1 if the back end had its own thread */
-    uint32_t unshadowed; /* lights that cast none because their view had used up its 96 shadow maps */
+    uint32_t unshadowed; /* lights that cast none because their view had used up its 2,048 shadow maps */
     uint32_t reserved;
 } kiln_timings;
 
