@@ -10,12 +10,15 @@ from .naming import BANNER, DTYPES, Tables, class_name, short, wrapped
 HEAD = BANNER + '''"""The enums and structs of the C API."""
 from typing import TYPE_CHECKING, Any
 
-from . import pointers as p, values as v
+from . import colors, pointers as p, values as v
 from .pointers import Strings
 from .struct import Hidden, Struct
 from .values import Handles, Numbers, Words
 
 '''
+
+LIGHTS = ("emissive", "ambient", "directed")  # colours too, and of any brightness
+SRGB_STRUCTS = ("kiln_quad", "kiln_text")     # whose colours are not linear
 
 
 def stem_of(items: Declaration, fields: list[Declaration]) -> str | None:
@@ -42,7 +45,14 @@ def pointer_field(api: Api, struct: str, field: Declaration) -> tuple[str, str]:
         return "p.Pixels()", "Numbers"
     if not shape:
         raise SystemExit(f"{struct}.{field.name}: put its shape in SHAPES, in generator/hints.py")
-    return f'p.Array("{DTYPES.get(field.type, "u1")}", {json.dumps(shape)[1:-1]})', "Numbers"
+    array = "colors.VertexColors" if field.name == "colors" else "p.Array"
+    return f'{array}("{DTYPES.get(field.type, "u1")}", {json.dumps(shape)[1:-1]})', "Numbers"
+
+
+def color_field(struct: str, field: Declaration) -> str:
+    srgb = struct in SRGB_STRUCTS or "sRGB" in field.comment
+    bright = field.name in LIGHTS or "far above 1" in field.comment
+    return f"colors.Color({field.length}{', srgb=True' * srgb}{', bright=True' * bright})"
 
 
 def value_field(api: Api, tables: Tables, struct: str, field: Declaration) -> tuple[str, str]:
@@ -59,8 +69,8 @@ def value_field(api: Api, tables: Tables, struct: str, field: Declaration) -> tu
     dtype = DTYPES[field.type]
     if (dtype, field.length) == ("f4", 16):
         return "v.Matrix()", "Numbers"
-    if (dtype, field.length) == ("f4", 4) and any(word in field.name for word in COLORS):
-        return "v.Color()", "Numbers"
+    if dtype == "f4" and field.length in (3, 4) and any(word in field.name for word in COLORS + LIGHTS):
+        return color_field(struct, field), "Numbers"
     if field.length:
         return f'v.Vector("{dtype}", {field.length})', "Numbers"
     reads_as = "Any" if comes_in_batches(api, struct) else "float" if dtype[0] == "f" else "int"

@@ -9,7 +9,8 @@ from .asset import Asset
 from .c import functions as c
 from .c.pointers import Path
 from .c.structs import (OVERRIDE_FLAGS, ConnectDesc, Entity, EnvironmentDesc, Event, Extent, FontDesc,
-                        MaterialDesc, MeshDesc, ModelDesc, Pick, ShaderDesc, TargetDesc, Text, TextureDesc)
+                        MaterialDesc, MeshDesc, ModelDesc, Override, Pick, ShaderDesc, TargetDesc, Text,
+                        TextureDesc)
 from .c.values import Words
 from .errors import DisconnectedError, InvalidError, LoadWarning
 from .frames import Frame, Pending, Queue, Records, flattened
@@ -78,7 +79,7 @@ class Client:
 
     @takes(MaterialDesc)
     def material(self, desc: MaterialDesc) -> Material:
-        return Material(self._pointer, c.material_create(self._pointer, desc))
+        return Material(self._pointer, c.material_create(self._pointer, desc._in_use()))
 
     @takes(ModelDesc)
     def model(self, desc: ModelDesc) -> Model:
@@ -95,6 +96,7 @@ class Client:
 
     @takes(TargetDesc)
     def target(self, desc: TargetDesc) -> Target:
+        """With the flag "own_settings", the daemon's settings never reach it."""
         return Target(self._pointer, c.target_create(self._pointer, desc))
 
     @takes(ShaderDesc)
@@ -173,7 +175,7 @@ class Client:
         if pick and not pick.session:
             raise InvalidError("the pick found nothing")
         given = [name for name in OVERRIDE_FLAGS.members if fields.get(name) is not None]
-        c.stage_override(self._pointer, {"fields": given, **where, **fields})
+        c.stage_override(self._pointer, Override._of({"fields": given, **where, **fields})._in_use())
 
     # ---- The daemon ----
 

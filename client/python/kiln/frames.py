@@ -120,7 +120,7 @@ class Frame:
     def _add(self, records: list[Any]) -> int:
         client, first = self._queue.client, 0
         for record in records:
-            number = ADDERS[type(record)](client, record)
+            number = ADDERS[type(record)](client, record if type(record) is Group else record._in_use())
             first = first or number or 0
             if type(record) is View:
                 self._views += 1

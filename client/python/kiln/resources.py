@@ -60,7 +60,7 @@ class Material(Resource):
     @takes(MaterialDesc)
     def update(self, desc: MaterialDesc) -> None:
         """Redefines all of it."""
-        c.material_update(self.owner, self, desc)
+        c.material_update(self.owner, self, desc._in_use())
 
 
 class Model(Resource):

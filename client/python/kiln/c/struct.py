@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import InvalidError, suggestion
+from . import rules
 from .objects import Pointer
 
 T = TypeVar("T")
@@ -61,6 +62,8 @@ class Field(Generic[T]):
         if batch and batch != struct._array.shape:
             raise InvalidError(f"{self.title}: {batch[0]} values are given for {struct._array.size}")
         self.store(struct, stored, kept)
+        if struct._named is not None:
+            struct._named.add(self.name)
 
 
 class Hidden(Field[Any]):
@@ -75,7 +78,7 @@ class Struct:
 
     A field with one dimension more than its own makes a batch: that many structs, which share the other
     fields. The fields of a batch are numpy views, to change in place."""
-    __slots__ = ("_array", "_kept", "_whole", "_held")
+    __slots__ = ("_array", "_kept", "_whole", "_held", "_named")
     dtype: ClassVar[np.dtype[np.void]]
     _fields: ClassVar[dict[str, Field[Any]]]
     _leading: ClassVar[tuple[str, ...]] = ()  # the fields that need no keyword
@@ -100,10 +103,12 @@ class Struct:
         self._kept: dict[object, Any] = {}
         self._whole = True
         self._held: Held | None = None
+        self._named: set[str] | None = {*self._leading[:len(leading)], *named}  # None if it is not known
         if self._sized:
             self._array["size"] = self.dtype.itemsize
         for field, stored, kept in values:
             field.store(self, stored, kept)
+        rules.imply(self, [field.name for field, *_ in values])
 
     @classmethod
     def _convert(cls, leading: tuple[Any, ...], named: dict[str, Any]) -> list[tuple[Field[Any], Any, Any]]:
@@ -123,7 +128,8 @@ class Struct:
     @classmethod
     def _over(cls, array: NDArray[np.void], kept: dict[object, Any], whole: bool = False) -> Self:
         struct = cls.__new__(cls)
-        struct._array, struct._kept, struct._whole, struct._held = array, kept, whole, None
+        struct._array, struct._kept, struct._whole = array, kept, whole
+        struct._held = struct._named = None
         return struct
 
     @classmethod
@@ -137,10 +143,15 @@ class Struct:
     def _joined(cls, values: Any) -> Self:
         """One batch, from a sequence of whatever `_of` takes."""
         if not isinstance(values, (list, tuple)):
-            return cls._of(values)
-        structs = [cls._of(value) for value in values]
+            return cls._of(values)._in_use()
+        structs = [cls._of(value)._in_use() for value in values]
         array = np.frombuffer(bytearray().join(struct._array.tobytes() for struct in structs), cls.dtype)
         return cls._over(array, {index: struct._kept.copy() for index, struct in enumerate(structs)}, True)
+
+    def _in_use(self) -> Self:
+        """Refuses a field that could have no effect."""
+        rules.check(self)
+        return self
 
     def _keep(self, field: Field[Any], kept: Any) -> None:
         if kept is None:

@@ -78,19 +78,6 @@ class Vector(Field[NDArray[Any]]):
         return array, None
 
 
-class Color(Vector):
-    """RGBA, or RGB for an alpha of 1."""
-
-    def __init__(self) -> None:
-        super().__init__("f4", 4)
-
-    def convert(self, value: Any) -> tuple[Any, Any]:
-        array = numbers(value, "f4")
-        if array.shape[-1:] == (3,):
-            array = np.concatenate([array, np.ones((*array.shape[:-1], 1))], axis=-1)
-        return super().convert(array)
-
-
 class Matrix(Field[NDArray[np.float32]]):
     """Indexed [row, column], so that the translation is [:3, 3]. C's is stored by columns."""
     layout = ("f4", (4, 4))
