@@ -186,6 +186,15 @@ def test_maps_of_normals_metal_and_alpha_act_as_in_cycles():
     assert overlap(ours, theirs) > 0.98 and agree(ours, theirs, 0.2, 0.85)
 
 
+def test_an_emission_shader_glows():
+    empty_scene()
+    skin = material("neon")
+    glow = node(skin, "Emission", {"Color": (0, 1, 0.5, 1), "Strength": 2})
+    feed(skin.node_tree.nodes["Material Output"], {"Surface": glow[0]})
+    shape("plane", skin)
+    assert picture()[24, 24].tolist() == [0, 2, 1, 1]
+
+
 def test_what_cannot_be_drawn_is_named_and_the_rest_is():
     empty_scene()
     skin = material("odd", Emission=(0, 2, 0, 1))

@@ -47,6 +47,8 @@ def _render(engine: Any, depsgraph: Any) -> None:
     wanted = [output for switch, output, *_ in PASSES.values() if getattr(depsgraph.view_layer, switch)]
     result = easel.draw(size, settings_of(scene, False), cameras.of_object(camera, depsgraph, size),
                         ["hdr", *wanted])
+    if lost := result.timings.unshadowed:
+        engine.report({"ERROR"}, f"{lost} lights are past Kiln's limit on shadows; turn off those of some")
     passes = {"Combined": light_of(result), **_data_passes(result, easel, depsgraph)}
     rows, columns = _border(scene.render, size)
     tile = engine.begin_result(0, 0, columns.stop - columns.start, rows.stop - rows.start,
@@ -60,9 +62,12 @@ def _render(engine: Any, depsgraph: Any) -> None:
 
 def _camera_warnings(camera: Any, render: Any) -> list[str]:
     kind = camera.data.type if camera.type == "CAMERA" else None
-    if kind == "ORTHO" and not math.isclose(render.pixel_aspect_x, render.pixel_aspect_y):
-        return [f"{camera.name}: Kiln's orthographic pixels are square"]
-    return [f"{camera.name}: Kiln draws a panoramic camera in perspective"] * (kind == "PANO")
+    is_square = math.isclose(render.pixel_aspect_x, render.pixel_aspect_y)
+    lacks = {"Kiln's orthographic pixels are square": kind == "ORTHO" and not is_square,
+             "Kiln draws a panoramic camera in perspective": kind == "PANO",
+             "Kiln has no depth of field": kind and camera.data.dof.use_dof,
+             "Kiln has no motion blur": render.use_motion_blur}
+    return [f"{camera.name}: {lack}" for lack, matters in lacks.items() if matters]
 
 
 def _data_passes(result: kiln.Result, easel: Easel, depsgraph: Any) -> dict[str, Array]:

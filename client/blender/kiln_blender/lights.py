@@ -15,8 +15,9 @@ AREA_INNER_DEG = 30  # a spot that fades from here to 90 degrees is near to a pa
 def convert(light: Any, matrix: Any) -> kiln.Light:
     world = Y_UP @ np.array(matrix)
     made = kiln.Light("directional" if light.type == "SUN" else "point" if light.type == "POINT" else "spot",
-                      flags=["literal"] + ["shadows"] * light.use_shadow, position=world[:3, 3],
-                      direction=-world[:3, 2], color=light.color[:],
+                      flags=["literal"] + ["shadows"] * light.use_shadow,
+                      position=None if light.type == "SUN" else world[:3, 3], direction=-world[:3, 2],
+                      color=light.color[:],
                       intensity=max(light.energy, 0) * CANDELAS_PER_WATT.get(light.type, 1))
     if light.type == "SPOT":
         edge = math.cos(light.spot_size / 2)

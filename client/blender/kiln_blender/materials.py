@@ -44,8 +44,7 @@ class Conversion(Reader):
         self.textures: set[kiln.Texture] = set()
         self.fields: dict[str, Any] = {
             "label": material.name,
-            "flags": "literal specular" + " double_sided" * (not material.use_backface_culling),
-            "normal_scale": 1, "occlusion_strength": 1, "clearcoat_normal_scale": 1}
+            "flags": "literal specular" + " double_sided" * (not material.use_backface_culling)}
         shader = surface(material)
         inputs = self._inputs(shader) if shader else None
         self._convert(material, _viewport_inputs(material) if inputs is None else inputs)
@@ -151,6 +150,7 @@ class Conversion(Reader):
 
     def _map(self, field: str, picture: Picture | None, channels: Sequence[Channel | None]) -> None:
         if not picture:
+            self.fields[field] = None
             return
         name, matrix = self.coordinates(picture)
         if name not in self._uv_names:

@@ -138,6 +138,8 @@ class Reader:
         if not image or not image.size[0]:
             self.warn(f'the image of "{origin.node.name}" is missing')
             return Product(np.array((1.0, 0, 1)))  # as Blender shows it
+        if len(image.tiles) > 1:
+            self.warn(f'the first UDIM tile of "{image.name}" stands for all')
         return Product(np.ones(3), Picture(origin, (3, 3, 3) if origin.raw.name == "Alpha" else RGB))
 
     def coordinates(self, picture: Picture) -> tuple[str, Array]:
