@@ -25,8 +25,9 @@ kiln_status cli_connect(const cli_run *run, uint32_t flags, const char *const *d
 kiln_status cli_create_target(kiln_client *client, const uint32_t size[2], const cli_settings *settings,
                               kiln_target *out, kiln_error *err)
 {
-    CLI_TRY(kiln_target_create(client, KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1]), out,
-                               err));
+    const kiln_target_desc *desc =
+        KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1], .flags = KILN_TARGET_OWN_SETTINGS);
+    CLI_TRY(kiln_target_create(client, desc, out, err));
     return cli_settings_apply(settings, client, *out, err);
 }
 

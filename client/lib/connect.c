@@ -40,7 +40,8 @@ static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, b
                                desc->flags & KILN_CONNECT_LATEST ? KILN_MODE_LATEST : KILN_MODE_QUEUE,
                                desc->stage,
                                (desc->flags & KILN_CONNECT_HIDDEN ? KILN_HELLO_HIDDEN : 0) |
-                                   (desc->flags & KILN_CONNECT_WATCH ? KILN_HELLO_WATCH : 0) };
+                                   (desc->flags & KILN_CONNECT_WATCH ? KILN_HELLO_WATCH : 0) |
+                                   (desc->flags & KILN_CONNECT_REPLAY ? KILN_HELLO_REPLAY : 0) };
     char own[KILN_ENDPOINT_BYTES];
     kiln_status status = endpoint ? KILN_OK : kiln_child_start(&client->child, desc->daemon_args, own, err);
     if (!status)

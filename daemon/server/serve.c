@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "group.h"
 #include "image.h"
+#include "misuse.h"
 #include "pacing.h"
 #include "pane.h"
 #include "stage.h"
@@ -228,6 +229,8 @@ static kiln_status serve_json(kiln_server *server, kiln_request *request, const 
         status = kiln_json_decode(row->body, json, &request->message.blobs, &body, err);
     if (!status && row->body)
         status = kiln_layout_check(row->body, &body, &change.store->handles, err);
+    if (!status && !change.store->is_replay)
+        status = kiln_misuse_check_body(row->type, &body, err);
     if (!status && request->session->peer.remote)
         status = admit_remote(server, row, &body, err);
     if (!status)
@@ -295,6 +298,7 @@ kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_
                            sizeof session->stage - 1);
     session->mode = hello.mode;
     session->flags = hello.flags;
+    session->store.is_replay = hello.flags & KILN_HELLO_REPLAY;
     json_decref(json);
     return status ? status : kiln_request_set_answer(request, kiln_server_greeting(server, session), err);
 }

@@ -155,6 +155,8 @@ void kiln_form_follow_nodes(kiln_form *form)
         kiln_vec3_store(each->light.position, 0, glms_vec3(world.col[3]));
         kiln_vec3_store(each->light.direction, 0,
                         glms_vec3_normalize(glms_vec3_negate(glms_vec3(world.col[2]))));
+        if (kiln_all_zero(each->light.direction, 3)) /* its node is scaled to nothing */
+            each->light.direction[2] = -1;
     }
     KILN_EACH(kiln_form_camera, each, &form->cameras) {
         const mat4s world = kiln_form_world(form, each->node);

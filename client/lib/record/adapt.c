@@ -14,6 +14,15 @@ static bool says(const json_t *text, const char *word)
     return json_is_string(text) && strcmp(json_string_value(text), word) == 0;
 }
 
+static bool has_flag(const json_t *target, const char *name)
+{
+    const json_t *flags = json_object_get(target, "flags");
+    for (size_t i = 0; i < json_array_size(flags); i++)
+        if (says(json_array_get(flags, i), name))
+            return true;
+    return false;
+}
+
 /* Returns whether it was a window. */
 static bool make_headless(json_t *target)
 {
@@ -46,7 +55,7 @@ static kiln_status define_target(kiln_replay *replay, json_t *body, kiln_error *
     if (make_headless(body) && is_new)
         shape->target.flags = KILN_TARGET_WINDOW;
     KILN_TRY(kiln_request_call(replay->session, KILN_MSG_TARGET, json_incref(body), NULL, err));
-    return is_new ? kiln_replay_settle(replay, id, err) : KILN_OK;
+    return is_new ? kiln_replay_settle(replay, id, !has_flag(body, "own_settings"), err) : KILN_OK;
 }
 
 /* A target that was a window takes the sizes that the window had. */

@@ -22,7 +22,7 @@ kiln_status kiln_replay_start(kiln_client *client, const kiln_recording *recordi
     const kiln_connect_desc *desc =
         KILN_DESC(kiln_connect_desc, .endpoint = client->link.endpoint, .name = "replay", .record = "",
                   .key = client->link.key, .daemon_key = client->link.daemon_key,
-                  .timeout_ms = client->greeting_timeout_ms);
+                  .timeout_ms = client->greeting_timeout_ms, .flags = KILN_CONNECT_REPLAY);
     const kiln_status status = replay->defaults && replay->forced && replay->own && replay->labelled
                                    ? kiln_connect(desc, &replay->session, err)
                                    : kiln_fail_memory(err);

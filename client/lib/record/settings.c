@@ -57,13 +57,15 @@ static kiln_status inherit_everywhere(kiln_replay *replay, json_t *defaults, kil
     return KILN_OK;
 }
 
-kiln_status kiln_replay_settle(kiln_replay *replay, uint64_t new_target, kiln_error *err)
+kiln_status kiln_replay_settle(kiln_replay *replay, uint64_t new_target, bool inherits, kiln_error *err)
 {
     const target_key key = key_of(new_target);
     if (json_object_set_new(replay->own, key.text, json_object()) != 0)
         return kiln_fail_memory(err);
     if (!replay->of_targets)
         KILN_TRY(tell(replay, new_target, json_object(), &replay->of_targets, err));
+    if (!inherits && json_object_update(own_of(replay, new_target), replay->of_targets) != 0)
+        return kiln_fail_memory(err);
     return inherit(replay, new_target, replay->defaults, err);
 }
 
