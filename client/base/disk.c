@@ -32,6 +32,16 @@ bool kiln_disk_has_folder(const char *path)
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }
 
+size_t kiln_disk_store_length(const char *real)
+{
+    static const char *const stores[] = { "/.git/annex/objects/", "/.dvc/cache/", "/nix/store/",
+                                          "/gnu/store/" };
+    for (size_t i = 0; i < sizeof stores / sizeof *stores; i++)
+        if (strstr(real, stores[i]))
+            return strstr(real, stores[i]) - real + strlen(stores[i]);
+    return 0;
+}
+
 kiln_status kiln_disk_make_folders(const char *path, kiln_error *err)
 {
     kiln_disk_path folder;

@@ -145,7 +145,9 @@ static kiln_status deliver(const request *job, kiln_client *client, size_t frame
 {
     kiln_result *result;
     CLI_TRY(kiln_frame_wait(client, &result, err));
-    const kiln_status status = cli_outputs_write(&job->outputs, frame, result, err);
+    kiln_status status = kiln_result_check(result, err);
+    if (!status)
+        status = cli_outputs_write(&job->outputs, frame, result, err);
     kiln_result_destroy(result);
     cli_progress("frames", frame + 1, job->frames);
     return status;

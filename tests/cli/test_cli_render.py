@@ -296,3 +296,13 @@ def test_an_obj_that_is_something_else_is_refused(kiln):
 
 def test_a_camera_at_the_scenes_centre_must_say_where_it_looks(kiln):
     kiln.refuses("render box.gltf -o out.png --camera 0,0,0", "--look-at")
+
+
+def test_lights_past_those_that_can_cast_shadows_are_refused(kiln):
+    lamp = {"translation": [0, 3, 0], "extensions": {"KHR_lights_punctual": {"light": 0}}}
+    save_gltf("lamps.gltf", box(), more_nodes=[lamp] * 342,
+              extensions={"KHR_lights_punctual": {"lights": [{"type": "point"}]}})
+    line = "render lamps.gltf -o out.png --size 8x8 --set shadows.size=64"
+    kiln.refuses(line, "1 of the lights", "shadows=false")
+    assert not Path("out.png").exists()
+    kiln(f"{line} --set shadows=false")

@@ -6,7 +6,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from cli_programs import MATT, box, save_gltf
 from kilnd import Daemon, running_daemon, socket_folder
+from PIL import Image
 from suite_kit import failures, files_under, results, save_box, save_suite
 
 RED = (0.9, 0.1, 0.1)
@@ -141,3 +143,24 @@ def test_only_its_own_settings_shape_a_case_or_a_still(alone, build):
         named("test suite.json --set tone.exposure_ev=1", 1)
         named.refuses("test suite.json --set smp=0", "smp")
     alone("test suite.json --set tone.exposure_ev=1 --set smp=0", 1)
+
+
+def test_a_case_reads_under_the_folder_that_was_named_and_follows_no_link_out_of_it(kiln):
+    for name in ("private/secret.gltf", "m/.git/secret.gltf", "m/in/own.gltf"):
+        save_box(name)
+    for name, real in (("out", "../private/secret"), ("hidden", ".git/secret"), ("inner", "in/own")):
+        Path(f"m/{name}.gltf").symlink_to(f"{real}.gltf")
+    Path("m/skins").mkdir()
+    glowing = MATT | {"emissiveTexture": {"index": 0}, "emissiveFactor": [1, 1, 1]}
+    for name, image in (("near", "skins/a.png"), ("far", "../private/a.png"), ("git", ".git/a.png")):
+        Image.new("RGB", (2, 2), "red").save(f"m/{image}")
+        save_gltf(f"m/in/{name}.gltf", box(), glowing, textures=[{"source": 0}],
+                  images=[{"uri": f"../{image}"}])
+    save_suite("**", path="m/suite.json")
+    kiln("test m/suite.json --update", 1)
+    assert set(failures()) == {"out.gltf", "hidden.gltf", "in/far.gltf", "in/git.gltf"}
+    assert not results()["out.gltf"]["pictures"]
+    for name in ("out.gltf", "in/far.gltf"):
+        assert f"--mount {Path('private').resolve()} " in failures()[name]
+    kiln("test m/suite.json --update --mount private", 1)
+    assert set(failures()) == {"hidden.gltf", "in/git.gltf"}

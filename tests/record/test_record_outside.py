@@ -45,6 +45,8 @@ def test_a_replay_says_if_the_client_was_on_a_stage(kiln, game, script, staged):
     game(f"{script} join draw")
     assert info(kiln)["staged"] == staged
     assert ("on a stage" in kiln("replay game.kiln -o out/").stderr) == staged
+    kiln("test . --update", int(staged))
+    assert ("on a stage" in Path("kiln-report/junit.xml").read_text()) == staged
 
 
 def test_the_commands_recording_names_no_folder(kiln, start_daemon, tmp_path):

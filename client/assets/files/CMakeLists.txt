@@ -6,5 +6,5 @@ add_library(kiln-files STATIC
     access.c archive.c checksums.c context.c file.c library.c mounts.c names.c resolve.c search.c source.c
     spelling.c tree.c)
 target_include_directories(kiln-files PUBLIC . PRIVATE ${physfs_INCLUDE_DIRS})
-target_link_libraries(kiln-files PUBLIC kiln-headers kiln-protocol PkgConfig::file_libraries Threads::Threads
+target_link_libraries(kiln-files PUBLIC kiln-base kiln-headers kiln-protocol PkgConfig::file_libraries Threads::Threads
                       ${CMAKE_DL_LIBS})

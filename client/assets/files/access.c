@@ -1,6 +1,7 @@
 #include "access.h"
 
 #include "archive.h"
+#include "disk.h"
 #include "fail.h"
 #include "names.h"
 
@@ -14,9 +15,6 @@ typedef struct {
     const char *path; /* real, with no slash at its end */
     kiln_grant kind;
 } real_grant;
-
-/* These keep each file in a folder of its own, named by a hash, and put links in its place. */
-static const char *const stores[] = { "/.git/annex/objects/", "/.dvc/cache/", "/nix/store/", "/gnu/store/" };
 
 void kiln_access_finish(kiln_access *access)
 {
@@ -69,11 +67,8 @@ void kiln_access_grant_model(kiln_access *access, const char *path)
     if (!resolve(path, real))
         return;
     add(access, real, strlen(real), KILN_GRANT_ALL);
-    for (size_t i = 0; i < KILN_LENGTH(stores); i++) {
-        const char *store = strstr(real, stores[i]);
-        if (store)
-            add(access, real, store - real + strlen(stores[i]), KILN_GRANT_ALL);
-    }
+    if (kiln_disk_store_length(real))
+        add(access, real, kiln_disk_store_length(real), KILN_GRANT_ALL);
     if (kiln_archive_prefix(path))
         return;
     grant_own_folder(access, real, strrchr(real, '/') - real);

@@ -143,10 +143,9 @@ static void plan_orbit(kiln_scene *scene, kiln_framing *framing)
 static void fill_defaults(kiln_scene *scene, kiln_framing *framing)
 {
     kiln_scene_camera *given = &framing->given;
-    if (given->projection == KILN_PROJECTION_PERSPECTIVE)
-        given->projection = given->height_m                        ? KILN_PROJECTION_ORTHOGRAPHIC
-                            : !kiln_all_zero(given->intrinsics, 4) ? KILN_PROJECTION_INTRINSICS
-                                                                   : KILN_PROJECTION_PERSPECTIVE;
+    kiln_view view;
+    kiln_view_set_camera(&view, given);
+    given->projection = kiln_view_projection(&view);
     if (!(framing->flags & KILN_FRAMING_TARGET))
         glm_vec3_center(scene->info.min, scene->info.max, framing->target);
     const double length = hypot(hypot((double)framing->up[0], framing->up[1]), framing->up[2]);
@@ -171,6 +170,9 @@ static kiln_status check(kiln_framing *framing, kiln_error *err)
     if (has_eye && glm_vec3_eqv(framing->eye, framing->target))
         return kiln_fail(err, KILN_ERR_INVALID, "the eye is at %s, which gives no direction",
                          framing->flags & KILN_FRAMING_TARGET ? "its target" : "the scene's centre");
+    if (!given->projection && !given->fov_y_deg && given->height_m)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "height_m and intrinsics each choose a lens; give one of them");
     if (given->projection == KILN_PROJECTION_INTRINSICS &&
         !(given->intrinsics[0] > 0 && given->intrinsics[1] > 0))
         return kiln_fail(err, KILN_ERR_INVALID,

@@ -67,3 +67,15 @@ uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, uint
         kiln_frame_add_lights(client, &sun, 1, sizeof sun);
     return first;
 }
+
+kiln_status kiln_result_check(const kiln_result *result, kiln_error *err)
+{
+    const uint32_t lost = kiln_result_timings(result)->unshadowed;
+    if (!lost)
+        return KILN_OK;
+    return kiln_fail(
+        err, KILN_ERR_LIMIT,
+        "%u of the lights would cast no shadow, since a view has only so many shadow maps; use fewer "
+        "lights, or set shadows=false",
+        lost);
+}

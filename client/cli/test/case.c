@@ -1,4 +1,5 @@
 #include "case.h"
+#include "links.h"
 #include "mask.h"
 #include "text.h"
 
@@ -58,7 +59,8 @@ kiln_status test_run_start(test_run *run, const test_setup *setup, const test_ca
                                              subject->recipe->is_recording ? "file" : "model file",
                                              subject->recipe->exclude ? " that is not excluded" : "");
     CLI_TRY(open_baseline(run, err));
-    return subject->recipe ? KILN_OK : check_removal(run, err);
+    return subject->recipe ? test_check_link(setup->options, setup->suite, subject, err)
+                           : check_removal(run, err);
 }
 
 kiln_status test_run_judge(const test_run *run, kiln_picture picture, json_t *mask, kiln_error *err)
@@ -93,6 +95,10 @@ static json_t *accepting_command(const test_options *options, const char *name)
     if (options->baselines) {
         fputs(" --baselines ", out);
         test_put_word(out, options->baselines);
+    }
+    for (size_t i = 0; i < options->mounts.count; i++) {
+        fputs(" --mount ", out);
+        test_put_word(out, options->mounts.items[i]);
     }
     for (size_t i = 0; i < options->settings.count; i++) {
         fputs(" --set ", out);

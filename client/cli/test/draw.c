@@ -254,7 +254,7 @@ kiln_status test_draw_model(test_session *session, const test_run *run, kiln_err
 {
     test_inputs inputs;
     reading r = { session, run, run->subject->recipe, &inputs, .label = "" };
-    kiln_status status = test_inputs_init(&inputs, run->setup->suite, run->subject, err);
+    kiln_status status = test_inputs_init(&inputs, run, err);
     if (!status)
         status = cover(&r, &inputs, err);
     finish(&r);

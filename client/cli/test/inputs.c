@@ -14,16 +14,19 @@ static kiln_status add(test_inputs *inputs, const char *path, kiln_error *err)
 static const char *as_mounted(const test_inputs *inputs, const char *root, const char *path)
 {
     const bool is_absent = !strncmp(path, root, strlen(root)) && access(path, F_OK) != 0 && errno == ENOENT;
-    return test_count(inputs->recipe->mounts) && is_absent ? path + strlen(root) : path;
+    return inputs->mount_count && is_absent ? path + strlen(root) : path;
 }
 
-kiln_status test_inputs_init(test_inputs *inputs, const test_suite *suite, const test_case *subject,
-                             kiln_error *err)
+kiln_status test_inputs_init(test_inputs *inputs, const test_run *run, kiln_error *err)
 {
+    const test_suite *suite = run->setup->suite;
+    const test_case *subject = run->subject;
     const test_recipe *r = subject->recipe;
-    json_t *const lists[] = { r->with, r->mounts, r->animations };
-    *inputs = (test_inputs){ r, .file_count = 1 + test_count(r->with) };
-    inputs->paths = calloc(inputs->file_count + test_count(r->mounts) + test_count(r->animations) + 2,
+    const cli_list *more_mounts = &run->setup->options->mounts;
+    json_t *const lists[] = { r->with, r->animations, r->mounts };
+    *inputs = (test_inputs){ r, .file_count = 1 + test_count(r->with),
+                             .mount_count = test_count(r->mounts) + more_mounts->count };
+    inputs->paths = calloc(inputs->file_count + test_count(r->animations) + inputs->mount_count + 2,
                            sizeof *inputs->paths);
     if (!inputs->paths)
         return cli_fail_memory(err);
@@ -35,6 +38,8 @@ kiln_status test_inputs_init(test_inputs *inputs, const test_suite *suite, const
             CLI_TRY(
                 add(inputs, lists[list] == r->mounts ? path : as_mounted(inputs, suite->root, path), err));
         }
+    for (size_t i = 0; i < more_mounts->count; i++)
+        CLI_TRY(add(inputs, more_mounts->items[i], err));
     CLI_TRY(add(inputs, *suite->root ? suite->root : ".", err));
     return subject->searched ? add(inputs, subject->searched, err) : KILN_OK;
 }
@@ -51,11 +56,11 @@ kiln_status test_inputs_read(const test_inputs *inputs, const json_t *scene, con
 {
     const test_recipe *r = inputs->recipe;
     kiln_asset_desc desc = { sizeof desc, .flags = cli_unused_maps(r->environment, inputs->file_count),
-                             .mount_count = test_count(r->mounts),
+                             .mount_count = inputs->mount_count,
                              .animation_count = test_count(r->animations) };
-    desc.mounts = inputs->paths + inputs->file_count;
-    desc.animations = desc.mounts + desc.mount_count;
-    desc.readable = desc.animations + desc.animation_count;
+    desc.animations = inputs->paths + inputs->file_count;
+    desc.mounts = desc.animations + desc.animation_count;
+    desc.readable = desc.mounts + desc.mount_count;
     desc.readable_count = inputs->paths + inputs->count - desc.readable;
     CLI_TRY(kiln_scene_create(out, err));
     for (size_t i = 0; i < inputs->file_count; i++) {

@@ -14,5 +14,6 @@ typedef struct {
     uint32_t shard[2];       /* I from 1, and N */
     uint32_t jobs;
     bool update, list, merge, allow_warnings;
+    cli_list mounts;
     cli_settings settings;
 } test_options;

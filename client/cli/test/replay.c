@@ -57,6 +57,9 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, co
     CLI_TRY(find_last(run, about->frames, &last, err));
     if (about->cut_short)
         kiln_baseline_warn(run->baseline, "the recording is cut short");
+    if (about->staged)
+        kiln_baseline_warn(run->baseline,
+                           "the recording was made on a stage, and lacks the other clients' layers");
     for (size_t i = 0; i < CLI_LENGTH(recipe->settings); i++)
         CLI_TRY(test_settings_apply(recipe->settings[i], set, replay, err));
     for (uint32_t frame = 0; frame <= last; frame++) {

@@ -104,8 +104,9 @@ static kiln_status draw_frame(shooting *s, uint32_t frame, kiln_error *err)
     memcpy((char *)s->strip.pixels + frame * bytes, kiln_result_image(result, 0, KILN_OUTPUT_COLOR)->pixels,
            bytes);
     s->shows_something |= !has_sky || has_any_id(kiln_result_image(result, 0, KILN_OUTPUT_IDS));
+    const kiln_status status = kiln_result_check(result, err);
     kiln_result_destroy(result);
-    return KILN_OK;
+    return status;
 }
 
 static kiln_status judge(const shooting *s, kiln_error *err)

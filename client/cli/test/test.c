@@ -68,6 +68,8 @@ static kiln_status parse(cli_run *run, test_options *o, kiln_error *err)
         { "list", NULL, "Print the cases as JSON, and draw nothing", .out = &o->list },
         { "merge", NULL, "Join the reports named after the suite into one", .out = &o->merge },
         { "allow-warnings", NULL, "A warning on loading fails no case", .out = &o->allow_warnings },
+        { "mount", "DIR|ARCHIVE", "Every case may also read this; may be repeated",
+          cli_read_list, .out = &o->mounts },
         { "jobs", "N", "Cases under way at once (3)", cli_read_count, &o->jobs, .min = 1, .max = TEST_MAX_JOBS },
         CLI_SET_FLAG(&o->settings),
         { 0 },

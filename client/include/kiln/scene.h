@@ -142,6 +142,8 @@ enum { KILN_SCENE_LIT = 1 /* the frame has an environment or lights of the calle
 /* Adds the posed models, with ids from 1, and their lights, or a sun if nothing else would light them. flags
  * are KILN_SCENE_*. Returns the number of the first entity. */
 KILN_API uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, uint32_t flags);
+/* Fails for a result that is not the whole picture: one with more lights than can cast shadows. */
+KILN_API kiln_status kiln_result_check(const kiln_result *result, kiln_error *err);
 
 #ifdef __cplusplus
 }

@@ -29,12 +29,14 @@ MAX_BATCH = 8  # cases of a suite in one task: enough to load one while another 
 
 def test(cluster: distributed.Client, suite: pointers.Path, *, report: pointers.Path = "kiln-report",
          update: bool = False, baselines: pointers.Path | None = None, filters: Sequence[str] = (),
-         allow_warnings: bool = False, settings: Settings = {}) -> Report:
+         allow_warnings: bool = False, settings: Settings = {},
+         mounts: Sequence[pointers.Path] = ()) -> Report:
     """Does what `kiln test SUITE` does with these flags."""
     words = [os.path.join(".", suite) if os.fspath(suite).startswith("-") else os.fspath(suite),
              *([f"--baselines={os.fspath(baselines)}"] if baselines else []),
              *(["--allow-warnings"] if allow_warnings else []),
              *(f"--filter={text}" for text in ([filters] if isinstance(filters, str) else filters)),
+             *(f"--mount={os.fspath(mount)}" for mount in mounts),
              *(f"--set={key}={value}" for key, value in setting_pairs(settings))]
     names = [case["name"] for case in json.loads(kiln_test([*words, "--list"]))]
     size = max(1, min(MAX_BATCH, len(names) // (4 * max(1, sum(cluster.nthreads().values())))))

@@ -1,5 +1,5 @@
 """What a frame returns."""
-from typing import Any, Generic, Iterator, TypeVar
+from typing import Any, Generic, Iterator, Self, TypeVar
 
 from .c import functions as c
 from .c.function import direct
@@ -74,6 +74,12 @@ class Result:
         """Those that the view asked for, by name."""
         found = {name: self._find(self._view, name) for name in OUTPUT.members}
         return {name: image for name, image in found.items() if isinstance(image, Image)}
+
+    def check(self) -> Self:
+        """Raises if it is not the whole picture, as when there are more lights than can cast shadows."""
+        if self._pointer:
+            c.result_check(self._pointer)
+        return self
 
     def __repr__(self) -> str:
         return f"<kiln.Result of view {self._view}: {', '.join(self.images) or 'no images'}>"

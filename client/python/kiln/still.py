@@ -41,7 +41,6 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
         made.enter_context(client._pointer.lock)
         made.enter_context(holding(scene.assets))  # another thread may want them in another pose
         _pose(scene, clip, time_s, morph)
-        _aim(scene, view, size, any(not isinstance(extra, (Light, Quad, Text)) for extra in extras))
         if fields.get("background_color") is None and view.background == "color":
             view.background_color = scene.info.background_color
         view.target = made.enter_context(scene.target(client, *size)).set(settings)
@@ -51,12 +50,14 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
             view.environment = _studios[client]
         elif name != "none":
             view.environment = made.enter_context(open_environment(client, name))
+        _aim(scene, view._in_use(), size,
+             any(not isinstance(extra, (Light, Quad, Text)) for extra in extras))
         scene.upload(client)
         with client.frame(scene.info.time_s) as frame:
             scene.add_to(frame, "lit" if name != "none" or Light in map(type, extras) else None)
             frame.add(extras, view)
             result = frame.render()
-    return result
+    return result.check()
 
 
 def _pose(scene: Scene, clip: str | int | None, time_s: float | None, morph: str | None) -> None:

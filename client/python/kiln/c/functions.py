@@ -398,3 +398,4 @@ frame_add_scene: Callable[[Pointer, Pointer, Words], int] = Function(
     "kiln_frame_add_scene", p.Scalar("u4"), p.Object("client"), p.Object("scene"),
     p.Scalar("u4", s.SCENE_FLAGS),
 )
+result_check: Callable[[Pointer], None] = Function("kiln_result_check", Status(), p.Object("result"))
