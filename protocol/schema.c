@@ -587,7 +587,7 @@ LAYOUT(view, "view",
     { FLOATS(background_color, 0, 1), .help = "sRGB; comes back as given." },
     { HANDLE(environment, ENVIRONMENT), .help = "0 for none." },
     { FLOATS(environment_ev, -32, 32), .help = "Stops of gain." },
-    { FLOATS(environment_rotation_deg, -ANY, ANY), .help = "About +Y." },
+    { FLOATS(environment_rotation_deg, -ANY, ANY), .help = "About its own +Y." },
     { HANDLE(image, TEXTURE), .help = "Tone map this texture, of the target's size, and draw no scene." },
     { HANDLE(effect, SHADER), .help = "A full-screen pass over the scene's light; 0 for none." },
     { FLOATS(fog_color, 0, ANY) },
@@ -597,7 +597,8 @@ LAYOUT(view, "view",
     { FLOATS(shadow_plane_opacity, 0, 1), .help = "Of the shadow on it; 0 is off." },
     { FLOATS(pick_at, -1e9, 1e9), .help = "For the pick output: a point in pixels, from the top left corner." },
     { UINT(highlight_session, 0, UINT32_MAX), .help = "The owner of what is outlined; 0 for this session." },
-    { UINT(highlight_id, 0, UINT32_MAX), .help = "Its id; 0 for none." });
+    { UINT(highlight_id, 0, UINT32_MAX), .help = "Its id; 0 for none." },
+    { FLOATS(environment_up, -1e9, 1e9), .help = "Where the environment's +Y is turned to; all 0 means +Y." });
 
 #undef OF
 #define OF kiln_timings

@@ -209,6 +209,17 @@ static inline bool affine_invert(const affine *m, affine *out)
     return all4((out->x + out->y + out->z + out->origin) * 0 == 0);
 }
 
+/* The shortest turn that takes +Y to a direction of any length; for -Y, that about X. 0 gives no turn. */
+static inline affine affine_upright(f4 up)
+{
+    const float level = hypotf(up[0], up[2]), length = hypotf(level, up[1]);
+    if (level == 0 && up[1] >= 0)
+        return AFFINE_IDENTITY;
+    const f4 y = up / length, toward = level > 0 ? (f4){ up[0], 0, up[2] } / level : (f4){ 0, 0, 1 };
+    const f4 change = toward * (y[1] - 1) - (f4){ 0, level / length, 0 };
+    return (affine){ (f4){ 1, 0, 0 } + change * toward[0], y, (f4){ 0, 0, 1 } + change * toward[2], { 0 } };
+}
+
 static inline f4 box_centre(box b)
 {
     return b.min * 0.5F + b.max * 0.5F;

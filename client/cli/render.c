@@ -111,7 +111,7 @@ static kiln_status prepare(request *job, kiln_client *client, kiln_error *err)
     CLI_TRY(cli_scene_read(job->files, job->file_count, choice, &job->scene, err));
     for (uint32_t i = 0; i < job->file_count; i++)
         CLI_TRY(spare_textures(job, kiln_scene_get_asset(job->scene, i), err));
-    cli_view_suit(view, job->scene);
+    cli_view_suit(view, job->scene, &setup->camera);
     CLI_TRY(cli_setup_pose(setup, job->scene, job->frames, job->fps, err));
     CLI_TRY(cli_camera_aim(&setup->camera, job->scene, setup->size, &(kiln_scene_camera){ 0 }, err));
     if (cli_setup_panorama(setup))
@@ -132,7 +132,7 @@ static kiln_status submit(request *job, kiln_client *client, uint32_t frame, kil
     kiln_view_set_camera(view, &camera);
 
     kiln_frame_begin(client, kiln_scene_get_info(job->scene)->time_s);
-    cli_add_scene(client, job->scene, view);
+    kiln_frame_add_scene(client, job->scene, view, 0);
     kiln_frame_add_view(client, view);
     if (frame + 1 >= job->frames) { /* before the daemon's memory peaks */
         kiln_scene_destroy(job->scene);

@@ -48,14 +48,11 @@ kiln_status cli_setup_pose(const cli_setup *setup, kiln_scene *scene, uint32_t f
     return setup->clip && !kiln_scene_get_info(scene)->clip ? cli_blame(status, "--clip", err) : status;
 }
 
-void cli_view_suit(kiln_view *view, const kiln_scene *scene)
+void cli_view_suit(kiln_view *view, const kiln_scene *scene, const cli_camera *camera)
 {
+    if (!isnan(*camera->up))
+        memcpy(view->environment_up, camera->up, sizeof camera->up);
     if (isnan(*view->background_color))
         memcpy(view->background_color, kiln_scene_get_info(scene)->background_color,
                sizeof view->background_color);
-}
-
-void cli_add_scene(kiln_client *client, const kiln_scene *scene, const kiln_view *view)
-{
-    kiln_frame_add_scene(client, scene, view->environment.id ? KILN_SCENE_LIT : 0);
 }

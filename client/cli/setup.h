@@ -31,14 +31,15 @@ cli_reader cli_read_background; /* kiln_view */
       cli_read_text, .out = &(setup)->environment },                                                         \
     { "env-ev", "STOPS", "Brighten or dim it",                                                               \
       cli_read_floats, &(setup)->view.environment_ev, .min = -32, .max = 32 },                               \
-    { "env-rotation", "DEGREES", "Turn it about +Y",                                                         \
+    { "env-rotation", "DEGREES", "Turn it about up",                                                         \
       cli_read_floats, .out = &(setup)->view.environment_rotation_deg },                                     \
     { "background", "R,G,B|env|transparent", "A colour is sRGB, from 0 to 1 (0.25,0.25,0.25)",               \
       cli_read_background, .out = &(setup)->view },                                                          \
     { "camera", "X,Y,Z", "Where to look from", cli_read_floats, .out = (setup)->camera.eye },                \
     { "look-at", "X,Y,Z", "Where to look (the scene's centre)",                                              \
       cli_read_floats, .out = (setup)->camera.target },                                                      \
-    { "up", "X,Y,Z", "Which way is up (0,1,0)", cli_read_floats, .out = (setup)->camera.up },                \
+    { "up", "X,Y,Z", "Which way is up, for the light too (0,1,0)",                                           \
+      cli_read_floats, (setup)->camera.up, .min = -1e9, .max = 1e9 },                                        \
     { "fov", "DEGREES", "The vertical field of view (45 with --camera, else 30; 74 in a map)",               \
       cli_read_floats, &(setup)->camera.fov_deg, .min = 0.001, .max = 179 },                                 \
     { "ortho", "HEIGHT", "An orthographic view, this many metres tall",                                      \
@@ -64,7 +65,6 @@ kiln_status cli_setup_environment(const cli_setup *setup, const kiln_scene *scen
 /* Poses the scene as --clip and --time ask, for this many frames. */
 kiln_status cli_setup_pose(const cli_setup *setup, kiln_scene *scene, uint32_t frames, double fps,
                            kiln_error *err);
-/* Gives the view the scene's background colour, unless it has one. */
-void cli_view_suit(kiln_view *view, const kiln_scene *scene);
-/* Adds the scene to the frame, lit for this view. */
-void cli_add_scene(kiln_client *client, const kiln_scene *scene, const kiln_view *view);
+/* Gives the view the scene's background colour, unless it has one, and turns its light as the camera's `up`
+ * is. */
+void cli_view_suit(kiln_view *view, const kiln_scene *scene, const cli_camera *camera);

@@ -30,7 +30,8 @@ typedef struct {
     float back[3], is_orthographic;
     float lens[4];
     float size[2], slice_scale, slice_bias;
-    float environment_gain, environment_cos, environment_sin, padding;
+    float environment_axes[3][4];
+    float environment_gain, padding[3];
     float fog_color[3], fog_density;
     float background[4];
     float plane[4];

@@ -137,8 +137,10 @@ static void describe_surroundings(kiln_viewing *v, const kiln_view *view)
     kiln_view_uniforms *u = &v->uniforms;
     const float turn = fmodf(view->environment_rotation_deg, 360) * RADIANS_PER_DEGREE;
     u->environment_gain = exp2f(view->environment_ev);
-    u->environment_cos = cosf(turn);
-    u->environment_sin = sinf(turn);
+    const affine upright = affine_upright(load3(view->environment_up));
+    store3(u->environment_axes[0], upright.x * cosf(turn) - upright.z * sinf(turn));
+    store3(u->environment_axes[1], upright.y);
+    store3(u->environment_axes[2], upright.x * sinf(turn) + upright.z * cosf(turn));
     store3(u->fog_color, load3(view->fog_color));
     u->fog_density = view->fog_density;
     u->fog_start = view->fog_start_m;

@@ -16,6 +16,5 @@ vec3 ray_through_pixel(vec2 pixel)
 
 vec3 into_environment(vec3 d)
 {
-    return vec3(view.environment_cos * d.x - view.environment_sin * d.z, d.y,
-                view.environment_sin * d.x + view.environment_cos * d.z);
+    return d * view.environment_axes;
 }

@@ -17,7 +17,8 @@ layout(std140, binding = 0) uniform kiln_View {
     vec3 back;  float is_orthographic;
     vec4 lens;                                   // fx, fy, cx, cy
     vec2 size;  float slice_scale, slice_bias;   // a depth's slice is log2(depth) * scale + bias
-    float environment_gain, environment_cos, environment_sin, padding;
+    mat3 environment_axes;                       // in the world
+    float environment_gain;
     vec3 fog_color; float fog_density;
     vec4 background;                             // linear; alpha is 0 unless it is a plain colour
     vec4 plane;                                  // of the planar shadow

@@ -306,3 +306,13 @@ def test_lights_past_those_that_can_cast_shadows_are_refused(kiln):
     kiln.refuses(line, "1 of the lights", "shadows=false")
     assert not Path("out.png").exists()
     kiln(f"{line} --set shadows=false")
+
+
+@pytest.mark.parametrize("light", ["--env none", "--background env --env-rotation 40"])
+def test_up_turns_the_light_with_the_camera(kiln, light):
+    shape = np.concatenate([box((1, 2, 1)), box((3, 0.1, 3), (0, -1, 0))])
+    save_gltf("y.gltf", shape)
+    save_gltf("z.gltf", shape[:, [0, 2, 1]] * (1, -1, 1))
+    kiln(f"render y.gltf -o y.png --size 64x64 {light} --set shadows=false")
+    kiln(f"render z.gltf -o z.png --size 64x64 {light} --set shadows=false --up 0,0,1")
+    kiln("compare y.png z.png")

@@ -51,10 +51,13 @@ def test_no_layer_gains_energy_in_a_white_furnace(client, layer):
         assert seen.max() < 1.01 and seen.mean() > 0.85
 
 
-@pytest.mark.parametrize("degrees, ev", [(0, 0), (70, 2), (-200, -3)])
-def test_background_mirror_and_matt_agree_on_direction_rotation_and_gain(client, degrees, ev):
-    sky, turn = client.environment(compass(directions(64)[0])), rotate(degrees, (0, 1, 0))[:3, :3]
-    view = dict(environment_rotation_deg=degrees, environment_ev=ev)
+@pytest.mark.parametrize("degrees, ev, tilt", [
+    (0, 0, (0, (1, 0, 0))), (70, 2, (0, (1, 0, 0))), (-200, -3, (90, (1, 0, 0))), (30, 0, (180, (1, 0, 0))),
+    (30, 0, (130, (0.6, 0, -0.8)))])
+def test_background_mirror_and_matt_agree_on_direction_rotation_and_gain(client, degrees, ev, tilt):
+    sky = client.environment(compass(directions(64)[0]))
+    turn = (rotate(*tilt) @ rotate(degrees, (0, 1, 0)))[:3, :3]
+    view = dict(environment_rotation_deg=degrees, environment_ev=ev, environment_up=3 * turn[:, 1].round(6))
     for toward in [(1, 0, 0), (-1, 0.2, 0), (0, 0, 1), (0.1, 5, -1), (0.1, -5, 0)]:
         camera = Camera(24, 16, look_at((0, 0, 0), toward), fov_y_deg=90)
         seen = camera.light(client, background="environment", environment=sky, **view)

@@ -82,7 +82,7 @@ VIEW = Record(4, """size:u4 outputs:u4 target:u8 flags:u4 projection:u4 camera:1
                     intrinsics:4f4 near_m:f4 far_m:f4 background:u4 background_color:3f4 environment:u8
                     environment_ev:f4 environment_rotation_deg:f4 image:u8 effect:u8 fog_color:3f4
                     fog_density:f4 fog_start_m:f4 shadow_plane:4f4 shadow_plane_opacity:f4
-                    pick_at:2f4 highlight_session:u4 highlight_id:u4""",
+                    pick_at:2f4 highlight_session:u4 highlight_id:u4 environment_up:3f4 reserved:u4""",
               enums=dict(projection=["perspective", "orthographic", "intrinsics"],
                          background=["color", "transparent", "environment"]),
               flags=dict(outputs=OUTPUTS, flags=["reset_adaptation", "stage_surroundings"]))

@@ -215,6 +215,7 @@ def test_a_recording_plays_the_same_pictures(client):
     ("", {}),
     ("--camera=2,1,4 --look-at=0,0,0", {"camera": kiln.look_at((2, 1, 4))}),
     ("--env=none", {"environment": None, "extras": [kiln.Text("")]}),
+    ("--up=0,0,1", {"up": (0, 0, 1)}),
     ("--intrinsics=30,40,20,15", {"intrinsics": (30, 40, 20, 15)}),
     ("--ortho=3 --background=transparent", {"height_m": 3, "background": "transparent"}),
     ("--fov=70 --set=tone.operator=aces", {"fov_y_deg": 70, "settings": {"tone.operator": "aces"}}),
@@ -247,8 +248,9 @@ def test_a_scene_plays_a_sequence_and_outlives_no_asset(client):
         assert scene.seek(2).camera[:3, 3] == pytest.approx(first * (-1, 1, -1), abs=1e-5)
         scene.upload(client)
         with client.frame() as frame:
-            scene.add_to(frame)
-            frame.add(kiln.View(scene.target(client, 16, 16), outputs="ids", **scene.seek(1).as_dict()))
+            view = kiln.View(scene.target(client, 16, 16), outputs="ids", **scene.seek(1).as_dict())
+            scene.add_to(frame, view)
+            frame.add(view)
             assert frame.render().ids[8, 8] == 1
         scene.assets[0].close()
         with pytest.raises(kiln.Error, match="the asset is closed"):

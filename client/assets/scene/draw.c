@@ -1,10 +1,6 @@
 /* draw.c: a scene on a daemon, and the light and the target that it gets if none is asked for. */
 #include "scene.h"
 
-static const kiln_light sun = { .flags = KILN_LIGHT_SHADOWS,
-                                .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F },
-                                .intensity = 3 };
-
 kiln_status kiln_scene_upload(kiln_client *client, kiln_scene *scene, kiln_error *err)
 {
     KILN_EACH(kiln_scene_member, member, &scene->members)
@@ -50,7 +46,16 @@ kiln_status kiln_environment_open(kiln_client *client, const char *name, kiln_en
     return strcmp(name, "none") == 0 ? KILN_OK : kiln_environment_load(client, name, out, err);
 }
 
-uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, uint32_t flags)
+static void add_sun(kiln_client *client, const kiln_view *view)
+{
+    const affine upright = affine_upright(load3(view->environment_up));
+    kiln_light sun = { .flags = KILN_LIGHT_SHADOWS, .intensity = 3 };
+    store3(sun.direction, affine_direction(&upright, (f4){ -1, -2, -2 } / 3));
+    kiln_frame_add_lights(client, &sun, 1, sizeof sun);
+}
+
+uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, const kiln_view *view,
+                              uint32_t flags)
 {
     uint32_t id = 0, first = 0;
     KILN_EACH(const kiln_scene_member, member, &scene->members) {
@@ -63,8 +68,8 @@ uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, uint
         for (uint32_t i = 0; (light = kiln_asset_get_light(member->asset, i)); i++)
             kiln_frame_add_lights(client, light, 1, sizeof *light);
     }
-    if (!(flags & KILN_SCENE_LIT) && !scene->info.lights && !scene->info.is_world)
-        kiln_frame_add_lights(client, &sun, 1, sizeof sun);
+    if (!(flags & KILN_SCENE_LIT) && !scene->info.lights && !scene->info.is_world && !view->environment.id)
+        add_sun(client, view);
     return first;
 }
 

@@ -51,7 +51,7 @@ static kiln_status render(shooting *s, uint32_t frame, uint32_t outputs, kiln_re
     kiln_view_set_camera(&s->view, s->is_recalled ? &s->placing.camera : &aimed);
     s->view.outputs = outputs;
     kiln_frame_begin(client, kiln_scene_get_info(s->scene)->time_s);
-    cli_add_scene(client, s->scene, &s->view);
+    kiln_frame_add_scene(client, s->scene, &s->view, 0);
     kiln_frame_add_view(client, &s->view);
     return kiln_frame_render(client, out, err);
 }
@@ -137,7 +137,9 @@ static kiln_status shoot(shooting *s, kiln_error *err)
     s->view.target = s->session->target;
     s->view.environment = s->session->environment;
     s->view.flags = KILN_VIEW_RESET_ADAPTATION;
-    cli_view_suit(&s->view, s->scene);
+    /* In a baseline of version 1, the light did not turn with the camera's `up`. */
+    cli_view_suit(&s->view, s->scene,
+                  kiln_baseline_is_outdated(s->run->baseline) ? &CLI_CAMERA_UNSET : &s->shot->camera->aim);
     CLI_TRY(place(s, err));
     if (s->shot->camera->own_lights)
         CLI_TRY(use_own_lights(s, err));

@@ -156,6 +156,7 @@ static kiln_status open_dropped(file_viewer *f, kiln_error *err)
     f->dropped.count = 0;
     f->setup.reading = reading;
     f->setup.camera = CLI_CAMERA_UNSET;
+    glm_vec3_zero(f->base.view.environment_up);
     f->setup.clip = f->setup.morph = NULL;
     f->setup.time_s = KILN_NO_TIME;
 
@@ -223,7 +224,7 @@ kiln_status view_files_open(file_viewer *f, const char *const *paths, size_t cou
     f->files_stamp = stamp_files(f);
     CLI_TRY(load(f, &f->paths, &f->setup.reading, err));
     f->base.view = f->setup.view;
-    cli_view_suit(&f->base.view, f->scene);
+    cli_view_suit(&f->base.view, f->scene, &f->setup.camera);
     CLI_TRY(viewer_open(&f->base, f->setup.size, &f->setup.settings, err));
     CLI_TRY(light(f, err));
     return introduce(f, err);

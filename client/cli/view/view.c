@@ -100,7 +100,7 @@ static kiln_status tick(viewer *v, double dt_s, kiln_error *err)
 static void add(viewer *v)
 {
     const file_viewer *f = (file_viewer *)v;
-    cli_add_scene(v->client, f->scene, &v->view);
+    kiln_frame_add_scene(v->client, f->scene, &v->view, 0);
 
     const unsigned long long triangles = kiln_scene_get_info(f->scene)->triangles;
     const kiln_clip *clip = view_files_clip(f, f->clip);

@@ -10,7 +10,7 @@
  *     kiln_view_set_camera(&view, &camera);
  *
  *     kiln_frame_begin(client, kiln_scene_get_info(scene)->time_s);
- *     kiln_frame_add_scene(client, scene, view.environment.id ? KILN_SCENE_LIT : 0);
+ *     kiln_frame_add_scene(client, scene, &view, 0);
  *     kiln_frame_add_view(client, &view); */
 #ifndef KILN_SCENE_H
 #define KILN_SCENE_H
@@ -137,11 +137,13 @@ KILN_API const char *kiln_scene_get_environment(const kiln_scene *scene, uint32_
 KILN_API kiln_status kiln_environment_open(kiln_client *client, const char *name, kiln_environment *out,
                                            kiln_error *err);
 
-enum { KILN_SCENE_LIT = 1 /* the frame has an environment or lights of the caller's */ };
+enum { KILN_SCENE_LIT = 1 /* the frame has lights of the caller's */ };
 
-/* Adds the posed models, with ids from 1, and their lights, or a sun if nothing else would light them. flags
- * are KILN_SCENE_*. Returns the number of the first entity. */
-KILN_API uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, uint32_t flags);
+/* Adds the posed models, with ids from 1, and their lights. If nothing would light them in the view, it adds
+ * a sun, which turns with the view's environment_up. flags are KILN_SCENE_*. Returns the first entity's
+ * number. */
+KILN_API uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, const kiln_view *view,
+                                       uint32_t flags);
 /* Fails for a result that is not the whole picture: one with more lights than can cast shadows. */
 KILN_API kiln_status kiln_result_check(const kiln_result *result, kiln_error *err);
 

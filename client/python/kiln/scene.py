@@ -5,7 +5,7 @@ from typing import Any, Self
 from .asset import Asset, aim, holding, scene_of
 from .c import functions as c
 from .c.pointers import Path
-from .c.structs import Framing, Motion, Pose, SceneCamera, SceneInfo
+from .c.structs import Framing, Motion, Pose, SceneCamera, SceneInfo, View
 from .c.values import Words
 from .client import Client
 from .errors import DisconnectedError
@@ -82,10 +82,10 @@ class Scene:
         """What lights it if nothing else is asked for: "studio", or "none" for a map."""
         return present(c.scene_get_environment(self._pointer, background))
 
-    def add_to(self, frame: Frame, flags: Words = None) -> int:
-        """With a sun, unless it has light of its own or the flag is "lit". Returns as Frame.add does."""
+    def add_to(self, frame: Frame, view: View, flags: Words = None) -> int:
+        """With a sun, unless it is lit in the view or the flag is "lit". Returns as Frame.add does."""
         with holding(self.assets):
-            return c.frame_add_scene(frame._client, self._pointer, flags)
+            return c.frame_add_scene(frame._client, self._pointer, view, flags)
 
 
 def open_environment(client: Client, name: Path) -> Environment:

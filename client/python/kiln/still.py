@@ -4,6 +4,8 @@ import math
 import weakref
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from .asset import Asset, holding
 from .c.pointers import Path
 from .c.structs import AssetDesc, Light, Quad, SceneCamera, Text, View
@@ -20,20 +22,21 @@ _studios = weakref.WeakKeyDictionary[Client, Environment]()
 def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environment: Path | None = "auto",
            clip: str | int | None = None, time_s: float | None = None, morph: str | None = None,
            settings: Settings = {}, extras: Records = (), client: Client | None = None,
-           **fields: Any) -> Result:
+           up: ArrayLike | None = None, **fields: Any) -> Result:
     """Draws the files as one scene, with ids from 1, as `kiln render` does. With no `camera` it frames them,
     or stands where a map's player starts.
 
-    `environment` is a panorama, "studio" or None; "auto" is the studio for all but maps. `extras` are more
-    lights or the like. Other keywords are fields of View, such as `outputs` and `camera`, or of AssetDesc,
-    such as `variant`. Nothing is left on the daemon, which is that of `kiln.shared()` unless a client is
-    given."""
+    `environment` is a panorama, "studio" or None; "auto" is the studio for all but maps. `up` turns it, and a
+    camera that frames. `extras` are more lights or the like.
+
+    Other keywords are fields of View, such as `outputs` and `camera`, or of AssetDesc, such as `variant`.
+    Nothing is left on the daemon, which is that of `kiln.shared()` unless a client is given."""
     if not files:
         raise InvalidError("render needs a model file")
     if fields.get("target") is not None:
         raise InvalidError("render makes its own target; give it a size and settings")
     choice = {name: fields.pop(name) for name in AssetDesc._fields if name in fields}
-    view = View._of({"outputs": "color", **fields})
+    view = View._of({"outputs": "color", "environment_up": up, **fields})
     extras = flattened([extras])
     with contextlib.ExitStack() as made:
         scene = made.enter_context(Scene(*files, **choice))
@@ -54,7 +57,7 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
              any(not isinstance(extra, (Light, Quad, Text)) for extra in extras))
         scene.upload(client)
         with client.frame(scene.info.time_s) as frame:
-            scene.add_to(frame, "lit" if name != "none" or Light in map(type, extras) else None)
+            scene.add_to(frame, view, "lit" if Light in map(type, extras) else None)
             frame.add(extras, view)
             result = frame.render()
     return result.check()
@@ -69,7 +72,7 @@ def _pose(scene: Scene, clip: str | int | None, time_s: float | None, morph: str
 def _aim(scene: Scene, view: View, size: tuple[int, int], has_other_things: bool) -> None:
     """Other things may be nearer than the files' own nearest surface."""
     given = {name: getattr(view, name) for name in SceneCamera._fields}
-    camera = scene.aim(width=size[0], height=size[1], given=given).as_dict()
+    camera = scene.aim(width=size[0], height=size[1], given=given, up=view.environment_up).as_dict()
     if has_other_things and not scene.info.is_world:
         del camera["near_m"]
     for name, value in camera.items():

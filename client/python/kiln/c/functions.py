@@ -394,8 +394,8 @@ scene_get_environment: Callable[[Pointer, Words], str | None] = Function(
 environment_open: Callable[[Pointer, Path], int] = Function(
     "kiln_environment_open", Status(), p.Object("client"), p.Text(), p.Out("u8"),
 )
-frame_add_scene: Callable[[Pointer, Pointer, Words], int] = Function(
-    "kiln_frame_add_scene", p.Scalar("u4"), p.Object("client"), p.Object("scene"),
+frame_add_scene: Callable[[Pointer, Pointer, Any, Words], int] = Function(
+    "kiln_frame_add_scene", p.Scalar("u4"), p.Object("client"), p.Object("scene"), p.One(s.View),
     p.Scalar("u4", s.SCENE_FLAGS),
 )
 result_check: Callable[[Pointer], None] = Function("kiln_result_check", Status(), p.Object("result"))

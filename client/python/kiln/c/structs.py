@@ -845,6 +845,8 @@ class View(Struct):
     pick_at = v.Vector("f4", 2)
     highlight_session = v.Number[int]("u4")
     highlight_id = v.Number[int]("u4")
+    environment_up = v.Vector("f4", 3)
+    reserved = Hidden("u4")
     if TYPE_CHECKING:
         def __init__(
             self, target: Handles = ..., camera: Numbers = ..., *, outputs: Words = ..., flags: Words = ...,
@@ -854,7 +856,7 @@ class View(Struct):
             environment_rotation_deg: Numbers = ..., image: Handles = ..., effect: Handles = ...,
             fog_color: Numbers = ..., fog_density: Numbers = ..., fog_start_m: Numbers = ...,
             shadow_plane: Numbers = ..., shadow_plane_opacity: Numbers = ..., pick_at: Numbers = ...,
-            highlight_session: Numbers = ..., highlight_id: Numbers = ...,
+            highlight_session: Numbers = ..., highlight_id: Numbers = ..., environment_up: Numbers = ...,
         ) -> None: ...
 
 

@@ -94,7 +94,7 @@ typedef struct {
 
     kiln_environment environment;   /* 0 for none */
     float environment_ev;           /* stops of gain */
-    float environment_rotation_deg; /* about +Y */
+    float environment_rotation_deg; /* about its own +Y */
 
     /* Tone map this texture, which must be the target's size, and draw no scene. 0 for none. */
     kiln_texture image;
@@ -113,6 +113,10 @@ typedef struct {
     /* Entities with this id get an outline, even behind others. An id of 0 is none. */
     uint32_t highlight_session; /* their owner; 0 for this client */
     uint32_t highlight_id;
+
+    float
+        environment_up[3]; /* where the environment's +Y is turned to, by the shortest way; all 0 means +Y */
+    uint32_t reserved;     /* 0 */
 } kiln_view;
 
 /* The kiln_projection that a view is drawn with: its own if that or fov_y_deg is set, or else that of the one
