@@ -8,6 +8,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 kiln_status kiln_pixels_check_size(int64_t width, int64_t height, kiln_error *err)
 {
@@ -33,6 +34,17 @@ kiln_status kiln_pixels_allocate(kiln_image *out, int64_t width, int64_t height,
         return kiln_fail_memory(err);
     kiln_populate(out->pixels, kiln_pixels_count(out) * kiln_pixel_bytes(format));
     return KILN_OK;
+}
+
+void kiln_pixels_clear(kiln_image *image, bool opaque)
+{
+    const size_t count = kiln_pixels_count(image);
+    memset(image->pixels, 0, count * kiln_pixel_bytes(image->format));
+    for (size_t i = 0; opaque && i < count; i++)
+        if (image->format == KILN_FORMAT_RGBA32F)
+            ((float *)image->pixels)[4 * i + 3] = 1;
+        else
+            ((uint8_t *)image->pixels)[4 * i + 3] = UINT8_MAX;
 }
 
 kiln_status kiln_pixels_check_ids(const kiln_image *image, uint32_t max, kiln_error *err)

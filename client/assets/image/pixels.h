@@ -13,6 +13,8 @@ kiln_status kiln_pixels_check_size(int64_t width, int64_t height, kiln_error *er
 /* Checks the size, then fills *out. The pixels are not set. */
 kiln_status kiln_pixels_allocate(kiln_image *out, int64_t width, int64_t height, kiln_format format,
                                  kiln_error *err);
+/* Makes an RGBA image black. */
+void kiln_pixels_clear(kiln_image *image, bool opaque);
 /* For ids: fails, advising .npy, if one is above max. */
 kiln_status kiln_pixels_check_ids(const kiln_image *image, uint32_t max, kiln_error *err);
 

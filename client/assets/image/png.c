@@ -62,7 +62,7 @@ static kiln_status decode(spng_ctx *png, const kiln_encoded *in, kiln_image *out
         return KILN_OK;
     if (in->keep_ids && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && header.bit_depth == 16)
         return decode_ids(png, &header, out, err);
-    bool grey = in->keep_grey && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && found != SPNG_OK;
+    bool grey = in->is_data && header.color_type == SPNG_COLOR_TYPE_GRAYSCALE && found != SPNG_OK;
     bool direct = grey && header.bit_depth == 8;
     kiln_format format = direct ? KILN_FORMAT_R8 : KILN_FORMAT_SRGBA8;
     KILN_TRY(kiln_pixels_allocate(out, header.width, header.height, format, err));

@@ -28,12 +28,13 @@ static const signature signatures[] = {
     { "P5", .decode = kiln_netpbm_decode },
     { "P6", .decode = kiln_netpbm_decode },
     { "\x93NUMPY", .decode = kiln_npy_decode },
-    { "\xabKTX 20", .refusal = "KTX2 cannot be read, as Kiln has no Basis transcoder" },
-    { "\xabKTX 11", .refusal = "KTX cannot be read" },
-    { "DDS ", .refusal = "DDS can be written but not read" },
+    { "\xabKTX 20", .decode = kiln_ktx2_decode },
+    { "DDS ", .decode = kiln_dds_decode },
+    { "II*", .decode = kiln_tiff_decode },
+    { "II+", .decode = kiln_tiff_decode },
+    { "MM", .decode = kiln_tiff_decode },
+    { "\xabKTX 11", .refusal = "KTX 1 cannot be read" },
     { "\x0a\x05\x01", .refusal = "PCX can be written but not read" },
-    { "II*", .refusal = "TIFF cannot be read" },
-    { "MM", .refusal = "TIFF cannot be read" },
     { "ftyp", .offset = 4, .refusal = "AVIF and HEIF cannot be read" },
     /* stb would take this one, but crashes if it is damaged. */
     { "\x53\x80\xf6\x34", .refusal = "Softimage PIC cannot be read" },
@@ -60,7 +61,7 @@ kiln_status kiln_image_decode(const char *name, const void *bytes, size_t size, 
 {
     *out = (kiln_image){ 0 };
     bool is_data = flags & KILN_IMAGE_DATA;
-    const kiln_encoded in = { bytes, size, .keep_grey = is_data, .keep_ids = flags & KILN_IMAGE_IDS };
+    const kiln_encoded in = { bytes, size, .is_data = is_data, .keep_ids = flags & KILN_IMAGE_IDS };
     kiln_status status = decode(&in, out, err);
     if (status != KILN_OK) {
         kiln_image_finish(out);
