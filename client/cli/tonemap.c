@@ -11,12 +11,13 @@
 
 static const cli_usage usage = {
     "IN... [-o OUT] [FLAG]...",
-    "Tone maps and blooms HDR images (.exr, .hdr, .pfm) just as the daemon does a scene.\n"
+    "Tone maps and blooms HDR images (.exr, .hdr, .pfm, .tif) just as the daemon does a scene.\n"
     "For a photograph, try --set tone.operator=reinhard: the default does not measure its exposure.\n"
     "For several, OUT is a folder, or a pattern: %s is the input's name, and %d or %04d its number from 0.\n"
     "A linear format (.exr .hdr .pfm .npy) gets the finished picture, not yet encoded or rounded.\n",
     "  kiln tonemap desk.exr -o desk.jpg --set tone.operator=drago\n"
     "  kiln tonemap desk.exr -o operators.png --sheet\n"
+    "  kiln tonemap passes.exr -o albedo.png --layer albedo\n"
     "  kiln tonemap shots/*.hdr --stats\n"
     "  kiln tonemap clip/*.exr -o out/%04d.png --fps 24 --set tone.operator=reinhard\n",
 };
@@ -32,8 +33,10 @@ typedef struct {
     cli_paths outputs; /* none if only statistics are wanted */
     cli_sequence sequence;
     cli_settings settings;
+    const char *layer;
     double fps;
     bool stats, as_sheet, keep_alpha;
+    bool over_black; /* the outputs have no alpha */
     kiln_output picture;
 
     kiln_client *client;
@@ -53,8 +56,12 @@ static kiln_status plan_outputs(batch *job, const char *out, kiln_error *err)
     const char *const *paths = (const char *const *)job->outputs.items;
     const bool linear = !job->as_sheet && kiln_image_path_is_linear(paths[0]);
     job->picture = linear ? KILN_OUTPUT_DISPLAY : KILN_OUTPUT_COLOR;
+    const kiln_format format = linear ? KILN_FORMAT_RGBA32F : KILN_FORMAT_SRGBA8;
     for (size_t i = 0; i < job->count; i++)
-        CLI_TRY(kiln_image_check_path(paths[i], linear ? KILN_FORMAT_RGBA32F : KILN_FORMAT_SRGBA8, err));
+        CLI_TRY(kiln_image_check_path(paths[i], format, err));
+    job->over_black = !job->as_sheet && kiln_image_check_alpha(paths[0], format, err);
+    if (job->over_black && job->keep_alpha)
+        return err->code;
     if (!job->outputs.is_folder && !strstr(out, "%s")) /* numbered, and not named after the inputs */
         CLI_TRY(cli_sequence_init(&job->sequence, &job->outputs, err));
     CLI_TRY(cli_sequence_spare(&job->sequence, job->inputs, job->count, err));
@@ -66,6 +73,7 @@ static kiln_status parse(cli_run *run, batch *job, kiln_error *err)
     const char *out = NULL;
     const cli_flag flags[] = {
         { "output", "OUT", "A file, a folder or a pattern", cli_read_text, .out = &out, .letter = 'o' },
+        { "layer", "NAME", "Of an EXR, in place of its finished picture", cli_read_text, .out = &job->layer },
         { "stats", NULL, "Print each file's luminance, as a line of JSON", .out = &job->stats },
         { "sheet", NULL, "Show every operator side by side", .out = &job->as_sheet },
         { "fps", "RATE", "The files are a sequence, and the eye adapts over its time", cli_read_number,
@@ -188,8 +196,10 @@ static kiln_status submit(batch *job, pass next, const kiln_image *image, kiln_t
         CLI_TRY(kiln_set(client, job->target, "tone.operator", operator_name(job, next.tile), err));
     const uint32_t stats = job->stats && next.tile == 0 ? KILN_OUTPUT_STATS : 0;
     kiln_frame_begin(client, job->fps ? next.file / job->fps : KILN_NO_TIME);
-    kiln_frame_add_view(client, KILN_DESC(kiln_view, .outputs = job->picture | stats, .target = job->target,
-                                          .background = KILN_BACKGROUND_TRANSPARENT, .image = *texture));
+    kiln_frame_add_view(
+        client, KILN_DESC(kiln_view, .outputs = job->picture | stats, .target = job->target,
+                          .background = job->over_black ? KILN_BACKGROUND_COLOR : KILN_BACKGROUND_TRANSPARENT,
+                          .image = *texture));
     CLI_TRY(kiln_frame_submit(client, err));
     job->awaited = next;
     job->waiting = true;
@@ -229,20 +239,39 @@ static kiln_status prepare(batch *job, kiln_error *err)
     return KILN_OK;
 }
 
+static bool is_opaque(const kiln_image *image)
+{
+    const uint8_t(*bytes)[4] = image->pixels;
+    const float(*floats)[4] = image->pixels;
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++)
+        if (image->format == KILN_FORMAT_RGBA32F ? floats[i][3] < 1 : bytes[i][3] < UINT8_MAX)
+            return false;
+    return true;
+}
+
+static void settle_alpha(const batch *job, const char *path, kiln_image *image)
+{
+    const char *note = NULL;
+    if (!job->keep_alpha && cli_alpha_hides_light(image)) {
+        note = "most of its light is in transparent pixels, so it is shown over black; --keep-alpha keeps "
+               "them transparent";
+        cli_alpha_flatten(image);
+    } else if (job->over_black && !is_opaque(image)) {
+        note = "it has transparent pixels, so it is shown over black; .png and .exr keep them";
+    }
+    if (note) {
+        cli_progress_clear();
+        fprintf(stderr, "kiln: %s: %s\n", path, note);
+    }
+}
+
 static kiln_status send_file(batch *job, size_t file, kiln_error *err)
 {
     kiln_image image;
-    kiln_status status = kiln_image_read(job->inputs[file], 0, &image, err);
+    kiln_status status = kiln_image_read_layer(job->inputs[file], job->layer, 0, &image, err);
     if (status)
         return tolerate(job, file, status, err);
-    if (!job->keep_alpha && cli_alpha_hides_light(&image)) {
-        cli_progress_clear();
-        fprintf(stderr,
-                "kiln: %s: most of its light is in transparent pixels, so it is shown over black; "
-                "--keep-alpha keeps them transparent\n",
-                job->inputs[file]);
-        cli_alpha_flatten(&image);
-    }
+    settle_alpha(job, job->inputs[file], &image);
     /* Not before, so that the first file is read while a private daemon starts. */
     if (!job->target.id)
         status = prepare(job, err);

@@ -25,7 +25,7 @@ def radiance(resolution, pixels, lines=("#?RADIANCE", "FORMAT=32-bit_rle_rgbe"),
     return newline.join([*lines, "", resolution, ""]).encode() + bytes(pixels)
 
 
-def exr(channels, origin=(0, 0), claimed_size=None):
+def exr(channels, origin=(0, 0), claimed_size=None, display=None, extra=()):
     """An uncompressed scanline file, from a dict of planes. The smaller ones are subsampled."""
     def attribute(name, kind, value):
         return f"{name}\0{kind}\0".encode() + struct.pack("<i", len(value)) + value
@@ -40,7 +40,8 @@ def exr(channels, origin=(0, 0), claimed_size=None):
     header = b"".join([
         b"v/1\x01\x02\0\0\0", attribute("channels", "chlist", listed + b"\0"),
         attribute("compression", "compression", b"\0"), attribute("dataWindow", "box2i", window),
-        attribute("displayWindow", "box2i", window), attribute("lineOrder", "lineOrder", b"\0"),
+        attribute("displayWindow", "box2i", window if display is None else struct.pack("<4i", *display)),
+        attribute("lineOrder", "lineOrder", b"\0"), *(attribute(*more) for more in extra),
         attribute("pixelAspectRatio", "float", struct.pack("<f", 1)),
         attribute("screenWindowCenter", "v2f", bytes(8)),
         attribute("screenWindowWidth", "float", struct.pack("<f", 1)), b"\0"])
@@ -49,6 +50,17 @@ def exr(channels, origin=(0, 0), claimed_size=None):
     chunks = [struct.pack("<2i", origin[1] + y, len(row)) + row for y, row in enumerate(rows)]
     offsets = np.cumsum([len(header) + 8 * height, *map(len, chunks[:-1])])
     return header + offsets.astype("<u8").tobytes() + b"".join(chunks)
+
+
+def tiled_tiff(rgba):
+    """One tile of 16x16 for each plane, which the picture must fit in."""
+    height, width, _ = rgba.shape
+    tiles = np.pad(rgba, ((0, 16 - height), (0, 16 - width), (0, 0))).transpose(2, 0, 1).tobytes()
+    lists = struct.pack("<8I", *range(40, 40 + 1024, 256), *[256] * 4)
+    tags = [(256, 1, width), (257, 1, height), (258, 1, 8), (262, 1, 2), (277, 1, 4), (284, 1, 2),
+            (322, 1, 16), (323, 1, 16), (324, 4, 8), (325, 4, 24), (338, 1, 2)]
+    directory = b"".join(struct.pack("<2H2I", tag, 4, count, value) for tag, count, value in tags)
+    return struct.pack("<4sI1056sH", b"II*", 1064, lists + tiles, len(tags)) + directory + bytes(4)
 
 
 def psd(rgb):

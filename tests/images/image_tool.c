@@ -1,7 +1,7 @@
 /* image_tool.c: kiln/image.h for the Python tests. A failure prints the message and exits with FAILED plus
  * the status.
  *
- *   read FILE FLAGS                  prints "WIDTH HEIGHT FORMAT", a newline and the pixels
+ *   read FILE FLAGS [LAYER]          prints "WIDTH HEIGHT FORMAT", a newline and the pixels
  *   write FILE WIDTH HEIGHT FORMAT   takes the pixels from standard input
  *   check FILE FORMAT                prints whether the path is linear
  *   cut FILE                         prints "STATUS MESSAGE" for every length short of the whole
@@ -32,7 +32,7 @@ static size_t image_bytes(const kiln_image *image)
 static kiln_status read_image(char **args, kiln_error *err)
 {
     kiln_image image;
-    KILN_TRY(kiln_image_read(args[0], number(args[1]), &image, err));
+    KILN_TRY(kiln_image_read_layer(args[0], args[2], number(args[1]), &image, err));
     printf("%u %u %u\n", image.width, image.height, image.format);
     fwrite(image.pixels, 1, image_bytes(&image), stdout);
     kiln_image_finish(&image);
@@ -116,7 +116,7 @@ static kiln_status damage(char **args, kiln_error *err)
 
 static kiln_status run(int argc, char **argv, kiln_error *err)
 {
-    if (argc == 4 && strcmp(argv[1], "read") == 0)
+    if ((argc == 4 || argc == 5) && strcmp(argv[1], "read") == 0)
         return read_image(argv + 2, err);
     if (argc == 6 && strcmp(argv[1], "write") == 0)
         return write_image(argv + 2, err);

@@ -31,14 +31,14 @@ class ImageTool:
         assert (done.returncode, done.stderr) == (0, b"")
         return done.stdout
 
-    def read_with_format(self, path, flags=0):
-        header, pixels = self.run("read", path, flags).split(b"\n", 1)
+    def read_with_format(self, path, flags=0, *layer):
+        header, pixels = self.run("read", path, flags, *layer).split(b"\n", 1)
         width, height, format = map(int, header.split())
         dtype, channels = LAYOUTS[format]
         return np.frombuffer(pixels, dtype).reshape(height, width, *channels), format
 
-    def read(self, path, flags=0):
-        return self.read_with_format(path, flags)[0]
+    def read(self, path, flags=0, *layer):
+        return self.read_with_format(path, flags, *layer)[0]
 
     def write(self, path, pixels, **options):
         format = LAYOUTS.index((pixels.dtype, pixels.shape[2:]))

@@ -81,7 +81,7 @@ def test_exr_truncated_in_a_level_or_part_that_is_not_used(tool, tmp_path, comma
     assert_every_cut_is_refused(tool, tmp_path / "whole.exr")
 
 
-@pytest.mark.parametrize("extension", "png jpg webp tga bmp gif ppm hdr pfm exr npy".split())
+@pytest.mark.parametrize("extension", "png jpg webp tga bmp gif ppm tif dds hdr pfm exr npy".split())
 def test_damage_is_survived_on_several_threads(tool, tmp_path, extension):
     path = tmp_path / f"whole.{extension}"
     if extension in ("hdr", "pfm", "exr", "npy"):
@@ -99,7 +99,7 @@ def test_a_harmless_jpeg_warning_does_not_hide_truncation(tool, saved):
     assert_refused(tool, saved(content[:-20]), FILE, "truncated")
 
 
-@pytest.mark.parametrize("width, height", [(32769, 1), (1, 32769), (16385, 16384)])
+@pytest.mark.parametrize("width, height", [(65001, 1), (1, 65001), (32769, 32768)])
 def test_oversized(tool, saved, width, height):
     for content in claiming(width, height):
         assert_refused(tool, saved(content), LIMIT, f"too large: {width}x{height}")
@@ -111,7 +111,7 @@ def test_a_header_alone_is_truncated_however_much_it_claims(tool, saved):
 
 
 def test_the_largest_side_is_allowed(tool, saved):
-    assert tool.read(saved(image_files.png(32768, 1, 8, 0, [bytes(32768)]))).shape == (1, 32768, 4)
+    assert tool.read(saved(image_files.png(65000, 1, 8, 0, [bytes(65000)]))).shape == (1, 65000, 4)
 
 
 def test_no_pixels(tool, saved):
@@ -133,8 +133,7 @@ def test_paths_that_hold_no_image(tool, saved, tmp_path):
 
 
 @pytest.mark.parametrize("content, status, cause", [
-    (b"\xabKTX 20\xbb\r\n\x1a\n" + bytes(80), UNSUPPORTED, "no Basis transcoder"),
-    (pil_bytes(PIXELS, "TIFF", "RGB"), UNSUPPORTED, "TIFF"),
+    (b"\xabKTX 11\xbb\r\n\x1a\n" + bytes(80), UNSUPPORTED, "KTX 1"),
     (pil_bytes(PIXELS, "PCX", "RGB"), UNSUPPORTED, "PCX"),
     (npy(np.zeros((2, 2), np.int64)), UNSUPPORTED, "'<i8'"),
     (npy(np.zeros((3, 8, 8), np.float32)), UNSUPPORTED, r"\(3, 8, 8\)"),

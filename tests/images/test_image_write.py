@@ -19,8 +19,8 @@ FORMAT_OF = {**dict.fromkeys(["png", "jpg", "jpeg", "tga", "bmp", "pcx", "dds"],
 PIXELS = noise((7, 13), SRGBA8)
 
 
-def over_black(rgba):
-    return as_rgba(np.rint(rgba[..., :3] * (rgba[..., 3:] / 255)).astype(np.uint8))
+def opaque_noise(size, format):
+    return as_rgba(noise(size, format)[..., :3])
 
 
 @pytest.mark.parametrize("format", [SRGBA8, R8])
@@ -30,8 +30,9 @@ def test_pil_reads_bytes_exactly(tool, tmp_path, extension, format):
         if extension == "pcx" and size[1] == 1:
             continue  # PIL cannot drop the padding of so narrow a file
         pixels = noise(size, format)
-        expected = over_black(as_rgba(pixels)) if extension == "pcx" else as_rgba(pixels)
-        assert_array_equal(pil_read(tool.write(tmp_path / f"out.{extension}", pixels)), expected)
+        if extension == "pcx" and format == SRGBA8:
+            pixels[..., 3] = 255
+        assert_array_equal(pil_read(tool.write(tmp_path / f"out.{extension}", pixels)), as_rgba(pixels))
 
 
 def test_pcx_pads_each_plane_to_an_even_length(tool, tmp_path):
@@ -40,10 +41,9 @@ def test_pcx_pads_each_plane_to_an_even_length(tool, tmp_path):
 
 
 @pytest.mark.parametrize("size", SIZES)
-def test_jpeg_is_close_and_over_black(tool, tmp_path, size):
+def test_jpeg_is_close(tool, tmp_path, size):
     pixels = gradient(size)
-    pixels[..., 3] = 100
-    assert_allclose(pil_read(tool.write(tmp_path / "a.jpg", pixels)).astype(int), over_black(pixels), atol=4)
+    assert_allclose(pil_read(tool.write(tmp_path / "a.jpg", pixels)).astype(int), pixels, atol=4)
     with Image.open(tool.write(tmp_path / "b.JPEG", pixels[..., 0])) as grey:
         assert_allclose(np.asarray(grey, int), pixels[..., 0], atol=2)
 
@@ -59,7 +59,7 @@ def test_opencv_reads_floats_exactly(tool, tmp_path, extension, format):
         assert_array_equal(tool.read(path), as_rgba(pixels))
 
 
-@pytest.mark.parametrize("format", [RGBA32F, RGB32F, R32F])
+@pytest.mark.parametrize("format", [RGBA32F, RGB32F])
 def test_radiance_is_within_half_a_step(tool, tmp_path, format):
     for size in [*SIZES, (1, 32768)]:
         pixels = noise(size, format)
@@ -69,10 +69,10 @@ def test_radiance_is_within_half_a_step(tool, tmp_path, format):
         assert_array_equal(tool.read(path), got)
 
 
-def test_radiance_clamps_what_it_cannot_hold(tool, tmp_path):
-    pixels = np.float32([[[np.nan, -1, 2], [np.inf, 0, 0], [1e-44, 0, 0], [0.9999, 0, 0]]])
+def test_radiance_rounds_to_the_nearest_that_it_has(tool, tmp_path):
+    pixels = np.float32([[[3e38, 0, 0], [1e-44, -0.0, 0], [0.9999, 0, 0]]])
     got = opencv_read(tool.write(tmp_path / "out.hdr", pixels))[0, :, :3]
-    assert got.tolist() == [[0, 0, 2], [255 * 2.0 ** 119, 0, 0], [0, 0, 0], [1, 0, 0]]
+    assert got.tolist() == [[255 * 2.0 ** 119, 0, 0], [0, 0, 0], [1, 0, 0]]
 
 
 @pytest.mark.parametrize("extension", ["exr", "pfm"])
@@ -110,6 +110,7 @@ def test_round_trips(tool, tmp_path, seed):
     random = np.random.default_rng(seed)
     size = tuple(random.integers(1, 70, 2))
     for extension, format in [("png", SRGBA8), ("png", R8), ("tga", SRGBA8), ("tga", R8), ("bmp", SRGBA8),
+                              ("dds", SRGBA8), ("dds", R8),
                               ("npy", SRGBA8), ("npy", R8)]:
         pixels = noise(size, format, seed)
         assert_array_equal(tool.read(tool.write(tmp_path / f"out.{extension}", pixels), DATA), pixels)
@@ -120,7 +121,7 @@ def test_round_trips(tool, tmp_path, seed):
 
 @pytest.mark.parametrize("extension", FORMAT_OF)
 def test_output_is_deterministic(tool, tmp_path, extension):
-    pixels = noise((7, 13), FORMAT_OF[extension])
+    pixels = opaque_noise((7, 13), FORMAT_OF[extension])
     first, second = (tool.write(tmp_path / f"{fill}.{extension}", pixels,
                                 env={**os.environ, "MALLOC_PERTURB_": fill}) for fill in ("1", "77"))
     assert first.read_bytes() == second.read_bytes()
@@ -141,21 +142,26 @@ def test_running_out_of_room_loses_nothing(tool, tmp_path, extension, size):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
-    pixels = noise(size, FORMAT_OF[extension])
+    pixels = opaque_noise(size, FORMAT_OF[extension])
     assert_fails_and_loses_nothing(tool, tmp_path / f"out.{extension}", pixels, FILE,
                                    "File too large", preexec_fn=allow_small_files_only)
 
 
 @pytest.mark.parametrize("name, pixels, status, cause", [
-    ("a.png", np.float32([[1]]), INVALID, "cannot hold linear floats; use one of .exr, .hdr, .pfm, .npy$"),
-    ("a.exr", PIXELS, INVALID, r"\.exr cannot hold 8-bit pixels; use one of .png, .jpg"),
+    ("a.png", np.float32([[1]]), INVALID, "cannot hold linear floats; use one of .exr, .pfm, .npy$"),
+    ("a.exr", PIXELS, INVALID, r"\.exr cannot hold 8-bit pixels; use one of .png, .tga"),
     ("a.hdr", np.uint32([[1]]), INVALID, r"\.hdr cannot hold ids; use one of .png, .exr, .pfm, .npy$"),
-    ("a.png", np.uint32([[65536]]), INVALID, "id 65536 .* use .npy"),
-    ("a.pfm", np.uint32([[(1 << 24) + 1]]), INVALID, "id 16777217 .* use .npy"),
+    ("a.png", np.uint32([[65536]]), INVALID, "ids above 65,535; use one of .exr, .pfm, .npy$"),
+    ("a.pfm", np.uint32([[(1 << 24) + 1]]), INVALID, "ids above 16,777,216; use one of .exr, .npy$"),
+    *(("a.hdr", np.float32([[[1, value, 1]]]), INVALID, "negative .*; use one of .exr, .pfm, .npy$")
+      for value in (-1, np.inf, np.nan)),
+    ("a.hdr", np.float32([[1]]), INVALID, "cannot hold depth.*; use one of .exr, .pfm, .npy$"),
+    *((name, PIXELS, INVALID, "transparency; use one of .png, .tga, .bmp, .dds, .npy$")
+      for name in ("a.jpg", "a.pcx")),
     ("a.xyz", PIXELS, INVALID, "names no format; use one of .png"),
     ("png", PIXELS, INVALID, "names no format"),
     ("a.png", PIXELS[:0], INVALID, "no pixels"),
-    ("a.png", np.zeros((1, 32769), np.uint8), LIMIT, "too large"),
+    ("a.png", np.zeros((1, 65001), np.uint8), LIMIT, "too large"),
 ])
 def test_mismatches_lose_nothing(tool, tmp_path, name, pixels, status, cause):
     assert_fails_and_loses_nothing(tool, tmp_path / name, pixels, status, cause)
@@ -190,6 +196,12 @@ def test_checking_a_path_makes_no_file(tool, tmp_path):
         with pytest.raises(Refused, match=cause):
             tool.run("check", "a.png", format, cwd=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("format, cause", [(RGB32F, "negative numbers"), (R32F, "depth")])
+def test_radiance_is_refused_for_normals_and_depth_before_any_work(tool, tmp_path, format, cause):
+    with pytest.raises(Refused, match=f"cannot hold {cause}.*; use one of .exr, .pfm, .npy$"):
+        tool.run("check", tmp_path / "a.hdr", format)
 
 
 def test_a_new_file_follows_the_umask_and_an_old_one_keeps_its_mode(tool, tmp_path):

@@ -16,14 +16,16 @@ typedef struct {
     size_t size;
     bool
         is_data; /* not colours: no conversion of colour applies, and an opaque grey file of bytes gives R8 */
-    bool keep_ids; /* a file of wider whole numbers, one a pixel, gives R32U */
+    bool keep_ids;     /* a file of wider whole numbers, one a pixel, gives R32U */
+    const char *layer; /* of an EXR; NULL for the finished picture */
 } kiln_encoded;
 
 /* Gives SRGBA8, R8, R32U or RGBA32F, or RGBA8 if the file says that its bytes are linear. The caller frees
  * out->pixels, even after a failure. */
 typedef kiln_status kiln_decoder(const kiln_encoded *in, kiln_image *out, kiln_error *err);
 
-/* Is given only the pixel formats that write.c lists for it. The caller checks the stream for errors. */
+/* Is given only the pixel formats and the values that write.c lists for it. The caller checks the stream for
+ * errors. */
 typedef kiln_status kiln_encoder(const kiln_image *image, FILE *stream, kiln_error *err);
 
 kiln_decoder kiln_dds_decode, kiln_exr_decode, kiln_jpeg_decode, kiln_ktx2_decode, kiln_netpbm_decode,

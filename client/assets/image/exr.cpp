@@ -1,36 +1,34 @@
-/* exr.cpp: OpenEXR, through its C++ library, the only one that reads every compression (DWA among them).
- * No exception leaves this file. */
+/* exr.cpp: reads OpenEXR, through its C++ library, the only one that reads every compression (DWA among
+ * them). No exception leaves this file. */
 extern "C" {
 #include "codec.h"
 #include "format.h"
 #include "pixels.h"
 }
 
+#include "exr_color.h"
+#include "exr_layers.h"
+
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>
 #include <ImfIO.h>
-#include <ImfInputFile.h>
 #include <ImfInputPart.h>
 #include <ImfMultiPartInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfPartType.h>
 #include <ImfRgbaFile.h>
-#include <ImfStdIO.h>
+#include <ImfStandardAttributes.h>
 #include <ImfTiledInputPart.h>
+#include <ImfVersion.h>
 #include <algorithm>
 #include <array>
-#include <cstring>
-#include <set>
+#include <cstdlib>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace
 {
-
-constexpr int zip_level = 1;
-constexpr std::array<const char *, 4> rgba_names = { "R", "G", "B", "A" };
 
 class memory_stream : public Imf::IStream
 {
@@ -67,15 +65,35 @@ class memory_stream : public Imf::IStream
     bool overrun = false;
 };
 
-/* The header alone, because opening the file allocates by the size that it claims. */
-Imf::Header peek_header(Imf::IStream &stream)
+int64_t side(int min, int max)
+{
+    return int64_t(max) - min + 1;
+}
+
+/* The headers alone, because opening the file allocates by the sizes that they claim. */
+kiln_status peek_headers(Imf::IStream &stream, std::vector<Imf::Header> &parts, kiln_error *err)
 {
     int magic_and_version[2];
     stream.read(reinterpret_cast<char *>(magic_and_version), sizeof magic_and_version);
-    Imf::Header header;
-    header.readFrom(stream, magic_and_version[1]);
+    for (char next = 1; next;) { /* an empty header ends those of several parts */
+        Imf::Header &header = parts.emplace_back();
+        header.readFrom(stream, magic_and_version[1]);
+        for (const Imath::Box2i &window : { header.dataWindow(), header.displayWindow() })
+            KILN_TRY(kiln_pixels_check_size(side(window.min.x, window.max.x),
+                                            side(window.min.y, window.max.y), err));
+        if (!Imf::isMultiPart(magic_and_version[1]))
+            break;
+        stream.read(&next, 1);
+        stream.seekg(stream.tellg() - 1);
+    }
     stream.seekg(0);
-    return header;
+    return KILN_OK;
+}
+
+kiln_status allocate(const Imath::Box2i &window, kiln_image *out, kiln_error *err)
+{
+    return kiln_pixels_allocate(out, side(window.min.x, window.max.x), side(window.min.y, window.max.y),
+                                KILN_FORMAT_RGBA32F, err);
 }
 
 /* Reads the last pixels of the last level of the last part, which a truncated file lacks even if the
@@ -105,42 +123,11 @@ void touch_end(Imf::IStream &stream)
     stream.seekg(0);
 }
 
-bool has_color(const Imf::ChannelList &channels, const std::string &prefix)
+void read_channels(Imf::IStream &stream, const kiln_exr_layer &layer, kiln_image *out)
 {
-    return channels.findChannel(prefix + "R") || channels.findChannel(prefix + "G") ||
-           channels.findChannel(prefix + "B");
-}
-
-/* The channels to read as red, green, blue and alpha. Grey has a name for red, and none for green and blue.
- * No name for red means that the file holds no picture. */
-std::array<std::string, 4> choose_channels(const Imf::ChannelList &channels)
-{
-    auto layer = [](const std::string &prefix) {
-        return std::array<std::string, 4>{ prefix + "R", prefix + "G", prefix + "B", prefix + "A" };
-    };
-    if (has_color(channels, ""))
-        return layer("");
-    if (channels.findChannel("Y"))
-        return { "Y", "", "", "A" };
-
-    std::set<std::string> names;
-    channels.layers(names);
-    std::string best;
-    for (const std::string &name : names) /* Blender's picture is "Combined", among its other passes. */
-        if (has_color(channels, name + ".") && (best.empty() || name.find("Combined") != std::string::npos))
-            best = name + ".";
-    if (!best.empty())
-        return layer(best);
-
-    auto first = channels.begin(), second = first;
-    if (first != channels.end() && ++second == channels.end())
-        return { first.name(), "", "", "" };
-    return {};
-}
-
-void read_channels(Imf::IStream &stream, const std::array<std::string, 4> &names, kiln_image *out)
-{
-    Imf::InputFile file(stream);
+    const std::array<std::string, 4> &names = layer.channels;
+    Imf::MultiPartInputFile parts(stream);
+    Imf::InputPart file(parts, layer.part);
     const Imath::Box2i &window = file.header().dataWindow();
     auto *pixels = static_cast<float *>(out->pixels);
     Imf::FrameBuffer frame;
@@ -160,9 +147,9 @@ void read_channels(Imf::IStream &stream, const std::array<std::string, 4> &names
 }
 
 /* Luminance with subsampled chroma, which only the half-float interface turns into colour. */
-void read_luminance_chroma(Imf::IStream &stream, kiln_image *out)
+void read_luminance_chroma(Imf::IStream &stream, const kiln_exr_layer &layer, kiln_image *out)
 {
-    Imf::RgbaInputFile file(stream);
+    Imf::RgbaInputFile file(stream, layer.prefix);
     const Imath::Box2i &window = file.dataWindow();
     std::vector<Imf::Rgba> halves(kiln_pixels_count(out));
     file.setFrameBuffer(Imf::ComputeBasePointer(halves.data(), window), 1, out->width);
@@ -173,58 +160,49 @@ void read_luminance_chroma(Imf::IStream &stream, kiln_image *out)
             *sample++ = value;
 }
 
-void convert_alpha(float *pixels, size_t count, float (*convert)(float color, float alpha))
+/* Crops the data window to the display window. What it leaves uncovered is black. */
+kiln_status show_display_window(const Imf::Header &header, bool is_opaque, kiln_image *image, kiln_error *err)
 {
-    for (float *pixel = pixels; pixel < pixels + 4 * count; pixel += 4)
-        if (pixel[3] < 1)
-            for (int c = 0; c < 3; c++)
-                pixel[c] = convert(pixel[c], pixel[3]);
-}
-
-kiln_status decode(Imf::IStream &stream, kiln_image *out, kiln_error *err)
-{
-    const Imf::Header header = peek_header(stream);
-    const Imath::Box2i &window = header.dataWindow();
-    KILN_TRY(kiln_pixels_allocate(out, int64_t(window.max.x) - window.min.x + 1,
-                                  int64_t(window.max.y) - window.min.y + 1, KILN_FORMAT_RGBA32F, err));
-    const std::array<std::string, 4> names = choose_channels(header.channels());
-    if (names[0].empty())
-        return kiln_fail(err, KILN_ERR_UNSUPPORTED, "none of its channels is R, G, B or Y");
-    touch_end(stream);
-    if (names[0] == "Y" && header.channels().findChannel("RY"))
-        read_luminance_chroma(stream, out);
-    else
-        read_channels(stream, names, out);
-    convert_alpha(static_cast<float *>(out->pixels), kiln_pixels_count(out), kiln_pixels_unpremultiply);
+    const Imath::Box2i &data = header.dataWindow(), &display = header.displayWindow();
+    if (data == display)
+        return KILN_OK;
+    kiln_image framed;
+    KILN_TRY(allocate(display, &framed, err));
+    kiln_pixels_clear(&framed, is_opaque);
+    auto at = [](const kiln_image &within, const Imath::Box2i &window, int64_t x, int64_t y) {
+        return static_cast<float *>(within.pixels) +
+               4 * ((y - window.min.y) * within.width + x - window.min.x);
+    };
+    const int left = std::max(data.min.x, display.min.x);
+    const int64_t width = side(left, std::min(data.max.x, display.max.x));
+    for (int64_t y = std::max(data.min.y, display.min.y);
+         width > 0 && y <= std::min(data.max.y, display.max.y); y++)
+        std::copy_n(at(*image, data, left, y), 4 * width, at(framed, display, left, y));
+    free(image->pixels);
+    *image = framed;
     return KILN_OK;
 }
 
-void encode(const kiln_image *image, Imf::OStream &stream)
+kiln_status decode(Imf::IStream &stream, const kiln_encoded *in, kiln_image *out, kiln_error *err)
 {
-    const size_t channels = kiln_pixels_channels(image->format),
-                 pixel_bytes = kiln_pixel_bytes(image->format);
-    const Imf::PixelType type = image->format == KILN_FORMAT_R32U ? Imf::UINT : Imf::FLOAT;
-    Imf::Header header(int(image->width), int(image->height));
-    header.compression() = Imf::ZIP_COMPRESSION;
-    header.zipCompressionLevel() = zip_level;
-
-    /* With no stride from one row to the next, each is taken from the same copy. */
-    std::vector<float> row(image->width * channels);
-    Imf::FrameBuffer frame;
-    for (size_t c = 0; c < channels; c++) {
-        const char *name = channels == 1 ? "Y" : rgba_names[c];
-        header.channels().insert(name, Imf::Channel(type));
-        frame.insert(name, Imf::Slice(type, reinterpret_cast<char *>(&row[c]), pixel_bytes, 0));
-    }
-    Imf::OutputFile file(stream, header);
-    file.setFrameBuffer(frame);
-    const size_t row_bytes = image->width * pixel_bytes;
-    for (size_t y = 0; y < image->height; y++) {
-        std::memcpy(row.data(), static_cast<const char *>(image->pixels) + y * row_bytes, row_bytes);
-        if (channels == 4)
-            convert_alpha(row.data(), image->width, kiln_pixels_premultiply);
-        file.writePixels(1);
-    }
+    std::vector<Imf::Header> parts;
+    kiln_exr_layer layer;
+    KILN_TRY(peek_headers(stream, parts, err));
+    KILN_TRY(kiln_exr_choose_layer(parts, in->layer, &layer, err));
+    const Imf::Header &header = parts[layer.part];
+    KILN_TRY(allocate(header.dataWindow(), out, err));
+    touch_end(stream);
+    const std::string &red = layer.channels[0];
+    if (layer.part == 0 && red.back() == 'Y' &&
+        header.channels().findChannel(red.substr(0, red.size() - 1) + "RY"))
+        read_luminance_chroma(stream, layer, out);
+    else
+        read_channels(stream, layer, out);
+    kiln_pixels_straighten(out);
+    const Imf::Header &tagged = Imf::hasChromaticities(header) ? header : parts[0];
+    if (layer.is_color && !in->is_data && Imf::hasChromaticities(tagged))
+        kiln_exr_convert_color(Imf::chromaticities(tagged), out);
+    return show_display_window(header, layer.channels[3].empty(), out, err);
 }
 
 } // namespace
@@ -233,28 +211,12 @@ kiln_status kiln_exr_decode(const kiln_encoded *in, kiln_image *out, kiln_error 
 {
     memory_stream stream(in);
     try {
-        return decode(stream, out, err);
+        return decode(stream, in, out, err);
     } catch (const std::bad_alloc &) {
         return kiln_fail_memory(err);
     } catch (const std::exception &problem) {
         if (stream.is_truncated())
             return kiln_fail_truncated(err);
         return kiln_fail(err, KILN_ERR_FILE, "damaged EXR: %s", problem.what());
-    }
-}
-
-kiln_status kiln_exr_encode(const kiln_image *image, FILE *stream, kiln_error *err)
-{
-    try {
-        /* In memory first, because the library seeks, and a pipe cannot. */
-        Imf::StdOSStream memory;
-        encode(image, memory);
-        const std::string bytes = memory.str();
-        fwrite(bytes.data(), 1, bytes.size(), stream);
-        return KILN_OK;
-    } catch (const std::bad_alloc &) {
-        return kiln_fail_memory(err);
-    } catch (const std::exception &problem) {
-        return kiln_fail(err, KILN_ERR_FILE, "the image cannot be encoded: %s", problem.what());
     }
 }

@@ -115,7 +115,7 @@ static kiln_status encode(j_compress_ptr jpeg, const kiln_image *image, FILE *st
     jpeg_start_compress(jpeg, TRUE);
     JSAMPARRAY row = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, image->width * 3, 1);
     for (uint32_t y = 0; y < image->height; y++) {
-        kiln_pixels_flatten_bytes(image, y, row[0]);
+        kiln_pixels_rgb_row(image, y, row[0]);
         jpeg_write_scanlines(jpeg, row, 1);
     }
     jpeg_finish_compress(jpeg);

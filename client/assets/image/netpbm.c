@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_HEADER_BYTES = 1024, MAX_EXACT_ID = 1 << 24 };
+enum { MAX_HEADER_BYTES = 1024 };
 
 typedef struct {
     int64_t width, height;
@@ -102,8 +102,7 @@ kiln_status kiln_netpbm_decode(const kiln_encoded *in, kiln_image *out, kiln_err
 
 kiln_status kiln_pfm_encode(const kiln_image *image, FILE *stream, kiln_error *err)
 {
-    if (image->format == KILN_FORMAT_R32U)
-        KILN_TRY(kiln_pixels_check_ids(image, MAX_EXACT_ID, err));
+    (void)err;
     bool grey = kiln_pixels_channels(image->format) == 1;
     fprintf(stream, "P%c\n%" PRIu32 " %" PRIu32 "\n-1.0\n", grey ? 'f' : 'F', image->width, image->height);
     for (size_t y = image->height; y-- > 0;)

@@ -46,7 +46,7 @@ kiln_status kiln_pcx_encode(const kiln_image *image, FILE *stream, kiln_error *e
         return kiln_fail_memory(err);
     fwrite(&header, sizeof header, 1, stream);
     for (uint32_t y = 0; y < image->height; y++) {
-        kiln_pixels_flatten_bytes(image, y, row);
+        kiln_pixels_rgb_row(image, y, row);
         for (int plane = 0; plane < 3; plane++)
             put_plane(row + plane, header.plane_bytes, stream);
     }

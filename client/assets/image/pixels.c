@@ -47,25 +47,13 @@ void kiln_pixels_clear(kiln_image *image, bool opaque)
             ((uint8_t *)image->pixels)[4 * i + 3] = UINT8_MAX;
 }
 
-kiln_status kiln_pixels_check_ids(const kiln_image *image, uint32_t max, kiln_error *err)
-{
-    const uint32_t *ids = image->pixels;
-    for (size_t i = 0; i < kiln_pixels_count(image); i++)
-        if (ids[i] > max)
-            return kiln_fail(err, KILN_ERR_INVALID,
-                             "id %" PRIu32 " does not fit this format, which holds up to %" PRIu32
-                             "; use .npy",
-                             ids[i], max);
-    return KILN_OK;
-}
-
-void kiln_pixels_flatten_bytes(const kiln_image *image, uint32_t y, uint8_t *rgb)
+void kiln_pixels_rgb_row(const kiln_image *image, uint32_t y, uint8_t *rgb)
 {
     size_t channels = kiln_pixels_channels(image->format);
     const uint8_t *pixel = (const uint8_t *)image->pixels + (size_t)y * image->width * channels;
     for (uint32_t x = 0; x < image->width; x++, pixel += channels)
         for (int c = 0; c < 3; c++)
-            *rgb++ = channels == 1 ? pixel[0] : kiln_pixels_scale(pixel[c], pixel[3]);
+            *rgb++ = pixel[channels == 1 ? 0 : c];
 }
 
 void kiln_pixels_flatten_float(const kiln_image *image, size_t index, float rgb[3])
@@ -85,9 +73,22 @@ float kiln_pixels_premultiply(float color, float alpha)
     return alpha < 1 && isfinite(color) ? color * fmaxf(alpha, 0) : color;
 }
 
-float kiln_pixels_unpremultiply(float color, float alpha)
+static float unpremultiply(float color, float alpha)
 {
     if (alpha > 0 && alpha < 1 && isfinite(color))
         return copysignf(fminf(fabsf(color) / alpha, FLT_MAX), color);
     return color;
+}
+
+void kiln_pixels_straighten(kiln_image *image)
+{
+    float(*floats)[4] = image->pixels;
+    uint8_t(*bytes)[4] = image->pixels;
+    const bool is_float = image->format == KILN_FORMAT_RGBA32F;
+    for (size_t i = 0, count = kiln_pixels_count(image); i < count; i++)
+        for (size_t c = 0; c < 3; c++)
+            if (is_float)
+                floats[i][c] = unpremultiply(floats[i][c], floats[i][3]);
+            else if (bytes[i][3] > 0)
+                bytes[i][c] = KILN_MIN((bytes[i][c] * UINT8_MAX + bytes[i][3] / 2) / bytes[i][3], UINT8_MAX);
 }

@@ -6,7 +6,7 @@
 #include <kiln/types.h>
 #include <stdbool.h>
 
-enum { KILN_IMAGE_MAX_SIDE = 32768, KILN_IMAGE_MAX_PIXELS = 1 << 28 };
+enum { KILN_IMAGE_MAX_SIDE = 65000, KILN_IMAGE_MAX_PIXELS = 1 << 30 };
 
 /* Takes sizes as a file's header gives them, however wild. */
 kiln_status kiln_pixels_check_size(int64_t width, int64_t height, kiln_error *err);
@@ -15,18 +15,16 @@ kiln_status kiln_pixels_allocate(kiln_image *out, int64_t width, int64_t height,
                                  kiln_error *err);
 /* Makes an RGBA image black. */
 void kiln_pixels_clear(kiln_image *image, bool opaque);
-/* For ids: fails, advising .npy, if one is above max. */
-kiln_status kiln_pixels_check_ids(const kiln_image *image, uint32_t max, kiln_error *err);
 
-/* A row of an image of bytes, over black, as three bytes a pixel. */
-void kiln_pixels_flatten_bytes(const kiln_image *image, uint32_t y, uint8_t *rgb);
+/* A row of an opaque image of bytes, as three bytes a pixel. */
+void kiln_pixels_rgb_row(const kiln_image *image, uint32_t y, uint8_t *rgb);
 /* A pixel of an image of floats or ids, over black. */
 void kiln_pixels_flatten_float(const kiln_image *image, size_t index, float rgb[3]);
 
 /* Between straight and premultiplied colour. Only an alpha below 1 and a finite colour are acted on, and
  * the result is finite. Light with no alpha cannot be divided, and is kept as it is. */
 float kiln_pixels_premultiply(float color, float alpha);
-float kiln_pixels_unpremultiply(float color, float alpha);
+void kiln_pixels_straighten(kiln_image *image); /* RGBA, of bytes or floats */
 
 static inline size_t kiln_pixels_count(const kiln_image *image)
 {

@@ -142,7 +142,6 @@ static kiln_status encode(const kiln_image *image, const void *samples, size_t p
 
 static kiln_status encode_ids(const kiln_image *image, FILE *stream, kiln_error *err)
 {
-    KILN_TRY(kiln_pixels_check_ids(image, UINT16_MAX, err));
     const uint32_t *ids = image->pixels;
     uint16_t *samples = calloc(kiln_pixels_count(image), sizeof *samples);
     if (!samples)

@@ -178,7 +178,7 @@ kiln_status kiln_radiance_decode(const kiln_encoded *in, kiln_image *out, kiln_e
     return status;
 }
 
-/* Rounds to the nearest. NaN and negatives become 0, and infinity the largest value. */
+/* Rounds to the nearest that the format has. */
 static void to_rgbe(const float rgb[3], rgbe out)
 {
     const float least = 0x1p-119F, most = 0xffp119F;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Room for the most pixels as raw floats. */
+/* Room for the most pixels as raw bytes. */
 #define MAX_FILE_BYTES ((size_t)5 << 30)
 
 typedef struct {
@@ -38,30 +38,36 @@ static const signature signatures[] = {
     { "ftyp", .offset = 4, .refusal = "AVIF and HEIF cannot be read" },
     /* stb would take this one, but crashes if it is damaged. */
     { "\x53\x80\xf6\x34", .refusal = "Softimage PIC cannot be read" },
+    { "", .decode = kiln_stb_decode }, /* last, because TGA has no signature */
 };
+
+static bool matches(const signature *row, const kiln_encoded *in)
+{
+    const size_t length = strlen(row->magic);
+    return in->size >= row->offset + length && memcmp(in->bytes + row->offset, row->magic, length) == 0;
+}
 
 static kiln_status decode(const kiln_encoded *in, kiln_image *out, kiln_error *err)
 {
     if (in->size == 0)
         return kiln_fail(err, KILN_ERR_FILE, "the file is empty");
-    for (const signature *row = signatures; row < signatures + KILN_LENGTH(signatures); row++) {
-        size_t length = strlen(row->magic);
-        if (in->size < row->offset + length || memcmp(in->bytes + row->offset, row->magic, length) != 0)
-            continue;
-        if (row->refusal)
-            return kiln_fail(err, KILN_ERR_UNSUPPORTED, "%s; convert it to PNG or EXR", row->refusal);
-        return row->decode(in, out, err);
-    }
-    /* Last, because TGA has no signature. */
-    return kiln_stb_decode(in, out, err);
+    const signature *row = signatures;
+    while (!matches(row, in))
+        row++;
+    if (row->refusal)
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED, "%s; convert it to PNG or EXR", row->refusal);
+    if (in->layer && row->decode != kiln_exr_decode)
+        return kiln_fail(err, KILN_ERR_INVALID, "layer \"%s\" was asked for, but only an EXR has layers",
+                         in->layer);
+    return row->decode(in, out, err);
 }
 
-kiln_status kiln_image_decode(const char *name, const void *bytes, size_t size, uint32_t flags,
-                              kiln_image *out, kiln_error *err)
+kiln_status kiln_image_decode_layer(const char *name, const void *bytes, size_t size, const char *layer,
+                                    uint32_t flags, kiln_image *out, kiln_error *err)
 {
     *out = (kiln_image){ 0 };
     bool is_data = flags & KILN_IMAGE_DATA;
-    const kiln_encoded in = { bytes, size, .is_data = is_data, .keep_ids = flags & KILN_IMAGE_IDS };
+    const kiln_encoded in = { bytes, size, is_data, .keep_ids = flags & KILN_IMAGE_IDS, .layer = layer };
     kiln_status status = decode(&in, out, err);
     if (status != KILN_OK) {
         kiln_image_finish(out);
@@ -72,14 +78,26 @@ kiln_status kiln_image_decode(const char *name, const void *bytes, size_t size, 
     return status;
 }
 
-kiln_status kiln_image_read(const char *path, uint32_t flags, kiln_image *out, kiln_error *err)
+kiln_status kiln_image_decode(const char *name, const void *bytes, size_t size, uint32_t flags,
+                              kiln_image *out, kiln_error *err)
+{
+    return kiln_image_decode_layer(name, bytes, size, NULL, flags, out, err);
+}
+
+kiln_status kiln_image_read_layer(const char *path, const char *layer, uint32_t flags, kiln_image *out,
+                                  kiln_error *err)
 {
     *out = (kiln_image){ 0 };
     kiln_file file;
     KILN_TRY(kiln_file_read(path, MAX_FILE_BYTES, &file, err));
-    kiln_status status = kiln_image_decode(path, file.bytes, file.size, flags, out, err);
+    kiln_status status = kiln_image_decode_layer(path, file.bytes, file.size, layer, flags, out, err);
     kiln_file_finish(&file);
     return status;
+}
+
+kiln_status kiln_image_read(const char *path, uint32_t flags, kiln_image *out, kiln_error *err)
+{
+    return kiln_image_read_layer(path, NULL, flags, out, err);
 }
 
 void kiln_image_finish(kiln_image *image)

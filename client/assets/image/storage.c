@@ -1,6 +1,5 @@
 #include "storage.h"
 
-#include "buffer.h"
 #include "pixels.h"
 
 #include <stdlib.h>
@@ -32,18 +31,6 @@ static void apply_swizzle(const char *swizzle, kiln_image *image)
         shuffle(swizzle, image, &(float){ 1 }, sizeof(float));
     else
         shuffle(swizzle, image, &(uint8_t){ UINT8_MAX }, 1);
-}
-
-static void unpremultiply(kiln_image *image)
-{
-    float(*floats)[4] = image->pixels;
-    uint8_t(*bytes)[4] = image->pixels;
-    for (size_t i = 0; i < kiln_pixels_count(image); i++)
-        for (size_t c = 0; c < 3; c++)
-            if (image->format == KILN_FORMAT_RGBA32F)
-                floats[i][c] = kiln_pixels_unpremultiply(floats[i][c], floats[i][3]);
-            else if (bytes[i][3] > 0)
-                bytes[i][c] = KILN_MIN((bytes[i][c] * UINT8_MAX + bytes[i][3] / 2) / bytes[i][3], UINT8_MAX);
 }
 
 static void keep_only_red(kiln_image *image)
@@ -79,7 +66,7 @@ kiln_status kiln_storage_convert(const kiln_storage *storage, const kiln_encoded
 {
     apply_swizzle(storage->swizzle, image);
     if (storage->is_premultiplied)
-        unpremultiply(image);
+        kiln_pixels_straighten(image);
     if (in->is_data && image->format != KILN_FORMAT_RGBA32F && strcmp(storage->swizzle, "rrr1") == 0)
         keep_only_red(image);
     const bool is_upright = !storage->is_right_first && !storage->is_bottom_first && !storage->is_by_columns;

@@ -18,22 +18,34 @@ enum {
     KILN_IMAGE_IDS = 2
 };
 
-/* The format is told from the content. A file of linear floats gives KILN_FORMAT_RGBA32F. */
+/* The format is told from the content. A file of linear floats gives KILN_FORMAT_RGBA32F, and a KTX2 of
+ * linear bytes KILN_FORMAT_RGBA8. */
 KILN_API kiln_status kiln_image_read(const char *path, uint32_t flags, kiln_image *out, kiln_error *err);
 /* The same from memory; name is for messages. */
 KILN_API kiln_status kiln_image_decode(const char *name, const void *bytes, size_t size, uint32_t flags,
                                        kiln_image *out, kiln_error *err);
+/* Both again, for one layer of an EXR, such as "albedo". NULL gives the finished picture, as those above do.
+ * The error for a name that is not there lists those that are. */
+KILN_API kiln_status kiln_image_read_layer(const char *path, const char *layer, uint32_t flags,
+                                           kiln_image *out, kiln_error *err);
+KILN_API kiln_status kiln_image_decode_layer(const char *name, const void *bytes, size_t size,
+                                             const char *layer, uint32_t flags, kiln_image *out,
+                                             kiln_error *err);
 /* Frees the pixels of an image that was read or decoded. */
 KILN_API void kiln_image_finish(kiln_image *image);
 
-/* The extension picks the format. If this fails, a file already at the path is left whole. */
+/* The extension picks the format, and one that cannot hold the image's values is refused. If this fails, a
+ * file already at the path is left whole. */
 KILN_API kiln_status kiln_image_write(const char *path, const kiln_image *image, kiln_error *err);
 /* The same into memory, for an extension such as ".png". Release *bytes with free. */
 KILN_API kiln_status kiln_image_encode(const char *extension, const kiln_image *image, void **bytes,
                                        size_t *size, kiln_error *err);
 /* Says, before any work is done, whether the path's extension can hold an image of this kiln_format and
- * its folder can be written to. The error lists the extensions that would do. */
+ * its folder can be written to. The error lists the extensions that would do. The image is taken to be as a
+ * view gives it: RGB32F is normals, which are signed, R32F is depth, and the others are opaque. */
 KILN_API kiln_status kiln_image_check_path(const char *path, uint32_t format, kiln_error *err);
+/* Whether the extension would also keep its alpha, as a view with a transparent background needs. */
+KILN_API kiln_status kiln_image_check_alpha(const char *path, uint32_t format, kiln_error *err);
 /* Whether the extension stores linear floats: .exr, .hdr, .pfm or .npy. */
 KILN_API bool kiln_image_path_is_linear(const char *path);
 

@@ -71,17 +71,23 @@ def _shades(pixels: NDArray[np.float32]) -> NDArray[Any]:
     return shades
 
 
-def read_image(path: Path, flags: Words = None) -> Image:
-    """Flags: "data" for bytes that are not colours, "ids" for a file of ids."""
-    return Image(c.image_read(path, flags))
+def read_image(path: Path, flags: Words = None, layer: str | None = None) -> Image:
+    """Flags: "data" for bytes that are not colours, "ids" for a file of ids. `layer` picks one of an EXR's in
+    place of the finished picture."""
+    return Image(c.image_read_layer(path, layer, flags) if layer else c.image_read(path, flags))
 
 
-def decode_image(data: bytes, flags: Words = None, name: str = "the image") -> Image:
+def decode_image(data: bytes, flags: Words = None, name: str = "the image",
+                 layer: str | None = None) -> Image:
+    if layer:
+        return Image(c.image_decode_layer(name, data, layer, flags))
     return Image(c.image_decode(name, data, flags))
 
 
-def check_image_path(path: Path, format: str = "srgba8") -> None:
-    """Raises now what saving an image of this format there would raise."""
+def check_image_path(path: Path, format: str = "srgba8", transparent: bool = False) -> None:
+    """Raises now what saving a view's output of this format there would raise."""
+    if transparent:
+        c.image_check_alpha(path, format)
     c.image_check_path(path, format)
 
 

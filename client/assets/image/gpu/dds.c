@@ -143,7 +143,8 @@ static kiln_status read_masks(const pixel_format *pixels, kiln_texel_layout *tex
                          pixels->bits);
     texel->type = pixels->flags & PIXELS_SIGNED ? KILN_TEXEL_SNORM : KILN_TEXEL_UNORM;
     texel->bytes = pixels->bits / 8;
-    const bool has[] = { has_color, has_color, has_color, pixels->flags & (PIXELS_ALPHA | PIXELS_ONLY_ALPHA) };
+    const bool has[] = { has_color, has_color, has_color,
+                         pixels->flags & (PIXELS_ALPHA | PIXELS_ONLY_ALPHA) };
     for (size_t c = 0; c < 4; c++)
         if (has[c] && pixels->masks[c])
             texel->channels[c] =
