@@ -1,6 +1,7 @@
 /* decoders.h: cooks a form's textures on worker threads, and hands them over in order.
  *
- * Threads: start, take and stop on one thread, which may meanwhile add warnings to the form.
+ * Threads: start, take and stop on one thread, which may meanwhile add warnings to the form and set its
+ *          alpha modes.
  * Memory:  the workers keep only a little ahead of the taker, so that few decoded images exist at once. */
 #pragma once
 

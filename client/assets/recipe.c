@@ -101,7 +101,8 @@ static void store_green_flipped(kiln_image *canvas, const kiln_image *normals)
 
 static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
 {
-    kiln_image canvas = new_canvas(sources, is_color(recipe) ? KILN_FORMAT_SRGBA8 : KILN_FORMAT_RGBA8);
+    const bool is_srgb = is_color(recipe) && (!sources[0].pixels || sources[0].format == KILN_FORMAT_SRGBA8);
+    kiln_image canvas = new_canvas(sources, is_srgb ? KILN_FORMAT_SRGBA8 : KILN_FORMAT_RGBA8);
     if (recipe == KILN_RECIPE_BUMP) {
         store_slopes(&canvas, &sources[0]);
     } else if (recipe == KILN_RECIPE_NORMALS_GREEN_DOWN) {
@@ -117,6 +118,38 @@ static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
         multiply(&canvas, ALPHA, &sources[1], is_opaque(&sources[1]) ? RED : ALPHA);
     }
     return canvas;
+}
+
+static bool is_normal_map(const kiln_form *form, const kiln_form_texture *texture)
+{
+    const uint64_t number = texture - KILN_AT(kiln_form_texture, &form->textures, 0) + 1;
+    KILN_EACH(const kiln_form_material, material, &form->materials)
+        if (material->desc.normal_map.texture.id == number ||
+            material->desc.clearcoat_normal_map.texture.id == number)
+            return true;
+    return false;
+}
+
+/* As BC5 and the two-channel layouts of KTX2 are read. No whole normal map is so: its normals would face in.
+ */
+static bool lacks_blue(const kiln_image *image)
+{
+    const uint8_t(*pixels)[4] = image->pixels;
+    if (image->format != KILN_FORMAT_RGBA8)
+        return false;
+    for (size_t i = 0; i < kiln_pixels_count(image); i++)
+        if (pixels[i][BLUE])
+            return false;
+    return true;
+}
+
+static void restore_normals_z(kiln_image *image)
+{
+    uint8_t(*pixels)[4] = image->pixels;
+    for (size_t i = 0; i < kiln_pixels_count(image); i++) {
+        const float x = pixels[i][RED] / 127.5F - 1, y = pixels[i][GREEN] / 127.5F - 1;
+        pixels[i][BLUE] = (uint8_t)(sqrtf(fmaxf(1 - x * x - y * y, 0)) * 127.5F + 128);
+    }
 }
 
 static void copy(const kiln_image *image, kiln_image *out, kiln_error *problem)
@@ -161,6 +194,8 @@ void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, k
                    is_color(recipe) && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
     if (recipe == KILN_RECIPE_ENCODED && !sources[0].pixels)
         make_checker(&sources[0], &out->problems[0]);
+    if (lacks_blue(&sources[0]) && is_normal_map(form, texture))
+        restore_normals_z(&sources[0]);
 
     const bool needs_converting = recipe == KILN_RECIPE_ROUGHNESS_METALLIC ||
                                   recipe == KILN_RECIPE_NORMALS_GREEN_DOWN ||

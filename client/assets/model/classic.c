@@ -1,6 +1,7 @@
 #include "classic.h"
 
 #include "material.h"
+#include "pixels.h"
 #include "vectors.h"
 
 static const float plain_grey = 0.6F, plain_roughness = 0.5F;
@@ -115,5 +116,40 @@ uint32_t kiln_form_add_classic(kiln_form *form, const kiln_classic *classic)
     m.occlusion_map = convert_map(form, KILN_RECIPE_DATA, &maps[KILN_CLASSIC_OCCLUSION]);
     m.emissive_map = convert_map(form, KILN_RECIPE_COLOR, &maps[KILN_CLASSIC_EMISSIVE]);
     convert_color(classic->emissive, &maps[KILN_CLASSIC_EMISSIVE], m.emissive);
-    return kiln_form_add_material(form, m);
+    const uint32_t number = kiln_form_add_material(form, m);
+    if (number && m.alpha_mode == KILN_ALPHA_OPAQUE)
+        KILN_AT(kiln_form_material, &form->materials, number - 1)->alpha_follows_map = true;
+    return number;
+}
+
+/* Alpha is not always coverage: it may be gloss, or left at zero. It is taken so only if some of the picture
+ * is clear and some is not. Hard edges are then cut out, and soft ones, such as smoke's or hair's, blended.
+ */
+static kiln_alpha_mode alpha_mode_of(const kiln_image *image)
+{
+    enum { CLEAR_BELOW = 16, SOLID_FROM = 240, SOFT_SHAPES_CLEAR_ONE_IN = 8 };
+    const size_t count = kiln_pixels_channels(image->format) == 4 ? kiln_pixels_count(image) : 0;
+    const uint8_t *bytes = image->pixels;
+    const float *floats = image->pixels;
+    size_t clear = 0, solid = 0;
+    for (size_t i = 3; i < 4 * count; i += 4) {
+        const float alpha = image->format == KILN_FORMAT_RGBA32F ? floats[i] * UINT8_MAX : bytes[i];
+        clear += alpha < CLEAR_BELOW;
+        solid += alpha >= SOLID_FROM;
+    }
+    if (clear == 0 || clear == count)
+        return KILN_ALPHA_OPAQUE;
+    if (count - clear - solid <= solid)
+        return KILN_ALPHA_MASK;
+    return clear * SOFT_SHAPES_CLEAR_ONE_IN >= count ? KILN_ALPHA_BLEND : KILN_ALPHA_OPAQUE;
+}
+
+void kiln_classic_follow_alpha(kiln_form *form, kiln_texture texture, const kiln_image *image)
+{
+    const kiln_material_desc *first = NULL;
+    KILN_EACH(kiln_form_material, material, &form->materials)
+        if (material->alpha_follows_map && material->desc.base_color_map.texture.id == texture.id) {
+            material->desc.alpha_mode = first ? first->alpha_mode : alpha_mode_of(image);
+            first = &material->desc;
+        }
 }

@@ -39,3 +39,6 @@ kiln_classic kiln_classic_initial(const char *name);
 kiln_classic kiln_classic_plain(bool has_colors);
 
 uint32_t kiln_form_add_classic(kiln_form *form, const kiln_classic *classic);
+/* These formats have no alpha mode, so a material that is otherwise opaque takes one from its colour map,
+ * once that is decoded. */
+void kiln_classic_follow_alpha(kiln_form *form, kiln_texture texture, const kiln_image *image);

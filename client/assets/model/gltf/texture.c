@@ -58,15 +58,12 @@ static uint32_t add_lost_image(kiln_form *form, const char *name, const char *co
     return image;
 }
 
-static uint32_t add_image(kiln_gltf *gltf, kiln_gltf_item image, bool is_basis)
+static uint32_t add_image(kiln_gltf *gltf, kiln_gltf_item image)
 {
     const char *uri = kiln_gltf_string(gltf, image.json, "uri", NULL);
     const bool is_file = uri && !kiln_gltf_is_data_uri(uri);
     char place[32];
     snprintf(place, sizeof place, "images[%u]", image.index);
-    if (is_basis)
-        return add_lost_image(gltf->form, is_file ? uri : place,
-                              "is KTX2 (KHR_texture_basisu), which Kiln cannot decode, and has no fallback");
     if (is_file) {
         char *path = kiln_locate_uri(gltf->form, uri);
         const uint32_t number = kiln_form_add_image_file(gltf->form, uri, path);
@@ -89,18 +86,18 @@ static kiln_gltf_item source_of(kiln_gltf *gltf, const json_t *texture, const ch
 
 static uint32_t read_image(kiln_gltf *gltf, kiln_gltf_item texture)
 {
-    kiln_gltf_item image = source_of(gltf, texture.json, "EXT_texture_webp");
-    if (!image.json)
-        image = source_of(gltf, texture.json, NULL);
-    const bool is_basis = !image.json;
-    if (is_basis)
-        image = source_of(gltf, texture.json, "KHR_texture_basisu");
+    /* The core's image, at NULL, is before those made for GPUs, which have lost detail. */
+    static const char *const extensions[] = { "EXT_texture_webp", NULL, "KHR_texture_basisu",
+                                              "MSFT_texture_dds" };
+    kiln_gltf_item image = { 0 };
+    for (size_t i = 0; i < KILN_LENGTH(extensions) && !image.json; i++)
+        image = source_of(gltf, texture.json, extensions[i]);
     if (!image.json) {
         kiln_form_warn(gltf->form, "a texture is left out: textures[%u] has no source", texture.index);
         return 0;
     }
     if (!image.made->number)
-        image.made->number = add_image(gltf, image, is_basis);
+        image.made->number = add_image(gltf, image);
     return image.made->number;
 }
 
