@@ -1,6 +1,8 @@
 /* load.c: from a path to a resource in one call. */
-#include "upload.h"
+#include "fail.h"
+#include "upload_image.h"
 
+#include <kiln/assets.h>
 #include <stdio.h>
 
 kiln_status kiln_model_load(kiln_client *client, const char *path, kiln_model *out, kiln_error *err)
@@ -21,7 +23,10 @@ kiln_status kiln_texture_load(kiln_client *client, const char *path, uint32_t fl
     *out = (kiln_texture){ 0 };
     kiln_image image;
     KILN_TRY(kiln_image_read(path, flags, &image, err));
-    const kiln_status status = kiln_upload_image(client, &image, 0, path, out, err);
+    kiln_error warning;
+    const kiln_status status = kiln_upload_image(client, &image, 0, path, out, &warning, err);
+    if (!status && warning.code)
+        fprintf(stderr, "kiln: warning: %s\n", warning.message);
     kiln_image_finish(&image);
     return status;
 }

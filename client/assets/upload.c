@@ -1,7 +1,9 @@
 #include "upload.h"
 
 #include "decoders.h"
+#include "model/classic.h"
 #include "model/material.h"
+#include "upload_image.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,16 +19,6 @@ typedef struct {
     kiln_material *materials;
     kiln_shader *shaders;
 } upload;
-
-kiln_status kiln_upload_image(kiln_client *client, const kiln_image *image, uint32_t flags, const char *label,
-                              kiln_texture *out, kiln_error *err)
-{
-    return kiln_texture_create(client,
-                               KILN_DESC(kiln_texture_desc, .width = image->width, .height = image->height,
-                                         .format = image->format, .flags = flags, .pixels = image->pixels,
-                                         .label = label),
-                               out, err);
-}
 
 static kiln_status create_meshes(const upload *u)
 {
@@ -50,9 +42,14 @@ static kiln_status create_texture(const upload *u, size_t index, const kiln_cook
     if (!cooked->image.pixels)
         return KILN_OK;
     const char *name = KILN_AT(kiln_form_image, &u->form->images, images[images[0] ? 0 : 1] - 1)->name;
-    return kiln_upload_image(u->client, &cooked->image,
-                             texture->recipe == KILN_RECIPE_LIGHT_MAP ? KILN_TEXTURE_NO_MIPMAPS : 0, name,
-                             &u->textures[index + 1], u->err);
+    kiln_classic_follow_alpha(u->form, (kiln_texture){ index + 1 }, &cooked->image);
+    const uint32_t flags = texture->recipe == KILN_RECIPE_LIGHT_MAP ? KILN_TEXTURE_NO_MIPMAPS : 0;
+    kiln_error warning;
+    KILN_TRY(
+        kiln_upload_image(u->client, &cooked->image, flags, name, &u->textures[index + 1], &warning, u->err));
+    if (warning.code)
+        kiln_form_warn(u->form, "%s", warning.message);
+    return KILN_OK;
 }
 
 static kiln_status create_shaders(const upload *u)

@@ -6,6 +6,3 @@
 /* Creates resources in the form's order, whatever the timing of the decoders. The model is all that the
  * client is left holding; after a failure, nothing is. Adds a warning for each image that is left out. */
 kiln_status kiln_form_upload(kiln_client *client, kiln_form *form, kiln_model *out, kiln_error *err);
-
-kiln_status kiln_upload_image(kiln_client *client, const kiln_image *image, uint32_t flags, const char *label,
-                              kiln_texture *out, kiln_error *err);

@@ -91,6 +91,14 @@ kiln_status kiln_texture_create(kiln_client *client, const kiln_texture_desc *de
     return create(client, KILN_MSG_TEXTURE, desc, &blobs, &out->id, err);
 }
 
+kiln_status kiln_settings_json(kiln_client *client, kiln_target target, char **json, kiln_error *err)
+{
+    (void)client;
+    (void)target;
+    *json = NULL;
+    return kiln_fail(err, KILN_ERR_UNSUPPORTED, "the recorder has no settings");
+}
+
 kiln_status kiln_material_create(kiln_client *client, const kiln_material_desc *desc, kiln_material *out,
                                  kiln_error *err)
 {

@@ -164,7 +164,7 @@ def test_webp_is_preferred_to_its_fallback_and_basis_is_not(load, extension, exp
     ({"uri": "junk.png"}, {"source": 0}, "junk.png"),
     ({"uri": data_uri(png(RED)[:40])}, {"source": 0}, "images[0]"),
     ({"uri": "data:image/png;base64,@@"}, {"source": 0}, "images[0] is not valid base64"),
-    ({"uri": "junk.png"}, {"extensions": {"KHR_texture_basisu": {"source": 0}}}, "junk.png is KTX2"),
+    ({"uri": "junk.png"}, {"extensions": {"KHR_texture_basisu": {"source": 0}}}, "junk.png: not an image"),
 ])
 def test_a_texture_that_cannot_be_used_is_one_warning(load, image, texture, named):
     load.save("junk.png", "not a picture")

@@ -65,6 +65,7 @@ typedef struct {
     kiln_material_desc desc;
     uint32_t uv_count;
     uint32_t uv_sources[2]; /* the file's numbers for the sets that a mesh must give as uv0 and uv1 */
+    bool alpha_follows_map; /* see kiln_classic_follow_alpha */
 } kiln_form_material;
 
 typedef struct {

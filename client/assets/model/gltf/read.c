@@ -26,10 +26,11 @@ static const char *const supported_extensions[] = {
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
-    "KHR_texture_basisu", /* each texture that has no fallback gives its own warning */
+    "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp", /* these two hold only metadata */
     "KHR_xmp_json_ld",
+    "MSFT_texture_dds",
 };
 
 static bool is_supported(const char *extension)

@@ -110,12 +110,23 @@ image_decode: Callable[[Path, bytes, Words], s.RawImage] = Function(
     "kiln_image_decode", Status(), p.Text(), p.Bytes(), p.Scalar("u4", s.IMAGE_FLAGS),
     p.OutStruct(s.RawImage, "kiln_image_finish"),
 )
+image_read_layer: Callable[[Path, Path, Words], s.RawImage] = Function(
+    "kiln_image_read_layer", Status(), p.Text(), p.Text(), p.Scalar("u4", s.IMAGE_FLAGS),
+    p.OutStruct(s.RawImage, "kiln_image_finish"),
+)
+image_decode_layer: Callable[[Path, bytes, Path, Words], s.RawImage] = Function(
+    "kiln_image_decode_layer", Status(), p.Text(), p.Bytes(), p.Text(), p.Scalar("u4", s.IMAGE_FLAGS),
+    p.OutStruct(s.RawImage, "kiln_image_finish"),
+)
 image_write: Callable[[Path, Any], None] = Function("kiln_image_write", Status(), p.Text(), p.One(s.RawImage))
 image_encode: Callable[[Path, Any], bytes] = Function(
     "kiln_image_encode", Status(), p.Text(), p.One(s.RawImage), p.OutMemory(sized=True),
 )
 image_check_path: Callable[[Path, Words], None] = Function(
     "kiln_image_check_path", Status(), p.Text(), p.Scalar("u4", s.FORMAT),
+)
+image_check_alpha: Callable[[Path, Words], None] = Function(
+    "kiln_image_check_alpha", Status(), p.Text(), p.Scalar("u4", s.FORMAT),
 )
 image_path_is_linear: Callable[[Path], bool] = Function("kiln_image_path_is_linear", Found(), p.Text())
 image_compare: Callable[[Any, Any, Any], tuple[s.Comparison, s.RawImage]] = Function(
