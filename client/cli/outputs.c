@@ -55,6 +55,8 @@ kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *er
             outputs->paths[CLI_OUTPUTS * frame + file] = outputs->numbered[file].items[frame];
         const output_kind kind = kind_of(file, outputs->paths[file]);
         CLI_TRY(kiln_image_check_path(outputs->paths[file], kind.format, err));
+        if (outputs->is_transparent && kind.output == KILN_OUTPUT_COLOR)
+            CLI_TRY(kiln_image_check_alpha(outputs->paths[file], kind.format, err));
         if (frames)
             CLI_TRY(cli_sequence_init(&outputs->sequences[file], &outputs->numbered[file], err));
         outputs->wanted |= kind.output;

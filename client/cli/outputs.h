@@ -8,6 +8,7 @@ typedef enum { CLI_PICTURE, CLI_HDR, CLI_DEPTH, CLI_IDS, CLI_NORMALS, CLI_OUTPUT
 /* Zero is safe to finish. */
 typedef struct {
     const char *given[CLI_OUTPUTS]; /* by the flags; NULL for those not wanted */
+    bool is_transparent;            /* the background is */
     cli_paths numbered[CLI_OUTPUTS];
     cli_sequence *sequences; /* one for each output; NULL for a still */
     const char **paths;      /* CLI_OUTPUTS for each frame */

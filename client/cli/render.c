@@ -76,6 +76,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
 
 static kiln_status plan_outputs(request *job, kiln_error *err)
 {
+    job->outputs.is_transparent = job->setup.view.background == KILN_BACKGROUND_TRANSPARENT;
     CLI_TRY(cli_outputs_plan(&job->outputs, job->frames, err));
     job->setup.view.outputs = job->outputs.wanted;
     const char *panorama = cli_setup_panorama(&job->setup);

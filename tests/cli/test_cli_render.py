@@ -316,3 +316,7 @@ def test_up_turns_the_light_with_the_camera(kiln, light):
     kiln(f"render y.gltf -o y.png --size 64x64 {light} --set shadows=false")
     kiln(f"render z.gltf -o z.png --size 64x64 {light} --set shadows=false --up 0,0,1")
     kiln("compare y.png z.png")
+
+
+def test_a_transparent_picture_needs_a_format_with_alpha(early):
+    early.refuses("render absent.gltf -o out.jpg --background transparent", "out.jpg", ".png")

@@ -1,8 +1,8 @@
 /* picture.c: judges one picture against the baseline's, and keeps it for the report and for an update. */
 #include "baseline.h"
+#include "compare/preview.h"
 #include "measures.h"
 #include "pixels.h"
-#include "preview.h"
 
 #include <math.h>
 #include <stdlib.h>

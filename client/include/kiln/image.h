@@ -49,6 +49,10 @@ KILN_API kiln_status kiln_image_check_alpha(const char *path, uint32_t format, k
 /* Whether the extension stores linear floats: .exr, .hdr, .pfm or .npy. */
 KILN_API bool kiln_image_path_is_linear(const char *path);
 
+/* Floats or ids as 8 bits to look at, for kiln_image_finish: light is clipped, near depths are bright,
+ * normals are n * 0.5 + 0.5, and each id has a colour. */
+KILN_API kiln_status kiln_image_preview(const kiln_image *image, kiln_image *out, kiln_error *err);
+
 /* ---- Comparing: docs/comparing.md gives the measure and the reasons for the defaults. ----
  *
  * Each pixel gets an error from 0 to 1: FLIP for colour, alpha included, and the worst over a range of

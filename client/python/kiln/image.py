@@ -40,12 +40,11 @@ class Image(np.ndarray[Any, np.dtype[Any]]):
 
     def preview(self) -> "Image":
         """8 bits to look at: light is clipped, near depths are bright, and each id has a colour."""
-        pixels = Image(self).view(np.ndarray)
-        if pixels.dtype == np.uint8:
+        if self.dtype == np.uint8:
             return self
-        if pixels.dtype == np.uint32:
-            return Image((pixels[..., None] * np.array([157, 89, 211], np.uint32)).astype(np.uint8))
-        return Image((_shades(np.nan_to_num(pixels)).clip(0, 1) * 255 + 0.5).astype(np.uint8))
+        preview = Image(c.image_preview(self))
+        has_no_alpha = preview.ndim == 3 and self.shape[2:] != (4,)
+        return image_over(preview[..., :3], preview.format) if has_no_alpha else preview
 
     def _repr_png_(self) -> bytes | None:
         is_picture = self.size and (self.ndim == 2 or self.shape[2:] in ((3,), (4,)))
@@ -57,18 +56,6 @@ def image_over(array: NDArray[Any], format: str | None) -> Image:
     image = array.view(Image)
     image.format = format
     return image
-
-
-def _shades(pixels: NDArray[np.float32]) -> NDArray[Any]:
-    shades = pixels.copy()
-    if pixels.ndim == 2 and (drawn := pixels > 0).any():
-        depths = pixels[drawn]
-        shades[drawn] = 1 - 0.8 * (depths - depths.min()) / (np.ptp(depths) or 1)
-    elif pixels.shape[2:] == (3,):
-        shades = np.where(pixels.any(axis=2, keepdims=True), pixels * 0.5 + 0.5, 0)
-    elif pixels.ndim == 3:
-        shades[..., :3] = pixels[..., :3].clip(0, 1) ** (1 / 2.2)
-    return shades
 
 
 def read_image(path: Path, flags: Words = None, layer: str | None = None) -> Image:

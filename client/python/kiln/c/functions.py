@@ -129,6 +129,9 @@ image_check_alpha: Callable[[Path, Words], None] = Function(
     "kiln_image_check_alpha", Status(), p.Text(), p.Scalar("u4", s.FORMAT),
 )
 image_path_is_linear: Callable[[Path], bool] = Function("kiln_image_path_is_linear", Found(), p.Text())
+image_preview: Callable[[Any], s.RawImage] = Function(
+    "kiln_image_preview", Status(), p.One(s.RawImage), p.OutStruct(s.RawImage, "kiln_image_finish"),
+)
 image_compare: Callable[[Any, Any, Any], tuple[s.Comparison, s.RawImage]] = Function(
     "kiln_image_compare", Status(), p.One(s.RawImage), p.One(s.RawImage), p.One(s.CompareDesc),
     p.OutStruct(s.Comparison), p.OutStruct(s.RawImage, "kiln_image_finish"),

@@ -59,3 +59,11 @@ kiln_status kiln_preview(const kiln_image *image, uint32_t format, kiln_image *o
         color_pixel(image, format, i, (uint8_t *)out->pixels + 4 * i);
     return KILN_OK;
 }
+
+kiln_status kiln_image_preview(const kiln_image *image, kiln_image *out, kiln_error *err)
+{
+    *out = (kiln_image){ 0 };
+    if (!image->pixels || !kiln_pixel_bytes(image->format) || kiln_pixels_are_bytes(image->format))
+        return kiln_fail(err, KILN_ERR_INVALID, "a preview needs an image of floats or ids");
+    return kiln_preview(image, image->format, out, err);
+}

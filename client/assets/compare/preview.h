@@ -3,6 +3,5 @@
 
 #include <kiln/image.h>
 
-/* Light is clipped, near depths are bright, normals are n * 0.5 + 0.5, and each id has a colour. `format`
- * says what the floats are, since a file gives them all back as RGBA32F. */
+/* As kiln_image_preview. `format` says what the floats are, since a file gives them all back as RGBA32F. */
 kiln_status kiln_preview(const kiln_image *image, uint32_t format, kiln_image *out, kiln_error *err);
