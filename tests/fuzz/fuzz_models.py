@@ -4,9 +4,14 @@ import quake3_maps
 import quake_files as quake
 import quake_maps
 import skeletal_files as skeletal
+import test_3mf as threemf
 import test_damage as damage
+import test_obj_and_stl as plain
 import test_other_formats as other
+import test_ply_kinds as scans
+import test_shared_geometry as shared
 from fuzzing import fuzz
+from mesh_files import binary_stl, ply, ply_vertices, polygons
 from model_kit import Loader, png
 
 RUNS, RUNS_THROUGH_ASSIMP = 500, 20
@@ -20,9 +25,14 @@ models/a { { map $lightmap } { clampMap a.png /* more */
     tcMod scale 2 2 } }
 """
 HERO = skeletal.Character(parents=(-1, 0, 0), influences=2, vertices=6, frames=2)
+DART = [(0, 0, 0), (4, 0, 0), (1, 1, 0), (0, 4, 0), (0, 2, 0)] + shared.SURVEY, [range(5), range(4, -1, -1)]
+SHAPES = {"obj": [polygons("a.obj", *DART)], "stl": [polygons("a.stl", *DART), shared.TWO_FACED["a.stl"]],
+          "ply": [polygons("binary.ply", *DART), shared.TWO_FACED["a.ply"],
+                  ply("ascii", ply_vertices(shared.CUBE), scans.STRIPS)]}
 # What every target finds beside it.
 GAME = {
     "a.png": png([[1, 2]]), "gfx/palette.lmp": quake.PALETTE.tobytes(), "scripts/a.shader": SCRIPT,
+    "paint.mtl": damage.MTL,
     "painted.obj": other.OBJ, "painted.md3": quake.rich_md3(), "lower.md3": quake.rising(36),
     "c.bsp": quake3_maps.rich_map().bytes(), "scripts/b.shader": quake3_maps.RICH_SCRIPT,
     "b.bsp": quake_maps.bsp(), "hero/a.iqm": skeletal.iqm(HERO), "hero/a.md5mesh": skeletal.md5mesh(HERO),
@@ -32,9 +42,12 @@ GAME = {
 TARGETS = {
     "gltf": ("a.gltf", None, lambda load: [damage.rich_gltf(load).gltf()]),
     "glb": ("a.glb", None, lambda load: [damage.rich_gltf(load).glb()]),
-    "ply": ("a.ply", None, lambda _: [damage.SAMPLES[e + ".ply"] for e in other.ENCODINGS]),
-    "obj": ("a.obj", None, lambda _: [other.OBJ]),
-    "stl": ("a.stl", None, lambda _: [other.TEXT_STL, other.BINARY_STL]),
+    "ply": ("a.ply", None, lambda _: [*SHAPES["ply"], ply("ascii", scans.SPLATS), *(
+        seed for e in other.ENCODINGS for seed in (damage.SAMPLES[e + ".ply"], scans.textured(e)))]),
+    "obj": ("a.obj", None, lambda _: [other.OBJ, plain.RICH_OBJ, "o a\nv 1 2 3\nvn 0 0 1", *SHAPES["obj"]]),
+    "stl": ("a.stl", None,
+            lambda _: [other.TEXT_STL, binary_stl(plain.MAGICS, [31, 0x8000]), *SHAPES["stl"]]),
+    "3mf": ("a.3mf", None, lambda _: [threemf.PAINTED, threemf.ASSEMBLY, shared.TWO_FACED["a.3mf"]]),
     "dae": ("a.dae", None, lambda _: [other.COLLADA]),
     "fbx": ("a.fbx", None, lambda _: [other.FBX]),
     "mtl": ("paint.mtl", "painted.obj", lambda _: [damage.MTL]),
@@ -63,7 +76,9 @@ TARGETS = {
 
 
 @pytest.mark.parametrize("target", TARGETS)
-def test_any_file_is_read_or_refused_without_harm(build, tmp_path, target):
+def test_any_file_is_read_or_refused_without_harm(build, tmp_path, monkeypatch, target):
+    (leaks := tmp_path / "leaks").write_text("leak:libzip.so\n")  # lib3mf leaves a few of its records behind
+    monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={leaks}")
     name, model, make_seeds = TARGETS[target]
     game = Loader(build, tmp_path / "game")
     for path, content in GAME.items():
@@ -73,7 +88,7 @@ def test_any_file_is_read_or_refused_without_harm(build, tmp_path, target):
         game.save(name, seed)
         outcome = game(game.folder / (model or name), "-m", "quiet")
         assert outcome.code == "ok", "a seed must get past the reader's checks: " + outcome.message
-    runs = RUNS_THROUGH_ASSIMP if target in ("obj", "stl", "dae", "fbx", "mtl") else RUNS
+    runs = RUNS_THROUGH_ASSIMP if target in ("dae", "fbx") else RUNS
     fuzz(build, "model", tmp_path, seeds, runs, "-malloc_limit_mb=8192", cwd=game.folder,
          KILN_FUZZ_INPUT=name,
          KILN_FUZZ_MODEL=model or name)

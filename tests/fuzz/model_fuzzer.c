@@ -7,12 +7,33 @@
 
 #include <kiln/assets.h>
 #include <string.h>
+#include <zlib.h>
+
+/* A change to a zip's first entry would only ever meet its checksum, so both copies of that are put right. */
+static void save_package(const char *path, const uint8_t *data, size_t size)
+{
+    enum { CRC_AT = 14, SIZE_AT = 18, NAME_SIZE_AT = 26, HEADER_BYTES = 30 };
+    uint32_t bytes = 0;
+    uint8_t *copy = malloc(size);
+    require(copy, "there is memory", path);
+    memcpy(copy, data, size);
+    memcpy(&bytes, data + SIZE_AT, sizeof bytes);
+    const size_t start = HEADER_BYTES + data[NAME_SIZE_AT], end = start + bytes;
+    uint8_t *listed = end < size ? memmem(copy + end, size - end, data + CRC_AT, sizeof(uint32_t)) : NULL;
+    if (listed) {
+        const uint32_t crc = crc32(0, data + start, bytes);
+        memcpy(listed, &crc, sizeof crc);
+        memcpy(copy + CRC_AT, &crc, sizeof crc);
+    }
+    save(path, copy, size);
+    free(copy);
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *input = getenv("KILN_FUZZ_INPUT"), *model = getenv("KILN_FUZZ_MODEL");
     require(input && model, "the environment names the files", "KILN_FUZZ_INPUT and KILN_FUZZ_MODEL");
-    save(input, data, size);
+    (strstr(input, ".3mf") && size > 100 ? save_package : save)(input, data, size);
 
     kiln_asset *asset = NULL;
     kiln_error err = { 0 };

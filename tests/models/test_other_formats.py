@@ -1,8 +1,7 @@
 """OBJ with MTL, PLY, STL, Collada and FBX."""
-import struct
-
 import numpy as np
 import pytest
+from mesh_files import ENCODINGS, binary_stl, ply, ply_vertices
 from model_kit import TRIANGLE, close, drawn, front_areas, png
 
 OBJ = ("mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 0.75\nvn 0 0 1\n"
@@ -116,23 +115,7 @@ def test_obj_lines_points_and_polygons_become_their_own_parts(load):
     close(drawn(points), [[0, 1, 0]])
 
 
-def ply(encoding, *elements, comment="made for a test"):
-    """An element is its name, its properties, and its rows as a struct format and values."""
-    header, body = f"ply\nformat {encoding} 1.0\ncomment {comment}\n", b""
-    for name, properties, layout, rows in elements:
-        header += f"element {name} {len(rows)}\n" + "".join(f"property {p}\n" for p in properties.split(", "))
-        for row in rows:
-            body += (" ".join(map(str, row)).encode() + b"\n" if encoding == "ascii" else
-                     struct.pack(("<" if "little" in encoding else ">") + layout, *row))
-    return (header + "end_header\n").encode() + body
-
-
-def ply_vertices(rows):
-    return "vertex", "float x, float y, float z", "3f", rows
-
-
 ONE_FACE = "face", "list uchar int vertex_indices", "B3i", [(3, 0, 1, 2)]
-ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"]
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -200,7 +183,7 @@ def test_a_broken_ply_is_refused_with_the_cause(load):
 
 TEXT_STL = ("solid a\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\n"
             "endloop\nendfacet\nendsolid a\n")
-BINARY_STL = b"solid, though binary".ljust(80) + struct.pack("<I12fH", 1, 9, 9, 9, *sum(TRIANGLE, []), 0)
+BINARY_STL = binary_stl(b"solid, though binary", [0])
 
 
 @pytest.mark.parametrize("content", [TEXT_STL, TEXT_STL.upper(), BINARY_STL, BINARY_STL + b"\0\0"])
@@ -208,11 +191,6 @@ def test_stl_is_flat_shaded(load, content):
     upload = load(content, name="model.stl")
     close(upload.corners(), TRIANGLE)
     assert "normals" not in upload.mesh
-
-
-def test_an_obj_that_crashes_assimp_is_refused(load):
-    """A zero hides the library's line from Kiln, and assimp then reads the file as its own library."""
-    load.refuses(b"mtll\0a0ib p\xd2P\0\0 `\0\0aipts0 0 0\nmtllib paint.mtl\nv 0 0 v0", name="model.obj")
 
 
 def test_an_stl_that_is_cut_off_is_refused(load):

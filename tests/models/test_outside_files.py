@@ -88,7 +88,7 @@ BROKEN = {
     "invalid/empty.ply": "empty",
     "invalid/malformed.obj": "index",
 }
-DEPENDS_ON_ASSIMP = {"transparentTest.fbx", "malformed2.obj"}
+DEPENDS_ON_ASSIMP = {"transparentTest.fbx"}
 
 
 def test_assimp_testmodels_are_read_or_refused_with_the_cause(load, testmodels):

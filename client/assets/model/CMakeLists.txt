@@ -12,9 +12,11 @@ get_target_property(assimp_soname assimp::assimp IMPORTED_SONAME_${assimp_config
 add_library(kiln-models OBJECT
     axes.c borrow.c levels.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
     classic.c form.c form_image.c form_scene.c form_shader.c
-    formats.c locate.c material.c mesh.c polygon.c reach.c tangents.c text.c
+    formats.c locate.c material.c mesh.c reach.c tangents.c text.c
+    face.c origin.c repeats.c soup.c polygon/ears.c polygon/holes.c polygon/polygon.c polygon/touches.c polygon/tree.c
+    twins/buried.c twins/find.c twins/looks.c twins/remake.c twins/separate.c twins/suspects.c
     assimp/animation.c assimp/deform.c assimp/pivots.c
-    assimp/library.c assimp/material.c assimp/mesh.c assimp/mtl.c assimp/read.c assimp/scene.c assimp/trial.c
+    assimp/library.c assimp/material.c assimp/mesh.c assimp/read.c assimp/scene.c assimp/trial.c
     gltf/accessor.c gltf/animation.c
     gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c
@@ -29,7 +31,10 @@ add_library(kiln-models OBJECT
     world/brushes.c world/bsp.c world/entities.c world/faces.c world/missing.c world/tree.c world/world.c
     paint/fold.c paint/glsl.c paint/moves.c paint/paint.c paint/pivot.c paint/sky.c
     quake3/light.c quake3/lumps.c quake3/patch.c quake3/portal.c quake3/read.c quake3/space.c quake3/surfaces.c
-    ply/read.c ply/table.c)
+    obj/elements.c obj/mtl.c obj/parse.c obj/parts.c obj/read.c obj/vertices.c
+    stl/binary.c stl/read.c stl/text.c
+    threemf/library.c threemf/material.c threemf/mesh.c threemf/read.c
+    ply/faces.c ply/header.c ply/read.c ply/table.c ply/vertices.c)
 target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
                            PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED PRIVATE KILN_ASSIMP_SONAME="${assimp_soname}")

@@ -4,6 +4,7 @@
 #include "locate.h"
 #include "motion.h"
 #include "text.h"
+#include "twins/twins.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -13,15 +14,15 @@ static const struct format {
     kiln_reader *read;
     bool has_choices;      /* of scene and variant */
     bool has_variants;     /* though no scenes */
-    bool is_lenient;       /* any bytes parse, so having no geometry is the only sign of a broken file */
     bool reads_animations; /* the desc's separate files, which are otherwise matched to its nodes by name */
     bool is_animation;     /* alone, so a search of a folder for models passes it by */
 } formats[] = {
     { ".gltf", kiln_gltf_read, .has_choices = true },
     { ".glb", kiln_gltf_read, .has_choices = true },
-    { ".obj", kiln_obj_read, .is_lenient = true },
+    { ".obj", kiln_obj_read, .has_choices = false },
     { ".ply", kiln_ply_read, .has_choices = false },
     { ".stl", kiln_stl_read, .has_choices = false },
+    { ".3mf", kiln_3mf_read, .has_choices = false },
     { ".fbx", kiln_assimp_read, .has_choices = false },
     { ".dae", kiln_assimp_read, .has_choices = false },
     { ".md3", kiln_md3_read, .has_variants = true },
@@ -80,9 +81,7 @@ kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
         format->read(form, (kiln_file){ file.bytes + mark, file.size - mark }, desc);
     for (uint32_t i = 0; format && !format->reads_animations && i < desc->animation_count; i++)
         kiln_form_borrow_clips(form, desc, desc->animations[i]);
-    if (format && format->is_lenient && kiln_form_ok(form) && !form->parts.size)
-        kiln_form_fail(form, KILN_ERR_FILE, "it has no faces, lines or points; is it really a %s file?",
-                       format->extension);
+    kiln_form_separate_twins(form);
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "%s: ", form->path);
     else if (!form->parts.size)

@@ -1,6 +1,7 @@
 #include "mesh.h"
 
 #include "material.h"
+#include "repeats.h"
 #include "tangents.h"
 #include "vectors.h"
 
@@ -88,10 +89,15 @@ uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *
         else if (layers_of(&mesh, a))
             streams[count++] = (struct meshopt_Stream){ array_of(&mesh, a), bytes, bytes };
     }
+    uint32_t *repeats = kiln_mesh_index_repeats(form, &mesh, streams, count);
     uint32_t *group = kiln_form_scratch(form, mesh.vertex_count, sizeof *group);
     if (group)
-        *groups = meshopt_generateVertexRemapMulti(group, mesh.indices, kiln_mesh_corners(&mesh),
-                                                   mesh.vertex_count, streams, count);
+        *groups =
+            meshopt_generateVertexRemapMulti(group, repeats ? repeats : mesh.indices,
+                                             kiln_mesh_corners(&mesh), mesh.vertex_count, streams, count);
+    for (size_t i = 0; group && repeats && i < mesh.vertex_count; i++)
+        group[i] = group[repeats[i]];
+    free(repeats);
     free(hashes);
     return group;
 }
@@ -114,6 +120,17 @@ void kiln_mesh_weld(kiln_form *form, kiln_mesh_desc *mesh)
     }
     free(group);
     free(sources);
+}
+
+void kiln_mesh_keep_finite(kiln_form *form, kiln_mesh_desc *mesh)
+{
+    uint32_t *seen = kiln_form_scratch(form, mesh->vertex_count, sizeof *seen);
+    uint32_t count = 0;
+    for (size_t i = 0; seen && i < mesh->vertex_count; i++)
+        if (kiln_count_finite(mesh->positions + 3 * i, 3) == 3)
+            seen[count++] = i;
+    kiln_mesh_gather(form, mesh, seen, count);
+    free(seen);
 }
 
 static void drop_unread_arrays(kiln_mesh_desc *mesh, const kiln_form_material *material)

@@ -13,6 +13,9 @@ bool kiln_text_is_utf16(const uint8_t *text, size_t size);
 /* Cuts the first line off, by zeroing its ending and the blanks before that, and gives the next one. */
 char *kiln_text_cut_line(char *text);
 
+/* Words are parted by white space, which includes non-breaking spaces. */
+const char *kiln_text_skip_spaces(const char *text);
+bool kiln_text_ends_word(const char *text);
 int kiln_text_word_length(const char *text);
 const char *kiln_text_next_word(const char *text);
 /* Moves past the word, in any letter case, if it comes next. */

@@ -1,146 +1,8 @@
 #include "table.h"
+#include "model/colors.h"
 #include "model/text.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-struct kiln_ply_type {
-    const char *name, *other_name;
-    uint32_t bytes;
-    enum { SIGNED, UNSIGNED, REAL } kind;
-};
-
-static const kiln_ply_type types[] = {
-    { "char", "int8", 1, SIGNED },       { "uchar", "uint8", 1, UNSIGNED }, { "short", "int16", 2, SIGNED },
-    { "ushort", "uint16", 2, UNSIGNED }, { "int", "int32", 4, SIGNED },     { "uint", "uint32", 4, UNSIGNED },
-    { "float", "float32", 4, REAL },     { "double", "float64", 8, REAL },
-};
-
-static const kiln_ply_type *take_type(const char **text)
-{
-    for (size_t i = 0; i < KILN_LENGTH(types); i++)
-        if (kiln_text_take_word(text, types[i].name) || kiln_text_take_word(text, types[i].other_name))
-            return &types[i];
-    return NULL;
-}
-
-static bool read_property(kiln_ply *ply, const char *text)
-{
-    const bool is_list = kiln_text_take_word(&text, "list");
-    kiln_ply_property property = { .count_type = is_list ? take_type(&text) : NULL };
-    property.type = take_type(&text);
-    property.name = text;
-    const size_t elements = KILN_COUNT(kiln_ply_element, &ply->elements);
-    if (!elements || !property.type || (is_list && !property.count_type))
-        return false;
-    kiln_ply_element *element = KILN_AT(kiln_ply_element, &ply->elements, elements - 1);
-    return kiln_form_push(ply->form, &element->properties, &property, sizeof property, "properties");
-}
-
-static bool read_element(kiln_ply *ply, const char *text)
-{
-    const char *count = kiln_text_next_word(text);
-    char *end = NULL;
-    const kiln_ply_element element = { .name = text, .rows = strtoull(count, &end, 10) };
-    return end != count && !*end &&
-           kiln_form_push(ply->form, &ply->elements, &element, sizeof element, "elements");
-}
-
-static bool read_encoding(kiln_ply *ply, const char *text)
-{
-    ply->encoding = kiln_text_take_word(&text, "ascii")                  ? KILN_PLY_TEXT
-                    : kiln_text_take_word(&text, "binary_little_endian") ? KILN_PLY_LITTLE_ENDIAN
-                    : kiln_text_take_word(&text, "binary_big_endian")    ? KILN_PLY_BIG_ENDIAN
-                                                                         : KILN_PLY_UNKNOWN;
-    return ply->encoding != KILN_PLY_UNKNOWN;
-}
-
-/* Any other line is a comment, whether it says so or not. */
-static bool read_header_line(kiln_ply *ply, const char *text)
-{
-    if (kiln_text_take_word(&text, "format"))
-        return read_encoding(ply, text);
-    if (kiln_text_take_word(&text, "element"))
-        return read_element(ply, text);
-    if (kiln_text_take_word(&text, "property"))
-        return read_property(ply, text);
-    if (!kiln_text_take_word(&text, "comment") || !kiln_text_take_word(&text, "TextureFile"))
-        return true;
-    if (ply->texture)
-        kiln_form_warn(ply->form, "a texture is left out: %s is not the first, and only one is read", text);
-    else
-        ply->texture = text;
-    return true;
-}
-
-/* Ends the header's text, and points at the first row. */
-static void find_rows(kiln_ply *ply, char *header)
-{
-    const char last_line[] = "end_header";
-    char *last = strcasestr(header, last_line);
-    if (!last) {
-        kiln_form_fail(ply->form, KILN_ERR_FILE, "the header is cut off: it has no %s", last_line);
-        return;
-    }
-    ply->at = last + strlen(last_line);
-    ply->at += strspn(ply->at, " \t");
-    /* Binary rows may start with a line feed, so it is part of the ending only if the first line's has one.
-     */
-    const char *first_ending = header + strcspn(header, "\r\n");
-    const bool is_bare_return = first_ending[0] == '\r' && first_ending[1] != '\n';
-    ply->at += *ply->at == '\r';
-    ply->at += *ply->at == '\n' && !is_bare_return;
-    *last = '\0';
-}
-
-static void check_length(kiln_ply *ply)
-{
-    size_t left = ply->end - ply->at + (ply->encoding == KILN_PLY_TEXT); /* the last number needs no space */
-    KILN_EACH(kiln_ply_element, element, &ply->elements) {
-        size_t least = 0;
-        KILN_EACH(const kiln_ply_property, property, &element->properties)
-            least += ply->encoding == KILN_PLY_TEXT
-                         ? 2
-                         : (property->count_type ? property->count_type : property->type)->bytes;
-        if (!least)
-            element->rows = 0;
-        else if (element->rows > left / least)
-            kiln_form_fail(ply->form, KILN_ERR_FILE,
-                           "the file is cut off: it is too short for \"element %s\"", element->name);
-        left -= element->rows * least;
-    }
-}
-
-void kiln_ply_init(kiln_ply *ply, kiln_form *form, kiln_file file)
-{
-    char *header = (char *)file.bytes;
-    *ply = (kiln_ply){ .form = form, .end = header + file.size };
-    header += strspn(header, " \t\r\n");
-    if (strncasecmp(header, "ply", strlen("ply")) != 0)
-        kiln_form_fail(form, KILN_ERR_FILE, "this is not a PLY file, whose first line is \"ply\"");
-    find_rows(ply, header);
-    while (kiln_form_ok(form) && *header) {
-        const char *line = header;
-        header = kiln_text_cut_line(header);
-        if (!read_header_line(ply, line))
-            kiln_form_fail(form, KILN_ERR_FILE, "\"%s\" in the header is not understood", line);
-    }
-    if (ply->encoding == KILN_PLY_UNKNOWN)
-        kiln_form_fail(form, KILN_ERR_FILE, "the header has no format");
-    if (!kiln_form_ok(form))
-        return;
-    if (ply->encoding == KILN_PLY_TEXT)
-        ply->at += strspn(ply->at, " \t\r\n");
-    check_length(ply);
-}
-
-void kiln_ply_finish(kiln_ply *ply)
-{
-    KILN_EACH(kiln_ply_element, element, &ply->elements)
-        kiln_buffer_finish(&element->properties);
-    kiln_buffer_finish(&ply->elements);
-    kiln_buffer_finish(&ply->row);
-}
 
 const kiln_ply_property *kiln_ply_find(const kiln_ply_element *element, const char *names, bool is_list)
 {
@@ -155,15 +17,54 @@ const kiln_ply_property *kiln_ply_find(const kiln_ply_element *element, const ch
     return NULL;
 }
 
-double kiln_ply_full_scale(const kiln_ply_property *property)
+bool kiln_ply_fits_float(const kiln_ply *ply, const kiln_ply_property *property)
 {
-    return property->type->kind == REAL ? 1 : property->type->bytes == 2 ? UINT16_MAX : UINT8_MAX;
+    return ply->encoding != KILN_PLY_TEXT &&
+           property->type->bytes <= (property->type->kind == KILN_PLY_REAL ? 4 : 2);
+}
+
+kiln_ply_vector kiln_ply_find_vector(const kiln_ply_element *element, kiln_ply_vector_names names)
+{
+    kiln_ply_vector v = { 0 };
+    for (; v.count < KILN_LENGTH(v.parts) && names[v.count]; v.count++)
+        if (!(v.parts[v.count] = kiln_ply_find(element, names[v.count], false)))
+            return (kiln_ply_vector){ 0 };
+    return v;
+}
+
+kiln_ply_vector kiln_ply_find_color(const kiln_ply_element *element)
+{
+    return kiln_ply_find_vector(
+        element,
+        (kiln_ply_vector_names){ "red r diffuse_red", "green g diffuse_green", "blue b diffuse_blue" });
+}
+
+float kiln_ply_color_scale(const kiln_ply_vector *color, float highest)
+{
+    return fmaxf(kiln_color_scale(highest), color->parts[0]->type->kind == KILN_PLY_REAL ? 1 : UINT8_MAX);
+}
+
+static const char *skip_comments(const char *text)
+{
+    for (const char *word = text = kiln_text_skip_spaces(text); kiln_text_take_word(&word, "comment");)
+        word = text = kiln_text_skip_spaces(text + strcspn(text, "\r\n"));
+    return text;
+}
+
+bool kiln_ply_has_row_per_line(const kiln_ply *ply)
+{
+    size_t lines = 0, rows = 0;
+    for (const char *line = ply->at; *(line = skip_comments(line)); line += strcspn(line, "\r\n"))
+        lines++;
+    KILN_EACH(const kiln_ply_element, element, &ply->elements)
+        rows += element->rows;
+    return lines == rows;
 }
 
 static bool read_value(kiln_ply *ply, const kiln_ply_type *type, double *out)
 {
     if (ply->encoding == KILN_PLY_TEXT)
-        return kiln_text_take_number(&ply->at, out);
+        return ply->at < ply->row_end && kiln_text_take_number(&ply->at, out);
     if ((size_t)(ply->end - ply->at) < type->bytes)
         return false;
     union {
@@ -175,9 +76,9 @@ static bool read_value(kiln_ply *ply, const kiln_ply_type *type, double *out)
         value.bits = value.bits << 8 |
                      (uint8_t)ply->at[ply->encoding == KILN_PLY_BIG_ENDIAN ? i : type->bytes - 1 - i];
     ply->at += type->bytes;
-    if (type->kind == REAL)
+    if (type->kind == KILN_PLY_REAL)
         *out = type->bytes == sizeof value.single ? value.single : value.twice;
-    else if (type->kind == SIGNED && value.bits >> (8 * type->bytes - 1))
+    else if (type->kind == KILN_PLY_SIGNED && value.bits >> (8 * type->bytes - 1))
         *out = (double)value.bits - ldexp(1, 8 * (int)type->bytes);
     else
         *out = (double)value.bits;
@@ -206,21 +107,41 @@ static bool read_values(kiln_ply *ply, kiln_ply_property *property)
     return values && done == property->count;
 }
 
+static void refuse_row(const kiln_ply *ply, const kiln_ply_element *element, size_t row, const char *property)
+{
+    const int name_length = kiln_text_word_length(element->name);
+    if (ply->encoding != KILN_PLY_TEXT || !*ply->at)
+        kiln_form_fail(ply->form, KILN_ERR_FILE, "the file is cut off at %.*s %zu of %zu", name_length,
+                       element->name, row, element->rows);
+    else if (ply->at >= ply->row_end)
+        kiln_form_fail(ply->form, KILN_ERR_FILE, "the line of %.*s %zu ends before its %s", name_length,
+                       element->name, row, property);
+    else
+        kiln_form_fail(ply->form, KILN_ERR_FILE, "%.*s %zu has \"%.*s\" for its %s, which is not a number",
+                       name_length, element->name, row, kiln_text_word_length(ply->at), ply->at, property);
+}
+
+static void skip_rest_of_line(kiln_ply *ply, kiln_ply_element *element)
+{
+    if (!element->has_spare_values && *ply->at != '#')
+        kiln_form_warn(ply->form, "the lines of \"element %s\" have more values than the header names",
+                       element->name);
+    element->has_spare_values = true;
+    ply->at = ply->row_end;
+}
+
 bool kiln_ply_read_row(kiln_ply *ply, kiln_ply_element *element, size_t row)
 {
     ply->row.size = 0;
-    KILN_EACH(kiln_ply_property, property, &element->properties) {
-        if (kiln_form_ok(ply->form) && read_values(ply, property))
-            continue;
-        const int name_length = kiln_text_word_length(element->name);
-        if (ply->encoding == KILN_PLY_TEXT && *ply->at)
-            kiln_form_fail(ply->form, KILN_ERR_FILE,
-                           "%.*s %zu has \"%.*s\" for its %s, which is not a number", name_length,
-                           element->name, row, kiln_text_word_length(ply->at), ply->at, property->name);
-        else
-            kiln_form_fail(ply->form, KILN_ERR_FILE, "the file is cut off at %.*s %zu of %zu", name_length,
-                           element->name, row, element->rows);
-        return false;
-    }
+    if (ply->encoding == KILN_PLY_TEXT)
+        ply->at = skip_comments(ply->at);
+    ply->row_end = ply->has_row_per_line ? ply->at + strcspn(ply->at, "\r\n") : ply->end;
+    KILN_EACH(kiln_ply_property, property, &element->properties)
+        if (!kiln_form_ok(ply->form) || !read_values(ply, property)) {
+            refuse_row(ply, element, row, property->name);
+            return false;
+        }
+    if (ply->has_row_per_line && ply->at < ply->row_end)
+        skip_rest_of_line(ply, element);
     return true;
 }

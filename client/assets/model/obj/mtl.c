@@ -1,10 +1,11 @@
 #include "mtl.h"
 
+#include "model/colors.h"
 #include "model/locate.h"
 #include "model/text.h"
 
-#include <ctype.h>
 #include <limits.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,11 @@ typedef struct {
     kiln_classic classic;
     float transparency, illumination;
 } material;
+
+typedef struct {
+    const char *name;
+    uint32_t materials[2]; /* the form's, for meshes without and with vertex colours */
+} use;
 
 static const struct {
     const char *key;
@@ -107,7 +113,7 @@ static void read_map(const kiln_mtl *mtl, const entry *e, const char *text, kiln
 
 static void read_line(const kiln_mtl *mtl, const entry *e, const char *line, material *m)
 {
-    const char *text = line;
+    const char *text = kiln_text_skip_spaces(line);
     for (size_t i = 0; i < KILN_LENGTH(map_keys); i++)
         if (kiln_text_take_word(&text, map_keys[i].key)) {
             read_map(mtl, e, text, &m->classic.maps[map_keys[i].slot]);
@@ -126,12 +132,22 @@ static void read_line(const kiln_mtl *mtl, const entry *e, const char *line, mat
         }
 }
 
+/* If Kd runs to 255, then so does Ks. */
+static void rescale_colors(kiln_classic *classic)
+{
+    const float scale = kiln_color_scale(glm_vec3_max(classic->diffuse));
+    glm_vec3_divs(classic->diffuse, scale, classic->diffuse);
+    if (glm_vec3_max(classic->specular) > 1)
+        glm_vec3_divs(classic->specular, scale, classic->specular);
+}
+
 static kiln_classic read_entry(const kiln_mtl *mtl, const entry *e)
 {
     material m = { .classic = kiln_classic_initial(e->name), .illumination = 2 };
     m.classic.opacity = -1;
     for (const char *line = e->first_line; line < e->end; line += strlen(line) + 1)
         read_line(mtl, e, line, &m);
+    rescale_colors(&m.classic);
     if (m.classic.opacity < 0)
         m.classic.opacity = 1 - m.transparency;
     if (m.illumination < 2) /* the models without a highlight */
@@ -139,15 +155,57 @@ static kiln_classic read_entry(const kiln_mtl *mtl, const entry *e)
     return m.classic;
 }
 
-bool kiln_mtl_read(const kiln_mtl *mtl, const char *name, kiln_classic *out)
+/* In any letter case, and with any spaces between the words. */
+static bool is_spelling_of(const char *text, const char *name, bool has_comment)
+{
+    for (; *name; text = kiln_text_next_word(text), name = kiln_text_next_word(name)) {
+        const int length = kiln_text_word_length(name);
+        if (strncasecmp(text, name, length) != 0 || !kiln_text_ends_word(text + length))
+            return false;
+    }
+    return *text == (has_comment ? '#' : '\0');
+}
+
+/* The last of exactly that name, or else the first that is spelled like it. */
+static const entry *find_entry(const kiln_mtl *mtl, const char *text, bool has_comment)
 {
     const entry *best = NULL;
     KILN_EACH(const entry, e, &mtl->entries)
-        if (best ? strcmp(e->name, name) == 0 : strcasecmp(e->name, name) == 0)
+        if (best ? strcmp(e->name, text) == 0 : *e->name && is_spelling_of(text, e->name, has_comment))
             best = e;
-    if (best)
-        *out = read_entry(mtl, best);
     return best;
+}
+
+/* Names such as "Material #2" are common, so a # starts a comment only if the whole name is unknown. */
+static uint32_t add_material(const kiln_mtl *mtl, const char *name, bool has_colors)
+{
+    const entry *e = find_entry(mtl, name, false);
+    e = e ? e : find_entry(mtl, name, true);
+    if (!e && *name && mtl->entries.size)
+        kiln_form_warn(mtl->form, "no library has the material %s", name);
+    const kiln_classic classic = e ? read_entry(mtl, e) : kiln_classic_plain(has_colors);
+    return kiln_form_add_classic(mtl->form, &classic);
+}
+
+static int compare_uses(const void *a, const void *b)
+{
+    return strcmp(((const use *)a)->name, ((const use *)b)->name);
+}
+
+uint32_t kiln_mtl_material(kiln_mtl *mtl, const char *name, bool has_colors)
+{
+    use *fresh = malloc(sizeof *fresh);
+    if (fresh)
+        *fresh = (use){ .name = name };
+    use **found = fresh ? tsearch(fresh, &mtl->uses, compare_uses) : NULL;
+    if (!found || *found != fresh)
+        free(fresh);
+    if (!found) {
+        kiln_form_fail_memory(mtl->form);
+        return 0;
+    }
+    uint32_t *added = &(*found)->materials[has_colors];
+    return *added ? *added : (*added = add_material(mtl, name, has_colors));
 }
 
 static void index_library(kiln_mtl *mtl, const char *path, char *text)
@@ -155,7 +213,7 @@ static void index_library(kiln_mtl *mtl, const char *path, char *text)
     entry *open = NULL;
     while (*text) {
         char *rest = kiln_text_cut_line(text);
-        const char *line = text + strspn(text, " \t");
+        const char *line = kiln_text_skip_spaces(text);
         if (kiln_text_take_word(&line, "newmtl")) {
             const entry e = { line, path, rest, rest };
             const uint32_t number = kiln_form_push(mtl->form, &mtl->entries, &e, sizeof e, "materials");
@@ -196,8 +254,11 @@ static bool open_namesake(kiln_mtl *mtl)
 }
 
 /* The line may hold one name with spaces, or several names. */
-static void open_libraries(kiln_mtl *mtl, const char *names)
+void kiln_mtl_open(kiln_mtl *mtl, const char *names)
 {
+    if (mtl->latest_names && strcmp(names, mtl->latest_names) == 0) /* some exporters repeat the line */
+        return;
+    mtl->latest_names = names;
     if (open_library(mtl, names))
         return;
     bool found = false;
@@ -210,28 +271,8 @@ static void open_libraries(kiln_mtl *mtl, const char *names)
         kiln_form_warn(mtl->form, "materials are left out: %s was not found", names);
 }
 
-void kiln_mtl_init(kiln_mtl *mtl, kiln_form *form, char *obj_text)
-{
-    *mtl = (kiln_mtl){ .form = form };
-    const char *previous = "";
-    for (char *key = obj_text; (key = strstr(key, "mtllib")); key++) {
-        const char *start = key;
-        while (start > obj_text && isblank((unsigned char)start[-1]))
-            start--;
-        if (start > obj_text && !strchr("\r\n", start[-1]))
-            continue;
-        char line[PATH_MAX];
-        snprintf(line, sizeof line, "%.*s", (int)strcspn(key, "\r\n"), key);
-        kiln_text_cut_line(line);
-        *key = '#';
-        if (strcmp(kiln_text_next_word(line), previous) != 0) { /* some exporters repeat it for each object */
-            previous = kiln_form_copy_text(form, kiln_text_next_word(line));
-            open_libraries(mtl, previous);
-        }
-    }
-}
-
 void kiln_mtl_finish(kiln_mtl *mtl)
 {
+    tdestroy(mtl->uses, free);
     kiln_buffer_finish(&mtl->entries);
 }

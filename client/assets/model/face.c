@@ -1,0 +1,27 @@
+#include "face.h"
+
+#include "polygon.h"
+
+uint32_t *kiln_face_start(kiln_form *form, kiln_face *face, size_t corners)
+{
+    if (corners > KILN_POLYGON_MAX_CORNERS)
+        kiln_form_fail(form, KILN_ERR_LIMIT, "a face has %zu corners; the limit is %d", corners,
+                       KILN_POLYGON_MAX_CORNERS);
+    face->vertices.size = face->places.size = 0;
+    return kiln_form_append(form, &face->vertices, NULL, corners * sizeof(uint32_t));
+}
+
+void kiln_face_triangulate(kiln_form *form, kiln_face *face, const float *positions)
+{
+    const size_t count = KILN_COUNT(uint32_t, &face->vertices);
+    uint32_t *places =
+        count < 3 ? NULL : kiln_form_append(form, &face->places, NULL, 3 * (count - 2) * sizeof *places);
+    if (places && !kiln_polygon_triangulate(positions, face->vertices.data, count, places))
+        kiln_form_fail_memory(form);
+}
+
+void kiln_face_finish(kiln_face *face)
+{
+    kiln_buffer_finish(&face->vertices);
+    kiln_buffer_finish(&face->places);
+}

@@ -1,0 +1,60 @@
+/* obj.h: a Wavefront OBJ file's statements, as parse.c lists them and the rest makes parts of them. */
+#pragma once
+
+#include "mtl.h"
+
+typedef enum { KILN_OBJ_POSITION, KILN_OBJ_UV, KILN_OBJ_NORMAL, KILN_OBJ_LISTS } kiln_obj_list;
+
+#define KILN_OBJ_ABSENT UINT32_MAX
+
+/* Once the file is parsed, each index counts from 0 and is in its list, or else is absent. */
+typedef struct {
+    uint32_t indices[KILN_OBJ_LISTS];
+} kiln_obj_corner;
+
+/* A face, a line through several points, or a set of points. */
+typedef struct {
+    uint32_t corners;
+    uint32_t primitive; /* kiln_primitive */
+} kiln_obj_element;
+
+/* A stretch of the file with one object and one material. It ends where the next begins. */
+typedef struct {
+    const char *name, *material; /* either may be empty */
+    uint32_t object;             /* counted from 1; 0 before the first */
+    size_t first_element, first_corner, first_position;
+} kiln_obj_run;
+
+/* A position that could not be read, and so is NaN. */
+typedef struct {
+    size_t position, line_number;
+    const char *line;
+} kiln_obj_unread;
+
+typedef struct {
+    kiln_form *form;
+    kiln_mtl mtl;
+    kiln_buffer lists[KILN_OBJ_LISTS]; /* vec3, vec2 and vec3 */
+    kiln_buffer remainders;            /* vec3, for each position: see origin.h */
+    kiln_buffer colors; /* vec4, for each position or for none. Alpha is 0 if it has no colour */
+    kiln_buffer corners, elements, runs;
+    kiln_buffer objects; /* const char *: the name of each object and group */
+    kiln_buffer unread;  /* kiln_obj_unread */
+    bool has_free_form;  /* curves or surfaces */
+} kiln_obj;
+
+static inline size_t kiln_obj_count(const kiln_obj *obj, kiln_obj_list list)
+{
+    return obj->lists[list].size / (list == KILN_OBJ_UV ? sizeof(vec2) : sizeof(vec3));
+}
+
+/* The names then point into the file. The last run is an empty one that marks the end. */
+void kiln_obj_parse(kiln_obj *obj, kiln_file file);
+
+/* Fails, with the cause, for a position that is used and is not finite. */
+void kiln_obj_refuse_vertex(const kiln_obj *obj, size_t position);
+
+/* Adds a part for each primitive that the run has. */
+void kiln_obj_add_run(kiln_obj *obj, const kiln_obj_run *run, uint32_t node);
+/* Adds the run's vertices as points. */
+void kiln_obj_add_cloud(kiln_obj *obj, const kiln_obj_run *run, uint32_t node);

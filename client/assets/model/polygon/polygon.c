@@ -1,0 +1,126 @@
+/* polygon.c: a convex polygon becomes a fan. Any other is laid flat, and has its ears clipped. */
+#include "model/polygon.h"
+#include "ring.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    const float *positions;
+    const uint32_t *vertices;
+    uint32_t count;
+} loop;
+
+/* Two of the three axes. Dropping the third rounds nothing, so points on a line stay on it. */
+typedef struct {
+    int x, y;
+} plane;
+
+static kiln_point project(loop l, plane onto, uint32_t corner)
+{
+    const float *position =
+        l.positions + (size_t)3 * l.vertices[corner < l.count ? corner : corner - l.count];
+    return (kiln_point){ position[onto.x], position[onto.y] };
+}
+
+static double area(loop l, plane onto)
+{
+    double sum = 0;
+    for (uint32_t i = 2; i < l.count; i++)
+        sum += kiln_turn(project(l, onto, 0), project(l, onto, i - 1), project(l, onto, i));
+    return sum;
+}
+
+static plane plane_across(int axis)
+{
+    return (plane){ (axis + 1) % 3, (axis + 2) % 3 };
+}
+
+static plane choose_plane(const double normal[3])
+{
+    int axis = 0;
+    for (int i = 1; i < 3; i++)
+        axis = fabs(normal[i]) > fabs(normal[axis]) ? i : axis;
+    const plane across = plane_across(axis);
+    return normal[axis] > 0 ? across : (plane){ across.y, across.x };
+}
+
+/* As seen along the normal, since the polygon may be bent. */
+static bool is_convex(loop l, const double normal[3])
+{
+    for (uint32_t i = 0; i < l.count; i++) {
+        double turn = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            const plane onto = plane_across(axis);
+            turn += normal[axis] *
+                    kiln_turn(project(l, onto, i), project(l, onto, i + 1), project(l, onto, i + 2));
+        }
+        if (turn <= 0)
+            return false;
+    }
+    return true;
+}
+
+static uint32_t write_fan(uint32_t count, uint32_t *out)
+{
+    for (uint32_t i = 2; i < count; i++) {
+        *out++ = 0;
+        *out++ = i - 1;
+        *out++ = i;
+    }
+    return count - 2;
+}
+
+/* A point that is not finite stands at the origin. The mesh's builder refuses it later. */
+static void add_loop(kiln_ring *ring, loop l, uint32_t number, plane onto)
+{
+    const uint32_t first = ring->count;
+    const bool is_reversed = number && area(l, onto) > 0;
+    for (uint32_t i = 0; i < l.count; i++) {
+        const uint32_t corner = is_reversed ? l.count - 1 - i : i;
+        const kiln_point at = project(l, onto, corner);
+        ring->corners[ring->count++] = (kiln_corner){ .at = isfinite(at.x + at.y) ? at : (kiln_point){ 0 },
+                                                      .place = first + corner,
+                                                      .loop = number,
+                                                      .previous = first + (i + l.count - 1) % l.count,
+                                                      .next = first + (i + 1) % l.count };
+    }
+}
+
+uint32_t kiln_polygon_triangulate_with_holes(const float *positions, const uint32_t *vertices,
+                                             const uint32_t *counts, uint32_t loops, uint32_t *out)
+{
+    const loop outline = { positions, vertices, counts[0] };
+    if (loops == 1 && outline.count == 3)
+        return write_fan(3, out);
+    double normal[3];
+    for (int axis = 0; axis < 3; axis++)
+        normal[axis] = area(outline, plane_across(axis));
+    if (loops == 1 && is_convex(outline, normal))
+        return write_fan(outline.count, out);
+
+    size_t room = outline.count;
+    for (uint32_t hole = 1; hole < loops; hole++)
+        room += counts[hole] + 2;
+    kiln_ring ring = { .corners = calloc(room, sizeof *ring.corners) };
+    if (!ring.corners)
+        return 0;
+    for (uint32_t i = 0; i < loops; i++)
+        add_loop(&ring, (loop){ positions, vertices + ring.count, counts[i] }, i, choose_plane(normal));
+    uint32_t triangles = 0;
+    const bool has_room =
+        (loops == 1 || (kiln_ring_join_touching(&ring) && kiln_ring_bridge_holes(&ring, loops - 1))) &&
+        kiln_ring_clip_ears(&ring, out, &triangles);
+    free(ring.corners);
+    if (has_room && !triangles) { /* holes took all of it, and 0 would mean a failure */
+        memset(out, 0, 3 * sizeof *out);
+        return 1;
+    }
+    return triangles;
+}
+
+bool kiln_polygon_triangulate(const float *positions, const uint32_t *vertices, uint32_t count, uint32_t *out)
+{
+    return kiln_polygon_triangulate_with_holes(positions, vertices, &count, 1, out) != 0;
+}

@@ -1,0 +1,24 @@
+/* stl.h: the triangles of an STL file, from either of its two encodings. Its normals are not read: they are
+ * often wrong, and no better than flat shading when they are right. */
+#pragma once
+
+#include "model/classic.h"
+
+typedef struct {
+    const char *name;
+    size_t first_corner, corners;
+} kiln_stl_solid;
+
+typedef struct {
+    kiln_form *form;
+    kiln_classic material;
+    kiln_buffer solids;
+    kiln_buffer positions;  /* vec3, for each corner */
+    kiln_buffer remainders; /* vec3, for each corner or for none: see origin.h */
+    kiln_buffer colors;     /* vec4, likewise */
+} kiln_stl;
+
+/* Binary files may start with "solid" too, so this goes by their length and their zeros. */
+bool kiln_stl_is_binary(kiln_file file);
+void kiln_stl_parse_binary(kiln_stl *stl, kiln_file file);
+void kiln_stl_parse_text(kiln_stl *stl, kiln_file file);
