@@ -76,6 +76,8 @@ def test_what_is_not_read_is_a_warning(load):
 
 def test_a_broken_3mf_is_refused_with_the_cause(load):
     load.refuses(ASSEMBLY[:-40], "ZIP", name="a.3mf")
-    load.refuses(package_3mf(model_3mf(mesh_3mf(triangles=['v1="0" v2="1" v3="3"']))), "index", name="a.3mf")
+    for last, cause in (3, "index"), (0, "one vertex twice"):
+        mesh = mesh_3mf(triangles=[f'v1="0" v2="1" v3="{last}"'])
+        load.refuses(package_3mf(model_3mf(mesh)), cause, name="a.3mf")
     load.refuses(package_3mf(model_3mf(mesh_3mf(), attributes='xmlns:x="urn:x" requiredextensions="x"')),
                  "requires an extension", name="a.3mf", code="unsupported")

@@ -38,9 +38,11 @@ def test_an_ordinary_mesh_keeps_its_own_coordinates(load, kind):
 def test_a_large_soup_is_welded_exactly(load):
     random = np.random.default_rng(5)
     triangles = np.float32(random.random((20000, 3)))[random.integers(0, 20000, (15000, 3))]
-    mesh = load(binary_stl(b"", [0] * len(triangles), triangles), name="a.stl").mesh
-    close(drawn(mesh), triangles.reshape(-1, 3), 0)
-    assert len(mesh["positions"]) == len(np.unique(triangles.reshape(-1, 3), axis=0))
+    is_red = random.integers(0, 2, len(triangles))
+    mesh = load(binary_stl(b"", np.where(is_red, 0xFC00, 0x8000), triangles), name="a.stl").mesh
+    corners = np.column_stack([triangles.reshape(-1, 3), is_red.repeat(3)])
+    close(np.column_stack([drawn(mesh), drawn(mesh, "colors")[:, 0]]), corners, 1e-7)
+    assert len(mesh["positions"]) == len(np.unique(corners, axis=0))
 
 
 # ---- Twins ----
@@ -82,6 +84,11 @@ def test_so_do_twin_polygons(load, corners, dent):
 def test_the_other_faces_of_a_part_keep_their_backs(load):
     upload = painted(load, CUBE, red=QUADS, blue=backwards(QUADS[:1]))
     assert sides(upload) == [(10, True), (2, False), (2, False)] and len(upload.all("mesh")) == 3
+
+
+def test_no_part_is_split_for_a_sliver(load):
+    upload = painted(load, [*CUBE, (0.5, 1e-5, 0)], red=[*QUADS, (0, 4, 8)], blue=[(8, 4, 0)])
+    assert sides(upload) == [(13, True), (1, False)]
 
 
 def test_glass_is_not_seen_through_twice(load):

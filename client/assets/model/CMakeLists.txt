@@ -13,7 +13,7 @@ add_library(kiln-models OBJECT
     axes.c borrow.c levels.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
     classic.c form.c form_image.c form_scene.c form_shader.c
     formats.c locate.c material.c mesh.c reach.c tangents.c text.c
-    face.c origin.c repeats.c soup.c polygon/ears.c polygon/holes.c polygon/polygon.c polygon/touches.c polygon/tree.c
+    face.c origin.c soup.c weld.c polygon/ears.c polygon/holes.c polygon/polygon.c polygon/touches.c polygon/tree.c
     twins/buried.c twins/find.c twins/looks.c twins/remake.c twins/separate.c twins/suspects.c
     assimp/animation.c assimp/deform.c assimp/pivots.c
     assimp/library.c assimp/material.c assimp/mesh.c assimp/read.c assimp/scene.c assimp/trial.c

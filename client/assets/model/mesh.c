@@ -1,7 +1,6 @@
 #include "mesh.h"
 
 #include "material.h"
-#include "repeats.h"
 #include "tangents.h"
 #include "vectors.h"
 
@@ -89,37 +88,12 @@ uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *
         else if (layers_of(&mesh, a))
             streams[count++] = (struct meshopt_Stream){ array_of(&mesh, a), bytes, bytes };
     }
-    uint32_t *repeats = kiln_mesh_index_repeats(form, &mesh, streams, count);
     uint32_t *group = kiln_form_scratch(form, mesh.vertex_count, sizeof *group);
     if (group)
-        *groups =
-            meshopt_generateVertexRemapMulti(group, repeats ? repeats : mesh.indices,
-                                             kiln_mesh_corners(&mesh), mesh.vertex_count, streams, count);
-    for (size_t i = 0; group && repeats && i < mesh.vertex_count; i++)
-        group[i] = group[repeats[i]];
-    free(repeats);
+        *groups = meshopt_generateVertexRemapMulti(group, mesh.indices, kiln_mesh_corners(&mesh),
+                                                   mesh.vertex_count, streams, count);
     free(hashes);
     return group;
-}
-
-void kiln_mesh_weld(kiln_form *form, kiln_mesh_desc *mesh)
-{
-    const uint32_t corners = kiln_mesh_corners(mesh);
-    uint32_t count = 0;
-    uint32_t *group = kiln_mesh_group_equal(form, *mesh, &count);
-    uint32_t *sources = kiln_form_scratch(form, count, sizeof *sources);
-    uint32_t *indices = kiln_form_alloc(form, corners, sizeof *indices);
-    if (group && sources && indices) {
-        for (size_t i = 0; i < corners; i++) {
-            indices[i] = group[kiln_mesh_vertex(mesh, i)];
-            sources[indices[i]] = kiln_mesh_vertex(mesh, i);
-        }
-        mesh->indices = indices;
-        mesh->index_count = corners;
-        kiln_mesh_gather(form, mesh, sources, count);
-    }
-    free(group);
-    free(sources);
 }
 
 void kiln_mesh_keep_finite(kiln_form *form, kiln_mesh_desc *mesh)

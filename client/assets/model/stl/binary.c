@@ -104,16 +104,18 @@ void kiln_stl_parse_binary(kiln_stl *stl, kiln_file file)
         kiln_form_fail(stl->form, KILN_ERR_FILE,
                        "the file has %zu bytes, but a binary STL of %u triangles has %zu", file.size, count,
                        whole_bytes(count));
-    const size_t corners = (size_t)3 * count;
-    vec3 *positions =
-        kiln_form_ok(stl->form) ? kiln_buffer_grow(&stl->positions, corners * sizeof *positions) : NULL;
-    if (!positions) {
-        kiln_form_fail_memory(stl->form);
+    if (!kiln_form_ok(stl->form))
         return;
-    }
-    for (size_t i = 0; i < count; i++)
-        memcpy(positions + 3 * i, file.bytes + whole_bytes(i) + CORNERS_AT, 3 * sizeof *positions);
     read_colors(stl, file, count);
-    kiln_form_append(stl->form, &stl->solids, &(kiln_stl_solid){ .corners = corners },
+    /* The corners are packed over the file's own bytes, since fresh memory would cost more than the reading.
+     */
+    stl->positions = (float *)(file.bytes + -(uintptr_t)file.bytes % sizeof(float));
+    stl->corners = (size_t)3 * count;
+    for (size_t i = 0; i < count; i++) {
+        float corners[9];
+        memcpy(corners, file.bytes + whole_bytes(i) + CORNERS_AT, sizeof corners);
+        memcpy(stl->positions + 9 * i, corners, sizeof corners);
+    }
+    kiln_form_append(stl->form, &stl->solids, &(kiln_stl_solid){ .corners = stl->corners },
                      sizeof(kiln_stl_solid));
 }

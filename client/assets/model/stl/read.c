@@ -15,7 +15,7 @@ static void add_solid(const kiln_stl *stl, const kiln_stl_solid *solid, uint32_t
     if (!solid->corners)
         return;
     kiln_mesh_desc mesh = { .vertex_count = solid->corners,
-                            .positions = KILN_AT(float, &stl->positions, 3 * solid->first_corner),
+                            .positions = stl->positions + 3 * solid->first_corner,
                             .colors = stl->colors.data, /* only a file of one solid has any */
                             .label = solid->name };
     kiln_mesh_weld(form, &mesh);
@@ -24,12 +24,11 @@ static void add_solid(const kiln_stl *stl, const kiln_stl_solid *solid, uint32_t
 
 static void add_scene(const kiln_stl *stl)
 {
-    const size_t corners = KILN_COUNT(vec3, &stl->positions);
-    const size_t finite = kiln_count_finite(stl->positions.data, 3 * corners) / 3;
-    if (finite < corners)
+    const size_t finite = kiln_count_finite(stl->positions, 3 * stl->corners) / 3;
+    if (finite < stl->corners)
         kiln_form_fail(stl->form, KILN_ERR_FILE, "triangle %zu has a number that is not finite",
                        finite / 3 + 1);
-    const vec3s origin = kiln_origin_take_out(stl->positions.data, stl->remainders.data, corners);
+    const vec3s origin = kiln_origin_take_out(stl->positions, stl->remainders.data, stl->corners);
     const uint32_t root = kiln_form_add_node(stl->form, 0, glms_translate_make(origin), NULL);
     const uint32_t material = kiln_form_add_classic(stl->form, &stl->material);
     KILN_EACH(const kiln_stl_solid, solid, &stl->solids)
@@ -47,7 +46,7 @@ void kiln_stl_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
     if (kiln_form_ok(form))
         add_scene(&stl);
     kiln_buffer_finish(&stl.solids);
-    kiln_buffer_finish(&stl.positions);
+    kiln_buffer_finish(&stl.parsed);
     kiln_buffer_finish(&stl.remainders);
     kiln_buffer_finish(&stl.colors);
 }

@@ -13,7 +13,9 @@ typedef struct {
     kiln_form *form;
     kiln_classic material;
     kiln_buffer solids;
-    kiln_buffer positions;  /* vec3, for each corner */
+    size_t corners;
+    float *positions; /* of each corner: in a binary file's own bytes, or else in `parsed` */
+    kiln_buffer parsed;
     kiln_buffer remainders; /* vec3, for each corner or for none: see origin.h */
     kiln_buffer colors;     /* vec4, likewise */
 } kiln_stl;

@@ -60,7 +60,7 @@ static void end_facet(parser *p)
         for (size_t i = 0; i < 3; i++)
             kiln_origin_split(*KILN_AT(double, &p->loop, (size_t)3 * *place + i), &position[i],
                               &remainder[i]);
-        kiln_form_append(form, &p->stl->positions, position, sizeof position);
+        kiln_form_append(form, &p->stl->parsed, position, sizeof position);
         kiln_form_append(form, &p->stl->remainders, remainder, sizeof remainder);
     }
     p->loop.size = p->shape.size = 0;
@@ -71,8 +71,7 @@ static bool has_line_break(const char *from, const char *to)
     return memchr(from, '\n', to - from) || memchr(from, '\r', to - from);
 }
 
-/* The name may hold any word, so the rest of its line is passed over, unless the facets are on that line too.
- */
+/* A name may hold any word, so it runs to the end of its line, or to a facet on that line. */
 static const char *take_name(parser *p, const char *keyword)
 {
     const char *name = p->at;
@@ -100,7 +99,7 @@ static void end_solid(parser *p, const char *keyword)
 {
     end_facet(p);
     take_name(p, keyword);
-    const size_t corners = KILN_COUNT(vec3, &p->stl->positions);
+    const size_t corners = KILN_COUNT(vec3, &p->stl->parsed);
     p->solid.corners = corners - p->solid.first_corner;
     kiln_form_push(p->stl->form, &p->stl->solids, &p->solid, sizeof p->solid, "solids");
     p->solid = (kiln_stl_solid){ .first_corner = corners };
@@ -135,6 +134,8 @@ void kiln_stl_parse_text(kiln_stl *stl, kiln_file file)
         kiln_form_fail(stl->form, KILN_ERR_FILE, "the file is cut off: it has no endsolid");
     if (!stl->solids.size)
         kiln_form_fail(stl->form, KILN_ERR_FILE, "it has no solid; is it really a .stl file?");
+    stl->positions = stl->parsed.data;
+    stl->corners = KILN_COUNT(vec3, &stl->parsed);
     kiln_buffer_finish(&p.loop);
     kiln_buffer_finish(&p.shape);
     kiln_face_finish(&p.face);

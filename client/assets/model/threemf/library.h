@@ -8,7 +8,13 @@ typedef struct kiln_3mf_handle kiln_3mf_handle;
 
 typedef enum { KILN_3MF_PLAIN, KILN_3MF_BASE_MATERIAL, KILN_3MF_COLORS, KILN_3MF_TEXTURE } kiln_3mf_property;
 typedef enum { KILN_3MF_WRAP, KILN_3MF_MIRROR } kiln_3mf_tiling; /* any other stops at the edge */
-enum { KILN_3MF_UNKNOWN_EXTENSION = 0x8092, KILN_3MF_UNKNOWN_ELEMENT = 0x80A6 }; /* codes of warnings */
+
+/* Codes of errors and warnings. */
+enum {
+    KILN_3MF_REPEATED_VERTEX = 0x8026,
+    KILN_3MF_UNKNOWN_EXTENSION = 0x8092,
+    KILN_3MF_UNKNOWN_ELEMENT = 0x80A6
+};
 
 typedef struct {
     uint32_t texture;

@@ -33,18 +33,21 @@ static void report_omissions(const kiln_3mf *r, kiln_3mf_handle *reader)
                 "it requires an extension other than materials, production, slices and beam lattices");
         if (code == KILN_3MF_UNKNOWN_ELEMENT)
             kiln_form_warn(r->form,
-                           "elements that lib3mf does not read, such as multi-properties, are left out");
+                           "lib3mf passes over some of its elements, such as multi-properties or metadata");
     }
 }
 
 static void parse(kiln_3mf *r, kiln_file file)
 {
     kiln_3mf_handle *reader = NULL;
-    const char *why = NULL;
     if (r->lib.createmodel(&r->model) || r->lib.model_queryreader(r->model, "3mf", &reader)) {
         kiln_form_fail_memory(r->form);
     } else if (r->lib.reader_readfrombuffer(reader, file.bytes, file.size)) {
-        r->lib.getlasterror(reader, &(uint32_t){ 0 }, &why);
+        uint32_t code = 0;
+        const char *why = NULL;
+        r->lib.getlasterror(reader, &code, &why);
+        if (code == KILN_3MF_REPEATED_VERTEX)
+            why = "a triangle names one vertex twice; repair the mesh";
         kiln_form_fail(r->form, KILN_ERR_FILE, "lib3mf cannot read it: %s", why ? why : "no reason is given");
     }
     report_omissions(r, reader);

@@ -8,9 +8,6 @@
 
 #include <stdlib.h>
 
-/* The two cuts of a bent quad are not quite parallel. */
-#define OPPOSITE_COSINE (-0.95F)
-
 /* The hub of a larger fan is not searched to its end, and a triangle's other corners decide. */
 enum { MOST_AT_A_POINT = 256 };
 
@@ -38,12 +35,21 @@ static size_t *head_of(const finder *f, kiln_twin_corner c)
     return &f->heads[(kiln_hash_position(c.triangle->corners[c.corner].raw) >> 24) % f->corner_count];
 }
 
+/* The two cuts of a bent quad are not quite parallel, but their triangles share edges. */
+static bool are_opposite(kiln_twin_corner a, kiln_twin_corner b)
+{
+    const float cosine = glms_vec3_dot(a.triangle->normal, b.triangle->normal);
+    bool share_edge = false;
+    for (int i = 0; cosine < -0.95F && i < 4; i++)
+        share_edge = share_edge || glms_vec3_eqv(place_of(a, 1 + i / 2), place_of(b, 1 + i % 2));
+    return share_edge || cosine < -0.999F;
+}
+
 /* The probe is off centre, so that it does not run along the other diagonal of a square. */
 static bool lies_over(kiln_twin_corner own, kiln_twin_corner other)
 {
     const vec3s at = place_of(own, 0), normal = other.triangle->normal;
-    if (!glms_vec3_eqv(at, place_of(other, 0)) ||
-        glms_vec3_dot(own.triangle->normal, normal) > OPPOSITE_COSINE)
+    if (!glms_vec3_eqv(at, place_of(other, 0)) || !are_opposite(own, other))
         return false;
     const vec3s probe =
         glms_vec3_lerp(glms_vec3_sub(place_of(own, 1), at), glms_vec3_sub(place_of(own, 2), at), 0.382F);

@@ -97,10 +97,13 @@ static bool is_sliver(const kiln_mesh_desc *mesh, size_t triangle)
 static void settle_slivers(const kiln_mesh_desc *mesh, uint8_t *fates)
 {
     const size_t count = kiln_mesh_corners(mesh) / 3;
-    bool keeps_any = false;
+    bool has_others = false, keeps_any = false;
     for (size_t t = 0; t < count && !keeps_any; t++)
-        keeps_any = fates[t] == KILN_TWIN_KEEP && !is_sliver(mesh, t);
-    for (size_t t = 0; t < count; t++)
+        if (!is_sliver(mesh, t)) {
+            has_others = true;
+            keeps_any = fates[t] == KILN_TWIN_KEEP;
+        }
+    for (size_t t = 0; has_others && t < count; t++)
         if (fates[t] != KILN_TWIN_DROP && is_sliver(mesh, t))
             fates[t] = keeps_any ? KILN_TWIN_KEEP : KILN_TWIN_FRONT_ONLY;
 }
