@@ -74,6 +74,13 @@ def test_what_is_not_read_is_a_warning(load):
     assert "multi-properties" in load(package_3mf(model_3mf(layers + mesh_3mf())), name="a.3mf").warning
 
 
+def test_a_package_that_unpacks_past_the_limit_is_refused_first(load):
+    at = PAINTED.index(b"3D/a.png", PAINTED.index(b"PK\1\2")) - 22  # its size, in the zip's directory
+    upload = load(PAINTED[:at] + (1 << 30).to_bytes(4, "little") + PAINTED[at + 4:], name="a.3mf",
+                  env={**os.environ, "KILN_UNPACKED_MIB": "64"})
+    assert upload.code == "limit" and "KILN_UNPACKED_MIB is 64" in upload.message
+
+
 def test_a_broken_3mf_is_refused_with_the_cause(load):
     load.refuses(ASSEMBLY[:-40], "ZIP", name="a.3mf")
     for last, cause in (3, "index"), (0, "one vertex twice"):

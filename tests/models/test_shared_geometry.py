@@ -21,6 +21,13 @@ def test_a_comb_in_any_plane_is_covered_exactly(load, kind, teeth):
 
 
 @pytest.mark.parametrize("kind", POLYGON_KINDS)
+def test_a_concave_quad_is_cut_at_its_dent_wherever_that_comes(load, kind):
+    dart = np.array([(0, 0, 0), (4, 0, 0), (1, 1, 0), (0, 4, 0)]) @ TILT
+    upload = load(polygons(kind, dart, [np.roll(range(4), turn) for turn in range(4)]), name=kind)
+    close(np.linalg.norm(front_areas(upload.corners()), axis=1), [2] * 8)
+
+
+@pytest.mark.parametrize("kind", POLYGON_KINDS)
 @pytest.mark.parametrize("place", [SURVEY, -SURVEY, [4000, 0, 0]])
 def test_survey_coordinates_keep_their_detail(load, kind, place):
     points = np.random.default_rng(3).random((30, 3)) + place

@@ -11,6 +11,7 @@
 typedef struct {
     kiln_obj *obj;
     kiln_primitive primitive;
+    bool has_normals;
     kiln_buffer corners; /* kiln_obj_corner */
     kiln_face face;
 } draft;
@@ -20,10 +21,32 @@ static void add_corners(draft *d, const kiln_obj_corner *corners, size_t count)
     kiln_form_append(d->obj->form, &d->corners, corners, count * sizeof *corners);
 }
 
+/* A quad is cut from its first corner, unless the angles beside a corner's diagonal add up to more than 180
+ * degrees. That finds a concave corner even if the quad is badly bent. */
+static void add_quad(draft *d, const kiln_obj_corner corners[4])
+{
+    vec3s points[4];
+    for (int i = 0; i < 4; i++)
+        points[i] =
+            kiln_vec3_load(d->obj->lists[KILN_OBJ_POSITION].data, corners[i].indices[KILN_OBJ_POSITION]);
+    int first = 0;
+    for (int i = 3; i >= 0; i--) {
+        const vec3s left = glms_vec3_sub(points[(i + 1) % 4], points[i]),
+                    right = glms_vec3_sub(points[(i + 3) % 4], points[i]);
+        const vec3s between = glms_vec3_add(glms_vec3_divs(left, glms_vec3_norm(left)),
+                                            glms_vec3_divs(right, glms_vec3_norm(right)));
+        first = glms_vec3_dot(between, glms_vec3_sub(points[(i + 2) % 4], points[i])) < 0 ? i : first;
+    }
+    for (int i = 1; i <= 2; i++)
+        add_corners(
+            d, (kiln_obj_corner[]){ corners[first], corners[(first + i) % 4], corners[(first + i + 1) % 4] },
+            3);
+}
+
 /* A convex face of five or more corners fans out from its last, which shows if it is bent. */
 static void add_polygon(draft *d, const kiln_obj_corner *corners, uint32_t count)
 {
-    const uint32_t first = count > 4 ? count - 1 : 0;
+    const uint32_t first = count - 1;
     uint32_t *vertices = kiln_face_start(d->obj->form, &d->face, count);
     for (uint32_t i = 0; vertices && i < count; i++)
         vertices[i] = corners[(first + i) % count].indices[KILN_OBJ_POSITION];
@@ -37,24 +60,22 @@ static void add_element(draft *d, const kiln_obj_corner *corners, uint32_t count
     if (d->primitive == KILN_PRIMITIVE_LINES)
         for (uint32_t i = 0; i + 1 < count; i++)
             add_corners(d, corners + i, 2);
-    else if (d->primitive == KILN_PRIMITIVE_TRIANGLES && count > 3)
-        add_polygon(d, corners, count);
-    else
+    else if (d->primitive == KILN_PRIMITIVE_POINTS || count == 3)
         add_corners(d, corners, count);
+    else if (count == 4)
+        add_quad(d, corners);
+    else if (count > 4)
+        add_polygon(d, corners, count);
 }
 
-/* Each corner's value in a list, or zeros if it has none. NULL if no corner has one. The caller frees it. */
+/* Each corner's value in a list, or zeros if it has none. NULL if the list is empty. The caller frees it. */
 static float *look_up(const draft *d, const kiln_buffer *list, kiln_obj_list by, size_t width)
 {
     const size_t count = KILN_COUNT(kiln_obj_corner, &d->corners);
-    float *values = NULL;
-    for (size_t i = 0; list->size && i < count; i++) {
+    float *values = list->size ? kiln_form_scratch(d->obj->form, count, width * sizeof *values) : NULL;
+    for (size_t i = 0; values && i < count; i++) {
         const uint32_t index = KILN_AT(kiln_obj_corner, &d->corners, i)->indices[by];
-        if (index == KILN_OBJ_ABSENT)
-            continue;
-        if (!values && !(values = kiln_form_scratch(d->obj->form, count, width * sizeof *values)))
-            break;
-        for (size_t c = 0; c < width; c++)
+        for (size_t c = 0; index != KILN_OBJ_ABSENT && c < width; c++)
             values[i * width + c] = *KILN_AT(float, list, index *width + c);
     }
     return values;
@@ -68,21 +89,27 @@ static void check_positions(const draft *d, const float *positions, size_t count
                                KILN_AT(kiln_obj_corner, &d->corners, finite)->indices[KILN_OBJ_POSITION]);
 }
 
-/* Among corners that have normals, one without takes its triangle's. False if the mesh is better without. */
-static bool complete_normals(const kiln_mesh_desc *mesh, float *normals)
+/* Among corners that have normals, one without takes its triangle's. */
+static void complete_normals(const kiln_mesh_desc *mesh, float *normals)
 {
-    if (kiln_all_zero(normals, (size_t)3 * mesh->vertex_count))
-        return false;
-    for (size_t i = 0; i < mesh->vertex_count; i++) {
-        if (!kiln_all_zero(normals + 3 * i, 3))
-            continue;
-        if (mesh->primitive != KILN_PRIMITIVE_TRIANGLES)
-            return false;
-        vec3s triangle[3];
-        kiln_mesh_load_triangle(mesh, i / 3, triangle);
-        kiln_vec3_store(normals, i, kiln_triangle_normal(triangle));
+    for (size_t i = 0; mesh->primitive == KILN_PRIMITIVE_TRIANGLES && i < mesh->vertex_count; i++)
+        if (kiln_all_zero(normals + 3 * i, 3)) {
+            vec3s triangle[3];
+            kiln_mesh_load_triangle(mesh, i / 3, triangle);
+            kiln_vec3_store(normals, i, kiln_triangle_normal(triangle));
+        }
+}
+
+/* A run has normals in all its parts or in none. */
+static bool has_normals(const kiln_obj *obj, const kiln_obj_run *run)
+{
+    const kiln_buffer *normals = &obj->lists[KILN_OBJ_NORMAL];
+    for (size_t i = run->first_corner; normals->size && i < run[1].first_corner; i++) {
+        const size_t normal = KILN_AT(kiln_obj_corner, &obj->corners, i)->indices[KILN_OBJ_NORMAL];
+        if (normal != KILN_OBJ_ABSENT && !kiln_all_zero(KILN_AT(float, normals, 3 * normal), 3))
+            return true;
     }
-    return true;
+    return false;
 }
 
 /* Among vertices that have colours, one without looks as it would in a mesh with none. */
@@ -108,7 +135,7 @@ static void add_part(const draft *d, const kiln_obj_run *run, uint32_t node)
     kiln_obj *obj = d->obj;
     const size_t count = KILN_COUNT(kiln_obj_corner, &d->corners);
     float *positions = look_up(d, &obj->lists[KILN_OBJ_POSITION], KILN_OBJ_POSITION, 3);
-    float *normals = look_up(d, &obj->lists[KILN_OBJ_NORMAL], KILN_OBJ_NORMAL, 3);
+    float *normals = d->has_normals ? look_up(d, &obj->lists[KILN_OBJ_NORMAL], KILN_OBJ_NORMAL, 3) : NULL;
     float *colors = look_up(d, &obj->colors, KILN_OBJ_POSITION, 4);
     const bool has_colors = colors && !kiln_all_zero(colors, 4 * count);
     const uint32_t material = kiln_mtl_material(&obj->mtl, run->material, has_colors);
@@ -120,10 +147,12 @@ static void add_part(const draft *d, const kiln_obj_run *run, uint32_t node)
         kiln_mesh_desc mesh = { .primitive = d->primitive,
                                 .vertex_count = count,
                                 .positions = positions,
-                                .uv0 = uvs,
+                                .normals = normals,
+                                .uv0 = uvs && !kiln_all_zero(uvs, 2 * count) ? uvs : NULL,
                                 .colors = has_colors ? colors : NULL,
                                 .label = run->name };
-        mesh.normals = normals && complete_normals(&mesh, normals) ? normals : NULL;
+        if (normals)
+            complete_normals(&mesh, normals);
         if (has_colors)
             complete_colors(colors, count, look);
         add_mesh(obj->form, mesh, material, node);
@@ -145,7 +174,7 @@ static void finish_draft(draft *d, const kiln_obj_run *run, uint32_t node)
 void kiln_obj_add_run(kiln_obj *obj, const kiln_obj_run *run, uint32_t node)
 {
     for (kiln_primitive primitive = 0; primitive <= KILN_PRIMITIVE_POINTS; primitive++) {
-        draft d = { .obj = obj, .primitive = primitive };
+        draft d = { .obj = obj, .primitive = primitive, .has_normals = has_normals(obj, run) };
         const kiln_obj_corner *corners = KILN_AT(kiln_obj_corner, &obj->corners, run->first_corner);
         for (size_t i = run->first_element; i < run[1].first_element; i++) {
             const kiln_obj_element *element = KILN_AT(kiln_obj_element, &obj->elements, i);
@@ -160,9 +189,11 @@ void kiln_obj_add_run(kiln_obj *obj, const kiln_obj_run *run, uint32_t node)
 /* The nth normal is the nth point's, if there are enough. */
 void kiln_obj_add_cloud(kiln_obj *obj, const kiln_obj_run *run, uint32_t node)
 {
-    const bool has_normals = kiln_obj_count(obj, KILN_OBJ_NORMAL) >= kiln_obj_count(obj, KILN_OBJ_POSITION);
-    draft d = { .obj = obj, .primitive = KILN_PRIMITIVE_POINTS };
+    const size_t normals = kiln_obj_count(obj, KILN_OBJ_NORMAL);
+    draft d = { .obj = obj,
+                .primitive = KILN_PRIMITIVE_POINTS,
+                .has_normals = normals >= kiln_obj_count(obj, KILN_OBJ_POSITION) };
     for (size_t i = run->first_position; i < run[1].first_position; i++)
-        add_corners(&d, &(kiln_obj_corner){ { i, KILN_OBJ_ABSENT, has_normals ? i : KILN_OBJ_ABSENT } }, 1);
+        add_corners(&d, &(kiln_obj_corner){ { i, KILN_OBJ_ABSENT, i } }, 1);
     finish_draft(&d, run, node);
 }

@@ -61,7 +61,23 @@ typedef struct {
     X(texture2d_getpathutf8, char *path, uint32_t size, uint32_t *needed)                                    \
     X(texture2d_gettilestyleuv, kiln_3mf_tiling *u, kiln_3mf_tiling *v)
 
+/* lib3mf brings libzip with it. This is the start of a zip_stat_t, and room for the rest. */
 typedef struct {
+    uint64_t valid;
+    const char *name;
+    uint64_t index, size, rest[8];
+} kiln_3mf_entry;
+
+typedef struct {
+    void *(*source_buffer_create)(const void *bytes, uint64_t size, int frees, void *error);
+    void (*source_free)(void *source);
+    void *(*open_from_source)(void *source, int flags, void *error);
+    int (*stat_index)(void *archive, uint64_t index, uint32_t flags, kiln_3mf_entry *entry);
+    void (*discard)(void *archive);
+} kiln_3mf_zip;
+
+typedef struct {
+    kiln_3mf_zip zip;
     uint32_t (*createmodel)(kiln_3mf_handle **model);
     uint32_t (*release)(kiln_3mf_handle *handle);
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it makes a declaration */

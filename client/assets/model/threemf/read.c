@@ -19,6 +19,24 @@ typedef struct {
     kiln_buffer shown; /* kiln_form_parts: what each mesh object first became, by its id */
 } scene;
 
+/* lib3mf allocates whatever size an entry claims. It is left to refuse what is no zip at all. */
+static void check_unpacked_size(const kiln_3mf *r, kiln_file file)
+{
+    const kiln_3mf_zip *zip = &r->lib.zip;
+    void *source = zip->source_buffer_create(file.bytes, file.size, 0, NULL);
+    void *archive = source ? zip->open_from_source(source, 0, NULL) : NULL;
+    if (!archive) {
+        zip->source_free(source);
+        return;
+    }
+    kiln_3mf_entry entry;
+    uint64_t bytes = 0;
+    for (uint64_t i = 0; zip->stat_index(archive, i, 0, &entry) == 0; i++)
+        bytes += KILN_MIN(entry.size, UINT64_MAX - bytes);
+    zip->discard(archive);
+    kiln_form_has_room(r->form, bytes, 1);
+}
+
 /* Most of the library's warnings are of slips that change nothing in a picture. */
 static void report_omissions(const kiln_3mf *r, kiln_3mf_handle *reader)
 {
@@ -157,7 +175,9 @@ void kiln_3mf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
     kiln_3mf r = { .form = form };
     if (!kiln_3mf_load(form, &r.lib))
         return;
-    parse(&r, file);
+    check_unpacked_size(&r, file);
+    if (kiln_form_ok(form))
+        parse(&r, file);
     if (kiln_form_ok(form))
         add_scene(&r);
     tdestroy(r.materials, free);
