@@ -51,12 +51,25 @@ static bool is_at_rest(const kiln_form *form, const kiln_channel *channel, const
     return are_equal(value, rests[channel->property], kiln_channel_width(channel));
 }
 
-static void split_matrix(kiln_node *node)
+bool kiln_matrix_is_identity(mat4s matrix)
 {
     const mat4s identity = glms_mat4_identity();
-    if (are_equal(node->transform, kiln_matrix_floats(&identity), 16))
+    return are_equal(kiln_matrix_floats(&matrix), kiln_matrix_floats(&identity), 16);
+}
+
+static bool is_matrix_alone(const kiln_node *node)
+{
+    const kiln_trs none = KILN_TRS_IDENTITY;
+    return are_equal(node->translation, none.translation.raw, 3) &&
+           are_equal(node->rotation, none.rotation.raw, 4) && are_equal(node->scale, none.scale.raw, 3);
+}
+
+static void split_matrix(kiln_node *node)
+{
+    const mat4s matrix = kiln_matrix_load(node->transform, 0), identity = glms_mat4_identity();
+    if (kiln_matrix_is_identity(matrix) || !is_matrix_alone(node))
         return;
-    const kiln_trs trs = kiln_matrix_trs(kiln_matrix_load(node->transform, 0));
+    const kiln_trs trs = kiln_matrix_trs(matrix);
     memcpy(node->transform, &identity, sizeof node->transform);
     memcpy(node->translation, &trs.translation, sizeof node->translation);
     memcpy(node->rotation, &trs.rotation, sizeof node->rotation);

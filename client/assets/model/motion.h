@@ -56,6 +56,7 @@ void kiln_mesh_set_key_frames(kiln_form *form, kiln_mesh_desc *mesh, float *posi
 
 /* ---- clip.c: clips made of keys ---- */
 
+bool kiln_matrix_is_identity(mat4s matrix);
 /* Its duration grows to hold the last key of each channel. */
 uint32_t kiln_form_add_clip(kiln_form *form, kiln_clip clip);
 /* Checks that the times do not fall, and gives the `times` of the channels that share them. */
@@ -78,7 +79,7 @@ typedef struct {
 
 typedef struct {
     kiln_channel channel;   /* what the clip's channels have in common */
-    const uint32_t *frames; /* the file's frame at each key */
+    const uint32_t *frames; /* the file's frame at each key; NULL if they are the same */
 } kiln_timeline;
 
 /* Adds a clip, which has no channels yet. A run that is empty or goes past `file_frames` is refused. A loop
@@ -104,7 +105,8 @@ void kiln_form_borrow_clips(kiln_form *form, const kiln_asset_desc *desc, const 
 
 /* A reader of id's formats adds everything as the file has it, and calls this last. Z up and X forward become
  * Y up and Z forward, in meshes, nodes, bones and channels alike, so that one model still fits another's
- * tags. Triangles, whose fronts were clockwise, are turned over. Units stay as they are. */
+ * tags. Triangles, whose fronts were clockwise, are turned over. Units stay as they are. A form that keeps
+ * its axes has only its triangles and its cameras turned. */
 void kiln_form_turn_from_id(kiln_form *form);
 /* The same turn, for a point, a direction, a plane, a scale or a quaternion. */
 void kiln_turn_vector(float *v);

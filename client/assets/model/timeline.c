@@ -52,9 +52,10 @@ static void sample(kiln_form *form, const kiln_timeline *timeline, uint32_t node
     channel.target = node;
     const size_t width = kiln_channel_width(&channel);
     float *keys = kiln_form_scratch(form, channel.key_count, width * sizeof *keys);
-    for (size_t key = 0; keys && key < channel.key_count; key++)
-        memcpy(keys + key * width, (const char *)values + timeline->frames[key] * stride,
-               width * sizeof *keys);
+    for (size_t key = 0; keys && key < channel.key_count; key++) {
+        const size_t frame = timeline->frames ? timeline->frames[key] : key;
+        memcpy(keys + key * width, (const char *)values + frame * stride, width * sizeof *keys);
+    }
     kiln_form_add_channel(form, channel, keys);
     free(keys);
 }

@@ -1,0 +1,58 @@
+#include "arena.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 1 << 16, MAX_SHARED_BYTES = BLOCK_BYTES / 16, ALIGNMENT = _Alignof(max_align_t) };
+
+static void *add_block(kiln_arena *arena, size_t count, size_t item_bytes)
+{
+    void *block = kiln_form_scratch(arena->form, count, item_bytes);
+    if (!kiln_form_append(arena->form, &arena->blocks, &block, sizeof block)) {
+        free(block);
+        return NULL;
+    }
+    arena->held_bytes += count * item_bytes;
+    arena->form->allocated_bytes += count * item_bytes;
+    return block;
+}
+
+void *kiln_arena_alloc(kiln_arena *arena, size_t count, size_t item_bytes)
+{
+    if (count > MAX_SHARED_BYTES / item_bytes)
+        return add_block(arena, count, item_bytes);
+    const size_t bytes = (KILN_MAX(count * item_bytes, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (bytes > arena->spare_bytes) {
+        arena->spare = add_block(arena, BLOCK_BYTES, 1);
+        arena->spare_bytes = BLOCK_BYTES;
+    }
+    if (!arena->spare || !kiln_form_ok(arena->form))
+        return NULL;
+    arena->spare += bytes;
+    arena->spare_bytes -= bytes;
+    return arena->spare - bytes;
+}
+
+void *kiln_arena_copy(kiln_arena *arena, const void *bytes, size_t size)
+{
+    void *copy = kiln_arena_alloc(arena, size + 1, 1);
+    return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
+kiln_buffer *kiln_arena_list(kiln_arena *arena)
+{
+    kiln_buffer *list = KILN_NEW(kiln_buffer, arena, 1);
+    return kiln_form_append(arena->form, &arena->lists, &list, sizeof(kiln_buffer *)) ? list : NULL;
+}
+
+void kiln_arena_finish(kiln_arena *arena)
+{
+    KILN_EACH(kiln_buffer *, list, &arena->lists)
+        kiln_buffer_finish(*list);
+    KILN_EACH(void *, block, &arena->blocks)
+        free(*block);
+    kiln_buffer_finish(&arena->lists);
+    kiln_buffer_finish(&arena->blocks);
+    arena->form->allocated_bytes -= arena->held_bytes;
+    *arena = (kiln_arena){ .form = arena->form };
+}

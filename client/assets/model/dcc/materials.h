@@ -1,0 +1,11 @@
+/* materials.h: one of a file's materials becomes one of the form's for each way that meshes use it. */
+#pragma once
+
+#include "model/classic.h"
+
+/* `known` starts as an empty list, and `source` is whatever identifies the file's material. Gives the same
+ * number again unless the maps now read other sets of texture coordinates. */
+uint32_t kiln_form_share_classic(kiln_form *form, kiln_buffer *known, const void *source,
+                                 const kiln_classic *classic);
+/* For a submesh that has no material. */
+uint32_t kiln_form_share_plain(kiln_form *form, kiln_buffer *known, bool has_colors);
