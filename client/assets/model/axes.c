@@ -39,7 +39,10 @@ static void turn_mesh(kiln_form *form, kiln_form_mesh *mesh)
     turn_array(form, &desc->morph_positions, offsets, 3);
     turn_array(form, &desc->morph_normals, offsets, 3);
     turn_array(form, &desc->morph_tangents, offsets, 3);
+}
 
+static void turn_over(kiln_form *form, kiln_mesh_desc *desc)
+{
     const uint32_t corners = kiln_mesh_corners(desc);
     uint32_t *indices = kiln_form_alloc(form, corners, sizeof *indices);
     const uint32_t width = kiln_primitive_corners(desc->primitive);
@@ -59,7 +62,17 @@ static void turn_channel(kiln_form *form, const kiln_channel *channel)
     }
 }
 
-void kiln_form_turn_from_id(kiln_form *form)
+/* A camera still looks down its own -Z, with +Y up, so only its own axes are turned. */
+static void turn_camera(kiln_form *form, uint32_t node)
+{
+    const mat4s theirs_from_ours = { .m01 = 1, .m12 = 1, .m20 = 1, .m33 = 1 };
+    float *transform = KILN_AT(kiln_node, &form->nodes, node - 1)->transform;
+    const mat4s turned = glms_mat4_mul(kiln_matrix_load(transform, 0), theirs_from_ours);
+    memcpy(transform, &turned, sizeof turned);
+    *KILN_AT(mat4s, &form->worlds, node - 1) = glms_mat4_mul(kiln_form_world(form, node), theirs_from_ours);
+}
+
+static void turn_all(kiln_form *form)
 {
     KILN_EACH(kiln_form_mesh, mesh, &form->meshes)
         turn_mesh(form, mesh);
@@ -75,4 +88,16 @@ void kiln_form_turn_from_id(kiln_form *form)
         kiln_turn_matrix(bone->inverse_bind);
     KILN_EACH(const kiln_channel, channel, &form->channels)
         turn_channel(form, channel);
+}
+
+void kiln_form_turn_from_id(kiln_form *form)
+{
+    KILN_EACH(kiln_form_mesh, mesh, &form->meshes)
+        turn_over(form, &mesh->desc);
+    if (!form->keeps_axes) {
+        turn_all(form);
+        return;
+    }
+    KILN_EACH(const kiln_form_camera, camera, &form->cameras)
+        turn_camera(form, camera->node);
 }
