@@ -3,11 +3,9 @@ set(dist ${PROJECT_BINARY_DIR}/dist)
 
 # dpkg-shlibdeps finds what is linked. It cannot see what is loaded later, or is no library. fontconfig keeps
 # the list of fonts for users who have nowhere to write their own.
-get_target_property(definitions kiln-models COMPILE_DEFINITIONS)
-string(REGEX REPLACE ".*libassimp\\.so\\.([0-9]+).*" "libassimp\\1" assimp_package "${definitions}")
 get_target_property(definitions kiln-images COMPILE_DEFINITIONS)
 string(REGEX REPLACE ".*libtiff\\.so\\.([0-9]+).*" "libtiff\\1" tiff_package "${definitions}")
-set(depends ${assimp_package} ${tiff_package} libsquish0 libphysfs1 libegl-mesa0 libgl1-mesa-dri fontconfig fonts-dejavu-core
+set(depends ${tiff_package} libsquish0 lib3mf1 libphysfs1 libegl-mesa0 libgl1-mesa-dri fontconfig fonts-dejavu-core
     "python3 (>= 3.11)" "python3-numpy (>= 1:1.24)")
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 

@@ -19,7 +19,7 @@ kiln_fuzzer(settings ${PROJECT_SOURCE_DIR}/daemon/config.c kilnd-frame)
 
 kiln_fuzzer(image "" kiln-images)
 
-kiln_fuzzer(model ../models/recorder.c kiln-protocol kiln-uploads kiln-models kiln-images)
+kiln_fuzzer(model ../models/recorder.c kiln-protocol kiln-uploads kiln-models kiln-images z)
 target_include_directories(model-fuzzer PRIVATE ../models)
 
 set(record ${PROJECT_SOURCE_DIR}/client/lib/record)

@@ -10,11 +10,13 @@ import test_obj_and_stl as plain
 import test_other_formats as other
 import test_ply_kinds as scans
 import test_shared_geometry as shared
+from collada_files import rich_collada
+from fbx_files import LEGACY, rich_fbx
 from fuzzing import fuzz
 from mesh_files import binary_stl, ply, ply_vertices, polygons
 from model_kit import Loader, png
 
-RUNS, RUNS_THROUGH_ASSIMP = 500, 20
+RUNS = 500
 SCRIPT = """glow // a comment
 { cull none
   { animMap 5 a.png "a.png"
@@ -48,8 +50,8 @@ TARGETS = {
     "stl": ("a.stl", None,
             lambda _: [other.TEXT_STL, binary_stl(plain.MAGICS, [31, 0x8000]), *SHAPES["stl"]]),
     "3mf": ("a.3mf", None, lambda _: [threemf.PAINTED, threemf.ASSEMBLY, shared.TWO_FACED["a.3mf"]]),
-    "dae": ("a.dae", None, lambda _: [other.COLLADA]),
-    "fbx": ("a.fbx", None, lambda _: [other.FBX]),
+    "dae": ("a.dae", None, lambda _: [other.COLLADA, rich_collada()]),
+    "fbx": ("a.fbx", None, lambda _: [rich_fbx().text(), rich_fbx().binary(), LEGACY]),
     "mtl": ("paint.mtl", "painted.obj", lambda _: [damage.MTL]),
     "md3": ("a.md3", None, lambda _: [quake.rich_md3(), quake.md3(tags={"tag": [([0] * 3, [1] * 9)]})]),
     "skin": ("painted_default.skin", "painted.md3", lambda _: ['tag_head,\r\nbody,"a.tga"\ncape,nodraw\n']),
@@ -88,7 +90,6 @@ def test_any_file_is_read_or_refused_without_harm(build, tmp_path, monkeypatch, 
         game.save(name, seed)
         outcome = game(game.folder / (model or name), "-m", "quiet")
         assert outcome.code == "ok", "a seed must get past the reader's checks: " + outcome.message
-    runs = RUNS_THROUGH_ASSIMP if target in ("dae", "fbx") else RUNS
-    fuzz(build, "model", tmp_path, seeds, runs, "-malloc_limit_mb=8192", cwd=game.folder,
+    fuzz(build, "model", tmp_path, seeds, RUNS, "-malloc_limit_mb=8192", cwd=game.folder,
          KILN_FUZZ_INPUT=name,
          KILN_FUZZ_MODEL=model or name)

@@ -1,9 +1,9 @@
 /* asset_tool.c: kiln/assets.h for the Python tests, against the client of recorder.h.
  *
- *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-R READABLE]... [-a ANIMATION]... [-l]
+ *   asset-tool [-s SCENE] [-v VARIANT] [-M MOUNT]... [-R READABLE]... [-a ANIMATION]... [-l] [-k]
  *              [-c CLIP] [-t TIME] [-f N] [-m MODE] FILE...
  *
- * -l makes levels of detail, and -c and -t set the pose that is described.
+ * -l makes levels of detail, -k keeps the file's axes, and -c and -t set the pose that is described.
  * -f makes the Nth creation fail. MODE is `asset` (the default), `quiet` (only the outcome is printed), or
  * the kind that one of the kiln_*_load calls makes. Each file ends with a "done" line. */
 #include "codec.h"
@@ -93,14 +93,15 @@ int main(int argc, char **argv)
     kiln_pose pose = { 0 };
     uint64_t failing = 0;
     setlocale(LC_ALL, ""); /* as a desktop program does */
-    for (int option; (option = getopt(argc, argv, "a:lc:t:s:v:M:R:f:m:")) != -1;)
+    for (int option; (option = getopt(argc, argv, "a:lkc:t:s:v:M:R:f:m:")) != -1;)
         switch (option) {
         case 's': desc.scene = optarg; break;
         case 'v': desc.variant = optarg; break;
         case 'M': mounts[desc.mount_count++ % KILN_LENGTH(mounts)] = optarg; break;
         case 'R': readable[desc.readable_count++ % KILN_LENGTH(readable)] = optarg; break;
         case 'a': animations[desc.animation_count++ % KILN_LENGTH(animations)] = optarg; break;
-        case 'l': desc.flags = KILN_ASSET_MAKE_LODS; break;
+        case 'l': desc.flags |= KILN_ASSET_MAKE_LODS; break;
+        case 'k': desc.flags |= KILN_ASSET_KEEP_AXES; break;
         case 'c': pose.clip = strtoul(optarg, NULL, 10); break;
         case 't': pose.time_s = strtof(optarg, NULL); break;
         case 'f': failing = strtoull(optarg, NULL, 10); break;

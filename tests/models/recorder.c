@@ -7,15 +7,6 @@
 
 #include <stdio.h>
 
-/* assimp leaks when it refuses a file. */
-/* NOLINTBEGIN(bugprone-reserved-identifier): LeakSanitizer looks for this name */
-KILN_API const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void)
-{
-    return "leak:libassimp";
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
-
 void record(const kiln_client *client, const char *call, json_t *fields, const kiln_blobs *blobs)
 {
     json_t *sizes = json_array();

@@ -66,7 +66,7 @@ def test_triangles_have_base_materials_colours_or_textures(load):
 def test_lib3mf_is_loaded_only_for_a_file_that_needs_it(load):
     for name, content in ("a.obj", "v 0 0 0"), ("a.3mf", ASSEMBLY):
         load(content, name=name, env={**os.environ, "LD_DEBUG": "files"})
-        assert ("lib3MF" in load.stderr, "libassimp" in load.stderr) == (name == "a.3mf", False)
+        assert ("lib3MF" in load.stderr) == (name == "a.3mf")
 
 
 def test_what_is_not_read_is_a_warning(load):

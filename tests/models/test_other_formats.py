@@ -257,7 +257,7 @@ def test_z_up_and_half_metres_become_y_up_and_metres(load, name, content):
     upload = load(content, name=name)
     close(upload.corners(), [[0, 0, 0], [1, 0, 0], [0, 3, -2], [0, 1, 0], [1, 1, 0], [0, 4, -2]])
     assert len(upload.all("mesh")) == 1
-    load.refuses(content[:len(content) // 2], "broken", name=name)
+    load.refuses(content[:len(content) // 2], "cut off", name=name)
 
 
 def test_an_obj_may_be_indented(load):

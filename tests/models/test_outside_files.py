@@ -84,17 +84,17 @@ BROKEN = {
     "PLY/issue623.ply": "vertex_indices",
     "PLY/pond.0.ply": "cut off",
     "Collada/cube_UTF16LE.dae": "UTF-16",
+    "FBX/transparentTest.fbx": "saved as text",
     "invalid/empty.obj": "empty",
     "invalid/empty.ply": "empty",
     "invalid/malformed.obj": "index",
 }
-DEPENDS_ON_ASSIMP = {"transparentTest.fbx"}
 
 
 def test_assimp_testmodels_are_read_or_refused_with_the_cause(load, testmodels):
     paths = sorted(path for folder in ("glTF2", "OBJ", "PLY", "STL", "FBX", "Collada", "invalid")
-                   for path in (testmodels / folder).rglob("*") if path.name not in DEPENDS_ON_ASSIMP
-                   and path.suffix.lower() in (".gltf", ".glb", ".obj", ".ply", ".stl", ".fbx", ".dae"))
+                   for path in (testmodels / folder).rglob("*")
+                   if path.suffix.lower() in (".gltf", ".glb", ".obj", ".ply", ".stl", ".fbx", ".dae"))
     assert len(paths) > 100
     for path, upload in zip(paths, load.many(paths, "-m", "quiet")):
         cause = BROKEN.get(str(path.relative_to(testmodels)))

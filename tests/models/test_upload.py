@@ -50,14 +50,6 @@ def test_an_image_becomes_a_texture_or_an_environment(load):
     assert load(path, "-m", "environment", "-f", "2").live == {}
 
 
-def test_assimp_is_loaded_only_for_a_file_that_needs_it(load):
-    watched = {**os.environ, "LD_DEBUG": "files"}
-    load(Gltf().show(), env=watched)
-    assert "libassimp" not in load.stderr
-    load("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", name="model.obj", env=watched)
-    assert "libassimp" in load.stderr
-
-
 def test_the_library_exports_only_its_public_functions(build, pytestconfig):
     symbols = subprocess.check_output(["nm", "-D", "--defined-only", build / "lib" / "libkiln-assets.so"],
                                       text=True)

@@ -2,7 +2,7 @@
  * laid out. docs/models.md gives the order. Results are as in search.h. */
 #pragma once
 
-#include "search.h"
+#include "lookup.h"
 
 /* `from` is the file that holds the name. It warns if a relative name takes a file from another folder. */
 const char *kiln_resolve_file(kiln_search *search, const char *from, const char *name);

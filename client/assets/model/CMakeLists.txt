@@ -3,20 +3,12 @@ find_package(meshoptimizer REQUIRED)
 # As a shared library, Draco would cost every program a millisecond and a megabyte at start-up.
 find_library(KILN_DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)
 
-# assimp is loaded only by the files that need it, by the name that linking to it would have recorded.
-find_package(assimp REQUIRED)
-get_target_property(assimp_configurations assimp::assimp IMPORTED_CONFIGURATIONS)
-list(GET assimp_configurations 0 assimp_configuration)
-get_target_property(assimp_soname assimp::assimp IMPORTED_SONAME_${assimp_configuration})
-
 add_library(kiln-models OBJECT
     axes.c borrow.c levels.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
     classic.c form.c form_image.c form_scene.c form_shader.c
     formats.c locate.c material.c mesh.c reach.c tangents.c text.c
     face.c origin.c soup.c weld.c polygon/ears.c polygon/holes.c polygon/polygon.c polygon/touches.c polygon/tree.c
     twins/buried.c twins/find.c twins/looks.c twins/remake.c twins/separate.c twins/suspects.c
-    assimp/animation.c assimp/deform.c assimp/pivots.c
-    assimp/library.c assimp/material.c assimp/mesh.c assimp/read.c assimp/scene.c assimp/trial.c
     gltf/accessor.c gltf/animation.c
     gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c
@@ -35,8 +27,11 @@ add_library(kiln-models OBJECT
     stl/binary.c stl/read.c stl/text.c
     threemf/library.c threemf/material.c threemf/mesh.c threemf/read.c
     ply/faces.c ply/header.c ply/read.c ply/table.c ply/vertices.c)
-target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS}
-                           PRIVATE $<TARGET_PROPERTY:assimp::assimp,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED PRIVATE KILN_ASSIMP_SONAME="${assimp_soname}")
+target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS})
+target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED)
 target_link_libraries(kiln-models PUBLIC kiln-images meshoptimizer::meshoptimizer ${KILN_DRACO_LIBRARY} resolv
                       ${CMAKE_DL_LIBS})
+
+add_subdirectory(dcc)
+add_subdirectory(fbx)
+add_subdirectory(collada)

@@ -42,7 +42,7 @@ static size_t borrow_channel(kiln_form *form, const kiln_form *lender, const kil
     own.times = kiln_form_add_times(form, KILN_AT(float, &lender->keys, lent->times), lent->key_count);
     if (own.property == KILN_PROPERTY_WEIGHTS)
         return borrow_weights(form, lender, lent, own);
-    own.target = own.property <= KILN_PROPERTY_SCALE
+    own.target = own.property <= KILN_PROPERTY_TRANSFORM
                      ? kiln_form_find_node(form, KILN_AT(kiln_node, &lender->nodes, lent->target - 1)->name)
                      : 0;
     if (own.target)
@@ -88,6 +88,7 @@ void kiln_form_borrow_clips(kiln_form *form, const kiln_asset_desc *desc, const 
     lender.is_lender = true;
     const kiln_asset_desc plain = { .size = sizeof plain,
                                     .path = path,
+                                    .flags = desc->flags,
                                     .mounts = desc->mounts,
                                     .mount_count = desc->mount_count,
                                     .readable = desc->readable,

@@ -29,13 +29,14 @@ static kiln_map convert_pair(kiln_form *form, kiln_recipe recipe, const kiln_cla
                              const kiln_classic_map *second)
 {
     const kiln_classic_map *map = second && !first->image ? second : first;
+    const float c = cosf(map->rotation_rad), s = sinf(map->rotation_rad), *scale = map->scale;
     return (kiln_map){ .texture =
                            kiln_form_add_texture(form, recipe, first->image, second ? second->image : 0),
                        .uv_set = map->uv_set,
                        .wrap_u = map->wrap[0],
                        .wrap_v = map->wrap[1],
-                       .transform = { map->scale[0], 0, 0, map->scale[1], map->offset[0],
-                                      1 - map->scale[1] - map->offset[1] } };
+                       .transform = { c * scale[0], 0 - s * scale[0], s * scale[1], c * scale[1],
+                                      map->offset[0] - s * scale[1], 1 - c * scale[1] - map->offset[1] } };
 }
 
 static kiln_map convert_map(kiln_form *form, kiln_recipe recipe, const kiln_classic_map *map)
@@ -88,6 +89,7 @@ static void convert_pbr(kiln_form *form, const kiln_classic *classic, kiln_mater
     m->roughness = roughness->image ? 1 : classic->roughness >= 0 ? classic->roughness : plain_roughness;
     m->metallic = metallic->image ? 1 : classic->metallic;
     m->metallic_roughness_map = convert_pair(form, KILN_RECIPE_ROUGHNESS_METALLIC, roughness, metallic);
+    m->transmission = classic->transmission;
     m->clearcoat = classic->clearcoat;
     m->clearcoat_roughness = classic->clearcoat_roughness;
     memcpy(m->sheen_color, classic->sheen, sizeof m->sheen_color);

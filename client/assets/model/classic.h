@@ -21,6 +21,7 @@ typedef struct {
     uint32_t image, uv_set;
     uint32_t wrap[2];          /* kiln_wrap */
     float scale[3], offset[3]; /* of u, v and w, with v pointing up */
+    float rotation_rad;        /* of u toward v, after the scale */
     float strength;            /* of bumps */
 } kiln_classic_map;
 
@@ -29,7 +30,7 @@ typedef struct {
     float diffuse[3], specular[3], emissive[3];
     float opacity, shininess;
     float roughness, metallic; /* negative if not given. Either, or its map, makes the material PBR */
-    float clearcoat, clearcoat_roughness, sheen[3], anisotropy, anisotropy_turns;
+    float clearcoat, clearcoat_roughness, sheen[3], anisotropy, anisotropy_turns, transmission;
     kiln_classic_map maps[KILN_CLASSIC_MAPS];
 } kiln_classic;
 

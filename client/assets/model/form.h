@@ -11,7 +11,7 @@
 #include "buffer.h"
 #include "fail.h"
 #include "file.h"
-#include "search.h"
+#include "lookup.h"
 #include "wire.h"
 
 #include <cglm/struct.h>
@@ -122,8 +122,9 @@ typedef struct {
     kiln_buffer warnings;  /* const char * */
     kiln_buffer blocks;    /* void *: what kiln_form_alloc and kiln_form_open gave */
     uint64_t allocated_bytes;
-    uint32_t scene; /* the index of the one that was read */
-    bool is_lender; /* its clips are for another form, whose rest pose may differ */
+    uint32_t scene;  /* the index of the one that was read */
+    bool is_lender;  /* its clips are for another form, whose rest pose may differ */
+    bool keeps_axes; /* its reader must not turn it to +Y up */
 } kiln_form;
 
 /* The form must stay where it is. */

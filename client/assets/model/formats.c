@@ -23,8 +23,8 @@ static const struct format {
     { ".ply", kiln_ply_read, .has_choices = false },
     { ".stl", kiln_stl_read, .has_choices = false },
     { ".3mf", kiln_3mf_read, .has_choices = false },
-    { ".fbx", kiln_assimp_read, .has_choices = false },
-    { ".dae", kiln_assimp_read, .has_choices = false },
+    { ".fbx", kiln_fbx_read, .has_choices = false },
+    { ".dae", kiln_collada_read, .has_choices = false },
     { ".md3", kiln_md3_read, .has_variants = true },
     { ".mdl", kiln_mdl_read, .has_variants = true },
     { ".bsp", kiln_bsp_read, .has_choices = false },
@@ -64,6 +64,7 @@ static const struct format *choose_format(kiln_form *form)
 
 kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
 {
+    form->keeps_axes = desc->flags & KILN_ASSET_KEEP_AXES;
     kiln_locate_model(form, desc);
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "%s: ", desc->path);

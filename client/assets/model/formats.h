@@ -9,7 +9,8 @@ typedef void kiln_reader(kiln_form *form, kiln_file file, const kiln_asset_desc 
 
 kiln_reader kiln_md3_read, kiln_mdl_read, kiln_bsp_read, kiln_quake_map_read;
 kiln_reader kiln_quake3_map_read;
-kiln_reader kiln_gltf_read, kiln_ply_read, kiln_obj_read, kiln_stl_read, kiln_3mf_read, kiln_assimp_read;
+kiln_reader kiln_gltf_read, kiln_ply_read, kiln_obj_read, kiln_stl_read, kiln_3mf_read, kiln_fbx_read,
+    kiln_collada_read;
 kiln_reader kiln_iqm_read, kiln_md5_mesh_read, kiln_md5_anim_read, kiln_mdr_read;
 
 /* Fills a new form with the reader for its path. An error names the file. */

@@ -32,8 +32,9 @@ KILN_API bool kiln_asset_path_is_model(const char *path);
 typedef struct kiln_asset kiln_asset;
 
 enum {
-    KILN_ASSET_MAKE_LODS = 1,   /* levels of detail, unless the file has its own */
-    KILN_ASSET_NO_OCCLUSION = 2 /* leave out those maps, which do nothing without an environment or a world */
+    KILN_ASSET_MAKE_LODS = 1,    /* levels of detail, unless the file has its own */
+    KILN_ASSET_NO_OCCLUSION = 2, /* leave out those maps, which need an environment or a world */
+    KILN_ASSET_KEEP_AXES = 4     /* do not turn the file's axes to +Y up; its unit still becomes metres */
 };
 
 typedef struct {

@@ -50,11 +50,12 @@ static void write_uv(kiln_glsl *glsl, const kiln_fold *fold, const kiln_stage *s
 {
     const float *v = stage->uv_vectors, *page = fold->light.page.raw;
     if (stage->uv_source == KILN_UV_REFLECTION) {
-        kiln_glsl_line(glsl, "uv = 0.5 + reflect(-s.to_eye, s.normal).xy * vec2(0.5, -0.5);");
+        kiln_glsl_line(glsl, "uv = 0.5 + reflect(-s.to_eye, s.normal).%s.yz * vec2(0.5, -0.5);",
+                       kiln_glsl_id_axes(glsl));
     } else if (stage->uv_source == KILN_UV_VECTORS) {
-        kiln_glsl_line(glsl, "uv.x = dot(s.position.zxy, %s.xyz);",
+        kiln_glsl_line(glsl, "uv.x = dot(s.position.%s, %s.xyz);", kiln_glsl_id_axes(glsl),
                        kiln_glsl_numbers(glsl, v[0], v[1], v[2], 0));
-        kiln_glsl_line(glsl, "uv.y = dot(s.position.zxy, %s.xyz);",
+        kiln_glsl_line(glsl, "uv.y = dot(s.position.%s, %s.xyz);", kiln_glsl_id_axes(glsl),
                        kiln_glsl_numbers(glsl, v[3], v[4], v[5], 0));
     } else {
         kiln_glsl_line(glsl, "uv = %s;",

@@ -1,5 +1,4 @@
-/* moves.c: GLSL for what a script does to texture coordinates and to vertices. A place's zxy is on id's axes.
- */
+/* moves.c: GLSL for what a script does to texture coordinates and to vertices. */
 #include "glsl.h"
 
 /* Any run of scales, scrolls and transforms: uv becomes matrix * uv + offset + speed * time. */
@@ -57,7 +56,8 @@ static void write_uv_move(kiln_glsl *glsl, const kiln_move *move)
         kiln_glsl_line(glsl, "uv = (uv - 0.5) / %s + 0.5;", kiln_glsl_wave(glsl, &move->wave, "0.0"));
     } else {
         kiln_glsl_line(glsl, "{ vec4 p = %s;", kiln_glsl_numbers(glsl, n[1], n[2], n[3], 0));
-        kiln_glsl_line(glsl, "  vec2 x = vec2(s.position.z + s.position.y, s.position.x) / 1024.0;");
+        kiln_glsl_line(glsl, "  vec3 at = s.position.%s;", kiln_glsl_id_axes(glsl));
+        kiln_glsl_line(glsl, "  vec2 x = vec2(at.x + at.z, at.y) / 1024.0;");
         kiln_glsl_line(glsl, "  uv += p.x * sin(TURN * (x + fract(p.y + p.z * kiln_time))); }");
     }
 }
@@ -87,7 +87,8 @@ static void write_deform(kiln_glsl *glsl, const kiln_move *move)
     }
     kiln_glsl_line(glsl, "p = %s.xyz;", kiln_glsl_numbers(glsl, n[0], n[1], n[2], 0));
     if (move->kind == KILN_MOVE_SHIFT) {
-        kiln_glsl_line(glsl, "v.position += p.yzx * %s;", kiln_glsl_wave(glsl, &move->wave, "0.0"));
+        kiln_glsl_line(glsl, "v.position.%s += p * %s;", kiln_glsl_id_axes(glsl),
+                       kiln_glsl_wave(glsl, &move->wave, "0.0"));
     } else if (move->kind == KILN_MOVE_BULGE) {
         kiln_glsl_line(glsl, "v.position += v.normal * p.y * sin(v.uv0.x * p.x + kiln_time * p.z);");
     } else {

@@ -27,7 +27,7 @@ static const char box[] =
 void kiln_sky_write(kiln_glsl *glsl, const kiln_fold *fold)
 {
     const float radius = 1 + fold->script->cloud_height / planet_radius;
-    kiln_glsl_line(glsl, "vec3 ray = -s.to_eye.zxy, box = vec3(0.0);\nvec4 sky = %s;",
+    kiln_glsl_line(glsl, "vec3 ray = -s.to_eye.%s, box = vec3(0.0);\nvec4 sky = %s;", kiln_glsl_id_axes(glsl),
                    kiln_glsl_numbers(glsl, radius * radius - 1, 1 / radius,
                                      0.5F - 0.5F / (float)KILN_MAX(fold->box_px, 1), 0));
     kiln_glsl_line(glsl, "%s", clouds);

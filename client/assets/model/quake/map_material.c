@@ -8,7 +8,7 @@
 /* The layers lie on a dome, flattened to a third of its height, and the clouds drift twice as fast. */
 static const char sky[] =
     "void surface(inout Surface s) {\n"
-    "    vec2 uv = normalize(s.to_eye * vec3(-1.0, 3.0, -1.0)).zx * (378.0 / 128.0);\n"
+    "    vec2 uv = normalize(s.to_eye.%s * vec3(-1.0, -1.0, 3.0)).xy * (378.0 / 128.0);\n"
     "    float drift = fract(kiln_time / 16.0);\n"
     "    vec4 clouds = texture(kiln_emissive_map, uv + 2.0 * drift);\n"
     "    vec3 color = texture(kiln_base_color_map, uv + drift).rgb * (1.0 - clouds.a) + clouds.rgb;\n"
@@ -45,8 +45,9 @@ static void draw_sky(kiln_form *form, const kiln_quake_look *look, kiln_material
     material->base_color_map.filter = KILN_FILTER_NO_MIPMAPS;
     material->emissive_map = material->base_color_map;
     material->emissive_map.texture = look->texture->clouds;
+    const char *surface = kiln_form_print(form, sky, form->keeps_axes ? "xyz" : "zxy");
     kiln_form_set_shader(form, material,
-                         (kiln_shader_desc){ .surface = sky, .params = &haze, .param_count = 1 });
+                         (kiln_shader_desc){ .surface = surface, .params = &haze, .param_count = 1 });
 }
 
 static void set_wall_maps(const kiln_quake_look *look, kiln_texture style_table, kiln_material_desc *material)

@@ -79,6 +79,8 @@ static mat4s to_model(const kiln_3mf *r)
     uint32_t unit = 0;
     r->lib.model_getunit(r->model, &unit);
     const float size = metres[KILN_MIN(unit, KILN_LENGTH(metres) - 1)];
+    if (r->form->keeps_axes)
+        return glms_scale_uni(glms_mat4_identity(), size);
     return (mat4s){ .m00 = size, .m12 = -size, .m21 = size, .m33 = 1 };
 }
 

@@ -81,15 +81,17 @@ static void turn_grid(kiln_form *form, const kiln_world_draft *draft, kiln_world
     if (!probes)
         return;
     for (size_t i = 0; i < count; i++) {
-        kiln_probe *probe = &probes[i / size[0] + i % size[0] * size[1] * size[2]];
+        kiln_probe *probe = &probes[form->keeps_axes ? i : i / size[0] + i % size[0] * size[1] * size[2]];
         *probe = draft->probes[i];
-        kiln_turn_vector(probe->direction);
+        if (!form->keeps_axes)
+            kiln_turn_vector(probe->direction);
     }
     desc->probes = probes;
     for (int axis = 0; axis < 3; axis++) {
-        desc->grid_size[axis] = size[(axis + 1) % 3];
-        desc->grid_origin[axis] = draft->grid_origin.raw[(axis + 1) % 3];
-        desc->grid_step[axis] = draft->grid_step.raw[(axis + 1) % 3];
+        const int theirs = form->keeps_axes ? axis : (axis + 1) % 3;
+        desc->grid_size[axis] = size[theirs];
+        desc->grid_origin[axis] = draft->grid_origin.raw[theirs];
+        desc->grid_step[axis] = draft->grid_step.raw[theirs];
     }
 }
 
@@ -123,7 +125,8 @@ void kiln_world_end(kiln_form *form)
     kiln_buffer_finish(&draft->indices);
     kiln_draft_warn_of_missing(form, draft);
     kiln_form_turn_from_id(form);
-    turn_lists(draft);
+    if (!form->keeps_axes)
+        turn_lists(draft);
     form->world = (kiln_world_desc){ .size = sizeof form->world,
                                      .sprite_stride = sizeof(kiln_sprite),
                                      LIST(kiln_surface, surface),

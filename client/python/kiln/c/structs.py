@@ -86,7 +86,7 @@ OVERRIDE_FLAGS = v.Names({
 TARGET_FLAGS = v.Names({"sampled": 1, "window": 2, "own_settings": 4}, bits=True)
 WINDOW_FLAGS = v.Names({"fullscreen": 1, "capture_cursor": 2}, bits=True)
 VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2}, bits=True)
-ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2}, bits=True)
+ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2, "keep_axes": 4}, bits=True)
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
 BASELINE_FLAGS = v.Names({"update": 1, "allow_empty": 2, "allow_warnings": 4, "orphan": 8}, bits=True)
 PICTURE_FLAGS = v.Names({"empty": 1, "required": 2}, bits=True)

@@ -1,4 +1,4 @@
-#include "search.h"
+#include "lookup.h"
 
 #include "fail.h"
 #include "names.h"

@@ -1,4 +1,4 @@
-/* search.h: finds the files that go with one model: near it, in the user's mounts, and for the id formats in
+/* lookup.h: finds the files that go with one model: near it, in the user's mounts, and for the id formats in
  * its game. docs/archives.md gives the order. No folder is listed until a name calls for it.
  *
  * Names:  with either slash, and in any letter case. One that is not found gives NULL, and no warning.
