@@ -5,6 +5,7 @@
 #include "model/levels.h"
 #include "model/material.h"
 #include "model/mesh.h"
+#include "model/rebase.h"
 #include "model/vectors.h"
 #include "upload.h"
 
@@ -57,11 +58,22 @@ static kiln_status measure(kiln_asset *asset, kiln_error *err)
     return KILN_OK;
 }
 
+static kiln_status rebase(kiln_asset *asset)
+{
+    kiln_asset_info *info = &asset->info;
+    kiln_vec3_store(
+        info->origin, 0,
+        kiln_form_rebase(&asset->form, kiln_vec3_load(info->min, 0), kiln_vec3_load(info->max, 0)));
+    return kiln_all_zero(info->origin, 3) ? KILN_OK : kiln_asset_set_pose(asset, NULL, &asset->form.error);
+}
+
 static kiln_status fill(kiln_asset *asset, const kiln_asset_desc *desc)
 {
     kiln_form *form = &asset->form;
     KILN_TRY(kiln_form_read(form, desc));
     KILN_TRY(measure(asset, &form->error));
+    if (desc->flags & KILN_ASSET_REBASE)
+        KILN_TRY(rebase(asset));
     if (desc->flags & KILN_ASSET_NO_OCCLUSION)
         kiln_form_drop_occlusion(form);
     if (desc->flags & KILN_ASSET_MAKE_LODS)

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-static bool given(float number)
+static bool given(double number)
 {
     return !isnan(number);
 }
 
-static bool same_point(const float a[3], const float b[3])
+static bool same_point(const double a[3], const double b[3])
 {
     return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
 }
@@ -22,7 +22,7 @@ kiln_status cli_camera_check(const cli_camera *camera, kiln_error *err)
         return cli_refuse(err, "--look-at needs --camera, to say where to look from");
     if (same_point(camera->eye, camera->target))
         return cli_refuse(err, "--camera and --look-at are the same point, which gives no direction");
-    if (same_point(camera->up, (float[3]){ 0 }))
+    if (camera->up[0] == 0 && camera->up[1] == 0 && camera->up[2] == 0)
         return cli_refuse(err, "--up is 0,0,0; use a direction, such as 0,0,1");
     if (camera->ortho_m <= 0)
         return cli_refuse(err, "--ortho is %g; use a height above 0", camera->ortho_m);
@@ -31,12 +31,10 @@ kiln_status cli_camera_check(const cli_camera *camera, kiln_error *err)
     return KILN_OK;
 }
 
-/* Says whether the numbers were given. */
-static bool copy_given(float *to, const float *from, size_t count)
+static void copy_given(float *to, const float *from, size_t count)
 {
     if (given(*from))
         memcpy(to, from, count * sizeof *from);
-    return given(*from);
 }
 
 kiln_status cli_camera_aim(const cli_camera *camera, kiln_scene *scene, const uint32_t size[2],
@@ -44,8 +42,12 @@ kiln_status cli_camera_aim(const cli_camera *camera, kiln_scene *scene, const ui
 {
     kiln_framing framing = { sizeof framing, camera->is_turntable ? KILN_FRAMING_TURNTABLE : 0,
                              (float)size[0], (float)size[1], .file_camera = camera->from_file };
-    framing.flags |= copy_given(framing.eye, camera->eye, 3) ? KILN_FRAMING_EYE : 0;
-    framing.flags |= copy_given(framing.target, camera->target, 3) ? KILN_FRAMING_TARGET : 0;
+    framing.flags |=
+        (given(*camera->eye) ? KILN_FRAMING_EYE : 0) | (given(*camera->target) ? KILN_FRAMING_TARGET : 0);
+    for (int i = 0; given(*camera->eye) && i < 3; i++) {
+        framing.eye[i] = camera->eye[i];
+        framing.target[i] = camera->target[i];
+    }
     copy_given(framing.up, camera->up, 3);
     copy_given(framing.orbit_deg, camera->orbit_deg, 2);
     copy_given(&framing.given.fov_y_deg, &camera->fov_deg, 1);

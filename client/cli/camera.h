@@ -7,7 +7,8 @@
 
 /* A number that was not given is NaN; of an array, the first. */
 typedef struct {
-    float eye[3], target[3], up[3];
+    double eye[3], target[3];
+    float up[3];
     float fov_deg, ortho_m, intrinsics[4];
     const char *from_file;
     float orbit_deg[2]; /* a framed scene is seen from this much further round to its right, and higher */

@@ -101,6 +101,7 @@ cli_reader cli_read_list;    /* cli_list, which gains the text */
 cli_reader cli_read_count;   /* uint32_t */
 cli_reader cli_read_number;  /* double */
 cli_reader cli_read_floats;  /* float[N], where `value` names N numbers with commas between */
+cli_reader cli_read_point;   /* double[3] */
 cli_reader cli_read_size;    /* uint32_t[2], from WxH */
 cli_reader cli_read_setting; /* cli_settings, which gains a KEY=VALUE */
 

@@ -11,7 +11,8 @@ kiln_asset_desc cli_reading_desc(const cli_reading *reading)
                               .mount_count = reading->mounts.count,
                               .animations = reading->animations.items,
                               .animation_count = reading->animations.count,
-                              .flags = reading->make_levels ? KILN_ASSET_MAKE_LODS : 0 };
+                              .flags = (reading->make_levels ? KILN_ASSET_MAKE_LODS : 0) |
+                                       (reading->keeps_axes ? KILN_ASSET_KEEP_AXES : 0) };
 }
 
 /* Of several files, one may be a map that lights the others. */
@@ -24,6 +25,7 @@ kiln_status cli_scene_read(const char *const *paths, size_t count, kiln_asset_de
                            kiln_error *err)
 {
     CLI_TRY(kiln_scene_create(out, err));
+    choice.flags |= KILN_ASSET_REBASE;
     for (size_t i = 0; i < count; i++) {
         choice.path = paths[i];
         CLI_TRY(kiln_scene_read(*out, &choice, err));

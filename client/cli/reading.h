@@ -8,7 +8,7 @@
 typedef struct {
     const char *scene, *variant;
     cli_list mounts, animations;
-    bool make_levels;
+    bool make_levels, keeps_axes;
 } cli_reading;
 
 /* clang-format off */
@@ -19,6 +19,7 @@ typedef struct {
       cli_read_list, .out = &(reading)->mounts },                                                            \
     { "animation", "FILE", "Add this file's clips to the model's; may be repeated",                          \
       cli_read_list, .out = &(reading)->animations },                                                        \
+    { "keep-axes", NULL, "Do not turn a file to +Y up", .out = &(reading)->keeps_axes },                     \
     { "lods", NULL, "Make levels of detail, unless the file has its own", .out = &(reading)->make_levels }
 /* clang-format on */
 

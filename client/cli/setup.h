@@ -35,9 +35,9 @@ cli_reader cli_read_background; /* kiln_view */
       cli_read_floats, .out = &(setup)->view.environment_rotation_deg },                                     \
     { "background", "R,G,B|env|transparent", "A colour is sRGB, from 0 to 1 (0.25,0.25,0.25)",               \
       cli_read_background, .out = &(setup)->view },                                                          \
-    { "camera", "X,Y,Z", "Where to look from", cli_read_floats, .out = (setup)->camera.eye },                \
+    { "camera", "X,Y,Z", "Where to look from", cli_read_point, .out = (setup)->camera.eye },                 \
     { "look-at", "X,Y,Z", "Where to look (the scene's centre)",                                              \
-      cli_read_floats, .out = (setup)->camera.target },                                                      \
+      cli_read_point, .out = (setup)->camera.target },                                                       \
     { "up", "X,Y,Z", "Which way is up, for the light too (0,1,0)",                                           \
       cli_read_floats, (setup)->camera.up, .min = -1e9, .max = 1e9 },                                        \
     { "fov", "DEGREES", "The vertical field of view (45 with --camera, else 30; 74 in a map)",               \

@@ -65,6 +65,13 @@ kiln_status cli_read_number(const cli_flag *flag, const char *text, kiln_error *
     return check_range(flag, *(double *)flag->out, err);
 }
 
+kiln_status cli_read_point(const cli_flag *flag, const char *text, kiln_error *err)
+{
+    return scan(text, ",", flag->out, 3)
+               ? KILN_OK
+               : cli_refuse(err, "use %s, with a point in any fraction", flag->value);
+}
+
 kiln_status cli_read_floats(const cli_flag *flag, const char *text, kiln_error *err)
 {
     double numbers[4];

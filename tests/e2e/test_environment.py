@@ -53,7 +53,7 @@ def test_no_layer_gains_energy_in_a_white_furnace(client, layer):
 
 @pytest.mark.parametrize("degrees, ev, tilt", [
     (0, 0, (0, (1, 0, 0))), (70, 2, (0, (1, 0, 0))), (-200, -3, (90, (1, 0, 0))), (30, 0, (180, (1, 0, 0))),
-    (30, 0, (130, (0.6, 0, -0.8)))])
+    (30, 0, (120, (0.6, 0, -0.8)))])
 def test_background_mirror_and_matt_agree_on_direction_rotation_and_gain(client, degrees, ev, tilt):
     sky = client.environment(compass(directions(64)[0]))
     turn = (rotate(*tilt) @ rotate(degrees, (0, 1, 0)))[:3, :3]

@@ -49,4 +49,4 @@ def test_the_suites_of_the_manual_are_sound(build):
         cases = json.loads(subprocess.check_output([build / "bin/kiln", "test", "suite.json", "--list"]))
         listed.append([case["name"] for case in cases])
     assert listed == [["models/chair.glb", "models/table.glb"],
-                      ["props/old/pot.glb", "fox.glb", "porch", "level1.kiln"]]
+                      ["props/old/pot.glb", "fox.glb", "shoe.glb", "porch", "level1.kiln"]]

@@ -7,8 +7,9 @@
 /* Stores a file's number as a float, and what that rounds away. */
 static inline void kiln_origin_split(double value, float *position, float *remainder)
 {
-    *position = (float)value;
-    *remainder = (float)(value - *position);
+    const volatile float rounded = (float)value; /* or GCC 12, vectorising, leaves out the rounding */
+    *position = rounded;
+    *remainder = (float)(value - rounded);
 }
 
 /* If the positions are far away for their size, moves them near the origin, with their remainders added back.

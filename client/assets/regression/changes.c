@@ -31,7 +31,7 @@ static void compare_bounds(kiln_changes *c, box was, box now)
 {
     const f4 before = was.max - was.min, after = now.max - now.min, growth = abs4(after - before);
     const float allowed = c->noise + BOUNDS_SHARE * c->extent,
-                moved = length3(box_centre(now) - box_centre(was));
+                moved = length3(box_centre(now) - box_centre(was) + c->shift);
     const int axis = growth[0] >= fmaxf(growth[1], growth[2]) ? 0 : growth[1] >= growth[2] ? 1 : 2;
     if (growth[axis] > allowed)
         kiln_changes_say(c, "the bounds %s from %.4g m to %.4g m along %c",
@@ -52,9 +52,8 @@ static void compare_morph(kiln_changes *c, const char *kind, const json_t *was, 
                          after);
     else if (length3(kiln_member_vector(now, "shift") - kiln_member_vector(was, "shift")) > allowed)
         kiln_changes_say(c, "%s %s moves the surface another way", kind, name);
-    else if (before > least &&
-             length3(kiln_member_vector(now, "centre") - kiln_member_vector(was, "centre")) >
-                 c->noise + MORPH_PLACE * c->extent)
+    else if (before > least && length3(kiln_member_vector(now, "centre") - kiln_member_vector(was, "centre") +
+                                       c->shift) > c->noise + MORPH_PLACE * c->extent)
         kiln_changes_say(c, "%s %s acts in another place", kind, name);
 }
 
@@ -150,6 +149,7 @@ void kiln_changes_list(const json_t *was, const json_t *now, json_t *sentences)
     const float farthest = largest3(max4(abs4(bounds.min), abs4(bounds.max)));
     kiln_changes c = { sentences, .extent = length3(bounds.max - bounds.min) };
     c.noise = NOISE * c.extent + 4 * FLT_EPSILON * farthest;
+    c.shift = kiln_member_vector(now, "origin") - kiln_member_vector(was, "origin");
     compare_bounds(&c, bounds, kiln_member_bounds(now));
     kiln_changes_of_parts(&c, json_object_get(was, "parts"), json_object_get(now, "parts"));
     if (kiln_member_number(was, "lights") != kiln_member_number(now, "lights"))

@@ -13,6 +13,7 @@ typedef struct {
     json_t *sentences;
     size_t said;  /* of the present kind, also those that were left out */
     float extent; /* the diagonal of the old bounds */
+    f4 shift;     /* from the old origin to the new, which places are measured from */
     float noise;  /* a length that quantising or rounding may move a vertex by */
 } kiln_changes;
 

@@ -23,7 +23,7 @@ typedef struct {
     size_t count;
 } parts;
 
-static parts read_parts(const json_t *list, float noise)
+static parts read_parts(const json_t *list, float noise, f4 shift)
 {
     parts all = { .items = calloc(json_array_size(list) + 1, sizeof(part)) };
     for (; all.items && all.count < json_array_size(list); all.count++) {
@@ -33,7 +33,7 @@ static parts read_parts(const json_t *list, float noise)
                                        kiln_member_text(json, "material"),
                                        kiln_member_text(json, "primitive"),
                                        json_integer_value(json_object_get(json, "count")),
-                                       bounds,
+                                       { bounds.min + shift, bounds.max + shift },
                                        kiln_member_number(json, "area"),
                                        kiln_member_number(json, "volume"),
                                        kiln_member_vector(json, "facing"),
@@ -212,7 +212,8 @@ static void compare(kiln_changes *c, parts was, parts now)
 
 void kiln_changes_of_parts(kiln_changes *changes, const json_t *was, const json_t *now)
 {
-    const parts before = read_parts(was, changes->noise), after = read_parts(now, changes->noise);
+    const parts before = read_parts(was, changes->noise, (f4){ 0 }),
+                after = read_parts(now, changes->noise, changes->shift);
     if (before.items && after.items)
         compare(changes, before, after);
     else

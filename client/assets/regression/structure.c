@@ -233,10 +233,11 @@ kiln_status kiln_asset_describe(const kiln_asset *asset, char **json, kiln_error
 {
     const kiln_asset_info *info = &asset->info;
     json_t *all =
-        json_pack("{so so si so so so so so}", "min", kiln_json_floats(info->min, 3), "max",
-                  kiln_json_floats(info->max, 3), "lights", info->lights, "nodes", node_names(&asset->form),
-                  "cameras", names_of(asset, camera_name), "scenes", names_of(asset, kiln_asset_get_scene),
-                  "variants", names_of(asset, kiln_asset_get_variant), "clips", describe_clips(asset));
+        json_pack("{so so so si so so so so so}", "min", kiln_json_floats(info->min, 3), "max",
+                  kiln_json_floats(info->max, 3), "origin", kiln_json_floats(info->origin, 3), "lights",
+                  info->lights, "nodes", node_names(&asset->form), "cameras", names_of(asset, camera_name),
+                  "scenes", names_of(asset, kiln_asset_get_scene), "variants",
+                  names_of(asset, kiln_asset_get_variant), "clips", describe_clips(asset));
     *json = json_object_update_new(all, describe_surfaces(&asset->form)) == 0
                 ? json_dumps(all, KILN_JSON_FLAGS)
                 : NULL;

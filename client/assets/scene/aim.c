@@ -14,9 +14,11 @@ enum { BACK = 8, EYE = 12 }; /* a camera's columns */
 
 /* ---- The files' own cameras ---- */
 
-static const kiln_asset_camera *camera_at(const kiln_scene *scene, unsigned long index)
+/* `offset` gets that of its asset. */
+static const kiln_asset_camera *camera_at(const kiln_scene *scene, unsigned long index, vec3 offset)
 {
     KILN_EACH(const kiln_scene_member, member, &scene->members) {
+        glm_vec3_copy((float *)member->offset, offset);
         if (index < member->asset->info.cameras)
             return kiln_asset_get_camera(member->asset, index);
         index -= member->asset->info.cameras;
@@ -32,25 +34,24 @@ static kiln_status refuse_camera(const kiln_scene *scene, const char *wanted, ki
                       scene->info.assets > 1 ? " and the rest have" : " has",
                       scene->info.cameras ? "only" : "no camera");
     const kiln_asset_camera *camera;
-    for (size_t i = 0; (camera = camera_at(scene, i)); i++)
+    for (size_t i = 0; (camera = camera_at(scene, i, (vec3){ 0 })); i++)
         kiln_error_append(err, *camera->name ? "%s %zu (%s)" : "%s %zu%s", i ? "," : "", i, camera->name);
     return KILN_ERR_INVALID;
 }
 
 static kiln_status find_camera(const kiln_scene *scene, const char *wanted, const kiln_asset_camera **out,
-                               kiln_error *err)
+                               vec3 offset, kiln_error *err)
 {
-    for (size_t i = 0; (*out = camera_at(scene, i)); i++)
+    for (size_t i = 0; (*out = camera_at(scene, i, offset)); i++)
         if (strcmp((*out)->name, wanted) == 0)
             return KILN_OK;
     if (kiln_is_index(wanted))
-        *out = camera_at(scene, strtoul(wanted, NULL, 10));
+        *out = camera_at(scene, strtoul(wanted, NULL, 10), offset);
     return *out ? KILN_OK : refuse_camera(scene, wanted, err);
 }
 
 static void copy_file_camera(const kiln_asset_camera *from, kiln_scene_camera *camera)
 {
-    memcpy(camera->camera, from->camera, sizeof camera->camera);
     if (camera->projection == KILN_PROJECTION_PERSPECTIVE && !camera->fov_y_deg) {
         camera->projection = from->projection;
         camera->fov_y_deg = from->fov_y_deg;
@@ -61,6 +62,11 @@ static void copy_file_camera(const kiln_asset_camera *from, kiln_scene_camera *c
 }
 
 /* ---- The others ---- */
+
+static vec3s narrow(const double point[3])
+{
+    return (vec3s){ { (float)point[0], (float)point[1], (float)point[2] } };
+}
 
 static bool is_placed(const kiln_framing *framing)
 {
@@ -119,7 +125,7 @@ static void place(kiln_scene *scene, kiln_framing *framing)
                             : is_placed(framing) ? PLACED_FOV_DEG
                                                  : FRAMED_FOV_DEG;
     if (framing->flags & KILN_FRAMING_EYE) {
-        kiln_look_at(camera->camera, framing->eye, framing->target, framing->up);
+        kiln_look_at(camera->camera, narrow(framing->eye).raw, narrow(framing->target).raw, framing->up);
     } else if (stands_at_spawn(scene, framing)) {
         look_round(scene->spawn, framing->orbit_deg, camera->camera);
     } else if (!is_placed(framing)) {
@@ -134,7 +140,8 @@ static void place(kiln_scene *scene, kiln_framing *framing)
 static void plan_orbit(kiln_scene *scene, kiln_framing *framing)
 {
     glm_vec3_copy(framing->flags & KILN_FRAMING_TURNTABLE ? framing->up : GLM_VEC3_ZERO, scene->axis);
-    glm_vec3_copy(stands_at_spawn(scene, framing) ? (float *)scene->spawn->camera + EYE : framing->target,
+    glm_vec3_copy(stands_at_spawn(scene, framing) ? (float *)scene->spawn->camera + EYE
+                                                  : narrow(framing->target).raw,
                   scene->pivot);
 }
 
@@ -146,8 +153,12 @@ static void fill_defaults(kiln_scene *scene, kiln_framing *framing)
     kiln_view view;
     kiln_view_set_camera(&view, given);
     given->projection = kiln_view_projection(&view);
-    if (!(framing->flags & KILN_FRAMING_TARGET))
-        glm_vec3_center(scene->info.min, scene->info.max, framing->target);
+    const kiln_scene_info *info = &scene->info;
+    for (int i = 0; i < 3; i++) {
+        framing->eye[i] -= framing->flags & KILN_FRAMING_EYE ? info->origin[i] : 0;
+        framing->target[i] = framing->flags & KILN_FRAMING_TARGET ? framing->target[i] - info->origin[i]
+                                                                  : (info->min[i] + info->max[i]) / 2;
+    }
     const double length = hypot(hypot((double)framing->up[0], framing->up[1]), framing->up[2]);
     for (int i = 0; i < 3; i++)
         framing->up[i] = length > 0 ? framing->up[i] / length : i == 1;
@@ -165,9 +176,9 @@ static kiln_status check(kiln_framing *framing, kiln_error *err)
         return kiln_fail(
             err, KILN_ERR_INVALID,
             "camera, eye, file_camera and a side or an orbit each place the camera; give one of them");
-    if (!has_eye && (framing->flags & KILN_FRAMING_TARGET || !kiln_all_zero(framing->eye, 3)))
+    if (!has_eye && (framing->flags & KILN_FRAMING_TARGET || !kiln_all_zero(narrow(framing->eye).raw, 3)))
         return kiln_fail(err, KILN_ERR_INVALID, "an eye or a target needs KILN_FRAMING_EYE");
-    if (has_eye && glm_vec3_eqv(framing->eye, framing->target))
+    if (has_eye && glms_vec3_eqv(narrow(framing->eye), narrow(framing->target)))
         return kiln_fail(err, KILN_ERR_INVALID, "the eye is at %s, which gives no direction",
                          framing->flags & KILN_FRAMING_TARGET ? "its target" : "the scene's centre");
     if (!given->projection && !given->fov_y_deg && given->height_m)
@@ -190,7 +201,7 @@ kiln_status kiln_scene_aim(kiln_scene *scene, const kiln_framing *framing, kiln_
     fill_defaults(scene, &known);
     KILN_TRY(check(&known, err));
     if (known.file_camera)
-        KILN_TRY(find_camera(scene, known.file_camera, &followed, err));
+        KILN_TRY(find_camera(scene, known.file_camera, &followed, scene->followed_offset, err));
     scene->camera = known.given;
     scene->followed = followed;
     plan_orbit(scene, &known);
@@ -199,5 +210,5 @@ kiln_status kiln_scene_aim(kiln_scene *scene, const kiln_framing *framing, kiln_
     else
         place(scene, &known);
     *out = scene->camera;
-    return scene->frames ? kiln_scene_seek(scene, 0, out, err) : KILN_OK;
+    return scene->frames || followed ? kiln_scene_seek(scene, 0, out, err) : KILN_OK;
 }

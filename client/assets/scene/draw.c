@@ -59,14 +59,20 @@ uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, cons
 {
     uint32_t id = 0, first = 0;
     KILN_EACH(const kiln_scene_member, member, &scene->members) {
-        const kiln_entity entity = { .model = member->model, .id = ++id, .pose = member->pose };
+        const float *offset = member->offset;
+        const kiln_entity entity = { { 1, [5] = 1, [10] = 1, [12] = offset[0], offset[1], offset[2], 1 },
+                                     member->model,
+                                     ++id,
+                                     .pose = member->pose };
         const uint32_t number = kiln_frame_add_entities(client, &entity, 1, sizeof entity);
         first = first ? first : number;
         kiln_frame_add_weights(client, member->weights.data, KILN_COUNT(kiln_weight, &member->weights),
                                sizeof(kiln_weight));
-        const kiln_light *light;
-        for (uint32_t i = 0; (light = kiln_asset_get_light(member->asset, i)); i++)
-            kiln_frame_add_lights(client, light, 1, sizeof *light);
+        for (uint32_t i = 0; i < member->asset->info.lights; i++) {
+            kiln_light light = *kiln_asset_get_light(member->asset, i);
+            store3(light.position, load3(light.position) + load3(offset));
+            kiln_frame_add_lights(client, &light, 1, sizeof light);
+        }
     }
     if (!(flags & KILN_SCENE_LIT) && !scene->info.lights && !scene->info.is_world && !view->environment.id)
         add_sun(client, view);

@@ -130,8 +130,10 @@ kiln_status kiln_scene_seek(kiln_scene *scene, uint32_t frame, kiln_scene_camera
 {
     KILN_TRY(go_to(scene, frame, false, err));
     *out = scene->camera;
-    if (scene->followed)
+    if (scene->followed) {
         memcpy(out->camera, scene->followed->camera, sizeof out->camera);
+        glm_vec3_add(out->camera + 12, scene->followed_offset, out->camera + 12);
+    }
     orbit(scene, frame, out->camera);
     return KILN_OK;
 }
@@ -145,7 +147,8 @@ static float reach_in_frame(kiln_scene *scene, uint32_t frame, const float direc
     float reach = -INFINITY;
     KILN_EACH(const kiln_scene_member, member, &scene->members)
         if (member->asset->info.vertices)
-            reach = fmaxf(reach, kiln_asset_get_reach(member->asset, turned));
+            reach = fmaxf(reach, kiln_asset_get_reach(member->asset, turned) +
+                                     glm_vec3_dot((float *)member->offset, turned));
     return reach + glm_vec3_dot(change, scene->pivot);
 }
 

@@ -37,8 +37,11 @@ void kiln_scene_measure(kiln_scene *scene, bool grow)
         kiln_asset_info *its = &member->asset->info;
         if (!its->vertices)
             continue;
-        glm_vec3_minv(grow ? info->min : its->min, its->min, info->min);
-        glm_vec3_maxv(grow ? info->max : its->max, its->max, info->max);
+        vec3 min, max;
+        glm_vec3_add(its->min, member->offset, min);
+        glm_vec3_add(its->max, member->offset, max);
+        glm_vec3_minv(grow ? info->min : min, min, info->min);
+        glm_vec3_maxv(grow ? info->max : max, max, info->max);
         grow = true;
     }
 }
@@ -53,17 +56,21 @@ double kiln_scene_extent(const kiln_scene *scene)
 
 static kiln_status add(kiln_scene *scene, kiln_scene_member member, kiln_error *err)
 {
+    kiln_asset_info *its = &member.asset->info;
+    kiln_scene_info *info = &scene->info;
+    if (!info->assets)
+        glm_vec3_copy(its->origin, info->origin);
+    glm_vec3_sub(its->origin, info->origin, member.offset);
     if (!kiln_buffer_append(&scene->members, &member, sizeof member))
         return kiln_fail_memory(err);
-    const kiln_asset_info *its = &member.asset->info;
-    kiln_scene_info *info = &scene->info;
     info->assets++;
     info->vertices += its->vertices;
     info->triangles += its->triangles;
     info->lights += its->lights;
     info->cameras += its->cameras;
     if (its->is_world) {
-        scene->spawn = scene->spawn ? scene->spawn : kiln_asset_get_camera(member.asset, 0);
+        if (!scene->spawn && glm_vec3_eq(member.offset, 0))
+            scene->spawn = kiln_asset_get_camera(member.asset, 0);
         info->is_world = 1;
         info->has_spawn = scene->spawn != NULL;
         info->tone_operator = "linear";

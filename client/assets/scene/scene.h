@@ -10,6 +10,7 @@
 typedef struct {
     kiln_asset *asset;
     bool is_own;
+    vec3 offset; /* from the scene's origin to its own */
     kiln_model model;
     kiln_pose pose;
     kiln_buffer weights; /* kiln_weight, over the pose's */
@@ -28,6 +29,7 @@ struct kiln_scene {
     /* The camera that was last aimed. */
     kiln_scene_camera camera;
     const kiln_asset_camera *followed; /* a file's, which a clip may move; or NULL */
+    vec3 followed_offset;              /* that file's */
     vec3 axis, pivot;                  /* it goes once round this line, unless the axis is 0 */
 };
 

@@ -75,8 +75,8 @@ kiln_status test_camera_init(test_camera *camera, json_t *cameras, size_t index,
     const char *name = NULL;
     json_t *from_file = NULL;
     const test_key keys[] = {
-        { "position", test_read_floats, aim->eye, .count = 3 },
-        { "look_at", test_read_floats, aim->target, .count = 3 },
+        { "position", test_read_point, .out = aim->eye },
+        { "look_at", test_read_point, .out = aim->target },
         { "up", test_read_floats, aim->up, .count = 3 },
         { "side", read_side, .out = camera },
         { "from_file", test_read_choice, .out = &from_file },
@@ -122,11 +122,11 @@ static json_t *request_of(const test_camera *camera)
 json_t *test_camera_note(const test_camera *camera, const test_placing *placing)
 {
     const kiln_scene_camera *view = &placing->camera;
-    return json_pack("{so so si sf sf so sf sf so*}", "asked", request_of(camera), "camera",
-                     kiln_json_floats(view->camera, 16), "projection", view->projection, "fov_y_deg",
-                     view->fov_y_deg, "height_m", view->height_m, "intrinsics",
-                     kiln_json_floats(view->intrinsics, 4), "near_m", view->near_m, "far_m", view->far_m,
-                     "exposure_ev", camera->own_lights ? json_real(placing->exposure_ev) : NULL);
+    return json_pack("{so so so si sf sf so sf sf so*}", "asked", request_of(camera), "origin",
+                     kiln_json_floats(placing->origin, 3), "camera", kiln_json_floats(view->camera, 16),
+                     "projection", view->projection, "fov_y_deg", view->fov_y_deg, "height_m", view->height_m,
+                     "intrinsics", kiln_json_floats(view->intrinsics, 4), "near_m", view->near_m, "far_m",
+                     view->far_m, "exposure_ev", camera->own_lights ? json_real(placing->exposure_ev) : NULL);
 }
 
 kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_placing *placing, bool *recalled,
@@ -139,6 +139,7 @@ kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_pla
     const test_key keys[] = {
         { "asked", .read = test_read_any },
         { "camera", test_read_floats, view->camera, .count = 16 },
+        { "origin", test_read_floats, placing->origin, .count = 3 },
         { "projection", test_read_count, &view->projection, .max = KILN_PROJECTION_INTRINSICS },
         { "fov_y_deg", test_read_floats, .out = &view->fov_y_deg },
         { "height_m", test_read_floats, .out = &view->height_m },

@@ -24,6 +24,7 @@ json_t *test_cameras_default(bool has_lights);
 /* Where a picture is taken from. */
 typedef struct {
     kiln_scene_camera camera;
+    float origin[3];   /* the scene's, which that is measured from */
     float exposure_ev; /* by the file's own lights */
 } test_placing;
 

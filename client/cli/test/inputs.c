@@ -55,7 +55,9 @@ kiln_status test_inputs_read(const test_inputs *inputs, const json_t *scene, con
                              kiln_scene **out, kiln_error *err)
 {
     const test_recipe *r = inputs->recipe;
-    kiln_asset_desc desc = { sizeof desc, .flags = cli_unused_maps(r->environment, inputs->file_count),
+    kiln_asset_desc desc = { sizeof desc,
+                             .flags = KILN_ASSET_REBASE | (r->keeps_axes ? KILN_ASSET_KEEP_AXES : 0) |
+                                      cli_unused_maps(r->environment, inputs->file_count),
                              .mount_count = inputs->mount_count,
                              .animation_count = test_count(r->animations) };
     desc.animations = inputs->paths + inputs->file_count;

@@ -96,6 +96,15 @@ kiln_status test_read_floats(const test_key *key, json_t *value, kiln_error *err
     return KILN_OK;
 }
 
+kiln_status test_read_point(const test_key *key, json_t *value, kiln_error *err)
+{
+    if (json_array_size(value) != 3)
+        return cli_refuse(err, "use a list of 3 numbers");
+    for (size_t i = 0; i < 3; i++)
+        CLI_TRY(take_number(key, json_array_get(value, i), (double *)key->out + i, err));
+    return KILN_OK;
+}
+
 /* The fewest letters to add, drop or change. Only ASCII letters can be alike, and their case is ignored. */
 static size_t edits_between(const char *typed, const char *known)
 {

@@ -23,6 +23,7 @@ test_reader test_read_choice; /* json_t *: a name or an index */
 test_reader test_read_count;  /* uint32_t */
 test_reader test_read_number; /* double */
 test_reader test_read_floats; /* float[count] */
+test_reader test_read_point;  /* double[3] */
 test_reader test_read_texts;  /* json_t *: one, or a list */
 test_reader test_read_any;    /* json_t *; `out` may be NULL */
 

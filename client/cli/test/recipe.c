@@ -138,6 +138,7 @@ static kiln_status read_scope(test_recipe *r, json_t *object, key_scope scope, k
         { drawing, { "clips", test_read_choices, .out = &r->choices[TEST_CLIPS] } },
         { drawing, { "morph", test_read_choices, &r->choices[TEST_MORPHS], .count = 1 } },
         { drawing, { "morphs", test_read_choices, .out = &r->choices[TEST_MORPHS] } },
+        { drawing, { "keep_axes", test_read_bool, .out = &r->keeps_axes } },
         { drawing, { "structure", test_read_bool, .out = &r->holds_structure } },
         { drawing, { "time", read_moments, .out = &r->times } },
         { drawing, { "times", read_moments, .out = &r->times } },

@@ -19,7 +19,7 @@ typedef struct {
     json_t *with, *mounts, *animations;
     test_choice choices[TEST_KINDS];
     json_t *times, *cameras;
-    bool holds_structure;
+    bool holds_structure, keeps_axes;
     uint32_t size[2];
     const char *environment; /* NULL if it was not given */
     kiln_view view;          /* the background, and the environment's gain and turn */

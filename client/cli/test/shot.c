@@ -39,6 +39,11 @@ static kiln_status place(shooting *s, kiln_error *err)
     const kiln_status status = test_camera_recall(s->shot->camera, note, &s->placing, &s->is_recalled, err);
     json_decref(note);
     CLI_TRY(cli_blame(status, "the baseline's camera", err));
+    const float *origin = kiln_scene_get_info(s->scene)->origin;
+    for (int i = 0; i < 3; i++) {
+        s->placing.camera.camera[12 + i] += s->placing.origin[i] - origin[i];
+        s->placing.origin[i] = origin[i];
+    }
     return s->is_recalled ? KILN_OK
                           : cli_camera_aim(&s->shot->camera->aim, s->scene, s->size, &s->placing.camera, err);
 }

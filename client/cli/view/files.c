@@ -65,8 +65,9 @@ kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error 
     v->view.near_m = v->view.projection == KILN_PROJECTION_ORTHOGRAPHIC
                          ? 0
                          : fminf(glm_vec3_distance(info.min, info.max) * 1e-4F, 1e-3F);
-    view_rig_start(&v->rig, &v->view, isnan(*camera->target) ? pivot : camera->target,
-                   isnan(*camera->up) ? NULL : camera->up);
+    for (int i = 0; !isnan(*camera->target) && i < 3; i++)
+        pivot[i] = (float)(camera->target[i] - info.origin[i]);
+    view_rig_start(&v->rig, &v->view, pivot, isnan(*camera->up) ? NULL : camera->up);
     v->rig.speed = v->rig.flies ? WORLD_SPEED : v->rig.speed;
     return KILN_OK;
 }
@@ -92,6 +93,11 @@ static kiln_status load(file_viewer *f, const path_list *list, const cli_reading
         status = cli_scene_upload(f->base.client, next, err);
     if (!status)
         status = kiln_sync(f->base.client, err);
+    for (int i = 0; !status && f->scene && i < 3; i++) {
+        const float shift = kiln_scene_get_info(f->scene)->origin[i] - kiln_scene_get_info(next)->origin[i];
+        f->base.view.camera[12 + i] += shift;
+        f->base.rig.pivot[i] += shift;
+    }
     discard(f->base.client, status ? next : f->scene);
     CLI_TRY(status);
     f->scene = next;

@@ -34,7 +34,10 @@ typedef struct kiln_asset kiln_asset;
 enum {
     KILN_ASSET_MAKE_LODS = 1,    /* levels of detail, unless the file has its own */
     KILN_ASSET_NO_OCCLUSION = 2, /* leave out those maps, which need an environment or a world */
-    KILN_ASSET_KEEP_AXES = 4     /* do not turn the file's axes to +Y up; its unit still becomes metres */
+    KILN_ASSET_KEEP_AXES = 4,    /* do not turn the file's axes to +Y up; its unit still becomes metres */
+    /* If it lies far away for its size, as a survey does, the model and all that is said of it are measured
+     * from its info's origin. There a camera of floats can be placed exactly. */
+    KILN_ASSET_REBASE = 8
 };
 
 typedef struct {
@@ -101,6 +104,7 @@ typedef struct {
     uint32_t is_world; /* 1 for a game's map: it has its own light, and its cameras are spawn points */
     uint32_t scenes, variants; /* to choose from; 0 for a format with none */
     uint32_t scene;            /* the index of the one that was read */
+    float origin[3];           /* in the file's coordinates; 0 without KILN_ASSET_REBASE */
 } kiln_asset_info;
 
 /* Needs no daemon. A broken file gives KILN_ERR_FILE, with the file and the place in it named. */

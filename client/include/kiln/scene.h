@@ -36,7 +36,9 @@ typedef struct {
     double duration_s;         /* of the longest clip that was chosen */
     const char *tone_operator; /* that shows a map as its game does; NULL for other scenes */
     float background_color[3]; /* for a view that is given none */
-    uint32_t reserved;
+    /* Its first asset's: see KILN_ASSET_REBASE. The bounds, the models and the cameras are measured from
+     * here. */
+    float origin[3];
 } kiln_scene_info;
 
 KILN_API kiln_status kiln_scene_create(kiln_scene **out, kiln_error *err);
@@ -97,11 +99,12 @@ typedef struct {
     uint32_t flags;          /* KILN_FRAMING_* */
     float width, height;     /* of the picture, in pixels; required */
     kiln_scene_camera given; /* what is 0 here is chosen */
-    float eye[3], target[3];
     float up[3];             /* all 0 means +Y */
     float side[3];           /* from the scene toward a camera that frames it; all 0 means its front */
     float orbit_deg[2];      /* the front is seen from this much further round to its right, and higher */
-    const char *file_camera; /* a name, or an index that counts on through the assets */
+    uint32_t reserved;
+    double eye[3], target[3]; /* in the files' own coordinates */
+    const char *file_camera;  /* a name, or an index that counts on through the assets */
 } kiln_framing;
 
 KILN_API kiln_status kiln_scene_aim(kiln_scene *scene, const kiln_framing *framing, kiln_scene_camera *out,

@@ -4,6 +4,7 @@ import math
 import weakref
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from .asset import Asset, holding
@@ -38,12 +39,18 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
     choice = {name: fields.pop(name) for name in AssetDesc._fields if name in fields}
     view = View._of({"outputs": "color", "environment_up": up, **fields})
     extras = flattened([extras])
+    speaks_of_places = "pick" in view.outputs or view.shadow_plane.any() or any(
+        not isinstance(extra, (Quad, Text)) for extra in extras)
+    if not speaks_of_places and not any(isinstance(file, Asset) for file in files):
+        choice["flags"] = AssetDesc(flags=choice.get("flags")).flags | {"rebase"}
     with contextlib.ExitStack() as made:
         scene = made.enter_context(Scene(*files, **choice))
         client = client or shared()
         made.enter_context(client._pointer.lock)
         made.enter_context(holding(scene.assets))  # another thread may want them in another pose
         _pose(scene, clip, time_s, morph)
+        if fields.get("camera") is not None and scene.info.origin.any():
+            view.camera[:3, 3] = np.asarray(fields["camera"], float)[:3, 3] - scene.info.origin
         if fields.get("background_color") is None and view.background == "color":
             view.background_color = scene.info.background_color
         view.target = made.enter_context(scene.target(client, *size)).set(settings)

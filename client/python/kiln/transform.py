@@ -1,4 +1,6 @@
 """4x4 matrices, indexed [row, column] and applied as `matrix @ point`."""
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -6,9 +8,13 @@ from .c import functions as c
 from .errors import InvalidError
 
 
-def look_at(eye: ArrayLike, target: ArrayLike = (0, 0, 0), up: ArrayLike = (0, 1, 0)) -> NDArray[np.float32]:
-    """A View's camera."""
-    return c.look_at(eye, target, up)
+def look_at(eye: ArrayLike, target: ArrayLike = (0, 0, 0), up: ArrayLike = (0, 1, 0)) -> NDArray[Any]:
+    """A View's camera. It is in doubles if floats would move the eye by a millimetre, as in a survey."""
+    camera: NDArray[Any] = c.look_at(eye, target, up)
+    if np.abs(camera[:3, 3] - eye).max() > 1e-3:
+        camera = c.look_at((0, 0, 0), np.subtract(target, eye), up).astype(float)
+        camera[:3, 3] = eye
+    return camera
 
 
 def transform(translation: ArrayLike = (0, 0, 0), rotation: ArrayLike = (0, 0, 0, 1),

@@ -56,6 +56,14 @@ static void read_principled(kiln_fbx_look *look)
     kiln_fbx_read_map(look, KILN_CLASSIC_ROUGHNESS, "ShininessExponent");
 }
 
+/* Blender writes a highlight as well, which does for a plain material that is no metal. */
+static bool needs_principled(const kiln_fbx_object *material)
+{
+    return kiln_fbx_scalar(material, "ReflectionFactor", 0) > 0 ||
+           kiln_fbx_find_texture(material, "ReflectionFactor") ||
+           kiln_fbx_find_texture(material, "ShininessExponent");
+}
+
 static void read_classic(kiln_fbx_look *look)
 {
     read_color(look->material, "DiffuseColor", "DiffuseFactor", look->classic.diffuse);
@@ -65,7 +73,7 @@ static void read_classic(kiln_fbx_look *look)
         kiln_fbx_read_map(look, maps[i].slot, maps[i].property);
     if (look->classic.maps[KILN_CLASSIC_DIFFUSE].image) /* a map replaces the colour */
         glm_vec3_one(look->classic.diffuse);
-    if (look->fbx->has_blender_pbr)
+    if (look->fbx->has_blender_pbr && needs_principled(look->material))
         read_principled(look);
     else
         read_highlight(look);

@@ -2,6 +2,7 @@
 #include "accessor.h"
 #include "json.h"
 #include "model/motion.h"
+#include "model/rebase.h"
 #include "model/vectors.h"
 
 #include <stdlib.h>
@@ -81,6 +82,12 @@ static uint32_t add_node(kiln_gltf *gltf, const json_t *node, uint32_t parent)
     const uint32_t place = has_matrix
                                ? kiln_form_add_node(gltf->form, parent, kiln_matrix_load(matrix, 0), name)
                                : kiln_form_add_trs_node(gltf->form, parent, trs, name);
+    double exact[3];
+    for (size_t i = 0; i < 3; i++)
+        exact[i] = json_number_value(json_array_get(
+            json_object_get(node, has_matrix ? "matrix" : "translation"), has_matrix ? 12 + i : i));
+    if (place)
+        kiln_form_refine_node(gltf->form, exact);
     kiln_gltf_blame(gltf, node);
     return place;
 }

@@ -86,7 +86,7 @@ OVERRIDE_FLAGS = v.Names({
 TARGET_FLAGS = v.Names({"sampled": 1, "window": 2, "own_settings": 4}, bits=True)
 WINDOW_FLAGS = v.Names({"fullscreen": 1, "capture_cursor": 2}, bits=True)
 VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2}, bits=True)
-ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2, "keep_axes": 4}, bits=True)
+ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2, "keep_axes": 4, "rebase": 8}, bits=True)
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
 BASELINE_FLAGS = v.Names({"update": 1, "allow_empty": 2, "allow_warnings": 4, "orphan": 8}, bits=True)
 PICTURE_FLAGS = v.Names({"empty": 1, "required": 2}, bits=True)
@@ -1145,13 +1145,14 @@ class AssetInfo(Struct):
     scenes = v.Number[int]("u4")
     variants = v.Number[int]("u4")
     scene = v.Number[int]("u4")
+    origin = v.Vector("f4", 3)
     if TYPE_CHECKING:
         def __init__(
             self, *, min: Numbers = ..., max: Numbers = ..., vertices: Numbers = ...,
             triangles: Numbers = ..., parts: Numbers = ..., materials: Numbers = ..., images: Numbers = ...,
             lights: Numbers = ..., cameras: Numbers = ..., warnings: Numbers = ..., nodes: Numbers = ...,
             morphs: Numbers = ..., clips: Numbers = ..., is_world: Numbers = ..., scenes: Numbers = ...,
-            variants: Numbers = ..., scene: Numbers = ...,
+            variants: Numbers = ..., scene: Numbers = ..., origin: Numbers = ...,
         ) -> None: ...
 
 
@@ -1306,13 +1307,14 @@ class SceneInfo(Struct):
     duration_s = v.Number[float]("f8")
     tone_operator = p.String()
     background_color = colors.Color(3)
-    reserved = Hidden("u4")
+    origin = v.Vector("f4", 3)
     if TYPE_CHECKING:
         def __init__(
             self, *, min: Numbers = ..., max: Numbers = ..., vertices: Numbers = ...,
             triangles: Numbers = ..., assets: Numbers = ..., lights: Numbers = ..., cameras: Numbers = ...,
             is_world: Numbers = ..., has_spawn: Numbers = ..., clip: Numbers = ..., time_s: Numbers = ...,
             duration_s: Numbers = ..., tone_operator: Strings = ..., background_color: Numbers = ...,
+            origin: Numbers = ...,
         ) -> None: ...
 
 
@@ -1359,15 +1361,16 @@ class Framing(Struct):
     width = v.Number[float]("f4")
     height = v.Number[float]("f4")
     given = v.Inner(SceneCamera)
-    eye = v.Vector("f4", 3)
-    target = v.Vector("f4", 3)
     up = v.Vector("f4", 3)
     side = v.Vector("f4", 3)
     orbit_deg = v.Vector("f4", 2)
+    reserved = Hidden("u4")
+    eye = v.Vector("f8", 3)
+    target = v.Vector("f8", 3)
     file_camera = p.String()
     if TYPE_CHECKING:
         def __init__(
             self, *, flags: Words = ..., width: Numbers = ..., height: Numbers = ..., given: Any = ...,
-            eye: Numbers = ..., target: Numbers = ..., up: Numbers = ..., side: Numbers = ...,
-            orbit_deg: Numbers = ..., file_camera: Strings = ...,
+            up: Numbers = ..., side: Numbers = ..., orbit_deg: Numbers = ..., eye: Numbers = ...,
+            target: Numbers = ..., file_camera: Strings = ...,
         ) -> None: ...
