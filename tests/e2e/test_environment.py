@@ -59,7 +59,7 @@ def test_background_mirror_and_matt_agree_on_direction_rotation_and_gain(client,
     turn = (rotate(*tilt) @ rotate(degrees, (0, 1, 0)))[:3, :3]
     view = dict(environment_rotation_deg=degrees, environment_ev=ev, environment_up=3 * turn[:, 1].round(6))
     for toward in [(1, 0, 0), (-1, 0.2, 0), (0, 0, 1), (0.1, 5, -1), (0.1, -5, 0)]:
-        camera = Camera(24, 16, look_at((0, 0, 0), toward), fov_y_deg=90)
+        camera = Camera(72, 48, look_at((0, 0, 0), toward), fov_y_deg=90)  # a coarse one blurs the poles
         seen = camera.light(client, background="environment", environment=sky, **view)
         assert_close(seen / 2 ** ev, compass(-camera.to_eye @ turn), atol=0.02)
 
