@@ -52,7 +52,7 @@ foreach(program kiln kilnd)
 endforeach()
 # systemd looks in share/ under /usr, /usr/local and ~/.local alike, and in lib/ only under the first two.
 install(FILES kilnd.service DESTINATION ${CMAKE_INSTALL_DATADIR}/systemd/user)
-install(FILES ../README.md ../LICENSE TYPE DOC)
+install(FILES ../README.md ../CHANGELOG.md ../LICENSE TYPE DOC)
 install(FILES ../LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY ../docs TYPE DOC)
 install(DIRECTORY ../client/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/client PATTERN CMakeLists.txt EXCLUDE

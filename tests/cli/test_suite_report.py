@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from browser import Browser
 from cli_programs import box, save_gltf, unlit
+from gltf_edits import Gltf
 from suite_kit import save_suite
 
 HOSTILE = "-<script>alert(1)</script>\"><img src=x onerror=alert(2)> ']]> &amp; $(touch pwned) é"
@@ -59,3 +60,29 @@ def test_the_report_works_alone_in_chromium(kiln, failed_run, tmp_path):
                    env={**os.environ, **kiln.variables, "PATH": f"{kiln.path.parent}:{os.environ['PATH']}"})
     assert not Path("pwned").exists() and not Path("kiln-report").exists()
     kiln("test 'my suite.json' --filter script")
+
+
+def test_the_report_plays_a_clip_that_has_changed(kiln, tmp_path):
+    def save(sizes):
+        save_gltf("a.gltf", box(), unlit(1, 0, 0))
+        file = Gltf(Path("a.gltf"))
+        keys = {"input": file.add_floats([0, 1, 2], "SCALAR"), "interpolation": "STEP",
+                "output": file.add_floats([[size] * 3 for size in sizes], "VEC3")}
+        file.append("animations", {"samplers": [keys],
+                                   "channels": [{"sampler": 0, "target": {"node": 0, "path": "scale"}}]})
+        file.save()
+
+    save([1, 0, 0])
+    save_suite("a.gltf")
+    kiln("test suite.json --update")
+    save([1, 1, 1])
+    kiln("test suite.json", 1)
+    browser = Browser(tmp_path / "profile")
+    try:
+        browser.open(Path("kiln-report/report.html"))
+        browser.click("input", 0.95)
+        for time_ms, red in ((100, True), (900, True), (1100, False), (1900, False), (2100, True)):
+            browser.ask(f"document.getAnimations().map(play => (play.pause(), play.currentTime = {time_ms}))")
+            assert (browser.middle_of("img.old")[0] > 200) == red
+    finally:
+        browser.close()

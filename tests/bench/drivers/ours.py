@@ -45,11 +45,12 @@ def maps(job: Job) -> Cost:
 
 
 def suite(job: Job) -> Cost:
-    """It also compares each picture with its baseline, which F3D's loop does not."""
+    """One picture of each file. It also checks that and the file's structure, which F3D's loop does not."""
     path = job.folder / "suite.json"
     if not path.exists():
         view = {"size": workloads.SIZES["suite"], "camera": "front", "env": "none",
-                "background": workloads.BACKGROUND, "settings": PLAIN}
+                "background": workloads.BACKGROUND, "settings": PLAIN,
+                "clips": [], "morphs": [], "variants": [], "scenes": []}
         suites.accept(job.build, path, suites.models(job.corpus / "gltf"), view)
         job.keep_one_of(job.folder.glob("*baselines/**/*.png"))
     return processes.kiln_whole(job.build, ["test", path, "--report", job.folder / "report"])
