@@ -164,6 +164,13 @@ def reorder_meshes_and_clips(file: Gltf) -> None:
         clips.reverse()
 
 
+def name_the_unnamed(file: Gltf) -> None:
+    for kind in "nodes", "meshes", "materials", "cameras":
+        for index, item in enumerate(file.json.get(kind, [])):
+            item.setdefault("name", f"{kind}_{index}")
+    file.scene.setdefault("name", "Scene")
+
+
 def add_a_root(file: Gltf) -> None:
     file.hang_from(translation=[0, 0, 0])
 
@@ -178,7 +185,7 @@ VISIBLE: dict[Edit, list[str]] = {
 ANYWHERE: list[Edit] = [lose_small_part, mark_the_back, scale_by_100, move, scramble_channels, lose_a_channel,
                         delete_animations, delete_morphs, paint_a_variant, replace_a_scene, add_a_stray,
                         remove_parts, rename_a_node]
-HARMLESS: list[Edit] = [reorder_nodes, reorder_meshes_and_clips, add_a_root]
+HARMLESS: list[Edit] = [reorder_nodes, reorder_meshes_and_clips, name_the_unnamed, add_a_root]
 
 
 def inflict(edit: Edit, path: Path) -> bool:

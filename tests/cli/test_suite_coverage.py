@@ -44,7 +44,10 @@ def save_robot(path):
 
     gears = [add_node(f"Gear{i}", 0.05 + i / 100, [i / 10 - 0.25, 0, 0]) for i in range(6)]
     left, right = (add_node(name, 0.3 + x / 3, [x, 0, 0.5]) for name, x in (("Left", -0.3), ("Right", 0.3)))
-    file.scene["nodes"] += [*gears, left, right]
+    camera = file.append("cameras", {"name": "Shot", "type": "perspective",
+                                     "perspective": {"yfov": 0.8, "znear": 0.1}})
+    marks = [file.append("nodes", node) for node in ({"name": "Socket"}, {"camera": camera})]
+    file.scene["nodes"] += [*gears, left, right, *marks]
     file.append("scenes", {"name": "Crate", "nodes": [add_node("Lid", 2, [0, 0, 0])]})
     file.append("scenes", {"name": "Nothing"})
     add_clip("Tick", {gears[0]: [(-0.25, y, 0) for y in (0, 0.2, 0)]})
@@ -70,6 +73,23 @@ def stop_a_hidden_gear(file):
     file.json["animations"][0]["samplers"][0]["interpolation"] = "STEP"
 
 
+def reverse_a_hidden_gear(file):
+    file.json["animations"][0]["samplers"][0]["output"] = file.add_floats(
+        [(-0.25, y, 0) for y in (0, -0.2, 0)], "VEC3")
+
+
+def move_nothing_instead(file):
+    clip = file.json["animations"][0]
+    clip["channels"][0]["target"]["node"] = 9
+    clip["samplers"][0]["output"] = file.add_floats([(0, y, 0) for y in (0, 0.2, 0)], "VEC3")
+
+
+def move_the_marks(file):
+    file.json["nodes"][9]["translation"] = [0, 0, 3]
+    file.json["nodes"][10]["rotation"] = [0, 1, 0, 0]
+    file.json["cameras"][0]["perspective"]["yfov"] = 0.7
+
+
 def rename_a_variant(file):
     file.json["extensions"]["KHR_materials_variants"]["variants"][0]["name"] = "Lime"
 
@@ -83,12 +103,15 @@ WORDS = {
     faults.replace_a_scene: "scene Crate: part Lid is gone",
     faults.add_a_stray: "the bounds grew from 1 m to 41.5 m along X",
     faults.remove_parts: "the parts went from 9 to 7\npart Gear0 is gone\npart Gear1 is gone",
-    faults.rename_a_node: "node Body is gone\nnode Body.001 is new",
+    faults.rename_a_node: "node Body.001 is new\nnode Body is gone",
     move_a_hidden_part: "part Gear2 moved by 0.1 m",
     reshape_a_morph: "morph Swell moved the surface by",
     slow_a_clip: "clip Walk lasted 2 s, and now lasts 3 s",
     stop_a_hidden_gear: "clip Tick moves differently",
-    rename_a_variant: "variant Green is gone\nvariant Lime is new",
+    reverse_a_hidden_gear: "clip Tick moves differently",
+    move_nothing_instead: "clip Tick moves differently",
+    move_the_marks: "camera Shot has turned\ncamera Shot has another lens\nnode Socket moved by 3 m",
+    rename_a_variant: "variant Lime is new\nvariant Green is gone",
 }
 
 

@@ -164,3 +164,26 @@ def test_a_case_reads_under_the_folder_that_was_named_and_follows_no_link_out_of
         assert f"--mount {Path('private').resolve()} " in failures()[name]
     kiln("test m/suite.json --update --mount private", 1)
     assert set(failures()) == {"hidden.gltf", "in/git.gltf"}
+
+
+@pytest.mark.parametrize("link, real", [("front.png", "private/front.png"), (".new", "private"),
+                                        (".kiln-writing", "private")])
+def test_a_link_in_a_baseline_neither_shows_nor_loses_what_it_leads_to(kiln, two, link, real):
+    Path("private").mkdir()
+    Image.new("RGB", (48, 48), "red").save("private/front.png")
+    before = files_under("private")
+    Path("kept/a.gltf", link).unlink(missing_ok=True)
+    Path("kept/a.gltf", link).symlink_to(f"../../{real}")
+    kiln("test a.json", 1)
+    assert "is a link" in failures()["a.gltf"]
+    assert not any("old" in picture for picture in results()["a.gltf"]["pictures"])
+    kiln("test a.json --update", int(link != "front.png"))
+    assert files_under("private") == before
+
+
+def test_a_baseline_that_is_all_links_to_one_folder_is_read(kiln, two):
+    Path("kept/a.gltf").rename("real")
+    Path("kept/a.gltf").mkdir()
+    for file in Path("real").iterdir():
+        Path("kept/a.gltf", file.name).symlink_to(file.resolve())
+    kiln("test a.json")

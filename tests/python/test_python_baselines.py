@@ -146,7 +146,11 @@ def test_result(kiln_baseline):
 def test_array(kiln_baseline):
     kiln_baseline(numpy.array(draw().color))
 
-def test_fixture(drawn_before, kiln_baseline):
+def test_with_no_baseline(drawn_before):
+    assert drawn_before.color.any()
+
+@pytest.mark.parametrize("turn", [1, 2])
+def test_fixture(drawn_before, kiln_baseline, turn):
     kiln_baseline(drawn_before)
 
 def test_own_scene(kiln_client, kiln_baseline):
@@ -163,10 +167,22 @@ def test_the_fixture_fails_a_model_that_has_moved_or_grown(scale, shift, words):
 
     Path("test_models.py").write_text(WAYS_TO_FRAME)
     save_box("a.obj")
-    assert "4 updated" in run("--kiln-update")
+    assert "5 updated" in run("--kiln-update")
     Path("a.obj").write_text(re.sub(r"(?m)^v (.*)", changed, Path("a.obj").read_text()))
-    assert "4 failed" in run()
-    assert Path("kiln-report/results.jsonl").read_text().count(f"the bounds {words}") == 4
+    assert "5 failed" in run()
+    assert Path("kiln-report/results.jsonl").read_text().count(f"the bounds {words}") == 5
+
+
+def test_a_shared_fixture_frames_as_the_first_release_did_for_its_baselines():
+    shutil.copytree(ROOT / "tests/frozen/0.1-pytest", ".", dirs_exist_ok=True)
+    shutil.copy(ROOT / "tests/frozen/0.1/tile.gltf", ".")
+    drawing = re.search(r"shot = (.*)", Path("users_tests.py").read_text())[1]
+    Path("users_tests.py").write_text(f"""import kiln, pytest
+shot = pytest.fixture(name="shot", scope="module")(lambda: {drawing})
+def test_first(shot): assert shot.ids.any()
+def test_tile(shot, kiln_baseline): kiln_baseline(shot)
+""")
+    assert "kiln baselines: 1 passed" in run("users_tests.py")
 
 
 def test_the_baselines_of_the_first_release_pass_and_an_update_moves_them_on():

@@ -326,3 +326,9 @@ def test_compare_passes_rounding_and_fails_a_spot():
     assert not difference and "pixels" in difference.reason and difference.heat_map.shape == (64, 64, 4)
     assert kiln.compare(0 * grey, spotted, mask=spotted[..., 0] > 0)
     assert pickle.loads(pickle.dumps(difference)).heat_map.shape == (64, 64, 4)
+
+
+def test_a_place_to_pick_asks_for_the_pick_and_bytes_as_floats_are_refused(client):
+    assert kiln.render(save_box("a.obj"), size=(16, 16), pick_at=(8, 8)).pick.id == 1
+    with pytest.raises(kiln.InvalidError, match="np.uint8"):
+        client.mesh(np.eye(3), colors=np.full((3, 3), 200.0))

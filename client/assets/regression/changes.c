@@ -6,8 +6,12 @@ enum { MAX_OF_A_KIND = 6 };
 #define BOUNDS_SHARE 0.002F /* of the extent */
 #define MORPH_SHARE 0.02F   /* of its distance */
 #define MORPH_PLACE 0.005F  /* of the extent */
-#define MOTION_RAD 0.02
-#define MOTION_SHARE 0.005
+#define MOTION_RAD 0.02F
+#define MOTION_SHARE 0.005F
+#define PATH_EXTENTS 0.005F
+#define PATH_SHARE 0.02F /* of how far things have moved */
+#define TURN_RAD 0.01F
+#define LENS_SHARE 0.01F
 #define DURATION_S 0.002F
 
 void kiln_changes_say(kiln_changes *changes, const char *format, ...)
@@ -57,6 +61,28 @@ static void compare_morph(kiln_changes *c, const char *kind, const json_t *was, 
         kiln_changes_say(c, "%s %s acts in another place", kind, name);
 }
 
+static f4 numbers_at(const json_t *clip, const char *key, size_t index)
+{
+    const json_t *item = json_array_get(json_object_get(clip, key), index);
+    f4 numbers = { (float)json_number_value(item) };
+    for (size_t i = 0; i < json_array_size(item) && i < 4; i++)
+        numbers[i] = (float)json_number_value(json_array_get(item, i));
+    return numbers;
+}
+
+/* By how much two clips differ at a sample, past what is allowed. */
+static float excess_at(const json_t *was, const json_t *now, size_t sample)
+{
+    const float rest = numbers_at(was, "motion", sample)[0];
+    const float excess =
+        fabsf(numbers_at(now, "motion", sample)[0] - rest) - MOTION_RAD - MOTION_SHARE * rest;
+    if (sample % KILN_PATH_STRIDE != KILN_PATH_STRIDE - 1)
+        return excess;
+    const f4 path = numbers_at(was, "path", sample / KILN_PATH_STRIDE);
+    const f4 change = numbers_at(now, "path", sample / KILN_PATH_STRIDE) - path;
+    return fmaxf(excess, sqrtf(dot4(change, change)) - PATH_EXTENTS - PATH_SHARE * path[3]);
+}
+
 static void compare_clip(kiln_changes *c, const char *kind, const json_t *was, const json_t *now)
 {
     const float before_s = kiln_member_number(was, "duration_s"),
@@ -70,17 +96,38 @@ static void compare_clip(kiln_changes *c, const char *kind, const json_t *was, c
         return;
     }
     size_t worst = 0;
-    double worst_excess = 0;
-    for (size_t i = 0; i <= KILN_CLIP_SAMPLES; i++) {
-        const double before = json_number_value(json_array_get(json_object_get(was, "motion"), i)),
-                     after = json_number_value(json_array_get(json_object_get(now, "motion"), i));
-        const double excess = fabs(after - before) - MOTION_RAD - MOTION_SHARE * before;
-        worst = excess > worst_excess ? i : worst;
-        worst_excess = fmax(excess, worst_excess);
+    float most = 0;
+    for (size_t sample = 0; sample <= KILN_CLIP_SAMPLES; sample++) {
+        const float excess = excess_at(was, now, sample);
+        worst = excess > most ? sample : worst;
+        most = fmaxf(excess, most);
     }
-    if (worst_excess > 0)
+    if (most > 0)
         kiln_changes_say(c, "%s %s moves differently, most at %.3g s", kind, name,
                          kiln_clip_sample_s(after_s, worst));
+}
+
+static float distance_between(const kiln_changes *c, const json_t *was, const json_t *now)
+{
+    const bool are_placed = json_object_get(was, "position") && json_object_get(now, "position");
+    return are_placed
+               ? length3(kiln_member_vector(now, "position") - kiln_member_vector(was, "position") + c->shift)
+               : 0;
+}
+
+/* For a camera, or a node that marks a place. */
+static void compare_placed(kiln_changes *c, const char *kind, const json_t *was, const json_t *now)
+{
+    const char *name = *kiln_member_text(was, "name") ? kiln_member_text(was, "name") : "with no name";
+    const float moved = distance_between(c, was, now), lens = kiln_member_number(was, "lens");
+    if (moved > c->noise + BOUNDS_SHARE * c->extent)
+        kiln_changes_say(c, "%s %s moved by %.4g m", kind, name, moved);
+    if (length3(kiln_member_vector(now, "back") - kiln_member_vector(was, "back")) +
+            length3(kiln_member_vector(now, "up") - kiln_member_vector(was, "up")) >
+        TURN_RAD)
+        kiln_changes_say(c, "%s %s has turned", kind, name);
+    if (fabsf(kiln_member_number(now, "lens") - lens) > LENS_SHARE * lens)
+        kiln_changes_say(c, "%s %s has another lens", kind, name);
 }
 
 /* ---- Lists of names, or of things that have them ---- */
@@ -113,19 +160,44 @@ static void say_of(kiln_changes *c, const char *kind, const char *name, const ch
         kiln_changes_say(c, "a %s with no name %s", kind, what);
 }
 
-static void compare_named(kiln_changes *c, const char *kind, const json_t *was, const json_t *now,
-                          comparer *compare)
+/* Of several that share a name, the one nearest in place. */
+static const json_t *counterpart(const kiln_changes *c, const json_t *item, const json_t *group)
 {
-    json_t *before = by_name(was), *after = by_name(now), *group;
+    const json_t *nearest = json_array_get(group, 0), *other;
+    float least = INFINITY;
+    size_t i;
+    json_array_foreach(group, i, other) {
+        const float distance = distance_between(c, item, other);
+        nearest = distance < least ? other : nearest;
+        if ((least = fminf(least, distance)) <= c->noise)
+            break;
+    }
+    return nearest;
+}
+
+/* Exporters name what had no name, so `unnamed`, the fall in the count of those, is how many new names may
+ * pass. */
+static void compare_named(kiln_changes *c, const char *kind, const json_t *was, const json_t *now,
+                          comparer *compare, double unnamed)
+{
+    json_t *before = by_name(was), *after = by_name(now), *group, *item;
     const char *name;
-    json_object_foreach(before, name, group)
-        if (json_array_size(json_object_get(after, name)) < json_array_size(group))
-            say_of(c, kind, name, "is gone");
-        else if (compare)
-            compare(c, kind, json_array_get(group, 0), json_array_get(json_object_get(after, name), 0));
+    const double listed = (double)json_array_size(json_object_get(before, "")) -
+                          (double)json_array_size(json_object_get(after, ""));
+    double named = 0;
+    size_t i;
     json_object_foreach(after, name, group)
-        if (json_array_size(json_object_get(before, name)) < json_array_size(group))
+        if (json_array_size(json_object_get(before, name)) < json_array_size(group) &&
+            ++named > unnamed + listed)
             say_of(c, kind, name, "is new");
+    json_object_foreach(before, name, group) {
+        const json_t *others = json_object_get(after, name);
+        const bool has_fewer = json_array_size(others) < json_array_size(group);
+        if (has_fewer && (*name || listed > named))
+            say_of(c, kind, name, "is gone");
+        json_array_foreach(compare && !has_fewer ? group : NULL, i, item)
+            compare(c, kind, item, counterpart(c, item, others));
+    }
     json_decref(before);
     json_decref(after);
     kiln_changes_end(c, kind);
@@ -142,8 +214,7 @@ void kiln_changes_list(const json_t *was, const json_t *now, json_t *sentences)
         { "clips", "clip", compare_clip },
         { "morphs", "morph", compare_morph },
         { "key_frames", "key frame", compare_morph },
-        { "cameras", "camera", NULL },
-        { "nodes", "node", NULL },
+        { "cameras", "camera", compare_placed },
     };
     const box bounds = kiln_member_bounds(was);
     const float farthest = largest3(max4(abs4(bounds.min), abs4(bounds.max)));
@@ -158,5 +229,8 @@ void kiln_changes_list(const json_t *was, const json_t *now, json_t *sentences)
                                                          kiln_member_number(now, "lights")));
     for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
         compare_named(&c, lists[i].kind, json_object_get(was, lists[i].key),
-                      json_object_get(now, lists[i].key), lists[i].compare);
+                      json_object_get(now, lists[i].key), lists[i].compare, 0);
+    compare_named(
+        &c, "node", json_object_get(was, "nodes"), json_object_get(now, "nodes"), compare_placed,
+        fmaxf(0, kiln_member_number(was, "unnamed_nodes") - kiln_member_number(now, "unnamed_nodes")));
 }

@@ -126,8 +126,8 @@ kiln_index_state kiln_index_read(const char *path, json_t **out, kiln_error *err
     if (!kiln_disk_has(path))
         return KILN_INDEX_ABSENT;
     json_t *index;
-    if (kiln_json_load(path, &index, err))
-        return looks_like_index(path) ? KILN_INDEX_DAMAGED : KILN_INDEX_FOREIGN;
+    if (kiln_json_load(path, &index, err) && looks_like_index(path))
+        return KILN_INDEX_DAMAGED;
     const kiln_index_state state = judge(path, index, err);
     *out = state == KILN_INDEX_READ ? json_incref(index) : NULL;
     json_decref(index);

@@ -44,6 +44,12 @@ static parts read_parts(const json_t *list, float noise, f4 shift)
 
 /* ---- Ways to be alike ---- */
 
+/* Exporters name what had no name. */
+static bool keeps(const char *name, const char *now)
+{
+    return !*name || strcmp(name, now) == 0;
+}
+
 static bool same_place(const part *a, const part *b)
 {
     return largest3(max4(abs4(a->bounds.min - b->bounds.min), abs4(a->bounds.max - b->bounds.max))) <=
@@ -70,8 +76,8 @@ static bool same_facing(const part *a, const part *b, float sign)
 
 static bool is_unchanged(const part *a, const part *b)
 {
-    return same_place(a, b) && same_count(a, b) && !strcmp(a->name, b->name) &&
-           !strcmp(a->material, b->material) && same_area(a, b) && same_facing(a, b, 1);
+    return same_place(a, b) && same_count(a, b) && keeps(a->name, b->name) &&
+           keeps(a->material, b->material) && same_area(a, b) && same_facing(a, b, 1);
 }
 
 static bool is_in_its_stead(const part *a, const part *b)
@@ -108,9 +114,9 @@ static void say_changed(kiln_changes *c, const part *a, const part *b)
 {
     char room[200];
     const char *it = title(a, room);
-    if (strcmp(a->name, b->name) != 0)
+    if (!keeps(a->name, b->name))
         kiln_changes_say(c, "%s is now called \"%s\"", it, b->name);
-    if (strcmp(a->material, b->material) != 0)
+    if (!keeps(a->material, b->material))
         kiln_changes_say(c, "%s had the material \"%s\", and now has \"%s\"", it, a->material, b->material);
     if (!same_count(a, b))
         kiln_changes_say(c, "%s had %lld %s, and now has %lld %s", it, a->count, a->primitive, b->count,

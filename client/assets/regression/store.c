@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -13,7 +14,22 @@
 
 #define WRITING ".kiln-writing"
 
-/* ---- Reading ---- */
+/* ---- Reading. Baselines arrive with other people's changes, so a link in one may lead anywhere. ---- */
+
+static bool is_link(const char *path)
+{
+    struct stat info;
+    return lstat(path, &info) == 0 && S_ISLNK(info.st_mode);
+}
+
+static kiln_status check_not_link(const kiln_store *store, const char *inner, kiln_error *err)
+{
+    kiln_disk_path path;
+    KILN_TRY(kiln_disk_join(path, store->folder, inner, err));
+    return is_link(path)
+               ? kiln_fail(err, KILN_ERR_FILE, "%s is a link, which no baseline has; remove it", path)
+               : KILN_OK;
+}
 
 static kiln_status inner_path(const kiln_store *store, const char *inner, const char *file,
                               kiln_disk_path out, kiln_error *err)
@@ -53,10 +69,24 @@ static kiln_status read_index(kiln_store *store, kiln_error *err)
     return KILN_OK;
 }
 
+/* As when a build system has made links of them all. */
+static bool is_kept_with_index(const kiln_store *store, const char *path)
+{
+    kiln_disk_path index, real_index, real;
+    json_t *unused;
+    read_settled(store, index, &unused, NULL);
+    json_decref(unused);
+    if (!realpath(path, real) || !realpath(index, real_index))
+        return false;
+    return kiln_disk_store_length(real) || strcmp(dirname(real), dirname(real_index)) == 0;
+}
+
 kiln_status kiln_store_read(const kiln_store *store, const char *file, kiln_image *out, kiln_error *err)
 {
     kiln_disk_path path;
     KILN_TRY(locate(store, file, path, err));
+    if (is_link(path) && !is_kept_with_index(store, path))
+        return kiln_fail(err, KILN_ERR_FILE, "%s is a link out of the baseline, and is left unread", path);
     return kiln_image_read(path, KILN_IMAGE_IDS, out, err);
 }
 
@@ -150,6 +180,8 @@ kiln_status kiln_store_open(kiln_store *store, bool is_writer, kiln_error *err)
     KILN_TRY(lock(store, is_writer, err));
     if (store->lock < 0)
         return KILN_OK;
+    KILN_TRY(check_not_link(store, WRITING, err));
+    KILN_TRY(check_not_link(store, KILN_STORE_COMMITTED, err));
     KILN_TRY(read_index(store, err));
     if (!is_writer)
         return KILN_OK;

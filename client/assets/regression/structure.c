@@ -1,6 +1,7 @@
 /* structure.c: describes an asset as JSON, in an order that is not the file's. */
 #include "structure.h"
 
+#include "clips.h"
 #include "model/deform.h"
 #include "model/material.h"
 #include "scene/morphs.h"
@@ -8,8 +9,6 @@
 
 #include <kiln/baseline.h>
 #include <stdlib.h>
-
-#define RADIANS_PER_EXTENT 4 /* in a clip, a move across the whole model counts as a turn of this */
 
 /* A sum that has overflowed is no use, and JSON could not hold it. */
 static json_t *number(double value)
@@ -35,7 +34,7 @@ static json_t *sorted(json_t *list)
         char *text;
         json_t *item;
     } *rows = calloc(count + 1, sizeof *rows);
-    json_t *result = rows ? json_array() : NULL;
+    json_t *result = rows && list ? json_array() : NULL;
     size_t done = 0;
     while (rows && done < count &&
            (rows[done].text = json_dumps(json_array_get(list, done), JSON_ENCODE_ANY))) {
@@ -110,7 +109,8 @@ static json_t *part_json(const kiln_form *form, const kiln_part *part, const kil
                      "volume", number(s->volume), "facing", vector(s->facing, 1));
 }
 
-static json_t *describe_surfaces(const kiln_form *form)
+/* Also gives a marker for each part that is not skinned. */
+static json_t *describe_surfaces(const kiln_form *form, kiln_buffer *markers)
 {
     json_t *parts = json_array();
     morph_set morphs = { .places = json_object() }, key_frames = { .places = json_object() };
@@ -122,6 +122,9 @@ static json_t *describe_surfaces(const kiln_form *form)
             continue;
         is_whole = kiln_part_sums_measure(&surface, form, part, bones) &&
                    !json_array_append_new(parts, part_json(form, part, &surface));
+        const kiln_marker marker = kiln_marker_in(surface.bounds, part->node);
+        if (is_whole && !part->first_bone)
+            is_whole = kiln_buffer_append(markers, &marker, sizeof marker);
         if (is_whole && part->first_morph)
             is_whole = add_morphs(kiln_part_has_key_frames(form, part) ? &key_frames : &morphs, form, part,
                                   &surface);
@@ -136,89 +139,44 @@ static json_t *describe_surfaces(const kiln_form *form)
     return NULL;
 }
 
-/* ---- Clips ---- */
-
-static float turn_between(f4 a, f4 b)
-{
-    return 2 * sqrtf(fminf(dot4(a - b, a - b), dot4(a + b, a + b)));
-}
-
-static float change_in(f4 now, f4 rest)
-{
-    return length3(now - rest) / fmaxf(length3(rest), length3(now) + FLT_MIN);
-}
-
-/* In radians, summed over the nodes. Every joint counts alike, so a finger shows as much as a leg. */
-static double distance_from_rest(const kiln_asset *asset, const kiln_poser *poser)
-{
-    const kiln_rig *rig = poser->rig;
-    const float extent = glm_vec3_distance((float *)asset->info.min, (float *)asset->info.max);
-    double sum = 0;
-    for (uint32_t node = 1; node <= rig->node_count; node++) {
-        const kiln_local *now = &poser->locals[node], *rest = &rig->locals[node];
-        const mat4s above = kiln_form_world(&asset->form, rig->parents[node]);
-        const affine parent = affine_load(&above);
-        const f4 move = affine_point(&now->transform, now->translation) -
-                        affine_point(&rest->transform, rest->translation);
-        sum += turn_between(now->rotation, rest->rotation) + change_in(now->scale, rest->scale) +
-               change_in(now->transform.x, rest->transform.x) +
-               change_in(now->transform.y, rest->transform.y) +
-               RADIANS_PER_EXTENT * length3(affine_direction(&parent, move)) / (extent > 0 ? extent : 1);
-    }
-    for (uint32_t morph = 1; morph <= rig->morph_count; morph++)
-        sum += fabsf(poser->weights[morph] - rig->weights[morph]);
-    return isfinite(sum) ? sum : 0;
-}
-
-/* Its name or, if that is empty or an earlier clip's, its index. */
-static json_t *clip_label(const kiln_asset *asset, uint32_t clip)
-{
-    const char *name = kiln_asset_get_clip(asset, clip)->name;
-    for (uint32_t earlier = 1; *name && earlier < clip; earlier++)
-        name = strcmp(kiln_asset_get_clip(asset, earlier)->name, name) == 0 ? "" : name;
-    return *name ? kiln_json_print("%s", name) : kiln_json_print("#%u", clip - 1);
-}
-
-static json_t *clip_json(const kiln_asset *asset, kiln_poser *poser, const kiln_rig *rig, uint32_t clip)
-{
-    json_t *motion = json_array();
-    const kiln_clip *about = kiln_asset_get_clip(asset, clip);
-    for (size_t sample = 0; sample <= KILN_CLIP_SAMPLES; sample++)
-        if (kiln_poser_begin(
-                poser, rig,
-                &(kiln_pose){ clip, .time_s = (float)kiln_clip_sample_s(about->duration_s, sample) }))
-            json_array_append_new(motion, json_real(round(1000 * distance_from_rest(asset, poser)) / 1000));
-    return json_pack("{so so sb so}", "name", clip_label(asset, clip), "duration_s",
-                     number(about->duration_s), "loops", !(about->flags & KILN_CLIP_ONCE), "motion", motion);
-}
-
-static json_t *describe_clips(const kiln_asset *asset)
-{
-    const kiln_model_desc desc = kiln_form_describe(&asset->form);
-    kiln_rig rig = { 0 };
-    kiln_poser poser = { 0 };
-    json_t *clips = asset->info.clips && kiln_rig_init(&rig, &desc, NULL) ? NULL : json_array();
-    for (uint32_t clip = 1; clips && clip <= asset->info.clips; clip++)
-        json_array_append_new(clips, clip_json(asset, &poser, &rig, clip));
-    kiln_poser_finish(&poser);
-    kiln_rig_finish(&rig);
-    return clips ? sorted(clips) : NULL;
-}
-
 /* ---- Names ---- */
 
-static json_t *node_names(const kiln_form *form)
+/* A node that ends its branch and draws nothing marks a place, as for something to be attached. */
+static json_t *describe_nodes(const kiln_form *form, uint32_t *unnamed)
 {
-    json_t *names = json_array();
+    const uint32_t count = KILN_COUNT(kiln_node, &form->nodes);
+    bool *holds_more = calloc(count + 1, sizeof *holds_more);
+    if (!holds_more)
+        return NULL;
     KILN_EACH(const kiln_node, node, &form->nodes)
-        if (*node->name)
-            json_array_append_new(names, kiln_json_print("%s", node->name));
-    return sorted(names);
+        holds_more[node->parent] = true;
+    KILN_EACH(const kiln_part, part, &form->parts)
+        holds_more[part->node] = true;
+    json_t *nodes = json_array();
+    for (uint32_t node = 1; node <= count; node++) {
+        const char *name = KILN_AT(kiln_node, &form->nodes, node - 1)->name;
+        const mat4s world = kiln_form_world(form, node);
+        *unnamed += !*name;
+        if (*name)
+            json_array_append_new(nodes,
+                                  json_pack("{so so*}", "name", kiln_json_print("%s", name), "position",
+                                            holds_more[node] ? NULL : kiln_json_floats(world.col[3].raw, 3)));
+    }
+    free(holds_more);
+    return sorted(nodes);
 }
 
-static const char *camera_name(const kiln_asset *asset, uint32_t index)
+static json_t *describe_cameras(const kiln_asset *asset)
 {
-    return index < asset->info.cameras ? kiln_asset_get_camera(asset, index)->name : NULL;
+    json_t *cameras = json_array();
+    const kiln_asset_camera *c;
+    for (uint32_t i = 0; (c = kiln_asset_get_camera(asset, i)); i++)
+        json_array_append_new(cameras, json_pack("{so so so so so}", "name", kiln_json_print("%s", c->name),
+                                                 "position", kiln_json_floats(c->camera + 12, 3), "up",
+                                                 kiln_json_floats(c->camera + 4, 3), "back",
+                                                 kiln_json_floats(c->camera + 8, 3), "lens",
+                                                 number(c->projection ? c->height_m : c->fov_y_deg)));
+    return sorted(cameras);
 }
 
 static json_t *names_of(const kiln_asset *asset, const char *(*get)(const kiln_asset *, uint32_t))
@@ -232,15 +190,18 @@ static json_t *names_of(const kiln_asset *asset, const char *(*get)(const kiln_a
 kiln_status kiln_asset_describe(const kiln_asset *asset, char **json, kiln_error *err)
 {
     const kiln_asset_info *info = &asset->info;
-    json_t *all =
-        json_pack("{so so so si so so so so so}", "min", kiln_json_floats(info->min, 3), "max",
-                  kiln_json_floats(info->max, 3), "origin", kiln_json_floats(info->origin, 3), "lights",
-                  info->lights, "nodes", node_names(&asset->form), "cameras", names_of(asset, camera_name),
-                  "scenes", names_of(asset, kiln_asset_get_scene), "variants",
-                  names_of(asset, kiln_asset_get_variant), "clips", describe_clips(asset));
-    *json = json_object_update_new(all, describe_surfaces(&asset->form)) == 0
-                ? json_dumps(all, KILN_JSON_FLAGS)
-                : NULL;
+    kiln_buffer markers = { 0 };
+    uint32_t unnamed = 0;
+    json_t *surfaces = describe_surfaces(&asset->form, &markers),
+           *nodes = describe_nodes(&asset->form, &unnamed);
+    json_t *all = json_pack("{so so so si so si so so so so}", "min", kiln_json_floats(info->min, 3), "max",
+                            kiln_json_floats(info->max, 3), "origin", kiln_json_floats(info->origin, 3),
+                            "lights", info->lights, "nodes", nodes, "unnamed_nodes", unnamed, "cameras",
+                            describe_cameras(asset), "scenes", names_of(asset, kiln_asset_get_scene),
+                            "variants", names_of(asset, kiln_asset_get_variant), "clips",
+                            sorted(kiln_describe_clips(asset, &markers)));
+    kiln_buffer_finish(&markers);
+    *json = json_object_update_new(all, surfaces) == 0 ? json_dumps(all, KILN_JSON_FLAGS) : NULL;
     json_decref(all);
     return *json ? KILN_OK : kiln_fail_memory(err);
 }

@@ -33,7 +33,8 @@ kiln_status test_results_init(test_results *results, const char *suite, const ch
     kiln_disk_path path;
     CLI_TRY(kiln_disk_make_folders(folder, err));
     CLI_TRY(hidden_path(path, folder, err));
-    results->spool = fopen(path, "w+e");
+    unlink(path);
+    results->spool = fopen(path, "w+xe");
     return results->spool && unlink(path) == 0 ? KILN_OK : kiln_disk_fail(folder, "written to", err);
 }
 
@@ -168,7 +169,7 @@ static kiln_status write_whole(const test_results *results, const char *path, te
 {
     kiln_disk_path hidden;
     CLI_TRY(hidden_path(hidden, results->folder, err));
-    FILE *out = fopen(hidden, "we");
+    FILE *out = fopen(hidden, "wxe");
     if (!out)
         return kiln_disk_fail(path, "written", err);
     const kiln_status written = write(results, out, err), closed = kiln_disk_close(out, path, err);

@@ -3,7 +3,7 @@ import contextlib
 import glob
 import shlex
 from pathlib import Path
-from typing import Any, Generator, Iterator, Sequence
+from typing import Any, ContextManager, Generator, Iterator, Sequence
 
 import pytest
 
@@ -12,6 +12,8 @@ from .baselines import Gate, Pictures, file_name, witnessing
 from .client import Client, connect, shared
 from .report import line_of, publish
 
+GATED = pytest.StashKey[list[pytest.Item]]()      # the tests that have baselines
+SHARED = pytest.StashKey[dict[str, list[str]]]()  # the structures of what each wider fixture drew
 RESULTS = pytest.StashKey[list[dict[str, Any]]]()
 
 
@@ -26,16 +28,39 @@ def pytest_configure(config: pytest.Config) -> None:
     config.pluginmanager.register(Reporter(config))
 
 
+def pytest_collection_finish(session: pytest.Session) -> None:
+    session.stash[GATED] = [item for item in session.items if "kiln_baseline" in fixtures_of(item)]
+
+
 @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
     """From before its fixtures, since one of those may draw the picture."""
-    if "kiln_baseline" not in getattr(item, "fixturenames", ()):
+    with watching([item] if "kiln_baseline" in fixtures_of(item) else []):
         yield
-        return
-    own = folder_of(item)
-    named = own.parent.glob(f"{glob.escape(own.name)}-*")
-    with witnessing([] if item.config.getoption("kiln_update") else [own, *named]):
+
+
+@pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
+def pytest_fixture_setup(fixturedef: Any, request: pytest.FixtureRequest) -> Generator[None, Any, None]:
+    """What a wider fixture draws counts for every test that uses it."""
+    gated = [] if fixturedef.scope == "function" else request.session.stash.get(GATED, [])
+    with watching([item for item in gated
+                   if fixturedef.argname in fixtures_of(item) and request.node in item.listchain()]) as seen:
         yield
+    if seen:
+        request.session.stash.setdefault(SHARED, {})[fixturedef.argname] = seen.structures
+
+
+def watching(items: Sequence[pytest.Item]) -> ContextManager[Witness | None]:
+    """What is drawn for these tests, if there are any."""
+    if not items:
+        return contextlib.nullcontext()
+    owns = [] if items[0].config.getoption("kiln_update") else list(map(folder_of, items))
+    named = [folder for own in owns for folder in own.parent.glob(f"{glob.escape(own.name)}-*")]
+    return witnessing(owns + named)
+
+
+def fixtures_of(item: pytest.Item) -> Sequence[str]:
+    return getattr(item, "fixturenames", ())
 
 
 def folder_of(item: pytest.Item, suffix: str = "") -> Path:
@@ -92,6 +117,8 @@ class Baseline:
         self._used.add(name)
         gate = Gate(item.nodeid + suffix, folder_of(item, suffix), item.config.getoption("kiln_update"),
                     limits, allow_empty, allow_warnings, structure)
+        by_fixture = item.session.stash.get(SHARED, {})
+        self._seen.structures[:0] = [each for name in fixtures_of(item) for each in by_fixture.get(name, [])]
         result = gate.judge(pictures, self._seen)
         self._seen.structures.clear()
         item.stash[RESULTS].append(result)
@@ -106,7 +133,7 @@ class Baseline:
 def kiln_baseline(request: pytest.FixtureRequest) -> Iterator[Baseline]:
     """`kiln_baseline(result)` asserts that it looks as it did when it was accepted with --kiln-update."""
     with witnessing() if witness.get(None) is None else contextlib.nullcontext(witness.get()) as seen:
-        seen.warnings.clear()  # those of wider fixtures would fail whichever test came first
+        seen.warnings.clear()  # only its own count
         yield Baseline(request.node, seen)
 
 

@@ -56,14 +56,6 @@ static void read_principled(kiln_fbx_look *look)
     kiln_fbx_read_map(look, KILN_CLASSIC_ROUGHNESS, "ShininessExponent");
 }
 
-/* Blender writes a highlight as well, which does for a plain material that is no metal. */
-static bool needs_principled(const kiln_fbx_object *material)
-{
-    return kiln_fbx_scalar(material, "ReflectionFactor", 0) > 0 ||
-           kiln_fbx_find_texture(material, "ReflectionFactor") ||
-           kiln_fbx_find_texture(material, "ShininessExponent");
-}
-
 static void read_classic(kiln_fbx_look *look)
 {
     read_color(look->material, "DiffuseColor", "DiffuseFactor", look->classic.diffuse);
@@ -73,7 +65,7 @@ static void read_classic(kiln_fbx_look *look)
         kiln_fbx_read_map(look, maps[i].slot, maps[i].property);
     if (look->classic.maps[KILN_CLASSIC_DIFFUSE].image) /* a map replaces the colour */
         glm_vec3_one(look->classic.diffuse);
-    if (look->fbx->has_blender_pbr && needs_principled(look->material))
+    if (look->fbx->has_blender_pbr)
         read_principled(look);
     else
         read_highlight(look);

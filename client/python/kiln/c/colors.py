@@ -26,6 +26,10 @@ def _is_in_bytes(color: NDArray[Any], bright: bool) -> bool:
     return not bright and color.dtype.kind in "iu" and color.max(initial=0) >= BYTE_LIKE
 
 
+def _too_large(color: NDArray[Any]) -> InvalidError:
+    return InvalidError(f"it has {color.max():g}; use floats from 0 to 1, or np.uint8(color) for 0 to 255")
+
+
 def shares(value: Any, channels: int, srgb: bool = False, bright: bool = False) -> NDArray[Any]:
     """As C takes them: linear unless `srgb`, and far above 1 only if `bright`. RGB gets an alpha of 1."""
     color = numbers(value, "f4")
@@ -34,7 +38,7 @@ def shares(value: Any, channels: int, srgb: bool = False, bright: bool = False) 
     if color.dtype.kind == "u" and color.itemsize <= 2:
         color = _decoded(color, srgb)
     elif _is_in_bytes(color, bright):
-        raise InvalidError(f"it has {color.max():g}; use floats from 0 to 1, or np.uint8(color) for 0 to 255")
+        raise _too_large(color)
     if color.shape[-1] < channels:
         color = np.concatenate([color, np.ones((*color.shape[:-1], 1), np.float32)], axis=-1)
     return color
@@ -51,4 +55,9 @@ class Color(Vector):
 
 class VertexColors(Array):
     def convert(self, value: Any) -> tuple[Any, Any]:
-        return super().convert(value if isinstance(value, (bytes, bytearray)) else shares(value, 4))
+        if isinstance(value, (bytes, bytearray)):
+            return super().convert(value)
+        colors = shares(value, 4)
+        if colors.max(initial=0) >= BYTE_LIKE:
+            raise _too_large(colors)
+        return super().convert(colors)

@@ -80,6 +80,12 @@ def _imply_lens(view: Given) -> None:
         view.default("projection", "intrinsics")
 
 
+def _imply_view(view: Given) -> None:
+    _imply_lens(view)
+    if "pick_at" in view.names and "pick" not in view.struct.outputs:
+        view.struct.outputs |= {"pick"}
+
+
 def _imply_type(light: Given) -> None:
     if light.has("inner_deg", "outer_deg"):
         light.default("type", "spot")
@@ -126,7 +132,7 @@ def _imply_modes(material: Given) -> None:
 
 
 IMPLIERS: dict[str, Callable[[Given], None]] = {
-    "View": _imply_lens, "Light": _imply_type, "Sprite": _imply_beam, "MaterialDesc": _imply_modes}
+    "View": _imply_view, "Light": _imply_type, "Sprite": _imply_beam, "MaterialDesc": _imply_modes}
 
 
 def imply(struct: "Struct", names: Collection[str]) -> None:
