@@ -207,7 +207,8 @@ LAYOUT(material, "material",
     { LIST(pages, page_count, page, KILN_MAX_PAGES), .help = "Shown in turn, over and over, by the frame's time." },
     { MAP(light_map), .help = "RGB: the colour of a white matt surface. It takes the place of the environment's light." },
     { FLOATS(light_map_gain, 0, ANY), .help = "0 means 1." },
-    { FLOATS(order, -100, 100), .help = "See-through things are drawn by rising whole order, then from far to near." });
+    { FLOATS(order, -100, 100), .help = "See-through things are drawn by rising whole order, then from far to near." },
+    { FLOATS(dispersion, 0, ANY), .help = "20 over the Abbe number. It needs transmission and thickness." });
 
 #undef OF
 #define OF kiln_node

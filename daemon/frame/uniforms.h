@@ -51,7 +51,7 @@ typedef struct {
     float absorption[3], transmission;
     float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
     float iridescence_thickness[2], anisotropy_direction[2];
-    float anisotropy, light_map_gain, padding[2];
+    float anisotropy, light_map_gain, dispersion, padding;
     float map_transforms[KILN_MAP_COUNT][2][4];
 } kiln_material_uniforms;
 

@@ -43,6 +43,7 @@ static uint64_t features_of(const kiln_material_desc *desc)
     features |= largest3(load3(desc->sheen_color)) > 0 ? KILN_WITH(SHEEN) : 0;
     features |= desc->transmission > 0 ? KILN_WITH(TRANSMISSION) : 0;
     features |= desc->transmission > 0 && desc->thickness > 0 ? KILN_WITH(VOLUME) : 0;
+    features |= features & KILN_WITH(VOLUME) && desc->dispersion > 0 ? KILN_WITH(DISPERSION) : 0;
     features |= desc->iridescence > 0 ? KILN_WITH(IRIDESCENCE) : 0;
     features |= desc->anisotropy > 0 ? KILN_WITH(ANISOTROPY) : 0;
     return features;
@@ -79,6 +80,7 @@ static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
         .iridescence_thickness = { film_nm[0], film_nm[1] },
         .anisotropy = desc->anisotropy,
         .light_map_gain = or_else(desc->light_map_gain, 1),
+        .dispersion = desc->dispersion,
         .anisotropy_direction = { cosf(desc->anisotropy_rotation_rad), sinf(desc->anisotropy_rotation_rad) },
     };
     store4(u.base_color, or_default(load4(desc->base_color), (f4){ 0 } + one));

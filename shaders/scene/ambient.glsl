@@ -28,15 +28,27 @@ vec3 later_bounces(vec3 first, vec3 f0, float f90, float albedo)
     return first * average / (1.0 - average);
 }
 
-vec3 seen_through(Layers m, float thickness)
+vec3 seen_refracted(Layers m, float thickness, float ior)
 {
-    vec3 inside = VOLUME ? refract(-m.v, m.n, 1.0 / material.ior) : -m.v;
+    vec3 inside = VOLUME ? refract(-m.v, m.n, 1.0 / ior) : -m.v;
     vec4 clip = view.to_clip * vec4(v_position + inside * thickness, 1.0);
     float roughness = refraction_roughness(m);
     vec4 behind = textureLod(kiln_behind, clip.xy / clip.w * 0.5 + 0.5, log2(view.size.x) * roughness);
     // Where nothing is drawn, the glass looks out on its surroundings.
     vec3 beyond = ENVIRONMENT ? environment_toward(inside, roughness) : view.background.rgb;
     return behind.rgb + (1.0 - behind.a) * beyond;
+}
+
+// Dispersion is 20 over the Abbe number, which is (ior - 1) over the spread of the index from red to blue.
+vec3 seen_through(Layers m, float thickness)
+{
+    vec3 seen = seen_refracted(m, thickness, material.ior);
+    if (DISPERSION) {
+        float spread = (material.ior - 1.0) * material.dispersion / 20.0;
+        seen.r = seen_refracted(m, thickness, max(material.ior - spread / 2.0, 1.0)).r;
+        seen.b = seen_refracted(m, thickness, material.ior + spread / 2.0).b;
+    }
+    return seen;
 }
 
 vec3 ambient_light(Layers m, float occlusion, float thickness, vec3 clearness)

@@ -32,7 +32,7 @@ layout(std140, binding = 1) uniform kiln_Material {
     vec3 absorption;     float transmission; // the first is per metre
     float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
     vec2 iridescence_thickness, anisotropy_direction;
-    float anisotropy, light_map_gain;
+    float anisotropy, light_map_gain, dispersion;
     vec4 map_transforms[2 * MAP_COUNT]; // two rows each
 } kiln_material;
 #define material kiln_material

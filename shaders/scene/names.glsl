@@ -59,6 +59,7 @@
 #define scatter_light kiln_scatter_light
 #define schlick_weight kiln_schlick_weight
 #define second_uv kiln_second_uv
+#define seen_refracted kiln_seen_refracted
 #define seen_through kiln_seen_through
 #define shade_surface kiln_shade_surface
 #define shadow_datum kiln_shadow_datum

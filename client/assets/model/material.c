@@ -54,6 +54,7 @@ static const struct {
     { AT(thickness), 1, 0, HUGE_FACTOR },
     { AT(attenuation_color), 3, 0, 1 },
     { AT(attenuation_distance), 1, 0, HUGE_FACTOR },
+    { AT(dispersion), 1, 0, HUGE_FACTOR },
     { AT(iridescence), 1, 0, 1 },
     { AT(iridescence_ior), 1, 1, MAX_IOR },
     { AT(iridescence_thickness_nm), 2, 0, HUGE_FACTOR },

@@ -124,6 +124,8 @@ static void read_layers(material_reader *r, kiln_material_desc *m)
         color(r, "attenuationColor", 3, m->attenuation_color);
         data_map(r, "thicknessTexture", &m->thickness_map);
     }
+    if (enter_extension(r, "KHR_materials_dispersion"))
+        number(r, "dispersion", &m->dispersion);
 }
 
 static uint32_t add_material(kiln_gltf *gltf, const json_t *json)

@@ -158,6 +158,9 @@ typedef struct {
     kiln_map light_map;
     float light_map_gain; /* 0 means 1 */
     float order; /* -100 to 100: see-through things are drawn by rising whole order, then from far to near */
+
+    float dispersion;  /* 20 over the Abbe number: how far a volume parts the colours that it refracts */
+    uint32_t reserved; /* 0 */
 } kiln_material_desc;
 
 #endif
