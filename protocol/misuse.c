@@ -59,6 +59,10 @@ static kiln_status check_model(const kiln_model_desc *model, kiln_error *err)
         if (channel.property == KILN_PROPERTY_WEIGHTS && !channel.morph_count)
             return kiln_fail(err, KILN_ERR_INVALID,
                              "channels[%u].morph_count is 0; give the number of weights in a key", i);
+        if (channel.property != KILN_PROPERTY_MATERIAL && channel.field && *channel.field)
+            return kiln_fail(err, KILN_ERR_INVALID,
+                             "channels[%u].field is \"%.60s\", which needs the property material", i,
+                             channel.field);
     }
     return KILN_OK;
 }

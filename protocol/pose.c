@@ -1,4 +1,5 @@
-/* pose.c: from clips and times to the places of a rig's nodes and the weights of its morphs. */
+/* pose.c: from clips and times to the places and visibility of a rig's nodes, and the weights of its morphs.
+ */
 #include "rig.h"
 
 /* Where a time falls among a channel's keys. */
@@ -79,20 +80,40 @@ static float wrap(const kiln_clip *clip, float time_s, bool once)
     return clip->loop_s + (into < 0 ? into + loop_s : into);
 }
 
-static void sample(const kiln_rig *rig, uint32_t clip, float time_s, bool once, kiln_local *locals,
-                   float *weights)
+kiln_moment kiln_rig_moment(const kiln_rig *rig, const kiln_pose *pose, bool next)
 {
+    const uint32_t clip = next ? pose->next_clip : pose->clip;
+    const bool once = pose->flags & (next ? KILN_POSE_NEXT_ONCE : KILN_POSE_ONCE);
+    return (kiln_moment){ clip, wrap(&rig->clips[clip], next ? pose->next_time_s : pose->time_s, once) };
+}
+
+static interval locate(const kiln_rig *rig, const kiln_channel *channel, float time_s)
+{
+    interval at = find_interval(rig->keys + channel->times, channel->key_count, time_s);
+    at.share = channel->interpolation == KILN_INTERPOLATION_STEP ? 0 : at.share;
+    return at;
+}
+
+void kiln_rig_sample(const kiln_rig *rig, const kiln_channel *channel, size_t width, float time_s, float *out)
+{
+    interpolate(rig->keys + channel->values, width, channel->interpolation == KILN_INTERPOLATION_CUBIC,
+                locate(rig, channel, time_s), out);
+}
+
+static void sample(const kiln_rig *rig, kiln_moment moment, kiln_local *locals, float *weights)
+{
+    const uint32_t clip = moment.clip;
     memcpy(locals, rig->locals, (rig->node_count + 1) * sizeof *locals);
-    memcpy(weights, rig->weights, (rig->morph_count + 1) * sizeof *weights);
-    time_s = wrap(&rig->clips[clip], time_s, once);
+    memcpy(weights, rig->weights, kiln_rig_weight_count(rig) * sizeof *weights);
     for (size_t i = clip ? rig->clip_ends[clip - 1] : 0; i < rig->clip_ends[clip]; i++) {
         const kiln_channel *channel = &rig->channels[i];
-        interval at = find_interval(rig->keys + channel->times, channel->key_count, time_s);
-        at.share = channel->interpolation == KILN_INTERPOLATION_STEP ? 0 : at.share;
+        const interval at = locate(rig, channel, moment.time_s);
         if (channel->property < KILN_PROPERTY_WEIGHTS)
             sample_node(channel, rig->keys + channel->values, at, &locals[channel->target]);
-        else
+        else if (kiln_channel_moves_morphs(channel))
             sample_morphs(channel, rig->keys + channel->values, at, &weights[channel->target]);
+        else if (channel->property == KILN_PROPERTY_VISIBLE)
+            kiln_rig_sample(rig, channel, 1, moment.time_s, &weights[rig->morph_count + 1 + channel->target]);
     }
 }
 
@@ -108,26 +129,27 @@ static void blend_locals(kiln_local *a, const kiln_local *b, float t)
 
 bool kiln_poser_begin(kiln_poser *poser, const kiln_rig *rig, const kiln_pose *pose)
 {
-    const size_t nodes = rig->node_count + 1, morphs = rig->morph_count + 1, poses = pose->blend > 0 ? 2 : 1;
+    const size_t nodes = rig->node_count + 1, weights = kiln_rig_weight_count(rig),
+                 poses = pose->blend > 0 ? 2 : 1;
     poser->rig = rig;
     poser->nodes = kiln_buffer_reserve(&poser->memory,
                                        nodes * (sizeof(affine) + 1) +
-                                           poses * (nodes * sizeof(kiln_local) + morphs * sizeof(float)));
+                                           poses * (nodes * sizeof(kiln_local) + weights * sizeof(float)));
     if (!poser->nodes)
         return false;
     poser->locals = (kiln_local *)(poser->nodes + nodes);
     poser->weights = (float *)(poser->locals + poses * nodes);
-    poser->placed = memset(poser->weights + poses * morphs, 0, nodes);
+    poser->visible = rig->can_hide ? poser->weights + rig->morph_count + 1 : NULL;
+    poser->placed = memset(poser->weights + poses * weights, 0, nodes);
 
-    sample(rig, pose->clip, pose->time_s, pose->flags & KILN_POSE_ONCE, poser->locals, poser->weights);
+    sample(rig, kiln_rig_moment(rig, pose, false), poser->locals, poser->weights);
     if (poses == 1)
         return true;
-    sample(rig, pose->next_clip, pose->next_time_s, pose->flags & KILN_POSE_NEXT_ONCE, poser->locals + nodes,
-           poser->weights + morphs);
+    sample(rig, kiln_rig_moment(rig, pose, true), poser->locals + nodes, poser->weights + weights);
     for (size_t i = 1; i < nodes; i++)
         blend_locals(&poser->locals[i], &poser->locals[nodes + i], pose->blend);
-    for (size_t i = 1; i < morphs; i++)
-        poser->weights[i] = poser->weights[i] * (1 - pose->blend) + poser->weights[morphs + i] * pose->blend;
+    for (size_t i = 1; i < weights; i++)
+        poser->weights[i] = poser->weights[i] * (1 - pose->blend) + poser->weights[weights + i] * pose->blend;
     return true;
 }
 
@@ -164,6 +186,11 @@ void kiln_poser_settle(kiln_poser *poser)
         const affine local = matrix_of(&poser->locals[i]);
         poser->nodes[i] = affine_times(&poser->nodes[poser->placed[i] ? 0 : poser->rig->parents[i]], &local);
     }
+    if (!poser->visible)
+        return;
+    poser->visible[0] = 1;
+    for (size_t i = 1; i <= poser->rig->node_count; i++)
+        poser->visible[i] = poser->visible[i] >= 0.5F ? poser->visible[poser->rig->parents[i]] : 0;
 }
 
 void kiln_poser_finish(kiln_poser *poser)

@@ -63,6 +63,8 @@ static kiln_status read_node(builder *b, uint32_t i, kiln_error *err)
                       unit_quaternion(load4(node.rotation)),
                       node.flags & KILN_NODE_LITERAL ? scale : or_default(scale, (f4){ 1, 1, 1 }) };
     b->rig->parents[i + 1] = node.parent;
+    b->rig->weights[b->rig->morph_count + 2 + i] = node.flags & KILN_NODE_HIDDEN ? 0 : 1;
+    b->rig->can_hide |= (node.flags & KILN_NODE_HIDDEN) != 0;
     b->rig->node_names[i + 1] = keep_name(b, node.name);
     return KILN_OK;
 }
@@ -134,22 +136,41 @@ static kiln_status check_keys(builder *b, const kiln_channel *channel, kiln_erro
     return KILN_OK;
 }
 
+static kiln_status check_material(const builder *b, const kiln_channel *channel, kiln_error *err)
+{
+    KILN_TRY(check_number("target", channel->target, b->desc->part_count, "parts", err));
+    kiln_part part;
+    KILN_LIST_ITEM(&part, b->desc->parts, b->desc->part_stride, channel->target - 1);
+    if (!part.material.id)
+        return kiln_fail(err, KILN_ERR_INVALID, "target is %u, a part with no material; parts count from 1",
+                         channel->target);
+    if (!kiln_channel_width(channel))
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "field is \"%.60s\"; name numbers of a material, as in roughness, base_color[3], "
+                         "emissive_strength, or normal_map.offset, .rotation_rad or .scale",
+                         channel->field ? channel->field : "");
+    return KILN_OK;
+}
+
 /* Also counts each clip's channels, in the place of the next clip's end. */
 static kiln_status check_channel(builder *b, uint32_t i, kiln_error *err)
 {
     kiln_channel channel;
     KILN_LIST_ITEM(&channel, b->desc->channels, b->desc->channel_stride, i);
     KILN_TRY(check_number("clip", channel.clip, b->rig->clip_count, "clips", err));
-    if (channel.property < KILN_PROPERTY_WEIGHTS)
+    if (channel.property == KILN_PROPERTY_MATERIAL)
+        KILN_TRY(check_material(b, &channel, err));
+    else if (!kiln_channel_moves_morphs(&channel))
         KILN_TRY(kiln_rig_check_node(b->rig, "target", channel.target, err));
     else
         KILN_TRY(check_number("morph_count's last morph", channel.target - 1 + channel.morph_count,
                               b->rig->morph_count, "morphs", err));
+    b->rig->can_hide |= channel.property == KILN_PROPERTY_VISIBLE;
     b->rig->clip_ends[channel.clip + 1]++;
     return check_keys(b, &channel, err);
 }
 
-static void sort_channels(const builder *b)
+static void sort_channels(builder *b)
 {
     uint32_t *next = b->rig->clip_ends;
     for (size_t clip = 1; clip <= b->rig->clip_count; clip++)
@@ -157,6 +178,7 @@ static void sort_channels(const builder *b)
     for (size_t i = 0; i < b->desc->channel_count; i++) {
         kiln_channel channel;
         KILN_LIST_ITEM(&channel, b->desc->channels, b->desc->channel_stride, i);
+        channel.field = channel.field ? keep_name(b, channel.field) : NULL;
         b->rig->channels[next[channel.clip]++] = channel;
     }
 }
@@ -178,9 +200,8 @@ static void find_busiest_clip(kiln_rig *rig)
     for (size_t clip = 1; clip <= rig->clip_count; clip++) {
         uint64_t count = 0;
         for (size_t i = rig->clip_ends[clip - 1]; i < rig->clip_ends[clip]; i++)
-            count += rig->channels[i].property < KILN_PROPERTY_WEIGHTS
-                         ? 1
-                         : KILN_MAX(rig->channels[i].morph_count, 1);
+            count +=
+                kiln_channel_moves_morphs(&rig->channels[i]) ? KILN_MAX(rig->channels[i].morph_count, 1) : 1;
         rig->busiest_clip = KILN_MAX(rig->busiest_clip, count);
     }
 }
@@ -209,16 +230,18 @@ static bool allocate(builder *b)
         { &rig->locals, nodes * sizeof(kiln_local) },
         { &rig->bones, (d->bone_count + 1) * sizeof(kiln_rig_bone) },
         { &rig->clips, (d->clip_count + 1) * sizeof(kiln_clip) },
+        { &rig->channels, d->channel_count * sizeof(kiln_channel) },
         { &rig->node_names, nodes * sizeof(char *) },
         { &rig->morph_names, morphs * sizeof(char *) },
         { &rig->parents, nodes * sizeof(uint32_t) },
-        { &rig->weights, morphs * sizeof(float) },
-        { &rig->channels, d->channel_count * sizeof(kiln_channel) },
+        { &rig->weights, (morphs + nodes) * sizeof(float) },
         { &rig->clip_ends, (d->clip_count + 2) * sizeof(uint32_t) },
         { &rig->keys, d->key_bytes },
-        { &b->text, 1 + name_bytes(d->nodes, d->node_count, d->node_stride, offsetof(kiln_node, name)) +
-                        name_bytes(d->morphs, d->morph_count, d->morph_stride, offsetof(kiln_morph, name)) +
-                        name_bytes(d->clips, d->clip_count, d->clip_stride, offsetof(kiln_clip, name)) },
+        { &b->text,
+          1 + name_bytes(d->nodes, d->node_count, d->node_stride, offsetof(kiln_node, name)) +
+              name_bytes(d->morphs, d->morph_count, d->morph_stride, offsetof(kiln_morph, name)) +
+              name_bytes(d->clips, d->clip_count, d->clip_stride, offsetof(kiln_clip, name)) +
+              name_bytes(d->channels, d->channel_count, d->channel_stride, offsetof(kiln_channel, field)) },
     };
     for (size_t i = 0; i < KILN_LENGTH(plan); i++)
         rig->bytes += plan[i].bytes;

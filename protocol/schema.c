@@ -215,7 +215,8 @@ LAYOUT(material, "material",
 LAYOUT(node, "node",
     { AT(transform, MATRIX), .help = "Into the parent's space, after the scale, the rotation and the translation." },
     { UINT(parent, 0, KILN_MAX_PARTS), .help = "An earlier node, counted from 1; 0 for the model itself." },
-    { FLAGS(flags, "literal"), .help = "With `literal`, a scale of all 0 means 0." },
+    { FLAGS(flags, "literal", "hidden"),
+      .help = "With `literal`, a scale of all 0 means 0. At rest, no part on or below a `hidden` one is drawn." },
     { AT(name, TEXT) },
     { FLOATS(translation, -ANY, ANY) },
     { FLOATS(rotation, -ANY, ANY), .help = "A quaternion x, y, z, w of any length. All 0 is none." },
@@ -245,14 +246,19 @@ LAYOUT(clip, "clip",
 #define OF kiln_channel
 LAYOUT(channel, "channel",
     { UINT(clip, 1, KILN_MAX_PARTS), .required = true },
-    { ENUM(property, "translation", "rotation", "scale", "transform", "weights", "key_frame"),
-      .help = "A value is 3, 4, 3 or 16 floats; a weight for each morph; or which morph has weight 1, from 0." },
+    { ENUM(property, "translation", "rotation", "scale", "transform", "weights", "key_frame", "visible", "material"),
+      .help = "A value is 3, 4, 3 or 16 floats; a weight for each morph; which morph has weight 1, from 0; "
+              "1 to show the node and 0 to hide it; or the floats of the field." },
     { ENUM(interpolation, "linear", "step", "cubic"), .help = "As in glTF." },
-    { UINT(target, 1, KILN_MAX_PARTS), .required = true, .help = "A node, or the first of its morphs." },
+    { UINT(target, 1, KILN_MAX_PARTS), .required = true,
+      .help = "A node, the first of its morphs, or a part that has its material, counted from 1." },
     { UINT(morph_count, 0, KILN_MAX_PARTS), .help = "For weights and key frames." },
     { UINT(key_count, 1, UINT32_MAX), .required = true },
     { UINT(times, 0, UINT32_MAX), .help = "Where its seconds start among the model's keys, from 0. They never fall." },
-    { UINT(values, 0, UINT32_MAX), .help = "Where its values start." });
+    { UINT(values, 0, UINT32_MAX), .help = "Where its values start." },
+    { AT(field, TEXT),
+      .help = "Of a material: a factor such as `base_color` or `base_color[3]`; a map's `offset`, `rotation_rad` or "
+              "`scale`, as in `normal_map.offset`; or `emissive_strength`." });
 
 #undef OF
 #define OF kiln_part
@@ -260,7 +266,7 @@ LAYOUT(part, "part",
     { HANDLE(mesh, MESH), .required = true },
     { HANDLE(material, MATERIAL), .help = "0 is matt white." },
     { UINT(node, 0, KILN_MAX_PARTS), .help = "0 for the model itself." },
-    { UINT(first_bone, 0, KILN_MAX_PARTS), .help = "The model's bone for the mesh's bone 0. A skinned part ignores its node." },
+    { UINT(first_bone, 0, KILN_MAX_PARTS), .help = "The model's bone for the mesh's bone 0. Its node can then only hide it." },
     { UINT(first_morph, 0, KILN_MAX_PARTS), .help = "The model's morph for the mesh's first." },
     { FLOATS(min_px, 0, ANY), .help = "It is drawn while the model at rest is at least this far across on screen," },
     { FLOATS(max_px, 0, ANY), .help = "and under this; 0 for no limit." });

@@ -67,6 +67,14 @@ static bool add_placed(const kiln_cull_plan *plan, kiln_item item, bool is_world
     return kiln_buffer_append(items, &item, sizeof item);
 }
 
+static inline material_resource *material_of(const kiln_cull_plan *plan, const kiln_layer *layer,
+                                             const model_part *part, const kiln_part_pose *pose)
+{
+    if (pose->material)
+        return KILN_AT(material_resource, &layer->materials, pose->material - 1);
+    return part->material ? part->material : plan->fallback;
+}
+
 /* `layer` is the frame's, even for an entity of one of its groups. */
 static inline __attribute__((always_inline)) bool
 add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entity *seen, kiln_buffer *items)
@@ -97,11 +105,9 @@ add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entit
     for (size_t i = 0; i < part_count; i++) {
         const model_part *part = KILN_AT(model_part, &model->parts, i);
         const kiln_part_pose *pose = &poses[i];
-        material_resource *material = seen->material   ? seen->material
-                                      : part->material ? part->material
-                                                       : plan->fallback;
+        material_resource *material = seen->material ? seen->material : material_of(plan, layer, part, pose);
         mesh_resource *mesh = part->mesh;
-        if (!mesh->index_count || size < part->min_px || size >= part->max_px ||
+        if (!mesh->index_count || pose->hidden || size < part->min_px || size >= part->max_px ||
             (plan->shadow && !casts_shadow(mesh, material)) ||
             (plan->flatten && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
              !rises_above(plan->flatten->plane, &in_world, pose)))

@@ -24,8 +24,10 @@ typedef struct {
     box bounds;       /* before that */
     kiln_pose_data *data;
     uint32_t bones, morphs, morph_count; /* the first two are units of the data */
-    bool moved;                          /* it has a transform */
-    bool skinned, mirrored;              /* the second by its bones */
+    uint32_t material;      /* its own among its layer's, counted from 1; 0 if no clip moves it */
+    bool hidden;            /* by its node, or by one above that */
+    bool moved;             /* it has a transform */
+    bool skinned, mirrored; /* the second by its bones */
 } kiln_part_pose;
 
 static inline bool kiln_pose_deforms(const kiln_part_pose *pose)

@@ -9,10 +9,16 @@ static const struct {
 } maps[] = { KILN_MAPS(MAP_ROW) };
 
 static const size_t paged_maps[] = { KILN_BASE_COLOR_MAP, KILN_EMISSIVE_MAP };
+static const float identity[6] = { 1, 0, 0, 1, 0, 0 };
 
 static const kiln_map *map_of(const kiln_material_desc *desc, size_t index)
 {
     return (const kiln_map *)((const char *)desc + maps[index].offset);
+}
+
+kiln_map *kiln_material_map_at(kiln_material_desc *desc, size_t index)
+{
+    return (kiln_map *)map_of(desc, index);
 }
 
 static void finish(kiln_resource *resource)
@@ -92,22 +98,47 @@ static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
     return u;
 }
 
+static bool is_transform(const kiln_map *map, const float transform[6])
+{
+    bool same = true;
+    for (size_t i = 0; i < 6; i++)
+        same = same && map->transform[i] == transform[i];
+    return same;
+}
+
+void kiln_material_set_factors(material_resource *material, const kiln_material_desc *desc)
+{
+    material->variant.features = features_of(desc);
+    material->order = (int32_t)floorf(desc->order);
+    material->uniforms = uniforms_of(desc);
+    material->variant.maps_transformed = 0;
+    for (size_t i = 0; i < KILN_MAP_COUNT; i++) {
+        if (!material->textures[i])
+            continue;
+        const float *t = map_of(desc, i)->transform;
+        material->variant.maps_transformed |= (uint32_t)!is_transform(map_of(desc, i), identity) << i;
+        store4(material->uniforms.map_transforms[i][0], (f4){ t[0], t[2], t[4] });
+        store4(material->uniforms.map_transforms[i][1], (f4){ t[1], t[3], t[5] });
+    }
+}
+
+static void keep_desc(material_resource *material, const kiln_material_desc *desc)
+{
+    material->desc = *desc;
+    material->desc.label = NULL;
+    material->desc.params = NULL;
+    material->desc.pages = NULL;
+    for (size_t i = 0; i < KILN_MAP_COUNT; i++)
+        if (is_transform(map_of(desc, i), (float[6]){ 0 }))
+            memcpy(kiln_material_map_at(&material->desc, i)->transform, identity, sizeof identity);
+}
+
 static void set_map(material_resource *material, size_t index, const kiln_map *map, kiln_resource *texture)
 {
-    static const float identity[6] = { 1, 0, 0, 1, 0, 0 };
-    const float *t = map->transform;
-    bool zero = true, same = true;
-    for (size_t i = 0; i < 6; i++) {
-        zero = zero && t[i] == 0;
-        same = same && t[i] == identity[i];
-    }
     material->textures[index] = texture;
     material->bindings[index] = (kiln_binding){ texture->device_id, map->wrap_u, map->wrap_v, map->filter };
     material->variant.maps |= 1U << index;
     material->variant.maps_on_uv1 |= map->uv_set << index;
-    material->variant.maps_transformed |= (uint32_t)(!zero && !same) << index;
-    store4(material->uniforms.map_transforms[index][0], (f4){ t[0], t[2], t[4] });
-    store4(material->uniforms.map_transforms[index][1], (f4){ t[1], t[3], t[5] });
 }
 
 /* A map with no texture of its own takes that of the first page to have one. */
@@ -167,10 +198,7 @@ kiln_status kiln_material_define(const kiln_change *change, kiln_error *err)
     KILN_TRY(kiln_shader_read_values(kiln_handles_find(&store->handles, desc->shader.id, KILN_KIND_SHADER),
                                      desc->params, desc->param_count, values, err));
 
-    material_resource next = { .variant.features = features_of(desc),
-                               .flags = desc->flags,
-                               .order = (int32_t)floorf(desc->order),
-                               .uniforms = uniforms_of(desc) };
+    material_resource next = { .flags = desc->flags };
     next.shader = kiln_resource_hold(store, desc->shader.id);
     for (size_t i = 0; i < KILN_MAP_COUNT; i++)
         if (map_of(desc, i)->texture.id)
@@ -186,7 +214,11 @@ kiln_status kiln_material_define(const kiln_change *change, kiln_error *err)
     }
     finish(&material->base); /* first, since it may free the neighbours that the base is linked to */
     next.base = material->base;
+    next.moved_as = material->moved_as;
     *material = next;
+    keep_desc(material, desc);
+    kiln_material_set_factors(material, &material->desc);
+    store->geometry_version += material->moved_as != 0; /* layers that last have copies of the old one */
     kiln_resource_publish(change, &material->base, desc->label);
     return KILN_OK;
 }

@@ -23,9 +23,14 @@ typedef struct {
     uint64_t frame; /* the last that drew it, and its place in that frame's materials */
     uint32_t index;
     uint32_t latest_copy; /* its place among override.c's, unless that is of an earlier frame */
+    uint32_t moved_as; /* its place among the moved materials of the last model whose clips move it, or 0 */
+    kiln_material_desc desc; /* for clips to start from: no transform is all 0, and no pointer is set */
 } material_resource;
 
 kiln_status kiln_material_define(const kiln_change *change, kiln_error *err);
+/* Takes a desc's numbers and leaves its textures. A map's transform of all 0 is not the identity here. */
+void kiln_material_set_factors(material_resource *material, const kiln_material_desc *desc);
+kiln_map *kiln_material_map_at(kiln_material_desc *desc, size_t index);
 /* Matt white, for parts that name none. It needs no release. */
 void kiln_material_init_default(material_resource *material);
 kiln_variant kiln_material_variant(const material_resource *material);

@@ -11,6 +11,7 @@ static void finish(kiln_resource *resource)
     kiln_buffer_finish(&model->parts);
     kiln_buffer_finish(&model->rest);
     kiln_buffer_finish(&model->rest_data.units);
+    kiln_material_motion_finish(&model->material_motion);
     kiln_rig_finish(&model->rig);
     kiln_world_destroy(model->world);
 }
@@ -26,10 +27,26 @@ static bool read_parts(kiln_store *store, const kiln_model_desc *desc, model_res
                                 given->first_bone,
                                 given->first_morph,
                                 given->min_px,
-                                given->max_px > 0 ? given->max_px : INFINITY };
+                                given->max_px > 0 ? given->max_px : INFINITY,
+                                0 };
         model->has_levels |= given->min_px > 0 || given->max_px > 0;
     }
     return part != NULL;
+}
+
+static bool read_material_motion(model_resource *model)
+{
+    const kiln_rig *rig = &model->rig;
+    for (size_t i = rig->clip_ends[rig->clip_count]; i-- > 0;) {
+        const kiln_channel *channel = &rig->channels[i];
+        if (channel->property == KILN_PROPERTY_MATERIAL &&
+            !kiln_material_motion_prepend(&model->material_motion, channel,
+                                          KILN_AT(model_part, &model->parts, channel->target - 1)->material))
+            return false;
+    }
+    KILN_EACH(model_part, part, &model->parts)
+        part->moved_material = kiln_material_motion_find(&model->material_motion, part->material);
+    return true;
 }
 
 /* A part may show a mesh undeformed. But if all do, the lists were counted from 0. */
@@ -62,7 +79,7 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
     if (!change->store->is_replay)
         KILN_TRY(check_ties(change->store, desc, err));
     KILN_TRY(kiln_rig_init(&next.rig, desc, err));
-    if (read_parts(change->store, desc, &next))
+    if (read_parts(change->store, desc, &next) && read_material_motion(&next))
         model = change->live ? change->live
                              : kiln_resource_create(change->store, KILN_KIND_MODEL, sizeof *model, finish);
     if (!model) {
@@ -75,6 +92,8 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
     change->store->geometry_version += change->live != NULL;
     change->store->most_parts = KILN_MAX(change->store->most_parts, desc->part_count);
     kiln_resource_weigh(&model->base, sizeof *model + model->parts.size + model->rig.bytes +
+                                          model->material_motion.channels.size +
+                                          model->material_motion.materials.size +
                                           desc->part_count * sizeof(kiln_part_pose));
     kiln_resource_publish(change, &model->base, desc->label);
     return KILN_OK;
@@ -109,17 +128,20 @@ bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_
     KILN_EACH(const model_part, part, &model->parts) {
         const bool skinned = part->first_bone && kiln_mesh_has_bones(part->mesh);
         const uint32_t node = skinned ? 0 : part->node;
-        *pose = (kiln_part_pose){ poser->nodes[node], part->mesh->bounds, data, .moved = node != 0,
-                                  .skinned = skinned };
+        *pose = (kiln_part_pose){
+            poser->nodes[node], part->mesh->bounds, data, .hidden = kiln_poser_hides(poser, part->node),
+            .moved = node != 0, .skinned = skinned
+        };
         if (skinned) {
             pose->bones = first_unit + (part->first_bone - 1) * (sizeof(affine) / sizeof(f4));
             pose->mirrored = affine_mirrors((const affine *)KILN_AT(f4, &data->units, pose->bones));
         }
         if (!add_morphs(part, poser->weights, pose))
             return false;
-        if (part->mesh->index_count && kiln_pose_deforms(pose))
+        const bool is_drawn = part->mesh->index_count && !pose->hidden;
+        if (is_drawn && kiln_pose_deforms(pose))
             pose->bounds = kiln_deform_bounds(part->mesh, pose);
-        if (part->mesh->index_count)
+        if (is_drawn)
             *bounds = box_join(*bounds, box_transform(&pose->transform, pose->bounds));
         pose++;
     }

@@ -2,19 +2,21 @@
 #pragma once
 
 #include "deform.h"
-#include "material.h"
+#include "material_motion.h"
 
 typedef struct {
     mesh_resource *mesh;
     material_resource *material; /* may be NULL */
     uint32_t node, first_bone, first_morph;
-    float min_px, max_px; /* the second may be infinite */
+    float min_px, max_px;    /* the second may be infinite */
+    uint32_t moved_material; /* its place in the model's material_motion, from 1; 0 if no clip moves it */
 } model_part;
 
 typedef struct {
     kiln_resource base;
     kiln_buffer parts; /* model_part */
     kiln_rig rig;
+    kiln_material_motion material_motion;
     struct kiln_world *world; /* may be NULL */
     bool has_levels;
     uint64_t defined_at; /* the serial of the last layer read by then */

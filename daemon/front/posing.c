@@ -111,6 +111,18 @@ static bool pose(kiln_layer *layer, const layer_entity *entity, posed_entity *po
            kiln_model_pose(entity->model, poser, &layer->part_poses, &layer->data, bounds);
 }
 
+static bool pose_materials(kiln_layer *layer, const model_resource *model, const kiln_pose *pose,
+                           const posed_entity *posed)
+{
+    if (!model->material_motion.materials.size || !(pose->clip || pose->next_clip))
+        return true;
+    const uint32_t before = KILN_COUNT(material_resource, &layer->materials);
+    kiln_part_pose *part_pose = KILN_AT(kiln_part_pose, &layer->part_poses, posed->parts - 1);
+    KILN_EACH(const model_part, part, &model->parts)
+        (part_pose++)->material = part->moved_material ? before + part->moved_material : 0;
+    return kiln_material_motion_pose(&model->material_motion, &model->rig, pose, &layer->materials);
+}
+
 static affine place(const kiln_layer *layer, const kiln_entity *entity)
 {
     affine own = affine_load(entity->transform);
@@ -130,7 +142,8 @@ static kiln_status check_effort(const kiln_layer *layer, kiln_error *err)
         const model_resource *model = entity->model;
         if (entity->posed)
             things += model->rig.node_count + model->rig.bone_count + model->rig.morph_count +
-                      model->rig.busiest_clip + KILN_COUNT(model_part, &model->parts);
+                      model->rig.busiest_clip + kiln_material_motion_effort(&model->material_motion) +
+                      KILN_COUNT(model_part, &model->parts);
     }
     if (things > KILN_MAX_POSED)
         return kiln_fail(
@@ -146,7 +159,7 @@ kiln_status kiln_posing_settle(kiln_layer *layer, kiln_error *err)
         return KILN_OK;
     KILN_TRY(check_effort(layer, err));
     layer->bounds = BOX_EMPTY;
-    layer->part_poses.size = layer->nodes.size = layer->data.units.size = 0;
+    layer->part_poses.size = layer->nodes.size = layer->materials.size = layer->data.units.size = 0;
     KILN_EACH(layer_entity, entity, &layer->entities) {
         if (entity->posed) {
             posed_entity *posed = KILN_AT(posed_entity, &layer->posed, entity->posed - 1);
@@ -154,7 +167,9 @@ kiln_status kiln_posing_settle(kiln_layer *layer, kiln_error *err)
             const bool moves = given.pose.clip || given.pose.next_clip || posed->first_edit || posed->ridden;
             box bounds = box_is_empty(entity->bounds) ? BOX_EMPTY : entity->model->bounds;
             posed->parts = 0;
-            if (moves && is_as_checked(layer, entity->model) && !pose(layer, entity, posed, &bounds))
+            if (moves && is_as_checked(layer, entity->model) &&
+                !(pose(layer, entity, posed, &bounds) &&
+                  pose_materials(layer, entity->model, &given.pose, posed)))
                 return kiln_fail_memory(err);
             posed->transform = place(layer, &given);
             entity->bounds = box_is_empty(bounds) ? bounds : box_transform(&posed->transform, bounds);

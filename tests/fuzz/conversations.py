@@ -75,13 +75,19 @@ def posed(client, _):
     arrays = dict(bones0=np.tile([0, 1, 0, 0], (4, 1)), weights0=np.tile([0.5, 0.5, 0, 0], (4, 1)),
                   morph_positions=np.arange(24).reshape(2, 4, 3) / 50)
     moves = [dict(property="rotation", target=2, times=[0, 1], values=[about((0, 0, 1), a) for a in (0, 40)]),
-             dict(property="weights", target=1, morph_count=2, times=[0, 2], values=[0, 1, 1, 0])]
-    model = animated(client, [dict(mesh=client.mesh(**quad(), **arrays), first_bone=1, first_morph=1)], moves,
-                     [(1, np.eye(4)), (2, np.eye(4))], nodes=[{}, dict(parent=1)], morphs=[{}, {}],
-                     clips=[dict(duration_s=2)])
+             dict(property="weights", target=1, morph_count=2, times=[0, 2], values=[0, 1, 1, 0]),
+             dict(property="visible", target=2, times=[0, 1], values=[1, 0]),
+             *(dict(property="material", target=1, field=field, times=[0], values=[1, 2])
+               for field in ("base_color[3]", "emissive_strength", "normal_map.scale", "normal_map.offset"))]
+    gem = client.material(transmission=1, thickness=1, dispersion=1,
+                          normal_map=client.texture(speckles(2, 2)))
+    part = dict(mesh=client.mesh(**quad(), **arrays), material=gem, node=2, first_bone=1, first_morph=1)
+    model = animated(client, [part], moves,
+                     [(1, np.eye(4)), (2, np.eye(4))], nodes=[{}, dict(parent=1, flags=["hidden"])],
+                     morphs=[{}, {}], clips=[dict(duration_s=2)])
     edits = JOINT.pack(JOINT(entity=1, node=2, mode="added")) + WEIGHT.pack(WEIGHT(morph=1, weight=0.5))
     client.render(client.target(24, 24),
-                  [entity(model, clip=1, time_s=0.4), entity(model, parent=1, joint=2)], [SUN],
+                  [entity(model, clip=1, time_s=0.4, blend=0.1), entity(model, parent=1, joint=2)], [SUN],
                   more=edits, **EYE)
 
 

@@ -6,7 +6,10 @@
 
 #include <kiln/types/base.h>
 
-enum { KILN_NODE_LITERAL = 1 /* a scale of all 0 means 0 */ };
+enum {
+    KILN_NODE_LITERAL = 1, /* a scale of all 0 means 0 */
+    KILN_NODE_HIDDEN = 2   /* at rest, its parts and those of the nodes below it are not drawn */
+};
 
 /* A joint, a tag, or a place for parts. A point reaches the parent's space through the scale, the rotation,
  * the translation and then the transform. */
@@ -38,7 +41,7 @@ typedef struct {
     kiln_mesh mesh;
     kiln_material material; /* 0 is matt white */
     uint32_t node;          /* 0 for the model itself */
-    uint32_t first_bone;    /* the model's bone for the mesh's bone 0. A skinned part ignores its node */
+    uint32_t first_bone;    /* the model's bone for the mesh's bone 0. Its node can then only hide it */
     uint32_t first_morph;   /* the model's morph for the mesh's first */
     /* A level of detail: drawn while the model at rest is at least min_px and under max_px across on
      * screen, from corner to corner of its bounds. A max_px of 0 is no limit. */
@@ -63,7 +66,9 @@ typedef enum {
     KILN_PROPERTY_SCALE = 2,       /* 3 */
     KILN_PROPERTY_TRANSFORM = 3,   /* 16, blended number by number */
     KILN_PROPERTY_WEIGHTS = 4,     /* one for each of its morphs */
-    KILN_PROPERTY_KEY_FRAME = 5    /* 1: which of its morphs has all the weight, counted from 0 */
+    KILN_PROPERTY_KEY_FRAME = 5,   /* 1: which of its morphs has all the weight, counted from 0 */
+    KILN_PROPERTY_VISIBLE = 6,     /* 1: under 0.5, the node is hidden */
+    KILN_PROPERTY_MATERIAL = 7     /* those of its field */
 } kiln_property;
 
 typedef enum {
@@ -77,10 +82,13 @@ typedef struct {
     uint32_t clip;
     uint32_t property;      /* kiln_property */
     uint32_t interpolation; /* kiln_interpolation */
-    uint32_t target;        /* a node, or the first of its morphs */
+    uint32_t target;        /* a node, the first of its morphs, or a part that has its material, from 1 */
     uint32_t morph_count;   /* for weights and key frames */
     uint32_t key_count;
     uint32_t times, values; /* where each starts among the model's keys, from 0. Times are seconds, rising */
+    /* Of a material: a factor such as "base_color", or one number of it such as "base_color[3]"; a map's
+     * offset, rotation_rad or scale, such as "normal_map.offset"; or "emissive_strength". */
+    const char *field;
 } kiln_channel;
 
 typedef struct {
