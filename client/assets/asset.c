@@ -1,6 +1,7 @@
 /* asset.c: a kiln_asset is a form and a summary of it. */
 #include "asset.h"
 
+#include "model/attachments.h"
 #include "model/formats.h"
 #include "model/levels.h"
 #include "model/material.h"
@@ -22,7 +23,7 @@ static void count_contents(kiln_asset *asset)
     info->cameras = KILN_COUNT(kiln_form_camera, &form->cameras);
     info->warnings = KILN_COUNT(char *, &form->warnings);
     info->nodes = KILN_COUNT(kiln_node, &form->nodes);
-    info->morphs = KILN_COUNT(kiln_morph, &form->morphs);
+    info->morphs = KILN_COUNT(kiln_morph, &form->morphs) - form->control_count;
     info->clips = KILN_COUNT(kiln_clip, &form->clips);
     info->scenes = KILN_COUNT(char *, &form->scenes);
     info->variants = KILN_COUNT(char *, &form->variants);
@@ -45,6 +46,7 @@ static void count_contents(kiln_asset *asset)
 static kiln_status measure(kiln_asset *asset, kiln_error *err)
 {
     kiln_asset_info *info = &asset->info;
+    kiln_form_follow_controls(&asset->form);
     kiln_form_follow_nodes(&asset->form);
     if (!kiln_figure_update(&asset->figure, &asset->form))
         return kiln_fail(err, KILN_ERR_MEMORY, "%s: out of memory for the posed vertices", asset->form.path);
@@ -61,17 +63,28 @@ static kiln_status measure(kiln_asset *asset, kiln_error *err)
 static kiln_status rebase(kiln_asset *asset)
 {
     kiln_asset_info *info = &asset->info;
-    kiln_vec3_store(
-        info->origin, 0,
-        kiln_form_rebase(&asset->form, kiln_vec3_load(info->min, 0), kiln_vec3_load(info->max, 0)));
-    return kiln_all_zero(info->origin, 3) ? KILN_OK : kiln_asset_set_pose(asset, NULL, &asset->form.error);
+    kiln_vec3_store(info->origin, 0, kiln_form_rebase(&asset->form, kiln_vec3_load(info->min, 0), kiln_vec3_load(info->max, 0)));
+    if (kiln_all_zero(info->origin, 3))
+        return KILN_OK;
+    kiln_posing_finish(&asset->posing); /* its rig is a copy of the old nodes */
+    asset->posing = (kiln_posing){ 0 };
+    return kiln_asset_set_pose(asset, NULL, &asset->form.error);
+}
+
+static bool has_hidden_nodes(const kiln_form *form)
+{
+    KILN_EACH(const kiln_node, node, &form->nodes)
+        if (node->flags & KILN_NODE_HIDDEN)
+            return true;
+    return false;
 }
 
 static kiln_status fill(kiln_asset *asset, const kiln_asset_desc *desc)
 {
     kiln_form *form = &asset->form;
     KILN_TRY(kiln_form_read(form, desc));
-    KILN_TRY(measure(asset, &form->error));
+    KILN_TRY(has_hidden_nodes(form) ? kiln_asset_set_pose(asset, NULL, &form->error)
+                                    : measure(asset, &form->error));
     if (desc->flags & KILN_ASSET_REBASE)
         KILN_TRY(rebase(asset));
     if (desc->flags & KILN_ASSET_NO_OCCLUSION)

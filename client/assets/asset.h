@@ -11,6 +11,12 @@ struct kiln_asset {
     kiln_asset_info info;
 };
 
+/* In its pose. If not, it has no bounds and no reach. */
+static inline bool kiln_asset_shows_anything(const kiln_asset *asset)
+{
+    return asset->figure.pieces.size;
+}
+
 /* As kiln_asset_set_pose, with these morphs' weights in place of the pose's. */
 kiln_status kiln_asset_pose(kiln_asset *asset, const kiln_pose *pose, const kiln_weight *weights,
                             size_t count, kiln_error *err);

@@ -48,6 +48,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     kiln_client client = { .is_quiet = true };
     require(kiln_asset_upload(&client, asset, &(kiln_model){ 0 }, &err) == KILN_OK,
             "what is read can be drawn", err.message);
+    if (kiln_asset_get_info(asset)->clips) /* which fails if the model's size overflows */
+        kiln_asset_set_pose(
+            asset, &(kiln_pose){ .clip = kiln_asset_get_info(asset)->clips, .time_s = 0.7F, .blend = 0.5F },
+            NULL);
     kiln_buffer_finish(&client.handles.slots);
     kiln_asset_destroy(asset);
     return 0;

@@ -4,6 +4,7 @@ import random
 
 import numpy as np
 import pytest
+from gltf_pointers import HIDDEN, point, switch
 from gltf_reference import animate
 from model_kit import TRIANGLE, Gltf, png
 from test_gltf_geometry import meshopt_view
@@ -41,6 +42,14 @@ def rich_gltf(load):
         "KHR_draco_mesh_compression": {"bufferView": g.view(load.encode(soup, "draco")),
                                        "attributes": {"POSITION": 0}}})
     animate(g, (0, "weights", [0, 1], [0, 1]), (1, "scale", [1], TRIANGLE, "CUBICSPLINE"), name="clip")
+    g.json["nodes"][1]["extensions"] |= HIDDEN
+    g.json["materials"][0]["extensions"] = {"KHR_materials_dispersion": {"dispersion": 1}}
+    g.json["extensions"]["VRM"] = {"materialProperties": [{"shader": "Standard", "renderQueue": 3000}]}
+    g.json["meshes"][1]["primitives"][0]["material"] = g.add(
+        "materials", alphaMode="BLEND", extensions={"VRMC_materials_mtoon": {"renderQueueOffsetNumber": 1}})
+    point(g, switch(g, 1, 0, 1), *((pointer, [0, 1]) for pointer in (
+        "/nodes/0/weights/0", "/cameras/0/perspective/yfov", "/extensions/KHR_lights_punctual/lights/0/range",
+        "/materials/0/normalTexture/extensions/KHR_texture_transform/rotation")))
     g.add("scenes", nodes=[0, 2])
     return g
 

@@ -35,7 +35,7 @@ void kiln_form_finish(kiln_form *form)
                              &form->cameras,  &form->warnings,  &form->blocks,   &form->roles,
                              &form->bones,    &form->morphs,    &form->weights,  &form->clips,
                              &form->channels, &form->keys,      &form->shaders,  &form->scenes,
-                             &form->variants };
+                             &form->variants, &form->hidden };
     for (size_t i = 0; i < KILN_LENGTH(lists); i++)
         kiln_buffer_finish(lists[i]);
 }

@@ -63,6 +63,7 @@ typedef struct {
 
 typedef struct {
     kiln_material_desc desc;
+    bool is_moving; /* clips change its numbers */
     uint32_t uv_count;
     uint32_t uv_sources[2]; /* the file's numbers for the sets that a mesh must give as uv0 and uv1 */
     bool alpha_follows_map; /* see kiln_classic_follow_alpha */
@@ -77,11 +78,12 @@ typedef struct {
 typedef struct {
     kiln_light light;
     uint32_t node;
+    uint32_t first_control; /* see attachments.h. It needs controls if its node can be hidden */
 } kiln_form_light;
 
 typedef struct {
     kiln_asset_camera camera;
-    uint32_t node;
+    uint32_t node, first_control;
 } kiln_form_camera;
 
 /* A run of the form's parts, counted from 0. */
@@ -108,6 +110,7 @@ typedef struct {
     kiln_buffer nodes;     /* kiln_node */
     kiln_buffer worlds;    /* mat4s: from each node's space to the model's, at rest until a pose is set */
     kiln_buffer roles;     /* uint32_t: each node's KILN_ASSET_NODE_* */
+    kiln_buffer hidden;    /* bool: like the worlds, and empty if no node can be hidden */
     kiln_buffer bones;     /* kiln_bone */
     kiln_buffer morphs;    /* kiln_morph */
     kiln_buffer weights;   /* float: each morph's, like the worlds */
@@ -122,8 +125,9 @@ typedef struct {
     kiln_buffer warnings;  /* const char * */
     kiln_buffer blocks;    /* void *: what kiln_form_alloc and kiln_form_open gave */
     uint64_t allocated_bytes;
-    uint32_t scene;  /* the index of the one that was read */
-    bool is_lender;  /* its clips are for another form, whose rest pose may differ */
+    uint32_t control_count; /* the last of its morphs, which move lights and cameras */
+    uint32_t scene;         /* the index of the one that was read */
+    bool is_lender;         /* its clips are for another form, whose rest pose may differ */
     bool keeps_axes; /* its reader must not turn it to +Y up */
 } kiln_form;
 
@@ -181,6 +185,13 @@ uint32_t kiln_form_find_node(const kiln_form *form, const char *name);
 /* Any shear is lost. */
 kiln_trs kiln_matrix_trs(mat4s matrix);
 mat4s kiln_form_world(const kiln_form *form, uint32_t node);
+
+/* By its own KILN_NODE_HIDDEN, a clip, or a node above it. It is known once a pose is set. */
+static inline bool kiln_form_is_hidden(const kiln_form *form, uint32_t node)
+{
+    return node && form->hidden.size && *KILN_AT(bool, &form->hidden, node - 1);
+}
+
 /* Does nothing for mesh 0. */
 void kiln_form_add_part(kiln_form *form, uint32_t mesh, uint32_t material, uint32_t node);
 /* The same, for a part with a first_bone or a first_morph. Each is ignored if the mesh has no use for it. */
@@ -199,6 +210,9 @@ void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, kiln_part us
 void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node);
 void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t node);
 void kiln_form_follow_nodes(kiln_form *form);
+/* To what the daemon takes, as adding them does. */
+kiln_light kiln_light_clamp(kiln_light light);
+kiln_asset_camera kiln_lens_clamp(kiln_asset_camera camera);
 
 /* The form as a model, whose parts hold the form's numbers in place of handles. */
 kiln_model_desc kiln_form_describe(const kiln_form *form);

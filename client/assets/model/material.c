@@ -38,7 +38,7 @@ static const struct {
     { AT(metallic), 1, 0, 1 },
     { AT(roughness), 1, 0, 1 },
     { AT(emissive), 3, 0, HUGE_FACTOR },
-    { AT(alpha_cutoff), 1, 0, 1 },
+    { AT(alpha_cutoff), 1, 0, HUGE_FACTOR },
     { AT(normal_scale), 1, -HUGE_FACTOR, HUGE_FACTOR },
     { AT(occlusion_strength), 1, 0, 1 },
     { AT(ior), 1, 1, MAX_IOR },
@@ -95,13 +95,16 @@ kiln_material_desc kiln_material_initial(void)
     return desc;
 }
 
-/* A cutoff of 0 keeps every pixel, and one above 1 keeps none. */
-static void settle_alpha(kiln_material_desc *desc)
+/* For numbers that never change. A cutoff of 0 keeps every pixel, and one above 1 keeps none. */
+static void simplify(kiln_material_desc *desc)
 {
     if (desc->alpha_mode == KILN_ALPHA_MASK && desc->alpha_cutoff <= 0)
         desc->alpha_mode = KILN_ALPHA_OPAQUE;
     if (desc->alpha_mode == KILN_ALPHA_MASK && desc->alpha_cutoff > 1)
         desc->base_color[3] = 0;
+    desc->alpha_cutoff = fminf(desc->alpha_cutoff, 1);
+    if (desc->clearcoat_normal_scale == 0)
+        desc->clearcoat_normal_map.texture.id = 0;
 }
 
 static void settle_factors(kiln_material_desc *desc)
@@ -114,8 +117,6 @@ static void settle_factors(kiln_material_desc *desc)
             factor[c] = fminf(fmaxf(factor[c], ranges[i].least), ranges[i].most);
     }
     desc->flags |= KILN_MATERIAL_LITERAL;
-    if (desc->clearcoat_normal_scale == 0)
-        desc->clearcoat_normal_map.texture.id = 0;
 }
 
 static uint32_t claim_uv_set(kiln_form *form, kiln_form_material *material, uint32_t source)
@@ -149,7 +150,7 @@ static void settle_map(kiln_form *form, kiln_form_material *material, size_t ind
 {
     kiln_map *map = kiln_material_map(&material->desc, index);
     const bool is_custom = material->desc.shader.id;
-    const size_t count = is_custom ? 0 : maps[index].factor_count;
+    const size_t count = is_custom || material->is_moving ? 0 : maps[index].factor_count;
     if (!map->texture.id || (count && kiln_all_zero(factor_at(&material->desc, maps[index].factor), count))) {
         *map = (kiln_map){ 0 };
         return;
@@ -173,18 +174,28 @@ static void settle_pages(kiln_form *form, kiln_material_desc *desc)
     }
 }
 
-uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc)
+static uint32_t add_material(kiln_form *form, kiln_material_desc desc, bool is_moving)
 {
     desc.label = kiln_form_copy_text(form, desc.label);
-    settle_alpha(&desc);
     settle_factors(&desc);
     settle_pages(form, &desc);
-    kiln_form_material material = { .desc = desc };
+    kiln_form_material material = { .desc = desc, .is_moving = is_moving };
     for (size_t i = 0; i < KILN_MATERIAL_MAPS; i++)
         settle_map(form, &material, i);
     if (desc.anisotropy > 0 && !material.uv_count) /* its direction follows the first set */
         claim_uv_set(form, &material, 0);
     return kiln_form_push(form, &form->materials, &material, sizeof material, "materials");
+}
+
+uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc)
+{
+    simplify(&desc);
+    return add_material(form, desc, false);
+}
+
+uint32_t kiln_form_add_moving_material(kiln_form *form, kiln_material_desc desc)
+{
+    return add_material(form, desc, true);
 }
 
 const kiln_map *kiln_material_tangent_map(const kiln_material_desc *desc)

@@ -15,6 +15,10 @@ kiln_map *kiln_material_map(kiln_material_desc *desc, size_t index);
  * `pages`, the maps that they are shown in must have a texture too, such as the first page's. */
 uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc);
 
+/* For one whose numbers clips will move. It keeps the maps and the alpha mode that they have no use for at
+ * rest. */
+uint32_t kiln_form_add_moving_material(kiln_form *form, kiln_material_desc desc);
+
 static inline const kiln_form_material *kiln_form_material_at(const kiln_form *form, uint32_t material)
 {
     return KILN_AT(kiln_form_material, &form->materials, material - 1);

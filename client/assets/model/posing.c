@@ -1,11 +1,13 @@
 #include "posing.h"
 
-static kiln_status begin(kiln_posing *posing, const kiln_form *form, const kiln_pose *pose, kiln_error *err)
+static kiln_status begin(kiln_posing *posing, kiln_form *form, const kiln_pose *pose, kiln_error *err)
 {
     const kiln_model_desc desc = kiln_form_describe(form);
     if (!posing->rig.locals)
         KILN_TRY(kiln_rig_init(&posing->rig, &desc, err));
     KILN_TRY(kiln_rig_check_pose(&posing->rig, pose, err));
+    if (posing->rig.can_hide && !kiln_buffer_resize(&form->hidden, desc.node_count * sizeof(bool)))
+        return kiln_fail_memory(err);
     return kiln_poser_begin(&posing->poser, &posing->rig, pose) ? KILN_OK : kiln_fail_memory(err);
 }
 
@@ -20,6 +22,9 @@ static void settle(kiln_poser *poser, kiln_form *form)
     const float *posed = poser->weights;
     KILN_EACH(float, weight, &form->weights)
         *weight = *++posed;
+    uint32_t node_number = 0;
+    KILN_EACH(bool, hidden, &form->hidden)
+        *hidden = kiln_poser_hides(poser, ++node_number);
 }
 
 kiln_status kiln_posing_apply(kiln_posing *posing, kiln_form *form, const kiln_pose *pose, kiln_error *err)

@@ -1,4 +1,4 @@
-/* posing.h: sets the form's worlds and weights, with the evaluator that the daemon uses. */
+/* posing.h: sets the form's worlds, weights and hidden nodes, with the evaluator that the daemon uses. */
 #pragma once
 
 #include "form.h"

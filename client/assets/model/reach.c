@@ -27,12 +27,17 @@ static bool is_deformed(const kiln_part *part)
     return part->first_bone || part->first_morph;
 }
 
+static bool is_measured(const kiln_form *form, const kiln_part *part)
+{
+    return kiln_part_is_finest(part) && !kiln_form_is_hidden(form, part->node);
+}
+
 static bool make_room(kiln_figure *figure, const kiln_form *form)
 {
     uint64_t pieces = 0, bytes = 0;
     KILN_EACH(const kiln_part, part, &form->parts) {
-        pieces += kiln_part_is_finest(part);
-        if (kiln_part_is_finest(part) && is_deformed(part))
+        pieces += is_measured(form, part);
+        if (is_measured(form, part) && is_deformed(part))
             bytes += kiln_form_mesh_at(form, part->mesh.id)->desc.vertex_count * sizeof(vec3);
     }
     return !kiln_limit_unpacked(bytes, NULL) && kiln_buffer_resize(&figure->positions, bytes) &&
@@ -44,7 +49,7 @@ static void place_pieces(kiln_figure *figure, const kiln_form *form, const mat4s
     piece *next = figure->pieces.data;
     float *positions = figure->positions.data;
     KILN_EACH(const kiln_part, part, &form->parts) {
-        if (!kiln_part_is_finest(part))
+        if (!is_measured(form, part))
             continue;
         const kiln_form_mesh *mesh = kiln_form_mesh_at(form, part->mesh.id);
         *next = (piece){ kiln_form_world(form, part->first_bone ? 0 : part->node), mesh->desc.positions,

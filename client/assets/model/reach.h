@@ -5,7 +5,7 @@
 
 /* Zero is ready for use. */
 typedef struct {
-    kiln_buffer pieces;    /* one for each part of the finest level of detail */
+    kiln_buffer pieces;    /* one for each part of the finest level of detail that is not hidden */
     kiln_buffer positions; /* of the parts that are skinned or morphed */
 } kiln_figure;
 

@@ -34,6 +34,27 @@ static float change_in(f4 now, f4 rest)
     return length3(now - rest) / fmaxf(length3(rest), length3(now) + FLT_MIN);
 }
 
+/* For numbers in any unit: plain for small ones, and by their ratio for large ones. */
+static float difference(float a, float b)
+{
+    return fabsf(asinhf(a) - asinhf(b));
+}
+
+/* Each number's own size counts, and not its change, so that a clip which holds one still has a mark too. */
+static double material_motion(const kiln_rig *rig, kiln_moment moment)
+{
+    double sum = 0;
+    for (size_t i = rig->clip_ends[moment.clip - 1]; i < rig->clip_ends[moment.clip]; i++) {
+        const kiln_channel *channel = &rig->channels[i];
+        const size_t width = channel->property == KILN_PROPERTY_MATERIAL ? kiln_channel_width(channel) : 0;
+        float value[4];
+        kiln_rig_sample(rig, channel, width, moment.time_s, value);
+        for (size_t c = 0; c < width; c++)
+            sum += difference(value[c], 0);
+    }
+    return sum;
+}
+
 /* In radians, summed over the nodes. */
 static double distance_from_rest(const player *p)
 {
@@ -49,8 +70,9 @@ static double distance_from_rest(const player *p)
                change_in(now->transform.y, rest->transform.y) +
                RADIANS_PER_EXTENT * length3(affine_direction(&parent, move)) / p->extent;
     }
-    for (uint32_t morph = 1; morph <= rig->morph_count; morph++)
-        sum += fabsf(p->poser.weights[morph] - rig->weights[morph]);
+    /* After the morphs come what moves lights and lenses, and whether nodes are visible. */
+    for (size_t i = 1; i < kiln_rig_weight_count(rig); i++)
+        sum += i <= p->asset->info.morphs ? fabsf(p->poser.weights[i] - rig->weights[i]) : difference(p->poser.weights[i], rig->weights[i]);
     return sum;
 }
 
@@ -93,7 +115,7 @@ static json_t *clip_json(player *p, uint32_t clip)
         const kiln_pose pose = { clip, .time_s = (float)kiln_clip_sample_s(about->duration_s, sample) };
         if (!kiln_poser_begin(&p->poser, &p->rig, &pose))
             break;
-        json_array_append_new(motion, rounded(distance_from_rest(p)));
+        json_array_append_new(motion, rounded(distance_from_rest(p) + material_motion(&p->rig, kiln_rig_moment(&p->rig, &pose, false))));
         if (sample % KILN_PATH_STRIDE == KILN_PATH_STRIDE - 1)
             json_array_append_new(path, sum_moves(p));
     }

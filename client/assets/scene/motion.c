@@ -93,9 +93,10 @@ kiln_status kiln_scene_set_motion(kiln_scene *scene, const kiln_motion *motion, 
     KILN_TRY(kiln_scene_choose_morph(scene, known.morph, err));
     scene->frames = known.frames;
     scene->fps = known.fps ? known.fps : DEFAULT_FPS;
+    bool has_bounds = false;
     for (uint32_t frame = 0; frame == 0 || frame < scene->frames; frame++) {
         KILN_TRY(go_to(scene, frame, true, err));
-        kiln_scene_measure(scene, frame > 0);
+        has_bounds = kiln_scene_measure(scene, has_bounds);
     }
     return KILN_OK;
 }
@@ -130,10 +131,7 @@ kiln_status kiln_scene_seek(kiln_scene *scene, uint32_t frame, kiln_scene_camera
 {
     KILN_TRY(go_to(scene, frame, false, err));
     *out = scene->camera;
-    if (scene->followed) {
-        memcpy(out->camera, scene->followed->camera, sizeof out->camera);
-        glm_vec3_add(out->camera + 12, scene->followed_offset, out->camera + 12);
-    }
+    kiln_scene_follow_camera(scene, out);
     orbit(scene, frame, out->camera);
     return KILN_OK;
 }
@@ -146,21 +144,18 @@ static float reach_in_frame(kiln_scene *scene, uint32_t frame, const float direc
     glm_vec3_sub((float *)direction, turned, change);
     float reach = -INFINITY;
     KILN_EACH(const kiln_scene_member, member, &scene->members)
-        if (member->asset->info.vertices)
-            reach = fmaxf(reach, kiln_asset_get_reach(member->asset, turned) +
-                                     glm_vec3_dot((float *)member->offset, turned));
+        if (kiln_asset_shows_anything(member->asset))
+            reach = fmaxf(reach, kiln_asset_get_reach(member->asset, turned) + glm_vec3_dot((float *)member->offset, turned));
     return reach + glm_vec3_dot(change, scene->pivot);
 }
 
 float kiln_scene_reach(kiln_scene *scene, const float direction[3])
 {
-    if (!scene->info.vertices)
-        return 0;
     float reach = scene->frames ? -INFINITY : reach_in_frame(scene, 0, direction);
     for (uint32_t frame = 0; frame < scene->frames; frame++) {
         go_to(scene, frame, true,
               NULL); /* setting the motion went through every frame, and found any failure */
         reach = fmaxf(reach, reach_in_frame(scene, frame, direction));
     }
-    return reach;
+    return reach > -INFINITY ? reach : 0;
 }

@@ -1,7 +1,9 @@
 /* attachments.c: the lights and cameras on nodes. */
+#include "model/attachments.h"
+
 #include "json.h"
 
-void kiln_gltf_add_light(kiln_gltf *gltf, const json_t *json, uint32_t place)
+static kiln_light read_light(kiln_gltf *gltf, const json_t *json)
 {
     static const char *const types[] = { "directional", "point", "spot", NULL };
     kiln_light light = { .color = { 1, 1, 1 } };
@@ -15,10 +17,10 @@ void kiln_gltf_add_light(kiln_gltf *gltf, const json_t *json, uint32_t place)
         light.inner_deg = glm_deg(kiln_gltf_number(gltf, spot, "innerConeAngle", 0));
         light.outer_deg = glm_deg(kiln_gltf_number(gltf, spot, "outerConeAngle", GLM_PI_4f));
     }
-    kiln_form_add_light(gltf->form, light, place);
+    return light;
 }
 
-void kiln_gltf_add_camera(kiln_gltf *gltf, const json_t *json, uint32_t place)
+static kiln_asset_camera read_camera(kiln_gltf *gltf, const json_t *json)
 {
     static const char *const types[] = { "perspective", "orthographic", NULL };
     kiln_asset_camera camera = { .name = kiln_gltf_string(gltf, json, "name", NULL) };
@@ -31,5 +33,50 @@ void kiln_gltf_add_camera(kiln_gltf *gltf, const json_t *json, uint32_t place)
         camera.height_m = 2 * fabsf(kiln_gltf_number(gltf, kiln_gltf_require(gltf, lens, "ymag"), "ymag", 0));
     camera.near_m = kiln_gltf_number(gltf, lens, "znear", 0);
     camera.far_m = kiln_gltf_number(gltf, lens, "zfar", 0);
-    kiln_form_add_camera(gltf->form, camera, place);
+    return camera;
+}
+
+static kiln_gltf_item light_of(kiln_gltf *gltf, kiln_gltf_item node)
+{
+    return kiln_gltf_ref(gltf, kiln_gltf_extension(gltf, node.json, "KHR_lights_punctual"), "light",
+                         KILN_GLTF_LIGHTS);
+}
+
+static kiln_gltf_item camera_of(kiln_gltf *gltf, kiln_gltf_item node)
+{
+    return kiln_gltf_ref(gltf, node.json, "camera", KILN_GLTF_CAMERAS);
+}
+
+void kiln_gltf_add_attachments(kiln_gltf *gltf, kiln_gltf_item node)
+{
+    kiln_form *form = gltf->form;
+    const json_t *light = light_of(gltf, node).json, *camera = camera_of(gltf, node).json;
+    if (light && !node.made->node.is_never_shown) {
+        kiln_form_add_light(form, read_light(gltf, light), node.made->node.place);
+        node.made->node.light = KILN_COUNT(kiln_form_light, &form->lights);
+    }
+    if (camera) {
+        kiln_form_add_camera(form, read_camera(gltf, camera), node.made->node.place);
+        node.made->node.camera = KILN_COUNT(kiln_form_camera, &form->cameras);
+    }
+}
+
+void kiln_gltf_add_controls(kiln_gltf *gltf, kiln_gltf_item node)
+{
+    kiln_form *form = gltf->form;
+    const kiln_gltf_item light = light_of(gltf, node), camera = camera_of(gltf, node);
+    if (node.made->node.light && (light.made->is_animated || node.made->node.can_hide)) {
+        const kiln_light rest = read_light(gltf, light.json);
+        if (!light.made->number)
+            light.made->number = kiln_form_add_light_controls(form, &rest);
+        KILN_AT(kiln_form_light, &form->lights, node.made->node.light - 1)->first_control =
+            light.made->number;
+    }
+    if (node.made->node.camera && camera.made->is_animated) {
+        const kiln_asset_camera rest = read_camera(gltf, camera.json);
+        if (!camera.made->number)
+            camera.made->number = kiln_form_add_camera_controls(form, &rest);
+        KILN_AT(kiln_form_camera, &form->cameras, node.made->node.camera - 1)->first_control =
+            camera.made->number;
+    }
 }

@@ -26,20 +26,29 @@ typedef enum {
 } kiln_gltf_list;
 
 /* What an item of a list became, once it has been read. */
-typedef union {
-    kiln_bytes bytes; /* a buffer or a buffer view */
-    uint32_t number;  /* an image, a material or a skin's first bone, in the form */
-    struct {
-        const float *values;
-        uint32_t components;
-    } floats; /* an accessor */
-    struct {
-        kiln_form_parts parts;
-        uint32_t joint_count;
-    } mesh; /* where it was last read, and for how large a skin */
-    struct {
-        uint32_t place, first_morph, morph_count;
-    } node;
+typedef struct {
+    bool is_animated; /* a pointer moves it or, for a node, its visibility */
+    union {
+        kiln_bytes bytes; /* a buffer or a buffer view */
+        uint32_t number; /* in the form: an image, a skin's first bone, a light's or camera's first control */
+        struct {
+            uint32_t number, part; /* in the form, and one of the parts that have it, from 1 */
+            bool ignores_colors;   /* of vertices */
+        } material;
+        struct {
+            const float *values;
+            uint32_t components;
+        } floats; /* an accessor */
+        struct {
+            kiln_form_parts parts;
+            uint32_t joint_count;
+        } mesh; /* where it was last read, and for how large a skin */
+        struct {
+            uint32_t place, first_morph, morph_count;
+            uint32_t light, camera; /* in the form, counted from 1 */
+            bool can_hide, is_never_shown;
+        } node;
+    };
 } kiln_gltf_made;
 
 /* An item of a list. `json` is NULL if there is none. */
@@ -59,7 +68,8 @@ typedef struct {
         kiln_gltf_made *made;
     } lists[KILN_GLTF_LISTS];
     kiln_gltf_item variant;
-    uint32_t default_material;
+    kiln_gltf_made default_material;
+    bool has_moving_materials;
 } kiln_gltf;
 
 static inline bool kiln_gltf_ok(const kiln_gltf *gltf)
@@ -90,8 +100,8 @@ kiln_bytes kiln_gltf_meshopt_decode(kiln_gltf *gltf, const json_t *view);
 
 /* Reads a textureInfo object. */
 void kiln_gltf_read_map(kiln_gltf *gltf, const json_t *info, kiln_recipe recipe, kiln_map *map);
-/* The form's material for a primitive, under the chosen variant. */
-uint32_t kiln_gltf_material(kiln_gltf *gltf, const json_t *primitive);
+/* A primitive's material, under the chosen variant, once it is in the form. */
+kiln_gltf_made *kiln_gltf_material(kiln_gltf *gltf, const json_t *primitive);
 
 /* ---- mesh.c ---- */
 
@@ -100,10 +110,21 @@ void kiln_gltf_add_morphs(kiln_gltf *gltf, kiln_gltf_item node);
 /* Adds the parts of a node's mesh, with the node, bones and morphs of `use`. */
 kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, kiln_part use, uint32_t joint_count);
 
-/* ---- animation.c, attachments.c and scene.c ---- */
+/* ---- vrm.c ---- */
 
-void kiln_gltf_add_light(kiln_gltf *gltf, const json_t *json, uint32_t place);
-void kiln_gltf_add_camera(kiln_gltf *gltf, const json_t *json, uint32_t place);
+/* A node that turns a VRM 0.x avatar from -Z to +Z, which is glTF's front. 0 for any other file. */
+uint32_t kiln_gltf_add_vrm_root(kiln_gltf *gltf);
+/* Falls back from a VRM shader to unlit, in the order that the file asks for. True for MToon. */
+bool kiln_gltf_read_vrm_material(kiln_gltf *gltf, kiln_gltf_item material, kiln_material_desc *m);
+
+/* ---- animation.c, attachments.c, pointer.c and scene.c ---- */
+
+/* Before the scene: sets each item's is_animated. */
+void kiln_gltf_mark_pointed(kiln_gltf *gltf);
+/* A node's light and its camera. */
+void kiln_gltf_add_attachments(kiln_gltf *gltf, kiln_gltf_item node);
+/* After every node's morphs: gives those two controls, if they can change. */
+void kiln_gltf_add_controls(kiln_gltf *gltf, kiln_gltf_item node);
 /* With no scene, adds every node. */
 void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene);
 /* After the scene. */

@@ -128,9 +128,10 @@ static void read_layers(material_reader *r, kiln_material_desc *m)
         number(r, "dispersion", &m->dispersion);
 }
 
-static uint32_t add_material(kiln_gltf *gltf, const json_t *json)
+static void add_material(kiln_gltf *gltf, kiln_gltf_item item, kiln_gltf_made *made)
 {
     static const char *const alpha_modes[] = { "OPAQUE", "MASK", "BLEND", NULL };
+    const json_t *json = item.json;
     material_reader r = { gltf, json, json };
     kiln_material_desc m = kiln_material_initial();
     m.label = kiln_gltf_string(gltf, json, "name", NULL);
@@ -139,6 +140,7 @@ static uint32_t add_material(kiln_gltf *gltf, const json_t *json)
     number(&r, "alphaCutoff", &m.alpha_cutoff);
     if (enter_extension(&r, "KHR_materials_unlit"))
         m.shading = KILN_SHADING_UNLIT;
+    made->material.ignores_colors = kiln_gltf_read_vrm_material(gltf, item, &m);
 
     if (m.shading == KILN_SHADING_PBR && enter_extension(&r, "KHR_materials_pbrSpecularGlossiness"))
         read_specular_glossiness(&r, &m);
@@ -150,7 +152,11 @@ static uint32_t add_material(kiln_gltf *gltf, const json_t *json)
         read_reflection(&r, &m);
         read_layers(&r, &m);
     }
-    return kiln_form_add_material(gltf->form, m);
+    if (made->is_animated && enter_extension(&r, "KHR_materials_anisotropy"))
+        m.anisotropy = fmaxf(m.anisotropy, 1e-9F); /* so that its meshes get tangents */
+    gltf->has_moving_materials |= made->is_animated;
+    made->material.number =
+        (made->is_animated ? kiln_form_add_moving_material : kiln_form_add_material)(gltf->form, m);
 }
 
 /* The object whose `material` applies: the chosen variant's mapping, or the primitive itself. */
@@ -168,12 +174,12 @@ static const json_t *choose_mapping(kiln_gltf *gltf, const json_t *primitive)
     return primitive;
 }
 
-uint32_t kiln_gltf_material(kiln_gltf *gltf, const json_t *primitive)
+kiln_gltf_made *kiln_gltf_material(kiln_gltf *gltf, const json_t *primitive)
 {
     const kiln_gltf_item material =
         kiln_gltf_ref(gltf, choose_mapping(gltf, primitive), "material", KILN_GLTF_MATERIALS);
-    uint32_t *added = material.json ? &material.made->number : &gltf->default_material;
-    if (!*added)
-        *added = add_material(gltf, material.json);
-    return *added;
+    kiln_gltf_made *made = material.json ? material.made : &gltf->default_material;
+    if (!made->material.number)
+        add_material(gltf, material, made);
+    return made;
 }

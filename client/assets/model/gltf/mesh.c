@@ -17,11 +17,12 @@ typedef struct {
 } mesh_use;
 
 /* Reads only the arrays that the material will use. */
-static kiln_mesh_desc read_arrays(const kiln_gltf_primitive *primitive, const kiln_form_material *material)
+static kiln_mesh_desc read_arrays(const kiln_gltf_primitive *primitive, const kiln_form_material *material,
+                                  bool ignores_colors)
 {
     kiln_mesh_desc mesh = { .vertex_count = primitive->vertex_count };
     mesh.positions = kiln_gltf_attribute(primitive, "POSITION", 3);
-    mesh.colors = kiln_gltf_attribute(primitive, "COLOR_0", 4);
+    mesh.colors = ignores_colors ? NULL : kiln_gltf_attribute(primitive, "COLOR_0", 4);
     if (material->desc.shading != KILN_SHADING_UNLIT)
         mesh.normals = kiln_gltf_attribute(primitive, "NORMAL", 3);
     if (mesh.normals && kiln_material_tangent_map(&material->desc))
@@ -36,11 +37,12 @@ static kiln_mesh_desc read_arrays(const kiln_gltf_primitive *primitive, const ki
 static void add_primitive(const kiln_gltf_primitive *primitive, mesh_use *use)
 {
     kiln_gltf *gltf = primitive->gltf;
-    const uint32_t material = kiln_gltf_material(gltf, primitive->json);
+    kiln_gltf_made *made = kiln_gltf_material(gltf, primitive->json);
+    const uint32_t material = made->material.number;
     if (!material)
         return;
     const kiln_form_material *look = kiln_form_material_at(gltf->form, material);
-    kiln_mesh_desc mesh = read_arrays(primitive, look);
+    kiln_mesh_desc mesh = read_arrays(primitive, look, made->material.ignores_colors);
     if (!mesh.positions) /* glTF allows that, and draws nothing */
         return;
     mesh.label = use->name;
@@ -54,6 +56,8 @@ static void add_primitive(const kiln_gltf_primitive *primitive, mesh_use *use)
     use->part.mesh.id = kiln_form_add_mesh(gltf->form, mesh, material);
     kiln_gltf_blame(gltf, primitive->json);
     kiln_form_add_moving_part(gltf->form, use->part);
+    if (use->part.mesh.id)
+        made->material.part = KILN_COUNT(kiln_part, &gltf->form->parts);
 }
 
 static void add_primitives(kiln_gltf *gltf, const json_t *mesh, mesh_use *use)

@@ -10,6 +10,7 @@ static const char *const supported_extensions[] = {
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
@@ -27,11 +28,21 @@ static const char *const supported_extensions[] = {
     "KHR_materials_volume",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_hoverability", /* these two change no picture */
+    "KHR_node_selectability",
+    "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp", /* these two hold only metadata */
     "KHR_xmp_json_ld",
     "MSFT_texture_dds",
+    "VRM",
+    "VRMC_materials_hdr_emissiveMultiplier", /* for MToon, which falls back to unlit */
+    "VRMC_materials_mtoon",
+    "VRMC_node_constraint", /* these three act only on an avatar that a program moves */
+    "VRMC_springBone",
+    "VRMC_springBone_extended_collider",
+    "VRMC_vrm",
 };
 
 static bool is_supported(const char *extension)
@@ -148,6 +159,7 @@ void kiln_gltf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc
     list_choices(&gltf, KILN_GLTF_VARIANTS, &form->variants);
     if (desc->variant)
         gltf.variant = choose(&gltf, KILN_GLTF_VARIANTS, desc->variant);
+    kiln_gltf_mark_pointed(&gltf);
     kiln_gltf_add_scene(&gltf, choose_scene(&gltf, desc->scene));
     kiln_gltf_add_animations(&gltf);
     for (size_t i = 0; i < KILN_GLTF_LISTS; i++)

@@ -17,6 +17,7 @@ typedef struct {
     node_state *nodes;
     uint32_t *queue; /* indices of nodes, each after its parent */
     uint32_t count, queued, placed;
+    uint32_t root; /* the form's node above them all, if there is one */
 } tree;
 
 static const json_t *node_at(const tree *t, uint32_t index)
@@ -92,16 +93,32 @@ static uint32_t add_node(kiln_gltf *gltf, const json_t *node, uint32_t parent)
     return place;
 }
 
+/* What is hidden and that no clip can show is left out of the model. */
+static void read_visibility(kiln_gltf *gltf, kiln_gltf_item item, kiln_gltf_item parent)
+{
+    const json_t *extension = kiln_gltf_extension(gltf, item.json, "KHR_node_visibility");
+    const bool is_hidden =
+        !kiln_gltf_flag(gltf, extension, "visible") && json_is_false(json_object_get(extension, "visible"));
+    kiln_gltf_made *made = item.made;
+    made->node.can_hide = made->is_animated || (parent.json && parent.made->node.can_hide);
+    made->node.is_never_shown =
+        (is_hidden && !made->is_animated) || (parent.json && parent.made->node.is_never_shown);
+    if (is_hidden && made->node.place)
+        KILN_AT(kiln_node, &gltf->form->nodes, made->node.place - 1)->flags |= KILN_NODE_HIDDEN;
+}
+
 /* Adds the queued nodes to the form, with all that is below them. */
 static void place_queued(tree *t)
 {
     for (; t->placed < t->queued; t->placed++) {
         const kiln_gltf_item item = kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, t->queue[t->placed]);
         const json_t *node = item.json;
-        const size_t parent = (size_t)t->nodes[t->queue[t->placed]].parent - 1;
-        if (node)
-            item.made->node.place =
-                add_node(t->gltf, node, place_of(kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, parent)));
+        const kiln_gltf_item parent =
+            kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, (size_t)t->nodes[t->queue[t->placed]].parent - 1);
+        if (node) {
+            item.made->node.place = add_node(t->gltf, node, parent.json ? place_of(parent) : t->root);
+            read_visibility(t->gltf, item, parent);
+        }
         const json_t *children = kiln_gltf_array(t->gltf, node, "children");
         for (size_t i = 0; i < json_array_size(children); i++)
             enqueue(t, kiln_gltf_ref_at(t->gltf, children, i, KILN_GLTF_NODES));
@@ -175,31 +192,35 @@ static void add_instances(kiln_gltf *gltf, const json_t *node, const json_t *att
     }
 }
 
-static void add_contents(tree *t, kiln_gltf_item item)
+static void add_mesh(tree *t, kiln_gltf_item item)
 {
     kiln_gltf *gltf = t->gltf;
     const json_t *node = item.json;
-    const uint32_t place = place_of(item);
     const kiln_gltf_item skin = kiln_gltf_ref(gltf, node, "skin", KILN_GLTF_SKINS);
     const json_t *instancing = kiln_gltf_extension(gltf, node, "EXT_mesh_gpu_instancing");
     const json_t *instances = kiln_gltf_object(gltf, instancing, "attributes");
     kiln_gltf_add_morphs(gltf, item);
     const uint32_t joint_count = skin.json ? add_bones(t, skin) : 0;
-    const kiln_part use = { .node = place,
+    const kiln_part use = { .node = place_of(item),
                             .first_bone = joint_count ? skin.made->number : 0,
                             .first_morph = item.made->node.first_morph };
     if (instances && !skin.json)
         add_instances(gltf, node, instances, use);
     else
         kiln_gltf_add_mesh(gltf, node, use, joint_count);
+}
 
-    const json_t *lights = kiln_gltf_extension(gltf, node, "KHR_lights_punctual");
-    const json_t *light = kiln_gltf_ref(gltf, lights, "light", KILN_GLTF_LIGHTS).json;
-    const json_t *camera = kiln_gltf_ref(gltf, node, "camera", KILN_GLTF_CAMERAS).json;
-    if (light)
-        kiln_gltf_add_light(gltf, light, place);
-    if (camera)
-        kiln_gltf_add_camera(gltf, camera, place);
+/* Of the first `count` queued nodes. Skeletons from outside the scene may join the queue meanwhile. */
+static void add_contents(tree *t, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && kiln_gltf_ok(t->gltf); i++) {
+        const kiln_gltf_item node = kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, t->queue[i]);
+        if (!node.made->node.is_never_shown)
+            add_mesh(t, node);
+        kiln_gltf_add_attachments(t->gltf, node);
+    }
+    for (uint32_t i = 0; i < count && kiln_gltf_ok(t->gltf); i++)
+        kiln_gltf_add_controls(t->gltf, kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, t->queue[i]));
 }
 
 void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene)
@@ -208,11 +229,10 @@ void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene)
     t.nodes = kiln_form_scratch(gltf->form, t.count, sizeof *t.nodes);
     t.queue = kiln_form_scratch(gltf->form, t.count, sizeof *t.queue);
     if (t.nodes && t.queue) {
+        t.root = kiln_gltf_add_vrm_root(gltf);
         link_parents(&t);
         place_scene(&t, scene);
-        const uint32_t shown = t.queued;
-        for (uint32_t i = 0; i < shown && kiln_gltf_ok(gltf); i++)
-            add_contents(&t, kiln_gltf_item_at(gltf, KILN_GLTF_NODES, t.queue[i]));
+        add_contents(&t, t.queued);
     }
     free(t.nodes);
     free(t.queue);
