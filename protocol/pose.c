@@ -8,7 +8,7 @@ typedef struct {
     float share, span_s; /* of the way from one to the other, and its length */
 } interval;
 
-static interval find_interval(const float *times, size_t count, float time_s)
+static inline interval find_interval(const float *times, size_t count, float time_s)
 {
     size_t before = 0;
     for (size_t left = count; left > 1; left -= left / 2)
@@ -87,7 +87,7 @@ kiln_moment kiln_rig_moment(const kiln_rig *rig, const kiln_pose *pose, bool nex
     return (kiln_moment){ clip, wrap(&rig->clips[clip], next ? pose->next_time_s : pose->time_s, once) };
 }
 
-static interval locate(const kiln_rig *rig, const kiln_channel *channel, float time_s)
+static inline interval locate(const kiln_rig *rig, const kiln_channel *channel, float time_s)
 {
     interval at = find_interval(rig->keys + channel->times, channel->key_count, time_s);
     at.share = channel->interpolation == KILN_INTERPOLATION_STEP ? 0 : at.share;
