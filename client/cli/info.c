@@ -109,8 +109,10 @@ static json_t *describe(const char *path, const kiln_asset *asset)
 
 static void print_point(const char *before, const json_t *xyz)
 {
-    for (size_t i = 0; i < 3; i++)
-        printf("%s%.4g", i ? "," : before, json_number_value(json_array_get(xyz, i)));
+    for (size_t i = 0; i < 3; i++) {
+        const double number = json_number_value(json_array_get(xyz, i));
+        printf(fabs(number) < 1000 ? "%s%.4g" : "%s%.1f", i ? "," : before, number);
+    }
 }
 
 static void print_mesh(const json_t *mesh)

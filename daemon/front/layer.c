@@ -11,7 +11,8 @@
 #define BUFFERS(l)                                                                                           \
     {                                                                                                        \
         &(l)->entities, &(l)->lights, &(l)->sprites, &(l)->posed, &(l)->edits, &(l)->part_poses,             \
-            &(l)->nodes, &(l)->data.units, &(l)->body, &(l)->held, &(l)->groups, &(l)->worlds                \
+            &(l)->nodes, &(l)->data.units, &(l)->body, &(l)->held, &(l)->groups, &(l)->worlds,               \
+            &(l)->materials                                                                                  \
     }
 
 /* True for nearly every good entity and for no bad one, in a few instructions. */

@@ -43,6 +43,7 @@ typedef struct kiln_layer {
     kiln_buffer edits;      /* private: joints and weights, chained by entity */
     kiln_buffer part_poses; /* kiln_part_pose */
     kiln_buffer nodes;      /* affine, into their model's space */
+    kiln_buffer materials;  /* material_resource: the posed entities' copies of those that clips move */
     kiln_pose_data data;
 
     kiln_buffer body; /* a copy of the message, if it must last */

@@ -70,3 +70,19 @@ def test_a_suite_sees_such_a_model_move_by_a_centimetre(kiln):
         kiln("test suite.json", 1)
         said = failures()["a.obj"].split("the bounds moved by ")[1]
         assert float(said.split()[0]) == pytest.approx(shift, rel=0.01)
+
+
+def test_a_stray_point_at_zero_and_things_drawn_beside_it_change_nothing(kiln):
+    save_obj("a.obj", FAR)
+    Path("a.obj").write_text(Path("a.obj").read_text() + "v 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n")
+    eye, corner = FAR + EYE, np.round(FAR + (-1, 0, 0))
+    with package.connect(kiln.variables["KILN_ENDPOINT"]) as client:
+        sign = client.mesh([(-1, -9, 0), (0, -9, 0), (0, 9, 0)]).model(client.material())
+        extras = [package.Light(intensity=1), package.Entity(sign, package.transform(corner), id=7)]
+        shot = package.render("a.obj", size=(64, 48), outputs="depth ids", pick_at=(32, 24), extras=extras,
+                              camera=package.look_at(eye, eye - (0, 0, 1)), client=client)
+    assert shot.depth[24, 32] == pytest.approx(EYE[2] - 0.25, abs=1e-3)
+    assert shot.depth[shot.ids == 7].mean() == pytest.approx((eye - corner)[2], abs=1e-3)
+    assert shot.pick.position == pytest.approx(eye - (0, 0, EYE[2] - 0.25), abs=0.5)
+    save_obj("b.obj", FAR)
+    assert "bounds 512345.4," in kiln("info b.obj").stdout

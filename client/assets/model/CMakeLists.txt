@@ -4,7 +4,7 @@ find_package(meshoptimizer REQUIRED)
 find_library(KILN_DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)
 
 add_library(kiln-models OBJECT
-    axes.c borrow.c levels.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
+    attachments.c axes.c borrow.c levels.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
     classic.c form.c form_image.c form_scene.c form_shader.c
     formats.c locate.c material.c mesh.c reach.c rebase.c tangents.c text.c
     face.c origin.c soup.c weld.c polygon/ears.c polygon/holes.c polygon/polygon.c polygon/touches.c polygon/tree.c
@@ -12,6 +12,7 @@ add_library(kiln-models OBJECT
     gltf/accessor.c gltf/animation.c
     gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c
+    gltf/pointer.c gltf/pointer_material.c gltf/vrm.c
     game/animation.c game/game.c game/script.c game/script_index.c game/shader.c game/skin.c
     game/texture.c game/tokens.c lump.c
     quake/map.c quake/map_cells.c quake/map_light.c quake/map_lumps.c quake/map_material.c

@@ -42,7 +42,7 @@ static bool are_equal(const float *a, const float *b, size_t count)
 
 static bool is_at_rest(const kiln_form *form, const kiln_channel *channel, const float *value)
 {
-    if (channel->property == KILN_PROPERTY_KEY_FRAME || form->is_lender)
+    if (channel->property > KILN_PROPERTY_WEIGHTS || form->is_lender)
         return false;
     if (channel->property == KILN_PROPERTY_WEIGHTS)
         return are_equal(value, KILN_AT(float, &form->weights, channel->target - 1), channel->morph_count);

@@ -121,7 +121,7 @@ void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, kiln_part us
     }
 }
 
-void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node)
+kiln_light kiln_light_clamp(kiln_light light)
 {
     const float narrowest_deg = 1e-9F; /* 0 would pick the default */
     light.flags = KILN_LIGHT_SHADOWS;
@@ -133,19 +133,32 @@ void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node)
         light.outer_deg = glm_clamp(light.outer_deg, narrowest_deg, 90);
         light.inner_deg = glm_clamp(light.inner_deg, 0, light.outer_deg);
     }
-    kiln_form_push(form, &form->lights, &(kiln_form_light){ light, node }, sizeof(kiln_form_light), "lights");
+    return light;
 }
 
-void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t node)
+void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node)
+{
+    light = kiln_light_clamp(light);
+    kiln_form_push(form, &form->lights, &(kiln_form_light){ light, .node = node }, sizeof(kiln_form_light),
+                   "lights");
+}
+
+kiln_asset_camera kiln_lens_clamp(kiln_asset_camera camera)
 {
     if (camera.projection == KILN_PROJECTION_PERSPECTIVE)
         camera.fov_y_deg = glm_clamp(camera.fov_y_deg, 0.002F, 179);
     camera.height_m = fminf(camera.height_m, FLT_MAX);
     camera.near_m = fmaxf(camera.near_m, 0);
     camera.far_m = camera.far_m > camera.near_m ? camera.far_m : 0;
+    return camera;
+}
+
+void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t node)
+{
+    camera = kiln_lens_clamp(camera);
     camera.name = kiln_form_copy_text(form, camera.name);
-    kiln_form_push(form, &form->cameras, &(kiln_form_camera){ camera, node }, sizeof(kiln_form_camera),
-                   "cameras");
+    kiln_form_push(form, &form->cameras, &(kiln_form_camera){ camera, .node = node },
+                   sizeof(kiln_form_camera), "cameras");
 }
 
 void kiln_form_follow_nodes(kiln_form *form)

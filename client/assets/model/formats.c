@@ -19,6 +19,7 @@ static const struct format {
 } formats[] = {
     { ".gltf", kiln_gltf_read, .has_choices = true },
     { ".glb", kiln_gltf_read, .has_choices = true },
+    { ".vrm", kiln_gltf_read, .has_choices = true },
     { ".obj", kiln_obj_read, .has_choices = false },
     { ".ply", kiln_ply_read, .has_choices = false },
     { ".stl", kiln_stl_read, .has_choices = false },

@@ -9,6 +9,8 @@
 #define FAR 64 /* times its size */
 #define ROUND                                                                                                \
     16 /* the origin is on a grid this many times its size, so that small edits leave it where it is */
+#define SURVEY_M 1e5F /* where floats are a centimetre apart */
+#define SURVEY_STEP_M 256
 
 typedef enum { PASSES_ON, TAKES, IS_CARRIED } role;
 
@@ -79,15 +81,41 @@ static void take_out(kiln_form *form, uint32_t number, vec3s origin)
         node->transform[12 + i] = (float)(place.raw[i] - local.raw[i]);
 }
 
+/* Where the node of the part with the most vertices is. */
+static vec3s find_bulk(const kiln_form *form)
+{
+    uint32_t node = 0, most = 0;
+    KILN_EACH(const kiln_part, part, &form->parts) {
+        const uint32_t vertices = kiln_form_mesh_at(form, part->mesh.id)->desc.vertex_count;
+        node = vertices > most ? part->node : node;
+        most = KILN_MAX(most, vertices);
+    }
+    return glms_vec3(kiln_form_world(form, node).col[3]);
+}
+
+static vec3s rounded(vec3s point, float step)
+{
+    for (int i = 0; i < 3; i++)
+        point.raw[i] = step * roundf(point.raw[i] / step);
+    return point;
+}
+
+/* A scan often has a few stray points at zero, and then its bounds say nothing of where it is. */
+static vec3s choose_origin(const kiln_form *form, vec3s min, vec3s max)
+{
+    const vec3s middle = glms_vec3_center(min, max), bulk = find_bulk(form);
+    const float size = glms_vec3_distance(min, max);
+    if (size > 0 && glms_vec3_norm(middle) > FAR * size)
+        return rounded(middle, exp2f(ceilf(log2f(ROUND * size))));
+    return glms_vec3_norm(bulk) > SURVEY_M ? rounded(bulk, SURVEY_STEP_M) : glms_vec3_zero();
+}
+
 vec3s kiln_form_rebase(kiln_form *form, vec3s min, vec3s max)
 {
-    vec3s origin = glms_vec3_center(min, max);
-    const float size = glms_vec3_distance(min, max), distance = glms_vec3_norm(origin);
-    if (form->world.size || !(size > 0 && distance > FAR * size && isfinite(distance)))
+    const vec3s origin = choose_origin(form, min, max);
+    const float distance = glms_vec3_norm(origin);
+    if (form->world.size || !isnormal(distance))
         return glms_vec3_zero();
-    const float step = exp2f(ceilf(log2f(ROUND * size)));
-    for (int i = 0; i < 3; i++)
-        origin.raw[i] = step * roundf(origin.raw[i] / step);
     const uint32_t count = KILN_COUNT(kiln_node, &form->nodes);
     uint8_t *roles = kiln_form_scratch(form, count + 1, 1);
     const bool can_move = roles && find_roles(form, distance, roles);

@@ -50,8 +50,13 @@ static kiln_status find_camera(const kiln_scene *scene, const char *wanted, cons
     return *out ? KILN_OK : refuse_camera(scene, wanted, err);
 }
 
-static void copy_file_camera(const kiln_asset_camera *from, kiln_scene_camera *camera)
+void kiln_scene_follow_camera(const kiln_scene *scene, kiln_scene_camera *camera)
 {
+    const kiln_asset_camera *from = scene->followed;
+    if (!from)
+        return;
+    memcpy(camera->camera, from->camera, sizeof camera->camera);
+    glm_vec3_add(camera->camera + EYE, (float *)scene->followed_offset, camera->camera + EYE);
     if (camera->projection == KILN_PROJECTION_PERSPECTIVE && !camera->fov_y_deg) {
         camera->projection = from->projection;
         camera->fov_y_deg = from->fov_y_deg;
@@ -205,10 +210,9 @@ kiln_status kiln_scene_aim(kiln_scene *scene, const kiln_framing *framing, kiln_
     scene->camera = known.given;
     scene->followed = followed;
     plan_orbit(scene, &known);
-    if (followed)
-        copy_file_camera(followed, &scene->camera);
-    else
+    if (!followed)
         place(scene, &known);
     *out = scene->camera;
-    return scene->frames || followed ? kiln_scene_seek(scene, 0, out, err) : KILN_OK;
+    kiln_scene_follow_camera(scene, out);
+    return scene->frames ? kiln_scene_seek(scene, 0, out, err) : KILN_OK;
 }

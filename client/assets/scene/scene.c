@@ -30,12 +30,12 @@ void kiln_scene_destroy(kiln_scene *scene)
     free(scene);
 }
 
-void kiln_scene_measure(kiln_scene *scene, bool grow)
+bool kiln_scene_measure(kiln_scene *scene, bool grow)
 {
     kiln_scene_info *info = &scene->info;
     KILN_EACH(kiln_scene_member, member, &scene->members) {
         kiln_asset_info *its = &member->asset->info;
-        if (!its->vertices)
+        if (!kiln_asset_shows_anything(member->asset))
             continue;
         vec3 min, max;
         glm_vec3_add(its->min, member->offset, min);
@@ -44,6 +44,7 @@ void kiln_scene_measure(kiln_scene *scene, bool grow)
         glm_vec3_maxv(grow ? info->max : max, max, info->max);
         grow = true;
     }
+    return grow;
 }
 
 double kiln_scene_extent(const kiln_scene *scene)

@@ -27,18 +27,22 @@ struct kiln_scene {
     double start_s, fps;
 
     /* The camera that was last aimed. */
-    kiln_scene_camera camera;
+    kiln_scene_camera camera;          /* where it follows a file's, only what was given */
     const kiln_asset_camera *followed; /* a file's, which a clip may move; or NULL */
     vec3 followed_offset;              /* that file's */
     vec3 axis, pivot;                  /* it goes once round this line, unless the axis is 0 */
 };
 
-/* Sets the bounds to those of the assets as they are posed or, with `grow`, widens them to that. */
-void kiln_scene_measure(kiln_scene *scene, bool grow);
+/* Sets the bounds to those of the assets as they are posed or, with `grow`, widens them to that. Gives `grow`
+ * for the next pose, which is false until something has shown. */
+bool kiln_scene_measure(kiln_scene *scene, bool grow);
 /* As kiln_asset_get_reach, over every frame. The direction turns with the camera, and the poses are lost. */
 float kiln_scene_reach(kiln_scene *scene, const float direction[3]);
 /* A length that stands for its size, even if that is one point. */
 double kiln_scene_extent(const kiln_scene *scene);
+
+/* Fills in what the camera leaves open from the followed one, as that is posed now. */
+void kiln_scene_follow_camera(const kiln_scene *scene, kiln_scene_camera *camera);
 
 void kiln_scene_list_morphs(kiln_scene *scene, const kiln_form *form);
 /* Sets the members' weights. NULL is no morph. */

@@ -5,7 +5,7 @@ import weakref
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from .asset import Asset, holding
 from .c.pointers import Path
@@ -13,7 +13,8 @@ from .c.structs import AssetDesc, Light, Quad, SceneCamera, Text, View
 from .client import Client, shared
 from .errors import InvalidError
 from .frames import Records, flattened
-from .resources import Environment, Settings
+from .rebase import measured_from
+from .resources import Environment, Group, Settings
 from .result import Result
 from .scene import Scene, open_environment
 
@@ -39,9 +40,7 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
     choice = {name: fields.pop(name) for name in AssetDesc._fields if name in fields}
     view = View._of({"outputs": "color", "environment_up": up, **fields})
     extras = flattened([extras])
-    speaks_of_places = "pick" in view.outputs or view.shadow_plane.any() or any(
-        not isinstance(extra, (Quad, Text)) for extra in extras)
-    if not speaks_of_places and not any(isinstance(file, Asset) for file in files):
+    if not any(isinstance(given, (Asset, Group)) for given in (*files, *extras)):
         choice["flags"] = AssetDesc(flags=choice.get("flags")).flags | {"rebase"}
     with contextlib.ExitStack() as made:
         scene = made.enter_context(Scene(*files, **choice))
@@ -49,8 +48,9 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
         made.enter_context(client._pointer.lock)
         made.enter_context(holding(scene.assets))  # another thread may want them in another pose
         _pose(scene, clip, time_s, morph)
-        if fields.get("camera") is not None and scene.info.origin.any():
-            view.camera[:3, 3] = np.asarray(fields["camera"], float)[:3, 3] - scene.info.origin
+        if (origin := scene.info.origin).any():
+            extras = [measured_from(origin, extra) for extra in extras]
+            _rebase(view, fields, origin)
         if fields.get("background_color") is None and view.background == "color":
             view.background_color = scene.info.background_color
         view.target = made.enter_context(scene.target(client, *size)).set(settings)
@@ -67,6 +67,8 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
             scene.add_to(frame, view, "lit" if Light in map(type, extras) else None)
             frame.add(extras, view)
             result = frame.render()
+    if "pick" in view.outputs and result.pick.session:
+        result.pick.position += origin
     return result.check()
 
 
@@ -74,6 +76,14 @@ def _pose(scene: Scene, clip: str | int | None, time_s: float | None, morph: str
     """A clip's number counts from 1, as a Pose's does, and 0 is at rest."""
     which: dict[str, Any] = {"clip_name" if isinstance(clip, str) else "clip": clip}
     scene.set_motion(time_s=math.nan if time_s is None or clip == 0 else time_s, morph=morph, **which)
+
+
+def _rebase(view: View, given: dict[str, Any], origin: NDArray[Any]) -> None:
+    """From what was given, which may be in doubles."""
+    if given.get("camera") is not None:
+        view.camera[:3, 3] = np.asarray(given["camera"], float)[:3, 3] - origin
+    if given.get("shadow_plane") is not None:
+        view.shadow_plane[3] = np.dot(given["shadow_plane"], [*origin.astype(float), 1])
 
 
 def _aim(scene: Scene, view: View, size: tuple[int, int], has_other_things: bool) -> None:

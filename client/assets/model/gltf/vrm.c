@@ -8,7 +8,8 @@ enum { TRANSPARENT_QUEUE = 3000 };
 
 uint32_t kiln_gltf_add_vrm_root(kiln_gltf *gltf)
 {
-    if (!kiln_gltf_extension(gltf, gltf->root, "VRM") || kiln_gltf_extension(gltf, gltf->root, "VRMC_vrm"))
+    if (gltf->form->keeps_axes || !kiln_gltf_extension(gltf, gltf->root, "VRM") ||
+        kiln_gltf_extension(gltf, gltf->root, "VRMC_vrm"))
         return 0;
     kiln_trs half_turn = KILN_TRS_IDENTITY;
     half_turn.rotation = (versors){ { 0, 1, 0, 0 } };

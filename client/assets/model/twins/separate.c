@@ -45,7 +45,8 @@ static int compare_contents(const void *first, const void *second)
     return (x->count > y->count) - (x->count < y->count);
 }
 
-/* What a game's script or shader draws is left as the game has it. */
+/* What a game's script or shader draws is left as the game has it, and a clip names a material by its part.
+ */
 static void list_members(kiln_form *form, kiln_buffer *members)
 {
     bool has_backs = false;
@@ -53,7 +54,8 @@ static void list_members(kiln_form *form, kiln_buffer *members)
         const kiln_part *part = KILN_AT(kiln_part, &form->parts, i);
         const kiln_material_desc *look = &kiln_form_material_at(form, part->material.id)->desc;
         if (kiln_form_mesh_at(form, part->mesh.id)->desc.primitive != KILN_PRIMITIVE_TRIANGLES ||
-            look->shader.id || look->alpha_mode > KILN_ALPHA_BLEND)
+            kiln_form_material_at(form, part->material.id)->is_moving || look->shader.id ||
+            look->alpha_mode > KILN_ALPHA_BLEND)
             continue;
         has_backs = has_backs || look->flags & KILN_MATERIAL_DOUBLE_SIDED;
         const uint32_t node = part->first_bone ? 0 : part->node;

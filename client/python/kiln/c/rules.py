@@ -37,7 +37,7 @@ NEEDS = {
         "clearcoat_roughness clearcoat_normal_map": "clearcoat",
         "clearcoat_normal_scale": "clearcoat_normal_map",
         "sheen_roughness": "sheen_color",
-        "thickness": "transmission", "thickness_map attenuation_distance": "thickness",
+        "thickness": "transmission", "thickness_map attenuation_distance dispersion": "thickness",
         "attenuation_color": "attenuation_distance",
         "iridescence_ior iridescence_thickness_nm iridescence_thickness_map": "iridescence",
         "anisotropy_rotation_rad": "anisotropy"},

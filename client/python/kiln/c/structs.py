@@ -54,7 +54,8 @@ SHADING = v.Names({"pbr": 0, "unlit": 1, "specular_glossiness": 2, "phong": 3, "
 ALPHA_MODE = v.Names({"opaque": 0, "mask": 1, "blend": 2, "add": 3, "filter": 4})
 PRIMITIVE = v.Names({"triangles": 0, "lines": 1, "points": 2})
 PROPERTY = v.Names({
-    "translation": 0, "rotation": 1, "scale": 2, "transform": 3, "weights": 4, "key_frame": 5,
+    "translation": 0, "rotation": 1, "scale": 2, "transform": 3, "weights": 4, "key_frame": 5, "visible": 6,
+    "material": 7,
 })
 INTERPOLATION = v.Names({"linear": 0, "step": 1, "cubic": 2})
 ALIGN = v.Names({"start": 0, "left": 1, "center": 2, "right": 3})
@@ -71,7 +72,7 @@ TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
 FILTER_FLAGS = v.Names({"mag_nearest": 1, "min_nearest": 2, "mip_nearest": 4, "no_mipmaps": 8}, bits=True)
 MATERIAL_FLAGS = v.Names({"double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16}, bits=True)
 MESH_FLAGS = v.Names({"no_cull": 1}, bits=True)
-NODE_FLAGS = v.Names({"literal": 1}, bits=True)
+NODE_FLAGS = v.Names({"literal": 1, "hidden": 2}, bits=True)
 CLIP_FLAGS = v.Names({"once": 1}, bits=True)
 QUAD_FLAGS = v.Names({"literal": 1, "nearest": 2}, bits=True)
 TEXT_FLAGS = v.Names({"literal": 1, "bold": 2, "mono": 4}, bits=True)
@@ -322,6 +323,8 @@ class MaterialDesc(Struct):
     light_map = v.Inner(Map)
     light_map_gain = v.Number[float]("f4")
     order = v.Number[float]("f4")
+    dispersion = v.Number[float]("f4")
+    reserved = Hidden("u4")
     if TYPE_CHECKING:
         def __init__(
             self, base_color: Numbers = ..., *, shading: Words = ..., alpha_mode: Words = ...,
@@ -341,7 +344,7 @@ class MaterialDesc(Struct):
             iridescence_map: Any = ..., iridescence_thickness_map: Any = ..., anisotropy: Numbers = ...,
             anisotropy_rotation_rad: Numbers = ..., anisotropy_map: Any = ..., shader: Handles = ...,
             params: Any = ..., pages: Any = ..., light_map: Any = ..., light_map_gain: Numbers = ...,
-            order: Numbers = ...,
+            order: Numbers = ..., dispersion: Numbers = ...,
         ) -> None: ...
 
 
@@ -503,11 +506,12 @@ class Channel(Struct):
     key_count = v.Number[Any]("u4")
     times = v.Number[Any]("u4")
     values = v.Number[Any]("u4")
+    field = p.String()
     if TYPE_CHECKING:
         def __init__(
             self, *, clip: Numbers = ..., property: Words = ..., interpolation: Words = ...,
             target: Numbers = ..., morph_count: Numbers = ..., key_count: Numbers = ..., times: Numbers = ...,
-            values: Numbers = ...,
+            values: Numbers = ..., field: Strings = ...,
         ) -> None: ...
 
 
