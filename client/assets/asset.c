@@ -63,7 +63,9 @@ static kiln_status measure(kiln_asset *asset, kiln_error *err)
 static kiln_status rebase(kiln_asset *asset)
 {
     kiln_asset_info *info = &asset->info;
-    kiln_vec3_store(info->origin, 0, kiln_form_rebase(&asset->form, kiln_vec3_load(info->min, 0), kiln_vec3_load(info->max, 0)));
+    kiln_vec3_store(
+        info->origin, 0,
+        kiln_form_rebase(&asset->form, kiln_vec3_load(info->min, 0), kiln_vec3_load(info->max, 0)));
     if (kiln_all_zero(info->origin, 3))
         return KILN_OK;
     kiln_posing_finish(&asset->posing); /* its rig is a copy of the old nodes */

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from mesh_files import POLYGON_KINDS, binary_stl, mesh_3mf, model_3mf, package_3mf, ply, polygons
-from model_kit import TRIANGLE, Gltf, close, drawn, front_areas
+from model_kit import TRIANGLE, Gltf, close, drawn, front_areas, png
 
 TILT = np.linalg.qr(np.random.default_rng(2).normal(size=(3, 3)))[0]
 SURVEY = np.array([512345.678, 5412345.678, 310.25])
@@ -149,3 +149,12 @@ def test_twins_are_found_across_nodes_and_in_each_instance(load):
         g.add("nodes", mesh=mesh, translation=[x, 0, 0])
     upload = load(g)
     assert sides(upload) == [(1, False)] * 4 + [(1, True)] and len(upload.all("mesh")) == 2
+
+
+def test_the_two_sides_of_one_decal_are_left(load):
+    g = Gltf()
+    look = {"doubleSided": True, "alphaMode": "BLEND",
+            "pbrMetallicRoughness": {"baseColorTexture": {"index": g.texture(png([[[255, 0, 0, 128]]]))}}}
+    g.show({"POSITION": [*TRIANGLE, *TRIANGLE[::-1]], "TEXCOORD_0": [(i, 0) for i in range(6)]},
+           material=look)
+    assert sides(load(g)) == [(2, True)]

@@ -128,7 +128,7 @@ typedef struct {
     uint32_t control_count; /* the last of its morphs, which move lights and cameras */
     uint32_t scene;         /* the index of the one that was read */
     bool is_lender;         /* its clips are for another form, whose rest pose may differ */
-    bool keeps_axes; /* its reader must not turn it to +Y up */
+    bool keeps_axes;        /* its reader must not turn it to +Y up */
 } kiln_form;
 
 /* The form must stay where it is. */

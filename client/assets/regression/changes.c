@@ -195,8 +195,9 @@ static void compare_named(kiln_changes *c, const char *kind, const json_t *was, 
         const bool has_fewer = json_array_size(others) < json_array_size(group);
         if (has_fewer && (*name || listed > named))
             say_of(c, kind, name, "is gone");
-        json_array_foreach(compare && !has_fewer ? group : NULL, i, item)
-            compare(c, kind, item, counterpart(c, item, others));
+        if (compare && !has_fewer)
+            json_array_foreach(group, i, item)
+                compare(c, kind, item, counterpart(c, item, others));
     }
     json_decref(before);
     json_decref(after);

@@ -72,7 +72,8 @@ static double distance_from_rest(const player *p)
     }
     /* After the morphs come what moves lights and lenses, and whether nodes are visible. */
     for (size_t i = 1; i < kiln_rig_weight_count(rig); i++)
-        sum += i <= p->asset->info.morphs ? fabsf(p->poser.weights[i] - rig->weights[i]) : difference(p->poser.weights[i], rig->weights[i]);
+        sum += i <= p->asset->info.morphs ? fabsf(p->poser.weights[i] - rig->weights[i])
+                                          : difference(p->poser.weights[i], rig->weights[i]);
     return sum;
 }
 
@@ -115,7 +116,9 @@ static json_t *clip_json(player *p, uint32_t clip)
         const kiln_pose pose = { clip, .time_s = (float)kiln_clip_sample_s(about->duration_s, sample) };
         if (!kiln_poser_begin(&p->poser, &p->rig, &pose))
             break;
-        json_array_append_new(motion, rounded(distance_from_rest(p) + material_motion(&p->rig, kiln_rig_moment(&p->rig, &pose, false))));
+        json_array_append_new(motion,
+                              rounded(distance_from_rest(p) +
+                                      material_motion(&p->rig, kiln_rig_moment(&p->rig, &pose, false))));
         if (sample % KILN_PATH_STRIDE == KILN_PATH_STRIDE - 1)
             json_array_append_new(path, sum_moves(p));
     }

@@ -145,7 +145,8 @@ static float reach_in_frame(kiln_scene *scene, uint32_t frame, const float direc
     float reach = -INFINITY;
     KILN_EACH(const kiln_scene_member, member, &scene->members)
         if (kiln_asset_shows_anything(member->asset))
-            reach = fmaxf(reach, kiln_asset_get_reach(member->asset, turned) + glm_vec3_dot((float *)member->offset, turned));
+            reach = fmaxf(reach, kiln_asset_get_reach(member->asset, turned) +
+                                     glm_vec3_dot((float *)member->offset, turned));
     return reach + glm_vec3_dot(change, scene->pivot);
 }
 

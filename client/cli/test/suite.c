@@ -126,10 +126,10 @@ static bool is_excluded(const test_recipe *recipe, const char *written)
 static bool is_companion(const char *path)
 {
     static const char *const endings[] = {
-        ".png", ".jpg",  ".jpeg", ".webp",   ".ktx2", ".dds",      ".tga",    ".bmp",
-        ".tif", ".tiff", ".gif",  ".pcx",    ".exr",  ".hdr",      ".pfm",    ".npy",
-        ".bin", ".mtl",  ".skin", ".shader", ".cfg",  ".md5anim",  ".lit",    ".lmp",
-        ".txt", ".md",   ".json", ".jsonl",  ".html", "junit.xml", "license",
+        ".png",  ".jpg",    ".jpeg",  ".webp",    ".ktx2",     ".dds",    ".tga", ".bmp", ".tif",
+        ".tiff", ".gif",    ".pcx",   ".exr",     ".hdr",      ".pfm",    ".npy", ".bin", ".mtl",
+        ".skin", ".shader", ".cfg",   ".md5anim", ".lit",      ".lmp",    ".txt", ".md",  ".csv",
+        ".tsv",  ".json",   ".jsonl", ".html",    "junit.xml", "license",
     };
     for (size_t i = 0, length = strlen(path); i < CLI_LENGTH(endings); i++)
         if (length >= strlen(endings[i]) && strcasecmp(path + length - strlen(endings[i]), endings[i]) == 0)

@@ -44,7 +44,7 @@ typedef struct {
     const char *const *daemon_args; /* more arguments for a kilnd that is started, ending in NULL */
     uint32_t timeout_ms;            /* for the daemon's greeting; 0 means 10,000 */
     uint32_t reserved;              /* 0 */
-    const char *record; /* a recording to make or replace; NULL means $KILN_RECORD, and "" none */
+    const char *record;             /* a recording to make or replace; NULL means $KILN_RECORD, and "" none */
     /* The name of a scene that clients share; NULL for none. If no daemon is running or named, one is started
      * that they can all reach, and that ends a few seconds after the last has gone. */
     const char *stage;

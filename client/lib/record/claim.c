@@ -120,19 +120,40 @@ kiln_status kiln_claim_next(kiln_claim *claim, const char *path, bool inherit, k
     return status;
 }
 
+static kiln_status check_replaceable(int old_file, const char *path, kiln_error *err)
+{
+    if (old_file < 0)
+        return fail_to_write(path, err);
+    if (!lock(old_file))
+        return fail_as_busy(path, err);
+    if (!is_recording(old_file))
+        return kiln_fail(err, KILN_ERR_FILE,
+                         "%s: it is not a Kiln recording; remove it, or record to another name", path);
+    return KILN_OK;
+}
+
+/* One that is in no folder, such as a memfd, has no name for another to take. */
+static kiln_status empty_in_place(const char *path, kiln_error *err)
+{
+    const int file = open(path, O_RDWR | O_CLOEXEC);
+    kiln_status status = check_replaceable(file, path, err);
+    if (!status && ftruncate(file, 0) != 0)
+        status = fail_to_write(path, err);
+    if (file >= 0)
+        unlock_and_close(file);
+    return status;
+}
+
 kiln_status kiln_claim_replace(kiln_claim *claim, const char *path, kiln_error *err)
 {
+    struct stat info;
+    if (has_content(path) && stat(path, &info) == 0 && info.st_nlink == 0)
+        KILN_TRY(empty_in_place(path, err));
     if (!has_content(path))
         return take(claim, path, DEFFILEMODE, err);
     claim->replaces = realpath(path, NULL);
     claim->old_file = claim->replaces ? open(path, O_RDWR | O_CLOEXEC) : -1; /* so not if it is read-only */
-    if (claim->old_file < 0)
-        return fail_to_write(path, err);
-    if (!lock(claim->old_file))
-        return fail_as_busy(path, err);
-    if (!is_recording(claim->old_file))
-        return kiln_fail(err, KILN_ERR_FILE,
-                         "%s: it is not a Kiln recording; remove it, or record to another name", path);
+    KILN_TRY(check_replaceable(claim->old_file, path, err));
     return kiln_claim_next(claim, claim->replaces, true, err);
 }
 

@@ -29,6 +29,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:
+    session.stash[SHARED] = dict[str, list[str]]()
     session.stash[GATED] = [item for item in session.items if "kiln_baseline" in fixtures_of(item)]
 
 
@@ -42,12 +43,12 @@ def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, Any, None]:
 @pytest.hookimpl(hookwrapper=True)  # type: ignore[misc]
 def pytest_fixture_setup(fixturedef: Any, request: pytest.FixtureRequest) -> Generator[None, Any, None]:
     """What a wider fixture draws counts for every test that uses it."""
-    gated = [] if fixturedef.scope == "function" else request.session.stash.get(GATED, [])
+    gated = [] if fixturedef.scope == "function" else request.session.stash[GATED]
     with watching([item for item in gated
                    if fixturedef.argname in fixtures_of(item) and request.node in item.listchain()]) as seen:
         yield
     if seen:
-        request.session.stash.setdefault(SHARED, {})[fixturedef.argname] = seen.structures
+        request.session.stash[SHARED][fixturedef.argname] = seen.structures
 
 
 def watching(items: Sequence[pytest.Item]) -> ContextManager[Witness | None]:
@@ -117,7 +118,7 @@ class Baseline:
         self._used.add(name)
         gate = Gate(item.nodeid + suffix, folder_of(item, suffix), item.config.getoption("kiln_update"),
                     limits, allow_empty, allow_warnings, structure)
-        by_fixture = item.session.stash.get(SHARED, {})
+        by_fixture = item.session.stash[SHARED]
         self._seen.structures[:0] = [each for name in fixtures_of(item) for each in by_fixture.get(name, [])]
         result = gate.judge(pictures, self._seen)
         self._seen.structures.clear()

@@ -16,6 +16,15 @@ static bool materials_match(const kiln_form *form, const kiln_part *a, const kil
            memcmp((char *)&descs[0], (char *)&descs[1], sizeof *descs) == 0;
 }
 
+/* Its triangles are laid over each other in the file's order, and never fight. Only its map makes it clear.
+ */
+static bool is_decal(const kiln_form *form, const kiln_part *part)
+{
+    const kiln_material_desc *look = &kiln_form_material_at(form, part->material.id)->desc;
+    return look->alpha_mode == KILN_ALPHA_BLEND && look->base_color[3] == 1 &&
+           look->base_color_map.texture.id;
+}
+
 static bool values_match(const float *a, const float *b, const uint32_t vertices[2], size_t width)
 {
     for (size_t i = 0; a && b && i < width; i++)
@@ -35,6 +44,8 @@ kiln_twin_fate kiln_twins_compare(const kiln_form *form, kiln_twin_corner own, k
     const kiln_mesh_desc *b = &kiln_form_mesh_at(form, twin.part->mesh.id)->desc;
     const uint32_t vertices[2] = { kiln_mesh_vertex(a, (size_t)3 * own.triangle->triangle + own.corner),
                                    kiln_mesh_vertex(b, (size_t)3 * twin.triangle->triangle + twin.corner) };
+    if (own.part == twin.part && is_decal(form, own.part))
+        return KILN_TWIN_KEEP;
     if (!materials_match(form, own.part, twin.part) || !values_match(a->colors, b->colors, vertices, 4) ||
         !values_match(a->uv0, b->uv0, vertices, 2) || !values_match(a->uv1, b->uv1, vertices, 2))
         return KILN_TWIN_FRONT_ONLY;
