@@ -31,6 +31,18 @@ static kiln_status check_material(const kiln_material_desc *material, kiln_error
     return KILN_OK;
 }
 
+static kiln_status check_mesh_write(const kiln_mesh_write *write, kiln_error *err)
+{
+    const kiln_blob colors = write->arrays[KILN_COLORS];
+    for (size_t i = 0; i < colors.size / sizeof(f4); i++) {
+        const f4 color = load4((const char *)colors.data + i * sizeof color);
+        const float most = fmaxf(largest3(color), color[3]);
+        if (most >= KILN_BYTE_ALPHA)
+            return kiln_fail(err, KILN_ERR_INVALID, "colors[%zu] has %g; use 0 to 1, not 0 to 255", i, most);
+    }
+    return KILN_OK;
+}
+
 static kiln_status check_shader(const kiln_shader_desc *shader, kiln_error *err)
 {
     for (uint32_t i = 0; i < shader->param_count; i++) {
@@ -82,6 +94,7 @@ kiln_status kiln_misuse_check_body(kiln_message_type type, const kiln_body *body
 {
     switch (type) {
     case KILN_MSG_MATERIAL: return check_material(&body->material, err);
+    case KILN_MSG_MESH_WRITE: return check_mesh_write(&body->mesh_write, err);
     case KILN_MSG_SHADER: return check_shader(&body->shader, err);
     case KILN_MSG_MODEL: return check_model(&body->model, err);
     case KILN_MSG_WORLD: return check_world(&body->world, err);

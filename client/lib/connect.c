@@ -92,6 +92,11 @@ kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln
                              "a private daemon and an existing one are both asked for");
         return attach(&desc, NULL, wait, out, err);
     }
+    if ((desc.endpoint || existing) && desc.daemon_args && *desc.daemon_args)
+        return kiln_fail(
+            err, KILN_ERR_INVALID,
+            "daemon_args are for a daemon that is started, and an existing one is asked for; use "
+            "KILN_CONNECT_PRIVATE in its place, or leave them out");
     const char *named = desc.endpoint ? desc.endpoint : getenv("KILN_ENDPOINT");
     if (named && *named)
         return attach(&desc, named, wait, out, err);

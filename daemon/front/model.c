@@ -1,4 +1,5 @@
 #include "model.h"
+#include "image.h"
 #include "world.h"
 
 static void finish(kiln_resource *resource)
@@ -70,14 +71,44 @@ static kiln_status check_ties(const kiln_store *store, const kiln_model_desc *de
     return KILN_OK;
 }
 
+/* A texture of one texel is a plain colour, and a custom shader may find its own way round one. */
+static bool needs_coordinates(const material_resource *material)
+{
+    for (size_t i = 0; material && !material->shader && i < KILN_MAP_COUNT; i++) {
+        const kiln_resource *image = material->textures[i];
+        const texture_resource *texture =
+            image && image->kind == KILN_KIND_TEXTURE ? (const texture_resource *)image : NULL;
+        if (image && (!texture || texture->desc.width > 1 || texture->desc.height > 1))
+            return true;
+    }
+    return false;
+}
+
+static kiln_status check_maps(const kiln_store *store, const kiln_model_desc *desc, kiln_error *err)
+{
+    for (size_t i = 0; i < desc->part_count; i++) {
+        const mesh_resource *mesh =
+            kiln_handles_find(&store->handles, desc->parts[i].mesh.id, KILN_KIND_MESH);
+        if (!(mesh->layout & (1U << KILN_UV0 | 1U << KILN_UV1)) &&
+            needs_coordinates(
+                kiln_handles_find(&store->handles, desc->parts[i].material.id, KILN_KIND_MATERIAL)))
+            return kiln_fail(
+                err, KILN_ERR_INVALID,
+                "parts[%zu] has a material with a map, which would show one texel; give its mesh uv0", i);
+    }
+    return KILN_OK;
+}
+
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_model_desc *desc = &change->body->model;
     model_resource next = { .version = change->store->geometry_version - 1,
                             .defined_at = change->store->registry->layers_read },
                    *model = NULL;
-    if (!change->store->is_replay)
+    if (!change->store->is_replay) {
         KILN_TRY(check_ties(change->store, desc, err));
+        KILN_TRY(check_maps(change->store, desc, err));
+    }
     KILN_TRY(kiln_rig_init(&next.rig, desc, err));
     if (read_parts(change->store, desc, &next) && read_material_motion(&next))
         model = change->live ? change->live

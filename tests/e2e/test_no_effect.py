@@ -87,6 +87,7 @@ MISUSES = {
     r"entity 1: tint\[3\] is 255": lambda c: frame_of(c, [entity(model_of(c), np.eye(4), tint=BYTES)]),
     r"sprite 0: color\[3\] is 255": lambda c: frame_of(c, more=SPRITE.pack(SPRITE(color=BYTES))),
     r"line 0: color\[3\] is 255": lambda c: frame_of(c, more=LINE.pack(LINE(color=BYTES))),
+    r"colors\[0\] has 255": lambda c: model_of(c, dict(colors=[BYTES] * 4)),
     "height_m and intrinsics": lambda c: frame_of(c, height_m=2, intrinsics=PINHOLE),
     "position .* point or spot": lambda c: frame_of(c, lights=[light(position=(0, 2, 0), intensity=9)]),
     "first_bone": lambda c: model_of(c, SKIN, bones=[(0, np.eye(4))]),

@@ -158,3 +158,8 @@ def test_the_two_sides_of_one_decal_are_left(load):
     g.show({"POSITION": [*TRIANGLE, *TRIANGLE[::-1]], "TEXCOORD_0": [(i, 0) for i in range(6)]},
            material=look)
     assert sides(load(g)) == [(2, True)]
+
+
+def test_a_gltfs_float_colours_may_run_to_255(load):
+    mesh = load(Gltf().show({"COLOR_0": [(255, 188, 0, 51)] * 3})).mesh
+    close(mesh["colors"], [(1, ((188 / 255 + 0.055) / 1.055) ** 2.4, 0, 0.2)] * 3)

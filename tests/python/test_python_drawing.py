@@ -332,3 +332,19 @@ def test_a_place_to_pick_asks_for_the_pick_and_bytes_as_floats_are_refused(clien
     assert kiln.render(save_box("a.obj"), size=(16, 16), pick_at=(8, 8)).pick.id == 1
     with pytest.raises(kiln.InvalidError, match="np.uint8"):
         client.mesh(np.eye(3), colors=np.full((3, 3), 200.0))
+
+
+def test_a_map_needs_coordinates_and_daemon_args_a_daemon_to_start(client):
+    def model(side, **arrays):
+        image = client.texture(np.zeros((side, side, 4), np.uint8))
+        client.mesh(np.eye(3), **arrays).model(client.material(base_color_map=image))
+        client.sync()
+
+    model(1)
+    model(2, uv0=np.zeros((3, 2)))
+    with pytest.raises(kiln.InvalidError, match="give its mesh uv0"):
+        model(2)
+    with pytest.raises(kiln.InvalidError, match="daemon_args"):
+        kiln.connect(client.endpoint, daemon_args=["--set", "smp=0"])
+    with pytest.raises(kiln.InvalidError, match="blend"):
+        client.submit(kiln.Entity(pose=kiln.Pose(1, next_clip=2)))

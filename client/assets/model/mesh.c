@@ -1,6 +1,8 @@
 #include "mesh.h"
 
+#include "colors.h"
 #include "material.h"
+#include "misuse.h"
 #include "tangents.h"
 #include "vectors.h"
 
@@ -200,6 +202,24 @@ static void check_values(kiln_form *form, const kiln_mesh_desc *mesh)
     }
 }
 
+/* For formats whose colours should be linear shares, but which tools fill with an image's numbers too. */
+static void scale_colors(kiln_form *form, kiln_mesh_desc *mesh)
+{
+    const size_t count = mesh->colors ? (size_t)4 * mesh->vertex_count : 0;
+    float highest[2] = { 0 }; /* of the colours, and of their alpha */
+    for (size_t i = 0; i < count; i++)
+        highest[i % 4 == 3] = fmaxf(highest[i % 4 == 3], mesh->colors[i]);
+    float *colors = fmaxf(highest[0], highest[1]) >= KILN_BYTE_ALPHA
+                        ? kiln_form_alloc(form, count, sizeof *colors)
+                        : NULL;
+    if (!colors)
+        return;
+    for (size_t i = 0; i < count; i++)
+        colors[i] = i % 4 < 3 ? mesh->colors[i] : fminf(mesh->colors[i] / kiln_color_scale(highest[1]), 1);
+    kiln_colors_decode(colors, mesh->vertex_count, kiln_color_scale(fmaxf(highest[0], highest[1])));
+    mesh->colors = colors;
+}
+
 uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material)
 {
     check_corners(form, &mesh);
@@ -211,10 +231,13 @@ uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t mater
     if (mesh.indices)
         drop_undrawn_vertices(form, &mesh);
     check_values(form, &mesh);
+    scale_colors(form, &mesh);
 
     const kiln_map *tangent_map = kiln_material_tangent_map(&look->desc);
     if (kiln_form_ok(form) && tangent_map && !mesh.tangents)
         kiln_tangents_generate(form, &mesh, tangent_map);
+    if (look->uv_count && !mesh.uv0 && !mesh.uv1) /* other programs show the map's first texel */
+        mesh.uv0 = kiln_form_alloc(form, mesh.vertex_count, sizeof(vec2));
     check_size(form, &mesh);
     if (!kiln_form_ok(form))
         return 0;

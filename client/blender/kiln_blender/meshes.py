@@ -37,6 +37,8 @@ def _layers(mesh: Any, needs: Needs, vertices: Array) -> dict[str, Array]:
         if name is not None and (layer := mesh.uv_layers.get(name, active)):
             layers[field] = uvs = gather(layer.data, "uv", "f4", 2)
             uvs[:, 1] = 1 - uvs[:, 1]
+        elif name is not None:  # Blender then reads its (0, 0)
+            layers[field] = np.tile(np.float32([0, 1]), (len(mesh.loops), 1))
     painted = mesh.color_attributes
     if needs.colors is not None and len(painted):
         layer = painted.get(needs.colors) or painted[max(painted.render_color_index, 0)]

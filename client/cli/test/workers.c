@@ -86,7 +86,8 @@ static kiln_status connect_daemon(const test_options *options, kiln_client **out
         args[2 * i] = "--set";
         args[2 * i + 1] = options->settings.pairs[i];
     }
-    return cli_connect(options->run, is_private ? KILN_CONNECT_PRIVATE : 0, args, out, err);
+    return cli_connect(options->run, is_private ? KILN_CONNECT_PRIVATE : 0, is_private ? args : NULL, out,
+                       err);
 }
 
 /* The targets keep to their own settings, so they are given those of --set too. A private daemon has the

@@ -26,7 +26,7 @@ NEEDS = {
              "highlight_session": "highlight_id"},
     "Light": {"position range_m inner_deg outer_deg": "type",
               "type flags position direction color": "intensity"},
-    "Pose": {"time_s": "clip", "next_time_s": "next_clip"},
+    "Pose": {"time_s": "clip", "next_time_s": "next_clip", "next_clip": "blend"},
     "Sprite": {"position color texture": "size", "uv": "texture", "end": "flags"},
     "Quad": {"width height stretch": "color texture", "uv": "texture"},
     "Text": {"outline_color": "outline_px"},
