@@ -1,7 +1,5 @@
 #include "face.h"
 
-#include "polygon.h"
-
 uint32_t *kiln_face_start(kiln_form *form, kiln_face *face, size_t corners)
 {
     if (corners > KILN_POLYGON_MAX_CORNERS)
@@ -16,7 +14,7 @@ void kiln_face_triangulate(kiln_form *form, kiln_face *face, const float *positi
     const size_t count = KILN_COUNT(uint32_t, &face->vertices);
     uint32_t *places =
         count < 3 ? NULL : kiln_form_append(form, &face->places, NULL, 3 * (count - 2) * sizeof *places);
-    if (places && !kiln_polygon_triangulate(positions, face->vertices.data, count, places))
+    if (places && !kiln_polygon_triangulate(positions, face->vertices.data, count, face->fan, places))
         kiln_form_fail_memory(form);
 }
 

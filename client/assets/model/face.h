@@ -2,10 +2,12 @@
 #pragma once
 
 #include "form.h"
+#include "polygon.h"
 
 typedef struct {
     kiln_buffer vertices; /* uint32_t: one for each corner */
     kiln_buffer places;   /* uint32_t: the corners of the triangles, as places in `vertices` */
+    kiln_fan fan;
 } kiln_face;
 
 static inline uint32_t kiln_face_vertex(const kiln_face *face, uint32_t place)

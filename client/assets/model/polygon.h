@@ -10,8 +10,13 @@
 /* With those of its holes. Too many for an array on the stack. */
 enum { KILN_POLYGON_MAX_CORNERS = 1 << 20 };
 
+/* The corner from which a convex polygon of five or more is cut. The two also differ on whether a badly bent
+ * quad is concave. The cut shows if a polygon is bent, so each format keeps to its own, or users' baselines
+ * fail. */
+typedef enum { KILN_FAN_FROM_LAST, KILN_FAN_FROM_FIRST } kiln_fan;
+
 /* Writes count - 2 triangles for 3 or more corners. False if memory runs out. */
-bool kiln_polygon_triangulate(const float *positions, const uint32_t *vertices, uint32_t count,
+bool kiln_polygon_triangulate(const float *positions, const uint32_t *vertices, uint32_t count, kiln_fan fan,
                               uint32_t *out);
 
 /* `vertices` holds the outline and then each hole, wound either way. `counts` has the corners of each of

@@ -21,38 +21,14 @@ static void add_corners(draft *d, const kiln_obj_corner *corners, size_t count)
     kiln_form_append(d->obj->form, &d->corners, corners, count * sizeof *corners);
 }
 
-/* A quad is cut from its first corner, unless the angles beside a corner's diagonal add up to more than 180
- * degrees. That finds a concave corner even if the quad is badly bent. */
-static void add_quad(draft *d, const kiln_obj_corner corners[4])
-{
-    vec3s points[4];
-    for (int i = 0; i < 4; i++)
-        points[i] =
-            kiln_vec3_load(d->obj->lists[KILN_OBJ_POSITION].data, corners[i].indices[KILN_OBJ_POSITION]);
-    int first = 0;
-    for (int i = 3; i >= 0; i--) {
-        const vec3s left = glms_vec3_sub(points[(i + 1) % 4], points[i]),
-                    right = glms_vec3_sub(points[(i + 3) % 4], points[i]);
-        const vec3s between = glms_vec3_add(glms_vec3_divs(left, glms_vec3_norm(left)),
-                                            glms_vec3_divs(right, glms_vec3_norm(right)));
-        first = glms_vec3_dot(between, glms_vec3_sub(points[(i + 2) % 4], points[i])) < 0 ? i : first;
-    }
-    for (int i = 1; i <= 2; i++)
-        add_corners(
-            d, (kiln_obj_corner[]){ corners[first], corners[(first + i) % 4], corners[(first + i + 1) % 4] },
-            3);
-}
-
-/* A convex face of five or more corners fans out from its last, which shows if it is bent. */
 static void add_polygon(draft *d, const kiln_obj_corner *corners, uint32_t count)
 {
-    const uint32_t first = count - 1;
     uint32_t *vertices = kiln_face_start(d->obj->form, &d->face, count);
     for (uint32_t i = 0; vertices && i < count; i++)
-        vertices[i] = corners[(first + i) % count].indices[KILN_OBJ_POSITION];
+        vertices[i] = corners[i].indices[KILN_OBJ_POSITION];
     kiln_face_triangulate(d->obj->form, &d->face, d->obj->lists[KILN_OBJ_POSITION].data);
     KILN_EACH(const uint32_t, place, &d->face.places)
-        add_corners(d, &corners[(first + *place) % count], 1);
+        add_corners(d, &corners[*place], 1);
 }
 
 static void add_element(draft *d, const kiln_obj_corner *corners, uint32_t count)
@@ -62,9 +38,7 @@ static void add_element(draft *d, const kiln_obj_corner *corners, uint32_t count
             add_corners(d, corners + i, 2);
     else if (d->primitive == KILN_PRIMITIVE_POINTS || count == 3)
         add_corners(d, corners, count);
-    else if (count == 4)
-        add_quad(d, corners);
-    else if (count > 4)
+    else if (count > 3)
         add_polygon(d, corners, count);
 }
 

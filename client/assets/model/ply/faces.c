@@ -71,7 +71,7 @@ void kiln_ply_read_faces(kiln_ply_reader *r, kiln_ply_element *element)
         c.uvs = kiln_ply_find(element, "texcoord", true);
     if (!r->vertices.colors)
         c.color = kiln_ply_find_color(element);
-    kiln_face face = { 0 };
+    kiln_face face = { .fan = KILN_FAN_FROM_FIRST };
     for (size_t i = 0; c.vertices && i < element->rows && kiln_ply_read_row(&r->ply, element, i); i++)
         add_face(r, &c, &face, i);
     kiln_face_finish(&face);
