@@ -32,6 +32,12 @@ def test_faces_cover_their_area_and_face_one_way(load, kind, lists, area):
     close([areas.sum(), np.abs(areas).sum()], [area, area])
 
 
+def test_a_bent_polygon_fans_out_from_its_last_corner(load):
+    points = [(0, 0, 0), (2, 0, 0.25), (3, 2, 0), (1, 3, 0.25), (-1, 2, 0)]
+    upload = read(load, geometry(f"<polygons>{VERTEX}<p>0 1 2 3 4</p></polygons>", points))
+    close(upload.corners()[::3], [points[4]] * 3)
+
+
 def test_lines_and_their_strips(load):
     upload = read(load,
                   geometry(f"<lines>{VERTEX}<p>0 2</p></lines><linestrips>{VERTEX}<p>0 1 2</p></linestrips>"))
@@ -74,6 +80,13 @@ def test_vertex_colours_may_run_to_255(load):
     close(read(load, geometry(faces)).mesh["colors"], [[1, 0, ((0.2 + 0.055) / 1.055) ** 2.4, 1]] * 3)
 
 
+def test_the_scale_of_vertex_colours_is_the_whole_files(load):
+    faces = "".join(source(name, [[value] * 3]) + f'<triangles>{VERTEX}<input semantic="COLOR" '
+                    f'source="#{name}" offset="1"/><p>0 0 1 0 2 0</p></triangles>'
+                    for name, value in [("dark", 5), ("light", 255)])
+    close([mesh["colors"][0][0] for mesh in read(load, geometry(faces)).all("mesh")], [5 / 255 / 12.92, 1])
+
+
 def see_through(mode, color, factor, name="paint"):
     return effect(f"<lambert><transparent {mode}><color>{color}</color></transparent>"
                   f"<transparency><float>{factor}</float></transparency></lambert>", name=name)
@@ -84,6 +97,14 @@ def see_through(mode, color, factor, name="paint"):
 def test_each_mode_of_transparency_follows_the_specification(load, mode, opacity):
     upload = read(load, geometry(), see_through(f'opaque="{mode}"', "0.6 0.6 0.6 0.4", 0.5))
     close(upload.material["base_color"][3], opacity)
+
+
+@pytest.mark.parametrize("mode, color, factor, others, opacity", [
+    ('opaque="A_ONE"', "0 0 0 0", 1, 1, 0), ('opaque="RGB_ZERO"', "1 1 1 1", 1, 1, 0),
+    ('opaque="A_ONE"', "1 1 1 1", 0, 1, 0), ('opaque="A_ONE"', "1 1 1 1", 0, 0, 1), ("", "0 0 0 0", 1, 1, 1)])
+def test_a_material_is_invisible_unless_its_exporter_means_opaque(load, mode, color, factor, others, opacity):
+    both = see_through(mode, color, factor) + see_through(mode, "1 1 1 1", others, "wall")
+    close(read(load, geometry(), both).material["base_color"][3], opacity)
 
 
 def test_a_file_that_writes_0_for_opaque_has_its_glass_the_right_way_round(load):

@@ -29,6 +29,24 @@ def test_phong_colours_are_scaled_by_their_factors(load):
     assert (m["shading"], m["alpha_mode"], m.get("metallic")) == ("phong", "blend", None)
 
 
+@pytest.mark.parametrize("creator, props, mapped, opacity", [
+    ("", {"Opacity": 0}, None, 0), ("Blender 3.4", {"Opacity": 0}, "DiffuseColor", 0),
+    ("", {"TransparentColor": (1, 1, 1), "TransparencyFactor": 1}, None, 1),
+    ("", {"Opacity": 0}, "TransparentColor", 1), ("Blender 2.79", {"Opacity": 0}, "DiffuseColor", 1)])
+def test_a_material_is_invisible_only_if_it_says_so(load, creator, props, mapped, opacity):
+    f, material = painted(creator, DiffuseColor=(1, 0, 0), **props)
+    if mapped:
+        f.texture(material, mapped, "a.png", png([[[255, 0, 0, 255]]]))
+    close(read(load, f).material["base_color"][3], opacity)
+
+
+def test_the_scale_of_vertex_colours_is_the_whole_files(load):
+    f = Fbx()
+    for value in 5., 255.:
+        f.mesh(f.model(), layer("Color", "AllSame", Colors=[[value] * 4]))
+    close([mesh["colors"][0][0] for mesh in read(load, f).all("mesh")], [5 / 255 / 12.92, 1])
+
+
 def under(prefix, **props):
     return {prefix + name: value for name, value in props.items()}
 
@@ -50,6 +68,18 @@ def test_each_tools_metal_and_roughness_are_read(load, creator, props):
     m = read(load, painted(creator, **props)[0]).material
     close([*m["base_color"], m["metallic"], m["roughness"]], [0.5, 0.25, 0, 1, 0.75, 0.2])
     assert "shading" not in m
+
+
+def test_specular_and_glossiness_share_a_texture(load):
+    f, material = painted(**under("3dsMax|main|", basecolor=(0, 0, 0), Specular=(1, 0.5, 0), glossiness=0.25,
+                                  useGlossiness=1, emit_color=(0, 0, 0)))
+    m = read(load, f).material
+    close([*m["specular_color"], m["roughness"]], [1, 0.5, 0, 0.75])
+    f.texture(material, "3dsMax|main|specular_map", "s.png", png([[[200, 100, 0, 255]]]))
+    f.texture(material, "3dsMax|main|glossiness_map", "g.png", png([[[51, 51, 51, 255]]]))
+    m = read(load, f).material
+    assert (m["shading"], m.get("roughness", 0)) == ("specular_glossiness", 0)
+    assert m["specular_color_map"]["texture"]["pixels"].tolist() == [[[200, 100, 0, 51]]]
 
 
 def test_blenders_maps_of_roughness_and_metal_share_a_texture(load):

@@ -44,7 +44,7 @@ static kiln_map convert_map(kiln_form *form, kiln_recipe recipe, const kiln_clas
     return convert_pair(form, recipe, map, NULL);
 }
 
-/* Exporters write black for a colour whose place a map has taken. */
+/* Exporters write zero for a colour, or an opacity, whose place a map has taken. */
 static void convert_color(const float color[3], const kiln_classic_map *map, float factor[3])
 {
     for (int i = 0; i < 3; i++)
@@ -56,8 +56,7 @@ static void convert_base(kiln_form *form, const kiln_classic *classic, kiln_mate
     const kiln_classic_map *diffuse = &classic->maps[KILN_CLASSIC_DIFFUSE];
     const kiln_classic_map *opacity = &classic->maps[KILN_CLASSIC_OPACITY];
     convert_color(classic->diffuse, diffuse, m->base_color);
-    /* Exporters disagree on which end of the scale is opaque, and nobody models what cannot be seen. */
-    m->base_color[3] = classic->opacity > 0 ? classic->opacity : 1;
+    m->base_color[3] = opacity->image && classic->opacity <= 0 ? 1 : glm_max(classic->opacity, 0);
     m->alpha_mode = m->base_color[3] < 1 || opacity->image ? KILN_ALPHA_BLEND : KILN_ALPHA_OPAQUE;
     if (opacity->image && opacity->image != diffuse->image)
         m->base_color_map = convert_pair(form, KILN_RECIPE_COLOR_OPACITY, diffuse, opacity);
@@ -98,6 +97,17 @@ static void convert_pbr(kiln_form *form, const kiln_classic *classic, kiln_mater
     m->anisotropy_rotation_rad = 2 * GLM_PIf * classic->anisotropy_turns;
 }
 
+static void convert_specular_glossiness(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
+{
+    const kiln_classic_map *specular = &classic->maps[KILN_CLASSIC_SPECULAR];
+    const kiln_classic_map *glossiness = &classic->maps[KILN_CLASSIC_SHININESS];
+    m->shading = KILN_SHADING_SPECULAR_GLOSSINESS;
+    m->metallic = 0;
+    m->roughness = glossiness->image ? 0 : classic->roughness;
+    convert_color(classic->specular, specular, m->specular_color);
+    m->specular_color_map = convert_pair(form, KILN_RECIPE_COLOR_OPACITY, specular, glossiness);
+}
+
 uint32_t kiln_form_add_classic(kiln_form *form, const kiln_classic *classic)
 {
     const kiln_classic_map *maps = classic->maps;
@@ -105,8 +115,10 @@ uint32_t kiln_form_add_classic(kiln_form *form, const kiln_classic *classic)
     m.label = classic->name;
     m.flags = KILN_MATERIAL_DOUBLE_SIDED; /* these formats promise no winding */
     convert_base(form, classic, &m);
-    if (classic->roughness >= 0 || classic->metallic >= 0 || maps[KILN_CLASSIC_ROUGHNESS].image ||
-        maps[KILN_CLASSIC_METALLIC].image)
+    if (classic->is_specular_glossiness)
+        convert_specular_glossiness(form, classic, &m);
+    else if (classic->roughness >= 0 || classic->metallic >= 0 || maps[KILN_CLASSIC_ROUGHNESS].image ||
+             maps[KILN_CLASSIC_METALLIC].image)
         convert_pbr(form, classic, &m);
     else
         convert_phong(form, classic, &m);

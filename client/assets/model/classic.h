@@ -29,7 +29,8 @@ typedef struct {
     const char *name;
     float diffuse[3], specular[3], emissive[3];
     float opacity, shininess;
-    float roughness, metallic; /* negative if not given. Either, or its map, makes the material PBR */
+    float roughness, metallic;   /* negative if not given. Either, or its map, makes the material PBR */
+    bool is_specular_glossiness; /* in place of metal. The shininess map then holds glossiness */
     float clearcoat, clearcoat_roughness, sheen[3], anisotropy, anisotropy_turns, transmission;
     kiln_classic_map maps[KILN_CLASSIC_MAPS];
 } kiln_classic;

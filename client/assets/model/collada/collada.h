@@ -18,7 +18,8 @@ typedef struct {
     kiln_form *form;
     kiln_arena arena;
     kiln_xml *root;
-    bool inverts_transparency;
+    bool inverts_transparency, has_transparency_of_one;
+    float color_scale;
     kiln_buffer ids;       /* for library.c */
     kiln_buffer nodes;     /* kiln_collada_node */
     kiln_buffer morphs;    /* kiln_xml *: every <morph> */
@@ -73,6 +74,8 @@ void kiln_collada_add_scene(kiln_collada *dae, kiln_affine root);
 
 /* ---- geometry.c ---- */
 
+/* The value that means 1 in the vertex colours of the whole file. */
+float kiln_collada_color_scale(kiln_collada *dae);
 typedef struct {
     kiln_submesh submesh;
     const kiln_xml *element; /* <triangles>, <polylist> and so on */
@@ -124,7 +127,7 @@ typedef struct {
 
 uint32_t kiln_collada_add_material(kiln_collada *dae, const kiln_xml *instance,
                                    const kiln_collada_submesh *submesh);
-bool kiln_collada_inverts_transparency(const kiln_xml *root);
+void kiln_collada_survey_transparency(kiln_collada *dae);
 /* The <newparam> of the effect. */
 kiln_xml *kiln_collada_parameter(const kiln_xml *effect, const char *sid);
 /* Fills the slot from the <texture> within `owner`, and says whether there is one. */

@@ -1,5 +1,6 @@
 /* geometry.c: a mesh's primitives. Each has inputs, and lists an index into each of them for every corner. */
 #include "collada.h"
+#include "model/colors.h"
 
 #include <string.h>
 
@@ -147,7 +148,8 @@ static void read_submesh(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_
                                       .submesh = { .points = &mesh->points,
                                                    .positions = read_input(&p, NULL, 0),
                                                    .normals = read_semantic(&p, "NORMAL", 3),
-                                                   .colors = read_semantic(&p, "COLOR", 3) } };
+                                                   .colors = read_semantic(&p, "COLOR", 3),
+                                                   .color_scale = dae->color_scale } };
         read_uv_sets(&p, &read);
         if (with_faces)
             add_faces(&p, &read.submesh);
@@ -156,6 +158,17 @@ static void read_submesh(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_
     }
     kiln_buffer_finish(&p.loops);
     kiln_buffer_finish(&p.holes);
+}
+
+float kiln_collada_color_scale(kiln_collada *dae)
+{
+    float highest = 0;
+    for (const kiln_xml *each = dae->root->children; each; each = kiln_xml_walk(dae->root, each))
+        if (kiln_xml_is(each, "input") && each->parent != dae->root &&
+            strcmp(kiln_xml_attribute(each, "semantic"), "COLOR") == 0)
+            highest = fmaxf(highest, kiln_attribute_highest_color(
+                                         kiln_collada_source(dae, kiln_collada_source_of(dae, each), 3)));
+    return kiln_color_scale(highest);
 }
 
 kiln_attribute kiln_collada_positions(kiln_collada *dae, const kiln_xml *geometry)

@@ -35,18 +35,18 @@ static void read_color(kiln_collada_look *look, const kiln_xml *owner, kiln_clas
 
 /* Old exporters name no mode, and write 0 for opaque. Read by the rules, their solid things could not be
  * seen. */
-bool kiln_collada_inverts_transparency(const kiln_xml *root)
+void kiln_collada_survey_transparency(kiln_collada *dae)
 {
-    bool has_zero = false;
-    for (const kiln_xml *each = root; each; each = kiln_xml_walk(root, each)) {
+    bool has_zero = false, has_mode = false;
+    for (const kiln_xml *each = dae->root; each; each = kiln_xml_walk(dae->root, each)) {
         if (!kiln_xml_is(each, "transparency"))
             continue;
         const double factor = kiln_xml_number(kiln_xml_text(kiln_xml_child(each, "float")), 1);
-        if (factor == 1 || *kiln_xml_attribute(kiln_xml_child(each->parent, "transparent"), "opaque"))
-            return false;
-        has_zero = has_zero || factor == 0;
+        dae->has_transparency_of_one |= factor == 1;
+        has_zero |= factor == 0;
+        has_mode |= *kiln_xml_attribute(kiln_xml_child(each->parent, "transparent"), "opaque") != '\0';
     }
-    return has_zero;
+    dae->inverts_transparency = has_zero && !has_mode && !dae->has_transparency_of_one;
 }
 
 /* The mode says whether the colour's alpha or its brightness counts, and whether 1 or 0 is opaque. */
@@ -61,6 +61,9 @@ static void read_opacity(kiln_collada_look *look, const kiln_xml *shader)
     const float amount =
         glm_clamp_zo(factor) * (strncmp(mode, "RGB", strlen("RGB")) == 0 ? brightness : color[3]);
     look->classic.opacity = strstr(mode, "ZERO") || look->dae->inverts_transparency ? 1 - amount : amount;
+    /* A thing is invisible only if the file shows that it knows which end of the scale is which. */
+    if (look->classic.opacity <= 0 && !(factor == 0 ? look->dae->has_transparency_of_one : *mode))
+        look->classic.opacity = 1;
     kiln_collada_read_map(look, KILN_CLASSIC_OPACITY, transparent);
 }
 

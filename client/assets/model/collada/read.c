@@ -31,8 +31,9 @@ void kiln_collada_read(kiln_form *form, kiln_file file, const kiln_asset_desc *d
                        dae.root->name);
     if (kiln_form_ok(form)) {
         const kiln_xml *asset = kiln_xml_child(dae.root, "asset");
-        dae.inverts_transparency = kiln_collada_inverts_transparency(dae.root);
+        kiln_collada_survey_transparency(&dae);
         kiln_collada_index(&dae);
+        dae.color_scale = kiln_collada_color_scale(&dae);
         kiln_collada_add_scene(&dae, root_transform(form, asset));
         kiln_collada_add_clips(&dae);
     }

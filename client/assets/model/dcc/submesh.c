@@ -12,6 +12,14 @@ typedef struct kiln_submesh_made {
     struct kiln_submesh_made *next;
 } kiln_submesh_made;
 
+float kiln_attribute_highest_color(kiln_attribute colors)
+{
+    double highest = 0;
+    for (size_t i = 0; i < 3 * colors.count; i++)
+        highest = fmax(highest, colors.values[i / 3 * colors.stride + i % 3]);
+    return (float)highest;
+}
+
 kiln_points kiln_points_make(kiln_arena *arena, const char *name, kiln_attribute positions)
 {
     const size_t count = positions.count;

@@ -19,6 +19,9 @@ static inline uint32_t kiln_attribute_index(const kiln_attribute *attribute, uin
     return attribute->indices[corner * attribute->index_stride];
 }
 
+/* Alpha aside. It needs no indices. */
+float kiln_attribute_highest_color(kiln_attribute colors);
+
 typedef struct {
     kiln_arena *arena;
     kiln_mesh_desc desc; /* its label and positions, and any bones, weights and morph_positions */
@@ -32,6 +35,7 @@ typedef struct {
     const kiln_points *points;
     kiln_attribute positions; /* only the indices are used */
     kiln_attribute normals, colors;
+    float color_scale; /* the value that means 1 */
     const kiln_attribute *uv_sets;
     uint32_t uv_set_count;
     kiln_attribute *morph_normals; /* for each morph, or NULL */

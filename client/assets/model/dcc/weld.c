@@ -102,15 +102,7 @@ static const float *gather_uvs(vertices v, const kiln_attribute *uvs)
     return (const float *)out;
 }
 
-static float highest_color(const kiln_attribute *colors)
-{
-    double highest = 0;
-    for (size_t i = 0; i < 3 * colors->count; i++)
-        highest = fmax(highest, colors->values[i / 3 * colors->stride + i % 3]);
-    return (float)highest;
-}
-
-static const float *gather_colors(vertices v, const kiln_attribute *colors)
+static const float *gather_colors(vertices v, const kiln_attribute *colors, float scale)
 {
     vec4 *out = colors->count ? kiln_form_alloc(v.form, v.count, sizeof *out) : NULL;
     for (size_t i = 0; out && i < v.count; i++) {
@@ -118,7 +110,7 @@ static const float *gather_colors(vertices v, const kiln_attribute *colors)
         load(colors, v.corners[i], 3, out[i]);
     }
     if (out)
-        kiln_colors_decode(*out, v.count, kiln_color_scale(highest_color(colors)));
+        kiln_colors_decode(*out, v.count, scale);
     return (const float *)out;
 }
 
@@ -154,7 +146,7 @@ uint32_t kiln_submesh_add_mesh(const kiln_submesh *submesh, kiln_primitive primi
     mesh.primitive = primitive;
     mesh.normals = gather_normals(v, &submesh->normals);
     mesh.morph_normals = gather_morph_normals(v, submesh, &mesh);
-    mesh.colors = gather_colors(v, &submesh->colors);
+    mesh.colors = gather_colors(v, &submesh->colors, submesh->color_scale);
     mesh.uv0 = gather_uvs(v, uvs[0]);
     mesh.uv1 = gather_uvs(v, uvs[1]);
     free(corners);

@@ -68,6 +68,7 @@ typedef struct {
     uint32_t version;
     bool is_text, is_from_blender, has_blender_pbr;
     double ticks_per_second;
+    float color_scale;
     kiln_fbx_record top;
     kiln_fbx_object root, settings;
     kiln_buffer objects;   /* kiln_fbx_object *, in the file's order */
@@ -146,6 +147,8 @@ typedef struct kiln_fbx_mesh {
 
 /* Made once for each geometry. NULL if it has nothing that can be drawn. */
 kiln_fbx_mesh *kiln_fbx_mesh_of(kiln_fbx *fbx, kiln_fbx_object *geometry, const char *model_name);
+/* The value that means 1 in the vertex colours of the whole file. */
+float kiln_fbx_color_scale(const kiln_fbx *fbx);
 
 /* ---- skin.c and shapes.c ---- */
 

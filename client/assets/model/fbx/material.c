@@ -28,11 +28,16 @@ static void read_color(const kiln_fbx_object *material, const char *color, const
         out[i] = (float)(kiln_fbx_vector(material, color, 0).raw[i] * kiln_fbx_scalar(material, factor, 1));
 }
 
-static float read_opacity(const kiln_fbx_object *material)
+/* Exporters disagree on which end of the transparency is opaque, so only Opacity can make a thing invisible.
+ * Old Blender writes 0 there if the colour map has the alpha. */
+static float read_opacity(const kiln_fbx_look *look)
 {
     float clear[3] = { 0 };
-    read_color(material, "TransparentColor", "TransparencyFactor", clear);
-    return (float)kiln_fbx_scalar(material, "Opacity", 1 - (clear[0] + clear[1] + clear[2]) / 3);
+    read_color(look->material, "TransparentColor", "TransparencyFactor", clear);
+    const float implied = 1 - (clear[0] + clear[1] + clear[2]) / 3;
+    const float opacity = (float)kiln_fbx_scalar(look->material, "Opacity", implied > 0 ? implied : 1);
+    const bool is_old_blender = look->fbx->is_from_blender && !look->fbx->has_blender_pbr;
+    return opacity <= 0 && is_old_blender && look->classic.maps[KILN_CLASSIC_DIFFUSE].image ? 1 : opacity;
 }
 
 static void read_highlight(kiln_fbx_look *look)
@@ -60,9 +65,9 @@ static void read_classic(kiln_fbx_look *look)
 {
     read_color(look->material, "DiffuseColor", "DiffuseFactor", look->classic.diffuse);
     read_color(look->material, "EmissiveColor", "EmissiveFactor", look->classic.emissive);
-    look->classic.opacity = read_opacity(look->material);
     for (size_t i = 0; i < KILN_LENGTH(maps); i++)
         kiln_fbx_read_map(look, maps[i].slot, maps[i].property);
+    look->classic.opacity = read_opacity(look);
     if (look->classic.maps[KILN_CLASSIC_DIFFUSE].image) /* a map replaces the colour */
         glm_vec3_one(look->classic.diffuse);
     if (look->fbx->has_blender_pbr)

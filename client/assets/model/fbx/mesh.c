@@ -1,5 +1,6 @@
 /* mesh.c: geometry, and the layers that give its corners their normals, colours and texture coordinates. */
 #include "fbx.h"
+#include "model/colors.h"
 
 #include <string.h>
 
@@ -69,10 +70,10 @@ static kiln_attribute read_layer(const topology *t, const kiln_fbx_record *layer
 }
 
 /* Layers of one kind are numbered, and may come in any order. */
-static const kiln_fbx_record *first_layer(const topology *t, const char *name)
+static const kiln_fbx_record *first_layer(const kiln_fbx_record *geometry, const char *name)
 {
     const kiln_fbx_record *first = NULL;
-    KILN_FBX_EACH(layer, t->geometry, name)
+    KILN_FBX_EACH(layer, geometry, name)
         if (!first || kiln_fbx_number(layer, 0, 0) < kiln_fbx_number(first, 0, 0))
             first = layer;
     return first;
@@ -80,7 +81,7 @@ static const kiln_fbx_record *first_layer(const topology *t, const char *name)
 
 static void read_uv_sets(const topology *t, kiln_fbx_mesh *mesh, kiln_submesh *shared)
 {
-    const kiln_fbx_record *first = first_layer(t, "LayerElementUV");
+    const kiln_fbx_record *first = first_layer(t->geometry, "LayerElementUV");
     KILN_FBX_EACH(layer, t->geometry, "LayerElementUV")
         shared->uv_set_count++;
     kiln_attribute *sets = KILN_NEW(kiln_attribute, t->arena, shared->uv_set_count);
@@ -108,7 +109,7 @@ static kiln_submesh *submesh_for(kiln_fbx_mesh *mesh, uint32_t slot, const kiln_
 
 static void add_faces(const topology *t, kiln_fbx_mesh *mesh, const kiln_submesh *shared, uint32_t slot_count)
 {
-    const kiln_fbx_record *layer = first_layer(t, "LayerElementMaterial"),
+    const kiln_fbx_record *layer = first_layer(t->geometry, "LayerElementMaterial"),
                           *slots = kiln_fbx_child(layer, "Materials");
     const uint32_t *faces = t->items[BY_FACE], *items = t->items[mapping_of(t, layer, kiln_fbx_count(slots))];
     for (uint32_t first = 0, end = 0; first < t->corner_count && kiln_form_ok(t->arena->form); first = end) {
@@ -128,6 +129,19 @@ static void add_lines(const topology *t, kiln_fbx_mesh *mesh, const kiln_submesh
     for (uint32_t i = 1; submesh && i < t->corner_count; i++)
         if (t->items[BY_FACE][i - 1] == t->items[BY_FACE][i])
             kiln_submesh_add_primitive(submesh, (uint32_t[]){ i - 1, i }, 2);
+}
+
+float kiln_fbx_color_scale(const kiln_fbx *fbx)
+{
+    float highest = 0;
+    KILN_EACH(kiln_fbx_object *, object, &fbx->objects) {
+        const kiln_fbx_record *colors =
+            kiln_fbx_child(first_layer((*object)->record, "LayerElementColor"), "Colors");
+        if (colors)
+            highest = fmaxf(highest, kiln_attribute_highest_color((kiln_attribute){
+                                         colors->numbers, kiln_fbx_count(colors) / 4, .stride = 4 }));
+    }
+    return kiln_color_scale(highest);
 }
 
 /* The most materials that any model which shows it has. */
@@ -158,8 +172,10 @@ static kiln_fbx_mesh *read_mesh(kiln_fbx *fbx, const kiln_fbx_object *geometry, 
     kiln_submesh shared = {
         .points = &mesh->points,
         .positions = { .indices = t.items[BY_POINT], .index_stride = 1 },
-        .normals = read_layer(&t, first_layer(&t, "LayerElementNormal"), "Normals", "NormalsIndex", 3),
-        .colors = read_layer(&t, first_layer(&t, "LayerElementColor"), "Colors", "ColorIndex", 4),
+        .normals =
+            read_layer(&t, first_layer(t.geometry, "LayerElementNormal"), "Normals", "NormalsIndex", 3),
+        .colors = read_layer(&t, first_layer(t.geometry, "LayerElementColor"), "Colors", "ColorIndex", 4),
+        .color_scale = fbx->color_scale,
     };
     read_uv_sets(&t, mesh, &shared);
     kiln_fbx_read_skin(mesh, geometry);

@@ -10,8 +10,8 @@ typedef const char *input[3];
 
 typedef struct {
     const char *prefix; /* a material is of this kind if it has the base colour, roughness and emission */
-    input base, roughness, metallic, emission, opacity, normal, occlusion, coat, coat_roughness, sheen,
-        transmission;
+    input base, roughness, metallic, specular, emission, opacity, normal, occlusion, coat, coat_roughness,
+        sheen, transmission;
     const char *glossy; /* is 1 if the roughness is really glossiness */
 } shader;
 
@@ -51,11 +51,11 @@ static const shader shaders[] = {
       .roughness = { "roughness", "roughness_map" }, .metallic = { "metalness", "metalness_map" },
       .emission = { "emit_color", "emit_color_map" }, .opacity = { NULL, "opacity_map" },
       .normal = { NULL, "norm_map" }, .occlusion = { NULL, "ao_map" }, .glossy = "useGlossiness" },
-    /* PBR Material (Spec/Gloss), less its specular colour */
+    /* PBR Material (Spec/Gloss) */
     { "3dsMax|main|", .base = { "baseColor", "base_color_map" },
-      .roughness = { "glossiness", "glossiness_map" }, .emission = { "emit_color", "emit_color_map" },
-      .opacity = { NULL, "opacity_map" }, .normal = { NULL, "norm_map" }, .occlusion = { NULL, "ao_map" },
-      .glossy = "useGlossiness" },
+      .roughness = { "glossiness", "glossiness_map" }, .specular = { "Specular", "specular_map" },
+      .emission = { "emit_color", "emit_color_map" }, .opacity = { NULL, "opacity_map" },
+      .normal = { NULL, "norm_map" }, .occlusion = { NULL, "ao_map" }, .glossy = "useGlossiness" },
 };
 
 typedef struct {
@@ -104,12 +104,12 @@ static void read_roughness(reader *r, const shader *kind)
     const bool is_glossy = scalar(r, kind->glossy, 0) == 1;
     const float value = glm_clamp_zo(scalar(r, kind->roughness[VALUE], 0));
     r->look->classic.roughness = is_glossy ? 1 - value : value;
-    if (!is_glossy)
-        read_map(r, KILN_CLASSIC_ROUGHNESS, kind->roughness[MAP]);
+    if (is_glossy == r->look->classic.is_specular_glossiness)
+        read_map(r, is_glossy ? KILN_CLASSIC_SHININESS : KILN_CLASSIC_ROUGHNESS, kind->roughness[MAP]);
     else if (kiln_fbx_find_texture(r->look->material, full_name(r, kind->roughness[MAP])))
-        kiln_form_warn(r->look->fbx->form,
-                       "the glossiness map of material \"%s\" is left out; use a roughness map",
-                       r->look->classic.name);
+        kiln_form_warn(r->look->fbx->form, "the %s map of material \"%s\" is left out; use a %s map",
+                       is_glossy ? "glossiness" : "roughness", r->look->classic.name,
+                       is_glossy ? "roughness" : "glossiness");
 }
 
 static void read_shader(reader *r, const shader *kind)
@@ -120,6 +120,8 @@ static void read_shader(reader *r, const shader *kind)
     read_color(r, kind->emission, glows && read_map(r, KILN_CLASSIC_EMISSIVE, kind->emission[MAP]),
                classic->emissive);
     read_color(r, kind->sheen, false, classic->sheen);
+    classic->is_specular_glossiness = kind->specular[VALUE];
+    read_color(r, kind->specular, read_map(r, KILN_CLASSIC_SPECULAR, kind->specular[MAP]), classic->specular);
     read_roughness(r, kind);
     classic->opacity =
         read_map(r, KILN_CLASSIC_OPACITY, kind->opacity[MAP]) ? 1 : scalar(r, kind->opacity[VALUE], 1);

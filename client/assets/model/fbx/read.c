@@ -72,6 +72,7 @@ void kiln_fbx_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
         read_header(&fbx);
         kiln_fbx_read_objects(&fbx);
         kiln_fbx_upgrade(&fbx);
+        fbx.color_scale = kiln_fbx_color_scale(&fbx);
         kiln_fbx_add_nodes(&fbx, root_transform(&fbx));
         kiln_fbx_show_meshes(&fbx);
         kiln_fbx_add_clips(&fbx);

@@ -150,6 +150,8 @@ static kiln_classic read_entry(const kiln_mtl *mtl, const entry *e)
     rescale_colors(&m.classic);
     if (m.classic.opacity < 0)
         m.classic.opacity = 1 - m.transparency;
+    if (m.classic.opacity <= 0) /* exporters disagree on which end of the scale is opaque */
+        m.classic.opacity = 1;
     if (m.illumination < 2) /* the models without a highlight */
         m.classic.shininess = 0;
     return m.classic;
