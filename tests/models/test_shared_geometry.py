@@ -52,6 +52,18 @@ def test_a_large_soup_is_welded_exactly(load):
     assert len(mesh["positions"]) == len(np.unique(corners, axis=0))
 
 
+@pytest.mark.parametrize("name, hub", [("a.obj", 4), ("text.ply", 0)])
+def test_each_format_cuts_a_bent_polygon_from_its_own_corner(load, name, hub):
+    points = np.array([(0, 0, 0), (2, 0, 0.25), (3, 2, 0), (1, 3, 0.25), (-1, 2, 0)])
+    close(load(polygons(name, points, [range(5)]), name=name).corners()[::3], [points[hub]] * 3)
+
+
+def test_a_bent_quad_is_cut_at_the_corner_that_is_dented_along_its_normal(load):
+    """It looks convex along z, which is the nearest axis."""
+    points = np.array([(0, 0, 0), (1, -0.125, -1), (2, 0, 0), (1, 4, -3)])
+    close(load(polygons("text.ply", points, [range(4)]), name="a.ply").corners()[::3], [points[1]] * 2)
+
+
 # ---- Twins ----
 
 def sides(upload):
@@ -86,6 +98,21 @@ def test_so_do_twin_polygons(load, corners, dent):
     points = np.column_stack([radii * np.cos(angles), radii * np.sin(angles), 0 * angles])
     upload = painted(load, points, red=[range(corners)], blue=backwards([range(corners)]))
     assert sides(upload) == [(corners - 2, False)] * 2
+
+
+@pytest.mark.parametrize("size", [1e-3, 1, 1e3])
+def test_so_do_twins_that_differ_in_their_last_digit(load, size):
+    random = np.random.default_rng(5)
+    points = (random.uniform(0, 0.9, (300, 1, 3)) + np.array(TRIANGLE) @ TILT / 10).reshape(-1, 3)
+    faces = np.arange(900).reshape(-1, 3)
+    upload = painted(load, size * np.vstack([points, points + random.integers(-1, 2, (900, 3)) * 1e-5]),
+                     red=faces, blue=backwards(faces + 900))
+    assert sides(upload) == [(300, False)] * 2
+
+
+def test_the_sides_of_a_small_solid_in_a_large_scene_are_no_twins(load):
+    upload = painted(load, [*CUBE, *CUBE + 1e6], red=[*QUADS[::2], *np.add(QUADS, 8)], blue=QUADS[1::2])
+    assert sides(upload) == [(18, True), (6, True)]
 
 
 def test_the_other_faces_of_a_part_keep_their_backs(load):

@@ -8,7 +8,7 @@ add_library(kiln-models OBJECT
     classic.c form.c form_image.c form_scene.c form_shader.c
     formats.c locate.c material.c mesh.c reach.c rebase.c tangents.c text.c
     face.c origin.c soup.c weld.c polygon/ears.c polygon/holes.c polygon/polygon.c polygon/touches.c polygon/tree.c
-    twins/buried.c twins/find.c twins/looks.c twins/remake.c twins/separate.c twins/suspects.c
+    twins/buried.c twins/find.c twins/grid.c twins/looks.c twins/remake.c twins/separate.c twins/suspects.c
     gltf/accessor.c gltf/animation.c
     gltf/attachments.c gltf/buffer.c gltf/container.c gltf/deform.c gltf/draco.cpp gltf/json.c
     gltf/material.c gltf/mesh.c gltf/meshopt.c gltf/primitive.c gltf/read.c gltf/scene.c gltf/texture.c

@@ -1,6 +1,7 @@
-/* suspects.c: a table, indexed by a hash of a position, notes which ways the triangles there face. */
+/* suspects.c: a table, indexed by a hash of a grid's cell, notes which ways the triangles there face. */
 #include "suspects.h"
 
+#include "grid.h"
 #include "model/mesh.h"
 #include "model/vectors.h"
 
@@ -12,15 +13,16 @@ enum { SLOTS_PER_VERTEX = 2 };
 /* Ways are a bit for each of +x, +y, +z, -x, -y and -z. */
 typedef struct {
     kiln_form *form;
+    kiln_twin_grid grid;
     uint8_t *table;
     uint32_t table_size;
     uint8_t *ways;  /* for each vertex of a part, and then of the next */
     uint8_t *backs; /* for each triangle likewise: the way that its back faces most */
 } filter;
 
-static uint8_t *slot_of(filter f, const kiln_mesh_desc *mesh, size_t vertex)
+static uint8_t *slot_of(filter f, uint64_t cell)
 {
-    return &f.table[(kiln_hash_position(mesh->positions + 3 * vertex) >> 32) * f.table_size >> 32];
+    return &f.table[(cell >> 32) * f.table_size >> 32];
 }
 
 static inline unsigned ways_past(const vec3 area, float least)
@@ -46,14 +48,17 @@ static void note_mesh(filter f, kiln_mesh_desc mesh)
         f.ways[j] |= fronts;
         f.ways[k] |= fronts;
     }
-    for (size_t i = 0; i < mesh.vertex_count; i++)
-        *slot_of(f, &mesh, i) |= f.ways[i];
+    for (size_t i = 0; i < mesh.vertex_count; i++) {
+        uint64_t cells[KILN_TWIN_MOST_CELLS];
+        for (size_t near = kiln_twin_grid_cells_near(&f.grid, mesh.positions + 3 * i, cells); near-- > 0;)
+            *slot_of(f, cells[near]) |= f.ways[i];
+    }
 }
 
 static void list_mesh(filter f, const kiln_mesh_desc *mesh, uint32_t part, kiln_buffer *suspects)
 {
     for (size_t i = 0; i < mesh->vertex_count; i++)
-        f.ways[i] = *slot_of(f, mesh, i);
+        f.ways[i] = *slot_of(f, kiln_twin_grid_cell(&f.grid, mesh->positions + 3 * i));
     for (size_t t = 0; t < kiln_mesh_corners(mesh) / 3; t++) {
         uint8_t common = f.backs[t];
         for (size_t i = 0; i < 3; i++)
@@ -89,7 +94,8 @@ void kiln_twins_list_suspects(kiln_form *form, const kiln_part *parts, size_t co
         vertices += kiln_form_mesh_at(form, parts[i].mesh.id)->desc.vertex_count;
         triangles += kiln_mesh_corners(&kiln_form_mesh_at(form, parts[i].mesh.id)->desc) / 3;
     }
-    filter f = { form, .table_size = KILN_MIN(vertices * SLOTS_PER_VERTEX, UINT32_MAX) };
+    filter f = { form, kiln_twin_grid_around(form, parts, count),
+                 .table_size = KILN_MIN(vertices * SLOTS_PER_VERTEX, UINT32_MAX) };
     f.table = kiln_form_scratch(form, f.table_size, sizeof *f.table);
     f.ways = kiln_form_scratch(form, vertices, sizeof *f.ways);
     f.backs = kiln_form_scratch(form, triangles, sizeof *f.backs);

@@ -7,6 +7,7 @@ typedef struct {
     uint32_t part, twin_part; /* among those searched; the second once a twin is found */
     uint32_t triangle;        /* in its mesh */
     vec3s corners[3], normal;
+    bool has_twin;
 } kiln_suspect;
 
 /* Lists the triangles that may have one facing the other way at each of their corners. */
