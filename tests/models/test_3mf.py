@@ -1,5 +1,6 @@
 """3MF. The expected values follow its core, materials and production specifications."""
 import os
+import zipfile
 
 import numpy as np
 import pytest
@@ -63,15 +64,53 @@ def test_triangles_have_base_materials_colours_or_textures(load):
                                                                                        "clamp")
 
 
-def test_lib3mf_is_loaded_only_for_a_file_that_needs_it(load):
+def test_a_triangle_takes_from_its_object_what_it_does_not_say(load):
+    mesh = mesh_3mf('id="1" pid="2" pindex="0"', [f'{CORNERS} p1="1"'])
+    assert load(package_3mf(model_3mf(PAINTS + mesh)), name="a.3mf").material["label"] == "glass"
+    mesh = mesh_3mf('id="1" pid="3" pindex="1"', [CORNERS, f'{CORNERS} p1="0" p2="1"'])
+    colors = drawn(load(package_3mf(model_3mf(PAINTS + mesh)), name="a.3mf").mesh, "colors")
+    close(colors[:, 0], [0, 0, 0, 1, 0, 1])
+
+
+@pytest.mark.parametrize("written, instead", [
+    ("<resources>", '<metadata name="BambuStudio:3mfVersion">1</metadata><resources>'),
+    ("<resources>", '<metadata name="Title">R&D</metadata><metadata name="Title"/><resources>'),
+    ("<resources>", "<x:a><x:b>text</x:b></x:a><resources>"),
+    ('v3="2"/>', 'v3="2" slic3rpe:mmu_segmentation="4"><x:a><x:b/></x:a></triangle>'),
+    ("</triangles>", '<triangle v1="0" v2="1" v3="1"/></triangles>'),
+    ("<?xml", "\ufeff<?xml"), ("<build>", "\r\n<build>")])
+def test_slips_of_slicers_change_nothing(load, written, instead):
+    upload = load(package_3mf(model_3mf(mesh_3mf()).replace(written, instead)), name="a.3mf")
+    close(upload.corners()[:3], y_up(TRIANGLE))
+    assert not upload.warnings
+
+
+@pytest.mark.parametrize("path, saved", [("/3d/A.PNG", "3D/a.png"), ("/3D/a%20b.png", "3D/a b.png"),
+                                         ("/3D/a%20b.png", "3D/a%20b.png")])
+def test_a_path_may_differ_in_case_or_be_escaped(load, path, saved):
+    package = package_3mf(model_3mf(PAINTS.replace("/3D/a.png", path) + MESH), {saved: png(PICTURE)})
+    assert load(package, name="a.3mf").all("texture")[0]["pixels"].tolist() == PICTURE
+
+
+def test_a_package_may_be_zip64_and_in_an_archive(load, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(zipfile, "ZIP64_LIMIT", 1)
+        package = package_3mf(model_3mf(mesh_3mf()))
+    with zipfile.ZipFile(path := load.save("things.zip", b""), "w") as archive:
+        archive.writestr("a.3mf", package)
+    close(load(path / "a.3mf").corners(), y_up(TRIANGLE))
+
+
+def test_libzip_is_loaded_only_for_a_file_that_needs_it(load):
     for name, content in ("a.obj", "v 0 0 0"), ("a.3mf", ASSEMBLY):
         load(content, name=name, env={**os.environ, "LD_DEBUG": "files"})
-        assert ("lib3MF" in load.stderr) == (name == "a.3mf")
+        assert ("libzip" in load.stderr) == (name == "a.3mf")
 
 
 def test_what_is_not_read_is_a_warning(load):
     layers = '<m:multiproperties id="6" pids="2"><m:multi pindices="0"/></m:multiproperties>'
-    assert "multi-properties" in load(package_3mf(model_3mf(layers + mesh_3mf())), name="a.3mf").warning
+    package = package_3mf(model_3mf(layers + mesh_3mf('id="1" pid="6" pindex="0"')))
+    assert "multiproperties" in load(package, name="a.3mf").warning
 
 
 def test_a_package_that_unpacks_past_the_limit_is_refused_first(load):
@@ -83,8 +122,12 @@ def test_a_package_that_unpacks_past_the_limit_is_refused_first(load):
 
 def test_a_broken_3mf_is_refused_with_the_cause(load):
     load.refuses(ASSEMBLY[:-40], "ZIP", name="a.3mf")
-    for last, cause in (3, "index"), (0, "one vertex twice"):
-        mesh = mesh_3mf(triangles=[f'v1="0" v2="1" v3="{last}"'])
-        load.refuses(package_3mf(model_3mf(mesh)), cause, name="a.3mf")
+    load.refuses(ASSEMBLY.replace(b"blade", b"spade"), "damaged", name="a.3mf")
+    for resources, cause in [(mesh_3mf(triangles=['v1="0" v2="1" v3="3"']), "v3 is not the index"),
+                             (mesh_3mf(points=[(0, "far", 0)]), 'y="far"'),
+                             (mesh_3mf('id="2"'), 'no object "1"')]:
+        load.refuses(package_3mf(model_3mf(resources)), cause, name="a.3mf")
+    circle = '<object id="1"><components><component objectid="1"/></components></object>'
+    load.refuses(package_3mf(model_3mf(circle)), "contains itself", name="a.3mf", code="limit")
     load.refuses(package_3mf(model_3mf(mesh_3mf(), attributes='xmlns:x="urn:x" requiredextensions="x"')),
                  "requires an extension", name="a.3mf", code="unsupported")

@@ -26,7 +26,6 @@ add_library(kiln-models OBJECT
     quake3/light.c quake3/lumps.c quake3/patch.c quake3/portal.c quake3/read.c quake3/space.c quake3/surfaces.c
     obj/elements.c obj/mtl.c obj/parse.c obj/parts.c obj/read.c obj/vertices.c
     stl/binary.c stl/read.c stl/text.c
-    threemf/library.c threemf/material.c threemf/mesh.c threemf/read.c
     ply/faces.c ply/header.c ply/read.c ply/table.c ply/vertices.c)
 target_include_directories(kiln-models PUBLIC .. ${cglm_INCLUDE_DIRS})
 target_compile_definitions(kiln-models PUBLIC CGLM_ALL_UNALIGNED)
@@ -36,3 +35,4 @@ target_link_libraries(kiln-models PUBLIC kiln-images meshoptimizer::meshoptimize
 add_subdirectory(dcc)
 add_subdirectory(fbx)
 add_subdirectory(collada)
+add_subdirectory(threemf)

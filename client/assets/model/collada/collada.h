@@ -4,7 +4,7 @@
 #include "model/classic.h"
 #include "model/dcc/curve.h"
 #include "model/dcc/submesh.h"
-#include "xml.h"
+#include "model/dcc/xml.h"
 
 /* An element may be in the scene many times, through <instance_node>. */
 typedef struct {

@@ -25,7 +25,7 @@ void kiln_collada_read(kiln_form *form, kiln_file file, const kiln_asset_desc *d
 {
     (void)desc;
     kiln_collada dae = { .form = form, .arena.form = form };
-    dae.root = kiln_xml_parse(&dae.arena, file);
+    dae.root = kiln_xml_parse(&dae.arena, file, NULL);
     if (dae.root && !kiln_xml_is(dae.root, "COLLADA"))
         kiln_form_fail(form, KILN_ERR_FILE, "it is XML, but has <%s> where Collada has <COLLADA>",
                        dae.root->name);

@@ -3,88 +3,82 @@
 #include "model/vectors.h"
 #include "reader.h"
 
-#include <search.h>
-#include <stdlib.h>
+#include <string.h>
 
-typedef struct {
-    kiln_3mf_look look;
-    uint32_t material;
-} known_look;
-
-static void read_base_material(const kiln_3mf *r, kiln_3mf_look look, kiln_classic *classic)
+static uint32_t plain_material(kiln_3mf *r, bool has_colors)
 {
-    kiln_3mf_handle *group = NULL;
-    uint8_t color[4] = { 0 };
-    char name[KILN_3MF_NAME_BYTES] = "";
-    r->lib.model_getbasematerialbyid(r->model, look.resource, &group);
-    r->lib.basematerial_getnameutf8(group, look.index, name, sizeof name, &(uint32_t){ 0 });
-    if (r->lib.basematerial_getdisplaycolor(group, look.index, &color[0], &color[1], &color[2], &color[3])) {
-        kiln_form_warn(r->form, "a triangle names base material %u, which its group lacks", look.index);
-    } else {
-        for (int i = 0; i < 3; i++)
-            classic->diffuse[i] = kiln_srgb_decode((float)color[i] / UINT8_MAX);
-        classic->opacity = (float)color[3] / UINT8_MAX;
+    if (!r->plain[has_colors]) {
+        const kiln_classic classic = kiln_classic_plain(has_colors);
+        r->plain[has_colors] = kiln_form_add_classic(r->form, &classic);
     }
-    classic->name = kiln_form_copy_text(r->form, name);
-    r->lib.release(group);
+    return r->plain[has_colors];
 }
 
-static uint32_t convert_tiling(kiln_3mf_tiling tiling)
+/* Nothing that is printed is invisible, so an alpha of 0 is one that was not set. */
+static uint32_t base_material(kiln_form *form, kiln_3mf_base *base)
 {
-    return tiling == KILN_3MF_WRAP     ? KILN_WRAP_REPEAT
-           : tiling == KILN_3MF_MIRROR ? KILN_WRAP_MIRROR
-                                       : KILN_WRAP_CLAMP;
+    if (base->material)
+        return base->material;
+    kiln_classic classic = kiln_classic_plain(false);
+    classic.name = base->name;
+    for (int i = 0; i < 3; i++)
+        classic.diffuse[i] = kiln_srgb_decode(base->color[i]);
+    classic.opacity = base->color[3] > 0 ? base->color[3] : 1;
+    return base->material = kiln_form_add_classic(form, &classic);
 }
 
-static void read_texture(const kiln_3mf *r, uint32_t resource, kiln_classic_map *map)
+static uint32_t read_tiling(const kiln_xml *texture, const char *attribute)
 {
-    kiln_3mf_handle *texture = NULL, *attachment = NULL;
-    char name[KILN_3MF_NAME_BYTES] = "";
-    kiln_3mf_tiling tiling[2] = { KILN_3MF_WRAP, KILN_3MF_WRAP };
-    uint64_t size = 0;
-    r->lib.model_gettexture2dbyid(r->model, resource, &texture);
-    r->lib.texture2d_getpathutf8(texture, name, sizeof name, &(uint32_t){ 0 });
-    r->lib.texture2d_gettilestyleuv(texture, &tiling[0], &tiling[1]);
-    r->lib.texture2d_getattachment(texture, &attachment);
-    r->lib.attachment_getstreamsize(attachment, &size);
-    uint8_t *bytes = size ? kiln_form_alloc(r->form, size, 1) : NULL;
-    if (bytes && r->lib.attachment_writetobuffer(attachment, bytes, size) == 0)
-        map->image = kiln_form_add_image_bytes(r->form, name, (kiln_bytes){ bytes, size });
+    const char *style = kiln_xml_attribute(texture, attribute);
+    return !*style || strcmp(style, "wrap") == 0 ? KILN_WRAP_REPEAT
+           : strcmp(style, "mirror") == 0        ? KILN_WRAP_MIRROR
+                                                 : KILN_WRAP_CLAMP;
+}
+
+static uint32_t add_image(kiln_3mf *r, const char *path)
+{
+    kiln_file file = kiln_3mf_unpack(r, path);
+    uint8_t *bytes = file.size ? kiln_form_alloc(r->form, file.size, 1) : NULL;
+    uint32_t image = 0;
+    if (bytes)
+        image = kiln_form_add_image_bytes(r->form, path,
+                                          (kiln_bytes){ memcpy(bytes, file.bytes, file.size), file.size });
     else
-        kiln_form_warn(r->form, "a texture is left out: %s is not in the package", name);
-    for (int i = 0; i < 2; i++)
-        map->wrap[i] = convert_tiling(tiling[i]);
-    r->lib.release(attachment);
-    r->lib.release(texture);
+        kiln_form_warn(r->form, "a texture is left out: %s is not in the package", path);
+    kiln_file_finish(&file);
+    return image;
 }
 
-static uint32_t add_material(const kiln_3mf *r, kiln_3mf_look look)
+static uint32_t texture_material(kiln_3mf *r, kiln_xml *texture)
 {
-    kiln_classic classic = kiln_classic_plain(look.kind == KILN_3MF_COLORS || look.kind == KILN_3MF_TEXTURE);
-    if (look.kind == KILN_3MF_BASE_MATERIAL)
-        read_base_material(r, look, &classic);
-    if (look.kind == KILN_3MF_TEXTURE)
-        read_texture(r, look.resource, &classic.maps[KILN_CLASSIC_DIFFUSE]);
-    return kiln_form_add_classic(r->form, &classic);
+    if (texture->made)
+        return *(const uint32_t *)texture->made;
+    kiln_classic classic = kiln_classic_plain(true);
+    kiln_classic_map *map = &classic.maps[KILN_CLASSIC_DIFFUSE];
+    map->image = add_image(r, kiln_xml_attribute(texture, "path"));
+    map->wrap[0] = read_tiling(texture, "tilestyleu");
+    map->wrap[1] = read_tiling(texture, "tilestylev");
+    const uint32_t material = kiln_form_add_classic(r->form, &classic);
+    texture->made = kiln_arena_copy(&r->arena, &material, sizeof material);
+    return material;
 }
 
-static int compare_looks(const void *a, const void *b)
+uint32_t kiln_3mf_material(kiln_3mf *r, const kiln_3mf_document *document, const kiln_xml *group,
+                           uint32_t index)
 {
-    return memcmp(a, b, sizeof(kiln_3mf_look));
-}
-
-uint32_t kiln_3mf_material(kiln_3mf *r, kiln_3mf_look look)
-{
-    known_look **found = tfind(&look, &r->materials, compare_looks);
-    if (found)
-        return (*found)->material;
-    known_look *added = kiln_form_scratch(r->form, 1, sizeof *added);
-    if (!added)
-        return 0;
-    *added = (known_look){ look, add_material(r, look) };
-    if (tsearch(added, &r->materials, compare_looks))
-        return added->material;
-    free(added);
-    kiln_form_fail_memory(r->form);
-    return 0;
+    if (!group || kiln_xml_is(group, "colorgroup"))
+        return plain_material(r, group);
+    if (kiln_xml_is(group, "basematerials")) {
+        if (index < KILN_COUNT(kiln_3mf_base, kiln_3mf_rows(group)))
+            return base_material(r->form, KILN_AT(kiln_3mf_base, kiln_3mf_rows(group), index));
+        kiln_form_warn(r->form, "a triangle names base material %u, which its group lacks", index);
+    } else if (kiln_xml_is(group, "texture2dgroup")) {
+        kiln_xml *texture = kiln_3mf_resource(document, kiln_3mf_index(group, "texid"));
+        if (kiln_xml_is(texture, "texture2d"))
+            return texture_material(r, texture);
+        kiln_form_warn(r->form, "a texture is left out: no <texture2d> has the texid of its group");
+    } else {
+        kiln_form_warn(r->form, "the colours of <%s> are left out", group->name);
+    }
+    return plain_material(r, false);
 }

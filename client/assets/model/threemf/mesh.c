@@ -2,6 +2,7 @@
 #include "model/mesh.h"
 #include "model/colors.h"
 #include "model/keys.h"
+#include "model/material.h"
 #include "model/soup.h"
 #include "reader.h"
 
@@ -9,45 +10,50 @@
 
 typedef struct {
     kiln_3mf *r;
-    kiln_3mf_handle *object, *properties;
+    const kiln_3mf_document *document;
+    const kiln_buffer *triangles;
     kiln_mesh_desc vertices;
     uint32_t node;
 } source;
 
-static kiln_3mf_look read_look(const source *s, uint32_t triangle)
+/* A triangle takes from its object what it does not say, and its other corners from its first. */
+static void inherit_properties(kiln_3mf_triangle *triangle, uint32_t group, uint32_t index)
 {
-    const kiln_3mf_library *lib = &s->r->lib;
-    kiln_3mf_property kind = KILN_3MF_PLAIN;
-    kiln_3mf_coordinates coordinates = { 0 };
-    kiln_3mf_look look = { 0 };
-    lib->propertyhandler_getpropertytype(s->properties, triangle, &kind);
-    if (kind == KILN_3MF_BASE_MATERIAL)
-        lib->propertyhandler_getbasematerial(s->properties, triangle, &look.resource, &look.index);
-    if (kind == KILN_3MF_TEXTURE &&
-        lib->propertyhandler_gettexture(s->properties, triangle, &coordinates) == 0)
-        look.resource = coordinates.texture;
-    look.kind = kind;
-    return look;
+    if (triangle->group == KILN_3MF_ABSENT)
+        triangle->group = group;
+    for (int i = 0; i < 3; i++)
+        if (triangle->indices[i] == KILN_3MF_ABSENT)
+            triangle->indices[i] = i ? triangle->indices[0] : index == KILN_3MF_ABSENT ? 0 : index;
 }
 
-/* A colour's alpha serves only to layer it over another. */
-static void add_triangle(const source *s, uint32_t triangle, kiln_3mf_property kind, kiln_soup *soup)
+static void check_vertices(const source *s, const kiln_3mf_triangle *triangle)
 {
-    const kiln_3mf_library *lib = &s->r->lib;
-    uint32_t vertices[3] = { 0 };
-    uint8_t colors[3][4] = { 0 };
-    kiln_3mf_coordinates at = { 0 };
-    lib->meshobject_gettriangle(s->object, triangle, vertices);
-    if (kind == KILN_3MF_COLORS)
-        lib->propertyhandler_getcolor(s->properties, triangle, colors);
-    if (kind == KILN_3MF_TEXTURE)
-        lib->propertyhandler_gettexture(s->properties, triangle, &at);
-    for (int i = 0; i < 3; i++) {
-        const vec2 uv = { at.u[i], 1 - at.v[i] };
-        const vec4 color = { colors[i][0], colors[i][1], colors[i][2], 1 };
-        kiln_soup_add_corner(s->r->form, soup, vertices[i], kind == KILN_3MF_TEXTURE ? uv : NULL,
-                             kind == KILN_3MF_COLORS ? color : NULL);
-    }
+    for (int i = 0; i < 3; i++)
+        if (triangle->vertices[i] >= s->vertices.vertex_count)
+            kiln_form_fail(s->r->form, KILN_ERR_FILE,
+                           "a triangle's v%d is not the index of one of its object's %u vertices", i + 1,
+                           s->vertices.vertex_count);
+}
+
+static const float *property_row(kiln_form *form, const kiln_xml *group, uint32_t index, size_t width)
+{
+    static const vec4 white = { 1, 1, 1, 1 };
+    if (index < KILN_COUNT(float, kiln_3mf_rows(group)) / width)
+        return KILN_AT(float, kiln_3mf_rows(group), index *width);
+    kiln_form_warn(form, "a triangle names an entry that its <%s> lacks", group->name);
+    return white;
+}
+
+static void add_triangle(const source *s, const kiln_3mf_triangle *triangle, bool is_textured,
+                         kiln_soup *soup)
+{
+    kiln_form *form = s->r->form;
+    const kiln_xml *group = kiln_3mf_resource(s->document, triangle->group);
+    const bool has_colors = kiln_xml_is(group, "colorgroup");
+    for (int i = 0; i < 3; i++)
+        kiln_soup_add_corner(form, soup, triangle->vertices[i],
+                             is_textured ? property_row(form, group, triangle->indices[i], 2) : NULL,
+                             has_colors ? property_row(form, group, triangle->indices[i], 4) : NULL);
 }
 
 /* A key is a triangle's material, above its number. Takes those of the first key's material; gives how many.
@@ -56,46 +62,53 @@ static size_t add_part(const source *s, const uint64_t *keys, size_t most)
 {
     kiln_form *form = s->r->form;
     const uint32_t material = keys[0] >> 32;
-    const kiln_3mf_property kind = read_look(s, (uint32_t)keys[0]).kind;
+    const bool is_textured = kiln_form_material_at(form, material)->desc.base_color_map.texture.id;
     kiln_soup soup = { 0 };
     size_t count = 0;
-    while (count < most && keys[count] >> 32 == material)
-        add_triangle(s, (uint32_t)keys[count++], kind, &soup);
-    kiln_colors_decode(soup.colors.data, KILN_COUNT(vec4, &soup.colors), UINT8_MAX);
+    for (; count < most && keys[count] >> 32 == material; count++)
+        add_triangle(s, KILN_AT(kiln_3mf_triangle, s->triangles, (uint32_t)keys[count]), is_textured, &soup);
+    kiln_colors_decode(soup.colors.data, KILN_COUNT(vec4, &soup.colors), 1);
     const kiln_mesh_desc mesh = kiln_soup_mesh(form, &soup, s->vertices);
     kiln_form_add_part(form, kiln_form_add_mesh(form, mesh, material), material, s->node);
     kiln_soup_finish(&soup);
     return count;
 }
 
-static void add_parts(const source *s)
+static void add_parts(const source *s, const kiln_xml *object)
 {
-    uint32_t count = 0;
-    s->r->lib.meshobject_gettrianglecount(s->object, &count);
+    const size_t count = KILN_COUNT(kiln_3mf_triangle, s->triangles);
+    const uint32_t pid = kiln_3mf_index(object, "pid"), pindex = kiln_3mf_index(object, "pindex");
     uint64_t *keys = kiln_form_scratch(s->r->form, count, sizeof *keys);
     if (!keys)
         return;
-    for (uint32_t i = 0; i < count; i++)
-        keys[i] = (uint64_t)kiln_3mf_material(s->r, read_look(s, i)) << 32 | i;
+    for (size_t i = 0; i < count; i++) {
+        kiln_3mf_triangle *triangle = KILN_AT(kiln_3mf_triangle, s->triangles, i);
+        check_vertices(s, triangle);
+        inherit_properties(triangle, pid, pindex);
+        const kiln_xml *group = kiln_3mf_resource(s->document, triangle->group);
+        keys[i] = (uint64_t)kiln_3mf_material(s->r, s->document, group, triangle->indices[0]) << 32 | i;
+    }
     qsort(keys, count, sizeof *keys, kiln_compare_keys);
     for (size_t done = 0; done < count && kiln_form_ok(s->r->form);)
         done += add_part(s, keys + done, count - done);
     free(keys);
 }
 
-void kiln_3mf_add_mesh(kiln_3mf *r, kiln_3mf_handle *object, const char *name, uint32_t node)
+void kiln_3mf_add_mesh(kiln_3mf *r, const kiln_3mf_document *document, const kiln_xml *object, uint32_t node)
 {
-    source s = { r, object, .vertices.label = name, .node = node };
-    uint32_t beams = 0;
-    r->lib.meshobject_getbeamcount(object, &beams);
-    if (beams)
+    const kiln_xml *mesh = kiln_xml_child(object, "mesh");
+    const kiln_buffer *rows = kiln_3mf_rows(kiln_xml_child(mesh, "vertices"));
+    if (kiln_xml_child(mesh, "beamlattice"))
         kiln_form_warn(r->form, "its lattices of beams are left out");
-    r->lib.meshobject_getvertexcount(object, &s.vertices.vertex_count);
-    float *positions = kiln_form_alloc(r->form, s.vertices.vertex_count, sizeof(vec3));
-    for (size_t i = 0; positions && i < s.vertices.vertex_count; i++)
-        r->lib.meshobject_getvertex(object, i, positions + 3 * i);
-    s.vertices.positions = positions;
-    r->lib.meshobject_createpropertyhandler(object, &s.properties);
-    add_parts(&s);
-    r->lib.release(s.properties);
+    float *positions = kiln_form_alloc(r->form, rows->size, 1);
+    if (positions && rows->size)
+        memcpy(positions, rows->data, rows->size);
+    const source s = { r,
+                       document,
+                       kiln_3mf_rows(kiln_xml_child(mesh, "triangles")),
+                       { .label = kiln_xml_attribute(object, "name"),
+                         .vertex_count = KILN_COUNT(vec3, rows),
+                         .positions = positions },
+                       node };
+    add_parts(&s, object);
 }

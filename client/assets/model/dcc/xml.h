@@ -1,7 +1,7 @@
 /* xml.h: an XML document as a tree. Nothing outside the file is read, and entities may not be declared. */
 #pragma once
 
-#include "model/dcc/arena.h"
+#include "arena.h"
 
 typedef struct kiln_xml {
     const char *name;
@@ -12,8 +12,12 @@ typedef struct kiln_xml {
     void *made; /* whatever the reader has made of it */
 } kiln_xml;
 
-/* The root element, or NULL once the form has failed. */
-kiln_xml *kiln_xml_parse(kiln_arena *arena, kiln_file file);
+/* Sees each element as it starts, and may rename it. False leaves it out of the tree, with all that is in it.
+ * Its strings last only for the call. */
+typedef bool kiln_xml_filter(kiln_arena *arena, kiln_xml *element);
+
+/* The root element, or NULL once the form has failed. The filter may be NULL. */
+kiln_xml *kiln_xml_parse(kiln_arena *arena, kiln_file file, kiln_xml_filter *filter);
 
 /* These take NULL for an element that has nothing. */
 bool kiln_xml_is(const kiln_xml *element, const char *name);

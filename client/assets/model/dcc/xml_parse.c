@@ -1,6 +1,6 @@
-/* parse.c: expat's events become the tree of xml.h. */
-#include "model/dcc/transform.h"
+/* xml_parse.c: expat's events become the tree of xml.h. */
 #include "model/text.h"
+#include "transform.h"
 #include "xml.h"
 
 #include <ctype.h>
@@ -13,8 +13,10 @@ enum { MAX_DEPTH = KILN_MAX_NODE_DEPTH, PIECE_BYTES = 1 << 24 };
 typedef struct {
     kiln_arena *arena;
     XML_Parser expat;
+    kiln_xml_filter *filter;
     kiln_xml *root, *open, *closed; /* `closed` is the last child of `open` so far */
     size_t depth, skipped_lines;
+    size_t left_out; /* how many of the open elements are not in the tree */
     kiln_buffer text;
 } parser;
 
@@ -28,24 +30,34 @@ static size_t line_of(const parser *p)
     return XML_GetCurrentLineNumber(p->expat) + p->skipped_lines;
 }
 
+static kiln_xml *copy_element(parser *p, kiln_xml element)
+{
+    size_t count = 0;
+    while (element.attributes[count])
+        count++;
+    const char **copies = KILN_NEW(const char *, p->arena, count + 1);
+    for (size_t i = 0; copies && i < count; i++)
+        copies[i] = copy_text(p, element.attributes[i]);
+    element.attributes = copies;
+    element.name = copy_text(p, element.name);
+    return kiln_arena_copy(p->arena, &element, sizeof element);
+}
+
 static void on_start(void *context, const char *name, const char **attributes)
 {
     parser *p = context;
     if (++p->depth > MAX_DEPTH)
         kiln_form_fail(p->arena->form, KILN_ERR_LIMIT, "elements are nested more than %d deep", MAX_DEPTH);
-    size_t count = 0;
-    while (attributes[count])
-        count++;
-    const char **copies = KILN_NEW(const char *, p->arena, count + 1);
-    for (size_t i = 0; copies && i < count; i++)
-        copies[i] = copy_text(p, attributes[i]);
-    name = copy_text(p, name);
-    kiln_xml *element = KILN_NEW(kiln_xml, p->arena, 1);
+    kiln_xml started = { name, "", attributes, p->open, .line = line_of(p) };
+    if (kiln_form_ok(p->arena->form) && (p->left_out || (p->filter && !p->filter(p->arena, &started)))) {
+        p->left_out++;
+        return;
+    }
+    kiln_xml *element = copy_element(p, started);
     if (!element) {
         XML_StopParser(p->expat, false);
         return;
     }
-    *element = (kiln_xml){ name, "", copies, p->open, .line = line_of(p) };
     *(p->closed ? &p->closed->next : p->open ? &p->open->children : &p->root) = element;
     p->open = element;
     p->closed = NULL;
@@ -55,7 +67,7 @@ static void on_start(void *context, const char *name, const char **attributes)
 static void on_text(void *context, const char *text, int size)
 {
     parser *p = context;
-    if (!p->closed && size > 0)
+    if (!p->closed && !p->left_out && size > 0)
         kiln_form_append(p->arena->form, &p->text, text, size);
 }
 
@@ -65,6 +77,11 @@ static void on_end(void *context, const char *name)
     parser *p = context;
     if (!kiln_form_ok(p->arena->form))
         return;
+    p->depth--;
+    if (p->left_out) {
+        p->left_out--;
+        return;
+    }
     while (p->text.size && isspace(*KILN_AT(uint8_t, &p->text, p->text.size - 1)))
         p->text.size--;
     const char *text = p->text.size ? kiln_arena_copy(p->arena, p->text.data, p->text.size) : NULL;
@@ -72,7 +89,7 @@ static void on_end(void *context, const char *name)
     p->text.size = 0;
     p->closed = p->open;
     p->open = p->open->parent;
-    if (--p->depth == 0) /* some exporters leave junk after the root */
+    if (p->depth == 0) /* some exporters leave junk after the root */
         XML_StopParser(p->expat, false);
 }
 
@@ -152,11 +169,13 @@ static void explain(const parser *p)
 }
 
 /* Files often name another encoding than they have, so the bytes decide. */
-kiln_xml *kiln_xml_parse(kiln_arena *arena, kiln_file file)
+kiln_xml *kiln_xml_parse(kiln_arena *arena, kiln_file file, kiln_xml_filter *filter)
 {
     const char *start = (const char *)file.bytes, *text = kiln_text_skip_spaces(start);
     const size_t size = file.size - (text - start);
-    parser p = { .arena = arena, .expat = XML_ParserCreate(is_utf8(text, size) ? "UTF-8" : "ISO-8859-1") };
+    parser p = { .arena = arena,
+                 .filter = filter,
+                 .expat = XML_ParserCreate(is_utf8(text, size) ? "UTF-8" : "ISO-8859-1") };
     if (!p.expat) {
         kiln_form_fail_memory(arena->form);
         return NULL;
