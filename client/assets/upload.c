@@ -18,6 +18,7 @@ typedef struct {
     kiln_texture *textures;
     kiln_material *materials;
     kiln_shader *shaders;
+    kiln_texture black; /* made if it is needed */
 } upload;
 
 static kiln_status create_meshes(const upload *u)
@@ -72,14 +73,29 @@ static kiln_status create_meshes_and_textures(const upload *u)
     return status;
 }
 
-static kiln_status create_material(const upload *u, kiln_material_desc desc, kiln_material *out)
+static kiln_status need_black(upload *u)
 {
-    /* Without the map that says where, the whole surface would glow. */
-    if (desc.emissive_map.texture.id && !u->textures[desc.emissive_map.texture.id].id)
-        memset(desc.emissive, 0, sizeof desc.emissive);
+    if (u->black.id)
+        return KILN_OK;
+    return kiln_texture_create(u->client,
+                               KILN_DESC(kiln_texture_desc, .width = 1, .height = 1,
+                                         .format = KILN_FORMAT_SRGBA8,
+                                         .pixels = (const uint8_t[]){ 0, 0, 0, UINT8_MAX }),
+                               &u->black, u->err);
+}
+
+static kiln_status create_material(upload *u, const kiln_form_material *material, kiln_material *out)
+{
+    kiln_material_desc desc = material->desc;
     for (size_t m = 0; m < KILN_MATERIAL_MAPS; m++) {
         kiln_map *map = kiln_material_map(&desc, m);
         map->texture = u->textures[map->texture.id];
+    }
+    /* Without the map that says where, the whole surface would glow, at rest or once a clip raises it. */
+    if (material->desc.emissive_map.texture.id && !desc.emissive_map.texture.id) {
+        memset(desc.emissive, 0, sizeof desc.emissive);
+        KILN_TRY(material->is_moving ? need_black(u) : KILN_OK);
+        desc.emissive_map.texture = u->black;
     }
     kiln_buffer pages = { 0 };
     if (desc.page_count && !kiln_buffer_append(&pages, desc.pages, desc.page_count * sizeof *desc.pages))
@@ -95,10 +111,10 @@ static kiln_status create_material(const upload *u, kiln_material_desc desc, kil
     return status;
 }
 
-static kiln_status create_materials(const upload *u)
+static kiln_status create_materials(upload *u)
 {
     for (size_t i = 1; i <= u->material_count; i++)
-        KILN_TRY(create_material(u, kiln_form_material_at(u->form, i)->desc, &u->materials[i]));
+        KILN_TRY(create_material(u, kiln_form_material_at(u->form, i), &u->materials[i]));
     return KILN_OK;
 }
 
@@ -144,11 +160,13 @@ static void release_handles(const upload *u)
     for (size_t i = 1; i <= u->texture_count; i++)
         if (u->textures[i].id)
             kiln_texture_destroy(u->client, u->textures[i], NULL);
+    if (u->black.id)
+        kiln_texture_destroy(u->client, u->black, NULL);
     for (size_t i = 1; i <= u->mesh_count && u->meshes[i].id; i++)
         kiln_mesh_destroy(u->client, u->meshes[i], NULL);
 }
 
-static kiln_status create_all(const upload *u, kiln_model *out)
+static kiln_status create_all(upload *u, kiln_model *out)
 {
     KILN_TRY(create_meshes_and_textures(u));
     KILN_TRY(create_shaders(u));

@@ -12,7 +12,7 @@ from .c.structs import (OVERRIDE_FLAGS, ConnectDesc, Entity, EnvironmentDesc, Ev
                         MaterialDesc, MeshDesc, ModelDesc, Override, Pick, ShaderDesc, TargetDesc, Text,
                         TextureDesc)
 from .c.values import Words
-from .errors import DisconnectedError, InvalidError, LoadWarning
+from .errors import DisconnectedError, Error, InvalidError, LoadWarning
 from .frames import Frame, Pending, Queue, Records, flattened
 from .image import read_image
 from .recording import Recording, play
@@ -123,8 +123,15 @@ class Client:
         return model
 
     def load_texture(self, path: Path, flags: Words = None) -> Texture:
-        """With the flag "data" for bytes that are not colours, such as normals."""
-        return self.texture(read_image(path, flags), label=path)
+        """With the flag "data" for bytes that are not colours, such as normals. An image that is larger
+        than the daemon takes is reduced, with a warning on stderr."""
+        image = read_image(path, flags)
+        try:
+            return self.texture(image, label=path)
+        except Error as error:
+            if error.code != "limit":
+                raise
+        return Texture(self._pointer, c.texture_load(self._pointer, path, flags), str(image.format))
 
     def load_environment(self, path: Path) -> Environment:
         return Environment(self._pointer, c.environment_load(self._pointer, path))
