@@ -78,9 +78,7 @@ TARGETS = {
 
 
 @pytest.mark.parametrize("target", TARGETS)
-def test_any_file_is_read_or_refused_without_harm(build, tmp_path, monkeypatch, target):
-    (leaks := tmp_path / "leaks").write_text("leak:libzip.so\n")  # lib3mf leaves a few of its records behind
-    monkeypatch.setenv("LSAN_OPTIONS", f"suppressions={leaks}")
+def test_any_file_is_read_or_refused_without_harm(build, tmp_path, target):
     name, model, make_seeds = TARGETS[target]
     game = Loader(build, tmp_path / "game")
     for path, content in GAME.items():

@@ -19,7 +19,6 @@ GENERATED = {name: value for name, value in vars(functions).items() if isinstanc
 # Functions that only kiln.c has, and how the package does the same.
 OTHERWISE = {
     "model_load": "Client.load, which gives warnings where C prints them",
-    "texture_load": "Client.load_texture, which must learn the format",
     "replay_render": "Client.replay, which stays a frame ahead",
     "image_path_is_linear": "check_image_path(path, 'rgba32f')",
     "format_bytes": "an array's itemsize and shape",
