@@ -46,7 +46,10 @@ def save_robot(path):
     left, right = (add_node(name, 0.3 + x / 3, [x, 0, 0.5]) for name, x in (("Left", -0.3), ("Right", 0.3)))
     camera = file.append("cameras", {"name": "Shot", "type": "perspective",
                                      "perspective": {"yfov": 0.8, "znear": 0.1}})
-    marks = [file.append("nodes", node) for node in ({"name": "Socket"}, {"camera": camera})]
+    twins = [file.append("cameras", {"type": "perspective", "perspective": {"yfov": fov, "znear": 0.1}})
+             for fov in (0.5, 1)]
+    marks = [file.append("nodes", node)
+             for node in ({"name": "Socket"}, *({"camera": index} for index in (camera, *twins)))]
     file.scene["nodes"] += [*gears, left, right, *marks]
     file.append("scenes", {"name": "Crate", "nodes": [add_node("Lid", 2, [0, 0, 0])]})
     file.append("scenes", {"name": "Nothing"})

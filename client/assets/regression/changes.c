@@ -115,18 +115,29 @@ static float distance_between(const kiln_changes *c, const json_t *was, const js
                : 0;
 }
 
+static float turn_between(const json_t *was, const json_t *now)
+{
+    return length3(kiln_member_vector(now, "back") - kiln_member_vector(was, "back")) +
+           length3(kiln_member_vector(now, "up") - kiln_member_vector(was, "up"));
+}
+
+/* As a share of the old one. */
+static float change_of_lens(const json_t *was, const json_t *now)
+{
+    const float lens = kiln_member_number(was, "lens");
+    return lens > 0 ? fabsf(kiln_member_number(now, "lens") - lens) / lens : 0;
+}
+
 /* For a camera, or a node that marks a place. */
 static void compare_placed(kiln_changes *c, const char *kind, const json_t *was, const json_t *now)
 {
     const char *name = *kiln_member_text(was, "name") ? kiln_member_text(was, "name") : "with no name";
-    const float moved = distance_between(c, was, now), lens = kiln_member_number(was, "lens");
+    const float moved = distance_between(c, was, now);
     if (moved > c->noise + BOUNDS_SHARE * c->extent)
         kiln_changes_say(c, "%s %s moved by %.4g m", kind, name, moved);
-    if (length3(kiln_member_vector(now, "back") - kiln_member_vector(was, "back")) +
-            length3(kiln_member_vector(now, "up") - kiln_member_vector(was, "up")) >
-        TURN_RAD)
+    if (turn_between(was, now) > TURN_RAD)
         kiln_changes_say(c, "%s %s has turned", kind, name);
-    if (fabsf(kiln_member_number(now, "lens") - lens) > LENS_SHARE * lens)
+    if (change_of_lens(was, now) > LENS_SHARE)
         kiln_changes_say(c, "%s %s has another lens", kind, name);
 }
 
@@ -160,14 +171,15 @@ static void say_of(kiln_changes *c, const char *kind, const char *name, const ch
         kiln_changes_say(c, "a %s with no name %s", kind, what);
 }
 
-/* Of several that share a name, the one nearest in place. */
+/* Of several that share a name, the most alike. */
 static const json_t *counterpart(const kiln_changes *c, const json_t *item, const json_t *group)
 {
     const json_t *nearest = json_array_get(group, 0), *other;
     float least = INFINITY;
     size_t i;
     json_array_foreach(group, i, other) {
-        const float distance = distance_between(c, item, other);
+        const float distance = distance_between(c, item, other) +
+                               c->extent * (turn_between(item, other) + change_of_lens(item, other));
         nearest = distance < least ? other : nearest;
         if ((least = fminf(least, distance)) <= c->noise)
             break;
