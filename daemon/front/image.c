@@ -71,13 +71,20 @@ void kiln_target_publish(const kiln_change *change, target_resource *target)
         kiln_resource_publish(change, &target->base, change->body->target.label);
 }
 
+kiln_status kiln_target_check(const kiln_change *change, kiln_error *err)
+{
+    const kiln_target_desc *desc = &change->body->target;
+    const target_resource *target = change->live;
+    if (target && desc->flags & ~target->flags && !change->store->is_replay)
+        return kiln_fail(err, KILN_ERR_INVALID, "flags has one that it was made without; make a new target");
+    return kiln_limit_image(&change->store->registry->limits, desc->width, desc->height, err);
+}
+
 kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_target_desc *desc = &change->body->target;
     target_resource *target = change->live;
-    KILN_TRY(kiln_limit_image(&change->store->registry->limits, desc->width, desc->height, err));
-    if (target && desc->flags & ~target->flags && !change->store->is_replay)
-        return kiln_fail(err, KILN_ERR_INVALID, "flags has one that it was made without; make a new target");
+    KILN_TRY(kiln_target_check(change, err));
     const bool sampled = (target ? target->flags : desc->flags) & KILN_TARGET_SAMPLED;
     const size_t bytes = sizeof *target + (sampled ? with_mipmaps(desc->width, desc->height, 4) : 0);
     if (!kiln_allowance_take(bytes - KILN_MIN(bytes, target ? target->base.bytes : 0)))

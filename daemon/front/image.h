@@ -34,6 +34,8 @@ static inline float kiln_target_scale(const target_resource *target)
 kiln_status kiln_texture_define(const kiln_change *change, kiln_error *err);
 kiln_status kiln_texture_change(const kiln_change *change, kiln_error *err);
 kiln_status kiln_environment_define(const kiln_change *change, kiln_error *err);
+/* Its size is within the limit, and a resize adds no flag. */
+kiln_status kiln_target_check(const kiln_change *change, kiln_error *err);
 kiln_status kiln_target_define(const kiln_change *change, kiln_error *err);
 /* As kiln_resource_publish, but a resize with no label keeps the one that others know the target by. */
 void kiln_target_publish(const kiln_change *change, target_resource *target);

@@ -63,7 +63,7 @@ kiln_status kiln_pane_define(kiln_server *server, kiln_session *session, const k
     const target_resource *live = change->live;
     if (live ? !live->pane : !(desc->flags & KILN_TARGET_WINDOW))
         return kiln_target_define(change, err);
-    KILN_TRY(kiln_limit_image(&server->settings.limits, desc->width, desc->height, err));
+    KILN_TRY(kiln_target_check(change, err));
     if (live) {
         kiln_target_publish(change, change->live);
         kiln_window_resize(live->pane->window, desc->width, desc->height);

@@ -74,6 +74,9 @@ def test_mistakes_about_windows_are_refused(client):
         client.change("target", None, width=8, height=8, flags=["window", "sampled"])
     with pytest.raises(KilnError, match="not a window"):
         client.change("window", client.target(8, 8), title="no")
+    client.change("target", 100, width=8, height=8, flags=["window"])
+    with pytest.raises(KilnError, match="made without"):
+        client.change("target", 100, width=9, height=9, flags=["window", "own_settings"])
 
 
 def test_without_a_display_a_window_is_refused_and_nothing_else_suffers(start_daemon):
