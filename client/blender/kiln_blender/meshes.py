@@ -38,7 +38,7 @@ def _layers(mesh: Any, needs: Needs, vertices: Array) -> dict[str, Array]:
             layers[field] = uvs = gather(layer.data, "uv", "f4", 2)
             uvs[:, 1] = 1 - uvs[:, 1]
         elif name is not None:  # Blender then reads its (0, 0)
-            layers[field] = np.tile(np.float32([0, 1]), (len(mesh.loops), 1))
+            layers[field] = np.tile(np.array([0, 1], "f4"), (len(mesh.loops), 1))
     painted = mesh.color_attributes
     if needs.colors is not None and len(painted):
         layer = painted.get(needs.colors) or painted[max(painted.render_color_index, 0)]

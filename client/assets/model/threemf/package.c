@@ -7,10 +7,11 @@
 #include <string.h>
 #include <zip.h>
 
-#define FUNCTIONS(X)                                                                                         \
-    X(zip_source_buffer_create)                                                                              \
-    X(zip_source_free) X(zip_open_from_source) X(zip_discard) X(zip_stat) X(zip_fopen_index) X(zip_fread)    \
-        X(zip_fclose)
+/* clang-format off */
+#define FUNCTIONS(X) \
+    X(zip_source_buffer_create) X(zip_source_free) X(zip_open_from_source) X(zip_discard) X(zip_stat) \
+    X(zip_fopen_index) X(zip_fread) X(zip_fclose)
+/* clang-format on */
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it makes a declaration */
 #define POINTER(name) __typeof__(name) *name;
 #define NAME(name) #name,
