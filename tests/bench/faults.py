@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 import numpy as np
-from gltf_edits import Gltf, image_uri
+from gltf_edits import FLOAT, Gltf, image_uri
 from PIL import Image, ImageChops
 
 # ---- Faults that the sides of a model show ----
@@ -69,10 +69,14 @@ def scramble_channels(file: Gltf) -> None:
 
 
 def lose_a_channel(file: Gltf) -> None:
-    """The first that moves anything."""
+    """The first whose keys are floats that move anything."""
+    def moves(keys: int) -> bool:
+        return file.json["accessors"][keys]["componentType"] == FLOAT and bool(
+            np.ptp(file.floats(keys), 0).max() > 0.01)
+
     for clip in file.json.get("animations", [])[-1:]:
         moving = [channel for channel in clip["channels"]
-                  if np.ptp(file.floats(clip["samplers"][channel["sampler"]]["output"]), 0).max() > 0.01]
+                  if moves(clip["samplers"][channel["sampler"]]["output"])]
         if moving and len(clip["channels"]) > 1:
             clip["channels"].remove(moving[0])
 

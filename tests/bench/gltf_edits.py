@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PIL import Image
 
+FLOAT = 5126
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 
 
@@ -81,7 +82,7 @@ class Gltf:
         rows = np.asarray(values, "<f4").reshape(-1, WIDTHS[kind])
         buffer = self.append("buffers", {"byteLength": rows.nbytes, "uri": data_uri(rows.tobytes())})
         view = self.append("bufferViews", {"buffer": buffer, "byteLength": rows.nbytes})
-        return self.append("accessors", {"bufferView": view, "componentType": 5126, "count": len(rows),
+        return self.append("accessors", {"bufferView": view, "componentType": FLOAT, "count": len(rows),
                                          "type": kind, "min": rows.min(0).tolist(),
                                          "max": rows.max(0).tolist()})
 
