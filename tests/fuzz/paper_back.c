@@ -48,6 +48,19 @@ static void apply(kiln_back *back, const kiln_frame *frame, const kiln_op *op)
                        frame->uploads.size, "a glyph");
 }
 
+/* Spans may overlap, so their sum can be more than the mesh has. */
+static void check_mesh_indices(const kiln_frame *frame, const kiln_draw *draw, size_t whole)
+{
+    if (!draw->spans.bytes) {
+        require_within(draw->indices, draw->index_count * sizeof(uint32_t), whole, "a mesh's indices");
+        return;
+    }
+    require_within(draw->spans.offset, draw->spans.bytes, frame->stream.size, "spans");
+    const kiln_span_command *spans = (const void *)KILN_AT(char, &frame->stream, draw->spans.offset);
+    for (size_t i = 0; i < draw->spans.bytes / sizeof *spans; i++)
+        require_within(spans[i].first_index, spans[i].index_count, whole / sizeof(uint32_t), "a span");
+}
+
 static void check_draw(kiln_back *back, const kiln_frame *frame, const kiln_draw *draw)
 {
     const size_t stream = frame->stream.size, index_bytes = draw->index_count * sizeof(uint32_t);
@@ -56,8 +69,7 @@ static void check_draw(kiln_back *back, const kiln_frame *frame, const kiln_draw
     if (draw->variant.features & KILN_WITH(SPRITES))
         return;
     if (draw->mesh) {
-        require_within(draw->indices, index_bytes, object_of(back, draw->mesh)->bytes[KILN_INDEX_BUFFER],
-                       "a mesh's indices");
+        check_mesh_indices(frame, draw, object_of(back, draw->mesh)->bytes[KILN_INDEX_BUFFER]);
         require_within(draw->instances, draw->instance_count * sizeof(kiln_instance), stream, "instances");
         return;
     }
