@@ -3,7 +3,7 @@ import contextlib
 import contextvars
 import warnings
 from dataclasses import dataclass, field
-from typing import Any, Iterator, Self, Sequence
+from typing import Any, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +13,7 @@ from .c.objects import Pointer
 from .c.pointers import Path
 from .c.structs import (AssetCamera, AssetDesc, AssetInfo, AssetNode, AssetPart, Clip, Framing, Light, Morph,
                         Pose, SceneCamera)
+from .closing import Closing
 from .errors import DisconnectedError, LoadWarning
 from .signatures import listed, present
 
@@ -33,7 +34,7 @@ def is_model_path(path: Path) -> bool:
     return c.asset_path_is_model(path)
 
 
-class Asset:
+class Asset(Closing):
     """Takes the fields of AssetDesc. Nodes, morphs and clips are listed in order, so that number 1 is [0]."""
 
     def __init__(self, path: Path, **fields: Any) -> None:
@@ -41,12 +42,6 @@ class Asset:
 
     def close(self) -> None:
         self._pointer.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     @property
     def info(self) -> AssetInfo:

@@ -3,7 +3,7 @@ import json
 import os
 import threading
 import time
-from typing import Any, Callable, Iterator, ParamSpec, Self
+from typing import Any, Callable, Iterator, ParamSpec
 
 from .asset import Asset
 from .c import functions as c
@@ -12,6 +12,7 @@ from .c.structs import (OVERRIDE_FLAGS, ConnectDesc, Entity, EnvironmentDesc, Ev
                         MaterialDesc, MeshDesc, ModelDesc, Override, Pick, ShaderDesc, TargetDesc, Text,
                         TextureDesc)
 from .c.values import Words
+from .closing import Closing
 from .errors import DisconnectedError, Error, InvalidError, LoadWarning
 from .frames import Frame, Pending, Queue, Records, flattened
 from .image import read_image
@@ -26,7 +27,7 @@ P = ParamSpec("P")
 EVENT_SLICE_S = 0.05  # for how long a wait for events keeps other threads from the client
 
 
-class Client:
+class Client(Closing):
     """From `kiln.connect`. Threads may share one, and take turns."""
 
     def __init__(self, desc: ConnectDesc) -> None:
@@ -37,12 +38,6 @@ class Client:
     def close(self) -> None:
         """Frees its resources, and ends its daemon if that is private."""
         self._pointer.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def __repr__(self) -> str:
         return f"<kiln.Client of {self.endpoint}>"

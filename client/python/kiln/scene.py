@@ -1,6 +1,6 @@
 """Model files as one scene, posed, lit and framed as `kiln render` does it."""
 import contextlib
-from typing import Any, Self
+from typing import Any
 
 from .asset import Asset, aim, holding, scene_of
 from .c import functions as c
@@ -8,13 +8,14 @@ from .c.pointers import Path
 from .c.structs import Framing, Motion, Pose, SceneCamera, SceneInfo, View
 from .c.values import Words
 from .client import Client
+from .closing import Closing
 from .errors import DisconnectedError
 from .frames import Frame
 from .resources import Environment, Target
 from .signatures import listed, present, takes
 
 
-class Scene:
+class Scene(Closing):
     """Takes Assets, or paths and the fields of AssetDesc."""
 
     def __init__(self, *files: Path | Asset, **fields: Any) -> None:
@@ -30,12 +31,6 @@ class Scene:
             with contextlib.suppress(DisconnectedError):  # then they have gone already
                 c.scene_unload(self._client._pointer, self._pointer)
         self._pointer.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     @property
     def info(self) -> SceneInfo:
