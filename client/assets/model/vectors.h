@@ -7,6 +7,11 @@
 #include <math.h>
 #include <string.h>
 
+static inline vec3s kiln_vec3_narrow(const double values[3])
+{
+    return (vec3s){ { (float)values[0], (float)values[1], (float)values[2] } };
+}
+
 static inline vec3s kiln_vec3_load(const float *values, size_t index)
 {
     return (vec3s){ { values[3 * index], values[3 * index + 1], values[3 * index + 2] } };

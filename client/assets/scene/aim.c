@@ -68,11 +68,6 @@ void kiln_scene_follow_camera(const kiln_scene *scene, kiln_scene_camera *camera
 
 /* ---- The others ---- */
 
-static vec3s narrow(const double point[3])
-{
-    return (vec3s){ { (float)point[0], (float)point[1], (float)point[2] } };
-}
-
 static bool is_placed(const kiln_framing *framing)
 {
     return framing->flags & KILN_FRAMING_EYE || !kiln_all_zero(framing->given.camera, 16);
@@ -130,7 +125,8 @@ static void place(kiln_scene *scene, kiln_framing *framing)
                             : is_placed(framing) ? PLACED_FOV_DEG
                                                  : FRAMED_FOV_DEG;
     if (framing->flags & KILN_FRAMING_EYE) {
-        kiln_look_at(camera->camera, narrow(framing->eye).raw, narrow(framing->target).raw, framing->up);
+        kiln_look_at(camera->camera, kiln_vec3_narrow(framing->eye).raw,
+                     kiln_vec3_narrow(framing->target).raw, framing->up);
     } else if (stands_at_spawn(scene, framing)) {
         look_round(scene->spawn, framing->orbit_deg, camera->camera);
     } else if (!is_placed(framing)) {
@@ -146,7 +142,7 @@ static void plan_orbit(kiln_scene *scene, kiln_framing *framing)
 {
     glm_vec3_copy(framing->flags & KILN_FRAMING_TURNTABLE ? framing->up : GLM_VEC3_ZERO, scene->axis);
     glm_vec3_copy(stands_at_spawn(scene, framing) ? (float *)scene->spawn->camera + EYE
-                                                  : narrow(framing->target).raw,
+                                                  : kiln_vec3_narrow(framing->target).raw,
                   scene->pivot);
 }
 
@@ -181,9 +177,10 @@ static kiln_status check(kiln_framing *framing, kiln_error *err)
         return kiln_fail(
             err, KILN_ERR_INVALID,
             "camera, eye, file_camera and a side or an orbit each place the camera; give one of them");
-    if (!has_eye && (framing->flags & KILN_FRAMING_TARGET || !kiln_all_zero(narrow(framing->eye).raw, 3)))
+    if (!has_eye &&
+        (framing->flags & KILN_FRAMING_TARGET || !kiln_all_zero(kiln_vec3_narrow(framing->eye).raw, 3)))
         return kiln_fail(err, KILN_ERR_INVALID, "an eye or a target needs KILN_FRAMING_EYE");
-    if (has_eye && glms_vec3_eqv(narrow(framing->eye), narrow(framing->target)))
+    if (has_eye && glms_vec3_eqv(kiln_vec3_narrow(framing->eye), kiln_vec3_narrow(framing->target)))
         return kiln_fail(err, KILN_ERR_INVALID, "the eye is at %s, which gives no direction",
                          framing->flags & KILN_FRAMING_TARGET ? "its target" : "the scene's centre");
     if (!given->projection && !given->fov_y_deg && given->height_m)

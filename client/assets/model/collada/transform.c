@@ -1,5 +1,6 @@
 /* transform.c: a node's transform, which is the product of its steps. */
 #include "collada.h"
+#include "model/vectors.h"
 
 #include <string.h>
 
@@ -15,16 +16,13 @@ static kiln_affine convert_rotate(const double *values)
     return kiln_affine_rotation(values, values[3]);
 }
 
-static vec3s vector_at(const double *values)
-{
-    return (vec3s){ { (float)values[0], (float)values[1], (float)values[2] } };
-}
-
 /* An eye, what it looks at along -Z, and up. */
 static kiln_affine convert_lookat(const double *values)
 {
-    const vec3s back = glms_vec3_normalize(glms_vec3_sub(vector_at(values), vector_at(values + 3)));
-    const vec3s right = glms_vec3_crossn(vector_at(values + 6), back), up = glms_vec3_cross(back, right);
+    const vec3s back =
+        glms_vec3_normalize(glms_vec3_sub(kiln_vec3_narrow(values), kiln_vec3_narrow(values + 3)));
+    const vec3s right = glms_vec3_crossn(kiln_vec3_narrow(values + 6), back),
+                up = glms_vec3_cross(back, right);
     return (kiln_affine){ { { right.x, up.x, back.x, values[0] },
                             { right.y, up.y, back.y, values[1] },
                             { right.z, up.z, back.z, values[2] } } };
@@ -33,8 +31,8 @@ static kiln_affine convert_lookat(const double *values)
 /* An angle, the axis that leans by it, and the axis that it leans along. */
 static kiln_affine convert_skew(const double *values)
 {
-    const vec3s leaning = glms_vec3_normalize(vector_at(values + 1)),
-                along = glms_vec3_normalize(vector_at(values + 4));
+    const vec3s leaning = glms_vec3_normalize(kiln_vec3_narrow(values + 1)),
+                along = glms_vec3_normalize(kiln_vec3_narrow(values + 4));
     kiln_affine skew = KILN_AFFINE_IDENTITY;
     for (int row = 0; row < 3; row++)
         for (int column = 0; column < 3; column++)
