@@ -1,5 +1,11 @@
-add_library(kiln-protocol STATIC allowance.c buffer.c check.c decode.c describe.c encode.c endpoint.c event.c fail.c field.c
-            handle.c key_file.c limit.c material_field.c misuse.c pose.c record.c rig.c schema.c wire.c)
-target_include_directories(kiln-protocol PUBLIC . include)
-target_link_libraries(kiln-protocol PUBLIC PkgConfig::jansson m)
-set_source_files_properties(check.c PROPERTIES COMPILE_OPTIONS -O3)
+add_subdirectory(base)
+
+add_library(kiln-protocol STATIC
+    codec/decode.c codec/encode.c
+    rig/pose.c rig/rig.c
+    schema/check.c schema/describe.c schema/field.c schema/limit.c schema/material_field.c schema/misuse.c
+    schema/schema.c
+    wire/endpoint.c wire/event.c wire/handle.c wire/key_file.c wire/record.c wire/wire.c)
+target_include_directories(kiln-protocol PUBLIC codec rig schema wire)
+target_link_libraries(kiln-protocol PUBLIC kiln-protocol-base PkgConfig::jansson)
+set_source_files_properties(schema/check.c PROPERTIES COMPILE_OPTIONS -O3)

@@ -47,7 +47,7 @@ static void print_members(void)
 int main(void)
 {
     static const char *const handles[] = { NULL, "a live", "none, or a live", "a new", "a new or live" };
-    puts("# Protocol reference\n\nMade from `protocol/schema.c`. [protocol.md](protocol.md) has the "
+    puts("# Protocol reference\n\nMade from `protocol/schema/schema.c`. [protocol.md](protocol.md) has the "
          "rules.\n\n## Messages");
     for (const kiln_message_row *row = kiln_messages; row->name; row++) {
         printf("\n### %s (%u)\n\n%s\n", row->name, row->type, row->help);

@@ -1,5 +1,5 @@
 /* Finding, starting and losing a daemon. Nothing here may hang. */
-#include "../../protocol/clock.h"
+#include "../../protocol/base/clock.h"
 #include "stage.h"
 
 #include <errno.h>

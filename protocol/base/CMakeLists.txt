@@ -1,0 +1,4 @@
+# What the daemon and its clients both use, and is no part of the wire.
+add_library(kiln-protocol-base STATIC allowance.c buffer.c fail.c)
+target_include_directories(kiln-protocol-base PUBLIC . ../include)
+target_link_libraries(kiln-protocol-base PUBLIC m)
