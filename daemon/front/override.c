@@ -114,7 +114,8 @@ static material_resource *copy_for(kiln_restyler *restyler, const kiln_store *ow
     altered *copy = next_copy(restyler);
     if (!copy)
         return NULL;
-    const kiln_buffer values = { copy->material.values.data, 0, copy->material.values.capacity, 0 };
+    kiln_buffer values = copy->material.values;
+    values.size = 0;
     *copy = (altered){ *original, owner, original, id, latest };
     copy->material.values = values;
     copy->material.frame = 0;

@@ -1,5 +1,5 @@
 #include "allowance.h"
-#include "buffer.h"
+#include "array.h"
 
 static _Thread_local kiln_allowance *in_force;
 

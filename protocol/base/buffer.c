@@ -1,11 +1,6 @@
 #include "buffer.h"
-#include "allowance.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-
-enum { LEAST_BYTES = 64, ALWAYS_KEPT_BYTES = 64 << 10, CLEARS_BEFORE_SHRINK = 64 };
 
 enum { PAGE_BYTES = 4096, LEAST_POPULATED_BYTES = 1 << 20, MOST_POPULATED_BYTES = 64 << 20 };
 
@@ -18,69 +13,40 @@ void kiln_populate(void *bytes, size_t size)
 
 void *kiln_buffer_reserve(kiln_buffer *buffer, size_t bytes)
 {
-    if (!buffer->data || bytes > buffer->capacity - buffer->size) {
-        if (bytes > SIZE_MAX / 4 - buffer->size)
-            return NULL;
-        const size_t least = KILN_MAX(buffer->size + bytes, LEAST_BYTES), held = buffer->capacity;
-        const size_t capacity = kiln_allowance_grow(held, least, KILN_MAX(least, held + held / 2));
-        void *data = capacity ? realloc(buffer->data, capacity) : NULL;
-        if (!data)
-            return NULL;
-        buffer->data = data;
-        buffer->capacity = capacity;
-    }
-    return (char *)buffer->data + buffer->size;
+    return kiln_untyped_reserve(&buffer->untyped, 1, bytes);
 }
 
 void *kiln_buffer_grow(kiln_buffer *buffer, size_t bytes)
 {
-    void *room = kiln_buffer_reserve(buffer, bytes);
-    if (room)
-        buffer->size += bytes;
-    return room;
+    return kiln_untyped_grow(&buffer->untyped, 1, bytes);
 }
 
 void *kiln_buffer_append(kiln_buffer *buffer, const void *bytes, size_t count)
 {
-    void *room = kiln_buffer_grow(buffer, count);
-    if (!room)
-        return NULL;
-    return bytes ? memcpy(room, bytes, count) : memset(room, 0, count);
+    return kiln_untyped_append(&buffer->untyped, 1, bytes, count);
 }
 
 bool kiln_buffer_resize(kiln_buffer *buffer, size_t size)
 {
-    if (size >= buffer->size)
-        return kiln_buffer_append(buffer, NULL, size - buffer->size) != NULL;
-    buffer->size = size;
-    return true;
+    return kiln_untyped_resize(&buffer->untyped, 1, size);
 }
 
 void kiln_buffer_remove(kiln_buffer *buffer, void *at, size_t bytes)
 {
-    buffer->size -= bytes;
-    memmove(at, (char *)at + bytes, (char *)buffer->data + buffer->size - (char *)at);
+    kiln_untyped_remove(&buffer->untyped, 1, (char *)at - (char *)buffer->data, bytes);
 }
 
 void kiln_buffer_trim(kiln_buffer *buffer, size_t spare)
 {
-    const size_t capacity = KILN_MAX(buffer->size + spare, LEAST_BYTES);
-    void *data = capacity < buffer->capacity / 2 ? realloc(buffer->data, capacity) : NULL;
-    if (data)
-        *buffer = (kiln_buffer){ data, buffer->size, capacity, 0 };
+    kiln_untyped_trim(&buffer->untyped, 1, spare);
 }
 
 void kiln_buffer_clear(kiln_buffer *buffer)
 {
-    bool idle = buffer->capacity > ALWAYS_KEPT_BYTES && buffer->size < buffer->capacity / 4;
-    buffer->idle_clears = idle ? buffer->idle_clears + 1 : 0;
-    buffer->size = 0;
-    if (buffer->idle_clears == CLEARS_BEFORE_SHRINK)
-        kiln_buffer_finish(buffer);
+    kiln_untyped_clear(&buffer->untyped, 1);
 }
 
 void kiln_buffer_finish(kiln_buffer *buffer)
 {
-    free(buffer->data);
-    *buffer = (kiln_buffer){ 0 };
+    kiln_untyped_finish(&buffer->untyped);
 }

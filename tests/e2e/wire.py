@@ -6,7 +6,7 @@
     result = client.render(target, [entity(model, translate(0, 0, -3), id=7)], outputs="color ids")
     result.color[24, 32], result.ids[24, 32], result.timings.draws
 
-Fields have the names of protocol/schema/schema.c, and enums and flags are given by name. Matrices are 4x4 arrays as
+Fields have the names of schema.c, and enums and flags are given by name. Matrices are 4x4 arrays as
 in mathematics, with the translation in the last column. A setting's dots may be written as underscores.
 """
 import contextlib

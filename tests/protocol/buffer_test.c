@@ -35,16 +35,32 @@ TEST(any_run_of_changes_leaves_the_bytes_that_an_array_would_hold)
 
 TEST(pushed_items_start_as_zero_and_are_visited_in_order)
 {
-    kiln_buffer buffer = { 0 };
+    KILN_ARRAY(uint32_t) numbers = { 0 };
     uint32_t visited = 0;
-    KILN_EACH(uint32_t, item, &buffer)
+    kiln_array_for_each(uint32_t, item, &numbers)
         visited++;
     for (uint32_t i = 0; i < 1000; i++)
-        *KILN_PUSH(uint32_t, &buffer) += i;
-    KILN_EACH(uint32_t, item, &buffer)
+        *kiln_array_push(&numbers) += i;
+    kiln_array_for_each(uint32_t, item, &numbers)
         assert_int_equal(*item, visited++);
     assert_int_equal(visited, 1000);
-    kiln_buffer_finish(&buffer);
+    kiln_array_finish(&numbers);
+}
+
+TEST(an_array_counts_in_items)
+{
+    typedef struct {
+        char name[100];
+    } wide;
+    const wide names[] = { { "a" }, { "b" }, { "c" }, { "d" } };
+    KILN_ARRAY(wide) array = { 0 };
+    assert_non_null(kiln_array_append(&array, names, 4));
+    kiln_array_remove(&array, &array.items[1], 2);
+    assert_true(kiln_array_resize(&array, 3));
+    assert_null(kiln_array_grow(&array, SIZE_MAX / sizeof(wide) + 1));
+    assert_int_equal(kiln_array_bytes(&array), 300);
+    assert_memory_equal(array.items, ((wide[]){ { "a" }, { "d" }, { "" } }), 300);
+    kiln_array_finish(&array);
 }
 
 TEST(a_size_that_would_overflow_is_refused_and_loses_nothing)
@@ -81,6 +97,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_run_of_changes_leaves_the_bytes_that_an_array_would_hold),
         cmocka_unit_test(pushed_items_start_as_zero_and_are_visited_in_order),
+        cmocka_unit_test(an_array_counts_in_items),
         cmocka_unit_test(a_size_that_would_overflow_is_refused_and_loses_nothing),
         cmocka_unit_test(memory_is_kept_while_it_is_used_now_and_then_and_given_back_after_a_spike),
     };

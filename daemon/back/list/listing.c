@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+enum { KILN_MAX_CREW = 8 };
 enum { LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, TEXEL_BYTES = 16 };
 enum { TRIANGLES_A_BAND = 2000 }; /* for fewer, waking a thread costs more than it saves */
 
@@ -146,8 +147,8 @@ size_t kiln_lister_rasterise(kiln_lister *lister, const kiln_frame *frame, const
     if (!kiln_buffer_resize(&lister->chains, triangles * sizeof(uint32_t)) ||
         !kiln_buffer_resize(&lister->counts, counts * sizeof(uint32_t)))
         return 0;
-    w.bands = KILN_MIN(lister->crew.helper_count, triangles / TRIANGLES_A_BAND) + 1;
-    kiln_crew_run(&lister->crew, rasterise_band, &w, w.bands);
+    w.bands = KILN_MIN(lister->pool.worker_count, triangles / TRIANGLES_A_BAND) + 1;
+    kiln_thread_pool_run(&lister->pool, rasterise_band, &w, w.bands);
     kiln_chain_pixels(&lister->raster, w.rect, lister->chains.data, lister->counts.data);
     return lay_out(lister, w.draws, view);
 }
@@ -177,18 +178,18 @@ void kiln_lister_write(kiln_lister *lister, const kiln_frame *frame, const kiln_
 {
     work w = work_of(lister, frame, view);
     w.out = memset(out, 0, lister->list.pixels.offset);
-    kiln_crew_run(&lister->crew, write_run, &w, view->list.pass.count);
+    kiln_thread_pool_run(&lister->pool, write_run, &w, view->list.pass.count);
 }
 
 void kiln_lister_init(kiln_lister *lister, uint32_t threads)
 {
     *lister = (kiln_lister){ 0 };
-    kiln_crew_init(&lister->crew, threads);
+    kiln_thread_pool_init(&lister->pool, "kilnd-raster", KILN_MIN(KILN_MAX(threads, 1), KILN_MAX_CREW) - 1);
 }
 
 void kiln_lister_finish(kiln_lister *lister)
 {
-    kiln_crew_finish(&lister->crew);
+    kiln_thread_pool_finish(&lister->pool);
     kiln_buffer_finish(&lister->runs);
     kiln_buffer_finish(&lister->blocks);
     kiln_buffer_finish(&lister->chains);

@@ -8,8 +8,8 @@
  * mipmap for a square, so each is filled with pixels that need the same one. */
 #pragma once
 
-#include "crew.h"
 #include "raster.h"
+#include "thread_pool.h"
 
 /* One draw's share of the list. */
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
 
     kiln_raster raster;
     kiln_buffer blocks, chains, counts;
-    kiln_crew crew;
+    kiln_thread_pool pool;
 } kiln_lister;
 
 /* The list is the same with any number of threads. */
