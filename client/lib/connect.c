@@ -126,7 +126,7 @@ void kiln_disconnect(kiln_client *client)
     kiln_reply_finish(&client->call.reply);
     for (size_t i = 0; i < KILN_MAX_RESULTS; i++)
         kiln_reply_finish(&client->results[i].reply);
-    KILN_EACH(kiln_slot, slot, &client->handles.slots)
+    kiln_array_for_each(kiln_slot, slot, &client->handles.slots)
         kiln_shape_destroy(slot->object, slot->kind);
     kiln_poser_finish(&client->poser);
     KILN_EACH(kiln_frame_body *, body, &client->bodies) {
@@ -134,7 +134,7 @@ void kiln_disconnect(kiln_client *client)
         free(*body);
     }
     kiln_buffer_finish(&client->bodies);
-    kiln_buffer_finish(&client->handles.slots);
+    kiln_array_finish(&client->handles.slots);
     kiln_buffer_finish(&client->free_slots);
     kiln_buffer_finish(&client->pending);
     kiln_events_finish(&client->events);

@@ -18,14 +18,14 @@ kiln_status kiln_resource_blame(kiln_status status, kiln_kind kind, const char *
 static kiln_status next_handle(kiln_client *client, uint64_t *out, kiln_error *err)
 {
     size_t spare = KILN_COUNT(uint32_t, &client->free_slots);
-    size_t slots = KILN_MAX(KILN_COUNT(kiln_slot, &client->handles.slots), 1);
+    size_t slots = KILN_MAX(client->handles.slots.count, 1);
     if (spare) {
         uint32_t slot = *KILN_AT(uint32_t, &client->free_slots, spare - 1);
-        *out = KILN_AT(kiln_slot, &client->handles.slots, slot)->id + (1U << KILN_SLOT_BITS);
+        *out = client->handles.slots.items[slot].id + (1U << KILN_SLOT_BITS);
         return KILN_OK;
     }
     /* The last slot is still unused if the request that it was made for failed. */
-    *out = slots > 1 && !KILN_AT(kiln_slot, &client->handles.slots, slots - 1)->id ? slots - 1 : slots;
+    *out = slots > 1 && !client->handles.slots.items[slots - 1].id ? slots - 1 : slots;
     if (*out >> KILN_SLOT_BITS)
         return kiln_fail(err, KILN_ERR_LIMIT, "a client can have at most %u resources",
                          (1U << KILN_SLOT_BITS) - 1);

@@ -89,7 +89,7 @@ static void draw_views(kiln_back *back, kiln_flight *flight)
     gl->error = &flight->drawing->error;
     kiln_pool_age(&gl->pool);
     kiln_flight_load(flight, gl);
-    for (uint32_t i = 0; i < KILN_COUNT(kiln_frame_view, &gl->frame->views) && !gl->error->code; i++) {
+    for (uint32_t i = 0; i < gl->frame->views.count && !gl->error->code; i++) {
         kiln_picture picture = kiln_picture_begin(gl, i, flight);
         kiln_gl_check(gl->error);
         land(back, 0); /* the frame before is usually done by now, and should not wait for this one */
@@ -133,15 +133,15 @@ static void launch(kiln_back *back, const kiln_frame *frame)
 
     const double start_ms = kiln_now_ms();
     charge(back, frame->drawing);
-    KILN_EACH(const kiln_op, op, &frame->ops) {
+    kiln_array_for_each(const kiln_op, op, &frame->ops) {
         gl->error = &op->job->error;
         kiln_object_apply(gl, op);
     }
-    if (frame->views.size)
+    if (frame->views.count)
         draw_views(back, flight);
-    if (frame->deletes.size) {
+    if (frame->deletes.count) {
         kiln_gl_unbind(gl);
-        KILN_EACH(const uint32_t, id, &frame->deletes)
+        kiln_array_for_each(const uint32_t, id, &frame->deletes)
             kiln_object_delete(gl, *id);
         kiln_pool_shed(&gl->pool);
     }
@@ -214,7 +214,7 @@ kiln_status kiln_back_create(const kiln_settings *settings, kiln_queue *queue, k
 {
     kiln_back *back = calloc(1, sizeof *back);
     /* The first object stands for every id that has none. */
-    kiln_status status = back && KILN_PUSH(kiln_object, &back->gl.objects) ? KILN_OK : kiln_fail_memory(err);
+    kiln_status status = back && kiln_array_push(&back->gl.objects) ? KILN_OK : kiln_fail_memory(err);
     if (!status)
         status = kiln_sources_init(&back->gl.programs.sources, settings->shader_folder, err);
     if (!status)
@@ -239,13 +239,13 @@ void kiln_back_destroy(kiln_back *back)
         kiln_back_set_threaded(back, false);
         while (step(back, false))
             continue;
-        for (uint32_t id = 0; id < KILN_COUNT(kiln_object, &back->gl.objects); id++)
+        for (uint32_t id = 0; id < back->gl.objects.count; id++)
             kiln_object_delete(&back->gl, id);
         kiln_gl_finish(&back->gl);
     }
     for (size_t i = 0; i < FLIGHTS; i++)
         kiln_flight_finish(&back->flights[i]);
-    kiln_buffer_finish(&back->gl.objects);
+    kiln_array_finish(&back->gl.objects);
     kiln_sources_finish(&back->gl.programs.sources);
 #ifdef KILN_LEAK_CHECK
     /* Now, not at exit: once the driver is unloaded, what it holds on purpose looks leaked. */

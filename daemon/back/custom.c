@@ -45,13 +45,13 @@ static bool links(kiln_programs *programs, const kiln_custom *custom, kiln_error
 kiln_custom *kiln_custom_acquire(kiln_programs *programs, const char *const texts[KILN_STAGES],
                                  kiln_error *err)
 {
-    KILN_EACH(kiln_custom *, known, &programs->customs)
+    kiln_array_for_each(kiln_custom *, known, &programs->customs)
         if (has_texts(*known, texts)) {
             (*known)->references++;
             return *known;
         }
     kiln_custom *custom = calloc(1, sizeof *custom);
-    if (!custom || !kiln_buffer_append(&programs->customs, &custom, sizeof(kiln_custom *))) {
+    if (!custom || !kiln_array_append(&programs->customs, &custom, 1)) {
         free(custom);
         kiln_error_format(err, KILN_ERR_MEMORY, "out of memory");
         return NULL;
@@ -67,12 +67,11 @@ void kiln_custom_release(kiln_programs *programs, kiln_custom *custom)
 {
     if (!custom || --custom->references)
         return;
-    kiln_custom **last =
-        KILN_AT(kiln_custom *, &programs->customs, KILN_COUNT(kiln_custom *, &programs->customs) - 1);
-    KILN_EACH(kiln_custom *, known, &programs->customs)
+    kiln_custom **last = &programs->customs.items[programs->customs.count - 1];
+    kiln_array_for_each(kiln_custom *, known, &programs->customs)
         if (*known == custom)
             *known = *last;
-    programs->customs.size -= sizeof(kiln_custom *);
+    programs->customs.count--;
     kiln_programs_forget(programs, custom);
     for (size_t stage = 0; stage < KILN_STAGES; stage++) {
         glDeleteShader(custom->shaders[stage]);

@@ -72,7 +72,7 @@ static bool set_program(kiln_gl *gl, const kiln_draw *draw)
 
 static void bind_maps(kiln_gl *gl, const kiln_draw *draw)
 {
-    const kiln_frame_material *material = KILN_AT(kiln_frame_material, &gl->frame->materials, draw->material);
+    const kiln_frame_material *material = &gl->frame->materials.items[draw->material];
     for (GLuint map = 0; map < KILN_MAP_COUNT; map++) {
         /* A custom shader may read a map that its material lacks, and must not see another's. */
         if (!draw->variant.shader && !(draw->variant.maps >> map & 1))
@@ -84,7 +84,7 @@ static void bind_maps(kiln_gl *gl, const kiln_draw *draw)
 
 static void set_material(kiln_gl *gl, const kiln_draw *draw)
 {
-    const kiln_frame_material *material = KILN_AT(kiln_frame_material, &gl->frame->materials, draw->material);
+    const kiln_frame_material *material = &gl->frame->materials.items[draw->material];
     kiln_gl_uniforms(gl, KILN_MATERIAL_BLOCK, material->uniforms, sizeof(kiln_material_uniforms));
     if (draw->variant.shader)
         kiln_gl_uniforms(gl, KILN_PARAMS_BLOCK, material->params, sizeof(kiln_param_uniforms));
@@ -148,7 +148,7 @@ void kiln_draws_occlude(kiln_gl *gl, const kiln_pass *pass)
 {
     const kiln_draw *last = NULL;
     for (uint32_t i = 0; i < pass->solid; i++) {
-        const kiln_draw *draw = KILN_AT(kiln_draw, &gl->frame->draws, pass->first + i);
+        const kiln_draw *draw = &gl->frame->draws.items[pass->first + i];
         if (!draw->occludes)
             continue;
         const kiln_draw bare = { .variant.features = KILN_WITH(DEPTH_PASS) | KILN_WITH(HAS_POSITIONS) |
@@ -202,7 +202,7 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
     const kiln_draw *last = NULL;
     glBindVertexArray(gl->vertex_array);
     for (uint32_t i = first; i < end; i++) {
-        const kiln_draw *draw = KILN_AT(kiln_draw, &gl->frame->draws, pass->first + i);
+        const kiln_draw *draw = &gl->frame->draws.items[pass->first + i];
         if (draw->variant.features & KILN_WITH(SPRITES)) {
             draw_sprites(gl, draw);
             last = NULL;

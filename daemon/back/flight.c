@@ -10,7 +10,7 @@ enum { LEAST_MAPPING_BYTES = 64 << 10, USES_BEFORE_SHRINK = 64, READING_ALIGNMEN
 /* The part of kiln_stats that the device keeps. */
 #define STATS_BYTES (sizeof(kiln_stats) - offsetof(kiln_stats, log_average))
 
-typedef struct {
+typedef struct kiln_reading {
     kiln_image_record record;
     kiln_gl_image image; /* to read directly; if there is none, the bytes are in `returns` */
     size_t offset;
@@ -59,7 +59,7 @@ static bool reads_directly(const kiln_gl *gl, const kiln_frame_view *view)
 void kiln_flight_load(kiln_flight *flight, kiln_gl *gl)
 {
     size_t returns = 0;
-    KILN_EACH(const kiln_frame_view, view, &gl->frame->views)
+    kiln_array_for_each(const kiln_frame_view, view, &gl->frame->views)
         returns +=
             STATS_BYTES + (KILN_IMAGE_OUTPUTS + 1) * READING_ALIGNMENT +
             (reads_directly(gl, view) ? 0 : kiln_outputs_bytes(view->outputs, view->width, view->height));
@@ -71,14 +71,13 @@ void kiln_flight_load(kiln_flight *flight, kiln_gl *gl)
     gl->stream = flight->stream.name;
     gl->stream_bytes = flight->stream.bytes;
     for (size_t i = 0; i < KILN_LENGTH(flight->lists); i++)
-        if (i >= KILN_COUNT(kiln_frame_view, &gl->frame->views) ||
-            !KILN_AT(kiln_frame_view, &gl->frame->views, i)->list.pass.count)
+        if (i >= gl->frame->views.count || !gl->frame->views.items[i].list.pass.count)
             rest(&flight->lists[i]);
 }
 
 void kiln_flight_list(kiln_flight *flight, kiln_gl *gl, uint32_t index)
 {
-    const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
+    const kiln_frame_view *view = &gl->frame->views.items[index];
     kiln_mapping *mapping = &flight->lists[index];
     const size_t bytes = kiln_lister_rasterise(&gl->lister, gl->frame, view);
     if (bytes)
@@ -100,7 +99,7 @@ static size_t bytes_of(const kiln_image_record *record)
 /* NULL after an error. */
 static reading *add_reading(kiln_flight *flight, kiln_gl *gl, kiln_image_record record, bool buffered)
 {
-    reading *added = gl->error->code ? NULL : KILN_PUSH(reading, &flight->readings);
+    reading *added = gl->error->code ? NULL : kiln_array_push(&flight->readings);
     if (!added && !gl->error->code)
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
     if (added)
@@ -134,7 +133,7 @@ static void read_image(kiln_gl_image image, const kiln_image_record *record, voi
 void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_output output,
                               kiln_gl_image image)
 {
-    const bool direct = reads_directly(gl, KILN_AT(kiln_frame_view, &gl->frame->views, view));
+    const bool direct = reads_directly(gl, &gl->frame->views.items[view]);
     const kiln_image_record record = { view, output, width_of(image), image.shape.height,
                                        kiln_output_format(output) };
     reading *added = add_reading(flight, gl, record, !direct);
@@ -152,7 +151,7 @@ void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, k
 
 void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t index, kiln_gl_image list)
 {
-    const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
+    const kiln_frame_view *view = &gl->frame->views.items[index];
     const kiln_image_record record = { index, KILN_OUTPUT_COLOR, view->width, view->height,
                                        KILN_FORMAT_SRGBA8 };
     reading *added = add_reading(flight, gl, record, false);
@@ -205,8 +204,8 @@ static bool read_list(kiln_flight *flight, const reading *done, void *out)
     const kiln_image_record record = { .width = width_of(done->image),
                                        .height = done->rows,
                                        .format = done->record.format };
-    kiln_buffer_clear(&flight->list);
-    uint32_t *list = kiln_buffer_grow(&flight->list, sizeof *list * record.width * record.height);
+    kiln_array_clear(&flight->list);
+    uint32_t *list = kiln_array_grow(&flight->list, (size_t)record.width * record.height);
     if (!list)
         return false;
     read_image(done->image, &record, list);
@@ -222,14 +221,13 @@ static bool unload_reading(kiln_flight *flight, const reading *done, kiln_pixel_
         kiln_stats stats = { .view = done->record.view };
         memcpy((char *)&stats + offsetof(kiln_stats, log_average), flight->returns.bytes + done->offset,
                STATS_BYTES);
-        return kiln_buffer_append(&job->stats, &stats, sizeof stats);
+        return kiln_array_append(&job->stats, &stats, 1);
     }
-    kiln_pixels *pixels = kiln_buffer_reserve(&job->pixels, sizeof(kiln_pixels *))
-                              ? kiln_pixels_acquire(pool, bytes_of(&done->record))
-                              : NULL;
+    kiln_pixels *pixels =
+        kiln_array_reserve(&job->pixels, 1) ? kiln_pixels_acquire(pool, bytes_of(&done->record)) : NULL;
     if (!pixels)
         return false;
-    kiln_buffer_append(&job->pixels, &pixels, sizeof(kiln_pixels *));
+    kiln_array_append(&job->pixels, &pixels, 1);
     if (done->rows && !read_list(flight, done, pixels->bytes))
         return false;
     if (!done->image.texture)
@@ -237,18 +235,18 @@ static bool unload_reading(kiln_flight *flight, const reading *done, kiln_pixel_
     else if (!done->rows)
         read_image(done->image, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);
-    return kiln_buffer_append(&job->images, &done->record, sizeof done->record);
+    return kiln_array_append(&job->images, &done->record, 1);
 }
 
 void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixels)
 {
-    KILN_EACH(const reading, done, &flight->readings) {
+    kiln_array_for_each(const reading, done, &flight->readings) {
         if (!flight->drawing->error.code && !unload_reading(flight, done, pixels))
             kiln_error_format(&flight->drawing->error, KILN_ERR_MEMORY,
                               "there is no memory for the frame's images");
         kiln_pool_give(&gl->pool, done->image);
     }
-    flight->readings.size = 0;
+    flight->readings.count = 0;
     glDeleteSync(flight->fence);
     flight->fence = NULL;
 }
@@ -259,11 +257,11 @@ void kiln_flight_rest(kiln_flight *flight)
     rest(&flight->returns);
     for (size_t i = 0; i < KILN_LENGTH(flight->lists); i++)
         rest(&flight->lists[i]);
-    kiln_buffer_clear(&flight->list);
+    kiln_array_clear(&flight->list);
 }
 
 void kiln_flight_finish(kiln_flight *flight)
 {
-    kiln_buffer_finish(&flight->readings);
-    kiln_buffer_finish(&flight->list);
+    kiln_array_finish(&flight->readings);
+    kiln_array_finish(&flight->list);
 }

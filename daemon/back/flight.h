@@ -17,9 +17,9 @@ typedef struct {
     kiln_job *drawing;
     GLsync fence; /* NULL if there is nothing to wait for */
     kiln_mapping stream, returns, lists[KILN_MAX_VIEWS];
-    size_t returned;      /* bytes of `returns` in use */
-    kiln_buffer readings; /* private */
-    kiln_buffer list;     /* scratch */
+    size_t returned; /* bytes of `returns` in use */
+    KILN_ARRAY(struct kiln_reading) readings;
+    KILN_ARRAY(uint32_t) list; /* scratch */
 } kiln_flight;
 
 /* Hands the frame's stream to the device, and makes room for what its views return. */

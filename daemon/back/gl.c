@@ -64,8 +64,8 @@ void kiln_gl_finish(kiln_gl *gl)
     kiln_pool_finish(&gl->pool);
     kiln_lister_finish(&gl->lister);
     kiln_programs_forget(&gl->programs, NULL);
-    kiln_buffer_finish(&gl->programs.built);
-    kiln_buffer_finish(&gl->programs.customs);
+    kiln_array_finish(&gl->programs.built);
+    kiln_array_finish(&gl->programs.customs);
 }
 
 void kiln_gl_check(kiln_error *error)

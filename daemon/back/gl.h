@@ -15,7 +15,7 @@ typedef struct {
     kiln_device device;
     kiln_programs programs;
     kiln_pool pool;
-    kiln_buffer objects; /* kiln_object, by device id */
+    KILN_ARRAY(struct kiln_object) objects; /* by device id */
     size_t object_count;
 
     GLuint framebuffer, vertex_array, no_vertices, query;

@@ -22,7 +22,7 @@ kiln_gl_format kiln_gl_format_of(uint32_t format)
 
 kiln_object *kiln_object_get(kiln_gl *gl, uint32_t id)
 {
-    return KILN_AT(kiln_object, &gl->objects, id < KILN_COUNT(kiln_object, &gl->objects) ? id : 0);
+    return &gl->objects.items[id < gl->objects.count ? id : 0];
 }
 
 static void store_buffer(GLuint *buffer, size_t bytes)
@@ -100,14 +100,14 @@ static void store_shader(kiln_gl *gl, kiln_object *object, const kiln_op *op)
 {
     const char *texts[KILN_STAGES];
     for (size_t stage = 0; stage < KILN_STAGES; stage++)
-        texts[stage] = KILN_AT(char, &gl->frame->uploads, op->sources[stage]);
+        texts[stage] = kiln_buffer_at(&gl->frame->uploads, op->sources[stage]);
     object->custom = kiln_custom_acquire(&gl->programs, texts, gl->error);
 }
 
 void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
 {
-    const size_t needed = ((size_t)op->id + 1) * sizeof(kiln_object);
-    if (needed > gl->objects.size && !kiln_buffer_resize(&gl->objects, needed)) {
+    const size_t needed = (size_t)op->id + 1;
+    if (needed > gl->objects.count && !kiln_array_resize(&gl->objects, needed)) {
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
         return;
     }
@@ -122,7 +122,7 @@ void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
     case KILN_OP_MESH_WRITE:
         glNamedBufferSubData(object->buffers[op->mesh_write.buffer], (GLintptr)op->mesh_write.offset,
                              (GLsizeiptr)op->mesh_write.bytes,
-                             KILN_AT(char, &gl->frame->uploads, op->mesh_write.upload));
+                             kiln_buffer_at(&gl->frame->uploads, op->mesh_write.upload));
         break;
     case KILN_OP_TEXTURE: store_texture(gl, object, &op->texture); break;
     case KILN_OP_TEXTURE_WRITE: write_texture(gl, object, &op->texture_write); break;

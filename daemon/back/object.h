@@ -6,7 +6,7 @@
 enum { KILN_EYE_BYTES = 128 }; /* Eye in shaders/post/operator.glsl */
 
 /* Each kind uses a few of these. What could not be made stays 0. */
-typedef struct {
+typedef struct kiln_object {
     bool live;
     GLuint buffers[KILN_MESH_BUFFERS];
     kiln_gl_image image;         /* a texture; a sampled target's picture; an environment's panorama */

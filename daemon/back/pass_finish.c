@@ -38,7 +38,7 @@ static void clear_to_background(kiln_gl *gl, const kiln_frame_view *view, form a
 {
     const uint8_t *bytes = view->background_bytes;
     const float *linear =
-        ((const kiln_post_uniforms *)KILN_AT(char, &gl->frame->stream, view->post_uniforms))->background;
+        ((const kiln_post_uniforms *)kiln_buffer_at(&gl->frame->stream, view->post_uniforms))->background;
     GLuint word;
     memcpy(&word, bytes, sizeof word);
     if (as == WIDE)

@@ -14,9 +14,8 @@ static void complete_uniforms(kiln_gl *gl, const kiln_frame_view *view)
     post->list_texel[0] = 1 / (float)(1U << list->shift);
     post->list_texel[1] = 1 / (float)list->height;
     for (uint32_t i = 0; i < view->list.pass.count; i++) {
-        const kiln_draw *draw = KILN_AT(kiln_draw, &gl->frame->draws, view->list.pass.first + i);
-        ((kiln_place_uniforms *)(gl->stream_bytes + draw->place))->list =
-            KILN_AT(kiln_list_run, &gl->lister.runs, i)->place;
+        const kiln_draw *draw = &gl->frame->draws.items[view->list.pass.first + i];
+        ((kiln_place_uniforms *)(gl->stream_bytes + draw->place))->list = gl->lister.runs.items[i].place;
     }
 }
 
@@ -34,10 +33,9 @@ kiln_gl_image kiln_pass_list(kiln_gl *gl, const kiln_frame_view *view)
     kiln_gl_bind_range(gl, KILN_SLOTS_UNIT, view->samples > 1 ? GL_RGBA32UI : GL_R32UI, gl->list_buffer,
                        list->slots);
     for (uint32_t i = 0; i < view->list.pass.count; i++) {
-        const kiln_list_run *run = KILN_AT(kiln_list_run, &gl->lister.runs, i);
+        const kiln_list_run *run = &gl->lister.runs.items[i];
         const int32_t top = run->place.first_row;
-        if (run->rows &&
-            kiln_draw_prepare(gl, KILN_AT(kiln_draw, &gl->frame->draws, view->list.pass.first + i)))
+        if (run->rows && kiln_draw_prepare(gl, &gl->frame->draws.items[view->list.pass.first + i]))
             kiln_gl_fill(gl, &(kiln_rect){ 0, top, 1 << list->shift, top + (int32_t)run->rows });
     }
     return shaded;

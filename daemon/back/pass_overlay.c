@@ -29,7 +29,7 @@ void kiln_glyph_store(kiln_gl *gl, const kiln_glyph_op *op)
     if (pages <= gl->glyphs.shape.layers || add_pages(gl, pages))
         glTextureSubImage3D(gl->glyphs.texture, 0, (GLint)op->x, (GLint)op->y, (GLint)op->page,
                             (GLsizei)op->width, (GLsizei)op->height, 1, GL_BGRA, GL_UNSIGNED_BYTE,
-                            KILN_AT(char, &gl->frame->uploads, op->upload));
+                            kiln_buffer_at(&gl->frame->uploads, op->upload));
 }
 
 static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_mark_run *run)
@@ -50,7 +50,7 @@ static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_mark_r
 static void draw_marks(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image onto, bool clear)
 {
     const kiln_mark_run *runs =
-        (const kiln_mark_run *)KILN_AT(char, &gl->frame->stream, view->mark_runs.offset);
+        (const kiln_mark_run *)kiln_buffer_at(&gl->frame->stream, view->mark_runs.offset);
     const size_t count = view->mark_runs.bytes / sizeof *runs;
     for (size_t i = 0; i < count; i++)
         kiln_object_refresh(gl, kiln_object_get(gl, runs[i].texture));

@@ -6,8 +6,7 @@
 /* The first draw from `first` on that has one of the features; the count if there is none. */
 static uint32_t find_draw(const kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint64_t features)
 {
-    while (first < pass->count &&
-           !(KILN_AT(kiln_draw, &gl->frame->draws, pass->first + first)->variant.features & features))
+    while (first < pass->count && !(gl->frame->draws.items[pass->first + first].variant.features & features))
         first++;
     return first;
 }

@@ -2,7 +2,7 @@
 
 static void refresh_textures(kiln_gl *gl)
 {
-    KILN_EACH(const kiln_frame_material, material, &gl->frame->materials)
+    kiln_array_for_each(const kiln_frame_material, material, &gl->frame->materials)
         for (uint32_t maps = material->maps; maps; maps &= maps - 1)
             kiln_object_refresh(gl, kiln_object_get(gl, material->bindings[__builtin_ctz(maps)].id));
 }
@@ -10,8 +10,7 @@ static void refresh_textures(kiln_gl *gl)
 static kiln_gl_image draw_scene(kiln_gl *gl, const kiln_frame_view *view)
 {
     const kiln_gl_image beyond =
-        view->portal ? draw_scene(gl, KILN_AT(kiln_frame_view, &gl->frame->portals, view->portal - 1))
-                     : KILN_NO_IMAGE;
+        view->portal ? draw_scene(gl, &gl->frame->portals.items[view->portal - 1]) : KILN_NO_IMAGE;
     kiln_lights_bind(gl, view);
     const kiln_gl_image shadows = kiln_pass_shadows(gl, view),
                         scene = kiln_pass_scene(gl, view, shadows, beyond);
@@ -22,7 +21,7 @@ static kiln_gl_image draw_scene(kiln_gl *gl, const kiln_frame_view *view)
 
 kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index, kiln_flight *flight)
 {
-    const kiln_frame_view *view = KILN_AT(kiln_frame_view, &gl->frame->views, index);
+    const kiln_frame_view *view = &gl->frame->views.items[index];
     kiln_picture picture = { index,
                              .hdr = { view, .straight = view->image != 0, .listed = view->list.alone } };
     gl->pool.user = view->target;

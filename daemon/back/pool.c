@@ -6,7 +6,7 @@
  * target that is resized every frame does not pile them up, or when the scene is changing. */
 enum { FRAMES_KEPT = 256, FRAMES_KEPT_WHEN_SHORT = 8 };
 
-typedef struct {
+typedef struct kiln_pool_entry {
     kiln_gl_image image;
     bool taken;
     uint32_t user; /* 0 once that target has gone */
@@ -40,35 +40,35 @@ kiln_gl_image kiln_gl_image_create(kiln_image_shape shape)
 static void free_idle(kiln_pool *pool, uint64_t older_than)
 {
     size_t kept = 0;
-    KILN_EACH(pool_entry, entry, &pool->entries) {
+    kiln_array_for_each(pool_entry, entry, &pool->entries) {
         if (entry->taken || (entry->user && pool->frame - entry->frame <= older_than))
-            *KILN_AT(pool_entry, &pool->entries, kept++) = *entry;
+            pool->entries.items[kept++] = *entry;
         else
             glDeleteTextures(1, &entry->image.texture);
     }
-    pool->entries.size = kept * sizeof(pool_entry);
+    pool->entries.count = kept;
 }
 
 kiln_gl_image kiln_pool_take(kiln_pool *pool, kiln_image_shape shape)
 {
-    KILN_EACH(pool_entry, entry, &pool->entries)
+    kiln_array_for_each(pool_entry, entry, &pool->entries)
         if (!entry->taken && memcmp(&entry->image.shape, &shape, sizeof shape) == 0) {
             *entry = (pool_entry){ entry->image, true, pool->user, pool->frame };
             return entry->image;
         }
     free_idle(pool, FRAMES_KEPT_WHEN_SHORT);
     pool_entry entry = { { 0, shape }, true, pool->user, pool->frame };
-    if (kiln_buffer_reserve(&pool->entries, sizeof entry))
+    if (kiln_array_reserve(&pool->entries, 1))
         entry.image = kiln_gl_image_create(shape);
     if (entry.image.texture)
-        kiln_buffer_append(&pool->entries, &entry, sizeof entry);
+        kiln_array_append(&pool->entries, &entry, 1);
     return entry.image;
 }
 
 void kiln_pool_give(kiln_pool *pool, kiln_gl_image image)
 {
     bool orphaned = false;
-    KILN_EACH(pool_entry, entry, &pool->entries)
+    kiln_array_for_each(pool_entry, entry, &pool->entries)
         if (entry->image.texture == image.texture) {
             entry->taken = false;
             orphaned = !entry->user;
@@ -90,7 +90,7 @@ void kiln_pool_shed(kiln_pool *pool)
 
 void kiln_pool_forget(kiln_pool *pool, uint32_t target)
 {
-    KILN_EACH(pool_entry, entry, &pool->entries)
+    kiln_array_for_each(pool_entry, entry, &pool->entries)
         if (entry->user == target)
             entry->user = 0;
     free_idle(pool, FRAMES_KEPT);
@@ -98,7 +98,7 @@ void kiln_pool_forget(kiln_pool *pool, uint32_t target)
 
 void kiln_pool_finish(kiln_pool *pool)
 {
-    KILN_EACH(pool_entry, entry, &pool->entries)
+    kiln_array_for_each(pool_entry, entry, &pool->entries)
         glDeleteTextures(1, &entry->image.texture);
-    kiln_buffer_finish(&pool->entries);
+    kiln_array_finish(&pool->entries);
 }

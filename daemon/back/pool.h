@@ -18,7 +18,7 @@ typedef struct {
 } kiln_gl_image;
 
 typedef struct {
-    kiln_buffer entries;
+    KILN_ARRAY(struct kiln_pool_entry) entries;
     uint64_t frame;
     uint32_t user; /* the target being drawn */
 } kiln_pool;

@@ -5,7 +5,7 @@
 
 #define SCENE_FILE "scene/scene.frag"
 
-typedef struct {
+typedef struct kiln_built_program {
     kiln_recipe recipe; /* it owns the defines */
     GLuint program;
     uint32_t generation;
@@ -191,7 +191,7 @@ static void rebuild(const kiln_programs *programs, built_program *built)
 
 bool kiln_program_use(kiln_programs *programs, const kiln_recipe *recipe, kiln_error *err)
 {
-    KILN_EACH(built_program, built, &programs->built) {
+    kiln_array_for_each(built_program, built, &programs->built) {
         if (!same_recipe(&built->recipe, recipe))
             continue;
         if (built->generation != programs->generation)
@@ -202,12 +202,12 @@ bool kiln_program_use(kiln_programs *programs, const kiln_recipe *recipe, kiln_e
     char *defines = strdup(recipe->defines ? recipe->defines : "");
     built_program built = { *recipe, 0, programs->generation };
     built.recipe.defines = defines;
-    if (defines && kiln_buffer_reserve(&programs->built, sizeof built))
+    if (defines && kiln_array_reserve(&programs->built, 1))
         built.program = build(programs, recipe, err);
     else
         kiln_error_format(err, KILN_ERR_MEMORY, "out of memory");
     if (built.program)
-        kiln_buffer_append(&programs->built, &built, sizeof built);
+        kiln_array_append(&programs->built, &built, 1);
     else
         free(defines);
     glUseProgram(built.program);
@@ -216,20 +216,20 @@ bool kiln_program_use(kiln_programs *programs, const kiln_recipe *recipe, kiln_e
 
 size_t kiln_programs_count(const kiln_programs *programs)
 {
-    return KILN_COUNT(built_program, &programs->built);
+    return programs->built.count;
 }
 
 void kiln_programs_forget(kiln_programs *programs, const kiln_custom *custom)
 {
     size_t kept = 0;
     glUseProgram(0);
-    KILN_EACH(built_program, built, &programs->built) {
+    kiln_array_for_each(built_program, built, &programs->built) {
         if (built->recipe.custom != custom) {
-            *KILN_AT(built_program, &programs->built, kept++) = *built;
+            programs->built.items[kept++] = *built;
             continue;
         }
         glDeleteProgram(built->program);
         free((char *)built->recipe.defines);
     }
-    programs->built.size = kept * sizeof(built_program);
+    programs->built.count = kept;
 }

@@ -50,8 +50,8 @@ typedef struct {
 typedef struct {
     kiln_sources sources;
     kiln_watchdog *watchdog;
-    kiln_buffer built;   /* private */
-    kiln_buffer customs; /* kiln_custom * */
+    KILN_ARRAY(struct kiln_built_program) built;
+    KILN_ARRAY(kiln_custom *) customs;
     uint32_t generation; /* of the source folder */
 } kiln_programs;
 

@@ -146,15 +146,15 @@ typedef struct {
 
     bool trim; /* so much is deleted that the memory should go back to the system */
 
-    kiln_buffer ops;       /* kiln_op: done before the views */
-    kiln_buffer deletes;   /* uint32_t device ids: done after them */
-    kiln_buffer views;     /* kiln_frame_view */
-    kiln_buffer portals;   /* likewise */
-    kiln_buffer shadows;   /* kiln_pass */
-    kiln_buffer draws;     /* kiln_draw */
-    kiln_buffer materials; /* kiln_frame_material */
-    kiln_buffer stream;    /* bytes that the device reads for this frame alone */
-    kiln_buffer uploads;   /* bytes that ops point at */
+    KILN_ARRAY(kiln_op) ops;      /* done before the views */
+    KILN_ARRAY(uint32_t) deletes; /* uint32_t device ids: done after them */
+    KILN_ARRAY(kiln_frame_view) views;
+    KILN_ARRAY(kiln_frame_view) portals; /* likewise */
+    KILN_ARRAY(kiln_pass) shadows;
+    KILN_ARRAY(kiln_draw) draws;
+    KILN_ARRAY(kiln_frame_material) materials;
+    kiln_buffer stream;  /* bytes that the device reads for this frame alone */
+    kiln_buffer uploads; /* bytes that ops point at */
     kiln_fine_geometry fine;
 } kiln_frame;
 
@@ -162,6 +162,7 @@ typedef struct {
 kiln_op *kiln_frame_add_op(kiln_frame *frame, kiln_op_type type, uint32_t id, kiln_job *job);
 /* Room in the stream, aligned for any use. It moves at the next call. */
 void *kiln_frame_stream(kiln_frame *frame, size_t bytes, size_t *offset);
+bool kiln_frame_stream_copy(kiln_frame *frame, const void *bytes, size_t size, kiln_range *out);
 /* Takes back all that was recorded of views. */
 void kiln_frame_drop_views(kiln_frame *frame);
 bool kiln_frame_is_empty(const kiln_frame *frame);

@@ -10,10 +10,11 @@ typedef struct kiln_job {
     const char *owner; /* its session, for people */
     kiln_error error;
     kiln_timings timings;
-    kiln_buffer images;           /* kiln_image_record */
-    kiln_buffer pixels;           /* kiln_pixels *, one for each image; the job owns them */
-    kiln_buffer stats;            /* kiln_stats */
-    kiln_buffer questions, picks; /* the front end's alone; the second is of kiln_pick */
+    KILN_ARRAY(kiln_image_record) images;
+    kiln_pixels_array pixels; /* one for each image; the job owns them */
+    KILN_ARRAY(kiln_stats) stats;
+    KILN_ARRAY(struct kiln_pick_query) questions;
+    KILN_ARRAY(kiln_pick) picks;
 } kiln_job;
 
 /* First in, first out. Zero is empty. */

@@ -4,6 +4,8 @@
  * Threads: any. The pool must outlive its blocks. */
 #pragma once
 
+#include "array.h"
+
 #include <pthread.h>
 #include <stddef.h>
 
@@ -17,6 +19,7 @@ typedef struct {
     _Atomic unsigned holders;
     _Alignas(16) char bytes[];
 } kiln_pixels;
+typedef KILN_ARRAY(kiln_pixels *) kiln_pixels_array;
 
 struct kiln_pixel_pool {
     pthread_mutex_t lock;

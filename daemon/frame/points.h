@@ -2,6 +2,9 @@
 #pragma once
 
 #include "buffer.h"
+#include "vector.h"
+
+typedef KILN_ARRAY(uint32_t) kiln_index_array;
 
 enum { KILN_SUBPIXELS = 256, KILN_BLOCK_WIDTH = 4, KILN_BLOCK_HEIGHT = 2 };
 enum { KILN_RASTER_REACH = 30000 }; /* no vertex may be more pixels than this from the picture's corner */
@@ -16,7 +19,7 @@ typedef struct {
 
 typedef struct {
     kiln_buffer vertices; /* merged, with unit normals and tangents; readable a little past the end */
-    kiln_buffer points;   /* kiln_point, one for each */
-    kiln_buffer places;   /* four floats for each: its x and y in pixels, unrounded, 1 / w, and its depth */
-    kiln_buffer indices;  /* uint32_t */
+    KILN_ARRAY(kiln_point) points; /* one for each */
+    KILN_ARRAY(f4) places; /* four floats for each: its x and y in pixels, unrounded, 1 / w, and its depth */
+    KILN_ARRAY(uint32_t) indices;
 } kiln_fine_geometry;

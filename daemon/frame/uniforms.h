@@ -110,3 +110,4 @@ typedef struct {
     float color[4], uv[4], size[2];
     uint32_t texture, padding;
 } kiln_sprite_data;
+typedef KILN_ARRAY(kiln_sprite_data) kiln_sprite_array;

@@ -21,11 +21,10 @@ uint64_t kiln_aids_prepare(kiln_viewing *v)
     return features[aid];
 }
 
-static bool add_line(kiln_buffer *sprites, f4 start, f4 end, f4 color, float width_px, bool on_top)
+static bool add_line(kiln_sprite_array *sprites, f4 start, f4 end, f4 color, float width_px, bool on_top)
 {
     const kiln_sprite_data line = kiln_sprite_of_line(start, end, color, width_px, on_top);
-    return KILN_COUNT(kiln_sprite_data, sprites) >= MOST_LINES ||
-           kiln_buffer_append(sprites, &line, sizeof line);
+    return sprites->count >= MOST_LINES || kiln_array_append(sprites, &line, 1);
 }
 
 static f4 corner_of(const kiln_item *item, int corner, f4 eye)
@@ -33,9 +32,9 @@ static f4 corner_of(const kiln_item *item, int corner, f4 eye)
     return affine_point(&item->transform, box_corner(item->pose->bounds, corner)) + eye;
 }
 
-static bool add_bounds(const kiln_viewing *v, kiln_buffer *sprites)
+static bool add_bounds(const kiln_viewing *v, kiln_sprite_array *sprites)
 {
-    KILN_EACH(const kiln_item, item, &v->front->items)
+    kiln_array_for_each(const kiln_item, item, &v->front->items)
         for (int corner = 0; corner < 8; corner++)
             for (int axis = 1; axis < 8; axis *= 2)
                 if (!(corner & axis) && !add_line(sprites, corner_of(item, corner, v->camera.eye),
@@ -47,7 +46,8 @@ static bool add_bounds(const kiln_viewing *v, kiln_buffer *sprites)
 
 /* A line from each joint to its parent, if that is a joint too, and a small set of axes at any other named
  * node. */
-static bool add_skeleton(const kiln_poser *poser, const affine *placed, float tick_m, kiln_buffer *sprites)
+static bool add_skeleton(const kiln_poser *poser, const affine *placed, float tick_m,
+                         kiln_sprite_array *sprites)
 {
     const kiln_rig *rig = poser->rig;
     uint8_t *is_joint = memset(poser->placed, 0, rig->node_count + 1);
@@ -67,10 +67,10 @@ static bool add_skeleton(const kiln_poser *poser, const affine *placed, float ti
     return added;
 }
 
-static bool add_bones(const kiln_viewing *v, kiln_buffer *sprites)
+static bool add_bones(const kiln_viewing *v, kiln_sprite_array *sprites)
 {
-    KILN_EACH(kiln_layer *const, layer, &v->front->scene.layers)
-        KILN_EACH(const layer_entity, entity, &(*layer)->entities) {
+    kiln_array_for_each(kiln_layer *const, layer, &v->front->scene.layers)
+        kiln_array_for_each(const layer_entity, entity, &(*layer)->entities) {
             const box seen = { entity->bounds.min - v->camera.eye, entity->bounds.max - v->camera.eye };
             if (!entity->model->rig.node_count || box_is_empty(entity->bounds) ||
                 !kiln_camera_sees(&v->camera, seen))
@@ -86,7 +86,7 @@ static bool add_bones(const kiln_viewing *v, kiln_buffer *sprites)
 static size_t list_textures(const kiln_scene *scene, const texture_resource *out[MOST_TEXTURES])
 {
     size_t count = 0;
-    KILN_EACH(kiln_layer *const, layer, &scene->layers)
+    kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
         for (const kiln_resource *each = (*layer)->store->newest; each && count < MOST_TEXTURES;
              each = each->older)
             if (each->kind == KILN_KIND_TEXTURE)
@@ -95,7 +95,7 @@ static size_t list_textures(const kiln_scene *scene, const texture_resource *out
 }
 
 /* A grid of sprites that fills the view, oldest first, over one that dims the scene. */
-static bool add_textures(const kiln_viewing *v, kiln_buffer *sprites)
+static bool add_textures(const kiln_viewing *v, kiln_sprite_array *sprites)
 {
     const kiln_camera *c = &v->camera;
     const texture_resource *textures[MOST_TEXTURES];
@@ -109,7 +109,7 @@ static bool add_textures(const kiln_viewing *v, kiln_buffer *sprites)
     const f4 right = c->right * (reach / c->fx), down = c->up * (-reach / c->fy);
     const f4 corner = c->eye - c->back * depth - right * c->cx - down * c->cy;
 
-    kiln_sprite_data *out = kiln_buffer_append(sprites, NULL, (count + 1) * sizeof *out);
+    kiln_sprite_data *out = kiln_array_append(sprites, NULL, count + 1);
     if (!out)
         return false;
     const f4 middle = corner + down * ((float)c->height / 2);
@@ -131,9 +131,9 @@ static bool add_textures(const kiln_viewing *v, kiln_buffer *sprites)
     return true;
 }
 
-bool kiln_aids_add_sprites(kiln_viewing *v, kiln_buffer *sprites)
+bool kiln_aids_add_sprites(kiln_viewing *v, kiln_sprite_array *sprites)
 {
-    kiln_buffer_clear(sprites);
+    kiln_array_clear(sprites);
     switch (v->out.settings.debug_view) {
     case KILN_DEBUG_BOUNDS: return add_bounds(v, sprites);
     case KILN_DEBUG_BONES: return add_bones(v, sprites);
@@ -146,11 +146,11 @@ static bool record_outline(kiln_viewing *v)
 {
     const uint32_t session =
         v->view->highlight_session ? v->view->highlight_session : v->front->scene.store->session;
-    kiln_buffer *chosen = &v->front->casters;
-    kiln_buffer_clear(chosen);
-    KILN_EACH(const kiln_item, item, &v->front->items)
+    kiln_item_array *chosen = &v->front->casters;
+    kiln_array_clear(chosen);
+    kiln_array_for_each(const kiln_item, item, &v->front->items)
         if (item->id == v->view->highlight_id && item->layer->store->session == session &&
-            !kiln_buffer_append(chosen, item, sizeof *item))
+            !kiln_array_append(chosen, item, 1))
             return false;
     return kiln_viewing_batch_data(v, chosen, &v->out.outline, &v->out.outlined);
 }

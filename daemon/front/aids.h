@@ -8,6 +8,6 @@
  */
 uint64_t kiln_aids_prepare(kiln_viewing *v);
 /* Once the items are known: the lines and pictures to draw among the sprites. */
-bool kiln_aids_add_sprites(kiln_viewing *v, kiln_buffer *sprites);
+bool kiln_aids_add_sprites(kiln_viewing *v, kiln_sprite_array *sprites);
 /* The wires and the outline. */
 bool kiln_aids_record(kiln_viewing *v);

@@ -18,7 +18,7 @@ void kiln_batcher_init(kiln_batcher *batcher)
 void kiln_batcher_finish(kiln_batcher *batcher)
 {
     kiln_merger_finish(&batcher->merger);
-    kiln_buffer_finish(&batcher->keys);
+    kiln_array_finish(&batcher->keys);
 }
 
 void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job, double allowed_s)
@@ -100,12 +100,12 @@ static uint64_t sprites_before(uint64_t key)
 
 static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan)
 {
-    const size_t count = KILN_COUNT(kiln_item, plan->items);
-    kiln_buffer_clear(&batcher->keys);
-    kiln_sorted *keys = kiln_buffer_grow(&batcher->keys, 2 * count * sizeof *keys);
+    const size_t count = plan->items->count;
+    kiln_array_clear(&batcher->keys);
+    kiln_sorted *keys = kiln_array_grow(&batcher->keys, 2 * count);
 
     for (size_t i = 0; keys && i < count; i++) {
-        const kiln_item *item = KILN_AT(kiln_item, plan->items, i);
+        const kiln_item *item = &plan->items->items[i];
         if (item->material->frame != batcher->frame_serial &&
             !kiln_material_record(item->material, batcher->frame))
             return NULL;
@@ -169,32 +169,30 @@ static bool merge_run(kiln_batcher *batcher, const kiln_pass_plan *plan, item_ru
             !kiln_deadline_allows(&batcher->deadline, vertices + merger->sieve.triangles))
             return false;
     }
-    draw->index_count = KILN_COUNT(uint32_t, &merger->indices);
+    draw->index_count = merger->indices.count;
     return true;
 }
 
 static bool fill_merged(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
 {
-    const kiln_buffer *merged = &batcher->merger.indices;
+    const kiln_index_array *merged = &batcher->merger.indices;
     if (!kiln_frame_stream(batcher->frame, 0, &draw->vertices) ||
         !merge_run(batcher, plan, run, &batcher->frame->stream, draw))
         return false;
-    void *indices = kiln_frame_stream(batcher->frame, merged->size, &draw->indices);
-    if (indices && merged->size)
-        memcpy(indices, merged->data, merged->size);
+    void *indices = kiln_frame_stream(batcher->frame, kiln_array_bytes(merged), &draw->indices);
+    if (indices && merged->count)
+        memcpy(indices, merged->items, kiln_array_bytes(merged));
     return indices != NULL;
 }
 
 /* One copy serves every pass of the frame. */
 static bool share_poses(kiln_batcher *batcher, kiln_pose_data *data, kiln_range *out)
 {
-    if (data->frame != batcher->frame_serial) {
-        void *copy = kiln_frame_stream(batcher->frame, data->units.size, &data->range.offset);
-        if (!copy)
-            return false;
-        memcpy(copy, data->units.data, data->range.bytes = data->units.size);
-        data->frame = batcher->frame_serial;
-    }
+    if (data->frame != batcher->frame_serial &&
+        !kiln_frame_stream_copy(batcher->frame, data->units.items, kiln_array_bytes(&data->units),
+                                &data->range))
+        return false;
+    data->frame = batcher->frame_serial;
     *out = data->range;
     return true;
 }
@@ -205,7 +203,7 @@ static bool fill_spans(kiln_frame *frame, const kiln_sight *sight, kiln_span spa
     kiln_span_command *commands = kiln_frame_stream(frame, draw->spans.bytes, &draw->spans.offset);
     draw->index_count = 0;
     for (size_t i = 0; commands && i < spans.count; i++) {
-        const kiln_span span = *KILN_AT(kiln_span, &sight->spans, spans.first + i);
+        const kiln_span span = sight->spans.items[spans.first + i];
         commands[i] = (kiln_span_command){ span.count, 1, span.first, { 0 } };
         draw->index_count += span.count;
     }
@@ -292,7 +290,7 @@ static bool draw_sprites(kiln_batcher *batcher, const kiln_pass_plan *plan, uint
 bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *out, kiln_rect *covered)
 {
     kiln_frame *frame = batcher->frame;
-    *out = (kiln_pass){ .first = KILN_COUNT(kiln_draw, &frame->draws) };
+    *out = (kiln_pass){ .first = frame->draws.count };
     kiln_view_uniforms *uniforms = kiln_frame_stream(frame, sizeof *uniforms, &out->uniforms);
     if (!uniforms || !kiln_deadline_allows(&batcher->deadline, KILN_WORK_OF_A_PASS))
         return false;
@@ -300,8 +298,8 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
     kiln_camera_describe(plan->camera, uniforms);
     kiln_merger_begin_pass(&batcher->merger, plan->camera);
 
-    item_run rest = { plan->items->data, sort_items(batcher, plan), KILN_COUNT(kiln_item, plan->items), 0,
-                      KILN_COUNT(kiln_item, plan->items) };
+    item_run rest = { plan->items->items, sort_items(batcher, plan), plan->items->count, 0,
+                      plan->items->count };
     bool unmeasured = kiln_sprites_next_key(plan->sprites) < KILN_SPRITE_LATE;
     if (!rest.order)
         return false;
@@ -325,7 +323,7 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
             continue;
         if (draw.variant.features & KILN_PLACED && !fill_place(frame, plan->sight, first, &draw))
             return false;
-        if (!kiln_buffer_append(&frame->draws, &draw, sizeof draw))
+        if (!kiln_array_append(&frame->draws, &draw, 1))
             return false;
         out->count++;
         out->solid += !is_see_through(plan, first);

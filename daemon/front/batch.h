@@ -9,7 +9,7 @@
 
 typedef struct {
     kiln_merger merger;
-    kiln_buffer keys;
+    KILN_ARRAY(kiln_sorted) keys;
     uint64_t frame_serial;
 
     /* The frame being built. */
@@ -20,8 +20,8 @@ typedef struct {
 
 typedef struct {
     const kiln_camera *camera;
-    const kiln_buffer *items; /* kiln_item */
-    uint64_t features;        /* those of the pass and of the view */
+    const kiln_item_array *items; /* kiln_item */
+    uint64_t features;            /* those of the pass and of the view */
     bool cpu_path;
     const kiln_view_uniforms *uniforms; /* the camera's share is added here */
     kiln_sprite_queue *sprites;         /* to draw among the see-through items; may be NULL */

@@ -32,7 +32,8 @@ static bool rises_above(f4 plane, const affine *placed, const kiln_part_pose *po
     return middle + dot3(abs4(slopes), half) > 1e-4F * largest3(sizes);
 }
 
-static bool add_patches(const kiln_cull_plan *plan, kiln_item item, kiln_span surfaces, kiln_buffer *items)
+static bool add_patches(const kiln_cull_plan *plan, kiln_item item, kiln_span surfaces,
+                        kiln_item_array *items)
 {
     kiln_culler *culler = plan->culler;
     const kiln_patch_plan wanted = { item.mesh->shape.flags & KILN_MESH_NO_CULL ? NULL : plan->camera,
@@ -40,21 +41,21 @@ static bool add_patches(const kiln_cull_plan *plan, kiln_item item, kiln_span su
                                      !plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY) };
     if (!kiln_sight_gather(&culler->sight, surfaces, &wanted, &culler->patches))
         return false;
-    KILN_EACH(const kiln_patch, patch, &culler->patches) {
+    kiln_array_for_each(const kiln_patch, patch, &culler->patches) {
         item.spans = patch->spans;
         item.fogs = patch->fogs;
-        if (!kiln_buffer_append(items, &item, sizeof item))
+        if (!kiln_array_append(items, &item, 1))
             return false;
     }
     return true;
 }
 
 /* In a scene with a world. `is_world` says that the item is a part of that. */
-static bool add_placed(const kiln_cull_plan *plan, kiln_item item, bool is_world, kiln_buffer *items)
+static bool add_placed(const kiln_cull_plan *plan, kiln_item item, bool is_world, kiln_item_array *items)
 {
     const kiln_sight *sight = &plan->culler->sight;
-    const world_part *part = is_world ? KILN_AT(world_part, &sight->world->parts, item.part) : NULL;
-    item.probed = !is_world && sight->world->probes.size;
+    const world_part *part = is_world ? &sight->world->parts.items[item.part] : NULL;
+    item.probed = !is_world && sight->world->probes.count;
     if (part && part->portal && !plan->shadow)
         item.portal = kiln_portal_is_open(sight, part->portal) ? KILN_PORTAL_OPEN : KILN_PORTAL_SHUT;
     if (part && part->surfaces.count && !item.pose->moved && !kiln_pose_deforms(item.pose))
@@ -64,28 +65,29 @@ static bool add_placed(const kiln_cull_plan *plan, kiln_item item, bool is_world
         return true;
     if (!plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY))
         item.fogs = kiln_sight_fogs(sight, bounds);
-    return kiln_buffer_append(items, &item, sizeof item);
+    return kiln_array_append(items, &item, 1);
 }
 
 static inline material_resource *material_of(const kiln_cull_plan *plan, const kiln_layer *layer,
                                              const model_part *part, const kiln_part_pose *pose)
 {
     if (pose->material)
-        return KILN_AT(material_resource, &layer->materials, pose->material - 1);
+        return &layer->materials.items[pose->material - 1];
     return part->material ? part->material : plan->fallback;
 }
 
 /* `layer` is the frame's, even for an entity of one of its groups. */
-static inline __attribute__((always_inline)) bool
-add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entity *seen, kiln_buffer *items)
+static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan *plan,
+                                                            const kiln_layer *layer, const layer_entity *seen,
+                                                            kiln_item_array *items)
 {
     const kiln_entity entity = kiln_entity_read(seen->record, seen->stride);
     if (plan->shadow && entity.flags & KILN_ENTITY_NO_SHADOW)
         return true;
     const model_resource *model = seen->model;
     const kiln_sight *sight = &plan->culler->sight;
-    const size_t part_count = KILN_COUNT(model_part, &model->parts);
-    const posed_entity *posed = seen->posed ? KILN_AT(posed_entity, &layer->posed, seen->posed - 1) : NULL;
+    const size_t part_count = model->parts.count;
+    const posed_entity *posed = seen->posed ? &layer->posed.items[seen->posed - 1] : NULL;
     const kiln_part_pose *poses = kiln_layer_poses(layer, seen);
     const affine in_world = posed ? posed->transform : affine_load(entity.transform);
     affine placed = in_world;
@@ -103,7 +105,7 @@ add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entit
     const f4 tint = entity.flags & KILN_ENTITY_LITERAL ? given : or_default(given, white);
 
     for (size_t i = 0; i < part_count; i++) {
-        const model_part *part = KILN_AT(model_part, &model->parts, i);
+        const model_part *part = &model->parts.items[i];
         const kiln_part_pose *pose = &poses[i];
         material_resource *material = seen->material ? seen->material : material_of(plan, layer, part, pose);
         mesh_resource *mesh = part->mesh;
@@ -117,10 +119,10 @@ add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entit
             !kiln_camera_sees(plan->camera, box_transform(&transform, pose->bounds)))
             continue;
         f4 own_tint = tint;
-        if (layer->store->overrides.size &&
+        if (layer->store->overrides.count &&
             !(material = kiln_restyle(plan->restyler, layer->store, material, entity.id, &own_tint)))
             return false;
-        kiln_item *item = kiln_buffer_reserve(items, sizeof *item);
+        kiln_item *item = kiln_array_reserve(items, 1);
         if (!item)
             return false;
         *item = (kiln_item){ .transform = transform,
@@ -137,7 +139,7 @@ add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entit
                              .tinted = !all4(own_tint == white),
                              .fine = fine };
         if (!sight->world)
-            items->size += sizeof *item;
+            items->count++;
         else if (!add_placed(plan, *item, seen == sight->entity, items))
             return false;
     }
@@ -145,7 +147,7 @@ add_parts(const kiln_cull_plan *plan, const kiln_layer *layer, const layer_entit
 }
 
 KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *layer,
-                                 const layer_entity *entity, kiln_buffer *items)
+                                 const layer_entity *entity, kiln_item_array *items)
 {
     if (box_is_empty(entity->bounds))
         return true;
@@ -159,17 +161,17 @@ KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *l
 
 /* In the order that it was given in, so that it draws what the same entities would in a frame. */
 static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, const group_resource *group,
-                       kiln_buffer *items)
+                       kiln_item_array *items)
 {
     enum { AHEAD = 8 };
-    kiln_buffer *found = &plan->culler->found;
-    kiln_buffer_clear(found);
+    kiln_sorted_array *found = &plan->culler->found;
+    kiln_array_clear(found);
     if (!kiln_group_find(group, plan->camera, plan->flatten ? &plan->flatten->transform : NULL, found) ||
-        !kiln_buffer_reserve(found, found->size))
+        !kiln_array_reserve(found, found->count))
         return false;
-    const size_t count = KILN_COUNT(kiln_sorted, found);
-    const kiln_sorted *order = kiln_sort(found->data, KILN_AT(kiln_sorted, found, count), count);
-    const layer_entity *entities = group->layer->entities.data;
+    const size_t count = found->count;
+    const kiln_sorted *order = kiln_sort(found->items, &found->items[count], count);
+    const layer_entity *entities = group->layer->entities.items;
     for (size_t i = 0; i < count; i++) {
         __builtin_prefetch(&entities[order[KILN_MIN(i + 2 * AHEAD, count - 1)].item]);
         __builtin_prefetch(entities[order[KILN_MIN(i + AHEAD, count - 1)].item].record);
@@ -179,13 +181,13 @@ static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, cons
     return true;
 }
 
-bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items)
+bool kiln_cull(const kiln_cull_plan *plan, kiln_item_array *items)
 {
-    KILN_EACH(kiln_layer *const, layer, &plan->scene->layers) {
-        KILN_EACH(const layer_entity, entity, &(*layer)->entities)
+    kiln_array_for_each(kiln_layer *const, layer, &plan->scene->layers) {
+        kiln_array_for_each(const layer_entity, entity, &(*layer)->entities)
             if (!cull_entity(plan, *layer, entity, items))
                 return false;
-        KILN_EACH(group_resource *const, group, &(*layer)->groups)
+        kiln_array_for_each(group_resource *const, group, &(*layer)->groups)
             if (!cull_group(plan, *layer, *group, items))
                 return false;
     }
@@ -195,14 +197,14 @@ bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items)
 void kiln_culler_finish(kiln_culler *culler)
 {
     kiln_sight_finish(&culler->sight);
-    kiln_buffer_finish(&culler->patches);
-    kiln_buffer_finish(&culler->found);
+    kiln_array_finish(&culler->patches);
+    kiln_array_finish(&culler->found);
 }
 
-box kiln_items_bounds(const kiln_buffer *items, const affine *frame)
+box kiln_items_bounds(const kiln_item_array *items, const affine *frame)
 {
     box bounds = BOX_EMPTY;
-    KILN_EACH(const kiln_item, item, items) {
+    kiln_array_for_each(const kiln_item, item, items) {
         const affine transform = affine_times(frame, &item->transform);
         bounds = box_join(bounds, box_transform(&transform, item->pose->bounds));
     }

@@ -3,6 +3,7 @@
 
 #include "override.h"
 #include "sight.h"
+#include "sort.h"
 
 enum { KILN_PORTAL_SHUT = 1, KILN_PORTAL_OPEN };
 
@@ -24,11 +25,13 @@ typedef struct {
     kiln_fog_pair fogs;
     kiln_span spans; /* in the sight's: the indices to draw; with none, all */
 } kiln_item;
+typedef KILN_ARRAY(kiln_item) kiln_item_array;
 
 /* Kept from frame to frame. Zero is ready for use. */
 typedef struct {
     kiln_sight sight; /* that of the view in hand */
-    kiln_buffer patches, found;
+    kiln_patch_array patches;
+    kiln_sorted_array found;
 } kiln_culler;
 
 /* For a planar shadow: what reaches above the plane is moved on to it. Both are in the world. */
@@ -52,8 +55,8 @@ typedef struct {
 } kiln_cull_plan;
 
 /* Adds the scene's visible parts to `items`, in the order of submission. False if memory runs out. */
-bool kiln_cull(const kiln_cull_plan *plan, kiln_buffer *items);
+bool kiln_cull(const kiln_cull_plan *plan, kiln_item_array *items);
 void kiln_culler_finish(kiln_culler *culler);
 
 /* The items' bounds, after one more transform. */
-box kiln_items_bounds(const kiln_buffer *items, const affine *frame);
+box kiln_items_bounds(const kiln_item_array *items, const affine *frame);

@@ -4,18 +4,13 @@
 
 enum { MOST_INFLUENCES = 8 };
 
-typedef struct {
-    uint32_t bone;
-    float weight;
-} influence;
-
 static const float *vertex_at(const mesh_resource *mesh, size_t vertex)
 {
-    return KILN_AT(float, &mesh->vertices, vertex * mesh->stride);
+    return &mesh->vertices.items[vertex * mesh->stride];
 }
 
 /* Those with weight, scaled to sum to 1. Returns how many. */
-static uint32_t read_influences(const mesh_resource *mesh, size_t vertex, influence out[MOST_INFLUENCES])
+static uint32_t read_influences(const mesh_resource *mesh, size_t vertex, kiln_influence out[MOST_INFLUENCES])
 {
     uint32_t count = 0;
     float sum = 0;
@@ -30,13 +25,13 @@ static uint32_t read_influences(const mesh_resource *mesh, size_t vertex, influe
     for (size_t i = 0; i < count; i++)
         out[i].weight /= sum;
     if (!count)
-        out[count++] = (influence){ 0, 1 };
+        out[count++] = (kiln_influence){ 0, 1 };
     return count;
 }
 
 static bool prepare_skin(mesh_resource *mesh)
 {
-    influence found[MOST_INFLUENCES];
+    kiln_influence found[MOST_INFLUENCES];
     mesh->influence_count = 1;
     mesh->greatest_bone = 0;
     for (size_t vertex = 0; vertex < mesh->shape.vertex_count; vertex++) {
@@ -47,20 +42,18 @@ static bool prepare_skin(mesh_resource *mesh)
     }
     if (mesh->greatest_bone >= KILN_MAX_PARTS)
         return true; /* no model has so many, and each will say so */
-    mesh->influences.size = 0;
-    if (!kiln_buffer_resize(&mesh->influences,
-                            sizeof(influence) * mesh->influence_count * mesh->shape.vertex_count) ||
-        !kiln_buffer_resize(&mesh->bone_bounds, sizeof(box) * (mesh->greatest_bone + 1)))
+    mesh->influences.count = 0;
+    if (!kiln_array_resize(&mesh->influences, (size_t)mesh->influence_count * mesh->shape.vertex_count) ||
+        !kiln_array_resize(&mesh->bone_bounds, mesh->greatest_bone + 1))
         return false;
-    KILN_EACH(box, bounds, &mesh->bone_bounds)
+    kiln_array_for_each(box, bounds, &mesh->bone_bounds)
         *bounds = BOX_EMPTY;
     for (size_t vertex = 0; vertex < mesh->shape.vertex_count; vertex++) {
         const uint32_t count = read_influences(mesh, vertex, found);
         const f4 position = load3(vertex_at(mesh, vertex));
-        memcpy(KILN_AT(influence, &mesh->influences, vertex * mesh->influence_count), found,
-               count * sizeof *found);
+        memcpy(&mesh->influences.items[vertex * mesh->influence_count], found, count * sizeof *found);
         for (size_t i = 0; i < count; i++) {
-            box *bounds = KILN_AT(box, &mesh->bone_bounds, found[i].bone);
+            box *bounds = &mesh->bone_bounds.items[found[i].bone];
             *bounds = box_join(*bounds, (box){ position, position });
         }
     }
@@ -69,10 +62,10 @@ static bool prepare_skin(mesh_resource *mesh)
 
 static bool prepare_morphs(mesh_resource *mesh)
 {
-    if (!kiln_buffer_resize(&mesh->morph_bounds, sizeof(box) * mesh->shape.morph_count))
+    if (!kiln_array_resize(&mesh->morph_bounds, mesh->shape.morph_count))
         return false;
-    const float *offset = mesh->morphs.data;
-    KILN_EACH(box, bounds, &mesh->morph_bounds) {
+    const float *offset = mesh->morphs.items;
+    kiln_array_for_each(box, bounds, &mesh->morph_bounds) {
         *bounds = BOX_EMPTY;
         for (size_t vertex = 0; vertex < mesh->shape.vertex_count; vertex++, offset += mesh->morph_stride)
             *bounds = box_join(*bounds, (box){ load3(offset), load3(offset) });
@@ -89,7 +82,7 @@ bool kiln_deform_prepare(mesh_resource *mesh)
 /* What the loops below read, copied so that the compiler knows that their stores leave it alone. */
 typedef struct {
     const float *vertices, *offsets;
-    const influence *influences;
+    const kiln_influence *influences;
     const affine *bones;
     const kiln_active_morph *morphs;
     size_t stride, morph_stride, morph_count;
@@ -97,11 +90,11 @@ typedef struct {
 
 static deformer deformer_of(const mesh_resource *mesh, const kiln_part_pose *pose)
 {
-    return (deformer){ mesh->vertices.data,
-                       mesh->morphs.data,
-                       mesh->influences.data,
-                       (const affine *)KILN_AT(f4, &pose->data->units, pose->bones),
-                       (const kiln_active_morph *)KILN_AT(f4, &pose->data->units, pose->morphs),
+    return (deformer){ mesh->vertices.items,
+                       mesh->morphs.items,
+                       mesh->influences.items,
+                       (const affine *)&pose->data->units.items[pose->bones],
+                       (const kiln_active_morph *)&pose->data->units.items[pose->morphs],
                        mesh->stride,
                        mesh->morph_stride,
                        pose->morph_count };
@@ -113,7 +106,7 @@ box kiln_deform_bounds(const mesh_resource *mesh, const kiln_part_pose *pose)
     const deformer d = deformer_of(mesh, pose);
     box spread = { { 0 }, { 0 } };
     for (size_t i = 0; i < d.morph_count; i++) {
-        const box offsets = *KILN_AT(box, &mesh->morph_bounds, d.morphs[i].morph);
+        const box offsets = mesh->morph_bounds.items[d.morphs[i].morph];
         const f4 a = offsets.min * d.morphs[i].weight, b = offsets.max * d.morphs[i].weight;
         spread = (box){ spread.min + min4(a, b), spread.max + max4(a, b) };
     }
@@ -121,7 +114,7 @@ box kiln_deform_bounds(const mesh_resource *mesh, const kiln_part_pose *pose)
         return (box){ mesh->bounds.min + spread.min, mesh->bounds.max + spread.max };
     box bounds = BOX_EMPTY;
     for (size_t bone = 0; bone <= mesh->greatest_bone; bone++) {
-        const box own = *KILN_AT(box, &mesh->bone_bounds, bone);
+        const box own = mesh->bone_bounds.items[bone];
         if (!box_is_empty(own))
             bounds = box_join(
                 bounds, box_transform(&d.bones[bone], (box){ own.min + spread.min, own.max + spread.max }));
@@ -142,7 +135,7 @@ INLINE f4 morphed(const deformer *d, size_t vertex, size_t at, size_t morph_at, 
 
 INLINE affine blend(const deformer *d, size_t vertex, size_t count)
 {
-    const influence *own = d->influences + vertex * count;
+    const kiln_influence *own = d->influences + vertex * count;
     const affine *m = &d->bones[own->bone];
     affine sum = { m->x * own->weight, m->y * own->weight, m->z * own->weight, m->origin * own->weight };
 #pragma GCC unroll 3

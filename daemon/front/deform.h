@@ -6,16 +6,16 @@
 
 /* A morph whose weight is not 0, as the shader reads it too. */
 typedef struct {
-    uint32_t offset; /* of its first float among the mesh's */
+    _Alignas(f4) uint32_t offset; /* of its first float among the mesh's */
     float weight;
     uint32_t morph, padding;
 } kiln_active_morph;
 
 /* The bones and the morphs of many poses, in one run of 16-byte units. */
 typedef struct {
-    kiln_buffer units; /* affine, and kiln_active_morph */
-    uint64_t frame;    /* the last that has a copy in its stream, */
-    kiln_range range;  /* and where */
+    KILN_ARRAY(f4) units; /* and kiln_active_morph */
+    uint64_t frame;       /* the last that has a copy in its stream, */
+    kiln_range range;     /* and where */
 } kiln_pose_data;
 
 /* One part of a model, in one pose. */
@@ -29,6 +29,7 @@ typedef struct {
     bool moved;             /* it has a transform */
     bool skinned, mirrored; /* the second by its bones */
 } kiln_part_pose;
+typedef KILN_ARRAY(kiln_part_pose) kiln_part_pose_array;
 
 static inline bool kiln_pose_deforms(const kiln_part_pose *pose)
 {

@@ -28,11 +28,11 @@ static bool can_be_listed(const kiln_item *item)
            (!kiln_variant_is_framed(v) || item->mesh->layout >> KILN_TANGENTS & 1);
 }
 
-bool kiln_fine_choose(const kiln_camera *camera, kiln_buffer *items)
+bool kiln_fine_choose(const kiln_camera *camera, kiln_item_array *items)
 {
     const uint64_t samples = (uint64_t)camera->width * camera->height * camera->samples;
     uint64_t triangles = 0;
-    KILN_EACH(kiln_item, item, items) {
+    kiln_array_for_each(kiln_item, item, items) {
         item->fine = item->fine && can_be_listed(item);
         triangles += item->fine ? item->mesh->index_count / 3 : 0;
     }
@@ -40,14 +40,14 @@ bool kiln_fine_choose(const kiln_camera *camera, kiln_buffer *items)
                           triangles < INT32_MAX && samples <= KILN_MAX_LISTED_SAMPLES &&
                           KILN_MAX(camera->width, camera->height) <= KILN_MAX_LISTED_SIDE &&
                           camera->samples <= 4;
-    for (size_t i = 0; triangles && !worth_it && i < KILN_COUNT(kiln_item, items); i++)
-        KILN_AT(kiln_item, items, i)->fine = false;
+    for (size_t i = 0; triangles && !worth_it && i < items->count; i++)
+        items->items[i].fine = false;
     return worth_it;
 }
 
 void kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera)
 {
-    kiln_buffer_clear(&fine->draws);
+    kiln_array_clear(&fine->draws);
     fine->camera = camera;
     fine->covered = BOX_EMPTY;
 }
@@ -90,34 +90,34 @@ KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, si
 /* Each piece is a draw, which one of the back end's threads can list while another lists the next. */
 static bool add_pieces(kiln_fine *fine, kiln_frame *frame, kiln_draw draw)
 {
-    const bool has_spare_room = KILN_COUNT(kiln_draw, &fine->draws) < KILN_MAX_LISTED_DRAWS / 8;
+    const bool has_spare_room = fine->draws.count < KILN_MAX_LISTED_DRAWS / 8;
     const uint32_t triangles = draw.index_count / 3,
                    pieces = has_spare_room ? KILN_MIN(triangles / TRIANGLES_A_PIECE + 1, MOST_PIECES) : 1;
-    const kiln_place_uniforms place = *(kiln_place_uniforms *)KILN_AT(char, &frame->stream, draw.place);
+    const kiln_place_uniforms place = *(kiln_place_uniforms *)kiln_buffer_at(&frame->stream, draw.place);
     for (uint32_t i = 0; i < pieces; i++) {
         kiln_place_uniforms *own = i ? kiln_frame_stream(frame, sizeof place, &draw.place) : NULL;
         if (own)
             *own = place;
         draw.index_count = (triangles + i) / pieces * 3;
-        if ((i && !own) || !kiln_buffer_append(&fine->draws, &draw, sizeof draw))
+        if ((i && !own) || !kiln_array_append(&fine->draws, &draw, 1))
             return false;
-        draw.indices += draw.index_count * sizeof(uint32_t);
+        draw.indices += draw.index_count;
     }
     return true;
 }
 
-bool kiln_fine_add(kiln_fine *fine, kiln_frame *frame, kiln_draw draw, const kiln_buffer *indices)
+bool kiln_fine_add(kiln_fine *fine, kiln_frame *frame, kiln_draw draw, const kiln_index_array *indices)
 {
     kiln_fine_geometry *out = &frame->fine;
     const size_t count = (out->vertices.size - draw.vertices) /
                          (kiln_vertex_offset(draw.layout, KILN_VERTEX_END) * sizeof(float));
-    draw.first_point = KILN_COUNT(kiln_point, &out->points);
-    draw.indices = out->indices.size;
-    kiln_point *points = kiln_buffer_grow(&out->points, count * sizeof *points);
-    f4 *places = kiln_buffer_grow(&out->places, count * sizeof *places);
-    if (!points || !places || !kiln_buffer_append(&out->indices, indices->data, indices->size))
+    draw.first_point = out->points.count;
+    draw.indices = out->indices.count;
+    kiln_point *points = kiln_array_grow(&out->points, count);
+    f4 *places = kiln_array_grow(&out->places, count);
+    if (!points || !places || !kiln_array_append(&out->indices, indices->items, indices->count))
         return false;
-    project(fine, (float *)KILN_AT(char, &out->vertices, draw.vertices), draw.layout, count, points, places);
+    project(fine, (float *)kiln_buffer_at(&out->vertices, draw.vertices), draw.layout, count, points, places);
     return add_pieces(fine, frame, draw);
 }
 
@@ -137,7 +137,7 @@ bool kiln_fine_end(const kiln_fine *fine, kiln_frame *frame, kiln_listing *out)
     out->rect = covered_blocks(fine);
     if (kiln_rect_is_empty(out->rect))
         return true;
-    const uint32_t count = KILN_COUNT(kiln_draw, &fine->draws);
-    out->pass = (kiln_pass){ .first = KILN_COUNT(kiln_draw, &frame->draws), .count = count, .solid = count };
-    return kiln_buffer_append(&frame->draws, fine->draws.data, fine->draws.size);
+    const uint32_t count = fine->draws.count;
+    out->pass = (kiln_pass){ .first = frame->draws.count, .count = count, .solid = count };
+    return kiln_array_append(&frame->draws, fine->draws.items, fine->draws.count);
 }

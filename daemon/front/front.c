@@ -16,11 +16,11 @@ void kiln_front_finish(kiln_front *front)
     kiln_registry_finish(&front->registry);
     kiln_scene_finish(&front->scene);
     kiln_overlay_finish(&front->overlay);
-    kiln_buffer_finish(&front->items);
-    kiln_buffer_finish(&front->casters);
+    kiln_array_finish(&front->items);
+    kiln_array_finish(&front->casters);
     kiln_restyler_finish(&front->restyler);
     kiln_culler_finish(&front->culler);
-    kiln_buffer_finish(&front->fine.draws);
+    kiln_array_finish(&front->fine.draws);
     kiln_sprite_queue_finish(&front->sprites);
     kiln_lighting_finish(&front->lighting);
     kiln_batcher_finish(&front->batcher);
@@ -50,7 +50,7 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
     store->time_s = isnan(front->scene.time_s) ? 0 : front->scene.time_s;
     front->restyler.used = 0;
     kiln_batcher_begin_frame(&front->batcher, frame, job, settings->watchdog_s);
-    KILN_EACH(kiln_view, view, &front->scene.views) {
+    kiln_array_for_each(kiln_view, view, &front->scene.views) {
         target_resource *target = target_of(store, view);
         /* A window's images cost no credit, since its client cannot know what size they will be. */
         if (target->flags & KILN_TARGET_WINDOW)
@@ -85,11 +85,11 @@ bool kiln_front_drop(kiln_front *front, kiln_store *store, kiln_blob body, kiln_
 {
     if (kiln_scene_skim(&front->scene, store, body, NULL))
         return false;
-    KILN_EACH(const kiln_view, view, &front->scene.views)
+    kiln_array_for_each(const kiln_view, view, &front->scene.views)
         if (!draws_target(later, view->target) ||
             (!is_next && target_of(store, view)->flags & KILN_TARGET_SAMPLED))
             return false;
-    KILN_EACH(const kiln_view, view, &front->scene.views) {
+    kiln_array_for_each(const kiln_view, view, &front->scene.views) {
         kiln_history_drop(&target_of(store, view)->history);
         if (view->flags & KILN_VIEW_RESET_ADAPTATION || isnan(front->scene.time_s))
             target_of(store, view)->adapted_at_s = NAN;

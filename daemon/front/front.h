@@ -13,7 +13,8 @@ typedef struct {
 
     /* Scratch, kept from frame to frame. */
     kiln_scene scene;
-    kiln_buffer items, casters; /* kiln_item */
+    kiln_item_array items;
+    kiln_item_array casters;
     kiln_restyler restyler;
     kiln_culler culler;
     kiln_fine fine;

@@ -11,9 +11,9 @@ static void finish(kiln_resource *resource)
 {
     group_resource *group = (group_resource *)resource;
     kiln_layer_destroy(group->layer);
-    kiln_buffer_finish(&group->sizes);
-    kiln_buffer_finish(&group->order);
-    kiln_buffer_finish(&group->boxes);
+    kiln_array_finish(&group->sizes);
+    kiln_array_finish(&group->order);
+    kiln_array_finish(&group->boxes);
 }
 
 static size_t parents_of(size_t count)
@@ -36,41 +36,37 @@ static uint64_t curve_key(box all, f4 point)
 static bool order_entities(group_resource *group)
 {
     const kiln_layer *layer = group->layer;
-    const size_t count = KILN_COUNT(layer_entity, &layer->entities);
+    const size_t count = layer->entities.count;
     kiln_sorted *keys = malloc(2 * count * sizeof *keys + 1);
-    const bool has_room = keys && kiln_buffer_resize(&group->order, count * sizeof(uint32_t));
+    const bool has_room = keys && kiln_array_resize(&group->order, count);
     for (size_t i = 0; has_room && i < count; i++)
-        keys[i] = (kiln_sorted){ curve_key(layer->bounds,
-                                           box_centre(KILN_AT(layer_entity, &layer->entities, i)->bounds)),
-                                 .item = i };
+        keys[i] =
+            (kiln_sorted){ curve_key(layer->bounds, box_centre(layer->entities.items[i].bounds)), .item = i };
     const kiln_sorted *sorted = has_room ? kiln_sort(keys, keys + count, count) : NULL;
     for (size_t i = 0; sorted && i < count; i++)
-        *KILN_AT(uint32_t, &group->order, i) = sorted[i].item;
+        group->order.items[i] = sorted[i].item;
     free(keys);
     return has_room;
 }
 
 static box entity_box(const group_resource *group, size_t place)
 {
-    const layer_entity *entity =
-        KILN_AT(layer_entity, &group->layer->entities, *KILN_AT(uint32_t, &group->order, place));
+    const layer_entity *entity = &group->layer->entities.items[group->order.items[place]];
     return entity->model->unbounded ? EVERYWHERE : entity->bounds;
 }
 
 static bool build_tree(group_resource *group)
 {
-    group->boxes.size = 0;
+    group->boxes.count = 0;
     size_t below = 0; /* where the level under this one starts */
-    for (size_t count = KILN_COUNT(uint32_t, &group->order), level = 0; count > 1;
-         count = parents_of(count), level++) {
-        const size_t first = KILN_COUNT(box, &group->boxes);
-        box *parents = kiln_buffer_grow(&group->boxes, parents_of(count) * sizeof *parents);
+    for (size_t count = group->order.count, level = 0; count > 1; count = parents_of(count), level++) {
+        const size_t first = group->boxes.count;
+        box *parents = kiln_array_grow(&group->boxes, parents_of(count));
         if (!parents)
             return false;
         for (size_t i = 0; i < count; i++)
-            parents[i / BRANCHES] =
-                box_join(i % BRANCHES ? parents[i / BRANCHES] : BOX_EMPTY,
-                         level ? *KILN_AT(box, &group->boxes, below + i) : entity_box(group, i));
+            parents[i / BRANCHES] = box_join(i % BRANCHES ? parents[i / BRANCHES] : BOX_EMPTY,
+                                             level ? group->boxes.items[below + i] : entity_box(group, i));
         below = first;
     }
     return true;
@@ -82,9 +78,9 @@ static kiln_status measure_models(group_resource *group, kiln_error *err)
 {
     const kiln_layer *layer = group->layer;
     kiln_status status = KILN_OK;
-    box *size = group->sizes.data;
-    for (size_t i = 0; i < KILN_COUNT(box, &group->sizes); i++) {
-        model_resource *model = *KILN_AT(model_resource *, &layer->held, i);
+    box *size = group->sizes.items;
+    for (size_t i = 0; i < group->sizes.count; i++) {
+        model_resource *model = (model_resource *)layer->held.items[i];
         if (model->base.kind != KILN_KIND_MODEL)
             continue;
         const kiln_status own =
@@ -92,7 +88,7 @@ static kiln_status measure_models(group_resource *group, kiln_error *err)
         box now = own ? BOX_EMPTY : model->bounds;
         now.min[3] = model->unbounded;
         if (!all4((now.min == size[i].min) & (now.max == size[i].max)))
-            group->order.size = 0;
+            group->order.count = 0;
         size[i] = now;
         status = own ? own : status;
     }
@@ -103,13 +99,13 @@ kiln_status kiln_group_settle(group_resource *group, kiln_error *err)
 {
     kiln_layer *layer = group->layer;
     const uint64_t version = layer->store->geometry_version;
-    if (group->order.size && layer->geometry_version == version)
+    if (group->order.count && layer->geometry_version == version)
         return KILN_OK;
     kiln_status status = measure_models(group, err);
-    if (!group->order.size) {
+    if (!group->order.count) {
         kiln_layer_refresh(layer);
         if (!order_entities(group) || !build_tree(group)) {
-            group->order.size = 0;
+            group->order.count = 0;
             status = kiln_fail_memory(err);
         }
     }
@@ -124,11 +120,11 @@ static kiln_status read_group(group_resource *group, const kiln_change *change, 
         kiln_layer_keep(change->store, KILN_RECORD_ENTITY, body->entities, body->stride, &group->layer, err));
     const kiln_layer *layer = group->layer;
     /* From the end, since one that is only ridden on counts as posed too. */
-    for (size_t i = KILN_COUNT(layer_entity, &layer->entities); layer->posed.size && i-- > 0;)
-        if (KILN_AT(layer_entity, &layer->entities, i)->posed)
+    for (size_t i = layer->entities.count; layer->posed.count && i-- > 0;)
+        if (layer->entities.items[i].posed)
             return kiln_fail(err, KILN_ERR_INVALID,
                              "entity %zu has a pose or a parent, which none in a group may", i + 1);
-    if (!kiln_buffer_resize(&group->sizes, KILN_COUNT(kiln_resource *, &layer->held) * sizeof(box)))
+    if (!kiln_array_resize(&group->sizes, layer->held.count))
         return kiln_fail_memory(err);
     return kiln_group_settle(group, err);
 }
@@ -141,8 +137,8 @@ kiln_status kiln_group_define(const kiln_change *change, kiln_error *err)
         kiln_resource_release(group);
         return status;
     }
-    kiln_resource_weigh(&group->base, group->layer->body.size + group->layer->entities.size +
-                                          group->order.size + group->boxes.size);
+    kiln_resource_weigh(&group->base, group->layer->body.size + kiln_array_bytes(&group->layer->entities) +
+                                          kiln_array_bytes(&group->order) + kiln_array_bytes(&group->boxes));
     kiln_resource_publish(change, &group->base, NULL);
     return KILN_OK;
 }
@@ -152,16 +148,17 @@ typedef struct {
     const kiln_camera *camera;
     const affine *flatten;
     size_t starts[16], counts[16]; /* of each level; the first is the entities */
-    kiln_buffer *out;
+    kiln_sorted_array *out;
 } search;
 
 static bool visit(const search *s, size_t level, size_t index)
 {
     if (!level) {
-        const uint32_t entity = *KILN_AT(uint32_t, &s->group->order, index);
-        return kiln_buffer_append(s->out, &(kiln_sorted){ entity, .item = entity }, sizeof(kiln_sorted));
+        const uint32_t entity = s->group->order.items[index];
+        const kiln_sorted found = { entity, .item = entity };
+        return kiln_array_append(s->out, &found, 1);
     }
-    box bounds = *KILN_AT(box, &s->group->boxes, s->starts[level] + index);
+    box bounds = s->group->boxes.items[s->starts[level] + index];
     if (box_is_empty(bounds))
         return true;
     bounds = s->flatten ? box_transform(s->flatten, bounds) : bounds;
@@ -174,9 +171,9 @@ static bool visit(const search *s, size_t level, size_t index)
 }
 
 bool kiln_group_find(const group_resource *group, const kiln_camera *camera, const affine *flatten,
-                     kiln_buffer *out)
+                     kiln_sorted_array *out)
 {
-    search s = { group, camera, flatten, .counts = { KILN_COUNT(uint32_t, &group->order) }, .out = out };
+    search s = { group, camera, flatten, .counts = { group->order.count }, .out = out };
     size_t top = 0;
     for (; s.counts[top] > 1; top++) {
         s.starts[top + 1] = top ? s.starts[top] + s.counts[top] : 0;

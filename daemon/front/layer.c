@@ -8,12 +8,10 @@
 
 #include <stdlib.h>
 
-#define BUFFERS(l)                                                                                           \
-    {                                                                                                        \
-        &(l)->entities, &(l)->lights, &(l)->sprites, &(l)->posed, &(l)->edits, &(l)->part_poses,             \
-            &(l)->nodes, &(l)->data.units, &(l)->body, &(l)->held, &(l)->groups, &(l)->worlds,               \
-            &(l)->materials                                                                                  \
-    }
+#define EACH_ARRAY(apply, l)                                                                                 \
+    (apply(&(l)->entities), apply(&(l)->lights), apply(&(l)->sprites), apply(&(l)->posed),                   \
+     apply(&(l)->edits), apply(&(l)->part_poses), apply(&(l)->nodes), apply(&(l)->data.units),               \
+     apply(&(l)->held), apply(&(l)->groups), apply(&(l)->worlds), apply(&(l)->materials))
 
 /* True for nearly every good entity and for no bad one, in a few instructions. */
 static bool is_plainly_good(const kiln_entity *entity, const kiln_handles *handles)
@@ -38,18 +36,18 @@ bool kiln_layer_use(kiln_layer *layer, void *any)
     kiln_resource *resource = any;
     if (!resource || resource->ranked_in == layer->serial)
         return true;
-    if (!kiln_buffer_append(&layer->held, &resource, sizeof(kiln_resource *)))
+    if (!kiln_array_append(&layer->held, &resource, 1))
         return false;
     resource->references++;
     resource->ranked_in = layer->serial;
-    resource->rank = KILN_COUNT(kiln_resource *, &layer->held);
+    resource->rank = layer->held.count;
     return true;
 }
 
 /* Before culling, so that the order of drawing does not change with what is in view. */
 static bool use_model(kiln_layer *layer, model_resource *model)
 {
-    KILN_EACH(model_part, part, &model->parts)
+    kiln_array_for_each(model_part, part, &model->parts)
         if (!kiln_layer_use(layer, part->material) || !kiln_layer_use(layer, part->mesh))
             return false;
     return kiln_layer_use(layer, model);
@@ -70,14 +68,14 @@ static kiln_status blame_entity(kiln_status status, size_t number, kiln_error *e
 
 static bool note_world(kiln_layer *layer, uint32_t index)
 {
-    return kiln_buffer_append(&layer->worlds, &index, sizeof index);
+    return kiln_array_append(&layer->worlds, &index, 1);
 }
 
 static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, kiln_error *err)
 {
     const kiln_handles *handles = &layer->store->handles;
-    const size_t first = KILN_COUNT(layer_entity, &layer->entities) + 1;
-    layer_entity *out = kiln_buffer_reserve(&layer->entities, record->count * sizeof *out);
+    const size_t first = layer->entities.count + 1;
+    layer_entity *out = kiln_array_reserve(&layer->entities, record->count);
     if (!out)
         return kiln_fail_memory(err);
     for (size_t i = 0; i < record->count; i++, out++) {
@@ -97,7 +95,7 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
             return kiln_fail_memory(err);
         *out = (layer_entity){ bounds_at_rest(model, &entity), bytes, model, material, record->stride, 0 };
         layer->bounds = box_join(layer->bounds, out->bounds);
-        layer->entities.size += sizeof *out;
+        layer->entities.count++;
         if (model->world && !note_world(layer, first + i - 1))
             return kiln_fail_memory(err);
         if (!is_still(&entity))
@@ -108,7 +106,7 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
 
 static bool use_all(kiln_layer *layer, const kiln_layer *kept)
 {
-    KILN_EACH(kiln_resource *const, resource, &kept->held) {
+    kiln_array_for_each(kiln_resource *const, resource, &kept->held) {
         model_resource *model = (*resource)->kind == KILN_KIND_MODEL ? (model_resource *)*resource : NULL;
         const bool has_new_parts = model && model->defined_at >= kept->serial;
         if (!(has_new_parts ? use_model(layer, model) : kiln_layer_use(layer, *resource)))
@@ -119,7 +117,7 @@ static bool use_all(kiln_layer *layer, const kiln_layer *kept)
 
 static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kiln_error *err)
 {
-    const size_t first = KILN_COUNT(group_resource *, &layer->groups);
+    const size_t first = layer->groups.count;
     if (first + record->count > KILN_MAX_GROUPS)
         return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu groups or more; the limit is %d",
                          first + record->count, KILN_MAX_GROUPS);
@@ -131,7 +129,7 @@ static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kil
             return kiln_fail(err, KILN_ERR_INVALID, "group %zu is in the frame already", first + i);
         KILN_TRY(kiln_group_settle(group, err));
         if (!use_all(layer, group->layer) || !kiln_layer_use(layer, group) ||
-            !kiln_buffer_append(&layer->groups, &group, sizeof(group_resource *)))
+            !kiln_array_append(&layer->groups, &group, 1))
             return kiln_fail_memory(err);
         layer->bounds = box_join(layer->bounds, group->layer->bounds);
     }
@@ -141,8 +139,8 @@ static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kil
 /* Once its entities have their places. */
 static kiln_status add_decor(kiln_layer *layer, kiln_error *err)
 {
-    KILN_EACH(const uint32_t, index, &layer->worlds) {
-        const layer_entity *entity = KILN_AT(layer_entity, &layer->entities, *index);
+    kiln_array_for_each(const uint32_t, index, &layer->worlds) {
+        const layer_entity *entity = &layer->entities.items[*index];
         const kiln_layer *decor = entity->model->world->decor;
         const affine placed = kiln_layer_place(layer, entity);
         if (decor)
@@ -154,9 +152,8 @@ static kiln_status add_decor(kiln_layer *layer, kiln_error *err)
 
 void kiln_layer_begin(kiln_layer *layer, kiln_store *store)
 {
-    kiln_buffer *buffers[] = BUFFERS(layer);
-    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
-        kiln_buffer_clear(buffers[i]);
+    EACH_ARRAY(kiln_array_clear, layer);
+    kiln_buffer_clear(&layer->body);
     layer->store = store;
     layer->serial = ++store->registry->layers_read;
     layer->geometry_version = store->geometry_version;
@@ -175,7 +172,8 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_er
     case KILN_RECORD_WEIGHT: return kiln_posing_read_edits(layer, record, err);
     case KILN_RECORD_SPRITE:
     case KILN_RECORD_LINE: return kiln_sprites_read(layer, record, err);
-    case KILN_RECORD_LIGHT: return kiln_read_list(layer->store, record, &layer->lights, KILN_MAX_LIGHTS, err);
+    case KILN_RECORD_LIGHT:
+        return kiln_read_list(layer->store, record, KILN_UNTYPED(&layer->lights), KILN_MAX_LIGHTS, err);
     default:
         return kiln_fail(err, KILN_ERR_UNSUPPORTED, "a record has the type %u, which is unknown in a frame",
                          record->type);
@@ -207,7 +205,7 @@ kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob 
 /* Until the next refresh, which tries again. */
 static void leave_out_posed(kiln_layer *layer)
 {
-    KILN_EACH(layer_entity, entity, &layer->entities)
+    kiln_array_for_each(layer_entity, entity, &layer->entities)
         if (entity->posed)
             entity->bounds = BOX_EMPTY;
     layer->geometry_version--;
@@ -220,18 +218,18 @@ void kiln_layer_refresh(kiln_layer *layer)
         return;
     layer->geometry_version = version;
     layer->bounds = BOX_EMPTY;
-    layer->worlds.size = 0;
-    KILN_EACH(layer_entity, entity, &layer->entities) {
+    layer->worlds.count = 0;
+    kiln_array_for_each(layer_entity, entity, &layer->entities) {
         const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
         const bool drawable = entity->model->version == version || !kiln_model_settle(entity->model, NULL);
         entity->bounds = drawable ? bounds_at_rest(entity->model, &given) : BOX_EMPTY;
         layer->bounds = box_join(layer->bounds, entity->bounds);
         if (drawable && entity->model->world)
-            note_world(layer, entity - (layer_entity *)layer->entities.data);
+            note_world(layer, entity - (layer_entity *)layer->entities.items);
     }
     if (kiln_posing_settle(layer, NULL))
         leave_out_posed(layer);
-    KILN_EACH(group_resource *const, group, &layer->groups) {
+    kiln_array_for_each(group_resource *const, group, &layer->groups) {
         kiln_group_settle(*group, NULL);
         layer->bounds = box_join(layer->bounds, (*group)->layer->bounds);
     }
@@ -239,9 +237,9 @@ void kiln_layer_refresh(kiln_layer *layer)
 
 void kiln_layer_let_go(kiln_layer *layer)
 {
-    KILN_EACH(kiln_resource *, resource, &layer->held)
+    kiln_array_for_each(kiln_resource *, resource, &layer->held)
         kiln_resource_release(*resource);
-    layer->held.size = 0;
+    layer->held.count = 0;
 }
 
 void kiln_layer_destroy(kiln_layer *layer)
@@ -249,8 +247,7 @@ void kiln_layer_destroy(kiln_layer *layer)
     if (!layer)
         return;
     kiln_layer_let_go(layer);
-    kiln_buffer *buffers[] = BUFFERS(layer);
-    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
-        kiln_buffer_finish(buffers[i]);
+    EACH_ARRAY(kiln_array_finish, layer);
+    kiln_buffer_finish(&layer->body);
     free(layer);
 }

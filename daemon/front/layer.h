@@ -24,14 +24,24 @@ typedef struct {
     bool ridden;                    /* at a joint */
 } posed_entity;
 
+/* A joint or a morph weight that the frame sets. */
+typedef struct {
+    uint32_t next; /* of the same entity, counted from 1 */
+    bool is_joint;
+    union {
+        kiln_joint joint;
+        kiln_weight weight;
+    };
+} pose_edit;
+
 typedef struct kiln_layer {
     kiln_store *store;
-    kiln_buffer entities;      /* layer_entity */
-    kiln_buffer lights;        /* kiln_light */
-    kiln_buffer groups;        /* group_resource * */
-    kiln_buffer worlds;        /* uint32_t: the entities whose models are worlds, counted from 0 */
-    kiln_buffer sprites;       /* kiln_sprite_data, in the world and with device ids */
-    box bounds, sprite_bounds; /* of the entities, and of where the sprites are */
+    KILN_ARRAY(layer_entity) entities;
+    KILN_ARRAY(kiln_light) lights;
+    KILN_ARRAY(struct kiln_group_resource *) groups;
+    KILN_ARRAY(uint32_t) worlds; /* the entities whose models are worlds, counted from 0 */
+    kiln_sprite_array sprites;   /* in the world and with device ids */
+    box bounds, sprite_bounds;   /* of the entities, and of where the sprites are */
 
     /* Its first view that is not of an image or for a sampled target, for other sessions to start from. */
     bool has_view;
@@ -39,15 +49,15 @@ typedef struct kiln_layer {
     kiln_overrides settings;
     const kiln_resource *environment;
 
-    kiln_buffer posed;      /* posed_entity */
-    kiln_buffer edits;      /* private: joints and weights, chained by entity */
-    kiln_buffer part_poses; /* kiln_part_pose */
-    kiln_buffer nodes;      /* affine, into their model's space */
-    kiln_buffer materials;  /* material_resource: the posed entities' copies of those that clips move */
+    KILN_ARRAY(posed_entity) posed;
+    KILN_ARRAY(pose_edit) edits; /* joints and weights, chained by entity */
+    kiln_part_pose_array part_poses;
+    KILN_ARRAY(affine) nodes;      /* into their model's space */
+    kiln_material_array materials; /* the posed entities' copies of those that clips move */
     kiln_pose_data data;
 
-    kiln_buffer body; /* a copy of the message, if it must last */
-    kiln_buffer held; /* kiln_resource *, in the order of their ranks */
+    kiln_buffer body;                 /* a copy of the message, if it must last */
+    KILN_ARRAY(kiln_resource *) held; /* in the order of their ranks */
     uint64_t serial, geometry_version;
     uint32_t first_rank; /* in the scene being drawn */
 } kiln_layer;
@@ -71,7 +81,7 @@ void kiln_layer_destroy(kiln_layer *layer);
 
 static inline bool kiln_layer_is_empty(const kiln_layer *layer)
 {
-    return !layer->entities.size && !layer->groups.size && !layer->lights.size && !layer->sprites.size;
+    return !layer->entities.count && !layer->groups.count && !layer->lights.count && !layer->sprites.count;
 }
 
 static inline kiln_entity kiln_entity_read(const char *record, size_t stride)
@@ -92,13 +102,13 @@ static inline kiln_entity kiln_entity_read(const char *record, size_t stride)
 /* One for each part of the entity's model. */
 static inline const kiln_part_pose *kiln_layer_poses(const kiln_layer *layer, const layer_entity *entity)
 {
-    const uint32_t first = entity->posed ? KILN_AT(posed_entity, &layer->posed, entity->posed - 1)->parts : 0;
-    return first ? KILN_AT(kiln_part_pose, &layer->part_poses, first - 1) : entity->model->rest.data;
+    const uint32_t first = entity->posed ? layer->posed.items[entity->posed - 1].parts : 0;
+    return first ? &layer->part_poses.items[first - 1] : entity->model->rest.items;
 }
 
 /* From the entity's model to the world. */
 static inline affine kiln_layer_place(const kiln_layer *layer, const layer_entity *entity)
 {
-    return entity->posed ? KILN_AT(posed_entity, &layer->posed, entity->posed - 1)->transform
+    return entity->posed ? layer->posed.items[entity->posed - 1].transform
                          : affine_load(kiln_entity_read(entity->record, entity->stride).transform);
 }

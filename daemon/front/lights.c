@@ -3,7 +3,7 @@
 enum { LEAST_TILE_SHIFT = 4, MOST_TILES = 4096, SLICES = 16, MOST_ENTRIES = 1 << 24 };
 
 /* The cells that a light touches: inclusive, in columns, rows and slices. */
-typedef struct {
+typedef struct kiln_cell_span {
     int32_t first[3], last[3];
 } cell_span;
 
@@ -39,10 +39,9 @@ static f4 reach_of(const view_light *light)
 
 enum { DIRECTIONAL, ENDLESS, RANGED };
 
-static bool gather_kind(kiln_lighting *lighting, const kiln_buffer *lights, int kind,
-                        const kiln_camera *camera)
+static bool gather_kind(kiln_lighting *lighting, const kiln_layer *layer, int kind, const kiln_camera *camera)
 {
-    KILN_EACH(const kiln_light, source, lights) {
+    kiln_array_for_each(const kiln_light, source, &layer->lights) {
         if (source->intensity == 0 || kind != (source->type == KILN_LIGHT_DIRECTIONAL ? DIRECTIONAL
                                                : source->range_m == 0                 ? ENDLESS
                                                                                       : RANGED))
@@ -51,7 +50,7 @@ static bool gather_kind(kiln_lighting *lighting, const kiln_buffer *lights, int 
         const f4 reach = reach_of(&light);
         if (kind == RANGED && !kiln_camera_sees(camera, (box){ reach - reach[3], reach + reach[3] }))
             continue;
-        if (!kiln_buffer_append(&lighting->lights, &light, sizeof light))
+        if (!kiln_array_append(&lighting->lights, &light, 1))
             return false;
     }
     return true;
@@ -59,16 +58,16 @@ static bool gather_kind(kiln_lighting *lighting, const kiln_buffer *lights, int 
 
 bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, const kiln_camera *camera)
 {
-    kiln_buffer_clear(&lighting->lights);
-    kiln_buffer_clear(&lighting->shadows);
+    kiln_array_clear(&lighting->lights);
+    kiln_array_clear(&lighting->shadows);
     for (int kind = DIRECTIONAL; kind <= RANGED; kind++) {
-        KILN_EACH(kiln_layer *const, layer, &scene->layers)
-            if (!gather_kind(lighting, &(*layer)->lights, kind, camera))
+        kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
+            if (!gather_kind(lighting, *layer, kind, camera))
                 return false;
         if (kind == DIRECTIONAL)
-            lighting->suns = KILN_MIN(KILN_COUNT(view_light, &lighting->lights), KILN_SUNS);
+            lighting->suns = KILN_MIN(lighting->lights.count, KILN_SUNS);
         if (kind == ENDLESS)
-            lighting->global = KILN_COUNT(view_light, &lighting->lights);
+            lighting->global = lighting->lights.count;
     }
     return true;
 }
@@ -171,9 +170,9 @@ static void visit_cells(uint32_t *words, const kiln_view_uniforms *grid, const c
 static bool record_cells(kiln_lighting *lighting, const kiln_camera *camera, kiln_frame *frame,
                          kiln_range *range, kiln_view_uniforms *grid)
 {
-    const view_light *lights = KILN_AT(view_light, &lighting->lights, lighting->global);
-    const size_t count = KILN_COUNT(view_light, &lighting->lights) - lighting->global;
-    cell_span *spans = kiln_buffer_reserve(&lighting->spans, count * sizeof *spans);
+    const view_light *lights = &lighting->lights.items[lighting->global];
+    const size_t count = lighting->lights.count - lighting->global;
+    cell_span *spans = kiln_array_reserve(&lighting->spans, count);
     if (!spans)
         return false;
     size_t entries = 0;
@@ -203,17 +202,17 @@ static bool record_cells(kiln_lighting *lighting, const kiln_camera *camera, kil
 bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, kiln_frame *frame,
                           kiln_frame_view *view, kiln_view_uniforms *uniforms, uint64_t *features)
 {
-    const size_t count = KILN_COUNT(view_light, &lighting->lights);
+    const size_t count = lighting->lights.count;
     if (!count)
         return true;
-    view->lights.bytes = count * sizeof(kiln_light_data) + lighting->shadows.size;
+    view->lights.bytes = count * sizeof(kiln_light_data) + kiln_array_bytes(&lighting->shadows);
     kiln_light_data *out = kiln_frame_stream(frame, view->lights.bytes, &view->lights.offset);
     if (!out)
         return false;
     for (size_t i = 0; i < count; i++)
-        out[i] = KILN_AT(view_light, &lighting->lights, i)->data;
-    if (lighting->shadows.size)
-        memcpy(out + count, lighting->shadows.data, lighting->shadows.size);
+        out[i] = lighting->lights.items[i].data;
+    if (lighting->shadows.count)
+        memcpy(out + count, lighting->shadows.items, kiln_array_bytes(&lighting->shadows));
     memcpy(uniforms->suns, out, lighting->suns * sizeof *out);
     uniforms->light_count = (int32_t)count;
     uniforms->global_lights = (int32_t)lighting->global;
@@ -221,14 +220,14 @@ bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, ki
 
     *features |= (lighting->suns > 0 ? KILN_WITH(FIRST_SUN) : 0) |
                  (lighting->suns > 1 ? KILN_WITH(SECOND_SUN) : 0) |
-                 (lighting->shadows.size ? KILN_WITH(SHADOWS) : 0) |
+                 (lighting->shadows.count ? KILN_WITH(SHADOWS) : 0) |
                  (count > lighting->suns ? KILN_WITH(LIGHT_LIST) : 0);
     return count == lighting->suns || record_cells(lighting, camera, frame, &view->cells, uniforms);
 }
 
 void kiln_lighting_finish(kiln_lighting *lighting)
 {
-    kiln_buffer_finish(&lighting->lights);
-    kiln_buffer_finish(&lighting->shadows);
-    kiln_buffer_finish(&lighting->spans);
+    kiln_array_finish(&lighting->lights);
+    kiln_array_finish(&lighting->shadows);
+    kiln_array_finish(&lighting->spans);
 }

@@ -12,10 +12,10 @@ typedef struct {
 } view_light;
 
 typedef struct {
-    kiln_buffer lights;  /* view_light: the suns, the others that reach everything, then those with a range */
-    kiln_buffer shadows; /* kiln_shadow_data */
-    kiln_buffer spans;   /* scratch */
-    uint32_t suns, global; /* how many of the first two kinds */
+    KILN_ARRAY(view_light) lights; /* the suns, the others that reach everything, then those with a range */
+    KILN_ARRAY(kiln_shadow_data) shadows;
+    KILN_ARRAY(struct kiln_cell_span) spans; /* scratch */
+    uint32_t suns, global;                   /* how many of the first two kinds */
 } kiln_lighting;
 
 /* Keeps the lights that can reach the view. False if memory runs out, here and below. */

@@ -27,11 +27,11 @@ static void finish(kiln_resource *resource)
     for (size_t i = 0; i < KILN_MAP_COUNT; i++)
         kiln_resource_release(material->textures[i]);
     kiln_resource_release(material->shader);
-    kiln_buffer_finish(&material->values);
-    KILN_EACH(material_page, page, &material->pages)
+    kiln_array_finish(&material->values);
+    kiln_array_for_each(material_page, page, &material->pages)
         for (size_t i = 0; i < KILN_LENGTH(paged_maps); i++)
             kiln_resource_release(page->textures[i]);
-    kiln_buffer_finish(&material->pages);
+    kiln_array_finish(&material->pages);
 }
 
 static uint64_t features_of(const kiln_material_desc *desc)
@@ -146,7 +146,7 @@ static bool read_pages(kiln_store *store, const kiln_material_desc *desc, materi
 {
     double end_s = 0;
     for (const kiln_page *given = desc->pages; given && given < desc->pages + desc->page_count; given++) {
-        material_page *page = KILN_PUSH(material_page, &material->pages);
+        material_page *page = kiln_array_push(&material->pages);
         if (!page)
             return false;
         const uint64_t handles[] = { given->base_color.id, given->emissive.id };
@@ -163,8 +163,7 @@ static bool read_pages(kiln_store *store, const kiln_material_desc *desc, materi
 
 static void turn_page(const material_resource *material, kiln_binding *bindings)
 {
-    const material_page *page = material->pages.data,
-                        *last = page + KILN_COUNT(material_page, &material->pages) - 1;
+    const material_page *page = material->pages.items, *last = page + material->pages.count - 1;
     /* Durations are floats, so a time that is meant to start a page may fall just short of it. */
     const double turns = material->base.store->time_s * (1 + 1e-7) / last->end_s;
     while (page < last && page->end_s <= (turns - floor(turns)) * last->end_s)
@@ -205,7 +204,7 @@ kiln_status kiln_material_define(const kiln_change *change, kiln_error *err)
             set_map(&next, i, map_of(desc, i), kiln_resource_hold(store, map_of(desc, i)->texture.id));
     material_resource *material = NULL;
     if (read_pages(store, desc, &next) &&
-        (!desc->param_count || kiln_buffer_append(&next.values, values, desc->param_count * sizeof *values)))
+        (!desc->param_count || kiln_array_append(&next.values, values, desc->param_count)))
         material = change->live ? change->live
                                 : kiln_resource_create(store, KILN_KIND_MATERIAL, sizeof *material, finish);
     if (!material) {
@@ -241,8 +240,8 @@ kiln_variant kiln_material_variant(const material_resource *material)
 
 bool kiln_material_record(material_resource *material, kiln_frame *frame)
 {
-    material->index = KILN_COUNT(kiln_frame_material, &frame->materials);
-    kiln_frame_material *out = KILN_PUSH(kiln_frame_material, &frame->materials);
+    material->index = frame->materials.count;
+    kiln_frame_material *out = kiln_array_push(&frame->materials);
     kiln_material_uniforms *uniforms =
         out ? kiln_frame_stream(frame, sizeof *uniforms, &out->uniforms) : NULL;
     if (!uniforms)
@@ -250,9 +249,8 @@ bool kiln_material_record(material_resource *material, kiln_frame *frame)
     *uniforms = material->uniforms;
     out->maps = material->variant.maps;
     memcpy(out->bindings, material->bindings, sizeof out->bindings);
-    if (material->pages.size)
+    if (material->pages.count)
         turn_page(material, out->bindings);
-    return !material->shader ||
-           kiln_shader_record(material->shader, material->values.data,
-                              KILN_COUNT(kiln_named_value, &material->values), frame, &out->params);
+    return !material->shader || kiln_shader_record(material->shader, material->values.items,
+                                                   material->values.count, frame, &out->params);
 }

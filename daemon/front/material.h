@@ -17,8 +17,8 @@ typedef struct {
     kiln_binding bindings[KILN_MAP_COUNT];
     kiln_resource *textures[KILN_MAP_COUNT];
     shader_resource *shader;
-    kiln_buffer values; /* kiln_named_value */
-    kiln_buffer pages;  /* material_page */
+    kiln_named_value_array values;
+    KILN_ARRAY(material_page) pages;
 
     uint64_t frame; /* the last that drew it, and its place in that frame's materials */
     uint32_t index;
@@ -26,6 +26,7 @@ typedef struct {
     uint32_t moved_as; /* its place among the moved materials of the last model whose clips move it, or 0 */
     kiln_material_desc desc; /* for clips to start from: no transform is all 0, and no pointer is set */
 } material_resource;
+typedef KILN_ARRAY(material_resource) kiln_material_array;
 
 kiln_status kiln_material_define(const kiln_change *change, kiln_error *err);
 /* Takes a desc's numbers and leaves its textures. A map's transform of all 0 is not the identity here. */

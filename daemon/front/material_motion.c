@@ -4,12 +4,12 @@
 
 enum { EFFORT_OF_A_COPY = 32 };
 
-typedef struct {
+typedef struct kiln_moved_material {
     const material_resource *original;
     uint32_t first_channel; /* counted from 1 */
 } moved_material;
 
-typedef struct {
+typedef struct kiln_material_channel {
     const kiln_channel *channel;
     kiln_material_field field;
     uint32_t next; /* of the same material, counted from 1 */
@@ -30,8 +30,8 @@ typedef struct {
 uint32_t kiln_material_motion_find(const kiln_material_motion *motion, const material_resource *material)
 {
     const uint32_t place = material ? material->moved_as : 0;
-    return place && place <= KILN_COUNT(moved_material, &motion->materials) &&
-                   KILN_AT(moved_material, &motion->materials, place - 1)->original == material
+    return place && place <= motion->materials.count &&
+                   motion->materials.items[place - 1].original == material
                ? place
                : 0;
 }
@@ -40,23 +40,22 @@ bool kiln_material_motion_prepend(kiln_material_motion *motion, const kiln_chann
                                   material_resource *material)
 {
     if (!kiln_material_motion_find(motion, material)) {
-        if (!kiln_buffer_append(&motion->materials, &(moved_material){ material, 0 }, sizeof(moved_material)))
+        if (!kiln_array_append(&motion->materials, &(moved_material){ .original = material }, 1))
             return false;
-        material->moved_as = KILN_COUNT(moved_material, &motion->materials);
+        material->moved_as = motion->materials.count;
     }
-    moved_material *moved = KILN_AT(moved_material, &motion->materials, material->moved_as - 1);
+    moved_material *moved = &motion->materials.items[material->moved_as - 1];
     const material_channel added = { channel, kiln_material_field_find(channel->field),
                                      moved->first_channel };
-    if (!kiln_buffer_append(&motion->channels, &added, sizeof added))
+    if (!kiln_array_append(&motion->channels, &added, 1))
         return false;
-    moved->first_channel = KILN_COUNT(material_channel, &motion->channels);
+    moved->first_channel = motion->channels.count;
     return true;
 }
 
 size_t kiln_material_motion_effort(const kiln_material_motion *motion)
 {
-    return KILN_COUNT(moved_material, &motion->materials) * EFFORT_OF_A_COPY +
-           KILN_COUNT(material_channel, &motion->channels);
+    return motion->materials.count * EFFORT_OF_A_COPY + motion->channels.count;
 }
 
 /* Where a field's values go. */
@@ -91,7 +90,7 @@ static void play(const kiln_material_motion *motion, const moved_material *moved
 {
     material_sample sample = { moved->original->desc, .emissive_strength = 1 };
     for (uint32_t next = moved->first_channel; next;) {
-        const material_channel *each = KILN_AT(material_channel, &motion->channels, next - 1);
+        const material_channel *each = &motion->channels.items[next - 1];
         next = each->next;
         if (each->channel->clip != moment.clip)
             continue;
@@ -122,10 +121,10 @@ static void blend(material_resource *a, const material_resource *b, float share)
 }
 
 bool kiln_material_motion_pose(const kiln_material_motion *motion, const kiln_rig *rig, const kiln_pose *pose,
-                               kiln_buffer *copies)
+                               kiln_material_array *copies)
 {
-    KILN_EACH(const moved_material, moved, &motion->materials) {
-        material_resource *copy = kiln_buffer_grow(copies, sizeof *copy), next;
+    kiln_array_for_each(const moved_material, moved, &motion->materials) {
+        material_resource *copy = kiln_array_grow(copies, 1), next;
         if (!copy)
             return false;
         play(motion, moved, rig, kiln_rig_moment(rig, pose, pose->blend == 1), copy);
@@ -137,8 +136,13 @@ bool kiln_material_motion_pose(const kiln_material_motion *motion, const kiln_ri
     return true;
 }
 
+size_t kiln_material_motion_bytes(const kiln_material_motion *motion)
+{
+    return kiln_array_bytes(&motion->materials) + kiln_array_bytes(&motion->channels);
+}
+
 void kiln_material_motion_finish(kiln_material_motion *motion)
 {
-    kiln_buffer_finish(&motion->materials);
-    kiln_buffer_finish(&motion->channels);
+    kiln_array_finish(&motion->materials);
+    kiln_array_finish(&motion->channels);
 }

@@ -7,7 +7,8 @@
 
 /* Zero moves nothing. It points into the model's rig, and at materials that the model holds. */
 typedef struct {
-    kiln_buffer materials, channels;
+    KILN_ARRAY(struct kiln_moved_material) materials;
+    KILN_ARRAY(struct kiln_material_channel) channels;
 } kiln_material_motion;
 
 /* Adds a channel that comes before those already added. False if memory runs out. */
@@ -19,5 +20,6 @@ uint32_t kiln_material_motion_find(const kiln_material_motion *motion, const mat
 size_t kiln_material_motion_effort(const kiln_material_motion *motion);
 /* Appends a material_resource to `copies` for each moved material. False if memory runs out. */
 bool kiln_material_motion_pose(const kiln_material_motion *motion, const kiln_rig *rig, const kiln_pose *pose,
-                               kiln_buffer *copies);
+                               kiln_material_array *copies);
+size_t kiln_material_motion_bytes(const kiln_material_motion *motion);
 void kiln_material_motion_finish(kiln_material_motion *motion);

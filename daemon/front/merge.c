@@ -16,14 +16,14 @@ const char *kiln_merger_simd(const kiln_merger *merger)
 
 void kiln_merger_finish(kiln_merger *merger)
 {
-    kiln_buffer_finish(&merger->screen);
-    kiln_buffer_finish(&merger->kept);
-    kiln_buffer_finish(&merger->order);
-    kiln_buffer_finish(&merger->packs);
-    kiln_buffer_finish(&merger->frames);
-    kiln_buffer_finish(&merger->chosen);
-    kiln_buffer_finish(&merger->numbers);
-    kiln_buffer_finish(&merger->indices);
+    kiln_array_finish(&merger->screen);
+    kiln_array_finish(&merger->kept);
+    kiln_array_finish(&merger->order);
+    kiln_array_finish(&merger->packs);
+    kiln_array_finish(&merger->frames);
+    kiln_array_finish(&merger->chosen);
+    kiln_array_finish(&merger->numbers);
+    kiln_array_finish(&merger->indices);
 }
 
 void kiln_merger_begin_pass(kiln_merger *merger, const kiln_camera *camera)
@@ -65,25 +65,25 @@ void kiln_merger_begin_draw(kiln_merger *merger, uint32_t layout, kiln_buffer *o
     merger->layout = layout;
     merger->stride = kiln_vertex_offset(layout, KILN_VERTEX_END);
     merger->vertex_count = 0;
-    merger->indices.size = 0;
+    merger->indices.count = 0;
 }
 
 static bool choose_indices(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight)
 {
-    const uint32_t *all = item->mesh->indices.data;
+    const uint32_t *all = item->mesh->indices.items;
     merger->sieve.indices = all;
     merger->sieve.triangles = item->mesh->index_count / 3;
     if (!item->spans.count)
         return true;
-    merger->chosen.size = 0;
+    merger->chosen.count = 0;
     for (size_t i = 0; i < item->spans.count; i++) {
-        const kiln_span span = *KILN_AT(kiln_span, &sight->spans, item->spans.first + i);
-        if (!kiln_buffer_append(&merger->chosen, all + span.first, span.count * sizeof *all))
+        const kiln_span span = sight->spans.items[item->spans.first + i];
+        if (!kiln_array_append(&merger->chosen, all + span.first, span.count))
             return false;
     }
-    merger->sieve.triangles = KILN_COUNT(uint32_t, &merger->chosen) / 3;
-    const bool filled = kiln_buffer_append(&merger->chosen, NULL, sizeof(uint32_t[3][KILN_LANES]));
-    merger->sieve.indices = merger->chosen.data;
+    merger->sieve.triangles = merger->chosen.count / 3;
+    const bool filled = kiln_array_append(&merger->chosen, NULL, 3 * KILN_LANES);
+    merger->sieve.indices = merger->chosen.items;
     return filled;
 }
 
@@ -91,24 +91,23 @@ static bool make_room(kiln_merger *merger, const mesh_resource *mesh, bool defor
 {
     const size_t vertices = (size_t)mesh->shape.vertex_count + KILN_LANES;
     if (merger->merged > UINT32_MAX - vertices) {
-        merger->numbers.size = 0;
+        merger->numbers.count = 0;
         merger->merged = 1;
     }
-    if (deformed && !(kiln_buffer_reserve(&merger->packs, mesh->packs.size) &&
-                      kiln_buffer_reserve(&merger->frames, vertices * sizeof(kiln_vertex_frame))))
+    if (deformed && !(kiln_array_reserve(&merger->packs, mesh->packs.count) &&
+                      kiln_array_reserve(&merger->frames, vertices)))
         return false;
-    return kiln_buffer_reserve(&merger->screen, vertices * 2 * sizeof(float)) &&
-           kiln_buffer_reserve(&merger->order, vertices * sizeof(uint32_t)) &&
-           kiln_buffer_reserve(&merger->kept, (merger->sieve.triangles + KILN_LANES) * sizeof(uint32_t)) &&
-           (merger->numbers.size >= vertices * sizeof(uint32_t) ||
-            kiln_buffer_resize(&merger->numbers, vertices * sizeof(uint32_t)));
+    return kiln_array_reserve(&merger->screen, vertices * 2) &&
+           kiln_array_reserve(&merger->order, vertices) &&
+           kiln_array_reserve(&merger->kept, merger->sieve.triangles + KILN_LANES) &&
+           (merger->numbers.count >= vertices || kiln_array_resize(&merger->numbers, vertices));
 }
 
 /* Numbers the kept triangles' vertices by first use, listing them in `order`. Returns how many there are. */
 static uint32_t renumber(kiln_merger *merger, const kiln_item *item, uint32_t triangles, uint32_t *out)
 {
-    const uint32_t *kept = merger->kept.data, *indices = merger->sieve.indices;
-    uint32_t *numbers = merger->numbers.data, *order = merger->order.data;
+    const uint32_t *kept = merger->kept.items, *indices = merger->sieve.indices;
+    uint32_t *numbers = merger->numbers.items, *order = merger->order.items;
     const uint32_t first = merger->merged, shift = first - merger->vertex_count;
     const uint32_t corners[3] = { 0, item->mirrored ? 2 : 1, item->mirrored ? 1 : 2 };
     uint32_t count = 0;
@@ -148,17 +147,17 @@ static f4 position_in(const kiln_position_pack *packs, size_t vertex)
 static inline __attribute__((always_inline)) void
 write_vertices(const kiln_merger *merger, const kiln_item *item, bool deformed, uint32_t count, float *out)
 {
-    const kiln_position_pack *packs = merger->packs.data;
-    const kiln_vertex_frame *frames = merger->frames.data;
+    const kiln_position_pack *packs = merger->packs.items;
+    const kiln_vertex_frame *frames = merger->frames.items;
     const mesh_resource *mesh = item->mesh;
-    const uint32_t layout = merger->layout, *order = merger->order.data;
+    const uint32_t layout = merger->layout, *order = merger->order.items;
     const affine transform = item->transform, normals = normal_matrix(item);
     const f4 tint = item->tint, handedness = { 0, 0, 0, item->mirrored ? -1 : 1 };
     const bool colored = mesh->layout >> KILN_COLORS & 1;
     const uint32_t *at = mesh->offsets;
 
     for (uint32_t i = 0; i < count; i++) {
-        const float *in = KILN_AT(float, &mesh->vertices, (size_t)order[i] * mesh->stride);
+        const float *in = &mesh->vertices.items[(size_t)order[i] * mesh->stride];
         store4(out, affine_point(&transform, deformed ? position_in(packs, order[i]) : load4(in)));
         out += 3;
         if (layout >> KILN_NORMALS & 1) {
@@ -193,17 +192,17 @@ KILN_HOT bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const 
     if (!choose_indices(merger, item, sight) || !make_room(merger, mesh, deformed))
         return false;
     if (deformed)
-        kiln_deform_positions(mesh, item->pose, merger->packs.data);
-    merger->sieve.packs = deformed ? merger->packs.data : mesh->packs.data;
+        kiln_deform_positions(mesh, item->pose, merger->packs.items);
+    merger->sieve.packs = deformed ? merger->packs.items : mesh->packs.items;
     merger->sieve.transform = item->transform;
     /* With y down, a counter-clockwise face has a negative area. */
     merger->sieve.facing = double_sided ? 0 : item->mirrored ? 1 : -1;
     const uint32_t triangles =
-        merger->sift(&merger->sieve, mesh, merger->screen.data, merger->kept.data, &merger->covered);
+        merger->sift(&merger->sieve, mesh, merger->screen.items, merger->kept.items, &merger->covered);
     if (!triangles)
         return true;
 
-    uint32_t *indices = kiln_buffer_grow(&merger->indices, sizeof(uint32_t[3]) * triangles);
+    uint32_t *indices = kiln_array_grow(&merger->indices, (size_t)3 * triangles);
     if (!indices)
         return false;
     const uint32_t count = renumber(merger, item, triangles, indices);
@@ -212,8 +211,8 @@ KILN_HOT bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const 
     if (!vertices)
         return false;
     if (deformed && merger->layout & (1U << KILN_NORMALS | 1U << KILN_TANGENTS))
-        kiln_deform_frames(mesh, item->pose, merger->order.data, count, merger->layout >> KILN_TANGENTS & 1,
-                           merger->frames.data);
+        kiln_deform_frames(mesh, item->pose, merger->order.items, count, merger->layout >> KILN_TANGENTS & 1,
+                           merger->frames.items);
     if (deformed)
         write_vertices(merger, item, true, count, vertices);
     else

@@ -7,16 +7,21 @@
 
 typedef struct {
     kiln_sift *sift;
-    kiln_buffer screen, kept, order, packs, frames, chosen; /* scratch */
+    KILN_ARRAY(float) screen;
+    KILN_ARRAY(uint32_t) kept;
+    KILN_ARRAY(uint32_t) order;
+    KILN_ARRAY(kiln_position_pack) packs;
+    KILN_ARRAY(kiln_vertex_frame) frames;
+    KILN_ARRAY(uint32_t) chosen;
     /* For each vertex of the mesh in hand: its number among all that were ever merged. One below `merged`
      * was left by an earlier item, which spares clearing this for each. */
-    kiln_buffer numbers;
+    KILN_ARRAY(uint32_t) numbers;
     uint32_t merged;
 
     /* The draw being built. Its vertices are at the end of `out`. */
     kiln_buffer *out;
     uint32_t layout, stride, vertex_count;
-    kiln_buffer indices;
+    kiln_index_array indices;
 
     /* The pass being built. */
     kiln_sieve sieve;

@@ -2,12 +2,12 @@
 #include "check.h"
 #include "deform.h"
 
-typedef struct {
+typedef struct kiln_vertex_block {
     box bounds;
     bool uploaded;
 } vertex_block;
 
-typedef struct {
+typedef struct kiln_index_block {
     uint32_t greatest;
     bool uploaded;
 } index_block;
@@ -20,11 +20,15 @@ static size_t divide_up(size_t count, size_t each)
 static void finish(kiln_resource *resource)
 {
     mesh_resource *mesh = (mesh_resource *)resource;
-    kiln_buffer *buffers[] = { &mesh->vertices,      &mesh->packs,        &mesh->indices,
-                               &mesh->vertex_blocks, &mesh->index_blocks, &mesh->morphs,
-                               &mesh->influences,    &mesh->bone_bounds,  &mesh->morph_bounds };
-    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
-        kiln_buffer_finish(buffers[i]);
+    kiln_array_finish(&mesh->vertices);
+    kiln_array_finish(&mesh->packs);
+    kiln_array_finish(&mesh->indices);
+    kiln_array_finish(&mesh->vertex_blocks);
+    kiln_array_finish(&mesh->index_blocks);
+    kiln_array_finish(&mesh->morphs);
+    kiln_array_finish(&mesh->influences);
+    kiln_array_finish(&mesh->bone_bounds);
+    kiln_array_finish(&mesh->morph_bounds);
 }
 
 /* Works out all that follows from the vertices in the blocks that a range touches. */
@@ -35,14 +39,14 @@ static void vertices_changed(mesh_resource *mesh, size_t first, size_t count)
         box bounds = BOX_EMPTY;
         const size_t end = KILN_MIN((block + 1) * KILN_BLOCK, divide_up(total, KILN_LANES) * KILN_LANES);
         for (size_t i = block * KILN_BLOCK; i < end; i++) {
-            const f4 p = load3(KILN_AT(float, &mesh->vertices, KILN_MIN(i, total - 1) * mesh->stride));
-            kiln_position_pack *pack = KILN_AT(kiln_position_pack, &mesh->packs, i / KILN_LANES);
+            const f4 p = load3(&mesh->vertices.items[KILN_MIN(i, total - 1) * mesh->stride]);
+            kiln_position_pack *pack = &mesh->packs.items[i / KILN_LANES];
             pack->x[i % KILN_LANES] = p[0];
             pack->y[i % KILN_LANES] = p[1];
             pack->z[i % KILN_LANES] = p[2];
             bounds = box_join(bounds, (box){ p, p });
         }
-        *KILN_AT(vertex_block, &mesh->vertex_blocks, block) = (vertex_block){ bounds, false };
+        mesh->vertex_blocks.items[block] = (vertex_block){ bounds, false };
     }
 }
 
@@ -51,8 +55,8 @@ static void indices_changed(mesh_resource *mesh, size_t first, size_t count)
     for (size_t block = first / KILN_BLOCK; count && block * KILN_BLOCK < first + count; block++) {
         uint32_t greatest = 0;
         for (size_t i = block * KILN_BLOCK; i < KILN_MIN((block + 1) * KILN_BLOCK, mesh->index_count); i++)
-            greatest = KILN_MAX(greatest, *KILN_AT(uint32_t, &mesh->indices, i));
-        *KILN_AT(index_block, &mesh->index_blocks, block) = (index_block){ greatest, false };
+            greatest = KILN_MAX(greatest, mesh->indices.items[i]);
+        mesh->index_blocks.items[block] = (index_block){ greatest, false };
     }
 }
 
@@ -70,37 +74,38 @@ static bool resize(mesh_resource *mesh, const kiln_mesh_shape *shape)
     const bool indexed = shape->arrays >> KILN_INDICES & 1;
     const size_t vertices = shape->vertex_count, indices = indexed ? shape->index_count : vertices;
     const struct {
-        kiln_buffer *buffer;
-        size_t bytes, slack;
+        kiln_untyped_array *array;
+        size_t item_bytes, count, padding;
     } plan[] = {
-        { &mesh->vertices, vertices * mesh->stride * sizeof(float), sizeof(f4) },
-        { &mesh->indices, indices * sizeof(uint32_t), sizeof(uint32_t[3 * KILN_LANES]) },
-        { &mesh->packs, divide_up(vertices, KILN_LANES) * sizeof(kiln_position_pack), 0 },
-        { &mesh->vertex_blocks, divide_up(vertices, KILN_BLOCK) * sizeof(vertex_block), 0 },
-        { &mesh->index_blocks, divide_up(indices, KILN_BLOCK) * sizeof(index_block), 0 },
-        { &mesh->morphs, vertices * shape->morph_count * mesh->morph_stride * sizeof(float), sizeof(f4) },
+        { KILN_UNTYPED(&mesh->vertices), vertices * mesh->stride, 4 },
+        { KILN_UNTYPED(&mesh->indices), indices, 3 * KILN_LANES },
+        { KILN_UNTYPED(&mesh->packs), divide_up(vertices, KILN_LANES), 0 },
+        { KILN_UNTYPED(&mesh->vertex_blocks), divide_up(vertices, KILN_BLOCK), 0 },
+        { KILN_UNTYPED(&mesh->index_blocks), divide_up(indices, KILN_BLOCK), 0 },
+        { KILN_UNTYPED(&mesh->morphs), vertices * shape->morph_count * mesh->morph_stride, 4 },
     };
-    for (size_t i = 0; i < KILN_LENGTH(plan); i++)
-        if (!kiln_buffer_reserve(plan[i].buffer, plan[i].bytes -
-                                                     KILN_MIN(plan[i].bytes, plan[i].buffer->size) +
-                                                     plan[i].slack))
+    for (size_t i = 0; i < KILN_LENGTH(plan); i++) {
+        const size_t more = plan[i].count - KILN_MIN(plan[i].count, plan[i].array->count);
+        if (!kiln_untyped_reserve(plan[i].array, plan[i].item_bytes, more + plan[i].padding))
             return false;
+    }
     size_t bytes = sizeof *mesh;
     for (size_t i = 0; i < KILN_LENGTH(plan); i++) {
-        kiln_buffer_resize(plan[i].buffer, plan[i].bytes);
-        kiln_buffer_trim(plan[i].buffer, plan[i].slack);
-        memset((char *)plan[i].buffer->data + plan[i].bytes, 0, plan[i].slack);
-        bytes += plan[i].bytes;
+        const size_t item_bytes = plan[i].item_bytes, used = plan[i].count * item_bytes;
+        kiln_untyped_resize(plan[i].array, item_bytes, plan[i].count);
+        kiln_untyped_trim(plan[i].array, item_bytes, plan[i].padding);
+        memset((char *)plan[i].array->items + used, 0, plan[i].padding * item_bytes);
+        bytes += used;
     }
     kiln_resource_weigh(&mesh->base, bytes);
 
     for (size_t i = mesh->index_count; !indexed && i < indices; i++)
-        *KILN_AT(uint32_t, &mesh->indices, i) = i;
+        mesh->indices.items[i] = i;
     mesh->shape = *shape;
     mesh->shape.label = NULL;
     mesh->index_count = indices;
     mesh->allocated = false;
-    mesh->stale_morphs[1] = mesh->morphs.size;
+    mesh->stale_morphs[1] = kiln_array_bytes(&mesh->morphs);
     vertices_changed(mesh, 0, vertices);
     indices_changed(mesh, 0, indices);
     return true;
@@ -157,7 +162,7 @@ static void write_morphs(mesh_resource *mesh, const kiln_mesh_write *write)
         const size_t count = blob.size / sizeof(float[3]);
         if (!count)
             continue;
-        scatter(KILN_AT(float, &mesh->morphs, first + 3 * i), mesh->morph_stride, blob.data, count, 3);
+        scatter(&mesh->morphs.items[first + 3 * i], mesh->morph_stride, blob.data, count, 3);
         stale[0] = KILN_MIN(stale[1] ? stale[0] : SIZE_MAX, first * sizeof(float));
         stale[1] = KILN_MAX(stale[1], (first + count * mesh->morph_stride) * sizeof(float));
     }
@@ -175,8 +180,8 @@ kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err)
         const size_t width = kiln_array_width(attribute), count = blob.size / sizeof(float) / width;
         if (!count)
             continue;
-        float *out = KILN_AT(float, &mesh->vertices,
-                             (size_t)write->first_vertex * mesh->stride + mesh->offsets[attribute]);
+        float *out =
+            &mesh->vertices.items[(size_t)write->first_vertex * mesh->stride + mesh->offsets[attribute]];
         /* With a constant width, each copy is an instruction or two. */
         switch (width) {
         case 2: scatter(out, mesh->stride, blob.data, count, 2); break;
@@ -190,7 +195,7 @@ kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err)
 
     const kiln_blob indices = write->arrays[KILN_INDICES];
     if (indices.size)
-        memcpy(KILN_AT(uint32_t, &mesh->indices, write->first_index), indices.data, indices.size);
+        memcpy(&mesh->indices.items[write->first_index], indices.data, indices.size);
     indices_changed(mesh, write->first_index, indices.size / sizeof(uint32_t));
     mesh_changed(mesh, change);
     return KILN_OK;
@@ -201,9 +206,9 @@ kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err)
     if (!mesh->settled) {
         mesh->bounds = BOX_EMPTY;
         mesh->greatest_index = 0;
-        KILN_EACH(vertex_block, block, &mesh->vertex_blocks)
+        kiln_array_for_each(vertex_block, block, &mesh->vertex_blocks)
             mesh->bounds = box_join(mesh->bounds, block->bounds);
-        KILN_EACH(index_block, block, &mesh->index_blocks)
+        kiln_array_for_each(index_block, block, &mesh->index_blocks)
             mesh->greatest_index = KILN_MAX(mesh->greatest_index, block->greatest);
         if (!kiln_deform_prepare(mesh))
             return kiln_fail_memory(err);
@@ -217,25 +222,27 @@ kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err)
     return KILN_OK;
 }
 
-static const kiln_buffer *source_of(const mesh_resource *mesh, kiln_mesh_buffer buffer)
+static kiln_blob source_of(const mesh_resource *mesh, kiln_mesh_buffer buffer)
 {
-    return buffer == KILN_VERTEX_BUFFER  ? &mesh->vertices
-           : buffer == KILN_INDEX_BUFFER ? &mesh->indices
-                                         : &mesh->morphs;
+    const kiln_blob sources[] = {
+        [KILN_VERTEX_BUFFER] = { mesh->vertices.items, kiln_array_bytes(&mesh->vertices) },
+        [KILN_INDEX_BUFFER] = { mesh->indices.items, kiln_array_bytes(&mesh->indices) },
+        [KILN_MORPH_BUFFER] = { mesh->morphs.items, kiln_array_bytes(&mesh->morphs) }
+    };
+    return sources[buffer];
 }
 
 /* Ranges that follow each other become one op. */
 static bool upload_range(const mesh_resource *mesh, kiln_mesh_buffer buffer, size_t offset, size_t most,
                          kiln_frame *frame, kiln_job *job)
 {
-    const kiln_buffer *source = source_of(mesh, buffer);
-    const size_t bytes = KILN_MIN(most, source->size - offset);
+    const kiln_blob source = source_of(mesh, buffer);
+    const size_t bytes = KILN_MIN(most, source.size - offset);
     const size_t upload = frame->uploads.size;
-    if (!kiln_buffer_append(&frame->uploads, (const char *)source->data + offset, bytes))
+    if (!kiln_buffer_append(&frame->uploads, (const char *)source.data + offset, bytes))
         return false;
 
-    kiln_op *op =
-        frame->ops.size ? KILN_AT(kiln_op, &frame->ops, KILN_COUNT(kiln_op, &frame->ops) - 1) : NULL;
+    kiln_op *op = frame->ops.count ? &frame->ops.items[frame->ops.count - 1] : NULL;
     if (!op || op->type != KILN_OP_MESH_WRITE || op->job != job || op->id != mesh->base.device_id ||
         op->mesh_write.buffer != buffer || op->mesh_write.offset + op->mesh_write.bytes != offset ||
         op->mesh_write.upload + op->mesh_write.bytes != upload) {
@@ -256,18 +263,18 @@ bool kiln_mesh_upload(mesh_resource *mesh, kiln_frame *frame, kiln_job *job)
         if (!op)
             return false;
         for (size_t buffer = 0; buffer < KILN_MESH_BUFFERS; buffer++)
-            op->mesh_bytes[buffer] = source_of(mesh, buffer)->size;
+            op->mesh_bytes[buffer] = source_of(mesh, buffer).size;
         mesh->allocated = true;
     }
     const size_t index_bytes = KILN_BLOCK * sizeof(uint32_t), vertex_bytes = index_bytes * mesh->stride;
-    for (size_t i = 0; i < KILN_COUNT(vertex_block, &mesh->vertex_blocks); i++) {
-        bool *done = &KILN_AT(vertex_block, &mesh->vertex_blocks, i)->uploaded;
+    for (size_t i = 0; i < mesh->vertex_blocks.count; i++) {
+        bool *done = &mesh->vertex_blocks.items[i].uploaded;
         if (!*done &&
             !(*done = upload_range(mesh, KILN_VERTEX_BUFFER, i * vertex_bytes, vertex_bytes, frame, job)))
             return false;
     }
-    for (size_t i = 0; i < KILN_COUNT(index_block, &mesh->index_blocks); i++) {
-        bool *done = &KILN_AT(index_block, &mesh->index_blocks, i)->uploaded;
+    for (size_t i = 0; i < mesh->index_blocks.count; i++) {
+        bool *done = &mesh->index_blocks.items[i].uploaded;
         if (!*done &&
             !(*done = upload_range(mesh, KILN_INDEX_BUFFER, i * index_bytes, index_bytes, frame, job)))
             return false;

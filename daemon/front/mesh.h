@@ -13,20 +13,25 @@ typedef struct {
 } kiln_position_pack;
 
 typedef struct {
+    uint32_t bone;
+    float weight;
+} kiln_influence;
+
+typedef struct {
     kiln_resource base;
     kiln_mesh_shape shape;                             /* without its label */
     uint32_t layout, stride, offsets[KILN_ATTRIBUTES]; /* of `vertices`, in floats */
     uint32_t index_count; /* as drawn: a mesh with no indices gets them in order */
 
-    kiln_buffer vertices;      /* floats, interleaved; readable a little past the end */
-    kiln_buffer packs;         /* kiln_position_pack; the last is filled up with copies of the last vertex */
-    kiln_buffer indices;       /* uint32_t, filled up with 0 to a whole number of eight triangles */
-    kiln_buffer vertex_blocks; /* private, like the next */
-    kiln_buffer index_blocks;
+    KILN_ARRAY(float) vertices;           /* interleaved; readable a little past the end */
+    KILN_ARRAY(kiln_position_pack) packs; /* the last is filled up with copies of the last vertex */
+    KILN_ARRAY(uint32_t) indices;         /* filled up with 0 to a whole number of eight triangles */
+    KILN_ARRAY(struct kiln_vertex_block) vertex_blocks; /* like the next */
+    KILN_ARRAY(struct kiln_index_block) index_blocks;
 
-    kiln_buffer morphs;     /* floats, by morph and then by vertex; readable a little past the end */
-    uint32_t morph_stride;  /* 3, 6 or 9: a position, then a normal, then a tangent */
-    size_t stale_morphs[2]; /* the bytes that the device lacks: from and to */
+    KILN_ARRAY(float) morphs; /* by morph and then by vertex; readable a little past the end */
+    uint32_t morph_stride;    /* 3, 6 or 9: a position, then a normal, then a tangent */
+    size_t stale_morphs[2];   /* the bytes that the device lacks: from and to */
 
     /* Over all the blocks; kiln_mesh_settle brings them up to date. */
     bool settled;
@@ -34,7 +39,9 @@ typedef struct {
     box bounds;
     uint32_t greatest_index;
     uint32_t greatest_bone, influence_count; /* these and the next three belong to deform.c */
-    kiln_buffer influences, bone_bounds, morph_bounds;
+    KILN_ARRAY(kiln_influence) influences;
+    KILN_ARRAY(box) bone_bounds;
+    KILN_ARRAY(box) morph_bounds;
 
     bool allocated, uploaded; /* on the device */
 } mesh_resource;
@@ -47,8 +54,7 @@ static inline bool kiln_mesh_has_bones(const mesh_resource *mesh)
 /* The position of the vertex that an index names. */
 static inline f4 kiln_mesh_corner(const mesh_resource *mesh, size_t index)
 {
-    return load3(
-        KILN_AT(float, &mesh->vertices, (size_t)*KILN_AT(uint32_t, &mesh->indices, index) * mesh->stride));
+    return load3(&mesh->vertices.items[(size_t)mesh->indices.items[index] * mesh->stride]);
 }
 
 kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err);

@@ -2,16 +2,18 @@
 #include "image.h"
 #include "world.h"
 
+#define UNITS_A_BONE (sizeof(affine) / sizeof(f4))
+
 static void finish(kiln_resource *resource)
 {
     model_resource *model = (model_resource *)resource;
-    KILN_EACH(model_part, part, &model->parts) {
+    kiln_array_for_each(model_part, part, &model->parts) {
         kiln_resource_release(part->mesh);
         kiln_resource_release(part->material);
     }
-    kiln_buffer_finish(&model->parts);
-    kiln_buffer_finish(&model->rest);
-    kiln_buffer_finish(&model->rest_data.units);
+    kiln_array_finish(&model->parts);
+    kiln_array_finish(&model->rest);
+    kiln_array_finish(&model->rest_data.units);
     kiln_material_motion_finish(&model->material_motion);
     kiln_rig_finish(&model->rig);
     kiln_world_destroy(model->world);
@@ -19,7 +21,7 @@ static void finish(kiln_resource *resource)
 
 static bool read_parts(kiln_store *store, const kiln_model_desc *desc, model_resource *model)
 {
-    model_part *part = kiln_buffer_grow(&model->parts, desc->part_count * sizeof *part);
+    model_part *part = kiln_array_grow(&model->parts, desc->part_count);
     for (size_t i = 0; part && i < desc->part_count; i++) {
         const kiln_part *given = &desc->parts[i];
         part[i] = (model_part){ kiln_resource_hold(store, given->mesh.id),
@@ -42,10 +44,10 @@ static bool read_material_motion(model_resource *model)
         const kiln_channel *channel = &rig->channels[i];
         if (channel->property == KILN_PROPERTY_MATERIAL &&
             !kiln_material_motion_prepend(&model->material_motion, channel,
-                                          KILN_AT(model_part, &model->parts, channel->target - 1)->material))
+                                          model->parts.items[channel->target - 1].material))
             return false;
     }
-    KILN_EACH(model_part, part, &model->parts)
+    kiln_array_for_each(model_part, part, &model->parts)
         part->moved_material = kiln_material_motion_find(&model->material_motion, part->material);
     return true;
 }
@@ -122,9 +124,8 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
     *model = next;
     change->store->geometry_version += change->live != NULL;
     change->store->most_parts = KILN_MAX(change->store->most_parts, desc->part_count);
-    kiln_resource_weigh(&model->base, sizeof *model + model->parts.size + model->rig.bytes +
-                                          model->material_motion.channels.size +
-                                          model->material_motion.materials.size +
+    kiln_resource_weigh(&model->base, sizeof *model + kiln_array_bytes(&model->parts) + model->rig.bytes +
+                                          kiln_material_motion_bytes(&model->material_motion) +
                                           desc->part_count * sizeof(kiln_part_pose));
     kiln_resource_publish(change, &model->base, desc->label);
     return KILN_OK;
@@ -133,30 +134,30 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
 static bool add_morphs(const model_part *part, const float *weights, kiln_part_pose *pose)
 {
     const mesh_resource *mesh = part->mesh;
-    pose->morphs = KILN_COUNT(f4, &pose->data->units);
+    pose->morphs = pose->data->units.count;
     for (uint32_t i = 0; part->first_morph && i < mesh->shape.morph_count; i++) {
         const kiln_active_morph morph = { i * mesh->shape.vertex_count * mesh->morph_stride,
                                           weights[part->first_morph + i], i, 0 };
-        if (morph.weight != 0 && !kiln_buffer_append(&pose->data->units, &morph, sizeof morph))
+        if (morph.weight != 0 && !kiln_array_append(&pose->data->units, (const f4 *)&morph, 1))
             return false;
         pose->morph_count += morph.weight != 0;
     }
     return true;
 }
 
-bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_buffer *parts,
+bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_part_pose_array *parts,
                      kiln_pose_data *data, box *bounds)
 {
-    const uint32_t first_unit = KILN_COUNT(f4, &data->units);
-    affine *bones = kiln_buffer_grow(&data->units, model->rig.bone_count * sizeof *bones);
-    kiln_part_pose *pose = kiln_buffer_grow(parts, KILN_COUNT(model_part, &model->parts) * sizeof *pose);
+    const uint32_t first_unit = data->units.count;
+    affine *bones = (affine *)kiln_array_grow(&data->units, model->rig.bone_count * UNITS_A_BONE);
+    kiln_part_pose *pose = kiln_array_grow(parts, model->parts.count);
     if (!bones || !pose)
         return false;
     for (uint32_t i = 0; i < model->rig.bone_count; i++)
         bones[i] = kiln_poser_bone(poser, i + 1);
 
     *bounds = BOX_EMPTY;
-    KILN_EACH(const model_part, part, &model->parts) {
+    kiln_array_for_each(const model_part, part, &model->parts) {
         const bool skinned = part->first_bone && kiln_mesh_has_bones(part->mesh);
         const uint32_t node = skinned ? 0 : part->node;
         *pose = (kiln_part_pose){
@@ -164,8 +165,8 @@ bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_
             .moved = node != 0, .skinned = skinned
         };
         if (skinned) {
-            pose->bones = first_unit + (part->first_bone - 1) * (sizeof(affine) / sizeof(f4));
-            pose->mirrored = affine_mirrors((const affine *)KILN_AT(f4, &data->units, pose->bones));
+            pose->bones = first_unit + (part->first_bone - 1) * UNITS_A_BONE;
+            pose->mirrored = affine_mirrors((const affine *)&data->units.items[pose->bones]);
         }
         if (!add_morphs(part, poser->weights, pose))
             return false;
@@ -201,7 +202,7 @@ kiln_status kiln_model_settle(model_resource *model, kiln_error *err)
 {
     model->unbounded = false;
     model->triangles = 0;
-    KILN_EACH(model_part, part, &model->parts) {
+    kiln_array_for_each(model_part, part, &model->parts) {
         KILN_TRY(kiln_mesh_settle(part->mesh, err));
         KILN_TRY(check_part(model, part, err));
         model->triangles += isinf(part->max_px) ? part->mesh->index_count / 3 : 0;
@@ -210,7 +211,7 @@ kiln_status kiln_model_settle(model_resource *model, kiln_error *err)
     if (model->world)
         KILN_TRY(kiln_world_settle(model->world, model, err));
     kiln_poser *poser = &model->base.store->registry->poser;
-    model->rest.size = model->rest_data.units.size = 0;
+    model->rest.count = model->rest_data.units.count = 0;
     if (!kiln_poser_begin(poser, &model->rig, &(kiln_pose){ 0 }))
         return kiln_fail_memory(err);
     kiln_poser_settle(poser);

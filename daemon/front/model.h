@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     kiln_resource base;
-    kiln_buffer parts; /* model_part */
+    KILN_ARRAY(model_part) parts;
     kiln_rig rig;
     kiln_material_motion material_motion;
     struct kiln_world *world; /* may be NULL */
@@ -23,7 +23,7 @@ typedef struct {
 
     /* At rest, as of the store's geometry_version. */
     uint64_t version;
-    kiln_buffer rest; /* kiln_part_pose, one for each part */
+    kiln_part_pose_array rest; /* one for each part */
     kiln_pose_data rest_data;
     box bounds;
     uint64_t triangles; /* of its finest level */
@@ -35,5 +35,5 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err);
 kiln_status kiln_model_settle(model_resource *model, kiln_error *err);
 /* Adds a kiln_part_pose to `parts` for each part of a settled model, from a settled poser. `bounds` is in the
  * model's space. False if memory runs out. */
-bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_buffer *parts,
+bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_part_pose_array *parts,
                      kiln_pose_data *data, box *bounds);

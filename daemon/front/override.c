@@ -23,12 +23,12 @@ static uint32_t fields_left(const kiln_kept_override *old, const kiln_kept_overr
 static kiln_status make_room(kiln_store *owner, const kiln_kept_override *next, kiln_error *err)
 {
     size_t staying = 0;
-    KILN_EACH(const kiln_kept_override, old, &owner->overrides)
+    kiln_array_for_each(const kiln_kept_override, old, &owner->overrides)
         staying += fields_left(old, next) != 0;
     if (staying == KILN_MAX_OVERRIDES)
         return kiln_fail(err, KILN_ERR_LIMIT, "the owner's things have %d overrides, which is the limit",
                          KILN_MAX_OVERRIDES);
-    return kiln_buffer_reserve(&owner->overrides, sizeof *next) ? KILN_OK : kiln_fail_memory(err);
+    return kiln_array_reserve(&owner->overrides, 1) ? KILN_OK : kiln_fail_memory(err);
 }
 
 kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given,
@@ -43,18 +43,18 @@ kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_ov
     if (given->fields)
         KILN_TRY(make_room(owner, &next, err));
 
-    kiln_kept_override *list = owner->overrides.data;
-    for (size_t i = KILN_COUNT(kiln_kept_override, &owner->overrides); i-- > 0;)
+    kiln_kept_override *list = owner->overrides.items;
+    for (size_t i = owner->overrides.count; i-- > 0;)
         if (!(list[i].given.fields = fields_left(&list[i], &next)))
-            kiln_buffer_remove(&owner->overrides, &list[i], sizeof *list);
+            kiln_array_remove(&owner->overrides, &list[i], 1);
     if (given->fields)
-        kiln_buffer_append(&owner->overrides, &next, sizeof next);
+        kiln_array_append(&owner->overrides, &next, 1);
     return KILN_OK;
 }
 
 bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_override *out)
 {
-    KILN_EACH(kiln_kept_override, kept, &owner->overrides)
+    kiln_array_for_each(kiln_kept_override, kept, &owner->overrides)
         if (kept->author == author) {
             *out = (kiln_override){ .id = kept->given.id, .material = kept->given.material };
             return !kiln_override_keep(owner, author, out, NULL);
@@ -78,28 +78,26 @@ static bool alter(material_resource *material, const kiln_kept_override *kept)
         memcpy(u->emissive, given->emissive, sizeof u->emissive);
     u->metallic = given->fields & KILN_OVERRIDE_METALLIC ? given->metallic : u->metallic;
     u->roughness = given->fields & KILN_OVERRIDE_ROUGHNESS ? given->roughness : u->roughness;
-    return !(given->fields & KILN_OVERRIDE_PARAM) ||
-           kiln_buffer_append(&material->values, &kept->param, sizeof kept->param);
+    return !(given->fields & KILN_OVERRIDE_PARAM) || kiln_array_append(&material->values, &kept->param, 1);
 }
 
 /* Each has its own allocation, since items point at it. */
 static altered *next_copy(kiln_restyler *restyler)
 {
-    if (restyler->used == KILN_COUNT(altered *, &restyler->copies)) {
+    if (restyler->used == restyler->copies.count) {
         altered *copy = calloc(1, sizeof *copy);
-        if (!copy || !kiln_buffer_append(&restyler->copies, &copy, sizeof(altered *))) {
+        if (!copy || !kiln_array_append(&restyler->copies, &copy, 1)) {
             free(copy);
             return NULL;
         }
     }
-    return *KILN_AT(altered *, &restyler->copies, restyler->used++);
+    return restyler->copies.items[restyler->used++];
 }
 
 static altered *latest_copy(const kiln_restyler *restyler, const material_resource *original)
 {
-    altered *copy = original->latest_copy < restyler->used
-                        ? *KILN_AT(altered *, &restyler->copies, original->latest_copy)
-                        : NULL;
+    altered *copy =
+        original->latest_copy < restyler->used ? restyler->copies.items[original->latest_copy] : NULL;
     return copy && copy->original == original ? copy : NULL;
 }
 
@@ -114,14 +112,14 @@ static material_resource *copy_for(kiln_restyler *restyler, const kiln_store *ow
     altered *copy = next_copy(restyler);
     if (!copy)
         return NULL;
-    kiln_buffer values = copy->material.values;
-    values.size = 0;
+    kiln_named_value_array values = copy->material.values;
+    values.count = 0;
     *copy = (altered){ *original, owner, original, id, latest };
     copy->material.values = values;
     copy->material.frame = 0;
-    bool made = !original->values.size ||
-                kiln_buffer_append(&copy->material.values, original->values.data, original->values.size);
-    KILN_EACH(const kiln_kept_override, kept, &owner->overrides)
+    bool made = !original->values.count ||
+                kiln_array_append(&copy->material.values, original->values.items, original->values.count);
+    kiln_array_for_each(const kiln_kept_override, kept, &owner->overrides)
         made = made && (!applies(&kept->given, original, id) || alter(&copy->material, kept));
     return made ? &copy->material : NULL;
 }
@@ -130,7 +128,7 @@ material_resource *kiln_restyle(kiln_restyler *restyler, const kiln_store *owner
                                 uint32_t id, f4 *tint)
 {
     uint32_t fields = 0, named = 0;
-    KILN_EACH(const kiln_kept_override, kept, &owner->overrides)
+    kiln_array_for_each(const kiln_kept_override, kept, &owner->overrides)
         if (applies(&kept->given, material, id)) {
             fields |= kept->given.fields;
             named |= kept->given.id;
@@ -142,9 +140,9 @@ material_resource *kiln_restyle(kiln_restyler *restyler, const kiln_store *owner
 
 void kiln_restyler_finish(kiln_restyler *restyler)
 {
-    KILN_EACH(altered *, copy, &restyler->copies) {
-        kiln_buffer_finish(&(*copy)->material.values);
+    kiln_array_for_each(altered *, copy, &restyler->copies) {
+        kiln_array_finish(&(*copy)->material.values);
         free(*copy);
     }
-    kiln_buffer_finish(&restyler->copies);
+    kiln_array_finish(&restyler->copies);
 }

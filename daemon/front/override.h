@@ -4,7 +4,7 @@
 
 #include "material.h"
 
-typedef struct {
+typedef struct kiln_kept_override {
     uint32_t author;
     kiln_override given; /* its param is in the next */
     kiln_named_value param;
@@ -18,7 +18,7 @@ bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_overrid
 
 /* The altered copies of one frame. Zero is ready for use. */
 typedef struct {
-    kiln_buffer copies; /* private */
+    KILN_ARRAY(struct altered *) copies;
     size_t used;
 } kiln_restyler;
 

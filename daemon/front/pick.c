@@ -1,7 +1,7 @@
 #include "pick.h"
 
 /* A pick that is on its way, or a part that it may find. Those follow it in the job's list. */
-typedef struct {
+typedef struct kiln_pick_query {
     kiln_pick pick;
     uint32_t frame_view; /* 0 for a part */
     float origin[3], ray[3];
@@ -36,32 +36,31 @@ static bool record(kiln_front *front, const kiln_view *view, uint32_t index, con
     kiln_camera_derive(camera);
     if (!kiln_viewing_look(&v, NULL) || !kiln_viewing_cull(&v, camera, false, NULL, &front->items))
         return false;
-    front->items.size = inside ? front->items.size : 0;
+    front->items.count = inside ? front->items.count : 0;
 
-    kiln_buffer *questions = &front->batcher.job->questions;
-    question asked = { { .view = index }, KILN_COUNT(kiln_frame_view, &v.frame->views), { 0 }, { 0 } };
+    kiln_job *job = front->batcher.job;
+    question asked = { { .view = index }, v.frame->views.count, { 0 }, { 0 } };
     const f4 across =
         camera->right * ((0.5F - camera->cx) / camera->fx) + camera->up * ((camera->cy - 0.5F) / camera->fy);
     store3(asked.origin, camera->orthographic ? camera->eye + across : camera->eye);
     store3(asked.ray, camera->orthographic ? -camera->back : across - camera->back);
-    bool made = kiln_buffer_append(questions, &asked, sizeof asked);
+    bool made = kiln_array_append(&job->questions, &asked, 1);
     uint32_t number = 0;
-    KILN_EACH(kiln_item, item, &front->items) {
-        made =
-            made && kiln_buffer_append(questions, &(question){ .pick = describe(item, index) }, sizeof asked);
+    kiln_array_for_each(kiln_item, item, &front->items) {
+        made = made && kiln_array_append(&job->questions, (&(question){ .pick = describe(item, index) }), 1);
         item->id = ++number;
     }
     v.out.outputs = KILN_DATA_OUTPUTS;
     v.out.data_only = true;
     v.out.image = v.out.effect = 0;
     return made && kiln_viewing_batch_data(&v, &front->items, &v.out.data, NULL) &&
-           kiln_buffer_append(&v.frame->views, &v.out, sizeof v.out);
+           kiln_array_append(&v.frame->views, &v.out, 1);
 }
 
 bool kiln_picks_record(kiln_front *front, const kiln_settings *daemon)
 {
-    for (uint32_t i = 0; i < KILN_COUNT(kiln_view, &front->scene.views); i++) {
-        const kiln_view *view = KILN_AT(kiln_view, &front->scene.views, i);
+    for (uint32_t i = 0; i < front->scene.views.count; i++) {
+        const kiln_view *view = &front->scene.views.items[i];
         if (view->outputs & KILN_OUTPUT_PICK && !record(front, view, i, daemon))
             return false;
     }
@@ -71,18 +70,18 @@ bool kiln_picks_record(kiln_front *front, const kiln_settings *daemon)
 /* Takes the job's last image. */
 static void take_pixel(kiln_job *job, void *out, size_t bytes)
 {
-    job->images.size -= sizeof(kiln_image_record);
-    job->pixels.size -= sizeof(kiln_pixels *);
-    kiln_pixels *pixels = *KILN_AT(kiln_pixels *, &job->pixels, KILN_COUNT(kiln_pixels *, &job->pixels));
+    job->images.count--;
+    job->pixels.count--;
+    kiln_pixels *pixels = job->pixels.items[job->pixels.count];
     memcpy(out, pixels->bytes, bytes);
     kiln_pixels_release(pixels);
 }
 
 void kiln_picks_resolve(kiln_job *job)
 {
-    const size_t count = KILN_COUNT(question, &job->questions);
+    const size_t count = job->questions.count;
     for (size_t i = count; i-- > 0 && !job->error.code;) {
-        const question *asked = KILN_AT(question, &job->questions, i);
+        const question *asked = &job->questions.items[i];
         if (!asked->frame_view)
             continue;
         float depth, normal[3];
@@ -96,8 +95,8 @@ void kiln_picks_resolve(kiln_job *job)
             store3(pick.normal, load3(normal));
             pick.depth = depth;
         }
-        if (!kiln_buffer_append(&job->picks, &pick, sizeof pick))
+        if (!kiln_array_append(&job->picks, &pick, 1))
             kiln_error_format(&job->error, KILN_ERR_MEMORY, "out of memory");
     }
-    job->questions.size = 0;
+    job->questions.count = 0;
 }

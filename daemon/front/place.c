@@ -19,7 +19,7 @@ static void sample_grid(const kiln_sight *sight, f4 point, kiln_place_uniforms *
             weight *= 1 - fabsf(at[axis] - step);
             index = index * size[axis] + KILN_MIN((size_t)step, size[axis] - 1);
         }
-        const kiln_probe *probe = KILN_AT(kiln_probe, &world->probes, index);
+        const kiln_probe *probe = &world->probes.items[index];
         if (kiln_probe_is_solid(probe))
             continue;
         ambient += load3(probe->ambient) * weight;
@@ -37,7 +37,7 @@ static kiln_fog_data fog_data(const kiln_sight *sight, uint32_t number)
     kiln_fog_data data = { 0 };
     if (!number)
         return data;
-    const kiln_fog *fog = KILN_AT(kiln_fog, &sight->world->fogs, number - 1);
+    const kiln_fog *fog = &sight->world->fogs.items[number - 1];
     const affine *m = &sight->to_model;
     for (int row = 0; row < 3; row++)
         store4(data.to_box[row], (f4){ m->x[row], m->y[row], m->z[row], m->origin[row] - fog->min[row] } /

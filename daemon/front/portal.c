@@ -20,9 +20,9 @@ static affine reflection(f4 plane)
 
 static gate gate_of(const kiln_sight *sight, uint32_t number)
 {
-    const kiln_portal *portal = KILN_AT(kiln_portal, &sight->world->portals, number - 1);
+    const kiln_portal *portal = &sight->world->portals.items[number - 1];
     const model_resource *model = sight->entity->model;
-    const mesh_resource *mesh = KILN_AT(model_part, &model->parts, portal->part)->mesh;
+    const mesh_resource *mesh = model->parts.items[portal->part].mesh;
     if (!mesh->index_count)
         return (gate){ 0 };
     const affine placed = affine_times(&sight->from_model, &sight->poses[portal->part].transform);
@@ -96,7 +96,7 @@ kiln_opening kiln_portal_open(const kiln_sight *sight, const kiln_camera *camera
     kiln_opening opening = { 0 };
     if (!sight->world || camera->orthographic)
         return opening;
-    const uint32_t count = KILN_COUNT(kiln_portal, &sight->world->portals);
+    const uint32_t count = sight->world->portals.count;
     float nearest = INFINITY;
     for (uint32_t number = 1; number <= count; number++) {
         const gate g = gate_of(sight, number);

@@ -21,18 +21,18 @@ kiln_status kiln_read_item(const kiln_store *store, const kiln_record *record, s
     return status;
 }
 
-kiln_status kiln_read_list(const kiln_store *store, const kiln_record *record, kiln_buffer *list, size_t most,
-                           kiln_error *err)
+kiln_status kiln_read_list(const kiln_store *store, const kiln_record *record, kiln_untyped_array *list,
+                           size_t item_bytes, size_t most, kiln_error *err)
 {
     const kiln_layout *layout = kiln_record_layout(record->type);
-    const size_t before = list->size / layout->size;
+    const size_t before = list->count;
     if (before + record->count > most)
         return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu %ss or more; the limit is %zu",
                          before + record->count, layout->name, most);
-    char *out = kiln_buffer_grow(list, record->count * layout->size);
+    char *out = kiln_untyped_grow(list, item_bytes, record->count);
     if (!out)
         return kiln_fail_memory(err);
     for (size_t i = 0; i < record->count; i++)
-        KILN_TRY(kiln_read_item(store, record, i, before + i, out + i * layout->size, err));
+        KILN_TRY(kiln_read_item(store, record, i, before + i, out + i * item_bytes, err));
     return KILN_OK;
 }

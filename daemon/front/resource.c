@@ -22,13 +22,11 @@ void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void 
 
 uint32_t kiln_registry_take_id(kiln_registry *registry)
 {
-    if (registry->free_ids.size) {
-        registry->free_ids.size -= sizeof(uint32_t);
-        return *KILN_AT(uint32_t, &registry->free_ids, KILN_COUNT(uint32_t, &registry->free_ids));
-    }
+    if (registry->free_ids.count)
+        return registry->free_ids.items[--registry->free_ids.count];
     /* Both lists always have room for every id, so that giving one back cannot fail. */
-    const size_t room = ((size_t)registry->id_count + 1) * sizeof(uint32_t);
-    if (!kiln_buffer_reserve(&registry->free_ids, room) || !kiln_buffer_reserve(&registry->garbage, room))
+    const size_t room = (size_t)registry->id_count + 1;
+    if (!kiln_array_reserve(&registry->free_ids, room) || !kiln_array_reserve(&registry->garbage, room))
         return 0;
     return ++registry->id_count;
 }
@@ -36,7 +34,7 @@ uint32_t kiln_registry_take_id(kiln_registry *registry)
 void kiln_registry_discard_id(kiln_registry *registry, uint32_t id)
 {
     if (id)
-        kiln_buffer_append(&registry->garbage, &id, sizeof id);
+        kiln_array_append(&registry->garbage, &id, 1);
 }
 
 void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, size_t size,
@@ -93,10 +91,10 @@ void kiln_resource_release(void *any)
 
 void kiln_store_finish(kiln_store *store)
 {
-    KILN_EACH(kiln_slot, slot, &store->handles.slots)
+    kiln_array_for_each(kiln_slot, slot, &store->handles.slots)
         kiln_resource_release(slot->object);
-    kiln_buffer_finish(&store->handles.slots);
-    kiln_buffer_finish(&store->overrides);
+    kiln_array_finish(&store->handles.slots);
+    kiln_array_finish(&store->overrides);
 }
 
 /* The next model seldom fits the holes that the last one left, so keeping them would only raise the peak. */
@@ -108,15 +106,16 @@ static bool should_trim(const kiln_registry *registry)
 
 bool kiln_registry_needs_sweeping(const kiln_registry *registry)
 {
-    return registry->garbage.size || should_trim(registry);
+    return registry->garbage.count || should_trim(registry);
 }
 
 void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame)
 {
-    kiln_buffer *garbage = &registry->garbage;
-    if (garbage->size && kiln_buffer_append(&frame->deletes, garbage->data, garbage->size)) {
-        kiln_buffer_append(&registry->free_ids, garbage->data, garbage->size);
-        garbage->size = 0;
+
+    if (registry->garbage.count &&
+        kiln_array_append(&frame->deletes, registry->garbage.items, registry->garbage.count)) {
+        kiln_array_append(&registry->free_ids, registry->garbage.items, registry->garbage.count);
+        registry->garbage.count = 0;
     }
     frame->trim = should_trim(registry);
     if (frame->trim)
@@ -125,7 +124,7 @@ void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame)
 
 void kiln_registry_finish(kiln_registry *registry)
 {
-    kiln_buffer_finish(&registry->free_ids);
-    kiln_buffer_finish(&registry->garbage);
+    kiln_array_finish(&registry->free_ids);
+    kiln_array_finish(&registry->garbage);
     kiln_poser_finish(&registry->poser);
 }

@@ -14,8 +14,8 @@ typedef struct {
     kiln_device device;
     kiln_limits limits;
     uint32_t id_count;
-    kiln_buffer free_ids; /* uint32_t */
-    kiln_buffer garbage;  /* uint32_t: ids whose objects the back end has yet to delete */
+    KILN_ARRAY(uint32_t) free_ids;
+    KILN_ARRAY(uint32_t) garbage; /* ids whose objects the back end has yet to delete */
     size_t bytes;
     size_t high_bytes; /* the most that `bytes` has been since memory was last trimmed */
     uint64_t layers_read;
@@ -28,8 +28,8 @@ typedef struct {
     uint32_t session;
     bool is_replay;               /* and so spared the checks for misuse */
     struct kiln_resource *newest; /* of all its resources, with a handle or not */
-    kiln_buffer overrides;        /* kiln_kept_override */
-    kiln_handles handles;         /* each object starts with a kiln_resource */
+    KILN_ARRAY(struct kiln_kept_override) overrides;
+    kiln_handles handles; /* each object starts with a kiln_resource */
     size_t count, bytes;
     size_t most_parts;         /* that any of its models has had */
     uint64_t geometry_version; /* rises when a mesh or a model changes, which outdates poses and bounds */

@@ -48,7 +48,8 @@ static kiln_status read_record(kiln_scene *scene, const kiln_record *record, boo
         for (size_t i = 0; i < record->count; i++)
             KILN_TRY(kiln_read_item(scene->store, record, i, i, &scene->time_s, err));
         return KILN_OK;
-    case KILN_RECORD_VIEW: return kiln_read_list(scene->store, record, &scene->views, KILN_MAX_VIEWS, err);
+    case KILN_RECORD_VIEW:
+        return kiln_read_list(scene->store, record, KILN_UNTYPED(&scene->views), KILN_MAX_VIEWS, err);
     case KILN_RECORD_QUAD:
     case KILN_RECORD_STRINGS:
     case KILN_RECORD_TEXT: return KILN_OK; /* the overlay reads these */
@@ -59,7 +60,7 @@ static kiln_status read_record(kiln_scene *scene, const kiln_record *record, boo
 static kiln_status read_records(kiln_scene *scene, kiln_store *store, kiln_blob body, bool contents,
                                 kiln_error *err)
 {
-    kiln_buffer_clear(&scene->views);
+    kiln_array_clear(&scene->views);
     scene->store = store;
     scene->time_s = NAN;
     while (body.size) {
@@ -67,8 +68,8 @@ static kiln_status read_records(kiln_scene *scene, kiln_store *store, kiln_blob 
         KILN_TRY(kiln_record_next(&body, &record, err));
         KILN_TRY(read_record(scene, &record, contents, err));
     }
-    for (size_t i = 0; i < KILN_COUNT(kiln_view, &scene->views); i++) {
-        kiln_view *view = KILN_AT(kiln_view, &scene->views, i);
+    for (size_t i = 0; i < scene->views.count; i++) {
+        kiln_view *view = &scene->views.items[i];
         view->projection = store->is_replay ? view->projection : kiln_view_projection(view);
         if (check_view(view, &store->handles, err)) {
             kiln_error_prefix(err, "view %zu: ", i);
@@ -86,7 +87,7 @@ kiln_status kiln_scene_skim(kiln_scene *scene, kiln_store *store, kiln_blob body
 static bool note_view(const kiln_scene *scene, kiln_layer *layer)
 {
     const kiln_handles *handles = &scene->store->handles;
-    KILN_EACH(const kiln_view, view, &scene->views) {
+    kiln_array_for_each(const kiln_view, view, &scene->views) {
         const target_resource *target = kiln_handles_find(handles, view->target.id, KILN_KIND_TARGET);
         if (view->image.id || target->flags & KILN_TARGET_SAMPLED)
             continue;
@@ -104,12 +105,12 @@ static void join_layers(kiln_scene *scene)
 {
     uint32_t ranks = 0;
     scene->bounds = BOX_EMPTY;
-    KILN_EACH(kiln_layer *, place, &scene->layers) {
+    kiln_array_for_each(kiln_layer *, place, &scene->layers) {
         kiln_layer *layer = *place = *place ? *place : scene->own;
         kiln_layer_refresh(layer);
         scene->bounds = box_join(scene->bounds, box_join(layer->bounds, layer->sprite_bounds));
         layer->first_rank = ranks;
-        ranks += KILN_COUNT(kiln_resource *, &layer->held) + 1;
+        ranks += layer->held.count + 1;
     }
 }
 
@@ -132,7 +133,7 @@ const kiln_layer *kiln_scene_host(const kiln_scene *scene, const kiln_view *view
 {
     if (!(view->flags & KILN_VIEW_STAGE_SURROUNDINGS) || view->image.id)
         return NULL;
-    KILN_EACH(kiln_layer *const, layer, &scene->layers)
+    kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
         if (*layer != scene->own && (*layer)->has_view &&
             !((*layer)->view.flags & KILN_VIEW_STAGE_SURROUNDINGS))
             return *layer;
@@ -142,6 +143,6 @@ const kiln_layer *kiln_scene_host(const kiln_scene *scene, const kiln_view *view
 void kiln_scene_finish(kiln_scene *scene)
 {
     kiln_layer_destroy(scene->own);
-    kiln_buffer_finish(&scene->layers);
-    kiln_buffer_finish(&scene->views);
+    kiln_array_finish(&scene->layers);
+    kiln_array_finish(&scene->views);
 }

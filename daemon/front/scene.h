@@ -4,15 +4,17 @@
 
 #include "layer.h"
 
+typedef KILN_ARRAY(kiln_view) kiln_view_array;
+
 typedef struct {
     kiln_store *store;
-    double time_s;     /* NaN if it has none */
-    kiln_buffer views; /* kiln_view */
+    double time_s; /* NaN if it has none */
+    kiln_view_array views;
     kiln_layer *own;
 
     /* Set before it is read. */
-    bool lasting;       /* its own layer will outlast the message */
-    kiln_buffer layers; /* kiln_layer *: the stage's, with NULL in the place of its own */
+    bool lasting;                    /* its own layer will outlast the message */
+    KILN_ARRAY(kiln_layer *) layers; /* the stage's, with NULL in the place of its own */
 
     box bounds; /* of them all */
 } kiln_scene;

@@ -10,6 +10,7 @@ typedef struct {
     char name[KILN_NAME_BYTES];
     float value[4];
 } kiln_named_value;
+typedef KILN_ARRAY(kiln_named_value) kiln_named_value_array;
 
 typedef struct {
     kiln_resource base;

@@ -81,7 +81,7 @@ static kiln_camera fit_cascade(kiln_camera light, const kiln_camera *view, box a
 }
 
 static size_t plan_cascades(const kiln_light *source, const kiln_scene *scene, const kiln_camera *view,
-                            const kiln_buffer *items, uint32_t size, shadow_map *out)
+                            const kiln_item_array *items, uint32_t size, shadow_map *out)
 {
     kiln_camera light = square_camera(size);
     light.orthographic = true;
@@ -106,7 +106,7 @@ static size_t plan_cascades(const kiln_light *source, const kiln_scene *scene, c
 }
 
 size_t kiln_shadow_plan(const kiln_light *light, const kiln_scene *scene, const kiln_camera *camera,
-                        const kiln_buffer *items, uint32_t size, shadow_map out[KILN_MAPS_PER_LIGHT])
+                        const kiln_item_array *items, uint32_t size, shadow_map out[KILN_MAPS_PER_LIGHT])
 {
     return light->type == KILN_LIGHT_DIRECTIONAL ? plan_cascades(light, scene, camera, items, size, out)
                                                  : plan_local(light, camera, size, out);
@@ -115,7 +115,7 @@ size_t kiln_shadow_plan(const kiln_light *light, const kiln_scene *scene, const 
 uint32_t kiln_shadow_size(const kiln_lighting *lighting, uint32_t wanted)
 {
     uint64_t maps = 0;
-    KILN_EACH(const view_light, light, &lighting->lights)
+    kiln_array_for_each(const view_light, light, &lighting->lights)
         maps += light->source->flags & KILN_LIGHT_SHADOWS ? most_maps(light->source) : 0;
     const uint64_t room = KILN_MAX((uint64_t)FULL_SIZE_MAPS * wanted * wanted, SHARED_TEXELS);
     uint32_t size = wanted;

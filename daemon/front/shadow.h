@@ -13,7 +13,7 @@ typedef struct {
 /* The maps that a light needs, to shade these items as this camera sees them: cascades for a directional
  * light, one for a narrow spot, else the faces of a cube. Returns how many. */
 size_t kiln_shadow_plan(const kiln_light *light, const kiln_scene *scene, const kiln_camera *camera,
-                        const kiln_buffer *items, uint32_t size, shadow_map out[KILN_MAPS_PER_LIGHT]);
+                        const kiln_item_array *items, uint32_t size, shadow_map out[KILN_MAPS_PER_LIGHT]);
 
 /* The side of each of a view's maps: less than is wanted, if those of these lights might not fit in memory.
  */

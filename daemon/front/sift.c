@@ -24,7 +24,7 @@ INLINE bool project(const kiln_sieve *sieve, const mesh_resource *mesh, float *s
     const affine *place = &sieve->transform, *m = &sieve->to_grid;
     f8 left = SPLAT(FLT_MAX), top = left, right = -left, bottom = -left;
     i8 any_behind = { 0 };
-    const kiln_position_pack *pack = sieve->packs, *end = pack + KILN_COUNT(kiln_position_pack, &mesh->packs);
+    const kiln_position_pack *pack = sieve->packs, *end = pack + mesh->packs.count;
     for (f8 *out = (f8 *)screen; pack < end; pack++, out += 2) {
         const f8 px = *(const f8 *)pack->x, py = *(const f8 *)pack->y, pz = *(const f8 *)pack->z;
         const f8 x = row(place, 0, px, py, pz), y = row(place, 1, px, py, pz), z = row(place, 2, px, py, pz);

@@ -14,10 +14,10 @@ static inline bool touch_cells(const kiln_sight *sight, box bounds,
                                bool (*visit)(const kiln_sight *, uint32_t, void *), void *state)
 {
     const f4 centre = box_centre(bounds) + (f4){ 0, 0, 0, 1 }, half = box_half(bounds);
-    int32_t *stack = sight->stack.data;
+    int32_t *stack = sight->stack.items;
     size_t depth = 0;
     for (stack[depth++] = 0; depth;) {
-        const kiln_split *split = KILN_AT(kiln_split, &sight->world->splits, stack[--depth]);
+        const kiln_split *split = &sight->world->splits.items[stack[--depth]];
         const f4 plane = load4(split->plane);
         const float distance = dot4(plane, centre), reach = dot3(abs4(plane), half);
         const int32_t sides[] = { split->front, split->back };
@@ -35,14 +35,14 @@ static inline bool touch_cells(const kiln_sight *sight, box bounds,
 static bool see_from(const kiln_sight *sight, uint32_t number, void *state)
 {
     looking *look = state;
-    uint8_t *cells = sight->cells.data;
+    uint8_t *cells = sight->cells.items;
     if (!number || cells[number] & VISITED)
         return !number && !look->passes_solid;
-    const kiln_span sights = KILN_AT(kiln_cell, &sight->world->cells, number - 1)->sights;
+    const kiln_span sights = sight->world->cells.items[number - 1].sights;
     cells[0] = SEEN; /* stands for any */
     cells[number] = SEEN | VISITED;
     for (size_t i = 0; i < sights.count; i++) {
-        const kiln_span run = *KILN_AT(kiln_span, &sight->world->sights, sights.first + i);
+        const kiln_span run = sight->world->sights.items[sights.first + i];
         if ((look->marks += run.count + 1) > MOST_MARKS)
             return true;
         for (size_t c = 0; c < run.count; c++)
@@ -54,12 +54,12 @@ static bool see_from(const kiln_sight *sight, uint32_t number, void *state)
 static bool mark_surfaces(kiln_sight *sight, looking *look)
 {
     const kiln_world *world = sight->world;
-    const uint32_t *listed = world->cell_surfaces.data;
-    bool *seen = sight->surfaces.data;
-    for (size_t i = 0; i < KILN_COUNT(kiln_cell, &world->cells); i++) {
-        if (!*KILN_AT(uint8_t, &sight->cells, i + 1))
+    const uint32_t *listed = world->cell_surfaces.items;
+    bool *seen = sight->surfaces.items;
+    for (size_t i = 0; i < world->cells.count; i++) {
+        if (!sight->cells.items[i + 1])
             continue;
-        const kiln_span span = KILN_AT(kiln_cell, &world->cells, i)->surfaces;
+        const kiln_span span = world->cells.items[i].surfaces;
         if ((look->marks += span.count) > MOST_MARKS)
             return false;
         for (size_t s = 0; s < span.count; s++)
@@ -71,23 +71,23 @@ static bool mark_surfaces(kiln_sight *sight, looking *look)
 static bool find_cells(kiln_sight *sight, box from, bool passes_solid)
 {
     const kiln_world *world = sight->world;
-    sight->cells.size = sight->surfaces.size = 0;
-    if (!kiln_buffer_resize(&sight->cells, KILN_COUNT(kiln_cell, &world->cells) + 1) ||
-        !kiln_buffer_append(&sight->surfaces, world->loose.data, world->loose.size) ||
-        !kiln_buffer_reserve(&sight->stack, KILN_COUNT(kiln_split, &world->splits) * sizeof(int32_t)))
+    sight->cells.count = sight->surfaces.count = 0;
+    if (!kiln_array_resize(&sight->cells, world->cells.count + 1) ||
+        !kiln_array_append(&sight->surfaces, world->loose.items, world->loose.count) ||
+        !kiln_array_reserve(&sight->stack, world->splits.count))
         return false;
     looking look = { passes_solid, 0 };
     sight->confined = !touch_cells(sight, box_transform(&sight->to_model, from), see_from, &look) &&
-                      *KILN_AT(uint8_t, &sight->cells, 0) && mark_surfaces(sight, &look);
+                      sight->cells.items[0] && mark_surfaces(sight, &look);
     return true;
 }
 
 static void choose_world(kiln_sight *sight, const kiln_scene *scene, const kiln_camera *camera)
 {
     float largest = -1;
-    KILN_EACH(kiln_layer *const, layer, &scene->layers)
-        KILN_EACH(const uint32_t, index, &(*layer)->worlds) {
-            const layer_entity *entity = KILN_AT(layer_entity, &(*layer)->entities, *index);
+    kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
+        kiln_array_for_each(const uint32_t, index, &(*layer)->worlds) {
+            const layer_entity *entity = &(*layer)->entities.items[*index];
             affine placed = kiln_layer_place(*layer, entity), inverse;
             placed.origin -= camera->eye;
             if (box_is_empty(entity->bounds) || length3(box_half(entity->bounds)) <= largest ||
@@ -104,7 +104,7 @@ static void choose_world(kiln_sight *sight, const kiln_scene *scene, const kiln_
 
 static box fog_bounds(const kiln_sight *sight, size_t index)
 {
-    const kiln_fog *fog = KILN_AT(kiln_fog, &sight->world->fogs, index);
+    const kiln_fog *fog = &sight->world->fogs.items[index];
     return (box){ load3(fog->min), load3(fog->max) };
 }
 
@@ -122,21 +122,21 @@ bool kiln_sight_look(kiln_sight *sight, const kiln_scene *scene, const kiln_came
     sight->entity = NULL;
     sight->confined = false;
     sight->open_portal = sight->fog_count = 0;
-    kiln_buffer_clear(&sight->spans);
+    kiln_array_clear(&sight->spans);
     choose_world(sight, scene, camera);
     if (!sight->world)
         return true;
-    for (size_t i = 0; i < KILN_COUNT(kiln_fog, &sight->world->fogs); i++)
+    for (size_t i = 0; i < sight->world->fogs.count; i++)
         if (kiln_camera_sees(camera, box_transform(&sight->from_model, fog_bounds(sight, i))))
             sight->fogs[sight->fog_count++] = i;
-    return !sight->world->splits.size || camera->orthographic ||
+    return !sight->world->splits.count || camera->orthographic ||
            find_cells(sight, from ? *from : near_bounds(camera), from != NULL);
 }
 
 static bool is_seen(const kiln_sight *sight, uint32_t cell, void *in_the_open)
 {
     *(bool *)in_the_open |= cell != 0;
-    return cell && *KILN_AT(uint8_t, &sight->cells, cell);
+    return cell && sight->cells.items[cell];
 }
 
 bool kiln_sight_reaches(const kiln_sight *sight, box bounds)
@@ -169,16 +169,16 @@ kiln_fog_pair kiln_sight_fogs(const kiln_sight *sight, box bounds)
     return sight->fog_count ? fogs_before(sight, box_transform(&sight->to_model, bounds)) : 0;
 }
 
-typedef struct {
+typedef struct kiln_found_surface {
     kiln_span indices;
     kiln_fog_pair fogs;
 } found_surface;
 
 /* Moves those with the fog of the first into a patch, joining neighbours. Returns how many are left. */
-static size_t take_patch(found_surface *found, size_t count, kiln_buffer *spans, kiln_patch *patch)
+static size_t take_patch(found_surface *found, size_t count, kiln_span_array *spans, kiln_patch *patch)
 {
-    *patch = (kiln_patch){ { KILN_COUNT(kiln_span, spans), 0 }, found->fogs };
-    kiln_span *out = KILN_AT(kiln_span, spans, patch->spans.first);
+    *patch = (kiln_patch){ { spans->count, 0 }, found->fogs };
+    kiln_span *out = &spans->items[patch->spans.first];
     size_t left = 0, made = 0;
     for (size_t i = 0; i < count; i++) {
         if (found[i].fogs != patch->fogs)
@@ -189,28 +189,29 @@ static size_t take_patch(found_surface *found, size_t count, kiln_buffer *spans,
             out[made++] = found[i].indices;
     }
     patch->spans.count = made;
-    spans->size += made * sizeof *out;
+    spans->count += made;
     return left;
 }
 
-bool kiln_sight_gather(kiln_sight *sight, kiln_span surfaces, const kiln_patch_plan *plan, kiln_buffer *out)
+bool kiln_sight_gather(kiln_sight *sight, kiln_span surfaces, const kiln_patch_plan *plan,
+                       kiln_patch_array *out)
 {
-    found_surface *found = kiln_buffer_reserve(&sight->found, surfaces.count * sizeof *found);
-    if (!found || !kiln_buffer_reserve(&sight->spans, surfaces.count * sizeof(kiln_span)))
+    found_surface *found = kiln_array_reserve(&sight->found, surfaces.count);
+    if (!found || !kiln_array_reserve(&sight->spans, surfaces.count))
         return false;
-    const bool *seen = plan->hide && sight->confined ? sight->surfaces.data : NULL;
+    const bool *seen = plan->hide && sight->confined ? sight->surfaces.items : NULL;
     size_t count = 0;
     for (size_t i = surfaces.first; i < surfaces.first + surfaces.count; i++) {
-        const kiln_surface *surface = KILN_AT(kiln_surface, &sight->world->surfaces, i);
-        const box bounds = *KILN_AT(box, &sight->world->bounds, i);
+        const kiln_surface *surface = &sight->world->surfaces.items[i];
+        const box bounds = sight->world->bounds.items[i];
         if ((!seen || seen[i]) && surface->index_count &&
             (!plan->camera || kiln_camera_sees(plan->camera, box_transform(plan->placed, bounds))))
             found[count++] =
                 (found_surface){ { surface->first_index, surface->index_count },
                                  plan->fog && sight->fog_count ? fogs_before(sight, bounds) : 0 };
     }
-    for (out->size = 0; count;) {
-        kiln_patch *patch = KILN_PUSH(kiln_patch, out);
+    for (out->count = 0; count;) {
+        kiln_patch *patch = kiln_array_push(out);
         if (!patch)
             return false;
         count = take_patch(found, count, &sight->spans, patch);
@@ -220,7 +221,9 @@ bool kiln_sight_gather(kiln_sight *sight, kiln_span surfaces, const kiln_patch_p
 
 void kiln_sight_finish(kiln_sight *sight)
 {
-    kiln_buffer *buffers[] = { &sight->cells, &sight->surfaces, &sight->stack, &sight->found, &sight->spans };
-    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
-        kiln_buffer_finish(buffers[i]);
+    kiln_array_finish(&sight->cells);
+    kiln_array_finish(&sight->surfaces);
+    kiln_array_finish(&sight->stack);
+    kiln_array_finish(&sight->found);
+    kiln_array_finish(&sight->spans);
 }

@@ -8,6 +8,7 @@
 
 /* Two of a world's fogs, a byte each, counted from 1. */
 typedef uint16_t kiln_fog_pair;
+typedef KILN_ARRAY(kiln_span) kiln_span_array;
 
 typedef struct {
     const kiln_world *world; /* NULL if the scene has none */
@@ -18,11 +19,13 @@ typedef struct {
     uint32_t open_portal;        /* whose place has been drawn for this camera, counted from 1, */
     f4 portal_map;               /* and from a pixel to that picture: a scale and an offset */
 
-    kiln_buffer cells, surfaces; /* a byte for each: it may be seen */
-    kiln_buffer stack, found;    /* scratch */
+    KILN_ARRAY(uint8_t) cells;
+    KILN_ARRAY(bool) surfaces;
+    KILN_ARRAY(int32_t) stack;
+    KILN_ARRAY(struct kiln_found_surface) found;
     uint32_t fog_count;
     uint8_t fogs[KILN_MAX_FOGS]; /* those in view, counted from 0 */
-    kiln_buffer spans;           /* kiln_span: of indices, for items to point into */
+    kiln_span_array spans;       /* of indices, for items to point into */
 } kiln_sight;
 
 /* `from`, which is relative to the eye, holds every point where a ray starts; NULL for the camera's own.
@@ -34,6 +37,7 @@ typedef struct {
     kiln_span spans; /* in the sight's */
     kiln_fog_pair fogs;
 } kiln_patch;
+typedef KILN_ARRAY(kiln_patch) kiln_patch_array;
 
 typedef struct {
     const kiln_camera *camera; /* NULL keeps what is out of view too */
@@ -42,7 +46,8 @@ typedef struct {
 } kiln_patch_plan;
 
 /* Replaces the kiln_patch items of `out`. */
-bool kiln_sight_gather(kiln_sight *sight, kiln_span surfaces, const kiln_patch_plan *plan, kiln_buffer *out);
+bool kiln_sight_gather(kiln_sight *sight, kiln_span surfaces, const kiln_patch_plan *plan,
+                       kiln_patch_array *out);
 
 /* Boxes here are relative to the eye. False only if it lies wholly in cells that cannot be seen. */
 bool kiln_sight_reaches(const kiln_sight *sight, box bounds);

@@ -8,6 +8,7 @@ typedef struct {
     uint32_t item;
     uint32_t rider; /* whatever would be slow to look up by the item afterwards */
 } kiln_sorted;
+typedef KILN_ARRAY(kiln_sorted) kiln_sorted_array;
 
 /* Stable, so that ties stay in the order of submission. `spare` has room for as many again. Returns
  * whichever of the two holds the result. */

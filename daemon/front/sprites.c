@@ -87,11 +87,11 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
 
 static kiln_status make_room(kiln_layer *layer, size_t more, kiln_sprite_data **out, kiln_error *err)
 {
-    const size_t count = KILN_COUNT(kiln_sprite_data, &layer->sprites) + more;
+    const size_t count = layer->sprites.count + more;
     if (count > KILN_MAX_SPRITES)
         return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu sprites and lines or more; the limit is %d",
                          count, KILN_MAX_SPRITES);
-    *out = kiln_buffer_grow(&layer->sprites, more * sizeof **out);
+    *out = kiln_array_grow(&layer->sprites, more);
     return *out ? KILN_OK : kiln_fail_memory(err);
 }
 
@@ -99,8 +99,8 @@ kiln_status kiln_sprites_copy(kiln_layer *layer, const kiln_layer *from, const a
                               kiln_error *err)
 {
     kiln_sprite_data *out = NULL;
-    KILN_TRY(make_room(layer, KILN_COUNT(kiln_sprite_data, &from->sprites), &out, err));
-    KILN_EACH(const kiln_sprite_data, sprite, &from->sprites) {
+    KILN_TRY(make_room(layer, from->sprites.count, &out, err));
+    kiln_array_for_each(const kiln_sprite_data, sprite, &from->sprites) {
         *out = *sprite;
         store3(out->position, affine_point(placed, load3(sprite->position)));
         store3(out->end, affine_point(placed, load3(sprite->end)));
@@ -123,11 +123,11 @@ kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln
 }
 
 /* Depths within a part in 30,000 keep their order of submission, which spares the sort a pass. */
-static size_t add_seen(kiln_sprite_queue *queue, const kiln_buffer *sprites, const kiln_camera *camera,
+static size_t add_seen(kiln_sprite_queue *queue, const kiln_sprite_array *sprites, const kiln_camera *camera,
                        kiln_sprite_data *restrict out, size_t count)
 {
-    kiln_sorted *keys = queue->keys.data;
-    KILN_EACH(const kiln_sprite_data, sprite, sprites) {
+    kiln_sorted *keys = queue->keys.items;
+    kiln_array_for_each(const kiln_sprite_data, sprite, sprites) {
         const box ends = ends_of(sprite);
         const f4 least = ends.min - camera->eye, most = ends.max - camera->eye;
         const float reach = (sprite->size[0] + sprite->size[1]) / 2;
@@ -149,16 +149,16 @@ static size_t add_seen(kiln_sprite_queue *queue, const kiln_buffer *sprites, con
 bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera,
                          kiln_frame *frame)
 {
-    size_t most = KILN_COUNT(kiln_sprite_data, &queue->extra), count = 0;
-    KILN_EACH(kiln_layer *const, layer, &scene->layers)
-        most += KILN_COUNT(kiln_sprite_data, &(*layer)->sprites);
-    kiln_buffer_clear(&queue->keys);
-    kiln_sorted *keys = kiln_buffer_grow(&queue->keys, 2 * most * sizeof *keys);
+    size_t most = queue->extra.count, count = 0;
+    kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
+        most += (*layer)->sprites.count;
+    kiln_array_clear(&queue->keys);
+    kiln_sorted *keys = kiln_array_grow(&queue->keys, 2 * most);
     kiln_sprite_data *out = kiln_frame_stream(frame, most * sizeof *out, &queue->seen.offset);
     if (!keys || !out)
         return false;
     queue->flags[0] = queue->flags[1] = 0;
-    KILN_EACH(kiln_layer *const, layer, &scene->layers)
+    kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
         count = add_seen(queue, &(*layer)->sprites, camera, out, count);
     count = add_seen(queue, &queue->extra, camera, out, count);
     queue->seen.bytes = count * sizeof *out;
@@ -187,8 +187,8 @@ static bool add_draw(kiln_sprite_queue *queue, uint64_t limit, kiln_frame *frame
 {
     static const uint32_t corners[] = { 0, 1, 2, 2, 1, 3 };
     const kiln_sorted *first = queue->next, *end = first;
-    draw->material = KILN_COUNT(kiln_frame_material, &frame->materials);
-    kiln_frame_material *material = KILN_PUSH(kiln_frame_material, &frame->materials);
+    draw->material = frame->materials.count;
+    kiln_frame_material *material = kiln_array_push(&frame->materials);
     while (material && end < queue->end && end->key < limit &&
            (!end->rider || slot_for(material, end->rider)))
         end++;
@@ -218,7 +218,7 @@ bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint64_t featur
     features &= KILN_WITH(FOG) | KILN_WITH(MULTISAMPLED);
     while (kiln_sprites_next_key(queue) < limit) {
         kiln_draw draw = { .variant.features = features | KILN_WITH(SPRITES) | KILN_WITH(BLENDED) };
-        if (!add_draw(queue, limit, frame, &draw) || !kiln_buffer_append(&frame->draws, &draw, sizeof draw))
+        if (!add_draw(queue, limit, frame, &draw) || !kiln_array_append(&frame->draws, &draw, 1))
             return false;
         pass->count++;
         timings->triangles += draw.index_count / 3;
@@ -228,6 +228,6 @@ bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint64_t featur
 
 void kiln_sprite_queue_finish(kiln_sprite_queue *queue)
 {
-    kiln_buffer_finish(&queue->extra);
-    kiln_buffer_finish(&queue->keys);
+    kiln_array_finish(&queue->extra);
+    kiln_array_finish(&queue->keys);
 }

@@ -14,8 +14,8 @@ kiln_status kiln_sprites_copy(kiln_layer *layer, const kiln_layer *from, const a
 
 /* The sprites that one view sees, far first. Zero is ready for use. */
 typedef struct {
-    kiln_buffer extra;             /* kiln_sprite_data: the view's own, added before it is gathered */
-    kiln_buffer keys;              /* kiln_sorted, whose riders are textures */
+    kiln_sprite_array extra;       /* the view's own, added before it is gathered */
+    KILN_ARRAY(kiln_sorted) keys;  /* whose riders are textures */
     kiln_range seen;               /* kiln_sprite_data, in the frame's stream */
     uint32_t flags[2];             /* that any has, of those in the scene and of those over everything */
     const kiln_sorted *next, *end; /* those still to draw */

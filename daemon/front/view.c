@@ -17,8 +17,8 @@ static bool record_shadow_maps(kiln_viewing *v)
 {
     kiln_lighting *lighting = &v->front->lighting;
     v->out.settings.shadow_size = kiln_shadow_size(lighting, v->out.settings.shadow_size);
-    v->out.first_shadow = KILN_COUNT(kiln_pass, &v->frame->shadows);
-    KILN_EACH(view_light, light, &lighting->lights) {
+    v->out.first_shadow = v->frame->shadows.count;
+    kiln_array_for_each(view_light, light, &lighting->lights) {
         if (!(light->source->flags & KILN_LIGHT_SHADOWS))
             continue;
         shadow_map maps[KILN_MAPS_PER_LIGHT];
@@ -33,8 +33,8 @@ static bool record_shadow_maps(kiln_viewing *v)
         for (size_t i = 0; i < count; i++, v->out.shadow_count++) {
             kiln_pass pass;
             if (!batch_casters(v, &maps[i].camera, NULL, &pass, NULL) ||
-                !kiln_buffer_append(&v->frame->shadows, &pass, sizeof pass) ||
-                !kiln_buffer_append(&lighting->shadows, &maps[i].data, sizeof maps[i].data))
+                !kiln_array_append(&v->frame->shadows, &pass, 1) ||
+                !kiln_array_append(&lighting->shadows, &maps[i].data, 1))
                 return false;
         }
     }
@@ -44,8 +44,8 @@ static bool record_shadow_maps(kiln_viewing *v)
 /* Even one that has faded to nothing. */
 static bool has_sun(const kiln_scene *scene)
 {
-    KILN_EACH(kiln_layer *const, layer, &scene->layers)
-        KILN_EACH(const kiln_light, light, &(*layer)->lights)
+    kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
+        kiln_array_for_each(const kiln_light, light, &(*layer)->lights)
             if (light->type == KILN_LIGHT_DIRECTIONAL)
                 return true;
     return false;
@@ -60,9 +60,8 @@ static bool record_planar_shadow(kiln_viewing *v, const kiln_view *surroundings)
     plane /= largest3(abs4(plane));
     plane /= length3(plane);
     plane = dot3(plane, v->camera.eye) + plane[3] < 0 ? -plane : plane;
-    const f4 direction = lighting->suns
-                             ? kiln_light_direction(KILN_AT(view_light, &lighting->lights, 0)->source)
-                             : -normalize3(plane) * (f4){ 1, 1, 1, 0 };
+    const f4 direction = lighting->suns ? kiln_light_direction(lighting->lights.items[0].source)
+                                        : -normalize3(plane) * (f4){ 1, 1, 1, 0 };
     kiln_flattening flatten;
     if (!kiln_shadow_flatten(direction, plane, &flatten))
         return true;
@@ -82,7 +81,7 @@ static bool record_surfaces(kiln_viewing *v, uint64_t features)
         !kiln_sprites_gather(&front->sprites, &front->scene, &v->camera, v->frame) ||
         !kiln_viewing_batch(v, &v->camera, &front->items, features, &v->out.scene, &v->out.covered))
         return false;
-    v->out.late = (kiln_pass){ v->out.scene.uniforms, KILN_COUNT(kiln_draw, &v->frame->draws), 0, 0 };
+    v->out.late = (kiln_pass){ v->out.scene.uniforms, v->frame->draws.count, 0, 0 };
     const bool drawn =
         kiln_sprites_draw(&front->sprites, UINT64_MAX, features, v->frame, &v->out.late, timings);
     timings->draws += v->out.late.count;
@@ -99,7 +98,7 @@ static bool record_scene(kiln_viewing *v, const kiln_view *surroundings, uint64_
                 (surroundings->fog_density > 0 && !features ? KILN_WITH(FOG) : 0) |
                 (v->out.samples > 1 ? KILN_WITH(MULTISAMPLED) : 0);
     return kiln_lighting_gather(&front->lighting, &front->scene, &v->camera) &&
-           (!shadows || !front->items.size || record_shadow_maps(v)) &&
+           (!shadows || !front->items.count || record_shadow_maps(v)) &&
            kiln_lighting_record(&front->lighting, &v->camera, v->frame, &v->out, &v->uniforms, &features) &&
            (!lit || record_surfaces(v, features)) && (!shadows || record_planar_shadow(v, surroundings));
 }
@@ -123,10 +122,9 @@ static bool look(kiln_viewing *v, const kiln_view *surroundings, uint64_t featur
     if (!kiln_viewing_look(&beyond, &opening.exit) ||
         !kiln_viewing_cull(&beyond, &beyond.camera, false, NULL, &v->front->items) ||
         !record_scene(&beyond, surroundings, features) ||
-        !kiln_buffer_append(&v->frame->portals, &beyond.out, sizeof beyond.out) ||
-        !kiln_viewing_look(v, NULL))
+        !kiln_array_append(&v->frame->portals, &beyond.out, 1) || !kiln_viewing_look(v, NULL))
         return false;
-    v->out.portal = KILN_COUNT(kiln_frame_view, &v->frame->portals);
+    v->out.portal = v->frame->portals.count;
     sight->open_portal = opening.number;
     sight->portal_map = opening.map;
     return true;
@@ -223,7 +221,7 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
 
     if (!look(&v, surroundings, aids) || !kiln_viewing_cull(&v, &v.camera, false, NULL, &front->items))
         return false;
-    front->batcher.job->timings.visible += KILN_COUNT(kiln_item, &front->items);
+    front->batcher.job->timings.visible += front->items.count;
     if (!record_scene(&v, surroundings, aids) ||
         (!v.out.data_only && !(kiln_aids_record(&v) && record_post(&v, target) && record_list(&v, target))))
         return false;
@@ -233,5 +231,5 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
     if (v.out.image || v.out.effect || v.out.background == KILN_BACKGROUND_ENVIRONMENT || v.out.late.count ||
         v.out.wires.count)
         v.out.covered = (kiln_rect){ 0, 0, (int32_t)target->width, (int32_t)target->height };
-    return kiln_buffer_append(&v.frame->views, &v.out, sizeof v.out);
+    return kiln_array_append(&v.frame->views, &v.out, 1);
 }

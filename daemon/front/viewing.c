@@ -43,7 +43,7 @@ bool kiln_viewing_look(const kiln_viewing *v, const box *from)
 }
 
 bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow,
-                       const kiln_flattening *flatten, kiln_buffer *items)
+                       const kiln_flattening *flatten, kiln_item_array *items)
 {
     const kiln_cull_plan plan = { .scene = &v->front->scene,
                                   .camera = camera,
@@ -56,11 +56,11 @@ bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool sh
                                   .fallback = &v->front->fallback,
                                   .restyler = &v->front->restyler,
                                   .culler = &v->front->culler };
-    kiln_buffer_clear(items);
+    kiln_array_clear(items);
     return v->out.image || kiln_cull(&plan, items);
 }
 
-bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_buffer *items,
+bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_item_array *items,
                         uint64_t features, kiln_pass *out, kiln_rect *covered)
 {
     features |= camera->orthographic ? KILN_WITH(ORTHOGRAPHIC) : 0;
@@ -75,7 +75,8 @@ bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_b
     return kiln_batch(&v->front->batcher, &plan, out, covered);
 }
 
-bool kiln_viewing_batch_data(kiln_viewing *v, const kiln_buffer *items, kiln_pass *out, kiln_rect *covered)
+bool kiln_viewing_batch_data(kiln_viewing *v, const kiln_item_array *items, kiln_pass *out,
+                             kiln_rect *covered)
 {
     kiln_camera camera = v->camera;
     camera.samples = 1;

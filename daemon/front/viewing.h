@@ -21,9 +21,10 @@ kiln_viewing kiln_viewing_begin(kiln_front *front, const kiln_view *view, const 
 bool kiln_viewing_look(const kiln_viewing *v, const box *from);
 /* It empties `items` beforehand. */
 bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow,
-                       const kiln_flattening *flatten, kiln_buffer *items);
-bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_buffer *items,
+                       const kiln_flattening *flatten, kiln_item_array *items);
+bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_item_array *items,
                         uint64_t features, kiln_pass *out, kiln_rect *covered);
 /* Depth, ids and normals have one sample in the middle of each pixel, so that anti-aliasing cannot mix them.
  */
-bool kiln_viewing_batch_data(kiln_viewing *v, const kiln_buffer *items, kiln_pass *out, kiln_rect *covered);
+bool kiln_viewing_batch_data(kiln_viewing *v, const kiln_item_array *items, kiln_pass *out,
+                             kiln_rect *covered);

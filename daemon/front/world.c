@@ -3,60 +3,57 @@
 
 #include <stdlib.h>
 
-#define BUFFERS(w)                                                                                           \
-    {                                                                                                        \
-        &(w)->surfaces, &(w)->splits, &(w)->cells, &(w)->cell_surfaces, &(w)->sights, &(w)->fogs,            \
-            &(w)->portals, &(w)->probes, &(w)->parts, &(w)->loose, &(w)->bounds                              \
-    }
+#define EACH_ARRAY(apply, w)                                                                                 \
+    (apply(&(w)->surfaces), apply(&(w)->splits), apply(&(w)->cells), apply(&(w)->cell_surfaces),             \
+     apply(&(w)->sights), apply(&(w)->fogs), apply(&(w)->portals), apply(&(w)->probes), apply(&(w)->parts),  \
+     apply(&(w)->loose), apply(&(w)->bounds))
 
 void kiln_world_destroy(kiln_world *world)
 {
     if (!world)
         return;
-    kiln_buffer *buffers[] = BUFFERS(world);
-    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
-        kiln_buffer_finish(buffers[i]);
+    EACH_ARRAY(kiln_array_finish, world);
     kiln_layer_destroy(world->decor);
     free(world);
 }
 
 /* `floats` of each item come first in it, and must be finite. */
-static kiln_status copy_list(kiln_buffer *out, kiln_blob blob, const char *name, size_t item_bytes,
+static kiln_status copy_list(kiln_untyped_array *out, size_t item_bytes, kiln_blob blob, const char *name,
                              size_t floats, kiln_error *err)
 {
     if (blob.size % item_bytes)
         return kiln_fail(err, KILN_ERR_INVALID, "%s has %zu bytes, which is no multiple of %zu", name,
                          blob.size, item_bytes);
-    if (blob.size && !kiln_buffer_append(out, blob.data, blob.size))
+    if (blob.size && !kiln_untyped_append(out, item_bytes, blob.data, blob.size / item_bytes))
         return kiln_fail_memory(err);
     for (size_t i = 0; i < blob.size / item_bytes; i++)
         for (size_t f = 0; f < floats; f++)
-            if (!isfinite(((const float *)KILN_AT(char, out, i *item_bytes))[f]))
+            if (!isfinite(((const float *)out->items)[i * item_bytes / sizeof(float) + f]))
                 return kiln_fail(err, KILN_ERR_INVALID, "%s[%zu] has a number that is not finite", name, i);
     return KILN_OK;
 }
 
 static kiln_status copy_lists(kiln_world *world, const kiln_world_body *body, kiln_error *err)
 {
-#define COPY(list, type, floats) copy_list(&world->list, body->list, #list, sizeof(type), floats, err)
-    KILN_TRY(COPY(surfaces, kiln_surface, 0));
-    KILN_TRY(COPY(splits, kiln_split, 4));
-    KILN_TRY(COPY(cells, kiln_cell, 0));
-    KILN_TRY(COPY(cell_surfaces, uint32_t, 0));
-    KILN_TRY(COPY(sights, kiln_span, 0));
-    KILN_TRY(COPY(fogs, kiln_fog, sizeof(kiln_fog) / sizeof(float)));
-    KILN_TRY(COPY(portals, kiln_portal, 16));
-    return COPY(probes, kiln_probe, sizeof(kiln_probe) / sizeof(float));
+#define COPY(list, floats) copy_list(KILN_UNTYPED(&world->list), body->list, #list, floats, err)
+    KILN_TRY(COPY(surfaces, 0));
+    KILN_TRY(COPY(splits, 4));
+    KILN_TRY(COPY(cells, 0));
+    KILN_TRY(COPY(cell_surfaces, 0));
+    KILN_TRY(COPY(sights, 0));
+    KILN_TRY(COPY(fogs, sizeof(kiln_fog) / sizeof(float)));
+    KILN_TRY(COPY(portals, 16));
+    return COPY(probes, sizeof(kiln_probe) / sizeof(float));
 }
 
 static kiln_status check_part(const model_resource *model, const char *list, size_t index, uint32_t part,
                               kiln_error *err)
 {
-    const size_t count = KILN_COUNT(model_part, &model->parts);
+    const size_t count = model->parts.count;
     if (part >= count)
         return kiln_fail(err, KILN_ERR_INVALID, "%s[%zu].part is %u, but the model has %zu parts", list,
                          index, part, count);
-    if (KILN_AT(model_part, &model->parts, part)->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES)
+    if (model->parts.items[part].mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES)
         return kiln_fail(err, KILN_ERR_INVALID, "%s[%zu].part is %u, which is not of triangles", list, index,
                          part);
     return KILN_OK;
@@ -64,12 +61,12 @@ static kiln_status check_part(const model_resource *model, const char *list, siz
 
 static kiln_status read_surfaces(kiln_world *world, const model_resource *model, kiln_error *err)
 {
-    const size_t count = KILN_COUNT(kiln_surface, &world->surfaces);
-    if (!kiln_buffer_resize(&world->parts, KILN_COUNT(model_part, &model->parts) * sizeof(world_part)) ||
-        !kiln_buffer_resize(&world->bounds, count * sizeof(box)) || !kiln_buffer_resize(&world->loose, count))
+    const size_t count = world->surfaces.count;
+    if (!kiln_array_resize(&world->parts, model->parts.count) || !kiln_array_resize(&world->bounds, count) ||
+        !kiln_array_resize(&world->loose, count))
         return kiln_fail_memory(err);
     for (size_t i = 0; i < count; i++) {
-        const kiln_surface *surface = KILN_AT(kiln_surface, &world->surfaces, i);
+        const kiln_surface *surface = &world->surfaces.items[i];
         KILN_TRY(check_part(model, "surfaces", i, surface->part, err));
         if (i && surface->part < surface[-1].part)
             return kiln_fail(err, KILN_ERR_INVALID,
@@ -79,9 +76,9 @@ static kiln_status read_surfaces(kiln_world *world, const model_resource *model,
             return kiln_fail(err, KILN_ERR_INVALID,
                              "surfaces[%zu] has %u indices from %u; use whole triangles", i,
                              surface->index_count, surface->first_index);
-        kiln_span *span = &KILN_AT(world_part, &world->parts, surface->part)->surfaces;
+        kiln_span *span = &world->parts.items[surface->part].surfaces;
         *span = (kiln_span){ i - span->count, span->count + 1 };
-        *KILN_AT(bool, &world->loose, i) = true;
+        world->loose.items[i] = true;
     }
     return KILN_OK;
 }
@@ -89,10 +86,9 @@ static kiln_status read_surfaces(kiln_world *world, const model_resource *model,
 /* A tree, so that no walk through it can meet a split twice. */
 static kiln_status check_splits(const kiln_world *world, bool *has_parent, kiln_error *err)
 {
-    const int64_t count = KILN_COUNT(kiln_split, &world->splits),
-                  cells = KILN_COUNT(kiln_cell, &world->cells);
+    const int64_t count = world->splits.count, cells = world->cells.count;
     for (int64_t i = 0; i < 2 * count; i++) {
-        const kiln_split *split = KILN_AT(kiln_split, &world->splits, i / 2);
+        const kiln_split *split = &world->splits.items[i / 2];
         const int64_t side = i % 2 ? split->back : split->front;
         const char *fault = side < -cells || side >= count ? "there is no such split or cell"
                             : side > 0 && side <= i / 2    ? "only a later split cannot make a cycle"
@@ -113,30 +109,29 @@ static bool fits(kiln_span span, size_t count)
 
 static kiln_status read_cells(kiln_world *world, kiln_error *err)
 {
-    const size_t cells = KILN_COUNT(kiln_cell, &world->cells),
-                 listed = KILN_COUNT(uint32_t, &world->cell_surfaces),
-                 sights = KILN_COUNT(kiln_span, &world->sights);
+    const size_t cells = world->cells.count, listed = world->cell_surfaces.count,
+                 sights = world->sights.count;
     for (size_t i = 0; i < cells; i++) {
-        const kiln_cell *cell = KILN_AT(kiln_cell, &world->cells, i);
+        const kiln_cell *cell = &world->cells.items[i];
         if (!fits(cell->surfaces, listed) || !fits(cell->sights, sights))
             return kiln_fail(err, KILN_ERR_INVALID, "cell %zu goes past the end of %s", i + 1,
                              fits(cell->sights, sights) ? "cell_surfaces" : "sights");
     }
     for (size_t i = 0; i < listed; i++) {
-        const uint32_t surface = *KILN_AT(uint32_t, &world->cell_surfaces, i);
-        if (surface >= world->loose.size)
+        const uint32_t surface = world->cell_surfaces.items[i];
+        if (surface >= world->loose.count)
             return kiln_fail(err, KILN_ERR_INVALID, "cell_surfaces[%zu] is %u, but there are %zu surfaces", i,
-                             surface, world->loose.size);
-        *KILN_AT(bool, &world->loose, surface) = false;
+                             surface, world->loose.count);
+        world->loose.items[surface] = false;
     }
     for (size_t i = 0; i < sights; i++) {
-        const kiln_span sight = *KILN_AT(kiln_span, &world->sights, i);
+        const kiln_span sight = world->sights.items[i];
         if (!sight.first || !fits(sight, cells + 1))
             return kiln_fail(err, KILN_ERR_INVALID,
                              "sights[%zu] has %u cells from %u, but they go from 1 to %zu", i, sight.count,
                              sight.first, cells);
     }
-    bool *has_parent = calloc(KILN_COUNT(kiln_split, &world->splits) + 1, sizeof *has_parent);
+    bool *has_parent = calloc(world->splits.count + 1, sizeof *has_parent);
     const kiln_status status = has_parent ? check_splits(world, has_parent, err) : kiln_fail_memory(err);
     free(has_parent);
     return status;
@@ -144,11 +139,11 @@ static kiln_status read_cells(kiln_world *world, kiln_error *err)
 
 static kiln_status check_fogs(const kiln_world *world, kiln_error *err)
 {
-    const size_t count = KILN_COUNT(kiln_fog, &world->fogs);
+    const size_t count = world->fogs.count;
     if (count > KILN_MAX_FOGS)
         return kiln_fail(err, KILN_ERR_LIMIT, "there are %zu fogs; the limit is %d", count, KILN_MAX_FOGS);
     for (size_t i = 0; i < count; i++) {
-        const kiln_fog *fog = KILN_AT(kiln_fog, &world->fogs, i);
+        const kiln_fog *fog = &world->fogs.items[i];
         if (largest3(load3(fog->min) - load3(fog->max)) >= 0)
             return kiln_fail(err, KILN_ERR_INVALID, "fogs[%zu] has a max that is not above its min", i);
         if (largest3(-load3(fog->color)) > 0 || fog->opaque_m < 0 || fog->density < 0)
@@ -161,22 +156,21 @@ static kiln_status read_portals(kiln_world *world, const model_resource *model, 
 {
     static const kiln_field transform = { "transform", offsetof(kiln_portal, transform),
                                           .type = KILN_FIELD_MATRIX };
-    for (size_t i = 0; i < KILN_COUNT(kiln_portal, &world->portals); i++) {
-        const kiln_portal *portal = KILN_AT(kiln_portal, &world->portals, i);
+    for (size_t i = 0; i < world->portals.count; i++) {
+        const kiln_portal *portal = &world->portals.items[i];
         KILN_TRY(check_part(model, "portals", i, portal->part, err));
         if (kiln_field_check(&transform, portal, NULL, err)) {
             kiln_error_prefix(err, "portals[%zu].", i);
             return KILN_ERR_INVALID;
         }
-        KILN_AT(world_part, &world->parts, portal->part)->portal = i + 1;
+        world->parts.items[portal->part].portal = i + 1;
     }
     return KILN_OK;
 }
 
 static kiln_status read_grid(kiln_world *world, const kiln_world_body *body, kiln_error *err)
 {
-    const size_t count = KILN_COUNT(kiln_probe, &world->probes),
-                 slice = (size_t)body->grid_width * body->grid_height;
+    const size_t count = world->probes.count, slice = (size_t)body->grid_width * body->grid_height;
     if (!count)
         return KILN_OK;
     if (!slice || count % slice)
@@ -190,10 +184,10 @@ static kiln_status read_grid(kiln_world *world, const kiln_world_body *body, kil
     world->grid_step = load3(body->grid_step) + (f4){ 0, 0, 0, 1 };
     f4 mean = { 0 };
     float open = 0;
-    KILN_EACH(const kiln_probe, probe, &world->probes) {
+    kiln_array_for_each(const kiln_probe, probe, &world->probes) {
         if (largest3(-min4(load3(probe->ambient), load3(probe->directed))) > 0)
             return kiln_fail(err, KILN_ERR_INVALID, "probes[%td] has negative light",
-                             probe - (const kiln_probe *)world->probes.data);
+                             probe - world->probes.items);
         if (!kiln_probe_is_solid(probe))
             mean = mix4(mean, load3(probe->ambient) / 2 + load3(probe->directed) / 8, 1 / ++open);
     }
@@ -220,17 +214,16 @@ static size_t weigh(kiln_world *world)
 {
     if (!world)
         return 0;
-    const kiln_buffer *buffers[] = BUFFERS(world);
-    size_t bytes = world->decor ? world->decor->body.size + world->decor->sprites.size : 0;
-    for (size_t i = 0; i < KILN_LENGTH(buffers); i++)
-        bytes += buffers[i]->size;
+    size_t bytes = world->decor ? world->decor->body.size + kiln_array_bytes(&world->decor->sprites) : 0;
+#define ADD_BYTES(array) (bytes += kiln_array_bytes(array))
+    EACH_ARRAY(ADD_BYTES, world);
     return bytes;
 }
 
 kiln_status kiln_world_define(const kiln_change *change, kiln_error *err)
 {
     model_resource *model = change->live;
-    KILN_EACH(model_part, part, &model->parts)
+    kiln_array_for_each(model_part, part, &model->parts)
         KILN_TRY(kiln_mesh_settle(part->mesh, err));
     kiln_world *world = calloc(1, sizeof *world);
     const kiln_status status = world ? read_all(world, change, err) : kiln_fail_memory(err);
@@ -248,14 +241,14 @@ kiln_status kiln_world_define(const kiln_change *change, kiln_error *err)
 kiln_status kiln_world_settle(kiln_world *world, const model_resource *model, kiln_error *err)
 {
     uint64_t editions = 0;
-    KILN_EACH(const model_part, part, &model->parts)
+    kiln_array_for_each(const model_part, part, &model->parts)
         editions += part->mesh->edition;
     if (editions == world->editions)
         return KILN_OK;
-    box *bounds = world->bounds.data;
+    box *bounds = world->bounds.items;
     uint64_t unused = KILN_MAX_INDICES;
-    KILN_EACH(const kiln_surface, surface, &world->surfaces) {
-        const mesh_resource *mesh = KILN_AT(model_part, &model->parts, surface->part)->mesh;
+    kiln_array_for_each(const kiln_surface, surface, &world->surfaces) {
+        const mesh_resource *mesh = model->parts.items[surface->part].mesh;
         if (!fits((kiln_span){ surface->first_index, surface->index_count }, mesh->index_count))
             return kiln_fail(err, KILN_ERR_INVALID,
                              "a surface has %u indices from %u, but the mesh \"%s\" has %u",

@@ -9,16 +9,23 @@ typedef struct {
 } world_part;
 
 typedef struct kiln_world {
-    kiln_buffer surfaces, splits, cells, cell_surfaces, sights, fogs, portals, probes; /* as they came */
-    kiln_buffer parts;                                                                 /* world_part */
-    kiln_buffer loose;        /* a byte for each surface: it is in no cell, and so is never hidden */
+    KILN_ARRAY(kiln_surface) surfaces;
+    KILN_ARRAY(kiln_split) splits;
+    KILN_ARRAY(kiln_cell) cells;
+    KILN_ARRAY(uint32_t) cell_surfaces;
+    KILN_ARRAY(kiln_span) sights;
+    KILN_ARRAY(kiln_fog) fogs;
+    KILN_ARRAY(kiln_portal) portals;
+    KILN_ARRAY(kiln_probe) probes;
+    KILN_ARRAY(world_part) parts;
+    KILN_ARRAY(bool) loose;   /* a byte for each surface: it is in no cell, and so is never hidden */
     struct kiln_layer *decor; /* its sprites */
     uint32_t grid_size[3];
     f4 grid_origin, grid_step;
     kiln_probe mean_probe; /* for places where the grid has only solid */
 
-    uint64_t editions;  /* of its meshes, summed, when the next was worked out */
-    kiln_buffer bounds; /* a box for each surface */
+    uint64_t editions;      /* of its meshes, summed, when the next was worked out */
+    KILN_ARRAY(box) bounds; /* a box for each surface */
 } kiln_world;
 
 kiln_status kiln_world_define(const kiln_change *change, kiln_error *err);

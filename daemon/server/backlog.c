@@ -1,6 +1,6 @@
 #include "backlog.h"
 
-typedef struct {
+typedef struct kiln_backlog_entry {
     uint64_t connection;
     kiln_pixels *pixels;
 } entry;
@@ -17,7 +17,7 @@ static uint64_t hash(kiln_blob name)
 void kiln_backlog_add(kiln_backlog *backlog, kiln_blob connection, kiln_pixels *pixels)
 {
     /* What a window shows too would not be seen to leave. */
-    entry *added = pixels->holders == 1 ? KILN_PUSH(entry, &backlog->entries) : NULL;
+    entry *added = pixels->holders == 1 ? kiln_array_push(&backlog->entries) : NULL;
     if (added)
         *added = (entry){ hash(connection), kiln_pixels_share(pixels) };
 }
@@ -25,20 +25,20 @@ void kiln_backlog_add(kiln_backlog *backlog, kiln_blob connection, kiln_pixels *
 void kiln_backlog_sweep(kiln_backlog *backlog)
 {
     size_t kept = 0;
-    KILN_EACH(entry, each, &backlog->entries) {
+    kiln_array_for_each(entry, each, &backlog->entries) {
         if (each->pixels->holders == 1)
             kiln_pixels_release(each->pixels);
         else
-            *KILN_AT(entry, &backlog->entries, kept++) = *each;
+            backlog->entries.items[kept++] = *each;
     }
-    backlog->entries.size = kept * sizeof(entry);
+    backlog->entries.count = kept;
 }
 
 uint64_t kiln_backlog_bytes(const kiln_backlog *backlog, kiln_blob connection)
 {
     const uint64_t wanted = hash(connection);
     uint64_t bytes = 0;
-    KILN_EACH(const entry, each, &backlog->entries)
+    kiln_array_for_each(const entry, each, &backlog->entries)
         if ((!connection.size || each->connection == wanted) && each->pixels->holders > 1)
             bytes += each->pixels->size;
     return bytes;
@@ -46,7 +46,7 @@ uint64_t kiln_backlog_bytes(const kiln_backlog *backlog, kiln_blob connection)
 
 void kiln_backlog_finish(kiln_backlog *backlog)
 {
-    KILN_EACH(entry, each, &backlog->entries)
+    kiln_array_for_each(entry, each, &backlog->entries)
         kiln_pixels_release(each->pixels);
-    kiln_buffer_finish(&backlog->entries);
+    kiln_array_finish(&backlog->entries);
 }

@@ -8,7 +8,7 @@
 
 /* Zero is empty. */
 typedef struct {
-    kiln_buffer entries;
+    KILN_ARRAY(struct kiln_backlog_entry) entries;
 } kiln_backlog;
 
 /* Keeps a share of the pixels. `connection` is its name. */

@@ -28,9 +28,10 @@ void kiln_limits_settle(kiln_limits *limits, const kiln_device *device)
 static uint64_t used_by(const kiln_session *session)
 {
     const kiln_layer *layer = session->layer;
-    return session->store.bytes + session->store.handles.slots.size +
+    return session->store.bytes + kiln_array_bytes(&session->store.handles.slots) +
            (session->closed ? 0 : session->spent.bytes) +
-           (layer ? layer->body.size + layer->entities.size + layer->sprites.size : 0);
+           (layer ? layer->body.size + kiln_array_bytes(&layer->entities) + kiln_array_bytes(&layer->sprites)
+                  : 0);
 }
 
 static uint64_t left_of(uint64_t whole, uint64_t used)
@@ -47,7 +48,7 @@ static kiln_budget budget_of(const kiln_server *server, const kiln_request *requ
     const kiln_peer *peer = &request->session->peer;
     const uint64_t unsent = kiln_backlog_bytes(backlog, (kiln_blob){ peer->bytes, peer->size });
     uint64_t used = kiln_backlog_bytes(backlog, (kiln_blob){ 0 }) + (drawing ? 0 : whole / KEPT_FOR_DRAWING);
-    KILN_EACH(kiln_session *const, session, &server->sessions)
+    kiln_array_for_each(kiln_session *const, session, &server->sessions)
         used += used_by(*session);
     const uint64_t shared = left_of(whole, used),
                    own = left_of((uint64_t)limits->client_memory_mib * KILN_MIB,
@@ -108,7 +109,7 @@ static uint64_t count_parts(const kiln_store *store, const kiln_record *entities
     for (size_t i = 0; i < entities->count; i++) {
         const kiln_entity entity = kiln_entity_read(entities->items + i * entities->stride, entities->stride);
         const model_resource *model = kiln_handles_find(&store->handles, entity.model.id, KILN_KIND_MODEL);
-        parts += KILN_MAX(model ? KILN_COUNT(model_part, &model->parts) : 0, 1);
+        parts += KILN_MAX(model ? model->parts.count : 0, 1);
     }
     return parts;
 }
@@ -120,7 +121,7 @@ static uint64_t count_members(const kiln_store *store, const kiln_record *groups
         kiln_group handle;
         KILN_RECORD_PEEK(&handle, groups, i);
         const group_resource *group = kiln_handles_find(&store->handles, handle.id, KILN_KIND_GROUP);
-        members += group ? KILN_COUNT(layer_entity, &group->layer->entities) : 0;
+        members += group ? group->layer->entities.count : 0;
     }
     return members;
 }
@@ -170,11 +171,11 @@ kiln_status kiln_budget_admit_views(const kiln_budget *budget, kiln_frame *frame
 {
     uint64_t bytes = frame->stream.size * COPIES_OF_A_FRAME;
     /* What is returned is first on the device, and then in the reply. */
-    KILN_EACH(const kiln_frame_view, view, &frame->views)
-        bytes += working_bytes(frame->views.data, view) +
+    kiln_array_for_each(const kiln_frame_view, view, &frame->views)
+        bytes += working_bytes(frame->views.items, view) +
                  2 * kiln_outputs_bytes(view->outputs, view->width, view->height);
-    KILN_EACH(const kiln_frame_view, beyond, &frame->portals)
-        bytes += working_bytes(frame->portals.data, beyond);
+    kiln_array_for_each(const kiln_frame_view, beyond, &frame->portals)
+        bytes += working_bytes(frame->portals.items, beyond);
     if (bytes <= budget->room)
         return KILN_OK;
     kiln_frame_drop_views(frame);

@@ -81,7 +81,7 @@ static void send_screenshot(kiln_pane *pane)
                                .width = desk->width,
                                .height = desk->height };
     kiln_pixels *pixels = kiln_pixels_share(desk->picture);
-    kiln_buffer blobs = { .data = &pixels, .size = sizeof(kiln_pixels *) };
+    kiln_pixels_array blobs = { .items = &pixels, .count = 1 };
     if (kiln_peer_send_event(&pane->server->router, &pane->session->peer, &event, &blobs) != KILN_SENT)
         kiln_pixels_release(pixels);
 }

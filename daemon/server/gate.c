@@ -23,9 +23,9 @@ kiln_status kiln_gate_init(kiln_gate *gate, const kiln_remote_settings *settings
                          "remote.clients; or set remote.insecure=true",
                          endpoint);
     KILN_TRY(kiln_key_file_read(settings->key, true, &gate->secret, err));
-    kiln_buffer keys = { 0 };
+    kiln_curve_keys keys = { 0 };
     const kiln_status status = kiln_key_file_read_all(settings->clients, &keys, err);
-    kiln_buffer_finish(&keys);
+    kiln_array_finish(&keys);
     return status;
 }
 
@@ -46,14 +46,14 @@ bool kiln_gate_guard(kiln_gate *gate, void *context, void *router)
 static bool admits(const kiln_gate *gate, const uint8_t *public_key, const char *address)
 {
     kiln_curve_key shown;
-    kiln_buffer keys = { 0 };
+    kiln_curve_keys keys = { 0 };
     kiln_error err = { .message = "it is not in remote.clients" };
     bool listed = false;
     zmq_z85_encode(shown.text, public_key, KEY_BYTES);
     if (!kiln_key_file_read_all(gate->settings->clients, &keys, &err))
-        KILN_EACH(const kiln_curve_key, key, &keys)
+        kiln_array_for_each(const kiln_curve_key, key, &keys)
             listed |= strcmp(key->text, shown.text) == 0;
-    kiln_buffer_finish(&keys);
+    kiln_array_finish(&keys);
     if (!listed)
         fprintf(stderr, "kilnd: refused the key %s from %s: %s\n", shown.text, address, err.message);
     return listed;

@@ -35,7 +35,7 @@ static bool has_too_many_away(const kiln_server *server, const kiln_session *ses
 {
     if (session->frames_away < FEW_FRAMES)
         return false;
-    KILN_EACH(kiln_session *const, other, &server->sessions)
+    kiln_array_for_each(kiln_session *const, other, &server->sessions)
         if (*other != session && is_lively(*other, now_ms))
             return true;
     return session->mode == KILN_MODE_LATEST;
@@ -75,7 +75,7 @@ void kiln_pacing_answer(kiln_request *request)
     const uint32_t type = request->message.header.type;
     if (type == KILN_MSG_FRAME || type == KILN_MSG_SYNC)
         answer_kept(session);
-    if (type == KILN_MSG_FRAME && !job->error.code && !job->images.size &&
+    if (type == KILN_MSG_FRAME && !job->error.code && !job->images.count &&
         request->next_due_ms > kiln_now_ms())
         kiln_jobs_push(&session->kept, &request->job);
     else
@@ -85,7 +85,7 @@ void kiln_pacing_answer(kiln_request *request)
 void kiln_pacing_release(kiln_server *server)
 {
     server->wake_ms = INFINITY;
-    KILN_EACH(kiln_session *, session, &server->sessions) {
+    kiln_array_for_each(kiln_session *, session, &server->sessions) {
         const kiln_request *kept = (kiln_request *)(*session)->kept.first;
         if (kept && kept->next_due_ms <= kiln_now_ms())
             answer_kept(*session);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-typedef struct {
+typedef struct kiln_showing {
     uint64_t target;
     uint32_t view;
     bool returned; /* the client asked for its colour too */
@@ -103,8 +103,7 @@ kiln_status kiln_panes_expect(kiln_request *request, kiln_error *err)
     kiln_views views = kiln_views_of(request);
     for (uint32_t i = 0; request->session->windows && kiln_views_next(&views); i++) {
         const showing wanted = { views.view.target.id, i, views.view.outputs & KILN_OUTPUT_COLOR };
-        if (views.target && views.target->pane &&
-            !kiln_buffer_append(&request->showings, &wanted, sizeof wanted))
+        if (views.target && views.target->pane && !kiln_array_append(&request->showings, &wanted, 1))
             return kiln_fail_memory(err);
     }
     return KILN_OK;
@@ -112,21 +111,20 @@ kiln_status kiln_panes_expect(kiln_request *request, kiln_error *err)
 
 static kiln_pixels *take_pixels(kiln_job *job, size_t index, bool stay_in_job)
 {
-    kiln_pixels **place = KILN_AT(kiln_pixels *, &job->pixels, index), *pixels = *place;
+    kiln_pixels **place = &job->pixels.items[index], *pixels = *place;
     if (stay_in_job)
         return kiln_pixels_share(pixels);
-    kiln_buffer_remove(&job->pixels, place, sizeof(kiln_pixels *));
-    kiln_buffer_remove(&job->images, KILN_AT(kiln_image_record, &job->images, index),
-                       sizeof(kiln_image_record));
+    kiln_array_remove(&job->pixels, place, 1);
+    kiln_array_remove(&job->images, &job->images.items[index], 1);
     return pixels;
 }
 
 void kiln_panes_show(kiln_request *request)
 {
     kiln_job *job = &request->job;
-    KILN_EACH(const showing, wanted, &request->showings)
-        for (size_t i = 0; !job->error.code && i < KILN_COUNT(kiln_image_record, &job->images); i++) {
-            const kiln_image_record image = *KILN_AT(kiln_image_record, &job->images, i);
+    kiln_array_for_each(const showing, wanted, &request->showings)
+        for (size_t i = 0; !job->error.code && i < job->images.count; i++) {
+            const kiln_image_record image = job->images.items[i];
             if (image.view != wanted->view || image.output != KILN_OUTPUT_COLOR)
                 continue;
             const target_resource *target =

@@ -34,7 +34,7 @@ static json_t *describe_device(const kiln_server *server)
 static json_t *describe_targets(const kiln_session *session)
 {
     json_t *targets = json_array();
-    KILN_EACH(const kiln_slot, slot, &session->store.handles.slots) {
+    kiln_array_for_each(const kiln_slot, slot, &session->store.handles.slots) {
         const target_resource *target = slot->object;
         if (slot->kind == KILN_KIND_TARGET && (*target->base.label || target->pane))
             json_array_append_new(targets,
@@ -67,7 +67,7 @@ static json_t *list_names(const char *const *names)
 json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker)
 {
     json_t *sessions = json_array();
-    KILN_EACH(kiln_session *const, session, &server->sessions)
+    kiln_array_for_each(kiln_session *const, session, &server->sessions)
         if (*session != asker && !(*session)->closed)
             json_array_append_new(sessions, describe_session(*session));
 

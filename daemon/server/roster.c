@@ -50,11 +50,11 @@ static json_t *listed(json_t *all, json_t *keys, const char *field)
 
 static json_t *describe_entity(const layer_entity *entity, json_t *materials)
 {
-    const kiln_buffer *parts = &entity->model->parts;
+    const model_resource *model = entity->model;
     json_t *used = json_object();
     note_material(entity->material, materials, used);
-    for (size_t i = 0; !entity->material && i < KILN_MIN(KILN_COUNT(model_part, parts), MOST_LISTED); i++)
-        note_material(KILN_AT(model_part, parts, i)->material, materials, used);
+    for (size_t i = 0; !entity->material && i < KILN_MIN(model->parts.count, MOST_LISTED); i++)
+        note_material(model->parts.items[i].material, materials, used);
     json_t *described = json_pack(
         "{s:I, s:o, s:o, s:o}", "id", (json_int_t)kiln_entity_read(entity->record, entity->stride).id,
         "model", kiln_json_text(entity->model->base.label), "bounds", describe_bounds(entity->bounds),
@@ -77,10 +77,9 @@ static json_t *describe_view(const kiln_layer *layer)
 /* Returns how many the layer has, listed or not. */
 static size_t list_entities(const kiln_layer *layer, json_t *entities, json_t *materials)
 {
-    const size_t count = KILN_COUNT(layer_entity, &layer->entities);
+    const size_t count = layer->entities.count;
     for (size_t i = 0; i < count && json_array_size(entities) < MOST_LISTED; i++)
-        if (json_array_append_new(entities,
-                                  describe_entity(KILN_AT(layer_entity, &layer->entities, i), materials)))
+        if (json_array_append_new(entities, describe_entity(&layer->entities.items[i], materials)))
             break;
     return count;
 }
@@ -91,15 +90,14 @@ static json_t *describe_layer(const kiln_server *server, const kiln_session *ses
     json_t *entities = json_array(), *materials = json_object();
     kiln_layer_refresh(layer);
     size_t count = list_entities(layer, entities, materials);
-    KILN_EACH(group_resource *const, group, &layer->groups)
+    kiln_array_for_each(group_resource *const, group, &layer->groups)
         count += list_entities((*group)->layer, entities, materials);
     json_t *described =
         json_pack("{s:I, s:o, s:I, s:f, s:o, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "session",
                   (json_int_t)session->store.session, "name", kiln_json_text(session->name), "frames",
                   (json_int_t)session->frames, "time_s", session->store.time_s, "bounds",
                   describe_bounds(layer->bounds), "entity_count", (json_int_t)count, "light_count",
-                  (json_int_t)KILN_COUNT(kiln_light, &layer->lights), "sprite_count",
-                  (json_int_t)KILN_COUNT(kiln_sprite_data, &layer->sprites), "view",
+                  (json_int_t)layer->lights.count, "sprite_count", (json_int_t)layer->sprites.count, "view",
                   layer->has_view ? describe_view(layer) : json_null(), "settings",
                   layer->has_view ? kiln_settings_to_json(&server->settings, &layer->settings) : json_null(),
                   "entities", entities, "materials", listed(materials, materials, NULL));

@@ -148,17 +148,17 @@ static void pixels_have_left(void *bytes, void *pixels)
 }
 
 kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_message_type type,
-                               uint32_t request, kiln_blob body, kiln_buffer *pixels)
+                               uint32_t request, kiln_blob body, kiln_pixels_array *pixels)
 {
     /* Only the first part can be refused. */
     if (zmq_send(router->socket, peer->bytes, peer->size, ZMQ_SNDMORE | ZMQ_DONTWAIT) < 0)
         return errno == EAGAIN ? KILN_PEER_FULL : KILN_PEER_GONE;
     const kiln_header header = { KILN_MAGIC, KILN_PROTOCOL_VERSION, type, request, 0 };
-    const size_t count = pixels ? KILN_COUNT(kiln_pixels *, pixels) : 0;
+    const size_t count = pixels ? pixels->count : 0;
     zmq_send(router->socket, &header, sizeof header, ZMQ_SNDMORE | ZMQ_DONTWAIT);
     zmq_send(router->socket, body.data ? body.data : "", body.size, ZMQ_DONTWAIT | (count ? ZMQ_SNDMORE : 0));
     for (size_t i = 0; i < count; i++) {
-        kiln_pixels *block = *KILN_AT(kiln_pixels *, pixels, i);
+        kiln_pixels *block = pixels->items[i];
         zmq_msg_t part;
         kiln_backlog_add(&router->backlog, (kiln_blob){ peer->bytes, peer->size }, block);
         /* Our own hold shows ThreadSanitizer, which cannot see into libzmq, when we are done with it. */
@@ -172,6 +172,6 @@ kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_
         kiln_pixels_release(block);
     }
     if (pixels)
-        pixels->size = 0;
+        pixels->count = 0;
     return KILN_SENT;
 }

@@ -47,4 +47,4 @@ void kiln_message_finish(kiln_message *message);
 bool kiln_router_lost_someone(kiln_router *router);
 /* Copies the body. `pixels` may be NULL; once sent, they are taken and the buffer is empty. */
 kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_message_type type,
-                               uint32_t request, kiln_blob body, kiln_buffer *pixels);
+                               uint32_t request, kiln_blob body, kiln_pixels_array *pixels);

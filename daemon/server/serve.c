@@ -249,7 +249,7 @@ bool kiln_request_serve(kiln_server *server, kiln_request *request, kiln_frame *
 {
     kiln_error *err = &request->job.error;
     const kiln_message_row *row = kiln_message_find(request->message.header.type);
-    const size_t ops = frame ? frame->ops.size : 0;
+    const size_t ops = frame ? frame->ops.count : 0;
     if (err->code)
         return false;
     if (!row) {
@@ -262,7 +262,7 @@ bool kiln_request_serve(kiln_server *server, kiln_request *request, kiln_frame *
     else
         serve_json(server, request, row, frame, err);
     /* Even one that failed may have left ops, which point at its job. */
-    return frame && (frame->ops.size != ops || frame->drawing == &request->job ||
+    return frame && (frame->ops.count != ops || frame->drawing == &request->job ||
                      (!err->code && row->type == KILN_MSG_SYNC));
 }
 

@@ -114,7 +114,7 @@ static kiln_status start(kiln_server *server, doors *ways, const kiln_server_opt
 static double end_ms(const kiln_server *server, double used_ms)
 {
     const double idle_ms = server->settings.idle_s * 1000.0;
-    if (server->sessions.size || idle_ms == 0)
+    if (server->sessions.count || idle_ms == 0)
         return INFINITY;
     return used_ms + (server->sessions_opened ? idle_ms : fmax(idle_ms, FIRST_CLIENT_MS));
 }
@@ -161,13 +161,13 @@ static void loop(kiln_server *server, const doors *ways)
             kiln_turns_ping(server);
             ping_at_ms = kiln_now_ms() + PING_MS;
         }
-        used_ms = server->sessions.size ? kiln_now_ms() : used_ms;
+        used_ms = server->sessions.count ? kiln_now_ms() : used_ms;
         if (kiln_now_ms() >= end_ms(server, used_ms))
             return;
 
         double sleep_ms = work(server);
         const kiln_desktop_wait input = kiln_desktop_next_wait(&server->desktop);
-        const double chore_ms = server->sessions.size ? ping_at_ms : end_ms(server, used_ms);
+        const double chore_ms = server->sessions.count ? ping_at_ms : end_ms(server, used_ms);
         sleep_ms = fmin(sleep_ms, fmin(input.most_ms, chore_ms - kiln_now_ms()));
         items[DISPLAY].fd = input.fd;
         zmq_poll(items, KILN_LENGTH(items), isinf(sleep_ms) ? -1 : (long)ceil(fmax(sleep_ms, 0)));
@@ -177,7 +177,7 @@ static void loop(kiln_server *server, const doors *ways)
 static void stop(kiln_server *server, doors *ways)
 {
     const kiln_error farewell = { KILN_ERR_DISCONNECTED, "the daemon is stopping" }, *doom = server->doom;
-    KILN_EACH(kiln_session *, session, &server->sessions) {
+    kiln_array_for_each(kiln_session *, session, &server->sessions) {
         if (!(*session)->closed)
             kiln_peer_refuse(&server->router, &(*session)->peer, KILN_MSG_CLOSED, 0, doom ? doom : &farewell);
         kiln_session_close(*session, &server->spare);
@@ -202,7 +202,7 @@ static void stop(kiln_server *server, doors *ways)
     kiln_queue_finish(&server->queue);
     kiln_pixel_pool_trim(&server->pixels);
     kiln_requests_free(&server->spare);
-    kiln_buffer_finish(&server->sessions);
+    kiln_array_finish(&server->sessions);
 }
 
 void kiln_server_complain(const kiln_server_options *options, const kiln_error *error)

@@ -13,9 +13,9 @@ kiln_request *kiln_request_acquire(kiln_jobs *spare)
 
 static void release_pixels(kiln_job *job)
 {
-    KILN_EACH(kiln_pixels *, pixels, &job->pixels)
+    kiln_array_for_each(kiln_pixels *, pixels, &job->pixels)
         kiln_pixels_release(*pixels);
-    job->pixels.size = 0;
+    job->pixels.count = 0;
 }
 
 void kiln_request_release(kiln_jobs *spare, kiln_request *request)
@@ -23,8 +23,8 @@ void kiln_request_release(kiln_jobs *spare, kiln_request *request)
     kiln_job *job = &request->job;
     kiln_message_finish(&request->message);
     release_pixels(job);
-    job->images.size = job->stats.size = job->questions.size = job->picks.size = request->answer.size =
-        request->event.size = request->showings.size = 0;
+    job->images.count = job->stats.count = job->questions.count = job->picks.count = request->answer.size =
+        request->event.size = request->showings.count = 0;
     job->error.code = KILN_OK;
     job->timings = (kiln_timings){ 0 };
     kiln_jobs_push(spare, job);
@@ -33,14 +33,14 @@ void kiln_request_release(kiln_jobs *spare, kiln_request *request)
 void kiln_requests_free(kiln_jobs *spare)
 {
     for (kiln_job *job; (job = kiln_jobs_pop(spare));) {
-        kiln_buffer_finish(&job->images);
-        kiln_buffer_finish(&job->pixels);
-        kiln_buffer_finish(&job->stats);
-        kiln_buffer_finish(&job->questions);
-        kiln_buffer_finish(&job->picks);
+        kiln_array_finish(&job->images);
+        kiln_array_finish(&job->pixels);
+        kiln_array_finish(&job->stats);
+        kiln_array_finish(&job->questions);
+        kiln_array_finish(&job->picks);
         kiln_buffer_finish(&((kiln_request *)job)->answer);
         kiln_buffer_finish(&((kiln_request *)job)->event);
-        kiln_buffer_finish(&((kiln_request *)job)->showings);
+        kiln_array_finish(&((kiln_request *)job)->showings);
         free(job);
     }
 }
@@ -100,16 +100,15 @@ static kiln_status write_result(kiln_job *job, kiln_buffer *out)
 {
     KILN_TRY(
         kiln_record_append(out, KILN_RECORD_TIMINGS, &job->timings, 1, sizeof job->timings, &job->error));
-    if (job->images.size)
-        KILN_TRY(kiln_record_append(out, KILN_RECORD_IMAGE, job->images.data,
-                                    KILN_COUNT(kiln_image_record, &job->images), sizeof(kiln_image_record),
-                                    &job->error));
-    if (job->stats.size)
-        KILN_TRY(kiln_record_append(out, KILN_RECORD_STATS, job->stats.data,
-                                    KILN_COUNT(kiln_stats, &job->stats), sizeof(kiln_stats), &job->error));
-    if (job->picks.size)
-        KILN_TRY(kiln_record_append(out, KILN_RECORD_PICK, job->picks.data,
-                                    KILN_COUNT(kiln_pick, &job->picks), sizeof(kiln_pick), &job->error));
+    if (job->images.count)
+        KILN_TRY(kiln_record_append(out, KILN_RECORD_IMAGE, job->images.items, job->images.count,
+                                    sizeof(kiln_image_record), &job->error));
+    if (job->stats.count)
+        KILN_TRY(kiln_record_append(out, KILN_RECORD_STATS, job->stats.items, job->stats.count,
+                                    sizeof(kiln_stats), &job->error));
+    if (job->picks.count)
+        KILN_TRY(kiln_record_append(out, KILN_RECORD_PICK, job->picks.items, job->picks.count,
+                                    sizeof(kiln_pick), &job->error));
     return KILN_OK;
 }
 
@@ -135,7 +134,7 @@ void kiln_session_post(kiln_session *session, const kiln_event *event)
 }
 
 kiln_delivery kiln_peer_send_event(kiln_router *router, const kiln_peer *peer, const kiln_event *event,
-                                   kiln_buffer *pixels)
+                                   kiln_pixels_array *pixels)
 {
     json_t *json = kiln_json_encode(kiln_event_layout, event, NULL);
     char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(14));

@@ -22,8 +22,8 @@ typedef struct {
     kiln_buffer answer; /* the reply's body */
     kiln_buffer event;  /* the body of one that is sent just before the reply, or empty */
 
-    kiln_buffer showings; /* a frame's views that are for windows */
-    double next_due_ms;   /* when the frame after it may start */
+    KILN_ARRAY(struct kiln_showing) showings; /* a frame's views that are for windows */
+    double next_due_ms;                       /* when the frame after it may start */
 
     shader_resource *shader; /* being compiled, to go under this handle */
     uint64_t shader_handle;
@@ -81,7 +81,7 @@ void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *s
 void kiln_session_close(kiln_session *session, kiln_jobs *spare);
 /* At once, or not at all. `pixels` are as for kiln_router_send. */
 kiln_delivery kiln_peer_send_event(kiln_router *router, const kiln_peer *peer, const kiln_event *event,
-                                   kiln_buffer *pixels);
+                                   kiln_pixels_array *pixels);
 /* Tells a peer of an error outside any session's credit, if there is room to. */
 void kiln_peer_refuse(kiln_router *router, const kiln_peer *peer, kiln_message_type type, uint32_t request,
                       const kiln_error *error);

@@ -5,7 +5,7 @@ kiln_session *kiln_stage_next(const kiln_server *server, const kiln_session *ses
                               const kiln_session *after)
 {
     kiln_session *next = NULL;
-    KILN_EACH(kiln_session *const, each, &server->sessions) {
+    kiln_array_for_each(kiln_session *const, each, &server->sessions) {
         kiln_session *other = *each;
         const bool shares =
             other == session || (*session->stage && strcmp(other->stage, session->stage) == 0);
@@ -24,11 +24,11 @@ kiln_status kiln_stage_set(kiln_server *server, kiln_session *session, kiln_erro
 {
     kiln_scene *scene = &server->front.scene;
     scene->lasting = *session->stage;
-    scene->layers.size = 0;
+    scene->layers.count = 0;
     EACH_ON_STAGE(other, server, session) {
         kiln_layer *layer = other == session ? NULL : other->layer;
         if ((other == session || kiln_stage_shows(other, session)) &&
-            !kiln_buffer_append(&scene->layers, &layer, sizeof(kiln_layer *)))
+            !kiln_array_append(&scene->layers, &layer, 1))
             return kiln_fail_memory(err);
     }
     return KILN_OK;
@@ -73,7 +73,7 @@ static kiln_session *find_owner(const kiln_server *server, const kiln_session *a
 void kiln_stage_tell_picks(kiln_server *server, kiln_request *request)
 {
     kiln_picks_resolve(&request->job);
-    KILN_EACH(const kiln_pick, pick, &request->job.picks) {
+    kiln_array_for_each(const kiln_pick, pick, &request->job.picks) {
         kiln_session *owner = find_owner(server, request->session, pick->session);
         kiln_event event = { .type = KILN_EVENT_PICKED,
                              .session = request->session->store.session,

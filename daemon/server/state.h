@@ -17,9 +17,9 @@ typedef struct {
     const kiln_error *_Atomic doom; /* the watchdog's thread sets it, when the daemon must end at once */
     kiln_desktop desktop;
 
-    kiln_buffer sessions; /* kiln_session *, in the order of their next turns */
-    kiln_jobs spare;      /* requests for reuse */
-    uint32_t away;        /* requests at the back end */
+    KILN_ARRAY(kiln_session *) sessions; /* in the order of their next turns */
+    kiln_jobs spare;                     /* requests for reuse */
+    uint32_t away;                       /* requests at the back end */
     uint64_t sessions_opened, frames, dropped;
     double started_ms;
     double wake_ms; /* the first deadline that something is waiting for */

@@ -37,8 +37,8 @@ static void consider(search *wanted, kiln_session *session, target_resource *tar
 
 static kiln_status find(const kiln_server *server, search *wanted, kiln_error *err)
 {
-    KILN_EACH(kiln_session *const, session, &server->sessions)
-        KILN_EACH(const kiln_slot, slot, &(*session)->store.handles.slots)
+    kiln_array_for_each(kiln_session *const, session, &server->sessions)
+        kiln_array_for_each(const kiln_slot, slot, &(*session)->store.handles.slots)
             if (slot->kind == KILN_KIND_TARGET && (!wanted->only || *session == wanted->only))
                 consider(wanted, *session, slot->object);
     if (wanted->count == 1)
@@ -60,8 +60,8 @@ static kiln_status find(const kiln_server *server, search *wanted, kiln_error *e
 /* Of one target's window or, with none, of every window. */
 static void ask_for_redraws(const kiln_server *server, const target_resource *only)
 {
-    KILN_EACH(kiln_session *const, session, &server->sessions)
-        KILN_EACH(const kiln_slot, slot, &(*session)->store.handles.slots) {
+    kiln_array_for_each(kiln_session *const, session, &server->sessions)
+        kiln_array_for_each(const kiln_slot, slot, &(*session)->store.handles.slots) {
             const target_resource *target = slot->object;
             if (slot->kind == KILN_KIND_TARGET && target->pane && (!only || target == only))
                 kiln_session_post(

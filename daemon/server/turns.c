@@ -11,7 +11,7 @@ enum { TURN_BYTES = 4 << 20, MESSAGES_AT_ONCE = 1024 };
 
 static kiln_session *find_session(const kiln_server *server, const kiln_peer *peer)
 {
-    KILN_EACH(kiln_session *, session, &server->sessions)
+    kiln_array_for_each(kiln_session *, session, &server->sessions)
         if (!(*session)->closed && (*session)->peer.size == peer->size &&
             memcmp((*session)->peer.bytes, peer->bytes, peer->size) == 0)
             return *session;
@@ -24,13 +24,13 @@ static kiln_status open_session(kiln_server *server, const kiln_peer *peer, kiln
     if (request->message.header.type != KILN_MSG_HELLO)
         return kiln_fail(err, KILN_ERR_PROTOCOL, "there is no session: send hello first");
     size_t clients = 0;
-    KILN_EACH(kiln_session *, other, &server->sessions)
+    kiln_array_for_each(kiln_session *, other, &server->sessions)
         clients += !(*other)->closed;
     if (clients >= server->settings.limits.clients)
         return kiln_fail(err, KILN_ERR_LIMIT, "the daemon has as many clients as limit.clients allows, %zu",
                          clients);
     kiln_session *session = calloc(1, sizeof *session);
-    if (!session || !kiln_buffer_append(&server->sessions, &session, sizeof(kiln_session *))) {
+    if (!session || !kiln_array_append(&server->sessions, &session, 1)) {
         free(session);
         return kiln_fail_memory(err);
     }
@@ -154,15 +154,15 @@ static bool settle_smp(kiln_server *server)
 static void send_to_back_of_line(kiln_server *server, kiln_session **place)
 {
     kiln_session *session = *place;
-    kiln_buffer_remove(&server->sessions, place, sizeof(kiln_session *));
-    kiln_buffer_append(&server->sessions, &session, sizeof(kiln_session *));
+    kiln_array_remove(&server->sessions, place, 1);
+    kiln_array_append(&server->sessions, &session, 1);
 }
 
 bool kiln_turns_serve(kiln_server *server)
 {
     bool served = false;
     kiln_session **next = NULL;
-    KILN_EACH(kiln_session *, session, &server->sessions) {
+    kiln_array_for_each(kiln_session *, session, &server->sessions) {
         served |= serve_session(server, *session, NULL);
         /* One that has been waiting goes before one whose frames are being drawn. */
         if ((!next || (*session)->frames_away < (*next)->frames_away) && is_ready(server, *session))
@@ -212,10 +212,10 @@ bool kiln_turns_flush(kiln_server *server)
     bool blocked = false;
     size_t kept = 0;
     kiln_backlog_sweep(&server->router.backlog);
-    KILN_EACH(kiln_session *, session, &server->sessions)
+    kiln_array_for_each(kiln_session *, session, &server->sessions)
         if ((*session)->closed && !(*session)->missed)
             kiln_stage_leave(server, *session);
-    KILN_EACH(kiln_session *, each, &server->sessions) {
+    kiln_array_for_each(kiln_session *, each, &server->sessions) {
         kiln_session *session = *each;
         kiln_session_flush(session, &server->router, &server->spare);
         blocked |= session->outbox.first || kiln_events_first(&session->events) ||
@@ -223,13 +223,13 @@ bool kiln_turns_flush(kiln_server *server)
         if (session->missed && !session->away)
             free(session);
         else
-            *KILN_AT(kiln_session *, &server->sessions, kept++) = session;
+            server->sessions.items[kept++] = session;
     }
-    if (kept < KILN_COUNT(kiln_session *, &server->sessions)) {
+    if (kept < server->sessions.count) {
         kiln_pixel_pool_trim(&server->pixels);
         kiln_requests_free(&server->spare);
     }
-    server->sessions.size = kept * sizeof(kiln_session *);
+    server->sessions.count = kept;
     return blocked;
 }
 
@@ -237,7 +237,7 @@ bool kiln_turns_flush(kiln_server *server)
  */
 void kiln_turns_ping(kiln_server *server)
 {
-    KILN_EACH(kiln_session *, session, &server->sessions)
+    kiln_array_for_each(kiln_session *, session, &server->sessions)
         if (!(*session)->closed && kiln_router_send(&server->router, &(*session)->peer, KILN_MSG_PING, 0,
                                                     (kiln_blob){ 0 }, NULL) == KILN_PEER_GONE)
             kiln_session_close(*session, &server->spare);

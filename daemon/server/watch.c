@@ -3,7 +3,7 @@
 
 void kiln_watch_note_defaults(kiln_server *server, const kiln_session *author)
 {
-    KILN_EACH(kiln_session *, session, &server->sessions)
+    kiln_array_for_each(kiln_session *, session, &server->sessions)
         (*session)->settings_unreported |= *session != author;
 }
 
@@ -19,7 +19,7 @@ static json_t *describe_overrides(const kiln_server *server, const kiln_override
 static json_t *describe_targets(const kiln_server *server, const kiln_session *session)
 {
     json_t *targets = json_array();
-    KILN_EACH(const kiln_slot, slot, &session->store.handles.slots) {
+    kiln_array_for_each(const kiln_slot, slot, &session->store.handles.slots) {
         const target_resource *target = slot->object;
         if (slot->kind == KILN_KIND_TARGET)
             json_array_append_new(targets,

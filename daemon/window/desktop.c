@@ -59,7 +59,7 @@ kiln_status kiln_desktop_connect(kiln_desktop *desktop, kiln_error *err)
  * take what is for us, so the descriptor says nothing and we look by the clock. */
 static bool is_presenting(const kiln_desktop *desktop)
 {
-    KILN_EACH(kiln_window *, window, &desktop->windows)
+    kiln_array_for_each(kiln_window *, window, &desktop->windows)
         if ((*window)->glfw && kiln_presenter_is_busy(&(*window)->presenter))
             return true;
     return false;
@@ -80,7 +80,7 @@ kiln_desktop_wait kiln_desktop_next_wait(const kiln_desktop *desktop)
 static void clear_up(kiln_desktop *desktop)
 {
     size_t kept = 0, standing = 0;
-    KILN_EACH(kiln_window *, each, &desktop->windows) {
+    kiln_array_for_each(kiln_window *, each, &desktop->windows) {
         kiln_window *window = *each;
         if (window->retired && window->glfw && kiln_presenter_join(&window->presenter)) {
             glfwDestroyWindow(window->glfw);
@@ -88,11 +88,11 @@ static void clear_up(kiln_desktop *desktop)
         }
         standing += window->glfw != NULL;
         if (window->glfw || window->listener)
-            *KILN_AT(kiln_window *, &desktop->windows, kept++) = window;
+            desktop->windows.items[kept++] = window;
         else
             free(window);
     }
-    desktop->windows.size = kept * sizeof(kiln_window *);
+    desktop->windows.count = kept;
     if (desktop->display && !standing) {
         glfwTerminate();
         desktop->display = NULL;
@@ -106,7 +106,7 @@ void kiln_desktop_pump(kiln_desktop *desktop)
         glfwPollEvents();
         desktop->has_pads = kiln_pads_poll(&desktop->windows);
     }
-    KILN_EACH(kiln_window *, each, &desktop->windows) {
+    kiln_array_for_each(kiln_window *, each, &desktop->windows) {
         kiln_window *window = *each;
         window->cursor_entered = false;
         if (desktop->lost && !window->retired) {
@@ -122,10 +122,10 @@ void kiln_desktop_pump(kiln_desktop *desktop)
 bool kiln_desktop_finish(kiln_desktop *desktop)
 {
     const double deadline_ms = kiln_now_ms() + GRACE_MS;
-    for (clear_up(desktop); desktop->windows.size && kiln_now_ms() < deadline_ms; clear_up(desktop))
+    for (clear_up(desktop); desktop->windows.count && kiln_now_ms() < deadline_ms; clear_up(desktop))
         usleep(1000);
-    if (desktop->windows.size)
+    if (desktop->windows.count)
         return false;
-    kiln_buffer_finish(&desktop->windows);
+    kiln_array_finish(&desktop->windows);
     return true;
 }

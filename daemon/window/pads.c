@@ -36,12 +36,12 @@ static void tell_changes(kiln_window *window, uint32_t index, const kiln_pad *no
     *known = *now;
 }
 
-bool kiln_pads_poll(const kiln_buffer *windows)
+bool kiln_pads_poll(const kiln_window_array *windows)
 {
     bool any = false;
     for (int i = 0; i < KILN_PADS; i++) {
         const kiln_pad pad = read_pad(i), resting = { .present = pad.present };
-        KILN_EACH(kiln_window *, window, windows)
+        kiln_array_for_each(kiln_window *, window, windows)
             tell_changes(*window, i, (*window)->focused ? &pad : &resting);
         any |= pad.present;
     }

@@ -40,4 +40,4 @@ void kiln_window_retire(kiln_window *window);
 
 void kiln_input_listen(kiln_window *window);
 /* Tells each window what has changed. Returns whether there are any gamepads. */
-bool kiln_pads_poll(const kiln_buffer *windows);
+bool kiln_pads_poll(const kiln_window_array *windows);

@@ -103,7 +103,7 @@ kiln_status kiln_window_open(kiln_desktop *desktop, const kiln_window_plan *plan
                              kiln_error *err)
 {
     kiln_window *window = calloc(1, sizeof *window);
-    const kiln_status status = window && kiln_buffer_reserve(&desktop->windows, sizeof(kiln_window *))
+    const kiln_status status = window && kiln_array_reserve(&desktop->windows, 1)
                                    ? start(desktop, window, plan, err)
                                    : kiln_fail_memory(err);
     *out = status ? NULL : window;
@@ -111,7 +111,7 @@ kiln_status kiln_window_open(kiln_desktop *desktop, const kiln_window_plan *plan
         free(window);
         return status;
     }
-    kiln_buffer_append(&desktop->windows, &window, sizeof(kiln_window *));
+    kiln_array_append(&desktop->windows, &window, 1);
     window->listener = plan->listener;
     window->owner = plan->owner;
     kiln_input_listen(window);

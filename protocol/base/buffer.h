@@ -21,6 +21,11 @@ void kiln_buffer_trim(kiln_buffer *buffer, size_t spare);
 void kiln_buffer_clear(kiln_buffer *buffer);
 void kiln_buffer_finish(kiln_buffer *buffer);
 
+static inline void *kiln_buffer_at(const kiln_buffer *buffer, size_t offset)
+{
+    return (char *)buffer->data + offset;
+}
+
 /* A hint, for memory that is about to be filled: faulting it in page by page takes as long as decoding a
  * JPEG. */
 void kiln_populate(void *bytes, size_t size);

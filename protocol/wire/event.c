@@ -5,12 +5,12 @@
 
 static size_t count_of(const kiln_events *events)
 {
-    return KILN_COUNT(kiln_event, &events->waiting);
+    return events->waiting.count;
 }
 
 static kiln_event *nth(const kiln_events *events, size_t index)
 {
-    return KILN_AT(kiln_event, &events->waiting, index);
+    return &events->waiting.items[index];
 }
 
 void kiln_event_finish(kiln_event *event)
@@ -22,7 +22,7 @@ void kiln_event_finish(kiln_event *event)
 static kiln_event take(kiln_events *events, size_t index)
 {
     const kiln_event taken = *nth(events, index);
-    kiln_buffer_remove(&events->waiting, nth(events, index), sizeof taken);
+    kiln_array_remove(&events->waiting, nth(events, index), 1);
     return taken;
 }
 
@@ -86,7 +86,7 @@ void kiln_events_push(kiln_events *events, const kiln_event *event)
     absorb_earlier(events, &copy);
     if (count_of(events) == KILN_MAX_EVENTS)
         make_room(events);
-    if ((event->text && !copy.text) || !kiln_buffer_append(&events->waiting, &copy, sizeof copy)) {
+    if ((event->text && !copy.text) || !kiln_array_append(&events->waiting, &copy, 1)) {
         lose(events, event);
         kiln_event_finish(&copy);
     }
@@ -106,8 +106,8 @@ kiln_event kiln_events_pop(kiln_events *events)
 
 void kiln_events_finish(kiln_events *events)
 {
-    KILN_EACH(kiln_event, event, &events->waiting)
+    kiln_array_for_each(kiln_event, event, &events->waiting)
         kiln_event_finish(event);
-    kiln_buffer_finish(&events->waiting);
+    kiln_array_finish(&events->waiting);
     *events = (kiln_events){ 0 };
 }

@@ -9,8 +9,8 @@ enum { KILN_MAX_EVENTS = 1024 };
 
 /* Zero is empty. */
 typedef struct {
-    kiln_buffer waiting; /* kiln_event, oldest first; each owns its text */
-    kiln_event lost;     /* comes before them, if it has a count */
+    KILN_ARRAY(kiln_event) waiting; /* oldest first; each owns its text */
+    kiln_event lost;                /* comes before them, if it has a count */
 } kiln_events;
 
 extern const kiln_layout *const kiln_event_layout;

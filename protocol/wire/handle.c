@@ -12,8 +12,7 @@ const char *kiln_kind_name(uint32_t kinds)
 static kiln_slot slot_of(const kiln_handles *handles, uint64_t id)
 {
     uint32_t index = kiln_handle_slot(id);
-    return index < KILN_COUNT(kiln_slot, &handles->slots) ? *KILN_AT(kiln_slot, &handles->slots, index)
-                                                          : (kiln_slot){ 0 };
+    return index < handles->slots.count ? handles->slots.items[index] : (kiln_slot){ 0 };
 }
 
 kiln_status kiln_handles_check(const kiln_handles *handles, uint64_t id, uint32_t kinds, kiln_error *err)
@@ -46,20 +45,20 @@ kiln_status kiln_handles_prepare(kiln_handles *handles, uint64_t id, kiln_error 
         return kiln_fail(err, KILN_ERR_INVALID,
                          "handle is %" PRIu64 ", a stale handle; use a later generation, such as %" PRIu64,
                          id, slot.id + (1U << KILN_SLOT_BITS));
-    size_t needed = ((size_t)kiln_handle_slot(id) + 1) * sizeof(kiln_slot);
-    if (needed > handles->slots.size && !kiln_buffer_resize(&handles->slots, needed))
+    const size_t needed = (size_t)kiln_handle_slot(id) + 1;
+    if (needed > handles->slots.count && !kiln_array_resize(&handles->slots, needed))
         return kiln_fail_memory(err);
     return KILN_OK;
 }
 
 void kiln_handles_put(kiln_handles *handles, uint64_t id, kiln_kind kind, void *object)
 {
-    *KILN_AT(kiln_slot, &handles->slots, kiln_handle_slot(id)) = (kiln_slot){ id, kind, object };
+    handles->slots.items[kiln_handle_slot(id)] = (kiln_slot){ id, kind, object };
 }
 
 void *kiln_handles_remove(kiln_handles *handles, uint64_t id)
 {
-    kiln_slot *slot = KILN_AT(kiln_slot, &handles->slots, kiln_handle_slot(id));
+    kiln_slot *slot = &handles->slots.items[kiln_handle_slot(id)];
     void *object = slot->object;
     *slot = (kiln_slot){ .id = id };
     return object;

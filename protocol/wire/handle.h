@@ -31,7 +31,7 @@ typedef struct {
 } kiln_slot;
 
 typedef struct {
-    kiln_buffer slots;
+    KILN_ARRAY(kiln_slot) slots;
 } kiln_handles;
 
 static inline uint32_t kiln_handle_slot(uint64_t id)
@@ -42,9 +42,9 @@ static inline uint32_t kiln_handle_slot(uint64_t id)
 /* NULL unless the handle is live and of one of the kinds. */
 static inline void *kiln_handles_find(const kiln_handles *handles, uint64_t id, uint32_t kinds)
 {
-    if (kiln_handle_slot(id) >= KILN_COUNT(kiln_slot, &handles->slots))
+    if (kiln_handle_slot(id) >= handles->slots.count)
         return NULL;
-    const kiln_slot *slot = KILN_AT(kiln_slot, &handles->slots, kiln_handle_slot(id));
+    const kiln_slot *slot = &handles->slots.items[kiln_handle_slot(id)];
     return slot->id == id && (slot->kind & kinds) ? slot->object : NULL;
 }
 

@@ -30,7 +30,7 @@ static const char *past(const char *text, const char *prefix)
 
 /* No key starts with #, which would overflow its first word. No error quotes the line, which may be secret.
  */
-static kiln_status read_line(const char *line, bool secret, kiln_buffer *keys, kiln_error *err)
+static kiln_status read_line(const char *line, bool secret, kiln_curve_keys *keys, kiln_error *err)
 {
     line = past(line, BOM);
     line += strspn(line, BLANKS);
@@ -42,7 +42,7 @@ static kiln_status read_line(const char *line, bool secret, kiln_buffer *keys, k
     if (secret != (word != line))
         return kiln_fail(err, KILN_ERR_FILE, "this is a %s",
                          secret ? "public key; use the .key file" : "secret key; use the .pub file");
-    kiln_curve_key *key = KILN_PUSH(kiln_curve_key, keys);
+    kiln_curve_key *key = kiln_array_push(keys);
     if (!key)
         return kiln_fail_memory(err);
     memcpy(key->text, word, KILN_KEY_LENGTH);
@@ -60,7 +60,7 @@ static kiln_status check_private(FILE *file, const char *path, kiln_error *err)
                      path, info.st_mode & ACCESSPERMS, quote, path, quote);
 }
 
-static kiln_status read_keys(const char *path, bool secret, kiln_buffer *keys, kiln_error *err)
+static kiln_status read_keys(const char *path, bool secret, kiln_curve_keys *keys, kiln_error *err)
 {
     FILE *file = fopen(path, "re");
     kiln_status status = KILN_OK;
@@ -81,20 +81,19 @@ static kiln_status read_keys(const char *path, bool secret, kiln_buffer *keys, k
     return status;
 }
 
-kiln_status kiln_key_file_read_all(const char *path, kiln_buffer *keys, kiln_error *err)
+kiln_status kiln_key_file_read_all(const char *path, kiln_curve_keys *keys, kiln_error *err)
 {
     return read_keys(path, false, keys, err);
 }
 
 kiln_status kiln_key_file_read(const char *path, bool secret, kiln_curve_key *out, kiln_error *err)
 {
-    kiln_buffer keys = { 0 };
+    kiln_curve_keys keys = { 0 };
     kiln_status status = read_keys(path, secret, &keys, err);
-    if (!status && keys.size != sizeof *out)
-        status = kiln_fail(err, KILN_ERR_FILE, "%s has %zu keys; it needs one", path,
-                           KILN_COUNT(kiln_curve_key, &keys));
+    if (!status && keys.count != 1)
+        status = kiln_fail(err, KILN_ERR_FILE, "%s has %zu keys; it needs one", path, keys.count);
     if (!status)
-        *out = *KILN_AT(kiln_curve_key, &keys, 0);
-    kiln_buffer_finish(&keys);
+        *out = keys.items[0];
+    kiln_array_finish(&keys);
     return status;
 }

@@ -11,11 +11,12 @@ enum { KILN_KEY_LENGTH = 40 };
 typedef struct {
     char text[KILN_KEY_LENGTH + 1];
 } kiln_curve_key;
+typedef KILN_ARRAY(kiln_curve_key) kiln_curve_keys;
 
 #define KILN_SECRET_MARK "secret "
 
 /* Appends every public key of the file, each a kiln_curve_key. There may be none. */
-kiln_status kiln_key_file_read_all(const char *path, kiln_buffer *keys, kiln_error *err);
+kiln_status kiln_key_file_read_all(const char *path, kiln_curve_keys *keys, kiln_error *err);
 /* The file must have just one key, of the kind that is asked for. A secret one must be closed to other users.
  */
 kiln_status kiln_key_file_read(const char *path, bool secret, kiln_curve_key *out, kiln_error *err);

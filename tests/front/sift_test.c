@@ -31,18 +31,17 @@ static scatter *scatter_triangles(double most_z)
     }
     s->mesh =
         (mesh_resource){ .index_count = VERTICES,
-                         .indices.data = s->indices,
-                         .packs = { .data = s->packs,
-                                    .size = (VERTICES + KILN_LANES - 1) / KILN_LANES * sizeof *s->packs } };
+                         .indices.items = s->indices,
+                         .packs = { .items = s->packs, .count = (VERTICES + KILN_LANES - 1) / KILN_LANES } };
     return s;
 }
 
 static uint32_t run(kiln_sift *sift, scatter *s, float facing)
 {
-    kiln_sieve sieve = { s->mesh.packs.data,      AFFINE_IDENTITY,      AFFINE_IDENTITY,  .slack = 1.0F / 400,
+    kiln_sieve sieve = { s->mesh.packs.items,     AFFINE_IDENTITY,      AFFINE_IDENTITY,  .slack = 1.0F / 400,
                          .last_column = SIDE - 1, .last_row = SIDE - 1, .facing = facing, .on_grid = true };
     sieve.to_grid.origin[3] = 1;
-    sieve.indices = s->mesh.indices.data;
+    sieve.indices = s->mesh.indices.items;
     sieve.triangles = s->mesh.index_count / 3;
     f4 covered = (f4){ 0 } + FLT_MAX;
     return sift(&sieve, &s->mesh, s->screen, s->kept, &covered);

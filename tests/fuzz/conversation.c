@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-void conversation_read(kiln_buffer *lines, const uint8_t *data, size_t size)
+void conversation_read(line_array *lines, const uint8_t *data, size_t size)
 {
     for (size_t at = 0; at + sizeof(line_head) <= size;) {
-        line *next = KILN_PUSH(line, lines);
+        line *next = kiln_array_push(lines);
         memcpy(&next->head, data + at, sizeof next->head);
         at += sizeof next->head;
         next->head.peer %= PEERS;
@@ -20,9 +20,9 @@ void conversation_read(kiln_buffer *lines, const uint8_t *data, size_t size)
     }
 }
 
-void conversation_write(const kiln_buffer *lines, kiln_buffer *out)
+void conversation_write(const line_array *lines, kiln_buffer *out)
 {
-    KILN_EACH(const line, each, lines) {
+    kiln_array_for_each(const line, each, lines) {
         kiln_buffer_append(out, &each->head, sizeof each->head);
         for (size_t i = 0; i < each->head.part_count; i++) {
             kiln_buffer_append(out, &(uint32_t){ each->parts[i].size }, sizeof(uint32_t));
@@ -31,30 +31,29 @@ void conversation_write(const kiln_buffer *lines, kiln_buffer *out)
     }
 }
 
-line *conversation_insert(kiln_buffer *lines, size_t place, const line *original)
+line *conversation_insert(line_array *lines, size_t place, const line *original)
 {
     line copy = { .head = original->head };
     for (size_t i = 0; i < copy.head.part_count; i++)
         kiln_buffer_append(&copy.parts[i], original->parts[i].data, original->parts[i].size);
-    kiln_buffer_grow(lines, sizeof copy);
-    line *at = KILN_AT(line, lines, place);
-    memmove(at + 1, at, lines->size - (place + 1) * sizeof copy);
+    kiln_array_grow(lines, 1);
+    line *at = &lines->items[place];
+    memmove(at + 1, at, (lines->count - place - 1) * sizeof copy);
     *at = copy;
     return at;
 }
 
-void conversation_remove(kiln_buffer *lines, size_t place)
+void conversation_remove(line_array *lines, size_t place)
 {
-    line *at = KILN_AT(line, lines, place);
+    line *at = &lines->items[place];
     for (size_t i = 0; i < KILN_LENGTH(at->parts); i++)
         kiln_buffer_finish(&at->parts[i]);
-    lines->size -= sizeof *at;
-    memmove(at, at + 1, lines->size - place * sizeof *at);
+    kiln_array_remove(lines, at, 1);
 }
 
-void conversation_finish(kiln_buffer *lines)
+void conversation_finish(line_array *lines)
 {
-    while (lines->size)
-        conversation_remove(lines, KILN_COUNT(line, lines) - 1);
-    kiln_buffer_finish(lines);
+    while (lines->count)
+        conversation_remove(lines, lines->count - 1);
+    kiln_array_finish(lines);
 }

@@ -27,11 +27,12 @@ typedef struct {
     line_head head;
     kiln_buffer parts[1 + KILN_MAX_BLOBS];
 } line;
+typedef KILN_ARRAY(line) line_array;
 
 /* Appends to an array of lines. Any bytes are a conversation. */
-void conversation_read(kiln_buffer *lines, const uint8_t *data, size_t size);
-void conversation_write(const kiln_buffer *lines, kiln_buffer *out);
-void conversation_finish(kiln_buffer *lines);
+void conversation_read(line_array *lines, const uint8_t *data, size_t size);
+void conversation_write(const line_array *lines, kiln_buffer *out);
+void conversation_finish(line_array *lines);
 /* Puts a copy of a line before that place. */
-line *conversation_insert(kiln_buffer *lines, size_t place, const line *original);
-void conversation_remove(kiln_buffer *lines, size_t place);
+line *conversation_insert(line_array *lines, size_t place, const line *original);
+void conversation_remove(line_array *lines, size_t place);

@@ -77,7 +77,7 @@ void kiln_message_finish(kiln_message *message)
 }
 
 kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_message_type type,
-                               uint32_t request, kiln_blob body, kiln_buffer *pixels)
+                               uint32_t request, kiln_blob body, kiln_pixels_array *pixels)
 {
     (void)router, (void)request;
     const size_t who = (uint8_t)peer->bytes[0];
@@ -93,8 +93,8 @@ kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_
     require(type != KILN_MSG_ERROR || json_string_length(json_object_get(json, "message")),
             "an error says why", "");
     json_decref(json);
-    for (; pixels && pixels->size; pixels->size -= sizeof(kiln_pixels *))
-        kiln_pixels_release(*KILN_AT(kiln_pixels *, pixels, KILN_COUNT(kiln_pixels *, pixels) - 1));
+    for (; pixels && pixels->count; pixels->count--)
+        kiln_pixels_release(pixels->items[pixels->count - 1]);
     return KILN_SENT;
 }
 
@@ -124,9 +124,9 @@ static void play(kiln_server *server, const line *said)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    kiln_buffer lines = { 0 };
+    line_array lines = { 0 };
     conversation_read(&lines, data, size);
-    const bool gpu = lines.size && KILN_AT(line, &lines, 0)->head.flags & LINE_GPU;
+    const bool gpu = lines.count && lines.items[0].head.flags & LINE_GPU;
     kiln_server server = { .settings = kiln_settings_default(), .pixels = KILN_PIXEL_POOL_INIT };
     kiln_back back = { { .software = !gpu, .max_side = limits.side, .max_samples = 4 },
                        &server.queue,
@@ -138,7 +138,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     kiln_queue_init(&server.queue, NULL);
     kiln_front_init(&server.front, &back.device, &limits);
 
-    KILN_EACH(const line, said, &lines)
+    kiln_array_for_each(const line, said, &lines)
         play(&server, said);
     for (size_t i = 0; i < PEERS; i++)
         peers[i].flags = LINE_LAST;
@@ -146,7 +146,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     work(&server);
     while (kiln_back_step(&back))
         continue;
-    require(!server.sessions.size && !server.front.registry.bytes && !back.object_count,
+    require(!server.sessions.count && !server.front.registry.bytes && !back.object_count,
             "clients leave nothing behind", "");
 
     kiln_desktop_finish(&server.desktop);
@@ -154,17 +154,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     kiln_queue_finish(&server.queue);
     kiln_pixel_pool_trim(&server.pixels);
     kiln_requests_free(&server.spare);
-    kiln_buffer_finish(&server.sessions);
-    kiln_buffer_finish(&back.objects);
+    kiln_array_finish(&server.sessions);
+    kiln_array_finish(&back.objects);
     conversation_finish(&lines);
     return 0;
 }
 
 static void mutate(variation *v)
 {
-    const size_t count = KILN_COUNT(line, v->lines);
+    const size_t count = v->lines->count;
     v->place = roll_below(&v->dice, count);
-    line *said = KILN_AT(line, v->lines, v->place);
+    line *said = &v->lines->items[v->place];
     kiln_buffer *part = &said->parts[roll_below(&v->dice, said->head.part_count)];
     enum { GROWTH_BYTES = 64 };
     switch (roll_below(&v->dice, 16)) {
@@ -185,11 +185,12 @@ static void mutate(variation *v)
 
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
 {
-    kiln_buffer lines = { 0 }, bytes = { 0 };
+    line_array lines = { 0 };
+    kiln_buffer bytes = { 0 };
     variation v = { { { seed, seed >> 16, 1 } }, .wild = true, .lines = &lines };
     if (roll_below(&v.dice, 20))
         conversation_read(&lines, data, size);
-    if (lines.size)
+    if (lines.count)
         mutate(&v);
     conversation_write(&lines, &bytes);
     if (bytes.size && bytes.size <= most)

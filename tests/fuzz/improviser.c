@@ -8,9 +8,9 @@ static void add_message(variation *v, size_t originals, bool is_frame)
 {
     const line *model;
     do
-        model = KILN_AT(line, v->lines, 1 + roll_below(&v->dice, originals - 1));
+        model = &v->lines->items[1 + roll_below(&v->dice, originals - 1)];
     while ((model->head.type == KILN_MSG_FRAME) != is_frame);
-    v->place = KILN_COUNT(line, v->lines) - 1; /* the last stays last */
+    v->place = v->lines->count - 1; /* the last stays last */
     if (!is_frame && roll_below(&v->dice, 2)) {
         vary_invent(v);
         return;
@@ -22,11 +22,12 @@ static void add_message(variation *v, size_t originals, bool is_frame)
 
 int main(int argc, char **argv)
 {
-    kiln_buffer bytes = { 0 }, lines = { 0 };
+    line_array lines = { 0 };
+    kiln_buffer bytes = { 0 };
     for (int byte; argc == 3 && (byte = getchar()) != EOF;)
         kiln_buffer_append(&bytes, &(uint8_t){ byte }, 1);
     conversation_read(&lines, bytes.data, bytes.size);
-    const size_t originals = KILN_COUNT(line, &lines);
+    const size_t originals = lines.count;
     if (originals < 2) {
         fputs("usage: improviser SEED COUNT < CONVERSATION\n", stderr);
         return 2;

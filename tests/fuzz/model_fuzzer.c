@@ -52,7 +52,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         kiln_asset_set_pose(
             asset, &(kiln_pose){ .clip = kiln_asset_get_info(asset)->clips, .time_s = 0.7F, .blend = 0.5F },
             NULL);
-    kiln_buffer_finish(&client.handles.slots);
+    kiln_array_finish(&client.handles.slots);
     kiln_asset_destroy(asset);
     return 0;
 }

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-typedef struct {
+typedef struct paper_object {
     bool live;
     size_t bytes[KILN_MESH_BUFFERS];
     kiln_texture_desc texture;
@@ -17,8 +17,8 @@ static void require_within(size_t offset, size_t bytes, size_t whole, const char
 
 static object *object_of(kiln_back *back, uint32_t id)
 {
-    kiln_buffer_resize(&back->objects, KILN_MAX(back->objects.size, (id + (size_t)1) * sizeof(object)));
-    return KILN_AT(object, &back->objects, id);
+    kiln_array_resize(&back->objects, KILN_MAX(back->objects.count, id + (size_t)1));
+    return &back->objects.items[id];
 }
 
 static void apply(kiln_back *back, const kiln_frame *frame, const kiln_op *op)
@@ -56,7 +56,7 @@ static void check_mesh_indices(const kiln_frame *frame, const kiln_draw *draw, s
         return;
     }
     require_within(draw->spans.offset, draw->spans.bytes, frame->stream.size, "spans");
-    const kiln_span_command *spans = (const void *)KILN_AT(char, &frame->stream, draw->spans.offset);
+    const kiln_span_command *spans = (const void *)kiln_buffer_at(&frame->stream, draw->spans.offset);
     for (size_t i = 0; i < draw->spans.bytes / sizeof *spans; i++)
         require_within(spans[i].first_index, spans[i].index_count, whole / sizeof(uint32_t), "a span");
 }
@@ -64,7 +64,7 @@ static void check_mesh_indices(const kiln_frame *frame, const kiln_draw *draw, s
 static void check_draw(kiln_back *back, const kiln_frame *frame, const kiln_draw *draw)
 {
     const size_t stream = frame->stream.size, index_bytes = draw->index_count * sizeof(uint32_t);
-    require_within(draw->material, 1, KILN_COUNT(kiln_frame_material, &frame->materials), "a material");
+    require_within(draw->material, 1, frame->materials.count, "a material");
     require_within(draw->poses.offset, draw->poses.bytes, stream, "poses");
     if (draw->variant.features & KILN_WITH(SPRITES))
         return;
@@ -75,7 +75,7 @@ static void check_draw(kiln_back *back, const kiln_frame *frame, const kiln_draw
     }
     const size_t stride = kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float);
     require_within(draw->indices, index_bytes, stream, "merged indices");
-    const uint32_t *indices = (const uint32_t *)KILN_AT(char, &frame->stream, draw->indices);
+    const uint32_t *indices = (const uint32_t *)kiln_buffer_at(&frame->stream, draw->indices);
     for (size_t i = 0; i < draw->index_count; i++)
         require_within(draw->vertices + indices[i] * stride, stride, stream, "a merged vertex");
 }
@@ -83,21 +83,21 @@ static void check_draw(kiln_back *back, const kiln_frame *frame, const kiln_draw
 static void check_pass(kiln_back *back, const kiln_frame *frame, const kiln_pass *pass)
 {
     if (pass->count)
-        require_within(pass->first, pass->count, KILN_COUNT(kiln_draw, &frame->draws), "a pass");
+        require_within(pass->first, pass->count, frame->draws.count, "a pass");
     for (size_t i = 0; i < pass->count; i++)
-        check_draw(back, frame, KILN_AT(kiln_draw, &frame->draws, pass->first + i));
+        check_draw(back, frame, &frame->draws.items[pass->first + i]);
 }
 
 static void draw_view(kiln_back *back, const kiln_frame *frame, uint32_t index)
 {
-    const kiln_frame_view *view = KILN_AT(kiln_frame_view, &frame->views, index);
+    const kiln_frame_view *view = &frame->views.items[index];
     const kiln_pass *passes[] = { &view->scene, &view->plane, &view->data,
                                   &view->wires, &view->late,  &view->outline };
     require(frame->drawing, "views belong to a job", "");
     for (size_t i = 0; i < KILN_LENGTH(passes); i++)
         check_pass(back, frame, passes[i]);
     for (size_t i = 0; i < view->shadow_count; i++)
-        check_pass(back, frame, KILN_AT(kiln_pass, &frame->shadows, view->first_shadow + i));
+        check_pass(back, frame, &frame->shadows.items[view->first_shadow + i]);
     require_within(view->lights.offset, view->lights.bytes, frame->stream.size, "lights");
     require_within(view->cells.offset, view->cells.bytes, frame->stream.size, "cells");
     require_within(view->marks.offset, view->marks.bytes, frame->stream.size, "marks");
@@ -111,8 +111,8 @@ static void draw_view(kiln_back *back, const kiln_frame *frame, uint32_t index)
             kiln_pixels_acquire(back->pixels, kiln_outputs_bytes(output, view->width, view->height));
         memset(pixels->bytes, 0, pixels->size);
         pixels->bytes[0] = 1; /* so that a pick finds something */
-        kiln_buffer_append(&frame->drawing->pixels, &pixels, sizeof(kiln_pixels *));
-        kiln_buffer_append(&frame->drawing->images, &record, sizeof record);
+        kiln_array_append(&frame->drawing->pixels, &pixels, 1);
+        kiln_array_append(&frame->drawing->images, &record, 1);
     }
 }
 
@@ -121,11 +121,11 @@ bool kiln_back_step(kiln_back *back)
     kiln_frame *frame = kiln_queue_take(back->queue, false);
     if (!frame)
         return false;
-    KILN_EACH(const kiln_op, op, &frame->ops)
+    kiln_array_for_each(const kiln_op, op, &frame->ops)
         apply(back, frame, op);
-    for (uint32_t i = 0; i < KILN_COUNT(kiln_frame_view, &frame->views); i++)
+    for (uint32_t i = 0; i < frame->views.count; i++)
         draw_view(back, frame, i);
-    KILN_EACH(const uint32_t, id, &frame->deletes) {
+    kiln_array_for_each(const uint32_t, id, &frame->deletes) {
         back->object_count -= object_of(back, *id)->live;
         *object_of(back, *id) = (object){ 0 };
     }

@@ -8,7 +8,7 @@ struct kiln_back {
     kiln_device device;
     kiln_queue *queue;
     kiln_pixel_pool *pixels;
-    kiln_buffer objects; /* private */
+    KILN_ARRAY(struct paper_object) objects;
     size_t object_count;
     bool threaded;
     bool fails; /* its next frame runs out of memory */

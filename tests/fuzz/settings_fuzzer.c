@@ -21,9 +21,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     free(text);
 
-    kiln_buffer keys = { 0 };
+    kiln_curve_keys keys = { 0 };
     kiln_key_file_read_all("input", &keys, &err);
-    kiln_buffer_finish(&keys);
+    kiln_array_finish(&keys);
     kiln_key_file_read("input", true, &(kiln_curve_key){ 0 }, &err);
     return 0;
 }

@@ -9,7 +9,7 @@
 
 static line *line_of(const variation *v)
 {
-    return KILN_AT(line, v->lines, v->place);
+    return &v->lines->items[v->place];
 }
 
 static bool rarely(variation *v)
@@ -30,8 +30,8 @@ static json_t *body_of(const line *said)
 static uint64_t roll_handle(variation *v, uint32_t kinds)
 {
     uint64_t chosen = 0, highest = 0;
-    for (size_t i = 0, seen = 0; i < (kinds ? v->place : KILN_COUNT(line, v->lines)); i++) {
-        const line *said = KILN_AT(line, v->lines, i);
+    for (size_t i = 0, seen = 0; i < (kinds ? v->place : v->lines->count); i++) {
+        const line *said = &v->lines->items[i];
         const kiln_message_row *row = kiln_message_find(said->head.type);
         if (!row || said->head.peer != line_of(v)->head.peer || row->handle < KILN_HANDLE_NEW ||
             (kinds && !(row->kinds & kinds)))
@@ -108,7 +108,7 @@ static void vary_blob(variation *v, kiln_buffer *blob)
 {
     if (blob->size < 4 || rarely(v))
         kiln_buffer_resize(blob, sizeof(uint32_t) * (1 + ROLL(48)));
-    uint32_t *word = KILN_AT(uint32_t, blob, ROLL(blob->size / 4));
+    uint32_t *word = (uint32_t *)blob->data + ROLL(blob->size / 4);
     /* A small whole number is likely an index or a count, and anything else a float. */
     if (*word ? *word < 1 << 16 : ROLL(2))
         *word = roll_whole(v, 0, UINT32_MAX);

@@ -8,7 +8,7 @@
 typedef struct {
     dice dice;
     bool wild; /* values reach the ends of their ranges, and pass them; else they are valid and modest */
-    kiln_buffer *lines;
+    line_array *lines;
     size_t place; /* of the line that is being changed */
 } variation;
 

@@ -116,7 +116,7 @@ int main(int argc, char **argv)
         client.is_quiet = false;
         record(&client, "done", kiln_json_from_error(&err), NULL);
         fflush(stdout);
-        kiln_buffer_finish(&client.handles.slots);
+        kiln_array_finish(&client.handles.slots);
     }
     return EXIT_SUCCESS;
 }

@@ -104,7 +104,7 @@ TEST(every_field_refuses_the_nearest_bad_value_by_its_path)
         sample_fill(&s.sample, s.layout, &(dice){ { n } }, true);
         spoil_layout(&s, s.layout, s.sample.value, "");
     }
-    kiln_buffer_finish(&s.handles.slots);
+    kiln_array_finish(&s.handles.slots);
 }
 
 TEST(every_field_accepts_its_whole_range_and_its_default)
@@ -116,7 +116,7 @@ TEST(every_field_accepts_its_whole_range_and_its_default)
             sample_fill(&s.sample, s.layout, &d, false);
             assert_ok(kiln_layout_check(s.layout, s.sample.value, &s.handles, err));
         }
-    kiln_buffer_finish(&s.handles.slots);
+    kiln_array_finish(&s.handles.slots);
 }
 
 static void assert_well_formed(const kiln_layout *layout)

@@ -44,7 +44,7 @@ TEST(a_handle_finds_its_own_object_until_it_is_removed_and_never_another)
         for (size_t i = 0; i < count; i++)
             assert_table_agrees(&handles, &all[i]);
     }
-    kiln_buffer_finish(&handles.slots);
+    kiln_array_finish(&handles.slots);
 }
 
 TEST(a_bad_handle_is_told_apart_as_zero_unknown_or_of_another_kind)
@@ -63,7 +63,7 @@ TEST(a_bad_handle_is_told_apart_as_zero_unknown_or_of_another_kind)
     assert_refused(kiln_handles_check(&handles, 5, KILN_KIND_MESH, err), KILN_ERR_INVALID,
                    "of a texture, not of a mesh");
     assert_refused(kiln_handles_prepare(&handles, 5 + GENERATION, err), KILN_ERR_INVALID, "live texture");
-    kiln_buffer_finish(&handles.slots);
+    kiln_array_finish(&handles.slots);
 }
 
 TEST(new_handles_run_from_1_to_the_last_that_json_holds_exactly)
@@ -73,7 +73,7 @@ TEST(new_handles_run_from_1_to_the_last_that_json_holds_exactly)
     assert_refused(kiln_handles_prepare(&handles, 1ULL << 53, err), KILN_ERR_INVALID, "use 1 to");
     assert_ok(kiln_handles_prepare(&handles, 1, err));
     assert_ok(kiln_handles_prepare(&handles, (1ULL << 53) - 1, err));
-    kiln_buffer_finish(&handles.slots);
+    kiln_array_finish(&handles.slots);
 }
 
 int main(void)

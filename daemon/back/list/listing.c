@@ -20,7 +20,7 @@ typedef struct {
 
 static work work_of(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view)
 {
-    return (work){ lister, &frame->fine, KILN_AT(kiln_draw, &frame->draws, view->list.pass.first),
+    return (work){ lister, &frame->fine, &frame->draws.items[view->list.pass.first],
                    .rect = view->list.rect };
 }
 
@@ -63,10 +63,10 @@ static void rasterise_band(void *context, uint32_t band)
         memset(kiln_raster_block(&raster, w->rect.x0, y), 0,
                (size_t)(w->rect.x1 - w->rect.x0) / KILN_BLOCK_WIDTH * raster.samples * sizeof(kiln_block));
     const kiln_draw *draw = w->draws;
-    KILN_EACH(const kiln_list_run, run, &w->lister->runs) {
-        rasteriser()(&raster, KILN_AT(kiln_point, &w->fine->points, draw->first_point),
-                     (const uint32_t *)KILN_AT(char, &w->fine->indices, draw->indices), draw->index_count / 3,
-                     run->first_triangle, draw->variant.features & KILN_WITH(DOUBLE_SIDED));
+    kiln_array_for_each(const kiln_list_run, run, &w->lister->runs) {
+        rasteriser()(&raster, &w->fine->points.items[draw->first_point],
+                     &w->fine->indices.items[draw->indices], draw->index_count / 3, run->first_triangle,
+                     draw->variant.features & KILN_WITH(DOUBLE_SIDED));
         draw++;
     }
 }
@@ -78,10 +78,10 @@ static uint32_t counts_of(const kiln_draw *draw)
 
 /* No two draws share a count of links, and the first is for the samples that no triangle covers. Returns how
  * many counts there are. */
-static uint32_t number_triangles(kiln_buffer *runs, const kiln_draw *draw)
+static uint32_t number_triangles(kiln_lister *lister, const kiln_draw *draw)
 {
     uint32_t counts = 1;
-    KILN_EACH(kiln_list_run, run, runs) {
+    kiln_array_for_each(kiln_list_run, run, &lister->runs) {
         run->first_triangle = counts << KILN_LINKS_SHIFT;
         counts += counts_of(draw++);
     }
@@ -91,7 +91,7 @@ static uint32_t number_triangles(kiln_buffer *runs, const kiln_draw *draw)
 /* The most that a draw can take, which is known before it is written, so that all can be written at once. */
 static size_t most_squares(const kiln_lister *lister, const kiln_list_run *run, const kiln_draw *draw)
 {
-    const uint32_t *counts = KILN_AT(uint32_t, &lister->counts, run->first_triangle >> KILN_LINKS_SHIFT);
+    const uint32_t *counts = &lister->counts.items[run->first_triangle >> KILN_LINKS_SHIFT];
     size_t links = 0;
     for (uint32_t i = 0; i < counts_of(draw); i++)
         links += counts[i];
@@ -113,7 +113,7 @@ static size_t lay_out(kiln_lister *lister, const kiln_draw *draws, const kiln_fr
     const size_t count = view->list.pass.count;
     const size_t bytes = sizeof(uint32_t) * (rect.x1 - rect.x0) * (rect.y1 - rect.y0) * view->samples,
                  aligned = bytes + -bytes % KILN_STREAM_ALIGNMENT;
-    kiln_list_run *runs = lister->runs.data;
+    kiln_list_run *runs = lister->runs.items;
     kiln_list *list = &lister->list;
     *list = (kiln_list){ LEAST_SHIFT, LEAST_ROWS, 2, .slots = { 0, bytes },
                          .depths = { aligned, view->list.alone ? 0 : bytes } };
@@ -138,18 +138,16 @@ static size_t lay_out(kiln_lister *lister, const kiln_draw *draws, const kiln_fr
 size_t kiln_lister_rasterise(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view)
 {
     work w = work_of(lister, frame, view);
-    if (!fit_raster(lister, view) ||
-        !kiln_buffer_resize(&lister->runs, view->list.pass.count * sizeof(kiln_list_run)))
+    if (!fit_raster(lister, view) || !kiln_array_resize(&lister->runs, view->list.pass.count))
         return 0;
-    const size_t counts = number_triangles(&lister->runs, w.draws), triangles = counts << KILN_LINKS_SHIFT;
-    kiln_buffer_clear(&lister->chains);
-    kiln_buffer_clear(&lister->counts);
-    if (!kiln_buffer_resize(&lister->chains, triangles * sizeof(uint32_t)) ||
-        !kiln_buffer_resize(&lister->counts, counts * sizeof(uint32_t)))
+    const size_t counts = number_triangles(lister, w.draws), triangles = counts << KILN_LINKS_SHIFT;
+    kiln_array_clear(&lister->chains);
+    kiln_array_clear(&lister->counts);
+    if (!kiln_array_resize(&lister->chains, triangles) || !kiln_array_resize(&lister->counts, counts))
         return 0;
     w.bands = KILN_MIN(lister->pool.worker_count, triangles / TRIANGLES_A_BAND) + 1;
     kiln_thread_pool_run(&lister->pool, rasterise_band, &w, w.bands);
-    kiln_chain_pixels(&lister->raster, w.rect, lister->chains.data, lister->counts.data);
+    kiln_chain_pixels(&lister->raster, w.rect, lister->chains.items, lister->counts.items);
     return lay_out(lister, w.draws, view);
 }
 
@@ -157,7 +155,7 @@ static void write_run(void *context, uint32_t index)
 {
     const work *w = context;
     const kiln_list *list = &w->lister->list;
-    kiln_list_run *run = KILN_AT(kiln_list_run, &w->lister->runs, index);
+    kiln_list_run *run = &w->lister->runs.items[index];
     const kiln_square_writer writer = {
         w->fine,
         w->lister->raster,
@@ -165,7 +163,7 @@ static void write_run(void *context, uint32_t index)
         list->shift,
         (uint32_t *)(w->out + list->slots.offset),
         list->depths.bytes ? (float *)(w->out + list->depths.offset) : NULL,
-        KILN_AT(uint32_t, &w->lister->chains, run->first_triangle),
+        &w->lister->chains.items[run->first_triangle],
         w->out + list->pixels.offset + (size_t)run->place.first_texel * TEXEL_BYTES,
         run->place.first_row << list->shift,
     };
@@ -190,8 +188,8 @@ void kiln_lister_init(kiln_lister *lister, uint32_t threads)
 void kiln_lister_finish(kiln_lister *lister)
 {
     kiln_thread_pool_finish(&lister->pool);
-    kiln_buffer_finish(&lister->runs);
+    kiln_array_finish(&lister->runs);
     kiln_buffer_finish(&lister->blocks);
-    kiln_buffer_finish(&lister->chains);
-    kiln_buffer_finish(&lister->counts);
+    kiln_array_finish(&lister->chains);
+    kiln_array_finish(&lister->counts);
 }

@@ -27,11 +27,13 @@ typedef struct {
 } kiln_list;
 
 typedef struct {
-    kiln_list list;   /* of the view in hand */
-    kiln_buffer runs; /* kiln_list_run, for each of its draws */
+    kiln_list list;                 /* of the view in hand */
+    KILN_ARRAY(kiln_list_run) runs; /* for each of its draws */
 
     kiln_raster raster;
-    kiln_buffer blocks, chains, counts;
+    kiln_buffer blocks; /* with room to align them */
+    KILN_ARRAY(uint32_t) chains;
+    KILN_ARRAY(uint32_t) counts;
     kiln_thread_pool pool;
 } kiln_lister;
 

@@ -31,7 +31,7 @@ static inline __attribute__((always_inline)) void read_corners(const kiln_fine_g
                                                                const kiln_draw *draw, uint32_t layout,
                                                                const uint32_t *indices, corners *c)
 {
-    const f4 *places = KILN_AT(f4, &fine->places, draw->first_point);
+    const f4 *places = &fine->places.items[draw->first_point];
     const f4 p = places[indices[0]], q = places[indices[1]], r = places[indices[2]], to_q = q - p,
              to_r = r - p;
     /* A sliver that only snapping has made wide enough to cover a sample is shaded as its first corner. */
@@ -45,7 +45,7 @@ static inline __attribute__((always_inline)) void read_corners(const kiln_fine_g
 
     const uint32_t tangent = 3 + 3 * HAS(NORMALS), uv = tangent + 4 * HAS(TANGENTS),
                    color = uv + 2 * HAS(UV0);
-    const float *vertices = (const float *)KILN_AT(char, &fine->vertices, draw->vertices), *v[3];
+    const float *vertices = (const float *)kiln_buffer_at(&fine->vertices, draw->vertices), *v[3];
     for (size_t i = 0; i < 3; i++)
         v[i] = vertices + (size_t)indices[i] * (color + 4 * HAS(COLORS));
     const float side = area > 0 && draw->variant.features & KILN_WITH(DOUBLE_SIDED) ? -1 : 1;
@@ -114,8 +114,7 @@ static inline __attribute__((always_inline)) uint32_t list_draw(kiln_square_writ
 {
     kiln_raster raster = l.raster;
     raster.samples = samples;
-    const uint32_t *chains = l.chains,
-                   *indices = (const uint32_t *)KILN_AT(char, &l.fine->indices, draw->indices);
+    const uint32_t *chains = l.chains, *indices = &l.fine->indices.items[draw->indices];
     const size_t triangles = draw->index_count / 3;
     const size_t stride = kiln_listed_texels(layout);
     uint32_t open[KILN_LIST_LEVELS] = { 0 },

@@ -2,7 +2,7 @@
 
 enum { SIDE = KILN_GLYPH_PAGE_SIDE, SHELF_STEP = 8, MOST_GLYPHS = 1 << 18 };
 
-typedef struct {
+typedef struct kiln_shelf {
     uint16_t page, x, y, height;
 } shelf;
 
@@ -10,7 +10,7 @@ static kiln_status find_room(kiln_atlas *atlas, kiln_glyph *glyph, kiln_error *e
 {
     const uint16_t height = (glyph->box.height + SHELF_STEP - 1) / SHELF_STEP * SHELF_STEP;
     shelf *found = NULL;
-    KILN_EACH(shelf, each, &atlas->shelves)
+    kiln_array_for_each(shelf, each, &atlas->shelves)
         if (!found && each->height == height && each->x + glyph->box.width <= SIDE)
             found = each;
     if (!found) {
@@ -23,7 +23,7 @@ static kiln_status find_room(kiln_atlas *atlas, kiln_glyph *glyph, kiln_error *e
                 err, KILN_ERR_LIMIT,
                 "the frame's glyphs do not fit in %d pages of %dx%d pixels; use fewer large ones",
                 KILN_GLYPH_PAGES, SIDE, SIDE);
-        if (!(found = KILN_PUSH(shelf, &atlas->shelves)))
+        if (!(found = kiln_array_push(&atlas->shelves)))
             return kiln_fail_memory(err);
         *found = (shelf){ atlas->page, 0, atlas->y, height };
         atlas->y += height;
@@ -60,7 +60,7 @@ kiln_status kiln_atlas_find(kiln_atlas *atlas, kiln_glyph_form form, kiln_frame 
     *out = known ? *known : (kiln_glyph){ 0 };
     if (known)
         return KILN_OK;
-    if (KILN_COUNT(kiln_glyph, &atlas->glyphs.items) == MOST_GLYPHS)
+    if (atlas->glyphs.items.size / sizeof(kiln_glyph) == MOST_GLYPHS)
         return kiln_fail(err, KILN_ERR_LIMIT, "the frame has more than %d different glyphs", MOST_GLYPHS);
     KILN_TRY(upload(atlas, form, frame, job, out, err));
     return kiln_table_add(&atlas->glyphs, key, out, sizeof *out) ? KILN_OK : kiln_fail_memory(err);
@@ -69,6 +69,6 @@ kiln_status kiln_atlas_find(kiln_atlas *atlas, kiln_glyph_form form, kiln_frame 
 void kiln_atlas_finish(kiln_atlas *atlas)
 {
     kiln_table_finish(&atlas->glyphs);
-    kiln_buffer_finish(&atlas->shelves);
+    kiln_array_finish(&atlas->shelves);
     *atlas = (kiln_atlas){ 0 };
 }

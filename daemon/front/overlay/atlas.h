@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
     kiln_table glyphs;
-    kiln_buffer shelves;
+    KILN_ARRAY(struct kiln_shelf) shelves;
     uint32_t page, y; /* where the next shelf goes */
 } kiln_atlas;
 

@@ -8,8 +8,8 @@ void kiln_canvas_begin(kiln_canvas *canvas, uint32_t width, uint32_t height)
     canvas->size[0] = (float)width;
     canvas->size[1] = (float)height;
     canvas->marked = (kiln_rect){ 0 };
-    kiln_buffer_clear(&canvas->marks);
-    kiln_buffer_clear(&canvas->runs);
+    kiln_array_clear(&canvas->marks);
+    kiln_array_clear(&canvas->runs);
 }
 
 void kiln_color_to_bytes(const float color[4], uint8_t out[4])
@@ -40,12 +40,12 @@ void kiln_canvas_mark(kiln_canvas *canvas, kiln_mark *mark, kiln_rect area, kiln
     if (kiln_rect_is_empty(area) || !mark->color[3])
         return;
     memcpy(mark->area, (uint16_t[]){ area.x0, area.y0, area.x1, area.y1 }, sizeof mark->area);
-    const size_t runs = KILN_COUNT(kiln_mark_run, &canvas->runs);
-    kiln_mark_run *run = runs ? KILN_AT(kiln_mark_run, &canvas->runs, runs - 1) : NULL;
+    const size_t runs = canvas->runs.count;
+    kiln_mark_run *run = runs ? &canvas->runs.items[runs - 1] : NULL;
     if ((!run || (texture && run->texture && texture != run->texture)) &&
-        (run = KILN_PUSH(kiln_mark_run, &canvas->runs)))
-        run->first = KILN_COUNT(kiln_mark, &canvas->marks);
-    kiln_mark *added = run ? kiln_buffer_grow(&canvas->marks, sizeof *mark) : NULL;
+        (run = kiln_array_push(&canvas->runs)))
+        run->first = canvas->marks.count;
+    kiln_mark *added = run ? kiln_array_grow(&canvas->marks, 1) : NULL;
     if (!added) {
         kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
         return;
@@ -100,19 +100,14 @@ void kiln_canvas_quad(kiln_canvas *canvas, const kiln_quad *quad)
                          image ? image->device_id : 0);
 }
 
-static bool stream(kiln_frame *frame, const kiln_buffer *items, kiln_range *out)
-{
-    void *room = kiln_frame_stream(frame, items->size, &out->offset);
-    out->bytes = items->size;
-    return room && memcpy(room, items->data, items->size);
-}
-
 void kiln_canvas_end(kiln_canvas *canvas, kiln_frame_view *view)
 {
     view->marked = canvas->marked;
-    if (canvas->marks.size && !canvas->error.code &&
-        !(stream(canvas->frame, &canvas->marks, &view->marks) &&
-          stream(canvas->frame, &canvas->runs, &view->mark_runs)))
+    if (canvas->marks.count && !canvas->error.code &&
+        !(kiln_frame_stream_copy(canvas->frame, canvas->marks.items, kiln_array_bytes(&canvas->marks),
+                                 &view->marks) &&
+          kiln_frame_stream_copy(canvas->frame, canvas->runs.items, kiln_array_bytes(&canvas->runs),
+                                 &view->mark_runs)))
         kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
 }
 
@@ -120,7 +115,7 @@ void kiln_canvas_finish(kiln_canvas *canvas)
 {
     kiln_typesetter_finish(&canvas->setter);
     kiln_atlas_finish(&canvas->atlas);
-    kiln_buffer_finish(&canvas->marks);
-    kiln_buffer_finish(&canvas->runs);
-    kiln_buffer_finish(&canvas->paragraphs);
+    kiln_array_finish(&canvas->marks);
+    kiln_array_finish(&canvas->runs);
+    kiln_array_finish(&canvas->paragraphs);
 }

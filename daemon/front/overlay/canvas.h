@@ -15,9 +15,10 @@ typedef struct {
     kiln_job *job;
     float size[2];
     kiln_error error;
-    kiln_buffer marks, runs;
+    KILN_ARRAY(kiln_mark) marks;
+    KILN_ARRAY(kiln_mark_run) runs;
     kiln_rect marked;
-    kiln_buffer paragraphs; /* scratch: those of one text */
+    KILN_ARRAY(kiln_paragraph) paragraphs; /* scratch: those of one text */
 } kiln_canvas;
 
 void kiln_canvas_begin(kiln_canvas *canvas, uint32_t width, uint32_t height);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-typedef struct {
+typedef struct kiln_overlay_item {
     kiln_blob string; /* NULL for a quad */
     union {
         kiln_quad quad;
@@ -14,7 +14,7 @@ typedef struct {
     };
 } item;
 
-typedef struct {
+typedef struct kiln_awaited_frame {
     const kiln_job *job;
     kiln_target target;
 } awaited;
@@ -56,12 +56,12 @@ static kiln_status check_quad(const reader *from, const kiln_quad *quad, kiln_er
     return KILN_OK;
 }
 
-static kiln_status read_items(reader *from, const kiln_record *record, kiln_buffer *items, kiln_error *err)
+static kiln_status read_items(reader *from, const kiln_record *record, kiln_overlay *overlay, kiln_error *err)
 {
     const bool quads = record->type == KILN_RECORD_QUAD;
     size_t *number = quads ? &from->quads : &from->texts;
     for (size_t i = 0; i < record->count; i++, ++*number) {
-        item *out = KILN_PUSH(item, items);
+        item *out = kiln_array_push(&overlay->items);
         if (!out)
             return kiln_fail_memory(err);
         KILN_TRY(
@@ -80,21 +80,21 @@ kiln_status kiln_overlay_read(kiln_overlay *overlay, const kiln_store *store, ki
 {
     reader from = { .store = store };
     overlay->canvas.store = store;
-    kiln_buffer_clear(&overlay->items);
+    kiln_array_clear(&overlay->items);
     while (body.size) {
         kiln_record record;
         KILN_TRY(kiln_record_next(&body, &record, err));
         if (record.type == KILN_RECORD_STRINGS)
             from.strings = (kiln_blob){ record.items, (size_t)record.count * record.stride };
         else if (record.type == KILN_RECORD_QUAD || record.type == KILN_RECORD_TEXT)
-            KILN_TRY(read_items(&from, &record, &overlay->items, err));
+            KILN_TRY(read_items(&from, &record, overlay, err));
     }
     return KILN_OK;
 }
 
 static void draw_items(kiln_overlay *overlay, kiln_target target)
 {
-    KILN_EACH(const item, each, &overlay->items) {
+    kiln_array_for_each(const item, each, &overlay->items) {
         const uint64_t only = each->string.data ? each->text.target.id : each->quad.target.id;
         if (only && only != target.id)
             continue;
@@ -116,20 +116,20 @@ static void draw_gauges(kiln_canvas *canvas, kiln_target handle, const kiln_sett
 }
 
 /* The gauges are left out of the counts that they show. */
-static kiln_status draw_views(kiln_overlay *overlay, const kiln_buffer *views)
+static kiln_status draw_views(kiln_overlay *overlay, const kiln_view_array *views)
 {
     kiln_canvas *canvas = &overlay->canvas;
     kiln_timings counted = canvas->job->timings;
     canvas->error.code = KILN_OK;
-    for (size_t i = 0; i < KILN_COUNT(kiln_view, views) && !canvas->error.code; i++) {
-        const kiln_view *view = KILN_AT(kiln_view, views, i);
-        kiln_frame_view *out = KILN_AT(kiln_frame_view, &canvas->frame->views, i);
+    for (size_t i = 0; i < views->count && !canvas->error.code; i++) {
+        const kiln_view *view = &views->items[i];
+        kiln_frame_view *out = &canvas->frame->views.items[i];
         if (out->data_only)
             continue;
         kiln_canvas_begin(canvas, out->width, out->height);
         draw_items(overlay, view->target);
-        counted.draws += KILN_COUNT(kiln_mark_run, &canvas->runs);
-        counted.triangles += 2 * KILN_COUNT(kiln_mark, &canvas->marks);
+        counted.draws += canvas->runs.count;
+        counted.triangles += 2 * canvas->marks.count;
         draw_gauges(canvas, view->target, &out->settings);
         kiln_canvas_end(canvas, out);
     }
@@ -143,7 +143,7 @@ static kiln_status report(const kiln_canvas *canvas, kiln_error *err)
     return canvas->error.code ? kiln_fail(err, canvas->error.code, "%s", canvas->error.message) : KILN_OK;
 }
 
-kiln_status kiln_overlay_record(kiln_overlay *overlay, const kiln_buffer *views, kiln_frame *frame,
+kiln_status kiln_overlay_record(kiln_overlay *overlay, const kiln_view_array *views, kiln_frame *frame,
                                 kiln_job *job, kiln_error *err)
 {
     kiln_canvas *canvas = &overlay->canvas;
@@ -161,23 +161,23 @@ kiln_status kiln_overlay_record(kiln_overlay *overlay, const kiln_buffer *views,
         return report(canvas, err);
     }
     /* If memory runs out, a history misses a frame. */
-    KILN_EACH(const kiln_view, view, views)
-        kiln_buffer_append(&overlay->awaited, &(awaited){ job, view->target }, sizeof(awaited));
+    kiln_array_for_each(const kiln_view, view, views)
+        kiln_array_append(&overlay->awaited, (&(awaited){ job, view->target }), 1);
     return KILN_OK;
 }
 
 void kiln_overlay_conclude(kiln_overlay *overlay, const kiln_store *store, const kiln_job *job)
 {
     size_t kept = 0;
-    KILN_EACH(const awaited, each, &overlay->awaited) {
+    kiln_array_for_each(const awaited, each, &overlay->awaited) {
         target_resource *target = kiln_handles_find(&store->handles, each->target.id, KILN_KIND_TARGET);
         if (each->job != job)
-            *KILN_AT(awaited, &overlay->awaited, kept++) = *each;
+            overlay->awaited.items[kept++] = *each;
         else if (target &&
                  target->history.last_done_ms != job->timings.done_ms) /* it may have several views */
             kiln_history_add(&target->history, &job->timings);
     }
-    overlay->awaited.size = kept * sizeof(awaited);
+    overlay->awaited.count = kept;
 }
 
 kiln_status kiln_overlay_measure(kiln_overlay *overlay, const kiln_change *request, json_t **out,
@@ -199,6 +199,6 @@ kiln_status kiln_overlay_measure(kiln_overlay *overlay, const kiln_change *reque
 void kiln_overlay_finish(kiln_overlay *overlay)
 {
     kiln_canvas_finish(&overlay->canvas);
-    kiln_buffer_finish(&overlay->items);
-    kiln_buffer_finish(&overlay->awaited);
+    kiln_array_finish(&overlay->items);
+    kiln_array_finish(&overlay->awaited);
 }

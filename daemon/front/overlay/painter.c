@@ -42,8 +42,7 @@ void kiln_paint_line(kiln_painter *painter, const kiln_text_line *line, int x, i
                      const uint8_t color[4])
 {
     for (uint32_t i = 0; i < line->count; i++) {
-        const kiln_placed_glyph *placed =
-            KILN_AT(kiln_placed_glyph, &painter->setter->glyphs, line->first + i);
+        const kiln_placed_glyph *placed = &painter->setter->glyphs.items[line->first + i];
         const int steps = (int)lrintf(placed->x * KILN_GLYPH_PHASES), phase = steps & (KILN_GLYPH_PHASES - 1);
         const shape *glyph =
             find_shape(painter, (kiln_glyph_form){ placed->face, placed->glyph,
@@ -57,7 +56,7 @@ void kiln_paint_line(kiln_painter *painter, const kiln_text_line *line, int x, i
             for (int column = KILN_MAX(left, clip.x0); column < KILN_MIN(left + place.width, clip.x1);
                  column++) {
                 const size_t texel = glyph->offset + ((size_t)(row - top) * place.width + column - left) * 4;
-                const int cover = *KILN_AT(uint8_t, &painter->shapes, texel + 3);
+                const int cover = ((const uint8_t *)painter->shapes.data)[texel + 3];
                 /* Pale text is made heavier, as in shaders/overlay/mark.frag. */
                 blend(painter->pixels + ((size_t)row * painter->width + column) * 4, color,
                       cover + cover * (255 - cover) / 512);

@@ -57,7 +57,7 @@ static bool add_run(kiln_typesetter *setter, const kiln_type *type, kiln_letters
         const kiln_placed_glyph glyph = { letters->faces[first], glyphs[i].codepoint,
                                           line->width + (float)places[i].x_offset / UNITS_PER_PX,
                                           (float)-places[i].y_offset / UNITS_PER_PX };
-        if (!tab && !kiln_buffer_append(&setter->glyphs, &glyph, sizeof glyph))
+        if (!tab && !kiln_array_append(&setter->glyphs, &glyph, 1))
             return false;
         line->count += !tab;
         line->width += advance;
@@ -77,8 +77,7 @@ static bool same_run(const kiln_letters *letters, FriBidiStrIndex a, FriBidiStrI
 static bool add_line(kiln_typesetter *setter, const kiln_type *type, kiln_letters *letters, uint32_t start,
                      uint32_t end)
 {
-    kiln_text_line line = { .first = KILN_COUNT(kiln_placed_glyph, &setter->glyphs),
-                            .leftward = FRIBIDI_IS_RTL(letters->direction) };
+    kiln_text_line line = { .first = setter->glyphs.count, .leftward = FRIBIDI_IS_RTL(letters->direction) };
     FriBidiStrIndex *order = letters->order;
     for (uint32_t i = start; i < end; i++)
         order[i] = (FriBidiStrIndex)i;
@@ -92,7 +91,7 @@ static bool add_line(kiln_typesetter *setter, const kiln_type *type, kiln_letter
         if (!add_run(setter, type, letters, KILN_MIN(order[left], order[right]), right - left + 1, &line))
             return false;
     }
-    return kiln_buffer_append(&setter->lines, &line, sizeof line);
+    return kiln_array_append(&setter->lines, &line, 1);
 }
 
 /* Where the next line starts: after the last word that fits or, if none does, the last cluster. */
@@ -116,12 +115,11 @@ static bool add_lines(kiln_typesetter *setter, const kiln_type *type, kiln_lette
 {
     if (!add_line(setter, type, letters, 0, letters->count))
         return false;
-    const kiln_text_line whole =
-        *KILN_AT(kiln_text_line, &setter->lines, KILN_COUNT(kiln_text_line, &setter->lines) - 1);
+    const kiln_text_line whole = setter->lines.items[setter->lines.count - 1];
     if (type->wrap_px == 0 || whole.width <= type->wrap_px)
         return true;
-    setter->lines.size -= sizeof whole;
-    setter->glyphs.size = whole.first * sizeof(kiln_placed_glyph);
+    setter->lines.count--;
+    setter->glyphs.count = whole.first;
     for (uint32_t start = 0, next; start < letters->count; start = next) {
         uint32_t end = next = find_break(letters, start, type->wrap_px);
         while (end > start && letters->characters[end - 1] == ' ')
@@ -153,20 +151,20 @@ bool kiln_paragraph_set(kiln_typesetter *setter, const kiln_type *type, kiln_blo
         setter->shaping = hb_buffer_create();
     }
     kiln_letters letters;
-    out->first = KILN_COUNT(kiln_text_line, &setter->lines);
+    out->first = setter->lines.count;
     if (!kiln_itemize(&setter->fonts, type->face, type->style, utf8, setter->shaping, &setter->letters,
                       &letters) ||
         !add_lines(setter, type, &letters))
         return false;
-    out->count = KILN_COUNT(kiln_text_line, &setter->lines) - out->first;
+    out->count = setter->lines.count - out->first;
     return kiln_table_add(&setter->paragraphs, key, out, sizeof *out);
 }
 
 static void forget(kiln_typesetter *setter)
 {
     kiln_table_finish(&setter->paragraphs);
-    kiln_buffer_finish(&setter->lines);
-    kiln_buffer_finish(&setter->glyphs);
+    kiln_array_finish(&setter->lines);
+    kiln_array_finish(&setter->glyphs);
     kiln_buffer_finish(&setter->letters);
     hb_buffer_destroy(setter->shaping);
     setter->shaping = NULL;
@@ -174,7 +172,9 @@ static void forget(kiln_typesetter *setter)
 
 void kiln_typesetter_trim(kiln_typesetter *setter)
 {
-    if (setter->paragraphs.slots.size + setter->lines.size + setter->glyphs.size > MOST_BYTES)
+    if (kiln_table_bytes(&setter->paragraphs) + kiln_array_bytes(&setter->lines) +
+            kiln_array_bytes(&setter->glyphs) >
+        MOST_BYTES)
         forget(setter);
 }
 

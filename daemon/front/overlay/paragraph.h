@@ -30,7 +30,8 @@ typedef struct {
 typedef struct {
     kiln_fonts fonts;
     kiln_table paragraphs;
-    kiln_buffer lines, glyphs;
+    KILN_ARRAY(kiln_text_line) lines;
+    KILN_ARRAY(kiln_placed_glyph) glyphs;
 
     struct hb_buffer_t *shaping;
     kiln_buffer letters;

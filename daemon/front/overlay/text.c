@@ -33,14 +33,13 @@ static bool choose_type(kiln_canvas *canvas, const kiln_text *text, kiln_type *o
 
 static bool add_paragraph(kiln_canvas *canvas, block *b, kiln_blob utf8)
 {
-    kiln_paragraph *paragraph = KILN_PUSH(kiln_paragraph, &canvas->paragraphs);
+    kiln_paragraph *paragraph = kiln_array_push(&canvas->paragraphs);
     if (!paragraph || !kiln_paragraph_set(&canvas->setter, &b->type, utf8, paragraph)) {
         kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
         return false;
     }
     for (uint32_t i = 0; i < paragraph->count; i++)
-        b->extent.width = fmaxf(b->extent.width,
-                                KILN_AT(kiln_text_line, &canvas->setter.lines, paragraph->first + i)->width);
+        b->extent.width = fmaxf(b->extent.width, canvas->setter.lines.items[paragraph->first + i].width);
     b->extent.lines += paragraph->count;
     return true;
 }
@@ -50,7 +49,7 @@ static bool lay_out(kiln_canvas *canvas, block *b, kiln_blob utf8)
 {
     if (canvas->error.code || !choose_type(canvas, b->text, &b->type))
         return false;
-    canvas->paragraphs.size = 0;
+    canvas->paragraphs.count = 0;
     for (const char *at = utf8.size ? utf8.data : "", *end = at + utf8.size; at;) {
         const char *newline = memchr(at, '\n', end - at);
         if (!add_paragraph(canvas, b, (kiln_blob){ at, (newline ? newline : end) - at }))
@@ -83,7 +82,7 @@ static void draw_line(kiln_canvas *canvas, const block *b, const kiln_text_line 
     kiln_glyph_form form = { .size = (uint16_t)(b->type.size_px * 64),
                              .outline = (uint16_t)lroundf(outline_px * 64) };
     for (uint32_t i = 0; i < line->count && !canvas->error.code; i++) {
-        const kiln_placed_glyph *placed = KILN_AT(kiln_placed_glyph, &canvas->setter.glyphs, line->first + i);
+        const kiln_placed_glyph *placed = &canvas->setter.glyphs.items[line->first + i];
         if (x + placed->x + reach < (float)b->clip.x0 || x + placed->x - reach > (float)b->clip.x1)
             continue;
         const long steps = lrintf(placed->x * phases) * (long)(KILN_GLYPH_PHASES / phases);
@@ -110,9 +109,9 @@ static void draw_lines(kiln_canvas *canvas, const block *b, const float color[4]
     uint8_t bytes[4];
     kiln_color_to_bytes(color, bytes);
     float y = b->top + b->extent.baseline;
-    KILN_EACH(const kiln_paragraph, paragraph, &canvas->paragraphs)
+    kiln_array_for_each(const kiln_paragraph, paragraph, &canvas->paragraphs)
         for (uint32_t i = 0; i < paragraph->count; i++) {
-            const kiln_text_line *line = KILN_AT(kiln_text_line, &canvas->setter.lines, paragraph->first + i);
+            const kiln_text_line *line = &canvas->setter.lines.items[paragraph->first + i];
             const uint32_t natural = line->leftward ? KILN_ALIGN_RIGHT : KILN_ALIGN_LEFT;
             const float share = (float)((b->text->align ? b->text->align : natural) - KILN_ALIGN_LEFT) / 2;
             draw_line(canvas, b, line, b->left + floorf((b->width - line->width) * share), y, bytes,

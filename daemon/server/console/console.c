@@ -8,21 +8,21 @@
 enum { MOST_KEPT = 500, PAGE_ENTRIES = 8, NOTCH_ENTRIES = 3 };
 
 /* Takes the text. */
-static void keep(kiln_buffer *list, kiln_said said)
+static void keep(kiln_said_array *list, kiln_said said)
 {
-    if (KILN_COUNT(kiln_said, list) == MOST_KEPT) {
-        free(KILN_AT(kiln_said, list, 0)->text);
-        kiln_buffer_remove(list, list->data, sizeof said);
+    if (list->count == MOST_KEPT) {
+        free(list->items[0].text);
+        kiln_array_remove(list, list->items, 1);
     }
-    if (said.text && !kiln_buffer_append(list, &said, sizeof said))
+    if (said.text && !kiln_array_append(list, &said, 1))
         free(said.text);
 }
 
-static void forget(kiln_buffer *list)
+static void forget(kiln_said_array *list)
 {
-    KILN_EACH(kiln_said, said, list)
+    kiln_array_for_each(kiln_said, said, list)
         free(said->text);
-    kiln_buffer_finish(list);
+    kiln_array_finish(list);
 }
 
 void kiln_console_say(kiln_console *console, kiln_said_kind kind, const char *format, ...)
@@ -80,21 +80,20 @@ static void set_input(kiln_console *console, const char *text)
 
 static void recall(kiln_console *console, int further)
 {
-    const size_t count = KILN_COUNT(kiln_said, &console->history);
+    const size_t count = console->history.count;
     if (console->recalled == (further > 0 ? count : 0))
         return;
     if (!console->recalled)
         memcpy(console->draft, console->input, sizeof console->draft);
     console->recalled += further;
-    set_input(console, console->recalled
-                           ? KILN_AT(kiln_said, &console->history, count - console->recalled)->text
-                           : console->draft);
+    set_input(console,
+              console->recalled ? console->history.items[count - console->recalled].text : console->draft);
 }
 
 static void enter(kiln_console *console)
 {
-    const size_t count = KILN_COUNT(kiln_said, &console->history);
-    const char *last = count ? KILN_AT(kiln_said, &console->history, count - 1)->text : "";
+    const size_t count = console->history.count;
+    const char *last = count ? console->history.items[count - 1].text : "";
     if (*console->input && strcmp(console->input, last) != 0)
         keep(&console->history, (kiln_said){ strdup(console->input), KILN_SAID_TYPED });
     kiln_console_say(console, KILN_SAID_TYPED, "> %s", console->input);
@@ -105,7 +104,7 @@ static void enter(kiln_console *console)
 
 static void scroll(kiln_console *console, float entries)
 {
-    const size_t count = KILN_COUNT(kiln_said, &console->log);
+    const size_t count = console->log.count;
     const float last = (float)count - 1;
     console->scrolled = (size_t)KILN_MAX(KILN_MIN((float)console->scrolled + entries, last), 0);
 }

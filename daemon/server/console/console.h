@@ -12,6 +12,7 @@ typedef struct {
     char *text;
     kiln_said_kind kind;
 } kiln_said;
+typedef KILN_ARRAY(kiln_said) kiln_said_array; /* oldest first */
 
 /* Set the first two, which it changes. The rest start as zero. */
 typedef struct {
@@ -21,9 +22,10 @@ typedef struct {
 
     char input[KILN_CONSOLE_INPUT_BYTES], draft[KILN_CONSOLE_INPUT_BYTES]; /* the second waits out a recall */
     size_t caret;
-    kiln_buffer log, history; /* kiln_said, oldest first */
-    size_t recalled;          /* how far back in the history the input is from */
-    size_t scrolled;          /* how many of the log's last entries are out of sight */
+    kiln_said_array log;
+    kiln_said_array history;
+    size_t recalled; /* how far back in the history the input is from */
+    size_t scrolled; /* how many of the log's last entries are out of sight */
     kiln_painter painter;
 } kiln_console;
 

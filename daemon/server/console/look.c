@@ -32,7 +32,7 @@ static kiln_paragraph set(const page *p, const char *text, size_t bytes, int wra
 
 static const kiln_text_line *line_of(const page *p, kiln_paragraph paragraph, uint32_t index)
 {
-    return KILN_AT(kiln_text_line, &p->painter->setter->lines, paragraph.first + index);
+    return &p->painter->setter->lines.items[paragraph.first + index];
 }
 
 static void add_above(page *p, kiln_paragraph paragraph, int indent, kiln_said_kind kind)
@@ -81,8 +81,8 @@ void kiln_console_paint(kiln_console *console, kiln_typesetter *setter, kiln_ima
     if (!painter->type.face || p.room.x1 - p.room.x0 < p.rule)
         return;
     add_input(&p, console);
-    for (size_t i = KILN_COUNT(kiln_said, &console->log) - console->scrolled; i-- > 0 && p.room.y1 > 0;) {
-        const kiln_said *said = KILN_AT(kiln_said, &console->log, i);
+    for (size_t i = console->log.count - console->scrolled; i-- > 0 && p.room.y1 > 0;) {
+        const kiln_said *said = &console->log.items[i];
         add_above(&p, set(&p, said->text, strlen(said->text), p.room.x1 - p.room.x0), 0, said->kind);
     }
 }

@@ -9,14 +9,15 @@
 #include "pixels.h"
 
 typedef struct kiln_window kiln_window;
+typedef KILN_ARRAY(kiln_window *) kiln_window_array;
 
 /* The display is connected only while there are windows. Zero, but for wake_fd, has none. */
 typedef struct {
-    int wake_fd;         /* an eventfd, which presenters signal when the desktop needs a pump */
-    void *display;       /* NULL if it is not connected */
-    _Atomic bool lost;   /* the connection has broken */
-    bool has_pads;       /* gamepads have no descriptor to wait on */
-    kiln_buffer windows; /* kiln_window *, with the closed ones whose presenters have yet to end */
+    int wake_fd;               /* an eventfd, which presenters signal when the desktop needs a pump */
+    void *display;             /* NULL if it is not connected */
+    _Atomic bool lost;         /* the connection has broken */
+    bool has_pads;             /* gamepads have no descriptor to wait on */
+    kiln_window_array windows; /* with the closed ones whose presenters have yet to end */
 } kiln_desktop;
 
 /* The next pump is due once `fd` or wake_fd is readable, or after `most_ms`. */
