@@ -1,8 +1,8 @@
 #include "back.h"
 #include "clock.h"
-#include "context.h"
-#include "mipmap.h"
-#include "picture.h"
+#include "gl/context.h"
+#include "gl/mipmap.h"
+#include "passes/picture.h"
 
 #include <malloc.h>
 #include <stdatomic.h>

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "job.h"
-#include "marks.h"
-#include "points.h"
+#include "overlay_quad.h"
+#include "soft_geometry.h"
 #include "uniforms.h"
 
 enum { KILN_DATA_OUTPUTS = KILN_OUTPUT_DEPTH | KILN_OUTPUT_IDS | KILN_OUTPUT_NORMALS };

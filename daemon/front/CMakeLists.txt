@@ -1,7 +1,11 @@
-add_library(kilnd-front STATIC aids.c batch.c camera.c cull.c deform.c fine.c front.c group.c image.c layer.c lights.c
-            material.c material_motion.c merge.c mesh.c model.c override.c pick.c place.c portal.c posing.c reading.c resource.c scene.c shader.c
-            shadow.c sight.c sort.c specialise.c sprites.c view.c viewing.c world.c)
+add_library(kilnd-front STATIC
+    front.c
+    resource/deform.c resource/group.c resource/image.c resource/material.c resource/material_animation.c
+    resource/mesh.c resource/model.c resource/resource.c resource/shader.c resource/world.c
+    scene/items.c scene/layer.c scene/override.c scene/pose.c scene/scene.c
+    view/batch.c view/camera.c view/context.c view/cull.c view/debug_draw.c view/lights.c view/pick.c
+    view/portal.c view/pvs.c view/shadow.c view/sort.c view/specialise.c view/sprites.c view/view.c
+    view/world_uniforms.c)
 target_include_directories(kilnd-front PUBLIC .)
-target_link_libraries(kilnd-front PUBLIC kilnd-frame)
+target_link_libraries(kilnd-front PUBLIC kilnd-frame kilnd-soft)
 add_subdirectory(overlay)
-kiln_add_wide_source(kilnd-front sift.c)

@@ -1,8 +1,8 @@
 #include "front.h"
 #include "format.h"
-#include "image.h"
-#include "pick.h"
-#include "view.h"
+#include "resource/image.h"
+#include "view/pick.h"
+#include "view/view.h"
 
 void kiln_front_init(kiln_front *front, const kiln_device *device, const kiln_limits *limits)
 {

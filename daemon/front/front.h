@@ -2,9 +2,9 @@
  * and no sockets. */
 #pragma once
 
-#include "batch.h"
-#include "lights.h"
 #include "overlay/overlay.h"
+#include "view/batch.h"
+#include "view/lights.h"
 
 typedef struct {
     kiln_registry registry;

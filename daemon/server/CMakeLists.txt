@@ -1,5 +1,7 @@
-add_library(kilnd-server STATIC backlog.c budget.c gate.c listener.c pacing.c pane.c report.c roster.c router.c serve.c server.c
-            session.c stage.c tune.c turns.c watch.c)
-target_include_directories(kilnd-server PUBLIC include)
-target_sources(kilnd-server PRIVATE desk.c console/commands.c console/console.c console/look.c)
+add_library(kilnd-server STATIC
+    dispatch.c limits.c pacing.c scheduler.c server.c session.c settings_watch.c stage.c stage_listing.c
+    status.c tune.c window_target.c
+    console/commands.c console/console.c console/input.c console/paint.c
+    net/auth.c net/backlog.c net/listener.c net/router.c)
+target_include_directories(kilnd-server PUBLIC include PRIVATE .)
 target_link_libraries(kilnd-server PUBLIC kilnd-frame PRIVATE kilnd-front kilnd-back kilnd-window PkgConfig::zmq)

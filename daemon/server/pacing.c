@@ -1,7 +1,7 @@
 #include "pacing.h"
 #include "clock.h"
-#include "pane.h"
 #include "views.h"
+#include "window_target.h"
 
 /* One for each end to work on. Two more fit in flights, but each adds a frame's time to any that follows. */
 enum { FEW_FRAMES = 2, LIVELY_MS = 2000 };

@@ -1,8 +1,8 @@
 #include "server.h"
-#include "budget.h"
 #include "clock.h"
+#include "limits.h"
 #include "pacing.h"
-#include "turns.h"
+#include "scheduler.h"
 
 #include <errno.h>
 #include <signal.h>

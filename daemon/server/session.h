@@ -6,9 +6,9 @@
 #pragma once
 
 #include "event.h"
-#include "layer.h"
+#include "net/router.h"
 #include "pacer.h"
-#include "router.h"
+#include "scene/layer.h"
 
 enum { KILN_CREDIT_REQUESTS = 256, KILN_CREDIT_FRAMES = 4, KILN_CREDIT_BYTES = 128 << 20 };
 

@@ -1,5 +1,5 @@
 #include "stage.h"
-#include "pick.h"
+#include "view/pick.h"
 
 kiln_session *kiln_stage_next(const kiln_server *server, const kiln_session *session,
                               const kiln_session *after)

@@ -1,5 +1,5 @@
 /* tune.c: the settings of any session's target, found by name. */
-#include "image.h"
+#include "resource/image.h"
 #include "state.h"
 
 #include <inttypes.h>

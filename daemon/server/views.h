@@ -1,7 +1,7 @@
 /* views.h: a look at the views of a frame that may not have been checked. */
 #pragma once
 
-#include "image.h"
+#include "resource/image.h"
 #include "session.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-#include "sift.h"
+#include "triangle_cull.h"
 #include "testing.h"
 
 enum { TRIANGLES = 4004, VERTICES = 3 * TRIANGLES, PADDED = VERTICES + 3 * KILN_LANES, SIDE = 32 };

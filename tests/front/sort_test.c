@@ -1,4 +1,4 @@
-#include "sort.h"
+#include "view/sort.h"
 #include "testing.h"
 
 enum { MOST = 5000 };

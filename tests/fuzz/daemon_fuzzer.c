@@ -3,7 +3,7 @@
 #include "pacing.h"
 #include "paper_back.h"
 #include "promise.h"
-#include "turns.h"
+#include "scheduler.h"
 #include "vary.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);

@@ -1,7 +1,7 @@
 /* face.h: fonts, from clients and from the system. Nothing is loaded before it is needed. */
 #pragma once
 
-#include "resource.h"
+#include "resource/resource.h"
 
 /* The same bytes, open in HarfBuzz for shaping and in FreeType for drawing. */
 typedef struct {

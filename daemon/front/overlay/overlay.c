@@ -1,7 +1,7 @@
 #include "overlay.h"
 #include "gauges.h"
-#include "image.h"
-#include "reading.h"
+#include "resource/image.h"
+#include "scene/items.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "canvas.h"
-#include "scene.h"
+#include "scene/scene.h"
 
 /* Zero is ready for use. */
 typedef struct {

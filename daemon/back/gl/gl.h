@@ -1,0 +1,64 @@
+/* gl.h: the back end's GL state, and the few moves that every pass makes.
+ *
+ * Between passes, depth testing, blending, culling and sRGB encoding are off: a pass turns on what it needs
+ * and turns it off again. A pass that fails leaves the reason in `error` and goes on harmlessly. */
+#pragma once
+
+#include "device.h"
+#include "pool.h"
+#include "program.h"
+#include "visibility.h"
+
+enum { KILN_SAMPLER_KINDS = 3 * 3 * 16 };
+
+typedef struct {
+    kiln_device device;
+    kiln_programs programs;
+    kiln_pool pool;
+    KILN_ARRAY(struct kiln_object) objects; /* by device id */
+    size_t object_count;
+
+    GLuint framebuffer, vertex_array, no_vertices, query;
+    GLuint samplers[KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border, around, comparing;
+    GLuint ranges[KILN_UNITS];  /* textures over buffers, each made when first needed */
+    kiln_gl_image albedo_table; /* made when first needed */
+    kiln_gl_image glyphs;       /* the same, and it grows */
+
+    /* The frame being drawn. */
+    const kiln_frame *frame;
+    GLuint stream;
+    char *stream_bytes;
+    kiln_lister lister;
+    GLuint list_buffer; /* holds the list of the view in hand */
+    kiln_error *error;
+} kiln_gl;
+
+void kiln_gl_init(kiln_gl *gl);
+void kiln_gl_finish(kiln_gl *gl);
+/* Turns a GL error, if there was one, into a job's. */
+void kiln_gl_check(kiln_error *error);
+/* So that nothing deleted is kept alive by being bound. */
+void kiln_gl_unbind(kiln_gl *gl);
+
+kiln_gl_image kiln_gl_take(kiln_gl *gl, kiln_image_shape shape);
+/* Draws into these from now on, all over. Any may be none; the first that is not gives the size. */
+void kiln_gl_target(kiln_gl *gl, const kiln_gl_image *colors, size_t count, kiln_gl_image depth);
+/* The same for one level of one layer or face of a texture. */
+void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint level, GLint layer,
+                          uint32_t size);
+void kiln_gl_clear(kiln_gl *gl, int index, float r, float g, float b, float a);
+void kiln_gl_clear_depth(kiln_gl *gl);
+void kiln_gl_bind(GLuint unit, GLuint texture, GLuint sampler);
+/* Binds some of a buffer as a texture. */
+void kiln_gl_bind_range(kiln_gl *gl, GLuint unit, GLenum format, GLuint buffer, kiln_range range);
+/* Binds a block of the frame's stream. */
+void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size);
+GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding);
+
+bool kiln_gl_use(kiln_gl *gl, kiln_recipe recipe);
+/* Runs the current program over the target, or a rectangle of it. */
+void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only);
+
+#define KILN_WIDE_FORMAT GL_RGBA32UI /* of an image that has four sRGB pixels in each texel */
+#define KILN_NO_IMAGE ((kiln_gl_image){ 0 })
+#define KILN_BOOL(value) ((value) ? "true" : "false")

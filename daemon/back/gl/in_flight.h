@@ -1,0 +1,41 @@
+/* in_flight.h: a frame that the device is still working on: the memory that it reads, the images that it will
+ * return, and the fence that says when. */
+#pragma once
+
+#include "gl.h"
+
+/* A buffer that stays mapped. */
+typedef struct {
+    GLuint name;
+    char *bytes;
+    size_t capacity;
+    uint32_t idle_uses;
+} kiln_mapping;
+
+typedef struct {
+    kiln_jobs jobs;
+    kiln_job *drawing;
+    GLsync fence; /* NULL if there is nothing to wait for */
+    kiln_mapping stream, returns, lists[KILN_MAX_VIEWS];
+    size_t returned; /* bytes of `returns` in use */
+    KILN_ARRAY(struct kiln_reading) readings;
+    KILN_ARRAY(uint32_t) list; /* scratch */
+} kiln_flight;
+
+/* Hands the frame's stream to the device, and makes room for what its views return. */
+void kiln_flight_load(kiln_flight *flight, kiln_gl *gl);
+/* Rasterises a view's fine things, and hands their list to the device. */
+void kiln_flight_list(kiln_flight *flight, kiln_gl *gl, uint32_t index);
+/* Queues the read-back of an image, and takes over giving it back to the pool. */
+void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_output output,
+                              kiln_gl_image image);
+/* The same for a view's colours, from its finished list of pixels. */
+void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t index, kiln_gl_image list);
+void kiln_flight_return_stats(kiln_flight *flight, kiln_gl *gl, uint32_t view, GLuint eye);
+/* Whether the device has finished, after waiting up to this long. */
+bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns);
+/* Once it has: puts the images and statistics in the drawing job. */
+void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixels);
+/* Counts a turn in which it was not needed. After many, it gives back its memory. */
+void kiln_flight_rest(kiln_flight *flight);
+void kiln_flight_finish(kiln_flight *flight);

@@ -1,0 +1,183 @@
+#include "group.h"
+#include "view/sort.h"
+
+#include <stdlib.h>
+
+enum { BRANCHES = 16, CURVE_BITS = 12 };
+
+#define EVERYWHERE ((box){ { -1e30F, -1e30F, -1e30F }, { 1e30F, 1e30F, 1e30F } })
+
+static void finish(kiln_resource *resource)
+{
+    group_resource *group = (group_resource *)resource;
+    kiln_layer_destroy(group->layer);
+    kiln_array_finish(&group->sizes);
+    kiln_array_finish(&group->order);
+    kiln_array_finish(&group->boxes);
+}
+
+static size_t parents_of(size_t count)
+{
+    return (count + BRANCHES - 1) / BRANCHES;
+}
+
+/* Morton's: the bits of the three coordinates in turn. */
+static uint64_t curve_key(box all, f4 point)
+{
+    const float steps = (1 << CURVE_BITS) - 1;
+    const f4 scaled = (point - all.min) * (steps / 2 / largest3(box_half(all)));
+    const i4 at = __builtin_convertvector(min4(max4(scaled, (f4){ 0 }), (f4){ 0 } + steps), i4);
+    uint64_t key = 0;
+    for (int bit = CURVE_BITS; bit-- > 0;)
+        key = key << 3 | (at[0] >> bit & 1) << 2 | (at[1] >> bit & 1) << 1 | (at[2] >> bit & 1);
+    return key;
+}
+
+static bool order_entities(group_resource *group)
+{
+    const kiln_layer *layer = group->layer;
+    const size_t count = layer->entities.count;
+    kiln_sorted *keys = malloc(2 * count * sizeof *keys + 1);
+    const bool has_room = keys && kiln_array_resize(&group->order, count);
+    for (size_t i = 0; has_room && i < count; i++)
+        keys[i] =
+            (kiln_sorted){ curve_key(layer->bounds, box_centre(layer->entities.items[i].bounds)), .item = i };
+    const kiln_sorted *sorted = has_room ? kiln_sort(keys, keys + count, count) : NULL;
+    for (size_t i = 0; sorted && i < count; i++)
+        group->order.items[i] = sorted[i].item;
+    free(keys);
+    return has_room;
+}
+
+static box entity_box(const group_resource *group, size_t place)
+{
+    const layer_entity *entity = &group->layer->entities.items[group->order.items[place]];
+    return entity->model->unbounded ? EVERYWHERE : entity->bounds;
+}
+
+static bool build_tree(group_resource *group)
+{
+    group->boxes.count = 0;
+    size_t below = 0; /* where the level under this one starts */
+    for (size_t count = group->order.count, level = 0; count > 1; count = parents_of(count), level++) {
+        const size_t first = group->boxes.count;
+        box *parents = kiln_array_grow(&group->boxes, parents_of(count));
+        if (!parents)
+            return false;
+        for (size_t i = 0; i < count; i++)
+            parents[i / BRANCHES] = box_join(i % BRANCHES ? parents[i / BRANCHES] : BOX_EMPTY,
+                                             level ? group->boxes.items[below + i] : entity_box(group, i));
+        below = first;
+    }
+    return true;
+}
+
+/* Notes the bounds of each model, and drops the tree if any have changed. Fails if a model cannot be drawn.
+ */
+static kiln_status measure_models(group_resource *group, kiln_error *err)
+{
+    const kiln_layer *layer = group->layer;
+    kiln_status status = KILN_OK;
+    box *size = group->sizes.items;
+    for (size_t i = 0; i < group->sizes.count; i++) {
+        model_resource *model = (model_resource *)layer->held.items[i];
+        if (model->base.kind != KILN_KIND_MODEL)
+            continue;
+        const kiln_status own =
+            model->version == layer->store->geometry_version ? KILN_OK : kiln_model_settle(model, err);
+        box now = own ? BOX_EMPTY : model->bounds;
+        now.min[3] = model->unbounded;
+        if (!all4((now.min == size[i].min) & (now.max == size[i].max)))
+            group->order.count = 0;
+        size[i] = now;
+        status = own ? own : status;
+    }
+    return status;
+}
+
+kiln_status kiln_group_settle(group_resource *group, kiln_error *err)
+{
+    kiln_layer *layer = group->layer;
+    const uint64_t version = layer->store->geometry_version;
+    if (group->order.count && layer->geometry_version == version)
+        return KILN_OK;
+    kiln_status status = measure_models(group, err);
+    if (!group->order.count) {
+        kiln_layer_refresh(layer);
+        if (!order_entities(group) || !build_tree(group)) {
+            group->order.count = 0;
+            status = kiln_fail_memory(err);
+        }
+    }
+    layer->geometry_version = status ? version - 1 : version; /* so that a fault is met again */
+    return status;
+}
+
+static kiln_status read_group(group_resource *group, const kiln_change *change, kiln_error *err)
+{
+    const kiln_group_body *body = &change->body->group;
+    KILN_TRY(
+        kiln_layer_keep(change->store, KILN_RECORD_ENTITY, body->entities, body->stride, &group->layer, err));
+    const kiln_layer *layer = group->layer;
+    /* From the end, since one that is only ridden on counts as posed too. */
+    for (size_t i = layer->entities.count; layer->posed.count && i-- > 0;)
+        if (layer->entities.items[i].posed)
+            return kiln_fail(err, KILN_ERR_INVALID,
+                             "entity %zu has a pose or a parent, which none in a group may", i + 1);
+    if (!kiln_array_resize(&group->sizes, layer->held.count))
+        return kiln_fail_memory(err);
+    return kiln_group_settle(group, err);
+}
+
+kiln_status kiln_group_define(const kiln_change *change, kiln_error *err)
+{
+    group_resource *group = kiln_resource_create(change->store, KILN_KIND_GROUP, sizeof *group, finish);
+    const kiln_status status = group ? read_group(group, change, err) : kiln_fail_memory(err);
+    if (status) {
+        kiln_resource_release(group);
+        return status;
+    }
+    kiln_resource_weigh(&group->base, group->layer->body.size + kiln_array_bytes(&group->layer->entities) +
+                                          kiln_array_bytes(&group->order) + kiln_array_bytes(&group->boxes));
+    kiln_resource_publish(change, &group->base, NULL);
+    return KILN_OK;
+}
+
+typedef struct {
+    const group_resource *group;
+    const kiln_camera *camera;
+    const affine *flatten;
+    size_t starts[16], counts[16]; /* of each level; the first is the entities */
+    kiln_sorted_array *out;
+} search;
+
+static bool visit(const search *s, size_t level, size_t index)
+{
+    if (!level) {
+        const uint32_t entity = s->group->order.items[index];
+        const kiln_sorted found = { entity, .item = entity };
+        return kiln_array_append(s->out, &found, 1);
+    }
+    box bounds = s->group->boxes.items[s->starts[level] + index];
+    if (box_is_empty(bounds))
+        return true;
+    bounds = s->flatten ? box_transform(s->flatten, bounds) : bounds;
+    if (!kiln_camera_sees(s->camera, (box){ bounds.min - s->camera->eye, bounds.max - s->camera->eye }))
+        return true;
+    for (size_t i = index * BRANCHES; i < KILN_MIN((index + 1) * BRANCHES, s->counts[level - 1]); i++)
+        if (!visit(s, level - 1, i))
+            return false;
+    return true;
+}
+
+bool kiln_group_find(const group_resource *group, const kiln_camera *camera, const affine *flatten,
+                     kiln_sorted_array *out)
+{
+    search s = { group, camera, flatten, .counts = { group->order.count }, .out = out };
+    size_t top = 0;
+    for (; s.counts[top] > 1; top++) {
+        s.starts[top + 1] = top ? s.starts[top] + s.counts[top] : 0;
+        s.counts[top + 1] = parents_of(s.counts[top]);
+    }
+    return !s.counts[top] || visit(&s, top, 0);
+}

@@ -1,0 +1,253 @@
+#include "layer.h"
+#include "items.h"
+#include "misuse.h"
+#include "pose.h"
+#include "resource/group.h"
+#include "resource/world.h"
+#include "view/sprites.h"
+
+#include <stdlib.h>
+
+#define EACH_ARRAY(apply, l)                                                                                 \
+    (apply(&(l)->entities), apply(&(l)->lights), apply(&(l)->sprites), apply(&(l)->posed),                   \
+     apply(&(l)->edits), apply(&(l)->part_poses), apply(&(l)->nodes), apply(&(l)->data.units),               \
+     apply(&(l)->held), apply(&(l)->groups), apply(&(l)->worlds), apply(&(l)->materials))
+
+/* True for nearly every good entity and for no bad one, in a few instructions. */
+static bool is_plainly_good(const kiln_entity *entity, const kiln_handles *handles)
+{
+    const float *m = entity->transform;
+    const f4 tint = load4(entity->tint);
+    /* Anything times 0 is 0, but for NaN and infinity. */
+    const f4 zeros = (load4(m) * 0 + load4(m + 4) * 0) + (load4(m + 8) * 0 + load4(m + 12) * 0) + tint * 0;
+    return all4((zeros == 0) & (tint >= 0) & ((f4){ m[3], m[7], m[11], m[15] } == (f4){ 0, 0, 0, 1 })) &&
+           tint[3] < KILN_BYTE_ALPHA && entity->flags <= (KILN_ENTITY_NO_SHADOW | KILN_ENTITY_LITERAL) &&
+           entity->pose.flags <= (KILN_POSE_ONCE | KILN_POSE_NEXT_ONCE) &&
+           (!entity->material.id || kiln_handles_find(handles, entity->material.id, KILN_KIND_MATERIAL));
+}
+
+static bool is_still(const kiln_entity *entity)
+{
+    return !(entity->pose.clip | entity->pose.next_clip | entity->parent | entity->joint);
+}
+
+bool kiln_layer_use(kiln_layer *layer, void *any)
+{
+    kiln_resource *resource = any;
+    if (!resource || resource->ranked_in == layer->serial)
+        return true;
+    if (!kiln_array_append(&layer->held, &resource, 1))
+        return false;
+    resource->references++;
+    resource->ranked_in = layer->serial;
+    resource->rank = layer->held.count;
+    return true;
+}
+
+/* Before culling, so that the order of drawing does not change with what is in view. */
+static bool use_model(kiln_layer *layer, model_resource *model)
+{
+    kiln_array_for_each(model_part, part, &model->parts)
+        if (!kiln_layer_use(layer, part->material) || !kiln_layer_use(layer, part->mesh))
+            return false;
+    return kiln_layer_use(layer, model);
+}
+
+static box bounds_at_rest(const model_resource *model, const kiln_entity *entity)
+{
+    const affine transform = affine_load(entity->transform);
+    return box_is_empty(model->bounds) ? BOX_EMPTY : box_transform(&transform, model->bounds);
+}
+
+static kiln_status blame_entity(kiln_status status, size_t number, kiln_error *err)
+{
+    if (status)
+        kiln_error_prefix(err, "entity %zu: ", number);
+    return status;
+}
+
+static bool note_world(kiln_layer *layer, uint32_t index)
+{
+    return kiln_array_append(&layer->worlds, &index, 1);
+}
+
+static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    const kiln_handles *handles = &layer->store->handles;
+    const size_t first = layer->entities.count + 1;
+    layer_entity *out = kiln_array_reserve(&layer->entities, record->count);
+    if (!out)
+        return kiln_fail_memory(err);
+    for (size_t i = 0; i < record->count; i++, out++) {
+        const char *bytes = record->items + i * record->stride;
+        kiln_entity entity = kiln_entity_read(bytes, record->stride), checked;
+        model_resource *model = kiln_handles_find(handles, entity.model.id, KILN_KIND_MODEL);
+        if (!model || record->stride > sizeof entity || !is_plainly_good(&entity, handles))
+            KILN_TRY(kiln_read_item(layer->store, record, i, first + i, &checked, err));
+        if (!model)
+            return KILN_ERR_INVALID; /* not reached: kiln_read_item has said why */
+        if (model->version != layer->store->geometry_version)
+            KILN_TRY(blame_entity(kiln_model_settle(model, err), first + i, err));
+        material_resource *material =
+            entity.material.id ? kiln_handles_find(handles, entity.material.id, KILN_KIND_MATERIAL) : NULL;
+        if (!kiln_layer_use(layer, material) ||
+            (model->base.ranked_in != layer->serial && !use_model(layer, model)))
+            return kiln_fail_memory(err);
+        *out = (layer_entity){ bounds_at_rest(model, &entity), bytes, model, material, record->stride, 0 };
+        layer->bounds = box_join(layer->bounds, out->bounds);
+        layer->entities.count++;
+        if (model->world && !note_world(layer, first + i - 1))
+            return kiln_fail_memory(err);
+        if (!is_still(&entity))
+            KILN_TRY(blame_entity(kiln_posing_note(layer, &entity, err), first + i, err));
+    }
+    return KILN_OK;
+}
+
+static bool use_all(kiln_layer *layer, const kiln_layer *kept)
+{
+    kiln_array_for_each(kiln_resource *const, resource, &kept->held) {
+        model_resource *model = (*resource)->kind == KILN_KIND_MODEL ? (model_resource *)*resource : NULL;
+        const bool has_new_parts = model && model->defined_at >= kept->serial;
+        if (!(has_new_parts ? use_model(layer, model) : kiln_layer_use(layer, *resource)))
+            return false;
+    }
+    return true;
+}
+
+static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    const size_t first = layer->groups.count;
+    if (first + record->count > KILN_MAX_GROUPS)
+        return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu groups or more; the limit is %d",
+                         first + record->count, KILN_MAX_GROUPS);
+    for (size_t i = 0; i < record->count; i++) {
+        kiln_group handle;
+        KILN_TRY(kiln_read_item(layer->store, record, i, first + i, &handle, err));
+        group_resource *group = kiln_handles_find(&layer->store->handles, handle.id, KILN_KIND_GROUP);
+        if (group->base.ranked_in == layer->serial)
+            return kiln_fail(err, KILN_ERR_INVALID, "group %zu is in the frame already", first + i);
+        KILN_TRY(kiln_group_settle(group, err));
+        if (!use_all(layer, group->layer) || !kiln_layer_use(layer, group) ||
+            !kiln_array_append(&layer->groups, &group, 1))
+            return kiln_fail_memory(err);
+        layer->bounds = box_join(layer->bounds, group->layer->bounds);
+    }
+    return KILN_OK;
+}
+
+/* Once its entities have their places. */
+static kiln_status add_decor(kiln_layer *layer, kiln_error *err)
+{
+    kiln_array_for_each(const uint32_t, index, &layer->worlds) {
+        const layer_entity *entity = &layer->entities.items[*index];
+        const kiln_layer *decor = entity->model->world->decor;
+        const affine placed = kiln_layer_place(layer, entity);
+        if (decor)
+            KILN_TRY(use_all(layer, decor) ? kiln_sprites_copy(layer, decor, &placed, err)
+                                           : kiln_fail_memory(err));
+    }
+    return KILN_OK;
+}
+
+void kiln_layer_begin(kiln_layer *layer, kiln_store *store)
+{
+    EACH_ARRAY(kiln_array_clear, layer);
+    kiln_buffer_clear(&layer->body);
+    layer->store = store;
+    layer->serial = ++store->registry->layers_read;
+    layer->geometry_version = store->geometry_version;
+    layer->has_view = false;
+    layer->environment = NULL;
+    layer->sprite_bounds = BOX_EMPTY;
+    layer->bounds = BOX_EMPTY;
+}
+
+kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    switch (record->type) {
+    case KILN_RECORD_ENTITY: return read_entities(layer, record, err);
+    case KILN_RECORD_GROUP: return read_groups(layer, record, err);
+    case KILN_RECORD_JOINT:
+    case KILN_RECORD_WEIGHT: return kiln_posing_read_edits(layer, record, err);
+    case KILN_RECORD_SPRITE:
+    case KILN_RECORD_LINE: return kiln_sprites_read(layer, record, err);
+    case KILN_RECORD_LIGHT:
+        return kiln_read_list(layer->store, record, KILN_UNTYPED(&layer->lights), KILN_MAX_LIGHTS, err);
+    default:
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED, "a record has the type %u, which is unknown in a frame",
+                         record->type);
+    }
+}
+
+kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err)
+{
+    KILN_TRY(kiln_posing_settle(layer, err));
+    return add_decor(layer, err);
+}
+
+kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob items, uint32_t stride,
+                            kiln_layer **out, kiln_error *err)
+{
+    kiln_layer *layer = *out = calloc(1, sizeof *layer);
+    if (!stride || stride % 4 || items.size % stride)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "the stride is %u; use a multiple of 4 that divides the %zu bytes given", stride,
+                         items.size);
+    if (!layer)
+        return kiln_fail_memory(err);
+    kiln_layer_begin(layer, store);
+    const char *copy = kiln_buffer_append(&layer->body, items.data, items.size);
+    return copy ? kiln_layer_add(layer, &(kiln_record){ type, stride, items.size / stride, copy }, err)
+                : kiln_fail_memory(err);
+}
+
+/* Until the next refresh, which tries again. */
+static void leave_out_posed(kiln_layer *layer)
+{
+    kiln_array_for_each(layer_entity, entity, &layer->entities)
+        if (entity->posed)
+            entity->bounds = BOX_EMPTY;
+    layer->geometry_version--;
+}
+
+void kiln_layer_refresh(kiln_layer *layer)
+{
+    const uint64_t version = layer->store->geometry_version;
+    if (layer->geometry_version == version)
+        return;
+    layer->geometry_version = version;
+    layer->bounds = BOX_EMPTY;
+    layer->worlds.count = 0;
+    kiln_array_for_each(layer_entity, entity, &layer->entities) {
+        const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
+        const bool drawable = entity->model->version == version || !kiln_model_settle(entity->model, NULL);
+        entity->bounds = drawable ? bounds_at_rest(entity->model, &given) : BOX_EMPTY;
+        layer->bounds = box_join(layer->bounds, entity->bounds);
+        if (drawable && entity->model->world)
+            note_world(layer, entity - (layer_entity *)layer->entities.items);
+    }
+    if (kiln_posing_settle(layer, NULL))
+        leave_out_posed(layer);
+    kiln_array_for_each(group_resource *const, group, &layer->groups) {
+        kiln_group_settle(*group, NULL);
+        layer->bounds = box_join(layer->bounds, (*group)->layer->bounds);
+    }
+}
+
+void kiln_layer_let_go(kiln_layer *layer)
+{
+    kiln_array_for_each(kiln_resource *, resource, &layer->held)
+        kiln_resource_release(*resource);
+    layer->held.count = 0;
+}
+
+void kiln_layer_destroy(kiln_layer *layer)
+{
+    if (!layer)
+        return;
+    kiln_layer_let_go(layer);
+    EACH_ARRAY(kiln_array_finish, layer);
+    kiln_buffer_finish(&layer->body);
+    free(layer);
+}

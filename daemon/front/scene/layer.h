@@ -1,0 +1,114 @@
+/* layer.h: the things in one frame of one session: read, checked and posed, but not culled.
+ *
+ * On a stage a layer outlasts its frame. It holds the resources that it uses, so destroying them does not
+ * touch it, and it follows any change to them. */
+#pragma once
+
+#include "resource/model.h"
+
+/* The rest of it stays in the message until it proves visible. */
+typedef struct {
+    box bounds; /* in the world; empty if it has nothing to draw */
+    const char *record;
+    model_resource *model;
+    material_resource *material; /* in place of its parts' own; may be NULL */
+    uint32_t stride;
+    uint32_t posed; /* counted from 1; 0 for one that is at rest and rides on nothing */
+} layer_entity;
+
+typedef struct {
+    affine transform;               /* into the world */
+    uint32_t parts;                 /* its first part pose, counted from 1; 0 if it is at rest */
+    uint32_t nodes;                 /* its first node, if it is ridden */
+    uint32_t first_edit, last_edit; /* counted from 1 */
+    bool ridden;                    /* at a joint */
+} posed_entity;
+
+/* A joint or a morph weight that the frame sets. */
+typedef struct {
+    uint32_t next; /* of the same entity, counted from 1 */
+    bool is_joint;
+    union {
+        kiln_joint joint;
+        kiln_weight weight;
+    };
+} pose_edit;
+
+typedef struct kiln_layer {
+    kiln_store *store;
+    KILN_ARRAY(layer_entity) entities;
+    KILN_ARRAY(kiln_light) lights;
+    KILN_ARRAY(struct kiln_group_resource *) groups;
+    KILN_ARRAY(uint32_t) worlds; /* the entities whose models are worlds, counted from 0 */
+    kiln_sprite_array sprites;   /* in the world and with device ids */
+    box bounds, sprite_bounds;   /* of the entities, and of where the sprites are */
+
+    /* Its first view that is not of an image or for a sampled target, for other sessions to start from. */
+    bool has_view;
+    kiln_view view;
+    kiln_overrides settings;
+    const kiln_resource *environment;
+
+    KILN_ARRAY(posed_entity) posed;
+    KILN_ARRAY(pose_edit) edits; /* joints and weights, chained by entity */
+    kiln_part_pose_array part_poses;
+    KILN_ARRAY(affine) nodes;      /* into their model's space */
+    kiln_material_array materials; /* the posed entities' copies of those that clips move */
+    kiln_pose_data data;
+
+    kiln_buffer body;                 /* a copy of the message, if it must last */
+    KILN_ARRAY(kiln_resource *) held; /* in the order of their ranks */
+    uint64_t serial, geometry_version;
+    uint32_t first_rank; /* in the scene being drawn */
+} kiln_layer;
+
+void kiln_layer_begin(kiln_layer *layer, kiln_store *store);
+/* Takes a record of any type that a layer can hold, and refuses the others. The layer then points into it. */
+kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_error *err);
+/* Poses the entities, once all the records are in. */
+kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err);
+/* A layer of one record, of which it has a copy, for a resource to keep. It is set even on failure. */
+kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob items, uint32_t stride,
+                            kiln_layer **out, kiln_error *err);
+/* Holds the resource and ranks it, the first time. Accepts NULL. False if memory runs out. */
+bool kiln_layer_use(kiln_layer *layer, void *resource);
+/* Follows the changes to meshes and models since it was read. What can no longer be drawn is left out. */
+void kiln_layer_refresh(kiln_layer *layer);
+/* Releases what it holds, after which it must not be drawn. */
+void kiln_layer_let_go(kiln_layer *layer);
+/* Accepts NULL. */
+void kiln_layer_destroy(kiln_layer *layer);
+
+static inline bool kiln_layer_is_empty(const kiln_layer *layer)
+{
+    return !layer->entities.count && !layer->groups.count && !layer->lights.count && !layer->sprites.count;
+}
+
+static inline kiln_entity kiln_entity_read(const char *record, size_t stride)
+{
+    kiln_entity entity;
+    if (stride >= sizeof entity) {
+        memcpy(&entity, record, sizeof entity);
+    } else {
+        /* In words: memcpy with a size that is not constant would be a call for every entity. */
+        entity = (kiln_entity){ 0 };
+        for (size_t i = 0; i < sizeof entity; i += 4)
+            if (i < stride)
+                memcpy((char *)&entity + i, record + i, 4);
+    }
+    return entity;
+}
+
+/* One for each part of the entity's model. */
+static inline const kiln_part_pose *kiln_layer_poses(const kiln_layer *layer, const layer_entity *entity)
+{
+    const uint32_t first = entity->posed ? layer->posed.items[entity->posed - 1].parts : 0;
+    return first ? &layer->part_poses.items[first - 1] : entity->model->rest.items;
+}
+
+/* From the entity's model to the world. */
+static inline affine kiln_layer_place(const kiln_layer *layer, const layer_entity *entity)
+{
+    return entity->posed ? layer->posed.items[entity->posed - 1].transform
+                         : affine_load(kiln_entity_read(entity->record, entity->stride).transform);
+}

@@ -1,0 +1,167 @@
+#include "pose.h"
+#include "items.h"
+
+static layer_entity *entity_at(const kiln_layer *layer, size_t number)
+{
+    return &layer->entities.items[number - 1];
+}
+
+/* NULL if memory runs out. */
+static posed_entity *make_posed(kiln_layer *layer, layer_entity *entity)
+{
+    if (!entity->posed && kiln_array_push(&layer->posed))
+        entity->posed = layer->posed.count;
+    return entity->posed ? &layer->posed.items[entity->posed - 1] : NULL;
+}
+
+kiln_status kiln_posing_note(kiln_layer *layer, const kiln_entity *entity, kiln_error *err)
+{
+    const size_t number = layer->entities.count;
+    KILN_TRY(kiln_rig_check_pose(&entity_at(layer, number)->model->rig, &entity->pose, err));
+    if (entity->parent >= number)
+        return kiln_fail(err, KILN_ERR_INVALID, "parent is %u; use an earlier entity, or 0", entity->parent);
+    if (entity->joint && !entity->parent)
+        return kiln_fail(err, KILN_ERR_INVALID, "joint is %u, but it has no parent", entity->joint);
+    if (entity->parent) {
+        layer_entity *parent = entity_at(layer, entity->parent);
+        KILN_TRY(kiln_rig_check_node(&parent->model->rig, "joint", entity->joint, err));
+        posed_entity *mount = make_posed(layer, parent);
+        if (!mount)
+            return kiln_fail_memory(err);
+        mount->ridden |= entity->joint != 0;
+    }
+    return make_posed(layer, entity_at(layer, number)) ? KILN_OK : kiln_fail_memory(err);
+}
+
+static kiln_status add_edit(kiln_layer *layer, const pose_edit *given, kiln_error *err)
+{
+    const size_t count = layer->entities.count;
+    const uint32_t number = given->is_joint ? given->joint.entity : given->weight.entity;
+    if (!count || number > count)
+        return kiln_fail(err, KILN_ERR_INVALID, "entity is %u, but %zu come before it", number, count);
+    layer_entity *entity = entity_at(layer, number ? number : count);
+    KILN_TRY(given->is_joint ? kiln_rig_check_node(&entity->model->rig, "node", given->joint.node, err)
+                             : kiln_rig_check_morph(&entity->model->rig, given->weight.morph, err));
+    posed_entity *posed = make_posed(layer, entity);
+    if (!posed || !kiln_array_append(&layer->edits, given, 1))
+        return kiln_fail_memory(err);
+    uint32_t *link = posed->last_edit ? &layer->edits.items[posed->last_edit - 1].next : &posed->first_edit;
+    *link = posed->last_edit = layer->edits.count;
+    return KILN_OK;
+}
+
+kiln_status kiln_posing_read_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        pose_edit given = { .is_joint = record->type == KILN_RECORD_JOINT };
+        KILN_TRY(kiln_read_item(layer->store, record, i, i, &given.joint, err));
+        const kiln_status status = add_edit(layer, &given, err);
+        if (status) {
+            kiln_error_prefix(err, "%s %zu: ", kiln_record_layout(record->type)->name, i);
+            return status;
+        }
+    }
+    return KILN_OK;
+}
+
+/* A lasting layer may have a model that has since been redefined, or broken. Its pose is then forgotten. */
+static bool is_as_checked(const kiln_layer *layer, const model_resource *model)
+{
+    return model->defined_at < layer->serial && model->version == layer->store->geometry_version;
+}
+
+const kiln_poser *kiln_posing_run(const kiln_layer *layer, const layer_entity *entity)
+{
+    kiln_poser *poser = &layer->store->registry->poser;
+    const bool posed = entity->posed && is_as_checked(layer, entity->model);
+    const kiln_pose pose = posed ? kiln_entity_read(entity->record, entity->stride).pose : (kiln_pose){ 0 };
+    if (!kiln_poser_begin(poser, &entity->model->rig, &pose))
+        return NULL;
+    for (uint32_t next = posed ? layer->posed.items[entity->posed - 1].first_edit : 0; next;) {
+        const pose_edit *e = &layer->edits.items[next - 1];
+        if (e->is_joint)
+            kiln_poser_set_joint(poser, &e->joint);
+        else
+            poser->weights[e->weight.morph] = e->weight.weight;
+        next = e->next;
+    }
+    kiln_poser_settle(poser);
+    return poser;
+}
+
+static bool pose(kiln_layer *layer, const layer_entity *entity, posed_entity *posed, box *bounds)
+{
+    const kiln_poser *poser = kiln_posing_run(layer, entity);
+    posed->nodes = layer->nodes.count;
+    posed->parts = layer->part_poses.count + 1;
+    return poser &&
+           (!posed->ridden || kiln_array_append(&layer->nodes, poser->nodes, poser->rig->node_count + 1)) &&
+           kiln_model_pose(entity->model, poser, &layer->part_poses, &layer->data, bounds);
+}
+
+static bool pose_materials(kiln_layer *layer, const model_resource *model, const kiln_pose *pose,
+                           const posed_entity *posed)
+{
+    if (!model->material_motion.materials.count || !(pose->clip || pose->next_clip))
+        return true;
+    const uint32_t before = layer->materials.count;
+    kiln_part_pose *part_pose = &layer->part_poses.items[posed->parts - 1];
+    kiln_array_for_each(const model_part, part, &model->parts)
+        (part_pose++)->material = part->moved_material ? before + part->moved_material : 0;
+    return kiln_material_motion_pose(&model->material_motion, &model->rig, pose, &layer->materials);
+}
+
+static affine place(const kiln_layer *layer, const kiln_entity *entity)
+{
+    affine own = affine_load(entity->transform);
+    if (!entity->parent)
+        return own;
+    const posed_entity *mount = &layer->posed.items[entity_at(layer, entity->parent)->posed - 1];
+    if (entity->joint && mount->parts)
+        own = affine_times(&layer->nodes.items[mount->nodes + entity->joint], &own);
+    return affine_times(&mount->transform, &own);
+}
+
+static kiln_status check_effort(const kiln_layer *layer, kiln_error *err)
+{
+    size_t things = 0;
+    kiln_array_for_each(const layer_entity, entity, &layer->entities) {
+        const model_resource *model = entity->model;
+        if (entity->posed)
+            things += model->rig.node_count + model->rig.bone_count + model->rig.morph_count +
+                      model->rig.busiest_clip + kiln_material_motion_effort(&model->material_motion) +
+                      model->parts.count;
+    }
+    if (things > KILN_MAX_POSED)
+        return kiln_fail(
+            err, KILN_ERR_LIMIT,
+            "the frame's posed entities have %zu nodes, bones, morphs, channels and parts; the limit is %d",
+            things, KILN_MAX_POSED);
+    return KILN_OK;
+}
+
+kiln_status kiln_posing_settle(kiln_layer *layer, kiln_error *err)
+{
+    if (!layer->posed.count)
+        return KILN_OK;
+    KILN_TRY(check_effort(layer, err));
+    layer->bounds = BOX_EMPTY;
+    layer->part_poses.count = layer->nodes.count = layer->materials.count = layer->data.units.count = 0;
+    kiln_array_for_each(layer_entity, entity, &layer->entities) {
+        if (entity->posed) {
+            posed_entity *posed = &layer->posed.items[entity->posed - 1];
+            const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
+            const bool moves = given.pose.clip || given.pose.next_clip || posed->first_edit || posed->ridden;
+            box bounds = box_is_empty(entity->bounds) ? BOX_EMPTY : entity->model->bounds;
+            posed->parts = 0;
+            if (moves && is_as_checked(layer, entity->model) &&
+                !(pose(layer, entity, posed, &bounds) &&
+                  pose_materials(layer, entity->model, &given.pose, posed)))
+                return kiln_fail_memory(err);
+            posed->transform = place(layer, &given);
+            entity->bounds = box_is_empty(bounds) ? bounds : box_transform(&posed->transform, bounds);
+        }
+        layer->bounds = box_join(layer->bounds, entity->bounds);
+    }
+    return KILN_OK;
+}

@@ -1,0 +1,212 @@
+#include "cull.h"
+#include "portal.h"
+#include "resource/group.h"
+#include "small_triangles.h"
+#include "sort.h"
+
+/* Across the model at rest, so that a level does not come and go with the pose. */
+static float size_px(const kiln_cull_plan *plan, const model_resource *model, const affine *placed)
+{
+    const kiln_camera *viewer = plan->viewer;
+    const float scale = largest3((f4){ length3(placed->x), length3(placed->y), length3(placed->z) });
+    const float distance =
+        viewer->orthographic ? 1 : length3(affine_point(placed, box_centre(model->bounds)) - viewer->eye);
+    return fminf(2 * length3(box_half(model->bounds)) * scale * viewer->fy / distance *
+                     exp2f(-plan->lod_bias),
+                 FLT_MAX);
+}
+
+static bool casts_shadow(const mesh_resource *mesh, const material_resource *material)
+{
+    return mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES && !(material->flags & KILN_MATERIAL_SKY) &&
+           !(material->variant.features & (KILN_WITH(TRANSMISSION) | KILN_WITH(ADDED) | KILN_WITH(FILTERED)));
+}
+
+/* A floor that lies in the plane does not, for all its rounding. */
+static bool rises_above(f4 plane, const affine *placed, const kiln_part_pose *pose)
+{
+    const affine m = affine_times(placed, &pose->transform);
+    const f4 half = box_half(pose->bounds), slopes = { dot3(plane, m.x), dot3(plane, m.y), dot3(plane, m.z) };
+    const f4 sizes = half * (f4){ length3(m.x), length3(m.y), length3(m.z) };
+    const float middle = dot3(plane, affine_point(&m, box_centre(pose->bounds))) + plane[3];
+    return middle + dot3(abs4(slopes), half) > 1e-4F * largest3(sizes);
+}
+
+static bool add_patches(const kiln_cull_plan *plan, kiln_item item, kiln_span surfaces,
+                        kiln_item_array *items)
+{
+    kiln_culler *culler = plan->culler;
+    const kiln_patch_plan wanted = { item.mesh->shape.flags & KILN_MESH_NO_CULL ? NULL : plan->camera,
+                                     &item.transform, plan->hide,
+                                     !plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY) };
+    if (!kiln_sight_gather(&culler->sight, surfaces, &wanted, &culler->patches))
+        return false;
+    kiln_array_for_each(const kiln_patch, patch, &culler->patches) {
+        item.spans = patch->spans;
+        item.fogs = patch->fogs;
+        if (!kiln_array_append(items, &item, 1))
+            return false;
+    }
+    return true;
+}
+
+/* In a scene with a world. `is_world` says that the item is a part of that. */
+static bool add_placed(const kiln_cull_plan *plan, kiln_item item, bool is_world, kiln_item_array *items)
+{
+    const kiln_sight *sight = &plan->culler->sight;
+    const world_part *part = is_world ? &sight->world->parts.items[item.part] : NULL;
+    item.probed = !is_world && sight->world->probes.count;
+    if (part && part->portal && !plan->shadow)
+        item.portal = kiln_portal_is_open(sight, part->portal) ? KILN_PORTAL_OPEN : KILN_PORTAL_SHUT;
+    if (part && part->surfaces.count && !item.pose->moved && !kiln_pose_deforms(item.pose))
+        return add_patches(plan, item, part->surfaces, items);
+    const box bounds = box_transform(&item.transform, item.pose->bounds);
+    if (plan->hide && !(item.mesh->shape.flags & KILN_MESH_NO_CULL) && !kiln_sight_reaches(sight, bounds))
+        return true;
+    if (!plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY))
+        item.fogs = kiln_sight_fogs(sight, bounds);
+    return kiln_array_append(items, &item, 1);
+}
+
+static inline material_resource *material_of(const kiln_cull_plan *plan, const kiln_layer *layer,
+                                             const model_part *part, const kiln_part_pose *pose)
+{
+    if (pose->material)
+        return &layer->materials.items[pose->material - 1];
+    return part->material ? part->material : plan->fallback;
+}
+
+/* `layer` is the frame's, even for an entity of one of its groups. */
+static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan *plan,
+                                                            const kiln_layer *layer, const layer_entity *seen,
+                                                            kiln_item_array *items)
+{
+    const kiln_entity entity = kiln_entity_read(seen->record, seen->stride);
+    if (plan->shadow && entity.flags & KILN_ENTITY_NO_SHADOW)
+        return true;
+    const model_resource *model = seen->model;
+    const kiln_sight *sight = &plan->culler->sight;
+    const size_t part_count = model->parts.count;
+    const posed_entity *posed = seen->posed ? &layer->posed.items[seen->posed - 1] : NULL;
+    const kiln_part_pose *poses = kiln_layer_poses(layer, seen);
+    const affine in_world = posed ? posed->transform : affine_load(entity.transform);
+    affine placed = in_world;
+    const float size = model->has_levels ? size_px(plan, model, &placed) : 0;
+    if (plan->flatten)
+        placed = affine_times(&plan->flatten->transform, &placed);
+    placed.origin -= plan->camera->eye;
+    /* All its parts or none, since two rasterisers may not agree on the edges that those share. */
+    const bool fine =
+        plan->fine_px > 0 && !model->unbounded &&
+        kiln_is_fine(plan->camera,
+                     posed ? &(affine){ { 1 }, { 0, 1 }, { 0, 0, 1 }, -plan->camera->eye } : &placed,
+                     posed ? seen->bounds : model->bounds, plan->fine_px * (float)model->triangles);
+    const f4 white = { 1, 1, 1, 1 }, given = load4(entity.tint);
+    const f4 tint = entity.flags & KILN_ENTITY_LITERAL ? given : or_default(given, white);
+
+    for (size_t i = 0; i < part_count; i++) {
+        const model_part *part = &model->parts.items[i];
+        const kiln_part_pose *pose = &poses[i];
+        material_resource *material = seen->material ? seen->material : material_of(plan, layer, part, pose);
+        mesh_resource *mesh = part->mesh;
+        if (!mesh->index_count || pose->hidden || size < part->min_px || size >= part->max_px ||
+            (plan->shadow && !casts_shadow(mesh, material)) ||
+            (plan->flatten && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
+             !rises_above(plan->flatten->plane, &in_world, pose)))
+            continue;
+        const affine transform = pose->moved ? affine_times(&placed, &pose->transform) : placed;
+        if (part_count > 1 && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
+            !kiln_camera_sees(plan->camera, box_transform(&transform, pose->bounds)))
+            continue;
+        f4 own_tint = tint;
+        if (layer->store->overrides.count &&
+            !(material = kiln_restyle(plan->restyler, layer->store, material, entity.id, &own_tint)))
+            return false;
+        kiln_item *item = kiln_array_reserve(items, 1);
+        if (!item)
+            return false;
+        *item = (kiln_item){ .transform = transform,
+                             .tint = own_tint,
+                             .mesh = mesh,
+                             .material = material,
+                             .pose = pose,
+                             .layer = layer,
+                             .id = entity.id,
+                             .part = i,
+                             .depth = -dot3(affine_point(&transform, box_centre(pose->bounds)),
+                                            plan->camera->back),
+                             .mirrored = affine_mirrors(&transform) != pose->mirrored,
+                             .tinted = !all4(own_tint == white),
+                             .fine = fine };
+        if (!sight->world)
+            items->count++;
+        else if (!add_placed(plan, *item, seen == sight->entity, items))
+            return false;
+    }
+    return true;
+}
+
+KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *layer,
+                                 const layer_entity *entity, kiln_item_array *items)
+{
+    if (box_is_empty(entity->bounds))
+        return true;
+    const f4 eye = plan->camera->eye;
+    const box world =
+        plan->flatten ? box_transform(&plan->flatten->transform, entity->bounds) : entity->bounds;
+    const bool seen =
+        kiln_camera_sees(plan->camera, (box){ world.min - eye, world.max - eye }) || entity->model->unbounded;
+    return !seen || add_parts(plan, layer, entity, items);
+}
+
+/* In the order that it was given in, so that it draws what the same entities would in a frame. */
+static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, const group_resource *group,
+                       kiln_item_array *items)
+{
+    enum { AHEAD = 8 };
+    kiln_sorted_array *found = &plan->culler->found;
+    kiln_array_clear(found);
+    if (!kiln_group_find(group, plan->camera, plan->flatten ? &plan->flatten->transform : NULL, found) ||
+        !kiln_array_reserve(found, found->count))
+        return false;
+    const size_t count = found->count;
+    const kiln_sorted *order = kiln_sort(found->items, &found->items[count], count);
+    const layer_entity *entities = group->layer->entities.items;
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&entities[order[KILN_MIN(i + 2 * AHEAD, count - 1)].item]);
+        __builtin_prefetch(entities[order[KILN_MIN(i + AHEAD, count - 1)].item].record);
+        if (!cull_entity(plan, layer, &entities[order[i].item], items))
+            return false;
+    }
+    return true;
+}
+
+bool kiln_cull(const kiln_cull_plan *plan, kiln_item_array *items)
+{
+    kiln_array_for_each(kiln_layer *const, layer, &plan->scene->layers) {
+        kiln_array_for_each(const layer_entity, entity, &(*layer)->entities)
+            if (!cull_entity(plan, *layer, entity, items))
+                return false;
+        kiln_array_for_each(group_resource *const, group, &(*layer)->groups)
+            if (!cull_group(plan, *layer, *group, items))
+                return false;
+    }
+    return true;
+}
+
+void kiln_culler_finish(kiln_culler *culler)
+{
+    kiln_sight_finish(&culler->sight);
+    kiln_array_finish(&culler->patches);
+    kiln_array_finish(&culler->found);
+}
+
+box kiln_items_bounds(const kiln_item_array *items, const affine *frame)
+{
+    box bounds = BOX_EMPTY;
+    kiln_array_for_each(const kiln_item, item, items) {
+        const affine transform = affine_times(frame, &item->transform);
+        bounds = box_join(bounds, box_transform(&transform, item->pose->bounds));
+    }
+    return bounds;
+}

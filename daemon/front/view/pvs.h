@@ -1,0 +1,55 @@
+/* pvs.h: the scene's world as one camera sees it: which cells, which surfaces, and through which fog.
+ * Of several worlds, the largest counts, and the others are plain models. */
+#pragma once
+
+#include "camera.h"
+#include "resource/world.h"
+#include "scene/scene.h"
+
+/* Two of a world's fogs, a byte each, counted from 1. */
+typedef uint16_t kiln_fog_pair;
+typedef KILN_ARRAY(kiln_span) kiln_span_array;
+
+typedef struct {
+    const kiln_world *world; /* NULL if the scene has none */
+    const layer_entity *entity;
+    const kiln_part_pose *poses;
+    affine from_model, to_model; /* the other side of each is relative to the eye */
+    bool confined;               /* the eye is among cells that do not see everything */
+    uint32_t open_portal;        /* whose place has been drawn for this camera, counted from 1, */
+    f4 portal_map;               /* and from a pixel to that picture: a scale and an offset */
+
+    KILN_ARRAY(uint8_t) cells;
+    KILN_ARRAY(bool) surfaces;
+    KILN_ARRAY(int32_t) stack;
+    KILN_ARRAY(struct kiln_found_surface) found;
+    uint32_t fog_count;
+    uint8_t fogs[KILN_MAX_FOGS]; /* those in view, counted from 0 */
+    kiln_span_array spans;       /* of indices, for items to point into */
+} kiln_sight;
+
+/* `from`, which is relative to the eye, holds every point where a ray starts; NULL for the camera's own.
+ * These two are false if memory runs out. */
+bool kiln_sight_look(kiln_sight *sight, const kiln_scene *scene, const kiln_camera *camera, const box *from);
+
+/* The surfaces of one part that are seen through the same fog. */
+typedef struct {
+    kiln_span spans; /* in the sight's */
+    kiln_fog_pair fogs;
+} kiln_patch;
+typedef KILN_ARRAY(kiln_patch) kiln_patch_array;
+
+typedef struct {
+    const kiln_camera *camera; /* NULL keeps what is out of view too */
+    const affine *placed;      /* from the model to that camera's space */
+    bool hide, fog;
+} kiln_patch_plan;
+
+/* Replaces the kiln_patch items of `out`. */
+bool kiln_sight_gather(kiln_sight *sight, kiln_span surfaces, const kiln_patch_plan *plan,
+                       kiln_patch_array *out);
+
+/* Boxes here are relative to the eye. False only if it lies wholly in cells that cannot be seen. */
+bool kiln_sight_reaches(const kiln_sight *sight, box bounds);
+kiln_fog_pair kiln_sight_fogs(const kiln_sight *sight, box bounds);
+void kiln_sight_finish(kiln_sight *sight);

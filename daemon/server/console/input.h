@@ -1,0 +1,27 @@
+/* input.h: what the daemon keeps for itself in a window: the console, and the keys for gauges and
+ * screenshots.
+ */
+#pragma once
+
+#include "console.h"
+
+typedef struct kiln_pane kiln_pane;
+
+/* Zero is ready for use. */
+typedef struct {
+    kiln_console console;
+    bool open;
+    bool taken[KILN_KEY_COUNT]; /* the owner did not hear these pressed, so does not hear them released */
+    bool muted;                 /* what the last key types is for nobody, as when it opened the console */
+
+    kiln_pixels *picture; /* the owner's last */
+    uint32_t width, height;
+} kiln_desk;
+
+/* Whether the daemon has used the event, which is then kept from the owner. */
+bool kiln_desk_takes(kiln_pane *pane, const kiln_event *event);
+/* Takes the pixels, and shows them under the console if that is open. */
+void kiln_desk_show(kiln_pane *pane, kiln_pixels *pixels, uint32_t width, uint32_t height);
+/* Gives the window its owner's flags, but frees the cursor while the console is open. */
+void kiln_desk_apply_flags(kiln_pane *pane);
+void kiln_desk_finish(kiln_desk *desk);

@@ -1,0 +1,304 @@
+/* dispatch.c: what each request does. */
+#include "clock.h"
+#include "limits.h"
+#include "misuse.h"
+#include "pacing.h"
+#include "resource/group.h"
+#include "resource/image.h"
+#include "settings_watch.h"
+#include "stage.h"
+#include "window_target.h"
+
+bool kiln_request_needs_frame(const kiln_request *request)
+{
+    switch (request->message.header.type) {
+    case KILN_MSG_STATUS:
+    case KILN_MSG_STAGE:
+    case KILN_MSG_OVERRIDE:
+    case KILN_MSG_SETTINGS:
+    case KILN_MSG_TUNE:
+    case KILN_MSG_WINDOW:
+    case KILN_MSG_DESTROY:
+    case KILN_MSG_MESH:
+    case KILN_MSG_MATERIAL:
+    case KILN_MSG_MODEL:
+    case KILN_MSG_WORLD:
+    case KILN_MSG_GROUP:
+    case KILN_MSG_FONT:
+    case KILN_MSG_MEASURE:
+    case KILN_MSG_SHADER_SET: return false;
+    default: return !request->job.error.code && !request->job.timings.dropped;
+    }
+}
+
+static bool is_replaced(kiln_server *server, const kiln_request *request)
+{
+    kiln_session *session = request->session;
+    bool is_next = true;
+    for (const kiln_job *job = request->job.next; session->mode == KILN_MODE_LATEST && job; job = job->next) {
+        const kiln_message *later = &((const kiln_request *)job)->message;
+        if (later->header.type != KILN_MSG_FRAME || job->error.code)
+            continue;
+        if (kiln_front_drop(&server->front, &session->store, request->message.body, later->body, is_next))
+            return true;
+        is_next = false;
+    }
+    return false;
+}
+
+void kiln_request_drop_if_replaced(kiln_server *server, kiln_request *request)
+{
+    request->job.timings.dropped = request->job.timings.dropped || is_replaced(server, request);
+}
+
+static kiln_status record(kiln_server *server, kiln_request *request, kiln_frame *frame,
+                          uint64_t *output_bytes, kiln_error *err)
+{
+    kiln_budget budget;
+    kiln_budget_open(&budget, server, request);
+    const kiln_status status =
+        kiln_front_record(&server->front, &request->session->store, &server->settings, request->message.body,
+                          frame, &request->job, output_bytes, err);
+    KILN_TRY(kiln_budget_close(&budget, status, err));
+    return kiln_budget_admit_views(&budget, frame, err);
+}
+
+static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_frame *frame, kiln_error *err)
+{
+    kiln_session *session = request->session;
+    kiln_timings *timings = &request->job.timings;
+    timings->front_start_ms = kiln_now_ms();
+    timings->smp = kiln_back_is_threaded(server->back);
+    session->dropped += timings->dropped;
+    server->dropped += timings->dropped;
+    if (timings->dropped)
+        return KILN_OK;
+
+    kiln_credit images = { 0 };
+    KILN_TRY(kiln_budget_admit_frame(server, request, err));
+    KILN_TRY(kiln_watch_report(server, request, err));
+    KILN_TRY(kiln_panes_expect(request, err));
+    KILN_TRY(kiln_stage_set(server, session, err));
+    const kiln_status status = record(server, request, frame, &images.bytes, err);
+    kiln_stage_strike(server, session, !status);
+    KILN_TRY(status);
+    kiln_pacing_start(server, request);
+    kiln_credit_spend(&request->cost, &images);
+    kiln_credit_spend(&session->spent, &images);
+    kiln_message_finish(&request->message); /* the frame has all that it needs of it */
+    session->frames++;
+    server->frames++;
+    timings->front_ms = (float)(kiln_now_ms() - timings->front_start_ms + session->changes_ms);
+    session->changes_ms = 0;
+    return KILN_OK;
+}
+
+/* Takes the handle out of the body, and finds its resource if it has one. */
+static kiln_status read_handle(const kiln_message_row *row, json_t *json, kiln_change *change,
+                               kiln_error *err)
+{
+    static const kiln_field field = { .name = "handle", .type = KILN_FIELD_HANDLE };
+    kiln_handles *handles = &change->store->handles;
+    json_t *given = json_object_get(json, "handle");
+    if (row->handle == KILN_HANDLE_NONE)
+        return KILN_OK;
+    if (given)
+        KILN_TRY(kiln_json_decode_field(&field, given, NULL, &change->handle, err));
+    json_object_del(json, "handle");
+
+    if (row->handle != KILN_HANDLE_NEW)
+        change->live = kiln_handles_find(handles, change->handle, row->kinds);
+    if (change->live || (row->handle == KILN_HANDLE_LIVE_OR_NONE && !change->handle))
+        return KILN_OK;
+    if (row->handle == KILN_HANDLE_NEW || row->handle == KILN_HANDLE_NEW_OR_LIVE)
+        return kiln_handles_prepare(handles, change->handle, err);
+    kiln_handles_check(handles, change->handle, row->kinds, err);
+    kiln_error_prefix(err, "handle");
+    return KILN_ERR_INVALID;
+}
+
+kiln_status kiln_request_settle(kiln_server *server, kiln_request *request, kiln_overrides *overrides,
+                                json_t *changes, kiln_error *err)
+{
+    if (!overrides && json_object_size(changes) && request->session->peer.remote)
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED,
+                         "a remote client can change the settings of its own targets, but not the daemon's");
+    KILN_TRY(kiln_settings_change(&server->settings, overrides, changes, err));
+    if (!overrides && json_object_size(changes))
+        kiln_watch_note_defaults(server, request->session);
+    return kiln_request_set_answer(request, kiln_settings_to_json(&server->settings, overrides), err);
+}
+
+static kiln_status measure(kiln_server *server, kiln_request *request, const kiln_change *change,
+                           kiln_error *err)
+{
+    json_t *answer;
+    KILN_TRY(kiln_overlay_measure(&server->front.overlay, change, &answer, err));
+    return kiln_request_set_answer(request, answer, err);
+}
+
+static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_change *change, json_t *json,
+                         kiln_error *err)
+{
+    target_resource *target = change->live;
+    switch (request->message.header.type) {
+    case KILN_MSG_HELLO: return kiln_fail(err, KILN_ERR_PROTOCOL, "this session has said hello already");
+    case KILN_MSG_STATUS:
+        return kiln_request_set_answer(request, kiln_server_status(server, request->session), err);
+    case KILN_MSG_STAGE:
+        return kiln_request_set_answer(request, kiln_stage_describe(server, request->session), err);
+    case KILN_MSG_OVERRIDE: return kiln_stage_change(server, request->session, &change->body->override, err);
+    case KILN_MSG_DESTROY:
+        kiln_resource_release(kiln_handles_remove(&change->store->handles, change->handle));
+        return KILN_OK;
+    case KILN_MSG_MESH: return kiln_mesh_define(change, err);
+    case KILN_MSG_MESH_WRITE: return kiln_mesh_change(change, err);
+    case KILN_MSG_MESH_RESIZE: return kiln_mesh_reshape(change, err);
+    case KILN_MSG_TEXTURE: return kiln_texture_define(change, err);
+    case KILN_MSG_TEXTURE_WRITE: return kiln_texture_change(change, err);
+    case KILN_MSG_MATERIAL: return kiln_material_define(change, err);
+    case KILN_MSG_MODEL: return kiln_model_define(change, err);
+    case KILN_MSG_WORLD: return kiln_world_define(change, err);
+    case KILN_MSG_GROUP: return kiln_group_define(change, err);
+    case KILN_MSG_ENVIRONMENT: return kiln_environment_define(change, err);
+    case KILN_MSG_FONT: return kiln_font_define(&server->front.overlay.canvas.setter.fonts, change, err);
+    case KILN_MSG_MEASURE: return measure(server, request, change, err);
+    case KILN_MSG_TARGET: return kiln_pane_define(server, request->session, change, err);
+    case KILN_MSG_WINDOW: return kiln_pane_change(change, err);
+    case KILN_MSG_SETTINGS:
+        return kiln_request_settle(server, request, target ? &target->overrides : NULL, json, err);
+    case KILN_MSG_TUNE: return kiln_request_tune(server, request, json, err);
+    case KILN_MSG_SHADER_SET: return kiln_shader_change(change, err);
+    case KILN_MSG_SHADER:
+        KILN_TRY(kiln_shader_propose(change, &request->shader, err));
+        request->shader_handle = change->handle;
+        request->session->compiling = true;
+        return KILN_OK;
+    default: return KILN_OK; /* a sync has only to make the trip */
+    }
+}
+
+/* Names the message and its resource, since the client may have sent many since. */
+static void blame(const kiln_message_row *row, json_t *json, const kiln_resource *live, kiln_error *err)
+{
+    const char *label = json_string_value(json_object_get(json, "label"));
+    if (!label && live && *live->label)
+        label = live->label;
+    if (label)
+        kiln_error_prefix(err, "%s \"%.100s\": ", row->name, label);
+    else if (row->body)
+        kiln_error_prefix(err, "%s: ", row->name);
+}
+
+/* A shader is code that runs in the daemon, and a window would be on its user's screen. */
+static kiln_status admit_remote(const kiln_server *server, const kiln_message_row *row, const kiln_body *body,
+                                kiln_error *err)
+{
+    if (row->type == KILN_MSG_SHADER && !server->settings.remote.shaders)
+        return kiln_fail(
+            err, KILN_ERR_UNSUPPORTED,
+            "a remote client may send one only if the daemon was started with remote.shaders=true");
+    if (row->type == KILN_MSG_TARGET && body->target.flags & KILN_TARGET_WINDOW)
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED, "a remote client cannot open a window");
+    return KILN_OK;
+}
+
+static bool makes_something(const kiln_message_row *row)
+{
+    return row->handle == KILN_HANDLE_NEW || row->handle == KILN_HANDLE_NEW_OR_LIVE ||
+           row->type == KILN_MSG_MESH_RESIZE || row->type == KILN_MSG_WORLD;
+}
+
+static kiln_status serve_json(kiln_server *server, kiln_request *request, const kiln_message_row *row,
+                              kiln_frame *frame, kiln_error *err)
+{
+    const double start_ms = kiln_now_ms();
+    kiln_body body;
+    memset(&body, 0, sizeof body);
+    kiln_change change = {
+        .store = &request->session->store, .body = &body, .frame = frame, .job = &request->job
+    };
+    json_t *json = NULL;
+    kiln_budget budget = { 0 };
+    kiln_status status = kiln_budget_parse(server, request, &json, err);
+    if (makes_something(row))
+        kiln_budget_open(&budget, server, request);
+    if (!status)
+        status = read_handle(row, json, &change, err);
+    if (!status && row->body)
+        status = kiln_json_decode(row->body, json, &request->message.blobs, &body, err);
+    if (!status && row->body)
+        status = kiln_layout_check(row->body, &body, &change.store->handles, err);
+    if (!status && !change.store->is_replay)
+        status = kiln_misuse_check_body(row->type, &body, err);
+    if (!status && request->session->peer.remote)
+        status = admit_remote(server, row, &body, err);
+    if (!status)
+        status = apply(server, request, &change, json, err);
+    status = kiln_budget_close(&budget, status, err);
+    if (status)
+        blame(row, json, change.live, err);
+    if (row->body)
+        kiln_decoded_finish(row->body, &body);
+    json_decref(json);
+    request->session->changes_ms += change.handle ? kiln_now_ms() - start_ms : 0;
+    return status;
+}
+
+bool kiln_request_serve(kiln_server *server, kiln_request *request, kiln_frame *frame)
+{
+    kiln_error *err = &request->job.error;
+    const kiln_message_row *row = kiln_message_find(request->message.header.type);
+    const size_t ops = frame ? frame->ops.count : 0;
+    if (err->code)
+        return false;
+    if (!row) {
+        kiln_error_format(err, KILN_ERR_UNSUPPORTED, "the message's type is %u, which is unknown",
+                          request->message.header.type);
+        return false;
+    }
+    if (row->type == KILN_MSG_FRAME)
+        serve_frame(server, request, frame, err);
+    else
+        serve_json(server, request, row, frame, err);
+    /* Even one that failed may have left ops, which point at its job. */
+    return frame && (frame->ops.count != ops || frame->drawing == &request->job ||
+                     (!err->code && row->type == KILN_MSG_SYNC));
+}
+
+void kiln_request_conclude(kiln_request *request)
+{
+    shader_resource *shader = request->shader;
+    if (!shader)
+        return;
+    if (request->job.error.code && *shader->base.label)
+        kiln_error_prefix(&request->job.error, "shader \"%s\": ", shader->base.label);
+    if (request->job.error.code || request->session->closed)
+        kiln_resource_release(shader);
+    else
+        kiln_shader_accept(request->shader_handle, shader);
+    request->shader = NULL;
+    request->session->compiling = false;
+}
+
+kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_error *err)
+{
+    kiln_session *session = request->session;
+    const kiln_layout *layout = kiln_message_find(KILN_MSG_HELLO)->body;
+    kiln_hello hello = { 0 };
+    json_t *json;
+    KILN_TRY(kiln_budget_parse(server, request, &json, err));
+    /* A newer client may say more here than we know of; it learns from the answer what we do. */
+    kiln_status status = kiln_json_decode_known(layout, json, &hello, err);
+    snprintf(session->name, sizeof session->name, "%s", hello.name ? hello.name : "");
+    snprintf(session->title, sizeof session->title, "session %u (%s)", session->store.session, session->name);
+    snprintf(session->stage, sizeof session->stage, "%s", hello.stage ? hello.stage : "");
+    if (hello.stage && strlen(hello.stage) >= sizeof session->stage)
+        status = kiln_fail(err, KILN_ERR_LIMIT, "stage has %zu bytes; the limit is %zu", strlen(hello.stage),
+                           sizeof session->stage - 1);
+    session->mode = hello.mode;
+    session->flags = hello.flags;
+    session->store.is_replay = hello.flags & KILN_HELLO_REPLAY;
+    json_decref(json);
+    return status ? status : kiln_request_set_answer(request, kiln_server_greeting(server, session), err);
+}

@@ -1,0 +1,11 @@
+/* settings_watch.h: tells a client that is being recorded from which of its frames on a change took effect
+ * that it did not ask for: another client's setting, the console's, or a window's new size. */
+#pragma once
+
+#include "state.h"
+
+/* The daemon's own settings have changed. The author knows. */
+void kiln_watch_note_defaults(kiln_server *server, const kiln_session *author);
+/* Before a frame is drawn: leaves a `settings` event in the request, if its session is watching and has
+ * missed a change. */
+kiln_status kiln_watch_report(const kiln_server *server, kiln_request *request, kiln_error *err);

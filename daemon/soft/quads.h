@@ -1,0 +1,28 @@
+/* quads.h: writes one draw's pixels into the list, four to a square, with all that their shader needs. */
+#pragma once
+
+#include "raster.h"
+
+enum { KILN_LIST_LEVELS = 256 }; /* each may leave a square of a textured draw part full */
+
+typedef struct {
+    const kiln_fine_geometry *fine;
+    kiln_raster raster;
+    kiln_rect rect;
+    uint32_t shift;
+    uint32_t *slots;
+    float *depths; /* may be NULL */
+
+    /* Of the draw. */
+    const uint32_t *chains;
+    void *texels;
+    uint32_t first_slot;
+} kiln_square_writer;
+
+static inline size_t kiln_square_texels(const kiln_draw *draw)
+{
+    return 4 * kiln_listed_texels(draw->layout) + (draw->layout >> KILN_UV0 & 1);
+}
+
+/* Returns how many slots it takes. */
+uint32_t kiln_squares_write(const kiln_square_writer *writer, const kiln_draw *draw);
