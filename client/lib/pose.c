@@ -64,7 +64,7 @@ kiln_status kiln_model_get_joint(kiln_client *client, kiln_model model, const ki
 {
     memset(out, 0, sizeof(float[16]));
     KILN_TRY(begin_pose(client, model, pose ? pose : &(kiln_pose){ 0 }, node, err));
-    kiln_poser_settle(&client->poser);
+    kiln_poser_solve(&client->poser);
     affine_store(out, &client->poser.nodes[node]);
     return KILN_OK;
 }
@@ -90,7 +90,7 @@ static kiln_status pose_entity(kiln_client *client, uint32_t number, uint32_t no
             kiln_poser_set_joint(&client->poser, &joint);
         }
     }
-    kiln_poser_settle(&client->poser);
+    kiln_poser_solve(&client->poser);
     return KILN_OK;
 }
 

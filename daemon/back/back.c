@@ -18,8 +18,9 @@ KILN_API const char *__lsan_default_suppressions(void) /* NOLINT(bugprone-reserv
 #endif
 
 /* A fence cannot be waited for together with anything else, so a new frame is looked for this often. */
-enum { FLIGHTS = 2, PATIENCE_NS = 500 * 1000 };
-_Static_assert(FLIGHTS <= KILN_LENGTH(((kiln_watchdog *)0)->frames), "the watchdog has a place for each");
+enum { FRAMES_IN_FLIGHT = 2, PATIENCE_NS = 500 * 1000 };
+_Static_assert(FRAMES_IN_FLIGHT <= KILN_LENGTH(((kiln_watchdog *)0)->frames),
+               "the watchdog has a place for each");
 
 struct kiln_back {
     kiln_context context;
@@ -30,8 +31,8 @@ struct kiln_back {
     pthread_t thread;
     bool threaded;
 
-    kiln_flight flights[FLIGHTS];
-    uint64_t launched, landed;
+    kiln_in_flight in_flight[FRAMES_IN_FLIGHT];
+    uint64_t issued, retired;
 
     /* Whose time is running, and since when. */
     kiln_job *charged;
@@ -60,42 +61,42 @@ static kiln_job *charge(kiln_back *back, kiln_job *job)
 }
 
 /* Delivers the oldest flight's jobs, if the device finishes it in time. */
-static bool land(kiln_back *back, uint64_t timeout_ns)
+static bool retire(kiln_back *back, uint64_t timeout_ns)
 {
-    kiln_flight *flight = &back->flights[back->landed % FLIGHTS];
-    if (back->landed == back->launched || (!timeout_ns && !kiln_flight_has_arrived(flight, 0)))
+    kiln_in_flight *in_flight = &back->in_flight[back->retired % FRAMES_IN_FLIGHT];
+    if (back->retired == back->issued || (!timeout_ns && !kiln_in_flight_is_done(in_flight, 0)))
         return false;
-    kiln_job *interrupted = charge(back, flight->drawing);
-    const bool arrived = kiln_flight_has_arrived(flight, timeout_ns);
-    if (arrived)
-        kiln_flight_unload(flight, &back->gl, back->pixels);
+    kiln_job *interrupted = charge(back, in_flight->drawing);
+    const bool done = kiln_in_flight_is_done(in_flight, timeout_ns);
+    if (done)
+        kiln_in_flight_read_back(in_flight, &back->gl, back->pixels);
     charge(back, interrupted);
-    if (!arrived)
+    if (!done)
         return false;
-    if (flight->drawing)
-        flight->drawing->timings.done_ms = kiln_now_ms();
+    if (in_flight->drawing)
+        in_flight->drawing->timings.done_ms = kiln_now_ms();
     const bool lost = glGetGraphicsResetStatus() != GL_NO_ERROR;
-    for (kiln_job *job = flight->jobs.first; lost && job; job = job->next)
+    for (kiln_job *job = in_flight->jobs.first; lost && job; job = job->next)
         kiln_error_format(&job->error, KILN_ERR_DEVICE, "the OpenGL context is lost");
-    kiln_watchdog_landed(back->watchdog, lost);
-    back->landed++;
-    kiln_queue_deliver(back->queue, flight->jobs);
+    kiln_watchdog_retired(back->watchdog, lost);
+    back->retired++;
+    kiln_queue_deliver(back->queue, in_flight->jobs);
     return true;
 }
 
-static void draw_views(kiln_back *back, kiln_flight *flight)
+static void draw_views(kiln_back *back, kiln_in_flight *in_flight)
 {
     kiln_gl *gl = &back->gl;
-    gl->error = &flight->drawing->error;
+    gl->error = &in_flight->drawing->error;
     kiln_pool_age(&gl->pool);
-    kiln_flight_load(flight, gl);
+    kiln_in_flight_upload(in_flight, gl);
     for (uint32_t i = 0; i < gl->frame->views.count && !gl->error->code; i++) {
-        kiln_picture picture = kiln_picture_begin(gl, i, flight);
+        kiln_picture picture = kiln_picture_begin(gl, i, in_flight);
         kiln_gl_check(gl->error);
-        land(back, 0); /* the frame before is usually done by now, and should not wait for this one */
-        kiln_picture_end(gl, &picture, flight);
+        retire(back, 0); /* the frame before is usually done by now, and should not wait for this one */
+        kiln_picture_end(gl, &picture, in_flight);
     }
-    flight->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    in_flight->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
     kiln_gl_check(gl->error);
 }
@@ -115,19 +116,19 @@ static void give_back_memory(kiln_gl *gl)
     malloc_trim(0);
 }
 
-static void launch(kiln_back *back, const kiln_frame *frame)
+static void issue(kiln_back *back, const kiln_frame *frame)
 {
     kiln_gl *gl = &back->gl;
-    while (back->launched - back->landed == FLIGHTS)
-        land(back, UINT64_MAX);
-    if (back->launched == back->landed) {
-        back->launched = back->landed = 0;
-        kiln_flight_rest(&back->flights[1]);
+    while (back->issued - back->retired == FRAMES_IN_FLIGHT)
+        retire(back, UINT64_MAX);
+    if (back->issued == back->retired) {
+        back->issued = back->retired = 0;
+        kiln_in_flight_idle(&back->in_flight[1]);
     }
-    kiln_flight *flight = &back->flights[back->launched % FLIGHTS];
+    kiln_in_flight *in_flight = &back->in_flight[back->issued % FRAMES_IN_FLIGHT];
     kiln_watchdog_begin(back->watchdog, frame->jobs);
-    flight->jobs = frame->jobs;
-    flight->drawing = frame->drawing;
+    in_flight->jobs = frame->jobs;
+    in_flight->drawing = frame->drawing;
     gl->frame = frame;
     gl->programs.generation += kiln_sources_changed(&gl->programs.sources);
 
@@ -138,12 +139,12 @@ static void launch(kiln_back *back, const kiln_frame *frame)
         kiln_object_apply(gl, op);
     }
     if (frame->views.count)
-        draw_views(back, flight);
+        draw_views(back, in_flight);
     if (frame->deletes.count) {
         kiln_gl_unbind(gl);
         kiln_array_for_each(const uint32_t, id, &frame->deletes)
             kiln_object_delete(gl, *id);
-        kiln_pool_shed(&gl->pool);
+        kiln_pool_trim(&gl->pool);
     }
     if (frame->trim)
         give_back_memory(gl);
@@ -156,28 +157,28 @@ static void launch(kiln_back *back, const kiln_frame *frame)
     atomic_store(&back->objects, gl->object_count);
     atomic_store(&back->programs, kiln_programs_count(&gl->programs));
     kiln_watchdog_issued(back->watchdog);
-    back->launched++;
+    back->issued++;
 }
 
 /* Returns whether there was anything to do. */
 static bool step(kiln_back *back, bool may_sleep)
 {
-    const bool flying = back->landed < back->launched;
-    land(back, 0);
-    kiln_frame *frame = kiln_queue_take(back->queue, may_sleep && !flying);
+    const bool any_in_flight = back->retired < back->issued;
+    retire(back, 0);
+    kiln_frame *frame = kiln_queue_take(back->queue, may_sleep && !any_in_flight);
     if (frame) {
-        launch(back, frame);
-        kiln_queue_retire(back->queue, frame);
+        issue(back, frame);
+        kiln_queue_release(back->queue, frame);
     }
-    for (uint64_t timeout_ns = frame ? 0 : PATIENCE_NS; land(back, timeout_ns);)
+    for (uint64_t timeout_ns = frame ? 0 : PATIENCE_NS; retire(back, timeout_ns);)
         timeout_ns = 0;
-    return frame || flying;
+    return frame || any_in_flight;
 }
 
 bool kiln_back_step(kiln_back *back)
 {
     step(back, false);
-    return back->landed < back->launched;
+    return back->retired < back->issued;
 }
 
 static void *run(void *argument)
@@ -243,8 +244,8 @@ void kiln_back_destroy(kiln_back *back)
             kiln_object_delete(&back->gl, id);
         kiln_gl_finish(&back->gl);
     }
-    for (size_t i = 0; i < FLIGHTS; i++)
-        kiln_flight_finish(&back->flights[i]);
+    for (size_t i = 0; i < FRAMES_IN_FLIGHT; i++)
+        kiln_in_flight_finish(&back->in_flight[i]);
     kiln_array_finish(&back->gl.objects);
     kiln_sources_finish(&back->gl.programs.sources);
 #ifdef KILN_LEAK_CHECK

@@ -82,7 +82,7 @@ typedef struct {
     size_t instances, vertices, indices;
     kiln_range poses;     /* the bones and morphs that its instances index; or its sprites */
     kiln_range spans;     /* kiln_span_command: if there are any, only these are drawn of its mesh */
-    size_t place;         /* a kiln_place_uniforms, if its variant is KILN_PLACED */
+    size_t place;         /* a kiln_world_uniforms, if its variant is KILN_IN_WORLD */
     uint32_t first_point; /* if it is LISTED, when its vertices and indices are in `fine` too */
 } kiln_draw;
 
@@ -155,7 +155,7 @@ typedef struct {
     KILN_ARRAY(kiln_frame_material) materials;
     kiln_buffer stream;  /* bytes that the device reads for this frame alone */
     kiln_buffer uploads; /* bytes that ops point at */
-    kiln_fine_geometry fine;
+    kiln_small_triangles_geometry fine;
 } kiln_frame;
 
 /* A new, zeroed op. NULL if memory runs out, here and below. */

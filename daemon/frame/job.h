@@ -13,7 +13,7 @@ typedef struct kiln_job {
     KILN_ARRAY(kiln_image_record) images;
     kiln_pixels_array pixels; /* one for each image; the job owns them */
     KILN_ARRAY(kiln_stats) stats;
-    KILN_ARRAY(struct kiln_pick_query) questions;
+    KILN_ARRAY(struct kiln_pick_query) pick_queries;
     KILN_ARRAY(kiln_pick) picks;
 } kiln_job;
 

@@ -1,4 +1,4 @@
-/* overlay_quad.h: text and 2D as the device draws them. shaders/overlay/mark.glsl has the same struct. */
+/* overlay_quad.h: text and 2D as the device draws them. shaders/overlay/quad.glsl has the same struct. */
 #pragma once
 
 #include <stdbool.h>
@@ -9,32 +9,32 @@
 enum { KILN_GLYPH_PAGE_SIDE = 1024, KILN_GLYPH_PAGES = 16 };
 
 enum {
-    KILN_MARK_GLYPH = 1,
-    KILN_MARK_PICTOGRAM = 2, /* a glyph with colours of its own */
-    KILN_MARK_SHAPED = 4,    /* its edges do not lie between pixels */
-    KILN_MARK_IMAGE = 8,
-    KILN_MARK_NEAREST = 16
+    KILN_OVERLAY_GLYPH = 1,
+    KILN_OVERLAY_PICTOGRAM = 2, /* a glyph with colours of its own */
+    KILN_OVERLAY_SHAPED = 4,    /* its edges do not lie between pixels */
+    KILN_OVERLAY_IMAGE = 8,
+    KILN_OVERLAY_NEAREST = 16
 };
 
 /* A glyph or a quad. */
 typedef struct {
     uint16_t area[4]; /* the pixels that it may touch, after clipping: x0, y0, x1, y1 */
     uint8_t color[4];
-    uint16_t flags; /* KILN_MARK_* */
+    uint16_t flags; /* KILN_OVERLAY_* */
     uint16_t page;
     float origin[2]; /* a quad's middle, or where the corner of a glyph's page would be */
     float half_size[2];
     float axis[2]; /* its own x */
     float radius, border;
     float uv[4];
-} kiln_mark;
+} kiln_overlay_quad;
 
-/* Marks that make one draw. */
+/* Quads that make one draw. */
 typedef struct {
     uint32_t first, count;
     uint32_t texture; /* a device id; 0 for none */
     uint32_t flags;   /* of any of them */
-} kiln_mark_run;
+} kiln_overlay_run;
 
 typedef struct {
     uint32_t page, x, y, width, height;

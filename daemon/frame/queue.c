@@ -76,7 +76,7 @@ kiln_frame *kiln_queue_take(kiln_queue *queue, bool wait)
     return frame;
 }
 
-void kiln_queue_retire(kiln_queue *queue, kiln_frame *frame)
+void kiln_queue_release(kiln_queue *queue, kiln_frame *frame)
 {
     kiln_frame_clear(frame);
     pthread_mutex_lock(&queue->lock);

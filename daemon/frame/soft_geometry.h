@@ -22,4 +22,4 @@ typedef struct {
     KILN_ARRAY(kiln_point) points; /* one for each */
     KILN_ARRAY(f4) places; /* four floats for each: its x and y in pixels, unrounded, 1 / w, and its depth */
     KILN_ARRAY(uint32_t) indices;
-} kiln_fine_geometry;
+} kiln_small_triangles_geometry;

@@ -62,16 +62,16 @@ typedef struct {
 } kiln_fog_data;
 
 typedef struct {
-    int32_t first_texel, first_row, shift, last_square;
+    int32_t first_texel, first_row, shift, last_quad;
 } kiln_list_place;
 
-/* Place in shaders/scene/place.glsl. */
+/* Place in shaders/scene/world.glsl. */
 typedef struct {
     float ambient[4], directed[4], toward[4];
     float portal[4];
     kiln_list_place list; /* the back end's to fill in */
     kiln_fog_data fogs[2];
-} kiln_place_uniforms;
+} kiln_world_uniforms;
 
 /* Params in shaders/scene/custom.glsl. */
 typedef struct {

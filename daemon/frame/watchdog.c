@@ -117,7 +117,7 @@ void kiln_watchdog_issued(kiln_watchdog *dog)
     pthread_mutex_unlock(&dog->lock);
 }
 
-void kiln_watchdog_landed(kiln_watchdog *dog, bool context_lost)
+void kiln_watchdog_retired(kiln_watchdog *dog, bool context_lost)
 {
     pthread_mutex_lock(&dog->lock);
     if (context_lost) {

@@ -45,4 +45,4 @@ void kiln_watchdog_begin(kiln_watchdog *dog, kiln_jobs jobs);
 void kiln_watchdog_compiling(kiln_watchdog *dog);
 void kiln_watchdog_issued(kiln_watchdog *dog);
 /* Of the oldest. */
-void kiln_watchdog_landed(kiln_watchdog *dog, bool context_lost);
+void kiln_watchdog_retired(kiln_watchdog *dog, bool context_lost);

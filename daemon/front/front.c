@@ -18,7 +18,7 @@ void kiln_front_finish(kiln_front *front)
     kiln_overlay_finish(&front->overlay);
     kiln_array_finish(&front->items);
     kiln_array_finish(&front->casters);
-    kiln_restyler_finish(&front->restyler);
+    kiln_override_cache_finish(&front->override_cache);
     kiln_culler_finish(&front->culler);
     kiln_array_finish(&front->fine.draws);
     kiln_sprite_queue_finish(&front->sprites);
@@ -48,7 +48,7 @@ kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_s
     KILN_TRY(kiln_scene_read(&front->scene, store, body, err));
     KILN_TRY(kiln_overlay_read(&front->overlay, store, body, err));
     store->time_s = isnan(front->scene.time_s) ? 0 : front->scene.time_s;
-    front->restyler.used = 0;
+    front->override_cache.used = 0;
     kiln_batcher_begin_frame(&front->batcher, frame, job, settings->watchdog_s);
     kiln_array_for_each(kiln_view, view, &front->scene.views) {
         target_resource *target = target_of(store, view);

@@ -15,9 +15,9 @@ typedef struct {
     kiln_scene scene;
     kiln_item_array items;
     kiln_item_array casters;
-    kiln_restyler restyler;
+    kiln_override_cache override_cache;
     kiln_culler culler;
-    kiln_fine fine;
+    kiln_small_triangles fine;
     kiln_sprite_queue sprites;
     kiln_lighting lighting;
     kiln_batcher batcher;

@@ -76,8 +76,8 @@ static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_
 
     kiln_credit images = { 0 };
     KILN_TRY(kiln_budget_admit_frame(server, request, err));
-    KILN_TRY(kiln_watch_report(server, request, err));
-    KILN_TRY(kiln_panes_expect(request, err));
+    KILN_TRY(kiln_settings_watch_report(server, request, err));
+    KILN_TRY(kiln_window_targets_expect(request, err));
     KILN_TRY(kiln_stage_set(server, session, err));
     const kiln_status status = record(server, request, frame, &images.bytes, err);
     kiln_stage_strike(server, session, !status);
@@ -117,15 +117,15 @@ static kiln_status read_handle(const kiln_message_row *row, json_t *json, kiln_c
     return KILN_ERR_INVALID;
 }
 
-kiln_status kiln_request_settle(kiln_server *server, kiln_request *request, kiln_overrides *overrides,
-                                json_t *changes, kiln_error *err)
+kiln_status kiln_request_change_settings(kiln_server *server, kiln_request *request,
+                                         kiln_overrides *overrides, json_t *changes, kiln_error *err)
 {
     if (!overrides && json_object_size(changes) && request->session->peer.remote)
         return kiln_fail(err, KILN_ERR_UNSUPPORTED,
                          "a remote client can change the settings of its own targets, but not the daemon's");
     KILN_TRY(kiln_settings_change(&server->settings, overrides, changes, err));
     if (!overrides && json_object_size(changes))
-        kiln_watch_note_defaults(server, request->session);
+        kiln_settings_watch_note_defaults(server, request->session);
     return kiln_request_set_answer(request, kiln_settings_to_json(&server->settings, overrides), err);
 }
 
@@ -163,10 +163,10 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
     case KILN_MSG_ENVIRONMENT: return kiln_environment_define(change, err);
     case KILN_MSG_FONT: return kiln_font_define(&server->front.overlay.canvas.setter.fonts, change, err);
     case KILN_MSG_MEASURE: return measure(server, request, change, err);
-    case KILN_MSG_TARGET: return kiln_pane_define(server, request->session, change, err);
-    case KILN_MSG_WINDOW: return kiln_pane_change(change, err);
+    case KILN_MSG_TARGET: return kiln_window_target_define(server, request->session, change, err);
+    case KILN_MSG_WINDOW: return kiln_window_target_change(change, err);
     case KILN_MSG_SETTINGS:
-        return kiln_request_settle(server, request, target ? &target->overrides : NULL, json, err);
+        return kiln_request_change_settings(server, request, target ? &target->overrides : NULL, json, err);
     case KILN_MSG_TUNE: return kiln_request_tune(server, request, json, err);
     case KILN_MSG_SHADER_SET: return kiln_shader_change(change, err);
     case KILN_MSG_SHADER:

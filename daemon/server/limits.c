@@ -12,7 +12,7 @@ enum {
     ALWAYS_PARSED_BYTES = KILN_MIB /* so that a client at its limit can still destroy things */
 };
 
-void kiln_limits_settle(kiln_limits *limits, const kiln_device *device)
+void kiln_limits_resolve(kiln_limits *limits, const kiln_device *device)
 {
     const uint64_t spare_mib = kiln_machine_spare_bytes() / KILN_MIB;
     limits->side = KILN_MIN(limits->side, device->max_side);

@@ -17,7 +17,7 @@ typedef struct {
 } kiln_budget;
 
 /* Gives a value to each limit that was left to the daemon, and keeps `side` within the device's. */
-void kiln_limits_settle(kiln_limits *limits, const kiln_device *device);
+void kiln_limits_resolve(kiln_limits *limits, const kiln_device *device);
 
 /* Until it is closed, the front end's allocations draw on it. */
 void kiln_budget_open(kiln_budget *budget, const kiln_server *server, const kiln_request *request);

@@ -4,14 +4,16 @@
 #include "window_target.h"
 
 /* One for each end to work on. Two more fit in flights, but each adds a frame's time to any that follows. */
-enum { FEW_FRAMES = 2, LIVELY_MS = 2000 };
+enum { FEW_FRAMES = 2, ACTIVE_MS = 2000 };
 
 static double step_ms(const kiln_server *server, const target_resource *target)
 {
     const kiln_settings settings = kiln_settings_resolve(&server->settings, &target->overrides);
     if (settings.maxfps > 0)
         return 1000 / (double)settings.maxfps;
-    return target->pane && settings.vsync ? 1000 / kiln_window_refresh_hz(target->pane->window) : 0;
+    return target->window_target && settings.vsync
+               ? 1000 / kiln_window_refresh_hz(target->window_target->window)
+               : 0;
 }
 
 static double due_ms(const kiln_server *server, const kiln_request *frame)
@@ -25,18 +27,18 @@ static double due_ms(const kiln_server *server, const kiln_request *frame)
 }
 
 /* Whether it may want a frame drawn at any moment. */
-static bool is_lively(const kiln_session *session, double now_ms)
+static bool is_active(const kiln_session *session, double now_ms)
 {
     return !session->closed && (session->mode == KILN_MODE_LATEST || session->windows ||
-                                (session->frames && now_ms - session->rate.last_ms < LIVELY_MS));
+                                (session->frames && now_ms - session->rate.last_ms < ACTIVE_MS));
 }
 
-static bool has_too_many_away(const kiln_server *server, const kiln_session *session, double now_ms)
+static bool has_too_many_pending(const kiln_server *server, const kiln_session *session, double now_ms)
 {
-    if (session->frames_away < FEW_FRAMES)
+    if (session->frames_pending < FEW_FRAMES)
         return false;
     kiln_array_for_each(kiln_session *const, other, &server->sessions)
-        if (*other != session && is_lively(*other, now_ms))
+        if (*other != session && is_active(*other, now_ms))
             return true;
     return session->mode == KILN_MODE_LATEST;
 }
@@ -46,7 +48,7 @@ bool kiln_pacing_holds(kiln_server *server, const kiln_request *frame)
     const double now_ms = kiln_now_ms(), start_ms = due_ms(server, frame);
     if (start_ms > now_ms)
         server->wake_ms = fmin(server->wake_ms, start_ms);
-    return start_ms > now_ms || has_too_many_away(server, frame->session, now_ms);
+    return start_ms > now_ms || has_too_many_pending(server, frame->session, now_ms);
 }
 
 void kiln_pacing_start(kiln_server *server, kiln_request *frame)

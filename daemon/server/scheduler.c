@@ -80,7 +80,7 @@ static bool route(kiln_server *server, const kiln_peer *peer, kiln_request *requ
     return true;
 }
 
-void kiln_turns_receive(kiln_server *server)
+void kiln_scheduler_receive(kiln_server *server)
 {
     bool received = true;
     for (size_t i = 0; received && i < MESSAGES_AT_ONCE; i++) {
@@ -126,9 +126,9 @@ static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame
         bytes += KILN_MAX(session->store.bytes, held) - held;
         if (frame && goes_on) {
             kiln_jobs_push(&frame->jobs, &request->job);
-            session->away++;
-            session->frames_away += request->message.header.type == KILN_MSG_FRAME;
-            server->away++;
+            session->pending++;
+            session->frames_pending += request->message.header.type == KILN_MSG_FRAME;
+            server->pending++;
         } else {
             kiln_session_answer(session, request);
         }
@@ -137,12 +137,12 @@ static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame
 }
 
 /* The back end changes threads only while it is idle, so that the main loop never waits for it. */
-static bool settle_smp(kiln_server *server)
+static bool apply_smp(kiln_server *server)
 {
     const bool wanted = server->settings.smp;
     if (wanted == kiln_back_is_threaded(server->back))
         return true;
-    if (server->away)
+    if (server->pending)
         return false;
     if (!kiln_back_set_threaded(server->back, wanted)) {
         fputs("kilnd: cannot start a thread, so smp is off\n", stderr);
@@ -158,18 +158,18 @@ static void send_to_back_of_line(kiln_server *server, kiln_session **place)
     kiln_array_append(&server->sessions, &session, 1);
 }
 
-bool kiln_turns_serve(kiln_server *server)
+bool kiln_scheduler_serve(kiln_server *server)
 {
     bool served = false;
     kiln_session **next = NULL;
     kiln_array_for_each(kiln_session *, session, &server->sessions) {
         served |= serve_session(server, *session, NULL);
         /* One that has been waiting goes before one whose frames are being drawn. */
-        if ((!next || (*session)->frames_away < (*next)->frames_away) && is_ready(server, *session))
+        if ((!next || (*session)->frames_pending < (*next)->frames_pending) && is_ready(server, *session))
             next = session;
     }
     kiln_registry *registry = &server->front.registry;
-    kiln_frame *frame = settle_smp(server) && (next || kiln_registry_needs_sweeping(registry))
+    kiln_frame *frame = apply_smp(server) && (next || kiln_registry_needs_sweeping(registry))
                             ? kiln_queue_acquire(&server->queue)
                             : NULL;
     if (!frame)
@@ -186,7 +186,7 @@ bool kiln_turns_serve(kiln_server *server)
     return served;
 }
 
-bool kiln_turns_collect(kiln_server *server)
+bool kiln_scheduler_collect(kiln_server *server)
 {
     kiln_jobs finished = kiln_queue_collect(&server->queue);
     const bool any = finished.first != NULL;
@@ -195,10 +195,10 @@ bool kiln_turns_collect(kiln_server *server)
         kiln_request_conclude(request);
         kiln_stage_tell_picks(server, request);
         kiln_overlay_conclude(&server->front.overlay, &request->session->store, job);
-        kiln_panes_show(request);
-        request->session->away--;
-        request->session->frames_away -= request->message.header.type == KILN_MSG_FRAME;
-        server->away--;
+        kiln_window_targets_show(request);
+        request->session->pending--;
+        request->session->frames_pending -= request->message.header.type == KILN_MSG_FRAME;
+        server->pending--;
         if (request->session->closed)
             kiln_request_release(&server->spare, request);
         else
@@ -207,20 +207,20 @@ bool kiln_turns_collect(kiln_server *server)
     return any;
 }
 
-bool kiln_turns_flush(kiln_server *server)
+bool kiln_scheduler_flush(kiln_server *server)
 {
     bool blocked = false;
     size_t kept = 0;
     kiln_backlog_sweep(&server->router.backlog);
     kiln_array_for_each(kiln_session *, session, &server->sessions)
-        if ((*session)->closed && !(*session)->missed)
+        if ((*session)->closed && !(*session)->has_left_stage)
             kiln_stage_leave(server, *session);
     kiln_array_for_each(kiln_session *, each, &server->sessions) {
         kiln_session *session = *each;
         kiln_session_flush(session, &server->router, &server->spare);
         blocked |= session->outbox.first || kiln_events_first(&session->events) ||
-                   session->closed != session->missed;
-        if (session->missed && !session->away)
+                   session->closed != session->has_left_stage;
+        if (session->has_left_stage && !session->pending)
             free(session);
         else
             server->sessions.items[kept++] = session;
@@ -235,7 +235,7 @@ bool kiln_turns_flush(kiln_server *server)
 
 /* Sending is the only way to ask libzmq whether a peer is still connected. One that is merely paused stays.
  */
-void kiln_turns_ping(kiln_server *server)
+void kiln_scheduler_ping(kiln_server *server)
 {
     kiln_array_for_each(kiln_session *, session, &server->sessions)
         if (!(*session)->closed && kiln_router_send(&server->router, &(*session)->peer, KILN_MSG_PING, 0,

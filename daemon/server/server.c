@@ -28,27 +28,27 @@ typedef struct {
     int signal_fd, lifeline_fd;
     const kiln_server_options *options;
     kiln_server *server;
-} doors;
+} process_io;
 
-static kiln_status open_listeners(doors *ways, const kiln_server_options *options, kiln_error *err)
+static kiln_status open_listeners(process_io *io, const kiln_server_options *options, kiln_error *err)
 {
     char fallback[KILN_ENDPOINT_BYTES];
     if (options->is_private)
-        KILN_TRY(kiln_listener_inherit(&ways->listeners[ways->count++], err));
+        KILN_TRY(kiln_listener_inherit(&io->listeners[io->count++], err));
     for (const char *const *endpoint = options->endpoints; endpoint && *endpoint; endpoint++) {
-        if (ways->count == MOST_LISTENERS)
+        if (io->count == MOST_LISTENERS)
             return kiln_fail(err, KILN_ERR_LIMIT, "a daemon can listen on at most %d endpoints",
                              MOST_LISTENERS);
-        KILN_TRY(kiln_listener_open(&ways->listeners[ways->count++], *endpoint, err));
+        KILN_TRY(kiln_listener_open(&io->listeners[io->count++], *endpoint, err));
     }
-    if (ways->count)
+    if (io->count)
         return KILN_OK;
     KILN_TRY(kiln_endpoint_default(fallback, true, err));
-    return kiln_listener_open(&ways->listeners[ways->count++], fallback, err);
+    return kiln_listener_open(&io->listeners[io->count++], fallback, err);
 }
 
 /* Blocked before any thread starts, so that every thread leaves them to the main loop. */
-static kiln_status catch_signals(doors *ways, kiln_error *err)
+static kiln_status catch_signals(process_io *io, kiln_error *err)
 {
     sigset_t stops;
     sigemptyset(&stops);
@@ -56,10 +56,9 @@ static kiln_status catch_signals(doors *ways, kiln_error *err)
     sigaddset(&stops, SIGTERM);
     sigprocmask(SIG_BLOCK, &stops, NULL);
     signal(SIGPIPE, SIG_IGN);
-    ways->signal_fd = signalfd(-1, &stops, SFD_CLOEXEC);
-    return ways->signal_fd >= 0
-               ? KILN_OK
-               : kiln_fail(err, KILN_ERR_MEMORY, "cannot catch signals: %s", strerror(errno));
+    io->signal_fd = signalfd(-1, &stops, SFD_CLOEXEC);
+    return io->signal_fd >= 0 ? KILN_OK
+                              : kiln_fail(err, KILN_ERR_MEMORY, "cannot catch signals: %s", strerror(errno));
 }
 
 /* Each client takes a descriptor, and the usual soft limit is no higher than limit.clients. */
@@ -73,39 +72,39 @@ static void allow_many_connections(void)
 /* On the watchdog's thread. The main loop gets a moment to tell the clients, unless it is what is stuck. */
 static void give_up(void *context, const kiln_error *reason)
 {
-    doors *ways = context;
-    if (ways->options->is_shared)
+    process_io *io = context;
+    if (io->options->is_shared)
         syslog(LOG_USER | LOG_ERR, "%s", reason->message); /* it has no stderr */
     else
-        kiln_server_complain(ways->options, reason);
-    for (size_t i = 0; i < ways->count; i++)
-        kiln_listener_close(&ways->listeners[i]);
-    ways->server->doom = reason;
-    eventfd_write(ways->server->queue.wake_fd, 1);
+        kiln_server_complain(io->options, reason);
+    for (size_t i = 0; i < io->count; i++)
+        kiln_listener_close(&io->listeners[i]);
+    io->server->fatal = reason;
+    eventfd_write(io->server->queue.wake_fd, 1);
     usleep(LAST_WORDS_US);
     _exit(KILN_EXIT_NO_GL);
 }
 
-static kiln_status start(kiln_server *server, doors *ways, const kiln_server_options *options,
+static kiln_status start(kiln_server *server, process_io *io, const kiln_server_options *options,
                          kiln_error *err)
 {
     allow_many_connections();
-    KILN_TRY(catch_signals(ways, err));
-    KILN_TRY(open_listeners(ways, options, err));
-    for (size_t i = 0; i < ways->count; i++)
-        if (ways->listeners[i].is_tcp)
-            KILN_TRY(kiln_gate_init(&server->router.gate, &server->settings.remote,
-                                    ways->listeners[i].endpoint, err));
+    KILN_TRY(catch_signals(io, err));
+    KILN_TRY(open_listeners(io, options, err));
+    for (size_t i = 0; i < io->count; i++)
+        if (io->listeners[i].is_tcp)
+            KILN_TRY(kiln_auth_init(&server->router.auth, &server->settings.remote, io->listeners[i].endpoint,
+                                    err));
     KILN_TRY(kiln_queue_init(&server->queue, err));
     server->desktop.wake_fd = server->queue.wake_fd;
     KILN_TRY(kiln_back_create(&server->settings, &server->queue, &server->pixels, &server->watchdog,
                               &server->back, err));
-    KILN_TRY(kiln_watchdog_start(&server->watchdog, server->settings.watchdog_s, give_up, ways, err));
-    kiln_limits_settle(&server->settings.limits, kiln_back_device(server->back));
+    KILN_TRY(kiln_watchdog_start(&server->watchdog, server->settings.watchdog_s, give_up, io, err));
+    kiln_limits_resolve(&server->settings.limits, kiln_back_device(server->back));
     kiln_front_init(&server->front, kiln_back_device(server->back), &server->settings.limits);
-    KILN_TRY(kiln_router_open(&server->router, &server->settings, ways->listeners, ways->count, err));
-    for (size_t i = options->is_private; i < ways->count; i++)
-        fprintf(stderr, "kilnd: listening on %s with %s\n", ways->listeners[i].endpoint,
+    KILN_TRY(kiln_router_open(&server->router, &server->settings, io->listeners, io->count, err));
+    for (size_t i = options->is_private; i < io->count; i++)
+        fprintf(stderr, "kilnd: listening on %s with %s\n", io->listeners[i].endpoint,
                 kiln_back_device(server->back)->renderer);
     return KILN_OK;
 }
@@ -124,41 +123,41 @@ static double work(kiln_server *server)
 {
     kiln_desktop_pump(&server->desktop);
     kiln_pacing_release(server);
-    kiln_turns_flush(server); /* finished frames and input leave before the next frame is worked on */
+    kiln_scheduler_flush(server); /* finished frames and input leave before the next frame is worked on */
 
-    bool busy = kiln_turns_serve(server);
+    bool busy = kiln_scheduler_serve(server);
     if (!kiln_back_is_threaded(server->back)) {
         busy |= kiln_back_step(server->back);
-        busy |= kiln_turns_collect(server);
+        busy |= kiln_scheduler_collect(server);
     }
-    const double retry_ms = kiln_turns_flush(server) ? RETRY_SEND_MS : INFINITY;
+    const double retry_ms = kiln_scheduler_flush(server) ? RETRY_SEND_MS : INFINITY;
     return busy ? 0 : fmin(retry_ms, server->wake_ms - kiln_now_ms());
 }
 
-static void loop(kiln_server *server, const doors *ways)
+static void loop(kiln_server *server, const process_io *io)
 {
-    enum { CLIENTS, MONITOR, GATE, BACK_END, DISPLAY, SIGNALS, LIFELINE };
+    enum { CLIENTS, MONITOR, AUTH, BACK_END, DISPLAY, SIGNALS, LIFELINE };
     zmq_pollitem_t items[] = {
         [CLIENTS] = { .socket = server->router.socket, .events = ZMQ_POLLIN },
         [MONITOR] = { .socket = server->router.monitor, .events = ZMQ_POLLIN },
-        [GATE] = { .socket = server->router.gate.socket, .fd = -1, .events = ZMQ_POLLIN },
+        [AUTH] = { .socket = server->router.auth.socket, .fd = -1, .events = ZMQ_POLLIN },
         [BACK_END] = { .fd = server->queue.wake_fd, .events = ZMQ_POLLIN },
         [DISPLAY] = { .events = ZMQ_POLLIN },
-        [SIGNALS] = { .fd = ways->signal_fd, .events = ZMQ_POLLIN },
-        [LIFELINE] = { .fd = ways->lifeline_fd, .events = ZMQ_POLLIN },
+        [SIGNALS] = { .fd = io->signal_fd, .events = ZMQ_POLLIN },
+        [LIFELINE] = { .fd = io->lifeline_fd, .events = ZMQ_POLLIN },
     };
     double ping_at_ms = 0, used_ms = kiln_now_ms();
-    while (!items[SIGNALS].revents && !items[LIFELINE].revents && !server->doom) {
-        if (items[GATE].revents)
-            kiln_gate_answer(&server->router.gate);
+    while (!items[SIGNALS].revents && !items[LIFELINE].revents && !server->fatal) {
+        if (items[AUTH].revents)
+            kiln_auth_serve(&server->router.auth);
         if (items[BACK_END].revents)
-            kiln_turns_collect(server);
+            kiln_scheduler_collect(server);
         if (items[CLIENTS].revents)
-            kiln_turns_receive(server);
+            kiln_scheduler_receive(server);
         if (items[MONITOR].revents && kiln_router_lost_someone(&server->router))
             ping_at_ms = fmin(ping_at_ms, kiln_now_ms() + PING_AFTER_LOSS_MS);
         if (kiln_now_ms() >= ping_at_ms) {
-            kiln_turns_ping(server);
+            kiln_scheduler_ping(server);
             ping_at_ms = kiln_now_ms() + PING_MS;
         }
         used_ms = server->sessions.count ? kiln_now_ms() : used_ms;
@@ -174,28 +173,29 @@ static void loop(kiln_server *server, const doors *ways)
     }
 }
 
-static void stop(kiln_server *server, doors *ways)
+static void stop(kiln_server *server, process_io *io)
 {
-    const kiln_error farewell = { KILN_ERR_DISCONNECTED, "the daemon is stopping" }, *doom = server->doom;
+    const kiln_error farewell = { KILN_ERR_DISCONNECTED, "the daemon is stopping" }, *fatal = server->fatal;
     kiln_array_for_each(kiln_session *, session, &server->sessions) {
         if (!(*session)->closed)
-            kiln_peer_refuse(&server->router, &(*session)->peer, KILN_MSG_CLOSED, 0, doom ? doom : &farewell);
+            kiln_peer_refuse(&server->router, &(*session)->peer, KILN_MSG_CLOSED, 0,
+                             fatal ? fatal : &farewell);
         kiln_session_close(*session, &server->spare);
     }
-    if (doom) {
+    if (fatal) {
         kiln_router_close(&server->router);
         _exit(KILN_EXIT_NO_GL); /* any call to the driver might never return */
     }
     const bool presenters_ended = kiln_desktop_finish(&server->desktop);
     if (server->back && presenters_ended) {
         kiln_back_destroy(server->back);
-        kiln_turns_collect(server);
-        kiln_turns_flush(server);
+        kiln_scheduler_collect(server);
+        kiln_scheduler_flush(server);
     }
     kiln_watchdog_stop(&server->watchdog);
     kiln_router_close(&server->router);
-    for (size_t i = 0; i < ways->count; i++)
-        kiln_listener_close(&ways->listeners[i]);
+    for (size_t i = 0; i < io->count; i++)
+        kiln_listener_close(&io->listeners[i]);
     if (!presenters_ended)
         _exit(0); /* the driver cannot be unloaded from under a swap that is blocked */
     kiln_front_finish(&server->front);
@@ -219,16 +219,16 @@ kiln_status kiln_server_run(const kiln_server_options *options)
                            .pixels = KILN_PIXEL_POOL_INIT,
                            .watchdog = KILN_WATCHDOG_INIT,
                            .started_ms = kiln_now_ms() };
-    doors ways = { .lifeline_fd = options->is_private ? KILN_PRIVATE_LIFELINE_FD : -1,
-                   .options = options,
-                   .server = &server };
-    const kiln_status status = start(&server, &ways, options, &error);
+    process_io io = { .lifeline_fd = options->is_private ? KILN_PRIVATE_LIFELINE_FD : -1,
+                      .options = options,
+                      .server = &server };
+    const kiln_status status = start(&server, &io, options, &error);
     if (!status && options->is_shared)
         close(KILN_PRIVATE_LIFELINE_FD); /* which tells its starter that it is ready */
     if (!status)
-        loop(&server, &ways);
+        loop(&server, &io);
     else
         kiln_server_complain(options, &error); /* before the socket closes, which is when a client looks */
-    stop(&server, &ways);
+    stop(&server, &io);
     return status;
 }

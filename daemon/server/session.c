@@ -23,8 +23,8 @@ void kiln_request_release(kiln_jobs *spare, kiln_request *request)
     kiln_job *job = &request->job;
     kiln_message_finish(&request->message);
     release_pixels(job);
-    job->images.count = job->stats.count = job->questions.count = job->picks.count = request->answer.size =
-        request->event.size = request->showings.count = 0;
+    job->images.count = job->stats.count = job->pick_queries.count = job->picks.count = request->answer.size =
+        request->event.size = request->window_views.count = 0;
     job->error.code = KILN_OK;
     job->timings = (kiln_timings){ 0 };
     kiln_jobs_push(spare, job);
@@ -36,11 +36,11 @@ void kiln_requests_free(kiln_jobs *spare)
         kiln_array_finish(&job->images);
         kiln_array_finish(&job->pixels);
         kiln_array_finish(&job->stats);
-        kiln_array_finish(&job->questions);
+        kiln_array_finish(&job->pick_queries);
         kiln_array_finish(&job->picks);
         kiln_buffer_finish(&((kiln_request *)job)->answer);
         kiln_buffer_finish(&((kiln_request *)job)->event);
-        kiln_array_finish(&((kiln_request *)job)->showings);
+        kiln_array_finish(&((kiln_request *)job)->window_views);
         free(job);
     }
 }

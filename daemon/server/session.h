@@ -22,8 +22,8 @@ typedef struct {
     kiln_buffer answer; /* the reply's body */
     kiln_buffer event;  /* the body of one that is sent just before the reply, or empty */
 
-    KILN_ARRAY(struct kiln_showing) showings; /* a frame's views that are for windows */
-    double next_due_ms;                       /* when the frame after it may start */
+    KILN_ARRAY(struct kiln_window_view) window_views; /* a frame's views that are for windows */
+    double next_due_ms;                               /* when the frame after it may start */
 
     shader_resource *shader; /* being compiled, to go under this handle */
     uint64_t shader_handle;
@@ -42,14 +42,14 @@ struct kiln_session {
     kiln_jobs inbox, outbox; /* the second holds answers that the connection had no room for */
     kiln_events events;      /* likewise */
     uint32_t waiting;        /* in the inbox */
-    uint32_t away;           /* at the back end; the session is not freed until they return */
-    uint32_t frames_away;
+    uint32_t pending;        /* at the back end; the session is not freed until they return */
+    uint32_t frames_pending;
     kiln_jobs kept; /* results that wait for a deadline */
     uint32_t windows;
-    bool compiling;           /* it is not served until its shader returns */
-    bool closed, missed;      /* the second once its stage knows */
-    bool watches_settings;    /* see watch.h */
-    bool settings_unreported; /* its targets have changed, by no request that names their handles */
+    bool compiling;              /* it is not served until its shader returns */
+    bool closed, has_left_stage; /* the second once its stage knows */
+    bool watches_settings;       /* see watch.h */
+    bool settings_unreported;    /* its targets have changed, by no request that names their handles */
 
     kiln_credit spent;
     kiln_credit untaken[KILN_CREDIT_REQUESTS]; /* the costs of the answers sent, by their number */

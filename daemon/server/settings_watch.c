@@ -1,7 +1,7 @@
 #include "settings_watch.h"
 #include "resource/image.h"
 
-void kiln_watch_note_defaults(kiln_server *server, const kiln_session *author)
+void kiln_settings_watch_note_defaults(kiln_server *server, const kiln_session *author)
 {
     kiln_array_for_each(kiln_session *, session, &server->sessions)
         (*session)->settings_unreported |= *session != author;
@@ -36,7 +36,7 @@ static json_t *describe_defaults(const kiln_server *server)
     return kiln_settings_to_json(&server->settings, &(kiln_overrides){ 0 });
 }
 
-kiln_status kiln_watch_report(const kiln_server *server, kiln_request *request, kiln_error *err)
+kiln_status kiln_settings_watch_report(const kiln_server *server, kiln_request *request, kiln_error *err)
 {
     kiln_session *session = request->session;
     if (!session->watches_settings || !session->settings_unreported)

@@ -59,7 +59,7 @@ void kiln_stage_strike(kiln_server *server, kiln_session *session, bool good)
     if (good && *session->stage)
         keep_layer(server, session);
     if (server->front.scene.own)
-        kiln_layer_let_go(server->front.scene.own);
+        kiln_layer_release_resources(server->front.scene.own);
 }
 
 static kiln_session *find_owner(const kiln_server *server, const kiln_session *asker, uint32_t id)
@@ -116,7 +116,7 @@ kiln_status kiln_stage_change(kiln_server *server, kiln_session *author, const k
 
 void kiln_stage_leave(kiln_server *server, kiln_session *session)
 {
-    session->missed = true;
+    session->has_left_stage = true;
     EACH_ON_STAGE(other, server, session)
         for (kiln_override gone; kiln_override_withdraw_one(&other->store, session->store.session, &gone);)
             tell_owner(other, session, &gone);

@@ -14,18 +14,18 @@ typedef struct {
     kiln_pixel_pool pixels;
     kiln_back *back;
     kiln_watchdog watchdog;
-    const kiln_error *_Atomic doom; /* the watchdog's thread sets it, when the daemon must end at once */
+    const kiln_error *_Atomic fatal; /* the watchdog's thread sets it, when the daemon must end at once */
     kiln_desktop desktop;
 
     KILN_ARRAY(kiln_session *) sessions; /* in the order of their next turns */
     kiln_jobs spare;                     /* requests for reuse */
-    uint32_t away;                       /* requests at the back end */
+    uint32_t pending;                    /* requests at the back end */
     uint64_t sessions_opened, frames, dropped;
     double started_ms;
     double wake_ms; /* the first deadline that something is waiting for */
 } kiln_server;
 
-/* Marks a frame in an inbox as dropped, if a later one there replaces it. */
+/* Quads a frame in an inbox as dropped, if a later one there replaces it. */
 void kiln_request_drop_if_replaced(kiln_server *server, kiln_request *request);
 /* Whether serving it may add to a frame. */
 bool kiln_request_needs_frame(const kiln_request *request);
@@ -37,8 +37,8 @@ void kiln_request_conclude(kiln_request *request);
 /* Reads a hello into its new session, and writes the answer. */
 kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_error *err);
 /* Changes a target's settings or, with no overrides, the daemon's, and answers with them all. */
-kiln_status kiln_request_settle(kiln_server *server, kiln_request *request, kiln_overrides *overrides,
-                                json_t *changes, kiln_error *err);
+kiln_status kiln_request_change_settings(kiln_server *server, kiln_request *request,
+                                         kiln_overrides *overrides, json_t *changes, kiln_error *err);
 kiln_status kiln_request_tune(kiln_server *server, kiln_request *request, json_t *body, kiln_error *err);
 
 json_t *kiln_server_greeting(const kiln_server *server, const kiln_session *session);

@@ -36,11 +36,11 @@ static json_t *describe_targets(const kiln_session *session)
     json_t *targets = json_array();
     kiln_array_for_each(const kiln_slot, slot, &session->store.handles.slots) {
         const target_resource *target = slot->object;
-        if (slot->kind == KILN_KIND_TARGET && (*target->base.label || target->pane))
-            json_array_append_new(targets,
-                                  json_pack("{s:o, s:i, s:i, s:b}", "label",
-                                            kiln_json_text(target->base.label), "width", target->width,
-                                            "height", target->height, "window", target->pane != NULL));
+        if (slot->kind == KILN_KIND_TARGET && (*target->base.label || target->window_target))
+            json_array_append_new(targets, json_pack("{s:o, s:i, s:i, s:b}", "label",
+                                                     kiln_json_text(target->base.label), "width",
+                                                     target->width, "height", target->height, "window",
+                                                     target->window_target != NULL));
     }
     return targets;
 }
@@ -50,7 +50,7 @@ static json_t *describe_session(const kiln_session *session)
     return json_pack("{s:I, s:o, s:o, s:s, s:I, s:i, s:I, s:I, s:f, s:I, s:o}", "id", (json_int_t)session->id,
                      "name", kiln_json_text(session->name), "stage", kiln_json_text(session->stage), "mode",
                      session->mode == KILN_MODE_LATEST ? "latest" : "queue", "frames",
-                     (json_int_t)session->frames, "queued", session->waiting + session->away, "resources",
+                     (json_int_t)session->frames, "queued", session->waiting + session->pending, "resources",
                      (json_int_t)session->store.count, "resource_bytes", (json_int_t)session->store.bytes,
                      "fps", kiln_rate_fps(&session->rate, kiln_now_ms()), "dropped",
                      (json_int_t)session->dropped, "targets", describe_targets(session));

@@ -63,7 +63,7 @@ static void ask_for_redraws(const kiln_server *server, const target_resource *on
     kiln_array_for_each(kiln_session *const, session, &server->sessions)
         kiln_array_for_each(const kiln_slot, slot, &(*session)->store.handles.slots) {
             const target_resource *target = slot->object;
-            if (slot->kind == KILN_KIND_TARGET && target->pane && (!only || target == only))
+            if (slot->kind == KILN_KIND_TARGET && target->window_target && (!only || target == only))
                 kiln_session_post(
                     *session, &(kiln_event){ .type = KILN_EVENT_REDRAW, .target.id = target->base.handle });
         }
@@ -83,8 +83,8 @@ kiln_status kiln_request_tune(kiln_server *server, kiln_request *request, json_t
             "tune takes the strings client and target, the object settings, and the boolean watch");
     if (wanted.client || wanted.label)
         KILN_TRY(find(server, &wanted, err));
-    KILN_TRY(
-        kiln_request_settle(server, request, wanted.found ? &wanted.found->overrides : NULL, changes, err));
+    KILN_TRY(kiln_request_change_settings(server, request, wanted.found ? &wanted.found->overrides : NULL,
+                                          changes, err));
     request->session->watches_settings = watch;
     if (!json_object_size(changes))
         return KILN_OK;

@@ -2,16 +2,16 @@
 
 void kiln_merger_init(kiln_merger *merger)
 {
-    *merger = (kiln_merger){ .sift = kiln_sift_plain, .merged = 1 };
+    *merger = (kiln_merger){ .cull_triangles = kiln_triangle_cull_plain, .merged = 1 };
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2"))
-        merger->sift = kiln_sift_avx2;
+        merger->cull_triangles = kiln_triangle_cull_avx2;
 #endif
 }
 
 const char *kiln_merger_simd(const kiln_merger *merger)
 {
-    return merger->sift == kiln_sift_plain ? "plain" : "avx2";
+    return merger->cull_triangles == kiln_triangle_cull_plain ? "plain" : "avx2";
 }
 
 void kiln_merger_finish(kiln_merger *merger)
@@ -41,11 +41,12 @@ void kiln_merger_begin_pass(kiln_merger *merger, const kiln_camera *camera)
     const float zoom = fmaxf(camera->fx, camera->fy) * (camera->orthographic ? camera->far / 4 : 1);
     const float slack =
         steps * (1.0F / 400 + 4 * FLT_EPSILON * zoom) + 4 * FLT_EPSILON * fmaxf(columns, rows);
-    merger->sieve = (kiln_sieve){ .to_grid = { to_grid[0], to_grid[1], to_grid[2], to_grid[3] },
-                                  .slack = slack,
-                                  .last_column = columns - 1,
-                                  .last_row = rows - 1,
-                                  .on_grid = camera->samples <= 4 };
+    merger->cull_plan =
+        (kiln_triangle_cull_plan){ .to_grid = { to_grid[0], to_grid[1], to_grid[2], to_grid[3] },
+                                   .slack = slack,
+                                   .last_column = columns - 1,
+                                   .last_row = rows - 1,
+                                   .on_grid = camera->samples <= 4 };
     merger->grid_steps = steps;
     merger->covered = (f4){ 0 } + FLT_MAX;
 }
@@ -68,22 +69,22 @@ void kiln_merger_begin_draw(kiln_merger *merger, uint32_t layout, kiln_buffer *o
     merger->indices.count = 0;
 }
 
-static bool choose_indices(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight)
+static bool choose_indices(kiln_merger *merger, const kiln_item *item, const kiln_pvs *pvs)
 {
     const uint32_t *all = item->mesh->indices.items;
-    merger->sieve.indices = all;
-    merger->sieve.triangles = item->mesh->index_count / 3;
+    merger->cull_plan.indices = all;
+    merger->cull_plan.triangles = item->mesh->index_count / 3;
     if (!item->spans.count)
         return true;
     merger->chosen.count = 0;
     for (size_t i = 0; i < item->spans.count; i++) {
-        const kiln_span span = sight->spans.items[item->spans.first + i];
+        const kiln_span span = pvs->spans.items[item->spans.first + i];
         if (!kiln_array_append(&merger->chosen, all + span.first, span.count))
             return false;
     }
-    merger->sieve.triangles = merger->chosen.count / 3;
+    merger->cull_plan.triangles = merger->chosen.count / 3;
     const bool filled = kiln_array_append(&merger->chosen, NULL, 3 * KILN_LANES);
-    merger->sieve.indices = merger->chosen.items;
+    merger->cull_plan.indices = merger->chosen.items;
     return filled;
 }
 
@@ -99,14 +100,14 @@ static bool make_room(kiln_merger *merger, const mesh_resource *mesh, bool defor
         return false;
     return kiln_array_reserve(&merger->screen, vertices * 2) &&
            kiln_array_reserve(&merger->order, vertices) &&
-           kiln_array_reserve(&merger->kept, merger->sieve.triangles + KILN_LANES) &&
+           kiln_array_reserve(&merger->kept, merger->cull_plan.triangles + KILN_LANES) &&
            (merger->numbers.count >= vertices || kiln_array_resize(&merger->numbers, vertices));
 }
 
 /* Numbers the kept triangles' vertices by first use, listing them in `order`. Returns how many there are. */
 static uint32_t renumber(kiln_merger *merger, const kiln_item *item, uint32_t triangles, uint32_t *out)
 {
-    const uint32_t *kept = merger->kept.items, *indices = merger->sieve.indices;
+    const uint32_t *kept = merger->kept.items, *indices = merger->cull_plan.indices;
     uint32_t *numbers = merger->numbers.items, *order = merger->order.items;
     const uint32_t first = merger->merged, shift = first - merger->vertex_count;
     const uint32_t corners[3] = { 0, item->mirrored ? 2 : 1, item->mirrored ? 1 : 2 };
@@ -184,21 +185,21 @@ write_vertices(const kiln_merger *merger, const kiln_item *item, bool deformed, 
     }
 }
 
-KILN_HOT bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight,
+KILN_HOT bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_pvs *pvs,
                               bool double_sided)
 {
     const mesh_resource *mesh = item->mesh;
     const bool deformed = kiln_pose_deforms(item->pose);
-    if (!choose_indices(merger, item, sight) || !make_room(merger, mesh, deformed))
+    if (!choose_indices(merger, item, pvs) || !make_room(merger, mesh, deformed))
         return false;
     if (deformed)
         kiln_deform_positions(mesh, item->pose, merger->packs.items);
-    merger->sieve.packs = deformed ? merger->packs.items : mesh->packs.items;
-    merger->sieve.transform = item->transform;
+    merger->cull_plan.packs = deformed ? merger->packs.items : mesh->packs.items;
+    merger->cull_plan.transform = item->transform;
     /* With y down, a counter-clockwise face has a negative area. */
-    merger->sieve.facing = double_sided ? 0 : item->mirrored ? 1 : -1;
-    const uint32_t triangles =
-        merger->sift(&merger->sieve, mesh, merger->screen.items, merger->kept.items, &merger->covered);
+    merger->cull_plan.facing = double_sided ? 0 : item->mirrored ? 1 : -1;
+    const uint32_t triangles = merger->cull_triangles(&merger->cull_plan, mesh, merger->screen.items,
+                                                      merger->kept.items, &merger->covered);
     if (!triangles)
         return true;
 

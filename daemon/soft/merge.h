@@ -6,7 +6,7 @@
 #include "view/cull.h"
 
 typedef struct {
-    kiln_sift *sift;
+    kiln_triangle_cull *cull_triangles;
     KILN_ARRAY(float) screen;
     KILN_ARRAY(uint32_t) kept;
     KILN_ARRAY(uint32_t) order;
@@ -24,7 +24,7 @@ typedef struct {
     kiln_index_array indices;
 
     /* The pass being built. */
-    kiln_sieve sieve;
+    kiln_triangle_cull_plan cull_plan;
 
     float grid_steps; /* to a pixel */
     f4 covered;
@@ -41,4 +41,4 @@ kiln_rect kiln_merger_covered(const kiln_merger *merger, const kiln_camera *came
 /* Nothing else may add to `out` until the draw is done. */
 void kiln_merger_begin_draw(kiln_merger *merger, uint32_t layout, kiln_buffer *out);
 /* False if memory runs out. */
-bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_sight *sight, bool double_sided);
+bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_pvs *pvs, bool double_sided);

@@ -27,7 +27,7 @@ static inline f4 blend(const f4 values[3], f4 weights)
 #define HAS(attribute) (layout >> KILN_##attribute & 1)
 
 /* The back of a face has its normal and its tangent reversed, and a mesh with no normals is flat. */
-static inline __attribute__((always_inline)) void read_corners(const kiln_fine_geometry *fine,
+static inline __attribute__((always_inline)) void read_corners(const kiln_small_triangles_geometry *fine,
                                                                const kiln_draw *draw, uint32_t layout,
                                                                const uint32_t *indices, corners *c)
 {
@@ -93,13 +93,13 @@ static inline uint32_t texel_of(uint32_t slot, uint32_t shift)
     return (slot & ~(2 * row + 1)) | (slot >> 1 & 1) << shift | (slot >> 1 & row & ~1U) | (slot & 1);
 }
 
-static inline size_t first_sample(const kiln_square_writer *l, uint32_t x, uint32_t y, uint32_t samples)
+static inline size_t first_sample(const kiln_quad_writer *l, uint32_t x, uint32_t y, uint32_t samples)
 {
     return ((size_t)(y - l->rect.y0) * (l->rect.x1 - l->rect.x0) + x - l->rect.x0) * samples;
 }
 
 /* Asks for the memory of a pixel, and of the one below, before it is needed. */
-static inline void fetch_pixel(const kiln_square_writer *l, const kiln_raster *raster, uint32_t x, uint32_t y)
+static inline void fetch_pixel(const kiln_quad_writer *l, const kiln_raster *raster, uint32_t x, uint32_t y)
 {
     const uintptr_t row_bytes = (size_t)(l->rect.x1 - l->rect.x0) * raster->samples * sizeof *l->slots,
                     slot = (uintptr_t)l->slots + first_sample(l, x, y, raster->samples) * sizeof *l->slots;
@@ -109,7 +109,7 @@ static inline void fetch_pixel(const kiln_square_writer *l, const kiln_raster *r
     __builtin_prefetch((const void *)(slot + row_bytes));
 }
 
-static inline __attribute__((always_inline)) uint32_t list_draw(kiln_square_writer l, const kiln_draw *draw,
+static inline __attribute__((always_inline)) uint32_t list_draw(kiln_quad_writer l, const kiln_draw *draw,
                                                                 uint32_t layout, uint32_t samples)
 {
     kiln_raster raster = l.raster;
@@ -149,8 +149,8 @@ static inline __attribute__((always_inline)) uint32_t list_draw(kiln_square_writ
                 over_w + (c.across * (float)kiln_sample_x[sample] + c.down * (float)kiln_sample_y[sample]) /
                              (float)KILN_SUBPIXELS;
             const f4 inside = mask == (1U << samples) - 1 ? weights : shifted / shifted[2];
-            f4 *square = (f4 *)l.texels + slot / 4 * (4 * stride + HAS(UV0));
-            char *out = (char *)(square + slot % 4 * stride);
+            f4 *quad = (f4 *)l.texels + slot / 4 * (4 * stride + HAS(UV0));
+            char *out = (char *)(quad + slot % 4 * stride);
             memcpy(out, &(uint32_t){ y << 16 | x }, 4);
             memcpy(out + 4, &(float){ blend(c.normal, weights)[3] }, 4);
             pack(out + 8, blend(c.normal, inside));
@@ -161,7 +161,7 @@ static inline __attribute__((always_inline)) uint32_t list_draw(kiln_square_writ
             if (HAS(COLORS))
                 store4((float *)out + 4 * (stride - 1), blend(c.color, weights));
             if (HAS(UV0))
-                square[4 * stride] = (uv_steps - (uv - c.uv[0]) * w_steps) * w;
+                quad[4 * stride] = (uv_steps - (uv - c.uv[0]) * w_steps) * w;
 
             const size_t first = first_sample(&l, x, y, samples);
             for (uint32_t left = mask; left; left &= left - 1) {
@@ -178,7 +178,7 @@ static inline __attribute__((always_inline)) uint32_t list_draw(kiln_square_writ
 }
 
 /* The commonest layouts get code of their own. */
-KILN_HOT uint32_t kiln_squares_write(const kiln_square_writer *writer, const kiln_draw *draw)
+KILN_HOT uint32_t kiln_quads_write(const kiln_quad_writer *writer, const kiln_draw *draw)
 {
     enum {
         SHAPED = 1 << KILN_POSITIONS | 1 << KILN_NORMALS,

@@ -25,10 +25,10 @@ static bool can_be_listed(const kiln_item *item)
     return !(v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))) &&
            !v->maps_on_uv1 && !item->material->shader && !(item->material->flags & KILN_MATERIAL_DECAL) &&
            !item->portal && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
-           (!kiln_variant_is_framed(v) || item->mesh->layout >> KILN_TANGENTS & 1);
+           (!kiln_variant_needs_tangents(v) || item->mesh->layout >> KILN_TANGENTS & 1);
 }
 
-bool kiln_fine_choose(const kiln_camera *camera, kiln_item_array *items)
+bool kiln_small_triangles_choose(const kiln_camera *camera, kiln_item_array *items)
 {
     const uint64_t samples = (uint64_t)camera->width * camera->height * camera->samples;
     uint64_t triangles = 0;
@@ -45,7 +45,7 @@ bool kiln_fine_choose(const kiln_camera *camera, kiln_item_array *items)
     return worth_it;
 }
 
-void kiln_fine_begin(kiln_fine *fine, const kiln_camera *camera)
+void kiln_small_triangles_begin(kiln_small_triangles *fine, const kiln_camera *camera)
 {
     kiln_array_clear(&fine->draws);
     fine->camera = camera;
@@ -58,8 +58,8 @@ static inline void make_unit(float *vector)
     store3(vector, v / sqrtf(dot3(v, v) + 1e-36F));
 }
 
-KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, size_t count, kiln_point *out,
-                             f4 *places)
+KILN_HOT static void project(kiln_small_triangles *fine, float *vertex, uint32_t layout, size_t count,
+                             kiln_point *out, f4 *places)
 {
     const kiln_camera *camera = fine->camera;
     const affine to_clip = { camera->to_clip[0], camera->to_clip[1], camera->to_clip[2], camera->to_clip[3] };
@@ -88,14 +88,14 @@ KILN_HOT static void project(kiln_fine *fine, float *vertex, uint32_t layout, si
 }
 
 /* Each piece is a draw, which one of the back end's threads can list while another lists the next. */
-static bool add_pieces(kiln_fine *fine, kiln_frame *frame, kiln_draw draw)
+static bool add_pieces(kiln_small_triangles *fine, kiln_frame *frame, kiln_draw draw)
 {
     const bool has_spare_room = fine->draws.count < KILN_MAX_LISTED_DRAWS / 8;
     const uint32_t triangles = draw.index_count / 3,
                    pieces = has_spare_room ? KILN_MIN(triangles / TRIANGLES_A_PIECE + 1, MOST_PIECES) : 1;
-    const kiln_place_uniforms place = *(kiln_place_uniforms *)kiln_buffer_at(&frame->stream, draw.place);
+    const kiln_world_uniforms place = *(kiln_world_uniforms *)kiln_buffer_at(&frame->stream, draw.place);
     for (uint32_t i = 0; i < pieces; i++) {
-        kiln_place_uniforms *own = i ? kiln_frame_stream(frame, sizeof place, &draw.place) : NULL;
+        kiln_world_uniforms *own = i ? kiln_frame_stream(frame, sizeof place, &draw.place) : NULL;
         if (own)
             *own = place;
         draw.index_count = (triangles + i) / pieces * 3;
@@ -106,9 +106,10 @@ static bool add_pieces(kiln_fine *fine, kiln_frame *frame, kiln_draw draw)
     return true;
 }
 
-bool kiln_fine_add(kiln_fine *fine, kiln_frame *frame, kiln_draw draw, const kiln_index_array *indices)
+bool kiln_small_triangles_add(kiln_small_triangles *fine, kiln_frame *frame, kiln_draw draw,
+                              const kiln_index_array *indices)
 {
-    kiln_fine_geometry *out = &frame->fine;
+    kiln_small_triangles_geometry *out = &frame->fine;
     const size_t count = (out->vertices.size - draw.vertices) /
                          (kiln_vertex_offset(draw.layout, KILN_VERTEX_END) * sizeof(float));
     draw.first_point = out->points.count;
@@ -121,7 +122,7 @@ bool kiln_fine_add(kiln_fine *fine, kiln_frame *frame, kiln_draw draw, const kil
     return add_pieces(fine, frame, draw);
 }
 
-static kiln_rect covered_blocks(const kiln_fine *fine)
+static kiln_rect covered_blocks(const kiln_small_triangles *fine)
 {
     const f4 size = { (float)fine->camera->width, (float)fine->camera->height };
     const i4 block = { KILN_BLOCK_WIDTH, KILN_BLOCK_HEIGHT, 1, 1 };
@@ -132,7 +133,7 @@ static kiln_rect covered_blocks(const kiln_fine *fine)
     return (kiln_rect){ least[0], least[1], most[0], most[1] };
 }
 
-bool kiln_fine_end(const kiln_fine *fine, kiln_frame *frame, kiln_listing *out)
+bool kiln_small_triangles_end(const kiln_small_triangles *fine, kiln_frame *frame, kiln_listing *out)
 {
     out->rect = covered_blocks(fine);
     if (kiln_rect_is_empty(out->rect))

@@ -19,12 +19,13 @@ INLINE f8 row(const affine *m, int index, f8 x, f8 y, f8 z)
 
 /* A vertex on the eye's side of the near plane has no place on the grid, and gets NaN. Returns whether
  * there was one. */
-INLINE bool project(const kiln_sieve *sieve, const mesh_resource *mesh, float *screen, f4 *covered)
+INLINE bool project(const kiln_triangle_cull_plan *cull_plan, const mesh_resource *mesh, float *screen,
+                    f4 *covered)
 {
-    const affine *place = &sieve->transform, *m = &sieve->to_grid;
+    const affine *place = &cull_plan->transform, *m = &cull_plan->to_grid;
     f8 left = SPLAT(FLT_MAX), top = left, right = -left, bottom = -left;
     i8 any_behind = { 0 };
-    const kiln_position_pack *pack = sieve->packs, *end = pack + mesh->packs.count;
+    const kiln_position_pack *pack = cull_plan->packs, *end = pack + mesh->packs.count;
     for (f8 *out = (f8 *)screen; pack < end; pack++, out += 2) {
         const f8 px = *(const f8 *)pack->x, py = *(const f8 *)pack->y, pz = *(const f8 *)pack->z;
         const f8 x = row(place, 0, px, py, pz), y = row(place, 1, px, py, pz), z = row(place, 2, px, py, pz);
@@ -56,7 +57,8 @@ INLINE void corner(const float *screen, const uint32_t *i, f8 *x, f8 *y)
 }
 
 /* Which of eight triangles may cover a sample, a bit each. */
-INLINE uint32_t judge(const kiln_sieve *sieve, const float *screen, const uint32_t *indices, bool clipped)
+INLINE uint32_t judge(const kiln_triangle_cull_plan *cull_plan, const float *screen, const uint32_t *indices,
+                      bool clipped)
 {
     f8 x0, y0, x1, y1, x2, y2;
     corner(screen, indices, &x0, &y0);
@@ -66,15 +68,16 @@ INLINE uint32_t judge(const kiln_sieve *sieve, const float *screen, const uint32
     const f8 top = min8(min8(y0, y1), y2), bottom = max8(max8(y0, y1), y2);
     const f8 area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0);
     const f8 width = right - left, height = bottom - top;
-    const f8 doubt = (width + height + 4 * sieve->slack) * (2 * sieve->slack) + width * height * 1e-6F;
-    i8 drop = area * sieve->facing < -doubt;
+    const f8 doubt =
+        (width + height + 4 * cull_plan->slack) * (2 * cull_plan->slack) + width * height * 1e-6F;
+    i8 drop = area * cull_plan->facing < -doubt;
 
     /* The columns and rows of samples that its bounds hold. */
-    const float slack = sieve->on_grid ? sieve->slack : sieve->slack + 1;
+    const float slack = cull_plan->on_grid ? cull_plan->slack : cull_plan->slack + 1;
     const f8 first_x = -floor8(max8(min8(slack - left, SPLAT(0)), SPLAT(-1e9F)));
     const f8 first_y = -floor8(max8(min8(slack - top, SPLAT(0)), SPLAT(-1e9F)));
-    const f8 last_x = floor8(max8(min8(right + slack, SPLAT(sieve->last_column)), SPLAT(-1)));
-    const f8 last_y = floor8(max8(min8(bottom + slack, SPLAT(sieve->last_row)), SPLAT(-1)));
+    const f8 last_x = floor8(max8(min8(right + slack, SPLAT(cull_plan->last_column)), SPLAT(-1)));
+    const f8 last_y = floor8(max8(min8(bottom + slack, SPLAT(cull_plan->last_row)), SPLAT(-1)));
     drop |= (first_x > last_x) | (first_y > last_y);
 
     /* Most small triangles hold just one, and miss it: it is then inside one edge and outside another. */
@@ -82,7 +85,7 @@ INLINE uint32_t judge(const kiln_sieve *sieve, const float *screen, const uint32
              cy = y2 - first_y;
     const f8 e0 = ax * by - bx * ay, e1 = bx * cy - cx * by, e2 = cx * ay - ax * cy;
     const i8 missed = (min8(min8(e0, e1), e2) < -doubt) & (max8(max8(e0, e1), e2) > doubt);
-    if (sieve->on_grid)
+    if (cull_plan->on_grid)
         drop |= missed & (first_x == last_x) & (first_y == last_y);
 
     if (clipped) {
@@ -93,15 +96,16 @@ INLINE uint32_t judge(const kiln_sieve *sieve, const float *screen, const uint32
     return bits8(~drop);
 }
 
-uint32_t FOR_THIS_CPU(kiln_sift)(const kiln_sieve *given, const mesh_resource *mesh, float *screen,
-                                 uint32_t *kept, f4 *covered)
+uint32_t FOR_THIS_CPU(kiln_triangle_cull)(const kiln_triangle_cull_plan *given, const mesh_resource *mesh,
+                                          float *screen, uint32_t *kept, f4 *covered)
 {
-    const kiln_sieve sieve = *given; /* so that the compiler knows that nothing below writes to it */
-    const bool clipped = project(&sieve, mesh, screen, covered);
-    const uint32_t *indices = sieve.indices, triangles = sieve.triangles;
+    const kiln_triangle_cull_plan cull_plan =
+        *given; /* so that the compiler knows that nothing below writes to it */
+    const bool clipped = project(&cull_plan, mesh, screen, covered);
+    const uint32_t *indices = cull_plan.indices, triangles = cull_plan.triangles;
     uint32_t count = 0;
     for (uint32_t first = 0; first < triangles; first += KILN_LANES, indices += 3 * KILN_LANES) {
-        uint32_t keep = judge(&sieve, screen, indices, clipped);
+        uint32_t keep = judge(&cull_plan, screen, indices, clipped);
         if (triangles - first < KILN_LANES)
             keep &= (1U << (triangles - first)) - 1;
             /* With no branch: one here would be mispredicted about once for each triangle kept. */

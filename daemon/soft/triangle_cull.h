@@ -20,12 +20,12 @@ typedef struct {
     bool on_grid;            /* false if the samples' places are unknown */
     const uint32_t *indices; /* the mesh's own, or some of them, filled up in the same way */
     uint32_t triangles;
-} kiln_sieve;
+} kiln_triangle_cull_plan;
 
 /* Writes the numbers of the triangles to keep, in order, and returns how many. `screen` is scratch space for
  * two floats a vertex; like `kept`, it needs room for the count rounded up to eight. `covered` is widened to
  * hold the mesh, as left, top, minus right and minus bottom. */
-typedef uint32_t kiln_sift(const kiln_sieve *sieve, const mesh_resource *mesh, float *screen, uint32_t *kept,
-                           f4 *covered);
+typedef uint32_t kiln_triangle_cull(const kiln_triangle_cull_plan *cull_plan, const mesh_resource *mesh,
+                                    float *screen, uint32_t *kept, f4 *covered);
 
-kiln_sift kiln_sift_plain, kiln_sift_avx2;
+kiln_triangle_cull kiln_triangle_cull_plain, kiln_triangle_cull_avx2;

@@ -10,32 +10,32 @@ enum { TRIANGLES_A_BAND = 2000 }; /* for fewer, waking a thread costs more than 
 
 /* What the crew's tasks share. */
 typedef struct {
-    kiln_lister *lister;
-    const kiln_fine_geometry *fine;
+    kiln_visibility *visibility;
+    const kiln_small_triangles_geometry *fine;
     const kiln_draw *draws;
     kiln_rect rect;
     uint32_t bands;
     char *out;
 } work;
 
-static work work_of(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view)
+static work work_of(kiln_visibility *visibility, const kiln_frame *frame, const kiln_frame_view *view)
 {
-    return (work){ lister, &frame->fine, &frame->draws.items[view->list.pass.first],
+    return (work){ visibility, &frame->fine, &frame->draws.items[view->list.pass.first],
                    .rect = view->list.rect };
 }
 
-static bool fit_raster(kiln_lister *lister, const kiln_frame_view *view)
+static bool fit_raster(kiln_visibility *visibility, const kiln_frame_view *view)
 {
     const uint32_t columns = (view->width + KILN_BLOCK_WIDTH - 1) / KILN_BLOCK_WIDTH,
                    rows = (view->height + KILN_BLOCK_HEIGHT - 1) / KILN_BLOCK_HEIGHT;
-    kiln_buffer_clear(&lister->blocks);
-    char *bytes =
-        kiln_buffer_grow(&lister->blocks, ((size_t)columns * rows * view->samples + 1) * sizeof(kiln_block));
+    kiln_buffer_clear(&visibility->blocks);
+    char *bytes = kiln_buffer_grow(&visibility->blocks,
+                                   ((size_t)columns * rows * view->samples + 1) * sizeof(kiln_block));
     if (!bytes)
         return false;
     /* A block is a cache line. */
-    lister->raster = (kiln_raster){ (kiln_block *)(bytes + -(uintptr_t)bytes % sizeof(kiln_block)),
-                                    view->width, view->height, view->samples, .columns = columns };
+    visibility->raster = (kiln_raster){ (kiln_block *)(bytes + -(uintptr_t)bytes % sizeof(kiln_block)),
+                                        view->width, view->height, view->samples, .columns = columns };
     return true;
 }
 
@@ -56,14 +56,14 @@ static uint32_t band_top(const work *w, uint32_t band)
 static void rasterise_band(void *context, uint32_t band)
 {
     const work *w = context;
-    kiln_raster raster = w->lister->raster;
+    kiln_raster raster = w->visibility->raster;
     raster.top = band_top(w, band);
     raster.height = KILN_MIN(raster.height, band_top(w, band + 1));
     for (uint32_t y = raster.top; y < raster.height; y += KILN_BLOCK_HEIGHT)
         memset(kiln_raster_block(&raster, w->rect.x0, y), 0,
                (size_t)(w->rect.x1 - w->rect.x0) / KILN_BLOCK_WIDTH * raster.samples * sizeof(kiln_block));
     const kiln_draw *draw = w->draws;
-    kiln_array_for_each(const kiln_list_run, run, &w->lister->runs) {
+    kiln_array_for_each(const kiln_list_run, run, &w->visibility->runs) {
         rasteriser()(&raster, &w->fine->points.items[draw->first_point],
                      &w->fine->indices.items[draw->indices], draw->index_count / 3, run->first_triangle,
                      draw->variant.features & KILN_WITH(DOUBLE_SIDED));
@@ -78,10 +78,10 @@ static uint32_t counts_of(const kiln_draw *draw)
 
 /* No two draws share a count of links, and the first is for the samples that no triangle covers. Returns how
  * many counts there are. */
-static uint32_t number_triangles(kiln_lister *lister, const kiln_draw *draw)
+static uint32_t number_triangles(kiln_visibility *visibility, const kiln_draw *draw)
 {
     uint32_t counts = 1;
-    kiln_array_for_each(kiln_list_run, run, &lister->runs) {
+    kiln_array_for_each(kiln_list_run, run, &visibility->runs) {
         run->first_triangle = counts << KILN_LINKS_SHIFT;
         counts += counts_of(draw++);
     }
@@ -89,9 +89,9 @@ static uint32_t number_triangles(kiln_lister *lister, const kiln_draw *draw)
 }
 
 /* The most that a draw can take, which is known before it is written, so that all can be written at once. */
-static size_t most_squares(const kiln_lister *lister, const kiln_list_run *run, const kiln_draw *draw)
+static size_t most_quads(const kiln_visibility *visibility, const kiln_list_run *run, const kiln_draw *draw)
 {
-    const uint32_t *counts = &lister->counts.items[run->first_triangle >> KILN_LINKS_SHIFT];
+    const uint32_t *counts = &visibility->counts.items[run->first_triangle >> KILN_LINKS_SHIFT];
     size_t links = 0;
     for (uint32_t i = 0; i < counts_of(draw); i++)
         links += counts[i];
@@ -107,26 +107,26 @@ static uint32_t rows_of(size_t slots, uint32_t shift)
 
 /* Each draw has whole pairs of rows. The first pair is left out, so that slot 0 can mean none. Returns the
  * list's bytes. */
-static size_t lay_out(kiln_lister *lister, const kiln_draw *draws, const kiln_frame_view *view)
+static size_t lay_out(kiln_visibility *visibility, const kiln_draw *draws, const kiln_frame_view *view)
 {
     const kiln_rect rect = view->list.rect;
     const size_t count = view->list.pass.count;
     const size_t bytes = sizeof(uint32_t) * (rect.x1 - rect.x0) * (rect.y1 - rect.y0) * view->samples,
                  aligned = bytes + -bytes % KILN_STREAM_ALIGNMENT;
-    kiln_list_run *runs = lister->runs.items;
-    kiln_list *list = &lister->list;
+    kiln_list_run *runs = visibility->runs.items;
+    kiln_list *list = &visibility->list;
     *list = (kiln_list){ LEAST_SHIFT, LEAST_ROWS, 2, .slots = { 0, bytes },
                          .depths = { aligned, view->list.alone ? 0 : bytes } };
-    size_t squares = 0, texels = 0;
+    size_t quads = 0, texels = 0;
     for (size_t i = 0; i < count; i++)
-        squares += most_squares(lister, &runs[i], &draws[i]);
-    while ((4 * squares >> list->shift) + 2 * count + 2 > MOST_ROWS)
+        quads += most_quads(visibility, &runs[i], &draws[i]);
+    while ((4 * quads >> list->shift) + 2 * count + 2 > MOST_ROWS)
         list->shift++;
     for (size_t i = 0; i < count; i++) {
-        const size_t most = most_squares(lister, &runs[i], &draws[i]);
+        const size_t most = most_quads(visibility, &runs[i], &draws[i]);
         runs[i].place =
             (kiln_list_place){ (int32_t)texels, (int32_t)list->rows, .shift = (int32_t)list->shift };
-        texels += most * kiln_square_texels(&draws[i]);
+        texels += most * kiln_quad_texels(&draws[i]);
         list->rows += rows_of(4 * most, list->shift);
     }
     while (list->height < list->rows)
@@ -135,61 +135,64 @@ static size_t lay_out(kiln_lister *lister, const kiln_draw *draws, const kiln_fr
     return list->pixels.offset + list->pixels.bytes;
 }
 
-size_t kiln_lister_rasterise(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view)
+size_t kiln_visibility_rasterise(kiln_visibility *visibility, const kiln_frame *frame,
+                                 const kiln_frame_view *view)
 {
-    work w = work_of(lister, frame, view);
-    if (!fit_raster(lister, view) || !kiln_array_resize(&lister->runs, view->list.pass.count))
+    work w = work_of(visibility, frame, view);
+    if (!fit_raster(visibility, view) || !kiln_array_resize(&visibility->runs, view->list.pass.count))
         return 0;
-    const size_t counts = number_triangles(lister, w.draws), triangles = counts << KILN_LINKS_SHIFT;
-    kiln_array_clear(&lister->chains);
-    kiln_array_clear(&lister->counts);
-    if (!kiln_array_resize(&lister->chains, triangles) || !kiln_array_resize(&lister->counts, counts))
+    const size_t counts = number_triangles(visibility, w.draws), triangles = counts << KILN_LINKS_SHIFT;
+    kiln_array_clear(&visibility->chains);
+    kiln_array_clear(&visibility->counts);
+    if (!kiln_array_resize(&visibility->chains, triangles) || !kiln_array_resize(&visibility->counts, counts))
         return 0;
-    w.bands = KILN_MIN(lister->pool.worker_count, triangles / TRIANGLES_A_BAND) + 1;
-    kiln_thread_pool_run(&lister->pool, rasterise_band, &w, w.bands);
-    kiln_chain_pixels(&lister->raster, w.rect, lister->chains.items, lister->counts.items);
-    return lay_out(lister, w.draws, view);
+    w.bands = KILN_MIN(visibility->pool.worker_count, triangles / TRIANGLES_A_BAND) + 1;
+    kiln_thread_pool_run(&visibility->pool, rasterise_band, &w, w.bands);
+    kiln_chain_pixels(&visibility->raster, w.rect, visibility->chains.items, visibility->counts.items);
+    return lay_out(visibility, w.draws, view);
 }
 
 static void write_run(void *context, uint32_t index)
 {
     const work *w = context;
-    const kiln_list *list = &w->lister->list;
-    kiln_list_run *run = &w->lister->runs.items[index];
-    const kiln_square_writer writer = {
+    const kiln_list *list = &w->visibility->list;
+    kiln_list_run *run = &w->visibility->runs.items[index];
+    const kiln_quad_writer writer = {
         w->fine,
-        w->lister->raster,
+        w->visibility->raster,
         w->rect,
         list->shift,
         (uint32_t *)(w->out + list->slots.offset),
         list->depths.bytes ? (float *)(w->out + list->depths.offset) : NULL,
-        &w->lister->chains.items[run->first_triangle],
+        &w->visibility->chains.items[run->first_triangle],
         w->out + list->pixels.offset + (size_t)run->place.first_texel * TEXEL_BYTES,
         run->place.first_row << list->shift,
     };
-    const uint32_t slots = kiln_squares_write(&writer, &w->draws[index]);
-    run->place.last_square = (int32_t)slots / 4 - 1;
+    const uint32_t slots = kiln_quads_write(&writer, &w->draws[index]);
+    run->place.last_quad = (int32_t)slots / 4 - 1;
     run->rows = rows_of(slots, list->shift);
 }
 
-void kiln_lister_write(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view, char *out)
+void kiln_visibility_write(kiln_visibility *visibility, const kiln_frame *frame, const kiln_frame_view *view,
+                           char *out)
 {
-    work w = work_of(lister, frame, view);
-    w.out = memset(out, 0, lister->list.pixels.offset);
-    kiln_thread_pool_run(&lister->pool, write_run, &w, view->list.pass.count);
+    work w = work_of(visibility, frame, view);
+    w.out = memset(out, 0, visibility->list.pixels.offset);
+    kiln_thread_pool_run(&visibility->pool, write_run, &w, view->list.pass.count);
 }
 
-void kiln_lister_init(kiln_lister *lister, uint32_t threads)
+void kiln_visibility_init(kiln_visibility *visibility, uint32_t threads)
 {
-    *lister = (kiln_lister){ 0 };
-    kiln_thread_pool_init(&lister->pool, "kilnd-raster", KILN_MIN(KILN_MAX(threads, 1), KILN_MAX_CREW) - 1);
+    *visibility = (kiln_visibility){ 0 };
+    kiln_thread_pool_init(&visibility->pool, "kilnd-raster",
+                          KILN_MIN(KILN_MAX(threads, 1), KILN_MAX_CREW) - 1);
 }
 
-void kiln_lister_finish(kiln_lister *lister)
+void kiln_visibility_finish(kiln_visibility *visibility)
 {
-    kiln_thread_pool_finish(&lister->pool);
-    kiln_array_finish(&lister->runs);
-    kiln_buffer_finish(&lister->blocks);
-    kiln_array_finish(&lister->chains);
-    kiln_array_finish(&lister->counts);
+    kiln_thread_pool_finish(&visibility->pool);
+    kiln_array_finish(&visibility->runs);
+    kiln_buffer_finish(&visibility->blocks);
+    kiln_array_finish(&visibility->chains);
+    kiln_array_finish(&visibility->counts);
 }

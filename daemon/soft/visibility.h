@@ -1,4 +1,4 @@
-/* visibility.h: from a view's fine triangles to the list of pixels that shaders/scene/listed.glsl reads.
+/* visibility.h: from a view's fine triangles to the list of pixels that shaders/scene/visibility.glsl reads.
  *
  * A software driver shades sixteen pixels for each block of 4x4 that a triangle touches, hidden or not. So we
  * find the triangle that shows at each sample ourselves, and hand over a packed list of those pixels to
@@ -35,12 +35,14 @@ typedef struct {
     KILN_ARRAY(uint32_t) chains;
     KILN_ARRAY(uint32_t) counts;
     kiln_thread_pool pool;
-} kiln_lister;
+} kiln_visibility;
 
 /* The list is the same with any number of threads. */
-void kiln_lister_init(kiln_lister *lister, uint32_t threads);
+void kiln_visibility_init(kiln_visibility *visibility, uint32_t threads);
 /* Finds what shows. Returns the bytes that the list needs, or 0 if memory runs out. */
-size_t kiln_lister_rasterise(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view);
+size_t kiln_visibility_rasterise(kiln_visibility *visibility, const kiln_frame *frame,
+                                 const kiln_frame_view *view);
 /* Then writes it. Its ranges are of `out`. */
-void kiln_lister_write(kiln_lister *lister, const kiln_frame *frame, const kiln_frame_view *view, char *out);
-void kiln_lister_finish(kiln_lister *lister);
+void kiln_visibility_write(kiln_visibility *visibility, const kiln_frame *frame, const kiln_frame_view *view,
+                           char *out);
+void kiln_visibility_finish(kiln_visibility *visibility);

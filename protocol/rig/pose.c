@@ -179,7 +179,7 @@ void kiln_poser_set_joint(kiln_poser *poser, const kiln_joint *joint)
     *local = (kiln_local){ transform, .rotation = { 0, 0, 0, 1 }, .scale = { 1, 1, 1 } };
 }
 
-void kiln_poser_settle(kiln_poser *poser)
+void kiln_poser_solve(kiln_poser *poser)
 {
     poser->nodes[0] = AFFINE_IDENTITY;
     for (size_t i = 1; i <= poser->rig->node_count; i++) {

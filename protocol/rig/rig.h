@@ -91,7 +91,7 @@ void kiln_rig_sample(const kiln_rig *rig, const kiln_channel *channel, size_t wi
 /* Samples a checked pose; false if memory runs out. Set any joints and weights, and then settle the nodes. */
 bool kiln_poser_begin(kiln_poser *poser, const kiln_rig *rig, const kiln_pose *pose);
 void kiln_poser_set_joint(kiln_poser *poser, const kiln_joint *joint);
-void kiln_poser_settle(kiln_poser *poser);
+void kiln_poser_solve(kiln_poser *poser);
 void kiln_poser_finish(kiln_poser *poser);
 
 /* Once settled. */

@@ -1,4 +1,4 @@
-// Puts a layer of marks over a picture that has straight alpha, and writes the result over that picture.
+// Puts a layer of quads over a picture that has straight alpha, and writes the result over that picture.
 #include "srgb.glsl"
 
 layout(binding = 0) uniform sampler2D layer;

@@ -1,7 +1,7 @@
 // The end of the reduction. Then the eye adapts, and the operator works out its constants. Doing this on
 // the device means that no frame waits for a read-back.
 #include "post/common.glsl"
-#include "post/tally.glsl"
+#include "post/sums.glsl"
 #include "post/operator.glsl"
 
 layout(local_size_x = 1) in;
@@ -36,10 +36,10 @@ void adapt_to(float level)
 
 void main()
 {
-    Tally total = NO_TALLY;
-    ivec2 size = textureSize(tally_sums, 0);
+    Sums total = NO_SUMS;
+    ivec2 size = textureSize(block_sums, 0);
     for (int i = 0; i < size.x * size.y; i++)
-        add_tally(total, read_tally(ivec2(i % size.x, i / size.x)));
+        add_sums(total, read_sums(ivec2(i % size.x, i / size.x)));
     bool lit = total.sums.y > 0.0, covered = total.sums.w > 0.0;
     eye.log_average = lit ? exp(total.sums.x / total.sums.y) : 0.0;
     eye.mean = covered ? total.sums.z / total.sums.w : 0.0;

@@ -2,7 +2,7 @@
 // that a query can tell whether there is any glow at all.
 #include "post/common.glsl"
 #include "post/source.glsl"
-#include "post/tally.glsl"
+#include "post/sums.glsl"
 #include "post/operator.glsl"
 
 layout(location = 0) out vec4 o_color;
@@ -12,7 +12,7 @@ void main()
     // Where the meter has been, it knows each block's peak, and most blocks need no second look. A software
     // driver runs any loop once regardless, so there they read the first block, which is in its cache.
     bool may_overflow = !PEAKS_KNOWN ||
-        read_tally(ivec2(gl_FragCoord.xy)).extremes.z * post.exposure > tone_pixel(ivec2(0), vec3(1.0)).white;
+        read_sums(ivec2(gl_FragCoord.xy)).extremes.z * post.exposure > tone_pixel(ivec2(0), vec3(1.0)).white;
     ivec2 block = may_overflow ? ivec2(gl_FragCoord.xy) : ivec2(0), pixel;
     vec3 sum = vec3(0.0);
     for (int i = 0; i < (may_overflow ? 16 : 0); i += 2) {

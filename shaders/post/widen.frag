@@ -1,4 +1,4 @@
-// From four pixels a texel, as finish.frag writes them if WIDE, to an ordinary picture.
+// From four pixels a texel, as tone_map.frag writes them if WIDE, to an ordinary picture.
 layout(binding = 0) uniform usampler2D wide;
 layout(location = 0) out vec4 o_color;
 

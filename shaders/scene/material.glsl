@@ -14,10 +14,10 @@ flat in vec3 v_scale;
 #define TAP(map) texture(SAMPLER_OF(map), map_uv(map))
 #endif
 
-#include "scene/place.glsl"
+#include "scene/world.glsl"
 
 #ifdef WITH_LISTED
-#include "scene/listed.glsl"
+#include "scene/visibility.glsl"
 #define TAP(map) textureGrad(SAMPLER_OF(map), map_uv(map), through_map(map, vec3(uv_steps.xy, 0.0)), through_map(map, vec3(uv_steps.zw, 0.0)))
 #endif
 
@@ -108,7 +108,7 @@ Surface read_surface(mat3 frame)
     s.metallic = material.metallic * packed_map.b;
     s.roughness = material.roughness * packed_map.g;
     s.occlusion = HAS_MAP(OCCLUSION_MAP) ? mix(1.0, READ_MAP(OCCLUSION_MAP).r, material.occlusion_strength) : 1.0;
-    s.baked = HAS_MAP(LIGHT_MAP) ? READ_MAP(LIGHT_MAP).rgb * material.light_map_gain : PROBED ? kiln_place.ambient : vec3(0.0);
+    s.baked = HAS_MAP(LIGHT_MAP) ? READ_MAP(LIGHT_MAP).rgb * material.light_map_gain : PROBED ? kiln_world.ambient : vec3(0.0);
 #ifdef WITH_CUSTOM_SURFACE
     surface(s);
     s.normal = UNIT(s.normal);

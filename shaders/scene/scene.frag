@@ -11,7 +11,7 @@
 #include "scene/shadow.glsl"
 #include "scene/direct.glsl"
 #include "scene/ambient.glsl"
-#include "scene/aids.glsl"
+#include "scene/debug_draw.glsl"
 
 // Passes that cannot blend take a surface whole or not at all. Derivatives are undefined after it.
 void cut_out(Surface s, float least_blended_alpha)
@@ -69,7 +69,7 @@ vec4 o_passed;
 vec3 shade_surface(Surface s, mat3 frame)
 {
     if (SHOW_NORMALS || SHOW_MIPS || SHOW_ORDER || SHOW_WIRES)
-        return aid_color(s);
+        return debug_color(s);
     if (UNLIT)
         return FILTERED ? s.emissive : s.base_color.rgb + s.emissive;
     Layers m = read_layers(s, frame);
@@ -101,8 +101,8 @@ void main()
     vec3 passed = ADDED ? vec3(1.0) : (FILTERED ? clamp(s.base_color.rgb, 0.0, 16.0) * alpha : vec3(0.0)) + (1.0 - alpha);
     color *= alpha;
     if (PORTAL) {
-        vec4 beyond = textureLod(kiln_behind, gl_FragCoord.xy * kiln_place.portal.xy + kiln_place.portal.zw, 0.0);
-        color += kiln_place.portal.y > 0.0 ? passed * (beyond.rgb + (1.0 - beyond.a) * view.background.rgb) : vec3(0.0);
+        vec4 beyond = textureLod(kiln_behind, gl_FragCoord.xy * kiln_world.portal.xy + kiln_world.portal.zw, 0.0);
+        color += kiln_world.portal.y > 0.0 ? passed * (beyond.rgb + (1.0 - beyond.a) * view.background.rgb) : vec3(0.0);
         passed = vec3(0.0);
     }
     // What is behind has had this fog already.

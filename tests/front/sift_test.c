@@ -1,5 +1,5 @@
-#include "triangle_cull.h"
 #include "testing.h"
+#include "triangle_cull.h"
 
 enum { TRIANGLES = 4004, VERTICES = 3 * TRIANGLES, PADDED = VERTICES + 3 * KILN_LANES, SIDE = 32 };
 
@@ -36,15 +36,16 @@ static scatter *scatter_triangles(double most_z)
     return s;
 }
 
-static uint32_t run(kiln_sift *sift, scatter *s, float facing)
+static uint32_t run(kiln_triangle_cull *sift, scatter *s, float facing)
 {
-    kiln_sieve sieve = { s->mesh.packs.items,     AFFINE_IDENTITY,      AFFINE_IDENTITY,  .slack = 1.0F / 400,
-                         .last_column = SIDE - 1, .last_row = SIDE - 1, .facing = facing, .on_grid = true };
-    sieve.to_grid.origin[3] = 1;
-    sieve.indices = s->mesh.indices.items;
-    sieve.triangles = s->mesh.index_count / 3;
+    kiln_triangle_cull_plan cull_plan = { s->mesh.packs.items, AFFINE_IDENTITY,         AFFINE_IDENTITY,
+                                          .slack = 1.0F / 400, .last_column = SIDE - 1, .last_row = SIDE - 1,
+                                          .facing = facing,    .on_grid = true };
+    cull_plan.to_grid.origin[3] = 1;
+    cull_plan.indices = s->mesh.indices.items;
+    cull_plan.triangles = s->mesh.index_count / 3;
     f4 covered = (f4){ 0 } + FLT_MAX;
-    return sift(&sieve, &s->mesh, s->screen, s->kept, &covered);
+    return sift(&cull_plan, &s->mesh, s->screen, s->kept, &covered);
 }
 
 /* As a driver decides it: with vertices snapped to 1/256, and exact arithmetic from there. */
@@ -72,7 +73,7 @@ TEST(every_triangle_that_covers_a_sample_is_kept_and_most_others_are_not)
 {
     scatter *s = scatter_triangles(1);
     for (int facing = -1; facing <= 1; facing++) {
-        const uint32_t count = run(kiln_sift_plain, s, (float)facing);
+        const uint32_t count = run(kiln_triangle_cull_plain, s, (float)facing);
         uint32_t next = 0, needed = 0;
         for (uint32_t triangle = 0; triangle < TRIANGLES; triangle++) {
             const bool kept = next < count && s->kept[next] == triangle,
@@ -92,8 +93,8 @@ TEST(avx2_keeps_the_same_triangles_as_the_plain_code)
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2")) {
         scatter *plain = scatter_triangles(1.3), *wide = scatter_triangles(1.3);
-        const uint32_t count = run(kiln_sift_plain, plain, -1);
-        assert_int_equal(run(kiln_sift_avx2, wide, -1), count);
+        const uint32_t count = run(kiln_triangle_cull_plain, plain, -1);
+        assert_int_equal(run(kiln_triangle_cull_avx2, wide, -1), count);
         assert_memory_equal(plain->kept, wide->kept, count * sizeof *plain->kept);
         test_free(plain);
         test_free(wide);

@@ -103,9 +103,9 @@ static void work(kiln_server *server)
 {
     for (bool busy = true; busy;) {
         kiln_pacing_release(server);
-        busy = kiln_turns_serve(server) || kiln_back_step(server->back);
-        busy |= kiln_turns_collect(server);
-        kiln_turns_flush(server);
+        busy = kiln_scheduler_serve(server) || kiln_back_step(server->back);
+        busy |= kiln_scheduler_collect(server);
+        kiln_scheduler_flush(server);
     }
 }
 
@@ -117,7 +117,7 @@ static void play(kiln_server *server, const line *said)
     server->back->fails |= (said->head.flags & LINE_FAILS) != 0;
     server->settings.limits.client_memory_mib =
         said->head.flags & LINE_CRAMPED ? 1 : limits.client_memory_mib;
-    kiln_turns_receive(server);
+    kiln_scheduler_receive(server);
     if (!(said->head.flags & LINE_HURRIED))
         work(server);
 }
@@ -142,7 +142,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         play(&server, said);
     for (size_t i = 0; i < PEERS; i++)
         peers[i].flags = LINE_LAST;
-    kiln_turns_ping(&server);
+    kiln_scheduler_ping(&server);
     work(&server);
     while (kiln_back_step(&back))
         continue;

@@ -133,7 +133,7 @@ bool kiln_back_step(kiln_back *back)
         kiln_error_format(&job->error, KILN_ERR_MEMORY, "the device is out of memory");
     back->fails = false;
     kiln_queue_deliver(back->queue, frame->jobs);
-    kiln_queue_retire(back->queue, frame);
+    kiln_queue_release(back->queue, frame);
     return true;
 }
 

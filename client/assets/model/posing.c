@@ -13,7 +13,7 @@ static kiln_status begin(kiln_posing *posing, kiln_form *form, const kiln_pose *
 
 static void settle(kiln_poser *poser, kiln_form *form)
 {
-    kiln_poser_settle(poser);
+    kiln_poser_solve(poser);
     const affine *node = poser->nodes;
     KILN_EACH(mat4s, world, &form->worlds) {
         memcpy(world, ++node, sizeof *world);

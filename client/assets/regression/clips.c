@@ -84,7 +84,7 @@ static json_t *sum_moves(player *p)
     const f4 middle = box_centre((box){ load3(p->asset->info.min), load3(p->asset->info.max) });
     f4 sum = { 0 };
     float length = 0;
-    kiln_poser_settle(&p->poser);
+    kiln_poser_solve(&p->poser);
     KILN_EACH(const kiln_marker, marker, p->markers) {
         const affine rest = world_of(p->asset, marker->node);
         affine back;

@@ -15,7 +15,7 @@ static bool compile(kiln_programs *programs, kiln_custom *custom, const char *co
                     kiln_error *err)
 {
     static const char *const names[] = { "surface", "vertex", "screen" };
-    const kiln_recipe prelude = { .file = "scene/custom.glsl" };
+    const kiln_program_key prelude = { .file = "scene/custom.glsl" };
     for (size_t stage = 0; stage < KILN_STAGES; stage++) {
         if (!(custom->texts[stage] = strdup(texts[stage]))) {
             kiln_error_format(err, KILN_ERR_MEMORY, "out of memory");
@@ -34,10 +34,10 @@ static bool links(kiln_programs *programs, const kiln_custom *custom, kiln_error
 {
     const uint64_t hooks = (custom->shaders[KILN_STAGE_SURFACE] ? KILN_WITH(CUSTOM_SURFACE) : 0) |
                            (custom->shaders[KILN_STAGE_VERTEX] ? KILN_WITH(CUSTOM_VERTEX) : 0);
-    const kiln_recipe material = { .file = "scene/scene.frag",
-                                   .custom = custom,
-                                   .variant.features = hooks | KILN_WITH(UNLIT) };
-    const kiln_recipe effect = { .file = "post/effect.frag", .custom = custom };
+    const kiln_program_key material = { .file = "scene/scene.frag",
+                                        .custom = custom,
+                                        .variant.features = hooks | KILN_WITH(UNLIT) };
+    const kiln_program_key effect = { .file = "post/effect.frag", .custom = custom };
     return (!hooks || kiln_program_use(programs, &material, err)) &&
            (!custom->shaders[KILN_STAGE_SCREEN] || kiln_program_use(programs, &effect, err));
 }

@@ -63,11 +63,11 @@ static void set_layout(GLuint array, uint32_t layout, bool instanced)
 
 static bool set_program(kiln_gl *gl, const kiln_draw *draw)
 {
-    kiln_recipe recipe = { .file = "scene/scene.frag",
-                           .custom = kiln_object_get(gl, draw->variant.shader)->custom,
-                           .variant = draw->variant };
-    recipe.variant.shader = 0;
-    return kiln_gl_use(gl, recipe);
+    kiln_program_key key = { .file = "scene/scene.frag",
+                             .custom = kiln_object_get(gl, draw->variant.shader)->custom,
+                             .variant = draw->variant };
+    key.variant.shader = 0;
+    return kiln_gl_use(gl, key);
 }
 
 static void bind_maps(kiln_gl *gl, const kiln_draw *draw)
@@ -94,7 +94,7 @@ static void set_material(kiln_gl *gl, const kiln_draw *draw)
 bool kiln_draw_prepare(kiln_gl *gl, const kiln_draw *draw)
 {
     set_material(gl, draw);
-    kiln_gl_uniforms(gl, KILN_PLACE_BLOCK, draw->place, sizeof(kiln_place_uniforms));
+    kiln_gl_uniforms(gl, KILN_WORLD_BLOCK, draw->place, sizeof(kiln_world_uniforms));
     return set_program(gl, draw);
 }
 
@@ -179,9 +179,9 @@ void kiln_draws_occlude(kiln_gl *gl, const kiln_pass *pass)
  */
 static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
 {
-    if (!kiln_gl_use(gl, (kiln_recipe){ .file = "scene/sprite.frag",
-                                        .vertex = "scene/sprite.vert",
-                                        .variant = draw->variant }))
+    if (!kiln_gl_use(gl, (kiln_program_key){ .file = "scene/sprite.frag",
+                                             .vertex = "scene/sprite.vert",
+                                             .variant = draw->variant }))
         return;
     bind_maps(gl, draw);
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, POSE_STORAGE, gl->stream, (GLintptr)draw->poses.offset,
@@ -219,8 +219,8 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
             break;
         if (i >= pass->solid)
             glDepthMask(!(draw->variant.features & KILN_WITH(BLENDED)));
-        if (draw->variant.features & KILN_PLACED)
-            kiln_gl_uniforms(gl, KILN_PLACE_BLOCK, draw->place, sizeof(kiln_place_uniforms));
+        if (draw->variant.features & KILN_IN_WORLD)
+            kiln_gl_uniforms(gl, KILN_WORLD_BLOCK, draw->place, sizeof(kiln_world_uniforms));
         set_enabled(GL_POLYGON_OFFSET_FILL, draw->decal);
         const bool passes =
             i >= pass->solid && draw->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED));

@@ -14,7 +14,7 @@ enum { SIZE_UNIFORM, FACE_UNIFORM, LEVEL_UNIFORM, SAMPLES_UNIFORM };
 
 static void draw_image(kiln_gl *gl, kiln_gl_image image, const char *file, const char *defines)
 {
-    if (!kiln_gl_use(gl, (kiln_recipe){ .file = file, .defines = defines }))
+    if (!kiln_gl_use(gl, (kiln_program_key){ .file = file, .defines = defines }))
         return;
 
     glUniform2f(SIZE_UNIFORM, (float)image.shape.width, (float)image.shape.height);
@@ -45,8 +45,8 @@ static bool use_filter(kiln_gl *gl, GLuint sharp, float level, float last, GLint
 {
     const kiln_binding unfiltered = { .filter = KILN_FILTER_MIN_NEAREST | KILN_FILTER_MIP_NEAREST |
                                                 KILN_FILTER_MAG_NEAREST };
-    if (!kiln_gl_use(gl,
-                     (kiln_recipe){ .file = "environment/filter.frag",
+    if (!kiln_gl_use(
+            gl, (kiln_program_key){ .file = "environment/filter.frag",
                                     .defines = samples ? "#define WIDE false\n" : "#define WIDE true\n" }))
         return false;
     kiln_gl_bind(0, sharp, samples ? gl->trilinear : kiln_gl_sampler(gl, unfiltered));
@@ -102,7 +102,7 @@ void kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_imag
     uint32_t face_size = LEAST_FACE;
     while (face_size < LARGEST_FACE && face_size * 4 < source.shape.width)
         face_size *= 2;
-    if (kiln_gl_use(gl, (kiln_recipe){ .file = "environment/cube.frag" })) {
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = "environment/cube.frag" })) {
         const GLuint sharp = make_cube(face_size, kiln_full_levels(face_size, 1));
         kiln_gl_bind(0, source.texture, gl->around);
         draw_faces(gl, sharp, face_size, 0);

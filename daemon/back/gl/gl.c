@@ -52,7 +52,7 @@ void kiln_gl_init(kiln_gl *gl)
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glDisable(GL_DITHER);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    kiln_lister_init(&gl->lister, gl->device.threads);
+    kiln_visibility_init(&gl->visibility, gl->device.threads);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glVertexAttrib4f(KILN_COLORS, 1, 1, 1, 1); /* for tinted instances of a mesh with no colours */
@@ -62,7 +62,7 @@ void kiln_gl_init(kiln_gl *gl)
 void kiln_gl_finish(kiln_gl *gl)
 {
     kiln_pool_finish(&gl->pool);
-    kiln_lister_finish(&gl->lister);
+    kiln_visibility_finish(&gl->visibility);
     kiln_programs_forget(&gl->programs, NULL);
     kiln_array_finish(&gl->programs.built);
     kiln_array_finish(&gl->programs.customs);
@@ -98,9 +98,9 @@ void kiln_gl_unbind(kiln_gl *gl)
     glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 3, NULL);
 }
 
-kiln_gl_image kiln_gl_take(kiln_gl *gl, kiln_image_shape shape)
+kiln_gl_image kiln_gl_acquire(kiln_gl *gl, kiln_image_shape shape)
 {
-    const kiln_gl_image image = kiln_pool_take(&gl->pool, shape);
+    const kiln_gl_image image = kiln_pool_acquire(&gl->pool, shape);
     if (!image.texture)
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for an image of %ux%u",
                           shape.width, shape.height);
@@ -164,9 +164,9 @@ void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size)
     glBindBufferRange(GL_UNIFORM_BUFFER, block, gl->stream, (GLintptr)offset, (GLsizeiptr)size);
 }
 
-bool kiln_gl_use(kiln_gl *gl, kiln_recipe recipe)
+bool kiln_gl_use(kiln_gl *gl, kiln_program_key key)
 {
-    return !gl->error->code && kiln_program_use(&gl->programs, &recipe, gl->error);
+    return !gl->error->code && kiln_program_use(&gl->programs, &key, gl->error);
 }
 
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only)

@@ -28,7 +28,7 @@ typedef struct {
     const kiln_frame *frame;
     GLuint stream;
     char *stream_bytes;
-    kiln_lister lister;
+    kiln_visibility visibility;
     GLuint list_buffer; /* holds the list of the view in hand */
     kiln_error *error;
 } kiln_gl;
@@ -40,7 +40,7 @@ void kiln_gl_check(kiln_error *error);
 /* So that nothing deleted is kept alive by being bound. */
 void kiln_gl_unbind(kiln_gl *gl);
 
-kiln_gl_image kiln_gl_take(kiln_gl *gl, kiln_image_shape shape);
+kiln_gl_image kiln_gl_acquire(kiln_gl *gl, kiln_image_shape shape);
 /* Draws into these from now on, all over. Any may be none; the first that is not gives the size. */
 void kiln_gl_target(kiln_gl *gl, const kiln_gl_image *colors, size_t count, kiln_gl_image depth);
 /* The same for one level of one layer or face of a texture. */
@@ -55,7 +55,7 @@ void kiln_gl_bind_range(kiln_gl *gl, GLuint unit, GLenum format, GLuint buffer, 
 void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size);
 GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding);
 
-bool kiln_gl_use(kiln_gl *gl, kiln_recipe recipe);
+bool kiln_gl_use(kiln_gl *gl, kiln_program_key key);
 /* Runs the current program over the target, or a rectangle of it. */
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only);
 

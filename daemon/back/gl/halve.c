@@ -54,7 +54,7 @@ static void halve_linear(const uint8_t *upper, const uint8_t *lower, size_t coun
     }
 }
 
-bool kiln_halve(kiln_gl_image image, GLint level, kiln_rect rect)
+bool kiln_mipmap_on_cpu(kiln_gl_image image, GLint level, kiln_rect rect)
 {
     static pthread_once_t tables = PTHREAD_ONCE_INIT;
     const int32_t width = (int32_t)image.shape.width >> (level - 1),

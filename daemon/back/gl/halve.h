@@ -6,4 +6,4 @@
 
 /* Brings a rectangle of a level up to date from the level before. False, with nothing done, if the format or
  * an odd size rules that out. */
-bool kiln_halve(kiln_gl_image image, GLint level, kiln_rect rect);
+bool kiln_mipmap_on_cpu(kiln_gl_image image, GLint level, kiln_rect rect);

@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-enum { LEAST_MAPPING_BYTES = 64 << 10, USES_BEFORE_SHRINK = 64, READING_ALIGNMENT = 16 };
+enum { LEAST_MAPPING_BYTES = 64 << 10, USES_BEFORE_SHRINK = 64, READ_BACK_ALIGNMENT = 16 };
 
 /* The part of kiln_stats that the device keeps. */
 #define STATS_BYTES (sizeof(kiln_stats) - offsetof(kiln_stats, log_average))
 
-typedef struct kiln_reading {
+typedef struct kiln_read_back {
     kiln_image_record record;
     kiln_gl_image image; /* to read directly; if there is none, the bytes are in `returns` */
     size_t offset;
@@ -19,7 +19,7 @@ typedef struct kiln_reading {
     kiln_rect rect;
     const uint32_t *slots;
     uint32_t background;
-} reading;
+} read_back;
 
 static void fit(kiln_gl *gl, kiln_mapping *mapping, size_t bytes, GLbitfield access)
 {
@@ -41,7 +41,7 @@ static void fit(kiln_gl *gl, kiln_mapping *mapping, size_t bytes, GLbitfield acc
     }
 }
 
-static void rest(kiln_mapping *mapping)
+static void idle_mapping(kiln_mapping *mapping)
 {
     if (mapping->capacity > LEAST_MAPPING_BYTES && ++mapping->idle_uses >= USES_BEFORE_SHRINK) {
         glDeleteBuffers(1, &mapping->name);
@@ -56,36 +56,36 @@ static bool reads_directly(const kiln_gl *gl, const kiln_frame_view *view)
     return gl->device.software && view->cpu_path;
 }
 
-void kiln_flight_load(kiln_flight *flight, kiln_gl *gl)
+void kiln_in_flight_upload(kiln_in_flight *in_flight, kiln_gl *gl)
 {
     size_t returns = 0;
     kiln_array_for_each(const kiln_frame_view, view, &gl->frame->views)
         returns +=
-            STATS_BYTES + (KILN_IMAGE_OUTPUTS + 1) * READING_ALIGNMENT +
+            STATS_BYTES + (KILN_IMAGE_OUTPUTS + 1) * READ_BACK_ALIGNMENT +
             (reads_directly(gl, view) ? 0 : kiln_outputs_bytes(view->outputs, view->width, view->height));
-    fit(gl, &flight->returns, returns, GL_MAP_READ_BIT);
-    fit(gl, &flight->stream, gl->frame->stream.size, GL_MAP_WRITE_BIT);
-    if (flight->stream.bytes)
-        memcpy(flight->stream.bytes, gl->frame->stream.data, gl->frame->stream.size);
-    flight->returned = 0;
-    gl->stream = flight->stream.name;
-    gl->stream_bytes = flight->stream.bytes;
-    for (size_t i = 0; i < KILN_LENGTH(flight->lists); i++)
+    fit(gl, &in_flight->returns, returns, GL_MAP_READ_BIT);
+    fit(gl, &in_flight->stream, gl->frame->stream.size, GL_MAP_WRITE_BIT);
+    if (in_flight->stream.bytes)
+        memcpy(in_flight->stream.bytes, gl->frame->stream.data, gl->frame->stream.size);
+    in_flight->returned = 0;
+    gl->stream = in_flight->stream.name;
+    gl->stream_bytes = in_flight->stream.bytes;
+    for (size_t i = 0; i < KILN_LENGTH(in_flight->lists); i++)
         if (i >= gl->frame->views.count || !gl->frame->views.items[i].list.pass.count)
-            rest(&flight->lists[i]);
+            idle_mapping(&in_flight->lists[i]);
 }
 
-void kiln_flight_list(kiln_flight *flight, kiln_gl *gl, uint32_t index)
+void kiln_in_flight_list(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t index)
 {
     const kiln_frame_view *view = &gl->frame->views.items[index];
-    kiln_mapping *mapping = &flight->lists[index];
-    const size_t bytes = kiln_lister_rasterise(&gl->lister, gl->frame, view);
+    kiln_mapping *mapping = &in_flight->lists[index];
+    const size_t bytes = kiln_visibility_rasterise(&gl->visibility, gl->frame, view);
     if (bytes)
         fit(gl, mapping, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
     else
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory to rasterise the view");
     if (!gl->error->code)
-        kiln_lister_write(&gl->lister, gl->frame, view, mapping->bytes);
+        kiln_visibility_write(&gl->visibility, gl->frame, view, mapping->bytes);
     gl->list_buffer = mapping->name;
 }
 
@@ -97,16 +97,17 @@ static size_t bytes_of(const kiln_image_record *record)
 }
 
 /* NULL after an error. */
-static reading *add_reading(kiln_flight *flight, kiln_gl *gl, kiln_image_record record, bool buffered)
+static read_back *add_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_image_record record,
+                                bool buffered)
 {
-    reading *added = gl->error->code ? NULL : kiln_array_push(&flight->readings);
+    read_back *added = gl->error->code ? NULL : kiln_array_push(&in_flight->read_backs);
     if (!added && !gl->error->code)
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
     if (added)
-        *added = (reading){ .record = record, .offset = flight->returned };
+        *added = (read_back){ .record = record, .offset = in_flight->returned };
     if (added && buffered)
-        flight->returned +=
-            (bytes_of(&record) + READING_ALIGNMENT - 1) / READING_ALIGNMENT * READING_ALIGNMENT;
+        in_flight->returned +=
+            (bytes_of(&record) + READ_BACK_ALIGNMENT - 1) / READ_BACK_ALIGNMENT * READ_BACK_ALIGNMENT;
     return added;
 }
 
@@ -130,56 +131,56 @@ static void read_image(kiln_gl_image image, const kiln_image_record *record, voi
     }
 }
 
-void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_output output,
-                              kiln_gl_image image)
+void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t view, kiln_output output,
+                                 kiln_gl_image image)
 {
     const bool direct = reads_directly(gl, &gl->frame->views.items[view]);
     const kiln_image_record record = { view, output, width_of(image), image.shape.height,
                                        kiln_output_format(output) };
-    reading *added = add_reading(flight, gl, record, !direct);
+    read_back *added = add_read_back(in_flight, gl, record, !direct);
     if (added && direct) {
         added->image = image;
         return;
     }
     if (added) {
-        glBindBuffer(GL_PIXEL_PACK_BUFFER, flight->returns.name);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, in_flight->returns.name);
         read_image(image, &record, (void *)added->offset);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     }
-    kiln_pool_give(&gl->pool, image);
+    kiln_pool_release(&gl->pool, image);
 }
 
-void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t index, kiln_gl_image list)
+void kiln_in_flight_return_list(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t index, kiln_gl_image list)
 {
     const kiln_frame_view *view = &gl->frame->views.items[index];
     const kiln_image_record record = { index, KILN_OUTPUT_COLOR, view->width, view->height,
                                        KILN_FORMAT_SRGBA8 };
-    reading *added = add_reading(flight, gl, record, false);
+    read_back *added = add_read_back(in_flight, gl, record, false);
     if (!added) {
-        kiln_pool_give(&gl->pool, list);
+        kiln_pool_release(&gl->pool, list);
         return;
     }
     added->image = list;
-    added->rows = gl->lister.list.rows;
+    added->rows = gl->visibility.list.rows;
     added->rect = view->list.rect;
-    added->slots = (const uint32_t *)(flight->lists[index].bytes + gl->lister.list.slots.offset);
+    added->slots = (const uint32_t *)(in_flight->lists[index].bytes + gl->visibility.list.slots.offset);
     memcpy(&added->background, view->background_bytes, sizeof added->background);
 }
 
-void kiln_flight_return_stats(kiln_flight *flight, kiln_gl *gl, uint32_t view, GLuint eye)
+void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t view, GLuint eye)
 {
-    const reading *added =
-        add_reading(flight, gl, (kiln_image_record){ .view = view, .output = KILN_OUTPUT_STATS }, true);
+    const read_back *added =
+        add_read_back(in_flight, gl, (kiln_image_record){ .view = view, .output = KILN_OUTPUT_STATS }, true);
     if (added)
-        glCopyNamedBufferSubData(eye, flight->returns.name, 0, (GLintptr)added->offset, STATS_BYTES);
+        glCopyNamedBufferSubData(eye, in_flight->returns.name, 0, (GLintptr)added->offset, STATS_BYTES);
 }
 
-bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns)
+bool kiln_in_flight_is_done(const kiln_in_flight *in_flight, uint64_t timeout_ns)
 {
-    return !flight->fence || glClientWaitSync(flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
+    return !in_flight->fence || glClientWaitSync(in_flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
 }
 
-KILN_HOT static void unpack(const reading *done, const uint32_t *list, uint32_t *restrict out)
+KILN_HOT static void unpack(const read_back *done, const uint32_t *list, uint32_t *restrict out)
 {
     const kiln_rect rect = done->rect;
     const uint32_t *slots = done->slots;
@@ -199,13 +200,13 @@ KILN_HOT static void unpack(const reading *done, const uint32_t *list, uint32_t 
     }
 }
 
-static bool read_list(kiln_flight *flight, const reading *done, void *out)
+static bool read_list(kiln_in_flight *in_flight, const read_back *done, void *out)
 {
     const kiln_image_record record = { .width = width_of(done->image),
                                        .height = done->rows,
                                        .format = done->record.format };
-    kiln_array_clear(&flight->list);
-    uint32_t *list = kiln_array_grow(&flight->list, (size_t)record.width * record.height);
+    kiln_array_clear(&in_flight->list);
+    uint32_t *list = kiln_array_grow(&in_flight->list, (size_t)record.width * record.height);
     if (!list)
         return false;
     read_image(done->image, &record, list);
@@ -214,12 +215,12 @@ static bool read_list(kiln_flight *flight, const reading *done, void *out)
     return true;
 }
 
-static bool unload_reading(kiln_flight *flight, const reading *done, kiln_pixel_pool *pool)
+static bool copy_read_back(kiln_in_flight *in_flight, const read_back *done, kiln_pixel_pool *pool)
 {
-    kiln_job *job = flight->drawing;
+    kiln_job *job = in_flight->drawing;
     if (done->record.output == KILN_OUTPUT_STATS) {
         kiln_stats stats = { .view = done->record.view };
-        memcpy((char *)&stats + offsetof(kiln_stats, log_average), flight->returns.bytes + done->offset,
+        memcpy((char *)&stats + offsetof(kiln_stats, log_average), in_flight->returns.bytes + done->offset,
                STATS_BYTES);
         return kiln_array_append(&job->stats, &stats, 1);
     }
@@ -228,40 +229,40 @@ static bool unload_reading(kiln_flight *flight, const reading *done, kiln_pixel_
     if (!pixels)
         return false;
     kiln_array_append(&job->pixels, &pixels, 1);
-    if (done->rows && !read_list(flight, done, pixels->bytes))
+    if (done->rows && !read_list(in_flight, done, pixels->bytes))
         return false;
     if (!done->image.texture)
-        memcpy(pixels->bytes, flight->returns.bytes + done->offset, pixels->size);
+        memcpy(pixels->bytes, in_flight->returns.bytes + done->offset, pixels->size);
     else if (!done->rows)
         read_image(done->image, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);
     return kiln_array_append(&job->images, &done->record, 1);
 }
 
-void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixels)
+void kiln_in_flight_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_pixel_pool *pixels)
 {
-    kiln_array_for_each(const reading, done, &flight->readings) {
-        if (!flight->drawing->error.code && !unload_reading(flight, done, pixels))
-            kiln_error_format(&flight->drawing->error, KILN_ERR_MEMORY,
+    kiln_array_for_each(const read_back, done, &in_flight->read_backs) {
+        if (!in_flight->drawing->error.code && !copy_read_back(in_flight, done, pixels))
+            kiln_error_format(&in_flight->drawing->error, KILN_ERR_MEMORY,
                               "there is no memory for the frame's images");
-        kiln_pool_give(&gl->pool, done->image);
+        kiln_pool_release(&gl->pool, done->image);
     }
-    flight->readings.count = 0;
-    glDeleteSync(flight->fence);
-    flight->fence = NULL;
+    in_flight->read_backs.count = 0;
+    glDeleteSync(in_flight->fence);
+    in_flight->fence = NULL;
 }
 
-void kiln_flight_rest(kiln_flight *flight)
+void kiln_in_flight_idle(kiln_in_flight *in_flight)
 {
-    rest(&flight->stream);
-    rest(&flight->returns);
-    for (size_t i = 0; i < KILN_LENGTH(flight->lists); i++)
-        rest(&flight->lists[i]);
-    kiln_array_clear(&flight->list);
+    idle_mapping(&in_flight->stream);
+    idle_mapping(&in_flight->returns);
+    for (size_t i = 0; i < KILN_LENGTH(in_flight->lists); i++)
+        idle_mapping(&in_flight->lists[i]);
+    kiln_array_clear(&in_flight->list);
 }
 
-void kiln_flight_finish(kiln_flight *flight)
+void kiln_in_flight_finish(kiln_in_flight *in_flight)
 {
-    kiln_array_finish(&flight->readings);
-    kiln_array_finish(&flight->list);
+    kiln_array_finish(&in_flight->read_backs);
+    kiln_array_finish(&in_flight->list);
 }

@@ -18,24 +18,24 @@ typedef struct {
     GLsync fence; /* NULL if there is nothing to wait for */
     kiln_mapping stream, returns, lists[KILN_MAX_VIEWS];
     size_t returned; /* bytes of `returns` in use */
-    KILN_ARRAY(struct kiln_reading) readings;
+    KILN_ARRAY(struct kiln_read_back) read_backs;
     KILN_ARRAY(uint32_t) list; /* scratch */
-} kiln_flight;
+} kiln_in_flight;
 
 /* Hands the frame's stream to the device, and makes room for what its views return. */
-void kiln_flight_load(kiln_flight *flight, kiln_gl *gl);
+void kiln_in_flight_upload(kiln_in_flight *in_flight, kiln_gl *gl);
 /* Rasterises a view's fine things, and hands their list to the device. */
-void kiln_flight_list(kiln_flight *flight, kiln_gl *gl, uint32_t index);
+void kiln_in_flight_list(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t index);
 /* Queues the read-back of an image, and takes over giving it back to the pool. */
-void kiln_flight_return_image(kiln_flight *flight, kiln_gl *gl, uint32_t view, kiln_output output,
-                              kiln_gl_image image);
+void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t view, kiln_output output,
+                                 kiln_gl_image image);
 /* The same for a view's colours, from its finished list of pixels. */
-void kiln_flight_return_list(kiln_flight *flight, kiln_gl *gl, uint32_t index, kiln_gl_image list);
-void kiln_flight_return_stats(kiln_flight *flight, kiln_gl *gl, uint32_t view, GLuint eye);
+void kiln_in_flight_return_list(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t index, kiln_gl_image list);
+void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t view, GLuint eye);
 /* Whether the device has finished, after waiting up to this long. */
-bool kiln_flight_has_arrived(const kiln_flight *flight, uint64_t timeout_ns);
+bool kiln_in_flight_is_done(const kiln_in_flight *in_flight, uint64_t timeout_ns);
 /* Once it has: puts the images and statistics in the drawing job. */
-void kiln_flight_unload(kiln_flight *flight, kiln_gl *gl, kiln_pixel_pool *pixels);
+void kiln_in_flight_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_pixel_pool *pixels);
 /* Counts a turn in which it was not needed. After many, it gives back its memory. */
-void kiln_flight_rest(kiln_flight *flight);
-void kiln_flight_finish(kiln_flight *flight);
+void kiln_in_flight_idle(kiln_in_flight *in_flight);
+void kiln_in_flight_finish(kiln_in_flight *in_flight);

@@ -7,7 +7,7 @@ static void draw(kiln_gl *gl, kiln_gl_image from, kiln_gl_image to, const kiln_r
 {
     char defines[32];
     snprintf(defines, sizeof defines, "#define SAMPLES %u\n", KILN_MAX(from.shape.samples, 1));
-    if (!kiln_gl_use(gl, (kiln_recipe){ .file = "shrink.frag", .defines = defines }))
+    if (!kiln_gl_use(gl, (kiln_program_key){ .file = "shrink.frag", .defines = defines }))
         return;
     if (from.shape.samples <= 1)
         glUniform2f(TEXEL_UNIFORM, 1 / (float)to.shape.width, 1 / (float)to.shape.height);
@@ -41,7 +41,7 @@ void kiln_mipmaps_draw(kiln_gl *gl, kiln_gl_image image, GLuint layer, const kil
         /* At an odd size, a level is a little less than half the one before, so a texel reaches further. */
         rect = (kiln_rect){ KILN_MAX(rect.x0 / 2 - 1, 0), KILN_MAX(rect.y0 / 2 - 1, 0), rect.x1 / 2 + 2,
                             rect.y1 / 2 + 2 };
-        if (gl->device.software && kiln_halve(image, (GLint)level, rect))
+        if (gl->device.software && kiln_mipmap_on_cpu(image, (GLint)level, rect))
             continue;
         const kiln_gl_image finer = view_level(image, layer, level - 1),
                             coarser = view_level(image, layer, level);

@@ -49,7 +49,7 @@ static void free_idle(kiln_pool *pool, uint64_t older_than)
     pool->entries.count = kept;
 }
 
-kiln_gl_image kiln_pool_take(kiln_pool *pool, kiln_image_shape shape)
+kiln_gl_image kiln_pool_acquire(kiln_pool *pool, kiln_image_shape shape)
 {
     kiln_array_for_each(pool_entry, entry, &pool->entries)
         if (!entry->taken && memcmp(&entry->image.shape, &shape, sizeof shape) == 0) {
@@ -65,7 +65,7 @@ kiln_gl_image kiln_pool_take(kiln_pool *pool, kiln_image_shape shape)
     return entry.image;
 }
 
-void kiln_pool_give(kiln_pool *pool, kiln_gl_image image)
+void kiln_pool_release(kiln_pool *pool, kiln_gl_image image)
 {
     bool orphaned = false;
     kiln_array_for_each(pool_entry, entry, &pool->entries)
@@ -83,7 +83,7 @@ void kiln_pool_age(kiln_pool *pool)
     free_idle(pool, FRAMES_KEPT);
 }
 
-void kiln_pool_shed(kiln_pool *pool)
+void kiln_pool_trim(kiln_pool *pool)
 {
     free_idle(pool, FRAMES_KEPT_WHEN_SHORT);
 }

@@ -24,15 +24,15 @@ typedef struct {
 } kiln_pool;
 
 kiln_gl_image kiln_gl_image_create(kiln_image_shape shape);
-kiln_gl_image kiln_pool_take(kiln_pool *pool, kiln_image_shape shape);
+kiln_gl_image kiln_pool_acquire(kiln_pool *pool, kiln_image_shape shape);
 /* Accepts none. */
-void kiln_pool_give(kiln_pool *pool, kiln_gl_image image);
+void kiln_pool_release(kiln_pool *pool, kiln_gl_image image);
 /* Counts a frame, and frees what has long gone unused. */
 void kiln_pool_age(kiln_pool *pool);
 /* Frees what this target was the last to use, as soon as it is given back. */
 void kiln_pool_forget(kiln_pool *pool, uint32_t target);
 /* Frees the images that the last few frames did without. */
-void kiln_pool_shed(kiln_pool *pool);
+void kiln_pool_trim(kiln_pool *pool);
 void kiln_pool_finish(kiln_pool *pool);
 
 static inline uint32_t kiln_full_levels(uint32_t width, uint32_t height)

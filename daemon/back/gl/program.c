@@ -6,7 +6,7 @@
 #define SCENE_FILE "scene/scene.frag"
 
 typedef struct kiln_built_program {
-    kiln_recipe recipe; /* it owns the defines */
+    kiln_program_key key; /* it owns the defines */
     GLuint program;
     uint32_t generation;
 } built_program;
@@ -75,29 +75,29 @@ static void report_log(char *log, const char *client_name, kiln_error *err)
     kiln_buffer_finish(&text);
 }
 
-static kiln_status write_text(const kiln_programs *programs, const kiln_recipe *recipe,
+static kiln_status write_text(const kiln_programs *programs, const kiln_program_key *key,
                               const char *client_text, kiln_buffer *text, kiln_error *err)
 {
     char tone[128];
-    snprintf(tone, sizeof tone, "tone/%s.glsl", recipe->tone ? recipe->tone : "");
+    snprintf(tone, sizeof tone, "tone/%s.glsl", key->tone ? key->tone : "");
     const bool scene =
-        strncmp(recipe->file, "scene/scene.", strlen("scene/scene.")) == 0 || recipe->variant.features;
-    if (!kiln_text_add(text, "#version 450 core\n%s", recipe->defines ? recipe->defines : "") ||
-        !add_bindings(text, scene || client_text) || (scene && !add_variant(text, &recipe->variant)))
+        strncmp(key->file, "scene/scene.", strlen("scene/scene.")) == 0 || key->variant.features;
+    if (!kiln_text_add(text, "#version 450 core\n%s", key->defines ? key->defines : "") ||
+        !add_bindings(text, scene || client_text) || (scene && !add_variant(text, &key->variant)))
         return kiln_fail_memory(err);
-    KILN_TRY(kiln_sources_expand(&programs->sources, recipe->file, tone, text, err));
+    KILN_TRY(kiln_sources_expand(&programs->sources, key->file, tone, text, err));
     return !client_text || kiln_text_add(text, "#line 1 0\n%s\n", client_text) ? KILN_OK
                                                                                : kiln_fail_memory(err);
 }
 
-GLuint kiln_shader_compile(const kiln_programs *programs, GLenum type, const kiln_recipe *recipe,
+GLuint kiln_shader_compile(const kiln_programs *programs, GLenum type, const kiln_program_key *key,
                            const char *client_name, const char *client_text, kiln_error *err)
 {
     kiln_buffer text = { 0 };
     GLuint shader = 0;
     GLint compiled = 0;
     kiln_watchdog_compiling(programs->watchdog);
-    if (!write_text(programs, recipe, client_text, &text, err)) {
+    if (!write_text(programs, key, client_text, &text, err)) {
         shader = glCreateShader(type);
         glShaderSource(shader, 1, (const char *const[]){ text.data }, NULL);
         glCompileShader(shader);
@@ -113,11 +113,11 @@ GLuint kiln_shader_compile(const kiln_programs *programs, GLenum type, const kil
     return 0;
 }
 
-static bool attach_file(const kiln_programs *programs, GLuint program, GLenum type, kiln_recipe recipe,
+static bool attach_file(const kiln_programs *programs, GLuint program, GLenum type, kiln_program_key key,
                         const char *file, kiln_error *err)
 {
-    recipe.file = file;
-    const GLuint shader = kiln_shader_compile(programs, type, &recipe, NULL, NULL, err);
+    key.file = file;
+    const GLuint shader = kiln_shader_compile(programs, type, &key, NULL, NULL, err);
     if (shader) {
         glAttachShader(program, shader);
         glDeleteShader(shader); /* once it is detached */
@@ -125,20 +125,20 @@ static bool attach_file(const kiln_programs *programs, GLuint program, GLenum ty
     return shader != 0;
 }
 
-static bool attach_all(const kiln_programs *programs, GLuint program, const kiln_recipe *recipe,
+static bool attach_all(const kiln_programs *programs, GLuint program, const kiln_program_key *key,
                        kiln_error *err)
 {
-    if (strstr(recipe->file, ".comp"))
-        return attach_file(programs, program, GL_COMPUTE_SHADER, *recipe, recipe->file, err);
-    const bool scene = strcmp(recipe->file, SCENE_FILE) == 0;
-    for (size_t stage = 0; recipe->custom && stage < KILN_STAGES; stage++)
-        if (recipe->custom->shaders[stage] && scene == (stage != KILN_STAGE_SCREEN))
-            glAttachShader(program, recipe->custom->shaders[stage]);
+    if (strstr(key->file, ".comp"))
+        return attach_file(programs, program, GL_COMPUTE_SHADER, *key, key->file, err);
+    const bool scene = strcmp(key->file, SCENE_FILE) == 0;
+    for (size_t stage = 0; key->custom && stage < KILN_STAGES; stage++)
+        if (key->custom->shaders[stage] && scene == (stage != KILN_STAGE_SCREEN))
+            glAttachShader(program, key->custom->shaders[stage]);
     const char *vertex =
-        scene && !(recipe->variant.features & KILN_WITH(LISTED)) ? "scene/scene.vert" : recipe->vertex;
-    return attach_file(programs, program, GL_VERTEX_SHADER, vertex ? *recipe : (kiln_recipe){ 0 },
+        scene && !(key->variant.features & KILN_WITH(LISTED)) ? "scene/scene.vert" : key->vertex;
+    return attach_file(programs, program, GL_VERTEX_SHADER, vertex ? *key : (kiln_program_key){ 0 },
                        vertex ? vertex : "fullscreen.vert", err) &&
-           attach_file(programs, program, GL_FRAGMENT_SHADER, *recipe, recipe->file, err);
+           attach_file(programs, program, GL_FRAGMENT_SHADER, *key, key->file, err);
 }
 
 /* A compiled shader holds megabytes that a linked program has no use for. */
@@ -151,10 +151,10 @@ static void detach_all(GLuint program)
         glDetachShader(program, shaders[i]);
 }
 
-static GLuint build(const kiln_programs *programs, const kiln_recipe *recipe, kiln_error *err)
+static GLuint build(const kiln_programs *programs, const kiln_program_key *key, kiln_error *err)
 {
     const GLuint program = glCreateProgram();
-    if (attach_all(programs, program, recipe, err)) {
+    if (attach_all(programs, program, key, err)) {
         GLint linked = 0;
         glLinkProgram(program);
         glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -169,7 +169,7 @@ static GLuint build(const kiln_programs *programs, const kiln_recipe *recipe, ki
     return 0;
 }
 
-static bool same_recipe(const kiln_recipe *a, const kiln_recipe *b)
+static bool same_key(const kiln_program_key *a, const kiln_program_key *b)
 {
     return memcmp(&a->variant, &b->variant, sizeof a->variant) == 0 && a->custom == b->custom &&
            a->tone == b->tone && strcmp(a->file, b->file) == 0 &&
@@ -179,31 +179,31 @@ static bool same_recipe(const kiln_recipe *a, const kiln_recipe *b)
 static void rebuild(const kiln_programs *programs, built_program *built)
 {
     kiln_error fault;
-    const GLuint program = build(programs, &built->recipe, &fault);
+    const GLuint program = build(programs, &built->key, &fault);
     built->generation = programs->generation;
     if (!program) {
-        fprintf(stderr, "kilnd: keeping the old %s: %s\n", built->recipe.file, fault.message);
+        fprintf(stderr, "kilnd: keeping the old %s: %s\n", built->key.file, fault.message);
         return;
     }
     glDeleteProgram(built->program);
     built->program = program;
 }
 
-bool kiln_program_use(kiln_programs *programs, const kiln_recipe *recipe, kiln_error *err)
+bool kiln_program_use(kiln_programs *programs, const kiln_program_key *key, kiln_error *err)
 {
     kiln_array_for_each(built_program, built, &programs->built) {
-        if (!same_recipe(&built->recipe, recipe))
+        if (!same_key(&built->key, key))
             continue;
         if (built->generation != programs->generation)
             rebuild(programs, built);
         glUseProgram(built->program);
         return true;
     }
-    char *defines = strdup(recipe->defines ? recipe->defines : "");
-    built_program built = { *recipe, 0, programs->generation };
-    built.recipe.defines = defines;
+    char *defines = strdup(key->defines ? key->defines : "");
+    built_program built = { *key, 0, programs->generation };
+    built.key.defines = defines;
     if (defines && kiln_array_reserve(&programs->built, 1))
-        built.program = build(programs, recipe, err);
+        built.program = build(programs, key, err);
     else
         kiln_error_format(err, KILN_ERR_MEMORY, "out of memory");
     if (built.program)
@@ -224,12 +224,12 @@ void kiln_programs_forget(kiln_programs *programs, const kiln_custom *custom)
     size_t kept = 0;
     glUseProgram(0);
     kiln_array_for_each(built_program, built, &programs->built) {
-        if (built->recipe.custom != custom) {
+        if (built->key.custom != custom) {
             programs->built.items[kept++] = *built;
             continue;
         }
         glDeleteProgram(built->program);
-        free((char *)built->recipe.defines);
+        free((char *)built->key.defines);
     }
     programs->built.count = kept;
 }

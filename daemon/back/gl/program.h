@@ -27,7 +27,7 @@ enum {
     KILN_PARAMS_BLOCK,
     KILN_POST_BLOCK,
     KILN_EYE_BLOCK,
-    KILN_PLACE_BLOCK
+    KILN_WORLD_BLOCK
 };
 
 /* A client's GLSL, compiled. Shaders with equal source share one. */
@@ -45,7 +45,7 @@ typedef struct {
     const char *tone;    /* the name of the tone operator, if it has one; a string that lasts */
     const kiln_custom *custom;
     kiln_variant variant; /* for scene/scene.frag; its `shader` is 0 */
-} kiln_recipe;
+} kiln_program_key;
 
 typedef struct {
     kiln_sources sources;
@@ -57,12 +57,12 @@ typedef struct {
 
 /* Makes the program current. False, with the reason, if it cannot be built. One that no longer builds after
  * a change in the source folder stays as it was. */
-bool kiln_program_use(kiln_programs *programs, const kiln_recipe *recipe, kiln_error *err);
+bool kiln_program_use(kiln_programs *programs, const kiln_program_key *key, kiln_error *err);
 size_t kiln_programs_count(const kiln_programs *programs);
 /* Deletes the programs made with a client's GLSL or, given NULL, those made with none. */
 void kiln_programs_forget(kiln_programs *programs, const kiln_custom *custom);
 
 /* Compiles one of our files or, with `client_text` after it, a client's source, whose errors then name
  * `client_name`. 0 on failure. */
-GLuint kiln_shader_compile(const kiln_programs *programs, GLenum type, const kiln_recipe *recipe,
+GLuint kiln_shader_compile(const kiln_programs *programs, GLenum type, const kiln_program_key *key,
                            const char *client_name, const char *client_text, kiln_error *err);

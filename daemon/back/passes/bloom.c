@@ -11,7 +11,7 @@ kiln_gl_image kiln_pass_bloom(kiln_gl *gl, const kiln_hdr *hdr)
                        peaks_known ? "#define PEAKS_KNOWN true\n" : "#define PEAKS_KNOWN false\n"))
         return KILN_NO_IMAGE;
 
-    const kiln_gl_image overflow = kiln_gl_take(gl, kiln_quarter_shape(view->width, view->height));
+    const kiln_gl_image overflow = kiln_gl_acquire(gl, kiln_quarter_shape(view->width, view->height));
     const kiln_rect covered = kiln_quarter_rect(view->covered);
     kiln_gl_target(gl, &overflow, 1, KILN_NO_IMAGE);
     kiln_gl_clear(gl, 0, 0, 0, 0, 0);
@@ -24,6 +24,6 @@ kiln_gl_image kiln_pass_bloom(kiln_gl *gl, const kiln_hdr *hdr)
     const kiln_gl_image glow =
         kiln_pyramid_blur(gl, overflow, kiln_pyramid_depth(view, settings->tone.bloom_radius), true);
     glEndConditionalRender();
-    kiln_pool_give(&gl->pool, overflow);
+    kiln_pool_release(&gl->pool, overflow);
     return glow;
 }

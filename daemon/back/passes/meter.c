@@ -1,24 +1,24 @@
 #include "passes.h"
 #include "pyramid.h"
 
-enum { MOST_TALLIES_LEFT = 256 }; /* for the one invocation that finishes the sum */
+enum { MOST_SUMS_LEFT = 256 }; /* for the one invocation that finishes the sum */
 
-#define NO_EXTREME (-131008.0F) /* as in NO_TALLY */
+#define NO_EXTREME (-131008.0F) /* as in NO_SUMS */
 #define FINE_RADIUS (1.0F / 32)
 
-static void take_tallies(kiln_gl *gl, uint32_t width, uint32_t height, kiln_gl_image out[2])
+static void take_sums(kiln_gl *gl, uint32_t width, uint32_t height, kiln_gl_image out[2])
 {
-    out[0] = kiln_gl_take(gl, kiln_quarter_shape(width, height));
-    out[1] = kiln_gl_take(gl, out[0].shape);
+    out[0] = kiln_gl_acquire(gl, kiln_quarter_shape(width, height));
+    out[1] = kiln_gl_acquire(gl, out[0].shape);
     kiln_gl_target(gl, out, 2, KILN_NO_IMAGE);
 }
 
-static void tally_blocks(kiln_gl *gl, kiln_hdr *hdr)
+static void sum_blocks(kiln_gl *gl, kiln_hdr *hdr)
 {
     const kiln_frame_view *view = hdr->view;
     const kiln_rect covered = kiln_quarter_rect(view->covered);
     const bool ready = hdr->image.texture && kiln_post_use(gl, hdr, "post/meter.frag", false, "");
-    take_tallies(gl, view->width, view->height, hdr->tally);
+    take_sums(gl, view->width, view->height, hdr->sums);
     if (!kiln_rect_is_whole(view->covered, view->width, view->height)) {
         kiln_gl_clear(gl, 0, 0, 0, 0, 0);
         kiln_gl_clear(gl, 1, NO_EXTREME, NO_EXTREME, NO_EXTREME, NO_EXTREME);
@@ -27,22 +27,22 @@ static void tally_blocks(kiln_gl *gl, kiln_hdr *hdr)
         kiln_gl_fill(gl, &covered);
 }
 
-static void give_tallies(kiln_gl *gl, const kiln_hdr *step, const kiln_hdr *first)
+static void give_sums(kiln_gl *gl, const kiln_hdr *step, const kiln_hdr *first)
 {
-    for (size_t i = 0; i < 2 && step->tally[i].texture != first->tally[i].texture; i++)
-        kiln_pool_give(&gl->pool, step->tally[i]);
+    for (size_t i = 0; i < 2 && step->sums[i].texture != first->sums[i].texture; i++)
+        kiln_pool_release(&gl->pool, step->sums[i]);
 }
 
 void kiln_pass_meter(kiln_gl *gl, kiln_hdr *hdr)
 {
-    tally_blocks(gl, hdr);
-    kiln_hdr step = { hdr->view, .tally = { hdr->tally[0], hdr->tally[1] } };
-    while (step.tally[0].shape.width * step.tally[0].shape.height > MOST_TALLIES_LEFT &&
+    sum_blocks(gl, hdr);
+    kiln_hdr step = { hdr->view, .sums = { hdr->sums[0], hdr->sums[1] } };
+    while (step.sums[0].shape.width * step.sums[0].shape.height > MOST_SUMS_LEFT &&
            kiln_post_use(gl, &step, "post/reduce.frag", false, "")) {
         const kiln_hdr finer = step;
-        take_tallies(gl, finer.tally[0].shape.width, finer.tally[0].shape.height, step.tally);
+        take_sums(gl, finer.sums[0].shape.width, finer.sums[0].shape.height, step.sums);
         kiln_gl_fill(gl, NULL);
-        give_tallies(gl, &finer, hdr);
+        give_sums(gl, &finer, hdr);
     }
     if (kiln_post_use(gl, &step, "post/adapt.comp", true, "#define ADAPTING\n")) {
         glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, kiln_object_get(gl, hdr->view->target)->eye);
@@ -51,7 +51,7 @@ void kiln_pass_meter(kiln_gl *gl, kiln_hdr *hdr)
         glMemoryBarrier(GL_UNIFORM_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT |
                         GL_BUFFER_UPDATE_BARRIER_BIT);
     }
-    give_tallies(gl, &step, hdr);
+    give_sums(gl, &step, hdr);
 
     const kiln_settings *settings = &hdr->view->settings;
     const float radii[KILN_SURROUNDS] = { settings->tone.pattanaik_radius, settings->tone.icam_radius,
@@ -59,5 +59,5 @@ void kiln_pass_meter(kiln_gl *gl, kiln_hdr *hdr)
     for (size_t i = 0; i < KILN_SURROUNDS; i++)
         if (kiln_operators[settings->tone_operator].surrounds >> i & 1)
             hdr->surrounds[i] =
-                kiln_pyramid_blur(gl, hdr->tally[0], kiln_pyramid_depth(hdr->view, radii[i]), false);
+                kiln_pyramid_blur(gl, hdr->sums[0], kiln_pyramid_depth(hdr->view, radii[i]), false);
 }

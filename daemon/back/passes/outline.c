@@ -12,9 +12,9 @@ void kiln_pass_outline(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image p
     kiln_gl_bind(0, data[KILN_DATA_IDS].texture, gl->nearest);
     const kiln_rect inner = view->outlined;
     glEnable(GL_FRAMEBUFFER_SRGB);
-    if (kiln_gl_use(gl, (kiln_recipe){ .file = "post/outline.frag" }))
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = "post/outline.frag" }))
         kiln_gl_fill(gl, &(kiln_rect){ inner.x0 - BAND_PIXELS, inner.y0 - BAND_PIXELS, inner.x1 + BAND_PIXELS,
                                        inner.y1 + BAND_PIXELS });
     glDisable(GL_FRAMEBUFFER_SRGB);
-    kiln_pool_give(&gl->pool, data[KILN_DATA_IDS]);
+    kiln_pool_release(&gl->pool, data[KILN_DATA_IDS]);
 }

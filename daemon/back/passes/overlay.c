@@ -32,15 +32,15 @@ void kiln_glyph_store(kiln_gl *gl, const kiln_glyph_op *op)
                             kiln_buffer_at(&gl->frame->uploads, op->upload));
 }
 
-static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_mark_run *run)
+static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_overlay_run *run)
 {
     char defines[64];
     snprintf(defines, sizeof defines, "#define GLYPHS %d\n#define SHAPED %d\n#define IMAGE %d\n",
-             (run->flags & (KILN_MARK_GLYPH | KILN_MARK_PICTOGRAM)) != 0,
-             (run->flags & KILN_MARK_SHAPED) != 0, run->texture != 0);
-    if (!kiln_gl_use(
-            gl,
-            (kiln_recipe){ .file = "overlay/mark.frag", .vertex = "overlay/mark.vert", .defines = defines }))
+             (run->flags & (KILN_OVERLAY_GLYPH | KILN_OVERLAY_PICTOGRAM)) != 0,
+             (run->flags & KILN_OVERLAY_SHAPED) != 0, run->texture != 0);
+    if (!kiln_gl_use(gl, (kiln_program_key){ .file = "overlay/quad.frag",
+                                             .vertex = "overlay/quad.vert",
+                                             .defines = defines }))
         return;
     glUniform2f(SIZE_UNIFORM, (float)view->width, (float)view->height);
     kiln_gl_bind(IMAGE_UNIT, kiln_object_get(gl, run->texture)->image.texture, gl->trilinear);
@@ -49,8 +49,8 @@ static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_mark_r
 
 static void draw_marks(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image onto, bool clear)
 {
-    const kiln_mark_run *runs =
-        (const kiln_mark_run *)kiln_buffer_at(&gl->frame->stream, view->mark_runs.offset);
+    const kiln_overlay_run *runs =
+        (const kiln_overlay_run *)kiln_buffer_at(&gl->frame->stream, view->mark_runs.offset);
     const size_t count = view->mark_runs.bytes / sizeof *runs;
     for (size_t i = 0; i < count; i++)
         kiln_object_refresh(gl, kiln_object_get(gl, runs[i].texture));
@@ -79,17 +79,17 @@ void kiln_pass_overlay(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image p
     }
     /* Blending can neither encode floats nor keep alpha straight, so these take a layer of their own. */
     const kiln_gl_image layer =
-        kiln_gl_take(gl, (kiln_image_shape){ GL_RGBA32F, view->width, .height = view->height });
+        kiln_gl_acquire(gl, (kiln_image_shape){ GL_RGBA32F, view->width, .height = view->height });
     if (layer.texture)
         draw_marks(gl, view, layer, true);
-    if (kiln_gl_use(
-            gl, (kiln_recipe){ .file = "overlay/merge.frag",
-                               .defines = floats ? "#define FLOATS true\n" : "#define FLOATS false\n" })) {
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = "overlay/merge.frag",
+                                            .defines = floats ? "#define FLOATS true\n"
+                                                              : "#define FLOATS false\n" })) {
         kiln_gl_target(gl, &picture, 1, KILN_NO_IMAGE);
         kiln_gl_bind(LAYER_UNIT, layer.texture, gl->nearest);
         kiln_gl_bind(PICTURE_UNIT, picture.texture, gl->nearest);
         glTextureBarrier(); /* each pixel reads only itself, which is then allowed */
         kiln_gl_fill(gl, &view->marked);
     }
-    kiln_pool_give(&gl->pool, layer);
+    kiln_pool_release(&gl->pool, layer);
 }

@@ -9,10 +9,10 @@
 typedef struct {
     const kiln_frame_view *view;
     kiln_gl_image image;
-    bool straight;          /* a client's image, which is not from the pool; a scene is premultiplied */
-    bool listed;            /* the image is the view's list of pixels, whose slots are bound */
-    bool packed;            /* it is that list, but is to be read as a picture */
-    kiln_gl_image tally[2]; /* the meter's first step, if it has run */
+    bool straight;         /* a client's image, which is not from the pool; a scene is premultiplied */
+    bool listed;           /* the image is the view's list of pixels, whose slots are bound */
+    bool packed;           /* it is that list, but is to be read as a picture */
+    kiln_gl_image sums[2]; /* the meter's first step, if it has run */
     kiln_gl_image surrounds[KILN_SURROUNDS];
 } kiln_hdr;
 
@@ -21,7 +21,7 @@ enum { KILN_DATA_DEPTH, KILN_DATA_IDS, KILN_DATA_NORMALS, KILN_DATA_IMAGES };
 /* For every pass that follows: a custom shader may read them in any. */
 void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view);
 kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view);
-/* Of the list that kiln_flight_list has written. */
+/* Of the list that kiln_in_flight_list has written. */
 kiln_gl_image kiln_pass_list(kiln_gl *gl, const kiln_frame_view *view);
 /* Into the current target, with the depth test on. */
 void kiln_pass_spread(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shaded);

@@ -14,12 +14,12 @@ static kiln_gl_image draw_scene(kiln_gl *gl, const kiln_frame_view *view)
     kiln_lights_bind(gl, view);
     const kiln_gl_image shadows = kiln_pass_shadows(gl, view),
                         scene = kiln_pass_scene(gl, view, shadows, beyond);
-    kiln_pool_give(&gl->pool, shadows);
-    kiln_pool_give(&gl->pool, beyond);
+    kiln_pool_release(&gl->pool, shadows);
+    kiln_pool_release(&gl->pool, beyond);
     return scene;
 }
 
-kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index, kiln_flight *flight)
+kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index, kiln_in_flight *in_flight)
 {
     const kiln_frame_view *view = &gl->frame->views.items[index];
     kiln_picture picture = { index,
@@ -37,25 +37,25 @@ kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index, kiln_flight *flight
             kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for the view's image");
     } else if (!view->data_only && !kiln_rect_is_empty(view->covered)) {
         if (view->list.pass.count)
-            kiln_flight_list(flight, gl, index);
+            kiln_in_flight_list(in_flight, gl, index);
         picture.hdr.image = draw_scene(gl, view);
     }
     return picture;
 }
 
-static void finish_packed(kiln_gl *gl, const kiln_picture *picture, kiln_flight *flight)
+static void finish_packed(kiln_gl *gl, const kiln_picture *picture, kiln_in_flight *in_flight)
 {
-    const kiln_list *list = &gl->lister.list;
+    const kiln_list *list = &gl->visibility.list;
     kiln_frame_view packed = *picture->hdr.view;
     packed.width = 1U << list->shift;
     packed.height = list->height;
     packed.covered = (kiln_rect){ 0, 0, (int32_t)packed.width, (int32_t)list->rows };
     const kiln_hdr hdr = { &packed, picture->hdr.image, .packed = true };
-    kiln_flight_return_list(flight, gl, picture->index,
-                            kiln_pass_finish(gl, &hdr, KILN_NO_IMAGE, KILN_OUTPUT_COLOR));
+    kiln_in_flight_return_list(in_flight, gl, picture->index,
+                               kiln_pass_finish(gl, &hdr, KILN_NO_IMAGE, KILN_OUTPUT_COLOR));
 }
 
-static void finish_colors(kiln_gl *gl, const kiln_picture *picture, kiln_flight *flight)
+static void finish_colors(kiln_gl *gl, const kiln_picture *picture, kiln_in_flight *in_flight)
 {
     const kiln_frame_view *view = picture->hdr.view;
     kiln_object *target = kiln_object_get(gl, view->target);
@@ -63,7 +63,7 @@ static void finish_colors(kiln_gl *gl, const kiln_picture *picture, kiln_flight 
     if (!color && !display && !target->image.texture)
         return;
     if (view->list.stays_packed && !view->marks.bytes && !gl->error->code) {
-        finish_packed(gl, picture, flight);
+        finish_packed(gl, picture, in_flight);
         return;
     }
     const kiln_gl_image glow = kiln_pass_bloom(gl, &picture->hdr);
@@ -76,16 +76,16 @@ static void finish_colors(kiln_gl *gl, const kiln_picture *picture, kiln_flight 
         target->stale = (kiln_rect){ 0, 0, (int32_t)view->width, (int32_t)view->height };
     }
     if (color)
-        kiln_flight_return_image(flight, gl, picture->index, KILN_OUTPUT_COLOR, bytes);
+        kiln_in_flight_return_image(in_flight, gl, picture->index, KILN_OUTPUT_COLOR, bytes);
     else
-        kiln_pool_give(&gl->pool, bytes);
+        kiln_pool_release(&gl->pool, bytes);
     if (display)
-        kiln_flight_return_image(flight, gl, picture->index, KILN_OUTPUT_DISPLAY,
-                                 kiln_pass_finish(gl, &picture->hdr, glow, KILN_OUTPUT_DISPLAY));
-    kiln_pool_give(&gl->pool, glow);
+        kiln_in_flight_return_image(in_flight, gl, picture->index, KILN_OUTPUT_DISPLAY,
+                                    kiln_pass_finish(gl, &picture->hdr, glow, KILN_OUTPUT_DISPLAY));
+    kiln_pool_release(&gl->pool, glow);
 }
 
-void kiln_picture_end(kiln_gl *gl, kiln_picture *picture, kiln_flight *flight)
+void kiln_picture_end(kiln_gl *gl, kiln_picture *picture, kiln_in_flight *in_flight)
 {
     kiln_hdr *hdr = &picture->hdr;
     const kiln_frame_view *view = hdr->view;
@@ -93,21 +93,23 @@ void kiln_picture_end(kiln_gl *gl, kiln_picture *picture, kiln_flight *flight)
         kiln_pass_effect(gl, hdr, picture->data[KILN_DATA_DEPTH]);
     if (view->metered)
         kiln_pass_meter(gl, hdr);
-    finish_colors(gl, picture, flight);
+    finish_colors(gl, picture, in_flight);
     if (view->outputs & KILN_OUTPUT_HDR)
-        kiln_flight_return_image(flight, gl, picture->index, KILN_OUTPUT_HDR, kiln_pass_resolve(gl, hdr));
+        kiln_in_flight_return_image(in_flight, gl, picture->index, KILN_OUTPUT_HDR,
+                                    kiln_pass_resolve(gl, hdr));
     for (uint32_t i = 0; i < KILN_DATA_IMAGES; i++) {
         if (view->outputs & KILN_OUTPUT_DEPTH << i)
-            kiln_flight_return_image(flight, gl, picture->index, KILN_OUTPUT_DEPTH << i, picture->data[i]);
+            kiln_in_flight_return_image(in_flight, gl, picture->index, KILN_OUTPUT_DEPTH << i,
+                                        picture->data[i]);
         else
-            kiln_pool_give(&gl->pool, picture->data[i]);
+            kiln_pool_release(&gl->pool, picture->data[i]);
     }
     if (view->outputs & KILN_OUTPUT_STATS)
-        kiln_flight_return_stats(flight, gl, picture->index, kiln_object_get(gl, view->target)->eye);
+        kiln_in_flight_return_stats(in_flight, gl, picture->index, kiln_object_get(gl, view->target)->eye);
 
-    kiln_pool_give(&gl->pool, hdr->straight ? KILN_NO_IMAGE : hdr->image);
-    for (size_t i = 0; i < KILN_LENGTH(hdr->tally); i++)
-        kiln_pool_give(&gl->pool, hdr->tally[i]);
+    kiln_pool_release(&gl->pool, hdr->straight ? KILN_NO_IMAGE : hdr->image);
+    for (size_t i = 0; i < KILN_LENGTH(hdr->sums); i++)
+        kiln_pool_release(&gl->pool, hdr->sums[i]);
     for (size_t i = 0; i < KILN_SURROUNDS; i++)
-        kiln_pool_give(&gl->pool, hdr->surrounds[i]);
+        kiln_pool_release(&gl->pool, hdr->surrounds[i]);
 }

@@ -11,6 +11,6 @@ typedef struct {
 } kiln_picture;
 
 /* The passes that draw geometry. */
-kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index, kiln_flight *flight);
+kiln_picture kiln_picture_begin(kiln_gl *gl, uint32_t index, kiln_in_flight *in_flight);
 /* The passes over pixels, and the read-backs. Each is skipped unless an output needs it. */
-void kiln_picture_end(kiln_gl *gl, kiln_picture *picture, kiln_flight *flight);
+void kiln_picture_end(kiln_gl *gl, kiln_picture *picture, kiln_in_flight *in_flight);

@@ -1,7 +1,7 @@
 /* post.c: what the passes after the scene have in common. */
 #include "passes.h"
 
-enum { SOURCE_UNIT, FIRST_TALLY_UNIT, FIRST_SURROUND_UNIT = 4 };
+enum { SOURCE_UNIT, FIRST_SUMS_UNIT, FIRST_SURROUND_UNIT = 4 };
 
 bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with_operator,
                    const char *defines)
@@ -26,12 +26,12 @@ bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with
     kiln_gl_uniforms(gl, KILN_POST_BLOCK, view->post_uniforms, sizeof(kiln_post_uniforms));
     glBindBufferBase(GL_UNIFORM_BUFFER, KILN_EYE_BLOCK, kiln_object_get(gl, view->target)->eye);
     kiln_gl_bind(SOURCE_UNIT, hdr->image.texture, gl->nearest);
-    for (GLuint i = 0; i < KILN_LENGTH(hdr->tally); i++)
-        kiln_gl_bind(FIRST_TALLY_UNIT + i, hdr->tally[i].texture, gl->nearest);
+    for (GLuint i = 0; i < KILN_LENGTH(hdr->sums); i++)
+        kiln_gl_bind(FIRST_SUMS_UNIT + i, hdr->sums[i].texture, gl->nearest);
     for (GLuint i = 0; op->surrounds && i < KILN_SURROUNDS; i++)
         kiln_gl_bind(FIRST_SURROUND_UNIT + i, hdr->surrounds[i].texture, gl->linear);
     return kiln_gl_use(
-        gl, (kiln_recipe){ .file = file, .defines = text, .tone = with_operator ? op->name : NULL });
+        gl, (kiln_program_key){ .file = file, .defines = text, .tone = with_operator ? op->name : NULL });
 }
 
 kiln_image_shape kiln_quarter_shape(uint32_t width, uint32_t height)

@@ -13,9 +13,9 @@ uint32_t kiln_pyramid_depth(const kiln_frame_view *view, float radius)
 
 static kiln_gl_image draw_level(kiln_gl *gl, kiln_image_shape shape, const char *file, const char *defines)
 {
-    const kiln_gl_image level = kiln_gl_take(gl, shape);
+    const kiln_gl_image level = kiln_gl_acquire(gl, shape);
     kiln_gl_target(gl, &level, 1, KILN_NO_IMAGE);
-    if (kiln_gl_use(gl, (kiln_recipe){ .file = file, .defines = defines }))
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = file, .defines = defines }))
         kiln_gl_fill(gl, NULL);
     return level;
 }
@@ -37,9 +37,9 @@ kiln_gl_image kiln_pyramid_blur(kiln_gl *gl, kiln_gl_image quarter, uint32_t dep
         kiln_gl_bind(1, levels[k].texture, gl->nearest);
         blurred = draw_level(gl, levels[k].shape, "post/up.frag",
                              glow && k > FIRST_LEVEL ? "#define ADDING true\n" : "#define ADDING false\n");
-        kiln_pool_give(&gl->pool, coarser);
+        kiln_pool_release(&gl->pool, coarser);
         if (k > FIRST_LEVEL)
-            kiln_pool_give(&gl->pool, levels[k]);
+            kiln_pool_release(&gl->pool, levels[k]);
     }
     return blurred;
 }

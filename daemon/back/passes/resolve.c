@@ -5,7 +5,7 @@ static kiln_gl_image resolve(kiln_gl *gl, const kiln_hdr *hdr, bool for_effect)
 {
     const kiln_frame_view *view = hdr->view;
     const kiln_gl_image out =
-        kiln_gl_take(gl, (kiln_image_shape){ GL_RGBA32F, view->width, .height = view->height });
+        kiln_gl_acquire(gl, (kiln_image_shape){ GL_RGBA32F, view->width, .height = view->height });
     kiln_gl_target(gl, &out, 1, KILN_NO_IMAGE);
     if (!kiln_rect_is_whole(view->covered, view->width, view->height))
         kiln_gl_clear(gl, 0, 0, 0, 0, 0);
@@ -26,8 +26,8 @@ void kiln_pass_effect(kiln_gl *gl, kiln_hdr *hdr, kiln_gl_image depth)
     const kiln_frame_view *view = hdr->view;
     const kiln_gl_image input = resolve(gl, hdr, true);
     if (!hdr->straight)
-        kiln_pool_give(&gl->pool, hdr->image);
-    hdr->image = kiln_gl_take(gl, input.shape);
+        kiln_pool_release(&gl->pool, hdr->image);
+    hdr->image = kiln_gl_acquire(gl, input.shape);
     hdr->straight = hdr->listed = false;
 
     kiln_gl_target(gl, &hdr->image, 1, KILN_NO_IMAGE);
@@ -36,8 +36,8 @@ void kiln_pass_effect(kiln_gl *gl, kiln_hdr *hdr, kiln_gl_image depth)
     glBindTextures(0, KILN_MAP_COUNT, NULL);
     kiln_gl_bind(0, input.texture, gl->linear);
     kiln_gl_bind(1, depth.texture, gl->nearest);
-    if (kiln_gl_use(gl, (kiln_recipe){ .file = "post/effect.frag",
-                                       .custom = kiln_object_get(gl, view->effect)->custom }))
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = "post/effect.frag",
+                                            .custom = kiln_object_get(gl, view->effect)->custom }))
         kiln_gl_fill(gl, NULL);
-    kiln_pool_give(&gl->pool, input);
+    kiln_pool_release(&gl->pool, input);
 }

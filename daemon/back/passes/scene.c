@@ -21,7 +21,7 @@ void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view)
 static void draw_sky(kiln_gl *gl, const kiln_frame_view *view)
 {
     kiln_gl_bind(0, kiln_object_get(gl, view->environment)->image.texture, gl->around);
-    if (kiln_gl_use(gl, (kiln_recipe){ .file = "scene/sky.frag" }))
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = "scene/sky.frag" }))
         kiln_gl_fill(gl, NULL);
 }
 
@@ -43,7 +43,7 @@ static void draw_planar_shadow(kiln_gl *gl, const kiln_frame_view *view)
 static kiln_gl_image copy_behind(kiln_gl *gl, kiln_gl_image color)
 {
     const uint32_t width = color.shape.width, height = color.shape.height;
-    const kiln_gl_image behind = kiln_gl_take(
+    const kiln_gl_image behind = kiln_gl_acquire(
         gl, (kiln_image_shape){ GL_RGBA16F, width, height, .levels = kiln_full_levels(width, height) });
     glDisable(GL_BLEND);
     kiln_image_copy(gl, color, behind);
@@ -95,10 +95,10 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     if (view->list.alone)
         return listed;
 
-    const kiln_gl_image color = kiln_gl_take(
+    const kiln_gl_image color = kiln_gl_acquire(
         gl, (kiln_image_shape){ GL_RGBA16F, view->width, view->height, .samples = view->samples });
     const GLenum depth_format = view->plane.count ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
-    const kiln_gl_image depth = kiln_gl_take(
+    const kiln_gl_image depth = kiln_gl_acquire(
         gl, (kiln_image_shape){ depth_format, view->width, view->height, .samples = view->samples });
     kiln_gl_target(gl, &color, 1, depth);
     kiln_gl_clear_depth(gl);
@@ -107,7 +107,7 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     kiln_gl_clear(gl, 0, 0, 0, 0, 0);
     if (listed.texture)
         kiln_pass_spread(gl, view, listed);
-    kiln_pool_give(&gl->pool, listed);
+    kiln_pool_release(&gl->pool, listed);
     kiln_gl_bind(KILN_BEHIND_UNIT, beyond.texture, gl->nearest);
     kiln_draws_issue(gl, pass, 0, pass->solid);
     if (view->background == KILN_BACKGROUND_ENVIRONMENT)
@@ -122,7 +122,7 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
         const kiln_gl_image behind = copy_behind(gl, color);
         kiln_gl_target(gl, &color, 1, depth);
         kiln_draws_issue(gl, pass, first_glass, pass->count);
-        kiln_pool_give(&gl->pool, behind);
+        kiln_pool_release(&gl->pool, behind);
     }
     if (view->wires.count)
         draw_wires(gl, view);
@@ -130,6 +130,6 @@ kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_
     if (view->late.count)
         draw_late_sprites(gl, view, color, depth);
     glDisable(GL_BLEND);
-    kiln_pool_give(&gl->pool, depth);
+    kiln_pool_release(&gl->pool, depth);
     return color;
 }

@@ -11,7 +11,7 @@ kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view)
     const uint32_t size = view->settings.shadow_size,
                    layers = view->shadow_count == 1 ? 1 : (view->shadow_count + 3) / 4 * 4;
     const kiln_gl_image maps =
-        kiln_gl_take(gl, (kiln_image_shape){ GL_DEPTH_COMPONENT32F, size, size, .layers = layers });
+        kiln_gl_acquire(gl, (kiln_image_shape){ GL_DEPTH_COMPONENT32F, size, size, .layers = layers });
     for (uint32_t i = 0; maps.texture && i < view->shadow_count; i++) {
         const kiln_pass *pass = &gl->frame->shadows.items[view->first_shadow + i];
         kiln_gl_target_layer(gl, GL_DEPTH_ATTACHMENT, maps.texture, 0, (GLint)i, size);

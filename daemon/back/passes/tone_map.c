@@ -20,7 +20,7 @@ static void draw(kiln_gl *gl, const kiln_hdr *hdr, form as, bool glow, kiln_rect
              KILN_BOOL(hdr->view->background == KILN_BACKGROUND_COLOR),
              KILN_BOOL(settings->debug_view == KILN_DEBUG_LUMINANCE),
              KILN_BOOL(settings->debug_view == KILN_DEBUG_OVERFLOW));
-    if (!kiln_post_use(gl, hdr, "post/finish.frag", true, defines))
+    if (!kiln_post_use(gl, hdr, "post/tone_map.frag", true, defines))
         return;
     if (glow)
         glUniform1f(GLOW_GAIN_UNIFORM,
@@ -85,12 +85,12 @@ static form form_for(const kiln_gl *gl, const kiln_hdr *hdr, kiln_output output)
 
 static kiln_gl_image widen(kiln_gl *gl, kiln_gl_image wide, kiln_image_shape shape)
 {
-    const kiln_gl_image picture = kiln_gl_take(gl, shape);
+    const kiln_gl_image picture = kiln_gl_acquire(gl, shape);
     kiln_gl_target(gl, &picture, 1, KILN_NO_IMAGE);
     kiln_gl_bind(0, wide.texture, gl->nearest);
-    if (kiln_gl_use(gl, (kiln_recipe){ .file = "post/widen.frag" }))
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = "post/widen.frag" }))
         kiln_gl_fill(gl, NULL);
-    kiln_pool_give(&gl->pool, wide);
+    kiln_pool_release(&gl->pool, wide);
     return picture;
 }
 
@@ -100,7 +100,7 @@ kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image g
     const form as = form_for(gl, hdr, output);
     const kiln_image_shape shape = { kiln_gl_format_of(kiln_output_format(output)).stored, view->width,
                                      .height = view->height };
-    kiln_gl_image out = kiln_gl_take(
+    kiln_gl_image out = kiln_gl_acquire(
         gl, as == WIDE ? (kiln_image_shape){ KILN_WIDE_FORMAT, (view->width + 3) / 4, .height = view->height }
                        : shape);
     kiln_gl_target(gl, &out, 1, KILN_NO_IMAGE);

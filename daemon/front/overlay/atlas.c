@@ -35,11 +35,11 @@ static kiln_status find_room(kiln_atlas *atlas, kiln_glyph *glyph, kiln_error *e
     return KILN_OK;
 }
 
-static kiln_status upload(kiln_atlas *atlas, kiln_glyph_form form, kiln_frame *frame, kiln_job *job,
+static kiln_status upload(kiln_atlas *atlas, kiln_glyph_variant variant, kiln_frame *frame, kiln_job *job,
                           kiln_glyph *glyph, kiln_error *err)
 {
     const size_t offset = frame->uploads.size;
-    if (!kiln_glyph_draw(form, &glyph->box, &frame->uploads))
+    if (!kiln_glyph_draw(variant, &glyph->box, &frame->uploads))
         return kiln_fail_memory(err);
     if (!glyph->box.width)
         return KILN_OK;
@@ -52,17 +52,17 @@ static kiln_status upload(kiln_atlas *atlas, kiln_glyph_form form, kiln_frame *f
     return KILN_OK;
 }
 
-kiln_status kiln_atlas_find(kiln_atlas *atlas, kiln_glyph_form form, kiln_frame *frame, kiln_job *job,
+kiln_status kiln_atlas_find(kiln_atlas *atlas, kiln_glyph_variant variant, kiln_frame *frame, kiln_job *job,
                             kiln_glyph *out, kiln_error *err)
 {
-    const kiln_table_key key = kiln_glyph_key(form);
+    const kiln_table_key key = kiln_glyph_key(variant);
     const kiln_glyph *known = kiln_table_find(&atlas->glyphs, key);
     *out = known ? *known : (kiln_glyph){ 0 };
     if (known)
         return KILN_OK;
     if (atlas->glyphs.items.size / sizeof(kiln_glyph) == MOST_GLYPHS)
         return kiln_fail(err, KILN_ERR_LIMIT, "the frame has more than %d different glyphs", MOST_GLYPHS);
-    KILN_TRY(upload(atlas, form, frame, job, out, err));
+    KILN_TRY(upload(atlas, variant, frame, job, out, err));
     return kiln_table_add(&atlas->glyphs, key, out, sizeof *out) ? KILN_OK : kiln_fail_memory(err);
 }
 

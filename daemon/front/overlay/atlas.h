@@ -16,7 +16,7 @@ typedef struct {
 } kiln_atlas;
 
 /* A new glyph adds an op to the frame. KILN_ERR_LIMIT if there is no room for it. */
-kiln_status kiln_atlas_find(kiln_atlas *atlas, kiln_glyph_form form, kiln_frame *frame, kiln_job *job,
+kiln_status kiln_atlas_find(kiln_atlas *atlas, kiln_glyph_variant variant, kiln_frame *frame, kiln_job *job,
                             kiln_glyph *out, kiln_error *err);
 /* Leaves it empty, and ready for use again. */
 void kiln_atlas_finish(kiln_atlas *atlas);

@@ -7,8 +7,8 @@ void kiln_canvas_begin(kiln_canvas *canvas, uint32_t width, uint32_t height)
 {
     canvas->size[0] = (float)width;
     canvas->size[1] = (float)height;
-    canvas->marked = (kiln_rect){ 0 };
-    kiln_array_clear(&canvas->marks);
+    canvas->bounds = (kiln_rect){ 0 };
+    kiln_array_clear(&canvas->quads);
     kiln_array_clear(&canvas->runs);
 }
 
@@ -33,48 +33,50 @@ kiln_rect kiln_canvas_clip(const kiln_canvas *canvas, const float anchor[2], con
                         within(roundf(x + clip[2]), width), within(roundf(y + clip[3]), height) };
 }
 
-void kiln_canvas_mark(kiln_canvas *canvas, kiln_mark *mark, kiln_rect area, kiln_rect clip, uint32_t texture)
+void kiln_canvas_add(kiln_canvas *canvas, kiln_overlay_quad *added, kiln_rect area, kiln_rect clip,
+                     uint32_t texture)
 {
     area = (kiln_rect){ KILN_MAX(area.x0, clip.x0), KILN_MAX(area.y0, clip.y0), KILN_MIN(area.x1, clip.x1),
                         KILN_MIN(area.y1, clip.y1) };
-    if (kiln_rect_is_empty(area) || !mark->color[3])
+    if (kiln_rect_is_empty(area) || !added->color[3])
         return;
-    memcpy(mark->area, (uint16_t[]){ area.x0, area.y0, area.x1, area.y1 }, sizeof mark->area);
+    memcpy(added->area, (uint16_t[]){ area.x0, area.y0, area.x1, area.y1 }, sizeof added->area);
     const size_t runs = canvas->runs.count;
-    kiln_mark_run *run = runs ? &canvas->runs.items[runs - 1] : NULL;
+    kiln_overlay_run *run = runs ? &canvas->runs.items[runs - 1] : NULL;
     if ((!run || (texture && run->texture && texture != run->texture)) &&
         (run = kiln_array_push(&canvas->runs)))
-        run->first = canvas->marks.count;
-    kiln_mark *added = run ? kiln_array_grow(&canvas->marks, 1) : NULL;
-    if (!added) {
+        run->first = canvas->quads.count;
+    kiln_overlay_quad *copy = run ? kiln_array_grow(&canvas->quads, 1) : NULL;
+    if (!copy) {
         kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
         return;
     }
-    *added = *mark;
+    *copy = *added;
     run->count++;
-    run->flags |= mark->flags;
+    run->flags |= added->flags;
     run->texture = texture ? texture : run->texture;
-    canvas->marked = kiln_rect_join(canvas->marked, area);
+    canvas->bounds = kiln_rect_join(canvas->bounds, area);
 }
 
 /* Returns its bounds, and whether they are all that there is to its shape. Anchors and pivots are rounded to
  * whole pixels, so that what is centred stays sharp. */
-static bool place(const kiln_canvas *canvas, const kiln_quad *quad, kiln_mark *mark, kiln_rect *bounds)
+static bool place(const kiln_canvas *canvas, const kiln_quad *quad, kiln_overlay_quad *added,
+                  kiln_rect *bounds)
 {
     const float turn = fmodf(quad->rotation_deg, 360) * (float)(M_PI / 180), cosine = cosf(turn),
                 sine = sinf(turn);
-    float *half = mark->half_size, to_middle[2];
+    float *half = added->half_size, to_middle[2];
     for (size_t i = 0; i < 2; i++) {
         half[i] = fmaxf((i ? quad->height : quad->width) + roundf(quad->stretch[i] * canvas->size[i]), 0) / 2;
         const float to_pivot = quad->pivot[i] * 2 * half[i];
         const bool rounds = turn == 0 && 2 * half[i] == roundf(2 * half[i]);
         to_middle[i] = half[i] - (rounds ? roundf(to_pivot) : to_pivot);
-        mark->origin[i] = roundf(quad->anchor[i] * canvas->size[i]) + (i ? quad->y : quad->x);
+        added->origin[i] = roundf(quad->anchor[i] * canvas->size[i]) + (i ? quad->y : quad->x);
     }
-    mark->axis[0] = cosine;
-    mark->axis[1] = sine;
-    const float x = mark->origin[0] += cosine * to_middle[0] - sine * to_middle[1];
-    const float y = mark->origin[1] += sine * to_middle[0] + cosine * to_middle[1];
+    added->axis[0] = cosine;
+    added->axis[1] = sine;
+    const float x = added->origin[0] += cosine * to_middle[0] - sine * to_middle[1];
+    const float y = added->origin[1] += sine * to_middle[0] + cosine * to_middle[1];
     const float blur = turn == 0 ? 0 : 1, across = fabsf(cosine) * half[0] + fabsf(sine) * half[1] + blur,
                 down = fabsf(sine) * half[0] + fabsf(cosine) * half[1] + blur;
     const float edges[] = { floorf(x - across), floorf(y - down), ceilf(x + across), ceilf(y + down) };
@@ -88,23 +90,23 @@ void kiln_canvas_quad(kiln_canvas *canvas, const kiln_quad *quad)
     static const float ones[] = { 1, 1, 1, 1 }, whole[] = { 0, 0, 1, 1 };
     const kiln_resource *image = kiln_handles_find(&canvas->store->handles, quad->texture.id, KILN_KIND_ANY);
     const bool white = image && !(quad->flags & KILN_QUAD_LITERAL) && kiln_is_all_zero(quad->color);
-    kiln_mark mark = { .radius = quad->radius_px, .border = quad->border_px };
+    kiln_overlay_quad added = { .radius = quad->radius_px, .border = quad->border_px };
     kiln_rect bounds;
-    const bool plain = place(canvas, quad, &mark, &bounds) && mark.radius == 0 && mark.border == 0;
-    mark.flags = (plain ? 0 : KILN_MARK_SHAPED) | (image ? KILN_MARK_IMAGE : 0) |
-                 (quad->flags & KILN_QUAD_NEAREST ? KILN_MARK_NEAREST : 0);
-    kiln_color_to_bytes(white ? ones : quad->color, mark.color);
-    memcpy(mark.uv, kiln_is_all_zero(quad->uv) ? whole : quad->uv, sizeof mark.uv);
-    if (mark.half_size[0] > 0 && mark.half_size[1] > 0)
-        kiln_canvas_mark(canvas, &mark, bounds, kiln_canvas_clip(canvas, quad->anchor, quad->clip),
-                         image ? image->device_id : 0);
+    const bool plain = place(canvas, quad, &added, &bounds) && added.radius == 0 && added.border == 0;
+    added.flags = (plain ? 0 : KILN_OVERLAY_SHAPED) | (image ? KILN_OVERLAY_IMAGE : 0) |
+                  (quad->flags & KILN_QUAD_NEAREST ? KILN_OVERLAY_NEAREST : 0);
+    kiln_color_to_bytes(white ? ones : quad->color, added.color);
+    memcpy(added.uv, kiln_is_all_zero(quad->uv) ? whole : quad->uv, sizeof added.uv);
+    if (added.half_size[0] > 0 && added.half_size[1] > 0)
+        kiln_canvas_add(canvas, &added, bounds, kiln_canvas_clip(canvas, quad->anchor, quad->clip),
+                        image ? image->device_id : 0);
 }
 
 void kiln_canvas_end(kiln_canvas *canvas, kiln_frame_view *view)
 {
-    view->marked = canvas->marked;
-    if (canvas->marks.count && !canvas->error.code &&
-        !(kiln_frame_stream_copy(canvas->frame, canvas->marks.items, kiln_array_bytes(&canvas->marks),
+    view->marked = canvas->bounds;
+    if (canvas->quads.count && !canvas->error.code &&
+        !(kiln_frame_stream_copy(canvas->frame, canvas->quads.items, kiln_array_bytes(&canvas->quads),
                                  &view->marks) &&
           kiln_frame_stream_copy(canvas->frame, canvas->runs.items, kiln_array_bytes(&canvas->runs),
                                  &view->mark_runs)))
@@ -115,7 +117,7 @@ void kiln_canvas_finish(kiln_canvas *canvas)
 {
     kiln_typesetter_finish(&canvas->setter);
     kiln_atlas_finish(&canvas->atlas);
-    kiln_array_finish(&canvas->marks);
+    kiln_array_finish(&canvas->quads);
     kiln_array_finish(&canvas->runs);
     kiln_array_finish(&canvas->paragraphs);
 }

@@ -15,9 +15,9 @@ typedef struct {
     kiln_job *job;
     float size[2];
     kiln_error error;
-    KILN_ARRAY(kiln_mark) marks;
-    KILN_ARRAY(kiln_mark_run) runs;
-    kiln_rect marked;
+    KILN_ARRAY(kiln_overlay_quad) quads;
+    KILN_ARRAY(kiln_overlay_run) runs;
+    kiln_rect bounds;
     KILN_ARRAY(kiln_paragraph) paragraphs; /* scratch: those of one text */
 } kiln_canvas;
 
@@ -36,7 +36,8 @@ void kiln_canvas_finish(kiln_canvas *canvas);
 /* The pixels that a clip from this anchor leaves of the canvas. */
 kiln_rect kiln_canvas_clip(const kiln_canvas *canvas, const float anchor[2], const float clip[4]);
 /* Gives the mark its area, and adds it unless that is empty. */
-void kiln_canvas_mark(kiln_canvas *canvas, kiln_mark *mark, kiln_rect area, kiln_rect clip, uint32_t texture);
+void kiln_canvas_add(kiln_canvas *canvas, kiln_overlay_quad *added, kiln_rect area, kiln_rect clip,
+                     uint32_t texture);
 void kiln_color_to_bytes(const float color[4], uint8_t out[4]);
 
 static inline bool kiln_is_all_zero(const float values[4])

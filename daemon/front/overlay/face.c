@@ -68,7 +68,7 @@ kiln_status kiln_font_define(kiln_fonts *fonts, const kiln_change *change, kiln_
         kiln_resource_release(font);
         return status;
     }
-    kiln_resource_weigh(&font->base, sizeof *font + desc->byte_count);
+    kiln_resource_set_bytes(&font->base, sizeof *font + desc->byte_count);
     kiln_resource_publish(change, &font->base, desc->label);
     return KILN_OK;
 }

@@ -12,13 +12,13 @@ static const float shade[] = { 0, 0, 0, 0.75F }, faint[] = { 1, 1, 1, 0.25F },
 
 void kiln_draw_stats(kiln_canvas *canvas, const kiln_history *history, float scale, float above_px)
 {
-    const kiln_tally *tally = &history->shown;
-    const double frames = KILN_MAX(tally->frames, 1);
+    const kiln_frame_totals *totals = &history->shown;
+    const double frames = KILN_MAX(totals->frames, 1);
     char lines[256];
     snprintf(lines, sizeof lines,
              "frames/s %10.1f\nfront ms %10.2f\nback ms %11.2f\ndevice ms %9.2f\ndraws %13u\ntriangles %9u",
-             tally->span_ms > 0 ? 1000 * frames / tally->span_ms : 0, tally->front_ms / frames,
-             tally->back_ms / frames, tally->wait_ms / frames, tally->draws, tally->triangles);
+             totals->span_ms > 0 ? 1000 * frames / totals->span_ms : 0, totals->front_ms / frames,
+             totals->back_ms / frames, totals->wait_ms / frames, totals->draws, totals->triangles);
     kiln_text text = { .flags = KILN_TEXT_MONO,
                        .x = -MARGIN * scale,
                        .y = -above_px - MARGIN * scale,

@@ -16,13 +16,13 @@ typedef struct {
     uint32_t frames;
     double span_ms, front_ms, back_ms, wait_ms;
     uint32_t draws, triangles; /* of the last */
-} kiln_tally;
+} kiln_frame_totals;
 
 typedef struct {
     kiln_lag lags[KILN_HISTORY_FRAMES]; /* a ring */
     uint64_t count;
     double last_done_ms;
-    kiln_tally running, shown; /* the second changes seldom enough to be read */
+    kiln_frame_totals running, shown; /* the second changes seldom enough to be read */
 } kiln_history;
 
 void kiln_history_add(kiln_history *history, const kiln_timings *timings);

@@ -129,7 +129,7 @@ static kiln_status draw_views(kiln_overlay *overlay, const kiln_view_array *view
         kiln_canvas_begin(canvas, out->width, out->height);
         draw_items(overlay, view->target);
         counted.draws += canvas->runs.count;
-        counted.triangles += 2 * canvas->marks.count;
+        counted.triangles += 2 * canvas->quads.count;
         draw_gauges(canvas, view->target, &out->settings);
         kiln_canvas_end(canvas, out);
     }

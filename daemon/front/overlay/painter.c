@@ -29,13 +29,13 @@ void kiln_paint_rect(kiln_painter *painter, kiln_rect rect, const uint8_t color[
 }
 
 /* NULL if memory runs out. */
-static const shape *find_shape(kiln_painter *painter, kiln_glyph_form form)
+static const shape *find_shape(kiln_painter *painter, kiln_glyph_variant variant)
 {
-    const shape *known = kiln_table_find(&painter->glyphs, kiln_glyph_key(form));
+    const shape *known = kiln_table_find(&painter->glyphs, kiln_glyph_key(variant));
     shape drawn = { .offset = painter->shapes.size };
-    if (known || !kiln_glyph_draw(form, &drawn.place, &painter->shapes))
+    if (known || !kiln_glyph_draw(variant, &drawn.place, &painter->shapes))
         return known;
-    return kiln_table_add(&painter->glyphs, kiln_glyph_key(form), &drawn, sizeof drawn);
+    return kiln_table_add(&painter->glyphs, kiln_glyph_key(variant), &drawn, sizeof drawn);
 }
 
 void kiln_paint_line(kiln_painter *painter, const kiln_text_line *line, int x, int y, kiln_rect clip,
@@ -45,8 +45,8 @@ void kiln_paint_line(kiln_painter *painter, const kiln_text_line *line, int x, i
         const kiln_placed_glyph *placed = &painter->setter->glyphs.items[line->first + i];
         const int steps = (int)lrintf(placed->x * KILN_GLYPH_PHASES), phase = steps & (KILN_GLYPH_PHASES - 1);
         const shape *glyph =
-            find_shape(painter, (kiln_glyph_form){ placed->face, placed->glyph,
-                                                   (uint16_t)(painter->type.size_px * 64), 0, phase });
+            find_shape(painter, (kiln_glyph_variant){ placed->face, placed->glyph,
+                                                      (uint16_t)(painter->type.size_px * 64), 0, phase });
         if (!glyph)
             return;
         const kiln_glyph_box place = glyph->place;
@@ -57,7 +57,7 @@ void kiln_paint_line(kiln_painter *painter, const kiln_text_line *line, int x, i
                  column++) {
                 const size_t texel = glyph->offset + ((size_t)(row - top) * place.width + column - left) * 4;
                 const int cover = ((const uint8_t *)painter->shapes.data)[texel + 3];
-                /* Pale text is made heavier, as in shaders/overlay/mark.frag. */
+                /* Pale text is made heavier, as in shaders/overlay/quad.frag. */
                 blend(painter->pixels + ((size_t)row * painter->width + column) * 4, color,
                       cover + cover * (255 - cover) / 512);
             }

@@ -21,16 +21,16 @@ static float set_size(FT_Face face, uint32_t size)
 }
 
 /* Into the face's slot. Light hinting moves edges only up and down, so the shaper's advances hold. */
-static bool render(FT_Face face, kiln_glyph_form form)
+static bool render(FT_Face face, kiln_glyph_variant variant)
 {
     FT_GlyphSlot slot = face->glyph;
-    if (FT_Load_Glyph(face, form.glyph,
+    if (FT_Load_Glyph(face, variant.glyph,
                       FT_LOAD_TARGET_LIGHT | (FT_HAS_COLOR(face) ? FT_LOAD_COLOR : FT_LOAD_NO_BITMAP)))
         return false;
     if (slot->format != FT_GLYPH_FORMAT_OUTLINE)
         return slot->format == FT_GLYPH_FORMAT_BITMAP && slot->bitmap.pixel_mode == FT_PIXEL_MODE_BGRA;
     FT_BBox bounds;
-    FT_Outline_Translate(&slot->outline, form.phase * 64 / KILN_GLYPH_PHASES, 0);
+    FT_Outline_Translate(&slot->outline, variant.phase * 64 / KILN_GLYPH_PHASES, 0);
     FT_Outline_Get_CBox(&slot->outline, &bounds);
     return KILN_MAX(bounds.xMax, bounds.yMax) < MOST_REACH_PX * 64 &&
            KILN_MIN(bounds.xMin, bounds.yMin) > -MOST_REACH_PX * 64 &&
@@ -78,14 +78,14 @@ static void thicken(const uint8_t *glyph, const kiln_glyph_box *place, float by,
         }
 }
 
-bool kiln_glyph_draw(kiln_glyph_form form, kiln_glyph_box *place, kiln_buffer *pixels)
+bool kiln_glyph_draw(kiln_glyph_variant variant, kiln_glyph_box *place, kiln_buffer *pixels)
 {
     *place = (kiln_glyph_box){ 0 };
-    FT_GlyphSlot slot = form.face->outlines->glyph;
-    const float scale = set_size(form.face->outlines, form.size);
-    if (scale == 0 || !render(form.face->outlines, form) || !slot->bitmap.width || !slot->bitmap.rows)
+    FT_GlyphSlot slot = variant.face->outlines->glyph;
+    const float scale = set_size(variant.face->outlines, variant.size);
+    if (scale == 0 || !render(variant.face->outlines, variant) || !slot->bitmap.width || !slot->bitmap.rows)
         return true;
-    const int margin = (form.outline + 63) / 64;
+    const int margin = (variant.outline + 63) / 64;
     const float most = (float)(SIDE - 2 * margin);
     *place = (kiln_glyph_box){ (int16_t)lroundf((float)slot->bitmap_left * scale),
                                (int16_t)lroundf((float)-slot->bitmap_top * scale),
@@ -103,7 +103,7 @@ bool kiln_glyph_draw(kiln_glyph_form form, kiln_glyph_box *place, kiln_buffer *p
     uint8_t *out = kiln_buffer_append(pixels, NULL, grown_bytes + bytes);
     if (!out || !copy_pixels(&slot->bitmap, place, out + grown_bytes))
         return false;
-    thicken(out + grown_bytes, place, (float)form.outline / 64, margin, out);
+    thicken(out + grown_bytes, place, (float)variant.outline / 64, margin, out);
     pixels->size -= bytes;
     *place = grown;
     return true;

@@ -79,28 +79,28 @@ static void draw_line(kiln_canvas *canvas, const block *b, const kiln_text_line 
     const float phases = b->type.size_px > MOST_PHASED_PX ? 1 : KILN_GLYPH_PHASES;
     if (y + reach < (float)b->clip.y0 || y - reach > (float)b->clip.y1)
         return;
-    kiln_glyph_form form = { .size = (uint16_t)(b->type.size_px * 64),
-                             .outline = (uint16_t)lroundf(outline_px * 64) };
+    kiln_glyph_variant variant = { .size = (uint16_t)(b->type.size_px * 64),
+                                   .outline = (uint16_t)lroundf(outline_px * 64) };
     for (uint32_t i = 0; i < line->count && !canvas->error.code; i++) {
         const kiln_placed_glyph *placed = &canvas->setter.glyphs.items[line->first + i];
         if (x + placed->x + reach < (float)b->clip.x0 || x + placed->x - reach > (float)b->clip.x1)
             continue;
         const long steps = lrintf(placed->x * phases) * (long)(KILN_GLYPH_PHASES / phases);
-        form.face = placed->face;
-        form.glyph = placed->glyph;
-        form.phase = steps & (KILN_GLYPH_PHASES - 1);
+        variant.face = placed->face;
+        variant.glyph = placed->glyph;
+        variant.phase = steps & (KILN_GLYPH_PHASES - 1);
         kiln_glyph glyph;
-        if (kiln_atlas_find(&canvas->atlas, form, canvas->frame, canvas->job, &glyph, &canvas->error))
+        if (kiln_atlas_find(&canvas->atlas, variant, canvas->frame, canvas->job, &glyph, &canvas->error))
             return;
-        const int32_t left = (int32_t)((long)x + (steps - form.phase) / KILN_GLYPH_PHASES) + glyph.box.left;
+        const int32_t left =
+            (int32_t)((long)x + (steps - variant.phase) / KILN_GLYPH_PHASES) + glyph.box.left;
         const int32_t top = (int32_t)y + (int32_t)lrintf(placed->y) + glyph.box.top;
-        kiln_mark mark = { .color = { color[0], color[1], color[2], color[3] },
-                           .flags = glyph.box.in_color ? KILN_MARK_PICTOGRAM : KILN_MARK_GLYPH,
-                           .page = glyph.page,
-                           .origin = { (float)(left - glyph.x), (float)(top - glyph.y) } };
-        kiln_canvas_mark(canvas, &mark,
-                         (kiln_rect){ left, top, left + glyph.box.width, top + glyph.box.height }, b->clip,
-                         0);
+        kiln_overlay_quad added = { .color = { color[0], color[1], color[2], color[3] },
+                                    .flags = glyph.box.in_color ? KILN_OVERLAY_PICTOGRAM : KILN_OVERLAY_GLYPH,
+                                    .page = glyph.page,
+                                    .origin = { (float)(left - glyph.x), (float)(top - glyph.y) } };
+        kiln_canvas_add(canvas, &added,
+                        (kiln_rect){ left, top, left + glyph.box.width, top + glyph.box.height }, b->clip, 0);
     }
 }
 

@@ -84,7 +84,7 @@ static kiln_status measure_models(group_resource *group, kiln_error *err)
         if (model->base.kind != KILN_KIND_MODEL)
             continue;
         const kiln_status own =
-            model->version == layer->store->geometry_version ? KILN_OK : kiln_model_settle(model, err);
+            model->version == layer->store->geometry_version ? KILN_OK : kiln_model_refresh(model, err);
         box now = own ? BOX_EMPTY : model->bounds;
         now.min[3] = model->unbounded;
         if (!all4((now.min == size[i].min) & (now.max == size[i].max)))
@@ -95,7 +95,7 @@ static kiln_status measure_models(group_resource *group, kiln_error *err)
     return status;
 }
 
-kiln_status kiln_group_settle(group_resource *group, kiln_error *err)
+kiln_status kiln_group_refresh(group_resource *group, kiln_error *err)
 {
     kiln_layer *layer = group->layer;
     const uint64_t version = layer->store->geometry_version;
@@ -126,7 +126,7 @@ static kiln_status read_group(group_resource *group, const kiln_change *change, 
                              "entity %zu has a pose or a parent, which none in a group may", i + 1);
     if (!kiln_array_resize(&group->sizes, layer->held.count))
         return kiln_fail_memory(err);
-    return kiln_group_settle(group, err);
+    return kiln_group_refresh(group, err);
 }
 
 kiln_status kiln_group_define(const kiln_change *change, kiln_error *err)
@@ -137,8 +137,9 @@ kiln_status kiln_group_define(const kiln_change *change, kiln_error *err)
         kiln_resource_release(group);
         return status;
     }
-    kiln_resource_weigh(&group->base, group->layer->body.size + kiln_array_bytes(&group->layer->entities) +
-                                          kiln_array_bytes(&group->order) + kiln_array_bytes(&group->boxes));
+    kiln_resource_set_bytes(&group->base,
+                            group->layer->body.size + kiln_array_bytes(&group->layer->entities) +
+                                kiln_array_bytes(&group->order) + kiln_array_bytes(&group->boxes));
     kiln_resource_publish(change, &group->base, NULL);
     return KILN_OK;
 }

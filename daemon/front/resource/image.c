@@ -28,7 +28,7 @@ kiln_status kiln_texture_define(const kiln_change *change, kiln_error *err)
         return kiln_fail_memory(err);
     op->texture = texture->desc =
         (kiln_texture_desc){ 0, desc->width, desc->height, desc->format, desc->flags, NULL, NULL };
-    kiln_resource_weigh(&texture->base, sizeof *texture + bytes);
+    kiln_resource_set_bytes(&texture->base, sizeof *texture + bytes);
     kiln_resource_publish(change, &texture->base, desc->label);
     return KILN_OK;
 }
@@ -60,7 +60,7 @@ kiln_status kiln_environment_define(const kiln_change *change, kiln_error *err)
     if (!environment)
         return kiln_fail_memory(err);
     op->panorama = panorama ? panorama->base.device_id : 0;
-    kiln_resource_weigh(environment, bytes);
+    kiln_resource_set_bytes(environment, bytes);
     kiln_resource_publish(change, environment, desc->label);
     return KILN_OK;
 }
@@ -105,7 +105,7 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
         target->overrides = kiln_overrides_default();
     if (sampled)
         op->texture = (kiln_texture_desc){ .width = desc->width, .height = desc->height };
-    kiln_resource_weigh(&target->base, bytes);
+    kiln_resource_set_bytes(&target->base, bytes);
     kiln_target_publish(change, target);
     return KILN_OK;
 }

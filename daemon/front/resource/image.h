@@ -20,7 +20,7 @@ typedef struct {
     float scale; /* of the display that it is on; 0 if it is on none */
 
     /* The server's. */
-    struct kiln_pane *pane; /* NULL unless it is a window */
+    struct kiln_window_target *window_target; /* NULL unless it is a window */
     kiln_pacer pacer;
     uint64_t paced_frame; /* the last that moved the pacer on */
 } target_resource;

@@ -27,7 +27,8 @@ typedef struct {
     map_shape shapes[KILN_MAP_COUNT];
 } material_sample;
 
-uint32_t kiln_material_motion_find(const kiln_material_motion *motion, const material_resource *material)
+uint32_t kiln_material_animation_find(const kiln_material_animation *motion,
+                                      const material_resource *material)
 {
     const uint32_t place = material ? material->moved_as : 0;
     return place && place <= motion->materials.count &&
@@ -36,10 +37,10 @@ uint32_t kiln_material_motion_find(const kiln_material_motion *motion, const mat
                : 0;
 }
 
-bool kiln_material_motion_prepend(kiln_material_motion *motion, const kiln_channel *channel,
-                                  material_resource *material)
+bool kiln_material_animation_prepend(kiln_material_animation *motion, const kiln_channel *channel,
+                                     material_resource *material)
 {
-    if (!kiln_material_motion_find(motion, material)) {
+    if (!kiln_material_animation_find(motion, material)) {
         if (!kiln_array_append(&motion->materials, &(moved_material){ .original = material }, 1))
             return false;
         material->moved_as = motion->materials.count;
@@ -53,7 +54,7 @@ bool kiln_material_motion_prepend(kiln_material_motion *motion, const kiln_chann
     return true;
 }
 
-size_t kiln_material_motion_effort(const kiln_material_motion *motion)
+size_t kiln_material_animation_effort(const kiln_material_animation *motion)
 {
     return motion->materials.count * EFFORT_OF_A_COPY + motion->channels.count;
 }
@@ -85,7 +86,7 @@ static void shape_map(kiln_map *map, const map_shape *shape)
            (f4){ c, -s, s, c } * (f4){ shape->scale[0], shape->scale[0], shape->scale[1], shape->scale[1] });
 }
 
-static void play(const kiln_material_motion *motion, const moved_material *moved, const kiln_rig *rig,
+static void play(const kiln_material_animation *motion, const moved_material *moved, const kiln_rig *rig,
                  kiln_moment moment, material_resource *copy)
 {
     material_sample sample = { moved->original->desc, .emissive_strength = 1 };
@@ -120,8 +121,8 @@ static void blend(material_resource *a, const material_resource *b, float share)
     a->variant.maps_transformed |= b->variant.maps_transformed;
 }
 
-bool kiln_material_motion_pose(const kiln_material_motion *motion, const kiln_rig *rig, const kiln_pose *pose,
-                               kiln_material_array *copies)
+bool kiln_material_animation_pose(const kiln_material_animation *motion, const kiln_rig *rig,
+                                  const kiln_pose *pose, kiln_material_array *copies)
 {
     kiln_array_for_each(const moved_material, moved, &motion->materials) {
         material_resource *copy = kiln_array_grow(copies, 1), next;
@@ -136,12 +137,12 @@ bool kiln_material_motion_pose(const kiln_material_motion *motion, const kiln_ri
     return true;
 }
 
-size_t kiln_material_motion_bytes(const kiln_material_motion *motion)
+size_t kiln_material_animation_bytes(const kiln_material_animation *motion)
 {
     return kiln_array_bytes(&motion->materials) + kiln_array_bytes(&motion->channels);
 }
 
-void kiln_material_motion_finish(kiln_material_motion *motion)
+void kiln_material_animation_finish(kiln_material_animation *motion)
 {
     kiln_array_finish(&motion->materials);
     kiln_array_finish(&motion->channels);

@@ -9,17 +9,18 @@
 typedef struct {
     KILN_ARRAY(struct kiln_moved_material) materials;
     KILN_ARRAY(struct kiln_material_channel) channels;
-} kiln_material_motion;
+} kiln_material_animation;
 
 /* Adds a channel that comes before those already added. False if memory runs out. */
-bool kiln_material_motion_prepend(kiln_material_motion *motion, const kiln_channel *channel,
-                                  material_resource *material);
+bool kiln_material_animation_prepend(kiln_material_animation *motion, const kiln_channel *channel,
+                                     material_resource *material);
 /* A material's place among the moved ones, counted from 1, or 0. Ask before another motion is built. */
-uint32_t kiln_material_motion_find(const kiln_material_motion *motion, const material_resource *material);
+uint32_t kiln_material_animation_find(const kiln_material_animation *motion,
+                                      const material_resource *material);
 /* What posing one entity costs, in the units of KILN_MAX_POSED. */
-size_t kiln_material_motion_effort(const kiln_material_motion *motion);
+size_t kiln_material_animation_effort(const kiln_material_animation *motion);
 /* Appends a material_resource to `copies` for each moved material. False if memory runs out. */
-bool kiln_material_motion_pose(const kiln_material_motion *motion, const kiln_rig *rig, const kiln_pose *pose,
-                               kiln_material_array *copies);
-size_t kiln_material_motion_bytes(const kiln_material_motion *motion);
-void kiln_material_motion_finish(kiln_material_motion *motion);
+bool kiln_material_animation_pose(const kiln_material_animation *motion, const kiln_rig *rig,
+                                  const kiln_pose *pose, kiln_material_array *copies);
+size_t kiln_material_animation_bytes(const kiln_material_animation *motion);
+void kiln_material_animation_finish(kiln_material_animation *motion);

@@ -63,7 +63,7 @@ static void indices_changed(mesh_resource *mesh, size_t first, size_t count)
 /* On a GPU the copy is kept current. A software driver needs one only if a target takes the gpu path. */
 static void mesh_changed(mesh_resource *mesh, const kiln_change *change)
 {
-    mesh->settled = mesh->uploaded = false;
+    mesh->is_fresh = mesh->uploaded = false;
     change->store->geometry_version++;
     if (!change->store->registry->device.software)
         kiln_mesh_upload(mesh, change->frame, change->job); /* if this fails, the first draw tries again */
@@ -97,7 +97,7 @@ static bool resize(mesh_resource *mesh, const kiln_mesh_shape *shape)
         memset((char *)plan[i].array->items + used, 0, plan[i].padding * item_bytes);
         bytes += used;
     }
-    kiln_resource_weigh(&mesh->base, bytes);
+    kiln_resource_set_bytes(&mesh->base, bytes);
 
     for (size_t i = mesh->index_count; !indexed && i < indices; i++)
         mesh->indices.items[i] = i;
@@ -201,9 +201,9 @@ kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err)
     return KILN_OK;
 }
 
-kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err)
+kiln_status kiln_mesh_refresh(mesh_resource *mesh, kiln_error *err)
 {
-    if (!mesh->settled) {
+    if (!mesh->is_fresh) {
         mesh->bounds = BOX_EMPTY;
         mesh->greatest_index = 0;
         kiln_array_for_each(vertex_block, block, &mesh->vertex_blocks)
@@ -212,7 +212,7 @@ kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err)
             mesh->greatest_index = KILN_MAX(mesh->greatest_index, block->greatest);
         if (!kiln_deform_prepare(mesh))
             return kiln_fail_memory(err);
-        mesh->settled = true;
+        mesh->is_fresh = true;
         mesh->edition++;
     }
     if (mesh->index_count && mesh->greatest_index >= mesh->shape.vertex_count)

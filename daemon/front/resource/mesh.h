@@ -33,8 +33,8 @@ typedef struct {
     uint32_t morph_stride;    /* 3, 6 or 9: a position, then a normal, then a tangent */
     size_t stale_morphs[2];   /* the bytes that the device lacks: from and to */
 
-    /* Over all the blocks; kiln_mesh_settle brings them up to date. */
-    bool settled;
+    /* Over all the blocks; kiln_mesh_refresh brings them up to date. */
+    bool is_fresh;
     uint64_t edition; /* how often it has been settled */
     box bounds;
     uint32_t greatest_index;
@@ -62,6 +62,6 @@ kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err);
 kiln_status kiln_mesh_reshape(const kiln_change *change, kiln_error *err);
 
 /* Fails if a resize has left an index out of range. */
-kiln_status kiln_mesh_settle(mesh_resource *mesh, kiln_error *err);
+kiln_status kiln_mesh_refresh(mesh_resource *mesh, kiln_error *err);
 /* Adds the ops that bring the device's copy up to date. False if memory runs out. */
 bool kiln_mesh_upload(mesh_resource *mesh, kiln_frame *frame, kiln_job *job);

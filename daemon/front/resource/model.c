@@ -14,7 +14,7 @@ static void finish(kiln_resource *resource)
     kiln_array_finish(&model->parts);
     kiln_array_finish(&model->rest);
     kiln_array_finish(&model->rest_data.units);
-    kiln_material_motion_finish(&model->material_motion);
+    kiln_material_animation_finish(&model->material_animation);
     kiln_rig_finish(&model->rig);
     kiln_world_destroy(model->world);
 }
@@ -37,18 +37,18 @@ static bool read_parts(kiln_store *store, const kiln_model_desc *desc, model_res
     return part != NULL;
 }
 
-static bool read_material_motion(model_resource *model)
+static bool read_material_animation(model_resource *model)
 {
     const kiln_rig *rig = &model->rig;
     for (size_t i = rig->clip_ends[rig->clip_count]; i-- > 0;) {
         const kiln_channel *channel = &rig->channels[i];
         if (channel->property == KILN_PROPERTY_MATERIAL &&
-            !kiln_material_motion_prepend(&model->material_motion, channel,
-                                          model->parts.items[channel->target - 1].material))
+            !kiln_material_animation_prepend(&model->material_animation, channel,
+                                             model->parts.items[channel->target - 1].material))
             return false;
     }
     kiln_array_for_each(model_part, part, &model->parts)
-        part->moved_material = kiln_material_motion_find(&model->material_motion, part->material);
+        part->moved_material = kiln_material_animation_find(&model->material_animation, part->material);
     return true;
 }
 
@@ -112,7 +112,7 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
         KILN_TRY(check_maps(change->store, desc, err));
     }
     KILN_TRY(kiln_rig_init(&next.rig, desc, err));
-    if (read_parts(change->store, desc, &next) && read_material_motion(&next))
+    if (read_parts(change->store, desc, &next) && read_material_animation(&next))
         model = change->live ? change->live
                              : kiln_resource_create(change->store, KILN_KIND_MODEL, sizeof *model, finish);
     if (!model) {
@@ -124,9 +124,9 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
     *model = next;
     change->store->geometry_version += change->live != NULL;
     change->store->most_parts = KILN_MAX(change->store->most_parts, desc->part_count);
-    kiln_resource_weigh(&model->base, sizeof *model + kiln_array_bytes(&model->parts) + model->rig.bytes +
-                                          kiln_material_motion_bytes(&model->material_motion) +
-                                          desc->part_count * sizeof(kiln_part_pose));
+    kiln_resource_set_bytes(&model->base, sizeof *model + kiln_array_bytes(&model->parts) + model->rig.bytes +
+                                              kiln_material_animation_bytes(&model->material_animation) +
+                                              desc->part_count * sizeof(kiln_part_pose));
     kiln_resource_publish(change, &model->base, desc->label);
     return KILN_OK;
 }
@@ -198,23 +198,23 @@ static kiln_status check_part(const model_resource *model, const model_part *par
     return KILN_OK;
 }
 
-kiln_status kiln_model_settle(model_resource *model, kiln_error *err)
+kiln_status kiln_model_refresh(model_resource *model, kiln_error *err)
 {
     model->unbounded = false;
     model->triangles = 0;
     kiln_array_for_each(model_part, part, &model->parts) {
-        KILN_TRY(kiln_mesh_settle(part->mesh, err));
+        KILN_TRY(kiln_mesh_refresh(part->mesh, err));
         KILN_TRY(check_part(model, part, err));
         model->triangles += isinf(part->max_px) ? part->mesh->index_count / 3 : 0;
         model->unbounded |= part->mesh->index_count && part->mesh->shape.flags & KILN_MESH_NO_CULL;
     }
     if (model->world)
-        KILN_TRY(kiln_world_settle(model->world, model, err));
+        KILN_TRY(kiln_world_refresh(model->world, model, err));
     kiln_poser *poser = &model->base.store->registry->poser;
     model->rest.count = model->rest_data.units.count = 0;
     if (!kiln_poser_begin(poser, &model->rig, &(kiln_pose){ 0 }))
         return kiln_fail_memory(err);
-    kiln_poser_settle(poser);
+    kiln_poser_solve(poser);
     if (!kiln_model_pose(model, poser, &model->rest, &model->rest_data, &model->bounds))
         return kiln_fail_memory(err);
     model->version = model->base.store->geometry_version;

@@ -9,14 +9,14 @@ typedef struct {
     material_resource *material; /* may be NULL */
     uint32_t node, first_bone, first_morph;
     float min_px, max_px;    /* the second may be infinite */
-    uint32_t moved_material; /* its place in the model's material_motion, from 1; 0 if no clip moves it */
+    uint32_t moved_material; /* its place in the model's material_animation, from 1; 0 if no clip moves it */
 } model_part;
 
 typedef struct {
     kiln_resource base;
     KILN_ARRAY(model_part) parts;
     kiln_rig rig;
-    kiln_material_motion material_motion;
+    kiln_material_animation material_animation;
     struct kiln_world *world; /* may be NULL */
     bool has_levels;
     uint64_t defined_at; /* the serial of the last layer read by then */
@@ -32,7 +32,7 @@ typedef struct {
 
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err);
 /* Brings the pose at rest up to date, and fails if a mesh cannot be drawn. */
-kiln_status kiln_model_settle(model_resource *model, kiln_error *err);
+kiln_status kiln_model_refresh(model_resource *model, kiln_error *err);
 /* Adds a kiln_part_pose to `parts` for each part of a settled model, from a settled poser. `bounds` is in the
  * model's space. False if memory runs out. */
 bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_part_pose_array *parts,

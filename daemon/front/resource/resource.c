@@ -16,7 +16,7 @@ void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void 
         store->newest->newer = resource;
     store->newest = resource;
     store->count++;
-    kiln_resource_weigh(resource, size);
+    kiln_resource_set_bytes(resource, size);
     return resource;
 }
 
@@ -56,7 +56,7 @@ void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, c
         kiln_handles_put(&change->store->handles, change->handle, resource->kind, resource);
 }
 
-void kiln_resource_weigh(kiln_resource *resource, size_t bytes)
+void kiln_resource_set_bytes(kiln_resource *resource, size_t bytes)
 {
     kiln_registry *registry = resource->store->registry;
     resource->store->bytes += bytes - resource->bytes;
@@ -81,7 +81,7 @@ void kiln_resource_release(void *any)
     if (resource->finish)
         resource->finish(resource);
     kiln_registry_discard_id(resource->store->registry, resource->device_id);
-    kiln_resource_weigh(resource, 0);
+    kiln_resource_set_bytes(resource, 0);
     *(resource->newer ? &resource->newer->older : &resource->store->newest) = resource->older;
     if (resource->older)
         resource->older->newer = resource->newer;

@@ -69,7 +69,7 @@ uint32_t kiln_registry_take_id(kiln_registry *registry);
 void kiln_registry_discard_id(kiln_registry *registry, uint32_t id);
 /* Hands its reference to the change's handle, if that is new. */
 void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, const char *label);
-void kiln_resource_weigh(kiln_resource *resource, size_t bytes);
+void kiln_resource_set_bytes(kiln_resource *resource, size_t bytes);
 /* The resource of a checked handle, with one more reference; NULL for 0. */
 void *kiln_resource_hold(kiln_store *store, uint64_t handle);
 /* Accepts NULL. */

@@ -13,7 +13,7 @@ void kiln_world_destroy(kiln_world *world)
     if (!world)
         return;
     EACH_ARRAY(kiln_array_finish, world);
-    kiln_layer_destroy(world->decor);
+    kiln_layer_destroy(world->sprite_layer);
     free(world);
 }
 
@@ -125,11 +125,11 @@ static kiln_status read_cells(kiln_world *world, kiln_error *err)
         world->loose.items[surface] = false;
     }
     for (size_t i = 0; i < sights; i++) {
-        const kiln_span sight = world->sights.items[i];
-        if (!sight.first || !fits(sight, cells + 1))
+        const kiln_span seen = world->sights.items[i];
+        if (!seen.first || !fits(seen, cells + 1))
             return kiln_fail(err, KILN_ERR_INVALID,
-                             "sights[%zu] has %u cells from %u, but they go from 1 to %zu", i, sight.count,
-                             sight.first, cells);
+                             "sights[%zu] has %u cells from %u, but they go from 1 to %zu", i, seen.count,
+                             seen.first, cells);
     }
     bool *has_parent = calloc(world->splits.count + 1, sizeof *has_parent);
     const kiln_status status = has_parent ? check_splits(world, has_parent, err) : kiln_fail_memory(err);
@@ -206,15 +206,17 @@ static kiln_status read_all(kiln_world *world, const kiln_change *change, kiln_e
     KILN_TRY(read_grid(world, body, err));
     if (body->sprites.size)
         KILN_TRY(kiln_layer_keep(change->store, KILN_RECORD_SPRITE, body->sprites, body->sprite_stride,
-                                 &world->decor, err));
-    return kiln_world_settle(world, change->live, err);
+                                 &world->sprite_layer, err));
+    return kiln_world_refresh(world, change->live, err);
 }
 
 static size_t weigh(kiln_world *world)
 {
     if (!world)
         return 0;
-    size_t bytes = world->decor ? world->decor->body.size + kiln_array_bytes(&world->decor->sprites) : 0;
+    size_t bytes = world->sprite_layer
+                       ? world->sprite_layer->body.size + kiln_array_bytes(&world->sprite_layer->sprites)
+                       : 0;
 #define ADD_BYTES(array) (bytes += kiln_array_bytes(array))
     EACH_ARRAY(ADD_BYTES, world);
     return bytes;
@@ -224,21 +226,21 @@ kiln_status kiln_world_define(const kiln_change *change, kiln_error *err)
 {
     model_resource *model = change->live;
     kiln_array_for_each(model_part, part, &model->parts)
-        KILN_TRY(kiln_mesh_settle(part->mesh, err));
+        KILN_TRY(kiln_mesh_refresh(part->mesh, err));
     kiln_world *world = calloc(1, sizeof *world);
     const kiln_status status = world ? read_all(world, change, err) : kiln_fail_memory(err);
     if (status) {
         kiln_world_destroy(world);
         return status;
     }
-    kiln_resource_weigh(&model->base, model->base.bytes - weigh(model->world) + weigh(world));
+    kiln_resource_set_bytes(&model->base, model->base.bytes - weigh(model->world) + weigh(world));
     kiln_world_destroy(model->world);
     model->world = world;
     change->store->geometry_version++;
     return KILN_OK;
 }
 
-kiln_status kiln_world_settle(kiln_world *world, const model_resource *model, kiln_error *err)
+kiln_status kiln_world_refresh(kiln_world *world, const model_resource *model, kiln_error *err)
 {
     uint64_t editions = 0;
     kiln_array_for_each(const model_part, part, &model->parts)

@@ -18,8 +18,8 @@ typedef struct kiln_world {
     KILN_ARRAY(kiln_portal) portals;
     KILN_ARRAY(kiln_probe) probes;
     KILN_ARRAY(world_part) parts;
-    KILN_ARRAY(bool) loose;   /* a byte for each surface: it is in no cell, and so is never hidden */
-    struct kiln_layer *decor; /* its sprites */
+    KILN_ARRAY(bool) loose;          /* a byte for each surface: it is in no cell, and so is never hidden */
+    struct kiln_layer *sprite_layer; /* its sprites */
     uint32_t grid_size[3];
     f4 grid_origin, grid_step;
     kiln_probe mean_probe; /* for places where the grid has only solid */
@@ -30,7 +30,7 @@ typedef struct kiln_world {
 
 kiln_status kiln_world_define(const kiln_change *change, kiln_error *err);
 /* Follows the model's meshes, which are settled, and fails if one has become too short. */
-kiln_status kiln_world_settle(kiln_world *world, const model_resource *model, kiln_error *err);
+kiln_status kiln_world_refresh(kiln_world *world, const model_resource *model, kiln_error *err);
 /* Accepts NULL. */
 void kiln_world_destroy(kiln_world *world);
 

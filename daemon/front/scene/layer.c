@@ -87,7 +87,7 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
         if (!model)
             return KILN_ERR_INVALID; /* not reached: kiln_read_item has said why */
         if (model->version != layer->store->geometry_version)
-            KILN_TRY(blame_entity(kiln_model_settle(model, err), first + i, err));
+            KILN_TRY(blame_entity(kiln_model_refresh(model, err), first + i, err));
         material_resource *material =
             entity.material.id ? kiln_handles_find(handles, entity.material.id, KILN_KIND_MATERIAL) : NULL;
         if (!kiln_layer_use(layer, material) ||
@@ -99,7 +99,7 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
         if (model->world && !note_world(layer, first + i - 1))
             return kiln_fail_memory(err);
         if (!is_still(&entity))
-            KILN_TRY(blame_entity(kiln_posing_note(layer, &entity, err), first + i, err));
+            KILN_TRY(blame_entity(kiln_layer_note_pose(layer, &entity, err), first + i, err));
     }
     return KILN_OK;
 }
@@ -127,7 +127,7 @@ static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kil
         group_resource *group = kiln_handles_find(&layer->store->handles, handle.id, KILN_KIND_GROUP);
         if (group->base.ranked_in == layer->serial)
             return kiln_fail(err, KILN_ERR_INVALID, "group %zu is in the frame already", first + i);
-        KILN_TRY(kiln_group_settle(group, err));
+        KILN_TRY(kiln_group_refresh(group, err));
         if (!use_all(layer, group->layer) || !kiln_layer_use(layer, group) ||
             !kiln_array_append(&layer->groups, &group, 1))
             return kiln_fail_memory(err);
@@ -137,15 +137,15 @@ static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kil
 }
 
 /* Once its entities have their places. */
-static kiln_status add_decor(kiln_layer *layer, kiln_error *err)
+static kiln_status add_world_sprites(kiln_layer *layer, kiln_error *err)
 {
     kiln_array_for_each(const uint32_t, index, &layer->worlds) {
         const layer_entity *entity = &layer->entities.items[*index];
-        const kiln_layer *decor = entity->model->world->decor;
+        const kiln_layer *sprite_layer = entity->model->world->sprite_layer;
         const affine placed = kiln_layer_place(layer, entity);
-        if (decor)
-            KILN_TRY(use_all(layer, decor) ? kiln_sprites_copy(layer, decor, &placed, err)
-                                           : kiln_fail_memory(err));
+        if (sprite_layer)
+            KILN_TRY(use_all(layer, sprite_layer) ? kiln_sprites_copy(layer, sprite_layer, &placed, err)
+                                                  : kiln_fail_memory(err));
     }
     return KILN_OK;
 }
@@ -169,7 +169,7 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_er
     case KILN_RECORD_ENTITY: return read_entities(layer, record, err);
     case KILN_RECORD_GROUP: return read_groups(layer, record, err);
     case KILN_RECORD_JOINT:
-    case KILN_RECORD_WEIGHT: return kiln_posing_read_edits(layer, record, err);
+    case KILN_RECORD_WEIGHT: return kiln_layer_read_pose_edits(layer, record, err);
     case KILN_RECORD_SPRITE:
     case KILN_RECORD_LINE: return kiln_sprites_read(layer, record, err);
     case KILN_RECORD_LIGHT:
@@ -182,8 +182,8 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_er
 
 kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err)
 {
-    KILN_TRY(kiln_posing_settle(layer, err));
-    return add_decor(layer, err);
+    KILN_TRY(kiln_layer_pose(layer, err));
+    return add_world_sprites(layer, err);
 }
 
 kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob items, uint32_t stride,
@@ -221,21 +221,21 @@ void kiln_layer_refresh(kiln_layer *layer)
     layer->worlds.count = 0;
     kiln_array_for_each(layer_entity, entity, &layer->entities) {
         const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
-        const bool drawable = entity->model->version == version || !kiln_model_settle(entity->model, NULL);
+        const bool drawable = entity->model->version == version || !kiln_model_refresh(entity->model, NULL);
         entity->bounds = drawable ? bounds_at_rest(entity->model, &given) : BOX_EMPTY;
         layer->bounds = box_join(layer->bounds, entity->bounds);
         if (drawable && entity->model->world)
             note_world(layer, entity - (layer_entity *)layer->entities.items);
     }
-    if (kiln_posing_settle(layer, NULL))
+    if (kiln_layer_pose(layer, NULL))
         leave_out_posed(layer);
     kiln_array_for_each(group_resource *const, group, &layer->groups) {
-        kiln_group_settle(*group, NULL);
+        kiln_group_refresh(*group, NULL);
         layer->bounds = box_join(layer->bounds, (*group)->layer->bounds);
     }
 }
 
-void kiln_layer_let_go(kiln_layer *layer)
+void kiln_layer_release_resources(kiln_layer *layer)
 {
     kiln_array_for_each(kiln_resource *, resource, &layer->held)
         kiln_resource_release(*resource);
@@ -246,7 +246,7 @@ void kiln_layer_destroy(kiln_layer *layer)
 {
     if (!layer)
         return;
-    kiln_layer_let_go(layer);
+    kiln_layer_release_resources(layer);
     EACH_ARRAY(kiln_array_finish, layer);
     kiln_buffer_finish(&layer->body);
     free(layer);

@@ -75,7 +75,7 @@ bool kiln_layer_use(kiln_layer *layer, void *resource);
 /* Follows the changes to meshes and models since it was read. What can no longer be drawn is left out. */
 void kiln_layer_refresh(kiln_layer *layer);
 /* Releases what it holds, after which it must not be drawn. */
-void kiln_layer_let_go(kiln_layer *layer);
+void kiln_layer_release_resources(kiln_layer *layer);
 /* Accepts NULL. */
 void kiln_layer_destroy(kiln_layer *layer);
 

@@ -82,34 +82,35 @@ static bool alter(material_resource *material, const kiln_kept_override *kept)
 }
 
 /* Each has its own allocation, since items point at it. */
-static altered *next_copy(kiln_restyler *restyler)
+static altered *next_copy(kiln_override_cache *override_cache)
 {
-    if (restyler->used == restyler->copies.count) {
+    if (override_cache->used == override_cache->copies.count) {
         altered *copy = calloc(1, sizeof *copy);
-        if (!copy || !kiln_array_append(&restyler->copies, &copy, 1)) {
+        if (!copy || !kiln_array_append(&override_cache->copies, &copy, 1)) {
             free(copy);
             return NULL;
         }
     }
-    return restyler->copies.items[restyler->used++];
+    return override_cache->copies.items[override_cache->used++];
 }
 
-static altered *latest_copy(const kiln_restyler *restyler, const material_resource *original)
+static altered *latest_copy(const kiln_override_cache *override_cache, const material_resource *original)
 {
-    altered *copy =
-        original->latest_copy < restyler->used ? restyler->copies.items[original->latest_copy] : NULL;
+    altered *copy = original->latest_copy < override_cache->used
+                        ? override_cache->copies.items[original->latest_copy]
+                        : NULL;
     return copy && copy->original == original ? copy : NULL;
 }
 
-static material_resource *copy_for(kiln_restyler *restyler, const kiln_store *owner,
+static material_resource *copy_for(kiln_override_cache *override_cache, const kiln_store *owner,
                                    material_resource *original, uint32_t id)
 {
-    altered *latest = latest_copy(restyler, original);
+    altered *latest = latest_copy(override_cache, original);
     for (altered *copy = latest; copy; copy = copy->earlier)
         if (copy->id == id && copy->owner == owner)
             return &copy->material;
-    original->latest_copy = restyler->used;
-    altered *copy = next_copy(restyler);
+    original->latest_copy = override_cache->used;
+    altered *copy = next_copy(override_cache);
     if (!copy)
         return NULL;
     kiln_named_value_array values = copy->material.values;
@@ -124,8 +125,8 @@ static material_resource *copy_for(kiln_restyler *restyler, const kiln_store *ow
     return made ? &copy->material : NULL;
 }
 
-material_resource *kiln_restyle(kiln_restyler *restyler, const kiln_store *owner, material_resource *material,
-                                uint32_t id, f4 *tint)
+material_resource *kiln_override_apply(kiln_override_cache *override_cache, const kiln_store *owner,
+                                       material_resource *material, uint32_t id, f4 *tint)
 {
     uint32_t fields = 0, named = 0;
     kiln_array_for_each(const kiln_kept_override, kept, &owner->overrides)
@@ -135,14 +136,14 @@ material_resource *kiln_restyle(kiln_restyler *restyler, const kiln_store *owner
         }
     if (fields & KILN_OVERRIDE_BASE_COLOR)
         *tint = (f4){ 1, 1, 1, 1 };
-    return fields ? copy_for(restyler, owner, material, named) : material;
+    return fields ? copy_for(override_cache, owner, material, named) : material;
 }
 
-void kiln_restyler_finish(kiln_restyler *restyler)
+void kiln_override_cache_finish(kiln_override_cache *override_cache)
 {
-    kiln_array_for_each(altered *, copy, &restyler->copies) {
+    kiln_array_for_each(altered *, copy, &override_cache->copies) {
         kiln_array_finish(&(*copy)->material.values);
         free(*copy);
     }
-    kiln_array_finish(&restyler->copies);
+    kiln_array_finish(&override_cache->copies);
 }

@@ -20,9 +20,9 @@ bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_overrid
 typedef struct {
     KILN_ARRAY(struct altered *) copies;
     size_t used;
-} kiln_restyler;
+} kiln_override_cache;
 
 /* The material to draw an entity of `owner` with, and its tint. NULL if memory runs out. */
-material_resource *kiln_restyle(kiln_restyler *restyler, const kiln_store *owner, material_resource *material,
-                                uint32_t id, f4 *tint);
-void kiln_restyler_finish(kiln_restyler *restyler);
+material_resource *kiln_override_apply(kiln_override_cache *override_cache, const kiln_store *owner,
+                                       material_resource *material, uint32_t id, f4 *tint);
+void kiln_override_cache_finish(kiln_override_cache *override_cache);

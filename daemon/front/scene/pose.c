@@ -14,7 +14,7 @@ static posed_entity *make_posed(kiln_layer *layer, layer_entity *entity)
     return entity->posed ? &layer->posed.items[entity->posed - 1] : NULL;
 }
 
-kiln_status kiln_posing_note(kiln_layer *layer, const kiln_entity *entity, kiln_error *err)
+kiln_status kiln_layer_note_pose(kiln_layer *layer, const kiln_entity *entity, kiln_error *err)
 {
     const size_t number = layer->entities.count;
     KILN_TRY(kiln_rig_check_pose(&entity_at(layer, number)->model->rig, &entity->pose, err));
@@ -50,7 +50,7 @@ static kiln_status add_edit(kiln_layer *layer, const pose_edit *given, kiln_erro
     return KILN_OK;
 }
 
-kiln_status kiln_posing_read_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+kiln_status kiln_layer_read_pose_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err)
 {
     for (size_t i = 0; i < record->count; i++) {
         pose_edit given = { .is_joint = record->type == KILN_RECORD_JOINT };
@@ -70,7 +70,7 @@ static bool is_as_checked(const kiln_layer *layer, const model_resource *model)
     return model->defined_at < layer->serial && model->version == layer->store->geometry_version;
 }
 
-const kiln_poser *kiln_posing_run(const kiln_layer *layer, const layer_entity *entity)
+const kiln_poser *kiln_layer_solve_pose(const kiln_layer *layer, const layer_entity *entity)
 {
     kiln_poser *poser = &layer->store->registry->poser;
     const bool posed = entity->posed && is_as_checked(layer, entity->model);
@@ -85,13 +85,13 @@ const kiln_poser *kiln_posing_run(const kiln_layer *layer, const layer_entity *e
             poser->weights[e->weight.morph] = e->weight.weight;
         next = e->next;
     }
-    kiln_poser_settle(poser);
+    kiln_poser_solve(poser);
     return poser;
 }
 
 static bool pose(kiln_layer *layer, const layer_entity *entity, posed_entity *posed, box *bounds)
 {
-    const kiln_poser *poser = kiln_posing_run(layer, entity);
+    const kiln_poser *poser = kiln_layer_solve_pose(layer, entity);
     posed->nodes = layer->nodes.count;
     posed->parts = layer->part_poses.count + 1;
     return poser &&
@@ -102,13 +102,13 @@ static bool pose(kiln_layer *layer, const layer_entity *entity, posed_entity *po
 static bool pose_materials(kiln_layer *layer, const model_resource *model, const kiln_pose *pose,
                            const posed_entity *posed)
 {
-    if (!model->material_motion.materials.count || !(pose->clip || pose->next_clip))
+    if (!model->material_animation.materials.count || !(pose->clip || pose->next_clip))
         return true;
     const uint32_t before = layer->materials.count;
     kiln_part_pose *part_pose = &layer->part_poses.items[posed->parts - 1];
     kiln_array_for_each(const model_part, part, &model->parts)
         (part_pose++)->material = part->moved_material ? before + part->moved_material : 0;
-    return kiln_material_motion_pose(&model->material_motion, &model->rig, pose, &layer->materials);
+    return kiln_material_animation_pose(&model->material_animation, &model->rig, pose, &layer->materials);
 }
 
 static affine place(const kiln_layer *layer, const kiln_entity *entity)
@@ -129,7 +129,7 @@ static kiln_status check_effort(const kiln_layer *layer, kiln_error *err)
         const model_resource *model = entity->model;
         if (entity->posed)
             things += model->rig.node_count + model->rig.bone_count + model->rig.morph_count +
-                      model->rig.busiest_clip + kiln_material_motion_effort(&model->material_motion) +
+                      model->rig.busiest_clip + kiln_material_animation_effort(&model->material_animation) +
                       model->parts.count;
     }
     if (things > KILN_MAX_POSED)
@@ -140,7 +140,7 @@ static kiln_status check_effort(const kiln_layer *layer, kiln_error *err)
     return KILN_OK;
 }
 
-kiln_status kiln_posing_settle(kiln_layer *layer, kiln_error *err)
+kiln_status kiln_layer_pose(kiln_layer *layer, kiln_error *err)
 {
     if (!layer->posed.count)
         return KILN_OK;

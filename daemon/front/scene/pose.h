@@ -5,10 +5,10 @@
 #include "layer.h"
 
 /* Checks the pose and the parent of the layer's latest entity, and notes it. */
-kiln_status kiln_posing_note(kiln_layer *layer, const kiln_entity *entity, kiln_error *err);
+kiln_status kiln_layer_note_pose(kiln_layer *layer, const kiln_entity *entity, kiln_error *err);
 /* A record of joints or of weights. */
-kiln_status kiln_posing_read_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err);
+kiln_status kiln_layer_read_pose_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err);
 /* Poses all that were noted, and sets their bounds. */
-kiln_status kiln_posing_settle(kiln_layer *layer, kiln_error *err);
+kiln_status kiln_layer_pose(kiln_layer *layer, kiln_error *err);
 /* The registry's poser, settled in the pose of any entity. NULL if memory runs out. */
-const kiln_poser *kiln_posing_run(const kiln_layer *layer, const layer_entity *entity);
+const kiln_poser *kiln_layer_solve_pose(const kiln_layer *layer, const layer_entity *entity);

@@ -127,7 +127,7 @@ static bool occludes(const kiln_pass_plan *plan, const kiln_item *item, const ki
 static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
 {
     const bool merged = is_merged(plan, item);
-    kiln_draw draw = { .variant = kiln_specialise(item, plan->features, !merged),
+    kiln_draw draw = { .variant = kiln_variant_for(item, plan->features, !merged),
                        .material = item->material->index,
                        .primitive = item->mesh->shape.primitive,
                        .decal = item->material->flags & KILN_MATERIAL_DECAL &&
@@ -138,7 +138,7 @@ static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
                        draw.primitive == KILN_PRIMITIVE_TRIANGLES && item->mesh->index_count > 6;
     if (merged) {
         draw.variant.features |=
-            is_fine(plan, item) && kiln_fine_has_room(plan->fine) ? KILN_WITH(LISTED) : 0;
+            is_fine(plan, item) && kiln_small_triangles_has_room(plan->fine) ? KILN_WITH(LISTED) : 0;
         draw.layout = kiln_variant_attributes(&draw.variant) |
                       (plan->features & KILN_WITH(DATA_PASS) ? 1U << KILN_VERTEX_ID : 0);
     } else {
@@ -165,8 +165,8 @@ static bool merge_run(kiln_batcher *batcher, const kiln_pass_plan *plan, item_ru
     for (size_t i = 0; i < run.count; i++) {
         const kiln_item *item = &run.items[run.order[i].item];
         const uint64_t vertices = (uint64_t)item->mesh->shape.vertex_count * (1 + item->pose->morph_count);
-        if (!kiln_merger_add(merger, item, plan->sight, draw->variant.features & KILN_WITH(DOUBLE_SIDED)) ||
-            !kiln_deadline_allows(&batcher->deadline, vertices + merger->sieve.triangles))
+        if (!kiln_merger_add(merger, item, plan->pvs, draw->variant.features & KILN_WITH(DOUBLE_SIDED)) ||
+            !kiln_deadline_allows(&batcher->deadline, vertices + merger->cull_plan.triangles))
             return false;
     }
     draw->index_count = merger->indices.count;
@@ -197,24 +197,25 @@ static bool share_poses(kiln_batcher *batcher, kiln_pose_data *data, kiln_range 
     return true;
 }
 
-static bool fill_spans(kiln_frame *frame, const kiln_sight *sight, kiln_span spans, kiln_draw *draw)
+static bool fill_spans(kiln_frame *frame, const kiln_pvs *pvs, kiln_span spans, kiln_draw *draw)
 {
     draw->spans.bytes = spans.count * sizeof(kiln_span_command);
     kiln_span_command *commands = kiln_frame_stream(frame, draw->spans.bytes, &draw->spans.offset);
     draw->index_count = 0;
     for (size_t i = 0; commands && i < spans.count; i++) {
-        const kiln_span span = sight->spans.items[spans.first + i];
+        const kiln_span span = pvs->spans.items[spans.first + i];
         commands[i] = (kiln_span_command){ span.count, 1, span.first, { 0 } };
         draw->index_count += span.count;
     }
     return commands != NULL;
 }
 
-static bool fill_place(kiln_frame *frame, const kiln_sight *sight, const kiln_item *item, kiln_draw *draw)
+static bool fill_world_uniforms(kiln_frame *frame, const kiln_pvs *pvs, const kiln_item *item,
+                                kiln_draw *draw)
 {
-    kiln_place_uniforms *place = kiln_frame_stream(frame, sizeof *place, &draw->place);
+    kiln_world_uniforms *place = kiln_frame_stream(frame, sizeof *place, &draw->place);
     if (place)
-        *place = kiln_place_of(sight, item, draw->variant.features);
+        *place = kiln_world_uniforms_of(pvs, item, draw->variant.features);
     return place != NULL;
 }
 
@@ -225,14 +226,15 @@ static bool add_fine(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run
     if (!merge_run(batcher, plan, run, &frame->fine.vertices, draw))
         return false;
     batcher->job->timings.triangles += draw->index_count / 3;
-    return !draw->index_count || (fill_place(frame, plan->sight, &run.items[run.order[0].item], draw) &&
-                                  kiln_fine_add(plan->fine, frame, *draw, &batcher->merger.indices));
+    return !draw->index_count ||
+           (fill_world_uniforms(frame, plan->pvs, &run.items[run.order[0].item], draw) &&
+            kiln_small_triangles_add(plan->fine, frame, *draw, &batcher->merger.indices));
 }
 
 static bool fill_instanced(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
 {
     const kiln_item *first = &run.items[run.order[0].item];
-    if (first->spans.count && !fill_spans(batcher->frame, plan->sight, first->spans, draw))
+    if (first->spans.count && !fill_spans(batcher->frame, plan->pvs, first->spans, draw))
         return false;
     if (kiln_pose_deforms(first->pose) && !share_poses(batcher, first->pose->data, &draw->poses))
         return false;
@@ -321,7 +323,7 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
             return false;
         if (fine || !draw.index_count)
             continue;
-        if (draw.variant.features & KILN_PLACED && !fill_place(frame, plan->sight, first, &draw))
+        if (draw.variant.features & KILN_IN_WORLD && !fill_world_uniforms(frame, plan->pvs, first, &draw))
             return false;
         if (!kiln_array_append(&frame->draws, &draw, 1))
             return false;

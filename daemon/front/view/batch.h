@@ -25,8 +25,8 @@ typedef struct {
     bool cpu_path;
     const kiln_view_uniforms *uniforms; /* the camera's share is added here */
     kiln_sprite_queue *sprites;         /* to draw among the see-through items; may be NULL */
-    const kiln_sight *sight;
-    kiln_fine *fine; /* takes the items that are marked so; may be NULL */
+    const kiln_pvs *pvs;
+    kiln_small_triangles *fine; /* takes the items that are marked so; may be NULL */
 } kiln_pass_plan;
 
 void kiln_batcher_init(kiln_batcher *batcher);

@@ -14,11 +14,11 @@ static uint32_t samples_for(uint32_t wanted, const kiln_device *device)
     return KILN_MIN(samples, device->max_samples);
 }
 
-kiln_viewing kiln_viewing_begin(kiln_front *front, const kiln_view *view, const target_resource *target,
-                                const kiln_settings *daemon)
+kiln_view_context kiln_view_context_begin(kiln_front *front, const kiln_view *view,
+                                          const target_resource *target, const kiln_settings *daemon)
 {
     const kiln_device *device = &front->registry.device;
-    kiln_viewing v = {
+    kiln_view_context v = {
         .front = front,
         .frame = front->batcher.frame,
         .view = view,
@@ -37,13 +37,13 @@ kiln_viewing kiln_viewing_begin(kiln_front *front, const kiln_view *view, const 
     return v;
 }
 
-bool kiln_viewing_look(const kiln_viewing *v, const box *from)
+bool kiln_view_context_update_pvs(const kiln_view_context *v, const box *from)
 {
-    return kiln_sight_look(&v->front->culler.sight, &v->front->scene, &v->camera, from);
+    return kiln_pvs_update(&v->front->culler.pvs, &v->front->scene, &v->camera, from);
 }
 
-bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow,
-                       const kiln_flattening *flatten, kiln_item_array *items)
+bool kiln_view_context_cull(const kiln_view_context *v, const kiln_camera *camera, bool shadow,
+                            const kiln_planar_projection *flatten, kiln_item_array *items)
 {
     const kiln_cull_plan plan = { .scene = &v->front->scene,
                                   .camera = camera,
@@ -54,14 +54,14 @@ bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool sh
                                   .hide = !shadow && v->out.settings.pvs,
                                   .flatten = flatten,
                                   .fallback = &v->front->fallback,
-                                  .restyler = &v->front->restyler,
+                                  .override_cache = &v->front->override_cache,
                                   .culler = &v->front->culler };
     kiln_array_clear(items);
     return v->out.image || kiln_cull(&plan, items);
 }
 
-bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_item_array *items,
-                        uint64_t features, kiln_pass *out, kiln_rect *covered)
+bool kiln_view_context_batch(kiln_view_context *v, const kiln_camera *camera, const kiln_item_array *items,
+                             uint64_t features, kiln_pass *out, kiln_rect *covered)
 {
     features |= camera->orthographic ? KILN_WITH(ORTHOGRAPHIC) : 0;
     const kiln_pass_plan plan = { camera,
@@ -70,15 +70,15 @@ bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_i
                                   v->out.cpu_path,
                                   &v->uniforms,
                                   out == &v->out.scene ? &v->front->sprites : NULL,
-                                  &v->front->culler.sight,
+                                  &v->front->culler.pvs,
                                   out == &v->out.scene && v->lists ? &v->front->fine : NULL };
     return kiln_batch(&v->front->batcher, &plan, out, covered);
 }
 
-bool kiln_viewing_batch_data(kiln_viewing *v, const kiln_item_array *items, kiln_pass *out,
-                             kiln_rect *covered)
+bool kiln_view_context_batch_data(kiln_view_context *v, const kiln_item_array *items, kiln_pass *out,
+                                  kiln_rect *covered)
 {
     kiln_camera camera = v->camera;
     camera.samples = 1;
-    return kiln_viewing_batch(v, &camera, items, KILN_WITH(DATA_PASS), out, covered);
+    return kiln_view_context_batch(v, &camera, items, KILN_WITH(DATA_PASS), out, covered);
 }

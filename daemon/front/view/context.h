@@ -12,19 +12,19 @@ typedef struct {
     kiln_camera camera;
     kiln_view_uniforms uniforms;
     bool may_list, lists; /* fine things; the second once they have been found */
-} kiln_viewing;
+} kiln_view_context;
 
 /* With its camera and its settings, and nothing recorded yet. */
-kiln_viewing kiln_viewing_begin(kiln_front *front, const kiln_view *view, const target_resource *target,
-                                const kiln_settings *daemon);
-/* These are false if memory or time runs out. The first comes before any culling, and is kiln_sight_look. */
-bool kiln_viewing_look(const kiln_viewing *v, const box *from);
+kiln_view_context kiln_view_context_begin(kiln_front *front, const kiln_view *view,
+                                          const target_resource *target, const kiln_settings *daemon);
+/* These are false if memory or time runs out. The first comes before any culling, and is kiln_pvs_update. */
+bool kiln_view_context_update_pvs(const kiln_view_context *v, const box *from);
 /* It empties `items` beforehand. */
-bool kiln_viewing_cull(const kiln_viewing *v, const kiln_camera *camera, bool shadow,
-                       const kiln_flattening *flatten, kiln_item_array *items);
-bool kiln_viewing_batch(kiln_viewing *v, const kiln_camera *camera, const kiln_item_array *items,
-                        uint64_t features, kiln_pass *out, kiln_rect *covered);
+bool kiln_view_context_cull(const kiln_view_context *v, const kiln_camera *camera, bool shadow,
+                            const kiln_planar_projection *flatten, kiln_item_array *items);
+bool kiln_view_context_batch(kiln_view_context *v, const kiln_camera *camera, const kiln_item_array *items,
+                             uint64_t features, kiln_pass *out, kiln_rect *covered);
 /* Depth, ids and normals have one sample in the middle of each pixel, so that anti-aliasing cannot mix them.
  */
-bool kiln_viewing_batch_data(kiln_viewing *v, const kiln_item_array *items, kiln_pass *out,
-                             kiln_rect *covered);
+bool kiln_view_context_batch_data(kiln_view_context *v, const kiln_item_array *items, kiln_pass *out,
+                                  kiln_rect *covered);

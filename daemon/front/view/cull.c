@@ -32,18 +32,18 @@ static bool rises_above(f4 plane, const affine *placed, const kiln_part_pose *po
     return middle + dot3(abs4(slopes), half) > 1e-4F * largest3(sizes);
 }
 
-static bool add_patches(const kiln_cull_plan *plan, kiln_item item, kiln_span surfaces,
-                        kiln_item_array *items)
+static bool add_visible_ranges(const kiln_cull_plan *plan, kiln_item item, kiln_span surfaces,
+                               kiln_item_array *items)
 {
     kiln_culler *culler = plan->culler;
-    const kiln_patch_plan wanted = { item.mesh->shape.flags & KILN_MESH_NO_CULL ? NULL : plan->camera,
-                                     &item.transform, plan->hide,
-                                     !plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY) };
-    if (!kiln_sight_gather(&culler->sight, surfaces, &wanted, &culler->patches))
+    const kiln_range_query wanted = { item.mesh->shape.flags & KILN_MESH_NO_CULL ? NULL : plan->camera,
+                                      &item.transform, plan->hide,
+                                      !plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY) };
+    if (!kiln_pvs_gather(&culler->pvs, surfaces, &wanted, &culler->ranges))
         return false;
-    kiln_array_for_each(const kiln_patch, patch, &culler->patches) {
-        item.spans = patch->spans;
-        item.fogs = patch->fogs;
+    kiln_array_for_each(const kiln_visible_range, range, &culler->ranges) {
+        item.spans = range->spans;
+        item.fogs = range->fogs;
         if (!kiln_array_append(items, &item, 1))
             return false;
     }
@@ -51,20 +51,20 @@ static bool add_patches(const kiln_cull_plan *plan, kiln_item item, kiln_span su
 }
 
 /* In a scene with a world. `is_world` says that the item is a part of that. */
-static bool add_placed(const kiln_cull_plan *plan, kiln_item item, bool is_world, kiln_item_array *items)
+static bool add_in_world(const kiln_cull_plan *plan, kiln_item item, bool is_world, kiln_item_array *items)
 {
-    const kiln_sight *sight = &plan->culler->sight;
-    const world_part *part = is_world ? &sight->world->parts.items[item.part] : NULL;
-    item.probed = !is_world && sight->world->probes.count;
+    const kiln_pvs *pvs = &plan->culler->pvs;
+    const world_part *part = is_world ? &pvs->world->parts.items[item.part] : NULL;
+    item.probed = !is_world && pvs->world->probes.count;
     if (part && part->portal && !plan->shadow)
-        item.portal = kiln_portal_is_open(sight, part->portal) ? KILN_PORTAL_OPEN : KILN_PORTAL_SHUT;
+        item.portal = kiln_portal_is_open(pvs, part->portal) ? KILN_PORTAL_OPEN : KILN_PORTAL_SHUT;
     if (part && part->surfaces.count && !item.pose->moved && !kiln_pose_deforms(item.pose))
-        return add_patches(plan, item, part->surfaces, items);
+        return add_visible_ranges(plan, item, part->surfaces, items);
     const box bounds = box_transform(&item.transform, item.pose->bounds);
-    if (plan->hide && !(item.mesh->shape.flags & KILN_MESH_NO_CULL) && !kiln_sight_reaches(sight, bounds))
+    if (plan->hide && !(item.mesh->shape.flags & KILN_MESH_NO_CULL) && !kiln_pvs_reaches(pvs, bounds))
         return true;
     if (!plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY))
-        item.fogs = kiln_sight_fogs(sight, bounds);
+        item.fogs = kiln_pvs_fogs(pvs, bounds);
     return kiln_array_append(items, &item, 1);
 }
 
@@ -85,7 +85,7 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
     if (plan->shadow && entity.flags & KILN_ENTITY_NO_SHADOW)
         return true;
     const model_resource *model = seen->model;
-    const kiln_sight *sight = &plan->culler->sight;
+    const kiln_pvs *pvs = &plan->culler->pvs;
     const size_t part_count = model->parts.count;
     const posed_entity *posed = seen->posed ? &layer->posed.items[seen->posed - 1] : NULL;
     const kiln_part_pose *poses = kiln_layer_poses(layer, seen);
@@ -120,7 +120,8 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
             continue;
         f4 own_tint = tint;
         if (layer->store->overrides.count &&
-            !(material = kiln_restyle(plan->restyler, layer->store, material, entity.id, &own_tint)))
+            !(material =
+                  kiln_override_apply(plan->override_cache, layer->store, material, entity.id, &own_tint)))
             return false;
         kiln_item *item = kiln_array_reserve(items, 1);
         if (!item)
@@ -138,9 +139,9 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
                              .mirrored = affine_mirrors(&transform) != pose->mirrored,
                              .tinted = !all4(own_tint == white),
                              .fine = fine };
-        if (!sight->world)
+        if (!pvs->world)
             items->count++;
-        else if (!add_placed(plan, *item, seen == sight->entity, items))
+        else if (!add_in_world(plan, *item, seen == pvs->entity, items))
             return false;
     }
     return true;
@@ -196,8 +197,8 @@ bool kiln_cull(const kiln_cull_plan *plan, kiln_item_array *items)
 
 void kiln_culler_finish(kiln_culler *culler)
 {
-    kiln_sight_finish(&culler->sight);
-    kiln_array_finish(&culler->patches);
+    kiln_pvs_finish(&culler->pvs);
+    kiln_array_finish(&culler->ranges);
     kiln_array_finish(&culler->found);
 }
 

@@ -29,8 +29,8 @@ typedef KILN_ARRAY(kiln_item) kiln_item_array;
 
 /* Kept from frame to frame. Zero is ready for use. */
 typedef struct {
-    kiln_sight sight; /* that of the view in hand */
-    kiln_patch_array patches;
+    kiln_pvs pvs; /* that of the view in hand */
+    kiln_visible_range_array ranges;
     kiln_sorted_array found;
 } kiln_culler;
 
@@ -38,7 +38,7 @@ typedef struct {
 typedef struct {
     f4 plane;
     affine transform;
-} kiln_flattening;
+} kiln_planar_projection;
 
 typedef struct {
     const kiln_scene *scene;
@@ -46,11 +46,11 @@ typedef struct {
     /* Levels of detail are picked for the view's own camera, so that a shadow fits what casts it. */
     const kiln_camera *viewer;
     float lod_bias, fine_px;
-    bool shadow;                    /* only the parts that cast one */
-    bool hide;                      /* leave out what the world's cells say cannot be seen */
-    const kiln_flattening *flatten; /* or NULL */
+    bool shadow;                           /* only the parts that cast one */
+    bool hide;                             /* leave out what the world's cells say cannot be seen */
+    const kiln_planar_projection *flatten; /* or NULL */
     material_resource *fallback;
-    kiln_restyler *restyler;
+    kiln_override_cache *override_cache;
     kiln_culler *culler;
 } kiln_cull_plan;
 

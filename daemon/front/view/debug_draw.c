@@ -4,21 +4,21 @@
 /* Past these, lines would hide the scene. */
 enum { MOST_LINES = 1 << 18, MOST_TEXTURES = 1024 };
 
-uint64_t kiln_aids_prepare(kiln_viewing *v)
+uint64_t kiln_debug_draw_prepare(kiln_view_context *v)
 {
     static const uint64_t features[KILN_DEBUG_VIEWS] = { [KILN_DEBUG_NORMALS] = KILN_WITH(SHOW_NORMALS),
                                                          [KILN_DEBUG_MIPS] = KILN_WITH(SHOW_MIPS),
                                                          [KILN_DEBUG_ORDER] = KILN_WITH(SHOW_ORDER) };
     kiln_settings *settings = &v->out.settings;
-    const kiln_debug_view aid = settings->debug_view;
+    const kiln_debug_view shown = settings->debug_view;
     /* The cpu path would leave out the smallest triangles, and merge the parts. */
-    v->out.cpu_path &= aid != KILN_DEBUG_TRIANGLES && aid != KILN_DEBUG_ORDER;
-    if (features[aid] || aid == KILN_DEBUG_TEXTURES) {
+    v->out.cpu_path &= shown != KILN_DEBUG_TRIANGLES && shown != KILN_DEBUG_ORDER;
+    if (features[shown] || shown == KILN_DEBUG_TEXTURES) {
         settings->tone_operator = KILN_LINEAR_OPERATOR;
         settings->auto_exposure = settings->adapt = settings->shadows = false;
         settings->tone.exposure_ev = 0;
     }
-    return features[aid];
+    return features[shown];
 }
 
 static bool add_line(kiln_sprite_array *sprites, f4 start, f4 end, f4 color, float width_px, bool on_top)
@@ -32,7 +32,7 @@ static f4 corner_of(const kiln_item *item, int corner, f4 eye)
     return affine_point(&item->transform, box_corner(item->pose->bounds, corner)) + eye;
 }
 
-static bool add_bounds(const kiln_viewing *v, kiln_sprite_array *sprites)
+static bool add_bounds(const kiln_view_context *v, kiln_sprite_array *sprites)
 {
     kiln_array_for_each(const kiln_item, item, &v->front->items)
         for (int corner = 0; corner < 8; corner++)
@@ -67,7 +67,7 @@ static bool add_skeleton(const kiln_poser *poser, const affine *placed, float ti
     return added;
 }
 
-static bool add_bones(const kiln_viewing *v, kiln_sprite_array *sprites)
+static bool add_bones(const kiln_view_context *v, kiln_sprite_array *sprites)
 {
     kiln_array_for_each(kiln_layer *const, layer, &v->front->scene.layers)
         kiln_array_for_each(const layer_entity, entity, &(*layer)->entities) {
@@ -76,7 +76,7 @@ static bool add_bones(const kiln_viewing *v, kiln_sprite_array *sprites)
                 !kiln_camera_sees(&v->camera, seen))
                 continue;
             const affine placed = kiln_layer_place(*layer, entity);
-            const kiln_poser *poser = kiln_posing_run(*layer, entity);
+            const kiln_poser *poser = kiln_layer_solve_pose(*layer, entity);
             if (!poser || !add_skeleton(poser, &placed, length3(box_half(seen)) / 10, sprites))
                 return false;
         }
@@ -95,7 +95,7 @@ static size_t list_textures(const kiln_scene *scene, const texture_resource *out
 }
 
 /* A grid of sprites that fills the view, oldest first, over one that dims the scene. */
-static bool add_textures(const kiln_viewing *v, kiln_sprite_array *sprites)
+static bool add_textures(const kiln_view_context *v, kiln_sprite_array *sprites)
 {
     const kiln_camera *c = &v->camera;
     const texture_resource *textures[MOST_TEXTURES];
@@ -131,7 +131,7 @@ static bool add_textures(const kiln_viewing *v, kiln_sprite_array *sprites)
     return true;
 }
 
-bool kiln_aids_add_sprites(kiln_viewing *v, kiln_sprite_array *sprites)
+bool kiln_debug_draw_add_sprites(kiln_view_context *v, kiln_sprite_array *sprites)
 {
     kiln_array_clear(sprites);
     switch (v->out.settings.debug_view) {
@@ -142,7 +142,7 @@ bool kiln_aids_add_sprites(kiln_viewing *v, kiln_sprite_array *sprites)
     }
 }
 
-static bool record_outline(kiln_viewing *v)
+static bool record_outline(kiln_view_context *v)
 {
     const uint32_t session =
         v->view->highlight_session ? v->view->highlight_session : v->front->scene.store->session;
@@ -152,13 +152,13 @@ static bool record_outline(kiln_viewing *v)
         if (item->id == v->view->highlight_id && item->layer->store->session == session &&
             !kiln_array_append(chosen, item, 1))
             return false;
-    return kiln_viewing_batch_data(v, chosen, &v->out.outline, &v->out.outlined);
+    return kiln_view_context_batch_data(v, chosen, &v->out.outline, &v->out.outlined);
 }
 
-bool kiln_aids_record(kiln_viewing *v)
+bool kiln_debug_draw_record(kiln_view_context *v)
 {
     return (v->out.settings.debug_view != KILN_DEBUG_TRIANGLES ||
-            kiln_viewing_batch(v, &v->camera, &v->front->items, KILN_WITH(SHOW_WIRES), &v->out.wires,
-                               NULL)) &&
+            kiln_view_context_batch(v, &v->camera, &v->front->items, KILN_WITH(SHOW_WIRES), &v->out.wires,
+                                    NULL)) &&
            (!v->view->highlight_id || record_outline(v));
 }

@@ -6,8 +6,8 @@
 
 /* Before anything is recorded: changes the view's settings as its aid needs. Gives the features to draw with.
  */
-uint64_t kiln_aids_prepare(kiln_viewing *v);
+uint64_t kiln_debug_draw_prepare(kiln_view_context *v);
 /* Once the items are known: the lines and pictures to draw among the sprites. */
-bool kiln_aids_add_sprites(kiln_viewing *v, kiln_sprite_array *sprites);
+bool kiln_debug_draw_add_sprites(kiln_view_context *v, kiln_sprite_array *sprites);
 /* The wires and the outline. */
-bool kiln_aids_record(kiln_viewing *v);
+bool kiln_debug_draw_record(kiln_view_context *v);

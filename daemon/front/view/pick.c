@@ -5,7 +5,7 @@ typedef struct kiln_pick_query {
     kiln_pick pick;
     uint32_t frame_view; /* 0 for a part */
     float origin[3], ray[3];
-} question;
+} pick_query;
 
 static kiln_pick describe(const kiln_item *item, uint32_t view)
 {
@@ -26,7 +26,7 @@ static bool record(kiln_front *front, const kiln_view *view, uint32_t index, con
 {
     const target_resource *target =
         kiln_handles_find(&front->scene.store->handles, view->target.id, KILN_KIND_TARGET);
-    kiln_viewing v = kiln_viewing_begin(front, view, target, daemon);
+    kiln_view_context v = kiln_view_context_begin(front, view, target, daemon);
     kiln_camera *camera = &v.camera;
     const float x = floorf(view->pick_at[0]), y = floorf(view->pick_at[1]);
     const bool inside = x >= 0 && y >= 0 && x < (float)target->width && y < (float)target->height;
@@ -34,26 +34,28 @@ static bool record(kiln_front *front, const kiln_view *view, uint32_t index, con
     camera->cy -= y;
     camera->width = camera->height = v.out.width = v.out.height = 1;
     kiln_camera_derive(camera);
-    if (!kiln_viewing_look(&v, NULL) || !kiln_viewing_cull(&v, camera, false, NULL, &front->items))
+    if (!kiln_view_context_update_pvs(&v, NULL) ||
+        !kiln_view_context_cull(&v, camera, false, NULL, &front->items))
         return false;
     front->items.count = inside ? front->items.count : 0;
 
     kiln_job *job = front->batcher.job;
-    question asked = { { .view = index }, v.frame->views.count, { 0 }, { 0 } };
+    pick_query query = { { .view = index }, v.frame->views.count, { 0 }, { 0 } };
     const f4 across =
         camera->right * ((0.5F - camera->cx) / camera->fx) + camera->up * ((camera->cy - 0.5F) / camera->fy);
-    store3(asked.origin, camera->orthographic ? camera->eye + across : camera->eye);
-    store3(asked.ray, camera->orthographic ? -camera->back : across - camera->back);
-    bool made = kiln_array_append(&job->questions, &asked, 1);
+    store3(query.origin, camera->orthographic ? camera->eye + across : camera->eye);
+    store3(query.ray, camera->orthographic ? -camera->back : across - camera->back);
+    bool made = kiln_array_append(&job->pick_queries, &query, 1);
     uint32_t number = 0;
     kiln_array_for_each(kiln_item, item, &front->items) {
-        made = made && kiln_array_append(&job->questions, (&(question){ .pick = describe(item, index) }), 1);
+        made = made &&
+               kiln_array_append(&job->pick_queries, (&(pick_query){ .pick = describe(item, index) }), 1);
         item->id = ++number;
     }
     v.out.outputs = KILN_DATA_OUTPUTS;
     v.out.data_only = true;
     v.out.image = v.out.effect = 0;
-    return made && kiln_viewing_batch_data(&v, &front->items, &v.out.data, NULL) &&
+    return made && kiln_view_context_batch_data(&v, &front->items, &v.out.data, NULL) &&
            kiln_array_append(&v.frame->views, &v.out, 1);
 }
 
@@ -79,24 +81,24 @@ static void take_pixel(kiln_job *job, void *out, size_t bytes)
 
 void kiln_picks_resolve(kiln_job *job)
 {
-    const size_t count = job->questions.count;
+    const size_t count = job->pick_queries.count;
     for (size_t i = count; i-- > 0 && !job->error.code;) {
-        const question *asked = &job->questions.items[i];
-        if (!asked->frame_view)
+        const pick_query *query = &job->pick_queries.items[i];
+        if (!query->frame_view)
             continue;
         float depth, normal[3];
         uint32_t number;
         take_pixel(job, normal, sizeof normal);
         take_pixel(job, &number, sizeof number);
         take_pixel(job, &depth, sizeof depth);
-        kiln_pick pick = asked[number < count - i ? number : 0].pick;
+        kiln_pick pick = query[number < count - i ? number : 0].pick;
         if (pick.session) {
-            store3(pick.position, load3(asked->origin) + load3(asked->ray) * depth);
+            store3(pick.position, load3(query->origin) + load3(query->ray) * depth);
             store3(pick.normal, load3(normal));
             pick.depth = depth;
         }
         if (!kiln_array_append(&job->picks, &pick, 1))
             kiln_error_format(&job->error, KILN_ERR_MEMORY, "out of memory");
     }
-    job->questions.count = 0;
+    job->pick_queries.count = 0;
 }

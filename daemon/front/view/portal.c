@@ -8,7 +8,7 @@ typedef struct {
     f4 plane;       /* facing its front */
     box bounds;     /* both are relative to the eye, like the next */
     affine through; /* from behind it to the place that it shows */
-} gate;
+} portal_plane;
 
 static affine reflection(f4 plane)
 {
@@ -18,14 +18,14 @@ static affine reflection(f4 plane)
                      -twice * plane[3] };
 }
 
-static gate gate_of(const kiln_sight *sight, uint32_t number)
+static portal_plane plane_of(const kiln_pvs *pvs, uint32_t number)
 {
-    const kiln_portal *portal = &sight->world->portals.items[number - 1];
-    const model_resource *model = sight->entity->model;
+    const kiln_portal *portal = &pvs->world->portals.items[number - 1];
+    const model_resource *model = pvs->entity->model;
     const mesh_resource *mesh = model->parts.items[portal->part].mesh;
     if (!mesh->index_count)
-        return (gate){ 0 };
-    const affine placed = affine_times(&sight->from_model, &sight->poses[portal->part].transform);
+        return (portal_plane){ 0 };
+    const affine placed = affine_times(&pvs->from_model, &pvs->poses[portal->part].transform);
     f4 normal = { 0 };
     for (size_t i = 0; i < mesh->index_count; i += 3) {
         const f4 first = kiln_mesh_corner(mesh, i);
@@ -34,17 +34,17 @@ static gate gate_of(const kiln_sight *sight, uint32_t number)
     }
     normal = normalize3(affine_mirrors(&placed) ? -normal : normal);
     normal[3] = -dot3(normal, affine_point(&placed, kiln_mesh_corner(mesh, 0)));
-    const affine given = affine_load(portal->transform), in_model = affine_times(&given, &sight->to_model);
-    return (gate){ normal, box_transform(&placed, mesh->bounds),
-                   portal->transform[15] != 0 ? affine_times(&sight->from_model, &in_model)
-                                              : reflection(normal) };
+    const affine given = affine_load(portal->transform), in_model = affine_times(&given, &pvs->to_model);
+    return (portal_plane){ normal, box_transform(&placed, mesh->bounds),
+                           portal->transform[15] != 0 ? affine_times(&pvs->from_model, &in_model)
+                                                      : reflection(normal) };
 }
 
-bool kiln_portal_is_open(const kiln_sight *sight, uint32_t number)
+bool kiln_portal_is_open(const kiln_pvs *pvs, uint32_t number)
 {
-    if (!sight->open_portal || number == sight->open_portal)
-        return sight->open_portal != 0;
-    const affine a = gate_of(sight, number).through, b = gate_of(sight, sight->open_portal).through;
+    if (!pvs->open_portal || number == pvs->open_portal)
+        return pvs->open_portal != 0;
+    const affine a = plane_of(pvs, number).through, b = plane_of(pvs, pvs->open_portal).through;
     return largest3(abs4(a.x - b.x) + abs4(a.y - b.y) + abs4(a.z - b.z) + abs4(a.origin - b.origin)) < 2e-3F;
 }
 
@@ -63,7 +63,7 @@ static kiln_rect pixels_of(const kiln_camera *camera, box bounds)
 }
 
 /* A mirror's camera is turned over to stay right-handed, so its picture is read from right to left. */
-static void aim_through(const gate *g, const kiln_camera *camera, kiln_opening *out)
+static void aim_through(const portal_plane *g, const kiln_camera *camera, kiln_portal_view *out)
 {
     const kiln_rect rect = pixels_of(camera, g->bounds);
     kiln_camera *c = &out->camera;
@@ -91,33 +91,33 @@ static void aim_through(const gate *g, const kiln_camera *camera, kiln_opening *
         box_transform(&turn, (box){ g->bounds.min - LEAST_DISTANCE_M, g->bounds.max + LEAST_DISTANCE_M });
 }
 
-kiln_opening kiln_portal_open(const kiln_sight *sight, const kiln_camera *camera)
+kiln_portal_view kiln_portal_open(const kiln_pvs *pvs, const kiln_camera *camera)
 {
-    kiln_opening opening = { 0 };
-    if (!sight->world || camera->orthographic)
-        return opening;
-    const uint32_t count = sight->world->portals.count;
+    kiln_portal_view beyond = { 0 };
+    if (!pvs->world || camera->orthographic)
+        return beyond;
+    const uint32_t count = pvs->world->portals.count;
     float nearest = INFINITY;
     for (uint32_t number = 1; number <= count; number++) {
-        const gate g = gate_of(sight, number);
+        const portal_plane g = plane_of(pvs, number);
         const float distance = length3(max4(max4(g.bounds.min, -g.bounds.max), (f4){ 0 }));
         affine inverse;
         if (g.plane[3] > 0 && distance < nearest && affine_invert(&g.through, &inverse) &&
             kiln_camera_sees(camera, g.bounds) &&
-            kiln_sight_reaches(sight,
-                               (box){ g.bounds.min - LEAST_DISTANCE_M, g.bounds.max + LEAST_DISTANCE_M })) {
+            kiln_pvs_reaches(pvs,
+                             (box){ g.bounds.min - LEAST_DISTANCE_M, g.bounds.max + LEAST_DISTANCE_M })) {
             nearest = distance;
-            opening.number = number;
+            beyond.number = number;
         }
     }
-    if (!opening.number)
-        return opening;
-    kiln_sight opened = *sight;
-    opened.open_portal = opening.number;
-    gate whole = gate_of(sight, opening.number);
+    if (!beyond.number)
+        return beyond;
+    kiln_pvs opened = *pvs;
+    opened.open_portal = beyond.number;
+    portal_plane whole = plane_of(pvs, beyond.number);
     for (uint32_t number = 1; number <= count; number++)
         if (kiln_portal_is_open(&opened, number))
-            whole.bounds = box_join(whole.bounds, gate_of(sight, number).bounds);
-    aim_through(&whole, camera, &opening);
-    return opening;
+            whole.bounds = box_join(whole.bounds, plane_of(pvs, number).bounds);
+    aim_through(&whole, camera, &beyond);
+    return beyond;
 }

@@ -9,8 +9,8 @@ typedef struct {
     kiln_camera camera;
     box exit; /* relative to that camera's eye */
     f4 map;   /* from a pixel of the view to that camera's picture: a scale and an offset */
-} kiln_opening;
+} kiln_portal_view;
 
-kiln_opening kiln_portal_open(const kiln_sight *sight, const kiln_camera *camera);
+kiln_portal_view kiln_portal_open(const kiln_pvs *pvs, const kiln_camera *camera);
 /* Whether one shows what the open one does, as two mirrors in one plane do. Both are counted from 1. */
-bool kiln_portal_is_open(const kiln_sight *sight, uint32_t number);
+bool kiln_portal_is_open(const kiln_pvs *pvs, uint32_t number);

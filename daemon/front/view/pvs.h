@@ -26,30 +26,30 @@ typedef struct {
     uint32_t fog_count;
     uint8_t fogs[KILN_MAX_FOGS]; /* those in view, counted from 0 */
     kiln_span_array spans;       /* of indices, for items to point into */
-} kiln_sight;
+} kiln_pvs;
 
 /* `from`, which is relative to the eye, holds every point where a ray starts; NULL for the camera's own.
  * These two are false if memory runs out. */
-bool kiln_sight_look(kiln_sight *sight, const kiln_scene *scene, const kiln_camera *camera, const box *from);
+bool kiln_pvs_update(kiln_pvs *pvs, const kiln_scene *scene, const kiln_camera *camera, const box *from);
 
 /* The surfaces of one part that are seen through the same fog. */
 typedef struct {
     kiln_span spans; /* in the sight's */
     kiln_fog_pair fogs;
-} kiln_patch;
-typedef KILN_ARRAY(kiln_patch) kiln_patch_array;
+} kiln_visible_range;
+typedef KILN_ARRAY(kiln_visible_range) kiln_visible_range_array;
 
 typedef struct {
     const kiln_camera *camera; /* NULL keeps what is out of view too */
     const affine *placed;      /* from the model to that camera's space */
     bool hide, fog;
-} kiln_patch_plan;
+} kiln_range_query;
 
-/* Replaces the kiln_patch items of `out`. */
-bool kiln_sight_gather(kiln_sight *sight, kiln_span surfaces, const kiln_patch_plan *plan,
-                       kiln_patch_array *out);
+/* Replaces the kiln_visible_range items of `out`. */
+bool kiln_pvs_gather(kiln_pvs *pvs, kiln_span surfaces, const kiln_range_query *plan,
+                     kiln_visible_range_array *out);
 
 /* Boxes here are relative to the eye. False only if it lies wholly in cells that cannot be seen. */
-bool kiln_sight_reaches(const kiln_sight *sight, box bounds);
-kiln_fog_pair kiln_sight_fogs(const kiln_sight *sight, box bounds);
-void kiln_sight_finish(kiln_sight *sight);
+bool kiln_pvs_reaches(const kiln_pvs *pvs, box bounds);
+kiln_fog_pair kiln_pvs_fogs(const kiln_pvs *pvs, box bounds);
+void kiln_pvs_finish(kiln_pvs *pvs);

@@ -124,7 +124,7 @@ uint32_t kiln_shadow_size(const kiln_lighting *lighting, uint32_t wanted)
     return size;
 }
 
-bool kiln_shadow_flatten(f4 direction, f4 plane, kiln_flattening *out)
+bool kiln_shadow_flatten(f4 direction, f4 plane, kiln_planar_projection *out)
 {
     const float approach = dot3(direction, plane);
     if (approach > -0.01F)

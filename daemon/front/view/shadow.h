@@ -21,4 +21,4 @@ uint32_t kiln_shadow_size(const kiln_lighting *lighting, uint32_t wanted);
 
 /* Slides points along a light's direction on to a plane. That and the plane's normal are unit vectors. False
  * if the light is too near to the plane, or behind it. */
-bool kiln_shadow_flatten(f4 direction, f4 plane, kiln_flattening *out);
+bool kiln_shadow_flatten(f4 direction, f4 plane, kiln_planar_projection *out);

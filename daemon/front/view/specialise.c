@@ -3,10 +3,11 @@
 #define LIGHTING                                                                                             \
     (KILN_WITH(ENVIRONMENT) | KILN_WITH(FIRST_SUN) | KILN_WITH(SECOND_SUN) | KILN_WITH(LIGHT_LIST) |         \
      KILN_WITH(SHADOWS) | KILN_WITH(PROBED))
-#define AIDS (KILN_WITH(SHOW_NORMALS) | KILN_WITH(SHOW_MIPS) | KILN_WITH(SHOW_ORDER) | KILN_WITH(SHOW_WIRES))
+#define DEBUG_PASSES                                                                                         \
+    (KILN_WITH(SHOW_NORMALS) | KILN_WITH(SHOW_MIPS) | KILN_WITH(SHOW_ORDER) | KILN_WITH(SHOW_WIRES))
 #define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
 
-static uint64_t place_features(const kiln_item *item, uint32_t maps)
+static uint64_t world_features(const kiln_item *item, uint32_t maps)
 {
     return (item->probed && !(maps >> KILN_LIGHT_MAP & 1) ? KILN_WITH(PROBED) : 0) |
            (item->fogs ? KILN_WITH(FOG_VOLUME) : 0) | (item->fogs >> 8 ? KILN_WITH(SECOND_FOG_VOLUME) : 0) |
@@ -17,7 +18,7 @@ static uint64_t place_features(const kiln_item *item, uint32_t maps)
 static kiln_variant variant_for_pass(const kiln_item *item, uint64_t pass)
 {
     kiln_variant v = kiln_material_variant(item->material);
-    v.features |= pass | place_features(item, v.maps);
+    v.features |= pass | world_features(item, v.maps);
     v.features &= ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_WITH(ENVIRONMENT) : 0) &
                   ~(item->material->flags & KILN_MATERIAL_SKY ? KILN_WITH(FOG) : 0) &
                   ~(item->portal ? KILN_WITH(TRANSMISSION) : 0) &
@@ -32,7 +33,7 @@ static kiln_variant variant_for_pass(const kiln_item *item, uint64_t pass)
         v.features |= v.features & KILN_SHADOW_PASSES ? KILN_WITH(DOUBLE_SIDED) : 0;
         maps &= (cut_out ? 1U << KILN_BASE_COLOR_MAP : 0) |
                 (v.features & KILN_WITH(DATA_PASS) ? 1U << KILN_NORMAL_MAP : 0);
-    } else if (v.features & AIDS) {
+    } else if (v.features & DEBUG_PASSES) {
         v.features &= ~(LIGHTING | KILN_WITH(UNLIT) | KILN_WITH(TRANSMISSION));
         maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_NORMAL_MAP;
     } else if (v.features & KILN_WITH(UNLIT)) {
@@ -58,7 +59,7 @@ static uint32_t wanted_attributes(const kiln_variant *v)
     if (v->shader)
         return (1U << KILN_BONES0) - 1;
     const bool shaped = !(v->features & (KILN_SHADOW_PASSES | KILN_WITH(UNLIT)));
-    const bool framed = kiln_variant_is_framed(v);
+    const bool framed = kiln_variant_needs_tangents(v);
     const bool colored =
         !(v->features & KILN_UNLIT_PASSES) || v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
     const bool on_uv0 = v->maps & ~v->maps_on_uv1 || framed;
@@ -75,7 +76,7 @@ static uint64_t deforming_features(const kiln_item *item)
     return (item->pose->skinned ? skin : 0) | (item->pose->morph_count ? morphs : 0);
 }
 
-kiln_variant kiln_specialise(const kiln_item *item, uint64_t pass, bool instanced)
+kiln_variant kiln_variant_for(const kiln_item *item, uint64_t pass, bool instanced)
 {
     kiln_variant v = variant_for_pass(item, pass);
     const uint32_t attributes = wanted_attributes(&v) & (item->mesh->layout | item->tinted << KILN_COLORS);

@@ -4,16 +4,16 @@
 #include "shadow.h"
 #include "srgb.h"
 
-static bool batch_casters(kiln_viewing *v, const kiln_camera *camera, const kiln_flattening *flatten,
-                          kiln_pass *out, kiln_rect *covered)
+static bool batch_casters(kiln_view_context *v, const kiln_camera *camera,
+                          const kiln_planar_projection *flatten, kiln_pass *out, kiln_rect *covered)
 {
     kiln_front *front = v->front;
-    return kiln_viewing_cull(v, camera, true, flatten, &front->casters) &&
-           kiln_viewing_batch(v, camera, &front->casters,
-                              flatten ? KILN_WITH(PLANE_PASS) : KILN_WITH(DEPTH_PASS), out, covered);
+    return kiln_view_context_cull(v, camera, true, flatten, &front->casters) &&
+           kiln_view_context_batch(v, camera, &front->casters,
+                                   flatten ? KILN_WITH(PLANE_PASS) : KILN_WITH(DEPTH_PASS), out, covered);
 }
 
-static bool record_shadow_maps(kiln_viewing *v)
+static bool record_shadow_maps(kiln_view_context *v)
 {
     kiln_lighting *lighting = &v->front->lighting;
     v->out.settings.shadow_size = kiln_shadow_size(lighting, v->out.settings.shadow_size);
@@ -51,7 +51,7 @@ static bool has_sun(const kiln_scene *scene)
     return false;
 }
 
-static bool record_planar_shadow(kiln_viewing *v, const kiln_view *surroundings)
+static bool record_planar_shadow(kiln_view_context *v, const kiln_view *surroundings)
 {
     const kiln_lighting *lighting = &v->front->lighting;
     if (surroundings->shadow_plane_opacity == 0 || (!lighting->suns && has_sun(&v->front->scene)))
@@ -62,7 +62,7 @@ static bool record_planar_shadow(kiln_viewing *v, const kiln_view *surroundings)
     plane = dot3(plane, v->camera.eye) + plane[3] < 0 ? -plane : plane;
     const f4 direction = lighting->suns ? kiln_light_direction(lighting->lights.items[0].source)
                                         : -normalize3(plane) * (f4){ 1, 1, 1, 0 };
-    kiln_flattening flatten;
+    kiln_planar_projection flatten;
     if (!kiln_shadow_flatten(direction, plane, &flatten))
         return true;
     store4(v->uniforms.plane, plane + (f4){ 0, 0, 0, dot3(plane, v->camera.eye) });
@@ -71,15 +71,15 @@ static bool record_planar_shadow(kiln_viewing *v, const kiln_view *surroundings)
 }
 
 /* The parts and the sprites together, and then the sprites that lie over everything. */
-static bool record_surfaces(kiln_viewing *v, uint64_t features)
+static bool record_surfaces(kiln_view_context *v, uint64_t features)
 {
     kiln_front *front = v->front;
     kiln_timings *timings = &front->batcher.job->timings;
-    v->lists = v->may_list && kiln_fine_choose(&v->camera, &front->items);
-    kiln_fine_begin(&front->fine, &v->camera);
-    if (!kiln_aids_add_sprites(v, &front->sprites.extra) ||
+    v->lists = v->may_list && kiln_small_triangles_choose(&v->camera, &front->items);
+    kiln_small_triangles_begin(&front->fine, &v->camera);
+    if (!kiln_debug_draw_add_sprites(v, &front->sprites.extra) ||
         !kiln_sprites_gather(&front->sprites, &front->scene, &v->camera, v->frame) ||
-        !kiln_viewing_batch(v, &v->camera, &front->items, features, &v->out.scene, &v->out.covered))
+        !kiln_view_context_batch(v, &v->camera, &front->items, features, &v->out.scene, &v->out.covered))
         return false;
     v->out.late = (kiln_pass){ v->out.scene.uniforms, v->frame->draws.count, 0, 0 };
     const bool drawn =
@@ -89,7 +89,7 @@ static bool record_surfaces(kiln_viewing *v, uint64_t features)
 }
 
 /* Even a view that is not lit has its lights, which a custom shader may read. */
-static bool record_scene(kiln_viewing *v, const kiln_view *surroundings, uint64_t features)
+static bool record_scene(kiln_view_context *v, const kiln_view *surroundings, uint64_t features)
 {
     kiln_front *front = v->front;
     const bool lit = !v->out.data_only && !(v->out.image && !v->out.effect),
@@ -104,33 +104,33 @@ static bool record_scene(kiln_viewing *v, const kiln_view *surroundings, uint64_
 }
 
 /* First draws what lies beyond the nearest portal, if one is in sight, as a view of its own. */
-static bool look(kiln_viewing *v, const kiln_view *surroundings, uint64_t features)
+static bool look(kiln_view_context *v, const kiln_view *surroundings, uint64_t features)
 {
-    kiln_sight *sight = &v->front->culler.sight;
-    if (!kiln_viewing_look(v, NULL))
+    kiln_pvs *pvs = &v->front->culler.pvs;
+    if (!kiln_view_context_update_pvs(v, NULL))
         return false;
-    const kiln_opening opening =
-        v->out.data_only || v->out.image ? (kiln_opening){ 0 } : kiln_portal_open(sight, &v->camera);
+    const kiln_portal_view opening =
+        v->out.data_only || v->out.image ? (kiln_portal_view){ 0 } : kiln_portal_open(pvs, &v->camera);
     if (!opening.number)
         return true;
-    kiln_viewing beyond = *v;
+    kiln_view_context beyond = *v;
     beyond.camera = opening.camera;
     beyond.out.width = opening.camera.width;
     beyond.out.height = opening.camera.height;
     beyond.out.samples = 1;
     beyond.may_list = false;
-    if (!kiln_viewing_look(&beyond, &opening.exit) ||
-        !kiln_viewing_cull(&beyond, &beyond.camera, false, NULL, &v->front->items) ||
+    if (!kiln_view_context_update_pvs(&beyond, &opening.exit) ||
+        !kiln_view_context_cull(&beyond, &beyond.camera, false, NULL, &v->front->items) ||
         !record_scene(&beyond, surroundings, features) ||
-        !kiln_array_append(&v->frame->portals, &beyond.out, 1) || !kiln_viewing_look(v, NULL))
+        !kiln_array_append(&v->frame->portals, &beyond.out, 1) || !kiln_view_context_update_pvs(v, NULL))
         return false;
     v->out.portal = v->frame->portals.count;
-    sight->open_portal = opening.number;
-    sight->portal_map = opening.map;
+    pvs->open_portal = opening.number;
+    pvs->portal_map = opening.map;
     return true;
 }
 
-static void describe_surroundings(kiln_viewing *v, const kiln_view *view)
+static void describe_surroundings(kiln_view_context *v, const kiln_view *view)
 {
     kiln_view_uniforms *u = &v->uniforms;
     const float turn = fmodf(view->environment_rotation_deg, 360) * RADIANS_PER_DEGREE;
@@ -156,11 +156,11 @@ static void describe_surroundings(kiln_viewing *v, const kiln_view *view)
 }
 
 /* Once all else is known of the view. */
-static bool record_list(kiln_viewing *v, const target_resource *target)
+static bool record_list(kiln_view_context *v, const target_resource *target)
 {
     kiln_frame_view *out = &v->out;
     kiln_listing *list = &out->list;
-    if (v->lists && !kiln_fine_end(&v->front->fine, v->frame, list))
+    if (v->lists && !kiln_small_triangles_end(&v->front->fine, v->frame, list))
         return false;
     if (!list->pass.count)
         return true;
@@ -177,7 +177,7 @@ static bool record_list(kiln_viewing *v, const target_resource *target)
     return true;
 }
 
-static bool record_post(kiln_viewing *v, target_resource *target)
+static bool record_post(kiln_view_context *v, target_resource *target)
 {
     const kiln_settings *settings = &v->out.settings;
     const kiln_operator *op = &kiln_operators[settings->tone_operator];
@@ -208,25 +208,26 @@ bool kiln_view_record(kiln_front *front, const kiln_view *view, target_resource 
                       const kiln_settings *daemon)
 {
     const uint32_t unlit = KILN_DATA_OUTPUTS | KILN_OUTPUT_PICK;
-    kiln_viewing v = kiln_viewing_begin(front, view, target, daemon);
+    kiln_view_context v = kiln_view_context_begin(front, view, target, daemon);
     const kiln_layer *host = kiln_scene_host(&front->scene, view);
     const kiln_view *surroundings = host ? &host->view : view;
     if (host)
         v.out.environment = host->environment ? host->environment->device_id : 0;
     v.out.data_only = view->outputs & unlit && !(view->outputs & ~(unlit | KILN_OUTPUT_TIMINGS)) &&
                       !(target->flags & KILN_TARGET_SAMPLED);
-    const uint64_t aids = kiln_aids_prepare(&v);
+    const uint64_t aids = kiln_debug_draw_prepare(&v);
     v.may_list = v.out.cpu_path && !v.out.data_only && !v.out.image && !aids;
     describe_surroundings(&v, surroundings);
 
-    if (!look(&v, surroundings, aids) || !kiln_viewing_cull(&v, &v.camera, false, NULL, &front->items))
+    if (!look(&v, surroundings, aids) || !kiln_view_context_cull(&v, &v.camera, false, NULL, &front->items))
         return false;
     front->batcher.job->timings.visible += front->items.count;
     if (!record_scene(&v, surroundings, aids) ||
-        (!v.out.data_only && !(kiln_aids_record(&v) && record_post(&v, target) && record_list(&v, target))))
+        (!v.out.data_only &&
+         !(kiln_debug_draw_record(&v) && record_post(&v, target) && record_list(&v, target))))
         return false;
     if ((view->outputs & KILN_DATA_OUTPUTS || v.out.effect) &&
-        !kiln_viewing_batch_data(&v, &front->items, &v.out.data, NULL))
+        !kiln_view_context_batch_data(&v, &front->items, &v.out.data, NULL))
         return false;
     if (v.out.image || v.out.effect || v.out.background == KILN_BACKGROUND_ENVIRONMENT || v.out.late.count ||
         v.out.wires.count)

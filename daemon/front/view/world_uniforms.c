@@ -1,14 +1,13 @@
 #include "world_uniforms.h"
 
 /* Between the eight nearest probes, but for those in solid. */
-static void sample_grid(const kiln_sight *sight, f4 point, kiln_place_uniforms *out)
+static void sample_grid(const kiln_pvs *pvs, f4 point, kiln_world_uniforms *out)
 {
-    const kiln_world *world = sight->world;
+    const kiln_world *world = pvs->world;
     const uint32_t *size = world->grid_size;
     const f4 last = { (float)size[0] - 1, (float)size[1] - 1, (float)size[2] - 1 };
-    const f4 at =
-        min4(max4((affine_point(&sight->to_model, point) - world->grid_origin) / world->grid_step, (f4){ 0 }),
-             last);
+    const f4 at = min4(
+        max4((affine_point(&pvs->to_model, point) - world->grid_origin) / world->grid_step, (f4){ 0 }), last);
     f4 ambient = { 0 }, directed = { 0 }, toward = { 0 };
     float total = 0;
     for (int corner = 0; corner < 8; corner++) {
@@ -29,16 +28,16 @@ static void sample_grid(const kiln_sight *sight, f4 point, kiln_place_uniforms *
     }
     store4(out->ambient, total > 0 ? ambient / total : load3(world->mean_probe.ambient));
     store4(out->directed, total > 0 ? directed / total : directed);
-    store4(out->toward, normalize3(affine_direction(&sight->from_model, toward)));
+    store4(out->toward, normalize3(affine_direction(&pvs->from_model, toward)));
 }
 
-static kiln_fog_data fog_data(const kiln_sight *sight, uint32_t number)
+static kiln_fog_data fog_data(const kiln_pvs *pvs, uint32_t number)
 {
     kiln_fog_data data = { 0 };
     if (!number)
         return data;
-    const kiln_fog *fog = &sight->world->fogs.items[number - 1];
-    const affine *m = &sight->to_model;
+    const kiln_fog *fog = &pvs->world->fogs.items[number - 1];
+    const affine *m = &pvs->to_model;
     for (int row = 0; row < 3; row++)
         store4(data.to_box[row], (f4){ m->x[row], m->y[row], m->z[row], m->origin[row] - fog->min[row] } /
                                      (fog->max[row] - fog->min[row]));
@@ -48,13 +47,13 @@ static kiln_fog_data fog_data(const kiln_sight *sight, uint32_t number)
     return data;
 }
 
-kiln_place_uniforms kiln_place_of(const kiln_sight *sight, const kiln_item *item, uint64_t features)
+kiln_world_uniforms kiln_world_uniforms_of(const kiln_pvs *pvs, const kiln_item *item, uint64_t features)
 {
-    kiln_place_uniforms place = { .fogs = { fog_data(sight, item->fogs & 0xff),
-                                            fog_data(sight, item->fogs >> 8) } };
+    kiln_world_uniforms place = { .fogs = { fog_data(pvs, item->fogs & 0xff),
+                                            fog_data(pvs, item->fogs >> 8) } };
     if (features & KILN_WITH(PROBED))
-        sample_grid(sight, affine_point(&item->transform, box_centre(item->pose->bounds)), &place);
+        sample_grid(pvs, affine_point(&item->transform, box_centre(item->pose->bounds)), &place);
     if (item->portal == KILN_PORTAL_OPEN)
-        store4(place.portal, sight->portal_map);
+        store4(place.portal, pvs->portal_map);
     return place;
 }

@@ -4,4 +4,4 @@
 
 #include "cull.h"
 
-kiln_place_uniforms kiln_place_of(const kiln_sight *sight, const kiln_item *item, uint64_t features);
+kiln_world_uniforms kiln_world_uniforms_of(const kiln_pvs *pvs, const kiln_item *item, uint64_t features);

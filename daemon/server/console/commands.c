@@ -25,14 +25,14 @@ static void say_value(kiln_console *console, int row)
     json_t *value = kiln_json_encode_field(field, &settings, NULL);
     const char *whose = kiln_settings_is_of_target(row) ? "" : "  (the daemon's)";
     if (json_is_number(value))
-        kiln_console_say(console, KILN_SAID_ANSWER, "%s = %.7g%s", field->name, json_number_value(value),
-                         whose);
+        kiln_console_print(console, KILN_LINE_ANSWER, "%s = %.7g%s", field->name, json_number_value(value),
+                           whose);
     else if (value)
-        kiln_console_say(console, KILN_SAID_ANSWER, "%s = %s%s", field->name,
-                         json_is_string(value) ? json_string_value(value)
-                         : json_is_true(value) ? "true"
-                                               : "false",
-                         whose);
+        kiln_console_print(console, KILN_LINE_ANSWER, "%s = %s%s", field->name,
+                           json_is_string(value) ? json_string_value(value)
+                           : json_is_true(value) ? "true"
+                                                 : "false",
+                           whose);
     json_decref(value);
 }
 
@@ -47,7 +47,7 @@ static void say_meaning(kiln_console *console, const kiln_field *field)
     fclose(out);
     for (char *tick; (tick = strchr(text, '`'));) /* the manual's Markdown */
         memmove(tick, tick + 1, strlen(tick));
-    kiln_console_say(console, KILN_SAID_ASIDE, "%s)", text);
+    kiln_console_print(console, KILN_LINE_NOTE, "%s)", text);
 }
 
 static void set(kiln_console *console, int row, const char *value)
@@ -56,7 +56,7 @@ static void set(kiln_console *console, int row, const char *value)
     json_t *change = json_pack("{s:o}", kiln_settings_field(row)->name, kiln_json_text(value));
     if (kiln_settings_change(console->daemon, kiln_settings_is_of_target(row) ? console->target : NULL,
                              change, &fault)) {
-        kiln_console_say(console, KILN_SAID_FAULT, "%s", fault.message);
+        kiln_console_print(console, KILN_LINE_ERROR, "%s", fault.message);
     } else {
         console->changed = true;
         say_value(console, row);
@@ -73,14 +73,14 @@ static void list(kiln_console *console, const char *part)
             any = true;
         }
     if (!any)
-        kiln_console_say(console, KILN_SAID_FAULT, "no setting has \"%s\" in its name; try help", part);
+        kiln_console_print(console, KILN_LINE_ERROR, "no setting has \"%s\" in its name; try help", part);
 }
 
 static void reset(kiln_console *console, const char *name)
 {
     const int row = find_row(name);
     if (row == NO_ROW || !kiln_settings_is_of_target(row)) {
-        kiln_console_say(console, KILN_SAID_FAULT, "reset takes the name of one of this window's settings");
+        kiln_console_print(console, KILN_LINE_ERROR, "reset takes the name of one of this window's settings");
         return;
     }
     console->target->rows &= ~(1ULL << row);
@@ -107,7 +107,7 @@ static void help(kiln_console *console, const char *ignored)
     };
     (void)ignored;
     for (size_t i = 0; i < KILN_LENGTH(lines); i++)
-        kiln_console_say(console, KILN_SAID_ASIDE, "%s", lines[i]);
+        kiln_console_print(console, KILN_LINE_NOTE, "%s", lines[i]);
 }
 
 static const struct {
@@ -143,7 +143,7 @@ void kiln_console_run(kiln_console *console, char *line)
         say_value(console, row);
         say_meaning(console, kiln_settings_field(row));
     } else if (*rest) {
-        kiln_console_say(console, KILN_SAID_FAULT, "%s is not a setting; list shows them all", word);
+        kiln_console_print(console, KILN_LINE_ERROR, "%s is not a setting; list shows them all", word);
     } else if (*word) {
         list(console, word);
     }
@@ -199,7 +199,7 @@ void kiln_console_complete(kiln_console *console)
     if (found.count == 1 && is_first)
         kiln_console_insert(console, " ", 1);
     if (found.count > 1)
-        kiln_console_say(console, KILN_SAID_ASIDE, "%s", found.all);
+        kiln_console_print(console, KILN_LINE_NOTE, "%s", found.all);
     else if (!found.count && named != NO_ROW)
         say_meaning(console, kiln_settings_field(named));
 }

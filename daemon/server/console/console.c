@@ -8,30 +8,30 @@
 enum { MOST_KEPT = 500, PAGE_ENTRIES = 8, NOTCH_ENTRIES = 3 };
 
 /* Takes the text. */
-static void keep(kiln_said_array *list, kiln_said said)
+static void keep(kiln_console_lines *list, kiln_console_line line)
 {
     if (list->count == MOST_KEPT) {
         free(list->items[0].text);
         kiln_array_remove(list, list->items, 1);
     }
-    if (said.text && !kiln_array_append(list, &said, 1))
-        free(said.text);
+    if (line.text && !kiln_array_append(list, &line, 1))
+        free(line.text);
 }
 
-static void forget(kiln_said_array *list)
+static void forget(kiln_console_lines *list)
 {
-    kiln_array_for_each(kiln_said, said, list)
-        free(said->text);
+    kiln_array_for_each(kiln_console_line, line, list)
+        free(line->text);
     kiln_array_finish(list);
 }
 
-void kiln_console_say(kiln_console *console, kiln_said_kind kind, const char *format, ...)
+void kiln_console_print(kiln_console *console, kiln_line_kind kind, const char *format, ...)
 {
     char *text;
     va_list args;
     va_start(args, format);
     if (vasprintf(&text, format, args) >= 0)
-        keep(&console->log, (kiln_said){ text, kind });
+        keep(&console->log, (kiln_console_line){ text, kind });
     va_end(args);
     console->scrolled = 0;
 }
@@ -95,8 +95,8 @@ static void enter(kiln_console *console)
     const size_t count = console->history.count;
     const char *last = count ? console->history.items[count - 1].text : "";
     if (*console->input && strcmp(console->input, last) != 0)
-        keep(&console->history, (kiln_said){ strdup(console->input), KILN_SAID_TYPED });
-    kiln_console_say(console, KILN_SAID_TYPED, "> %s", console->input);
+        keep(&console->history, (kiln_console_line){ strdup(console->input), KILN_LINE_TYPED });
+    kiln_console_print(console, KILN_LINE_TYPED, "> %s", console->input);
     kiln_console_run(console, console->input);
     set_input(console, "");
     console->recalled = 0;
@@ -130,7 +130,7 @@ static void press(kiln_console *console, uint32_t key, bool control)
     }
 }
 
-void kiln_console_hear(kiln_console *console, const kiln_event *event)
+void kiln_console_handle(kiln_console *console, const kiln_event *event)
 {
     if (event->type == KILN_EVENT_TEXT)
         kiln_console_insert(console, event->text, strlen(event->text));

@@ -6,13 +6,13 @@
 
 enum { KILN_CONSOLE_INPUT_BYTES = 256 };
 
-typedef enum { KILN_SAID_TYPED, KILN_SAID_ANSWER, KILN_SAID_ASIDE, KILN_SAID_FAULT } kiln_said_kind;
+typedef enum { KILN_LINE_TYPED, KILN_LINE_ANSWER, KILN_LINE_NOTE, KILN_LINE_ERROR } kiln_line_kind;
 
 typedef struct {
     char *text;
-    kiln_said_kind kind;
-} kiln_said;
-typedef KILN_ARRAY(kiln_said) kiln_said_array; /* oldest first */
+    kiln_line_kind kind;
+} kiln_console_line;
+typedef KILN_ARRAY(kiln_console_line) kiln_console_lines; /* oldest first */
 
 /* Set the first two, which it changes. The rest start as zero. */
 typedef struct {
@@ -22,16 +22,16 @@ typedef struct {
 
     char input[KILN_CONSOLE_INPUT_BYTES], draft[KILN_CONSOLE_INPUT_BYTES]; /* the second waits out a recall */
     size_t caret;
-    kiln_said_array log;
-    kiln_said_array history;
+    kiln_console_lines log;
+    kiln_console_lines history;
     size_t recalled; /* how far back in the history the input is from */
     size_t scrolled; /* how many of the log's last entries are out of sight */
     kiln_painter painter;
 } kiln_console;
 
 /* Takes a key, a character or the wheel. */
-void kiln_console_hear(kiln_console *console, const kiln_event *event);
-void kiln_console_say(kiln_console *console, kiln_said_kind kind, const char *format, ...)
+void kiln_console_handle(kiln_console *console, const kiln_event *event);
+void kiln_console_print(kiln_console *console, kiln_line_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 /* Over the top of an SRGBA8 picture. */
 void kiln_console_paint(kiln_console *console, kiln_typesetter *setter, kiln_image picture, float scale);

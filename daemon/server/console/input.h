@@ -5,7 +5,7 @@
 
 #include "console.h"
 
-typedef struct kiln_pane kiln_pane;
+typedef struct kiln_window_target kiln_window_target;
 
 /* Zero is ready for use. */
 typedef struct {
@@ -16,12 +16,13 @@ typedef struct {
 
     kiln_pixels *picture; /* the owner's last */
     uint32_t width, height;
-} kiln_desk;
+} kiln_console_input;
 
 /* Whether the daemon has used the event, which is then kept from the owner. */
-bool kiln_desk_takes(kiln_pane *pane, const kiln_event *event);
+bool kiln_console_input_takes(kiln_window_target *window_target, const kiln_event *event);
 /* Takes the pixels, and shows them under the console if that is open. */
-void kiln_desk_show(kiln_pane *pane, kiln_pixels *pixels, uint32_t width, uint32_t height);
+void kiln_console_input_show(kiln_window_target *window_target, kiln_pixels *pixels, uint32_t width,
+                             uint32_t height);
 /* Gives the window its owner's flags, but frees the cursor while the console is open. */
-void kiln_desk_apply_flags(kiln_pane *pane);
-void kiln_desk_finish(kiln_desk *desk);
+void kiln_console_input_apply_flags(kiln_window_target *window_target);
+void kiln_console_input_finish(kiln_console_input *input);

@@ -8,10 +8,10 @@
 enum { TEXT_SIZE = 14, MARGIN = 8, RULE = 2, LEAST_LINES = 8 };
 
 static const uint8_t shade[] = { 16, 16, 20, 232 }, ember[] = { 255, 140, 50, 255 };
-static const uint8_t inks[][4] = { [KILN_SAID_TYPED] = { 255, 255, 255, 255 },
-                                   [KILN_SAID_ANSWER] = { 255, 200, 130, 255 },
-                                   [KILN_SAID_ASIDE] = { 170, 175, 190, 255 },
-                                   [KILN_SAID_FAULT] = { 255, 115, 105, 255 } };
+static const uint8_t inks[][4] = { [KILN_LINE_TYPED] = { 255, 255, 255, 255 },
+                                   [KILN_LINE_ANSWER] = { 255, 200, 130, 255 },
+                                   [KILN_LINE_NOTE] = { 170, 175, 190, 255 },
+                                   [KILN_LINE_ERROR] = { 255, 115, 105, 255 } };
 
 typedef struct {
     kiln_painter *painter;
@@ -35,7 +35,7 @@ static const kiln_text_line *line_of(const page *p, kiln_paragraph paragraph, ui
     return &p->painter->setter->lines.items[paragraph.first + index];
 }
 
-static void add_above(page *p, kiln_paragraph paragraph, int indent, kiln_said_kind kind)
+static void add_above(page *p, kiln_paragraph paragraph, int indent, kiln_line_kind kind)
 {
     for (uint32_t i = paragraph.count; i-- > 0 && p->room.y1 > 0; p->room.y1 -= p->line_height)
         kiln_paint_line(p->painter, line_of(p, paragraph, i), p->room.x0 + indent, p->room.y1 - p->descent,
@@ -54,7 +54,7 @@ static void add_input(page *p, const kiln_console *console)
     kiln_paint_rect(p->painter,
                     (kiln_rect){ x, KILN_MAX(p->room.y1 - p->line_height, 0), x + p->rule, p->room.y1 },
                     ember);
-    add_above(p, set(p, line, strlen(line), 0), indent, KILN_SAID_TYPED);
+    add_above(p, set(p, line, strlen(line), 0), indent, KILN_LINE_TYPED);
 }
 
 void kiln_console_paint(kiln_console *console, kiln_typesetter *setter, kiln_image picture, float scale)
@@ -82,7 +82,7 @@ void kiln_console_paint(kiln_console *console, kiln_typesetter *setter, kiln_ima
         return;
     add_input(&p, console);
     for (size_t i = console->log.count - console->scrolled; i-- > 0 && p.room.y1 > 0;) {
-        const kiln_said *said = &console->log.items[i];
-        add_above(&p, set(&p, said->text, strlen(said->text), p.room.x1 - p.room.x0), 0, said->kind);
+        const kiln_console_line *line = &console->log.items[i];
+        add_above(&p, set(&p, line->text, strlen(line->text), p.room.x1 - p.room.x0), 0, line->kind);
     }
 }

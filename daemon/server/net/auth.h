@@ -10,13 +10,13 @@ typedef struct {
     kiln_curve_key secret;
     void *socket;
     uint64_t admitted;
-} kiln_gate;
+} kiln_auth;
 
 /* Checks the settings and their files. `endpoint` is for the error to name. */
-kiln_status kiln_gate_init(kiln_gate *gate, const kiln_remote_settings *settings, const char *endpoint,
+kiln_status kiln_auth_init(kiln_auth *auth, const kiln_remote_settings *settings, const char *endpoint,
                            kiln_error *err);
 /* Has it guard whatever the router binds from now on. False, with errno, if it cannot. */
-bool kiln_gate_guard(kiln_gate *gate, void *context, void *router);
+bool kiln_auth_attach(kiln_auth *auth, void *context, void *router);
 /* Answers the questions that are waiting. */
-void kiln_gate_answer(kiln_gate *gate);
-void kiln_gate_finish(kiln_gate *gate);
+void kiln_auth_serve(kiln_auth *auth);
+void kiln_auth_finish(kiln_auth *auth);

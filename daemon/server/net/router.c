@@ -14,7 +14,7 @@ static bool set_option(void *socket, int option, int value)
 static kiln_status bind_tcp(kiln_router *router, kiln_listener *listener, kiln_error *err)
 {
     size_t size = sizeof listener->endpoint;
-    if ((router->gate.socket || kiln_gate_guard(&router->gate, router->context, router->socket)) &&
+    if ((router->auth.socket || kiln_auth_attach(&router->auth, router->context, router->socket)) &&
         set_option(router->socket, ZMQ_USE_FD, -1) &&
         set_option(router->socket, ZMQ_IPV6, strchr(listener->endpoint, '[') != NULL) &&
         zmq_bind(router->socket, listener->endpoint) == 0 &&
@@ -69,7 +69,7 @@ void kiln_router_close(kiln_router *router)
     }
     if (router->monitor)
         zmq_close(router->monitor);
-    kiln_gate_finish(&router->gate);
+    kiln_auth_finish(&router->auth);
     if (router->context)
         zmq_ctx_term(router->context);
     kiln_backlog_finish(&router->backlog);

@@ -12,7 +12,7 @@
 typedef struct {
     void *context, *socket, *monitor;
     const kiln_settings *settings;
-    kiln_gate gate;
+    kiln_auth auth;
     kiln_backlog backlog;
 } kiln_router;
 

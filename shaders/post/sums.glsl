@@ -1,22 +1,22 @@
 // What the luminance reduction carries for a block of pixels. L is luminance, a is coverage, and w is the
 // coverage of the pixels that are metered.
-struct Tally {
+struct Sums {
     vec4 sums;     // of w ln L, w, a L and a
     vec4 extremes; // the greatest of -L, of L and of any channel
 };
 
-#define NO_TALLY Tally(vec4(0.0), vec4(-2.0 * HALF_MAX))
+#define NO_SUMS Sums(vec4(0.0), vec4(-2.0 * HALF_MAX))
 
-void add_tally(inout Tally total, Tally more)
+void add_sums(inout Sums total, Sums more)
 {
     total.sums += more.sums;
     total.extremes = max(total.extremes, more.extremes);
 }
 
-layout(binding = 1) uniform sampler2D tally_sums;
-layout(binding = 2) uniform sampler2D tally_extremes;
+layout(binding = 1) uniform sampler2D block_sums;
+layout(binding = 2) uniform sampler2D block_extremes;
 
-Tally read_tally(ivec2 texel)
+Sums read_sums(ivec2 texel)
 {
-    return Tally(texelFetch(tally_sums, texel, 0), texelFetch(tally_extremes, texel, 0));
+    return Sums(texelFetch(block_sums, texel, 0), texelFetch(block_extremes, texel, 0));
 }

@@ -1,4 +1,4 @@
-// What a world adds to a draw, as kiln_place_uniforms has it; and all fog.
+// What a world adds to a draw, as kiln_world_uniforms has it; and all fog.
 
 struct kiln_Fog {
     mat3x4 to_box; // rows, into a cube from 0 to 1
@@ -6,12 +6,12 @@ struct kiln_Fog {
     float density;             // and by this
 };
 
-layout(std140, binding = 5) uniform kiln_Place {
+layout(std140, binding = 5) uniform kiln_World {
     vec3 ambient, directed, toward;
     vec4 portal; // from a pixel to the picture behind it, as a scale and an offset; all 0 if it is shut
-    int first_texel, first_row, row_shift, last_square; // of its listed pixels
+    int first_texel, first_row, row_shift, last_quad; // of its listed pixels
     kiln_Fog fogs[2];
-} kiln_place;
+} kiln_world;
 
 #ifdef WITH_LISTED
 vec3 v_position;
@@ -38,8 +38,8 @@ vec4 fog_before()
     vec3 start = ORTHOGRAPHIC ? v_position + view.back * travelled : vec3(0.0);
     vec4 fog = vec4(0.0, 0.0, 0.0, 1.0);
     if (FOG_VOLUME)
-        fog = fog_volume(fog, kiln_place.fogs[0], start, travelled);
+        fog = fog_volume(fog, kiln_world.fogs[0], start, travelled);
     if (SECOND_FOG_VOLUME)
-        fog = fog_volume(fog, kiln_place.fogs[1], start, travelled);
+        fog = fog_volume(fog, kiln_world.fogs[1], start, travelled);
     return FOG ? fog_over(fog, view.fog_color, exp(-view.fog_density * max(travelled - view.fog_start, 0.0))) : fog;
 }

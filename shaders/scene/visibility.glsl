@@ -16,9 +16,9 @@ vec4 unpack_unit(uvec2 words)
 void read_inputs()
 {
     const int second = int(HAS_UV0 || HAS_TANGENTS), stride = 1 + second + int(HAS_COLORS);
-    ivec2 at = ivec2(gl_FragCoord.xy) - ivec2(0, kiln_place.first_row);
-    int square = min((at.y >> 1 << kiln_place.row_shift | at.x) >> 1, kiln_place.last_square);
-    int start = kiln_place.first_texel + square * (4 * stride + int(HAS_UV0));
+    ivec2 at = ivec2(gl_FragCoord.xy) - ivec2(0, kiln_world.first_row);
+    int square = min((at.y >> 1 << kiln_world.row_shift | at.x) >> 1, kiln_world.last_quad);
+    int start = kiln_world.first_texel + square * (4 * stride + int(HAS_UV0));
     int texel = start + ((at.y & 1) * 2 + (at.x & 1)) * stride;
 
     uvec4 first = texelFetch(kiln_list, texel), more = texelFetch(kiln_list, texel + second);

@@ -1,5 +1,5 @@
 // A glyph or a quad, as premultiplied sRGB. It is worked out from the pixel's own place, so clipping moves nothing.
-#include "overlay/mark.glsl"
+#include "overlay/quad.glsl"
 #include "srgb.glsl"
 
 flat in vec4 v_color;
@@ -12,7 +12,7 @@ vec4 glyph(uint flags)
     // Mixing in sRGB takes light from the edges of a pale glyph, which would look thinner than a dark one.
     float paleness = dot(v_color.rgb, vec3(0.3, 0.6, 0.1));
     float cover = texel.a + 0.6 * paleness * texel.a * (1.0 - texel.a);
-    return (flags & MARK_PICTOGRAM) != 0 ? texel : vec4(v_color.rgb, 1.0) * cover;
+    return (flags & OVERLAY_PICTOGRAM) != 0 ? texel : vec4(v_color.rgb, 1.0) * cover;
 }
 
 #if SHAPED || IMAGE
@@ -53,15 +53,15 @@ void main()
     uint flags = uint(v_place.z);
     vec4 color = vec4(v_color.rgb, 1.0);
 #if GLYPHS
-    if ((flags & (MARK_GLYPH | MARK_PICTOGRAM)) != 0)
+    if ((flags & (OVERLAY_GLYPH | OVERLAY_PICTOGRAM)) != 0)
         color = glyph(flags);
 #endif
 #if SHAPED || IMAGE
     vec2 p = (gl_FragCoord.xy - v_place.xy) * mat2(v_shape.xy, -v_shape.y, v_shape.x);
-    if (SHAPED != 0 && (flags & MARK_SHAPED) != 0)
+    if (SHAPED != 0 && (flags & OVERLAY_SHAPED) != 0)
         color *= shape(p);
-    if (IMAGE != 0 && (flags & MARK_IMAGE) != 0)
-        color *= picture(p, (flags & MARK_NEAREST) != 0);
+    if (IMAGE != 0 && (flags & OVERLAY_IMAGE) != 0)
+        color *= picture(p, (flags & OVERLAY_NEAREST) != 0);
 #endif
     o_color = color * v_color.a;
 }

@@ -11,7 +11,7 @@ vec3 spectrum(float t)
     return from_srgb(SATURATE(1.5 - abs(4.0 * mix(0.15, 0.85, SATURATE(t)) - vec3(3.0, 2.0, 1.0))));
 }
 
-vec3 aid_color(Surface s)
+vec3 debug_color(Surface s)
 {
     float relief = 0.55 + 0.45 * abs(dot(s.normal, s.to_eye));
     if (SHOW_NORMALS)
