@@ -26,15 +26,9 @@ typedef enum {
 
 extern const char *const kiln_debug_view_names[]; /* ends in NULL */
 
-/* These go to the shaders as they are: the Post block of shaders/post/common.glsl lists them in this order.
- */
+/* These go to the shaders as they are. */
 typedef struct {
-    float exposure_ev, nits_per_unit, key, saturation;
-    float white_ev, display_nits, display_adapt_nits, schlick_p;
-    float tumblin_contrast, drago_bias, pattanaik_locality, icam_p;
-    float cone_light_ms, rod_light_ms, cone_dark_ms, rod_dark_ms;
-    float bloom_strength, bloom_limit, bloom_radius, gamma;
-    float pattanaik_radius, icam_radius, padding[2];
+#include "layout/tone.glsl"
 } kiln_tone_settings;
 
 typedef struct {

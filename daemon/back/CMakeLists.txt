@@ -3,12 +3,10 @@ add_custom_command(OUTPUT embedded.c DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cm
                    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/shaders -DOUT=embedded.c
                            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-add_library(kilnd-back STATIC back.c embedded.c
-    gl/context.c gl/custom.c gl/draw.c gl/environment.c gl/gl.c gl/halve.c gl/in_flight.c gl/mipmap.c
-    gl/object.c gl/pool.c gl/program.c gl/source.c
-    passes/bloom.c passes/data.c passes/meter.c passes/outline.c passes/overlay.c passes/picture.c
-    passes/post.c passes/pyramid.c passes/resolve.c passes/scene.c passes/shadow.c passes/small_triangles.c
-    passes/tone_map.c)
+file(GLOB passes CONFIGURE_DEPENDS passes/*.c)
+add_library(kilnd-back STATIC back.c embedded.c ${passes}
+    gl/context.c gl/custom.c gl/draw.c gl/environment.c gl/gl.c gl/in_flight.c gl/mipmap.c gl/object.c gl/pool.c
+    gl/program.c gl/source.c)
 target_include_directories(kilnd-back PUBLIC include PRIVATE .)
 target_compile_definitions(kilnd-back PRIVATE GLEW_NO_GLU EGL_NO_X11)
 target_link_libraries(kilnd-back PUBLIC kilnd-frame PRIVATE kilnd-soft PkgConfig::gl)

@@ -1,8 +1,9 @@
 #include "back.h"
 #include "clock.h"
 #include "gl/context.h"
+#include "gl/in_flight.h"
 #include "gl/mipmap.h"
-#include "passes/picture.h"
+#include "passes/passes.h"
 
 #include <malloc.h>
 #include <stdatomic.h>
@@ -60,7 +61,7 @@ static kiln_job *charge(kiln_back *back, kiln_job *job)
     return before;
 }
 
-/* Delivers the oldest flight's jobs, if the device finishes it in time. */
+/* Delivers the jobs of the oldest frame in flight, if the device finishes it in time. */
 static bool retire(kiln_back *back, uint64_t timeout_ns)
 {
     kiln_in_flight *in_flight = &back->in_flight[back->retired % FRAMES_IN_FLIGHT];
@@ -84,20 +85,20 @@ static bool retire(kiln_back *back, uint64_t timeout_ns)
     return true;
 }
 
-static void draw_views(kiln_back *back, kiln_in_flight *in_flight)
+/* The frame before is usually done by now, and should not wait for this one. */
+static void retire_if_done(void *back)
+{
+    retire(back, 0);
+}
+
+static void run_passes(kiln_back *back, kiln_in_flight *in_flight)
 {
     kiln_gl *gl = &back->gl;
     gl->error = &in_flight->drawing->error;
     kiln_pool_age(&gl->pool);
-    kiln_in_flight_upload(in_flight, gl);
-    for (uint32_t i = 0; i < gl->frame->views.count && !gl->error->code; i++) {
-        kiln_picture picture = kiln_picture_begin(gl, i, in_flight);
-        kiln_gl_check(gl->error);
-        retire(back, 0); /* the frame before is usually done by now, and should not wait for this one */
-        kiln_picture_end(gl, &picture, in_flight);
-    }
-    in_flight->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    glFlush();
+    kiln_in_flight_begin(in_flight, gl);
+    kiln_passes_run(gl, retire_if_done, back);
+    kiln_in_flight_end(in_flight);
     kiln_gl_check(gl->error);
 }
 
@@ -138,8 +139,8 @@ static void issue(kiln_back *back, const kiln_frame *frame)
         gl->error = &op->job->error;
         kiln_object_apply(gl, op);
     }
-    if (frame->views.count)
-        draw_views(back, in_flight);
+    if (frame->passes.count)
+        run_passes(back, in_flight);
     if (frame->deletes.count) {
         kiln_gl_unbind(gl);
         kiln_array_for_each(const uint32_t, id, &frame->deletes)
@@ -220,6 +221,8 @@ kiln_status kiln_back_create(const kiln_settings *settings, kiln_queue *queue, k
         status = kiln_sources_init(&back->gl.programs.sources, settings->shader_folder, err);
     if (!status)
         status = kiln_context_init(&back->context, settings, &back->gl.device, err);
+    if (!status && !kiln_gl_init(&back->gl))
+        status = kiln_fail_memory(err);
     *out = status ? NULL : back;
     if (status) {
         kiln_back_destroy(back);
@@ -228,7 +231,6 @@ kiln_status kiln_back_create(const kiln_settings *settings, kiln_queue *queue, k
     back->queue = queue;
     back->pixels = pixels;
     back->watchdog = back->gl.programs.watchdog = watchdog;
-    kiln_gl_init(&back->gl);
     return KILN_OK;
 }
 
@@ -238,7 +240,7 @@ void kiln_back_destroy(kiln_back *back)
         return;
     if (back->context.context) {
         kiln_back_set_threaded(back, false);
-        while (step(back, false))
+        while (back->queue && step(back, false))
             continue;
         for (uint32_t id = 0; id < back->gl.objects.count; id++)
             kiln_object_delete(&back->gl, id);

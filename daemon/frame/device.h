@@ -1,6 +1,8 @@
 /* device.h: what the back end found out about its device. Written once, before there is a second thread. */
 #pragma once
 
+#include "settings.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -11,3 +13,8 @@ typedef struct {
     uint32_t threads; /* a software driver's own */
     uint32_t max_side, max_samples;
 } kiln_device;
+
+static inline bool kiln_takes_cpu_path(kiln_geometry_path path, const kiln_device *device)
+{
+    return path == KILN_PATH_AUTO ? device->software : path == KILN_PATH_CPU;
+}

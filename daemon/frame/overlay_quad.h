@@ -1,4 +1,4 @@
-/* overlay_quad.h: text and 2D as the device draws them. shaders/overlay/quad.glsl has the same struct. */
+/* overlay_quad.h: text and 2D as the device draws them. shaders/overlay/quad.vert has the same struct. */
 #pragma once
 
 #include <stdbool.h>

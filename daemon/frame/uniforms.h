@@ -1,5 +1,8 @@
-/* uniforms.h: what the front end writes for shaders to read. Each struct is laid out as std140 lays out its
- * twin in the GLSL, which says what the fields mean. */
+/* uniforms.h: what the front end writes for shaders to read.
+ *
+ * The members of each struct are a file of GLSL in shaders/layout/, which the shaders include too. The macros
+ * below give GLSL's types the sizes and alignments of std140, so the two sides cannot disagree. An array
+ * there must be of vec4s or of structs, since std140 pads any other kind. */
 #pragma once
 
 #include "settings.h"
@@ -7,88 +10,72 @@
 
 enum { KILN_SUNS = 2 }; /* directional lights that programs handle without a loop */
 
-/* LightData in shaders/scene/view.glsl. */
-typedef struct {
-    float position[3], inverse_range_squared;
-    float color[3], is_local;
-    float direction[3], spot_scale;
-    float spot_offset, first_map, map_count, padding;
-} kiln_light_data;
+typedef float kiln_float2[2], kiln_float3[3], kiln_float4[4], kiln_float3x4[3][4], kiln_float4x4[4][4];
+typedef int32_t kiln_int2[2], kiln_int4[4];
 
-/* Read by shaders/scene/shadow.glsl. */
-typedef struct {
-    float matrix[16];
-    float texel_size, reach, padding[2];
-} kiln_shadow_data;
+#define uint uint32_t
+#define vec2 _Alignas(8) kiln_float2
+#define vec3 _Alignas(16) kiln_float3
+#define vec4 _Alignas(16) kiln_float4
+#define ivec2 _Alignas(8) kiln_int2
+#define ivec4 _Alignas(16) kiln_int4
+#define mat3 _Alignas(16) kiln_float3x4
+#define mat3x4 _Alignas(16) kiln_float3x4
+#define mat4 _Alignas(16) kiln_float4x4
 
-/* View in shaders/scene/view.glsl. */
 typedef struct {
-    float to_clip[16];
-    float eye[3], eye_padding;
-    float right[3], fog_start;
-    float up[3], plane_opacity;
-    float back[3], is_orthographic;
-    float lens[4];
-    float size[2], slice_scale, slice_bias;
-    float environment_axes[3][4];
-    float environment_gain, padding[3];
-    float fog_color[3], fog_density;
-    float background[4];
-    float plane[4];
-    int32_t tile_shift, columns, rows, slices;
-    int32_t light_count, global_lights, first_shadow_texel, more_padding;
-    kiln_light_data suns[KILN_SUNS];
+#include "layout/light.glsl"
+} kiln_light_data, kiln_LightData;
+
+typedef struct {
+#include "layout/view.glsl"
 } kiln_view_uniforms;
 
-/* Material in shaders/scene/material.glsl. */
 typedef struct {
-    float base_color[4];
-    float emissive[3], alpha_cutoff;
-    float metallic, roughness, normal_scale, occlusion_strength;
-    float specular_color[3], specular;
-    float ior, shininess, clearcoat, clearcoat_roughness;
-    float sheen_color[3], sheen_roughness;
-    float absorption[3], transmission;
-    float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
-    float iridescence_thickness[2], anisotropy_direction[2];
-    float anisotropy, light_map_gain, dispersion, padding;
-    float map_transforms[KILN_MAP_COUNT][2][4];
+#include "layout/material.glsl"
 } kiln_material_uniforms;
 
 typedef struct {
-    float to_box[3][4];
-    float color[3], ramp;
-    float density, padding[3];
-} kiln_fog_data;
+#include "layout/fog.glsl"
+} kiln_fog_data, kiln_Fog;
 
 typedef struct {
-    int32_t first_texel, first_row, shift, last_quad;
-} kiln_list_place;
-
-/* Place in shaders/scene/world.glsl. */
-typedef struct {
-    float ambient[4], directed[4], toward[4];
-    float portal[4];
-    kiln_list_place list; /* the back end's to fill in */
-    kiln_fog_data fogs[2];
+#include "layout/world.glsl"
 } kiln_world_uniforms;
 
-/* Params in shaders/scene/custom.glsl. */
 typedef struct {
-    float values[KILN_MAX_PARAMS][4];
-    float time_s, padding[3];
+#include "layout/params.glsl"
 } kiln_param_uniforms;
 
-/* Post in shaders/post/common.glsl. */
 typedef struct {
     kiln_tone_settings settings;
-    float background[3], exposure;
-    float texel[2], quarter_texel[2];
-    int32_t last_pixel[2];
-    float elapsed_s;                  /* negative resets the adaptation */
-    int32_t list_shift, list_rect[4]; /* these and the next are the back end's to fill in */
-    float list_texel[2], padding[2];
+#include "layout/post.glsl"
 } kiln_post_uniforms;
+
+typedef struct {
+#include "layout/visibility.glsl"
+} kiln_visibility_uniforms;
+
+typedef struct {
+#include "layout/sprite.glsl"
+} kiln_sprite_data;
+typedef KILN_ARRAY(kiln_sprite_data) kiln_sprite_array;
+
+#undef uint
+#undef vec2
+#undef vec3
+#undef vec4
+#undef ivec2
+#undef ivec4
+#undef mat3
+#undef mat3x4
+#undef mat4
+
+/* shaders/scene/shadow.glsl reads this as five texels. */
+typedef struct {
+    float matrix[16];
+    float texel_size, reach, layer, padding;
+} kiln_shadow_data;
 
 /* The attributes of one instance, in shaders/scene/scene.vert. */
 typedef struct {
@@ -101,13 +88,3 @@ typedef struct {
 /* Beside the public flags: a beam whose width is in pixels, and a sprite that shows a part of its texture. */
 enum { KILN_SPRITE_LINE = 256, KILN_SPRITE_CROPPED = 512 };
 enum { KILN_SPRITE_TEXTURES = 4 }; /* of one draw */
-
-/* Sprite in shaders/scene/sprite.vert. */
-typedef struct {
-    float position[3], rotation;
-    float end[3];
-    uint32_t flags;
-    float color[4], uv[4], size[2];
-    uint32_t texture, padding;
-} kiln_sprite_data;
-typedef KILN_ARRAY(kiln_sprite_data) kiln_sprite_array;

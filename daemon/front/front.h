@@ -1,42 +1,53 @@
-/* front.h: the front end. It turns a frame request into the views of a kiln_frame. Main thread only; no GL
- * and no sockets. */
+/* front.h: the front end. It keeps resources, and turns a submitted frame into the passes of a kiln_frame.
+ *
+ * Threads: the main thread only. Nothing here touches GL or a socket. */
 #pragma once
 
-#include "overlay/overlay.h"
-#include "view/batch.h"
-#include "view/lights.h"
+#include "overlay/paragraph.h"
+#include "scene/layer.h"
+#include "scene/submission.h"
+
+typedef struct kiln_front kiln_front;
+
+/* NULL if memory runs out. */
+kiln_front *kiln_front_create(const kiln_device *device, const kiln_limits *limits);
+/* Accepts NULL. Every store must be finished. */
+void kiln_front_destroy(kiln_front *front);
+
+/* ---- Resources ---- */
+
+/* For a new session. */
+kiln_store kiln_front_new_store(kiln_front *front, uint32_t session);
+/* Creates, changes or destroys a resource. Targets and shaders have more to them, and functions of their own.
+ */
+kiln_status kiln_front_change(kiln_front *front, kiln_message_type type, const kiln_change *change,
+                              kiln_error *err);
+kiln_status kiln_front_measure(kiln_front *front, const kiln_change *request, json_t **out, kiln_error *err);
+size_t kiln_front_resource_bytes(const kiln_front *front);
+/* Whether it has objects to delete or memory to give back, which kiln_front_sweep has a frame end with. */
+bool kiln_front_needs_sweeping(const kiln_front *front);
+void kiln_front_sweep(kiln_front *front, kiln_frame *frame);
+/* The fonts and the shaper, for text that is drawn without the device. */
+kiln_typesetter *kiln_front_typesetter(kiln_front *front);
+
+/* ---- Frames ---- */
 
 typedef struct {
-    kiln_registry registry;
-    material_resource fallback;
-    kiln_overlay overlay;
+    kiln_store *store;
+    kiln_submission *submission;   /* checked */
+    const kiln_layer_array *stage; /* as for kiln_scene_build; NULL if the session is on none */
+    const kiln_settings *daemon;
+    kiln_frame *frame;
+    kiln_job *job;
+} kiln_frame_request;
 
-    /* Scratch, kept from frame to frame. */
-    kiln_scene scene;
-    kiln_item_array items;
-    kiln_item_array casters;
-    kiln_override_cache override_cache;
-    kiln_culler culler;
-    kiln_small_triangles fine;
-    kiln_sprite_queue sprites;
-    kiln_lighting lighting;
-    kiln_batcher batcher;
-} kiln_front;
-
-void kiln_front_init(kiln_front *front, const kiln_device *device, const kiln_limits *limits);
-void kiln_front_finish(kiln_front *front);
-
-/* Checks the body and records its views. On failure the frame has none. `output_bytes` is what their images
- * will weigh. */
-kiln_status kiln_front_record(kiln_front *front, kiln_store *store, const kiln_settings *settings,
-                              kiln_blob body, kiln_frame *frame, kiln_job *job, uint64_t *output_bytes,
-                              kiln_error *err);
-/* Whether a later frame draws every target of this one. If so, this one counts as dropped: what it asked of
- * the eye's adaptation is passed on. Only the very next frame can replace a sampled target's, since one in
- * between may show it. */
-bool kiln_front_drop(kiln_front *front, kiln_store *store, kiln_blob body, kiln_blob later, bool is_next);
-
-static inline bool kiln_takes_cpu_path(kiln_geometry_path path, const kiln_device *device)
-{
-    return path == KILN_PATH_AUTO ? device->software : path == KILN_PATH_CPU;
-}
+/* Checks the rest of a frame and records its passes. That changes nothing that a later frame or another
+ * session could see. Whatever the result, it is followed by one of the next two. */
+kiln_status kiln_front_record(kiln_front *front, const kiln_frame_request *request, kiln_error *err);
+/* Accepts the frame. On a stage, its layer takes the place of `*kept`. */
+void kiln_front_commit(kiln_front *front, const kiln_frame_request *request, kiln_layer **kept);
+/* Takes its passes back out. */
+void kiln_front_abandon(kiln_front *front, const kiln_frame_request *request);
+/* When a frame is back from the device: turns its images into picks, and adds it to its targets' histories.
+ */
+void kiln_front_conclude(const kiln_store *store, const kiln_submission *submission, kiln_job *job);

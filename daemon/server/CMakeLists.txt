@@ -1,7 +1,8 @@
 add_library(kilnd-server STATIC
-    dispatch.c limits.c pacing.c scheduler.c server.c session.c settings_watch.c stage.c stage_listing.c
-    status.c tune.c window_target.c
+    budget.c dispatch.c frame_request.c pacing.c scheduler.c server.c session.c settings_watch.c stage.c
+    status.c targets.c tune.c window_target.c
     console/commands.c console/console.c console/input.c console/paint.c
     net/auth.c net/backlog.c net/listener.c net/router.c)
 target_include_directories(kilnd-server PUBLIC include PRIVATE .)
-target_link_libraries(kilnd-server PUBLIC kilnd-frame PRIVATE kilnd-front kilnd-back kilnd-window PkgConfig::zmq)
+target_link_libraries(kilnd-server PUBLIC kilnd-frame PRIVATE kilnd-front kilnd-back kilnd-soft kilnd-window PkgConfig::zmq
+                      xxhash)

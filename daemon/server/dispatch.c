@@ -1,12 +1,11 @@
 /* dispatch.c: what each request does. */
+#include "budget.h"
 #include "clock.h"
-#include "limits.h"
 #include "misuse.h"
-#include "pacing.h"
-#include "resource/group.h"
-#include "resource/image.h"
+
 #include "settings_watch.h"
 #include "stage.h"
+#include "targets.h"
 #include "window_target.h"
 
 bool kiln_request_needs_frame(const kiln_request *request)
@@ -29,68 +28,6 @@ bool kiln_request_needs_frame(const kiln_request *request)
     case KILN_MSG_SHADER_SET: return false;
     default: return !request->job.error.code && !request->job.timings.dropped;
     }
-}
-
-static bool is_replaced(kiln_server *server, const kiln_request *request)
-{
-    kiln_session *session = request->session;
-    bool is_next = true;
-    for (const kiln_job *job = request->job.next; session->mode == KILN_MODE_LATEST && job; job = job->next) {
-        const kiln_message *later = &((const kiln_request *)job)->message;
-        if (later->header.type != KILN_MSG_FRAME || job->error.code)
-            continue;
-        if (kiln_front_drop(&server->front, &session->store, request->message.body, later->body, is_next))
-            return true;
-        is_next = false;
-    }
-    return false;
-}
-
-void kiln_request_drop_if_replaced(kiln_server *server, kiln_request *request)
-{
-    request->job.timings.dropped = request->job.timings.dropped || is_replaced(server, request);
-}
-
-static kiln_status record(kiln_server *server, kiln_request *request, kiln_frame *frame,
-                          uint64_t *output_bytes, kiln_error *err)
-{
-    kiln_budget budget;
-    kiln_budget_open(&budget, server, request);
-    const kiln_status status =
-        kiln_front_record(&server->front, &request->session->store, &server->settings, request->message.body,
-                          frame, &request->job, output_bytes, err);
-    KILN_TRY(kiln_budget_close(&budget, status, err));
-    return kiln_budget_admit_views(&budget, frame, err);
-}
-
-static kiln_status serve_frame(kiln_server *server, kiln_request *request, kiln_frame *frame, kiln_error *err)
-{
-    kiln_session *session = request->session;
-    kiln_timings *timings = &request->job.timings;
-    timings->front_start_ms = kiln_now_ms();
-    timings->smp = kiln_back_is_threaded(server->back);
-    session->dropped += timings->dropped;
-    server->dropped += timings->dropped;
-    if (timings->dropped)
-        return KILN_OK;
-
-    kiln_credit images = { 0 };
-    KILN_TRY(kiln_budget_admit_frame(server, request, err));
-    KILN_TRY(kiln_settings_watch_report(server, request, err));
-    KILN_TRY(kiln_window_targets_expect(request, err));
-    KILN_TRY(kiln_stage_set(server, session, err));
-    const kiln_status status = record(server, request, frame, &images.bytes, err);
-    kiln_stage_strike(server, session, !status);
-    KILN_TRY(status);
-    kiln_pacing_start(server, request);
-    kiln_credit_spend(&request->cost, &images);
-    kiln_credit_spend(&session->spent, &images);
-    kiln_message_finish(&request->message); /* the frame has all that it needs of it */
-    session->frames++;
-    server->frames++;
-    timings->front_ms = (float)(kiln_now_ms() - timings->front_start_ms + session->changes_ms);
-    session->changes_ms = 0;
-    return KILN_OK;
 }
 
 /* Takes the handle out of the body, and finds its resource if it has one. */
@@ -133,7 +70,7 @@ static kiln_status measure(kiln_server *server, kiln_request *request, const kil
                            kiln_error *err)
 {
     json_t *answer;
-    KILN_TRY(kiln_overlay_measure(&server->front.overlay, change, &answer, err));
+    KILN_TRY(kiln_front_measure(server->front, change, &answer, err));
     return kiln_request_set_answer(request, answer, err);
 }
 
@@ -148,33 +85,23 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
     case KILN_MSG_STAGE:
         return kiln_request_set_answer(request, kiln_stage_describe(server, request->session), err);
     case KILN_MSG_OVERRIDE: return kiln_stage_change(server, request->session, &change->body->override, err);
-    case KILN_MSG_DESTROY:
-        kiln_resource_release(kiln_handles_remove(&change->store->handles, change->handle));
-        return KILN_OK;
-    case KILN_MSG_MESH: return kiln_mesh_define(change, err);
-    case KILN_MSG_MESH_WRITE: return kiln_mesh_change(change, err);
-    case KILN_MSG_MESH_RESIZE: return kiln_mesh_reshape(change, err);
-    case KILN_MSG_TEXTURE: return kiln_texture_define(change, err);
-    case KILN_MSG_TEXTURE_WRITE: return kiln_texture_change(change, err);
-    case KILN_MSG_MATERIAL: return kiln_material_define(change, err);
-    case KILN_MSG_MODEL: return kiln_model_define(change, err);
-    case KILN_MSG_WORLD: return kiln_world_define(change, err);
-    case KILN_MSG_GROUP: return kiln_group_define(change, err);
-    case KILN_MSG_ENVIRONMENT: return kiln_environment_define(change, err);
-    case KILN_MSG_FONT: return kiln_font_define(&server->front.overlay.canvas.setter.fonts, change, err);
     case KILN_MSG_MEASURE: return measure(server, request, change, err);
-    case KILN_MSG_TARGET: return kiln_window_target_define(server, request->session, change, err);
-    case KILN_MSG_WINDOW: return kiln_window_target_change(change, err);
+    case KILN_MSG_TARGET: return kiln_targets_define(server, request->session, change, err);
+    case KILN_MSG_WINDOW: return kiln_window_target_change(request->session, change, err);
     case KILN_MSG_SETTINGS:
         return kiln_request_change_settings(server, request, target ? &target->overrides : NULL, json, err);
     case KILN_MSG_TUNE: return kiln_request_tune(server, request, json, err);
-    case KILN_MSG_SHADER_SET: return kiln_shader_change(change, err);
+
     case KILN_MSG_SHADER:
         KILN_TRY(kiln_shader_propose(change, &request->shader, err));
         request->shader_handle = change->handle;
         request->session->compiling = true;
         return KILN_OK;
-    default: return KILN_OK; /* a sync has only to make the trip */
+    case KILN_MSG_SYNC: return KILN_OK; /* it has only to make the trip */
+    case KILN_MSG_DESTROY:
+        kiln_targets_remove(request->session, change->handle);
+        return kiln_front_change(server->front, KILN_MSG_DESTROY, change, err);
+    default: return kiln_front_change(server->front, request->message.header.type, change, err);
     }
 }
 
@@ -258,7 +185,7 @@ bool kiln_request_serve(kiln_server *server, kiln_request *request, kiln_frame *
         return false;
     }
     if (row->type == KILN_MSG_FRAME)
-        serve_frame(server, request, frame, err);
+        kiln_frame_request_serve(server, request, frame, err);
     else
         serve_json(server, request, row, frame, err);
     /* Even one that failed may have left ops, which point at its job. */

@@ -1,28 +1,27 @@
 #include "pacing.h"
 #include "clock.h"
-#include "views.h"
+#include "targets.h"
 #include "window_target.h"
 
-/* One for each end to work on. Two more fit in flights, but each adds a frame's time to any that follows. */
+/* One for each end to work on. Two more could be in flight, but each adds a frame's time to any that follows.
+ */
 enum { FEW_FRAMES = 2, ACTIVE_MS = 2000 };
 
-static double step_ms(const kiln_server *server, const target_resource *target)
+static double step_ms(const kiln_server *server, const kiln_session_target *target)
 {
-    const kiln_settings settings = kiln_settings_resolve(&server->settings, &target->overrides);
+    const kiln_settings settings = kiln_settings_resolve(&server->settings, &target->resource->overrides);
     if (settings.maxfps > 0)
         return 1000 / (double)settings.maxfps;
-    return target->window_target && settings.vsync
-               ? 1000 / kiln_window_refresh_hz(target->window_target->window)
-               : 0;
+    return target->window && settings.vsync ? 1000 / kiln_window_refresh_hz(target->window->window) : 0;
 }
 
 static double due_ms(const kiln_server *server, const kiln_request *frame)
 {
     double latest_ms = -INFINITY;
-    for (kiln_views views = kiln_views_of(frame); kiln_views_next(&views);)
-        if (views.target)
-            latest_ms =
-                fmax(latest_ms, kiln_pacer_due_ms(&views.target->pacer, step_ms(server, views.target)));
+    kiln_array_for_each(const kiln_submitted_view, view, &frame->submission.views) {
+        const kiln_session_target *target = kiln_targets_find(frame->session, view->desc.target.id);
+        latest_ms = fmax(latest_ms, kiln_pacer_due_ms(&target->pacer, step_ms(server, target)));
+    }
     return latest_ms;
 }
 
@@ -54,11 +53,12 @@ bool kiln_pacing_holds(kiln_server *server, const kiln_request *frame)
 void kiln_pacing_start(kiln_server *server, kiln_request *frame)
 {
     const double now_ms = frame->job.timings.front_start_ms;
-    for (kiln_views views = kiln_views_of(frame); kiln_views_next(&views);) {
-        if (views.target->paced_frame == server->frames + 1)
+    kiln_array_for_each(const kiln_submitted_view, view, &frame->submission.views) {
+        kiln_session_target *target = kiln_targets_find(frame->session, view->desc.target.id);
+        if (target->paced_frame == server->frames + 1)
             continue; /* it has several views */
-        views.target->paced_frame = server->frames + 1;
-        kiln_pacer_start(&views.target->pacer, step_ms(server, views.target), now_ms);
+        target->paced_frame = server->frames + 1;
+        kiln_pacer_start(&target->pacer, step_ms(server, target), now_ms);
     }
     frame->next_due_ms = due_ms(server, frame);
     kiln_rate_count(&frame->session->rate, now_ms);

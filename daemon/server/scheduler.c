@@ -35,9 +35,9 @@ static kiln_status open_session(kiln_server *server, const kiln_peer *peer, kiln
         return kiln_fail_memory(err);
     }
     session->id = ++server->sessions_opened;
-    session->store.session = session->id;
+    session->store = kiln_front_new_store(server->front, session->id);
     session->peer = *peer;
-    session->store.registry = &server->front.registry;
+
     kiln_session_admit(session, request, NULL);
     const kiln_status status = kiln_request_greet(server, request, err);
     if (status)
@@ -75,6 +75,8 @@ static bool route(kiln_server *server, const kiln_peer *peer, kiln_request *requ
         return false;
     }
     request->job.timings.received_ms = kiln_now_ms();
+    if (header->type == KILN_MSG_FRAME && !fault->code)
+        kiln_submission_decode(&request->submission, &session->store, request->message.body, fault);
     kiln_jobs_push(&session->inbox, &request->job);
     session->waiting++;
     return true;
@@ -100,10 +102,10 @@ static bool is_ready(kiln_server *server, kiln_session *session)
     kiln_request *request = (kiln_request *)session->inbox.first;
     if (!request || session->compiling)
         return false;
-    if (request->message.header.type != KILN_MSG_FRAME || request->job.error.code)
+    if (request->message.header.type != KILN_MSG_FRAME)
         return true;
-    kiln_request_drop_if_replaced(server, request);
-    return request->job.timings.dropped || !kiln_pacing_holds(server, request);
+    kiln_frame_request_prepare(request);
+    return request->job.error.code || request->job.timings.dropped || !kiln_pacing_holds(server, request);
 }
 
 /* Serves the session's requests in order, for one turn, up to the first that needs a frame if there is none.
@@ -168,8 +170,8 @@ bool kiln_scheduler_serve(kiln_server *server)
         if ((!next || (*session)->frames_pending < (*next)->frames_pending) && is_ready(server, *session))
             next = session;
     }
-    kiln_registry *registry = &server->front.registry;
-    kiln_frame *frame = apply_smp(server) && (next || kiln_registry_needs_sweeping(registry))
+
+    kiln_frame *frame = apply_smp(server) && (next || kiln_front_needs_sweeping(server->front))
                             ? kiln_queue_acquire(&server->queue)
                             : NULL;
     if (!frame)
@@ -178,7 +180,7 @@ bool kiln_scheduler_serve(kiln_server *server)
         served |= serve_session(server, *next, frame);
         send_to_back_of_line(server, next);
     }
-    kiln_registry_sweep(registry, frame);
+    kiln_front_sweep(server->front, frame);
     if (kiln_frame_is_empty(frame))
         kiln_frame_clear(frame); /* of what refused requests left, which would count against the next */
     else
@@ -193,8 +195,8 @@ bool kiln_scheduler_collect(kiln_server *server)
     for (kiln_job *job; (job = kiln_jobs_pop(&finished));) {
         kiln_request *request = (kiln_request *)job;
         kiln_request_conclude(request);
+        kiln_front_conclude(&request->session->store, &request->submission, job);
         kiln_stage_tell_picks(server, request);
-        kiln_overlay_conclude(&server->front.overlay, &request->session->store, job);
         kiln_window_targets_show(request);
         request->session->pending--;
         request->session->frames_pending -= request->message.header.type == KILN_MSG_FRAME;

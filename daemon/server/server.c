@@ -1,6 +1,6 @@
 #include "server.h"
+#include "budget.h"
 #include "clock.h"
-#include "limits.h"
 #include "pacing.h"
 #include "scheduler.h"
 
@@ -101,7 +101,8 @@ static kiln_status start(kiln_server *server, process_io *io, const kiln_server_
                               &server->back, err));
     KILN_TRY(kiln_watchdog_start(&server->watchdog, server->settings.watchdog_s, give_up, io, err));
     kiln_limits_resolve(&server->settings.limits, kiln_back_device(server->back));
-    kiln_front_init(&server->front, kiln_back_device(server->back), &server->settings.limits);
+    if (!(server->front = kiln_front_create(kiln_back_device(server->back), &server->settings.limits)))
+        return kiln_fail_memory(err);
     KILN_TRY(kiln_router_open(&server->router, &server->settings, io->listeners, io->count, err));
     for (size_t i = options->is_private; i < io->count; i++)
         fprintf(stderr, "kilnd: listening on %s with %s\n", io->listeners[i].endpoint,
@@ -198,7 +199,8 @@ static void stop(kiln_server *server, process_io *io)
         kiln_listener_close(&io->listeners[i]);
     if (!presenters_ended)
         _exit(0); /* the driver cannot be unloaded from under a swap that is blocked */
-    kiln_front_finish(&server->front);
+    kiln_front_destroy(server->front);
+    kiln_array_finish(&server->stage_layers);
     kiln_queue_finish(&server->queue);
     kiln_pixel_pool_trim(&server->pixels);
     kiln_requests_free(&server->spare);

@@ -1,5 +1,6 @@
 #include "session.h"
 #include "clock.h"
+#include "targets.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -24,7 +25,8 @@ void kiln_request_release(kiln_jobs *spare, kiln_request *request)
     kiln_message_finish(&request->message);
     release_pixels(job);
     job->images.count = job->stats.count = job->pick_queries.count = job->picks.count = request->answer.size =
-        request->event.size = request->window_views.count = 0;
+        request->event.size = 0;
+    kiln_submission_clear(&request->submission);
     job->error.code = KILN_OK;
     job->timings = (kiln_timings){ 0 };
     kiln_jobs_push(spare, job);
@@ -40,7 +42,7 @@ void kiln_requests_free(kiln_jobs *spare)
         kiln_array_finish(&job->picks);
         kiln_buffer_finish(&((kiln_request *)job)->answer);
         kiln_buffer_finish(&((kiln_request *)job)->event);
-        kiln_array_finish(&((kiln_request *)job)->window_views);
+        kiln_submission_finish(&((kiln_request *)job)->submission);
         free(job);
     }
 }
@@ -203,6 +205,7 @@ void kiln_session_close(kiln_session *session, kiln_jobs *spare)
         kiln_request_release(spare, (kiln_request *)job);
     kiln_layer_destroy(session->layer);
     session->layer = NULL;
+    kiln_targets_finish(session);
     kiln_store_finish(&session->store);
     kiln_events_finish(&session->events);
     session->closed = true;

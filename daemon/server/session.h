@@ -6,9 +6,9 @@
 #pragma once
 
 #include "event.h"
+#include "front.h"
 #include "net/router.h"
 #include "pacer.h"
-#include "scene/layer.h"
 
 enum { KILN_CREDIT_REQUESTS = 256, KILN_CREDIT_FRAMES = 4, KILN_CREDIT_BYTES = 128 << 20 };
 
@@ -22,8 +22,8 @@ typedef struct {
     kiln_buffer answer; /* the reply's body */
     kiln_buffer event;  /* the body of one that is sent just before the reply, or empty */
 
-    KILN_ARRAY(struct kiln_window_view) window_views; /* a frame's views that are for windows */
-    double next_due_ms;                               /* when the frame after it may start */
+    kiln_submission submission; /* if it is a frame */
+    double next_due_ms;         /* when the frame after it may start */
 
     shader_resource *shader; /* being compiled, to go under this handle */
     uint64_t shader_handle;
@@ -37,7 +37,8 @@ struct kiln_session {
     kiln_mode mode;
     uint32_t flags; /* KILN_HELLO_* */
     kiln_store store;
-    kiln_layer *layer; /* its latest frame, on a stage */
+    kiln_handles targets; /* see targets.h */
+    kiln_layer *layer;    /* its latest frame, on a stage */
 
     kiln_jobs inbox, outbox; /* the second holds answers that the connection had no room for */
     kiln_events events;      /* likewise */
@@ -77,7 +78,7 @@ void kiln_session_answer(kiln_session *session, kiln_request *request);
 void kiln_session_post(kiln_session *session, const kiln_event *event);
 /* Sends queued events and replies while there is room. Closes the session if the client has gone. */
 void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *spare);
-/* Releases its resources and its requests. It is freed once none is away. */
+/* Releases its resources and its requests. It is freed once none is pending. */
 void kiln_session_close(kiln_session *session, kiln_jobs *spare);
 /* At once, or not at all. `pixels` are as for kiln_router_send. */
 kiln_delivery kiln_peer_send_event(kiln_router *router, const kiln_peer *peer, const kiln_event *event,

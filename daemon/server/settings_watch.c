@@ -1,5 +1,5 @@
 #include "settings_watch.h"
-#include "resource/image.h"
+#include "targets.h"
 
 void kiln_settings_watch_note_defaults(kiln_server *server, const kiln_session *author)
 {
@@ -19,13 +19,12 @@ static json_t *describe_overrides(const kiln_server *server, const kiln_override
 static json_t *describe_targets(const kiln_server *server, const kiln_session *session)
 {
     json_t *targets = json_array();
-    kiln_array_for_each(const kiln_slot, slot, &session->store.handles.slots) {
-        const target_resource *target = slot->object;
-        if (slot->kind == KILN_KIND_TARGET)
-            json_array_append_new(targets,
-                                  json_pack("{s:I, s:i, s:i, s:o}", "target", (json_int_t)target->base.handle,
-                                            "width", target->width, "height", target->height, "settings",
-                                            describe_overrides(server, &target->overrides)));
+    EACH_TARGET(each, session) {
+        const target_resource *target = each->resource;
+        json_array_append_new(targets,
+                              json_pack("{s:I, s:i, s:i, s:o}", "target", (json_int_t)target->base.handle,
+                                        "width", target->width, "height", target->height, "settings",
+                                        describe_overrides(server, &target->overrides)));
     }
     return targets;
 }

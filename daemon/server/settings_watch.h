@@ -6,6 +6,6 @@
 
 /* The daemon's own settings have changed. The author knows. */
 void kiln_settings_watch_note_defaults(kiln_server *server, const kiln_session *author);
-/* Before a frame is drawn: leaves a `settings` event in the request, if its session is watching and has
+/* As a frame is accepted: leaves a `settings` event in the request, if its session is watching and has
  * missed a change. */
 kiln_status kiln_settings_watch_report(const kiln_server *server, kiln_request *request, kiln_error *err);

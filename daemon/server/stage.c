@@ -1,8 +1,14 @@
 #include "stage.h"
-#include "view/pick.h"
+#include "scene/override.h"
 
-kiln_session *kiln_stage_next(const kiln_server *server, const kiln_session *session,
-                              const kiln_session *after)
+static bool is_shown(const kiln_session *owner, const kiln_session *viewer)
+{
+    return owner->layer && (owner == viewer || !(owner->flags & KILN_HELLO_HIDDEN));
+}
+
+/* The oldest session after `after`, which may be NULL, on the same stage as `session`. That is itself one. */
+static kiln_session *next_on_stage(const kiln_server *server, const kiln_session *session,
+                                   const kiln_session *after)
 {
     kiln_session *next = NULL;
     kiln_array_for_each(kiln_session *const, each, &server->sessions) {
@@ -17,21 +23,35 @@ kiln_session *kiln_stage_next(const kiln_server *server, const kiln_session *ses
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): a declaration */
 #define EACH_ON_STAGE(other, server, session)                                                                \
-    for (kiln_session *other = NULL; (other = kiln_stage_next(server, session, other));)
+    for (kiln_session *other = NULL; (other = next_on_stage(server, session, other));)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-kiln_status kiln_stage_set(kiln_server *server, kiln_session *session, kiln_error *err)
+kiln_status kiln_stage_list_layers(kiln_server *server, const kiln_session *session,
+                                   const kiln_layer_array **out, kiln_error *err)
 {
-    kiln_scene *scene = &server->front.scene;
-    scene->lasting = *session->stage;
-    scene->layers.count = 0;
+    *out = *session->stage ? &server->stage_layers : NULL;
+    server->stage_layers.count = 0;
     EACH_ON_STAGE(other, server, session) {
         kiln_layer *layer = other == session ? NULL : other->layer;
-        if ((other == session || kiln_stage_shows(other, session)) &&
-            !kiln_array_append(&scene->layers, &layer, 1))
+        if ((other == session || is_shown(other, session)) &&
+            !kiln_array_append(&server->stage_layers, &layer, 1))
             return kiln_fail_memory(err);
     }
     return KILN_OK;
+}
+
+json_t *kiln_stage_describe(const kiln_server *server, const kiln_session *asker)
+{
+    json_t *layers = json_array();
+    EACH_ON_STAGE(other, server, asker) {
+        if (!is_shown(other, asker))
+            continue;
+        json_t *layer = json_pack("{s:I, s:o, s:I}", "session", (json_int_t)other->id, "name",
+                                  kiln_json_text(other->name), "frames", (json_int_t)other->frames);
+        json_object_update_new(layer, kiln_layer_describe(other->layer, &server->settings));
+        json_array_append_new(layers, layer);
+    }
+    return json_pack("{s:o, s:o}", "name", kiln_json_text(asker->stage), "layers", layers);
 }
 
 static void tell_watchers(kiln_server *server, const kiln_session *session)
@@ -43,23 +63,11 @@ static void tell_watchers(kiln_server *server, const kiln_session *session)
 }
 
 /* Frames that show nothing tell nobody, or two viewers would keep each other drawing. */
-static void keep_layer(kiln_server *server, kiln_session *session)
+void kiln_stage_announce_layer(kiln_server *server, const kiln_session *session, bool had_one, bool showed)
 {
-    kiln_scene *scene = &server->front.scene;
-    kiln_layer *old = session->layer;
-    session->layer = scene->own;
-    scene->own = old;
-    if (!old || (!(session->flags & KILN_HELLO_HIDDEN) &&
-                 !(kiln_layer_is_empty(old) && kiln_layer_is_empty(session->layer))))
+    if (!had_one ||
+        (!(session->flags & KILN_HELLO_HIDDEN) && (showed || !kiln_layer_is_empty(session->layer))))
         tell_watchers(server, session);
-}
-
-void kiln_stage_strike(kiln_server *server, kiln_session *session, bool good)
-{
-    if (good && *session->stage)
-        keep_layer(server, session);
-    if (server->front.scene.own)
-        kiln_layer_release_resources(server->front.scene.own);
 }
 
 static kiln_session *find_owner(const kiln_server *server, const kiln_session *asker, uint32_t id)
@@ -72,7 +80,7 @@ static kiln_session *find_owner(const kiln_server *server, const kiln_session *a
 
 void kiln_stage_tell_picks(kiln_server *server, kiln_request *request)
 {
-    kiln_picks_resolve(&request->job);
+
     kiln_array_for_each(const kiln_pick, pick, &request->job.picks) {
         kiln_session *owner = find_owner(server, request->session, pick->session);
         kiln_event event = { .type = KILN_EVENT_PICKED,

@@ -9,7 +9,7 @@
 typedef struct {
     kiln_settings settings;
     kiln_router router;
-    kiln_front front;
+    kiln_front *front;
     kiln_queue queue;
     kiln_pixel_pool pixels;
     kiln_back *back;
@@ -18,6 +18,7 @@ typedef struct {
     kiln_desktop desktop;
 
     KILN_ARRAY(kiln_session *) sessions; /* in the order of their next turns */
+    kiln_layer_array stage_layers;       /* scratch */
     kiln_jobs spare;                     /* requests for reuse */
     uint32_t pending;                    /* requests at the back end */
     uint64_t sessions_opened, frames, dropped;
@@ -25,8 +26,11 @@ typedef struct {
     double wake_ms; /* the first deadline that something is waiting for */
 } kiln_server;
 
-/* Quads a frame in an inbox as dropped, if a later one there replaces it. */
-void kiln_request_drop_if_replaced(kiln_server *server, kiln_request *request);
+/* For a frame at the front of its inbox: checks its views, and marks it as dropped if a later one there
+ * replaces it. Leaves any failure in its job. */
+void kiln_frame_request_prepare(kiln_request *request);
+kiln_status kiln_frame_request_serve(kiln_server *server, kiln_request *request, kiln_frame *frame,
+                                     kiln_error *err);
 /* Whether serving it may add to a frame. */
 bool kiln_request_needs_frame(const kiln_request *request);
 /* Serves a request that has left its inbox, and leaves any failure in its job. Returns whether it must go

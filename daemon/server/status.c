@@ -1,7 +1,8 @@
 /* status.c: what the daemon says of itself. docs/protocol.md lists the fields. */
 #include "clock.h"
 #include "machine.h"
-#include "window_target.h"
+#include "soft.h"
+#include "targets.h"
 
 #include <unistd.h>
 
@@ -27,20 +28,19 @@ static json_t *describe_device(const kiln_server *server)
                      kiln_json_text(device->vendor), "version", kiln_json_text(device->version), "software",
                      device->software, "threads", device->threads, "max_side", device->max_side,
                      "max_samples", device->max_samples, "geometry_path",
-                     kiln_takes_cpu_path(path, device) ? "cpu" : "gpu", "simd",
-                     kiln_merger_simd(&server->front.batcher.merger));
+                     kiln_takes_cpu_path(path, device) ? "cpu" : "gpu", "simd", kiln_soft_simd());
 }
 
 static json_t *describe_targets(const kiln_session *session)
 {
     json_t *targets = json_array();
-    kiln_array_for_each(const kiln_slot, slot, &session->store.handles.slots) {
-        const target_resource *target = slot->object;
-        if (slot->kind == KILN_KIND_TARGET && (*target->base.label || target->window_target))
-            json_array_append_new(targets, json_pack("{s:o, s:i, s:i, s:b}", "label",
-                                                     kiln_json_text(target->base.label), "width",
-                                                     target->width, "height", target->height, "window",
-                                                     target->window_target != NULL));
+    EACH_TARGET(each, session) {
+        const target_resource *target = each->resource;
+        if (*target->base.label || each->window)
+            json_array_append_new(targets,
+                                  json_pack("{s:o, s:i, s:i, s:b}", "label",
+                                            kiln_json_text(target->base.label), "width", target->width,
+                                            "height", target->height, "window", each->window != NULL));
     }
     return targets;
 }
@@ -72,13 +72,13 @@ json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker)
             json_array_append_new(sessions, describe_session(*session));
 
     const kiln_back_counts counts = kiln_back_get_counts(server->back);
-    return json_pack("{s:s, s:i, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "version",
-                     KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000,
-                     "smp", server->settings.smp, "frames", (json_int_t)server->frames, "dropped",
-                     (json_int_t)server->dropped, "resource_bytes", (json_int_t)server->front.registry.bytes,
-                     "gl_objects", (json_int_t)counts.objects, "programs", (json_int_t)counts.programs,
-                     "rss_bytes", (json_int_t)kiln_process_bytes("VmRSS:"), "peak_rss_bytes",
-                     (json_int_t)kiln_process_bytes("VmHWM:"), "operators", list_names(kiln_operator_names),
-                     "debug_views", list_names(kiln_debug_view_names), "device", describe_device(server),
-                     "sessions", sessions);
+    return json_pack(
+        "{s:s, s:i, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "version",
+        KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000, "smp",
+        server->settings.smp, "frames", (json_int_t)server->frames, "dropped", (json_int_t)server->dropped,
+        "resource_bytes", (json_int_t)kiln_front_resource_bytes(server->front), "gl_objects",
+        (json_int_t)counts.objects, "programs", (json_int_t)counts.programs, "rss_bytes",
+        (json_int_t)kiln_process_bytes("VmRSS:"), "peak_rss_bytes", (json_int_t)kiln_process_bytes("VmHWM:"),
+        "operators", list_names(kiln_operator_names), "debug_views", list_names(kiln_debug_view_names),
+        "device", describe_device(server), "sessions", sessions);
 }

@@ -1,6 +1,6 @@
 /* tune.c: the settings of any session's target, found by name. */
-#include "resource/image.h"
-#include "state.h"
+
+#include "targets.h"
 
 #include <inttypes.h>
 
@@ -38,9 +38,9 @@ static void consider(search *wanted, kiln_session *session, target_resource *tar
 static kiln_status find(const kiln_server *server, search *wanted, kiln_error *err)
 {
     kiln_array_for_each(kiln_session *const, session, &server->sessions)
-        kiln_array_for_each(const kiln_slot, slot, &(*session)->store.handles.slots)
-            if (slot->kind == KILN_KIND_TARGET && (!wanted->only || *session == wanted->only))
-                consider(wanted, *session, slot->object);
+        EACH_TARGET(target, *session)
+            if (!wanted->only || *session == wanted->only)
+                consider(wanted, *session, target->resource);
     if (wanted->count == 1)
         return KILN_OK;
     if (wanted->count)
@@ -61,9 +61,9 @@ static kiln_status find(const kiln_server *server, search *wanted, kiln_error *e
 static void ask_for_redraws(const kiln_server *server, const target_resource *only)
 {
     kiln_array_for_each(kiln_session *const, session, &server->sessions)
-        kiln_array_for_each(const kiln_slot, slot, &(*session)->store.handles.slots) {
-            const target_resource *target = slot->object;
-            if (slot->kind == KILN_KIND_TARGET && target->window_target && (!only || target == only))
+        EACH_TARGET(each, *session) {
+            const target_resource *target = each->resource;
+            if (each->window && (!only || target == only))
                 kiln_session_post(
                     *session, &(kiln_event){ .type = KILN_EVENT_REDRAW, .target.id = target->base.handle });
         }

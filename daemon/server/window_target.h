@@ -1,10 +1,9 @@
-/* window_target.h: a target that is a window. The pane ties the two together, and to the session that owns
- * them: sizes and input go from the window to the owner, and finished pictures the other way. It goes with
- * its target. */
+/* window_target.h: ties a window to its target, and to the session that owns them. Sizes and input go from
+ * the window to the owner, and finished pictures the other way. */
 #pragma once
 
 #include "console/input.h"
-#include "resource/image.h"
+#include "resource/target.h"
 #include "state.h"
 
 enum { KILN_MAX_WINDOWS = 64 };
@@ -19,13 +18,16 @@ struct kiln_window_target {
     kiln_console_input input;
 };
 
-/* The `target` message, for a window or not. */
-kiln_status kiln_window_target_define(kiln_server *server, kiln_session *session, const kiln_change *change,
-                                      kiln_error *err);
+/* For a new target. The window reports nothing until it is attached to that. */
+kiln_status kiln_window_target_open(kiln_server *server, kiln_session *session, const kiln_change *change,
+                                    kiln_window_target **out, kiln_error *err);
+void kiln_window_target_attach(kiln_window_target *shown, target_resource *target);
+/* Accepts NULL. */
+void kiln_window_target_close(kiln_window_target *shown);
+/* The `target` message, for one that is open. */
+kiln_status kiln_window_target_resize(kiln_window_target *shown, const kiln_change *change, kiln_error *err);
 /* The `window` message. */
-kiln_status kiln_window_target_change(const kiln_change *change, kiln_error *err);
-
-/* Before a frame is drawn: notes which of its views are for windows. */
-kiln_status kiln_window_targets_expect(kiln_request *request, kiln_error *err);
-/* When it has been: shows those, and leaves in the result only what the client asked for. */
+kiln_status kiln_window_target_change(const kiln_session *session, const kiln_change *change,
+                                      kiln_error *err);
+/* When a frame is back: shows its windows' views, and leaves in the result only what the client asked for. */
 void kiln_window_targets_show(kiln_request *request);

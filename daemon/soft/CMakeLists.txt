@@ -1,7 +1,7 @@
 # No GL here. It reads the front end's items and meshes, but calls none of its functions.
-add_library(kilnd-soft STATIC
-    chain.c merge.c quads.c small_triangles.c visibility.c)
-target_include_directories(kilnd-soft PUBLIC . PRIVATE ../front)
+add_library(kilnd-soft STATIC chain.c deform.c merge.c mipmap.c quads.c shortcuts.c small_triangles.c sort_keys.c
+            visibility.c)
+target_include_directories(kilnd-soft PUBLIC include PRIVATE ../front)
 target_link_libraries(kilnd-soft PUBLIC kilnd-frame)
 
 # These use lanes.h, and are compiled for any CPU and again for AVX2. Their vectors never cross a call, so the

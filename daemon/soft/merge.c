@@ -1,21 +1,25 @@
 #include "merge.h"
+#include "simd.h"
 
-void kiln_merger_init(kiln_merger *merger)
+#include <stdlib.h>
+
+const char *kiln_soft_simd(void)
 {
-    *merger = (kiln_merger){ .cull_triangles = kiln_triangle_cull_plain, .merged = 1 };
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
-        merger->cull_triangles = kiln_triangle_cull_avx2;
-#endif
+    return KILN_HAS_AVX2 ? "avx2" : "plain";
 }
 
-const char *kiln_merger_simd(const kiln_merger *merger)
+kiln_merger *kiln_merger_create(void)
 {
-    return merger->cull_triangles == kiln_triangle_cull_plain ? "plain" : "avx2";
+    kiln_merger *merger = malloc(sizeof *merger);
+    if (merger)
+        *merger = (kiln_merger){ KILN_BEST_OF(kiln_triangle_cull), .merged = 1 };
+    return merger;
 }
 
-void kiln_merger_finish(kiln_merger *merger)
+void kiln_merger_destroy(kiln_merger *merger)
 {
+    if (!merger)
+        return;
     kiln_array_finish(&merger->screen);
     kiln_array_finish(&merger->kept);
     kiln_array_finish(&merger->order);
@@ -24,10 +28,13 @@ void kiln_merger_finish(kiln_merger *merger)
     kiln_array_finish(&merger->chosen);
     kiln_array_finish(&merger->numbers);
     kiln_array_finish(&merger->indices);
+    kiln_array_finish(&merger->small.draws);
+    free(merger);
 }
 
-void kiln_merger_begin_pass(kiln_merger *merger, const kiln_camera *camera)
+void kiln_merger_begin(kiln_merger *merger, const kiln_merge_plan *plan)
 {
+    const kiln_camera *camera = plan->camera;
     /* The four samples of the standard pattern lie on a grid four times as fine as the pixels. */
     const float steps = camera->samples == 4 ? 4 : 1;
     const float columns = steps * (float)camera->width, rows = steps * (float)camera->height;
@@ -47,29 +54,61 @@ void kiln_merger_begin_pass(kiln_merger *merger, const kiln_camera *camera)
                                    .last_column = columns - 1,
                                    .last_row = rows - 1,
                                    .on_grid = camera->samples <= 4 };
+    merger->plan = *plan;
+    kiln_small_triangles_begin(&merger->small, plan);
     merger->grid_steps = steps;
     merger->covered = (f4){ 0 } + FLT_MAX;
 }
 
-kiln_rect kiln_merger_covered(const kiln_merger *merger, const kiln_camera *camera)
+bool kiln_merger_end(kiln_merger *merger, size_t view_uniforms, kiln_rect *covered, kiln_timings *stats)
 {
+    const kiln_camera *camera = merger->plan.camera;
     const f4 size = { (float)camera->width, (float)camera->height, (float)camera->width,
                       (float)camera->height };
     const f4 edges = merger->covered / merger->grid_steps * (f4){ 1, 1, -1, -1 } + (f4){ -1, -1, 2, 2 };
     const f4 inside = min4(max4(edges, (f4){ 0 }), size);
-    return (kiln_rect){ (int32_t)inside[0], (int32_t)inside[1], (int32_t)inside[2], (int32_t)inside[3] };
+    *covered = (kiln_rect){ (int32_t)inside[0], (int32_t)inside[1], (int32_t)inside[2], (int32_t)inside[3] };
+    return kiln_small_triangles_end(&merger->small, &merger->plan, view_uniforms, stats);
 }
 
-void kiln_merger_begin_draw(kiln_merger *merger, uint32_t layout, kiln_buffer *out)
+bool kiln_merger_begin_draw(kiln_merger *merger, kiln_draw *draw, const kiln_item *first)
 {
-    merger->out = out;
-    merger->layout = layout;
-    merger->stride = kiln_vertex_offset(layout, KILN_VERTEX_END);
-    merger->vertex_count = 0;
-    merger->indices.count = 0;
+    kiln_frame *frame = merger->plan.frame;
+    draw->layout = kiln_variant_attributes(&draw->variant) |
+                   (draw->variant.mode == KILN_SHADE_DATA ? 1U << KILN_VERTEX_ID : 0);
+    merger->draw = draw;
+    merger->layout = draw->layout;
+    merger->stride = kiln_vertex_offset(draw->layout, KILN_VERTEX_END);
+    merger->vertex_count = merger->indices.count = 0;
+    if (!kiln_small_triangles_take(&merger->small, first)) {
+        merger->out = &frame->stream;
+        return kiln_frame_stream(frame, 0, &draw->vertices);
+    }
+    merger->out = &frame->soft.vertices;
+    draw->vertices = merger->out->size;
+    draw->variant.features |= KILN_WITH(SMALL_TRIANGLES);
+    return true;
 }
 
-static bool choose_indices(kiln_merger *merger, const kiln_item *item, const kiln_pvs *pvs)
+bool kiln_merger_end_draw(kiln_merger *merger)
+{
+    kiln_frame *frame = merger->plan.frame;
+    kiln_draw *draw = merger->draw;
+    if (!draw->index_count)
+        return true;
+    if (draw->variant.features & KILN_WITH(SMALL_TRIANGLES)) {
+        const bool added = kiln_small_triangles_add(&merger->small, frame, *draw, merger->indices.items);
+        draw->index_count = 0;
+        return added;
+    }
+    kiln_range indices;
+    const bool copied =
+        kiln_frame_stream_copy(frame, merger->indices.items, kiln_array_bytes(&merger->indices), &indices);
+    draw->indices = indices.offset;
+    return copied;
+}
+
+static bool choose_indices(kiln_merger *merger, const kiln_item *item)
 {
     const uint32_t *all = item->mesh->indices.items;
     merger->cull_plan.indices = all;
@@ -78,7 +117,7 @@ static bool choose_indices(kiln_merger *merger, const kiln_item *item, const kil
         return true;
     merger->chosen.count = 0;
     for (size_t i = 0; i < item->spans.count; i++) {
-        const kiln_span span = pvs->spans.items[item->spans.first + i];
+        const kiln_span span = merger->plan.spans[item->spans.first + i];
         if (!kiln_array_append(&merger->chosen, all + span.first, span.count))
             return false;
     }
@@ -185,13 +224,14 @@ write_vertices(const kiln_merger *merger, const kiln_item *item, bool deformed, 
     }
 }
 
-KILN_HOT bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const kiln_pvs *pvs,
-                              bool double_sided)
+KILN_HOT bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, uint64_t *work)
 {
+    const bool double_sided = merger->draw->variant.features & KILN_WITH(DOUBLE_SIDED);
     const mesh_resource *mesh = item->mesh;
     const bool deformed = kiln_pose_deforms(item->pose);
-    if (!choose_indices(merger, item, pvs) || !make_room(merger, mesh, deformed))
+    if (!choose_indices(merger, item) || !make_room(merger, mesh, deformed))
         return false;
+    *work += (uint64_t)mesh->shape.vertex_count * (1 + item->pose->morph_count) + merger->cull_plan.triangles;
     if (deformed)
         kiln_deform_positions(mesh, item->pose, merger->packs.items);
     merger->cull_plan.packs = deformed ? merger->packs.items : mesh->packs.items;
@@ -220,5 +260,6 @@ KILN_HOT bool kiln_merger_add(kiln_merger *merger, const kiln_item *item, const 
         write_vertices(merger, item, false, count, vertices);
     merger->out->size += bytes;
     merger->vertex_count += count;
+    merger->draw->index_count = merger->indices.count;
     return true;
 }

@@ -27,11 +27,11 @@ static inline f4 blend(const f4 values[3], f4 weights)
 #define HAS(attribute) (layout >> KILN_##attribute & 1)
 
 /* The back of a face has its normal and its tangent reversed, and a mesh with no normals is flat. */
-static inline __attribute__((always_inline)) void read_corners(const kiln_small_triangles_geometry *fine,
+static inline __attribute__((always_inline)) void read_corners(const kiln_soft_geometry *geometry,
                                                                const kiln_draw *draw, uint32_t layout,
                                                                const uint32_t *indices, corners *c)
 {
-    const f4 *places = &fine->places.items[draw->first_point];
+    const f4 *places = &geometry->places.items[draw->first_point];
     const f4 p = places[indices[0]], q = places[indices[1]], r = places[indices[2]], to_q = q - p,
              to_r = r - p;
     /* A sliver that only snapping has made wide enough to cover a sample is shaded as its first corner. */
@@ -45,7 +45,7 @@ static inline __attribute__((always_inline)) void read_corners(const kiln_small_
 
     const uint32_t tangent = 3 + 3 * HAS(NORMALS), uv = tangent + 4 * HAS(TANGENTS),
                    color = uv + 2 * HAS(UV0);
-    const float *vertices = (const float *)kiln_buffer_at(&fine->vertices, draw->vertices), *v[3];
+    const float *vertices = (const float *)kiln_buffer_at(&geometry->vertices, draw->vertices), *v[3];
     for (size_t i = 0; i < 3; i++)
         v[i] = vertices + (size_t)indices[i] * (color + 4 * HAS(COLORS));
     const float side = area > 0 && draw->variant.features & KILN_WITH(DOUBLE_SIDED) ? -1 : 1;
@@ -83,10 +83,10 @@ static inline uint32_t level_of(f4 steps)
 {
     const f4 squares = steps * steps;
     const f4 sums = { squares[0] + squares[1], squares[2] + squares[3] };
-    return (uint32_t)KILN_MAX(((i4)sums)[0], ((i4)sums)[1]) >> 21 & (KILN_LIST_LEVELS - 1);
+    return (uint32_t)KILN_MAX(((i4)sums)[0], ((i4)sums)[1]) >> 21 & (KILN_MIP_STEPS - 1);
 }
 
-/* Where a slot is in the list's image, counting row by row. */
+/* Where a slot is in the buffer's image, counting row by row. */
 static inline uint32_t texel_of(uint32_t slot, uint32_t shift)
 {
     const uint32_t row = (1U << shift) - 1;
@@ -109,23 +109,23 @@ static inline void fetch_pixel(const kiln_quad_writer *l, const kiln_raster *ras
     __builtin_prefetch((const void *)(slot + row_bytes));
 }
 
-static inline __attribute__((always_inline)) uint32_t list_draw(kiln_quad_writer l, const kiln_draw *draw,
-                                                                uint32_t layout, uint32_t samples)
+static inline __attribute__((always_inline)) uint32_t write_draw(kiln_quad_writer l, const kiln_draw *draw,
+                                                                 uint32_t layout, uint32_t samples)
 {
     kiln_raster raster = l.raster;
     raster.samples = samples;
-    const uint32_t *chains = l.chains, *indices = &l.fine->indices.items[draw->indices];
+    const uint32_t *chains = l.chains, *indices = &l.geometry->indices.items[draw->indices];
     const size_t triangles = draw->index_count / 3;
-    const size_t stride = kiln_listed_texels(layout);
-    uint32_t open[KILN_LIST_LEVELS] = { 0 },
-             used = 0; /* the next slot of each level's square, and after all squares */
+    const size_t stride = kiln_pixel_texels(layout);
+    uint32_t open[KILN_MIP_STEPS] = { 0 },
+             used = 0; /* the next slot of each level's quad, and after all quads */
     for (size_t i = 0; i < triangles; i++) {
         const uint32_t later = chains[KILN_MIN(i + AHEAD, triangles - 1)];
         fetch_pixel(&l, &raster, kiln_link_x(later), kiln_link_y(later));
         if (!chains[i])
             continue;
         corners c;
-        read_corners(l.fine, draw, layout, indices + 3 * i, &c);
+        read_corners(l.geometry, draw, layout, indices + 3 * i, &c);
         const f4 q_steps = __builtin_shufflevector(c.across, c.down, 0, 0, 4, 4),
                  r_steps = __builtin_shufflevector(c.across, c.down, 1, 1, 5, 5),
                  w_steps = __builtin_shufflevector(c.across, c.down, 2, 2, 6, 6);
@@ -186,11 +186,11 @@ KILN_HOT uint32_t kiln_quads_write(const kiln_quad_writer *writer, const kiln_dr
         BUMPED = TEXTURED | 1 << KILN_TANGENTS
     };
     if (writer->raster.samples > 1)
-        return list_draw(*writer, draw, draw->layout, 4);
+        return write_draw(*writer, draw, draw->layout, 4);
     switch (draw->layout) {
-    case SHAPED: return list_draw(*writer, draw, SHAPED, 1);
-    case TEXTURED: return list_draw(*writer, draw, TEXTURED, 1);
-    case BUMPED: return list_draw(*writer, draw, BUMPED, 1);
-    default: return list_draw(*writer, draw, draw->layout, 1);
+    case SHAPED: return write_draw(*writer, draw, SHAPED, 1);
+    case TEXTURED: return write_draw(*writer, draw, TEXTURED, 1);
+    case BUMPED: return write_draw(*writer, draw, BUMPED, 1);
+    default: return write_draw(*writer, draw, draw->layout, 1);
     }
 }

@@ -1,12 +1,13 @@
-/* quads.h: writes one draw's pixels into the list, four to a square, with all that their shader needs. */
+/* quads.h: writes one draw's pixels into the visibility buffer, four to a quad, with all that their shader
+ * needs. */
 #pragma once
 
 #include "raster.h"
 
-enum { KILN_LIST_LEVELS = 256 }; /* each may leave a square of a textured draw part full */
+enum { KILN_MIP_STEPS = 256 }; /* each may leave a quad of a textured draw part full */
 
 typedef struct {
-    const kiln_small_triangles_geometry *fine;
+    const kiln_soft_geometry *geometry;
     kiln_raster raster;
     kiln_rect rect;
     uint32_t shift;
@@ -19,9 +20,15 @@ typedef struct {
     uint32_t first_slot;
 } kiln_quad_writer;
 
+/* Of 16 bytes each, that a pixel takes. */
+static inline uint32_t kiln_pixel_texels(uint32_t layout)
+{
+    return 1 + ((layout >> KILN_UV0 | layout >> KILN_TANGENTS) & 1) + (layout >> KILN_COLORS & 1);
+}
+
 static inline size_t kiln_quad_texels(const kiln_draw *draw)
 {
-    return 4 * kiln_listed_texels(draw->layout) + (draw->layout >> KILN_UV0 & 1);
+    return 4 * kiln_pixel_texels(draw->layout) + (draw->layout >> KILN_UV0 & 1);
 }
 
 /* Returns how many slots it takes. */

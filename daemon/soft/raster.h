@@ -5,6 +5,9 @@
 
 #include "frame.h"
 
+enum { KILN_SUBPIXELS = 256, KILN_BLOCK_WIDTH = 4, KILN_BLOCK_HEIGHT = 2 };
+enum { KILN_RASTER_REACH = 30000 }; /* no vertex may be more pixels than this from the picture's corner */
+
 /* One of the samples of each of eight pixels, row by row. All 0 is empty. */
 typedef struct {
     float z[8];

@@ -1,11 +1,11 @@
 #include "small_triangles.h"
-#include "view/specialise.h"
 
 /* With under one triangle to so many pixels, the passes over all of them cost more than is saved. */
 enum { PIXELS_A_TRIANGLE = 200 };
 enum { TRIANGLES_A_PIECE = 1500, MOST_PIECES = 8 };
 
-bool kiln_is_fine(const kiln_camera *camera, const affine *placed, box bounds, float most_px)
+/* Whether something has so many triangles for its size, and lies where it needs no clipping. */
+static bool is_small(const kiln_camera *camera, const affine *placed, box bounds, float most_px)
 {
     const affine frame = kiln_camera_frame(camera), to_view = affine_times(&frame, placed);
     const box seen = box_transform(&to_view, bounds);
@@ -18,8 +18,8 @@ bool kiln_is_fine(const kiln_camera *camera, const affine *placed, box bounds, f
            seen.max[2] < camera->far * 0.99F && all4(reach < KILN_RASTER_REACH - 1000.0F);
 }
 
-/* A list has no neighbouring pixels to take differences from, and no way to leave one out. */
-static bool can_be_listed(const kiln_item *item)
+/* The visibility buffer has no neighbouring pixels to take differences from, and no way to leave one out. */
+static bool can_be_rasterised(const kiln_item *item)
 {
     const kiln_variant *v = &item->material->variant;
     return !(v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))) &&
@@ -28,28 +28,48 @@ static bool can_be_listed(const kiln_item *item)
            (!kiln_variant_needs_tangents(v) || item->mesh->layout >> KILN_TANGENTS & 1);
 }
 
-bool kiln_small_triangles_choose(const kiln_camera *camera, kiln_item_array *items)
+/* All of an entity's parts or none, since two rasterisers may not agree on the edges that those share. */
+static bool is_small_entity(const kiln_camera *camera, const kiln_item *item, float px_a_triangle)
 {
-    const uint64_t samples = (uint64_t)camera->width * camera->height * camera->samples;
-    uint64_t triangles = 0;
-    kiln_array_for_each(kiln_item, item, items) {
-        item->fine = item->fine && can_be_listed(item);
-        triangles += item->fine ? item->mesh->index_count / 3 : 0;
-    }
-    const bool worth_it = triangles * PIXELS_A_TRIANGLE * camera->samples > samples &&
-                          triangles < INT32_MAX && samples <= KILN_MAX_LISTED_SAMPLES &&
-                          KILN_MAX(camera->width, camera->height) <= KILN_MAX_LISTED_SIDE &&
-                          camera->samples <= 4;
-    for (size_t i = 0; triangles && !worth_it && i < items->count; i++)
-        items->items[i].fine = false;
-    return worth_it;
+    const layer_entity *entity = item->entity;
+    const model_resource *model = entity->model;
+    const float most_px = px_a_triangle * (float)model->triangles;
+    if (model->unbounded)
+        return false;
+    if (!entity->posed && !item->pose->moved)
+        return is_small(camera, &item->transform, model->bounds, most_px);
+    affine placed = entity->posed ? AFFINE_IDENTITY : kiln_layer_place(item->layer, entity);
+    placed.origin -= camera->eye;
+    return is_small(camera, &placed, entity->posed ? entity->bounds : model->bounds, most_px);
 }
 
-void kiln_small_triangles_begin(kiln_small_triangles *fine, const kiln_camera *camera)
+/* Returns how many triangles the marked items have. */
+KILN_HOT static uint64_t mark_items(const kiln_merge_plan *plan)
 {
-    kiln_array_clear(&fine->draws);
-    fine->camera = camera;
-    fine->covered = BOX_EMPTY;
+    uint64_t triangles = 0;
+    bool small = false;
+    for (size_t i = 0; i < plan->item_count; i++) {
+        kiln_item *item = &plan->items[i];
+        if (!i || item->entity != item[-1].entity)
+            small = is_small_entity(plan->camera, item, plan->view->settings.fine_px);
+        item->soft_mark = small && can_be_rasterised(item);
+        triangles += item->soft_mark ? item->mesh->index_count / 3 : 0;
+    }
+    return triangles;
+}
+
+void kiln_small_triangles_begin(kiln_small_triangles *small, const kiln_merge_plan *plan)
+{
+    const kiln_camera *camera = small->camera = plan->camera;
+    const uint64_t samples = (uint64_t)camera->width * camera->height * camera->samples;
+    const bool possible = plan->mode == KILN_SHADE_COLOR && !plan->view->is_portal &&
+                          plan->view->settings.fine_px > 0 && samples <= KILN_MAX_RASTER_SAMPLES &&
+                          KILN_MAX(camera->width, camera->height) <= KILN_MAX_RASTER_SIDE &&
+                          camera->samples <= 4;
+    const uint64_t triangles = possible ? mark_items(plan) : 0;
+    small->any = triangles * PIXELS_A_TRIANGLE * camera->samples > samples && triangles < INT32_MAX;
+    small->covered = BOX_EMPTY;
+    kiln_array_clear(&small->draws);
 }
 
 static inline void make_unit(float *vector)
@@ -58,16 +78,16 @@ static inline void make_unit(float *vector)
     store3(vector, v / sqrtf(dot3(v, v) + 1e-36F));
 }
 
-KILN_HOT static void project(kiln_small_triangles *fine, float *vertex, uint32_t layout, size_t count,
+KILN_HOT static void project(kiln_small_triangles *small, float *vertex, uint32_t layout, size_t count,
                              kiln_point *out, f4 *places)
 {
-    const kiln_camera *camera = fine->camera;
+    const kiln_camera *camera = small->camera;
     const affine to_clip = { camera->to_clip[0], camera->to_clip[1], camera->to_clip[2], camera->to_clip[3] };
     const f4 half = { (float)camera->width / 2, (float)camera->height / 2 };
     const f4 reach = (f4){ 0 } + KILN_RASTER_REACH;
     const uint32_t stride = kiln_vertex_offset(layout, KILN_VERTEX_END),
                    tangent = kiln_vertex_offset(layout, KILN_TANGENTS);
-    box covered = fine->covered;
+    box covered = small->covered;
     for (size_t i = 0; i < count; i++, vertex += stride) {
         const f4 clip = affine_point(&to_clip, load4(vertex));
         const float inverse_w = 1 / clip[3];
@@ -84,61 +104,67 @@ KILN_HOT static void project(kiln_small_triangles *fine, float *vertex, uint32_t
         if (layout >> KILN_NORMALS & 1)
             make_unit(vertex + 3);
     }
-    fine->covered = covered;
+    small->covered = covered;
 }
 
-/* Each piece is a draw, which one of the back end's threads can list while another lists the next. */
-static bool add_pieces(kiln_small_triangles *fine, kiln_frame *frame, kiln_draw draw)
+/* Each piece is a draw, which one of the back end's threads can write while another writes the next. */
+static bool add_pieces(kiln_small_triangles *small, kiln_draw draw)
 {
-    const bool has_spare_room = fine->draws.count < KILN_MAX_LISTED_DRAWS / 8;
+    const bool has_spare_room = small->draws.count < KILN_MAX_RASTER_DRAWS / 8;
     const uint32_t triangles = draw.index_count / 3,
                    pieces = has_spare_room ? KILN_MIN(triangles / TRIANGLES_A_PIECE + 1, MOST_PIECES) : 1;
-    const kiln_world_uniforms place = *(kiln_world_uniforms *)kiln_buffer_at(&frame->stream, draw.place);
     for (uint32_t i = 0; i < pieces; i++) {
-        kiln_world_uniforms *own = i ? kiln_frame_stream(frame, sizeof place, &draw.place) : NULL;
-        if (own)
-            *own = place;
         draw.index_count = (triangles + i) / pieces * 3;
-        if ((i && !own) || !kiln_array_append(&fine->draws, &draw, 1))
+        if (!kiln_array_append(&small->draws, &draw, 1))
             return false;
         draw.indices += draw.index_count;
     }
     return true;
 }
 
-bool kiln_small_triangles_add(kiln_small_triangles *fine, kiln_frame *frame, kiln_draw draw,
-                              const kiln_index_array *indices)
+bool kiln_small_triangles_add(kiln_small_triangles *small, kiln_frame *frame, kiln_draw draw,
+                              const uint32_t *indices)
 {
-    kiln_small_triangles_geometry *out = &frame->fine;
+    kiln_soft_geometry *out = &frame->soft;
     const size_t count = (out->vertices.size - draw.vertices) /
                          (kiln_vertex_offset(draw.layout, KILN_VERTEX_END) * sizeof(float));
     draw.first_point = out->points.count;
     draw.indices = out->indices.count;
     kiln_point *points = kiln_array_grow(&out->points, count);
     f4 *places = kiln_array_grow(&out->places, count);
-    if (!points || !places || !kiln_array_append(&out->indices, indices->items, indices->count))
+    if (!points || !places || !kiln_array_append(&out->indices, indices, draw.index_count))
         return false;
-    project(fine, (float *)kiln_buffer_at(&out->vertices, draw.vertices), draw.layout, count, points, places);
-    return add_pieces(fine, frame, draw);
+    project(small, (float *)kiln_buffer_at(&out->vertices, draw.vertices), draw.layout, count, points,
+            places);
+    return add_pieces(small, draw);
 }
 
-static kiln_rect covered_blocks(const kiln_small_triangles *fine)
+static kiln_rect covered_blocks(const kiln_small_triangles *small)
 {
-    const f4 size = { (float)fine->camera->width, (float)fine->camera->height };
+    const f4 size = { (float)small->camera->width, (float)small->camera->height };
     const i4 block = { KILN_BLOCK_WIDTH, KILN_BLOCK_HEIGHT, 1, 1 };
-    const i4 least = __builtin_convertvector(min4(max4(fine->covered.min - 1, (f4){ 0 }), size), i4) & -block;
+    const i4 least =
+        __builtin_convertvector(min4(max4(small->covered.min - 1, (f4){ 0 }), size), i4) & -block;
     const i4 most =
-        (__builtin_convertvector(min4(max4(fine->covered.max + 2, (f4){ 0 }), size), i4) + block - 1) &
+        (__builtin_convertvector(min4(max4(small->covered.max + 2, (f4){ 0 }), size), i4) + block - 1) &
         -block;
     return (kiln_rect){ least[0], least[1], most[0], most[1] };
 }
 
-bool kiln_small_triangles_end(const kiln_small_triangles *fine, kiln_frame *frame, kiln_listing *out)
+bool kiln_small_triangles_end(const kiln_small_triangles *small, const kiln_merge_plan *plan,
+                              size_t view_uniforms, kiln_timings *stats)
 {
-    out->rect = covered_blocks(fine);
-    if (kiln_rect_is_empty(out->rect))
+    kiln_frame *frame = plan->frame;
+    kiln_frame_view *view = plan->view;
+    const uint32_t count = small->draws.count;
+    const kiln_pass pass = { KILN_PASS_SMALL_TRIANGLES,
+                             .draws = { view_uniforms, frame->draws.count, count, count },
+                             .bounds = covered_blocks(small) };
+    if (!count || kiln_rect_is_empty(pass.bounds))
         return true;
-    const uint32_t count = fine->draws.count;
-    out->pass = (kiln_pass){ .first = frame->draws.count, .count = count, .solid = count };
-    return kiln_array_append(&frame->draws, fine->draws.items, fine->draws.count);
+    stats->draws += count;
+    view->covered = kiln_rect_join(view->covered,
+                                   kiln_rect_clip(pass.bounds, kiln_rect_of_size(view->width, view->height)));
+    return kiln_array_append(&frame->draws, small->draws.items, count) &&
+           kiln_frame_add_pass(frame, view, pass);
 }

@@ -1,30 +1,39 @@
-/* small_triangles.h: fine things, whose triangles are a few pixels each, are rasterised by the back end
- * itself and not by the driver. Here they are chosen, and projected for it. */
+/* small_triangles.h: entities whose triangles are a few pixels each are rasterised by Kiln, and not by the
+ * driver. Here they are chosen, and projected for the back end. */
 #pragma once
 
-#include "view/cull.h"
+#include "raster.h"
+#include "soft.h"
+#include "view/camera.h"
+#include "view/item.h"
+
+/* Of one view. Past the first, the visibility buffer would take too much memory. */
+enum { KILN_MAX_RASTER_SAMPLES = 1 << 23, KILN_MAX_RASTER_SIDE = 1 << 13, KILN_MAX_RASTER_DRAWS = 1024 };
 
 /* Zero is ready for use. */
 typedef struct {
+    bool any; /* without this, the items' marks are those of an earlier list */
     const kiln_camera *camera;
     box covered; /* in pixels */
     KILN_ARRAY(kiln_draw) draws;
 } kiln_small_triangles;
 
-/* Whether an entity has so many triangles for its size, and lies where it needs no clipping. */
-bool kiln_is_fine(const kiln_camera *camera, const affine *placed, box bounds, float most_px);
-/* Takes the mark off the items whose materials need the driver, or off them all if they are too few to be
- * worth it. Returns whether any are left. */
-bool kiln_small_triangles_choose(const kiln_camera *camera, kiln_item_array *items);
-
-void kiln_small_triangles_begin(kiln_small_triangles *fine, const kiln_camera *camera);
-/* Takes a draw that has just been merged into the frame's fine vertices. These two are false if memory runs
+/* Marks the items that have them, unless they are too few to be worth it. */
+void kiln_small_triangles_begin(kiln_small_triangles *small, const kiln_merge_plan *plan);
+/* Keeps a draw that has just been merged into the frame's soft vertices. These two are false if memory runs
  * out. */
-bool kiln_small_triangles_add(kiln_small_triangles *fine, kiln_frame *frame, kiln_draw draw,
-                              const kiln_index_array *indices);
-bool kiln_small_triangles_end(const kiln_small_triangles *fine, kiln_frame *frame, kiln_listing *out);
+bool kiln_small_triangles_add(kiln_small_triangles *small, kiln_frame *frame, kiln_draw draw,
+                              const uint32_t *indices);
+bool kiln_small_triangles_end(const kiln_small_triangles *small, const kiln_merge_plan *plan,
+                              size_t view_uniforms, kiln_timings *stats);
 
-static inline bool kiln_small_triangles_has_room(const kiln_small_triangles *fine)
+static inline bool kiln_small_triangles_has(const kiln_small_triangles *small, const kiln_item *item)
 {
-    return fine->draws.count < KILN_MAX_LISTED_DRAWS;
+    return small->any && item->soft_mark;
+}
+
+/* Whether it wants the draw that starts with this item. */
+static inline bool kiln_small_triangles_take(const kiln_small_triangles *small, const kiln_item *item)
+{
+    return kiln_small_triangles_has(small, item) && small->draws.count < KILN_MAX_RASTER_DRAWS;
 }

@@ -2,7 +2,7 @@
  * and finds the triangles that could cover a sample. A software driver spends a hundred times as long on each
  * triangle that it is given, even one that it then throws away.
  *
- * sift.c is compiled once for any CPU and once for AVX2. Both give the same answers. */
+ * triangle_cull.c is compiled once for any CPU and once for AVX2. Both give the same answers. */
 #pragma once
 
 #include "resource/mesh.h"

@@ -1,73 +1,82 @@
-#include "visibility.h"
+/* visibility.c: from small triangles to the visibility buffer that shaders/soft/inputs.glsl reads.
+ *
+ * A software driver shades sixteen pixels for each block of 4x4 that a triangle touches, hidden or not. So we
+ * find the triangle that shows at each sample ourselves, and hand over just those pixels, packed, to be
+ * shaded.
+ *
+ * They are shaded as an image, in which four pixels in a row of the buffer make a quad. A driver picks one
+ * mipmap for a quad, so each is filled with pixels that need the same one. */
 #include "chain.h"
 #include "quads.h"
+#include "simd.h"
+#include "soft.h"
+#include "thread_pool.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { KILN_MAX_CREW = 8 };
-enum { LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, TEXEL_BYTES = 16 };
+enum { MOST_THREADS = 8, LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, TEXEL_BYTES = 16 };
 enum { TRIANGLES_A_BAND = 2000 }; /* for fewer, waking a thread costs more than it saves */
 
-/* What the crew's tasks share. */
+/* Where one draw's things start. */
 typedef struct {
-    kiln_visibility *visibility;
-    const kiln_small_triangles_geometry *fine;
+    uint32_t triangle; /* in the raster */
+    uint32_t texel;    /* among the buffer's pixels */
+} draw_start;
+
+struct kiln_rasteriser {
+    kiln_thread_pool pool;
+    kiln_buffer blocks; /* with room to align them */
+    KILN_ARRAY(uint32_t) chains, counts;
+    KILN_ARRAY(draw_start) starts;
+    KILN_ARRAY(kiln_visible_draw) visible;
+
+    /* The pass in hand, which the pool's tasks share. */
+    const kiln_soft_geometry *geometry;
     const kiln_draw *draws;
-    kiln_rect rect;
-    uint32_t bands;
+    kiln_raster raster;
+    uint32_t bands, shift;
+    kiln_visibility_buffer buffer;
     char *out;
-} work;
+};
 
-static work work_of(kiln_visibility *visibility, const kiln_frame *frame, const kiln_frame_view *view)
-{
-    return (work){ visibility, &frame->fine, &frame->draws.items[view->list.pass.first],
-                   .rect = view->list.rect };
-}
-
-static bool fit_raster(kiln_visibility *visibility, const kiln_frame_view *view)
+static bool fit_raster(kiln_rasteriser *r, const kiln_frame_view *view)
 {
     const uint32_t columns = (view->width + KILN_BLOCK_WIDTH - 1) / KILN_BLOCK_WIDTH,
                    rows = (view->height + KILN_BLOCK_HEIGHT - 1) / KILN_BLOCK_HEIGHT;
-    kiln_buffer_clear(&visibility->blocks);
-    char *bytes = kiln_buffer_grow(&visibility->blocks,
-                                   ((size_t)columns * rows * view->samples + 1) * sizeof(kiln_block));
+    kiln_buffer_clear(&r->blocks);
+    char *bytes =
+        kiln_buffer_grow(&r->blocks, ((size_t)columns * rows * view->samples + 1) * sizeof(kiln_block));
     if (!bytes)
         return false;
     /* A block is a cache line. */
-    visibility->raster = (kiln_raster){ (kiln_block *)(bytes + -(uintptr_t)bytes % sizeof(kiln_block)),
-                                        view->width, view->height, view->samples, .columns = columns };
+    r->raster = (kiln_raster){ (kiln_block *)(bytes + -(uintptr_t)bytes % sizeof(kiln_block)), view->width,
+                               view->height, view->samples, .columns = columns };
     return true;
 }
 
-static kiln_rasterise *rasteriser(void)
+static uint32_t band_top(const kiln_rasteriser *r, uint32_t band)
 {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx2"))
-        return kiln_rasterise_avx2;
-#endif
-    return kiln_rasterise_plain;
-}
-
-static uint32_t band_top(const work *w, uint32_t band)
-{
-    return w->rect.y0 + (w->rect.y1 - w->rect.y0) / KILN_BLOCK_HEIGHT * band / w->bands * KILN_BLOCK_HEIGHT;
+    const kiln_rect rect = r->buffer.rect;
+    return rect.y0 + (rect.y1 - rect.y0) / KILN_BLOCK_HEIGHT * band / r->bands * KILN_BLOCK_HEIGHT;
 }
 
 static void rasterise_band(void *context, uint32_t band)
 {
-    const work *w = context;
-    kiln_raster raster = w->visibility->raster;
-    raster.top = band_top(w, band);
-    raster.height = KILN_MIN(raster.height, band_top(w, band + 1));
+    const kiln_rasteriser *r = context;
+    const kiln_rect rect = r->buffer.rect;
+    kiln_raster raster = r->raster;
+    raster.top = band_top(r, band);
+    raster.height = KILN_MIN(raster.height, band_top(r, band + 1));
     for (uint32_t y = raster.top; y < raster.height; y += KILN_BLOCK_HEIGHT)
-        memset(kiln_raster_block(&raster, w->rect.x0, y), 0,
-               (size_t)(w->rect.x1 - w->rect.x0) / KILN_BLOCK_WIDTH * raster.samples * sizeof(kiln_block));
-    const kiln_draw *draw = w->draws;
-    kiln_array_for_each(const kiln_list_run, run, &w->visibility->runs) {
-        rasteriser()(&raster, &w->fine->points.items[draw->first_point],
-                     &w->fine->indices.items[draw->indices], draw->index_count / 3, run->first_triangle,
-                     draw->variant.features & KILN_WITH(DOUBLE_SIDED));
-        draw++;
+        memset(kiln_raster_block(&raster, rect.x0, y), 0,
+               (size_t)(rect.x1 - rect.x0) / KILN_BLOCK_WIDTH * raster.samples * sizeof(kiln_block));
+    kiln_rasterise *rasterise = KILN_BEST_OF(kiln_rasterise);
+    for (size_t i = 0; i < r->starts.count; i++) {
+        const kiln_draw *draw = &r->draws[i];
+        rasterise(&raster, &r->geometry->points.items[draw->first_point],
+                  &r->geometry->indices.items[draw->indices], draw->index_count / 3,
+                  r->starts.items[i].triangle, draw->variant.features & KILN_WITH(DOUBLE_SIDED));
     }
 }
 
@@ -78,25 +87,25 @@ static uint32_t counts_of(const kiln_draw *draw)
 
 /* No two draws share a count of links, and the first is for the samples that no triangle covers. Returns how
  * many counts there are. */
-static uint32_t number_triangles(kiln_visibility *visibility, const kiln_draw *draw)
+static uint32_t number_triangles(kiln_rasteriser *r)
 {
     uint32_t counts = 1;
-    kiln_array_for_each(kiln_list_run, run, &visibility->runs) {
-        run->first_triangle = counts << KILN_LINKS_SHIFT;
-        counts += counts_of(draw++);
+    for (size_t i = 0; i < r->starts.count; i++) {
+        r->starts.items[i].triangle = counts << KILN_LINKS_SHIFT;
+        counts += counts_of(&r->draws[i]);
     }
     return counts;
 }
 
 /* The most that a draw can take, which is known before it is written, so that all can be written at once. */
-static size_t most_quads(const kiln_visibility *visibility, const kiln_list_run *run, const kiln_draw *draw)
+static size_t most_quads(const kiln_rasteriser *r, size_t index)
 {
-    const uint32_t *counts = &visibility->counts.items[run->first_triangle >> KILN_LINKS_SHIFT];
+    const kiln_draw *draw = &r->draws[index];
+    const uint32_t *counts = &r->counts.items[r->starts.items[index].triangle >> KILN_LINKS_SHIFT];
     size_t links = 0;
     for (uint32_t i = 0; i < counts_of(draw); i++)
         links += counts[i];
-    const size_t levels =
-        draw->layout >> KILN_UV0 & 1 ? KILN_MIN(draw->index_count / 3, KILN_LIST_LEVELS) : 1;
+    const size_t levels = draw->layout >> KILN_UV0 & 1 ? KILN_MIN(draw->index_count / 3, KILN_MIP_STEPS) : 1;
     return (links + 3 * KILN_MIN(levels, links)) / 4;
 }
 
@@ -105,94 +114,137 @@ static uint32_t rows_of(size_t slots, uint32_t shift)
     return (slots + (2U << shift) - 1) >> (shift + 1) << 1;
 }
 
+static kiln_range take_range(size_t *used, size_t bytes)
+{
+    const kiln_range range = { *used, bytes };
+    *used += bytes + -bytes % KILN_STREAM_ALIGNMENT;
+    return range;
+}
+
 /* Each draw has whole pairs of rows. The first pair is left out, so that slot 0 can mean none. Returns the
- * list's bytes. */
-static size_t lay_out(kiln_visibility *visibility, const kiln_draw *draws, const kiln_frame_view *view)
+ * buffer's bytes. */
+static size_t lay_out(kiln_rasteriser *r, bool needs_depths)
 {
-    const kiln_rect rect = view->list.rect;
-    const size_t count = view->list.pass.count;
-    const size_t bytes = sizeof(uint32_t) * (rect.x1 - rect.x0) * (rect.y1 - rect.y0) * view->samples,
-                 aligned = bytes + -bytes % KILN_STREAM_ALIGNMENT;
-    kiln_list_run *runs = visibility->runs.items;
-    kiln_list *list = &visibility->list;
-    *list = (kiln_list){ LEAST_SHIFT, LEAST_ROWS, 2, .slots = { 0, bytes },
-                         .depths = { aligned, view->list.alone ? 0 : bytes } };
-    size_t quads = 0, texels = 0;
+    kiln_visibility_buffer *buffer = &r->buffer;
+    const size_t count = r->starts.count;
+    const size_t sample_bytes = sizeof(uint32_t) * (buffer->rect.x1 - buffer->rect.x0) *
+                                (buffer->rect.y1 - buffer->rect.y0) * r->raster.samples;
+    size_t quads = 0, texels = 0, used = 0;
     for (size_t i = 0; i < count; i++)
-        quads += most_quads(visibility, &runs[i], &draws[i]);
-    while ((4 * quads >> list->shift) + 2 * count + 2 > MOST_ROWS)
-        list->shift++;
+        quads += most_quads(r, i);
+    for (r->shift = LEAST_SHIFT; (4 * quads >> r->shift) + 2 * count + 2 > MOST_ROWS;)
+        r->shift++;
+    buffer->width = 1U << r->shift;
+    buffer->rows = 2;
+    buffer->slots = take_range(&used, sample_bytes);
+    buffer->depths = take_range(&used, needs_depths ? sample_bytes : 0);
     for (size_t i = 0; i < count; i++) {
-        const size_t most = most_quads(visibility, &runs[i], &draws[i]);
-        runs[i].place =
-            (kiln_list_place){ (int32_t)texels, (int32_t)list->rows, .shift = (int32_t)list->shift };
-        texels += most * kiln_quad_texels(&draws[i]);
-        list->rows += rows_of(4 * most, list->shift);
+        const size_t most = most_quads(r, i);
+        r->starts.items[i].texel = texels;
+        r->visible.items[i] =
+            (kiln_visible_draw){ take_range(&used, sizeof(kiln_visibility_uniforms)).offset,
+                                 { .y0 = (int32_t)buffer->rows, .x1 = (int32_t)buffer->width } };
+        texels += most * kiln_quad_texels(&r->draws[i]);
+        buffer->rows += rows_of(4 * most, r->shift);
     }
-    while (list->height < list->rows)
-        list->height *= 2;
-    list->pixels = (kiln_range){ view->list.alone ? aligned : 2 * aligned, (texels + 1) * TEXEL_BYTES };
-    return list->pixels.offset + list->pixels.bytes;
+    for (buffer->height = LEAST_ROWS; buffer->height < buffer->rows;)
+        buffer->height *= 2;
+    buffer->pixels = take_range(&used, (texels + 1) * TEXEL_BYTES);
+    return used;
 }
 
-size_t kiln_visibility_rasterise(kiln_visibility *visibility, const kiln_frame *frame,
-                                 const kiln_frame_view *view)
+size_t kiln_rasteriser_run(kiln_rasteriser *r, const kiln_frame *frame, const kiln_pass *pass)
 {
-    work w = work_of(visibility, frame, view);
-    if (!fit_raster(visibility, view) || !kiln_array_resize(&visibility->runs, view->list.pass.count))
+    const kiln_frame_view *view = &frame->views.items[pass->view];
+    r->geometry = &frame->soft;
+    r->draws = &frame->draws.items[pass->draws.first];
+    if (!fit_raster(r, view) || !kiln_array_resize(&r->starts, pass->draws.count) ||
+        !kiln_array_resize(&r->visible, pass->draws.count))
         return 0;
-    const size_t counts = number_triangles(visibility, w.draws), triangles = counts << KILN_LINKS_SHIFT;
-    kiln_array_clear(&visibility->chains);
-    kiln_array_clear(&visibility->counts);
-    if (!kiln_array_resize(&visibility->chains, triangles) || !kiln_array_resize(&visibility->counts, counts))
+    r->buffer = (kiln_visibility_buffer){ .rect = pass->bounds, .draws = r->visible.items };
+    const size_t counts = number_triangles(r), triangles = counts << KILN_LINKS_SHIFT;
+    kiln_array_clear(&r->chains);
+    kiln_array_clear(&r->counts);
+    if (!kiln_array_resize(&r->chains, triangles) || !kiln_array_resize(&r->counts, counts))
         return 0;
-    w.bands = KILN_MIN(visibility->pool.worker_count, triangles / TRIANGLES_A_BAND) + 1;
-    kiln_thread_pool_run(&visibility->pool, rasterise_band, &w, w.bands);
-    kiln_chain_pixels(&visibility->raster, w.rect, visibility->chains.items, visibility->counts.items);
-    return lay_out(visibility, w.draws, view);
+    r->bands = KILN_MIN(r->pool.worker_count, triangles / TRIANGLES_A_BAND) + 1;
+    kiln_thread_pool_run(&r->pool, rasterise_band, r, r->bands);
+    kiln_chain_pixels(&r->raster, pass->bounds, r->chains.items, r->counts.items);
+    return lay_out(r, !view->shortcuts.skips_scatter);
 }
 
-static void write_run(void *context, uint32_t index)
+static void write_draw(void *context, uint32_t index)
 {
-    const work *w = context;
-    const kiln_list *list = &w->visibility->list;
-    kiln_list_run *run = &w->visibility->runs.items[index];
+    const kiln_rasteriser *r = context;
+    const kiln_visibility_buffer *buffer = &r->buffer;
+    const draw_start start = r->starts.items[index];
+    kiln_visible_draw *visible = &r->visible.items[index];
     const kiln_quad_writer writer = {
-        w->fine,
-        w->visibility->raster,
-        w->rect,
-        list->shift,
-        (uint32_t *)(w->out + list->slots.offset),
-        list->depths.bytes ? (float *)(w->out + list->depths.offset) : NULL,
-        &w->visibility->chains.items[run->first_triangle],
-        w->out + list->pixels.offset + (size_t)run->place.first_texel * TEXEL_BYTES,
-        run->place.first_row << list->shift,
+        r->geometry,
+        r->raster,
+        buffer->rect,
+        r->shift,
+        (uint32_t *)(r->out + buffer->slots.offset),
+        buffer->depths.bytes ? (float *)(r->out + buffer->depths.offset) : NULL,
+        &r->chains.items[start.triangle],
+        r->out + buffer->pixels.offset + (size_t)start.texel * TEXEL_BYTES,
+        visible->texels.y0 << r->shift,
     };
-    const uint32_t slots = kiln_quads_write(&writer, &w->draws[index]);
-    run->place.last_quad = (int32_t)slots / 4 - 1;
-    run->rows = rows_of(slots, list->shift);
+    const uint32_t slots = kiln_quads_write(&writer, &r->draws[index]);
+    visible->texels.y1 = visible->texels.y0 + (int32_t)rows_of(slots, r->shift);
+    *(kiln_visibility_uniforms *)(r->out + visible->uniforms) = (kiln_visibility_uniforms){
+        .first_texel = (int32_t)start.texel,
+        .first_row = visible->texels.y0,
+        .last_quad = (int32_t)slots / 4 - 1,
+        .row_shift = (int32_t)r->shift,
+        .texel = { 1 / (float)buffer->width, 1 / (float)buffer->height },
+        .rect = { buffer->rect.x0, buffer->rect.y0, buffer->rect.x1, buffer->rect.y1 },
+    };
 }
 
-void kiln_visibility_write(kiln_visibility *visibility, const kiln_frame *frame, const kiln_frame_view *view,
-                           char *out)
+kiln_visibility_buffer kiln_rasteriser_write(kiln_rasteriser *r, char *out)
 {
-    work w = work_of(visibility, frame, view);
-    w.out = memset(out, 0, visibility->list.pixels.offset);
-    kiln_thread_pool_run(&visibility->pool, write_run, &w, view->list.pass.count);
+    r->out = memset(out, 0, r->buffer.pixels.offset);
+    kiln_thread_pool_run(&r->pool, write_draw, r, r->starts.count);
+    return r->buffer;
 }
 
-void kiln_visibility_init(kiln_visibility *visibility, uint32_t threads)
+KILN_HOT void kiln_visibility_unpack(kiln_rect rect, const uint32_t *slots, const uint32_t *texels,
+                                     uint32_t width, uint32_t height, uint32_t *restrict out)
 {
-    *visibility = (kiln_visibility){ 0 };
-    kiln_thread_pool_init(&visibility->pool, "kilnd-raster",
-                          KILN_MIN(KILN_MAX(threads, 1), KILN_MAX_CREW) - 1);
+    const int32_t end = KILN_MIN(rect.x1, (int32_t)width);
+    const i4 background = (i4){ 0 } + (int32_t)texels[0];
+    for (int32_t y = 0; y < (int32_t)height; y++, out += width) {
+        uint32_t filled = 0;
+        for (; filled + 4 <= width; filled += 4)
+            memcpy(out + filled, &background, sizeof background);
+        for (; filled < width; filled++)
+            out[filled] = background[0];
+        if (y < rect.y0 || y >= rect.y1)
+            continue;
+        for (int32_t x = rect.x0; x < end; x++)
+            out[x] = texels[slots[x - rect.x0]];
+        slots += rect.x1 - rect.x0;
+    }
 }
 
-void kiln_visibility_finish(kiln_visibility *visibility)
+kiln_rasteriser *kiln_rasteriser_create(uint32_t threads)
 {
-    kiln_thread_pool_finish(&visibility->pool);
-    kiln_array_finish(&visibility->runs);
-    kiln_buffer_finish(&visibility->blocks);
-    kiln_array_finish(&visibility->chains);
-    kiln_array_finish(&visibility->counts);
+    kiln_rasteriser *r = calloc(1, sizeof *r);
+    if (r && threads > 1)
+        kiln_thread_pool_init(&r->pool, "kilnd-raster", KILN_MIN(threads, MOST_THREADS) - 1);
+    return r;
+}
+
+void kiln_rasteriser_destroy(kiln_rasteriser *r)
+{
+    if (!r)
+        return;
+    kiln_thread_pool_finish(&r->pool);
+    kiln_buffer_finish(&r->blocks);
+    kiln_array_finish(&r->chains);
+    kiln_array_finish(&r->counts);
+    kiln_array_finish(&r->starts);
+    kiln_array_finish(&r->visible);
+    free(r);
 }

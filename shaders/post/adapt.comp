@@ -11,7 +11,7 @@ bool resetting;
 // The exact solution, so that many short steps equal one long one.
 float approach(float value, float goal, float tau)
 {
-    float t = post.elapsed / tau;
+    float t = post.elapsed_s / tau;
     float share = t < 0.03 ? t * (1.0 - t / 2.0 * (1.0 - t / 3.0)) : 1.0 - exp(-t); // which would cancel
     return resetting || tau <= 0.0 ? goal : value * (t < 0.03 ? 1.0 - share : exp(-t)) + goal * share;
 }
@@ -48,7 +48,7 @@ void main()
     eye.reference = lit ? eye.log_average : 0.18;
 
     // In total darkness there is nothing to adapt to, and a reset is put off until there is.
-    resetting = post.elapsed < 0.0 || eye.is_set == 0.0;
+    resetting = post.elapsed_s < 0.0 || eye.is_set == 0.0;
     if (lit || resetting) {
         adapt_to(eye.reference);
         eye.is_set = float(lit);

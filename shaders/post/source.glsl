@@ -1,29 +1,19 @@
 // Reading the HDR picture: a scene of SAMPLES premultiplied samples a pixel, or a client's STRAIGHT image.
 
-#if LISTED
-// The scene is a list of shaded pixels, and each sample has the number of its own.
-layout(binding = 0) uniform sampler2D source;
-layout(binding = KILN_SLOTS_UNIT) uniform usamplerBuffer slots;
-#define FETCH fetch_listed
-
-int listed_at(ivec2 pixel)
-{
-    return (pixel.y - post.list_rect.y) * (post.list_rect.z - post.list_rect.x) + pixel.x - post.list_rect.x;
-}
-
-vec4 fetch_listed(ivec2 pixel, int index)
-{
-    bool inside = all(greaterThanEqual(pixel, post.list_rect.xy)) && all(lessThan(pixel, post.list_rect.zw));
-    int slot = int(texelFetch(slots, inside ? listed_at(pixel) : 0)[index]), row = slot >> post.list_shift;
-    vec4 texel = textureLod(source, (vec2(slot - (row << post.list_shift), row) + 0.5) * post.list_texel, 0.0);
-    return inside && slot != 0 ? vec4(texel.rgb, 1.0) : vec4(0.0);
-}
+#if VISIBILITY_BUFFER
+#include "soft/source.glsl"
 #elif SAMPLES > 1
 layout(binding = 0) uniform sampler2DMS source;
 #define FETCH(pixel, index) texelFetch(source, pixel, index)
 #else
 layout(binding = 0) uniform sampler2D source;
 // Unfiltered. On llvmpipe this is cheaper than texelFetch, which picks a mipmap for each pixel.
+#if PACKED
+#include "soft/visibility.glsl"
+#define TEXEL kiln_visibility.texel
+#else
+#define TEXEL post.texel
+#endif
 #define FETCH(pixel, index) textureLod(source, (vec2(pixel) + 0.5) * TEXEL, 0.0)
 #endif
 

@@ -3,8 +3,7 @@
 #include "scene/hooks.glsl"
 
 layout(std140, binding = 2) uniform kiln_Params {
-    vec4 kiln_params[32];
-    float kiln_time; // of the shader's own client
+#include "layout/params.glsl"
 };
 
 #define kiln_resolution kiln_view.size

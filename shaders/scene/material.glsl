@@ -1,6 +1,6 @@
 // From the material and its maps to the Surface at this pixel.
 
-#ifndef WITH_LISTED
+#ifndef WITH_SMALL_TRIANGLES
 // With anti-aliasing a pixel's middle may lie outside its triangle, where the centroid ones would be wild.
 in vec3 v_position;
 centroid in vec3 v_normal;
@@ -16,24 +16,13 @@ flat in vec3 v_scale;
 
 #include "scene/world.glsl"
 
-#ifdef WITH_LISTED
-#include "scene/visibility.glsl"
+#ifdef WITH_SMALL_TRIANGLES
+#include "soft/inputs.glsl"
 #define TAP(map) textureGrad(SAMPLER_OF(map), map_uv(map), through_map(map, vec3(uv_steps.xy, 0.0)), through_map(map, vec3(uv_steps.zw, 0.0)))
 #endif
 
-// As kiln_material_uniforms has it.
 layout(std140, binding = 1) uniform kiln_Material {
-    vec4 base_color;
-    vec3 emissive;       float alpha_cutoff;
-    float metallic, roughness, normal_scale, occlusion_strength;
-    vec3 specular_color; float specular;
-    float ior, shininess, clearcoat, clearcoat_roughness;
-    vec3 sheen_color;    float sheen_roughness;
-    vec3 absorption;     float transmission; // the first is per metre
-    float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
-    vec2 iridescence_thickness, anisotropy_direction;
-    float anisotropy, light_map_gain, dispersion;
-    vec4 map_transforms[2 * MAP_COUNT]; // two rows each
+#include "layout/material.glsl"
 } kiln_material;
 #define material kiln_material
 
@@ -66,9 +55,9 @@ vec2 map_uv(int map)
 // Tangent, bitangent and normal, before any map bends them; all reversed on a back face.
 mat3 tangent_frame()
 {
-    float side = DOUBLE_SIDED && !LISTED && !gl_FrontFacing ? -1.0 : 1.0;
+    float side = DOUBLE_SIDED && !SMALL_TRIANGLES && !gl_FrontFacing ? -1.0 : 1.0;
     vec3 across = dFdx(v_position), down = dFdy(v_position);
-    vec3 n = HAS_NORMALS || LISTED ? v_normal : cross(UNIT(down), UNIT(across)) * side;
+    vec3 n = HAS_NORMALS || SMALL_TRIANGLES ? v_normal : cross(UNIT(down), UNIT(across)) * side;
     n = UNIT(n);
 
     vec3 t = v_tangent.xyz;

@@ -13,7 +13,7 @@
 #define a_uv1 kiln_a_uv1
 #define a_weights0 kiln_a_weights0
 #define a_weights1 kiln_a_weights1
-#define debug_color kiln_aid_color
+#define debug_color kiln_debug_color
 #define ambient_light kiln_ambient_light
 #define apply_morphs kiln_apply_morphs
 #define apply_skin kiln_apply_skin

@@ -20,14 +20,14 @@ void cut_out(Surface s, float least_blended_alpha)
         discard;
 }
 
-#if defined(WITH_DEPTH_PASS)
+#if defined(WITH_SHADE_DEPTH)
 
 void main()
 {
     cut_out(read_surface(tangent_frame()), 0.5);
 }
 
-#elif defined(WITH_PLANE_PASS)
+#elif defined(WITH_SHADE_PLANE)
 
 layout(location = 0) out vec4 o_color;
 
@@ -42,7 +42,7 @@ void main()
     cut_out(read_surface(tangent_frame()), 0.5);
 }
 
-#elif defined(WITH_DATA_PASS)
+#elif defined(WITH_SHADE_DATA)
 
 layout(location = 0) out float o_depth;
 layout(location = 1) out uint o_id;
@@ -83,7 +83,7 @@ vec3 shade_surface(Surface s, mat3 frame)
 
 void main()
 {
-#ifdef WITH_LISTED
+#ifdef WITH_SMALL_TRIANGLES
     read_inputs();
 #endif
     mat3 frame = tangent_frame();

@@ -25,7 +25,8 @@ float shadow_passing(kiln_LightData light, vec3 to_light, vec3 normal)
 {
     int map = pick_shadow_map(light);
     // Step off the surface by about the filter's reach, so that it does not shade itself.
-    float texel = shadow_datum(map, 4).x * mix(1.0, distance(v_position, light.position), light.is_local);
+    vec4 facts = shadow_datum(map, 4); // its texel size, its reach and its layer
+    float texel = facts.x * mix(1.0, distance(v_position, light.position), light.is_local);
     float facing = dot(normal, to_light), slope = sqrt(SATURATE(1.0 - facing * facing));
     vec3 point = v_position + (normal * (facing < 0.0 ? -2.2 : 2.2) * slope + to_light) * texel;
 
@@ -34,6 +35,6 @@ float shadow_passing(kiln_LightData light, vec3 to_light, vec3 normal)
     vec2 half_texel = 0.5 / vec2(textureSize(kiln_shadow_maps, 0).xy);
     float lit = 0.0;
     for (int i = 0; i < 4; i++)
-        lit += texture(kiln_shadow_maps, vec4(place.xy + half_texel * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1), map, place.z));
+        lit += texture(kiln_shadow_maps, vec4(place.xy + half_texel * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1), facts.z, place.z));
     return light.first_map < 0.0 ? 1.0 : lit / 4.0;
 }

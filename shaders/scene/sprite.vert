@@ -3,13 +3,8 @@
 #include "scene/view.glsl"
 #define view kiln_view
 
-// As kiln_sprite_data has it.
 struct Sprite {
-    vec3 position; float rotation;
-    vec3 end;      uint flags;
-    vec4 color;
-    vec4 uv;
-    vec2 size;     uint texture_id;
+#include "layout/sprite.glsl"
 };
 layout(std430, binding = 1) readonly buffer Sprites { Sprite sprites[]; };
 const uint ADDITIVE = 1u, BEAM = 2u, FLARE = 4u, LINE = 256u;

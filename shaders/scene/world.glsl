@@ -1,19 +1,14 @@
-// What a world adds to a draw, as kiln_world_uniforms has it; and all fog.
+// What a world adds to a draw, and all fog.
 
 struct kiln_Fog {
-    mat3x4 to_box; // rows, into a cube from 0 to 1
-    vec3 color;    float ramp; // its cover grows by this for each metre,
-    float density;             // and by this
+#include "layout/fog.glsl"
 };
 
 layout(std140, binding = 5) uniform kiln_World {
-    vec3 ambient, directed, toward;
-    vec4 portal; // from a pixel to the picture behind it, as a scale and an offset; all 0 if it is shut
-    int first_texel, first_row, row_shift, last_quad; // of its listed pixels
-    kiln_Fog fogs[2];
+#include "layout/world.glsl"
 } kiln_world;
 
-#ifdef WITH_LISTED
+#ifdef WITH_SMALL_TRIANGLES
 vec3 v_position;
 #endif
 

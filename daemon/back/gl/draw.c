@@ -18,9 +18,9 @@ static void lift_decals(void)
     glPolygonOffset(1, 64);
 }
 
-void kiln_draws_begin(kiln_gl *gl, const kiln_pass *pass)
+void kiln_draws_begin(kiln_gl *gl, const kiln_draw_list *list)
 {
-    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, pass->uniforms, sizeof(kiln_view_uniforms));
+    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, list->uniforms, sizeof(kiln_view_uniforms));
     glEnable(GL_DEPTH_TEST);
     lift_decals();
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->stream);
@@ -94,7 +94,8 @@ static void set_material(kiln_gl *gl, const kiln_draw *draw)
 bool kiln_draw_prepare(kiln_gl *gl, const kiln_draw *draw)
 {
     set_material(gl, draw);
-    kiln_gl_uniforms(gl, KILN_WORLD_BLOCK, draw->place, sizeof(kiln_world_uniforms));
+    if (draw->variant.features & KILN_IN_WORLD)
+        kiln_gl_uniforms(gl, KILN_WORLD_BLOCK, draw->world, sizeof(kiln_world_uniforms));
     return set_program(gl, draw);
 }
 
@@ -144,15 +145,15 @@ static void submit(const kiln_draw *draw, GLenum culled)
 }
 
 /* A little farther than they are, so that the picture is the same as without, however the programs round. */
-void kiln_draws_occlude(kiln_gl *gl, const kiln_pass *pass)
+void kiln_draws_occlude(kiln_gl *gl, const kiln_draw_list *list)
 {
     const kiln_draw *last = NULL;
-    for (uint32_t i = 0; i < pass->solid; i++) {
-        const kiln_draw *draw = &gl->frame->draws.items[pass->first + i];
+    for (uint32_t i = 0; i < list->opaque; i++) {
+        const kiln_draw *draw = &gl->frame->draws.items[list->first + i];
         if (!draw->occludes)
             continue;
-        const kiln_draw bare = { .variant.features = KILN_WITH(DEPTH_PASS) | KILN_WITH(HAS_POSITIONS) |
-                                                     KILN_WITH(DOUBLE_SIDED) |
+        const kiln_draw bare = { .variant.mode = KILN_SHADE_DEPTH,
+                                 .variant.features = KILN_WITH(HAS_POSITIONS) | KILN_WITH(DOUBLE_SIDED) |
                                                      (draw->variant.features & KILN_WITH(INSTANCED)) };
         if (!last) {
             glBindVertexArray(gl->vertex_array);
@@ -197,12 +198,12 @@ static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
     glBindVertexArray(gl->vertex_array);
 }
 
-void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32_t end)
+void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, uint32_t end)
 {
     const kiln_draw *last = NULL;
     glBindVertexArray(gl->vertex_array);
     for (uint32_t i = first; i < end; i++) {
-        const kiln_draw *draw = &gl->frame->draws.items[pass->first + i];
+        const kiln_draw *draw = &gl->frame->draws.items[list->first + i];
         if (draw->variant.features & KILN_WITH(SPRITES)) {
             draw_sprites(gl, draw);
             last = NULL;
@@ -217,13 +218,13 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
             set_layout(gl->vertex_array, draw->layout, draw->mesh != 0);
         if (!set_buffers(gl, draw))
             break;
-        if (i >= pass->solid)
+        if (i >= list->opaque)
             glDepthMask(!(draw->variant.features & KILN_WITH(BLENDED)));
         if (draw->variant.features & KILN_IN_WORLD)
-            kiln_gl_uniforms(gl, KILN_WORLD_BLOCK, draw->place, sizeof(kiln_world_uniforms));
+            kiln_gl_uniforms(gl, KILN_WORLD_BLOCK, draw->world, sizeof(kiln_world_uniforms));
         set_enabled(GL_POLYGON_OFFSET_FILL, draw->decal);
         const bool passes =
-            i >= pass->solid && draw->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED));
+            i >= list->opaque && draw->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED));
         glBlendFuncSeparate(GL_ONE, passes ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                             GL_ONE_MINUS_SRC_ALPHA);
         glFrontFace(draw->mirrored ? GL_CCW : GL_CW); /* y is down */
@@ -236,4 +237,11 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint32
     glDisable(GL_POLYGON_OFFSET_FILL);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDepthMask(GL_TRUE);
+}
+
+void kiln_draws_run(kiln_gl *gl, const kiln_draw_list *list)
+{
+    kiln_draws_begin(gl, list);
+    kiln_draws_issue(gl, list, 0, list->count);
+    kiln_draws_end();
 }

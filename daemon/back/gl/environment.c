@@ -109,7 +109,7 @@ void kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_imag
         const kiln_image_shape face = { GL_RGBA32F, face_size, face_size,
                                         .levels = kiln_full_levels(face_size, 1) };
         for (GLuint layer = 0; layer < 6; layer++)
-            kiln_mipmaps_draw(gl, (kiln_gl_image){ sharp, face }, layer, NULL);
+            kiln_mipmaps_draw(gl, (kiln_gl_image){ sharp, .shape = face }, layer, NULL);
         filter_cube(gl, object, sharp, face_size);
         glDeleteTextures(1, &sharp);
     }

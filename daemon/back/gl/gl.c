@@ -31,7 +31,7 @@ GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding)
     return *sampler;
 }
 
-void kiln_gl_init(kiln_gl *gl)
+bool kiln_gl_init(kiln_gl *gl)
 {
     glCreateFramebuffers(1, &gl->framebuffer);
     glCreateVertexArrays(1, &gl->vertex_array);
@@ -52,17 +52,20 @@ void kiln_gl_init(kiln_gl *gl)
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glDisable(GL_DITHER);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    kiln_visibility_init(&gl->visibility, gl->device.threads);
+
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glVertexAttrib4f(KILN_COLORS, 1, 1, 1, 1); /* for tinted instances of a mesh with no colours */
+    gl->rasteriser = kiln_rasteriser_create(gl->device.threads);
+    return gl->rasteriser != NULL;
 }
 
 /* GL's own objects go with the context. */
 void kiln_gl_finish(kiln_gl *gl)
 {
     kiln_pool_finish(&gl->pool);
-    kiln_visibility_finish(&gl->visibility);
+    kiln_rasteriser_destroy(gl->rasteriser);
+    kiln_array_finish(&gl->attachments);
     kiln_programs_forget(&gl->programs, NULL);
     kiln_array_finish(&gl->programs.built);
     kiln_array_finish(&gl->programs.customs);

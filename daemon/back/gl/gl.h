@@ -7,7 +7,7 @@
 #include "device.h"
 #include "pool.h"
 #include "program.h"
-#include "visibility.h"
+#include "soft.h"
 
 enum { KILN_SAMPLER_KINDS = 3 * 3 * 16 };
 
@@ -17,6 +17,7 @@ typedef struct {
     kiln_pool pool;
     KILN_ARRAY(struct kiln_object) objects; /* by device id */
     size_t object_count;
+    kiln_rasteriser *rasteriser;
 
     GLuint framebuffer, vertex_array, no_vertices, query;
     GLuint samplers[KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border, around, comparing;
@@ -26,20 +27,34 @@ typedef struct {
 
     /* The frame being drawn. */
     const kiln_frame *frame;
+    struct kiln_in_flight *in_flight;
     GLuint stream;
-    char *stream_bytes;
-    kiln_visibility visibility;
-    GLuint list_buffer; /* holds the list of the view in hand */
     kiln_error *error;
+    KILN_ARRAY(kiln_gl_image) attachments; /* by their numbers in the frame; the first is always none */
+
+    /* The view whose pass is running. */
+    const kiln_frame_view *view;
+    kiln_visibility_buffer visibility;            /* if it has one, */
+    const struct kiln_mapping *visibility_memory; /* and where that is */
 } kiln_gl;
 
-void kiln_gl_init(kiln_gl *gl);
+/* False if memory runs out. */
+bool kiln_gl_init(kiln_gl *gl);
 void kiln_gl_finish(kiln_gl *gl);
 /* Turns a GL error, if there was one, into a job's. */
 void kiln_gl_check(kiln_error *error);
 /* So that nothing deleted is kept alive by being bound. */
 void kiln_gl_unbind(kiln_gl *gl);
 
+/* One of the current view's. It is none until a pass puts an image there, and goes back to the pool after its
+ * last use. */
+static inline kiln_gl_image *kiln_gl_attachment(const kiln_gl *gl, kiln_attachment attachment)
+{
+    return &gl->attachments.items[gl->view->attachments[attachment]];
+}
+#define KILN_ATTACHED(gl, name) (*kiln_gl_attachment(gl, KILN_ATTACHMENT_##name))
+
+/* From the pool. */
 kiln_gl_image kiln_gl_acquire(kiln_gl *gl, kiln_image_shape shape);
 /* Draws into these from now on, all over. Any may be none; the first that is not gives the size. */
 void kiln_gl_target(kiln_gl *gl, const kiln_gl_image *colors, size_t count, kiln_gl_image depth);

@@ -1,7 +1,6 @@
 #include "in_flight.h"
 #include "format.h"
 #include "object.h"
-#include "vector.h"
 
 #include <string.h>
 
@@ -14,9 +13,8 @@ typedef struct kiln_read_back {
     kiln_image_record record;
     kiln_gl_image image; /* to read directly; if there is none, the bytes are in `returns` */
     size_t offset;
-    /* If the image is a list: its rows, and which of its texels each pixel of a rectangle takes. */
-    uint32_t rows;
-    kiln_rect rect;
+    /* If the image is still in the order of a visibility buffer. */
+    kiln_visibility_buffer visibility;
     const uint32_t *slots;
     uint32_t background;
 } read_back;
@@ -49,44 +47,39 @@ static void idle_mapping(kiln_mapping *mapping)
     }
 }
 
-/* A GPU copies an image into a buffer while we go on. A software driver would stop to do it, and we would
- * then copy it again, so there we keep the image and read it after the fence. */
-static bool reads_directly(const kiln_gl *gl, const kiln_frame_view *view)
+void kiln_in_flight_begin(kiln_in_flight *in_flight, kiln_gl *gl)
 {
-    return gl->device.software && view->cpu_path;
-}
-
-void kiln_in_flight_upload(kiln_in_flight *in_flight, kiln_gl *gl)
-{
+    const kiln_frame *frame = gl->frame;
     size_t returns = 0;
-    kiln_array_for_each(const kiln_frame_view, view, &gl->frame->views)
-        returns +=
-            STATS_BYTES + (KILN_IMAGE_OUTPUTS + 1) * READ_BACK_ALIGNMENT +
-            (reads_directly(gl, view) ? 0 : kiln_outputs_bytes(view->outputs, view->width, view->height));
+    kiln_array_for_each(const kiln_pass, pass, &frame->passes) {
+        const kiln_frame_view *view = &frame->views.items[pass->view];
+        if (pass->kind == KILN_PASS_READ_STATS)
+            returns += READ_BACK_ALIGNMENT + STATS_BYTES;
+        if (pass->kind == KILN_PASS_READ_BACK && !view->shortcuts.reads_directly)
+            returns += READ_BACK_ALIGNMENT + kiln_outputs_bytes(pass->output, view->width, view->height);
+    }
     fit(gl, &in_flight->returns, returns, GL_MAP_READ_BIT);
-    fit(gl, &in_flight->stream, gl->frame->stream.size, GL_MAP_WRITE_BIT);
+    fit(gl, &in_flight->stream, frame->stream.size, GL_MAP_WRITE_BIT);
     if (in_flight->stream.bytes)
-        memcpy(in_flight->stream.bytes, gl->frame->stream.data, gl->frame->stream.size);
-    in_flight->returned = 0;
+        memcpy(in_flight->stream.bytes, frame->stream.data, frame->stream.size);
+    in_flight->returned = in_flight->scratch_used = 0;
+    gl->in_flight = in_flight;
     gl->stream = in_flight->stream.name;
-    gl->stream_bytes = in_flight->stream.bytes;
-    for (size_t i = 0; i < KILN_LENGTH(in_flight->lists); i++)
-        if (i >= gl->frame->views.count || !gl->frame->views.items[i].list.pass.count)
-            idle_mapping(&in_flight->lists[i]);
 }
 
-void kiln_in_flight_list(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t index)
+const kiln_mapping *kiln_in_flight_map(kiln_in_flight *in_flight, kiln_gl *gl, size_t bytes)
 {
-    const kiln_frame_view *view = &gl->frame->views.items[index];
-    kiln_mapping *mapping = &in_flight->lists[index];
-    const size_t bytes = kiln_visibility_rasterise(&gl->visibility, gl->frame, view);
-    if (bytes)
-        fit(gl, mapping, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
-    else
-        kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory to rasterise the view");
-    if (!gl->error->code)
-        kiln_visibility_write(&gl->visibility, gl->frame, view, mapping->bytes);
-    gl->list_buffer = mapping->name;
+    kiln_mapping *mapping = &in_flight->scratch[in_flight->scratch_used++];
+    fit(gl, mapping, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
+    return mapping;
+}
+
+void kiln_in_flight_end(kiln_in_flight *in_flight)
+{
+    in_flight->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    for (size_t i = in_flight->scratch_used; i < KILN_LENGTH(in_flight->scratch); i++)
+        idle_mapping(&in_flight->scratch[i]);
 }
 
 static size_t bytes_of(const kiln_image_record *record)
@@ -131,15 +124,21 @@ static void read_image(kiln_gl_image image, const kiln_image_record *record, voi
     }
 }
 
-void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t view, kiln_output output,
+void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_output output,
                                  kiln_gl_image image)
 {
-    const bool direct = reads_directly(gl, &gl->frame->views.items[view]);
-    const kiln_image_record record = { view, output, width_of(image), image.shape.height,
+    const kiln_frame_view *view = gl->view;
+    const bool direct = view->shortcuts.reads_directly;
+    const kiln_image_record record = { view->number, output, view->width, view->height,
                                        kiln_output_format(output) };
     read_back *added = add_read_back(in_flight, gl, record, !direct);
     if (added && direct) {
         added->image = image;
+        if (image.content == KILN_SHADED_PIXELS) {
+            added->visibility = gl->visibility;
+            added->slots = (const uint32_t *)(gl->visibility_memory->bytes + gl->visibility.slots.offset);
+            memcpy(&added->background, view->background_bytes, sizeof added->background);
+        }
         return;
     }
     if (added) {
@@ -150,27 +149,10 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, uint32_
     kiln_pool_release(&gl->pool, image);
 }
 
-void kiln_in_flight_return_list(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t index, kiln_gl_image list)
+void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint eye)
 {
-    const kiln_frame_view *view = &gl->frame->views.items[index];
-    const kiln_image_record record = { index, KILN_OUTPUT_COLOR, view->width, view->height,
-                                       KILN_FORMAT_SRGBA8 };
-    read_back *added = add_read_back(in_flight, gl, record, false);
-    if (!added) {
-        kiln_pool_release(&gl->pool, list);
-        return;
-    }
-    added->image = list;
-    added->rows = gl->visibility.list.rows;
-    added->rect = view->list.rect;
-    added->slots = (const uint32_t *)(in_flight->lists[index].bytes + gl->visibility.list.slots.offset);
-    memcpy(&added->background, view->background_bytes, sizeof added->background);
-}
-
-void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t view, GLuint eye)
-{
-    const read_back *added =
-        add_read_back(in_flight, gl, (kiln_image_record){ .view = view, .output = KILN_OUTPUT_STATS }, true);
+    const read_back *added = add_read_back(
+        in_flight, gl, (kiln_image_record){ .view = gl->view->number, .output = KILN_OUTPUT_STATS }, true);
     if (added)
         glCopyNamedBufferSubData(eye, in_flight->returns.name, 0, (GLintptr)added->offset, STATS_BYTES);
 }
@@ -180,38 +162,19 @@ bool kiln_in_flight_is_done(const kiln_in_flight *in_flight, uint64_t timeout_ns
     return !in_flight->fence || glClientWaitSync(in_flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
 }
 
-KILN_HOT static void unpack(const read_back *done, const uint32_t *list, uint32_t *restrict out)
-{
-    const kiln_rect rect = done->rect;
-    const uint32_t *slots = done->slots;
-    const int32_t width = (int32_t)done->record.width, end = KILN_MIN(rect.x1, width);
-    const f4 background = (f4)((i4){ 0 } + (int32_t)done->background);
-    for (int32_t y = 0; y < (int32_t)done->record.height; y++, out += width) {
-        int32_t x = 0;
-        for (; x + 4 <= width; x += 4)
-            memcpy(out + x, &background, sizeof background);
-        for (; x < width; x++)
-            out[x] = done->background;
-        if (y < rect.y0 || y >= rect.y1)
-            continue;
-        for (x = rect.x0; x < end; x++)
-            out[x] = list[slots[x - rect.x0]];
-        slots += rect.x1 - rect.x0;
-    }
-}
-
-static bool read_list(kiln_in_flight *in_flight, const read_back *done, void *out)
+static bool read_packed(kiln_in_flight *in_flight, const read_back *done, void *out)
 {
     const kiln_image_record record = { .width = width_of(done->image),
-                                       .height = done->rows,
+                                       .height = done->visibility.rows,
                                        .format = done->record.format };
-    kiln_array_clear(&in_flight->list);
-    uint32_t *list = kiln_array_grow(&in_flight->list, (size_t)record.width * record.height);
-    if (!list)
+    kiln_array_clear(&in_flight->packed_texels);
+    uint32_t *texels = kiln_array_grow(&in_flight->packed_texels, (size_t)record.width * record.height);
+    if (!texels)
         return false;
-    read_image(done->image, &record, list);
-    list[0] = done->background;
-    unpack(done, list, out);
+    read_image(done->image, &record, texels);
+    texels[0] = done->background;
+    kiln_visibility_unpack(done->visibility.rect, done->slots, texels, done->record.width,
+                           done->record.height, out);
     return true;
 }
 
@@ -229,11 +192,11 @@ static bool copy_read_back(kiln_in_flight *in_flight, const read_back *done, kil
     if (!pixels)
         return false;
     kiln_array_append(&job->pixels, &pixels, 1);
-    if (done->rows && !read_list(in_flight, done, pixels->bytes))
+    if (done->slots && !read_packed(in_flight, done, pixels->bytes))
         return false;
     if (!done->image.texture)
         memcpy(pixels->bytes, in_flight->returns.bytes + done->offset, pixels->size);
-    else if (!done->rows)
+    else if (!done->slots)
         read_image(done->image, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);
     return kiln_array_append(&job->images, &done->record, 1);
@@ -256,13 +219,13 @@ void kiln_in_flight_idle(kiln_in_flight *in_flight)
 {
     idle_mapping(&in_flight->stream);
     idle_mapping(&in_flight->returns);
-    for (size_t i = 0; i < KILN_LENGTH(in_flight->lists); i++)
-        idle_mapping(&in_flight->lists[i]);
-    kiln_array_clear(&in_flight->list);
+    for (size_t i = 0; i < KILN_LENGTH(in_flight->scratch); i++)
+        idle_mapping(&in_flight->scratch[i]);
+    kiln_array_clear(&in_flight->packed_texels);
 }
 
 void kiln_in_flight_finish(kiln_in_flight *in_flight)
 {
     kiln_array_finish(&in_flight->read_backs);
-    kiln_array_finish(&in_flight->list);
+    kiln_array_finish(&in_flight->packed_texels);
 }

@@ -104,6 +104,34 @@ static void store_shader(kiln_gl *gl, kiln_object *object, const kiln_op *op)
     object->custom = kiln_custom_acquire(&gl->programs, texts, gl->error);
 }
 
+static bool add_glyph_pages(kiln_gl *gl, uint32_t count)
+{
+    const kiln_gl_image old = gl->glyphs;
+    const kiln_gl_image grown = kiln_gl_image_create(
+        (kiln_image_shape){ GL_RGBA8, KILN_GLYPH_PAGE_SIDE, KILN_GLYPH_PAGE_SIDE, .layers = count });
+    if (!grown.texture) {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for more glyphs");
+        return false;
+    }
+    if (old.texture)
+        glCopyImageSubData(old.texture, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, grown.texture, GL_TEXTURE_2D_ARRAY,
+                           0, 0, 0, 0, KILN_GLYPH_PAGE_SIDE, KILN_GLYPH_PAGE_SIDE, (GLsizei)old.shape.layers);
+    glDeleteTextures(1, &old.texture);
+    gl->glyphs = grown;
+    return true;
+}
+
+static void store_glyph(kiln_gl *gl, const kiln_glyph_op *op)
+{
+    uint32_t pages = 1;
+    while (pages <= op->page)
+        pages *= 2;
+    if (pages <= gl->glyphs.shape.layers || add_glyph_pages(gl, pages))
+        glTextureSubImage3D(gl->glyphs.texture, 0, (GLint)op->x, (GLint)op->y, (GLint)op->page,
+                            (GLsizei)op->width, (GLsizei)op->height, 1, GL_BGRA, GL_UNSIGNED_BYTE,
+                            kiln_buffer_at(&gl->frame->uploads, op->upload));
+}
+
 void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
 {
     const size_t needed = (size_t)op->id + 1;
@@ -126,7 +154,7 @@ void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
         break;
     case KILN_OP_TEXTURE: store_texture(gl, object, &op->texture); break;
     case KILN_OP_TEXTURE_WRITE: write_texture(gl, object, &op->texture_write); break;
-    case KILN_OP_GLYPH: kiln_glyph_store(gl, &op->glyph); break;
+    case KILN_OP_GLYPH: store_glyph(gl, &op->glyph); break;
     case KILN_OP_ENVIRONMENT:
         kiln_environment_build(gl, object, op->panorama ? &kiln_object_get(gl, op->panorama)->image : NULL);
         break;
@@ -146,9 +174,19 @@ void kiln_object_delete(kiln_gl *gl, uint32_t id)
     glDeleteBuffers(KILN_MESH_BUFFERS, object->buffers);
     glDeleteBuffers(1, &object->eye);
     glDeleteTextures(3, (GLuint[]){ object->image.texture, object->radiance, object->irradiance });
+    kiln_array_for_each(const kiln_gl_image, image, &object->kept)
+        glDeleteTextures(1, &image->texture);
+    kiln_array_finish(&object->kept);
     kiln_custom_release(&gl->programs, object->custom);
     *object = (kiln_object){ 0 };
     gl->object_count--;
+}
+
+kiln_gl_image *kiln_object_kept(kiln_object *target, kiln_attachment attachment)
+{
+    if (attachment == KILN_ATTACHMENT_COLOR && target->image.texture)
+        return &target->image;
+    return kiln_array_resize(&target->kept, KILN_ATTACHMENTS) ? &target->kept.items[attachment] : NULL;
 }
 
 void kiln_object_refresh(kiln_gl *gl, kiln_object *object)

@@ -14,6 +14,8 @@ typedef struct kiln_object {
     kiln_rect stale;             /* where its mipmaps are out of date */
     GLuint radiance, irradiance; /* an environment's cube maps */
     GLuint eye;
+    KILN_ARRAY(kiln_gl_image)
+    kept; /* a target's images from earlier frames, by attachment, but for its picture */
     kiln_custom *custom;
 } kiln_object;
 
@@ -24,9 +26,11 @@ typedef struct {
 kiln_gl_format kiln_gl_format_of(uint32_t format);
 
 void kiln_object_apply(kiln_gl *gl, const kiln_op *op);
-void kiln_glyph_store(kiln_gl *gl, const kiln_glyph_op *op);
+
 void kiln_object_delete(kiln_gl *gl, uint32_t id);
 /* One that is all zeros, for an id that has no object. */
 kiln_object *kiln_object_get(kiln_gl *gl, uint32_t id);
+/* What a target has kept of an attachment, which is none until a KILN_PASS_KEEP. NULL if memory runs out. */
+kiln_gl_image *kiln_object_kept(kiln_object *target, kiln_attachment attachment);
 /* Brings its mipmaps up to date. This changes the framebuffer, so it comes between passes. */
 void kiln_object_refresh(kiln_gl *gl, kiln_object *object);

@@ -15,7 +15,7 @@ typedef struct kiln_pool_entry {
 
 kiln_gl_image kiln_gl_image_create(kiln_image_shape shape)
 {
-    kiln_gl_image image = { 0, shape };
+    kiln_gl_image image = { .shape = shape };
     glCreateTextures(shape.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE
                      : shape.layers    ? GL_TEXTURE_2D_ARRAY
                                        : GL_TEXTURE_2D,
@@ -57,7 +57,7 @@ kiln_gl_image kiln_pool_acquire(kiln_pool *pool, kiln_image_shape shape)
             return entry->image;
         }
     free_idle(pool, FRAMES_KEPT_WHEN_SHORT);
-    pool_entry entry = { { 0, shape }, true, pool->user, pool->frame };
+    pool_entry entry = { { .shape = shape }, true, pool->user, pool->frame };
     if (kiln_array_reserve(&pool->entries, 1))
         entry.image = kiln_gl_image_create(shape);
     if (entry.image.texture)

@@ -12,9 +12,17 @@ typedef struct {
     uint32_t width, height, samples, levels, layers;
 } kiln_image_shape;
 
+/* What the texels of a picture stand for. */
+typedef enum {
+    KILN_PLAIN_PIXELS,
+    KILN_CLIENT_PIXELS, /* a client's image, whose alpha is straight where a scene's is premultiplied */
+    KILN_SHADED_PIXELS  /* those of a visibility buffer, in its order */
+} kiln_image_content;
+
 typedef struct {
     GLuint texture; /* 0 for none */
     kiln_image_shape shape;
+    kiln_image_content content;
 } kiln_gl_image;
 
 typedef struct {
@@ -25,7 +33,7 @@ typedef struct {
 
 kiln_gl_image kiln_gl_image_create(kiln_image_shape shape);
 kiln_gl_image kiln_pool_acquire(kiln_pool *pool, kiln_image_shape shape);
-/* Accepts none. */
+/* Accepts none, and an image that is not the pool's. */
 void kiln_pool_release(kiln_pool *pool, kiln_gl_image image);
 /* Counts a frame, and frees what has long gone unused. */
 void kiln_pool_age(kiln_pool *pool);

@@ -13,7 +13,7 @@ typedef struct kiln_built_program {
 
 #define FEATURE_NAME(name) #name,
 #define MAP_NAMES(name, member) { #name, #member },
-#define UNIT(name)                                                                                           \
+#define CONSTANT(name)                                                                                       \
     {                                                                                                        \
 #name, name                                                                                          \
     }
@@ -24,13 +24,16 @@ static bool add_bindings(kiln_buffer *text, bool samplers)
     static const char *const maps[][2] = { KILN_MAPS(MAP_NAMES) };
     static const struct {
         const char *name;
-        int unit;
-    } units[] = { UNIT(KILN_ENVIRONMENT_UNIT), UNIT(KILN_IRRADIANCE_UNIT), UNIT(KILN_TABLE_UNIT),
-                  UNIT(KILN_LIGHTS_UNIT),      UNIT(KILN_CELLS_UNIT),      UNIT(KILN_SHADOW_UNIT),
-                  UNIT(KILN_BEHIND_UNIT),      UNIT(KILN_LIST_UNIT),       UNIT(KILN_SLOTS_UNIT) };
+        int value;
+    } constants[] = { CONSTANT(KILN_ENVIRONMENT_UNIT), CONSTANT(KILN_IRRADIANCE_UNIT),
+                      CONSTANT(KILN_TABLE_UNIT),       CONSTANT(KILN_LIGHTS_UNIT),
+                      CONSTANT(KILN_CELLS_UNIT),       CONSTANT(KILN_SHADOW_UNIT),
+                      CONSTANT(KILN_BEHIND_UNIT),      CONSTANT(KILN_VISIBLE_PIXELS_UNIT),
+                      CONSTANT(KILN_SLOTS_UNIT),       CONSTANT(KILN_MAP_COUNT),
+                      CONSTANT(KILN_MAX_PARAMS),       CONSTANT(KILN_SUNS) };
     bool added = true;
-    for (size_t i = 0; i < KILN_LENGTH(units); i++)
-        added = added && kiln_text_add(text, "#define %s %d\n", units[i].name, units[i].unit);
+    for (size_t i = 0; i < KILN_LENGTH(constants); i++)
+        added = added && kiln_text_add(text, "#define %s %d\n", constants[i].name, constants[i].value);
     for (size_t i = 0; samplers && i < KILN_MAP_COUNT; i++)
         added = added && kiln_text_add(text,
                                        "layout(binding = %zu) uniform sampler2D kiln_%s;\n#define %s "
@@ -39,18 +42,26 @@ static bool add_bindings(kiln_buffer *text, bool samplers)
     return added;
 }
 
-/* Each feature as a boolean for `if`, and as WITH_NAME for #ifdef where a declaration must go too. */
+/* Each as a boolean for `if`, and as WITH_NAME for #ifdef where a declaration must go too. */
+static bool add_switches(kiln_buffer *text, const char *const *names, uint64_t on)
+{
+    bool added = true;
+    for (; added && *names; names++, on >>= 1)
+        added = on & 1 ? kiln_text_add(text, "#define %s true\n#define WITH_%s\n", *names, *names)
+                       : kiln_text_add(text, "#define %s false\n", *names);
+    return added;
+}
+
 static bool add_variant(kiln_buffer *text, const kiln_variant *variant)
 {
-    static const char *const names[] = { KILN_FEATURES(FEATURE_NAME) };
-    bool added = kiln_text_add(
-        text, "#define MAP_COUNT %d\n#define MAPS %u\n#define MAPS_ON_UV1 %u\n#define MAPS_TRANSFORMED %u\n",
-        KILN_MAP_COUNT, variant->maps, variant->maps_on_uv1, variant->maps_transformed);
-    for (size_t i = 0; i < KILN_FEATURE_COUNT; i++)
-        added = added && (variant->features >> i & 1
-                              ? kiln_text_add(text, "#define %s true\n#define WITH_%s\n", names[i], names[i])
-                              : kiln_text_add(text, "#define %s false\n", names[i]));
-    return added;
+    static const char *const modes[] = { KILN_SHADING_MODES(FEATURE_NAME) NULL };
+    static const char *const view_features[] = { KILN_VIEW_FEATURES(FEATURE_NAME) NULL };
+    static const char *const features[] = { KILN_FEATURES(FEATURE_NAME) NULL };
+    return kiln_text_add(text, "#define MAPS %u\n#define MAPS_ON_UV1 %u\n#define MAPS_TRANSFORMED %u\n",
+                         variant->maps, variant->maps_on_uv1, variant->maps_transformed) &&
+           add_switches(text, modes, 1U << variant->mode) &&
+           add_switches(text, view_features, variant->view_features) &&
+           add_switches(text, features, variant->features);
 }
 
 /* Compilers start a line with the source's number, as in "0:12(3): error" or "0(12) : error". */
@@ -135,7 +146,7 @@ static bool attach_all(const kiln_programs *programs, GLuint program, const kiln
         if (key->custom->shaders[stage] && scene == (stage != KILN_STAGE_SCREEN))
             glAttachShader(program, key->custom->shaders[stage]);
     const char *vertex =
-        scene && !(key->variant.features & KILN_WITH(LISTED)) ? "scene/scene.vert" : key->vertex;
+        scene && !(key->variant.features & KILN_WITH(SMALL_TRIANGLES)) ? "scene/scene.vert" : key->vertex;
     return attach_file(programs, program, GL_VERTEX_SHADER, vertex ? *key : (kiln_program_key){ 0 },
                        vertex ? vertex : "fullscreen.vert", err) &&
            attach_file(programs, program, GL_FRAGMENT_SHADER, *key, key->file, err);

@@ -16,7 +16,7 @@ enum {
     KILN_CELLS_UNIT,
     KILN_SHADOW_UNIT,
     KILN_BEHIND_UNIT,
-    KILN_LIST_UNIT,
+    KILN_VISIBLE_PIXELS_UNIT,
     KILN_SLOTS_UNIT,
     KILN_UNITS
 };
@@ -27,7 +27,8 @@ enum {
     KILN_PARAMS_BLOCK,
     KILN_POST_BLOCK,
     KILN_EYE_BLOCK,
-    KILN_WORLD_BLOCK
+    KILN_WORLD_BLOCK,
+    KILN_VISIBILITY_BLOCK
 };
 
 /* A client's GLSL, compiled. Shaders with equal source share one. */

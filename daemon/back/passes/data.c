@@ -1,25 +1,29 @@
-#include "format.h"
+/* data.c: depth, ids and normals. */
 #include "gl/draw.h"
 #include "passes.h"
 
-void kiln_pass_data(kiln_gl *gl, const kiln_frame_view *view, const kiln_pass *pass, uint32_t outputs,
-                    kiln_gl_image out[KILN_DATA_IMAGES])
+void kiln_data_draw(kiln_gl *gl, const kiln_draw_list *draws, kiln_gl_image depth, kiln_gl_image ids,
+                    kiln_gl_image normals)
 {
-    for (size_t i = 0; i < KILN_DATA_IMAGES; i++) {
-        const uint32_t output = KILN_OUTPUT_DEPTH << i;
-        const kiln_image_shape shape = { kiln_gl_format_of(kiln_output_format(output)).stored, view->width,
-                                         .height = view->height };
-        out[i] = outputs & output ? kiln_gl_acquire(gl, shape) : KILN_NO_IMAGE;
-    }
-    const kiln_gl_image depth = kiln_gl_acquire(
-        gl, (kiln_image_shape){ GL_DEPTH_COMPONENT32F, view->width, view->height, .samples = 1 });
-    kiln_gl_target(gl, out, KILN_DATA_IMAGES, depth);
-    kiln_gl_clear(gl, KILN_DATA_DEPTH, 0, 0, 0, 0);
-    glClearNamedFramebufferuiv(gl->framebuffer, GL_COLOR, KILN_DATA_IDS, (GLuint[4]){ 0 });
-    kiln_gl_clear(gl, KILN_DATA_NORMALS, 0, 0, 0, 0);
+    const kiln_gl_image depth_buffer = kiln_gl_acquire(
+        gl, (kiln_image_shape){ GL_DEPTH_COMPONENT32F, gl->view->width, gl->view->height, .samples = 1 });
+    kiln_gl_target(gl, (kiln_gl_image[]){ depth, ids, normals }, 3, depth_buffer);
+    kiln_gl_clear(gl, 0, 0, 0, 0, 0);
+    glClearNamedFramebufferuiv(gl->framebuffer, GL_COLOR, 1, (GLuint[4]){ 0 });
+    kiln_gl_clear(gl, 2, 0, 0, 0, 0);
     kiln_gl_clear_depth(gl);
-    kiln_draws_begin(gl, pass);
-    kiln_draws_issue(gl, pass, 0, pass->count);
-    kiln_draws_end();
-    kiln_pool_release(&gl->pool, depth);
+    kiln_draws_run(gl, draws);
+    kiln_pool_release(&gl->pool, depth_buffer);
+}
+
+void kiln_run_data(kiln_gl *gl, const kiln_pass *pass)
+{
+    if (pass->uses.writes & KILN_A(DEPTH))
+        KILN_ATTACHED(gl, DEPTH) = kiln_output_acquire(gl, KILN_OUTPUT_DEPTH);
+    if (pass->uses.writes & KILN_A(IDS))
+        KILN_ATTACHED(gl, IDS) = kiln_output_acquire(gl, KILN_OUTPUT_IDS);
+    if (pass->uses.writes & KILN_A(NORMALS))
+        KILN_ATTACHED(gl, NORMALS) = kiln_output_acquire(gl, KILN_OUTPUT_NORMALS);
+    kiln_data_draw(gl, &pass->draws, KILN_ATTACHED(gl, DEPTH), KILN_ATTACHED(gl, IDS),
+                   KILN_ATTACHED(gl, NORMALS));
 }

@@ -6,19 +6,22 @@ enum { MOST_SUMS_LEFT = 256 }; /* for the one invocation that finishes the sum *
 #define NO_EXTREME (-131008.0F) /* as in NO_SUMS */
 #define FINE_RADIUS (1.0F / 32)
 
-static void take_sums(kiln_gl *gl, uint32_t width, uint32_t height, kiln_gl_image out[2])
+/* Sums and extremes, as the current target. */
+static void target_sums(kiln_gl *gl, uint32_t width, uint32_t height, kiln_gl_image out[2])
 {
     out[0] = kiln_gl_acquire(gl, kiln_quarter_shape(width, height));
     out[1] = kiln_gl_acquire(gl, out[0].shape);
     kiln_gl_target(gl, out, 2, KILN_NO_IMAGE);
 }
 
-static void sum_blocks(kiln_gl *gl, kiln_hdr *hdr)
+static void sum_blocks(kiln_gl *gl, kiln_gl_image out[2])
 {
-    const kiln_frame_view *view = hdr->view;
+    const kiln_frame_view *view = gl->view;
     const kiln_rect covered = kiln_quarter_rect(view->covered);
-    const bool ready = hdr->image.texture && kiln_post_use(gl, hdr, "post/meter.frag", false, "");
-    take_sums(gl, view->width, view->height, hdr->sums);
+    const kiln_gl_image hdr = KILN_ATTACHED(gl, HDR);
+    const bool ready =
+        hdr.texture && kiln_post_use(gl, (kiln_post_program){ "post/meter.frag", .source = hdr });
+    target_sums(gl, view->width, view->height, out);
     if (!kiln_rect_is_whole(view->covered, view->width, view->height)) {
         kiln_gl_clear(gl, 0, 0, 0, 0, 0);
         kiln_gl_clear(gl, 1, NO_EXTREME, NO_EXTREME, NO_EXTREME, NO_EXTREME);
@@ -27,37 +30,57 @@ static void sum_blocks(kiln_gl *gl, kiln_hdr *hdr)
         kiln_gl_fill(gl, &covered);
 }
 
-static void give_sums(kiln_gl *gl, const kiln_hdr *step, const kiln_hdr *first)
+static void attach_sums(kiln_gl *gl, const kiln_gl_image sums[2])
 {
-    for (size_t i = 0; i < 2 && step->sums[i].texture != first->sums[i].texture; i++)
-        kiln_pool_release(&gl->pool, step->sums[i]);
+    KILN_ATTACHED(gl, SUMS) = sums[0];
+    KILN_ATTACHED(gl, EXTREMES) = sums[1];
 }
 
-void kiln_pass_meter(kiln_gl *gl, kiln_hdr *hdr)
+static void adapt_eye(kiln_gl *gl)
 {
-    sum_blocks(gl, hdr);
-    kiln_hdr step = { hdr->view, .sums = { hdr->sums[0], hdr->sums[1] } };
-    while (step.sums[0].shape.width * step.sums[0].shape.height > MOST_SUMS_LEFT &&
-           kiln_post_use(gl, &step, "post/reduce.frag", false, "")) {
-        const kiln_hdr finer = step;
-        take_sums(gl, finer.sums[0].shape.width, finer.sums[0].shape.height, step.sums);
-        kiln_gl_fill(gl, NULL);
-        give_sums(gl, &finer, hdr);
-    }
-    if (kiln_post_use(gl, &step, "post/adapt.comp", true, "#define ADAPTING\n")) {
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, kiln_object_get(gl, hdr->view->target)->eye);
-        glDispatchCompute(1, 1, 1);
-        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0); /* out of reach of clients' shaders */
-        glMemoryBarrier(GL_UNIFORM_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT |
-                        GL_BUFFER_UPDATE_BARRIER_BIT);
-    }
-    give_sums(gl, &step, hdr);
+    if (!kiln_post_use(gl,
+                       (kiln_post_program){ "post/adapt.comp", "#define ADAPTING\n", .with_operator = true }))
+        return;
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, kiln_object_get(gl, gl->view->target)->eye);
+    glDispatchCompute(1, 1, 1);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0); /* out of reach of clients' shaders */
+    glMemoryBarrier(GL_UNIFORM_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);
+}
 
-    const kiln_settings *settings = &hdr->view->settings;
+/* Sums the attached sums until they are few, and adapts the eye to those. */
+static void reduce(kiln_gl *gl)
+{
+    const kiln_gl_image finer[] = { KILN_ATTACHED(gl, SUMS), KILN_ATTACHED(gl, EXTREMES) };
+    const kiln_image_shape shape = finer[0].shape;
+    if (shape.width * shape.height <= MOST_SUMS_LEFT ||
+        !kiln_post_use(gl, (kiln_post_program){ .file = "post/reduce.frag" })) {
+        adapt_eye(gl);
+        return;
+    }
+    kiln_gl_image coarser[2];
+    target_sums(gl, shape.width, shape.height, coarser);
+    kiln_gl_fill(gl, NULL);
+    attach_sums(gl, coarser);
+    reduce(gl);
+    attach_sums(gl, finer);
+    kiln_pool_release(&gl->pool, coarser[0]);
+    kiln_pool_release(&gl->pool, coarser[1]);
+}
+
+/* Measures the picture, adapts the target's eye, and blurs the surrounds that its operator reads. */
+void kiln_run_meter(kiln_gl *gl, const kiln_pass *pass)
+{
+    (void)pass;
+    kiln_gl_image sums[2];
+    sum_blocks(gl, sums);
+    attach_sums(gl, sums);
+    reduce(gl);
+
+    const kiln_settings *settings = &gl->view->settings;
     const float radii[KILN_SURROUNDS] = { settings->tone.pattanaik_radius, settings->tone.icam_radius,
                                           FINE_RADIUS };
     for (size_t i = 0; i < KILN_SURROUNDS; i++)
         if (kiln_operators[settings->tone_operator].surrounds >> i & 1)
-            hdr->surrounds[i] =
-                kiln_pyramid_blur(gl, hdr->sums[0], kiln_pyramid_depth(hdr->view, radii[i]), false);
+            *kiln_gl_attachment(gl, KILN_ATTACHMENT_SURROUND + i) =
+                kiln_pyramid_blur(gl, sums[0], kiln_pyramid_depth(gl->view, radii[i]), false);
 }

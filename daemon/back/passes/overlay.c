@@ -1,38 +1,9 @@
 /* overlay.c: text and 2D, over the finished picture. They are mixed in sRGB, as on a web page. */
 #include "passes.h"
 
-enum { MARKS_BLOCK = 0, SIZE_UNIFORM = 0, GLYPHS_UNIT = 0, IMAGE_UNIT = 1, LAYER_UNIT = 0, PICTURE_UNIT = 1 };
-enum { SIDE = KILN_GLYPH_PAGE_SIDE };
+enum { QUADS_BLOCK = 0, SIZE_UNIFORM = 0, GLYPHS_UNIT = 0, IMAGE_UNIT = 1, LAYER_UNIT = 0, PICTURE_UNIT = 1 };
 
-static bool add_pages(kiln_gl *gl, uint32_t count)
-{
-    const kiln_gl_image old = gl->glyphs;
-    const kiln_gl_image grown =
-        kiln_gl_image_create((kiln_image_shape){ GL_RGBA8, SIDE, SIDE, .layers = count });
-    if (!grown.texture) {
-        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for more glyphs");
-        return false;
-    }
-    if (old.texture)
-        glCopyImageSubData(old.texture, GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, grown.texture, GL_TEXTURE_2D_ARRAY,
-                           0, 0, 0, 0, SIDE, SIDE, (GLsizei)old.shape.layers);
-    glDeleteTextures(1, &old.texture);
-    gl->glyphs = grown;
-    return true;
-}
-
-void kiln_glyph_store(kiln_gl *gl, const kiln_glyph_op *op)
-{
-    uint32_t pages = 1;
-    while (pages <= op->page)
-        pages *= 2;
-    if (pages <= gl->glyphs.shape.layers || add_pages(gl, pages))
-        glTextureSubImage3D(gl->glyphs.texture, 0, (GLint)op->x, (GLint)op->y, (GLint)op->page,
-                            (GLsizei)op->width, (GLsizei)op->height, 1, GL_BGRA, GL_UNSIGNED_BYTE,
-                            kiln_buffer_at(&gl->frame->uploads, op->upload));
-}
-
-static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_overlay_run *run)
+static void draw_run(kiln_gl *gl, const kiln_overlay_run *run)
 {
     char defines[64];
     snprintf(defines, sizeof defines, "#define GLYPHS %d\n#define SHAPED %d\n#define IMAGE %d\n",
@@ -42,46 +13,46 @@ static void draw_run(kiln_gl *gl, const kiln_frame_view *view, const kiln_overla
                                              .vertex = "overlay/quad.vert",
                                              .defines = defines }))
         return;
-    glUniform2f(SIZE_UNIFORM, (float)view->width, (float)view->height);
+    glUniform2f(SIZE_UNIFORM, (float)gl->view->width, (float)gl->view->height);
     kiln_gl_bind(IMAGE_UNIT, kiln_object_get(gl, run->texture)->image.texture, gl->trilinear);
     glDrawArrays(GL_TRIANGLES, (GLint)(6 * run->first), (GLsizei)(6 * run->count));
 }
 
-static void draw_marks(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image onto, bool clear)
+static void draw_quads(kiln_gl *gl, const kiln_pass *pass, kiln_gl_image onto, bool clear)
 {
     const kiln_overlay_run *runs =
-        (const kiln_overlay_run *)kiln_buffer_at(&gl->frame->stream, view->mark_runs.offset);
-    const size_t count = view->mark_runs.bytes / sizeof *runs;
+        (const kiln_overlay_run *)kiln_buffer_at(&gl->frame->stream, pass->overlay.runs.offset);
+    const size_t count = pass->overlay.runs.bytes / sizeof *runs;
     for (size_t i = 0; i < count; i++)
         kiln_object_refresh(gl, kiln_object_get(gl, runs[i].texture));
     kiln_gl_target(gl, &onto, 1, KILN_NO_IMAGE);
     if (clear)
         kiln_gl_clear(gl, 0, 0, 0, 0, 0);
-    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, MARKS_BLOCK, gl->stream, (GLintptr)view->marks.offset,
-                      (GLsizeiptr)view->marks.bytes);
+    glBindBufferRange(GL_SHADER_STORAGE_BUFFER, QUADS_BLOCK, gl->stream, (GLintptr)pass->overlay.quads.offset,
+                      (GLsizeiptr)pass->overlay.quads.bytes);
     glBindVertexArray(gl->no_vertices);
     kiln_gl_bind(GLYPHS_UNIT, gl->glyphs.texture, gl->nearest);
     glEnable(GL_BLEND);
     for (size_t i = 0; i < count; i++)
-        draw_run(gl, view, &runs[i]);
+        draw_run(gl, &runs[i]);
     glDisable(GL_BLEND);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, MARKS_BLOCK, 0);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, QUADS_BLOCK, 0);
 }
 
-void kiln_pass_overlay(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image picture)
+void kiln_run_overlay(kiln_gl *gl, const kiln_pass *pass)
 {
-    if (!view->marks.bytes || gl->error->code)
-        return;
+    const kiln_frame_view *view = gl->view;
+    const kiln_gl_image picture = *kiln_gl_attachment(gl, kiln_only_attachment(pass->uses.writes));
     const bool floats = picture.shape.format == GL_RGBA32F;
     if (!floats && view->background != KILN_BACKGROUND_TRANSPARENT) {
-        draw_marks(gl, view, picture, false);
+        draw_quads(gl, pass, picture, false);
         return;
     }
     /* Blending can neither encode floats nor keep alpha straight, so these take a layer of their own. */
     const kiln_gl_image layer =
         kiln_gl_acquire(gl, (kiln_image_shape){ GL_RGBA32F, view->width, .height = view->height });
     if (layer.texture)
-        draw_marks(gl, view, layer, true);
+        draw_quads(gl, pass, layer, true);
     if (kiln_gl_use(gl, (kiln_program_key){ .file = "overlay/merge.frag",
                                             .defines = floats ? "#define FLOATS true\n"
                                                               : "#define FLOATS false\n" })) {
@@ -89,7 +60,7 @@ void kiln_pass_overlay(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image p
         kiln_gl_bind(LAYER_UNIT, layer.texture, gl->nearest);
         kiln_gl_bind(PICTURE_UNIT, picture.texture, gl->nearest);
         glTextureBarrier(); /* each pixel reads only itself, which is then allowed */
-        kiln_gl_fill(gl, &view->marked);
+        kiln_gl_fill(gl, &pass->bounds);
     }
     kiln_pool_release(&gl->pool, layer);
 }

@@ -1,55 +1,44 @@
-/* passes.h: the steps from a view's draws to its pictures, one file each, in the order that they run.
- * The images that they return come from the pool, and the caller gives them back. */
+/* passes.h: running a frame's passes. daemon/frame/pass.h lists their kinds.
+ *
+ * A pass finds its view in gl->view and its images with KILN_ATTACHED. To write an attachment that has no
+ * image yet, it puts one there from kiln_gl_acquire. To replace one, it releases the old image itself. */
 #pragma once
 
 #include "gl/object.h"
 
-/* The HDR picture that the passes after the scene read. Only view->covered is drawn, and it has no image
- * at all if that is empty. */
+#define KILN_DECLARE_PASS(kind, name, ...) void kiln_run_##name(kiln_gl *gl, const kiln_pass *pass);
+KILN_PASSES(KILN_DECLARE_PASS)
+
+/* Called before each pass that draws no geometry. */
+typedef void kiln_between_passes(void *context);
+/* Runs all those of gl->frame, or stops at the first that fails. */
+void kiln_passes_run(kiln_gl *gl, kiln_between_passes *between, void *context);
+
+/* ---- What passes share ---- */
+
+/* Binds what lit surfaces read, beside their materials. This changes the framebuffer. */
+void kiln_lighting_bind(kiln_gl *gl, const kiln_draw_list *draws);
+/* Puts the shaded pixels of the view's visibility buffer into the current target, with their depths. */
+void kiln_visibility_scatter(kiln_gl *gl, kiln_gl_image shaded);
+/* Draws depth, ids and normals into those of the images that are not none. */
+void kiln_data_draw(kiln_gl *gl, const kiln_draw_list *draws, kiln_gl_image depth, kiln_gl_image ids,
+                    kiln_gl_image normals);
+/* An image of the view's size for one of its outputs, from the pool. */
+kiln_gl_image kiln_output_acquire(kiln_gl *gl, kiln_output output);
+
+/* A program that includes shaders/post/common.glsl. */
 typedef struct {
-    const kiln_frame_view *view;
-    kiln_gl_image image;
-    bool straight;         /* a client's image, which is not from the pool; a scene is premultiplied */
-    bool listed;           /* the image is the view's list of pixels, whose slots are bound */
-    bool packed;           /* it is that list, but is to be read as a picture */
-    kiln_gl_image sums[2]; /* the meter's first step, if it has run */
-    kiln_gl_image surrounds[KILN_SURROUNDS];
-} kiln_hdr;
+    const char *file, *defines; /* the second may be NULL */
+    kiln_gl_image source;       /* what post/source.glsl reads */
+    bool with_operator;         /* it includes post/operator.glsl */
+    bool packed;                /* it reads a visibility buffer's shaded pixels as if they were a picture */
+} kiln_post_program;
 
-enum { KILN_DATA_DEPTH, KILN_DATA_IDS, KILN_DATA_NORMALS, KILN_DATA_IMAGES };
+/* The first texture unit that a post program may use for its own images. */
+enum { KILN_FIRST_POST_UNIT = 7 };
 
-/* For every pass that follows: a custom shader may read them in any. */
-void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view);
-kiln_gl_image kiln_pass_shadows(kiln_gl *gl, const kiln_frame_view *view);
-/* Of the list that kiln_in_flight_list has written. */
-kiln_gl_image kiln_pass_list(kiln_gl *gl, const kiln_frame_view *view);
-/* Into the current target, with the depth test on. */
-void kiln_pass_spread(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shaded);
-/* With those two. `beyond` is what its portal shows. */
-kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows,
-                              kiln_gl_image beyond);
-/* Makes those of the images that `outputs` names. */
-void kiln_pass_data(kiln_gl *gl, const kiln_frame_view *view, const kiln_pass *pass, uint32_t outputs,
-                    kiln_gl_image out[KILN_DATA_IMAGES]);
-/* Replaces the picture. */
-void kiln_pass_effect(kiln_gl *gl, kiln_hdr *hdr, kiln_gl_image depth);
-/* The picture as it is returned. */
-kiln_gl_image kiln_pass_resolve(kiln_gl *gl, const kiln_hdr *hdr);
-/* Measures the picture, adapts the target's eye, and blurs the surrounds that its operator reads. */
-void kiln_pass_meter(kiln_gl *gl, kiln_hdr *hdr);
-/* None if there can be no glow. Otherwise gl->query says whether there is any. */
-kiln_gl_image kiln_pass_bloom(kiln_gl *gl, const kiln_hdr *hdr);
-/* `output` is KILN_OUTPUT_COLOR or KILN_OUTPUT_DISPLAY. An image that is only to be read back may be wide. */
-kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image glow, kiln_output output);
-/* Draws onto a finished picture. kiln_pass_finish ends with it. */
-void kiln_pass_overlay(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image picture);
-
-/* Over the finished picture. */
-void kiln_pass_outline(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image picture);
-
-/* Makes current a program that may read the picture and run its operator, and binds what those read. */
-bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with_operator,
-                   const char *defines);
+/* Makes the program current, and binds its source, the view's post uniforms and what the meter has made. */
+bool kiln_post_use(kiln_gl *gl, kiln_post_program program);
 /* The shape of an image with a texel for each 4x4 block, and the texels that hold what is covered. */
 kiln_image_shape kiln_quarter_shape(uint32_t width, uint32_t height);
 kiln_rect kiln_quarter_rect(kiln_rect covered);

@@ -1,22 +1,23 @@
 /* post.c: what the passes after the scene have in common. */
 #include "passes.h"
 
-enum { SOURCE_UNIT, FIRST_SUMS_UNIT, FIRST_SURROUND_UNIT = 4 };
+enum { SOURCE_UNIT, SUMS_UNIT, EXTREMES_UNIT, FIRST_SURROUND_UNIT = 4 };
 
-bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with_operator,
-                   const char *defines)
+bool kiln_post_use(kiln_gl *gl, kiln_post_program program)
 {
-    const kiln_frame_view *view = hdr->view;
+    const kiln_frame_view *view = gl->view;
     const kiln_settings *settings = &view->settings;
     const kiln_operator *op = &kiln_operators[settings->tone_operator];
+    const bool has_slots = program.source.content == KILN_SHADED_PIXELS && !program.packed;
     char text[768];
-    int used =
-        snprintf(text, sizeof text,
-                 "%s#define SAMPLES %u\n#define STRAIGHT %s\n#define LISTED %d\n#define TEXEL post.%s\n",
-                 defines, hdr->listed ? view->samples : KILN_MAX(hdr->image.shape.samples, 1),
-                 KILN_BOOL(hdr->straight), hdr->listed, hdr->packed ? "list_texel" : "texel");
+    const int used = snprintf(
+        text, sizeof text,
+        "%s#define SAMPLES %u\n#define STRAIGHT %s\n#define VISIBILITY_BUFFER %d\n#define PACKED %d\n",
+        program.defines ? program.defines : "",
+        has_slots ? view->samples : KILN_MAX(program.source.shape.samples, 1),
+        KILN_BOOL(program.source.content == KILN_CLIENT_PIXELS), has_slots, program.packed);
     /* Asking for statistics must not change which program draws the picture. */
-    if (with_operator)
+    if (program.with_operator)
         snprintf(text + used, sizeof text - used,
                  "#define METERED %s\n#define AUTO_EXPOSURE %s\n#define SATURATED %s\n",
                  KILN_BOOL(op->metered || settings->auto_exposure),
@@ -25,13 +26,15 @@ bool kiln_post_use(kiln_gl *gl, const kiln_hdr *hdr, const char *file, bool with
 
     kiln_gl_uniforms(gl, KILN_POST_BLOCK, view->post_uniforms, sizeof(kiln_post_uniforms));
     glBindBufferBase(GL_UNIFORM_BUFFER, KILN_EYE_BLOCK, kiln_object_get(gl, view->target)->eye);
-    kiln_gl_bind(SOURCE_UNIT, hdr->image.texture, gl->nearest);
-    for (GLuint i = 0; i < KILN_LENGTH(hdr->sums); i++)
-        kiln_gl_bind(FIRST_SUMS_UNIT + i, hdr->sums[i].texture, gl->nearest);
+    kiln_gl_bind(SOURCE_UNIT, program.source.texture, gl->nearest);
+    kiln_gl_bind(SUMS_UNIT, KILN_ATTACHED(gl, SUMS).texture, gl->nearest);
+    kiln_gl_bind(EXTREMES_UNIT, KILN_ATTACHED(gl, EXTREMES).texture, gl->nearest);
     for (GLuint i = 0; op->surrounds && i < KILN_SURROUNDS; i++)
-        kiln_gl_bind(FIRST_SURROUND_UNIT + i, hdr->surrounds[i].texture, gl->linear);
-    return kiln_gl_use(
-        gl, (kiln_program_key){ .file = file, .defines = text, .tone = with_operator ? op->name : NULL });
+        kiln_gl_bind(FIRST_SURROUND_UNIT + i, kiln_gl_attachment(gl, KILN_ATTACHMENT_SURROUND + i)->texture,
+                     gl->linear);
+    return kiln_gl_use(gl, (kiln_program_key){ .file = program.file,
+                                               .defines = text,
+                                               .tone = program.with_operator ? op->name : NULL });
 }
 
 kiln_image_shape kiln_quarter_shape(uint32_t width, uint32_t height)

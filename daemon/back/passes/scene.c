@@ -1,42 +1,94 @@
+/* scene.c: the passes that draw into the HDR image. */
 #include "gl/draw.h"
 #include "gl/environment.h"
 #include "gl/mipmap.h"
 #include "passes.h"
 
-/* The first draw from `first` on that has one of the features; the count if there is none. */
-static uint32_t find_draw(const kiln_gl *gl, const kiln_pass *pass, uint32_t first, uint64_t features)
+/* The first draw that has one of the features, or one of the view's; the count if there is none. */
+static uint32_t find_draw(const kiln_gl *gl, const kiln_draw_list *list, uint64_t features,
+                          uint32_t view_features)
 {
-    while (first < pass->count && !(gl->frame->draws.items[pass->first + first].variant.features & features))
-        first++;
-    return first;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const kiln_variant *variant = &gl->frame->draws.items[list->first + i].variant;
+        if (variant->features & features || variant->view_features & view_features)
+            return i;
+    }
+    return list->count;
 }
 
-void kiln_lights_bind(kiln_gl *gl, const kiln_frame_view *view)
+void kiln_lighting_bind(kiln_gl *gl, const kiln_draw_list *draws)
 {
-    kiln_gl_bind_range(gl, KILN_LIGHTS_UNIT, GL_RGBA32F, gl->stream, view->lights);
-    kiln_gl_bind_range(gl, KILN_CELLS_UNIT, GL_R32UI, gl->stream, view->cells);
+    const kiln_object *environment = kiln_object_get(gl, gl->view->environment);
+    if (find_draw(gl, draws, KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION), KILN_VIEW_WITH(ENVIRONMENT)) <
+        draws->count)
+        kiln_albedo_table_build(gl);
+    kiln_gl_bind(KILN_TABLE_UNIT, gl->albedo_table.texture, gl->linear);
+    kiln_gl_bind(KILN_ENVIRONMENT_UNIT, environment->radiance, gl->trilinear);
+    kiln_gl_bind(KILN_IRRADIANCE_UNIT, environment->irradiance, gl->linear);
+    kiln_gl_bind(KILN_SHADOW_UNIT, KILN_ATTACHED(gl, SHADOW_MAPS).texture, gl->comparing);
+    kiln_gl_bind(KILN_BEHIND_UNIT, KILN_ATTACHED(gl, PORTAL).texture, gl->nearest);
 }
 
-/* After the solid things, so that it is worked out only where they leave room. */
-static void draw_sky(kiln_gl *gl, const kiln_frame_view *view)
+static void target_scene(kiln_gl *gl)
 {
-    kiln_gl_bind(0, kiln_object_get(gl, view->environment)->image.texture, gl->around);
+    kiln_gl_target(gl, &KILN_ATTACHED(gl, HDR), 1, KILN_ATTACHED(gl, SCENE_DEPTH));
+}
+
+static void draw_blended(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, uint32_t end)
+{
+    kiln_draws_begin(gl, list);
+    glEnable(GL_BLEND);
+    kiln_draws_issue(gl, list, first, end);
+    glDisable(GL_BLEND);
+    kiln_draws_end();
+}
+
+void kiln_run_opaque(kiln_gl *gl, const kiln_pass *pass)
+{
+    const kiln_frame_view *view = gl->view;
+    if (view->shortcuts.skips_scatter)
+        return;
+    const kiln_gl_image shaded = KILN_ATTACHED(gl, HDR); /* of the small triangles, if there are any */
+    const GLenum depth_format =
+        view->attachments[KILN_ATTACHMENT_STENCIL] ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
+    kiln_lighting_bind(gl, &pass->draws);
+    KILN_ATTACHED(gl, HDR) = kiln_gl_acquire(
+        gl, (kiln_image_shape){ GL_RGBA16F, view->width, view->height, .samples = view->samples });
+    KILN_ATTACHED(gl, SCENE_DEPTH) = kiln_gl_acquire(
+        gl, (kiln_image_shape){ depth_format, view->width, view->height, .samples = view->samples });
+    target_scene(gl);
+    kiln_gl_clear_depth(gl);
+    kiln_draws_begin(gl, &pass->draws);
+    kiln_draws_occlude(gl, &pass->draws);
+    kiln_gl_clear(gl, 0, 0, 0, 0, 0);
+    if (shaded.texture)
+        kiln_visibility_scatter(gl, shaded);
+    kiln_pool_release(&gl->pool, shaded);
+    kiln_draws_issue(gl, &pass->draws, 0, pass->draws.count);
+    kiln_draws_end();
+}
+
+void kiln_run_sky(kiln_gl *gl, const kiln_pass *pass)
+{
+    target_scene(gl);
+    kiln_draws_begin(gl, &pass->draws);
+    kiln_gl_bind(0, kiln_object_get(gl, gl->view->environment)->image.texture, gl->around);
     if (kiln_gl_use(gl, (kiln_program_key){ .file = "scene/sky.frag" }))
         kiln_gl_fill(gl, NULL);
+    kiln_draws_end();
 }
 
 /* The stencil lets each sample be darkened once, however many triangles cover it. */
-static void draw_planar_shadow(kiln_gl *gl, const kiln_frame_view *view)
+void kiln_run_planar_shadow(kiln_gl *gl, const kiln_pass *pass)
 {
-    kiln_draws_begin(gl, &view->plane);
+    target_scene(gl);
     glClearNamedFramebufferiv(gl->framebuffer, GL_STENCIL, 0, (GLint[]){ 0 });
     glEnable(GL_STENCIL_TEST);
     glStencilFunc(GL_EQUAL, 0, 0xff);
     glStencilOp(GL_KEEP, GL_KEEP, GL_INCR);
     glDepthMask(GL_FALSE);
-    kiln_draws_issue(gl, &view->plane, 0, view->plane.count);
+    draw_blended(gl, &pass->draws, 0, pass->draws.count);
     glDisable(GL_STENCIL_TEST);
-    kiln_draws_begin(gl, &view->scene);
 }
 
 /* A copy of what is drawn so far, with mipmaps, for glass to look through. */
@@ -45,91 +97,42 @@ static kiln_gl_image copy_behind(kiln_gl *gl, kiln_gl_image color)
     const uint32_t width = color.shape.width, height = color.shape.height;
     const kiln_gl_image behind = kiln_gl_acquire(
         gl, (kiln_image_shape){ GL_RGBA16F, width, height, .levels = kiln_full_levels(width, height) });
-    glDisable(GL_BLEND);
     kiln_image_copy(gl, color, behind);
     kiln_mipmaps_draw(gl, behind, 0, NULL);
-    glEnable(GL_BLEND);
     kiln_gl_bind(KILN_BEHIND_UNIT, behind.texture, gl->trilinear);
     return behind;
 }
 
-/* Lifted off their own surfaces, but hidden by any others. */
-static void draw_wires(kiln_gl *gl, const kiln_frame_view *view)
+void kiln_run_blended(kiln_gl *gl, const kiln_pass *pass)
 {
-    kiln_draws_begin(gl, &view->wires);
+    const uint32_t first_glass = find_draw(gl, &pass->draws, KILN_WITH(TRANSMISSION), 0);
+    kiln_lighting_bind(gl, &pass->draws);
+    target_scene(gl);
+    draw_blended(gl, &pass->draws, 0, first_glass);
+    if (first_glass == pass->draws.count)
+        return;
+    const kiln_gl_image behind = copy_behind(gl, KILN_ATTACHED(gl, HDR));
+    target_scene(gl);
+    draw_blended(gl, &pass->draws, first_glass, pass->draws.count);
+    kiln_pool_release(&gl->pool, behind);
+}
+
+/* Wires are lifted off their own surfaces, but hidden by any others. */
+void kiln_run_wireframe(kiln_gl *gl, const kiln_pass *pass)
+{
+    target_scene(gl);
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     glEnable(GL_POLYGON_OFFSET_LINE);
-    kiln_draws_issue(gl, &view->wires, 0, view->wires.count);
+    draw_blended(gl, &pass->draws, 0, pass->draws.count);
     glDisable(GL_POLYGON_OFFSET_LINE);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
-/* With no depth test, so that flares can read the depth. */
-static void draw_late_sprites(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image color,
-                              kiln_gl_image depth)
+/* With no depth buffer to test against, so that flares can read it. */
+void kiln_run_on_top(kiln_gl *gl, const kiln_pass *pass)
 {
-    kiln_gl_target(gl, &color, 1, KILN_NO_IMAGE);
-    kiln_gl_bind(KILN_BEHIND_UNIT, depth.texture, gl->nearest);
-    kiln_draws_issue(gl, &view->late, 0, view->late.count);
+    kiln_gl_target(gl, &KILN_ATTACHED(gl, HDR), 1, KILN_NO_IMAGE);
+    kiln_gl_bind(KILN_BEHIND_UNIT, KILN_ATTACHED(gl, SCENE_DEPTH).texture, gl->nearest);
+    draw_blended(gl, &pass->draws, 0, pass->draws.count);
     glBindTextureUnit(KILN_BEHIND_UNIT, 0);
-}
-
-static void bind_surroundings(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows)
-{
-    const uint64_t tabled = KILN_WITH(ENVIRONMENT) | KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION);
-    if (find_draw(gl, &view->scene, 0, tabled) < view->scene.count ||
-        find_draw(gl, &view->list.pass, 0, tabled) < view->list.pass.count)
-        kiln_albedo_table_build(gl);
-    kiln_gl_bind(KILN_TABLE_UNIT, gl->albedo_table.texture, gl->linear);
-    kiln_gl_bind(KILN_ENVIRONMENT_UNIT, kiln_object_get(gl, view->environment)->radiance, gl->trilinear);
-    kiln_gl_bind(KILN_IRRADIANCE_UNIT, kiln_object_get(gl, view->environment)->irradiance, gl->linear);
-    kiln_gl_bind(KILN_SHADOW_UNIT, shadows.texture, gl->comparing);
-}
-
-kiln_gl_image kiln_pass_scene(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shadows,
-                              kiln_gl_image beyond)
-{
-    const kiln_pass *pass = &view->scene;
-    bind_surroundings(gl, view, shadows);
-    const kiln_gl_image listed = view->list.pass.count ? kiln_pass_list(gl, view) : KILN_NO_IMAGE;
-    if (view->list.alone)
-        return listed;
-
-    const kiln_gl_image color = kiln_gl_acquire(
-        gl, (kiln_image_shape){ GL_RGBA16F, view->width, view->height, .samples = view->samples });
-    const GLenum depth_format = view->plane.count ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
-    const kiln_gl_image depth = kiln_gl_acquire(
-        gl, (kiln_image_shape){ depth_format, view->width, view->height, .samples = view->samples });
-    kiln_gl_target(gl, &color, 1, depth);
-    kiln_gl_clear_depth(gl);
-    kiln_draws_begin(gl, pass);
-    kiln_draws_occlude(gl, pass);
-    kiln_gl_clear(gl, 0, 0, 0, 0, 0);
-    if (listed.texture)
-        kiln_pass_spread(gl, view, listed);
-    kiln_pool_release(&gl->pool, listed);
-    kiln_gl_bind(KILN_BEHIND_UNIT, beyond.texture, gl->nearest);
-    kiln_draws_issue(gl, pass, 0, pass->solid);
-    if (view->background == KILN_BACKGROUND_ENVIRONMENT)
-        draw_sky(gl, view);
-
-    glEnable(GL_BLEND);
-    if (view->plane.count)
-        draw_planar_shadow(gl, view);
-    const uint32_t first_glass = find_draw(gl, pass, pass->solid, KILN_WITH(TRANSMISSION));
-    kiln_draws_issue(gl, pass, pass->solid, first_glass);
-    if (first_glass < pass->count) {
-        const kiln_gl_image behind = copy_behind(gl, color);
-        kiln_gl_target(gl, &color, 1, depth);
-        kiln_draws_issue(gl, pass, first_glass, pass->count);
-        kiln_pool_release(&gl->pool, behind);
-    }
-    if (view->wires.count)
-        draw_wires(gl, view);
-    kiln_draws_end();
-    if (view->late.count)
-        draw_late_sprites(gl, view, color, depth);
-    glDisable(GL_BLEND);
-    kiln_pool_release(&gl->pool, depth);
-    return color;
 }

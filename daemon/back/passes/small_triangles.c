@@ -1,49 +1,51 @@
-/* small_triangles.c: lists the pixels of a view's fine things, shades them, and puts them in their places. */
+/* small_triangles.c: has daemon/soft/ rasterise a view's small triangles, and shades the pixels that show. */
 #include "gl/draw.h"
+#include "gl/in_flight.h"
 #include "passes.h"
 
-#include <string.h>
-
-/* The front end has left room in the stream for what is known only now. */
-static void complete_uniforms(kiln_gl *gl, const kiln_frame_view *view)
+static bool rasterise(kiln_gl *gl, const kiln_pass *pass)
 {
-    const kiln_list *list = &gl->visibility.list;
-    kiln_post_uniforms *post = (kiln_post_uniforms *)(gl->stream_bytes + view->post_uniforms);
-    post->list_shift = (int32_t)list->shift;
-    memcpy(post->list_rect, &view->list.rect, sizeof post->list_rect);
-    post->list_texel[0] = 1 / (float)(1U << list->shift);
-    post->list_texel[1] = 1 / (float)list->height;
-    for (uint32_t i = 0; i < view->list.pass.count; i++) {
-        const kiln_draw *draw = &gl->frame->draws.items[view->list.pass.first + i];
-        ((kiln_world_uniforms *)(gl->stream_bytes + draw->place))->list = gl->visibility.runs.items[i].place;
-    }
-}
-
-kiln_gl_image kiln_pass_list(kiln_gl *gl, const kiln_frame_view *view)
-{
-    const kiln_list *list = &gl->visibility.list;
+    const size_t bytes = kiln_rasteriser_run(gl->rasteriser, gl->frame, pass);
+    if (bytes)
+        gl->visibility_memory = kiln_in_flight_map(gl->in_flight, gl, bytes);
+    else
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory to rasterise the view");
     if (gl->error->code)
-        return KILN_NO_IMAGE;
-    complete_uniforms(gl, view);
-    const kiln_gl_image shaded =
-        kiln_gl_acquire(gl, (kiln_image_shape){ GL_RGBA16F, 1U << list->shift, .height = list->height });
-    kiln_gl_target(gl, &shaded, 1, KILN_NO_IMAGE);
-    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, view->scene.uniforms, sizeof(kiln_view_uniforms));
-    kiln_gl_bind_range(gl, KILN_LIST_UNIT, GL_RGBA32UI, gl->list_buffer, list->pixels);
-    kiln_gl_bind_range(gl, KILN_SLOTS_UNIT, view->samples > 1 ? GL_RGBA32UI : GL_R32UI, gl->list_buffer,
-                       list->slots);
-    for (uint32_t i = 0; i < view->list.pass.count; i++) {
-        const kiln_list_run *run = &gl->visibility.runs.items[i];
-        const int32_t top = run->place.first_row;
-        if (run->rows && kiln_draw_prepare(gl, &gl->frame->draws.items[view->list.pass.first + i]))
-            kiln_gl_fill(gl, &(kiln_rect){ 0, top, 1 << list->shift, top + (int32_t)run->rows });
-    }
-    return shaded;
+        return false;
+    gl->visibility = kiln_rasteriser_write(gl->rasteriser, gl->visibility_memory->bytes);
+    return true;
 }
 
-void kiln_pass_spread(kiln_gl *gl, const kiln_frame_view *view, kiln_gl_image shaded)
+/* It leaves the buffer's slots and uniforms bound, for the passes that read its pixels. */
+void kiln_run_small_triangles(kiln_gl *gl, const kiln_pass *pass)
 {
-    kiln_gl_bind_range(gl, KILN_LIST_UNIT, GL_R32F, gl->list_buffer, gl->visibility.list.depths);
-    if (kiln_post_use(gl, &(kiln_hdr){ view, shaded, .listed = true }, "post/scatter.frag", false, ""))
-        kiln_gl_fill(gl, &view->list.rect);
+    if (!rasterise(gl, pass))
+        return;
+    const kiln_visibility_buffer *buffer = &gl->visibility;
+    const GLuint memory = gl->visibility_memory->name;
+    kiln_lighting_bind(gl, &pass->draws);
+    kiln_gl_image *shaded = &KILN_ATTACHED(gl, HDR);
+    *shaded = kiln_gl_acquire(gl, (kiln_image_shape){ GL_RGBA16F, buffer->width, .height = buffer->height });
+    shaded->content = KILN_SHADED_PIXELS;
+    kiln_gl_target(gl, shaded, 1, KILN_NO_IMAGE);
+    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, pass->draws.uniforms, sizeof(kiln_view_uniforms));
+    kiln_gl_bind_range(gl, KILN_VISIBLE_PIXELS_UNIT, GL_RGBA32UI, memory, buffer->pixels);
+    kiln_gl_bind_range(gl, KILN_SLOTS_UNIT, gl->view->samples > 1 ? GL_RGBA32UI : GL_R32UI, memory,
+                       buffer->slots);
+    for (uint32_t i = 0; i < pass->draws.count; i++) {
+        const kiln_visible_draw *visible = &buffer->draws[i];
+        glBindBufferRange(GL_UNIFORM_BUFFER, KILN_VISIBILITY_BLOCK, memory, (GLintptr)visible->uniforms,
+                          sizeof(kiln_visibility_uniforms));
+        if (!kiln_rect_is_empty(visible->texels) &&
+            kiln_draw_prepare(gl, &gl->frame->draws.items[pass->draws.first + i]))
+            kiln_gl_fill(gl, &visible->texels);
+    }
+}
+
+void kiln_visibility_scatter(kiln_gl *gl, kiln_gl_image shaded)
+{
+    kiln_gl_bind_range(gl, KILN_VISIBLE_PIXELS_UNIT, GL_R32F, gl->visibility_memory->name,
+                       gl->visibility.depths);
+    if (kiln_post_use(gl, (kiln_post_program){ "soft/scatter.frag", .source = shaded }))
+        kiln_gl_fill(gl, &gl->visibility.rect);
 }

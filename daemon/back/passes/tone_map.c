@@ -1,4 +1,4 @@
-#include "format.h"
+/* tone_map.c: the one full-size pass: the operator, the glow, the background and the encoding. */
 #include "passes.h"
 #include "pyramid.h"
 
@@ -6,26 +6,35 @@
 
 enum { GLOW_UNIT = 3, GLOW_GAIN_UNIFORM = 0 };
 
-typedef enum { BYTES, WIDE, FLOATS } form;
+typedef enum { BYTES, WIDE, FLOATS } encoding;
 
-static void draw(kiln_gl *gl, const kiln_hdr *hdr, form as, bool glow, kiln_rect only)
+typedef struct {
+    encoding as;
+    bool packed; /* it maps a visibility buffer's shaded pixels as they are */
+    uint32_t width, height;
+    kiln_rect covered;
+} picture;
+
+static void draw(kiln_gl *gl, const picture *p, bool glow, kiln_rect only)
 {
-    const kiln_settings *settings = &hdr->view->settings;
+    const encoding as = p->as;
+    const kiln_settings *settings = &gl->view->settings;
     const bool gamma = as == BYTES && settings->tone.gamma != 1;
     char defines[256];
     snprintf(defines, sizeof defines,
              "#define GLOW %s\n#define FLOATS %s\n#define WIDE %d\n#define GAMMA %s\n#define BACKGROUND %s\n"
              "#define SHOW_LUMINANCE %s\n#define SHOW_OVERFLOW %s\n",
              KILN_BOOL(glow), KILN_BOOL(as == FLOATS), as == WIDE, KILN_BOOL(gamma),
-             KILN_BOOL(hdr->view->background == KILN_BACKGROUND_COLOR),
+             KILN_BOOL(gl->view->background == KILN_BACKGROUND_COLOR),
              KILN_BOOL(settings->debug_view == KILN_DEBUG_LUMINANCE),
              KILN_BOOL(settings->debug_view == KILN_DEBUG_OVERFLOW));
-    if (!kiln_post_use(gl, hdr, "post/tone_map.frag", true, defines))
+    if (!kiln_post_use(gl, (kiln_post_program){ "post/tone_map.frag", defines, KILN_ATTACHED(gl, HDR), true,
+                                                p->packed }))
         return;
     if (glow)
         glUniform1f(GLOW_GAIN_UNIFORM,
                     settings->tone.bloom_strength /
-                        (float)(kiln_pyramid_depth(hdr->view, settings->tone.bloom_radius) - 2));
+                        (float)(kiln_pyramid_depth(gl->view, settings->tone.bloom_radius) - 2));
     if (as == WIDE)
         only = (kiln_rect){ only.x0 / 4, only.y0, (only.x1 + 3) / 4, only.y1 };
     if (!gamma)
@@ -34,7 +43,7 @@ static void draw(kiln_gl *gl, const kiln_hdr *hdr, form as, bool glow, kiln_rect
     glDisable(GL_FRAMEBUFFER_SRGB);
 }
 
-static void clear_to_background(kiln_gl *gl, const kiln_frame_view *view, form as)
+static void clear_to_background(kiln_gl *gl, const kiln_frame_view *view, encoding as)
 {
     const uint8_t *bytes = view->background_bytes;
     const float *linear =
@@ -51,67 +60,65 @@ static void clear_to_background(kiln_gl *gl, const kiln_frame_view *view, form a
 }
 
 /* With no glow, only what is covered needs the operator. */
-static void draw_without_glow(kiln_gl *gl, const kiln_hdr *hdr, form as)
+static void draw_without_glow(kiln_gl *gl, const picture *p)
 {
-    const kiln_frame_view *view = hdr->view;
-    if (!kiln_rect_is_whole(view->covered, view->width, view->height) && !hdr->packed)
-        clear_to_background(gl, view, as);
-    if (hdr->image.texture)
-        draw(gl, hdr, as, false, view->covered);
+    if (!kiln_rect_is_whole(p->covered, p->width, p->height) && !p->packed)
+        clear_to_background(gl, gl->view, p->as);
+    if (KILN_ATTACHED(gl, HDR).texture)
+        draw(gl, p, false, p->covered);
 }
 
 /* Both are issued, and the device runs one. */
-static void draw_either_way(kiln_gl *gl, const kiln_hdr *hdr, form as, kiln_gl_image glow)
+static void draw_either_way(kiln_gl *gl, const picture *p)
 {
-    kiln_gl_bind(GLOW_UNIT, glow.texture, as == WIDE ? gl->nearest : gl->linear);
+    kiln_gl_bind(GLOW_UNIT, KILN_ATTACHED(gl, GLOW).texture, p->as == WIDE ? gl->nearest : gl->linear);
     glBeginConditionalRender(gl->query, GL_QUERY_WAIT);
-    draw(gl, hdr, as, true, (kiln_rect){ 0, 0, (int32_t)hdr->view->width, (int32_t)hdr->view->height });
+    draw(gl, p, true, kiln_rect_of_size(p->width, p->height));
     glEndConditionalRender();
     glBeginConditionalRender(gl->query, GL_QUERY_WAIT_INVERTED);
-    draw_without_glow(gl, hdr, as);
+    draw_without_glow(gl, p);
     glEndConditionalRender();
 }
 
-/* The larger programs would take seconds to compile four times over. */
-static form form_for(const kiln_gl *gl, const kiln_hdr *hdr, kiln_output output)
+static picture picture_for(const kiln_gl *gl, kiln_attachment attachment)
 {
-    const kiln_settings *settings = &hdr->view->settings;
-    const bool small = hdr->view->samples == 1 && settings->tone.gamma == 1 && !settings->debug_view &&
-                       !kiln_operators[settings->tone_operator].surrounds;
-    return output == KILN_OUTPUT_DISPLAY                        ? FLOATS
-           : gl->device.software && hdr->image.texture && small ? WIDE
-                                                                : BYTES;
+    const kiln_frame_view *view = gl->view;
+    const encoding bytes = view->shortcuts.widens_color ? WIDE : BYTES;
+    if (attachment == KILN_ATTACHMENT_DISPLAY || !view->shortcuts.packs_color)
+        return (picture){ attachment == KILN_ATTACHMENT_DISPLAY ? FLOATS : bytes, false, view->width,
+                          view->height, view->covered };
+    const kiln_visibility_buffer *buffer = &gl->visibility;
+    return (picture){ bytes, true, buffer->width, buffer->height,
+                      kiln_rect_of_size(buffer->width, buffer->rows) };
 }
 
-static kiln_gl_image widen(kiln_gl *gl, kiln_gl_image wide, kiln_image_shape shape)
+static kiln_gl_image narrow(kiln_gl *gl, kiln_gl_image wide)
 {
-    const kiln_gl_image picture = kiln_gl_acquire(gl, shape);
-    kiln_gl_target(gl, &picture, 1, KILN_NO_IMAGE);
+    const kiln_gl_image out = kiln_output_acquire(gl, KILN_OUTPUT_COLOR);
+    kiln_gl_target(gl, &out, 1, KILN_NO_IMAGE);
     kiln_gl_bind(0, wide.texture, gl->nearest);
-    if (kiln_gl_use(gl, (kiln_program_key){ .file = "post/widen.frag" }))
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = "soft/narrow.frag" }))
         kiln_gl_fill(gl, NULL);
     kiln_pool_release(&gl->pool, wide);
-    return picture;
+    return out;
 }
 
-kiln_gl_image kiln_pass_finish(kiln_gl *gl, const kiln_hdr *hdr, kiln_gl_image glow, kiln_output output)
+void kiln_run_tone_map(kiln_gl *gl, const kiln_pass *pass)
 {
-    const kiln_frame_view *view = hdr->view;
-    const form as = form_for(gl, hdr, output);
-    const kiln_image_shape shape = { kiln_gl_format_of(kiln_output_format(output)).stored, view->width,
-                                     .height = view->height };
-    kiln_gl_image out = kiln_gl_acquire(
-        gl, as == WIDE ? (kiln_image_shape){ KILN_WIDE_FORMAT, (view->width + 3) / 4, .height = view->height }
-                       : shape);
+    static const GLenum formats[] = {
+        [BYTES] = GL_SRGB8_ALPHA8, [WIDE] = KILN_WIDE_FORMAT, [FLOATS] = GL_RGBA32F
+    };
+    const kiln_attachment attachment = kiln_only_attachment(pass->uses.writes);
+    const picture p = picture_for(gl, attachment);
+    kiln_gl_image out =
+        kiln_gl_acquire(gl, (kiln_image_shape){ formats[p.as], p.as == WIDE ? (p.width + 3) / 4 : p.width,
+                                                .height = p.height });
+    out.content = p.packed ? KILN_SHADED_PIXELS : KILN_PLAIN_PIXELS;
     kiln_gl_target(gl, &out, 1, KILN_NO_IMAGE);
-    if (glow.texture)
-        draw_either_way(gl, hdr, as, glow);
+    if (KILN_ATTACHED(gl, GLOW).texture)
+        draw_either_way(gl, &p);
     else
-        draw_without_glow(gl, hdr, as);
-    if (as == WIDE && (view->width % 4 || view->outline.count || view->marks.bytes ||
-                       kiln_object_get(gl, view->target)->image.texture))
-        out = widen(gl, out, shape);
-    kiln_pass_outline(gl, view, out);
-    kiln_pass_overlay(gl, view, out);
-    return out;
+        draw_without_glow(gl, &p);
+    *kiln_gl_attachment(gl, attachment) =
+        p.as == WIDE && !gl->view->shortcuts.reads_back_wide ? narrow(gl, out) : out;
 }

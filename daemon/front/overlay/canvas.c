@@ -36,8 +36,7 @@ kiln_rect kiln_canvas_clip(const kiln_canvas *canvas, const float anchor[2], con
 void kiln_canvas_add(kiln_canvas *canvas, kiln_overlay_quad *added, kiln_rect area, kiln_rect clip,
                      uint32_t texture)
 {
-    area = (kiln_rect){ KILN_MAX(area.x0, clip.x0), KILN_MAX(area.y0, clip.y0), KILN_MIN(area.x1, clip.x1),
-                        KILN_MIN(area.y1, clip.y1) };
+    area = kiln_rect_clip(area, clip);
     if (kiln_rect_is_empty(area) || !added->color[3])
         return;
     memcpy(added->area, (uint16_t[]){ area.x0, area.y0, area.x1, area.y1 }, sizeof added->area);
@@ -102,14 +101,14 @@ void kiln_canvas_quad(kiln_canvas *canvas, const kiln_quad *quad)
                         image ? image->device_id : 0);
 }
 
-void kiln_canvas_end(kiln_canvas *canvas, kiln_frame_view *view)
+void kiln_canvas_end(kiln_canvas *canvas, kiln_pass *out)
 {
-    view->marked = canvas->bounds;
+    *out = (kiln_pass){ KILN_PASS_OVERLAY, .bounds = canvas->bounds };
     if (canvas->quads.count && !canvas->error.code &&
         !(kiln_frame_stream_copy(canvas->frame, canvas->quads.items, kiln_array_bytes(&canvas->quads),
-                                 &view->marks) &&
+                                 &out->overlay.quads) &&
           kiln_frame_stream_copy(canvas->frame, canvas->runs.items, kiln_array_bytes(&canvas->runs),
-                                 &view->mark_runs)))
+                                 &out->overlay.runs)))
         kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
 }
 

@@ -1,4 +1,4 @@
-/* canvas.h: gathers one view's quads and texts as marks, in as few draws as their images allow.
+/* canvas.h: gathers one view's quads and texts as overlay quads, in as few draws as their images allow.
  *
  * Drawing cannot fail: the first fault is kept in `error`, and the rest is then left undone. */
 #pragma once
@@ -27,15 +27,15 @@ void kiln_canvas_quad(kiln_canvas *canvas, const kiln_quad *quad);
 void kiln_canvas_text(kiln_canvas *canvas, const kiln_text *text, kiln_blob utf8);
 /* Needs only the store. */
 kiln_extent kiln_canvas_measure(kiln_canvas *canvas, const kiln_text *text, kiln_blob utf8);
-/* Puts the marks in the frame, as the view's. */
-void kiln_canvas_end(kiln_canvas *canvas, kiln_frame_view *view);
+/* Puts the quads in the frame, for a pass to draw. */
+void kiln_canvas_end(kiln_canvas *canvas, kiln_pass *out);
 void kiln_canvas_finish(kiln_canvas *canvas);
 
 /* ---- For text.c ---- */
 
 /* The pixels that a clip from this anchor leaves of the canvas. */
 kiln_rect kiln_canvas_clip(const kiln_canvas *canvas, const float anchor[2], const float clip[4]);
-/* Gives the mark its area, and adds it unless that is empty. */
+/* Gives the quad its area, and adds it unless that is empty. */
 void kiln_canvas_add(kiln_canvas *canvas, kiln_overlay_quad *added, kiln_rect area, kiln_rect clip,
                      uint32_t texture);
 void kiln_color_to_bytes(const float color[4], uint8_t out[4]);

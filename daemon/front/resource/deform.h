@@ -1,5 +1,4 @@
-/* deform.h: skinning and morphs on the CPU: the bounds of a mesh in a pose, and its vertices there.
- * shaders/scene/deform.glsl does the same for the gpu path. */
+/* deform.h: a mesh in a pose: its bones, its morphs and its bounds. */
 #pragma once
 
 #include "mesh.h"
@@ -36,17 +35,18 @@ static inline bool kiln_pose_deforms(const kiln_part_pose *pose)
     return pose->skinned || pose->morph_count;
 }
 
-/* Works out what the functions below need of a mesh that has bones or morphs. False if memory runs out. */
+static inline const affine *kiln_pose_bones(const kiln_part_pose *pose)
+{
+    return (const affine *)&pose->data->units.items[pose->bones];
+}
+
+static inline const kiln_active_morph *kiln_pose_morphs(const kiln_part_pose *pose)
+{
+    return (const kiln_active_morph *)&pose->data->units.items[pose->morphs];
+}
+
+/* Works out the influences and the partial bounds of a mesh that has bones or morphs. False if memory runs
+ * out. */
 bool kiln_deform_prepare(mesh_resource *mesh);
 /* Holds every vertex of the mesh in this pose. */
 box kiln_deform_bounds(const mesh_resource *mesh, const kiln_part_pose *pose);
-/* As many packs as the mesh has. */
-void kiln_deform_positions(const mesh_resource *mesh, const kiln_part_pose *pose, kiln_position_pack *out);
-
-typedef struct {
-    f4 normal, tangent; /* a mirrored pose reverses the normal, and leaves the tangent's w alone */
-} kiln_vertex_frame;
-
-/* For `count` listed vertices. What the mesh lacks comes out as rubbish. */
-void kiln_deform_frames(const mesh_resource *mesh, const kiln_part_pose *pose, const uint32_t *vertices,
-                        size_t count, bool tangents, kiln_vertex_frame *out);

@@ -1,9 +1,9 @@
 #include "group.h"
-#include "view/sort.h"
+#include "sort.h"
 
 #include <stdlib.h>
 
-enum { BRANCHES = 16, CURVE_BITS = 12 };
+enum { CURVE_BITS = 12 };
 
 #define EVERYWHERE ((box){ { -1e30F, -1e30F, -1e30F }, { 1e30F, 1e30F, 1e30F } })
 
@@ -14,11 +14,6 @@ static void finish(kiln_resource *resource)
     kiln_array_finish(&group->sizes);
     kiln_array_finish(&group->order);
     kiln_array_finish(&group->boxes);
-}
-
-static size_t parents_of(size_t count)
-{
-    return (count + BRANCHES - 1) / BRANCHES;
 }
 
 /* Morton's: the bits of the three coordinates in turn. */
@@ -59,14 +54,16 @@ static bool build_tree(group_resource *group)
 {
     group->boxes.count = 0;
     size_t below = 0; /* where the level under this one starts */
-    for (size_t count = group->order.count, level = 0; count > 1; count = parents_of(count), level++) {
+    for (size_t count = group->order.count, level = 0; count > 1;
+         count = kiln_group_parents(count), level++) {
         const size_t first = group->boxes.count;
-        box *parents = kiln_array_grow(&group->boxes, parents_of(count));
+        box *parents = kiln_array_grow(&group->boxes, kiln_group_parents(count));
         if (!parents)
             return false;
         for (size_t i = 0; i < count; i++)
-            parents[i / BRANCHES] = box_join(i % BRANCHES ? parents[i / BRANCHES] : BOX_EMPTY,
-                                             level ? group->boxes.items[below + i] : entity_box(group, i));
+            parents[i / KILN_GROUP_BRANCHES] =
+                box_join(i % KILN_GROUP_BRANCHES ? parents[i / KILN_GROUP_BRANCHES] : BOX_EMPTY,
+                         level ? group->boxes.items[below + i] : entity_box(group, i));
         below = first;
     }
     return true;
@@ -137,48 +134,8 @@ kiln_status kiln_group_define(const kiln_change *change, kiln_error *err)
         kiln_resource_release(group);
         return status;
     }
-    kiln_resource_set_bytes(&group->base,
-                            group->layer->body.size + kiln_array_bytes(&group->layer->entities) +
-                                kiln_array_bytes(&group->order) + kiln_array_bytes(&group->boxes));
+    kiln_resource_set_bytes(&group->base, kiln_layer_bytes(group->layer) + kiln_array_bytes(&group->order) +
+                                              kiln_array_bytes(&group->boxes));
     kiln_resource_publish(change, &group->base, NULL);
     return KILN_OK;
-}
-
-typedef struct {
-    const group_resource *group;
-    const kiln_camera *camera;
-    const affine *flatten;
-    size_t starts[16], counts[16]; /* of each level; the first is the entities */
-    kiln_sorted_array *out;
-} search;
-
-static bool visit(const search *s, size_t level, size_t index)
-{
-    if (!level) {
-        const uint32_t entity = s->group->order.items[index];
-        const kiln_sorted found = { entity, .item = entity };
-        return kiln_array_append(s->out, &found, 1);
-    }
-    box bounds = s->group->boxes.items[s->starts[level] + index];
-    if (box_is_empty(bounds))
-        return true;
-    bounds = s->flatten ? box_transform(s->flatten, bounds) : bounds;
-    if (!kiln_camera_sees(s->camera, (box){ bounds.min - s->camera->eye, bounds.max - s->camera->eye }))
-        return true;
-    for (size_t i = index * BRANCHES; i < KILN_MIN((index + 1) * BRANCHES, s->counts[level - 1]); i++)
-        if (!visit(s, level - 1, i))
-            return false;
-    return true;
-}
-
-bool kiln_group_find(const group_resource *group, const kiln_camera *camera, const affine *flatten,
-                     kiln_sorted_array *out)
-{
-    search s = { group, camera, flatten, .counts = { group->order.count }, .out = out };
-    size_t top = 0;
-    for (; s.counts[top] > 1; top++) {
-        s.starts[top + 1] = top ? s.starts[top] + s.counts[top] : 0;
-        s.counts[top + 1] = parents_of(s.counts[top]);
-    }
-    return !s.counts[top] || visit(&s, top, 0);
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "scene/layer.h"
-#include "view/camera.h"
-#include "view/sort.h"
+
+enum { KILN_GROUP_BRANCHES = 16 };
 
 typedef struct kiln_group_resource {
     kiln_resource base;
@@ -17,7 +17,8 @@ typedef struct kiln_group_resource {
 kiln_status kiln_group_define(const kiln_change *change, kiln_error *err);
 /* Follows the changes to its models. If one cannot be drawn this fails, and leaves out just its entities. */
 kiln_status kiln_group_refresh(group_resource *group, kiln_error *err);
-/* Adds a kiln_sorted to `out` for each entity that may be in view, with its index as both key and item. The
- * tree is first moved by `flatten`, if that is given. False if memory runs out. */
-bool kiln_group_find(const group_resource *group, const kiln_camera *camera, const affine *flatten,
-                     kiln_sorted_array *out);
+
+static inline size_t kiln_group_parents(size_t children)
+{
+    return (children + KILN_GROUP_BRANCHES - 1) / KILN_GROUP_BRANCHES;
+}

@@ -1,5 +1,5 @@
 #include "material.h"
-#include "image.h"
+#include "target.h"
 #include "vector.h"
 
 #define MAP_ROW(name, member) { #member, offsetof(kiln_material_desc, member) },
@@ -117,8 +117,8 @@ void kiln_material_set_factors(material_resource *material, const kiln_material_
             continue;
         const float *t = map_of(desc, i)->transform;
         material->variant.maps_transformed |= (uint32_t)!is_transform(map_of(desc, i), identity) << i;
-        store4(material->uniforms.map_transforms[i][0], (f4){ t[0], t[2], t[4] });
-        store4(material->uniforms.map_transforms[i][1], (f4){ t[1], t[3], t[5] });
+        store4(material->uniforms.map_transforms[2 * i], (f4){ t[0], t[2], t[4] });
+        store4(material->uniforms.map_transforms[2 * i + 1], (f4){ t[1], t[3], t[5] });
     }
 }
 
@@ -161,11 +161,11 @@ static bool read_pages(kiln_store *store, const kiln_material_desc *desc, materi
     return true;
 }
 
-static void turn_page(const material_resource *material, kiln_binding *bindings)
+static void turn_page(const material_resource *material, double time_s, kiln_binding *bindings)
 {
     const material_page *page = material->pages.items, *last = page + material->pages.count - 1;
     /* Durations are floats, so a time that is meant to start a page may fall just short of it. */
-    const double turns = material->base.store->time_s * (1 + 1e-7) / last->end_s;
+    const double turns = time_s * (1 + 1e-7) / last->end_s;
     while (page < last && page->end_s <= (turns - floor(turns)) * last->end_s)
         page++;
     for (size_t i = 0; i < KILN_LENGTH(paged_maps); i++)
@@ -238,7 +238,7 @@ kiln_variant kiln_material_variant(const material_resource *material)
     return variant;
 }
 
-bool kiln_material_record(material_resource *material, kiln_frame *frame)
+bool kiln_material_record(material_resource *material, double time_s, kiln_frame *frame)
 {
     material->index = frame->materials.count;
     kiln_frame_material *out = kiln_array_push(&frame->materials);
@@ -250,7 +250,7 @@ bool kiln_material_record(material_resource *material, kiln_frame *frame)
     out->maps = material->variant.maps;
     memcpy(out->bindings, material->bindings, sizeof out->bindings);
     if (material->pages.count)
-        turn_page(material, out->bindings);
+        turn_page(material, time_s, out->bindings);
     return !material->shader || kiln_shader_record(material->shader, material->values.items,
-                                                   material->values.count, frame, &out->params);
+                                                   material->values.count, time_s, frame, &out->params);
 }

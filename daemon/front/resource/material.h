@@ -36,4 +36,4 @@ kiln_map *kiln_material_map_at(kiln_material_desc *desc, size_t index);
 void kiln_material_init_default(material_resource *material);
 kiln_variant kiln_material_variant(const material_resource *material);
 /* Adds it to the frame and sets its index. False if memory runs out. */
-bool kiln_material_record(material_resource *material, kiln_frame *frame);
+bool kiln_material_record(material_resource *material, double time_s, kiln_frame *frame);

@@ -1,5 +1,5 @@
 #include "model.h"
-#include "image.h"
+#include "texture.h"
 #include "world.h"
 
 #define UNITS_A_BONE (sizeof(affine) / sizeof(f4))

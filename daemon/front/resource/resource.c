@@ -89,6 +89,11 @@ void kiln_resource_release(void *any)
     free(resource);
 }
 
+size_t kiln_store_bytes(const kiln_store *store)
+{
+    return store->bytes + kiln_array_bytes(&store->handles.slots);
+}
+
 void kiln_store_finish(kiln_store *store)
 {
     kiln_array_for_each(kiln_slot, slot, &store->handles.slots)

@@ -33,7 +33,7 @@ typedef struct {
     size_t count, bytes;
     size_t most_parts;         /* that any of its models has had */
     uint64_t geometry_version; /* rises when a mesh or a model changes, which outdates poses and bounds */
-    double time_s;             /* of its latest frame, which its materials go by */
+
 } kiln_store;
 
 typedef struct kiln_resource {
@@ -78,6 +78,8 @@ void kiln_resource_release(void *any);
 void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, size_t size,
                                      kiln_op_type type, kiln_op **op);
 
+/* What its resources and its handles take. */
+size_t kiln_store_bytes(const kiln_store *store);
 /* Releases every handle. */
 void kiln_store_finish(kiln_store *store);
 bool kiln_registry_needs_sweeping(const kiln_registry *registry);

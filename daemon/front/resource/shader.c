@@ -148,18 +148,18 @@ kiln_status kiln_shader_change(const kiln_change *change, kiln_error *err)
 }
 
 bool kiln_shader_record(const shader_resource *shader, const kiln_named_value *values, size_t count,
-                        kiln_frame *frame, size_t *offset)
+                        double time_s, kiln_frame *frame, size_t *offset)
 {
     kiln_param_uniforms *out = kiln_frame_stream(frame, sizeof *out, offset);
     if (!out)
         return false;
-    out->time_s = (float)shader->base.store->time_s;
+    out->kiln_time = (float)time_s;
     for (size_t i = 0; i < KILN_MAX_PARAMS; i++)
-        memcpy(out->values[i], shader->params[i].value, sizeof out->values[i]);
+        memcpy(out->kiln_params[i], shader->params[i].value, sizeof out->kiln_params[i]);
     for (size_t i = 0; i < count; i++) {
         const int index = find_param(shader, values[i].name); /* it may have gone in an update */
         if (index >= 0)
-            memcpy(out->values[index], values[i].value, sizeof values[i].value);
+            memcpy(out->kiln_params[index], values[i].value, sizeof values[i].value);
     }
     return true;
 }

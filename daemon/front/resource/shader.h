@@ -31,4 +31,4 @@ kiln_status kiln_shader_read_values(const shader_resource *shader, const kiln_pa
                                     kiln_named_value *out, kiln_error *err);
 /* Writes the shader's values to the frame's stream, with those given in their place. */
 bool kiln_shader_record(const shader_resource *shader, const kiln_named_value *values, size_t count,
-                        kiln_frame *frame, size_t *offset);
+                        double time_s, kiln_frame *frame, size_t *offset);

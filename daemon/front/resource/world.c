@@ -214,9 +214,7 @@ static size_t weigh(kiln_world *world)
 {
     if (!world)
         return 0;
-    size_t bytes = world->sprite_layer
-                       ? world->sprite_layer->body.size + kiln_array_bytes(&world->sprite_layer->sprites)
-                       : 0;
+    size_t bytes = kiln_layer_bytes(world->sprite_layer);
 #define ADD_BYTES(array) (bytes += kiln_array_bytes(array))
     EACH_ARRAY(ADD_BYTES, world);
     return bytes;

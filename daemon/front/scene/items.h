@@ -1,11 +1,16 @@
-/* items.h: the items of a frame's records, read through their layouts, which name any fault. */
+/* items.h: the items of a frame's records, read through their layouts, which name any fault. `number` is what
+ * an error calls the item. */
 #pragma once
 
 #include "resource/resource.h"
 
-/* `number` is what a message calls the item. */
+/* Copies an item out of its record. This needs no resources, and checks no values. */
+kiln_status kiln_decode_item(const kiln_record *record, size_t index, size_t number, void *out,
+                             kiln_error *err);
+kiln_status kiln_check_item(const kiln_store *store, kiln_record_type type, size_t number, const void *item,
+                            kiln_error *err);
+/* Both. */
 kiln_status kiln_read_item(const kiln_store *store, const kiln_record *record, size_t index, size_t number,
                            void *out, kiln_error *err);
-/* Adds all of the record's items to a list that may hold up to `most`. */
-kiln_status kiln_read_list(const kiln_store *store, const kiln_record *record, kiln_untyped_array *list,
-                           size_t item_bytes, size_t most, kiln_error *err);
+/* Fails if a frame that has `before` items of the record's type cannot take the record's too. */
+kiln_status kiln_check_item_count(const kiln_record *record, size_t before, size_t most, kiln_error *err);

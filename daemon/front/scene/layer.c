@@ -4,7 +4,7 @@
 #include "pose.h"
 #include "resource/group.h"
 #include "resource/world.h"
-#include "view/sprites.h"
+#include "sprites.h"
 
 #include <stdlib.h>
 
@@ -118,9 +118,7 @@ static bool use_all(kiln_layer *layer, const kiln_layer *kept)
 static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kiln_error *err)
 {
     const size_t first = layer->groups.count;
-    if (first + record->count > KILN_MAX_GROUPS)
-        return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu groups or more; the limit is %d",
-                         first + record->count, KILN_MAX_GROUPS);
+    KILN_TRY(kiln_check_item_count(record, first, KILN_MAX_GROUPS, err));
     for (size_t i = 0; i < record->count; i++) {
         kiln_group handle;
         KILN_TRY(kiln_read_item(layer->store, record, i, first + i, &handle, err));
@@ -133,6 +131,18 @@ static kiln_status read_groups(kiln_layer *layer, const kiln_record *record, kil
             return kiln_fail_memory(err);
         layer->bounds = box_join(layer->bounds, group->layer->bounds);
     }
+    return KILN_OK;
+}
+
+static kiln_status read_lights(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    const size_t first = layer->lights.count;
+    KILN_TRY(kiln_check_item_count(record, first, KILN_MAX_LIGHTS, err));
+    kiln_light *lights = kiln_array_grow(&layer->lights, record->count);
+    if (!lights)
+        return kiln_fail_memory(err);
+    for (size_t i = 0; i < record->count; i++)
+        KILN_TRY(kiln_read_item(layer->store, record, i, first + i, &lights[i], err));
     return KILN_OK;
 }
 
@@ -172,8 +182,7 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_er
     case KILN_RECORD_WEIGHT: return kiln_layer_read_pose_edits(layer, record, err);
     case KILN_RECORD_SPRITE:
     case KILN_RECORD_LINE: return kiln_sprites_read(layer, record, err);
-    case KILN_RECORD_LIGHT:
-        return kiln_read_list(layer->store, record, KILN_UNTYPED(&layer->lights), KILN_MAX_LIGHTS, err);
+    case KILN_RECORD_LIGHT: return read_lights(layer, record, err);
     default:
         return kiln_fail(err, KILN_ERR_UNSUPPORTED, "a record has the type %u, which is unknown in a frame",
                          record->type);
@@ -250,4 +259,10 @@ void kiln_layer_destroy(kiln_layer *layer)
     EACH_ARRAY(kiln_array_finish, layer);
     kiln_buffer_finish(&layer->body);
     free(layer);
+}
+
+size_t kiln_layer_bytes(const kiln_layer *layer)
+{
+    return layer ? layer->body.size + kiln_array_bytes(&layer->entities) + kiln_array_bytes(&layer->sprites)
+                 : 0;
 }

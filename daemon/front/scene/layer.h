@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct kiln_layer {
     kiln_store *store;
+    double time_s; /* of its frame, which its materials go by */
     KILN_ARRAY(layer_entity) entities;
     KILN_ARRAY(kiln_light) lights;
     KILN_ARRAY(struct kiln_group_resource *) groups;
@@ -61,6 +62,7 @@ typedef struct kiln_layer {
     uint64_t serial, geometry_version;
     uint32_t first_rank; /* in the scene being drawn */
 } kiln_layer;
+typedef KILN_ARRAY(kiln_layer *) kiln_layer_array;
 
 void kiln_layer_begin(kiln_layer *layer, kiln_store *store);
 /* Takes a record of any type that a layer can hold, and refuses the others. The layer then points into it. */
@@ -76,8 +78,11 @@ bool kiln_layer_use(kiln_layer *layer, void *resource);
 void kiln_layer_refresh(kiln_layer *layer);
 /* Releases what it holds, after which it must not be drawn. */
 void kiln_layer_release_resources(kiln_layer *layer);
-/* Accepts NULL. */
+/* These two accept NULL. */
 void kiln_layer_destroy(kiln_layer *layer);
+size_t kiln_layer_bytes(const kiln_layer *layer);
+/* docs/stages.md lists the fields. */
+json_t *kiln_layer_describe(kiln_layer *layer, const kiln_settings *daemon);
 
 static inline bool kiln_layer_is_empty(const kiln_layer *layer)
 {

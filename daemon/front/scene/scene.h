@@ -1,28 +1,25 @@
-/* scene.h: a frame's records, read and checked whole before anything is drawn, and the layers that it shows.
- */
+/* scene.h: what a frame shows: its own layer, the other layers of its stage, and its text and 2D. All of it
+ * is checked before anything is drawn. */
 #pragma once
 
 #include "layer.h"
+#include "overlay_items.h"
+#include "submission.h"
 
-typedef KILN_ARRAY(kiln_view) kiln_view_array;
-
+/* Zero is ready for use. */
 typedef struct {
     kiln_store *store;
-    double time_s; /* NaN if it has none */
-    kiln_view_array views;
+    kiln_submission *submission;
     kiln_layer *own;
-
-    /* Set before it is read. */
-    bool lasting;                    /* its own layer will outlast the message */
-    KILN_ARRAY(kiln_layer *) layers; /* the stage's, with NULL in the place of its own */
-
+    kiln_layer_array layers;
     box bounds; /* of them all */
+    kiln_overlay_items overlay;
 } kiln_scene;
 
-/* Reads only the time and the views. */
-kiln_status kiln_scene_skim(kiln_scene *scene, kiln_store *store, kiln_blob body, kiln_error *err);
-/* The scene then points into the body, and holds resources until its own layer lets go. */
-kiln_status kiln_scene_read(kiln_scene *scene, kiln_store *store, kiln_blob body, kiln_error *err);
+/* `stage` has the layers to show, in order, with NULL in the place of the frame's own. If there is no stage,
+ * the scene points into the submission's body. It holds resources until its own layer releases them. */
+kiln_status kiln_scene_build(kiln_scene *scene, kiln_store *store, kiln_submission *submission,
+                             const kiln_layer_array *stage, kiln_error *err);
 /* The layer whose view's surroundings a view borrows, or NULL. */
 const kiln_layer *kiln_scene_host(const kiln_scene *scene, const kiln_view *view);
 void kiln_scene_finish(kiln_scene *scene);

@@ -7,17 +7,15 @@
 
 #define SEE_THROUGH_KEY (3ULL << 62) /* at order 0, which is that of sprites */
 
-enum { TILE_PIXELS = 64 };
-
-void kiln_batcher_init(kiln_batcher *batcher)
+bool kiln_batcher_init(kiln_batcher *batcher)
 {
-    *batcher = (kiln_batcher){ 0 };
-    kiln_merger_init(&batcher->merger);
+    *batcher = (kiln_batcher){ .merger = kiln_merger_create() };
+    return batcher->merger != NULL;
 }
 
 void kiln_batcher_finish(kiln_batcher *batcher)
 {
-    kiln_merger_finish(&batcher->merger);
+    kiln_merger_destroy(batcher->merger);
     kiln_array_finish(&batcher->keys);
 }
 
@@ -25,80 +23,56 @@ void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job
 {
     batcher->frame = frame;
     batcher->job = job;
+    batcher->stats = &job->timings;
     batcher->deadline = (kiln_deadline){ .allowed_s = allowed_s };
     batcher->frame_serial++;
 }
 
-/* Lines and points are few; a vertex shader must see the mesh's own space; a volume needs its scale. */
-static bool is_merged(const kiln_pass_plan *plan, const kiln_item *item)
+static bool is_merged(const kiln_batch_plan *plan, const kiln_item *item)
 {
-    const shader_resource *shader = item->material->shader;
-    return plan->cpu_path && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
-           !(item->material->variant.features & KILN_WITH(VOLUME)) &&
-           !(shader && shader->stages[KILN_STAGE_VERTEX]);
+    return plan->view->cpu_path && kiln_merger_accepts(item);
 }
 
-static bool is_fine(const kiln_pass_plan *plan, const kiln_item *item)
+static bool is_see_through(const kiln_batch_plan *plan, const kiln_item *item)
 {
-    return plan->fine && item->fine;
-}
-
-static bool is_see_through(const kiln_pass_plan *plan, const kiln_item *item)
-{
-    return item->material->variant.features & SEE_THROUGH && !(plan->features & KILN_UNLIT_PASSES) &&
+    return item->material->variant.features & SEE_THROUGH && !kiln_mode_has_no_color(plan->mode) &&
            !item->portal;
 }
 
-/* What two items of one material must have in common to share a draw, in 23 bits. A merged one leaves
- * room for its tile. */
-static uint32_t geometry_key(const kiln_pass_plan *plan, const kiln_item *item)
+/* What two items of one material must have in common to share a draw, in 23 bits. */
+static uint32_t geometry_key(const kiln_batcher *batcher, const kiln_batch_plan *plan, const kiln_item *item)
 {
     if (is_merged(plan, item))
-        return (item->mesh->layout & ((1U << KILN_BONES0) - 1)) << 16 | item->tinted << 15 |
-               is_fine(plan, item);
+        return kiln_merger_draw_key(batcher->merger, item);
     return 1U << 22 | (item->mesh->base.rank & 0x3ffff) << 4 | item->pose->skinned << 3 |
            (item->pose->morph_count != 0) << 2 | item->tinted << 1 | item->mirrored;
 }
 
-/* A software driver stores triangles in the order given and draws them a tile at a time, so small things
- * cost a sixth less if those of one tile come together. 0 for a large thing, else its tile in 15 bits. */
-static uint32_t tile_key(const kiln_camera *camera, const kiln_item *item)
-{
-    const affine *m = &item->transform;
-    const f4 middle = affine_point(m, box_centre(item->pose->bounds)), half = box_half(item->pose->bounds);
-    const float zoom = camera->fy / (camera->orthographic ? 1 : item->depth) / TILE_PIXELS;
-    const float radius = largest3(abs4(m->x) * half[0] + abs4(m->y) * half[1] + abs4(m->z) * half[2]) * zoom;
-    const float column = dot3(middle, camera->right) * zoom + camera->cx / TILE_PIXELS;
-    const float row = camera->cy / TILE_PIXELS - dot3(middle, camera->up) * zoom;
-    const bool small = radius > 0 && radius < 0.25F && column > -1 && column < 128 && row > -1 && row < 128;
-    return small ? 1U << 14 | (uint32_t)row << 7 | (uint32_t)column : 0;
-}
-
-/*  solid:        | 0 | masked | material: 23 | geometry, tile: 23 | depth, near first: 16 |
+/*  opaque:        | 0 | masked | material: 23 | geometry, tile: 23 | depth, near first: 16 |
  *  see-through:  | 1 |                  order: 31                 | depth, far first: 32  |
  *
  * Materials and meshes are numbered by first use in the frame, never by handle or address, so that the
  * picture depends on what was submitted and on nothing else. */
-static uint64_t sort_key(const kiln_pass_plan *plan, const kiln_item *item)
+static uint64_t sort_key(const kiln_batcher *batcher, const kiln_batch_plan *plan, const kiln_item *item)
 {
     const uint32_t rising = kiln_depth_key(item->depth);
     if (is_see_through(plan, item))
         return SEE_THROUGH_KEY + ((uint64_t)(int64_t)item->material->order << 32) + (uint32_t)~rising;
-    const uint64_t geometry =
-        geometry_key(plan, item) |
-        (is_merged(plan, item) && !is_fine(plan, item) ? tile_key(plan->camera, item) : 0);
+    const uint64_t geometry = geometry_key(batcher, plan, item);
+    const uint64_t order =
+        is_merged(plan, item) ? kiln_merger_order_key(batcher->merger, item, rising >> 16) : rising >> 16;
     const uint64_t masked = (item->material->variant.features & KILN_WITH(MASKED)) != 0;
     return masked << 62 | (uint64_t)((item->layer->first_rank + item->material->base.rank) & 0x7fffff) << 39 |
-           geometry << 16 | (is_fine(plan, item) ? 0 : rising >> 16);
+           geometry << 16 | order;
 }
 
 /* The sprites whose keys are under this come before an item with that key. */
 static uint64_t sprites_before(uint64_t key)
 {
-    return key < SEE_THROUGH_KEY ? 0 : KILN_MIN(key - SEE_THROUGH_KEY, KILN_SPRITE_LATE);
+    return key < SEE_THROUGH_KEY ? 0 : KILN_MIN(key - SEE_THROUGH_KEY, KILN_ON_TOP_KEY);
 }
 
-static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan)
+static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_batch_plan *plan)
 {
     const size_t count = plan->items->count;
     kiln_array_clear(&batcher->keys);
@@ -107,41 +81,35 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_pass_plan *plan
     for (size_t i = 0; keys && i < count; i++) {
         const kiln_item *item = &plan->items->items[i];
         if (item->material->frame != batcher->frame_serial &&
-            !kiln_material_record(item->material, batcher->frame))
+            !kiln_material_record(item->material, item->layer->time_s, batcher->frame))
             return NULL;
         item->material->frame = batcher->frame_serial;
 
-        keys[i] = (kiln_sorted){ sort_key(plan, item), .item = i };
+        keys[i] = (kiln_sorted){ sort_key(batcher, plan, item), .item = i };
     }
     return keys ? kiln_sort(keys, keys + count, count) : NULL;
 }
 
-static bool occludes(const kiln_pass_plan *plan, const kiln_item *item, const kiln_draw *draw)
+static bool occludes(const kiln_item *item, const kiln_draw *draw)
 {
-    const uint64_t open = SEE_THROUGH | KILN_UNLIT_PASSES | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX) |
-                          KILN_WITH(SHOW_WIRES);
-    return item->spans.count && !is_fine(plan, item) && !(draw->variant.features & open) && !draw->decal &&
+    const uint64_t open = SEE_THROUGH | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX);
+    return item->spans.count && !(draw->variant.features & open) && !draw->decal &&
            !(item->material->shader && item->material->shader->may_discard);
 }
 
-static kiln_draw draw_for(const kiln_pass_plan *plan, const kiln_item *item)
+static kiln_draw draw_for(const kiln_batch_plan *plan, const kiln_item *item)
 {
     const bool merged = is_merged(plan, item);
-    kiln_draw draw = { .variant = kiln_variant_for(item, plan->features, !merged),
+    kiln_draw draw = { .variant = kiln_variant_for(item, plan->mode, plan->view_features, !merged),
                        .material = item->material->index,
                        .primitive = item->mesh->shape.primitive,
-                       .decal = item->material->flags & KILN_MATERIAL_DECAL &&
-                                !(plan->features & KILN_SHADOW_PASSES) };
-    draw.occludes = occludes(plan, item, &draw);
+                       .decal =
+                           item->material->flags & KILN_MATERIAL_DECAL && !kiln_mode_is_shadow(plan->mode) };
+    draw.occludes = occludes(item, &draw);
     /* A single quad cannot show both of its sides, and may as well share a draw. */
     draw.backs_first = is_see_through(plan, item) && draw.variant.features & KILN_WITH(DOUBLE_SIDED) &&
                        draw.primitive == KILN_PRIMITIVE_TRIANGLES && item->mesh->index_count > 6;
-    if (merged) {
-        draw.variant.features |=
-            is_fine(plan, item) && kiln_small_triangles_has_room(plan->fine) ? KILN_WITH(LISTED) : 0;
-        draw.layout = kiln_variant_attributes(&draw.variant) |
-                      (plan->features & KILN_WITH(DATA_PASS) ? 1U << KILN_VERTEX_ID : 0);
-    } else {
+    if (!merged) {
         draw.layout = item->mesh->layout;
         draw.mesh = item->mesh->base.device_id;
         draw.index_count = item->mesh->index_count;
@@ -157,32 +125,18 @@ typedef struct {
     size_t before, total; /* in the pass */
 } item_run;
 
-static bool merge_run(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_buffer *out,
-                      kiln_draw *draw)
+static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
 {
-    kiln_merger *merger = &batcher->merger;
-    kiln_merger_begin_draw(merger, draw->layout, out);
+    if (!kiln_merger_begin_draw(batcher->merger, draw, &run.items[run.order[0].item]))
+        return false;
     for (size_t i = 0; i < run.count; i++) {
-        const kiln_item *item = &run.items[run.order[i].item];
-        const uint64_t vertices = (uint64_t)item->mesh->shape.vertex_count * (1 + item->pose->morph_count);
-        if (!kiln_merger_add(merger, item, plan->pvs, draw->variant.features & KILN_WITH(DOUBLE_SIDED)) ||
-            !kiln_deadline_allows(&batcher->deadline, vertices + merger->cull_plan.triangles))
+        uint64_t work = 0;
+        if (!kiln_merger_add(batcher->merger, &run.items[run.order[i].item], &work) ||
+            !kiln_deadline_allows(&batcher->deadline, work))
             return false;
     }
-    draw->index_count = merger->indices.count;
-    return true;
-}
-
-static bool fill_merged(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
-{
-    const kiln_index_array *merged = &batcher->merger.indices;
-    if (!kiln_frame_stream(batcher->frame, 0, &draw->vertices) ||
-        !merge_run(batcher, plan, run, &batcher->frame->stream, draw))
-        return false;
-    void *indices = kiln_frame_stream(batcher->frame, kiln_array_bytes(merged), &draw->indices);
-    if (indices && merged->count)
-        memcpy(indices, merged->items, kiln_array_bytes(merged));
-    return indices != NULL;
+    batcher->stats->triangles += draw->index_count / 3;
+    return kiln_merger_end_draw(batcher->merger);
 }
 
 /* One copy serves every pass of the frame. */
@@ -213,25 +167,13 @@ static bool fill_spans(kiln_frame *frame, const kiln_pvs *pvs, kiln_span spans, 
 static bool fill_world_uniforms(kiln_frame *frame, const kiln_pvs *pvs, const kiln_item *item,
                                 kiln_draw *draw)
 {
-    kiln_world_uniforms *place = kiln_frame_stream(frame, sizeof *place, &draw->place);
-    if (place)
-        *place = kiln_world_uniforms_of(pvs, item, draw->variant.features);
-    return place != NULL;
+    kiln_world_uniforms *uniforms = kiln_frame_stream(frame, sizeof *uniforms, &draw->world);
+    if (uniforms)
+        *uniforms = kiln_world_uniforms_of(pvs, item, draw->variant.features);
+    return uniforms != NULL;
 }
 
-static bool add_fine(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
-{
-    kiln_frame *frame = batcher->frame;
-    draw->vertices = frame->fine.vertices.size;
-    if (!merge_run(batcher, plan, run, &frame->fine.vertices, draw))
-        return false;
-    batcher->job->timings.triangles += draw->index_count / 3;
-    return !draw->index_count ||
-           (fill_world_uniforms(frame, plan->pvs, &run.items[run.order[0].item], draw) &&
-            kiln_small_triangles_add(plan->fine, frame, *draw, &batcher->merger.indices));
-}
-
-static bool fill_instanced(kiln_batcher *batcher, const kiln_pass_plan *plan, item_run run, kiln_draw *draw)
+static bool fill_instanced(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw)
 {
     const kiln_item *first = &run.items[run.order[0].item];
     if (first->spans.count && !fill_spans(batcher->frame, plan->pvs, first->spans, draw))
@@ -247,21 +189,23 @@ static bool fill_instanced(kiln_batcher *batcher, const kiln_pass_plan *plan, it
             store4(instance[i].rows[row], (f4){ m->x[row], m->y[row], m->z[row], m->origin[row] });
         store4(instance[i].tint, item->tint);
         instance[i].id = item->id;
-        if (draw->variant.features & KILN_WITH(SHOW_ORDER))
+        if (plan->mode == KILN_SHOW_ORDER)
             memcpy(&instance[i].id, &(float){ (float)(run.before + i) / (float)run.total }, sizeof(float));
         memcpy(instance[i].pose,
                (uint32_t[]){ item->pose->bones, item->pose->morphs, item->pose->morph_count },
                sizeof instance->pose);
     }
     draw->instance_count = run.count;
+    batcher->stats->triangles += draw->primitive ? 0 : draw->index_count / 3 * run.count;
     return instance && kiln_mesh_upload(first->mesh, batcher->frame, batcher->job);
 }
 
 /* How many items from the start of the run can share the first one's draw. */
-static size_t sharing(const kiln_pass_plan *plan, item_run run, const kiln_draw *draw)
+static size_t sharing(const kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run,
+                      const kiln_draw *draw)
 {
     const kiln_item *first = &run.items[run.order[0].item];
-    const uint32_t geometry = geometry_key(plan, first);
+    const uint32_t geometry = geometry_key(batcher, plan, first);
     size_t count = 1;
     const bool alone =
         draw->backs_first || draw->variant.features & KILN_WITH(PROBED) || (draw->mesh && first->spans.count);
@@ -272,7 +216,7 @@ static size_t sharing(const kiln_pass_plan *plan, item_run run, const kiln_draw 
         if (item->probed != first->probed || item->portal != first->portal || item->fogs != first->fogs ||
             (draw->mesh && item->spans.count))
             break;
-        if (item->material != first->material || geometry_key(plan, item) != geometry ||
+        if (item->material != first->material || geometry_key(batcher, plan, item) != geometry ||
             (draw->mesh && item->mesh != first->mesh))
             break;
         if (draw->mesh && kiln_pose_deforms(item->pose) && item->pose->data != first->pose->data)
@@ -283,26 +227,39 @@ static size_t sharing(const kiln_pass_plan *plan, item_run run, const kiln_draw 
     return count;
 }
 
-static bool draw_sprites(kiln_batcher *batcher, const kiln_pass_plan *plan, uint64_t limit, kiln_pass *out)
+static bool draw_sprites(kiln_batcher *batcher, const kiln_batch_plan *plan, uint64_t limit,
+                         kiln_draw_list *out)
 {
-    return kiln_sprites_draw(plan->sprites, limit, plan->features, batcher->frame, out,
-                             &batcher->job->timings);
+    return kiln_sprites_draw(plan->sprites, limit, plan->view_features, batcher->frame, out, batcher->stats);
 }
 
-bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *out, kiln_rect *covered)
+/* What only adds or filters light is no surface. */
+static bool is_left_out(const kiln_batch_plan *plan, const kiln_item *item)
 {
-    kiln_frame *frame = batcher->frame;
-    *out = (kiln_pass){ .first = frame->draws.count };
-    kiln_view_uniforms *uniforms = kiln_frame_stream(frame, sizeof *uniforms, &out->uniforms);
-    if (!uniforms || !kiln_deadline_allows(&batcher->deadline, KILN_WORK_OF_A_PASS))
-        return false;
-    *uniforms = *plan->uniforms;
-    kiln_camera_describe(plan->camera, uniforms);
-    kiln_merger_begin_pass(&batcher->merger, plan->camera);
+    return kiln_mode_has_no_color(plan->mode) &&
+           item->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !item->portal;
+}
 
+static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw,
+                     kiln_draw_list *out)
+{
+    const kiln_item *first = &run.items[run.order[0].item];
+    if (draw->variant.features & KILN_IN_WORLD &&
+        !fill_world_uniforms(batcher->frame, plan->pvs, first, draw))
+        return false;
+    if (!(draw->mesh ? fill_instanced(batcher, plan, run, draw) : fill_merged(batcher, run, draw)))
+        return false;
+    if (!draw->index_count)
+        return true;
+    out->count++;
+    out->opaque += !is_see_through(plan, first);
+    return kiln_array_append(&batcher->frame->draws, draw, 1);
+}
+
+static bool add_draws(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_draw_list *out)
+{
     item_run rest = { plan->items->items, sort_items(batcher, plan), plan->items->count, 0,
                       plan->items->count };
-    bool unmeasured = kiln_sprites_next_key(plan->sprites) < KILN_SPRITE_LATE;
     if (!rest.order)
         return false;
     while (rest.count) {
@@ -311,35 +268,45 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_pass_plan *plan, kiln_pass *ou
             return false;
         kiln_draw draw = draw_for(plan, first);
         item_run run = rest;
-        run.count = sharing(plan, rest, &draw);
+        run.count = sharing(batcher, plan, rest, &draw);
+        if (!is_left_out(plan, first) && !add_draw(batcher, plan, run, &draw, out))
+            return false;
         rest.order += run.count;
         rest.before += run.count;
         rest.count -= run.count;
-        if (plan->features & KILN_UNLIT_PASSES &&
-            first->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !first->portal)
-            continue;
-        const bool fine = draw.variant.features & KILN_WITH(LISTED);
-        if (!(fine ? add_fine : draw.mesh ? fill_instanced : fill_merged)(batcher, plan, run, &draw))
-            return false;
-        if (fine || !draw.index_count)
-            continue;
-        if (draw.variant.features & KILN_IN_WORLD && !fill_world_uniforms(frame, plan->pvs, first, &draw))
-            return false;
-        if (!kiln_array_append(&frame->draws, &draw, 1))
-            return false;
-        out->count++;
-        out->solid += !is_see_through(plan, first);
-        unmeasured |= draw.mesh != 0;
-        batcher->job->timings.triangles +=
-            draw.primitive ? 0 : draw.index_count / 3 * KILN_MAX(draw.instance_count, 1);
     }
-    if (!draw_sprites(batcher, plan, KILN_SPRITE_LATE, out))
-        return false;
-    batcher->job->timings.draws += out->count;
+    return draw_sprites(batcher, plan, KILN_ON_TOP_KEY, out);
+}
 
-    const kiln_rect all = { 0, 0, (int32_t)plan->camera->width, (int32_t)plan->camera->height };
-    if (covered && out->count)
-        *covered =
-            kiln_rect_join(*covered, unmeasured ? all : kiln_merger_covered(&batcher->merger, plan->camera));
+/* Only merged triangles have been measured. */
+static bool is_all_merged(const kiln_frame *frame, const kiln_draw_list *list)
+{
+    for (uint32_t i = list->first; i < list->first + list->count; i++)
+        if (frame->draws.items[i].mesh || frame->draws.items[i].variant.features & KILN_WITH(SPRITES))
+            return false;
+    return true;
+}
+
+bool kiln_batch(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_draw_list *out)
+{
+    kiln_frame *frame = batcher->frame;
+    const kiln_camera *camera = plan->camera;
+    *out = (kiln_draw_list){ .first = frame->draws.count };
+    if (!kiln_camera_record(camera, plan->uniforms, frame, &out->uniforms) ||
+        !kiln_deadline_allows(&batcher->deadline, KILN_WORK_OF_A_PASS))
+        return false;
+    kiln_merger_begin(batcher->merger,
+                      &(kiln_merge_plan){ frame, plan->view, plan->mode, camera, plan->items->items,
+                                          plan->view->cpu_path ? plan->items->count : 0,
+                                          plan->pvs->spans.items });
+    kiln_rect merged;
+    if (!add_draws(batcher, plan, out) ||
+        !kiln_merger_end(batcher->merger, out->uniforms, &merged, batcher->stats))
+        return false;
+    batcher->stats->draws += out->count;
+    if (plan->covered && out->count)
+        *plan->covered = kiln_rect_join(
+            *plan->covered,
+            is_all_merged(frame, out) ? merged : kiln_rect_of_size(camera->width, camera->height));
     return true;
 }

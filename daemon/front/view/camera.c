@@ -1,4 +1,5 @@
 #include "camera.h"
+#include "scene/submission.h"
 
 void kiln_camera_aim(kiln_camera *camera, f4 back, f4 up)
 {
@@ -10,12 +11,6 @@ void kiln_camera_aim(kiln_camera *camera, f4 back, f4 up)
 void kiln_camera_face(kiln_camera *camera, f4 forward)
 {
     kiln_camera_aim(camera, -forward, fabsf(forward[1]) < 0.99F ? (f4){ 0, 1, 0 } : (f4){ 0, 0, -1 });
-}
-
-affine kiln_camera_frame(const kiln_camera *camera)
-{
-    const f4 r = camera->right, u = camera->up, b = camera->back;
-    return (affine){ { r[0], u[0], -b[0] }, { r[1], u[1], -b[1] }, { r[2], u[2], -b[2] }, { 0 } };
 }
 
 /* The default one would cut away a scene that is smaller than a centimetre. */
@@ -94,8 +89,13 @@ void kiln_camera_derive(kiln_camera *camera)
     }
 }
 
-void kiln_camera_describe(const kiln_camera *camera, kiln_view_uniforms *out)
+bool kiln_camera_record(const kiln_camera *camera, const kiln_view_uniforms *uniforms, kiln_frame *frame,
+                        size_t *offset)
 {
+    kiln_view_uniforms *out = kiln_frame_stream(frame, sizeof *out, offset);
+    if (!out)
+        return false;
+    *out = *uniforms;
     memcpy(out->to_clip, camera->to_clip, sizeof out->to_clip);
     store3(out->eye, camera->eye);
     store3(out->right, camera->right);
@@ -105,4 +105,5 @@ void kiln_camera_describe(const kiln_camera *camera, kiln_view_uniforms *out)
     out->is_orthographic = camera->orthographic;
     out->size[0] = (float)camera->width;
     out->size[1] = (float)camera->height;
+    return true;
 }

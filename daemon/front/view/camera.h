@@ -8,7 +8,7 @@
 #include "frame.h"
 #include "vector.h"
 
-typedef struct {
+typedef struct kiln_camera {
     f4 eye;             /* in the world */
     f4 right, up, back; /* unit axes */
     bool orthographic;
@@ -23,11 +23,6 @@ typedef struct {
     affine planes[2]; /* six planes, a lane each, facing inward: their x, y, z and distance */
 } kiln_camera;
 
-static inline float kiln_view_near(const kiln_view *view)
-{
-    return view->near_m != 0 || view->projection == KILN_PROJECTION_ORTHOGRAPHIC ? view->near_m : 0.001F;
-}
-
 /* `scene` sets the planes that the view leaves at 0. */
 kiln_camera kiln_camera_of_view(const kiln_view *view, uint32_t width, uint32_t height, box scene);
 /* Sets the axes. */
@@ -35,11 +30,16 @@ void kiln_camera_aim(kiln_camera *camera, f4 back, f4 up);
 /* Sets the axes from any unit direction to look along. */
 void kiln_camera_face(kiln_camera *camera, f4 forward);
 void kiln_camera_derive(kiln_camera *camera);
-/* The camera's share of the uniforms. */
-void kiln_camera_describe(const kiln_camera *camera, kiln_view_uniforms *out);
+/* Writes the uniforms to the frame's stream, with the camera's share added. False if memory runs out. */
+bool kiln_camera_record(const kiln_camera *camera, const kiln_view_uniforms *uniforms, kiln_frame *frame,
+                        size_t *offset);
 
 /* From eye-relative space to the camera's axes, where z is the depth in front of it. */
-affine kiln_camera_frame(const kiln_camera *camera);
+static inline affine kiln_camera_frame(const kiln_camera *camera)
+{
+    const f4 r = camera->right, u = camera->up, b = camera->back;
+    return (affine){ { r[0], u[0], -b[0] }, { r[1], u[1], -b[1] }, { r[2], u[2], -b[2] }, { 0 } };
+}
 
 /* False only if the eye-relative box is wholly out of view. */
 static inline bool kiln_camera_sees(const kiln_camera *camera, box bounds)

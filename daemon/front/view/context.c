@@ -1,11 +1,5 @@
 #include "context.h"
 
-static uint32_t device_id(const kiln_front *front, uint64_t handle)
-{
-    const kiln_resource *resource = kiln_handles_find(&front->scene.store->handles, handle, KILN_KIND_ANY);
-    return resource ? resource->device_id : 0;
-}
-
 static uint32_t samples_for(uint32_t wanted, const kiln_device *device)
 {
     uint32_t samples = wanted > 1 ? 4 : 1;
@@ -14,71 +8,100 @@ static uint32_t samples_for(uint32_t wanted, const kiln_device *device)
     return KILN_MIN(samples, device->max_samples);
 }
 
-kiln_view_context kiln_view_context_begin(kiln_front *front, const kiln_view *view,
-                                          const target_resource *target, const kiln_settings *daemon)
+uint32_t kiln_view_device_id(const kiln_view_context *v, uint64_t handle)
 {
-    const kiln_device *device = &front->registry.device;
+    const kiln_resource *resource = kiln_handles_find(&v->scene->store->handles, handle, KILN_KIND_ANY);
+    return resource ? resource->device_id : 0;
+}
+
+kiln_view_context kiln_view_context_of(kiln_recorder *recorder, kiln_submitted_view *given)
+{
+    const target_resource *target = given->target;
+    const kiln_scene *scene = recorder->scene;
     kiln_view_context v = {
-        .front = front,
-        .frame = front->batcher.frame,
-        .view = view,
-        .camera = kiln_camera_of_view(view, target->width, target->height, front->scene.bounds),
-        .out = { .target = target->base.device_id,
+        .recorder = recorder,
+        .scene = scene,
+        .frame = recorder->frame,
+        .stats = &recorder->job->timings,
+        .given = given,
+        .surroundings = &given->desc,
+        .camera = kiln_camera_of_view(&given->desc, target->width, target->height, scene->bounds),
+        .out = { .number = given - scene->submission->views.items,
+                 .target = target->base.device_id,
                  .width = target->width,
                  .height = target->height,
-                 .outputs = view->outputs,
-                 .settings = kiln_settings_resolve(daemon, &target->overrides),
-                 .environment = device_id(front, view->environment.id),
-                 .image = device_id(front, view->image.id),
-                 .effect = device_id(front, view->effect.id) },
+                 .settings = kiln_settings_resolve(recorder->daemon, &target->overrides) },
     };
-    v.out.cpu_path = kiln_takes_cpu_path(v.out.settings.geometry_path, device);
-    v.camera.samples = v.out.samples = v.out.image ? 1 : samples_for(v.out.settings.samples, device);
+    v.out.cpu_path = kiln_takes_cpu_path(v.out.settings.geometry_path, recorder->device);
+    v.camera.samples = v.out.samples =
+        given->desc.image.id ? 1 : samples_for(v.out.settings.samples, recorder->device);
     return v;
 }
 
-bool kiln_view_context_update_pvs(const kiln_view_context *v, const box *from)
+bool kiln_view_begin(kiln_view_context *v)
 {
-    return kiln_pvs_update(&v->front->culler.pvs, &v->front->scene, &v->camera, from);
+    v->out.index = v->frame->views.count;
+    return kiln_array_push(&v->frame->views);
 }
 
-bool kiln_view_context_cull(const kiln_view_context *v, const kiln_camera *camera, bool shadow,
-                            const kiln_planar_projection *flatten, kiln_item_array *items)
+void kiln_view_end(kiln_view_context *v)
 {
-    const kiln_cull_plan plan = { .scene = &v->front->scene,
-                                  .camera = camera,
-                                  .viewer = &v->camera,
-                                  .lod_bias = v->out.settings.lod_bias,
-                                  .fine_px = v->may_list && !shadow ? v->out.settings.fine_px : 0,
-                                  .shadow = shadow,
-                                  .hide = !shadow && v->out.settings.pvs,
-                                  .flatten = flatten,
-                                  .fallback = &v->front->fallback,
-                                  .override_cache = &v->front->override_cache,
-                                  .culler = &v->front->culler };
+    kiln_shortcuts_choose(v->frame, &v->out, v->recorder->device);
+    v->frame->views.items[v->out.index] = v->out;
+}
+
+bool kiln_view_add_pass(kiln_view_context *v, kiln_pass pass)
+{
+    return kiln_frame_add_pass(v->frame, &v->out, pass);
+}
+
+static bool cull(const kiln_view_context *v, kiln_cull_plan plan, kiln_item_array *items)
+{
+    plan.scene = v->scene;
+    plan.viewer = &v->camera;
+    plan.lod_bias = v->out.settings.lod_bias;
+    plan.fallback = &v->recorder->fallback;
+    plan.override_cache = &v->recorder->override_cache;
+    plan.culler = &v->recorder->culler;
     kiln_array_clear(items);
-    return v->out.image || kiln_cull(&plan, items);
+    return v->given->desc.image.id || kiln_cull(&plan, items);
 }
 
-bool kiln_view_context_batch(kiln_view_context *v, const kiln_camera *camera, const kiln_item_array *items,
-                             uint64_t features, kiln_pass *out, kiln_rect *covered)
+bool kiln_view_cull_visible(const kiln_view_context *v)
 {
-    features |= camera->orthographic ? KILN_WITH(ORTHOGRAPHIC) : 0;
-    const kiln_pass_plan plan = { camera,
-                                  items,
-                                  features,
-                                  v->out.cpu_path,
-                                  &v->uniforms,
-                                  out == &v->out.scene ? &v->front->sprites : NULL,
-                                  &v->front->culler.pvs,
-                                  out == &v->out.scene && v->lists ? &v->front->fine : NULL };
-    return kiln_batch(&v->front->batcher, &plan, out, covered);
+    return cull(v, (kiln_cull_plan){ .camera = &v->camera, .hide = v->out.settings.pvs },
+                &v->recorder->items);
 }
 
-bool kiln_view_context_batch_data(kiln_view_context *v, const kiln_item_array *items, kiln_pass *out,
-                                  kiln_rect *covered)
+bool kiln_view_cull(const kiln_view_context *v, const box *from)
+{
+    return kiln_pvs_update(&v->recorder->culler.pvs, v->scene, &v->camera, from) && kiln_view_cull_visible(v);
+}
+
+bool kiln_view_cull_casters(const kiln_view_context *v, const kiln_camera *camera,
+                            const kiln_planar_projection *flatten)
+{
+    return cull(v, (kiln_cull_plan){ .camera = camera, .shadow = true, .flatten = flatten },
+                &v->recorder->other_items);
+}
+
+bool kiln_view_batch(kiln_view_context *v, kiln_batch_plan plan, kiln_draw_list *out)
+{
+    plan.view = &v->out;
+    plan.uniforms = &v->uniforms;
+    plan.pvs = &v->recorder->culler.pvs;
+    plan.camera = plan.camera ? plan.camera : &v->camera;
+    plan.view_features |= plan.camera->orthographic ? KILN_VIEW_WITH(ORTHOGRAPHIC) : 0;
+    return kiln_batch(&v->recorder->batcher, &plan, out);
+}
+
+bool kiln_view_batch_data(kiln_view_context *v, kiln_item_array *items, kiln_rect *covered,
+                          kiln_draw_list *out)
 {
     kiln_camera camera = v->camera;
     camera.samples = 1;
-    return kiln_view_context_batch(v, &camera, items, KILN_WITH(DATA_PASS), out, covered);
+    return kiln_view_batch(
+        v,
+        (kiln_batch_plan){ .camera = &camera, .items = items, .mode = KILN_SHADE_DATA, .covered = covered },
+        out);
 }

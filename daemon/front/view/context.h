@@ -1,30 +1,66 @@
-/* context.h: one view while it is recorded: what view.c, pick.c and aids.c share. */
+/* context.h: one view while it is recorded. Each function that returns bool is false if memory or time runs
+ * out. */
 #pragma once
 
-#include "front.h"
-#include "resource/image.h"
+#include "batch.h"
+#include "overlay/canvas.h"
+#include "shadow_atlas.h"
+
+/* What the views of a frame share. Its memory is kept from frame to frame. */
+typedef struct {
+    const kiln_device *device;
+    const kiln_settings *daemon;
+    const kiln_scene *scene;
+    kiln_frame *frame;
+    kiln_job *job;
+
+    material_resource fallback;
+    kiln_override_cache override_cache;
+    kiln_culler culler;
+    kiln_batcher batcher;
+    kiln_shadow_atlas shadow_atlas;
+    kiln_canvas canvas;
+
+    /* Of the view in hand. */
+    kiln_item_array items;       /* what its camera sees */
+    kiln_item_array other_items; /* what casts a shadow, or is outlined */
+    kiln_sprite_queue sprites;
+    kiln_lighting lighting;
+} kiln_recorder;
 
 typedef struct {
-    kiln_front *front;
+    kiln_recorder *recorder;
+    const kiln_scene *scene;
     kiln_frame *frame;
-    const kiln_view *view;
-    kiln_frame_view out;
+    kiln_timings *stats;
+
+    kiln_submitted_view *given;
+    const kiln_view *surroundings; /* its own, or the view on its stage whose sky and fog it borrows */
+    kiln_shading_mode mode;        /* of its surfaces */
     kiln_camera camera;
     kiln_view_uniforms uniforms;
-    bool may_list, lists; /* fine things; the second once they have been found */
+    kiln_frame_view out;
 } kiln_view_context;
 
 /* With its camera and its settings, and nothing recorded yet. */
-kiln_view_context kiln_view_context_begin(kiln_front *front, const kiln_view *view,
-                                          const target_resource *target, const kiln_settings *daemon);
-/* These are false if memory or time runs out. The first comes before any culling, and is kiln_pvs_update. */
-bool kiln_view_context_update_pvs(const kiln_view_context *v, const box *from);
-/* It empties `items` beforehand. */
-bool kiln_view_context_cull(const kiln_view_context *v, const kiln_camera *camera, bool shadow,
-                            const kiln_planar_projection *flatten, kiln_item_array *items);
-bool kiln_view_context_batch(kiln_view_context *v, const kiln_camera *camera, const kiln_item_array *items,
-                             uint64_t features, kiln_pass *out, kiln_rect *covered);
+kiln_view_context kiln_view_context_of(kiln_recorder *recorder, kiln_submitted_view *given);
+/* Its passes come between these two. */
+bool kiln_view_begin(kiln_view_context *v);
+void kiln_view_end(kiln_view_context *v);
+bool kiln_view_add_pass(kiln_view_context *v, kiln_pass pass);
+
+/* Finds what its camera sees, as the recorder's items. `from` is as for kiln_pvs_update. */
+bool kiln_view_cull(const kiln_view_context *v, const box *from);
+/* The same, once the PVS is up to date. */
+bool kiln_view_cull_visible(const kiln_view_context *v);
+/* Finds what casts a shadow for another camera, as the recorder's other items. `flatten` may be NULL. */
+bool kiln_view_cull_casters(const kiln_view_context *v, const kiln_camera *camera,
+                            const kiln_planar_projection *flatten);
+/* Fills in the plan's view, uniforms and PVS, and its camera if it has none. */
+bool kiln_view_batch(kiln_view_context *v, kiln_batch_plan plan, kiln_draw_list *out);
 /* Depth, ids and normals have one sample in the middle of each pixel, so that anti-aliasing cannot mix them.
  */
-bool kiln_view_context_batch_data(kiln_view_context *v, const kiln_item_array *items, kiln_pass *out,
-                                  kiln_rect *covered);
+bool kiln_view_batch_data(kiln_view_context *v, kiln_item_array *items, kiln_rect *covered,
+                          kiln_draw_list *out);
+/* 0 for no handle. */
+uint32_t kiln_view_device_id(const kiln_view_context *v, uint64_t handle);

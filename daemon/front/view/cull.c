@@ -1,7 +1,7 @@
 #include "cull.h"
+#include "group_search.h"
 #include "portal.h"
-#include "resource/group.h"
-#include "small_triangles.h"
+
 #include "sort.h"
 
 /* Across the model at rest, so that a level does not come and go with the pose. */
@@ -76,7 +76,6 @@ static inline material_resource *material_of(const kiln_cull_plan *plan, const k
     return part->material ? part->material : plan->fallback;
 }
 
-/* `layer` is the frame's, even for an entity of one of its groups. */
 static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan *plan,
                                                             const kiln_layer *layer, const layer_entity *seen,
                                                             kiln_item_array *items)
@@ -92,15 +91,10 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
     const affine in_world = posed ? posed->transform : affine_load(entity.transform);
     affine placed = in_world;
     const float size = model->has_levels ? size_px(plan, model, &placed) : 0;
+    plan->culler->chose_levels |= model->has_levels;
     if (plan->flatten)
         placed = affine_times(&plan->flatten->transform, &placed);
     placed.origin -= plan->camera->eye;
-    /* All its parts or none, since two rasterisers may not agree on the edges that those share. */
-    const bool fine =
-        plan->fine_px > 0 && !model->unbounded &&
-        kiln_is_fine(plan->camera,
-                     posed ? &(affine){ { 1 }, { 0, 1 }, { 0, 0, 1 }, -plan->camera->eye } : &placed,
-                     posed ? seen->bounds : model->bounds, plan->fine_px * (float)model->triangles);
     const f4 white = { 1, 1, 1, 1 }, given = load4(entity.tint);
     const f4 tint = entity.flags & KILN_ENTITY_LITERAL ? given : or_default(given, white);
 
@@ -132,13 +126,13 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
                              .material = material,
                              .pose = pose,
                              .layer = layer,
+                             .entity = seen,
                              .id = entity.id,
                              .part = i,
                              .depth = -dot3(affine_point(&transform, box_centre(pose->bounds)),
                                             plan->camera->back),
                              .mirrored = affine_mirrors(&transform) != pose->mirrored,
-                             .tinted = !all4(own_tint == white),
-                             .fine = fine };
+                             .tinted = !all4(own_tint == white) };
         if (!pvs->world)
             items->count++;
         else if (!add_in_world(plan, *item, seen == pvs->entity, items))

@@ -5,33 +5,13 @@
 #include "scene/override.h"
 #include "sort.h"
 
-enum { KILN_PORTAL_SHUT = 1, KILN_PORTAL_OPEN };
-
-typedef struct {
-    affine transform; /* to eye-relative space */
-    f4 tint;
-    mesh_resource *mesh;
-    material_resource *material;
-    const kiln_part_pose *pose;
-    const kiln_layer *layer;
-    uint32_t id, part;
-    float depth; /* of its middle */
-    bool mirrored, tinted;
-    bool fine; /* as fine.h has it */
-
-    /* In a world. */
-    bool probed;
-    uint8_t portal;
-    kiln_fog_pair fogs;
-    kiln_span spans; /* in the sight's: the indices to draw; with none, all */
-} kiln_item;
-typedef KILN_ARRAY(kiln_item) kiln_item_array;
-
 /* Kept from frame to frame. Zero is ready for use. */
 typedef struct {
     kiln_pvs pvs; /* that of the view in hand */
     kiln_visible_range_array ranges;
     kiln_sorted_array found;
+    bool
+        chose_levels; /* set whenever a level of detail is picked, so that the result depends on the viewer */
 } kiln_culler;
 
 /* For a planar shadow: what reaches above the plane is moved on to it. Both are in the world. */
@@ -45,7 +25,7 @@ typedef struct {
     const kiln_camera *camera;
     /* Levels of detail are picked for the view's own camera, so that a shadow fits what casts it. */
     const kiln_camera *viewer;
-    float lod_bias, fine_px;
+    float lod_bias;
     bool shadow;                           /* only the parts that cast one */
     bool hide;                             /* leave out what the world's cells say cannot be seen */
     const kiln_planar_projection *flatten; /* or NULL */

@@ -1,24 +1,25 @@
 #include "debug_draw.h"
+#include "resource/texture.h"
 #include "scene/pose.h"
 
 /* Past these, lines would hide the scene. */
 enum { MOST_LINES = 1 << 18, MOST_TEXTURES = 1024 };
 
-uint64_t kiln_debug_draw_prepare(kiln_view_context *v)
+void kiln_debug_draw_prepare(kiln_view_context *v)
 {
-    static const uint64_t features[KILN_DEBUG_VIEWS] = { [KILN_DEBUG_NORMALS] = KILN_WITH(SHOW_NORMALS),
-                                                         [KILN_DEBUG_MIPS] = KILN_WITH(SHOW_MIPS),
-                                                         [KILN_DEBUG_ORDER] = KILN_WITH(SHOW_ORDER) };
+    static const kiln_shading_mode modes[KILN_DEBUG_VIEWS] = { [KILN_DEBUG_NORMALS] = KILN_SHOW_NORMALS,
+                                                               [KILN_DEBUG_MIPS] = KILN_SHOW_MIPS,
+                                                               [KILN_DEBUG_ORDER] = KILN_SHOW_ORDER };
     kiln_settings *settings = &v->out.settings;
     const kiln_debug_view shown = settings->debug_view;
     /* The cpu path would leave out the smallest triangles, and merge the parts. */
     v->out.cpu_path &= shown != KILN_DEBUG_TRIANGLES && shown != KILN_DEBUG_ORDER;
-    if (features[shown] || shown == KILN_DEBUG_TEXTURES) {
+    v->mode = modes[shown];
+    if (v->mode != KILN_SHADE_COLOR || shown == KILN_DEBUG_TEXTURES) {
         settings->tone_operator = KILN_LINEAR_OPERATOR;
         settings->auto_exposure = settings->adapt = settings->shadows = false;
         settings->tone.exposure_ev = 0;
     }
-    return features[shown];
 }
 
 static bool add_line(kiln_sprite_array *sprites, f4 start, f4 end, f4 color, float width_px, bool on_top)
@@ -34,7 +35,7 @@ static f4 corner_of(const kiln_item *item, int corner, f4 eye)
 
 static bool add_bounds(const kiln_view_context *v, kiln_sprite_array *sprites)
 {
-    kiln_array_for_each(const kiln_item, item, &v->front->items)
+    kiln_array_for_each(const kiln_item, item, &v->recorder->items)
         for (int corner = 0; corner < 8; corner++)
             for (int axis = 1; axis < 8; axis *= 2)
                 if (!(corner & axis) && !add_line(sprites, corner_of(item, corner, v->camera.eye),
@@ -69,7 +70,7 @@ static bool add_skeleton(const kiln_poser *poser, const affine *placed, float ti
 
 static bool add_bones(const kiln_view_context *v, kiln_sprite_array *sprites)
 {
-    kiln_array_for_each(kiln_layer *const, layer, &v->front->scene.layers)
+    kiln_array_for_each(kiln_layer *const, layer, &v->scene->layers)
         kiln_array_for_each(const layer_entity, entity, &(*layer)->entities) {
             const box seen = { entity->bounds.min - v->camera.eye, entity->bounds.max - v->camera.eye };
             if (!entity->model->rig.node_count || box_is_empty(entity->bounds) ||
@@ -99,7 +100,7 @@ static bool add_textures(const kiln_view_context *v, kiln_sprite_array *sprites)
 {
     const kiln_camera *c = &v->camera;
     const texture_resource *textures[MOST_TEXTURES];
-    const size_t count = list_textures(&v->front->scene, textures);
+    const size_t count = list_textures(v->scene, textures);
     size_t columns = 1;
     while (columns * (c->height * columns / c->width) < count)
         columns++;
@@ -142,23 +143,28 @@ bool kiln_debug_draw_add_sprites(kiln_view_context *v, kiln_sprite_array *sprite
     }
 }
 
-static bool record_outline(kiln_view_context *v)
+bool kiln_debug_draw_add_wireframe(kiln_view_context *v)
 {
-    const uint32_t session =
-        v->view->highlight_session ? v->view->highlight_session : v->front->scene.store->session;
-    kiln_item_array *chosen = &v->front->casters;
-    kiln_array_clear(chosen);
-    kiln_array_for_each(const kiln_item, item, &v->front->items)
-        if (item->id == v->view->highlight_id && item->layer->store->session == session &&
-            !kiln_array_append(chosen, item, 1))
-            return false;
-    return kiln_view_context_batch_data(v, chosen, &v->out.outline, &v->out.outlined);
+    kiln_pass pass = { .kind = KILN_PASS_WIREFRAME };
+    if (v->out.settings.debug_view != KILN_DEBUG_TRIANGLES || v->out.is_portal)
+        return true;
+    return kiln_view_batch(v, (kiln_batch_plan){ .items = &v->recorder->items, .mode = KILN_SHOW_WIRES },
+                           &pass.draws) &&
+           (!pass.draws.count || kiln_view_add_pass(v, pass));
 }
 
-bool kiln_debug_draw_record(kiln_view_context *v)
+bool kiln_debug_draw_record_outline(kiln_view_context *v, kiln_pass *out)
 {
-    return (v->out.settings.debug_view != KILN_DEBUG_TRIANGLES ||
-            kiln_view_context_batch(v, &v->camera, &v->front->items, KILN_WITH(SHOW_WIRES), &v->out.wires,
-                                    NULL)) &&
-           (!v->view->highlight_id || record_outline(v));
+    const kiln_view *view = &v->given->desc;
+    const uint32_t session = view->highlight_session ? view->highlight_session : v->scene->store->session;
+    *out = (kiln_pass){ .kind = KILN_PASS_OUTLINE };
+    if (!view->highlight_id)
+        return true;
+    kiln_item_array *chosen = &v->recorder->other_items;
+    kiln_array_clear(chosen);
+    kiln_array_for_each(const kiln_item, item, &v->recorder->items)
+        if (item->id == view->highlight_id && item->layer->store->session == session &&
+            !kiln_array_append(chosen, item, 1))
+            return false;
+    return kiln_view_batch_data(v, chosen, &out->bounds, &out->draws);
 }

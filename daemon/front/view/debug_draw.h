@@ -4,10 +4,10 @@
 
 #include "context.h"
 
-/* Before anything is recorded: changes the view's settings as its aid needs. Gives the features to draw with.
- */
-uint64_t kiln_debug_draw_prepare(kiln_view_context *v);
+/* Before anything is recorded: changes the view's settings and shading mode as its debug view needs. */
+void kiln_debug_draw_prepare(kiln_view_context *v);
 /* Once the items are known: the lines and pictures to draw among the sprites. */
 bool kiln_debug_draw_add_sprites(kiln_view_context *v, kiln_sprite_array *sprites);
-/* The wires and the outline. */
-bool kiln_debug_draw_record(kiln_view_context *v);
+bool kiln_debug_draw_add_wireframe(kiln_view_context *v);
+/* Fills in the pass, which has no draws if nothing is highlighted. */
+bool kiln_debug_draw_record_outline(kiln_view_context *v, kiln_pass *out);

@@ -200,7 +200,7 @@ static bool record_cells(kiln_lighting *lighting, const kiln_camera *camera, kil
 }
 
 bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, kiln_frame *frame,
-                          kiln_frame_view *view, kiln_view_uniforms *uniforms, uint64_t *features)
+                          kiln_frame_view *view, kiln_view_uniforms *uniforms, uint32_t *features)
 {
     const size_t count = lighting->lights.count;
     if (!count)
@@ -218,10 +218,10 @@ bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, ki
     uniforms->global_lights = (int32_t)lighting->global;
     uniforms->first_shadow_texel = (int32_t)(count * sizeof *out / sizeof(f4));
 
-    *features |= (lighting->suns > 0 ? KILN_WITH(FIRST_SUN) : 0) |
-                 (lighting->suns > 1 ? KILN_WITH(SECOND_SUN) : 0) |
-                 (lighting->shadows.count ? KILN_WITH(SHADOWS) : 0) |
-                 (count > lighting->suns ? KILN_WITH(LIGHT_LIST) : 0);
+    *features |= (lighting->suns > 0 ? KILN_VIEW_WITH(FIRST_SUN) : 0) |
+                 (lighting->suns > 1 ? KILN_VIEW_WITH(SECOND_SUN) : 0) |
+                 (lighting->shadows.count ? KILN_VIEW_WITH(SHADOWS) : 0) |
+                 (count > lighting->suns ? KILN_VIEW_WITH(LIGHT_LIST) : 0);
     return count == lighting->suns || record_cells(lighting, camera, frame, &view->cells, uniforms);
 }
 

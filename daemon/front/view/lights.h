@@ -22,7 +22,7 @@ typedef struct {
 bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, const kiln_camera *camera);
 /* Writes them for the shaders, and adds the features that programs need to read them. */
 bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, kiln_frame *frame,
-                          kiln_frame_view *view, kiln_view_uniforms *uniforms, uint64_t *features);
+                          kiln_frame_view *view, kiln_view_uniforms *uniforms, uint32_t *features);
 void kiln_lighting_finish(kiln_lighting *lighting);
 
 static inline float kiln_light_outer_rad(const kiln_light *light)

@@ -1,9 +1,10 @@
 #include "pick.h"
+#include "passes.h"
 
 /* A pick that is on its way, or a part that it may find. Those follow it in the job's list. */
 typedef struct kiln_pick_query {
     kiln_pick pick;
-    uint32_t frame_view; /* 0 for a part */
+    bool is_pick;
     float origin[3], ray[3];
 } pick_query;
 
@@ -22,11 +23,13 @@ static kiln_pick describe(const kiln_item *item, uint32_t view)
     return pick;
 }
 
-static bool record(kiln_front *front, const kiln_view *view, uint32_t index, const kiln_settings *daemon)
+static bool record(kiln_recorder *recorder, kiln_submitted_view *given)
 {
-    const target_resource *target =
-        kiln_handles_find(&front->scene.store->handles, view->target.id, KILN_KIND_TARGET);
-    kiln_view_context v = kiln_view_context_begin(front, view, target, daemon);
+    const kiln_view *view = &given->desc;
+    const target_resource *target = given->target;
+    kiln_item_array *items = &recorder->items;
+    kiln_view_context v = kiln_view_context_of(recorder, given);
+    const uint32_t index = v.out.number;
     kiln_camera *camera = &v.camera;
     const float x = floorf(view->pick_at[0]), y = floorf(view->pick_at[1]);
     const bool inside = x >= 0 && y >= 0 && x < (float)target->width && y < (float)target->height;
@@ -34,38 +37,34 @@ static bool record(kiln_front *front, const kiln_view *view, uint32_t index, con
     camera->cy -= y;
     camera->width = camera->height = v.out.width = v.out.height = 1;
     kiln_camera_derive(camera);
-    if (!kiln_view_context_update_pvs(&v, NULL) ||
-        !kiln_view_context_cull(&v, camera, false, NULL, &front->items))
+    if (!kiln_view_begin(&v) || !kiln_view_cull(&v, NULL))
         return false;
-    front->items.count = inside ? front->items.count : 0;
+    items->count = inside ? items->count : 0;
 
-    kiln_job *job = front->batcher.job;
-    pick_query query = { { .view = index }, v.frame->views.count, { 0 }, { 0 } };
+    kiln_job *job = recorder->job;
+    pick_query query = { { .view = index }, .is_pick = true };
     const f4 across =
         camera->right * ((0.5F - camera->cx) / camera->fx) + camera->up * ((camera->cy - 0.5F) / camera->fy);
     store3(query.origin, camera->orthographic ? camera->eye + across : camera->eye);
     store3(query.ray, camera->orthographic ? -camera->back : across - camera->back);
     bool made = kiln_array_append(&job->pick_queries, &query, 1);
     uint32_t number = 0;
-    kiln_array_for_each(kiln_item, item, &front->items) {
+    kiln_array_for_each(kiln_item, item, items) {
         made = made &&
                kiln_array_append(&job->pick_queries, (&(pick_query){ .pick = describe(item, index) }), 1);
         item->id = ++number;
     }
-    v.out.outputs = KILN_DATA_OUTPUTS;
-    v.out.data_only = true;
-    v.out.image = v.out.effect = 0;
-    return made && kiln_view_context_batch_data(&v, &front->items, &v.out.data, NULL) &&
-           kiln_array_append(&v.frame->views, &v.out, 1);
+    if (!made || !kiln_add_data_pass(&v, KILN_DATA_OUTPUTS) || !kiln_add_read_backs(&v, KILN_DATA_OUTPUTS))
+        return false;
+    kiln_view_end(&v);
+    return true;
 }
 
-bool kiln_picks_record(kiln_front *front, const kiln_settings *daemon)
+bool kiln_picks_record(kiln_recorder *recorder)
 {
-    for (uint32_t i = 0; i < front->scene.views.count; i++) {
-        const kiln_view *view = &front->scene.views.items[i];
-        if (view->outputs & KILN_OUTPUT_PICK && !record(front, view, i, daemon))
+    kiln_array_for_each(kiln_submitted_view, view, &recorder->scene->submission->views)
+        if (view->outputs & KILN_OUTPUT_PICK && !record(recorder, view))
             return false;
-    }
     return true;
 }
 
@@ -84,7 +83,7 @@ void kiln_picks_resolve(kiln_job *job)
     const size_t count = job->pick_queries.count;
     for (size_t i = count; i-- > 0 && !job->error.code;) {
         const pick_query *query = &job->pick_queries.items[i];
-        if (!query->frame_view)
+        if (!query->is_pick)
             continue;
         float depth, normal[3];
         uint32_t number;

@@ -4,7 +4,8 @@
 
 #include "context.h"
 
-/* After all of the frame's own views, so that theirs keep their numbers. False if memory or time runs out. */
-bool kiln_picks_record(kiln_front *front, const kiln_settings *daemon);
+/* After all of the frame's own views, so that its images are the last of the job. False if memory or time
+ * runs out. */
+bool kiln_picks_record(kiln_recorder *recorder);
 /* Once the job is back: turns those views' images into its picks. */
 void kiln_picks_resolve(kiln_job *job);

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "camera.h"
+#include "item.h"
 #include "resource/world.h"
 #include "scene/scene.h"
 
-/* Two of a world's fogs, a byte each, counted from 1. */
-typedef uint16_t kiln_fog_pair;
 typedef KILN_ARRAY(kiln_span) kiln_span_array;
 
 typedef struct {
@@ -34,7 +33,7 @@ bool kiln_pvs_update(kiln_pvs *pvs, const kiln_scene *scene, const kiln_camera *
 
 /* The surfaces of one part that are seen through the same fog. */
 typedef struct {
-    kiln_span spans; /* in the sight's */
+    kiln_span spans; /* among the PVS's */
     kiln_fog_pair fogs;
 } kiln_visible_range;
 typedef KILN_ARRAY(kiln_visible_range) kiln_visible_range_array;

@@ -1,8 +1,8 @@
 #include "shadow.h"
 
 enum { BORDER_TEXELS = 4, MOST_CASCADES = 4 };
-/* A view has room for so many maps of any size, or for a GiB of them. */
-enum { FULL_SIZE_MAPS = 96, SHARED_TEXELS = 1 << 28 };
+/* A view has room for so many maps of any size, or for KILN_SHADOW_TEXELS of them. */
+enum { FULL_SIZE_MAPS = 96 };
 
 #define CASCADE_RATIO 4.0F /* of the far depth of a cascade to its near one */
 #define WIDEST_SPOT_RAD (60 * RADIANS_PER_DEGREE)
@@ -25,8 +25,10 @@ static shadow_map finished_map(kiln_camera light, const kiln_camera *view, float
     return map;
 }
 
-static size_t most_maps(const kiln_light *light)
+size_t kiln_shadow_most_maps(const kiln_light *light)
 {
+    if (!(light->flags & KILN_LIGHT_SHADOWS))
+        return 0;
     if (light->type == KILN_LIGHT_DIRECTIONAL)
         return MOST_CASCADES;
     return light->type == KILN_LIGHT_SPOT && kiln_light_outer_rad(light) <= WIDEST_SPOT_RAD ? 1 : 6;
@@ -34,7 +36,7 @@ static size_t most_maps(const kiln_light *light)
 
 static size_t plan_local(const kiln_light *light, const kiln_camera *view, uint32_t size, shadow_map *out)
 {
-    const size_t count = most_maps(light);
+    const size_t count = kiln_shadow_most_maps(light);
     const bool single = count == 1;
     kiln_camera camera = square_camera(size);
     camera.eye = load3(light->position);
@@ -116,8 +118,8 @@ uint32_t kiln_shadow_size(const kiln_lighting *lighting, uint32_t wanted)
 {
     uint64_t maps = 0;
     kiln_array_for_each(const view_light, light, &lighting->lights)
-        maps += light->source->flags & KILN_LIGHT_SHADOWS ? most_maps(light->source) : 0;
-    const uint64_t room = KILN_MAX((uint64_t)FULL_SIZE_MAPS * wanted * wanted, SHARED_TEXELS);
+        maps += kiln_shadow_most_maps(light->source);
+    const uint64_t room = KILN_MAX((uint64_t)FULL_SIZE_MAPS * wanted * wanted, KILN_SHADOW_TEXELS);
     uint32_t size = wanted;
     while (KILN_MIN(maps, KILN_MAX_SHADOW_MAPS) * size * size > room)
         size /= 2;

@@ -5,11 +5,15 @@
 
 enum { KILN_MAPS_PER_LIGHT = 6, KILN_MAX_SHADOW_MAPS = 2048 /* the layers that any OpenGL 4.5 has */ };
 
+enum { KILN_SHADOW_TEXELS = 1 << 28 }; /* a GiB */
+
 typedef struct {
     kiln_camera camera;
     kiln_shadow_data data;
 } shadow_map;
 
+/* 0 for a light that casts no shadows. */
+size_t kiln_shadow_most_maps(const kiln_light *light);
 /* The maps that a light needs, to shade these items as this camera sees them: cascades for a directional
  * light, one for a narrow spot, else the faces of a cube. Returns how many. */
 size_t kiln_shadow_plan(const kiln_light *light, const kiln_scene *scene, const kiln_camera *camera,

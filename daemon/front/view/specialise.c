@@ -1,10 +1,5 @@
 #include "specialise.h"
 
-#define LIGHTING                                                                                             \
-    (KILN_WITH(ENVIRONMENT) | KILN_WITH(FIRST_SUN) | KILN_WITH(SECOND_SUN) | KILN_WITH(LIGHT_LIST) |         \
-     KILN_WITH(SHADOWS) | KILN_WITH(PROBED))
-#define DEBUG_PASSES                                                                                         \
-    (KILN_WITH(SHOW_NORMALS) | KILN_WITH(SHOW_MIPS) | KILN_WITH(SHOW_ORDER) | KILN_WITH(SHOW_WIRES))
 #define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
 
 static uint64_t world_features(const kiln_item *item, uint32_t maps)
@@ -14,37 +9,46 @@ static uint64_t world_features(const kiln_item *item, uint32_t maps)
            (item->portal ? KILN_WITH(PORTAL) : 0);
 }
 
+static void drop_lighting(kiln_variant *v)
+{
+    v->view_features &= ~(KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(FIRST_SUN) |
+                          KILN_VIEW_WITH(SECOND_SUN) | KILN_VIEW_WITH(LIGHT_LIST) | KILN_VIEW_WITH(SHADOWS));
+    v->features &= ~KILN_WITH(PROBED);
+}
+
 /* The material's variant, less what this pass has no use for. */
-static kiln_variant variant_for_pass(const kiln_item *item, uint64_t pass)
+static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mode, uint32_t view_features)
 {
     kiln_variant v = kiln_material_variant(item->material);
-    v.features |= pass | world_features(item, v.maps);
-    v.features &= ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_WITH(ENVIRONMENT) : 0) &
-                  ~(item->material->flags & KILN_MATERIAL_SKY ? KILN_WITH(FOG) : 0) &
-                  ~(item->portal ? KILN_WITH(TRANSMISSION) : 0) &
-                  ~(item->portal && v.features & KILN_UNLIT_PASSES ? KILN_WITH(BLENDED) : 0);
+    v.mode = mode;
+    v.view_features = view_features & ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_VIEW_WITH(ENVIRONMENT) : 0) &
+                      ~(item->material->flags & KILN_MATERIAL_SKY ? KILN_VIEW_WITH(FOG) : 0);
+    v.features |= world_features(item, v.maps);
+    if (item->portal)
+        v.features &= ~(KILN_WITH(TRANSMISSION) | (kiln_mode_has_no_color(mode) ? KILN_WITH(BLENDED) : 0));
     if (item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES && !(item->mesh->layout >> KILN_NORMALS & 1))
         v.features |= KILN_WITH(UNLIT);
     const bool cut_out = v.features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
     uint32_t maps = v.maps;
-    if (v.features & KILN_UNLIT_PASSES) {
-        v.features &= KILN_UNLIT_PASSES | CUSTOM | KILN_WITH(MASKED) | KILN_WITH(BLENDED) |
-                      KILN_WITH(DOUBLE_SIDED) | KILN_WITH(ORTHOGRAPHIC);
-        v.features |= v.features & KILN_SHADOW_PASSES ? KILN_WITH(DOUBLE_SIDED) : 0;
-        maps &= (cut_out ? 1U << KILN_BASE_COLOR_MAP : 0) |
-                (v.features & KILN_WITH(DATA_PASS) ? 1U << KILN_NORMAL_MAP : 0);
-    } else if (v.features & DEBUG_PASSES) {
-        v.features &= ~(LIGHTING | KILN_WITH(UNLIT) | KILN_WITH(TRANSMISSION));
+    if (kiln_mode_has_no_color(mode)) {
+        v.view_features &= KILN_VIEW_WITH(ORTHOGRAPHIC);
+        v.features &= CUSTOM | KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(DOUBLE_SIDED);
+        v.features |= kiln_mode_is_shadow(mode) ? KILN_WITH(DOUBLE_SIDED) : 0;
+        maps &=
+            (cut_out ? 1U << KILN_BASE_COLOR_MAP : 0) | (mode == KILN_SHADE_DATA ? 1U << KILN_NORMAL_MAP : 0);
+    } else if (mode != KILN_SHADE_COLOR) {
+        drop_lighting(&v);
+        v.features &= ~(KILN_WITH(UNLIT) | KILN_WITH(TRANSMISSION));
         maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_NORMAL_MAP;
     } else if (v.features & KILN_WITH(UNLIT)) {
-        v.features &= ~LIGHTING;
+        drop_lighting(&v);
         maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_EMISSIVE_MAP;
-    } else if (!(v.features & (KILN_WITH(ENVIRONMENT) | KILN_WITH(PROBED))) &&
+    } else if (!(v.view_features & KILN_VIEW_WITH(ENVIRONMENT)) && !(v.features & KILN_WITH(PROBED)) &&
                !(maps >> KILN_LIGHT_MAP & 1)) {
         maps &= ~(1U << KILN_OCCLUSION_MAP);
     }
     if (!(v.features & KILN_WITH(MASKED)))
-        v.features &= ~KILN_WITH(MULTISAMPLED);
+        v.view_features &= ~KILN_VIEW_WITH(MULTISAMPLED);
     if (!v.shader) {
         v.maps = maps;
         v.maps_on_uv1 &= maps;
@@ -58,10 +62,10 @@ static uint32_t wanted_attributes(const kiln_variant *v)
 {
     if (v->shader)
         return (1U << KILN_BONES0) - 1;
-    const bool shaped = !(v->features & (KILN_SHADOW_PASSES | KILN_WITH(UNLIT)));
+    const bool shaped = !kiln_mode_is_shadow(v->mode) && !(v->features & KILN_WITH(UNLIT));
     const bool framed = kiln_variant_needs_tangents(v);
     const bool colored =
-        !(v->features & KILN_UNLIT_PASSES) || v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
+        !kiln_mode_has_no_color(v->mode) || v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
     const bool on_uv0 = v->maps & ~v->maps_on_uv1 || framed;
     return 1U << KILN_POSITIONS | shaped << KILN_NORMALS | (shaped && framed) << KILN_TANGENTS |
            on_uv0 << KILN_UV0 | (v->maps_on_uv1 != 0) << KILN_UV1 | colored << KILN_COLORS;
@@ -76,9 +80,10 @@ static uint64_t deforming_features(const kiln_item *item)
     return (item->pose->skinned ? skin : 0) | (item->pose->morph_count ? morphs : 0);
 }
 
-kiln_variant kiln_variant_for(const kiln_item *item, uint64_t pass, bool instanced)
+kiln_variant kiln_variant_for(const kiln_item *item, kiln_shading_mode mode, uint32_t view_features,
+                              bool instanced)
 {
-    kiln_variant v = variant_for_pass(item, pass);
+    kiln_variant v = variant_for_pass(item, mode, view_features);
     const uint32_t attributes = wanted_attributes(&v) & (item->mesh->layout | item->tinted << KILN_COLORS);
     v.features |= (uint64_t)attributes << KILN_FEATURE_HAS_POSITIONS;
     v.features |= instanced ? KILN_WITH(INSTANCED) | deforming_features(item) : 0;

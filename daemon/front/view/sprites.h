@@ -1,16 +1,11 @@
-/* sprites.h: sprites, beams, flares and lines. All become one record, which shaders/scene/sprite.vert turns
- * into a rectangle. They are sorted among the see-through parts, and a run of them is one draw. */
+/* sprites.h: the sprites of one view. They are sorted among the see-through parts, and a run of them is one
+ * draw. */
 #pragma once
 
 #include "camera.h"
 #include "scene/scene.h"
+#include "scene/sprites.h"
 #include "sort.h"
-
-/* Checks a record of sprites or of lines, and adds them to the layer. */
-kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln_error *err);
-/* Adds those of another, moved into place. */
-kiln_status kiln_sprites_copy(kiln_layer *layer, const kiln_layer *from, const affine *placed,
-                              kiln_error *err);
 
 /* The sprites that one view sees, far first. Zero is ready for use. */
 typedef struct {
@@ -22,17 +17,15 @@ typedef struct {
 } kiln_sprite_queue;
 
 /* A key is that of a see-through part at the same depth; this bit is added for those over everything. */
-#define KILN_SPRITE_LATE (1ULL << 32)
+#define KILN_ON_TOP_KEY (1ULL << 32)
 
 /* These two are false if memory runs out. */
 bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera,
                          kiln_frame *frame);
-/* Adds to the frame's last pass the draws of those whose keys are under `limit`. */
-bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint64_t features, kiln_frame *frame,
-                       kiln_pass *pass, kiln_timings *timings);
+/* Adds to the frame's last list the draws of those whose keys are under `limit`. */
+bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint32_t view_features, kiln_frame *frame,
+                       kiln_draw_list *list, kiln_timings *stats);
 void kiln_sprite_queue_finish(kiln_sprite_queue *queue);
-
-kiln_sprite_data kiln_sprite_of_line(f4 start, f4 end, f4 color, float width_px, bool on_top);
 
 static inline uint64_t kiln_sprites_next_key(const kiln_sprite_queue *queue)
 {

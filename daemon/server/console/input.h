@@ -19,10 +19,9 @@ typedef struct {
 } kiln_console_input;
 
 /* Whether the daemon has used the event, which is then kept from the owner. */
-bool kiln_console_input_takes(kiln_window_target *window_target, const kiln_event *event);
+bool kiln_console_input_takes(kiln_window_target *shown, const kiln_event *event);
 /* Takes the pixels, and shows them under the console if that is open. */
-void kiln_console_input_show(kiln_window_target *window_target, kiln_pixels *pixels, uint32_t width,
-                             uint32_t height);
+void kiln_console_input_show(kiln_window_target *shown, kiln_pixels *pixels, uint32_t width, uint32_t height);
 /* Gives the window its owner's flags, but frees the cursor while the console is open. */
-void kiln_console_input_apply_flags(kiln_window_target *window_target);
+void kiln_console_input_apply_flags(kiln_window_target *shown);
 void kiln_console_input_finish(kiln_console_input *input);

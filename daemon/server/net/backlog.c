@@ -1,25 +1,18 @@
 #include "backlog.h"
 
+#include <xxhash.h>
+
 typedef struct kiln_backlog_entry {
     uint64_t connection;
     kiln_pixels *pixels;
 } entry;
-
-/* FNV-1a */
-static uint64_t hash(kiln_blob name)
-{
-    uint64_t value = 0xcbf29ce484222325;
-    for (size_t i = 0; i < name.size; i++)
-        value = (value ^ ((const uint8_t *)name.data)[i]) * 0x100000001b3;
-    return value;
-}
 
 void kiln_backlog_add(kiln_backlog *backlog, kiln_blob connection, kiln_pixels *pixels)
 {
     /* What a window shows too would not be seen to leave. */
     entry *added = pixels->holders == 1 ? kiln_array_push(&backlog->entries) : NULL;
     if (added)
-        *added = (entry){ hash(connection), kiln_pixels_share(pixels) };
+        *added = (entry){ XXH3_64bits(connection.data, connection.size), kiln_pixels_share(pixels) };
 }
 
 void kiln_backlog_sweep(kiln_backlog *backlog)
@@ -36,7 +29,7 @@ void kiln_backlog_sweep(kiln_backlog *backlog)
 
 uint64_t kiln_backlog_bytes(const kiln_backlog *backlog, kiln_blob connection)
 {
-    const uint64_t wanted = hash(connection);
+    const uint64_t wanted = XXH3_64bits(connection.data, connection.size);
     uint64_t bytes = 0;
     kiln_array_for_each(const entry, each, &backlog->entries)
         if ((!connection.size || each->connection == wanted) && each->pixels->holders > 1)

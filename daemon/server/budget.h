@@ -1,4 +1,4 @@
-/* limits.h: holds requests to the `limit` settings, before the memory that they ask for is taken.
+/* budget.h: holds requests to the `limit` settings, before the memory that they ask for is taken.
  *
  * A session is counted as using its resources, its layer, and whatever its credit is spent on: requests that
  * wait, and images that it has yet to take. A request must fit in what that leaves. */
@@ -27,7 +27,5 @@ kiln_status kiln_budget_close(const kiln_budget *budget, kiln_status status, kil
 /* Parses a request's JSON, if it is within the limits. */
 kiln_status kiln_budget_parse(const kiln_server *server, const kiln_request *request, json_t **out,
                               kiln_error *err);
-/* Before a frame is recorded: its entities and its pixels. */
-kiln_status kiln_budget_admit_frame(const kiln_server *server, const kiln_request *request, kiln_error *err);
-/* Afterwards: the images that the back end would draw into. If they do not fit, the frame loses its views. */
-kiln_status kiln_budget_admit_views(const kiln_budget *budget, kiln_frame *frame, kiln_error *err);
+/* Once a frame is recorded: whether there is room for the images that the back end would draw into. */
+kiln_status kiln_budget_admit_passes(const kiln_budget *budget, const kiln_frame *frame, kiln_error *err);

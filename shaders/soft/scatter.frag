@@ -2,7 +2,7 @@
 #include "post/common.glsl"
 #include "post/source.glsl"
 
-layout(binding = KILN_LIST_UNIT) uniform samplerBuffer depths;
+layout(binding = KILN_VISIBLE_PIXELS_UNIT) uniform samplerBuffer depths;
 layout(location = 0) out vec4 o_color;
 
 void main()
@@ -14,5 +14,5 @@ void main()
     int index = 0;
 #endif
     o_color = FETCH(pixel, index);
-    gl_FragDepth = texelFetch(depths, listed_at(pixel) * SAMPLES + index).r;
+    gl_FragDepth = texelFetch(depths, slot_index(pixel) * SAMPLES + index).r;
 }

@@ -1,6 +1,7 @@
-/* stage_listing.c: what is on a stage, as JSON. */
+/* describe.c: what is in a layer, as JSON. */
 #include "resource/group.h"
-#include "stage.h"
+
+#include <stdio.h>
 
 enum { MOST_LISTED = 10000 }; /* of a layer's entities, and of one entity's materials */
 
@@ -84,32 +85,20 @@ static size_t list_entities(const kiln_layer *layer, json_t *entities, json_t *m
     return count;
 }
 
-static json_t *describe_layer(const kiln_server *server, const kiln_session *session)
+json_t *kiln_layer_describe(kiln_layer *layer, const kiln_settings *daemon)
 {
-    kiln_layer *layer = session->layer;
     json_t *entities = json_array(), *materials = json_object();
     kiln_layer_refresh(layer);
     size_t count = list_entities(layer, entities, materials);
     kiln_array_for_each(group_resource *const, group, &layer->groups)
         count += list_entities((*group)->layer, entities, materials);
     json_t *described =
-        json_pack("{s:I, s:o, s:I, s:f, s:o, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "session",
-                  (json_int_t)session->store.session, "name", kiln_json_text(session->name), "frames",
-                  (json_int_t)session->frames, "time_s", session->store.time_s, "bounds",
+        json_pack("{s:f, s:o, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "time_s", layer->time_s, "bounds",
                   describe_bounds(layer->bounds), "entity_count", (json_int_t)count, "light_count",
                   (json_int_t)layer->lights.count, "sprite_count", (json_int_t)layer->sprites.count, "view",
                   layer->has_view ? describe_view(layer) : json_null(), "settings",
-                  layer->has_view ? kiln_settings_to_json(&server->settings, &layer->settings) : json_null(),
-                  "entities", entities, "materials", listed(materials, materials, NULL));
+                  layer->has_view ? kiln_settings_to_json(daemon, &layer->settings) : json_null(), "entities",
+                  entities, "materials", listed(materials, materials, NULL));
     json_decref(materials);
     return described;
-}
-
-json_t *kiln_stage_describe(const kiln_server *server, const kiln_session *asker)
-{
-    json_t *layers = json_array();
-    for (const kiln_session *other = NULL; (other = kiln_stage_next(server, asker, other));)
-        if (kiln_stage_shows(other, asker))
-            json_array_append_new(layers, describe_layer(server, other));
-    return json_pack("{s:o, s:o}", "name", kiln_json_text(asker->stage), "layers", layers);
 }

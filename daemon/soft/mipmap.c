@@ -1,11 +1,12 @@
-#include "halve.h"
+/* mipmap.c: mipmaps of 8-bit images. A software driver takes four times as long to draw one. */
+#include "soft.h"
 #include "srgb.h"
-#include "vector.h"
 
 #include <pthread.h>
+#include <string.h>
 
 /* Linear values are whole numbers up to this. Four of them fit in 16 bits, and index the way back. */
-enum { WHITE = 16383, TILE_WIDTH = 512, TILE_HEIGHT = 16 };
+enum { WHITE = 16383 };
 
 static uint16_t to_linear[256];
 static uint8_t to_srgb[4 * WHITE + 1];
@@ -54,34 +55,10 @@ static void halve_linear(const uint8_t *upper, const uint8_t *lower, size_t coun
     }
 }
 
-bool kiln_mipmap_on_cpu(kiln_gl_image image, GLint level, kiln_rect rect)
+void kiln_halve_rows(bool is_srgb, const uint8_t *upper, const uint8_t *lower, size_t count,
+                     uint8_t *restrict out)
 {
     static pthread_once_t tables = PTHREAD_ONCE_INIT;
-    const int32_t width = (int32_t)image.shape.width >> (level - 1),
-                  height = (int32_t)image.shape.height >> (level - 1);
-    const bool is_srgb = image.shape.format == GL_SRGB8_ALPHA8;
-    if ((!is_srgb && image.shape.format != GL_RGBA8) || (width > 1 && width % 2) ||
-        (height > 1 && height % 2))
-        return false;
     pthread_once(&tables, fill_tables);
-    const int32_t across = width > 1 ? 2 : 1, down = height > 1 ? 2 : 1;
-    const int32_t right = KILN_MIN(rect.x1, KILN_MAX(width / 2, 1)),
-                  bottom = KILN_MIN(rect.y1, KILN_MAX(height / 2, 1));
-    uint8_t from[2 * TILE_HEIGHT][2 * TILE_WIDTH][4], to[TILE_HEIGHT * TILE_WIDTH][4];
-    glPixelStorei(GL_PACK_ROW_LENGTH, 2 * TILE_WIDTH);
-    for (int32_t y = rect.y0; y < bottom; y += TILE_HEIGHT)
-        for (int32_t x = rect.x0; x < right; x += TILE_WIDTH) {
-            const int32_t columns = KILN_MIN(right - x, TILE_WIDTH), rows = KILN_MIN(bottom - y, TILE_HEIGHT);
-            glGetTextureSubImage(image.texture, level - 1, x * across, y * down, 0, columns * across,
-                                 rows * down, 1, GL_RGBA, GL_UNSIGNED_BYTE, sizeof from, from);
-            for (int32_t row = 0; across == 1 && row < rows * down; row++)
-                memcpy(from[row][1], from[row][0], sizeof from[row][0]);
-            for (int32_t row = 0; row < rows; row++)
-                (is_srgb ? halve_srgb : halve_linear)((uint8_t *)from[row * down],
-                                                      (uint8_t *)from[row * down + down - 1], columns,
-                                                      (uint8_t *)to + sizeof *to * row * columns);
-            glTextureSubImage2D(image.texture, level, x, y, columns, rows, GL_RGBA, GL_UNSIGNED_BYTE, to);
-        }
-    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
-    return true;
+    (is_srgb ? halve_srgb : halve_linear)(upper, lower, count, out);
 }

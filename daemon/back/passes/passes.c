@@ -1,0 +1,67 @@
+#include "passes.h"
+#include "format.h"
+
+static void refresh_textures(kiln_gl *gl)
+{
+    kiln_array_for_each(const kiln_frame_material, material, &gl->frame->materials)
+        for (uint32_t maps = material->maps; maps; maps &= maps - 1)
+            kiln_object_refresh(gl, kiln_object_get(gl, material->bindings[__builtin_ctz(maps)].id));
+}
+
+/* An earlier view may have drawn one of the textures. A custom shader may read the lights in any pass. */
+static void begin_view(kiln_gl *gl, const kiln_frame_view *view)
+{
+    gl->view = view;
+    gl->pool.user = view->target;
+    refresh_textures(gl);
+    kiln_gl_bind_range(gl, KILN_LIGHTS_UNIT, GL_RGBA32F, gl->stream, view->lights);
+    kiln_gl_bind_range(gl, KILN_CELLS_UNIT, GL_R32UI, gl->stream, view->cells);
+}
+
+static void release(kiln_gl *gl, kiln_gl_image *image)
+{
+    if (image->texture)
+        kiln_pool_release(&gl->pool, *image);
+    *image = KILN_NO_IMAGE;
+}
+
+static void run_pass(kiln_gl *gl, uint32_t index)
+{
+#define RUNNER(kind, name, ...) kiln_run_##name,
+    static void (*const runners[])(kiln_gl *, const kiln_pass *) = { KILN_PASSES(RUNNER) };
+    const kiln_pass *pass = &gl->frame->passes.items[index];
+    if (!(pass->uses.writes & KILN_A(HDR) && kiln_rect_is_empty(gl->view->covered)))
+        runners[pass->kind](gl, pass);
+    for (uint32_t used = kiln_pass_attachments(pass); used; used &= used - 1) {
+        const uint32_t id = gl->view->attachments[__builtin_ctz(used)];
+        if (id && gl->frame->attachments.items[id - 1].last_pass == index)
+            release(gl, &gl->attachments.items[id]);
+    }
+}
+
+void kiln_passes_run(kiln_gl *gl, kiln_between_passes *between, void *context)
+{
+    const kiln_frame *frame = gl->frame;
+    kiln_array_clear(&gl->attachments);
+    if (!kiln_array_resize(&gl->attachments, frame->attachments.count + 1))
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
+    gl->view = NULL;
+    for (uint32_t i = 0; i < frame->passes.count && !gl->error->code; i++) {
+        const kiln_pass *pass = &frame->passes.items[i];
+        if (gl->view != &frame->views.items[pass->view])
+            begin_view(gl, &frame->views.items[pass->view]);
+        if (!pass->draws.count && pass->kind != KILN_PASS_OPAQUE) {
+            kiln_gl_check(gl->error);
+            between(context);
+        }
+        run_pass(gl, i);
+    }
+    kiln_array_for_each(kiln_gl_image, image, &gl->attachments)
+        release(gl, image);
+}
+
+kiln_gl_image kiln_output_acquire(kiln_gl *gl, kiln_output output)
+{
+    return kiln_gl_acquire(gl, (kiln_image_shape){ kiln_gl_format_of(kiln_output_format(output)).stored,
+                                                   gl->view->width, .height = gl->view->height });
+}

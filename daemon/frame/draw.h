@@ -1,0 +1,51 @@
+/* draw.h: the sorted draws that a frame's passes issue. Offsets and ranges are in the frame's stream. */
+#pragma once
+
+#include "variant.h"
+
+typedef struct {
+    uint32_t id;
+    uint8_t wrap_u, wrap_v, filter;
+} kiln_binding;
+
+/* A material as it was for this frame. */
+typedef struct {
+    size_t uniforms, params;
+    uint32_t maps; /* a bit for each that it has */
+    kiln_binding bindings[KILN_MAP_COUNT];
+} kiln_frame_material;
+
+typedef struct {
+    size_t offset, bytes;
+} kiln_range;
+
+typedef struct {
+    kiln_variant variant;
+    uint32_t material;  /* in `materials` */
+    uint32_t primitive; /* kiln_primitive */
+    uint32_t layout;
+    bool mirrored, decal;
+    bool occludes; /* it is an opaque part of a world, whose depth is worth drawing before anything is shaded
+                    */
+    bool backs_first; /* see-through and double-sided: draw its back faces, then its front ones */
+    uint32_t index_count;
+    /* Instances of a mesh in static buffers; or, if `mesh` is 0, merged vertices and their indices. */
+    uint32_t mesh, instance_count;
+    size_t instances, vertices, indices;
+    kiln_range poses;     /* the bones and morphs that its instances index; or its sprites */
+    kiln_range spans;     /* kiln_span_command: if there are any, only these are drawn of its mesh */
+    size_t world;         /* a kiln_world_uniforms, if its variant is KILN_IN_WORLD */
+    uint32_t first_point; /* daemon/soft/'s, for the draws that it rasterises */
+} kiln_draw;
+
+/* As an indirect draw reads it. */
+typedef struct {
+    uint32_t index_count, instance_count, first_index, zeros[2];
+} kiln_span_command;
+
+/* What one camera draws into one image. */
+typedef struct {
+    size_t uniforms;       /* a kiln_view_uniforms */
+    uint32_t first, count; /* in the frame's draws */
+    uint32_t opaque;       /* how many of those come before the see-through ones */
+} kiln_draw_list;

@@ -1,0 +1,43 @@
+/* op.h: changes to resources on the device, which the back end makes before a frame's passes. */
+#pragma once
+
+#include "job.h"
+#include "overlay_quad.h"
+
+typedef enum {
+    KILN_OP_MESH,
+    KILN_OP_MESH_WRITE,
+    KILN_OP_TEXTURE,
+    KILN_OP_TEXTURE_WRITE,
+    KILN_OP_GLYPH, /* its id is 0 */
+    KILN_OP_ENVIRONMENT,
+    KILN_OP_TARGET,
+    KILN_OP_SHADER
+} kiln_op_type;
+
+enum { KILN_STAGE_SURFACE, KILN_STAGE_VERTEX, KILN_STAGE_SCREEN, KILN_STAGES };
+/* In a client's GLSL, each parameter's declaration has a source number of its own, for errors to name. */
+enum { KILN_FIRST_PARAM_SOURCE = 1000 };
+
+typedef enum { KILN_VERTEX_BUFFER, KILN_INDEX_BUFFER, KILN_MORPH_BUFFER, KILN_MESH_BUFFERS } kiln_mesh_buffer;
+
+typedef struct {
+    kiln_mesh_buffer buffer;
+    size_t offset, bytes;
+    size_t upload; /* where in `uploads` */
+} kiln_mesh_upload_op;
+
+typedef struct {
+    kiln_op_type type;
+    uint32_t id;
+    kiln_job *job; /* who hears of a failure */
+    union {
+        size_t mesh_bytes[KILN_MESH_BUFFERS];
+        kiln_mesh_upload_op mesh_write;
+        kiln_texture_desc texture;        /* a target's too, where it is 0 by 0 unless sampled */
+        kiln_texture_write texture_write; /* the pixels are in the job's message */
+        kiln_glyph_op glyph;
+        uint32_t panorama;
+        size_t sources[KILN_STAGES]; /* where each text starts in `uploads`; empty if there is none */
+    };
+} kiln_op;

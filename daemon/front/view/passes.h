@@ -1,0 +1,19 @@
+/* passes.h: the groups of passes that make a view, in their order. Each is false if memory or time runs out.
+ */
+#pragma once
+
+#include "context.h"
+
+/* For the recorder's lights. It gives each of those its maps. */
+bool kiln_add_shadow_passes(kiln_view_context *v);
+bool kiln_add_planar_shadow_pass(kiln_view_context *v);
+/* From the recorder's items and the scene's sprites to the HDR image, with the two above. */
+bool kiln_add_scene_passes(kiln_view_context *v);
+/* Depth, ids and normals of the recorder's items, as far as `outputs` names them. */
+bool kiln_add_data_pass(kiln_view_context *v, uint32_t outputs);
+/* From the HDR image to the finished pictures. */
+bool kiln_add_post_passes(kiln_view_context *v);
+/* In place of those, for a view that has none: its target's eye stays as it was. */
+void kiln_view_keep_adaptation(kiln_view_context *v);
+/* Returns those of the view's images that `outputs` names, in the order that a result has them. */
+bool kiln_add_read_backs(kiln_view_context *v, uint32_t outputs);

@@ -1,0 +1,109 @@
+/* post_passes.c: the passes over a view's pixels. Each is left out unless an output needs it. docs/tone.md
+ * has the maths. */
+#include "debug_draw.h"
+#include "overlay/overlay.h"
+#include "passes.h"
+
+/* When the target's eye last adapted. That may have been in an earlier view of this frame. */
+static double adapted_at_s(const kiln_view_context *v)
+{
+    for (const kiln_submitted_view *earlier = v->given; earlier > v->scene->submission->views.items;)
+        if ((--earlier)->target == v->given->target)
+            return earlier->adapted_at_s;
+    return v->given->target->adapted_at_s;
+}
+
+void kiln_view_keep_adaptation(kiln_view_context *v)
+{
+    v->given->adapted_at_s = adapted_at_s(v);
+}
+
+static bool write_uniforms(kiln_view_context *v)
+{
+    const kiln_settings *settings = &v->out.settings;
+    const uint32_t width = v->out.width, height = v->out.height;
+    const double elapsed_s = v->scene->submission->time_s - adapted_at_s(v);
+    const bool adapts = (settings->adapt || kiln_operators[settings->tone_operator].adapts) &&
+                        !(v->given->desc.flags & KILN_VIEW_RESET_ADAPTATION) && elapsed_s >= 0;
+    kiln_post_uniforms *post = kiln_frame_stream(v->frame, sizeof *post, &v->out.post_uniforms);
+    if (!post)
+        return false;
+    *post = (kiln_post_uniforms){ .settings = settings->tone,
+                                  .exposure = exp2f(settings->tone.exposure_ev),
+                                  .texel = { 1 / (float)width, 1 / (float)height },
+                                  .last_pixel = { (int32_t)width - 1, (int32_t)height - 1 },
+                                  .quarter_texel = { 1 / (float)((width + 3) & ~3U),
+                                                     1 / (float)((height + 3) & ~3U) },
+                                  .elapsed_s = adapts ? (float)fmin(elapsed_s, 1e30) : -1 };
+    store3(post->background, load3(v->uniforms.background));
+    return true;
+}
+
+static bool add_effect(kiln_view_context *v)
+{
+    const shader_resource *effect =
+        kiln_handles_find(&v->scene->store->handles, v->given->desc.effect.id, KILN_KIND_SHADER);
+    if (!effect)
+        return true;
+    kiln_pass pass = { KILN_PASS_EFFECT, .effect.shader = effect->base.device_id };
+    return kiln_camera_record(&v->camera, &v->uniforms, v->frame, &pass.draws.uniforms) &&
+           kiln_shader_record(effect, NULL, 0, v->scene->own->time_s, v->frame, &pass.effect.params) &&
+           kiln_view_add_pass(v, pass);
+}
+
+static bool add_meter(kiln_view_context *v)
+{
+    const kiln_settings *settings = &v->out.settings;
+    const bool metered = kiln_operators[settings->tone_operator].metered || settings->auto_exposure ||
+                         settings->adapt || v->given->outputs & KILN_OUTPUT_STATS;
+    v->given->adapted_at_s = metered ? v->scene->submission->time_s : NAN;
+    return !metered || kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_METER });
+}
+
+static bool add_picture(kiln_view_context *v, uint32_t picture, kiln_pass outline, kiln_pass overlay)
+{
+    outline.uses.writes = overlay.uses.writes = picture;
+    return kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_TONE_MAP, .uses.writes = picture }) &&
+           (!outline.draws.count || kiln_view_add_pass(v, outline)) &&
+           (!overlay.overlay.quads.bytes || kiln_view_add_pass(v, overlay));
+}
+
+static bool add_pictures(kiln_view_context *v)
+{
+    const kiln_settings *settings = &v->out.settings;
+    const bool sampled = v->given->target->flags & KILN_TARGET_SAMPLED;
+    const bool color = v->given->outputs & KILN_OUTPUT_COLOR || sampled,
+               display = v->given->outputs & KILN_OUTPUT_DISPLAY;
+    const bool blooms = (color || display) && settings->tone.bloom_strength != 0 && !settings->debug_view;
+    kiln_pass outline, overlay;
+    return kiln_debug_draw_record_outline(v, &outline) &&
+           kiln_overlay_record(&v->recorder->canvas, v->scene, v->given, settings, &overlay) &&
+           (!blooms || kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_BLOOM })) &&
+           (!color || add_picture(v, KILN_A(COLOR), outline, overlay)) &&
+           (!sampled || kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_KEEP, .uses.reads = KILN_A(COLOR) })) &&
+           (!display || add_picture(v, KILN_A(DISPLAY), outline, overlay));
+}
+
+bool kiln_add_post_passes(kiln_view_context *v)
+{
+    return write_uniforms(v) && add_effect(v) && add_meter(v) && add_pictures(v) &&
+           (!(v->given->outputs & KILN_OUTPUT_HDR) ||
+            kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_RESOLVE }));
+}
+
+bool kiln_add_read_backs(kiln_view_context *v, uint32_t outputs)
+{
+    static const struct {
+        kiln_output output;
+        uint32_t attachment;
+    } images[] = { { KILN_OUTPUT_COLOR, KILN_A(COLOR) },  { KILN_OUTPUT_DISPLAY, KILN_A(DISPLAY) },
+                   { KILN_OUTPUT_HDR, KILN_A(RESOLVED) }, { KILN_OUTPUT_DEPTH, KILN_A(DEPTH) },
+                   { KILN_OUTPUT_IDS, KILN_A(IDS) },      { KILN_OUTPUT_NORMALS, KILN_A(NORMALS) } };
+    for (size_t i = 0; i < KILN_LENGTH(images); i++)
+        if (outputs & images[i].output &&
+            !kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_READ_BACK, .uses.reads = images[i].attachment,
+                                                .output = images[i].output }))
+            return false;
+    return !(outputs & KILN_OUTPUT_STATS) ||
+           kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_READ_STATS });
+}

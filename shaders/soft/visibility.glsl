@@ -1,0 +1,3 @@
+layout(std140, binding = 6) uniform kiln_Visibility {
+#include "layout/visibility.glsl"
+} kiln_visibility;
