@@ -7,7 +7,7 @@ import pytest
 
 from checkout import ROOT
 
-pytest.register_assert_rewrite("kilnd")
+pytest.register_assert_rewrite("cli_programs", "kilnd")
 
 
 @pytest.fixture(scope="session")
@@ -25,7 +25,7 @@ def corpus():
 
 @pytest.fixture(scope="session")
 def screen():
-    """An X server with nothing on it: see screen.py."""
+    """An X server with nothing on it: see support/screen.py."""
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("Xvfb or xdotool is missing")
     from screen import Screen

@@ -1,6 +1,7 @@
 """Every name that a program or a script can rely on, a line each.
 
-A release's list is made in its folder, by: PYTHONPATH=../..:../../../client/python python3 ../names.py BUILD
+A release's list is made in its folder, by:
+PYTHONPATH=../../support:../../../client/python python3 ../names.py BUILD
 """
 import inspect
 import json

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from checkout import ROOT, output_of
-from cli.cli_programs import Program
+from cli_programs import Program
 from frozen import conversation, names
 from generator import HEADERS, headers
 from kilnd import running_daemon
-from record import recordings
+import recordings
 from wire import MESSAGES, record_numbers
 
 FIRST = Path(__file__).resolve().with_name("0.1")

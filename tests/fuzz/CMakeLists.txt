@@ -1,5 +1,4 @@
 kiln_tool(improviser "improviser.c;conversation.c;vary.c" kilnd-frame)
-target_include_directories(improviser PRIVATE ..)
 
 # The fuzzers link only in a build by clang with KILN_SANITIZE=address,undefined,fuzzer-no-link. In any other
 # they are never built, but still give clang-tidy their flags.
@@ -12,15 +11,15 @@ function(kiln_fuzzer name sources)
 endfunction()
 
 kiln_fuzzer(daemon "conversation.c;paper_back.c;vary.c" kilnd-server)
-target_include_directories(daemon-fuzzer PRIVATE .. $<TARGET_PROPERTY:kilnd-server,INCLUDE_DIRECTORIES>
+target_include_directories(daemon-fuzzer PRIVATE $<TARGET_PROPERTY:kilnd-server,INCLUDE_DIRECTORIES>
                            ${PROJECT_SOURCE_DIR}/daemon/server)
 
 kiln_fuzzer(settings ${PROJECT_SOURCE_DIR}/daemon/config.c kilnd-frame)
 
 kiln_fuzzer(image "" kiln-images)
 
-kiln_fuzzer(model ../models/recorder.c kiln-protocol kiln-uploads kiln-models kiln-images z)
-target_include_directories(model-fuzzer PRIVATE ../models)
+kiln_fuzzer(model ../support/models/recorder.c kiln-protocol kiln-uploads kiln-models kiln-images z)
+target_include_directories(model-fuzzer PRIVATE ../support/models)
 
 set(record ${PROJECT_SOURCE_DIR}/client/lib/record)
 kiln_fuzzer(recording "${record}/reader.c;${record}/recording.c" kiln-headers kiln-protocol zstd xxhash)

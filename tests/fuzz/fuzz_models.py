@@ -14,7 +14,7 @@ from collada_files import rich_collada
 from fbx_files import LEGACY, rich_fbx
 from fuzzing import fuzz
 from mesh_files import binary_stl, ply, ply_vertices, polygons
-from model_kit import Loader, png
+from model_io import Loader, png
 
 RUNS = 500
 SCRIPT = """glow // a comment

@@ -2,7 +2,8 @@
 import subprocess
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
+OLD_RECORDING = ROOT / "tests/compat/recordings/version-1.kiln"
 
 
 def output_of(*command, code=0, timeout=300, **options):

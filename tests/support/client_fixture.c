@@ -1,4 +1,4 @@
-#include "stage.h"
+#include "client_fixture.h"
 
 #include <jansson.h>
 #include <signal.h>

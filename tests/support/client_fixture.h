@@ -1,4 +1,4 @@
-/* stage.h: a client with a private daemon, and enough of a scene to see what reached it. */
+/* client_fixture.h: a client with a private daemon, and enough of a scene to see what reached it. */
 #pragma once
 
 #include "testing.h"

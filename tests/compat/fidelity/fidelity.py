@@ -1,7 +1,7 @@
 """Kiln beside the references of the Khronos render-fidelity suite.
 
-`python3 tests/fidelity/fidelity.py CORPUS FOLDER` prints the table of docs/fidelity.md, and keeps a strip of
-each scene in FOLDER: Kiln first, then the references.
+`python3 tests/compat/fidelity/fidelity.py CORPUS FOLDER` prints the table of docs/fidelity.md, and keeps a
+strip of each scene in FOLDER: Kiln first, then the references.
 """
 import json
 import math
@@ -81,7 +81,7 @@ def scores(kiln, corpus, folder, only=()):
 
 
 def main():
-    kiln = [Path(__file__).resolve().parents[2] / "build" / "bin" / "kiln"]
+    kiln = [Path(__file__).resolve().parents[3] / "build" / "bin" / "kiln"]
     print("| Scene | Kiln | Worst reference | Median | Best |\n| --- | --- | --- | --- | --- |")
     for s in scores(kiln, Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3:]):
         mark = "**" if s.kiln >= s.median else "" if s.kiln >= s.worst else "_"

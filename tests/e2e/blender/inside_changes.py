@@ -6,8 +6,8 @@ import time
 import bpy
 import numpy as np
 import pytest
-from blender_kit import (add, change, empty_scene, glowing, image, lamp, material, node, picture, principled,
-                         shape, world)
+from blender_scenes import (add, change, empty_scene, glowing, image, lamp, material, node, picture,
+                            principled, shape, world)
 
 import kiln
 from kiln.c import functions

@@ -4,8 +4,8 @@ import math
 import bpy
 import numpy as np
 import pytest
-from blender_kit import (add, aim, both, change, empty_scene, feed, glowing, image, lamp, material, node,
-                         overlap, picture, principled, shape, turned, world)
+from blender_scenes import (add, aim, both, change, empty_scene, feed, glowing, image, lamp, material, node,
+                            overlap, picture, principled, shape, turned, world)
 
 from kiln_blender import final
 

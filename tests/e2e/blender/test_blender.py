@@ -12,6 +12,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from checkout import ROOT
+
 HERE = Path(__file__).parent
 FILES = sorted(HERE.glob("inside_*.py"))
 NAMES = [name for file in FILES for name in re.findall(r"^def (test_\w+)", file.read_text(), re.M)]
@@ -24,7 +26,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("blender"), reason="Blender is 
 def blender(build, script, *flags, **variables):
     """With the add-on enabled, and away from the user's own Blender and daemon."""
     with tempfile.TemporaryDirectory(prefix="kiln-blender-") as home:
-        Path(home, "addons").symlink_to(HERE.parents[1] / "client/blender")
+        Path(home, "addons").symlink_to(ROOT / "client/blender")
         environment = {name: value for name, value in os.environ.items()
                        if name not in ("KILN_ENDPOINT", "KILN_RECORD", "DISPLAY", "WAYLAND_DISPLAY")}
         environment.update(PATH="/usr/bin:/bin", KILN_BUILD=str(build), XDG_RUNTIME_DIR=home, TMPDIR=home,
@@ -64,7 +66,7 @@ def test_the_viewport_shows_the_scene_and_follows_an_edit(build, screen):
             time.sleep(0.1)
         return found
 
-    script = "import blender_kit; blender_kit.show_viewport()"
+    script = "import blender_scenes; blender_scenes.show_viewport()"
     with blender(build, script, "-p", "0", "0", "480", "400", DISPLAY=screen.name) as (process, _):
         red, green = patch((255, 0, 0), 100), patch((0, 188, 0), 100)
         assert green[0].max() < red[0].min() and green[1].min() > red[1].max()

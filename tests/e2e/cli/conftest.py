@@ -2,10 +2,8 @@ import tempfile
 
 import pytest
 
-pytest.register_assert_rewrite("cli_programs")
-
-from cli_programs import Program  # noqa: E402
-from kilnd import running_daemon  # noqa: E402
+from cli_programs import Program
+from kilnd import running_daemon
 
 
 @pytest.fixture(scope="session")

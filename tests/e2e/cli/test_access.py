@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 import zmq
+from checkout import OLD_RECORDING
 from cli_programs import Program
 from kilnd import Daemon, eventually, running_daemon, socket_folder
 from scenes import Still, assert_same
@@ -147,7 +148,7 @@ def test_an_admitted_client_draws_what_a_local_one_does(guarded, remote, dial):
 
 
 def test_a_recording_is_replayed_over_tcp(dial):
-    dial()(f"replay {Path(__file__).parents[1]}/record/version-1.kiln")
+    dial()(f"replay {OLD_RECORDING}")
 
 
 @pytest.mark.parametrize("key, daemon_key, code, words", [

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from cli_programs import MATT, box, picture, square, unlit
 from gltf_reference import Reference, animate, banner, depth_picture, grid
-from model_kit import Gltf, close
+from model_io import Gltf, close
 from quake_files import mdl
 from rigs import about, trs
 

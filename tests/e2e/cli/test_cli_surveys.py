@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cli_programs import box, save_gltf
-from suite_kit import failures, save_suite
+from sample_suites import failures, save_suite
 
 import kiln as package
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from gltf_pointers import HIDDEN, point, switch
-from model_kit import Gltf, png
+from model_io import Gltf, png
 from numpy.testing import assert_allclose, assert_array_equal
-from python_kit import CORNERS, TRIANGLES, UVS, front_view
+from flat_scene import CORNERS, TRIANGLES, UVS, front_view
 
 import kiln
 

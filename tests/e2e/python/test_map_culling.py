@@ -2,7 +2,7 @@
 
 For every map, from many more places:
 
-    KILN_MAP_VIEWS=100 python3 -m pytest tests/python/test_map_culling.py -s
+    KILN_MAP_VIEWS=100 python3 -m pytest tests/e2e/python/test_map_culling.py -s
 """
 import os
 import warnings

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from checkout import ROOT
-from python_kit import save_box
+from flat_scene import save_box
 
 import kiln
 from kiln.asset import Witness

@@ -10,7 +10,7 @@ from pathlib import Path
 import dask
 import distributed
 import pytest
-from python_kit import eventually, is_running, save_box
+from flat_scene import eventually, is_running, save_box
 
 import kiln
 import kiln.dask

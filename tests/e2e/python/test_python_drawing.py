@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import PIL.Image
 import pytest
-from python_kit import CORNERS, SIDE, TRIANGLES, at_pixel, front_view, save_box, square
+from flat_scene import CORNERS, SIDE, TRIANGLES, at_pixel, front_view, save_box, square
 
 import kiln
 

@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from python_kit import CORNERS, EXACT, SIDE, TRIANGLES, front_view, square
+from flat_scene import CORNERS, EXACT, SIDE, TRIANGLES, front_view, square
 
 import kiln
 

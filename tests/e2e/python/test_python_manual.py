@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from checkout import ROOT
-from python_kit import PATIENCE_S, save_box
+from flat_scene import PATIENCE_S, save_box
 
 import kiln
 

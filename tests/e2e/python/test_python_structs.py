@@ -4,7 +4,7 @@ import pickle
 
 import numpy as np
 import pytest
-from python_kit import CORNERS, front_view, square
+from flat_scene import CORNERS, front_view, square
 
 import kiln
 

@@ -5,8 +5,8 @@ import pytest
 import test_gltf_pointers as pointers
 from gltf_pointers import point
 from kilnd import running_daemon
-from model_kit import Gltf
-from python_kit import SIDE, front_view, square
+from model_io import Gltf
+from flat_scene import SIDE, front_view, square
 
 import kiln
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from python_kit import PATIENCE_S, drawn_id, eventually, front_view, frozen, is_running, save_box, square
+from flat_scene import PATIENCE_S, drawn_id, eventually, front_view, frozen, is_running, save_box, square
 
 import kiln
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from model_kit import png
+from model_io import png
 from numpy.testing import assert_allclose, assert_array_equal
 from optics import from_srgb
 from PIL import Image

@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from cli.cli_programs import Program
+from cli_programs import Program
 from kilnd import running_daemon
 
 
@@ -29,6 +29,6 @@ def kiln(build, usual):
 
 @pytest.fixture
 def game(build, usual):
-    """tests/record/game.c, which records to game.kiln."""
+    """tests/e2e/record/game.c, which records to game.kiln."""
     return Program(build / "tests" / "bin" / "record-game", KILN_ENDPOINT=usual.endpoint,
                    KILN_RECORD="game.kiln")

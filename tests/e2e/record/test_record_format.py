@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from checkout import OLD_RECORDING
 from recordings import END, ENTRY_HEAD, EVENT, FRAME_BYTES, REQUEST, Entry, info, pack, read, replayed, seen
 
 ZSTD_FRAME = b"\x28\xb5\x2f\xfd\x00"  # a window's size follows
@@ -41,7 +42,7 @@ def got(game):
 def test_a_file_of_the_first_version_still_plays(kiln):
     """version-1.kiln is never made again. It is of `record-game join target=tone.operator=linear
     target=bloom.strength=0 draw blunder inset resize=32 draw leave`, whose last frame shows its texture."""
-    path = Path(__file__).with_name("version-1.kiln")
+    path = OLD_RECORDING
     assert info(kiln, path).items() >= {"frames": 3, "refused": 3, "cut_short": False}.items()
     assert not info(kiln, path)["staged"]
     state, texels = 1, []

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cli.cli_programs import box, save_gltf, save_pfm
+from cli_programs import box, save_gltf, save_pfm
 
 
 def files():

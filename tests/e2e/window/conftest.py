@@ -4,7 +4,7 @@ import os
 import pytest
 
 from kilnd import Daemon, eventually, running_daemon, socket_folder
-from living import Desktop
+from desktop import Desktop
 
 
 @pytest.fixture

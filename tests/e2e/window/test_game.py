@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from kilnd import eventually
-from living import until
+from desktop import until
 from scenes import paint
 from shapes import look_at, quad, translate
 from wire import entity

@@ -5,8 +5,8 @@ import pytest
 from PIL import Image
 
 from kilnd import eventually
-from living import until
-from model_kit import Gltf
+from desktop import until
+from model_io import Gltf
 
 RED, GREEN, BLUE = range(3)
 WIDTH, HEIGHT = 320, 300

@@ -5,7 +5,3 @@ target_sources(asset-tool PRIVATE recorder.c)
 kiln_tool(geometry-encoder geometry_encoder.cpp)
 find_package(meshoptimizer REQUIRED)
 target_link_libraries(geometry-encoder PRIVATE meshoptimizer::meshoptimizer ${KILN_DRACO_LIBRARY})
-
-kiln_test(models-archives archives_test.c kiln-assets physfs Threads::Threads)
-kiln_test(models-polygon polygon_test.c kiln-protocol kiln-models kiln-images)
-target_include_directories(models-polygon PRIVATE ..)

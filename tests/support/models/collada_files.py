@@ -1,6 +1,6 @@
 """Builds Collada files."""
 import numpy as np
-from model_kit import png
+from model_io import png
 
 CORNERS = [[0, 0, 0], [2, 0, 0], [0, 4, 6]]
 VERTEX = '<input semantic="VERTEX" source="#g-v" offset="0"/>'

@@ -4,7 +4,7 @@ import struct
 import zlib
 
 import numpy as np
-from model_kit import png
+from model_io import png
 
 CORNERS = [[0, 0, 0], [2, 0, 0], [0, 4, 6]]
 TICKS = 46186158000

@@ -4,7 +4,7 @@ import json
 import struct
 
 import numpy as np
-from model_kit import COMPONENT_TYPES, KINDS, Gltf
+from model_io import COMPONENT_TYPES, KINDS, Gltf
 from rigs import about, trs
 
 DTYPES = {number: name for name, number in COMPONENT_TYPES.items()}

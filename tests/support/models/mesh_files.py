@@ -4,7 +4,7 @@ import struct
 import zipfile
 
 import numpy as np
-from model_kit import TRIANGLE
+from model_io import TRIANGLE
 
 ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"]
 

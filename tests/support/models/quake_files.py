@@ -4,7 +4,7 @@ import struct
 import zipfile
 
 import numpy as np
-from model_kit import png
+from model_io import png
 
 # Clockwise from +X, which is the front.
 FACE = [[0, 0, 0], [0, 0, 1], [0, 1, 0]]

@@ -1,6 +1,6 @@
 """Poses an uploaded model as kiln/types/model.h describes, for linear channels and skins."""
 import numpy as np
-from model_kit import drawn, matrix
+from model_io import drawn, matrix
 from skeletal_files import affine, unit
 
 REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1],

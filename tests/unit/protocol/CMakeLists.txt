@@ -1,5 +1,4 @@
 add_library(schema-samples STATIC samples.c)
-target_include_directories(schema-samples PUBLIC ..)
 target_link_libraries(schema-samples PUBLIC kiln-protocol PkgConfig::cmocka)
 
 foreach(name buffer check codec fields handle record)

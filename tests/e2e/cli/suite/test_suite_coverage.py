@@ -10,7 +10,7 @@ import pytest
 from checkout import ROOT
 from cli_programs import box, picture
 from gltf_edits import Gltf
-from suite_kit import SMALL, failures, files_under, results, save_box, save_suite
+from sample_suites import SMALL, failures, files_under, results, save_box, save_suite
 
 SIDES = ("front", "right", "back", "left")
 

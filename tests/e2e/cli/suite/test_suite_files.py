@@ -3,7 +3,7 @@ import json
 from pathlib import Path
 
 import pytest
-from suite_kit import files_under, save_box, save_suite
+from sample_suites import files_under, save_box, save_suite
 
 
 def listed(kiln, line="suite.json"):

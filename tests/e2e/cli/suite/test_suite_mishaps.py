@@ -11,7 +11,7 @@ import pytest
 from cli_programs import Program, box, save_gltf
 from gltf_edits import Gltf, image_uri
 from PIL import Image
-from suite_kit import failures, files_under, noise, results, save_box, save_suite
+from sample_suites import failures, files_under, noise, results, save_box, save_suite
 
 
 # The files that an update touches, to tell its system calls from the rest.

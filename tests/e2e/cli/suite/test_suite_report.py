@@ -9,7 +9,7 @@ import pytest
 from browser import Browser
 from cli_programs import box, save_gltf, unlit
 from gltf_edits import Gltf
-from suite_kit import save_suite
+from sample_suites import save_suite
 
 HOSTILE = "-<script>alert(1)</script>\"><img src=x onerror=alert(2)> ']]> &amp; $(touch pwned) é"
 

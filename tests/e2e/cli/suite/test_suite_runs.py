@@ -8,7 +8,7 @@ import pytest
 from cli_programs import MATT, box, picture, save_gltf, square
 from gltf_edits import Gltf, data_uri
 from PIL import Image
-from suite_kit import QUICK, SMALL, failures, files_under, results, save_box, save_suite
+from sample_suites import QUICK, SMALL, failures, files_under, results, save_box, save_suite
 
 RED = (0.9, 0.1, 0.1)
 

@@ -9,7 +9,7 @@ import pytest
 from cli_programs import MATT, box, save_gltf
 from kilnd import Daemon, running_daemon, socket_folder
 from PIL import Image
-from suite_kit import failures, files_under, results, save_box, save_suite
+from sample_suites import failures, files_under, results, save_box, save_suite
 
 RED = (0.9, 0.1, 0.1)
 

@@ -29,7 +29,7 @@ class Witness:
 
 
 def visit(build, daemon, witness, count):
-    with subprocess.Popen([build / "tests/bin/faults-visitors", daemon.endpoint, str(count)],
+    with subprocess.Popen([build / "tests/bin/transient-clients", daemon.endpoint, str(count)],
                           stdout=subprocess.PIPE, text=True) as visitors:
         while True:
             witness.check()

@@ -5,10 +5,10 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
+from checkout import ROOT
 from kilnd import eventually
 from scenes import FLAT, Still, assert_same, paint, plain_target, speckles
 from shapes import quad
@@ -19,7 +19,7 @@ DEATH_NOTICED_S = 10
 
 @contextlib.contextmanager
 def busy_client(daemon, name):
-    command = [sys.executable, Path(__file__).with_name("busy_client.py"), daemon.endpoint, name]
+    command = [sys.executable, ROOT / "tests/support/daemon/busy_client.py", daemon.endpoint, name]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout.readline() == "drawing\n"

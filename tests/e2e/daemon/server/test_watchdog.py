@@ -57,7 +57,7 @@ def test_an_endless_frame_ends_the_daemon_and_names_its_session(doomed, socket_p
 
 def test_a_lost_context_ends_the_daemon_and_gives_no_picture(unsanitized, build, doomed, socket_path,
                                                              tmp_path):
-    daemon = doomed(env=os.environ | dict(LD_PRELOAD=build / "tests/bin/faults-reset.so",
+    daemon = doomed(env=os.environ | dict(LD_PRELOAD=build / "tests/bin/mock-driver.so",
                                           RESET=tmp_path / "reset"))
     with daemon.connect(name="game") as client:
         still = Still(client)

@@ -1,6 +1,6 @@
-/* visitors ENDPOINT COUNT: that many clients, a few at a time, each make a scene and draw it. Every other one
- * is killed at a seeded moment. Exits with 0 if the rest all got their picture. */
-#include "stage.h"
+/* transient-clients ENDPOINT COUNT: that many clients, a few at a time, each make a scene and draw it. Every
+ * other one is killed at a seeded moment. Exits with 0 if the rest all got their picture. */
+#include "client_fixture.h"
 
 #include <signal.h>
 #include <stdbool.h>

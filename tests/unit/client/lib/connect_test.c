@@ -1,6 +1,6 @@
 /* Finding, starting and losing a daemon. Nothing here may hang. */
-#include "../../protocol/base/clock.h"
-#include "stage.h"
+#include "../../../../protocol/base/clock.h"
+#include "client_fixture.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -1,5 +1,5 @@
 /* Recording, submitting and waiting. */
-#include "stage.h"
+#include "client_fixture.h"
 
 enum { MOST_RESULTS = 4 };
 

@@ -1,6 +1,6 @@
 /* libkiln keeps to the limits that its daemon announces, so that the call which passes one is the one to
  * fail. */
-#include "stage.h"
+#include "client_fixture.h"
 
 enum { MOST_ENTITIES = 20000 };
 

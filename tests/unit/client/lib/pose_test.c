@@ -1,5 +1,5 @@
 /* Names, clips and joints as libkiln answers for them, and that the daemon draws what it says. */
-#include "stage.h"
+#include "client_fixture.h"
 
 enum { ARM = 1, HAND = 2, SWING = 1 };
 

@@ -1,5 +1,5 @@
-/* replay_test.c: the calls of kiln/record.h. tests/record/ has the rest, through the programs. */
-#include "stage.h"
+/* replay_test.c: the calls of kiln/record.h. tests/e2e/record/ has the rest, through the programs. */
+#include "client_fixture.h"
 
 #include <kiln/record.h>
 #include <stdio.h>

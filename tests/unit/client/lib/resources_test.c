@@ -1,5 +1,5 @@
 /* Meshes, textures and models from a game's own arrays. */
-#include "stage.h"
+#include "client_fixture.h"
 
 /* ---- Meshes: a mosaic has one square for each pixel of a target, so every vertex shows ---- */
 

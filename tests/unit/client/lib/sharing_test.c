@@ -1,5 +1,5 @@
 /* A game and an editor on one stage, through libkiln. */
-#include "stage.h"
+#include "client_fixture.h"
 
 enum { BRICK = 7, PATIENCE_MS = 60000 };
 

@@ -1,5 +1,5 @@
 /* archives_test.c: archives in a program that has threads, forks, and a PhysicsFS of its own. */
-#include "../testing.h"
+#include "testing.h"
 
 #include <kiln/assets.h>
 #include <physfs.h>

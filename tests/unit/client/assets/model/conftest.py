@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from model_kit import Loader
+from model_io import Loader
 
 
 @pytest.fixture

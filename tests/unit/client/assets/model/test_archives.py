@@ -5,7 +5,7 @@ import resource
 import zipfile
 
 import pytest
-from model_kit import Gltf
+from model_io import Gltf
 from quake_files import PALETTE, mdl, pak, pk3, swatch, wearing
 from test_other_formats import OBJ
 

@@ -5,7 +5,7 @@ import quake3_maps
 import quake_files as quake
 import quake_maps
 import skeletal_files as skeletal
-from model_kit import close, matrix, png
+from model_io import close, matrix, png
 from rigs import about, trs
 from test_other_formats import COLLADA, FBX
 

@@ -1,5 +1,5 @@
 """An asset lists its scenes and variants, and takes back each name that it lists."""
-from model_kit import Gltf
+from model_io import Gltf
 from quake_files import md3, mdl, surface
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from gltf_pointers import HIDDEN, point, switch
 from gltf_reference import animate
-from model_kit import TRIANGLE, Gltf, png
+from model_io import TRIANGLE, Gltf, png
 from test_gltf_geometry import meshopt_view
 from test_other_formats import BINARY_STL, COLLADA, ENCODINGS, FBX, OBJ, TEXT_STL, ply, ply_vertices
 

@@ -10,7 +10,7 @@ import skeletal_files as skeletal
 import test_damage as damage
 import test_other_formats as other
 from checkout import ROOT
-from model_kit import png
+from model_io import png
 
 HERO = skeletal.Character(parents=(-1, 0, 0), influences=2, vertices=6, frames=2)
 SCRIPT = "BRICK { { MAP a.png\nRGBGEN CONST ( 1 0.5 0.25 )\nTCMOD SCALE 1.5 2.5 } }"

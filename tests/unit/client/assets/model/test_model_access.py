@@ -3,7 +3,7 @@ import os
 import re
 
 import pytest
-from model_kit import Gltf
+from model_io import Gltf
 from quake3_maps import rich_map
 from quake_files import FACE, PALETTE, md3, mdl, pk3, surface, swatch, wearing
 from skeletal_files import Character, md5anim, md5mesh

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from gltf_reference import Reference, animate, banner
-from model_kit import TRIANGLE, Gltf, close
+from model_io import TRIANGLE, Gltf, close
 from rigs import about, trs
 from test_gltf_geometry import meshopt_view
 from test_other_formats import COLLADA, FBX

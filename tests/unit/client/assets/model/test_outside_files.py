@@ -3,7 +3,7 @@ import json
 
 import numpy as np
 import pytest
-from model_kit import close, drawn, front_areas
+from model_io import close, drawn, front_areas
 
 
 def test_every_corpus_model_is_read_and_accepted(load, corpus):

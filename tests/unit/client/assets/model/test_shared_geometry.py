@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from mesh_files import POLYGON_KINDS, binary_stl, mesh_3mf, model_3mf, package_3mf, ply, polygons
-from model_kit import TRIANGLE, Gltf, close, drawn, front_areas, png
+from model_io import TRIANGLE, Gltf, close, drawn, front_areas, png
 
 TILT = np.linalg.qr(np.random.default_rng(2).normal(size=(3, 3)))[0]
 SURVEY = np.array([512345.678, 5412345.678, 310.25])

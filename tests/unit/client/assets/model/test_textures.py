@@ -1,7 +1,7 @@
 """A model's images: compressed textures, normal maps of two channels, and alpha in colour maps."""
 import numpy as np
 import pytest
-from model_kit import Gltf, data_uri, png
+from model_io import Gltf, data_uri, png
 from texture_files import LINEAR, dds, solid_uastc, uastc
 
 PLY = ("ply\nformat ascii 1.0\ncomment TextureFile leaf.png\nelement vertex 3\n"

@@ -3,7 +3,7 @@ import os
 import subprocess
 
 import numpy as np
-from model_kit import Gltf, png
+from model_io import Gltf, png
 
 
 def many_textures(count):

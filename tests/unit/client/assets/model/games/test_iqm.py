@@ -1,7 +1,7 @@
 """IQM files, and their animation in other files."""
 import numpy as np
 import pytest
-from model_kit import close, drawn, front_areas, png
+from model_io import close, drawn, front_areas, png
 from optics import from_srgb
 from skeletal_files import IQM_FORMATS, Character, iqm, unit
 from skeletal_formulas import Iqm, character_corners, in_kiln

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from model_kit import close, drawn, front_areas
+from model_io import close, drawn, front_areas
 from quake_files import (FACE, PLAYER_CLIPS, UVS, animation_cfg, md3, name_cause, pk3, rich_md3, rising,
                          surface, swatch, turned, wearing)
 

@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from model_kit import close, drawn, png
+from model_io import close, drawn, png
 from skeletal_files import Character, md5anim, md5mesh, unit
 from skeletal_formulas import character_corners, in_kiln, md5_corners, md5_frame, md5_rest
 from uploaded_pose import clip_names, skinned

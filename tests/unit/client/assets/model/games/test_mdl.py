@@ -1,7 +1,7 @@
 """Quake's MDL models."""
 import numpy as np
 import pytest
-from model_kit import close, drawn, front_areas
+from model_io import close, drawn, front_areas
 from quake_files import FACE, PALETTE, mdl, mdl_frame, name_cause, rich_mdl, turned
 
 

@@ -1,7 +1,7 @@
 """MDR and MD4 files. None is public, so all of these are built from the formats' descriptions."""
 import numpy as np
 import pytest
-from model_kit import close, png
+from model_io import close, png
 from skeletal_files import Character, iqm, md5anim, md5mesh, mdr, mdr_bones, unit
 from skeletal_formulas import Iqm, blend, in_kiln
 from uploaded_pose import clip_names, node_worlds, skinned

@@ -1,10 +1,10 @@
-"""What is read from Quake 3's maps, and what is refused. tests/python/test_quake3_looks.py draws them."""
+"""What is read from Quake 3's maps, and what is refused. tests/e2e/python/test_quake3_looks.py draws them."""
 import struct
 from collections import Counter
 
 import numpy as np
 import pytest
-from model_kit import close, drawn, front_areas, png
+from model_io import close, drawn, front_areas, png
 from quake3_maps import LUMPS, RICH_SCRIPT, Map, rich_map, wall
 
 

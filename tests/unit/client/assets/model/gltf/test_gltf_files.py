@@ -1,7 +1,7 @@
 """Containers, scenes, lights and cameras, and the refusal of broken files."""
 import numpy as np
 import pytest
-from model_kit import TRIANGLE, Gltf, close, matrix
+from model_io import TRIANGLE, Gltf, close, matrix
 
 QUARTER_TURN_Y = [0, 0.5 ** 0.5, 0, 0.5 ** 0.5]
 

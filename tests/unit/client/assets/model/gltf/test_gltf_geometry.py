@@ -1,7 +1,7 @@
 """Accessors, primitives and compression, against values worked out by hand."""
 import numpy as np
 import pytest
-from model_kit import TRIANGLE, Gltf, close, drawn, front_areas, png
+from model_io import TRIANGLE, Gltf, close, drawn, front_areas, png
 
 UP = [[0, 0, 1]] * 3
 SQRT_HALF = 0.5 ** 0.5

@@ -1,7 +1,7 @@
 """Materials, their extensions and their textures."""
 import numpy as np
 import pytest
-from model_kit import Gltf, close, data_uri, png
+from model_io import Gltf, close, data_uri, png
 
 RED, BLUE = [[[255, 0, 0, 255]]], [[[0, 0, 255, 255]]]
 

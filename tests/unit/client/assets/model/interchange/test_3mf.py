@@ -5,7 +5,7 @@ import zipfile
 import numpy as np
 import pytest
 from mesh_files import mesh_3mf, model_3mf, package_3mf
-from model_kit import TRIANGLE, close, drawn, png
+from model_io import TRIANGLE, close, drawn, png
 from optics import to_srgb
 
 CORNERS = 'v1="0" v2="1" v3="2"'

@@ -4,7 +4,7 @@ import pytest
 from collada_files import (CORNERS, SHOW, VERTEX, animation, collada, effect, geometry, morph, rich_collada,
                            skin,
                            source, words)
-from model_kit import close, drawn, front_areas, png
+from model_io import close, drawn, front_areas, png
 from rigs import about, trs
 from test_fbx import drawn_in_floats, moved
 from test_motion import at, measured, measures

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from fbx_files import AUTO, CONSTANT, CORNERS, CUBIC, LEGACY, USER, Fbx, fields, layer, record, rich_fbx
-from model_kit import close, drawn, front_areas, matrix, png
+from model_io import close, drawn, front_areas, matrix, png
 from rigs import about, trs
 from test_motion import at, measured, measures
 

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from fbx_files import Fbx, layer
-from model_kit import close, drawn, png
+from model_io import close, drawn, png
 
 BLENDER = "Blender (stable FBX IO) - 3.4.1 - 4.37.1"
 UVS = {"first": [[0., 0], [1, 0], [0, 1]], "second": [[0.25, 0.5], [0.75, 0.5], [0.25, 1]]}

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from mesh_files import binary_stl, polygons
-from model_kit import TRIANGLE, close, drawn, png
+from model_io import TRIANGLE, close, drawn, png
 from optics import to_srgb
 
 VERTICES = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"

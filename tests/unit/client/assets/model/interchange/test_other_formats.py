@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from mesh_files import ENCODINGS, binary_stl, ply, ply_vertices
-from model_kit import TRIANGLE, close, drawn, front_areas, png
+from model_io import TRIANGLE, close, drawn, front_areas, png
 
 OBJ = ("mtllib paint.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 0.75\nvn 0 0 1\n"
        "usemtl my paint\nf 1/1/1 2/2/1 3/3/1\n")

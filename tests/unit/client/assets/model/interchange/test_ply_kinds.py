@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 from mesh_files import ENCODINGS, ply, ply_vertices
-from model_kit import TRIANGLE, close, drawn, front_areas, png
+from model_io import TRIANGLE, close, drawn, front_areas, png
 from optics import to_srgb
 
 FACE = "face", "list uchar int vertex_indices", "B3i", [(3, 0, 1, 2)]

@@ -1,0 +1,9 @@
+add_subdirectory(lib)
+
+kiln_test(assets-archives assets/files/archives_test.c kiln-assets physfs Threads::Threads)
+kiln_test(assets-polygon assets/model/polygon_test.c kiln-protocol kiln-models kiln-images)
+
+set(cli ${PROJECT_SOURCE_DIR}/client/cli)
+kiln_test(cli-bench-summary cli/bench_summary_test.c kiln-headers PkgConfig::jansson m)
+target_sources(cli-bench-summary PRIVATE ${cli}/bench/summary.c ${cli}/report.c)
+target_include_directories(cli-bench-summary PRIVATE ${cli})
