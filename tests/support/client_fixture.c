@@ -32,14 +32,14 @@ void assert_clean_exit(pid_t child)
     assert_int_equal(end.si_status, 0);
 }
 
-int open_stage(void **state)
+int open_fixture(void **state)
 {
     static const float positions[] = { -1, 1, 0, 1, 1, 0, -1, -1, 0, 1, -1, 0 },
                        uv[] = { 0, 0, 1, 0, 0, 1, 1, 1 };
     static const uint32_t indices[] = { 0, 2, 1, 1, 2, 3 };
-    stage *s = *state = malloc(sizeof *s);
+    fixture *s = *state = malloc(sizeof *s);
     s->client = connect_privately();
-    s->target = plain_target(s->client, STAGE_SIDE, STAGE_SIDE);
+    s->target = plain_target(s->client, FIXTURE_SIDE, FIXTURE_SIDE);
     assert_ok(kiln_mesh_create(s->client,
                                KILN_DESC(kiln_mesh_desc, .vertex_count = 4, .index_count = 6,
                                          .positions = positions, .uv0 = uv, .indices = indices),
@@ -50,7 +50,7 @@ int open_stage(void **state)
 
 void the_daemon_stops_cleanly(void **state)
 {
-    stage *s = *state;
+    fixture *s = *state;
     const pid_t daemon = (pid_t)status_number(s->client, "pid");
     kill(daemon, SIGTERM);
     assert_clean_exit(daemon);

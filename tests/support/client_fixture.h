@@ -6,18 +6,18 @@
 #include <kiln/kiln.h>
 #include <sys/types.h>
 
-enum { STAGE_SIDE = 16 };
+enum { FIXTURE_SIDE = 16 };
 
 typedef struct {
     kiln_client *client;
-    kiln_target target; /* STAGE_SIDE pixels square */
+    kiln_target target; /* FIXTURE_SIDE pixels square */
     kiln_mesh square;   /* fills a flat view, and has uv0 */
     kiln_model white;   /* the square, unlit */
-} stage;
+} fixture;
 
-/* A group's setup, which makes *state a stage, and its last test. That one closes the stage, which is no job
+/* A group's setup, which makes *state a fixture, and its last test. That one closes it, which is no job
  * for a group's teardown: cmocka ignores a failure there. */
-int open_stage(void **state);
+int open_fixture(void **state);
 void the_daemon_stops_cleanly(void **state);
 
 kiln_client *connect_privately(void);

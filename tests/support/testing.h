@@ -33,20 +33,26 @@
 /* A seeded sequence that is the same everywhere. */
 typedef struct {
     unsigned short state[3];
-} dice;
+} rng;
 
-static inline uint32_t roll_below(dice *d, uint64_t bound)
+static inline uint32_t random_below(rng *d, uint64_t bound)
 {
     return (uint32_t)(erand48(d->state) * (double)bound);
 }
 
-static inline double roll_between(dice *d, double least, double most)
+static inline double random_between(rng *d, double least, double most)
 {
     return least + erand48(d->state) * (most - least);
 }
 
-static inline void roll_bytes(dice *d, void *out, size_t size)
+static inline void random_bytes(rng *d, void *out, size_t size)
 {
     for (size_t i = 0; i < size; i++)
-        ((uint8_t *)out)[i] = roll_below(d, 256);
+        ((uint8_t *)out)[i] = random_below(d, 256);
 }
+
+/* The former names, for the tests that still use them. */
+typedef rng dice;
+#define roll_below random_below
+#define roll_between random_between
+#define roll_bytes random_bytes

@@ -273,7 +273,7 @@ def test_cull_chooses_the_sides_that_show(client, cull, sides):
 def test_a_cluster_hides_what_it_cannot_see(client):
     made = Map()
     made.node((1, 0, 0, 32), made.leaf(1, [made.surface("clay")]), made.leaf(0))
-    made.sights(0b01, 0b11)
+    made.pvs(0b01, 0b11)
     world = load(client, made)
     views = shown(client, world), shown(client, world, eye=(40, 0, 0)), shown(client, world,
                                                                               **{"cull.pvs": False})

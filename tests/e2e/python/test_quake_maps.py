@@ -127,9 +127,9 @@ def test_a_liquid_is_warped_at_every_pixel(time_s):
     assert wrong.mean() < 0.005
 
 
-@pytest.mark.parametrize("sights, share", [((3, 3), 0.25), ((1, 2), 1)])
-def test_water_is_clear_only_in_a_map_that_was_built_for_that(sights, share):
-    asset = read([Tile(light={})], [("*water", [[40]])], {"_wateralpha": 0.25}, sights=sights,
+@pytest.mark.parametrize("pvs, share", [((3, 3), 0.25), ((1, 2), 1)])
+def test_water_is_clear_only_in_a_map_that_was_built_for_that(pvs, share):
+    asset = read([Tile(light={})], [("*water", [[40]])], {"_wateralpha": 0.25}, pvs=pvs,
                  contents=(-3, -1))
     assert_allclose(from_above(asset).hdr[9, 9, 3], share, atol=0.01)
 
@@ -218,9 +218,9 @@ def test_entities_are_read_however_an_editor_saved_them(text):
     assert_allclose(kiln.Asset("maps/a.bsp").cameras[0].camera[:3, 3], [2, 25, 1])
 
 
-@pytest.mark.parametrize("sights, triangles", [((3, 3), 4), ((1, 3), 2), ((0, 3), 2)])
-def test_a_leaf_hides_what_it_cannot_see(sights, triangles):
-    asset = read([Tile(), Tile(x=-64)], sights=sights)
+@pytest.mark.parametrize("pvs, triangles", [((3, 3), 4), ((1, 3), 2), ((0, 3), 2)])
+def test_a_leaf_hides_what_it_cannot_see(pvs, triangles):
+    asset = read([Tile(), Tile(x=-64)], pvs=pvs)
     result = from_above(asset, projection="perspective", fov_y_deg=120)
     assert result.timings.triangles == triangles
 

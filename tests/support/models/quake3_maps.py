@@ -4,7 +4,7 @@ import struct
 import numpy as np
 
 LUMPS = ("entities shaders planes nodes leaves leaf_surfaces leaf_brushes models brushes sides vertices "
-         "indices fogs surfaces pages probes sights").split()
+         "indices fogs surfaces pages probes pvs").split()
 POLYGON, PATCH, TRIANGLES, FLARE = 1, 2, 3, 4
 SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])  # clockwise from the top left
 WHITE = 64  # the light that shows a picture as it is, nearly
@@ -64,8 +64,8 @@ class Map:
     def node(self, plane, front, back):
         return self.add("nodes", "9i", self.add("planes", "4f", *plane), front, back, *[0] * 6)
 
-    def sights(self, *rows):
-        self.add("sights", f"ii{len(rows)}B", len(rows), 1, *rows)
+    def pvs(self, *rows):
+        self.add("pvs", f"ii{len(rows)}B", len(rows), 1, *rows)
 
     def fog(self, shader, low, high):
         first = len(self.lumps["sides"])
@@ -137,7 +137,7 @@ def rich_map():
     made.door("a", wall(), origin="1 2 3")
     made.node((1, 0, 0, 0), made.leaf(0, [0, 1, 2]), 1)
     made.node((0, 1, 0, 0), made.leaf(1, [3, 4]), made.leaf(-1))
-    made.sights(1, 3)
+    made.pvs(1, 3)
     made.fog("mist", (0, 0, 0), (9, 9, 9))
     made.lumps["probes"] += [bytes(range(8))] * 9
     made.entity(classname="misc_portal_surface", origin="60 0 0", target="eye")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-LUMPS = """entities planes textures vertices sights nodes mappings faces light clip_nodes leaves marks edges
+LUMPS = """entities planes textures vertices pvs nodes mappings faces light clip_nodes leaves marks edges
     face_edges models""".split()
 MAGICS = {"bsp29": struct.pack("<i", 29), "bsp2": b"BSP2", "2psb": b"2PSB"}
 START = {"classname": "info_player_start", "origin": "32 32 24", "angle": "90"}
@@ -46,8 +46,8 @@ def pack(form, rows):
 
 def lumps(tiles=(Tile(),), textures=(("floor", [[40]]),), world=(), entities=(START,), brushes=(),
           kind="bsp29",
-          sights=(3, 3), contents=(-1, -1), children=((1, -1), (-2, -3)), spare_vertices=0):
-    """`brushes` are more tiles, each a model. `sights` and `contents` are of the leaves at +x and at -x."""
+          pvs=(3, 3), contents=(-1, -1), children=((1, -1), (-2, -3)), spare_vertices=0):
+    """`brushes` are more tiles, each a model. `pvs` and `contents` are of the leaves at +x and at -x."""
     index, signed = "Hh" if kind == "bsp29" else "Ii"
     box = "24x" if kind == "bsp2" else "12x"
     every = [*tiles, *brushes]
@@ -61,14 +61,14 @@ def lumps(tiles=(Tile(),), textures=(("floor", [[40]]),), world=(), entities=(ST
         magic=MAGICS[kind], entities=entity_lump([{"classname": "worldspawn", **dict(world)}, *entities]),
         planes=pack("4fi", [(0, 0, 1, 0, 2), (1, 0, 0, 0, 0)]), textures=texture_lump(textures),
         vertices=bytes(12 * spare_vertices) + pack("3f", corners),
-        sights=b"".join(bytes([row] if row else [0, 1]) for row in sights),
+        pvs=b"".join(bytes([row] if row else [0, 1]) for row in pvs),
         nodes=pack(f"i2{signed}{box}2{index}", [(0, *children[0], 0, len(tiles)), (1, *children[1], 0, 0)]),
         mappings=pack("8f2i", [(1, 0, 0, 0, 0, 1, 0, 0, t.texture, t.special) for t in every]),
         faces=pack(f"2{index}i2{index}4Bi", [(0, 0, 4 * i, 4, i, *[*t.light, 255, 255, 255, 255][:4],
                                               starts[i] if t.light else -1) for i, t in enumerate(every)]),
         light=b"".join(t.luxels().tobytes() for t in every), clip_nodes=b"",
         leaves=pack(f"2i{box}2{index}4x", [(-2, -1, 0, 0), (contents[0], 0, 0, len(sides[0])),
-                                           (contents[1], 1 if sights[0] else 2, *map(len, sides))]),
+                                           (contents[1], 1 if pvs[0] else 2, *map(len, sides))]),
         marks=pack(index, [[i] for i in sides[0] + sides[1]]), edges=pack("2" + index, [(0, 0), *edges]),
         face_edges=pack("i", [[(i + 1) * (-1 if i % 2 else 1)] for i in range(len(corners))]),
         models=pack("6f12x7i", [(-256, 0, 0, 256, 64, 192, 0, 0, 0, 0, 2, 0, len(tiles))] + [

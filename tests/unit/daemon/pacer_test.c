@@ -14,14 +14,15 @@ static double start_next(kiln_pacer *pacer, double fps, double now_ms, double la
 TEST(the_average_is_exact_however_late_each_frame_wakes)
 {
     const double rates[] = { 0.5, 59.94, 72, 300, 2000 };
-    dice d = { { 1 } };
+    rng d = { { 1 } };
     for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
         kiln_pacer pacer = { 0 };
         const double first_ms = start_next(&pacer, rates[i], 12345, 0);
         const int frames = (int)(rates[i] * 60);
         double now_ms = first_ms;
         for (int frame = 1; frame <= frames; frame++) {
-            now_ms = start_next(&pacer, rates[i], now_ms, frame % 100 == 50 ? 20 : roll_between(&d, 0, 0.2));
+            now_ms =
+                start_next(&pacer, rates[i], now_ms, frame % 100 == 50 ? 20 : random_between(&d, 0, 0.2));
             assert_true(now_ms >= first_ms + frame * 1000 / rates[i] - 1e-6);
         }
         assert_true(fabs(frames * 1000 / (now_ms - first_ms) - rates[i]) < 0.05);

@@ -8,13 +8,13 @@ TEST(any_run_of_changes_leaves_the_bytes_that_an_array_would_hold)
     char expected[ROOM + MOST_STEP];
     size_t size = 0;
     kiln_buffer buffer = { 0 };
-    dice d = { { 1 } };
+    rng d = { { 1 } };
     for (int step = 0; step < 5000; step++) {
-        const size_t count = roll_below(&d, MOST_STEP);
-        const uint32_t choice = size > ROOM ? 0 : roll_below(&d, 60);
+        const size_t count = random_below(&d, MOST_STEP);
+        const uint32_t choice = size > ROOM ? 0 : random_below(&d, 60);
         memset(expected + size, 0, choice ? count : 0);
         if (choice == 0) {
-            size = roll_below(&d, size);
+            size = random_below(&d, size);
             assert_true(kiln_buffer_resize(&buffer, size));
         } else if (choice < 15) {
             assert_true(kiln_buffer_resize(&buffer, size += count));
@@ -22,7 +22,7 @@ TEST(any_run_of_changes_leaves_the_bytes_that_an_array_would_hold)
             assert_non_null(kiln_buffer_reserve(&buffer, count));
             assert_true(buffer.capacity >= size + count);
         } else {
-            roll_bytes(&d, expected + size, count);
+            random_bytes(&d, expected + size, count);
             const char *copy = kiln_buffer_append(&buffer, expected + size, count);
             assert_ptr_equal(copy, (char *)buffer.data + size);
             size += count;

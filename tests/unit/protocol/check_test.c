@@ -14,11 +14,11 @@ static const kiln_mesh_shape full = {
 
 TEST(one_bad_number_anywhere_in_any_array_is_found_and_its_element_named)
 {
-    dice d = { { 1 } };
+    rng d = { { 1 } };
     for (int round = 0; round < 2000; round++) {
-        const uint32_t array = roll_below(&d, KILN_BONES0), width = kiln_array_width(array);
-        const uint32_t first = roll_below(&d, VERTICES), count = 1 + roll_below(&d, VERTICES - first);
-        const uint32_t stride = width + roll_below(&d, 2), bad = roll_below(&d, count);
+        const uint32_t array = random_below(&d, KILN_BONES0), width = kiln_array_width(array);
+        const uint32_t first = random_below(&d, VERTICES), count = 1 + random_below(&d, VERTICES - first);
+        const uint32_t stride = width + random_below(&d, 2), bad = random_below(&d, count);
         float numbers[VERTICES * 5];
         for (uint32_t i = 0; i < count * stride; i++) /* what lies between elements is not theirs */
             numbers[i] = i % stride == width ? NAN : i % 2 ? -FLT_MAX : FLT_TRUE_MIN;
@@ -26,7 +26,7 @@ TEST(one_bad_number_anywhere_in_any_array_is_found_and_its_element_named)
 
         char cause[64];
         snprintf(cause, sizeof cause, "%s[%u]", kiln_array_names[array], first + bad);
-        numbers[bad * stride + roll_below(&d, width)] = (float[]){ NAN, INFINITY, -INFINITY }[round % 3];
+        numbers[bad * stride + random_below(&d, width)] = (float[]){ NAN, INFINITY, -INFINITY }[round % 3];
         assert_refused(
             kiln_check_mesh_range(&full, array, first, count, numbers, stride * sizeof(float), err),
             KILN_ERR_INVALID, cause);

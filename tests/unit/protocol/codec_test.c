@@ -60,7 +60,7 @@ static kiln_status decode_message(kiln_message_type type, const char *text, kiln
 
 TEST(every_message_comes_back_bit_for_bit)
 {
-    dice d = { { 1 } };
+    rng d = { { 1 } };
     for (const kiln_message_row *row = kiln_messages; row->name; row++)
         for (int round = 0; row->body && round < 200; round++) {
             sample s;
@@ -144,7 +144,7 @@ TEST(a_body_cut_off_anywhere_is_refused)
 {
     const kiln_layout *layout = kiln_message_find(KILN_MSG_MODEL)->body;
     sample s;
-    sample_fill(&s, layout, &(dice){ { 2 } }, true);
+    sample_fill(&s, layout, &(rng){ { 2 } }, true);
     char *text = encode(layout, s.value, &(kiln_blobs){ 0 });
     for (size_t length = strlen(text) - 1; length > 0; length--) {
         text[length] = '\0';

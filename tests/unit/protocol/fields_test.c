@@ -101,7 +101,7 @@ TEST(every_field_refuses_the_nearest_bad_value_by_its_path)
 {
     subject s = { .handles = sample_handles() };
     for (size_t n = 0; (s.layout = nth_layout(n)); n++) {
-        sample_fill(&s.sample, s.layout, &(dice){ { n } }, true);
+        sample_fill(&s.sample, s.layout, &(rng){ { n } }, true);
         spoil_layout(&s, s.layout, s.sample.value, "");
     }
     kiln_array_finish(&s.handles.slots);
@@ -110,7 +110,7 @@ TEST(every_field_refuses_the_nearest_bad_value_by_its_path)
 TEST(every_field_accepts_its_whole_range_and_its_default)
 {
     subject s = { .handles = sample_handles() };
-    dice d = { { 1 } };
+    rng d = { { 1 } };
     for (size_t n = 0; (s.layout = nth_layout(n)); n++)
         for (int round = 0; round < 200; round++) {
             sample_fill(&s.sample, s.layout, &d, false);

@@ -26,18 +26,18 @@ TEST(a_handle_finds_its_own_object_until_it_is_removed_and_never_another)
     kiln_handles handles = { 0 };
     issued all[STEPS], *latest[SLOTS] = { 0 };
     size_t count = 0;
-    dice d = { { 1 } };
+    rng d = { { 1 } };
     for (int step = 0; step < STEPS; step++) {
-        const uint32_t slot = roll_below(&d, SLOTS);
+        const uint32_t slot = random_below(&d, SLOTS);
         issued *last = latest[slot];
         if (last && last->live) {
             assert_ptr_equal(kiln_handles_remove(&handles, last->id), last);
             last->live = false;
         } else {
             const uint64_t id =
-                (last ? last->id : slot * 1000) + GENERATION * (1ULL + roll_below(&d, 1 << 20));
+                (last ? last->id : slot * 1000) + GENERATION * (1ULL + random_below(&d, 1 << 20));
             issued *next = latest[slot] = &all[count++];
-            *next = (issued){ id, 1U << roll_below(&d, __builtin_popcount(KILN_KIND_ANY)), true };
+            *next = (issued){ id, 1U << random_below(&d, __builtin_popcount(KILN_KIND_ANY)), true };
             assert_ok(kiln_handles_prepare(&handles, id, err));
             kiln_handles_put(&handles, id, next->kind, next);
         }

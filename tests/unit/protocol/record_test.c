@@ -15,15 +15,15 @@ typedef struct {
     written_record records[RECORDS];
 } written;
 
-static void write_records(written *out, dice *d)
+static void write_records(written *out, rng *d)
 {
     out->body = (kiln_buffer){ 0 };
     for (size_t i = 0; i < RECORDS; i++) {
         written_record *r = &out->records[i];
-        r->type = roll_below(d, UINT16_MAX);
-        r->stride = 4 + 4 * roll_below(d, MOST_ITEM_BYTES / 4);
-        r->count = roll_below(d, MOST_ITEMS + 1);
-        roll_bytes(d, r->items, sizeof r->items);
+        r->type = random_below(d, UINT16_MAX);
+        r->stride = 4 + 4 * random_below(d, MOST_ITEM_BYTES / 4);
+        r->count = random_below(d, MOST_ITEMS + 1);
+        random_bytes(d, r->items, sizeof r->items);
         assert_ok(kiln_record_append(&out->body, r->type, r->items, r->count, r->stride, err));
         r->end = out->body.size;
     }
@@ -39,7 +39,7 @@ static kiln_blob tight_copy(const void *bytes, size_t size, char **allocation)
 TEST(a_body_cut_off_anywhere_gives_its_whole_records_and_then_says_so)
 {
     written w;
-    write_records(&w, &(dice){ { 1 } });
+    write_records(&w, &(rng){ { 1 } });
     for (size_t size = 0; size <= w.body.size; size++) {
         char *allocation;
         kiln_blob rest = tight_copy(w.body.data, size, &allocation);
@@ -62,12 +62,12 @@ TEST(a_body_cut_off_anywhere_gives_its_whole_records_and_then_says_so)
 
 TEST(a_corrupt_body_never_yields_items_outside_itself_and_always_ends)
 {
-    dice d = { { 2 } };
+    rng d = { { 2 } };
     for (int round = 0; round < 2000; round++) {
         written w;
         write_records(&w, &d);
-        char *header = (char *)w.body.data + w.records[roll_below(&d, RECORDS - 1)].end;
-        roll_bytes(&d, header + roll_below(&d, sizeof(kiln_record_header)), 1);
+        char *header = (char *)w.body.data + w.records[random_below(&d, RECORDS - 1)].end;
+        random_bytes(&d, header + random_below(&d, sizeof(kiln_record_header)), 1);
         kiln_record record;
         kiln_blob rest = { w.body.data, w.body.size };
         for (size_t left = rest.size; left && !kiln_record_next(&rest, &record, NULL); left = rest.size) {

@@ -14,7 +14,7 @@ typedef struct {
 } sample;
 
 /* With `full`, no field is left at its default and no list is empty. */
-void sample_fill(sample *out, const kiln_layout *layout, dice *d, bool full);
+void sample_fill(sample *out, const kiln_layout *layout, rng *d, bool full);
 
 /* One live handle of each kind, whose id is the kind itself. Finish its slots afterwards. */
 kiln_handles sample_handles(void);

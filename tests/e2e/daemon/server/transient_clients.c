@@ -53,7 +53,7 @@ static int visit(const char *endpoint, bool doomed)
         failed = step(kiln_frame_submit(client, &err)) || step(kiln_frame_wait(client, &result, &err));
     }
     if (failed)
-        return fprintf(stderr, "visitors: %s\n", err.message) > 0;
+        return fprintf(stderr, "transient-clients: %s\n", err.message) > 0;
     if (doomed)
         pause();
     failed = *(const uint32_t *)pixels_of(result, KILN_OUTPUT_IDS) != entity.id;
@@ -65,15 +65,15 @@ int main(int argc, char **argv)
 {
     const long count = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
     long killed = 0, content = 0;
-    dice seeded = { { 1, 2, 3 } };
+    rng seeded = { { 1, 2, 3 } };
     for (long i = 0; i < count + AT_ONCE; i++) {
         int status;
         if (i >= AT_ONCE && wait(&status) > 0) {
             killed += WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
             content += status == 0;
         }
-        steps_left = i % 2 ? (int)roll_below(&seeded, STEPS) : -1;
-        delay_ns = roll_below(&seeded, MOST_DELAY_NS);
+        steps_left = i % 2 ? (int)random_below(&seeded, STEPS) : -1;
+        delay_ns = random_below(&seeded, MOST_DELAY_NS);
         if (i < count && fork() == 0)
             _exit(visit(argv[1], i % 2));
     }

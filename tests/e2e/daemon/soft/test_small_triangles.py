@@ -1,4 +1,4 @@
-"""What Kiln itself rasterises looks as it does when the driver rasterises it."""
+"""Small triangles, which Kiln rasterises itself, look as they do when the driver rasterises them."""
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -82,7 +82,7 @@ def test_it_shares_depth_with_what_the_driver_draws(client, samples):
     (dict(bloom_strength=0, output_gamma=1.4), dict(background="transparent")),
     (dict(tone_operator="icam", tone_exposure_ev=2), {}),
     (dict(aa_samples=4, tone_operator="reinhard"), {})], ids=["packed", "transparent", "metered", "samples"])
-def test_a_list_is_finished_as_a_picture_is(client, settings, view):
+def test_a_visibility_buffer_is_post_processed_as_an_image_is(client, settings, view):
     things = balls(client, client.material(roughness=0.7, emissive=(0.1, 0, 0)))
     assert_alike(*both_ways(client, things, outputs="color", settings=settings, **view), 4, 0.02)
 
@@ -123,7 +123,7 @@ def test_a_closed_mesh_has_no_cracks_at_any_size_and_leaves_nothing_for_the_next
         assert (small[..., 0] == 255).sum() in (49 * 49, 50 * 50)
 
 
-def test_more_materials_than_a_list_takes_and_two_views_in_a_frame(client):
+def test_more_materials_than_a_visibility_buffer_takes_and_two_views_in_a_frame(client):
     mesh = client.mesh(**grid(2, 2, 1 / 40))
     with client.pipelined():
         models = [client.model(mesh, paint(client, (i % 40 * 6, i // 40 * 6, 0, 255))) for i in range(1600)]

@@ -30,21 +30,21 @@ static void assert_looks_at(const float m[16], const float eye[3], const float t
         assert_near(dot(z, away) / sqrt(dot(away, away)), 1);
 }
 
-static void roll_vector(dice *d, float out[3], double size)
+static void random_vector(rng *d, float out[3], double size)
 {
     for (int i = 0; i < 3; i++)
-        out[i] = (float)roll_between(d, -size, size);
+        out[i] = (float)random_between(d, -size, size);
 }
 
 TEST(the_camera_faces_its_target_upright_at_any_scale)
 {
-    dice d = { { 1 } };
+    rng d = { { 1 } };
     for (int round = 0; round < 2000; round++) {
-        const double size = pow(10, roll_between(&d, -20, 20));
+        const double size = pow(10, random_between(&d, -20, 20));
         float eye[3], target[3], up[3], m[16];
-        roll_vector(&d, eye, size);
-        roll_vector(&d, target, size);
-        roll_vector(&d, up, 5);
+        random_vector(&d, eye, size);
+        random_vector(&d, target, size);
+        random_vector(&d, up, 5);
         kiln_look_at(m, eye, target, up);
         assert_looks_at(m, eye, target);
         assert_near(dot(m, up), 0);
@@ -55,13 +55,14 @@ TEST(the_camera_faces_its_target_upright_at_any_scale)
 TEST(looking_straight_along_up_still_gives_a_rotation)
 {
     const float origin[3] = { 0 };
-    dice d = { { 2 } };
+    rng d = { { 2 } };
     for (int round = 0; round < 2000; round++) {
         float up[3], m[16];
-        roll_vector(&d, up, 2);
+        random_vector(&d, up, 2);
         for (int i = 0; round % 2 && i < 3; i++) /* along an axis or a diagonal, or zero */
             up[i] = truncf(up[i]);
-        const float far = (float)roll_between(&d, -9, 9), eye[3] = { far * up[0], far * up[1], far * up[2] };
+        const float far = (float)random_between(&d, -9, 9),
+                    eye[3] = { far * up[0], far * up[1], far * up[2] };
         kiln_look_at(m, eye, origin, up);
         assert_looks_at(m, eye, origin);
     }

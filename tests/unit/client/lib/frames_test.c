@@ -4,12 +4,12 @@
 enum { MOST_RESULTS = 4 };
 
 /* A frame that is known by the id that fills it. */
-static void record_numbered(const stage *s, uint32_t outputs, uint32_t id)
+static void record_numbered(const fixture *s, uint32_t outputs, uint32_t id)
 {
     record_frame(s->client, s->target, outputs, &(kiln_entity){ .model = s->white, .id = id });
 }
 
-static void submit_numbered(const stage *s, uint32_t id)
+static void submit_numbered(const fixture *s, uint32_t id)
 {
     record_numbered(s, KILN_OUTPUT_IDS, id);
     assert_ok(kiln_frame_submit(s->client, err));
@@ -18,26 +18,26 @@ static void submit_numbered(const stage *s, uint32_t id)
 static void assert_filled_with(kiln_result *result, uint32_t id)
 {
     const uint32_t *ids = pixels_of(result, KILN_OUTPUT_IDS);
-    for (int i = 0; i < STAGE_SIDE * STAGE_SIDE; i++)
+    for (int i = 0; i < FIXTURE_SIDE * FIXTURE_SIDE; i++)
         assert_int_equal(ids[i], id);
     kiln_result_destroy(result);
 }
 
-static void assert_next_result(const stage *s, uint32_t id)
+static void assert_next_result(const fixture *s, uint32_t id)
 {
     kiln_result *result;
     assert_ok(kiln_frame_wait(s->client, &result, err));
     assert_filled_with(result, id);
 }
 
-static void record_spoilt(const stage *s, uint32_t outputs)
+static void record_spoilt(const fixture *s, uint32_t outputs)
 {
     record_frame(s->client, s->target, outputs, &(kiln_entity){ .model = s->white, .tint = { NAN } });
 }
 
 TEST(pipelined_results_come_in_the_order_of_their_frames)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     for (uint32_t depth = 1; depth <= MOST_RESULTS; depth++)
         for (uint32_t frame = 1; frame < 30 + depth; frame++) {
             if (frame <= 30)
@@ -49,7 +49,7 @@ TEST(pipelined_results_come_in_the_order_of_their_frames)
 
 TEST(a_fifth_untaken_result_is_busy_and_its_frame_is_kept_for_another_try)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_result *result;
     for (uint32_t id = 1; id <= MOST_RESULTS; id++)
         submit_numbered(s, id);
@@ -64,7 +64,7 @@ TEST(a_fifth_untaken_result_is_busy_and_its_frame_is_kept_for_another_try)
 
 TEST(untaken_results_hold_up_no_other_call)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     for (uint32_t id = 1; id <= MOST_RESULTS; id++)
         submit_numbered(s, id);
     assert_ok(kiln_sync(s->client, err));
@@ -81,7 +81,7 @@ TEST(untaken_results_hold_up_no_other_call)
 
 TEST(a_bad_frame_fails_in_its_own_turn_and_its_neighbours_do_not)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_result *result;
     submit_numbered(s, 1);
     record_spoilt(s, KILN_OUTPUT_IDS);
@@ -95,7 +95,7 @@ TEST(a_bad_frame_fails_in_its_own_turn_and_its_neighbours_do_not)
 
 TEST(the_error_of_a_frame_with_no_result_is_returned_later_and_once)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_result *result;
     record_spoilt(s, 0);
     assert_refused(kiln_frame_submit(s->client, err) ?: kiln_sync(s->client, err), KILN_ERR_INVALID, "tint");
@@ -112,7 +112,7 @@ TEST(the_error_of_a_frame_with_no_result_is_returned_later_and_once)
 
 TEST(a_late_error_spoils_the_frame_after_it_and_not_the_one_before)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_result *result;
     kiln_material material;
     const kiln_map unsampled = { .texture = kiln_target_texture(s->target) }; /* only the daemon can tell */
@@ -128,7 +128,7 @@ TEST(a_late_error_spoils_the_frame_after_it_and_not_the_one_before)
 
 TEST(a_mistake_in_recording_is_reported_by_submit_and_the_next_frame_is_fine)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_result *result;
     assert_refused(kiln_frame_submit(s->client, err), KILN_ERR_INVALID, "kiln_frame_begin");
     assert_refused(kiln_frame_wait(s->client, &result, err), KILN_ERR_INVALID, "no result");
@@ -142,7 +142,7 @@ TEST(a_mistake_in_recording_is_reported_by_submit_and_the_next_frame_is_fine)
     assert_next_result(s, 2);
 }
 
-static kiln_status render_strided(const stage *s, const void *entities, size_t stride, kiln_result **out,
+static kiln_status render_strided(const fixture *s, const void *entities, size_t stride, kiln_result **out,
                                   kiln_error *err)
 {
     const kiln_view view = flat_view(s->target, KILN_OUTPUT_IDS);
@@ -154,7 +154,7 @@ static kiln_status render_strided(const stage *s, const void *entities, size_t s
 
 TEST(entities_may_be_shorter_or_longer_than_ours)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     const kiln_entity behind = { .model = s->white, .id = 1 };
     const kiln_entity in_front = { { 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 1, 1 },
                                    .model = s->white,
@@ -180,7 +180,7 @@ TEST(entities_may_be_shorter_or_longer_than_ours)
 
 TEST(a_result_holds_what_each_view_asked_for_and_nothing_else)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     static const kiln_format formats[] = { KILN_FORMAT_SRGBA8, KILN_FORMAT_RGBA32F, KILN_FORMAT_RGBA32F,
                                            KILN_FORMAT_R32F,   KILN_FORMAT_R32U,    KILN_FORMAT_RGB32F };
     const kiln_view second = flat_view(plain_target(s->client, 3, 1), 2 * KILN_OUTPUT_STATS - 1);
@@ -206,8 +206,8 @@ TEST(a_result_holds_what_each_view_asked_for_and_nothing_else)
 TEST(a_result_outlives_its_client_and_untaken_ones_go_with_it)
 {
     void *own;
-    open_stage(&own);
-    const stage *s = own;
+    open_fixture(&own);
+    const fixture *s = own;
     kiln_result *result = render_model(s->client, s->target, KILN_OUTPUT_IDS, s->white);
     submit_numbered(s, 2);
     record_numbered(s, KILN_OUTPUT_IDS, 3);
@@ -230,5 +230,5 @@ int main(void)
         cmocka_unit_test(a_result_outlives_its_client_and_untaken_ones_go_with_it),
         cmocka_unit_test(the_daemon_stops_cleanly),
     };
-    return cmocka_run_group_tests(tests, open_stage, NULL);
+    return cmocka_run_group_tests(tests, open_fixture, NULL);
 }

@@ -4,7 +4,7 @@
 enum { ARM = 1, HAND = 2, SWING = 1 };
 
 /* An arm that makes a half turn about +Z in 2 s, with a small square in its hand, 0.5 along it. */
-static kiln_model make_arm(const stage *s)
+static kiln_model make_arm(const fixture *s)
 {
     static const float keys[] = { 0, 1, 2, 0, 0, 0, 1, 0, 0, (float)M_SQRT1_2, (float)M_SQRT1_2, 0, 0, 1, 0 };
     const kiln_node nodes[] = { { .name = "Arm" },
@@ -37,7 +37,7 @@ static void assert_at(const float matrix[16], float x, float y)
 
 TEST(a_name_is_found_as_it_is_or_else_in_another_case)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     const kiln_model arm = make_arm(s);
     assert_int_equal(kiln_model_find_node(s->client, arm, "arm"), 3);
     assert_int_equal(kiln_model_find_node(s->client, arm, "ARM"), ARM);
@@ -52,7 +52,7 @@ TEST(a_name_is_found_as_it_is_or_else_in_another_case)
 
 TEST(a_joint_goes_round_its_arc_through_loops_and_blends)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     const kiln_model arm = make_arm(s);
     const struct {
         kiln_pose pose;
@@ -72,7 +72,7 @@ TEST(a_joint_goes_round_its_arc_through_loops_and_blends)
 
 TEST(a_rider_is_drawn_where_the_frame_says_that_its_joint_is)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     const kiln_model arm = make_arm(s);
     const kiln_entity horse = { .model = arm, .pose = { SWING, .time_s = 1 } };
     const kiln_joint turn = { { 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1 },
@@ -94,13 +94,13 @@ TEST(a_rider_is_drawn_where_the_frame_says_that_its_joint_is)
     kiln_result *result;
     assert_ok(kiln_frame_render(s->client, &result, err));
     const uint32_t *ids = pixels_of(result, KILN_OUTPUT_IDS);
-    assert_int_equal(ids[STAGE_SIDE / 4 * STAGE_SIDE + STAGE_SIDE / 4], 7);
+    assert_int_equal(ids[FIXTURE_SIDE / 4 * FIXTURE_SIDE + FIXTURE_SIDE / 4], 7);
     kiln_result_destroy(result);
 }
 
 TEST(a_joint_a_clip_or_an_entity_that_is_not_there_is_refused_by_name)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     const kiln_model arm = make_arm(s);
     float out[16];
     assert_refused(kiln_model_get_joint(s->client, arm, NULL, 4, out, err), KILN_ERR_INVALID, "node");
@@ -119,5 +119,5 @@ int main(void)
         cmocka_unit_test(a_joint_a_clip_or_an_entity_that_is_not_there_is_refused_by_name),
         cmocka_unit_test(the_daemon_stops_cleanly),
     };
-    return cmocka_run_group_tests(tests, open_stage, NULL);
+    return cmocka_run_group_tests(tests, open_fixture, NULL);
 }

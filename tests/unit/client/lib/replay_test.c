@@ -9,14 +9,14 @@ enum { FRAMES = 6, BIG_SIDE = 2560 /* more bytes than the writer queues */ };
 
 static char path[32];
 
-static kiln_status connect_recording(const stage *s, kiln_client **out, kiln_error *err)
+static kiln_status connect_recording(const fixture *s, kiln_client **out, kiln_error *err)
 {
     return kiln_connect(
         KILN_DESC(kiln_connect_desc, .endpoint = kiln_client_endpoint(s->client), .record = path), out, err);
 }
 
 /* After a texture of that side, frames whose red is 40 times their number. */
-static kiln_recording *record_reds(const stage *s, uint32_t side)
+static kiln_recording *record_reds(const fixture *s, uint32_t side)
 {
     kiln_client *client, *rival;
     assert_ok(connect_recording(s, &client, err));
@@ -55,7 +55,7 @@ static void assert_next_red(kiln_replay *replay, int red)
 
 TEST(frames_come_in_order_and_a_full_pipeline_loses_none)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_recording *recording = record_reds(s, BIG_SIDE);
     kiln_replay *replay;
     kiln_result *result;
@@ -77,7 +77,7 @@ TEST(frames_come_in_order_and_a_full_pipeline_loses_none)
 
 TEST(replays_leave_each_other_and_their_client_alone)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_recording *recording = record_reds(s, 1);
     kiln_replay *replays[2];
     for (int i = 0; i < 2; i++)
@@ -103,5 +103,5 @@ int main(void)
         cmocka_unit_test(replays_leave_each_other_and_their_client_alone),
         cmocka_unit_test(the_daemon_stops_cleanly),
     };
-    return cmocka_run_group_tests(tests, open_stage, NULL);
+    return cmocka_run_group_tests(tests, open_fixture, NULL);
 }

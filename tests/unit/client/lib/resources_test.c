@@ -19,12 +19,12 @@ typedef struct {
 } mosaic;
 
 /* Sixteenths, which half floats hold exactly. */
-static void paint_tiles(mosaic *m, size_t first, size_t count, dice *d)
+static void paint_tiles(mosaic *m, size_t first, size_t count, rng *d)
 {
     for (size_t tile = first; tile < first + count; tile++) {
         float color[4] = { 0, 0, 0, 1 };
         for (int i = 0; i < 3; i++)
-            color[i] = (float)roll_below(d, 17) / 16;
+            color[i] = (float)random_below(d, 17) / 16;
         for (size_t corner = 0; corner < 4; corner++)
             memcpy(m->vertices[4 * tile + corner].color, color, sizeof color);
     }
@@ -40,7 +40,7 @@ static mosaic *lay_mosaic(void)
     }
     for (uint32_t i = 0; i < 6 * TILES; i++)
         m->indices[i] = i / 6 * 4 + (uint32_t[]){ 0, 2, 1, 1, 2, 3 }[i % 6];
-    paint_tiles(m, 0, TILES, &(dice){ { 1 } });
+    paint_tiles(m, 0, TILES, &(rng){ { 1 } });
     return m;
 }
 
@@ -66,14 +66,14 @@ static void assert_shows_tiles(kiln_client *client, const mosaic *m, size_t coun
 
 TEST(a_large_interleaved_mesh_arrives_whole_and_takes_patches_and_resizes)
 {
-    kiln_client *client = ((stage *)*state)->client;
+    kiln_client *client = ((fixture *)*state)->client;
     mosaic *m = lay_mosaic();
     const kiln_mesh_desc desc = interleaved(m);
     assert_ok(kiln_mesh_create(client, &desc, &m->mesh, err));
     assert_shows_tiles(client, m, TILES);
 
     enum { FIRST = 1234, COUNT = 40001, KEPT = 50000 };
-    paint_tiles(m, FIRST, COUNT, &(dice){ { 2 } });
+    paint_tiles(m, FIRST, COUNT, &(rng){ { 2 } });
     assert_ok(
         kiln_mesh_update(client, m->mesh,
                          KILN_DESC(kiln_mesh_patch, .first_vertex = 4 * FIRST, .vertex_count = 4 * COUNT,
@@ -93,7 +93,7 @@ TEST(a_large_interleaved_mesh_arrives_whole_and_takes_patches_and_resizes)
 
 TEST(a_large_mesh_in_packed_arrays_arrives_whole_and_its_arrays_can_go_at_once)
 {
-    kiln_client *client = ((stage *)*state)->client;
+    kiln_client *client = ((fixture *)*state)->client;
     mosaic *m = lay_mosaic();
     struct {
         float positions[4 * TILES][3], colors[4 * TILES][4];
@@ -115,11 +115,11 @@ TEST(a_large_mesh_in_packed_arrays_arrives_whole_and_its_arrays_can_go_at_once)
 
 TEST(a_patch_with_a_fault_in_its_last_chunk_changes_nothing)
 {
-    kiln_client *client = ((stage *)*state)->client;
+    kiln_client *client = ((fixture *)*state)->client;
     mosaic *m = lay_mosaic(), *next = lay_mosaic();
     const kiln_mesh_desc desc = interleaved(m);
     assert_ok(kiln_mesh_create(client, &desc, &m->mesh, err));
-    paint_tiles(next, 0, TILES, &(dice){ { 3 } });
+    paint_tiles(next, 0, TILES, &(rng){ { 3 } });
     next->vertices[4 * TILES - 1].color[2] = INFINITY;
     assert_refused(
         kiln_mesh_update(client, m->mesh,
@@ -153,7 +153,7 @@ TEST(a_bad_mesh_is_refused_at_once_by_its_label_and_gets_no_handle)
         kiln_mesh mesh = { 7 };
         desc.size = sizeof desc;
         desc.label = "rock";
-        assert_refused(kiln_mesh_create(((stage *)*state)->client, &desc, &mesh, err), KILN_ERR_INVALID,
+        assert_refused(kiln_mesh_create(((fixture *)*state)->client, &desc, &mesh, err), KILN_ERR_INVALID,
                        cases[i].cause);
         assert_int_equal(mesh.id, 0);
     }
@@ -168,7 +168,7 @@ typedef uint8_t canvas[HEIGHT][WIDTH][4];
 static canvas *random_canvas(unsigned short seed)
 {
     canvas *c = malloc(sizeof *c);
-    roll_bytes(&(dice){ { seed } }, c, sizeof *c);
+    random_bytes(&(rng){ { seed } }, c, sizeof *c);
     for (size_t i = 3; i < sizeof *c; i += 4)
         ((uint8_t *)c)[i] = 255;
     return c;
@@ -190,7 +190,7 @@ static void assert_texture_holds(kiln_client *client, kiln_texture texture, canv
 
 TEST(a_large_texture_arrives_whole_and_takes_rectangles_of_a_wider_image)
 {
-    kiln_client *client = ((stage *)*state)->client;
+    kiln_client *client = ((fixture *)*state)->client;
     canvas *expected = random_canvas(1), *source = random_canvas(2);
     kiln_texture texture;
     assert_ok(kiln_texture_create(
@@ -219,7 +219,7 @@ TEST(a_large_texture_arrives_whole_and_takes_rectangles_of_a_wider_image)
 
 TEST(a_bad_texture_or_patch_is_refused_at_once)
 {
-    kiln_client *client = ((stage *)*state)->client;
+    kiln_client *client = ((fixture *)*state)->client;
     kiln_texture texture;
     kiln_texture_desc desc = { .size = sizeof desc, .width = 1 << 20, .height = 4 };
     assert_refused(kiln_texture_create(client, &desc, &texture, err), KILN_ERR_LIMIT, "1048576x4");
@@ -245,7 +245,7 @@ TEST(a_bad_texture_or_patch_is_refused_at_once)
 
 TEST(an_older_struct_is_read_no_further_than_its_size)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_material_desc desc;
     memset(&desc, 0xff, sizeof desc);
     memcpy(&desc,
@@ -270,7 +270,7 @@ TEST(an_older_struct_is_read_no_further_than_its_size)
 
 TEST(a_newer_struct_works_until_it_uses_what_this_version_lacks)
 {
-    kiln_client *client = ((stage *)*state)->client;
+    kiln_client *client = ((fixture *)*state)->client;
     struct {
         kiln_target_desc known;
         uint64_t unknown;
@@ -287,7 +287,7 @@ TEST(a_newer_struct_works_until_it_uses_what_this_version_lacks)
 
 TEST(a_destroyed_handle_stays_stale_however_often_its_slot_is_used_again)
 {
-    kiln_client *client = ((stage *)*state)->client;
+    kiln_client *client = ((fixture *)*state)->client;
     const kiln_texture_desc desc = { .size = sizeof desc, .width = 1, .height = 1 };
     kiln_texture first, later;
     kiln_material material;
@@ -306,7 +306,7 @@ TEST(a_destroyed_handle_stays_stale_however_often_its_slot_is_used_again)
 
 TEST(a_model_keeps_the_mesh_and_the_texture_that_the_game_has_let_go)
 {
-    const stage *s = *state;
+    const fixture *s = *state;
     kiln_texture texture;
     kiln_mesh mesh;
     assert_ok(kiln_texture_create(
@@ -326,7 +326,7 @@ TEST(a_model_keeps_the_mesh_and_the_texture_that_the_game_has_let_go)
 
 TEST(a_setting_is_given_as_text_and_read_back_as_json)
 {
-    kiln_client *client = ((stage *)*state)->client;
+    kiln_client *client = ((fixture *)*state)->client;
     const kiln_target target = plain_target(client, 1, 1);
     assert_ok(kiln_set(client, target, "tone.key", "0.25", err));
     assert_refused(kiln_set(client, target, "tone.key", "2", err), KILN_ERR_INVALID, "tone.key");
@@ -354,5 +354,5 @@ int main(void)
         cmocka_unit_test(a_setting_is_given_as_text_and_read_back_as_json),
         cmocka_unit_test(the_daemon_stops_cleanly),
     };
-    return cmocka_run_group_tests(tests, open_stage, NULL);
+    return cmocka_run_group_tests(tests, open_fixture, NULL);
 }

@@ -3,7 +3,7 @@
 
 enum { BRICK = 7, PATIENCE_MS = 60000 };
 
-static kiln_client *join(const stage *s, const char *name, uint32_t flags)
+static kiln_client *join(const fixture *s, const char *name, uint32_t flags)
 {
     kiln_client *client;
     assert_ok(kiln_connect(KILN_DESC(kiln_connect_desc, .endpoint = kiln_client_endpoint(s->client),
@@ -76,7 +76,7 @@ TEST(an_editor_lists_picks_and_recolours_a_games_brick_until_it_leaves)
     const kiln_event heard = next_event(game, KILN_EVENT_OVERRIDDEN, author);
     assert_memory_equal(heard.base_color, green.base_color, sizeof green.base_color);
     assert_drawn_in(game, &brick, "\0\xff\0");
-    green.session = kiln_client_session(((stage *)*state)->client);
+    green.session = kiln_client_session(((fixture *)*state)->client);
     assert_refused(kiln_stage_override(editor, &green, err), KILN_ERR_INVALID, "not on this stage");
 
     kiln_disconnect(editor);
@@ -91,5 +91,5 @@ int main(void)
         cmocka_unit_test(an_editor_lists_picks_and_recolours_a_games_brick_until_it_leaves),
         cmocka_unit_test(the_daemon_stops_cleanly),
     };
-    return cmocka_run_group_tests(tests, open_stage, NULL);
+    return cmocka_run_group_tests(tests, open_fixture, NULL);
 }

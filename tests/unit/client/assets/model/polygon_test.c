@@ -67,11 +67,11 @@ static void assert_covered(shape *s)
     assert_true(left == 0);
 }
 
-static void add_star(shape *s, dice *d, const double centre[2], double least, double most, uint32_t count)
+static void add_star(shape *s, rng *d, const double centre[2], double least, double most, uint32_t count)
 {
-    const double way = roll_below(d, 2) ? 1 : -1, start = roll_between(d, 0, 2 * M_PI);
+    const double way = random_below(d, 2) ? 1 : -1, start = random_between(d, 0, 2 * M_PI);
     for (uint32_t i = 0; i < count; i++) {
-        const double angle = start + way * 2 * M_PI * i / count, radius = roll_between(d, least, most);
+        const double angle = start + way * 2 * M_PI * i / count, radius = random_between(d, least, most);
         add_point(s, centre[0] + radius * cos(angle), centre[1] + radius * sin(angle));
     }
 }
@@ -99,15 +99,15 @@ static void add_rectangle(shape *s, int x, int y, int width, int height, bool is
 TEST(stars_with_stars_cut_out)
 {
     shape *s = new_shape();
-    dice d = { { 1, 2, 3 } };
+    rng d = { { 1, 2, 3 } };
     for (int round = 0; round < 1000; round++) {
         start_loop(s, true);
-        add_star(s, &d, (double[]){ 0, 0 }, 9000, 30000, 8 + roll_below(&d, 40));
+        add_star(s, &d, (double[]){ 0, 0 }, 9000, 30000, 8 + random_below(&d, 40));
         for (int x = -2; x <= 2; x++)
             for (int y = -2; y <= 2; y++)
-                if (roll_below(&d, 25) < (uint32_t)round % 25) {
+                if (random_below(&d, 25) < (uint32_t)round % 25) {
                     start_loop(s, false);
-                    add_star(s, &d, (double[]){ 2000 * x, 2000 * y }, 100, 990, 3 + roll_below(&d, 8));
+                    add_star(s, &d, (double[]){ 2000 * x, 2000 * y }, 100, 990, 3 + random_below(&d, 8));
                 }
         assert_covered(s);
     }
@@ -117,11 +117,11 @@ TEST(stars_with_stars_cut_out)
 TEST(skylines_with_straight_corners_repeated_points_and_spikes)
 {
     shape *s = new_shape();
-    dice d = { { 4, 5, 6 } };
+    rng d = { { 4, 5, 6 } };
     for (int round = 0; round < 2000; round++) {
         int turns[4 * GRID][2];
         for (int x = 0; x < GRID; x++) {
-            const int top = 1 + (int)roll_below(&d, 4), bottom = -(int)roll_below(&d, 4);
+            const int top = 1 + (int)random_below(&d, 4), bottom = -(int)random_below(&d, 4);
             memcpy(turns + (size_t)2 * x, (int[]){ x, bottom, x + 1, bottom }, 4 * sizeof(int));
             memcpy(turns + (size_t)2 * (2 * GRID - 1 - x), (int[]){ x + 1, top, x, top }, 4 * sizeof(int));
         }
@@ -140,16 +140,16 @@ TEST(skylines_with_straight_corners_repeated_points_and_spikes)
 TEST(walls_with_windows)
 {
     shape *s = new_shape();
-    dice d = { { 7, 8, 9 } };
+    rng d = { { 7, 8, 9 } };
     for (int round = 0; round < 2000; round++) {
         const int margin = round % 2, size = 2 + round % 7;
         start_loop(s, true);
-        add_rectangle(s, -margin, -margin, size + 2 * margin, size + 2 * margin, roll_below(&d, 2));
+        add_rectangle(s, -margin, -margin, size + 2 * margin, size + 2 * margin, random_below(&d, 2));
         for (int x = 0; x < size; x++)
             for (int y = x % 2; y < size; y += 2)
-                if (roll_below(&d, 3) == 0) {
+                if (random_below(&d, 3) == 0) {
                     start_loop(s, false);
-                    add_rectangle(s, x, y, 1, 1, roll_below(&d, 2));
+                    add_rectangle(s, x, y, 1, 1, random_below(&d, 2));
                 }
         assert_covered(s);
     }
@@ -186,12 +186,12 @@ TEST(a_hole_outside_the_outline_is_ignored)
 TEST(a_scribble_still_gets_all_its_triangles)
 {
     shape *s = new_shape();
-    dice d = { { 3, 2, 1 } };
+    rng d = { { 3, 2, 1 } };
     for (int round = 0; round < 2000; round++) {
         for (int loop = 0; loop <= round % 4; loop++) {
             start_loop(s, loop == 0);
-            for (uint32_t i = 3 + roll_below(&d, 30); i--;)
-                add_point(s, roll_below(&d, GRID), roll_below(&d, GRID));
+            for (uint32_t i = 3 + random_below(&d, 30); i--;)
+                add_point(s, random_below(&d, GRID), random_below(&d, GRID));
         }
         const uint32_t count = triangulate(s);
         assert_in_range(count, s->loops == 1 ? s->corners - 2 : 1, s->corners + 2 * s->loops - 4);

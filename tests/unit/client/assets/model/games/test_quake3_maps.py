@@ -101,8 +101,8 @@ def spoilt(lump, offset, value):
     ("surfaces", 0, 99, "shader 99"), ("surfaces", 8, 7, "unknown kind"), ("surfaces", 16, -4, "-4 vertices"),
     ("surfaces", 20, 2**31 - 1, "indices from"), ("surfaces", 4 * 104 + 96, 4, "patch of 4 by 3"),
     ("indices", 0, 4, "an index is 4"), ("vertices", 0, float("nan"), "finite"), ("fogs", 64, 1, "brush 1"),
-    ("brushes", 4, 7, "7 sides"), ("sides", 0, -2, "plane -2"), ("sights", 0, 1, "2 clusters"),
-    ("sights", 4, 99, "the visibility"), ("entities", 0, 0x20202020, "entities")])
+    ("brushes", 4, 7, "7 sides"), ("sides", 0, -2, "plane -2"), ("pvs", 0, 1, "2 clusters"),
+    ("pvs", 4, 99, "the visibility"), ("entities", 0, 0x20202020, "entities")])
 def test_a_bad_number_is_refused_with_the_cause(load, lump, offset, value, cause):
     assert read(load, rich_map().bytes()).code == "ok"
     load.refuses(spoilt(lump, offset, value), cause, name="maps/a.bsp")
