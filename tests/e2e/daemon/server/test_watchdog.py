@@ -1,4 +1,5 @@
 """An endless frame or a lost context ends the daemon with a reason. Being slow or stopped does not."""
+import contextlib
 import os
 import signal
 import time
@@ -6,7 +7,7 @@ import time
 import numpy as np
 import pytest
 
-from kilnd import Daemon
+from kilnd import Daemon, eventually
 from scenes import FLAT, Still, assert_same
 from shapes import scale, sphere
 from wire import PATIENCE_S, Closed, KilnError, entity
@@ -21,6 +22,23 @@ def doomed(kilnd, socket_path):
     started = []
     yield lambda *args, **options: started.append(Daemon(kilnd, socket_path, *args, **options)) or started[0]
     started[0].process.kill()
+
+
+@pytest.fixture
+def mock_driver(build, tmp_path):
+    """The environment of a daemon whose driver obeys files in tmp_path: see mock_driver.c."""
+    return os.environ | dict(LD_PRELOAD=build / "tests/bin/mock-driver.so", MOCK=tmp_path)
+
+
+@contextlib.contextmanager
+def frame_held_in_driver(client, folder, target, **view):
+    """The block runs while the frame is in the driver. Afterwards the frame must finish."""
+    (folder / "hold").touch()
+    request = client.submit(target, **view)
+    eventually((folder / "held").exists, True)
+    yield
+    (folder / "held").unlink()
+    client.wait(request)
 
 
 def assert_gave_up(daemon, socket_path, *words):
@@ -55,10 +73,8 @@ def test_an_endless_frame_ends_the_daemon_and_names_its_session(doomed, socket_p
     assert "bystander" not in daemon.log
 
 
-def test_a_lost_context_ends_the_daemon_and_gives_no_picture(unsanitized, build, doomed, socket_path,
-                                                             tmp_path):
-    daemon = doomed(env=os.environ | dict(LD_PRELOAD=build / "tests/bin/mock-driver.so",
-                                          RESET=tmp_path / "reset"))
+def test_a_lost_context_ends_the_daemon_and_gives_no_picture(doomed, mock_driver, socket_path, tmp_path):
+    daemon = doomed(env=mock_driver)
     with daemon.connect(name="game") as client:
         still = Still(client)
         still.render()
@@ -80,20 +96,21 @@ def test_a_frame_that_would_hold_the_front_end_for_hours_fails_alone(start_daemo
         assert_same(still.render(), before)
 
 
-def test_compiling_may_take_longer_than_a_frame_may(start_daemon):
-    daemon = start_daemon("--set=watchdog_s=1", env=os.environ | dict(MESA_SHADER_CACHE_DISABLE="true"))
+def test_compiling_may_take_longer_than_a_frame_may(start_daemon, mock_driver, tmp_path):
+    with start_daemon("--set=watchdog_s=1", env=mock_driver).connect() as client:
+        new = client.change("shader", None, screen="vec4 screen(vec2 uv) { return uv.xyxy; }")
+        with frame_held_in_driver(client, tmp_path, client.target(4, 4), effect=new):
+            time.sleep(2)
+
+
+def test_time_spent_stopped_in_mid_frame_does_not_count(start_daemon, mock_driver, tmp_path):
+    daemon = start_daemon("--set=watchdog_s=3", env=mock_driver)
     with daemon.connect() as client:
-        long = "".join(f"uv = sin(uv.yx * {n}.5 + uv);" for n in range(400))
-        shader = client.change("shader", None, screen=f"vec4 screen(vec2 uv) {{ {long} return uv.xyxy; }}")
-        client.render(client.target(4, 4), effect=shader)
-
-
-def test_time_spent_stopped_in_mid_frame_does_not_count(start_daemon):
-    with (daemon := start_daemon("--set=watchdog_s=3")).connect() as client:
-        submit = looping(client, 32)
-        frames = [submit(3000) for _ in range(3)]
-        client.wait(frames[0])
-        daemon.process.send_signal(signal.SIGSTOP)
-        time.sleep(3.5)
-        daemon.process.send_signal(signal.SIGCONT)
-        client.wait(frames[-1])
+        target = client.target(4, 4)
+        client.render(target)  # so that the next frame gets no extra time for compiling
+        with frame_held_in_driver(client, tmp_path, target):
+            time.sleep(0.5)  # the watchdog sees the frame before the stop, and again after it
+            daemon.process.send_signal(signal.SIGSTOP)
+            time.sleep(3.5)
+            daemon.process.send_signal(signal.SIGCONT)
+            time.sleep(0.5)
