@@ -4,6 +4,12 @@ import pytest
 
 import fidelity
 
+AS_CLOSE_AS_THE_MEDIAN = {
+    "AttenuationTest", "Box", "ClearCoatTest", "DamagedHelmet", "EmissiveStrengthTest", "Fox",
+    "IridescenceSuzanne", "MetalRoughSpheresNoTextures", "NegativeScaleTest", "NormalTangentTest",
+    "SheenChair", "SpecularTest", "Suzanne", "TextureEncodingTest", "TransmissionTest"}
+AS_CLOSE_AS_THE_WORST = {"LightsPunctualLamp", "TextureTransformTest", "VertexColorTest"}
+
 
 def test_the_measure_agrees_with_the_figures_that_come_with_the_references(corpus):
     with open(corpus / "fidelity" / "peers.tsv") as file:
@@ -17,6 +23,5 @@ def test_the_measure_agrees_with_the_figures_that_come_with_the_references(corpu
 
 def test_kiln_is_as_close_to_the_references_as_they_are_to_each_other(build, corpus, tmp_path):
     scores = list(fidelity.scores([build / "bin" / "kiln", "--private"], corpus, tmp_path))
-    assert len(scores) == 20
-    assert sum(s.kiln >= s.worst for s in scores) >= 18, scores
-    assert sum(s.kiln >= s.median for s in scores) >= 10, scores
+    assert AS_CLOSE_AS_THE_MEDIAN - {s.name for s in scores if s.kiln >= s.median} == set(), scores
+    assert AS_CLOSE_AS_THE_WORST - {s.name for s in scores if s.kiln >= s.worst} == set(), scores
