@@ -4,7 +4,7 @@ memory  the peak for the files once, and ten times over
 steady  ten runs under load, with each smp and several counts of driver threads, and one with SSE 4.1 alone
 faults  each fault and each harmless re-export of faults.py, in a copy of every file that it fits
 
-It exits with 1 if the peak grows by a quarter, a run flakes or a fault gets through.
+It exits with 1 if the peak grows by more than runs differ, a run flakes or a fault gets through.
 """
 import argparse
 import contextlib
@@ -20,6 +20,8 @@ from typing import Any, Callable
 
 import faults
 import processes
+
+PEAK_NOISE = 0.05  # the peaks of identical runs are up to 3% apart
 
 
 def models(folder: Path) -> list[Path]:
@@ -51,7 +53,7 @@ def memory(args: argparse.Namespace) -> bool:
         peaks = sorted(round(processes.kiln_peak_mib(args.build, ["test", suite])) for _ in range(args.runs))
         print(f"{copies * len(models(args.folder)):5} cases: client plus daemon, {peaks} MiB", flush=True)
         medians.append(statistics.median(peaks))
-    return medians[1] < 1.25 * medians[0]
+    return medians[1] <= (1 + PEAK_NOISE) * medians[0]
 
 
 def steady(args: argparse.Namespace) -> bool:
