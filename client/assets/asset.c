@@ -17,23 +17,23 @@ static void count_contents(kiln_asset *asset)
 {
     const kiln_form *form = &asset->form;
     kiln_asset_info *info = &asset->info;
-    info->parts = KILN_COUNT(kiln_part, &form->parts);
-    info->materials = KILN_COUNT(kiln_form_material, &form->materials);
-    info->lights = KILN_COUNT(kiln_form_light, &form->lights);
-    info->cameras = KILN_COUNT(kiln_form_camera, &form->cameras);
-    info->warnings = KILN_COUNT(char *, &form->warnings);
-    info->nodes = KILN_COUNT(kiln_node, &form->nodes);
-    info->morphs = KILN_COUNT(kiln_morph, &form->morphs) - form->control_count;
-    info->clips = KILN_COUNT(kiln_clip, &form->clips);
-    info->scenes = KILN_COUNT(char *, &form->scenes);
-    info->variants = KILN_COUNT(char *, &form->variants);
+    info->parts = form->parts.count;
+    info->materials = form->materials.count;
+    info->lights = form->lights.count;
+    info->cameras = form->cameras.count;
+    info->warnings = form->warnings.count;
+    info->nodes = form->nodes.count;
+    info->morphs = form->morphs.count - form->control_count;
+    info->clips = form->clips.count;
+    info->scenes = form->scenes.count;
+    info->variants = form->variants.count;
     info->scene = form->scene;
     info->is_world = form->world.size != 0;
     info->images = 0;
-    KILN_EACH(const kiln_form_image, image, &form->images)
+    kiln_array_for_each(const kiln_form_image, image, &form->images)
         info->images += !image->lost;
     info->vertices = info->triangles = 0;
-    KILN_EACH(const kiln_part, part, &form->parts) {
+    kiln_array_for_each(const kiln_part, part, &form->parts) {
         const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
         if (!kiln_part_is_finest(part))
             continue;
@@ -75,7 +75,7 @@ static kiln_status rebase(kiln_asset *asset)
 
 static bool has_hidden_nodes(const kiln_form *form)
 {
-    KILN_EACH(const kiln_node, node, &form->nodes)
+    kiln_array_for_each(const kiln_node, node, &form->nodes)
         if (node->flags & KILN_NODE_HIDDEN)
             return true;
     return false;
@@ -147,7 +147,7 @@ kiln_status kiln_asset_pose(kiln_asset *asset, const kiln_pose *pose, const kiln
         return status;
     }
     for (size_t i = 0; i < count; i++)
-        *KILN_AT(float, &asset->form.weights, weights[i].morph - 1) = weights[i].weight;
+        asset->form.weights.items[weights[i].morph - 1] = weights[i].weight;
     return measure(asset, err);
 }
 
@@ -173,28 +173,27 @@ const kiln_asset_info *kiln_asset_get_info(const kiln_asset *asset)
 
 const kiln_light *kiln_asset_get_light(const kiln_asset *asset, uint32_t index)
 {
-    return index < asset->info.lights ? &KILN_AT(kiln_form_light, &asset->form.lights, index)->light : NULL;
+    return index < asset->info.lights ? &asset->form.lights.items[index].light : NULL;
 }
 
 const kiln_asset_camera *kiln_asset_get_camera(const kiln_asset *asset, uint32_t index)
 {
-    return index < asset->info.cameras ? &KILN_AT(kiln_form_camera, &asset->form.cameras, index)->camera
-                                       : NULL;
+    return index < asset->info.cameras ? &asset->form.cameras.items[index].camera : NULL;
 }
 
 const char *kiln_asset_get_warning(const kiln_asset *asset, uint32_t index)
 {
-    return index < asset->info.warnings ? *KILN_AT(char *, &asset->form.warnings, index) : NULL;
+    return index < asset->info.warnings ? asset->form.warnings.items[index] : NULL;
 }
 
 const char *kiln_asset_get_scene(const kiln_asset *asset, uint32_t index)
 {
-    return index < asset->info.scenes ? *KILN_AT(char *, &asset->form.scenes, index) : NULL;
+    return index < asset->info.scenes ? asset->form.scenes.items[index] : NULL;
 }
 
 const char *kiln_asset_get_variant(const kiln_asset *asset, uint32_t index)
 {
-    return index < asset->info.variants ? *KILN_AT(char *, &asset->form.variants, index) : NULL;
+    return index < asset->info.variants ? asset->form.variants.items[index] : NULL;
 }
 
 static uint32_t most_influences(const kiln_mesh_desc *mesh)
@@ -219,7 +218,7 @@ bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_par
 {
     if (index >= asset->info.parts)
         return false;
-    const kiln_part *part = KILN_AT(kiln_part, &asset->form.parts, index);
+    const kiln_part *part = &asset->form.parts.items[index];
     const kiln_mesh_desc *mesh = &kiln_form_mesh_at(&asset->form, part->mesh.id)->desc;
     const kiln_asset_part whole = { .name = mesh->label,
                                     .material =
@@ -241,28 +240,28 @@ bool kiln_asset_get_node(const kiln_asset *asset, uint32_t node, kiln_asset_node
 {
     if (node - 1 >= asset->info.nodes)
         return false;
-    const kiln_node *found = KILN_AT(kiln_node, &asset->form.nodes, node - 1);
+    const kiln_node *found = &asset->form.nodes.items[node - 1];
     kiln_asset_node whole = { .name = found->name,
                               .parent = found->parent,
-                              .roles = *KILN_AT(uint32_t, &asset->form.roles, node - 1) };
-    memcpy(whole.to_model, KILN_AT(mat4s, &asset->form.worlds, node - 1), sizeof whole.to_model);
+                              .roles = asset->form.roles.items[node - 1] };
+    memcpy(whole.to_model, &asset->form.worlds.items[node - 1], sizeof whole.to_model);
     give(out, &whole, sizeof whole);
     return true;
 }
 
 const kiln_morph *kiln_asset_get_morph(const kiln_asset *asset, uint32_t morph)
 {
-    return morph - 1 < asset->info.morphs ? KILN_AT(kiln_morph, &asset->form.morphs, morph - 1) : NULL;
+    return morph - 1 < asset->info.morphs ? &asset->form.morphs.items[morph - 1] : NULL;
 }
 
 const kiln_clip *kiln_asset_get_clip(const kiln_asset *asset, uint32_t clip)
 {
-    return clip - 1 < asset->info.clips ? KILN_AT(kiln_clip, &asset->form.clips, clip - 1) : NULL;
+    return clip - 1 < asset->info.clips ? &asset->form.clips.items[clip - 1] : NULL;
 }
 
 const char *kiln_asset_get_image_path(const kiln_asset *asset, uint32_t index)
 {
-    KILN_EACH(const kiln_form_image, image, &asset->form.images)
+    kiln_array_for_each(const kiln_form_image, image, &asset->form.images)
         if (image->path && index-- == 0)
             return image->path;
     return NULL;

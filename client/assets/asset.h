@@ -14,7 +14,7 @@ struct kiln_asset {
 /* In its pose. If not, it has no bounds and no reach. */
 static inline bool kiln_asset_shows_anything(const kiln_asset *asset)
 {
-    return asset->figure.pieces.size;
+    return asset->figure.pieces.count;
 }
 
 /* As kiln_asset_set_pose, with these morphs' weights in place of the pose's. */

@@ -35,7 +35,7 @@ static void *work(void *argument)
             pthread_cond_wait(&d->changed, &d->lock);
             continue;
         }
-        const kiln_form_texture *texture = KILN_AT(kiln_form_texture, &d->form->textures, d->claimed);
+        const kiln_form_texture *texture = &d->form->textures.items[d->claimed];
         slot *mine = &d->slots[d->claimed++ % d->slot_count];
         pthread_mutex_unlock(&d->lock);
         if (texture->uses)
@@ -73,7 +73,7 @@ kiln_status kiln_decoders_start(const kiln_form *form, kiln_decoders **out, kiln
     kiln_decoders *d = malloc(sizeof *d);
     if (!d)
         return kiln_fail_memory(err);
-    const size_t textures = KILN_COUNT(kiln_form_texture, &form->textures), cores = count_cores();
+    const size_t textures = form->textures.count, cores = count_cores();
     const size_t workers = KILN_MIN(KILN_MIN(textures, cores), MAX_WORKERS);
     *d = (kiln_decoders){ .form = form,
                           .slot_count = workers + 1,

@@ -122,8 +122,8 @@ static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
 
 static bool is_normal_map(const kiln_form *form, const kiln_form_texture *texture)
 {
-    const uint64_t number = texture - KILN_AT(kiln_form_texture, &form->textures, 0) + 1;
-    KILN_EACH(const kiln_form_material, material, &form->materials)
+    const uint64_t number = texture - &form->textures.items[0] + 1;
+    kiln_array_for_each(const kiln_form_material, material, &form->materials)
         if (material->desc.normal_map.texture.id == number ||
             material->desc.clearcoat_normal_map.texture.id == number)
             return true;
@@ -190,7 +190,7 @@ void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, k
     *out = (kiln_cooked){ 0 };
     for (int i = 0; i < 2; i++)
         if (texture->images[i])
-            decode(KILN_AT(kiln_form_image, &form->images, texture->images[i] - 1),
+            decode(&form->images.items[texture->images[i] - 1],
                    is_color(recipe) && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
     if (recipe == KILN_RECIPE_ENCODED && !sources[0].pixels)
         make_checker(&sources[0], &out->problems[0]);

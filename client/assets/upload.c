@@ -24,7 +24,7 @@ typedef struct {
 static kiln_status create_meshes(const upload *u)
 {
     for (size_t i = 0; i < u->mesh_count; i++) {
-        const kiln_form_mesh *mesh = KILN_AT(kiln_form_mesh, &u->form->meshes, i);
+        const kiln_form_mesh *mesh = &u->form->meshes.items[i];
         KILN_TRY(kiln_mesh_create(u->client, &mesh->desc, &u->meshes[i + 1], u->err));
     }
     return KILN_OK;
@@ -32,7 +32,7 @@ static kiln_status create_meshes(const upload *u)
 
 static kiln_status create_texture(const upload *u, size_t index, const kiln_cooked *cooked)
 {
-    const kiln_form_texture *texture = KILN_AT(kiln_form_texture, &u->form->textures, index);
+    const kiln_form_texture *texture = &u->form->textures.items[index];
     const uint32_t *images = texture->images;
     for (int i = 0; i < 2; i++) {
         if (cooked->problems[i].code == KILN_ERR_MEMORY)
@@ -42,7 +42,7 @@ static kiln_status create_texture(const upload *u, size_t index, const kiln_cook
     }
     if (!cooked->image.pixels)
         return KILN_OK;
-    const char *name = KILN_AT(kiln_form_image, &u->form->images, images[images[0] ? 0 : 1] - 1)->name;
+    const char *name = u->form->images.items[images[images[0] ? 0 : 1] - 1].name;
     kiln_classic_follow_alpha(u->form, (kiln_texture){ index + 1 }, &cooked->image);
     const uint32_t flags = texture->recipe == KILN_RECIPE_LIGHT_MAP ? KILN_TEXTURE_NO_MIPMAPS : 0;
     kiln_error warning;
@@ -56,8 +56,7 @@ static kiln_status create_texture(const upload *u, size_t index, const kiln_cook
 static kiln_status create_shaders(const upload *u)
 {
     for (size_t i = 0; i < u->shader_count; i++)
-        KILN_TRY(kiln_shader_create(u->client, KILN_AT(kiln_shader_desc, &u->form->shaders, i),
-                                    &u->shaders[i + 1], u->err));
+        KILN_TRY(kiln_shader_create(u->client, &u->form->shaders.items[i], &u->shaders[i + 1], u->err));
     return KILN_OK;
 }
 
@@ -97,17 +96,17 @@ static kiln_status create_material(upload *u, const kiln_form_material *material
         KILN_TRY(material->is_moving ? need_black(u) : KILN_OK);
         desc.emissive_map.texture = u->black;
     }
-    kiln_buffer pages = { 0 };
-    if (desc.page_count && !kiln_buffer_append(&pages, desc.pages, desc.page_count * sizeof *desc.pages))
+    KILN_ARRAY(kiln_page) pages = { 0 };
+    if (desc.page_count && !kiln_array_append(&pages, desc.pages, desc.page_count))
         return kiln_fail_memory(u->err);
-    KILN_EACH(kiln_page, page, &pages) {
+    kiln_array_for_each(kiln_page, page, &pages) {
         page->base_color = u->textures[page->base_color.id];
         page->emissive = u->textures[page->emissive.id];
     }
-    desc.pages = pages.data;
+    desc.pages = pages.items;
     desc.shader = u->shaders[desc.shader.id];
     const kiln_status status = kiln_material_create(u->client, &desc, out, u->err);
-    kiln_buffer_finish(&pages);
+    kiln_array_finish(&pages);
     return status;
 }
 
@@ -121,32 +120,31 @@ static kiln_status create_materials(upload *u)
 static kiln_status create_model(const upload *u, kiln_model *out)
 {
     const kiln_form *form = u->form;
-    kiln_buffer parts = { 0 };
-    if (!kiln_buffer_append(&parts, form->parts.data, form->parts.size))
+    KILN_ARRAY(kiln_part) parts = { 0 };
+    if (!kiln_array_append(&parts, form->parts.items, form->parts.count))
         return kiln_fail_memory(u->err);
-    KILN_EACH(kiln_part, part, &parts) {
+    kiln_array_for_each(kiln_part, part, &parts) {
         part->mesh = u->meshes[part->mesh.id];
         part->material = u->materials[part->material.id];
     }
     kiln_model_desc desc = kiln_form_describe(form);
-    desc.parts = parts.data;
+    desc.parts = parts.items;
     const kiln_status status = kiln_model_create(u->client, &desc, out, u->err);
-    kiln_buffer_finish(&parts);
+    kiln_array_finish(&parts);
     return status;
 }
 
 static kiln_status set_world(const upload *u, kiln_model model)
 {
     kiln_world_desc world = u->form->world;
-    kiln_buffer sprites = { 0 };
-    if (world.sprite_count &&
-        !kiln_buffer_append(&sprites, world.sprites, world.sprite_count * sizeof *world.sprites))
+    KILN_ARRAY(kiln_sprite) sprites = { 0 };
+    if (world.sprite_count && !kiln_array_append(&sprites, world.sprites, world.sprite_count))
         return kiln_fail_memory(u->err);
-    KILN_EACH(kiln_sprite, sprite, &sprites)
+    kiln_array_for_each(kiln_sprite, sprite, &sprites)
         sprite->texture = u->textures[sprite->texture.id];
-    world.sprites = sprites.data;
+    world.sprites = sprites.items;
     const kiln_status status = kiln_model_set_world(u->client, model, &world, u->err);
-    kiln_buffer_finish(&sprites);
+    kiln_array_finish(&sprites);
     return status;
 }
 
@@ -185,10 +183,10 @@ kiln_status kiln_form_upload(kiln_client *client, kiln_form *form, kiln_model *o
     upload u = { .client = client,
                  .form = form,
                  .err = err,
-                 .mesh_count = KILN_COUNT(kiln_form_mesh, &form->meshes),
-                 .texture_count = KILN_COUNT(kiln_form_texture, &form->textures),
-                 .material_count = KILN_COUNT(kiln_form_material, &form->materials),
-                 .shader_count = KILN_COUNT(kiln_shader_desc, &form->shaders) };
+                 .mesh_count = form->meshes.count,
+                 .texture_count = form->textures.count,
+                 .material_count = form->materials.count,
+                 .shader_count = form->shaders.count };
     u.meshes = calloc(u.mesh_count + 1, sizeof *u.meshes);
     u.textures = calloc(u.texture_count + 1, sizeof *u.textures);
     u.materials = calloc(u.material_count + 1, sizeof *u.materials);

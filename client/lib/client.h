@@ -48,14 +48,14 @@ struct kiln_client {
     kiln_limits limits;
     kiln_credit credit, spent;
     uint32_t last_request, taken;
-    kiln_buffer pending; /* kiln_pending, oldest first */
+    KILN_ARRAY(kiln_pending) pending; /* oldest first */
     kiln_awaited call;
     kiln_awaited results[KILN_MAX_RESULTS]; /* oldest first */
 
-    kiln_handles handles;   /* each object is a kiln_shape */
-    kiln_buffer free_slots; /* uint32_t */
+    kiln_handles handles; /* each object is a kiln_shape */
+    KILN_ARRAY(uint32_t) free_slots;
 
-    kiln_buffer bodies;     /* kiln_frame_body * */
+    KILN_ARRAY(kiln_frame_body *) bodies;
     kiln_frame_body *frame; /* the one being built, if any */
     kiln_error frame_error;
 

@@ -129,14 +129,14 @@ void kiln_disconnect(kiln_client *client)
     kiln_array_for_each(kiln_slot, slot, &client->handles.slots)
         kiln_shape_destroy(slot->object, slot->kind);
     kiln_poser_finish(&client->poser);
-    KILN_EACH(kiln_frame_body *, body, &client->bodies) {
+    kiln_array_for_each(kiln_frame_body *, body, &client->bodies) {
         kiln_buffer_finish(&(*body)->bytes);
         free(*body);
     }
-    kiln_buffer_finish(&client->bodies);
+    kiln_array_finish(&client->bodies);
     kiln_array_finish(&client->handles.slots);
-    kiln_buffer_finish(&client->free_slots);
-    kiln_buffer_finish(&client->pending);
+    kiln_array_finish(&client->free_slots);
+    kiln_array_finish(&client->pending);
     kiln_events_finish(&client->events);
     kiln_event_finish(&client->event);
     free(client);

@@ -7,11 +7,11 @@
 
 static kiln_frame_body *idle_body(kiln_client *client)
 {
-    KILN_EACH(kiln_frame_body *, body, &client->bodies)
+    kiln_array_for_each(kiln_frame_body *, body, &client->bodies)
         if (!atomic_load(&(*body)->sending))
             return *body;
     kiln_frame_body *body = calloc(1, sizeof *body);
-    if (body && kiln_buffer_append(&client->bodies, &body, sizeof(kiln_frame_body *)))
+    if (body && kiln_array_append(&client->bodies, &body, 1))
         return body;
     free(body);
     return NULL;
@@ -111,7 +111,7 @@ void kiln_frame_add_view(kiln_client *client, const kiln_view *view)
         return;
     kiln_view whole = { 0 };
     memcpy(&whole, view, KILN_MIN(view->size, sizeof whole));
-    char *added = KILN_AT(char, &client->frame->bytes, client->frame->bytes.size - view->size);
+    char *added = (char *)client->frame->bytes.data + client->frame->bytes.size - view->size;
     *(uint32_t *)(added + offsetof(kiln_view, projection)) = kiln_view_projection(&whole);
 }
 

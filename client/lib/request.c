@@ -47,11 +47,11 @@ static kiln_status read_error(const kiln_reply *reply, kiln_error *err)
 
 static void refund(kiln_client *client, uint32_t id)
 {
-    KILN_EACH(kiln_pending, pending, &client->pending) {
+    kiln_array_for_each(kiln_pending, pending, &client->pending) {
         if (pending->id != id)
             continue;
         kiln_credit_refund(&client->spent, &pending->cost);
-        kiln_buffer_remove(&client->pending, pending, sizeof *pending);
+        kiln_array_remove(&client->pending, pending, 1);
         return;
     }
 }
@@ -212,7 +212,7 @@ kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint6
         KILN_TRY(kiln_limit_message(&client->limits, bytes, err)); /* which libzmq would not explain */
         KILN_TRY(wait_for_credit(client, &cost, err));
     }
-    kiln_pending *pending = KILN_PUSH(kiln_pending, &client->pending);
+    kiln_pending *pending = kiln_array_push(&client->pending);
     if (!pending)
         return kiln_fail_memory(err);
     client->last_request = client->last_request % UINT32_MAX + 1; /* never 0 */

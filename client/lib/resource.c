@@ -17,10 +17,10 @@ kiln_status kiln_resource_blame(kiln_status status, kiln_kind kind, const char *
 
 static kiln_status next_handle(kiln_client *client, uint64_t *out, kiln_error *err)
 {
-    size_t spare = KILN_COUNT(uint32_t, &client->free_slots);
+    size_t spare = client->free_slots.count;
     size_t slots = KILN_MAX(client->handles.slots.count, 1);
     if (spare) {
-        uint32_t slot = *KILN_AT(uint32_t, &client->free_slots, spare - 1);
+        uint32_t slot = client->free_slots.items[spare - 1];
         *out = client->handles.slots.items[slot].id + (1U << KILN_SLOT_BITS);
         return KILN_OK;
     }
@@ -45,8 +45,8 @@ kiln_status kiln_resource_create(kiln_client *client, kiln_message_type type, co
     }
     *kept = shape ? *shape : (kiln_shape){ 0 };
     kiln_handles_put(&client->handles, id, kiln_message_find(type)->kinds, kept);
-    if (client->free_slots.size)
-        client->free_slots.size -= sizeof(uint32_t);
+    if (client->free_slots.count)
+        client->free_slots.count--;
     *out = id;
     return KILN_OK;
 }
@@ -74,11 +74,11 @@ kiln_status kiln_resource_destroy(kiln_client *client, uint64_t id, kiln_kind ki
     kiln_shape *shape;
     const uint32_t slot = kiln_handle_slot(id);
     KILN_TRY(kiln_resource_find(client, id, kind, &shape, err));
-    if (!kiln_buffer_reserve(&client->free_slots, sizeof slot))
+    if (!kiln_array_reserve(&client->free_slots, 1))
         return kiln_fail_memory(err);
     KILN_TRY(kiln_request_send(client, KILN_MSG_DESTROY, id, NULL, err));
     kiln_shape_destroy(kiln_handles_remove(&client->handles, id), kind);
-    kiln_buffer_append(&client->free_slots, &slot, sizeof slot);
+    kiln_array_append(&client->free_slots, &slot, 1);
     return KILN_OK;
 }
 

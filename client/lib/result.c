@@ -14,19 +14,19 @@ typedef struct {
 struct kiln_result {
     kiln_reply reply;
     kiln_timings timings;
-    kiln_buffer images; /* result_image */
-    kiln_buffer stats;  /* kiln_stats */
-    kiln_buffer picks;  /* kiln_pick */
+    KILN_ARRAY(result_image) images;
+    KILN_ARRAY(kiln_stats) stats;
+    KILN_ARRAY(kiln_pick) picks;
 };
 
 static kiln_status add_image(kiln_result *result, const kiln_image_record *record, kiln_error *err)
 {
-    const kiln_blob pixels = kiln_reply_part(&result->reply, 1 + KILN_COUNT(result_image, &result->images));
+    const kiln_blob pixels = kiln_reply_part(&result->reply, 1 + result->images.count);
     if (!pixels.size || record->width > KILN_MAX_SIDE || record->height > KILN_MAX_SIDE ||
         pixels.size != (size_t)record->width * record->height * kiln_pixel_bytes(record->format))
         return kiln_fail(err, KILN_ERR_PROTOCOL, "the daemon sent %zu bytes for an image of %ux%u",
                          pixels.size, record->width, record->height);
-    result_image *image = KILN_PUSH(result_image, &result->images);
+    result_image *image = kiln_array_push(&result->images);
     if (!image)
         return kiln_fail_memory(err);
     *image = (result_image){ record->view,
@@ -60,11 +60,9 @@ static kiln_status read_records(kiln_result *result, kiln_error *err)
                 result->timings = item.timings;
             if (record.type == KILN_RECORD_IMAGE)
                 KILN_TRY(add_image(result, &item.image, err));
-            if (record.type == KILN_RECORD_STATS &&
-                !kiln_buffer_append(&result->stats, &item.stats, sizeof item.stats))
+            if (record.type == KILN_RECORD_STATS && !kiln_array_append(&result->stats, &item.stats, 1))
                 return kiln_fail_memory(err);
-            if (record.type == KILN_RECORD_PICK &&
-                !kiln_buffer_append(&result->picks, &item.pick, sizeof item.pick))
+            if (record.type == KILN_RECORD_PICK && !kiln_array_append(&result->picks, &item.pick, 1))
                 return kiln_fail_memory(err);
         }
     }
@@ -89,7 +87,7 @@ kiln_status kiln_result_create(kiln_reply *reply, kiln_result **out, kiln_error 
 
 const kiln_image *kiln_result_image(const kiln_result *result, uint32_t view, kiln_output output)
 {
-    KILN_EACH(const result_image, image, &result->images)
+    kiln_array_for_each(const result_image, image, &result->images)
         if (image->view == view && image->output == output)
             return &image->image;
     return NULL;
@@ -97,7 +95,7 @@ const kiln_image *kiln_result_image(const kiln_result *result, uint32_t view, ki
 
 const kiln_stats *kiln_result_stats(const kiln_result *result, uint32_t view)
 {
-    KILN_EACH(const kiln_stats, stats, &result->stats)
+    kiln_array_for_each(const kiln_stats, stats, &result->stats)
         if (stats->view == view)
             return stats;
     return NULL;
@@ -105,7 +103,7 @@ const kiln_stats *kiln_result_stats(const kiln_result *result, uint32_t view)
 
 const kiln_pick *kiln_result_pick(const kiln_result *result, uint32_t view)
 {
-    KILN_EACH(const kiln_pick, pick, &result->picks)
+    kiln_array_for_each(const kiln_pick, pick, &result->picks)
         if (pick->view == view)
             return pick;
     return NULL;
@@ -120,11 +118,11 @@ void kiln_result_destroy(kiln_result *result)
 {
     if (!result)
         return;
-    KILN_EACH(result_image, image, &result->images)
+    kiln_array_for_each(result_image, image, &result->images)
         free(image->copy);
-    kiln_buffer_finish(&result->images);
-    kiln_buffer_finish(&result->stats);
-    kiln_buffer_finish(&result->picks);
+    kiln_array_finish(&result->images);
+    kiln_array_finish(&result->stats);
+    kiln_array_finish(&result->picks);
     kiln_reply_finish(&result->reply);
     free(result);
 }

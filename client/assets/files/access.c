@@ -11,14 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
+typedef struct kiln_real_grant {
     const char *path; /* real, with no slash at its end */
     kiln_grant kind;
 } real_grant;
 
 void kiln_access_finish(kiln_access *access)
 {
-    kiln_buffer_finish(&access->grants);
+    kiln_array_finish(&access->grants);
 }
 
 static bool resolve(const char *path, char real[PATH_MAX])
@@ -35,7 +35,7 @@ static void add(kiln_access *access, const char *real, size_t length, kiln_grant
     length -= length && real[length - 1] == '/';
     const real_grant added = { kiln_context_print(access->context, "%.*s", (int)length, real), kind };
     if (strlen(added.path) == length)
-        kiln_context_append(access->context, &access->grants, &added, sizeof added);
+        kiln_context_push(access->context, &access->grants, &added);
 }
 
 void kiln_access_grant(kiln_access *access, const char *path, kiln_grant grant)
@@ -108,7 +108,7 @@ kiln_status kiln_access_check(const kiln_access *access, const char *path, kiln_
     char real[PATH_MAX];
     if (!resolve(path, real))
         return kiln_fail(err, KILN_ERR_FILE, "%s: cannot be read: %s", path, strerror(errno));
-    KILN_EACH(const real_grant, grant, &access->grants)
+    kiln_array_for_each(const real_grant, grant, &access->grants)
         if ((grant->kind != KILN_GRANT_GAME || access->has_game) && allows(grant, real, use))
             return KILN_OK;
     char *name = strrchr(real, '/') + 1;

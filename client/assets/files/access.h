@@ -19,7 +19,7 @@ typedef enum { KILN_USE_DATA, KILN_USE_IMAGE } kiln_use;
 
 typedef struct {
     kiln_context *context;
-    kiln_buffer grants;
+    KILN_ARRAY(struct kiln_real_grant) grants;
     bool has_game; /* the model is of an id format, or in a game's archive; or else KILN_GRANT_GAME is void */
 } kiln_access;
 

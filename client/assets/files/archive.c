@@ -18,7 +18,7 @@ enum { EXTENSION_BYTES = 4 };
 struct kiln_archive {
     kiln_archive *next;
     size_t users;
-    kiln_buffer checksums;
+    kiln_checksum_array checksums;
     char name[128]; /* of the mount and of its folder: it tells this state of this file from any other */
 };
 
@@ -127,7 +127,7 @@ static void leave_mount(kiln_archive *archive)
         link = &(*link)->next;
     *link = archive->next;
     physfs.unmount(archive->name);
-    kiln_buffer_finish(&archive->checksums);
+    kiln_array_finish(&archive->checksums);
     free(archive);
     if (!mounted)
         physfs.deinit();

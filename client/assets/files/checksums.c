@@ -54,28 +54,28 @@ static bool is_pak(const kiln_source *source)
            memcmp(magic, "PACK", sizeof magic) == 0;
 }
 
-void kiln_checksums_read(const kiln_source *source, kiln_buffer *checksums)
+void kiln_checksums_read(const kiln_source *source, kiln_checksum_array *checksums)
 {
     kiln_file directory = is_pak(source) ? (kiln_file){ 0 } : read_directory(source);
     size_t at = 0;
     while (at + ENTRY_BYTES <= directory.size && memcmp(directory.bytes + at, "PK\1\2", 4) == 0) {
         const uint8_t *entry = directory.bytes + at, *lengths = entry + ENTRY_LENGTHS_AT;
         const uint32_t checksum = number_at(entry + ENTRY_CRC_AT, 4);
-        if (!kiln_buffer_append(checksums, &checksum, sizeof checksum))
+        if (!kiln_array_append(checksums, &checksum, 1))
             break;
         at += ENTRY_BYTES + number_at(lengths, 2) + number_at(lengths + 2, 2) + number_at(lengths + 4, 2);
     }
     if (at != directory.size) /* a partial list would refuse sound files */
-        kiln_buffer_finish(checksums);
+        kiln_array_finish(checksums);
     kiln_file_finish(&directory);
 }
 
-bool kiln_checksums_match(const kiln_buffer *checksums, kiln_file file)
+bool kiln_checksums_match(const kiln_checksum_array *checksums, kiln_file file)
 {
-    if (!checksums->size)
+    if (!checksums->count)
         return true;
     const uint32_t own = libdeflate_crc32(0, file.bytes, file.size);
-    KILN_EACH(const uint32_t, checksum, checksums)
+    kiln_array_for_each(const uint32_t, checksum, checksums)
         if (*checksum == own)
             return true;
     return false;

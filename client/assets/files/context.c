@@ -6,9 +6,9 @@
 
 void kiln_context_finish(kiln_context *context)
 {
-    KILN_EACH(void *, block, &context->blocks)
+    kiln_array_for_each(void *, block, &context->blocks)
         free(*block);
-    kiln_buffer_finish(&context->blocks);
+    kiln_array_finish(&context->blocks);
 }
 
 void kiln_context_report(const kiln_context *context, kiln_status code, const char *format, ...)
@@ -21,21 +21,16 @@ void kiln_context_report(const kiln_context *context, kiln_status code, const ch
     context->report(context->listener, code, problem.message);
 }
 
-static void *check_memory(const kiln_context *context, void *block)
+void *kiln_context_check_memory(const kiln_context *context, void *block)
 {
     if (!block)
         context->report(context->listener, KILN_ERR_MEMORY, "out of memory");
     return block;
 }
 
-bool kiln_context_append(const kiln_context *context, kiln_buffer *list, const void *item, size_t bytes)
-{
-    return check_memory(context, kiln_buffer_append(list, item, bytes));
-}
-
 void *kiln_context_keep(kiln_context *context, void *block)
 {
-    if (!block || kiln_context_append(context, &context->blocks, &block, sizeof block))
+    if (!block || kiln_context_push(context, &context->blocks, &block))
         return block;
     free(block);
     return NULL;
@@ -43,7 +38,7 @@ void *kiln_context_keep(kiln_context *context, void *block)
 
 void *kiln_context_alloc(kiln_context *context, size_t bytes)
 {
-    return kiln_context_keep(context, check_memory(context, calloc(1, bytes)));
+    return kiln_context_keep(context, kiln_context_check_memory(context, calloc(1, bytes)));
 }
 
 const char *kiln_context_print(kiln_context *context, const char *format, ...)
@@ -54,15 +49,15 @@ const char *kiln_context_print(kiln_context *context, const char *format, ...)
     if (vasprintf(&text, format, args) < 0)
         text = NULL;
     va_end(args);
-    text = kiln_context_keep(context, check_memory(context, text));
+    text = kiln_context_keep(context, kiln_context_check_memory(context, text));
     return text ? text : "";
 }
 
-const char *const *kiln_context_keep_list(kiln_context *context, kiln_buffer *list)
+const char *const *kiln_context_keep_list(kiln_context *context, kiln_string_array *list)
 {
     static const char *const none[] = { NULL };
-    const bool is_ended = kiln_context_append(context, list, NULL, sizeof *none);
-    const char *const *kept = kiln_context_keep(context, list->data);
-    *list = (kiln_buffer){ 0 };
+    const bool is_ended = kiln_context_push(context, list, NULL);
+    const char *const *kept = kiln_context_keep(context, list->items);
+    *list = (kiln_string_array){ 0 };
     return is_ended && kept ? kept : none;
 }

@@ -5,11 +5,13 @@
 
 #include <kiln/types.h>
 
+typedef KILN_ARRAY(const char *) kiln_string_array;
+
 typedef struct {
     /* KILN_OK makes the message a warning. Running out of memory is reported here too. */
     void (*report)(void *listener, kiln_status code, const char *message);
     void *listener;
-    kiln_buffer blocks; /* void * */
+    KILN_ARRAY(void *) blocks;
 } kiln_context;
 
 void kiln_context_finish(kiln_context *context);
@@ -24,7 +26,10 @@ void *kiln_context_alloc(kiln_context *context, size_t bytes);
 /* "" if memory runs out. */
 const char *kiln_context_print(kiln_context *context, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
-/* To a list of the caller's. False if memory runs out. */
-bool kiln_context_append(const kiln_context *context, kiln_buffer *list, const void *item, size_t bytes);
-/* Takes over a list of `const char *`, and ends it with NULL. */
-const char *const *kiln_context_keep_list(kiln_context *context, kiln_buffer *list);
+/* Reports that memory has run out if `block` is NULL. Returns `block`. */
+void *kiln_context_check_memory(const kiln_context *context, void *block);
+/* Copies one item to the end of a KILN_ARRAY. NULL if memory runs out. */
+#define kiln_context_push(context, array, ...)                                                               \
+    kiln_context_check_memory(context, kiln_array_append(array, (__VA_ARGS__), 1))
+/* Takes over an array, and ends it with NULL. */
+const char *const *kiln_context_keep_list(kiln_context *context, kiln_string_array *list);

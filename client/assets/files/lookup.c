@@ -29,8 +29,8 @@ static const char *folder_of(kiln_search *search, const char *name)
 
 static kiln_tree *merge_mounts(kiln_search *search)
 {
-    const kiln_buffer *mounts = &search->mounts.list;
-    return kiln_tree_create(&search->context, mounts->data, KILN_COUNT(kiln_mount, mounts));
+
+    return kiln_tree_create(&search->context, search->mounts.list.items, search->mounts.list.count);
 }
 
 static kiln_tree *whole_tree(kiln_search *search)
@@ -46,7 +46,7 @@ static kiln_tree *whole_tree(kiln_search *search)
 /* A model that is found in the desc's mounts has no game but them. */
 static bool find_in_mounts(kiln_search *search)
 {
-    if (!search->mounts.list.size || search->model[0] == '/' || search->model[0] == '.')
+    if (!search->mounts.list.count || search->model[0] == '/' || search->model[0] == '.')
         return false;
     kiln_tree *tree = merge_mounts(search);
     const char *path = kiln_tree_find(&search->context, tree, search->model);
@@ -60,7 +60,7 @@ static bool find_in_mounts(kiln_search *search)
 
 static kiln_status find_model(kiln_search *search, kiln_error *err)
 {
-    const bool has_mounts = search->mounts.list.size;
+    const bool has_mounts = search->mounts.list.count;
     if (find_in_mounts(search))
         return KILN_OK;
     if (kiln_archive_prefix(search->model))
@@ -119,7 +119,7 @@ const char *kiln_search_override(kiln_search *search, const char *path)
 {
     const size_t archive = kiln_archive_prefix(path);
     const char *name = archive ? path + archive + 1 : NULL;
-    KILN_EACH(const kiln_mount, mount, &search->mounts.list)
+    kiln_array_for_each(const kiln_mount, mount, &search->mounts.list)
         if (!mount->is_guess && (!archive || mount->archive) &&
             strncmp(path, mount->folder, strlen(mount->folder)) == 0) {
             name = path + strlen(mount->folder);
@@ -154,7 +154,7 @@ const char *kiln_search_find_sibling(kiln_search *search, const char *name)
 const char *const *kiln_search_list(kiln_search *search, const char *folder, const char *ending)
 {
     kiln_tree *tree = folder ? whole_tree(search) : own_tree(search, &folder);
-    kiln_buffer paths = { 0 };
+    kiln_string_array paths = { 0 };
     kiln_tree_list(&search->context, tree, folder, ending, &paths);
     return kiln_context_keep_list(&search->context, &paths);
 }
@@ -162,8 +162,8 @@ const char *const *kiln_search_list(kiln_search *search, const char *folder, con
 uint32_t kiln_search_depth(const kiln_search *search, const char *path)
 {
     uint32_t depth = 0;
-    for (size_t i = 0, longest = 0; i < KILN_COUNT(kiln_mount, &search->mounts.list); i++) {
-        const char *folder = KILN_AT(kiln_mount, &search->mounts.list, i)->folder;
+    for (size_t i = 0, longest = 0; i < search->mounts.list.count; i++) {
+        const char *folder = search->mounts.list.items[i].folder;
         if (strlen(folder) > longest && strncmp(path, folder, strlen(folder)) == 0) {
             longest = strlen(folder);
             depth = i;

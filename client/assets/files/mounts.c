@@ -24,7 +24,7 @@ static kiln_status add(kiln_mounts *mounts, const char *folder, bool is_guess, k
     kiln_mount mount = { .folder = folder, .is_guess = is_guess };
     if (kiln_archive_prefix(folder))
         KILN_TRY(kiln_archive_hold(folder, &mount.archive, err));
-    if (kiln_context_append(mounts->context, &mounts->list, &mount, sizeof mount))
+    if (kiln_context_push(mounts->context, &mounts->list, &mount))
         return KILN_OK;
     kiln_archive_release(mount.archive);
     return kiln_fail_memory(err);
@@ -43,22 +43,23 @@ static void add_found_archive(kiln_mounts *mounts, const char *path)
 /* The loose files, and then the archives from the last to the first. Says whether it has any archives. */
 static bool add_folder(kiln_mounts *mounts, const char *folder, bool is_guess)
 {
-    kiln_buffer names = { 0 }, archives = { 0 };
+    kiln_buffer names = { 0 };
+    kiln_string_array archives = { 0 };
     kiln_file_list(folder, &names);
     KILN_EACH_NAME(name, &names) {
         if (kiln_name_is_hidden(name) || !kiln_name_is_game_archive(name))
             continue;
         const char *path = kiln_context_print(mounts->context, "%s%s", folder, name);
         if (!is_folder(path))
-            kiln_context_append(mounts->context, &archives, &path, sizeof path);
+            kiln_context_push(mounts->context, &archives, &path);
     }
-    const size_t count = KILN_COUNT(char *, &archives);
+    const size_t count = archives.count;
     if (count)
-        qsort(archives.data, count, sizeof(char *), kiln_compare_last_first);
+        qsort(archives.items, count, sizeof(char *), kiln_compare_last_first);
     add(mounts, folder, is_guess && !count, NULL);
-    KILN_EACH(const char *, path, &archives)
+    kiln_array_for_each(const char *, path, &archives)
         add_found_archive(mounts, *path);
-    kiln_buffer_finish(&archives);
+    kiln_array_finish(&archives);
     kiln_buffer_finish(&names);
     return count;
 }
@@ -119,15 +120,15 @@ static bool add_ancestor(kiln_mounts *mounts, const char *folder, const char *re
 static void favour_own_archive(kiln_mounts *mounts, size_t first, const char *own, const char *name)
 {
     bool is_listed = false, is_replaced = false;
-    for (size_t i = first; i < KILN_COUNT(kiln_mount, &mounts->list) && !is_listed; i++) {
-        const char *folder = KILN_AT(kiln_mount, &mounts->list, i)->folder;
+    for (size_t i = first; i < mounts->list.count && !is_listed; i++) {
+        const char *folder = mounts->list.items[i].folder;
         is_listed = strcmp(folder, own) == 0;
         is_replaced = is_replaced || (!is_listed && has_file(mounts, folder, name));
     }
     if ((is_listed && !is_replaced) || add(mounts, own, false, NULL) != KILN_OK)
         return;
-    const size_t last = KILN_COUNT(kiln_mount, &mounts->list) - 1;
-    kiln_mount *all = mounts->list.data;
+    const size_t last = mounts->list.count - 1;
+    kiln_mount *all = mounts->list.items;
     const kiln_mount favourite = all[last];
     memmove(all + first + 1, all + first, (last - first) * sizeof *all);
     all[first] = favourite;
@@ -139,7 +140,7 @@ const char *kiln_mounts_add_above(kiln_mounts *mounts, const char *model)
     if (!path)
         return NULL;
     const int inside = (int)kiln_archive_prefix(path);
-    const size_t first = KILN_COUNT(kiln_mount, &mounts->list);
+    const size_t first = mounts->list.count;
     for (int slash = (int)strlen(path); slash-- > 0;) {
         if (path[slash] != '/' || (inside && slash == inside))
             continue;
@@ -167,7 +168,7 @@ const char *kiln_mounts_add_above(kiln_mounts *mounts, const char *model)
 
 void kiln_mounts_finish(kiln_mounts *mounts)
 {
-    KILN_EACH(kiln_mount, mount, &mounts->list)
+    kiln_array_for_each(kiln_mount, mount, &mounts->list)
         kiln_archive_release(mount->archive);
-    kiln_buffer_finish(&mounts->list);
+    kiln_array_finish(&mounts->list);
 }

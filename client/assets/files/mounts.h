@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     kiln_context *context;
     kiln_access *access;
-    kiln_buffer list; /* kiln_mount: an earlier one overrides a later one */
+    KILN_ARRAY(kiln_mount) list; /* an earlier one overrides a later one */
 } kiln_mounts;
 
 /* Adds a folder with its archives, an archive, or a folder in one. A hidden file is passed over: it is named

@@ -59,17 +59,16 @@ static const char *const *list_neighbours(kiln_search *search)
     kiln_context *context = &search->context;
     const char *model = search->model;
     const char *parent = kiln_context_print(context, "%.*s../", (int)(basename(model) - model), model);
-    kiln_buffer names = { 0 }, folders = { 0 };
+    kiln_buffer names = { 0 };
+    kiln_string_array folders = { 0 };
     kiln_file_list(parent, &names);
     KILN_EACH_NAME(name, &names)
         if (kiln_name_is_image_folder(name))
-            kiln_context_append(context, &folders,
-                                &(const char *){ kiln_context_print(context, "%s%s/", parent, name) },
-                                sizeof(char *));
+            kiln_context_push(context, &folders,
+                              &(const char *){ kiln_context_print(context, "%s%s/", parent, name) });
     kiln_buffer_finish(&names);
-    if (folders.size)
-        qsort(folders.data, KILN_COUNT(char *, &folders), sizeof(char *),
-              kiln_compare_last_first); /* textures first */
+    if (folders.count)
+        qsort(folders.items, folders.count, sizeof(char *), kiln_compare_last_first); /* textures first */
     return kiln_context_keep_list(context, &folders);
 }
 

@@ -31,22 +31,22 @@ static int compare_entries(const void *first, const void *second)
 
 kiln_tree *kiln_tree_create(kiln_context *context, const kiln_mount *mounts, size_t count)
 {
-    kiln_buffer entries = { 0 };
+    KILN_ARRAY(entry) entries = { 0 };
     for (size_t i = 0; i < count; i++) {
         kiln_buffer names = { 0 };
         kiln_file_list(mounts[i].folder, &names);
         names.data = kiln_context_keep(context, names.data);
         KILN_EACH_NAME(name, &names)
-            kiln_context_append(context, &entries,
-                                &(entry){ name, mounts[i].folder, i, mounts[i].is_guess, NULL },
-                                sizeof(entry));
+            kiln_context_push(context, &entries,
+                              &(entry){ name, mounts[i].folder, i, mounts[i].is_guess, NULL });
     }
-    kiln_tree *tree = kiln_context_alloc(context, sizeof *tree + entries.size);
-    if (tree && entries.size) {
-        tree->count = KILN_COUNT(entry, &entries);
-        qsort(memcpy(tree->entries, entries.data, entries.size), tree->count, sizeof(entry), compare_entries);
+    kiln_tree *tree = kiln_context_alloc(context, sizeof *tree + kiln_array_bytes(&entries));
+    if (tree && entries.count) {
+        tree->count = entries.count;
+        qsort(memcpy(tree->entries, entries.items, kiln_array_bytes(&entries)), tree->count, sizeof(entry),
+              compare_entries);
     }
-    kiln_buffer_finish(&entries);
+    kiln_array_finish(&entries);
     return tree;
 }
 
@@ -77,13 +77,13 @@ static kiln_tree *enter(kiln_context *context, kiln_tree *tree, const char *name
     entry *first = look_up(tree, name);
     if (!first || first->inside)
         return first ? first->inside : NULL;
-    kiln_buffer folders = { 0 };
+    KILN_ARRAY(kiln_mount) folders = { 0 };
     for (const entry *e = first; e; e = namesake(tree, e)) {
         const kiln_mount folder = { .folder = kiln_context_print(context, "%s%s/", e->folder, e->name) };
-        kiln_context_append(context, &folders, &folder, sizeof folder);
+        kiln_context_push(context, &folders, &folder);
     }
-    first->inside = kiln_tree_create(context, folders.data, KILN_COUNT(kiln_mount, &folders));
-    kiln_buffer_finish(&folders);
+    first->inside = kiln_tree_create(context, folders.items, folders.count);
+    kiln_array_finish(&folders);
     return first->inside;
 }
 
@@ -119,7 +119,7 @@ const char *kiln_tree_find(kiln_context *context, kiln_tree *tree, const char *n
 }
 
 void kiln_tree_list(kiln_context *context, kiln_tree *tree, const char *folder, const char *ending,
-                    kiln_buffer *paths)
+                    kiln_string_array *paths)
 {
     folder = kiln_context_print(context, "%s/", folder);
     tree = descend(context, tree, &folder);
@@ -129,6 +129,6 @@ void kiln_tree_list(kiln_context *context, kiln_tree *tree, const char *folder, 
             continue;
         const char *path = first_file(context, tree, e);
         if (path)
-            kiln_context_append(context, paths, &path, sizeof path);
+            kiln_context_push(context, paths, &path);
     }
 }

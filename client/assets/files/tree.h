@@ -12,4 +12,4 @@ const char *kiln_tree_find(kiln_context *context, kiln_tree *tree, const char *n
 /* Appends, in order, a `const char *` for the path of each file in the folder that ends in `ending`. Hidden
  * ones, such as macOS leaves beside each file, are passed over. */
 void kiln_tree_list(kiln_context *context, kiln_tree *tree, const char *folder, const char *ending,
-                    kiln_buffer *paths);
+                    kiln_string_array *paths);

@@ -6,7 +6,7 @@
 
 static uint32_t add_controls(kiln_form *form, const float *values, uint32_t count)
 {
-    const uint32_t first = KILN_COUNT(kiln_morph, &form->morphs) + 1;
+    const uint32_t first = form->morphs.count + 1;
     for (uint32_t i = 0; i < count; i++)
         kiln_form_add_morph(form, NULL, values[i]);
     form->control_count += count;
@@ -29,7 +29,7 @@ uint32_t kiln_form_add_camera_controls(kiln_form *form, const kiln_asset_camera 
 /* A curve between huge keys may overflow. */
 static float control(const kiln_form *form, uint32_t first, uint32_t place)
 {
-    return fminf(fmaxf(*KILN_AT(float, &form->weights, first - 1 + place), -FLT_MAX), FLT_MAX);
+    return fminf(fmaxf(form->weights.items[first - 1 + place], -FLT_MAX), FLT_MAX);
 }
 
 static void follow_light(const kiln_form *form, uint32_t first, kiln_light *light)
@@ -59,13 +59,13 @@ static void follow_camera(const kiln_form *form, uint32_t first, kiln_asset_came
 
 void kiln_form_follow_controls(kiln_form *form)
 {
-    KILN_EACH(kiln_form_light, each, &form->lights) {
+    kiln_array_for_each(kiln_form_light, each, &form->lights) {
         if (each->first_control)
             follow_light(form, each->first_control, &each->light);
         if (kiln_form_is_hidden(form, each->node))
             each->light.intensity = 0;
     }
-    KILN_EACH(kiln_form_camera, each, &form->cameras)
+    kiln_array_for_each(kiln_form_camera, each, &form->cameras)
         if (each->first_control)
             follow_camera(form, each->first_control, &each->camera);
 }

@@ -57,7 +57,7 @@ static void turn_channel(kiln_form *form, const kiln_channel *channel)
     const size_t count =
         (size_t)channel->key_count * (channel->interpolation == KILN_INTERPOLATION_CUBIC ? 3 : 1);
     for (size_t i = 0; channel->property <= KILN_PROPERTY_TRANSFORM && i < count; i++) {
-        float *value = KILN_AT(float, &form->keys, channel->values + i * kiln_channel_width(channel));
+        float *value = &form->keys.items[channel->values + i * kiln_channel_width(channel)];
         (channel->property == KILN_PROPERTY_TRANSFORM ? kiln_turn_matrix : kiln_turn_vector)(value);
     }
 }
@@ -66,38 +66,38 @@ static void turn_channel(kiln_form *form, const kiln_channel *channel)
 static void turn_camera(kiln_form *form, uint32_t node)
 {
     const mat4s theirs_from_ours = { .m01 = 1, .m12 = 1, .m20 = 1, .m33 = 1 };
-    float *transform = KILN_AT(kiln_node, &form->nodes, node - 1)->transform;
+    float *transform = form->nodes.items[node - 1].transform;
     const mat4s turned = glms_mat4_mul(kiln_matrix_load(transform, 0), theirs_from_ours);
     memcpy(transform, &turned, sizeof turned);
-    *KILN_AT(mat4s, &form->worlds, node - 1) = glms_mat4_mul(kiln_form_world(form, node), theirs_from_ours);
+    form->worlds.items[node - 1] = glms_mat4_mul(kiln_form_world(form, node), theirs_from_ours);
 }
 
 static void turn_all(kiln_form *form)
 {
-    KILN_EACH(kiln_form_mesh, mesh, &form->meshes)
+    kiln_array_for_each(kiln_form_mesh, mesh, &form->meshes)
         turn_mesh(form, mesh);
-    KILN_EACH(kiln_node, node, &form->nodes) {
+    kiln_array_for_each(kiln_node, node, &form->nodes) {
         kiln_turn_matrix(node->transform);
         kiln_turn_vector(node->translation);
         kiln_turn_vector(node->rotation);
         kiln_turn_vector(node->scale);
     }
-    KILN_EACH(mat4s, world, &form->worlds)
+    kiln_array_for_each(mat4s, world, &form->worlds)
         kiln_turn_matrix((float *)world);
-    KILN_EACH(kiln_bone, bone, &form->bones)
+    kiln_array_for_each(kiln_bone, bone, &form->bones)
         kiln_turn_matrix(bone->inverse_bind);
-    KILN_EACH(const kiln_channel, channel, &form->channels)
+    kiln_array_for_each(const kiln_channel, channel, &form->channels)
         turn_channel(form, channel);
 }
 
 void kiln_form_turn_from_id(kiln_form *form)
 {
-    KILN_EACH(kiln_form_mesh, mesh, &form->meshes)
+    kiln_array_for_each(kiln_form_mesh, mesh, &form->meshes)
         turn_over(form, &mesh->desc);
     if (!form->keeps_axes) {
         turn_all(form);
         return;
     }
-    KILN_EACH(const kiln_form_camera, camera, &form->cameras)
+    kiln_array_for_each(const kiln_form_camera, camera, &form->cameras)
         turn_camera(form, camera->node);
 }

@@ -7,8 +7,8 @@
 
 static uint32_t find_morph(const kiln_form *form, const char *name)
 {
-    for (uint32_t i = 0; *name && i < KILN_COUNT(kiln_morph, &form->morphs); i++)
-        if (strcmp(KILN_AT(kiln_morph, &form->morphs, i)->name, name) == 0)
+    for (uint32_t i = 0; *name && i < form->morphs.count; i++)
+        if (strcmp(form->morphs.items[i].name, name) == 0)
             return i + 1;
     return 0;
 }
@@ -22,9 +22,9 @@ static size_t borrow_weights(kiln_form *form, const kiln_form *lender, const kil
     size_t matched = 0;
     own.morph_count = 1;
     for (size_t m = 0; values && m < lent->morph_count; m++) {
-        own.target = find_morph(form, KILN_AT(kiln_morph, &lender->morphs, lent->target - 1 + m)->name);
+        own.target = find_morph(form, lender->morphs.items[lent->target - 1 + m].name);
         for (size_t i = 0; i < count; i++)
-            values[i] = *KILN_AT(float, &lender->keys, lent->values + i * lent->morph_count + m);
+            values[i] = lender->keys.items[lent->values + i * lent->morph_count + m];
         if (own.target)
             kiln_form_add_channel(form, own, values);
         matched += own.target > 0;
@@ -39,14 +39,14 @@ static size_t borrow_channel(kiln_form *form, const kiln_form *lender, const kil
 {
     kiln_channel own = *lent;
     own.clip += clips;
-    own.times = kiln_form_add_times(form, KILN_AT(float, &lender->keys, lent->times), lent->key_count);
+    own.times = kiln_form_add_times(form, &lender->keys.items[lent->times], lent->key_count);
     if (own.property == KILN_PROPERTY_WEIGHTS)
         return borrow_weights(form, lender, lent, own);
     own.target = own.property <= KILN_PROPERTY_TRANSFORM
-                     ? kiln_form_find_node(form, KILN_AT(kiln_node, &lender->nodes, lent->target - 1)->name)
+                     ? kiln_form_find_node(form, lender->nodes.items[lent->target - 1].name)
                      : 0;
     if (own.target)
-        kiln_form_add_channel(form, own, KILN_AT(float, &lender->keys, lent->values));
+        kiln_form_add_channel(form, own, &lender->keys.items[lent->values]);
     return own.target > 0;
 }
 
@@ -54,7 +54,7 @@ static size_t borrow_channel(kiln_form *form, const kiln_form *lender, const kil
 static const char *name_clip(kiln_form *form, const char *name, const char *path)
 {
     bool is_usable = *name;
-    KILN_EACH(const kiln_clip, clip, &form->clips)
+    kiln_array_for_each(const kiln_clip, clip, &form->clips)
         is_usable = is_usable && strcmp(clip->name, name) != 0;
     const char *file = basename(path);
     return is_usable ? name : kiln_form_print(form, "%.*s", (int)(strrchr(file, '.') - file), file);
@@ -62,13 +62,13 @@ static const char *name_clip(kiln_form *form, const char *name, const char *path
 
 static void borrow(kiln_form *form, const kiln_form *lender)
 {
-    const uint32_t clips = KILN_COUNT(kiln_clip, &form->clips);
-    KILN_EACH(kiln_clip, clip, &lender->clips) {
+    const uint32_t clips = form->clips.count;
+    kiln_array_for_each(kiln_clip, clip, &lender->clips) {
         clip->name = name_clip(form, clip->name, lender->path);
         kiln_form_add_clip(form, *clip);
     }
     size_t matched = 0, missed = 0;
-    KILN_EACH(const kiln_channel, channel, &lender->channels)
+    kiln_array_for_each(const kiln_channel, channel, &lender->channels)
         *(borrow_channel(form, lender, channel, clips) ? &matched : &missed) += 1;
     if (!matched)
         kiln_form_fail(form, KILN_ERR_FILE, "%s has %s", lender->path,

@@ -132,7 +132,7 @@ uint32_t kiln_form_add_classic(kiln_form *form, const kiln_classic *classic)
     convert_color(classic->emissive, &maps[KILN_CLASSIC_EMISSIVE], m.emissive);
     const uint32_t number = kiln_form_add_material(form, m);
     if (number && m.alpha_mode == KILN_ALPHA_OPAQUE)
-        KILN_AT(kiln_form_material, &form->materials, number - 1)->alpha_follows_map = true;
+        form->materials.items[number - 1].alpha_follows_map = true;
     return number;
 }
 
@@ -161,7 +161,7 @@ static kiln_alpha_mode alpha_mode_of(const kiln_image *image)
 void kiln_classic_follow_alpha(kiln_form *form, kiln_texture texture, const kiln_image *image)
 {
     const kiln_material_desc *first = NULL;
-    KILN_EACH(kiln_form_material, material, &form->materials)
+    kiln_array_for_each(kiln_form_material, material, &form->materials)
         if (material->alpha_follows_map && material->desc.base_color_map.texture.id == texture.id) {
             material->desc.alpha_mode = first ? first->alpha_mode : alpha_mode_of(image);
             first = &material->desc;

@@ -7,18 +7,18 @@ enum { MAX_KEY_FLOATS = KILN_MAX_KEY_BYTES / sizeof(float) };
 uint32_t kiln_form_add_clip(kiln_form *form, kiln_clip clip)
 {
     clip.name = kiln_form_copy_text(form, clip.name);
-    return kiln_form_push(form, &form->clips, &clip, sizeof clip, "clips");
+    return kiln_form_push(form, &form->clips, &clip, "clips");
 }
 
 /* The copy lasts until more are added. */
 static float *add_keys(kiln_form *form, const float *values, size_t count, uint32_t *start)
 {
-    *start = KILN_COUNT(float, &form->keys);
+    *start = form->keys.count;
     if (count > MAX_KEY_FLOATS - *start)
         kiln_form_fail(form, KILN_ERR_LIMIT, "the clips have more than %d numbers", MAX_KEY_FLOATS);
     if (kiln_form_ok(form) && kiln_count_finite(values, count) < count)
         kiln_form_fail(form, KILN_ERR_FILE, "a key has a number that is not finite");
-    return kiln_form_append(form, &form->keys, values, count * sizeof *values);
+    return kiln_form_append(form, &form->keys, values, count);
 }
 
 uint32_t kiln_form_add_times(kiln_form *form, const float *times, uint32_t count)
@@ -45,8 +45,8 @@ static bool is_at_rest(const kiln_form *form, const kiln_channel *channel, const
     if (channel->property > KILN_PROPERTY_WEIGHTS || form->is_lender)
         return false;
     if (channel->property == KILN_PROPERTY_WEIGHTS)
-        return are_equal(value, KILN_AT(float, &form->weights, channel->target - 1), channel->morph_count);
-    const kiln_node *node = KILN_AT(kiln_node, &form->nodes, channel->target - 1);
+        return are_equal(value, &form->weights.items[channel->target - 1], channel->morph_count);
+    const kiln_node *node = &form->nodes.items[channel->target - 1];
     const float *const rests[] = { node->translation, node->rotation, node->scale, node->transform };
     return are_equal(value, rests[channel->property], kiln_channel_width(channel));
 }
@@ -81,12 +81,11 @@ void kiln_form_add_channel(kiln_form *form, kiln_channel channel, const float *v
     const size_t width = kiln_channel_width(&channel);
     if (!kiln_form_ok(form) || !channel.key_count || !width)
         return;
-    kiln_clip *clip = KILN_AT(kiln_clip, &form->clips, channel.clip - 1);
-    clip->duration_s =
-        fmaxf(clip->duration_s, *KILN_AT(float, &form->keys, channel.times + channel.key_count - 1));
+    kiln_clip *clip = &form->clips.items[channel.clip - 1];
+    clip->duration_s = fmaxf(clip->duration_s, form->keys.items[channel.times + channel.key_count - 1]);
 
     if (channel.property < KILN_PROPERTY_TRANSFORM)
-        split_matrix(KILN_AT(kiln_node, &form->nodes, channel.target - 1));
+        split_matrix(&form->nodes.items[channel.target - 1]);
     const bool is_cubic = channel.interpolation == KILN_INTERPOLATION_CUBIC;
     if (!is_cubic && are_equal(values, values + width, (channel.key_count - 1) * width)) {
         if (is_at_rest(form, &channel, values))
@@ -99,5 +98,5 @@ void kiln_form_add_channel(kiln_form *form, kiln_channel channel, const float *v
         const mat4s matrix = kiln_matrix_make_affine(kiln_matrix_load(kept, i));
         memcpy(kept + 16 * i, &matrix, sizeof matrix);
     }
-    kiln_form_push(form, &form->channels, &channel, sizeof channel, "channels");
+    kiln_form_push(form, &form->channels, &channel, "channels");
 }

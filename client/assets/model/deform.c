@@ -6,10 +6,10 @@
 
 mat4s *kiln_form_place_bones(const kiln_form *form)
 {
-    const size_t count = KILN_COUNT(kiln_bone, &form->bones);
+    const size_t count = form->bones.count;
     mat4s *bones = calloc(count + 1, sizeof *bones);
     for (size_t i = 0; bones && i < count; i++) {
-        const kiln_bone *bone = KILN_AT(kiln_bone, &form->bones, i);
+        const kiln_bone *bone = &form->bones.items[i];
         bones[i] = glms_mat4_mul(kiln_form_world(form, bone->node), kiln_matrix_load(bone->inverse_bind, 0));
     }
     return bones;
@@ -33,7 +33,7 @@ void kiln_form_deform(const kiln_form *form, const kiln_part *part, const mat4s 
     const size_t floats = (size_t)3 * mesh->vertex_count;
     memcpy(positions, mesh->positions, floats * sizeof *positions);
     for (size_t m = 0; part->first_morph && mesh->morph_positions && m < mesh->morph_count; m++) {
-        const float weight = *KILN_AT(float, &form->weights, part->first_morph - 1 + m);
+        const float weight = form->weights.items[part->first_morph - 1 + m];
         for (size_t i = 0; weight != 0 && i < floats; i++)
             positions[i] += weight * mesh->morph_positions[m * floats + i];
     }

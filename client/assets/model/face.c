@@ -5,21 +5,20 @@ uint32_t *kiln_face_start(kiln_form *form, kiln_face *face, size_t corners)
     if (corners > KILN_POLYGON_MAX_CORNERS)
         kiln_form_fail(form, KILN_ERR_LIMIT, "a face has %zu corners; the limit is %d", corners,
                        KILN_POLYGON_MAX_CORNERS);
-    face->vertices.size = face->places.size = 0;
-    return kiln_form_append(form, &face->vertices, NULL, corners * sizeof(uint32_t));
+    face->vertices.count = face->places.count = 0;
+    return kiln_form_append(form, &face->vertices, NULL, corners);
 }
 
 void kiln_face_triangulate(kiln_form *form, kiln_face *face, const float *positions)
 {
-    const size_t count = KILN_COUNT(uint32_t, &face->vertices);
-    uint32_t *places =
-        count < 3 ? NULL : kiln_form_append(form, &face->places, NULL, 3 * (count - 2) * sizeof *places);
-    if (places && !kiln_polygon_triangulate(positions, face->vertices.data, count, face->fan, places))
+    const size_t count = face->vertices.count;
+    uint32_t *places = count < 3 ? NULL : kiln_form_append(form, &face->places, NULL, 3 * (count - 2));
+    if (places && !kiln_polygon_triangulate(positions, face->vertices.items, count, face->fan, places))
         kiln_form_fail_memory(form);
 }
 
 void kiln_face_finish(kiln_face *face)
 {
-    kiln_buffer_finish(&face->vertices);
-    kiln_buffer_finish(&face->places);
+    kiln_array_finish(&face->vertices);
+    kiln_array_finish(&face->places);
 }

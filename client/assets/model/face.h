@@ -5,14 +5,14 @@
 #include "polygon.h"
 
 typedef struct {
-    kiln_buffer vertices; /* uint32_t: one for each corner */
-    kiln_buffer places;   /* uint32_t: the corners of the triangles, as places in `vertices` */
+    KILN_ARRAY(uint32_t) vertices; /* one for each corner */
+    KILN_ARRAY(uint32_t) places;   /* the corners of the triangles, as places in `vertices` */
     kiln_fan fan;
 } kiln_face;
 
 static inline uint32_t kiln_face_vertex(const kiln_face *face, uint32_t place)
 {
-    return *KILN_AT(uint32_t, &face->vertices, place);
+    return face->vertices.items[place];
 }
 
 /* Empties the face, and gives room for its vertices; NULL after a failure. */

@@ -26,18 +26,32 @@ void kiln_form_finish(kiln_form *form)
     kiln_search_finish(&form->search);
     if (form->draft)
         form->finish_draft(form->draft);
-    KILN_EACH(void *, block, &form->blocks)
+    kiln_array_for_each(void *, block, &form->blocks)
         free(*block);
-    KILN_EACH(char *, warning, &form->warnings)
+    kiln_array_for_each(char *, warning, &form->warnings)
         free(*warning);
-    kiln_buffer *lists[] = { &form->meshes,   &form->materials, &form->textures, &form->images,
-                             &form->nodes,    &form->worlds,    &form->parts,    &form->lights,
-                             &form->cameras,  &form->warnings,  &form->blocks,   &form->roles,
-                             &form->bones,    &form->morphs,    &form->weights,  &form->clips,
-                             &form->channels, &form->keys,      &form->shaders,  &form->scenes,
-                             &form->variants, &form->hidden };
-    for (size_t i = 0; i < KILN_LENGTH(lists); i++)
-        kiln_buffer_finish(lists[i]);
+    kiln_array_finish(&form->meshes);
+    kiln_array_finish(&form->materials);
+    kiln_array_finish(&form->textures);
+    kiln_array_finish(&form->images);
+    kiln_array_finish(&form->nodes);
+    kiln_array_finish(&form->worlds);
+    kiln_array_finish(&form->parts);
+    kiln_array_finish(&form->lights);
+    kiln_array_finish(&form->cameras);
+    kiln_array_finish(&form->warnings);
+    kiln_array_finish(&form->blocks);
+    kiln_array_finish(&form->roles);
+    kiln_array_finish(&form->bones);
+    kiln_array_finish(&form->morphs);
+    kiln_array_finish(&form->weights);
+    kiln_array_finish(&form->clips);
+    kiln_array_finish(&form->channels);
+    kiln_array_finish(&form->keys);
+    kiln_array_finish(&form->shaders);
+    kiln_array_finish(&form->scenes);
+    kiln_array_finish(&form->variants);
+    kiln_array_finish(&form->hidden);
 }
 
 void kiln_form_fail(kiln_form *form, kiln_status code, const char *format, ...)
@@ -58,7 +72,7 @@ void kiln_form_fail_memory(kiln_form *form)
 
 static bool has_warning(const kiln_form *form, const char *text)
 {
-    KILN_EACH(char *, warning, &form->warnings)
+    kiln_array_for_each(char *, warning, &form->warnings)
         if (strcmp(*warning, text) == 0)
             return true;
     return false;
@@ -73,10 +87,9 @@ void kiln_form_warn(kiln_form *form, const char *format, ...)
     va_end(args);
 
     char *warning = NULL;
-    if (KILN_COUNT(char *, &form->warnings) == KILN_FORM_MAX_WARNINGS ||
-        asprintf(&warning, "%s: %s", form->path, text) < 0)
+    if (form->warnings.count == KILN_FORM_MAX_WARNINGS || asprintf(&warning, "%s: %s", form->path, text) < 0)
         return;
-    if (has_warning(form, warning) || !kiln_buffer_append(&form->warnings, &warning, sizeof warning))
+    if (has_warning(form, warning) || !kiln_array_append(&form->warnings, &warning, 1))
         free(warning);
 }
 
@@ -101,7 +114,7 @@ void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes)
 
 static void **new_block_slot(kiln_form *form)
 {
-    void **slot = KILN_PUSH(void *, &form->blocks);
+    void **slot = kiln_array_push(&form->blocks);
     if (!slot)
         kiln_form_fail_memory(form);
     return slot;
@@ -154,27 +167,28 @@ kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err)
     return file;
 }
 
-void *kiln_form_append(kiln_form *form, kiln_buffer *list, const void *bytes, size_t size)
+void *kiln_form_append_untyped(kiln_form *form, kiln_untyped_array *array, size_t item_bytes,
+                               const void *from, size_t n)
 {
-    void *added = kiln_form_ok(form) ? kiln_buffer_append(list, bytes, size) : NULL;
+    void *added = kiln_form_ok(form) ? kiln_untyped_append(array, item_bytes, from, n) : NULL;
     if (!added)
         kiln_form_fail_memory(form);
     return added;
 }
 
-uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
-                        const char *plural)
+uint32_t kiln_form_push_untyped(kiln_form *form, kiln_untyped_array *array, size_t item_bytes,
+                                const void *item, const char *plural)
 {
-    const size_t limit = list == &form->images   ? KILN_FORM_MAX_IMAGES
-                         : list == &form->lights ? KILN_MAX_LIGHTS
-                                                 : KILN_MAX_PARTS;
-    if (list->size / item_bytes == limit)
+    const size_t limit = array == &form->images.untyped   ? KILN_FORM_MAX_IMAGES
+                         : array == &form->lights.untyped ? KILN_MAX_LIGHTS
+                                                          : KILN_MAX_PARTS;
+    if (array->count == limit)
         kiln_form_fail(form, KILN_ERR_LIMIT, "the model has more than %zu %s", limit, plural);
-    return kiln_form_append(form, list, item, item_bytes) ? list->size / item_bytes : 0;
+    return kiln_form_append_untyped(form, array, item_bytes, item, 1) ? array->count : 0;
 }
 
-void kiln_form_add_choice(kiln_form *form, kiln_buffer *list, const char *name)
+void kiln_form_add_choice(kiln_form *form, kiln_string_array *list, const char *name)
 {
     name = kiln_form_copy_text(form, name);
-    kiln_form_push(form, list, &name, sizeof name, list == &form->scenes ? "scenes" : "variants");
+    kiln_form_push(form, list, &name, list == &form->scenes ? "scenes" : "variants");
 }

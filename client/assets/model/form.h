@@ -91,6 +91,9 @@ typedef struct {
     uint32_t first, end;
 } kiln_form_parts;
 
+typedef KILN_ARRAY(float) kiln_float_array;
+typedef KILN_ARRAY(uint32_t) kiln_index_array;
+
 typedef struct kiln_world_draft kiln_world_draft;
 typedef struct kiln_script_index kiln_script_index;
 
@@ -102,28 +105,28 @@ typedef struct {
     void (*finish_draft)(kiln_world_draft *draft);
     kiln_world_desc world; /* of size 0 unless it is a map */
     kiln_error error;
-    kiln_buffer meshes;    /* kiln_form_mesh */
-    kiln_buffer materials; /* kiln_form_material */
-    kiln_buffer shaders;   /* kiln_shader_desc */
-    kiln_buffer textures;  /* kiln_form_texture */
-    kiln_buffer images;    /* kiln_form_image */
-    kiln_buffer nodes;     /* kiln_node */
-    kiln_buffer worlds;    /* mat4s: from each node's space to the model's, at rest until a pose is set */
-    kiln_buffer roles;     /* uint32_t: each node's KILN_ASSET_NODE_* */
-    kiln_buffer hidden;    /* bool: like the worlds, and empty if no node can be hidden */
-    kiln_buffer bones;     /* kiln_bone */
-    kiln_buffer morphs;    /* kiln_morph */
-    kiln_buffer weights;   /* float: each morph's, like the worlds */
-    kiln_buffer clips;     /* kiln_clip */
-    kiln_buffer channels;  /* kiln_channel */
-    kiln_buffer keys;      /* float */
-    kiln_buffer parts;     /* kiln_part */
-    kiln_buffer lights;    /* kiln_form_light */
-    kiln_buffer cameras;   /* kiln_form_camera */
-    kiln_buffer scenes;    /* const char *: the names of those that the file has */
-    kiln_buffer variants;  /* const char *: likewise */
-    kiln_buffer warnings;  /* const char * */
-    kiln_buffer blocks;    /* void *: what kiln_form_alloc and kiln_form_open gave */
+    KILN_ARRAY(kiln_form_mesh) meshes;
+    KILN_ARRAY(kiln_form_material) materials;
+    KILN_ARRAY(kiln_shader_desc) shaders;
+    KILN_ARRAY(kiln_form_texture) textures;
+    KILN_ARRAY(kiln_form_image) images;
+    KILN_ARRAY(kiln_node) nodes;
+    KILN_ARRAY(mat4s) worlds;   /* from each node's space to the model's, at rest until a pose is set */
+    KILN_ARRAY(uint32_t) roles; /* each node's KILN_ASSET_NODE_* */
+    KILN_ARRAY(bool) hidden;    /* like the worlds, and empty if no node can be hidden */
+    KILN_ARRAY(kiln_bone) bones;
+    KILN_ARRAY(kiln_morph) morphs;
+    KILN_ARRAY(float) weights; /* each morph's, like the worlds */
+    KILN_ARRAY(kiln_clip) clips;
+    KILN_ARRAY(kiln_channel) channels;
+    KILN_ARRAY(float) keys;
+    KILN_ARRAY(kiln_part) parts;
+    KILN_ARRAY(kiln_form_light) lights;
+    KILN_ARRAY(kiln_form_camera) cameras;
+    kiln_string_array scenes;   /* the names of those that the file has */
+    kiln_string_array variants; /* likewise */
+    KILN_ARRAY(char *) warnings;
+    KILN_ARRAY(void *) blocks; /* what kiln_form_alloc and kiln_form_open gave */
     uint64_t allocated_bytes;
     uint32_t control_count; /* the last of its morphs, which move lights and cameras */
     uint32_t scene;         /* the index of the one that was read */
@@ -160,19 +163,26 @@ kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err);
 void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes);
 /* Before a library allocates as much. False if the form has failed, or fails by this. */
 bool kiln_form_has_room(kiln_form *form, size_t count, size_t item_bytes);
-/* Appends to any list, with zeros for NULL. Gives where the bytes are, or NULL after a failure. */
-void *kiln_form_append(kiln_form *form, kiln_buffer *list, const void *bytes, size_t size);
-/* Appends to one of the form's lists, and gives the item's number. `plural` is for the limit's message. */
-uint32_t kiln_form_push(kiln_form *form, kiln_buffer *list, const void *item, size_t item_bytes,
-                        const char *plural);
+/* As kiln_array_append, for any KILN_ARRAY, but running out of memory fails the form. NULL after a failure.
+ */
+#define kiln_form_append(form, array, from, n)                                                               \
+    KILN_ITEMS_OF(array,                                                                                     \
+                  kiln_form_append_untyped(form, KILN_UNTYPED(array), true ? (from) : (array)->items, n))
+void *kiln_form_append_untyped(kiln_form *form, kiln_untyped_array *array, size_t item_bytes,
+                               const void *from, size_t n);
+/* Appends one item, within the limit on their count, and gives its number. `plural` is for the message. */
+#define kiln_form_push(form, array, item, plural)                                                            \
+    kiln_form_push_untyped(form, KILN_UNTYPED(array), true ? (item) : (array)->items, plural)
+uint32_t kiln_form_push_untyped(kiln_form *form, kiln_untyped_array *array, size_t item_bytes,
+                                const void *item, const char *plural);
 /* Appends a copy of the name to the form's scenes or variants. */
-void kiln_form_add_choice(kiln_form *form, kiln_buffer *list, const char *name);
+void kiln_form_add_choice(kiln_form *form, kiln_string_array *list, const char *name);
 
 /* ---- The scene; motion.h has what moves it ---- */
 
 static inline const kiln_form_mesh *kiln_form_mesh_at(const kiln_form *form, uint32_t mesh)
 {
-    return KILN_AT(kiln_form_mesh, &form->meshes, mesh - 1);
+    return &form->meshes.items[mesh - 1];
 }
 
 uint32_t kiln_form_add_node(kiln_form *form, uint32_t parent, mat4s transform, const char *name);
@@ -189,7 +199,7 @@ mat4s kiln_form_world(const kiln_form *form, uint32_t node);
 /* By its own KILN_NODE_HIDDEN, a clip, or a node above it. It is known once a pose is set. */
 static inline bool kiln_form_is_hidden(const kiln_form *form, uint32_t node)
 {
-    return node && form->hidden.size && *KILN_AT(bool, &form->hidden, node - 1);
+    return node && form->hidden.count && form->hidden.items[node - 1];
 }
 
 /* Does nothing for mesh 0. */

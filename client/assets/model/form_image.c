@@ -7,13 +7,13 @@
 static uint32_t add_image(kiln_form *form, const char *name, kiln_form_image image)
 {
     image.name = kiln_form_copy_text(form, name);
-    return kiln_form_push(form, &form->images, &image, sizeof image, "images");
+    return kiln_form_push(form, &form->images, &image, "images");
 }
 
 static uint32_t find_image_file(const kiln_form *form, const char *path)
 {
     uint32_t number = 0;
-    KILN_EACH(const kiln_form_image, image, &form->images) {
+    kiln_array_for_each(const kiln_form_image, image, &form->images) {
         number++;
         if (image->path && strcmp(image->path, path) == 0)
             return number;
@@ -51,9 +51,9 @@ uint32_t kiln_form_add_image_bytes(kiln_form *form, const char *name, kiln_bytes
 
 void kiln_form_lose_image(kiln_form *form, uint32_t image, const char *why)
 {
-    if (!image || KILN_AT(kiln_form_image, &form->images, image - 1)->lost)
+    if (!image || form->images.items[image - 1].lost)
         return;
-    KILN_AT(kiln_form_image, &form->images, image - 1)->lost = true;
+    form->images.items[image - 1].lost = true;
     kiln_form_warn(form, "a texture is left out: %s", why);
 }
 
@@ -62,13 +62,13 @@ kiln_texture kiln_form_add_texture(kiln_form *form, kiln_recipe recipe, uint32_t
     if (!image && !second)
         return (kiln_texture){ 0 };
     uint32_t number = 0;
-    KILN_EACH(const kiln_form_texture, known, &form->textures) {
+    kiln_array_for_each(const kiln_form_texture, known, &form->textures) {
         number++;
         if (known->recipe == recipe && known->images[0] == image && known->images[1] == second)
             return (kiln_texture){ number };
     }
     const kiln_form_texture texture = { .recipe = recipe, .images = { image, second } };
-    return (kiln_texture){ kiln_form_push(form, &form->textures, &texture, sizeof texture, "textures") };
+    return (kiln_texture){ kiln_form_push(form, &form->textures, &texture, "textures") };
 }
 
 kiln_texture kiln_form_add_pixels(kiln_form *form, kiln_recipe recipe, const char *name, kiln_image pixels)
@@ -80,5 +80,5 @@ kiln_texture kiln_form_add_pixels(kiln_form *form, kiln_recipe recipe, const cha
 void kiln_form_use_texture(kiln_form *form, kiln_texture texture)
 {
     if (texture.id)
-        KILN_AT(kiln_form_texture, &form->textures, texture.id - 1)->uses++;
+        form->textures.items[texture.id - 1].uses++;
 }

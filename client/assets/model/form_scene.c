@@ -33,9 +33,9 @@ static uint32_t add_node(kiln_form *form, uint32_t parent, mat4s transform, kiln
     memcpy(node.translation, &trs.translation, sizeof node.translation);
     memcpy(node.rotation, &trs.rotation, sizeof node.rotation);
     memcpy(node.scale, &trs.scale, sizeof node.scale);
-    kiln_form_push(form, &form->worlds, &world, sizeof world, "nodes");
-    kiln_form_push(form, &form->roles, NULL, sizeof(uint32_t), "nodes");
-    return kiln_form_push(form, &form->nodes, &node, sizeof node, "nodes");
+    kiln_form_push(form, &form->worlds, &world, "nodes");
+    kiln_form_push(form, &form->roles, NULL, "nodes");
+    return kiln_form_push(form, &form->nodes, &node, "nodes");
 }
 
 uint32_t kiln_form_add_node(kiln_form *form, uint32_t parent, mat4s transform, const char *name)
@@ -54,13 +54,13 @@ uint32_t kiln_form_add_trs_node(kiln_form *form, uint32_t parent, kiln_trs rest,
 void kiln_form_mark_node(kiln_form *form, uint32_t node, uint32_t roles)
 {
     if (node)
-        *KILN_AT(uint32_t, &form->roles, node - 1) |= roles;
+        form->roles.items[node - 1] |= roles;
 }
 
 uint32_t kiln_form_find_node(const kiln_form *form, const char *name)
 {
-    for (uint32_t i = 0; *name && i < KILN_COUNT(kiln_node, &form->nodes); i++)
-        if (strcmp(KILN_AT(kiln_node, &form->nodes, i)->name, name) == 0)
+    for (uint32_t i = 0; *name && i < form->nodes.count; i++)
+        if (strcmp(form->nodes.items[i].name, name) == 0)
             return i + 1;
     return 0;
 }
@@ -80,7 +80,7 @@ kiln_trs kiln_matrix_trs(mat4s matrix)
 
 mat4s kiln_form_world(const kiln_form *form, uint32_t node)
 {
-    return node ? *KILN_AT(mat4s, &form->worlds, node - 1) : glms_mat4_identity();
+    return node ? form->worlds.items[node - 1] : glms_mat4_identity();
 }
 
 void kiln_form_add_part(kiln_form *form, uint32_t mesh, uint32_t material, uint32_t node)
@@ -95,7 +95,7 @@ void kiln_form_add_moving_part(kiln_form *form, kiln_part part)
     const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part.mesh.id)->desc;
     part.first_bone = mesh->bones0 ? part.first_bone : 0;
     part.first_morph = mesh->morph_count ? part.first_morph : 0;
-    kiln_form_push(form, &form->parts, &part, sizeof part, "parts");
+    kiln_form_push(form, &form->parts, &part, "parts");
 }
 
 /* A file does not say how coarse its levels are, so each serves down to half the size of the one before. */
@@ -104,7 +104,7 @@ void kiln_form_set_levels(kiln_form *form, const kiln_form_parts *levels, uint32
     const float finest_px = 160;
     for (uint32_t level = 0; level < count; level++)
         for (uint32_t i = levels[level].first; i < levels[level].end; i++) {
-            kiln_part *part = KILN_AT(kiln_part, &form->parts, i);
+            kiln_part *part = &form->parts.items[i];
             part->min_px = level + 1 < count ? ldexpf(finest_px, -(int)KILN_MIN(level, 64)) : 0;
             part->max_px = level ? ldexpf(finest_px, -(int)KILN_MIN(level - 1, 64)) : 0;
         }
@@ -113,7 +113,7 @@ void kiln_form_set_levels(kiln_form *form, const kiln_form_parts *levels, uint32
 void kiln_form_repeat_parts(kiln_form *form, kiln_form_parts parts, kiln_part use)
 {
     for (uint32_t i = parts.first; i < parts.end; i++) {
-        kiln_part part = *KILN_AT(kiln_part, &form->parts, i);
+        kiln_part part = form->parts.items[i];
         part.node = use.node;
         part.first_bone = use.first_bone;
         part.first_morph = use.first_morph;
@@ -139,8 +139,7 @@ kiln_light kiln_light_clamp(kiln_light light)
 void kiln_form_add_light(kiln_form *form, kiln_light light, uint32_t node)
 {
     light = kiln_light_clamp(light);
-    kiln_form_push(form, &form->lights, &(kiln_form_light){ light, .node = node }, sizeof(kiln_form_light),
-                   "lights");
+    kiln_form_push(form, &form->lights, (&(kiln_form_light){ light, .node = node }), "lights");
 }
 
 kiln_asset_camera kiln_lens_clamp(kiln_asset_camera camera)
@@ -157,13 +156,12 @@ void kiln_form_add_camera(kiln_form *form, kiln_asset_camera camera, uint32_t no
 {
     camera = kiln_lens_clamp(camera);
     camera.name = kiln_form_copy_text(form, camera.name);
-    kiln_form_push(form, &form->cameras, &(kiln_form_camera){ camera, .node = node },
-                   sizeof(kiln_form_camera), "cameras");
+    kiln_form_push(form, &form->cameras, (&(kiln_form_camera){ camera, .node = node }), "cameras");
 }
 
 void kiln_form_follow_nodes(kiln_form *form)
 {
-    KILN_EACH(kiln_form_light, each, &form->lights) {
+    kiln_array_for_each(kiln_form_light, each, &form->lights) {
         const mat4s world = kiln_form_world(form, each->node);
         kiln_vec3_store(each->light.position, 0, glms_vec3(world.col[3]));
         kiln_vec3_store(each->light.direction, 0,
@@ -171,26 +169,26 @@ void kiln_form_follow_nodes(kiln_form *form)
         if (kiln_all_zero(each->light.direction, 3)) /* its node is scaled to nothing */
             each->light.direction[2] = -1;
     }
-    KILN_EACH(kiln_form_camera, each, &form->cameras) {
+    kiln_array_for_each(kiln_form_camera, each, &form->cameras) {
         const mat4s world = kiln_form_world(form, each->node);
         memcpy(each->camera.camera, &world, sizeof each->camera.camera);
     }
 }
 
-#define LIST(type, item)                                                                                     \
-    .item##s = form->item##s.data, .item##_count = KILN_COUNT(type, &form->item##s),                         \
-    .item##_stride = sizeof(type)
+#define LIST(item)                                                                                           \
+    .item##s = form->item##s.items, .item##_count = form->item##s.count,                                     \
+    .item##_stride = sizeof *form->item##s.items
 
 kiln_model_desc kiln_form_describe(const kiln_form *form)
 {
     return (kiln_model_desc){ .size = sizeof(kiln_model_desc),
                               .label = form->path,
-                              .keys = form->keys.data,
-                              .key_bytes = form->keys.size,
-                              LIST(kiln_part, part),
-                              LIST(kiln_node, node),
-                              LIST(kiln_bone, bone),
-                              LIST(kiln_morph, morph),
-                              LIST(kiln_clip, clip),
-                              LIST(kiln_channel, channel) };
+                              .keys = form->keys.items,
+                              .key_bytes = kiln_array_bytes(&form->keys),
+                              LIST(part),
+                              LIST(node),
+                              LIST(bone),
+                              LIST(morph),
+                              LIST(clip),
+                              LIST(channel) };
 }

@@ -35,8 +35,8 @@ static const kiln_param *copy_params(kiln_form *form, const kiln_param *params, 
 
 static uint32_t find_shader(const kiln_form *form, const kiln_shader_desc *shader)
 {
-    for (uint32_t i = 0; i < KILN_COUNT(kiln_shader_desc, &form->shaders); i++)
-        if (is_same_shader(KILN_AT(kiln_shader_desc, &form->shaders, i), shader))
+    for (uint32_t i = 0; i < form->shaders.count; i++)
+        if (is_same_shader(&form->shaders.items[i], shader))
             return i + 1;
     return 0;
 }
@@ -56,5 +56,5 @@ void kiln_form_set_shader(kiln_form *form, kiln_material_desc *material, kiln_sh
     shader.surface = copy_source(form, shader.surface);
     shader.vertex = copy_source(form, shader.vertex);
     shader.label = kiln_form_copy_text(form, material->label);
-    material->shader.id = kiln_form_push(form, &form->shaders, &shader, sizeof shader, "shaders");
+    material->shader.id = kiln_form_push(form, &form->shaders, &shader, "shaders");
 }

@@ -86,7 +86,7 @@ kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
     kiln_form_separate_twins(form);
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "%s: ", form->path);
-    else if (!form->parts.size)
+    else if (!form->parts.count)
         kiln_form_warn(form, "there is nothing to draw");
     return form->error.code;
 }

@@ -47,7 +47,7 @@ static void choose_weights(kiln_form *form, const kiln_part *part, float *positi
     const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
     if (!part->first_morph || !mesh->morph_positions)
         return;
-    float *weights = KILN_AT(float, &form->weights, part->first_morph - 1);
+    float *weights = &form->weights.items[part->first_morph - 1];
     for (uint32_t m = 0; m < mesh->morph_count; m++)
         weights[m] = fmodf((float)m * 0.618F, 1) / 2 - 1;
     const size_t floats = (size_t)3 * mesh->vertex_count;
@@ -75,7 +75,7 @@ static void simplify(kiln_form *form, kiln_mesh_desc mesh, uint32_t material, co
                      ladder *made)
 {
     const float unit = meshopt_simplifyScale(trial, mesh.vertex_count, sizeof(vec3));
-    const unsigned options = KILN_COUNT(kiln_part, &form->parts) > 1 ? meshopt_SimplifyLockBorder : 0;
+    const unsigned options = form->parts.count > 1 ? meshopt_SimplifyLockBorder : 0;
     uint32_t *indices = NULL;
     float drift = 0, allowed = 1.0F / 1024;
     while (made->count < MAX_LEVELS && mesh.index_count >= LEAST_CORNERS && allowed < 1) {
@@ -101,7 +101,7 @@ static void simplify(kiln_form *form, kiln_mesh_desc mesh, uint32_t material, co
 
 static void make_ladder(kiln_form *form, kiln_part part, const mat4s *bones, ladder *made)
 {
-    kiln_form_mesh *mesh = KILN_AT(kiln_form_mesh, &form->meshes, part.mesh.id - 1);
+    kiln_form_mesh *mesh = &form->meshes.items[part.mesh.id - 1];
     made->is_made = true;
     if (mesh->desc.primitive != KILN_PRIMITIVE_TRIANGLES || kiln_mesh_corners(&mesh->desc) < LEAST_CORNERS)
         return;
@@ -122,7 +122,7 @@ static void make_ladder(kiln_form *form, kiln_part part, const mat4s *bones, lad
 static void add_levels(kiln_form *form, size_t index, const ladder *made, float size)
 {
     for (uint32_t level = 0; level < made->count && kiln_form_ok(form); level++) {
-        kiln_part *finer = KILN_AT(kiln_part, &form->parts, index), part = *finer;
+        kiln_part *finer = &form->parts.items[index], part = *finer;
         const float px = size / made->errors[level];
         if (!(px > 0 && px < FLT_MAX))
             return;
@@ -132,26 +132,25 @@ static void add_levels(kiln_form *form, size_t index, const ladder *made, float 
             continue;
         }
         finer->min_px = part.max_px = px;
-        index = KILN_COUNT(kiln_part, &form->parts);
+        index = form->parts.count;
         kiln_form_add_moving_part(form, part);
     }
 }
 
 void kiln_levels_make(kiln_form *form, kiln_posing *posing, float diagonal)
 {
-    KILN_EACH(const kiln_part, part, &form->parts)
+    kiln_array_for_each(const kiln_part, part, &form->parts)
         if (!kiln_part_is_finest(part))
             return;
     const mat4s bend = glms_rotate_make(glm_rad(60), (vec3s){ { 0.6F, 0.5F, 0.7F } });
     if (kiln_posing_bend(posing, form, bend, &form->error) != KILN_OK)
         return;
     mat4s *bones = kiln_form_place_bones(form);
-    ladder *ladders = kiln_form_scratch(form, KILN_COUNT(kiln_form_mesh, &form->meshes), sizeof *ladders);
+    ladder *ladders = kiln_form_scratch(form, form->meshes.count, sizeof *ladders);
     if (!bones)
         kiln_form_fail_memory(form);
-    for (size_t i = 0, count = KILN_COUNT(kiln_part, &form->parts);
-         bones && ladders && i < count && kiln_form_ok(form); i++) {
-        const kiln_part part = *KILN_AT(kiln_part, &form->parts, i);
+    for (size_t i = 0, count = form->parts.count; bones && ladders && i < count && kiln_form_ok(form); i++) {
+        const kiln_part part = form->parts.items[i];
         ladder *made = &ladders[part.mesh.id - 1];
         if (!made->is_made)
             make_ladder(form, part, bones, made);

@@ -184,7 +184,7 @@ static uint32_t add_material(kiln_form *form, kiln_material_desc desc, bool is_m
         settle_map(form, &material, i);
     if (desc.anisotropy > 0 && !material.uv_count) /* its direction follows the first set */
         claim_uv_set(form, &material, 0);
-    return kiln_form_push(form, &form->materials, &material, sizeof material, "materials");
+    return kiln_form_push(form, &form->materials, &material, "materials");
 }
 
 uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc)
@@ -209,10 +209,10 @@ const kiln_map *kiln_material_tangent_map(const kiln_material_desc *desc)
 
 void kiln_form_drop_occlusion(kiln_form *form)
 {
-    KILN_EACH(kiln_form_material, material, &form->materials) {
+    kiln_array_for_each(kiln_form_material, material, &form->materials) {
         kiln_texture *texture = &material->desc.occlusion_map.texture;
         if (texture->id && !material->desc.shader.id) {
-            KILN_AT(kiln_form_texture, &form->textures, texture->id - 1)->uses--;
+            form->textures.items[texture->id - 1].uses--;
             texture->id = 0;
         }
     }

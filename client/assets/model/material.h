@@ -21,7 +21,7 @@ uint32_t kiln_form_add_moving_material(kiln_form *form, kiln_material_desc desc)
 
 static inline const kiln_form_material *kiln_form_material_at(const kiln_form *form, uint32_t material)
 {
-    return KILN_AT(kiln_form_material, &form->materials, material - 1);
+    return &form->materials.items[material - 1];
 }
 
 /* The map whose coordinates a mesh's tangents must follow, or NULL if the material needs no tangents. */

@@ -245,5 +245,5 @@ uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t mater
     mesh.label = kiln_form_copy_text(form, mesh.label);
     kiln_form_mesh added = { .desc = mesh };
     kiln_vec3_bounds(mesh.positions, mesh.vertex_count, &added.min, &added.max);
-    return kiln_form_push(form, &form->meshes, &added, sizeof added, "meshes");
+    return kiln_form_push(form, &form->meshes, &added, "meshes");
 }

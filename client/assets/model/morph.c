@@ -8,13 +8,13 @@ uint32_t kiln_form_add_morph(kiln_form *form, const char *name, float rest_weigh
     const kiln_morph morph = { .name = kiln_form_copy_text(form, name), .weight = rest_weight };
     if (!isfinite(rest_weight))
         kiln_form_fail(form, KILN_ERR_FILE, "the weight of morph \"%s\" is not finite", morph.name);
-    kiln_form_push(form, &form->weights, &rest_weight, sizeof rest_weight, "morphs");
-    return kiln_form_push(form, &form->morphs, &morph, sizeof morph, "morphs");
+    kiln_form_push(form, &form->weights, &rest_weight, "morphs");
+    return kiln_form_push(form, &form->morphs, &morph, "morphs");
 }
 
 uint32_t kiln_form_add_key_frames(kiln_form *form, uint32_t frame_count)
 {
-    const uint32_t first = KILN_COUNT(kiln_morph, &form->morphs) + 1;
+    const uint32_t first = form->morphs.count + 1;
     for (uint32_t i = 0; frame_count > 1 && i < frame_count && kiln_form_ok(form); i++)
         kiln_form_add_morph(form, NULL, 0);
     return frame_count > 1 && kiln_form_ok(form) ? first : 0;

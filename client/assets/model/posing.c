@@ -6,7 +6,7 @@ static kiln_status begin(kiln_posing *posing, kiln_form *form, const kiln_pose *
     if (!posing->rig.locals)
         KILN_TRY(kiln_rig_init(&posing->rig, &desc, err));
     KILN_TRY(kiln_rig_check_pose(&posing->rig, pose, err));
-    if (posing->rig.can_hide && !kiln_buffer_resize(&form->hidden, desc.node_count * sizeof(bool)))
+    if (posing->rig.can_hide && !kiln_array_resize(&form->hidden, desc.node_count))
         return kiln_fail_memory(err);
     return kiln_poser_begin(&posing->poser, &posing->rig, pose) ? KILN_OK : kiln_fail_memory(err);
 }
@@ -15,15 +15,15 @@ static void settle(kiln_poser *poser, kiln_form *form)
 {
     kiln_poser_solve(poser);
     const affine *node = poser->nodes;
-    KILN_EACH(mat4s, world, &form->worlds) {
+    kiln_array_for_each(mat4s, world, &form->worlds) {
         memcpy(world, ++node, sizeof *world);
         world->m33 = 1;
     }
     const float *posed = poser->weights;
-    KILN_EACH(float, weight, &form->weights)
+    kiln_array_for_each(float, weight, &form->weights)
         *weight = *++posed;
     uint32_t node_number = 0;
-    KILN_EACH(bool, hidden, &form->hidden)
+    kiln_array_for_each(bool, hidden, &form->hidden)
         *hidden = kiln_poser_hides(poser, ++node_number);
 }
 
@@ -39,7 +39,7 @@ kiln_status kiln_posing_bend(kiln_posing *posing, kiln_form *form, mat4s bend, k
     KILN_TRY(begin(posing, form, &(kiln_pose){ 0 }, err));
     kiln_joint joint = { .mode = KILN_JOINT_ADDED };
     memcpy(joint.transform, &bend, sizeof joint.transform);
-    KILN_EACH(const uint32_t, roles, &form->roles) {
+    kiln_array_for_each(const uint32_t, roles, &form->roles) {
         joint.node++;
         if (*roles & KILN_ASSET_NODE_JOINT)
             kiln_poser_set_joint(&posing->poser, &joint);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* A part's vertices in the pose, in a space of their own. */
-typedef struct {
+typedef struct kiln_figure_piece {
     mat4s world;
     const float *positions;
     uint32_t count;
@@ -34,21 +34,21 @@ static bool is_measured(const kiln_form *form, const kiln_part *part)
 
 static bool make_room(kiln_figure *figure, const kiln_form *form)
 {
-    uint64_t pieces = 0, bytes = 0;
-    KILN_EACH(const kiln_part, part, &form->parts) {
+    uint64_t pieces = 0, floats = 0;
+    kiln_array_for_each(const kiln_part, part, &form->parts) {
         pieces += is_measured(form, part);
         if (is_measured(form, part) && is_deformed(part))
-            bytes += kiln_form_mesh_at(form, part->mesh.id)->desc.vertex_count * sizeof(vec3);
+            floats += (uint64_t)3 * kiln_form_mesh_at(form, part->mesh.id)->desc.vertex_count;
     }
-    return !kiln_limit_unpacked(bytes, NULL) && kiln_buffer_resize(&figure->positions, bytes) &&
-           kiln_buffer_resize(&figure->pieces, pieces * sizeof(piece));
+    return !kiln_limit_unpacked(floats * sizeof(float), NULL) &&
+           kiln_array_resize(&figure->positions, floats) && kiln_array_resize(&figure->pieces, pieces);
 }
 
 static void place_pieces(kiln_figure *figure, const kiln_form *form, const mat4s *bones)
 {
-    piece *next = figure->pieces.data;
-    float *positions = figure->positions.data;
-    KILN_EACH(const kiln_part, part, &form->parts) {
+    piece *next = figure->pieces.items;
+    float *positions = figure->positions.items;
+    kiln_array_for_each(const kiln_part, part, &form->parts) {
         if (!is_measured(form, part))
             continue;
         const kiln_form_mesh *mesh = kiln_form_mesh_at(form, part->mesh.id);
@@ -78,8 +78,8 @@ bool kiln_figure_update(kiln_figure *figure, const kiln_form *form)
 
 void kiln_figure_finish(kiln_figure *figure)
 {
-    kiln_buffer_finish(&figure->pieces);
-    kiln_buffer_finish(&figure->positions);
+    kiln_array_finish(&figure->pieces);
+    kiln_array_finish(&figure->positions);
 }
 
 static piece_reach ask(const piece *asked, vec3s direction)
@@ -108,13 +108,13 @@ static float measure(const piece_reach *reach)
 float kiln_figure_reach(const kiln_figure *figure, vec3s direction)
 {
     piece_reach likeliest = { 0 };
-    KILN_EACH(const piece, each, &figure->pieces) {
+    kiln_array_for_each(const piece, each, &figure->pieces) {
         const piece_reach reach = ask(each, direction);
         if (!likeliest.piece || reach.at_most > likeliest.at_most)
             likeliest = reach;
     }
     float farthest = likeliest.piece ? measure(&likeliest) : 0;
-    KILN_EACH(const piece, each, &figure->pieces) {
+    kiln_array_for_each(const piece, each, &figure->pieces) {
         const piece_reach reach = ask(each, direction);
         if (each != likeliest.piece && reach.at_most > farthest)
             farthest = fmaxf(farthest, measure(&reach));

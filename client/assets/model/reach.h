@@ -5,8 +5,9 @@
 
 /* Zero is ready for use. */
 typedef struct {
-    kiln_buffer pieces;    /* one for each part of the finest level of detail that is not hidden */
-    kiln_buffer positions; /* of the parts that are skinned or morphed */
+    KILN_ARRAY(struct kiln_figure_piece)
+    pieces;                      /* one for each part of the finest level of detail that is not hidden */
+    KILN_ARRAY(float) positions; /* of the parts that are skinned or morphed */
 } kiln_figure;
 
 /* False if memory runs out, which leaves it empty. */

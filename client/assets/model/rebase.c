@@ -17,24 +17,24 @@ typedef enum { PASSES_ON, TAKES, IS_CARRIED } role;
 /* The origin is taken out as far down each branch as it can be, since what is above may turn and scale. */
 static bool find_roles(const kiln_form *form, float distance, uint8_t *roles)
 {
-    KILN_EACH(const kiln_part, part, &form->parts)
+    kiln_array_for_each(const kiln_part, part, &form->parts)
         if (!part->first_bone)
             roles[part->node] = TAKES;
-    KILN_EACH(const kiln_bone, bone, &form->bones)
+    kiln_array_for_each(const kiln_bone, bone, &form->bones)
         roles[bone->node] = TAKES;
-    KILN_EACH(const kiln_form_light, light, &form->lights)
+    kiln_array_for_each(const kiln_form_light, light, &form->lights)
         roles[light->node] = TAKES;
-    KILN_EACH(const kiln_form_camera, camera, &form->cameras)
+    kiln_array_for_each(const kiln_form_camera, camera, &form->cameras)
         roles[camera->node] = TAKES;
-    KILN_EACH(const kiln_channel, channel, &form->channels)
+    kiln_array_for_each(const kiln_channel, channel, &form->channels)
         if (channel->property < KILN_PROPERTY_WEIGHTS)
             roles[channel->target] = TAKES;
-    for (uint32_t node = 1; node <= KILN_COUNT(kiln_node, &form->nodes); node++)
-        if (roles[KILN_AT(kiln_node, &form->nodes, node - 1)->parent] != PASSES_ON)
+    for (uint32_t node = 1; node <= form->nodes.count; node++)
+        if (roles[form->nodes.items[node - 1].parent] != PASSES_ON)
             roles[node] = IS_CARRIED;
         else if (glms_vec3_norm(glms_vec3(kiln_form_world(form, node).col[3])) > distance / FAR)
             roles[node] = TAKES;
-    KILN_EACH(const kiln_channel, channel, &form->channels)
+    kiln_array_for_each(const kiln_channel, channel, &form->channels)
         if (channel->property == KILN_PROPERTY_TRANSFORM && roles[channel->target] == TAKES)
             return false;
     return roles[0] == PASSES_ON;
@@ -60,7 +60,7 @@ static kiln_dvec3 within(mat4s parent, vec3s origin)
 
 static bool is_translated_by_clip(const kiln_form *form, uint32_t node)
 {
-    KILN_EACH(const kiln_channel, channel, &form->channels)
+    kiln_array_for_each(const kiln_channel, channel, &form->channels)
         if (channel->property == KILN_PROPERTY_TRANSLATION && channel->target == node)
             return true;
     return false;
@@ -68,7 +68,7 @@ static bool is_translated_by_clip(const kiln_form *form, uint32_t node)
 
 static void take_out(kiln_form *form, uint32_t number, vec3s origin)
 {
-    kiln_node *node = KILN_AT(kiln_node, &form->nodes, number - 1);
+    kiln_node *node = &form->nodes.items[number - 1];
     const kiln_dvec3 local = within(kiln_form_world(form, node->parent), origin);
     const kiln_affine transform = kiln_matrix_affine(kiln_matrix_load(node->transform, 0));
     double translation[3] = { 0 };
@@ -85,7 +85,7 @@ static void take_out(kiln_form *form, uint32_t number, vec3s origin)
 static vec3s find_bulk(const kiln_form *form)
 {
     uint32_t node = 0, most = 0;
-    KILN_EACH(const kiln_part, part, &form->parts) {
+    kiln_array_for_each(const kiln_part, part, &form->parts) {
         const uint32_t vertices = kiln_form_mesh_at(form, part->mesh.id)->desc.vertex_count;
         node = vertices > most ? part->node : node;
         most = KILN_MAX(most, vertices);
@@ -116,7 +116,7 @@ vec3s kiln_form_rebase(kiln_form *form, vec3s min, vec3s max)
     const float distance = glms_vec3_norm(origin);
     if (form->world.size || !isnormal(distance))
         return glms_vec3_zero();
-    const uint32_t count = KILN_COUNT(kiln_node, &form->nodes);
+    const uint32_t count = form->nodes.count;
     uint8_t *roles = kiln_form_scratch(form, count + 1, 1);
     const bool can_move = roles && find_roles(form, distance, roles);
     for (uint32_t node = 1; can_move && node <= count; node++)
@@ -129,7 +129,7 @@ vec3s kiln_form_rebase(kiln_form *form, vec3s min, vec3s max)
 /* A node has two translations, its matrix's and its own, and the file has used only one. */
 void kiln_form_refine_node(kiln_form *form, const double translation[3])
 {
-    kiln_node *node = KILN_AT(kiln_node, &form->nodes, KILN_COUNT(kiln_node, &form->nodes) - 1);
+    kiln_node *node = &form->nodes.items[form->nodes.count - 1];
     vec3s lost;
     for (int i = 0; i < 3; i++)
         kiln_origin_split(translation[i], &(float){ 0 }, &lost.raw[i]);

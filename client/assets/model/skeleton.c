@@ -46,14 +46,14 @@ uint32_t kiln_form_add_bone(kiln_form *form, uint32_t node, mat4s inverse_bind)
     memcpy(bone.inverse_bind, &inverse_bind, sizeof bone.inverse_bind);
     if (kiln_count_finite(bone.inverse_bind, 16) < 16)
         kiln_form_fail(form, KILN_ERR_FILE, "the inverse bind matrix of joint \"%s\" is not finite",
-                       node ? KILN_AT(kiln_node, &form->nodes, node - 1)->name : "");
+                       node ? form->nodes.items[node - 1].name : "");
     kiln_form_mark_node(form, node, KILN_ASSET_NODE_JOINT);
-    return kiln_form_push(form, &form->bones, &bone, sizeof bone, "bones");
+    return kiln_form_push(form, &form->bones, &bone, "bones");
 }
 
 uint32_t kiln_form_bind_at_rest(kiln_form *form, const uint32_t *nodes, uint32_t count)
 {
-    const uint32_t first = KILN_COUNT(kiln_bone, &form->bones) + 1;
+    const uint32_t first = form->bones.count + 1;
     for (uint32_t i = 0; i < count && kiln_form_ok(form); i++) {
         const mat4s inverse = glms_mat4_inv(kiln_form_world(form, nodes[i]));
         const bool exists = kiln_count_finite(kiln_matrix_floats(&inverse), 16) == 16;

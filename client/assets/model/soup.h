@@ -5,9 +5,9 @@
 #include "form.h"
 
 typedef struct {
-    kiln_buffer vertices; /* uint32_t */
-    kiln_buffer uvs;      /* vec2, for every corner or for none */
-    kiln_buffer colors;   /* vec4, likewise */
+    KILN_ARRAY(uint32_t) vertices;
+    kiln_float_array uvs;    /* 2 for each corner, or empty */
+    kiln_float_array colors; /* 4 for each corner, or empty */
 } kiln_soup;
 
 /* `uv` and `color` may be NULL. */

@@ -127,11 +127,11 @@ void kiln_baseline_close(kiln_baseline *b)
 {
     if (!b)
         return;
-    KILN_EACH(kiln_store_file, file, &b->changed) {
+    kiln_array_for_each(kiln_store_file, file, &b->changed) {
         free(file->name);
         free(file->bytes);
     }
-    kiln_buffer_finish(&b->changed);
+    kiln_array_finish(&b->changed);
     json_t *const owned[] = { b->name,     b->driver, b->allowed_warnings, b->pictures, b->structures,
                               b->problems, b->shown };
     for (size_t i = 0; i < KILN_LENGTH(owned); i++)
@@ -215,9 +215,8 @@ static kiln_status update(kiln_baseline *b, kiln_error *err)
     if (!index)
         return kiln_fail_memory(err);
     b->differs |= !kiln_json_same(index, b->store.index);
-    const kiln_status status = b->differs ? kiln_store_write(&b->store, index, b->changed.data,
-                                                             KILN_COUNT(kiln_store_file, &b->changed), err)
-                                          : KILN_OK;
+    const kiln_status status =
+        b->differs ? kiln_store_write(&b->store, index, b->changed.items, b->changed.count, err) : KILN_OK;
     json_decref(index);
     return status;
 }

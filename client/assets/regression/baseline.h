@@ -13,12 +13,12 @@ struct kiln_baseline {
     size_t root_length; /* of the part of its folder's path that is not its own */
     kiln_store store;
 
-    json_t *pictures, *structures; /* so far, by name, as the index has them */
-    kiln_buffer changed;           /* kiln_store_file: an update's, until all the pictures are in */
-    json_t *problems, *shown;      /* for the result */
-    bool differs;                  /* from the baseline, which an update would mend */
-    bool is_blocked;               /* by a problem that it would not */
-    bool holds_less;               /* than an update would store */
+    json_t *pictures, *structures;       /* so far, by name, as the index has them */
+    KILN_ARRAY(kiln_store_file) changed; /* an update's, until all the pictures are in */
+    json_t *problems, *shown;            /* for the result */
+    bool differs;                        /* from the baseline, which an update would mend */
+    bool is_blocked;                     /* by a problem that it would not */
+    bool holds_less;                     /* than an update would store */
     bool has_warned, saw_something;
 };
 

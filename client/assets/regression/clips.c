@@ -7,7 +7,7 @@
 
 typedef struct {
     const kiln_asset *asset;
-    const kiln_buffer *markers;
+    const kiln_marker_array *markers;
     float extent;
     kiln_rig rig;
     kiln_poser poser;
@@ -85,7 +85,7 @@ static json_t *sum_moves(player *p)
     f4 sum = { 0 };
     float length = 0;
     kiln_poser_solve(&p->poser);
-    KILN_EACH(const kiln_marker, marker, p->markers) {
+    kiln_array_for_each(const kiln_marker, marker, p->markers) {
         const affine rest = world_of(p->asset, marker->node);
         affine back;
         if (!affine_invert(&rest, &back))
@@ -126,20 +126,19 @@ static json_t *clip_json(player *p, uint32_t clip)
                      "loops", !(about->flags & KILN_CLIP_ONCE), "motion", motion, "path", path);
 }
 
-static bool add_joints(const player *p, kiln_buffer *markers)
+static bool add_joints(const player *p, kiln_marker_array *markers)
 {
     uint32_t node = 0;
-    KILN_EACH(const uint32_t, roles, &p->asset->form.roles) {
+    kiln_array_for_each(const uint32_t, roles, &p->asset->form.roles) {
         const f4 at = world_of(p->asset, ++node).origin;
         const kiln_marker marker = kiln_marker_in((box){ at, at + JOINT_SIZE * p->extent }, node);
-        if (*roles & (KILN_ASSET_NODE_JOINT | KILN_ASSET_NODE_TAG) &&
-            !kiln_buffer_append(markers, &marker, sizeof marker))
+        if (*roles & (KILN_ASSET_NODE_JOINT | KILN_ASSET_NODE_TAG) && !kiln_array_append(markers, &marker, 1))
             return false;
     }
     return true;
 }
 
-json_t *kiln_describe_clips(const kiln_asset *asset, kiln_buffer *markers)
+json_t *kiln_describe_clips(const kiln_asset *asset, kiln_marker_array *markers)
 {
     const kiln_model_desc desc = kiln_form_describe(&asset->form);
     const float extent = length3(load3(asset->info.max) - load3(asset->info.min));

@@ -14,6 +14,8 @@ typedef struct {
     uint32_t node;
 } kiln_marker;
 
+typedef KILN_ARRAY(kiln_marker) kiln_marker_array;
+
 /* It is off centre, so that any turn moves it. */
 static inline kiln_marker kiln_marker_in(box bounds, uint32_t node)
 {
@@ -21,4 +23,4 @@ static inline kiln_marker kiln_marker_in(box bounds, uint32_t node)
 }
 
 /* `markers` has one for each part that is not skinned, and gains the joints'. NULL if memory runs out. */
-json_t *kiln_describe_clips(const kiln_asset *asset, kiln_buffer *markers);
+json_t *kiln_describe_clips(const kiln_asset *asset, kiln_marker_array *markers);

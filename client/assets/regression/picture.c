@@ -101,7 +101,7 @@ static kiln_status compare(kiln_baseline *b, judging *j, kiln_error *err)
 
 static kiln_status keep(kiln_baseline *b, const judging *j, kiln_store_file **out, kiln_error *err)
 {
-    kiln_store_file *file = *out = KILN_PUSH(kiln_store_file, &b->changed);
+    kiln_store_file *file = *out = kiln_array_push(&b->changed);
     if (!file || !(file->name = strdup(j->file)))
         return kiln_fail_memory(err);
     return kiln_image_encode(strrchr(j->file, '.'), j->picture.image, &file->bytes, &file->size, err);

@@ -56,7 +56,7 @@ static json_t *sorted(json_t *list)
 
 typedef struct {
     json_t *places; /* in `sums`, by label */
-    kiln_buffer sums;
+    KILN_ARRAY(kiln_morph_sums) sums;
 } morph_set;
 
 static bool add_morphs(morph_set *set, const kiln_form *form, const kiln_part *part,
@@ -66,15 +66,14 @@ static bool add_morphs(morph_set *set, const kiln_form *form, const kiln_part *p
         char room[KILN_LABEL_BYTES];
         json_t *label = kiln_json_print("%s", kiln_morph_label(form, part, i, room));
         const json_t *known = json_object_get(set->places, json_string_value(label));
-        const size_t place =
-            known ? (size_t)json_integer_value(known) : KILN_COUNT(kiln_morph_sums, &set->sums);
-        const bool has_room = known || (KILN_PUSH(kiln_morph_sums, &set->sums) &&
+        const size_t place = known ? (size_t)json_integer_value(known) : set->sums.count;
+        const bool has_room = known || (kiln_array_push(&set->sums) &&
                                         !json_object_set_new(set->places, json_string_value(label),
                                                              json_integer((json_int_t)place)));
         json_decref(label);
         if (!has_room)
             return false;
-        kiln_part_sums_add_morph(surface, i, KILN_AT(kiln_morph_sums, &set->sums, place));
+        kiln_part_sums_add_morph(surface, i, &set->sums.items[place]);
     }
     return true;
 }
@@ -85,13 +84,13 @@ static json_t *morphs_json(morph_set *set)
     json_t *list = json_array(), *place;
     const char *label;
     json_object_foreach(set->places, label, place) {
-        const kiln_morph_sums *m = KILN_AT(kiln_morph_sums, &set->sums, json_integer_value(place));
+        const kiln_morph_sums *m = &set->sums.items[json_integer_value(place)];
         json_array_append_new(
             list, json_pack("{ss so so so}", "name", label, "distance", number(sqrt(m->square / m->share)),
                             "shift", vector(m->shift, m->share), "centre", vector(m->centre, m->square)));
     }
     json_decref(set->places);
-    kiln_buffer_finish(&set->sums);
+    kiln_array_finish(&set->sums);
     return sorted(list);
 }
 
@@ -110,21 +109,21 @@ static json_t *part_json(const kiln_form *form, const kiln_part *part, const kil
 }
 
 /* Also gives a marker for each part that is not skinned. */
-static json_t *describe_surfaces(const kiln_form *form, kiln_buffer *markers)
+static json_t *describe_surfaces(const kiln_form *form, kiln_marker_array *markers)
 {
     json_t *parts = json_array();
     morph_set morphs = { .places = json_object() }, key_frames = { .places = json_object() };
     kiln_part_sums surface = { 0 };
     mat4s *bones = kiln_form_place_bones(form);
     bool is_whole = bones;
-    KILN_EACH(const kiln_part, part, &form->parts) {
+    kiln_array_for_each(const kiln_part, part, &form->parts) {
         if (!is_whole || !kiln_part_is_finest(part))
             continue;
         is_whole = kiln_part_sums_measure(&surface, form, part, bones) &&
                    !json_array_append_new(parts, part_json(form, part, &surface));
         const kiln_marker marker = kiln_marker_in(surface.bounds, part->node);
         if (is_whole && !part->first_bone)
-            is_whole = kiln_buffer_append(markers, &marker, sizeof marker);
+            is_whole = kiln_array_append(markers, &marker, 1);
         if (is_whole && part->first_morph)
             is_whole = add_morphs(kiln_part_has_key_frames(form, part) ? &key_frames : &morphs, form, part,
                                   &surface);
@@ -144,17 +143,17 @@ static json_t *describe_surfaces(const kiln_form *form, kiln_buffer *markers)
 /* A node that ends its branch and draws nothing marks a place, as for something to be attached. */
 static json_t *describe_nodes(const kiln_form *form, uint32_t *unnamed)
 {
-    const uint32_t count = KILN_COUNT(kiln_node, &form->nodes);
+    const uint32_t count = form->nodes.count;
     bool *holds_more = calloc(count + 1, sizeof *holds_more);
     if (!holds_more)
         return NULL;
-    KILN_EACH(const kiln_node, node, &form->nodes)
+    kiln_array_for_each(const kiln_node, node, &form->nodes)
         holds_more[node->parent] = true;
-    KILN_EACH(const kiln_part, part, &form->parts)
+    kiln_array_for_each(const kiln_part, part, &form->parts)
         holds_more[part->node] = true;
     json_t *nodes = json_array();
     for (uint32_t node = 1; node <= count; node++) {
-        const char *name = KILN_AT(kiln_node, &form->nodes, node - 1)->name;
+        const char *name = form->nodes.items[node - 1].name;
         const mat4s world = kiln_form_world(form, node);
         *unnamed += !*name;
         if (*name)
@@ -190,7 +189,7 @@ static json_t *names_of(const kiln_asset *asset, const char *(*get)(const kiln_a
 kiln_status kiln_asset_describe(const kiln_asset *asset, char **json, kiln_error *err)
 {
     const kiln_asset_info *info = &asset->info;
-    kiln_buffer markers = { 0 };
+    kiln_marker_array markers = { 0 };
     uint32_t unnamed = 0;
     json_t *surfaces = describe_surfaces(&asset->form, &markers),
            *nodes = describe_nodes(&asset->form, &unnamed);
@@ -200,7 +199,7 @@ kiln_status kiln_asset_describe(const kiln_asset *asset, char **json, kiln_error
                             describe_cameras(asset), "scenes", names_of(asset, kiln_asset_get_scene),
                             "variants", names_of(asset, kiln_asset_get_variant), "clips",
                             sorted(kiln_describe_clips(asset, &markers)));
-    kiln_buffer_finish(&markers);
+    kiln_array_finish(&markers);
     *json = json_object_update_new(all, surfaces) == 0 ? json_dumps(all, KILN_JSON_FLAGS) : NULL;
     json_decref(all);
     return *json ? KILN_OK : kiln_fail_memory(err);

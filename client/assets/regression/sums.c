@@ -7,7 +7,7 @@
 
 static void place_points(kiln_part_sums *s, const float *positions)
 {
-    f4 *points = s->points.data;
+    f4 *points = s->points.items;
     s->bounds = BOX_EMPTY;
     for (size_t i = 0; i < s->mesh->vertex_count; i++) {
         points[i] = affine_direction(&s->placing, load3(positions + 3 * i));
@@ -24,10 +24,10 @@ static bool is_degenerate(const float *positions, const uint32_t corners[3])
 
 static void sum_triangles(kiln_part_sums *s)
 {
-    const f4 *points = s->points.data, middle = box_centre(s->bounds);
+    const f4 *points = s->points.items, middle = box_centre(s->bounds);
     const float half =
         affine_mirrors(&s->placing) ? -0.5F : 0.5F; /* a mirrored part is drawn right side out */
-    float *shares = s->shares.data;
+    float *shares = s->shares.items;
     for (size_t first = 0; first + 2 < kiln_mesh_corners(s->mesh); first += 3) {
         const uint32_t corners[3] = { kiln_mesh_vertex(s->mesh, first), kiln_mesh_vertex(s->mesh, first + 1),
                                       kiln_mesh_vertex(s->mesh, first + 2) };
@@ -56,10 +56,10 @@ bool kiln_part_sums_measure(kiln_part_sums *s, const kiln_form *form, const kiln
     *s = (kiln_part_sums){
         .mesh = mesh, .placing = affine_load(&world), .points = s->points, .shares = s->shares
     };
-    s->points.size = s->shares.size = 0;
+    s->points.count = s->shares.count = 0;
     float *deformed = is_deformed ? calloc(mesh->vertex_count, sizeof(vec3)) : NULL;
-    if (!kiln_buffer_grow(&s->points, mesh->vertex_count * sizeof(f4)) ||
-        !kiln_buffer_resize(&s->shares, mesh->vertex_count * sizeof(float)) || (is_deformed && !deformed)) {
+    if (!kiln_array_grow(&s->points, mesh->vertex_count) ||
+        !kiln_array_resize(&s->shares, mesh->vertex_count) || (is_deformed && !deformed)) {
         free(deformed);
         return false;
     }
@@ -71,7 +71,7 @@ bool kiln_part_sums_measure(kiln_part_sums *s, const kiln_form *form, const kiln
         sum_triangles(s);
     } else {
         s->count = kiln_mesh_corners(mesh) / kiln_primitive_corners(mesh->primitive);
-        KILN_EACH(float, share, &s->shares)
+        kiln_array_for_each(float, share, &s->shares)
             *share = 1;
     }
     s->bounds = (box){ s->bounds.min + s->placing.origin, s->bounds.max + s->placing.origin };
@@ -84,8 +84,8 @@ void kiln_part_sums_add_morph(const kiln_part_sums *s, uint32_t morph, kiln_morp
     for (size_t i = 0; s->mesh->morph_positions && i < count; i++) {
         const f4 offset =
             affine_direction(&s->placing, load3(s->mesh->morph_positions + 3 * (morph * count + i)));
-        const f4 place = *KILN_AT(f4, &s->points, i) + s->placing.origin;
-        const double share = *KILN_AT(float, &s->shares, i), square = share * dot3(offset, offset);
+        const f4 place = s->points.items[i] + s->placing.origin;
+        const double share = s->shares.items[i], square = share * dot3(offset, offset);
         sums->share += share;
         sums->square += square;
         for (int axis = 0; axis < 3; axis++) {
@@ -97,6 +97,6 @@ void kiln_part_sums_add_morph(const kiln_part_sums *s, uint32_t morph, kiln_morp
 
 void kiln_part_sums_finish(kiln_part_sums *surface)
 {
-    kiln_buffer_finish(&surface->points);
-    kiln_buffer_finish(&surface->shares);
+    kiln_array_finish(&surface->points);
+    kiln_array_finish(&surface->shares);
 }

@@ -14,8 +14,8 @@ typedef struct {
 
     const kiln_mesh_desc *mesh;
     affine placing;
-    kiln_buffer points; /* f4: each vertex, from the placing's origin */
-    kiln_buffer shares; /* float: the area that each stands for, or 1 */
+    KILN_ARRAY(f4) points;    /* each vertex, from the placing's origin */
+    KILN_ARRAY(float) shares; /* the area that each stands for, or 1 */
 } kiln_part_sums;
 
 /* How a morph moves the surfaces that have it. These are sums, which kiln_part_sums_add_morph adds to. */

@@ -17,7 +17,7 @@ enum { BACK = 8, EYE = 12 }; /* a camera's columns */
 /* `offset` gets that of its asset. */
 static const kiln_asset_camera *camera_at(const kiln_scene *scene, unsigned long index, vec3 offset)
 {
-    KILN_EACH(const kiln_scene_member, member, &scene->members) {
+    kiln_array_for_each(const kiln_scene_member, member, &scene->members) {
         glm_vec3_copy((float *)member->offset, offset);
         if (index < member->asset->info.cameras)
             return kiln_asset_get_camera(member->asset, index);

@@ -3,14 +3,14 @@
 
 kiln_status kiln_scene_upload(kiln_client *client, kiln_scene *scene, kiln_error *err)
 {
-    KILN_EACH(kiln_scene_member, member, &scene->members)
+    kiln_array_for_each(kiln_scene_member, member, &scene->members)
         KILN_TRY(kiln_asset_upload(client, member->asset, &member->model, err));
     return KILN_OK;
 }
 
 void kiln_scene_unload(kiln_client *client, kiln_scene *scene)
 {
-    KILN_EACH(kiln_scene_member, member, &scene->members) {
+    kiln_array_for_each(kiln_scene_member, member, &scene->members) {
         if (member->model.id)
             kiln_model_destroy(client, member->model, NULL);
         member->model.id = 0;
@@ -58,7 +58,7 @@ uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, cons
                               uint32_t flags)
 {
     uint32_t id = 0, first = 0;
-    KILN_EACH(const kiln_scene_member, member, &scene->members) {
+    kiln_array_for_each(const kiln_scene_member, member, &scene->members) {
         const float *offset = member->offset;
         const kiln_entity entity = { { 1, [5] = 1, [10] = 1, [12] = offset[0], offset[1], offset[2], 1 },
                                      member->model,
@@ -66,8 +66,7 @@ uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, cons
                                      .pose = member->pose };
         const uint32_t number = kiln_frame_add_entities(client, &entity, 1, sizeof entity);
         first = first ? first : number;
-        kiln_frame_add_weights(client, member->weights.data, KILN_COUNT(kiln_weight, &member->weights),
-                               sizeof(kiln_weight));
+        kiln_frame_add_weights(client, member->weights.items, member->weights.count, sizeof(kiln_weight));
         for (uint32_t i = 0; i < member->asset->info.lights; i++) {
             kiln_light light = *kiln_asset_get_light(member->asset, i);
             store3(light.position, load3(light.position) + load3(offset));

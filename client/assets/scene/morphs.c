@@ -6,14 +6,14 @@
 const char *kiln_morph_label(const kiln_form *form, const kiln_part *part, uint32_t index,
                              char room[KILN_LABEL_BYTES])
 {
-    const char *name = KILN_AT(kiln_morph, &form->morphs, part->first_morph - 1 + index)->name;
+    const char *name = form->morphs.items[part->first_morph - 1 + index].name;
     snprintf(room, KILN_LABEL_BYTES, "#%u", index);
     return *name ? name : room;
 }
 
 bool kiln_part_has_key_frames(const kiln_form *form, const kiln_part *part)
 {
-    KILN_EACH(const kiln_channel, channel, &form->channels)
+    kiln_array_for_each(const kiln_channel, channel, &form->channels)
         if (channel->property == KILN_PROPERTY_KEY_FRAME && channel->target == part->first_morph)
             return true;
     return false;
@@ -28,7 +28,7 @@ static uint32_t count_morphs(const kiln_form *form, const kiln_part *part)
 
 void kiln_scene_list_morphs(kiln_scene *scene, const kiln_form *form)
 {
-    KILN_EACH(const kiln_part, part, &form->parts)
+    kiln_array_for_each(const kiln_part, part, &form->parts)
         for (uint32_t i = 0, count = count_morphs(form, part); i < count; i++) {
             char room[KILN_LABEL_BYTES];
             json_object_set_new_nocheck(scene->morphs, kiln_morph_label(form, part, i, room), json_true());
@@ -48,7 +48,7 @@ const char *kiln_scene_get_morph(const kiln_scene *scene, uint32_t index)
 static bool choose_weights(kiln_scene_member *member, const char *label)
 {
     const kiln_form *form = &member->asset->form;
-    KILN_EACH(const kiln_part, part, &form->parts)
+    kiln_array_for_each(const kiln_part, part, &form->parts)
         for (uint32_t i = 0, count = count_morphs(form, part); i < count; i++) {
             char room[KILN_LABEL_BYTES];
             const uint32_t morph = part->first_morph + i;
@@ -56,7 +56,7 @@ static bool choose_weights(kiln_scene_member *member, const char *label)
                                          .weight =
                                              kiln_asset_get_morph(member->asset, morph)->weight <= 0.5F };
             if (strcmp(kiln_morph_label(form, part, i, room), label) == 0 &&
-                !kiln_buffer_append(&member->weights, &weight, sizeof weight))
+                !kiln_array_append(&member->weights, &weight, 1))
                 return false;
         }
     return true;
@@ -71,8 +71,8 @@ kiln_status kiln_scene_choose_morph(kiln_scene *scene, const char *label, kiln_e
             kiln_error_append(err, "%s %s", i ? "," : "", kiln_scene_get_morph(scene, i));
         return KILN_ERR_INVALID;
     }
-    KILN_EACH(kiln_scene_member, member, &scene->members) {
-        member->weights.size = 0;
+    kiln_array_for_each(kiln_scene_member, member, &scene->members) {
+        member->weights.count = 0;
         if (label && !choose_weights(member, label))
             return kiln_fail_memory(err);
     }

@@ -29,9 +29,9 @@ static kiln_status refuse_clip(const kiln_scene *scene, const kiln_motion *motio
         kiln_error_format(err, KILN_ERR_INVALID, "there is no clip %u", motion->clip);
     else
         kiln_error_format(err, KILN_ERR_INVALID, "there is no clip \"%.200s\"", motion->clip_name);
-    KILN_EACH(const kiln_scene_member, member, &scene->members) {
+    kiln_array_for_each(const kiln_scene_member, member, &scene->members) {
         const kiln_asset *asset = member->asset;
-        kiln_error_append(err, "%s %s has %s", member == scene->members.data ? ":" : ", and",
+        kiln_error_append(err, "%s %s has %s", member == scene->members.items ? ":" : ", and",
                           asset->form.path, asset->info.clips ? "only" : "no clips");
         const kiln_clip *clip;
         for (uint32_t index = 0; (clip = kiln_asset_get_clip(asset, index + 1)); index++)
@@ -47,7 +47,7 @@ static kiln_status choose_clips(kiln_scene *scene, const kiln_motion *motion, ki
     scene->start_s = isnan(motion->time_s) && (is_named || motion->frames) ? 0 : motion->time_s;
     scene->info.clip = 0;
     scene->info.duration_s = 0;
-    KILN_EACH(kiln_scene_member, member, &scene->members) {
+    kiln_array_for_each(kiln_scene_member, member, &scene->members) {
         member->pose = (kiln_pose){ .clip = isnan(scene->start_s) ? 0 : find_clip(member->asset, motion) };
         const kiln_clip *clip = kiln_asset_get_clip(member->asset, member->pose.clip);
         scene->info.clip = scene->info.clip ? scene->info.clip : member->pose.clip;
@@ -61,14 +61,14 @@ static kiln_status choose_clips(kiln_scene *scene, const kiln_motion *motion, ki
 /* Skinning on this side is for bounds. To draw, only what lights and cameras follow needs to be posed. */
 static kiln_status pose_assets(kiln_scene *scene, bool for_bounds, kiln_error *err)
 {
-    KILN_EACH(kiln_scene_member, member, &scene->members) {
+    kiln_array_for_each(kiln_scene_member, member, &scene->members) {
         const kiln_asset_info *info = &member->asset->info;
-        const bool is_posed = member->pose.clip || member->weights.size;
+        const bool is_posed = member->pose.clip || member->weights.count;
         if (!(is_posed || member->may_be_posed) || !(for_bounds || info->lights || info->cameras))
             continue;
         member->may_be_posed = is_posed;
-        KILN_TRY(kiln_asset_pose(member->asset, &member->pose, member->weights.data,
-                                 KILN_COUNT(kiln_weight, &member->weights), err));
+        KILN_TRY(
+            kiln_asset_pose(member->asset, &member->pose, member->weights.items, member->weights.count, err));
     }
     return KILN_OK;
 }
@@ -76,7 +76,7 @@ static kiln_status pose_assets(kiln_scene *scene, bool for_bounds, kiln_error *e
 static kiln_status go_to(kiln_scene *scene, uint32_t frame, bool for_bounds, kiln_error *err)
 {
     scene->info.time_s = scene->start_s + frame / scene->fps;
-    KILN_EACH(kiln_scene_member, member, &scene->members)
+    kiln_array_for_each(kiln_scene_member, member, &scene->members)
         member->pose.time_s = member->pose.clip ? (float)scene->info.time_s : 0;
     return pose_assets(scene, for_bounds, err);
 }
@@ -103,7 +103,7 @@ kiln_status kiln_scene_set_motion(kiln_scene *scene, const kiln_motion *motion, 
 
 kiln_status kiln_scene_set_pose(kiln_scene *scene, const kiln_pose *pose, kiln_error *err)
 {
-    KILN_EACH(kiln_scene_member, member, &scene->members)
+    kiln_array_for_each(kiln_scene_member, member, &scene->members)
         member->pose =
             KILN_MAX(pose->clip, pose->next_clip) <= member->asset->info.clips ? *pose : (kiln_pose){ 0 };
     return pose_assets(scene, false, err);
@@ -143,7 +143,7 @@ static float reach_in_frame(kiln_scene *scene, uint32_t frame, const float direc
     turn(scene, frame, turned);
     glm_vec3_sub((float *)direction, turned, change);
     float reach = -INFINITY;
-    KILN_EACH(const kiln_scene_member, member, &scene->members)
+    kiln_array_for_each(const kiln_scene_member, member, &scene->members)
         if (kiln_asset_shows_anything(member->asset))
             reach = fmaxf(reach, kiln_asset_get_reach(member->asset, turned) +
                                      glm_vec3_dot((float *)member->offset, turned));

@@ -21,19 +21,19 @@ void kiln_scene_destroy(kiln_scene *scene)
 {
     if (!scene)
         return;
-    KILN_EACH(kiln_scene_member, member, &scene->members) {
+    kiln_array_for_each(kiln_scene_member, member, &scene->members) {
         kiln_asset_destroy(member->is_own ? member->asset : NULL);
-        kiln_buffer_finish(&member->weights);
+        kiln_array_finish(&member->weights);
     }
     json_decref(scene->morphs);
-    kiln_buffer_finish(&scene->members);
+    kiln_array_finish(&scene->members);
     free(scene);
 }
 
 bool kiln_scene_measure(kiln_scene *scene, bool grow)
 {
     kiln_scene_info *info = &scene->info;
-    KILN_EACH(kiln_scene_member, member, &scene->members) {
+    kiln_array_for_each(kiln_scene_member, member, &scene->members) {
         kiln_asset_info *its = &member->asset->info;
         if (!kiln_asset_shows_anything(member->asset))
             continue;
@@ -62,7 +62,7 @@ static kiln_status add(kiln_scene *scene, kiln_scene_member member, kiln_error *
     if (!info->assets)
         glm_vec3_copy(its->origin, info->origin);
     glm_vec3_sub(its->origin, info->origin, member.offset);
-    if (!kiln_buffer_append(&scene->members, &member, sizeof member))
+    if (!kiln_array_append(&scene->members, &member, 1))
         return kiln_fail_memory(err);
     info->assets++;
     info->vertices += its->vertices;
@@ -102,5 +102,5 @@ const kiln_scene_info *kiln_scene_get_info(const kiln_scene *scene)
 
 kiln_asset *kiln_scene_get_asset(const kiln_scene *scene, uint32_t index)
 {
-    return index < scene->info.assets ? KILN_AT(kiln_scene_member, &scene->members, index)->asset : NULL;
+    return index < scene->info.assets ? scene->members.items[index].asset : NULL;
 }

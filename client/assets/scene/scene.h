@@ -13,12 +13,12 @@ typedef struct {
     vec3 offset; /* from the scene's origin to its own */
     kiln_model model;
     kiln_pose pose;
-    kiln_buffer weights; /* kiln_weight, over the pose's */
-    bool may_be_posed;   /* on this side */
+    KILN_ARRAY(kiln_weight) weights; /* over the pose's */
+    bool may_be_posed;               /* on this side */
 } kiln_scene_member;
 
 struct kiln_scene {
-    kiln_buffer members; /* kiln_scene_member */
+    KILN_ARRAY(kiln_scene_member) members;
     kiln_scene_info info;
     const kiln_asset_camera *spawn; /* the first map's first camera, or NULL */
     json_t *morphs;                 /* their labels, as keys */

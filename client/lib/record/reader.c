@@ -52,11 +52,10 @@ static bool split(const kiln_buffer *payload, kiln_recorded_request *out)
 /* In the order in which they took effect. */
 static const kiln_outlined_request *advance(kiln_reader *reader)
 {
-    const kiln_buffer *events = &reader->recording->events;
-    if (reader->next_event < KILN_COUNT(kiln_outlined_request, events) &&
-        KILN_AT(kiln_outlined_request, events, reader->next_event)->after <= reader->next)
-        return KILN_AT(kiln_outlined_request, events, reader->next_event++);
-    return KILN_AT(kiln_outlined_request, &reader->recording->requests, reader->next++);
+    const kiln_outlined_request_array *events = &reader->recording->events;
+    if (reader->next_event < events->count && events->items[reader->next_event].after <= reader->next)
+        return &events->items[reader->next_event++];
+    return &reader->recording->requests.items[reader->next++];
 }
 
 kiln_status kiln_reader_next(kiln_reader *reader, kiln_recorded_request *out, uint32_t *views,

@@ -110,8 +110,8 @@ static int by_request(const void *key, const void *item)
 /* The earlier request that an entry speaks of, or NULL. */
 static kiln_outlined_request *find_request(const kiln_recording *recording, const kiln_entry *entry)
 {
-    const size_t count = KILN_COUNT(kiln_outlined_request, &recording->requests);
-    return count ? bsearch(&entry->request, recording->requests.data, count, sizeof(kiln_outlined_request),
+    const size_t count = recording->requests.count;
+    return count ? bsearch(&entry->request, recording->requests.items, count, sizeof(kiln_outlined_request),
                            by_request)
                  : NULL;
 }
@@ -129,9 +129,10 @@ static kiln_status keep(kiln_recording *recording, kiln_outlined_request found, 
     const kiln_outlined_request *frame =
         found.entry.kind == KILN_ENTRY_SETTINGS ? find_request(recording, &found.entry) : NULL;
     found.refused = found.entry.views > KILN_MAX_VIEWS; /* even if the client never heard so */
-    found.after = frame ? frame->after : KILN_COUNT(kiln_outlined_request, &recording->requests);
-    kiln_buffer *list = found.entry.kind == KILN_ENTRY_REQUEST ? &recording->requests : &recording->events;
-    return kiln_buffer_append(list, &found, sizeof found) ? KILN_OK : kiln_fail_memory(err);
+    found.after = frame ? frame->after : recording->requests.count;
+    kiln_outlined_request_array *list =
+        found.entry.kind == KILN_ENTRY_REQUEST ? &recording->requests : &recording->events;
+    return kiln_array_append(list, &found, 1) ? KILN_OK : kiln_fail_memory(err);
 }
 
 static int by_effect(const void *left, const void *right)
@@ -172,7 +173,7 @@ static kiln_status list_frames(kiln_recording *recording, kiln_error *err)
 {
     kiln_recording_info *info = &recording->info;
     kiln_entry before = { 0 };
-    KILN_EACH(const kiln_outlined_request, request, &recording->requests) {
+    kiln_array_for_each(const kiln_outlined_request, request, &recording->requests) {
         const kiln_entry *entry = &request->entry;
         info->seconds = 1e-6 * (double)entry->at_us;
         info->refused += request->refused;
@@ -186,11 +187,10 @@ static kiln_status list_frames(kiln_recording *recording, kiln_error *err)
                                                 fmin(own_ms, ms_between(before.work_us, entry->work_us)),
                                             .views = entry->views };
         before = *entry;
-        if (!request->refused && !request->dropped &&
-            !kiln_buffer_append(&recording->frames, &frame, sizeof frame))
+        if (!request->refused && !request->dropped && !kiln_array_append(&recording->frames, &frame, 1))
             return kiln_fail_memory(err);
     }
-    info->frames = KILN_COUNT(kiln_recorded_frame, &recording->frames);
+    info->frames = recording->frames.count;
     return KILN_OK;
 }
 
@@ -204,9 +204,8 @@ static kiln_status read_file(kiln_recording *recording, kiln_error *err)
 {
     KILN_TRY(read_head(recording, err));
     KILN_TRY(read_outline(recording, err));
-    if (recording->events.size)
-        qsort(recording->events.data, KILN_COUNT(kiln_outlined_request, &recording->events),
-              sizeof(kiln_outlined_request), by_effect);
+    if (recording->events.count)
+        qsort(recording->events.items, recording->events.count, sizeof(kiln_outlined_request), by_effect);
     recording->info.staged = json_is_true(json_object_get(recording->about, "staged"));
     recording->info.client = about_text(recording, "client");
     recording->info.version = about_text(recording, "version");
@@ -240,7 +239,7 @@ const kiln_recording_info *kiln_recording_get_info(const kiln_recording *recordi
 
 const kiln_recorded_frame *kiln_recording_get_frame(const kiln_recording *recording, uint32_t index)
 {
-    return index < recording->info.frames ? KILN_AT(kiln_recorded_frame, &recording->frames, index) : NULL;
+    return index < recording->info.frames ? &recording->frames.items[index] : NULL;
 }
 
 void kiln_recording_close(kiln_recording *recording)
@@ -250,9 +249,9 @@ void kiln_recording_close(kiln_recording *recording)
     if (recording->file >= 0)
         close(recording->file);
     json_decref(recording->about);
-    kiln_buffer_finish(&recording->requests);
-    kiln_buffer_finish(&recording->events);
-    kiln_buffer_finish(&recording->frames);
+    kiln_array_finish(&recording->requests);
+    kiln_array_finish(&recording->events);
+    kiln_array_finish(&recording->frames);
     free(recording->path);
     free(recording);
 }

@@ -15,6 +15,8 @@ typedef struct {
     bool refused, dropped;
 } kiln_outlined_request;
 
+typedef KILN_ARRAY(kiln_outlined_request) kiln_outlined_request_array;
+
 struct kiln_recording {
     int file;
     char *path;
@@ -22,9 +24,9 @@ struct kiln_recording {
     kiln_file_head head;
     json_t *about;
     kiln_recording_info info;
-    kiln_buffer requests; /* kiln_outlined_request */
-    kiln_buffer events;   /* the same, for resizes and settings */
-    kiln_buffer frames;   /* kiln_recorded_frame */
+    kiln_outlined_request_array requests;
+    kiln_outlined_request_array events; /* resizes and settings */
+    KILN_ARRAY(kiln_recorded_frame) frames;
 };
 
 /* Replaces `out` with an entry's payload as it is stored, and checks it. */

@@ -8,7 +8,7 @@
 typedef struct {
     kiln_collada *dae;
     kiln_arena arena;
-    kiln_buffer moved; /* kiln_curve **: where steps and weights point into the arena */
+    KILN_ARRAY(kiln_curve **) moved; /* where steps and weights point into the arena */
     double last_key_s;
 } clip;
 
@@ -27,7 +27,7 @@ static size_t first_value_of(const char *member)
 
 static void move(clip *c, const kiln_xml *channel, kiln_curve **curves, size_t count, size_t first)
 {
-    if (!*curves && kiln_form_append(c->dae->form, &c->moved, &curves, sizeof curves))
+    if (!*curves && kiln_form_append(c->dae->form, &c->moved, &curves, 1))
         *curves = KILN_NEW(kiln_curve, &c->arena, count);
     if (!*curves || first >= count)
         return;
@@ -59,7 +59,7 @@ static void move_step(clip *c, const kiln_xml *channel, char *target)
 static void move_weights(clip *c, const kiln_xml *channel, const char *target)
 {
     const size_t length = strcspn(target, "(");
-    KILN_EACH(kiln_collada_weights, weights, &c->dae->weights) {
+    kiln_array_for_each(kiln_collada_weights, weights, &c->dae->weights) {
         const char *ids[] = { kiln_xml_attribute(weights->source, "id"),
                               kiln_xml_attribute(kiln_xml_child(weights->source, "float_array"), "id") };
         for (size_t i = 0; i < KILN_LENGTH(ids); i++)
@@ -105,9 +105,9 @@ static void sample_weight(const void *curve, double time_s, float *out)
 
 static void bake(const kiln_collada *dae, kiln_baker *baker)
 {
-    for (size_t i = 0; i < KILN_COUNT(kiln_collada_node, &dae->nodes); i++)
-        bake_node(baker, KILN_AT(kiln_collada_node, &dae->nodes, i)->element, i + 1);
-    KILN_EACH(const kiln_collada_weights, weights, &dae->weights)
+    for (size_t i = 0; i < dae->nodes.count; i++)
+        bake_node(baker, dae->nodes.items[i].element, i + 1);
+    kiln_array_for_each(const kiln_collada_weights, weights, &dae->weights)
         for (uint32_t i = 0; weights->curves && i < weights->count; i++) {
             const kiln_channel channel = { .property = KILN_PROPERTY_WEIGHTS,
                                            .target = weights->first_morph + i,
@@ -127,9 +127,9 @@ static void finish_clip(clip *c, kiln_baker *baker, const kiln_xml *element, con
         kiln_baker_begin_clip(baker, name, has_span ? start_s : 0, has_span ? end_s : c->last_key_s);
         bake(c->dae, baker);
     }
-    KILN_EACH(kiln_curve **, curves, &c->moved)
+    kiln_array_for_each(kiln_curve **, curves, &c->moved)
         **curves = NULL;
-    kiln_buffer_finish(&c->moved);
+    kiln_array_finish(&c->moved);
     kiln_arena_finish(&c->arena);
     c->last_key_s = -INFINITY;
 }
@@ -172,7 +172,7 @@ void kiln_collada_add_clips(kiln_collada *dae)
                 read_channels(&c, kiln_collada_follow(dae, instance, "url", "animation"));
             finish_clip(&c, &baker, element, name_of(element));
         }
-    if (!dae->form->clips.size) {
+    if (!dae->form->clips.count) {
         KILN_XML_EACH(library, dae->root, "library_animations")
             read_channels(&c, library);
         finish_clip(&c, &baker, NULL,

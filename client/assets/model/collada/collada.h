@@ -3,6 +3,7 @@
 
 #include "model/classic.h"
 #include "model/dcc/curve.h"
+#include "model/dcc/materials.h"
 #include "model/dcc/submesh.h"
 #include "model/dcc/xml.h"
 
@@ -14,17 +15,24 @@ typedef struct {
     kiln_affine world; /* at rest */
 } kiln_collada_node;
 
+/* The morphs that a <source> holds the weights of. */
+typedef struct {
+    const kiln_xml *source;
+    uint32_t first_morph, count;
+    kiln_curve *curves; /* as in a kiln_collada_step */
+} kiln_collada_weights;
+
 typedef struct {
     kiln_form *form;
     kiln_arena arena;
     kiln_xml *root;
     bool inverts_transparency, has_transparency_of_one;
     float color_scale;
-    kiln_buffer ids;       /* for library.c */
-    kiln_buffer nodes;     /* kiln_collada_node */
-    kiln_buffer morphs;    /* kiln_xml *: every <morph> */
-    kiln_buffer weights;   /* kiln_collada_weights */
-    kiln_buffer materials; /* for kiln_form_share_classic */
+    KILN_ARRAY(struct kiln_collada_id) ids; /* for library.c */
+    KILN_ARRAY(kiln_collada_node) nodes;
+    KILN_ARRAY(kiln_xml *) morphs; /* every <morph> */
+    KILN_ARRAY(kiln_collada_weights) weights;
+    kiln_material_cache materials;
 } kiln_collada;
 
 /* ---- library.c: elements by their ids, and the arrays that they hold ---- */
@@ -43,7 +51,7 @@ kiln_xml *kiln_collada_input_source(const kiln_collada *dae, const kiln_xml *par
 /* Reads at most `count` of the element's numbers, and gives how many. */
 size_t kiln_collada_numbers(kiln_form *form, const kiln_xml *element, double *out, size_t count);
 /* Appends the element's integers as uint32_t, and gives how many. A negative one becomes UINT32_MAX. */
-size_t kiln_collada_indices(kiln_form *form, const kiln_xml *element, kiln_buffer *list);
+size_t kiln_collada_indices(kiln_form *form, const kiln_xml *element, kiln_index_array *list);
 /* A <source> of numbers, without indices. It is absent unless its items have at least `width` of them. */
 kiln_attribute kiln_collada_source(kiln_collada *dae, kiln_xml *source, size_t width);
 /* A <source> of names. */
@@ -85,7 +93,7 @@ typedef struct {
 
 typedef struct {
     kiln_points points;
-    kiln_buffer *submeshes; /* kiln_collada_submesh */
+    KILN_ARRAY(kiln_collada_submesh) * submeshes;
     uint32_t first_morph;
     const kiln_xml *skin;
     const char **joints;
@@ -97,13 +105,6 @@ kiln_attribute kiln_collada_positions(kiln_collada *dae, const kiln_xml *geometr
 kiln_collada_mesh *kiln_collada_read_geometry(kiln_collada *dae, const kiln_xml *geometry, bool with_faces);
 
 /* ---- controller.c ---- */
-
-/* The morphs that a <source> holds the weights of. */
-typedef struct {
-    const kiln_xml *source;
-    uint32_t first_morph, count;
-    kiln_curve *curves; /* as in a step */
-} kiln_collada_weights;
 
 /* Made once for each <geometry> or <controller>, with its morphs and its skin's weights. May be NULL. */
 kiln_collada_mesh *kiln_collada_mesh_of(kiln_collada *dae, kiln_xml *element);

@@ -6,11 +6,10 @@
 /* A target's submeshes lend their normals if they match the mesh's one for one. */
 static void borrow_normals(const kiln_collada_mesh *mesh, const kiln_collada_mesh *target, size_t morph)
 {
-    for (size_t i = 0; target->submeshes->size == mesh->submeshes->size &&
-                       i < KILN_COUNT(kiln_collada_submesh, mesh->submeshes);
+    for (size_t i = 0; target->submeshes->count == mesh->submeshes->count && i < mesh->submeshes->count;
          i++) {
-        kiln_collada_submesh *own = KILN_AT(kiln_collada_submesh, mesh->submeshes, i);
-        const kiln_collada_submesh *other = KILN_AT(kiln_collada_submesh, target->submeshes, i);
+        kiln_collada_submesh *own = &mesh->submeshes->items[i];
+        const kiln_collada_submesh *other = &target->submeshes->items[i];
         if (!own->submesh.morph_normals)
             own->submesh.morph_normals =
                 KILN_NEW(kiln_attribute, mesh->points.arena, mesh->points.desc.morph_count);
@@ -39,7 +38,7 @@ static void read_morph(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_xm
     const char **ids =
         kiln_collada_names(&dae->arena, kiln_collada_input_source(dae, inputs, "MORPH_TARGET"), &count);
     float *offsets = count ? kiln_points_add_morphs(&mesh->points, count) : NULL;
-    mesh->first_morph = KILN_COUNT(kiln_morph, &dae->form->morphs) + 1;
+    mesh->first_morph = dae->form->morphs.count + 1;
     for (size_t i = 0; offsets && i < count && kiln_form_ok(dae->form); i++) {
         const kiln_xml *target = kiln_collada_find(dae, "geometry", ids[i]);
         const char *name = kiln_xml_attribute(target, "name");
@@ -52,13 +51,13 @@ static void read_morph(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_xm
     }
     const kiln_collada_weights added = { source, mesh->first_morph, .count = count };
     if (count && source)
-        kiln_form_append(dae->form, &dae->weights, &added, sizeof added);
+        kiln_form_append(dae->form, &dae->weights, &added, 1);
 }
 
 /* Blender writes a mesh's morph, but shows the plain geometry. */
 static const kiln_xml *find_morph_of(const kiln_collada *dae, const kiln_xml *geometry)
 {
-    KILN_EACH(const kiln_xml *, morph, &dae->morphs)
+    kiln_array_for_each(kiln_xml *, morph, &dae->morphs)
         if (kiln_collada_find(dae, "geometry", kiln_xml_attribute(*morph, "source")) == geometry)
             return *morph;
     return NULL;

@@ -7,10 +7,10 @@
 typedef struct {
     kiln_collada *dae;
     const kiln_xml *element, *vertices;
-    size_t stride;        /* indices for each corner */
-    kiln_buffer *indices; /* uint32_t */
-    kiln_buffer loops;    /* uint32_t: the corners in each <p> and <h> */
-    kiln_buffer holes;    /* uint32_t: for each <p>, how many <h> follow it */
+    size_t stride; /* indices for each corner */
+    kiln_index_array *indices;
+    KILN_ARRAY(uint32_t) loops; /* the corners in each <p> and <h> */
+    KILN_ARRAY(uint32_t) holes; /* for each <p>, how many <h> follow it */
 } primitives;
 
 static void read_loop(primitives *p, const kiln_xml *list)
@@ -20,11 +20,11 @@ static void read_loop(primitives *p, const kiln_xml *list)
         kiln_form_fail(p->dae->form, KILN_ERR_FILE,
                        "<%s> at line %u has %zu indices, but each corner takes %zu", list->name, list->line,
                        count, p->stride);
-    kiln_form_append(p->dae->form, &p->loops, &(uint32_t){ count / p->stride }, sizeof(uint32_t));
-    if (kiln_xml_is(list, "h") && p->holes.size)
-        ++*KILN_AT(uint32_t, &p->holes, KILN_COUNT(uint32_t, &p->holes) - 1);
+    kiln_form_append(p->dae->form, &p->loops, &(uint32_t){ count / p->stride }, 1);
+    if (kiln_xml_is(list, "h") && p->holes.count)
+        ++p->holes.items[p->holes.count - 1];
     else
-        kiln_form_append(p->dae->form, &p->holes, NULL, sizeof(uint32_t));
+        kiln_form_append(p->dae->form, &p->holes, NULL, 1);
 }
 
 static void read_loops(primitives *p)
@@ -42,7 +42,7 @@ static kiln_attribute read_input(const primitives *p, const kiln_xml *input, siz
     kiln_attribute attribute = kiln_collada_source(p->dae, kiln_collada_source_of(p->dae, input), width);
     const kiln_xml *indexed =
         input && input->parent == p->element ? input : kiln_collada_input(p->element, "VERTEX");
-    attribute.indices = KILN_AT(uint32_t, p->indices, kiln_collada_unsigned(indexed, "offset", 0));
+    attribute.indices = &p->indices->items[kiln_collada_unsigned(indexed, "offset", 0)];
     attribute.index_stride = p->stride;
     return attribute;
 }
@@ -55,29 +55,30 @@ static kiln_attribute read_semantic(const primitives *p, const char *semantic, s
 
 static void read_uv_sets(const primitives *p, kiln_collada_submesh *out)
 {
-    kiln_buffer *sets = kiln_arena_list(&p->dae->arena), *numbers = kiln_arena_list(&p->dae->arena);
+    KILN_ARRAY(kiln_attribute) *sets = kiln_arena_array(&p->dae->arena);
+    kiln_index_array *numbers = kiln_arena_array(&p->dae->arena);
     const kiln_xml *owners[] = { p->vertices, p->element };
     for (size_t i = 0; i < KILN_LENGTH(owners); i++)
         KILN_XML_EACH(input, owners[i], "input") {
             if (strcmp(kiln_xml_attribute(input, "semantic"), "TEXCOORD") != 0)
                 continue;
             const kiln_attribute set = read_input(p, input, 2);
-            kiln_form_append(p->dae->form, sets, &set, sizeof set);
-            kiln_form_append(p->dae->form, numbers, &(uint32_t){ kiln_collada_unsigned(input, "set", 0) },
-                             sizeof(uint32_t));
+            kiln_form_append(p->dae->form, sets, &set, 1);
+            kiln_form_append(p->dae->form, numbers, (&(uint32_t){ kiln_collada_unsigned(input, "set", 0) }),
+                             1);
         }
     if (!kiln_form_ok(p->dae->form))
         return;
-    out->submesh.uv_sets = sets->data;
-    out->submesh.uv_set_count = KILN_COUNT(kiln_attribute, sets);
-    out->uv_numbers = numbers->data;
+    out->submesh.uv_sets = sets->items;
+    out->submesh.uv_set_count = sets->count;
+    out->uv_numbers = numbers->items;
 }
 
 static void add_polygons(const primitives *p, kiln_submesh *submesh)
 {
-    const uint32_t *loop = p->loops.data;
+    const uint32_t *loop = p->loops.items;
     uint32_t first = 0;
-    KILN_EACH(const uint32_t, holes, &p->holes) {
+    kiln_array_for_each(const uint32_t, holes, &p->holes) {
         kiln_submesh_add_polygon(submesh, first, loop, *holes + 1);
         for (uint32_t i = 0; i <= *holes; i++)
             first += *loop++;
@@ -86,11 +87,11 @@ static void add_polygons(const primitives *p, kiln_submesh *submesh)
 
 static void add_polylist(const primitives *p, kiln_submesh *submesh)
 {
-    const size_t corners = KILN_COUNT(uint32_t, p->indices) / p->stride;
-    kiln_buffer counts = { 0 };
+    const size_t corners = p->indices->count / p->stride;
+    kiln_index_array counts = { 0 };
     kiln_collada_indices(p->dae->form, kiln_xml_child(p->element, "vcount"), &counts);
     size_t first = 0;
-    KILN_EACH(const uint32_t, count, &counts) {
+    kiln_array_for_each(const uint32_t, count, &counts) {
         if (first + *count > corners)
             kiln_form_fail(p->dae->form, KILN_ERR_FILE,
                            "<polylist> at line %u has %zu corners, but its <vcount> needs more",
@@ -99,7 +100,7 @@ static void add_polylist(const primitives *p, kiln_submesh *submesh)
             kiln_submesh_add_polygon(submesh, first, count, 1);
         first += *count;
     }
-    kiln_buffer_finish(&counts);
+    kiln_array_finish(&counts);
 }
 
 /* The kinds whose lists are runs of lines or of triangles. */
@@ -116,7 +117,7 @@ static const struct run {
 static void add_runs(const primitives *p, const struct run *run, kiln_submesh *submesh)
 {
     uint32_t first = 0;
-    KILN_EACH(const uint32_t, count, &p->loops) {
+    kiln_array_for_each(const uint32_t, count, &p->loops) {
         for (uint32_t i = 0; i + run->corners <= *count; i += run->step) {
             const uint32_t at = first + i, swap = run->alternates && i % 2;
             kiln_submesh_add_primitive(submesh,
@@ -141,9 +142,9 @@ static void add_faces(const primitives *p, kiln_submesh *submesh)
 static void read_submesh(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_xml *element, bool with_faces)
 {
     primitives p = { dae, element, kiln_xml_child(element->parent, "vertices"), .stride = 1,
-                     .indices = kiln_arena_list(&dae->arena) };
+                     .indices = kiln_arena_array(&dae->arena) };
     read_loops(&p);
-    if (kiln_form_ok(dae->form) && p.indices->size) {
+    if (kiln_form_ok(dae->form) && p.indices->count) {
         kiln_collada_submesh read = { .element = element,
                                       .submesh = { .points = &mesh->points,
                                                    .positions = read_input(&p, NULL, 0),
@@ -153,11 +154,11 @@ static void read_submesh(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_
         read_uv_sets(&p, &read);
         if (with_faces)
             add_faces(&p, &read.submesh);
-        read.corner_count = KILN_COUNT(uint32_t, p.indices) / p.stride;
-        kiln_form_append(dae->form, mesh->submeshes, &read, sizeof read);
+        read.corner_count = p.indices->count / p.stride;
+        kiln_form_append(dae->form, mesh->submeshes, &read, 1);
     }
-    kiln_buffer_finish(&p.loops);
-    kiln_buffer_finish(&p.holes);
+    kiln_array_finish(&p.loops);
+    kiln_array_finish(&p.holes);
 }
 
 float kiln_collada_color_scale(kiln_collada *dae)
@@ -188,7 +189,7 @@ kiln_collada_mesh *kiln_collada_read_geometry(kiln_collada *dae, const kiln_xml 
     if (!mesh)
         return NULL;
     mesh->points = kiln_points_make(&dae->arena, id, kiln_collada_positions(dae, geometry));
-    mesh->submeshes = kiln_arena_list(&dae->arena);
+    mesh->submeshes = kiln_arena_array(&dae->arena);
     for (const kiln_xml *child = element->children; child && kiln_form_ok(dae->form); child = child->next)
         if (kiln_collada_input(child, "VERTEX"))
             read_submesh(dae, mesh, child, with_faces);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
+typedef struct kiln_collada_id {
     const char *id;
     kiln_xml *element;
     size_t order;
@@ -29,19 +29,19 @@ void kiln_collada_index(kiln_collada *dae)
     size_t count = 0;
     for (kiln_xml *element = dae->root; element; element = kiln_xml_walk(dae->root, element)) {
         const entry each = { kiln_xml_attribute(element, "id"), element, count };
-        count += *each.id && kiln_form_append(dae->form, &dae->ids, &each, sizeof each);
+        count += *each.id && kiln_form_append(dae->form, &dae->ids, &each, 1);
         if (kiln_xml_is(element, "morph"))
-            kiln_form_append(dae->form, &dae->morphs, &element, sizeof(kiln_xml *));
+            kiln_form_append(dae->form, &dae->morphs, &element, 1);
     }
     if (count)
-        qsort(dae->ids.data, count, sizeof(entry), compare_entries);
+        qsort(dae->ids.items, count, sizeof(entry), compare_entries);
 }
 
 kiln_xml *kiln_collada_find(const kiln_collada *dae, const char *name, const char *url)
 {
     const char *id = url + (*url == '#');
-    const entry *entries = dae->ids.data;
-    size_t low = 0, count = KILN_COUNT(entry, &dae->ids);
+    const entry *entries = dae->ids.items;
+    size_t low = 0, count = dae->ids.count;
     for (size_t high = count; low < high;) {
         const size_t middle = (low + high) / 2;
         if (compare_to(&entries[middle], id, name) < 0)
@@ -115,13 +115,13 @@ size_t kiln_collada_numbers(kiln_form *form, const kiln_xml *element, double *ou
     return read;
 }
 
-size_t kiln_collada_indices(kiln_form *form, const kiln_xml *element, kiln_buffer *list)
+size_t kiln_collada_indices(kiln_form *form, const kiln_xml *element, kiln_index_array *list)
 {
     size_t read = 0;
     double number = 0;
     for (const char *text = kiln_xml_text(element); *text && take_number(form, element, &text, &number);
          read++)
-        kiln_form_append(form, list, &(uint32_t){ as_index(number) }, sizeof(uint32_t));
+        kiln_form_append(form, list, &(uint32_t){ as_index(number) }, 1);
     return read;
 }
 

@@ -37,8 +37,10 @@ void kiln_collada_read(kiln_form *form, kiln_file file, const kiln_asset_desc *d
         kiln_collada_add_scene(&dae, root_transform(form, asset));
         kiln_collada_add_clips(&dae);
     }
-    kiln_buffer *lists[] = { &dae.ids, &dae.nodes, &dae.morphs, &dae.weights, &dae.materials };
-    for (size_t i = 0; i < KILN_LENGTH(lists); i++)
-        kiln_buffer_finish(lists[i]);
+    kiln_array_finish(&dae.ids);
+    kiln_array_finish(&dae.nodes);
+    kiln_array_finish(&dae.morphs);
+    kiln_array_finish(&dae.weights);
+    kiln_array_finish(&dae.materials);
     kiln_arena_finish(&dae.arena);
 }

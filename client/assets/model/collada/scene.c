@@ -3,7 +3,7 @@
 
 static const kiln_collada_node *node_at(const kiln_collada *dae, uint32_t number)
 {
-    return KILN_AT(kiln_collada_node, &dae->nodes, number - 1);
+    return &dae->nodes.items[number - 1];
 }
 
 /* Ids come first, since they are what differs between nodes, and what animations name. */
@@ -51,7 +51,7 @@ static void add_child(kiln_collada *dae, kiln_xml *element, uint32_t parent)
     const kiln_collada_node node = { element, parent, node_at(dae, parent)->depth + 1,
                                      node_at(dae, parent)->is_hidden || is_marked_hidden(element),
                                      kiln_affine_multiply(node_at(dae, parent)->world, transform) };
-    kiln_form_append(dae->form, &dae->nodes, &node, sizeof node);
+    kiln_form_append(dae->form, &dae->nodes, &node, 1);
 }
 
 static void add_children(kiln_collada *dae, uint32_t parent)
@@ -74,7 +74,7 @@ static void show_instance(kiln_collada *dae, const kiln_xml *instance, const cha
         use.part.first_bone = kiln_collada_add_bones(dae, mesh, instance, node);
     else
         kiln_points_place(&mesh->points, &use, node_at(dae, node)->world, KILN_AFFINE_IDENTITY);
-    KILN_EACH(kiln_collada_submesh, each, mesh->submeshes) {
+    kiln_array_for_each(kiln_collada_submesh, each, mesh->submeshes) {
         use.part.material.id = kiln_collada_add_material(dae, instance, each);
         kiln_submesh_show(&each->submesh, use);
     }
@@ -104,12 +104,10 @@ void kiln_collada_add_scene(kiln_collada *dae, kiln_affine root)
         return;
     }
     kiln_form_add_node(dae->form, 0, kiln_affine_matrix(root), name_of(scene.element));
-    kiln_form_append(dae->form, &dae->nodes, &scene, sizeof scene);
-    for (uint32_t node = 1; node <= KILN_COUNT(kiln_collada_node, &dae->nodes) && kiln_form_ok(dae->form);
-         node++)
+    kiln_form_append(dae->form, &dae->nodes, &scene, 1);
+    for (uint32_t node = 1; node <= dae->nodes.count && kiln_form_ok(dae->form); node++)
         add_children(dae, node);
-    for (uint32_t node = 1; node <= KILN_COUNT(kiln_collada_node, &dae->nodes) && kiln_form_ok(dae->form);
-         node++)
+    for (uint32_t node = 1; node <= dae->nodes.count && kiln_form_ok(dae->form); node++)
         if (!node_at(dae, node)->is_hidden)
             show_instances(dae, node);
 }

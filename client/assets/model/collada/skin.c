@@ -10,19 +10,18 @@ static const char **joint_names(kiln_collada *dae, const kiln_xml *skin, size_t 
 }
 
 /* A joint that the skin lacks, such as -1, moves nothing. */
-static void add_weights(kiln_collada *dae, kiln_skin *skin, const kiln_xml *lists, const kiln_buffer *counts,
-                        const kiln_buffer *indices)
+static void add_weights(kiln_collada *dae, kiln_skin *skin, const kiln_xml *lists,
+                        const kiln_index_array *counts, const kiln_index_array *indices)
 {
     const kiln_attribute weights =
         kiln_collada_source(dae, kiln_collada_input_source(dae, lists, "WEIGHT"), 1);
     const size_t joint_at = kiln_collada_unsigned(kiln_collada_input(lists, "JOINT"), "offset", 0);
     const size_t weight_at = kiln_collada_unsigned(kiln_collada_input(lists, "WEIGHT"), "offset", 1);
-    const size_t stride = KILN_MAX(joint_at, weight_at) + 1, end = KILN_COUNT(uint32_t, indices);
+    const size_t stride = KILN_MAX(joint_at, weight_at) + 1, end = indices->count;
     size_t at = 0;
-    for (uint32_t point = 0; point < KILN_MIN(KILN_COUNT(uint32_t, counts), skin->vertex_count); point++)
-        for (uint32_t left = *KILN_AT(uint32_t, counts, point); left && at + stride <= end;
-             left--, at += stride) {
-            const uint32_t *pair = KILN_AT(uint32_t, indices, at);
+    for (uint32_t point = 0; point < KILN_MIN(counts->count, skin->vertex_count); point++)
+        for (uint32_t left = counts->items[point]; left && at + stride <= end; left--, at += stride) {
+            const uint32_t *pair = &indices->items[at];
             if (pair[weight_at] < weights.count && pair[joint_at] < skin->loose_bone)
                 kiln_skin_add(skin, point, pair[joint_at],
                               (float)weights.values[pair[weight_at] * weights.stride]);
@@ -32,7 +31,7 @@ static void add_weights(kiln_collada *dae, kiln_skin *skin, const kiln_xml *list
 void kiln_collada_read_skin(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_xml *element)
 {
     const kiln_xml *lists = kiln_xml_child(element, "vertex_weights");
-    kiln_buffer counts = { 0 }, indices = { 0 };
+    kiln_index_array counts = { 0 }, indices = { 0 };
     kiln_collada_indices(dae->form, kiln_xml_child(lists, "vcount"), &counts);
     kiln_collada_indices(dae->form, kiln_xml_child(lists, "v"), &indices);
     mesh->skin = element;
@@ -40,8 +39,8 @@ void kiln_collada_read_skin(kiln_collada *dae, kiln_collada_mesh *mesh, const ki
     kiln_skin skin = kiln_points_begin_skin(&mesh->points, mesh->joint_count);
     add_weights(dae, &skin, lists, &counts, &indices);
     kiln_points_end_skin(&mesh->points, &skin);
-    kiln_buffer_finish(&counts);
-    kiln_buffer_finish(&indices);
+    kiln_array_finish(&counts);
+    kiln_array_finish(&indices);
 }
 
 static uint32_t number_of(const kiln_xml *node)
@@ -71,7 +70,7 @@ static uint32_t find_joint(const kiln_collada *dae, const kiln_xml *instance, co
 uint32_t kiln_collada_add_bones(kiln_collada *dae, const kiln_collada_mesh *mesh, const kiln_xml *instance,
                                 uint32_t node)
 {
-    const uint32_t first = KILN_COUNT(kiln_bone, &dae->form->bones) + 1;
+    const uint32_t first = dae->form->bones.count + 1;
     const kiln_attribute inverse_binds = kiln_collada_source(
         dae, kiln_collada_input_source(dae, kiln_xml_child(mesh->skin, "joints"), "INV_BIND_MATRIX"), 16);
     double values[16] = { 1, [5] = 1, [10] = 1, [15] = 1 };

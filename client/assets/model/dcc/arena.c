@@ -8,7 +8,7 @@ enum { BLOCK_BYTES = 1 << 16, MAX_SHARED_BYTES = BLOCK_BYTES / 16, ALIGNMENT = _
 static void *add_block(kiln_arena *arena, size_t count, size_t item_bytes)
 {
     void *block = kiln_form_scratch(arena->form, count, item_bytes);
-    if (!kiln_form_append(arena->form, &arena->blocks, &block, sizeof block)) {
+    if (!kiln_form_append(arena->form, &arena->blocks, &block, 1)) {
         free(block);
         return NULL;
     }
@@ -39,20 +39,20 @@ void *kiln_arena_copy(kiln_arena *arena, const void *bytes, size_t size)
     return copy && size ? memcpy(copy, bytes, size) : copy;
 }
 
-kiln_buffer *kiln_arena_list(kiln_arena *arena)
+void *kiln_arena_array(kiln_arena *arena)
 {
-    kiln_buffer *list = KILN_NEW(kiln_buffer, arena, 1);
-    return kiln_form_append(arena->form, &arena->lists, &list, sizeof(kiln_buffer *)) ? list : NULL;
+    kiln_untyped_array *array = KILN_NEW(kiln_untyped_array, arena, 1);
+    return kiln_form_append(arena->form, &arena->arrays, &array, 1) ? array : &arena->none;
 }
 
 void kiln_arena_finish(kiln_arena *arena)
 {
-    KILN_EACH(kiln_buffer *, list, &arena->lists)
-        kiln_buffer_finish(*list);
-    KILN_EACH(void *, block, &arena->blocks)
+    kiln_array_for_each(kiln_untyped_array *, array, &arena->arrays)
+        kiln_untyped_finish(*array);
+    kiln_array_for_each(void *, block, &arena->blocks)
         free(*block);
-    kiln_buffer_finish(&arena->lists);
-    kiln_buffer_finish(&arena->blocks);
+    kiln_array_finish(&arena->arrays);
+    kiln_array_finish(&arena->blocks);
     arena->form->allocated_bytes -= arena->held_bytes;
     *arena = (kiln_arena){ .form = arena->form };
 }

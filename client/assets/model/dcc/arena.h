@@ -5,8 +5,9 @@
 
 typedef struct {
     kiln_form *form;
-    kiln_buffer blocks; /* void * */
-    kiln_buffer lists;  /* kiln_buffer * */
+    KILN_ARRAY(void *) blocks;
+    KILN_ARRAY(kiln_untyped_array *) arrays;
+    kiln_untyped_array none; /* always empty, since a failed form appends nothing */
     char *spare;
     size_t spare_bytes, held_bytes;
 } kiln_arena;
@@ -15,8 +16,9 @@ typedef struct {
 void *kiln_arena_alloc(kiln_arena *arena, size_t count, size_t item_bytes);
 /* A zero follows the copy, so that text stays text. */
 void *kiln_arena_copy(kiln_arena *arena, const void *bytes, size_t size);
-/* An empty buffer, which is finished with the arena. */
-kiln_buffer *kiln_arena_list(kiln_arena *arena);
+/* An empty KILN_ARRAY of any type, which is finished with the arena. Never NULL: grow it only through the
+ * form. */
+void *kiln_arena_array(kiln_arena *arena);
 void kiln_arena_finish(kiln_arena *arena);
 
 #define KILN_NEW(type, arena, count) ((type *)kiln_arena_alloc(arena, count, sizeof(type)))

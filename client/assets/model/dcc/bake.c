@@ -34,13 +34,13 @@ void kiln_baker_begin_clip(kiln_baker *baker, const char *name, double start_s, 
     baker->stop_s = fmax(start_s, stop_s);
     const float duration_s = (float)fmin(baker->stop_s - start_s, FLT_MAX);
     baker->clip = kiln_form_add_clip(baker->form, (kiln_clip){ .name = name, .duration_s = duration_s });
-    spend(baker, KILN_COUNT(kiln_node, &baker->form->nodes));
+    spend(baker, baker->form->nodes.count);
 }
 
 static void add_knot(kiln_baker *baker, double time_s)
 {
     time_s = fmin(fmax(time_s, baker->start_s), baker->stop_s);
-    kiln_form_append(baker->form, &baker->knots, &time_s, sizeof time_s);
+    kiln_form_append(baker->form, &baker->knots, &time_s, 1);
 }
 
 void kiln_baker_follow(kiln_baker *baker, const kiln_curve *curve)
@@ -64,17 +64,17 @@ static int compare_times(const void *a, const void *b)
 /* Gives how many differ, and leaves the list empty for the next use. */
 static size_t take_knots(kiln_baker *baker)
 {
-    if (!baker->knots.size)
+    if (!baker->knots.count)
         return 0;
     add_knot(baker, baker->start_s);
     add_knot(baker, baker->stop_s);
-    double *knots = baker->knots.data;
-    qsort(knots, KILN_COUNT(double, &baker->knots), sizeof *knots, compare_times);
+    double *knots = baker->knots.items;
+    qsort(knots, baker->knots.count, sizeof *knots, compare_times);
     size_t count = 1;
-    for (size_t i = 1; i < KILN_COUNT(double, &baker->knots); i++)
+    for (size_t i = 1; i < baker->knots.count; i++)
         if (knots[i] > knots[count - 1])
             knots[count++] = knots[i];
-    baker->knots.size = 0;
+    baker->knots.count = 0;
     return count;
 }
 
@@ -87,9 +87,9 @@ static void take_sample(const job *j, double time_s, float *out)
 static void add_key(const job *j, double time_s, const float *values)
 {
     kiln_baker *baker = j->baker;
-    kiln_form_has_room(baker->form, baker->values.size, 1);
-    kiln_form_append(baker->form, &baker->times, &(float){ (float)(time_s - baker->start_s) }, sizeof(float));
-    kiln_form_append(baker->form, &baker->values, values, j->width * sizeof *values);
+    kiln_form_has_room(baker->form, baker->values.count, sizeof(float));
+    kiln_form_append(baker->form, &baker->times, &(float){ (float)(time_s - baker->start_s) }, 1);
+    kiln_form_append(baker->form, &baker->values, values, j->width);
 }
 
 /* The probes are uneven, so that neither an S nor a whole number of turns can pass for a line. */
@@ -136,7 +136,7 @@ static kiln_channel sample_keys(job j, kiln_channel channel)
 {
     kiln_baker *baker = j.baker;
     const size_t count = take_knots(baker);
-    const double *knots = baker->knots.data;
+    const double *knots = baker->knots.items;
     float *samples =
         count ? kiln_form_scratch(baker->form, count + 2 + MAX_HALVINGS, j.width * sizeof(float)) : NULL;
     if (!samples)
@@ -146,7 +146,7 @@ static kiln_channel sample_keys(job j, kiln_channel channel)
     for (size_t k = 0; k < count && kiln_form_ok(baker->form); k++)
         take_sample(&j, knots[k], samples + k * j.width);
     set_tolerances(&j, samples, count);
-    baker->times.size = baker->values.size = 0;
+    baker->times.count = baker->values.count = 0;
     for (size_t k = 0; k < count; k++) {
         const float *sample = samples + k * j.width;
         add_key(&j, knots[k], sample);
@@ -155,8 +155,8 @@ static kiln_channel sample_keys(job j, kiln_channel channel)
     }
     free(samples);
     channel.clip = baker->clip;
-    channel.key_count = KILN_COUNT(float, &baker->times);
-    channel.times = kiln_form_add_times(baker->form, baker->times.data, channel.key_count);
+    channel.key_count = baker->times.count;
+    channel.times = kiln_form_add_times(baker->form, baker->times.items, channel.key_count);
     return channel;
 }
 
@@ -164,7 +164,7 @@ void kiln_baker_add_channel(kiln_baker *baker, kiln_channel channel, kiln_number
                             const void *context)
 {
     channel = sample_keys((job){ baker, sample, context, .width = kiln_channel_width(&channel) }, channel);
-    kiln_form_add_channel(baker->form, channel, baker->values.data);
+    kiln_form_add_channel(baker->form, channel, baker->values.items);
 }
 
 typedef struct {
@@ -186,19 +186,19 @@ void kiln_baker_add_node(kiln_baker *baker, uint32_t node, kiln_node_sampler *sa
     baker->keys_suffice = false;
     if (!timeline.channel.key_count || !kiln_form_ok(baker->form))
         return;
-    const kiln_placement *keys = baker->values.data;
+    const kiln_placement *keys = (const kiln_placement *)baker->values.items;
     kiln_form_sample_trs(baker->form, &timeline, node, &keys->trs, sizeof *keys);
-    bool is_sheared = !kiln_matrix_is_identity(
-        kiln_matrix_load(KILN_AT(kiln_node, &baker->form->nodes, node - 1)->transform, 0));
-    KILN_EACH(const kiln_placement, key, &baker->values)
-        is_sheared = is_sheared || kiln_placement_is_sheared(key);
+    bool is_sheared =
+        !kiln_matrix_is_identity(kiln_matrix_load(baker->form->nodes.items[node - 1].transform, 0));
+    for (size_t i = 0; i < timeline.channel.key_count; i++)
+        is_sheared = is_sheared || kiln_placement_is_sheared(&keys[i]);
     if (is_sheared)
         kiln_form_sample_matrices(baker->form, &timeline, node, &keys->shear, sizeof *keys);
 }
 
 void kiln_baker_finish(kiln_baker *baker)
 {
-    kiln_buffer_finish(&baker->knots);
-    kiln_buffer_finish(&baker->times);
-    kiln_buffer_finish(&baker->values);
+    kiln_array_finish(&baker->knots);
+    kiln_array_finish(&baker->times);
+    kiln_array_finish(&baker->values);
 }

@@ -11,7 +11,8 @@ typedef struct {
     double start_s, stop_s; /* the part of the file's time that the clip plays */
     bool keys_suffice;      /* for the next node: add no keys between the curves' own */
     uint64_t work;          /* numbers sampled so far, which count against the form's limit */
-    kiln_buffer knots, times, values;
+    KILN_ARRAY(double) knots;
+    kiln_float_array times, values;
 } kiln_baker;
 
 void kiln_baker_begin_clip(kiln_baker *baker, const char *name, double start_s, double stop_s);

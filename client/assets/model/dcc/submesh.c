@@ -63,8 +63,8 @@ void kiln_points_place(const kiln_points *points, kiln_instance *instance, kiln_
     uint32_t *node = &instance->part.node;
     to_node = with_origin(points, to_node);
     if (*node && !kiln_matrix_is_identity(kiln_affine_matrix(to_node)))
-        *node = kiln_form_add_node(form, *node, kiln_affine_matrix(to_node),
-                                   KILN_AT(kiln_node, &form->nodes, *node - 1)->name);
+        *node =
+            kiln_form_add_node(form, *node, kiln_affine_matrix(to_node), form->nodes.items[*node - 1].name);
     instance->nudge = find_nudge(points, kiln_affine_multiply(world, to_node), kiln_form_world(form, *node));
 }
 
@@ -110,8 +110,8 @@ static void add_corners(kiln_submesh *submesh, kiln_primitive primitive, const u
 {
     kiln_arena *arena = submesh->points->arena;
     if (!submesh->corners[primitive])
-        submesh->corners[primitive] = kiln_arena_list(arena);
-    kiln_form_append(arena->form, submesh->corners[primitive], corners, count * sizeof *corners);
+        submesh->corners[primitive] = kiln_arena_array(arena);
+    kiln_form_append(arena->form, submesh->corners[primitive], corners, count);
 }
 
 void kiln_submesh_add_primitive(kiln_submesh *submesh, const uint32_t *corners, uint32_t count)

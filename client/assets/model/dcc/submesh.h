@@ -41,7 +41,7 @@ typedef struct {
     kiln_attribute *morph_normals; /* for each morph, or NULL */
     bool adds_morph_normals;       /* they are offsets from the normals */
 
-    kiln_buffer *corners[KILN_PRIMITIVE_POINTS + 1]; /* uint32_t, for each kind of primitive */
+    kiln_index_array *corners[KILN_PRIMITIVE_POINTS + 1]; /* for each kind of primitive */
     struct kiln_submesh_made *meshes;
 } kiln_submesh;
 

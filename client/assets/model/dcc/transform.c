@@ -123,7 +123,7 @@ uint32_t kiln_form_add_placed_node(kiln_form *form, uint32_t parent, kiln_placem
         glms_mat4_mul(kiln_form_world(form, parent), glms_mat4_mul(rest.shear, trs_matrix(rest.trs)));
     if (kiln_count_finite(kiln_matrix_floats(&world), 16) < 16)
         kiln_form_fail(form, KILN_ERR_FILE, "the transform of node \"%s\" is not finite", name);
-    memcpy(KILN_AT(kiln_node, &form->nodes, node - 1)->transform, &rest.shear, sizeof rest.shear);
-    *KILN_AT(mat4s, &form->worlds, node - 1) = world;
+    memcpy(form->nodes.items[node - 1].transform, &rest.shear, sizeof rest.shear);
+    form->worlds.items[node - 1] = world;
     return node;
 }

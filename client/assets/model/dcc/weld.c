@@ -35,12 +35,12 @@ typedef struct {
 } corner_key;
 
 /* Gives the mesh its indices. The result, which the caller frees, has a corner for each vertex. */
-static uint32_t *weld(const kiln_submesh *submesh, const kiln_buffer *list, const kiln_attribute *uvs[2],
+static uint32_t *weld(const kiln_submesh *submesh, const kiln_index_array *list, const kiln_attribute *uvs[2],
                       kiln_mesh_desc *mesh, uint32_t *count)
 {
     kiln_form *form = submesh->points->arena->form;
-    const uint32_t *corners = list->data;
-    const size_t corner_count = KILN_COUNT(uint32_t, list);
+    const uint32_t *corners = list->items;
+    const size_t corner_count = list->count;
     uint32_t *indices = kiln_form_alloc(form, corner_count, sizeof *indices);
     corner_key *keys = kiln_form_scratch(form, corner_count, sizeof *keys);
     if (!keys)

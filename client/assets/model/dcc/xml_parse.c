@@ -17,7 +17,7 @@ typedef struct {
     kiln_xml *root, *open, *closed; /* `closed` is the last child of `open` so far */
     size_t depth, skipped_lines;
     size_t left_out; /* how many of the open elements are not in the tree */
-    kiln_buffer text;
+    KILN_ARRAY(char) text;
 } parser;
 
 static const char *copy_text(parser *p, const char *text)
@@ -61,7 +61,7 @@ static void on_start(void *context, const char *name, const char **attributes)
     *(p->closed ? &p->closed->next : p->open ? &p->open->children : &p->root) = element;
     p->open = element;
     p->closed = NULL;
-    p->text.size = 0;
+    p->text.count = 0;
 }
 
 static void on_text(void *context, const char *text, int size)
@@ -82,11 +82,11 @@ static void on_end(void *context, const char *name)
         p->left_out--;
         return;
     }
-    while (p->text.size && isspace(*KILN_AT(uint8_t, &p->text, p->text.size - 1)))
-        p->text.size--;
-    const char *text = p->text.size ? kiln_arena_copy(p->arena, p->text.data, p->text.size) : NULL;
+    while (p->text.count && isspace((uint8_t)p->text.items[p->text.count - 1]))
+        p->text.count--;
+    const char *text = p->text.count ? kiln_arena_copy(p->arena, p->text.items, p->text.count) : NULL;
     p->open->text = text ? kiln_text_skip_spaces(text) : "";
-    p->text.size = 0;
+    p->text.count = 0;
     p->closed = p->open;
     p->open = p->open->parent;
     if (p->depth == 0) /* some exporters leave junk after the root */
@@ -190,6 +190,6 @@ kiln_xml *kiln_xml_parse(kiln_arena *arena, kiln_file file, kiln_xml_filter *fil
     if (!p.root || p.open)
         explain(&p);
     XML_ParserFree(p.expat);
-    kiln_buffer_finish(&p.text);
+    kiln_array_finish(&p.text);
     return kiln_form_ok(arena->form) ? p.root : NULL;
 }

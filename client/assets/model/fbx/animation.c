@@ -91,11 +91,11 @@ static bool is_motion(const kiln_fbx_object *object, const kiln_fbx_track *track
 }
 
 /* False if nothing in the scene moves. */
-static bool span_of_keys(const kiln_form *form, const kiln_buffer *moved, double span_s[2])
+static bool span_of_keys(const kiln_form *form, const kiln_fbx_object_array *moved, double span_s[2])
 {
     span_s[0] = INFINITY;
     span_s[1] = -INFINITY;
-    KILN_EACH(const kiln_fbx_object *, object, moved)
+    kiln_array_for_each(kiln_fbx_object *, object, moved)
         for (const kiln_fbx_track *track = (*object)->tracks; track; track = track->next)
             for (int axis = 0; axis < 3; axis++)
                 if (is_motion(*object, track, axis, form->is_lender)) {
@@ -118,21 +118,21 @@ static void read_span(const kiln_fbx *fbx, const kiln_fbx_object *stack, double 
     }
 }
 
-static void bake(const kiln_fbx *fbx, kiln_baker *baker, const kiln_buffer *moved)
+static void bake(const kiln_fbx *fbx, kiln_baker *baker, const kiln_fbx_object_array *moved)
 {
-    KILN_EACH(kiln_fbx_node *, node, &fbx->nodes) {
+    kiln_array_for_each(kiln_fbx_node *, node, &fbx->nodes) {
         bake_placement(baker, *node);
         if ((*node)->blinker)
             bake_visibility(baker, *node);
     }
-    KILN_EACH(const kiln_fbx_object *, object, moved)
+    kiln_array_for_each(kiln_fbx_object *, object, moved)
         bake_weights(baker, *object);
 }
 
 static void add_clip(const kiln_fbx *fbx, kiln_baker *baker, const kiln_fbx_object *stack)
 {
     kiln_arena arena = { .form = fbx->form };
-    kiln_buffer moved = { 0 };
+    kiln_fbx_object_array moved = { 0 };
     kiln_fbx_read_tracks(fbx, &arena, stack, &moved);
     double span_s[2];
     if (kiln_form_ok(fbx->form) && span_of_keys(fbx->form, &moved, span_s)) {
@@ -140,16 +140,16 @@ static void add_clip(const kiln_fbx *fbx, kiln_baker *baker, const kiln_fbx_obje
         kiln_baker_begin_clip(baker, stack->name, span_s[0], span_s[1]);
         bake(fbx, baker, &moved);
     }
-    KILN_EACH(kiln_fbx_object *, object, &moved)
+    kiln_array_for_each(kiln_fbx_object *, object, &moved)
         (*object)->tracks = NULL;
-    kiln_buffer_finish(&moved);
+    kiln_array_finish(&moved);
     kiln_arena_finish(&arena);
 }
 
 void kiln_fbx_add_clips(const kiln_fbx *fbx)
 {
     kiln_baker baker = { .form = fbx->form };
-    KILN_EACH(const kiln_fbx_object *, object, &fbx->objects)
+    kiln_array_for_each(kiln_fbx_object *, object, &fbx->objects)
         if (strcmp((*object)->kind, "AnimationStack") == 0 && kiln_form_ok(fbx->form))
             add_clip(fbx, &baker, *object);
     kiln_baker_finish(&baker);

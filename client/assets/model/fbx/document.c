@@ -101,7 +101,7 @@ kiln_fbx_object *kiln_fbx_add_object(kiln_fbx *fbx, const kiln_fbx_record *recor
                                      const char *type, const char *name)
 {
     kiln_fbx_object *object = KILN_NEW(kiln_fbx_object, &fbx->arena, 1);
-    if (!kiln_form_append(fbx->form, &fbx->objects, &object, sizeof(kiln_fbx_object *)))
+    if (!kiln_form_append(fbx->form, &fbx->objects, &object, 1))
         return NULL;
     *object = (kiln_fbx_object){ .record = record, .kind = kind, .type = type, .name = name };
     return object;
@@ -125,9 +125,9 @@ static int compare_ids(const void *a, const void *b)
 static kiln_fbx_object *find_object(kiln_fbx *fbx, int64_t id)
 {
     const kiln_fbx_object *key = &(kiln_fbx_object){ .id = id };
-    const size_t count = KILN_COUNT(kiln_fbx_object *, &fbx->by_id);
+    const size_t count = fbx->by_id.count;
     kiln_fbx_object **found =
-        count ? bsearch(&key, fbx->by_id.data, count, sizeof(void *), compare_ids) : NULL;
+        count ? bsearch(&key, fbx->by_id.items, count, sizeof(void *), compare_ids) : NULL;
     return id == 0 ? &fbx->root : found ? *found : NULL;
 }
 
@@ -191,8 +191,9 @@ void kiln_fbx_read_objects(kiln_fbx *fbx)
         fbx->settings.record = kiln_fbx_child(objects, "GlobalSettings");
     for (const kiln_fbx_record *record = objects->children; record; record = record->next)
         read_object(fbx, record);
-    if (fbx->objects.size && kiln_form_append(fbx->form, &fbx->by_id, fbx->objects.data, fbx->objects.size))
-        qsort(fbx->by_id.data, KILN_COUNT(kiln_fbx_object *, &fbx->by_id), sizeof(void *), compare_ids);
+    if (fbx->objects.count &&
+        kiln_form_append(fbx->form, &fbx->by_id, fbx->objects.items, fbx->objects.count))
+        qsort(fbx->by_id.items, fbx->by_id.count, sizeof(void *), compare_ids);
     for (const kiln_fbx_record *record = connections->children; record; record = record->next)
         read_connection(fbx, record);
 }

@@ -5,6 +5,7 @@
 #include "euler.h"
 #include "model/classic.h"
 #include "model/dcc/curve.h"
+#include "model/dcc/materials.h"
 #include "model/dcc/submesh.h"
 #include "record.h"
 
@@ -62,6 +63,8 @@ typedef struct kiln_fbx_node {
     uint32_t blinker;                  /* the form's node that such a clip scales to nothing */
 } kiln_fbx_node;
 
+typedef KILN_ARRAY(kiln_fbx_object *) kiln_fbx_object_array;
+
 typedef struct {
     kiln_form *form;
     kiln_arena arena;
@@ -71,10 +74,10 @@ typedef struct {
     float color_scale;
     kiln_fbx_record top;
     kiln_fbx_object root, settings;
-    kiln_buffer objects;   /* kiln_fbx_object *, in the file's order */
-    kiln_buffer by_id;     /* the same, sorted */
-    kiln_buffer nodes;     /* kiln_fbx_node *, each after its parent */
-    kiln_buffer materials; /* for kiln_form_share_classic */
+    kiln_fbx_object_array objects;     /* in the file's order */
+    kiln_fbx_object_array by_id;       /* the same, sorted */
+    KILN_ARRAY(kiln_fbx_node *) nodes; /* each after its parent */
+    kiln_material_cache materials;
 } kiln_fbx;
 
 /* ---- document.c: objects, properties and connections ---- */
@@ -139,7 +142,7 @@ typedef struct {
 
 typedef struct kiln_fbx_mesh {
     kiln_points points;
-    kiln_buffer *submeshes; /* kiln_fbx_submesh */
+    KILN_ARRAY(kiln_fbx_submesh) * submeshes;
     const char **uv_names;
     uint32_t first_morph;
     const kiln_fbx_object *skin;
@@ -207,6 +210,6 @@ kiln_dvec3 kiln_fbx_value_at(const kiln_fbx_object *object, kiln_fbx_movable pro
 bool kiln_fbx_blinks(const kiln_fbx *fbx, const kiln_fbx_object *model, bool is_visible);
 /* Gives objects their tracks, which last as long as `arena`, and lists those objects in `moved`. */
 void kiln_fbx_read_tracks(const kiln_fbx *fbx, kiln_arena *arena, const kiln_fbx_object *stack,
-                          kiln_buffer *moved);
+                          kiln_fbx_object_array *moved);
 
 void kiln_fbx_add_clips(const kiln_fbx *fbx);

@@ -117,8 +117,8 @@ static void upgrade_take(kiln_fbx *fbx, const kiln_fbx_record *take)
 
 void kiln_fbx_upgrade(kiln_fbx *fbx)
 {
-    for (size_t i = 0, count = KILN_COUNT(kiln_fbx_object *, &fbx->objects); i < count; i++) {
-        kiln_fbx_object *object = *KILN_AT(kiln_fbx_object *, &fbx->objects, i);
+    for (size_t i = 0, count = fbx->objects.count; i < count; i++) {
+        kiln_fbx_object *object = fbx->objects.items[i];
         if (strcmp(object->kind, "Model") == 0)
             upgrade_model(fbx, object);
     }

@@ -99,11 +99,11 @@ static void read_uv_sets(const topology *t, kiln_fbx_mesh *mesh, kiln_submesh *s
 
 static kiln_submesh *submesh_for(kiln_fbx_mesh *mesh, uint32_t slot, const kiln_submesh *shared)
 {
-    for (size_t i = KILN_COUNT(kiln_fbx_submesh, mesh->submeshes); i-- > 0;)
-        if (KILN_AT(kiln_fbx_submesh, mesh->submeshes, i)->slot == slot)
-            return &KILN_AT(kiln_fbx_submesh, mesh->submeshes, i)->submesh;
+    for (size_t i = mesh->submeshes->count; i-- > 0;)
+        if (mesh->submeshes->items[i].slot == slot)
+            return &mesh->submeshes->items[i].submesh;
     kiln_fbx_submesh *added = kiln_form_append(mesh->points.arena->form, mesh->submeshes,
-                                               &(kiln_fbx_submesh){ *shared, slot }, sizeof *added);
+                                               (&(kiln_fbx_submesh){ *shared, slot }), 1);
     return added ? &added->submesh : NULL;
 }
 
@@ -134,7 +134,7 @@ static void add_lines(const topology *t, kiln_fbx_mesh *mesh, const kiln_submesh
 float kiln_fbx_color_scale(const kiln_fbx *fbx)
 {
     float highest = 0;
-    KILN_EACH(kiln_fbx_object *, object, &fbx->objects) {
+    kiln_array_for_each(kiln_fbx_object *, object, &fbx->objects) {
         const kiln_fbx_record *colors =
             kiln_fbx_child(first_layer((*object)->record, "LayerElementColor"), "Colors");
         if (colors)
@@ -166,7 +166,7 @@ static kiln_fbx_mesh *read_mesh(kiln_fbx *fbx, const kiln_fbx_object *geometry, 
     kiln_fbx_mesh *mesh = KILN_NEW(kiln_fbx_mesh, arena, 1);
     if (!read_topology(&t, corners, points->number_count / 3))
         return NULL;
-    mesh->submeshes = kiln_arena_list(arena);
+    mesh->submeshes = kiln_arena_array(arena);
     mesh->points =
         kiln_points_make(arena, name, (kiln_attribute){ points->numbers, t.counts[BY_POINT], .stride = 3 });
     kiln_submesh shared = {

@@ -13,7 +13,7 @@ static kiln_fbx_node *enqueue(kiln_fbx *fbx, kiln_fbx_object *model, const kiln_
     *node = (kiln_fbx_node){ model, parent, .depth = parent ? parent->depth + 1 : 0 };
     kiln_fbx_read_rest(fbx, node);
     model->node = model->node ? model->node : node;
-    return kiln_form_append(fbx->form, &fbx->nodes, &node, sizeof(kiln_fbx_node *)) ? node : NULL;
+    return kiln_form_append(fbx->form, &fbx->nodes, &node, 1) ? node : NULL;
 }
 
 /* A model with several parents is shown under each. */
@@ -36,8 +36,8 @@ void kiln_fbx_add_nodes(kiln_fbx *fbx, kiln_affine root)
         return;
     top->world = root;
     top->number = kiln_form_add_node(fbx->form, 0, kiln_affine_matrix(root), fbx->root.name);
-    for (size_t i = 0; i < KILN_COUNT(kiln_fbx_node *, &fbx->nodes) && kiln_form_ok(fbx->form); i++) {
-        const kiln_fbx_node *parent = *KILN_AT(kiln_fbx_node *, &fbx->nodes, i);
+    for (size_t i = 0; i < fbx->nodes.count && kiln_form_ok(fbx->form); i++) {
+        const kiln_fbx_node *parent = fbx->nodes.items[i];
         KILN_FBX_EACH_SOURCE(child, parent->model, "Model", NULL)
             if (!*child->property)
                 add_child(fbx, child->object, parent);
@@ -93,7 +93,7 @@ static void show_mesh(kiln_fbx *fbx, kiln_fbx_node *node, kiln_fbx_object *geome
         use.part.first_bone = kiln_fbx_add_bones(fbx->form, mesh, node);
     else
         kiln_points_place(&mesh->points, &use, node->world, kiln_fbx_geometric_transform(node->model));
-    KILN_EACH(kiln_fbx_submesh, each, mesh->submeshes) {
+    kiln_array_for_each(kiln_fbx_submesh, each, mesh->submeshes) {
         const kiln_fbx_object *material = kiln_fbx_nth_source(node->model, "Material", each->slot);
         use.part.material.id = kiln_fbx_add_material(fbx, material, mesh, &each->submesh);
         kiln_submesh_show(&each->submesh, use);
@@ -102,8 +102,8 @@ static void show_mesh(kiln_fbx *fbx, kiln_fbx_node *node, kiln_fbx_object *geome
 
 void kiln_fbx_show_meshes(kiln_fbx *fbx)
 {
-    for (size_t i = 0; i < KILN_COUNT(kiln_fbx_node *, &fbx->nodes) && kiln_form_ok(fbx->form); i++) {
-        kiln_fbx_node *node = *KILN_AT(kiln_fbx_node *, &fbx->nodes, i);
+    for (size_t i = 0; i < fbx->nodes.count && kiln_form_ok(fbx->form); i++) {
+        kiln_fbx_node *node = fbx->nodes.items[i];
         read_visibility(fbx, node);
         kiln_fbx_object *geometry = kiln_fbx_source(node->model, "Geometry", NULL);
         if (!node->is_left_out && (!node->is_hidden || node->blinks) &&

@@ -18,7 +18,7 @@ static void parse(kiln_fbx *fbx, kiln_file file)
             "it is FBX %.1f, and Kiln reads 6.0 and later. Autodesk's FBX Converter, or the program "
             "that made it, can save it as FBX 2013",
             fbx->version / 1000.0);
-    kiln_fbx_builder builder = { &fbx->arena, kiln_arena_list(&fbx->arena), kiln_arena_list(&fbx->arena),
+    kiln_fbx_builder builder = { &fbx->arena, kiln_arena_array(&fbx->arena), kiln_arena_array(&fbx->arena),
                                  NULL };
     if (kiln_form_ok(fbx->form))
         fbx->top.children = (fbx->is_text ? kiln_fbx_parse_text : kiln_fbx_parse_binary)(&builder, file);
@@ -77,8 +77,9 @@ void kiln_fbx_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
         kiln_fbx_show_meshes(&fbx);
         kiln_fbx_add_clips(&fbx);
     }
-    kiln_buffer *lists[] = { &fbx.objects, &fbx.by_id, &fbx.nodes, &fbx.materials };
-    for (size_t i = 0; i < KILN_LENGTH(lists); i++)
-        kiln_buffer_finish(lists[i]);
+    kiln_array_finish(&fbx.objects);
+    kiln_array_finish(&fbx.by_id);
+    kiln_array_finish(&fbx.nodes);
+    kiln_array_finish(&fbx.materials);
     kiln_arena_finish(&fbx.arena);
 }

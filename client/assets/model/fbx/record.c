@@ -33,7 +33,7 @@ kiln_fbx_record *kiln_fbx_begin_record(kiln_fbx_builder *builder, const char *na
 {
     const char *copy = kiln_arena_copy(builder->arena, name, length);
     builder->record = KILN_NEW(kiln_fbx_record, builder->arena, 1);
-    builder->numbers->size = builder->texts->size = 0;
+    builder->numbers->count = builder->texts->count = 0;
     if (builder->record)
         builder->record->name = copy;
     return builder->record;
@@ -41,26 +41,28 @@ kiln_fbx_record *kiln_fbx_begin_record(kiln_fbx_builder *builder, const char *na
 
 void kiln_fbx_add_number(kiln_fbx_builder *builder, double number, int64_t as_id)
 {
-    const size_t count = KILN_COUNT(double, builder->numbers);
+    const size_t count = builder->numbers->count;
     if (count < KILN_LENGTH(builder->record->ids))
         builder->record->ids[count] = as_id;
-    kiln_form_append(builder->arena->form, builder->numbers, &number, sizeof number);
+    kiln_form_append(builder->arena->form, builder->numbers, &number, 1);
 }
 
 void kiln_fbx_add_text(kiln_fbx_builder *builder, const void *text, size_t size)
 {
-    kiln_form_append(builder->arena->form, builder->texts, &(kiln_bytes){ text, size }, sizeof(kiln_bytes));
+    kiln_form_append(builder->arena->form, builder->texts, (&(kiln_bytes){ text, size }), 1);
 }
 
 void kiln_fbx_end_values(kiln_fbx_builder *builder)
 {
     kiln_fbx_record *record = builder->record;
-    if (builder->numbers->size) {
-        record->numbers = kiln_arena_copy(builder->arena, builder->numbers->data, builder->numbers->size);
-        record->number_count = KILN_COUNT(double, builder->numbers);
+    if (builder->numbers->count) {
+        record->numbers =
+            kiln_arena_copy(builder->arena, builder->numbers->items, kiln_array_bytes(builder->numbers));
+        record->number_count = builder->numbers->count;
     }
-    if (builder->texts->size) {
-        record->texts = kiln_arena_copy(builder->arena, builder->texts->data, builder->texts->size);
-        record->text_count = KILN_COUNT(kiln_bytes, builder->texts);
+    if (builder->texts->count) {
+        record->texts =
+            kiln_arena_copy(builder->arena, builder->texts->items, kiln_array_bytes(builder->texts));
+        record->text_count = builder->texts->count;
     }
 }

@@ -45,7 +45,8 @@ static inline uint32_t kiln_fbx_index(double number)
 /* The values of the record that is being read. */
 typedef struct {
     kiln_arena *arena;
-    kiln_buffer *numbers, *texts;
+    KILN_ARRAY(double) * numbers;
+    KILN_ARRAY(kiln_bytes) * texts;
     kiln_fbx_record *record;
 } kiln_fbx_builder;
 

@@ -54,7 +54,7 @@ static void add_morphs(kiln_form *form, kiln_fbx_object *channel)
     if (!weights)
         return;
     kiln_fbx_shape_weights(channel, 0, weights);
-    channel->first_morph = KILN_COUNT(kiln_morph, &form->morphs) + 1;
+    channel->first_morph = form->morphs.count + 1;
     for (uint32_t i = 0; i < count; i++)
         kiln_form_add_morph(
             form, i + 1 < count ? kiln_form_print(form, "%s.%u", channel->name, i + 1) : channel->name,
@@ -93,22 +93,22 @@ void kiln_fbx_read_shapes(const kiln_fbx *fbx, kiln_fbx_mesh *mesh, const kiln_f
                           kiln_submesh *shared)
 {
     kiln_arena *arena = mesh->points.arena;
-    kiln_buffer shapes = { 0 };
-    mesh->first_morph = KILN_COUNT(kiln_morph, &arena->form->morphs) + 1;
+    kiln_fbx_object_array shapes = { 0 };
+    mesh->first_morph = arena->form->morphs.count + 1;
     KILN_FBX_EACH_SOURCE(deformer, geometry, "Deformer", "BlendShape")
         KILN_FBX_EACH_SOURCE(channel, deformer->object, "Deformer", "BlendShapeChannel") {
             add_morphs(arena->form, channel->object);
             KILN_FBX_EACH_SOURCE(shape, channel->object, "Geometry", "Shape")
-                kiln_form_append(arena->form, &shapes, &shape->object, sizeof(kiln_fbx_object *));
+                kiln_form_append(arena->form, &shapes, &shape->object, 1);
         }
-    const size_t count = KILN_COUNT(kiln_fbx_object *, &shapes);
+    const size_t count = shapes.count;
     float *offsets = count ? kiln_points_add_morphs(&mesh->points, count) : NULL;
     kiln_attribute *normals = offsets ? KILN_NEW(kiln_attribute, arena, count) : NULL;
     for (size_t i = 0; normals && i < count; i++) {
-        read_shape(fbx, shared, *KILN_AT(const kiln_fbx_object *, &shapes, i),
-                   offsets + 3 * i * mesh->points.desc.vertex_count, &normals[i]);
+        read_shape(fbx, shared, shapes.items[i], offsets + 3 * i * mesh->points.desc.vertex_count,
+                   &normals[i]);
         shared->morph_normals = normals[i].count ? normals : shared->morph_normals;
     }
     shared->adds_morph_normals = true;
-    kiln_buffer_finish(&shapes);
+    kiln_array_finish(&shapes);
 }

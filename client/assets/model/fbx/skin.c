@@ -49,7 +49,7 @@ static kiln_affine inverse_bind(const kiln_form *form, const kiln_fbx_object *cl
 
 uint32_t kiln_fbx_add_bones(kiln_form *form, const kiln_fbx_mesh *mesh, const kiln_fbx_node *node)
 {
-    const uint32_t first = KILN_COUNT(kiln_bone, &form->bones) + 1;
+    const uint32_t first = form->bones.count + 1;
     const kiln_affine geometric = kiln_fbx_geometric_transform(node->model);
     KILN_FBX_EACH_SOURCE(cluster, mesh->skin, "Deformer", "Cluster") {
         const uint32_t joint = joint_of(cluster->object) ? joint_of(cluster->object)->number : 0;

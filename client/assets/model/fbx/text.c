@@ -82,7 +82,7 @@ static void read_word(parser *p, size_t length)
 {
     char *end = NULL;
     const double number = strtod(p->at, &end);
-    const bool may_be_id = KILN_COUNT(double, p->builder->numbers) < KILN_LENGTH(p->builder->record->ids);
+    const bool may_be_id = p->builder->numbers->count < KILN_LENGTH(p->builder->record->ids);
     if (length && end == p->at + length)
         kiln_fbx_add_number(p->builder, number, may_be_id ? (int64_t)strtoull(p->at, NULL, 10) : 0);
     else if (end > p->at && *end == '#') /* Windows writes 1.#INF and 1.#IND */

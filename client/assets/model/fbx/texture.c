@@ -81,7 +81,7 @@ static kiln_fbx_object *find_embedded(const kiln_fbx *fbx, const kiln_fbx_object
     kiln_fbx_object *own = kiln_fbx_source(texture, "Video", NULL), *namesake = NULL;
     if (content_of(own))
         return own;
-    KILN_EACH(kiln_fbx_object *, each, &fbx->objects) {
+    kiln_array_for_each(kiln_fbx_object *, each, &fbx->objects) {
         if (strcmp((*each)->kind, "Video") != 0 || !content_of(*each))
             continue;
         if (strcmp(relative_name((*each)->record), name) == 0)

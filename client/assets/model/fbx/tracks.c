@@ -108,7 +108,8 @@ static void set_blending(kiln_fbx_track *track, const kiln_fbx_object *layer)
 }
 
 static void add_track(const kiln_fbx *fbx, kiln_arena *arena, const kiln_fbx_object *node,
-                      const kiln_fbx_link *target, const kiln_fbx_object *upper_layer, kiln_buffer *moved)
+                      const kiln_fbx_link *target, const kiln_fbx_object *upper_layer,
+                      kiln_fbx_object_array *moved)
 {
     kiln_fbx_movable property = 0;
     while (property < KILN_FBX_MOVABLES && strcmp(target->property, movable_names[property]) != 0)
@@ -120,8 +121,7 @@ static void add_track(const kiln_fbx *fbx, kiln_arena *arena, const kiln_fbx_obj
     track->property = property;
     if (upper_layer)
         set_blending(track, upper_layer);
-    if (!target->object->tracks &&
-        !kiln_form_append(fbx->form, moved, &target->object, sizeof(kiln_fbx_object *)))
+    if (!target->object->tracks && !kiln_form_append(fbx->form, moved, &target->object, 1))
         return;
     kiln_fbx_track **link = &target->object->tracks;
     while (*link)
@@ -130,7 +130,7 @@ static void add_track(const kiln_fbx *fbx, kiln_arena *arena, const kiln_fbx_obj
 }
 
 void kiln_fbx_read_tracks(const kiln_fbx *fbx, kiln_arena *arena, const kiln_fbx_object *stack,
-                          kiln_buffer *moved)
+                          kiln_fbx_object_array *moved)
 {
     const kiln_fbx_object *lowest = kiln_fbx_source(stack, "AnimationLayer", NULL);
     KILN_FBX_EACH_SOURCE(each, stack, "AnimationLayer", NULL) {

@@ -15,6 +15,8 @@ typedef struct {
     size_t rank;    /* and then the lowest of these */
 } entry;
 
+typedef KILN_ARRAY(entry) entry_array;
+
 struct kiln_script_index {
     size_t count;
     entry entries[]; /* by name */
@@ -48,15 +50,15 @@ static entry make_entry(kiln_token name, const char *body, uint32_t depth, size_
 }
 
 /* A script is the word before a block. Games put up with stray words and braces between them. */
-static void index_file(kiln_form *form, const char *text, uint32_t depth, kiln_buffer *entries)
+static void index_file(kiln_form *form, const char *text, uint32_t depth, entry_array *entries)
 {
     size_t nesting = 0;
     for (kiln_token word, before = { 0 }; (word = kiln_token_next(&text)).text; before = word)
         if (kiln_token_is(word, "}")) {
             nesting -= nesting > 0;
         } else if (kiln_token_is(word, "{") && nesting++ == 0 && before.text) {
-            const entry script = make_entry(before, text, depth, entries->size);
-            kiln_form_push(form, entries, &script, sizeof script, "shader scripts");
+            const entry script = make_entry(before, text, depth, entries->count);
+            kiln_form_push(form, entries, &script, "shader scripts");
         }
 }
 
@@ -65,18 +67,18 @@ static kiln_script_index *make_index(kiln_form *form)
     const char *const *paths = kiln_search_list(&form->search, "scripts", ".shader"), *const *path = paths;
     while (*path)
         path++;
-    kiln_buffer entries = { 0 };
+    entry_array entries = { 0 };
     while (path > paths) {
         const char *text = kiln_game_read_text(form, *--path);
         index_file(form, text ? text : "", kiln_search_depth(&form->search, *path), &entries);
     }
-    kiln_script_index *index = kiln_form_alloc(form, sizeof *index + entries.size, 1);
-    if (index && entries.size) {
-        index->count = KILN_COUNT(entry, &entries);
-        qsort(memcpy(index->entries, entries.data, entries.size), index->count, sizeof(entry),
+    kiln_script_index *index = kiln_form_alloc(form, sizeof *index + kiln_array_bytes(&entries), 1);
+    if (index && entries.count) {
+        index->count = entries.count;
+        qsort(memcpy(index->entries, entries.items, kiln_array_bytes(&entries)), index->count, sizeof(entry),
               compare_entries);
     }
-    kiln_buffer_finish(&entries);
+    kiln_array_finish(&entries);
     return index;
 }
 

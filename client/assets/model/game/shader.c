@@ -21,8 +21,7 @@ static kiln_material_desc show_picture(kiln_form *form, const char *label, const
     kiln_material_desc m = kiln_game_matt(label);
     const uint32_t image = *name ? kiln_form_add_image_file(form, name, NULL) : 0;
     m.base_color_map.texture = kiln_form_add_texture(form, KILN_RECIPE_COLOR, image, 0);
-    glm_vec3_fill(m.base_color,
-                  image && !KILN_AT(kiln_form_image, &form->images, image - 1)->lost ? 1 : missing_grey);
+    glm_vec3_fill(m.base_color, image && !form->images.items[image - 1].lost ? 1 : missing_grey);
     return m;
 }
 

@@ -50,7 +50,7 @@ bool kiln_skin_file_exists(kiln_form *form, const char *variant)
 
 void kiln_skin_add_variant(kiln_form *form, const char *name)
 {
-    KILN_EACH(const char *, known, &form->variants)
+    kiln_array_for_each(const char *, known, &form->variants)
         if (strcasecmp(*known, name) == 0)
             return;
     kiln_form_add_choice(form, &form->variants, name);
@@ -73,7 +73,7 @@ void kiln_skin_list_files(kiln_form *form)
 static void fail_variant(kiln_form *form, const char *variant)
 {
     const char *stem = kiln_game_model_stem(form), *known = "";
-    KILN_EACH(const char *, name, &form->variants)
+    kiln_array_for_each(const char *, name, &form->variants)
         if (strlen(known) < sizeof form->error.message)
             known = kiln_form_print(form, "%s%s%s", known, *known ? ", " : "; its skins are ", *name);
     kiln_form_fail(form, KILN_ERR_INVALID, "it has no skin \"%s\", which would be %.*s_%s.skin%s", variant,
@@ -89,8 +89,8 @@ kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant)
     path = path ? path : find_file(form, "", "");
     path = path ? path : find_file(form, "_", "0");
     const bool is_spare = !path;
-    if (is_spare && form->variants.size)
-        path = find_file(form, "_", *KILN_AT(const char *, &form->variants, 0));
+    if (is_spare && form->variants.count)
+        path = find_file(form, "_", form->variants.items[0]);
     char *text = kiln_game_read_text(form, path), *end = text;
     while (end && *end)
         end = kiln_text_cut_line(end);
@@ -138,7 +138,7 @@ uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface
 {
     kiln_form *form = skin->form;
     const char *shader = kiln_skin_file_shader(skin, surface, own_shader);
-    for (uint32_t known = 1; known <= KILN_COUNT(kiln_form_material, &form->materials); known++)
+    for (uint32_t known = 1; known <= form->materials.count; known++)
         if (strcasecmp(kiln_form_material_at(form, known)->desc.label, shader) == 0)
             return known;
     const kiln_material_desc material = kiln_game_material(form, shader);

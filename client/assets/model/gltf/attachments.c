@@ -53,11 +53,11 @@ void kiln_gltf_add_attachments(kiln_gltf *gltf, kiln_gltf_item node)
     const json_t *light = light_of(gltf, node).json, *camera = camera_of(gltf, node).json;
     if (light && !node.made->node.is_never_shown) {
         kiln_form_add_light(form, read_light(gltf, light), node.made->node.place);
-        node.made->node.light = KILN_COUNT(kiln_form_light, &form->lights);
+        node.made->node.light = form->lights.count;
     }
     if (camera) {
         kiln_form_add_camera(form, read_camera(gltf, camera), node.made->node.place);
-        node.made->node.camera = KILN_COUNT(kiln_form_camera, &form->cameras);
+        node.made->node.camera = form->cameras.count;
     }
 }
 
@@ -69,14 +69,12 @@ void kiln_gltf_add_controls(kiln_gltf *gltf, kiln_gltf_item node)
         const kiln_light rest = read_light(gltf, light.json);
         if (!light.made->number)
             light.made->number = kiln_form_add_light_controls(form, &rest);
-        KILN_AT(kiln_form_light, &form->lights, node.made->node.light - 1)->first_control =
-            light.made->number;
+        form->lights.items[node.made->node.light - 1].first_control = light.made->number;
     }
     if (node.made->node.camera && camera.made->is_animated) {
         const kiln_asset_camera rest = read_camera(gltf, camera.json);
         if (!camera.made->number)
             camera.made->number = kiln_form_add_camera_controls(form, &rest);
-        KILN_AT(kiln_form_camera, &form->cameras, node.made->node.camera - 1)->first_control =
-            camera.made->number;
+        form->cameras.items[node.made->node.camera - 1].first_control = camera.made->number;
     }
 }

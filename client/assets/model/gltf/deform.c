@@ -41,8 +41,7 @@ static bool bake(const kiln_gltf_primitive *primitive, const json_t *targets, ui
         const bool has_three = strcmp(kiln_gltf_string(gltf, accessor.json, "type", ""), "VEC3") == 0;
         for (size_t i = 0; steps && moved && i < count; i++)
             for (size_t c = 0; c < (has_three ? 3 : width); c++)
-                moved[i * width + c] +=
-                    *KILN_AT(float, &gltf->form->weights, first_morph - 1 + t) * steps[i * width + c];
+                moved[i * width + c] += gltf->form->weights.items[first_morph - 1 + t] * steps[i * width + c];
     }
     return moved;
 }

@@ -57,7 +57,7 @@ static void add_primitive(const kiln_gltf_primitive *primitive, mesh_use *use)
     kiln_gltf_blame(gltf, primitive->json);
     kiln_form_add_moving_part(gltf->form, use->part);
     if (use->part.mesh.id)
-        made->material.part = KILN_COUNT(kiln_part, &gltf->form->parts);
+        made->material.part = gltf->form->parts.count;
 }
 
 static void add_primitives(kiln_gltf *gltf, const json_t *mesh, mesh_use *use)
@@ -81,9 +81,9 @@ kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, kiln_par
         return mesh.made->mesh.parts;
     }
     mesh_use reading = { kiln_gltf_string(gltf, mesh.json, "name", NULL), use, joint_count, false };
-    kiln_form_parts parts = { .first = KILN_COUNT(kiln_part, &gltf->form->parts) };
+    kiln_form_parts parts = { .first = gltf->form->parts.count };
     add_primitives(gltf, mesh.json, &reading);
-    parts.end = KILN_COUNT(kiln_part, &gltf->form->parts);
+    parts.end = gltf->form->parts.count;
     if (!reading.is_own) {
         mesh.made->mesh.parts = parts;
         mesh.made->mesh.joint_count = joint_count;
@@ -113,7 +113,7 @@ void kiln_gltf_add_morphs(kiln_gltf *gltf, kiln_gltf_item node)
         kiln_gltf_numbers(gltf, mesh, "weights", count, weights);
     /* The names are only a custom, and extras may hold anything. */
     const json_t *names = json_object_get(json_object_get(mesh, "extras"), "targetNames");
-    node.made->node.first_morph = KILN_COUNT(kiln_morph, &gltf->form->morphs) + 1;
+    node.made->node.first_morph = gltf->form->morphs.count + 1;
     node.made->node.morph_count = count;
     for (size_t i = 0; i < count; i++)
         kiln_form_add_morph(gltf->form, json_string_value(json_array_get(names, i)), weights[i]);

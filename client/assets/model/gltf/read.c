@@ -140,7 +140,7 @@ static const json_t *choose_scene(kiln_gltf *gltf, const char *wanted)
     return scene.json;
 }
 
-static void list_choices(kiln_gltf *gltf, kiln_gltf_list list, kiln_buffer *names)
+static void list_choices(kiln_gltf *gltf, kiln_gltf_list list, kiln_string_array *names)
 {
     for (size_t i = 0; i < kiln_gltf_count(gltf, list); i++)
         kiln_form_add_choice(gltf->form, names,

@@ -104,7 +104,7 @@ static void read_visibility(kiln_gltf *gltf, kiln_gltf_item item, kiln_gltf_item
     made->node.is_never_shown =
         (is_hidden && !made->is_animated) || (parent.json && parent.made->node.is_never_shown);
     if (is_hidden && made->node.place)
-        KILN_AT(kiln_node, &gltf->form->nodes, made->node.place - 1)->flags |= KILN_NODE_HIDDEN;
+        gltf->form->nodes.items[made->node.place - 1].flags |= KILN_NODE_HIDDEN;
 }
 
 /* Adds the queued nodes to the form, with all that is below them. */
@@ -148,7 +148,7 @@ static uint32_t add_bones(tree *t, kiln_gltf_item skin)
     const kiln_gltf_item accessor =
         kiln_gltf_ref(gltf, skin.json, "inverseBindMatrices", KILN_GLTF_ACCESSORS);
     const float *inverse_binds = kiln_gltf_floats(gltf, accessor, (kiln_gltf_shape){ 16, false, count });
-    skin.made->number = KILN_COUNT(kiln_bone, &gltf->form->bones) + 1;
+    skin.made->number = gltf->form->bones.count + 1;
     for (uint32_t i = 0; i < count && kiln_gltf_ok(gltf); i++) {
         const kiln_gltf_item joint = kiln_gltf_ref_at(gltf, joints, i, KILN_GLTF_NODES);
         enqueue(t, top_of(t, joint)); /* a skeleton may lie outside the scene */

@@ -47,7 +47,7 @@ static void take_corner(kiln_obj_parser *p, const char **text)
         refuse_line(p, "has a corner that is not written as 1, 1/2, 1//3 or 1/2/3");
     if (corner.indices[KILN_OBJ_POSITION] == KILN_OBJ_ABSENT)
         refuse_line(p, "has an index that names no vertex");
-    kiln_obj_append(p->obj, &p->obj->corners, &corner, sizeof corner);
+    kiln_obj_append(p->obj, &p->obj->corners, &corner, 1);
     *text = kiln_text_skip_spaces(*text);
 }
 
@@ -60,7 +60,7 @@ static void read_element(kiln_obj_parser *p, const char *text, kiln_primitive pr
         return;
     if (primitive == KILN_PRIMITIVE_TRIANGLES && element.corners < 3)
         element.primitive = element.corners == 2 ? KILN_PRIMITIVE_LINES : KILN_PRIMITIVE_POINTS;
-    kiln_obj_append(p->obj, &p->obj->elements, &element, sizeof element);
+    kiln_obj_append(p->obj, &p->obj->elements, &element, 1);
 }
 
 void kiln_obj_read_face(kiln_obj_parser *p, const char *text)
@@ -115,7 +115,7 @@ void kiln_obj_resolve_indices(const kiln_obj_parser *p)
     for (kiln_obj_list list = 0; list < KILN_OBJ_LISTS; list++) {
         const uint32_t first = !counts_from_zero(p, list);
         const size_t count = kiln_obj_count(p->obj, list);
-        KILN_EACH(kiln_obj_corner, corner, &p->obj->corners) {
+        kiln_array_for_each(kiln_obj_corner, corner, &p->obj->corners) {
             const uint32_t index = corner->indices[list] - first;
             corner->indices[list] = index < count ? index : KILN_OBJ_ABSENT;
         }

@@ -12,7 +12,7 @@
 
 #define AT(field) offsetof(material, field)
 
-typedef struct {
+typedef struct kiln_mtl_entry {
     const char *name, *library_path;
     const char *first_line, *end; /* each line ends in one zero or more */
 } entry;
@@ -172,7 +172,7 @@ static bool is_spelling_of(const char *text, const char *name, bool has_comment)
 static const entry *find_entry(const kiln_mtl *mtl, const char *text, bool has_comment)
 {
     const entry *best = NULL;
-    KILN_EACH(const entry, e, &mtl->entries)
+    kiln_array_for_each(const entry, e, &mtl->entries)
         if (best ? strcmp(e->name, text) == 0 : *e->name && is_spelling_of(text, e->name, has_comment))
             best = e;
     return best;
@@ -183,7 +183,7 @@ static uint32_t add_material(const kiln_mtl *mtl, const char *name, bool has_col
 {
     const entry *e = find_entry(mtl, name, false);
     e = e ? e : find_entry(mtl, name, true);
-    if (!e && *name && mtl->entries.size)
+    if (!e && *name && mtl->entries.count)
         kiln_form_warn(mtl->form, "no library has the material %s", name);
     const kiln_classic classic = e ? read_entry(mtl, e) : kiln_classic_plain(has_colors);
     return kiln_form_add_classic(mtl->form, &classic);
@@ -218,8 +218,8 @@ static void index_library(kiln_mtl *mtl, const char *path, char *text)
         const char *line = kiln_text_skip_spaces(text);
         if (kiln_text_take_word(&line, "newmtl")) {
             const entry e = { line, path, rest, rest };
-            const uint32_t number = kiln_form_push(mtl->form, &mtl->entries, &e, sizeof e, "materials");
-            open = number ? KILN_AT(entry, &mtl->entries, number - 1) : NULL;
+            const uint32_t number = kiln_form_push(mtl->form, &mtl->entries, &e, "materials");
+            open = number ? &mtl->entries.items[number - 1] : NULL;
         } else if (open) {
             open->end = rest;
         }
@@ -276,5 +276,5 @@ void kiln_mtl_open(kiln_mtl *mtl, const char *names)
 void kiln_mtl_finish(kiln_mtl *mtl)
 {
     tdestroy(mtl->uses, free);
-    kiln_buffer_finish(&mtl->entries);
+    kiln_array_finish(&mtl->entries);
 }

@@ -5,9 +5,9 @@
 
 typedef struct {
     kiln_form *form;
-    kiln_buffer entries;      /* one for each material in the libraries */
-    void *uses;               /* a search tree of the names that have been asked for */
-    const char *latest_names; /* of libraries */
+    KILN_ARRAY(struct kiln_mtl_entry) entries; /* one for each material in the libraries */
+    void *uses;                                /* a search tree of the names that have been asked for */
+    const char *latest_names;                  /* of libraries */
 } kiln_mtl;
 
 /* `names` is the rest of an mtllib line. */

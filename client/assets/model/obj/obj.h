@@ -34,18 +34,20 @@ typedef struct {
 typedef struct {
     kiln_form *form;
     kiln_mtl mtl;
-    kiln_buffer lists[KILN_OBJ_LISTS]; /* vec3, vec2 and vec3 */
-    kiln_buffer remainders;            /* vec3, for each position: see origin.h */
-    kiln_buffer colors; /* vec4, for each position or for none. Alpha is 0 if it has no colour */
-    kiln_buffer corners, elements, runs;
-    kiln_buffer objects; /* const char *: the name of each object and group */
-    kiln_buffer unread;  /* kiln_obj_unread */
-    bool has_free_form;  /* curves or surfaces */
+    kiln_float_array lists[KILN_OBJ_LISTS]; /* 3, 2 and 3 floats for each entry */
+    kiln_float_array remainders;            /* 3 for each position: see origin.h */
+    kiln_float_array colors; /* 4 for each position, or empty. Alpha is 0 if a position has no colour */
+    KILN_ARRAY(kiln_obj_corner) corners;
+    KILN_ARRAY(kiln_obj_element) elements;
+    KILN_ARRAY(kiln_obj_run) runs;
+    KILN_ARRAY(const char *) objects; /* the name of each object and group */
+    KILN_ARRAY(kiln_obj_unread) unread;
+    bool has_free_form; /* curves or surfaces */
 } kiln_obj;
 
 static inline size_t kiln_obj_count(const kiln_obj *obj, kiln_obj_list list)
 {
-    return obj->lists[list].size / (list == KILN_OBJ_UV ? sizeof(vec2) : sizeof(vec3));
+    return obj->lists[list].count / (list == KILN_OBJ_UV ? 2 : 3);
 }
 
 /* The names then point into the file. The last run is an empty one that marks the end. */

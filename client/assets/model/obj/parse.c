@@ -6,7 +6,7 @@
 
 static kiln_obj_run *latest_run(const kiln_obj *obj)
 {
-    return KILN_AT(kiln_obj_run, &obj->runs, KILN_COUNT(kiln_obj_run, &obj->runs) - 1);
+    return &obj->runs.items[obj->runs.count - 1];
 }
 
 static void start_run(kiln_obj_parser *p, const char *name)
@@ -14,16 +14,16 @@ static void start_run(kiln_obj_parser *p, const char *name)
     kiln_obj *obj = p->obj;
     const kiln_obj_run run = { .name = name,
                                .material = p->material,
-                               .object = KILN_COUNT(char *, &obj->objects),
-                               .first_element = KILN_COUNT(kiln_obj_element, &obj->elements),
-                               .first_corner = KILN_COUNT(kiln_obj_corner, &obj->corners),
+                               .object = obj->objects.count,
+                               .first_element = obj->elements.count,
+                               .first_corner = obj->corners.count,
                                .first_position = kiln_obj_count(obj, KILN_OBJ_POSITION) };
-    kiln_form_push(obj->form, &obj->runs, &run, sizeof run, "parts");
+    kiln_form_push(obj->form, &obj->runs, &run, "parts");
 }
 
 static void start_object(kiln_obj_parser *p, const char *name)
 {
-    kiln_form_push(p->obj->form, &p->obj->objects, &name, sizeof name, "objects and groups");
+    kiln_form_push(p->obj->form, &p->obj->objects, &name, "objects and groups");
     start_run(p, name);
 }
 
@@ -31,7 +31,7 @@ static void read_object(kiln_obj_parser *p, const char *text)
 {
     const char *name = kiln_form_print(p->obj->form, "%.*s", kiln_text_word_length(text), text);
     const uint32_t object = latest_run(p->obj)->object;
-    if (*name && (!object || strcmp(name, *KILN_AT(char *, &p->obj->objects, object - 1)) != 0))
+    if (*name && (!object || strcmp(name, p->obj->objects.items[object - 1]) != 0))
         start_object(p, name);
 }
 
@@ -46,7 +46,7 @@ static void read_material(kiln_obj_parser *p, const char *text)
     if (!*text || strcmp(text, p->material) == 0)
         return;
     p->material = text;
-    if (latest_run(p->obj)->first_element < KILN_COUNT(kiln_obj_element, &p->obj->elements))
+    if (latest_run(p->obj)->first_element < p->obj->elements.count)
         start_run(p, text);
     else
         latest_run(p->obj)->material = text;
@@ -81,7 +81,7 @@ static void read_statement(kiln_obj_parser *p)
     const char *text = p->line;
     for (size_t i = 0; i < KILN_LENGTH(statements); i++)
         if (kiln_text_take_word(&text, statements[i].keyword)) {
-            if (statements[i].needs_object && !p->obj->objects.size)
+            if (statements[i].needs_object && !p->obj->objects.count)
                 start_object(p, "defaultobject");
             statements[i].read(p, text);
             return;

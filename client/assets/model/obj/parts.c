@@ -12,13 +12,13 @@ typedef struct {
     kiln_obj *obj;
     kiln_primitive primitive;
     bool has_normals;
-    kiln_buffer corners; /* kiln_obj_corner */
+    KILN_ARRAY(kiln_obj_corner) corners;
     kiln_face face;
 } draft;
 
 static void add_corners(draft *d, const kiln_obj_corner *corners, size_t count)
 {
-    kiln_form_append(d->obj->form, &d->corners, corners, count * sizeof *corners);
+    kiln_form_append(d->obj->form, &d->corners, corners, count);
 }
 
 static void add_polygon(draft *d, const kiln_obj_corner *corners, uint32_t count)
@@ -26,8 +26,8 @@ static void add_polygon(draft *d, const kiln_obj_corner *corners, uint32_t count
     uint32_t *vertices = kiln_face_start(d->obj->form, &d->face, count);
     for (uint32_t i = 0; vertices && i < count; i++)
         vertices[i] = corners[i].indices[KILN_OBJ_POSITION];
-    kiln_face_triangulate(d->obj->form, &d->face, d->obj->lists[KILN_OBJ_POSITION].data);
-    KILN_EACH(const uint32_t, place, &d->face.places)
+    kiln_face_triangulate(d->obj->form, &d->face, d->obj->lists[KILN_OBJ_POSITION].items);
+    kiln_array_for_each(const uint32_t, place, &d->face.places)
         add_corners(d, &corners[*place], 1);
 }
 
@@ -43,14 +43,14 @@ static void add_element(draft *d, const kiln_obj_corner *corners, uint32_t count
 }
 
 /* Each corner's value in a list, or zeros if it has none. NULL if the list is empty. The caller frees it. */
-static float *look_up(const draft *d, const kiln_buffer *list, kiln_obj_list by, size_t width)
+static float *look_up(const draft *d, const kiln_float_array *list, kiln_obj_list by, size_t width)
 {
-    const size_t count = KILN_COUNT(kiln_obj_corner, &d->corners);
-    float *values = list->size ? kiln_form_scratch(d->obj->form, count, width * sizeof *values) : NULL;
+    const size_t count = d->corners.count;
+    float *values = list->count ? kiln_form_scratch(d->obj->form, count, width * sizeof *values) : NULL;
     for (size_t i = 0; values && i < count; i++) {
-        const uint32_t index = KILN_AT(kiln_obj_corner, &d->corners, i)->indices[by];
+        const uint32_t index = d->corners.items[i].indices[by];
         for (size_t c = 0; index != KILN_OBJ_ABSENT && c < width; c++)
-            values[i * width + c] = *KILN_AT(float, list, index *width + c);
+            values[i * width + c] = list->items[index * width + c];
     }
     return values;
 }
@@ -59,8 +59,7 @@ static void check_positions(const draft *d, const float *positions, size_t count
 {
     const size_t finite = kiln_count_finite(positions, 3 * count) / 3;
     if (finite < count)
-        kiln_obj_refuse_vertex(d->obj,
-                               KILN_AT(kiln_obj_corner, &d->corners, finite)->indices[KILN_OBJ_POSITION]);
+        kiln_obj_refuse_vertex(d->obj, d->corners.items[finite].indices[KILN_OBJ_POSITION]);
 }
 
 /* Among corners that have normals, one without takes its triangle's. */
@@ -77,10 +76,10 @@ static void complete_normals(const kiln_mesh_desc *mesh, float *normals)
 /* A run has normals in all its parts or in none. */
 static bool has_normals(const kiln_obj *obj, const kiln_obj_run *run)
 {
-    const kiln_buffer *normals = &obj->lists[KILN_OBJ_NORMAL];
-    for (size_t i = run->first_corner; normals->size && i < run[1].first_corner; i++) {
-        const size_t normal = KILN_AT(kiln_obj_corner, &obj->corners, i)->indices[KILN_OBJ_NORMAL];
-        if (normal != KILN_OBJ_ABSENT && !kiln_all_zero(KILN_AT(float, normals, 3 * normal), 3))
+    const kiln_float_array *normals = &obj->lists[KILN_OBJ_NORMAL];
+    for (size_t i = run->first_corner; normals->count && i < run[1].first_corner; i++) {
+        const size_t normal = obj->corners.items[i].indices[KILN_OBJ_NORMAL];
+        if (normal != KILN_OBJ_ABSENT && !kiln_all_zero(&normals->items[3 * normal], 3))
             return true;
     }
     return false;
@@ -107,7 +106,7 @@ static void add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material, ui
 static void add_part(const draft *d, const kiln_obj_run *run, uint32_t node)
 {
     kiln_obj *obj = d->obj;
-    const size_t count = KILN_COUNT(kiln_obj_corner, &d->corners);
+    const size_t count = d->corners.count;
     float *positions = look_up(d, &obj->lists[KILN_OBJ_POSITION], KILN_OBJ_POSITION, 3);
     float *normals = d->has_normals ? look_up(d, &obj->lists[KILN_OBJ_NORMAL], KILN_OBJ_NORMAL, 3) : NULL;
     float *colors = look_up(d, &obj->colors, KILN_OBJ_POSITION, 4);
@@ -139,9 +138,9 @@ static void add_part(const draft *d, const kiln_obj_run *run, uint32_t node)
 
 static void finish_draft(draft *d, const kiln_obj_run *run, uint32_t node)
 {
-    if (d->corners.size)
+    if (d->corners.count)
         add_part(d, run, node);
-    kiln_buffer_finish(&d->corners);
+    kiln_array_finish(&d->corners);
     kiln_face_finish(&d->face);
 }
 
@@ -149,9 +148,9 @@ void kiln_obj_add_run(kiln_obj *obj, const kiln_obj_run *run, uint32_t node)
 {
     for (kiln_primitive primitive = 0; primitive <= KILN_PRIMITIVE_POINTS; primitive++) {
         draft d = { .obj = obj, .primitive = primitive, .has_normals = has_normals(obj, run) };
-        const kiln_obj_corner *corners = KILN_AT(kiln_obj_corner, &obj->corners, run->first_corner);
+        const kiln_obj_corner *corners = &obj->corners.items[run->first_corner];
         for (size_t i = run->first_element; i < run[1].first_element; i++) {
-            const kiln_obj_element *element = KILN_AT(kiln_obj_element, &obj->elements, i);
+            const kiln_obj_element *element = &obj->elements.items[i];
             if (element->primitive == primitive)
                 add_element(&d, corners, element->corners);
             corners += element->corners;

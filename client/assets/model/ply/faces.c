@@ -44,7 +44,7 @@ static void add_face(kiln_ply_reader *r, const columns *c, kiln_face *face, size
     kiln_ply_load_vector(&r->ply, &c->color, color);
     const double *uvs = c->uvs && c->uvs->count == 2 * count ? kiln_ply_values(&r->ply, c->uvs) : NULL;
     kiln_soup *soup = choose_soup(r, c);
-    KILN_EACH(const uint32_t, place, &face->places) {
+    kiln_array_for_each(const uint32_t, place, &face->places) {
         const size_t at = (size_t)2 * *place;
         const vec2 uv = { uvs ? (float)uvs[at] : 0, uvs ? 1 - (float)uvs[at + 1] : 0 };
         kiln_soup_add_corner(r->form, soup, kiln_face_vertex(face, *place), c->uvs ? uv : NULL,
@@ -57,17 +57,16 @@ static void decode_colors(const kiln_ply_reader *r, const kiln_ply_vector *color
 {
     float highest = 0;
     for (const kiln_soup *soup = r->soups; soup < r->soups + r->soup_count; soup++)
-        highest = fmaxf(highest, kiln_colors_highest(soup->colors.data, KILN_COUNT(vec4, &soup->colors)));
+        highest = fmaxf(highest, kiln_colors_highest(soup->colors.items, soup->colors.count / 4));
     for (const kiln_soup *soup = r->soups; soup < r->soups + r->soup_count; soup++)
-        kiln_colors_decode(soup->colors.data, KILN_COUNT(vec4, &soup->colors),
-                           kiln_ply_color_scale(color, highest));
+        kiln_colors_decode(soup->colors.items, soup->colors.count / 4, kiln_ply_color_scale(color, highest));
 }
 
 void kiln_ply_read_faces(kiln_ply_reader *r, kiln_ply_element *element)
 {
     columns c = { .vertices = find_indices(r, element),
                   .texture = kiln_ply_find(element, "texnumber", false) };
-    if (r->ply.textures.size)
+    if (r->ply.textures.count)
         c.uvs = kiln_ply_find(element, "texcoord", true);
     if (!r->vertices.colors)
         c.color = kiln_ply_find_color(element);

@@ -26,11 +26,11 @@ static bool read_property(kiln_ply *ply, const char *text)
     kiln_ply_property property = { .count_type = is_list ? take_type(&text) : NULL };
     property.type = take_type(&text);
     property.name = text;
-    const size_t elements = KILN_COUNT(kiln_ply_element, &ply->elements);
+    const size_t elements = ply->elements.count;
     if (!elements || !property.type || (is_list && !property.count_type))
         return false;
-    kiln_ply_element *element = KILN_AT(kiln_ply_element, &ply->elements, elements - 1);
-    return kiln_form_push(ply->form, &element->properties, &property, sizeof property, "properties");
+    kiln_ply_element *element = &ply->elements.items[elements - 1];
+    return kiln_form_push(ply->form, &element->properties, &property, "properties");
 }
 
 static bool read_element(kiln_ply *ply, const char *text)
@@ -39,7 +39,7 @@ static bool read_element(kiln_ply *ply, const char *text)
     char *end = NULL;
     const kiln_ply_element element = { .name = text, .rows = strtoull(count, &end, 10) };
     return end != count && !*kiln_text_skip_spaces(end) &&
-           kiln_form_push(ply->form, &ply->elements, &element, sizeof element, "elements");
+           kiln_form_push(ply->form, &ply->elements, &element, "elements");
 }
 
 static bool read_encoding(kiln_ply *ply, const char *text)
@@ -68,7 +68,7 @@ static bool read_header_line(kiln_ply *ply, const char *text)
     if (has_odd_space(text, "element") || has_odd_space(text, "property"))
         return false;
     if (kiln_text_take_word(&text, "comment") && kiln_text_take_word(&text, "TextureFile"))
-        kiln_form_push(ply->form, &ply->textures, &text, sizeof text, "textures");
+        kiln_form_push(ply->form, &ply->textures, &text, "textures");
     return true;
 }
 
@@ -98,9 +98,9 @@ static void find_rows(kiln_ply *ply, char *header)
 static void check_length(kiln_ply *ply)
 {
     size_t left = ply->end - ply->at + (ply->encoding == KILN_PLY_TEXT); /* the last number needs no space */
-    KILN_EACH(kiln_ply_element, element, &ply->elements) {
+    kiln_array_for_each(kiln_ply_element, element, &ply->elements) {
         size_t least = 0;
-        KILN_EACH(const kiln_ply_property, property, &element->properties)
+        kiln_array_for_each(const kiln_ply_property, property, &element->properties)
             least += ply->encoding == KILN_PLY_TEXT
                          ? 2
                          : (property->count_type ? property->count_type : property->type)->bytes;
@@ -137,9 +137,9 @@ void kiln_ply_init(kiln_ply *ply, kiln_form *form, kiln_file file)
 
 void kiln_ply_finish(kiln_ply *ply)
 {
-    KILN_EACH(kiln_ply_element, element, &ply->elements)
-        kiln_buffer_finish(&element->properties);
-    kiln_buffer_finish(&ply->elements);
-    kiln_buffer_finish(&ply->textures);
-    kiln_buffer_finish(&ply->row);
+    kiln_array_for_each(kiln_ply_element, element, &ply->elements)
+        kiln_array_finish(&element->properties);
+    kiln_array_finish(&ply->elements);
+    kiln_array_finish(&ply->textures);
+    kiln_array_finish(&ply->row);
 }

@@ -34,10 +34,10 @@ static uint32_t add_material(const kiln_ply_reader *r, const kiln_mesh_desc *mes
         unlit.flags = KILN_MATERIAL_DOUBLE_SIDED;
         return kiln_form_add_material(r->form, unlit);
     }
-    const bool has_texture = mesh->uv0 && texture < KILN_COUNT(char *, &r->ply.textures);
+    const bool has_texture = mesh->uv0 && texture < r->ply.textures.count;
     kiln_classic classic = kiln_classic_plain(mesh->colors || has_texture);
     if (has_texture) {
-        const char *name = *KILN_AT(char *, &r->ply.textures, texture);
+        const char *name = r->ply.textures.items[texture];
         char *path = kiln_locate(r->form, name);
         classic.maps[KILN_CLASSIC_DIFFUSE].image = kiln_form_add_image_file(r->form, name, path);
         free(path);
@@ -57,7 +57,7 @@ static void add_parts(const kiln_ply_reader *r)
                               ? 0
                               : kiln_form_add_node(r->form, 0, glms_translate_make(r->origin), NULL);
     for (size_t i = 0; i < r->soup_count; i++)
-        if (r->soups[i].vertices.size)
+        if (r->soups[i].vertices.count)
             add_part(r, kiln_soup_mesh(r->form, &r->soups[i], r->vertices), i, node);
     kiln_mesh_desc mesh = r->vertices;
     if (r->line_corners) {
@@ -78,9 +78,9 @@ void kiln_ply_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
     (void)desc;
     kiln_ply_reader r = { .form = form };
     kiln_ply_init(&r.ply, form, file);
-    r.soup_count = KILN_COUNT(char *, &r.ply.textures) + 1;
+    r.soup_count = r.ply.textures.count + 1;
     r.soups = kiln_form_scratch(form, r.soup_count, sizeof *r.soups);
-    KILN_EACH(kiln_ply_element, element, &r.ply.elements)
+    kiln_array_for_each(kiln_ply_element, element, &r.ply.elements)
         if (element->rows && kiln_form_ok(form))
             read_element(&r, element);
     if (r.soups && kiln_form_ok(form))

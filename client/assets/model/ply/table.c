@@ -8,7 +8,7 @@ const kiln_ply_property *kiln_ply_find(const kiln_ply_element *element, const ch
 {
     for (; *names; names = kiln_text_next_word(names)) {
         const int length = kiln_text_word_length(names);
-        KILN_EACH(const kiln_ply_property, property, &element->properties)
+        kiln_array_for_each(const kiln_ply_property, property, &element->properties)
             if ((property->count_type != NULL) == is_list &&
                 kiln_text_word_length(property->name) == length &&
                 strncasecmp(property->name, names, length) == 0)
@@ -56,7 +56,7 @@ bool kiln_ply_has_row_per_line(const kiln_ply *ply)
     size_t lines = 0, rows = 0;
     for (const char *line = ply->at; *(line = skip_comments(line)); line += strcspn(line, "\r\n"))
         lines++;
-    KILN_EACH(const kiln_ply_element, element, &ply->elements)
+    kiln_array_for_each(const kiln_ply_element, element, &ply->elements)
         rows += element->rows;
     return lines == rows;
 }
@@ -96,9 +96,9 @@ static bool read_values(kiln_ply *ply, kiln_ply_property *property)
                        property->name, count);
         return false;
     }
-    property->first = KILN_COUNT(double, &ply->row);
+    property->first = ply->row.count;
     property->count = (size_t)count;
-    double *values = kiln_buffer_grow(&ply->row, property->count * sizeof *values);
+    double *values = kiln_array_grow(&ply->row, property->count);
     if (!values)
         kiln_form_fail_memory(ply->form);
     size_t done = 0;
@@ -132,11 +132,11 @@ static void skip_rest_of_line(kiln_ply *ply, kiln_ply_element *element)
 
 bool kiln_ply_read_row(kiln_ply *ply, kiln_ply_element *element, size_t row)
 {
-    ply->row.size = 0;
+    ply->row.count = 0;
     if (ply->encoding == KILN_PLY_TEXT)
         ply->at = skip_comments(ply->at);
     ply->row_end = ply->has_row_per_line ? ply->at + strcspn(ply->at, "\r\n") : ply->end;
-    KILN_EACH(kiln_ply_property, property, &element->properties)
+    kiln_array_for_each(kiln_ply_property, property, &element->properties)
         if (!kiln_form_ok(ply->form) || !read_values(ply, property)) {
             refuse_row(ply, element, row, property->name);
             return false;

@@ -18,18 +18,18 @@ typedef struct {
 typedef struct {
     const char *name; /* a word */
     size_t rows;
-    kiln_buffer properties; /* kiln_ply_property */
+    KILN_ARRAY(kiln_ply_property) properties;
     bool has_spare_values;
 } kiln_ply_element;
 
 typedef struct {
     kiln_form *form;
-    kiln_buffer elements; /* kiln_ply_element */
-    kiln_buffer textures; /* const char *: the names of files */
+    KILN_ARRAY(kiln_ply_element) elements;
+    KILN_ARRAY(const char *) textures; /* the names of files */
     enum { KILN_PLY_UNKNOWN, KILN_PLY_TEXT, KILN_PLY_LITTLE_ENDIAN, KILN_PLY_BIG_ENDIAN } encoding;
     bool has_row_per_line;
     const char *at, *row_end, *end;
-    kiln_buffer row; /* double */
+    KILN_ARRAY(double) row;
 } kiln_ply;
 
 /* Reads the header, and checks that the file is long enough for the rows that it promises. */
@@ -49,7 +49,7 @@ bool kiln_ply_read_row(kiln_ply *ply, kiln_ply_element *element, size_t row);
 
 static inline const double *kiln_ply_values(const kiln_ply *ply, const kiln_ply_property *property)
 {
-    return KILN_AT(double, &ply->row, property->first);
+    return &ply->row.items[property->first];
 }
 
 /* ---- Properties that make one vector ---- */

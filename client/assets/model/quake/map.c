@@ -25,8 +25,8 @@ typedef struct {
     vec4s haze;
     bool has_clear_liquids;
     uint32_t *last_looks; /* of each texture */
-    kiln_buffer looks;    /* known_look */
-    kiln_buffer vertices; /* kiln_world_vertex: those of one face */
+    KILN_ARRAY(known_look) looks;
+    KILN_ARRAY(kiln_world_vertex) vertices; /* those of one face */
 } builder;
 
 /* A key may start with an underscore, which hides it from the game's own code. `key` has one. */
@@ -89,7 +89,7 @@ static uint32_t find_material(builder *b, uint32_t texture, const kiln_quake_pat
     if (patch->size[0])
         look.light_map = b->light.atlases[patch->atlas].texture;
     for (uint32_t i = b->last_looks[texture]; i;) {
-        const known_look *known = KILN_AT(known_look, &b->looks, i - 1);
+        const known_look *known = &b->looks.items[i - 1];
         if (is_same_look(&known->look, &look))
             return known->material;
         i = known->earlier;
@@ -99,7 +99,7 @@ static uint32_t find_material(builder *b, uint32_t texture, const kiln_quake_pat
         look.alpha = liquid_alpha(b, look.texture->name);
     kiln_quake_show_texture(&b->map, &b->palette, b->textures, texture);
     added.material = kiln_quake_add_material(b->map.form, &look, b->style_table);
-    b->last_looks[texture] = kiln_form_push(b->map.form, &b->looks, &added, sizeof added, "materials");
+    b->last_looks[texture] = kiln_form_push(b->map.form, &b->looks, &added, "materials");
     return added.material;
 }
 
@@ -128,11 +128,11 @@ static uint32_t add_face(builder *b, uint32_t index, uint32_t node, float alpha)
     const uint32_t texture = b->map.texture_count ? face->mapping->texture : 0, count = face->corners.count;
     if (count < 3)
         return 0;
-    if (!kiln_buffer_resize(&b->vertices, count * sizeof(kiln_world_vertex))) {
+    if (!kiln_array_resize(&b->vertices, count)) {
         kiln_form_fail_memory(b->map.form);
         return 0;
     }
-    kiln_world_vertex *vertices = b->vertices.data;
+    kiln_world_vertex *vertices = b->vertices.items;
     for (uint32_t i = 0; i < count; i++)
         vertices[i] = make_vertex(b, index, &b->textures[texture], b->map.corners[face->corners.first + i]);
     const uint32_t material = find_material(b, texture, &b->light.patches[index], alpha);
@@ -202,6 +202,6 @@ void kiln_quake_map_read(kiln_form *form, kiln_file file, const kiln_asset_desc 
     b.last_looks = kiln_form_alloc(form, KILN_MAX(b.map.texture_count, 1), sizeof *b.last_looks);
     if (kiln_form_ok(form))
         build(&b);
-    kiln_buffer_finish(&b.looks);
-    kiln_buffer_finish(&b.vertices);
+    kiln_array_finish(&b.looks);
+    kiln_array_finish(&b.vertices);
 }

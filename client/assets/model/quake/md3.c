@@ -138,7 +138,7 @@ static void add_surface(reader *r, const md3_header *header, kiln_bytes bytes, c
 static kiln_form_parts add_surfaces(reader *r, kiln_bytes file, const md3_header *header)
 {
     kiln_form *form = r->form;
-    const uint32_t first = KILN_COUNT(kiln_part, &form->parts);
+    const uint32_t first = form->parts.count;
     int64_t at = header->surfaces_at;
     for (int32_t i = 0; i < header->surface_count; i++) {
         const md3_surface *surface = KILN_LUMP(md3_surface, form, file, "a surface", at, 1);
@@ -154,7 +154,7 @@ static kiln_form_parts add_surfaces(reader *r, kiln_bytes file, const md3_header
             kiln_error_prefix(&form->error, "surface \"%s\": ", name);
         at += surface->end_at;
     }
-    return (kiln_form_parts){ first, KILN_COUNT(kiln_part, &form->parts) };
+    return (kiln_form_parts){ first, form->parts.count };
 }
 
 /* Gives no parts if there is no such file, or if it lacks some of the model's frames. */
@@ -220,7 +220,7 @@ static void add_tags_and_clips(const reader *r, kiln_bytes file, const md3_heade
         return;
     for (size_t i = 0; i < count; i++)
         places[i] = place_tag(form, &tags[i]);
-    const uint32_t first_node = KILN_COUNT(kiln_node, &form->nodes) + 1;
+    const uint32_t first_node = form->nodes.count + 1;
     for (size_t i = 0; i < tag_count; i++)
         kiln_form_mark_node(
             form, kiln_form_add_trs_node(form, 0, places[i], kiln_lump_text(form, tags[i].name, NAME_BYTES)),

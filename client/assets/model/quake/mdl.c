@@ -131,9 +131,9 @@ static void read_frames(kiln_mdl *mdl)
                 return;
             const kiln_mdl_frame frame = { stem_of(form, header), vertices, g.ends_s ? i + 1 : 0,
                                            duration_in(g, member) };
-            kiln_form_push(form, &mdl->frames, &frame, sizeof frame, "frames");
+            kiln_form_push(form, &mdl->frames, &frame, "frames");
         }
-        if (KILN_COUNT(kiln_mdl_frame, &mdl->frames) > MAX_FRAMES)
+        if (mdl->frames.count > MAX_FRAMES)
             kiln_form_fail(form, KILN_ERR_LIMIT, "it has more than %d frames", MAX_FRAMES);
     }
 }
@@ -143,7 +143,7 @@ static const char *name_clip(kiln_form *form, const char *stem)
 {
     const size_t length = strlen(stem);
     uint32_t earlier = 0;
-    KILN_EACH(const kiln_clip, clip, &form->clips)
+    kiln_array_for_each(const kiln_clip, clip, &form->clips)
         earlier += strncmp(clip->name, stem, length) == 0 &&
                    !clip->name[length + strspn(clip->name + length, "_0123456789")];
     return earlier ? kiln_form_print(form, "%s_%u", stem, earlier + 1) : stem;
@@ -154,8 +154,8 @@ static const char *name_clip(kiln_form *form, const char *stem)
 static void add_clips(const kiln_mdl *mdl, uint32_t first_morph)
 {
     kiln_form *form = mdl->form;
-    const kiln_mdl_frame *frames = mdl->frames.data;
-    const uint32_t count = KILN_COUNT(kiln_mdl_frame, &mdl->frames);
+    const kiln_mdl_frame *frames = mdl->frames.items;
+    const uint32_t count = mdl->frames.count;
     float *durations_s = kiln_form_scratch(form, count, sizeof *durations_s);
     for (uint32_t first = 0, end = 0; first_morph && first < count && kiln_form_ok(form); first = end) {
         const kiln_mdl_frame *start = &frames[first];
@@ -214,7 +214,7 @@ void kiln_mdl_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
     const kiln_mdl_triangle *triangles =
         take(&mdl, "the triangles", mdl.header->triangle_count, sizeof *triangles);
     read_frames(&mdl);
-    const uint32_t first_morph = kiln_form_add_key_frames(form, KILN_COUNT(kiln_mdl_frame, &mdl.frames));
+    const uint32_t first_morph = kiln_form_add_key_frames(form, mdl.frames.count);
     if (kiln_form_ok(form)) {
         kiln_mesh_desc mesh = kiln_mdl_make_mesh(&mdl, texels, triangles);
         mesh.label = kiln_game_model_stem(form);
@@ -224,5 +224,5 @@ void kiln_mdl_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
         add_clips(&mdl, first_morph);
         kiln_form_turn_from_id(form);
     }
-    kiln_buffer_finish(&mdl.frames);
+    kiln_array_finish(&mdl.frames);
 }

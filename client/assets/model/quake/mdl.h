@@ -26,8 +26,8 @@ typedef struct {
 typedef struct {
     kiln_form *form;
     const kiln_mdl_header *header;
-    kiln_bytes rest;    /* what is yet to be read */
-    kiln_buffer frames; /* kiln_mdl_frame, with each group's in a row */
+    kiln_bytes rest;                   /* what is yet to be read */
+    KILN_ARRAY(kiln_mdl_frame) frames; /* with each group's in a row */
 } kiln_mdl;
 
 typedef struct {

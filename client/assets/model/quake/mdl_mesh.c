@@ -66,14 +66,13 @@ kiln_mesh_desc kiln_mdl_make_mesh(const kiln_mdl *mdl, const kiln_mdl_texel *tex
     const kiln_mdl_header *h = mdl->header;
     kiln_mesh_desc mesh = { .vertex_count = 2U * h->vertex_count, .index_count = 3U * h->triangle_count };
     map_skin(mdl, texels, triangles, &mesh);
-    const size_t frame_count = KILN_COUNT(kiln_mdl_frame, &mdl->frames),
-                 floats = (size_t)3 * mesh.vertex_count;
+    const size_t frame_count = mdl->frames.count, floats = (size_t)3 * mesh.vertex_count;
     float *positions = kiln_form_alloc(mdl->form, frame_count * floats, sizeof *positions);
     float *normals = kiln_form_alloc(mdl->form, frame_count * floats, sizeof *normals);
     if (!normals)
         return mesh;
     for (size_t f = 0; f < frame_count; f++) {
-        const kiln_mdl_frame *frame = KILN_AT(kiln_mdl_frame, &mdl->frames, f);
+        const kiln_mdl_frame *frame = &mdl->frames.items[f];
         for (size_t i = 0; i < floats; i++) {
             const uint8_t packed = frame->vertices[i / 6].position[i % 3];
             positions[f * floats + i] = h->origin[i % 3] + h->scale[i % 3] * (float)packed;

@@ -119,7 +119,7 @@ void kiln_q3_add_probes(const kiln_q3_map *map);
 void kiln_q3_plan_patches(kiln_q3_map *map);
 /* Appends kiln_world_vertex and uint32_t to the two empty lists. `controls` are the surface's vertices. */
 void kiln_q3_cut_patch(const kiln_q3_map *map, uint32_t surface, const kiln_world_vertex *controls,
-                       kiln_buffer *vertices, kiln_buffer *indices);
+                       kiln_world_vertex_array *vertices, kiln_index_array *indices);
 
 /* portal.c: false if no entity makes the surface a mirror or a portal. */
 bool kiln_q3_find_portal(const kiln_q3_map *map, const kiln_world_face *face, mat4s *transform);

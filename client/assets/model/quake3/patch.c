@@ -182,7 +182,7 @@ static void fill_indices(uint32_t *indices, uint32_t width, uint32_t height)
 }
 
 void kiln_q3_cut_patch(const kiln_q3_map *map, uint32_t surface, const kiln_world_vertex *controls,
-                       kiln_buffer *vertices, kiln_buffer *indices)
+                       kiln_world_vertex_array *vertices, kiln_index_array *indices)
 {
     const int32_t *size = map->surfaces.items[surface].size;
     const uint8_t *steps = map->steps + map->first_spans[surface];
@@ -192,12 +192,11 @@ void kiln_q3_cut_patch(const kiln_q3_map *map, uint32_t surface, const kiln_worl
     const uint32_t width = list_cuts(steps, size[0] / 2, columns);
     cut *rows = columns + width;
     const uint32_t height = list_cuts(steps + size[0] / 2, size[1] / 2, rows);
-    if (kiln_buffer_resize(vertices, sizeof *controls * width * height) &&
-        kiln_buffer_resize(indices, sizeof(uint32_t[6]) * (width - 1) * (height - 1))) {
+    if (kiln_array_resize(vertices, (size_t)width * height) &&
+        kiln_array_resize(indices, (size_t)6 * (width - 1) * (height - 1))) {
         for (size_t i = 0; i < (size_t)width * height; i++)
-            *KILN_AT(kiln_world_vertex, vertices, i) =
-                blend(controls, size[0], &columns[i % width], &rows[i / width]);
-        fill_indices(indices->data, width, height);
+            vertices->items[i] = blend(controls, size[0], &columns[i % width], &rows[i / width]);
+        fill_indices(indices->items, width, height);
     } else {
         kiln_form_fail_memory(map->form);
     }

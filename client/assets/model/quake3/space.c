@@ -35,21 +35,21 @@ static void add_cells(const kiln_q3_map *map, uint32_t cluster_count, const uint
 {
     size_t row_bytes = 0, listed = 0;
     const kiln_bytes rows = find_rows(map, cluster_count, &row_bytes);
-    kiln_buffer faces = { 0 };
+    kiln_index_array faces = { 0 };
     for (uint32_t cluster = 0; cluster < cluster_count && kiln_form_ok(map->form); cluster++) {
-        faces.size = 0;
+        faces.count = 0;
         for (uint32_t leaf = lasts[cluster]; leaf && kiln_form_ok(map->form); leaf = earlier[leaf - 1]) {
             const kiln_q3_run run = map->leaves.items[leaf - 1].surfaces;
             if ((listed += run.count) > MAX_LISTED)
                 kiln_form_fail(map->form, KILN_ERR_LIMIT, "its leaves list over %d surfaces", MAX_LISTED);
-            uint32_t *added = kiln_form_append(map->form, &faces, NULL, run.count * sizeof *added);
+            uint32_t *added = kiln_form_append(map->form, &faces, NULL, run.count);
             for (int32_t i = 0; added && i < run.count; i++)
                 added[i] = map->faces[map->leaf_surfaces.items[run.first + i]];
         }
-        kiln_world_add_cell(map->form, faces.data, KILN_COUNT(uint32_t, &faces),
+        kiln_world_add_cell(map->form, faces.items, faces.count,
                             rows.size ? rows.data + cluster * row_bytes : NULL, cluster_count);
     }
-    kiln_buffer_finish(&faces);
+    kiln_array_finish(&faces);
 }
 
 static void set_tree(const kiln_q3_map *map, const uint32_t *leaf_cells)

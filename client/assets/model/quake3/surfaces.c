@@ -21,8 +21,9 @@ typedef struct surface_look {
 
 typedef struct {
     kiln_q3_map *map;
-    surface_look **looks;                    /* by shader */
-    kiln_buffer controls, vertices, indices; /* of the surface in hand */
+    surface_look **looks;                       /* by shader */
+    kiln_world_vertex_array controls, vertices; /* of the current surface */
+    kiln_index_array indices;
 } builder;
 
 static const kiln_paint_light *light_of(const kiln_q3_map *map, const kiln_q3_surface *surface)
@@ -84,38 +85,33 @@ static kiln_world_vertex convert_vertex(const kiln_q3_vertex *from, const surfac
     return v;
 }
 
-static bool resize(builder *b, kiln_buffer *list, size_t count, size_t item_bytes)
-{
-    if (!kiln_buffer_resize(list, count * item_bytes))
-        kiln_form_fail_memory(b->map->form);
-    return kiln_form_ok(b->map->form);
-}
-
 /* Fills the builder's vertices and indices. */
 static void shape(builder *b, uint32_t number, const surface_look *look)
 {
     const kiln_q3_map *map = b->map;
     const kiln_q3_surface *surface = &map->surfaces.items[number];
-    kiln_buffer *read = surface->kind == KILN_Q3_PATCH ? &b->controls : &b->vertices;
-    if (!resize(b, read, surface->vertices.count, sizeof(kiln_world_vertex)))
+    kiln_world_vertex_array *read = surface->kind == KILN_Q3_PATCH ? &b->controls : &b->vertices;
+    read->count = b->indices.count = 0;
+    if (!kiln_form_append(map->form, read, NULL, surface->vertices.count))
         return;
     for (int32_t i = 0; i < surface->vertices.count; i++)
-        *KILN_AT(kiln_world_vertex, read, i) =
+        read->items[i] =
             convert_vertex(&map->vertices.items[surface->vertices.first + i], look, light_of(map, surface));
     if (surface->kind == KILN_Q3_PATCH)
-        kiln_q3_cut_patch(map, number, read->data, &b->vertices, &b->indices);
-    else if (resize(b, &b->indices, surface->indices.count, sizeof(uint32_t)) && b->indices.size)
-        memcpy(b->indices.data, map->indices.items + surface->indices.first, b->indices.size);
+        kiln_q3_cut_patch(map, number, read->items, &b->vertices, &b->indices);
+    else if (surface->indices.count)
+        kiln_form_append(map->form, &b->indices,
+                         (const uint32_t *)map->indices.items + surface->indices.first,
+                         surface->indices.count);
 
-    uint32_t *indices = b->indices.data;
-    for (size_t i = 0; look->is_reversed && i + 2 < KILN_COUNT(uint32_t, &b->indices); i += 3) {
+    uint32_t *indices = b->indices.items;
+    for (size_t i = 0; look->is_reversed && i + 2 < b->indices.count; i += 3) {
         const uint32_t first = indices[i];
         indices[i] = indices[i + 1];
         indices[i + 1] = first;
     }
-    for (size_t i = 0; look->facing && i + QUAD_VERTICES <= KILN_COUNT(kiln_world_vertex, &b->vertices);
-         i += QUAD_VERTICES)
-        kiln_paint_pivot(look->facing, KILN_AT(kiln_world_vertex, &b->vertices, i));
+    for (size_t i = 0; look->facing && i + QUAD_VERTICES <= b->vertices.count; i += QUAD_VERTICES)
+        kiln_paint_pivot(look->facing, &b->vertices.items[i]);
 }
 
 static void add_flare(kiln_form *form, const kiln_q3_surface *surface)
@@ -143,15 +139,15 @@ static void add_surface(builder *b, uint32_t number, uint32_t node)
     if (!look || !look->material)
         return;
     shape(b, number, look);
-    if (!kiln_form_ok(map->form) || !b->indices.size)
+    if (!kiln_form_ok(map->form) || !b->indices.count)
         return;
     kiln_world_face face = { .material = look->material,
                              .node = node,
                              .mesh_flags = look->moves ? KILN_MESH_NO_CULL : 0,
-                             .vertices = b->vertices.data,
-                             .vertex_count = KILN_COUNT(kiln_world_vertex, &b->vertices),
-                             .indices = b->indices.data,
-                             .index_count = KILN_COUNT(uint32_t, &b->indices) };
+                             .vertices = b->vertices.items,
+                             .vertex_count = b->vertices.count,
+                             .indices = b->indices.items,
+                             .index_count = b->indices.count };
     mat4s portal;
     if (look->is_portal && !node && kiln_q3_find_portal(map, &face, &portal))
         face.portal = &portal;
@@ -195,7 +191,7 @@ void kiln_q3_add_surfaces(kiln_q3_map *map)
     add_model(&b, 0, 0);
     for (uint32_t i = 0; i < map->things.count && kiln_form_ok(form); i++)
         add_brush_entity(&b, &map->things.items[i], is_placed);
-    kiln_buffer_finish(&b.controls);
-    kiln_buffer_finish(&b.vertices);
-    kiln_buffer_finish(&b.indices);
+    kiln_array_finish(&b.controls);
+    kiln_array_finish(&b.vertices);
+    kiln_array_finish(&b.indices);
 }

@@ -13,15 +13,15 @@ void kiln_anchored_add_vertex(kiln_anchored *model, const float uv[2], const flo
                        KILN_SKELETAL_MAX_WEIGHTS);
     if (model->vertex_count++ == KILN_MAX_VERTICES)
         kiln_form_fail(model->form, KILN_ERR_LIMIT, "it has more than %d vertices", KILN_MAX_VERTICES);
-    kiln_form_append(model->form, &model->uv, uv, sizeof(vec2s));
+    kiln_form_append(model->form, &model->uv, uv, 2);
     if (normal)
-        kiln_form_append(model->form, &model->normals, normal, sizeof(vec3s));
+        kiln_form_append(model->form, &model->normals, normal, 3);
 }
 
 void kiln_anchored_add_weight(kiln_anchored *model, uint32_t bone, float weight, const float offset[3])
 {
     const uint32_t vertex = model->vertex_count - 1;
-    const size_t surface = KILN_COUNT(kiln_skeletal_surface, &model->surfaces);
+    const size_t surface = model->surfaces.count;
     if (weight <= 0)
         return;
     if (bone >= model->bone_count)
@@ -32,26 +32,26 @@ void kiln_anchored_add_weight(kiln_anchored *model, uint32_t bone, float weight,
         kiln_form_fail(model->form, KILN_ERR_FILE, "vertex %u of mesh %zu has a weight that is not finite",
                        vertex - model->surface_start, surface);
     const kiln_anchor anchor = { vertex, bone, weight, kiln_vec3_load(offset, 0) };
-    kiln_form_append(model->form, &model->anchors, &anchor, sizeof anchor);
+    kiln_form_append(model->form, &model->anchors, &anchor, 1);
 }
 
 void kiln_anchored_add_surface(kiln_anchored *model, kiln_skeletal_surface surface)
 {
-    kiln_surface_check_count(model->form, KILN_COUNT(kiln_skeletal_surface, &model->surfaces) + 1);
+    kiln_surface_check_count(model->form, model->surfaces.count + 1);
     kiln_surface_check(model->form, &surface, model->vertex_count - model->surface_start);
     uint32_t *indices = kiln_form_alloc(model->form, surface.triangle_count, 3 * sizeof *indices);
     for (size_t i = 0; indices && i < (size_t)3 * surface.triangle_count; i++)
         indices[i] = model->surface_start + surface.indices[i];
     surface.indices = indices;
-    kiln_form_append(model->form, &model->surfaces, &surface, sizeof surface);
+    kiln_form_append(model->form, &model->surfaces, &surface, 1);
     model->surface_start = model->vertex_count;
 }
 
 static void turn_normals(const kiln_anchored *model, const mat4s *binds, float *normals)
 {
-    KILN_EACH(const kiln_anchor, anchor, &model->anchors) {
+    kiln_array_for_each(const kiln_anchor, anchor, &model->anchors) {
         const vec3s turned =
-            glms_mat4_mulv3(binds[anchor->bone], *KILN_AT(vec3s, &model->normals, anchor->vertex), 0);
+            glms_mat4_mulv3(binds[anchor->bone], kiln_vec3_load(model->normals.items, anchor->vertex), 0);
         kiln_vec3_store(normals, anchor->vertex,
                         glms_vec3_muladds(turned, anchor->weight, kiln_vec3_load(normals, anchor->vertex)));
     }
@@ -62,24 +62,24 @@ static void turn_normals(const kiln_anchored *model, const mat4s *binds, float *
 static kiln_mesh_desc bind_vertices(const kiln_anchored *model, mat4s *binds)
 {
     kiln_form *form = model->form;
-    const kiln_anchoring anchoring = { model->anchors.data, KILN_COUNT(kiln_anchor, &model->anchors),
-                                       model->vertex_count, model->bone_count };
+    const kiln_anchoring anchoring = { model->anchors.items, model->anchors.count, model->vertex_count,
+                                       model->bone_count };
     kiln_mesh_desc mesh = { .vertex_count = model->vertex_count,
                             .positions = kiln_bind_recover(form, &anchoring, binds) };
     float *uv = kiln_form_alloc(form, mesh.vertex_count, sizeof(vec2s));
     float *normals = kiln_form_alloc(form, mesh.vertex_count, sizeof(vec3s));
     if (!kiln_form_ok(form) || !mesh.vertex_count)
         return mesh;
-    mesh.uv0 = memcpy(uv, model->uv.data, model->uv.size);
+    mesh.uv0 = memcpy(uv, model->uv.items, kiln_array_bytes(&model->uv));
     mesh.normals = normals;
-    if (model->normals.size)
+    if (model->normals.count)
         turn_normals(model, binds, normals);
     else
-        KILN_EACH(const kiln_skeletal_surface, surface, &model->surfaces)
+        kiln_array_for_each(const kiln_skeletal_surface, surface, &model->surfaces)
             kiln_surface_smooth(form, surface, mesh.positions, normals);
 
     kiln_skin skin = kiln_skin_begin(form, mesh.vertex_count, model->bone_count);
-    KILN_EACH(const kiln_anchor, anchor, &model->anchors)
+    kiln_array_for_each(const kiln_anchor, anchor, &model->anchors)
         kiln_skin_add(&skin, anchor->vertex, anchor->bone, anchor->weight);
     kiln_skin_end(&skin, &mesh);
     return mesh;
@@ -90,10 +90,10 @@ static void add_parts(const kiln_anchored *model, kiln_mesh_desc vertices, uint3
 {
     kiln_form_parts levels[KILN_SKELETAL_MAX_LEVELS];
     uint32_t count = 0, last_level = 0;
-    KILN_EACH(const kiln_skeletal_surface, surface, &model->surfaces) {
-        const uint32_t part = KILN_COUNT(kiln_part, &model->form->parts);
+    kiln_array_for_each(const kiln_skeletal_surface, surface, &model->surfaces) {
+        const uint32_t part = model->form->parts.count;
         kiln_surface_add(model->form, surface, vertices, first_bone);
-        if (KILN_COUNT(kiln_part, &model->form->parts) == part)
+        if (model->form->parts.count == part)
             continue;
         if (!count || surface->level != last_level)
             levels[count++].first = part;
@@ -111,14 +111,14 @@ void kiln_anchored_finish(kiln_anchored *model, const uint32_t *nodes)
         for (uint32_t i = 0; i < model->bone_count; i++)
             binds[i] = kiln_form_world(form, nodes[i]);
         const kiln_mesh_desc vertices = bind_vertices(model, binds);
-        const uint32_t first_bone = KILN_COUNT(kiln_bone, &form->bones) + 1;
+        const uint32_t first_bone = form->bones.count + 1;
         for (uint32_t i = 0; i < model->bone_count; i++)
             kiln_form_add_bone(form, nodes[i], glms_mat4_inv(binds[i]));
         add_parts(model, vertices, first_bone);
     }
     free(binds);
-    kiln_buffer_finish(&model->anchors);
-    kiln_buffer_finish(&model->uv);
-    kiln_buffer_finish(&model->normals);
-    kiln_buffer_finish(&model->surfaces);
+    kiln_array_finish(&model->anchors);
+    kiln_array_finish(&model->uv);
+    kiln_array_finish(&model->normals);
+    kiln_array_finish(&model->surfaces);
 }

@@ -12,10 +12,10 @@ typedef struct {
     kiln_form *form;
     uint32_t bone_count;
     uint32_t vertex_count, surface_start; /* the first vertex of the surface being gathered */
-    kiln_buffer anchors;                  /* kiln_anchor */
-    kiln_buffer uv;                       /* vec2s */
-    kiln_buffer normals;                  /* vec3s, if the format has them */
-    kiln_buffer surfaces;                 /* kiln_skeletal_surface */
+    KILN_ARRAY(kiln_anchor) anchors;
+    KILN_ARRAY(float) uv;      /* 2 for each vertex */
+    KILN_ARRAY(float) normals; /* 3 for each vertex, if the format has them */
+    KILN_ARRAY(kiln_skeletal_surface) surfaces;
 } kiln_anchored;
 
 /* `normal` is NULL for every vertex or for none. It is turned by each of the vertex's bones as it stands. */

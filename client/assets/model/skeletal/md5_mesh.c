@@ -97,9 +97,8 @@ static void add_vertex(kiln_anchored *model, const vertex *v, const kiln_anchor 
     if ((uint64_t)v->first_weight + v->weight_count > weight_count)
         kiln_form_fail(model->form, KILN_ERR_FILE,
                        "vertex %u of mesh %zu has %d weights from weight %d, but there are only %u",
-                       model->vertex_count - model->surface_start,
-                       KILN_COUNT(kiln_skeletal_surface, &model->surfaces), (int32_t)v->weight_count,
-                       (int32_t)v->first_weight, weight_count);
+                       model->vertex_count - model->surface_start, model->surfaces.count,
+                       (int32_t)v->weight_count, (int32_t)v->first_weight, weight_count);
     kiln_anchored_add_vertex(model, v->uv, NULL, v->weight_count);
     for (uint32_t i = 0; i < v->weight_count && kiln_form_ok(model->form); i++) {
         const kiln_anchor *w = &weights[v->first_weight + i];

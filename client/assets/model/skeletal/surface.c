@@ -91,7 +91,7 @@ static kiln_material_desc describe_material(kiln_form *form, const char *name)
 /* 0 for one that draws nothing. */
 static uint32_t find_material(kiln_form *form, const char *name)
 {
-    for (uint32_t i = KILN_COUNT(kiln_form_material, &form->materials); i > 0; i--)
+    for (uint32_t i = form->materials.count; i > 0; i--)
         if (strcasecmp(kiln_form_material_at(form, i)->desc.label, name) == 0)
             return i;
     const kiln_material_desc material = describe_material(form, name);

@@ -21,7 +21,7 @@ void kiln_take_check_size(kiln_form *form, uint64_t joint_count, uint64_t frame_
 
 static bool has_clip(const kiln_form *form, const char *name)
 {
-    KILN_EACH(const kiln_clip, clip, &form->clips)
+    kiln_array_for_each(const kiln_clip, clip, &form->clips)
         if (strcmp(clip->name, name) == 0)
             return true;
     return false;

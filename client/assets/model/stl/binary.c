@@ -90,7 +90,8 @@ static void read_colors(kiln_stl *stl, kiln_file file, uint32_t count)
         kiln_vec3_store(stl->material.diffuse, 0, glms_vec3(facet_color(rule, facet_bits(file, 0))));
     for (uint32_t i = 0; !is_uniform && i < count; i++) {
         const vec4s color = facet_color(rule, facet_bits(file, i));
-        kiln_form_append(stl->form, &stl->colors, (vec4s[]){ color, color, color }, 3 * sizeof color);
+        for (int corner = 0; corner < 3; corner++)
+            kiln_form_append(stl->form, &stl->colors, color.raw, 4);
     }
 }
 
@@ -116,6 +117,5 @@ void kiln_stl_parse_binary(kiln_stl *stl, kiln_file file)
         memcpy(corners, file.bytes + whole_bytes(i) + CORNERS_AT, sizeof corners);
         memcpy(stl->positions + 9 * i, corners, sizeof corners);
     }
-    kiln_form_append(stl->form, &stl->solids, &(kiln_stl_solid){ .corners = stl->corners },
-                     sizeof(kiln_stl_solid));
+    kiln_form_append(stl->form, &stl->solids, &(kiln_stl_solid){ .corners = stl->corners }, 1);
 }

@@ -16,7 +16,7 @@ static void add_solid(const kiln_stl *stl, const kiln_stl_solid *solid, uint32_t
         return;
     kiln_mesh_desc mesh = { .vertex_count = solid->corners,
                             .positions = stl->positions + 3 * solid->first_corner,
-                            .colors = stl->colors.data, /* only a file of one solid has any */
+                            .colors = stl->colors.items, /* only a file of one solid has any */
                             .label = solid->name };
     kiln_mesh_weld(form, &mesh);
     kiln_form_add_part(form, kiln_form_add_mesh(form, mesh, material), material, node);
@@ -28,10 +28,10 @@ static void add_scene(const kiln_stl *stl)
     if (finite < stl->corners)
         kiln_form_fail(stl->form, KILN_ERR_FILE, "triangle %zu has a number that is not finite",
                        finite / 3 + 1);
-    const vec3s origin = kiln_origin_take_out(stl->positions, stl->remainders.data, stl->corners);
+    const vec3s origin = kiln_origin_take_out(stl->positions, stl->remainders.items, stl->corners);
     const uint32_t root = kiln_form_add_node(stl->form, 0, glms_translate_make(origin), NULL);
     const uint32_t material = kiln_form_add_classic(stl->form, &stl->material);
-    KILN_EACH(const kiln_stl_solid, solid, &stl->solids)
+    kiln_array_for_each(const kiln_stl_solid, solid, &stl->solids)
         add_solid(stl, solid, material, root);
 }
 
@@ -45,8 +45,8 @@ void kiln_stl_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
         kiln_stl_parse_text(&stl, file);
     if (kiln_form_ok(form))
         add_scene(&stl);
-    kiln_buffer_finish(&stl.solids);
-    kiln_buffer_finish(&stl.parsed);
-    kiln_buffer_finish(&stl.remainders);
-    kiln_buffer_finish(&stl.colors);
+    kiln_array_finish(&stl.solids);
+    kiln_array_finish(&stl.parsed);
+    kiln_array_finish(&stl.remainders);
+    kiln_array_finish(&stl.colors);
 }

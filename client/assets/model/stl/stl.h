@@ -12,12 +12,12 @@ typedef struct {
 typedef struct {
     kiln_form *form;
     kiln_classic material;
-    kiln_buffer solids;
+    KILN_ARRAY(kiln_stl_solid) solids;
     size_t corners;
     float *positions; /* of each corner: in a binary file's own bytes, or else in `parsed` */
-    kiln_buffer parsed;
-    kiln_buffer remainders; /* vec3, for each corner or for none: see origin.h */
-    kiln_buffer colors;     /* vec4, likewise */
+    kiln_float_array parsed;
+    kiln_float_array remainders; /* 3 for each corner, or empty: see origin.h */
+    kiln_float_array colors;     /* 4 for each corner, or empty */
 } kiln_stl;
 
 /* Binary files may start with "solid" too, so this goes by their length and their zeros. */

@@ -12,8 +12,8 @@ typedef struct {
     const char *start, *at;
     kiln_stl_solid solid;
     bool is_in_solid;
-    kiln_buffer loop;  /* double[3]: the facet's vertices so far */
-    kiln_buffer shape; /* vec3: the same, from the first of them */
+    KILN_ARRAY(double) loop; /* x, y and z of the facet's vertices so far */
+    kiln_float_array shape;  /* the same, from the first of them */
     kiln_face face;
 } parser;
 
@@ -37,33 +37,32 @@ static void read_vertex(parser *p)
                        "line %zu has \"%.*s\" where a vertex needs a finite number", line_number(p),
                        KILN_MIN(kiln_text_word_length(word), 60), word);
     }
-    kiln_form_append(p->stl->form, &p->loop, v, sizeof v);
-    const double *first = p->loop.size ? p->loop.data : v;
+    kiln_form_append(p->stl->form, &p->loop, v, 3);
+    const double *first = p->loop.count ? p->loop.items : v;
     const vec3 step = { (float)(v[0] - first[0]), (float)(v[1] - first[1]), (float)(v[2] - first[2]) };
-    kiln_form_append(p->stl->form, &p->shape, step, sizeof step);
+    kiln_form_append(p->stl->form, &p->shape, step, 3);
 }
 
 /* A few programs write polygons. */
 static void end_facet(parser *p)
 {
     kiln_form *form = p->stl->form;
-    const size_t count = KILN_COUNT(vec3, &p->shape);
+    const size_t count = p->shape.count / 3;
     if (count == 1 || count == 2)
         kiln_form_fail(form, KILN_ERR_FILE, "the facet before line %zu has %zu vertices, and needs 3",
                        line_number(p), count);
     uint32_t *vertices = kiln_face_start(form, &p->face, count);
     for (uint32_t i = 0; vertices && i < count; i++)
         vertices[i] = i;
-    kiln_face_triangulate(form, &p->face, p->shape.data);
-    KILN_EACH(const uint32_t, place, &p->face.places) {
+    kiln_face_triangulate(form, &p->face, p->shape.items);
+    kiln_array_for_each(const uint32_t, place, &p->face.places) {
         vec3 position, remainder;
         for (size_t i = 0; i < 3; i++)
-            kiln_origin_split(*KILN_AT(double, &p->loop, (size_t)3 * *place + i), &position[i],
-                              &remainder[i]);
-        kiln_form_append(form, &p->stl->parsed, position, sizeof position);
-        kiln_form_append(form, &p->stl->remainders, remainder, sizeof remainder);
+            kiln_origin_split(p->loop.items[(size_t)3 * *place + i], &position[i], &remainder[i]);
+        kiln_form_append(form, &p->stl->parsed, position, 3);
+        kiln_form_append(form, &p->stl->remainders, remainder, 3);
     }
-    p->loop.size = p->shape.size = 0;
+    p->loop.count = p->shape.count = 0;
 }
 
 static bool has_line_break(const char *from, const char *to)
@@ -99,9 +98,9 @@ static void end_solid(parser *p, const char *keyword)
 {
     end_facet(p);
     take_name(p, keyword);
-    const size_t corners = KILN_COUNT(vec3, &p->stl->parsed);
+    const size_t corners = p->stl->parsed.count / 3;
     p->solid.corners = corners - p->solid.first_corner;
-    kiln_form_push(p->stl->form, &p->stl->solids, &p->solid, sizeof p->solid, "solids");
+    kiln_form_push(p->stl->form, &p->stl->solids, &p->solid, "solids");
     p->solid = (kiln_stl_solid){ .first_corner = corners };
     p->is_in_solid = false;
 }
@@ -132,11 +131,11 @@ void kiln_stl_parse_text(kiln_stl *stl, kiln_file file)
         read_word(&p);
     if (p.is_in_solid)
         kiln_form_fail(stl->form, KILN_ERR_FILE, "the file is cut off: it has no endsolid");
-    if (!stl->solids.size)
+    if (!stl->solids.count)
         kiln_form_fail(stl->form, KILN_ERR_FILE, "it has no solid; is it really a .stl file?");
-    stl->positions = stl->parsed.data;
-    stl->corners = KILN_COUNT(vec3, &stl->parsed);
-    kiln_buffer_finish(&p.loop);
-    kiln_buffer_finish(&p.shape);
+    stl->positions = stl->parsed.items;
+    stl->corners = stl->parsed.count / 3;
+    kiln_array_finish(&p.loop);
+    kiln_array_finish(&p.shape);
     kiln_face_finish(&p.face);
 }

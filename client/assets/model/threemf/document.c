@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
+typedef struct kiln_3mf_resource_id {
     uint32_t id;
     kiln_xml *element;
 } resource;
@@ -37,19 +37,26 @@ static void read_color(const kiln_xml *element, const char *attribute, float out
             i < count ? (float)strtol((char[]){ text[2 * i], text[2 * i + 1], 0 }, NULL, 16) / UINT8_MAX : 1;
 }
 
-static void add_row(kiln_arena *arena, const kiln_xml *element, const void *row, size_t size)
+/* The array that gathers the rows of a row's parent. */
+static void *rows_beside(kiln_arena *arena, const kiln_xml *row)
 {
-    kiln_xml *list = element->parent;
+    kiln_xml *list = row->parent;
     if (!list->made)
-        list->made = kiln_arena_list(arena);
-    kiln_form_append(arena->form, list->made, row, size);
+        list->made = kiln_arena_array(arena);
+    return list->made;
+}
+
+static void add_floats(kiln_arena *arena, const kiln_xml *row, const float *values, size_t count)
+{
+    kiln_float_array *rows = rows_beside(arena, row);
+    kiln_form_append(arena->form, rows, values, count);
 }
 
 static void add_vertex(kiln_arena *arena, const kiln_xml *e)
 {
     kiln_form *form = arena->form;
     const vec3 position = { read_number(form, e, "x"), read_number(form, e, "y"), read_number(form, e, "z") };
-    add_row(arena, e, position, sizeof position);
+    add_floats(arena, e, position, 3);
 }
 
 static void add_triangle(kiln_arena *arena, const kiln_xml *e)
@@ -59,14 +66,16 @@ static void add_triangle(kiln_arena *arena, const kiln_xml *e)
         kiln_3mf_index(e, "pid"),
         { kiln_3mf_index(e, "p1"), kiln_3mf_index(e, "p2"), kiln_3mf_index(e, "p3") }
     };
-    add_row(arena, e, &triangle, sizeof triangle);
+    kiln_3mf_triangle_array *rows = rows_beside(arena, e);
+    kiln_form_append(arena->form, rows, &triangle, 1);
 }
 
 static void add_base(kiln_arena *arena, const kiln_xml *e)
 {
     kiln_3mf_base base = { .name = kiln_form_copy_text(arena->form, kiln_xml_attribute(e, "name")) };
     read_color(e, "displaycolor", base.color);
-    add_row(arena, e, &base, sizeof base);
+    kiln_3mf_base_array *rows = rows_beside(arena, e);
+    kiln_form_append(arena->form, rows, &base, 1);
 }
 
 /* Its alpha serves only to layer it over another. */
@@ -75,13 +84,13 @@ static void add_color(kiln_arena *arena, const kiln_xml *e)
     vec4 color;
     read_color(e, "color", color);
     color[3] = 1;
-    add_row(arena, e, color, sizeof color);
+    add_floats(arena, e, color, 4);
 }
 
 static void add_coordinates(kiln_arena *arena, const kiln_xml *e)
 {
     const vec2 uv = { read_number(arena->form, e, "u"), 1 - read_number(arena->form, e, "v") };
-    add_row(arena, e, uv, sizeof uv);
+    add_floats(arena, e, uv, 2);
 }
 
 /* Elements go by their names alone, whichever namespace a writer has put them in. */
@@ -107,10 +116,25 @@ static bool keep_element(kiln_arena *arena, kiln_xml *element)
     return true;
 }
 
-const kiln_buffer *kiln_3mf_rows(const kiln_xml *list)
+static const void *rows_of(const kiln_xml *list)
 {
-    static const kiln_buffer none = { 0 };
+    static const kiln_untyped_array none = { 0 };
     return list && list->made ? list->made : &none;
+}
+
+const kiln_float_array *kiln_3mf_floats(const kiln_xml *list)
+{
+    return rows_of(list);
+}
+
+const kiln_3mf_triangle_array *kiln_3mf_triangles(const kiln_xml *list)
+{
+    return rows_of(list);
+}
+
+const kiln_3mf_base_array *kiln_3mf_bases(const kiln_xml *list)
+{
+    return rows_of(list);
 }
 
 static void check_extensions(kiln_form *form, const kiln_xml *model)
@@ -135,25 +159,24 @@ static int compare_ids(const void *a, const void *b)
     return (first->id > second->id) - (first->id < second->id);
 }
 
-static kiln_buffer *list_resources(kiln_arena *arena, const kiln_xml *model)
+static kiln_3mf_resource_array *list_resources(kiln_arena *arena, const kiln_xml *model)
 {
-    kiln_buffer *list = kiln_arena_list(arena);
+    kiln_3mf_resource_array *list = kiln_arena_array(arena);
     const kiln_xml *resources = kiln_xml_child(model, "resources");
     for (kiln_xml *each = resources ? resources->children : NULL; each; each = each->next)
-        kiln_form_append(arena->form, list, &(resource){ kiln_3mf_index(each, "id"), each },
-                         sizeof(resource));
-    if (list && list->size)
-        qsort(list->data, KILN_COUNT(resource, list), sizeof(resource), compare_ids);
+        kiln_form_append(arena->form, list, (&(resource){ kiln_3mf_index(each, "id"), each }), 1);
+    if (list->count)
+        qsort(list->items, list->count, sizeof(resource), compare_ids);
     return list;
 }
 
 kiln_xml *kiln_3mf_resource(const kiln_3mf_document *document, uint32_t id)
 {
-    const kiln_buffer *list = document->resources;
-    if (id == KILN_3MF_ABSENT || !list->size)
+    const kiln_3mf_resource_array *list = document->resources;
+    if (id == KILN_3MF_ABSENT || !list->count)
         return NULL;
     const resource *found =
-        bsearch(&(resource){ .id = id }, list->data, KILN_COUNT(resource, list), sizeof *found, compare_ids);
+        bsearch(&(resource){ .id = id }, list->items, list->count, sizeof *found, compare_ids);
     return found ? found->element : NULL;
 }
 

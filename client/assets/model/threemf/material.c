@@ -69,8 +69,8 @@ uint32_t kiln_3mf_material(kiln_3mf *r, const kiln_3mf_document *document, const
     if (!group || kiln_xml_is(group, "colorgroup"))
         return plain_material(r, group);
     if (kiln_xml_is(group, "basematerials")) {
-        if (index < KILN_COUNT(kiln_3mf_base, kiln_3mf_rows(group)))
-            return base_material(r->form, KILN_AT(kiln_3mf_base, kiln_3mf_rows(group), index));
+        if (index < kiln_3mf_bases(group)->count)
+            return base_material(r->form, &kiln_3mf_bases(group)->items[index]);
         kiln_form_warn(r->form, "a triangle names base material %u, which its group lacks", index);
     } else if (kiln_xml_is(group, "texture2dgroup")) {
         kiln_xml *texture = kiln_3mf_resource(document, kiln_3mf_index(group, "texid"));

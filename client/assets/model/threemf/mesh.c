@@ -11,7 +11,7 @@
 typedef struct {
     kiln_3mf *r;
     const kiln_3mf_document *document;
-    const kiln_buffer *triangles;
+    const kiln_3mf_triangle_array *triangles;
     kiln_mesh_desc vertices;
     uint32_t node;
 } source;
@@ -38,8 +38,8 @@ static void check_vertices(const source *s, const kiln_3mf_triangle *triangle)
 static const float *property_row(kiln_form *form, const kiln_xml *group, uint32_t index, size_t width)
 {
     static const vec4 white = { 1, 1, 1, 1 };
-    if (index < KILN_COUNT(float, kiln_3mf_rows(group)) / width)
-        return KILN_AT(float, kiln_3mf_rows(group), index *width);
+    if (index < kiln_3mf_floats(group)->count / width)
+        return &kiln_3mf_floats(group)->items[index * width];
     kiln_form_warn(form, "a triangle names an entry that its <%s> lacks", group->name);
     return white;
 }
@@ -66,8 +66,8 @@ static size_t add_part(const source *s, const uint64_t *keys, size_t most)
     kiln_soup soup = { 0 };
     size_t count = 0;
     for (; count < most && keys[count] >> 32 == material; count++)
-        add_triangle(s, KILN_AT(kiln_3mf_triangle, s->triangles, (uint32_t)keys[count]), is_textured, &soup);
-    kiln_colors_decode(soup.colors.data, KILN_COUNT(vec4, &soup.colors), 1);
+        add_triangle(s, &s->triangles->items[(uint32_t)keys[count]], is_textured, &soup);
+    kiln_colors_decode(soup.colors.items, soup.colors.count / 4, 1);
     const kiln_mesh_desc mesh = kiln_soup_mesh(form, &soup, s->vertices);
     kiln_form_add_part(form, kiln_form_add_mesh(form, mesh, material), material, s->node);
     kiln_soup_finish(&soup);
@@ -76,13 +76,13 @@ static size_t add_part(const source *s, const uint64_t *keys, size_t most)
 
 static void add_parts(const source *s, const kiln_xml *object)
 {
-    const size_t count = KILN_COUNT(kiln_3mf_triangle, s->triangles);
+    const size_t count = s->triangles->count;
     const uint32_t pid = kiln_3mf_index(object, "pid"), pindex = kiln_3mf_index(object, "pindex");
     uint64_t *keys = kiln_form_scratch(s->r->form, count, sizeof *keys);
     if (!keys)
         return;
     for (size_t i = 0; i < count; i++) {
-        kiln_3mf_triangle *triangle = KILN_AT(kiln_3mf_triangle, s->triangles, i);
+        kiln_3mf_triangle *triangle = &s->triangles->items[i];
         check_vertices(s, triangle);
         inherit_properties(triangle, pid, pindex);
         const kiln_xml *group = kiln_3mf_resource(s->document, triangle->group);
@@ -97,17 +97,17 @@ static void add_parts(const source *s, const kiln_xml *object)
 void kiln_3mf_add_mesh(kiln_3mf *r, const kiln_3mf_document *document, const kiln_xml *object, uint32_t node)
 {
     const kiln_xml *mesh = kiln_xml_child(object, "mesh");
-    const kiln_buffer *rows = kiln_3mf_rows(kiln_xml_child(mesh, "vertices"));
+    const kiln_float_array *rows = kiln_3mf_floats(kiln_xml_child(mesh, "vertices"));
     if (kiln_xml_child(mesh, "beamlattice"))
         kiln_form_warn(r->form, "its lattices of beams are left out");
-    float *positions = kiln_form_alloc(r->form, rows->size, 1);
-    if (positions && rows->size)
-        memcpy(positions, rows->data, rows->size);
+    float *positions = kiln_form_alloc(r->form, rows->count, sizeof *positions);
+    if (positions && rows->count)
+        memcpy(positions, rows->items, kiln_array_bytes(rows));
     const source s = { r,
                        document,
-                       kiln_3mf_rows(kiln_xml_child(mesh, "triangles")),
+                       kiln_3mf_triangles(kiln_xml_child(mesh, "triangles")),
                        { .label = kiln_xml_attribute(object, "name"),
-                         .vertex_count = KILN_COUNT(vec3, rows),
+                         .vertex_count = rows->count / 3,
                          .positions = positions },
                        node };
     add_parts(&s, object);

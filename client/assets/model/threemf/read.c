@@ -56,9 +56,9 @@ static void show_mesh(kiln_3mf *r, const kiln_3mf_document *document, kiln_xml *
         kiln_form_repeat_parts(r->form, *(const kiln_form_parts *)object->made, (kiln_part){ .node = node });
         return;
     }
-    kiln_form_parts parts = { .first = KILN_COUNT(kiln_part, &r->form->parts) };
+    kiln_form_parts parts = { .first = r->form->parts.count };
     kiln_3mf_add_mesh(r, document, object, node);
-    parts.end = KILN_COUNT(kiln_part, &r->form->parts);
+    parts.end = r->form->parts.count;
     object->made = kiln_arena_copy(&r->arena, &parts, sizeof parts);
 }
 

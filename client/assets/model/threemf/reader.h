@@ -17,10 +17,14 @@ typedef struct {
     uint32_t material; /* the form's, once it is used */
 } kiln_3mf_base;
 
+typedef KILN_ARRAY(kiln_3mf_triangle) kiln_3mf_triangle_array;
+typedef KILN_ARRAY(kiln_3mf_base) kiln_3mf_base_array;
+typedef KILN_ARRAY(struct kiln_3mf_resource_id) kiln_3mf_resource_array;
+
 typedef struct kiln_3mf_document {
     const char *path;
     const kiln_xml *root;
-    kiln_buffer *resources; /* sorted by id */
+    kiln_3mf_resource_array *resources; /* sorted by id */
     struct kiln_3mf_document *next;
 } kiln_3mf_document;
 
@@ -50,10 +54,11 @@ const char *kiln_3mf_main_path(kiln_3mf *r);
 const kiln_3mf_document *kiln_3mf_document_at(kiln_3mf *r, const char *path);
 kiln_xml *kiln_3mf_resource(const kiln_3mf_document *document, uint32_t id);
 uint32_t kiln_3mf_index(const kiln_xml *element, const char *attribute);
-/* The rows of <vertices> (vec3), <triangles>, <basematerials>, <colorgroup> (vec4) or <texture2dgroup>
- * (vec2).
- */
-const kiln_buffer *kiln_3mf_rows(const kiln_xml *list);
+/* The rows of <vertices> (3 floats each), <colorgroup> (4) or <texture2dgroup> (2). NULL has none. */
+const kiln_float_array *kiln_3mf_floats(const kiln_xml *list);
+/* The rows of <triangles>, and of <basematerials>. */
+const kiln_3mf_triangle_array *kiln_3mf_triangles(const kiln_xml *list);
+const kiln_3mf_base_array *kiln_3mf_bases(const kiln_xml *list);
 
 /* ---- material.c ---- */
 

@@ -48,17 +48,17 @@ static bool is_buried(const kiln_form *form, const kiln_part *parts, const kiln_
     return sum > LEAST_WINDING;
 }
 
-void kiln_twins_keep_buried(kiln_form *form, const kiln_part *parts, const kiln_buffer *suspects,
+void kiln_twins_keep_buried(kiln_form *form, const kiln_part *parts, const kiln_suspect_array *suspects,
                             uint8_t **fates)
 {
-    kiln_buffer buried = { 0 }; /* uint8_t *: their fates, which must stay as they are until all are judged */
+    KILN_ARRAY(uint8_t *) buried = { 0 }; /* their fates, which must stay as they are until all are judged */
     int64_t budget = BUDGET;
-    KILN_EACH(const kiln_suspect, s, suspects) {
+    kiln_array_for_each(const kiln_suspect, s, suspects) {
         uint8_t *fate = fates[s->part] ? &fates[s->part][s->triangle] : NULL;
         if (budget > 0 && fate && *fate != KILN_TWIN_KEEP && is_buried(form, parts, s, fates, &budget))
-            kiln_form_append(form, &buried, &fate, sizeof fate);
+            kiln_form_append(form, &buried, &fate, 1);
     }
-    KILN_EACH(uint8_t *, fate, &buried)
+    kiln_array_for_each(uint8_t *, fate, &buried)
         **fate = KILN_TWIN_KEEP;
-    kiln_buffer_finish(&buried);
+    kiln_array_finish(&buried);
 }

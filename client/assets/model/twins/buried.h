@@ -5,5 +5,5 @@
 #include "suspects.h"
 
 /* Sets the fate of such twins back to KILN_TWIN_KEEP, so that their parts stay whole. */
-void kiln_twins_keep_buried(kiln_form *form, const kiln_part *parts, const kiln_buffer *suspects,
+void kiln_twins_keep_buried(kiln_form *form, const kiln_part *parts, const kiln_suspect_array *suspects,
                             uint8_t **fates);

@@ -135,10 +135,10 @@ static void judge_all(const finder *f, uint8_t **fates)
 
 void kiln_twins_find(kiln_form *form, const kiln_part *parts, size_t count, uint8_t **fates)
 {
-    kiln_buffer suspects = { 0 };
+    kiln_suspect_array suspects = { 0 };
     kiln_twins_list_suspects(form, parts, count, &suspects);
-    finder f = { form, parts, suspects.data, .most_steps = MOST_AT_A_POINT,
-                 .corner_count = 3 * KILN_COUNT(kiln_suspect, &suspects) };
+    finder f = { form, parts, suspects.items, .most_steps = MOST_AT_A_POINT,
+                 .corner_count = 3 * suspects.count };
     f.heads = kiln_form_scratch(form, f.corner_count, sizeof *f.heads);
     f.links = kiln_form_scratch(form, f.corner_count, sizeof *f.links);
     if (f.heads && f.links) {
@@ -150,5 +150,5 @@ void kiln_twins_find(kiln_form *form, const kiln_part *parts, size_t count, uint
     }
     free(f.heads);
     free(f.links);
-    kiln_buffer_finish(&suspects);
+    kiln_array_finish(&suspects);
 }

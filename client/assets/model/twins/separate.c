@@ -21,10 +21,14 @@ typedef struct {
     uint32_t mesh, material;
 } member;
 
+typedef KILN_ARRAY(member) member_array;
+
 typedef struct {
     member *members;
     size_t count;
 } space;
+
+typedef KILN_ARRAY(space) space_array;
 
 static int compare_members(const void *a, const void *b)
 {
@@ -47,11 +51,11 @@ static int compare_contents(const void *first, const void *second)
 
 /* What a game's script or shader draws is left as the game has it, and a clip names a material by its part.
  */
-static void list_members(kiln_form *form, kiln_buffer *members)
+static void list_members(kiln_form *form, member_array *members)
 {
     bool has_backs = false;
-    for (uint32_t i = 0; i < KILN_COUNT(kiln_part, &form->parts); i++) {
-        const kiln_part *part = KILN_AT(kiln_part, &form->parts, i);
+    for (uint32_t i = 0; i < form->parts.count; i++) {
+        const kiln_part *part = &form->parts.items[i];
         const kiln_material_desc *look = &kiln_form_material_at(form, part->material.id)->desc;
         if (kiln_form_mesh_at(form, part->mesh.id)->desc.primitive != KILN_PRIMITIVE_TRIANGLES ||
             kiln_form_material_at(form, part->material.id)->is_moving || look->shader.id ||
@@ -60,7 +64,7 @@ static void list_members(kiln_form *form, kiln_buffer *members)
         has_backs = has_backs || look->flags & KILN_MATERIAL_DOUBLE_SIDED;
         const uint32_t node = part->first_bone ? 0 : part->node;
         member m = {
-            { .min_px = part->min_px, .max_px = part->max_px, .moving_node = form->clips.size ? node : 0 },
+            { .min_px = part->min_px, .max_px = part->max_px, .moving_node = form->clips.count ? node : 0 },
             i,
             part->mesh.id,
             part->material.id
@@ -68,23 +72,23 @@ static void list_members(kiln_form *form, kiln_buffer *members)
         const mat4s world = kiln_form_world(form, node);
         for (int k = 0; k < 16; k++)
             m.key.world[k] = world.raw[k / 4][k % 4] + 0.0F; /* -0 becomes 0 */
-        kiln_form_append(form, members, &m, sizeof m);
+        kiln_form_append(form, members, &m, 1);
     }
     if (!has_backs)
-        members->size = 0;
+        members->count = 0;
 }
 
-static void list_spaces(kiln_form *form, const kiln_buffer *members, kiln_buffer *spaces)
+static void list_spaces(kiln_form *form, const member_array *members, space_array *spaces)
 {
-    qsort(members->data, KILN_COUNT(member, members), sizeof(member), compare_members);
+    qsort(members->items, members->count, sizeof(member), compare_members);
     space *latest = NULL;
-    KILN_EACH(member, m, members)
+    kiln_array_for_each(member, m, members)
         if (latest && memcmp((char *)&m->key, (char *)&latest->members->key, sizeof m->key) == 0)
             latest->count++;
         else
-            latest = kiln_form_append(form, spaces, &(space){ m, 1 }, sizeof(space));
-    if (spaces->size)
-        qsort(spaces->data, KILN_COUNT(space, spaces), sizeof(space), compare_contents);
+            latest = kiln_form_append(form, spaces, (&(space){ m, 1 }), 1);
+    if (spaces->count)
+        qsort(spaces->items, spaces->count, sizeof(space), compare_contents);
 }
 
 static bool is_sliver(const kiln_mesh_desc *mesh, size_t triangle)
@@ -135,7 +139,7 @@ static bool search(kiln_form *form, const space *s, kiln_twin_meshes *meshes)
     bool has_twins = false;
     if (parts && fates) {
         for (size_t i = 0; i < s->count; i++)
-            parts[i] = *KILN_AT(kiln_part, &form->parts, s->members[i].part);
+            parts[i] = form->parts.items[s->members[i].part];
         kiln_twins_find(form, parts, s->count, fates);
     }
     for (size_t i = 0; fates && i < s->count; i++)
@@ -152,17 +156,17 @@ static bool search(kiln_form *form, const space *s, kiln_twin_meshes *meshes)
     return has_twins;
 }
 
-static void search_and_remake(kiln_form *form, const kiln_buffer *spaces)
+static void search_and_remake(kiln_form *form, const space_array *spaces)
 {
-    const size_t count = KILN_COUNT(kiln_part, &form->parts);
+    const size_t count = form->parts.count;
     kiln_twin_meshes *meshes = kiln_form_scratch(form, count, sizeof *meshes);
     if (!meshes)
         return;
     for (size_t i = 0; i < count; i++)
-        meshes[i].kept = KILN_AT(kiln_part, &form->parts, i)->mesh.id;
+        meshes[i].kept = form->parts.items[i].mesh.id;
     bool has_twins = false;
-    KILN_EACH(const space, s, spaces)
-        if (s == spaces->data || compare_contents(s - 1, s) != 0)
+    kiln_array_for_each(const space, s, spaces)
+        if (s == spaces->items || compare_contents(s - 1, s) != 0)
             has_twins = search(form, s, meshes) || has_twins;
         else
             for (size_t i = 0; i < s->count; i++)
@@ -174,13 +178,14 @@ static void search_and_remake(kiln_form *form, const kiln_buffer *spaces)
 
 void kiln_form_separate_twins(kiln_form *form)
 {
-    kiln_buffer members = { 0 }, spaces = { 0 };
+    member_array members = { 0 };
+    space_array spaces = { 0 };
     if (kiln_form_ok(form) && !form->world.size) /* a map's cells refer to its parts as they are */
         list_members(form, &members);
-    if (members.size) {
+    if (members.count) {
         list_spaces(form, &members, &spaces);
         search_and_remake(form, &spaces);
     }
-    kiln_buffer_finish(&members);
-    kiln_buffer_finish(&spaces);
+    kiln_array_finish(&members);
+    kiln_array_finish(&spaces);
 }

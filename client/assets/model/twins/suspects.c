@@ -55,7 +55,7 @@ static void note_mesh(filter f, kiln_mesh_desc mesh)
     }
 }
 
-static void list_mesh(filter f, const kiln_mesh_desc *mesh, uint32_t part, kiln_buffer *suspects)
+static void list_mesh(filter f, const kiln_mesh_desc *mesh, uint32_t part, kiln_suspect_array *suspects)
 {
     for (size_t i = 0; i < mesh->vertex_count; i++)
         f.ways[i] = *slot_of(f, kiln_twin_grid_cell(&f.grid, mesh->positions + 3 * i));
@@ -69,12 +69,12 @@ static void list_mesh(filter f, const kiln_mesh_desc *mesh, uint32_t part, kiln_
         kiln_mesh_load_triangle(mesh, t, s.corners);
         s.normal = kiln_triangle_normal(s.corners);
         if (!kiln_all_zero(s.normal.raw, 3))
-            kiln_form_append(f.form, suspects, &s, sizeof s);
+            kiln_form_append(f.form, suspects, &s, 1);
     }
 }
 
 /* The first pass fills the table, and the second, which has `suspects`, reads it. */
-static void pass_over(filter f, const kiln_part *parts, size_t count, kiln_buffer *suspects)
+static void pass_over(filter f, const kiln_part *parts, size_t count, kiln_suspect_array *suspects)
 {
     for (uint32_t part = 0; part < count; part++) {
         const kiln_mesh_desc *mesh = &kiln_form_mesh_at(f.form, parts[part].mesh.id)->desc;
@@ -87,7 +87,8 @@ static void pass_over(filter f, const kiln_part *parts, size_t count, kiln_buffe
     }
 }
 
-void kiln_twins_list_suspects(kiln_form *form, const kiln_part *parts, size_t count, kiln_buffer *suspects)
+void kiln_twins_list_suspects(kiln_form *form, const kiln_part *parts, size_t count,
+                              kiln_suspect_array *suspects)
 {
     size_t vertices = 0, triangles = 0;
     for (size_t i = 0; i < count; i++) {

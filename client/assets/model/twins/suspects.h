@@ -10,5 +10,8 @@ typedef struct {
     bool has_twin;
 } kiln_suspect;
 
+typedef KILN_ARRAY(kiln_suspect) kiln_suspect_array;
+
 /* Lists the triangles that may have one facing the other way at each of their corners. */
-void kiln_twins_list_suspects(kiln_form *form, const kiln_part *parts, size_t count, kiln_buffer *suspects);
+void kiln_twins_list_suspects(kiln_form *form, const kiln_part *parts, size_t count,
+                              kiln_suspect_array *suspects);

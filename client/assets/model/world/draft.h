@@ -10,19 +10,19 @@ typedef struct {
 } kiln_draft_face;
 
 struct kiln_world_draft {
-    kiln_buffer faces;         /* kiln_draft_face */
-    kiln_buffer vertices;      /* kiln_world_vertex */
-    kiln_buffer indices;       /* uint32_t: from the face's first vertex */
-    kiln_buffer surfaces;      /* kiln_surface */
-    kiln_buffer splits;        /* kiln_split */
-    kiln_buffer cells;         /* kiln_cell */
-    kiln_buffer cell_faces;    /* uint32_t: what the cells list until the end */
-    kiln_buffer cell_surfaces; /* uint32_t */
-    kiln_buffer sights;        /* kiln_span */
-    kiln_buffer fogs;          /* kiln_fog */
-    kiln_buffer portals;       /* kiln_portal */
-    kiln_buffer sprites;       /* kiln_sprite */
-    kiln_buffer missing;       /* const char *: names of textures */
+    KILN_ARRAY(kiln_draft_face) faces;
+    KILN_ARRAY(kiln_world_vertex) vertices;
+    KILN_ARRAY(uint32_t) indices; /* from the face's first vertex */
+    KILN_ARRAY(kiln_surface) surfaces;
+    KILN_ARRAY(kiln_split) splits;
+    KILN_ARRAY(kiln_cell) cells;
+    KILN_ARRAY(uint32_t) cell_faces; /* what the cells list until the end */
+    KILN_ARRAY(uint32_t) cell_surfaces;
+    KILN_ARRAY(kiln_span) sights;
+    KILN_ARRAY(kiln_fog) fogs;
+    KILN_ARRAY(kiln_portal) portals;
+    KILN_ARRAY(kiln_sprite) sprites;
+    KILN_ARRAY(const char *) missing; /* names of textures */
     kiln_probe *probes;
     uint32_t grid_size[3];
     vec3s grid_origin, grid_step;
@@ -31,9 +31,12 @@ struct kiln_world_draft {
 
 /* The form's, made at the first call; NULL after a failure. */
 kiln_world_draft *kiln_draft_of(kiln_form *form);
-/* Adds items, or zeros for NULL. Gives where they are, or NULL after a failure. */
-void *kiln_draft_append(kiln_form *form, kiln_buffer *list, const void *items, size_t count,
-                        size_t item_bytes);
+/* As kiln_form_append, but refuses an array too large for a message. NULL if `n` is 0. */
+#define kiln_draft_append(form, array, from, n)                                                              \
+    KILN_ITEMS_OF(array,                                                                                     \
+                  kiln_draft_append_untyped(form, KILN_UNTYPED(array), true ? (from) : (array)->items, n))
+void *kiln_draft_append_untyped(kiln_form *form, kiln_untyped_array *array, size_t item_bytes,
+                                const void *from, size_t n);
 
 /* Gives each face's surface plus 1, or 0 for none, by the face's number. The caller frees it. */
 uint32_t *kiln_draft_make_parts(kiln_form *form, kiln_world_draft *draft);

@@ -46,7 +46,7 @@ static void cut_polygon(const kiln_world_vertex *vertices, uint32_t count, uint3
 
 static void add_indices(kiln_form *form, kiln_world_draft *draft, const kiln_world_face *face)
 {
-    uint32_t *indices = kiln_draft_append(form, &draft->indices, NULL, face->index_count, sizeof *indices);
+    uint32_t *indices = kiln_draft_append(form, &draft->indices, NULL, face->index_count);
     if (indices && !face->indices && face->vertex_count <= MAX_CUT_CORNERS) {
         cut_polygon(face->vertices, face->vertex_count, indices);
         return;
@@ -67,7 +67,7 @@ static uint32_t add_portal(kiln_form *form, kiln_world_draft *draft, const mat4s
     memcpy(portal.transform, transform, sizeof portal.transform);
     if (kiln_count_finite(portal.transform, 16) < 16)
         kiln_form_fail(form, KILN_ERR_FILE, "a portal's place is not finite");
-    return kiln_form_push(form, &draft->portals, &portal, sizeof portal, "portals");
+    return kiln_form_push(form, &draft->portals, &portal, "portals");
 }
 
 uint32_t kiln_world_add_face(kiln_form *form, kiln_world_face face)
@@ -79,17 +79,17 @@ uint32_t kiln_world_add_face(kiln_form *form, kiln_world_face face)
     if (!draft || !face.material || !face.index_count)
         return 0;
     const kiln_draft_face added = {
-        .number = KILN_COUNT(kiln_draft_face, &draft->faces) + 1,
+        .number = draft->faces.count + 1,
         .material = face.material,
         .node = face.node,
         .mesh_flags = face.mesh_flags,
         .portal = add_portal(form, draft, face.portal),
-        .vertices = { KILN_COUNT(kiln_world_vertex, &draft->vertices), face.vertex_count },
-        .indices = { KILN_COUNT(uint32_t, &draft->indices), face.index_count },
+        .vertices = { draft->vertices.count, face.vertex_count },
+        .indices = { draft->indices.count, face.index_count },
     };
     add_indices(form, draft, &face);
-    kiln_draft_append(form, &draft->vertices, face.vertices, face.vertex_count, sizeof *face.vertices);
-    return kiln_draft_append(form, &draft->faces, &added, 1, sizeof added) ? added.number : 0;
+    kiln_draft_append(form, &draft->vertices, face.vertices, face.vertex_count);
+    return kiln_draft_append(form, &draft->faces, &added, 1) ? added.number : 0;
 }
 
 static int compare_numbers(uint32_t a, uint32_t b)
@@ -122,7 +122,7 @@ static void gather_vertices(kiln_form *form, const kiln_world_draft *draft, cons
     vec4s *colors = kiln_form_alloc(form, mesh->vertex_count, sizeof *colors);
     bool has_colors = false;
     for (size_t f = 0, i = 0; kiln_form_ok(form) && f < count; f++) {
-        const kiln_world_vertex *v = KILN_AT(kiln_world_vertex, &draft->vertices, faces[f].vertices.first);
+        const kiln_world_vertex *v = &draft->vertices.items[faces[f].vertices.first];
         for (const size_t end = i + faces[f].vertices.count; i < end; i++, v++) {
             positions[i] = v->position;
             normals[i] = v->normal;
@@ -148,7 +148,7 @@ static kiln_mesh_desc gather_mesh(kiln_form *form, const kiln_world_draft *draft
     uint32_t *indices = kiln_form_alloc(form, mesh.index_count, sizeof *indices);
     mesh.indices = indices;
     for (size_t f = 0; indices && f < count; f++) {
-        const uint32_t *own = KILN_AT(uint32_t, &draft->indices, faces[f].indices.first);
+        const uint32_t *own = &draft->indices.items[faces[f].indices.first];
         for (uint32_t i = 0; i < faces[f].indices.count; i++)
             *indices++ = mesh.vertex_count + own[i];
         mesh.vertex_count += faces[f].vertices.count;
@@ -161,23 +161,23 @@ static kiln_mesh_desc gather_mesh(kiln_form *form, const kiln_world_draft *draft
 static void make_part(kiln_form *form, kiln_world_draft *draft, const kiln_draft_face *faces, size_t count,
                       uint32_t *face_surfaces)
 {
-    kiln_surface surface = { .part = KILN_COUNT(kiln_part, &form->parts) };
+    kiln_surface surface = { .part = form->parts.count };
     const uint32_t mesh = kiln_form_add_mesh(form, gather_mesh(form, draft, faces, count), faces->material);
     kiln_form_add_part(form, mesh, faces->material, faces->node);
     if (faces->portal)
-        KILN_AT(kiln_portal, &draft->portals, faces->portal - 1)->part = surface.part;
+        draft->portals.items[faces->portal - 1].part = surface.part;
     for (size_t f = 0; !faces->node && f < count; f++) {
         surface.first_index += surface.index_count;
         surface.index_count = faces[f].indices.count;
-        kiln_draft_append(form, &draft->surfaces, &surface, 1, sizeof surface);
-        face_surfaces[faces[f].number] = KILN_COUNT(kiln_surface, &draft->surfaces);
+        kiln_draft_append(form, &draft->surfaces, &surface, 1);
+        face_surfaces[faces[f].number] = draft->surfaces.count;
     }
 }
 
 uint32_t *kiln_draft_make_parts(kiln_form *form, kiln_world_draft *draft)
 {
-    kiln_draft_face *faces = draft->faces.data;
-    const size_t count = KILN_COUNT(kiln_draft_face, &draft->faces);
+    kiln_draft_face *faces = draft->faces.items;
+    const size_t count = draft->faces.count;
     uint32_t *face_surfaces = kiln_form_scratch(form, count + 1, sizeof *face_surfaces);
     if (count)
         qsort(faces, count, sizeof *faces, compare_faces);

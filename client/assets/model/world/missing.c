@@ -12,11 +12,11 @@ kiln_texture kiln_world_miss_texture(kiln_form *form, const char *name)
         return (kiln_texture){ 0 };
     if (!draft->checker.id)
         draft->checker = kiln_form_add_pixels(form, KILN_RECIPE_ENCODED, "checker", (kiln_image){ 0 });
-    KILN_EACH(const char *, known, &draft->missing)
+    kiln_array_for_each(const char *, known, &draft->missing)
         if (strcasecmp(*known, name) == 0)
             return draft->checker;
     name = kiln_form_copy_text(form, name);
-    kiln_draft_append(form, &draft->missing, &name, 1, sizeof name);
+    kiln_draft_append(form, &draft->missing, &name, 1);
     return draft->checker;
 }
 
@@ -29,11 +29,11 @@ kiln_texture kiln_world_find_texture(kiln_form *form, const char *name)
 
 void kiln_draft_warn_of_missing(kiln_form *form, const kiln_world_draft *draft)
 {
-    const size_t count = KILN_COUNT(const char *, &draft->missing);
+    const size_t count = draft->missing.count;
     char list[800] = "";
     size_t listed = 0;
     for (size_t used = 0; listed < count; listed++) {
-        const char *name = *KILN_AT(const char *, &draft->missing, listed);
+        const char *name = draft->missing.items[listed];
         if (used + strlen(", ") + strlen(name) >= sizeof list)
             break;
         used += snprintf(list + used, sizeof list - used, "%s%s", listed ? ", " : "", name);

@@ -13,7 +13,7 @@ static void add_sights(kiln_form *form, kiln_world_draft *draft, const uint8_t *
         if (i < count && (bits[i / 8] >> i % 8 & 1 || i == own_bit)) {
             run = (kiln_span){ run.count ? run.first : i + 1, run.count + 1 };
         } else if (run.count) {
-            kiln_draft_append(form, &draft->sights, &run, 1, sizeof run);
+            kiln_draft_append(form, &draft->sights, &run, 1);
             run.count = 0;
         } else if (i < count && !bits[i / 8] && i / 8 != own_bit / 8) {
             i |= 7;
@@ -27,36 +27,36 @@ uint32_t kiln_world_add_cell(kiln_form *form, const uint32_t *faces, uint32_t fa
     kiln_world_draft *draft = kiln_draft_of(form);
     if (!draft)
         return 0;
-    kiln_cell cell = { .surfaces = { KILN_COUNT(uint32_t, &draft->cell_faces), face_count },
-                       .sights.first = KILN_COUNT(kiln_span, &draft->sights) };
-    kiln_draft_append(form, &draft->cell_faces, faces, face_count, sizeof *faces);
+    kiln_cell cell = { .surfaces = { draft->cell_faces.count, face_count },
+                       .sights.first = draft->sights.count };
+    kiln_draft_append(form, &draft->cell_faces, faces, face_count);
     if (sights)
-        add_sights(form, draft, sights, sight_bits, KILN_COUNT(kiln_cell, &draft->cells));
-    cell.sights.count = KILN_COUNT(kiln_span, &draft->sights) - cell.sights.first;
-    return kiln_form_push(form, &draft->cells, &cell, sizeof cell, "leaves");
+        add_sights(form, draft, sights, sight_bits, draft->cells.count);
+    cell.sights.count = draft->sights.count - cell.sights.first;
+    return kiln_form_push(form, &draft->cells, &cell, "leaves");
 }
 
 /* `listers` has the last cell that listed each surface. */
 static void list_cell(kiln_form *form, kiln_world_draft *draft, uint32_t number,
                       const uint32_t *face_surfaces, uint32_t *listers)
 {
-    kiln_cell *cell = KILN_AT(kiln_cell, &draft->cells, number - 1);
+    kiln_cell *cell = &draft->cells.items[number - 1];
     const kiln_span faces = cell->surfaces;
-    cell->surfaces = (kiln_span){ KILN_COUNT(uint32_t, &draft->cell_surfaces), 0 };
+    cell->surfaces = (kiln_span){ draft->cell_surfaces.count, 0 };
     for (uint32_t i = 0; i < faces.count; i++) {
-        const uint32_t surface = face_surfaces[*KILN_AT(uint32_t, &draft->cell_faces, faces.first + i)];
+        const uint32_t surface = face_surfaces[draft->cell_faces.items[faces.first + i]];
         if (!surface || listers[surface - 1] == number)
             continue;
         listers[surface - 1] = number;
-        kiln_draft_append(form, &draft->cell_surfaces, &(uint32_t){ surface - 1 }, 1, sizeof surface);
+        kiln_draft_append(form, &draft->cell_surfaces, &(uint32_t){ surface - 1 }, 1);
         cell->surfaces.count++;
     }
 }
 
 void kiln_draft_list_surfaces(kiln_form *form, kiln_world_draft *draft, const uint32_t *face_surfaces)
 {
-    uint32_t *listers = kiln_form_scratch(form, KILN_COUNT(kiln_surface, &draft->surfaces), sizeof *listers);
-    for (uint32_t cell = 1; listers && cell <= KILN_COUNT(kiln_cell, &draft->cells); cell++)
+    uint32_t *listers = kiln_form_scratch(form, draft->surfaces.count, sizeof *listers);
+    for (uint32_t cell = 1; listers && cell <= draft->cells.count; cell++)
         list_cell(form, draft, cell, face_surfaces, listers);
     free(listers);
 }
@@ -118,7 +118,7 @@ void kiln_world_set_tree(kiln_form *form, kiln_world_tree tree)
         memcpy(split.plane, fork->plane, sizeof split.plane);
         if (kiln_count_finite(split.plane, 4) < 4)
             kiln_form_fail(form, KILN_ERR_FILE, "the plane of node %u is not finite", w.queue[i]);
-        kiln_draft_append(form, &draft->splits, &split, 1, sizeof split);
+        kiln_draft_append(form, &draft->splits, &split, 1);
     }
     free(w.queue);
     free(w.parents);

@@ -8,11 +8,19 @@ enum { MAX_PROBES = 1 << 23 };
 
 static void finish_draft(kiln_world_draft *d)
 {
-    kiln_buffer *lists[] = { &d->faces,   &d->vertices,   &d->indices,       &d->surfaces, &d->splits,
-                             &d->cells,   &d->cell_faces, &d->cell_surfaces, &d->sights,   &d->fogs,
-                             &d->portals, &d->sprites,    &d->missing };
-    for (size_t i = 0; i < KILN_LENGTH(lists); i++)
-        kiln_buffer_finish(lists[i]);
+    kiln_array_finish(&d->faces);
+    kiln_array_finish(&d->vertices);
+    kiln_array_finish(&d->indices);
+    kiln_array_finish(&d->surfaces);
+    kiln_array_finish(&d->splits);
+    kiln_array_finish(&d->cells);
+    kiln_array_finish(&d->cell_faces);
+    kiln_array_finish(&d->cell_surfaces);
+    kiln_array_finish(&d->sights);
+    kiln_array_finish(&d->fogs);
+    kiln_array_finish(&d->portals);
+    kiln_array_finish(&d->sprites);
+    kiln_array_finish(&d->missing);
 }
 
 kiln_world_draft *kiln_draft_of(kiln_form *form)
@@ -23,13 +31,13 @@ kiln_world_draft *kiln_draft_of(kiln_form *form)
     return kiln_form_ok(form) ? form->draft : NULL;
 }
 
-void *kiln_draft_append(kiln_form *form, kiln_buffer *list, const void *items, size_t count,
-                        size_t item_bytes)
+void *kiln_draft_append_untyped(kiln_form *form, kiln_untyped_array *array, size_t item_bytes,
+                                const void *from, size_t n)
 {
-    if (count > (KILN_MAX_MESSAGE_BYTES - list->size) / item_bytes)
+    if (n > KILN_MAX_MESSAGE_BYTES / item_bytes - array->count)
         kiln_form_fail(form, KILN_ERR_LIMIT, "one of the map's lists needs more than %d MiB",
                        KILN_MAX_MESSAGE_BYTES >> 20);
-    return count ? kiln_form_append(form, list, items, count * item_bytes) : NULL;
+    return n ? kiln_form_append_untyped(form, array, item_bytes, from, n) : NULL;
 }
 
 void kiln_world_add_fog(kiln_form *form, kiln_fog fog)
@@ -39,10 +47,10 @@ void kiln_world_add_fog(kiln_form *form, kiln_fog fog)
         kiln_form_fail(form, KILN_ERR_FILE, "the bounds of a fog are not finite");
     if (!draft || !(fog.min[0] < fog.max[0] && fog.min[1] < fog.max[1] && fog.min[2] < fog.max[2]))
         return;
-    if (KILN_COUNT(kiln_fog, &draft->fogs) == KILN_MAX_FOGS)
+    if (draft->fogs.count == KILN_MAX_FOGS)
         kiln_form_warn(form, "only the first %d fogs are shown", KILN_MAX_FOGS);
     else
-        kiln_draft_append(form, &draft->fogs, &fog, 1, sizeof fog);
+        kiln_draft_append(form, &draft->fogs, &fog, 1);
 }
 
 void kiln_world_add_sprite(kiln_form *form, kiln_sprite sprite)
@@ -53,7 +61,7 @@ void kiln_world_add_sprite(kiln_form *form, kiln_sprite sprite)
     if (kiln_count_finite(sprite.position, 3) < 3)
         kiln_form_fail(form, KILN_ERR_FILE, "the place of a flare is not finite");
     kiln_form_use_texture(form, sprite.texture);
-    kiln_form_push(form, &draft->sprites, &sprite, sizeof sprite, "flares");
+    kiln_form_push(form, &draft->sprites, &sprite, "flares");
 }
 
 kiln_probe *kiln_world_add_grid(kiln_form *form, const uint32_t size[3], vec3s origin, vec3s step)
@@ -97,21 +105,21 @@ static void turn_grid(kiln_form *form, const kiln_world_draft *draft, kiln_world
 
 static void turn_lists(kiln_world_draft *draft)
 {
-    KILN_EACH(kiln_split, split, &draft->splits)
+    kiln_array_for_each(kiln_split, split, &draft->splits)
         kiln_turn_vector(split->plane);
-    KILN_EACH(kiln_fog, fog, &draft->fogs) {
+    kiln_array_for_each(kiln_fog, fog, &draft->fogs) {
         kiln_turn_vector(fog->min);
         kiln_turn_vector(fog->max);
     }
-    KILN_EACH(kiln_portal, portal, &draft->portals)
+    kiln_array_for_each(kiln_portal, portal, &draft->portals)
         kiln_turn_matrix(portal->transform);
-    KILN_EACH(kiln_sprite, sprite, &draft->sprites) {
+    kiln_array_for_each(kiln_sprite, sprite, &draft->sprites) {
         kiln_turn_vector(sprite->position);
         kiln_turn_vector(sprite->end);
     }
 }
 
-#define LIST(type, item) .item##s = draft->item##s.data, .item##_count = KILN_COUNT(type, &draft->item##s)
+#define LIST(item) .item##s = draft->item##s.items, .item##_count = draft->item##s.count
 
 void kiln_world_end(kiln_form *form)
 {
@@ -121,21 +129,21 @@ void kiln_world_end(kiln_form *form)
     uint32_t *face_surfaces = kiln_draft_make_parts(form, draft);
     kiln_draft_list_surfaces(form, draft, face_surfaces);
     free(face_surfaces);
-    kiln_buffer_finish(&draft->vertices);
-    kiln_buffer_finish(&draft->indices);
+    kiln_array_finish(&draft->vertices);
+    kiln_array_finish(&draft->indices);
     kiln_draft_warn_of_missing(form, draft);
     kiln_form_turn_from_id(form);
     if (!form->keeps_axes)
         turn_lists(draft);
     form->world = (kiln_world_desc){ .size = sizeof form->world,
                                      .sprite_stride = sizeof(kiln_sprite),
-                                     LIST(kiln_surface, surface),
-                                     LIST(kiln_split, split),
-                                     LIST(kiln_cell, cell),
-                                     LIST(uint32_t, cell_surface),
-                                     LIST(kiln_span, sight),
-                                     LIST(kiln_fog, fog),
-                                     LIST(kiln_portal, portal),
-                                     LIST(kiln_sprite, sprite) };
+                                     LIST(surface),
+                                     LIST(split),
+                                     LIST(cell),
+                                     LIST(cell_surface),
+                                     LIST(sight),
+                                     LIST(fog),
+                                     LIST(portal),
+                                     LIST(sprite) };
     turn_grid(form, draft, &form->world);
 }

@@ -10,6 +10,8 @@ typedef struct {
     vec4s color; /* a mesh whose colours are all white gets none */
 } kiln_world_vertex;
 
+typedef KILN_ARRAY(kiln_world_vertex) kiln_world_vertex_array;
+
 /* Triangles that are culled together. Those with the same material and node become one part, in the order
  * that they are added. */
 typedef struct {
