@@ -1,5 +1,5 @@
 /* pose.c: questions about a model's nodes and clips, answered from the client's own copy of its rig. */
-#include "ascii.h"
+#include "text.h"
 #include "resource.h"
 
 #include <strings.h>

@@ -1,4 +1,4 @@
-#include "ascii.h"
+#include "text.h"
 #include "codec.h"
 #include "schema.h"
 

@@ -1,6 +1,6 @@
 #include "archive.h"
 
-#include "ascii.h"
+#include "text.h"
 #include "checksums.h"
 #include "fail.h"
 #include "library.h"

@@ -1,6 +1,6 @@
 #include "names.h"
 
-#include "ascii.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <string.h>

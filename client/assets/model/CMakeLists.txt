@@ -6,7 +6,7 @@ find_library(KILN_DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)
 add_library(kiln-models OBJECT
     attachments.c axes.c borrow.c levels.c clip.c deform.c morph.c posing.c skeleton.c skin.c timeline.c
     classic.c form.c form_image.c form_scene.c form_shader.c
-    formats.c locate.c material.c mesh.c reach.c rebase.c tangents.c text.c
+    formats.c locate.c material.c mesh.c reach.c rebase.c tangents.c words.c
     face.c origin.c soup.c weld.c polygon/ears.c polygon/holes.c polygon/polygon.c polygon/touches.c polygon/tree.c
     twins/buried.c twins/find.c twins/grid.c twins/looks.c twins/remake.c twins/separate.c twins/suspects.c
     gltf/accessor.c gltf/animation.c

@@ -1,9 +1,9 @@
 #include "formats.h"
-#include "ascii.h"
+#include "text.h"
 
 #include "locate.h"
 #include "motion.h"
-#include "text.h"
+#include "words.h"
 #include "twins/twins.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "case.h"
 #include "links.h"
 #include "mask.h"
-#include "text.h"
+#include "escape.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* html.c: the results as one page that needs no other file. Whatever comes from a user is written as text. */
 #include "page.h"
 #include "results.h"
-#include "text.h"
+#include "escape.h"
 
 enum {
     MAX_PICTURE_BYTES = 100 << 20, /* of a page, so that a browser can still open it */

@@ -1,6 +1,6 @@
 /* junit.c: the results as JUnit XML, for a CI system to show. */
 #include "results.h"
-#include "text.h"
+#include "escape.h"
 
 static void put_failure(FILE *out, const json_t *result)
 {

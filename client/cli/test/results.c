@@ -1,5 +1,5 @@
 #include "results.h"
-#include "text.h"
+#include "escape.h"
 
 #include <stdlib.h>
 #include <string.h>

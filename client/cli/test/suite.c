@@ -1,6 +1,6 @@
 #include "suite.h"
 #include "find.h"
-#include "text.h"
+#include "escape.h"
 
 #include <kiln/baseline.h>
 #include <stdlib.h>

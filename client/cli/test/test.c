@@ -1,5 +1,5 @@
 /* test.c: `kiln test`, which draws a suite's cases and compares them with their baselines. */
-#include "text.h"
+#include "escape.h"
 #include "workers.h"
 
 #include <fnmatch.h>

@@ -1,6 +1,6 @@
 #include "workers.h"
 #include "draw.h"
-#include "text.h"
+#include "escape.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* library.c: elements by their ids, and the arrays that they hold. */
 #include "collada.h"
-#include "model/text.h"
+#include "model/words.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* material.c: the effects of the common profile: constant, Lambert, Phong and Blinn. */
 #include "collada.h"
 #include "model/dcc/materials.h"
-#include "model/text.h"
+#include "model/words.h"
 
 #include <string.h>
 

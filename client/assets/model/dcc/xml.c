@@ -1,6 +1,6 @@
 #include "xml.h"
 
-#include "model/text.h"
+#include "model/words.h"
 
 #include <string.h>
 

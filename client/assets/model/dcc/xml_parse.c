@@ -1,5 +1,5 @@
 /* xml_parse.c: expat's events become the tree of xml.h. */
-#include "model/text.h"
+#include "model/words.h"
 #include "transform.h"
 #include "xml.h"
 

@@ -1,6 +1,6 @@
 #include "game.h"
 
-#include "model/text.h"
+#include "model/words.h"
 #include "names.h"
 
 #include <stdlib.h>

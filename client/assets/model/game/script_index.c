@@ -1,5 +1,5 @@
 /* script_index.c: finds a shader script by its name, among all of a game's. */
-#include "ascii.h"
+#include "text.h"
 #include "game.h"
 #include "names.h"
 #include "script.h"

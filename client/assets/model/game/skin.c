@@ -2,7 +2,7 @@
 
 #include "game.h"
 #include "model/material.h"
-#include "model/text.h"
+#include "model/words.h"
 #include "resolve.h"
 #include "script.h"
 #include "texture.h"

@@ -1,6 +1,6 @@
 #include "tokens.h"
 
-#include "model/text.h"
+#include "model/words.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* container.c: finds the JSON in a .gltf or a .glb, and parses it. */
 #include "gltf.h"
 #include "limit.h"
-#include "model/text.h"
+#include "model/words.h"
 
 #include <string.h>
 

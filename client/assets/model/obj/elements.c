@@ -1,5 +1,5 @@
 /* elements.c: OBJ's faces, lines and points, and the indices of their corners. */
-#include "model/text.h"
+#include "model/words.h"
 #include "parser.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 
 #include "model/colors.h"
 #include "model/locate.h"
-#include "model/text.h"
+#include "model/words.h"
 
 #include <limits.h>
 #include <search.h>

@@ -1,5 +1,5 @@
 /* parse.c: OBJ's lines, and the statements that part it into runs. Any unknown statement is passed over. */
-#include "model/text.h"
+#include "model/words.h"
 #include "parser.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* vertices.c: OBJ's positions, colours, texture coordinates and normals. */
 #include "model/colors.h"
 #include "model/origin.h"
-#include "model/text.h"
+#include "model/words.h"
 #include "parser.h"
 
 enum { MOST_NUMBERS = 7 };

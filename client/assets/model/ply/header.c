@@ -1,5 +1,5 @@
 /* header.c: the header of a PLY file, which describes its tables. */
-#include "model/text.h"
+#include "model/words.h"
 #include "table.h"
 
 #include <stdlib.h>

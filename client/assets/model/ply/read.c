@@ -4,7 +4,7 @@
 #include "model/locate.h"
 #include "model/material.h"
 #include "model/mesh.h"
-#include "model/text.h"
+#include "model/words.h"
 #include "model/vectors.h"
 #include "reader.h"
 

@@ -1,6 +1,6 @@
 #include "table.h"
 #include "model/colors.h"
-#include "model/text.h"
+#include "model/words.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "md5_text.h"
 
 #include "model/lump.h"
-#include "model/text.h"
+#include "model/words.h"
 
 #include <string.h>
 

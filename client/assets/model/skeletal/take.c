@@ -1,6 +1,6 @@
 #include "take.h"
 
-#include "model/text.h"
+#include "model/words.h"
 
 #include <stdio.h>
 #include <string.h>

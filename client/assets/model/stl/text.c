@@ -1,6 +1,6 @@
 /* text.c: STL as text. Only solids, vertices and the ends of loops matter, so other words are passed over. */
-#include "model/text.h"
-#include "ascii.h"
+#include "model/words.h"
+#include "text.h"
 #include "model/face.h"
 #include "model/origin.h"
 #include "stl.h"

@@ -1,5 +1,5 @@
 /* document.c: one model file. Its long lists are packed into rows as they are parsed. */
-#include "model/text.h"
+#include "model/words.h"
 #include "reader.h"
 
 #include <stdlib.h>

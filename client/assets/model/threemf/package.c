@@ -1,5 +1,5 @@
 /* package.c: the files in a 3MF's zip. It is read from memory, since it may itself be in an archive. */
-#include "model/text.h"
+#include "model/words.h"
 #include "on_demand.h"
 #include "reader.h"
 

@@ -1,6 +1,6 @@
 /* read.c: 3MF. Each build item and each use of a component is a node. */
 #include "model/formats.h"
-#include "model/text.h"
+#include "model/words.h"
 #include "reader.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "entities.h"
 
 #include "model/game/tokens.h"
-#include "model/text.h"
+#include "model/words.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
+#include "words.h"
 #include "text.h"
-#include "ascii.h"
 #include "buffer.h"
 
 #include <limits.h>

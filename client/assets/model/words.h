@@ -1,4 +1,4 @@
-/* text.h: lines and words of the text formats. Text ends in a zero. Like all of a reader, these rely on the
+/* words.h: lines and words of the text formats. Text ends in a zero. Like all of a reader, these rely on the
  * C locale, which kiln_asset_read gives its thread. */
 #pragma once
 

@@ -1,4 +1,4 @@
-/* ascii.h: comparing names in any locale. In a Turkish one, strcasecmp does not match I with i. */
+/* text.h: comparing names in any locale. In a Turkish one, strcasecmp does not match I with i. */
 #pragma once
 
 #include <stdbool.h>

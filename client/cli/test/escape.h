@@ -1,4 +1,4 @@
-/* text.h: keeping names and messages as text, in markup and in a shell command. */
+/* escape.h: keeping names and messages as text, in markup and in a shell command. */
 #pragma once
 
 #include "json_file.h"
