@@ -1,4 +1,5 @@
 #include "config.h"
+#include "text.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,10 +8,10 @@
 
 enum { MOST_BYTES = 1 << 20 };
 
-#define BOM "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-static kiln_status load(const char *path, char **text, kiln_error *err)
+/* `start` is past any byte order mark in `text`. */
+static kiln_status load(const char *path, char **text, char **start, kiln_error *err)
 {
     if (!(*text = calloc(MOST_BYTES + 2, 1)))
         return kiln_fail_memory(err);
@@ -24,7 +25,17 @@ static kiln_status load(const char *path, char **text, kiln_error *err)
     if (size > MOST_BYTES)
         return kiln_fail(err, KILN_ERR_LIMIT, "%s is larger than a settings file can be, %d bytes", path,
                          MOST_BYTES);
-    if (strlen(*text) != size)
+    kiln_utf8 decoded;
+    if (kiln_text_decode(*text, size, &decoded, err)) {
+        kiln_error_prefix(err, "%s: ", path);
+        return KILN_ERR_FILE;
+    }
+    if (decoded.copy) {
+        free(*text);
+        *text = decoded.copy;
+    }
+    *start = decoded.chars;
+    if (strlen(*start) != decoded.size)
         return kiln_fail(err, KILN_ERR_FILE, "%s is UTF-16, or not text; save it as UTF-8", path);
     return KILN_OK;
 }
@@ -75,8 +86,8 @@ static kiln_status apply_line(kiln_settings *settings, char *line, kiln_error *e
 
 kiln_status kiln_config_read(kiln_settings *settings, const char *path, char **text, kiln_error *err)
 {
-    KILN_TRY(load(path, text, err));
-    char *line = *text + (strncmp(*text, BOM, strlen(BOM)) == 0 ? strlen(BOM) : 0);
+    char *line = NULL;
+    KILN_TRY(load(path, text, &line, err));
     for (size_t number = 1; *line; number++) {
         char *end = line + strcspn(line, "\r\n"),
              *next = end + (*end != '\0') + (strncmp(end, "\r\n", 2) == 0);

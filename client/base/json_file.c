@@ -1,10 +1,14 @@
 #include "json_file.h"
 
+#include "buffer.h"
 #include "disk.h"
 #include "fail.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum { MAX_FILE_BYTES = 1 << 28, READ_BYTES = 1 << 16 };
 
 json_t *kiln_json_vprint(const char *format, va_list values)
 {
@@ -65,15 +69,30 @@ json_t *kiln_json_floats(const float *floats, size_t count)
     return list;
 }
 
-static kiln_status parse(FILE *file, const char *path, json_t **out, kiln_error *err)
+static kiln_status read_all(FILE *file, const char *path, kiln_buffer *bytes, kiln_error *err)
 {
-    const int first = fgetc(file);
-    if (first == 0xff || first == 0xfe)
-        return kiln_fail(err, KILN_ERR_FILE, "%s: the text is UTF-16; save it as UTF-8", path);
-    if (first != 0xef || fgetc(file) != 0xbb || fgetc(file) != 0xbf)
-        ungetc(first, file);
+    for (size_t got = READ_BYTES; got == READ_BYTES; bytes->size += got) {
+        if (bytes->size >= MAX_FILE_BYTES)
+            return kiln_fail(err, KILN_ERR_LIMIT, "%s: a JSON file must be under %d MiB", path,
+                             MAX_FILE_BYTES >> 20);
+        void *room = kiln_buffer_reserve(bytes, READ_BYTES);
+        if (!room)
+            return kiln_fail_memory(err);
+        got = fread(room, 1, READ_BYTES, file);
+    }
+    return KILN_OK;
+}
+
+static kiln_status parse(const kiln_buffer *bytes, const char *path, json_t **out, kiln_error *err)
+{
+    kiln_utf8 text;
+    if (kiln_text_decode(bytes->data, bytes->size, &text, err)) {
+        kiln_error_prefix(err, "%s: ", path);
+        return KILN_ERR_FILE;
+    }
     json_error_t problem;
-    *out = json_loadf(file, JSON_REJECT_DUPLICATES, &problem);
+    *out = json_loadb(text.chars, text.size, JSON_REJECT_DUPLICATES, &problem);
+    free(text.copy);
     if (!*out)
         return kiln_fail(err, KILN_ERR_FILE, "%s:%d:%d: this is not JSON in UTF-8: %s", path, problem.line,
                          problem.column, problem.text);
@@ -86,7 +105,11 @@ kiln_status kiln_json_load(const char *path, json_t **out, kiln_error *err)
     FILE *file = fopen(path, "re");
     if (!file)
         return kiln_disk_fail(path, "read", err);
-    const kiln_status status = parse(file, path, out, err);
+    kiln_buffer bytes = { 0 };
+    kiln_status status = read_all(file, path, &bytes, err);
     fclose(file);
+    if (!status)
+        status = parse(&bytes, path, out, err);
+    kiln_buffer_finish(&bytes);
     return status;
 }

@@ -1,7 +1,9 @@
 #include "key_file.h"
+#include "text.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -9,7 +11,6 @@ enum { MOST_LINE_BYTES = 1024, DIGITS_A_WORD = 5 };
 
 #define Z85 "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#"
 #define BLANKS " \t\r\n"
-#define BOM "\xef\xbb\xbf"
 
 static bool is_key(const char *word)
 {
@@ -32,7 +33,6 @@ static const char *past(const char *text, const char *prefix)
  */
 static kiln_status read_line(const char *line, bool secret, kiln_curve_keys *keys, kiln_error *err)
 {
-    line = past(line, BOM);
     line += strspn(line, BLANKS);
     const char *word = past(line, KILN_SECRET_MARK);
     if (!*line || *line == '#')
@@ -66,9 +66,13 @@ static kiln_status read_keys(const char *path, bool secret, kiln_curve_keys *key
     kiln_status status = KILN_OK;
     char line[MOST_LINE_BYTES];
     for (size_t number = 1; file && !status && fgets(line, sizeof line, file); number++) {
+        kiln_utf8 text = { 0 }; /* each line apart, since files joined by cat each bring a byte order mark */
         status = strchr(line, '\n') || feof(file)
-                     ? read_line(line, secret, keys, err)
+                     ? kiln_text_decode(line, strlen(line), &text, err)
                      : kiln_fail(err, KILN_ERR_FILE, "the line is too long, or is not UTF-8");
+        if (!status)
+            status = read_line(text.chars, secret, keys, err);
+        free(text.copy);
         if (status)
             kiln_error_prefix(err, "%s:%zu: ", path, number);
     }

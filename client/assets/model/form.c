@@ -1,5 +1,6 @@
 #include "form.h"
 #include "limit.h"
+#include "text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -164,6 +165,29 @@ kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err)
         *err = form->error;
     else if (kiln_file_read(path, SIZE_MAX, &file, err) == KILN_OK)
         *slot = file.bytes;
+    return file;
+}
+
+kiln_file kiln_form_decode_text(kiln_form *form, kiln_bytes bytes, kiln_error *err)
+{
+    kiln_utf8 text;
+    void **slot = new_block_slot(form);
+    if (!slot)
+        *err = form->error;
+    if (!slot || kiln_text_decode(bytes.data, bytes.size, &text, err))
+        return (kiln_file){ 0 };
+    *slot = text.copy;
+    return (kiln_file){ (uint8_t *)text.chars, text.size };
+}
+
+kiln_file kiln_form_open_text(kiln_form *form, const char *path, kiln_error *err)
+{
+    kiln_file file = kiln_form_open(form, path, err);
+    if (!file.bytes)
+        return file;
+    file = kiln_form_decode_text(form, (kiln_bytes){ file.bytes, file.size }, err);
+    if (!file.bytes)
+        kiln_error_prefix(err, "%s: ", path);
     return file;
 }
 

@@ -159,6 +159,10 @@ const char *kiln_form_print(kiln_form *form, const char *format, ...) __attribut
 /* A file that cannot be read, or that the model may not read, has no bytes and fills `err`. That is not yet a
  * failure of the form. */
 kiln_file kiln_form_open(kiln_form *form, const char *path, kiln_error *err);
+/* The same, and then kiln_form_decode_text. The error names the path. */
+kiln_file kiln_form_open_text(kiln_form *form, const char *path, kiln_error *err);
+/* As kiln_text_decode; any copy belongs to the form. A failure gives no bytes. */
+kiln_file kiln_form_decode_text(kiln_form *form, kiln_bytes bytes, kiln_error *err);
 /* Zeroed memory that the caller frees. */
 void *kiln_form_scratch(kiln_form *form, size_t count, size_t item_bytes);
 /* Before a library allocates as much. False if the form has failed, or fails by this. */

@@ -3,7 +3,6 @@
 
 #include "locate.h"
 #include "motion.h"
-#include "words.h"
 #include "twins/twins.h"
 
 #include <stdio.h>
@@ -70,17 +69,14 @@ kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
     if (!kiln_form_ok(form))
         kiln_error_prefix(&form->error, "%s: ", desc->path);
     KILN_TRY(form->error.code);
-    const kiln_file file = kiln_form_open(form, form->path, &form->error);
+    const kiln_file file = kiln_form_open_text(form, form->path, &form->error);
     KILN_TRY(form->error.code);
-    const size_t mark = kiln_text_mark_bytes(file.bytes, file.size);
     const struct format *format = choose_format(form);
-    if (kiln_text_is_utf16(file.bytes, file.size))
-        kiln_form_fail(form, KILN_ERR_FILE, "the text is UTF-16; save it as UTF-8");
     if (format && !format->has_choices && (desc->scene || (desc->variant && !format->has_variants)))
         kiln_form_fail(form, KILN_ERR_INVALID, "a %s file has no %s to choose from", format->extension,
                        desc->scene ? "scenes" : "variants");
     if (format && kiln_form_ok(form))
-        format->read(form, (kiln_file){ file.bytes + mark, file.size - mark }, desc);
+        format->read(form, file, desc);
     for (uint32_t i = 0; format && !format->reads_animations && i < desc->animation_count; i++)
         kiln_form_borrow_clips(form, desc, desc->animations[i]);
     kiln_form_separate_twins(form);

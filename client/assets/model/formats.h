@@ -3,7 +3,7 @@
 
 #include "form.h"
 
-/* A reader fills the form from the file at form->path. `file` is its content, less any byte order mark. The
+/* A reader fills the form from the file at form->path. `file` is its content, after kiln_text_decode. The
  * form owns it, and the reader may change it. */
 typedef void kiln_reader(kiln_form *form, kiln_file file, const kiln_asset_desc *desc);
 

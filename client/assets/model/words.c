@@ -1,22 +1,12 @@
 #include "words.h"
-#include "text.h"
 #include "buffer.h"
+#include "text.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SPACES " \t\r\n"
-
-size_t kiln_text_mark_bytes(const uint8_t *text, size_t size)
-{
-    return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
-
-bool kiln_text_is_utf16(const uint8_t *text, size_t size)
-{
-    return size >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0);
-}
 
 char *kiln_text_cut_line(char *text)
 {

@@ -6,10 +6,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* How many bytes a UTF-8 byte order mark takes at the start of a text. */
-size_t kiln_text_mark_bytes(const uint8_t *text, size_t size);
-bool kiln_text_is_utf16(const uint8_t *text, size_t size);
-
 /* Cuts the first line off, by zeroing its ending and the blanks before that, and gives the next one. */
 char *kiln_text_cut_line(char *text);
 

@@ -1,6 +1,5 @@
 #include "game.h"
 
-#include "model/words.h"
 #include "names.h"
 
 #include <stdlib.h>
@@ -15,14 +14,10 @@ const char *kiln_game_model_stem(kiln_form *form)
 char *kiln_game_read_text(kiln_form *form, const char *path)
 {
     kiln_error problem;
-    const kiln_file file = path ? kiln_form_open(form, path, &problem) : (kiln_file){ 0 };
+    const kiln_file file = path ? kiln_form_open_text(form, path, &problem) : (kiln_file){ 0 };
     if (path && !file.bytes)
         kiln_form_warn(form, "a file is left out: %s", problem.message);
-    else if (path && kiln_text_is_utf16(file.bytes, file.size))
-        kiln_form_warn(form, "a file is left out: %s is UTF-16; save it as UTF-8", path);
-    else if (path)
-        return (char *)file.bytes + kiln_text_mark_bytes(file.bytes, file.size);
-    return NULL;
+    return (char *)file.bytes;
 }
 
 bool kiln_game_is_number(const char *variant, uint32_t *out)

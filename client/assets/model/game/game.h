@@ -6,7 +6,7 @@
 /* The model's file name, with no folder and no extension. */
 const char *kiln_game_model_stem(kiln_form *form);
 
-/* A text file's content, less any byte order mark, which the caller may change. A NULL path gives NULL, and
+/* A text file's content, decoded, which the caller may change. A NULL path gives NULL, and
  * so does a file that cannot be read, with a warning. */
 char *kiln_game_read_text(kiln_form *form, const char *path);
 

@@ -1,7 +1,6 @@
 /* container.c: finds the JSON in a .gltf or a .glb, and parses it. */
 #include "gltf.h"
 #include "limit.h"
-#include "model/words.h"
 
 #include <string.h>
 
@@ -48,18 +47,18 @@ static kiln_bytes split_chunks(kiln_gltf *gltf, kiln_bytes file)
     return text;
 }
 
-static void parse_text(kiln_gltf *gltf, kiln_bytes text)
+static void parse_text(kiln_gltf *gltf, kiln_bytes bytes)
 {
-    const size_t mark = kiln_text_mark_bytes(text.data, text.size);
-    text = (kiln_bytes){ text.data + mark, text.size - mark };
-    while (text.size && !text.data[text.size - 1]) /* some exporters pad with zeros, not spaces */
+    kiln_file text = kiln_form_decode_text(gltf->form, bytes, &gltf->form->error);
+    while (text.size && !text.bytes[text.size - 1]) /* some exporters pad with zeros, not spaces */
         text.size--;
 
-    if (!kiln_form_has_room(gltf->form, kiln_json_measure((kiln_blob){ text.data, text.size }).tree_bytes, 1))
+    if (!kiln_form_has_room(gltf->form, kiln_json_measure((kiln_blob){ text.bytes, text.size }).tree_bytes,
+                            1))
         return;
     json_error_t problem;
     gltf->root =
-        json_loadb((const char *)text.data, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
+        json_loadb((const char *)text.bytes, text.size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &problem);
     if (!gltf->root && json_error_code(&problem) == json_error_invalid_utf8)
         kiln_form_fail(gltf->form, KILN_ERR_FILE, "line %d is not UTF-8, as glTF must be", problem.line);
     else if (!gltf->root)

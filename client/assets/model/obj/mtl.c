@@ -233,12 +233,9 @@ static bool open_library(kiln_mtl *mtl, const char *name)
     if (!path)
         return false;
     kiln_error problem;
-    const kiln_file file = kiln_form_open(mtl->form, path, &problem);
-    if (kiln_text_is_utf16(file.bytes, file.size))
-        kiln_form_warn(mtl->form, "materials are left out: %s is UTF-16; save it as UTF-8", path);
-    else if (file.bytes)
-        index_library(mtl, kiln_form_copy_text(mtl->form, path),
-                      (char *)file.bytes + kiln_text_mark_bytes(file.bytes, file.size));
+    const kiln_file file = kiln_form_open_text(mtl->form, path, &problem);
+    if (file.bytes)
+        index_library(mtl, kiln_form_copy_text(mtl->form, path), (char *)file.bytes);
     else
         kiln_form_warn(mtl->form, "materials are left out: %s", problem.message);
     free(path);

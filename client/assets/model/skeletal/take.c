@@ -1,7 +1,5 @@
 #include "take.h"
 
-#include "model/words.h"
-
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -94,13 +92,10 @@ static kiln_take read_apart(const kiln_form *form, kiln_form *apart, const char 
     kiln_form_init(apart, path);
     if (kiln_access_check(&form->search.access, path, KILN_USE_DATA, &apart->error) != KILN_OK)
         return (kiln_take){ 0 };
-    const kiln_file file = kiln_form_open(apart, path, &apart->error);
+    const kiln_file file = kiln_form_open_text(apart, path, &apart->error);
     if (!kiln_form_ok(apart))
         return (kiln_take){ 0 };
-    const size_t mark = kiln_text_mark_bytes(file.bytes, file.size);
-    if (kiln_text_is_utf16(file.bytes, file.size))
-        kiln_form_fail(apart, KILN_ERR_FILE, "the text is UTF-16; save it as UTF-8");
-    const kiln_take take = format.read(apart, (kiln_file){ file.bytes + mark, file.size - mark });
+    const kiln_take take = format.read(apart, file);
     if (kiln_form_ok(apart))
         return take;
     kiln_error_prefix(&apart->error, "%s: ", path);

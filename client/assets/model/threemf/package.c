@@ -1,5 +1,4 @@
 /* package.c: the files in a 3MF's zip. It is read from memory, since it may itself be in an archive. */
-#include "model/words.h"
 #include "on_demand.h"
 #include "reader.h"
 
@@ -90,8 +89,9 @@ kiln_xml *kiln_3mf_parse(kiln_3mf *r, const char *path, kiln_xml_filter *filter)
     if (!file.bytes)
         kiln_form_fail(r->form, KILN_ERR_FILE, "the package has no %s", path);
     if (kiln_form_ok(r->form)) {
-        const size_t mark = kiln_text_mark_bytes(file.bytes, file.size);
-        root = kiln_xml_parse(&r->arena, (kiln_file){ file.bytes + mark, file.size - mark }, filter);
+        const kiln_file text =
+            kiln_form_decode_text(r->form, (kiln_bytes){ file.bytes, file.size }, &r->form->error);
+        root = text.bytes ? kiln_xml_parse(&r->arena, text, filter) : NULL;
         if (!root)
             kiln_error_prefix(&r->form->error, "%s: ", path);
     }

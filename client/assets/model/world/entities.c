@@ -1,7 +1,6 @@
 #include "entities.h"
 
 #include "model/game/tokens.h"
-#include "model/words.h"
 
 #include <string.h>
 
@@ -67,13 +66,12 @@ kiln_things kiln_things_read(kiln_form *form, kiln_bytes lump)
 {
     if (!lump.size)
         return (kiln_things){ 0 };
-    const size_t mark = kiln_text_mark_bytes(lump.data, lump.size);
-    lump = (kiln_bytes){ lump.data + mark, lump.size - mark };
-    const size_t size = strnlen((const char *)lump.data, lump.size);
+    const kiln_file decoded = kiln_form_decode_text(form, lump, &form->error);
+    const size_t size = decoded.bytes ? strnlen((const char *)decoded.bytes, decoded.size) : 0;
     char *text = kiln_form_alloc(form, size + 1, 2);
     if (!text || !size)
         return (kiln_things){ 0 };
-    char *store = memcpy(text + size + 1, memcpy(text, lump.data, size), size);
+    char *store = memcpy(text + size + 1, memcpy(text, decoded.bytes, size), size);
     size_t braces = 0, words = 0;
     char brace = 0;
     for (parser p = { form, text, text }; next_word(&p, &brace).text; words++)
