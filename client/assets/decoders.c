@@ -1,8 +1,7 @@
 #include "decoders.h"
+#include "thread_pool.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,8 +14,7 @@ typedef struct {
 
 struct kiln_decoders {
     const kiln_form *form;
-    pthread_t workers[MAX_WORKERS];
-    size_t worker_count;
+    kiln_thread_pool pool;
     size_t slot_count; /* texture i goes in slot i % slot_count: one for each worker, and one for the taker */
     size_t taken;
 
@@ -26,9 +24,11 @@ struct kiln_decoders {
     slot slots[MAX_WORKERS + 1];
 };
 
-static void *work(void *argument)
+/* Each worker runs this once, until there are no more textures. */
+static void decode_textures(void *context, uint32_t worker)
 {
-    kiln_decoders *d = argument;
+    (void)worker;
+    kiln_decoders *d = context;
     pthread_mutex_lock(&d->lock);
     while (d->claimed < d->end) {
         if (d->claimed == d->freed + d->slot_count) {
@@ -45,27 +45,6 @@ static void *work(void *argument)
         pthread_cond_broadcast(&d->changed);
     }
     pthread_mutex_unlock(&d->lock);
-    return NULL;
-}
-
-static size_t count_cores(void)
-{
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MAX_WORKERS;
-}
-
-/* The workers inherit a mask that leaves every signal to the program's own threads. */
-static int start_workers(kiln_decoders *d, size_t count)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = 0;
-    while (d->worker_count < count &&
-           !(failure = pthread_create(&d->workers[d->worker_count], NULL, work, d)))
-        d->worker_count++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return d->worker_count ? 0 : failure;
 }
 
 kiln_status kiln_decoders_start(const kiln_form *form, kiln_decoders **out, kiln_error *err)
@@ -73,19 +52,20 @@ kiln_status kiln_decoders_start(const kiln_form *form, kiln_decoders **out, kiln
     kiln_decoders *d = malloc(sizeof *d);
     if (!d)
         return kiln_fail_memory(err);
-    const size_t textures = form->textures.count, cores = count_cores();
+    const size_t textures = form->textures.count, cores = kiln_cpu_count();
     const size_t workers = KILN_MIN(KILN_MIN(textures, cores), MAX_WORKERS);
     *d = (kiln_decoders){ .form = form,
                           .slot_count = workers + 1,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER,
                           .end = textures };
-    const int failure = start_workers(d, workers);
-    if (failure) {
+    kiln_thread_pool_init(&d->pool, "kiln-decode", workers);
+    if (workers && !d->pool.worker_count) {
         kiln_decoders_stop(d);
         return kiln_fail(err, KILN_ERR_MEMORY, "cannot start a thread to decode images: %s",
-                         strerror(failure));
+                         strerror(EAGAIN));
     }
+    kiln_thread_pool_post(&d->pool, decode_textures, d, d->pool.worker_count);
     *out = d;
     return KILN_OK;
 }
@@ -113,8 +93,7 @@ void kiln_decoders_stop(kiln_decoders *d)
     d->end = 0;
     pthread_cond_broadcast(&d->changed);
     pthread_mutex_unlock(&d->lock);
-    for (size_t i = 0; i < d->worker_count; i++)
-        pthread_join(d->workers[i], NULL);
+    kiln_thread_pool_finish(&d->pool);
     for (size_t i = 0; i < d->slot_count; i++)
         kiln_image_finish(&d->slots[i].cooked.image);
     pthread_cond_destroy(&d->changed);

@@ -3,13 +3,13 @@
  * The program never calls setlocale, so numbers are read and written alike in every locale. */
 #pragma once
 
-#include "now.h"
+#include "array.h"
+#include "clock.h"
+#include "fail.h"
 
 #include <jansson.h>
 #include <kiln/kiln.h>
 #include <stdbool.h>
-
-#define CLI_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
 /* One run of the program. main owns it, and with it every string that parsing hands out. */
 typedef struct {
@@ -53,15 +53,6 @@ void cli_describe(kiln_error *err, const char *format, ...) __attribute__((forma
 /* Fills err and gives the code. */
 #define cli_fail(err, status, ...) (cli_describe(err, __VA_ARGS__), (err)->code = (status))
 #define cli_refuse(err, ...) cli_fail(err, KILN_ERR_INVALID, __VA_ARGS__)
-#define cli_fail_memory(err) cli_fail(err, KILN_ERR_MEMORY, "out of memory")
-
-/* Returns from the caller if the call fails. */
-#define CLI_TRY(call)                                                                                        \
-    do {                                                                                                     \
-        const kiln_status failure_ = (call);                                                                 \
-        if (failure_)                                                                                        \
-            return failure_;                                                                                 \
-    } while (0)
 
 /* Puts "where: " in front of a failure's message, unless the daemon is at fault. Passes the status on. */
 kiln_status cli_blame(kiln_status status, const char *where, kiln_error *err);

@@ -41,14 +41,14 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
         { 0 },
     };
     /* clang-format on */
-    CLI_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
     if (run->word_count != 2)
         return cli_refuse(err, "compare needs two images; see `kiln compare --help`");
     job->inputs[0] = run->words[0];
     job->inputs[1] = run->words[1];
     if (job->heat_map)
-        CLI_TRY(kiln_image_check_path(job->heat_map, KILN_FORMAT_SRGBA8, err));
-    return cli_paths_check_apart(&job->heat_map, 1, job->inputs, CLI_LENGTH(job->inputs), err);
+        KILN_TRY(kiln_image_check_path(job->heat_map, KILN_FORMAT_SRGBA8, err));
+    return cli_paths_check_apart(&job->heat_map, 1, job->inputs, KILN_LENGTH(job->inputs), err);
 }
 
 static void print(const request *job, const kiln_comparison *result)
@@ -69,7 +69,7 @@ static void print(const request *job, const kiln_comparison *result)
 static kiln_status compare(const request *job, kiln_image images[3], kiln_comparison *result, kiln_error *err)
 {
     for (int i = 0; i < 3 && job->inputs[i]; i++)
-        CLI_TRY(kiln_image_read(job->inputs[i], i < 2 ? KILN_IMAGE_IDS : 0, &images[i], err));
+        KILN_TRY(kiln_image_read(job->inputs[i], i < 2 ? KILN_IMAGE_IDS : 0, &images[i], err));
     kiln_compare_desc desc = cli_tolerance_desc(&job->tolerance);
     desc.flags = job->color ? KILN_COMPARE_COLOR : 0;
     desc.mask = job->inputs[2] ? &images[2] : NULL;

@@ -27,7 +27,7 @@ kiln_status cli_create_target(kiln_client *client, const uint32_t size[2], const
 {
     const kiln_target_desc *desc =
         KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1], .flags = KILN_TARGET_OWN_SETTINGS);
-    CLI_TRY(kiln_target_create(client, desc, out, err));
+    KILN_TRY(kiln_target_create(client, desc, out, err));
     return cli_settings_apply(settings, client, *out, err);
 }
 
@@ -35,7 +35,7 @@ kiln_status cli_query_status(kiln_client *client, json_t **out, kiln_error *err)
 {
     char *text;
     *out = NULL;
-    CLI_TRY(kiln_status_json(client, &text, err));
+    KILN_TRY(kiln_status_json(client, &text, err));
     return cli_json_take(text, out, err);
 }
 
@@ -44,7 +44,7 @@ kiln_status cli_ask_status(const cli_run *run, uint32_t flags, const char *const
 {
     kiln_client *client;
     *out = NULL;
-    CLI_TRY(cli_connect(run, flags, daemon_args, &client, err));
+    KILN_TRY(cli_connect(run, flags, daemon_args, &client, err));
     const kiln_status status = cli_query_status(client, out, err);
     kiln_disconnect(client);
     return status;

@@ -92,7 +92,7 @@ static kiln_status list_kin(const char *path, const cli_listing *known, cli_list
         free(entries[i]);
     }
     free(entries);
-    return complete ? KILN_OK : cli_fail_memory(err);
+    return complete ? KILN_OK : kiln_fail_memory(err);
 }
 
 static void free_listing(cli_listing *files)
@@ -105,12 +105,12 @@ static void free_listing(cli_listing *files)
 kiln_status cli_destination_init(cli_destination *to, const char *given, kiln_error *err)
 {
     *to = (cli_destination){ .old_file = -1 };
-    CLI_TRY(check_replaceable(given, err));
+    KILN_TRY(check_replaceable(given, err));
     struct stat info;
     if (lstat(given, &info) != 0 || !S_ISLNK(info.st_mode) || !realpath(given, to->path))
         snprintf(to->path, sizeof to->path, "%s", given);
     if (has_content(to->path))
-        CLI_TRY(open_locked(to->path, &to->old_file, err));
+        KILN_TRY(open_locked(to->path, &to->old_file, err));
     return list_kin(to->path, &(cli_listing){ 0 }, &to->before, err);
 }
 
@@ -150,9 +150,9 @@ kiln_status cli_destination_replace(cli_destination *to, kiln_error *err)
 {
     if (to->old_file < 0)
         return KILN_OK;
-    CLI_TRY(check_replaceable(to->path, err)); /* the command may have saved something else there */
+    KILN_TRY(check_replaceable(to->path, err)); /* the command may have saved something else there */
     char *vacant = strdup(to->path);
-    kiln_status status = vacant ? KILN_OK : cli_fail_memory(err);
+    kiln_status status = vacant ? KILN_OK : kiln_fail_memory(err);
     for (size_t i = 0; !status && i < to->made.count; i++) {
         char *path = to->made.paths[i];
         if (!holds_a_frame(path))

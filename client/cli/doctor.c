@@ -83,8 +83,8 @@ static kiln_status print_devices(const cli_run *run, kiln_error *err)
 
 static kiln_status examine(cli_run *run, kiln_error *err)
 {
-    CLI_TRY(cli_parse(run, &usage, (const cli_flag[]){ { 0 } }, err));
-    CLI_TRY(cli_expect_no_words(run, err));
+    KILN_TRY(cli_parse(run, &usage, (const cli_flag[]){ { 0 } }, err));
+    KILN_TRY(cli_expect_no_words(run, err));
     printf("kiln %s\n", kiln_version());
     print_shared_daemon(run);
     return print_devices(run, err);

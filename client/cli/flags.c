@@ -64,7 +64,7 @@ static kiln_status take_flag(cli_run *run, poptContext context, const cli_flag *
     }
     const char *text = poptGetOptArg(context);
     if (!keep(run, text))
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     if (flag->read(flag, text, err))
         return cli_fail(err, err->code, "--%s is \"%.200s\"; %s", flag->name, text, err->message);
     return KILN_OK;
@@ -78,7 +78,7 @@ static kiln_status take_words(cli_run *run, poptContext context, kiln_error *err
     while (left && left[count])
         count++;
     if (count && (poptDupArgv(count, left, NULL, &words) != 0 || !keep(run, words)))
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     run->words = count ? words : none;
     run->word_count = count;
     return KILN_OK;
@@ -96,7 +96,7 @@ static kiln_status take_all(cli_run *run, const cli_flag *flags, kiln_error *err
     poptContext context = poptGetContext("kiln", (int)run->word_count, (const char **)run->words, options,
                                          run->command && !run->flags_first ? 0 : POPT_CONTEXT_POSIXMEHARDER);
     if (!context)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     kiln_status status = KILN_OK;
     for (int found; !status && (found = poptGetNextOpt(context)) != -1;)
         status = found < 0 ? refuse_flag(run, context, found, err)
@@ -118,7 +118,7 @@ kiln_status cli_parse(cli_run *run, const cli_usage *usage, const cli_flag *flag
     };
     cli_flag all[MAX_FLAGS];
     size_t count = 0;
-    for (; flags[count].name && count < MAX_FLAGS - CLI_LENGTH(shared); count++)
+    for (; flags[count].name && count < MAX_FLAGS - KILN_LENGTH(shared); count++)
         all[count] = flags[count];
     memcpy(all + count, shared, sizeof shared);
 

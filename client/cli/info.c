@@ -175,7 +175,7 @@ static void print_text(const json_t *info)
     printf("%s%s\n ", cli_json_text(info, "file"),
            json_is_true(json_object_get(info, "is_world")) ? " (a world)" : "");
     static const char *const counts[] = { "vertices", "triangles", "nodes", "materials", "images", "lights" };
-    for (size_t i = 0; i < CLI_LENGTH(counts); i++)
+    for (size_t i = 0; i < KILN_LENGTH(counts); i++)
         printf("%s %s %.0f", i ? "," : "", counts[i], cli_json_number(info, counts[i]));
     print_point("\n  bounds ", json_object_get(info, "min"));
     print_point(" to ", json_object_get(info, "max"));
@@ -196,11 +196,11 @@ static void print_text(const json_t *info)
 static kiln_status show(const kiln_asset_desc *desc, bool as_json, kiln_error *err)
 {
     kiln_asset *asset;
-    CLI_TRY(kiln_asset_read(desc, &asset, err));
+    KILN_TRY(kiln_asset_read(desc, &asset, err));
     json_t *info = describe(desc->path, asset);
     kiln_asset_destroy(asset);
     if (!info)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     (as_json ? cli_print_json : print_text)(info);
     json_decref(info);
     return KILN_OK;

@@ -9,7 +9,7 @@ kiln_status cli_json_take(char *text, json_t **out, kiln_error *err)
 {
     *out = json_loads(text, 0, NULL);
     free(text);
-    return *out ? KILN_OK : cli_fail_memory(err);
+    return *out ? KILN_OK : kiln_fail_memory(err);
 }
 
 const char *cli_json_text(const json_t *object, const char *key)

@@ -15,10 +15,10 @@ static const cli_usage usage = {
 
 static kiln_status make_keys(cli_run *run, kiln_error *err)
 {
-    CLI_TRY(cli_parse(run, &usage, (const cli_flag[]){ { 0 } }, err));
+    KILN_TRY(cli_parse(run, &usage, (const cli_flag[]){ { 0 } }, err));
     if (run->word_count != 1)
         return cli_refuse(err, "keygen takes one name, as in `kiln keygen laptop`");
-    CLI_TRY(kiln_keygen(run->words[0], err));
+    KILN_TRY(kiln_keygen(run->words[0], err));
     printf("%s.key\n%s.pub\n", run->words[0], run->words[0]);
     return KILN_OK;
 }

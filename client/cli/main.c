@@ -34,7 +34,7 @@ static kiln_status parse(cli_run *run, bool *version, kiln_error *err)
     char about[2048] =
         "Draws 3D scenes in HDR, through the Kiln render server. With no daemon running or named,\n"
         "a command starts its own. `kiln COMMAND --help` says more.\n\nCommands:\n";
-    for (size_t i = 0, used = strlen(about); i < CLI_LENGTH(commands); i++, used = strlen(about))
+    for (size_t i = 0, used = strlen(about); i < KILN_LENGTH(commands); i++, used = strlen(about))
         snprintf(about + used, sizeof about - used, "  %-10s%s\n", commands[i].name, commands[i].summary);
     const cli_usage usage = {
         "[--connect ENDPOINT | --private] COMMAND ...",
@@ -54,7 +54,7 @@ static int refuse_command(const char *name)
         fprintf(stderr, "kiln: %s: no such command; use one of", name);
     else
         fputs("kiln: give a command:", stderr);
-    for (size_t i = 0; i < CLI_LENGTH(commands); i++)
+    for (size_t i = 0; i < KILN_LENGTH(commands); i++)
         fprintf(stderr, " %s,", commands[i].name);
     fputs(" or see `kiln --help`\n", stderr);
     return CLI_EXIT_INPUT;
@@ -71,7 +71,7 @@ static int dispatch(cli_run *run)
         return CLI_EXIT_OK;
     }
     run->command = run->words[0];
-    for (size_t i = 0; run->command && i < CLI_LENGTH(commands); i++)
+    for (size_t i = 0; run->command && i < KILN_LENGTH(commands); i++)
         if (strcmp(run->command, commands[i].name) == 0)
             return commands[i].run(run);
     return refuse_command(run->command);

@@ -33,7 +33,7 @@ static kiln_status number(cli_paths *paths, const char *given, size_t frames, ki
         return cli_paths_init(paths, given, NULL, frames, err);
     char *pattern;
     if (asprintf(&pattern, "%.*s_%%04d%s", (int)(extension - given), given, extension) < 0)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     const kiln_status status = cli_paths_init(paths, pattern, NULL, frames, err);
     free(pattern);
     return status;
@@ -45,20 +45,20 @@ kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *er
     outputs->paths = calloc(outputs->count, sizeof *outputs->paths);
     outputs->sequences = frames ? calloc(CLI_OUTPUTS, sizeof *outputs->sequences) : NULL;
     if (!outputs->paths || (frames && !outputs->sequences))
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (cli_output file = 0; file < CLI_OUTPUTS; file++) {
         if (!(outputs->paths[file] = outputs->given[file]))
             continue;
         if (frames)
-            CLI_TRY(number(&outputs->numbered[file], outputs->given[file], frames, err));
+            KILN_TRY(number(&outputs->numbered[file], outputs->given[file], frames, err));
         for (size_t frame = 0; frame < frames; frame++)
             outputs->paths[CLI_OUTPUTS * frame + file] = outputs->numbered[file].items[frame];
         const output_kind kind = kind_of(file, outputs->paths[file]);
-        CLI_TRY(kiln_image_check_path(outputs->paths[file], kind.format, err));
+        KILN_TRY(kiln_image_check_path(outputs->paths[file], kind.format, err));
         if (outputs->is_transparent && kind.output == KILN_OUTPUT_COLOR)
-            CLI_TRY(kiln_image_check_alpha(outputs->paths[file], kind.format, err));
+            KILN_TRY(kiln_image_check_alpha(outputs->paths[file], kind.format, err));
         if (frames)
-            CLI_TRY(cli_sequence_init(&outputs->sequences[file], &outputs->numbered[file], err));
+            KILN_TRY(cli_sequence_init(&outputs->sequences[file], &outputs->numbered[file], err));
         outputs->wanted |= kind.output;
     }
     return outputs->wanted ? KILN_OK : cli_refuse(err, "render needs somewhere to write; add -o picture.png");
@@ -68,7 +68,7 @@ kiln_status cli_outputs_spare(const cli_outputs *outputs, const char *const *inp
                               kiln_error *err)
 {
     for (cli_output file = 0; outputs->sequences && file < CLI_OUTPUTS; file++)
-        CLI_TRY(cli_sequence_spare(&outputs->sequences[file], inputs, count, err));
+        KILN_TRY(cli_sequence_spare(&outputs->sequences[file], inputs, count, err));
     return cli_paths_check_apart(outputs->paths, outputs->count, inputs, count, err);
 }
 
@@ -87,7 +87,7 @@ static kiln_status write_normals_as_bytes(const cli_outputs *outputs, size_t fra
     const float(*from)[3] = normals->pixels;
     uint8_t(*to)[4] = malloc(count * sizeof *to);
     if (!to)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (size_t i = 0; i < count; i++) {
         for (int axis = 0; axis < 3; axis++)
             to[i][axis] = (uint8_t)(fminf(fmaxf(from[i][axis], -1), 1) * 127.5F + 128);
@@ -108,8 +108,8 @@ kiln_status cli_outputs_write(const cli_outputs *outputs, size_t frame, const ki
             continue;
         const output_kind kind = kind_of(file, path);
         const kiln_image *image = kiln_result_image(result, 0, kind.output);
-        CLI_TRY(kind.format == KILN_FORMAT_RGBA8 ? write_normals_as_bytes(outputs, frame, image, err)
-                                                 : write_image(outputs, file, frame, image, err));
+        KILN_TRY(kind.format == KILN_FORMAT_RGBA8 ? write_normals_as_bytes(outputs, frame, image, err)
+                                                  : write_image(outputs, file, frame, image, err));
     }
     return KILN_OK;
 }

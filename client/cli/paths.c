@@ -84,12 +84,12 @@ kiln_status cli_paths_init(cli_paths *paths, const char *out, const char *const 
     const bool folder = cli_paths_is_folder(out, count);
     *paths = (cli_paths){ .items = calloc(count, sizeof(char *)), .out = strdup(out), .is_folder = folder };
     if (!paths->items || !paths->out)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     if (folder || (strchr(basename(out), '%') && strchr(out, '%') >= basename(out)))
-        CLI_TRY(make_folder(out, folder ? strlen(out) : (size_t)(basename(out) - out), err));
+        KILN_TRY(make_folder(out, folder ? strlen(out) : (size_t)(basename(out) - out), err));
     for (size_t i = 0; i < count; i++, paths->count++)
         if (!(paths->items[i] = name_one(out, folder, inputs ? inputs[i] : NULL, i)))
-            return cli_fail_memory(err);
+            return kiln_fail_memory(err);
     if (cli_paths_check_apart((const char *const *)paths->items, count, NULL, 0, err))
         return cli_fail(err, err->code, "%s; give %sa pattern such as %%04d.png", err->message,
                         folder ? "" : "a folder, or ");
@@ -154,7 +154,7 @@ kiln_status cli_paths_check_apart(const char *const *outputs, size_t output_coun
 {
     named_file *files = calloc(output_count + input_count, sizeof *files);
     if (!files)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     size_t count = 0;
     bool resolved = true;
     for (size_t i = 0; resolved && i < output_count + input_count; i++) {
@@ -164,7 +164,7 @@ kiln_status cli_paths_check_apart(const char *const *outputs, size_t output_coun
         files[count] = (named_file){ resolve(path), path, i < output_count };
         resolved = files[count++].real;
     }
-    const kiln_status status = resolved ? find_clash(files, count, err) : cli_fail_memory(err);
+    const kiln_status status = resolved ? find_clash(files, count, err) : kiln_fail_memory(err);
     for (size_t i = 0; i < count; i++)
         free(files[i].real);
     free(files);

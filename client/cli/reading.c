@@ -24,18 +24,18 @@ uint32_t cli_unused_maps(const char *environment, size_t file_count)
 kiln_status cli_scene_read(const char *const *paths, size_t count, kiln_asset_desc choice, kiln_scene **out,
                            kiln_error *err)
 {
-    CLI_TRY(kiln_scene_create(out, err));
+    KILN_TRY(kiln_scene_create(out, err));
     choice.flags |= KILN_ASSET_REBASE;
     for (size_t i = 0; i < count; i++) {
         choice.path = paths[i];
-        CLI_TRY(kiln_scene_read(*out, &choice, err));
+        KILN_TRY(kiln_scene_read(*out, &choice, err));
     }
     return KILN_OK;
 }
 
 kiln_status cli_scene_upload(kiln_client *client, kiln_scene *scene, kiln_error *err)
 {
-    CLI_TRY(kiln_scene_upload(client, scene, err));
+    KILN_TRY(kiln_scene_upload(client, scene, err));
     const kiln_asset *asset;
     const char *warning;
     for (uint32_t file = 0; (asset = kiln_scene_get_asset(scene, file)); file++)

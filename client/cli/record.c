@@ -29,7 +29,7 @@ static kiln_status set_environment(const char *path, const cli_run *run, kiln_er
     snprintf(pid, sizeof pid, "%d", getpid());
     if (setenv("KILN_RECORD", absolute, 1) != 0 || setenv("KILN_RECORD_PID", pid, 1) != 0 ||
         (run->endpoint && setenv("KILN_ENDPOINT", run->endpoint, 1) != 0))
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     return KILN_OK;
 }
 
@@ -39,7 +39,7 @@ static kiln_status run_command(const char *const *words, int *code, kiln_error *
     static const int watched[] = { SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM };
     sigset_t signals, before;
     sigemptyset(&signals);
-    for (size_t i = 0; i < CLI_LENGTH(watched); i++)
+    for (size_t i = 0; i < KILN_LENGTH(watched); i++)
         sigaddset(&signals, watched[i]);
     sigset_t blocked = signals;
     sigaddset(&blocked, SIGURG); /* it stays pending, for has_failed_to_write */
@@ -85,9 +85,9 @@ static bool announce(const char *path)
 
 static kiln_status record_to(cli_destination *to, const cli_run *run, int *code, kiln_error *err)
 {
-    CLI_TRY(set_environment(to->path, run, err));
-    CLI_TRY(run_command(run->words, code, err));
-    CLI_TRY(cli_destination_collect(to, err));
+    KILN_TRY(set_environment(to->path, run, err));
+    KILN_TRY(run_command(run->words, code, err));
+    KILN_TRY(cli_destination_collect(to, err));
     kiln_status status = has_failed_to_write()
                              ? cli_fail(err, KILN_ERR_FILE, "the recording could not be written in full")
                              : cli_destination_replace(to, err);
@@ -110,7 +110,7 @@ static kiln_status record(cli_run *run, int *code, kiln_error *err)
         { 0 },
     };
     run->flags_first = true;
-    CLI_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
     if (!path || !*path || !run->word_count)
         return cli_refuse(err, "record needs a file and a command, as in `kiln record -o game.kiln ./game`");
     if (run->private_daemon)

@@ -27,7 +27,7 @@ static kiln_status set_on_replay(void *replay, const char *key, const char *valu
 kiln_status cli_replay_start(kiln_client *client, const kiln_recording *recording, uint32_t flags,
                              const cli_settings *settings, kiln_replay **out, kiln_error *err)
 {
-    CLI_TRY(kiln_replay_start(client, recording, flags, out, err));
+    KILN_TRY(kiln_replay_start(client, recording, flags, out, err));
     return cli_settings_give(settings, set_on_replay, *out, err);
 }
 

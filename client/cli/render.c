@@ -63,12 +63,12 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
         { 0 },
     };
     /* clang-format on */
-    CLI_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
     job->files = run->words;
     job->file_count = run->word_count;
     if (!job->file_count)
         return cli_refuse(err, "render needs a model file; see `kiln render --help`");
-    CLI_TRY(cli_setup_check(&job->setup, err));
+    KILN_TRY(cli_setup_check(&job->setup, err));
     return check_sequence(job, err);
 }
 
@@ -77,10 +77,10 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
 static kiln_status plan_outputs(request *job, kiln_error *err)
 {
     job->outputs.is_transparent = job->setup.view.background == KILN_BACKGROUND_TRANSPARENT;
-    CLI_TRY(cli_outputs_plan(&job->outputs, job->frames, err));
+    KILN_TRY(cli_outputs_plan(&job->outputs, job->frames, err));
     job->setup.view.outputs = job->outputs.wanted;
     const char *panorama = cli_setup_panorama(&job->setup);
-    CLI_TRY(cli_outputs_spare(&job->outputs, &panorama, 1, err));
+    KILN_TRY(cli_outputs_spare(&job->outputs, &panorama, 1, err));
     return cli_outputs_spare(&job->outputs, job->files, job->file_count, err);
 }
 
@@ -92,7 +92,7 @@ static kiln_status spare_textures(const request *job, const kiln_asset *asset, k
         count++;
     const char **paths = calloc(count + 1, sizeof *paths);
     if (!paths)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (uint32_t i = 0; i < count; i++)
         paths[i] = kiln_asset_get_image_path(asset, i);
     const kiln_status status = cli_outputs_spare(&job->outputs, paths, count, err);
@@ -109,19 +109,20 @@ static kiln_status prepare(request *job, kiln_client *client, kiln_error *err)
     kiln_view *view = &setup->view;
     kiln_asset_desc choice = cli_reading_desc(&setup->reading);
     choice.flags |= cli_unused_maps(setup->environment, job->file_count);
-    CLI_TRY(cli_scene_read(job->files, job->file_count, choice, &job->scene, err));
+    KILN_TRY(cli_scene_read(job->files, job->file_count, choice, &job->scene, err));
     for (uint32_t i = 0; i < job->file_count; i++)
-        CLI_TRY(spare_textures(job, kiln_scene_get_asset(job->scene, i), err));
+        KILN_TRY(spare_textures(job, kiln_scene_get_asset(job->scene, i), err));
     cli_view_suit(view, job->scene, &setup->camera);
-    CLI_TRY(cli_setup_pose(setup, job->scene, job->frames, job->fps, err));
-    CLI_TRY(cli_camera_aim(&setup->camera, job->scene, setup->size, &(kiln_scene_camera){ 0 }, err));
+    KILN_TRY(cli_setup_pose(setup, job->scene, job->frames, job->fps, err));
+    KILN_TRY(cli_camera_aim(&setup->camera, job->scene, setup->size, &(kiln_scene_camera){ 0 }, err));
     if (cli_setup_panorama(setup))
-        CLI_TRY(cli_setup_environment(setup, job->scene, client, &view->environment, err));
-    CLI_TRY(cli_scene_upload(client, job->scene, err));
-    CLI_TRY(kiln_scene_create_target(client, job->scene, setup->size[0], setup->size[1], &view->target, err));
-    CLI_TRY(cli_settings_apply(&setup->settings, client, view->target, err));
+        KILN_TRY(cli_setup_environment(setup, job->scene, client, &view->environment, err));
+    KILN_TRY(cli_scene_upload(client, job->scene, err));
+    KILN_TRY(
+        kiln_scene_create_target(client, job->scene, setup->size[0], setup->size[1], &view->target, err));
+    KILN_TRY(cli_settings_apply(&setup->settings, client, view->target, err));
     if (!cli_setup_panorama(setup))
-        CLI_TRY(cli_setup_environment(setup, job->scene, client, &view->environment, err));
+        KILN_TRY(cli_setup_environment(setup, job->scene, client, &view->environment, err));
     return KILN_OK;
 }
 
@@ -129,7 +130,7 @@ static kiln_status submit(request *job, kiln_client *client, uint32_t frame, kil
 {
     kiln_view *view = &job->setup.view;
     kiln_scene_camera camera;
-    CLI_TRY(kiln_scene_seek(job->scene, frame, &camera, err));
+    KILN_TRY(kiln_scene_seek(job->scene, frame, &camera, err));
     kiln_view_set_camera(view, &camera);
 
     kiln_frame_begin(client, kiln_scene_get_info(job->scene)->time_s);
@@ -145,7 +146,7 @@ static kiln_status submit(request *job, kiln_client *client, uint32_t frame, kil
 static kiln_status deliver(const request *job, kiln_client *client, size_t frame, kiln_error *err)
 {
     kiln_result *result;
-    CLI_TRY(kiln_frame_wait(client, &result, err));
+    KILN_TRY(kiln_frame_wait(client, &result, err));
     kiln_status status = kiln_result_check(result, err);
     if (!status)
         status = cli_outputs_write(&job->outputs, frame, result, err);
@@ -157,12 +158,12 @@ static kiln_status deliver(const request *job, kiln_client *client, size_t frame
 /* The daemon draws each frame while the one before is written. */
 static kiln_status draw(request *job, kiln_client *client, kiln_error *err)
 {
-    CLI_TRY(prepare(job, client, err));
-    CLI_TRY(submit(job, client, 0, err));
+    KILN_TRY(prepare(job, client, err));
+    KILN_TRY(submit(job, client, 0, err));
     for (uint32_t frame = 0; frame == 0 || frame < job->frames; frame++) {
         if (frame + 1 < job->frames)
-            CLI_TRY(submit(job, client, frame + 1, err));
-        CLI_TRY(deliver(job, client, frame, err));
+            KILN_TRY(submit(job, client, frame + 1, err));
+        KILN_TRY(deliver(job, client, frame, err));
     }
     if (job->frames)
         cli_progress_clear();

@@ -76,7 +76,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
         CLI_SET_FLAG(&job->settings),
         { 0 },
     };
-    CLI_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
     if (run->word_count != 1)
         return cli_refuse(err, "replay takes one recording; see `kiln replay --help`");
     job->path = run->words[0];
@@ -89,7 +89,7 @@ static kiln_status check_range(request *job, kiln_error *err)
     const kiln_recording_info *info = kiln_recording_get_info(job->recording);
     if (!info->frames)
         return cli_fail(err, KILN_ERR_FILE, "%s: it holds no whole frame", job->path);
-    for (size_t i = 0; i < CLI_LENGTH(job->range); i++) {
+    for (size_t i = 0; i < KILN_LENGTH(job->range); i++) {
         job->range[i] = job->range[i] == LAST ? info->frames - 1 : job->range[i];
         if (job->range[i] >= info->frames)
             return cli_refuse(err, "--frames asks for frame %u, and the last of %s is %u", job->range[i],
@@ -111,7 +111,7 @@ static const char *path_of(const output_files *files, uint32_t frame)
 
 static kiln_status name_files(const request *job, output_files *files, kiln_error *err)
 {
-    CLI_TRY(cli_paths_init(&files->paths, files->pattern, NULL, 1, err));
+    KILN_TRY(cli_paths_init(&files->paths, files->pattern, NULL, 1, err));
     if (job->range[0] == job->range[1] && strcmp(files->paths.items[0], files->pattern) == 0)
         return KILN_OK;
     cli_paths_finish(&files->paths);
@@ -125,15 +125,15 @@ static kiln_status plan_outputs(request *job, kiln_error *err)
         output_files *files = &job->files[i];
         if (!files->pattern)
             continue;
-        CLI_TRY(name_files(job, files, err));
+        KILN_TRY(name_files(job, files, err));
         firsts[i] = path_of(files, job->range[0]);
         if (i == PICTURE && kiln_image_path_is_linear(firsts[i])) {
             files->output = KILN_OUTPUT_HDR;
             files->format = KILN_FORMAT_RGBA32F;
         }
-        CLI_TRY(kiln_image_check_path(firsts[i], files->format, err));
+        KILN_TRY(kiln_image_check_path(firsts[i], files->format, err));
         if (job->is_whole)
-            CLI_TRY(cli_sequence_init(&files->sequence, &files->paths, err));
+            KILN_TRY(cli_sequence_init(&files->sequence, &files->paths, err));
         job->outputs |= files->output;
     }
     return cli_paths_check_apart(firsts, OUTPUT_COUNT, &job->path, 1, err);
@@ -149,8 +149,8 @@ static kiln_status write_frame(request *job, uint32_t frame, const kiln_result *
             continue;
         const kiln_image *image = kiln_result_image(result, view, files->output);
         const bool is_numbered = strcmp(path, files->pattern) != 0;
-        CLI_TRY(is_numbered ? cli_sequence_write(&files->sequence, path, frame, image, err)
-                            : kiln_image_write(path, image, err));
+        KILN_TRY(is_numbered ? cli_sequence_write(&files->sequence, path, frame, image, err)
+                             : kiln_image_write(path, image, err));
     }
     return KILN_OK;
 }
@@ -227,11 +227,11 @@ static kiln_status play(request *job, kiln_replay *replay, double *arrivals_ms, 
         if (taken == submitted)
             return cli_fail(err, refusal.code, "%s", refusal.message);
         kiln_result *result;
-        CLI_TRY(kiln_replay_wait(replay, &result, err));
-        arrivals_ms[taken] = cli_now_ms();
+        KILN_TRY(kiln_replay_wait(replay, &result, err));
+        arrivals_ms[taken] = kiln_now_ms();
         const kiln_status status = taken >= job->range[0] ? write_frame(job, taken, result, err) : KILN_OK;
         kiln_result_destroy(result);
-        CLI_TRY(status);
+        KILN_TRY(status);
         cli_progress("frames", taken + 1, count);
     }
     cli_progress_clear();
@@ -242,11 +242,11 @@ static kiln_status play_on(kiln_client *client, request *job, kiln_error *err)
 {
     double *instants_ms = calloc(job->range[1] + 2, sizeof *instants_ms);
     if (!instants_ms)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     kiln_replay *replay;
     const uint32_t flags = job->view == LAST ? 0 : KILN_REPLAY_EVERY_VIEW;
     kiln_status status = cli_replay_start(client, job->recording, flags, &job->settings, &replay, err);
-    instants_ms[0] = cli_now_ms();
+    instants_ms[0] = kiln_now_ms();
     if (!status)
         status = play(job, replay, instants_ms + 1, err);
     if (!status && !job->outputs)
@@ -258,16 +258,16 @@ static kiln_status play_on(kiln_client *client, request *job, kiln_error *err)
 
 static kiln_status replay(const cli_run *run, request *job, kiln_error *err)
 {
-    CLI_TRY(kiln_recording_open(job->path, &job->recording, err));
+    KILN_TRY(kiln_recording_open(job->path, &job->recording, err));
     if (job->info) {
         print_info(job->path, job->recording, job->json);
         return KILN_OK;
     }
-    CLI_TRY(check_range(job, err));
-    CLI_TRY(plan_outputs(job, err));
+    KILN_TRY(check_range(job, err));
+    KILN_TRY(plan_outputs(job, err));
     cli_recording_warn(job->path, job->recording);
     kiln_client *client;
-    CLI_TRY(cli_connect(run, 0, NULL, &client, err));
+    KILN_TRY(cli_connect(run, 0, NULL, &client, err));
     const kiln_status status = play_on(client, job, err);
     kiln_disconnect(client);
     return status;

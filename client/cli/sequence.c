@@ -75,7 +75,7 @@ static kiln_status sort_out(cli_paths *earlier, const cli_paths *paths, const gl
                             kiln_error *err)
 {
     if (!(earlier->items = calloc(found->gl_pathc + 1, sizeof *earlier->items)))
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     const char *stranger = NULL;
     for (size_t i = 0, frame; i < found->gl_pathc; i++) {
         const char *path = found->gl_pathv[i];
@@ -83,7 +83,7 @@ static kiln_status sort_out(cli_paths *earlier, const cli_paths *paths, const gl
             continue;
         if (is_marked(path, frame)) {
             if (!(earlier->items[earlier->count++] = strdup(path)))
-                return cli_fail_memory(err);
+                return kiln_fail_memory(err);
         } else if (frame == paths->count) {
             return cli_refuse(
                 err,
@@ -107,7 +107,7 @@ kiln_status cli_sequence_init(cli_sequence *sequence, const cli_paths *paths, ki
     char *wildcard = make_wildcard(paths, &number_at);
     glob_t found = { 0 };
     const kiln_status status = !wildcard || glob(wildcard, 0, NULL, &found) == GLOB_NOSPACE
-                                   ? cli_fail_memory(err)
+                                   ? kiln_fail_memory(err)
                                    : sort_out(&sequence->earlier, paths, &found, number_at, err);
     globfree(&found);
     free(wildcard);
@@ -129,7 +129,7 @@ kiln_status cli_sequence_spare(const cli_sequence *sequence, const char *const *
 kiln_status cli_sequence_write(cli_sequence *sequence, const char *path, size_t frame,
                                const kiln_image *image, kiln_error *err)
 {
-    CLI_TRY(kiln_image_write(path, image, err));
+    KILN_TRY(kiln_image_write(path, image, err));
     char mark[MARK_BYTES];
     if (make_mark(path, frame, mark))
         lsetxattr(path, MARK_ATTRIBUTE, mark, strlen(mark),

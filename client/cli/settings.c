@@ -39,9 +39,9 @@ kiln_status cli_settings_give(const cli_settings *settings, cli_setter *set, voi
         const char *pair = settings->pairs[i];
         const size_t length = strcspn(pair, "=");
         char *key = strndup(pair, length);
-        const kiln_status status = key ? set(context, key, pair + length + 1, err) : cli_fail_memory(err);
+        const kiln_status status = key ? set(context, key, pair + length + 1, err) : kiln_fail_memory(err);
         free(key);
-        CLI_TRY(cli_blame(status, "--set", err));
+        KILN_TRY(cli_blame(status, "--set", err));
     }
     return KILN_OK;
 }

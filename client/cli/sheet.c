@@ -52,7 +52,7 @@ kiln_status cli_sheet_init(cli_sheet *sheet, uint32_t count, uint32_t width, uin
     image->height = divide_up(count, sheet->columns) * sheet->cell_height + GAP;
     image->pixels = malloc((size_t)image->width * image->height * 4);
     if (!image->pixels)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     fill(image, 0, 0, image->width, image->height, PAPER);
     return KILN_OK;
 }

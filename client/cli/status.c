@@ -72,13 +72,13 @@ static kiln_status show_status(cli_run *run, kiln_error *err)
     bool as_json = false;
     const cli_flag flags[] = { { "json", NULL, "Print everything, as one line of JSON", .out = &as_json },
                                { 0 } };
-    CLI_TRY(cli_parse(run, &usage, flags, err));
-    CLI_TRY(cli_expect_no_words(run, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_expect_no_words(run, err));
     if (run->private_daemon)
         return cli_refuse(err, "status starts no daemon, so it cannot take --private; try `kiln doctor`");
 
     json_t *status;
-    CLI_TRY(cli_ask_status(run, KILN_CONNECT_EXISTING, NULL, &status, err));
+    KILN_TRY(cli_ask_status(run, KILN_CONNECT_EXISTING, NULL, &status, err));
     if (as_json)
         cli_print_json(status);
     else

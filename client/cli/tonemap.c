@@ -52,19 +52,19 @@ typedef struct {
 
 static kiln_status plan_outputs(batch *job, const char *out, kiln_error *err)
 {
-    CLI_TRY(cli_paths_init(&job->outputs, out, job->inputs, job->count, err));
+    KILN_TRY(cli_paths_init(&job->outputs, out, job->inputs, job->count, err));
     const char *const *paths = (const char *const *)job->outputs.items;
     const bool linear = !job->as_sheet && kiln_image_path_is_linear(paths[0]);
     job->picture = linear ? KILN_OUTPUT_DISPLAY : KILN_OUTPUT_COLOR;
     const kiln_format format = linear ? KILN_FORMAT_RGBA32F : KILN_FORMAT_SRGBA8;
     for (size_t i = 0; i < job->count; i++)
-        CLI_TRY(kiln_image_check_path(paths[i], format, err));
+        KILN_TRY(kiln_image_check_path(paths[i], format, err));
     job->over_black = !job->as_sheet && kiln_image_check_alpha(paths[0], format, err);
     if (job->over_black && job->keep_alpha)
         return err->code;
     if (!job->outputs.is_folder && !strstr(out, "%s")) /* numbered, and not named after the inputs */
-        CLI_TRY(cli_sequence_init(&job->sequence, &job->outputs, err));
-    CLI_TRY(cli_sequence_spare(&job->sequence, job->inputs, job->count, err));
+        KILN_TRY(cli_sequence_init(&job->sequence, &job->outputs, err));
+    KILN_TRY(cli_sequence_spare(&job->sequence, job->inputs, job->count, err));
     return cli_paths_check_apart(paths, job->count, job->inputs, job->count, err);
 }
 
@@ -83,7 +83,7 @@ static kiln_status parse(cli_run *run, batch *job, kiln_error *err)
         CLI_SET_FLAG(&job->settings),
         { 0 },
     };
-    CLI_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
     job->inputs = run->words;
     job->count = run->word_count;
     if (!job->count)
@@ -93,7 +93,7 @@ static kiln_status parse(cli_run *run, batch *job, kiln_error *err)
     if (job->as_sheet && cli_settings_find(&job->settings, "tone.operator"))
         return cli_refuse(err, "--sheet shows every operator; leave out --set tone.operator");
     if (job->fps)
-        CLI_TRY(cli_settings_default(&job->settings, "tone.adapt=true", err));
+        KILN_TRY(cli_settings_default(&job->settings, "tone.adapt=true", err));
     return out ? plan_outputs(job, out, err) : KILN_OK;
 }
 
@@ -104,7 +104,7 @@ static kiln_status print_stats(const char *path, const kiln_stats *stats, kiln_e
     json_t *line = json_pack("{s:o, s:f, s:f, s:f, s:f}", "file", cli_json_name(path), "log_average",
                              stats->log_average, "min", stats->min, "max", stats->max, "mean", stats->mean);
     if (!line)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     cli_progress_clear();
     cli_print_json(line);
     json_decref(line);
@@ -125,7 +125,7 @@ static kiln_status add_to_sheet(batch *job, pass done, const kiln_image *picture
 {
     if (done.tile == 0) {
         cli_sheet_finish(&job->sheet); /* the last file's, if one of its tiles could not be sent */
-        CLI_TRY(cli_sheet_init(&job->sheet, tile_count(job), picture->width, picture->height, err));
+        KILN_TRY(cli_sheet_init(&job->sheet, tile_count(job), picture->width, picture->height, err));
     }
     if (!job->sheet.image.pixels)
         return KILN_OK; /* an earlier tile failed, and has been reported */
@@ -141,7 +141,7 @@ static kiln_status add_to_sheet(batch *job, pass done, const kiln_image *picture
 static kiln_status deliver(batch *job, pass done, const kiln_result *result, kiln_error *err)
 {
     if (job->stats && done.tile == 0)
-        CLI_TRY(print_stats(job->inputs[done.file], kiln_result_stats(result, 0), err));
+        KILN_TRY(print_stats(job->inputs[done.file], kiln_result_stats(result, 0), err));
     if (!job->picture)
         return KILN_OK;
     const kiln_image *picture = kiln_result_image(result, 0, job->picture);
@@ -187,20 +187,20 @@ static kiln_status submit(batch *job, pass next, const kiln_image *image, kiln_t
         const kiln_texture_desc upload = { sizeof upload,           image->width,
                                            image->height,           image->format,
                                            KILN_TEXTURE_NO_MIPMAPS, .pixels = image->pixels };
-        CLI_TRY(kiln_texture_create(client, &upload, texture, err));
-        CLI_TRY(kiln_target_update(
+        KILN_TRY(kiln_texture_create(client, &upload, texture, err));
+        KILN_TRY(kiln_target_update(
             client, job->target, KILN_DESC(kiln_target_desc, .width = image->width, .height = image->height),
             err));
     }
     if (job->as_sheet)
-        CLI_TRY(kiln_set(client, job->target, "tone.operator", operator_name(job, next.tile), err));
+        KILN_TRY(kiln_set(client, job->target, "tone.operator", operator_name(job, next.tile), err));
     const uint32_t stats = job->stats && next.tile == 0 ? KILN_OUTPUT_STATS : 0;
     kiln_frame_begin(client, job->fps ? next.file / job->fps : KILN_NO_TIME);
     kiln_frame_add_view(
         client, KILN_DESC(kiln_view, .outputs = job->picture | stats, .target = job->target,
                           .background = job->over_black ? KILN_BACKGROUND_COLOR : KILN_BACKGROUND_TRANSPARENT,
                           .image = *texture));
-    CLI_TRY(kiln_frame_submit(client, err));
+    KILN_TRY(kiln_frame_submit(client, err));
     job->awaited = next;
     job->waiting = true;
     return KILN_OK;
@@ -230,10 +230,10 @@ static kiln_status advance(batch *job, pass next, const kiln_image *image, kiln_
 
 static kiln_status prepare(batch *job, kiln_error *err)
 {
-    CLI_TRY(cli_create_target(job->client, (uint32_t[]){ 1, 1 }, &job->settings, &job->target, err));
+    KILN_TRY(cli_create_target(job->client, (uint32_t[]){ 1, 1 }, &job->settings, &job->target, err));
     json_t *status = NULL;
     if (job->as_sheet)
-        CLI_TRY(cli_query_status(job->client, &status, err));
+        KILN_TRY(cli_query_status(job->client, &status, err));
     job->operators = json_incref(json_object_get(status, "operators"));
     json_decref(status);
     return KILN_OK;
@@ -284,11 +284,11 @@ static kiln_status send_file(batch *job, size_t file, kiln_error *err)
 
 static kiln_status run_batch(cli_run *run, batch *job, kiln_error *err)
 {
-    CLI_TRY(parse(run, job, err));
-    CLI_TRY(cli_connect(run, KILN_CONNECT_NO_WAIT, NULL, &job->client, err));
+    KILN_TRY(parse(run, job, err));
+    KILN_TRY(cli_connect(run, KILN_CONNECT_NO_WAIT, NULL, &job->client, err));
     for (size_t file = 0; file < job->count; file++)
-        CLI_TRY(send_file(job, file, err));
-    CLI_TRY(advance(job, (pass){ 0 }, NULL, NULL, err));
+        KILN_TRY(send_file(job, file, err));
+    KILN_TRY(advance(job, (pass){ 0 }, NULL, NULL, err));
     cli_progress_clear();
     if (job->failures && job->count > 1)
         return cli_fail(err, KILN_ERR_FILE, "%zu of %zu files failed", job->failures, job->count);

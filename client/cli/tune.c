@@ -36,7 +36,7 @@ static kiln_status parse(cli_run *run, const cli_usage *usage, choice *out, kiln
         { usage == &get_usage ? "json" : NULL, NULL, "Print one line of JSON", .out = &out->as_json },
         { 0 },
     };
-    CLI_TRY(cli_parse(run, usage, flags, err));
+    KILN_TRY(cli_parse(run, usage, flags, err));
     if (run->private_daemon)
         return cli_refuse(err, "%s starts no daemon, so it cannot take --private", run->command);
     return KILN_OK;
@@ -46,7 +46,7 @@ static kiln_status tune(const cli_run *run, const choice *chosen, const char *co
                         kiln_error *err)
 {
     kiln_client *client;
-    CLI_TRY(cli_connect(run, KILN_CONNECT_EXISTING, NULL, &client, err));
+    KILN_TRY(cli_connect(run, KILN_CONNECT_EXISTING, NULL, &client, err));
     const kiln_status status = kiln_tune(client, chosen->client, chosen->label, changes, json, err);
     kiln_disconnect(client);
     return status;
@@ -101,12 +101,12 @@ static kiln_status get(cli_run *run, kiln_error *err)
 {
     choice chosen = { 0 };
     char *text;
-    CLI_TRY(parse(run, &get_usage, &chosen, err));
-    CLI_TRY(tune(run, &chosen, NULL, &text, err));
+    KILN_TRY(parse(run, &get_usage, &chosen, err));
+    KILN_TRY(tune(run, &chosen, NULL, &text, err));
     json_t *all;
-    CLI_TRY(cli_json_take(text, &all, err));
+    KILN_TRY(cli_json_take(text, &all, err));
     json_t *selected = json_object();
-    const kiln_status status = selected ? select_settings(run, all, selected, err) : cli_fail_memory(err);
+    const kiln_status status = selected ? select_settings(run, all, selected, err) : kiln_fail_memory(err);
     if (!status)
         print_settings(run, selected, chosen.as_json);
     json_decref(selected);
@@ -128,7 +128,7 @@ static kiln_status read_changes(const cli_run *run, const char **changes, kiln_e
         if (!length || !(word[length] || apart))
             return cli_refuse(err, "%.80s: use KEY=VALUE, such as tone.operator=aces", word);
         if (!(changes[2 * i] = strndup(word, length)))
-            return cli_fail_memory(err);
+            return kiln_fail_memory(err);
         changes[2 * i + 1] = apart ? run->words[1] : word + length + 1;
     }
     return KILN_OK;
@@ -138,7 +138,7 @@ static kiln_status set(cli_run *run, kiln_error *err)
 {
     choice chosen = { 0 };
     const char *changes[2 * CLI_MAX_SETTINGS + 1] = { 0 };
-    CLI_TRY(parse(run, &set_usage, &chosen, err));
+    KILN_TRY(parse(run, &set_usage, &chosen, err));
     kiln_status status = read_changes(run, changes, err);
     if (!status)
         status = tune(run, &chosen, changes, NULL, err);

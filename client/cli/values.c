@@ -76,13 +76,13 @@ kiln_status cli_read_floats(const cli_flag *flag, const char *text, kiln_error *
 {
     double numbers[4];
     size_t count = 1;
-    for (const char *c = flag->value; *c && count < CLI_LENGTH(numbers); c++)
+    for (const char *c = flag->value; *c && count < KILN_LENGTH(numbers); c++)
         count += *c == ',';
     if (!scan(text, ",", numbers, count))
         return count == 1 ? cli_refuse(err, "use a number, such as 2 or 0.5")
                           : cli_refuse(err, "use %s, with a point in any fraction", flag->value);
     for (size_t i = 0; i < count; i++) {
-        CLI_TRY(check_range(flag, numbers[i], err));
+        KILN_TRY(check_range(flag, numbers[i], err));
         ((float *)flag->out)[i] = (float)numbers[i];
     }
     return KILN_OK;

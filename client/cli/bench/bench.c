@@ -121,7 +121,7 @@ static kiln_status add_recording(programme *plan, bench_options *options, const 
     if (options->size[0])
         return cli_refuse(err, "--size cannot change a recording, which has the sizes of its own targets");
     options->recording_path = path;
-    CLI_TRY(kiln_recording_open(path, &options->recording, err));
+    KILN_TRY(kiln_recording_open(path, &options->recording, err));
     cli_recording_warn(path, options->recording);
     return add_scene(plan, &bench_recording, NULL, err);
 }
@@ -153,7 +153,7 @@ static kiln_status choose_scenes(const cli_run *run, bench_options *options, pro
     const bool shaped = complete_shape(&options->shape);
     bool custom = !run->word_count;
     for (size_t i = 0; i < run->word_count; i++) {
-        CLI_TRY(add_named(plan, options, run->words[i], err));
+        KILN_TRY(add_named(plan, options, run->words[i], err));
         custom |= strcmp(run->words[i], bench_custom.name) == 0;
     }
     if (shaped && !custom)
@@ -163,7 +163,7 @@ static kiln_status choose_scenes(const cli_run *run, bench_options *options, pro
         return add_scene(plan, shaped ? &bench_custom : &bench_world, NULL, err);
     for (size_t i = 0; !run->word_count && bench_scenes[i]; i++)
         if (bench_scenes[i] != &bench_custom && bench_scenes[i] != &bench_world)
-            CLI_TRY(add_scene(plan, bench_scenes[i], NULL, err));
+            KILN_TRY(add_scene(plan, bench_scenes[i], NULL, err));
     return KILN_OK;
 }
 
@@ -180,7 +180,7 @@ static kiln_status check(const cli_run *run, const bench_options *options, kiln_
         return cli_fail(err, KILN_ERR_FILE, "%s: cannot make the folder: %s", options->image_dir,
                         strerror(errno));
     const char *const inputs[] = { options->model, options->recording_path };
-    CLI_TRY(cli_paths_check_apart(&options->trace, 1, inputs, CLI_LENGTH(inputs), err));
+    KILN_TRY(cli_paths_check_apart(&options->trace, 1, inputs, KILN_LENGTH(inputs), err));
     return options->trace ? bench_check_trace(options->trace, err) : KILN_OK;
 }
 
@@ -190,15 +190,15 @@ static kiln_status run_steps(const cli_run *run, const bench_options *options, p
 {
     const double seconds =
         options->seconds > 0 ? options->seconds : fmin(RUN_SECONDS, STEP_SECONDS * plan->count);
-    const double end_ms = cli_now_ms() + 1e3 * seconds;
+    const double end_ms = kiln_now_ms() + 1e3 * seconds;
     for (size_t i = 0; i < plan->count; i++) {
-        const double now_ms = cli_now_ms(), until_ms = now_ms + (end_ms - now_ms) / (plan->count - i);
+        const double now_ms = kiln_now_ms(), until_ms = now_ms + (end_ms - now_ms) / (plan->count - i);
         bench_outcome *outcome = &plan->outcomes[i];
         cli_progress(outcome->label, i, plan->count);
-        CLI_TRY(bench_step_run(run, options, until_ms, outcome, err));
+        KILN_TRY(bench_step_run(run, options, until_ms, outcome, err));
         cli_progress_clear();
         if (options->json) {
-            CLI_TRY(bench_print_json(options, outcome, err));
+            KILN_TRY(bench_print_json(options, outcome, err));
         } else {
             if (i == 0)
                 bench_print_heading(options, outcome);
@@ -211,10 +211,10 @@ static kiln_status run_steps(const cli_run *run, const bench_options *options, p
 
 static kiln_status bench(cli_run *run, bench_options *options, programme *plan, kiln_error *err)
 {
-    CLI_TRY(parse(run, options, err));
-    CLI_TRY(choose_scenes(run, options, plan, err));
-    CLI_TRY(check(run, options, err));
-    CLI_TRY(run_steps(run, options, plan, err));
+    KILN_TRY(parse(run, options, err));
+    KILN_TRY(choose_scenes(run, options, plan, err));
+    KILN_TRY(check(run, options, err));
+    KILN_TRY(run_steps(run, options, plan, err));
     if (!options->json) {
         bench_print_notes(options, plan->outcomes, plan->count);
         bench_print_chart(plan->outcomes, plan->count);

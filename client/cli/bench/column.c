@@ -63,7 +63,7 @@ static kiln_status create_material(kiln_client *client, kiln_material *out, kiln
     uint8_t white[TEXELS * TEXELS * 4];
     memset(white, UINT8_MAX, sizeof white);
     kiln_material_desc desc = { sizeof desc, .roughness = 1 };
-    CLI_TRY(kiln_texture_create(
+    KILN_TRY(kiln_texture_create(
         client, KILN_DESC(kiln_texture_desc, .width = TEXELS, .height = TEXELS, .pixels = white),
         &desc.base_color_map.texture, err));
     return kiln_material_create(client, &desc, out, err);
@@ -115,7 +115,7 @@ static kiln_status create_skinned(column *c, kiln_model *out, kiln_error *err)
         kiln_mesh_desc mesh = describe_piece(c, &c->pieces[i]);
         mesh.bones0 = *c->pieces[i].bones;
         mesh.weights0 = *c->pieces[i].weights;
-        CLI_TRY(kiln_mesh_create(c->client, &mesh, &c->parts[i].mesh, err));
+        KILN_TRY(kiln_mesh_create(c->client, &mesh, &c->parts[i].mesh, err));
         c->parts[i].first_bone = 1;
     }
     kiln_model_desc model = describe_model(c, channels, JOINTS);
@@ -145,7 +145,7 @@ static kiln_status bake_frame(column *c, piece *p, kiln_model skinned, uint32_t 
     for (uint32_t j = 0; j < JOINTS; j++) {
         mat4 inverse_bind;
         memcpy(inverse_bind, c->bones[j].inverse_bind, sizeof inverse_bind);
-        CLI_TRY(kiln_model_get_joint(c->client, skinned, &pose, j + 1, (float *)skin[j], err));
+        KILN_TRY(kiln_model_get_joint(c->client, skinned, &pose, j + 1, (float *)skin[j], err));
         glm_mat4_mul(skin[j], inverse_bind, skin[j]);
     }
     for (uint32_t i = 0; i < VERTICES; i++) {
@@ -159,13 +159,13 @@ static kiln_status create_keyed(column *c, kiln_model skinned, kiln_model *out, 
 {
     for (uint32_t i = 0; i < MESHES; i++) {
         for (uint32_t frame = 0; frame < FRAMES; frame++)
-            CLI_TRY(bake_frame(c, &c->pieces[i], skinned, frame, err));
+            KILN_TRY(bake_frame(c, &c->pieces[i], skinned, frame, err));
         kiln_mesh_desc mesh = describe_piece(c, &c->pieces[i]);
         mesh.morph_count = FRAMES;
         mesh.morph_positions = **c->moves;
         mesh.morph_normals = **c->turns;
         c->parts[i] = (kiln_part){ .material = c->parts[i].material, .first_morph = 1 };
-        CLI_TRY(kiln_mesh_create(c->client, &mesh, &c->parts[i].mesh, err));
+        KILN_TRY(kiln_mesh_create(c->client, &mesh, &c->parts[i].mesh, err));
     }
     for (uint32_t key = 0; key < KEYS; key++)
         c->keys.values[key] = (float)(key % FRAMES);
@@ -186,9 +186,9 @@ static kiln_status create_keyed(column *c, kiln_model skinned, kiln_model *out, 
 static kiln_status create_model(column *c, bool keyed, kiln_model *out, kiln_error *err)
 {
     shape(c);
-    CLI_TRY(create_material(c->client, &c->parts[0].material, err));
+    KILN_TRY(create_material(c->client, &c->parts[0].material, err));
     c->parts[1] = c->parts[0];
-    CLI_TRY(create_skinned(c, out, err));
+    KILN_TRY(create_skinned(c, out, err));
     return keyed ? create_keyed(c, *out, out, err) : KILN_OK;
 }
 
@@ -196,7 +196,7 @@ kiln_status bench_column_create(kiln_client *client, bool keyed, kiln_model *out
 {
     column *c = calloc(1, sizeof *c);
     if (!c)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     c->client = client;
     const kiln_status status = create_model(c, keyed, out, err);
     free(c);

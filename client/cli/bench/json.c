@@ -56,5 +56,5 @@ kiln_status bench_print_json(const bench_options *options, const bench_outcome *
         putchar('\n');
     }
     json_decref(line);
-    return whole ? KILN_OK : cli_fail_memory(err);
+    return whole ? KILN_OK : kiln_fail_memory(err);
 }

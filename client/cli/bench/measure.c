@@ -50,8 +50,8 @@ static uint32_t untimed_frames(const bench_options *options)
 static void spend_own_time(double work_ms, double sleep_ms)
 {
     if (work_ms > 0) {
-        const double until_ms = cli_clock_ms(CLOCK_THREAD_CPUTIME_ID) + work_ms;
-        while (cli_clock_ms(CLOCK_THREAD_CPUTIME_ID) < until_ms)
+        const double until_ms = kiln_clock_ms(CLOCK_THREAD_CPUTIME_ID) + work_ms;
+        while (kiln_clock_ms(CLOCK_THREAD_CPUTIME_ID) < until_ms)
             continue;
     }
     if (sleep_ms > 0) {
@@ -63,16 +63,16 @@ static void spend_own_time(double work_ms, double sleep_ms)
 static kiln_status submit(pass *run, kiln_error *err)
 {
     bench_sample *sample = &run->flying[run->submitted % IN_FLIGHT];
-    *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = cli_now_ms() };
+    *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = kiln_now_ms() };
     double work_ms = run->rig->options->client_work_ms, sleep_ms = run->rig->options->client_sleep_ms;
     if (run->rig->playback)
         sample->frame = bench_playback_peek(run->rig, &work_ms, &sleep_ms);
     spend_own_time(work_ms, sleep_ms);
-    sample->record_ms = cli_now_ms();
+    sample->record_ms = kiln_now_ms();
     /* What the eye saw in the other mode must not show in this one. */
     run->rig->view.flags = run->submitted++ ? 0 : KILN_VIEW_RESET_ADAPTATION;
-    CLI_TRY(bench_rig_submit(run->rig, run->scene, sample->frame, err));
-    sample->submitted_ms = cli_now_ms();
+    KILN_TRY(bench_rig_submit(run->rig, run->scene, sample->frame, err));
+    sample->submitted_ms = kiln_now_ms();
     return KILN_OK;
 }
 
@@ -80,9 +80,9 @@ static kiln_status take(pass *run, kiln_error *err)
 {
     kiln_result *result;
     const kiln_image *image;
-    CLI_TRY(bench_rig_wait(run->rig, &result, &image, err));
+    KILN_TRY(bench_rig_wait(run->rig, &result, &image, err));
     bench_sample *sample = &run->flying[run->taken % IN_FLIGHT];
-    sample->arrived_ms = cli_now_ms();
+    sample->arrived_ms = kiln_now_ms();
     sample->frame_ms =
         sample->arrived_ms - (run->rig->options->lockstep ? sample->start_ms : run->last_arrival_ms);
     run->last_arrival_ms = sample->arrived_ms;
@@ -112,14 +112,14 @@ static kiln_status run_pass(pass run, kiln_error *err)
     const uint32_t in_flight = depth(run.rig->options),
                    total = run.timed_frames + untimed_frames(run.rig->options);
     if (run.rig->playback)
-        CLI_TRY(bench_playback_cue(run.rig, run.mode, !run.first_frame, total, err));
-    CLI_TRY(kiln_set(run.rig->client, KILN_DAEMON, "smp", run.mode ? "1" : "0", err));
+        KILN_TRY(bench_playback_cue(run.rig, run.mode, !run.first_frame, total, err));
+    KILN_TRY(kiln_set(run.rig->client, KILN_DAEMON, "smp", run.mode ? "1" : "0", err));
     while (run.taken < total) {
         if (is_interrupted())
             return cli_fail(err, KILN_ERR_BUSY, "interrupted");
         while (run.submitted < total && run.submitted - run.taken < in_flight)
-            CLI_TRY(submit(&run, err));
-        CLI_TRY(take(&run, err));
+            KILN_TRY(submit(&run, err));
+        KILN_TRY(take(&run, err));
     }
     return KILN_OK;
 }
@@ -129,9 +129,9 @@ static kiln_status warm_up(bench_rig *rig, const bench_scene *scene, double *fra
 {
     bench_sample sample;
     for (uint32_t mode = BENCH_MODES; mode-- > 0;) {
-        const double start_ms = cli_now_ms();
-        CLI_TRY(run_pass((pass){ rig, scene, mode, .timed_frames = 1, .timed = &sample }, err));
-        *frame_ms = (cli_now_ms() - start_ms) / (1 + untimed_frames(rig->options));
+        const double start_ms = kiln_now_ms();
+        KILN_TRY(run_pass((pass){ rig, scene, mode, .timed_frames = 1, .timed = &sample }, err));
+        *frame_ms = (kiln_now_ms() - start_ms) / (1 + untimed_frames(rig->options));
     }
     return KILN_OK;
 }
@@ -171,18 +171,18 @@ kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until
                           kiln_error *err)
 {
     double frame_ms;
-    CLI_TRY(warm_up(rig, scene, &frame_ms, err));
-    plan(rig, (until_ms - cli_now_ms()) / BENCH_MODES / frame_ms, out);
+    KILN_TRY(warm_up(rig, scene, &frame_ms, err));
+    plan(rig, (until_ms - kiln_now_ms()) / BENCH_MODES / frame_ms, out);
     for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
         out->samples[mode] = calloc((size_t)out->rounds * out->frames, sizeof(bench_sample));
         if (!out->samples[mode])
-            return cli_fail_memory(err);
+            return kiln_fail_memory(err);
     }
     /* The modes take turns to go first, so that a drift in the machine's speed favours neither. */
     for (uint32_t round = 0; round < out->rounds; round++)
         for (uint32_t turn = 0; turn < BENCH_MODES; turn++) {
             const uint32_t mode = (round + turn) % BENCH_MODES, first = round * out->frames;
-            CLI_TRY(run_pass(
+            KILN_TRY(run_pass(
                 (pass){ rig, scene, mode, first, out->frames, .timed = out->samples[mode] + first }, err));
         }
     return KILN_OK;

@@ -6,7 +6,7 @@
 enum { BENCH_SINGLE, BENCH_SMP, BENCH_MODES }; /* the values of the setting `smp` */
 enum { BENCH_MAX_ROUNDS = 100, BENCH_MAX_FRAMES = 10000 };
 
-/* One timed frame. Instants are cli_now_ms's, which is the daemon's clock too. */
+/* One timed frame. Instants are kiln_now_ms's, which is the daemon's clock too. */
 typedef struct {
     uint32_t frame;
     double start_ms;     /* the client began its own work */

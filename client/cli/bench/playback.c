@@ -22,7 +22,7 @@ kiln_status bench_playback_init(bench_rig *rig, const bench_step *step, kiln_err
 {
     rig->playback = calloc(1, sizeof *rig->playback);
     if (!rig->playback)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     rig->playback->own_time = step->amount;
     return KILN_OK;
 }
@@ -63,7 +63,7 @@ kiln_status bench_playback_wait(bench_rig *rig, kiln_result **out, const kiln_im
                                 kiln_error *err)
 {
     player *cued = rig->playback->cued;
-    CLI_TRY(kiln_replay_wait(cued->replay, out, err));
+    KILN_TRY(kiln_replay_wait(cued->replay, out, err));
     const uint32_t views = kiln_recording_get_frame(rig->options->recording, cued->taken++)->views;
     *picture = kiln_result_image(*out, views - 1, KILN_OUTPUT_COLOR);
     rig->width = (*picture)->width;

@@ -27,10 +27,10 @@ static kiln_status apply_settings(const bench_rig *rig, const bench_step *step, 
 {
     static const char *const plain[] = { "bloom.strength=0", "aa.samples=1", "shadows=false" };
     cli_settings settings = rig->options->settings;
-    for (size_t i = 0; i < CLI_LENGTH(step->settings) && step->settings[i]; i++)
-        CLI_TRY(cli_settings_default(&settings, step->settings[i], err));
-    for (size_t i = 0; i < CLI_LENGTH(plain); i++)
-        CLI_TRY(cli_settings_default(&settings, plain[i], err));
+    for (size_t i = 0; i < KILN_LENGTH(step->settings) && step->settings[i]; i++)
+        KILN_TRY(cli_settings_default(&settings, step->settings[i], err));
+    for (size_t i = 0; i < KILN_LENGTH(plain); i++)
+        KILN_TRY(cli_settings_default(&settings, plain[i], err));
     return cli_settings_apply(&settings, rig->client, rig->view.target, err);
 }
 
@@ -50,11 +50,11 @@ kiln_status bench_rig_init(bench_rig *rig, const bench_scene *scene, const bench
                              .background_color = { 0.2F, 0.2F, 0.2F } };
     rig->sun = (kiln_light){ .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F }, .intensity = 3 };
     const kiln_target_desc *target = KILN_DESC(kiln_target_desc, .width = rig->width, .height = rig->height);
-    CLI_TRY(cli_blame(kiln_target_create(rig->client, target, &rig->view.target, err), "--size", err));
-    CLI_TRY(cli_blame(kiln_sync(rig->client, err), "--size", err));
-    CLI_TRY(apply_settings(rig, step, err));
+    KILN_TRY(cli_blame(kiln_target_create(rig->client, target, &rig->view.target, err), "--size", err));
+    KILN_TRY(cli_blame(kiln_sync(rig->client, err), "--size", err));
+    KILN_TRY(apply_settings(rig, step, err));
     if (scene->create)
-        CLI_TRY(scene->create(rig, err));
+        KILN_TRY(scene->create(rig, err));
     return kiln_sync(rig->client, err);
 }
 
@@ -64,7 +64,7 @@ kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t 
         return bench_playback_submit(rig, err);
     kiln_frame_begin(rig->client, (double)frame / FRAMES_A_SECOND);
     if (scene->advance)
-        CLI_TRY(scene->advance(rig, frame, err));
+        KILN_TRY(scene->advance(rig, frame, err));
     if (rig->entities) {
         const void *entities = rig->entities + (size_t)(frame % rig->cycle) * rig->count;
         kiln_frame_add_entities(rig->client, entities, rig->count, sizeof(bench_entity));
@@ -78,7 +78,7 @@ kiln_status bench_rig_wait(bench_rig *rig, kiln_result **out, const kiln_image *
 {
     if (rig->playback)
         return bench_playback_wait(rig, out, picture, err);
-    CLI_TRY(kiln_frame_wait(rig->client, out, err));
+    KILN_TRY(kiln_frame_wait(rig->client, out, err));
     *picture = kiln_result_image(*out, 0, KILN_OUTPUT_COLOR);
     return KILN_OK;
 }
@@ -95,12 +95,12 @@ kiln_status bench_rig_reserve(bench_rig *rig, uint32_t count, uint32_t cycle, ki
     rig->count = count;
     rig->cycle = cycle;
     rig->entities = calloc((size_t)count * cycle, sizeof *rig->entities);
-    return rig->entities ? KILN_OK : cli_fail_memory(err);
+    return rig->entities ? KILN_OK : kiln_fail_memory(err);
 }
 
 kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model *model, kiln_error *err)
 {
-    CLI_TRY(kiln_asset_read(
+    KILN_TRY(kiln_asset_read(
         KILN_DESC(kiln_asset_desc, .path = rig->options->model, .flags = KILN_ASSET_NO_OCCLUSION), asset,
         err));
     kiln_status status = KILN_OK;
@@ -118,7 +118,7 @@ kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model 
 
 kiln_status bench_rig_show(bench_rig *rig, kiln_model model, kiln_error *err)
 {
-    CLI_TRY(bench_rig_reserve(rig, 1, 1, err));
+    KILN_TRY(bench_rig_reserve(rig, 1, 1, err));
     rig->entities->model = model;
     return KILN_OK;
 }

@@ -12,7 +12,7 @@ void bench_grid_indices(uint32_t cell_columns, uint32_t cell_rows, uint32_t *ind
     const uint32_t row = cell_columns + 1, corners[] = { 0, 1, row, row, 1, row + 1 };
     for (uint32_t y = 0; y < cell_rows; y++)
         for (uint32_t x = 0; x < cell_columns; x++)
-            for (size_t i = 0; i < CLI_LENGTH(corners); i++)
+            for (size_t i = 0; i < KILN_LENGTH(corners); i++)
                 *indices++ = y * row + x + corners[i];
 }
 
@@ -28,7 +28,7 @@ kiln_status bench_cube_create(kiln_client *client, const float edges[3], kiln_me
 {
     vertex vertices[6 * 4] = { 0 };
     uint32_t indices[6 * 6];
-    for (uint32_t i = 0; i < CLI_LENGTH(vertices); i++) {
+    for (uint32_t i = 0; i < KILN_LENGTH(vertices); i++) {
         const uint32_t axis = i / 8, across = (axis + 1) % 3, up = (axis + 2) % 3;
         const float side = i & 4 ? -1 : 1;
         vertices[i].normal[axis] = side;
@@ -37,9 +37,9 @@ kiln_status bench_cube_create(kiln_client *client, const float edges[3], kiln_me
         vertices[i].position[up] = (i & 2 ? edges[up] : -edges[up]) / 2;
     }
     bench_grid_indices(1, 1, indices);
-    for (uint32_t i = 6; i < CLI_LENGTH(indices); i++)
+    for (uint32_t i = 6; i < KILN_LENGTH(indices); i++)
         indices[i] = indices[i - 6] + 4;
-    const kiln_mesh_desc desc = describe(vertices, CLI_LENGTH(vertices), indices, CLI_LENGTH(indices));
+    const kiln_mesh_desc desc = describe(vertices, KILN_LENGTH(vertices), indices, KILN_LENGTH(indices));
     return kiln_mesh_create(client, &desc, out, err);
 }
 
@@ -78,7 +78,7 @@ kiln_status bench_ring_create(kiln_client *client, float radius, uint32_t triang
     const uint32_t vertex_count = (columns + 1) * (rows + 1), index_count = 6 * columns * rows;
     vertex *vertices = malloc(vertex_count * sizeof *vertices + index_count * sizeof(uint32_t));
     if (!vertices)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     uint32_t *indices = (uint32_t *)(vertices + vertex_count);
     for (uint32_t y = 0; y <= rows; y++)
         for (uint32_t x = 0; x <= columns; x++)
@@ -97,7 +97,7 @@ kiln_status bench_matt_model(kiln_client *client, kiln_mesh mesh, const float co
     const kiln_material_desc *desc =
         KILN_DESC(kiln_material_desc, .base_color = { color[0], color[1], color[2], 1 }, .roughness = 1);
     kiln_material material;
-    CLI_TRY(kiln_material_create(client, desc, &material, err));
+    KILN_TRY(kiln_material_create(client, desc, &material, err));
     return kiln_model_from_mesh(client, mesh, material, out, err);
 }
 
@@ -107,7 +107,7 @@ kiln_status bench_matt_models(kiln_client *client, kiln_mesh mesh, uint32_t coun
     for (uint32_t i = 0; i < count; i++) {
         float color[3];
         bench_color(i, color);
-        CLI_TRY(bench_matt_model(client, mesh, color, &out[i], err));
+        KILN_TRY(bench_matt_model(client, mesh, color, &out[i], err));
     }
     return KILN_OK;
 }

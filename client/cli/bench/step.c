@@ -27,9 +27,9 @@ static kiln_status note_geometry_path(const bench_rig *rig, const json_t *device
                                       kiln_error *err)
 {
     char *text;
-    CLI_TRY(kiln_settings_json(rig->client, rig->view.target, &text, err));
+    KILN_TRY(kiln_settings_json(rig->client, rig->view.target, &text, err));
     json_t *settings;
-    CLI_TRY(cli_json_take(text, &settings, err));
+    KILN_TRY(cli_json_take(text, &settings, err));
     const char *forced = rig->playback ? cli_settings_find(&rig->options->settings, "geometry.path") : NULL;
     const char *path = forced ? forced : cli_json_text(settings, "geometry.path");
     snprintf(outcome->geometry_path, sizeof outcome->geometry_path, "%s",
@@ -41,7 +41,7 @@ static kiln_status note_geometry_path(const bench_rig *rig, const json_t *device
 static kiln_status note_conditions(const bench_rig *rig, bench_outcome *outcome, kiln_error *err)
 {
     json_t *state;
-    CLI_TRY(cli_query_status(rig->client, &state, err));
+    KILN_TRY(cli_query_status(rig->client, &state, err));
     const json_t *device = json_object_get(state, "device");
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
@@ -63,9 +63,9 @@ static kiln_status save_picture(bench_rig *rig, const bench_outcome *outcome, ki
     kiln_result *result;
     const kiln_image *picture;
     if (rig->playback)
-        CLI_TRY(bench_playback_cue(rig, BENCH_SINGLE, false, 1, err));
-    CLI_TRY(bench_rig_submit(rig, outcome->scene, 0, err));
-    CLI_TRY(bench_rig_wait(rig, &result, &picture, err));
+        KILN_TRY(bench_playback_cue(rig, BENCH_SINGLE, false, 1, err));
+    KILN_TRY(bench_rig_submit(rig, outcome->scene, 0, err));
+    KILN_TRY(bench_rig_wait(rig, &result, &picture, err));
     const kiln_status status = kiln_image_write(rig->picture_path, picture, err);
     kiln_result_destroy(result);
     return status;
@@ -76,7 +76,7 @@ static kiln_status measure_and_restore(bench_rig *rig, double until_ms, bench_ou
                                        kiln_error *err)
 {
     json_t *state;
-    CLI_TRY(cli_query_status(rig->client, &state, err));
+    KILN_TRY(cli_query_status(rig->client, &state, err));
     const bool was_on = json_is_true(json_object_get(state, "smp"));
     json_decref(state);
 
@@ -103,13 +103,13 @@ static bool has_device(const bench_outcome *outcome)
 static kiln_status run_on(bench_rig *rig, bool own_daemon, double until_ms, bench_outcome *outcome,
                           kiln_error *err)
 {
-    CLI_TRY(bench_rig_init(rig, outcome->scene, outcome->step, err));
-    CLI_TRY(own_daemon ? bench_measure(rig, outcome->scene, until_ms, &outcome->timing, err)
-                       : measure_and_restore(rig, until_ms, outcome, err));
-    CLI_TRY(note_conditions(rig, outcome, err));
+    KILN_TRY(bench_rig_init(rig, outcome->scene, outcome->step, err));
+    KILN_TRY(own_daemon ? bench_measure(rig, outcome->scene, until_ms, &outcome->timing, err)
+                        : measure_and_restore(rig, until_ms, outcome, err));
+    KILN_TRY(note_conditions(rig, outcome, err));
     if (rig->picture_path)
-        CLI_TRY(save_picture(rig, outcome, err));
-    CLI_TRY(bench_summarise(&outcome->timing, rig->options->lockstep, &outcome->summary, err));
+        KILN_TRY(save_picture(rig, outcome, err));
+    KILN_TRY(bench_summarise(&outcome->timing, rig->options->lockstep, &outcome->summary, err));
     if (outcome->summary.bound == BENCH_BOUND_DEVICE && !has_device(outcome))
         outcome->summary.bound = BENCH_BOUND_BACK;
     return KILN_OK;
@@ -122,7 +122,7 @@ kiln_status bench_step_run(const cli_run *run, const bench_options *options, dou
     char *path = NULL;
     if (options->image_dir && asprintf(&path, "%s/%s%s%s.png", options->image_dir, outcome->scene->name,
                                        step ? "-" : "", step ? step : "") < 0)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     bench_rig rig = { .options = options, .picture_path = path };
     kiln_status status = connect_for_step(run, options, &rig.client, err);
     if (!status)

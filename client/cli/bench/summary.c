@@ -31,7 +31,7 @@ static double round_ms(const bench_sample *samples, uint32_t count, bool lockste
 static bench_times frame_quantiles(const bench_sample *samples, size_t count, double *scratch)
 {
     double found[6];
-    for (size_t column = 0; column < CLI_LENGTH(found); column++) {
+    for (size_t column = 0; column < KILN_LENGTH(found); column++) {
         for (size_t i = 0; i < count; i++) {
             const bench_sample *s = &samples[i];
             const double row[] = { s->frame_ms,
@@ -120,7 +120,7 @@ kiln_status bench_summarise(const bench_timing *timing, bool lockstep, bench_sum
     };
     double *scratch = calloc(count, sizeof *scratch);
     if (!scratch)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     summarise_times(timing, lockstep, scratch, out);
     free(scratch);
     for (size_t i = 0; i < count; i++)

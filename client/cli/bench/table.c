@@ -23,7 +23,7 @@ static void print_times(const char *label, const bench_summary *summary, uint32_
     const double row[] = { t->frame_ms, t->p99_ms,  t->latency_ms, t->client_ms,
                            t->front_ms, t->back_ms, t->wait_ms };
     printf("%-14s%u", label, mode);
-    for (size_t i = 0; i < CLI_LENGTH(row); i++)
+    for (size_t i = 0; i < KILN_LENGTH(row); i++)
         printf(" %7.*f", row[i] < 1000 ? 2 : 0, row[i]);
 }
 

@@ -74,9 +74,9 @@ static kiln_status plan_outputs(film *job, kiln_error *err)
     job->frames = job->walk ? (size_t)ceil(WALK_S * job->fps) : 1;
     job->out = job->out ? job->out : sequence ? "walk/" : job->walk ? "walk.png" : "demo.png";
     if (sequence)
-        CLI_TRY(cli_paths_init(&job->paths, job->out, NULL, job->frames, err));
+        KILN_TRY(cli_paths_init(&job->paths, job->out, NULL, job->frames, err));
     if (sequence)
-        CLI_TRY(cli_sequence_init(&job->sequence, &job->paths, err));
+        KILN_TRY(cli_sequence_init(&job->sequence, &job->paths, err));
     const char *first = sequence ? job->paths.items[0] : job->out;
     const bool linear = !job->as_sheet && kiln_image_path_is_linear(first);
     job->view.outputs = linear ? KILN_OUTPUT_HDR : KILN_OUTPUT_COLOR;
@@ -95,8 +95,8 @@ static kiln_status parse(cli_run *run, film *job, kiln_error *err)
         CLI_SET_FLAG(&job->settings),
         { 0 },
     };
-    CLI_TRY(cli_parse(run, &usage, flags, err));
-    CLI_TRY(cli_expect_no_words(run, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_expect_no_words(run, err));
     if (!job->walk && (job->fps || job->as_sheet))
         return cli_refuse(err, "--fps and --sheet are for the walk; add --walk");
     job->fps = job->fps ? job->fps : 10;
@@ -104,7 +104,7 @@ static kiln_status parse(cli_run *run, film *job, kiln_error *err)
     if (!job->size[0])
         memcpy(job->size, job->time_of_day->size, sizeof job->size);
     for (const char *const *pair = job->time_of_day->settings; *pair; pair++)
-        CLI_TRY(cli_settings_default(&job->settings, *pair, err));
+        KILN_TRY(cli_settings_default(&job->settings, *pair, err));
     return plan_outputs(job, err);
 }
 
@@ -123,7 +123,7 @@ static void aim_walk(kiln_view *view, double time_s)
                                       { -1.4F, 0 }, { -1.8F, 0 }, { -2.6F, 0.1F }, { -2.4F, 1 },
                                       { 0, 1 },     { 1.6F, 1 },  { 2.1F, 1 },     { 2.4F, 1 } };
     vec2 place;
-    demo_curve(route, CLI_LENGTH(route), (float)(time_s / WALK_S), place);
+    demo_curve(route, KILN_LENGTH(route), (float)(time_s / WALK_S), place);
     const vec3 eye = { 0, 1.4F, DEMO_DOOR_Z + place[0] };
     const float heading = GLM_PIf * place[1];
     kiln_look_at(view->camera, eye, (vec3){ sinf(heading), eye[1] - 0.08F, eye[2] - cosf(heading) }, NULL);
@@ -165,7 +165,7 @@ static void add_to_sheet(film *job, size_t frame, const kiln_image *picture)
 static kiln_status deliver(film *job, size_t frame, kiln_error *err)
 {
     kiln_result *result;
-    CLI_TRY(kiln_frame_wait(job->kit.client, &result, err));
+    KILN_TRY(kiln_frame_wait(job->kit.client, &result, err));
     const kiln_image *picture = kiln_result_image(result, 0, job->view.outputs);
     kiln_status status = KILN_OK;
     if (job->as_sheet)
@@ -181,20 +181,20 @@ static kiln_status deliver(film *job, size_t frame, kiln_error *err)
 
 static kiln_status shoot(film *job, kiln_client *client, kiln_error *err)
 {
-    CLI_TRY(demo_sky_create(client, &job->time_of_day->sky, &job->view.environment, err));
-    CLI_TRY(demo_kit_init(&job->kit, client, err));
-    CLI_TRY(cli_create_target(client, job->size, &job->settings, &job->view.target, err));
+    KILN_TRY(demo_sky_create(client, &job->time_of_day->sky, &job->view.environment, err));
+    KILN_TRY(demo_kit_init(&job->kit, client, err));
+    KILN_TRY(cli_create_target(client, job->size, &job->settings, &job->view.target, err));
     if (job->as_sheet)
-        CLI_TRY(cli_sheet_init(&job->sheet, WALK_S, job->size[0], job->size[1], err));
-    CLI_TRY(submit(job, 0, err));
+        KILN_TRY(cli_sheet_init(&job->sheet, WALK_S, job->size[0], job->size[1], err));
+    KILN_TRY(submit(job, 0, err));
     for (size_t frame = 0; frame < job->frames; frame++) {
         if (frame + 1 < job->frames)
-            CLI_TRY(submit(job, frame + 1, err));
-        CLI_TRY(deliver(job, frame, err));
+            KILN_TRY(submit(job, frame + 1, err));
+        KILN_TRY(deliver(job, frame, err));
     }
     cli_progress_clear();
     if (job->as_sheet)
-        CLI_TRY(kiln_image_write(job->out, &job->sheet.image, err));
+        KILN_TRY(kiln_image_write(job->out, &job->sheet.image, err));
     printf("%s\n", job->out);
     return KILN_OK;
 }

@@ -37,14 +37,14 @@ static kiln_status make_shapes(kiln_client *client, kiln_model *models, kiln_err
 {
     const float joint = 0.008F, paved = DEMO_FLAGSTONE_SIDE - joint;
     const vec3 brick = { DEMO_BRICK_LENGTH - joint, DEMO_BRICK_HEIGHT - joint, 0.16F };
-    CLI_TRY(demo_lathe(client, vase, CLI_LENGTH(vase), &models[DEMO_VASE], err));
-    CLI_TRY(demo_lathe(client, jar, CLI_LENGTH(jar), &models[DEMO_JAR], err));
-    CLI_TRY(demo_lathe(client, bottle, CLI_LENGTH(bottle), &models[DEMO_BOTTLE], err));
-    CLI_TRY(demo_lathe(client, bowl, CLI_LENGTH(bowl), &models[DEMO_BOWL], err));
-    CLI_TRY(make_ball(client, &models[DEMO_BALL], err));
-    CLI_TRY(demo_block(client, brick, 0.012F, &models[DEMO_BRICK], err));
-    CLI_TRY(demo_block(client, (vec3){ paved, 0.1F, paved }, 0.012F, &models[DEMO_FLAGSTONE], err));
-    CLI_TRY(demo_block(client, GLM_VEC3_ONE, 0.001F, &models[DEMO_CUBE], err));
+    KILN_TRY(demo_lathe(client, vase, KILN_LENGTH(vase), &models[DEMO_VASE], err));
+    KILN_TRY(demo_lathe(client, jar, KILN_LENGTH(jar), &models[DEMO_JAR], err));
+    KILN_TRY(demo_lathe(client, bottle, KILN_LENGTH(bottle), &models[DEMO_BOTTLE], err));
+    KILN_TRY(demo_lathe(client, bowl, KILN_LENGTH(bowl), &models[DEMO_BOWL], err));
+    KILN_TRY(make_ball(client, &models[DEMO_BALL], err));
+    KILN_TRY(demo_block(client, brick, 0.012F, &models[DEMO_BRICK], err));
+    KILN_TRY(demo_block(client, (vec3){ paved, 0.1F, paved }, 0.012F, &models[DEMO_FLAGSTONE], err));
+    KILN_TRY(demo_block(client, GLM_VEC3_ONE, 0.001F, &models[DEMO_CUBE], err));
     return demo_smudge(client, &models[DEMO_SMUDGE], err);
 }
 
@@ -52,11 +52,12 @@ static kiln_status make_materials(kiln_client *client, kiln_material *materials,
 {
     /* Nothing blocks an environment's light, so indoors an occlusion map of one texel does. */
     kiln_map mottle = { 0 }, bumps = { 0 }, roofed = { 0 };
-    CLI_TRY(demo_grain_create(client, &mottle.texture, &bumps.texture, err));
-    CLI_TRY(kiln_texture_create(client,
-                                KILN_DESC(kiln_texture_desc, .width = 1, .height = 1,
-                                          .format = KILN_FORMAT_R32F, .pixels = &(float){ INDOOR_SKY_SHARE }),
-                                &roofed.texture, err));
+    KILN_TRY(demo_grain_create(client, &mottle.texture, &bumps.texture, err));
+    KILN_TRY(
+        kiln_texture_create(client,
+                            KILN_DESC(kiln_texture_desc, .width = 1, .height = 1, .format = KILN_FORMAT_R32F,
+                                      .pixels = &(float){ INDOOR_SKY_SHARE }),
+                            &roofed.texture, err));
     kiln_material_desc descs[DEMO_MATERIAL_COUNT] = {
         [DEMO_CLAY] = { .roughness = 0.85F,
                         .base_color_map = mottle,
@@ -77,9 +78,9 @@ static kiln_status make_materials(kiln_client *client, kiln_material *materials,
         [DEMO_INDOOR_CLAY] = { .roughness = 0.85F, .base_color_map = mottle, .occlusion_map = roofed },
         [DEMO_INDOOR_GLAZE] = { .roughness = 0.2F, .occlusion_map = roofed },
     };
-    for (size_t i = 0; i < CLI_LENGTH(descs); i++) {
+    for (size_t i = 0; i < KILN_LENGTH(descs); i++) {
         descs[i].size = sizeof descs[i];
-        CLI_TRY(kiln_material_create(client, &descs[i], &materials[i], err));
+        KILN_TRY(kiln_material_create(client, &descs[i], &materials[i], err));
     }
     return KILN_OK;
 }
@@ -87,7 +88,7 @@ static kiln_status make_materials(kiln_client *client, kiln_material *materials,
 kiln_status demo_kit_init(demo_kit *kit, kiln_client *client, kiln_error *err)
 {
     *kit = (demo_kit){ .client = client };
-    CLI_TRY(make_materials(client, kit->materials, err));
+    KILN_TRY(make_materials(client, kit->materials, err));
     return make_shapes(client, kit->models, err);
 }
 

@@ -23,7 +23,7 @@ static void fill_grid(const grid *surface, vertex *vertices, uint32_t *indices)
     }
     const uint32_t corners[] = { 0, 1, across + 1, 0, across + 1, across };
     for (uint32_t cell = 0; cell < surface->columns * surface->rows; cell++)
-        for (size_t i = 0; i < CLI_LENGTH(corners); i++)
+        for (size_t i = 0; i < KILN_LENGTH(corners); i++)
             *indices++ = cell + cell / surface->columns + corners[i];
 }
 
@@ -33,7 +33,7 @@ static kiln_status make_model(kiln_client *client, grid surface, kiln_model *out
     const uint32_t index_count = surface.columns * surface.rows * 6;
     vertex *vertices = malloc(vertex_count * sizeof *vertices + index_count * sizeof(uint32_t));
     if (!vertices)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     uint32_t *indices = (uint32_t *)(vertices + vertex_count);
     fill_grid(&surface, vertices, indices);
     kiln_mesh mesh;

@@ -12,7 +12,7 @@ static kiln_status paint(kiln_client *client, kiln_texture_desc desc, painter *c
 {
     void *pixels = malloc(desc.width * desc.height * kiln_format_bytes(desc.format));
     if (!pixels)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (uint32_t y = 0, i = 0; y < desc.height; y++) {
         for (uint32_t x = 0; x < desc.width; x++) {
             vec4 color = { 0, 0, 0, 1 };
@@ -67,8 +67,8 @@ kiln_status demo_sky_create(kiln_client *client, const demo_sky *sky, kiln_envir
 {
     const kiln_texture_desc desc = { .width = 1024, .height = 512, .format = KILN_FORMAT_RGBA32F };
     kiln_texture panorama;
-    CLI_TRY(paint(client, desc, paint_sky, sky, &panorama, err));
-    CLI_TRY(
+    KILN_TRY(paint(client, desc, paint_sky, sky, &panorama, err));
+    KILN_TRY(
         kiln_environment_create(client, KILN_DESC(kiln_environment_desc, .panorama = panorama), out, err));
     return kiln_texture_destroy(client, panorama, err);
 }
@@ -103,6 +103,6 @@ static void paint_bumps(const void *subject, float u, float v, vec4 out)
 kiln_status demo_grain_create(kiln_client *client, kiln_texture *mottle, kiln_texture *bumps, kiln_error *err)
 {
     const kiln_texture_desc desc = { .width = GRAIN_SIDE, .height = GRAIN_SIDE, .format = KILN_FORMAT_RGBA8 };
-    CLI_TRY(paint(client, desc, paint_mottle, NULL, mottle, err));
+    KILN_TRY(paint(client, desc, paint_mottle, NULL, mottle, err));
     return paint(client, desc, paint_bumps, NULL, bumps, err);
 }

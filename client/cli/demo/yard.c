@@ -121,7 +121,7 @@ void demo_yard_add(demo_kit *kit)
     /* A lamp behind the still's camera. */
     demo_light(kit, (kiln_light){ KILN_LIGHT_POINT, .position = { 2.2F, 2.4F, 3.6F }, .color = LAMPLIGHT,
                                   .intensity = 8, .range_m = 8 });
-    for (size_t i = 0; i < CLI_LENGTH(pots); i++)
+    for (size_t i = 0; i < KILN_LENGTH(pots); i++)
         demo_stand(kit, pots[i]);
 }
 
@@ -136,7 +136,7 @@ static void stock_shelf(demo_kit *kit, float height, float z)
         demo_piece pot = { (i + lroundf(height * 3)) % DEMO_BALL, DEMO_INDOOR_GLAZE,
                            .position = { (i - 3.5F) * 0.48F, height, z },
                            .scale = { 0.4F + 0.06F * demo_chance(kit) } };
-        glm_vec3_copy((float *)glazes[(i + lroundf(height * 5)) % CLI_LENGTH(glazes)], pot.color);
+        glm_vec3_copy((float *)glazes[(i + lroundf(height * 5)) % KILN_LENGTH(glazes)], pot.color);
         demo_put(kit, pot);
     }
 }

@@ -1,7 +1,6 @@
 target_sources(kiln-cli PRIVATE
     cameras.c case.c choices.c draw.c html.c inputs.c junit.c keys.c links.c mask.c recipe.c replay.c
     results.c session.c shot.c suite.c test.c escape.c workers.c)
-target_link_libraries(kiln-cli PRIVATE Threads::Threads)
 
 foreach(kind css js)
     file(READ report.${kind} bytes HEX)

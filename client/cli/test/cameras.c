@@ -27,7 +27,7 @@ json_t *test_cameras_default(bool has_lights)
 static kiln_status read_side(const test_key *key, json_t *value, kiln_error *err)
 {
     test_camera *camera = key->out;
-    for (size_t i = 0; json_is_string(value) && i < CLI_LENGTH(sides); i++)
+    for (size_t i = 0; json_is_string(value) && i < KILN_LENGTH(sides); i++)
         if (strcmp(json_string_value(value), sides[i].name) == 0) {
             snprintf(camera->name, sizeof camera->name, "%s", sides[i].name);
             memcpy(camera->aim.orbit_deg, sides[i].orbit_deg, sizeof sides[i].orbit_deg);
@@ -37,7 +37,7 @@ static kiln_status read_side(const test_key *key, json_t *value, kiln_error *err
         }
     cli_describe(err, "\"%.100s\" is no side; use one of",
                  json_is_string(value) ? json_string_value(value) : "");
-    for (size_t i = 0; i < CLI_LENGTH(sides); i++)
+    for (size_t i = 0; i < KILN_LENGTH(sides); i++)
         cli_describe(err, "%s%s %s", err->message, i ? "," : "", sides[i].name);
     return err->code = KILN_ERR_INVALID;
 }
@@ -56,7 +56,7 @@ static kiln_status check_aim(const test_camera *camera, kiln_error *err)
         return cli_refuse(err, "\"side\" places the camera; leave out \"position\" and \"from_file\"");
     if (!cli_camera_check(&camera->aim, err))
         return KILN_OK;
-    for (size_t i = 0; i < CLI_LENGTH(keys); i++) {
+    for (size_t i = 0; i < KILN_LENGTH(keys); i++) {
         const char *flag = strstr(err->message, keys[i][0]);
         if (flag)
             cli_describe(err, "%.*s\"%s\"%s", (int)(flag - err->message), err->message, keys[i][1],
@@ -87,7 +87,7 @@ kiln_status test_camera_init(test_camera *camera, json_t *cameras, size_t index,
         { "mask", test_read_mask, .out = &camera->mask },
         { 0 },
     };
-    CLI_TRY(test_read_keys(camera->asked, keys, err));
+    KILN_TRY(test_read_keys(camera->asked, keys, err));
     if (name && snprintf(camera->name, sizeof camera->name, "%s", name) >= TEST_NAME_BYTES)
         return cli_refuse(err, "\"name\": use under %d bytes", TEST_NAME_BYTES);
     aim->from_file = test_word(from_file, camera->room);
@@ -100,7 +100,7 @@ kiln_status test_read_cameras(const test_key *key, json_t *value, kiln_error *er
         return cli_refuse(err, "use 1 to %d cameras", MAX_CAMERAS);
     for (size_t i = 0; i < test_count(value); i++) {
         test_camera camera, earlier;
-        CLI_TRY(test_camera_init(&camera, value, i, err));
+        KILN_TRY(test_camera_init(&camera, value, i, err));
         for (size_t j = 0; j < i; j++)
             if (!test_camera_init(&earlier, value, j, err) && strcmp(camera.name, earlier.name) == 0)
                 return cli_refuse(err, "two are called \"%s\"; give one another \"name\"", camera.name);

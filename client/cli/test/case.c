@@ -1,7 +1,7 @@
 #include "case.h"
+#include "escape.h"
 #include "links.h"
 #include "mask.h"
-#include "escape.h"
 
 #include <stdlib.h>
 
@@ -14,7 +14,7 @@ static kiln_status open_baseline(test_run *run, kiln_error *err)
     const size_t count = json_is_boolean(allowed) ? 0 : test_count(allowed);
     const char **parts = calloc(count + 1, sizeof *parts);
     if (!parts)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (size_t i = 0; i < count; i++)
         parts[i] = json_string_value(test_item(allowed, i));
     const kiln_baseline_desc desc = {
@@ -52,13 +52,13 @@ static kiln_status check_removal(const test_run *run, kiln_error *err)
 
 kiln_status test_run_start(test_run *run, const test_setup *setup, const test_case *subject, kiln_error *err)
 {
-    *run = (test_run){ setup, subject, .start_s = cli_now_ms() / 1000 };
+    *run = (test_run){ setup, subject, .start_s = kiln_now_ms() / 1000 };
     if (subject->kind == TEST_CASE_UNMATCHED)
         return !subject->recipe ? cli_refuse(err, "the suite has no cases")
                                 : cli_refuse(err, "%s matches no %s%s", subject->path,
                                              subject->recipe->is_recording ? "file" : "model file",
                                              subject->recipe->exclude ? " that is not excluded" : "");
-    CLI_TRY(open_baseline(run, err));
+    KILN_TRY(open_baseline(run, err));
     return subject->recipe ? test_check_link(setup->options, setup->suite, subject, err)
                            : check_removal(run, err);
 }
@@ -132,7 +132,7 @@ json_t *test_run_conclude(const test_run *run, const kiln_error *failure)
     const test_case *subject = run->subject;
     json_t *result = verdict(run, failure);
     json_object_set_new(result, "file", kiln_json_print("%s", subject->path));
-    json_object_set_new(result, "seconds", json_real(cli_now_ms() / 1000 - run->start_s));
+    json_object_set_new(result, "seconds", json_real(kiln_now_ms() / 1000 - run->start_s));
     if (run->baseline && strcmp(cli_json_text(result, "status"), "failed") == 0)
         json_object_set_new(result, "accept", accepting_command(run->setup->options, subject->name));
     return result;

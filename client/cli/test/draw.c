@@ -38,14 +38,14 @@ static kiln_status draw_sides(const reading *r, const char *label, const char *s
 {
     for (size_t i = 0; i < test_count(r->cameras); i++) {
         test_camera camera;
-        CLI_TRY(test_camera_init(&camera, r->cameras, i, err));
+        KILN_TRY(test_camera_init(&camera, r->cameras, i, err));
         json_t *name = kiln_json_print("%s%s%s%s", label, *label ? ", " : "", camera.name, suffix);
         const test_shot shot = { json_string_value(name), &camera,
                                  .is_required = !*label && !camera.is_side };
         const kiln_status status =
-            name ? test_shoot(r->session, r->run, r->scene, &shot, err) : cli_fail_memory(err);
+            name ? test_shoot(r->session, r->run, r->scene, &shot, err) : kiln_fail_memory(err);
         json_decref(name);
-        CLI_TRY(status);
+        KILN_TRY(status);
     }
     return KILN_OK;
 }
@@ -60,8 +60,8 @@ static kiln_status draw_stills(const reading *r, const char *label, kiln_motion 
             motion.time_s = json_number_value(test_item(times, i));
             snprintf(suffix, sizeof suffix, "@%ss", test_word(test_item(times, i), room));
         }
-        CLI_TRY(kiln_scene_set_motion(r->scene, &motion, err));
-        CLI_TRY(draw_sides(r, label, suffix, err));
+        KILN_TRY(kiln_scene_set_motion(r->scene, &motion, err));
+        KILN_TRY(draw_sides(r, label, suffix, err));
     }
     return KILN_OK;
 }
@@ -69,8 +69,8 @@ static kiln_status draw_stills(const reading *r, const char *label, kiln_motion 
 static kiln_status draw_small(const reading *r, const char *label, const kiln_motion *motion, kiln_error *err)
 {
     test_camera camera;
-    CLI_TRY(test_camera_init(&camera, r->cameras, 0, err));
-    CLI_TRY(kiln_scene_set_motion(r->scene, motion, err));
+    KILN_TRY(test_camera_init(&camera, r->cameras, 0, err));
+    KILN_TRY(kiln_scene_set_motion(r->scene, motion, err));
     return test_shoot(r->session, r->run, r->scene,
                       &(test_shot){ label, &camera, .is_small = true, .frames = motion->frames }, err);
 }
@@ -84,7 +84,7 @@ static kiln_status draw_clip(const reading *r, const json_t *item, const char *l
                            .clip_name = json_string_value(item) };
     if (r->recipe->times)
         return draw_stills(r, label, motion, r->recipe->times, err);
-    CLI_TRY(kiln_scene_set_motion(r->scene, &motion, err));
+    KILN_TRY(kiln_scene_set_motion(r->scene, &motion, err));
     const double step_s = kiln_scene_get_info(r->scene)->duration_s / CLIP_FRAMES;
     if (step_s > 0) {
         motion.frames = CLIP_FRAMES;
@@ -105,11 +105,11 @@ static kiln_status draw_morph(const reading *r, const json_t *item, const char *
 /* Takes over the list. */
 static kiln_status draw_each(const reading *r, test_kind kind, json_t *list, drawer *draw, kiln_error *err)
 {
-    kiln_status status = list ? KILN_OK : cli_fail_memory(err);
+    kiln_status status = list ? KILN_OK : kiln_fail_memory(err);
     for (size_t i = 0; !status && i < json_array_size(list); i++) {
         json_t *label = test_choice_label(r->label, kind, json_array_get(list, i));
         status =
-            label ? draw(r, json_array_get(list, i), json_string_value(label), err) : cli_fail_memory(err);
+            label ? draw(r, json_array_get(list, i), json_string_value(label), err) : kiln_fail_memory(err);
         json_decref(label);
     }
     json_decref(list);
@@ -123,7 +123,7 @@ static kiln_status hold_structure(const reading *r, uint32_t file, const char *n
     char *json;
     if (!r->recipe->holds_structure)
         return KILN_OK;
-    CLI_TRY(kiln_asset_describe(kiln_scene_get_asset(r->scene, file), &json, err));
+    KILN_TRY(kiln_asset_describe(kiln_scene_get_asset(r->scene, file), &json, err));
     const kiln_status status = kiln_baseline_add_structure(r->run->baseline, name, json, err);
     free(json);
     return status;
@@ -134,8 +134,8 @@ static kiln_status upload(reading *r, kiln_error *err)
     const char *environment = r->recipe->environment
                                   ? r->recipe->environment
                                   : kiln_scene_get_environment(r->scene, r->recipe->view.background);
-    CLI_TRY(test_session_light(r->session, environment, r->run->setup->suite->root, err));
-    CLI_TRY(kiln_scene_upload(r->session->client, r->scene, err));
+    KILN_TRY(test_session_light(r->session, environment, r->run->setup->suite->root, err));
+    KILN_TRY(kiln_scene_upload(r->session->client, r->scene, err));
     const kiln_asset *asset;
     const char *warning;
     for (uint32_t file = 0; (asset = kiln_scene_get_asset(r->scene, file)); file++)
@@ -154,7 +154,7 @@ static kiln_status draw_look(reading *r, kiln_error *err)
     const kiln_motion motion = { sizeof motion, .clip_name = test_word(clip, rooms[0]),
                                  .time_s = KILN_NO_TIME,
                                  .morph = test_word(single(r, TEST_MORPHS), rooms[1]) };
-    CLI_TRY(upload(r, err));
+    KILN_TRY(upload(r, err));
     return draw_stills(r, r->label, motion,
                        clip || !r->recipe->choices[TEST_CLIPS].asked ? r->recipe->times : NULL, err);
 }
@@ -174,11 +174,11 @@ static void finish(reading *r)
 /* Tools leave empty scenes in their files, so that is no fault. */
 static kiln_status cover_scene(reading *r, kiln_error *err)
 {
-    CLI_TRY(hold_structure(r, 0, r->label, err));
+    KILN_TRY(hold_structure(r, 0, r->label, err));
     if (!kiln_asset_get_info(kiln_scene_get_asset(r->scene, 0))->vertices)
         return KILN_OK;
-    CLI_TRY(draw_look(r, err));
-    CLI_TRY(draw_each(r, TEST_CLIPS, listed(r, TEST_CLIPS), draw_clip, err));
+    KILN_TRY(draw_look(r, err));
+    KILN_TRY(draw_each(r, TEST_CLIPS, listed(r, TEST_CLIPS), draw_clip, err));
     const bool names_morphs = json_is_array(r->recipe->choices[TEST_MORPHS].asked); /* of the first scene */
     return names_morphs ? KILN_OK : draw_each(r, TEST_MORPHS, listed(r, TEST_MORPHS), draw_morph, err);
 }
@@ -216,7 +216,7 @@ static kiln_status read_first(reading *r, test_inputs *inputs, kiln_error *err)
         inputs->scene = single(r, TEST_SCENES);
         inputs->variant = single(r, TEST_VARIANTS);
         finish(r);
-        CLI_TRY(test_inputs_read(inputs, NULL, NULL, &r->scene, err));
+        KILN_TRY(test_inputs_read(inputs, NULL, NULL, &r->scene, err));
     }
     return KILN_OK;
 }
@@ -233,14 +233,14 @@ static bool covers_all(const reading *r)
 
 static kiln_status cover(reading *r, test_inputs *inputs, kiln_error *err)
 {
-    CLI_TRY(read_first(r, inputs, err));
+    KILN_TRY(read_first(r, inputs, err));
     r->covers_all = covers_all(r);
     for (uint32_t file = 0; file < inputs->file_count; file++)
-        CLI_TRY(hold_structure(r, file, file ? json_string_value(test_item(r->recipe->with, file - 1)) : "",
-                               err));
-    CLI_TRY(draw_look(r, err));
-    CLI_TRY(draw_each(r, TEST_CLIPS, listed(r, TEST_CLIPS), draw_clip, err));
-    CLI_TRY(draw_each(r, TEST_MORPHS, listed(r, TEST_MORPHS), draw_morph, err));
+        KILN_TRY(hold_structure(r, file, file ? json_string_value(test_item(r->recipe->with, file - 1)) : "",
+                                err));
+    KILN_TRY(draw_look(r, err));
+    KILN_TRY(draw_each(r, TEST_CLIPS, listed(r, TEST_CLIPS), draw_clip, err));
+    KILN_TRY(draw_each(r, TEST_MORPHS, listed(r, TEST_MORPHS), draw_morph, err));
     json_t *variants = listed(r, TEST_VARIANTS), *scenes = listed(r, TEST_SCENES);
     finish(r); /* so that only one reading is in memory at a time */
     const kiln_status status = draw_each(r, TEST_VARIANTS, variants, draw_variant, err);

@@ -1,7 +1,7 @@
 /* html.c: the results as one page that needs no other file. Whatever comes from a user is written as text. */
+#include "escape.h"
 #include "page.h"
 #include "results.h"
-#include "escape.h"
 
 enum {
     MAX_PICTURE_BYTES = 100 << 20, /* of a page, so that a browser can still open it */
@@ -122,9 +122,9 @@ kiln_status test_write_html(const test_results *results, FILE *out, kiln_error *
 {
     put_top(results, out);
     for (test_status status = 0; status < TEST_PASSED; status++)
-        CLI_TRY(test_results_print(results, status, put_case, out, NULL, err));
+        KILN_TRY(test_results_print(results, status, put_case, out, NULL, err));
     fprintf(out, "<details><summary>%zu passed</summary><ul>\n", results->counts[TEST_PASSED]);
-    CLI_TRY(test_results_print(results, TEST_PASSED, put_pass, out, NULL, err));
+    KILN_TRY(test_results_print(results, TEST_PASSED, put_pass, out, NULL, err));
     fputs("</ul></details>\n</html>\n", out);
     return KILN_OK;
 }

@@ -7,7 +7,7 @@
 
 static kiln_status add(test_inputs *inputs, const char *path, kiln_error *err)
 {
-    return (inputs->paths[inputs->count++] = strdup(path)) ? KILN_OK : cli_fail_memory(err);
+    return (inputs->paths[inputs->count++] = strdup(path)) ? KILN_OK : kiln_fail_memory(err);
 }
 
 /* With mounts, a file that is not on disk is named as the suite writes it, to be looked for in them. */
@@ -29,18 +29,18 @@ kiln_status test_inputs_init(test_inputs *inputs, const test_run *run, kiln_erro
     inputs->paths = calloc(inputs->file_count + test_count(r->animations) + inputs->mount_count + 2,
                            sizeof *inputs->paths);
     if (!inputs->paths)
-        return cli_fail_memory(err);
-    CLI_TRY(add(inputs, as_mounted(inputs, suite->root, subject->path), err));
-    for (size_t list = 0; list < CLI_LENGTH(lists); list++)
+        return kiln_fail_memory(err);
+    KILN_TRY(add(inputs, as_mounted(inputs, suite->root, subject->path), err));
+    for (size_t list = 0; list < KILN_LENGTH(lists); list++)
         for (size_t i = 0; i < test_count(lists[list]); i++) {
             kiln_disk_path path;
-            CLI_TRY(test_suite_path(path, suite->root, json_string_value(test_item(lists[list], i)), err));
-            CLI_TRY(
+            KILN_TRY(test_suite_path(path, suite->root, json_string_value(test_item(lists[list], i)), err));
+            KILN_TRY(
                 add(inputs, lists[list] == r->mounts ? path : as_mounted(inputs, suite->root, path), err));
         }
     for (size_t i = 0; i < more_mounts->count; i++)
-        CLI_TRY(add(inputs, more_mounts->items[i], err));
-    CLI_TRY(add(inputs, *suite->root ? suite->root : ".", err));
+        KILN_TRY(add(inputs, more_mounts->items[i], err));
+    KILN_TRY(add(inputs, *suite->root ? suite->root : ".", err));
     return subject->searched ? add(inputs, subject->searched, err) : KILN_OK;
 }
 
@@ -64,13 +64,13 @@ kiln_status test_inputs_read(const test_inputs *inputs, const json_t *scene, con
     desc.mounts = desc.animations + desc.animation_count;
     desc.readable = desc.mounts + desc.mount_count;
     desc.readable_count = inputs->paths + inputs->count - desc.readable;
-    CLI_TRY(kiln_scene_create(out, err));
+    KILN_TRY(kiln_scene_create(out, err));
     for (size_t i = 0; i < inputs->file_count; i++) {
         char rooms[2][TEST_WORD_BYTES];
         desc.path = inputs->paths[i];
         desc.scene = test_word(scene && i == 0 ? scene : inputs->scene, rooms[0]);
         desc.variant = test_word(variant && i == 0 ? variant : inputs->variant, rooms[1]);
-        CLI_TRY(kiln_scene_read(*out, &desc, err));
+        KILN_TRY(kiln_scene_read(*out, &desc, err));
     }
     return KILN_OK;
 }

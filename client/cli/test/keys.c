@@ -79,7 +79,7 @@ kiln_status test_read_number(const test_key *key, json_t *value, kiln_error *err
 kiln_status test_read_count(const test_key *key, json_t *value, kiln_error *err)
 {
     double number;
-    CLI_TRY(take_number(key, value, &number, err));
+    KILN_TRY(take_number(key, value, &number, err));
     *(uint32_t *)key->out = (uint32_t)number;
     return number == floor(number) ? KILN_OK : cli_refuse(err, "use a whole number");
 }
@@ -90,7 +90,7 @@ kiln_status test_read_floats(const test_key *key, json_t *value, kiln_error *err
         return cli_refuse(err, "use a list of %zu numbers", key->count);
     for (size_t i = 0; i == 0 || i < key->count; i++) {
         double number;
-        CLI_TRY(take_number(key, key->count ? json_array_get(value, i) : value, &number, err));
+        KILN_TRY(take_number(key, key->count ? json_array_get(value, i) : value, &number, err));
         ((float *)key->out)[i] = (float)number;
     }
     return KILN_OK;
@@ -101,7 +101,7 @@ kiln_status test_read_point(const test_key *key, json_t *value, kiln_error *err)
     if (json_array_size(value) != 3)
         return cli_refuse(err, "use a list of 3 numbers");
     for (size_t i = 0; i < 3; i++)
-        CLI_TRY(take_number(key, json_array_get(value, i), (double *)key->out + i, err));
+        KILN_TRY(take_number(key, json_array_get(value, i), (double *)key->out + i, err));
     return KILN_OK;
 }
 

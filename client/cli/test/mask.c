@@ -25,16 +25,16 @@ kiln_status test_mask_make(json_t *mask, const char *root, const uint32_t size[2
 {
     if (json_is_string(mask)) {
         kiln_disk_path path;
-        CLI_TRY(test_suite_path(path, root, json_string_value(mask), err));
+        KILN_TRY(test_suite_path(path, root, json_string_value(mask), err));
         return kiln_image_read(path, KILN_IMAGE_DATA, out, err);
     }
     uint8_t *pixels = calloc(size[0], size[1]);
     if (!pixels)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     *out = (kiln_image){ size[0], size[1], KILN_FORMAT_R8, pixels };
     for (size_t i = 0; i < json_array_size(mask); i++) {
         float box[4];
-        CLI_TRY(read_rectangle(json_array_get(mask, i), box, err));
+        KILN_TRY(read_rectangle(json_array_get(mask, i), box, err));
         for (size_t y = box[Y]; y < out->height && y < box[Y] + box[HEIGHT]; y++)
             for (size_t x = box[X]; x < out->width && x < box[X] + box[WIDTH]; x++)
                 pixels[y * out->width + x] = UINT8_MAX;

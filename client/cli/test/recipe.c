@@ -77,7 +77,7 @@ static kiln_status read_settings(const test_key *key, json_t *value, kiln_error 
 {
     if (!json_is_object(value))
         return cli_refuse(err, "use an object, such as {\"tone.operator\": \"aces\"}");
-    CLI_TRY(test_settings_apply(value, NULL, NULL, err));
+    KILN_TRY(test_settings_apply(value, NULL, NULL, err));
     return test_read_any(key, value, err);
 }
 
@@ -95,8 +95,8 @@ static kiln_status read_moments(const test_key *key, json_t *value, kiln_error *
         return cli_refuse(err, "use 1 to %d numbers", MAX_MOMENTS);
     for (size_t i = 0; i < test_count(value); i++) {
         float moment;
-        CLI_TRY(test_read_floats(&(test_key){ .out = &moment, .min = -1e9, .max = 1e9 }, test_item(value, i),
-                                 err));
+        KILN_TRY(test_read_floats(&(test_key){ .out = &moment, .min = -1e9, .max = 1e9 }, test_item(value, i),
+                                  err));
         if (key->count && !json_is_integer(test_item(value, i)))
             return cli_refuse(err, "use whole numbers: 0 is the first frame, and -1 the last");
         for (size_t j = 0; j < i; j++)
@@ -155,10 +155,10 @@ static kiln_status read_scope(test_recipe *r, json_t *object, key_scope scope, k
                                             { "variant", "variants" }, { "clip", "clips" },
                                             { "morph", "morphs" } };
     test_key keys[MAX_KEYS] = { 0 };
-    for (size_t i = 0, count = 0; i < CLI_LENGTH(rows); i++)
+    for (size_t i = 0, count = 0; i < KILN_LENGTH(rows); i++)
         if (rows[i].scopes & scope)
             keys[count++] = rows[i].key;
-    for (size_t i = 0; i < CLI_LENGTH(twins); i++)
+    for (size_t i = 0; i < KILN_LENGTH(twins); i++)
         if (json_object_get(object, twins[i][0]) && json_object_get(object, twins[i][1]))
             return cli_refuse(err, "\"%s\" and \"%s\" mean the same; give one of them", twins[i][0],
                               twins[i][1]);
@@ -176,7 +176,7 @@ kiln_status test_recipe_read(test_recipe *recipe, json_t *entry, kiln_error *err
     if (json_string_length(entry))
         recipe->files = entry;
     else
-        CLI_TRY(read_scope(recipe, entry, recipe->is_recording ? OF_RECORDINGS : OF_MODELS, err));
+        KILN_TRY(read_scope(recipe, entry, recipe->is_recording ? OF_RECORDINGS : OF_MODELS, err));
     if (!test_count(recipe->files))
         return cli_refuse(err, "give it a \"file\" or a \"recording\"");
     if (recipe->view.background == KILN_BACKGROUND_ENVIRONMENT && recipe->environment &&

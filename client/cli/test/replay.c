@@ -54,24 +54,24 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, co
     const test_recipe *recipe = run->subject->recipe;
     const kiln_recording_info *about = kiln_recording_get_info(recording);
     uint32_t last = 0;
-    CLI_TRY(find_last(run, about->frames, &last, err));
+    KILN_TRY(find_last(run, about->frames, &last, err));
     if (about->cut_short)
         kiln_baseline_warn(run->baseline, "the recording is cut short");
     if (about->staged)
         kiln_baseline_warn(run->baseline,
                            "the recording was made on a stage, and lacks the other clients' layers");
-    for (size_t i = 0; i < CLI_LENGTH(recipe->settings); i++)
-        CLI_TRY(test_settings_apply(recipe->settings[i], set, replay, err));
+    for (size_t i = 0; i < KILN_LENGTH(recipe->settings); i++)
+        KILN_TRY(test_settings_apply(recipe->settings[i], set, replay, err));
     for (uint32_t frame = 0; frame <= last; frame++) {
         const bool chosen = is_chosen(recipe->frames, frame, about->frames);
         kiln_result *result;
-        CLI_TRY(kiln_replay_render(replay, chosen ? KILN_OUTPUT_COLOR : 0, &result, err));
+        KILN_TRY(kiln_replay_render(replay, chosen ? KILN_OUTPUT_COLOR : 0, &result, err));
         const uint32_t view = kiln_recording_get_frame(recording, frame)->views - 1;
         const kiln_status status =
             chosen ? judge_frame(run, kiln_result_image(result, view, KILN_OUTPUT_COLOR), frame, err)
                    : KILN_OK;
         kiln_result_destroy(result);
-        CLI_TRY(status);
+        KILN_TRY(status);
     }
     return KILN_OK;
 }
@@ -79,7 +79,7 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, co
 kiln_status test_draw_recording(kiln_client *client, const test_run *run, kiln_error *err)
 {
     kiln_recording *recording;
-    CLI_TRY(kiln_recording_open(run->subject->path, &recording, err));
+    KILN_TRY(kiln_recording_open(run->subject->path, &recording, err));
     kiln_replay *replay;
     kiln_status status = kiln_replay_start(client, recording, 0, &replay, err);
     if (!status)

@@ -31,8 +31,8 @@ kiln_status test_results_init(test_results *results, const char *suite, const ch
     if (!folder)
         return (results->spool = tmpfile()) ? KILN_OK : kiln_disk_fail(P_tmpdir, "written to", err);
     kiln_disk_path path;
-    CLI_TRY(kiln_disk_make_folders(folder, err));
-    CLI_TRY(hidden_path(path, folder, err));
+    KILN_TRY(kiln_disk_make_folders(folder, err));
+    KILN_TRY(hidden_path(path, folder, err));
     unlink(path);
     results->spool = fopen(path, "w+xe");
     return results->spool && unlink(path) == 0 ? KILN_OK : kiln_disk_fail(folder, "written to", err);
@@ -48,7 +48,7 @@ void test_results_finish(test_results *results)
 
 kiln_status test_results_expect(test_results *results, const char *name, kiln_error *err)
 {
-    return json_object_set_new(results->rows, name, json_null()) == 0 ? KILN_OK : cli_fail_memory(err);
+    return json_object_set_new(results->rows, name, json_null()) == 0 ? KILN_OK : kiln_fail_memory(err);
 }
 
 test_status test_status_of(const json_t *result)
@@ -88,7 +88,7 @@ static kiln_status add(test_results *results, const json_t *result, kiln_error *
         results->counts[json_integer_value(earlier)]--;
     if (json_object_set_new(results->rows, name,
                             json_pack("[iI]", status, (json_int_t)ftello(results->spool))))
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     results->counts[status]++;
     results->outdated += !earlier && json_is_true(json_object_get(result, "outdated"));
     results->seconds += cli_json_number(result, "seconds");
@@ -102,7 +102,7 @@ static kiln_status add(test_results *results, const json_t *result, kiln_error *
 
 kiln_status test_results_add(test_results *results, json_t *result, kiln_error *err)
 {
-    const kiln_status status = result ? add(results, result, err) : cli_fail_memory(err);
+    const kiln_status status = result ? add(results, result, err) : kiln_fail_memory(err);
     json_decref(result);
     return status;
 }
@@ -110,7 +110,7 @@ kiln_status test_results_add(test_results *results, json_t *result, kiln_error *
 kiln_status test_results_merge(test_results *results, const char *path, kiln_error *err)
 {
     kiln_disk_path inside;
-    CLI_TRY(kiln_disk_join(inside, path, files[0].name, err));
+    KILN_TRY(kiln_disk_join(inside, path, files[0].name, err));
     path = kiln_disk_has_folder(path) ? inside : path;
     FILE *file = fopen(path, "re");
     if (!file)
@@ -168,7 +168,7 @@ static kiln_status write_whole(const test_results *results, const char *path, te
                                kiln_error *err)
 {
     kiln_disk_path hidden;
-    CLI_TRY(hidden_path(hidden, results->folder, err));
+    KILN_TRY(hidden_path(hidden, results->folder, err));
     FILE *out = fopen(hidden, "wxe");
     if (!out)
         return kiln_disk_fail(path, "written", err);
@@ -220,14 +220,14 @@ kiln_status test_results_publish(test_results *results, const char *why_not_run,
     json_t *row;
     json_object_foreach(results->rows, name, row)
         if (json_is_null(row))
-            CLI_TRY(test_results_add(results,
-                                     json_pack("{ss ss s[o]}", "name", name, "status", "failed", "problems",
-                                               kiln_json_print("not run: %s", why_not_run)),
-                                     err));
+            KILN_TRY(test_results_add(results,
+                                      json_pack("{ss ss s[o]}", "name", name, "status", "failed", "problems",
+                                                kiln_json_print("not run: %s", why_not_run)),
+                                      err));
     kiln_disk_path path = "";
-    for (size_t i = 0; !results->is_scratch && i < CLI_LENGTH(files); i++) {
-        CLI_TRY(kiln_disk_join(path, results->folder, files[i].name, err));
-        CLI_TRY(write_whole(results, path, files[i].write, err));
+    for (size_t i = 0; !results->is_scratch && i < KILN_LENGTH(files); i++) {
+        KILN_TRY(kiln_disk_join(path, results->folder, files[i].name, err));
+        KILN_TRY(write_whole(results, path, files[i].write, err));
     }
     cli_progress_clear();
     test_results_print_totals(results, stdout);

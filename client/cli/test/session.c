@@ -28,12 +28,12 @@ static kiln_status make_target(test_session *session, const test_recipe *recipe,
                                const uint32_t size[2], kiln_error *err)
 {
     drop_target(session);
-    CLI_TRY(
+    KILN_TRY(
         cli_blame(kiln_scene_create_target(session->client, scene, size[0], size[1], &session->target, err),
                   "\"size\"", err));
-    CLI_TRY(cli_settings_apply(session->settings, session->client, session->target, err));
-    for (size_t i = 0; i < CLI_LENGTH(recipe->settings); i++)
-        CLI_TRY(test_settings_apply(recipe->settings[i], set, session, err));
+    KILN_TRY(cli_settings_apply(session->settings, session->client, session->target, err));
+    for (size_t i = 0; i < KILN_LENGTH(recipe->settings); i++)
+        KILN_TRY(test_settings_apply(recipe->settings[i], set, session, err));
     return KILN_OK;
 }
 
@@ -44,10 +44,10 @@ kiln_status test_session_fit(test_session *session, const test_recipe *recipe, c
     if (!session->recipe || session->recipe->settings[1] != recipe->settings[1] ||
         session->is_for_world != is_world ||
         memcmp(session->recipe->size, recipe->size, sizeof recipe->size) != 0)
-        CLI_TRY(make_target(session, recipe, scene, size, err));
+        KILN_TRY(make_target(session, recipe, scene, size, err));
     else if (memcmp(session->size, size, sizeof session->size) != 0)
-        CLI_TRY(kiln_target_update(session->client, session->target,
-                                   KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1]), err));
+        KILN_TRY(kiln_target_update(session->client, session->target,
+                                    KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1]), err));
     session->recipe = recipe;
     session->is_for_world = is_world;
     memcpy(session->size, size, sizeof session->size);
@@ -61,8 +61,8 @@ kiln_status test_session_light(test_session *session, const char *panorama, cons
     drop_environment(session);
     kiln_disk_path path;
     const bool is_file = strcmp(panorama, "studio") != 0 && strcmp(panorama, "none") != 0;
-    CLI_TRY(test_suite_path(path, is_file ? root : "", panorama, err));
-    CLI_TRY(kiln_environment_open(session->client, path, &session->environment, err));
+    KILN_TRY(test_suite_path(path, is_file ? root : "", panorama, err));
+    KILN_TRY(kiln_environment_open(session->client, path, &session->environment, err));
     session->panorama = panorama;
     return KILN_OK;
 }
@@ -72,8 +72,8 @@ kiln_status test_session_expose(test_session *session, float exposure_ev, kiln_e
     char stops[TEST_WORD_BYTES];
     snprintf(stops, sizeof stops, "%g", exposure_ev);
     session->recipe = NULL;
-    CLI_TRY(set(session, "tone.operator", "neutral", err));
-    CLI_TRY(set(session, "tone.auto_exposure", "false", err));
+    KILN_TRY(set(session, "tone.operator", "neutral", err));
+    KILN_TRY(set(session, "tone.auto_exposure", "false", err));
     return set(session, "tone.exposure_ev", stops, err);
 }
 

@@ -34,11 +34,11 @@ static kiln_status place(shooting *s, kiln_error *err)
 {
     char *text;
     json_t *note;
-    CLI_TRY(kiln_baseline_get_note(s->run->baseline, s->shot->name, &text, err));
-    CLI_TRY(cli_json_take(text, &note, err));
+    KILN_TRY(kiln_baseline_get_note(s->run->baseline, s->shot->name, &text, err));
+    KILN_TRY(cli_json_take(text, &note, err));
     const kiln_status status = test_camera_recall(s->shot->camera, note, &s->placing, &s->is_recalled, err);
     json_decref(note);
-    CLI_TRY(cli_blame(status, "the baseline's camera", err));
+    KILN_TRY(cli_blame(status, "the baseline's camera", err));
     const float *origin = kiln_scene_get_info(s->scene)->origin;
     for (int i = 0; i < 3; i++) {
         s->placing.camera.camera[12 + i] += s->placing.origin[i] - origin[i];
@@ -52,7 +52,7 @@ static kiln_status render(shooting *s, uint32_t frame, uint32_t outputs, kiln_re
 {
     kiln_client *client = s->session->client;
     kiln_scene_camera aimed;
-    CLI_TRY(kiln_scene_seek(s->scene, frame, &aimed, err));
+    KILN_TRY(kiln_scene_seek(s->scene, frame, &aimed, err));
     kiln_view_set_camera(&s->view, s->is_recalled ? &s->placing.camera : &aimed);
     s->view.outputs = outputs;
     kiln_frame_begin(client, kiln_scene_get_info(s->scene)->time_s);
@@ -65,7 +65,7 @@ static kiln_status render(shooting *s, uint32_t frame, uint32_t outputs, kiln_re
 static kiln_status meter(shooting *s, kiln_error *err)
 {
     kiln_result *result;
-    CLI_TRY(render(s, 0, KILN_OUTPUT_HDR, &result, err));
+    KILN_TRY(render(s, 0, KILN_OUTPUT_HDR, &result, err));
     const kiln_image *light = kiln_result_image(result, 0, KILN_OUTPUT_HDR);
     const float(*pixels)[4] = light->pixels;
     double stops = 0, lit = 0;
@@ -87,7 +87,7 @@ static kiln_status use_own_lights(shooting *s, kiln_error *err)
     s->view.environment_ev = s->view.environment_rotation_deg = 0;
     s->view.background = KILN_BACKGROUND_COLOR;
     if (!s->is_recalled)
-        CLI_TRY(meter(s, err));
+        KILN_TRY(meter(s, err));
     return test_session_expose(s->session, s->placing.exposure_ev, err);
 }
 
@@ -105,7 +105,7 @@ static kiln_status draw_frame(shooting *s, uint32_t frame, kiln_error *err)
     const bool has_sky = s->view.background == KILN_BACKGROUND_ENVIRONMENT;
     const size_t bytes = (size_t)s->size[0] * s->size[1] * kiln_format_bytes(s->strip.format);
     kiln_result *result;
-    CLI_TRY(render(s, frame, KILN_OUTPUT_COLOR | (has_sky ? KILN_OUTPUT_IDS : 0), &result, err));
+    KILN_TRY(render(s, frame, KILN_OUTPUT_COLOR | (has_sky ? KILN_OUTPUT_IDS : 0), &result, err));
     memcpy((char *)s->strip.pixels + frame * bytes, kiln_result_image(result, 0, KILN_OUTPUT_COLOR)->pixels,
            bytes);
     s->shows_something |= !has_sky || has_any_id(kiln_result_image(result, 0, KILN_OUTPUT_IDS));
@@ -129,7 +129,7 @@ static kiln_status judge(const shooting *s, kiln_error *err)
         .duration_s = s->shot->frames ? (float)kiln_scene_get_info(s->scene)->duration_s : 0,
     };
     const kiln_status status =
-        text ? test_run_judge(s->run, picture, s->shot->camera->mask, err) : cli_fail_memory(err);
+        text ? test_run_judge(s->run, picture, s->shot->camera->mask, err) : kiln_fail_memory(err);
     free(text);
     return status;
 }
@@ -138,23 +138,23 @@ static kiln_status shoot(shooting *s, kiln_error *err)
 {
     const uint32_t frames = s->shot->frames ? s->shot->frames : 1;
     choose_size(s);
-    CLI_TRY(test_session_fit(s->session, s->run->subject->recipe, s->scene, s->size, err));
+    KILN_TRY(test_session_fit(s->session, s->run->subject->recipe, s->scene, s->size, err));
     s->view.target = s->session->target;
     s->view.environment = s->session->environment;
     s->view.flags = KILN_VIEW_RESET_ADAPTATION;
     /* In a baseline of version 1, the light did not turn with the camera's `up`. */
     cli_view_suit(&s->view, s->scene,
                   kiln_baseline_is_outdated(s->run->baseline) ? &CLI_CAMERA_UNSET : &s->shot->camera->aim);
-    CLI_TRY(place(s, err));
+    KILN_TRY(place(s, err));
     if (s->shot->camera->own_lights)
-        CLI_TRY(use_own_lights(s, err));
+        KILN_TRY(use_own_lights(s, err));
     s->strip = (kiln_image){ s->size[0], s->size[1] * frames, KILN_FORMAT_SRGBA8, NULL };
     s->strip.pixels =
         reallocarray(NULL, (size_t)s->strip.width * s->strip.height, kiln_format_bytes(s->strip.format));
     if (!s->strip.pixels)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (uint32_t frame = 0; frame < frames; frame++)
-        CLI_TRY(draw_frame(s, frame, err));
+        KILN_TRY(draw_frame(s, frame, err));
     return judge(s, err);
 }
 

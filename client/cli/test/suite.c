@@ -1,6 +1,6 @@
 #include "suite.h"
-#include "find.h"
 #include "escape.h"
+#include "find.h"
 
 #include <kiln/baseline.h>
 #include <stdlib.h>
@@ -8,7 +8,7 @@
 
 kiln_status test_suite_path(kiln_disk_path out, const char *root, const char *written, kiln_error *err)
 {
-    CLI_TRY(kiln_disk_join(out, root, written, err));
+    KILN_TRY(kiln_disk_join(out, root, written, err));
     for (char *c = out + strlen(out) - strlen(written); (c = strchr(c, '\\'));)
         *c = '/';
     return KILN_OK;
@@ -25,7 +25,7 @@ kiln_status test_suite_blame(const test_suite *suite, const test_recipe *recipe,
     json_t *entry = json_array_get(json_object_get(suite->json, "cases"), index);
     const char *label = json_string_value(entry);
     static const char *const keys[] = { "name", "file", "files", "recording" };
-    for (size_t i = 0; !label && i < CLI_LENGTH(keys); i++)
+    for (size_t i = 0; !label && i < KILN_LENGTH(keys); i++)
         label = json_string_value(test_item(json_object_get(entry, keys[i]), 0));
     return cli_fail(err, status, "%s: case %zu%s%.200s%s: %s", suite->path, index + 1, label ? " (" : "",
                     label ? label : "", label ? ")" : "", err->message);
@@ -56,13 +56,13 @@ static kiln_status append_case(test_suite *suite, const char *name, test_case **
     test_case *cases =
         is_full ? reallocarray(suite->cases, 2 * suite->count + 1, sizeof *cases) : suite->cases;
     if (!cases)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     suite->cases = cases;
     if (json_object_set_new(suite->indices, name, json_integer((json_int_t)suite->count)) != 0)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     *out = &cases[suite->count++];
     **out = (test_case){ .name = strdup(name) };
-    return (*out)->name ? KILN_OK : cli_fail_memory(err);
+    return (*out)->name ? KILN_OK : kiln_fail_memory(err);
 }
 
 /* A file that is named alone takes the place of the same one from a glob. */
@@ -76,19 +76,19 @@ static kiln_status put_case(test_suite *suite, const char *name, test_case wante
         !(slot->kind == TEST_CASE_FOUND && wanted.kind == TEST_CASE_FILE && !strcmp(slot->path, wanted.path)))
         return cli_refuse(err, "\"name\": two cases are called \"%.300s\"; give one another name", name);
     if (!slot)
-        CLI_TRY(append_case(suite, name, &slot, err));
+        KILN_TRY(append_case(suite, name, &slot, err));
     free(slot->path);
     *slot = (test_case){ slot->name, strdup(wanted.path), wanted.recipe, wanted.kind, slot->searched };
     if (wanted.searched && !(slot->searched = strdup(wanted.searched)))
-        return cli_fail_memory(err);
-    return slot->path ? KILN_OK : cli_fail_memory(err);
+        return kiln_fail_memory(err);
+    return slot->path ? KILN_OK : kiln_fail_memory(err);
 }
 
 /* Takes over the name. */
 static kiln_status add_case(test_suite *suite, json_t *name, test_case wanted, kiln_error *err)
 {
     const kiln_status status =
-        name ? put_case(suite, json_string_value(name), wanted, err) : cli_fail_memory(err);
+        name ? put_case(suite, json_string_value(name), wanted, err) : kiln_fail_memory(err);
     json_decref(name);
     return status;
 }
@@ -131,7 +131,7 @@ static bool is_companion(const char *path)
         ".skin", ".shader", ".cfg",   ".md5anim", ".lit",      ".lmp",    ".txt", ".md",  ".csv",
         ".tsv",  ".json",   ".jsonl", ".html",    "junit.xml", "license",
     };
-    for (size_t i = 0, length = strlen(path); i < CLI_LENGTH(endings); i++)
+    for (size_t i = 0, length = strlen(path); i < KILN_LENGTH(endings); i++)
         if (length >= strlen(endings[i]) && strcasecmp(path + length - strlen(endings[i]), endings[i]) == 0)
             return true;
     return false;
@@ -148,7 +148,7 @@ static kiln_status add_match(void *context, const char *below, kiln_error *err)
 {
     search *s = context;
     kiln_disk_path written, path;
-    CLI_TRY(kiln_disk_join(written, s->stem, below, err));
+    KILN_TRY(kiln_disk_join(written, s->stem, below, err));
     const bool is_model = !s->recipe->is_recording && kiln_asset_path_is_model(below);
     if (is_excluded(s->recipe, written))
         return KILN_OK;
@@ -157,7 +157,7 @@ static kiln_status add_match(void *context, const char *below, kiln_error *err)
             pass_over(s->suite, trimmed(written));
         return KILN_OK;
     }
-    CLI_TRY(kiln_disk_join(path, s->suite->root, written, err));
+    KILN_TRY(kiln_disk_join(path, s->suite->root, written, err));
     s->matches++;
     json_t *name = s->recipe->name ? kiln_json_print("%s/%s", s->recipe->name, below)
                                    : kiln_json_print("%s", trimmed(written));
@@ -169,8 +169,8 @@ static kiln_status add_match(void *context, const char *below, kiln_error *err)
 static kiln_status add_files(test_suite *suite, const test_recipe *recipe, const char *given, kiln_error *err)
 {
     kiln_disk_path written, path;
-    CLI_TRY(test_suite_path(written, "", given, err));
-    CLI_TRY(kiln_disk_join(path, suite->root, written, err));
+    KILN_TRY(test_suite_path(written, "", given, err));
+    KILN_TRY(kiln_disk_join(path, suite->root, written, err));
     const bool is_folder = kiln_disk_has_folder(path);
     if (!is_folder && (!kiln_is_glob(written) || kiln_disk_has(path))) {
         json_t *name = !recipe->name ? kiln_json_print("%s", trimmed(written))
@@ -182,8 +182,8 @@ static kiln_status add_files(test_suite *suite, const test_recipe *recipe, const
     search s = { suite, recipe, "", .takes_all = recipe->is_recording && !is_folder };
     const size_t stem = is_folder ? strlen(written) : kiln_glob_stem(written);
     memcpy(s.stem, written, stem);
-    CLI_TRY(kiln_disk_join(s.folder, suite->root, s.stem, err));
-    CLI_TRY(kiln_glob_find(s.folder, is_folder ? "**" : written + stem, add_match, &s, err));
+    KILN_TRY(kiln_disk_join(s.folder, suite->root, s.stem, err));
+    KILN_TRY(kiln_glob_find(s.folder, is_folder ? "**" : written + stem, add_match, &s, err));
     if (s.matches)
         return KILN_OK;
     suite->has_unmatched = true;
@@ -197,7 +197,7 @@ static kiln_status find_orphans(const test_suite *suite, json_t **out, kiln_erro
     char *text;
     const char **names = calloc(suite->count + 1, sizeof *names);
     if (!names)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (size_t i = 0; i < suite->count; i++)
         names[i] = suite->cases[i].name;
     const kiln_status status = kiln_baselines_find_orphans(suite->baselines, suite->path, names, &text, err);
@@ -226,14 +226,14 @@ static kiln_status read_entries(test_suite *suite, json_t *entries, kiln_error *
 {
     suite->recipes = calloc(json_array_size(entries) + 1, sizeof *suite->recipes);
     if (!suite->recipes)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     while (suite->recipe_count < json_array_size(entries)) {
         test_recipe *recipe = &suite->recipes[suite->recipe_count];
         *recipe = suite->defaults;
         kiln_status status = test_recipe_read(recipe, json_array_get(entries, suite->recipe_count++), err);
         for (size_t i = 0; !status && i < test_count(recipe->files); i++)
             status = add_files(suite, recipe, json_string_value(test_item(recipe->files, i)), err);
-        CLI_TRY(test_suite_blame(suite, recipe, status, err));
+        KILN_TRY(test_suite_blame(suite, recipe, status, err));
     }
     return KILN_OK;
 }
@@ -249,14 +249,14 @@ static kiln_status read_json(test_suite *suite, kiln_error *err)
         { "comment", .read = test_read_any },
         { 0 },
     };
-    CLI_TRY(cli_blame(test_read_keys(suite->json, keys, err), suite->path, err));
+    KILN_TRY(cli_blame(test_read_keys(suite->json, keys, err), suite->path, err));
     if (entries && !json_is_array(entries))
         return cli_refuse(err, "%s: \"cases\": use a list, such as [\"models/*.glb\"]", suite->path);
     if (baselines)
-        CLI_TRY(test_suite_path(suite->baselines, suite->root, baselines, err));
+        KILN_TRY(test_suite_path(suite->baselines, suite->root, baselines, err));
     if (defaults)
-        CLI_TRY(test_suite_blame(suite, &suite->defaults,
-                                 test_recipe_read_defaults(&suite->defaults, defaults, err), err));
+        KILN_TRY(test_suite_blame(suite, &suite->defaults,
+                                  test_recipe_read_defaults(&suite->defaults, defaults, err), err));
     return read_entries(suite, entries, err);
 }
 
@@ -265,7 +265,7 @@ static kiln_status open_file(test_suite *suite, kiln_error *err)
     const char *name = basename(suite->path), *dot = strrchr(name, '.');
     if (kiln_asset_path_is_model(name))
         return cli_refuse(err, "%s: this is a model; give its folder, or a suite that names it", suite->path);
-    CLI_TRY(kiln_json_load(suite->path, &suite->json, err));
+    KILN_TRY(kiln_json_load(suite->path, &suite->json, err));
     snprintf(suite->root, sizeof suite->root, "%.*s", (int)(name - suite->path), suite->path);
     snprintf(suite->baselines, sizeof suite->baselines, "%.*s-baselines",
              (int)((dot ? dot : strchr(name, '\0')) - suite->path), suite->path);
@@ -274,7 +274,7 @@ static kiln_status open_file(test_suite *suite, kiln_error *err)
 
 static kiln_status open_folder(test_suite *suite, kiln_error *err)
 {
-    CLI_TRY(kiln_disk_join(suite->root, suite->path, "", err));
+    KILN_TRY(kiln_disk_join(suite->root, suite->path, "", err));
     suite->json = json_pack("{s[s]}", "cases", "**");
     return kiln_disk_join(suite->baselines, suite->root, "kiln-baselines", err);
 }
@@ -285,15 +285,15 @@ kiln_status test_suite_init(test_suite *suite, const test_options *options, kiln
                            .defaults = test_recipe_default(),
                            .indices = json_object(),
                            .passed_over = json_object() };
-    CLI_TRY(kiln_disk_has_folder(suite->path) ? open_folder(suite, err) : open_file(suite, err));
-    CLI_TRY(read_json(suite, err));
+    KILN_TRY(kiln_disk_has_folder(suite->path) ? open_folder(suite, err) : open_file(suite, err));
+    KILN_TRY(read_json(suite, err));
     if (!suite->count) {
         suite->has_unmatched = true;
-        CLI_TRY(add_case(suite, kiln_json_print("%s", basename(suite->path)),
-                         (test_case){ NULL, "", NULL, TEST_CASE_UNMATCHED, NULL }, err));
+        KILN_TRY(add_case(suite, kiln_json_print("%s", basename(suite->path)),
+                          (test_case){ NULL, "", NULL, TEST_CASE_UNMATCHED, NULL }, err));
     }
     if (options->baselines)
-        CLI_TRY(kiln_disk_join(suite->baselines, "", options->baselines, err));
+        KILN_TRY(kiln_disk_join(suite->baselines, "", options->baselines, err));
     return add_orphans(suite, err);
 }
 

@@ -25,7 +25,7 @@ static kiln_status read_into_list(const cli_flag *flag, const char *text, kiln_e
 {
     if (!*text)
         return cli_refuse(err, "give it a value (%s)", flag->value);
-    return json_array_append_new(flag->out, kiln_json_print("%s", text)) ? cli_fail_memory(err) : KILN_OK;
+    return json_array_append_new(flag->out, kiln_json_print("%s", text)) ? kiln_fail_memory(err) : KILN_OK;
 }
 
 static kiln_status read_shard(const cli_flag *flag, const char *text, kiln_error *err)
@@ -46,9 +46,9 @@ static kiln_status split_updates(cli_run *run, const char **words, test_options 
         const bool is_joined = strncmp(run->words[i], joined, strlen(joined)) == 0;
         words[i] = is_joined ? "--update" : run->words[i];
         if (is_joined)
-            CLI_TRY(cli_blame(read_into_list(&(cli_flag){ .value = "CASE", .out = options->names },
-                                             run->words[i] + strlen(joined), err),
-                              joined, err));
+            KILN_TRY(cli_blame(read_into_list(&(cli_flag){ .value = "CASE", .out = options->names },
+                                              run->words[i] + strlen(joined), err),
+                               joined, err));
     }
     run->words = words;
     return KILN_OK;
@@ -75,7 +75,7 @@ static kiln_status parse(cli_run *run, test_options *o, kiln_error *err)
         { 0 },
     };
     /* clang-format on */
-    CLI_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
     if (!run->word_count)
         return cli_refuse(err, "test needs a suite or a folder; see `kiln test --help`");
     if (o->update + o->list + o->merge > 1)
@@ -89,7 +89,7 @@ static kiln_status parse(cli_run *run, test_options *o, kiln_error *err)
     o->suite = run->words[suite];
     for (size_t i = 0; !o->merge && i <= last; i++)
         if (i != suite)
-            CLI_TRY(read_into_list(&(cli_flag){ .value = "CASE", .out = o->names }, run->words[i], err));
+            KILN_TRY(read_into_list(&(cli_flag){ .value = "CASE", .out = o->names }, run->words[i], err));
     /* Accepting one case leaves alone the report that the user is working through. */
     if (!o->report && !(o->update && json_array_size(o->names)))
         o->report = "kiln-report";
@@ -150,25 +150,25 @@ typedef struct {
 static kiln_status test(job *j, kiln_error *err)
 {
     const test_options *options = &j->options;
-    CLI_TRY(test_suite_init(&j->suite, options, err));
+    KILN_TRY(test_suite_init(&j->suite, options, err));
     j->chosen = calloc(j->suite.count, sizeof(test_case *));
-    CLI_TRY(j->chosen ? choose(options, &j->suite, j->chosen, &j->count, err) : cli_fail_memory(err));
+    KILN_TRY(j->chosen ? choose(options, &j->suite, j->chosen, &j->count, err) : kiln_fail_memory(err));
     if (options->list) {
         list(j->chosen, j->count);
         return KILN_OK;
     }
-    CLI_TRY(test_results_init(&j->results, options->suite, options->report, err));
+    KILN_TRY(test_results_init(&j->results, options->suite, options->report, err));
     for (size_t i = 0; i < j->count; i++)
-        CLI_TRY(test_results_expect(&j->results, j->chosen[i]->name, err));
+        KILN_TRY(test_results_expect(&j->results, j->chosen[i]->name, err));
     for (size_t i = 1; options->merge && i < options->run->word_count; i++)
-        CLI_TRY(test_results_merge(&j->results, options->run->words[i], err));
+        KILN_TRY(test_results_merge(&j->results, options->run->words[i], err));
     j->results.passed_over = j->suite.passed_over;
     if (options->merge)
         return test_results_publish(&j->results, "none of the results has this case", err);
     kiln_error stop = { 0 };
     const kiln_status status = test_run_cases(options, &j->suite, j->chosen, j->count, &j->results, &stop);
     if (!status || cli_exit_code(status) == CLI_EXIT_DAEMON) /* what was found until then is still reported */
-        CLI_TRY(test_results_publish(&j->results, stop.message, err));
+        KILN_TRY(test_results_publish(&j->results, stop.message, err));
     *err = stop;
     return status;
 }
@@ -186,7 +186,7 @@ int cli_test(cli_run *run)
                            .jobs = 3 } };
     kiln_error err;
     const char **words = calloc(run->word_count + 1, sizeof *words);
-    kiln_status status = words ? split_updates(run, words, &j.options, &err) : cli_fail_memory(&err);
+    kiln_status status = words ? split_updates(run, words, &j.options, &err) : kiln_fail_memory(&err);
     if (!status)
         status = parse(run, &j.options, &err);
     if (!status)

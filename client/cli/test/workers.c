@@ -1,8 +1,8 @@
 #include "workers.h"
 #include "draw.h"
 #include "escape.h"
+#include "thread_pool.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,8 +58,9 @@ static void take_cases(shift *s, test_session *session)
     }
 }
 
-static void *work(void *context)
+static void work(void *context, uint32_t worker)
 {
+    (void)worker;
     shift *s = context;
     test_session session = { .settings = &s->settings };
     kiln_error err;
@@ -73,7 +74,6 @@ static void *work(void *context)
     take_cases(s, &session);
     pthread_mutex_unlock(&s->lock);
     kiln_disconnect(session.client);
-    return NULL;
 }
 
 /* ---- A daemon ---- */
@@ -98,9 +98,9 @@ static kiln_status find_target_settings(shift *s, test_session *session, const k
     const test_options *options = s->setup.options;
     char *text;
     json_t *known;
-    CLI_TRY(kiln_scene_create_target(session->client, scene, 1, 1, &session->target, err));
-    CLI_TRY(kiln_settings_json(session->client, session->target, &text, err));
-    CLI_TRY(cli_json_take(text, &known, err));
+    KILN_TRY(kiln_scene_create_target(session->client, scene, 1, 1, &session->target, err));
+    KILN_TRY(kiln_settings_json(session->client, session->target, &text, err));
+    KILN_TRY(cli_json_take(text, &known, err));
     s->settings.count = 0;
     for (size_t i = 0; i < options->settings.count; i++) {
         const char *pair = options->settings.pairs[i];
@@ -117,7 +117,7 @@ static kiln_status check_settings(shift *s, kiln_client *client, kiln_error *err
     const test_suite *suite = s->setup.suite;
     test_session session = { client, &s->settings, .recipe = NULL };
     kiln_scene *empty;
-    CLI_TRY(kiln_scene_create(&empty, err));
+    KILN_TRY(kiln_scene_create(&empty, err));
     kiln_status status = find_target_settings(s, &session, empty, err);
     for (size_t i = 0; !status && i <= suite->recipe_count; i++) {
         const test_recipe *recipe = i ? &suite->recipes[i - 1] : &suite->defaults;
@@ -131,24 +131,21 @@ static kiln_status check_settings(shift *s, kiln_client *client, kiln_error *err
 static kiln_status run_workers(shift *s, kiln_client *client, kiln_error *err)
 {
     json_t *status;
-    CLI_TRY(cli_query_status(client, &status, err));
+    KILN_TRY(cli_query_status(client, &status, err));
     const json_t *device = json_object_get(status, "device");
     json_t *driver =
         kiln_json_print("%s, OpenGL %s", cli_json_text(device, "renderer"), cli_json_text(device, "version"));
     json_decref(status);
     if (!driver)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     s->setup.driver = json_string_value(driver);
     s->endpoint = kiln_client_endpoint(client);
 
-    pthread_t threads[TEST_MAX_JOBS];
-    size_t started = 0;
-    while (started + 1 < s->setup.options->jobs && started + 1 < s->count &&
-           pthread_create(&threads[started], NULL, work, s) == 0)
-        started++;
-    work(s);
-    while (started)
-        pthread_join(threads[--started], NULL);
+    const uint32_t jobs = KILN_MIN(s->setup.options->jobs, s->count);
+    kiln_thread_pool pool;
+    kiln_thread_pool_init(&pool, "kiln-test", jobs - 1);
+    kiln_thread_pool_run(&pool, work, s, pool.worker_count + 1);
+    kiln_thread_pool_finish(&pool);
     json_decref(driver);
     *err = s->error;
     return err->code;
@@ -158,7 +155,7 @@ static kiln_status run_shift(shift *s, kiln_error *err)
 {
     kiln_client *client = NULL;
     s->lost_count = 0;
-    CLI_TRY(connect_daemon(s->setup.options, &client, err));
+    KILN_TRY(connect_daemon(s->setup.options, &client, err));
     kiln_status status = s->next || s->is_retry ? KILN_OK : check_settings(s, client, err);
     if (!status)
         status = run_workers(s, client, err);
@@ -178,7 +175,7 @@ kiln_status test_run_cases(const test_options *options, const test_suite *suite,
     all.count = count;
     cli_progress("", 0, count);
     while (all.next < count) {
-        CLI_TRY(run_shift(&all, err));
+        KILN_TRY(run_shift(&all, err));
         /* Any of them may be to blame, so each gets a daemon to itself. */
         for (size_t i = 0; i < all.lost_count; i++) {
             shift alone = blank;
@@ -187,7 +184,7 @@ kiln_status test_run_cases(const test_options *options, const test_suite *suite,
             alone.count = 1;
             alone.is_retry = true;
             alone.done = all.done++;
-            CLI_TRY(run_shift(&alone, err));
+            KILN_TRY(run_shift(&alone, err));
         }
     }
     return KILN_OK;

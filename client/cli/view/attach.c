@@ -59,7 +59,7 @@ static void read_floats(const json_t *array, float *out, size_t count)
 static kiln_status query_stage(const viewer *v, json_t **out, kiln_error *err)
 {
     char *text;
-    CLI_TRY(kiln_stage_json(v->client, &text, err));
+    KILN_TRY(kiln_stage_json(v->client, &text, err));
     return cli_json_take(text, out, err);
 }
 
@@ -116,7 +116,7 @@ static kiln_status go_home(viewer *v, kiln_error *err)
 {
     stage_viewer *s = (stage_viewer *)v;
     json_t *stage;
-    CLI_TRY(query_stage(v, &stage, err));
+    KILN_TRY(query_stage(v, &stage, err));
     const json_t *host = find_host(v, stage);
     kiln_status status = KILN_OK;
     if (host) {
@@ -164,7 +164,7 @@ static kiln_status refuse_stage(const char *wanted, const json_t *sessions, kiln
 static kiln_status call_roll(stage_viewer *s, kiln_error *err)
 {
     json_t *status, *session;
-    CLI_TRY(cli_query_status(s->base.client, &status, err));
+    KILN_TRY(cli_query_status(s->base.client, &status, err));
     json_t *sessions = json_object_get(status, "sessions"), *present = json_array();
     size_t i;
     json_array_foreach(sessions, i, session)
@@ -207,7 +207,7 @@ static kiln_status clicked(viewer *v, const kiln_pick *pick, kiln_error *err)
 {
     view_panel *panel = &((stage_viewer *)v)->panel;
     json_t *stage;
-    CLI_TRY(query_stage(v, &stage, err));
+    KILN_TRY(query_stage(v, &stage, err));
     const json_t *layer = find(json_object_get(stage, "layers"), "session", pick->session);
     const json_t *entity = find_picked(json_object_get(layer, "entities"), pick);
     view_panel_open(panel, pick);
@@ -237,7 +237,7 @@ static kiln_status tick(viewer *v, double dt_s, kiln_error *err)
         return KILN_OK;
     s->has_news = false;
     s->called_s = v->now_s;
-    CLI_TRY(call_roll(s, err));
+    KILN_TRY(call_roll(s, err));
     return s->has_started ? KILN_OK : go_home(v, err);
 }
 
@@ -270,22 +270,23 @@ static kiln_status attach(cli_run *run, stage_viewer *s, kiln_error *err)
         CLI_SET_FLAG(&s->settings),
         { 0 },
     };
-    CLI_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
     if (run->word_count != 1 || !*run->words[0])
         return cli_refuse(err, "attach needs the name of one stage; `kiln status` shows them");
     if (run->private_daemon)
         return cli_refuse(err, "attach needs the daemon that the game uses; leave out --private");
     s->stage = run->words[0];
-    CLI_TRY(cli_settings_default(&s->settings, "maxfps=30", err)); /* the game has first call on the device */
-    CLI_TRY(kiln_connect(KILN_DESC(kiln_connect_desc, .endpoint = run->endpoint, .name = "kiln attach",
-                                   .stage = s->stage,
-                                   .flags = KILN_CONNECT_EXISTING | KILN_CONNECT_HIDDEN | KILN_CONNECT_WATCH),
-                         &v->client, err));
-    CLI_TRY(call_roll(s, err));
-    CLI_TRY(viewer_open(v, size, &s->settings, err));
-    CLI_TRY(viewer_set_title(v, s->stage, err));
+    KILN_TRY(
+        cli_settings_default(&s->settings, "maxfps=30", err)); /* the game has first call on the device */
+    KILN_TRY(kiln_connect(
+        KILN_DESC(kiln_connect_desc, .endpoint = run->endpoint, .name = "kiln attach", .stage = s->stage,
+                  .flags = KILN_CONNECT_EXISTING | KILN_CONNECT_HIDDEN | KILN_CONNECT_WATCH),
+        &v->client, err));
+    KILN_TRY(call_roll(s, err));
+    KILN_TRY(viewer_open(v, size, &s->settings, err));
+    KILN_TRY(viewer_set_title(v, s->stage, err));
     start_from(v, NULL); /* in case nobody has drawn yet */
-    CLI_TRY(go_home(v, err));
+    KILN_TRY(go_home(v, err));
     return viewer_run(v, err);
 }
 

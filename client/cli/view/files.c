@@ -9,9 +9,9 @@
 
 static kiln_status add_path(path_list *list, const char *path, kiln_error *err)
 {
-    if (list->count == CLI_LENGTH(list->items))
+    if (list->count == KILN_LENGTH(list->items))
         return cli_fail(err, KILN_ERR_LIMIT, "the limit is %zu files", list->count);
-    return (list->items[list->count++] = strdup(path)) ? KILN_OK : cli_fail_memory(err);
+    return (list->items[list->count++] = strdup(path)) ? KILN_OK : kiln_fail_memory(err);
 }
 
 static void clear_paths(path_list *list)
@@ -53,7 +53,7 @@ kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error 
     viewer *v = &f->base;
     kiln_scene_info info = *kiln_scene_get_info(f->scene);
     kiln_scene_camera aimed;
-    CLI_TRY(cli_camera_aim(camera, f->scene, v->size, &aimed, err));
+    KILN_TRY(cli_camera_aim(camera, f->scene, v->size, &aimed, err));
     kiln_view_set_camera(&v->view, &aimed);
     vec3 pivot;
     glm_vec3_center(info.min, info.max, pivot);
@@ -99,7 +99,7 @@ static kiln_status load(file_viewer *f, const path_list *list, const cli_reading
         f->base.rig.pivot[i] += shift;
     }
     discard(f->base.client, status ? next : f->scene);
-    CLI_TRY(status);
+    KILN_TRY(status);
     f->scene = next;
     f->images_stamp = images_stamp;
     return KILN_OK;
@@ -124,8 +124,8 @@ static kiln_status light(file_viewer *f, kiln_error *err)
 {
     const kiln_scene_info *info = kiln_scene_get_info(f->scene);
     kiln_environment environment;
-    CLI_TRY(cli_setup_environment(&f->setup, f->scene, f->base.client, &environment, err));
-    CLI_TRY(set_environment(&f->base, environment, err));
+    KILN_TRY(cli_setup_environment(&f->setup, f->scene, f->base.client, &environment, err));
+    KILN_TRY(set_environment(&f->base, environment, err));
     const char *tone = cli_settings_find(&f->setup.settings, "tone.operator");
     tone = tone ? tone : info->tone_operator;
     const bool was_world = f->is_lit_as_world;
@@ -140,11 +140,11 @@ static kiln_status introduce(file_viewer *f, kiln_error *err)
     const kiln_scene_info *info = kiln_scene_get_info(f->scene);
     const bool is_timed = !isnan(f->setup.time_s);
     f->setup.time_s = is_timed ? f->setup.time_s : 0;
-    CLI_TRY(cli_setup_pose(&f->setup, f->scene, 0, 0, err));
+    KILN_TRY(cli_setup_pose(&f->setup, f->scene, 0, 0, err));
     f->clip = info->clip;
     f->base.is_playing = (f->clip || info->is_world) && !is_timed;
-    CLI_TRY(view_files_aim(f, &f->setup.camera, err));
-    CLI_TRY(view_files_seek(f, f->setup.time_s, err));
+    KILN_TRY(view_files_aim(f, &f->setup.camera, err));
+    KILN_TRY(view_files_seek(f, f->setup.time_s, err));
     return viewer_set_title(&f->base, view_files_name(f), err);
 }
 
@@ -168,7 +168,7 @@ static kiln_status open_dropped(file_viewer *f, kiln_error *err)
 
     f->files_stamp = stamp_files(f);
     viewer_notify(&f->base, "Opened %s", view_files_name(f));
-    CLI_TRY(introduce(f, err));
+    KILN_TRY(introduce(f, err));
     return f->is_lit_as_world == kiln_scene_get_info(f->scene)->is_world ? KILN_OK : light(f, err);
 }
 
@@ -178,8 +178,8 @@ static kiln_status drop(file_viewer *f, const char *path, kiln_error *err)
     if (kiln_asset_path_is_model(path))
         return add_path(&f->dropped, path, err);
     kiln_environment environment;
-    CLI_TRY(kiln_environment_load(v->client, path, &environment, err));
-    CLI_TRY(set_environment(v, environment, err));
+    KILN_TRY(kiln_environment_load(v->client, path, &environment, err));
+    KILN_TRY(set_environment(v, environment, err));
     v->view.background = KILN_BACKGROUND_ENVIRONMENT;
     viewer_notify(v, "Lit by %s", basename(path));
     return KILN_OK;
@@ -196,7 +196,7 @@ static kiln_status reload_if_changed(file_viewer *f, kiln_error *err)
         return KILN_OK;
     f->files_stamp = files;
     f->images_stamp = images;
-    CLI_TRY(cli_blame(load(f, &f->paths, &f->setup.reading, err), "keeping the last good version", err));
+    KILN_TRY(cli_blame(load(f, &f->paths, &f->setup.reading, err), "keeping the last good version", err));
     viewer_notify(&f->base, "Reloaded");
     f->clip = view_files_clip(f, f->clip) ? f->clip : 0;
     return view_files_seek(f, f->setup.time_s, err);
@@ -226,13 +226,13 @@ kiln_status view_files_update(file_viewer *f, kiln_error *err)
 kiln_status view_files_open(file_viewer *f, const char *const *paths, size_t count, kiln_error *err)
 {
     for (size_t i = 0; i < count; i++)
-        CLI_TRY(add_path(&f->paths, paths[i], err));
+        KILN_TRY(add_path(&f->paths, paths[i], err));
     f->files_stamp = stamp_files(f);
-    CLI_TRY(load(f, &f->paths, &f->setup.reading, err));
+    KILN_TRY(load(f, &f->paths, &f->setup.reading, err));
     f->base.view = f->setup.view;
     cli_view_suit(&f->base.view, f->scene, &f->setup.camera);
-    CLI_TRY(viewer_open(&f->base, f->setup.size, &f->setup.settings, err));
-    CLI_TRY(light(f, err));
+    KILN_TRY(viewer_open(&f->base, f->setup.size, &f->setup.settings, err));
+    KILN_TRY(light(f, err));
     return introduce(f, err);
 }
 

@@ -25,7 +25,7 @@ void view_hud_text(const viewer *v, kiln_text text, const char *utf8)
     text.size_px = text.size_px ? text.size_px : VIEW_TEXT_PX;
     float *lengths[] = { &text.x,       &text.y,       &text.size_px, &text.wrap_px, &text.padding_px,
                          &text.clip[0], &text.clip[1], &text.clip[2], &text.clip[3] };
-    for (size_t i = 0; i < CLI_LENGTH(lengths); i++)
+    for (size_t i = 0; i < KILN_LENGTH(lengths); i++)
         *lengths[i] *= v->scale;
     kiln_frame_add_text(v->client, &text, utf8);
 }
@@ -33,7 +33,7 @@ void view_hud_text(const viewer *v, kiln_text text, const char *utf8)
 void view_hud_quad(const viewer *v, kiln_quad quad)
 {
     float *lengths[] = { &quad.x, &quad.y, &quad.width, &quad.height, &quad.radius_px, &quad.border_px };
-    for (size_t i = 0; i < CLI_LENGTH(lengths); i++)
+    for (size_t i = 0; i < KILN_LENGTH(lengths); i++)
         *lengths[i] *= v->scale;
     kiln_frame_add_quads(v->client, &quad, 1, sizeof quad);
 }

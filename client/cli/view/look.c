@@ -12,7 +12,7 @@ static double number(const view_look *look, const char *key)
 
 kiln_status view_look_set(view_look *look, const char *key, const char *value, kiln_error *err)
 {
-    CLI_TRY(kiln_set(look->client, look->window, key, value, err));
+    KILN_TRY(kiln_set(look->client, look->window, key, value, err));
     return view_look_refresh(look, err);
 }
 
@@ -20,11 +20,11 @@ kiln_status view_look_init(view_look *look, kiln_client *client, kiln_target win
                            const cli_settings *given, kiln_error *err)
 {
     *look = (view_look){ .client = client, .window = window };
-    CLI_TRY(cli_query_status(client, &look->status, err));
+    KILN_TRY(cli_query_status(client, &look->status, err));
     look->refines = !cli_settings_find(given, "aa.samples") &&
                     json_is_true(json_object_get(json_object_get(look->status, "device"), "software"));
-    CLI_TRY(kiln_set(client, window, "aa.samples", "4", err));
-    CLI_TRY(cli_settings_apply(given, client, window, err));
+    KILN_TRY(kiln_set(client, window, "aa.samples", "4", err));
+    KILN_TRY(cli_settings_apply(given, client, window, err));
     return view_look_refresh(look, err);
 }
 
@@ -37,9 +37,9 @@ void view_look_finish(view_look *look)
 kiln_status view_look_refresh(view_look *look, kiln_error *err)
 {
     char *text;
-    CLI_TRY(kiln_settings_json(look->client, look->window, &text, err));
+    KILN_TRY(kiln_settings_json(look->client, look->window, &text, err));
     json_decref(look->settings);
-    CLI_TRY(cli_json_take(text, &look->settings, err));
+    KILN_TRY(cli_json_take(text, &look->settings, err));
     if (number(look, "aa.samples") != (look->is_rough ? 1 : 4))
         look->refines = look->is_rough = false; /* the user has chosen */
     return KILN_OK;
@@ -48,7 +48,7 @@ kiln_status view_look_refresh(view_look *look, kiln_error *err)
 static bool shapes_the_picture(const char *key)
 {
     static const char *const groups[] = { "tone.", "bloom.", "output.", "shadows" };
-    for (size_t i = 0; i < CLI_LENGTH(groups); i++)
+    for (size_t i = 0; i < KILN_LENGTH(groups); i++)
         if (strncmp(key, groups[i], strlen(groups[i])) == 0)
             return true;
     return false;
@@ -64,7 +64,7 @@ kiln_status view_look_copy(view_look *look, json_t *settings, const cli_settings
             continue;
         char text[64] = "";
         json_dumpb(value, text, sizeof text - 1, JSON_ENCODE_ANY | JSON_REAL_PRECISION(7));
-        CLI_TRY(view_look_set(look, key, json_is_string(value) ? json_string_value(value) : text, err));
+        KILN_TRY(view_look_set(look, key, json_is_string(value) ? json_string_value(value) : text, err));
     }
     return KILN_OK;
 }

@@ -92,7 +92,7 @@ static kiln_status press(view_panel *panel, viewer *v, uint32_t key, kiln_error 
     case KILN_KEY_BACKSPACE:
     case KILN_KEY_DELETE: view_panel_open(panel, &panel->pick); return apply(panel, v, 0, err);
     default:
-        return key - KILN_KEY_1 < CLI_LENGTH(swatches) ? paint(panel, v, key - KILN_KEY_1, err) : KILN_OK;
+        return key - KILN_KEY_1 < KILN_LENGTH(swatches) ? paint(panel, v, key - KILN_KEY_1, err) : KILN_OK;
     }
 }
 
@@ -106,8 +106,8 @@ static kiln_status click(view_panel *panel, viewer *v, float x, float y, kiln_er
         return panel->is_dragging ? slide(panel, v, (x - TRACK_X) / TRACK, err) : KILN_OK;
     }
     const size_t swatch = (size_t)fmaxf(x - PADDING, 0) / SWATCH;
-    return y >= SWATCHES_Y && y < SLIDERS_Y && swatch < CLI_LENGTH(swatches) ? paint(panel, v, swatch, err)
-                                                                             : KILN_OK;
+    return y >= SWATCHES_Y && y < SLIDERS_Y && swatch < KILN_LENGTH(swatches) ? paint(panel, v, swatch, err)
+                                                                              : KILN_OK;
 }
 
 kiln_status view_panel_hear(view_panel *panel, viewer *v, kiln_event *event, kiln_error *err)
@@ -174,7 +174,7 @@ void view_panel_add(const view_panel *panel, const viewer *v)
     add_quad(v, (kiln_quad){ 0, 0, WIDTH, HEIGHT, VIEW_BACKDROP, .radius_px = 6 });
     add_text(v, (kiln_text){ .flags = KILN_TEXT_BOLD, .x = PADDING, .y = 9, .size_px = 14 }, panel->heading);
     add_text(v, (kiln_text){ .x = PADDING, .y = 29, .color = VIEW_DIM }, panel->detail);
-    for (size_t i = 0; i < CLI_LENGTH(swatches); i++) {
+    for (size_t i = 0; i < KILN_LENGTH(swatches); i++) {
         kiln_quad swatch = {
             PADDING + (float)i * SWATCH, SWATCHES_Y, SWATCH - 4, ROW, { 0, 0, 0, 1 }, .radius_px = 4
         };

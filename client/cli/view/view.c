@@ -93,7 +93,7 @@ static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
 static kiln_status tick(viewer *v, double dt_s, kiln_error *err)
 {
     file_viewer *f = (file_viewer *)v;
-    CLI_TRY(view_files_update(f, err));
+    KILN_TRY(view_files_update(f, err));
     return f->base.is_playing ? view_files_seek(f, f->setup.time_s + dt_s, err) : KILN_OK;
 }
 
@@ -120,12 +120,12 @@ static kiln_status show(cli_run *run, file_viewer *f, kiln_error *err)
 {
     viewer *v = &f->base;
     const cli_flag flags[] = { CLI_SETUP_FLAGS(&f->setup), CLI_SET_FLAG(&f->setup.settings), { 0 } };
-    CLI_TRY(cli_parse(run, &usage, flags, err));
+    KILN_TRY(cli_parse(run, &usage, flags, err));
     if (!run->word_count)
         return cli_refuse(err, "view needs a model file; see `kiln view --help`");
-    CLI_TRY(cli_setup_check(&f->setup, err));
-    CLI_TRY(cli_connect(run, KILN_CONNECT_NO_WAIT, NULL, &v->client, err));
-    CLI_TRY(view_files_open(f, run->words, run->word_count, err));
+    KILN_TRY(cli_setup_check(&f->setup, err));
+    KILN_TRY(cli_connect(run, KILN_CONNECT_NO_WAIT, NULL, &v->client, err));
+    KILN_TRY(view_files_open(f, run->words, run->word_count, err));
     return viewer_run(v, err);
 }
 

@@ -15,10 +15,10 @@ enum { IDLE_MS = 200 };
 
 kiln_status viewer_open(viewer *v, const uint32_t size[2], const cli_settings *settings, kiln_error *err)
 {
-    CLI_TRY(kiln_target_create(v->client,
-                               KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1],
-                                         .flags = KILN_TARGET_WINDOW, .label = "viewer"),
-                               &v->view.target, err));
+    KILN_TRY(kiln_target_create(v->client,
+                                KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1],
+                                          .flags = KILN_TARGET_WINDOW, .label = "viewer"),
+                                &v->view.target, err));
     v->size[0] = size[0];
     v->size[1] = size[1];
     v->scale = 1;
@@ -55,7 +55,7 @@ void viewer_notify(viewer *v, const char *format, ...)
     va_start(values, format);
     vsnprintf(v->notice, sizeof v->notice, format, values);
     va_end(values);
-    v->notice_end_s = cli_now_ms() / 1000 + NOTICE_S;
+    v->notice_end_s = kiln_now_ms() / 1000 + NOTICE_S;
     v->is_stale = true;
 }
 
@@ -99,10 +99,10 @@ static void release(viewer *v, const kiln_event *event)
 
 static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
 {
-    CLI_TRY(v->subject->hear(v, event, err));
+    KILN_TRY(v->subject->hear(v, event, err));
     switch (event->type) {
     case KILN_EVENT_CLOSE: v->is_done = true; break;
-    case KILN_EVENT_PRESS: CLI_TRY(press(v, event, err)); break;
+    case KILN_EVENT_PRESS: KILN_TRY(press(v, event, err)); break;
     case KILN_EVENT_RELEASE: release(v, event); break;
     case KILN_EVENT_MOTION: v->dragged_px += glm_vec2_norm(event->delta); break;
     case KILN_EVENT_RESIZE:
@@ -112,7 +112,7 @@ static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
         v->is_stale = true;
         break;
     case KILN_EVENT_REDRAW:
-        CLI_TRY(view_look_refresh(&v->look, err));
+        KILN_TRY(view_look_refresh(&v->look, err));
         v->is_stale = true;
         break;
     case KILN_EVENT_SCREENSHOT:
@@ -127,10 +127,10 @@ static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
 static kiln_status hear_all(viewer *v, uint32_t wait_ms, kiln_error *err)
 {
     kiln_event event = { .size = sizeof event };
-    CLI_TRY(kiln_event_wait(v->client, wait_ms, &event, err));
+    KILN_TRY(kiln_event_wait(v->client, wait_ms, &event, err));
     while (event.type) {
-        CLI_TRY(hear(v, &event, err));
-        CLI_TRY(kiln_event_poll(v->client, &event, err));
+        KILN_TRY(hear(v, &event, err));
+        KILN_TRY(kiln_event_poll(v->client, &event, err));
     }
     return KILN_OK;
 }
@@ -147,13 +147,13 @@ static kiln_status take_pick(viewer *v, const kiln_pick *pick, kiln_error *err)
 
 static kiln_status draw(viewer *v, bool is_rough, kiln_error *err)
 {
-    CLI_TRY(view_look_set_rough(&v->look, is_rough, err));
+    KILN_TRY(view_look_set_rough(&v->look, is_rough, err));
     kiln_frame_begin(v->client, v->time_s);
     v->subject->add(v);
     view_hud_add(v);
     kiln_frame_add_view(v->client, &v->view);
     kiln_result *result;
-    CLI_TRY(kiln_frame_render(v->client, &result, err));
+    KILN_TRY(kiln_frame_render(v->client, &result, err));
     v->is_stale = v->is_moving = false;
     const kiln_pick *pick = kiln_result_pick(result, 0);
     const kiln_status status = pick ? take_pick(v, pick, err) : KILN_OK;
@@ -164,7 +164,7 @@ static kiln_status draw(viewer *v, bool is_rough, kiln_error *err)
 static kiln_status advance(viewer *v, double dt_s, kiln_error *err)
 {
     v->is_moving |= view_rig_step(&v->rig, (float)dt_s, &v->view);
-    CLI_TRY(v->subject->tick(v, dt_s, err));
+    KILN_TRY(v->subject->tick(v, dt_s, err));
     if ((v->is_moving || v->is_stale) && view_look_adapts(&v->look))
         v->settle_s = v->now_s + ADAPTING_S;
     if (v->is_playing || v->now_s < v->settle_s) {
@@ -182,15 +182,15 @@ kiln_status viewer_run(viewer *v, kiln_error *err)
 {
     double moved_s = 0;
     for (bool drew = true; !v->is_done;) {
-        CLI_TRY(hear_all(v, drew ? 0 : IDLE_MS, err));
+        KILN_TRY(hear_all(v, drew ? 0 : IDLE_MS, err));
         const double then_s = v->now_s;
-        v->now_s = cli_now_ms() / 1000;
-        CLI_TRY(advance(v, drew && then_s ? fmin(v->now_s - then_s, LONGEST_STEP_S) : SHORTEST_STEP_S, err));
+        v->now_s = kiln_now_ms() / 1000;
+        KILN_TRY(advance(v, drew && then_s ? fmin(v->now_s - then_s, LONGEST_STEP_S) : SHORTEST_STEP_S, err));
         moved_s = v->is_moving ? v->now_s : moved_s;
         const bool is_still = !v->is_moving && (!v->look.is_rough || (!drew && v->now_s - moved_s > STILL_S));
         drew = v->is_stale || v->is_moving || (is_still && v->look.is_rough);
         if (drew)
-            CLI_TRY(draw(v, !is_still, err));
+            KILN_TRY(draw(v, !is_still, err));
     }
     return KILN_OK;
 }

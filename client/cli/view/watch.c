@@ -15,7 +15,7 @@ static uint64_t mix_file(uint64_t stamp, const char *given)
     while (stat(path, &status) != 0 && errno == ENOTDIR && (slash = strrchr(path, '/')))
         *slash = 0;
     const uint64_t facts[] = { status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec };
-    for (size_t i = 0; i < CLI_LENGTH(facts); i++)
+    for (size_t i = 0; i < KILN_LENGTH(facts); i++)
         stamp = (stamp ^ facts[i]) * 0x100000001b3;
     return stamp;
 }
@@ -27,7 +27,7 @@ uint64_t view_stamp_files(const char *const *paths, size_t count, const cli_read
     for (size_t i = 0; i < count; i++) {
         stamp = mix_file(stamp, paths[i]);
         const char *dot = strrchr(paths[i], '.');
-        for (size_t j = 0; dot && j < CLI_LENGTH(companions); j++) {
+        for (size_t j = 0; dot && j < KILN_LENGTH(companions); j++) {
             char path[PATH_MAX];
             snprintf(path, sizeof path, "%.*s%s", (int)(dot - paths[i]), paths[i], companions[j]);
             stamp = mix_file(stamp, path);

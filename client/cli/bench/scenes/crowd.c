@@ -22,11 +22,11 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     const uint32_t ranks = rig->amount == TENFOLD ? 10 : 1;
     kiln_model model;
-    CLI_TRY(bench_column_create(rig->client, rig->amount == KEYED, &model, err));
+    KILN_TRY(bench_column_create(rig->client, rig->amount == KEYED, &model, err));
     rig->count = ranks * RANK;
     kiln_entity *crowd = rig->state = calloc(rig->count, sizeof *crowd);
     if (!crowd)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (uint32_t i = 0; i < rig->count; i++)
         crowd[i] = place(model, i, ranks);
     return KILN_OK;

@@ -40,7 +40,7 @@ static kiln_status set_in_motion(bench_rig *rig, const bench_shape *shape, const
                                  kiln_error *err)
 {
     const double fit = (double)MOTION_BYTES / sizeof(bench_entity) / shape->entities;
-    CLI_TRY(bench_rig_reserve(rig, shape->entities, (uint32_t)fmax(2, fmin(MOST_CYCLE, fit)), err));
+    KILN_TRY(bench_rig_reserve(rig, shape->entities, (uint32_t)fmax(2, fmin(MOST_CYCLE, fit)), err));
     for (uint32_t i = 0; i < rig->count; i++) {
         float position[3];
         const kiln_model model = models[locate(rig, i, shape->in_view, position) % shape->materials];
@@ -55,13 +55,13 @@ static kiln_status create_field(bench_rig *rig, const bench_shape *shape, float 
 {
     const float edge = radius * (float)sqrt(THING_AREA / 1.5); /* a cube covers 1.5 faces, on average */
     kiln_mesh mesh;
-    CLI_TRY(shape->triangles < BENCH_LEAST_RING_TRIANGLES
-                ? bench_cube_create(rig->client, (float[]){ edge, edge, edge }, &mesh, err)
-                : bench_ring_create(rig->client, radius, shape->triangles, &mesh, err));
+    KILN_TRY(shape->triangles < BENCH_LEAST_RING_TRIANGLES
+                 ? bench_cube_create(rig->client, (float[]){ edge, edge, edge }, &mesh, err)
+                 : bench_ring_create(rig->client, radius, shape->triangles, &mesh, err));
     kiln_model *models = rig->state = calloc(shape->materials, sizeof *models);
     if (!models)
-        return cli_fail_memory(err);
-    CLI_TRY(bench_matt_models(rig->client, mesh, shape->materials, models, err));
+        return kiln_fail_memory(err);
+    KILN_TRY(bench_matt_models(rig->client, mesh, shape->materials, models, err));
     return set_in_motion(rig, shape, models, err);
 }
 

@@ -9,16 +9,16 @@ enum { COLUMNS = 16, ROWS = 12, POSTS = COLUMNS * ROWS, MOST_LAMPS = 256 };
 static kiln_status create_block(kiln_client *client, const float edges[3], kiln_model *out, kiln_error *err)
 {
     kiln_mesh mesh;
-    CLI_TRY(bench_cube_create(client, edges, &mesh, err));
+    KILN_TRY(bench_cube_create(client, edges, &mesh, err));
     return bench_matt_model(client, mesh, (float[]){ 0.7F, 0.7F, 0.7F }, out, err);
 }
 
 static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     kiln_model floor, post;
-    CLI_TRY(create_block(rig->client, (float[]){ 160, 1, 160 }, &floor, err));
-    CLI_TRY(create_block(rig->client, (float[]){ 0.8F, 1.6F, 0.8F }, &post, err));
-    CLI_TRY(bench_rig_reserve(rig, POSTS + 1, 1, err));
+    KILN_TRY(create_block(rig->client, (float[]){ 160, 1, 160 }, &floor, err));
+    KILN_TRY(create_block(rig->client, (float[]){ 0.8F, 1.6F, 0.8F }, &post, err));
+    KILN_TRY(bench_rig_reserve(rig, POSTS + 1, 1, err));
     for (uint32_t i = 0; i < POSTS; i++) {
         const uint32_t column = i % COLUMNS, row = i / COLUMNS;
         const float position[] = { SPACING_M * (column - (COLUMNS - 1) / 2.0F), 0.8F,

@@ -28,7 +28,7 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     kiln_sprite *sprite = rig->state = calloc((size_t)CYCLE * PARTICLES, sizeof *sprite);
     if (!sprite)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (uint32_t frame = 0; frame < CYCLE; frame++)
         for (uint32_t n = 0; n < PARTICLES; n++)
             *sprite++ = particle(n, frame);

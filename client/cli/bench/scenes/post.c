@@ -36,7 +36,7 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     float(*pixels)[4] = malloc(sizeof *pixels * rig->width * rig->height);
     if (!pixels)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (uint32_t row = 0; row < rig->height; row++)
         for (uint32_t column = 0; column < rig->width; column++) {
             const float x = 16 / 9.0F * column / rig->width, y = (float)row / rig->height;

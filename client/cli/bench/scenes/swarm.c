@@ -7,9 +7,9 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     kiln_mesh cube;
     kiln_model models[COLORS];
-    CLI_TRY(bench_cube_create(rig->client, (float[]){ 0.6F, 0.6F, 0.6F }, &cube, err));
-    CLI_TRY(bench_matt_models(rig->client, cube, COLORS, models, err));
-    CLI_TRY(bench_rig_reserve(rig, SIDE * SIDE, CYCLE, err));
+    KILN_TRY(bench_cube_create(rig->client, (float[]){ 0.6F, 0.6F, 0.6F }, &cube, err));
+    KILN_TRY(bench_matt_models(rig->client, cube, COLORS, models, err));
+    KILN_TRY(bench_rig_reserve(rig, SIDE * SIDE, CYCLE, err));
     bench_entity *entity = rig->entities;
     for (uint32_t frame = 0; frame < CYCLE; frame++)
         for (uint32_t i = 0; i < SIDE * SIDE; i++) {

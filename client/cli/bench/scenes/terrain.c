@@ -83,15 +83,15 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     terrain *land = rig->state = calloc(1, sizeof *land);
     if (!land)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     shape_hills(land);
     land->brush = brush_at(0);
     const kiln_mesh_desc *desc = KILN_DESC(kiln_mesh_desc, .vertex_count = VERTICES, .index_count = INDICES,
                                            .positions = (float *)land->positions,
                                            .normals = (float *)land->normals, .indices = land->indices);
     kiln_model model;
-    CLI_TRY(kiln_mesh_create(rig->client, desc, &land->mesh, err));
-    CLI_TRY(bench_matt_model(rig->client, land->mesh, (float[]){ 0.3F, 0.45F, 0.16F }, &model, err));
+    KILN_TRY(kiln_mesh_create(rig->client, desc, &land->mesh, err));
+    KILN_TRY(bench_matt_model(rig->client, land->mesh, (float[]){ 0.3F, 0.45F, 0.16F }, &model, err));
     bench_rig_look_from(rig, -110, 105, 150);
     rig->view.far_m = 0;
     return bench_rig_show(rig, model, err);

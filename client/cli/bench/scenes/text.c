@@ -8,7 +8,7 @@ enum { LINES = 40, LINE_HEIGHT = 12, WIDE_PX = 1000, WIDTHS = 500000 };
 static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     rig->state = calloc(1, sizeof(uint32_t));
-    return rig->state ? KILN_OK : cli_fail_memory(err);
+    return rig->state ? KILN_OK : kiln_fail_memory(err);
 }
 
 /* Frames are repeated, and the daemon would remember their lines. A width to wrap at that is new each time,

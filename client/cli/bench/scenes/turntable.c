@@ -25,7 +25,7 @@ static void paint_color(uint32_t x, uint32_t y, uint8_t texel[4])
                                          { 56, 176, 184, 255 },
                                          { 232, 224, 200, 255 } };
     static const uint8_t gold[] = { 240, 190, 90, 255 };
-    memcpy(texel, is_grout(x, y) ? gold : glazes[(x / (TILE / 2) + y / TILE) % CLI_LENGTH(glazes)], 4);
+    memcpy(texel, is_grout(x, y) ? gold : glazes[(x / (TILE / 2) + y / TILE) % KILN_LENGTH(glazes)], 4);
 }
 
 static void paint_finish(uint32_t x, uint32_t y, uint8_t texel[4])
@@ -45,7 +45,7 @@ static kiln_status create_map(kiln_client *client, painter *paint, kiln_format f
 {
     uint8_t(*texels)[4] = malloc(sizeof *texels * TEXTURE_SIDE * TEXTURE_SIDE);
     if (!texels)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     for (uint32_t i = 0; i < TEXTURE_SIDE * TEXTURE_SIDE; i++)
         paint(i % TEXTURE_SIDE, i / TEXTURE_SIDE, texels[i]);
     const kiln_texture_desc *desc = KILN_DESC(kiln_texture_desc, .width = TEXTURE_SIDE,
@@ -60,11 +60,11 @@ static kiln_status create_ring(kiln_client *client, float radius, kiln_model *ou
     kiln_material_desc desc = { .size = sizeof desc, .metallic = 1, .roughness = 1 };
     kiln_material material;
     kiln_mesh mesh;
-    CLI_TRY(create_map(client, paint_color, KILN_FORMAT_SRGBA8, &desc.base_color_map, err));
-    CLI_TRY(create_map(client, paint_finish, KILN_FORMAT_RGBA8, &desc.metallic_roughness_map, err));
-    CLI_TRY(create_map(client, paint_normal, KILN_FORMAT_RGBA8, &desc.normal_map, err));
-    CLI_TRY(kiln_material_create(client, &desc, &material, err));
-    CLI_TRY(bench_ring_create(client, radius, RING_TRIANGLES, &mesh, err));
+    KILN_TRY(create_map(client, paint_color, KILN_FORMAT_SRGBA8, &desc.base_color_map, err));
+    KILN_TRY(create_map(client, paint_finish, KILN_FORMAT_RGBA8, &desc.metallic_roughness_map, err));
+    KILN_TRY(create_map(client, paint_normal, KILN_FORMAT_RGBA8, &desc.normal_map, err));
+    KILN_TRY(kiln_material_create(client, &desc, &material, err));
+    KILN_TRY(bench_ring_create(client, radius, RING_TRIANGLES, &mesh, err));
     return kiln_model_from_mesh(client, mesh, material, out, err);
 }
 
@@ -74,7 +74,7 @@ static kiln_status create_ring(kiln_client *client, float radius, kiln_model *ou
 static kiln_status load(const bench_rig *rig, kiln_model *out, float *bound, kiln_error *err)
 {
     kiln_asset *asset;
-    CLI_TRY(bench_rig_load(rig, &asset, out, err));
+    KILN_TRY(bench_rig_load(rig, &asset, out, err));
     const kiln_asset_info *info = kiln_asset_get_info(asset);
     *bound = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -88,11 +88,11 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     kiln_model model;
     float bound = 1;
-    CLI_TRY(rig->options->model ? load(rig, &model, &bound, err)
-                                : create_ring(rig->client, bound, &model, err));
+    KILN_TRY(rig->options->model ? load(rig, &model, &bound, err)
+                                 : create_ring(rig->client, bound, &model, err));
     orbit *state = rig->state = malloc(sizeof *state);
     if (!state)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     state->distance_m = 3 * bound;
     /* A very small or very large model must not be clipped away. */
     rig->view.near_m = fminf(rig->view.near_m, bound);

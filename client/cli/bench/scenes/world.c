@@ -35,7 +35,7 @@ static kiln_status sound(const bench_rig *rig, kiln_target target, const leg *al
     kiln_frame_add_entities(rig->client, ((const flight *)rig->state)->entities, 1, sizeof(kiln_entity));
     kiln_frame_add_view(rig->client, &view);
     kiln_result *result;
-    CLI_TRY(kiln_frame_render(rig->client, &result, err));
+    KILN_TRY(kiln_frame_render(rig->client, &result, err));
     const kiln_image *image = kiln_result_image(result, 0, KILN_OUTPUT_DEPTH);
     const float *depths = image->pixels;
     *out = LONGEST_RUN;
@@ -52,7 +52,7 @@ static kiln_status plan_leg(const bench_rig *rig, kiln_target target, const floa
         const float turn = atan2f(camera[8], camera[10]) + BENCH_TURN_RAD * (float)i / WAYS;
         leg trial = { { camera[12], camera[13], camera[14] }, { -sinf(turn), 0, -cosf(turn) } };
         float run;
-        CLI_TRY(sound(rig, target, &trial, &run, err));
+        KILN_TRY(sound(rig, target, &trial, &run, err));
         glm_vec3_scale(trial.way, run, trial.way);
         if (run > glm_vec3_norm(out->way) + 1 || i == 0)
             *out = trial;
@@ -69,11 +69,11 @@ static kiln_status plan_flight(bench_rig *rig, const kiln_asset *asset, kiln_err
     rig->view.fov_y_deg = kiln_asset_get_camera(asset, 0)->fov_y_deg;
     rig->view.near_m = kiln_asset_get_camera(asset, 0)->near_m;
     kiln_target target;
-    CLI_TRY(
+    KILN_TRY(
         kiln_target_create(rig->client, KILN_DESC(kiln_target_desc, .width = 8, .height = 8), &target, err));
     for (uint32_t i = 0; i < LEGS; i++)
-        CLI_TRY(plan_leg(rig, target, kiln_asset_get_camera(asset, i * info->cameras / LEGS)->camera,
-                         &((flight *)rig->state)->legs[i], err));
+        KILN_TRY(plan_leg(rig, target, kiln_asset_get_camera(asset, i * info->cameras / LEGS)->camera,
+                          &((flight *)rig->state)->legs[i], err));
     return kiln_target_destroy(rig->client, target, err);
 }
 
@@ -89,7 +89,7 @@ static void locate(const leg *on, float share, float right, float up, vec3 out)
 static kiln_status add_characters(bench_rig *rig, flight *f, kiln_error *err)
 {
     kiln_model model;
-    CLI_TRY(bench_column_create(rig->client, false, &model, err));
+    KILN_TRY(bench_column_create(rig->client, false, &model, err));
     const float size = CHARACTER_HEIGHT;
     for (uint32_t i = 0; i < LEGS * CHARACTERS; i++) {
         kiln_entity *character = &f->entities[rig->count++];
@@ -109,9 +109,9 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
 {
     flight *f = rig->state = calloc(1, sizeof *f);
     if (!f)
-        return cli_fail_memory(err);
+        return kiln_fail_memory(err);
     kiln_asset *asset;
-    CLI_TRY(bench_rig_load(rig, &asset, &f->entities->model, err));
+    KILN_TRY(bench_rig_load(rig, &asset, &f->entities->model, err));
     const kiln_status status = plan_flight(rig, asset, err);
     kiln_asset_destroy(asset);
     rig->count = 1;
