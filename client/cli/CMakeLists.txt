@@ -6,7 +6,8 @@ add_executable(kiln-cli
     status.c tolerance.c tonemap.c tune.c values.c
     demo/demo.c demo/kit.c demo/oven.c demo/shapes.c demo/textures.c demo/yard.c)
 target_include_directories(kiln-cli PRIVATE .)
-target_link_libraries(kiln-cli PRIVATE kiln kiln-assets kiln-base kiln-protocol-base PkgConfig::popt PkgConfig::jansson PkgConfig::stb m)
+target_link_libraries(kiln-cli PRIVATE kiln kiln-assets kiln-base kiln-protocol-base PkgConfig::popt PkgConfig::jansson PkgConfig::stb
+                      PkgConfig::xxhash m)
 set_target_properties(kiln-cli PROPERTIES OUTPUT_NAME kiln)
 
 add_subdirectory(bench)

@@ -1,5 +1,3 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-
 add_library(kiln-regression OBJECT
     baseline.c changes.c clips.c index.c orphans.c part_changes.c picture.c store.c structure.c sums.c)
 target_link_libraries(kiln-regression PUBLIC kiln-models kiln-base PRIVATE PkgConfig::xxhash)

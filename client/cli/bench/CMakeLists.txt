@@ -1,7 +1,4 @@
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-
 target_sources(kiln-cli PRIVATE
     bench.c chart.c column.c json.c measure.c playback.c scene.c shapes.c step.c summary.c table.c trace.c verdict.c
     scenes/crowd.c scenes/empty.c scenes/field.c scenes/lights.c scenes/particles.c scenes/post.c scenes/swarm.c
     scenes/terrain.c scenes/text.c scenes/turntable.c scenes/world.c)
-target_link_libraries(kiln-cli PRIVATE PkgConfig::xxhash)

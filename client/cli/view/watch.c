@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <xxhash.h>
 
 /* A path that leads into an archive stands for the archive. */
 static uint64_t mix_file(uint64_t stamp, const char *given)
@@ -15,9 +16,7 @@ static uint64_t mix_file(uint64_t stamp, const char *given)
     while (stat(path, &status) != 0 && errno == ENOTDIR && (slash = strrchr(path, '/')))
         *slash = 0;
     const uint64_t facts[] = { status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec };
-    for (size_t i = 0; i < KILN_LENGTH(facts); i++)
-        stamp = (stamp ^ facts[i]) * 0x100000001b3;
-    return stamp;
+    return XXH3_64bits_withSeed(facts, sizeof facts, stamp);
 }
 
 uint64_t view_stamp_files(const char *const *paths, size_t count, const cli_reading *reading)

@@ -1,5 +1,4 @@
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 target_sources(kiln PRIVATE adapt.c claim.c reader.c recorder.c recording.c redact.c replay.c settings.c writer.c)
 target_include_directories(kiln PRIVATE ..)

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <xxhash.h>
 
 const kiln_fbx_record *kiln_fbx_properties(const kiln_fbx_record *record)
 {
@@ -107,13 +108,9 @@ kiln_fbx_object *kiln_fbx_add_object(kiln_fbx *fbx, const kiln_fbx_record *recor
     return object;
 }
 
-/* FNV-1a. */
 static int64_t id_of_name(const char *name)
 {
-    uint64_t hash = 0xCBF29CE484222325;
-    for (; *name; name++)
-        hash = (hash ^ (uint8_t)*name) * 0x100000001B3;
-    return (int64_t)hash;
+    return (int64_t)XXH3_64bits(name, strlen(name));
 }
 
 static int compare_ids(const void *a, const void *b)
