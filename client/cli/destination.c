@@ -1,4 +1,5 @@
 #include "destination.h"
+#include "recording_file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -7,27 +8,15 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static kiln_status fail_to_write(const char *path, kiln_error *err)
-{
-    return cli_fail(err, KILN_ERR_FILE, "%s: cannot write the recording: %s", path, strerror(errno));
-}
-
-static bool has_content(const char *path)
-{
-    struct stat info;
-    return stat(path, &info) == 0 && info.st_size;
-}
 
 /* A recording, an empty file or none. */
 static kiln_status check_replaceable(const char *path, kiln_error *err)
 {
     struct stat info;
     if (stat(path, &info) != 0)
-        return errno == ENOENT ? KILN_OK : fail_to_write(path, err);
+        return errno == ENOENT ? KILN_OK : kiln_recording_file_fail(path, err);
     kiln_recording *old = NULL;
     if ((info.st_size || !S_ISREG(info.st_mode)) && kiln_recording_open(path, &old, err))
         return cli_fail(err, err->code, "%s; remove it, or give -o another name", err->message);
@@ -35,13 +24,12 @@ static kiln_status check_replaceable(const char *path, kiln_error *err)
     return KILN_OK;
 }
 
-/* libkiln holds the same lock while it records. */
 static kiln_status open_locked(const char *path, int *file, kiln_error *err)
 {
     *file = open(path, O_RDWR | O_CLOEXEC);
     if (*file < 0)
-        return fail_to_write(path, err);
-    if (flock(*file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return kiln_recording_file_fail(path, err);
+    if (!kiln_recording_file_lock(*file))
         return cli_fail(err, KILN_ERR_BUSY, "%s: a client is still recording to it", path);
     return KILN_OK;
 }
@@ -82,12 +70,12 @@ static kiln_status list_kin(const char *path, const cli_listing *known, cli_list
     struct dirent **entries;
     const int count = access(found, W_OK) == 0 ? scandir(found, &entries, NULL, by_number) : -1;
     if (count < 0)
-        return fail_to_write(path, err);
+        return kiln_recording_file_fail(path, err);
     bool complete = (out->paths = calloc(count + 1, sizeof *out->paths));
     for (int i = 0; i < count; i++) {
         snprintf(found, sizeof found, "%.*s%s", folder_length, path, entries[i]->d_name);
         if (complete && is_kin(basename(path), entries[i]->d_name) && !is_listed(known, found) &&
-            has_content(found))
+            kiln_recording_file_has_content(found))
             complete = (out->paths[out->count++] = strdup(found));
         free(entries[i]);
     }
@@ -109,7 +97,7 @@ kiln_status cli_destination_init(cli_destination *to, const char *given, kiln_er
     struct stat info;
     if (lstat(given, &info) != 0 || !S_ISLNK(info.st_mode) || !realpath(given, to->path))
         snprintf(to->path, sizeof to->path, "%s", given);
-    if (has_content(to->path))
+    if (kiln_recording_file_has_content(to->path))
         KILN_TRY(open_locked(to->path, &to->old_file, err));
     return list_kin(to->path, &(cli_listing){ 0 }, &to->before, err);
 }
@@ -121,21 +109,12 @@ kiln_status cli_destination_collect(cli_destination *to, kiln_error *err)
 
 /* ---- Replacing the old one ---- */
 
-static bool holds_a_frame(const char *path)
-{
-    kiln_recording *recording;
-    const bool holds =
-        !kiln_recording_open(path, &recording, NULL) && kiln_recording_get_info(recording)->frames;
-    kiln_recording_close(recording);
-    return holds;
-}
-
 static kiln_status rename_if_ended(const char *from, const char *to, kiln_error *err)
 {
     int file;
     kiln_status status = open_locked(from, &file, err);
-    if (!status && (fsync(file) != 0 || rename(from, to) != 0))
-        status = fail_to_write(to, err);
+    if (!status)
+        status = kiln_recording_file_rename(file, from, to, err);
     if (file >= 0)
         close(file);
     return status;
@@ -155,7 +134,7 @@ kiln_status cli_destination_replace(cli_destination *to, kiln_error *err)
     kiln_status status = vacant ? KILN_OK : kiln_fail_memory(err);
     for (size_t i = 0; !status && i < to->made.count; i++) {
         char *path = to->made.paths[i];
-        if (!holds_a_frame(path))
+        if (!kiln_recording_file_has_frame(path))
             continue;
         status = rename_if_ended(path, vacant, err);
         if (!status) {

@@ -19,7 +19,7 @@ void cli_recording_warn(const char *path, const kiln_recording *recording)
             path);
 }
 
-static kiln_status set_on_replay(void *replay, const char *key, const char *value, kiln_error *err)
+kiln_status cli_set_on_replay(void *replay, const char *key, const char *value, kiln_error *err)
 {
     return kiln_replay_set(replay, key, value, err);
 }
@@ -28,7 +28,7 @@ kiln_status cli_replay_start(kiln_client *client, const kiln_recording *recordin
                              const cli_settings *settings, kiln_replay **out, kiln_error *err)
 {
     KILN_TRY(kiln_replay_start(client, recording, flags, out, err));
-    return cli_settings_give(settings, set_on_replay, *out, err);
+    return cli_settings_give(settings, cli_set_on_replay, *out, err);
 }
 
 kiln_recorded_frame cli_recording_mean_frame(const kiln_recording *recording)

@@ -16,3 +16,5 @@ kiln_recorded_frame cli_recording_mean_frame(const kiln_recording *recording);
 /* Starts a replay with --set's settings. Stop it even if this fails. */
 kiln_status cli_replay_start(kiln_client *client, const kiln_recording *recording, uint32_t flags,
                              const cli_settings *settings, kiln_replay **out, kiln_error *err);
+/* Its context is a kiln_replay. */
+cli_setter cli_set_on_replay;

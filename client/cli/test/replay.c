@@ -1,12 +1,8 @@
 /* replay.c: a recording as a case. Its pictures are the last view of each chosen frame. */
 #include "draw.h"
+#include "recording.h"
 
 #include <kiln/record.h>
-
-static kiln_status set(void *replay, const char *key, const char *value, kiln_error *err)
-{
-    return kiln_replay_set(replay, key, value, err);
-}
 
 static json_int_t frame_at(json_t *frames, size_t index, uint32_t count)
 {
@@ -61,7 +57,7 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, co
         kiln_baseline_warn(run->baseline,
                            "the recording was made on a stage, and lacks the other clients' layers");
     for (size_t i = 0; i < KILN_LENGTH(recipe->settings); i++)
-        KILN_TRY(test_settings_apply(recipe->settings[i], set, replay, err));
+        KILN_TRY(test_settings_apply(recipe->settings[i], cli_set_on_replay, replay, err));
     for (uint32_t frame = 0; frame <= last; frame++) {
         const bool chosen = is_chosen(recipe->frames, frame, about->frames);
         kiln_result *result;

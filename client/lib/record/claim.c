@@ -1,5 +1,6 @@
 #include "claim.h"
 #include "file.h"
+#include "recording_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,17 +13,6 @@
 #include <unistd.h>
 
 #define ACL_ATTRIBUTE "system.posix_acl_access"
-
-static kiln_status fail_to_write(const char *path, kiln_error *err)
-{
-    return kiln_fail(err, KILN_ERR_FILE, "%s: cannot write the recording: %s", path, strerror(errno));
-}
-
-static bool has_content(const char *path)
-{
-    struct stat info;
-    return stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size;
-}
 
 /* The path may be a link or a device, or mean another file since the program changed its folder. */
 static bool is_named(int file, const char *path)
@@ -41,11 +31,6 @@ static bool is_recording(int file)
 
 /* ---- Locks ---- */
 
-static bool lock(int file)
-{
-    return flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
-}
-
 static kiln_status fail_as_busy(const char *path, kiln_error *err)
 {
     return kiln_fail(err, KILN_ERR_BUSY, "%s: another client is recording to it", path);
@@ -62,13 +47,13 @@ static void unlock_and_close(int file)
 /* KILN_ERR_BUSY if the file is another's. One with content is not opened, since it may be read-only. */
 static kiln_status take(kiln_claim *claim, const char *path, mode_t mode, kiln_error *err)
 {
-    if (has_content(path))
+    if (kiln_recording_file_has_content(path))
         return fail_as_busy(path, err);
     const bool created = access(path, F_OK) != 0;
     const int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, mode);
     if (file < 0)
-        return fail_to_write(path, err);
-    const bool is_free = lock(file) && !has_content(path);
+        return kiln_recording_file_fail(path, err);
+    const bool is_free = kiln_recording_file_lock(file) && !kiln_recording_file_has_content(path);
     if (!is_free || !(claim->path = strdup(path))) {
         close(file);
         return is_free ? kiln_fail_memory(err) : fail_as_busy(path, err);
@@ -123,8 +108,8 @@ kiln_status kiln_claim_next(kiln_claim *claim, const char *path, bool inherit, k
 static kiln_status check_replaceable(int old_file, const char *path, kiln_error *err)
 {
     if (old_file < 0)
-        return fail_to_write(path, err);
-    if (!lock(old_file))
+        return kiln_recording_file_fail(path, err);
+    if (!kiln_recording_file_lock(old_file))
         return fail_as_busy(path, err);
     if (!is_recording(old_file))
         return kiln_fail(err, KILN_ERR_FILE,
@@ -138,7 +123,7 @@ static kiln_status empty_in_place(const char *path, kiln_error *err)
     const int file = open(path, O_RDWR | O_CLOEXEC);
     kiln_status status = check_replaceable(file, path, err);
     if (!status && ftruncate(file, 0) != 0)
-        status = fail_to_write(path, err);
+        status = kiln_recording_file_fail(path, err);
     if (file >= 0)
         unlock_and_close(file);
     return status;
@@ -147,9 +132,9 @@ static kiln_status empty_in_place(const char *path, kiln_error *err)
 kiln_status kiln_claim_replace(kiln_claim *claim, const char *path, kiln_error *err)
 {
     struct stat info;
-    if (has_content(path) && stat(path, &info) == 0 && info.st_nlink == 0)
+    if (kiln_recording_file_has_content(path) && stat(path, &info) == 0 && info.st_nlink == 0)
         KILN_TRY(empty_in_place(path, err));
-    if (!has_content(path))
+    if (!kiln_recording_file_has_content(path))
         return take(claim, path, DEFFILEMODE, err);
     claim->replaces = realpath(path, NULL);
     claim->old_file = claim->replaces ? open(path, O_RDWR | O_CLOEXEC) : -1; /* so not if it is read-only */
@@ -163,13 +148,11 @@ kiln_status kiln_claim_commit(const kiln_claim *claim, kiln_error *err)
 {
     if (!claim->replaces)
         return KILN_OK;
-    if (has_content(claim->replaces) &&
+    if (kiln_recording_file_has_content(claim->replaces) &&
         !(is_named(claim->old_file, claim->replaces) && is_recording(claim->old_file)))
         return kiln_fail(err, KILN_ERR_FILE,
                          "%s: another file has been saved there since the recording began", claim->replaces);
-    return fsync(claim->file) == 0 && rename(claim->path, claim->replaces) == 0
-               ? KILN_OK
-               : fail_to_write(claim->replaces, err);
+    return kiln_recording_file_rename(claim->file, claim->path, claim->replaces, err);
 }
 
 void kiln_claim_finish(kiln_claim *claim, bool discard)

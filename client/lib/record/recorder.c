@@ -2,6 +2,7 @@
 #include "claim.h"
 #include "client.h"
 #include "clock.h"
+#include "recording_file.h"
 #include "redact.h"
 #include "writer.h"
 
@@ -46,23 +47,14 @@ __attribute__((constructor)) static void prepare_for_forks(void)
     pthread_atfork(lock_open, unlock_open, unlock_open);
 }
 
-static bool holds_a_frame(const char *path)
-{
-    kiln_recording *recording;
-    const bool holds =
-        !kiln_recording_open(path, &recording, NULL) && kiln_recording_get_info(recording)->frames;
-    kiln_recording_close(recording);
-    return holds;
-}
-
 /* One that drew nothing, such as a probe for a daemon, must neither take the name that the user expects nor
  * replace a recording. Exiting and disconnecting report nothing, so stderr says what was not replaced. */
 static kiln_status end_file(kiln_recorder *recorder, kiln_error *err)
 {
     kiln_claim *claim = &recorder->claim;
     kiln_status status = kiln_writer_end(&recorder->writer, err);
-    const bool discard =
-        claim->replaces ? !holds_a_frame(claim->path) : recorder->by_environment && !recorder->has_frames;
+    const bool discard = claim->replaces ? !kiln_recording_file_has_frame(claim->path)
+                                         : recorder->by_environment && !recorder->has_frames;
     if (!status && !discard)
         status = kiln_claim_commit(claim, err);
     if (claim->replaces && (status || discard))
