@@ -1,14 +1,14 @@
 /* asset.c: a kiln_asset is a form and a summary of it. */
 #include "asset.h"
 
-#include "model/attachments.h"
+#include "attachments.h"
+#include "lod.h"
+#include "material.h"
+#include "mesh.h"
 #include "model/formats.h"
-#include "model/levels.h"
-#include "model/material.h"
-#include "model/mesh.h"
-#include "model/rebase.h"
-#include "model/vectors.h"
+#include "rebase.h"
 #include "upload.h"
+#include "vectors.h"
 
 #include <locale.h>
 #include <stdlib.h>

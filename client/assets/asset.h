@@ -1,8 +1,8 @@
 /* asset.h: what a kiln_asset holds, for the parts of this library that look inside one. */
 #pragma once
 
-#include "model/posing.h"
-#include "model/reach.h"
+#include "extent.h"
+#include "posing.h"
 
 struct kiln_asset {
     kiln_form form;

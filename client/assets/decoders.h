@@ -5,7 +5,7 @@
  * Memory:  the workers keep only a little ahead of the taker, so that few decoded images exist at once. */
 #pragma once
 
-#include "recipe.h"
+#include "decode_texture.h"
 
 typedef struct kiln_decoders kiln_decoders;
 

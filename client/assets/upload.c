@@ -1,8 +1,8 @@
 #include "upload.h"
 
+#include "classic.h"
 #include "decoders.h"
-#include "model/classic.h"
-#include "model/material.h"
+#include "material.h"
 #include "upload_image.h"
 
 #include <stdlib.h>

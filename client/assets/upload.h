@@ -1,7 +1,7 @@
 /* upload.h: turns a form into a client's model. It knows no file format. */
 #pragma once
 
-#include "model/form.h"
+#include "builder.h"
 
 /* Creates resources in the form's order, whatever the timing of the decoders. The model is all that the
  * client is left holding; after a failure, nothing is. Adds a warning for each image that is left out. */

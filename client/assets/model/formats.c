@@ -1,9 +1,10 @@
 #include "formats.h"
+#include "readers.h"
 #include "text.h"
 
+#include "duplicate_faces/separate.h"
 #include "locate.h"
 #include "motion.h"
-#include "twins/twins.h"
 
 #include <stdio.h>
 #include <string.h>

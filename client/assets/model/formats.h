@@ -1,17 +1,10 @@
-/* formats.h: the readers of model files, and the choice between them. */
+/* formats.h: reads a model file, in whichever format its name says. */
 #pragma once
 
-#include "form.h"
-
-/* A reader fills the form from the file at form->path. `file` is its content, after kiln_text_decode. The
- * form owns it, and the reader may change it. */
-typedef void kiln_reader(kiln_form *form, kiln_file file, const kiln_asset_desc *desc);
-
-kiln_reader kiln_md3_read, kiln_mdl_read, kiln_bsp_read, kiln_quake_map_read;
-kiln_reader kiln_quake3_map_read;
-kiln_reader kiln_gltf_read, kiln_ply_read, kiln_obj_read, kiln_stl_read, kiln_3mf_read, kiln_fbx_read,
-    kiln_collada_read;
-kiln_reader kiln_iqm_read, kiln_md5_mesh_read, kiln_md5_anim_read, kiln_mdr_read;
+#include "builder.h"
 
 /* Fills a new form with the reader for its path. An error names the file. */
 kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc);
+
+/* Reads another model file, and adds its clips for the nodes and morphs that have the same names here. */
+void kiln_form_borrow_clips(kiln_form *form, const kiln_asset_desc *desc, const char *path);

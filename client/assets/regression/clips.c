@@ -1,6 +1,6 @@
 #include "clips.h"
 
-#include "model/vectors.h"
+#include "vectors.h"
 
 #define RADIANS_PER_EXTENT 4 /* a move across the whole model counts as a turn of this */
 #define JOINT_SIZE 0.1F      /* of the model's extent */

@@ -2,8 +2,8 @@
 #include "structure.h"
 
 #include "clips.h"
-#include "model/deform.h"
-#include "model/material.h"
+#include "deform.h"
+#include "material.h"
 #include "scene/morphs.h"
 #include "sums.h"
 

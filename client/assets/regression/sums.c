@@ -1,7 +1,7 @@
 #include "sums.h"
 
-#include "model/deform.h"
-#include "model/mesh.h"
+#include "deform.h"
+#include "mesh.h"
 
 #include <stdlib.h>
 

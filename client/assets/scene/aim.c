@@ -1,7 +1,7 @@
 /* aim.c: chooses what a kiln_framing leaves open: the lens, the camera's place and the near plane. */
 #include "scene.h"
 
-#include "model/vectors.h"
+#include "vectors.h"
 
 #include <stdlib.h>
 

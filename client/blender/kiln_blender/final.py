@@ -8,7 +8,7 @@ import kiln
 
 from . import cameras
 from .basics import Y_UP, Array
-from .easel import Easel, light_of, settings_of
+from .render_context import Easel, light_of, settings_of
 
 FAR_AWAY = 1e10  # Blender's depth where there is nothing
 

@@ -7,7 +7,7 @@ import bpy
 import kiln
 
 from . import cameras, materials
-from .easel import settings_of
+from .render_context import settings_of
 from .mirror import Mirror
 
 LISTEN_S, IDLE_S = 0.05, 2.0

@@ -5,7 +5,7 @@ import gpu
 from gpu_extras.presets import draw_texture_2d
 
 from . import cameras
-from .easel import Easel, light_of, settings_of
+from .render_context import Easel, light_of, settings_of
 
 
 class Viewport:

@@ -1,7 +1,7 @@
 /* demo.c: `kiln demo`: a still of the potter's yard at dusk, or a walk through it at noon. */
+#include "contact_sheet.h"
 #include "sequence.h"
 #include "shapes.h"
-#include "sheet.h"
 #include "textures.h"
 #include "yard.h"
 

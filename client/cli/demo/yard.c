@@ -1,5 +1,5 @@
 #include "yard.h"
-#include "oven.h"
+#include "brick_kiln.h"
 #include "palette.h"
 
 /* ---- Masonry ---- */

@@ -1,7 +1,7 @@
 /* yard.h: the demo's scene: a potter's yard with a kiln in it, and a dark workshop at its +Z end. */
 #pragma once
 
-#include "kit.h"
+#include "props.h"
 
 #define DEMO_DOOR_Z 6.0F /* the workshop's door is here, at X = 0 */
 

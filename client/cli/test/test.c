@@ -1,6 +1,6 @@
 /* test.c: `kiln test`, which draws a suite's cases and compares them with their baselines. */
-#include "escape.h"
-#include "workers.h"
+#include "test/report/escape.h"
+#include "test/run/workers.h"
 
 #include <fnmatch.h>
 #include <kiln/assets.h>

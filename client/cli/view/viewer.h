@@ -1,8 +1,8 @@
 /* viewer.h: the window that `kiln view` and `kiln attach` share. It draws only when something has changed. */
 #pragma once
 
-#include "look.h"
-#include "rig.h"
+#include "controller.h"
+#include "display.h"
 
 typedef struct viewer viewer;
 

@@ -1,0 +1,69 @@
+/* shader.c: a Quake 3 shader as a model's material. A mere picture is an ordinary one, which loads faster and
+ * can be edited; any other script gets a custom shader. */
+#include "material.h"
+#include "shader_script/script_material.h"
+#include "texture.h"
+
+#include <string.h>
+
+static const float missing_grey = 0.6F;
+
+kiln_material_desc kiln_game_matt(const char *label)
+{
+    kiln_material_desc m = kiln_material_initial();
+    m.label = label;
+    m.metallic = m.specular = 0;
+    return m;
+}
+
+static kiln_material_desc show_picture(kiln_form *form, const char *label, const char *name)
+{
+    kiln_material_desc m = kiln_game_matt(label);
+    const uint32_t image = *name ? kiln_form_add_image_file(form, name, NULL) : 0;
+    m.base_color_map.texture = kiln_form_add_texture(form, KILN_RECIPE_COLOR, image, 0);
+    glm_vec3_fill(m.base_color, image && !form->images.items[image - 1].lost ? 1 : missing_grey);
+    return m;
+}
+
+static bool is_mere_picture(const kiln_script *script)
+{
+    const kiln_stage *stage = script->stages;
+    return script->stage_count == 1 && !script->deforms.count && stage->image_count == 1 &&
+           !stage->moves.count && stage->uv_source == KILN_UV_BASE && stage->color.kind == KILN_GEN_DIFFUSE &&
+           stage->alpha.kind == KILN_GEN_CONSTANT && stage->test != KILN_TEST_UNDER_HALF &&
+           (kiln_stage_replaces(stage) || kiln_stage_mixes(stage));
+}
+
+static kiln_material_desc convert_picture(kiln_form *form, const char *name, const kiln_script *script)
+{
+    const kiln_stage *stage = script->stages;
+    kiln_material_desc m = show_picture(form, name, stage->images[0]);
+    m.base_color_map.wrap_u = m.base_color_map.wrap_v =
+        stage->is_clamped ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
+    m.base_color[3] = stage->alpha.numbers[0];
+    m.alpha_mode = stage->test               ? KILN_ALPHA_MASK
+                   : kiln_stage_mixes(stage) ? KILN_ALPHA_BLEND
+                                             : KILN_ALPHA_OPAQUE;
+    m.alpha_cutoff = kiln_stage_cutoff(stage);
+    m.flags = script->sides == KILN_SIDES_BOTH ? KILN_MATERIAL_DOUBLE_SIDED : 0;
+    return m;
+}
+
+kiln_material_desc kiln_game_material(kiln_form *form, const char *name)
+{
+    kiln_script script;
+    const bool has_script = *name && kiln_script_find(form, name, &script);
+    if (!has_script && strcasecmp(basename(name), "nodraw") != 0)
+        return show_picture(form, name, name);
+    if (!has_script || !script.stage_count) {
+        kiln_material_desc nothing = kiln_game_matt(name);
+        nothing.alpha_mode = KILN_ALPHA_MASK;
+        nothing.base_color[3] = 0;
+        return nothing;
+    }
+    /* The mesh is left as it is, neither turned over nor readied to face the camera. */
+    script.sides = script.sides || script.facing ? KILN_SIDES_BOTH : KILN_SIDES_FRONT;
+    script.facing = KILN_FACING_FIXED;
+    return is_mere_picture(&script) ? convert_picture(form, name, &script)
+                                    : kiln_paint_material(form, name, &script, (kiln_paint_light){ 0 });
+}

@@ -1,0 +1,146 @@
+#include "skin.h"
+
+#include "game.h"
+#include "material.h"
+#include "resolve.h"
+#include "script.h"
+#include "texture.h"
+#include "tokens.h"
+#include "words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define PADDING " \t\r\n\""
+
+/* Files and surfaces for the lower levels of detail have names such as upper_1. */
+static int length_less_level(const char *name)
+{
+    const int length = (int)strlen(name);
+    return length > 2 && name[length - 2] == '_' && isdigit((unsigned char)name[length - 1]) ? length - 2
+                                                                                             : length;
+}
+
+/* The names of a model's skins start with one of these. */
+typedef struct {
+    const char *names[3];
+} stems;
+
+static stems stems_of(kiln_form *form)
+{
+    const char *stem = kiln_game_model_stem(form);
+    return (stems){ { stem, basename(form->path),
+                      kiln_form_print(form, "%.*s", length_less_level(stem), stem) } };
+}
+
+static const char *find_file(kiln_form *form, const char *joiner, const char *variant)
+{
+    const stems s = stems_of(form);
+    const char *path = NULL;
+    for (size_t i = 0; i < KILN_LENGTH(s.names) && !path; i++)
+        path = kiln_search_find_sibling(&form->search,
+                                        kiln_form_print(form, "%s%s%s.skin", s.names[i], joiner, variant));
+    return path;
+}
+
+bool kiln_skin_file_exists(kiln_form *form, const char *variant)
+{
+    return find_file(form, "_", variant);
+}
+
+void kiln_skin_add_variant(kiln_form *form, const char *name)
+{
+    kiln_array_for_each(const char *, known, &form->variants)
+        if (strcasecmp(*known, name) == 0)
+            return;
+    kiln_form_add_choice(form, &form->variants, name);
+}
+
+void kiln_skin_list_files(kiln_form *form)
+{
+    const stems s = stems_of(form);
+    for (const char *const *path = kiln_search_list(&form->search, NULL, ".skin"); *path; path++)
+        for (size_t i = 0; i < KILN_LENGTH(s.names); i++) {
+            const char *file = basename(*path);
+            const int stem = (int)strlen(s.names[i]), length = (int)(strlen(file) - strlen("_.skin")) - stem;
+            if (length > 0 && strncasecmp(file, s.names[i], stem) == 0 && file[stem] == '_') {
+                kiln_skin_add_variant(form, kiln_form_print(form, "%.*s", length, file + stem + 1));
+                break;
+            }
+        }
+}
+
+static void fail_variant(kiln_form *form, const char *variant)
+{
+    const char *stem = kiln_game_model_stem(form), *known = "";
+    kiln_array_for_each(const char *, name, &form->variants)
+        if (strlen(known) < sizeof form->error.message)
+            known = kiln_form_print(form, "%s%s%s", known, *known ? ", " : "; its skins are ", *name);
+    kiln_form_fail(form, KILN_ERR_INVALID, "it has no skin \"%s\", which would be %.*s_%s.skin%s", variant,
+                   length_less_level(stem), stem, variant, known);
+}
+
+kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant)
+{
+    kiln_skin_list_files(form);
+    const char *path = find_file(form, "_", variant ? variant : "default");
+    if (!path && variant)
+        fail_variant(form, variant);
+    path = path ? path : find_file(form, "", "");
+    path = path ? path : find_file(form, "_", "0");
+    const bool is_spare = !path;
+    if (is_spare && form->variants.count)
+        path = find_file(form, "_", form->variants.items[0]);
+    char *text = kiln_game_read_text(form, path), *end = text;
+    while (end && *end)
+        end = kiln_text_cut_line(end);
+    return (kiln_skin_file){ form, text, end, is_spare };
+}
+
+/* What lies from `start` to `end`, less blanks and quotes. */
+static kiln_token trim(const char *start, const char *end)
+{
+    while (start < end && strchr(PADDING, *start))
+        start++;
+    while (end > start && strchr(PADDING, end[-1]))
+        end--;
+    return (kiln_token){ start, (int)(end - start) };
+}
+
+/* A line is "surface,shader". */
+static const char *find_shader(const kiln_skin_file *skin, const char *surface)
+{
+    for (const char *line = skin->first_line; line && line < skin->end; line += strlen(line) + 1) {
+        const char *comma = strchr(line, ',');
+        if (!comma || !kiln_token_is(trim(line, comma), surface))
+            continue;
+        const char *comment = strstr(comma, "//");
+        const kiln_token shader = trim(comma + 1, comment ? comment : comma + strlen(comma));
+        if (shader.length)
+            return kiln_form_print(skin->form, "%.*s", shader.length, shader.text);
+    }
+    return NULL;
+}
+
+const char *kiln_skin_file_shader(const kiln_skin_file *skin, const char *surface, const char *own_shader)
+{
+    kiln_form *form = skin->form;
+    const char *shader = find_shader(skin, surface);
+    shader = shader ? shader
+                    : find_shader(skin, kiln_form_print(form, "%.*s", length_less_level(surface), surface));
+    if (!shader || (skin->is_spare && (kiln_script_find(form, own_shader, &(kiln_script){ 0 }) ||
+                                       kiln_resolve_image(&form->search, own_shader, ""))))
+        shader = own_shader;
+    return shader;
+}
+
+uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface, const char *own_shader)
+{
+    kiln_form *form = skin->form;
+    const char *shader = kiln_skin_file_shader(skin, surface, own_shader);
+    for (uint32_t known = 1; known <= form->materials.count; known++)
+        if (strcasecmp(kiln_form_material_at(form, known)->desc.label, shader) == 0)
+            return known;
+    const kiln_material_desc material = kiln_game_material(form, shader);
+    return material.base_color[3] > 0 ? kiln_form_add_material(form, material) : 0;
+}

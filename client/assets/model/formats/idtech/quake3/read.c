@@ -1,0 +1,26 @@
+/* read.c: Quake 3's maps. */
+#include "map.h"
+#include "readers.h"
+
+/* Above a player's origin. */
+static const float eye_height = 26;
+
+void kiln_quake3_map_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+{
+    (void)desc;
+    kiln_q3_map map = { .form = form };
+    kiln_q3_read_lumps(&map, (kiln_bytes){ file.bytes, file.size });
+    if (kiln_form_ok(form))
+        kiln_q3_add_light_maps(&map);
+    if (kiln_form_ok(form))
+        kiln_q3_plan_patches(&map);
+    if (kiln_form_ok(form))
+        kiln_q3_add_surfaces(&map);
+    if (!kiln_form_ok(form))
+        return;
+    kiln_q3_add_tree(&map);
+    kiln_q3_add_fogs(&map);
+    kiln_q3_add_probes(&map);
+    kiln_things_add_cameras(form, map.things, eye_height);
+    kiln_world_end(form);
+}

@@ -1,9 +1,0 @@
-/* levels.h: levels of detail made by meshoptimizer. */
-#pragma once
-
-#include "posing.h"
-
-/* Adds coarser parts beside each part made of triangles, unless the form has levels already. Each is drawn
- * only while its error is about a pixel or less, in a model that is `diagonal` from corner to corner. The
- * form is at rest, before and after. */
-void kiln_levels_make(kiln_form *form, kiln_posing *posing, float diagonal);

@@ -1,0 +1,11 @@
+/* brick_kiln.h: the potter's kiln: a beehive of bricks with a chimney, and an arch that the fire shines out
+ * of. */
+#pragma once
+
+#include "props.h"
+
+#define OVEN_X 1.15F
+#define OVEN_Z (-2.4F)
+
+/* Adds it and its fire to the client's frame. */
+void demo_oven_add(demo_kit *kit);

@@ -1,0 +1,191 @@
+#include "workers.h"
+#include "draw.h"
+#include "test/report/escape.h"
+#include "thread_pool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The cases that run on one daemon, until they end or it does. */
+typedef struct {
+    test_setup setup;
+    cli_settings settings; /* of every target */
+    const char *endpoint;
+    const test_case *const *cases;
+    size_t count;
+    bool is_retry;      /* of a case that lost the daemon, which fails if it does so again */
+    size_t done, total; /* of the whole run */
+
+    pthread_mutex_t lock; /* guards the rest */
+    test_results *results;
+    size_t next;
+    const test_case *lost[TEST_MAX_JOBS]; /* those that were running when the daemon went */
+    size_t lost_count;
+    kiln_error error;
+} shift;
+
+/* ---- A worker ---- */
+
+/* NULL if the daemon was lost, and the case is to be tried again. */
+static json_t *try_case(const shift *s, test_session *session, const test_case *subject)
+{
+    test_run run;
+    kiln_error err, later;
+    kiln_status status = test_run_start(&run, &s->setup, subject, &err);
+    if (!status && subject->recipe)
+        status = test_case_is_recording(subject) ? test_draw_recording(session->client, &run, &err)
+                                                 : test_draw_model(session, &run, &err);
+    const bool is_lost = status && test_session_clear(session, &later) && !s->is_retry;
+    json_t *result = is_lost ? NULL : test_run_conclude(&run, status ? &err : NULL);
+    kiln_baseline_close(run.baseline);
+    return result;
+}
+
+static void take_cases(shift *s, test_session *session)
+{
+    while (s->next < s->count && !s->lost_count && !s->error.code) {
+        const test_case *subject = s->cases[s->next++];
+        pthread_mutex_unlock(&s->lock);
+        json_t *result = try_case(s, session, subject);
+        pthread_mutex_lock(&s->lock);
+        kiln_error err;
+        s->done += result != NULL;
+        if (!result)
+            s->lost[s->lost_count++] = subject;
+        else if (test_results_add(s->results, result, &err))
+            s->error = err;
+        cli_progress(subject->name, s->done, s->total);
+    }
+}
+
+static void work(void *context, uint32_t worker)
+{
+    (void)worker;
+    shift *s = context;
+    test_session session = { .settings = &s->settings };
+    kiln_error err;
+    const kiln_status status =
+        kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_NO_WAIT, .endpoint = s->endpoint,
+                               .name = "kiln test", .record = ""),
+                     &session.client, &err);
+    pthread_mutex_lock(&s->lock);
+    if (status)
+        s->error = err;
+    take_cases(s, &session);
+    pthread_mutex_unlock(&s->lock);
+    kiln_disconnect(session.client);
+}
+
+/* ---- A daemon ---- */
+
+static kiln_status connect_daemon(const test_options *options, kiln_client **out, kiln_error *err)
+{
+    const char *args[2 * CLI_MAX_SETTINGS + 1] = { 0 };
+    const bool is_private = !cli_named_endpoint(options->run);
+    for (size_t i = 0; i < options->settings.count; i++) {
+        args[2 * i] = "--set";
+        args[2 * i + 1] = options->settings.pairs[i];
+    }
+    return cli_connect(options->run, is_private ? KILN_CONNECT_PRIVATE : 0, is_private ? args : NULL, out,
+                       err);
+}
+
+/* The targets keep to their own settings, so they are given those of --set too. A private daemon has the
+ * rest. */
+static kiln_status find_target_settings(shift *s, test_session *session, const kiln_scene *scene,
+                                        kiln_error *err)
+{
+    const test_options *options = s->setup.options;
+    char *text;
+    json_t *known;
+    KILN_TRY(kiln_scene_create_target(session->client, scene, 1, 1, &session->target, err));
+    KILN_TRY(kiln_settings_json(session->client, session->target, &text, err));
+    KILN_TRY(cli_json_take(text, &known, err));
+    s->settings.count = 0;
+    for (size_t i = 0; i < options->settings.count; i++) {
+        const char *pair = options->settings.pairs[i];
+        if (cli_named_endpoint(options->run) || json_object_getn(known, pair, strcspn(pair, "=")))
+            s->settings.pairs[s->settings.count++] = pair;
+    }
+    json_decref(known);
+    return cli_settings_apply(&s->settings, session->client, session->target, err);
+}
+
+/* Only the daemon knows the settings, and a typo in one should be found before anything is drawn. */
+static kiln_status check_settings(shift *s, kiln_client *client, kiln_error *err)
+{
+    const test_suite *suite = s->setup.suite;
+    test_session session = { client, &s->settings, .recipe = NULL };
+    kiln_scene *empty;
+    KILN_TRY(kiln_scene_create(&empty, err));
+    kiln_status status = find_target_settings(s, &session, empty, err);
+    for (size_t i = 0; !status && i <= suite->recipe_count; i++) {
+        const test_recipe *recipe = i ? &suite->recipes[i - 1] : &suite->defaults;
+        status = test_suite_blame(suite, recipe, test_session_fit(&session, recipe, empty, recipe->size, err),
+                                  err);
+    }
+    kiln_scene_destroy(empty);
+    return status ? status : test_session_clear(&session, err);
+}
+
+static kiln_status run_workers(shift *s, kiln_client *client, kiln_error *err)
+{
+    json_t *status;
+    KILN_TRY(cli_query_status(client, &status, err));
+    const json_t *device = json_object_get(status, "device");
+    json_t *driver =
+        kiln_json_print("%s, OpenGL %s", cli_json_text(device, "renderer"), cli_json_text(device, "version"));
+    json_decref(status);
+    if (!driver)
+        return kiln_fail_memory(err);
+    s->setup.driver = json_string_value(driver);
+    s->endpoint = kiln_client_endpoint(client);
+
+    const uint32_t jobs = KILN_MIN(s->setup.options->jobs, s->count);
+    kiln_thread_pool pool;
+    kiln_thread_pool_init(&pool, "kiln-test", jobs - 1);
+    kiln_thread_pool_run(&pool, work, s, pool.worker_count + 1);
+    kiln_thread_pool_finish(&pool);
+    json_decref(driver);
+    *err = s->error;
+    return err->code;
+}
+
+static kiln_status run_shift(shift *s, kiln_error *err)
+{
+    kiln_client *client = NULL;
+    s->lost_count = 0;
+    KILN_TRY(connect_daemon(s->setup.options, &client, err));
+    kiln_status status = s->next || s->is_retry ? KILN_OK : check_settings(s, client, err);
+    if (!status)
+        status = run_workers(s, client, err);
+    kiln_disconnect(client);
+    return status;
+}
+
+kiln_status test_run_cases(const test_options *options, const test_suite *suite,
+                           const test_case *const *cases, size_t count, test_results *results,
+                           kiln_error *err)
+{
+    const shift blank = {
+        { options, suite, NULL }, .total = count, .lock = PTHREAD_MUTEX_INITIALIZER, .results = results
+    };
+    shift all = blank;
+    all.cases = cases;
+    all.count = count;
+    cli_progress("", 0, count);
+    while (all.next < count) {
+        KILN_TRY(run_shift(&all, err));
+        /* Any of them may be to blame, so each gets a daemon to itself. */
+        for (size_t i = 0; i < all.lost_count; i++) {
+            shift alone = blank;
+            alone.cases = &all.lost[i];
+            alone.settings = all.settings;
+            alone.count = 1;
+            alone.is_retry = true;
+            alone.done = all.done++;
+            KILN_TRY(run_shift(&alone, err));
+        }
+    }
+    return KILN_OK;
+}

@@ -1,0 +1,35 @@
+/* spec.h: one entry of a suite, with the defaults under it: which files, and how to draw and judge them.
+ * docs/suites.md lists the keys. A recipe points into the suite's JSON. */
+#pragma once
+
+#include "choices.h"
+#include "tolerance.h"
+
+typedef struct {
+    const char *name;
+    json_t *files, *exclude; /* each json_t here may be NULL, and most may be one value or a list */
+    bool is_recording;
+    json_t *settings[2]; /* those of the defaults, then its own */
+    cli_tolerance tolerance;
+    json_t *mask;
+    json_t *allow_warnings; /* true, or parts of their text */
+    bool allow_empty;
+
+    json_t *frames; /* of a recording; the rest is for models */
+    json_t *with, *mounts, *animations;
+    test_choice choices[TEST_KINDS];
+    json_t *times, *cameras;
+    bool holds_structure, keeps_axes;
+    uint32_t size[2];
+    const char *environment; /* NULL if it was not given */
+    kiln_view view;          /* the background, and the environment's gain and turn */
+} test_recipe;
+
+/* What a case has if neither it nor the suite says otherwise. */
+test_recipe test_recipe_default(void);
+kiln_status test_recipe_read_defaults(test_recipe *recipe, json_t *defaults, kiln_error *err);
+/* An entry is an object, or just a file. */
+kiln_status test_recipe_read(test_recipe *recipe, json_t *entry, kiln_error *err);
+
+/* Gives each of an object's settings to the setter. NULL has none. */
+kiln_status test_settings_apply(json_t *settings, cli_setter *set, void *context, kiln_error *err);
