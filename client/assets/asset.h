@@ -5,16 +5,16 @@
 #include "posing.h"
 
 struct kiln_asset {
-    kiln_form form;
+    kiln_builder builder;
     kiln_posing posing;
-    kiln_figure figure;
+    kiln_posed_geometry posed;
     kiln_asset_info info;
 };
 
 /* In its pose. If not, it has no bounds and no reach. */
 static inline bool kiln_asset_shows_anything(const kiln_asset *asset)
 {
-    return asset->figure.pieces.count;
+    return asset->posed.pieces.count;
 }
 
 /* As kiln_asset_set_pose, with these morphs' weights in place of the pose's. */

@@ -85,9 +85,9 @@ static void store_slopes(kiln_image *canvas, const kiln_image *heights)
         }
 }
 
-static bool is_color(kiln_recipe recipe)
+static bool is_color(kiln_texture_usage usage)
 {
-    return recipe == KILN_RECIPE_COLOR || recipe == KILN_RECIPE_COLOR_OPACITY;
+    return usage == KILN_USAGE_COLOR || usage == KILN_USAGE_COLOR_OPACITY;
 }
 
 static void store_green_flipped(kiln_image *canvas, const kiln_image *normals)
@@ -99,17 +99,16 @@ static void store_green_flipped(kiln_image *canvas, const kiln_image *normals)
         out[4 * i + GREEN] = UINT8_MAX - out[4 * i + GREEN];
 }
 
-static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
+static kiln_image combine(kiln_texture_usage usage, const kiln_image sources[2])
 {
-    const bool is_srgb = is_color(recipe) && (!sources[0].pixels || sources[0].format == KILN_FORMAT_SRGBA8);
+    const bool is_srgb = is_color(usage) && (!sources[0].pixels || sources[0].format == KILN_FORMAT_SRGBA8);
     kiln_image canvas = new_canvas(sources, is_srgb ? KILN_FORMAT_SRGBA8 : KILN_FORMAT_RGBA8);
-    if (recipe == KILN_RECIPE_BUMP) {
+    if (usage == KILN_USAGE_BUMP) {
         store_slopes(&canvas, &sources[0]);
-    } else if (recipe == KILN_RECIPE_NORMALS_GREEN_DOWN) {
+    } else if (usage == KILN_USAGE_NORMALS_GREEN_DOWN) {
         store_green_flipped(&canvas, &sources[0]);
 
-    } else if (recipe ==
-               KILN_RECIPE_ROUGHNESS_METALLIC) { /* a grey map, or one already packed as glTF's is */
+    } else if (usage == KILN_USAGE_ROUGHNESS_METALLIC) { /* a grey map, or one already packed as glTF's is */
         multiply(&canvas, GREEN, &sources[0], GREEN);
         multiply(&canvas, BLUE, &sources[1], BLUE);
     } else {
@@ -120,10 +119,10 @@ static kiln_image combine(kiln_recipe recipe, const kiln_image sources[2])
     return canvas;
 }
 
-static bool is_normal_map(const kiln_form *form, const kiln_form_texture *texture)
+static bool is_normal_map(const kiln_builder *builder, const kiln_builder_texture *texture)
 {
-    const uint64_t number = texture - &form->textures.items[0] + 1;
-    kiln_array_for_each(const kiln_form_material, material, &form->materials)
+    const uint64_t number = texture - &builder->textures.items[0] + 1;
+    kiln_array_for_each(const kiln_builder_material, material, &builder->materials)
         if (material->desc.normal_map.texture.id == number ||
             material->desc.clearcoat_normal_map.texture.id == number)
             return true;
@@ -163,7 +162,7 @@ static void copy(const kiln_image *image, kiln_image *out, kiln_error *problem)
         kiln_error_format(problem, KILN_ERR_MEMORY, "out of memory");
 }
 
-static void decode(const kiln_form_image *image, uint32_t flags, kiln_image *out, kiln_error *problem)
+static void decode(const kiln_builder_image *image, uint32_t flags, kiln_image *out, kiln_error *problem)
 {
     if (image->path)
         kiln_image_read(image->path, flags, out, problem);
@@ -183,28 +182,29 @@ static void make_checker(kiln_image *out, kiln_error *problem)
     copy(&(kiln_image){ SIDE, SIDE, KILN_FORMAT_R8, texels }, out, problem);
 }
 
-void kiln_recipe_cook(const kiln_form *form, const kiln_form_texture *texture, kiln_cooked *out)
+void kiln_decode_texture(const kiln_builder *builder, const kiln_builder_texture *texture,
+                         kiln_decoded_texture *out)
 {
-    const kiln_recipe recipe = texture->recipe;
+    const kiln_texture_usage usage = texture->usage;
     kiln_image sources[2] = { 0 };
-    *out = (kiln_cooked){ 0 };
+    *out = (kiln_decoded_texture){ 0 };
     for (int i = 0; i < 2; i++)
         if (texture->images[i])
-            decode(&form->images.items[texture->images[i] - 1],
-                   is_color(recipe) && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
-    if (recipe == KILN_RECIPE_ENCODED && !sources[0].pixels)
+            decode(&builder->images.items[texture->images[i] - 1],
+                   is_color(usage) && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
+    if (usage == KILN_USAGE_ENCODED && !sources[0].pixels)
         make_checker(&sources[0], &out->problems[0]);
-    if (lacks_blue(&sources[0]) && is_normal_map(form, texture))
+    if (lacks_blue(&sources[0]) && is_normal_map(builder, texture))
         restore_normals_z(&sources[0]);
 
-    const bool needs_converting = recipe == KILN_RECIPE_ROUGHNESS_METALLIC ||
-                                  recipe == KILN_RECIPE_NORMALS_GREEN_DOWN ||
-                                  (recipe == KILN_RECIPE_BUMP && is_grey(&sources[0]));
+    const bool needs_converting = usage == KILN_USAGE_ROUGHNESS_METALLIC ||
+                                  usage == KILN_USAGE_NORMALS_GREEN_DOWN ||
+                                  (usage == KILN_USAGE_BUMP && is_grey(&sources[0]));
     if (!sources[1].pixels && !(sources[0].pixels && needs_converting)) {
         out->image = sources[0];
         return;
     }
-    out->image = combine(recipe, sources);
+    out->image = combine(usage, sources);
     if (!out->image.pixels)
         kiln_error_format(&out->problems[0], KILN_ERR_MEMORY, "out of memory");
     kiln_image_finish(&sources[0]);

@@ -8,12 +8,12 @@
 enum { MAX_WORKERS = 8 };
 
 typedef struct {
-    kiln_cooked cooked;
+    kiln_decoded_texture decoded;
     bool is_ready;
 } slot;
 
 struct kiln_decoders {
-    const kiln_form *form;
+    const kiln_builder *builder;
     kiln_thread_pool pool;
     size_t slot_count; /* texture i goes in slot i % slot_count: one for each worker, and one for the taker */
     size_t taken;
@@ -35,11 +35,11 @@ static void decode_textures(void *context, uint32_t worker)
             pthread_cond_wait(&d->changed, &d->lock);
             continue;
         }
-        const kiln_form_texture *texture = &d->form->textures.items[d->claimed];
+        const kiln_builder_texture *texture = &d->builder->textures.items[d->claimed];
         slot *mine = &d->slots[d->claimed++ % d->slot_count];
         pthread_mutex_unlock(&d->lock);
         if (texture->uses)
-            kiln_recipe_cook(d->form, texture, &mine->cooked);
+            kiln_decode_texture(d->builder, texture, &mine->decoded);
         pthread_mutex_lock(&d->lock);
         mine->is_ready = true;
         pthread_cond_broadcast(&d->changed);
@@ -47,14 +47,14 @@ static void decode_textures(void *context, uint32_t worker)
     pthread_mutex_unlock(&d->lock);
 }
 
-kiln_status kiln_decoders_start(const kiln_form *form, kiln_decoders **out, kiln_error *err)
+kiln_status kiln_decoders_start(const kiln_builder *builder, kiln_decoders **out, kiln_error *err)
 {
     kiln_decoders *d = malloc(sizeof *d);
     if (!d)
         return kiln_fail_memory(err);
-    const size_t textures = form->textures.count, cores = kiln_cpu_count();
+    const size_t textures = builder->textures.count, cores = kiln_cpu_count();
     const size_t workers = KILN_MIN(KILN_MIN(textures, cores), MAX_WORKERS);
-    *d = (kiln_decoders){ .form = form,
+    *d = (kiln_decoders){ .builder = builder,
                           .slot_count = workers + 1,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .changed = PTHREAD_COND_INITIALIZER,
@@ -70,11 +70,11 @@ kiln_status kiln_decoders_start(const kiln_form *form, kiln_decoders **out, kiln
     return KILN_OK;
 }
 
-const kiln_cooked *kiln_decoders_take(kiln_decoders *d)
+const kiln_decoded_texture *kiln_decoders_take(kiln_decoders *d)
 {
     if (d->taken) {
         slot *last = &d->slots[(d->taken - 1) % d->slot_count];
-        kiln_image_finish(&last->cooked.image);
+        kiln_image_finish(&last->decoded.image);
         *last = (slot){ 0 };
     }
     const slot *next = &d->slots[d->taken % d->slot_count];
@@ -84,7 +84,7 @@ const kiln_cooked *kiln_decoders_take(kiln_decoders *d)
     while (!next->is_ready)
         pthread_cond_wait(&d->changed, &d->lock);
     pthread_mutex_unlock(&d->lock);
-    return &next->cooked;
+    return &next->decoded;
 }
 
 void kiln_decoders_stop(kiln_decoders *d)
@@ -95,7 +95,7 @@ void kiln_decoders_stop(kiln_decoders *d)
     pthread_mutex_unlock(&d->lock);
     kiln_thread_pool_finish(&d->pool);
     for (size_t i = 0; i < d->slot_count; i++)
-        kiln_image_finish(&d->slots[i].cooked.image);
+        kiln_image_finish(&d->slots[i].decoded.image);
     pthread_cond_destroy(&d->changed);
     pthread_mutex_destroy(&d->lock);
     free(d);

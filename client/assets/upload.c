@@ -8,10 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The client's handles are kept under the form's numbers, so the first of each list is always none. */
+/* The client's handles are kept under the builder's numbers, so the first of each list is always none. */
 typedef struct {
     kiln_client *client;
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_error *err;
     size_t mesh_count, texture_count, material_count, shader_count;
     kiln_mesh *meshes;
@@ -24,39 +24,39 @@ typedef struct {
 static kiln_status create_meshes(const upload *u)
 {
     for (size_t i = 0; i < u->mesh_count; i++) {
-        const kiln_form_mesh *mesh = &u->form->meshes.items[i];
+        const kiln_builder_mesh *mesh = &u->builder->meshes.items[i];
         KILN_TRY(kiln_mesh_create(u->client, &mesh->desc, &u->meshes[i + 1], u->err));
     }
     return KILN_OK;
 }
 
-static kiln_status create_texture(const upload *u, size_t index, const kiln_cooked *cooked)
+static kiln_status create_texture(const upload *u, size_t index, const kiln_decoded_texture *decoded)
 {
-    const kiln_form_texture *texture = &u->form->textures.items[index];
+    const kiln_builder_texture *texture = &u->builder->textures.items[index];
     const uint32_t *images = texture->images;
     for (int i = 0; i < 2; i++) {
-        if (cooked->problems[i].code == KILN_ERR_MEMORY)
+        if (decoded->problems[i].code == KILN_ERR_MEMORY)
             return kiln_fail_memory(u->err);
-        if (cooked->problems[i].code != KILN_OK)
-            kiln_form_lose_image(u->form, images[i], cooked->problems[i].message);
+        if (decoded->problems[i].code != KILN_OK)
+            kiln_builder_lose_image(u->builder, images[i], decoded->problems[i].message);
     }
-    if (!cooked->image.pixels)
+    if (!decoded->image.pixels)
         return KILN_OK;
-    const char *name = u->form->images.items[images[images[0] ? 0 : 1] - 1].name;
-    kiln_classic_follow_alpha(u->form, (kiln_texture){ index + 1 }, &cooked->image);
-    const uint32_t flags = texture->recipe == KILN_RECIPE_LIGHT_MAP ? KILN_TEXTURE_NO_MIPMAPS : 0;
+    const char *name = u->builder->images.items[images[images[0] ? 0 : 1] - 1].name;
+    kiln_classic_follow_alpha(u->builder, (kiln_texture){ index + 1 }, &decoded->image);
+    const uint32_t flags = texture->usage == KILN_USAGE_LIGHT_MAP ? KILN_TEXTURE_NO_MIPMAPS : 0;
     kiln_error warning;
-    KILN_TRY(
-        kiln_upload_image(u->client, &cooked->image, flags, name, &u->textures[index + 1], &warning, u->err));
+    KILN_TRY(kiln_upload_image(u->client, &decoded->image, flags, name, &u->textures[index + 1], &warning,
+                               u->err));
     if (warning.code)
-        kiln_form_warn(u->form, "%s", warning.message);
+        kiln_builder_warn(u->builder, "%s", warning.message);
     return KILN_OK;
 }
 
 static kiln_status create_shaders(const upload *u)
 {
     for (size_t i = 0; i < u->shader_count; i++)
-        KILN_TRY(kiln_shader_create(u->client, &u->form->shaders.items[i], &u->shaders[i + 1], u->err));
+        KILN_TRY(kiln_shader_create(u->client, &u->builder->shaders.items[i], &u->shaders[i + 1], u->err));
     return KILN_OK;
 }
 
@@ -64,7 +64,7 @@ static kiln_status create_shaders(const upload *u)
 static kiln_status create_meshes_and_textures(const upload *u)
 {
     kiln_decoders *decoders = NULL;
-    KILN_TRY(kiln_decoders_start(u->form, &decoders, u->err));
+    KILN_TRY(kiln_decoders_start(u->builder, &decoders, u->err));
     kiln_status status = create_meshes(u);
     for (size_t i = 0; i < u->texture_count && status == KILN_OK; i++)
         status = create_texture(u, i, kiln_decoders_take(decoders));
@@ -83,7 +83,7 @@ static kiln_status need_black(upload *u)
                                &u->black, u->err);
 }
 
-static kiln_status create_material(upload *u, const kiln_form_material *material, kiln_material *out)
+static kiln_status create_material(upload *u, const kiln_builder_material *material, kiln_material *out)
 {
     kiln_material_desc desc = material->desc;
     for (size_t m = 0; m < KILN_MATERIAL_MAPS; m++) {
@@ -113,21 +113,21 @@ static kiln_status create_material(upload *u, const kiln_form_material *material
 static kiln_status create_materials(upload *u)
 {
     for (size_t i = 1; i <= u->material_count; i++)
-        KILN_TRY(create_material(u, kiln_form_material_at(u->form, i), &u->materials[i]));
+        KILN_TRY(create_material(u, kiln_builder_material_at(u->builder, i), &u->materials[i]));
     return KILN_OK;
 }
 
 static kiln_status create_model(const upload *u, kiln_model *out)
 {
-    const kiln_form *form = u->form;
+    const kiln_builder *builder = u->builder;
     KILN_ARRAY(kiln_part) parts = { 0 };
-    if (!kiln_array_append(&parts, form->parts.items, form->parts.count))
+    if (!kiln_array_append(&parts, builder->parts.items, builder->parts.count))
         return kiln_fail_memory(u->err);
     kiln_array_for_each(kiln_part, part, &parts) {
         part->mesh = u->meshes[part->mesh.id];
         part->material = u->materials[part->material.id];
     }
-    kiln_model_desc desc = kiln_form_describe(form);
+    kiln_model_desc desc = kiln_builder_describe(builder);
     desc.parts = parts.items;
     const kiln_status status = kiln_model_create(u->client, &desc, out, u->err);
     kiln_array_finish(&parts);
@@ -136,7 +136,7 @@ static kiln_status create_model(const upload *u, kiln_model *out)
 
 static kiln_status set_world(const upload *u, kiln_model model)
 {
-    kiln_world_desc world = u->form->world;
+    kiln_world_desc world = u->builder->world;
     KILN_ARRAY(kiln_sprite) sprites = { 0 };
     if (world.sprite_count && !kiln_array_append(&sprites, world.sprites, world.sprite_count))
         return kiln_fail_memory(u->err);
@@ -170,7 +170,7 @@ static kiln_status create_all(upload *u, kiln_model *out)
     KILN_TRY(create_shaders(u));
     KILN_TRY(create_materials(u));
     KILN_TRY(create_model(u, out));
-    const kiln_status status = u->form->world.size ? set_world(u, *out) : KILN_OK;
+    const kiln_status status = u->builder->world.size ? set_world(u, *out) : KILN_OK;
     if (status) {
         kiln_model_destroy(u->client, *out, NULL);
         *out = (kiln_model){ 0 };
@@ -178,15 +178,15 @@ static kiln_status create_all(upload *u, kiln_model *out)
     return status;
 }
 
-kiln_status kiln_form_upload(kiln_client *client, kiln_form *form, kiln_model *out, kiln_error *err)
+kiln_status kiln_builder_upload(kiln_client *client, kiln_builder *builder, kiln_model *out, kiln_error *err)
 {
     upload u = { .client = client,
-                 .form = form,
+                 .builder = builder,
                  .err = err,
-                 .mesh_count = form->meshes.count,
-                 .texture_count = form->textures.count,
-                 .material_count = form->materials.count,
-                 .shader_count = form->shaders.count };
+                 .mesh_count = builder->meshes.count,
+                 .texture_count = builder->textures.count,
+                 .material_count = builder->materials.count,
+                 .shader_count = builder->shaders.count };
     u.meshes = calloc(u.mesh_count + 1, sizeof *u.meshes);
     u.textures = calloc(u.texture_count + 1, sizeof *u.textures);
     u.materials = calloc(u.material_count + 1, sizeof *u.materials);

@@ -134,8 +134,8 @@ kiln_status kiln_mesh_create(kiln_client *client, const kiln_mesh_desc *given, k
     out->id = 0;
     kiln_mesh_desc desc = { 0 };
     kiln_status status = kiln_desc_read(&desc, sizeof desc, given, err);
-    return kiln_resource_blame(status ? status : create(client, &desc, out, err), KILN_KIND_MESH, desc.label,
-                               err);
+    return kiln_resource_prefix_error(status ? status : create(client, &desc, out, err), KILN_KIND_MESH,
+                                      desc.label, err);
 }
 
 kiln_status kiln_mesh_update(kiln_client *client, kiln_mesh mesh, const kiln_mesh_patch *given,

@@ -43,11 +43,12 @@ kiln_status kiln_font_create(kiln_client *client, const kiln_font_desc *desc, ki
 {
     *out = (kiln_font){ 0 };
     kiln_font_desc body;
-    KILN_TRY(kiln_resource_blame(kiln_desc_read(&body, sizeof body, desc, err), KILN_KIND_FONT, NULL, err));
+    KILN_TRY(
+        kiln_resource_prefix_error(kiln_desc_read(&body, sizeof body, desc, err), KILN_KIND_FONT, NULL, err));
     if (!body.bytes || !body.byte_count || body.byte_count > KILN_MAX_FONT_BYTES)
-        return kiln_resource_blame(kiln_fail(err, KILN_ERR_INVALID, "it has %zu bytes; use 1 to %d",
-                                             body.bytes ? body.byte_count : 0, KILN_MAX_FONT_BYTES),
-                                   KILN_KIND_FONT, body.label, err);
+        return kiln_resource_prefix_error(kiln_fail(err, KILN_ERR_INVALID, "it has %zu bytes; use 1 to %d",
+                                                    body.bytes ? body.byte_count : 0, KILN_MAX_FONT_BYTES),
+                                          KILN_KIND_FONT, body.label, err);
     return kiln_resource_create(client, KILN_MSG_FONT, &body, NULL, &out->id, err);
 }
 

@@ -1,6 +1,6 @@
 /* pose.c: questions about a model's nodes and clips, answered from the client's own copy of its rig. */
-#include "text.h"
 #include "resource.h"
+#include "text.h"
 
 #include <strings.h>
 

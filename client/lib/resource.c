@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-kiln_status kiln_resource_blame(kiln_status status, kiln_kind kind, const char *label, kiln_error *err)
+kiln_status kiln_resource_prefix_error(kiln_status status, kiln_kind kind, const char *label, kiln_error *err)
 {
     if (status != KILN_ERR_INVALID && status != KILN_ERR_LIMIT)
         return status;
@@ -93,7 +93,8 @@ static kiln_status define(kiln_client *client, kiln_message_type type, const voi
         *id = 0;
     else
         KILN_TRY(kiln_resource_find(client, live, row->kinds, &shape, err));
-    KILN_TRY(kiln_resource_blame(kiln_desc_read(&body, row->body->size, desc, err), row->kinds, NULL, err));
+    KILN_TRY(
+        kiln_resource_prefix_error(kiln_desc_read(&body, row->body->size, desc, err), row->kinds, NULL, err));
     KILN_TRY(kiln_client_ready(client, err));
 
     kiln_status status = KILN_OK;
@@ -114,7 +115,7 @@ static kiln_status define(kiln_client *client, kiln_message_type type, const voi
     if (!status)
         *shape = next;
     const char *label = *(const char **)((char *)&body + kiln_layout_find(row->body, "label")->offset);
-    return kiln_resource_blame(status, row->kinds, label, err);
+    return kiln_resource_prefix_error(status, row->kinds, label, err);
 }
 
 kiln_status kiln_material_create(kiln_client *client, const kiln_material_desc *desc, kiln_material *out,

@@ -10,4 +10,5 @@ kiln_status kiln_resource_find(kiln_client *client, uint64_t id, kiln_kind kind,
                                kiln_error *err);
 kiln_status kiln_resource_destroy(kiln_client *client, uint64_t id, kiln_kind kind, kiln_error *err);
 /* Passes on a status, naming the resource in front of a failure that is its own. */
-kiln_status kiln_resource_blame(kiln_status status, kiln_kind kind, const char *label, kiln_error *err);
+kiln_status kiln_resource_prefix_error(kiln_status status, kiln_kind kind, const char *label,
+                                       kiln_error *err);

@@ -66,8 +66,8 @@ kiln_status kiln_texture_create(kiln_client *client, const kiln_texture_desc *gi
     out->id = 0;
     kiln_texture_desc desc = { 0 };
     kiln_status status = kiln_desc_read(&desc, sizeof desc, given, err);
-    return kiln_resource_blame(status ? status : create(client, &desc, out, err), KILN_KIND_TEXTURE,
-                               desc.label, err);
+    return kiln_resource_prefix_error(status ? status : create(client, &desc, out, err), KILN_KIND_TEXTURE,
+                                      desc.label, err);
 }
 
 kiln_status kiln_texture_update(kiln_client *client, kiln_texture texture, const kiln_texture_patch *given,

@@ -43,8 +43,8 @@ kiln_status kiln_group_create(kiln_client *client, const kiln_entity *entities, 
     const kiln_group_body body = { { entities, KILN_MIN(count, UINT32_MAX) * KILN_MIN(stride, UINT32_MAX) },
                                    KILN_MIN(stride, UINT32_MAX) };
     out->id = 0;
-    return kiln_resource_blame(kiln_resource_create(client, KILN_MSG_GROUP, &body, NULL, &out->id, err),
-                               KILN_KIND_GROUP, NULL, err);
+    return kiln_resource_prefix_error(
+        kiln_resource_create(client, KILN_MSG_GROUP, &body, NULL, &out->id, err), KILN_KIND_GROUP, NULL, err);
 }
 
 kiln_status kiln_group_destroy(kiln_client *client, kiln_group group, kiln_error *err)

@@ -1,6 +1,6 @@
-#include "text.h"
 #include "codec.h"
 #include "schema.h"
+#include "text.h"
 
 #include <math.h>
 #include <stdlib.h>

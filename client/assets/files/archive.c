@@ -1,10 +1,10 @@
 #include "archive.h"
 
-#include "text.h"
 #include "checksums.h"
 #include "fail.h"
 #include "library.h"
 #include "source.h"
+#include "text.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -51,39 +51,39 @@ bool kiln_asset_path_is_model(const char *path)
     return format && !format->is_animation;
 }
 
-static const struct format *choose_format(kiln_form *form)
+static const struct format *choose_format(kiln_builder *builder)
 {
-    const struct format *format = find_format(form->path);
+    const struct format *format = find_format(builder->path);
     if (format)
         return format;
     char known[KILN_LENGTH(formats) * 16];
     for (size_t i = 0, used = 0; i < KILN_LENGTH(formats); i++)
         used += snprintf(known + used, sizeof known - used, " %s", formats[i].extension);
-    kiln_form_fail(form, KILN_ERR_FILE, "a model file's name must end in one of%s", known);
+    kiln_builder_fail(builder, KILN_ERR_FILE, "a model file's name must end in one of%s", known);
     return NULL;
 }
 
-kiln_status kiln_form_read(kiln_form *form, const kiln_asset_desc *desc)
+kiln_status kiln_builder_read(kiln_builder *builder, const kiln_asset_desc *desc)
 {
-    form->keeps_axes = desc->flags & KILN_ASSET_KEEP_AXES;
-    kiln_locate_model(form, desc);
-    if (!kiln_form_ok(form))
-        kiln_error_prefix(&form->error, "%s: ", desc->path);
-    KILN_TRY(form->error.code);
-    const kiln_file file = kiln_form_open_text(form, form->path, &form->error);
-    KILN_TRY(form->error.code);
-    const struct format *format = choose_format(form);
+    builder->keeps_axes = desc->flags & KILN_ASSET_KEEP_AXES;
+    kiln_locate_model(builder, desc);
+    if (!kiln_builder_ok(builder))
+        kiln_error_prefix(&builder->error, "%s: ", desc->path);
+    KILN_TRY(builder->error.code);
+    const kiln_file file = kiln_builder_open_text(builder, builder->path, &builder->error);
+    KILN_TRY(builder->error.code);
+    const struct format *format = choose_format(builder);
     if (format && !format->has_choices && (desc->scene || (desc->variant && !format->has_variants)))
-        kiln_form_fail(form, KILN_ERR_INVALID, "a %s file has no %s to choose from", format->extension,
-                       desc->scene ? "scenes" : "variants");
-    if (format && kiln_form_ok(form))
-        format->read(form, file, desc);
+        kiln_builder_fail(builder, KILN_ERR_INVALID, "a %s file has no %s to choose from", format->extension,
+                          desc->scene ? "scenes" : "variants");
+    if (format && kiln_builder_ok(builder))
+        format->read(builder, file, desc);
     for (uint32_t i = 0; format && !format->reads_animations && i < desc->animation_count; i++)
-        kiln_form_borrow_clips(form, desc, desc->animations[i]);
-    kiln_form_separate_twins(form);
-    if (!kiln_form_ok(form))
-        kiln_error_prefix(&form->error, "%s: ", form->path);
-    else if (!form->parts.count)
-        kiln_form_warn(form, "there is nothing to draw");
-    return form->error.code;
+        kiln_builder_import_clips(builder, desc, desc->animations[i]);
+    kiln_builder_separate_duplicate_faces(builder);
+    if (!kiln_builder_ok(builder))
+        kiln_error_prefix(&builder->error, "%s: ", builder->path);
+    else if (!builder->parts.count)
+        kiln_builder_warn(builder, "there is nothing to draw");
+    return builder->error.code;
 }

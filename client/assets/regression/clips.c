@@ -20,7 +20,7 @@ static json_t *rounded(double value)
 
 static affine world_of(const kiln_asset *asset, uint32_t node)
 {
-    const mat4s world = kiln_form_world(&asset->form, node);
+    const mat4s world = kiln_builder_world(&asset->builder, node);
     return affine_load(&world);
 }
 
@@ -129,7 +129,7 @@ static json_t *clip_json(player *p, uint32_t clip)
 static bool add_joints(const player *p, kiln_marker_array *markers)
 {
     uint32_t node = 0;
-    kiln_array_for_each(const uint32_t, roles, &p->asset->form.roles) {
+    kiln_array_for_each(const uint32_t, roles, &p->asset->builder.roles) {
         const f4 at = world_of(p->asset, ++node).origin;
         const kiln_marker marker = kiln_marker_in((box){ at, at + JOINT_SIZE * p->extent }, node);
         if (*roles & (KILN_ASSET_NODE_JOINT | KILN_ASSET_NODE_TAG) && !kiln_array_append(markers, &marker, 1))
@@ -140,7 +140,7 @@ static bool add_joints(const player *p, kiln_marker_array *markers)
 
 json_t *kiln_describe_clips(const kiln_asset *asset, kiln_marker_array *markers)
 {
-    const kiln_model_desc desc = kiln_form_describe(&asset->form);
+    const kiln_model_desc desc = kiln_builder_describe(&asset->builder);
     const float extent = length3(load3(asset->info.max) - load3(asset->info.min));
     player p = { asset, markers, .extent = extent > 0 ? extent : 1 };
     json_t *clips = !asset->info.clips || (add_joints(&p, markers) && !kiln_rig_init(&p.rig, &desc, NULL))

@@ -14,7 +14,7 @@ typedef struct {
     kiln_image old, mask, heat_map;
     kiln_comparison measures; /* of size 0 if it was not measured */
     bool is_same;
-} judging;
+} comparison;
 
 static size_t bytes_of(const kiln_image *image)
 {
@@ -36,7 +36,7 @@ static const char *kind_of(const kiln_image *image)
 
 /* ---- Measuring ---- */
 
-static kiln_status repeat_mask(judging *j, kiln_error *err)
+static kiln_status repeat_mask(comparison *j, kiln_error *err)
 {
     const kiln_image *one = j->limits.mask;
     KILN_TRY(kiln_pixels_allocate(&j->mask, one->width, (int64_t)one->height * j->picture.frames, one->format,
@@ -48,7 +48,7 @@ static kiln_status repeat_mask(judging *j, kiln_error *err)
 }
 
 /* Compares the picture with itself, so that a bad limit or mask is found whatever the baseline holds. */
-static kiln_status take_limits(judging *j, kiln_error *err)
+static kiln_status take_limits(comparison *j, kiln_error *err)
 {
     const kiln_image *image = j->picture.image;
     j->limits = (kiln_compare_desc){ .size = sizeof j->limits };
@@ -62,7 +62,7 @@ static kiln_status take_limits(judging *j, kiln_error *err)
 }
 
 /* An update keeps only what is exactly the same, so that small changes cannot add up. */
-static kiln_status measure(kiln_baseline *b, judging *j, kiln_error *err)
+static kiln_status measure(kiln_baseline *b, comparison *j, kiln_error *err)
 {
     const kiln_image *old = &j->old, *now = j->picture.image;
     const char *name = j->picture.name;
@@ -82,7 +82,7 @@ static kiln_status measure(kiln_baseline *b, judging *j, kiln_error *err)
     return KILN_OK;
 }
 
-static kiln_status compare(kiln_baseline *b, judging *j, kiln_error *err)
+static kiln_status compare(kiln_baseline *b, comparison *j, kiln_error *err)
 {
     const char *file = kiln_index_file(b->store.index, j->picture.name);
     kiln_error why;
@@ -99,7 +99,7 @@ static kiln_status compare(kiln_baseline *b, judging *j, kiln_error *err)
 
 /* ---- Keeping ---- */
 
-static kiln_status keep(kiln_baseline *b, const judging *j, kiln_store_file **out, kiln_error *err)
+static kiln_status keep(kiln_baseline *b, const comparison *j, kiln_store_file **out, kiln_error *err)
 {
     kiln_store_file *file = *out = kiln_array_push(&b->changed);
     if (!file || !(file->name = strdup(j->file)))
@@ -126,7 +126,7 @@ static kiln_status embed(json_t *shown, const char *key, const kiln_image *image
 }
 
 /* `kept` may be NULL. */
-static kiln_status show(kiln_baseline *b, const judging *j, const kiln_store_file *kept, kiln_error *err)
+static kiln_status show(kiln_baseline *b, const comparison *j, const kiln_store_file *kept, kiln_error *err)
 {
     const kiln_picture *picture = &j->picture;
     const uint32_t format = picture->image->format;
@@ -148,7 +148,7 @@ static kiln_status show(kiln_baseline *b, const judging *j, const kiln_store_fil
 }
 
 /* Adds it to the next index. It keeps the file that it had, if that can hold it. */
-static kiln_status enter(kiln_baseline *b, judging *j, kiln_error *err)
+static kiln_status enter(kiln_baseline *b, comparison *j, kiln_error *err)
 {
     const kiln_picture *picture = &j->picture;
     const char *extension = kiln_pixels_are_bytes(picture->image->format) ? ".png" : ".npy";
@@ -167,7 +167,7 @@ static kiln_status enter(kiln_baseline *b, judging *j, kiln_error *err)
     return json_object_set_new(b->pictures, picture->name, entry) == 0 ? KILN_OK : kiln_fail_memory(err);
 }
 
-static kiln_status judge(kiln_baseline *b, judging *j, kiln_error *err)
+static kiln_status judge(kiln_baseline *b, comparison *j, kiln_error *err)
 {
     const kiln_picture *picture = &j->picture;
     KILN_TRY(take_limits(j, err));
@@ -189,7 +189,7 @@ static kiln_status judge(kiln_baseline *b, judging *j, kiln_error *err)
 
 kiln_status kiln_baseline_add_picture(kiln_baseline *baseline, const kiln_picture *picture, kiln_error *err)
 {
-    judging j = { 0 };
+    comparison j = { 0 };
     KILN_TRY(kiln_desc_read(&j.picture, sizeof j.picture, picture, "kiln_picture", err));
     if (!j.picture.name || !j.picture.image || j.picture.image->height % KILN_MAX(j.picture.frames, 1))
         return kiln_fail(err, KILN_ERR_INVALID,

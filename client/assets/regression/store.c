@@ -46,8 +46,8 @@ static kiln_status locate(const kiln_store *store, const char *file, kiln_disk_p
 }
 
 /* The one that is in place, whatever .new holds. `path` gets its file. */
-static kiln_index_state read_settled(const kiln_store *store, kiln_disk_path path, json_t **out,
-                                     kiln_error *why)
+static kiln_index_state read_committed(const kiln_store *store, kiln_disk_path path, json_t **out,
+                                       kiln_error *why)
 {
     kiln_disk_join(path, store->folder, KILN_INDEX_FILE, NULL);
     kiln_index_state state = kiln_index_read(path, out, why);
@@ -65,7 +65,7 @@ static kiln_status read_index(kiln_store *store, kiln_error *err)
     json_decref(store->index);
     store->state = kiln_index_read(path, &store->index, &store->why);
     if (store->state == KILN_INDEX_ABSENT)
-        store->state = read_settled(store, path, &store->index, &store->why);
+        store->state = read_committed(store, path, &store->index, &store->why);
     return KILN_OK;
 }
 
@@ -74,7 +74,7 @@ static bool is_kept_with_index(const kiln_store *store, const char *path)
 {
     kiln_disk_path index, real_index, real;
     json_t *unused;
-    read_settled(store, index, &unused, NULL);
+    read_committed(store, index, &unused, NULL);
     json_decref(unused);
     if (!realpath(path, real) || !realpath(index, real_index))
         return false;
@@ -111,11 +111,11 @@ static kiln_status remove_pictures(const kiln_store *store, const json_t *index,
 }
 
 /* Removes the index that is in place, after those of its pictures that `kept` lacks. */
-static kiln_status remove_settled(const kiln_store *store, const json_t *kept, kiln_error *err)
+static kiln_status remove_committed(const kiln_store *store, const json_t *kept, kiln_error *err)
 {
     kiln_disk_path path;
     json_t *old;
-    const kiln_index_state state = read_settled(store, path, &old, NULL);
+    const kiln_index_state state = read_committed(store, path, &old, NULL);
     const kiln_status status = remove_pictures(store, old, kept, err);
     json_decref(old);
     return status || state == KILN_INDEX_ABSENT ? status : remove_file("", path, err);
@@ -129,7 +129,7 @@ static kiln_status move_into_place(const kiln_store *store, const char *file, ki
     return rename(from, to) == 0 || errno == ENOENT ? KILN_OK : kiln_disk_fail(to, "replaced", err);
 }
 
-static kiln_status settle(const kiln_store *store, kiln_error *err)
+static kiln_status commit_new(const kiln_store *store, kiln_error *err)
 {
     kiln_disk_path committed, index;
     KILN_TRY(kiln_disk_join(committed, store->folder, KILN_STORE_COMMITTED, err));
@@ -137,7 +137,7 @@ static kiln_status settle(const kiln_store *store, kiln_error *err)
     if (!store->index || !kiln_disk_has(committed))
         return KILN_OK;
     if (kiln_disk_has(index))
-        KILN_TRY(remove_settled(store, store->index, err));
+        KILN_TRY(remove_committed(store, store->index, err));
     const char *name;
     const json_t *entry;
     json_object_foreach(json_object_get(store->index, "pictures"), name, entry)
@@ -186,7 +186,7 @@ kiln_status kiln_store_open(kiln_store *store, bool is_writer, kiln_error *err)
     if (!is_writer)
         return KILN_OK;
     KILN_TRY(discard_unfinished(store, err));
-    return settle(store, err);
+    return commit_new(store, err);
 }
 
 void kiln_store_close(kiln_store *store)
@@ -272,12 +272,12 @@ kiln_status kiln_store_write(kiln_store *store, const json_t *index, const kiln_
         return status;
     }
     KILN_TRY(read_index(store, err));
-    return settle(store, err);
+    return commit_new(store, err);
 }
 
 kiln_status kiln_store_remove(const kiln_store *store, size_t kept, kiln_error *err)
 {
-    KILN_TRY(remove_settled(store, NULL, err));
+    KILN_TRY(remove_committed(store, NULL, err));
     kiln_disk_path path;
     memcpy(path, store->folder, sizeof path);
     for (char *slash; strlen(path) > kept && rmdir(path) == 0 && (slash = strrchr(path, '/'));)

@@ -59,12 +59,12 @@ typedef struct {
     KILN_ARRAY(kiln_morph_sums) sums;
 } morph_set;
 
-static bool add_morphs(morph_set *set, const kiln_form *form, const kiln_part *part,
+static bool add_morphs(morph_set *set, const kiln_builder *builder, const kiln_part *part,
                        const kiln_part_sums *surface)
 {
     for (uint32_t i = 0; i < surface->mesh->morph_count; i++) {
         char room[KILN_LABEL_BYTES];
-        json_t *label = kiln_json_print("%s", kiln_morph_label(form, part, i, room));
+        json_t *label = kiln_json_print("%s", kiln_morph_label(builder, part, i, room));
         const json_t *known = json_object_get(set->places, json_string_value(label));
         const size_t place = known ? (size_t)json_integer_value(known) : set->sums.count;
         const bool has_room = known || (kiln_array_push(&set->sums) &&
@@ -94,7 +94,7 @@ static json_t *morphs_json(morph_set *set)
     return sorted(list);
 }
 
-static json_t *part_json(const kiln_form *form, const kiln_part *part, const kiln_part_sums *s)
+static json_t *part_json(const kiln_builder *builder, const kiln_part *part, const kiln_part_sums *s)
 {
     static const char *const primitives[] = { "triangles", "lines", "points" };
     float min[3], max[3];
@@ -102,31 +102,31 @@ static json_t *part_json(const kiln_form *form, const kiln_part *part, const kil
     store3(max, s->bounds.max);
     return json_pack("{so so ss si so so so so so}", "name", kiln_json_print("%s", s->mesh->label),
                      "material",
-                     kiln_json_print("%s", kiln_form_material_at(form, part->material.id)->desc.label),
+                     kiln_json_print("%s", kiln_builder_material_at(builder, part->material.id)->desc.label),
                      "primitive", primitives[s->mesh->primitive], "count", s->count, "min",
                      kiln_json_floats(min, 3), "max", kiln_json_floats(max, 3), "area", number(s->area),
                      "volume", number(s->volume), "facing", vector(s->facing, 1));
 }
 
 /* Also gives a marker for each part that is not skinned. */
-static json_t *describe_surfaces(const kiln_form *form, kiln_marker_array *markers)
+static json_t *describe_surfaces(const kiln_builder *builder, kiln_marker_array *markers)
 {
     json_t *parts = json_array();
     morph_set morphs = { .places = json_object() }, key_frames = { .places = json_object() };
     kiln_part_sums surface = { 0 };
-    mat4s *bones = kiln_form_place_bones(form);
+    mat4s *bones = kiln_builder_place_bones(builder);
     bool is_whole = bones;
-    kiln_array_for_each(const kiln_part, part, &form->parts) {
+    kiln_array_for_each(const kiln_part, part, &builder->parts) {
         if (!is_whole || !kiln_part_is_finest(part))
             continue;
-        is_whole = kiln_part_sums_measure(&surface, form, part, bones) &&
-                   !json_array_append_new(parts, part_json(form, part, &surface));
+        is_whole = kiln_part_sums_measure(&surface, builder, part, bones) &&
+                   !json_array_append_new(parts, part_json(builder, part, &surface));
         const kiln_marker marker = kiln_marker_in(surface.bounds, part->node);
         if (is_whole && !part->first_bone)
             is_whole = kiln_array_append(markers, &marker, 1);
         if (is_whole && part->first_morph)
-            is_whole = add_morphs(kiln_part_has_key_frames(form, part) ? &key_frames : &morphs, form, part,
-                                  &surface);
+            is_whole = add_morphs(kiln_part_has_key_frames(builder, part) ? &key_frames : &morphs, builder,
+                                  part, &surface);
     }
     free(bones);
     kiln_part_sums_finish(&surface);
@@ -141,20 +141,20 @@ static json_t *describe_surfaces(const kiln_form *form, kiln_marker_array *marke
 /* ---- Names ---- */
 
 /* A node that ends its branch and draws nothing marks a place, as for something to be attached. */
-static json_t *describe_nodes(const kiln_form *form, uint32_t *unnamed)
+static json_t *describe_nodes(const kiln_builder *builder, uint32_t *unnamed)
 {
-    const uint32_t count = form->nodes.count;
+    const uint32_t count = builder->nodes.count;
     bool *holds_more = calloc(count + 1, sizeof *holds_more);
     if (!holds_more)
         return NULL;
-    kiln_array_for_each(const kiln_node, node, &form->nodes)
+    kiln_array_for_each(const kiln_node, node, &builder->nodes)
         holds_more[node->parent] = true;
-    kiln_array_for_each(const kiln_part, part, &form->parts)
+    kiln_array_for_each(const kiln_part, part, &builder->parts)
         holds_more[part->node] = true;
     json_t *nodes = json_array();
     for (uint32_t node = 1; node <= count; node++) {
-        const char *name = form->nodes.items[node - 1].name;
-        const mat4s world = kiln_form_world(form, node);
+        const char *name = builder->nodes.items[node - 1].name;
+        const mat4s world = kiln_builder_world(builder, node);
         *unnamed += !*name;
         if (*name)
             json_array_append_new(nodes,
@@ -191,8 +191,8 @@ kiln_status kiln_asset_describe(const kiln_asset *asset, char **json, kiln_error
     const kiln_asset_info *info = &asset->info;
     kiln_marker_array markers = { 0 };
     uint32_t unnamed = 0;
-    json_t *surfaces = describe_surfaces(&asset->form, &markers),
-           *nodes = describe_nodes(&asset->form, &unnamed);
+    json_t *surfaces = describe_surfaces(&asset->builder, &markers),
+           *nodes = describe_nodes(&asset->builder, &unnamed);
     json_t *all = json_pack("{so so so si so si so so so so}", "min", kiln_json_floats(info->min, 3), "max",
                             kiln_json_floats(info->max, 3), "origin", kiln_json_floats(info->origin, 3),
                             "lights", info->lights, "nodes", nodes, "unnamed_nodes", unnamed, "cameras",

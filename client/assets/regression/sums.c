@@ -47,11 +47,11 @@ static void sum_triangles(kiln_part_sums *s)
         s->facing[i] /= s->area;
 }
 
-bool kiln_part_sums_measure(kiln_part_sums *s, const kiln_form *form, const kiln_part *part,
+bool kiln_part_sums_measure(kiln_part_sums *s, const kiln_builder *builder, const kiln_part *part,
                             const mat4s *bones)
 {
-    const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
-    const mat4s world = kiln_form_world(form, part->first_bone ? 0 : part->node);
+    const kiln_mesh_desc *mesh = &kiln_builder_mesh_at(builder, part->mesh.id)->desc;
+    const mat4s world = kiln_builder_world(builder, part->first_bone ? 0 : part->node);
     const bool is_deformed = part->first_bone || part->first_morph;
     *s = (kiln_part_sums){
         .mesh = mesh, .placing = affine_load(&world), .points = s->points, .shares = s->shares
@@ -64,7 +64,7 @@ bool kiln_part_sums_measure(kiln_part_sums *s, const kiln_form *form, const kiln
         return false;
     }
     if (is_deformed)
-        kiln_form_deform(form, part, bones, deformed);
+        kiln_builder_deform(builder, part, bones, deformed);
     place_points(s, is_deformed ? deformed : mesh->positions);
     free(deformed);
     if (mesh->primitive == KILN_PRIMITIVE_TRIANGLES) {

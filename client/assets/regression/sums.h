@@ -26,8 +26,8 @@ typedef struct {
     double centre[3]; /* of the places, weighted by that */
 } kiln_morph_sums;
 
-/* `bones` are from kiln_form_place_bones. False if memory runs out. */
-bool kiln_part_sums_measure(kiln_part_sums *surface, const kiln_form *form, const kiln_part *part,
+/* `bones` are from kiln_builder_place_bones. False if memory runs out. */
+bool kiln_part_sums_measure(kiln_part_sums *surface, const kiln_builder *builder, const kiln_part *part,
                             const mat4s *bones);
 /* `morph` counts from 0 within the part's mesh. */
 void kiln_part_sums_add_morph(const kiln_part_sums *surface, uint32_t morph, kiln_morph_sums *sums);

@@ -30,7 +30,7 @@ static kiln_status refuse_camera(const kiln_scene *scene, const char *wanted, ki
 {
     const kiln_asset *first = kiln_scene_get_asset(scene, 0);
     kiln_error_format(err, KILN_ERR_INVALID, "there is no camera \"%.200s\": %s%s %s", wanted,
-                      first ? first->form.path : "the scene",
+                      first ? first->builder.path : "the scene",
                       scene->info.assets > 1 ? " and the rest have" : " has",
                       scene->info.cameras ? "only" : "no camera");
     const kiln_asset_camera *camera;
@@ -111,7 +111,7 @@ static float near_plane(kiln_scene *scene, const float camera[16])
 {
     vec3 back;
     glm_vec3_normalize_to((float *)camera + BACK, back);
-    double gap = -kiln_scene_reach(scene, back);
+    double gap = -kiln_scene_extent_along(scene, back);
     for (int i = 0; i < 3; i++)
         gap += (double)camera[EYE + i] * back[i];
     return fmax(gap / 2, fmin(kiln_scene_extent(scene) * 1e-4, 1e-3));

@@ -3,35 +3,35 @@
 
 #include <stdio.h>
 
-const char *kiln_morph_label(const kiln_form *form, const kiln_part *part, uint32_t index,
+const char *kiln_morph_label(const kiln_builder *builder, const kiln_part *part, uint32_t index,
                              char room[KILN_LABEL_BYTES])
 {
-    const char *name = form->morphs.items[part->first_morph - 1 + index].name;
+    const char *name = builder->morphs.items[part->first_morph - 1 + index].name;
     snprintf(room, KILN_LABEL_BYTES, "#%u", index);
     return *name ? name : room;
 }
 
-bool kiln_part_has_key_frames(const kiln_form *form, const kiln_part *part)
+bool kiln_part_has_key_frames(const kiln_builder *builder, const kiln_part *part)
 {
-    kiln_array_for_each(const kiln_channel, channel, &form->channels)
+    kiln_array_for_each(const kiln_channel, channel, &builder->channels)
         if (channel->property == KILN_PROPERTY_KEY_FRAME && channel->target == part->first_morph)
             return true;
     return false;
 }
 
-static uint32_t count_morphs(const kiln_form *form, const kiln_part *part)
+static uint32_t count_morphs(const kiln_builder *builder, const kiln_part *part)
 {
-    return part->first_morph && !kiln_part_has_key_frames(form, part)
-               ? kiln_form_mesh_at(form, part->mesh.id)->desc.morph_count
+    return part->first_morph && !kiln_part_has_key_frames(builder, part)
+               ? kiln_builder_mesh_at(builder, part->mesh.id)->desc.morph_count
                : 0;
 }
 
-void kiln_scene_list_morphs(kiln_scene *scene, const kiln_form *form)
+void kiln_scene_list_morphs(kiln_scene *scene, const kiln_builder *builder)
 {
-    kiln_array_for_each(const kiln_part, part, &form->parts)
-        for (uint32_t i = 0, count = count_morphs(form, part); i < count; i++) {
+    kiln_array_for_each(const kiln_part, part, &builder->parts)
+        for (uint32_t i = 0, count = count_morphs(builder, part); i < count; i++) {
             char room[KILN_LABEL_BYTES];
-            json_object_set_new_nocheck(scene->morphs, kiln_morph_label(form, part, i, room), json_true());
+            json_object_set_new_nocheck(scene->morphs, kiln_morph_label(builder, part, i, room), json_true());
         }
 }
 
@@ -47,15 +47,15 @@ const char *kiln_scene_get_morph(const kiln_scene *scene, uint32_t index)
 
 static bool choose_weights(kiln_scene_member *member, const char *label)
 {
-    const kiln_form *form = &member->asset->form;
-    kiln_array_for_each(const kiln_part, part, &form->parts)
-        for (uint32_t i = 0, count = count_morphs(form, part); i < count; i++) {
+    const kiln_builder *builder = &member->asset->builder;
+    kiln_array_for_each(const kiln_part, part, &builder->parts)
+        for (uint32_t i = 0, count = count_morphs(builder, part); i < count; i++) {
             char room[KILN_LABEL_BYTES];
             const uint32_t morph = part->first_morph + i;
             const kiln_weight weight = { .morph = morph,
                                          .weight =
                                              kiln_asset_get_morph(member->asset, morph)->weight <= 0.5F };
-            if (strcmp(kiln_morph_label(form, part, i, room), label) == 0 &&
+            if (strcmp(kiln_morph_label(builder, part, i, room), label) == 0 &&
                 !kiln_array_append(&member->weights, &weight, 1))
                 return false;
         }

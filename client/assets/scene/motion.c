@@ -32,7 +32,7 @@ static kiln_status refuse_clip(const kiln_scene *scene, const kiln_motion *motio
     kiln_array_for_each(const kiln_scene_member, member, &scene->members) {
         const kiln_asset *asset = member->asset;
         kiln_error_append(err, "%s %s has %s", member == scene->members.items ? ":" : ", and",
-                          asset->form.path, asset->info.clips ? "only" : "no clips");
+                          asset->builder.path, asset->info.clips ? "only" : "no clips");
         const kiln_clip *clip;
         for (uint32_t index = 0; (clip = kiln_asset_get_clip(asset, index + 1)); index++)
             kiln_error_append(err, *clip->name ? "%s %u (%s)" : "%s %u%s", index ? "," : "",
@@ -150,7 +150,7 @@ static float reach_in_frame(kiln_scene *scene, uint32_t frame, const float direc
     return reach + glm_vec3_dot(change, scene->pivot);
 }
 
-float kiln_scene_reach(kiln_scene *scene, const float direction[3])
+float kiln_scene_extent_along(kiln_scene *scene, const float direction[3])
 {
     float reach = scene->frames ? -INFINITY : reach_in_frame(scene, 0, direction);
     for (uint32_t frame = 0; frame < scene->frames; frame++) {

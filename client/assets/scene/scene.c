@@ -76,7 +76,7 @@ static kiln_status add(kiln_scene *scene, kiln_scene_member member, kiln_error *
         info->has_spawn = scene->spawn != NULL;
         info->tone_operator = "linear";
     }
-    kiln_scene_list_morphs(scene, &member.asset->form);
+    kiln_scene_list_morphs(scene, &member.asset->builder);
     kiln_scene_measure(scene, false);
     return KILN_OK;
 }

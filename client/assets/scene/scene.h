@@ -37,14 +37,14 @@ struct kiln_scene {
  * for the next pose, which is false until something has shown. */
 bool kiln_scene_measure(kiln_scene *scene, bool grow);
 /* As kiln_asset_get_reach, over every frame. The direction turns with the camera, and the poses are lost. */
-float kiln_scene_reach(kiln_scene *scene, const float direction[3]);
+float kiln_scene_extent_along(kiln_scene *scene, const float direction[3]);
 /* A length that stands for its size, even if that is one point. */
 double kiln_scene_extent(const kiln_scene *scene);
 
 /* Fills in what the camera leaves open from the followed one, as that is posed now. */
 void kiln_scene_follow_camera(const kiln_scene *scene, kiln_scene_camera *camera);
 
-void kiln_scene_list_morphs(kiln_scene *scene, const kiln_form *form);
+void kiln_scene_list_morphs(kiln_scene *scene, const kiln_builder *builder);
 /* Sets the members' weights. NULL is no morph. */
 kiln_status kiln_scene_choose_morph(kiln_scene *scene, const char *label, kiln_error *err);
 

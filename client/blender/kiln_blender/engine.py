@@ -44,7 +44,7 @@ class KilnEngine(bpy.types.RenderEngine):  # type: ignore[misc]
                 self.viewport = Viewport()
                 self.viewport.update(context, depsgraph)
             work(self.viewport)
-            warnings = self.viewport.easel.mirror.warnings
+            warnings = self.viewport.render_context.mirror.warnings
             self.update_stats("Kiln" * bool(warnings), "; ".join(warnings[:3]))
         except kiln.Error as error:
             self.update_stats("Kiln", str(error))

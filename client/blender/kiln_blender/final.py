@@ -8,7 +8,7 @@ import kiln
 
 from . import cameras
 from .basics import Y_UP, Array
-from .render_context import Easel, light_of, settings_of
+from .render_context import RenderContext, light_of, settings_of
 
 FAR_AWAY = 1e10  # Blender's depth where there is nothing
 
@@ -17,7 +17,8 @@ PASSES = {"Depth": ("use_pass_z", "depth", "Z", "VALUE"),
           "Normal": ("use_pass_normal", "normals", "XYZ", "VECTOR"),
           "IndexOB": ("use_pass_object_index", "ids", "X", "VALUE")}
 
-_kept: list[Easel] = []  # Blender makes a new engine for each frame, and the daemon need not forget the last
+# Blender makes a new engine for each frame, and the daemon need not forget the last.
+_kept: list[RenderContext] = []
 
 
 def forget() -> None:
@@ -37,19 +38,19 @@ def _render(engine: Any, depsgraph: Any) -> None:
     scene, size = depsgraph.scene_eval, (engine.resolution_x, engine.resolution_y)
     camera = engine.camera_override.evaluated_get(depsgraph)
     if not _kept:
-        _kept.append(Easel("Blender's render", "own_settings"))
-    easel = _kept[0]
-    easel.mirror.sync(depsgraph, follow_updates=False)
-    for warning in easel.mirror.warnings + _camera_warnings(camera, scene.render):
+        _kept.append(RenderContext("Blender's render", "own_settings"))
+    render_context = _kept[0]
+    render_context.mirror.sync(depsgraph, follow_updates=False)
+    for warning in render_context.mirror.warnings + _camera_warnings(camera, scene.render):
         engine.report({"WARNING"}, warning)
     if engine.test_break():
         return
     wanted = [output for switch, output, *_ in PASSES.values() if getattr(depsgraph.view_layer, switch)]
-    result = easel.draw(size, settings_of(scene, False), cameras.of_object(camera, depsgraph, size),
-                        ["hdr", *wanted])
+    result = render_context.draw(size, settings_of(scene, False), cameras.of_object(camera, depsgraph, size),
+                                 ["hdr", *wanted])
     if lost := result.timings.unshadowed:
         engine.report({"ERROR"}, f"{lost} lights are past Kiln's limit on shadows; turn off those of some")
-    passes = {"Combined": light_of(result), **_data_passes(result, easel, depsgraph)}
+    passes = {"Combined": light_of(result), **_data_passes(result, render_context, depsgraph)}
     rows, columns = _border(scene.render, size)
     tile = engine.begin_result(0, 0, columns.stop - columns.start, rows.stop - rows.start,
                                layer=depsgraph.view_layer.name)
@@ -70,17 +71,17 @@ def _camera_warnings(camera: Any, render: Any) -> list[str]:
     return [f"{camera.name}: {lack}" for lack, matters in lacks.items() if matters]
 
 
-def _data_passes(result: kiln.Result, easel: Easel, depsgraph: Any) -> dict[str, Array]:
+def _data_passes(result: kiln.Result, render_context: RenderContext, depsgraph: Any) -> dict[str, Array]:
     images, passes = result.images, {}
     if "depth" in images:
         passes["Depth"] = np.where(result.depth > 0, result.depth, FAR_AWAY)[::-1]
     if "normals" in images:
         passes["Normal"] = (result.normals @ Y_UP[:3, :3])[::-1]
     if "ids" in images:
-        ids, indices = easel.mirror.ids, np.zeros(len(easel.mirror.ids) + 1)
-        for thing in depsgraph.objects:
-            if thing.name_full in ids:
-                indices[ids[thing.name_full]] = thing.pass_index
+        ids, indices = render_context.mirror.ids, np.zeros(len(render_context.mirror.ids) + 1)
+        for obj in depsgraph.objects:
+            if obj.name_full in ids:
+                indices[ids[obj.name_full]] = obj.pass_index
         passes["IndexOB"] = indices[result.ids][::-1]
     return passes
 

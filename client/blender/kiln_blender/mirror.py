@@ -18,7 +18,7 @@ from .world import World
 
 
 @dataclass
-class Look:
+class SyncedMaterial:
     """A material, whose handle lasts through every change."""
     handle: kiln.Material
     fields: dict[str, Any]
@@ -51,7 +51,7 @@ class Mirror:
         self.client = client
         self.records: list[Any] = []
         self.ids: dict[str, int] = {}  # by the object's name. Instances have that of their instancer.
-        self.looks: dict[str | None, Look] = {}
+        self.synced: dict[str | None, SyncedMaterial] = {}
         self._images = Images(client)
         self._world = World(client)
         self._world_name: str | None = ""
@@ -63,14 +63,14 @@ class Mirror:
 
     @property
     def warnings(self) -> list[str]:
-        found = [warning for look in self.looks.values() for warning in look.warnings]
+        found = [warning for each in self.synced.values() for warning in each.warnings]
         return list(dict.fromkeys(self._world.warnings + found))
 
     @property
     def state(self) -> tuple[Any, ...]:
         """Equal for as long as the scene looks the same."""
         return (digest(*(np.frombuffer(np.asarray(record).tobytes(), np.uint8) for record in self.records)),
-                [look.fields for look in self.looks.values()], self._world.fields, self._transparent)
+                [each.fields for each in self.synced.values()], self._world.fields, self._transparent)
 
     def view(self, target: kiln.Target, **fields: Any) -> kiln.View:
         return kiln.View(target, background="transparent" if self._transparent else "environment",
@@ -96,36 +96,36 @@ class Mirror:
         self._shapes = walk.shapes
         self._models.keep_only({model for model, _, _ in walk.kinds.values() if model})
         self._meshes.keep_only({mesh for parts in walk.shapes.values() for _, mesh in parts})
-        for name in self.looks.keys() - walk.looks:
-            self.looks.pop(name).handle.destroy()
-        used = self._world.textures.union(*(look.textures for look in self.looks.values()))
+        for name in self.synced.keys() - walk.synced:
+            self.synced.pop(name).handle.destroy()
+        used = self._world.textures.union(*(each.textures for each in self.synced.values()))
         self._images.textures.keep_only(used)
 
-    def _look(self, material: Any, has_changed: bool) -> Look:
+    def _material(self, material: Any, has_changed: bool) -> SyncedMaterial:
         name = material and material.name_full
-        old = self.looks.get(name)
+        old = self.synced.get(name)
         if not material:
-            return old or Look(self.client.material(**materials.DEFAULT), {})
+            return old or SyncedMaterial(self.client.material(**materials.DEFAULT), {})
         if old and not has_changed:
             return old
         new = materials.Conversion(material, self._images)
         if old and new.fields != old.fields:
             old.handle.update(**new.fields)
         handle = old.handle if old else self.client.material(**new.fields)
-        return Look(handle, new.fields, new.needs, new.textures, new.warnings)
+        return SyncedMaterial(handle, new.fields, new.needs, new.textures, new.warnings)
 
-    def _read_parts(self, thing: Any, needs: tuple[Needs, ...]) -> Parts:
+    def _read_parts(self, obj: Any, needs: tuple[Needs, ...]) -> Parts:
         def mesh_of(arrays: dict[str, Any]) -> kiln.Mesh:
             return self._meshes.get((*arrays, digest(*arrays.values())),
-                                    lambda: self.client.mesh(**arrays, label=thing.name))
+                                    lambda: self.client.mesh(**arrays, label=obj.name))
 
         try:
-            return [(slot, mesh_of(arrays)) for slot, arrays in meshes.parts(thing.to_mesh(), needs)]
+            return [(slot, mesh_of(arrays)) for slot, arrays in meshes.parts(obj.to_mesh(), needs)]
         finally:
-            thing.to_mesh_clear()
+            obj.to_mesh_clear()
 
-    def _model(self, parts: Parts, looks: list[Look], label: str) -> kiln.Model:
-        pairs = tuple((mesh, looks[slot].handle) for slot, mesh in parts)
+    def _model(self, parts: Parts, synced: list[SyncedMaterial], label: str) -> kiln.Model:
+        pairs = tuple((mesh, synced[slot].handle) for slot, mesh in parts)
         return self._models.get(pairs, lambda: self.client.model([kiln.Part(*pair) for pair in pairs],
                                                                  label=label))
 
@@ -136,7 +136,7 @@ class _Walk:
     def __init__(self, mirror: Mirror, changes: Changes) -> None:
         self.mirror = mirror
         self.changes = changes
-        self.looks: set[str | None] = set()
+        self.synced: set[str | None] = set()
         self.shapes: dict[Hashable, Parts] = {}
         self.kinds: dict[Hashable, tuple[kiln.Model | None, int, int]] = {}  # a model, an id and flags
         self.rows: list[tuple[int, int, int]] = []
@@ -144,45 +144,45 @@ class _Walk:
         self.lights: list[kiln.Light] = []
 
     def visit(self, instance: Any, viewport: Any) -> None:
-        thing = instance.object
-        owner = instance.parent or thing
-        if thing.type not in ("MESH", "LIGHT") or not instance.show_self:
+        obj = instance.object
+        owner = instance.parent or obj
+        if obj.type not in ("MESH", "LIGHT") or not instance.show_self:
             return  # curves, text and metaballs come again, as meshes
         if viewport and not owner.visible_in_viewport_get(viewport):
             return
-        if thing.type == "LIGHT":
-            self.lights.append(lights.convert(thing.data, instance.matrix_world))
+        if obj.type == "LIGHT":
+            self.lights.append(lights.convert(obj.data, instance.matrix_world))
             return
-        key = owner.name_full, thing.name_full, thing.data.as_pointer()
-        model, id, flags = self.kinds.get(key) or self.kinds.setdefault(key, self._kind(thing, owner, key))
+        key = owner.name_full, obj.name_full, obj.data.as_pointer()
+        model, id, flags = self.kinds.get(key) or self.kinds.setdefault(key, self._kind(obj, owner, key))
         if model:
             self.rows.append((model.id, id, flags))
             self.matrices.append(instance.matrix_world.copy())
 
-    def _kind(self, thing: Any, owner: Any, key: tuple[str, str, int]) -> tuple[kiln.Model | None, int, int]:
+    def _kind(self, obj: Any, owner: Any, key: tuple[str, str, int]) -> tuple[kiln.Model | None, int, int]:
         mirror = self.mirror
-        if not (thing.visible_camera and owner.visible_camera):
+        if not (obj.visible_camera and owner.visible_camera):
             return None, 0, 0
-        looks = [self._look(slot.material) for slot in thing.material_slots] or [self._look(None)]
-        parts = self._parts(thing, key, tuple(look.needs for look in looks))
-        flags = 0 if thing.visible_shadow else ENTITY_FLAGS.members["no_shadow"]
-        return (mirror._model(parts, looks, thing.name) if parts else None,
+        synced = [self._material(slot.material) for slot in obj.material_slots] or [self._material(None)]
+        parts = self._parts(obj, key, tuple(each.needs for each in synced))
+        flags = 0 if obj.visible_shadow else ENTITY_FLAGS.members["no_shadow"]
+        return (mirror._model(parts, synced, obj.name) if parts else None,
                 mirror.ids.setdefault(owner.name_full, len(mirror.ids) + 1), flags)
 
-    def _look(self, material: Any) -> Look:
+    def _material(self, material: Any) -> SyncedMaterial:
         name = material and material.name_full
-        if name not in self.looks:
-            self.mirror.looks[name] = self.mirror._look(material, self.changes.shading)
-            self.looks.add(name)
-        return self.mirror.looks[name]
+        if name not in self.synced:
+            self.mirror.synced[name] = self.mirror._material(material, self.changes.shading)
+            self.synced.add(name)
+        return self.mirror.synced[name]
 
-    def _parts(self, thing: Any, key: tuple[str, str, int], needs: tuple[Needs, ...]) -> Parts:
+    def _parts(self, obj: Any, key: tuple[str, str, int], needs: tuple[Needs, ...]) -> Parts:
         """Data that objects share is read once. Between passes its address alone proves nothing."""
         changed = self.changes.shapes
         known = None if changed is None or changed & {*key[:2]} else self.mirror._shapes.get((key, needs))
         parts = self.shapes.get((key[2], needs), known)
         if parts is None:
-            parts = self.mirror._read_parts(thing, needs)
+            parts = self.mirror._read_parts(obj, needs)
         self.shapes[key, needs] = self.shapes[key[2], needs] = parts
         return parts
 

@@ -40,28 +40,28 @@ class Publisher:
     def listen(self, context: Any) -> None:
         for event in self.client.events():
             name = next((name for name, id in self.mirror.ids.items() if id == event.id), None)
-            thing = next((thing for thing in context.view_layer.objects if thing.name_full == name), None)
-            if event.type == "picked" and thing and context.mode == "OBJECT":
-                _select(context.view_layer, thing)
+            obj = next((obj for obj in context.view_layer.objects if obj.name_full == name), None)
+            if event.type == "picked" and obj and context.mode == "OBJECT":
+                _select(context.view_layer, obj)
             elif event.type == "overridden" and event.fields and context.scene.kiln.keep_overrides:
-                for material in self._overridden(event, thing):
+                for material in self._overridden(event, obj):
                     _keep(event, material)
                 if bpy.ops.ed.undo_push.poll():
                     bpy.ops.ed.undo_push(message="Override from the stage")
 
-    def _overridden(self, event: kiln.Event, thing: Any) -> list[Any]:
-        names = {name for name, look in self.mirror.looks.items() if event.material in (0, look.handle.id)}
+    def _overridden(self, event: kiln.Event, obj: Any) -> list[Any]:
+        names = {name for name, each in self.mirror.synced.items() if event.material in (0, each.handle.id)}
         if event.id and not event.material:
-            slots = thing.material_slots if thing else []
+            slots = obj.material_slots if obj else []
             names &= {slot.material.name_full for slot in slots if slot.material}
         return [material for material in bpy.data.materials if material.name_full in names]
 
 
-def _select(view_layer: Any, thing: Any) -> None:
+def _select(view_layer: Any, obj: Any) -> None:
     for other in list(view_layer.objects.selected):
         other.select_set(False)
-    thing.select_set(True)
-    view_layer.objects.active = thing
+    obj.select_set(True)
+    view_layer.objects.active = obj
 
 
 def _keep(event: kiln.Event, material: Any) -> None:

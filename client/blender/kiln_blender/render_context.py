@@ -9,9 +9,9 @@ from .basics import Array
 from .mirror import Mirror
 
 
-class Easel:
+class RenderContext:
     def __init__(self, name: str, flags: str | None = None) -> None:
-        """All of Blender's easels are on one daemon. The flags are its target's."""
+        """All of Blender's render contexts are on one daemon. The flags are its target's."""
         self.client = kiln.connect(kiln.shared().endpoint, name=name)
         self.mirror = Mirror(self.client)
         self._target = self.client.target(1, 1, flags=flags, label=name)

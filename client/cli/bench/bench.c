@@ -18,7 +18,7 @@ enum { MAX_OUTCOMES = 64, RUN_SECONDS = 40, STEP_SECONDS = 8 };
 typedef struct {
     bench_outcome outcomes[MAX_OUTCOMES];
     size_t count;
-} programme;
+} schedule;
 
 static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
 {
@@ -91,7 +91,7 @@ static bool complete_shape(bench_shape *shape)
 }
 
 /* `only` names one step, or is NULL for all. */
-static kiln_status add_scene(programme *plan, const bench_scene *scene, const char *only, kiln_error *err)
+static kiln_status add_scene(schedule *plan, const bench_scene *scene, const char *only, kiln_error *err)
 {
     const bench_outcome *first = &plan->outcomes[plan->count];
     for (size_t i = 0; i < bench_scene_steps(scene); i++) {
@@ -114,7 +114,7 @@ static kiln_status add_scene(programme *plan, const bench_scene *scene, const ch
     return KILN_OK;
 }
 
-static kiln_status add_recording(programme *plan, bench_options *options, const char *path, kiln_error *err)
+static kiln_status add_recording(schedule *plan, bench_options *options, const char *path, kiln_error *err)
 {
     if (options->recording)
         return cli_refuse(err, "%s: a run takes one recording", path);
@@ -132,7 +132,7 @@ static bool is_map(const char *path)
     return extension && strcasecmp(extension, ".bsp") == 0;
 }
 
-static kiln_status add_named(programme *plan, bench_options *options, const char *name, kiln_error *err)
+static kiln_status add_named(schedule *plan, bench_options *options, const char *name, kiln_error *err)
 {
     const size_t length = strcspn(name, ":");
     if (strncmp(name, bench_world.name, length) == 0 && !bench_world.name[length] && !is_map(options->model))
@@ -148,7 +148,7 @@ static kiln_status add_named(programme *plan, bench_options *options, const char
     return KILN_ERR_INVALID;
 }
 
-static kiln_status choose_scenes(const cli_run *run, bench_options *options, programme *plan, kiln_error *err)
+static kiln_status choose_scenes(const cli_run *run, bench_options *options, schedule *plan, kiln_error *err)
 {
     const bool shaped = complete_shape(&options->shape);
     bool custom = !run->word_count;
@@ -185,7 +185,7 @@ static kiln_status check(const cli_run *run, const bench_options *options, kiln_
 }
 
 /* Each step gets an equal share of the time that is left, and is printed as soon as it is done. */
-static kiln_status run_steps(const cli_run *run, const bench_options *options, programme *plan,
+static kiln_status run_steps(const cli_run *run, const bench_options *options, schedule *plan,
                              kiln_error *err)
 {
     const double seconds =
@@ -209,7 +209,7 @@ static kiln_status run_steps(const cli_run *run, const bench_options *options, p
     return KILN_OK;
 }
 
-static kiln_status bench(cli_run *run, bench_options *options, programme *plan, kiln_error *err)
+static kiln_status bench(cli_run *run, bench_options *options, schedule *plan, kiln_error *err)
 {
     KILN_TRY(parse(run, options, err));
     KILN_TRY(choose_scenes(run, options, plan, err));
@@ -226,7 +226,7 @@ static kiln_status bench(cli_run *run, bench_options *options, programme *plan, 
 int cli_bench(cli_run *run)
 {
     bench_options options = { .driver_threads = BENCH_UNSET, .device = BENCH_UNSET, .shape.in_view = NAN };
-    programme plan = { 0 };
+    schedule plan = { 0 };
     kiln_error err;
     const kiln_status status = bench(run, &options, &plan, &err);
     kiln_recording_close(options.recording);

@@ -19,7 +19,7 @@ enum {
 
 /* One mode's part of a round: a run of frames, from an idle daemon back to an idle one. */
 typedef struct {
-    bench_rig *rig;
+    bench_harness *harness;
     const bench_scene *scene;
     uint32_t mode;
     uint32_t first_frame, timed_frames;
@@ -64,14 +64,14 @@ static kiln_status submit(pass *run, kiln_error *err)
 {
     bench_sample *sample = &run->flying[run->submitted % IN_FLIGHT];
     *sample = (bench_sample){ run->first_frame + run->submitted, .start_ms = kiln_now_ms() };
-    double work_ms = run->rig->options->client_work_ms, sleep_ms = run->rig->options->client_sleep_ms;
-    if (run->rig->playback)
-        sample->frame = bench_playback_peek(run->rig, &work_ms, &sleep_ms);
+    double work_ms = run->harness->options->client_work_ms, sleep_ms = run->harness->options->client_sleep_ms;
+    if (run->harness->playback)
+        sample->frame = bench_playback_peek(run->harness, &work_ms, &sleep_ms);
     spend_own_time(work_ms, sleep_ms);
     sample->record_ms = kiln_now_ms();
     /* What the eye saw in the other mode must not show in this one. */
-    run->rig->view.flags = run->submitted++ ? 0 : KILN_VIEW_RESET_ADAPTATION;
-    KILN_TRY(bench_rig_submit(run->rig, run->scene, sample->frame, err));
+    run->harness->view.flags = run->submitted++ ? 0 : KILN_VIEW_RESET_ADAPTATION;
+    KILN_TRY(bench_harness_submit(run->harness, run->scene, sample->frame, err));
     sample->submitted_ms = kiln_now_ms();
     return KILN_OK;
 }
@@ -80,14 +80,14 @@ static kiln_status take(pass *run, kiln_error *err)
 {
     kiln_result *result;
     const kiln_image *image;
-    KILN_TRY(bench_rig_wait(run->rig, &result, &image, err));
+    KILN_TRY(bench_harness_wait(run->harness, &result, &image, err));
     bench_sample *sample = &run->flying[run->taken % IN_FLIGHT];
     sample->arrived_ms = kiln_now_ms();
     sample->frame_ms =
-        sample->arrived_ms - (run->rig->options->lockstep ? sample->start_ms : run->last_arrival_ms);
+        sample->arrived_ms - (run->harness->options->lockstep ? sample->start_ms : run->last_arrival_ms);
     run->last_arrival_ms = sample->arrived_ms;
     sample->daemon = *kiln_result_timings(result);
-    const uint32_t first = lead_in(run->rig->options);
+    const uint32_t first = lead_in(run->harness->options);
     if (run->taken >= first && run->taken - first < run->timed_frames) {
         sample->hash =
             XXH3_64bits(image->pixels, kiln_format_bytes(image->format) * image->width * image->height);
@@ -109,11 +109,11 @@ static bool is_interrupted(void)
 
 static kiln_status run_pass(pass run, kiln_error *err)
 {
-    const uint32_t in_flight = depth(run.rig->options),
-                   total = run.timed_frames + untimed_frames(run.rig->options);
-    if (run.rig->playback)
-        KILN_TRY(bench_playback_cue(run.rig, run.mode, !run.first_frame, total, err));
-    KILN_TRY(kiln_set(run.rig->client, KILN_DAEMON, "smp", run.mode ? "1" : "0", err));
+    const uint32_t in_flight = depth(run.harness->options),
+                   total = run.timed_frames + untimed_frames(run.harness->options);
+    if (run.harness->playback)
+        KILN_TRY(bench_playback_cue(run.harness, run.mode, !run.first_frame, total, err));
+    KILN_TRY(kiln_set(run.harness->client, KILN_DAEMON, "smp", run.mode ? "1" : "0", err));
     while (run.taken < total) {
         if (is_interrupted())
             return cli_fail(err, KILN_ERR_BUSY, "interrupted");
@@ -125,13 +125,14 @@ static kiln_status run_pass(pass run, kiln_error *err)
 }
 
 /* Shaders are compiled during the first mode's frames, so the second's tell how long one takes. */
-static kiln_status warm_up(bench_rig *rig, const bench_scene *scene, double *frame_ms, kiln_error *err)
+static kiln_status warm_up(bench_harness *harness, const bench_scene *scene, double *frame_ms,
+                           kiln_error *err)
 {
     bench_sample sample;
     for (uint32_t mode = BENCH_MODES; mode-- > 0;) {
         const double start_ms = kiln_now_ms();
-        KILN_TRY(run_pass((pass){ rig, scene, mode, .timed_frames = 1, .timed = &sample }, err));
-        *frame_ms = (kiln_now_ms() - start_ms) / (1 + untimed_frames(rig->options));
+        KILN_TRY(run_pass((pass){ harness, scene, mode, .timed_frames = 1, .timed = &sample }, err));
+        *frame_ms = (kiln_now_ms() - start_ms) / (1 + untimed_frames(harness->options));
     }
     return KILN_OK;
 }
@@ -152,27 +153,27 @@ static uint32_t divide_recording(const bench_options *options, double wanted)
 
 /* `affordable` is the number of frames that each mode has time for. A recording is given time for all its
  * own. */
-static void plan(const bench_rig *rig, double affordable, bench_timing *timing)
+static void plan(const bench_harness *harness, double affordable, bench_timing *timing)
 {
-    const bench_options *options = rig->options;
-    if (rig->playback && options->seconds == 0)
+    const bench_options *options = harness->options;
+    if (harness->playback && options->seconds == 0)
         affordable = fmax(affordable, kiln_recording_get_info(options->recording)->frames);
     const double a_round =
         affordable / (options->rounds ? options->rounds : GOOD_ROUNDS) - untimed_frames(options);
-    timing->frames = options->frames ? options->frames
-                     : rig->playback ? divide_recording(options, a_round)
-                                     : clamp(a_round, LEAST_FRAMES, MOST_FRAMES);
+    timing->frames = options->frames     ? options->frames
+                     : harness->playback ? divide_recording(options, a_round)
+                                         : clamp(a_round, LEAST_FRAMES, MOST_FRAMES);
     timing->rounds = options->rounds ? options->rounds
                                      : clamp(affordable / (timing->frames + untimed_frames(options)),
                                              LEAST_ROUNDS, MOST_ROUNDS);
 }
 
-kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until_ms, bench_timing *out,
-                          kiln_error *err)
+kiln_status bench_measure(bench_harness *harness, const bench_scene *scene, double until_ms,
+                          bench_timing *out, kiln_error *err)
 {
     double frame_ms;
-    KILN_TRY(warm_up(rig, scene, &frame_ms, err));
-    plan(rig, (until_ms - kiln_now_ms()) / BENCH_MODES / frame_ms, out);
+    KILN_TRY(warm_up(harness, scene, &frame_ms, err));
+    plan(harness, (until_ms - kiln_now_ms()) / BENCH_MODES / frame_ms, out);
     for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
         out->samples[mode] = calloc((size_t)out->rounds * out->frames, sizeof(bench_sample));
         if (!out->samples[mode])
@@ -183,7 +184,8 @@ kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until
         for (uint32_t turn = 0; turn < BENCH_MODES; turn++) {
             const uint32_t mode = (round + turn) % BENCH_MODES, first = round * out->frames;
             KILN_TRY(run_pass(
-                (pass){ rig, scene, mode, first, out->frames, .timed = out->samples[mode] + first }, err));
+                (pass){ harness, scene, mode, first, out->frames, .timed = out->samples[mode] + first },
+                err));
         }
     return KILN_OK;
 }

@@ -25,6 +25,6 @@ typedef struct {
 
 /* Warms up, then runs rounds until about until_ms, unless the options fix them. Leaves `smp` changed. Gives
  * up if SIGINT or SIGTERM is pending. Finish *out even if this fails. */
-kiln_status bench_measure(bench_rig *rig, const bench_scene *scene, double until_ms, bench_timing *out,
-                          kiln_error *err);
+kiln_status bench_measure(bench_harness *harness, const bench_scene *scene, double until_ms,
+                          bench_timing *out, kiln_error *err);
 void bench_timing_finish(bench_timing *timing);

@@ -6,13 +6,14 @@
 
 extern const bench_scene bench_recording; /* a step's amount is 1 if it spends the client's own time */
 
-kiln_status bench_playback_init(bench_rig *rig, const bench_step *step, kiln_error *err);
+kiln_status bench_playback_init(bench_harness *harness, const bench_step *step, kiln_error *err);
 /* Readies the mode's replay for `frames` more. It starts again if asked to, or if it has too few left. */
-kiln_status bench_playback_cue(bench_rig *rig, uint32_t mode, bool rewind, uint32_t frames, kiln_error *err);
+kiln_status bench_playback_cue(bench_harness *harness, uint32_t mode, bool rewind, uint32_t frames,
+                               kiln_error *err);
 /* Gives the number of the next frame, and adds the time that is to pass before it. */
-uint32_t bench_playback_peek(const bench_rig *rig, double *work_ms, double *sleep_ms);
-kiln_status bench_playback_submit(bench_rig *rig, kiln_error *err);
-/* The picture is that of the frame's last view, and gives the rig its size. */
-kiln_status bench_playback_wait(bench_rig *rig, kiln_result **out, const kiln_image **picture,
+uint32_t bench_playback_peek(const bench_harness *harness, double *work_ms, double *sleep_ms);
+kiln_status bench_playback_submit(bench_harness *harness, kiln_error *err);
+/* The picture is that of the frame's last view, and gives the harness its size. */
+kiln_status bench_playback_wait(bench_harness *harness, kiln_result **out, const kiln_image **picture,
                                 kiln_error *err);
-void bench_playback_finish(bench_rig *rig);
+void bench_playback_finish(bench_harness *harness);

@@ -23,92 +23,98 @@ size_t bench_scene_steps(const bench_scene *scene)
 }
 
 /* The user's settings win over the step's, and those over what every scene leaves out. */
-static kiln_status apply_settings(const bench_rig *rig, const bench_step *step, kiln_error *err)
+static kiln_status apply_settings(const bench_harness *harness, const bench_step *step, kiln_error *err)
 {
     static const char *const plain[] = { "bloom.strength=0", "aa.samples=1", "shadows=false" };
-    cli_settings settings = rig->options->settings;
+    cli_settings settings = harness->options->settings;
     for (size_t i = 0; i < KILN_LENGTH(step->settings) && step->settings[i]; i++)
         KILN_TRY(cli_settings_default(&settings, step->settings[i], err));
     for (size_t i = 0; i < KILN_LENGTH(plain); i++)
         KILN_TRY(cli_settings_default(&settings, plain[i], err));
-    return cli_settings_apply(&settings, rig->client, rig->view.target, err);
+    return cli_settings_apply(&settings, harness->client, harness->view.target, err);
 }
 
-kiln_status bench_rig_init(bench_rig *rig, const bench_scene *scene, const bench_step *step, kiln_error *err)
+kiln_status bench_harness_init(bench_harness *harness, const bench_scene *scene, const bench_step *step,
+                               kiln_error *err)
 {
     if (scene == &bench_recording)
-        return bench_playback_init(rig, step, err);
-    const uint32_t *size = rig->options->size;
-    rig->amount = step->amount;
-    rig->width = size[0] ? size[0] : scene->width;
-    rig->height = size[1] ? size[1] : scene->height;
-    rig->view = (kiln_view){ .size = sizeof(kiln_view),
-                             .outputs = KILN_OUTPUT_COLOR,
-                             .fov_y_deg = BENCH_FOV_Y_DEG,
-                             .near_m = 0.1F,
-                             .far_m = 200,
-                             .background_color = { 0.2F, 0.2F, 0.2F } };
-    rig->sun = (kiln_light){ .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F }, .intensity = 3 };
-    const kiln_target_desc *target = KILN_DESC(kiln_target_desc, .width = rig->width, .height = rig->height);
-    KILN_TRY(cli_blame(kiln_target_create(rig->client, target, &rig->view.target, err), "--size", err));
-    KILN_TRY(cli_blame(kiln_sync(rig->client, err), "--size", err));
-    KILN_TRY(apply_settings(rig, step, err));
+        return bench_playback_init(harness, step, err);
+    const uint32_t *size = harness->options->size;
+    harness->amount = step->amount;
+    harness->width = size[0] ? size[0] : scene->width;
+    harness->height = size[1] ? size[1] : scene->height;
+    harness->view = (kiln_view){ .size = sizeof(kiln_view),
+                                 .outputs = KILN_OUTPUT_COLOR,
+                                 .fov_y_deg = BENCH_FOV_Y_DEG,
+                                 .near_m = 0.1F,
+                                 .far_m = 200,
+                                 .background_color = { 0.2F, 0.2F, 0.2F } };
+    harness->sun = (kiln_light){ .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F }, .intensity = 3 };
+    const kiln_target_desc *target =
+        KILN_DESC(kiln_target_desc, .width = harness->width, .height = harness->height);
+    KILN_TRY(cli_prefix_error(kiln_target_create(harness->client, target, &harness->view.target, err),
+                              "--size", err));
+    KILN_TRY(cli_prefix_error(kiln_sync(harness->client, err), "--size", err));
+    KILN_TRY(apply_settings(harness, step, err));
     if (scene->create)
-        KILN_TRY(scene->create(rig, err));
-    return kiln_sync(rig->client, err);
+        KILN_TRY(scene->create(harness, err));
+    return kiln_sync(harness->client, err);
 }
 
-kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t frame, kiln_error *err)
+kiln_status bench_harness_submit(bench_harness *harness, const bench_scene *scene, uint32_t frame,
+                                 kiln_error *err)
 {
-    if (rig->playback)
-        return bench_playback_submit(rig, err);
-    kiln_frame_begin(rig->client, (double)frame / FRAMES_A_SECOND);
+    if (harness->playback)
+        return bench_playback_submit(harness, err);
+    kiln_frame_begin(harness->client, (double)frame / FRAMES_A_SECOND);
     if (scene->advance)
-        KILN_TRY(scene->advance(rig, frame, err));
-    if (rig->entities) {
-        const void *entities = rig->entities + (size_t)(frame % rig->cycle) * rig->count;
-        kiln_frame_add_entities(rig->client, entities, rig->count, sizeof(bench_entity));
+        KILN_TRY(scene->advance(harness, frame, err));
+    if (harness->entities) {
+        const void *entities = harness->entities + (size_t)(frame % harness->cycle) * harness->count;
+        kiln_frame_add_entities(harness->client, entities, harness->count, sizeof(bench_entity));
     }
-    kiln_frame_add_lights(rig->client, &rig->sun, rig->sun.intensity > 0, sizeof rig->sun);
-    kiln_frame_add_view(rig->client, &rig->view);
-    return kiln_frame_submit(rig->client, err);
+    kiln_frame_add_lights(harness->client, &harness->sun, harness->sun.intensity > 0, sizeof harness->sun);
+    kiln_frame_add_view(harness->client, &harness->view);
+    return kiln_frame_submit(harness->client, err);
 }
 
-kiln_status bench_rig_wait(bench_rig *rig, kiln_result **out, const kiln_image **picture, kiln_error *err)
+kiln_status bench_harness_wait(bench_harness *harness, kiln_result **out, const kiln_image **picture,
+                               kiln_error *err)
 {
-    if (rig->playback)
-        return bench_playback_wait(rig, out, picture, err);
-    KILN_TRY(kiln_frame_wait(rig->client, out, err));
+    if (harness->playback)
+        return bench_playback_wait(harness, out, picture, err);
+    KILN_TRY(kiln_frame_wait(harness->client, out, err));
     *picture = kiln_result_image(*out, 0, KILN_OUTPUT_COLOR);
     return KILN_OK;
 }
 
-void bench_rig_finish(bench_rig *rig)
+void bench_harness_finish(bench_harness *harness)
 {
-    bench_playback_finish(rig);
-    free(rig->entities);
-    free(rig->state);
+    bench_playback_finish(harness);
+    free(harness->entities);
+    free(harness->state);
 }
 
-kiln_status bench_rig_reserve(bench_rig *rig, uint32_t count, uint32_t cycle, kiln_error *err)
+kiln_status bench_harness_reserve(bench_harness *harness, uint32_t count, uint32_t cycle, kiln_error *err)
 {
-    rig->count = count;
-    rig->cycle = cycle;
-    rig->entities = calloc((size_t)count * cycle, sizeof *rig->entities);
-    return rig->entities ? KILN_OK : kiln_fail_memory(err);
+    harness->count = count;
+    harness->cycle = cycle;
+    harness->entities = calloc((size_t)count * cycle, sizeof *harness->entities);
+    return harness->entities ? KILN_OK : kiln_fail_memory(err);
 }
 
-kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model *model, kiln_error *err)
+kiln_status bench_harness_load(const bench_harness *harness, kiln_asset **asset, kiln_model *model,
+                               kiln_error *err)
 {
     KILN_TRY(kiln_asset_read(
-        KILN_DESC(kiln_asset_desc, .path = rig->options->model, .flags = KILN_ASSET_NO_OCCLUSION), asset,
+        KILN_DESC(kiln_asset_desc, .path = harness->options->model, .flags = KILN_ASSET_NO_OCCLUSION), asset,
         err));
     kiln_status status = KILN_OK;
     const char *texture;
     for (uint32_t i = 0; !status && (texture = kiln_asset_get_image_path(*asset, i)); i++)
-        status = cli_paths_check_apart(&rig->picture_path, 1, &texture, 1, err);
+        status = cli_paths_check_apart(&harness->picture_path, 1, &texture, 1, err);
     if (!status)
-        status = kiln_asset_upload(rig->client, *asset, model, err);
+        status = kiln_asset_upload(harness->client, *asset, model, err);
     for (uint32_t i = 0; kiln_asset_get_warning(*asset, i); i++)
         cli_warn(kiln_asset_get_warning(*asset, i));
     if (status)
@@ -116,16 +122,16 @@ kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model 
     return status;
 }
 
-kiln_status bench_rig_show(bench_rig *rig, kiln_model model, kiln_error *err)
+kiln_status bench_harness_show(bench_harness *harness, kiln_model model, kiln_error *err)
 {
-    KILN_TRY(bench_rig_reserve(rig, 1, 1, err));
-    rig->entities->model = model;
+    KILN_TRY(bench_harness_reserve(harness, 1, 1, err));
+    harness->entities->model = model;
     return KILN_OK;
 }
 
-void bench_rig_look_from(bench_rig *rig, float x, float y, float z)
+void bench_harness_look_from(bench_harness *harness, float x, float y, float z)
 {
-    kiln_look_at(rig->view.camera, (float[]){ x, y, z }, (float[]){ 0, 0, 0 }, NULL);
+    kiln_look_at(harness->view.camera, (float[]){ x, y, z }, (float[]){ 0, 0, 0 }, NULL);
 }
 
 bench_entity bench_place(kiln_model model, const float position[3], float turn_rad, float tilt_rad)

@@ -29,7 +29,7 @@ typedef struct {
     uint32_t count, cycle;
     void *state;                     /* the scene's own: one allocation */
     struct bench_playback *playback; /* NULL unless a recording takes the place of all that */
-} bench_rig;
+} bench_harness;
 
 enum { BENCH_MAX_STEPS = 6 };
 
@@ -42,10 +42,10 @@ typedef struct {
 typedef struct {
     const char *name, *about;
     uint32_t width, height;
-    /* Optional: makes the resources. The rig starts with the standard camera, background and sun. */
-    kiln_status (*create)(bench_rig *rig, kiln_error *err);
+    /* Optional: makes the resources. The harness starts with the standard camera, background and sun. */
+    kiln_status (*create)(bench_harness *harness, kiln_error *err);
     /* Optional: whatever changes besides the entities. Called within the frame. */
-    kiln_status (*advance)(bench_rig *rig, uint32_t frame, kiln_error *err);
+    kiln_status (*advance)(bench_harness *harness, uint32_t frame, kiln_error *err);
     bench_step steps[BENCH_MAX_STEPS];
     bool relative; /* later steps are also reported as multiples of the first */
 } bench_scene;
@@ -56,23 +56,27 @@ extern const bench_scene *const bench_scenes[]; /* ends in NULL */
 
 size_t bench_scene_steps(const bench_scene *scene);
 
-/* Needs the rig's client and options. Finish the rig even if this fails. */
-kiln_status bench_rig_init(bench_rig *rig, const bench_scene *scene, const bench_step *step, kiln_error *err);
-kiln_status bench_rig_submit(bench_rig *rig, const bench_scene *scene, uint32_t frame, kiln_error *err);
+/* Needs the harness's client and options. Finish the harness even if this fails. */
+kiln_status bench_harness_init(bench_harness *harness, const bench_scene *scene, const bench_step *step,
+                               kiln_error *err);
+kiln_status bench_harness_submit(bench_harness *harness, const bench_scene *scene, uint32_t frame,
+                                 kiln_error *err);
 /* Takes the oldest result, whose picture is also given. */
-kiln_status bench_rig_wait(bench_rig *rig, kiln_result **out, const kiln_image **picture, kiln_error *err);
-void bench_rig_finish(bench_rig *rig);
+kiln_status bench_harness_wait(bench_harness *harness, kiln_result **out, const kiln_image **picture,
+                               kiln_error *err);
+void bench_harness_finish(bench_harness *harness);
 
 /* ---- For scenes ---- */
 
 /* Makes room for motion, which is worked out beforehand so that timed frames only copy it. */
-kiln_status bench_rig_reserve(bench_rig *rig, uint32_t count, uint32_t cycle, kiln_error *err);
+kiln_status bench_harness_reserve(bench_harness *harness, uint32_t count, uint32_t cycle, kiln_error *err);
 /* Reads and uploads --model, and prints its warnings. The caller destroys the asset. */
-kiln_status bench_rig_load(const bench_rig *rig, kiln_asset **asset, kiln_model *model, kiln_error *err);
+kiln_status bench_harness_load(const bench_harness *harness, kiln_asset **asset, kiln_model *model,
+                               kiln_error *err);
 /* Makes the model the only entity, standing still. */
-kiln_status bench_rig_show(bench_rig *rig, kiln_model model, kiln_error *err);
+kiln_status bench_harness_show(bench_harness *harness, kiln_model model, kiln_error *err);
 /* Puts the camera there, looking at the origin. */
-void bench_rig_look_from(bench_rig *rig, float x, float y, float z);
+void bench_harness_look_from(bench_harness *harness, float x, float y, float z);
 /* Tilts about X, turns about Y, then moves. */
 bench_entity bench_place(kiln_model model, const float position[3], float turn_rad, float tilt_rad);
 /* The nth point of a sequence that fills the unit square evenly, however much of it is taken. */

@@ -23,14 +23,15 @@ static kiln_status connect_for_step(const cli_run *run, const bench_options *opt
 }
 
 /* A target's own choice of geometry path overrides the device's. */
-static kiln_status note_geometry_path(const bench_rig *rig, const json_t *device, bench_outcome *outcome,
-                                      kiln_error *err)
+static kiln_status note_geometry_path(const bench_harness *harness, const json_t *device,
+                                      bench_outcome *outcome, kiln_error *err)
 {
     char *text;
-    KILN_TRY(kiln_settings_json(rig->client, rig->view.target, &text, err));
+    KILN_TRY(kiln_settings_json(harness->client, harness->view.target, &text, err));
     json_t *settings;
     KILN_TRY(cli_json_take(text, &settings, err));
-    const char *forced = rig->playback ? cli_settings_find(&rig->options->settings, "geometry.path") : NULL;
+    const char *forced =
+        harness->playback ? cli_settings_find(&harness->options->settings, "geometry.path") : NULL;
     const char *path = forced ? forced : cli_json_text(settings, "geometry.path");
     snprintf(outcome->geometry_path, sizeof outcome->geometry_path, "%s",
              strcmp(path, "auto") == 0 ? cli_json_text(device, "geometry_path") : path);
@@ -38,45 +39,45 @@ static kiln_status note_geometry_path(const bench_rig *rig, const json_t *device
     return KILN_OK;
 }
 
-static kiln_status note_conditions(const bench_rig *rig, bench_outcome *outcome, kiln_error *err)
+static kiln_status note_conditions(const bench_harness *harness, bench_outcome *outcome, kiln_error *err)
 {
     json_t *state;
-    KILN_TRY(cli_query_status(rig->client, &state, err));
+    KILN_TRY(cli_query_status(harness->client, &state, err));
     const json_t *device = json_object_get(state, "device");
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    outcome->width = rig->width;
-    outcome->height = rig->height;
-    outcome->entities = rig->count;
+    outcome->width = harness->width;
+    outcome->height = harness->height;
+    outcome->entities = harness->count;
     snprintf(outcome->device, sizeof outcome->device, "%s", cli_json_text(device, "renderer"));
     outcome->software = json_is_true(json_object_get(device, "software"));
     outcome->driver_threads = (uint32_t)json_integer_value(json_object_get(device, "threads"));
     outcome->client_peak_bytes = (uint64_t)usage.ru_maxrss * 1024;
     outcome->daemon_peak_bytes = json_integer_value(json_object_get(state, "peak_rss_bytes"));
-    const kiln_status status = note_geometry_path(rig, device, outcome, err);
+    const kiln_status status = note_geometry_path(harness, device, outcome, err);
     json_decref(state);
     return status;
 }
 
-static kiln_status save_picture(bench_rig *rig, const bench_outcome *outcome, kiln_error *err)
+static kiln_status save_picture(bench_harness *harness, const bench_outcome *outcome, kiln_error *err)
 {
     kiln_result *result;
     const kiln_image *picture;
-    if (rig->playback)
-        KILN_TRY(bench_playback_cue(rig, BENCH_SINGLE, false, 1, err));
-    KILN_TRY(bench_rig_submit(rig, outcome->scene, 0, err));
-    KILN_TRY(bench_rig_wait(rig, &result, &picture, err));
-    const kiln_status status = kiln_image_write(rig->picture_path, picture, err);
+    if (harness->playback)
+        KILN_TRY(bench_playback_cue(harness, BENCH_SINGLE, false, 1, err));
+    KILN_TRY(bench_harness_submit(harness, outcome->scene, 0, err));
+    KILN_TRY(bench_harness_wait(harness, &result, &picture, err));
+    const kiln_status status = kiln_image_write(harness->picture_path, picture, err);
     kiln_result_destroy(result);
     return status;
 }
 
 /* A signal to stop is held back until `smp` is as it was, and then ends the program. */
-static kiln_status measure_and_restore(bench_rig *rig, double until_ms, bench_outcome *outcome,
+static kiln_status measure_and_restore(bench_harness *harness, double until_ms, bench_outcome *outcome,
                                        kiln_error *err)
 {
     json_t *state;
-    KILN_TRY(cli_query_status(rig->client, &state, err));
+    KILN_TRY(cli_query_status(harness->client, &state, err));
     const bool was_on = json_is_true(json_object_get(state, "smp"));
     json_decref(state);
 
@@ -87,9 +88,9 @@ static kiln_status measure_and_restore(bench_rig *rig, double until_ms, bench_ou
     sigaddset(&stops, SIGQUIT);
     sigaddset(&stops, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stops, &before);
-    const kiln_status measured = bench_measure(rig, outcome->scene, until_ms, &outcome->timing, err);
+    const kiln_status measured = bench_measure(harness, outcome->scene, until_ms, &outcome->timing, err);
     const kiln_status restored =
-        kiln_set(rig->client, KILN_DAEMON, "smp", was_on ? "1" : "0", measured ? NULL : err);
+        kiln_set(harness->client, KILN_DAEMON, "smp", was_on ? "1" : "0", measured ? NULL : err);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return measured ? measured : restored;
 }
@@ -100,16 +101,16 @@ static bool has_device(const bench_outcome *outcome)
     return !outcome->software || outcome->driver_threads;
 }
 
-static kiln_status run_on(bench_rig *rig, bool own_daemon, double until_ms, bench_outcome *outcome,
+static kiln_status run_on(bench_harness *harness, bool own_daemon, double until_ms, bench_outcome *outcome,
                           kiln_error *err)
 {
-    KILN_TRY(bench_rig_init(rig, outcome->scene, outcome->step, err));
-    KILN_TRY(own_daemon ? bench_measure(rig, outcome->scene, until_ms, &outcome->timing, err)
-                        : measure_and_restore(rig, until_ms, outcome, err));
-    KILN_TRY(note_conditions(rig, outcome, err));
-    if (rig->picture_path)
-        KILN_TRY(save_picture(rig, outcome, err));
-    KILN_TRY(bench_summarise(&outcome->timing, rig->options->lockstep, &outcome->summary, err));
+    KILN_TRY(bench_harness_init(harness, outcome->scene, outcome->step, err));
+    KILN_TRY(own_daemon ? bench_measure(harness, outcome->scene, until_ms, &outcome->timing, err)
+                        : measure_and_restore(harness, until_ms, outcome, err));
+    KILN_TRY(note_conditions(harness, outcome, err));
+    if (harness->picture_path)
+        KILN_TRY(save_picture(harness, outcome, err));
+    KILN_TRY(bench_summarise(&outcome->timing, harness->options->lockstep, &outcome->summary, err));
     if (outcome->summary.bound == BENCH_BOUND_DEVICE && !has_device(outcome))
         outcome->summary.bound = BENCH_BOUND_BACK;
     return KILN_OK;
@@ -123,12 +124,12 @@ kiln_status bench_step_run(const cli_run *run, const bench_options *options, dou
     if (options->image_dir && asprintf(&path, "%s/%s%s%s.png", options->image_dir, outcome->scene->name,
                                        step ? "-" : "", step ? step : "") < 0)
         return kiln_fail_memory(err);
-    bench_rig rig = { .options = options, .picture_path = path };
-    kiln_status status = connect_for_step(run, options, &rig.client, err);
+    bench_harness harness = { .options = options, .picture_path = path };
+    kiln_status status = connect_for_step(run, options, &harness.client, err);
     if (!status)
-        status = run_on(&rig, !cli_named_endpoint(run), until_ms, outcome, err);
-    bench_rig_finish(&rig);
-    kiln_disconnect(rig.client);
+        status = run_on(&harness, !cli_named_endpoint(run), until_ms, outcome, err);
+    bench_harness_finish(&harness);
+    kiln_disconnect(harness.client);
     free(path);
     return status;
 }

@@ -42,7 +42,7 @@ typedef struct {
     kiln_client *client;
     kiln_target target;
     json_t *operators; /* the names on a sheet */
-    cli_sheet sheet;
+    cli_contact_sheet sheet;
     pass awaited;
     bool waiting;
     size_t failures, last_failed;
@@ -64,7 +64,7 @@ static kiln_status plan_outputs(batch *job, const char *out, kiln_error *err)
         return err->code;
     if (!job->outputs.is_folder && !strstr(out, "%s")) /* numbered, and not named after the inputs */
         KILN_TRY(cli_sequence_init(&job->sequence, &job->outputs, err));
-    KILN_TRY(cli_sequence_spare(&job->sequence, job->inputs, job->count, err));
+    KILN_TRY(cli_sequence_protect(&job->sequence, job->inputs, job->count, err));
     return cli_paths_check_apart(paths, job->count, job->inputs, job->count, err);
 }
 
@@ -124,17 +124,17 @@ static size_t tile_count(const batch *job)
 static kiln_status add_to_sheet(batch *job, pass done, const kiln_image *picture, kiln_error *err)
 {
     if (done.tile == 0) {
-        cli_sheet_finish(&job->sheet); /* the last file's, if one of its tiles could not be sent */
-        KILN_TRY(cli_sheet_init(&job->sheet, tile_count(job), picture->width, picture->height, err));
+        cli_contact_sheet_finish(&job->sheet); /* the last file's, if one of its tiles could not be sent */
+        KILN_TRY(cli_contact_sheet_init(&job->sheet, tile_count(job), picture->width, picture->height, err));
     }
     if (!job->sheet.image.pixels)
         return KILN_OK; /* an earlier tile failed, and has been reported */
-    cli_sheet_place(&job->sheet, done.tile, picture, operator_name(job, done.tile));
+    cli_contact_sheet_place(&job->sheet, done.tile, picture, operator_name(job, done.tile));
     if (done.tile + 1 < tile_count(job))
         return KILN_OK;
     const kiln_status status =
         cli_sequence_write(&job->sequence, job->outputs.items[done.file], done.file, &job->sheet.image, err);
-    cli_sheet_finish(&job->sheet);
+    cli_contact_sheet_finish(&job->sheet);
     return status;
 }
 
@@ -174,8 +174,9 @@ static kiln_status collect(batch *job, kiln_result **out, kiln_error *err)
     job->waiting = false;
     const kiln_status status = kiln_frame_wait(job->client, out, err);
     if (status)
-        cli_sheet_finish(&job->sheet);
-    return tolerate(job, job->awaited.file, cli_blame(status, job->inputs[job->awaited.file], err), err);
+        cli_contact_sheet_finish(&job->sheet);
+    return tolerate(job, job->awaited.file, cli_prefix_error(status, job->inputs[job->awaited.file], err),
+                    err);
 }
 
 /* The first tile uploads the image as `texture`, and the rest reuse it. */
@@ -215,9 +216,9 @@ static kiln_status advance(batch *job, pass next, const kiln_image *image, kiln_
     kiln_result *result;
     kiln_status status = collect(job, &result, err);
     if (!status && image)
-        status =
-            tolerate(job, next.file,
-                     cli_blame(submit(job, next, image, texture, err), job->inputs[next.file], err), err);
+        status = tolerate(
+            job, next.file,
+            cli_prefix_error(submit(job, next, image, texture, err), job->inputs[next.file], err), err);
     if (result) {
         kiln_error write_err;
         tolerate(job, last.file, deliver(job, last, result, &write_err), &write_err);
@@ -249,7 +250,7 @@ static bool is_opaque(const kiln_image *image)
     return true;
 }
 
-static void settle_alpha(const batch *job, const char *path, kiln_image *image)
+static void resolve_alpha(const batch *job, const char *path, kiln_image *image)
 {
     const char *note = NULL;
     if (!job->keep_alpha && cli_alpha_hides_light(image)) {
@@ -271,7 +272,7 @@ static kiln_status send_file(batch *job, size_t file, kiln_error *err)
     kiln_status status = kiln_image_read_layer(job->inputs[file], job->layer, 0, &image, err);
     if (status)
         return tolerate(job, file, status, err);
-    settle_alpha(job, job->inputs[file], &image);
+    resolve_alpha(job, job->inputs[file], &image);
     /* Not before, so that the first file is read while a private daemon starts. */
     if (!job->target.id)
         status = prepare(job, err);
@@ -300,7 +301,7 @@ int cli_tonemap(cli_run *run)
     batch job = { 0 };
     kiln_error err;
     const int code = cli_report(run_batch(run, &job, &err), &err);
-    cli_sheet_finish(&job.sheet);
+    cli_contact_sheet_finish(&job.sheet);
     json_decref(job.operators);
     kiln_disconnect(job.client);
     cli_paths_finish(&job.outputs);

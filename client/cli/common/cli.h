@@ -55,7 +55,7 @@ void cli_describe(kiln_error *err, const char *format, ...) __attribute__((forma
 #define cli_refuse(err, ...) cli_fail(err, KILN_ERR_INVALID, __VA_ARGS__)
 
 /* Puts "where: " in front of a failure's message, unless the daemon is at fault. Passes the status on. */
-kiln_status cli_blame(kiln_status status, const char *where, kiln_error *err);
+kiln_status cli_prefix_error(kiln_status status, const char *where, kiln_error *err);
 int cli_exit_code(kiln_status status);
 /* Prints the message, if the status is a failure, and gives the exit code. */
 int cli_report(kiln_status status, const kiln_error *err);

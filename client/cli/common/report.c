@@ -27,7 +27,7 @@ int cli_exit_code(kiln_status status)
     }
 }
 
-kiln_status cli_blame(kiln_status status, const char *where, kiln_error *err)
+kiln_status cli_prefix_error(kiln_status status, const char *where, kiln_error *err)
 {
     if (cli_exit_code(status) == CLI_EXIT_INPUT)
         cli_describe(err, "%s: %s", where, err->message);

@@ -41,7 +41,7 @@ kiln_status cli_settings_give(const cli_settings *settings, cli_setter *set, voi
         char *key = strndup(pair, length);
         const kiln_status status = key ? set(context, key, pair + length + 1, err) : kiln_fail_memory(err);
         free(key);
-        KILN_TRY(cli_blame(status, "--set", err));
+        KILN_TRY(cli_prefix_error(status, "--set", err));
     }
     return KILN_OK;
 }

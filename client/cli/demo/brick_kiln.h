@@ -4,8 +4,8 @@
 
 #include "props.h"
 
-#define OVEN_X 1.15F
-#define OVEN_Z (-2.4F)
+#define BRICK_KILN_X 1.15F
+#define BRICK_KILN_Z (-2.4F)
 
 /* Adds it and its fire to the client's frame. */
-void demo_oven_add(demo_kit *kit);
+void demo_brick_kiln_add(demo_props *props);

@@ -60,15 +60,15 @@ typedef struct {
     size_t frames;
     cli_paths paths; /* of a walk's frames */
     cli_sequence sequence;
-    cli_sheet sheet;
+    cli_contact_sheet sheet;
     uint32_t tiles_placed;
-    demo_kit kit;
+    demo_props props;
     kiln_view view;
-} film;
+} demo_run;
 
 /* ---- The command line ---- */
 
-static kiln_status plan_outputs(film *job, kiln_error *err)
+static kiln_status plan_outputs(demo_run *job, kiln_error *err)
 {
     const bool sequence = job->walk && !job->as_sheet;
     job->frames = job->walk ? (size_t)ceil(WALK_S * job->fps) : 1;
@@ -83,7 +83,7 @@ static kiln_status plan_outputs(film *job, kiln_error *err)
     return kiln_image_check_path(first, linear ? KILN_FORMAT_RGBA32F : KILN_FORMAT_SRGBA8, err);
 }
 
-static kiln_status parse(cli_run *run, film *job, kiln_error *err)
+static kiln_status parse(cli_run *run, demo_run *job, kiln_error *err)
 {
     const cli_flag flags[] = {
         { "output", "OUT", "Where to write (demo.png; for a walk, walk/ or walk.png)", cli_read_text,
@@ -130,19 +130,19 @@ static void aim_walk(kiln_view *view, double time_s)
     view->fov_y_deg = 50;
 }
 
-static kiln_status submit(film *job, size_t frame, kiln_error *err)
+static kiln_status submit(demo_run *job, size_t frame, kiln_error *err)
 {
-    kiln_client *client = job->kit.client;
+    kiln_client *client = job->props.client;
     kiln_light sun = job->time_of_day->sun;
     sun.flags = KILN_LIGHT_SHADOWS;
     glm_vec3_negate_to((float *)job->time_of_day->sky.sun, sun.direction);
 
-    demo_kit kit = job->kit; /* a copy, so that every frame has the same luck */
+    demo_props props = job->props; /* a copy, so that every frame has the same luck */
     kiln_frame_begin(client, frame / job->fps);
-    demo_light(&kit, sun);
-    demo_yard_add(&kit);
+    demo_light(&props, sun);
+    demo_yard_add(&props);
     if (job->walk) {
-        demo_workshop_add(&kit);
+        demo_workshop_add(&props);
         aim_walk(&job->view, frame / job->fps);
     } else {
         aim_still(&job->view);
@@ -152,20 +152,20 @@ static kiln_status submit(film *job, size_t frame, kiln_error *err)
 }
 
 /* The sheet takes the first frame of each second. */
-static void add_to_sheet(film *job, size_t frame, const kiln_image *picture)
+static void add_to_sheet(demo_run *job, size_t frame, const kiln_image *picture)
 {
     const double time_s = frame / job->fps;
     if (time_s < job->tiles_placed)
         return;
     char caption[32];
     snprintf(caption, sizeof caption, "%.1f s", time_s);
-    cli_sheet_place(&job->sheet, job->tiles_placed++, picture, caption);
+    cli_contact_sheet_place(&job->sheet, job->tiles_placed++, picture, caption);
 }
 
-static kiln_status deliver(film *job, size_t frame, kiln_error *err)
+static kiln_status deliver(demo_run *job, size_t frame, kiln_error *err)
 {
     kiln_result *result;
-    KILN_TRY(kiln_frame_wait(job->kit.client, &result, err));
+    KILN_TRY(kiln_frame_wait(job->props.client, &result, err));
     const kiln_image *picture = kiln_result_image(result, 0, job->view.outputs);
     kiln_status status = KILN_OK;
     if (job->as_sheet)
@@ -179,13 +179,13 @@ static kiln_status deliver(film *job, size_t frame, kiln_error *err)
     return status;
 }
 
-static kiln_status shoot(film *job, kiln_client *client, kiln_error *err)
+static kiln_status shoot(demo_run *job, kiln_client *client, kiln_error *err)
 {
     KILN_TRY(demo_sky_create(client, &job->time_of_day->sky, &job->view.environment, err));
-    KILN_TRY(demo_kit_init(&job->kit, client, err));
+    KILN_TRY(demo_props_init(&job->props, client, err));
     KILN_TRY(cli_create_target(client, job->size, &job->settings, &job->view.target, err));
     if (job->as_sheet)
-        KILN_TRY(cli_sheet_init(&job->sheet, WALK_S, job->size[0], job->size[1], err));
+        KILN_TRY(cli_contact_sheet_init(&job->sheet, WALK_S, job->size[0], job->size[1], err));
     KILN_TRY(submit(job, 0, err));
     for (size_t frame = 0; frame < job->frames; frame++) {
         if (frame + 1 < job->frames)
@@ -201,8 +201,9 @@ static kiln_status shoot(film *job, kiln_client *client, kiln_error *err)
 
 int cli_demo(cli_run *run)
 {
-    film job = { .view = {
-                     .size = sizeof job.view, .background = KILN_BACKGROUND_ENVIRONMENT, .near_m = 0.05F } };
+    demo_run job = {
+        .view = { .size = sizeof job.view, .background = KILN_BACKGROUND_ENVIRONMENT, .near_m = 0.05F }
+    };
     kiln_client *client = NULL;
     kiln_error err;
     kiln_status status = parse(run, &job, &err);
@@ -211,7 +212,7 @@ int cli_demo(cli_run *run)
     if (!status)
         status = shoot(&job, client, &err);
     kiln_disconnect(client);
-    cli_sheet_finish(&job.sheet);
+    cli_contact_sheet_finish(&job.sheet);
     cli_paths_finish(&job.paths);
     cli_sequence_finish(&job.sequence);
     return cli_report(status, &err);

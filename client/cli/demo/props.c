@@ -85,34 +85,34 @@ static kiln_status make_materials(kiln_client *client, kiln_material *materials,
     return KILN_OK;
 }
 
-kiln_status demo_kit_init(demo_kit *kit, kiln_client *client, kiln_error *err)
+kiln_status demo_props_init(demo_props *props, kiln_client *client, kiln_error *err)
 {
-    *kit = (demo_kit){ .client = client };
-    KILN_TRY(make_materials(client, kit->materials, err));
-    return make_shapes(client, kit->models, err);
+    *props = (demo_props){ .client = client };
+    KILN_TRY(make_materials(client, props->materials, err));
+    return make_shapes(client, props->models, err);
 }
 
-float demo_chance(demo_kit *kit)
+float demo_chance(demo_props *props)
 {
-    return (float)(2 * erand48(kit->dice) - 1);
+    return (float)(2 * erand48(props->dice) - 1);
 }
 
 /* No two bricks are quite the same colour, or lie quite straight. */
-static void weather(demo_kit *kit, demo_piece *piece)
+static void weather(demo_props *props, demo_piece *piece)
 {
-    const float tone = 1 + 0.4F * piece->weathering * demo_chance(kit);
-    const float warmth = 1 + 0.15F * piece->weathering * demo_chance(kit);
+    const float tone = 1 + 0.4F * piece->weathering * demo_chance(props);
+    const float warmth = 1 + 0.15F * piece->weathering * demo_chance(props);
     glm_vec3_mul(piece->color, (vec3){ tone * warmth, tone, tone / warmth }, piece->color);
     for (int i = 0; i < 3; i++)
-        piece->angles[i] += 0.025F * piece->weathering * demo_chance(kit);
+        piece->angles[i] += 0.025F * piece->weathering * demo_chance(props);
     /* Turned end for end, it shows another part of the texture. */
-    piece->angles[2] += demo_chance(kit) < 0 ? GLM_PIf : 0;
+    piece->angles[2] += demo_chance(props) < 0 ? GLM_PIf : 0;
 }
 
-void demo_put(demo_kit *kit, demo_piece piece)
+void demo_put(demo_props *props, demo_piece piece)
 {
     if (piece.weathering)
-        weather(kit, &piece);
+        weather(props, &piece);
     for (int i = 0; i < 3; i++)
         piece.scale[i] = piece.scale[i] ? piece.scale[i] : i ? piece.scale[i - 1] : 1;
     mat4 transform;
@@ -121,25 +121,25 @@ void demo_put(demo_kit *kit, demo_piece piece)
     glm_vec3_copy(piece.position, transform[3]);
 
     const bool solid = piece.material != DEMO_GLOW && piece.material != DEMO_SHADE;
-    kiln_entity entity = { .model = kit->models[piece.shape],
-                           .material = kit->materials[piece.material],
+    kiln_entity entity = { .model = props->models[piece.shape],
+                           .material = props->materials[piece.material],
                            .flags = solid ? 0 : KILN_ENTITY_NO_SHADOW,
                            .tint = { piece.color[0], piece.color[1], piece.color[2], 1 } };
     memcpy(entity.transform, transform, sizeof transform);
-    kiln_frame_add_entities(kit->client, &entity, 1, sizeof entity);
+    kiln_frame_add_entities(props->client, &entity, 1, sizeof entity);
 }
 
-void demo_stand(demo_kit *kit, demo_piece piece)
+void demo_stand(demo_props *props, demo_piece piece)
 {
-    demo_put(kit, piece);
+    demo_put(props, piece);
     const float width = piece.shape == DEMO_VASE || piece.shape == DEMO_BOTTLE ? 0.42F : 0.62F;
-    demo_put(kit,
+    demo_put(props,
              (demo_piece){ DEMO_SMUDGE, DEMO_SHADE,
                            .position = { piece.position[0], piece.position[1] + 0.008F, piece.position[2] },
                            .scale = { width * piece.scale[0] } });
 }
 
-void demo_light(demo_kit *kit, kiln_light light)
+void demo_light(demo_props *props, kiln_light light)
 {
-    kiln_frame_add_lights(kit->client, &light, 1, sizeof light);
+    kiln_frame_add_lights(props->client, &light, 1, sizeof light);
 }

@@ -42,7 +42,7 @@ typedef struct {
     kiln_model models[DEMO_SHAPE_COUNT];
     kiln_material materials[DEMO_MATERIAL_COUNT];
     unsigned short dice[3]; /* for erand48; the same at the start of every frame, so that nothing shimmers */
-} demo_kit;
+} demo_props;
 
 typedef struct {
     demo_shape shape;
@@ -55,11 +55,11 @@ typedef struct {
 } demo_piece;
 
 /* The resources go when the client does. */
-kiln_status demo_kit_init(demo_kit *kit, kiln_client *client, kiln_error *err);
+kiln_status demo_props_init(demo_props *props, kiln_client *client, kiln_error *err);
 /* Adds the piece to the client's frame. */
-void demo_put(demo_kit *kit, demo_piece piece);
+void demo_put(demo_props *props, demo_piece piece);
 /* The same for a piece that stands on something, with its patch of shade. */
-void demo_stand(demo_kit *kit, demo_piece piece);
-void demo_light(demo_kit *kit, kiln_light light);
+void demo_stand(demo_props *props, demo_piece piece);
+void demo_light(demo_props *props, kiln_light light);
 /* From -1 to 1. */
-float demo_chance(demo_kit *kit);
+float demo_chance(demo_props *props);

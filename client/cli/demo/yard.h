@@ -6,5 +6,5 @@
 #define DEMO_DOOR_Z 6.0F /* the workshop's door is here, at X = 0 */
 
 /* Each adds pieces and their lights to the client's frame. */
-void demo_yard_add(demo_kit *kit);
-void demo_workshop_add(demo_kit *kit);
+void demo_yard_add(demo_props *props);
+void demo_workshop_add(demo_props *props);

@@ -39,14 +39,15 @@ static void fill(const kiln_image *image, uint32_t left, uint32_t top, uint32_t 
             memcpy(pixel_at(image, x, y), (uint8_t[]){ grey, grey, grey, UINT8_MAX }, 4);
 }
 
-kiln_status cli_sheet_init(cli_sheet *sheet, uint32_t count, uint32_t width, uint32_t height, kiln_error *err)
+kiln_status cli_contact_sheet_init(cli_contact_sheet *sheet, uint32_t count, uint32_t width, uint32_t height,
+                                   kiln_error *err)
 {
     const uint32_t shrink = divide_up(width > height ? width : height, TILE_MAX);
     const uint32_t tile_width = divide_up(width, shrink);
-    *sheet = (cli_sheet){ .columns = smaller(count, COLUMNS),
-                          .cell_width = (tile_width > CELL_MIN ? tile_width : CELL_MIN) + GAP,
-                          .cell_height = divide_up(height, shrink) + CAPTION_HEIGHT + GAP,
-                          .shrink = shrink };
+    *sheet = (cli_contact_sheet){ .columns = smaller(count, COLUMNS),
+                                  .cell_width = (tile_width > CELL_MIN ? tile_width : CELL_MIN) + GAP,
+                                  .cell_height = divide_up(height, shrink) + CAPTION_HEIGHT + GAP,
+                                  .shrink = shrink };
     kiln_image *image = &sheet->image;
     image->width = sheet->columns * sheet->cell_width + GAP;
     image->height = divide_up(count, sheet->columns) * sheet->cell_height + GAP;
@@ -57,10 +58,10 @@ kiln_status cli_sheet_init(cli_sheet *sheet, uint32_t count, uint32_t width, uin
     return KILN_OK;
 }
 
-void cli_sheet_finish(cli_sheet *sheet)
+void cli_contact_sheet_finish(cli_contact_sheet *sheet)
 {
     free(sheet->image.pixels);
-    *sheet = (cli_sheet){ 0 };
+    *sheet = (cli_contact_sheet){ 0 };
 }
 
 static float srgb_decode(float v)
@@ -104,7 +105,8 @@ static void write_caption(const kiln_image *image, uint32_t left, uint32_t top, 
              left + strokes[i][2].x * TEXT_SCALE, top + strokes[i][2].y * TEXT_SCALE, INK);
 }
 
-void cli_sheet_place(cli_sheet *sheet, uint32_t index, const kiln_image *picture, const char *caption)
+void cli_contact_sheet_place(cli_contact_sheet *sheet, uint32_t index, const kiln_image *picture,
+                             const char *caption)
 {
     float linear[256];
     for (int i = 0; i < 256; i++)

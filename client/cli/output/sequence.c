@@ -114,8 +114,8 @@ kiln_status cli_sequence_init(cli_sequence *sequence, const cli_paths *paths, ki
     return status;
 }
 
-kiln_status cli_sequence_spare(const cli_sequence *sequence, const char *const *inputs, size_t count,
-                               kiln_error *err)
+kiln_status cli_sequence_protect(const cli_sequence *sequence, const char *const *inputs, size_t count,
+                                 kiln_error *err)
 {
     const cli_paths *earlier = &sequence->earlier;
     return earlier->count ? cli_paths_check_apart((const char *const *)earlier->items, earlier->count, inputs,

@@ -15,8 +15,8 @@ typedef struct {
  * for the next frame. */
 kiln_status cli_sequence_init(cli_sequence *sequence, const cli_paths *paths, kiln_error *err);
 /* Refuses to remove any of these. */
-kiln_status cli_sequence_spare(const cli_sequence *sequence, const char *const *inputs, size_t count,
-                               kiln_error *err);
+kiln_status cli_sequence_protect(const cli_sequence *sequence, const char *const *inputs, size_t count,
+                                 kiln_error *err);
 kiln_status cli_sequence_write(cli_sequence *sequence, const char *path, size_t frame,
                                const kiln_image *image, kiln_error *err);
 void cli_sequence_finish(cli_sequence *sequence);

@@ -37,7 +37,7 @@ static kiln_status open_locked(const char *path, int *file, kiln_error *err)
 /* ---- Listing the files ---- */
 
 /* Whether `found` is the name itself, or that with a number before its extension. */
-static bool is_kin(const char *name, const char *found)
+static bool is_numbered_name(const char *name, const char *found)
 {
     const char *dot = strrchr(name, '.');
     const size_t stem = dot && dot != name ? (size_t)(dot - name) : strlen(name);
@@ -62,7 +62,8 @@ static bool is_listed(const cli_listing *files, const char *path)
 }
 
 /* Leaves out those that are empty or already `known`. */
-static kiln_status list_kin(const char *path, const cli_listing *known, cli_listing *out, kiln_error *err)
+static kiln_status list_numbered(const char *path, const cli_listing *known, cli_listing *out,
+                                 kiln_error *err)
 {
     const int folder_length = (int)(basename(path) - path);
     char found[PATH_MAX + NAME_MAX + 1];
@@ -74,7 +75,7 @@ static kiln_status list_kin(const char *path, const cli_listing *known, cli_list
     bool complete = (out->paths = calloc(count + 1, sizeof *out->paths));
     for (int i = 0; i < count; i++) {
         snprintf(found, sizeof found, "%.*s%s", folder_length, path, entries[i]->d_name);
-        if (complete && is_kin(basename(path), entries[i]->d_name) && !is_listed(known, found) &&
+        if (complete && is_numbered_name(basename(path), entries[i]->d_name) && !is_listed(known, found) &&
             kiln_recording_file_has_content(found))
             complete = (out->paths[out->count++] = strdup(found));
         free(entries[i]);
@@ -99,12 +100,12 @@ kiln_status cli_destination_init(cli_destination *to, const char *given, kiln_er
         snprintf(to->path, sizeof to->path, "%s", given);
     if (kiln_recording_file_has_content(to->path))
         KILN_TRY(open_locked(to->path, &to->old_file, err));
-    return list_kin(to->path, &(cli_listing){ 0 }, &to->before, err);
+    return list_numbered(to->path, &(cli_listing){ 0 }, &to->before, err);
 }
 
 kiln_status cli_destination_collect(cli_destination *to, kiln_error *err)
 {
-    return list_kin(to->path, &to->before, &to->made, err);
+    return list_numbered(to->path, &to->before, &to->made, err);
 }
 
 /* ---- Replacing the old one ---- */

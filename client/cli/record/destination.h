@@ -14,9 +14,10 @@ typedef struct {
 } cli_listing;
 
 typedef struct {
-    char path[PATH_MAX];      /* as it was given, unless that is a link */
-    int old_file;             /* the recording that is to be replaced, locked; or -1 */
-    cli_listing before, made; /* the file and its numbered kin: those that were there, and the new ones */
+    char path[PATH_MAX]; /* as it was given, unless that is a link */
+    int old_file;        /* the recording that is to be replaced, locked; or -1 */
+    cli_listing before,
+        made; /* the file and its numbered siblings: those that were there, and the new ones */
 } cli_destination;
 
 /* Refuses a file that is not a recording, or is being recorded to. Finish it even if this fails. */

@@ -64,11 +64,11 @@ kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *er
     return outputs->wanted ? KILN_OK : cli_refuse(err, "render needs somewhere to write; add -o picture.png");
 }
 
-kiln_status cli_outputs_spare(const cli_outputs *outputs, const char *const *inputs, size_t count,
-                              kiln_error *err)
+kiln_status cli_outputs_protect(const cli_outputs *outputs, const char *const *inputs, size_t count,
+                                kiln_error *err)
 {
     for (cli_output file = 0; outputs->sequences && file < CLI_OUTPUTS; file++)
-        KILN_TRY(cli_sequence_spare(&outputs->sequences[file], inputs, count, err));
+        KILN_TRY(cli_sequence_protect(&outputs->sequences[file], inputs, count, err));
     return cli_paths_check_apart(outputs->paths, outputs->count, inputs, count, err);
 }
 

@@ -19,8 +19,8 @@ typedef struct {
 /* Names every file, and checks its format. `frames` is 0 for a still. */
 kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *err);
 /* Refuses to write over or remove any of these. */
-kiln_status cli_outputs_spare(const cli_outputs *outputs, const char *const *inputs, size_t count,
-                              kiln_error *err);
+kiln_status cli_outputs_protect(const cli_outputs *outputs, const char *const *inputs, size_t count,
+                                kiln_error *err);
 kiln_status cli_outputs_write(const cli_outputs *outputs, size_t frame, const kiln_result *result,
                               kiln_error *err);
 void cli_outputs_finish(cli_outputs *outputs);

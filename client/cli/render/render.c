@@ -80,8 +80,8 @@ static kiln_status plan_outputs(request *job, kiln_error *err)
     KILN_TRY(cli_outputs_plan(&job->outputs, job->frames, err));
     job->setup.view.outputs = job->outputs.wanted;
     const char *panorama = cli_setup_panorama(&job->setup);
-    KILN_TRY(cli_outputs_spare(&job->outputs, &panorama, 1, err));
-    return cli_outputs_spare(&job->outputs, job->files, job->file_count, err);
+    KILN_TRY(cli_outputs_protect(&job->outputs, &panorama, 1, err));
+    return cli_outputs_protect(&job->outputs, job->files, job->file_count, err);
 }
 
 /* chair.obj often has a chair.png. */
@@ -95,7 +95,7 @@ static kiln_status spare_textures(const request *job, const kiln_asset *asset, k
         return kiln_fail_memory(err);
     for (uint32_t i = 0; i < count; i++)
         paths[i] = kiln_asset_get_image_path(asset, i);
-    const kiln_status status = cli_outputs_spare(&job->outputs, paths, count, err);
+    const kiln_status status = cli_outputs_protect(&job->outputs, paths, count, err);
     free(paths);
     return status;
 }
@@ -112,7 +112,7 @@ static kiln_status prepare(request *job, kiln_client *client, kiln_error *err)
     KILN_TRY(cli_scene_read(job->files, job->file_count, choice, &job->scene, err));
     for (uint32_t i = 0; i < job->file_count; i++)
         KILN_TRY(spare_textures(job, kiln_scene_get_asset(job->scene, i), err));
-    cli_view_suit(view, job->scene, &setup->camera);
+    cli_view_match_scene(view, job->scene, &setup->camera);
     KILN_TRY(cli_setup_pose(setup, job->scene, job->frames, job->fps, err));
     KILN_TRY(cli_camera_aim(&setup->camera, job->scene, setup->size, &(kiln_scene_camera){ 0 }, err));
     if (cli_setup_panorama(setup))

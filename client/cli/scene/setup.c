@@ -45,10 +45,11 @@ kiln_status cli_setup_pose(const cli_setup *setup, kiln_scene *scene, uint32_t f
     const kiln_motion motion = { sizeof motion, .clip_name = setup->clip, .time_s = setup->time_s,
                                  .fps = fps,    .frames = frames,         .morph = setup->morph };
     const kiln_status status = kiln_scene_set_motion(scene, &motion, err);
-    return setup->clip && !kiln_scene_get_info(scene)->clip ? cli_blame(status, "--clip", err) : status;
+    return setup->clip && !kiln_scene_get_info(scene)->clip ? cli_prefix_error(status, "--clip", err)
+                                                            : status;
 }
 
-void cli_view_suit(kiln_view *view, const kiln_scene *scene, const cli_camera *camera)
+void cli_view_match_scene(kiln_view *view, const kiln_scene *scene, const cli_camera *camera)
 {
     if (!isnan(*camera->up))
         memcpy(view->environment_up, camera->up, sizeof camera->up);

@@ -67,4 +67,4 @@ kiln_status cli_setup_pose(const cli_setup *setup, kiln_scene *scene, uint32_t f
                            kiln_error *err);
 /* Gives the view the scene's background colour, unless it has one, and turns its light as the camera's `up`
  * is. */
-void cli_view_suit(kiln_view *view, const kiln_scene *scene, const cli_camera *camera);
+void cli_view_match_scene(kiln_view *view, const kiln_scene *scene, const cli_camera *camera);

@@ -46,9 +46,9 @@ static kiln_status split_updates(cli_run *run, const char **words, test_options 
         const bool is_joined = strncmp(run->words[i], joined, strlen(joined)) == 0;
         words[i] = is_joined ? "--update" : run->words[i];
         if (is_joined)
-            KILN_TRY(cli_blame(read_into_list(&(cli_flag){ .value = "CASE", .out = options->names },
-                                              run->words[i] + strlen(joined), err),
-                               joined, err));
+            KILN_TRY(cli_prefix_error(read_into_list(&(cli_flag){ .value = "CASE", .out = options->names },
+                                                     run->words[i] + strlen(joined), err),
+                                      joined, err));
     }
     run->words = words;
     return KILN_OK;

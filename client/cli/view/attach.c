@@ -109,7 +109,7 @@ static void start_from(viewer *v, const json_t *host)
     const float depth = fmaxf(glm_vec3_dot(eye, back) - glm_vec3_dot(pivot, back), size > 0 ? size / 20 : 1);
     for (int i = 0; i < 3; i++)
         pivot[i] = eye[i] - depth * back[i];
-    view_rig_start(&v->rig, &v->view, pivot, NULL);
+    view_controller_start(&v->controller, &v->view, pivot, NULL);
 }
 
 static kiln_status go_home(viewer *v, kiln_error *err)
@@ -121,7 +121,7 @@ static kiln_status go_home(viewer *v, kiln_error *err)
     kiln_status status = KILN_OK;
     if (host) {
         start_from(v, host);
-        status = view_look_copy(&v->look, json_object_get(host, "settings"), &s->settings, err);
+        status = view_display_copy(&v->display, json_object_get(host, "settings"), &s->settings, err);
         s->has_started = v->is_stale = true;
     }
     json_decref(stage);
@@ -221,12 +221,12 @@ static kiln_status clicked(viewer *v, const kiln_pick *pick, kiln_error *err)
     return KILN_OK;
 }
 
-static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
+static kiln_status handle_event(viewer *v, kiln_event *event, kiln_error *err)
 {
     stage_viewer *s = (stage_viewer *)v;
     if (event->type == KILN_EVENT_STAGE)
         s->has_news = v->is_moving = true;
-    return view_panel_hear(&s->panel, v, event, err);
+    return view_panel_handle_event(&s->panel, v, event, err);
 }
 
 static kiln_status tick(viewer *v, double dt_s, kiln_error *err)
@@ -259,7 +259,7 @@ static void add(viewer *v)
     view_hud_caption(v, caption);
 }
 
-static const view_subject subject = { hints, hear, tick, go_home, clicked, add };
+static const view_subject subject = { hints, handle_event, tick, go_home, clicked, add };
 
 static kiln_status attach(cli_run *run, stage_viewer *s, kiln_error *err)
 {

@@ -9,11 +9,12 @@
 
 enum { RIGHT = 0, UP = 4, BACK = 8, EYE = 12 }; /* a camera's columns */
 
-void view_rig_start(view_rig *rig, const kiln_view *view, const float pivot[3], const float up[3])
+void view_controller_start(view_controller *controller, const kiln_view *view, const float pivot[3],
+                           const float up[3])
 {
-    glm_vec3_copy((float *)pivot, rig->pivot);
-    glm_vec3_normalize_to(up ? (float *)up : GLM_YUP, rig->up);
-    rig->speed = glm_vec3_distance((float *)view->camera + EYE, rig->pivot) / 2;
+    glm_vec3_copy((float *)pivot, controller->pivot);
+    glm_vec3_normalize_to(up ? (float *)up : GLM_YUP, controller->up);
+    controller->speed = glm_vec3_distance((float *)view->camera + EYE, controller->pivot) / 2;
 }
 
 static void rotate(float camera[16], vec3 centre, vec3 axis, float angle)
@@ -27,106 +28,108 @@ static void rotate(float camera[16], vec3 centre, vec3 axis, float angle)
 }
 
 /* About the pivot, or about the eye, which then carries the pivot along. */
-static void turn(view_rig *rig, float camera[16], bool orbits, float right_rad, float down_rad)
+static void turn(view_controller *controller, float camera[16], bool orbits, float right_rad, float down_rad)
 {
-    const float elevation = asinf(glm_clamp(glm_vec3_dot(camera + BACK, rig->up), -1, 1));
+    const float elevation = asinf(glm_clamp(glm_vec3_dot(camera + BACK, controller->up), -1, 1));
     const float rise = glm_clamp(elevation + down_rad, -STEEPEST_RAD, STEEPEST_RAD) - elevation;
-    const float distance = glm_vec3_distance(camera + EYE, rig->pivot);
+    const float distance = glm_vec3_distance(camera + EYE, controller->pivot);
     vec3 centre, right;
-    glm_vec3_copy(orbits ? rig->pivot : camera + EYE, centre);
+    glm_vec3_copy(orbits ? controller->pivot : camera + EYE, centre);
     glm_vec3_copy(camera + RIGHT, right);
     rotate(camera, centre, right, -rise);
-    rotate(camera, centre, rig->up, -right_rad);
+    rotate(camera, centre, controller->up, -right_rad);
     for (int i = 0; !orbits && i < 3; i++)
-        rig->pivot[i] = camera[EYE + i] - distance * camera[BACK + i];
+        controller->pivot[i] = camera[EYE + i] - distance * camera[BACK + i];
 }
 
-static void slide(view_rig *rig, float camera[16], vec3 direction, float distance)
+static void slide(view_controller *controller, float camera[16], vec3 direction, float distance)
 {
     glm_vec3_muladds(direction, distance, camera + EYE);
-    glm_vec3_muladds(direction, distance, rig->pivot);
+    glm_vec3_muladds(direction, distance, controller->pivot);
 }
 
 /* So that what lies as deep as the pivot follows the cursor. */
-static void pan(view_rig *rig, kiln_view *view, const float delta[2], uint32_t height_px)
+static void pan(view_controller *controller, kiln_view *view, const float delta[2], uint32_t height_px)
 {
     vec3 arm;
-    glm_vec3_sub(view->camera + EYE, rig->pivot, arm);
+    glm_vec3_sub(view->camera + EYE, controller->pivot, arm);
     const float depth = fabsf(glm_vec3_dot(arm, view->camera + BACK));
     const float fov = glm_rad(view->fov_y_deg ? view->fov_y_deg : 45);
     const float pixel_m = view->projection == KILN_PROJECTION_ORTHOGRAPHIC ? view->height_m / height_px
                           : view->projection == KILN_PROJECTION_INTRINSICS
                               ? depth / view->intrinsics[1]
                               : 2 * depth * tanf(fov / 2) / height_px;
-    slide(rig, view->camera, view->camera + RIGHT, -delta[0] * pixel_m);
-    slide(rig, view->camera, view->camera + UP, delta[1] * pixel_m);
+    slide(controller, view->camera, view->camera + RIGHT, -delta[0] * pixel_m);
+    slide(controller, view->camera, view->camera + UP, delta[1] * pixel_m);
 }
 
 /* It stops while a float can still tell the eye from the pivot, and hold the distance between them. */
-static void zoom(view_rig *rig, kiln_view *view, float factor)
+static void zoom(view_controller *controller, kiln_view *view, float factor)
 {
     float *eye = view->camera + EYE;
     const bool is_flat = view->projection == KILN_PROJECTION_ORTHOGRAPHIC;
-    const float next = factor * (is_flat ? view->height_m : glm_vec3_distance(eye, rig->pivot));
-    if (next < fmaxf(1e-9F, 1e-5F * glm_vec3_norm(rig->pivot)) || next > 1e12F)
+    const float next = factor * (is_flat ? view->height_m : glm_vec3_distance(eye, controller->pivot));
+    if (next < fmaxf(1e-9F, 1e-5F * glm_vec3_norm(controller->pivot)) || next > 1e12F)
         return;
     if (is_flat)
         view->height_m = next;
     else
-        glm_vec3_lerp(rig->pivot, eye, factor, eye);
-    rig->speed *= factor;
+        glm_vec3_lerp(controller->pivot, eye, factor, eye);
+    controller->speed *= factor;
 }
 
-static bool either(const view_rig *rig, kiln_key left, kiln_key right)
+static bool either(const view_controller *controller, kiln_key left, kiln_key right)
 {
-    return rig->held[left] || rig->held[right];
+    return controller->held[left] || controller->held[right];
 }
 
-static bool drag(view_rig *rig, const float delta[2], uint32_t height_px, kiln_view *view)
+static bool drag(view_controller *controller, const float delta[2], uint32_t height_px, kiln_view *view)
 {
-    const bool left = rig->held[KILN_KEY_MOUSE_LEFT], orbits = left && !rig->flies;
+    const bool left = controller->held[KILN_KEY_MOUSE_LEFT], orbits = left && !controller->flies;
     const float pixel_rad = TURN_RAD / height_px * (orbits ? 1 : 0.4F);
-    if (rig->held[KILN_KEY_MOUSE_MIDDLE] ||
-        (orbits && either(rig, KILN_KEY_LEFT_SHIFT, KILN_KEY_RIGHT_SHIFT)))
-        pan(rig, view, delta, height_px);
-    else if (left || rig->held[KILN_KEY_MOUSE_RIGHT])
-        turn(rig, view->camera, orbits, delta[0] * pixel_rad, delta[1] * pixel_rad);
+    if (controller->held[KILN_KEY_MOUSE_MIDDLE] ||
+        (orbits && either(controller, KILN_KEY_LEFT_SHIFT, KILN_KEY_RIGHT_SHIFT)))
+        pan(controller, view, delta, height_px);
+    else if (left || controller->held[KILN_KEY_MOUSE_RIGHT])
+        turn(controller, view->camera, orbits, delta[0] * pixel_rad, delta[1] * pixel_rad);
     else
         return false;
     return true;
 }
 
-bool view_rig_hear(view_rig *rig, const kiln_event *event, uint32_t height_px, kiln_view *view)
+bool view_controller_handle_event(view_controller *controller, const kiln_event *event, uint32_t height_px,
+                                  kiln_view *view)
 {
     switch (event->type) {
-    case KILN_EVENT_PRESS: rig->held[event->key] = rig->tapped[event->key] = true; return false;
-    case KILN_EVENT_RELEASE: rig->held[event->key] = false; return false;
-    case KILN_EVENT_LOST: memset(rig->held, 0, sizeof rig->held); return false;
-    case KILN_EVENT_MOTION: return drag(rig, event->delta, height_px, view);
+    case KILN_EVENT_PRESS: controller->held[event->key] = controller->tapped[event->key] = true; return false;
+    case KILN_EVENT_RELEASE: controller->held[event->key] = false; return false;
+    case KILN_EVENT_LOST: memset(controller->held, 0, sizeof controller->held); return false;
+    case KILN_EVENT_MOTION: return drag(controller, event->delta, height_px, view);
     case KILN_EVENT_WHEEL:
-        if (rig->flies)
-            rig->speed = glm_clamp(rig->speed * powf(NOTCH, event->delta[1]), 1e-6F, 1e9F);
+        if (controller->flies)
+            controller->speed = glm_clamp(controller->speed * powf(NOTCH, event->delta[1]), 1e-6F, 1e9F);
         else
-            zoom(rig, view, powf(NOTCH, -event->delta[1]));
+            zoom(controller, view, powf(NOTCH, -event->delta[1]));
         return true;
     default: return false;
     }
 }
 
-static float axis(const view_rig *rig, kiln_key more, kiln_key less)
+static float axis(const view_controller *controller, kiln_key more, kiln_key less)
 {
-    return (float)((rig->held[more] || rig->tapped[more]) - (rig->held[less] || rig->tapped[less]));
+    return (float)((controller->held[more] || controller->tapped[more]) -
+                   (controller->held[less] || controller->tapped[less]));
 }
 
-bool view_rig_step(view_rig *rig, float dt_s, kiln_view *view)
+bool view_controller_step(view_controller *controller, float dt_s, kiln_view *view)
 {
     vec3 way = { 0 };
-    glm_vec3_muladds(view->camera + RIGHT, axis(rig, KILN_KEY_D, KILN_KEY_A), way);
-    glm_vec3_muladds(view->camera + BACK, axis(rig, KILN_KEY_S, KILN_KEY_W), way);
-    glm_vec3_muladds(rig->up, axis(rig, KILN_KEY_E, KILN_KEY_Q), way);
-    memset(rig->tapped, 0, sizeof rig->tapped);
+    glm_vec3_muladds(view->camera + RIGHT, axis(controller, KILN_KEY_D, KILN_KEY_A), way);
+    glm_vec3_muladds(view->camera + BACK, axis(controller, KILN_KEY_S, KILN_KEY_W), way);
+    glm_vec3_muladds(controller->up, axis(controller, KILN_KEY_E, KILN_KEY_Q), way);
+    memset(controller->tapped, 0, sizeof controller->tapped);
     glm_vec3_normalize(way);
-    const bool sprints = either(rig, KILN_KEY_LEFT_SHIFT, KILN_KEY_RIGHT_SHIFT);
-    slide(rig, view->camera, way, rig->speed * dt_s * (sprints ? SPRINT : 1));
+    const bool sprints = either(controller, KILN_KEY_LEFT_SHIFT, KILN_KEY_RIGHT_SHIFT);
+    slide(controller, view->camera, way, controller->speed * dt_s * (sprints ? SPRINT : 1));
     return glm_vec3_norm2(way) > 0;
 }

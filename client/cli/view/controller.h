@@ -11,10 +11,12 @@ typedef struct {
 
     bool held[KILN_KEY_COUNT];
     bool tapped[KILN_KEY_COUNT]; /* since the last step, so that a brief press counts too */
-} view_rig;
+} view_controller;
 
 /* For a camera that has just been placed. `up` may be NULL, for +Y. */
-void view_rig_start(view_rig *rig, const kiln_view *view, const float pivot[3], const float up[3]);
+void view_controller_start(view_controller *controller, const kiln_view *view, const float pivot[3],
+                           const float up[3]);
 /* Both say whether the camera has moved. */
-bool view_rig_hear(view_rig *rig, const kiln_event *event, uint32_t height_px, kiln_view *view);
-bool view_rig_step(view_rig *rig, float dt_s, kiln_view *view);
+bool view_controller_handle_event(view_controller *controller, const kiln_event *event, uint32_t height_px,
+                                  kiln_view *view);
+bool view_controller_step(view_controller *controller, float dt_s, kiln_view *view);

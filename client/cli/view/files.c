@@ -57,8 +57,8 @@ kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error 
     kiln_view_set_camera(&v->view, &aimed);
     vec3 pivot;
     glm_vec3_center(info.min, info.max, pivot);
-    v->rig.flies = info.has_spawn && v->view.projection != KILN_PROJECTION_ORTHOGRAPHIC;
-    for (int i = 0; v->rig.flies && i < 3; i++)
+    v->controller.flies = info.has_spawn && v->view.projection != KILN_PROJECTION_ORTHOGRAPHIC;
+    for (int i = 0; v->controller.flies && i < 3; i++)
         pivot[i] = v->view.camera[12 + i] - WORLD_SPEED * v->view.camera[8 + i];
     /* The planes that fit this view would cut into the next. */
     v->view.far_m = 0;
@@ -67,8 +67,8 @@ kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error 
                          : fminf(glm_vec3_distance(info.min, info.max) * 1e-4F, 1e-3F);
     for (int i = 0; !isnan(*camera->target) && i < 3; i++)
         pivot[i] = (float)(camera->target[i] - info.origin[i]);
-    view_rig_start(&v->rig, &v->view, pivot, isnan(*camera->up) ? NULL : camera->up);
-    v->rig.speed = v->rig.flies ? WORLD_SPEED : v->rig.speed;
+    view_controller_start(&v->controller, &v->view, pivot, isnan(*camera->up) ? NULL : camera->up);
+    v->controller.speed = v->controller.flies ? WORLD_SPEED : v->controller.speed;
     return KILN_OK;
 }
 
@@ -96,7 +96,7 @@ static kiln_status load(file_viewer *f, const path_list *list, const cli_reading
     for (int i = 0; !status && f->scene && i < 3; i++) {
         const float shift = kiln_scene_get_info(f->scene)->origin[i] - kiln_scene_get_info(next)->origin[i];
         f->base.view.camera[12 + i] += shift;
-        f->base.rig.pivot[i] += shift;
+        f->base.controller.pivot[i] += shift;
     }
     discard(f->base.client, status ? next : f->scene);
     KILN_TRY(status);
@@ -130,8 +130,9 @@ static kiln_status light(file_viewer *f, kiln_error *err)
     tone = tone ? tone : info->tone_operator;
     const bool was_world = f->is_lit_as_world;
     f->is_lit_as_world = info->is_world;
-    return tone || was_world ? view_look_set(&f->base.look, "tone.operator", tone ? tone : "neutral", err)
-                             : KILN_OK;
+    return tone || was_world
+               ? view_display_set(&f->base.display, "tone.operator", tone ? tone : "neutral", err)
+               : KILN_OK;
 }
 
 /* For files that were not shown before. */
@@ -196,7 +197,8 @@ static kiln_status reload_if_changed(file_viewer *f, kiln_error *err)
         return KILN_OK;
     f->files_stamp = files;
     f->images_stamp = images;
-    KILN_TRY(cli_blame(load(f, &f->paths, &f->setup.reading, err), "keeping the last good version", err));
+    KILN_TRY(
+        cli_prefix_error(load(f, &f->paths, &f->setup.reading, err), "keeping the last good version", err));
     viewer_notify(&f->base, "Reloaded");
     f->clip = view_files_clip(f, f->clip) ? f->clip : 0;
     return view_files_seek(f, f->setup.time_s, err);
@@ -230,7 +232,7 @@ kiln_status view_files_open(file_viewer *f, const char *const *paths, size_t cou
     f->files_stamp = stamp_files(f);
     KILN_TRY(load(f, &f->paths, &f->setup.reading, err));
     f->base.view = f->setup.view;
-    cli_view_suit(&f->base.view, f->scene, &f->setup.camera);
+    cli_view_match_scene(&f->base.view, f->scene, &f->setup.camera);
     KILN_TRY(viewer_open(&f->base, f->setup.size, &f->setup.settings, err));
     KILN_TRY(light(f, err));
     return introduce(f, err);

@@ -103,11 +103,11 @@ static void add_notice(const viewer *v)
 
 void view_hud_add(const viewer *v)
 {
-    char look[128], mode[32] = "orbit", line[256];
-    view_look_describe(&v->look, look, sizeof look);
-    if (v->rig.flies)
-        snprintf(mode, sizeof mode, "fly at %.3g", v->rig.speed);
-    snprintf(line, sizeof line, "%s · %s · H for help", mode, look);
+    char display[128], mode[32] = "orbit", line[256];
+    view_display_describe(&v->display, display, sizeof display);
+    if (v->controller.flies)
+        snprintf(mode, sizeof mode, "fly at %.3g", v->controller.speed);
+    snprintf(line, sizeof line, "%s · %s · H for help", mode, display);
     view_hud_text(v,
                   (kiln_text){ .x = VIEW_MARGIN_PX,
                                .y = -VIEW_MARGIN_PX,

@@ -110,7 +110,7 @@ static kiln_status click(view_panel *panel, viewer *v, float x, float y, kiln_er
                                                                               : KILN_OK;
 }
 
-kiln_status view_panel_hear(view_panel *panel, viewer *v, kiln_event *event, kiln_error *err)
+kiln_status view_panel_handle_event(view_panel *panel, viewer *v, kiln_event *event, kiln_error *err)
 {
     const float x = (event->position[0] - (float)v->size[0]) / v->scale + VIEW_MARGIN_PX + WIDTH;
     const float y = event->position[1] / v->scale - VIEW_MARGIN_PX;

@@ -16,5 +16,5 @@ typedef struct {
 
 void view_panel_open(view_panel *panel, const kiln_pick *pick);
 /* Clears the type of an event that was for the panel. */
-kiln_status view_panel_hear(view_panel *panel, viewer *v, kiln_event *event, kiln_error *err);
+kiln_status view_panel_handle_event(view_panel *panel, viewer *v, kiln_event *event, kiln_error *err);
 void view_panel_add(const view_panel *panel, const viewer *v);

@@ -79,7 +79,7 @@ static kiln_status press(file_viewer *f, uint32_t key, kiln_error *err)
     }
 }
 
-static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
+static kiln_status handle_event(viewer *v, kiln_event *event, kiln_error *err)
 {
     file_viewer *f = (file_viewer *)v;
     const bool steps = event->key == KILN_KEY_COMMA || event->key == KILN_KEY_PERIOD;
@@ -114,7 +114,7 @@ static void add(viewer *v)
     view_hud_caption(v, caption);
 }
 
-static const view_subject subject = { hints, hear, tick, go_home, NULL, add };
+static const view_subject subject = { hints, handle_event, tick, go_home, NULL, add };
 
 static kiln_status show(cli_run *run, file_viewer *f, kiln_error *err)
 {

@@ -24,7 +24,7 @@ kiln_status viewer_open(viewer *v, const uint32_t size[2], const cli_settings *s
     v->scale = 1;
     v->is_stale = true;
     v->view.outputs = KILN_OUTPUT_TIMINGS;
-    return view_look_init(&v->look, v->client, v->view.target, settings, err);
+    return view_display_init(&v->display, v->client, v->view.target, settings, err);
 }
 
 static kiln_status set_window(viewer *v, const char *title, kiln_error *err)
@@ -45,7 +45,7 @@ kiln_status viewer_set_title(viewer *v, const char *name, kiln_error *err)
 
 void viewer_finish(viewer *v)
 {
-    view_look_finish(&v->look);
+    view_display_finish(&v->display);
     kiln_disconnect(v->client);
 }
 
@@ -78,28 +78,29 @@ static kiln_status press(viewer *v, const kiln_event *event, kiln_error *err)
         v->shows_help = false;
         *v->notice = 0;
         return KILN_OK;
-    case KILN_KEY_TAB: v->rig.flies ^= !(event->mods & KILN_MOD_ALT); return KILN_OK;
+    case KILN_KEY_TAB: v->controller.flies ^= !(event->mods & KILN_MOD_ALT); return KILN_OK;
     case KILN_KEY_F:
     case KILN_KEY_HOME: return v->subject->go_home(v, err);
     case KILN_KEY_F11: v->is_fullscreen = !v->is_fullscreen; return set_window(v, NULL, err);
     case KILN_KEY_Q: v->is_done |= event->mods & KILN_MOD_CONTROL; return KILN_OK;
     case KILN_KEY_MOUSE_LEFT: v->dragged_px = 0; return KILN_OK;
-    default: return view_look_press(&v->look, event, err);
+    default: return view_display_press(&v->display, event, err);
     }
 }
 
 static void release(viewer *v, const kiln_event *event)
 {
-    if (event->key != KILN_KEY_MOUSE_LEFT || !v->rig.held[event->key] || v->dragged_px > CLICK_PX * v->scale)
+    if (event->key != KILN_KEY_MOUSE_LEFT || !v->controller.held[event->key] ||
+        v->dragged_px > CLICK_PX * v->scale)
         return;
     v->view.outputs |= KILN_OUTPUT_PICK;
     glm_vec2_copy((float *)event->position, v->view.pick_at);
     v->is_stale = true;
 }
 
-static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
+static kiln_status handle_event(viewer *v, kiln_event *event, kiln_error *err)
 {
-    KILN_TRY(v->subject->hear(v, event, err));
+    KILN_TRY(v->subject->handle_event(v, event, err));
     switch (event->type) {
     case KILN_EVENT_CLOSE: v->is_done = true; break;
     case KILN_EVENT_PRESS: KILN_TRY(press(v, event, err)); break;
@@ -112,7 +113,7 @@ static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
         v->is_stale = true;
         break;
     case KILN_EVENT_REDRAW:
-        KILN_TRY(view_look_refresh(&v->look, err));
+        KILN_TRY(view_display_refresh(&v->display, err));
         v->is_stale = true;
         break;
     case KILN_EVENT_SCREENSHOT:
@@ -120,16 +121,16 @@ static kiln_status hear(viewer *v, kiln_event *event, kiln_error *err)
         break;
     default: break;
     }
-    v->is_moving |= view_rig_hear(&v->rig, event, v->size[1], &v->view);
+    v->is_moving |= view_controller_handle_event(&v->controller, event, v->size[1], &v->view);
     return KILN_OK;
 }
 
-static kiln_status hear_all(viewer *v, uint32_t wait_ms, kiln_error *err)
+static kiln_status handle_event_all(viewer *v, uint32_t wait_ms, kiln_error *err)
 {
     kiln_event event = { .size = sizeof event };
     KILN_TRY(kiln_event_wait(v->client, wait_ms, &event, err));
     while (event.type) {
-        KILN_TRY(hear(v, &event, err));
+        KILN_TRY(handle_event(v, &event, err));
         KILN_TRY(kiln_event_poll(v->client, &event, err));
     }
     return KILN_OK;
@@ -141,13 +142,13 @@ static kiln_status take_pick(viewer *v, const kiln_pick *pick, kiln_error *err)
 {
     v->view.outputs &= ~KILN_OUTPUT_PICK;
     if (pick->session)
-        glm_vec3_copy((float *)pick->position, v->rig.pivot);
+        glm_vec3_copy((float *)pick->position, v->controller.pivot);
     return v->subject->clicked ? v->subject->clicked(v, pick, err) : KILN_OK;
 }
 
 static kiln_status draw(viewer *v, bool is_rough, kiln_error *err)
 {
-    KILN_TRY(view_look_set_rough(&v->look, is_rough, err));
+    KILN_TRY(view_display_set_rough(&v->display, is_rough, err));
     kiln_frame_begin(v->client, v->time_s);
     v->subject->add(v);
     view_hud_add(v);
@@ -163,11 +164,11 @@ static kiln_status draw(viewer *v, bool is_rough, kiln_error *err)
 
 static kiln_status advance(viewer *v, double dt_s, kiln_error *err)
 {
-    v->is_moving |= view_rig_step(&v->rig, (float)dt_s, &v->view);
+    v->is_moving |= view_controller_step(&v->controller, (float)dt_s, &v->view);
     KILN_TRY(v->subject->tick(v, dt_s, err));
-    if ((v->is_moving || v->is_stale) && view_look_adapts(&v->look))
-        v->settle_s = v->now_s + ADAPTING_S;
-    if (v->is_playing || v->now_s < v->settle_s) {
+    if ((v->is_moving || v->is_stale) && view_display_adapts(&v->display))
+        v->adapted_s = v->now_s + ADAPTING_S;
+    if (v->is_playing || v->now_s < v->adapted_s) {
         v->time_s += dt_s;
         v->is_moving = true;
     }
@@ -182,13 +183,14 @@ kiln_status viewer_run(viewer *v, kiln_error *err)
 {
     double moved_s = 0;
     for (bool drew = true; !v->is_done;) {
-        KILN_TRY(hear_all(v, drew ? 0 : IDLE_MS, err));
+        KILN_TRY(handle_event_all(v, drew ? 0 : IDLE_MS, err));
         const double then_s = v->now_s;
         v->now_s = kiln_now_ms() / 1000;
         KILN_TRY(advance(v, drew && then_s ? fmin(v->now_s - then_s, LONGEST_STEP_S) : SHORTEST_STEP_S, err));
         moved_s = v->is_moving ? v->now_s : moved_s;
-        const bool is_still = !v->is_moving && (!v->look.is_rough || (!drew && v->now_s - moved_s > STILL_S));
-        drew = v->is_stale || v->is_moving || (is_still && v->look.is_rough);
+        const bool is_still =
+            !v->is_moving && (!v->display.is_rough || (!drew && v->now_s - moved_s > STILL_S));
+        drew = v->is_stale || v->is_moving || (is_still && v->display.is_rough);
         if (drew)
             KILN_TRY(draw(v, !is_still, err));
     }

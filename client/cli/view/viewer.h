@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const view_hint *hints;
     /* It sees each event first, and keeps one for itself by clearing its type. */
-    kiln_status (*hear)(viewer *v, kiln_event *event, kiln_error *err);
+    kiln_status (*handle_event)(viewer *v, kiln_event *event, kiln_error *err);
     /* Before each frame, and a few times a second when there are none. */
     kiln_status (*tick)(viewer *v, double dt_s, kiln_error *err);
     /* Puts the camera back where it started. */
@@ -28,17 +28,17 @@ struct viewer {
     const view_subject *subject;
     kiln_client *client;
     kiln_view view;
-    view_rig rig;
-    view_look look;
+    view_controller controller;
+    view_display display;
     uint32_t size[2];
     float scale;
 
     double now_s;  /* the clock, as of this turn of the loop */
     double time_s; /* the frames' time, which runs only for playing and adapting */
     bool is_playing;
-    bool is_stale;   /* the next turn draws */
-    bool is_moving;  /* and that frame is one of many */
-    double settle_s; /* until then the eye may still be adapting */
+    bool is_stale;    /* the next turn draws */
+    bool is_moving;   /* and that frame is one of many */
+    double adapted_s; /* until then the eye may still be adapting */
 
     float dragged_px; /* since the left button went down */
     bool shows_help, is_fullscreen, is_done;

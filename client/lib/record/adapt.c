@@ -55,7 +55,7 @@ static kiln_status define_target(kiln_replay *replay, json_t *body, kiln_error *
     if (make_headless(body) && is_new)
         shape->target.flags = KILN_TARGET_WINDOW;
     KILN_TRY(kiln_request_call(replay->session, KILN_MSG_TARGET, json_incref(body), NULL, err));
-    return is_new ? kiln_replay_settle(replay, id, !has_flag(body, "own_settings"), err) : KILN_OK;
+    return is_new ? kiln_replay_init_settings(replay, id, !has_flag(body, "own_settings"), err) : KILN_OK;
 }
 
 /* A target that was a window takes the sizes that the window had. */

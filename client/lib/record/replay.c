@@ -112,7 +112,8 @@ static kiln_status send_up_to_frame(kiln_replay *replay, uint32_t outputs, kiln_
 }
 
 /* The daemon finds fault with the protocol only if the file is bad, since it is what speaks. */
-static kiln_status blame(const kiln_replay *replay, uint32_t frame, kiln_status status, kiln_error *err)
+static kiln_status prefix_error(const kiln_replay *replay, uint32_t frame, kiln_status status,
+                                kiln_error *err)
 {
     if (status && status != KILN_ERR_DISCONNECTED)
         kiln_error_prefix(err, "%s: frame %u: ", replay->reader.recording->path, frame);
@@ -132,7 +133,8 @@ kiln_status kiln_replay_submit(kiln_replay *replay, uint32_t outputs, kiln_error
                          replay->submitted, recording->info.frames);
     kiln_error *broken = &replay->broken;
     if (!broken->code)
-        broken->code = blame(replay, replay->submitted, send_up_to_frame(replay, outputs, broken), broken);
+        broken->code =
+            prefix_error(replay, replay->submitted, send_up_to_frame(replay, outputs, broken), broken);
     if (broken->code == KILN_ERR_BUSY) /* interrupted, with part of the frame's requests sent */
         kiln_error_format(broken, KILN_ERR_DISCONNECTED, "an interrupted wait has ended the replay");
     replay->submitted += !broken->code;
@@ -146,7 +148,7 @@ kiln_status kiln_replay_wait(kiln_replay *replay, kiln_result **out, kiln_error 
         return kiln_fail(err, KILN_ERR_INVALID,
                          "there is no result to wait for; call kiln_replay_submit first");
     const kiln_status status = kiln_frame_wait(replay->session, out, err);
-    return blame(replay, replay->taken++, status, err);
+    return prefix_error(replay, replay->taken++, status, err);
 }
 
 kiln_status kiln_replay_render(kiln_replay *replay, uint32_t outputs, kiln_result **out, kiln_error *err)

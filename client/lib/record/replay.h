@@ -26,7 +26,8 @@ kiln_status kiln_replay_send(kiln_replay *replay, const kiln_recorded_request *r
 kiln_status kiln_replay_adapt(kiln_replay *replay, const kiln_recorded_request *request, kiln_error *err);
 
 /* settings.c. Target 0 is the daemon. */
-kiln_status kiln_replay_settle(kiln_replay *replay, uint64_t new_target, bool inherits, kiln_error *err);
+kiln_status kiln_replay_init_settings(kiln_replay *replay, uint64_t new_target, bool inherits,
+                                      kiln_error *err);
 kiln_status kiln_replay_change(kiln_replay *replay, uint64_t target, json_t *changes, kiln_error *err);
 /* Gives a target these overrides in place of its own, and the defaults for the rest. */
 kiln_status kiln_replay_restore(kiln_replay *replay, uint64_t target, json_t *overrides, kiln_error *err);

@@ -57,7 +57,8 @@ static kiln_status inherit_everywhere(kiln_replay *replay, json_t *defaults, kil
     return KILN_OK;
 }
 
-kiln_status kiln_replay_settle(kiln_replay *replay, uint64_t new_target, bool inherits, kiln_error *err)
+kiln_status kiln_replay_init_settings(kiln_replay *replay, uint64_t new_target, bool inherits,
+                                      kiln_error *err)
 {
     const target_key key = key_of(new_target);
     if (json_object_set_new(replay->own, key.text, json_object()) != 0)

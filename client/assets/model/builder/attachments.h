@@ -15,8 +15,8 @@ enum {
 enum { KILN_CONTROL_FOV, KILN_CONTROL_HEIGHT, KILN_CONTROL_NEAR, KILN_CONTROL_FAR };
 
 /* Each adds controls that rest at the values given, and gives the first. Several lights may share them. */
-uint32_t kiln_form_add_light_controls(kiln_form *form, const kiln_light *light);
-uint32_t kiln_form_add_camera_controls(kiln_form *form, const kiln_asset_camera *camera);
+uint32_t kiln_builder_add_light_controls(kiln_builder *builder, const kiln_light *light);
+uint32_t kiln_builder_add_camera_controls(kiln_builder *builder, const kiln_asset_camera *camera);
 
-/* Makes the lights and cameras follow the form's weights, and puts out the lights of hidden nodes. */
-void kiln_form_follow_controls(kiln_form *form);
+/* Makes the lights and cameras follow the builder's weights, and puts out the lights of hidden nodes. */
+void kiln_builder_follow_controls(kiln_builder *builder);

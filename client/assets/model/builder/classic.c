@@ -25,13 +25,13 @@ kiln_classic kiln_classic_plain(bool has_colors)
 }
 
 /* Two images that share a texture are both read as the first says. */
-static kiln_map convert_pair(kiln_form *form, kiln_recipe recipe, const kiln_classic_map *first,
+static kiln_map convert_pair(kiln_builder *builder, kiln_texture_usage usage, const kiln_classic_map *first,
                              const kiln_classic_map *second)
 {
     const kiln_classic_map *map = second && !first->image ? second : first;
     const float c = cosf(map->rotation_rad), s = sinf(map->rotation_rad), *scale = map->scale;
     return (kiln_map){ .texture =
-                           kiln_form_add_texture(form, recipe, first->image, second ? second->image : 0),
+                           kiln_builder_add_texture(builder, usage, first->image, second ? second->image : 0),
                        .uv_set = map->uv_set,
                        .wrap_u = map->wrap[0],
                        .wrap_v = map->wrap[1],
@@ -39,9 +39,9 @@ static kiln_map convert_pair(kiln_form *form, kiln_recipe recipe, const kiln_cla
                                       map->offset[0] - s * scale[1], 1 - c * scale[1] - map->offset[1] } };
 }
 
-static kiln_map convert_map(kiln_form *form, kiln_recipe recipe, const kiln_classic_map *map)
+static kiln_map convert_map(kiln_builder *builder, kiln_texture_usage usage, const kiln_classic_map *map)
 {
-    return convert_pair(form, recipe, map, NULL);
+    return convert_pair(builder, usage, map, NULL);
 }
 
 /* Exporters write zero for a colour, or an opacity, whose place a map has taken. */
@@ -51,7 +51,7 @@ static void convert_color(const float color[3], const kiln_classic_map *map, flo
         factor[i] = map->image && kiln_all_zero(color, 3) ? 1 : color[i];
 }
 
-static void convert_base(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
+static void convert_base(kiln_builder *builder, const kiln_classic *classic, kiln_material_desc *m)
 {
     const kiln_classic_map *diffuse = &classic->maps[KILN_CLASSIC_DIFFUSE];
     const kiln_classic_map *opacity = &classic->maps[KILN_CLASSIC_OPACITY];
@@ -59,13 +59,13 @@ static void convert_base(kiln_form *form, const kiln_classic *classic, kiln_mate
     m->base_color[3] = opacity->image && classic->opacity <= 0 ? 1 : glm_max(classic->opacity, 0);
     m->alpha_mode = m->base_color[3] < 1 || opacity->image ? KILN_ALPHA_BLEND : KILN_ALPHA_OPAQUE;
     if (opacity->image && opacity->image != diffuse->image)
-        m->base_color_map = convert_pair(form, KILN_RECIPE_COLOR_OPACITY, diffuse, opacity);
+        m->base_color_map = convert_pair(builder, KILN_USAGE_COLOR_OPACITY, diffuse, opacity);
     else
-        m->base_color_map = convert_map(form, KILN_RECIPE_COLOR, diffuse);
+        m->base_color_map = convert_map(builder, KILN_USAGE_COLOR, diffuse);
 }
 
 /* A shininess under 1 is how files say that there is no highlight. */
-static void convert_phong(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
+static void convert_phong(kiln_builder *builder, const kiln_classic *classic, kiln_material_desc *m)
 {
     m->shading = KILN_SHADING_PHONG;
     m->metallic = 0;
@@ -76,18 +76,18 @@ static void convert_phong(kiln_form *form, const kiln_classic *classic, kiln_mat
 
     if (kiln_all_zero(m->specular_color, 3))
         return;
-    m->specular_color_map = convert_map(form, KILN_RECIPE_COLOR, &classic->maps[KILN_CLASSIC_SPECULAR]);
-    m->specular_map = convert_map(form, KILN_RECIPE_DATA, &classic->maps[KILN_CLASSIC_SHININESS]);
+    m->specular_color_map = convert_map(builder, KILN_USAGE_COLOR, &classic->maps[KILN_CLASSIC_SPECULAR]);
+    m->specular_map = convert_map(builder, KILN_USAGE_DATA, &classic->maps[KILN_CLASSIC_SHININESS]);
 }
 
 /* A map takes the place of its factor. */
-static void convert_pbr(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
+static void convert_pbr(kiln_builder *builder, const kiln_classic *classic, kiln_material_desc *m)
 {
     const kiln_classic_map *roughness = &classic->maps[KILN_CLASSIC_ROUGHNESS];
     const kiln_classic_map *metallic = &classic->maps[KILN_CLASSIC_METALLIC];
     m->roughness = roughness->image ? 1 : classic->roughness >= 0 ? classic->roughness : plain_roughness;
     m->metallic = metallic->image ? 1 : classic->metallic;
-    m->metallic_roughness_map = convert_pair(form, KILN_RECIPE_ROUGHNESS_METALLIC, roughness, metallic);
+    m->metallic_roughness_map = convert_pair(builder, KILN_USAGE_ROUGHNESS_METALLIC, roughness, metallic);
     m->transmission = classic->transmission;
     m->clearcoat = classic->clearcoat;
     m->clearcoat_roughness = classic->clearcoat_roughness;
@@ -97,7 +97,8 @@ static void convert_pbr(kiln_form *form, const kiln_classic *classic, kiln_mater
     m->anisotropy_rotation_rad = 2 * GLM_PIf * classic->anisotropy_turns;
 }
 
-static void convert_specular_glossiness(kiln_form *form, const kiln_classic *classic, kiln_material_desc *m)
+static void convert_specular_glossiness(kiln_builder *builder, const kiln_classic *classic,
+                                        kiln_material_desc *m)
 {
     const kiln_classic_map *specular = &classic->maps[KILN_CLASSIC_SPECULAR];
     const kiln_classic_map *glossiness = &classic->maps[KILN_CLASSIC_SHININESS];
@@ -105,34 +106,34 @@ static void convert_specular_glossiness(kiln_form *form, const kiln_classic *cla
     m->metallic = 0;
     m->roughness = glossiness->image ? 0 : classic->roughness;
     convert_color(classic->specular, specular, m->specular_color);
-    m->specular_color_map = convert_pair(form, KILN_RECIPE_COLOR_OPACITY, specular, glossiness);
+    m->specular_color_map = convert_pair(builder, KILN_USAGE_COLOR_OPACITY, specular, glossiness);
 }
 
-uint32_t kiln_form_add_classic(kiln_form *form, const kiln_classic *classic)
+uint32_t kiln_builder_add_classic(kiln_builder *builder, const kiln_classic *classic)
 {
     const kiln_classic_map *maps = classic->maps;
     kiln_material_desc m = kiln_material_initial();
     m.label = classic->name;
     m.flags = KILN_MATERIAL_DOUBLE_SIDED; /* these formats promise no winding */
-    convert_base(form, classic, &m);
+    convert_base(builder, classic, &m);
     if (classic->is_specular_glossiness)
-        convert_specular_glossiness(form, classic, &m);
+        convert_specular_glossiness(builder, classic, &m);
     else if (classic->roughness >= 0 || classic->metallic >= 0 || maps[KILN_CLASSIC_ROUGHNESS].image ||
              maps[KILN_CLASSIC_METALLIC].image)
-        convert_pbr(form, classic, &m);
+        convert_pbr(builder, classic, &m);
     else
-        convert_phong(form, classic, &m);
+        convert_phong(builder, classic, &m);
 
     const kiln_classic_map *bumps =
         &maps[maps[KILN_CLASSIC_NORMAL].image ? KILN_CLASSIC_NORMAL : KILN_CLASSIC_BUMP];
-    m.normal_map = convert_map(form, KILN_RECIPE_BUMP, bumps);
+    m.normal_map = convert_map(builder, KILN_USAGE_BUMP, bumps);
     m.normal_scale = bumps->strength;
-    m.occlusion_map = convert_map(form, KILN_RECIPE_DATA, &maps[KILN_CLASSIC_OCCLUSION]);
-    m.emissive_map = convert_map(form, KILN_RECIPE_COLOR, &maps[KILN_CLASSIC_EMISSIVE]);
+    m.occlusion_map = convert_map(builder, KILN_USAGE_DATA, &maps[KILN_CLASSIC_OCCLUSION]);
+    m.emissive_map = convert_map(builder, KILN_USAGE_COLOR, &maps[KILN_CLASSIC_EMISSIVE]);
     convert_color(classic->emissive, &maps[KILN_CLASSIC_EMISSIVE], m.emissive);
-    const uint32_t number = kiln_form_add_material(form, m);
+    const uint32_t number = kiln_builder_add_material(builder, m);
     if (number && m.alpha_mode == KILN_ALPHA_OPAQUE)
-        form->materials.items[number - 1].alpha_follows_map = true;
+        builder->materials.items[number - 1].alpha_follows_map = true;
     return number;
 }
 
@@ -158,10 +159,10 @@ static kiln_alpha_mode alpha_mode_of(const kiln_image *image)
     return clear * SOFT_SHAPES_CLEAR_ONE_IN >= count ? KILN_ALPHA_BLEND : KILN_ALPHA_OPAQUE;
 }
 
-void kiln_classic_follow_alpha(kiln_form *form, kiln_texture texture, const kiln_image *image)
+void kiln_classic_follow_alpha(kiln_builder *builder, kiln_texture texture, const kiln_image *image)
 {
     const kiln_material_desc *first = NULL;
-    kiln_array_for_each(kiln_form_material, material, &form->materials)
+    kiln_array_for_each(kiln_builder_material, material, &builder->materials)
         if (material->alpha_follows_map && material->desc.base_color_map.texture.id == texture.id) {
             material->desc.alpha_mode = first ? first->alpha_mode : alpha_mode_of(image);
             first = &material->desc;

@@ -40,7 +40,7 @@ kiln_classic kiln_classic_initial(const char *name);
 /* For a surface that the file gives no material: grey plastic, or white under vertex colours. */
 kiln_classic kiln_classic_plain(bool has_colors);
 
-uint32_t kiln_form_add_classic(kiln_form *form, const kiln_classic *classic);
+uint32_t kiln_builder_add_classic(kiln_builder *builder, const kiln_classic *classic);
 /* These formats have no alpha mode, so a material that is otherwise opaque takes one from its colour map,
  * once that is decoded. */
-void kiln_classic_follow_alpha(kiln_form *form, kiln_texture texture, const kiln_image *image);
+void kiln_classic_follow_alpha(kiln_builder *builder, kiln_texture texture, const kiln_image *image);

@@ -6,24 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-void kiln_locate_model(kiln_form *form, const kiln_asset_desc *desc)
+void kiln_locate_model(kiln_builder *builder, const kiln_asset_desc *desc)
 {
     kiln_error problem;
-    if (kiln_search_start(&form->search, desc, &problem) == KILN_OK)
-        form->path = form->search.model;
+    if (kiln_search_start(&builder->search, desc, &problem) == KILN_OK)
+        builder->path = builder->search.model;
     else
-        kiln_form_fail(form, problem.code, "%s", problem.message);
+        kiln_builder_fail(builder, problem.code, "%s", problem.message);
 }
 
-char *kiln_locate_from(kiln_form *form, const char *from, const char *name)
+char *kiln_locate_from(kiln_builder *builder, const char *from, const char *name)
 {
-    const char *path = kiln_resolve_file(&form->search, from, name);
+    const char *path = kiln_resolve_file(&builder->search, from, name);
     return path ? strdup(path) : NULL;
 }
 
-char *kiln_locate(kiln_form *form, const char *name)
+char *kiln_locate(kiln_builder *builder, const char *name)
 {
-    return kiln_locate_from(form, form->path, name);
+    return kiln_locate_from(builder, builder->path, name);
 }
 
 static void unescape(char *text)
@@ -38,7 +38,7 @@ static void unescape(char *text)
     *out = '\0';
 }
 
-char *kiln_locate_uri(kiln_form *form, const char *uri)
+char *kiln_locate_uri(kiln_builder *builder, const char *uri)
 {
     const char scheme[] = "file://";
     if (strncasecmp(uri, scheme, strlen(scheme)) == 0)
@@ -47,7 +47,7 @@ char *kiln_locate_uri(kiln_form *form, const char *uri)
     if (!name)
         return NULL;
     unescape(name);
-    char *path = kiln_locate(form, name);
+    char *path = kiln_locate(builder, name);
     free(name);
-    return path || !strchr(uri, '%') ? path : kiln_locate(form, uri);
+    return path || !strchr(uri, '%') ? path : kiln_locate(builder, uri);
 }

@@ -107,7 +107,7 @@ static void simplify(kiln_material_desc *desc)
         desc->clearcoat_normal_map.texture.id = 0;
 }
 
-static void settle_factors(kiln_material_desc *desc)
+static void clamp_factors(kiln_material_desc *desc)
 {
     if (desc->ior == 0) /* glTF's way to write an infinite one */
         desc->ior = MAX_IOR;
@@ -119,23 +119,23 @@ static void settle_factors(kiln_material_desc *desc)
     desc->flags |= KILN_MATERIAL_LITERAL;
 }
 
-static uint32_t claim_uv_set(kiln_form *form, kiln_form_material *material, uint32_t source)
+static uint32_t claim_uv_set(kiln_builder *builder, kiln_builder_material *material, uint32_t source)
 {
     for (uint32_t set = 0; set < material->uv_count; set++)
         if (material->uv_sources[set] == source)
             return set;
     if (material->uv_count == KILN_LENGTH(material->uv_sources)) {
-        kiln_form_warn(form,
-                       "material \"%s\" uses more than two sets of texture coordinates; set %u stands "
-                       "in for set %u",
-                       material->desc.label, material->uv_sources[0], source);
+        kiln_builder_warn(builder,
+                          "material \"%s\" uses more than two sets of texture coordinates; set %u stands "
+                          "in for set %u",
+                          material->desc.label, material->uv_sources[0], source);
         return 0;
     }
     material->uv_sources[material->uv_count] = source;
     return material->uv_count++;
 }
 
-static void settle_transform(float transform[6])
+static void clamp_transform(float transform[6])
 {
     if (kiln_all_zero(transform, 6)) /* which would mean identity */
         transform[4] = 1e-9F;
@@ -146,7 +146,7 @@ static void settle_transform(float transform[6])
         memset(transform, 0, sizeof identity_transform);
 }
 
-static void settle_map(kiln_form *form, kiln_form_material *material, size_t index)
+static void clamp_map(kiln_builder *builder, kiln_builder_material *material, size_t index)
 {
     kiln_map *map = kiln_material_map(&material->desc, index);
     const bool is_custom = material->desc.shader.id;
@@ -155,47 +155,47 @@ static void settle_map(kiln_form *form, kiln_form_material *material, size_t ind
         *map = (kiln_map){ 0 };
         return;
     }
-    kiln_form_use_texture(form, map->texture);
+    kiln_builder_use_texture(builder, map->texture);
     if (!is_custom)
-        map->uv_set = claim_uv_set(form, material, map->uv_set);
-    settle_transform(map->transform);
+        map->uv_set = claim_uv_set(builder, material, map->uv_set);
+    clamp_transform(map->transform);
 }
 
-static void settle_pages(kiln_form *form, kiln_material_desc *desc)
+static void clamp_pages(kiln_builder *builder, kiln_material_desc *desc)
 {
     desc->page_stride = sizeof(kiln_page);
-    for (uint32_t i = 0; i < desc->page_count && kiln_form_ok(form); i++) {
+    for (uint32_t i = 0; i < desc->page_count && kiln_builder_ok(builder); i++) {
         const kiln_page *page = &desc->pages[i];
         if (!(page->duration_s >= 0 && isfinite(page->duration_s)))
-            kiln_form_fail(form, KILN_ERR_FILE, "picture %u of material \"%s\" lasts %g s", i, desc->label,
-                           page->duration_s);
-        kiln_form_use_texture(form, page->base_color);
-        kiln_form_use_texture(form, page->emissive);
+            kiln_builder_fail(builder, KILN_ERR_FILE, "picture %u of material \"%s\" lasts %g s", i,
+                              desc->label, page->duration_s);
+        kiln_builder_use_texture(builder, page->base_color);
+        kiln_builder_use_texture(builder, page->emissive);
     }
 }
 
-static uint32_t add_material(kiln_form *form, kiln_material_desc desc, bool is_moving)
+static uint32_t add_material(kiln_builder *builder, kiln_material_desc desc, bool is_moving)
 {
-    desc.label = kiln_form_copy_text(form, desc.label);
-    settle_factors(&desc);
-    settle_pages(form, &desc);
-    kiln_form_material material = { .desc = desc, .is_moving = is_moving };
+    desc.label = kiln_builder_copy_text(builder, desc.label);
+    clamp_factors(&desc);
+    clamp_pages(builder, &desc);
+    kiln_builder_material material = { .desc = desc, .is_moving = is_moving };
     for (size_t i = 0; i < KILN_MATERIAL_MAPS; i++)
-        settle_map(form, &material, i);
+        clamp_map(builder, &material, i);
     if (desc.anisotropy > 0 && !material.uv_count) /* its direction follows the first set */
-        claim_uv_set(form, &material, 0);
-    return kiln_form_push(form, &form->materials, &material, "materials");
+        claim_uv_set(builder, &material, 0);
+    return kiln_builder_push(builder, &builder->materials, &material, "materials");
 }
 
-uint32_t kiln_form_add_material(kiln_form *form, kiln_material_desc desc)
+uint32_t kiln_builder_add_material(kiln_builder *builder, kiln_material_desc desc)
 {
     simplify(&desc);
-    return add_material(form, desc, false);
+    return add_material(builder, desc, false);
 }
 
-uint32_t kiln_form_add_moving_material(kiln_form *form, kiln_material_desc desc)
+uint32_t kiln_builder_add_moving_material(kiln_builder *builder, kiln_material_desc desc)
 {
-    return add_material(form, desc, true);
+    return add_material(builder, desc, true);
 }
 
 const kiln_map *kiln_material_tangent_map(const kiln_material_desc *desc)
@@ -207,12 +207,12 @@ const kiln_map *kiln_material_tangent_map(const kiln_material_desc *desc)
     return desc->anisotropy > 0 ? &desc->anisotropy_map : NULL;
 }
 
-void kiln_form_drop_occlusion(kiln_form *form)
+void kiln_builder_drop_occlusion(kiln_builder *builder)
 {
-    kiln_array_for_each(kiln_form_material, material, &form->materials) {
+    kiln_array_for_each(kiln_builder_material, material, &builder->materials) {
         kiln_texture *texture = &material->desc.occlusion_map.texture;
         if (texture->id && !material->desc.shader.id) {
-            form->textures.items[texture->id - 1].uses--;
+            builder->textures.items[texture->id - 1].uses--;
             texture->id = 0;
         }
     }

@@ -1,4 +1,4 @@
-/* mesh.h: the form's meshes. Here a kiln_mesh_desc always has packed arrays. Meshes may share them,
+/* mesh.h: the builder's meshes. Here a kiln_mesh_desc always has packed arrays. Meshes may share them,
  * so a change makes new arrays and never writes to the old ones. */
 #pragma once
 
@@ -46,18 +46,18 @@ static inline uint64_t kiln_hash_position(const float position[3])
 }
 
 /* Makes vertex i a copy of the old vertex sources[i]. The indices are the caller's to change. */
-void kiln_mesh_gather(kiln_form *form, kiln_mesh_desc *mesh, const uint32_t *sources, uint32_t count);
+void kiln_mesh_gather(kiln_builder *builder, kiln_mesh_desc *mesh, const uint32_t *sources, uint32_t count);
 
 /* For each vertex, a number below *groups that it shares with the drawn vertices equal to it. Free it. */
-uint32_t *kiln_mesh_group_equal(kiln_form *form, kiln_mesh_desc mesh, uint32_t *groups);
+uint32_t *kiln_mesh_group_equal(kiln_builder *builder, kiln_mesh_desc mesh, uint32_t *groups);
 
-/* Joins the equal vertices of a mesh of triangles. Every array is then new, and the form's. */
-void kiln_mesh_weld(kiln_form *form, kiln_mesh_desc *mesh);
+/* Joins the equal vertices of a mesh of triangles. Every array is then new, and the builder's. */
+void kiln_mesh_weld(kiln_builder *builder, kiln_mesh_desc *mesh);
 
 /* Drops the vertices of a mesh with no indices whose positions are not finite: a scanner writes NaN where it
- * saw nothing. Every array is then new, and the form's. */
-void kiln_mesh_keep_finite(kiln_form *form, kiln_mesh_desc *mesh);
+ * saw nothing. Every array is then new, and the builder's. */
+void kiln_mesh_keep_finite(kiln_builder *builder, kiln_mesh_desc *mesh);
 
 /* Checks the mesh, drops the vertices that it does not draw and the arrays that the material does not read,
  * and makes tangents if they are needed. A mesh that draws nothing gives 0. */
-uint32_t kiln_form_add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material);
+uint32_t kiln_builder_add_mesh(kiln_builder *builder, kiln_mesh_desc mesh, uint32_t material);

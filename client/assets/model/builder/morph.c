@@ -3,27 +3,27 @@
 
 #include <string.h>
 
-uint32_t kiln_form_add_morph(kiln_form *form, const char *name, float rest_weight)
+uint32_t kiln_builder_add_morph(kiln_builder *builder, const char *name, float rest_weight)
 {
-    const kiln_morph morph = { .name = kiln_form_copy_text(form, name), .weight = rest_weight };
+    const kiln_morph morph = { .name = kiln_builder_copy_text(builder, name), .weight = rest_weight };
     if (!isfinite(rest_weight))
-        kiln_form_fail(form, KILN_ERR_FILE, "the weight of morph \"%s\" is not finite", morph.name);
-    kiln_form_push(form, &form->weights, &rest_weight, "morphs");
-    return kiln_form_push(form, &form->morphs, &morph, "morphs");
+        kiln_builder_fail(builder, KILN_ERR_FILE, "the weight of morph \"%s\" is not finite", morph.name);
+    kiln_builder_push(builder, &builder->weights, &rest_weight, "morphs");
+    return kiln_builder_push(builder, &builder->morphs, &morph, "morphs");
 }
 
-uint32_t kiln_form_add_key_frames(kiln_form *form, uint32_t frame_count)
+uint32_t kiln_builder_add_key_frames(kiln_builder *builder, uint32_t frame_count)
 {
-    const uint32_t first = form->morphs.count + 1;
-    for (uint32_t i = 0; frame_count > 1 && i < frame_count && kiln_form_ok(form); i++)
-        kiln_form_add_morph(form, NULL, 0);
-    return frame_count > 1 && kiln_form_ok(form) ? first : 0;
+    const uint32_t first = builder->morphs.count + 1;
+    for (uint32_t i = 0; frame_count > 1 && i < frame_count && kiln_builder_ok(builder); i++)
+        kiln_builder_add_morph(builder, NULL, 0);
+    return frame_count > 1 && kiln_builder_ok(builder) ? first : 0;
 }
 
 /* Takes frame 0 from every frame, and gives a copy of it. */
-static const float *subtract_first(kiln_form *form, float *frames, size_t floats, uint32_t frame_count)
+static const float *subtract_first(kiln_builder *builder, float *frames, size_t floats, uint32_t frame_count)
 {
-    float *first = frames ? kiln_form_alloc(form, floats, sizeof *first) : NULL;
+    float *first = frames ? kiln_builder_alloc(builder, floats, sizeof *first) : NULL;
     if (!first)
         return NULL;
     memcpy(first, frames, floats * sizeof *first);
@@ -33,17 +33,17 @@ static const float *subtract_first(kiln_form *form, float *frames, size_t floats
     return first;
 }
 
-void kiln_mesh_set_key_frames(kiln_form *form, kiln_mesh_desc *mesh, float *positions, float *normals,
+void kiln_mesh_set_key_frames(kiln_builder *builder, kiln_mesh_desc *mesh, float *positions, float *normals,
                               uint32_t frame_count)
 {
     mesh->positions = positions;
     mesh->normals = normals;
     if (!frame_count)
-        kiln_form_fail(form, KILN_ERR_FILE, "a mesh has no frames");
+        kiln_builder_fail(builder, KILN_ERR_FILE, "a mesh has no frames");
     if (frame_count < 2)
         return;
-    mesh->positions = subtract_first(form, positions, (size_t)3 * mesh->vertex_count, frame_count);
-    mesh->normals = subtract_first(form, normals, (size_t)3 * mesh->vertex_count, frame_count);
+    mesh->positions = subtract_first(builder, positions, (size_t)3 * mesh->vertex_count, frame_count);
+    mesh->normals = subtract_first(builder, normals, (size_t)3 * mesh->vertex_count, frame_count);
     mesh->morph_count = frame_count;
     mesh->morph_positions = positions;
     mesh->morph_normals = normals;

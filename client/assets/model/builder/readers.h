@@ -3,9 +3,9 @@
 
 #include "builder.h"
 
-/* A reader fills the form from the file at form->path. `file` is its content, after kiln_text_decode. The
- * form owns it, and the reader may change it. */
-typedef void kiln_reader(kiln_form *form, kiln_file file, const kiln_asset_desc *desc);
+/* A reader fills the builder from the file at builder->path. `file` is its content, after kiln_text_decode.
+ * The builder owns it, and the reader may change it. */
+typedef void kiln_reader(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc);
 
 kiln_reader kiln_md3_read, kiln_mdl_read, kiln_bsp_read, kiln_quake_map_read;
 kiln_reader kiln_quake3_map_read;

@@ -13,14 +13,14 @@ static float *weight_at(const kiln_skin *skin, size_t vertex, size_t slot)
 
 static bool add_set(kiln_skin *skin, size_t set)
 {
-    skin->bones[set] = kiln_form_alloc(skin->form, skin->vertex_count, 4 * sizeof(uint32_t));
-    skin->weights[set] = kiln_form_alloc(skin->form, skin->vertex_count, 4 * sizeof(float));
+    skin->bones[set] = kiln_builder_alloc(skin->builder, skin->vertex_count, 4 * sizeof(uint32_t));
+    skin->weights[set] = kiln_builder_alloc(skin->builder, skin->vertex_count, 4 * sizeof(float));
     return skin->weights[set];
 }
 
-kiln_skin kiln_skin_begin(kiln_form *form, uint32_t vertex_count, uint32_t bone_count)
+kiln_skin kiln_skin_begin(kiln_builder *builder, uint32_t vertex_count, uint32_t bone_count)
 {
-    kiln_skin skin = { .form = form, .vertex_count = vertex_count, .bone_count = bone_count };
+    kiln_skin skin = { .builder = builder, .vertex_count = vertex_count, .bone_count = bone_count };
     add_set(&skin, 0);
     return skin;
 }
@@ -38,14 +38,14 @@ static size_t find_slot(kiln_skin *skin, uint32_t vertex, uint32_t bone)
 static bool check_influence(const kiln_skin *skin, uint32_t vertex, uint32_t bone, float weight)
 {
     if (vertex >= skin->vertex_count)
-        kiln_form_fail(skin->form, KILN_ERR_FILE, "a weight is for vertex %u, but there are only %u", vertex,
-                       skin->vertex_count);
+        kiln_builder_fail(skin->builder, KILN_ERR_FILE, "a weight is for vertex %u, but there are only %u",
+                          vertex, skin->vertex_count);
     if (bone >= skin->bone_count)
-        kiln_form_fail(skin->form, KILN_ERR_FILE, "vertex %u names joint %u, but the skin has %u", vertex,
-                       bone, skin->bone_count);
+        kiln_builder_fail(skin->builder, KILN_ERR_FILE, "vertex %u names joint %u, but the skin has %u",
+                          vertex, bone, skin->bone_count);
     if (!isfinite(weight))
-        kiln_form_fail(skin->form, KILN_ERR_FILE, "vertex %u has a weight that is not finite", vertex);
-    return kiln_form_ok(skin->form);
+        kiln_builder_fail(skin->builder, KILN_ERR_FILE, "vertex %u has a weight that is not finite", vertex);
+    return kiln_builder_ok(skin->builder);
 }
 
 void kiln_skin_add(kiln_skin *skin, uint32_t vertex, uint32_t bone, float weight)
@@ -53,7 +53,7 @@ void kiln_skin_add(kiln_skin *skin, uint32_t vertex, uint32_t bone, float weight
     if (weight <= 0 || !check_influence(skin, vertex, bone, weight))
         return;
     size_t slot = find_slot(skin, vertex, bone);
-    if (!kiln_form_ok(skin->form))
+    if (!kiln_builder_ok(skin->builder))
         return;
     if (slot < KILN_SKIN_INFLUENCES) {
         weight += *weight_at(skin, vertex, slot);
@@ -72,12 +72,12 @@ void kiln_skin_add(kiln_skin *skin, uint32_t vertex, uint32_t bone, float weight
 
 void kiln_skin_end(kiln_skin *skin, kiln_mesh_desc *mesh)
 {
-    for (uint32_t vertex = 0; vertex < skin->vertex_count && kiln_form_ok(skin->form); vertex++)
+    for (uint32_t vertex = 0; vertex < skin->vertex_count && kiln_builder_ok(skin->builder); vertex++)
         if (*weight_at(skin, vertex, 0) == 0)
             kiln_skin_add(skin, vertex, skin->loose_bone, 1);
     if (skin->has_dropped)
-        kiln_form_warn(skin->form, "some vertices follow more than %d joints; the heaviest %d are kept",
-                       KILN_SKIN_INFLUENCES, KILN_SKIN_INFLUENCES);
+        kiln_builder_warn(skin->builder, "some vertices follow more than %d joints; the heaviest %d are kept",
+                          KILN_SKIN_INFLUENCES, KILN_SKIN_INFLUENCES);
     mesh->bones0 = skin->bones[0];
     mesh->weights0 = skin->weights[0];
     mesh->bones1 = skin->bones[1];

@@ -73,45 +73,45 @@ static void store_tangent(const tangent_sums *work, uint32_t vertex, bool mirror
     tangent[3] = mirrored ? -1 : 1;
 }
 
-/* Gives each vertex that has both sides a twin at the end, for its mirrored corners. */
-static void split_seams(kiln_form *form, const tangent_sums *work, kiln_mesh_desc *mesh, uint32_t count)
+/* Gives each vertex that has both sides a copy at the end, for its mirrored corners. */
+static void split_seams(kiln_builder *builder, const tangent_sums *work, kiln_mesh_desc *mesh, uint32_t count)
 {
-    uint32_t *sources = kiln_form_scratch(form, count, sizeof *sources);
-    uint32_t *twins = kiln_form_scratch(form, mesh->vertex_count, sizeof *twins);
-    uint32_t *indices = kiln_form_alloc(form, mesh->index_count, sizeof *indices);
-    if (sources && twins && indices) {
+    uint32_t *sources = kiln_builder_scratch(builder, count, sizeof *sources);
+    uint32_t *copies = kiln_builder_scratch(builder, mesh->vertex_count, sizeof *copies);
+    uint32_t *indices = kiln_builder_alloc(builder, mesh->index_count, sizeof *indices);
+    if (sources && copies && indices) {
         for (uint32_t vertex = 0, next = mesh->vertex_count; vertex < mesh->vertex_count; vertex++) {
-            twins[vertex] = work->vertex_sides[vertex] == BOTH_SIDES ? next++ : vertex;
-            sources[vertex] = sources[twins[vertex]] = vertex;
+            copies[vertex] = work->vertex_sides[vertex] == BOTH_SIDES ? next++ : vertex;
+            sources[vertex] = sources[copies[vertex]] = vertex;
         }
         for (size_t i = 0; i < mesh->index_count; i++)
-            indices[i] = work->corner_sides[i] == MIRRORED ? twins[mesh->indices[i]] : mesh->indices[i];
+            indices[i] = work->corner_sides[i] == MIRRORED ? copies[mesh->indices[i]] : mesh->indices[i];
         mesh->indices = indices;
-        kiln_mesh_gather(form, mesh, sources, count);
+        kiln_mesh_gather(builder, mesh, sources, count);
     }
     free(sources);
-    free(twins);
+    free(copies);
 }
 
-static void store_tangents(kiln_form *form, const tangent_sums *work, kiln_mesh_desc *mesh)
+static void store_tangents(kiln_builder *builder, const tangent_sums *work, kiln_mesh_desc *mesh)
 {
     uint32_t count = mesh->vertex_count;
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++)
         count += work->vertex_sides[vertex] == BOTH_SIDES;
-    float(*tangents)[4] = kiln_form_alloc(form, count, sizeof *tangents);
+    float(*tangents)[4] = kiln_builder_alloc(builder, count, sizeof *tangents);
     if (!tangents)
         return;
-    for (uint32_t vertex = 0, twin = mesh->vertex_count; vertex < mesh->vertex_count; vertex++) {
+    for (uint32_t vertex = 0, copy = mesh->vertex_count; vertex < mesh->vertex_count; vertex++) {
         store_tangent(work, vertex, work->vertex_sides[vertex] == MIRRORED, tangents[vertex]);
         if (work->vertex_sides[vertex] == BOTH_SIDES)
-            store_tangent(work, vertex, true, tangents[twin++]);
+            store_tangent(work, vertex, true, tangents[copy++]);
     }
     if (count > mesh->vertex_count)
-        split_seams(form, work, mesh, count);
+        split_seams(builder, work, mesh, count);
     mesh->tangents = (const float *)tangents;
 }
 
-void kiln_tangents_generate(kiln_form *form, kiln_mesh_desc *mesh, const kiln_map *map)
+void kiln_tangents_generate(kiln_builder *builder, kiln_mesh_desc *mesh, const kiln_map *map)
 {
     tangent_sums work = { .mesh = mesh, .uv = map->uv_set ? mesh->uv1 : mesh->uv0 };
     if (mesh->primitive != KILN_PRIMITIVE_TRIANGLES || !mesh->normals || !work.uv)
@@ -125,14 +125,14 @@ void kiln_tangents_generate(kiln_form *form, kiln_mesh_desc *mesh, const kiln_ma
     compared.uv1 = compared.colors = NULL;
     compared.morph_count = 0;
     uint32_t groups = 0;
-    work.group = kiln_mesh_group_equal(form, compared, &groups);
-    work.sums = kiln_form_scratch(form, groups, sizeof *work.sums);
-    work.corner_sides = kiln_form_scratch(form, kiln_mesh_corners(mesh), 1);
-    work.vertex_sides = kiln_form_scratch(form, mesh->vertex_count, 1);
+    work.group = kiln_mesh_group_equal(builder, compared, &groups);
+    work.sums = kiln_builder_scratch(builder, groups, sizeof *work.sums);
+    work.corner_sides = kiln_builder_scratch(builder, kiln_mesh_corners(mesh), 1);
+    work.vertex_sides = kiln_builder_scratch(builder, mesh->vertex_count, 1);
     if (work.group && work.sums && work.corner_sides && work.vertex_sides) {
         for (size_t corner = 0; corner < kiln_mesh_corners(mesh); corner++)
             add_corner(&work, corner);
-        store_tangents(form, &work, mesh);
+        store_tangents(builder, &work, mesh);
     }
     free(work.group);
     free(work.sums);

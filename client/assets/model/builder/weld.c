@@ -30,11 +30,11 @@ static bool is_large_plain_soup(const kiln_mesh_desc *mesh)
 
 /* meshoptimizer's table for a large mesh is far larger than the processor's cache. But most corners repeat a
  * recent one, which a small table finds, and that leaves it far fewer vertices. */
-static void weld_recent(kiln_form *form, kiln_mesh_desc *mesh, uint32_t *indices)
+static void weld_recent(kiln_builder *builder, kiln_mesh_desc *mesh, uint32_t *indices)
 {
     const kiln_mesh_desc m = *mesh;
-    recent_vertex *recent = kiln_form_scratch(form, 1 << RECENT_BITS, sizeof *recent);
-    uint32_t *sources = kiln_form_scratch(form, m.vertex_count, sizeof *sources), count = 0;
+    recent_vertex *recent = kiln_builder_scratch(builder, 1 << RECENT_BITS, sizeof *recent);
+    uint32_t *sources = kiln_builder_scratch(builder, m.vertex_count, sizeof *sources), count = 0;
     for (size_t i = 0; recent && sources && i < m.vertex_count; i++) {
         const float *position = m.positions + 3 * i;
         recent_vertex *known = &recent[kiln_hash_position(position) >> (64 - RECENT_BITS)];
@@ -48,20 +48,20 @@ static void weld_recent(kiln_form *form, kiln_mesh_desc *mesh, uint32_t *indices
     }
     mesh->indices = indices;
     mesh->index_count = m.vertex_count;
-    kiln_mesh_gather(form, mesh, sources, count);
+    kiln_mesh_gather(builder, mesh, sources, count);
     free(recent);
     free(sources);
 }
 
-void kiln_mesh_weld(kiln_form *form, kiln_mesh_desc *mesh)
+void kiln_mesh_weld(kiln_builder *builder, kiln_mesh_desc *mesh)
 {
     const uint32_t corners = kiln_mesh_corners(mesh);
-    uint32_t *indices = kiln_form_alloc(form, corners, sizeof *indices);
+    uint32_t *indices = kiln_builder_alloc(builder, corners, sizeof *indices);
     if (indices && is_large_plain_soup(mesh))
-        weld_recent(form, mesh, indices);
+        weld_recent(builder, mesh, indices);
     uint32_t count = 0;
-    uint32_t *group = kiln_mesh_group_equal(form, *mesh, &count);
-    uint32_t *sources = kiln_form_scratch(form, count, sizeof *sources);
+    uint32_t *group = kiln_mesh_group_equal(builder, *mesh, &count);
+    uint32_t *sources = kiln_builder_scratch(builder, count, sizeof *sources);
     if (group && sources && indices) {
         for (size_t i = 0; i < corners; i++) {
             const uint32_t vertex = kiln_mesh_vertex(mesh, i);
@@ -70,7 +70,7 @@ void kiln_mesh_weld(kiln_form *form, kiln_mesh_desc *mesh)
         }
         mesh->indices = indices;
         mesh->index_count = corners;
-        kiln_mesh_gather(form, mesh, sources, count);
+        kiln_mesh_gather(builder, mesh, sources, count);
     }
     free(group);
     free(sources);

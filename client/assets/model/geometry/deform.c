@@ -4,13 +4,14 @@
 
 #include <stdlib.h>
 
-mat4s *kiln_form_place_bones(const kiln_form *form)
+mat4s *kiln_builder_place_bones(const kiln_builder *builder)
 {
-    const size_t count = form->bones.count;
+    const size_t count = builder->bones.count;
     mat4s *bones = calloc(count + 1, sizeof *bones);
     for (size_t i = 0; bones && i < count; i++) {
-        const kiln_bone *bone = &form->bones.items[i];
-        bones[i] = glms_mat4_mul(kiln_form_world(form, bone->node), kiln_matrix_load(bone->inverse_bind, 0));
+        const kiln_bone *bone = &builder->bones.items[i];
+        bones[i] =
+            glms_mat4_mul(kiln_builder_world(builder, bone->node), kiln_matrix_load(bone->inverse_bind, 0));
     }
     return bones;
 }
@@ -27,13 +28,14 @@ static vec3s skin_vertex(const kiln_mesh_desc *mesh, const mat4s *bones, size_t 
     return glms_vec3_divs(glms_vec3(sum), sum.w);
 }
 
-void kiln_form_deform(const kiln_form *form, const kiln_part *part, const mat4s *bones, float *positions)
+void kiln_builder_deform(const kiln_builder *builder, const kiln_part *part, const mat4s *bones,
+                         float *positions)
 {
-    const kiln_mesh_desc *mesh = &kiln_form_mesh_at(form, part->mesh.id)->desc;
+    const kiln_mesh_desc *mesh = &kiln_builder_mesh_at(builder, part->mesh.id)->desc;
     const size_t floats = (size_t)3 * mesh->vertex_count;
     memcpy(positions, mesh->positions, floats * sizeof *positions);
     for (size_t m = 0; part->first_morph && mesh->morph_positions && m < mesh->morph_count; m++) {
-        const float weight = form->weights.items[part->first_morph - 1 + m];
+        const float weight = builder->weights.items[part->first_morph - 1 + m];
         for (size_t i = 0; weight != 0 && i < floats; i++)
             positions[i] += weight * mesh->morph_positions[m * floats + i];
     }

@@ -7,55 +7,55 @@
 #include <stdlib.h>
 
 /* A part's vertices in the pose, in a space of their own. */
-typedef struct kiln_figure_piece {
+typedef struct kiln_posed_geometry_piece {
     mat4s world;
     const float *positions;
     uint32_t count;
     vec3s min, max;
 } piece;
 
-/* The question as one piece sees it. */
+/* A direction in one piece's space, and a bound on the piece's extent along it. */
 typedef struct {
     const piece *piece;
     vec3s direction; /* in the piece's space */
-    float origin;    /* how far its origin reaches */
-    float at_most;   /* how far its box does */
-} piece_reach;
+    float origin;    /* its origin's distance along the direction */
+    float at_most;   /* its box's */
+} piece_extent;
 
 static bool is_deformed(const kiln_part *part)
 {
     return part->first_bone || part->first_morph;
 }
 
-static bool is_measured(const kiln_form *form, const kiln_part *part)
+static bool is_measured(const kiln_builder *builder, const kiln_part *part)
 {
-    return kiln_part_is_finest(part) && !kiln_form_is_hidden(form, part->node);
+    return kiln_part_is_finest(part) && !kiln_builder_is_hidden(builder, part->node);
 }
 
-static bool make_room(kiln_figure *figure, const kiln_form *form)
+static bool make_room(kiln_posed_geometry *posed, const kiln_builder *builder)
 {
     uint64_t pieces = 0, floats = 0;
-    kiln_array_for_each(const kiln_part, part, &form->parts) {
-        pieces += is_measured(form, part);
-        if (is_measured(form, part) && is_deformed(part))
-            floats += (uint64_t)3 * kiln_form_mesh_at(form, part->mesh.id)->desc.vertex_count;
+    kiln_array_for_each(const kiln_part, part, &builder->parts) {
+        pieces += is_measured(builder, part);
+        if (is_measured(builder, part) && is_deformed(part))
+            floats += (uint64_t)3 * kiln_builder_mesh_at(builder, part->mesh.id)->desc.vertex_count;
     }
     return !kiln_limit_unpacked(floats * sizeof(float), NULL) &&
-           kiln_array_resize(&figure->positions, floats) && kiln_array_resize(&figure->pieces, pieces);
+           kiln_array_resize(&posed->positions, floats) && kiln_array_resize(&posed->pieces, pieces);
 }
 
-static void place_pieces(kiln_figure *figure, const kiln_form *form, const mat4s *bones)
+static void place_pieces(kiln_posed_geometry *posed, const kiln_builder *builder, const mat4s *bones)
 {
-    piece *next = figure->pieces.items;
-    float *positions = figure->positions.items;
-    kiln_array_for_each(const kiln_part, part, &form->parts) {
-        if (!is_measured(form, part))
+    piece *next = posed->pieces.items;
+    float *positions = posed->positions.items;
+    kiln_array_for_each(const kiln_part, part, &builder->parts) {
+        if (!is_measured(builder, part))
             continue;
-        const kiln_form_mesh *mesh = kiln_form_mesh_at(form, part->mesh.id);
-        *next = (piece){ kiln_form_world(form, part->first_bone ? 0 : part->node), mesh->desc.positions,
+        const kiln_builder_mesh *mesh = kiln_builder_mesh_at(builder, part->mesh.id);
+        *next = (piece){ kiln_builder_world(builder, part->first_bone ? 0 : part->node), mesh->desc.positions,
                          mesh->desc.vertex_count, mesh->min, mesh->max };
         if (is_deformed(part)) {
-            kiln_form_deform(form, part, bones, positions);
+            kiln_builder_deform(builder, part, bones, positions);
             kiln_vec3_bounds(positions, next->count, &next->min, &next->max);
             next->positions = positions;
             positions += (size_t)3 * next->count;
@@ -64,60 +64,60 @@ static void place_pieces(kiln_figure *figure, const kiln_form *form, const mat4s
     }
 }
 
-bool kiln_figure_update(kiln_figure *figure, const kiln_form *form)
+bool kiln_posed_geometry_update(kiln_posed_geometry *posed, const kiln_builder *builder)
 {
-    mat4s *bones = kiln_form_place_bones(form);
-    const bool has_room = bones && make_room(figure, form);
+    mat4s *bones = kiln_builder_place_bones(builder);
+    const bool has_room = bones && make_room(posed, builder);
     if (has_room)
-        place_pieces(figure, form, bones);
+        place_pieces(posed, builder, bones);
     else
-        kiln_figure_finish(figure);
+        kiln_posed_geometry_finish(posed);
     free(bones);
     return has_room;
 }
 
-void kiln_figure_finish(kiln_figure *figure)
+void kiln_posed_geometry_finish(kiln_posed_geometry *posed)
 {
-    kiln_array_finish(&figure->pieces);
-    kiln_array_finish(&figure->positions);
+    kiln_array_finish(&posed->pieces);
+    kiln_array_finish(&posed->positions);
 }
 
-static piece_reach ask(const piece *asked, vec3s direction)
+static piece_extent project(const piece *p, vec3s direction)
 {
-    const vec4s local = glms_mat4_mulv(glms_mat4_transpose(asked->world), glms_vec4(direction, 0));
-    piece_reach reach = { asked, glms_vec3(local), local.w, 0 };
+    const vec4s local = glms_mat4_mulv(glms_mat4_transpose(p->world), glms_vec4(direction, 0));
+    piece_extent extent = { p, glms_vec3(local), local.w, 0 };
     vec3s corner;
     for (int i = 0; i < 3; i++)
-        corner.raw[i] = local.raw[i] < 0 ? asked->min.raw[i] : asked->max.raw[i];
-    reach.at_most = glms_vec3_dot(corner, reach.direction) + reach.origin;
-    return reach;
+        corner.raw[i] = local.raw[i] < 0 ? p->min.raw[i] : p->max.raw[i];
+    extent.at_most = glms_vec3_dot(corner, extent.direction) + extent.origin;
+    return extent;
 }
 
-static float measure(const piece_reach *reach)
+static float measure(const piece_extent *extent)
 {
-    const vec3s direction = reach->direction;
+    const vec3s direction = extent->direction;
     if ((direction.x != 0) + (direction.y != 0) + (direction.z != 0) <= 1)
-        return reach->at_most; /* a vertex touches each face of the box */
+        return extent->at_most; /* a vertex touches each face of the box */
     float farthest = -INFINITY;
-    for (size_t i = 0; i < reach->piece->count; i++)
-        farthest = glm_max(farthest, glms_vec3_dot(kiln_vec3_load(reach->piece->positions, i), direction));
-    return farthest + reach->origin;
+    for (size_t i = 0; i < extent->piece->count; i++)
+        farthest = glm_max(farthest, glms_vec3_dot(kiln_vec3_load(extent->piece->positions, i), direction));
+    return farthest + extent->origin;
 }
 
 /* Starting from the likeliest piece, nearly all the others are ruled out by their boxes. */
-float kiln_figure_reach(const kiln_figure *figure, vec3s direction)
+float kiln_posed_geometry_extent(const kiln_posed_geometry *posed, vec3s direction)
 {
-    piece_reach likeliest = { 0 };
-    kiln_array_for_each(const piece, each, &figure->pieces) {
-        const piece_reach reach = ask(each, direction);
-        if (!likeliest.piece || reach.at_most > likeliest.at_most)
-            likeliest = reach;
+    piece_extent likeliest = { 0 };
+    kiln_array_for_each(const piece, each, &posed->pieces) {
+        const piece_extent extent = project(each, direction);
+        if (!likeliest.piece || extent.at_most > likeliest.at_most)
+            likeliest = extent;
     }
     float farthest = likeliest.piece ? measure(&likeliest) : 0;
-    kiln_array_for_each(const piece, each, &figure->pieces) {
-        const piece_reach reach = ask(each, direction);
-        if (each != likeliest.piece && reach.at_most > farthest)
-            farthest = fmaxf(farthest, measure(&reach));
+    kiln_array_for_each(const piece, each, &posed->pieces) {
+        const piece_extent extent = project(each, direction);
+        if (each != likeliest.piece && extent.at_most > farthest)
+            farthest = fmaxf(farthest, measure(&extent));
     }
     return farthest;
 }

@@ -16,7 +16,7 @@ static inline uint32_t kiln_face_vertex(const kiln_face *face, uint32_t place)
 }
 
 /* Empties the face, and gives room for its vertices; NULL after a failure. */
-uint32_t *kiln_face_start(kiln_form *form, kiln_face *face, size_t corners);
+uint32_t *kiln_face_start(kiln_builder *builder, kiln_face *face, size_t corners);
 /* Fills `places`. Fewer than three corners give none, as does a failure. */
-void kiln_face_triangulate(kiln_form *form, kiln_face *face, const float *positions);
+void kiln_face_triangulate(kiln_builder *builder, kiln_face *face, const float *positions);
 void kiln_face_finish(kiln_face *face);

@@ -3,7 +3,7 @@
 
 #include "posing.h"
 
-/* Adds coarser parts beside each part made of triangles, unless the form has levels already. Each is drawn
+/* Adds coarser parts beside each part made of triangles, unless the builder has levels already. Each is drawn
  * only while its error is about a pixel or less, in a model that is `diagonal` from corner to corner. The
- * form is at rest, before and after. */
-void kiln_levels_make(kiln_form *form, kiln_posing *posing, float diagonal);
+ * builder is at rest, before and after. */
+void kiln_lod_generate(kiln_builder *builder, kiln_posing *posing, float diagonal);

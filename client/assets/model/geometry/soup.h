@@ -11,8 +11,8 @@ typedef struct {
 } kiln_soup;
 
 /* `uv` and `color` may be NULL. */
-void kiln_soup_add_corner(kiln_form *form, kiln_soup *soup, uint32_t vertex, const float *uv,
+void kiln_soup_add_corner(kiln_builder *builder, kiln_soup *soup, uint32_t vertex, const float *uv,
                           const float *color);
 /* The mesh of the triangles. It may share the arrays of `vertices`, and needs the soup no longer. */
-kiln_mesh_desc kiln_soup_mesh(kiln_form *form, const kiln_soup *soup, kiln_mesh_desc vertices);
+kiln_mesh_desc kiln_soup_mesh(kiln_builder *builder, const kiln_soup *soup, kiln_mesh_desc vertices);
 void kiln_soup_finish(kiln_soup *soup);

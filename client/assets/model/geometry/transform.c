@@ -114,16 +114,17 @@ bool kiln_placement_is_sheared(const kiln_placement *placement)
     return !kiln_matrix_is_identity(placement->shear);
 }
 
-uint32_t kiln_form_add_placed_node(kiln_form *form, uint32_t parent, kiln_placement rest, const char *name)
+uint32_t kiln_builder_add_placed_node(kiln_builder *builder, uint32_t parent, kiln_placement rest,
+                                      const char *name)
 {
-    const uint32_t node = kiln_form_add_trs_node(form, parent, rest.trs, name);
+    const uint32_t node = kiln_builder_add_trs_node(builder, parent, rest.trs, name);
     if (!node || !kiln_placement_is_sheared(&rest))
         return node;
     const mat4s world =
-        glms_mat4_mul(kiln_form_world(form, parent), glms_mat4_mul(rest.shear, trs_matrix(rest.trs)));
+        glms_mat4_mul(kiln_builder_world(builder, parent), glms_mat4_mul(rest.shear, trs_matrix(rest.trs)));
     if (kiln_count_finite(kiln_matrix_floats(&world), 16) < 16)
-        kiln_form_fail(form, KILN_ERR_FILE, "the transform of node \"%s\" is not finite", name);
-    memcpy(form->nodes.items[node - 1].transform, &rest.shear, sizeof rest.shear);
-    form->worlds.items[node - 1] = world;
+        kiln_builder_fail(builder, KILN_ERR_FILE, "the transform of node \"%s\" is not finite", name);
+    memcpy(builder->nodes.items[node - 1].transform, &rest.shear, sizeof rest.shear);
+    builder->worlds.items[node - 1] = world;
     return node;
 }

@@ -1,4 +1,4 @@
-/* transform.h: transforms in double precision, and the way from those to the form's nodes. */
+/* transform.h: transforms in double precision, and the way from those to the builder's nodes. */
 #pragma once
 
 #include "builder.h"
@@ -37,4 +37,5 @@ typedef struct {
 
 kiln_placement kiln_affine_placement(kiln_affine transform);
 bool kiln_placement_is_sheared(const kiln_placement *placement);
-uint32_t kiln_form_add_placed_node(kiln_form *form, uint32_t parent, kiln_placement rest, const char *name);
+uint32_t kiln_builder_add_placed_node(kiln_builder *builder, uint32_t parent, kiln_placement rest,
+                                      const char *name);

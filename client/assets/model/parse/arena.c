@@ -7,13 +7,13 @@ enum { BLOCK_BYTES = 1 << 16, MAX_SHARED_BYTES = BLOCK_BYTES / 16, ALIGNMENT = _
 
 static void *add_block(kiln_arena *arena, size_t count, size_t item_bytes)
 {
-    void *block = kiln_form_scratch(arena->form, count, item_bytes);
-    if (!kiln_form_append(arena->form, &arena->blocks, &block, 1)) {
+    void *block = kiln_builder_scratch(arena->builder, count, item_bytes);
+    if (!kiln_builder_append(arena->builder, &arena->blocks, &block, 1)) {
         free(block);
         return NULL;
     }
     arena->held_bytes += count * item_bytes;
-    arena->form->allocated_bytes += count * item_bytes;
+    arena->builder->allocated_bytes += count * item_bytes;
     return block;
 }
 
@@ -26,7 +26,7 @@ void *kiln_arena_alloc(kiln_arena *arena, size_t count, size_t item_bytes)
         arena->spare = add_block(arena, BLOCK_BYTES, 1);
         arena->spare_bytes = BLOCK_BYTES;
     }
-    if (!arena->spare || !kiln_form_ok(arena->form))
+    if (!arena->spare || !kiln_builder_ok(arena->builder))
         return NULL;
     arena->spare += bytes;
     arena->spare_bytes -= bytes;
@@ -42,7 +42,7 @@ void *kiln_arena_copy(kiln_arena *arena, const void *bytes, size_t size)
 void *kiln_arena_array(kiln_arena *arena)
 {
     kiln_untyped_array *array = KILN_NEW(kiln_untyped_array, arena, 1);
-    return kiln_form_append(arena->form, &arena->arrays, &array, 1) ? array : &arena->none;
+    return kiln_builder_append(arena->builder, &arena->arrays, &array, 1) ? array : &arena->none;
 }
 
 void kiln_arena_finish(kiln_arena *arena)
@@ -53,6 +53,6 @@ void kiln_arena_finish(kiln_arena *arena)
         free(*block);
     kiln_array_finish(&arena->arrays);
     kiln_array_finish(&arena->blocks);
-    arena->form->allocated_bytes -= arena->held_bytes;
-    *arena = (kiln_arena){ .form = arena->form };
+    arena->builder->allocated_bytes -= arena->held_bytes;
+    *arena = (kiln_arena){ .builder = arena->builder };
 }

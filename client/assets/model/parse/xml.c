@@ -21,7 +21,7 @@ kiln_xml *kiln_xml_child(const kiln_xml *parent, const char *name)
     return parent ? find_from(parent->children, name) : NULL;
 }
 
-kiln_xml *kiln_xml_next_namesake(const kiln_xml *element)
+kiln_xml *kiln_xml_next_same_name(const kiln_xml *element)
 {
     return element ? find_from(element->next, element->name) : NULL;
 }

@@ -16,13 +16,13 @@ typedef struct kiln_xml {
  * Its strings last only for the call. */
 typedef bool kiln_xml_filter(kiln_arena *arena, kiln_xml *element);
 
-/* The root element, or NULL once the form has failed. The filter may be NULL. */
+/* The root element, or NULL once the builder has failed. The filter may be NULL. */
 kiln_xml *kiln_xml_parse(kiln_arena *arena, kiln_file file, kiln_xml_filter *filter);
 
 /* These take NULL for an element that has nothing. */
 bool kiln_xml_is(const kiln_xml *element, const char *name);
 kiln_xml *kiln_xml_child(const kiln_xml *parent, const char *name);
-kiln_xml *kiln_xml_next_namesake(const kiln_xml *element);
+kiln_xml *kiln_xml_next_same_name(const kiln_xml *element);
 /* The next element below `top` in the file's order, after `element`, which starts as `top`. */
 kiln_xml *kiln_xml_walk(const kiln_xml *top, const kiln_xml *element);
 /* The first at any depth. */
@@ -35,5 +35,5 @@ double kiln_xml_number(const char *text, double fallback);
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `child` makes a declaration */
 #define KILN_XML_EACH(child, parent, name)                                                                   \
-    for (kiln_xml *child = kiln_xml_child(parent, name); child; child = kiln_xml_next_namesake(child))
+    for (kiln_xml *child = kiln_xml_child(parent, name); child; child = kiln_xml_next_same_name(child))
 /* NOLINTEND(bugprone-macro-parentheses) */

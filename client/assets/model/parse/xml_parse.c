@@ -46,9 +46,11 @@ static void on_start(void *context, const char *name, const char **attributes)
 {
     parser *p = context;
     if (++p->depth > MAX_DEPTH)
-        kiln_form_fail(p->arena->form, KILN_ERR_LIMIT, "elements are nested more than %d deep", MAX_DEPTH);
+        kiln_builder_fail(p->arena->builder, KILN_ERR_LIMIT, "elements are nested more than %d deep",
+                          MAX_DEPTH);
     kiln_xml started = { name, "", attributes, p->open, .line = line_of(p) };
-    if (kiln_form_ok(p->arena->form) && (p->left_out || (p->filter && !p->filter(p->arena, &started)))) {
+    if (kiln_builder_ok(p->arena->builder) &&
+        (p->left_out || (p->filter && !p->filter(p->arena, &started)))) {
         p->left_out++;
         return;
     }
@@ -67,14 +69,14 @@ static void on_text(void *context, const char *text, int size)
 {
     parser *p = context;
     if (!p->closed && !p->left_out && size > 0)
-        kiln_form_append(p->arena->form, &p->text, text, size);
+        kiln_builder_append(p->arena->builder, &p->text, text, size);
 }
 
 static void on_end(void *context, const char *name)
 {
     (void)name;
     parser *p = context;
-    if (!kiln_form_ok(p->arena->form))
+    if (!kiln_builder_ok(p->arena->builder))
         return;
     p->depth--;
     if (p->left_out) {
@@ -99,7 +101,8 @@ static void on_doctype(void *context, const char *name, const char *system, cons
     parser *p = context;
     if (!has_subset)
         return;
-    kiln_form_fail(p->arena->form, KILN_ERR_UNSUPPORTED, "its DOCTYPE has declarations, which are not read");
+    kiln_builder_fail(p->arena->builder, KILN_ERR_UNSUPPORTED,
+                      "its DOCTYPE has declarations, which are not read");
     XML_StopParser(p->expat, false);
 }
 
@@ -158,13 +161,13 @@ static void explain(const parser *p)
 {
     const enum XML_Error error = XML_GetErrorCode(p->expat);
     if (error == XML_ERROR_NO_MEMORY)
-        kiln_form_fail_memory(p->arena->form);
+        kiln_builder_fail_memory(p->arena->builder);
     if (p->open && (error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN ||
                     error == XML_ERROR_PARTIAL_CHAR))
-        kiln_form_fail(p->arena->form, KILN_ERR_FILE, "the file is cut off at line %zu, within <%s>",
-                       line_of(p), p->open->name);
-    kiln_form_fail(p->arena->form, KILN_ERR_FILE, "the XML is broken at line %zu: %s", line_of(p),
-                   XML_ErrorString(error));
+        kiln_builder_fail(p->arena->builder, KILN_ERR_FILE, "the file is cut off at line %zu, within <%s>",
+                          line_of(p), p->open->name);
+    kiln_builder_fail(p->arena->builder, KILN_ERR_FILE, "the XML is broken at line %zu: %s", line_of(p),
+                      XML_ErrorString(error));
 }
 
 /* Files often name another encoding than they have, so the bytes decide. */
@@ -176,7 +179,7 @@ kiln_xml *kiln_xml_parse(kiln_arena *arena, kiln_file file, kiln_xml_filter *fil
                  .filter = filter,
                  .expat = XML_ParserCreate(is_utf8(text, size) ? "UTF-8" : "ISO-8859-1") };
     if (!p.expat) {
-        kiln_form_fail_memory(arena->form);
+        kiln_builder_fail_memory(arena->builder);
         return NULL;
     }
     for (; start < text; start++)
@@ -190,5 +193,5 @@ kiln_xml *kiln_xml_parse(kiln_arena *arena, kiln_file file, kiln_xml_filter *fil
         explain(&p);
     XML_ParserFree(p.expat);
     kiln_array_finish(&p.text);
-    return kiln_form_ok(arena->form) ? p.root : NULL;
+    return kiln_builder_ok(arena->builder) ? p.root : NULL;
 }

@@ -18,27 +18,27 @@ static kiln_entity place(kiln_model model, uint32_t index, uint32_t ranks)
     return (kiln_entity){ { 0, 0, 1, 0, 1, 0, 0, 0, 0, 1, 0, 0, x, y, z, 1 }, model, .pose.clip = 1 };
 }
 
-static kiln_status create(bench_rig *rig, kiln_error *err)
+static kiln_status create(bench_harness *harness, kiln_error *err)
 {
-    const uint32_t ranks = rig->amount == TENFOLD ? 10 : 1;
+    const uint32_t ranks = harness->amount == TENFOLD ? 10 : 1;
     kiln_model model;
-    KILN_TRY(bench_column_create(rig->client, rig->amount == KEYED, &model, err));
-    rig->count = ranks * RANK;
-    kiln_entity *crowd = rig->state = calloc(rig->count, sizeof *crowd);
+    KILN_TRY(bench_column_create(harness->client, harness->amount == KEYED, &model, err));
+    harness->count = ranks * RANK;
+    kiln_entity *crowd = harness->state = calloc(harness->count, sizeof *crowd);
     if (!crowd)
         return kiln_fail_memory(err);
-    for (uint32_t i = 0; i < rig->count; i++)
+    for (uint32_t i = 0; i < harness->count; i++)
         crowd[i] = place(model, i, ranks);
     return KILN_OK;
 }
 
-static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
+static kiln_status advance(bench_harness *harness, uint32_t frame, kiln_error *err)
 {
     (void)err;
-    kiln_entity *crowd = rig->state;
-    for (uint32_t i = 0; i < rig->count; i++)
+    kiln_entity *crowd = harness->state;
+    for (uint32_t i = 0; i < harness->count; i++)
         crowd[i].pose.time_s = bench_column_time_s(frame + i);
-    kiln_frame_add_entities(rig->client, crowd, rig->count, sizeof *crowd);
+    kiln_frame_add_entities(harness->client, crowd, harness->count, sizeof *crowd);
     return KILN_OK;
 }
 

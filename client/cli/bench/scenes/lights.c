@@ -13,29 +13,29 @@ static kiln_status create_block(kiln_client *client, const float edges[3], kiln_
     return bench_matt_model(client, mesh, (float[]){ 0.7F, 0.7F, 0.7F }, out, err);
 }
 
-static kiln_status create(bench_rig *rig, kiln_error *err)
+static kiln_status create(bench_harness *harness, kiln_error *err)
 {
     kiln_model floor, post;
-    KILN_TRY(create_block(rig->client, (float[]){ 160, 1, 160 }, &floor, err));
-    KILN_TRY(create_block(rig->client, (float[]){ 0.8F, 1.6F, 0.8F }, &post, err));
-    KILN_TRY(bench_rig_reserve(rig, POSTS + 1, 1, err));
+    KILN_TRY(create_block(harness->client, (float[]){ 160, 1, 160 }, &floor, err));
+    KILN_TRY(create_block(harness->client, (float[]){ 0.8F, 1.6F, 0.8F }, &post, err));
+    KILN_TRY(bench_harness_reserve(harness, POSTS + 1, 1, err));
     for (uint32_t i = 0; i < POSTS; i++) {
         const uint32_t column = i % COLUMNS, row = i / COLUMNS;
         const float position[] = { SPACING_M * (column - (COLUMNS - 1) / 2.0F), 0.8F,
                                    SPACING_M * (row - (ROWS - 1) / 2.0F) };
-        rig->entities[i] = bench_place(post, position, (float)i, 0);
+        harness->entities[i] = bench_place(post, position, (float)i, 0);
     }
-    rig->entities[POSTS] = bench_place(floor, (float[]){ 0, -0.5F, 0 }, 0, 0);
-    rig->sun.intensity = 0.7F;
-    bench_rig_look_from(rig, 0, 55, 32);
+    harness->entities[POSTS] = bench_place(floor, (float[]){ 0, -0.5F, 0 }, 0, 0);
+    harness->sun.intensity = 0.7F;
+    bench_harness_look_from(harness, 0, 55, 32);
     return KILN_OK;
 }
 
-static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
+static kiln_status advance(bench_harness *harness, uint32_t frame, kiln_error *err)
 {
     (void)err;
     kiln_light lamps[MOST_LAMPS];
-    for (uint32_t i = 0; i < rig->amount; i++) {
+    for (uint32_t i = 0; i < harness->amount; i++) {
         const float angle = 0.05F * (float)frame + (float)i;
         float home[2];
         bench_scatter(i, home);
@@ -46,7 +46,7 @@ static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
                                  .range_m = RANGE_M };
         bench_color(i + 1, lamps[i].color);
     }
-    kiln_frame_add_lights(rig->client, lamps, rig->amount, sizeof *lamps);
+    kiln_frame_add_lights(harness->client, lamps, harness->amount, sizeof *lamps);
     return KILN_OK;
 }
 

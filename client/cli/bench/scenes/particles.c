@@ -24,23 +24,23 @@ static kiln_sprite particle(uint32_t n, uint32_t frame)
     return sprite;
 }
 
-static kiln_status create(bench_rig *rig, kiln_error *err)
+static kiln_status create(bench_harness *harness, kiln_error *err)
 {
-    kiln_sprite *sprite = rig->state = calloc((size_t)CYCLE * PARTICLES, sizeof *sprite);
+    kiln_sprite *sprite = harness->state = calloc((size_t)CYCLE * PARTICLES, sizeof *sprite);
     if (!sprite)
         return kiln_fail_memory(err);
     for (uint32_t frame = 0; frame < CYCLE; frame++)
         for (uint32_t n = 0; n < PARTICLES; n++)
             *sprite++ = particle(n, frame);
-    bench_rig_look_from(rig, 0, 0, 13);
+    bench_harness_look_from(harness, 0, 0, 13);
     return KILN_OK;
 }
 
-static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
+static kiln_status advance(bench_harness *harness, uint32_t frame, kiln_error *err)
 {
     (void)err;
-    const kiln_sprite *sprites = rig->state;
-    kiln_frame_add_sprites(rig->client, sprites + (size_t)(frame % CYCLE) * PARTICLES, PARTICLES,
+    const kiln_sprite *sprites = harness->state;
+    kiln_frame_add_sprites(harness->client, sprites + (size_t)(frame % CYCLE) * PARTICLES, PARTICLES,
                            sizeof *sprites);
     return KILN_OK;
 }

@@ -32,25 +32,25 @@ static bool paint_town(float x, float y, vec3 color)
     return true;
 }
 
-static kiln_status create(bench_rig *rig, kiln_error *err)
+static kiln_status create(bench_harness *harness, kiln_error *err)
 {
-    float(*pixels)[4] = malloc(sizeof *pixels * rig->width * rig->height);
+    float(*pixels)[4] = malloc(sizeof *pixels * harness->width * harness->height);
     if (!pixels)
         return kiln_fail_memory(err);
-    for (uint32_t row = 0; row < rig->height; row++)
-        for (uint32_t column = 0; column < rig->width; column++) {
-            const float x = 16 / 9.0F * column / rig->width, y = (float)row / rig->height;
-            float *pixel = pixels[(size_t)row * rig->width + column];
+    for (uint32_t row = 0; row < harness->height; row++)
+        for (uint32_t column = 0; column < harness->width; column++) {
+            const float x = 16 / 9.0F * column / harness->width, y = (float)row / harness->height;
+            float *pixel = pixels[(size_t)row * harness->width + column];
             if (!paint_town(x, y, pixel))
                 paint_sky(x, y, pixel);
             pixel[3] = 1;
         }
     const kiln_texture_desc *desc =
-        KILN_DESC(kiln_texture_desc, .width = rig->width, .height = rig->height,
+        KILN_DESC(kiln_texture_desc, .width = harness->width, .height = harness->height,
                   .format = KILN_FORMAT_RGBA32F, .flags = KILN_TEXTURE_NO_MIPMAPS, .pixels = pixels);
-    const kiln_status status = kiln_texture_create(rig->client, desc, &rig->view.image, err);
+    const kiln_status status = kiln_texture_create(harness->client, desc, &harness->view.image, err);
     free(pixels);
-    rig->sun.intensity = 0;
+    harness->sun.intensity = 0;
     return status;
 }
 

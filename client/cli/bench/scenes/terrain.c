@@ -79,9 +79,9 @@ static void shape_hills(terrain *land)
     bench_grid_indices(SIDE - 1, SIDE - 1, land->indices);
 }
 
-static kiln_status create(bench_rig *rig, kiln_error *err)
+static kiln_status create(bench_harness *harness, kiln_error *err)
 {
-    terrain *land = rig->state = calloc(1, sizeof *land);
+    terrain *land = harness->state = calloc(1, sizeof *land);
     if (!land)
         return kiln_fail_memory(err);
     shape_hills(land);
@@ -90,17 +90,17 @@ static kiln_status create(bench_rig *rig, kiln_error *err)
                                            .positions = (float *)land->positions,
                                            .normals = (float *)land->normals, .indices = land->indices);
     kiln_model model;
-    KILN_TRY(kiln_mesh_create(rig->client, desc, &land->mesh, err));
-    KILN_TRY(bench_matt_model(rig->client, land->mesh, (float[]){ 0.3F, 0.45F, 0.16F }, &model, err));
-    bench_rig_look_from(rig, -110, 105, 150);
-    rig->view.far_m = 0;
-    return bench_rig_show(rig, model, err);
+    KILN_TRY(kiln_mesh_create(harness->client, desc, &land->mesh, err));
+    KILN_TRY(bench_matt_model(harness->client, land->mesh, (float[]){ 0.3F, 0.45F, 0.16F }, &model, err));
+    bench_harness_look_from(harness, -110, 105, 150);
+    harness->view.far_m = 0;
+    return bench_harness_show(harness, model, err);
 }
 
 /* Sends the rows under the old brush and the new one as one range. */
-static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
+static kiln_status advance(bench_harness *harness, uint32_t frame, kiln_error *err)
 {
-    terrain *land = rig->state;
+    terrain *land = harness->state;
     const cell from = land->brush, to = brush_at(frame);
     apply_brush(land, from, 0);
     apply_brush(land, to, BRUSH_HEIGHT_M);
@@ -110,7 +110,7 @@ static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
     const kiln_mesh_patch *patch = KILN_DESC(
         kiln_mesh_patch, .first_vertex = first * SIDE, .vertex_count = rows * SIDE,
         .positions = (float *)(land->positions + first), .normals = (float *)(land->normals + first));
-    return kiln_mesh_update(rig->client, land->mesh, patch, err);
+    return kiln_mesh_update(harness->client, land->mesh, patch, err);
 }
 
 const bench_scene bench_terrain = {

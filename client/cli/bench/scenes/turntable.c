@@ -71,41 +71,41 @@ static kiln_status create_ring(kiln_client *client, float radius, kiln_model *ou
 /* ---- The scene ---- */
 
 /* *bound is the largest coordinate of anything in the file, without its sign. */
-static kiln_status load(const bench_rig *rig, kiln_model *out, float *bound, kiln_error *err)
+static kiln_status load(const bench_harness *harness, kiln_model *out, float *bound, kiln_error *err)
 {
     kiln_asset *asset;
-    KILN_TRY(bench_rig_load(rig, &asset, out, err));
+    KILN_TRY(bench_harness_load(harness, &asset, out, err));
     const kiln_asset_info *info = kiln_asset_get_info(asset);
     *bound = 0;
     for (int axis = 0; axis < 3; axis++)
         *bound = fmaxf(*bound, fmaxf(-info->min[axis], info->max[axis]));
     kiln_asset_destroy(asset);
     return *bound > 0 ? KILN_OK
-                      : cli_fail(err, KILN_ERR_FILE, "%s: there is nothing to draw", rig->options->model);
+                      : cli_fail(err, KILN_ERR_FILE, "%s: there is nothing to draw", harness->options->model);
 }
 
-static kiln_status create(bench_rig *rig, kiln_error *err)
+static kiln_status create(bench_harness *harness, kiln_error *err)
 {
     kiln_model model;
     float bound = 1;
-    KILN_TRY(rig->options->model ? load(rig, &model, &bound, err)
-                                 : create_ring(rig->client, bound, &model, err));
-    orbit *state = rig->state = malloc(sizeof *state);
+    KILN_TRY(harness->options->model ? load(harness, &model, &bound, err)
+                                     : create_ring(harness->client, bound, &model, err));
+    orbit *state = harness->state = malloc(sizeof *state);
     if (!state)
         return kiln_fail_memory(err);
     state->distance_m = 3 * bound;
     /* A very small or very large model must not be clipped away. */
-    rig->view.near_m = fminf(rig->view.near_m, bound);
-    rig->view.far_m = fmaxf(rig->view.far_m, 5 * bound);
-    return bench_rig_show(rig, model, err);
+    harness->view.near_m = fminf(harness->view.near_m, bound);
+    harness->view.far_m = fmaxf(harness->view.far_m, 5 * bound);
+    return bench_harness_show(harness, model, err);
 }
 
-static kiln_status advance(bench_rig *rig, uint32_t frame, kiln_error *err)
+static kiln_status advance(bench_harness *harness, uint32_t frame, kiln_error *err)
 {
     (void)err;
-    const orbit *state = rig->state;
+    const orbit *state = harness->state;
     const float angle = BENCH_TURN_RAD * (float)(frame % STEPS) / STEPS;
-    bench_rig_look_from(rig, state->distance_m * sinf(angle), 0, state->distance_m * cosf(angle));
+    bench_harness_look_from(harness, state->distance_m * sinf(angle), 0, state->distance_m * cosf(angle));
     return KILN_OK;
 }
 

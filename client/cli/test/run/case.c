@@ -9,8 +9,8 @@ static kiln_status open_baseline(test_run *run, kiln_error *err)
 {
     const test_options *options = run->setup->options;
     const test_suite *suite = run->setup->suite;
-    const test_recipe *recipe = run->subject->recipe;
-    json_t *allowed = recipe ? recipe->allow_warnings : NULL;
+    const test_spec *spec = run->subject->spec;
+    json_t *allowed = spec ? spec->allow_warnings : NULL;
     const size_t count = json_is_boolean(allowed) ? 0 : test_count(allowed);
     const char **parts = calloc(count + 1, sizeof *parts);
     if (!parts)
@@ -19,12 +19,12 @@ static kiln_status open_baseline(test_run *run, kiln_error *err)
         parts[i] = json_string_value(test_item(allowed, i));
     const kiln_baseline_desc desc = {
         .size = sizeof desc,
-        .flags = (options->update ? KILN_BASELINE_UPDATE : 0) | (recipe ? 0 : KILN_BASELINE_ORPHAN) |
-                 (recipe && recipe->allow_empty ? KILN_BASELINE_ALLOW_EMPTY : 0) |
+        .flags = (options->update ? KILN_BASELINE_UPDATE : 0) | (spec ? 0 : KILN_BASELINE_ORPHAN) |
+                 (spec && spec->allow_empty ? KILN_BASELINE_ALLOW_EMPTY : 0) |
                  (options->allow_warnings || json_is_true(allowed) ? KILN_BASELINE_ALLOW_WARNINGS : 0),
         .name = run->subject->name,
         .baselines = suite->baselines,
-        .folder = recipe ? NULL : run->subject->path,
+        .folder = spec ? NULL : run->subject->path,
         .suite = suite->path,
         .driver = run->setup->driver,
         .allowed_warnings = parts,
@@ -54,26 +54,27 @@ kiln_status test_run_start(test_run *run, const test_setup *setup, const test_ca
 {
     *run = (test_run){ setup, subject, .start_s = kiln_now_ms() / 1000 };
     if (subject->kind == TEST_CASE_UNMATCHED)
-        return !subject->recipe ? cli_refuse(err, "the suite has no cases")
-                                : cli_refuse(err, "%s matches no %s%s", subject->path,
-                                             subject->recipe->is_recording ? "file" : "model file",
-                                             subject->recipe->exclude ? " that is not excluded" : "");
+        return !subject->spec ? cli_refuse(err, "the suite has no cases")
+                              : cli_refuse(err, "%s matches no %s%s", subject->path,
+                                           subject->spec->is_recording ? "file" : "model file",
+                                           subject->spec->exclude ? " that is not excluded" : "");
     KILN_TRY(open_baseline(run, err));
-    return subject->recipe ? test_check_link(setup->options, setup->suite, subject, err)
-                           : check_removal(run, err);
+    return subject->spec ? test_check_link(setup->options, setup->suite, subject, err)
+                         : check_removal(run, err);
 }
 
 kiln_status test_run_judge(const test_run *run, kiln_picture picture, json_t *mask, kiln_error *err)
 {
-    const test_recipe *recipe = run->subject->recipe;
+    const test_spec *spec = run->subject->spec;
     const uint32_t size[2] = { picture.image->width,
                                picture.image->height / (picture.frames ? picture.frames : 1) };
-    kiln_compare_desc limits = cli_tolerance_desc(&recipe->tolerance);
+    kiln_compare_desc limits = cli_tolerance_desc(&spec->tolerance);
     kiln_image ignored = { 0 };
-    mask = mask ? mask : recipe->mask;
-    kiln_status status = mask ? cli_blame(test_mask_make(mask, run->setup->suite->root, size, &ignored, err),
-                                          picture.name, err)
-                              : KILN_OK;
+    mask = mask ? mask : spec->mask;
+    kiln_status status =
+        mask ? cli_prefix_error(test_mask_make(mask, run->setup->suite->root, size, &ignored, err),
+                                picture.name, err)
+             : KILN_OK;
     limits.mask = mask ? &ignored : NULL;
     picture.size = sizeof picture;
     picture.limits = &limits;

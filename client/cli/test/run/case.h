@@ -21,7 +21,7 @@ typedef struct {
 
 /* Close the run's baseline even if this fails. */
 kiln_status test_run_start(test_run *run, const test_setup *setup, const test_case *subject, kiln_error *err);
-/* Adds the recipe's limits to the picture. `mask` is NULL for the recipe's. */
+/* Adds the spec's limits to the picture. `mask` is NULL for the spec's. */
 kiln_status test_run_judge(const test_run *run, kiln_picture picture, json_t *mask, kiln_error *err);
 /* Gives its line of results.jsonl. `failure` is what stopped it, or NULL. */
 json_t *test_run_conclude(const test_run *run, const kiln_error *failure);

@@ -13,7 +13,7 @@ enum { CLIP_FRAMES = 8 };
 typedef struct {
     test_session *session;
     const test_run *run;
-    const test_recipe *recipe;
+    const test_spec *spec;
     const test_inputs *inputs;
     bool covers_all;   /* of what the suite does not speak of */
     const char *label; /* in front of its pictures' names; "" for the case's own */
@@ -23,12 +23,12 @@ typedef struct {
 
 static json_t *single(const reading *r, test_kind kind)
 {
-    return test_choice_single(&r->recipe->choices[kind], kind, r->scene);
+    return test_choice_single(&r->spec->choices[kind], kind, r->scene);
 }
 
 static json_t *listed(const reading *r, test_kind kind)
 {
-    return test_choice_list(&r->recipe->choices[kind], kind, r->scene, r->covers_all);
+    return test_choice_list(&r->spec->choices[kind], kind, r->scene, r->covers_all);
 }
 
 /* ---- Pictures ---- */
@@ -82,8 +82,8 @@ static kiln_status draw_clip(const reading *r, const json_t *item, const char *l
 {
     kiln_motion motion = { sizeof motion, .clip = json_is_integer(item) ? json_integer_value(item) + 1 : 0,
                            .clip_name = json_string_value(item) };
-    if (r->recipe->times)
-        return draw_stills(r, label, motion, r->recipe->times, err);
+    if (r->spec->times)
+        return draw_stills(r, label, motion, r->spec->times, err);
     KILN_TRY(kiln_scene_set_motion(r->scene, &motion, err));
     const double step_s = kiln_scene_get_info(r->scene)->duration_s / CLIP_FRAMES;
     if (step_s > 0) {
@@ -121,7 +121,7 @@ static kiln_status draw_each(const reading *r, test_kind kind, json_t *list, dra
 static kiln_status hold_structure(const reading *r, uint32_t file, const char *name, kiln_error *err)
 {
     char *json;
-    if (!r->recipe->holds_structure)
+    if (!r->spec->holds_structure)
         return KILN_OK;
     KILN_TRY(kiln_asset_describe(kiln_scene_get_asset(r->scene, file), &json, err));
     const kiln_status status = kiln_baseline_add_structure(r->run->baseline, name, json, err);
@@ -131,9 +131,9 @@ static kiln_status hold_structure(const reading *r, uint32_t file, const char *n
 
 static kiln_status upload(reading *r, kiln_error *err)
 {
-    const char *environment = r->recipe->environment
-                                  ? r->recipe->environment
-                                  : kiln_scene_get_environment(r->scene, r->recipe->view.background);
+    const char *environment = r->spec->environment
+                                  ? r->spec->environment
+                                  : kiln_scene_get_environment(r->scene, r->spec->view.background);
     KILN_TRY(test_session_light(r->session, environment, r->run->setup->suite->root, err));
     KILN_TRY(kiln_scene_upload(r->session->client, r->scene, err));
     const kiln_asset *asset;
@@ -141,8 +141,8 @@ static kiln_status upload(reading *r, kiln_error *err)
     for (uint32_t file = 0; (asset = kiln_scene_get_asset(r->scene, file)); file++)
         for (uint32_t i = 0; (warning = kiln_asset_get_warning(asset, i)); i++)
             kiln_baseline_warn(r->run->baseline, warning);
-    r->cameras = r->recipe->cameras ? json_deep_copy(r->recipe->cameras)
-                                    : test_cameras_default(kiln_scene_get_info(r->scene)->lights);
+    r->cameras = r->spec->cameras ? json_deep_copy(r->spec->cameras)
+                                  : test_cameras_default(kiln_scene_get_info(r->scene)->lights);
     return KILN_OK;
 }
 
@@ -156,7 +156,7 @@ static kiln_status draw_look(reading *r, kiln_error *err)
                                  .morph = test_word(single(r, TEST_MORPHS), rooms[1]) };
     KILN_TRY(upload(r, err));
     return draw_stills(r, r->label, motion,
-                       clip || !r->recipe->choices[TEST_CLIPS].asked ? r->recipe->times : NULL, err);
+                       clip || !r->spec->choices[TEST_CLIPS].asked ? r->spec->times : NULL, err);
 }
 
 static void finish(reading *r)
@@ -179,7 +179,7 @@ static kiln_status cover_scene(reading *r, kiln_error *err)
         return KILN_OK;
     KILN_TRY(draw_look(r, err));
     KILN_TRY(draw_each(r, TEST_CLIPS, listed(r, TEST_CLIPS), draw_clip, err));
-    const bool names_morphs = json_is_array(r->recipe->choices[TEST_MORPHS].asked); /* of the first scene */
+    const bool names_morphs = json_is_array(r->spec->choices[TEST_MORPHS].asked); /* of the first scene */
     return names_morphs ? KILN_OK : draw_each(r, TEST_MORPHS, listed(r, TEST_MORPHS), draw_morph, err);
 }
 
@@ -193,7 +193,7 @@ static kiln_status read_again(const reading *first, test_kind kind, const json_t
     if (!status)
         status = kind == TEST_SCENES ? cover_scene(&r, err) : draw_look(&r, err);
     finish(&r);
-    return cli_blame(status, label, err);
+    return cli_prefix_error(status, label, err);
 }
 
 static kiln_status draw_scene(const reading *r, const json_t *item, const char *label, kiln_error *err)
@@ -225,7 +225,7 @@ static kiln_status read_first(reading *r, test_inputs *inputs, kiln_error *err)
  */
 static bool covers_all(const reading *r)
 {
-    bool picks = r->recipe->times && !r->recipe->choices[TEST_CLIPS].asked;
+    bool picks = r->spec->times && !r->spec->choices[TEST_CLIPS].asked;
     for (test_kind kind = 0; kind < TEST_KINDS; kind++)
         picks |= single(r, kind) != NULL;
     return !picks && !kiln_baseline_is_outdated(r->run->baseline);
@@ -236,8 +236,8 @@ static kiln_status cover(reading *r, test_inputs *inputs, kiln_error *err)
     KILN_TRY(read_first(r, inputs, err));
     r->covers_all = covers_all(r);
     for (uint32_t file = 0; file < inputs->file_count; file++)
-        KILN_TRY(hold_structure(r, file, file ? json_string_value(test_item(r->recipe->with, file - 1)) : "",
-                                err));
+        KILN_TRY(
+            hold_structure(r, file, file ? json_string_value(test_item(r->spec->with, file - 1)) : "", err));
     KILN_TRY(draw_look(r, err));
     KILN_TRY(draw_each(r, TEST_CLIPS, listed(r, TEST_CLIPS), draw_clip, err));
     KILN_TRY(draw_each(r, TEST_MORPHS, listed(r, TEST_MORPHS), draw_morph, err));
@@ -253,7 +253,7 @@ static kiln_status cover(reading *r, test_inputs *inputs, kiln_error *err)
 kiln_status test_draw_model(test_session *session, const test_run *run, kiln_error *err)
 {
     test_inputs inputs;
-    reading r = { session, run, run->subject->recipe, &inputs, .label = "" };
+    reading r = { session, run, run->subject->spec, &inputs, .label = "" };
     kiln_status status = test_inputs_init(&inputs, run, err);
     if (!status)
         status = cover(&r, &inputs, err);

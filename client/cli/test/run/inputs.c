@@ -21,7 +21,7 @@ kiln_status test_inputs_init(test_inputs *inputs, const test_run *run, kiln_erro
 {
     const test_suite *suite = run->setup->suite;
     const test_case *subject = run->subject;
-    const test_recipe *r = subject->recipe;
+    const test_spec *r = subject->spec;
     const cli_list *more_mounts = &run->setup->options->mounts;
     json_t *const lists[] = { r->with, r->animations, r->mounts };
     *inputs = (test_inputs){ r, .file_count = 1 + test_count(r->with),
@@ -54,7 +54,7 @@ void test_inputs_finish(test_inputs *inputs)
 kiln_status test_inputs_read(const test_inputs *inputs, const json_t *scene, const json_t *variant,
                              kiln_scene **out, kiln_error *err)
 {
-    const test_recipe *r = inputs->recipe;
+    const test_spec *r = inputs->spec;
     kiln_asset_desc desc = { sizeof desc,
                              .flags = KILN_ASSET_REBASE | (r->keeps_axes ? KILN_ASSET_KEEP_AXES : 0) |
                                       cli_unused_maps(r->environment, inputs->file_count),

@@ -6,7 +6,7 @@
 #include <kiln/scene.h>
 
 typedef struct {
-    const test_recipe *recipe;
+    const test_spec *spec;
     const char **paths; /* its files, animations and mounts, and then the folders that they may read */
     size_t count, file_count, mount_count;
     const json_t *scene, *variant; /* for every file; NULL for its default */

@@ -20,7 +20,7 @@ static bool is_chosen(json_t *frames, uint32_t frame, uint32_t count)
 
 static kiln_status find_last(const test_run *run, uint32_t count, uint32_t *last, kiln_error *err)
 {
-    json_t *frames = run->subject->recipe->frames;
+    json_t *frames = run->subject->spec->frames;
     if (!count)
         return cli_refuse(err, "%s: the recording has no frames", run->subject->path);
     *last = frames ? 0 : count - 1;
@@ -40,14 +40,14 @@ static kiln_status judge_frame(const test_run *run, const kiln_image *image, uin
     snprintf(name, sizeof name, "frame-%u", frame);
     if (!image)
         return cli_refuse(err, "%s: it gave no picture", name);
-    const uint32_t flags = run->subject->recipe->frames ? KILN_PICTURE_REQUIRED : 0;
+    const uint32_t flags = run->subject->spec->frames ? KILN_PICTURE_REQUIRED : 0;
     return test_run_judge(run, (kiln_picture){ .flags = flags, .name = name, .image = image }, NULL, err);
 }
 
 static kiln_status play(kiln_replay *replay, const kiln_recording *recording, const test_run *run,
                         kiln_error *err)
 {
-    const test_recipe *recipe = run->subject->recipe;
+    const test_spec *spec = run->subject->spec;
     const kiln_recording_info *about = kiln_recording_get_info(recording);
     uint32_t last = 0;
     KILN_TRY(find_last(run, about->frames, &last, err));
@@ -56,10 +56,10 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, co
     if (about->staged)
         kiln_baseline_warn(run->baseline,
                            "the recording was made on a stage, and lacks the other clients' layers");
-    for (size_t i = 0; i < KILN_LENGTH(recipe->settings); i++)
-        KILN_TRY(test_settings_apply(recipe->settings[i], cli_set_on_replay, replay, err));
+    for (size_t i = 0; i < KILN_LENGTH(spec->settings); i++)
+        KILN_TRY(test_settings_apply(spec->settings[i], cli_set_on_replay, replay, err));
     for (uint32_t frame = 0; frame <= last; frame++) {
-        const bool chosen = is_chosen(recipe->frames, frame, about->frames);
+        const bool chosen = is_chosen(spec->frames, frame, about->frames);
         kiln_result *result;
         KILN_TRY(kiln_replay_render(replay, chosen ? KILN_OUTPUT_COLOR : 0, &result, err));
         const uint32_t view = kiln_recording_get_frame(recording, frame)->views - 1;

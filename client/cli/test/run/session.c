@@ -13,7 +13,7 @@ static void drop_target(test_session *session)
     if (session->target.id)
         kiln_target_destroy(session->client, session->target, NULL);
     session->target.id = 0;
-    session->recipe = NULL;
+    session->spec = NULL;
 }
 
 static void drop_environment(test_session *session)
@@ -24,31 +24,30 @@ static void drop_environment(test_session *session)
     session->panorama = NULL;
 }
 
-static kiln_status make_target(test_session *session, const test_recipe *recipe, const kiln_scene *scene,
+static kiln_status make_target(test_session *session, const test_spec *spec, const kiln_scene *scene,
                                const uint32_t size[2], kiln_error *err)
 {
     drop_target(session);
-    KILN_TRY(
-        cli_blame(kiln_scene_create_target(session->client, scene, size[0], size[1], &session->target, err),
-                  "\"size\"", err));
+    KILN_TRY(cli_prefix_error(
+        kiln_scene_create_target(session->client, scene, size[0], size[1], &session->target, err), "\"size\"",
+        err));
     KILN_TRY(cli_settings_apply(session->settings, session->client, session->target, err));
-    for (size_t i = 0; i < KILN_LENGTH(recipe->settings); i++)
-        KILN_TRY(test_settings_apply(recipe->settings[i], set, session, err));
+    for (size_t i = 0; i < KILN_LENGTH(spec->settings); i++)
+        KILN_TRY(test_settings_apply(spec->settings[i], set, session, err));
     return KILN_OK;
 }
 
-kiln_status test_session_fit(test_session *session, const test_recipe *recipe, const kiln_scene *scene,
+kiln_status test_session_fit(test_session *session, const test_spec *spec, const kiln_scene *scene,
                              const uint32_t size[2], kiln_error *err)
 {
     const bool is_world = kiln_scene_get_info(scene)->is_world;
-    if (!session->recipe || session->recipe->settings[1] != recipe->settings[1] ||
-        session->is_for_world != is_world ||
-        memcmp(session->recipe->size, recipe->size, sizeof recipe->size) != 0)
-        KILN_TRY(make_target(session, recipe, scene, size, err));
+    if (!session->spec || session->spec->settings[1] != spec->settings[1] ||
+        session->is_for_world != is_world || memcmp(session->spec->size, spec->size, sizeof spec->size) != 0)
+        KILN_TRY(make_target(session, spec, scene, size, err));
     else if (memcmp(session->size, size, sizeof session->size) != 0)
         KILN_TRY(kiln_target_update(session->client, session->target,
                                     KILN_DESC(kiln_target_desc, .width = size[0], .height = size[1]), err));
-    session->recipe = recipe;
+    session->spec = spec;
     session->is_for_world = is_world;
     memcpy(session->size, size, sizeof session->size);
     return KILN_OK;
@@ -71,7 +70,7 @@ kiln_status test_session_expose(test_session *session, float exposure_ev, kiln_e
 {
     char stops[TEST_WORD_BYTES];
     snprintf(stops, sizeof stops, "%g", exposure_ev);
-    session->recipe = NULL;
+    session->spec = NULL;
     KILN_TRY(set(session, "tone.operator", "neutral", err));
     KILN_TRY(set(session, "tone.auto_exposure", "false", err));
     return set(session, "tone.exposure_ev", stops, err);

@@ -11,7 +11,7 @@ typedef struct {
     const cli_settings *settings; /* those of --set that are a target's */
 
     kiln_target target;
-    const test_recipe *recipe; /* that the target's settings suit; NULL if they suit none */
+    const test_spec *spec; /* that the target's settings suit; NULL if they suit none */
     bool is_for_world;
     uint32_t size[2];
 
@@ -19,8 +19,8 @@ typedef struct {
     kiln_environment environment;
 } test_session;
 
-/* Makes a target of this size for the recipe and the scene, unless the last will do. */
-kiln_status test_session_fit(test_session *session, const test_recipe *recipe, const kiln_scene *scene,
+/* Makes a target of this size for the spec and the scene, unless the last will do. */
+kiln_status test_session_fit(test_session *session, const test_spec *spec, const kiln_scene *scene,
                              const uint32_t size[2], kiln_error *err);
 /* The same for the environment: "studio", "none", or a file that is found from `root`. */
 kiln_status test_session_light(test_session *session, const char *panorama, const char *root,

@@ -16,21 +16,20 @@ typedef struct {
     bool is_recalled;
     kiln_image strip; /* its frames, one below another */
     bool shows_something;
-} shooting;
+} shot_state;
 
 /* Masks and intrinsics are in the pixels of the full size. */
-static void choose_size(shooting *s)
+static void choose_size(shot_state *s)
 {
-    const test_recipe *recipe = s->run->subject->recipe;
+    const test_spec *spec = s->run->subject->spec;
     const test_camera *camera = s->shot->camera;
-    const bool halves = s->shot->is_small && !recipe->mask && !camera->mask &&
-                        isnan(*camera->aim.intrinsics) &&
-                        fmin(recipe->size[0], recipe->size[1]) >= 2 * LEAST_SMALL_SIDE;
+    const bool halves = s->shot->is_small && !spec->mask && !camera->mask && isnan(*camera->aim.intrinsics) &&
+                        fmin(spec->size[0], spec->size[1]) >= 2 * LEAST_SMALL_SIDE;
     for (int i = 0; i < 2; i++)
-        s->size[i] = recipe->size[i] >> halves;
+        s->size[i] = spec->size[i] >> halves;
 }
 
-static kiln_status place(shooting *s, kiln_error *err)
+static kiln_status place(shot_state *s, kiln_error *err)
 {
     char *text;
     json_t *note;
@@ -38,7 +37,7 @@ static kiln_status place(shooting *s, kiln_error *err)
     KILN_TRY(cli_json_take(text, &note, err));
     const kiln_status status = test_camera_recall(s->shot->camera, note, &s->placing, &s->is_recalled, err);
     json_decref(note);
-    KILN_TRY(cli_blame(status, "the baseline's camera", err));
+    KILN_TRY(cli_prefix_error(status, "the baseline's camera", err));
     const float *origin = kiln_scene_get_info(s->scene)->origin;
     for (int i = 0; i < 3; i++) {
         s->placing.camera.camera[12 + i] += s->placing.origin[i] - origin[i];
@@ -48,7 +47,7 @@ static kiln_status place(shooting *s, kiln_error *err)
                           : cli_camera_aim(&s->shot->camera->aim, s->scene, s->size, &s->placing.camera, err);
 }
 
-static kiln_status render(shooting *s, uint32_t frame, uint32_t outputs, kiln_result **out, kiln_error *err)
+static kiln_status render(shot_state *s, uint32_t frame, uint32_t outputs, kiln_result **out, kiln_error *err)
 {
     kiln_client *client = s->session->client;
     kiln_scene_camera aimed;
@@ -62,7 +61,7 @@ static kiln_status render(shooting *s, uint32_t frame, uint32_t outputs, kiln_re
 }
 
 /* The whole stops of gain that bring the typical lit pixel near to mid grey. */
-static kiln_status meter(shooting *s, kiln_error *err)
+static kiln_status meter(shot_state *s, kiln_error *err)
 {
     kiln_result *result;
     KILN_TRY(render(s, 0, KILN_OUTPUT_HDR, &result, err));
@@ -81,7 +80,7 @@ static kiln_status meter(shooting *s, kiln_error *err)
 }
 
 /* A file's lights may be of any strength, and a change in them would not show in white or in black. */
-static kiln_status use_own_lights(shooting *s, kiln_error *err)
+static kiln_status use_own_lights(shot_state *s, kiln_error *err)
 {
     s->view.environment.id = 0;
     s->view.environment_ev = s->view.environment_rotation_deg = 0;
@@ -100,7 +99,7 @@ static bool has_any_id(const kiln_image *ids)
 }
 
 /* A panorama fills the picture whatever is drawn, so there only the ids can tell if it is empty. */
-static kiln_status draw_frame(shooting *s, uint32_t frame, kiln_error *err)
+static kiln_status draw_frame(shot_state *s, uint32_t frame, kiln_error *err)
 {
     const bool has_sky = s->view.background == KILN_BACKGROUND_ENVIRONMENT;
     const size_t bytes = (size_t)s->size[0] * s->size[1] * kiln_format_bytes(s->strip.format);
@@ -114,7 +113,7 @@ static kiln_status draw_frame(shooting *s, uint32_t frame, kiln_error *err)
     return status;
 }
 
-static kiln_status judge(const shooting *s, kiln_error *err)
+static kiln_status judge(const shot_state *s, kiln_error *err)
 {
     json_t *note = test_camera_note(s->shot->camera, &s->placing);
     char *text = json_dumps(note, KILN_JSON_FLAGS);
@@ -134,17 +133,18 @@ static kiln_status judge(const shooting *s, kiln_error *err)
     return status;
 }
 
-static kiln_status shoot(shooting *s, kiln_error *err)
+static kiln_status shoot(shot_state *s, kiln_error *err)
 {
     const uint32_t frames = s->shot->frames ? s->shot->frames : 1;
     choose_size(s);
-    KILN_TRY(test_session_fit(s->session, s->run->subject->recipe, s->scene, s->size, err));
+    KILN_TRY(test_session_fit(s->session, s->run->subject->spec, s->scene, s->size, err));
     s->view.target = s->session->target;
     s->view.environment = s->session->environment;
     s->view.flags = KILN_VIEW_RESET_ADAPTATION;
     /* In a baseline of version 1, the light did not turn with the camera's `up`. */
-    cli_view_suit(&s->view, s->scene,
-                  kiln_baseline_is_outdated(s->run->baseline) ? &CLI_CAMERA_UNSET : &s->shot->camera->aim);
+    cli_view_match_scene(&s->view, s->scene,
+                         kiln_baseline_is_outdated(s->run->baseline) ? &CLI_CAMERA_UNSET
+                                                                     : &s->shot->camera->aim);
     KILN_TRY(place(s, err));
     if (s->shot->camera->own_lights)
         KILN_TRY(use_own_lights(s, err));
@@ -161,7 +161,7 @@ static kiln_status shoot(shooting *s, kiln_error *err)
 kiln_status test_shoot(test_session *session, const test_run *run, kiln_scene *scene, const test_shot *shot,
                        kiln_error *err)
 {
-    shooting s = { session, run, scene, shot, .view = run->subject->recipe->view };
+    shot_state s = { session, run, scene, shot, .view = run->subject->spec->view };
     const kiln_status status = shoot(&s, err);
     free(s.strip.pixels);
     return status;

@@ -8,7 +8,7 @@
 typedef struct {
     const char *name;
     const test_camera *camera;
-    bool is_small;    /* half the recipe's size will do */
+    bool is_small;    /* half the spec's size will do */
     bool is_required; /* it may not be empty */
     uint32_t frames;  /* of the scene's sequence; 0 for a still */
 } test_shot;

@@ -22,57 +22,57 @@ typedef struct {
     const test_case *lost[TEST_MAX_JOBS]; /* those that were running when the daemon went */
     size_t lost_count;
     kiln_error error;
-} shift;
+} batch;
 
 /* ---- A worker ---- */
 
 /* NULL if the daemon was lost, and the case is to be tried again. */
-static json_t *try_case(const shift *s, test_session *session, const test_case *subject)
+static json_t *try_case(const batch *b, test_session *session, const test_case *subject)
 {
     test_run run;
     kiln_error err, later;
-    kiln_status status = test_run_start(&run, &s->setup, subject, &err);
-    if (!status && subject->recipe)
+    kiln_status status = test_run_start(&run, &b->setup, subject, &err);
+    if (!status && subject->spec)
         status = test_case_is_recording(subject) ? test_draw_recording(session->client, &run, &err)
                                                  : test_draw_model(session, &run, &err);
-    const bool is_lost = status && test_session_clear(session, &later) && !s->is_retry;
+    const bool is_lost = status && test_session_clear(session, &later) && !b->is_retry;
     json_t *result = is_lost ? NULL : test_run_conclude(&run, status ? &err : NULL);
     kiln_baseline_close(run.baseline);
     return result;
 }
 
-static void take_cases(shift *s, test_session *session)
+static void take_cases(batch *b, test_session *session)
 {
-    while (s->next < s->count && !s->lost_count && !s->error.code) {
-        const test_case *subject = s->cases[s->next++];
-        pthread_mutex_unlock(&s->lock);
-        json_t *result = try_case(s, session, subject);
-        pthread_mutex_lock(&s->lock);
+    while (b->next < b->count && !b->lost_count && !b->error.code) {
+        const test_case *subject = b->cases[b->next++];
+        pthread_mutex_unlock(&b->lock);
+        json_t *result = try_case(b, session, subject);
+        pthread_mutex_lock(&b->lock);
         kiln_error err;
-        s->done += result != NULL;
+        b->done += result != NULL;
         if (!result)
-            s->lost[s->lost_count++] = subject;
-        else if (test_results_add(s->results, result, &err))
-            s->error = err;
-        cli_progress(subject->name, s->done, s->total);
+            b->lost[b->lost_count++] = subject;
+        else if (test_results_add(b->results, result, &err))
+            b->error = err;
+        cli_progress(subject->name, b->done, b->total);
     }
 }
 
 static void work(void *context, uint32_t worker)
 {
     (void)worker;
-    shift *s = context;
-    test_session session = { .settings = &s->settings };
+    batch *b = context;
+    test_session session = { .settings = &b->settings };
     kiln_error err;
     const kiln_status status =
-        kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_NO_WAIT, .endpoint = s->endpoint,
+        kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_NO_WAIT, .endpoint = b->endpoint,
                                .name = "kiln test", .record = ""),
                      &session.client, &err);
-    pthread_mutex_lock(&s->lock);
+    pthread_mutex_lock(&b->lock);
     if (status)
-        s->error = err;
-    take_cases(s, &session);
-    pthread_mutex_unlock(&s->lock);
+        b->error = err;
+    take_cases(b, &session);
+    pthread_mutex_unlock(&b->lock);
     kiln_disconnect(session.client);
 }
 
@@ -92,43 +92,43 @@ static kiln_status connect_daemon(const test_options *options, kiln_client **out
 
 /* The targets keep to their own settings, so they are given those of --set too. A private daemon has the
  * rest. */
-static kiln_status find_target_settings(shift *s, test_session *session, const kiln_scene *scene,
+static kiln_status find_target_settings(batch *b, test_session *session, const kiln_scene *scene,
                                         kiln_error *err)
 {
-    const test_options *options = s->setup.options;
+    const test_options *options = b->setup.options;
     char *text;
     json_t *known;
     KILN_TRY(kiln_scene_create_target(session->client, scene, 1, 1, &session->target, err));
     KILN_TRY(kiln_settings_json(session->client, session->target, &text, err));
     KILN_TRY(cli_json_take(text, &known, err));
-    s->settings.count = 0;
+    b->settings.count = 0;
     for (size_t i = 0; i < options->settings.count; i++) {
         const char *pair = options->settings.pairs[i];
         if (cli_named_endpoint(options->run) || json_object_getn(known, pair, strcspn(pair, "=")))
-            s->settings.pairs[s->settings.count++] = pair;
+            b->settings.pairs[b->settings.count++] = pair;
     }
     json_decref(known);
-    return cli_settings_apply(&s->settings, session->client, session->target, err);
+    return cli_settings_apply(&b->settings, session->client, session->target, err);
 }
 
 /* Only the daemon knows the settings, and a typo in one should be found before anything is drawn. */
-static kiln_status check_settings(shift *s, kiln_client *client, kiln_error *err)
+static kiln_status check_settings(batch *b, kiln_client *client, kiln_error *err)
 {
-    const test_suite *suite = s->setup.suite;
-    test_session session = { client, &s->settings, .recipe = NULL };
+    const test_suite *suite = b->setup.suite;
+    test_session session = { client, &b->settings, .spec = NULL };
     kiln_scene *empty;
     KILN_TRY(kiln_scene_create(&empty, err));
-    kiln_status status = find_target_settings(s, &session, empty, err);
-    for (size_t i = 0; !status && i <= suite->recipe_count; i++) {
-        const test_recipe *recipe = i ? &suite->recipes[i - 1] : &suite->defaults;
-        status = test_suite_blame(suite, recipe, test_session_fit(&session, recipe, empty, recipe->size, err),
-                                  err);
+    kiln_status status = find_target_settings(b, &session, empty, err);
+    for (size_t i = 0; !status && i <= suite->spec_count; i++) {
+        const test_spec *spec = i ? &suite->specs[i - 1] : &suite->defaults;
+        status = test_suite_prefix_error(suite, spec,
+                                         test_session_fit(&session, spec, empty, spec->size, err), err);
     }
     kiln_scene_destroy(empty);
     return status ? status : test_session_clear(&session, err);
 }
 
-static kiln_status run_workers(shift *s, kiln_client *client, kiln_error *err)
+static kiln_status run_workers(batch *b, kiln_client *client, kiln_error *err)
 {
     json_t *status;
     KILN_TRY(cli_query_status(client, &status, err));
@@ -138,27 +138,27 @@ static kiln_status run_workers(shift *s, kiln_client *client, kiln_error *err)
     json_decref(status);
     if (!driver)
         return kiln_fail_memory(err);
-    s->setup.driver = json_string_value(driver);
-    s->endpoint = kiln_client_endpoint(client);
+    b->setup.driver = json_string_value(driver);
+    b->endpoint = kiln_client_endpoint(client);
 
-    const uint32_t jobs = KILN_MIN(s->setup.options->jobs, s->count);
+    const uint32_t jobs = KILN_MIN(b->setup.options->jobs, b->count);
     kiln_thread_pool pool;
     kiln_thread_pool_init(&pool, "kiln-test", jobs - 1);
-    kiln_thread_pool_run(&pool, work, s, pool.worker_count + 1);
+    kiln_thread_pool_run(&pool, work, b, pool.worker_count + 1);
     kiln_thread_pool_finish(&pool);
     json_decref(driver);
-    *err = s->error;
+    *err = b->error;
     return err->code;
 }
 
-static kiln_status run_shift(shift *s, kiln_error *err)
+static kiln_status run_batch(batch *b, kiln_error *err)
 {
     kiln_client *client = NULL;
-    s->lost_count = 0;
-    KILN_TRY(connect_daemon(s->setup.options, &client, err));
-    kiln_status status = s->next || s->is_retry ? KILN_OK : check_settings(s, client, err);
+    b->lost_count = 0;
+    KILN_TRY(connect_daemon(b->setup.options, &client, err));
+    kiln_status status = b->next || b->is_retry ? KILN_OK : check_settings(b, client, err);
     if (!status)
-        status = run_workers(s, client, err);
+        status = run_workers(b, client, err);
     kiln_disconnect(client);
     return status;
 }
@@ -167,24 +167,24 @@ kiln_status test_run_cases(const test_options *options, const test_suite *suite,
                            const test_case *const *cases, size_t count, test_results *results,
                            kiln_error *err)
 {
-    const shift blank = {
+    const batch blank = {
         { options, suite, NULL }, .total = count, .lock = PTHREAD_MUTEX_INITIALIZER, .results = results
     };
-    shift all = blank;
+    batch all = blank;
     all.cases = cases;
     all.count = count;
     cli_progress("", 0, count);
     while (all.next < count) {
-        KILN_TRY(run_shift(&all, err));
+        KILN_TRY(run_batch(&all, err));
         /* Any of them may be to blame, so each gets a daemon to itself. */
         for (size_t i = 0; i < all.lost_count; i++) {
-            shift alone = blank;
+            batch alone = blank;
             alone.cases = &all.lost[i];
             alone.settings = all.settings;
             alone.count = 1;
             alone.is_retry = true;
             alone.done = all.done++;
-            KILN_TRY(run_shift(&alone, err));
+            KILN_TRY(run_batch(&alone, err));
         }
     }
     return KILN_OK;

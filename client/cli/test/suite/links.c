@@ -22,7 +22,7 @@ kiln_status test_check_link(const test_options *options, const test_suite *suite
                             kiln_error *err)
 {
     const char *searched = subject->searched ? subject->searched : "";
-    json_t *mounts = subject->recipe->mounts;
+    json_t *mounts = subject->spec->mounts;
     kiln_disk_path real, mount;
     if (subject->kind != TEST_CASE_FOUND || !realpath(subject->path, real) ||
         !passes_a_link(searched, subject->path, real))

@@ -7,12 +7,12 @@
 
 enum { DEFAULT_SIDE = 384, MAX_SIDE = 16384, MAX_MOMENTS = 1000, MAX_KEYS = 40 };
 
-test_recipe test_recipe_default(void)
+test_spec test_spec_default(void)
 {
-    return (test_recipe){ .tolerance = CLI_TOLERANCE_UNSET,
-                          .size = { DEFAULT_SIDE, DEFAULT_SIDE },
-                          .holds_structure = true,
-                          .view = CLI_VIEW_UNSET };
+    return (test_spec){ .tolerance = CLI_TOLERANCE_UNSET,
+                        .size = { DEFAULT_SIDE, DEFAULT_SIDE },
+                        .holds_structure = true,
+                        .view = CLI_VIEW_UNSET };
 }
 
 static kiln_status read_size(const test_key *key, json_t *value, kiln_error *err)
@@ -108,7 +108,7 @@ static kiln_status read_moments(const test_key *key, json_t *value, kiln_error *
 
 typedef enum { OF_DEFAULTS = 1, OF_MODELS = 2, OF_RECORDINGS = 4, OF_CASES = 6, OF_ALL = 7 } key_scope;
 
-static kiln_status read_scope(test_recipe *r, json_t *object, key_scope scope, kiln_error *err)
+static kiln_status read_scope(test_spec *r, json_t *object, key_scope scope, kiln_error *err)
 {
     const key_scope drawing = OF_DEFAULTS | OF_MODELS;
     const struct {
@@ -150,37 +150,37 @@ static kiln_status read_scope(test_recipe *r, json_t *object, key_scope scope, k
         { OF_ALL, { "allow_empty", test_read_bool, .out = &r->allow_empty } },
         { OF_ALL, { "comment", .read = test_read_any } },
     };
-    static const char *const twins[][2] = { { "file", "files" },       { "camera", "cameras" },
-                                            { "time", "times" },       { "scene", "scenes" },
-                                            { "variant", "variants" }, { "clip", "clips" },
-                                            { "morph", "morphs" } };
+    static const char *const synonyms[][2] = { { "file", "files" },       { "camera", "cameras" },
+                                               { "time", "times" },       { "scene", "scenes" },
+                                               { "variant", "variants" }, { "clip", "clips" },
+                                               { "morph", "morphs" } };
     test_key keys[MAX_KEYS] = { 0 };
     for (size_t i = 0, count = 0; i < KILN_LENGTH(rows); i++)
         if (rows[i].scopes & scope)
             keys[count++] = rows[i].key;
-    for (size_t i = 0; i < KILN_LENGTH(twins); i++)
-        if (json_object_get(object, twins[i][0]) && json_object_get(object, twins[i][1]))
-            return cli_refuse(err, "\"%s\" and \"%s\" mean the same; give one of them", twins[i][0],
-                              twins[i][1]);
+    for (size_t i = 0; i < KILN_LENGTH(synonyms); i++)
+        if (json_object_get(object, synonyms[i][0]) && json_object_get(object, synonyms[i][1]))
+            return cli_refuse(err, "\"%s\" and \"%s\" mean the same; give one of them", synonyms[i][0],
+                              synonyms[i][1]);
     return test_read_keys(object, keys, err);
 }
 
-kiln_status test_recipe_read_defaults(test_recipe *recipe, json_t *defaults, kiln_error *err)
+kiln_status test_spec_read_defaults(test_spec *spec, json_t *defaults, kiln_error *err)
 {
-    return read_scope(recipe, defaults, OF_DEFAULTS, err);
+    return read_scope(spec, defaults, OF_DEFAULTS, err);
 }
 
-kiln_status test_recipe_read(test_recipe *recipe, json_t *entry, kiln_error *err)
+kiln_status test_spec_read(test_spec *spec, json_t *entry, kiln_error *err)
 {
-    recipe->is_recording = json_object_get(entry, "recording");
+    spec->is_recording = json_object_get(entry, "recording");
     if (json_string_length(entry))
-        recipe->files = entry;
+        spec->files = entry;
     else
-        KILN_TRY(read_scope(recipe, entry, recipe->is_recording ? OF_RECORDINGS : OF_MODELS, err));
-    if (!test_count(recipe->files))
+        KILN_TRY(read_scope(spec, entry, spec->is_recording ? OF_RECORDINGS : OF_MODELS, err));
+    if (!test_count(spec->files))
         return cli_refuse(err, "give it a \"file\" or a \"recording\"");
-    if (recipe->view.background == KILN_BACKGROUND_ENVIRONMENT && recipe->environment &&
-        strcmp(recipe->environment, "none") == 0)
+    if (spec->view.background == KILN_BACKGROUND_ENVIRONMENT && spec->environment &&
+        strcmp(spec->environment, "none") == 0)
         return cli_refuse(err, "\"background\": \"env\" has nothing to show with \"env\": \"none\"");
     return KILN_OK;
 }

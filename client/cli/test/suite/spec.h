@@ -1,5 +1,5 @@
 /* spec.h: one entry of a suite, with the defaults under it: which files, and how to draw and judge them.
- * docs/suites.md lists the keys. A recipe points into the suite's JSON. */
+ * docs/suites.md lists the keys. A spec points into the suite's JSON. */
 #pragma once
 
 #include "choices.h"
@@ -23,13 +23,13 @@ typedef struct {
     uint32_t size[2];
     const char *environment; /* NULL if it was not given */
     kiln_view view;          /* the background, and the environment's gain and turn */
-} test_recipe;
+} test_spec;
 
 /* What a case has if neither it nor the suite says otherwise. */
-test_recipe test_recipe_default(void);
-kiln_status test_recipe_read_defaults(test_recipe *recipe, json_t *defaults, kiln_error *err);
+test_spec test_spec_default(void);
+kiln_status test_spec_read_defaults(test_spec *spec, json_t *defaults, kiln_error *err);
 /* An entry is an object, or just a file. */
-kiln_status test_recipe_read(test_recipe *recipe, json_t *entry, kiln_error *err);
+kiln_status test_spec_read(test_spec *spec, json_t *entry, kiln_error *err);
 
 /* Gives each of an object's settings to the setter. NULL has none. */
 kiln_status test_settings_apply(json_t *settings, cli_setter *set, void *context, kiln_error *err);

@@ -14,14 +14,14 @@ kiln_status test_suite_path(kiln_disk_path out, const char *root, const char *wr
     return KILN_OK;
 }
 
-kiln_status test_suite_blame(const test_suite *suite, const test_recipe *recipe, kiln_status status,
-                             kiln_error *err)
+kiln_status test_suite_prefix_error(const test_suite *suite, const test_spec *spec, kiln_status status,
+                                    kiln_error *err)
 {
     if (cli_exit_code(status) != CLI_EXIT_INPUT)
         return status;
-    if (recipe == &suite->defaults)
+    if (spec == &suite->defaults)
         return cli_fail(err, status, "%s: \"defaults\": %s", suite->path, err->message);
-    const size_t index = recipe - suite->recipes;
+    const size_t index = spec - suite->specs;
     json_t *entry = json_array_get(json_object_get(suite->json, "cases"), index);
     const char *label = json_string_value(entry);
     static const char *const keys[] = { "name", "file", "files", "recording" };
@@ -41,7 +41,7 @@ static bool names_recording(const char *path)
 
 bool test_case_is_recording(const test_case *subject)
 {
-    return subject->recipe->is_recording || names_recording(subject->path);
+    return subject->spec->is_recording || names_recording(subject->path);
 }
 
 test_case *test_suite_find(const test_suite *suite, const char *name)
@@ -78,7 +78,7 @@ static kiln_status put_case(test_suite *suite, const char *name, test_case wante
     if (!slot)
         KILN_TRY(append_case(suite, name, &slot, err));
     free(slot->path);
-    *slot = (test_case){ slot->name, strdup(wanted.path), wanted.recipe, wanted.kind, slot->searched };
+    *slot = (test_case){ slot->name, strdup(wanted.path), wanted.spec, wanted.kind, slot->searched };
     if (wanted.searched && !(slot->searched = strdup(wanted.searched)))
         return kiln_fail_memory(err);
     return slot->path ? KILN_OK : kiln_fail_memory(err);
@@ -102,19 +102,19 @@ static const char *trimmed(const char *path)
 
 typedef struct {
     test_suite *suite;
-    const test_recipe *recipe;
+    const test_spec *spec;
     kiln_disk_path stem;   /* the glob's fixed folders, as written */
     kiln_disk_path folder; /* where those are */
     bool takes_all;        /* whatever its extension */
     size_t matches;
 } search;
 
-static bool is_excluded(const test_recipe *recipe, const char *written)
+static bool is_excluded(const test_spec *spec, const char *written)
 {
-    for (size_t i = 0; i < test_count(recipe->exclude); i++) {
+    for (size_t i = 0; i < test_count(spec->exclude); i++) {
         kiln_disk_path glob;
         kiln_error ignored;
-        if (!test_suite_path(glob, "", json_string_value(test_item(recipe->exclude, i)), &ignored) &&
+        if (!test_suite_path(glob, "", json_string_value(test_item(spec->exclude, i)), &ignored) &&
             kiln_glob_matches(trimmed(glob), strchr(glob, '/') ? trimmed(written) : basename(written)))
             return true;
     }
@@ -149,37 +149,35 @@ static kiln_status add_match(void *context, const char *below, kiln_error *err)
     search *s = context;
     kiln_disk_path written, path;
     KILN_TRY(kiln_disk_join(written, s->stem, below, err));
-    const bool is_model = !s->recipe->is_recording && kiln_asset_path_is_model(below);
-    if (is_excluded(s->recipe, written))
+    const bool is_model = !s->spec->is_recording && kiln_asset_path_is_model(below);
+    if (is_excluded(s->spec, written))
         return KILN_OK;
     if (!s->takes_all && !is_model && !names_recording(below)) {
-        if (!s->recipe->is_recording && !is_companion(below))
+        if (!s->spec->is_recording && !is_companion(below))
             pass_over(s->suite, trimmed(written));
         return KILN_OK;
     }
     KILN_TRY(kiln_disk_join(path, s->suite->root, written, err));
     s->matches++;
-    json_t *name = s->recipe->name ? kiln_json_print("%s/%s", s->recipe->name, below)
-                                   : kiln_json_print("%s", trimmed(written));
+    json_t *name = s->spec->name ? kiln_json_print("%s/%s", s->spec->name, below)
+                                 : kiln_json_print("%s", trimmed(written));
     return add_case(s->suite, name,
-                    (test_case){ NULL, path, s->recipe, TEST_CASE_FOUND, *s->folder ? s->folder : NULL },
-                    err);
+                    (test_case){ NULL, path, s->spec, TEST_CASE_FOUND, *s->folder ? s->folder : NULL }, err);
 }
 
-static kiln_status add_files(test_suite *suite, const test_recipe *recipe, const char *given, kiln_error *err)
+static kiln_status add_files(test_suite *suite, const test_spec *spec, const char *given, kiln_error *err)
 {
     kiln_disk_path written, path;
     KILN_TRY(test_suite_path(written, "", given, err));
     KILN_TRY(kiln_disk_join(path, suite->root, written, err));
     const bool is_folder = kiln_disk_has_folder(path);
     if (!is_folder && (!kiln_is_glob(written) || kiln_disk_has(path))) {
-        json_t *name = !recipe->name ? kiln_json_print("%s", trimmed(written))
-                       : test_count(recipe->files) > 1
-                           ? kiln_json_print("%s/%s", recipe->name, trimmed(written))
-                           : kiln_json_print("%s", recipe->name);
-        return add_case(suite, name, (test_case){ NULL, path, recipe, TEST_CASE_FILE, NULL }, err);
+        json_t *name = !spec->name                   ? kiln_json_print("%s", trimmed(written))
+                       : test_count(spec->files) > 1 ? kiln_json_print("%s/%s", spec->name, trimmed(written))
+                                                     : kiln_json_print("%s", spec->name);
+        return add_case(suite, name, (test_case){ NULL, path, spec, TEST_CASE_FILE, NULL }, err);
     }
-    search s = { suite, recipe, "", .takes_all = recipe->is_recording && !is_folder };
+    search s = { suite, spec, "", .takes_all = spec->is_recording && !is_folder };
     const size_t stem = is_folder ? strlen(written) : kiln_glob_stem(written);
     memcpy(s.stem, written, stem);
     KILN_TRY(kiln_disk_join(s.folder, suite->root, s.stem, err));
@@ -187,9 +185,8 @@ static kiln_status add_files(test_suite *suite, const test_recipe *recipe, const
     if (s.matches)
         return KILN_OK;
     suite->has_unmatched = true;
-    json_t *name =
-        kiln_json_print("%s%s%s", recipe->name ? recipe->name : "", recipe->name ? "/" : "", written);
-    return add_case(suite, name, (test_case){ NULL, path, recipe, TEST_CASE_UNMATCHED, NULL }, err);
+    json_t *name = kiln_json_print("%s%s%s", spec->name ? spec->name : "", spec->name ? "/" : "", written);
+    return add_case(suite, name, (test_case){ NULL, path, spec, TEST_CASE_UNMATCHED, NULL }, err);
 }
 
 static kiln_status find_orphans(const test_suite *suite, json_t **out, kiln_error *err)
@@ -224,16 +221,16 @@ static kiln_status add_orphans(test_suite *suite, kiln_error *err)
 
 static kiln_status read_entries(test_suite *suite, json_t *entries, kiln_error *err)
 {
-    suite->recipes = calloc(json_array_size(entries) + 1, sizeof *suite->recipes);
-    if (!suite->recipes)
+    suite->specs = calloc(json_array_size(entries) + 1, sizeof *suite->specs);
+    if (!suite->specs)
         return kiln_fail_memory(err);
-    while (suite->recipe_count < json_array_size(entries)) {
-        test_recipe *recipe = &suite->recipes[suite->recipe_count];
-        *recipe = suite->defaults;
-        kiln_status status = test_recipe_read(recipe, json_array_get(entries, suite->recipe_count++), err);
-        for (size_t i = 0; !status && i < test_count(recipe->files); i++)
-            status = add_files(suite, recipe, json_string_value(test_item(recipe->files, i)), err);
-        KILN_TRY(test_suite_blame(suite, recipe, status, err));
+    while (suite->spec_count < json_array_size(entries)) {
+        test_spec *spec = &suite->specs[suite->spec_count];
+        *spec = suite->defaults;
+        kiln_status status = test_spec_read(spec, json_array_get(entries, suite->spec_count++), err);
+        for (size_t i = 0; !status && i < test_count(spec->files); i++)
+            status = add_files(suite, spec, json_string_value(test_item(spec->files, i)), err);
+        KILN_TRY(test_suite_prefix_error(suite, spec, status, err));
     }
     return KILN_OK;
 }
@@ -249,14 +246,14 @@ static kiln_status read_json(test_suite *suite, kiln_error *err)
         { "comment", .read = test_read_any },
         { 0 },
     };
-    KILN_TRY(cli_blame(test_read_keys(suite->json, keys, err), suite->path, err));
+    KILN_TRY(cli_prefix_error(test_read_keys(suite->json, keys, err), suite->path, err));
     if (entries && !json_is_array(entries))
         return cli_refuse(err, "%s: \"cases\": use a list, such as [\"models/*.glb\"]", suite->path);
     if (baselines)
         KILN_TRY(test_suite_path(suite->baselines, suite->root, baselines, err));
     if (defaults)
-        KILN_TRY(test_suite_blame(suite, &suite->defaults,
-                                  test_recipe_read_defaults(&suite->defaults, defaults, err), err));
+        KILN_TRY(test_suite_prefix_error(suite, &suite->defaults,
+                                         test_spec_read_defaults(&suite->defaults, defaults, err), err));
     return read_entries(suite, entries, err);
 }
 
@@ -282,7 +279,7 @@ static kiln_status open_folder(test_suite *suite, kiln_error *err)
 kiln_status test_suite_init(test_suite *suite, const test_options *options, kiln_error *err)
 {
     *suite = (test_suite){ .path = options->suite,
-                           .defaults = test_recipe_default(),
+                           .defaults = test_spec_default(),
                            .indices = json_object(),
                            .passed_over = json_object() };
     KILN_TRY(kiln_disk_has_folder(suite->path) ? open_folder(suite, err) : open_file(suite, err));
@@ -305,7 +302,7 @@ void test_suite_finish(test_suite *suite)
         free(suite->cases[i].searched);
     }
     free(suite->cases);
-    free(suite->recipes);
+    free(suite->specs);
     json_decref(suite->indices);
     json_decref(suite->passed_over);
     json_decref(suite->json);

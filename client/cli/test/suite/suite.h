@@ -14,9 +14,9 @@ typedef enum {
 } test_case_kind;
 
 typedef struct {
-    char *name;                /* UTF-8, and unique */
-    char *path;                /* of the file, the glob or the orphan's folder */
-    const test_recipe *recipe; /* NULL for an orphan or a stray */
+    char *name;            /* UTF-8, and unique */
+    char *path;            /* of the file, the glob or the orphan's folder */
+    const test_spec *spec; /* NULL for an orphan or a stray */
     test_case_kind kind;
     char *searched; /* the folder in which a glob found it; else NULL */
 } test_case;
@@ -26,8 +26,8 @@ typedef struct {
     kiln_disk_path root; /* where its paths start from */
     kiln_disk_path baselines;
     json_t *json;
-    test_recipe defaults, *recipes; /* one for each entry */
-    size_t recipe_count;
+    test_spec defaults, *specs; /* one for each entry */
+    size_t spec_count;
     test_case *cases; /* in the suite's order, and orphans last */
     size_t count;
     json_t *indices;     /* of the cases, by name */
@@ -45,6 +45,6 @@ bool test_case_is_recording(const test_case *subject);
 test_case *test_suite_find(const test_suite *suite, const char *name);
 /* A path as a suite writes it, with either kind of slash. */
 kiln_status test_suite_path(kiln_disk_path out, const char *root, const char *written, kiln_error *err);
-/* Puts the suite's file and the recipe's entry in front of a failure's message. */
-kiln_status test_suite_blame(const test_suite *suite, const test_recipe *recipe, kiln_status status,
-                             kiln_error *err);
+/* Puts the suite's file and the spec's entry in front of a failure's message. */
+kiln_status test_suite_prefix_error(const test_suite *suite, const test_spec *spec, kiln_status status,
+                                    kiln_error *err);

@@ -141,7 +141,7 @@ def imply(struct: "Struct", names: Collection[str]) -> None:
         implier(Given(struct, names))
 
 
-def _settle_lens(view: Any, named: Collection[str]) -> None:
+def _choose_projection(view: Any, named: Collection[str]) -> None:
     lenses = [name for name in ("fov_y_deg", "height_m", "intrinsics")
               if name in named and _is_set(view, name)]
     if "projection" not in named and len(lenses) > 1:
@@ -156,7 +156,7 @@ def check(struct: "Struct") -> None:
     if not named or kind not in _NEEDS or (kind == "MaterialDesc" and _is_set(struct, "shader")):
         return
     if kind == "View":
-        _settle_lens(struct, named)
+        _choose_projection(struct, named)
     for fields, needed in _NEEDS[kind]:
         if fields.isdisjoint(named) or not named.isdisjoint(needed):
             continue

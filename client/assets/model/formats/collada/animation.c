@@ -27,7 +27,7 @@ static size_t first_value_of(const char *member)
 
 static void move(clip *c, const kiln_xml *channel, kiln_curve **curves, size_t count, size_t first)
 {
-    if (!*curves && kiln_form_append(c->dae->form, &c->moved, &curves, 1))
+    if (!*curves && kiln_builder_append(c->dae->builder, &c->moved, &curves, 1))
         *curves = KILN_NEW(kiln_curve, &c->arena, count);
     if (!*curves || first >= count)
         return;
@@ -120,7 +120,7 @@ static void bake(const kiln_collada *dae, kiln_baker *baker)
 /* `element` is an <animation_clip>, or NULL for the whole of the channels that have been read. */
 static void finish_clip(clip *c, kiln_baker *baker, const kiln_xml *element, const char *name)
 {
-    if (c->last_key_s > -INFINITY && kiln_form_ok(c->dae->form)) {
+    if (c->last_key_s > -INFINITY && kiln_builder_ok(c->dae->builder)) {
         const double start_s = kiln_xml_number(kiln_xml_attribute(element, "start"), 0);
         const double end_s = kiln_xml_number(kiln_xml_attribute(element, "end"), 0);
         const bool has_span = start_s < end_s && isfinite(end_s - start_s);
@@ -149,7 +149,7 @@ static size_t count_channels(const kiln_xml *top)
 }
 
 /* After the first animation, and twice over if channels are grouped: the name by which users know it. */
-static const char *name_of_whole(kiln_form *form, const kiln_xml *library)
+static const char *name_of_whole(kiln_builder *builder, const kiln_xml *library)
 {
     const char *name = NULL;
     size_t most = 0;
@@ -158,25 +158,25 @@ static const char *name_of_whole(kiln_form *form, const kiln_xml *library)
         name = name || !most ? name : kiln_xml_attribute(animation, "name");
     }
     name = name && *name ? name : "animation";
-    return most > 1 ? kiln_form_print(form, "%s_%s", name, name) : name;
+    return most > 1 ? kiln_builder_print(builder, "%s_%s", name, name) : name;
 }
 
 /* A file that defines no clips plays all its animations together. */
 void kiln_collada_add_clips(kiln_collada *dae)
 {
-    kiln_baker baker = { .form = dae->form };
-    clip c = { dae, .arena.form = dae->form, .last_key_s = -INFINITY };
+    kiln_baker baker = { .builder = dae->builder };
+    clip c = { dae, .arena.builder = dae->builder, .last_key_s = -INFINITY };
     KILN_XML_EACH(library, dae->root, "library_animation_clips")
         KILN_XML_EACH(element, library, "animation_clip") {
             KILN_XML_EACH(instance, element, "instance_animation")
                 read_channels(&c, kiln_collada_follow(dae, instance, "url", "animation"));
             finish_clip(&c, &baker, element, name_of(element));
         }
-    if (!dae->form->clips.count) {
+    if (!dae->builder->clips.count) {
         KILN_XML_EACH(library, dae->root, "library_animations")
             read_channels(&c, library);
         finish_clip(&c, &baker, NULL,
-                    name_of_whole(dae->form, kiln_xml_child(dae->root, "library_animations")));
+                    name_of_whole(dae->builder, kiln_xml_child(dae->root, "library_animations")));
     }
     kiln_baker_finish(&baker);
 }

@@ -10,7 +10,7 @@
 /* An element may be in the scene many times, through <instance_node>. */
 typedef struct {
     kiln_xml *element;
-    uint32_t parent, depth; /* like the form's nodes, which these match, they count from 1 */
+    uint32_t parent, depth; /* like the builder's nodes, which these match, they count from 1 */
     bool is_hidden;
     kiln_affine world; /* at rest */
 } kiln_collada_node;
@@ -23,7 +23,7 @@ typedef struct {
 } kiln_collada_weights;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_arena arena;
     kiln_xml *root;
     bool inverts_transparency, has_transparency_of_one;
@@ -49,9 +49,9 @@ kiln_xml *kiln_collada_input(const kiln_xml *parent, const char *semantic);
 kiln_xml *kiln_collada_input_source(const kiln_collada *dae, const kiln_xml *parent, const char *semantic);
 
 /* Reads at most `count` of the element's numbers, and gives how many. */
-size_t kiln_collada_numbers(kiln_form *form, const kiln_xml *element, double *out, size_t count);
+size_t kiln_collada_numbers(kiln_builder *builder, const kiln_xml *element, double *out, size_t count);
 /* Appends the element's integers as uint32_t, and gives how many. A negative one becomes UINT32_MAX. */
-size_t kiln_collada_indices(kiln_form *form, const kiln_xml *element, kiln_index_array *list);
+size_t kiln_collada_indices(kiln_builder *builder, const kiln_xml *element, kiln_index_array *list);
 /* A <source> of numbers, without indices. It is absent unless its items have at least `width` of them. */
 kiln_attribute kiln_collada_source(kiln_collada *dae, kiln_xml *source, size_t width);
 /* A <source> of names. */
@@ -93,7 +93,7 @@ typedef struct {
 
 typedef struct {
     kiln_points points;
-    KILN_ARRAY(kiln_collada_submesh) * submeshes;
+    KILN_ARRAY(kiln_collada_submesh) *submeshes;
     uint32_t first_morph;
     const kiln_xml *skin;
     const char **joints;
@@ -124,7 +124,7 @@ typedef struct {
     const kiln_collada_submesh *submesh;
     const kiln_xml *binding, *effect; /* the first is an <instance_material>, or NULL */
     kiln_classic classic;
-} kiln_collada_look;
+} kiln_collada_shading;
 
 uint32_t kiln_collada_add_material(kiln_collada *dae, const kiln_xml *instance,
                                    const kiln_collada_submesh *submesh);
@@ -132,7 +132,7 @@ void kiln_collada_survey_transparency(kiln_collada *dae);
 /* The <newparam> of the effect. */
 kiln_xml *kiln_collada_parameter(const kiln_xml *effect, const char *sid);
 /* Fills the slot from the <texture> within `owner`, and says whether there is one. */
-bool kiln_collada_read_map(kiln_collada_look *look, kiln_classic_slot slot, const kiln_xml *owner);
+bool kiln_collada_read_map(kiln_collada_shading *shading, kiln_classic_slot slot, const kiln_xml *owner);
 
 /* ---- sampler.c and animation.c ---- */
 

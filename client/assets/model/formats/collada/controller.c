@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* A target's submeshes lend their normals if they match the mesh's one for one. */
-static void borrow_normals(const kiln_collada_mesh *mesh, const kiln_collada_mesh *target, size_t morph)
+static void copy_normals(const kiln_collada_mesh *mesh, const kiln_collada_mesh *target, size_t morph)
 {
     for (size_t i = 0; target->submeshes->count == mesh->submeshes->count && i < mesh->submeshes->count;
          i++) {
@@ -38,20 +38,20 @@ static void read_morph(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_xm
     const char **ids =
         kiln_collada_names(&dae->arena, kiln_collada_input_source(dae, inputs, "MORPH_TARGET"), &count);
     float *offsets = count ? kiln_points_add_morphs(&mesh->points, count) : NULL;
-    mesh->first_morph = dae->form->morphs.count + 1;
-    for (size_t i = 0; offsets && i < count && kiln_form_ok(dae->form); i++) {
+    mesh->first_morph = dae->builder->morphs.count + 1;
+    for (size_t i = 0; offsets && i < count && kiln_builder_ok(dae->builder); i++) {
         const kiln_xml *target = kiln_collada_find(dae, "geometry", ids[i]);
         const char *name = kiln_xml_attribute(target, "name");
-        kiln_form_add_morph(dae->form, *name ? name : ids[i],
-                            i < weights.count ? (float)weights.values[i * weights.stride] : 0);
+        kiln_builder_add_morph(dae->builder, *name ? name : ids[i],
+                               i < weights.count ? (float)weights.values[i * weights.stride] : 0);
         read_offsets(base, kiln_collada_positions(dae, target), is_relative, offsets + 3 * i * base.count);
         const kiln_collada_mesh *shape = is_relative ? NULL : kiln_collada_read_geometry(dae, target, false);
         if (shape)
-            borrow_normals(mesh, shape, i);
+            copy_normals(mesh, shape, i);
     }
     const kiln_collada_weights added = { source, mesh->first_morph, .count = count };
     if (count && source)
-        kiln_form_append(dae->form, &dae->weights, &added, 1);
+        kiln_builder_append(dae->builder, &dae->weights, &added, 1);
 }
 
 /* Blender writes a mesh's morph, but shows the plain geometry. */

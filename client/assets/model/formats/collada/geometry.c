@@ -15,16 +15,16 @@ typedef struct {
 
 static void read_loop(primitives *p, const kiln_xml *list)
 {
-    const size_t count = kiln_collada_indices(p->dae->form, list, p->indices);
+    const size_t count = kiln_collada_indices(p->dae->builder, list, p->indices);
     if (count % p->stride)
-        kiln_form_fail(p->dae->form, KILN_ERR_FILE,
-                       "<%s> at line %u has %zu indices, but each corner takes %zu", list->name, list->line,
-                       count, p->stride);
-    kiln_form_append(p->dae->form, &p->loops, &(uint32_t){ count / p->stride }, 1);
+        kiln_builder_fail(p->dae->builder, KILN_ERR_FILE,
+                          "<%s> at line %u has %zu indices, but each corner takes %zu", list->name,
+                          list->line, count, p->stride);
+    kiln_builder_append(p->dae->builder, &p->loops, &(uint32_t){ count / p->stride }, 1);
     if (kiln_xml_is(list, "h") && p->holes.count)
         ++p->holes.items[p->holes.count - 1];
     else
-        kiln_form_append(p->dae->form, &p->holes, NULL, 1);
+        kiln_builder_append(p->dae->builder, &p->holes, NULL, 1);
 }
 
 static void read_loops(primitives *p)
@@ -63,11 +63,11 @@ static void read_uv_sets(const primitives *p, kiln_collada_submesh *out)
             if (strcmp(kiln_xml_attribute(input, "semantic"), "TEXCOORD") != 0)
                 continue;
             const kiln_attribute set = read_input(p, input, 2);
-            kiln_form_append(p->dae->form, sets, &set, 1);
-            kiln_form_append(p->dae->form, numbers, (&(uint32_t){ kiln_collada_unsigned(input, "set", 0) }),
-                             1);
+            kiln_builder_append(p->dae->builder, sets, &set, 1);
+            kiln_builder_append(p->dae->builder, numbers,
+                                (&(uint32_t){ kiln_collada_unsigned(input, "set", 0) }), 1);
         }
-    if (!kiln_form_ok(p->dae->form))
+    if (!kiln_builder_ok(p->dae->builder))
         return;
     out->submesh.uv_sets = sets->items;
     out->submesh.uv_set_count = sets->count;
@@ -89,14 +89,14 @@ static void add_polylist(const primitives *p, kiln_submesh *submesh)
 {
     const size_t corners = p->indices->count / p->stride;
     kiln_index_array counts = { 0 };
-    kiln_collada_indices(p->dae->form, kiln_xml_child(p->element, "vcount"), &counts);
+    kiln_collada_indices(p->dae->builder, kiln_xml_child(p->element, "vcount"), &counts);
     size_t first = 0;
     kiln_array_for_each(const uint32_t, count, &counts) {
         if (first + *count > corners)
-            kiln_form_fail(p->dae->form, KILN_ERR_FILE,
-                           "<polylist> at line %u has %zu corners, but its <vcount> needs more",
-                           p->element->line, corners);
-        if (kiln_form_ok(p->dae->form))
+            kiln_builder_fail(p->dae->builder, KILN_ERR_FILE,
+                              "<polylist> at line %u has %zu corners, but its <vcount> needs more",
+                              p->element->line, corners);
+        if (kiln_builder_ok(p->dae->builder))
             kiln_submesh_add_polygon(submesh, first, count, 1);
         first += *count;
     }
@@ -144,7 +144,7 @@ static void read_submesh(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_
     primitives p = { dae, element, kiln_xml_child(element->parent, "vertices"), .stride = 1,
                      .indices = kiln_arena_array(&dae->arena) };
     read_loops(&p);
-    if (kiln_form_ok(dae->form) && p.indices->count) {
+    if (kiln_builder_ok(dae->builder) && p.indices->count) {
         kiln_collada_submesh read = { .element = element,
                                       .submesh = { .points = &mesh->points,
                                                    .positions = read_input(&p, NULL, 0),
@@ -155,7 +155,7 @@ static void read_submesh(kiln_collada *dae, kiln_collada_mesh *mesh, const kiln_
         if (with_faces)
             add_faces(&p, &read.submesh);
         read.corner_count = p.indices->count / p.stride;
-        kiln_form_append(dae->form, mesh->submeshes, &read, 1);
+        kiln_builder_append(dae->builder, mesh->submeshes, &read, 1);
     }
     kiln_array_finish(&p.loops);
     kiln_array_finish(&p.holes);
@@ -183,15 +183,16 @@ kiln_collada_mesh *kiln_collada_read_geometry(kiln_collada *dae, const kiln_xml 
     const kiln_xml *element = kiln_xml_child(geometry, "mesh");
     const char *id = kiln_xml_attribute(geometry, "id");
     if (kiln_xml_child(geometry, "brep"))
-        kiln_form_warn(dae->form, "geometry \"%s\" is a <brep>, which is not drawn; export it as polygons",
-                       id);
+        kiln_builder_warn(dae->builder,
+                          "geometry \"%s\" is a <brep>, which is not drawn; export it as polygons", id);
     kiln_collada_mesh *mesh = element ? KILN_NEW(kiln_collada_mesh, &dae->arena, 1) : NULL;
     if (!mesh)
         return NULL;
     mesh->points = kiln_points_make(&dae->arena, id, kiln_collada_positions(dae, geometry));
     mesh->submeshes = kiln_arena_array(&dae->arena);
-    for (const kiln_xml *child = element->children; child && kiln_form_ok(dae->form); child = child->next)
+    for (const kiln_xml *child = element->children; child && kiln_builder_ok(dae->builder);
+         child = child->next)
         if (kiln_collada_input(child, "VERTEX"))
             read_submesh(dae, mesh, child, with_faces);
-    return kiln_form_ok(dae->form) ? mesh : NULL;
+    return kiln_builder_ok(dae->builder) ? mesh : NULL;
 }

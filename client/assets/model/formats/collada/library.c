@@ -29,9 +29,9 @@ void kiln_collada_index(kiln_collada *dae)
     size_t count = 0;
     for (kiln_xml *element = dae->root; element; element = kiln_xml_walk(dae->root, element)) {
         const entry each = { kiln_xml_attribute(element, "id"), element, count };
-        count += *each.id && kiln_form_append(dae->form, &dae->ids, &each, 1);
+        count += *each.id && kiln_builder_append(dae->builder, &dae->ids, &each, 1);
         if (kiln_xml_is(element, "morph"))
-            kiln_form_append(dae->form, &dae->morphs, &element, 1);
+            kiln_builder_append(dae->builder, &dae->morphs, &element, 1);
     }
     if (count)
         qsort(dae->ids.items, count, sizeof(entry), compare_entries);
@@ -58,8 +58,8 @@ kiln_xml *kiln_collada_follow(kiln_collada *dae, const kiln_xml *from, const cha
     const char *url = kiln_xml_attribute(from, attribute);
     kiln_xml *found = kiln_collada_find(dae, name, url);
     if (from && !found)
-        kiln_form_warn(dae->form, "<%s> at line %u is left out: the %s %s is not in this file", from->name,
-                       from->line, name, url);
+        kiln_builder_warn(dae->builder, "<%s> at line %u is left out: the %s %s is not in this file",
+                          from->name, from->line, name, url);
     return found;
 }
 
@@ -98,30 +98,30 @@ uint32_t kiln_collada_unsigned(const kiln_xml *element, const char *attribute, u
     return as_index(kiln_xml_number(kiln_xml_attribute(element, attribute), fallback));
 }
 
-static bool take_number(kiln_form *form, const kiln_xml *element, const char **text, double *out)
+static bool take_number(kiln_builder *builder, const kiln_xml *element, const char **text, double *out)
 {
     if (**text && !kiln_text_take_number(text, out))
-        kiln_form_fail(form, KILN_ERR_FILE, "<%s> at line %u has \"%.*s\", which is not a number",
-                       element->name, element->line, KILN_MIN(kiln_text_word_length(*text), 40), *text);
-    return kiln_form_ok(form);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "<%s> at line %u has \"%.*s\", which is not a number",
+                          element->name, element->line, KILN_MIN(kiln_text_word_length(*text), 40), *text);
+    return kiln_builder_ok(builder);
 }
 
-size_t kiln_collada_numbers(kiln_form *form, const kiln_xml *element, double *out, size_t count)
+size_t kiln_collada_numbers(kiln_builder *builder, const kiln_xml *element, double *out, size_t count)
 {
     size_t read = 0;
     for (const char *text = kiln_xml_text(element);
-         *text && read < count && take_number(form, element, &text, &out[read]);)
+         *text && read < count && take_number(builder, element, &text, &out[read]);)
         read++;
     return read;
 }
 
-size_t kiln_collada_indices(kiln_form *form, const kiln_xml *element, kiln_index_array *list)
+size_t kiln_collada_indices(kiln_builder *builder, const kiln_xml *element, kiln_index_array *list)
 {
     size_t read = 0;
     double number = 0;
-    for (const char *text = kiln_xml_text(element); *text && take_number(form, element, &text, &number);
+    for (const char *text = kiln_xml_text(element); *text && take_number(builder, element, &text, &number);
          read++)
-        kiln_form_append(form, list, &(uint32_t){ as_index(number) }, 1);
+        kiln_builder_append(builder, list, &(uint32_t){ as_index(number) }, 1);
     return read;
 }
 
@@ -145,7 +145,7 @@ static kiln_attribute read_source(kiln_collada *dae, const kiln_xml *source)
     if (!stride || stride > words || offset >= words)
         return (kiln_attribute){ 0 };
     double *values = KILN_NEW(double, &dae->arena, words + stride); /* an interleaved item may end early */
-    if (!values || kiln_collada_numbers(dae->form, array, values, words) < words)
+    if (!values || kiln_collada_numbers(dae->builder, array, values, words) < words)
         return (kiln_attribute){ 0 };
     return (kiln_attribute){ values + offset, words / stride - offset / stride, .stride = stride };
 }
@@ -169,6 +169,6 @@ const char **kiln_collada_names(kiln_arena *arena, const kiln_xml *source, size_
     const char **names = KILN_NEW(const char *, arena, *count = count_words(text));
     for (size_t i = 0; names && i < *count; i++, text = kiln_text_next_word(text))
         names[i] = kiln_arena_copy(arena, text, kiln_text_word_length(text));
-    *count = kiln_form_ok(arena->form) ? *count : 0;
+    *count = kiln_builder_ok(arena->builder) ? *count : 0;
     return names;
 }

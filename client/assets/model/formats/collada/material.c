@@ -14,10 +14,10 @@ kiln_xml *kiln_collada_parameter(const kiln_xml *effect, const char *sid)
 }
 
 /* From a <color> or a <float>, or from the parameter that stands for one. What is missing stays. */
-static void read_numbers(const kiln_collada_look *look, const kiln_xml *owner, float *out, size_t count)
+static void read_numbers(const kiln_collada_shading *shading, const kiln_xml *owner, float *out, size_t count)
 {
     const kiln_xml *reference = kiln_xml_child(owner, "param");
-    owner = reference ? kiln_collada_parameter(look->effect, kiln_xml_attribute(reference, "ref")) : owner;
+    owner = reference ? kiln_collada_parameter(shading->effect, kiln_xml_attribute(reference, "ref")) : owner;
     for (const kiln_xml *each = owner ? owner->children : NULL; each; each = each->next)
         if (kiln_xml_is(each, "color") || strncmp(each->name, "float", strlen("float")) == 0) {
             const char *text = each->text;
@@ -26,10 +26,11 @@ static void read_numbers(const kiln_collada_look *look, const kiln_xml *owner, f
         }
 }
 
-static void read_color(kiln_collada_look *look, const kiln_xml *owner, kiln_classic_slot slot, float out[3])
+static void read_color(kiln_collada_shading *shading, const kiln_xml *owner, kiln_classic_slot slot,
+                       float out[3])
 {
-    read_numbers(look, owner, out, 3);
-    if (kiln_collada_read_map(look, slot, owner) && slot == KILN_CLASSIC_DIFFUSE)
+    read_numbers(shading, owner, out, 3);
+    if (kiln_collada_read_map(shading, slot, owner) && slot == KILN_CLASSIC_DIFFUSE)
         glm_vec3_one(out);
 }
 
@@ -50,21 +51,22 @@ void kiln_collada_survey_transparency(kiln_collada *dae)
 }
 
 /* The mode says whether the colour's alpha or its brightness counts, and whether 1 or 0 is opaque. */
-static void read_opacity(kiln_collada_look *look, const kiln_xml *shader)
+static void read_opacity(kiln_collada_shading *shading, const kiln_xml *shader)
 {
     const kiln_xml *transparent = kiln_xml_child(shader, "transparent");
     const char *mode = kiln_xml_attribute(transparent, "opaque");
-    float color[4] = { 0, 0, 0, 1 }, factor = look->dae->inverts_transparency ? 0 : 1;
-    read_numbers(look, transparent, color, 4);
-    read_numbers(look, kiln_xml_child(shader, "transparency"), &factor, 1);
+    float color[4] = { 0, 0, 0, 1 }, factor = shading->dae->inverts_transparency ? 0 : 1;
+    read_numbers(shading, transparent, color, 4);
+    read_numbers(shading, kiln_xml_child(shader, "transparency"), &factor, 1);
     const float brightness = glm_vec3_dot(color, (vec3){ 0.212671F, 0.715160F, 0.072169F });
     const float amount =
         glm_clamp_zo(factor) * (strncmp(mode, "RGB", strlen("RGB")) == 0 ? brightness : color[3]);
-    look->classic.opacity = strstr(mode, "ZERO") || look->dae->inverts_transparency ? 1 - amount : amount;
+    shading->classic.opacity =
+        strstr(mode, "ZERO") || shading->dae->inverts_transparency ? 1 - amount : amount;
     /* A thing is invisible only if the file shows that it knows which end of the scale is which. */
-    if (look->classic.opacity <= 0 && !(factor == 0 ? look->dae->has_transparency_of_one : *mode))
-        look->classic.opacity = 1;
-    kiln_collada_read_map(look, KILN_CLASSIC_OPACITY, transparent);
+    if (shading->classic.opacity <= 0 && !(factor == 0 ? shading->dae->has_transparency_of_one : *mode))
+        shading->classic.opacity = 1;
+    kiln_collada_read_map(shading, KILN_CLASSIC_OPACITY, transparent);
 }
 
 static const kiln_xml *find_shader(const kiln_xml *effect)
@@ -78,22 +80,22 @@ static const kiln_xml *find_shader(const kiln_xml *effect)
 }
 
 /* Collada gives no defaults. These are a grey plastic's. */
-static void read_effect(kiln_collada_look *look)
+static void read_effect(kiln_collada_shading *shading)
 {
-    kiln_classic *classic = &look->classic;
-    const kiln_xml *shader = find_shader(look->effect);
+    kiln_classic *classic = &shading->classic;
+    const kiln_xml *shader = find_shader(shading->effect);
     const bool is_constant = kiln_xml_is(shader, "constant");
     glm_vec3_fill(classic->diffuse, is_constant ? 0 : 0.6F);
-    read_color(look, kiln_xml_child(shader, "diffuse"), KILN_CLASSIC_DIFFUSE, classic->diffuse);
-    read_color(look, kiln_xml_child(shader, "emission"), KILN_CLASSIC_EMISSIVE, classic->emissive);
+    read_color(shading, kiln_xml_child(shader, "diffuse"), KILN_CLASSIC_DIFFUSE, classic->diffuse);
+    read_color(shading, kiln_xml_child(shader, "emission"), KILN_CLASSIC_EMISSIVE, classic->emissive);
     if (!is_constant && !kiln_xml_is(shader, "lambert")) {
         glm_vec3_fill(classic->specular, 0.4F);
         classic->shininess = 10;
-        read_color(look, kiln_xml_child(shader, "specular"), KILN_CLASSIC_SPECULAR, classic->specular);
-        read_numbers(look, kiln_xml_child(shader, "shininess"), &classic->shininess, 1);
+        read_color(shading, kiln_xml_child(shader, "specular"), KILN_CLASSIC_SPECULAR, classic->specular);
+        read_numbers(shading, kiln_xml_child(shader, "shininess"), &classic->shininess, 1);
     }
-    read_opacity(look, shader);
-    kiln_collada_read_map(look, KILN_CLASSIC_NORMAL, kiln_xml_descendant(look->effect, "bump"));
+    read_opacity(shading, shader);
+    kiln_collada_read_map(shading, KILN_CLASSIC_NORMAL, kiln_xml_descendant(shading->effect, "bump"));
 }
 
 /* Faces whose symbol is not bound get the instance's first material. */
@@ -120,10 +122,11 @@ uint32_t kiln_collada_add_material(kiln_collada *dae, const kiln_xml *instance,
     const kiln_xml *effect =
         kiln_collada_follow(dae, kiln_xml_child(material, "instance_effect"), "url", "effect");
     if (!effect)
-        return kiln_form_share_plain(dae->form, &dae->materials, submesh->submesh.colors.count);
+        return kiln_builder_share_plain(dae->builder, &dae->materials, submesh->submesh.colors.count);
     const char *name = kiln_xml_attribute(material, "name");
-    kiln_collada_look look = { dae, submesh, binding, effect,
-                               kiln_classic_initial(*name ? name : kiln_xml_attribute(material, "id")) };
-    read_effect(&look);
-    return kiln_form_share_classic(dae->form, &dae->materials, material, &look.classic);
+    kiln_collada_shading shading = {
+        dae, submesh, binding, effect, kiln_classic_initial(*name ? name : kiln_xml_attribute(material, "id"))
+    };
+    read_effect(&shading);
+    return kiln_builder_share_classic(dae->builder, &dae->materials, material, &shading.classic);
 }

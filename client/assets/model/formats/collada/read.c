@@ -14,27 +14,27 @@ static kiln_affine turn_to_y_up(const kiln_xml *asset)
     return KILN_AFFINE_IDENTITY;
 }
 
-static kiln_affine root_transform(const kiln_form *form, const kiln_xml *asset)
+static kiln_affine root_transform(const kiln_builder *builder, const kiln_xml *asset)
 {
     return kiln_affine_in_metres(
-        form->keeps_axes ? KILN_AFFINE_IDENTITY : turn_to_y_up(asset),
+        builder->keeps_axes ? KILN_AFFINE_IDENTITY : turn_to_y_up(asset),
         kiln_xml_number(kiln_xml_attribute(kiln_xml_child(asset, "unit"), "meter"), 1));
 }
 
-void kiln_collada_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_collada_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
     (void)desc;
-    kiln_collada dae = { .form = form, .arena.form = form };
+    kiln_collada dae = { .builder = builder, .arena.builder = builder };
     dae.root = kiln_xml_parse(&dae.arena, file, NULL);
     if (dae.root && !kiln_xml_is(dae.root, "COLLADA"))
-        kiln_form_fail(form, KILN_ERR_FILE, "it is XML, but has <%s> where Collada has <COLLADA>",
-                       dae.root->name);
-    if (kiln_form_ok(form)) {
+        kiln_builder_fail(builder, KILN_ERR_FILE, "it is XML, but has <%s> where Collada has <COLLADA>",
+                          dae.root->name);
+    if (kiln_builder_ok(builder)) {
         const kiln_xml *asset = kiln_xml_child(dae.root, "asset");
         kiln_collada_survey_transparency(&dae);
         kiln_collada_index(&dae);
         dae.color_scale = kiln_collada_color_scale(&dae);
-        kiln_collada_add_scene(&dae, root_transform(form, asset));
+        kiln_collada_add_scene(&dae, root_transform(builder, asset));
         kiln_collada_add_clips(&dae);
     }
     kiln_array_finish(&dae.ids);

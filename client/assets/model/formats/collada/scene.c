@@ -25,11 +25,13 @@ static bool is_marked_hidden(const kiln_xml *element)
 static void check_nesting(kiln_collada *dae, const kiln_xml *element, uint32_t parent)
 {
     if (node_at(dae, parent)->depth == KILN_MAX_NODE_DEPTH)
-        kiln_form_fail(dae->form, KILN_ERR_LIMIT, "nodes are nested more than %d deep", KILN_MAX_NODE_DEPTH);
+        kiln_builder_fail(dae->builder, KILN_ERR_LIMIT, "nodes are nested more than %d deep",
+                          KILN_MAX_NODE_DEPTH);
     for (uint32_t above = element->made ? parent : 0; above; above = node_at(dae, above)->parent)
         if (node_at(dae, above)->element == element)
-            kiln_form_fail(dae->form, KILN_ERR_FILE, "node \"%s\" at line %u holds an instance of itself",
-                           name_of(element), element->line);
+            kiln_builder_fail(dae->builder, KILN_ERR_FILE,
+                              "node \"%s\" at line %u holds an instance of itself", name_of(element),
+                              element->line);
 }
 
 /* What is made of a <node> is the number of its first instance. */
@@ -43,15 +45,15 @@ static void add_child(kiln_collada *dae, kiln_xml *element, uint32_t parent)
     const kiln_affine transform = kiln_collada_transform_at(element, 0);
     const kiln_placement placement = kiln_affine_placement(transform);
     const uint32_t number =
-        kiln_placement_is_sheared(&placement) && kiln_form_ok(dae->form)
-            ? kiln_form_add_placed_node(dae->form, parent, placement, name_of(element))
-            : kiln_form_add_node(dae->form, parent, kiln_affine_matrix(transform), name_of(element));
+        kiln_placement_is_sheared(&placement) && kiln_builder_ok(dae->builder)
+            ? kiln_builder_add_placed_node(dae->builder, parent, placement, name_of(element))
+            : kiln_builder_add_node(dae->builder, parent, kiln_affine_matrix(transform), name_of(element));
     if (!element->made)
         element->made = kiln_arena_copy(&dae->arena, &number, sizeof number);
     const kiln_collada_node node = { element, parent, node_at(dae, parent)->depth + 1,
                                      node_at(dae, parent)->is_hidden || is_marked_hidden(element),
                                      kiln_affine_multiply(node_at(dae, parent)->world, transform) };
-    kiln_form_append(dae->form, &dae->nodes, &node, 1);
+    kiln_builder_append(dae->builder, &dae->nodes, &node, 1);
 }
 
 static void add_children(kiln_collada *dae, uint32_t parent)
@@ -67,7 +69,7 @@ static void show_instance(kiln_collada *dae, const kiln_xml *instance, const cha
 {
     const kiln_collada_mesh *mesh =
         kiln_collada_mesh_of(dae, kiln_collada_follow(dae, instance, "url", kind));
-    if (!mesh || !kiln_form_ok(dae->form))
+    if (!mesh || !kiln_builder_ok(dae->builder))
         return;
     kiln_instance use = { .part = { .node = node, .first_morph = mesh->first_morph } };
     if (mesh->skin)
@@ -100,14 +102,14 @@ void kiln_collada_add_scene(kiln_collada *dae, kiln_affine root)
 {
     const kiln_collada_node scene = { .element = choose_scene(dae), .world = root };
     if (!scene.element) {
-        kiln_form_fail(dae->form, KILN_ERR_FILE, "it has no <visual_scene> to say what is shown");
+        kiln_builder_fail(dae->builder, KILN_ERR_FILE, "it has no <visual_scene> to say what is shown");
         return;
     }
-    kiln_form_add_node(dae->form, 0, kiln_affine_matrix(root), name_of(scene.element));
-    kiln_form_append(dae->form, &dae->nodes, &scene, 1);
-    for (uint32_t node = 1; node <= dae->nodes.count && kiln_form_ok(dae->form); node++)
+    kiln_builder_add_node(dae->builder, 0, kiln_affine_matrix(root), name_of(scene.element));
+    kiln_builder_append(dae->builder, &dae->nodes, &scene, 1);
+    for (uint32_t node = 1; node <= dae->nodes.count && kiln_builder_ok(dae->builder); node++)
         add_children(dae, node);
-    for (uint32_t node = 1; node <= dae->nodes.count && kiln_form_ok(dae->form); node++)
+    for (uint32_t node = 1; node <= dae->nodes.count && kiln_builder_ok(dae->builder); node++)
         if (!node_at(dae, node)->is_hidden)
             show_instances(dae, node);
 }

@@ -32,8 +32,8 @@ void kiln_collada_read_skin(kiln_collada *dae, kiln_collada_mesh *mesh, const ki
 {
     const kiln_xml *lists = kiln_xml_child(element, "vertex_weights");
     kiln_index_array counts = { 0 }, indices = { 0 };
-    kiln_collada_indices(dae->form, kiln_xml_child(lists, "vcount"), &counts);
-    kiln_collada_indices(dae->form, kiln_xml_child(lists, "v"), &indices);
+    kiln_collada_indices(dae->builder, kiln_xml_child(lists, "vcount"), &counts);
+    kiln_collada_indices(dae->builder, kiln_xml_child(lists, "v"), &indices);
     mesh->skin = element;
     mesh->joints = joint_names(dae, element, &mesh->joint_count);
     kiln_skin skin = kiln_points_begin_skin(&mesh->points, mesh->joint_count);
@@ -70,22 +70,22 @@ static uint32_t find_joint(const kiln_collada *dae, const kiln_xml *instance, co
 uint32_t kiln_collada_add_bones(kiln_collada *dae, const kiln_collada_mesh *mesh, const kiln_xml *instance,
                                 uint32_t node)
 {
-    const uint32_t first = dae->form->bones.count + 1;
+    const uint32_t first = dae->builder->bones.count + 1;
     const kiln_attribute inverse_binds = kiln_collada_source(
         dae, kiln_collada_input_source(dae, kiln_xml_child(mesh->skin, "joints"), "INV_BIND_MATRIX"), 16);
     double values[16] = { 1, [5] = 1, [10] = 1, [15] = 1 };
-    kiln_collada_numbers(dae->form, kiln_xml_child(mesh->skin, "bind_shape_matrix"), values, 16);
+    kiln_collada_numbers(dae->builder, kiln_xml_child(mesh->skin, "bind_shape_matrix"), values, 16);
     const kiln_affine bind_shape = kiln_collada_matrix(values);
     if (inverse_binds.count < mesh->joint_count)
-        kiln_form_fail(dae->form, KILN_ERR_FILE,
-                       "<skin> at line %u has %zu joints, but %zu inverse bind matrices", mesh->skin->line,
-                       mesh->joint_count, inverse_binds.count);
-    for (size_t i = 0; i < mesh->joint_count && kiln_form_ok(dae->form); i++) {
+        kiln_builder_fail(dae->builder, KILN_ERR_FILE,
+                          "<skin> at line %u has %zu joints, but %zu inverse bind matrices", mesh->skin->line,
+                          mesh->joint_count, inverse_binds.count);
+    for (size_t i = 0; i < mesh->joint_count && kiln_builder_ok(dae->builder); i++) {
         const uint32_t joint = find_joint(dae, instance, mesh->joints[i]);
         const kiln_affine inverse_bind = kiln_collada_matrix(inverse_binds.values + i * inverse_binds.stride);
         if (!joint)
-            kiln_form_warn(dae->form, "joint \"%s\" of mesh \"%s\" is not in the scene", mesh->joints[i],
-                           mesh->points.desc.label);
+            kiln_builder_warn(dae->builder, "joint \"%s\" of mesh \"%s\" is not in the scene",
+                              mesh->joints[i], mesh->points.desc.label);
         kiln_points_add_bone(&mesh->points, joint ? joint : node,
                              joint ? kiln_affine_multiply(inverse_bind, bind_shape) : KILN_AFFINE_IDENTITY);
     }

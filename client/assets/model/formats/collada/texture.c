@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static uint32_t add_embedded(kiln_form *form, const char *name, const char *hex)
+static uint32_t add_embedded(kiln_builder *builder, const char *name, const char *hex)
 {
-    uint8_t *bytes = kiln_form_alloc(form, strlen(hex) / 2 + 1, 1);
+    uint8_t *bytes = kiln_builder_alloc(builder, strlen(hex) / 2 + 1, 1);
     size_t digits = 0;
     for (; bytes && *hex; hex++)
         if (isxdigit((uint8_t)*hex)) {
@@ -16,55 +16,55 @@ static uint32_t add_embedded(kiln_form *form, const char *name, const char *hex)
                 bytes[digits / 2] << 4 | (*hex <= '9' ? *hex - '0' : tolower((uint8_t)*hex) - 'a' + 10);
             digits++;
         }
-    return kiln_form_add_image_bytes(form, name, (kiln_bytes){ bytes, digits / 2 });
+    return kiln_builder_add_image_bytes(builder, name, (kiln_bytes){ bytes, digits / 2 });
 }
 
-static uint32_t add_file(kiln_form *form, const char *uri)
+static uint32_t add_file(kiln_builder *builder, const char *uri)
 {
-    char *path = kiln_locate_uri(form, uri);
-    const uint32_t image = kiln_form_add_image_file(form, uri, path);
+    char *path = kiln_locate_uri(builder, uri);
+    const uint32_t image = kiln_builder_add_image_file(builder, uri, path);
     free(path);
     return image;
 }
 
 /* Version 1.5 has <ref> or <hex> where 1.4 has the name itself or <data>. */
-static uint32_t add_image(kiln_form *form, const kiln_xml *image)
+static uint32_t add_image(kiln_builder *builder, const kiln_xml *image)
 {
     const kiln_xml *from = kiln_xml_child(image, "init_from"), *hex = kiln_xml_child(from, "hex");
     hex = hex ? hex : kiln_xml_child(image, "data");
     if (hex)
-        return add_embedded(form, kiln_xml_attribute(image, "id"), hex->text);
+        return add_embedded(builder, kiln_xml_attribute(image, "id"), hex->text);
     const char *uri = kiln_xml_text(kiln_xml_child(from, "ref") ? kiln_xml_child(from, "ref") : from);
-    return *uri ? add_file(form, uri) : 0;
+    return *uri ? add_file(builder, uri) : 0;
 }
 
 /* Many exporters leave out the sampler, or its surface, and name the image. */
-static uint32_t find_image(const kiln_collada_look *look, const kiln_xml *sampler, const char *name)
+static uint32_t find_image(const kiln_collada_shading *shading, const kiln_xml *sampler, const char *name)
 {
-    kiln_collada *dae = look->dae;
+    kiln_collada *dae = shading->dae;
     if (kiln_xml_child(sampler, "instance_image"))
         name = kiln_xml_attribute(kiln_xml_child(sampler, "instance_image"), "url");
     else if (sampler)
         name = kiln_xml_text(kiln_xml_child(sampler, "source"));
-    const kiln_xml *from = kiln_xml_descendant(kiln_collada_parameter(look->effect, name), "init_from");
+    const kiln_xml *from = kiln_xml_descendant(kiln_collada_parameter(shading->effect, name), "init_from");
     name = from ? from->text : name;
     kiln_xml *image = kiln_collada_find(dae, "image", name);
     if (!image) {
-        kiln_form_warn(dae->form, "a texture is left out: the image %s is not in this file", name);
+        kiln_builder_warn(dae->builder, "a texture is left out: the image %s is not in this file", name);
         return 0;
     }
     if (!image->made)
         image->made =
-            kiln_arena_copy(&dae->arena, &(uint32_t){ add_image(dae->form, image) }, sizeof(uint32_t));
+            kiln_arena_copy(&dae->arena, &(uint32_t){ add_image(dae->builder, image) }, sizeof(uint32_t));
     return image->made ? *(const uint32_t *)image->made : 0;
 }
 
-static uint32_t find_uv_set(const kiln_collada_look *look, const char *semantic)
+static uint32_t find_uv_set(const kiln_collada_shading *shading, const char *semantic)
 {
-    KILN_XML_EACH(input, look->binding, "bind_vertex_input")
-        for (uint32_t set = 0; set < look->submesh->submesh.uv_set_count; set++)
+    KILN_XML_EACH(input, shading->binding, "bind_vertex_input")
+        for (uint32_t set = 0; set < shading->submesh->submesh.uv_set_count; set++)
             if (strcmp(kiln_xml_attribute(input, "semantic"), semantic) == 0 &&
-                look->submesh->uv_numbers[set] == kiln_collada_unsigned(input, "input_set", 0))
+                shading->submesh->uv_numbers[set] == kiln_collada_unsigned(input, "input_set", 0))
                 return set;
     return 0;
 }
@@ -94,16 +94,16 @@ static void read_placement(const kiln_xml *texture, const kiln_xml *sampler, kil
     }
 }
 
-bool kiln_collada_read_map(kiln_collada_look *look, kiln_classic_slot slot, const kiln_xml *owner)
+bool kiln_collada_read_map(kiln_collada_shading *shading, kiln_classic_slot slot, const kiln_xml *owner)
 {
     const kiln_xml *texture = kiln_xml_child(owner, "texture");
     if (!texture)
         return false;
     const char *name = kiln_xml_attribute(texture, "texture");
-    const kiln_xml *sampler = kiln_xml_child(kiln_collada_parameter(look->effect, name), "sampler2D");
-    kiln_classic_map *map = &look->classic.maps[slot];
-    map->image = find_image(look, sampler, name);
-    map->uv_set = find_uv_set(look, kiln_xml_attribute(texture, "texcoord"));
+    const kiln_xml *sampler = kiln_xml_child(kiln_collada_parameter(shading->effect, name), "sampler2D");
+    kiln_classic_map *map = &shading->classic.maps[slot];
+    map->image = find_image(shading, sampler, name);
+    map->uv_set = find_uv_set(shading, kiln_xml_attribute(texture, "texcoord"));
     read_placement(texture, sampler, map);
     return map->image;
 }

@@ -66,10 +66,10 @@ void kiln_collada_read_steps(kiln_collada *dae, kiln_xml *node)
         if (!step)
             continue;
         step->convert = kind->convert;
-        const size_t count = kiln_collada_numbers(dae->form, element, step->values, kind->count);
+        const size_t count = kiln_collada_numbers(dae->builder, element, step->values, kind->count);
         if (count < kind->count)
-            kiln_form_fail(dae->form, KILN_ERR_FILE, "<%s> at line %u has %zu numbers, and needs %zu",
-                           element->name, element->line, count, kind->count);
+            kiln_builder_fail(dae->builder, KILN_ERR_FILE, "<%s> at line %u has %zu numbers, and needs %zu",
+                              element->name, element->line, count, kind->count);
         element->made = step;
     }
 }

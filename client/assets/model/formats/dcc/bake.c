@@ -25,7 +25,7 @@ typedef struct {
 static void spend(kiln_baker *baker, size_t numbers)
 {
     baker->work += numbers;
-    kiln_form_has_room(baker->form, baker->work, 1);
+    kiln_builder_has_room(baker->builder, baker->work, 1);
 }
 
 void kiln_baker_begin_clip(kiln_baker *baker, const char *name, double start_s, double stop_s)
@@ -33,14 +33,15 @@ void kiln_baker_begin_clip(kiln_baker *baker, const char *name, double start_s, 
     baker->start_s = start_s;
     baker->stop_s = fmax(start_s, stop_s);
     const float duration_s = (float)fmin(baker->stop_s - start_s, FLT_MAX);
-    baker->clip = kiln_form_add_clip(baker->form, (kiln_clip){ .name = name, .duration_s = duration_s });
-    spend(baker, baker->form->nodes.count);
+    baker->clip =
+        kiln_builder_add_clip(baker->builder, (kiln_clip){ .name = name, .duration_s = duration_s });
+    spend(baker, baker->builder->nodes.count);
 }
 
 static void add_knot(kiln_baker *baker, double time_s)
 {
     time_s = fmin(fmax(time_s, baker->start_s), baker->stop_s);
-    kiln_form_append(baker->form, &baker->knots, &time_s, 1);
+    kiln_builder_append(baker->builder, &baker->knots, &time_s, 1);
 }
 
 void kiln_baker_follow(kiln_baker *baker, const kiln_curve *curve)
@@ -87,9 +88,9 @@ static void take_sample(const job *j, double time_s, float *out)
 static void add_key(const job *j, double time_s, const float *values)
 {
     kiln_baker *baker = j->baker;
-    kiln_form_has_room(baker->form, baker->values.count, sizeof(float));
-    kiln_form_append(baker->form, &baker->times, &(float){ (float)(time_s - baker->start_s) }, 1);
-    kiln_form_append(baker->form, &baker->values, values, j->width);
+    kiln_builder_has_room(baker->builder, baker->values.count, sizeof(float));
+    kiln_builder_append(baker->builder, &baker->times, &(float){ (float)(time_s - baker->start_s) }, 1);
+    kiln_builder_append(baker->builder, &baker->values, values, j->width);
 }
 
 /* The probes are uneven, so that neither an S nor a whole number of turns can pass for a line. */
@@ -109,7 +110,7 @@ static bool is_straight(const job *j, double from_s, const float *from, double t
 static void refine(const job *j, double from_s, const float *from, double to_s, const float *to, float *spare,
                    int halvings)
 {
-    if (!halvings || to_s - from_s < finest_gap_s || !kiln_form_ok(j->baker->form) ||
+    if (!halvings || to_s - from_s < finest_gap_s || !kiln_builder_ok(j->baker->builder) ||
         is_straight(j, from_s, from, to_s, to))
         return;
     const double middle_s = (from_s + to_s) / 2;
@@ -138,12 +139,13 @@ static kiln_channel sample_keys(job j, kiln_channel channel)
     const size_t count = take_knots(baker);
     const double *knots = baker->knots.items;
     float *samples =
-        count ? kiln_form_scratch(baker->form, count + 2 + MAX_HALVINGS, j.width * sizeof(float)) : NULL;
+        count ? kiln_builder_scratch(baker->builder, count + 2 + MAX_HALVINGS, j.width * sizeof(float))
+              : NULL;
     if (!samples)
         return channel;
     j.tolerances = samples + count * j.width;
     j.probe = j.tolerances + j.width;
-    for (size_t k = 0; k < count && kiln_form_ok(baker->form); k++)
+    for (size_t k = 0; k < count && kiln_builder_ok(baker->builder); k++)
         take_sample(&j, knots[k], samples + k * j.width);
     set_tolerances(&j, samples, count);
     baker->times.count = baker->values.count = 0;
@@ -156,7 +158,7 @@ static kiln_channel sample_keys(job j, kiln_channel channel)
     free(samples);
     channel.clip = baker->clip;
     channel.key_count = baker->times.count;
-    channel.times = kiln_form_add_times(baker->form, baker->times.items, channel.key_count);
+    channel.times = kiln_builder_add_times(baker->builder, baker->times.items, channel.key_count);
     return channel;
 }
 
@@ -164,7 +166,7 @@ void kiln_baker_add_channel(kiln_baker *baker, kiln_channel channel, kiln_number
                             const void *context)
 {
     channel = sample_keys((job){ baker, sample, context, .width = kiln_channel_width(&channel) }, channel);
-    kiln_form_add_channel(baker->form, channel, baker->values.items);
+    kiln_builder_add_channel(baker->builder, channel, baker->values.items);
 }
 
 typedef struct {
@@ -184,16 +186,16 @@ void kiln_baker_add_node(kiln_baker *baker, uint32_t node, kiln_node_sampler *sa
     const job j = { baker, sample_node, &(node_source){ sample, context }, .width = PLACEMENT_FLOATS };
     const kiln_timeline timeline = { .channel = sample_keys(j, (kiln_channel){ 0 }) };
     baker->keys_suffice = false;
-    if (!timeline.channel.key_count || !kiln_form_ok(baker->form))
+    if (!timeline.channel.key_count || !kiln_builder_ok(baker->builder))
         return;
     const kiln_placement *keys = (const kiln_placement *)baker->values.items;
-    kiln_form_sample_trs(baker->form, &timeline, node, &keys->trs, sizeof *keys);
+    kiln_builder_sample_trs(baker->builder, &timeline, node, &keys->trs, sizeof *keys);
     bool is_sheared =
-        !kiln_matrix_is_identity(kiln_matrix_load(baker->form->nodes.items[node - 1].transform, 0));
+        !kiln_matrix_is_identity(kiln_matrix_load(baker->builder->nodes.items[node - 1].transform, 0));
     for (size_t i = 0; i < timeline.channel.key_count; i++)
         is_sheared = is_sheared || kiln_placement_is_sheared(&keys[i]);
     if (is_sheared)
-        kiln_form_sample_matrices(baker->form, &timeline, node, &keys->shear, sizeof *keys);
+        kiln_builder_sample_matrices(baker->builder, &timeline, node, &keys->shear, sizeof *keys);
 }
 
 void kiln_baker_finish(kiln_baker *baker)

@@ -6,11 +6,11 @@
 #include "transform.h"
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     uint32_t clip;
     double start_s, stop_s; /* the part of the file's time that the clip plays */
     bool keys_suffice;      /* for the next node: add no keys between the curves' own */
-    uint64_t work;          /* numbers sampled so far, which count against the form's limit */
+    uint64_t work;          /* numbers sampled so far, which count against the builder's limit */
     KILN_ARRAY(double) knots;
     kiln_float_array times, values;
 } kiln_baker;

@@ -24,7 +24,7 @@ kiln_points kiln_points_make(kiln_arena *arena, const char *name, kiln_attribute
 {
     const size_t count = positions.count;
     float *floats = KILN_NEW(float, arena, 3 * count),
-          *remainders = kiln_form_scratch(arena->form, count, sizeof(vec3));
+          *remainders = kiln_builder_scratch(arena->builder, count, sizeof(vec3));
     kiln_points points = { arena, .desc = { .label = name, .vertex_count = count, .positions = floats } };
     for (size_t i = 0; remainders && i < 3 * count; i++)
         kiln_origin_split(positions.values[i / 3 * positions.stride + i % 3], &floats[i], &remainders[i]);
@@ -59,18 +59,19 @@ static vec3s find_nudge(const kiln_points *points, kiln_affine exact, mat4s roun
 void kiln_points_place(const kiln_points *points, kiln_instance *instance, kiln_affine world,
                        kiln_affine to_node)
 {
-    kiln_form *form = points->arena->form;
+    kiln_builder *builder = points->arena->builder;
     uint32_t *node = &instance->part.node;
     to_node = with_origin(points, to_node);
     if (*node && !kiln_matrix_is_identity(kiln_affine_matrix(to_node)))
-        *node =
-            kiln_form_add_node(form, *node, kiln_affine_matrix(to_node), form->nodes.items[*node - 1].name);
-    instance->nudge = find_nudge(points, kiln_affine_multiply(world, to_node), kiln_form_world(form, *node));
+        *node = kiln_builder_add_node(builder, *node, kiln_affine_matrix(to_node),
+                                      builder->nodes.items[*node - 1].name);
+    instance->nudge =
+        find_nudge(points, kiln_affine_multiply(world, to_node), kiln_builder_world(builder, *node));
 }
 
 void kiln_points_add_bone(const kiln_points *points, uint32_t node, kiln_affine to_node)
 {
-    kiln_form_add_bone(points->arena->form, node, kiln_affine_matrix(with_origin(points, to_node)));
+    kiln_builder_add_bone(points->arena->builder, node, kiln_affine_matrix(with_origin(points, to_node)));
 }
 
 float *kiln_points_add_morphs(kiln_points *points, uint32_t count)
@@ -83,7 +84,7 @@ float *kiln_points_add_morphs(kiln_points *points, uint32_t count)
 
 kiln_skin kiln_points_begin_skin(kiln_points *points, uint32_t joint_count)
 {
-    kiln_skin skin = kiln_skin_begin(points->arena->form, points->desc.vertex_count, joint_count + 1);
+    kiln_skin skin = kiln_skin_begin(points->arena->builder, points->desc.vertex_count, joint_count + 1);
     skin.loose_bone = joint_count;
     return skin;
 }
@@ -91,7 +92,7 @@ kiln_skin kiln_points_begin_skin(kiln_points *points, uint32_t joint_count)
 void kiln_points_end_skin(kiln_points *points, kiln_skin *skin)
 {
     kiln_skin_end(skin, &points->desc);
-    for (size_t i = 0; kiln_form_ok(skin->form) && i < skin->vertex_count; i++)
+    for (size_t i = 0; kiln_builder_ok(skin->builder) && i < skin->vertex_count; i++)
         points->has_loose = points->has_loose || skin->bones[0][4 * i] == skin->loose_bone;
 }
 
@@ -100,8 +101,9 @@ static uint32_t checked_point(const kiln_submesh *submesh, uint32_t corner)
     const kiln_points *points = submesh->points;
     const uint32_t point = kiln_attribute_index(&submesh->positions, corner);
     if (point >= points->desc.vertex_count)
-        kiln_form_fail(points->arena->form, KILN_ERR_FILE, "mesh \"%s\" uses vertex %u, but has only %u",
-                       points->desc.label, point, points->desc.vertex_count);
+        kiln_builder_fail(points->arena->builder, KILN_ERR_FILE,
+                          "mesh \"%s\" uses vertex %u, but has only %u", points->desc.label, point,
+                          points->desc.vertex_count);
     return point;
 }
 
@@ -111,7 +113,7 @@ static void add_corners(kiln_submesh *submesh, kiln_primitive primitive, const u
     kiln_arena *arena = submesh->points->arena;
     if (!submesh->corners[primitive])
         submesh->corners[primitive] = kiln_arena_array(arena);
-    kiln_form_append(arena->form, submesh->corners[primitive], corners, count);
+    kiln_builder_append(arena->builder, submesh->corners[primitive], corners, count);
 }
 
 void kiln_submesh_add_primitive(kiln_submesh *submesh, const uint32_t *corners, uint32_t count)
@@ -126,7 +128,7 @@ void kiln_submesh_add_primitive(kiln_submesh *submesh, const uint32_t *corners, 
 
 void kiln_submesh_add_polygon(kiln_submesh *submesh, uint32_t first, const uint32_t *counts, uint32_t loops)
 {
-    kiln_form *form = submesh->points->arena->form;
+    kiln_builder *builder = submesh->points->arena->builder;
     size_t count = 0;
     for (uint32_t i = 0; i < loops; i++)
         count += counts[i];
@@ -136,17 +138,17 @@ void kiln_submesh_add_polygon(kiln_submesh *submesh, uint32_t first, const uint3
         return;
     }
     if (count > KILN_POLYGON_MAX_CORNERS)
-        kiln_form_fail(form, KILN_ERR_LIMIT, "a face of mesh \"%s\" has %zu corners; the limit is %d",
-                       submesh->points->desc.label, count, KILN_POLYGON_MAX_CORNERS);
-    uint32_t *points = kiln_form_scratch(form, count + 3 * (count + 2 * loops), sizeof *points);
+        kiln_builder_fail(builder, KILN_ERR_LIMIT, "a face of mesh \"%s\" has %zu corners; the limit is %d",
+                          submesh->points->desc.label, count, KILN_POLYGON_MAX_CORNERS);
+    uint32_t *points = kiln_builder_scratch(builder, count + 3 * (count + 2 * loops), sizeof *points);
     for (size_t i = 0; points && i < count; i++)
         points[i] = checked_point(submesh, first + i);
-    if (points && kiln_form_ok(form)) {
+    if (points && kiln_builder_ok(builder)) {
         uint32_t *corners = points + count;
         const size_t triangles = kiln_polygon_triangulate_with_holes(submesh->points->desc.positions, points,
                                                                      counts, loops, corners);
         if (!triangles)
-            kiln_form_fail_memory(form);
+            kiln_builder_fail_memory(builder);
         for (size_t i = 0; i < 3 * triangles; i++)
             corners[i] += first;
         add_corners(submesh, KILN_PRIMITIVE_TRIANGLES, corners, 3 * triangles);
@@ -159,7 +161,7 @@ static bool repeat_meshes(const kiln_submesh *submesh, kiln_part use)
     for (const kiln_submesh_made *made = submesh->meshes; made; made = made->next)
         if (made->material == use.material.id) {
             use.mesh.id = made->mesh;
-            kiln_form_add_moving_part(submesh->points->arena->form, use);
+            kiln_builder_add_moving_part(submesh->points->arena->builder, use);
         }
     return use.mesh.id;
 }
@@ -169,13 +171,13 @@ void kiln_submesh_show(kiln_submesh *submesh, kiln_instance instance)
     kiln_arena *arena = submesh->points->arena;
     kiln_part use = instance.part;
     const bool is_shared = kiln_all_zero(instance.nudge.raw, 3);
-    if (!kiln_form_ok(arena->form) || (is_shared && repeat_meshes(submesh, use)))
+    if (!kiln_builder_ok(arena->builder) || (is_shared && repeat_meshes(submesh, use)))
         return;
     for (size_t primitive = 0; primitive < KILN_LENGTH(submesh->corners); primitive++) {
         if (!submesh->corners[primitive])
             continue;
         use.mesh.id = kiln_submesh_add_mesh(submesh, primitive, use.material.id, instance.nudge);
-        kiln_form_add_moving_part(arena->form, use);
+        kiln_builder_add_moving_part(arena->builder, use);
         const kiln_submesh_made made = { use.material.id, use.mesh.id, submesh->meshes };
         if (is_shared)
             submesh->meshes = kiln_arena_copy(arena, &made, sizeof made);

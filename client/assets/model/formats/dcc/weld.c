@@ -22,10 +22,11 @@ static void load(const kiln_attribute *attribute, uint32_t corner, size_t width,
 static const kiln_attribute *uv_set_for(const kiln_submesh *submesh, uint32_t material, uint32_t set)
 {
     static const kiln_attribute absent = { 0 };
-    const kiln_form_material *look = kiln_form_material_at(submesh->points->arena->form, material);
-    if (set >= look->uv_count || !submesh->uv_set_count)
+    const kiln_builder_material *shading =
+        kiln_builder_material_at(submesh->points->arena->builder, material);
+    if (set >= shading->uv_count || !submesh->uv_set_count)
         return &absent;
-    return &submesh->uv_sets[look->uv_sources[set] < submesh->uv_set_count ? look->uv_sources[set] : 0];
+    return &submesh->uv_sets[shading->uv_sources[set] < submesh->uv_set_count ? shading->uv_sources[set] : 0];
 }
 
 /* Corners that agree in all of this share a vertex. */
@@ -38,11 +39,11 @@ typedef struct {
 static uint32_t *weld(const kiln_submesh *submesh, const kiln_index_array *list, const kiln_attribute *uvs[2],
                       kiln_mesh_desc *mesh, uint32_t *count)
 {
-    kiln_form *form = submesh->points->arena->form;
+    kiln_builder *builder = submesh->points->arena->builder;
     const uint32_t *corners = list->items;
     const size_t corner_count = list->count;
-    uint32_t *indices = kiln_form_alloc(form, corner_count, sizeof *indices);
-    corner_key *keys = kiln_form_scratch(form, corner_count, sizeof *keys);
+    uint32_t *indices = kiln_builder_alloc(builder, corner_count, sizeof *indices);
+    corner_key *keys = kiln_builder_scratch(builder, corner_count, sizeof *keys);
     if (!keys)
         return NULL;
     for (size_t i = 0; i < corner_count; i++) {
@@ -56,7 +57,7 @@ static uint32_t *weld(const kiln_submesh *submesh, const kiln_index_array *list,
     }
     *count = meshopt_generateVertexRemap(indices, NULL, corner_count, keys, corner_count, sizeof *keys);
     free(keys);
-    uint32_t *chosen = kiln_form_scratch(form, *count, sizeof *chosen);
+    uint32_t *chosen = kiln_builder_scratch(builder, *count, sizeof *chosen);
     for (size_t i = 0; chosen && i < corner_count; i++)
         chosen[indices[i]] = corners[i];
     mesh->indices = indices;
@@ -66,26 +67,26 @@ static uint32_t *weld(const kiln_submesh *submesh, const kiln_index_array *list,
 
 /* The vertices of a mesh that is being made, as one corner for each. */
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     const uint32_t *corners;
     size_t count;
 } vertices;
 
 static void gather_points(vertices v, const kiln_submesh *submesh, vec3s nudge, kiln_mesh_desc *mesh)
 {
-    uint32_t *points = kiln_form_scratch(v.form, v.count, sizeof *points);
+    uint32_t *points = kiln_builder_scratch(v.builder, v.count, sizeof *points);
     for (size_t i = 0; points && i < v.count; i++)
         points[i] = kiln_attribute_index(&submesh->positions, v.corners[i]);
     if (points)
-        kiln_mesh_gather(v.form, mesh, points, v.count);
+        kiln_mesh_gather(v.builder, mesh, points, v.count);
     free(points);
-    for (size_t i = 0; kiln_form_ok(v.form) && i < 3 * v.count; i++)
+    for (size_t i = 0; kiln_builder_ok(v.builder) && i < 3 * v.count; i++)
         ((float *)mesh->positions)[i] += nudge.raw[i % 3];
 }
 
 static const float *gather_normals(vertices v, const kiln_attribute *normals)
 {
-    float *out = normals->count ? kiln_form_alloc(v.form, v.count, sizeof(vec3)) : NULL;
+    float *out = normals->count ? kiln_builder_alloc(v.builder, v.count, sizeof(vec3)) : NULL;
     for (size_t i = 0; out && i < v.count; i++)
         load(normals, v.corners[i], 3, out + 3 * i);
     return out && !kiln_all_zero(out, 3 * v.count) ? out : NULL;
@@ -94,7 +95,7 @@ static const float *gather_normals(vertices v, const kiln_attribute *normals)
 /* These formats have v pointing up. */
 static const float *gather_uvs(vertices v, const kiln_attribute *uvs)
 {
-    vec2 *out = uvs->count ? kiln_form_alloc(v.form, v.count, sizeof *out) : NULL;
+    vec2 *out = uvs->count ? kiln_builder_alloc(v.builder, v.count, sizeof *out) : NULL;
     for (size_t i = 0; out && i < v.count; i++) {
         load(uvs, v.corners[i], 2, out[i]);
         out[i][1] = 1 - out[i][1];
@@ -104,7 +105,7 @@ static const float *gather_uvs(vertices v, const kiln_attribute *uvs)
 
 static const float *gather_colors(vertices v, const kiln_attribute *colors, float scale)
 {
-    vec4 *out = colors->count ? kiln_form_alloc(v.form, v.count, sizeof *out) : NULL;
+    vec4 *out = colors->count ? kiln_builder_alloc(v.builder, v.count, sizeof *out) : NULL;
     for (size_t i = 0; out && i < v.count; i++) {
         glm_vec4_one(out[i]);
         load(colors, v.corners[i], 3, out[i]);
@@ -118,7 +119,7 @@ static const float *gather_morph_normals(vertices v, const kiln_submesh *submesh
 {
     if (!submesh->morph_normals || !mesh->normals)
         return NULL;
-    float *out = kiln_form_alloc(v.form, v.count * mesh->morph_count, sizeof(vec3));
+    float *out = kiln_builder_alloc(v.builder, v.count * mesh->morph_count, sizeof(vec3));
     for (size_t m = 0; out && m < mesh->morph_count; m++)
         for (size_t i = 0; i < v.count; i++) {
             const vec3s base = kiln_vec3_load(mesh->normals, i);
@@ -135,13 +136,13 @@ static const float *gather_morph_normals(vertices v, const kiln_submesh *submesh
 uint32_t kiln_submesh_add_mesh(const kiln_submesh *submesh, kiln_primitive primitive, uint32_t material,
                                vec3s nudge)
 {
-    kiln_form *form = submesh->points->arena->form;
+    kiln_builder *builder = submesh->points->arena->builder;
     const kiln_attribute *uvs[2] = { uv_set_for(submesh, material, 0), uv_set_for(submesh, material, 1) };
     kiln_mesh_desc mesh = submesh->points->desc;
     uint32_t count = 0, *corners = weld(submesh, submesh->corners[primitive], uvs, &mesh, &count);
     if (!corners)
         return 0;
-    const vertices v = { form, corners, count };
+    const vertices v = { builder, corners, count };
     gather_points(v, submesh, nudge, &mesh);
     mesh.primitive = primitive;
     mesh.normals = gather_normals(v, &submesh->normals);
@@ -150,5 +151,5 @@ uint32_t kiln_submesh_add_mesh(const kiln_submesh *submesh, kiln_primitive primi
     mesh.uv0 = gather_uvs(v, uvs[0]);
     mesh.uv1 = gather_uvs(v, uvs[1]);
     free(corners);
-    return kiln_form_add_mesh(form, mesh, material);
+    return kiln_builder_add_mesh(builder, mesh, material);
 }

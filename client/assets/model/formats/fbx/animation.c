@@ -91,14 +91,14 @@ static bool is_motion(const kiln_fbx_object *object, const kiln_fbx_track *track
 }
 
 /* False if nothing in the scene moves. */
-static bool span_of_keys(const kiln_form *form, const kiln_fbx_object_array *moved, double span_s[2])
+static bool span_of_keys(const kiln_builder *builder, const kiln_fbx_object_array *moved, double span_s[2])
 {
     span_s[0] = INFINITY;
     span_s[1] = -INFINITY;
     kiln_array_for_each(kiln_fbx_object *, object, moved)
         for (const kiln_fbx_track *track = (*object)->tracks; track; track = track->next)
             for (int axis = 0; axis < 3; axis++)
-                if (is_motion(*object, track, axis, form->is_lender)) {
+                if (is_motion(*object, track, axis, builder->is_clip_source)) {
                     const kiln_curve *curve = &track->curves[axis];
                     span_s[0] = fmin(span_s[0], curve->keys[0].time_s);
                     span_s[1] = fmax(span_s[1], curve->keys[curve->count - 1].time_s);
@@ -131,11 +131,11 @@ static void bake(const kiln_fbx *fbx, kiln_baker *baker, const kiln_fbx_object_a
 
 static void add_clip(const kiln_fbx *fbx, kiln_baker *baker, const kiln_fbx_object *stack)
 {
-    kiln_arena arena = { .form = fbx->form };
+    kiln_arena arena = { .builder = fbx->builder };
     kiln_fbx_object_array moved = { 0 };
     kiln_fbx_read_tracks(fbx, &arena, stack, &moved);
     double span_s[2];
-    if (kiln_form_ok(fbx->form) && span_of_keys(fbx->form, &moved, span_s)) {
+    if (kiln_builder_ok(fbx->builder) && span_of_keys(fbx->builder, &moved, span_s)) {
         read_span(fbx, stack, span_s);
         kiln_baker_begin_clip(baker, stack->name, span_s[0], span_s[1]);
         bake(fbx, baker, &moved);
@@ -148,9 +148,9 @@ static void add_clip(const kiln_fbx *fbx, kiln_baker *baker, const kiln_fbx_obje
 
 void kiln_fbx_add_clips(const kiln_fbx *fbx)
 {
-    kiln_baker baker = { .form = fbx->form };
+    kiln_baker baker = { .builder = fbx->builder };
     kiln_array_for_each(kiln_fbx_object *, object, &fbx->objects)
-        if (strcmp((*object)->kind, "AnimationStack") == 0 && kiln_form_ok(fbx->form))
+        if (strcmp((*object)->kind, "AnimationStack") == 0 && kiln_builder_ok(fbx->builder))
             add_clip(fbx, &baker, *object);
     kiln_baker_finish(&baker);
 }

@@ -205,7 +205,7 @@ kiln_curve kiln_fbx_read_curve(const kiln_fbx *fbx, kiln_arena *arena, const kil
     kiln_curve curve = { .keys = KILN_NEW(kiln_curve_key, arena, most),
                          .before = read_extrapolation(kiln_fbx_child(record, "Pre-Extrapolation")),
                          .after = read_extrapolation(kiln_fbx_child(record, "Post-Extrapolation")) };
-    attributes *all = kiln_form_scratch(fbx->form, most, sizeof *all);
+    attributes *all = kiln_builder_scratch(fbx->builder, most, sizeof *all);
     if (!all)
         return curve;
     if (legacy)

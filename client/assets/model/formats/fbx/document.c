@@ -102,7 +102,7 @@ kiln_fbx_object *kiln_fbx_add_object(kiln_fbx *fbx, const kiln_fbx_record *recor
                                      const char *type, const char *name)
 {
     kiln_fbx_object *object = KILN_NEW(kiln_fbx_object, &fbx->arena, 1);
-    if (!kiln_form_append(fbx->form, &fbx->objects, &object, 1))
+    if (!kiln_builder_append(fbx->builder, &fbx->objects, &object, 1))
         return NULL;
     *object = (kiln_fbx_object){ .record = record, .kind = kind, .type = type, .name = name };
     return object;
@@ -178,8 +178,8 @@ void kiln_fbx_read_objects(kiln_fbx *fbx)
     const kiln_fbx_record *objects = kiln_fbx_child(&fbx->top, "Objects");
     const kiln_fbx_record *connections = kiln_fbx_child(&fbx->top, "Connections");
     if (!objects || !connections) {
-        kiln_form_fail(fbx->form, KILN_ERR_FILE, "the file is cut off, or broken: it has no %s section",
-                       objects ? "Connections" : "Objects");
+        kiln_builder_fail(fbx->builder, KILN_ERR_FILE, "the file is cut off, or broken: it has no %s section",
+                          objects ? "Connections" : "Objects");
         return;
     }
     fbx->root = (kiln_fbx_object){ .kind = "Root", .type = "", .name = "RootNode" };
@@ -189,7 +189,7 @@ void kiln_fbx_read_objects(kiln_fbx *fbx)
     for (const kiln_fbx_record *record = objects->children; record; record = record->next)
         read_object(fbx, record);
     if (fbx->objects.count &&
-        kiln_form_append(fbx->form, &fbx->by_id, fbx->objects.items, fbx->objects.count))
+        kiln_builder_append(fbx->builder, &fbx->by_id, fbx->objects.items, fbx->objects.count))
         qsort(fbx->by_id.items, fbx->by_id.count, sizeof(void *), compare_ids);
     for (const kiln_fbx_record *record = connections->children; record; record = record->next)
         read_connection(fbx, record);

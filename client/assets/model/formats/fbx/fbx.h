@@ -49,7 +49,7 @@ struct kiln_fbx_object {
 typedef struct kiln_fbx_node {
     kiln_fbx_object *model;
     const struct kiln_fbx_node *parent; /* NULL for the root */
-    uint32_t number, depth;             /* the first is the form's */
+    uint32_t number, depth;             /* the first is the builder's */
     kiln_dvec3 rest[3];                 /* translation, rotation and scaling */
     kiln_affine world;                  /* at rest */
     kiln_euler_order rotation_order;
@@ -60,13 +60,13 @@ typedef struct kiln_fbx_node {
     const struct kiln_fbx_node *hider; /* the parent, if its visibility counts here */
     bool is_left_out, is_hidden;       /* for good; at rest */
     bool blinks;                       /* a clip hides or shows it */
-    uint32_t blinker;                  /* the form's node that such a clip scales to nothing */
+    uint32_t blinker;                  /* the builder's node that such a clip scales to nothing */
 } kiln_fbx_node;
 
 typedef KILN_ARRAY(kiln_fbx_object *) kiln_fbx_object_array;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_arena arena;
     uint32_t version;
     bool is_text, is_from_blender, has_blender_pbr;
@@ -142,7 +142,7 @@ typedef struct {
 
 typedef struct kiln_fbx_mesh {
     kiln_points points;
-    KILN_ARRAY(kiln_fbx_submesh) * submeshes;
+    KILN_ARRAY(kiln_fbx_submesh) *submeshes;
     const char **uv_names;
     uint32_t first_morph;
     const kiln_fbx_object *skin;
@@ -157,7 +157,7 @@ float kiln_fbx_color_scale(const kiln_fbx *fbx);
 
 void kiln_fbx_read_skin(kiln_fbx_mesh *mesh, const kiln_fbx_object *geometry);
 /* For one model that shows the mesh. Gives the first. */
-uint32_t kiln_fbx_add_bones(kiln_form *form, const kiln_fbx_mesh *mesh, const kiln_fbx_node *node);
+uint32_t kiln_fbx_add_bones(kiln_builder *builder, const kiln_fbx_mesh *mesh, const kiln_fbx_node *node);
 /* Also gives `shared`, which every submesh starts from, its morph_normals. */
 void kiln_fbx_read_shapes(const kiln_fbx *fbx, kiln_fbx_mesh *mesh, const kiln_fbx_object *geometry,
                           kiln_submesh *shared);
@@ -174,17 +174,17 @@ typedef struct {
     const char *const *uv_names;
     uint32_t uv_set_count;
     kiln_classic classic;
-} kiln_fbx_look;
+} kiln_fbx_shading;
 
 /* `material` may be NULL. */
 uint32_t kiln_fbx_add_material(kiln_fbx *fbx, const kiln_fbx_object *material, const kiln_fbx_mesh *mesh,
                                const kiln_submesh *submesh);
 /* False unless it is one of the physically based materials of Maya or 3ds Max. */
-bool kiln_fbx_read_pbr(kiln_fbx_look *look);
+bool kiln_fbx_read_pbr(kiln_fbx_shading *shading);
 /* The texture with a picture that feeds a property, or NULL. */
 kiln_fbx_object *kiln_fbx_find_texture(const kiln_fbx_object *material, const char *property);
 /* Fills the slot from that texture, unless it is full. Says whether it is now. */
-bool kiln_fbx_read_map(kiln_fbx_look *look, kiln_classic_slot slot, const char *property);
+bool kiln_fbx_read_map(kiln_fbx_shading *shading, kiln_classic_slot slot, const char *property);
 
 /* ---- curves.c, tracks.c and animation.c ---- */
 

@@ -21,7 +21,7 @@ static bool read_topology(topology *t, const kiln_fbx_record *corners, size_t po
     t->counts[ALL_SAME] = 1;
     for (int i = 0; i < MAPPINGS; i++)
         t->items[i] = KILN_NEW(uint32_t, t->arena, t->corner_count);
-    if (!kiln_form_ok(t->arena->form))
+    if (!kiln_builder_ok(t->arena->builder))
         return false;
     for (size_t i = 0; i < t->corner_count; i++) {
         const double point = corners->numbers[i];
@@ -102,8 +102,8 @@ static kiln_submesh *submesh_for(kiln_fbx_mesh *mesh, uint32_t slot, const kiln_
     for (size_t i = mesh->submeshes->count; i-- > 0;)
         if (mesh->submeshes->items[i].slot == slot)
             return &mesh->submeshes->items[i].submesh;
-    kiln_fbx_submesh *added = kiln_form_append(mesh->points.arena->form, mesh->submeshes,
-                                               (&(kiln_fbx_submesh){ *shared, slot }), 1);
+    kiln_fbx_submesh *added = kiln_builder_append(mesh->points.arena->builder, mesh->submeshes,
+                                                  (&(kiln_fbx_submesh){ *shared, slot }), 1);
     return added ? &added->submesh : NULL;
 }
 
@@ -112,7 +112,8 @@ static void add_faces(const topology *t, kiln_fbx_mesh *mesh, const kiln_submesh
     const kiln_fbx_record *layer = first_layer(t->geometry, "LayerElementMaterial"),
                           *slots = kiln_fbx_child(layer, "Materials");
     const uint32_t *faces = t->items[BY_FACE], *items = t->items[mapping_of(t, layer, kiln_fbx_count(slots))];
-    for (uint32_t first = 0, end = 0; first < t->corner_count && kiln_form_ok(t->arena->form); first = end) {
+    for (uint32_t first = 0, end = 0; first < t->corner_count && kiln_builder_ok(t->arena->builder);
+         first = end) {
         while (end < t->corner_count && faces[end] == faces[first])
             end++;
         const uint32_t slot =
@@ -180,22 +181,22 @@ static kiln_fbx_mesh *read_mesh(kiln_fbx *fbx, const kiln_fbx_object *geometry, 
     read_uv_sets(&t, mesh, &shared);
     kiln_fbx_read_skin(mesh, geometry);
     kiln_fbx_read_shapes(fbx, mesh, geometry, &shared);
-    if (kiln_form_ok(arena->form) && is_line)
+    if (kiln_builder_ok(arena->builder) && is_line)
         add_lines(&t, mesh, &shared);
-    else if (kiln_form_ok(arena->form))
+    else if (kiln_builder_ok(arena->builder))
         add_faces(&t, mesh, &shared, count_slots(geometry));
-    return kiln_form_ok(arena->form) ? mesh : NULL;
+    return kiln_builder_ok(arena->builder) ? mesh : NULL;
 }
 
 kiln_fbx_mesh *kiln_fbx_mesh_of(kiln_fbx *fbx, kiln_fbx_object *geometry, const char *model_name)
 {
     const char *type = geometry->type;
     if ((strstr(type, "Nurb") && !strstr(type, "Curve")) || strcmp(type, "Patch") == 0)
-        kiln_form_warn(fbx->form,
-                       "\"%s\" is a NURBS or patch surface, which is not drawn; export it as polygons",
-                       model_name);
+        kiln_builder_warn(fbx->builder,
+                          "\"%s\" is a NURBS or patch surface, which is not drawn; export it as polygons",
+                          model_name);
     if (kiln_fbx_source(geometry, "Deformer", "VertexCacheDeformer"))
-        kiln_form_warn(fbx->form, "the vertex cache of \"%s\" is not played", model_name);
+        kiln_builder_warn(fbx->builder, "the vertex cache of \"%s\" is not played", model_name);
     if (!geometry->mesh)
         geometry->mesh = read_mesh(fbx, geometry, *geometry->name ? geometry->name : model_name);
     return geometry->mesh;

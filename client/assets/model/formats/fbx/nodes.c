@@ -6,14 +6,15 @@
 static kiln_fbx_node *enqueue(kiln_fbx *fbx, kiln_fbx_object *model, const kiln_fbx_node *parent)
 {
     if (parent && parent->depth == KILN_MAX_NODE_DEPTH)
-        kiln_form_fail(fbx->form, KILN_ERR_LIMIT, "nodes are nested more than %d deep", KILN_MAX_NODE_DEPTH);
+        kiln_builder_fail(fbx->builder, KILN_ERR_LIMIT, "nodes are nested more than %d deep",
+                          KILN_MAX_NODE_DEPTH);
     kiln_fbx_node *node = KILN_NEW(kiln_fbx_node, &fbx->arena, 1);
     if (!node)
         return NULL;
     *node = (kiln_fbx_node){ model, parent, .depth = parent ? parent->depth + 1 : 0 };
     kiln_fbx_read_rest(fbx, node);
     model->node = model->node ? model->node : node;
-    return kiln_form_append(fbx->form, &fbx->nodes, &node, 1) ? node : NULL;
+    return kiln_builder_append(fbx->builder, &fbx->nodes, &node, 1) ? node : NULL;
 }
 
 /* A model with several parents is shown under each. */
@@ -21,12 +22,12 @@ static void add_child(kiln_fbx *fbx, kiln_fbx_object *model, const kiln_fbx_node
 {
     for (const kiln_fbx_node *above = model->node ? parent : NULL; above; above = above->parent)
         if (above->model == model)
-            kiln_form_fail(fbx->form, KILN_ERR_FILE, "node \"%s\" is in a cycle: its parents lead back to it",
-                           model->name);
+            kiln_builder_fail(fbx->builder, KILN_ERR_FILE,
+                              "node \"%s\" is in a cycle: its parents lead back to it", model->name);
     kiln_fbx_node *node = enqueue(fbx, model, parent);
     if (node)
-        node->number =
-            kiln_form_add_placed_node(fbx->form, parent->number, kiln_fbx_placement_at(node, 0), model->name);
+        node->number = kiln_builder_add_placed_node(fbx->builder, parent->number,
+                                                    kiln_fbx_placement_at(node, 0), model->name);
 }
 
 void kiln_fbx_add_nodes(kiln_fbx *fbx, kiln_affine root)
@@ -35,8 +36,8 @@ void kiln_fbx_add_nodes(kiln_fbx *fbx, kiln_affine root)
     if (!top)
         return;
     top->world = root;
-    top->number = kiln_form_add_node(fbx->form, 0, kiln_affine_matrix(root), fbx->root.name);
-    for (size_t i = 0; i < fbx->nodes.count && kiln_form_ok(fbx->form); i++) {
+    top->number = kiln_builder_add_node(fbx->builder, 0, kiln_affine_matrix(root), fbx->root.name);
+    for (size_t i = 0; i < fbx->nodes.count && kiln_builder_ok(fbx->builder); i++) {
         const kiln_fbx_node *parent = fbx->nodes.items[i];
         KILN_FBX_EACH_SOURCE(child, parent->model, "Model", NULL)
             if (!*child->property)
@@ -74,11 +75,11 @@ static void read_visibility(const kiln_fbx *fbx, kiln_fbx_node *node)
 }
 
 /* Scaling the model's own node would also hide children that stay in sight. */
-static uint32_t add_blinker(kiln_form *form, kiln_fbx_node *node)
+static uint32_t add_blinker(kiln_builder *builder, kiln_fbx_node *node)
 {
     kiln_trs rest = KILN_TRS_IDENTITY;
     rest.scale = glms_vec3_fill(node->is_hidden ? 0 : 1);
-    return node->blinker = kiln_form_add_trs_node(form, node->number, rest, node->model->name);
+    return node->blinker = kiln_builder_add_trs_node(builder, node->number, rest, node->model->name);
 }
 
 static void show_mesh(kiln_fbx *fbx, kiln_fbx_node *node, kiln_fbx_object *geometry)
@@ -86,11 +87,11 @@ static void show_mesh(kiln_fbx *fbx, kiln_fbx_node *node, kiln_fbx_object *geome
     const kiln_fbx_mesh *mesh = kiln_fbx_mesh_of(fbx, geometry, node->model->name);
     if (!mesh || (mesh->skin && node->is_hidden))
         return;
-    kiln_instance use = { .part = { .node = node->blinks && !mesh->skin ? add_blinker(fbx->form, node)
+    kiln_instance use = { .part = { .node = node->blinks && !mesh->skin ? add_blinker(fbx->builder, node)
                                                                         : node->number,
                                     .first_morph = mesh->first_morph } };
     if (mesh->skin)
-        use.part.first_bone = kiln_fbx_add_bones(fbx->form, mesh, node);
+        use.part.first_bone = kiln_fbx_add_bones(fbx->builder, mesh, node);
     else
         kiln_points_place(&mesh->points, &use, node->world, kiln_fbx_geometric_transform(node->model));
     kiln_array_for_each(kiln_fbx_submesh, each, mesh->submeshes) {
@@ -102,7 +103,7 @@ static void show_mesh(kiln_fbx *fbx, kiln_fbx_node *node, kiln_fbx_object *geome
 
 void kiln_fbx_show_meshes(kiln_fbx *fbx)
 {
-    for (size_t i = 0; i < fbx->nodes.count && kiln_form_ok(fbx->form); i++) {
+    for (size_t i = 0; i < fbx->nodes.count && kiln_builder_ok(fbx->builder); i++) {
         kiln_fbx_node *node = fbx->nodes.items[i];
         read_visibility(fbx, node);
         kiln_fbx_object *geometry = kiln_fbx_source(node->model, "Geometry", NULL);

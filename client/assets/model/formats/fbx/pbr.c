@@ -59,7 +59,7 @@ static const shader shaders[] = {
 };
 
 typedef struct {
-    kiln_fbx_look *look;
+    kiln_fbx_shading *shading;
     const char *prefix;
     char name[96];
 } reader;
@@ -73,7 +73,7 @@ static const char *full_name(reader *r, const char *name)
 
 static float scalar(reader *r, const char *name, float fallback)
 {
-    return (float)kiln_fbx_scalar(r->look->material, full_name(r, name), fallback);
+    return (float)kiln_fbx_scalar(r->shading->material, full_name(r, name), fallback);
 }
 
 /* Maps have switches: use_color_map for TEX_color_map, and base_color_map_on for base_color_map. */
@@ -87,13 +87,13 @@ static bool read_map(reader *r, kiln_classic_slot slot, const char *map)
         snprintf(name, sizeof name, "use_%s", map + strlen(stingray));
     else
         snprintf(name, sizeof name, "%s_on", map);
-    return scalar(r, name, 1) != 0 && kiln_fbx_read_map(r->look, slot, full_name(r, map));
+    return scalar(r, name, 1) != 0 && kiln_fbx_read_map(r->shading, slot, full_name(r, map));
 }
 
 /* A map replaces the colour, but not its weight. */
 static void read_color(reader *r, const input from, bool has_map, float out[3])
 {
-    const kiln_dvec3 color = kiln_fbx_vector(r->look->material, full_name(r, from[VALUE]), 0);
+    const kiln_dvec3 color = kiln_fbx_vector(r->shading->material, full_name(r, from[VALUE]), 0);
     const float weight = scalar(r, from[WEIGHT], 1);
     for (int i = 0; i < 3; i++)
         out[i] = has_map ? weight : weight * (float)color.raw[i];
@@ -103,18 +103,18 @@ static void read_roughness(reader *r, const shader *kind)
 {
     const bool is_glossy = scalar(r, kind->glossy, 0) == 1;
     const float value = glm_clamp_zo(scalar(r, kind->roughness[VALUE], 0));
-    r->look->classic.roughness = is_glossy ? 1 - value : value;
-    if (is_glossy == r->look->classic.is_specular_glossiness)
+    r->shading->classic.roughness = is_glossy ? 1 - value : value;
+    if (is_glossy == r->shading->classic.is_specular_glossiness)
         read_map(r, is_glossy ? KILN_CLASSIC_SHININESS : KILN_CLASSIC_ROUGHNESS, kind->roughness[MAP]);
-    else if (kiln_fbx_find_texture(r->look->material, full_name(r, kind->roughness[MAP])))
-        kiln_form_warn(r->look->fbx->form, "the %s map of material \"%s\" is left out; use a %s map",
-                       is_glossy ? "glossiness" : "roughness", r->look->classic.name,
-                       is_glossy ? "roughness" : "glossiness");
+    else if (kiln_fbx_find_texture(r->shading->material, full_name(r, kind->roughness[MAP])))
+        kiln_builder_warn(r->shading->fbx->builder, "the %s map of material \"%s\" is left out; use a %s map",
+                          is_glossy ? "glossiness" : "roughness", r->shading->classic.name,
+                          is_glossy ? "roughness" : "glossiness");
 }
 
 static void read_shader(reader *r, const shader *kind)
 {
-    kiln_classic *classic = &r->look->classic;
+    kiln_classic *classic = &r->shading->classic;
     read_color(r, kind->base, read_map(r, KILN_CLASSIC_DIFFUSE, kind->base[MAP]), classic->diffuse);
     const bool glows = scalar(r, kind->emission[WEIGHT], 1) > 0;
     read_color(r, kind->emission, glows && read_map(r, KILN_CLASSIC_EMISSIVE, kind->emission[MAP]),
@@ -134,10 +134,10 @@ static void read_shader(reader *r, const shader *kind)
     read_map(r, KILN_CLASSIC_OCCLUSION, kind->occlusion[MAP]);
 }
 
-bool kiln_fbx_read_pbr(kiln_fbx_look *look)
+bool kiln_fbx_read_pbr(kiln_fbx_shading *shading)
 {
     for (const shader *kind = shaders; kind < shaders + KILN_LENGTH(shaders); kind++) {
-        reader r = { .look = look, .prefix = kind->prefix };
+        reader r = { .shading = shading, .prefix = kind->prefix };
         if (!isnan(scalar(&r, kind->base[VALUE], NAN) + scalar(&r, kind->roughness[VALUE], NAN) +
                    scalar(&r, kind->emission[VALUE], NAN))) {
             read_shader(&r, kind);

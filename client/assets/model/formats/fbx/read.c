@@ -9,19 +9,18 @@ static void parse(kiln_fbx *fbx, kiln_file file)
 {
     fbx->is_text = !kiln_fbx_is_binary(file);
     if (fbx->is_text && strncmp((const char *)file.bytes, "Kaydara FBX", strlen("Kaydara FBX")) == 0)
-        kiln_form_fail(fbx->form, KILN_ERR_FILE,
-                       "it is binary FBX, but is cut off or has been saved as text");
+        kiln_builder_fail(fbx->builder, KILN_ERR_FILE,
+                          "it is binary FBX, but is cut off or has been saved as text");
     fbx->version = fbx->is_text ? kiln_fbx_text_version(file) : kiln_fbx_binary_version(file);
     if (fbx->version && fbx->version < KILN_FBX_OLDEST_VERSION)
-        kiln_form_fail(
-            fbx->form, KILN_ERR_UNSUPPORTED,
+        kiln_builder_fail(
+            fbx->builder, KILN_ERR_UNSUPPORTED,
             "it is FBX %.1f, and Kiln reads 6.0 and later. Autodesk's FBX Converter, or the program "
             "that made it, can save it as FBX 2013",
             fbx->version / 1000.0);
-    kiln_fbx_builder builder = { &fbx->arena, kiln_arena_array(&fbx->arena), kiln_arena_array(&fbx->arena),
-                                 NULL };
-    if (kiln_form_ok(fbx->form))
-        fbx->top.children = (fbx->is_text ? kiln_fbx_parse_text : kiln_fbx_parse_binary)(&builder, file);
+    kiln_fbx_sink sink = { &fbx->arena, kiln_arena_array(&fbx->arena), kiln_arena_array(&fbx->arena), NULL };
+    if (kiln_builder_ok(fbx->builder))
+        fbx->top.children = (fbx->is_text ? kiln_fbx_parse_text : kiln_fbx_parse_binary)(&sink, file);
 }
 
 static void read_header(kiln_fbx *fbx)
@@ -58,17 +57,17 @@ static mat4s turn_to_y_up(const kiln_fbx_object *settings)
 /* The file gives its unit in centimetres. */
 static kiln_affine root_transform(const kiln_fbx *fbx)
 {
-    const mat4s turn = fbx->form->keeps_axes ? glms_mat4_identity() : turn_to_y_up(&fbx->settings);
+    const mat4s turn = fbx->builder->keeps_axes ? glms_mat4_identity() : turn_to_y_up(&fbx->settings);
     return kiln_affine_in_metres(kiln_matrix_affine(turn),
                                  kiln_fbx_scalar(&fbx->settings, "UnitScaleFactor", 1) / 100);
 }
 
-void kiln_fbx_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_fbx_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
     (void)desc;
-    kiln_fbx fbx = { .form = form, .arena.form = form };
+    kiln_fbx fbx = { .builder = builder, .arena.builder = builder };
     parse(&fbx, file);
-    if (kiln_form_ok(form)) {
+    if (kiln_builder_ok(builder)) {
         read_header(&fbx);
         kiln_fbx_read_objects(&fbx);
         kiln_fbx_upgrade(&fbx);

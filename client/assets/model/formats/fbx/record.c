@@ -14,7 +14,7 @@ const kiln_fbx_record *kiln_fbx_child(const kiln_fbx_record *parent, const char 
     return parent ? find_from(parent->children, name) : NULL;
 }
 
-const kiln_fbx_record *kiln_fbx_next_namesake(const kiln_fbx_record *record)
+const kiln_fbx_record *kiln_fbx_next_same_name(const kiln_fbx_record *record)
 {
     return record ? find_from(record->next, record->name) : NULL;
 }
@@ -29,40 +29,38 @@ const char *kiln_fbx_text(const kiln_fbx_record *record, size_t index)
     return record && index < record->text_count ? (const char *)record->texts[index].data : "";
 }
 
-kiln_fbx_record *kiln_fbx_begin_record(kiln_fbx_builder *builder, const char *name, size_t length)
+kiln_fbx_record *kiln_fbx_begin_record(kiln_fbx_sink *sink, const char *name, size_t length)
 {
-    const char *copy = kiln_arena_copy(builder->arena, name, length);
-    builder->record = KILN_NEW(kiln_fbx_record, builder->arena, 1);
-    builder->numbers->count = builder->texts->count = 0;
-    if (builder->record)
-        builder->record->name = copy;
-    return builder->record;
+    const char *copy = kiln_arena_copy(sink->arena, name, length);
+    sink->record = KILN_NEW(kiln_fbx_record, sink->arena, 1);
+    sink->numbers->count = sink->texts->count = 0;
+    if (sink->record)
+        sink->record->name = copy;
+    return sink->record;
 }
 
-void kiln_fbx_add_number(kiln_fbx_builder *builder, double number, int64_t as_id)
+void kiln_fbx_add_number(kiln_fbx_sink *sink, double number, int64_t as_id)
 {
-    const size_t count = builder->numbers->count;
-    if (count < KILN_LENGTH(builder->record->ids))
-        builder->record->ids[count] = as_id;
-    kiln_form_append(builder->arena->form, builder->numbers, &number, 1);
+    const size_t count = sink->numbers->count;
+    if (count < KILN_LENGTH(sink->record->ids))
+        sink->record->ids[count] = as_id;
+    kiln_builder_append(sink->arena->builder, sink->numbers, &number, 1);
 }
 
-void kiln_fbx_add_text(kiln_fbx_builder *builder, const void *text, size_t size)
+void kiln_fbx_add_text(kiln_fbx_sink *sink, const void *text, size_t size)
 {
-    kiln_form_append(builder->arena->form, builder->texts, (&(kiln_bytes){ text, size }), 1);
+    kiln_builder_append(sink->arena->builder, sink->texts, (&(kiln_bytes){ text, size }), 1);
 }
 
-void kiln_fbx_end_values(kiln_fbx_builder *builder)
+void kiln_fbx_end_values(kiln_fbx_sink *sink)
 {
-    kiln_fbx_record *record = builder->record;
-    if (builder->numbers->count) {
-        record->numbers =
-            kiln_arena_copy(builder->arena, builder->numbers->items, kiln_array_bytes(builder->numbers));
-        record->number_count = builder->numbers->count;
+    kiln_fbx_record *record = sink->record;
+    if (sink->numbers->count) {
+        record->numbers = kiln_arena_copy(sink->arena, sink->numbers->items, kiln_array_bytes(sink->numbers));
+        record->number_count = sink->numbers->count;
     }
-    if (builder->texts->count) {
-        record->texts =
-            kiln_arena_copy(builder->arena, builder->texts->items, kiln_array_bytes(builder->texts));
-        record->text_count = builder->texts->count;
+    if (sink->texts->count) {
+        record->texts = kiln_arena_copy(sink->arena, sink->texts->items, kiln_array_bytes(sink->texts));
+        record->text_count = sink->texts->count;
     }
 }

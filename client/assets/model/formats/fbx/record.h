@@ -18,7 +18,7 @@ typedef struct kiln_fbx_record {
 
 /* These take NULL for a record that has nothing. */
 const kiln_fbx_record *kiln_fbx_child(const kiln_fbx_record *parent, const char *name);
-const kiln_fbx_record *kiln_fbx_next_namesake(const kiln_fbx_record *record);
+const kiln_fbx_record *kiln_fbx_next_same_name(const kiln_fbx_record *record);
 double kiln_fbx_number(const kiln_fbx_record *record, size_t index, double fallback);
 /* "" if it is missing. */
 const char *kiln_fbx_text(const kiln_fbx_record *record, size_t index);
@@ -37,7 +37,7 @@ static inline uint32_t kiln_fbx_index(double number)
 /* NOLINTBEGIN(bugprone-macro-parentheses): `child` makes a declaration */
 #define KILN_FBX_EACH(child, parent, name)                                                                   \
     for (const kiln_fbx_record *child = kiln_fbx_child(parent, name); child;                                 \
-         child = kiln_fbx_next_namesake(child))
+         child = kiln_fbx_next_same_name(child))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* ---- For the two parsers ---- */
@@ -45,21 +45,21 @@ static inline uint32_t kiln_fbx_index(double number)
 /* The values of the record that is being read. */
 typedef struct {
     kiln_arena *arena;
-    KILN_ARRAY(double) * numbers;
-    KILN_ARRAY(kiln_bytes) * texts;
+    KILN_ARRAY(double) *numbers;
+    KILN_ARRAY(kiln_bytes) *texts;
     kiln_fbx_record *record;
-} kiln_fbx_builder;
+} kiln_fbx_sink;
 
 /* NULL on failure. */
-kiln_fbx_record *kiln_fbx_begin_record(kiln_fbx_builder *builder, const char *name, size_t length);
-void kiln_fbx_add_number(kiln_fbx_builder *builder, double number, int64_t as_id);
-void kiln_fbx_add_text(kiln_fbx_builder *builder, const void *text, size_t size);
-void kiln_fbx_end_values(kiln_fbx_builder *builder);
+kiln_fbx_record *kiln_fbx_begin_record(kiln_fbx_sink *sink, const char *name, size_t length);
+void kiln_fbx_add_number(kiln_fbx_sink *sink, double number, int64_t as_id);
+void kiln_fbx_add_text(kiln_fbx_sink *sink, const void *text, size_t size);
+void kiln_fbx_end_values(kiln_fbx_sink *sink);
 
 /* The version is as the file gives it: 7400 for 7.4. Each parser gives the first record at the top. */
 bool kiln_fbx_is_binary(kiln_file file);
 uint32_t kiln_fbx_binary_version(kiln_file file);
-const kiln_fbx_record *kiln_fbx_parse_binary(kiln_fbx_builder *builder, kiln_file file);
+const kiln_fbx_record *kiln_fbx_parse_binary(kiln_fbx_sink *sink, kiln_file file);
 /* 0 if the text does not say. */
 uint32_t kiln_fbx_text_version(kiln_file file);
-const kiln_fbx_record *kiln_fbx_parse_text(kiln_fbx_builder *builder, kiln_file file);
+const kiln_fbx_record *kiln_fbx_parse_text(kiln_fbx_sink *sink, kiln_file file);

@@ -47,18 +47,19 @@ void kiln_fbx_shape_weights(const kiln_fbx_object *channel, double time_s, float
 }
 
 /* The last shape has the channel's name, and the in-betweens a number after it. */
-static void add_morphs(kiln_form *form, kiln_fbx_object *channel)
+static void add_morphs(kiln_builder *builder, kiln_fbx_object *channel)
 {
     const uint32_t count = kiln_fbx_count_shapes(channel);
-    float *weights = kiln_form_scratch(form, count, sizeof *weights);
+    float *weights = kiln_builder_scratch(builder, count, sizeof *weights);
     if (!weights)
         return;
     kiln_fbx_shape_weights(channel, 0, weights);
-    channel->first_morph = form->morphs.count + 1;
+    channel->first_morph = builder->morphs.count + 1;
     for (uint32_t i = 0; i < count; i++)
-        kiln_form_add_morph(
-            form, i + 1 < count ? kiln_form_print(form, "%s.%u", channel->name, i + 1) : channel->name,
-            weights[i]);
+        kiln_builder_add_morph(builder,
+                               i + 1 < count ? kiln_builder_print(builder, "%s.%u", channel->name, i + 1)
+                                             : channel->name,
+                               weights[i]);
     free(weights);
 }
 
@@ -94,12 +95,12 @@ void kiln_fbx_read_shapes(const kiln_fbx *fbx, kiln_fbx_mesh *mesh, const kiln_f
 {
     kiln_arena *arena = mesh->points.arena;
     kiln_fbx_object_array shapes = { 0 };
-    mesh->first_morph = arena->form->morphs.count + 1;
+    mesh->first_morph = arena->builder->morphs.count + 1;
     KILN_FBX_EACH_SOURCE(deformer, geometry, "Deformer", "BlendShape")
         KILN_FBX_EACH_SOURCE(channel, deformer->object, "Deformer", "BlendShapeChannel") {
-            add_morphs(arena->form, channel->object);
+            add_morphs(arena->builder, channel->object);
             KILN_FBX_EACH_SOURCE(shape, channel->object, "Geometry", "Shape")
-                kiln_form_append(arena->form, &shapes, &shape->object, 1);
+                kiln_builder_append(arena->builder, &shapes, &shape->object, 1);
         }
     const size_t count = shapes.count;
     float *offsets = count ? kiln_points_add_morphs(&mesh->points, count) : NULL;

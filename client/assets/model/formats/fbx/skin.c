@@ -37,25 +37,25 @@ void kiln_fbx_read_skin(kiln_fbx_mesh *mesh, const kiln_fbx_object *geometry)
 }
 
 /* From the model's space to the joint's, as they were bound; else as they are at rest. */
-static kiln_affine inverse_bind(const kiln_form *form, const kiln_fbx_object *cluster, uint32_t joint,
+static kiln_affine inverse_bind(const kiln_builder *builder, const kiln_fbx_object *cluster, uint32_t joint,
                                 uint32_t model)
 {
     const kiln_fbx_record *stored = kiln_fbx_child(cluster->record, "Transform");
     if (kiln_fbx_count(stored) >= 16)
         return kiln_affine_from_columns(stored->numbers);
     return kiln_matrix_affine(
-        glms_mat4_mul(glms_mat4_inv(kiln_form_world(form, joint)), kiln_form_world(form, model)));
+        glms_mat4_mul(glms_mat4_inv(kiln_builder_world(builder, joint)), kiln_builder_world(builder, model)));
 }
 
-uint32_t kiln_fbx_add_bones(kiln_form *form, const kiln_fbx_mesh *mesh, const kiln_fbx_node *node)
+uint32_t kiln_fbx_add_bones(kiln_builder *builder, const kiln_fbx_mesh *mesh, const kiln_fbx_node *node)
 {
-    const uint32_t first = form->bones.count + 1;
+    const uint32_t first = builder->bones.count + 1;
     const kiln_affine geometric = kiln_fbx_geometric_transform(node->model);
     KILN_FBX_EACH_SOURCE(cluster, mesh->skin, "Deformer", "Cluster") {
         const uint32_t joint = joint_of(cluster->object) ? joint_of(cluster->object)->number : 0;
         kiln_points_add_bone(
             &mesh->points, joint,
-            kiln_affine_multiply(inverse_bind(form, cluster->object, joint, node->number), geometric));
+            kiln_affine_multiply(inverse_bind(builder, cluster->object, joint, node->number), geometric));
     }
     if (mesh->points.has_loose)
         kiln_points_add_bone(&mesh->points, node->number, geometric);

@@ -10,8 +10,8 @@
 #define WORD_ENDS " \t\r\n,:;{}\"\xC2"
 
 typedef struct {
-    kiln_fbx_builder *builder;
-    kiln_form *form;
+    kiln_fbx_sink *sink;
+    kiln_builder *builder;
     const char *start, *at;
 } parser;
 
@@ -35,10 +35,11 @@ static void fail_at(const parser *p, const char *wanted)
     for (const char *c = p->start; c < p->at; c++)
         line += *c == '\n' || (*c == '\r' && c[1] != '\n');
     if (*p->at)
-        kiln_form_fail(p->form, KILN_ERR_FILE, "line %zu has \"%.*s\" where FBX has %s", line,
-                       (int)KILN_MIN(strcspn(p->at, "\r\n"), 20), p->at, wanted);
+        kiln_builder_fail(p->builder, KILN_ERR_FILE, "line %zu has \"%.*s\" where FBX has %s", line,
+                          (int)KILN_MIN(strcspn(p->at, "\r\n"), 20), p->at, wanted);
     else
-        kiln_form_fail(p->form, KILN_ERR_FILE, "the file is cut off at line %zu, before %s", line, wanted);
+        kiln_builder_fail(p->builder, KILN_ERR_FILE, "the file is cut off at line %zu, before %s", line,
+                          wanted);
 }
 
 /* Moves past blanks, commas and comments, and gives what follows. */
@@ -66,7 +67,7 @@ static void read_text(parser *p)
         fail_at(p, "the end of a string");
         return;
     }
-    char *text = kiln_arena_copy(p->builder->arena, start, p->at++ - start), *out = text;
+    char *text = kiln_arena_copy(p->sink->arena, start, p->at++ - start), *out = text;
     if (!text)
         return;
     for (const char *in = text; *in; out++) {
@@ -75,22 +76,22 @@ static void read_text(parser *p)
         in += is_quote ? strlen(quote) : 1;
     }
     *out = '\0';
-    kiln_fbx_add_text(p->builder, text, out - text);
+    kiln_fbx_add_text(p->sink, text, out - text);
 }
 
 static void read_word(parser *p, size_t length)
 {
     char *end = NULL;
     const double number = strtod(p->at, &end);
-    const bool may_be_id = p->builder->numbers->count < KILN_LENGTH(p->builder->record->ids);
+    const bool may_be_id = p->sink->numbers->count < KILN_LENGTH(p->sink->record->ids);
     if (length && end == p->at + length)
-        kiln_fbx_add_number(p->builder, number, may_be_id ? (int64_t)strtoull(p->at, NULL, 10) : 0);
+        kiln_fbx_add_number(p->sink, number, may_be_id ? (int64_t)strtoull(p->at, NULL, 10) : 0);
     else if (end > p->at && *end == '#') /* Windows writes 1.#INF and 1.#IND */
-        kiln_fbx_add_number(p->builder, NAN, 0);
+        kiln_fbx_add_number(p->sink, NAN, 0);
     else if (length == 1 && isalpha((unsigned char)*p->at))
-        kiln_fbx_add_number(p->builder, *p->at, 0);
-    else if (isalpha((unsigned char)*p->at) && strcmp(p->builder->record->name, "a") != 0)
-        kiln_fbx_add_text(p->builder, kiln_arena_copy(p->builder->arena, p->at, length), length);
+        kiln_fbx_add_number(p->sink, *p->at, 0);
+    else if (isalpha((unsigned char)*p->at) && strcmp(p->sink->record->name, "a") != 0)
+        kiln_fbx_add_text(p->sink, kiln_arena_copy(p->sink->arena, p->at, length), length);
     else if (*p->at != '*') /* which starts an array's length */
         fail_at(p, "a number or a string");
     p->at += length;
@@ -99,7 +100,7 @@ static void read_word(parser *p, size_t length)
 /* They run up to a brace, or to the next record's name. */
 static void read_values(parser *p)
 {
-    for (char next; (next = peek(p)) && next != '{' && next != '}' && kiln_form_ok(p->form);) {
+    for (char next; (next = peek(p)) && next != '{' && next != '}' && kiln_builder_ok(p->builder);) {
         const size_t length = strcspn(p->at, WORD_ENDS);
         if (next == '"')
             read_text(p);
@@ -108,7 +109,7 @@ static void read_values(parser *p)
         else
             read_word(p, length);
     }
-    kiln_fbx_end_values(p->builder);
+    kiln_fbx_end_values(p->sink);
 }
 
 static const kiln_fbx_record *read_records(parser *p, int depth);
@@ -124,7 +125,7 @@ static void read_children(parser *p, kiln_fbx_record *record, int depth)
     }
     if (peek(p) == '}')
         p->at++;
-    else if (kiln_form_ok(p->form))
+    else if (kiln_builder_ok(p->builder))
         fail_at(p, "a closing brace");
 }
 
@@ -132,12 +133,13 @@ static const kiln_fbx_record *read_records(parser *p, int depth)
 {
     const kiln_fbx_record *first = NULL, **link = &first;
     if (depth > KILN_FBX_MAX_NESTING)
-        kiln_form_fail(p->form, KILN_ERR_LIMIT, "records are nested more than %d deep", KILN_FBX_MAX_NESTING);
-    while (peek(p) && (*p->at != '}' || !depth) && kiln_form_ok(p->form)) {
+        kiln_builder_fail(p->builder, KILN_ERR_LIMIT, "records are nested more than %d deep",
+                          KILN_FBX_MAX_NESTING);
+    while (peek(p) && (*p->at != '}' || !depth) && kiln_builder_ok(p->builder)) {
         const size_t length = strcspn(p->at, WORD_ENDS);
         if (p->at[length] != ':')
             fail_at(p, "a name and a colon");
-        kiln_fbx_record *record = kiln_fbx_begin_record(p->builder, p->at, length);
+        kiln_fbx_record *record = kiln_fbx_begin_record(p->sink, p->at, length);
         if (!record)
             break;
         p->at += length + 1;
@@ -150,11 +152,11 @@ static const kiln_fbx_record *read_records(parser *p, int depth)
     return first;
 }
 
-const kiln_fbx_record *kiln_fbx_parse_text(kiln_fbx_builder *builder, kiln_file file)
+const kiln_fbx_record *kiln_fbx_parse_text(kiln_fbx_sink *sink, kiln_file file)
 {
     const char *text = (const char *)file.bytes;
     if (strlen(text) + 1 < file.size && text[strlen(text) + 1])
-        kiln_form_fail(builder->arena->form, KILN_ERR_FILE,
-                       "it is neither binary FBX nor text: byte %zu is zero", strlen(text));
-    return read_records(&(parser){ builder, builder->arena->form, text, text }, 0);
+        kiln_builder_fail(sink->arena->builder, KILN_ERR_FILE,
+                          "it is neither binary FBX nor text: byte %zu is zero", strlen(text));
+    return read_records(&(parser){ sink, sink->arena->builder, text, text }, 0);
 }

@@ -98,7 +98,7 @@ static uint32_t add_embedded(const kiln_fbx *fbx, const kiln_fbx_record *content
     size_t room = 0, size = 0;
     for (size_t i = 0; i < content->text_count; i++)
         room += content->texts[i].size;
-    uint8_t *bytes = kiln_form_alloc(fbx->form, room, 1);
+    uint8_t *bytes = kiln_builder_alloc(fbx->builder, room, 1);
     for (size_t i = 0; bytes && i < content->text_count; i++) {
         const kiln_bytes piece = content->texts[i];
         const int decoded = fbx->is_text ? b64_pton((const char *)piece.data, bytes + size, room - size) : 0;
@@ -106,7 +106,7 @@ static uint32_t add_embedded(const kiln_fbx *fbx, const kiln_fbx_record *content
             memcpy(bytes + size, piece.data, piece.size);
         size += fbx->is_text ? (size_t)KILN_MAX(decoded, 0) : piece.size;
     }
-    return kiln_form_add_image_bytes(fbx->form, name, (kiln_bytes){ bytes, size });
+    return kiln_builder_add_image_bytes(fbx->builder, name, (kiln_bytes){ bytes, size });
 }
 
 static uint32_t add_image(const kiln_fbx *fbx, const kiln_fbx_object *texture)
@@ -117,10 +117,10 @@ static uint32_t add_image(const kiln_fbx *fbx, const kiln_fbx_object *texture)
         video->image = add_embedded(fbx, content_of(video), name);
     if (video)
         return video->image;
-    char *path = kiln_locate_uri(fbx->form, name);
+    char *path = kiln_locate_uri(fbx->builder, name);
     if (!path && *absolute)
-        path = kiln_locate_uri(fbx->form, absolute);
-    const uint32_t image = kiln_form_add_image_file(fbx->form, name, path);
+        path = kiln_locate_uri(fbx->builder, absolute);
+    const uint32_t image = kiln_builder_add_image_file(fbx->builder, name, path);
     free(path);
     return image;
 }
@@ -142,18 +142,18 @@ static void read_transform(const kiln_fbx *fbx, const kiln_fbx_object *texture, 
     map->rotation_rad = fbx->has_blender_pbr ? -angle : glm_rad(angle);
 }
 
-bool kiln_fbx_read_map(kiln_fbx_look *look, kiln_classic_slot slot, const char *property)
+bool kiln_fbx_read_map(kiln_fbx_shading *shading, kiln_classic_slot slot, const char *property)
 {
-    kiln_classic_map *map = &look->classic.maps[slot];
-    kiln_fbx_object *texture = map->image ? NULL : kiln_fbx_find_texture(look->material, property);
+    kiln_classic_map *map = &shading->classic.maps[slot];
+    kiln_fbx_object *texture = map->image ? NULL : kiln_fbx_find_texture(shading->material, property);
     if (!texture)
         return map->image;
-    map->image = texture->image = texture->image ? texture->image : add_image(look->fbx, texture);
+    map->image = texture->image = texture->image ? texture->image : add_image(shading->fbx, texture);
     map->wrap[0] = kiln_fbx_scalar(texture, "WrapModeU", 0) == 1 ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
     map->wrap[1] = kiln_fbx_scalar(texture, "WrapModeV", 0) == 1 ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
-    for (uint32_t set = look->uv_set_count; set-- > 0;)
-        if (strcmp(look->uv_names[set], kiln_fbx_string(texture, "UVSet")) == 0)
+    for (uint32_t set = shading->uv_set_count; set-- > 0;)
+        if (strcmp(shading->uv_names[set], kiln_fbx_string(texture, "UVSet")) == 0)
             map->uv_set = set;
-    read_transform(look->fbx, texture, map);
+    read_transform(shading->fbx, texture, map);
     return true;
 }

@@ -58,7 +58,7 @@ kiln_dvec3 kiln_fbx_value_at(const kiln_fbx_object *object, kiln_fbx_movable pro
 
 bool kiln_fbx_blinks(const kiln_fbx *fbx, const kiln_fbx_object *model, bool is_visible)
 {
-    kiln_arena arena = { .form = fbx->form };
+    kiln_arena arena = { .builder = fbx->builder };
     bool blinks = false;
     KILN_FBX_EACH_SOURCE(node, model, "AnimationCurveNode", NULL) {
         const kiln_fbx_object *source = kiln_fbx_source(node->object, "AnimationCurve", NULL);
@@ -121,7 +121,7 @@ static void add_track(const kiln_fbx *fbx, kiln_arena *arena, const kiln_fbx_obj
     track->property = property;
     if (upper_layer)
         set_blending(track, upper_layer);
-    if (!target->object->tracks && !kiln_form_append(fbx->form, moved, &target->object, 1))
+    if (!target->object->tracks && !kiln_builder_append(fbx->builder, moved, &target->object, 1))
         return;
     kiln_fbx_track **link = &target->object->tracks;
     while (*link)

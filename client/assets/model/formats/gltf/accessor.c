@@ -129,7 +129,7 @@ static uint8_t *apply_sparse(kiln_gltf *gltf, const json_t *sparse, layout *l)
     find_data(gltf, sparse_member(gltf, sparse, "values"), sparse, &values);
 
     const size_t bytes = element_bytes(l);
-    uint8_t *data = kiln_form_scratch(gltf->form, l->count, bytes);
+    uint8_t *data = kiln_builder_scratch(gltf->builder, l->count, bytes);
     for (size_t i = 0; data && l->data && i < l->count; i++)
         memcpy(data + i * bytes, l->data + i * l->stride, bytes);
     for (size_t i = 0; data && places.data && values.data && i < count; i++) {
@@ -178,7 +178,7 @@ static const void *unpack(kiln_gltf *gltf, const json_t *json, layout l, uint32_
         (uintptr_t)l.data % 4 == 0)
         return l.data;
     uint8_t *scratch = sparse ? apply_sparse(gltf, sparse, &l) : NULL;
-    void *out = kiln_form_alloc(gltf->form, l.count, 4 * width);
+    void *out = kiln_builder_alloc(gltf->builder, l.count, 4 * width);
     if (out && type == FLOAT)
         convert_to_floats(&l, out, width);
     else if (out)

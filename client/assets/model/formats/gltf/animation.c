@@ -9,7 +9,7 @@
 
 typedef struct {
     kiln_gltf *gltf;
-    uint32_t *times; /* for each accessor, 1 more than its place among the form's keys, once it is there */
+    uint32_t *times; /* for each accessor, 1 more than its place among the builder's keys, once it is there */
 } reader;
 
 /* A node and a path say what a pointer would. */
@@ -34,19 +34,20 @@ static void read_times(reader *r, const json_t *sampler, kiln_channel *channel)
         return;
     channel->key_count = kiln_gltf_accessor_count(r->gltf, input);
     if (!r->times[input.index]) {
-        r->times[input.index] = 1 + kiln_form_add_times(r->gltf->form, times, channel->key_count);
-        kiln_gltf_blame(r->gltf, input.json);
+        r->times[input.index] = 1 + kiln_builder_add_times(r->gltf->builder, times, channel->key_count);
+        kiln_gltf_prefix_error(r->gltf, input.json);
     }
     channel->times = r->times[input.index] - 1;
 }
 
-/* Into the form's units. Any number but 0 is true. */
-static void add_converted(kiln_form *form, const kiln_gltf_target *target, const float *values, size_t count)
+/* Into the builder's units. Any number but 0 is true. */
+static void add_converted(kiln_builder *builder, const kiln_gltf_target *target, const float *values,
+                          size_t count)
 {
-    float *converted = kiln_form_scratch(form, count, sizeof *converted);
+    float *converted = kiln_builder_scratch(builder, count, sizeof *converted);
     for (size_t i = 0; converted && i < count; i++)
         converted[i] = target->gain ? values[i] * target->gain : (float)(values[i] != 0);
-    kiln_form_add_channel(form, target->channel, converted);
+    kiln_builder_add_channel(builder, target->channel, converted);
     free(converted);
 }
 
@@ -70,10 +71,10 @@ static void add_channel(reader *r, const json_t *sampler, kiln_gltf_target targe
     if (!values)
         return;
     if (is_switch || target.gain)
-        add_converted(gltf->form, &target, values, floats);
+        add_converted(gltf->builder, &target, values, floats);
     else
-        kiln_form_add_channel(gltf->form, *channel, values);
-    kiln_gltf_blame(gltf, output.json);
+        kiln_builder_add_channel(gltf->builder, *channel, values);
+    kiln_gltf_prefix_error(gltf, output.json);
 }
 
 /* A later channel of the same field takes this one's place. */
@@ -83,8 +84,8 @@ static void hold_partner(kiln_gltf *gltf, kiln_gltf_pointer pointer, kiln_channe
     if (!kiln_gltf_find_partner(gltf, pointer, &channel, rest))
         return;
     channel.key_count = 1;
-    channel.times = kiln_form_add_times(gltf->form, &(float){ 0 }, 1);
-    kiln_form_add_channel(gltf->form, channel, rest);
+    channel.times = kiln_builder_add_times(gltf->builder, &(float){ 0 }, 1);
+    kiln_builder_add_channel(gltf->builder, channel, rest);
 }
 
 static const json_t *find_sampler(kiln_gltf *gltf, const json_t *animation, const json_t *channel)
@@ -102,8 +103,8 @@ static void add_animation(reader *r, const json_t *animation)
     enum { PARTNERS, CHANNELS };
     kiln_gltf *gltf = r->gltf;
     const json_t *channels = kiln_gltf_array(gltf, animation, "channels");
-    const uint32_t clip = kiln_form_add_clip(
-        gltf->form, (kiln_clip){ .name = kiln_gltf_string(gltf, animation, "name", NULL) });
+    const uint32_t clip = kiln_builder_add_clip(
+        gltf->builder, (kiln_clip){ .name = kiln_gltf_string(gltf, animation, "name", NULL) });
     for (int pass = gltf->has_moving_materials ? PARTNERS : CHANNELS; pass <= CHANNELS; pass++)
         for (size_t i = 0; i < json_array_size(channels) && kiln_gltf_ok(gltf); i++) {
             const json_t *json = kiln_gltf_object_at(gltf, channels, i);
@@ -123,8 +124,8 @@ static void add_animation(reader *r, const json_t *animation)
 void kiln_gltf_add_animations(kiln_gltf *gltf)
 {
     const json_t *animations = kiln_gltf_array(gltf, gltf->root, "animations");
-    reader r = { gltf,
-                 kiln_form_scratch(gltf->form, kiln_gltf_count(gltf, KILN_GLTF_ACCESSORS), sizeof *r.times) };
+    reader r = { gltf, kiln_builder_scratch(gltf->builder, kiln_gltf_count(gltf, KILN_GLTF_ACCESSORS),
+                                            sizeof *r.times) };
     for (size_t i = 0; i < json_array_size(animations) && kiln_gltf_ok(gltf); i++)
         add_animation(&r, kiln_gltf_object_at(gltf, animations, i));
     free(r.times);

@@ -49,32 +49,32 @@ static kiln_gltf_item camera_of(kiln_gltf *gltf, kiln_gltf_item node)
 
 void kiln_gltf_add_attachments(kiln_gltf *gltf, kiln_gltf_item node)
 {
-    kiln_form *form = gltf->form;
+    kiln_builder *builder = gltf->builder;
     const json_t *light = light_of(gltf, node).json, *camera = camera_of(gltf, node).json;
     if (light && !node.made->node.is_never_shown) {
-        kiln_form_add_light(form, read_light(gltf, light), node.made->node.place);
-        node.made->node.light = form->lights.count;
+        kiln_builder_add_light(builder, read_light(gltf, light), node.made->node.place);
+        node.made->node.light = builder->lights.count;
     }
     if (camera) {
-        kiln_form_add_camera(form, read_camera(gltf, camera), node.made->node.place);
-        node.made->node.camera = form->cameras.count;
+        kiln_builder_add_camera(builder, read_camera(gltf, camera), node.made->node.place);
+        node.made->node.camera = builder->cameras.count;
     }
 }
 
 void kiln_gltf_add_controls(kiln_gltf *gltf, kiln_gltf_item node)
 {
-    kiln_form *form = gltf->form;
+    kiln_builder *builder = gltf->builder;
     const kiln_gltf_item light = light_of(gltf, node), camera = camera_of(gltf, node);
     if (node.made->node.light && (light.made->is_animated || node.made->node.can_hide)) {
         const kiln_light rest = read_light(gltf, light.json);
         if (!light.made->number)
-            light.made->number = kiln_form_add_light_controls(form, &rest);
-        form->lights.items[node.made->node.light - 1].first_control = light.made->number;
+            light.made->number = kiln_builder_add_light_controls(builder, &rest);
+        builder->lights.items[node.made->node.light - 1].first_control = light.made->number;
     }
     if (node.made->node.camera && camera.made->is_animated) {
         const kiln_asset_camera rest = read_camera(gltf, camera.json);
         if (!camera.made->number)
-            camera.made->number = kiln_form_add_camera_controls(form, &rest);
-        form->cameras.items[node.made->node.camera - 1].first_control = camera.made->number;
+            camera.made->number = kiln_builder_add_camera_controls(builder, &rest);
+        builder->cameras.items[node.made->node.camera - 1].first_control = camera.made->number;
     }
 }

@@ -16,20 +16,20 @@ kiln_bytes kiln_gltf_decode_data_uri(kiln_gltf *gltf, const char *uri)
     const char marker[] = ";base64,";
     const char *text = strstr(uri, marker);
     const size_t room = text ? strlen(text) / 4 * 3 : 0;
-    uint8_t *data = text ? kiln_form_alloc(gltf->form, room, 1) : NULL;
+    uint8_t *data = text ? kiln_builder_alloc(gltf->builder, room, 1) : NULL;
     const int size = data ? b64_pton(text + strlen(marker), data, room) : -1;
     return size < 0 ? (kiln_bytes){ 0 } : (kiln_bytes){ data, size };
 }
 
 static kiln_bytes open_beside(kiln_gltf *gltf, const json_t *buffer, const char *uri)
 {
-    char *path = kiln_locate_uri(gltf->form, uri);
+    char *path = kiln_locate_uri(gltf->builder, uri);
     if (!path) {
         kiln_gltf_fail(gltf, buffer, "uri", "is %s, which was not found", uri);
         return (kiln_bytes){ 0 };
     }
-    const kiln_file file = kiln_form_open(gltf->form, path, &gltf->form->error);
-    kiln_gltf_blame(gltf, buffer);
+    const kiln_file file = kiln_builder_open(gltf->builder, path, &gltf->builder->error);
+    kiln_gltf_prefix_error(gltf, buffer);
     free(path);
     return (kiln_bytes){ file.bytes, file.size };
 }

@@ -18,14 +18,14 @@ static const float *pack_offsets(const kiln_gltf_primitive *primitive, const jso
             kiln_gltf_ref(gltf, kiln_gltf_object_at(gltf, targets, t), name, KILN_GLTF_ACCESSORS);
         const float *offsets = kiln_gltf_floats(gltf, accessor, (kiln_gltf_shape){ 3, false, count });
         if (offsets && !packed)
-            packed = kiln_form_alloc(gltf->form, json_array_size(targets) * count, sizeof(vec3));
+            packed = kiln_builder_alloc(gltf->builder, json_array_size(targets) * count, sizeof(vec3));
         if (offsets && packed)
             memcpy(packed + 3 * t * count, offsets, count * sizeof(vec3));
     }
     return packed;
 }
 
-/* The model form cannot move colours or texture coordinates, so these keep the weights of rest. */
+/* The builder cannot move colours or texture coordinates, so these keep the weights of rest. */
 static bool bake(const kiln_gltf_primitive *primitive, const json_t *targets, uint32_t first_morph,
                  const char *name, const float **array, size_t width)
 {
@@ -36,12 +36,13 @@ static bool bake(const kiln_gltf_primitive *primitive, const json_t *targets, ui
         const kiln_gltf_item accessor =
             kiln_gltf_ref(gltf, kiln_gltf_object_at(gltf, targets, t), name, KILN_GLTF_ACCESSORS);
         const float *steps = kiln_gltf_floats(gltf, accessor, (kiln_gltf_shape){ width, width == 4, count });
-        if (steps && !moved && (moved = kiln_form_alloc(gltf->form, count, width * sizeof *moved)))
+        if (steps && !moved && (moved = kiln_builder_alloc(gltf->builder, count, width * sizeof *moved)))
             *array = memcpy(moved, *array, count * width * sizeof *moved);
         const bool has_three = strcmp(kiln_gltf_string(gltf, accessor.json, "type", ""), "VEC3") == 0;
         for (size_t i = 0; steps && moved && i < count; i++)
             for (size_t c = 0; c < (has_three ? 3 : width); c++)
-                moved[i * width + c] += gltf->form->weights.items[first_morph - 1 + t] * steps[i * width + c];
+                moved[i * width + c] +=
+                    gltf->builder->weights.items[first_morph - 1 + t] * steps[i * width + c];
     }
     return moved;
 }
@@ -71,7 +72,7 @@ static bool add_set(const kiln_gltf_primitive *primitive, uint32_t joint_count, 
     if (!joints || !weights)
         return false;
     if (set == 0)
-        *skin = kiln_skin_begin(primitive->gltf->form, primitive->vertex_count, joint_count);
+        *skin = kiln_skin_begin(primitive->gltf->builder, primitive->vertex_count, joint_count);
     for (size_t i = 0; i < (size_t)4 * primitive->vertex_count; i++) {
         if (joints[i] >= 0 && joints[i] < (double)joint_count)
             kiln_skin_add(skin, i / 4, (uint32_t)joints[i], weights[i]);
@@ -88,6 +89,6 @@ void kiln_gltf_read_influences(const kiln_gltf_primitive *primitive, uint32_t jo
     kiln_skin skin = { 0 };
     for (uint32_t set = 0; add_set(primitive, joint_count, set, &skin); set++)
         continue;
-    if (skin.form)
+    if (skin.builder)
         kiln_skin_end(&skin, mesh);
 }

@@ -1,5 +1,5 @@
 /* gltf.h: what the parts of the glTF reader share. Only what the chosen scene reaches is read, and each
- * thing once. As with the form, the first failure is kept and later calls give defaults. */
+ * thing once. As with the builder, the first failure is kept and later calls give defaults. */
 #pragma once
 
 #include "builder.h"
@@ -30,9 +30,10 @@ typedef struct {
     bool is_animated; /* a pointer moves it or, for a node, its visibility */
     union {
         kiln_bytes bytes; /* a buffer or a buffer view */
-        uint32_t number; /* in the form: an image, a skin's first bone, a light's or camera's first control */
+        uint32_t
+            number; /* in the builder: an image, a skin's first bone, a light's or camera's first control */
         struct {
-            uint32_t number, part; /* in the form, and one of the parts that have it, from 1 */
+            uint32_t number, part; /* in the builder, and one of the parts that have it, from 1 */
             bool ignores_colors;   /* of vertices */
         } material;
         struct {
@@ -40,12 +41,12 @@ typedef struct {
             uint32_t components;
         } floats; /* an accessor */
         struct {
-            kiln_form_parts parts;
+            kiln_builder_parts parts;
             uint32_t joint_count;
         } mesh; /* where it was last read, and for how large a skin */
         struct {
             uint32_t place, first_morph, morph_count;
-            uint32_t light, camera; /* in the form, counted from 1 */
+            uint32_t light, camera; /* in the builder, counted from 1 */
             bool can_hide, is_never_shown;
         } node;
     };
@@ -59,7 +60,7 @@ typedef struct {
 } kiln_gltf_item;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     json_t *root;
     kiln_bytes binary_chunk; /* of a GLB */
     struct {
@@ -74,7 +75,7 @@ typedef struct {
 
 static inline bool kiln_gltf_ok(const kiln_gltf *gltf)
 {
-    return kiln_form_ok(gltf->form);
+    return kiln_builder_ok(gltf->builder);
 }
 
 /* ---- container.c ---- */
@@ -99,8 +100,8 @@ kiln_bytes kiln_gltf_meshopt_decode(kiln_gltf *gltf, const json_t *view);
 /* ---- texture.c and material.c ---- */
 
 /* Reads a textureInfo object. */
-void kiln_gltf_read_map(kiln_gltf *gltf, const json_t *info, kiln_recipe recipe, kiln_map *map);
-/* A primitive's material, under the chosen variant, once it is in the form. */
+void kiln_gltf_read_map(kiln_gltf *gltf, const json_t *info, kiln_texture_usage usage, kiln_map *map);
+/* A primitive's material, under the chosen variant, once it is in the builder. */
 kiln_gltf_made *kiln_gltf_material(kiln_gltf *gltf, const json_t *primitive);
 
 /* ---- mesh.c ---- */
@@ -108,7 +109,8 @@ kiln_gltf_made *kiln_gltf_material(kiln_gltf *gltf, const json_t *primitive);
 /* Gives a node a morph for each of its mesh's targets. */
 void kiln_gltf_add_morphs(kiln_gltf *gltf, kiln_gltf_item node);
 /* Adds the parts of a node's mesh, with the node, bones and morphs of `use`. */
-kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, kiln_part use, uint32_t joint_count);
+kiln_builder_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, kiln_part use,
+                                      uint32_t joint_count);
 
 /* ---- vrm.c ---- */
 

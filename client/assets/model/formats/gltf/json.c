@@ -38,7 +38,7 @@ static bool prefix_path(kiln_gltf *gltf, json_t *from, const json_t *wanted)
                 break;
     }
     if (found)
-        prefix_step(&gltf->form->error, step, from == gltf->root);
+        prefix_step(&gltf->builder->error, step, from == gltf->root);
     return found;
 }
 
@@ -46,15 +46,15 @@ static void fail_slot(kiln_gltf *gltf, slot at, const char *complaint)
 {
     if (!kiln_gltf_ok(gltf))
         return;
-    kiln_form_fail(gltf->form, KILN_ERR_FILE, " %s", complaint);
+    kiln_builder_fail(gltf->builder, KILN_ERR_FILE, " %s", complaint);
     if (at.key || json_is_array(at.holder))
-        prefix_step(&gltf->form->error, at, at.holder == gltf->root);
+        prefix_step(&gltf->builder->error, at, at.holder == gltf->root);
     prefix_path(gltf, gltf->root, at.holder);
 }
 
 void kiln_gltf_fail(kiln_gltf *gltf, const json_t *object, const char *key, const char *format, ...)
 {
-    char complaint[sizeof gltf->form->error.message];
+    char complaint[sizeof gltf->builder->error.message];
     va_list args;
     va_start(args, format);
     vsnprintf(complaint, sizeof complaint, format, args);
@@ -62,11 +62,11 @@ void kiln_gltf_fail(kiln_gltf *gltf, const json_t *object, const char *key, cons
     fail_slot(gltf, (slot){ object, key, 0 }, complaint);
 }
 
-void kiln_gltf_blame(kiln_gltf *gltf, const json_t *object)
+void kiln_gltf_prefix_error(kiln_gltf *gltf, const json_t *object)
 {
     if (kiln_gltf_ok(gltf))
         return;
-    kiln_error_prefix(&gltf->form->error, ": ");
+    kiln_error_prefix(&gltf->builder->error, ": ");
     prefix_path(gltf, gltf->root, object);
 }
 

@@ -8,8 +8,8 @@
  * object itself. */
 void kiln_gltf_fail(kiln_gltf *gltf, const json_t *object, const char *key, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-/* Puts an object's path in front of the failure that the form has just had, if it has. */
-void kiln_gltf_blame(kiln_gltf *gltf, const json_t *object);
+/* Puts an object's path in front of the failure that the builder has just had, if it has. */
+void kiln_gltf_prefix_error(kiln_gltf *gltf, const json_t *object);
 
 /* Fails if the member is absent, and gives the object back. */
 const json_t *kiln_gltf_require(kiln_gltf *gltf, const json_t *object, const char *key);

@@ -27,13 +27,13 @@ static void color(material_reader *r, const char *key, size_t channels, float *f
 
 static void color_map(material_reader *r, const char *key, kiln_map *map)
 {
-    kiln_gltf_read_map(r->gltf, kiln_gltf_object(r->gltf, r->group, key), KILN_RECIPE_COLOR, map);
+    kiln_gltf_read_map(r->gltf, kiln_gltf_object(r->gltf, r->group, key), KILN_USAGE_COLOR, map);
 }
 
 static const json_t *data_map(material_reader *r, const char *key, kiln_map *map)
 {
     const json_t *info = kiln_gltf_object(r->gltf, r->group, key);
-    kiln_gltf_read_map(r->gltf, info, KILN_RECIPE_DATA, map);
+    kiln_gltf_read_map(r->gltf, info, KILN_USAGE_DATA, map);
     return info;
 }
 
@@ -156,7 +156,7 @@ static void add_material(kiln_gltf *gltf, kiln_gltf_item item, kiln_gltf_made *m
         m.anisotropy = fmaxf(m.anisotropy, 1e-9F); /* so that its meshes get tangents */
     gltf->has_moving_materials |= made->is_animated;
     made->material.number =
-        (made->is_animated ? kiln_form_add_moving_material : kiln_form_add_material)(gltf->form, m);
+        (made->is_animated ? kiln_builder_add_moving_material : kiln_builder_add_material)(gltf->builder, m);
 }
 
 /* The object whose `material` applies: the chosen variant's mapping, or the primitive itself. */

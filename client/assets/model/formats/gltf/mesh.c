@@ -17,7 +17,7 @@ typedef struct {
 } mesh_use;
 
 /* Reads only the arrays that the material will use. */
-static kiln_mesh_desc read_arrays(const kiln_gltf_primitive *primitive, const kiln_form_material *material,
+static kiln_mesh_desc read_arrays(const kiln_gltf_primitive *primitive, const kiln_builder_material *material,
                                   bool ignores_colors)
 {
     kiln_mesh_desc mesh = { .vertex_count = primitive->vertex_count };
@@ -41,23 +41,23 @@ static void add_primitive(const kiln_gltf_primitive *primitive, mesh_use *use)
     const uint32_t material = made->material.number;
     if (!material)
         return;
-    const kiln_form_material *look = kiln_form_material_at(gltf->form, material);
-    kiln_mesh_desc mesh = read_arrays(primitive, look, made->material.ignores_colors);
+    const kiln_builder_material *shading = kiln_builder_material_at(gltf->builder, material);
+    kiln_mesh_desc mesh = read_arrays(primitive, shading, made->material.ignores_colors);
     if (!mesh.positions) /* glTF allows that, and draws nothing */
         return;
     mesh.label = use->name;
     kiln_gltf_read_topology(primitive, &mesh);
-    use->is_own |= kiln_gltf_read_morphs(primitive, use->part.first_morph, look->uv_sources, &mesh);
+    use->is_own |= kiln_gltf_read_morphs(primitive, use->part.first_morph, shading->uv_sources, &mesh);
     if (use->joint_count)
         kiln_gltf_read_influences(primitive, use->joint_count, &mesh);
     if (!kiln_gltf_ok(gltf))
         return;
     use->part.material.id = material;
-    use->part.mesh.id = kiln_form_add_mesh(gltf->form, mesh, material);
-    kiln_gltf_blame(gltf, primitive->json);
-    kiln_form_add_moving_part(gltf->form, use->part);
+    use->part.mesh.id = kiln_builder_add_mesh(gltf->builder, mesh, material);
+    kiln_gltf_prefix_error(gltf, primitive->json);
+    kiln_builder_add_moving_part(gltf->builder, use->part);
     if (use->part.mesh.id)
-        made->material.part = gltf->form->parts.count;
+        made->material.part = gltf->builder->parts.count;
 }
 
 static void add_primitives(kiln_gltf *gltf, const json_t *mesh, mesh_use *use)
@@ -71,19 +71,20 @@ static void add_primitives(kiln_gltf *gltf, const json_t *mesh, mesh_use *use)
     }
 }
 
-kiln_form_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, kiln_part use, uint32_t joint_count)
+kiln_builder_parts kiln_gltf_add_mesh(kiln_gltf *gltf, const json_t *node, kiln_part use,
+                                      uint32_t joint_count)
 {
     const kiln_gltf_item mesh = kiln_gltf_ref(gltf, node, "mesh", KILN_GLTF_MESHES);
     if (!mesh.json || !kiln_gltf_ok(gltf))
-        return (kiln_form_parts){ 0 };
+        return (kiln_builder_parts){ 0 };
     if (mesh.made->mesh.parts.end && mesh.made->mesh.joint_count == joint_count) {
-        kiln_form_repeat_parts(gltf->form, mesh.made->mesh.parts, use);
+        kiln_builder_repeat_parts(gltf->builder, mesh.made->mesh.parts, use);
         return mesh.made->mesh.parts;
     }
     mesh_use reading = { kiln_gltf_string(gltf, mesh.json, "name", NULL), use, joint_count, false };
-    kiln_form_parts parts = { .first = gltf->form->parts.count };
+    kiln_builder_parts parts = { .first = gltf->builder->parts.count };
     add_primitives(gltf, mesh.json, &reading);
-    parts.end = gltf->form->parts.count;
+    parts.end = gltf->builder->parts.count;
     if (!reading.is_own) {
         mesh.made->mesh.parts = parts;
         mesh.made->mesh.joint_count = joint_count;
@@ -106,16 +107,16 @@ void kiln_gltf_add_morphs(kiln_gltf *gltf, kiln_gltf_item node)
 {
     const json_t *mesh = kiln_gltf_ref(gltf, node.json, "mesh", KILN_GLTF_MESHES).json;
     const size_t count = count_targets(gltf, mesh);
-    float *weights = count ? kiln_form_scratch(gltf->form, count, sizeof *weights) : NULL;
+    float *weights = count ? kiln_builder_scratch(gltf->builder, count, sizeof *weights) : NULL;
     if (!weights)
         return;
     if (!kiln_gltf_numbers(gltf, node.json, "weights", count, weights))
         kiln_gltf_numbers(gltf, mesh, "weights", count, weights);
     /* The names are only a custom, and extras may hold anything. */
     const json_t *names = json_object_get(json_object_get(mesh, "extras"), "targetNames");
-    node.made->node.first_morph = gltf->form->morphs.count + 1;
+    node.made->node.first_morph = gltf->builder->morphs.count + 1;
     node.made->node.morph_count = count;
     for (size_t i = 0; i < count; i++)
-        kiln_form_add_morph(gltf->form, json_string_value(json_array_get(names, i)), weights[i]);
+        kiln_builder_add_morph(gltf->builder, json_string_value(json_array_get(names, i)), weights[i]);
     free(weights);
 }

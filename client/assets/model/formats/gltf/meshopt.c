@@ -69,9 +69,9 @@ static void require_fallback(kiln_gltf *gltf, const json_t *view, const json_t *
     const json_t *buffer = kiln_gltf_ref(gltf, view, "buffer", KILN_GLTF_BUFFERS).json;
     if (!buffer || json_object_get(buffer, "uri"))
         return;
-    kiln_form_fail(gltf->form, KILN_ERR_UNSUPPORTED,
-                   "Kiln lacks vertex codec 1 and the COLOR filter; export with EXT_meshopt_compression");
-    kiln_gltf_blame(gltf, extension);
+    kiln_builder_fail(gltf->builder, KILN_ERR_UNSUPPORTED,
+                      "Kiln lacks vertex codec 1 and the COLOR filter; export with EXT_meshopt_compression");
+    kiln_gltf_prefix_error(gltf, extension);
 }
 
 kiln_bytes kiln_gltf_meshopt_decode(kiln_gltf *gltf, const json_t *view)
@@ -90,7 +90,7 @@ kiln_bytes kiln_gltf_meshopt_decode(kiln_gltf *gltf, const json_t *view)
     }
     if (s.count * s.stride / MAX_RATIO > s.source.size)
         kiln_gltf_fail(gltf, json, "count", "is %zu, which %zu bytes cannot hold", s.count, s.source.size);
-    uint8_t *data = kiln_form_alloc(gltf->form, s.count, s.stride);
+    uint8_t *data = kiln_builder_alloc(gltf->builder, s.count, s.stride);
     if (data && decode(&s, data))
         return (kiln_bytes){ data, s.count * s.stride };
     kiln_gltf_fail(gltf, json, NULL, "has compressed data that is broken");

@@ -135,6 +135,7 @@ kiln_gltf_target kiln_gltf_follow_pointer(kiln_gltf *gltf, kiln_gltf_pointer poi
     if (pointer.item.json && point(gltf, pointer, &target))
         return target;
     if (!strstr(pointer.text, "/extras/")) /* which are for the program that wrote them */
-        kiln_form_warn(gltf->form, "an animation of %.200s is left out: Kiln cannot move that", pointer.text);
+        kiln_builder_warn(gltf->builder, "an animation of %.200s is left out: Kiln cannot move that",
+                          pointer.text);
     return (kiln_gltf_target){ 0 };
 }

@@ -10,10 +10,10 @@ typedef struct {
     const char *path;    /* within the item, such as "spot/outerConeAngle" */
 } kiln_gltf_pointer;
 
-/* Where a channel's values go in the form. With no target, it moves nothing that is drawn. */
+/* Where a channel's values go in the builder. With no target, it moves nothing that is drawn. */
 typedef struct {
     kiln_channel channel; /* its property, target, morph_count and field */
-    float gain;           /* from the file's units to the form's; 0 means 1 */
+    float gain;           /* from the file's units to the builder's; 0 means 1 */
     bool is_per_morph;    /* its accessor has scalars, whatever the width */
 } kiln_gltf_target;
 

@@ -89,7 +89,7 @@ bool kiln_gltf_point_at_material(kiln_gltf *gltf, kiln_gltf_pointer pointer, kil
     const struct row *row = find_row(pointer.path);
     const kiln_gltf_made *made = pointer.item.made;
     if (row && made->material.part &&
-        row->shadings >> kiln_form_material_at(gltf->form, made->material.number)->desc.shading & 1)
+        row->shadings >> kiln_builder_material_at(gltf->builder, made->material.number)->desc.shading & 1)
         *out = (kiln_channel){ .property = KILN_PROPERTY_MATERIAL,
                                .target = made->material.part,
                                .field = row->field };

@@ -46,7 +46,8 @@ static const float *draco_attribute(const kiln_gltf_primitive *primitive, const 
 {
     kiln_gltf *gltf = primitive->gltf;
     const uint32_t id = kiln_gltf_integer(gltf, primitive->draco_ids, name, 0);
-    float *values = kiln_form_alloc(gltf->form, primitive->vertex_count, shape.components * sizeof *values);
+    float *values =
+        kiln_builder_alloc(gltf->builder, primitive->vertex_count, shape.components * sizeof *values);
     if (!values || !kiln_draco_copy_attribute(primitive->draco, id, shape.components, values)) {
         kiln_gltf_fail(gltf, primitive->draco_ids, name, "is %u, which the compressed data lacks", id);
         return NULL;
@@ -84,7 +85,7 @@ static size_t listed_corner(size_t mode, size_t place, size_t count)
     return (place + 1) / 2 % count;
 }
 
-static void unroll(kiln_form *form, kiln_mesh_desc *mesh, size_t mode)
+static void unroll(kiln_builder *builder, kiln_mesh_desc *mesh, size_t mode)
 {
     const size_t count = kiln_mesh_corners(mesh);
     size_t listed = 0;
@@ -92,7 +93,7 @@ static void unroll(kiln_form *form, kiln_mesh_desc *mesh, size_t mode)
         listed = 2 * (count - (mode == LINE_STRIP));
     else if (mode > TRIANGLES && count >= 3)
         listed = 3 * (count - 2);
-    uint32_t *indices = kiln_form_alloc(form, listed, sizeof *indices);
+    uint32_t *indices = kiln_builder_alloc(builder, listed, sizeof *indices);
     for (size_t i = 0; indices && i < listed; i++)
         indices[i] = kiln_mesh_vertex(mesh, listed_corner(mode, i, count));
     mesh->indices = indices;
@@ -102,7 +103,7 @@ static void unroll(kiln_form *form, kiln_mesh_desc *mesh, size_t mode)
 static void read_draco_triangles(const kiln_gltf_primitive *primitive, kiln_mesh_desc *mesh)
 {
     const size_t count = kiln_draco_index_count(primitive->draco);
-    uint32_t *indices = kiln_form_alloc(primitive->gltf->form, count, sizeof *indices);
+    uint32_t *indices = kiln_builder_alloc(primitive->gltf->builder, count, sizeof *indices);
     if (indices)
         kiln_draco_copy_indices(primitive->draco, indices);
     mesh->indices = indices;
@@ -125,5 +126,5 @@ void kiln_gltf_read_topology(const kiln_gltf_primitive *primitive, kiln_mesh_des
     mesh->indices = kiln_gltf_indices(gltf, indices);
     mesh->index_count = kiln_gltf_accessor_count(gltf, indices);
     if (mode != POINTS && mode != LINES && mode != TRIANGLES)
-        unroll(gltf->form, mesh, mode);
+        unroll(gltf->builder, mesh, mode);
 }

@@ -62,10 +62,10 @@ static void check_extensions(kiln_gltf *gltf, bool required)
         if (!name || is_supported(name))
             continue;
         if (required)
-            kiln_form_fail(gltf->form, KILN_ERR_UNSUPPORTED,
-                           "extensionsRequired[%zu] is %s, which Kiln lacks", i, name);
+            kiln_builder_fail(gltf->builder, KILN_ERR_UNSUPPORTED,
+                              "extensionsRequired[%zu] is %s, which Kiln lacks", i, name);
         else
-            kiln_form_warn(gltf->form, "the extension %s is not supported, and is ignored", name);
+            kiln_builder_warn(gltf->builder, "the extension %s is not supported, and is ignored", name);
     }
 }
 
@@ -75,10 +75,11 @@ static void check_version(kiln_gltf *gltf)
     const char *version = kiln_gltf_string(gltf, kiln_gltf_require(gltf, asset, "version"), "version", "");
     const char *least = kiln_gltf_string(gltf, asset, "minVersion", "2.0");
     if (strtol(version, NULL, 10) != 2)
-        kiln_form_fail(gltf->form, KILN_ERR_UNSUPPORTED, "asset.version is %s; only glTF 2 is read", version);
+        kiln_builder_fail(gltf->builder, KILN_ERR_UNSUPPORTED, "asset.version is %s; only glTF 2 is read",
+                          version);
     if (strverscmp(least, "2.0") > 0)
-        kiln_form_fail(gltf->form, KILN_ERR_UNSUPPORTED, "asset.minVersion is %s; Kiln reads glTF 2.0",
-                       least);
+        kiln_builder_fail(gltf->builder, KILN_ERR_UNSUPPORTED, "asset.minVersion is %s; Kiln reads glTF 2.0",
+                          least);
 }
 
 static void find_lists(kiln_gltf *gltf)
@@ -106,7 +107,8 @@ static void find_lists(kiln_gltf *gltf)
         const json_t *holder = extension ? kiln_gltf_extension(gltf, gltf->root, extension) : gltf->root;
         gltf->lists[i].name = lists[i].name;
         gltf->lists[i].items = kiln_gltf_array(gltf, holder, lists[i].name);
-        gltf->lists[i].made = kiln_form_scratch(gltf->form, kiln_gltf_count(gltf, i), sizeof(kiln_gltf_made));
+        gltf->lists[i].made =
+            kiln_builder_scratch(gltf->builder, kiln_gltf_count(gltf, i), sizeof(kiln_gltf_made));
     }
 }
 
@@ -114,7 +116,7 @@ static void find_lists(kiln_gltf *gltf)
 static kiln_gltf_item choose(kiln_gltf *gltf, kiln_gltf_list list, const char *wanted)
 {
     const size_t count = kiln_gltf_count(gltf, list);
-    char known[sizeof gltf->form->error.message / 2] = "";
+    char known[sizeof gltf->builder->error.message / 2] = "";
     for (size_t i = 0; i < count; i++) {
         const kiln_gltf_item item = kiln_gltf_item_at(gltf, list, i);
         const char *name = kiln_gltf_string(gltf, item.json, "name", "");
@@ -125,8 +127,8 @@ static kiln_gltf_item choose(kiln_gltf *gltf, kiln_gltf_list list, const char *w
     char *end = NULL;
     const size_t index = strtoul(wanted, &end, 10);
     if (end == wanted || *end || index >= count)
-        kiln_form_fail(gltf->form, KILN_ERR_INVALID, "\"%s\" is not one of its %s: it has %s", wanted,
-                       gltf->lists[list].name, count ? known : "none");
+        kiln_builder_fail(gltf->builder, KILN_ERR_INVALID, "\"%s\" is not one of its %s: it has %s", wanted,
+                          gltf->lists[list].name, count ? known : "none");
     return kiln_gltf_item_at(gltf, list, index);
 }
 
@@ -136,27 +138,27 @@ static const json_t *choose_scene(kiln_gltf *gltf, const char *wanted)
                                   : kiln_gltf_ref(gltf, gltf->root, "scene", KILN_GLTF_SCENES);
     if (!scene.json)
         scene = kiln_gltf_item_at(gltf, KILN_GLTF_SCENES, 0);
-    gltf->form->scene = scene.index;
+    gltf->builder->scene = scene.index;
     return scene.json;
 }
 
 static void list_choices(kiln_gltf *gltf, kiln_gltf_list list, kiln_string_array *names)
 {
     for (size_t i = 0; i < kiln_gltf_count(gltf, list); i++)
-        kiln_form_add_choice(gltf->form, names,
-                             kiln_gltf_string(gltf, kiln_gltf_item_at(gltf, list, i).json, "name", ""));
+        kiln_builder_add_choice(gltf->builder, names,
+                                kiln_gltf_string(gltf, kiln_gltf_item_at(gltf, list, i).json, "name", ""));
 }
 
-void kiln_gltf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_gltf_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
-    kiln_gltf gltf = { .form = form };
+    kiln_gltf gltf = { .builder = builder };
     kiln_gltf_parse(&gltf, (kiln_bytes){ file.bytes, file.size });
     check_version(&gltf);
     check_extensions(&gltf, true);
     check_extensions(&gltf, false);
     find_lists(&gltf);
-    list_choices(&gltf, KILN_GLTF_SCENES, &form->scenes);
-    list_choices(&gltf, KILN_GLTF_VARIANTS, &form->variants);
+    list_choices(&gltf, KILN_GLTF_SCENES, &builder->scenes);
+    list_choices(&gltf, KILN_GLTF_VARIANTS, &builder->variants);
     if (desc->variant)
         gltf.variant = choose(&gltf, KILN_GLTF_VARIANTS, desc->variant);
     kiln_gltf_mark_pointed(&gltf);

@@ -17,7 +17,7 @@ typedef struct {
     node_state *nodes;
     uint32_t *queue; /* indices of nodes, each after its parent */
     uint32_t count, queued, placed;
-    uint32_t root; /* the form's node above them all, if there is one */
+    uint32_t root; /* the builder's node above them all, if there is one */
 } tree;
 
 static const json_t *node_at(const tree *t, uint32_t index)
@@ -25,7 +25,7 @@ static const json_t *node_at(const tree *t, uint32_t index)
     return kiln_gltf_item_at(t->gltf, KILN_GLTF_NODES, index).json;
 }
 
-/* In the form, once it has been added. */
+/* In the builder, once it has been added. */
 static uint32_t place_of(kiln_gltf_item node)
 {
     return node.json ? node.made->node.place : 0;
@@ -80,16 +80,16 @@ static uint32_t add_node(kiln_gltf *gltf, const json_t *node, uint32_t parent)
     const char *name = kiln_gltf_string(gltf, node, "name", NULL);
     if (!kiln_gltf_ok(gltf))
         return 0;
-    const uint32_t place = has_matrix
-                               ? kiln_form_add_node(gltf->form, parent, kiln_matrix_load(matrix, 0), name)
-                               : kiln_form_add_trs_node(gltf->form, parent, trs, name);
+    const uint32_t place =
+        has_matrix ? kiln_builder_add_node(gltf->builder, parent, kiln_matrix_load(matrix, 0), name)
+                   : kiln_builder_add_trs_node(gltf->builder, parent, trs, name);
     double exact[3];
     for (size_t i = 0; i < 3; i++)
         exact[i] = json_number_value(json_array_get(
             json_object_get(node, has_matrix ? "matrix" : "translation"), has_matrix ? 12 + i : i));
     if (place)
-        kiln_form_refine_node(gltf->form, exact);
-    kiln_gltf_blame(gltf, node);
+        kiln_builder_refine_node(gltf->builder, exact);
+    kiln_gltf_prefix_error(gltf, node);
     return place;
 }
 
@@ -104,10 +104,10 @@ static void read_visibility(kiln_gltf *gltf, kiln_gltf_item item, kiln_gltf_item
     made->node.is_never_shown =
         (is_hidden && !made->is_animated) || (parent.json && parent.made->node.is_never_shown);
     if (is_hidden && made->node.place)
-        gltf->form->nodes.items[made->node.place - 1].flags |= KILN_NODE_HIDDEN;
+        gltf->builder->nodes.items[made->node.place - 1].flags |= KILN_NODE_HIDDEN;
 }
 
-/* Adds the queued nodes to the form, with all that is below them. */
+/* Adds the queued nodes to the builder, with all that is below them. */
 static void place_queued(tree *t)
 {
     for (; t->placed < t->queued; t->placed++) {
@@ -148,13 +148,13 @@ static uint32_t add_bones(tree *t, kiln_gltf_item skin)
     const kiln_gltf_item accessor =
         kiln_gltf_ref(gltf, skin.json, "inverseBindMatrices", KILN_GLTF_ACCESSORS);
     const float *inverse_binds = kiln_gltf_floats(gltf, accessor, (kiln_gltf_shape){ 16, false, count });
-    skin.made->number = gltf->form->bones.count + 1;
+    skin.made->number = gltf->builder->bones.count + 1;
     for (uint32_t i = 0; i < count && kiln_gltf_ok(gltf); i++) {
         const kiln_gltf_item joint = kiln_gltf_ref_at(gltf, joints, i, KILN_GLTF_NODES);
         enqueue(t, top_of(t, joint)); /* a skeleton may lie outside the scene */
         place_queued(t);
-        kiln_form_add_bone(gltf->form, place_of(joint),
-                           inverse_binds ? kiln_matrix_load(inverse_binds, i) : glms_mat4_identity());
+        kiln_builder_add_bone(gltf->builder, place_of(joint),
+                              inverse_binds ? kiln_matrix_load(inverse_binds, i) : glms_mat4_identity());
     }
     return count;
 }
@@ -176,19 +176,19 @@ static void add_instances(kiln_gltf *gltf, const json_t *node, const json_t *att
     const float *scales = kiln_gltf_floats(gltf, accessors[2], (kiln_gltf_shape){ 3, false, count });
 
     const uint32_t place = use.node;
-    kiln_form_parts parts = { 0 };
+    kiln_builder_parts parts = { 0 };
     for (size_t i = 0; i < count && kiln_gltf_ok(gltf); i++) {
         kiln_trs trs = KILN_TRS_IDENTITY;
         trs.translation = translations ? kiln_vec3_load(translations, i) : trs.translation;
         trs.scale = scales ? kiln_vec3_load(scales, i) : trs.scale;
         if (rotations)
             memcpy(trs.rotation.raw, rotations + 4 * i, sizeof trs.rotation.raw);
-        use.node = kiln_form_add_trs_node(gltf->form, place, trs, NULL);
-        kiln_gltf_blame(gltf, attributes);
+        use.node = kiln_builder_add_trs_node(gltf->builder, place, trs, NULL);
+        kiln_gltf_prefix_error(gltf, attributes);
         if (i == 0)
             parts = kiln_gltf_add_mesh(gltf, node, use, 0);
         else
-            kiln_form_repeat_parts(gltf->form, parts, use);
+            kiln_builder_repeat_parts(gltf->builder, parts, use);
     }
 }
 
@@ -226,8 +226,8 @@ static void add_contents(tree *t, uint32_t count)
 void kiln_gltf_add_scene(kiln_gltf *gltf, const json_t *scene)
 {
     tree t = { .gltf = gltf, .count = kiln_gltf_count(gltf, KILN_GLTF_NODES) };
-    t.nodes = kiln_form_scratch(gltf->form, t.count, sizeof *t.nodes);
-    t.queue = kiln_form_scratch(gltf->form, t.count, sizeof *t.queue);
+    t.nodes = kiln_builder_scratch(gltf->builder, t.count, sizeof *t.nodes);
+    t.queue = kiln_builder_scratch(gltf->builder, t.count, sizeof *t.queue);
     if (t.nodes && t.queue) {
         t.root = kiln_gltf_add_vrm_root(gltf);
         link_parents(&t);

@@ -49,12 +49,12 @@ static void read_transform(kiln_gltf *gltf, const json_t *extension, kiln_map *m
     map->uv_set = kiln_gltf_integer(gltf, extension, "texCoord", map->uv_set);
 }
 
-static uint32_t add_lost_image(kiln_form *form, const char *name, const char *complaint)
+static uint32_t add_lost_image(kiln_builder *builder, const char *name, const char *complaint)
 {
-    char why[sizeof form->error.message];
+    char why[sizeof builder->error.message];
     snprintf(why, sizeof why, "%s %s", name, complaint);
-    const uint32_t image = kiln_form_add_image_bytes(form, name, (kiln_bytes){ 0 });
-    kiln_form_lose_image(form, image, why);
+    const uint32_t image = kiln_builder_add_image_bytes(builder, name, (kiln_bytes){ 0 });
+    kiln_builder_lose_image(builder, image, why);
     return image;
 }
 
@@ -65,17 +65,17 @@ static uint32_t add_image(kiln_gltf *gltf, kiln_gltf_item image)
     char place[32];
     snprintf(place, sizeof place, "images[%u]", image.index);
     if (is_file) {
-        char *path = kiln_locate_uri(gltf->form, uri);
-        const uint32_t number = kiln_form_add_image_file(gltf->form, uri, path);
+        char *path = kiln_locate_uri(gltf->builder, uri);
+        const uint32_t number = kiln_builder_add_image_file(gltf->builder, uri, path);
         free(path);
         return number;
     }
     const kiln_gltf_item view = kiln_gltf_ref(gltf, image.json, "bufferView", KILN_GLTF_BUFFER_VIEWS);
     const kiln_bytes bytes = uri ? kiln_gltf_decode_data_uri(gltf, uri) : kiln_gltf_view_bytes(gltf, view);
     if (!bytes.data)
-        return add_lost_image(gltf->form, place,
+        return add_lost_image(gltf->builder, place,
                               uri ? "is not valid base64" : "has no uri and no bufferView");
-    return kiln_form_add_image_bytes(gltf->form, place, bytes);
+    return kiln_builder_add_image_bytes(gltf->builder, place, bytes);
 }
 
 static kiln_gltf_item source_of(kiln_gltf *gltf, const json_t *texture, const char *extension)
@@ -93,7 +93,7 @@ static uint32_t read_image(kiln_gltf *gltf, kiln_gltf_item texture)
     for (size_t i = 0; i < KILN_LENGTH(extensions) && !image.json; i++)
         image = source_of(gltf, texture.json, extensions[i]);
     if (!image.json) {
-        kiln_form_warn(gltf->form, "a texture is left out: textures[%u] has no source", texture.index);
+        kiln_builder_warn(gltf->builder, "a texture is left out: textures[%u] has no source", texture.index);
         return 0;
     }
     if (!image.made->number)
@@ -101,14 +101,14 @@ static uint32_t read_image(kiln_gltf *gltf, kiln_gltf_item texture)
     return image.made->number;
 }
 
-void kiln_gltf_read_map(kiln_gltf *gltf, const json_t *info, kiln_recipe recipe, kiln_map *map)
+void kiln_gltf_read_map(kiln_gltf *gltf, const json_t *info, kiln_texture_usage usage, kiln_map *map)
 {
     const kiln_gltf_item texture =
         kiln_gltf_ref(gltf, kiln_gltf_require(gltf, info, "index"), "index", KILN_GLTF_TEXTURES);
     if (!texture.json)
         return;
     const json_t *sampler = kiln_gltf_ref(gltf, texture.json, "sampler", KILN_GLTF_SAMPLERS).json;
-    map->texture = kiln_form_add_texture(gltf->form, recipe, read_image(gltf, texture), 0);
+    map->texture = kiln_builder_add_texture(gltf->builder, usage, read_image(gltf, texture), 0);
     map->uv_set = kiln_gltf_integer(gltf, info, "texCoord", 0);
     map->wrap_u = read_wrap(gltf, sampler, "wrapS");
     map->wrap_v = read_wrap(gltf, sampler, "wrapT");

@@ -8,12 +8,12 @@ enum { TRANSPARENT_QUEUE = 3000 };
 
 uint32_t kiln_gltf_add_vrm_root(kiln_gltf *gltf)
 {
-    if (gltf->form->keeps_axes || !kiln_gltf_extension(gltf, gltf->root, "VRM") ||
+    if (gltf->builder->keeps_axes || !kiln_gltf_extension(gltf, gltf->root, "VRM") ||
         kiln_gltf_extension(gltf, gltf->root, "VRMC_vrm"))
         return 0;
     kiln_trs half_turn = KILN_TRS_IDENTITY;
     half_turn.rotation = (versors){ { 0, 1, 0, 0 } };
-    return kiln_form_add_trs_node(gltf->form, 0, half_turn, NULL);
+    return kiln_builder_add_trs_node(gltf->builder, 0, half_turn, NULL);
 }
 
 /* VRM 0.x names a shader for each material. Early files have no KHR_materials_unlit, and no alphaMode. */

@@ -6,7 +6,8 @@
 
 static void refuse_line(const kiln_obj_parser *p, const char *why)
 {
-    kiln_form_fail(p->obj->form, KILN_ERR_FILE, "line %zu, \"%.60s\", %s", p->line_number, p->line, why);
+    kiln_builder_fail(p->obj->builder, KILN_ERR_FILE, "line %zu, \"%.60s\", %s", p->line_number, p->line,
+                      why);
 }
 
 /* A negative index counts back from the latest in its list. */
@@ -54,7 +55,7 @@ static void take_corner(kiln_obj_parser *p, const char **text)
 static void read_element(kiln_obj_parser *p, const char *text, kiln_primitive primitive)
 {
     kiln_obj_element element = { 0, primitive };
-    for (; !kiln_obj_is_line_end(text) && kiln_form_ok(p->obj->form); element.corners++)
+    for (; !kiln_obj_is_line_end(text) && kiln_builder_ok(p->obj->builder); element.corners++)
         take_corner(p, &text);
     if (!element.corners)
         return;
@@ -87,25 +88,27 @@ static bool counts_from_zero(const kiln_obj_parser *p, kiln_obj_list list)
 
 static void check_indices(const kiln_obj_parser *p)
 {
-    kiln_form *form = p->obj->form;
+    kiln_builder *builder = p->obj->builder;
     const kiln_obj_uses *positions = &p->uses[KILN_OBJ_POSITION];
     const size_t vertices = kiln_obj_count(p->obj, KILN_OBJ_POSITION);
     if (positions->highest > vertices)
-        kiln_form_fail(form, KILN_ERR_FILE, "line %zu has the index %u, but there are only %zu vertices",
-                       positions->highest_line, positions->highest, vertices);
+        kiln_builder_fail(builder, KILN_ERR_FILE,
+                          "line %zu has the index %u, but there are only %zu vertices",
+                          positions->highest_line, positions->highest, vertices);
     else if (counts_from_zero(p, KILN_OBJ_POSITION))
-        kiln_form_warn(form, "line %zu has the index 0, so the vertices are counted from 0 and not from 1",
-                       positions->zero_line);
+        kiln_builder_warn(builder,
+                          "line %zu has the index 0, so the vertices are counted from 0 and not from 1",
+                          positions->zero_line);
     else if (positions->zero_line)
-        kiln_form_fail(form, KILN_ERR_FILE, "line %zu has the index 0, but vertices are counted from 1",
-                       positions->zero_line);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "line %zu has the index 0, but vertices are counted from 1",
+                          positions->zero_line);
     /* Programs that strip a whole list leave its indices in the faces, and that needs no warning. */
     for (kiln_obj_list list = KILN_OBJ_UV; list < KILN_OBJ_LISTS; list++) {
         const size_t count = kiln_obj_count(p->obj, list);
         if (count && p->uses[list].highest > count)
-            kiln_form_warn(form, "line %zu names %s %u, but there are only %zu; such corners go without",
-                           p->uses[list].highest_line, list == KILN_OBJ_UV ? "vt" : "vn",
-                           p->uses[list].highest, count);
+            kiln_builder_warn(
+                builder, "line %zu names %s %u, but there are only %zu; such corners go without",
+                p->uses[list].highest_line, list == KILN_OBJ_UV ? "vt" : "vn", p->uses[list].highest, count);
     }
 }
 

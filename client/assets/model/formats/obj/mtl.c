@@ -24,7 +24,7 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    uint32_t materials[2]; /* the form's, for meshes without and with vertex colours */
+    uint32_t materials[2]; /* the builder's, for meshes without and with vertex colours */
 } use;
 
 static const struct {
@@ -104,10 +104,10 @@ static void read_map(const kiln_mtl *mtl, const entry *e, const char *text, kiln
         take_option(&(const char *){ options + 1 }, map);
     if (!*name)
         return;
-    char *path = kiln_locate_from(mtl->form, e->library_path, name);
+    char *path = kiln_locate_from(mtl->builder, e->library_path, name);
     if (!path)
-        path = kiln_locate(mtl->form, name);
-    map->image = kiln_form_add_image_file(mtl->form, name, path);
+        path = kiln_locate(mtl->builder, name);
+    map->image = kiln_builder_add_image_file(mtl->builder, name, path);
     free(path);
 }
 
@@ -126,8 +126,8 @@ static void read_line(const kiln_mtl *mtl, const entry *e, const char *line, mat
             if (count == 1 && number_keys[i].count == 3) /* a grey */
                 values[1] = values[2] = values[0];
             else if (count != number_keys[i].count)
-                kiln_form_warn(mtl->form, "%s: \"%s\" in material %s is not understood", e->library_path,
-                               line, e->name);
+                kiln_builder_warn(mtl->builder, "%s: \"%s\" in material %s is not understood",
+                                  e->library_path, line, e->name);
             return;
         }
 }
@@ -184,9 +184,9 @@ static uint32_t add_material(const kiln_mtl *mtl, const char *name, bool has_col
     const entry *e = find_entry(mtl, name, false);
     e = e ? e : find_entry(mtl, name, true);
     if (!e && *name && mtl->entries.count)
-        kiln_form_warn(mtl->form, "no library has the material %s", name);
+        kiln_builder_warn(mtl->builder, "no library has the material %s", name);
     const kiln_classic classic = e ? read_entry(mtl, e) : kiln_classic_plain(has_colors);
-    return kiln_form_add_classic(mtl->form, &classic);
+    return kiln_builder_add_classic(mtl->builder, &classic);
 }
 
 static int compare_uses(const void *a, const void *b)
@@ -203,7 +203,7 @@ uint32_t kiln_mtl_material(kiln_mtl *mtl, const char *name, bool has_colors)
     if (!found || *found != fresh)
         free(fresh);
     if (!found) {
-        kiln_form_fail_memory(mtl->form);
+        kiln_builder_fail_memory(mtl->builder);
         return 0;
     }
     uint32_t *added = &(*found)->materials[has_colors];
@@ -218,7 +218,7 @@ static void index_library(kiln_mtl *mtl, const char *path, char *text)
         const char *line = kiln_text_skip_spaces(text);
         if (kiln_text_take_word(&line, "newmtl")) {
             const entry e = { line, path, rest, rest };
-            const uint32_t number = kiln_form_push(mtl->form, &mtl->entries, &e, "materials");
+            const uint32_t number = kiln_builder_push(mtl->builder, &mtl->entries, &e, "materials");
             open = number ? &mtl->entries.items[number - 1] : NULL;
         } else if (open) {
             open->end = rest;
@@ -229,15 +229,15 @@ static void index_library(kiln_mtl *mtl, const char *path, char *text)
 
 static bool open_library(kiln_mtl *mtl, const char *name)
 {
-    char *path = kiln_locate(mtl->form, name);
+    char *path = kiln_locate(mtl->builder, name);
     if (!path)
         return false;
     kiln_error problem;
-    const kiln_file file = kiln_form_open_text(mtl->form, path, &problem);
+    const kiln_file file = kiln_builder_open_text(mtl->builder, path, &problem);
     if (file.bytes)
-        index_library(mtl, kiln_form_copy_text(mtl->form, path), (char *)file.bytes);
+        index_library(mtl, kiln_builder_copy_text(mtl->builder, path), (char *)file.bytes);
     else
-        kiln_form_warn(mtl->form, "materials are left out: %s", problem.message);
+        kiln_builder_warn(mtl->builder, "materials are left out: %s", problem.message);
     free(path);
     return true;
 }
@@ -245,7 +245,7 @@ static bool open_library(kiln_mtl *mtl, const char *name)
 /* Renaming a model and its library together leaves the old name inside. */
 static bool open_namesake(kiln_mtl *mtl)
 {
-    const char *path = mtl->form->path, *slash = strrchr(path, '/');
+    const char *path = mtl->builder->path, *slash = strrchr(path, '/');
     const char *base = slash ? slash + 1 : path;
     char name[NAME_MAX + 1];
     snprintf(name, sizeof name, "%.*s.mtl", (int)(strlen(base) - strlen(".obj")), base);
@@ -267,7 +267,7 @@ void kiln_mtl_open(kiln_mtl *mtl, const char *names)
         found = open_library(mtl, name) || found;
     }
     if (!found && !open_namesake(mtl))
-        kiln_form_warn(mtl->form, "materials are left out: %s was not found", names);
+        kiln_builder_warn(mtl->builder, "materials are left out: %s was not found", names);
 }
 
 void kiln_mtl_finish(kiln_mtl *mtl)

@@ -4,7 +4,7 @@
 #include "classic.h"
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     KILN_ARRAY(struct kiln_mtl_entry) entries; /* one for each material in the libraries */
     void *uses;                                /* a search tree of the names that have been asked for */
     const char *latest_names;                  /* of libraries */
@@ -14,6 +14,7 @@ typedef struct {
 void kiln_mtl_open(kiln_mtl *mtl, const char *names);
 void kiln_mtl_finish(kiln_mtl *mtl);
 
-/* The form's material of that name, which is added on first use. An empty or unknown name gives a plain one.
+/* The builder's material of that name, which is added on first use. An empty or unknown name gives a plain
+ * one.
  */
 uint32_t kiln_mtl_material(kiln_mtl *mtl, const char *name, bool has_colors);

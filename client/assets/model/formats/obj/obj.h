@@ -32,7 +32,7 @@ typedef struct {
 } kiln_obj_unread;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_mtl mtl;
     kiln_float_array lists[KILN_OBJ_LISTS]; /* 3, 2 and 3 floats for each entry */
     kiln_float_array remainders;            /* 3 for each position: see origin.h */

@@ -18,18 +18,18 @@ static void start_run(kiln_obj_parser *p, const char *name)
                                .first_element = obj->elements.count,
                                .first_corner = obj->corners.count,
                                .first_position = kiln_obj_count(obj, KILN_OBJ_POSITION) };
-    kiln_form_push(obj->form, &obj->runs, &run, "parts");
+    kiln_builder_push(obj->builder, &obj->runs, &run, "parts");
 }
 
 static void start_object(kiln_obj_parser *p, const char *name)
 {
-    kiln_form_push(p->obj->form, &p->obj->objects, &name, "objects and groups");
+    kiln_builder_push(p->obj->builder, &p->obj->objects, &name, "objects and groups");
     start_run(p, name);
 }
 
 static void read_object(kiln_obj_parser *p, const char *text)
 {
-    const char *name = kiln_form_print(p->obj->form, "%.*s", kiln_text_word_length(text), text);
+    const char *name = kiln_builder_print(p->obj->builder, "%.*s", kiln_text_word_length(text), text);
     const uint32_t object = latest_run(p->obj)->object;
     if (*name && (!object || strcmp(name, p->obj->objects.items[object - 1]) != 0))
         start_object(p, name);
@@ -111,7 +111,8 @@ void kiln_obj_parse(kiln_obj *obj, kiln_file file)
     kiln_obj_parser p = { .obj = obj, .group = "", .material = "" };
     start_run(&p, "");
     size_t line_count = 0;
-    for (char *text = (char *)file.bytes, *end = text + file.size; text < end && kiln_form_ok(obj->form);) {
+    for (char *text = (char *)file.bytes, *end = text + file.size;
+         text < end && kiln_builder_ok(obj->builder);) {
         char *line = text;
         p.line_number = line_count + 1;
         text = cut_line(line, &line_count);

@@ -27,12 +27,12 @@ static inline bool kiln_obj_is_line_end(const char *text)
 
 /* A short line can take much more memory than its text, so each list is held to the limit as it grows. */
 #define kiln_obj_append(obj, array, from, n)                                                                 \
-    kiln_obj_append_untyped((obj)->form, KILN_UNTYPED(array), true ? (from) : (array)->items, n)
-static inline void kiln_obj_append_untyped(kiln_form *form, kiln_untyped_array *array, size_t item_bytes,
-                                           const void *from, size_t n)
+    kiln_obj_append_untyped((obj)->builder, KILN_UNTYPED(array), true ? (from) : (array)->items, n)
+static inline void kiln_obj_append_untyped(kiln_builder *builder, kiln_untyped_array *array,
+                                           size_t item_bytes, const void *from, size_t n)
 {
-    if (array->count + n <= array->capacity || kiln_form_has_room(form, array->count + n, item_bytes))
-        kiln_form_append_untyped(form, array, item_bytes, from, n);
+    if (array->count + n <= array->capacity || kiln_builder_has_room(builder, array->count + n, item_bytes))
+        kiln_builder_append_untyped(builder, array, item_bytes, from, n);
 }
 
 /* ---- vertices.c ---- */

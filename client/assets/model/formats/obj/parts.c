@@ -18,15 +18,15 @@ typedef struct {
 
 static void add_corners(draft *d, const kiln_obj_corner *corners, size_t count)
 {
-    kiln_form_append(d->obj->form, &d->corners, corners, count);
+    kiln_builder_append(d->obj->builder, &d->corners, corners, count);
 }
 
 static void add_polygon(draft *d, const kiln_obj_corner *corners, uint32_t count)
 {
-    uint32_t *vertices = kiln_face_start(d->obj->form, &d->face, count);
+    uint32_t *vertices = kiln_face_start(d->obj->builder, &d->face, count);
     for (uint32_t i = 0; vertices && i < count; i++)
         vertices[i] = corners[i].indices[KILN_OBJ_POSITION];
-    kiln_face_triangulate(d->obj->form, &d->face, d->obj->lists[KILN_OBJ_POSITION].items);
+    kiln_face_triangulate(d->obj->builder, &d->face, d->obj->lists[KILN_OBJ_POSITION].items);
     kiln_array_for_each(const uint32_t, place, &d->face.places)
         add_corners(d, &corners[*place], 1);
 }
@@ -43,10 +43,10 @@ static void add_element(draft *d, const kiln_obj_corner *corners, uint32_t count
 }
 
 /* Each corner's value in a list, or zeros if it has none. NULL if the list is empty. The caller frees it. */
-static float *look_up(const draft *d, const kiln_float_array *list, kiln_obj_list by, size_t width)
+static float *shading_up(const draft *d, const kiln_float_array *list, kiln_obj_list by, size_t width)
 {
     const size_t count = d->corners.count;
-    float *values = list->count ? kiln_form_scratch(d->obj->form, count, width * sizeof *values) : NULL;
+    float *values = list->count ? kiln_builder_scratch(d->obj->builder, count, width * sizeof *values) : NULL;
     for (size_t i = 0; values && i < count; i++) {
         const uint32_t index = d->corners.items[i].indices[by];
         for (size_t c = 0; index != KILN_OBJ_ABSENT && c < width; c++)
@@ -86,7 +86,7 @@ static bool has_normals(const kiln_obj *obj, const kiln_obj_run *run)
 }
 
 /* Among vertices that have colours, one without looks as it would in a mesh with none. */
-static void complete_colors(float *colors, size_t count, const kiln_form_material *material)
+static void complete_colors(float *colors, size_t count, const kiln_builder_material *material)
 {
     const float grey = *material->desc.label ? 1 : kiln_classic_plain(false).diffuse[0];
     for (float *color = colors; color < colors + 4 * count; color += 4)
@@ -94,29 +94,29 @@ static void complete_colors(float *colors, size_t count, const kiln_form_materia
             glm_vec4_copy((vec4){ grey, grey, grey, 1 }, color);
 }
 
-static void add_mesh(kiln_form *form, kiln_mesh_desc mesh, uint32_t material, uint32_t node)
+static void add_mesh(kiln_builder *builder, kiln_mesh_desc mesh, uint32_t material, uint32_t node)
 {
     if (mesh.primitive == KILN_PRIMITIVE_TRIANGLES)
-        kiln_mesh_weld(form, &mesh);
+        kiln_mesh_weld(builder, &mesh);
     else
-        kiln_mesh_keep_finite(form, &mesh);
-    kiln_form_add_part(form, kiln_form_add_mesh(form, mesh, material), material, node);
+        kiln_mesh_keep_finite(builder, &mesh);
+    kiln_builder_add_part(builder, kiln_builder_add_mesh(builder, mesh, material), material, node);
 }
 
 static void add_part(const draft *d, const kiln_obj_run *run, uint32_t node)
 {
     kiln_obj *obj = d->obj;
     const size_t count = d->corners.count;
-    float *positions = look_up(d, &obj->lists[KILN_OBJ_POSITION], KILN_OBJ_POSITION, 3);
-    float *normals = d->has_normals ? look_up(d, &obj->lists[KILN_OBJ_NORMAL], KILN_OBJ_NORMAL, 3) : NULL;
-    float *colors = look_up(d, &obj->colors, KILN_OBJ_POSITION, 4);
+    float *positions = shading_up(d, &obj->lists[KILN_OBJ_POSITION], KILN_OBJ_POSITION, 3);
+    float *normals = d->has_normals ? shading_up(d, &obj->lists[KILN_OBJ_NORMAL], KILN_OBJ_NORMAL, 3) : NULL;
+    float *colors = shading_up(d, &obj->colors, KILN_OBJ_POSITION, 4);
     const bool has_colors = colors && !kiln_all_zero(colors, 4 * count);
     const uint32_t material = kiln_mtl_material(&obj->mtl, run->material, has_colors);
     if (positions && d->primitive != KILN_PRIMITIVE_POINTS)
         check_positions(d, positions, count);
-    if (positions && kiln_form_ok(obj->form)) {
-        const kiln_form_material *look = kiln_form_material_at(obj->form, material);
-        float *uvs = look->uv_count ? look_up(d, &obj->lists[KILN_OBJ_UV], KILN_OBJ_UV, 2) : NULL;
+    if (positions && kiln_builder_ok(obj->builder)) {
+        const kiln_builder_material *shading = kiln_builder_material_at(obj->builder, material);
+        float *uvs = shading->uv_count ? shading_up(d, &obj->lists[KILN_OBJ_UV], KILN_OBJ_UV, 2) : NULL;
         kiln_mesh_desc mesh = { .primitive = d->primitive,
                                 .vertex_count = count,
                                 .positions = positions,
@@ -127,8 +127,8 @@ static void add_part(const draft *d, const kiln_obj_run *run, uint32_t node)
         if (normals)
             complete_normals(&mesh, normals);
         if (has_colors)
-            complete_colors(colors, count, look);
-        add_mesh(obj->form, mesh, material, node);
+            complete_colors(colors, count, shading);
+        add_mesh(obj->builder, mesh, material, node);
         free(uvs);
     }
     free(positions);

@@ -19,7 +19,8 @@ static bool is_cloud(const kiln_obj *obj, const kiln_obj_run *run, const bool *i
 
 static void add_clouds(kiln_obj *obj, size_t runs, uint32_t root)
 {
-    bool *is_used = kiln_form_scratch(obj->form, kiln_obj_count(obj, KILN_OBJ_POSITION), sizeof *is_used);
+    bool *is_used =
+        kiln_builder_scratch(obj->builder, kiln_obj_count(obj, KILN_OBJ_POSITION), sizeof *is_used);
     if (!is_used)
         return;
     kiln_array_for_each(const kiln_obj_corner, corner, &obj->corners)
@@ -35,9 +36,9 @@ static void add_scene(kiln_obj *obj)
     const vec3s origin = kiln_origin_take_out(obj->lists[KILN_OBJ_POSITION].items, obj->remainders.items,
                                               kiln_obj_count(obj, KILN_OBJ_POSITION));
     kiln_array_finish(&obj->remainders);
-    const uint32_t root = kiln_form_add_node(obj->form, 0, glms_translate_make(origin), NULL);
+    const uint32_t root = kiln_builder_add_node(obj->builder, 0, glms_translate_make(origin), NULL);
     kiln_array_for_each(const char *, name, &obj->objects)
-        kiln_form_add_node(obj->form, root, glms_mat4_identity(), *name);
+        kiln_builder_add_node(obj->builder, root, glms_mat4_identity(), *name);
     const size_t runs = obj->runs.count - 1;
     for (const kiln_obj_run *run = obj->runs.items; run < &obj->runs.items[runs]; run++)
         if (run->first_element < run[1].first_element)
@@ -51,22 +52,22 @@ static void check_contents(const kiln_obj *obj)
     if (unread && unread == kiln_obj_count(obj, KILN_OBJ_POSITION))
         kiln_obj_refuse_vertex(obj, 0);
     if (obj->has_free_form && obj->elements.count)
-        kiln_form_warn(obj->form, "its free-form curves and surfaces are left out");
+        kiln_builder_warn(obj->builder, "its free-form curves and surfaces are left out");
     else if (obj->has_free_form)
-        kiln_form_fail(obj->form, KILN_ERR_UNSUPPORTED,
-                       "it has only free-form curves and surfaces; export them as polygons");
+        kiln_builder_fail(obj->builder, KILN_ERR_UNSUPPORTED,
+                          "it has only free-form curves and surfaces; export them as polygons");
     else if (!kiln_obj_count(obj, KILN_OBJ_POSITION))
-        kiln_form_fail(obj->form, KILN_ERR_FILE,
-                       "it has no faces, lines or points; is it really a .obj file?");
+        kiln_builder_fail(obj->builder, KILN_ERR_FILE,
+                          "it has no faces, lines or points; is it really a .obj file?");
 }
 
-void kiln_obj_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_obj_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
     (void)desc;
-    kiln_obj obj = { .form = form, .mtl = { .form = form } };
+    kiln_obj obj = { .builder = builder, .mtl = { .builder = builder } };
     kiln_obj_parse(&obj, file);
     check_contents(&obj);
-    if (kiln_form_ok(form))
+    if (kiln_builder_ok(builder))
         add_scene(&obj);
     kiln_mtl_finish(&obj.mtl);
     kiln_array_finish(&obj.lists[KILN_OBJ_POSITION]);

@@ -15,8 +15,8 @@ static size_t take_numbers(kiln_obj_parser *p, const char *text, size_t least, d
     if (count >= least)
         return count;
     if (!p->has_lacked_numbers)
-        kiln_form_warn(p->obj->form, "line %zu, \"%.60s\", lacks a number; such lines are left out",
-                       p->line_number, p->line);
+        kiln_builder_warn(p->obj->builder, "line %zu, \"%.60s\", lacks a number; such lines are left out",
+                          p->line_number, p->line);
     p->has_lacked_numbers = true;
     return 0;
 }
@@ -73,9 +73,10 @@ void kiln_obj_refuse_vertex(const kiln_obj *obj, size_t position)
 {
     kiln_array_for_each(const kiln_obj_unread, unread, &obj->unread)
         if (unread->position == position)
-            kiln_form_fail(obj->form, KILN_ERR_FILE, "line %zu, \"%.60s\", needs three numbers",
-                           unread->line_number, unread->line);
-    kiln_form_fail(obj->form, KILN_ERR_FILE, "vertex %zu has a number that is not finite", position + 1);
+            kiln_builder_fail(obj->builder, KILN_ERR_FILE, "line %zu, \"%.60s\", needs three numbers",
+                              unread->line_number, unread->line);
+    kiln_builder_fail(obj->builder, KILN_ERR_FILE, "vertex %zu has a number that is not finite",
+                      position + 1);
 }
 
 void kiln_obj_decode_colors(kiln_obj *obj)

@@ -12,8 +12,8 @@ static uint32_t vertex_index(kiln_ply_reader *r, double value, const char *noun,
 {
     if (value >= 0 && value < r->vertices.vertex_count)
         return (uint32_t)value;
-    kiln_form_fail(r->form, KILN_ERR_FILE, "%s %zu uses vertex %.0f, but only %u come before it", noun, row,
-                   value, r->vertices.vertex_count);
+    kiln_builder_fail(r->builder, KILN_ERR_FILE, "%s %zu uses vertex %.0f, but only %u come before it", noun,
+                      row, value, r->vertices.vertex_count);
     return 0;
 }
 
@@ -21,7 +21,7 @@ static const kiln_ply_property *find_indices(kiln_ply_reader *r, const kiln_ply_
 {
     const kiln_ply_property *found = kiln_ply_find(element, "vertex_indices vertex_index", true);
     if (!found)
-        kiln_form_fail(r->form, KILN_ERR_FILE, "the faces have no vertex_indices");
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "the faces have no vertex_indices");
     return found;
 }
 
@@ -35,10 +35,10 @@ static kiln_soup *choose_soup(const kiln_ply_reader *r, const columns *c)
 static void add_face(kiln_ply_reader *r, const columns *c, kiln_face *face, size_t row)
 {
     const size_t count = c->vertices->count;
-    uint32_t *vertices = kiln_face_start(r->form, face, count);
+    uint32_t *vertices = kiln_face_start(r->builder, face, count);
     for (size_t i = 0; vertices && i < count; i++)
         vertices[i] = vertex_index(r, kiln_ply_values(&r->ply, c->vertices)[i], "face", row);
-    kiln_face_triangulate(r->form, face, r->vertices.positions);
+    kiln_face_triangulate(r->builder, face, r->vertices.positions);
 
     vec4 color = { 1, 1, 1, 1 };
     kiln_ply_load_vector(&r->ply, &c->color, color);
@@ -47,7 +47,7 @@ static void add_face(kiln_ply_reader *r, const columns *c, kiln_face *face, size
     kiln_array_for_each(const uint32_t, place, &face->places) {
         const size_t at = (size_t)2 * *place;
         const vec2 uv = { uvs ? (float)uvs[at] : 0, uvs ? 1 - (float)uvs[at + 1] : 0 };
-        kiln_soup_add_corner(r->form, soup, kiln_face_vertex(face, *place), c->uvs ? uv : NULL,
+        kiln_soup_add_corner(r->builder, soup, kiln_face_vertex(face, *place), c->uvs ? uv : NULL,
                              c->color.count ? color : NULL);
         r->has_triangles = true;
     }
@@ -87,8 +87,8 @@ static void add_strips(kiln_ply_reader *r, const double *indices, size_t count, 
             continue;
         const size_t corners[3] = { i - 1 - length % 2, i - 2 + length % 2, i };
         for (int c = 0; c < 3; c++)
-            kiln_soup_add_corner(r->form, r->soups, vertex_index(r, indices[corners[c]], "strip", row), NULL,
-                                 NULL);
+            kiln_soup_add_corner(r->builder, r->soups, vertex_index(r, indices[corners[c]], "strip", row),
+                                 NULL, NULL);
         r->has_triangles = true;
     }
 }
@@ -104,7 +104,7 @@ void kiln_ply_read_edges(kiln_ply_reader *r, kiln_ply_element *element)
 {
     const kiln_ply_vector ends =
         kiln_ply_find_vector(element, (kiln_ply_vector_names){ "vertex1", "vertex2" });
-    r->lines = kiln_form_alloc(r->form, element->rows * ends.count, sizeof *r->lines);
+    r->lines = kiln_builder_alloc(r->builder, element->rows * ends.count, sizeof *r->lines);
     for (size_t i = 0; r->lines && i < element->rows && kiln_ply_read_row(&r->ply, element, i); i++)
         for (size_t end = 0; end < ends.count; end++)
             r->lines[r->line_corners++] =

@@ -30,7 +30,7 @@ static bool read_property(kiln_ply *ply, const char *text)
     if (!elements || !property.type || (is_list && !property.count_type))
         return false;
     kiln_ply_element *element = &ply->elements.items[elements - 1];
-    return kiln_form_push(ply->form, &element->properties, &property, "properties");
+    return kiln_builder_push(ply->builder, &element->properties, &property, "properties");
 }
 
 static bool read_element(kiln_ply *ply, const char *text)
@@ -39,7 +39,7 @@ static bool read_element(kiln_ply *ply, const char *text)
     char *end = NULL;
     const kiln_ply_element element = { .name = text, .rows = strtoull(count, &end, 10) };
     return end != count && !*kiln_text_skip_spaces(end) &&
-           kiln_form_push(ply->form, &ply->elements, &element, "elements");
+           kiln_builder_push(ply->builder, &ply->elements, &element, "elements");
 }
 
 static bool read_encoding(kiln_ply *ply, const char *text)
@@ -68,7 +68,7 @@ static bool read_header_line(kiln_ply *ply, const char *text)
     if (has_odd_space(text, "element") || has_odd_space(text, "property"))
         return false;
     if (kiln_text_take_word(&text, "comment") && kiln_text_take_word(&text, "TextureFile"))
-        kiln_form_push(ply->form, &ply->textures, &text, "textures");
+        kiln_builder_push(ply->builder, &ply->textures, &text, "textures");
     return true;
 }
 
@@ -78,8 +78,8 @@ static void find_rows(kiln_ply *ply, char *header)
     const char last_line[] = "end_header";
     char *last = strcasestr(header, last_line);
     if (!last) {
-        kiln_form_fail(ply->form, KILN_ERR_FILE, "the header is cut off: it has no %s%s", last_line,
-                       header + strlen(header) < ply->end ? " before its first zero byte" : "");
+        kiln_builder_fail(ply->builder, KILN_ERR_FILE, "the header is cut off: it has no %s%s", last_line,
+                          header + strlen(header) < ply->end ? " before its first zero byte" : "");
         return;
     }
     ply->at = last + strlen(last_line);
@@ -107,29 +107,29 @@ static void check_length(kiln_ply *ply)
         if (!least)
             element->rows = 0;
         else if (element->rows > left / least)
-            kiln_form_fail(ply->form, KILN_ERR_FILE,
-                           "the file is cut off: it is too short for \"element %s\"", element->name);
+            kiln_builder_fail(ply->builder, KILN_ERR_FILE,
+                              "the file is cut off: it is too short for \"element %s\"", element->name);
         left -= element->rows * least;
     }
 }
 
-void kiln_ply_init(kiln_ply *ply, kiln_form *form, kiln_file file)
+void kiln_ply_init(kiln_ply *ply, kiln_builder *builder, kiln_file file)
 {
     char *header = (char *)file.bytes;
-    *ply = (kiln_ply){ .form = form, .end = header + file.size };
+    *ply = (kiln_ply){ .builder = builder, .end = header + file.size };
     header += kiln_text_skip_spaces(header) - header;
     if (strncasecmp(header, "ply", strlen("ply")) != 0)
-        kiln_form_fail(form, KILN_ERR_FILE, "this is not a PLY file, whose first line is \"ply\"");
+        kiln_builder_fail(builder, KILN_ERR_FILE, "this is not a PLY file, whose first line is \"ply\"");
     find_rows(ply, header);
-    while (kiln_form_ok(form) && *header) {
+    while (kiln_builder_ok(builder) && *header) {
         const char *line = header;
         header = kiln_text_cut_line(header);
         if (!read_header_line(ply, kiln_text_skip_spaces(line)))
-            kiln_form_fail(form, KILN_ERR_FILE, "\"%s\" in the header is not understood", line);
+            kiln_builder_fail(builder, KILN_ERR_FILE, "\"%s\" in the header is not understood", line);
     }
     if (ply->encoding == KILN_PLY_UNKNOWN)
-        kiln_form_fail(form, KILN_ERR_FILE, "the header has no format");
-    if (!kiln_form_ok(form))
+        kiln_builder_fail(builder, KILN_ERR_FILE, "the header has no format");
+    if (!kiln_builder_ok(builder))
         return;
     check_length(ply);
     ply->has_row_per_line = ply->encoding == KILN_PLY_TEXT && kiln_ply_has_row_per_line(ply);

@@ -6,7 +6,7 @@
 
 typedef struct {
     kiln_ply ply;
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_mesh_desc vertices;
     vec3s origin;     /* taken out of the positions */
     bool are_splats;  /* Gaussian ones, whose colours have their light in them */

@@ -92,15 +92,15 @@ static bool read_values(kiln_ply *ply, kiln_ply_property *property)
         return false;
     if (property->count_type &&
         !(count >= 0 && count <= (double)(ply->end - ply->at) && count == floor(count))) {
-        kiln_form_fail(ply->form, KILN_ERR_FILE, "the file is cut off or broken: a list of %s has %g items",
-                       property->name, count);
+        kiln_builder_fail(ply->builder, KILN_ERR_FILE,
+                          "the file is cut off or broken: a list of %s has %g items", property->name, count);
         return false;
     }
     property->first = ply->row.count;
     property->count = (size_t)count;
     double *values = kiln_array_grow(&ply->row, property->count);
     if (!values)
-        kiln_form_fail_memory(ply->form);
+        kiln_builder_fail_memory(ply->builder);
     size_t done = 0;
     while (values && done < property->count && read_value(ply, property->type, &values[done]))
         done++;
@@ -111,21 +111,22 @@ static void refuse_row(const kiln_ply *ply, const kiln_ply_element *element, siz
 {
     const int name_length = kiln_text_word_length(element->name);
     if (ply->encoding != KILN_PLY_TEXT || !*ply->at)
-        kiln_form_fail(ply->form, KILN_ERR_FILE, "the file is cut off at %.*s %zu of %zu", name_length,
-                       element->name, row, element->rows);
+        kiln_builder_fail(ply->builder, KILN_ERR_FILE, "the file is cut off at %.*s %zu of %zu", name_length,
+                          element->name, row, element->rows);
     else if (ply->at >= ply->row_end)
-        kiln_form_fail(ply->form, KILN_ERR_FILE, "the line of %.*s %zu ends before its %s", name_length,
-                       element->name, row, property);
+        kiln_builder_fail(ply->builder, KILN_ERR_FILE, "the line of %.*s %zu ends before its %s", name_length,
+                          element->name, row, property);
     else
-        kiln_form_fail(ply->form, KILN_ERR_FILE, "%.*s %zu has \"%.*s\" for its %s, which is not a number",
-                       name_length, element->name, row, kiln_text_word_length(ply->at), ply->at, property);
+        kiln_builder_fail(ply->builder, KILN_ERR_FILE,
+                          "%.*s %zu has \"%.*s\" for its %s, which is not a number", name_length,
+                          element->name, row, kiln_text_word_length(ply->at), ply->at, property);
 }
 
 static void skip_rest_of_line(kiln_ply *ply, kiln_ply_element *element)
 {
     if (!element->has_spare_values && *ply->at != '#')
-        kiln_form_warn(ply->form, "the lines of \"element %s\" have more values than the header names",
-                       element->name);
+        kiln_builder_warn(ply->builder, "the lines of \"element %s\" have more values than the header names",
+                          element->name);
     element->has_spare_values = true;
     ply->at = ply->row_end;
 }
@@ -137,7 +138,7 @@ bool kiln_ply_read_row(kiln_ply *ply, kiln_ply_element *element, size_t row)
         ply->at = skip_comments(ply->at);
     ply->row_end = ply->has_row_per_line ? ply->at + strcspn(ply->at, "\r\n") : ply->end;
     kiln_array_for_each(kiln_ply_property, property, &element->properties)
-        if (!kiln_form_ok(ply->form) || !read_values(ply, property)) {
+        if (!kiln_builder_ok(ply->builder) || !read_values(ply, property)) {
             refuse_row(ply, element, row, property->name);
             return false;
         }

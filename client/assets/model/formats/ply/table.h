@@ -23,7 +23,7 @@ typedef struct {
 } kiln_ply_element;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     KILN_ARRAY(kiln_ply_element) elements;
     KILN_ARRAY(const char *) textures; /* the names of files */
     enum { KILN_PLY_UNKNOWN, KILN_PLY_TEXT, KILN_PLY_LITTLE_ENDIAN, KILN_PLY_BIG_ENDIAN } encoding;
@@ -33,7 +33,7 @@ typedef struct {
 } kiln_ply;
 
 /* Reads the header, and checks that the file is long enough for the rows that it promises. */
-void kiln_ply_init(kiln_ply *ply, kiln_form *form, kiln_file file);
+void kiln_ply_init(kiln_ply *ply, kiln_builder *builder, kiln_file file);
 void kiln_ply_finish(kiln_ply *ply);
 
 /* The first of the names, which are separated by spaces, that the element has as a list or as a scalar. */

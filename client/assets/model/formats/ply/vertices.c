@@ -28,23 +28,24 @@ static columns find_columns(kiln_ply_reader *r, const kiln_ply_element *element)
         c.splat_opacity = r->are_splats ? kiln_ply_find(element, "opacity", false) : NULL;
     }
     if (!c.position.count && kiln_ply_find(element, "packed_position", false))
-        kiln_form_fail(r->form, KILN_ERR_UNSUPPORTED, "its splats are compressed; save them as a plain PLY");
+        kiln_builder_fail(r->builder, KILN_ERR_UNSUPPORTED,
+                          "its splats are compressed; save them as a plain PLY");
     if (!c.position.count)
-        kiln_form_fail(r->form, KILN_ERR_FILE, "the vertices have no x, y and z");
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "the vertices have no x, y and z");
     return c;
 }
 
 static void allocate(kiln_ply_reader *r, columns *c, size_t count)
 {
     if (count > KILN_MAX_VERTICES)
-        kiln_form_fail(r->form, KILN_ERR_LIMIT, "it has %zu vertices; the limit is %d", count,
-                       KILN_MAX_VERTICES);
-    c->positions = kiln_form_alloc(r->form, count, sizeof(vec3));
-    c->normals = c->normal.count ? kiln_form_alloc(r->form, count, sizeof(vec3)) : NULL;
-    c->uvs = c->uv.count ? kiln_form_alloc(r->form, count, sizeof(vec2)) : NULL;
-    c->colors = c->color.count ? kiln_form_alloc(r->form, count, sizeof(vec4)) : NULL;
+        kiln_builder_fail(r->builder, KILN_ERR_LIMIT, "it has %zu vertices; the limit is %d", count,
+                          KILN_MAX_VERTICES);
+    c->positions = kiln_builder_alloc(r->builder, count, sizeof(vec3));
+    c->normals = c->normal.count ? kiln_builder_alloc(r->builder, count, sizeof(vec3)) : NULL;
+    c->uvs = c->uv.count ? kiln_builder_alloc(r->builder, count, sizeof(vec2)) : NULL;
+    c->colors = c->color.count ? kiln_builder_alloc(r->builder, count, sizeof(vec4)) : NULL;
     if (c->position.count && !kiln_ply_fits_float(&r->ply, c->position.parts[0]))
-        c->remainders = kiln_form_scratch(r->form, count, sizeof(vec3));
+        c->remainders = kiln_builder_scratch(r->builder, count, sizeof(vec3));
 }
 
 /* A splat is drawn as a solid point, so one that can hardly be seen counts as a point that was not. */
@@ -87,7 +88,7 @@ void kiln_ply_read_vertices(kiln_ply_reader *r, kiln_ply_element *element)
     allocate(r, &c, count);
     for (size_t i = 0; i < count && kiln_ply_read_row(&r->ply, element, i); i++)
         load_row(r, &c, i);
-    if (kiln_form_ok(r->form)) {
+    if (kiln_builder_ok(r->builder)) {
         r->origin = kiln_origin_take_out(c.positions, c.remainders, count);
         if (c.colors)
             kiln_colors_decode(c.colors, count,

@@ -91,7 +91,7 @@ static void read_colors(kiln_stl *stl, kiln_file file, uint32_t count)
     for (uint32_t i = 0; !is_uniform && i < count; i++) {
         const vec4s color = facet_color(rule, facet_bits(file, i));
         for (int corner = 0; corner < 3; corner++)
-            kiln_form_append(stl->form, &stl->colors, color.raw, 4);
+            kiln_builder_append(stl->builder, &stl->colors, color.raw, 4);
     }
 }
 
@@ -102,10 +102,10 @@ void kiln_stl_parse_binary(kiln_stl *stl, kiln_file file)
         count =
             (file.size - HEADER_BYTES) / FACET_BYTES; /* a stream's writer never went back to fill it in */
     if (file.size < whole_bytes(count))
-        kiln_form_fail(stl->form, KILN_ERR_FILE,
-                       "the file has %zu bytes, but a binary STL of %u triangles has %zu", file.size, count,
-                       whole_bytes(count));
-    if (!kiln_form_ok(stl->form))
+        kiln_builder_fail(stl->builder, KILN_ERR_FILE,
+                          "the file has %zu bytes, but a binary STL of %u triangles has %zu", file.size,
+                          count, whole_bytes(count));
+    if (!kiln_builder_ok(stl->builder))
         return;
     read_colors(stl, file, count);
     /* The corners are packed over the file's own bytes, since fresh memory would cost more than the reading.
@@ -117,5 +117,5 @@ void kiln_stl_parse_binary(kiln_stl *stl, kiln_file file)
         memcpy(corners, file.bytes + whole_bytes(i) + CORNERS_AT, sizeof corners);
         memcpy(stl->positions + 9 * i, corners, sizeof corners);
     }
-    kiln_form_append(stl->form, &stl->solids, &(kiln_stl_solid){ .corners = stl->corners }, 1);
+    kiln_builder_append(stl->builder, &stl->solids, &(kiln_stl_solid){ .corners = stl->corners }, 1);
 }

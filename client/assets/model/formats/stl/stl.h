@@ -10,7 +10,7 @@ typedef struct {
 } kiln_stl_solid;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_classic material;
     KILN_ARRAY(kiln_stl_solid) solids;
     size_t corners;

@@ -28,39 +28,39 @@ static size_t line_number(const parser *p)
 static void read_vertex(parser *p)
 {
     double v[3] = { 0 };
-    for (int i = 0; i < 3 && kiln_form_ok(p->stl->form); i++) {
+    for (int i = 0; i < 3 && kiln_builder_ok(p->stl->builder); i++) {
         const char *word = p->at;
         if ((kiln_text_take_number(&p->at, &v[i]) && isfinite((float)v[i])) || !*word)
             continue;
         p->at = word;
-        kiln_form_fail(p->stl->form, KILN_ERR_FILE,
-                       "line %zu has \"%.*s\" where a vertex needs a finite number", line_number(p),
-                       KILN_MIN(kiln_text_word_length(word), 60), word);
+        kiln_builder_fail(p->stl->builder, KILN_ERR_FILE,
+                          "line %zu has \"%.*s\" where a vertex needs a finite number", line_number(p),
+                          KILN_MIN(kiln_text_word_length(word), 60), word);
     }
-    kiln_form_append(p->stl->form, &p->loop, v, 3);
+    kiln_builder_append(p->stl->builder, &p->loop, v, 3);
     const double *first = p->loop.count ? p->loop.items : v;
     const vec3 step = { (float)(v[0] - first[0]), (float)(v[1] - first[1]), (float)(v[2] - first[2]) };
-    kiln_form_append(p->stl->form, &p->shape, step, 3);
+    kiln_builder_append(p->stl->builder, &p->shape, step, 3);
 }
 
 /* A few programs write polygons. */
 static void end_facet(parser *p)
 {
-    kiln_form *form = p->stl->form;
+    kiln_builder *builder = p->stl->builder;
     const size_t count = p->shape.count / 3;
     if (count == 1 || count == 2)
-        kiln_form_fail(form, KILN_ERR_FILE, "the facet before line %zu has %zu vertices, and needs 3",
-                       line_number(p), count);
-    uint32_t *vertices = kiln_face_start(form, &p->face, count);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "the facet before line %zu has %zu vertices, and needs 3",
+                          line_number(p), count);
+    uint32_t *vertices = kiln_face_start(builder, &p->face, count);
     for (uint32_t i = 0; vertices && i < count; i++)
         vertices[i] = i;
-    kiln_face_triangulate(form, &p->face, p->shape.items);
+    kiln_face_triangulate(builder, &p->face, p->shape.items);
     kiln_array_for_each(const uint32_t, place, &p->face.places) {
         vec3 position, remainder;
         for (size_t i = 0; i < 3; i++)
             kiln_origin_split(p->loop.items[(size_t)3 * *place + i], &position[i], &remainder[i]);
-        kiln_form_append(form, &p->stl->parsed, position, 3);
-        kiln_form_append(form, &p->stl->remainders, remainder, 3);
+        kiln_builder_append(builder, &p->stl->parsed, position, 3);
+        kiln_builder_append(builder, &p->stl->remainders, remainder, 3);
     }
     p->loop.count = p->shape.count = 0;
 }
@@ -87,7 +87,7 @@ static void start_solid(parser *p, const char *keyword)
 {
     const char *word = take_name(p, keyword);
     const int length = kiln_text_word_length(word);
-    char *name = kiln_form_alloc(p->stl->form, (size_t)length + 1, 1);
+    char *name = kiln_builder_alloc(p->stl->builder, (size_t)length + 1, 1);
     for (int i = 0; name && i < length; i++)
         name[i] = (char)kiln_ascii_lower(word[i]);
     p->solid.name = name;
@@ -100,7 +100,7 @@ static void end_solid(parser *p, const char *keyword)
     take_name(p, keyword);
     const size_t corners = p->stl->parsed.count / 3;
     p->solid.corners = corners - p->solid.first_corner;
-    kiln_form_push(p->stl->form, &p->stl->solids, &p->solid, "solids");
+    kiln_builder_push(p->stl->builder, &p->stl->solids, &p->solid, "solids");
     p->solid = (kiln_stl_solid){ .first_corner = corners };
     p->is_in_solid = false;
 }
@@ -127,12 +127,12 @@ static void read_word(parser *p)
 void kiln_stl_parse_text(kiln_stl *stl, kiln_file file)
 {
     parser p = { .stl = stl, .start = (const char *)file.bytes };
-    for (p.at = kiln_text_skip_spaces(p.start); *p.at && kiln_form_ok(stl->form);)
+    for (p.at = kiln_text_skip_spaces(p.start); *p.at && kiln_builder_ok(stl->builder);)
         read_word(&p);
     if (p.is_in_solid)
-        kiln_form_fail(stl->form, KILN_ERR_FILE, "the file is cut off: it has no endsolid");
+        kiln_builder_fail(stl->builder, KILN_ERR_FILE, "the file is cut off: it has no endsolid");
     if (!stl->solids.count)
-        kiln_form_fail(stl->form, KILN_ERR_FILE, "it has no solid; is it really a .stl file?");
+        kiln_builder_fail(stl->builder, KILN_ERR_FILE, "it has no solid; is it really a .stl file?");
     stl->positions = stl->parsed.items;
     stl->corners = stl->parsed.count / 3;
     kiln_array_finish(&p.loop);

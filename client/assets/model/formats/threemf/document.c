@@ -16,13 +16,13 @@ uint32_t kiln_3mf_index(const kiln_xml *element, const char *attribute)
     return number >= 0 && number < KILN_3MF_ABSENT ? (uint32_t)number : KILN_3MF_ABSENT;
 }
 
-static float read_number(kiln_form *form, const kiln_xml *element, const char *attribute)
+static float read_number(kiln_builder *builder, const kiln_xml *element, const char *attribute)
 {
     const char *text = kiln_xml_attribute(element, attribute);
     const double number = kiln_xml_number(text, NAN);
     if (isnan(number))
-        kiln_form_fail(form, KILN_ERR_FILE, "<%s> at line %u has %s=\"%.40s\", which is not a number",
-                       element->name, element->line, attribute, text);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "<%s> at line %u has %s=\"%.40s\", which is not a number",
+                          element->name, element->line, attribute, text);
     return (float)number;
 }
 
@@ -49,13 +49,14 @@ static void *rows_beside(kiln_arena *arena, const kiln_xml *row)
 static void add_floats(kiln_arena *arena, const kiln_xml *row, const float *values, size_t count)
 {
     kiln_float_array *rows = rows_beside(arena, row);
-    kiln_form_append(arena->form, rows, values, count);
+    kiln_builder_append(arena->builder, rows, values, count);
 }
 
 static void add_vertex(kiln_arena *arena, const kiln_xml *e)
 {
-    kiln_form *form = arena->form;
-    const vec3 position = { read_number(form, e, "x"), read_number(form, e, "y"), read_number(form, e, "z") };
+    kiln_builder *builder = arena->builder;
+    const vec3 position = { read_number(builder, e, "x"), read_number(builder, e, "y"),
+                            read_number(builder, e, "z") };
     add_floats(arena, e, position, 3);
 }
 
@@ -67,15 +68,15 @@ static void add_triangle(kiln_arena *arena, const kiln_xml *e)
         { kiln_3mf_index(e, "p1"), kiln_3mf_index(e, "p2"), kiln_3mf_index(e, "p3") }
     };
     kiln_3mf_triangle_array *rows = rows_beside(arena, e);
-    kiln_form_append(arena->form, rows, &triangle, 1);
+    kiln_builder_append(arena->builder, rows, &triangle, 1);
 }
 
 static void add_base(kiln_arena *arena, const kiln_xml *e)
 {
-    kiln_3mf_base base = { .name = kiln_form_copy_text(arena->form, kiln_xml_attribute(e, "name")) };
+    kiln_3mf_base base = { .name = kiln_builder_copy_text(arena->builder, kiln_xml_attribute(e, "name")) };
     read_color(e, "displaycolor", base.color);
     kiln_3mf_base_array *rows = rows_beside(arena, e);
-    kiln_form_append(arena->form, rows, &base, 1);
+    kiln_builder_append(arena->builder, rows, &base, 1);
 }
 
 /* Its alpha serves only to layer it over another. */
@@ -89,7 +90,7 @@ static void add_color(kiln_arena *arena, const kiln_xml *e)
 
 static void add_coordinates(kiln_arena *arena, const kiln_xml *e)
 {
-    const vec2 uv = { read_number(arena->form, e, "u"), 1 - read_number(arena->form, e, "v") };
+    const vec2 uv = { read_number(arena->builder, e, "u"), 1 - read_number(arena->builder, e, "v") };
     add_floats(arena, e, uv, 2);
 }
 
@@ -137,19 +138,20 @@ const kiln_3mf_base_array *kiln_3mf_bases(const kiln_xml *list)
     return rows_of(list);
 }
 
-static void check_extensions(kiln_form *form, const kiln_xml *model)
+static void check_extensions(kiln_builder *builder, const kiln_xml *model)
 {
     static const char *const known[] = { "/core/",  "/material/",    "/production/",
                                          "/slice/", "/beamlattice/", "/trianglesets/" };
     const char *prefix = kiln_text_skip_spaces(kiln_xml_attribute(model, "requiredextensions"));
-    for (; *prefix && kiln_form_ok(form); prefix = kiln_text_next_word(prefix)) {
+    for (; *prefix && kiln_builder_ok(builder); prefix = kiln_text_next_word(prefix)) {
         const char *uri = kiln_xml_attribute(
-            model, kiln_form_print(form, "xmlns:%.*s", kiln_text_word_length(prefix), prefix));
+            model, kiln_builder_print(builder, "xmlns:%.*s", kiln_text_word_length(prefix), prefix));
         bool is_known = !*uri;
         for (size_t i = 0; i < KILN_LENGTH(known); i++)
             is_known = is_known || strstr(uri, known[i]);
         if (!is_known)
-            kiln_form_fail(form, KILN_ERR_UNSUPPORTED, "it requires an extension that is not read: %s", uri);
+            kiln_builder_fail(builder, KILN_ERR_UNSUPPORTED, "it requires an extension that is not read: %s",
+                              uri);
     }
 }
 
@@ -164,7 +166,7 @@ static kiln_3mf_resource_array *list_resources(kiln_arena *arena, const kiln_xml
     kiln_3mf_resource_array *list = kiln_arena_array(arena);
     const kiln_xml *resources = kiln_xml_child(model, "resources");
     for (kiln_xml *each = resources ? resources->children : NULL; each; each = each->next)
-        kiln_form_append(arena->form, list, (&(resource){ kiln_3mf_index(each, "id"), each }), 1);
+        kiln_builder_append(arena->builder, list, (&(resource){ kiln_3mf_index(each, "id"), each }), 1);
     if (list->count)
         qsort(list->items, list->count, sizeof(resource), compare_ids);
     return list;
@@ -188,8 +190,8 @@ const kiln_3mf_document *kiln_3mf_document_at(kiln_3mf *r, const char *path)
             return known;
     const kiln_xml *root = kiln_3mf_parse(r, path, keep_element);
     if (root && !kiln_xml_is(root, "model"))
-        kiln_form_fail(r->form, KILN_ERR_FILE, "%s has <%s> where 3MF has <model>", path, root->name);
-    check_extensions(r->form, root);
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "%s has <%s> where 3MF has <model>", path, root->name);
+    check_extensions(r->builder, root);
     const kiln_3mf_document read = { path, root, list_resources(&r->arena, root), r->documents };
     r->documents = kiln_arena_copy(&r->arena, &read, sizeof read);
     return r->documents;

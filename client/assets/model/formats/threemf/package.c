@@ -24,7 +24,7 @@ void kiln_3mf_open(kiln_3mf *r, kiln_file file)
 {
     static const char *const names[] = { FUNCTIONS(NAME) NULL };
     kiln_3mf_package *p = KILN_NEW(kiln_3mf_package, &r->arena, 1);
-    if (!p || kiln_library_load(KILN_ZIP_SONAME, names, p, &r->form->error) != KILN_OK)
+    if (!p || kiln_library_load(KILN_ZIP_SONAME, names, p, &r->builder->error) != KILN_OK)
         return;
     zip_source_t *source = p->zip_source_buffer_create(file.bytes, file.size, 0, NULL);
     p->zip = source ? p->zip_open_from_source(source, ZIP_RDONLY, NULL) : NULL;
@@ -33,7 +33,7 @@ void kiln_3mf_open(kiln_3mf *r, kiln_file file)
         return;
     }
     p->zip_source_free(source);
-    kiln_form_fail(r->form, KILN_ERR_FILE, "it is cut off, damaged, or not a ZIP package");
+    kiln_builder_fail(r->builder, KILN_ERR_FILE, "it is cut off, damaged, or not a ZIP package");
 }
 
 void kiln_3mf_close(kiln_3mf *r)
@@ -74,11 +74,11 @@ static bool locate(kiln_3mf *r, const char *path, zip_stat_t *out)
 kiln_file kiln_3mf_unpack(kiln_3mf *r, const char *path)
 {
     zip_stat_t entry;
-    if (!locate(r, path, &entry) || !kiln_form_has_room(r->form, entry.size, 1))
+    if (!locate(r, path, &entry) || !kiln_builder_has_room(r->builder, entry.size, 1))
         return (kiln_file){ 0 };
-    const kiln_file file = { kiln_form_scratch(r->form, entry.size + 1, 1), entry.size };
+    const kiln_file file = { kiln_builder_scratch(r->builder, entry.size + 1, 1), entry.size };
     if (file.bytes && !inflate_entry(r->package, entry.index, file))
-        kiln_form_fail(r->form, KILN_ERR_FILE, "%s is damaged or encrypted in the ZIP package", path);
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "%s is damaged or encrypted in the ZIP package", path);
     return file;
 }
 
@@ -87,13 +87,13 @@ kiln_xml *kiln_3mf_parse(kiln_3mf *r, const char *path, kiln_xml_filter *filter)
     kiln_file file = kiln_3mf_unpack(r, path);
     kiln_xml *root = NULL;
     if (!file.bytes)
-        kiln_form_fail(r->form, KILN_ERR_FILE, "the package has no %s", path);
-    if (kiln_form_ok(r->form)) {
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "the package has no %s", path);
+    if (kiln_builder_ok(r->builder)) {
         const kiln_file text =
-            kiln_form_decode_text(r->form, (kiln_bytes){ file.bytes, file.size }, &r->form->error);
+            kiln_builder_decode_text(r->builder, (kiln_bytes){ file.bytes, file.size }, &r->builder->error);
         root = text.bytes ? kiln_xml_parse(&r->arena, text, filter) : NULL;
         if (!root)
-            kiln_error_prefix(&r->form->error, "%s: ", path);
+            kiln_error_prefix(&r->builder->error, "%s: ", path);
     }
     kiln_file_finish(&file);
     return root;
@@ -107,6 +107,6 @@ const char *kiln_3mf_main_path(kiln_3mf *r)
         if (kind && strcmp(kind, "/3dmodel") == 0)
             return kiln_xml_attribute(each, "Target");
     }
-    kiln_form_fail(r->form, KILN_ERR_FILE, "the package's _rels/.rels names no 3D model");
+    kiln_builder_fail(r->builder, KILN_ERR_FILE, "the package's _rels/.rels names no 3D model");
     return "";
 }

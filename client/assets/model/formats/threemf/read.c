@@ -8,7 +8,7 @@
 enum { MAX_DEPTH = 256 };
 
 /* From the file's unit and +Z up. */
-static mat4s to_model(const kiln_form *form, const kiln_xml *model)
+static mat4s to_model(const kiln_builder *builder, const kiln_xml *model)
 {
     static const struct {
         const char *name;
@@ -20,20 +20,20 @@ static mat4s to_model(const kiln_form *form, const kiln_xml *model)
     for (size_t i = 0; i < KILN_LENGTH(units); i++)
         if (strcasecmp(kiln_xml_attribute(model, "unit"), units[i].name) == 0)
             size = units[i].metres;
-    if (form->keeps_axes)
+    if (builder->keeps_axes)
         return glms_scale_uni(glms_mat4_identity(), size);
     return (mat4s){ .m00 = size, .m12 = -size, .m21 = size, .m33 = 1 };
 }
 
-static mat4s read_transform(kiln_form *form, const kiln_xml *use)
+static mat4s read_transform(kiln_builder *builder, const kiln_xml *use)
 {
     const char *text = kiln_text_skip_spaces(kiln_xml_attribute(use, "transform"));
     mat4s transform = glms_mat4_identity();
     for (int i = 0, count = *text ? 12 : 0; i < count; i++) {
         double number = 0;
         if (!kiln_text_take_number(&text, &number))
-            kiln_form_fail(form, KILN_ERR_FILE, "the transform of <%s> at line %u must be 12 numbers",
-                           use->name, use->line);
+            kiln_builder_fail(builder, KILN_ERR_FILE, "the transform of <%s> at line %u must be 12 numbers",
+                              use->name, use->line);
         transform.raw[i / 3][i % 3] = (float)number;
     }
     return transform;
@@ -53,12 +53,13 @@ static const kiln_3mf_document *document_of(kiln_3mf *r, const kiln_3mf_document
 static void show_mesh(kiln_3mf *r, const kiln_3mf_document *document, kiln_xml *object, uint32_t node)
 {
     if (object->made) {
-        kiln_form_repeat_parts(r->form, *(const kiln_form_parts *)object->made, (kiln_part){ .node = node });
+        kiln_builder_repeat_parts(r->builder, *(const kiln_builder_parts *)object->made,
+                                  (kiln_part){ .node = node });
         return;
     }
-    kiln_form_parts parts = { .first = r->form->parts.count };
+    kiln_builder_parts parts = { .first = r->builder->parts.count };
     kiln_3mf_add_mesh(r, document, object, node);
-    parts.end = r->form->parts.count;
+    parts.end = r->builder->parts.count;
     object->made = kiln_arena_copy(&r->arena, &parts, sizeof parts);
 }
 
@@ -68,18 +69,19 @@ static void place(kiln_3mf *r, const kiln_3mf_document *document, const kiln_xml
                   int depth)
 {
     if (depth > MAX_DEPTH)
-        kiln_form_fail(r->form, KILN_ERR_LIMIT,
-                       "an object contains itself, or components are nested more than %d deep", MAX_DEPTH);
-    if (!kiln_form_ok(r->form) || !(document = document_of(r, document, use)))
+        kiln_builder_fail(r->builder, KILN_ERR_LIMIT,
+                          "an object contains itself, or components are nested more than %d deep", MAX_DEPTH);
+    if (!kiln_builder_ok(r->builder) || !(document = document_of(r, document, use)))
         return;
     kiln_xml *object = kiln_3mf_resource(document, kiln_3mf_index(use, "objectid"));
     if (!kiln_xml_is(object, "object")) {
-        kiln_form_fail(r->form, KILN_ERR_FILE, "%s has no object \"%.40s\", which <%s> at line %u names",
-                       document->path, kiln_xml_attribute(use, "objectid"), use->name, use->line);
+        kiln_builder_fail(r->builder, KILN_ERR_FILE,
+                          "%s has no object \"%.40s\", which <%s> at line %u names", document->path,
+                          kiln_xml_attribute(use, "objectid"), use->name, use->line);
         return;
     }
-    const uint32_t node =
-        kiln_form_add_node(r->form, parent, read_transform(r->form, use), kiln_xml_attribute(object, "name"));
+    const uint32_t node = kiln_builder_add_node(r->builder, parent, read_transform(r->builder, use),
+                                                kiln_xml_attribute(object, "name"));
     show_mesh(r, document, object, node);
     KILN_XML_EACH(component, kiln_xml_child(object, "components"), "component")
         place(r, document, component, node, depth + 1);
@@ -90,15 +92,15 @@ static void add_scene(kiln_3mf *r)
     const kiln_3mf_document *document = kiln_3mf_document_at(r, kiln_3mf_main_path(r));
     if (!document)
         return;
-    const uint32_t root = kiln_form_add_node(r->form, 0, to_model(r->form, document->root), NULL);
+    const uint32_t root = kiln_builder_add_node(r->builder, 0, to_model(r->builder, document->root), NULL);
     KILN_XML_EACH(item, kiln_xml_child(document->root, "build"), "item")
         place(r, document, item, root, 1);
 }
 
-void kiln_3mf_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_3mf_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
     (void)desc;
-    kiln_3mf r = { .form = form, .arena.form = form };
+    kiln_3mf r = { .builder = builder, .arena.builder = builder };
     kiln_3mf_open(&r, file);
     if (r.package) {
         add_scene(&r);

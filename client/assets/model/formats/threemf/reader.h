@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const char *name;
     float color[4];
-    uint32_t material; /* the form's, once it is used */
+    uint32_t material; /* the builder's, once it is used */
 } kiln_3mf_base;
 
 typedef KILN_ARRAY(kiln_3mf_triangle) kiln_3mf_triangle_array;
@@ -31,7 +31,7 @@ typedef struct kiln_3mf_document {
 typedef struct kiln_3mf_package kiln_3mf_package;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_arena arena;
     kiln_3mf_package *package; /* NULL unless it has opened */
     kiln_3mf_document *documents;
@@ -44,7 +44,7 @@ void kiln_3mf_open(kiln_3mf *r, kiln_file file);
 void kiln_3mf_close(kiln_3mf *r);
 /* No bytes if the package lacks it. The caller frees them. */
 kiln_file kiln_3mf_unpack(kiln_3mf *r, const char *path);
-/* A failure is the form's. */
+/* Errors go to the builder. */
 kiln_xml *kiln_3mf_parse(kiln_3mf *r, const char *path, kiln_xml_filter *filter);
 const char *kiln_3mf_main_path(kiln_3mf *r);
 
@@ -62,7 +62,7 @@ const kiln_3mf_base_array *kiln_3mf_bases(const kiln_xml *list);
 
 /* ---- material.c ---- */
 
-/* The form's material for one entry of a property group, which may be NULL. */
+/* The builder's material for one entry of a property group, which may be NULL. */
 uint32_t kiln_3mf_material(kiln_3mf *r, const kiln_3mf_document *document, const kiln_xml *group,
                            uint32_t index);
 

@@ -1,4 +1,4 @@
-/* appearance.h: whether it matters which of two twins is seen. */
+/* appearance.h: whether it matters which of two duplicates is seen. */
 #pragma once
 
 #include "candidates.h"
@@ -7,9 +7,10 @@
 /* One corner of a triangle. */
 typedef struct {
     const kiln_part *part;
-    const kiln_suspect *triangle;
+    const kiln_duplicate_candidate *triangle;
     int corner;
-} kiln_twin_corner;
+} kiln_duplicate_corner;
 
-/* What must become of a triangle, judging by one corner and the twin's corner at the same place. */
-kiln_twin_fate kiln_twins_compare(const kiln_form *form, kiln_twin_corner own, kiln_twin_corner twin);
+/* What must become of a triangle, judging by one corner and the duplicate's corner at the same place. */
+kiln_duplicate_action kiln_duplicates_compare(const kiln_builder *builder, kiln_duplicate_corner own,
+                                              kiln_duplicate_corner duplicate);

@@ -12,8 +12,8 @@ enum { SLOTS_PER_VERTEX = 2 };
 
 /* Ways are a bit for each of +x, +y, +z, -x, -y and -z. */
 typedef struct {
-    kiln_form *form;
-    kiln_twin_grid grid;
+    kiln_builder *builder;
+    kiln_duplicate_grid grid;
     uint8_t *table;
     uint32_t table_size;
     uint8_t *ways;  /* for each vertex of a part, and then of the next */
@@ -49,37 +49,40 @@ static void note_mesh(filter f, kiln_mesh_desc mesh)
         f.ways[k] |= fronts;
     }
     for (size_t i = 0; i < mesh.vertex_count; i++) {
-        uint64_t cells[KILN_TWIN_MOST_CELLS];
-        for (size_t near = kiln_twin_grid_cells_near(&f.grid, mesh.positions + 3 * i, cells); near-- > 0;)
+        uint64_t cells[KILN_DUPLICATE_MOST_CELLS];
+        for (size_t near = kiln_duplicate_grid_cells_near(&f.grid, mesh.positions + 3 * i, cells);
+             near-- > 0;)
             *slot_of(f, cells[near]) |= f.ways[i];
     }
 }
 
-static void list_mesh(filter f, const kiln_mesh_desc *mesh, uint32_t part, kiln_suspect_array *suspects)
+static void list_mesh(filter f, const kiln_mesh_desc *mesh, uint32_t part,
+                      kiln_duplicate_candidate_array *candidates)
 {
     for (size_t i = 0; i < mesh->vertex_count; i++)
-        f.ways[i] = *slot_of(f, kiln_twin_grid_cell(&f.grid, mesh->positions + 3 * i));
+        f.ways[i] = *slot_of(f, kiln_duplicate_grid_cell(&f.grid, mesh->positions + 3 * i));
     for (size_t t = 0; t < kiln_mesh_corners(mesh) / 3; t++) {
         uint8_t common = f.backs[t];
         for (size_t i = 0; i < 3; i++)
             common &= f.ways[kiln_mesh_vertex(mesh, 3 * t + i)];
         if (!common)
             continue;
-        kiln_suspect s = { .part = part, .triangle = t };
+        kiln_duplicate_candidate s = { .part = part, .triangle = t };
         kiln_mesh_load_triangle(mesh, t, s.corners);
         s.normal = kiln_triangle_normal(s.corners);
         if (!kiln_all_zero(s.normal.raw, 3))
-            kiln_form_append(f.form, suspects, &s, 1);
+            kiln_builder_append(f.builder, candidates, &s, 1);
     }
 }
 
-/* The first pass fills the table, and the second, which has `suspects`, reads it. */
-static void pass_over(filter f, const kiln_part *parts, size_t count, kiln_suspect_array *suspects)
+/* The first pass fills the table, and the second, which has `candidates`, reads it. */
+static void pass_over(filter f, const kiln_part *parts, size_t count,
+                      kiln_duplicate_candidate_array *candidates)
 {
     for (uint32_t part = 0; part < count; part++) {
-        const kiln_mesh_desc *mesh = &kiln_form_mesh_at(f.form, parts[part].mesh.id)->desc;
-        if (suspects)
-            list_mesh(f, mesh, part, suspects);
+        const kiln_mesh_desc *mesh = &kiln_builder_mesh_at(f.builder, parts[part].mesh.id)->desc;
+        if (candidates)
+            list_mesh(f, mesh, part, candidates);
         else
             note_mesh(f, *mesh);
         f.ways += mesh->vertex_count;
@@ -87,22 +90,22 @@ static void pass_over(filter f, const kiln_part *parts, size_t count, kiln_suspe
     }
 }
 
-void kiln_twins_list_suspects(kiln_form *form, const kiln_part *parts, size_t count,
-                              kiln_suspect_array *suspects)
+void kiln_duplicates_list_candidates(kiln_builder *builder, const kiln_part *parts, size_t count,
+                                     kiln_duplicate_candidate_array *candidates)
 {
     size_t vertices = 0, triangles = 0;
     for (size_t i = 0; i < count; i++) {
-        vertices += kiln_form_mesh_at(form, parts[i].mesh.id)->desc.vertex_count;
-        triangles += kiln_mesh_corners(&kiln_form_mesh_at(form, parts[i].mesh.id)->desc) / 3;
+        vertices += kiln_builder_mesh_at(builder, parts[i].mesh.id)->desc.vertex_count;
+        triangles += kiln_mesh_corners(&kiln_builder_mesh_at(builder, parts[i].mesh.id)->desc) / 3;
     }
-    filter f = { form, kiln_twin_grid_around(form, parts, count),
+    filter f = { builder, kiln_duplicate_grid_around(builder, parts, count),
                  .table_size = KILN_MIN(vertices * SLOTS_PER_VERTEX, UINT32_MAX) };
-    f.table = kiln_form_scratch(form, f.table_size, sizeof *f.table);
-    f.ways = kiln_form_scratch(form, vertices, sizeof *f.ways);
-    f.backs = kiln_form_scratch(form, triangles, sizeof *f.backs);
+    f.table = kiln_builder_scratch(builder, f.table_size, sizeof *f.table);
+    f.ways = kiln_builder_scratch(builder, vertices, sizeof *f.ways);
+    f.backs = kiln_builder_scratch(builder, triangles, sizeof *f.backs);
     if (f.table && f.ways && f.backs) {
         pass_over(f, parts, count, NULL);
-        pass_over(f, parts, count, suspects);
+        pass_over(f, parts, count, candidates);
     }
     free(f.table);
     free(f.ways);

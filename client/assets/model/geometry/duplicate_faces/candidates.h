@@ -1,17 +1,17 @@
-/* candidates.h: a quick pass that clears nearly every triangle of a model with no twins. */
+/* candidates.h: a quick pass that rules out nearly every triangle of a model with no duplicates. */
 #pragma once
 
 #include "builder.h"
 
 typedef struct {
-    uint32_t part, twin_part; /* among those searched; the second once a twin is found */
-    uint32_t triangle;        /* in its mesh */
+    uint32_t part, duplicate_part; /* among those searched; the second once a duplicate is found */
+    uint32_t triangle;             /* in its mesh */
     vec3s corners[3], normal;
-    bool has_twin;
-} kiln_suspect;
+    bool has_duplicate;
+} kiln_duplicate_candidate;
 
-typedef KILN_ARRAY(kiln_suspect) kiln_suspect_array;
+typedef KILN_ARRAY(kiln_duplicate_candidate) kiln_duplicate_candidate_array;
 
 /* Lists the triangles that may have one facing the other way at each of their corners. */
-void kiln_twins_list_suspects(kiln_form *form, const kiln_part *parts, size_t count,
-                              kiln_suspect_array *suspects);
+void kiln_duplicates_list_candidates(kiln_builder *builder, const kiln_part *parts, size_t count,
+                                     kiln_duplicate_candidate_array *candidates);

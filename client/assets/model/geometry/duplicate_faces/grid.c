@@ -7,19 +7,20 @@ enum { CELLS_ACROSS = 1 << 11, TOLERANCES_IN_CELL = 32 };
 /* In cells. It keeps round numbers away from their borders. */
 #define OFFSET 0.382F
 
-kiln_twin_grid kiln_twin_grid_around(const kiln_form *form, const kiln_part *parts, size_t count)
+kiln_duplicate_grid kiln_duplicate_grid_around(const kiln_builder *builder, const kiln_part *parts,
+                                               size_t count)
 {
     vec3s min = glms_vec3_broadcast(FLT_MAX), max = glms_vec3_broadcast(-FLT_MAX);
     for (size_t i = 0; i < count; i++) {
-        min = glms_vec3_minv(min, kiln_form_mesh_at(form, parts[i].mesh.id)->min);
-        max = glms_vec3_maxv(max, kiln_form_mesh_at(form, parts[i].mesh.id)->max);
+        min = glms_vec3_minv(min, kiln_builder_mesh_at(builder, parts[i].mesh.id)->min);
+        max = glms_vec3_maxv(max, kiln_builder_mesh_at(builder, parts[i].mesh.id)->max);
     }
     const float cell = glms_vec3_max(glms_vec3_sub(max, min)) / CELLS_ACROSS;
-    return isnormal(cell) ? (kiln_twin_grid){ min, cell / TOLERANCES_IN_CELL, 1 / cell }
-                          : (kiln_twin_grid){ 0 };
+    return isnormal(cell) ? (kiln_duplicate_grid){ min, cell / TOLERANCES_IN_CELL, 1 / cell }
+                          : (kiln_duplicate_grid){ 0 };
 }
 
-static uint32_t cell_along(const kiln_twin_grid *grid, const float position[3], int axis, float shift)
+static uint32_t cell_along(const kiln_duplicate_grid *grid, const float position[3], int axis, float shift)
 {
     return (uint32_t)((position[axis] - grid->min.raw[axis]) * grid->cells_per_unit + (OFFSET + shift));
 }
@@ -30,7 +31,7 @@ static uint64_t hash_cell(uint64_t x, uint64_t y, uint64_t z)
     return (hash ^ hash >> 32) * odd;
 }
 
-uint64_t kiln_twin_grid_cell(const kiln_twin_grid *grid, const float position[3])
+uint64_t kiln_duplicate_grid_cell(const kiln_duplicate_grid *grid, const float position[3])
 {
     if (grid->tolerance == 0)
         return kiln_hash_position(position);
@@ -38,8 +39,8 @@ uint64_t kiln_twin_grid_cell(const kiln_twin_grid *grid, const float position[3]
                      cell_along(grid, position, 2, 0));
 }
 
-size_t kiln_twin_grid_cells_near(const kiln_twin_grid *grid, const float position[3],
-                                 uint64_t out[KILN_TWIN_MOST_CELLS])
+size_t kiln_duplicate_grid_cells_near(const kiln_duplicate_grid *grid, const float position[3],
+                                      uint64_t out[KILN_DUPLICATE_MOST_CELLS])
 {
     if (grid->tolerance == 0) {
         *out = kiln_hash_position(position);

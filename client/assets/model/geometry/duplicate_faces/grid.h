@@ -3,17 +3,18 @@
 
 #include "mesh.h"
 
-enum { KILN_TWIN_MOST_CELLS = 8 };
+enum { KILN_DUPLICATE_MOST_CELLS = 8 };
 
 /* With no tolerance, every position is a cell of its own. */
 typedef struct {
     vec3s min;
     float tolerance, cells_per_unit;
-} kiln_twin_grid;
+} kiln_duplicate_grid;
 
 /* Its tolerance is a little more than the last of six printed digits. */
-kiln_twin_grid kiln_twin_grid_around(const kiln_form *form, const kiln_part *parts, size_t count);
-uint64_t kiln_twin_grid_cell(const kiln_twin_grid *grid, const float position[3]);
+kiln_duplicate_grid kiln_duplicate_grid_around(const kiln_builder *builder, const kiln_part *parts,
+                                               size_t count);
+uint64_t kiln_duplicate_grid_cell(const kiln_duplicate_grid *grid, const float position[3]);
 /* Every cell that is within the tolerance of a position; gives how many. */
-size_t kiln_twin_grid_cells_near(const kiln_twin_grid *grid, const float position[3],
-                                 uint64_t out[KILN_TWIN_MOST_CELLS]);
+size_t kiln_duplicate_grid_cells_near(const kiln_duplicate_grid *grid, const float position[3],
+                                      uint64_t out[KILN_DUPLICATE_MOST_CELLS]);

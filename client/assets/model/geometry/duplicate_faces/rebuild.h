@@ -1,4 +1,4 @@
-/* rebuild.h: changes the parts that have twins. */
+/* rebuild.h: changes the parts that have duplicates. */
 #pragma once
 
 #include "builder.h"
@@ -6,7 +6,7 @@
 /* The meshes that one part's triangles now make. Either may be 0. */
 typedef struct {
     uint32_t kept, front_only;
-} kiln_twin_meshes;
+} kiln_duplicate_meshes;
 
 /* `meshes` has an entry for each part. */
-void kiln_twins_remake_parts(kiln_form *form, const kiln_twin_meshes *meshes);
+void kiln_duplicates_rebuild_parts(kiln_builder *builder, const kiln_duplicate_meshes *meshes);

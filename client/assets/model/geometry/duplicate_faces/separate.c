@@ -1,4 +1,5 @@
-/* separate.c: sorts a form's parts into those that share a space, and searches each space for twins. */
+/* separate.c: sorts a builder's parts into those that share a space, and searches each space for duplicates.
+ */
 #include "separate.h"
 #include "find.h"
 #include "rebuild.h"
@@ -51,34 +52,34 @@ static int compare_contents(const void *first, const void *second)
 
 /* What a game's script or shader draws is left as the game has it, and a clip names a material by its part.
  */
-static void list_members(kiln_form *form, member_array *members)
+static void list_members(kiln_builder *builder, member_array *members)
 {
     bool has_backs = false;
-    for (uint32_t i = 0; i < form->parts.count; i++) {
-        const kiln_part *part = &form->parts.items[i];
-        const kiln_material_desc *look = &kiln_form_material_at(form, part->material.id)->desc;
-        if (kiln_form_mesh_at(form, part->mesh.id)->desc.primitive != KILN_PRIMITIVE_TRIANGLES ||
-            kiln_form_material_at(form, part->material.id)->is_moving || look->shader.id ||
-            look->alpha_mode > KILN_ALPHA_BLEND)
+    for (uint32_t i = 0; i < builder->parts.count; i++) {
+        const kiln_part *part = &builder->parts.items[i];
+        const kiln_material_desc *shading = &kiln_builder_material_at(builder, part->material.id)->desc;
+        if (kiln_builder_mesh_at(builder, part->mesh.id)->desc.primitive != KILN_PRIMITIVE_TRIANGLES ||
+            kiln_builder_material_at(builder, part->material.id)->is_moving || shading->shader.id ||
+            shading->alpha_mode > KILN_ALPHA_BLEND)
             continue;
-        has_backs = has_backs || look->flags & KILN_MATERIAL_DOUBLE_SIDED;
+        has_backs = has_backs || shading->flags & KILN_MATERIAL_DOUBLE_SIDED;
         const uint32_t node = part->first_bone ? 0 : part->node;
-        member m = {
-            { .min_px = part->min_px, .max_px = part->max_px, .moving_node = form->clips.count ? node : 0 },
-            i,
-            part->mesh.id,
-            part->material.id
-        };
-        const mat4s world = kiln_form_world(form, node);
+        member m = { { .min_px = part->min_px,
+                       .max_px = part->max_px,
+                       .moving_node = builder->clips.count ? node : 0 },
+                     i,
+                     part->mesh.id,
+                     part->material.id };
+        const mat4s world = kiln_builder_world(builder, node);
         for (int k = 0; k < 16; k++)
             m.key.world[k] = world.raw[k / 4][k % 4] + 0.0F; /* -0 becomes 0 */
-        kiln_form_append(form, members, &m, 1);
+        kiln_builder_append(builder, members, &m, 1);
     }
     if (!has_backs)
         members->count = 0;
 }
 
-static void list_spaces(kiln_form *form, const member_array *members, space_array *spaces)
+static void list_spaces(kiln_builder *builder, const member_array *members, space_array *spaces)
 {
     qsort(members->items, members->count, sizeof(member), compare_members);
     space *latest = NULL;
@@ -86,7 +87,7 @@ static void list_spaces(kiln_form *form, const member_array *members, space_arra
         if (latest && memcmp((char *)&m->key, (char *)&latest->members->key, sizeof m->key) == 0)
             latest->count++;
         else
-            latest = kiln_form_append(form, spaces, (&(space){ m, 1 }), 1);
+            latest = kiln_builder_append(builder, spaces, (&(space){ m, 1 }), 1);
     if (spaces->count)
         qsort(spaces->items, spaces->count, sizeof(space), compare_contents);
 }
@@ -100,91 +101,92 @@ static bool is_sliver(const kiln_mesh_desc *mesh, size_t triangle)
 }
 
 /* Which way a sliver faces is unsure and hardly matters, so no part is split for one. */
-static void settle_slivers(const kiln_mesh_desc *mesh, uint8_t *fates)
+static void decide_slivers(const kiln_mesh_desc *mesh, uint8_t *actions)
 {
     const size_t count = kiln_mesh_corners(mesh) / 3;
     bool has_others = false, keeps_any = false;
     for (size_t t = 0; t < count && !keeps_any; t++)
         if (!is_sliver(mesh, t)) {
             has_others = true;
-            keeps_any = fates[t] == KILN_TWIN_KEEP;
+            keeps_any = actions[t] == KILN_DUPLICATE_KEEP;
         }
     for (size_t t = 0; has_others && t < count; t++)
-        if (fates[t] != KILN_TWIN_DROP && is_sliver(mesh, t))
-            fates[t] = keeps_any ? KILN_TWIN_KEEP : KILN_TWIN_FRONT_ONLY;
+        if (actions[t] != KILN_DUPLICATE_DROP && is_sliver(mesh, t))
+            actions[t] = keeps_any ? KILN_DUPLICATE_KEEP : KILN_DUPLICATE_FRONT_ONLY;
 }
 
-static uint32_t select_triangles(kiln_form *form, const member *m, const uint8_t *fates, kiln_twin_fate fate)
+static uint32_t select_triangles(kiln_builder *builder, const member *m, const uint8_t *actions,
+                                 kiln_duplicate_action action)
 {
-    kiln_mesh_desc mesh = kiln_form_mesh_at(form, m->mesh)->desc;
+    kiln_mesh_desc mesh = kiln_builder_mesh_at(builder, m->mesh)->desc;
     size_t count = 0;
     for (size_t t = 0; t < kiln_mesh_corners(&mesh) / 3; t++)
-        count += fates[t] == fate ? 3 : 0;
+        count += actions[t] == action ? 3 : 0;
     if (!count || count == kiln_mesh_corners(&mesh))
         return count ? m->mesh : 0;
-    uint32_t *indices = kiln_form_alloc(form, count, sizeof *indices);
+    uint32_t *indices = kiln_builder_alloc(builder, count, sizeof *indices);
     for (size_t corner = 0, kept = 0; indices && kept < count; corner++)
-        if (fates[corner / 3] == fate)
+        if (actions[corner / 3] == action)
             indices[kept++] = kiln_mesh_vertex(&mesh, corner);
     mesh.indices = indices;
     mesh.index_count = count;
-    return kiln_form_add_mesh(form, mesh, m->material);
+    return kiln_builder_add_mesh(builder, mesh, m->material);
 }
 
 /* Says whether it found any. */
-static bool search(kiln_form *form, const space *s, kiln_twin_meshes *meshes)
+static bool search(kiln_builder *builder, const space *s, kiln_duplicate_meshes *meshes)
 {
-    kiln_part *parts = kiln_form_scratch(form, s->count, sizeof *parts);
-    uint8_t **fates = kiln_form_scratch(form, s->count, sizeof *fates);
-    bool has_twins = false;
-    if (parts && fates) {
+    kiln_part *parts = kiln_builder_scratch(builder, s->count, sizeof *parts);
+    uint8_t **actions = kiln_builder_scratch(builder, s->count, sizeof *actions);
+    bool has_duplicates = false;
+    if (parts && actions) {
         for (size_t i = 0; i < s->count; i++)
-            parts[i] = form->parts.items[s->members[i].part];
-        kiln_twins_find(form, parts, s->count, fates);
+            parts[i] = builder->parts.items[s->members[i].part];
+        kiln_duplicates_find(builder, parts, s->count, actions);
     }
-    for (size_t i = 0; fates && i < s->count; i++)
-        if (fates[i]) {
+    for (size_t i = 0; actions && i < s->count; i++)
+        if (actions[i]) {
             const member *m = &s->members[i];
-            settle_slivers(&kiln_form_mesh_at(form, m->mesh)->desc, fates[i]);
-            meshes[m->part].kept = select_triangles(form, m, fates[i], KILN_TWIN_KEEP);
-            meshes[m->part].front_only = select_triangles(form, m, fates[i], KILN_TWIN_FRONT_ONLY);
-            has_twins = true;
-            free(fates[i]);
+            decide_slivers(&kiln_builder_mesh_at(builder, m->mesh)->desc, actions[i]);
+            meshes[m->part].kept = select_triangles(builder, m, actions[i], KILN_DUPLICATE_KEEP);
+            meshes[m->part].front_only = select_triangles(builder, m, actions[i], KILN_DUPLICATE_FRONT_ONLY);
+            has_duplicates = true;
+            free(actions[i]);
         }
-    free(fates);
+    free(actions);
     free(parts);
-    return has_twins;
+    return has_duplicates;
 }
 
-static void search_and_remake(kiln_form *form, const space_array *spaces)
+static void search_and_rebuild(kiln_builder *builder, const space_array *spaces)
 {
-    const size_t count = form->parts.count;
-    kiln_twin_meshes *meshes = kiln_form_scratch(form, count, sizeof *meshes);
+    const size_t count = builder->parts.count;
+    kiln_duplicate_meshes *meshes = kiln_builder_scratch(builder, count, sizeof *meshes);
     if (!meshes)
         return;
     for (size_t i = 0; i < count; i++)
-        meshes[i].kept = form->parts.items[i].mesh.id;
-    bool has_twins = false;
+        meshes[i].kept = builder->parts.items[i].mesh.id;
+    bool has_duplicates = false;
     kiln_array_for_each(const space, s, spaces)
         if (s == spaces->items || compare_contents(s - 1, s) != 0)
-            has_twins = search(form, s, meshes) || has_twins;
+            has_duplicates = search(builder, s, meshes) || has_duplicates;
         else
             for (size_t i = 0; i < s->count; i++)
                 meshes[s->members[i].part] = meshes[s[-1].members[i].part];
-    if (has_twins)
-        kiln_twins_remake_parts(form, meshes);
+    if (has_duplicates)
+        kiln_duplicates_rebuild_parts(builder, meshes);
     free(meshes);
 }
 
-void kiln_form_separate_twins(kiln_form *form)
+void kiln_builder_separate_duplicate_faces(kiln_builder *builder)
 {
     member_array members = { 0 };
     space_array spaces = { 0 };
-    if (kiln_form_ok(form) && !form->world.size) /* a map's cells refer to its parts as they are */
-        list_members(form, &members);
+    if (kiln_builder_ok(builder) && !builder->world.size) /* a map's cells refer to its parts as they are */
+        list_members(builder, &members);
     if (members.count) {
-        list_spaces(form, &members, &spaces);
-        search_and_remake(form, &spaces);
+        list_spaces(builder, &members, &spaces);
+        search_and_rebuild(builder, &spaces);
     }
     kiln_array_finish(&members);
     kiln_array_finish(&spaces);

@@ -4,7 +4,7 @@
 
 #include "builder.h"
 
-/* For a form that its reader has filled. Twins that look alike are left as they are, and so are the faces
- * where two solids touch. A part that has other triangles too gives its twins to a new part, of the same
- * name. */
-void kiln_form_separate_twins(kiln_form *form);
+/* For a builder that its reader has filled. Duplicates that look alike are left as they are, and so are the
+ * faces where two solids touch. A part that has other triangles too gives its duplicates to a new part, of
+ * the same name. */
+void kiln_builder_separate_duplicate_faces(kiln_builder *builder);

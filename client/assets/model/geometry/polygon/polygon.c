@@ -95,7 +95,7 @@ static uint32_t write_fan(uint32_t count, uint32_t hub, uint32_t *out)
     return count - 2;
 }
 
-/* A point that is not finite stands at the origin. The mesh's builder refuses it later. */
+/* A point that is not finite stands at the origin. kiln_builder_add_mesh refuses it later. */
 static void add_loop(kiln_ring *ring, loop l, uint32_t number, uint32_t start, plane onto)
 {
     const uint32_t first = ring->count;

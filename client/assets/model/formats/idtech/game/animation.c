@@ -43,33 +43,36 @@ static bool read_row(kiln_token first, const char **text, row *out)
 }
 
 /* A line that starts with a word, such as "sex m", is for the game. */
-static uint32_t read_rows(kiln_form *form, const char *path, row *rows)
+static uint32_t read_rows(kiln_builder *builder, const char *path, row *rows)
 {
-    const char *text = kiln_game_read_text(form, path);
+    const char *text = kiln_game_read_text(builder, path);
     uint32_t count = 0;
-    for (kiln_token word; text && kiln_form_ok(form) && (word = kiln_token_next(&text)).text;
+    for (kiln_token word; text && kiln_builder_ok(builder) && (word = kiln_token_next(&text)).text;
          kiln_token_skip_line(&text)) {
         if (!word.length || !strchr("-0123456789", word.text[0]))
             continue;
         if (count == MAX_ROWS)
-            kiln_form_fail(form, KILN_ERR_LIMIT, "%s has more than %d rows", path, MAX_ROWS);
+            kiln_builder_fail(builder, KILN_ERR_LIMIT, "%s has more than %d rows", path, MAX_ROWS);
         else if (!read_row(word, &text, &rows[count++]))
-            kiln_form_fail(form, KILN_ERR_FILE,
-                           "%s: the row \"%.*s\" needs four numbers: first frame, frames, looping frames and "
-                           "frames a second",
-                           path, (int)KILN_MIN(strcspn(word.text, "\r\n"), 80), word.text);
+            kiln_builder_fail(
+                builder, KILN_ERR_FILE,
+                "%s: the row \"%.*s\" needs four numbers: first frame, frames, looping frames and "
+                "frames a second",
+                path, (int)KILN_MIN(strcspn(word.text, "\r\n"), 80), word.text);
     }
-    return kiln_form_ok(form) ? count : 0;
+    return kiln_builder_ok(builder) ? count : 0;
 }
 
 /* Gives false for a clip that has none of the model's frames. */
-static bool make_run(kiln_form *form, row r, const char *name, uint32_t frame_count, kiln_frame_run *out)
+static bool make_run(kiln_builder *builder, row r, const char *name, uint32_t frame_count,
+                     kiln_frame_run *out)
 {
     const int64_t first = (int64_t)r.first, wanted = KILN_MAX((int64_t)fabsf(r.count), 1);
     const int64_t count = first < 0 ? 0 : KILN_MAX(KILN_MIN(wanted, frame_count - first), 0);
     if (count < wanted)
-        kiln_form_warn(form, "clip %s is %s: animation.cfg gives it frames %ld to %ld, and the last is %u",
-                       name, count ? "cut short" : "left out", first, first + wanted - 1, frame_count - 1);
+        kiln_builder_warn(builder,
+                          "clip %s is %s: animation.cfg gives it frames %ld to %ld, and the last is %u", name,
+                          count ? "cut short" : "left out", first, first + wanted - 1, frame_count - 1);
     *out = (kiln_frame_run){ .name = name,
                              .first = first,
                              .count = count,
@@ -80,8 +83,8 @@ static bool make_run(kiln_form *form, row r, const char *name, uint32_t frame_co
 }
 
 /* The rows count the frames of one long animation, from which the legs' file leaves out the torso's. */
-static uint32_t make_player_runs(kiln_form *form, const row *rows, uint32_t row_count, const char *other_half,
-                                 uint32_t frame_count, kiln_frame_run *runs)
+static uint32_t make_player_runs(kiln_builder *builder, const row *rows, uint32_t row_count,
+                                 const char *other_half, uint32_t frame_count, kiln_frame_run *runs)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < row_count && i < KILN_LENGTH(player_clips); i++) {
@@ -89,43 +92,43 @@ static uint32_t make_player_runs(kiln_form *form, const row *rows, uint32_t row_
         if (starts_with(player_clips[i], "LEGS"))
             r.first -= rows[FIRST_LEGS_ROW].first - rows[FIRST_TORSO_ROW].first;
         if (!starts_with(player_clips[i], other_half))
-            count += make_run(form, r, player_clips[i], frame_count, &runs[count]);
+            count += make_run(builder, r, player_clips[i], frame_count, &runs[count]);
     }
     return count;
 }
 
-static uint32_t make_named_runs(kiln_form *form, const row *rows, uint32_t row_count, uint32_t frame_count,
-                                kiln_frame_run *runs)
+static uint32_t make_named_runs(kiln_builder *builder, const row *rows, uint32_t row_count,
+                                uint32_t frame_count, kiln_frame_run *runs)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < row_count; i++) {
         const kiln_token comment = rows[i].comment;
-        const char *name = comment.length ? kiln_form_print(form, "%.*s", comment.length, comment.text)
-                                          : kiln_form_print(form, "clip%u", i + 1);
-        count += make_run(form, rows[i], name, frame_count, &runs[count]);
+        const char *name = comment.length ? kiln_builder_print(builder, "%.*s", comment.length, comment.text)
+                                          : kiln_builder_print(builder, "clip%u", i + 1);
+        count += make_run(builder, rows[i], name, frame_count, &runs[count]);
     }
     return count;
 }
 
-const kiln_frame_run *kiln_animation_runs(kiln_form *form, uint32_t frame_count, uint32_t *count)
+const kiln_frame_run *kiln_animation_runs(kiln_builder *builder, uint32_t frame_count, uint32_t *count)
 {
     *count = 0;
-    row *rows = frame_count > 1 ? kiln_form_alloc(form, MAX_ROWS, sizeof *rows) : NULL;
+    row *rows = frame_count > 1 ? kiln_builder_alloc(builder, MAX_ROWS, sizeof *rows) : NULL;
     if (!rows)
         return NULL;
-    const char *stem = kiln_game_model_stem(form);
+    const char *stem = kiln_game_model_stem(builder);
     const uint32_t row_count =
         starts_with(stem, "head")
             ? 0
-            : read_rows(form, kiln_search_find_sibling(&form->search, "animation.cfg"), rows);
-    kiln_frame_run *runs = kiln_form_alloc(form, row_count + 1, sizeof *runs);
+            : read_rows(builder, kiln_search_find_sibling(&builder->search, "animation.cfg"), rows);
+    kiln_frame_run *runs = kiln_builder_alloc(builder, row_count + 1, sizeof *runs);
     if (!runs)
         return NULL;
     if (starts_with(stem, "upper") || starts_with(stem, "lower"))
-        *count = make_player_runs(form, rows, row_count, starts_with(stem, "upper") ? "LEGS" : "TORSO",
+        *count = make_player_runs(builder, rows, row_count, starts_with(stem, "upper") ? "LEGS" : "TORSO",
                                   frame_count, runs);
     else
-        *count = make_named_runs(form, rows, row_count, frame_count, runs);
+        *count = make_named_runs(builder, rows, row_count, frame_count, runs);
     if (!*count)
         runs[(*count)++] = (kiln_frame_run){
             .name = "all", .count = frame_count, .loop_count = frame_count, .fps = ALL_FPS

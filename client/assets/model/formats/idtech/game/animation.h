@@ -3,6 +3,6 @@
 
 #include "motion.h"
 
-/* The model's clips, in the form's memory, all within its frames. A file named upper or lower gets a player's
- * clips for that half. With no animation.cfg, several frames make one clip, "all". */
-const kiln_frame_run *kiln_animation_runs(kiln_form *form, uint32_t frame_count, uint32_t *count);
+/* The model's clips, in the builder's memory, all within its frames. A file named upper or lower gets a
+ * player's clips for that half. With no animation.cfg, several frames make one clip, "all". */
+const kiln_frame_run *kiln_animation_runs(kiln_builder *builder, uint32_t frame_count, uint32_t *count);

@@ -5,18 +5,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *kiln_game_model_stem(kiln_form *form)
+const char *kiln_game_model_stem(kiln_builder *builder)
 {
-    const char *name = form->path + kiln_name_folder_length(form->path), *dot = strrchr(name, '.');
-    return dot ? kiln_form_print(form, "%.*s", (int)(dot - name), name) : name;
+    const char *name = builder->path + kiln_name_folder_length(builder->path), *dot = strrchr(name, '.');
+    return dot ? kiln_builder_print(builder, "%.*s", (int)(dot - name), name) : name;
 }
 
-char *kiln_game_read_text(kiln_form *form, const char *path)
+char *kiln_game_read_text(kiln_builder *builder, const char *path)
 {
     kiln_error problem;
-    const kiln_file file = path ? kiln_form_open_text(form, path, &problem) : (kiln_file){ 0 };
+    const kiln_file file = path ? kiln_builder_open_text(builder, path, &problem) : (kiln_file){ 0 };
     if (path && !file.bytes)
-        kiln_form_warn(form, "a file is left out: %s", problem.message);
+        kiln_builder_warn(builder, "a file is left out: %s", problem.message);
     return (char *)file.bytes;
 }
 

@@ -62,16 +62,16 @@ static const struct {
 };
 
 /* A list's last row is for any other word. */
-static int look_up(const meaning *list, kiln_token word)
+static int shading_up(const meaning *list, kiln_token word)
 {
     while (list->word && !kiln_token_is(word, list->word))
         list++;
     return list->value;
 }
 
-static const char *copy_word(kiln_form *form, kiln_token word)
+static const char *copy_word(kiln_builder *builder, kiln_token word)
 {
-    return kiln_form_print(form, "%.*s", word.length, word.text);
+    return kiln_builder_print(builder, "%.*s", word.length, word.text);
 }
 
 /* Brackets may stand alone or touch a number. Any other word counts as 0, as it does in the game. */
@@ -91,7 +91,7 @@ static size_t read_numbers(const char **text, float *out, size_t most)
 
 static kiln_wave read_wave(const char **text)
 {
-    kiln_wave wave = { .shape = look_up(shapes, kiln_token_on_line(text)) };
+    kiln_wave wave = { .shape = shading_up(shapes, kiln_token_on_line(text)) };
     read_numbers(text, wave.numbers, KILN_LENGTH(wave.numbers));
     return wave;
 }
@@ -114,7 +114,7 @@ static void read_move(kiln_token word, const char **text, kiln_move_kind first, 
 static kiln_gen read_gen(const char **text)
 {
     const kiln_token word = kiln_token_on_line(text);
-    kiln_gen gen = { .kind = look_up(gens, word) };
+    kiln_gen gen = { .kind = shading_up(gens, word) };
     glm_vec3_fill(gen.numbers, gen.kind == KILN_GEN_PORTAL             ? 256
                                : kiln_token_is(word, "oneminusentity") ? 0
                                                                        : 1);
@@ -125,14 +125,14 @@ static kiln_gen read_gen(const char **text)
     return gen;
 }
 
-static void read_images(kiln_form *form, const char **text, kiln_stage *stage, uint32_t most)
+static void read_images(kiln_builder *builder, const char **text, kiln_stage *stage, uint32_t most)
 {
     stage->image_count = 0;
     for (kiln_token name; stage->image_count < most && (name = kiln_token_on_line(text)).text;) {
         stage->is_light_map = kiln_token_is(name, "$lightmap");
         if (!name.length || strchr("$*", name.text[0]))
             return;
-        stage->images[stage->image_count++] = copy_word(form, name);
+        stage->images[stage->image_count++] = copy_word(builder, name);
     }
 }
 
@@ -140,7 +140,7 @@ static kiln_factor find_factor(kiln_token word, const char *other, const char *n
 {
     if (kiln_token_is(word, other))
         return KILN_FACTOR_OTHER;
-    return kiln_token_is(word, not_other) ? KILN_FACTOR_NOT_OTHER : look_up(factors, word);
+    return kiln_token_is(word, not_other) ? KILN_FACTOR_NOT_OTHER : shading_up(factors, word);
 }
 
 static void read_blend(const char **text, kiln_stage *stage)
@@ -165,25 +165,25 @@ typedef struct {
     bool color, alpha, uv_source;
 } lines_seen;
 
-static void read_stage_line(kiln_form *form, kiln_token key, const char **text, kiln_stage *stage,
+static void read_stage_line(kiln_builder *builder, kiln_token key, const char **text, kiln_stage *stage,
                             lines_seen *seen)
 {
     if (kiln_token_is(key, "map") || kiln_token_is(key, "clampmap")) {
         stage->is_clamped = kiln_token_is(key, "clampmap");
-        read_images(form, text, stage, 1);
+        read_images(builder, text, stage, 1);
     } else if (kiln_token_is(key, "animmap")) {
         read_numbers(text, &stage->fps, 1);
-        read_images(form, text, stage, KILN_SCRIPT_IMAGES);
+        read_images(builder, text, stage, KILN_SCRIPT_IMAGES);
     } else if (kiln_token_is(key, "blendfunc")) {
         read_blend(text, stage);
     } else if (kiln_token_is(key, "alphafunc")) {
-        stage->test = look_up(tests, kiln_token_on_line(text));
+        stage->test = shading_up(tests, kiln_token_on_line(text));
     } else if (kiln_token_is(key, "depthfunc")) {
         stage->needs_equal_depth = kiln_token_is(kiln_token_on_line(text), "equal");
     } else if (kiln_token_is(key, "depthwrite")) {
         stage->writes_depth = true;
     } else if (kiln_token_is(key, "tcgen") || kiln_token_is(key, "texgen")) {
-        stage->uv_source = look_up(uv_sources, kiln_token_on_line(text));
+        stage->uv_source = shading_up(uv_sources, kiln_token_on_line(text));
         read_numbers(text, stage->uv_vectors, KILN_LENGTH(stage->uv_vectors));
         seen->uv_source = true;
     } else if (kiln_token_is(key, "rgbgen")) {
@@ -202,14 +202,14 @@ kiln_stage kiln_stage_initial(void)
     return (kiln_stage){ .own = KILN_FACTOR_ONE, .color.numbers = { 1, 1, 1 }, .alpha.numbers = { 1 } };
 }
 
-static void read_stage(kiln_form *form, const char **text, kiln_script *script)
+static void read_stage(kiln_builder *builder, const char **text, kiln_script *script)
 {
     kiln_stage stage = kiln_stage_initial();
     lines_seen seen = { 0 };
     bool is_video = false;
     for (kiln_token key; (key = kiln_token_next(text)).text && !kiln_token_is(key, "}");) {
         is_video = is_video || kiln_token_is(key, "videomap");
-        read_stage_line(form, key, text, &stage, &seen);
+        read_stage_line(builder, key, text, &stage, &seen);
         kiln_token_skip_line(text);
     }
     if (!seen.color && (stage.own == KILN_FACTOR_ONE || stage.own == KILN_FACTOR_ALPHA))
@@ -236,23 +236,23 @@ static void read_deform(const char **text, kiln_script *script)
         read_move(word, text, KILN_MOVE_WAVE, KILN_MOVE_NORMALS, &script->deforms);
 }
 
-static void read_sky(kiln_form *form, const char **text, kiln_script *script)
+static void read_sky(kiln_builder *builder, const char **text, kiln_script *script)
 {
     const kiln_token box = kiln_token_on_line(text);
     script->is_sky = true;
-    script->sky_box = box.text && !kiln_token_is(box, "-") ? copy_word(form, box) : NULL;
+    script->sky_box = box.text && !kiln_token_is(box, "-") ? copy_word(builder, box) : NULL;
     read_numbers(text, &script->cloud_height, 1);
     script->cloud_height = script->cloud_height > 0 ? script->cloud_height : 512;
 }
 
-static void read_line(kiln_form *form, kiln_token key, const char **text, kiln_script *script)
+static void read_line(kiln_builder *builder, kiln_token key, const char **text, kiln_script *script)
 {
     if (kiln_token_is(key, "cull")) {
-        script->sides = look_up(sides, kiln_token_on_line(text));
+        script->sides = shading_up(sides, kiln_token_on_line(text));
     } else if (kiln_token_is(key, "deformvertexes")) {
         read_deform(text, script);
     } else if (kiln_token_is(key, "skyparms")) {
-        read_sky(form, text, script);
+        read_sky(builder, text, script);
     } else if (kiln_token_is(key, "fogparms")) {
         read_numbers(text, script->fog_color, 3);
         read_numbers(text, &script->fog_depth, 1);
@@ -260,7 +260,7 @@ static void read_line(kiln_form *form, kiln_token key, const char **text, kiln_s
     } else if (kiln_token_is(key, "sort")) {
         const kiln_token word = kiln_token_on_line(text);
         if (!kiln_token_number(word, &script->sort))
-            script->sort = (float)look_up(sorts, word);
+            script->sort = (float)shading_up(sorts, word);
         script->is_portal |= script->sort == 1;
     } else if (kiln_token_is(key, "q3map_surfacelight")) {
         read_numbers(text, &script->lamp_strength, 1);
@@ -270,14 +270,14 @@ static void read_line(kiln_form *form, kiln_token key, const char **text, kiln_s
     script->has_no_mipmaps |= kiln_token_is(key, "nomipmaps");
 }
 
-void kiln_script_parse(kiln_form *form, const char *text, kiln_script *out)
+void kiln_script_parse(kiln_builder *builder, const char *text, kiln_script *out)
 {
     *out = (kiln_script){ 0 };
     for (kiln_token key; (key = kiln_token_next(&text)).text && !kiln_token_is(key, "}");) {
         if (kiln_token_is(key, "{")) {
-            read_stage(form, &text, out);
+            read_stage(builder, &text, out);
         } else {
-            read_line(form, key, &text, out);
+            read_line(builder, key, &text, out);
             kiln_token_skip_line(&text);
         }
     }

@@ -138,7 +138,7 @@ static inline float kiln_stage_cutoff(const kiln_stage *stage)
 /* False if no script has this name, whose extension is ignored. The first call reads all the game's files.
  * Of several with one name, the first wins, of the alphabetically last file, of the mount that overrides
  * least. */
-bool kiln_script_find(kiln_form *form, const char *name, kiln_script *out);
+bool kiln_script_find(kiln_builder *builder, const char *name, kiln_script *out);
 
 /* Reads what follows a script's opening brace. */
-void kiln_script_parse(kiln_form *form, const char *text, kiln_script *out);
+void kiln_script_parse(kiln_builder *builder, const char *text, kiln_script *out);

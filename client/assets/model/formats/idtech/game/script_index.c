@@ -50,7 +50,7 @@ static entry make_entry(kiln_token name, const char *body, uint32_t depth, size_
 }
 
 /* A script is the word before a block. Games put up with stray words and braces between them. */
-static void index_file(kiln_form *form, const char *text, uint32_t depth, entry_array *entries)
+static void index_file(kiln_builder *builder, const char *text, uint32_t depth, entry_array *entries)
 {
     size_t nesting = 0;
     for (kiln_token word, before = { 0 }; (word = kiln_token_next(&text)).text; before = word)
@@ -58,21 +58,21 @@ static void index_file(kiln_form *form, const char *text, uint32_t depth, entry_
             nesting -= nesting > 0;
         } else if (kiln_token_is(word, "{") && nesting++ == 0 && before.text) {
             const entry script = make_entry(before, text, depth, entries->count);
-            kiln_form_push(form, entries, &script, "shader scripts");
+            kiln_builder_push(builder, entries, &script, "shader scripts");
         }
 }
 
-static kiln_script_index *make_index(kiln_form *form)
+static kiln_script_index *make_index(kiln_builder *builder)
 {
-    const char *const *paths = kiln_search_list(&form->search, "scripts", ".shader"), *const *path = paths;
+    const char *const *paths = kiln_search_list(&builder->search, "scripts", ".shader"), *const *path = paths;
     while (*path)
         path++;
     entry_array entries = { 0 };
     while (path > paths) {
-        const char *text = kiln_game_read_text(form, *--path);
-        index_file(form, text ? text : "", kiln_search_depth(&form->search, *path), &entries);
+        const char *text = kiln_game_read_text(builder, *--path);
+        index_file(builder, text ? text : "", kiln_search_depth(&builder->search, *path), &entries);
     }
-    kiln_script_index *index = kiln_form_alloc(form, sizeof *index + kiln_array_bytes(&entries), 1);
+    kiln_script_index *index = kiln_builder_alloc(builder, sizeof *index + kiln_array_bytes(&entries), 1);
     if (index && entries.count) {
         index->count = entries.count;
         qsort(memcpy(index->entries, entries.items, kiln_array_bytes(&entries)), index->count, sizeof(entry),
@@ -82,11 +82,11 @@ static kiln_script_index *make_index(kiln_form *form)
     return index;
 }
 
-bool kiln_script_find(kiln_form *form, const char *name, kiln_script *out)
+bool kiln_script_find(kiln_builder *builder, const char *name, kiln_script *out)
 {
-    if (!form->scripts)
-        form->scripts = make_index(form);
-    const kiln_script_index *index = form->scripts;
+    if (!builder->scripts)
+        builder->scripts = make_index(builder);
+    const kiln_script_index *index = builder->scripts;
     const entry key = make_entry((kiln_token){ name, (int)strlen(name) }, NULL, 0, 0);
     const entry *found =
         index ? bsearch(&key, index->entries, index->count, sizeof key, compare_names) : NULL;
@@ -94,6 +94,6 @@ bool kiln_script_find(kiln_form *form, const char *name, kiln_script *out)
         return false;
     while (found > index->entries && compare_names(found - 1, found) == 0)
         found--;
-    kiln_script_parse(form, found->body, out);
+    kiln_script_parse(builder, found->body, out);
     return true;
 }

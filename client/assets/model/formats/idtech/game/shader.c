@@ -16,12 +16,12 @@ kiln_material_desc kiln_game_matt(const char *label)
     return m;
 }
 
-static kiln_material_desc show_picture(kiln_form *form, const char *label, const char *name)
+static kiln_material_desc show_picture(kiln_builder *builder, const char *label, const char *name)
 {
     kiln_material_desc m = kiln_game_matt(label);
-    const uint32_t image = *name ? kiln_form_add_image_file(form, name, NULL) : 0;
-    m.base_color_map.texture = kiln_form_add_texture(form, KILN_RECIPE_COLOR, image, 0);
-    glm_vec3_fill(m.base_color, image && !form->images.items[image - 1].lost ? 1 : missing_grey);
+    const uint32_t image = *name ? kiln_builder_add_image_file(builder, name, NULL) : 0;
+    m.base_color_map.texture = kiln_builder_add_texture(builder, KILN_USAGE_COLOR, image, 0);
+    glm_vec3_fill(m.base_color, image && !builder->images.items[image - 1].lost ? 1 : missing_grey);
     return m;
 }
 
@@ -34,10 +34,10 @@ static bool is_mere_picture(const kiln_script *script)
            (kiln_stage_replaces(stage) || kiln_stage_mixes(stage));
 }
 
-static kiln_material_desc convert_picture(kiln_form *form, const char *name, const kiln_script *script)
+static kiln_material_desc convert_picture(kiln_builder *builder, const char *name, const kiln_script *script)
 {
     const kiln_stage *stage = script->stages;
-    kiln_material_desc m = show_picture(form, name, stage->images[0]);
+    kiln_material_desc m = show_picture(builder, name, stage->images[0]);
     m.base_color_map.wrap_u = m.base_color_map.wrap_v =
         stage->is_clamped ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
     m.base_color[3] = stage->alpha.numbers[0];
@@ -49,12 +49,12 @@ static kiln_material_desc convert_picture(kiln_form *form, const char *name, con
     return m;
 }
 
-kiln_material_desc kiln_game_material(kiln_form *form, const char *name)
+kiln_material_desc kiln_game_material(kiln_builder *builder, const char *name)
 {
     kiln_script script;
-    const bool has_script = *name && kiln_script_find(form, name, &script);
+    const bool has_script = *name && kiln_script_find(builder, name, &script);
     if (!has_script && strcasecmp(basename(name), "nodraw") != 0)
-        return show_picture(form, name, name);
+        return show_picture(builder, name, name);
     if (!has_script || !script.stage_count) {
         kiln_material_desc nothing = kiln_game_matt(name);
         nothing.alpha_mode = KILN_ALPHA_MASK;
@@ -64,6 +64,7 @@ kiln_material_desc kiln_game_material(kiln_form *form, const char *name)
     /* The mesh is left as it is, neither turned over nor readied to face the camera. */
     script.sides = script.sides || script.facing ? KILN_SIDES_BOTH : KILN_SIDES_FRONT;
     script.facing = KILN_FACING_FIXED;
-    return is_mere_picture(&script) ? convert_picture(form, name, &script)
-                                    : kiln_paint_material(form, name, &script, (kiln_paint_light){ 0 });
+    return is_mere_picture(&script)
+               ? convert_picture(builder, name, &script)
+               : kiln_script_material(builder, name, &script, (kiln_script_lighting){ 0 });
 }

@@ -26,75 +26,75 @@ typedef struct {
     const char *names[3];
 } stems;
 
-static stems stems_of(kiln_form *form)
+static stems stems_of(kiln_builder *builder)
 {
-    const char *stem = kiln_game_model_stem(form);
-    return (stems){ { stem, basename(form->path),
-                      kiln_form_print(form, "%.*s", length_less_level(stem), stem) } };
+    const char *stem = kiln_game_model_stem(builder);
+    return (stems){ { stem, basename(builder->path),
+                      kiln_builder_print(builder, "%.*s", length_less_level(stem), stem) } };
 }
 
-static const char *find_file(kiln_form *form, const char *joiner, const char *variant)
+static const char *find_file(kiln_builder *builder, const char *joiner, const char *variant)
 {
-    const stems s = stems_of(form);
+    const stems s = stems_of(builder);
     const char *path = NULL;
     for (size_t i = 0; i < KILN_LENGTH(s.names) && !path; i++)
-        path = kiln_search_find_sibling(&form->search,
-                                        kiln_form_print(form, "%s%s%s.skin", s.names[i], joiner, variant));
+        path = kiln_search_find_sibling(
+            &builder->search, kiln_builder_print(builder, "%s%s%s.skin", s.names[i], joiner, variant));
     return path;
 }
 
-bool kiln_skin_file_exists(kiln_form *form, const char *variant)
+bool kiln_skin_file_exists(kiln_builder *builder, const char *variant)
 {
-    return find_file(form, "_", variant);
+    return find_file(builder, "_", variant);
 }
 
-void kiln_skin_add_variant(kiln_form *form, const char *name)
+void kiln_skin_add_variant(kiln_builder *builder, const char *name)
 {
-    kiln_array_for_each(const char *, known, &form->variants)
+    kiln_array_for_each(const char *, known, &builder->variants)
         if (strcasecmp(*known, name) == 0)
             return;
-    kiln_form_add_choice(form, &form->variants, name);
+    kiln_builder_add_choice(builder, &builder->variants, name);
 }
 
-void kiln_skin_list_files(kiln_form *form)
+void kiln_skin_list_files(kiln_builder *builder)
 {
-    const stems s = stems_of(form);
-    for (const char *const *path = kiln_search_list(&form->search, NULL, ".skin"); *path; path++)
+    const stems s = stems_of(builder);
+    for (const char *const *path = kiln_search_list(&builder->search, NULL, ".skin"); *path; path++)
         for (size_t i = 0; i < KILN_LENGTH(s.names); i++) {
             const char *file = basename(*path);
             const int stem = (int)strlen(s.names[i]), length = (int)(strlen(file) - strlen("_.skin")) - stem;
             if (length > 0 && strncasecmp(file, s.names[i], stem) == 0 && file[stem] == '_') {
-                kiln_skin_add_variant(form, kiln_form_print(form, "%.*s", length, file + stem + 1));
+                kiln_skin_add_variant(builder, kiln_builder_print(builder, "%.*s", length, file + stem + 1));
                 break;
             }
         }
 }
 
-static void fail_variant(kiln_form *form, const char *variant)
+static void fail_variant(kiln_builder *builder, const char *variant)
 {
-    const char *stem = kiln_game_model_stem(form), *known = "";
-    kiln_array_for_each(const char *, name, &form->variants)
-        if (strlen(known) < sizeof form->error.message)
-            known = kiln_form_print(form, "%s%s%s", known, *known ? ", " : "; its skins are ", *name);
-    kiln_form_fail(form, KILN_ERR_INVALID, "it has no skin \"%s\", which would be %.*s_%s.skin%s", variant,
-                   length_less_level(stem), stem, variant, known);
+    const char *stem = kiln_game_model_stem(builder), *known = "";
+    kiln_array_for_each(const char *, name, &builder->variants)
+        if (strlen(known) < sizeof builder->error.message)
+            known = kiln_builder_print(builder, "%s%s%s", known, *known ? ", " : "; its skins are ", *name);
+    kiln_builder_fail(builder, KILN_ERR_INVALID, "it has no skin \"%s\", which would be %.*s_%s.skin%s",
+                      variant, length_less_level(stem), stem, variant, known);
 }
 
-kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant)
+kiln_skin_file kiln_skin_file_read(kiln_builder *builder, const char *variant)
 {
-    kiln_skin_list_files(form);
-    const char *path = find_file(form, "_", variant ? variant : "default");
+    kiln_skin_list_files(builder);
+    const char *path = find_file(builder, "_", variant ? variant : "default");
     if (!path && variant)
-        fail_variant(form, variant);
-    path = path ? path : find_file(form, "", "");
-    path = path ? path : find_file(form, "_", "0");
+        fail_variant(builder, variant);
+    path = path ? path : find_file(builder, "", "");
+    path = path ? path : find_file(builder, "_", "0");
     const bool is_spare = !path;
-    if (is_spare && form->variants.count)
-        path = find_file(form, "_", form->variants.items[0]);
-    char *text = kiln_game_read_text(form, path), *end = text;
+    if (is_spare && builder->variants.count)
+        path = find_file(builder, "_", builder->variants.items[0]);
+    char *text = kiln_game_read_text(builder, path), *end = text;
     while (end && *end)
         end = kiln_text_cut_line(end);
-    return (kiln_skin_file){ form, text, end, is_spare };
+    return (kiln_skin_file){ builder, text, end, is_spare };
 }
 
 /* What lies from `start` to `end`, less blanks and quotes. */
@@ -117,30 +117,31 @@ static const char *find_shader(const kiln_skin_file *skin, const char *surface)
         const char *comment = strstr(comma, "//");
         const kiln_token shader = trim(comma + 1, comment ? comment : comma + strlen(comma));
         if (shader.length)
-            return kiln_form_print(skin->form, "%.*s", shader.length, shader.text);
+            return kiln_builder_print(skin->builder, "%.*s", shader.length, shader.text);
     }
     return NULL;
 }
 
 const char *kiln_skin_file_shader(const kiln_skin_file *skin, const char *surface, const char *own_shader)
 {
-    kiln_form *form = skin->form;
+    kiln_builder *builder = skin->builder;
     const char *shader = find_shader(skin, surface);
-    shader = shader ? shader
-                    : find_shader(skin, kiln_form_print(form, "%.*s", length_less_level(surface), surface));
-    if (!shader || (skin->is_spare && (kiln_script_find(form, own_shader, &(kiln_script){ 0 }) ||
-                                       kiln_resolve_image(&form->search, own_shader, ""))))
+    shader =
+        shader ? shader
+               : find_shader(skin, kiln_builder_print(builder, "%.*s", length_less_level(surface), surface));
+    if (!shader || (skin->is_spare && (kiln_script_find(builder, own_shader, &(kiln_script){ 0 }) ||
+                                       kiln_resolve_image(&builder->search, own_shader, ""))))
         shader = own_shader;
     return shader;
 }
 
 uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface, const char *own_shader)
 {
-    kiln_form *form = skin->form;
+    kiln_builder *builder = skin->builder;
     const char *shader = kiln_skin_file_shader(skin, surface, own_shader);
-    for (uint32_t known = 1; known <= form->materials.count; known++)
-        if (strcasecmp(kiln_form_material_at(form, known)->desc.label, shader) == 0)
+    for (uint32_t known = 1; known <= builder->materials.count; known++)
+        if (strcasecmp(kiln_builder_material_at(builder, known)->desc.label, shader) == 0)
             return known;
-    const kiln_material_desc material = kiln_game_material(form, shader);
-    return material.base_color[3] > 0 ? kiln_form_add_material(form, material) : 0;
+    const kiln_material_desc material = kiln_game_material(builder, shader);
+    return material.base_color[3] > 0 ? kiln_builder_add_material(builder, material) : 0;
 }

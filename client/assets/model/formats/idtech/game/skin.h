@@ -4,24 +4,25 @@
 #include "builder.h"
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     const char *first_line, *end; /* each line ends in one zero or more; NULL with no file */
     bool is_spare;                /* it is only for surfaces whose own shaders are not found */
 } kiln_skin_file;
 
-/* Adds the names of the model's skin files to the form's variants. Reading one does this too. */
-void kiln_skin_list_files(kiln_form *form);
-/* Unless the form has it already, in any letter case. */
-void kiln_skin_add_variant(kiln_form *form, const char *name);
+/* Adds the names of the model's skin files to the builder's variants. Reading one does this too. */
+void kiln_skin_list_files(kiln_builder *builder);
+/* Unless the builder has it already, in any letter case. */
+void kiln_skin_add_variant(kiln_builder *builder, const char *name);
 
-/* For upper.md3, the variant "red" is upper_red.skin beside it. One that is missing fails the form, and lists
- * the others. NULL takes upper_default.skin, upper.skin or upper_0.skin, or else the first as a spare. */
-kiln_skin_file kiln_skin_file_read(kiln_form *form, const char *variant);
+/* For upper.md3, the variant "red" is upper_red.skin beside it. One that is missing fails the builder, and
+ * lists the others. NULL takes upper_default.skin, upper.skin or upper_0.skin, or else the first as a spare.
+ */
+kiln_skin_file kiln_skin_file_read(kiln_builder *builder, const char *variant);
 /* Whether there is a file for a variant. */
-bool kiln_skin_file_exists(kiln_form *form, const char *variant);
+bool kiln_skin_file_exists(kiln_builder *builder, const char *variant);
 
 /* The shader that the skin gives a surface, or else its own. */
 const char *kiln_skin_file_shader(const kiln_skin_file *skin, const char *surface, const char *own_shader);
-/* The form's material for the shader that the skin gives a surface, or else for its own. Surfaces with one
+/* The builder's material for the shader that the skin gives a surface, or else for its own. Surfaces with one
  * shader share it. 0 is a surface that is not to be drawn. */
 uint32_t kiln_skin_file_material(const kiln_skin_file *skin, const char *surface, const char *own_shader);

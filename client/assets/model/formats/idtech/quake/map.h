@@ -38,8 +38,8 @@ typedef struct {
 } kiln_quake_brush;
 
 typedef struct {
-    kiln_form *form;
-    kiln_things things;
+    kiln_builder *builder;
+    kiln_bsp_entities entities;
     kiln_bytes textures, sights, light;
     const kiln_quake_brush *brushes;
     kiln_quake_face *faces;
@@ -51,7 +51,7 @@ typedef struct {
     uint32_t texture_count, brush_count, face_count, corner_count, fork_count, leaf_count, mark_count;
 } kiln_quake_map;
 
-kiln_quake_map kiln_quake_read_lumps(kiln_form *form, kiln_bytes file);
+kiln_quake_map kiln_quake_read_lumps(kiln_builder *builder, kiln_bytes file);
 
 /* In double precision, as the compilers of maps have it: a light map's size hangs on the last bit. */
 static inline float kiln_quake_texel(const kiln_quake_face *face, vec3s point, int axis)
@@ -68,9 +68,9 @@ enum { KILN_QUAKE_STYLE_STEPS = 64 };
 /* A style's letters, each shown for a tenth of a second; NULL if it is steady. */
 const char *kiln_quake_style_letters(uint8_t style);
 /* A row for each style that has letters, which holds them as numbers from 0. */
-kiln_texture kiln_quake_style_table(kiln_form *form);
+kiln_texture kiln_quake_style_table(kiln_builder *builder);
 /* Marks the styles whose lights are off when the map starts. */
-void kiln_quake_find_dark_styles(kiln_things things, bool is_dark[UINT8_MAX + 1]);
+void kiln_quake_find_dark_styles(kiln_bsp_entities entities, bool is_dark[UINT8_MAX + 1]);
 
 /* ---- map_light.c: light maps ---- */
 
@@ -133,9 +133,10 @@ typedef struct {
     uint8_t moving[KILN_QUAKE_STYLES];
     float alpha;
     vec4s haze; /* over a sky: an encoded colour, and its share */
-} kiln_quake_look;
+} kiln_quake_shading;
 
-uint32_t kiln_quake_add_material(kiln_form *form, const kiln_quake_look *look, kiln_texture style_table);
+uint32_t kiln_quake_add_material(kiln_builder *builder, const kiln_quake_shading *shading,
+                                 kiln_texture style_table);
 
 /* ---- map_cells.c ---- */
 

@@ -26,21 +26,22 @@ typedef struct {
 static void use_lit_file(packer *p)
 {
     static const char start[8] = "QLIT\1\0\0";
-    kiln_form *form = p->map->form;
-    const char *path =
-        kiln_search_find_sibling(&form->search, kiln_form_print(form, "%s.lit", kiln_game_model_stem(form)));
+    kiln_builder *builder = p->map->builder;
+    const char *path = kiln_search_find_sibling(
+        &builder->search, kiln_builder_print(builder, "%s.lit", kiln_game_model_stem(builder)));
     if (!path)
         return;
     kiln_error err = { 0 };
-    const kiln_file file = kiln_form_open(form, path, &err);
+    const kiln_file file = kiln_builder_open(builder, path, &err);
     const size_t wanted = sizeof start + 3 * p->map->light.size;
     if (err.code) {
-        kiln_form_warn(form, "the coloured light is skipped: %s", err.message);
+        kiln_builder_warn(builder, "the coloured light is skipped: %s", err.message);
     } else if (file.size < sizeof start || memcmp(file.bytes, start, sizeof start) != 0) {
-        kiln_form_warn(form, "the coloured light is skipped: %s is not a .lit file of version 1", path);
+        kiln_builder_warn(builder, "the coloured light is skipped: %s is not a .lit file of version 1", path);
     } else if (file.size != wanted) {
-        kiln_form_warn(form, "the coloured light is skipped: %s has %zu bytes, but this map's would have %zu",
-                       path, file.size, wanted);
+        kiln_builder_warn(builder,
+                          "the coloured light is skipped: %s has %zu bytes, but this map's would have %zu",
+                          path, file.size, wanted);
     } else {
         p->samples = file.bytes + sizeof start;
         p->channels = 3;
@@ -58,9 +59,10 @@ static void measure(const kiln_quake_map *map, uint32_t index, kiln_quake_patch 
             most = fmaxf(most, ceilf(texel / KILN_QUAKE_LUXEL));
         }
         if (!(most - least < MAX_LUXELS && fabsf(least) < 1e8F)) {
-            kiln_form_fail(map->form, KILN_ERR_LIMIT,
-                           "the light map of face %u runs from luxel %g to %g; the limit is %d along a side",
-                           index, least, most, MAX_LUXELS);
+            kiln_builder_fail(
+                map->builder, KILN_ERR_LIMIT,
+                "the light map of face %u runs from luxel %g to %g; the limit is %d along a side", index,
+                least, most, MAX_LUXELS);
             return;
         }
         patch->first[axis] = (int32_t)least;
@@ -88,9 +90,9 @@ static void describe(const kiln_quake_map *map, uint32_t index, kiln_quake_patch
     }
     measure(map, index, patch);
     if (face->light_offset + (size_t)styles * patch->size[0] * patch->size[1] > map->light.size)
-        kiln_form_fail(map->form, KILN_ERR_FILE,
-                       "the light map of face %u, from byte %d, runs past the %zu bytes of the light maps",
-                       index, face->light_offset, map->light.size);
+        kiln_builder_fail(map->builder, KILN_ERR_FILE,
+                          "the light map of face %u, from byte %d, runs past the %zu bytes of the light maps",
+                          index, face->light_offset, map->light.size);
     for (int s = 0; s < styles; s++)
         if (kiln_quake_style_letters(face->styles[s]))
             patch->moving[patch->moving_count++] = face->styles[s];
@@ -137,19 +139,19 @@ static size_t fill_atlas(packer *p, kiln_quake_patch *const *patches, size_t cou
         patch->place[1] = y + BORDER;
         x += patch->size[0] + 2 * BORDER;
     }
-    kiln_form *form = p->map->form;
+    kiln_builder *builder = p->map->builder;
     const kiln_image image = { width * columns, height, KILN_FORMAT_RGBA8,
-                               kiln_form_alloc(form, (size_t)width * columns * height, 4) };
+                               kiln_builder_alloc(builder, (size_t)width * columns * height, 4) };
     p->light.atlases[p->atlas_count++] =
         (kiln_quake_atlas){ image, width,
-                            kiln_form_add_pixels(form, KILN_RECIPE_LIGHT_MAP, "light maps", image) };
+                            kiln_builder_add_pixels(builder, KILN_USAGE_LIGHT_MAP, "light maps", image) };
     return placed;
 }
 
 static void pack(packer *p)
 {
-    kiln_form *form = p->map->form;
-    kiln_quake_patch **order = kiln_form_scratch(form, p->map->face_count, sizeof(kiln_quake_patch *));
+    kiln_builder *builder = p->map->builder;
+    kiln_quake_patch **order = kiln_builder_scratch(builder, p->map->face_count, sizeof(kiln_quake_patch *));
     if (!order)
         return;
     size_t count = 0;
@@ -157,9 +159,10 @@ static void pack(packer *p)
         if (p->light.patches[i].size[0])
             order[count++] = &p->light.patches[i];
     qsort(order, count, sizeof(kiln_quake_patch *), compare_patches);
-    for (size_t done = 0; done < count && kiln_form_ok(form);) {
+    for (size_t done = 0; done < count && kiln_builder_ok(builder);) {
         if (p->atlas_count == MAX_ATLASES)
-            kiln_form_fail(form, KILN_ERR_LIMIT, "the light maps need more than %d atlases", MAX_ATLASES);
+            kiln_builder_fail(builder, KILN_ERR_LIMIT, "the light maps need more than %d atlases",
+                              MAX_ATLASES);
         else
             done += fill_atlas(p, order + done, count - done);
     }
@@ -193,18 +196,18 @@ static void paint(const packer *p, const kiln_quake_face *face, const kiln_quake
 
 kiln_quake_light kiln_quake_read_light(const kiln_quake_map *map)
 {
-    kiln_form *form = map->form;
+    kiln_builder *builder = map->builder;
     packer p = { .map = map, .samples = map->light.data, .channels = 1 };
-    p.light.patches = kiln_form_alloc(form, map->face_count, sizeof *p.light.patches);
-    p.light.atlases = kiln_form_alloc(form, MAX_ATLASES, sizeof *p.light.atlases);
-    if (!kiln_form_ok(form) || !map->light.size)
+    p.light.patches = kiln_builder_alloc(builder, map->face_count, sizeof *p.light.patches);
+    p.light.atlases = kiln_builder_alloc(builder, MAX_ATLASES, sizeof *p.light.atlases);
+    if (!kiln_builder_ok(builder) || !map->light.size)
         return p.light;
     use_lit_file(&p);
-    kiln_quake_find_dark_styles(map->things, p.is_dark);
-    for (uint32_t i = 0; i < map->face_count && kiln_form_ok(form); i++)
+    kiln_quake_find_dark_styles(map->entities, p.is_dark);
+    for (uint32_t i = 0; i < map->face_count && kiln_builder_ok(builder); i++)
         describe(map, i, &p.light.patches[i]);
     pack(&p);
-    for (uint32_t i = 0; i < map->face_count && kiln_form_ok(form); i++)
+    for (uint32_t i = 0; i < map->face_count && kiln_builder_ok(builder); i++)
         paint(&p, &map->faces[i], &p.light.patches[i]);
     return p.light;
 }

@@ -26,7 +26,7 @@ typedef struct {
 } plane;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_bytes lumps[LUMPS];
     size_t index_bytes, box_bytes;
     const uint8_t *next;
@@ -39,16 +39,16 @@ typedef struct {
 static uint32_t open_lump(reader *r, int lump, size_t item_bytes)
 {
     if (r->lumps[lump].size % item_bytes)
-        kiln_form_fail(r->form, KILN_ERR_FILE, "%s take %zu bytes, which is not a multiple of %zu",
-                       names[lump], r->lumps[lump].size, item_bytes);
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "%s take %zu bytes, which is not a multiple of %zu",
+                          names[lump], r->lumps[lump].size, item_bytes);
     r->next = r->lumps[lump].data;
-    return kiln_form_ok(r->form) ? r->lumps[lump].size / item_bytes : 0;
+    return kiln_builder_ok(r->builder) ? r->lumps[lump].size / item_bytes : 0;
 }
 
 static const void *read_items(reader *r, int lump, size_t item_bytes, uint32_t *count)
 {
     *count = open_lump(r, lump, item_bytes);
-    const void *items = kiln_lump_items(r->form, r->lumps[lump], names[lump], 0, *count, item_bytes);
+    const void *items = kiln_section_items(r->builder, r->lumps[lump], names[lump], 0, *count, item_bytes);
     *count = items ? *count : 0;
     return items;
 }
@@ -66,9 +66,9 @@ static bool check(const reader *r, const char *owner, uint32_t index, const char
                   uint32_t count)
 {
     if (span.count && (uint64_t)span.first + span.count > count)
-        kiln_form_fail(r->form, KILN_ERR_FILE, "%s %u uses %s %llu, but there are only %u", owner, index,
-                       item, span.first + (span.count - 1ULL), count);
-    return kiln_form_ok(r->form);
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "%s %u uses %s %llu, but there are only %u", owner,
+                          index, item, span.first + (span.count - 1ULL), count);
+    return kiln_builder_ok(r->builder);
 }
 
 static kiln_span take_span(reader *r, size_t first_bytes)
@@ -86,8 +86,8 @@ static void read_corners(reader *r, kiln_quake_map *map)
     const uint32_t edge_count = open_lump(r, EDGES, 2 * r->index_bytes);
     const size_t finite = kiln_count_finite((const float *)vertices, 3 * (size_t)vertex_count) / 3;
     if (finite < vertex_count)
-        kiln_form_fail(r->form, KILN_ERR_FILE, "vertex %zu is not finite", finite);
-    map->corners = kiln_form_alloc(r->form, map->corner_count, sizeof *map->corners);
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "vertex %zu is not finite", finite);
+    map->corners = kiln_builder_alloc(r->builder, map->corner_count, sizeof *map->corners);
     for (uint32_t i = 0; map->corners && i < map->corner_count; i++) {
         const uint32_t edge = uses[i] < 0 ? -(uint32_t)uses[i] : (uint32_t)uses[i];
         if (!check(r, "corner", i, "edge", (kiln_span){ edge, 1 }, edge_count))
@@ -103,7 +103,7 @@ static void read_corners(reader *r, kiln_quake_map *map)
 static void read_faces(reader *r, kiln_quake_map *map)
 {
     map->face_count = open_lump(r, FACES, 12 + 4 * r->index_bytes);
-    map->faces = kiln_form_alloc(r->form, map->face_count, sizeof *map->faces);
+    map->faces = kiln_builder_alloc(r->builder, map->face_count, sizeof *map->faces);
     for (uint32_t i = 0; map->faces && i < map->face_count; i++) {
         kiln_quake_face *face = &map->faces[i];
         const uint32_t on = take(r, r->index_bytes), is_behind = take(r, r->index_bytes);
@@ -136,8 +136,8 @@ static int32_t take_child(reader *r, uint32_t fork_count, uint32_t leaf_count)
 static void read_nodes(reader *r, kiln_quake_map *map)
 {
     map->fork_count = open_lump(r, NODES, 4 + 4 * r->index_bytes + r->box_bytes);
-    map->forks = kiln_form_alloc(r->form, map->fork_count, sizeof *map->forks);
-    map->fork_faces = kiln_form_alloc(r->form, map->fork_count, sizeof *map->fork_faces);
+    map->forks = kiln_builder_alloc(r->builder, map->fork_count, sizeof *map->forks);
+    map->fork_faces = kiln_builder_alloc(r->builder, map->fork_count, sizeof *map->fork_faces);
     for (uint32_t i = 0; map->fork_faces && i < map->fork_count; i++) {
         const uint32_t on = take(r, 4);
         for (int side = 0; side < 2; side++)
@@ -155,13 +155,13 @@ static void read_nodes(reader *r, kiln_quake_map *map)
 static void read_leaves(reader *r, kiln_quake_map *map)
 {
     map->mark_count = open_lump(r, MARKS, r->index_bytes);
-    map->marks = kiln_form_alloc(r->form, map->mark_count, sizeof *map->marks);
+    map->marks = kiln_builder_alloc(r->builder, map->mark_count, sizeof *map->marks);
     for (uint32_t i = 0; map->marks && i < map->mark_count; i++) {
         map->marks[i] = take(r, r->index_bytes);
         check(r, "mark", i, "face", (kiln_span){ map->marks[i], 1 }, map->face_count);
     }
     map->leaf_count = open_lump(r, LEAVES, 12 + 2 * r->index_bytes + r->box_bytes);
-    map->leaves = kiln_form_alloc(r->form, map->leaf_count, sizeof *map->leaves);
+    map->leaves = kiln_builder_alloc(r->builder, map->leaf_count, sizeof *map->leaves);
     for (uint32_t i = 0; map->leaves && i < map->leaf_count; i++) {
         kiln_quake_leaf *leaf = &map->leaves[i];
         leaf->contents = (int32_t)take(r, 4);
@@ -177,34 +177,35 @@ static void read_brushes(reader *r, kiln_quake_map *map)
 {
     map->brushes = read_items(r, MODELS, sizeof *map->brushes, &map->brush_count);
     if (!map->brush_count)
-        kiln_form_fail(r->form, KILN_ERR_FILE, "the models are empty, so there is no world");
+        kiln_builder_fail(r->builder, KILN_ERR_FILE, "the models are empty, so there is no world");
     for (uint32_t i = 0; i < map->brush_count; i++) {
         const kiln_quake_brush *brush = &map->brushes[i];
         check(r, "model", i, "face", brush->faces, map->face_count);
         check(r, "model", i, "leaf", (kiln_span){ 1, i ? 0 : brush->seen_leaves }, map->leaf_count);
         if (kiln_count_finite(brush->min.raw, 3) + kiln_count_finite(brush->max.raw, 3) < 6)
-            kiln_form_fail(r->form, KILN_ERR_FILE, "the bounds of model %u are not finite", i);
+            kiln_builder_fail(r->builder, KILN_ERR_FILE, "the bounds of model %u are not finite", i);
     }
 }
 
-kiln_quake_map kiln_quake_read_lumps(kiln_form *form, kiln_bytes file)
+kiln_quake_map kiln_quake_read_lumps(kiln_builder *builder, kiln_bytes file)
 {
-    kiln_quake_map map = { .form = form };
-    const header *head = KILN_LUMP(header, form, file, "the header", 0, 1);
+    kiln_quake_map map = { .builder = builder };
+    const header *head = KILN_SECTION(header, builder, file, "the header", 0, 1);
     if (!head)
         return map;
     const bool is_bsp2 = head->magic[0] == 'B';
-    reader r = { form, .index_bytes = is_bsp2 || head->magic[0] == '2' ? 4 : 2,
+    reader r = { builder, .index_bytes = is_bsp2 || head->magic[0] == '2' ? 4 : 2,
                  .box_bytes = is_bsp2 ? 24 : 12 };
     for (int i = 0; i < LUMPS; i++)
-        r.lumps[i] = kiln_lump_bytes(form, file, names[i], head->lumps[i].offset, head->lumps[i].size, 1);
+        r.lumps[i] =
+            kiln_section_bytes(builder, file, names[i], head->lumps[i].offset, head->lumps[i].size, 1);
     map.textures = r.lumps[TEXTURES];
     map.sights = r.lumps[SIGHTS];
     map.light = r.lumps[LIGHT];
     const uint32_t *textures =
-        KILN_LUMP(uint32_t, form, map.textures, names[TEXTURES], 0, map.textures.size > 0);
+        KILN_SECTION(uint32_t, builder, map.textures, names[TEXTURES], 0, map.textures.size > 0);
     map.texture_count = textures && map.textures.size ? *textures : 0;
-    map.things = kiln_things_read(form, r.lumps[ENTITIES]);
+    map.entities = kiln_bsp_entities_read(builder, r.lumps[ENTITIES]);
     r.planes = read_items(&r, PLANES, sizeof *r.planes, &r.plane_count);
     r.mappings = read_items(&r, MAPPINGS, sizeof *r.mappings, &r.mapping_count);
     read_corners(&r, &map);

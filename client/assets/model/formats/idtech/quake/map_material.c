@@ -36,70 +36,73 @@ static const char warp[] = " + 0.125 * sin(s.uv0.yx * 3.14159265 + mod(kiln_time
 static const char steady_light[] = "texture(kiln_light_map, s.uv1).rgb * (12.0 * 22.0 / 128.0)";
 static const char holes[] = " * min(texel.a * 2.0, 1.0)";
 
-static void draw_sky(kiln_form *form, const kiln_quake_look *look, kiln_material_desc *material)
+static void draw_sky(kiln_builder *builder, const kiln_quake_shading *shading, kiln_material_desc *material)
 {
     kiln_param haze = { "haze", .components = 4 };
-    memcpy(haze.value, &look->haze, sizeof haze.value);
+    memcpy(haze.value, &shading->haze, sizeof haze.value);
     material->shading = KILN_SHADING_UNLIT;
     material->flags |= KILN_MATERIAL_SKY;
     material->base_color_map.filter = KILN_FILTER_NO_MIPMAPS;
     material->emissive_map = material->base_color_map;
-    material->emissive_map.texture = look->texture->clouds;
-    const char *surface = kiln_form_print(form, sky, form->keeps_axes ? "xyz" : "zxy");
-    kiln_form_set_shader(form, material,
-                         (kiln_shader_desc){ .surface = surface, .params = &haze, .param_count = 1 });
+    material->emissive_map.texture = shading->texture->clouds;
+    const char *surface = kiln_builder_print(builder, sky, builder->keeps_axes ? "xyz" : "zxy");
+    kiln_builder_set_shader(builder, material,
+                            (kiln_shader_desc){ .surface = surface, .params = &haze, .param_count = 1 });
 }
 
-static void set_wall_maps(const kiln_quake_look *look, kiln_texture style_table, kiln_material_desc *material)
+static void set_wall_maps(const kiln_quake_shading *shading, kiln_texture style_table,
+                          kiln_material_desc *material)
 {
-    const kiln_quake_texture *texture = look->texture;
+    const kiln_quake_texture *texture = shading->texture;
     material->base_color_map.filter = KILN_FILTER_MAG_NEAREST;
     material->pages = texture->pages;
     material->page_count = texture->page_count > 1 ? texture->page_count : 0;
-    material->light_map.texture = look->light_map;
+    material->light_map.texture = shading->light_map;
     material->light_map.uv_set = 1;
     material->light_map.filter = material->metallic_roughness_map.filter = KILN_FILTER_NO_MIPMAPS;
     material->light_map.wrap_u = material->light_map.wrap_v = KILN_WRAP_CLAMP;
-    if (look->moving_count)
+    if (shading->moving_count)
         material->metallic_roughness_map.texture = style_table;
 }
 
-static void draw_wall(kiln_form *form, const kiln_quake_look *look, kiln_material_desc *material)
+static void draw_wall(kiln_builder *builder, const kiln_quake_shading *shading, kiln_material_desc *material)
 {
     static const char *const style_names[KILN_QUAKE_STYLES] = { "style1", "style2", "style3", "style4" };
-    const kiln_quake_kind kind = look->texture->kind;
+    const kiln_quake_kind kind = shading->texture->kind;
     kiln_param params[2 + KILN_QUAKE_STYLES] = {
-        { "alpha", .value = { look->alpha } },
-        { "has_fullbrights", .value = { look->texture->picture.texels != NULL } },
+        { "alpha", .value = { shading->alpha } },
+        { "has_fullbrights", .value = { shading->texture->picture.texels != NULL } },
     };
     const char *moving = "";
-    for (uint32_t i = 0; i < look->moving_count; i++) {
-        const float length = (float)strlen(kiln_quake_style_letters(look->moving[i]));
-        const float column = (float)(i + 1) / (float)(look->moving_count + 1);
-        params[2 + i] = (kiln_param){ style_names[i], { look->moving[i], length, column }, .components = 3 };
-        moving = kiln_form_print(form, "%s + moving_light(s.uv1, %s)", moving, style_names[i]);
+    for (uint32_t i = 0; i < shading->moving_count; i++) {
+        const float length = (float)strlen(kiln_quake_style_letters(shading->moving[i]));
+        const float column = (float)(i + 1) / (float)(shading->moving_count + 1);
+        params[2 + i] =
+            (kiln_param){ style_names[i], { shading->moving[i], length, column }, .components = 3 };
+        moving = kiln_builder_print(builder, "%s + moving_light(s.uv1, %s)", moving, style_names[i]);
     }
-    material->alpha_mode = look->alpha < 1            ? KILN_ALPHA_BLEND
+    material->alpha_mode = shading->alpha < 1         ? KILN_ALPHA_BLEND
                            : kind == KILN_QUAKE_FENCE ? KILN_ALPHA_MASK
                                                       : KILN_ALPHA_OPAQUE;
-    const char *source = kiln_form_print(form, wall, kind == KILN_QUAKE_LIQUID ? warp : "",
-                                         look->light_map.id ? steady_light : "vec3(1.0)", moving,
-                                         kind == KILN_QUAKE_FENCE ? holes : "");
-    kiln_form_set_shader(
-        form, material,
-        (kiln_shader_desc){ .surface = source, .params = params, .param_count = 2 + look->moving_count });
+    const char *source = kiln_builder_print(builder, wall, kind == KILN_QUAKE_LIQUID ? warp : "",
+                                            shading->light_map.id ? steady_light : "vec3(1.0)", moving,
+                                            kind == KILN_QUAKE_FENCE ? holes : "");
+    kiln_builder_set_shader(
+        builder, material,
+        (kiln_shader_desc){ .surface = source, .params = params, .param_count = 2 + shading->moving_count });
 }
 
-uint32_t kiln_quake_add_material(kiln_form *form, const kiln_quake_look *look, kiln_texture style_table)
+uint32_t kiln_quake_add_material(kiln_builder *builder, const kiln_quake_shading *shading,
+                                 kiln_texture style_table)
 {
-    kiln_material_desc material = kiln_game_matt(look->texture->name);
+    kiln_material_desc material = kiln_game_matt(shading->texture->name);
     material.shading = KILN_SHADING_MATTE;
-    material.base_color_map.texture = look->texture->texture;
-    if (look->texture->kind == KILN_QUAKE_SKY) {
-        draw_sky(form, look, &material);
+    material.base_color_map.texture = shading->texture->texture;
+    if (shading->texture->kind == KILN_QUAKE_SKY) {
+        draw_sky(builder, shading, &material);
     } else {
-        set_wall_maps(look, style_table, &material);
-        draw_wall(form, look, &material);
+        set_wall_maps(shading, style_table, &material);
+        draw_wall(builder, shading, &material);
     }
-    return kiln_form_add_material(form, material);
+    return kiln_builder_add_material(builder, material);
 }

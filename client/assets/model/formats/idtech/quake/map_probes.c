@@ -129,7 +129,7 @@ void kiln_quake_add_probes(const kiln_quake_map *map, const kiln_quake_light *li
 {
     uint32_t size[3];
     const vec3s step = choose_step(map, size), origin = glms_vec3_muladds(step, 0.5F, map->brushes->min);
-    kiln_probe *probes = kiln_world_add_grid(map->form, size, origin, step);
+    kiln_probe *probes = kiln_world_add_grid(map->builder, size, origin, step);
     for (uint32_t i = 0; probes && i < size[0] * size[1] * size[2]; i++) {
         const uint32_t x = i % size[0], y = i / size[0] % size[1], z = i / size[0] / size[1];
         tracer t = { map, light, .point = glms_vec3_muladd((vec3s){ { x, y, z } }, step, origin) };

@@ -52,7 +52,7 @@ typedef struct {
 } md3_vertex;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_skin_file skin;
     uint32_t shader;       /* which of each surface's own */
     uint32_t most_shaders; /* that any surface has */
@@ -60,34 +60,34 @@ typedef struct {
     float sines[256];
 } reader;
 
-static const md3_header *read_header(kiln_form *form, kiln_bytes file)
+static const md3_header *read_header(kiln_builder *builder, kiln_bytes file)
 {
     if (file.size >= 4 && memcmp(file.data, "IDP3", 4) != 0)
-        kiln_form_fail(form, KILN_ERR_FILE, "it is not an MD3 file, which starts with IDP3");
-    const md3_header *h = KILN_LUMP(md3_header, form, file, "the header", 0, 1);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "it is not an MD3 file, which starts with IDP3");
+    const md3_header *h = KILN_SECTION(md3_header, builder, file, "the header", 0, 1);
     if (!h)
         return NULL;
     if (h->version != VERSION)
-        kiln_form_fail(form, KILN_ERR_UNSUPPORTED, "this is MD3 version %d; only %d is read", h->version,
-                       VERSION);
+        kiln_builder_fail(builder, KILN_ERR_UNSUPPORTED, "this is MD3 version %d; only %d is read",
+                          h->version, VERSION);
     if (h->frame_count == 0)
-        kiln_form_fail(form, KILN_ERR_FILE, "it has no frames");
-    kiln_lump_bytes(form, file, "the frames", h->frames_at, h->frame_count, FRAME_BYTES);
-    kiln_lump_bytes(form, file, "the tags", h->tags_at, h->tag_count,
-                    (size_t)h->frame_count * sizeof(md3_tag));
-    kiln_lump_bytes(form, file, "the surfaces", h->surfaces_at, h->surface_count, sizeof(md3_surface));
-    kiln_lump_rest(form, file, "its end", h->end_at);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "it has no frames");
+    kiln_section_bytes(builder, file, "the frames", h->frames_at, h->frame_count, FRAME_BYTES);
+    kiln_section_bytes(builder, file, "the tags", h->tags_at, h->tag_count,
+                       (size_t)h->frame_count * sizeof(md3_tag));
+    kiln_section_bytes(builder, file, "the surfaces", h->surfaces_at, h->surface_count, sizeof(md3_surface));
+    kiln_section_rest(builder, file, "its end", h->end_at);
     if (h->surface_count > MAX_SURFACES || h->tag_count > MAX_TAGS)
-        kiln_form_fail(form, KILN_ERR_LIMIT, "it has %d surfaces and %d tags; the limits are %d and %d",
-                       h->surface_count, h->tag_count, MAX_SURFACES, MAX_TAGS);
-    return kiln_form_ok(form) ? h : NULL;
+        kiln_builder_fail(builder, KILN_ERR_LIMIT, "it has %d surfaces and %d tags; the limits are %d and %d",
+                          h->surface_count, h->tag_count, MAX_SURFACES, MAX_TAGS);
+    return kiln_builder_ok(builder) ? h : NULL;
 }
 
 static void unpack_frames(const reader *r, const md3_vertex *vertices, kiln_mesh_desc *mesh)
 {
     const size_t count = (size_t)mesh->vertex_count * r->frame_count;
-    float *positions = kiln_form_alloc(r->form, count, sizeof(vec3));
-    float *normals = kiln_form_alloc(r->form, count, sizeof(vec3));
+    float *positions = kiln_builder_alloc(r->builder, count, sizeof(vec3));
+    float *normals = kiln_builder_alloc(r->builder, count, sizeof(vec3));
     if (!normals)
         return;
     const uint8_t quarter = KILN_LENGTH(r->sines) / 4;
@@ -100,102 +100,104 @@ static void unpack_frames(const reader *r, const md3_vertex *vertices, kiln_mesh
                         (vec3s){ { across * r->sines[(uint8_t)(v.azimuth + quarter)],
                                    across * r->sines[v.azimuth], r->sines[(uint8_t)(v.zenith + quarter)] } });
     }
-    kiln_mesh_set_key_frames(r->form, mesh, positions, normals, r->frame_count);
+    kiln_mesh_set_key_frames(r->builder, mesh, positions, normals, r->frame_count);
 }
 
 static void add_surface(reader *r, const md3_header *header, kiln_bytes bytes, const md3_surface *s,
                         const char *name)
 {
-    kiln_form *form = r->form;
+    kiln_builder *builder = r->builder;
     if (s->frame_count != header->frame_count)
-        kiln_form_fail(form, KILN_ERR_FILE, "it has %d frames, and the model has %d", s->frame_count,
-                       header->frame_count);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "it has %d frames, and the model has %d", s->frame_count,
+                          header->frame_count);
     kiln_mesh_desc mesh = { .label = name,
                             .vertex_count = s->vertex_count,
                             .index_count = 3U * s->triangle_count };
-    mesh.indices = kiln_lump_items(form, bytes, "the triangles", s->triangles_at, s->triangle_count,
-                                   3 * sizeof(uint32_t));
-    mesh.uv0 =
-        kiln_lump_items(form, bytes, "the texture coordinates", s->uvs_at, s->vertex_count, sizeof(vec2));
+    mesh.indices = kiln_section_items(builder, bytes, "the triangles", s->triangles_at, s->triangle_count,
+                                      3 * sizeof(uint32_t));
+    mesh.uv0 = kiln_section_items(builder, bytes, "the texture coordinates", s->uvs_at, s->vertex_count,
+                                  sizeof(vec2));
     const md3_shader *shaders =
-        KILN_LUMP(md3_shader, form, bytes, "the shaders", s->shaders_at, s->shader_count);
-    const md3_vertex *vertices = KILN_LUMP(md3_vertex, form, bytes, "the vertices", s->vertices_at,
-                                           (int64_t)s->vertex_count * s->frame_count);
+        KILN_SECTION(md3_shader, builder, bytes, "the shaders", s->shaders_at, s->shader_count);
+    const md3_vertex *vertices = KILN_SECTION(md3_vertex, builder, bytes, "the vertices", s->vertices_at,
+                                              (int64_t)s->vertex_count * s->frame_count);
     if (!vertices || !s->triangle_count)
         return;
     r->most_shaders = KILN_MAX(r->most_shaders, (uint32_t)s->shader_count);
     const char *shader =
-        s->shader_count ? kiln_lump_text(form, shaders[r->shader % s->shader_count].name, NAME_BYTES) : "";
+        s->shader_count ? kiln_section_text(builder, shaders[r->shader % s->shader_count].name, NAME_BYTES)
+                        : "";
     const uint32_t material = kiln_skin_file_material(&r->skin, name, shader);
     if (!material)
         return;
     unpack_frames(r, vertices, &mesh);
-    kiln_form_add_moving_part(form, (kiln_part){ .mesh = { kiln_form_add_mesh(form, mesh, material) },
-                                                 .material = { material },
-                                                 .first_morph = r->first_morph });
+    kiln_builder_add_moving_part(builder,
+                                 (kiln_part){ .mesh = { kiln_builder_add_mesh(builder, mesh, material) },
+                                              .material = { material },
+                                              .first_morph = r->first_morph });
 }
 
-static kiln_form_parts add_surfaces(reader *r, kiln_bytes file, const md3_header *header)
+static kiln_builder_parts add_surfaces(reader *r, kiln_bytes file, const md3_header *header)
 {
-    kiln_form *form = r->form;
-    const uint32_t first = form->parts.count;
+    kiln_builder *builder = r->builder;
+    const uint32_t first = builder->parts.count;
     int64_t at = header->surfaces_at;
     for (int32_t i = 0; i < header->surface_count; i++) {
-        const md3_surface *surface = KILN_LUMP(md3_surface, form, file, "a surface", at, 1);
+        const md3_surface *surface = KILN_SECTION(md3_surface, builder, file, "a surface", at, 1);
         if (!surface)
             break;
-        const kiln_bytes bytes = kiln_lump_rest(form, file, "a surface", at);
-        const char *name = kiln_lump_text(form, surface->name, NAME_BYTES);
+        const kiln_bytes bytes = kiln_section_rest(builder, file, "a surface", at);
+        const char *name = kiln_section_text(builder, surface->name, NAME_BYTES);
         if (surface->end_at < (int32_t)sizeof *surface)
-            kiln_form_fail(form, KILN_ERR_FILE, "its size is given as %d bytes", surface->end_at);
+            kiln_builder_fail(builder, KILN_ERR_FILE, "its size is given as %d bytes", surface->end_at);
         add_surface(r, header, bytes, surface, name);
-        kiln_lump_rest(form, bytes, "its end", surface->end_at);
-        if (!kiln_form_ok(form))
-            kiln_error_prefix(&form->error, "surface \"%s\": ", name);
+        kiln_section_rest(builder, bytes, "its end", surface->end_at);
+        if (!kiln_builder_ok(builder))
+            kiln_error_prefix(&builder->error, "surface \"%s\": ", name);
         at += surface->end_at;
     }
-    return (kiln_form_parts){ first, form->parts.count };
+    return (kiln_builder_parts){ first, builder->parts.count };
 }
 
 /* Gives no parts if there is no such file, or if it lacks some of the model's frames. */
-static kiln_form_parts add_level(reader *r, uint32_t level)
+static kiln_builder_parts add_level(reader *r, uint32_t level)
 {
-    kiln_form *form = r->form;
+    kiln_builder *builder = r->builder;
     const char *path = kiln_search_find_sibling(
-        &form->search, kiln_form_print(form, "%s_%u.md3", kiln_game_model_stem(form), level));
-    const kiln_file file = path ? kiln_form_open(form, path, &form->error) : (kiln_file){ 0 };
-    kiln_form_parts parts = { 0 };
+        &builder->search, kiln_builder_print(builder, "%s_%u.md3", kiln_game_model_stem(builder), level));
+    const kiln_file file = path ? kiln_builder_open(builder, path, &builder->error) : (kiln_file){ 0 };
+    kiln_builder_parts parts = { 0 };
     if (!file.bytes)
         return parts;
     const kiln_bytes bytes = { file.bytes, file.size };
-    const md3_header *header = read_header(form, bytes);
+    const md3_header *header = read_header(builder, bytes);
     if (header && header->frame_count >= (int32_t)r->frame_count)
         parts = add_surfaces(r, bytes, header);
     else if (header)
-        kiln_form_warn(form, "a level of detail is left out: %s has only %d frames of %u", path,
-                       header->frame_count, r->frame_count);
-    if (!kiln_form_ok(form))
-        kiln_error_prefix(&form->error, "its level of detail %s: ", path);
+        kiln_builder_warn(builder, "a level of detail is left out: %s has only %d frames of %u", path,
+                          header->frame_count, r->frame_count);
+    if (!kiln_builder_ok(builder))
+        kiln_error_prefix(&builder->error, "its level of detail %s: ", path);
     return parts;
 }
 
-static void add_levels(reader *r, kiln_form_parts finest)
+static void add_levels(reader *r, kiln_builder_parts finest)
 {
-    kiln_form_parts levels[LEVELS] = { finest };
+    kiln_builder_parts levels[LEVELS] = { finest };
     uint32_t count = 1;
-    for (uint32_t level = 1; level < LEVELS && finest.end && kiln_form_ok(r->form); level++) {
+    for (uint32_t level = 1; level < LEVELS && finest.end && kiln_builder_ok(r->builder); level++) {
         levels[count] = add_level(r, level);
         count += levels[count].end > levels[count].first;
     }
-    kiln_form_set_levels(r->form, levels, count);
+    kiln_builder_set_levels(r->builder, levels, count);
 }
 
 /* The game makes each axis one unit long, so a tag never scales its rider, though it may mirror it. */
-static kiln_trs place_tag(kiln_form *form, const md3_tag *tag)
+static kiln_trs place_tag(kiln_builder *builder, const md3_tag *tag)
 {
     kiln_trs place = KILN_TRS_IDENTITY;
     if (kiln_count_finite(tag->origin, 3) < 3 || kiln_count_finite((const float *)tag->axes, 9) < 9)
-        kiln_form_fail(form, KILN_ERR_FILE, "tag \"%.*s\" is not finite", NAME_BYTES, tag->name);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "tag \"%.*s\" is not finite", NAME_BYTES, tag->name);
     place.translation = kiln_vec3_load(tag->origin, 0);
     mat3s axes;
     for (int i = 0; i < 3; i++)
@@ -212,26 +214,29 @@ static kiln_trs place_tag(kiln_form *form, const md3_tag *tag)
 
 static void add_tags_and_clips(const reader *r, kiln_bytes file, const md3_header *header)
 {
-    kiln_form *form = r->form;
+    kiln_builder *builder = r->builder;
     const size_t tag_count = header->tag_count, count = tag_count * r->frame_count;
-    const md3_tag *tags = KILN_LUMP(md3_tag, form, file, "the tags", header->tags_at, count);
-    kiln_trs *places = kiln_form_scratch(form, count, sizeof *places);
+    const md3_tag *tags = KILN_SECTION(md3_tag, builder, file, "the tags", header->tags_at, count);
+    kiln_trs *places = kiln_builder_scratch(builder, count, sizeof *places);
     if (!places)
         return;
     for (size_t i = 0; i < count; i++)
-        places[i] = place_tag(form, &tags[i]);
-    const uint32_t first_node = form->nodes.count + 1;
+        places[i] = place_tag(builder, &tags[i]);
+    const uint32_t first_node = builder->nodes.count + 1;
     for (size_t i = 0; i < tag_count; i++)
-        kiln_form_mark_node(
-            form, kiln_form_add_trs_node(form, 0, places[i], kiln_lump_text(form, tags[i].name, NAME_BYTES)),
+        kiln_builder_mark_node(
+            builder,
+            kiln_builder_add_trs_node(builder, 0, places[i],
+                                      kiln_section_text(builder, tags[i].name, NAME_BYTES)),
             KILN_ASSET_NODE_TAG);
     uint32_t run_count;
-    const kiln_frame_run *runs = kiln_animation_runs(form, r->frame_count, &run_count);
-    for (uint32_t run = 0; run < run_count && kiln_form_ok(form); run++) {
-        const kiln_timeline timeline = kiln_form_add_timeline(form, runs[run], r->frame_count);
-        kiln_form_sample_key_frames(form, &timeline, r->first_morph, r->frame_count);
+    const kiln_frame_run *runs = kiln_animation_runs(builder, r->frame_count, &run_count);
+    for (uint32_t run = 0; run < run_count && kiln_builder_ok(builder); run++) {
+        const kiln_timeline timeline = kiln_builder_add_timeline(builder, runs[run], r->frame_count);
+        kiln_builder_sample_key_frames(builder, &timeline, r->first_morph, r->frame_count);
         for (size_t i = 0; i < tag_count; i++)
-            kiln_form_sample_trs(form, &timeline, first_node + i, places + i, tag_count * sizeof *places);
+            kiln_builder_sample_trs(builder, &timeline, first_node + i, places + i,
+                                    tag_count * sizeof *places);
     }
     free(places);
 }
@@ -239,35 +244,35 @@ static void add_tags_and_clips(const reader *r, kiln_bytes file, const md3_heade
 /* A variant is a .skin file, or else a number that picks among each surface's own shaders. */
 static void choose_skin(reader *r, const char *variant)
 {
-    if (variant && kiln_game_is_number(variant, &r->shader) && !kiln_skin_file_exists(r->form, variant)) {
-        kiln_skin_list_files(r->form);
-        r->skin = (kiln_skin_file){ .form = r->form };
+    if (variant && kiln_game_is_number(variant, &r->shader) && !kiln_skin_file_exists(r->builder, variant)) {
+        kiln_skin_list_files(r->builder);
+        r->skin = (kiln_skin_file){ .builder = r->builder };
     } else {
         r->shader = 0;
-        r->skin = kiln_skin_file_read(r->form, variant);
+        r->skin = kiln_skin_file_read(r->builder, variant);
     }
 }
 
-void kiln_md3_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_md3_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
     const kiln_bytes bytes = { file.bytes, file.size };
-    const md3_header *header = read_header(form, bytes);
+    const md3_header *header = read_header(builder, bytes);
     if (!header)
         return;
-    reader r = { .form = form, .frame_count = header->frame_count };
+    reader r = { .builder = builder, .frame_count = header->frame_count };
     const size_t steps = KILN_LENGTH(r.sines);
     for (size_t i = 0; i < steps; i++)
         r.sines[i] = (float)sin(2 * M_PI * i / steps);
     choose_skin(&r, desc->variant);
-    r.first_morph = header->surface_count ? kiln_form_add_key_frames(form, r.frame_count) : 0;
-    const kiln_form_parts finest = add_surfaces(&r, bytes, header);
+    r.first_morph = header->surface_count ? kiln_builder_add_key_frames(builder, r.frame_count) : 0;
+    const kiln_builder_parts finest = add_surfaces(&r, bytes, header);
     if (r.shader && r.shader >= r.most_shaders)
-        kiln_form_fail(form, KILN_ERR_INVALID,
-                       "it has no skin %u: no surface has more than %u shaders, counted from 0", r.shader,
-                       r.most_shaders);
+        kiln_builder_fail(builder, KILN_ERR_INVALID,
+                          "it has no skin %u: no surface has more than %u shaders, counted from 0", r.shader,
+                          r.most_shaders);
     for (uint32_t i = 0; r.most_shaders > 1 && i < KILN_MIN(r.most_shaders, MAX_SHADERS); i++)
-        kiln_skin_add_variant(form, kiln_form_print(form, "%u", i));
+        kiln_skin_add_variant(builder, kiln_builder_print(builder, "%u", i));
     add_levels(&r, finest);
     add_tags_and_clips(&r, bytes, header);
-    kiln_form_turn_from_id(form);
+    kiln_builder_turn_from_id(builder);
 }

@@ -24,7 +24,7 @@ typedef struct {
 } kiln_mdl_frame;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     const kiln_mdl_header *header;
     kiln_bytes rest;                   /* what is yet to be read */
     KILN_ARRAY(kiln_mdl_frame) frames; /* with each group's in a row */

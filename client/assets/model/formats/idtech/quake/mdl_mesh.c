@@ -12,8 +12,8 @@ static void map_skin(const kiln_mdl *mdl, const kiln_mdl_texel *texels, const ki
                      kiln_mesh_desc *mesh)
 {
     const kiln_mdl_header *h = mdl->header;
-    vec2s *uvs = kiln_form_alloc(mdl->form, mesh->vertex_count, sizeof *uvs);
-    uint32_t *indices = kiln_form_alloc(mdl->form, mesh->index_count, sizeof *indices);
+    vec2s *uvs = kiln_builder_alloc(mdl->builder, mesh->vertex_count, sizeof *uvs);
+    uint32_t *indices = kiln_builder_alloc(mdl->builder, mesh->index_count, sizeof *indices);
     for (uint32_t i = 0; indices && i < mesh->vertex_count; i++) {
         const kiln_mdl_texel texel = texels[i / 2];
         const int32_t shift = i % 2 ? h->skin_width / 2 : 0;
@@ -23,8 +23,9 @@ static void map_skin(const kiln_mdl *mdl, const kiln_mdl_texel *texels, const ki
     for (uint32_t i = 0; indices && i < mesh->index_count; i++) {
         const int32_t vertex = triangles[i / 3].vertices[i % 3];
         if (vertex < 0 || vertex >= h->vertex_count)
-            kiln_form_fail(mdl->form, KILN_ERR_FILE, "triangle %u uses vertex %d, but there are only %d",
-                           i / 3, vertex, h->vertex_count);
+            kiln_builder_fail(mdl->builder, KILN_ERR_FILE,
+                              "triangle %u uses vertex %d, but there are only %d", i / 3, vertex,
+                              h->vertex_count);
         else
             indices[i] = 2 * vertex + (texels[vertex].on_seam && !triangles[i / 3].faces_front);
     }
@@ -39,24 +40,24 @@ static void make_normals(const kiln_mdl *mdl, const kiln_mdl_frame *frame, const
                          const float *positions, float *normals)
 {
     const size_t count = mdl->header->vertex_count;
-    uint32_t *twins = kiln_form_scratch(mdl->form, count, sizeof *twins);
-    vec3s *sums = kiln_form_scratch(mdl->form, count, sizeof *sums);
+    uint32_t *welded = kiln_builder_scratch(mdl->builder, count, sizeof *welded);
+    vec3s *sums = kiln_builder_scratch(mdl->builder, count, sizeof *sums);
     if (sums)
-        meshopt_generateVertexRemap(twins, NULL, count, frame->vertices, count, sizeof *frame->vertices);
+        meshopt_generateVertexRemap(welded, NULL, count, frame->vertices, count, sizeof *frame->vertices);
     for (const uint32_t *corners = mesh->indices; sums && corners < mesh->indices + mesh->index_count;
          corners += 3) {
         const vec3s a = kiln_vec3_load(positions, corners[0]);
         const vec3s area = glms_vec3_cross(glms_vec3_sub(kiln_vec3_load(positions, corners[2]), a),
                                            glms_vec3_sub(kiln_vec3_load(positions, corners[1]), a));
         for (int c = 0; c < 3; c++)
-            sums[twins[corners[c] / 2]] = glms_vec3_add(sums[twins[corners[c] / 2]], area);
+            sums[welded[corners[c] / 2]] = glms_vec3_add(sums[welded[corners[c] / 2]], area);
     }
     for (size_t i = 0; sums && i < mesh->vertex_count; i++) {
-        const vec3s sum = sums[twins[i / 2]];
+        const vec3s sum = sums[welded[i / 2]];
         const float length = glms_vec3_norm(sum);
         kiln_vec3_store(normals, i, isnormal(length) ? glms_vec3_divs(sum, length) : (vec3s){ { 0, 0, 1 } });
     }
-    free(twins);
+    free(welded);
     free(sums);
 }
 
@@ -67,8 +68,8 @@ kiln_mesh_desc kiln_mdl_make_mesh(const kiln_mdl *mdl, const kiln_mdl_texel *tex
     kiln_mesh_desc mesh = { .vertex_count = 2U * h->vertex_count, .index_count = 3U * h->triangle_count };
     map_skin(mdl, texels, triangles, &mesh);
     const size_t frame_count = mdl->frames.count, floats = (size_t)3 * mesh.vertex_count;
-    float *positions = kiln_form_alloc(mdl->form, frame_count * floats, sizeof *positions);
-    float *normals = kiln_form_alloc(mdl->form, frame_count * floats, sizeof *normals);
+    float *positions = kiln_builder_alloc(mdl->builder, frame_count * floats, sizeof *positions);
+    float *normals = kiln_builder_alloc(mdl->builder, frame_count * floats, sizeof *normals);
     if (!normals)
         return mesh;
     for (size_t f = 0; f < frame_count; f++) {
@@ -79,6 +80,6 @@ kiln_mesh_desc kiln_mdl_make_mesh(const kiln_mdl *mdl, const kiln_mdl_texel *tex
         }
         make_normals(mdl, frame, &mesh, positions + f * floats, normals + f * floats);
     }
-    kiln_mesh_set_key_frames(mdl->form, &mesh, positions, normals, frame_count);
+    kiln_mesh_set_key_frames(mdl->builder, &mesh, positions, normals, frame_count);
     return mesh;
 }

@@ -15,18 +15,18 @@ static kiln_palette make_greys(void)
     return greys;
 }
 
-kiln_palette kiln_palette_read(kiln_form *form)
+kiln_palette kiln_palette_read(kiln_builder *builder)
 {
     kiln_palette palette = make_greys();
-    const char *path = kiln_search_find(&form->search, "gfx/palette.lmp");
-    path = path ? path : kiln_search_find_sibling(&form->search, "palette.lmp");
-    const kiln_file file = path ? kiln_form_open(form, path, &form->error) : (kiln_file){ 0 };
+    const char *path = kiln_search_find(&builder->search, "gfx/palette.lmp");
+    path = path ? path : kiln_search_find_sibling(&builder->search, "palette.lmp");
+    const kiln_file file = path ? kiln_builder_open(builder, path, &builder->error) : (kiln_file){ 0 };
     if (!path)
-        kiln_form_warn(
-            form, "it is shown in greys: gfx/palette.lmp was not found above it; mount its game's folder");
+        kiln_builder_warn(
+            builder, "it is shown in greys: gfx/palette.lmp was not found above it; mount its game's folder");
     else if (file.size < sizeof palette)
-        kiln_form_fail(form, KILN_ERR_FILE, "the palette %s is cut off: it has %zu bytes of %zu", path,
-                       file.size, sizeof palette);
+        kiln_builder_fail(builder, KILN_ERR_FILE, "the palette %s is cut off: it has %zu bytes of %zu", path,
+                          file.size, sizeof palette);
     else
         memcpy(&palette, file.bytes, sizeof palette);
     return palette;
@@ -50,11 +50,11 @@ bool kiln_paletted_has_fullbrights(kiln_paletted picture)
     return false;
 }
 
-static kiln_texture add_layer(kiln_form *form, const kiln_palette *palette, kiln_paletted picture,
+static kiln_texture add_layer(kiln_builder *builder, const kiln_palette *palette, kiln_paletted picture,
                               bool fullbright, const char *name)
 {
     const size_t count = (size_t)picture.width * picture.height;
-    uint8_t(*pixels)[4] = kiln_form_alloc(form, count, sizeof *pixels);
+    uint8_t(*pixels)[4] = kiln_builder_alloc(builder, count, sizeof *pixels);
     for (size_t i = 0; pixels && i < count; i++) {
         if (kiln_paletted_is_hole(picture, i))
             continue;
@@ -63,14 +63,14 @@ static kiln_texture add_layer(kiln_form *form, const kiln_palette *palette, kiln
         pixels[i][3] = UINT8_MAX;
     }
     const kiln_image image = { picture.width, picture.height, KILN_FORMAT_SRGBA8, pixels };
-    return kiln_form_add_pixels(form, KILN_RECIPE_COLOR, name, image);
+    return kiln_builder_add_pixels(builder, KILN_USAGE_COLOR, name, image);
 }
 
-kiln_page kiln_palette_add_page(kiln_form *form, const kiln_palette *palette, kiln_paletted picture,
+kiln_page kiln_palette_add_page(kiln_builder *builder, const kiln_palette *palette, kiln_paletted picture,
                                 bool with_emission, const char *name)
 {
-    kiln_page page = { .base_color = add_layer(form, palette, picture, false, name) };
+    kiln_page page = { .base_color = add_layer(builder, palette, picture, false, name) };
     if (with_emission)
-        page.emissive = add_layer(form, palette, picture, true, name);
+        page.emissive = add_layer(builder, palette, picture, true, name);
     return page;
 }

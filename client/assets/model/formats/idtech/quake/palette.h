@@ -14,7 +14,7 @@ typedef struct {
 } kiln_paletted;
 
 /* The game's gfx/palette.lmp; or greys, with a warning, if there is none. */
-kiln_palette kiln_palette_read(kiln_form *form);
+kiln_palette kiln_palette_read(kiln_builder *builder);
 
 bool kiln_paletted_is_hole(kiln_paletted picture, size_t i);
 /* Whether the texel is one of the last 32 colours, which shine whatever the light. */
@@ -22,5 +22,5 @@ bool kiln_paletted_is_fullbright(kiln_paletted picture, size_t i);
 bool kiln_paletted_has_fullbrights(kiln_paletted picture);
 /* The picture as a page. Its fullbright texels are black in the base colour, and `with_emission` puts them in
  * a second texture. */
-kiln_page kiln_palette_add_page(kiln_form *form, const kiln_palette *palette, kiln_paletted picture,
+kiln_page kiln_palette_add_page(kiln_builder *builder, const kiln_palette *palette, kiln_paletted picture,
                                 bool with_emission, const char *name);

@@ -31,11 +31,12 @@ typedef struct {
     bool is_linear; /* its floats are plain light, and not on the scale of the bytes */
 } page;
 
-static const char *find_page_file(kiln_form *form, uint32_t number, const char *extension)
+static const char *find_page_file(kiln_builder *builder, uint32_t number, const char *extension)
 {
-    const char *name = kiln_form_print(form, "%s/lm_%04u%s", kiln_game_model_stem(form), number, extension);
-    const char *path = kiln_search_find_sibling(&form->search, name);
-    return path ? path : kiln_search_find(&form->search, kiln_form_print(form, "maps/%s", name));
+    const char *name =
+        kiln_builder_print(builder, "%s/lm_%04u%s", kiln_game_model_stem(builder), number, extension);
+    const char *path = kiln_search_find_sibling(&builder->search, name);
+    return path ? path : kiln_search_find(&builder->search, kiln_builder_print(builder, "maps/%s", name));
 }
 
 /* A file of floats takes the place of the map's own page, and a file of bytes stands in for one. */
@@ -44,10 +45,10 @@ static void load_page(const kiln_q3_map *map, uint32_t number, page *out)
     static const char *const extensions[] = { ".exr", ".hdr", ".tga", ".png", ".jpg", ".webp" };
     const size_t count = number < map->pages.count ? 2 : KILN_LENGTH(extensions);
     for (size_t i = 0; i < count && !out->image.pixels; i++) {
-        const char *path = find_page_file(map->form, number, extensions[i]);
+        const char *path = find_page_file(map->builder, number, extensions[i]);
         kiln_error problem = { 0 };
-        if (path && kiln_form_read_image(map->form, path, &out->image, &problem) != KILN_OK)
-            kiln_form_warn(map->form, "a light map is left out: %s", problem.message);
+        if (path && kiln_builder_read_image(map->builder, path, &out->image, &problem) != KILN_OK)
+            kiln_builder_warn(map->builder, "a light map is left out: %s", problem.message);
         out->is_linear = i != 1;
     }
     if (!out->image.pixels && number < map->pages.count) {
@@ -56,8 +57,9 @@ static void load_page(const kiln_q3_map *map, uint32_t number, page *out)
         out->is_own = true;
     }
     if (!out->image.pixels && map->pages.count)
-        kiln_form_warn(map->form, "light map %u is missing, so its surfaces have the light of their vertices",
-                       number);
+        kiln_builder_warn(map->builder,
+                          "light map %u is missing, so its surfaces have the light of their vertices",
+                          number);
 }
 
 static void copy_texel(const page *from, size_t source, kiln_image *atlas, size_t target)
@@ -115,30 +117,31 @@ static void add_atlas(kiln_q3_map *map, const page *pages, uint32_t first)
     kiln_image atlas = { across * width, (count + across - 1) / across * height,
                          is_float ? KILN_FORMAT_RGBA32F : KILN_FORMAT_RGBA8, NULL };
     atlas.pixels =
-        kiln_form_alloc(map->form, (size_t)atlas.width * atlas.height, is_float ? sizeof(vec4) : 4);
-    const kiln_texture texture = kiln_form_add_pixels(map->form, KILN_RECIPE_LIGHT_MAP, "light map", atlas);
+        kiln_builder_alloc(map->builder, (size_t)atlas.width * atlas.height, is_float ? sizeof(vec4) : 4);
+    const kiln_texture texture =
+        kiln_builder_add_pixels(map->builder, KILN_USAGE_LIGHT_MAP, "light map", atlas);
     for (uint32_t i = first, placed = 0; atlas.pixels && placed < count; i++)
         if (are_alike(model, &pages[i].image))
-            map->lights[i] = (kiln_paint_light){ texture, copy_page(&pages[i], &atlas, placed++) };
+            map->lights[i] = (kiln_script_lighting){ texture, copy_page(&pages[i], &atlas, placed++) };
 }
 
 /* Only pages that surfaces use are taken, which passes over the directions in a deluxe map. */
 void kiln_q3_add_light_maps(kiln_q3_map *map)
 {
-    kiln_form *form = map->form;
+    kiln_builder *builder = map->builder;
     static const uint8_t white[4] = { UINT8_MAX, UINT8_MAX, UINT8_MAX, UINT8_MAX };
-    map->no_light.texture = kiln_form_add_pixels(form, KILN_RECIPE_LIGHT_MAP, "light map",
-                                                 (kiln_image){ 1, 1, KILN_FORMAT_RGBA8, (void *)white });
+    map->no_light.texture = kiln_builder_add_pixels(builder, KILN_USAGE_LIGHT_MAP, "light map",
+                                                    (kiln_image){ 1, 1, KILN_FORMAT_RGBA8, (void *)white });
     for (uint32_t i = 0; i < map->surfaces.count; i++) {
         const int32_t number = map->surfaces.items[i].page;
         if (number >= MAX_PAGES)
-            kiln_form_fail(form, KILN_ERR_LIMIT, "surface %u has light map %d; the limit is %d", i, number,
-                           MAX_PAGES);
+            kiln_builder_fail(builder, KILN_ERR_LIMIT, "surface %u has light map %d; the limit is %d", i,
+                              number, MAX_PAGES);
         else if (number >= 0)
             map->light_count = KILN_MAX(map->light_count, number + 1U);
     }
-    map->lights = kiln_form_alloc(form, map->light_count, sizeof *map->lights);
-    page *pages = kiln_form_scratch(form, map->light_count, sizeof *pages);
+    map->lights = kiln_builder_alloc(builder, map->light_count, sizeof *map->lights);
+    page *pages = kiln_builder_scratch(builder, map->light_count, sizeof *pages);
     if (!pages)
         return;
     for (uint32_t i = 0; i < map->surfaces.count; i++) {
@@ -149,7 +152,7 @@ void kiln_q3_add_light_maps(kiln_q3_map *map)
         }
     }
     for (uint32_t i = 0; i < map->light_count; i++) {
-        if (pages[i].image.pixels && !map->lights[i].texture.id && kiln_form_ok(form))
+        if (pages[i].image.pixels && !map->lights[i].texture.id && kiln_builder_ok(builder))
             add_atlas(map, pages, i);
         if (!pages[i].is_own)
             kiln_image_finish(&pages[i].image);
@@ -178,7 +181,7 @@ static kiln_probe convert_probe(const kiln_q3_probe *from)
 void kiln_q3_add_probes(const kiln_q3_map *map)
 {
     vec3s step = { { 64, 64, 128 } }, origin;
-    kiln_thing_numbers(map->things.count ? map->things.items : NULL, "gridsize", step.raw, 3);
+    kiln_bsp_entity_numbers(map->entities.count ? map->entities.items : NULL, "gridsize", step.raw, 3);
     uint32_t size[3];
     for (int axis = 0; axis < 3; axis++) {
         const float first = ceilf(map->models.items->min.raw[axis] / step.raw[axis]);
@@ -191,11 +194,12 @@ void kiln_q3_add_probes(const kiln_q3_map *map)
     if (!map->probes.count)
         return;
     if ((uint64_t)size[0] * size[1] * size[2] != map->probes.count) {
-        kiln_form_warn(map->form, "the light grid is left out: it has %u points, and not %u by %u by %u",
-                       map->probes.count, size[0], size[1], size[2]);
+        kiln_builder_warn(map->builder,
+                          "the light grid is left out: it has %u points, and not %u by %u by %u",
+                          map->probes.count, size[0], size[1], size[2]);
         return;
     }
-    kiln_probe *probes = kiln_world_add_grid(map->form, size, origin, step);
+    kiln_probe *probes = kiln_world_add_grid(map->builder, size, origin, step);
     for (uint32_t i = 0; probes && i < map->probes.count; i++)
         probes[i] = convert_probe(&map->probes.items[i]);
 }

@@ -81,8 +81,8 @@ typedef struct {
     }
 
 typedef struct {
-    kiln_form *form;
-    kiln_things things;
+    kiln_builder *builder;
+    kiln_bsp_entities entities;
     KILN_Q3_LUMP(kiln_q3_shader) shaders;
     KILN_Q3_LUMP(kiln_q3_plane) planes;
     KILN_Q3_LUMP(kiln_q3_node) nodes;
@@ -99,9 +99,9 @@ typedef struct {
     KILN_Q3_LUMP(kiln_q3_probe) probes;
     kiln_bytes sights;
 
-    kiln_paint_light *lights; /* for each page that a surface uses; one that is missing has no texture */
+    kiln_script_lighting *lights; /* for each page that a surface uses; one that is missing has no texture */
     uint32_t light_count;
-    kiln_paint_light no_light;
+    kiln_script_lighting no_light;
     uint32_t *first_spans; /* of each patch, in `steps` */
     uint8_t *steps;        /* into how many pieces each span of three control points is cut */
     uint32_t *faces;       /* each surface's number in the world, or 0 */
@@ -110,7 +110,7 @@ typedef struct {
 /* lumps.c: finds the lumps, and checks every number in them that points into another. */
 void kiln_q3_read_lumps(kiln_q3_map *map, kiln_bytes file);
 
-/* light.c. The file's light has 0.25 for white; this gives it on the scale of paint.h. */
+/* light.c. The file's light has 0.25 for white; this gives it on the scale of script_material.h. */
 vec3s kiln_q3_light(const uint8_t color[3]);
 void kiln_q3_add_light_maps(kiln_q3_map *map);
 void kiln_q3_add_probes(const kiln_q3_map *map);

@@ -109,8 +109,8 @@ static void match_edges(plan *p, uint32_t span_count)
 
 void kiln_q3_plan_patches(kiln_q3_map *map)
 {
-    kiln_form *form = map->form;
-    map->first_spans = kiln_form_alloc(form, map->surfaces.count, sizeof *map->first_spans);
+    kiln_builder *builder = map->builder;
+    map->first_spans = kiln_builder_alloc(builder, map->surfaces.count, sizeof *map->first_spans);
     if (!map->first_spans)
         return;
     size_t span_count = 0, control_count = 0;
@@ -121,15 +121,15 @@ void kiln_q3_plan_patches(kiln_q3_map *map)
         control_count += count_spans(surface) ? surface->size[0] * surface->size[1] : 0;
     }
     if (control_count > MAX_VERTICES)
-        kiln_form_fail(form, KILN_ERR_LIMIT, "its patches have %zu control points; the limit is %d",
-                       control_count, MAX_VERTICES);
-    map->steps = kiln_form_alloc(form, span_count, sizeof *map->steps);
-    plan p = { map, kiln_form_scratch(form, span_count, sizeof *p.leaders),
-               kiln_form_scratch(form, 2 * span_count, sizeof *p.edges), 0 };
-    for (uint32_t i = 0; kiln_form_ok(form) && i < map->surfaces.count; i++)
+        kiln_builder_fail(builder, KILN_ERR_LIMIT, "its patches have %zu control points; the limit is %d",
+                          control_count, MAX_VERTICES);
+    map->steps = kiln_builder_alloc(builder, span_count, sizeof *map->steps);
+    plan p = { map, kiln_builder_scratch(builder, span_count, sizeof *p.leaders),
+               kiln_builder_scratch(builder, 2 * span_count, sizeof *p.edges), 0 };
+    for (uint32_t i = 0; kiln_builder_ok(builder) && i < map->surfaces.count; i++)
         if (count_spans(&map->surfaces.items[i]))
             plan_patch(&p, &map->surfaces.items[i], map->first_spans[i]);
-    if (kiln_form_ok(form) && span_count)
+    if (kiln_builder_ok(builder) && span_count)
         match_edges(&p, span_count);
     free(p.leaders);
     free(p.edges);
@@ -186,7 +186,8 @@ void kiln_q3_cut_patch(const kiln_q3_map *map, uint32_t surface, const kiln_worl
 {
     const int32_t *size = map->surfaces.items[surface].size;
     const uint8_t *steps = map->steps + map->first_spans[surface];
-    cut *columns = kiln_form_scratch(map->form, (size_t)(size[0] + size[1]) * MAX_STEPS, sizeof *columns);
+    cut *columns =
+        kiln_builder_scratch(map->builder, (size_t)(size[0] + size[1]) * MAX_STEPS, sizeof *columns);
     if (!columns)
         return;
     const uint32_t width = list_cuts(steps, size[0] / 2, columns);
@@ -198,7 +199,7 @@ void kiln_q3_cut_patch(const kiln_q3_map *map, uint32_t surface, const kiln_worl
             vertices->items[i] = blend(controls, size[0], &columns[i % width], &rows[i / width]);
         fill_indices(indices->items, width, height);
     } else {
-        kiln_form_fail_memory(map->form);
+        kiln_builder_fail_memory(map->builder);
     }
     free(columns);
 }

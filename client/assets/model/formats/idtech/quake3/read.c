@@ -5,22 +5,22 @@
 /* Above a player's origin. */
 static const float eye_height = 26;
 
-void kiln_quake3_map_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_quake3_map_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
     (void)desc;
-    kiln_q3_map map = { .form = form };
+    kiln_q3_map map = { .builder = builder };
     kiln_q3_read_lumps(&map, (kiln_bytes){ file.bytes, file.size });
-    if (kiln_form_ok(form))
+    if (kiln_builder_ok(builder))
         kiln_q3_add_light_maps(&map);
-    if (kiln_form_ok(form))
+    if (kiln_builder_ok(builder))
         kiln_q3_plan_patches(&map);
-    if (kiln_form_ok(form))
+    if (kiln_builder_ok(builder))
         kiln_q3_add_surfaces(&map);
-    if (!kiln_form_ok(form))
+    if (!kiln_builder_ok(builder))
         return;
     kiln_q3_add_tree(&map);
     kiln_q3_add_fogs(&map);
     kiln_q3_add_probes(&map);
-    kiln_things_add_cameras(form, map.things, eye_height);
-    kiln_world_end(form);
+    kiln_bsp_entities_add_cameras(builder, map.entities, eye_height);
+    kiln_world_end(builder);
 }

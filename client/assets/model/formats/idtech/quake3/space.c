@@ -18,15 +18,17 @@ typedef struct {
 static kiln_bytes find_rows(const kiln_q3_map *map, uint32_t cluster_count, size_t *row_bytes)
 {
     const sights_header *h =
-        map->sights.size ? KILN_LUMP(sights_header, map->form, map->sights, "the visibility", 0, 1) : NULL;
+        map->sights.size ? KILN_SECTION(sights_header, map->builder, map->sights, "the visibility", 0, 1)
+                         : NULL;
     if (!h || !h->cluster_count)
         return (kiln_bytes){ 0 };
     if (h->cluster_count < (int64_t)cluster_count || 8 * (int64_t)h->row_bytes < cluster_count)
-        kiln_form_fail(map->form, KILN_ERR_FILE,
-                       "the visibility has %d rows of %d bytes, but there are %u clusters", h->cluster_count,
-                       h->row_bytes, cluster_count);
+        kiln_builder_fail(map->builder, KILN_ERR_FILE,
+                          "the visibility has %d rows of %d bytes, but there are %u clusters",
+                          h->cluster_count, h->row_bytes, cluster_count);
     *row_bytes = h->row_bytes;
-    return kiln_lump_bytes(map->form, map->sights, "the visibility", sizeof *h, h->cluster_count, *row_bytes);
+    return kiln_section_bytes(map->builder, map->sights, "the visibility", sizeof *h, h->cluster_count,
+                              *row_bytes);
 }
 
 /* `lasts` has the last leaf of each cluster, and `earlier` the one before each leaf, both counted from 1. */
@@ -36,17 +38,19 @@ static void add_cells(const kiln_q3_map *map, uint32_t cluster_count, const uint
     size_t row_bytes = 0, listed = 0;
     const kiln_bytes rows = find_rows(map, cluster_count, &row_bytes);
     kiln_index_array faces = { 0 };
-    for (uint32_t cluster = 0; cluster < cluster_count && kiln_form_ok(map->form); cluster++) {
+    for (uint32_t cluster = 0; cluster < cluster_count && kiln_builder_ok(map->builder); cluster++) {
         faces.count = 0;
-        for (uint32_t leaf = lasts[cluster]; leaf && kiln_form_ok(map->form); leaf = earlier[leaf - 1]) {
+        for (uint32_t leaf = lasts[cluster]; leaf && kiln_builder_ok(map->builder);
+             leaf = earlier[leaf - 1]) {
             const kiln_q3_run run = map->leaves.items[leaf - 1].surfaces;
             if ((listed += run.count) > MAX_LISTED)
-                kiln_form_fail(map->form, KILN_ERR_LIMIT, "its leaves list over %d surfaces", MAX_LISTED);
-            uint32_t *added = kiln_form_append(map->form, &faces, NULL, run.count);
+                kiln_builder_fail(map->builder, KILN_ERR_LIMIT, "its leaves list over %d surfaces",
+                                  MAX_LISTED);
+            uint32_t *added = kiln_builder_append(map->builder, &faces, NULL, run.count);
             for (int32_t i = 0; added && i < run.count; i++)
                 added[i] = map->faces[map->leaf_surfaces.items[run.first + i]];
         }
-        kiln_world_add_cell(map->form, faces.items, faces.count,
+        kiln_world_add_cell(map->builder, faces.items, faces.count,
                             rows.size ? rows.data + cluster * row_bytes : NULL, cluster_count);
     }
     kiln_array_finish(&faces);
@@ -54,7 +58,7 @@ static void add_cells(const kiln_q3_map *map, uint32_t cluster_count, const uint
 
 static void set_tree(const kiln_q3_map *map, const uint32_t *leaf_cells)
 {
-    kiln_world_fork *forks = kiln_form_scratch(map->form, map->nodes.count, sizeof *forks);
+    kiln_world_fork *forks = kiln_builder_scratch(map->builder, map->nodes.count, sizeof *forks);
     for (uint32_t i = 0; forks && i < map->nodes.count; i++) {
         const kiln_q3_node *node = &map->nodes.items[i];
         const kiln_q3_plane *plane = &map->planes.items[node->plane];
@@ -62,7 +66,7 @@ static void set_tree(const kiln_q3_map *map, const uint32_t *leaf_cells)
                                       { node->children[0], node->children[1] } };
     }
     if (forks && map->nodes.count)
-        kiln_world_set_tree(map->form,
+        kiln_world_set_tree(map->builder,
                             (kiln_world_tree){ forks, leaf_cells, map->nodes.count, map->leaves.count, 0 });
     free(forks);
 }
@@ -70,7 +74,7 @@ static void set_tree(const kiln_q3_map *map, const uint32_t *leaf_cells)
 void kiln_q3_add_tree(const kiln_q3_map *map)
 {
     const size_t count = map->leaves.count;
-    uint32_t *leaf_cells = kiln_form_scratch(map->form, count, 3 * sizeof *leaf_cells);
+    uint32_t *leaf_cells = kiln_builder_scratch(map->builder, count, 3 * sizeof *leaf_cells);
     if (!leaf_cells)
         return;
     uint32_t *lasts = leaf_cells + count, *earlier = lasts + count, cluster_count = 0;
@@ -112,12 +116,12 @@ static float find_density(const kiln_script *script)
 
 void kiln_q3_add_fogs(const kiln_q3_map *map)
 {
-    for (uint32_t i = 0; i < map->fogs.count && kiln_form_ok(map->form); i++) {
+    for (uint32_t i = 0; i < map->fogs.count && kiln_builder_ok(map->builder); i++) {
         const kiln_q3_fog *from = &map->fogs.items[i];
-        const char *name = kiln_lump_text(map->form, from->shader, KILN_Q3_NAME_BYTES);
+        const char *name = kiln_section_text(map->builder, from->shader, KILN_Q3_NAME_BYTES);
         kiln_script script;
-        if (!kiln_script_find(map->form, name, &script) || script.fog_depth == 0) {
-            kiln_form_warn(map->form, "a fog is left out: no script gives fogParms for %s", name);
+        if (!kiln_script_find(map->builder, name, &script) || script.fog_depth == 0) {
+            kiln_builder_warn(map->builder, "a fog is left out: no script gives fogParms for %s", name);
             continue;
         }
         kiln_fog fog = { .opaque_m = script.fog_depth, .density = find_density(&script) };
@@ -128,6 +132,6 @@ void kiln_q3_add_fogs(const kiln_q3_map *map)
         for (int c = 0; c < 3; c++)
             fog.color[c] = kiln_srgb_decode_clamped(script.fog_color[c]);
         if (fog.min[0] < fog.max[0] && fog.min[1] < fog.max[1] && fog.min[2] < fog.max[2])
-            kiln_world_add_fog(map->form, fog);
+            kiln_world_add_fog(map->builder, fog);
     }
 }

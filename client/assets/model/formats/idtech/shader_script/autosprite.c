@@ -48,7 +48,7 @@ static void pivot_beam(kiln_world_vertex quad[CORNERS])
     }
 }
 
-void kiln_paint_pivot(kiln_facing facing, kiln_world_vertex quad[CORNERS])
+void kiln_autosprite_pivot(kiln_facing facing, kiln_world_vertex quad[CORNERS])
 {
     (facing == KILN_FACING_BEAM ? pivot_beam : pivot_sprite)(quad);
 }

@@ -26,7 +26,7 @@ void kiln_glsl_line(kiln_glsl *glsl, const char *format, ...)
     va_end(arguments);
     char *line = kiln_buffer_grow(&glsl->text, length + 1);
     if (!line) {
-        kiln_form_fail_memory(glsl->form);
+        kiln_builder_fail_memory(glsl->builder);
         return;
     }
     va_start(arguments, format);
@@ -37,9 +37,9 @@ void kiln_glsl_line(kiln_glsl *glsl, const char *format, ...)
 
 const char *kiln_glsl_take(kiln_glsl *glsl)
 {
-    const char *source =
-        glsl->text.size ? kiln_form_print(glsl->form, "%.*s", (int)glsl->text.size, (char *)glsl->text.data)
-                        : "";
+    const char *source = glsl->text.size ? kiln_builder_print(glsl->builder, "%.*s", (int)glsl->text.size,
+                                                              (char *)glsl->text.data)
+                                         : "";
     kiln_buffer_finish(&glsl->text);
     return source;
 }
@@ -52,10 +52,10 @@ const char *kiln_glsl_numbers(kiln_glsl *glsl, float x, float y, float z, float 
     if (glsl->param_count == KILN_MAX_PARAMS) { /* as bits, which no locale can spoil */
         uint32_t bits[4];
         memcpy(bits, param.value, sizeof bits);
-        return kiln_form_print(glsl->form, "uintBitsToFloat(uvec4(%uu, %uu, %uu, %uu))", bits[0], bits[1],
-                               bits[2], bits[3]);
+        return kiln_builder_print(glsl->builder, "uintBitsToFloat(uvec4(%uu, %uu, %uu, %uu))", bits[0],
+                                  bits[1], bits[2], bits[3]);
     }
-    param.name = kiln_form_print(glsl->form, "p%u", glsl->param_count);
+    param.name = kiln_builder_print(glsl->builder, "p%u", glsl->param_count);
     glsl->params[glsl->param_count++] = param;
     return param.name;
 }
@@ -64,8 +64,8 @@ const char *kiln_glsl_wave(kiln_glsl *glsl, const kiln_wave *wave, const char *p
 {
     const float *n = wave->numbers;
     const char *p = kiln_glsl_numbers(glsl, n[0], n[1], n[2], n[3]);
-    return kiln_form_print(glsl->form, "(%s.x + %s.y * %s(%s.z + %s.w * kiln_time + %s))", p, p,
-                           shape_names[wave->shape], p, p, phase);
+    return kiln_builder_print(glsl->builder, "(%s.x + %s.y * %s(%s.z + %s.w * kiln_time + %s))", p, p,
+                              shape_names[wave->shape], p, p, phase);
 }
 
 void kiln_glsl_start(kiln_glsl *glsl)

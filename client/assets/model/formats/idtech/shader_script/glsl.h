@@ -5,23 +5,24 @@
 #include "game/script.h"
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_buffer text;
     kiln_param params[KILN_MAX_PARAMS];
     uint32_t param_count;
 } kiln_glsl;
 
 void kiln_glsl_line(kiln_glsl *glsl, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* The lines so far, in the form's memory. The next line starts another source, with the same params. */
+/* The lines so far, in the builder's memory. The next line starts another source, with the same params. */
 const char *kiln_glsl_take(kiln_glsl *glsl);
 
-/* These give expressions, in the form's memory: a vec4, and a float. `phase` is added to the wave's own. */
+/* These give expressions, in the builder's memory: a vec4, and a float. `phase` is added to the wave's own.
+ */
 const char *kiln_glsl_numbers(kiln_glsl *glsl, float x, float y, float z, float w);
 const char *kiln_glsl_wave(kiln_glsl *glsl, const kiln_wave *wave, const char *phase);
 /* The swizzle that puts a vec3 of the model's on id's axes. */
 static inline const char *kiln_glsl_id_axes(const kiln_glsl *glsl)
 {
-    return glsl->form->keeps_axes ? "xyz" : "zxy";
+    return glsl->builder->keeps_axes ? "xyz" : "zxy";
 }
 /* Defines the functions that waves call, and TURN, in radians. */
 void kiln_glsl_start(kiln_glsl *glsl);

@@ -80,8 +80,8 @@ static void write_deform(kiln_glsl *glsl, const kiln_move *move)
     const float *n = move->numbers;
     if (move->kind == KILN_MOVE_WAVE) {
         const float spread = move->wave.numbers[3] == 0 ? 0 : n[0] == 0 ? 100 : 1 / n[0];
-        const char *phase =
-            kiln_form_print(glsl->form, "dot(v.position, %s.xxx)", kiln_glsl_numbers(glsl, spread, 0, 0, 0));
+        const char *phase = kiln_builder_print(glsl->builder, "dot(v.position, %s.xxx)",
+                                               kiln_glsl_numbers(glsl, spread, 0, 0, 0));
         kiln_glsl_line(glsl, "v.position += v.normal * %s;", kiln_glsl_wave(glsl, &move->wave, phase));
         return;
     }
@@ -98,7 +98,7 @@ static void write_deform(kiln_glsl *glsl, const kiln_move *move)
     }
 }
 
-/* kiln_paint_pivot has made the vertices ready. */
+/* kiln_autosprite_pivot has made the vertices ready. */
 static void write_facing(kiln_glsl *glsl, kiln_facing facing)
 {
     kiln_glsl_line(glsl, "mat3 camera = transpose(mat3(v.to_world)) * mat3(kiln_camera);");

@@ -22,11 +22,11 @@ static const struct {
                                     SLOT(sheen_roughness_map) };
 
 typedef struct {
-    kiln_form *form;
-    kiln_fold fold;
+    kiln_builder *builder;
+    kiln_stage_stack stack;
     kiln_material_desc material;
     uint32_t slot_count;
-} painter;
+} material_maker;
 
 /* A quad that faces the camera needs its uv1 for that. Its vertices have the same light as its light map. */
 static void light_by_vertices(kiln_script *script)
@@ -39,10 +39,10 @@ static void light_by_vertices(kiln_script *script)
         }
 }
 
-kiln_script kiln_paint_find_script(kiln_form *form, const char *name, bool has_light_map)
+kiln_script kiln_script_find_or_default(kiln_builder *builder, const char *name, bool has_light_map)
 {
     kiln_script script;
-    if (kiln_script_find(form, name, &script)) {
+    if (kiln_script_find(builder, name, &script)) {
         if (script.facing && has_light_map)
             light_by_vertices(&script);
         return script;
@@ -57,7 +57,7 @@ kiln_script kiln_paint_find_script(kiln_form *form, const char *name, bool has_l
     return script;
 }
 
-bool kiln_paint_needs_page(const kiln_script *script)
+bool kiln_script_needs_page(const kiln_script *script)
 {
     for (const kiln_stage *stage = script->stages; stage < script->stages + script->stage_count; stage++)
         if (stage->is_light_map != (stage->uv_source == KILN_UV_LIGHT_MAP) ||
@@ -71,7 +71,7 @@ static bool is_from_vertex(const kiln_gen *gen)
     return gen->kind >= KILN_GEN_VERTEX && gen->kind <= KILN_GEN_DIFFUSE;
 }
 
-bool kiln_paint_reads_colors(const kiln_script *script)
+bool kiln_script_reads_colors(const kiln_script *script)
 {
     for (const kiln_stage *stage = script->stages; stage < script->stages + script->stage_count; stage++)
         if (is_from_vertex(&stage->color) || is_from_vertex(&stage->alpha))
@@ -91,20 +91,20 @@ static bool covers(const kiln_stage *stage)
     return kiln_stage_replaces(stage) && !stage->test;
 }
 
-static void choose_stages(kiln_fold *fold)
+static void choose_stages(kiln_stage_stack *stack)
 {
-    const kiln_script *script = fold->script;
+    const kiln_script *script = stack->script;
     uint32_t first = 0;
     for (uint32_t i = 1; i < script->stage_count; i++)
         first = covers(&script->stages[i]) && !script->stages[i].needs_equal_depth ? i : first;
-    fold->stages = script->stages + first;
-    fold->count = script->stage_count - first;
-    fold->mode = script->is_sky || covers(fold->stages) ? KILN_ALPHA_OPAQUE
-                 : cuts_out(fold->stages)               ? KILN_ALPHA_MASK
-                                                        : KILN_ALPHA_FILTER;
+    stack->stages = script->stages + first;
+    stack->count = script->stage_count - first;
+    stack->mode = script->is_sky || covers(stack->stages) ? KILN_ALPHA_OPAQUE
+                  : cuts_out(stack->stages)               ? KILN_ALPHA_MASK
+                                                          : KILN_ALPHA_FILTER;
 }
 
-static const char *fill_slot(painter *p, kiln_texture texture, bool is_clamped, bool has_mipmaps)
+static const char *fill_slot(material_maker *p, kiln_texture texture, bool is_clamped, bool has_mipmaps)
 {
     const kiln_wrap wrap = is_clamped ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
     const kiln_map map = { texture, .wrap_u = wrap, .wrap_v = wrap,
@@ -113,12 +113,12 @@ static const char *fill_slot(painter *p, kiln_texture texture, bool is_clamped, 
     return slots[p->slot_count++].sampler;
 }
 
-static kiln_texture find_texture(const painter *p, const char *name)
+static kiln_texture find_texture(const material_maker *p, const char *name)
 {
-    if (p->fold.light.texture.id)
-        return kiln_world_find_texture(p->form, name);
-    return kiln_form_add_texture(p->form, KILN_RECIPE_ENCODED, kiln_form_add_image_file(p->form, name, NULL),
-                                 0);
+    if (p->stack.light.texture.id)
+        return kiln_world_find_texture(p->builder, name);
+    return kiln_builder_add_texture(p->builder, KILN_USAGE_ENCODED,
+                                    kiln_builder_add_image_file(p->builder, name, NULL), 0);
 }
 
 static bool flips(const kiln_stage *stage)
@@ -127,9 +127,9 @@ static bool flips(const kiln_stage *stage)
 }
 
 /* A page lasts until either stage changes, and the last ends when both start again together. */
-static void add_pages(painter *p, const kiln_stage *const stages[FLIPPING_SLOTS], uint32_t count)
+static void add_pages(material_maker *p, const kiln_stage *const stages[FLIPPING_SLOTS], uint32_t count)
 {
-    kiln_page *pages = count ? kiln_form_alloc(p->form, MAX_PAGES, sizeof *pages) : NULL;
+    kiln_page *pages = count ? kiln_builder_alloc(p->builder, MAX_PAGES, sizeof *pages) : NULL;
     uint32_t turns[FLIPPING_SLOTS] = { 0 };
     bool is_over = !pages;
     for (double now = 0; !is_over && p->material.page_count < MAX_PAGES;) {
@@ -151,29 +151,29 @@ static void add_pages(painter *p, const kiln_stage *const stages[FLIPPING_SLOTS]
     p->material.pages = pages;
 }
 
-static void add_image(painter *p, uint32_t index)
+static void add_image(material_maker *p, uint32_t index)
 {
-    const kiln_stage *stage = &p->fold.stages[index];
-    p->fold.samplers[index] =
-        fill_slot(p, find_texture(p, stage->images[0]), stage->is_clamped, !p->fold.script->has_no_mipmaps);
+    const kiln_stage *stage = &p->stack.stages[index];
+    p->stack.samplers[index] =
+        fill_slot(p, find_texture(p, stage->images[0]), stage->is_clamped, !p->stack.script->has_no_mipmaps);
 }
 
-static void add_images(painter *p)
+static void add_images(material_maker *p)
 {
-    kiln_fold *fold = &p->fold;
+    kiln_stage_stack *stack = &p->stack;
     const kiln_stage *flipping[FLIPPING_SLOTS] = { 0 };
-    for (uint32_t i = 0; i < fold->count && p->slot_count < FLIPPING_SLOTS; i++)
-        if (flips(&fold->stages[i])) {
-            flipping[p->slot_count] = &fold->stages[i];
+    for (uint32_t i = 0; i < stack->count && p->slot_count < FLIPPING_SLOTS; i++)
+        if (flips(&stack->stages[i])) {
+            flipping[p->slot_count] = &stack->stages[i];
             add_image(p, i);
         }
     add_pages(p, flipping, p->slot_count);
-    for (uint32_t i = 0; i < fold->count; i++)
-        if (fold->stages[i].image_count && !fold->samplers[i])
+    for (uint32_t i = 0; i < stack->count; i++)
+        if (stack->stages[i].image_count && !stack->samplers[i])
             add_image(p, i);
-    if (fold->script->sky_box && !(fold->count && covers(fold->stages))) {
-        const kiln_texture box = kiln_sky_box(p->form, fold->script->sky_box, &fold->box_px);
-        fold->box_sampler = box.id ? fill_slot(p, box, true, false) : NULL;
+    if (stack->script->sky_box && !(stack->count && covers(stack->stages))) {
+        const kiln_texture box = kiln_sky_box(p->builder, stack->script->sky_box, &stack->box_px);
+        stack->box_sampler = box.id ? fill_slot(p, box, true, false) : NULL;
     }
 }
 
@@ -186,32 +186,32 @@ static float find_order(const kiln_script *script)
     return glm_clamp(sort - PLAIN_SORT, -100, 100);
 }
 
-static void describe(const kiln_fold *fold, kiln_material_desc *m)
+static void describe(const kiln_stage_stack *stack, kiln_material_desc *m)
 {
-    const kiln_script *script = fold->script;
-    const bool is_clear = fold->mode == KILN_ALPHA_FILTER;
+    const kiln_script *script = stack->script;
+    const bool is_clear = stack->mode == KILN_ALPHA_FILTER;
     m->shading = is_clear || script->is_sky ? KILN_SHADING_UNLIT : KILN_SHADING_MATTE;
-    m->alpha_mode = fold->mode;
-    m->alpha_cutoff = kiln_stage_cutoff(fold->stages);
+    m->alpha_mode = stack->mode;
+    m->alpha_cutoff = kiln_stage_cutoff(stack->stages);
     m->order = is_clear ? find_order(script) : 0;
     m->flags = (script->sides == KILN_SIDES_BOTH || script->facing ? KILN_MATERIAL_DOUBLE_SIDED : 0) |
                (script->is_decal ? KILN_MATERIAL_DECAL : 0) | (script->is_sky ? KILN_MATERIAL_SKY : 0);
-    m->light_map = (kiln_map){ fold->light.texture, .uv_set = 1, .wrap_u = KILN_WRAP_CLAMP,
+    m->light_map = (kiln_map){ stack->light.texture, .uv_set = 1, .wrap_u = KILN_WRAP_CLAMP,
                                .wrap_v = KILN_WRAP_CLAMP, .filter = KILN_FILTER_NO_MIPMAPS };
 }
 
-kiln_material_desc kiln_paint_material(kiln_form *form, const char *name, const kiln_script *script,
-                                       kiln_paint_light light)
+kiln_material_desc kiln_script_material(kiln_builder *builder, const char *name, const kiln_script *script,
+                                        kiln_script_lighting light)
 {
 
-    painter p = { form, { script, .light = light }, kiln_game_matt(name), 0 };
-    choose_stages(&p.fold);
+    material_maker p = { builder, { script, .light = light }, kiln_game_matt(name), 0 };
+    choose_stages(&p.stack);
     add_images(&p);
-    describe(&p.fold, &p.material);
-    kiln_glsl glsl = { .form = form };
-    kiln_shader_desc shader = { .surface = kiln_fold_surface(&glsl, &p.fold), .params = glsl.params };
+    describe(&p.stack, &p.material);
+    kiln_glsl glsl = { .builder = builder };
+    kiln_shader_desc shader = { .surface = kiln_stage_stack_write(&glsl, &p.stack), .params = glsl.params };
     shader.vertex = kiln_glsl_vertex(&glsl, script);
     shader.param_count = glsl.param_count;
-    kiln_form_set_shader(form, &p.material, shader);
+    kiln_builder_set_shader(builder, &p.material, shader);
     return p.material;
 }

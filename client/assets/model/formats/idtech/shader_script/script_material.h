@@ -11,19 +11,19 @@
 /* The light that a map gives a surface. With no texture the surface is a model's, which Kiln lights. */
 typedef struct {
     kiln_texture texture; /* read by uv1; white for a surface that has no light map */
-    vec4s page;           /* the scale and offset from uv1 to the texture, if kiln_paint_needs_page */
-} kiln_paint_light;
+    vec4s page;           /* the scale and offset from uv1 to the texture, if kiln_script_needs_page */
+} kiln_script_lighting;
 
 /* The game's script of that name, or else the one that it makes up for a bare image. */
-kiln_script kiln_paint_find_script(kiln_form *form, const char *name, bool has_light_map);
+kiln_script kiln_script_find_or_default(kiln_builder *builder, const char *name, bool has_light_map);
 
 /* Whether uv1 must stay as the map has it, and not be moved into an atlas. */
-bool kiln_paint_needs_page(const kiln_script *script);
-bool kiln_paint_reads_colors(const kiln_script *script);
+bool kiln_script_needs_page(const kiln_script *script);
+bool kiln_script_reads_colors(const kiln_script *script);
 
-/* To pass to kiln_form_add_material. The script has a stage, or is a sky. */
-kiln_material_desc kiln_paint_material(kiln_form *form, const char *name, const kiln_script *script,
-                                       kiln_paint_light light);
+/* To pass to kiln_builder_add_material. The script has a stage, or is a sky. */
+kiln_material_desc kiln_script_material(kiln_builder *builder, const char *name, const kiln_script *script,
+                                        kiln_script_lighting light);
 
 /* Readies a quad of a script that faces the camera, by moving its corners to what they turn about. */
-void kiln_paint_pivot(kiln_facing facing, kiln_world_vertex quad[4]);
+void kiln_autosprite_pivot(kiln_facing facing, kiln_world_vertex quad[4]);

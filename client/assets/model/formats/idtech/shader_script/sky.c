@@ -24,26 +24,26 @@ static const char box[] =
     "uv = clamp(face.xy * (0.5 / max(max(size.x, size.y), size.z)), -sky.z, sky.z);\n"
     "uv = (uv + 0.5 + face.zw) / vec2(3.0, 2.0);";
 
-void kiln_sky_write(kiln_glsl *glsl, const kiln_fold *fold)
+void kiln_sky_write(kiln_glsl *glsl, const kiln_stage_stack *stack)
 {
-    const float radius = 1 + fold->script->cloud_height / planet_radius;
+    const float radius = 1 + stack->script->cloud_height / planet_radius;
     kiln_glsl_line(glsl, "vec3 ray = -s.to_eye.%s, box = vec3(0.0);\nvec4 sky = %s;", kiln_glsl_id_axes(glsl),
                    kiln_glsl_numbers(glsl, radius * radius - 1, 1 / radius,
-                                     0.5F - 0.5F / (float)KILN_MAX(fold->box_px, 1), 0));
+                                     0.5F - 0.5F / (float)KILN_MAX(stack->box_px, 1), 0));
     kiln_glsl_line(glsl, "%s", clouds);
-    if (fold->box_sampler)
-        kiln_glsl_line(glsl, "%s\nbox = 0.5 * texture(%s, uv).rgb;", box, fold->box_sampler);
+    if (stack->box_sampler)
+        kiln_glsl_line(glsl, "%s\nbox = 0.5 * texture(%s, uv).rgb;", box, stack->box_sampler);
 }
 
-static kiln_image read_face(kiln_form *form, const char *name, const char *suffix)
+static kiln_image read_face(kiln_builder *builder, const char *name, const char *suffix)
 {
-    const char *path = kiln_resolve_image(&form->search, name, suffix);
+    const char *path = kiln_resolve_image(&builder->search, name, suffix);
     kiln_image image = { 0 };
     kiln_error problem = { 0 };
-    if (path && kiln_form_read_image(form, path, &image, &problem) != KILN_OK)
-        kiln_form_warn(form, "a side of the sky is left out: %s", problem.message);
+    if (path && kiln_builder_read_image(builder, path, &image, &problem) != KILN_OK)
+        kiln_builder_warn(builder, "a side of the sky is left out: %s", problem.message);
     if (image.pixels && image.format != KILN_FORMAT_SRGBA8) {
-        kiln_form_warn(form, "a side of the sky is left out: %s does not have 8-bit colours", path);
+        kiln_builder_warn(builder, "a side of the sky is left out: %s does not have 8-bit colours", path);
         kiln_image_finish(&image);
     }
     return image;
@@ -62,16 +62,17 @@ static void place_face(const kiln_image *face, size_t index, kiln_image *atlas)
     }
 }
 
-kiln_texture kiln_sky_box(kiln_form *form, const char *name, uint32_t *side_px)
+kiln_texture kiln_sky_box(kiln_builder *builder, const char *name, uint32_t *side_px)
 {
     kiln_image faces[FACES];
     uint32_t side = 0;
     for (size_t i = 0; i < FACES; i++) {
-        faces[i] = read_face(form, name, suffixes[i]);
+        faces[i] = read_face(builder, name, suffixes[i]);
         side = KILN_MIN(KILN_MAX(side, faces[i].width), MAX_SIDE_PX);
     }
     kiln_image atlas = { ACROSS * side, FACES / ACROSS * side, KILN_FORMAT_RGBA8, NULL };
-    atlas.pixels = side ? kiln_form_alloc(form, (size_t)atlas.width * atlas.height, sizeof(uint32_t)) : NULL;
+    atlas.pixels =
+        side ? kiln_builder_alloc(builder, (size_t)atlas.width * atlas.height, sizeof(uint32_t)) : NULL;
     for (size_t i = 0; i < FACES; i++) {
         if (atlas.pixels)
             place_face(&faces[i], i, &atlas);
@@ -79,7 +80,7 @@ kiln_texture kiln_sky_box(kiln_form *form, const char *name, uint32_t *side_px)
     }
     *side_px = side;
     if (!side)
-        kiln_form_warn(form, "a sky box is left out: %s_up and its other sides were not found", name);
-    return atlas.pixels ? kiln_form_add_pixels(form, KILN_RECIPE_LIGHT_MAP, name, atlas)
+        kiln_builder_warn(builder, "a sky box is left out: %s_up and its other sides were not found", name);
+    return atlas.pixels ? kiln_builder_add_pixels(builder, KILN_USAGE_LIGHT_MAP, name, atlas)
                         : (kiln_texture){ 0 };
 }

@@ -41,14 +41,14 @@ static bool is_lit(const kiln_stage *stage)
     return is_light(stage) || is_vertex_lit(stage);
 }
 
-static bool is_model(const kiln_fold *fold)
+static bool is_model(const kiln_stage_stack *stack)
 {
-    return !fold->light.texture.id;
+    return !stack->light.texture.id;
 }
 
-static void write_uv(kiln_glsl *glsl, const kiln_fold *fold, const kiln_stage *stage)
+static void write_uv(kiln_glsl *glsl, const kiln_stage_stack *stack, const kiln_stage *stage)
 {
-    const float *v = stage->uv_vectors, *page = fold->light.page.raw;
+    const float *v = stage->uv_vectors, *page = stack->light.page.raw;
     if (stage->uv_source == KILN_UV_REFLECTION) {
         kiln_glsl_line(glsl, "uv = 0.5 + reflect(-s.to_eye, s.normal).%s.yz * vec2(0.5, -0.5);",
                        kiln_glsl_id_axes(glsl));
@@ -59,12 +59,12 @@ static void write_uv(kiln_glsl *glsl, const kiln_fold *fold, const kiln_stage *s
                        kiln_glsl_numbers(glsl, v[3], v[4], v[5], 0));
     } else {
         kiln_glsl_line(glsl, "uv = %s;",
-                       stage->uv_source       ? "s.uv1"
-                       : fold->script->is_sky ? "clouds"
-                                              : "s.uv0");
+                       stage->uv_source        ? "s.uv1"
+                       : stack->script->is_sky ? "clouds"
+                                               : "s.uv0");
     }
     kiln_glsl_move_uv(glsl, &stage->moves);
-    if (stage->is_light_map && kiln_paint_needs_page(fold->script)) {
+    if (stage->is_light_map && kiln_script_needs_page(stack->script)) {
         const char *p = kiln_glsl_numbers(glsl, page[0], page[1], page[2], page[3]);
         kiln_glsl_line(glsl, "uv = clamp(uv, 0.0, 1.0) * %s.xy + %s.zw;", p, p);
     }
@@ -112,12 +112,12 @@ static bool is_by_alpha(kiln_factor factor)
 }
 
 /* Defines cN, the stage's colour without the map's light, and lightN, that light. */
-static void write_stage(kiln_glsl *glsl, const kiln_fold *fold, uint32_t i)
+static void write_stage(kiln_glsl *glsl, const kiln_stage_stack *stack, uint32_t i)
 {
-    const kiln_stage *stage = &fold->stages[i];
-    const char *sampler = stage->is_light_map && !is_model(fold) ? "kiln_light_map" : fold->samplers[i];
+    const kiln_stage *stage = &stack->stages[i];
+    const char *sampler = stage->is_light_map && !is_model(stack) ? "kiln_light_map" : stack->samplers[i];
     if (sampler) {
-        write_uv(glsl, fold, stage);
+        write_uv(glsl, stack, stage);
         kiln_glsl_line(glsl, "c = texture(%s, uv);", sampler);
     } else {
         kiln_glsl_line(glsl, "c = vec4(1.0);");
@@ -128,7 +128,7 @@ static void write_stage(kiln_glsl *glsl, const kiln_fold *fold, uint32_t i)
     else if (is_vertex_lit(stage))
         kiln_glsl_line(glsl, "vec3 light%u = s.color.rgb;", i);
     const vec4s tint = find_tint(stage);
-    if (!glms_vec4_eq(tint, 1) || fold->count > 3) /* long scripts are few enough to share a source */
+    if (!glms_vec4_eq(tint, 1) || stack->count > 3) /* long scripts are few enough to share a source */
         kiln_glsl_line(glsl, "c *= %s;", kiln_glsl_numbers(glsl, tint.x, tint.y, tint.z, tint.w));
     write_color(glsl, &stage->color);
     if (stage->test || is_by_alpha(stage->own) || is_by_alpha(stage->behind))
@@ -158,24 +158,24 @@ static void write_blend(kiln_glsl *glsl, const kiln_stage *stage, bool tests_dep
 typedef enum { BAKED_LIGHT, WHITE_LIGHT, NO_LIGHT } lighting;
 
 /* Sets a and b. */
-static void write_chain(kiln_glsl *glsl, const kiln_fold *fold, lighting light)
+static void write_chain(kiln_glsl *glsl, const kiln_stage_stack *stack, lighting light)
 {
-    const bool is_solid = fold->mode != KILN_ALPHA_FILTER;
+    const bool is_solid = stack->mode != KILN_ALPHA_FILTER;
     bool has_depth = false;
     kiln_glsl_line(glsl, "a = %s;\nb = vec3(1.0);\nhas_depth = false;",
-                   fold->script->is_sky ? "box" : "vec3(0.0)");
-    for (uint32_t i = 0; i < fold->count; i++) {
-        const kiln_stage *stage = &fold->stages[i];
+                   stack->script->is_sky ? "box" : "vec3(0.0)");
+    for (uint32_t i = 0; i < stack->count; i++) {
+        const kiln_stage *stage = &stack->stages[i];
         kiln_glsl_line(glsl, "c = c%u;", i);
         if (is_lit(stage) && light == BAKED_LIGHT)
             kiln_glsl_line(glsl, "c.rgb *= light%u;", i);
         else if (is_lit(stage) && (light == NO_LIGHT || stage->color.kind != KILN_GEN_VERTEX))
             kiln_glsl_line(glsl, "c.rgb *= %s;", light == NO_LIGHT ? "0.0" : "0.5");
-        if (i == 0 && fold->mode == KILN_ALPHA_MASK)
+        if (i == 0 && stack->mode == KILN_ALPHA_MASK)
             kiln_glsl_line(glsl, "a = c.rgb;");
         else
             write_blend(glsl, stage, has_depth && stage->needs_equal_depth);
-        if (is_solid && !only_darkens(stage) && i + 1 < fold->count)
+        if (is_solid && !only_darkens(stage) && i + 1 < stack->count)
             kiln_glsl_line(glsl, "a = min(a, 1.0);");
         has_depth = has_depth || (!is_solid && stage->writes_depth);
     }
@@ -190,42 +190,42 @@ static void write_lamp(kiln_glsl *glsl, float strength)
 }
 
 /* The base colour is what Kiln's own lights fall on. A model has no other light, but may glow. */
-static void write_solid(kiln_glsl *glsl, const kiln_fold *fold)
+static void write_solid(kiln_glsl *glsl, const kiln_stage_stack *stack)
 {
-    const kiln_script *script = fold->script;
+    const kiln_script *script = stack->script;
     bool takes_light = false;
-    for (uint32_t i = 0; i < fold->count && !script->is_sky; i++)
-        takes_light = takes_light || is_lit(&fold->stages[i]);
-    write_chain(glsl, fold, is_model(fold) ? NO_LIGHT : BAKED_LIGHT);
+    for (uint32_t i = 0; i < stack->count && !script->is_sky; i++)
+        takes_light = takes_light || is_lit(&stack->stages[i]);
+    write_chain(glsl, stack, is_model(stack) ? NO_LIGHT : BAKED_LIGHT);
     kiln_glsl_line(glsl, "s.emissive = kiln_decode(2.0 * a);\ns.base_color = vec4(0.0, 0.0, 0.0, 1.0);");
     if (script->lamp_strength > 100 && !script->is_sky)
         write_lamp(glsl, script->lamp_strength);
-    if (fold->mode == KILN_ALPHA_MASK)
+    if (stack->mode == KILN_ALPHA_MASK)
         kiln_glsl_line(glsl, "s.base_color.a = %sc0.a;",
-                       fold->stages->test == KILN_TEST_UNDER_HALF ? "1.0 - " : "");
+                       stack->stages->test == KILN_TEST_UNDER_HALF ? "1.0 - " : "");
     if (takes_light) {
-        write_chain(glsl, fold, WHITE_LIGHT);
+        write_chain(glsl, stack, WHITE_LIGHT);
         kiln_glsl_line(glsl, "s.base_color.rgb = kiln_decode(min(2.0 * a, 1.0));");
     }
-    if (is_model(fold))
+    if (is_model(stack))
         kiln_glsl_line(glsl, "s.base_color.rgb = max(s.base_color.rgb - s.emissive, 0.0) * s.color.rgb;");
 }
 
-const char *kiln_fold_surface(kiln_glsl *glsl, const kiln_fold *fold)
+const char *kiln_stage_stack_write(kiln_glsl *glsl, const kiln_stage_stack *stack)
 {
     kiln_glsl_start(glsl);
     kiln_glsl_line(glsl, "void surface(inout Surface s) {");
     kiln_glsl_line(glsl, "vec2 uv;\nvec4 c;\nvec3 a, b, added, kept;\nbool has_depth;");
-    if (fold->script->is_sky)
-        kiln_sky_write(glsl, fold);
-    for (uint32_t i = 0; i < fold->count; i++)
-        write_stage(glsl, fold, i);
-    if (fold->mode == KILN_ALPHA_FILTER) {
-        write_chain(glsl, fold, is_model(fold) ? WHITE_LIGHT : BAKED_LIGHT);
+    if (stack->script->is_sky)
+        kiln_sky_write(glsl, stack);
+    for (uint32_t i = 0; i < stack->count; i++)
+        write_stage(glsl, stack, i);
+    if (stack->mode == KILN_ALPHA_FILTER) {
+        write_chain(glsl, stack, is_model(stack) ? WHITE_LIGHT : BAKED_LIGHT);
         kiln_glsl_line(glsl, "%s", see_through);
     } else {
-        write_solid(glsl, fold);
+        write_solid(glsl, stack);
     }
-    kiln_glsl_line(glsl, "%s\n}", is_model(fold) ? "s.emissive *= s.color.rgb;" : "s.baked = vec3(0.0);");
+    kiln_glsl_line(glsl, "%s\n}", is_model(stack) ? "s.emissive *= s.color.rgb;" : "s.baked = vec3(0.0);");
     return kiln_glsl_take(glsl);
 }

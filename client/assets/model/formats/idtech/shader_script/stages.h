@@ -11,17 +11,17 @@ typedef struct {
     uint32_t count;
     const char *samplers[KILN_SCRIPT_STAGES]; /* NULL for a stage that has no image */
     kiln_alpha_mode mode;                     /* opaque, mask or filter */
-    kiln_paint_light light;
+    kiln_script_lighting light;
     const char *box_sampler; /* of a sky box, which the stages are drawn over; NULL for none */
     uint32_t box_px;         /* the side of each of its faces */
-} kiln_fold;
+} kiln_stage_stack;
 
-const char *kiln_fold_surface(kiln_glsl *glsl, const kiln_fold *fold);
+const char *kiln_stage_stack_write(kiln_glsl *glsl, const kiln_stage_stack *stack);
 
 /* ---- sky.c ---- */
 
 /* A sky's six images as one, three across. With none of them there is no texture. */
-kiln_texture kiln_sky_box(kiln_form *form, const char *name, uint32_t *side_px);
+kiln_texture kiln_sky_box(kiln_builder *builder, const char *name, uint32_t *side_px);
 /* Lines that define `vec2 clouds`, the stages' texture coordinates, and `vec3 box`, the colour behind them.
  */
-void kiln_sky_write(kiln_glsl *glsl, const kiln_fold *fold);
+void kiln_sky_write(kiln_glsl *glsl, const kiln_stage_stack *stack);

@@ -9,7 +9,7 @@ enum { KILN_SKELETAL_MAX_WEIGHTS = 64 /* of one vertex */, KILN_SKELETAL_MAX_LEV
 
 /* Starts as zeros but for the first two. */
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     uint32_t bone_count;
     uint32_t vertex_count, surface_start; /* the first vertex of the surface being gathered */
     KILN_ARRAY(kiln_anchor) anchors;

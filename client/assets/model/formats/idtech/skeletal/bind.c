@@ -150,7 +150,8 @@ static float choose_fit(const fitting *f, mat4s *motions)
     return best;
 }
 
-static void settle(kiln_form *form, const fitting *f, const mat4s *motions, mat4s *binds, float *positions)
+static void apply_motions(kiln_builder *builder, const fitting *f, const mat4s *motions, mat4s *binds,
+                          float *positions)
 {
     for (uint32_t i = 0; i < f->skin->bone_count; i++) {
         f->bones[i].motion = motions[i];
@@ -160,27 +161,27 @@ static void settle(kiln_form *form, const fitting *f, const mat4s *motions, mat4
         const vec4s mean = meeting_point(f, &f->ties[first]);
         kiln_vec3_store(positions, f->skin->anchors[first].vertex, glms_vec3(mean));
         if (fabsf(mean.w - 1) > 0.02F)
-            kiln_form_warn(
-                form, "some vertices have weights that do not sum to 1; they are scaled so that they do");
+            kiln_builder_warn(
+                builder, "some vertices have weights that do not sum to 1; they are scaled so that they do");
     }
 }
 
-float *kiln_bind_recover(kiln_form *form, const kiln_anchoring *skin, mat4s *binds)
+float *kiln_bind_recover(kiln_builder *builder, const kiln_anchoring *skin, mat4s *binds)
 {
-    fitting f = { skin, .ties = kiln_form_scratch(form, skin->anchor_count, sizeof(tie)),
-                  kiln_form_scratch(form, skin->bone_count, sizeof(bone)) };
-    mat4s *motions = kiln_form_scratch(form, skin->bone_count, sizeof *motions);
-    float *positions = kiln_form_alloc(form, skin->vertex_count, sizeof(vec3s));
-    if (kiln_form_ok(form)) {
+    fitting f = { skin, .ties = kiln_builder_scratch(builder, skin->anchor_count, sizeof(tie)),
+                  kiln_builder_scratch(builder, skin->bone_count, sizeof(bone)) };
+    mat4s *motions = kiln_builder_scratch(builder, skin->bone_count, sizeof *motions);
+    float *positions = kiln_builder_alloc(builder, skin->vertex_count, sizeof(vec3s));
+    if (kiln_builder_ok(builder)) {
         for (uint32_t i = 0; i < skin->bone_count; i++)
             if (!isnormal(glms_mat4_det(binds[i]))) /* as when a limb is hidden by shrinking it to nothing */
                 binds[i] = glms_mat4_identity();
         tie_anchors(&f, binds);
         const float error = choose_fit(&f, motions);
-        settle(form, &f, motions, binds, positions);
+        apply_motions(builder, &f, motions, binds, positions);
         if (error > VISIBLE * f.size)
-            kiln_form_warn(
-                form,
+            kiln_builder_warn(
+                builder,
                 "the offsets of its weights fit no single bind pose; in the nearest, a vertex may be "
                 "out of place by %.2g%% of the model's size",
                 100 * error / f.size);

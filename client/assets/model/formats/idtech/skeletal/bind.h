@@ -18,6 +18,6 @@ typedef struct {
 } kiln_anchoring;
 
 /* Finds the pose in which every anchor of a vertex is at the same place, and gives those places, which are
- * the form's. `binds` starts as any pose, each from a bone's space to the model's, and changes no more than
- * it must. If there is no such pose it gives the nearest, and warns. */
-float *kiln_bind_recover(kiln_form *form, const kiln_anchoring *skin, mat4s *binds);
+ * the builder's. `binds` starts as any pose, each from a bone's space to the model's, and changes no more
+ * than it must. If there is no such pose it gives the nearest, and warns. */
+float *kiln_bind_recover(kiln_builder *builder, const kiln_anchoring *skin, mat4s *binds);

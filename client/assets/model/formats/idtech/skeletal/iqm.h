@@ -20,7 +20,7 @@ typedef struct {
 } iqm_header;
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_bytes bytes, text;
     iqm_header header;
 } iqm_file;
@@ -28,7 +28,7 @@ typedef struct {
 /* The name at an offset in the file's text. */
 const char *iqm_name(const iqm_file *file, uint32_t offset);
 
-kiln_take iqm_read_take(const iqm_file *file);
+kiln_skeletal_file iqm_read_take(const iqm_file *file);
 
-/* All the file's vertices. If they are skinned, this adds their bones as the form's first. */
+/* All the file's vertices. If they are skinned, this adds their bones as the builder's first. */
 kiln_mesh_desc iqm_read_vertices(const iqm_file *file, const uint32_t *nodes, uint32_t joint_count);

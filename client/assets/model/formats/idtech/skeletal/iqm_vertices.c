@@ -65,30 +65,31 @@ static float scaled_component(const array *a, size_t vertex, size_t index)
 static void find_arrays(const iqm_file *file, array arrays[TYPES])
 {
     const iqm_header *h = &file->header;
-    const iqm_array *all =
-        KILN_LUMP(iqm_array, file->form, file->bytes, "the vertex arrays", h->arrays_offset, h->array_count);
-    for (const iqm_array *a = all; kiln_form_ok(file->form) && a < all + h->array_count; a++) {
+    const iqm_array *all = KILN_SECTION(iqm_array, file->builder, file->bytes, "the vertex arrays",
+                                        h->arrays_offset, h->array_count);
+    for (const iqm_array *a = all; kiln_builder_ok(file->builder) && a < all + h->array_count; a++) {
         if (a->type >= TYPES || arrays[a->type].data)
             continue;
         if (a->format >= FORMATS || !a->width) {
-            kiln_form_fail(file->form, KILN_ERR_FILE,
-                           "%s have %u components of format %u; there must be some, of a format up to %d",
-                           type_names[a->type], a->width, a->format, FORMATS - 1);
+            kiln_builder_fail(file->builder, KILN_ERR_FILE,
+                              "%s have %u components of format %u; there must be some, of a format up to %d",
+                              type_names[a->type], a->width, a->format, FORMATS - 1);
             return;
         }
-        const kiln_bytes bytes = kiln_lump_bytes(file->form, file->bytes, type_names[a->type], a->offset,
-                                                 h->vertex_count, a->width * formats[a->format].bytes);
+        const kiln_bytes bytes =
+            kiln_section_bytes(file->builder, file->bytes, type_names[a->type], a->offset, h->vertex_count,
+                               a->width * formats[a->format].bytes);
         arrays[a->type] = (array){ bytes.data, a->format, a->width };
     }
     if (!arrays[POSITIONS].data)
-        kiln_form_fail(file->form, KILN_ERR_FILE, "it has meshes, but no array of positions");
+        kiln_builder_fail(file->builder, KILN_ERR_FILE, "it has meshes, but no array of positions");
 }
 
 /* A component that the file lacks is 0, or 1 if it is the fourth. */
 static float *read_floats(const iqm_file *file, const array *a, size_t width)
 {
     float *values =
-        a->data ? kiln_form_alloc(file->form, file->header.vertex_count, width * sizeof *values) : NULL;
+        a->data ? kiln_builder_alloc(file->builder, file->header.vertex_count, width * sizeof *values) : NULL;
     for (size_t vertex = 0; values && vertex < file->header.vertex_count; vertex++)
         for (size_t i = 0; i < width; i++)
             values[vertex * width + i] = i < a->width ? scaled_component(a, vertex, i) : (float)(i == 3);
@@ -109,16 +110,16 @@ static bool add_influences(kiln_skin *skin, const array arrays[TYPES], uint32_t 
     return is_moved;
 }
 
-static void read_skin(kiln_form *form, const array arrays[TYPES], const uint32_t *nodes, uint32_t joint_count,
-                      kiln_mesh_desc *mesh)
+static void read_skin(kiln_builder *builder, const array arrays[TYPES], const uint32_t *nodes,
+                      uint32_t joint_count, kiln_mesh_desc *mesh)
 {
-    kiln_form_bind_at_rest(form, nodes, joint_count);
-    kiln_skin skin = kiln_skin_begin(form, mesh->vertex_count, joint_count);
+    kiln_builder_bind_at_rest(builder, nodes, joint_count);
+    kiln_skin skin = kiln_skin_begin(builder, mesh->vertex_count, joint_count);
     bool are_all_moved = true;
-    for (uint32_t vertex = 0; vertex < mesh->vertex_count && kiln_form_ok(form); vertex++)
+    for (uint32_t vertex = 0; vertex < mesh->vertex_count && kiln_builder_ok(builder); vertex++)
         are_all_moved &= add_influences(&skin, arrays, vertex);
     if (!are_all_moved) {
-        kiln_form_add_bone(form, 0, glms_mat4_identity());
+        kiln_builder_add_bone(builder, 0, glms_mat4_identity());
         skin.loose_bone = skin.bone_count++;
     }
     kiln_skin_end(&skin, mesh);
@@ -140,7 +141,7 @@ kiln_mesh_desc iqm_read_vertices(const iqm_file *file, const uint32_t *nodes, ui
         colors[i] = i % 4 < 3 ? kiln_srgb_decode_clamped(colors[i]) : glm_clamp_zo(colors[i]);
     mesh.tangents = tangents;
     mesh.colors = colors;
-    if (joint_count && arrays[BONES].data && kiln_form_ok(file->form))
-        read_skin(file->form, arrays, nodes, joint_count, &mesh);
+    if (joint_count && arrays[BONES].data && kiln_builder_ok(file->builder))
+        read_skin(file->builder, arrays, nodes, joint_count, &mesh);
     return mesh;
 }

@@ -20,16 +20,16 @@ static kiln_trs within(kiln_trs parent, kiln_trs joint)
     return joint;
 }
 
-static kiln_take read_joints(md5_text *text, uint32_t *mesh_count)
+static kiln_skeletal_file read_joints(md5_text *text, uint32_t *mesh_count)
 {
     const uint32_t count = md5_count(text, "numJoints");
     *mesh_count = md5_count(text, "numMeshes");
-    kiln_take_check_size(text->form, count, 0);
-    kiln_form_joint *joints = kiln_form_alloc(text->form, count, sizeof *joints);
-    kiln_trs *worlds = kiln_form_scratch(text->form, count, sizeof *worlds);
+    kiln_skeletal_file_check_size(text->builder, count, 0);
+    kiln_builder_joint *joints = kiln_builder_alloc(text->builder, count, sizeof *joints);
+    kiln_trs *worlds = kiln_builder_scratch(text->builder, count, sizeof *worlds);
     md5_expect(text, "joints");
     md5_expect(text, "{");
-    for (uint32_t i = 0; i < count && kiln_form_ok(text->form); i++) {
+    for (uint32_t i = 0; i < count && kiln_builder_ok(text->builder); i++) {
         float numbers[6];
         joints[i].name = md5_name(text);
         joints[i].parent = md5_integer(text);
@@ -38,16 +38,16 @@ static kiln_take read_joints(md5_text *text, uint32_t *mesh_count)
         worlds[i] = md5_pose(numbers);
     }
     md5_expect(text, "}");
-    for (uint32_t i = 0; i < count && kiln_form_ok(text->form); i++)
+    for (uint32_t i = 0; i < count && kiln_builder_ok(text->builder); i++)
         joints[i].rest =
             (uint32_t)joints[i].parent < count ? within(worlds[joints[i].parent], worlds[i]) : worlds[i];
     free(worlds);
-    return (kiln_take){ joints, count, .has_mesh = true };
+    return (kiln_skeletal_file){ joints, count, .has_mesh = true };
 }
 
-kiln_take md5_read_skeleton(kiln_form *form, kiln_file file)
+kiln_skeletal_file md5_read_skeleton(kiln_builder *builder, kiln_file file)
 {
-    md5_text text = md5_begin(form, file);
+    md5_text text = md5_begin(builder, file);
     uint32_t mesh_count = 0;
     return read_joints(&text, &mesh_count);
 }
@@ -57,12 +57,12 @@ static bool start_item(md5_text *text, const char *word)
 {
     md5_expect(text, word);
     md5_integer(text);
-    return kiln_form_ok(text->form);
+    return kiln_builder_ok(text->builder);
 }
 
 static vertex *read_vertices(md5_text *text, uint32_t count)
 {
-    vertex *vertices = kiln_form_scratch(text->form, count, sizeof *vertices);
+    vertex *vertices = kiln_builder_scratch(text->builder, count, sizeof *vertices);
     for (uint32_t i = 0; i < count && start_item(text, "vert"); i++) {
         md5_numbers(text, vertices[i].uv, 2);
         vertices[i].first_weight = md5_integer(text);
@@ -73,7 +73,7 @@ static vertex *read_vertices(md5_text *text, uint32_t count)
 
 static const uint32_t *read_triangles(md5_text *text, uint32_t count)
 {
-    uint32_t *indices = kiln_form_alloc(text->form, count, 3 * sizeof *indices);
+    uint32_t *indices = kiln_builder_alloc(text->builder, count, 3 * sizeof *indices);
     for (size_t i = 0; i < count && start_item(text, "tri"); i++)
         for (size_t corner = 0; corner < 3; corner++)
             indices[3 * i + corner] = md5_integer(text);
@@ -82,7 +82,7 @@ static const uint32_t *read_triangles(md5_text *text, uint32_t count)
 
 static kiln_anchor *read_weights(md5_text *text, uint32_t count)
 {
-    kiln_anchor *weights = kiln_form_scratch(text->form, count, sizeof *weights);
+    kiln_anchor *weights = kiln_builder_scratch(text->builder, count, sizeof *weights);
     for (uint32_t i = 0; i < count && start_item(text, "weight"); i++) {
         weights[i].bone = md5_integer(text);
         weights[i].weight = md5_number(text);
@@ -95,12 +95,12 @@ static void add_vertex(kiln_anchored *model, const vertex *v, const kiln_anchor 
                        uint32_t weight_count)
 {
     if ((uint64_t)v->first_weight + v->weight_count > weight_count)
-        kiln_form_fail(model->form, KILN_ERR_FILE,
-                       "vertex %u of mesh %zu has %d weights from weight %d, but there are only %u",
-                       model->vertex_count - model->surface_start, model->surfaces.count,
-                       (int32_t)v->weight_count, (int32_t)v->first_weight, weight_count);
+        kiln_builder_fail(model->builder, KILN_ERR_FILE,
+                          "vertex %u of mesh %zu has %d weights from weight %d, but there are only %u",
+                          model->vertex_count - model->surface_start, model->surfaces.count,
+                          (int32_t)v->weight_count, (int32_t)v->first_weight, weight_count);
     kiln_anchored_add_vertex(model, v->uv, NULL, v->weight_count);
-    for (uint32_t i = 0; i < v->weight_count && kiln_form_ok(model->form); i++) {
+    for (uint32_t i = 0; i < v->weight_count && kiln_builder_ok(model->builder); i++) {
         const kiln_anchor *w = &weights[v->first_weight + i];
         kiln_anchored_add_weight(model, w->bone, w->weight, w->offset.raw);
     }
@@ -132,7 +132,7 @@ static void read_mesh(md5_text *text, kiln_anchored *model)
     kiln_anchor *weights = read_weights(text, weight_count);
     md5_expect(text, "}");
 
-    for (uint32_t i = 0; i < vertex_count && kiln_form_ok(text->form); i++)
+    for (uint32_t i = 0; i < vertex_count && kiln_builder_ok(text->builder); i++)
         add_vertex(model, &vertices[i], weights, weight_count);
     if (is_unseen(surface.material))
         surface.triangle_count = 0;
@@ -141,19 +141,20 @@ static void read_mesh(md5_text *text, kiln_anchored *model)
     free(weights);
 }
 
-void kiln_md5_mesh_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_md5_mesh_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
-    md5_text text = md5_begin(form, file);
+    md5_text text = md5_begin(builder, file);
     uint32_t mesh_count = 0;
-    const kiln_take skeleton = read_joints(&text, &mesh_count);
-    const uint32_t *nodes = kiln_take_add(form, &skeleton);
-    kiln_anchored model = { form, .bone_count = skeleton.joint_count };
-    for (uint32_t i = 0; i < mesh_count && kiln_form_ok(form); i++)
+    const kiln_skeletal_file skeleton = read_joints(&text, &mesh_count);
+    const uint32_t *nodes = kiln_skeletal_file_add(builder, &skeleton);
+    kiln_anchored model = { builder, .bone_count = skeleton.joint_count };
+    for (uint32_t i = 0; i < mesh_count && kiln_builder_ok(builder); i++)
         read_mesh(&text, &model);
     if (md5_accept(&text, "mesh"))
-        kiln_form_warn(form, "numMeshes is %u, so the meshes from line %u on are left out", mesh_count,
-                       text.line);
+        kiln_builder_warn(builder, "numMeshes is %u, so the meshes from line %u on are left out", mesh_count,
+                          text.line);
     kiln_anchored_finish(&model, nodes);
-    kiln_take_add_others(form, &skeleton, nodes, desc, (kiln_take_format){ ".md5anim", md5_read_animation });
-    kiln_form_turn_from_id(form);
+    kiln_skeletal_file_add_animations(builder, &skeleton, nodes, desc,
+                                      (kiln_skeletal_file_format){ ".md5anim", md5_read_animation });
+    kiln_builder_turn_from_id(builder);
 }

@@ -22,7 +22,7 @@ static size_t gap_length(const char *at)
 /* Moves to the next token, and gives its length: 0 at the end of the file and after a failure. */
 static size_t peek(md5_text *text)
 {
-    if (!kiln_form_ok(text->form))
+    if (!kiln_builder_ok(text->builder))
         return 0;
     for (size_t gap = gap_length(text->at); gap; gap = gap_length(text->at))
         for (const char *end = text->at + gap; text->at < end; text->at++)
@@ -39,11 +39,11 @@ static void refuse(md5_text *text, const char *wanted)
 {
     const size_t length = peek(text);
     if (text->at + length == text->end)
-        kiln_form_fail(text->form, KILN_ERR_FILE, "the file is cut off at line %u, where %s should come",
-                       text->line, wanted);
+        kiln_builder_fail(text->builder, KILN_ERR_FILE,
+                          "the file is cut off at line %u, where %s should come", text->line, wanted);
     else
-        kiln_form_fail(text->form, KILN_ERR_FILE, "line %u has '%.*s' where %s should come", text->line,
-                       (int)KILN_MIN(length, QUOTED_BYTES), text->at, wanted);
+        kiln_builder_fail(text->builder, KILN_ERR_FILE, "line %u has '%.*s' where %s should come", text->line,
+                          (int)KILN_MIN(length, QUOTED_BYTES), text->at, wanted);
 }
 
 bool md5_accept(md5_text *text, const char *word)
@@ -68,7 +68,7 @@ const char *md5_name(md5_text *text)
         return "";
     }
     text->at += length;
-    return kiln_lump_text(text->form, text->at - length + quotes, length - 2 * quotes);
+    return kiln_section_text(text->builder, text->at - length + quotes, length - 2 * quotes);
 }
 
 static double take_number(md5_text *text, bool is_whole)
@@ -101,10 +101,10 @@ uint32_t md5_count(md5_text *text, const char *word)
     md5_expect(text, word);
     const int32_t count = md5_integer(text);
     if (count < 0 || count > text->end - text->at)
-        kiln_form_fail(text->form, KILN_ERR_FILE,
-                       "the file is cut off or broken: %s is %d at line %u, and %td bytes are left", word,
-                       count, text->line, text->end - text->at);
-    return kiln_form_ok(text->form) ? count : 0;
+        kiln_builder_fail(text->builder, KILN_ERR_FILE,
+                          "the file is cut off or broken: %s is %d at line %u, and %td bytes are left", word,
+                          count, text->line, text->end - text->at);
+    return kiln_builder_ok(text->builder) ? count : 0;
 }
 
 void md5_numbers(md5_text *text, float *out, size_t count)
@@ -115,14 +115,15 @@ void md5_numbers(md5_text *text, float *out, size_t count)
     md5_expect(text, ")");
 }
 
-md5_text md5_begin(kiln_form *form, kiln_file file)
+md5_text md5_begin(kiln_builder *builder, kiln_file file)
 {
     const char *start = (const char *)file.bytes;
-    md5_text text = { form, start, start + file.size, 1 };
+    md5_text text = { builder, start, start + file.size, 1 };
     md5_expect(&text, "MD5Version");
     const int32_t version = md5_integer(&text);
     if (version != VERSION)
-        kiln_form_fail(form, KILN_ERR_UNSUPPORTED, "it is MD5 version %d; only %d is read", version, VERSION);
+        kiln_builder_fail(builder, KILN_ERR_UNSUPPORTED, "it is MD5 version %d; only %d is read", version,
+                          VERSION);
     /* Exporters do not escape the quotes within a command line. */
     if (md5_accept(&text, "commandline"))
         for (size_t length = peek(&text); length && strncasecmp(text.at, "num", 3) != 0; length = peek(&text))

@@ -1,21 +1,23 @@
-/* md5_text.h: the tokens of MD5 files. A failure is the form's and names the line; calls then give zeros. */
+/* md5_text.h: the tokens of MD5 files. A failure is kept in the builder and names the line; calls then give
+ * zeros.
+ */
 #pragma once
 
 #include "skeletal_file.h"
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     const char *at, *end;
     uint32_t line;
 } md5_text;
 
 /* Reads the version and the command line. */
-md5_text md5_begin(kiln_form *form, kiln_file file);
+md5_text md5_begin(kiln_builder *builder, kiln_file file);
 
 /* Moves past the token, in any letter case, if it comes next. */
 bool md5_accept(md5_text *text, const char *word);
 void md5_expect(md5_text *text, const char *word);
-/* In quotes or not. It lasts as long as the form. */
+/* In quotes or not. It lasts as long as the builder. */
 const char *md5_name(md5_text *text);
 float md5_number(md5_text *text);
 int32_t md5_integer(md5_text *text);
@@ -34,4 +36,4 @@ static inline kiln_trs md5_pose(const float numbers[6])
                        { { 1, 1, 1 } } };
 }
 
-kiln_take_reader md5_read_skeleton, md5_read_animation;
+kiln_skeletal_file_reader md5_read_skeleton, md5_read_animation;

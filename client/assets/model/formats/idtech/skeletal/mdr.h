@@ -7,7 +7,7 @@
 enum { MDR_NAME_BYTES = 64 };
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_bytes bytes;
     int32_t frame_count, bone_count;
     int32_t frames_offset; /* negated if they are compressed */

@@ -10,20 +10,20 @@
 
 #define SHININESS 32.0F
 
-bool kiln_surface_check(kiln_form *form, const kiln_skeletal_surface *surface, uint32_t vertex_count)
+bool kiln_surface_check(kiln_builder *builder, const kiln_skeletal_surface *surface, uint32_t vertex_count)
 {
-    for (size_t i = 0; kiln_form_ok(form) && i < (size_t)3 * surface->triangle_count; i++)
+    for (size_t i = 0; kiln_builder_ok(builder) && i < (size_t)3 * surface->triangle_count; i++)
         if (surface->indices[i] >= vertex_count)
-            kiln_form_fail(form, KILN_ERR_FILE,
-                           "triangle %zu of mesh \"%s\" names vertex %u, but there are only %u", i / 3,
-                           surface->name, surface->indices[i], vertex_count);
-    return kiln_form_ok(form);
+            kiln_builder_fail(builder, KILN_ERR_FILE,
+                              "triangle %zu of mesh \"%s\" names vertex %u, but there are only %u", i / 3,
+                              surface->name, surface->indices[i], vertex_count);
+    return kiln_builder_ok(builder);
 }
 
-void kiln_surface_check_count(kiln_form *form, uint64_t count)
+void kiln_surface_check_count(kiln_builder *builder, uint64_t count)
 {
     if (count > KILN_SKELETAL_MAX_SURFACES)
-        kiln_form_fail(form, KILN_ERR_LIMIT, "it has more than %d meshes", KILN_SKELETAL_MAX_SURFACES);
+        kiln_builder_fail(builder, KILN_ERR_LIMIT, "it has more than %d meshes", KILN_SKELETAL_MAX_SURFACES);
 }
 
 /* Out of the front of the corner's triangle, and as long as its angle there. */
@@ -39,19 +39,19 @@ static vec3s corner_normal(const float *positions, size_t corner)
                           : glms_vec3_zero();
 }
 
-void kiln_surface_smooth(kiln_form *form, const kiln_skeletal_surface *surface, const float *positions,
+void kiln_surface_smooth(kiln_builder *builder, const kiln_skeletal_surface *surface, const float *positions,
                          float *normals)
 {
     const uint32_t corners = 3 * surface->triangle_count;
-    float *points = corners ? kiln_form_scratch(form, corners, sizeof(vec3s)) : NULL;
+    float *points = corners ? kiln_builder_scratch(builder, corners, sizeof(vec3s)) : NULL;
     if (!points)
         return;
     for (size_t i = 0; i < corners; i++) /* adding 0 makes -0 equal to it, bit for bit */
         kiln_vec3_store(points, i, glms_vec3_adds(kiln_vec3_load(positions, surface->indices[i]), 0));
     uint32_t places = 0;
     uint32_t *place = kiln_mesh_group_equal(
-        form, (kiln_mesh_desc){ .vertex_count = corners, .positions = points }, &places);
-    vec3s *sums = kiln_form_scratch(form, places, sizeof *sums);
+        builder, (kiln_mesh_desc){ .vertex_count = corners, .positions = points }, &places);
+    vec3s *sums = kiln_builder_scratch(builder, places, sizeof *sums);
     for (size_t i = 0; sums && i < corners; i++)
         sums[place[i]] = glms_vec3_add(sums[place[i]], corner_normal(points, i));
     for (size_t i = 0; sums && i < corners; i++) {
@@ -65,49 +65,51 @@ void kiln_surface_smooth(kiln_form *form, const kiln_skeletal_surface *surface, 
 }
 
 /* Doom 3 puts _d after the name of a colour map, and _local after that of a normal map. */
-static kiln_material_desc describe_material(kiln_form *form, const char *name)
+static kiln_material_desc describe_material(kiln_builder *builder, const char *name)
 {
     char diffuse[512];
     snprintf(diffuse, sizeof diffuse, "%s_d", name);
-    const bool is_suffixed = !kiln_game_image(form, name, "") && kiln_game_image(form, diffuse, "");
-    kiln_material_desc material = kiln_game_material(form, is_suffixed ? diffuse : name);
+    const bool is_suffixed = !kiln_game_image(builder, name, "") && kiln_game_image(builder, diffuse, "");
+    kiln_material_desc material = kiln_game_material(builder, is_suffixed ? diffuse : name);
     material.label = name;
     if (material.shader.id)
         return material;
 
-    uint32_t normals = kiln_game_image(form, name, "_n");
-    normals = normals ? normals : kiln_game_image(form, name, "_local");
-    material.normal_map.texture = kiln_form_add_texture(form, KILN_RECIPE_NORMALS_GREEN_DOWN, normals, 0);
-    const uint32_t highlights = kiln_game_image(form, name, "_s");
+    uint32_t normals = kiln_game_image(builder, name, "_n");
+    normals = normals ? normals : kiln_game_image(builder, name, "_local");
+    material.normal_map.texture =
+        kiln_builder_add_texture(builder, KILN_USAGE_NORMALS_GREEN_DOWN, normals, 0);
+    const uint32_t highlights = kiln_game_image(builder, name, "_s");
     if (highlights) {
         material.shading = KILN_SHADING_PHONG;
         material.shininess = SHININESS;
         glm_vec3_one(material.specular_color);
-        material.specular_color_map.texture = kiln_form_add_texture(form, KILN_RECIPE_COLOR, highlights, 0);
+        material.specular_color_map.texture =
+            kiln_builder_add_texture(builder, KILN_USAGE_COLOR, highlights, 0);
     }
     return material;
 }
 
 /* 0 for one that draws nothing. */
-static uint32_t find_material(kiln_form *form, const char *name)
+static uint32_t find_material(kiln_builder *builder, const char *name)
 {
-    for (uint32_t i = form->materials.count; i > 0; i--)
-        if (strcasecmp(kiln_form_material_at(form, i)->desc.label, name) == 0)
+    for (uint32_t i = builder->materials.count; i > 0; i--)
+        if (strcasecmp(kiln_builder_material_at(builder, i)->desc.label, name) == 0)
             return i;
-    const kiln_material_desc material = describe_material(form, name);
-    return material.base_color[3] > 0 ? kiln_form_add_material(form, material) : 0;
+    const kiln_material_desc material = describe_material(builder, name);
+    return material.base_color[3] > 0 ? kiln_builder_add_material(builder, material) : 0;
 }
 
-void kiln_surface_add(kiln_form *form, const kiln_skeletal_surface *surface, kiln_mesh_desc vertices,
+void kiln_surface_add(kiln_builder *builder, const kiln_skeletal_surface *surface, kiln_mesh_desc vertices,
                       uint32_t first_bone)
 {
-    if (!kiln_form_ok(form) || !surface->triangle_count)
+    if (!kiln_builder_ok(builder) || !surface->triangle_count)
         return;
     vertices.label = surface->name;
     vertices.indices = surface->indices;
     vertices.index_count = 3 * surface->triangle_count;
-    const uint32_t material = find_material(form, surface->material);
-    const uint32_t mesh = material ? kiln_form_add_mesh(form, vertices, material) : 0;
-    kiln_form_add_moving_part(
-        form, (kiln_part){ .mesh = { mesh }, .material = { material }, .first_bone = first_bone });
+    const uint32_t material = find_material(builder, surface->material);
+    const uint32_t mesh = material ? kiln_builder_add_mesh(builder, vertices, material) : 0;
+    kiln_builder_add_moving_part(
+        builder, (kiln_part){ .mesh = { mesh }, .material = { material }, .first_bone = first_bone });
 }

@@ -19,17 +19,17 @@ static const struct {
     { "\x1e\0\0\0", 4, .game = "Half-Life" },
 };
 
-void kiln_bsp_read(kiln_form *form, kiln_file file, const kiln_asset_desc *desc)
+void kiln_bsp_read(kiln_builder *builder, kiln_file file, const kiln_asset_desc *desc)
 {
     for (size_t i = 0; i < KILN_LENGTH(kinds); i++) {
         if (file.size < kinds[i].length || memcmp(file.bytes, kinds[i].magic, kinds[i].length) != 0)
             continue;
         if (kinds[i].read)
-            kinds[i].read(form, file, desc);
+            kinds[i].read(builder, file, desc);
         else
-            kiln_form_fail(form, KILN_ERR_UNSUPPORTED,
-                           "it is a map for %s; Kiln reads those of Quake and Quake 3", kinds[i].game);
+            kiln_builder_fail(builder, KILN_ERR_UNSUPPORTED,
+                              "it is a map for %s; Kiln reads those of Quake and Quake 3", kinds[i].game);
         return;
     }
-    kiln_form_fail(form, KILN_ERR_FILE, "it does not start as a map for Quake or Quake 3 does");
+    kiln_builder_fail(builder, KILN_ERR_FILE, "it does not start as a map for Quake or Quake 3 does");
 }

@@ -29,16 +29,16 @@ struct kiln_world_draft {
     kiln_texture checker;
 };
 
-/* The form's, made at the first call; NULL after a failure. */
-kiln_world_draft *kiln_draft_of(kiln_form *form);
-/* As kiln_form_append, but refuses an array too large for a message. NULL if `n` is 0. */
-#define kiln_draft_append(form, array, from, n)                                                              \
-    KILN_ITEMS_OF(array,                                                                                     \
-                  kiln_draft_append_untyped(form, KILN_UNTYPED(array), true ? (from) : (array)->items, n))
-void *kiln_draft_append_untyped(kiln_form *form, kiln_untyped_array *array, size_t item_bytes,
+/* The builder's, made at the first call; NULL after a failure. */
+kiln_world_draft *kiln_draft_of(kiln_builder *builder);
+/* As kiln_builder_append, but refuses an array too large for a message. NULL if `n` is 0. */
+#define kiln_draft_append(builder, array, from, n)                                                           \
+    KILN_ITEMS_OF(                                                                                           \
+        array, kiln_draft_append_untyped(builder, KILN_UNTYPED(array), true ? (from) : (array)->items, n))
+void *kiln_draft_append_untyped(kiln_builder *builder, kiln_untyped_array *array, size_t item_bytes,
                                 const void *from, size_t n);
 
 /* Gives each face's surface plus 1, or 0 for none, by the face's number. The caller frees it. */
-uint32_t *kiln_draft_make_parts(kiln_form *form, kiln_world_draft *draft);
-void kiln_draft_list_surfaces(kiln_form *form, kiln_world_draft *draft, const uint32_t *face_surfaces);
-void kiln_draft_warn_of_missing(kiln_form *form, const kiln_world_draft *draft);
+uint32_t *kiln_draft_make_parts(kiln_builder *builder, kiln_world_draft *draft);
+void kiln_draft_list_surfaces(kiln_builder *builder, kiln_world_draft *draft, const uint32_t *face_surfaces);
+void kiln_draft_warn_of_missing(kiln_builder *builder, const kiln_world_draft *draft);

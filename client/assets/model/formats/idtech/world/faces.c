@@ -44,9 +44,9 @@ static void cut_polygon(const kiln_world_vertex *vertices, uint32_t count, uint3
     }
 }
 
-static void add_indices(kiln_form *form, kiln_world_draft *draft, const kiln_world_face *face)
+static void add_indices(kiln_builder *builder, kiln_world_draft *draft, const kiln_world_face *face)
 {
-    uint32_t *indices = kiln_draft_append(form, &draft->indices, NULL, face->index_count);
+    uint32_t *indices = kiln_draft_append(builder, &draft->indices, NULL, face->index_count);
     if (indices && !face->indices && face->vertex_count <= MAX_CUT_CORNERS) {
         cut_polygon(face->vertices, face->vertex_count, indices);
         return;
@@ -54,25 +54,25 @@ static void add_indices(kiln_form *form, kiln_world_draft *draft, const kiln_wor
     for (uint32_t i = 0; indices && i < face->index_count; i++) {
         indices[i] = face->indices ? face->indices[i] : i % 3 ? i / 3 + i % 3 : 0;
         if (indices[i] >= face->vertex_count)
-            kiln_form_fail(form, KILN_ERR_FILE, "an index is %u, but its face has only %u vertices",
-                           indices[i], face->vertex_count);
+            kiln_builder_fail(builder, KILN_ERR_FILE, "an index is %u, but its face has only %u vertices",
+                              indices[i], face->vertex_count);
     }
 }
 
-static uint32_t add_portal(kiln_form *form, kiln_world_draft *draft, const mat4s *transform)
+static uint32_t add_portal(kiln_builder *builder, kiln_world_draft *draft, const mat4s *transform)
 {
     if (!transform)
         return 0;
     kiln_portal portal = { 0 };
     memcpy(portal.transform, transform, sizeof portal.transform);
     if (kiln_count_finite(portal.transform, 16) < 16)
-        kiln_form_fail(form, KILN_ERR_FILE, "a portal's place is not finite");
-    return kiln_form_push(form, &draft->portals, &portal, "portals");
+        kiln_builder_fail(builder, KILN_ERR_FILE, "a portal's place is not finite");
+    return kiln_builder_push(builder, &draft->portals, &portal, "portals");
 }
 
-uint32_t kiln_world_add_face(kiln_form *form, kiln_world_face face)
+uint32_t kiln_world_add_face(kiln_builder *builder, kiln_world_face face)
 {
-    kiln_world_draft *draft = kiln_draft_of(form);
+    kiln_world_draft *draft = kiln_draft_of(builder);
     if (!face.indices)
         face.index_count = face.vertex_count < 3 ? 0 : 3 * (face.vertex_count - 2);
     face.index_count -= face.index_count % 3;
@@ -83,13 +83,13 @@ uint32_t kiln_world_add_face(kiln_form *form, kiln_world_face face)
         .material = face.material,
         .node = face.node,
         .mesh_flags = face.mesh_flags,
-        .portal = add_portal(form, draft, face.portal),
+        .portal = add_portal(builder, draft, face.portal),
         .vertices = { draft->vertices.count, face.vertex_count },
         .indices = { draft->indices.count, face.index_count },
     };
-    add_indices(form, draft, &face);
-    kiln_draft_append(form, &draft->vertices, face.vertices, face.vertex_count);
-    return kiln_draft_append(form, &draft->faces, &added, 1) ? added.number : 0;
+    add_indices(builder, draft, &face);
+    kiln_draft_append(builder, &draft->vertices, face.vertices, face.vertex_count);
+    return kiln_draft_append(builder, &draft->faces, &added, 1) ? added.number : 0;
 }
 
 static int compare_numbers(uint32_t a, uint32_t b)
@@ -112,16 +112,16 @@ static int compare_faces(const void *left, const void *right)
     return order ? order : compare_numbers(a->number, b->number);
 }
 
-static void gather_vertices(kiln_form *form, const kiln_world_draft *draft, const kiln_draft_face *faces,
-                            size_t count, kiln_mesh_desc *mesh)
+static void gather_vertices(kiln_builder *builder, const kiln_world_draft *draft,
+                            const kiln_draft_face *faces, size_t count, kiln_mesh_desc *mesh)
 {
-    vec3s *positions = kiln_form_alloc(form, mesh->vertex_count, sizeof *positions);
-    vec3s *normals = kiln_form_alloc(form, mesh->vertex_count, sizeof *normals);
-    vec2s *uv0 = kiln_form_alloc(form, mesh->vertex_count, sizeof *uv0);
-    vec2s *uv1 = kiln_form_alloc(form, mesh->vertex_count, sizeof *uv1);
-    vec4s *colors = kiln_form_alloc(form, mesh->vertex_count, sizeof *colors);
+    vec3s *positions = kiln_builder_alloc(builder, mesh->vertex_count, sizeof *positions);
+    vec3s *normals = kiln_builder_alloc(builder, mesh->vertex_count, sizeof *normals);
+    vec2s *uv0 = kiln_builder_alloc(builder, mesh->vertex_count, sizeof *uv0);
+    vec2s *uv1 = kiln_builder_alloc(builder, mesh->vertex_count, sizeof *uv1);
+    vec4s *colors = kiln_builder_alloc(builder, mesh->vertex_count, sizeof *colors);
     bool has_colors = false;
-    for (size_t f = 0, i = 0; kiln_form_ok(form) && f < count; f++) {
+    for (size_t f = 0, i = 0; kiln_builder_ok(builder) && f < count; f++) {
         const kiln_world_vertex *v = &draft->vertices.items[faces[f].vertices.first];
         for (const size_t end = i + faces[f].vertices.count; i < end; i++, v++) {
             positions[i] = v->position;
@@ -139,13 +139,13 @@ static void gather_vertices(kiln_form *form, const kiln_world_draft *draft, cons
     mesh->colors = has_colors ? (const float *)colors : NULL;
 }
 
-static kiln_mesh_desc gather_mesh(kiln_form *form, const kiln_world_draft *draft,
+static kiln_mesh_desc gather_mesh(kiln_builder *builder, const kiln_world_draft *draft,
                                   const kiln_draft_face *faces, size_t count)
 {
     kiln_mesh_desc mesh = { 0 };
     for (size_t f = 0; f < count; f++)
         mesh.index_count += faces[f].indices.count;
-    uint32_t *indices = kiln_form_alloc(form, mesh.index_count, sizeof *indices);
+    uint32_t *indices = kiln_builder_alloc(builder, mesh.index_count, sizeof *indices);
     mesh.indices = indices;
     for (size_t f = 0; indices && f < count; f++) {
         const uint32_t *own = &draft->indices.items[faces[f].indices.first];
@@ -154,37 +154,38 @@ static kiln_mesh_desc gather_mesh(kiln_form *form, const kiln_world_draft *draft
         mesh.vertex_count += faces[f].vertices.count;
         mesh.flags |= faces[f].mesh_flags;
     }
-    gather_vertices(form, draft, faces, count, &mesh);
+    gather_vertices(builder, draft, faces, count, &mesh);
     return mesh;
 }
 
-static void make_part(kiln_form *form, kiln_world_draft *draft, const kiln_draft_face *faces, size_t count,
-                      uint32_t *face_surfaces)
+static void make_part(kiln_builder *builder, kiln_world_draft *draft, const kiln_draft_face *faces,
+                      size_t count, uint32_t *face_surfaces)
 {
-    kiln_surface surface = { .part = form->parts.count };
-    const uint32_t mesh = kiln_form_add_mesh(form, gather_mesh(form, draft, faces, count), faces->material);
-    kiln_form_add_part(form, mesh, faces->material, faces->node);
+    kiln_surface surface = { .part = builder->parts.count };
+    const uint32_t mesh =
+        kiln_builder_add_mesh(builder, gather_mesh(builder, draft, faces, count), faces->material);
+    kiln_builder_add_part(builder, mesh, faces->material, faces->node);
     if (faces->portal)
         draft->portals.items[faces->portal - 1].part = surface.part;
     for (size_t f = 0; !faces->node && f < count; f++) {
         surface.first_index += surface.index_count;
         surface.index_count = faces[f].indices.count;
-        kiln_draft_append(form, &draft->surfaces, &surface, 1);
+        kiln_draft_append(builder, &draft->surfaces, &surface, 1);
         face_surfaces[faces[f].number] = draft->surfaces.count;
     }
 }
 
-uint32_t *kiln_draft_make_parts(kiln_form *form, kiln_world_draft *draft)
+uint32_t *kiln_draft_make_parts(kiln_builder *builder, kiln_world_draft *draft)
 {
     kiln_draft_face *faces = draft->faces.items;
     const size_t count = draft->faces.count;
-    uint32_t *face_surfaces = kiln_form_scratch(form, count + 1, sizeof *face_surfaces);
+    uint32_t *face_surfaces = kiln_builder_scratch(builder, count + 1, sizeof *face_surfaces);
     if (count)
         qsort(faces, count, sizeof *faces, compare_faces);
-    for (size_t first = 0, end = 0; first < count && kiln_form_ok(form); first = end) {
+    for (size_t first = 0, end = 0; first < count && kiln_builder_ok(builder); first = end) {
         while (end < count && compare_parts(&faces[first], &faces[end]) == 0)
             end++;
-        make_part(form, draft, faces + first, end - first, face_surfaces);
+        make_part(builder, draft, faces + first, end - first, face_surfaces);
     }
     return face_surfaces;
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* A cell sees itself, whatever the file says. */
-static void add_sights(kiln_form *form, kiln_world_draft *draft, const uint8_t *bits, uint32_t count,
+static void add_sights(kiln_builder *builder, kiln_world_draft *draft, const uint8_t *bits, uint32_t count,
                        uint32_t own_bit)
 {
     kiln_span run = { 0 };
@@ -13,7 +13,7 @@ static void add_sights(kiln_form *form, kiln_world_draft *draft, const uint8_t *
         if (i < count && (bits[i / 8] >> i % 8 & 1 || i == own_bit)) {
             run = (kiln_span){ run.count ? run.first : i + 1, run.count + 1 };
         } else if (run.count) {
-            kiln_draft_append(form, &draft->sights, &run, 1);
+            kiln_draft_append(builder, &draft->sights, &run, 1);
             run.count = 0;
         } else if (i < count && !bits[i / 8] && i / 8 != own_bit / 8) {
             i |= 7;
@@ -21,23 +21,23 @@ static void add_sights(kiln_form *form, kiln_world_draft *draft, const uint8_t *
     }
 }
 
-uint32_t kiln_world_add_cell(kiln_form *form, const uint32_t *faces, uint32_t face_count,
+uint32_t kiln_world_add_cell(kiln_builder *builder, const uint32_t *faces, uint32_t face_count,
                              const uint8_t *sights, uint32_t sight_bits)
 {
-    kiln_world_draft *draft = kiln_draft_of(form);
+    kiln_world_draft *draft = kiln_draft_of(builder);
     if (!draft)
         return 0;
     kiln_cell cell = { .surfaces = { draft->cell_faces.count, face_count },
                        .sights.first = draft->sights.count };
-    kiln_draft_append(form, &draft->cell_faces, faces, face_count);
+    kiln_draft_append(builder, &draft->cell_faces, faces, face_count);
     if (sights)
-        add_sights(form, draft, sights, sight_bits, draft->cells.count);
+        add_sights(builder, draft, sights, sight_bits, draft->cells.count);
     cell.sights.count = draft->sights.count - cell.sights.first;
-    return kiln_form_push(form, &draft->cells, &cell, "leaves");
+    return kiln_builder_push(builder, &draft->cells, &cell, "leaves");
 }
 
 /* `listers` has the last cell that listed each surface. */
-static void list_cell(kiln_form *form, kiln_world_draft *draft, uint32_t number,
+static void list_cell(kiln_builder *builder, kiln_world_draft *draft, uint32_t number,
                       const uint32_t *face_surfaces, uint32_t *listers)
 {
     kiln_cell *cell = &draft->cells.items[number - 1];
@@ -48,21 +48,21 @@ static void list_cell(kiln_form *form, kiln_world_draft *draft, uint32_t number,
         if (!surface || listers[surface - 1] == number)
             continue;
         listers[surface - 1] = number;
-        kiln_draft_append(form, &draft->cell_surfaces, &(uint32_t){ surface - 1 }, 1);
+        kiln_draft_append(builder, &draft->cell_surfaces, &(uint32_t){ surface - 1 }, 1);
         cell->surfaces.count++;
     }
 }
 
-void kiln_draft_list_surfaces(kiln_form *form, kiln_world_draft *draft, const uint32_t *face_surfaces)
+void kiln_draft_list_surfaces(kiln_builder *builder, kiln_world_draft *draft, const uint32_t *face_surfaces)
 {
-    uint32_t *listers = kiln_form_scratch(form, draft->surfaces.count, sizeof *listers);
+    uint32_t *listers = kiln_builder_scratch(builder, draft->surfaces.count, sizeof *listers);
     for (uint32_t cell = 1; listers && cell <= draft->cells.count; cell++)
-        list_cell(form, draft, cell, face_surfaces, listers);
+        list_cell(builder, draft, cell, face_surfaces, listers);
     free(listers);
 }
 
 typedef struct {
-    kiln_form *form;
+    kiln_builder *builder;
     kiln_world_tree tree;
     uint32_t *queue;   /* the file's node for each split, in the order that they are found */
     uint32_t *parents; /* of each of the file's nodes, plus 1; 0 until it is found */
@@ -75,11 +75,12 @@ static void refuse_second_visit(const walk *w, uint32_t parent, uint32_t child)
     while (above != child && above != (uint32_t)w->tree.root)
         above = w->parents[above] - 1;
     if (above == child)
-        kiln_form_fail(w->form, KILN_ERR_FILE, "the tree has a cycle: node %u leads back to node %u", parent,
-                       child);
+        kiln_builder_fail(w->builder, KILN_ERR_FILE, "the tree has a cycle: node %u leads back to node %u",
+                          parent, child);
     else
-        kiln_form_fail(w->form, KILN_ERR_FILE, "the tree is tangled: node %u is a child of nodes %u and %u",
-                       child, w->parents[child] - 1, parent);
+        kiln_builder_fail(w->builder, KILN_ERR_FILE,
+                          "the tree is tangled: node %u is a child of nodes %u and %u", child,
+                          w->parents[child] - 1, parent);
 }
 
 /* Gives the side of a kiln_split. */
@@ -89,8 +90,8 @@ static int32_t visit(walk *w, uint32_t parent, int32_t child)
     const uint32_t index = is_leaf ? -1 - child : child;
     const uint32_t count = is_leaf ? w->tree.leaf_count : w->tree.fork_count;
     if (index >= count) {
-        kiln_form_fail(w->form, KILN_ERR_FILE, "the tree leads to %s %u, but there are only %u",
-                       is_leaf ? "leaf" : "node", index, count);
+        kiln_builder_fail(w->builder, KILN_ERR_FILE, "the tree leads to %s %u, but there are only %u",
+                          is_leaf ? "leaf" : "node", index, count);
         return 0;
     }
     if (is_leaf)
@@ -104,21 +105,21 @@ static int32_t visit(walk *w, uint32_t parent, int32_t child)
     return (int32_t)w->found++;
 }
 
-void kiln_world_set_tree(kiln_form *form, kiln_world_tree tree)
+void kiln_world_set_tree(kiln_builder *builder, kiln_world_tree tree)
 {
-    kiln_world_draft *draft = kiln_draft_of(form);
-    walk w = { form, tree, kiln_form_scratch(form, tree.fork_count, sizeof *w.queue),
-               kiln_form_scratch(form, tree.fork_count, sizeof *w.parents), 0 };
-    if (kiln_form_ok(form))
+    kiln_world_draft *draft = kiln_draft_of(builder);
+    walk w = { builder, tree, kiln_builder_scratch(builder, tree.fork_count, sizeof *w.queue),
+               kiln_builder_scratch(builder, tree.fork_count, sizeof *w.parents), 0 };
+    if (kiln_builder_ok(builder))
         visit(&w, 0, tree.root);
-    for (uint32_t i = 0; i < w.found && kiln_form_ok(form); i++) {
+    for (uint32_t i = 0; i < w.found && kiln_builder_ok(builder); i++) {
         const kiln_world_fork *fork = &tree.forks[w.queue[i]];
         kiln_split split = { .front = visit(&w, w.queue[i], fork->children[0]) };
         split.back = visit(&w, w.queue[i], fork->children[1]);
         memcpy(split.plane, fork->plane, sizeof split.plane);
         if (kiln_count_finite(split.plane, 4) < 4)
-            kiln_form_fail(form, KILN_ERR_FILE, "the plane of node %u is not finite", w.queue[i]);
-        kiln_draft_append(form, &draft->splits, &split, 1);
+            kiln_builder_fail(builder, KILN_ERR_FILE, "the plane of node %u is not finite", w.queue[i]);
+        kiln_draft_append(builder, &draft->splits, &split, 1);
     }
     free(w.queue);
     free(w.parents);

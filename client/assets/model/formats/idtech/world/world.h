@@ -1,5 +1,5 @@
-/* world.h: builds the form's world, for the readers of maps. The rules of form.h hold, but these calls copy
- * what they are given. Everything is in id's axes, with clockwise fronts, until kiln_world_end. */
+/* world.h: adds a world to the builder, for the readers of maps. The rules of builder.h hold, but these calls
+ * copy what they are given. Everything is in id's axes, with clockwise fronts, until kiln_world_end. */
 #pragma once
 
 #include "builder.h"
@@ -25,13 +25,13 @@ typedef struct {
 } kiln_world_face;
 
 /* Gives the face's number, or 0 if it has no material or no triangle. */
-uint32_t kiln_world_add_face(kiln_form *form, kiln_world_face face);
+uint32_t kiln_world_add_face(kiln_builder *builder, kiln_world_face face);
 
 /* ---- tree.c: what can be seen from where ---- */
 
 /* `faces` may hold repeats, zeros and sub-models' faces. Bit i of `sights`, from the low bit of its first
  * byte, says that cell i + 1 can be seen from this one; NULL sees everything. Gives the cell's number. */
-uint32_t kiln_world_add_cell(kiln_form *form, const uint32_t *faces, uint32_t face_count,
+uint32_t kiln_world_add_cell(kiln_builder *builder, const uint32_t *faces, uint32_t face_count,
                              const uint8_t *sights, uint32_t sight_bits);
 
 /* A node of a file's tree. */
@@ -49,21 +49,21 @@ typedef struct {
 
 /* Call it once the cells are added. It refuses cycles and children that do not exist, so that the reader may
  * then walk the tree from its root without fear. */
-void kiln_world_set_tree(kiln_form *form, kiln_world_tree tree);
+void kiln_world_set_tree(kiln_builder *builder, kiln_world_tree tree);
 
 /* ---- The rest ---- */
 
 /* An empty box is left out. */
-void kiln_world_add_fog(kiln_form *form, kiln_fog fog);
-/* Its texture is the form's, and should be a KILN_RECIPE_COLOR. */
-void kiln_world_add_sprite(kiln_form *form, kiln_sprite sprite);
+void kiln_world_add_fog(kiln_builder *builder, kiln_fog fog);
+/* Its texture is the builder's, and should be a KILN_USAGE_COLOR. */
+void kiln_world_add_sprite(kiln_builder *builder, kiln_sprite sprite);
 /* Gives zeroed probes to fill, with x changing fastest and then y; NULL after a failure. */
-kiln_probe *kiln_world_add_grid(kiln_form *form, const uint32_t size[3], vec3s origin, vec3s step);
+kiln_probe *kiln_world_add_grid(kiln_builder *builder, const uint32_t size[3], vec3s origin, vec3s step);
 
-/* A KILN_RECIPE_ENCODED texture of the game's image with this name, or else the checker. */
-kiln_texture kiln_world_find_texture(kiln_form *form, const char *name);
+/* A KILN_USAGE_ENCODED texture of the game's image with this name, or else the checker. */
+kiln_texture kiln_world_find_texture(kiln_builder *builder, const char *name);
 /* The checker. The name goes in the one warning that lists what is missing. */
-kiln_texture kiln_world_miss_texture(kiln_form *form, const char *name);
+kiln_texture kiln_world_miss_texture(kiln_builder *builder, const char *name);
 
-/* A reader calls this last, in place of kiln_form_turn_from_id. It makes the meshes and parts. */
-void kiln_world_end(kiln_form *form);
+/* A reader calls this last, in place of kiln_builder_turn_from_id. It makes the meshes and parts. */
+void kiln_world_end(kiln_builder *builder);
