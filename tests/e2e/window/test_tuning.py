@@ -100,10 +100,11 @@ def test_a_settings_file_is_read_however_it_was_saved_and_get_writes_one(kiln, s
     (b"smp = 1\r\n\r\ntone.key = 0,3\r\n", 'bad.conf:3: tone.key is "0,3"'),
     (b"[tone]\n", "bad.conf:1: the line is \"[tone]\"; use KEY = VALUE"),
     (b"tone.kee = 1", "bad.conf:1: tone.kee is not a setting"),
-    ("smp = 1".encode("utf-16"), "UTF-16"),
+    ("smp = 1\ntone.kee = 1".encode("utf-16"), "bad.conf:2: tone.kee is not a setting"),
+    ("smp = 1".encode("utf-16-le"), "UTF-16"),
     (b"#" * (2 << 20), "larger than"),
     (None, "cannot read"),
-], ids=range(6))
+], ids=range(7))
 def test_a_bad_settings_file_is_refused_by_its_line(build, folder, content, words):
     if content:
         (folder / "bad.conf").write_bytes(content)

@@ -75,6 +75,8 @@ def test_a_suite_may_be_saved_as_windows_saves_it(early):
     Path("suite.json").write_bytes(text.encode("utf-8-sig"))
     assert listed(early) == ["é.glb"]
     Path("suite.json").write_bytes(text.encode("utf-16"))
+    assert listed(early) == ["é.glb"]
+    Path("suite.json").write_bytes(text.encode("utf-16")[:-1])
     early.refuses("test suite.json", "UTF-16")
 
 

@@ -9,7 +9,8 @@ QUARTER_TURN_Y = [0, 0.5 ** 0.5, 0, 0.5 ** 0.5]
 def test_every_container_gives_the_same_model(load):
     g = Gltf().show()
     load.save("Data Files/Mesh.bin", bytes(g.data))
-    for content in g.glb(), g.gltf(), b"\xef\xbb\xbf" + g.gltf(), g.text("data%20files\\mesh.BIN"):
+    for content in (g.glb(), g.gltf(), b"\xef\xbb\xbf" + g.gltf(), g.gltf().decode().encode("utf-16"),
+                    g.text("data%20files\\mesh.BIN")):
         close(load(content, name="Model.GLTF").corners(), TRIANGLE)
 
 
@@ -148,7 +149,7 @@ def test_a_broken_container_is_refused_with_the_cause(load):
     g = Gltf().show()
     load.refuses(g.glb()[:-1], "cut off")
     load.refuses(g.gltf()[:-1], "broken JSON at line 1")
-    load.refuses(g.gltf().decode().encode("utf-16"), "UTF-16")
+    load.refuses(g.gltf().decode().encode("utf-16")[:-1], "UTF-16")
     load.refuses(g.gltf().replace(b"2.0", b"\xe9"), "not UTF-8")
     load.refuses(g.gltf().replace(b"2.0", b"1.0"), "asset.version is 1.0", code="unsupported")
     load.refuses(g.text("gone.bin"), "buffers[0].uri is gone.bin, which was not found")
