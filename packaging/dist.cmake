@@ -5,7 +5,7 @@ set(dist ${PROJECT_BINARY_DIR}/dist)
 # the list of fonts for users who have nowhere to write their own.
 get_target_property(definitions kiln-images COMPILE_DEFINITIONS)
 string(REGEX REPLACE ".*libtiff\\.so\\.([0-9]+).*" "libtiff\\1" tiff_package "${definitions}")
-get_target_property(definitions kiln-models COMPILE_DEFINITIONS)
+get_target_property(definitions kiln-model-threemf COMPILE_DEFINITIONS)
 string(REGEX REPLACE ".*libzip\\.so\\.([0-9]+).*" "libzip\\1" zip_package "${definitions}")
 set(depends ${tiff_package} ${zip_package} libsquish0 libphysfs1 libegl-mesa0 libgl1-mesa-dri
     fontconfig fonts-dejavu-core "python3 (>= 3.11)" "python3-numpy (>= 1:1.24)")

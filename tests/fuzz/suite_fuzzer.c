@@ -1,7 +1,7 @@
 /* suite_fuzzer.c: reads the input as a suite of `kiln test`, among the files of the working folder. */
 #include "promise.h"
-#include "test/cameras.h"
-#include "test/suite.h"
+#include "test/suite/cameras.h"
+#include "test/suite/suite.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@
 static bool stays_inside(const uint8_t *data, size_t size)
 {
     static const char *const ways_out[] = { "\"/", "\"\\", "..", "\\u" };
-    for (size_t i = 0; i < CLI_LENGTH(ways_out); i++)
+    for (size_t i = 0; i < KILN_LENGTH(ways_out); i++)
         if (memmem(data, size, ways_out[i], strlen(ways_out[i])))
             return false;
     return true;
@@ -24,11 +24,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     save("suite.json", data, size);
     if (test_suite_init(&suite, &(test_options){ .suite = "suite.json" }, &err)) {
         require(*err.message, "an error says why", "");
-        suite.recipe_count = 0;
+        suite.spec_count = 0;
     }
-    for (size_t entry = 0; entry < suite.recipe_count; entry++)
-        for (size_t i = 0; i < test_count(suite.recipes[entry].cameras); i++)
-            require(!test_camera_init(&(test_camera){ 0 }, suite.recipes[entry].cameras, i, &err),
+    for (size_t entry = 0; entry < suite.spec_count; entry++)
+        for (size_t i = 0; i < test_count(suite.specs[entry].cameras); i++)
+            require(!test_camera_init(&(test_camera){ 0 }, suite.specs[entry].cameras, i, &err),
                     "a suite's cameras can be made", err.message);
     test_suite_finish(&suite);
     return 0;

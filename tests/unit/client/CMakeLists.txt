@@ -4,6 +4,6 @@ kiln_test(assets-archives assets/files/archives_test.c kiln-assets physfs Thread
 kiln_test(assets-polygon assets/model/polygon_test.c kiln-protocol kiln-models kiln-images)
 
 set(cli ${PROJECT_SOURCE_DIR}/client/cli)
-kiln_test(cli-bench-summary cli/bench_summary_test.c kiln-headers PkgConfig::jansson m)
-target_sources(cli-bench-summary PRIVATE ${cli}/bench/summary.c ${cli}/report.c)
-target_include_directories(cli-bench-summary PRIVATE ${cli})
+kiln_test(cli-bench-summary cli/bench_summary_test.c kiln-headers kiln-protocol-base PkgConfig::jansson m)
+target_sources(cli-bench-summary PRIVATE ${cli}/bench/summary.c ${cli}/common/report.c)
+target_include_directories(cli-bench-summary PRIVATE ${cli} ${cli}/common)

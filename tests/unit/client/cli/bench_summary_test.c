@@ -92,7 +92,7 @@ static void the_slowest_stage_is_the_bottleneck(void **state)
         { 1, 1, 1, 1, BENCH_BOUND_TRANSPORT },
     };
     frames *made = *state;
-    for (size_t c = 0; c < CLI_LENGTH(cases); c++) {
+    for (size_t c = 0; c < KILN_LENGTH(cases); c++) {
         for (bench_sample *s = made->samples[BENCH_SINGLE]; s < made->samples[BENCH_SINGLE] + FRAMES; s++) {
             s->submitted_ms = s->start_ms + cases[c].client_ms;
             s->daemon = (kiln_timings){ .front_ms = cases[c].front_ms,

@@ -1,6 +1,6 @@
 /* Triangles cover a polygon exactly if none is wound backwards and their areas add up to its own. The
  * coordinates here are whole numbers, so those sums are exact. */
-#include "model/polygon.h"
+#include "polygon/polygon.h"
 #include "testing.h"
 
 #include <math.h>
