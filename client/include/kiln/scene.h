@@ -1,12 +1,13 @@
-/* kiln/scene.h: model files as one scene, posed, lit and framed as `kiln render` does it. From
- * libkiln-assets. The command, `kiln test` and Python all draw through these calls, so they agree.
+/* kiln/scene.h: combines model files into a scene, and poses, lights and frames it as `kiln render` does.
+ * Part of libkiln-assets. The command, `kiln test` and Python all use these calls, so their images agree.
  *
  *     kiln_scene_create(&scene, &err);
  *     kiln_scene_read(scene, KILN_DESC(kiln_asset_desc, .path = "helmet.glb"), &err);
  *     kiln_scene_upload(client, scene, &err);
  *     kiln_scene_create_target(client, scene, 640, 480, &view.target, &err);
- *     kiln_environment_open(client, kiln_scene_get_environment(scene, view.background), &view.environment,
- * &err); kiln_scene_aim(scene, KILN_DESC(kiln_framing, .width = 640, .height = 480), &camera, &err);
+ *     const char *environment = kiln_scene_get_environment(scene, view.background);
+ *     kiln_environment_open(client, environment, &view.environment, &err);
+ *     kiln_scene_aim(scene, KILN_DESC(kiln_framing, .width = 640, .height = 480), &camera, &err);
  *     kiln_view_set_camera(&view, &camera);
  *
  *     kiln_frame_begin(client, kiln_scene_get_info(scene)->time_s);
@@ -22,57 +23,61 @@
 extern "C" {
 #endif
 
-/* Assets, each where its file puts it. One thread at a time. */
+/* A set of assets, each at the position that its file gives it. Use it from one thread at a time. */
 typedef struct kiln_scene kiln_scene;
 
 typedef struct {
-    float min[3], max[3]; /* of all that is drawn, in every frame of its motion; 0 if nothing is */
+    float min[3], max[3]; /* bounds of what is drawn, over the whole motion; 0 if nothing is drawn */
     uint64_t vertices, triangles;
     uint32_t assets, lights, cameras;
     uint32_t is_world;         /* 1 if an asset is a map, which has its own light */
-    uint32_t has_spawn;        /* 1 if such a map has a place to stand */
-    uint32_t clip;             /* the first that kiln_scene_set_motion chose, from 1; 0 at rest */
+    uint32_t has_spawn;        /* 1 if that map has a spawn point */
+    uint32_t clip;             /* the first clip that kiln_scene_set_motion chose, from 1; 0 at rest */
     double time_s;             /* for kiln_frame_begin */
     double duration_s;         /* of the longest clip that was chosen */
-    const char *tone_operator; /* that shows a map as its game does; NULL for other scenes */
-    float background_color[3]; /* for a view that is given none */
-    /* Its first asset's: see KILN_ASSET_REBASE. The bounds, the models and the cameras are measured from
-     * here. */
+    const char *tone_operator; /* the operator that makes a map look as in its game; otherwise NULL */
+    float background_color[3]; /* the default background for a view of the scene */
+    /* The origin of the first asset (see KILN_ASSET_REBASE). Bounds, models and cameras are relative to
+     * it. */
     float origin[3];
 } kiln_scene_info;
 
 KILN_API kiln_status kiln_scene_create(kiln_scene **out, kiln_error *err);
-/* Leaves any models on the daemon. Accepts NULL. */
+/* Does not destroy uploaded models; kiln_scene_unload does that. Accepts NULL. */
 KILN_API void kiln_scene_destroy(kiln_scene *scene);
-/* Reads a file, whose asset is the scene's own. */
+/* Reads a file and adds it to the scene, which owns the asset. */
 KILN_API kiln_status kiln_scene_read(kiln_scene *scene, const kiln_asset_desc *desc, kiln_error *err);
-/* Adds the caller's asset, in the pose that it has. It must outlive the scene. */
+/* Adds the caller's asset in its current pose. The asset must outlive the scene. */
 KILN_API kiln_status kiln_scene_add(kiln_scene *scene, kiln_asset *asset, kiln_error *err);
 
-/* These point into the scene. Indices count from 0, and one past the last gives NULL. */
+/* These return pointers into the scene. Indices count from 0; an index past the end gives NULL. */
 KILN_API const kiln_scene_info *kiln_scene_get_info(const kiln_scene *scene);
 KILN_API kiln_asset *kiln_scene_get_asset(const kiln_scene *scene, uint32_t index);
-/* Each name that its morphs have, once. One with none is "#0", "#1" and so on, by its place in its mesh. */
+/* Lists the distinct names of the scene's morphs. An unnamed morph is called "#0", "#1" and so on, after
+ * its index in its mesh. */
 KILN_API const char *kiln_scene_get_morph(const kiln_scene *scene, uint32_t index);
 
 /* ---- Motion ---- */
 
 typedef struct {
     uint32_t size;
-    /* The clip to play: its number from 1, or else its name or its index from 0, or else each asset's first.
-     * An asset that lacks it stays at rest, but one must have it. */
+    /* The clip to play. Give its number from 1 in `clip`, or its name or its index from 0 in `clip_name`.
+     * With neither, each asset plays its first clip. An asset that lacks the clip stays at rest, but at
+     * least one asset must have it. */
     uint32_t clip;
     const char *clip_name;
-    double time_s; /* of a still, or of the first frame. KILN_NO_TIME is 0 or, with no clip given, at rest */
-    double fps;    /* 0 means 30 */
-    uint32_t frames; /* of a sequence; 0 for a still */
+    /* The time of a still or of the first frame. KILN_NO_TIME means 0, or the rest pose if no clip is
+     * given. */
+    double time_s;
+    double fps;      /* 0 means 30 */
+    uint32_t frames; /* the length of a sequence; 0 for a still */
     uint32_t reserved;
-    const char *morph; /* one to turn fully on, or off if it is on at rest; NULL for none */
+    const char *morph; /* a morph to turn fully on, or off if it is on at rest; NULL for none */
 } kiln_motion;
 
-/* Poses the assets, with their lights and cameras. Bounds and framing then hold for every frame. */
+/* Poses the assets, with their lights and cameras. From then on, bounds and framing cover every frame. */
 KILN_API kiln_status kiln_scene_set_motion(kiln_scene *scene, const kiln_motion *motion, kiln_error *err);
-/* A quick way to play: what is drawn takes the pose, in each asset that has its clip. The bounds stay. */
+/* A fast way to animate: sets the drawn pose of each asset that has the clip, without updating the bounds. */
 KILN_API kiln_status kiln_scene_set_pose(kiln_scene *scene, const kiln_pose *pose, kiln_error *err);
 
 /* ---- The camera ---- */
@@ -86,30 +91,31 @@ typedef struct {
 
 enum {
     KILN_FRAMING_EYE = 1,       /* `eye` is given */
-    KILN_FRAMING_TARGET = 2,    /* `target` is given; without it, the eye looks at the middle of the bounds */
-    KILN_FRAMING_TURNTABLE = 4, /* the camera goes once round the scene in its sequence */
-    KILN_FRAMING_OUTSIDE = 8,   /* a map is framed like any model */
-    /* As the pictures were framed in pytest's and Dask's baselines of version 1, which hold no cameras. */
+    KILN_FRAMING_TARGET = 2,    /* `target` is given; by default it is the centre of the bounds */
+    KILN_FRAMING_TURNTABLE = 4, /* the camera circles the scene once during the sequence */
+    KILN_FRAMING_OUTSIDE = 8,   /* frame a map from outside, like any other model */
+    /* Frame as in version 1 baselines from pytest and Dask, which do not store their cameras. */
     KILN_FRAMING_BASELINE_1 = 16
 };
 
-/* With nothing to place the camera, it frames the scene, or stands where a map's player starts. */
+/* If no field places the camera, it frames the whole scene or, in a map, stands at the spawn point. */
 typedef struct {
     uint32_t size;
     uint32_t flags;          /* KILN_FRAMING_* */
     float width, height;     /* of the picture, in pixels; required */
-    kiln_scene_camera given; /* what is 0 here is chosen */
+    kiln_scene_camera given; /* fields left at 0 are chosen automatically */
     float up[3];             /* all 0 means +Y */
-    float side[3];           /* from the scene toward a camera that frames it; all 0 means its front */
-    float orbit_deg[2];      /* the front is seen from this much further round to its right, and higher */
+    float side[3];           /* the direction from the scene to the camera; all 0 means the front */
+    float orbit_deg[2];      /* added to the front view's angles: to the right, and upward */
     uint32_t reserved;
     double eye[3], target[3]; /* in the files' own coordinates */
-    const char *file_camera;  /* a name, or an index that counts on through the assets */
+    const char *file_camera;  /* a name, or an index that counts through all the assets' cameras */
 } kiln_framing;
 
 KILN_API kiln_status kiln_scene_aim(kiln_scene *scene, const kiln_framing *framing, kiln_scene_camera *out,
                                     kiln_error *err);
-/* Poses the scene for a frame of its sequence, from 0, and gives where the camera last aimed is by then. */
+/* Poses the scene for a frame of its sequence, counted from 0. `out` receives the camera of the last
+ * kiln_scene_aim, as it is in that frame. */
 KILN_API kiln_status kiln_scene_seek(kiln_scene *scene, uint32_t frame, kiln_scene_camera *out,
                                      kiln_error *err);
 
@@ -126,28 +132,29 @@ static inline void kiln_view_set_camera(kiln_view *view, const kiln_scene_camera
 
 /* ---- Drawing ---- */
 
-/* Makes each asset's model. That may add to its warnings. */
+/* Creates a model for each asset. This can add warnings to the assets. */
 KILN_API kiln_status kiln_scene_upload(kiln_client *client, kiln_scene *scene, kiln_error *err);
-/* Destroys those models. */
+/* Destroys the models that kiln_scene_upload created. */
 KILN_API void kiln_scene_unload(kiln_client *client, kiln_scene *scene);
 
-/* A target for stills of it: anti-aliased, in its tone, and whatever the daemon's settings are. */
+/* Creates a target for stills of the scene. It is anti-aliased, uses the scene's tone operator, and
+ * ignores the daemon's settings. */
 KILN_API kiln_status kiln_scene_create_target(kiln_client *client, const kiln_scene *scene, uint32_t width,
                                               uint32_t height, kiln_target *out, kiln_error *err);
-/* What lights it, before this background, if nothing else is asked for: "studio", or "none" for a map. */
+/* The default environment: "studio", or "none" for a map unless `background` is the environment. */
 KILN_API const char *kiln_scene_get_environment(const kiln_scene *scene, uint32_t background);
-/* `name` is "studio", a panorama's path, or "none", which gives 0. */
+/* `name` is "studio", the path of a panorama, or "none", which gives the handle 0. */
 KILN_API kiln_status kiln_environment_open(kiln_client *client, const char *name, kiln_environment *out,
                                            kiln_error *err);
 
-enum { KILN_SCENE_LIT = 1 /* the frame has lights of the caller's */ };
+enum { KILN_SCENE_LIT = 1 /* the caller adds lights of its own to the frame */ };
 
-/* Adds the posed models, with ids from 1, and their lights. If nothing would light them in the view, it adds
- * a sun, which turns with the view's environment_up. flags are KILN_SCENE_*. Returns the first entity's
- * number. */
+/* Adds the posed models, with ids from 1, and their lights. If the view would otherwise be unlit, it adds
+ * a directional light, which follows the view's environment_up. flags are KILN_SCENE_*. Returns the number
+ * of the first entity. */
 KILN_API uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, const kiln_view *view,
                                        uint32_t flags);
-/* Fails for a result that is not the whole picture: one with more lights than can cast shadows. */
+/* Fails if the image is incomplete because there were too many shadow-casting lights. */
 KILN_API kiln_status kiln_result_check(const kiln_result *result, kiln_error *err);
 
 #ifdef __cplusplus

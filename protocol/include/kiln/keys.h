@@ -1,13 +1,14 @@
-/* kiln/keys.h: everything that can be pressed, on a keyboard, a mouse or a gamepad.
+/* kiln/keys.h: the keys and buttons of keyboards, mice and gamepads.
  *
- * A key is a place on the keyboard, named as on a US one: KILN_KEY_W is above KILN_KEY_S in every layout.
- * What a key types comes as a text event. The numbers never change, and new ones go at the end. */
+ * A key is a physical position, named as on a US keyboard: KILN_KEY_W is above KILN_KEY_S in every layout.
+ * The character that a key types arrives as a text event. The numbers never change, and new ones go at the
+ * end. */
 #ifndef KILN_KEYS_H
 #define KILN_KEYS_H
 
 /* clang-format off */
 typedef enum {
-    KILN_KEY_NONE = 0, /* one that has no name here */
+    KILN_KEY_NONE = 0, /* a key that is not in this list */
     KILN_KEY_A, KILN_KEY_B, KILN_KEY_C, KILN_KEY_D, KILN_KEY_E, KILN_KEY_F, KILN_KEY_G, KILN_KEY_H, KILN_KEY_I,
     KILN_KEY_J, KILN_KEY_K, KILN_KEY_L, KILN_KEY_M, KILN_KEY_N, KILN_KEY_O, KILN_KEY_P, KILN_KEY_Q, KILN_KEY_R,
     KILN_KEY_S, KILN_KEY_T, KILN_KEY_U, KILN_KEY_V, KILN_KEY_W, KILN_KEY_X, KILN_KEY_Y, KILN_KEY_Z,
@@ -20,7 +21,7 @@ typedef enum {
     KILN_KEY_KP_SUBTRACT, KILN_KEY_KP_ADD, KILN_KEY_KP_ENTER,
     KILN_KEY_SPACE, KILN_KEY_APOSTROPHE, KILN_KEY_COMMA, KILN_KEY_MINUS, KILN_KEY_PERIOD, KILN_KEY_SLASH,
     KILN_KEY_SEMICOLON, KILN_KEY_EQUAL, KILN_KEY_LEFT_BRACKET, KILN_KEY_RIGHT_BRACKET, KILN_KEY_BACKSLASH,
-    KILN_KEY_GRAVE, KILN_KEY_LESS, /* the one beside the left shift that a US keyboard lacks */
+    KILN_KEY_GRAVE, KILN_KEY_LESS, /* the key beside the left shift that a US keyboard lacks */
     KILN_KEY_ESCAPE, KILN_KEY_ENTER, KILN_KEY_TAB, KILN_KEY_BACKSPACE, KILN_KEY_INSERT, KILN_KEY_DELETE,
     KILN_KEY_LEFT, KILN_KEY_RIGHT, KILN_KEY_UP, KILN_KEY_DOWN, KILN_KEY_PAGE_UP, KILN_KEY_PAGE_DOWN,
     KILN_KEY_HOME, KILN_KEY_END,
@@ -36,13 +37,14 @@ typedef enum {
     KILN_KEY_PAD_RIGHT_BUMPER, KILN_KEY_PAD_BACK, KILN_KEY_PAD_START, KILN_KEY_PAD_GUIDE, KILN_KEY_PAD_LEFT_STICK,
     KILN_KEY_PAD_RIGHT_STICK, KILN_KEY_PAD_UP, KILN_KEY_PAD_RIGHT, KILN_KEY_PAD_DOWN, KILN_KEY_PAD_LEFT,
 
-    KILN_KEY_COUNT = 256 /* above every key, of later releases too, so it can size an array */
+    KILN_KEY_COUNT = 256 /* above every key, even in later releases, so it can size an array */
 } kiln_key;
 /* clang-format on */
 
 enum { KILN_MOD_SHIFT = 1, KILN_MOD_CONTROL = 2, KILN_MOD_ALT = 4, KILN_MOD_SUPER = 8 };
 
-/* Sticks go from -1 to 1, right and down, with no dead zone. Triggers go from 0 to 1. This never grows. */
+/* Sticks go from -1 to 1, positive to the right and down, with no dead zone. Triggers go from 0 to 1. This
+ * enum never grows. */
 typedef enum {
     KILN_AXIS_LEFT_X = 0,
     KILN_AXIS_LEFT_Y = 1,

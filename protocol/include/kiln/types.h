@@ -1,11 +1,12 @@
-/* kiln/types.h: the plain data that clients and the daemon agree on, in a header for each subject.
+/* kiln/types.h: the plain data types that clients and the daemon share, with one header for each subject.
  *
- * Space:  right-handed, +Y up, metres; a camera looks down -Z. Matrices are column-major and affine.
- * Colour: linear Rec. 709 unless a field says sRGB. Images are top row first, with straight alpha.
- * Counts: what can be absent is numbered from 1, so that 0 is none. A plain index counts from 0.
- * Growth: structs grow only at the end, and zero always picks the default. A struct passed alone starts
- *         with its size; an array is passed with its stride. Enums are stored in uint32_t fields. None
- *         ends in padding, where a later field would find rubbish. */
+ * Space:   right-handed, +Y up, metres; a camera looks down -Z. Matrices are column-major and affine.
+ * Colour:  linear Rec. 709 unless a field says sRGB. Images are top row first, with straight alpha.
+ * Numbers: things that can be absent are numbered from 1, so that 0 means none. A plain index counts from
+ *          0.
+ * Growth:  structs grow only at the end, and zero always selects the default. A struct passed alone starts
+ *          with its size, and an array is passed with its stride. Enums are stored in uint32_t fields. No
+ *          struct ends in padding, because a field added there later would read garbage. */
 #ifndef KILN_TYPES_H
 #define KILN_TYPES_H
 

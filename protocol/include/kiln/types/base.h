@@ -1,4 +1,4 @@
-/* kiln/types/base.h: errors, handles and images, which all the rest build on. */
+/* kiln/types/base.h: errors, handles and images, which the other headers build on. */
 #ifndef KILN_TYPES_BASE_H
 #define KILN_TYPES_BASE_H
 
@@ -7,7 +7,7 @@
 
 #define KILN_API __attribute__((visibility("default")))
 
-/* In C, a pointer to a sized struct: KILN_DESC(kiln_target_desc, .width = 640, .height = 480). */
+/* Makes a pointer to a struct with its size set (C only): KILN_DESC(kiln_target_desc, .width = 640, ...). */
 #define KILN_DESC(type, ...) (&(type){ .size = sizeof(type), __VA_ARGS__ })
 
 /* ---- Errors ---- */
@@ -15,15 +15,15 @@
 typedef enum {
     KILN_OK = 0,
     KILN_ERR_INVALID = 1,      /* a bad field, handle or setting; nothing has changed */
-    KILN_ERR_BUSY = 2,         /* take a result first */
-    KILN_ERR_LIMIT = 3,        /* past a stated limit */
-    KILN_ERR_MEMORY = 4,       /* the client, the daemon or the device ran out */
+    KILN_ERR_BUSY = 2,         /* collect a result first */
+    KILN_ERR_LIMIT = 3,        /* a documented limit was exceeded */
+    KILN_ERR_MEMORY = 4,       /* the client, the daemon or the device ran out of memory */
     KILN_ERR_FILE = 5,         /* a file is missing, broken or cannot be written */
     KILN_ERR_UNSUPPORTED = 6,  /* valid, but Kiln or the device cannot do it */
-    KILN_ERR_DISCONNECTED = 7, /* no daemon, or it has gone; final for this client */
+    KILN_ERR_DISCONNECTED = 7, /* no daemon, or it has gone; this client cannot be used again */
     KILN_ERR_DEVICE = 8,       /* no usable OpenGL */
-    KILN_ERR_PROTOCOL = 9,     /* a malformed message, or credit overspent */
-    KILN_ERR_SHADER = 10       /* GLSL did not compile; the message has the compiler's words */
+    KILN_ERR_PROTOCOL = 9,     /* a malformed message, or flow control was ignored */
+    KILN_ERR_SHADER = 10       /* GLSL did not compile; the message has the compiler's output */
 } kiln_status;
 
 typedef struct {

@@ -1,19 +1,20 @@
-/* kiln/types/event.h: what the daemon tells a client unasked. */
+/* kiln/types/event.h: events, which the daemon sends to a client without a request. */
 #ifndef KILN_TYPES_EVENT_H
 #define KILN_TYPES_EVENT_H
 
 #include <kiln/keys.h>
 #include <kiln/types/base.h>
 
-/* Each names the fields that it sets, besides `target` and `time_ms`. Pass over any that you do not know. */
+/* Each comment starts with the fields that the event sets, besides `target` and `time_ms`. Ignore types
+ * that you do not know. */
 typedef enum {
     KILN_EVENT_NONE = 0,
-    KILN_EVENT_LOST = 1,   /* count: so many were never taken. Treat every key as released. */
+    KILN_EVENT_LOST = 1,   /* count: events dropped from a full queue. Treat every key as released. */
     KILN_EVENT_RESIZE = 2, /* width, height, scale: a window's first event, and then at each change */
-    KILN_EVENT_CLOSE = 3,  /* the user asks; the window stays until its target is destroyed */
+    KILN_EVENT_CLOSE = 3,  /* the user asked to close; the window stays until its target is destroyed */
     KILN_EVENT_FOCUS = 4,
-    KILN_EVENT_BLUR = 5,         /* whatever was held is released, with an event for each */
-    KILN_EVENT_PRESS = 6,        /* key, mods, position, pad: of a key, or a mouse's or a pad's button */
+    KILN_EVENT_BLUR = 5,         /* every key that was held gets a release event */
+    KILN_EVENT_PRESS = 6,        /* key, mods, position, pad: a key, mouse button or gamepad button */
     KILN_EVENT_REPEAT = 7,       /* the same, while a key is held */
     KILN_EVENT_RELEASE = 8,      /* the same */
     KILN_EVENT_TEXT = 9,         /* text: a character that was typed */
@@ -23,28 +24,29 @@ typedef enum {
     KILN_EVENT_AXIS = 13,        /* pad, axis, value */
     KILN_EVENT_PAD_ADDED = 14,   /* pad, text: its name */
     KILN_EVENT_PAD_REMOVED = 15, /* pad */
-    KILN_EVENT_STAGE = 16,       /* session: it has come, gone, or changed what it shows; only if watched */
-    KILN_EVENT_PICKED = 17,      /* session, id, material, point: it has picked something of this client's */
-    /* session, id, material, text and the fields after them: it has overridden something of this client's, as
-     * in kiln_override, where text is the param. With no fields, that is over. */
+    KILN_EVENT_STAGE = 16,       /* session: a client came, left or changed; needs KILN_CONNECT_WATCH */
+    KILN_EVENT_PICKED = 17,      /* session, id, material, point: another client picked our entity */
+    /* session, id, material, text and the fields after them: another client overrode one of our entities.
+     * The fields are as in kiln_override, with `text` for `param`. If `fields` is 0, the override has
+     * ended. */
     KILN_EVENT_OVERRIDDEN = 18,
-    KILN_EVENT_REDRAW = 19,    /* the user has changed a setting: for a client that draws on demand */
+    KILN_EVENT_REDRAW = 19,    /* the user changed a setting; a client that draws on demand should draw */
     KILN_EVENT_SCREENSHOT = 20 /* width, height, text: the file that libkiln saved, or NULL if it failed */
 } kiln_event_type;
 
 typedef struct {
     uint32_t size;
     uint32_t type;      /* kiln_event_type */
-    kiln_target target; /* the window, if it concerns one */
-    double time_ms;     /* when the daemon learnt of it, on its CLOCK_MONOTONIC */
-    const char *text;   /* UTF-8, or NULL; valid until the next event is asked for */
+    kiln_target target; /* the window, for a window event */
+    double time_ms;     /* when the daemon received it, on the daemon's CLOCK_MONOTONIC */
+    const char *text;   /* UTF-8, or NULL; valid until the next event is requested */
 
     uint32_t key;      /* kiln_key */
     uint32_t mods;     /* KILN_MOD_* */
     float position[2]; /* of the cursor, in the target's pixels from its top left corner */
     float delta[2];
     uint32_t width, height; /* pixels */
-    float scale;            /* of the display: 2 where text should be drawn twice as large */
+    float scale;            /* the display's scale: 2 where text should be drawn twice as large */
     uint32_t pad;           /* counted from 0 */
     uint32_t axis;          /* kiln_axis */
     float value;

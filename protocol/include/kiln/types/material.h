@@ -1,4 +1,4 @@
-/* kiln/types/material.h: how a surface looks. */
+/* kiln/types/material.h: textures, custom shaders and materials. */
 #ifndef KILN_TYPES_MATERIAL_H
 #define KILN_TYPES_MATERIAL_H
 
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     uint32_t size;
     uint32_t x, y, width, height;
-    uint32_t row_bytes; /* from one row of `pixels` to the next; 0 means packed */
+    uint32_t row_bytes; /* bytes from one row of `pixels` to the next; 0 means packed */
     const void *pixels;
 } kiln_texture_patch;
 
@@ -30,15 +30,15 @@ typedef struct {
 typedef struct {
     const char *name; /* a GLSL identifier */
     float value[4];
-    uint32_t components; /* 1 to 4, for a float to a vec4; 0 means 1. Only a shader's desc needs it. */
+    uint32_t components; /* 1 for a float, up to 4 for a vec4; 0 means 1. Needed only in a declaration. */
     uint32_t reserved;   /* 0 */
 } kiln_param;
 
-/* A material's shader has a surface, a vertex or both; a view's effect has a screen. */
+/* A material's shader needs `surface`, `vertex` or both. A view's effect needs `screen`. */
 typedef struct {
     uint32_t size;
     uint32_t param_count, param_stride; /* sizeof(kiln_param) */
-    const kiln_param *params;           /* declares up to 32, with their values */
+    const kiln_param *params;           /* declares up to 32 parameters, with their initial values */
     const char *surface;                /* defines void surface(inout Surface s) */
     const char *vertex;                 /* defines void vertex(inout Vertex v) */
     const char *screen;                 /* defines vec4 screen(vec2 uv) */
@@ -49,7 +49,7 @@ typedef struct {
 
 typedef enum { KILN_WRAP_REPEAT = 0, KILN_WRAP_CLAMP = 1, KILN_WRAP_MIRROR = 2 } kiln_wrap;
 
-/* No flag is trilinear filtering. */
+/* With no flags, filtering is trilinear. */
 enum {
     KILN_FILTER_MAG_NEAREST = 1,
     KILN_FILTER_MIN_NEAREST = 2,
@@ -57,7 +57,7 @@ enum {
     KILN_FILTER_NO_MIPMAPS = 8
 };
 
-/* A texture and the way to read it. Its value multiplies the matching factor. This struct never grows. */
+/* A texture and how to sample it. Its value multiplies the matching factor. This struct never grows. */
 typedef struct {
     kiln_texture texture;    /* 0 for none */
     uint32_t uv_set;         /* 0 or 1 */
@@ -69,15 +69,17 @@ typedef struct {
 typedef enum {
     KILN_SHADING_PBR = 0,   /* glTF's metallic-roughness */
     KILN_SHADING_UNLIT = 1, /* the base colour plus the emissive */
-    /* specular_color is the reflectance head on, and glossiness is (1 - roughness) times the alpha of
-     * specular_color_map. */
+    /* specular_color is the reflectance at normal incidence. Glossiness is (1 - roughness) times the alpha
+     * of specular_color_map. */
     KILN_SHADING_SPECULAR_GLOSSINESS = 2,
-    /* Blinn-Phong as OBJ means it: specular_color, and shininess times the red of specular_map. */
+    /* Blinn-Phong, as in OBJ files. The highlight's colour is specular_color, and its exponent is
+     * shininess times the red channel of specular_map. */
     KILN_SHADING_PHONG = 3,
-    KILN_SHADING_MATTE = 4 /* Lambert's, with no highlight: the cheapest that takes light */
+    KILN_SHADING_MATTE = 4 /* Lambertian, with no highlight: the cheapest lit shading */
 } kiln_shading;
 
-/* The last two are as strong as their alpha, cast no shadow, and are in no depth, id or pick. */
+/* ADD and FILTER surfaces are scaled by their alpha. They cast no shadow, and do not appear in depth, ids
+ * or picks. */
 typedef enum {
     KILN_ALPHA_OPAQUE = 0,
     KILN_ALPHA_MASK = 1,
@@ -89,22 +91,23 @@ typedef enum {
 enum {
     KILN_MATERIAL_DOUBLE_SIDED = 1,
     KILN_MATERIAL_SPECULAR = 2, /* PBR reads specular and specular_color, which are otherwise 1 */
-    /* For values that are animated or come from a file: 0 is 0 in base_color, alpha_cutoff, the normal
-     * scales, occlusion_strength and iridescence_thickness_nm. */
+    /* Zero means zero, and not the default, in base_color, alpha_cutoff, the normal scales,
+     * occlusion_strength and iridescence_thickness_nm. Use it for values that are animated or come from a
+     * file. */
     KILN_MATERIAL_LITERAL = 4,
-    KILN_MATERIAL_DECAL = 8, /* it shows over another surface in the same plane */
-    KILN_MATERIAL_SKY = 16   /* it stands for what is far away: it casts no shadow, and takes no fog */
+    KILN_MATERIAL_DECAL = 8, /* drawn over any other surface in the same plane */
+    KILN_MATERIAL_SKY = 16   /* distant scenery: it casts no shadow and is not fogged */
 };
 
-/* One picture of a material that flips through several. */
+/* One frame of a flipbook (an animated texture). */
 typedef struct {
-    kiln_texture base_color, emissive; /* shown in those two maps; 0 leaves a map its own texture */
+    kiln_texture base_color, emissive; /* replace the textures of those maps; 0 keeps the map's own */
     float duration_s;                  /* 0 means 0.1 */
     uint32_t reserved;                 /* 0 */
 } kiln_page;
 
-/* Fields and map channels mean what they do in glTF and its KHR_materials extensions. A layer whose
- * factor is 0 is off and costs nothing. */
+/* Fields and map channels have the same meaning as in glTF and its KHR_materials extensions. A layer such
+ * as clearcoat is off, and costs nothing, while its factor is 0. */
 typedef struct {
     uint32_t size;
     uint32_t shading;    /* kiln_shading */
@@ -112,7 +115,7 @@ typedef struct {
     uint32_t flags;      /* KILN_MATERIAL_* */
     const char *label;
 
-    float base_color[4]; /* 0 to 1, but an unlit one's RGB may be more; all 0 means opaque white */
+    float base_color[4]; /* 0 to 1, though an unlit material's RGB may be more; all 0 means opaque white */
     float metallic, roughness;
     float emissive[3];        /* may be far above 1 */
     float alpha_cutoff;       /* 0 means 0.5 */
@@ -140,7 +143,7 @@ typedef struct {
 
     float iridescence;
     float iridescence_ior;             /* 0 means 1.3 */
-    float iridescence_thickness_nm[2]; /* least and most; all 0 means 100 and 400 */
+    float iridescence_thickness_nm[2]; /* minimum and maximum; all 0 means 100 and 400 */
     kiln_map iridescence_map, iridescence_thickness_map;
 
     float anisotropy, anisotropy_rotation_rad;
@@ -151,15 +154,16 @@ typedef struct {
     const kiln_param *params;           /* values that replace the shader's own */
 
     uint32_t page_count, page_stride; /* sizeof(kiln_page) */
-    const kiln_page *pages;           /* shown in turn, over and over, by the frame's time */
+    const kiln_page *pages;           /* flipbook frames, looped according to the frame's time */
 
-    /* Light that was worked out beforehand, and that takes the place of the environment's: a white matt
-     * surface has the map's colour, times the gain. */
+    /* Baked light, which replaces the environment's light. A white matt surface gets the map's colour
+     * times the gain. */
     kiln_map light_map;
     float light_map_gain; /* 0 means 1 */
-    float order; /* -100 to 100: see-through things are drawn by rising whole order, then from far to near */
+    /* -100 to 100. Transparent parts are sorted by this as a whole number, lowest first, then far to near. */
+    float order;
 
-    float dispersion;  /* 20 over the Abbe number: how far a volume parts the colours that it refracts */
+    float dispersion;  /* 20 divided by the Abbe number: how strongly refraction separates colours */
     uint32_t reserved; /* 0 */
 } kiln_material_desc;
 

@@ -10,10 +10,11 @@ typedef enum {
     KILN_PRIMITIVE_POINTS = 2
 } kiln_primitive;
 
-enum { KILN_MESH_NO_CULL = 1 /* drawn even if its bounds are out of view, for shaders that move it */ };
+/* Draw it even if its bounds are out of view, for shaders that move vertices. */
+enum { KILN_MESH_NO_CULL = 1 };
 
-/* Only positions are required. Without normals, triangles are flat and lines and points are unlit.
- * Without tangents, a normal map follows the texture coordinates across each triangle. */
+/* Only positions are required. Without normals, triangles are flat shaded, and lines and points are unlit.
+ * Without tangents, a normal map is oriented by each triangle's texture coordinates. */
 typedef struct {
     uint32_t size;
     uint32_t primitive; /* kiln_primitive */
@@ -28,15 +29,17 @@ typedef struct {
     const uint32_t *indices; /* NULL draws the vertices in order */
     const char *label;
 
-    /* Skinning: 4 bones a vertex with their weights, and 4 more. Bones count from 0, from the part's first.
-     * Weights are 0 or more, and are scaled to sum to 1; with none, a vertex follows bone 0. */
+    /* Skinning: 4 bones and weights per vertex, and optionally 4 more. Bones count from 0, starting at the
+     * part's first_bone. Weights must not be negative, and are normalised. If all are 0, the vertex
+     * follows bone 0. */
     const uint32_t *bones0;
     const float *weights0;
     const uint32_t *bones1;
     const float *weights1;
 
-    /* Morphs, or key frames: offsets that are weighted and added before skinning. Each array is packed, and
-     * has 3 floats for every vertex of the first morph, then of the second, and so on. */
+    /* Morph targets or key frames: offsets that are weighted and added before skinning. Each array is
+     * packed, with 3 floats for every vertex of the first morph, then for every vertex of the second, and
+     * so on. */
     uint32_t morph_count;
     uint32_t reserved; /* 0 */
     const float *morph_positions, *morph_normals, *morph_tangents;
@@ -54,7 +57,7 @@ typedef struct {
     const float *weights0;
     const uint32_t *bones1;
     const float *weights1;
-    /* A range of the morphs' arrays, in which morph m starts at m times the mesh's vertices. */
+    /* A range of the morph arrays, in which morph m starts at m times the mesh's vertex count. */
     uint32_t first_offset, offset_count;
     const float *morph_positions, *morph_normals, *morph_tangents;
 } kiln_mesh_patch;

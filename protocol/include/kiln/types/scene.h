@@ -5,65 +5,66 @@
 #include <kiln/types/base.h>
 
 enum {
-    KILN_ENTITY_NO_SHADOW = 1, /* casts none */
-    KILN_ENTITY_LITERAL = 2    /* a tint of all 0 means clear, as at the end of a fade */
+    KILN_ENTITY_NO_SHADOW = 1, /* the entity casts no shadow */
+    KILN_ENTITY_LITERAL = 2    /* a tint of all 0 means transparent, and not white */
 };
 
-enum { KILN_POSE_ONCE = 1, KILN_POSE_NEXT_ONCE = 2 }; /* that clip stays at its ends, even if it could loop */
+/* Hold `clip` or `next_clip` at its ends, even if it is a looping clip. */
+enum { KILN_POSE_ONCE = 1, KILN_POSE_NEXT_ONCE = 2 };
 
-/* A moment of a clip, or a blend of two. Clip 0 is the model at rest. This struct never grows. */
+/* A time in a clip, or a blend of two clips. Clip 0 is the rest pose. This struct never grows. */
 typedef struct {
     uint32_t clip;
     float time_s;
     uint32_t next_clip;
     float next_time_s;
-    float blend;    /* the share of the next clip, 0 to 1 */
+    float blend;    /* the weight of next_clip, 0 to 1 */
     uint32_t flags; /* KILN_POSE_* */
 } kiln_pose;
 
 /* A frame's entities are counted from 1, in the order that they are added. */
 typedef struct {
-    float transform[16]; /* model to world, or to what it rides on; all 0 means identity */
+    float transform[16]; /* model to world, or to the parent's joint; all 0 means identity */
     kiln_model model;
-    uint32_t id;            /* what the ids output shows for it */
+    uint32_t id;            /* the value that the ids output shows for it */
     uint32_t flags;         /* KILN_ENTITY_* */
-    kiln_material material; /* replaces that of every part; 0 keeps them */
+    kiln_material material; /* replaces the material of every part; 0 keeps them */
     float tint[4];          /* multiplies the base colour; all 0 means white */
     kiln_pose pose;
-    uint32_t parent; /* an earlier entity that it rides on; 0 for none */
-    uint32_t joint;  /* the node of that one's model to ride on; 0 for the model itself */
+    uint32_t parent; /* an earlier entity to attach it to; 0 for none */
+    uint32_t joint;  /* the node of the parent's model to attach it to; 0 for the model itself */
 } kiln_entity;
 
 typedef enum {
-    KILN_JOINT_LOCAL = 0, /* from the node's space to its parent's, in place of the pose's */
-    KILN_JOINT_ADDED = 1, /* within the node's own space, on top of the pose: to turn a head, say */
-    KILN_JOINT_MODEL = 2  /* from the node's space to the model's, as from a physics engine */
+    KILN_JOINT_LOCAL = 0, /* node to parent; replaces the pose's transform */
+    KILN_JOINT_ADDED = 1, /* applied in the node's own space on top of the pose, as to turn a head */
+    KILN_JOINT_MODEL = 2  /* node to model, as a physics engine gives it */
 } kiln_joint_mode;
 
-/* Sets one node of an entity, whose children follow it. One for each node makes a whole pose. */
+/* Sets one node of an entity; the node's children follow. Set every node to supply a whole pose. */
 typedef struct {
     float transform[16]; /* all 0 means identity */
-    uint32_t entity;     /* an earlier one; 0 for the one added last */
+    uint32_t entity;     /* an earlier entity; 0 for the one added last */
     uint32_t node;
     uint32_t mode; /* kiln_joint_mode */
 } kiln_joint;
 
 /* Sets one morph of an entity, in place of the pose's weight. */
 typedef struct {
-    uint32_t entity; /* an earlier one; 0 for the one added last */
+    uint32_t entity; /* an earlier entity; 0 for the one added last */
     uint32_t morph;
     float weight;
 } kiln_weight;
 
 enum {
-    KILN_SPRITE_ADDITIVE = 1, /* it adds light and hides nothing */
+    KILN_SPRITE_ADDITIVE = 1, /* adds its light, and hides nothing */
     KILN_SPRITE_BEAM = 2,     /* a ribbon from position to end, size[0] wide, with u along it */
-    KILN_SPRITE_FLARE = 4,    /* drawn over everything, as strongly as its middle is in sight */
+    KILN_SPRITE_FLARE = 4,    /* drawn over everything, and faded by how much its centre is hidden */
     KILN_SPRITE_ON_TOP = 8,   /* drawn over everything */
-    KILN_SPRITE_LITERAL = 16  /* a colour of all 0 means clear */
+    KILN_SPRITE_LITERAL = 16  /* a colour of all 0 means transparent, and not white */
 };
 
-/* An unlit rectangle that faces the camera. It casts no shadow, and is in no depth, id or pick. */
+/* An unlit rectangle that faces the camera. It casts no shadow, and is absent from depth, ids and picks. */
 typedef struct {
     float position[3];
     float rotation_rad;   /* counter-clockwise */
@@ -88,7 +89,7 @@ typedef enum { KILN_LIGHT_DIRECTIONAL = 0, KILN_LIGHT_POINT = 1, KILN_LIGHT_SPOT
 
 enum {
     KILN_LIGHT_SHADOWS = 1,
-    KILN_LIGHT_LITERAL = 2 /* a colour of all 0 means black */
+    KILN_LIGHT_LITERAL = 2 /* a colour of all 0 means black, and not white */
 };
 
 /* As in glTF's KHR_lights_punctual: a white matt surface that faces a directional light of intensity pi
@@ -97,10 +98,10 @@ typedef struct {
     uint32_t type;  /* kiln_light_type */
     uint32_t flags; /* KILN_LIGHT_* */
     float position[3];
-    float direction[3]; /* the way the light travels; all 0 means -Z */
+    float direction[3]; /* the direction in which the light travels; all 0 means -Z */
     float color[3];     /* all 0 means white */
     float intensity;    /* lux if directional, else candela */
-    float range_m;      /* where it has faded to nothing; 0 means never */
+    float range_m;      /* the distance at which it has faded to zero; 0 means unlimited */
     float inner_deg;    /* a spot is at full strength up to this angle from its axis */
     float outer_deg;    /* and dark beyond this one; 0 means 45 */
 } kiln_light;

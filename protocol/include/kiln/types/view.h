@@ -1,4 +1,4 @@
-/* kiln/types/view.h: how a scene is seen, and what comes back. */
+/* kiln/types/view.h: targets, views, and the results of a frame. */
 #ifndef KILN_TYPES_VIEW_H
 #define KILN_TYPES_VIEW_H
 
@@ -8,18 +8,18 @@
 
 typedef struct {
     uint32_t size;
-    /* Equirectangular, with +X in the middle and +Y at the top; read once, so it can be destroyed at once.
-     * 0 gives the built-in studio. */
+    /* An equirectangular image, with +X at the centre and +Y at the top. It is read once, so you can
+     * destroy it straight afterwards. 0 gives the built-in studio. */
     kiln_texture panorama;
     const char *label;
 } kiln_environment_desc;
 
 enum {
-    KILN_TARGET_SAMPLED = 1, /* it keeps its last finished picture, which a kiln_map can show */
-    /* Its views are shown in a window, and its size follows that window's: see docs/windows.md. The width and
-     * height that are asked for are multiplied by the display's scale. */
+    KILN_TARGET_SAMPLED = 1, /* keep the last finished image, so that a kiln_map can use it as a texture */
+    /* Show the target in a window, whose size it then follows: see docs/windows.md. The requested width
+     * and height are multiplied by the display's scale. */
     KILN_TARGET_WINDOW = 2,
-    /* Its settings start from the built-in defaults, and never follow the daemon's: for stills and tests. */
+    /* Start from the built-in default settings and ignore the daemon's. Use it for stills and tests. */
     KILN_TARGET_OWN_SETTINGS = 4
 };
 
@@ -32,26 +32,26 @@ typedef struct {
 
 enum {
     KILN_WINDOW_FULLSCREEN = 1,
-    KILN_WINDOW_CAPTURE_CURSOR = 2 /* it is hidden, and motion has no bounds: for looking around */
+    KILN_WINDOW_CAPTURE_CURSOR = 2 /* hide the cursor and report unbounded motion, for mouse look */
 };
 
 typedef struct {
     uint32_t size;
     uint32_t flags;    /* KILN_WINDOW_* */
-    const char *title; /* NULL keeps it; at first it is the target's label, or else the client's name */
+    const char *title; /* NULL keeps the title, which starts as the target's label or the client's name */
 } kiln_window_desc;
 
 /* ---- Views ---- */
 
 typedef enum {
-    KILN_OUTPUT_COLOR = 1,     /* SRGBA8: the finished picture */
+    KILN_OUTPUT_COLOR = 1,     /* SRGBA8: the finished image */
     KILN_OUTPUT_HDR = 2,       /* RGBA32F: the scene's light before exposure and tone mapping */
-    KILN_OUTPUT_DISPLAY = 4,   /* RGBA32F: the finished picture, linear and unrounded */
+    KILN_OUTPUT_DISPLAY = 4,   /* RGBA32F: the finished image, linear and not quantised */
     KILN_OUTPUT_DEPTH = 8,     /* R32F: distance along the view axis; 0 where nothing is drawn */
     KILN_OUTPUT_IDS = 16,      /* R32U: the entity's id; 0 where nothing is drawn */
     KILN_OUTPUT_NORMALS = 32,  /* RGB32F: unit shading normals in world space; 0 where nothing is drawn */
     KILN_OUTPUT_STATS = 64,    /* a kiln_stats */
-    KILN_OUTPUT_TIMINGS = 128, /* every result has a kiln_timings; this asks for a result and nothing more */
+    KILN_OUTPUT_TIMINGS = 128, /* requests a result but no image; every result has a kiln_timings */
     KILN_OUTPUT_PICK = 256     /* a kiln_pick */
 } kiln_output;
 
@@ -69,22 +69,22 @@ typedef enum {
 
 enum {
     KILN_VIEW_RESET_ADAPTATION = 1,
-    /* The background, the environment, the fog and the shadow plane are those of the stage's oldest other
-     * client that has a view, if there is one. */
+    /* Copy the background, environment, fog and shadow plane from the oldest other client on the stage
+     * that has a view, if there is one. */
     KILN_VIEW_STAGE_SURROUNDINGS = 2
 };
 
-/* One picture of the frame's entities and lights, filling a target. */
+/* One image of the frame's entities and lights, which fills a target. */
 typedef struct {
     uint32_t size;
-    uint32_t outputs; /* kiln_output bits: what comes back */
+    uint32_t outputs; /* kiln_output bits: the outputs to return */
     kiln_target target;
     uint32_t flags; /* KILN_VIEW_* */
 
-    uint32_t projection; /* kiln_projection; it can be left to the lens: see kiln_view_projection */
+    uint32_t projection; /* kiln_projection; if 0, it may be inferred: see kiln_view_projection */
     float camera[16];    /* camera to world, scale ignored; all 0 means identity */
     float fov_y_deg;     /* perspective; 0 means 45 */
-    float height_m;      /* orthographic: how much is seen from top to bottom; required */
+    float height_m;      /* orthographic: the height of the view volume; required */
     float intrinsics[4]; /* OpenCV's fx, fy, cx, cy: y down, the top-left pixel's centre at (0, 0) */
     float near_m;        /* 0 means 0.001, less for a tiny scene, or 0 itself if orthographic */
     float far_m;         /* 0 means no limit */
@@ -93,34 +93,35 @@ typedef struct {
     float background_color[3]; /* sRGB, 0 to 1; not tone mapped, so it comes back as given */
 
     kiln_environment environment;   /* 0 for none */
-    float environment_ev;           /* stops of gain */
+    float environment_ev;           /* brightness, in stops */
     float environment_rotation_deg; /* about its own +Y */
 
-    /* Tone map this texture, which must be the target's size, and draw no scene. 0 for none. */
+    /* Tone map this texture instead of drawing a scene; 0 for none. It must be the size of the target. */
     kiln_texture image;
     kiln_shader effect; /* a full-screen pass over the scene's light, before exposure; 0 for none */
 
     float fog_color[3];
-    float fog_density; /* per metre: exp(-density * distance) of a surface's light gets through */
-    float fog_start_m; /* the air is clear up to here */
+    float fog_density; /* per metre: a surface's light is multiplied by exp(-density * distance) */
+    float fog_start_m; /* there is no fog nearer than this */
 
-    /* A cheap shadow on the plane ax + by + cz + d = 0, from the first directional light or else from
-     * straight above it. It falls on the background too, so the plane needs no mesh. */
+    /* A planar shadow on the plane ax + by + cz + d = 0, cast by the first directional light or else from
+     * straight above. It also darkens the background, so the plane needs no mesh. */
     float shadow_plane[4];
     float shadow_plane_opacity; /* 0 is off */
 
     float pick_at[2]; /* for KILN_OUTPUT_PICK: a point in the target's pixels, from its top left corner */
-    /* Entities with this id get an outline, even behind others. An id of 0 is none. */
+    /* Entities with this id get an outline, even where they are hidden. An id of 0 highlights nothing. */
     uint32_t highlight_session; /* their owner; 0 for this client */
     uint32_t highlight_id;
 
-    float
-        environment_up[3]; /* where the environment's +Y is turned to, by the shortest way; all 0 means +Y */
-    uint32_t reserved;     /* 0 */
+    /* The direction to which the environment's +Y is rotated, along the shortest arc; all 0 means +Y. */
+    float environment_up[3];
+    uint32_t reserved; /* 0 */
 } kiln_view;
 
-/* The kiln_projection that a view is drawn with: its own if that or fov_y_deg is set, or else that of the one
- * lens that it gives. */
+/* Returns the kiln_projection that a view is drawn with. If `projection` and fov_y_deg are both 0, and
+ * exactly one of height_m and intrinsics is set, that one decides. Otherwise it is the view's
+ * `projection`. */
 static inline uint32_t kiln_view_projection(const kiln_view *view)
 {
     const float *pinhole = view->intrinsics;
@@ -136,34 +137,34 @@ static inline uint32_t kiln_view_projection(const kiln_view *view)
 typedef struct {
     uint32_t view; /* counted from 0 */
     float log_average, min, max, mean;
-    float adapted, cone, rod;        /* the level that the eye is used to: overall, and each kind of cell */
-    float white;                     /* the level that the eye takes for the brightest */
-    float cone_pigment, rod_pigment; /* the share that is not bleached */
+    float adapted, cone, rod;        /* the adaptation level: overall, of cones and of rods */
+    float white;                     /* the luminance that the eye treats as the brightest */
+    float cone_pigment, rod_pigment; /* the fraction that is not bleached */
 } kiln_stats;
 
 /* What a view shows at one pixel. */
 typedef struct {
     uint32_t view;    /* counted from 0 */
-    uint32_t session; /* the owner. 0 if nothing is there, and then so is all the rest */
+    uint32_t session; /* the owner's session. If nothing is there, this and all later fields are 0 */
     uint32_t id;
     uint32_t part;                /* of the entity's model, counted from 0 */
-    kiln_material material;       /* the handle that the owner made it with */
+    kiln_material material;       /* the owner's handle */
     float position[3], normal[3]; /* in the world */
     float depth;
-    float base_color[4], emissive[3], metallic, roughness; /* its factors, with the tint and any overrides */
+    float base_color[4], emissive[3], metallic, roughness; /* including the tint and any overrides */
 } kiln_pick;
 
-/* Instants are on the daemon's CLOCK_MONOTONIC. */
+/* The first five fields are timestamps on the daemon's CLOCK_MONOTONIC. */
 typedef struct {
     double received_ms, front_start_ms, back_start_ms, back_end_ms, done_ms;
     float front_ms; /* checking, culling, sorting, batching, and resource changes since the last frame */
-    float back_ms;  /* the back end's own work, driver calls and read-back included */
-    float wait_ms;  /* the back end waiting for the device */
+    float back_ms;  /* the back end's own work, including driver calls and read-back */
+    float wait_ms;  /* time that the back end spent waiting for the device */
     uint32_t draws, triangles;
-    uint32_t visible;    /* parts left by culling, summed over the views */
+    uint32_t visible;    /* parts that survived culling, summed over the views */
     uint32_t dropped;    /* 1 if a newer frame replaced this one, which then has no images */
     uint32_t smp;        /* 1 if the back end had its own thread */
-    uint32_t unshadowed; /* lights that cast none because their view had used up its 2,048 shadow maps */
+    uint32_t unshadowed; /* lights that cast no shadow because their view's 2,048 shadow maps ran out */
     uint32_t reserved;
 } kiln_timings;
 
