@@ -40,20 +40,24 @@ static const kiln_layout nothing = { "this message", 0, (const kiln_field[]){ { 
 #define OF kiln_hello
 LAYOUT(hello, "hello",
     { AT(name, TEXT), .help = "Shown by `kiln status`." },
-    { ENUM(mode, "queue", "latest"), .help = "Draw every frame, or let a new one replace one that waits." },
-    { AT(stage, TEXT), .help = "The name of a scene that sessions share, in up to 63 bytes." },
+    { ENUM(mode, "queue", "latest"),
+      .help = "`queue` draws every frame. With `latest`, a new frame replaces one that is still waiting." },
+    { AT(stage, TEXT), .help = "Sessions with the same stage name share a scene. At most 63 bytes." },
     { FLAGS(flags, "hidden", "watch", "replay"),
-      .help = "Nobody else on the stage sees its layer. It gets `stage` events. Its requests are from a recording, so "
-              "only those that cannot be drawn are refused." });
+      .help = "`hidden` hides the session's layer from the rest of the stage. `watch` asks for `stage` events. "
+              "`replay` says that the requests come from a recording, so only those that cannot be drawn are "
+              "refused." });
 
 #undef OF
 #define OF kiln_override
 LAYOUT(override, "override",
-    { FLAGS(fields, OVERRIDES), .help = "Those that count. None withdraws this session's overrides of the same things." },
-    { UINT(session, 0, UINT32_MAX), .help = "The owner; 0 for this one." },
-    { UINT(id, 0, UINT32_MAX), .help = "Of its entities; 0 for all." },
-    { AT(material, HANDLE), .help = "The handle that the owner made it with; 0 for all." },
-    { AT(param, TEXT), .help = "Of the material's custom shader." },
+    { FLAGS(fields, OVERRIDES),
+      .help = "Which of the values below apply. An empty list withdraws this session's overrides of the same "
+              "entities." },
+    { UINT(session, 0, UINT32_MAX), .help = "The session that owns the entities; 0 for this session." },
+    { UINT(id, 0, UINT32_MAX), .help = "The id of the entities to change; 0 for all." },
+    { AT(material, HANDLE), .help = "The material to change; 0 for all." },
+    { AT(param, TEXT), .help = "The name of a parameter of the material's custom shader." },
     { FLOATS(param_value, -ANY, ANY) },
     FACTORS);
 
@@ -61,12 +65,13 @@ LAYOUT(override, "override",
 #define OF kiln_mesh_shape
 LAYOUT(mesh, "mesh",
     { ENUM(primitive, "triangles", "lines", "points"), .help = "A triangle's front is counter-clockwise." },
-    { FLAGS(flags, "no_cull"), .help = "Draw it even if its bounds are out of view." },
+    { FLAGS(flags, "no_cull"), .help = "Draw the mesh even if its bounds are out of view." },
     { AT(arrays, FLAGS), .names = kiln_array_names,
-      .help = "Those it has. Positions are required. Without indices, vertices are drawn in order." },
+      .help = "The arrays that the mesh has. Positions are required. Without indices, vertices are drawn in order." },
     { UINT(vertex_count, 0, KILN_MAX_VERTICES) },
-    { UINT(index_count, 0, KILN_MAX_INDICES), .help = "A whole number of primitives." },
-    { UINT(morph_count, 0, KILN_MAX_PARTS), .help = "Morphs or key frames. A mesh that has any cannot be resized." },
+    { UINT(index_count, 0, KILN_MAX_INDICES), .help = "Must make a whole number of primitives." },
+    { UINT(morph_count, 0, KILN_MAX_PARTS),
+      .help = "The number of morph targets or key frames. A mesh that has any cannot be resized." },
     LABEL);
 LAYOUT(mesh_resize, "mesh_resize",
     { UINT(vertex_count, 0, KILN_MAX_VERTICES) },
@@ -77,28 +82,31 @@ LAYOUT(mesh_resize, "mesh_resize",
 LAYOUT(mesh_write, "mesh_write",
     { UINT(first_vertex, 0, KILN_MAX_VERTICES) },
     { UINT(first_index, 0, KILN_MAX_INDICES) },
-    { ARRAY("positions", KILN_POSITIONS), .help = "3 float32 a vertex." },
-    { ARRAY("normals", KILN_NORMALS), .help = "3 float32 a vertex." },
-    { ARRAY("tangents", KILN_TANGENTS), .help = "4 float32 a vertex; w is +1 or -1." },
-    { ARRAY("uv0", KILN_UV0), .help = "2 float32 a vertex; (0, 0) is the top left." },
-    { ARRAY("uv1", KILN_UV1), .help = "2 float32 a vertex." },
-    { ARRAY("colors", KILN_COLORS), .help = "4 float32 a vertex; multiplies the base colour." },
-    { ARRAY("bones0", KILN_BONES0), .help = "4 uint32 a vertex, counted from the part's first bone." },
-    { ARRAY("weights0", KILN_WEIGHTS0), .help = "4 float32 a vertex, scaled to sum to 1. With none, it follows bone 0." },
-    { ARRAY("bones1", KILN_BONES1), .help = "4 more." },
+    { ARRAY("positions", KILN_POSITIONS), .help = "3 float32 per vertex." },
+    { ARRAY("normals", KILN_NORMALS), .help = "3 float32 per vertex." },
+    { ARRAY("tangents", KILN_TANGENTS), .help = "4 float32 per vertex; w is +1 or -1." },
+    { ARRAY("uv0", KILN_UV0), .help = "2 float32 per vertex; (0, 0) is the top left." },
+    { ARRAY("uv1", KILN_UV1), .help = "2 float32 per vertex." },
+    { ARRAY("colors", KILN_COLORS), .help = "4 float32 per vertex; multiplies the base colour." },
+    { ARRAY("bones0", KILN_BONES0), .help = "4 uint32 per vertex, counted from the part's first bone." },
+    { ARRAY("weights0", KILN_WEIGHTS0),
+      .help = "4 float32 per vertex, normalised to sum to 1. If all are 0, the vertex follows bone 0." },
+    { ARRAY("bones1", KILN_BONES1), .help = "4 more bones per vertex." },
     { ARRAY("weights1", KILN_WEIGHTS1) },
-    { ARRAY("indices", KILN_INDICES), .help = "uint32, each under the vertex count." },
-    { UINT(first_offset, 0, KILN_MAX_OFFSETS), .help = "Of the next three, where morph m starts at m times the vertex count." },
-    { ARRAY("morph_positions", KILN_MORPH_POSITIONS), .help = "3 float32 an offset." },
-    { ARRAY("morph_normals", KILN_MORPH_NORMALS), .help = "3 float32 an offset." },
-    { ARRAY("morph_tangents", KILN_MORPH_TANGENTS), .help = "3 float32 an offset." });
+    { ARRAY("indices", KILN_INDICES), .help = "uint32, each less than the vertex count." },
+    { UINT(first_offset, 0, KILN_MAX_OFFSETS),
+      .help = "Where to start writing in the three morph arrays. Morph m starts at m times the vertex count." },
+    { ARRAY("morph_positions", KILN_MORPH_POSITIONS), .help = "3 float32 per offset." },
+    { ARRAY("morph_normals", KILN_MORPH_NORMALS), .help = "3 float32 per offset." },
+    { ARRAY("morph_tangents", KILN_MORPH_TANGENTS), .help = "3 float32 per offset." });
 
 #undef OF
 #define OF kiln_texture_desc
 LAYOUT(texture, "texture",
     { UINT(width, 1, KILN_MAX_SIDE), .required = true },
     { UINT(height, 1, KILN_MAX_SIDE), .required = true },
-    { ENUM(format, FORMATS), .help = "srgba8 for colour, rgba8 for data. One channel reads as opaque grey." },
+    { ENUM(format, FORMATS),
+      .help = "Use srgba8 for colour and rgba8 for data. A single channel is sampled as opaque grey." },
     { FLAGS(flags, "no_mipmaps") },
     LABEL);
 
@@ -106,7 +114,7 @@ LAYOUT(texture, "texture",
 #define OF kiln_texture_write
 LAYOUT(texture_write, "texture_write",
     { UINT(x, 0, KILN_MAX_SIDE) },
-    { UINT(y, 0, KILN_MAX_SIDE), .help = "From the top." },
+    { UINT(y, 0, KILN_MAX_SIDE), .help = "Measured from the top." },
     { UINT(width, 1, KILN_MAX_SIDE), .required = true },
     { UINT(height, 1, KILN_MAX_SIDE), .required = true },
     { AT(pixels, BLOB), .help = "Packed rows in the texture's format, top row first." });
@@ -116,12 +124,13 @@ LAYOUT(texture_write, "texture_write",
 LAYOUT(param, "param",
     { AT(name, TEXT), .help = "A GLSL identifier." },
     { FLOATS(value, -ANY, ANY) },
-    { UINT(components, 1, 4), .help = "Where it is declared: 1 for a float, up to 4 for a vec4. 0 means 1." });
+    { UINT(components, 1, 4), .help = "In a declaration: 1 for a float, up to 4 for a vec4. 0 means 1." });
 
 #undef OF
 #define OF kiln_shader_desc
 LAYOUT(shader, "shader",
-    { LIST(params, param_count, param, KILN_MAX_PARAMS), .help = "Declares them, with their values." },
+    { LIST(params, param_count, param, KILN_MAX_PARAMS),
+      .help = "Declares the shader's parameters, with their initial values." },
     { AT(surface, TEXT), .help = "GLSL that defines `void surface(inout Surface s)`." },
     { AT(vertex, TEXT), .help = "GLSL that defines `void vertex(inout Vertex v)`." },
     { AT(screen, TEXT), .help = "GLSL that defines `vec4 screen(vec2 uv)`." },
@@ -133,18 +142,19 @@ LAYOUT(shader_set, "shader_set",
 #define OF kiln_map
 LAYOUT(map, "map",
     { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE | KILN_KIND_TARGET,
-      .help = "Or that of a `sampled` target; 0 for none." },
+      .help = "A texture or a `sampled` target; 0 for none." },
     { UINT(uv_set, 0, 1) },
     { ENUM(wrap_u, "repeat", "clamp", "mirror") },
     { ENUM(wrap_v, "repeat", "clamp", "mirror") },
-    { FLAGS(filter, "mag_nearest", "min_nearest", "mip_nearest", "no_mipmaps"), .help = "None is trilinear." },
+    { FLAGS(filter, "mag_nearest", "min_nearest", "mip_nearest", "no_mipmaps"),
+      .help = "With no flags, filtering is trilinear." },
     { FLOATS(transform, -ANY, ANY), .help = "u' = t0 u + t2 v + t4, v' = t1 u + t3 v + t5. All 0 is identity." });
 
 #undef OF
 #define OF kiln_page
 LAYOUT(page, "page",
-    { HANDLE(base_color, TEXTURE), .help = "Shown in base_color_map; 0 leaves that its own texture." },
-    { HANDLE(emissive, TEXTURE), .help = "The same for emissive_map." },
+    { HANDLE(base_color, TEXTURE), .help = "Replaces the texture of base_color_map; 0 keeps the map's own." },
+    { HANDLE(emissive, TEXTURE), .help = "Replaces the texture of emissive_map; 0 keeps the map's own." },
     { FLOATS(duration_s, 1e-6, 1e9), .help = "0 means 0.1." });
 
 #undef OF
@@ -154,10 +164,10 @@ LAYOUT(material, "material",
     { ENUM(alpha_mode, "opaque", "mask", "blend", "add", "filter"),
       .help = "`filter` multiplies what is behind by the base colour, and adds the emissive." },
     { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky"),
-      .help = "With `specular`, pbr reads specular and specular_color, which are otherwise 1. With `literal`, 0 is 0 "
-              "in base_color, alpha_cutoff, the normal scales, occlusion_strength and iridescence_thickness_nm. "
-              "A `decal` shows over a surface in its "
-              "plane. A `sky` casts no shadow and takes no fog." },
+      .help = "With `specular`, pbr shading reads specular and specular_color, which are otherwise 1. With "
+              "`literal`, 0 means zero and not the default in base_color, alpha_cutoff, the normal scales, "
+              "occlusion_strength and iridescence_thickness_nm. A `decal` is drawn over other surfaces in its "
+              "plane. A `sky` casts no shadow and is not fogged." },
     LABEL,
     { FLOATS(base_color, 0, ANY),
       .help = "Linear RGBA, up to 1; the RGB of `unlit` or `filter` may be more. All 0 is opaque white." },
@@ -167,56 +177,61 @@ LAYOUT(material, "material",
     { FLOATS(alpha_cutoff, 0, ANY), .help = "0 means 0.5." },
     { FLOATS(normal_scale, -ANY, ANY), .help = "0 means 1." },
     { FLOATS(occlusion_strength, 0, 1), .help = "0 means 1." },
-    { MAP(base_color_map), .help = "RGBA." },
+    { MAP(base_color_map), .help = "Uses RGBA." },
     { MAP(metallic_roughness_map), .help = "Roughness in green, metallic in blue." },
     { MAP(normal_map), .help = "Tangent space, +Y up." },
-    { MAP(occlusion_map), .help = "Red; dims the environment's light." },
-    { MAP(emissive_map), .help = "RGB." },
+    { MAP(occlusion_map), .help = "The red channel dims the environment's light." },
+    { MAP(emissive_map), .help = "Uses RGB." },
     { FLOATS(ior, 1, 1e6), .help = "0 means 1.5." },
     { FLOATS(specular, 0, 1) },
-    { FLOATS(specular_color, 0, ANY), .help = "For specular_glossiness, the reflectance head on; for phong, the highlight's colour." },
-    { FLOATS(shininess, 0, ANY), .help = "The exponent of phong." },
-    { MAP(specular_map), .help = "Alpha. For phong, red scales the shininess." },
-    { MAP(specular_color_map), .help = "RGB. For specular_glossiness, alpha scales the glossiness." },
+    { FLOATS(specular_color, 0, ANY),
+      .help = "For specular_glossiness, the reflectance at normal incidence. For phong, the highlight's colour." },
+    { FLOATS(shininess, 0, ANY), .help = "The specular exponent for phong." },
+    { MAP(specular_map), .help = "Uses the alpha channel. For phong, red scales the shininess." },
+    { MAP(specular_color_map), .help = "Uses RGB. For specular_glossiness, alpha scales the glossiness." },
     { FLOATS(clearcoat, 0, 1) },
     { FLOATS(clearcoat_roughness, 0, 1) },
     { FLOATS(clearcoat_normal_scale, -ANY, ANY), .help = "0 means 1." },
-    { MAP(clearcoat_map), .help = "Red." },
-    { MAP(clearcoat_roughness_map), .help = "Green." },
+    { MAP(clearcoat_map), .help = "Uses the red channel." },
+    { MAP(clearcoat_roughness_map), .help = "Uses the green channel." },
     { MAP(clearcoat_normal_map) },
     { FLOATS(sheen_color, 0, 1) },
     { FLOATS(sheen_roughness, 0, 1) },
-    { MAP(sheen_color_map), .help = "RGB." },
-    { MAP(sheen_roughness_map), .help = "Alpha." },
+    { MAP(sheen_color_map), .help = "Uses RGB." },
+    { MAP(sheen_roughness_map), .help = "Uses the alpha channel." },
     { FLOATS(transmission, 0, 1) },
     { FLOATS(thickness, 0, ANY), .help = "In the mesh's units; 0 is a thin wall." },
-    { FLOATS(attenuation_color, 0, 1), .help = "What is left of white after attenuation_distance." },
+    { FLOATS(attenuation_color, 0, 1),
+      .help = "The colour that white light has after travelling attenuation_distance." },
     { FLOATS(attenuation_distance, 0, ANY), .help = "Metres; 0 absorbs nothing." },
-    { MAP(transmission_map), .help = "Red." },
-    { MAP(thickness_map), .help = "Green." },
+    { MAP(transmission_map), .help = "Uses the red channel." },
+    { MAP(thickness_map), .help = "Uses the green channel." },
     { FLOATS(iridescence, 0, 1) },
     { FLOATS(iridescence_ior, 1, 1e6), .help = "0 means 1.3." },
-    { FLOATS(iridescence_thickness_nm, 0, ANY), .help = "Least and most. All 0 is 100 and 400." },
-    { MAP(iridescence_map), .help = "Red." },
-    { MAP(iridescence_thickness_map), .help = "Green." },
+    { FLOATS(iridescence_thickness_nm, 0, ANY), .help = "Minimum and maximum. All 0 is 100 and 400." },
+    { MAP(iridescence_map), .help = "Uses the red channel." },
+    { MAP(iridescence_thickness_map), .help = "Uses the green channel." },
     { FLOATS(anisotropy, 0, 1) },
     { FLOATS(anisotropy_rotation_rad, -ANY, ANY) },
     { MAP(anisotropy_map), .help = "Direction in red and green, strength in blue." },
     { HANDLE(shader, SHADER), .help = "0 for none." },
     { LIST(params, param_count, param, KILN_MAX_PARAMS), .help = "Values that replace the shader's own." },
-    { LIST(pages, page_count, page, KILN_MAX_PAGES), .help = "Shown in turn, over and over, by the frame's time." },
-    { MAP(light_map), .help = "RGB: the colour of a white matt surface. It takes the place of the environment's light." },
+    { LIST(pages, page_count, page, KILN_MAX_PAGES), .help = "Flipbook frames, looped according to the frame's time." },
+    { MAP(light_map),
+      .help = "Baked light, as the RGB colour of a white matt surface. It replaces the environment's light." },
     { FLOATS(light_map_gain, 0, ANY), .help = "0 means 1." },
-    { FLOATS(order, -100, 100), .help = "See-through things are drawn by rising whole order, then from far to near." },
-    { FLOATS(dispersion, 0, ANY), .help = "20 over the Abbe number. It needs transmission and thickness." });
+    { FLOATS(order, -100, 100),
+      .help = "Transparent parts are sorted by this as a whole number, lowest first, and then from far to near." },
+    { FLOATS(dispersion, 0, ANY), .help = "20 divided by the Abbe number. It needs transmission and thickness." });
 
 #undef OF
 #define OF kiln_node
 LAYOUT(node, "node",
-    { AT(transform, MATRIX), .help = "Into the parent's space, after the scale, the rotation and the translation." },
+    { AT(transform, MATRIX), .help = "Node to parent, applied after the scale, the rotation and the translation." },
     { UINT(parent, 0, KILN_MAX_PARTS), .help = "An earlier node, counted from 1; 0 for the model itself." },
     { FLAGS(flags, "literal", "hidden"),
-      .help = "With `literal`, a scale of all 0 means 0. At rest, no part on or below a `hidden` one is drawn." },
+      .help = "With `literal`, a scale of all 0 means 0. `hidden` hides the parts of this node and its descendants "
+              "in the rest pose." },
     { AT(name, TEXT) },
     { FLOATS(translation, -ANY, ANY) },
     { FLOATS(rotation, -ANY, ANY), .help = "A quaternion x, y, z, w of any length. All 0 is none." },
@@ -232,33 +247,36 @@ LAYOUT(bone, "bone",
 #define OF kiln_morph
 LAYOUT(morph, "morph",
     { AT(name, TEXT) },
-    { FLOATS(weight, -ANY, ANY), .help = "At rest." });
+    { FLOATS(weight, -ANY, ANY), .help = "The weight in the rest pose." });
 
 #undef OF
 #define OF kiln_clip
 LAYOUT(clip, "clip",
     { AT(name, TEXT) },
     { FLOATS(duration_s, 0, ANY), .help = "0 means until its last key." },
-    { FLOATS(loop_s, 0, ANY), .help = "Where it starts again." },
-    { FLAGS(flags, "once"), .help = "It stays at its end." });
+    { FLOATS(loop_s, 0, ANY), .help = "The time that the clip loops back to." },
+    { FLAGS(flags, "once"), .help = "Hold the last pose instead of looping." });
 
 #undef OF
 #define OF kiln_channel
 LAYOUT(channel, "channel",
     { UINT(clip, 1, KILN_MAX_PARTS), .required = true },
     { ENUM(property, "translation", "rotation", "scale", "transform", "weights", "key_frame", "visible", "material"),
-      .help = "A value is 3, 4, 3 or 16 floats; a weight for each morph; which morph has weight 1, from 0; "
-              "1 to show the node and 0 to hide it; or the floats of the field." },
+      .help = "A value has 3 floats for translation or scale, 4 for rotation, 16 for transform, and one per morph "
+              "for weights. For key_frame it is the morph that has weight 1, counted from 0. For visible it is 1 to "
+              "show the node and 0 to hide it. For material it has as many floats as `field`." },
     { ENUM(interpolation, "linear", "step", "cubic"), .help = "As in glTF." },
     { UINT(target, 1, KILN_MAX_PARTS), .required = true,
-      .help = "A node, the first of its morphs, or a part that has its material, counted from 1." },
+      .help = "What is animated, counted from 1: a node, the first of several morphs, or a part that has the "
+              "material." },
     { UINT(morph_count, 0, KILN_MAX_PARTS), .help = "For weights and key frames." },
     { UINT(key_count, 1, UINT32_MAX), .required = true },
-    { UINT(times, 0, UINT32_MAX), .help = "Where its seconds start among the model's keys, from 0. They never fall." },
-    { UINT(values, 0, UINT32_MAX), .help = "Where its values start." },
+    { UINT(times, 0, UINT32_MAX),
+      .help = "The index in the model's keys at which the times start. Times are in seconds, and must not decrease." },
+    { UINT(values, 0, UINT32_MAX), .help = "The index in the model's keys at which the values start." },
     { AT(field, TEXT),
-      .help = "Of a material: a factor such as `base_color` or `base_color[3]`; a map's `offset`, `rotation_rad` or "
-              "`scale`, as in `normal_map.offset`; or `emissive_strength`." });
+      .help = "For the material property: a factor such as `base_color` or `base_color[3]`; a map's `offset`, "
+              "`rotation_rad` or `scale`, as in `normal_map.offset`; or `emissive_strength`." });
 
 #undef OF
 #define OF kiln_part
@@ -266,16 +284,20 @@ LAYOUT(part, "part",
     { HANDLE(mesh, MESH), .required = true },
     { HANDLE(material, MATERIAL), .help = "0 is matt white." },
     { UINT(node, 0, KILN_MAX_PARTS), .help = "0 for the model itself." },
-    { UINT(first_bone, 0, KILN_MAX_PARTS), .help = "The model's bone for the mesh's bone 0. Its node can then only hide it." },
-    { UINT(first_morph, 0, KILN_MAX_PARTS), .help = "The model's morph for the mesh's first." },
-    { FLOATS(min_px, 0, ANY), .help = "It is drawn while the model at rest is at least this far across on screen," },
-    { FLOATS(max_px, 0, ANY), .help = "and under this; 0 for no limit." });
+    { UINT(first_bone, 0, KILN_MAX_PARTS),
+      .help = "The model's bone that is the mesh's bone 0. A skinned part's node can hide it, but does not move it." },
+    { UINT(first_morph, 0, KILN_MAX_PARTS), .help = "The model's morph that is the mesh's first morph." },
+    { FLOATS(min_px, 0, ANY),
+      .help = "The part is drawn only while the model's rest bounds are at least this large on screen." },
+    { FLOATS(max_px, 0, ANY),
+      .help = "The part is drawn only while those bounds are smaller than this; 0 for no limit." });
 
 #undef OF
 #define OF kiln_model_desc
 LAYOUT(model, "model",
     { LIST(parts, part_count, part, KILN_MAX_PARTS) },
-    { LIST(nodes, node_count, node, KILN_MAX_PARTS), .help = "These and the next three are counted from 1." },
+    { LIST(nodes, node_count, node, KILN_MAX_PARTS),
+      .help = "Nodes, bones, morphs and clips are each counted from 1." },
     { LIST(bones, bone_count, bone, KILN_MAX_PARTS) },
     { LIST(morphs, morph_count, morph, KILN_MAX_PARTS) },
     { LIST(clips, clip_count, clip, KILN_MAX_PARTS) },
@@ -286,16 +308,20 @@ LAYOUT(model, "model",
 #undef OF
 #define OF kiln_world_body
 LAYOUT(world, "world",
-    { AT(surfaces, BLOB), .help = "3 uint32 each: part, first_index, index_count. By rising part." },
-    { AT(splits, BLOB), .help = "4 float32 and 2 int32 each: the plane, its front and its back." },
-    { AT(cells, BLOB), .help = "4 uint32 each: the first and the count in cell_surfaces, and the same in sights." },
-    { AT(cell_surfaces, BLOB), .help = "uint32." },
-    { AT(sights, BLOB), .help = "2 uint32 each: the first of a run of cells, counted from 1, and their count." },
+    { AT(surfaces, BLOB), .help = "3 uint32 each: part, first_index, index_count. Sorted by part." },
+    { AT(splits, BLOB),
+      .help = "The nodes of the BSP tree, 4 float32 and 2 int32 each: the plane, its front and its back." },
+    { AT(cells, BLOB),
+      .help = "4 uint32 each: the start and length of a range in cell_surfaces, then of a range in sights." },
+    { AT(cell_surfaces, BLOB), .help = "uint32 indices into surfaces." },
+    { AT(sights, BLOB),
+      .help = "Ranges of visible cells, 2 uint32 each: the first cell, counted from 1, and the number of cells." },
     { AT(fogs, BLOB), .help = "11 float32 each: min, max, colour, opaque_m, density." },
     { AT(portals, BLOB), .help = "16 float32 and a uint32 each: the transform and the part." },
     { AT(probes, BLOB), .help = "9 float32 each: ambient, directed, direction." },
-    { UINT(grid_width, 0, UINT32_MAX), .help = "Probes along x." },
-    { UINT(grid_height, 0, UINT32_MAX), .help = "Along y. The blob's length gives those along z." },
+    { UINT(grid_width, 0, UINT32_MAX), .help = "The number of probes along x." },
+    { UINT(grid_height, 0, UINT32_MAX),
+      .help = "The number of probes along y. The number along z follows from the blob's length." },
     { FLOATS(grid_origin, -ANY, ANY) },
     { FLOATS(grid_step, 0, ANY) },
     { AT(sprites, BLOB), .help = "Items as in a frame's `sprite` record." },
@@ -310,70 +336,74 @@ LAYOUT(group, "group",
 #undef OF
 #define OF kiln_environment_desc
 LAYOUT(environment, "environment",
-    { HANDLE(panorama, TEXTURE), .help = "Equirectangular, +X in the middle; read once. 0 is the built-in studio." },
+    { HANDLE(panorama, TEXTURE),
+      .help = "An equirectangular image with +X at the centre, which is read once. 0 is the built-in studio." },
     LABEL);
 
 #undef OF
 #define OF kiln_font_desc
 LAYOUT(font, "font",
-    { UINT(index, 0, INT32_MAX), .help = "Which font of a collection. From bit 16 up, a variable font's named instance." },
+    { UINT(index, 0, INT32_MAX),
+      .help = "Which font of a collection. Bits 16 and up select a named instance of a variable font." },
     { AT(bytes, BLOB), .help = "A TrueType or OpenType file." },
     LABEL);
 
 #define FAR 1e6
 #define PLACE(member) FLOATS(member, -FAR, FAR)
-#define ANCHOR { PLACE(anchor), .help = "The point of the target that x and y start from, as shares of its size." }
-#define PIVOT { PLACE(pivot), .help = "Its own point that goes there, as shares of its size." }
+#define ANCHOR { PLACE(anchor), .help = "The point of the target that x and y start from, as fractions of its size." }
+#define PIVOT { PLACE(pivot), .help = "The point of the item that is placed there, as fractions of its size." }
 #define CLIP { PLACE(clip), .help = "x, y, width and height from the anchor. All 0 is none." }
-#define ONLY_ON { HANDLE(target, TARGET), .help = "Drawn only on this one; 0 for every view of the frame." }
+#define ONLY_ON { HANDLE(target, TARGET), .help = "Draw only on this target; 0 for every view of the frame." }
 
 #undef OF
 #define OF kiln_quad
 LAYOUT(quad, "quad",
     { PLACE(x) },
-    { PLACE(y), .help = "Down." },
+    { PLACE(y), .help = "Positive downward." },
     { PLACE(width) },
     { PLACE(height) },
-    { FLOATS(color, 0, 1), .help = "sRGB and alpha. It multiplies an image, where all 0 is white." },
-    { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE | KILN_KIND_TARGET, .help = "Or a `sampled` target; 0 for none." },
-    { FLOATS(uv, 0, 1), .help = "The image's left, top, right and bottom. All 0 is the whole." },
+    { FLOATS(color, 0, 1), .help = "sRGB and alpha. With a texture, it multiplies that, and all 0 is white." },
+    { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE | KILN_KIND_TARGET,
+      .help = "A texture or a `sampled` target; 0 for none." },
+    { FLOATS(uv, 0, 1), .help = "Left, top, right and bottom in the texture. All 0 is the whole texture." },
     ANCHOR,
     PIVOT,
-    { PLACE(stretch), .help = "Shares of the target's size, added to width and height." },
+    { PLACE(stretch), .help = "Fractions of the target's size, added to width and height." },
     CLIP,
-    { FLOATS(radius_px, 0, FAR), .help = "Of its corners." },
-    { FLOATS(border_px, 0, FAR), .help = "Only this much is drawn, inside its edge; 0 fills it." },
+    { FLOATS(radius_px, 0, FAR), .help = "The radius of the corners." },
+    { FLOATS(border_px, 0, FAR), .help = "Draw only a border this wide, inside the edge; 0 fills the quad." },
     { FLOATS(rotation_deg, -ANY, ANY), .help = "Clockwise about the pivot." },
-    { FLAGS(flags, "literal", "nearest"), .help = "With `literal`, an image's colour of all 0 is clear." },
+    { FLAGS(flags, "literal", "nearest"),
+      .help = "With `literal`, a colour of all 0 makes a textured quad transparent." },
     ONLY_ON);
 
 #undef OF
 #define OF kiln_text
 LAYOUT(text_item, "text",
-    { UINT(size, 0, UINT32_MAX), .help = "Ignored: the record's stride says it." },
+    { UINT(size, 0, UINT32_MAX), .help = "Ignored; the record's stride gives the size." },
     { FLAGS(flags, "literal", "bold", "mono"),
-      .help = "With `literal`, a colour of all 0 is clear. The others choose among the system's fonts." },
+      .help = "With `literal`, a colour of all 0 is transparent. `bold` and `mono` choose among the system's fonts." },
     { PLACE(x) },
-    { PLACE(y), .help = "Down." },
+    { PLACE(y), .help = "Positive downward." },
     { FLOATS(color, 0, 1), .help = "sRGB and alpha. All 0 is white." },
-    { HANDLE(font, FONT), .help = "0 is the system's." },
-    { FLOATS(size_px, 1, 512), .help = "Of an em; 0 means 16." },
-    { ENUM(align, "start", "left", "center", "right"), .help = "Of the lines within the block." },
+    { HANDLE(font, FONT), .help = "0 is the system font." },
+    { FLOATS(size_px, 1, 512), .help = "The em size; 0 means 16." },
+    { ENUM(align, "start", "left", "center", "right"), .help = "The alignment of the lines within the block." },
     ANCHOR,
     PIVOT,
-    { FLOATS(wrap_px, 0, FAR), .help = "The block's width, which lines are broken to fit; 0 for that of the widest." },
-    { FLOATS(line_spacing, 0, 100), .help = "Times the font's own; 0 means 1." },
+    { FLOATS(wrap_px, 0, FAR), .help = "Wrap lines at this width. With 0, the block is as wide as its longest line." },
+    { FLOATS(line_spacing, 0, 100), .help = "A multiple of the font's own spacing; 0 means 1." },
     CLIP,
     { FLOATS(outline_px, 0, 32) },
     { FLOATS(outline_color, 0, 1), .help = "All 0 is black, as opaque as the text." },
-    { FLOATS(padding_px, 0, FAR), .help = "Round the lines, as part of the block." },
+    { FLOATS(padding_px, 0, FAR), .help = "Space around the lines, which counts as part of the block." },
     { FLOATS(backdrop, 0, 1), .help = "The colour behind the block." },
     ONLY_ON);
 
 #undef OF
 #define OF uint32_t
 LAYOUT(strings, "strings",
-    { .name = "bytes", .type = KILN_FIELD_UINT, .max = UINT32_MAX, .help = "Four of them." });
+    { .name = "bytes", .type = KILN_FIELD_UINT, .max = UINT32_MAX, .help = "Four bytes of the strings." });
 
 #undef OF
 #define OF kiln_measure
@@ -387,16 +417,18 @@ LAYOUT(target, "target",
     { UINT(width, 1, KILN_MAX_SIDE), .required = true },
     { UINT(height, 1, KILN_MAX_SIDE), .required = true },
     { FLAGS(flags, "sampled", "window", "own_settings"),
-      .help = "A `sampled` one keeps its last finished picture, which a map can show. A `window` is on the screen, "
-              "and cannot be sampled. With `own_settings`, it starts from the built-in settings and never follows the "
-              "daemon's. A resize keeps the flags, and cannot add any." },
-    { AT(label, TEXT), .help = "Quoted in error messages, and its name for `tune`. A resize with none keeps it." });
+      .help = "A `sampled` target keeps its last finished image, for use as a texture. A `window` is shown on the "
+              "screen, and cannot be sampled. With `own_settings`, the target starts from the built-in settings and "
+              "ignores the daemon's. A resize keeps the flags, and cannot add any." },
+    { AT(label, TEXT),
+      .help = "Quoted in error messages, and names the target for `tune`. A resize without a label keeps the old "
+              "one." });
 
 #undef OF
 #define OF kiln_window_desc
 LAYOUT(window, "window",
     { FLAGS(flags, "fullscreen", "capture_cursor") },
-    { AT(title, TEXT), .help = "Left out, it stays as it is." });
+    { AT(title, TEXT), .help = "If omitted, the title does not change." });
 
 const char *const kiln_key_names[] = {
     "none", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t",
@@ -418,22 +450,24 @@ LAYOUT(event, "event",
     { ENUM(type, "none", "lost", "resize", "close", "focus", "blur", "press", "repeat", "release", "text", "motion",
            "wheel", "drop", "axis", "pad_added", "pad_removed", "stage", "picked", "overridden", "redraw",
            "screenshot") },
-    { HANDLE(target, TARGET), .help = "The window, if it concerns one." },
-    { DOUBLE(time_ms), .help = "When the daemon learnt of it, on its CLOCK_MONOTONIC." },
+    { HANDLE(target, TARGET), .help = "The window, for a window event." },
+    { DOUBLE(time_ms), .help = "When the daemon received it, on the daemon's CLOCK_MONOTONIC." },
     { AT(text, TEXT), .help = "A typed character, a dropped file's path, or a gamepad's name." },
-    { AT(key, ENUM), .names = kiln_key_names, .help = "By its place on a US keyboard." },
+    { AT(key, ENUM), .names = kiln_key_names, .help = "A physical key, named as on a US keyboard." },
     { FLAGS(mods, "shift", "control", "alt", "super") },
-    { FLOATS(position, -ANY, ANY), .help = "Of the cursor, in the target's pixels from its top left corner." },
-    { FLOATS(delta, -ANY, ANY), .help = "Of the cursor in pixels, or of the wheel in notches." },
+    { FLOATS(position, -ANY, ANY), .help = "The cursor's position, in pixels from the target's top left corner." },
+    { FLOATS(delta, -ANY, ANY), .help = "The cursor's motion in pixels, or the wheel's in notches." },
     { UINT(width, 0, KILN_MAX_SIDE) },
     { UINT(height, 0, KILN_MAX_SIDE) },
-    { FLOATS(scale, 0, ANY), .help = "Of the display." },
+    { FLOATS(scale, 0, ANY), .help = "The display's scale factor." },
     { UINT(pad, 0, 15), .help = "Which gamepad." },
     { ENUM(axis, "left_x", "left_y", "right_x", "right_y", "left_trigger", "right_trigger") },
-    { FLOATS(value, -1, 1), .help = "Of the axis." },
-    { UINT(count, 0, UINT32_MAX), .help = "How many were lost." },
-    { UINT(session, 0, UINT32_MAX), .help = "Another on the stage, which has changed, picked or overridden." },
-    { AT(material, HANDLE), .help = "This and the rest are as in a pick or an override, with `text` for the param." },
+    { FLOATS(value, -1, 1), .help = "The position of the axis." },
+    { UINT(count, 0, UINT32_MAX), .help = "How many events were dropped because the queue overflowed." },
+    { UINT(session, 0, UINT32_MAX),
+      .help = "The other session on the stage, which changed, picked or overrode something." },
+    { AT(material, HANDLE),
+      .help = "This field and those below are as in a pick or an override, with `text` in place of `param`." },
     { UINT(id, 0, UINT32_MAX) },
     { FLOATS(point, -ANY, ANY) },
     { FLAGS(fields, OVERRIDES) },
@@ -444,27 +478,30 @@ const kiln_layout *const kiln_event_layout = &event;
 const kiln_message_row kiln_messages[] = {
     { "hello", KILN_MSG_HELLO, KILN_HANDLE_NONE, 0, &hello, "Opens the session." },
     { "goodbye", KILN_MSG_GOODBYE, KILN_HANDLE_NONE, 0, &nothing,
-      "Ends the session at once, with whatever is waiting. It costs no credit and has no reply." },
-    { "stage", KILN_MSG_STAGE, KILN_HANDLE_NONE, 0, &nothing, "Asks what is on the session's stage." },
+      "Ends the session at once and discards its waiting requests. It costs no credit and has no reply." },
+    { "stage", KILN_MSG_STAGE, KILN_HANDLE_NONE, 0, &nothing, "Lists the contents of the session's stage." },
     { "override", KILN_MSG_OVERRIDE, KILN_HANDLE_NONE, 0, &override,
-      "Changes how a session's things look on the stage, for as long as this one lasts." },
-    { "sync", KILN_MSG_SYNC, KILN_HANDLE_NONE, 0, &nothing, "Answered after every earlier request." },
-    { "status", KILN_MSG_STATUS, KILN_HANDLE_NONE, 0, &nothing, "Asks for the daemon's state." },
+      "Changes how a session's entities look on the stage, until the sender's session ends." },
+    { "sync", KILN_MSG_SYNC, KILN_HANDLE_NONE, 0, &nothing,
+      "The daemon answers this after it has answered every earlier request." },
+    { "status", KILN_MSG_STATUS, KILN_HANDLE_NONE, 0, &nothing, "Returns the daemon's status." },
     { "settings", KILN_MSG_SETTINGS, KILN_HANDLE_LIVE_OR_NONE, KILN_KIND_TARGET, NULL,
-      "Every other field is a setting to change, on the target or, with no handle, on the daemon. The reply "
-      "holds all their values." },
-    { "frame", KILN_MSG_FRAME, KILN_HANDLE_NONE, 0, NULL, "Its body is records, and its reply a result." },
+      "Changes the settings of a target or, with no handle, of the daemon. Every field except `handle` is a setting "
+      "to change. The reply holds the values of all the settings." },
+    { "frame", KILN_MSG_FRAME, KILN_HANDLE_NONE, 0, NULL,
+      "Draws a frame. The body is a sequence of records, and the reply is a result." },
     { "destroy", KILN_MSG_DESTROY, KILN_HANDLE_LIVE, KILN_KIND_ANY, &nothing,
-      "Gives up a handle. The resource lives on while another uses it." },
+      "Releases a handle. The resource stays alive while another resource uses it." },
     { "mesh", KILN_MSG_MESH, KILN_HANDLE_NEW, KILN_KIND_MESH, &mesh, "Creates a mesh, filled with zeros." },
     { "mesh_write", KILN_MSG_MESH_WRITE, KILN_HANDLE_LIVE, KILN_KIND_MESH, &mesh_write,
-      "Replaces ranges of a mesh. Each blob's length gives its count." },
+      "Replaces ranges of a mesh's arrays. The length of each blob gives the length of its range." },
     { "mesh_resize", KILN_MSG_MESH_RESIZE, KILN_HANDLE_LIVE, KILN_KIND_MESH, &mesh_resize,
-      "Keeps what fits and fills the rest with zeros. Indices must be in range again before it is drawn." },
+      "Resizes a mesh. It keeps the data that still fits and fills the rest with zeros. Every index must be in "
+      "range again before the mesh is drawn." },
     { "texture", KILN_MSG_TEXTURE, KILN_HANDLE_NEW, KILN_KIND_TEXTURE, &texture,
       "Creates a texture, filled with zeros." },
     { "texture_write", KILN_MSG_TEXTURE_WRITE, KILN_HANDLE_LIVE, KILN_KIND_TEXTURE, &texture_write,
-      "Replaces a rectangle of a texture. Mipmaps follow." },
+      "Replaces a rectangle of a texture, and updates its mipmaps." },
     { "material", KILN_MSG_MATERIAL, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_MATERIAL, &material,
       "Creates or redefines a material. Fields mean what they do in glTF and its KHR_materials extensions." },
     { "model", KILN_MSG_MODEL, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_MODEL, &model, "Creates or redefines a model." },
@@ -477,16 +514,17 @@ const kiln_message_row kiln_messages[] = {
       "Creates or resizes a target." },
     { "font", KILN_MSG_FONT, KILN_HANDLE_NEW, KILN_KIND_FONT, &font, "Creates a font." },
     { "measure", KILN_MSG_MEASURE, KILN_HANDLE_NONE, 0, &measure,
-      "The reply has the `width`, `height`, first `baseline` and number of `lines` of a string." },
+      "Measures a string. The reply has its `width`, `height`, first `baseline` and number of `lines`." },
     { "shader", KILN_MSG_SHADER, KILN_HANDLE_NEW_OR_LIVE, KILN_KIND_SHADER, &shader,
       "Creates or redefines a custom shader. The session's later requests wait for the compiler." },
     { "shader_set", KILN_MSG_SHADER_SET, KILN_HANDLE_LIVE, KILN_KIND_SHADER, &shader_set,
       "Changes the values of a shader's parameters." },
     { "window", KILN_MSG_WINDOW, KILN_HANDLE_LIVE, KILN_KIND_TARGET, &window, "Changes a target's window." },
     { "tune", KILN_MSG_TUNE, KILN_HANDLE_NONE, 0, NULL,
-      "Like `settings`, for a target of any session. The string `target` is its label, and the string `client` its "
-      "session's name or id; either is enough if only one target matches, and with neither it is the daemon. The "
-      "object `settings` holds the changes. With `watch` true, this session gets `settings` events from then on." },
+      "Like `settings`, but for a target of any session. The string `target` is the target's label, and the string "
+      "`client` is its session's name or id. Either is enough if only one target matches. With neither, the "
+      "daemon's settings are changed. The object `settings` holds the changes. If `watch` is true, this session "
+      "receives `settings` events from then on." },
     { 0 },
 };
 
@@ -498,25 +536,27 @@ LAYOUT(time_item, "time",
 #undef OF
 #define OF kiln_pose
 LAYOUT(pose, "pose",
-    { UINT(clip, 0, KILN_MAX_PARTS), .help = "Counted from 1; 0 is the model at rest." },
+    { UINT(clip, 0, KILN_MAX_PARTS), .help = "Counted from 1; 0 is the rest pose." },
     { FLOATS(time_s, -ANY, ANY) },
     { UINT(next_clip, 0, KILN_MAX_PARTS) },
     { FLOATS(next_time_s, -ANY, ANY) },
-    { FLOATS(blend, 0, 1), .help = "The share of the next clip." },
-    { FLAGS(flags, "once", "next_once"), .help = "That clip stays at its ends, even if it could loop." });
+    { FLOATS(blend, 0, 1), .help = "The weight of next_clip." },
+    { FLAGS(flags, "once", "next_once"), .help = "Hold clip or next_clip at its ends, even if it is a looping clip." });
 
 #undef OF
 #define OF kiln_entity
 LAYOUT(entity, "entity",
-    { AT(transform, MATRIX), .help = "Model to world, or to what it rides on." },
+    { AT(transform, MATRIX), .help = "Model to world or, with a parent, to the parent's joint." },
     { HANDLE(model, MODEL), .required = true },
-    { UINT(id, 0, UINT32_MAX), .help = "What the ids output shows for it." },
-    { FLAGS(flags, "no_shadow", "literal"), .help = "With `literal`, a tint of all 0 is clear." },
-    { HANDLE(material, MATERIAL), .help = "Replaces that of every part; 0 keeps them." },
+    { UINT(id, 0, UINT32_MAX), .help = "The value that the ids output shows for the entity." },
+    { FLAGS(flags, "no_shadow", "literal"), .help = "With `literal`, a tint of all 0 is transparent." },
+    { HANDLE(material, MATERIAL), .help = "Replaces the material of every part; 0 keeps them." },
     { FLOATS(tint, 0, ANY), .help = "Multiplies the base colour. All 0 is white." },
     { AT(pose, STRUCT), .layout = &pose },
-    { UINT(parent, 0, UINT32_MAX), .help = "An earlier entity of the frame that it rides on, counted from 1; 0 for none." },
-    { UINT(joint, 0, KILN_MAX_PARTS), .help = "The node of that one's model to ride on; 0 for the model itself." });
+    { UINT(parent, 0, UINT32_MAX),
+      .help = "An earlier entity of the frame to attach this one to, counted from 1; 0 for none." },
+    { UINT(joint, 0, KILN_MAX_PARTS),
+      .help = "The node of the parent's model to attach it to; 0 for the model itself." });
 
 #undef OF
 #define OF kiln_group
@@ -527,15 +567,16 @@ LAYOUT(group_item, "group",
 #define OF kiln_joint
 LAYOUT(joint, "joint",
     { AT(transform, MATRIX) },
-    { UINT(entity, 0, UINT32_MAX), .help = "An earlier one, counted from 1; 0 for the latest." },
+    { UINT(entity, 0, UINT32_MAX), .help = "An earlier entity, counted from 1; 0 for the latest." },
     { UINT(node, 1, KILN_MAX_PARTS), .required = true },
     { ENUM(mode, "local", "added", "model"),
-      .help = "The transform leads to the parent's space, acts within the posed node's, or leads to the model's." });
+      .help = "`local` is node to parent. `added` applies on top of the pose, in the node's own space. `model` is "
+              "node to model." });
 
 #undef OF
 #define OF kiln_weight
 LAYOUT(weight, "weight",
-    { UINT(entity, 0, UINT32_MAX), .help = "An earlier one, counted from 1; 0 for the latest." },
+    { UINT(entity, 0, UINT32_MAX), .help = "An earlier entity, counted from 1; 0 for the latest." },
     { UINT(morph, 1, KILN_MAX_PARTS), .required = true },
     { FLOATS(weight, -ANY, ANY) });
 
@@ -549,8 +590,8 @@ LAYOUT(sprite, "sprite",
     { FLOATS(color, 0, ANY), .help = "All 0 is white." },
     { FLOATS(uv, -ANY, ANY), .help = "Left, top, right and bottom. All 0 is the whole texture." },
     { FLAGS(flags, "additive", "beam", "flare", "on_top", "literal"),
-      .help = "A flare is drawn over everything, as strongly as its middle is in sight." },
-    { FLOATS(end, -ANY, ANY), .help = "Of a beam, which has u along it." });
+      .help = "A flare is drawn over everything, and fades by how much its centre is hidden." },
+    { FLOATS(end, -ANY, ANY), .help = "The far end of a beam. The texture's u runs along the beam." });
 
 #undef OF
 #define OF kiln_line
@@ -567,69 +608,74 @@ LAYOUT(light, "light",
     { ENUM(type, "directional", "point", "spot") },
     { FLAGS(flags, "shadows", "literal"), .help = "With `literal`, a colour of all 0 is black." },
     { FLOATS(position, -ANY, ANY) },
-    { FLOATS(direction, -ANY, ANY), .help = "The way the light travels. All 0 is -Z." },
+    { FLOATS(direction, -ANY, ANY), .help = "The direction in which the light travels. All 0 is -Z." },
     { FLOATS(color, 0, ANY), .help = "All 0 is white." },
     { FLOATS(intensity, 0, ANY), .help = "Lux if directional, else candela." },
-    { FLOATS(range_m, 0, ANY), .help = "Where it has faded to nothing; 0 for never." },
+    { FLOATS(range_m, 0, ANY), .help = "The distance at which it has faded to zero; 0 means unlimited." },
     { FLOATS(inner_deg, 0, 90), .help = "A spot is at full strength up to this angle from its axis." },
-    { FLOATS(outer_deg, 0, 90), .help = "It is dark beyond this one; 0 means 45." });
+    { FLOATS(outer_deg, 0, 90), .help = "A spot is dark beyond this angle; 0 means 45." });
 
 #undef OF
 #define OF kiln_view
 LAYOUT(view, "view",
-    { UINT(size, 0, UINT32_MAX), .help = "Ignored: the record's stride says it." },
-    { FLAGS(outputs, OUTPUTS), .help = "What comes back." },
+    { UINT(size, 0, UINT32_MAX), .help = "Ignored; the record's stride gives the size." },
+    { FLAGS(outputs, OUTPUTS), .help = "The outputs to return." },
     { HANDLE(target, TARGET), .required = true },
     { FLAGS(flags, "reset_adaptation", "stage_surroundings"),
-      .help = "The second takes the background, environment, fog and shadow plane from the stage's oldest other view." },
+      .help = "`stage_surroundings` copies the background, environment, fog and shadow plane from the oldest other "
+              "session on the stage that has a view." },
     { ENUM(projection, "perspective", "orthographic", "intrinsics"),
-      .help = "If this and fov_y_deg are 0, height_m or intrinsics chooses its own." },
+      .help = "If this and fov_y_deg are 0, setting height_m or intrinsics selects the matching projection." },
     { AT(camera, MATRIX), .help = "Camera to world, looking down -Z. Scale is ignored." },
-    { FLOATS(fov_y_deg, 0.001, 179), .help = "Perspective; 0 means 45." },
-    { FLOATS(height_m, 0, ANY), .help = "Orthographic: how much is seen from top to bottom." },
+    { FLOATS(fov_y_deg, 0.001, 179), .help = "The vertical field of view of a perspective projection; 0 means 45." },
+    { FLOATS(height_m, 0, ANY), .help = "The height of an orthographic view volume." },
     { FLOATS(intrinsics, -1e9, 1e9), .help = "OpenCV's fx, fy, cx, cy." },
     { FLOATS(near_m, 0, ANY), .help = "0 means 0.001, less for a tiny scene, or 0 itself if orthographic." },
     { FLOATS(far_m, 0, ANY), .help = "0 for no limit." },
     { ENUM(background, "color", "transparent", "environment") },
-    { FLOATS(background_color, 0, 1), .help = "sRGB; comes back as given." },
+    { FLOATS(background_color, 0, 1), .help = "sRGB. It is not tone mapped." },
     { HANDLE(environment, ENVIRONMENT), .help = "0 for none." },
-    { FLOATS(environment_ev, -32, 32), .help = "Stops of gain." },
-    { FLOATS(environment_rotation_deg, -ANY, ANY), .help = "About its own +Y." },
-    { HANDLE(image, TEXTURE), .help = "Tone map this texture, of the target's size, and draw no scene." },
+    { FLOATS(environment_ev, -32, 32), .help = "The environment's brightness, in stops." },
+    { FLOATS(environment_rotation_deg, -ANY, ANY), .help = "Rotation about the environment's own +Y." },
+    { HANDLE(image, TEXTURE),
+      .help = "Tone map this texture instead of drawing a scene. It must be the size of the target." },
     { HANDLE(effect, SHADER), .help = "A full-screen pass over the scene's light; 0 for none." },
     { FLOATS(fog_color, 0, ANY) },
     { FLOATS(fog_density, 0, ANY), .help = "Per metre." },
     { FLOATS(fog_start_m, 0, ANY) },
     { FLOATS(shadow_plane, -ANY, ANY), .help = "a, b, c, d of the plane ax + by + cz + d = 0." },
-    { FLOATS(shadow_plane_opacity, 0, 1), .help = "Of the shadow on it; 0 is off." },
+    { FLOATS(shadow_plane_opacity, 0, 1), .help = "The opacity of the planar shadow; 0 turns it off." },
     { FLOATS(pick_at, -1e9, 1e9), .help = "For the pick output: a point in pixels, from the top left corner." },
-    { UINT(highlight_session, 0, UINT32_MAX), .help = "The owner of what is outlined; 0 for this session." },
-    { UINT(highlight_id, 0, UINT32_MAX), .help = "Its id; 0 for none." },
-    { FLOATS(environment_up, -1e9, 1e9), .help = "Where the environment's +Y is turned to; all 0 means +Y." });
+    { UINT(highlight_session, 0, UINT32_MAX),
+      .help = "The session that owns the entities to outline; 0 for this session." },
+    { UINT(highlight_id, 0, UINT32_MAX), .help = "The id of the entities to outline; 0 for none." },
+    { FLOATS(environment_up, -1e9, 1e9),
+      .help = "The direction to which the environment's +Y is rotated; all 0 means +Y." });
 
 #undef OF
 #define OF kiln_timings
 LAYOUT(timings, "timings",
-    { DOUBLE(received_ms), .help = "This and the next four are instants on the daemon's CLOCK_MONOTONIC." },
+    { DOUBLE(received_ms), .help = "This field and the next four are timestamps on the daemon's CLOCK_MONOTONIC." },
     { DOUBLE(front_start_ms) },
     { DOUBLE(back_start_ms) },
-    { DOUBLE(back_end_ms), .help = "The last command was issued." },
-    { DOUBLE(done_ms), .help = "The pixels were read back." },
+    { DOUBLE(back_end_ms), .help = "When the last command was issued." },
+    { DOUBLE(done_ms), .help = "When the pixels had been read back." },
     { FLOATS(front_ms, 0, ANY), .help = "Checking, culling, sorting and batching, and changes to resources since the last frame." },
-    { FLOATS(back_ms, 0, ANY), .help = "The back end's own work, driver calls and read-back included." },
-    { FLOATS(wait_ms, 0, ANY), .help = "The back end waiting for the device." },
+    { FLOATS(back_ms, 0, ANY), .help = "The back end's own work, including driver calls and read-back." },
+    { FLOATS(wait_ms, 0, ANY), .help = "Time that the back end spent waiting for the device." },
     { UINT(draws, 0, UINT32_MAX) },
-    { UINT(triangles, 0, UINT32_MAX), .help = "Those left to rasterise." },
-    { UINT(visible, 0, UINT32_MAX), .help = "Parts left by culling, summed over the views." },
+    { UINT(triangles, 0, UINT32_MAX), .help = "The triangles left to rasterise after culling." },
+    { UINT(visible, 0, UINT32_MAX), .help = "Parts that survived culling, summed over the views." },
     { UINT(dropped, 0, 1), .help = "1 if a newer frame replaced this one." },
     { UINT(smp, 0, 1), .help = "1 if the back end had its own thread." },
-    { UINT(unshadowed, 0, UINT32_MAX), .help = "Lights that cast none because their view had used up its shadow maps." });
+    { UINT(unshadowed, 0, UINT32_MAX),
+      .help = "Lights that cast no shadow because their view ran out of shadow maps." });
 
 #undef OF
 #define OF kiln_image_record
 LAYOUT(image, "image",
     { UINT(view, 0, KILN_MAX_VIEWS - 1), .help = "Counted from 0." },
-    { FLAGS(output, OUTPUTS), .help = "One bit." },
+    { FLAGS(output, OUTPUTS), .help = "Exactly one bit is set." },
     { UINT(width, 1, KILN_MAX_SIDE) },
     { UINT(height, 1, KILN_MAX_SIDE) },
     { ENUM(format, FORMATS, "r32u") });
@@ -638,47 +684,48 @@ LAYOUT(image, "image",
 #define OF kiln_stats
 LAYOUT(stats, "stats",
     { UINT(view, 0, KILN_MAX_VIEWS - 1), .help = "Counted from 0." },
-    { FLOATS(log_average, 0, ANY), .help = "This and the next three are of luminance before exposure." },
+    { FLOATS(log_average, 0, ANY), .help = "This field and the next three measure luminance before exposure." },
     { FLOATS(min, 0, ANY) },
     { FLOATS(max, 0, ANY) },
     { FLOATS(mean, 0, ANY) },
-    { FLOATS(adapted, 0, ANY), .help = "The level that the eye is used to." },
-    { FLOATS(cone, 0, ANY), .help = "The same for its cones." },
-    { FLOATS(rod, 0, ANY), .help = "The same for its rods." },
-    { FLOATS(white, 0, ANY), .help = "The level that it takes for the brightest." },
-    { FLOATS(cone_pigment, 0, 1), .help = "The share that is not bleached." },
+    { FLOATS(adapted, 0, ANY), .help = "The luminance that the eye is adapted to." },
+    { FLOATS(cone, 0, ANY), .help = "The adaptation level of the cones." },
+    { FLOATS(rod, 0, ANY), .help = "The adaptation level of the rods." },
+    { FLOATS(white, 0, ANY), .help = "The luminance that the eye treats as the brightest." },
+    { FLOATS(cone_pigment, 0, 1), .help = "The fraction that is not bleached." },
     { FLOATS(rod_pigment, 0, 1) });
 
 #undef OF
 #define OF kiln_pick
 LAYOUT(pick, "pick",
     { UINT(view, 0, KILN_MAX_VIEWS - 1), .help = "Counted from 0." },
-    { UINT(session, 0, UINT32_MAX), .help = "The owner; 0 if nothing is there." },
+    { UINT(session, 0, UINT32_MAX), .help = "The owner's session; 0 if nothing is there." },
     { UINT(id, 0, UINT32_MAX) },
-    { UINT(part, 0, KILN_MAX_PARTS), .help = "Of the entity's model, counted from 0." },
-    { AT(material, HANDLE), .help = "The handle that the owner made it with." },
-    { FLOATS(position, -ANY, ANY), .help = "In the world, like the normal." },
+    { UINT(part, 0, KILN_MAX_PARTS), .help = "A part of the entity's model, counted from 0." },
+    { AT(material, HANDLE), .help = "The part's material." },
+    { FLOATS(position, -ANY, ANY), .help = "The position and the normal are in world space." },
     { FLOATS(normal, -1, 1) },
     { FLOATS(depth, 0, ANY) },
     FACTORS);
 
 const kiln_record_row kiln_records[] = {
-    { KILN_RECORD_TIME, &time_item, "The frame's time. Without one, the eye's adaptation is reset." },
-    { KILN_RECORD_ENTITY, &entity, "Things to draw." },
-    { KILN_RECORD_LIGHT, &light, "As in glTF's KHR_lights_punctual." },
-    { KILN_RECORD_VIEW, &view, "Pictures to make, in order. Each sees every entity and light of the frame." },
-    { KILN_RECORD_JOINT, &joint, "Sets nodes of entities, over their poses." },
-    { KILN_RECORD_WEIGHT, &weight, "Sets morphs of entities, over their poses." },
-    { KILN_RECORD_QUAD, &quad, "Rectangles and images, drawn over the finished picture in order with the texts." },
+    { KILN_RECORD_TIME, &time_item, "The frame's time. A frame without one resets eye adaptation." },
+    { KILN_RECORD_ENTITY, &entity, "Models to draw." },
+    { KILN_RECORD_LIGHT, &light, "Lights, as in glTF's KHR_lights_punctual." },
+    { KILN_RECORD_VIEW, &view, "Images to draw, in order. Each view sees every entity and light of the frame." },
+    { KILN_RECORD_JOINT, &joint, "Sets nodes of entities, on top of their poses." },
+    { KILN_RECORD_WEIGHT, &weight, "Sets morph weights of entities, in place of those from their poses." },
+    { KILN_RECORD_QUAD, &quad,
+      "Rectangles and images. Quads and texts are drawn over the finished image in the order sent." },
     { KILN_RECORD_STRINGS, &strings, "UTF-8 strings, each ending in a zero byte, for the texts that follow." },
-    { KILN_RECORD_TEXT, &text_item, "Each draws the next string of the last `strings` record." },
+    { KILN_RECORD_TEXT, &text_item, "Each item draws the next string of the latest `strings` record." },
     { KILN_RECORD_SPRITE, &sprite, "Unlit rectangles that face the camera, and beams." },
-    { KILN_RECORD_LINE, &line, "Unlit lines, of one width on screen." },
-    { KILN_RECORD_GROUP, &group_item, "Retained entities to draw, after the frame's own." },
-    { KILN_RECORD_TIMINGS, &timings, "In every result." },
-    { KILN_RECORD_IMAGE, &image, "In a result: the nth describes the nth blob." },
-    { KILN_RECORD_STATS, &stats, "In a result, for each view that asked." },
-    { KILN_RECORD_PICK, &pick, "Likewise." },
+    { KILN_RECORD_LINE, &line, "Unlit lines with a constant width on screen." },
+    { KILN_RECORD_GROUP, &group_item, "Groups of retained entities, which are drawn after the frame's own." },
+    { KILN_RECORD_TIMINGS, &timings, "Every result has this record." },
+    { KILN_RECORD_IMAGE, &image, "In a result, the nth image item describes the nth blob." },
+    { KILN_RECORD_STATS, &stats, "A result has one item for each view that asked for `stats`." },
+    { KILN_RECORD_PICK, &pick, "A result has one item for each view that asked for `pick`." },
     { 0 },
 };
 /* clang-format on */
