@@ -1,5 +1,5 @@
 """Kiln beside other renderers. It installs those that are missing, runs them all in turn, and writes
-peers.md, peers.svg, a picture from each, and sheet.png with all the pictures. docs/bench.md has the method.
+peers.md, peers.svg, a picture from each, and sheet.png with all the pictures. See docs/performance.md.
 """
 import argparse
 import contextlib

@@ -1,5 +1,5 @@
 """What a field implies for the others, and what it needs of them. In C a 0 may be a value that is passing
-through 0, but here a field that was left out is known to be: docs/scene.md gives the rule."""
+through 0, but here a field that was left out is known to be: docs/python.md gives the rule."""
 from typing import TYPE_CHECKING, Any, Callable, Collection
 
 import numpy as np
