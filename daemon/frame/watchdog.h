@@ -19,7 +19,7 @@ typedef struct {
     kiln_watchdog_alarm *alarm;
     void *context;
 
-    /* Those that have begun and not landed, oldest first. The last may still be being issued. */
+    /* Those that have begun and are not retired, oldest first. The last may still be being issued. */
     struct {
         const char *owner;
         bool compiles;
@@ -40,7 +40,7 @@ kiln_status kiln_watchdog_start(kiln_watchdog *dog, double patience_s, kiln_watc
                                 void *context, kiln_error *err);
 void kiln_watchdog_stop(kiln_watchdog *dog);
 
-/* The life of a frame. `jobs` may be empty, and must last until it has landed. */
+/* The life of a frame. `jobs` may be empty, and must last until it is retired. */
 void kiln_watchdog_begin(kiln_watchdog *dog, kiln_jobs jobs);
 void kiln_watchdog_compiling(kiln_watchdog *dog);
 void kiln_watchdog_issued(kiln_watchdog *dog);

@@ -29,11 +29,3 @@ static inline void *kiln_buffer_at(const kiln_buffer *buffer, size_t offset)
 /* A hint, for memory that is about to be filled: faulting it in page by page takes as long as decoding a
  * JPEG. */
 void kiln_populate(void *bytes, size_t size);
-
-#define KILN_PUSH(type, buffer) ((type *)kiln_buffer_append(buffer, NULL, sizeof(type)))
-#define KILN_COUNT(type, buffer) ((buffer)->size / sizeof(type))
-#define KILN_AT(type, buffer, index) ((type *)(buffer)->data + (index))
-/* NOLINTBEGIN(bugprone-macro-parentheses): `type` and `item` make a declaration */
-#define KILN_EACH(type, item, buffer)                                                                        \
-    for (type *item = (buffer)->data; item && item < KILN_AT(type, buffer, KILN_COUNT(type, buffer)); item++)
-/* NOLINTEND(bugprone-macro-parentheses) */

@@ -136,7 +136,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     unsetenv("DISPLAY");
     memset(peers, 0, sizeof peers);
     kiln_queue_init(&server.queue, NULL);
-    kiln_front_init(&server.front, &back.device, &limits);
+    server.front = kiln_front_create(&back.device, &limits);
 
     kiln_array_for_each(const line, said, &lines)
         play(&server, said);
@@ -146,11 +146,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     work(&server);
     while (kiln_back_step(&back))
         continue;
-    require(!server.sessions.count && !server.front.registry.bytes && !back.object_count,
+    require(!server.sessions.count && !kiln_front_resource_bytes(server.front) && !back.object_count,
             "clients leave nothing behind", "");
 
     kiln_desktop_finish(&server.desktop);
-    kiln_front_finish(&server.front);
+    kiln_front_destroy(server.front);
+    kiln_array_finish(&server.stage_layers);
     kiln_queue_finish(&server.queue);
     kiln_pixel_pool_trim(&server.pixels);
     kiln_requests_free(&server.spare);
@@ -163,15 +164,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 static void mutate(variation *v)
 {
     const size_t count = v->lines->count;
-    v->place = roll_below(&v->dice, count);
+    v->place = random_below(&v->rng, count);
     line *said = &v->lines->items[v->place];
-    kiln_buffer *part = &said->parts[roll_below(&v->dice, said->head.part_count)];
+    kiln_buffer *part = &said->parts[random_below(&v->rng, said->head.part_count)];
     enum { GROWTH_BYTES = 64 };
-    switch (roll_below(&v->dice, 16)) {
-    case 0: conversation_insert(v->lines, roll_below(&v->dice, count + 1), said); break;
+    switch (random_below(&v->rng, 16)) {
+    case 0: conversation_insert(v->lines, random_below(&v->rng, count + 1), said); break;
     case 1: conversation_remove(v->lines, v->place); break;
-    case 2: said->head.flags ^= 1 << roll_below(&v->dice, 7); break;
-    case 3: said->head.peer = roll_below(&v->dice, PEERS); break;
+    case 2: said->head.flags ^= 1 << random_below(&v->rng, 7); break;
+    case 3: said->head.peer = random_below(&v->rng, PEERS); break;
     case 4:
     case 5:
         kiln_buffer_reserve(part, GROWTH_BYTES);
@@ -188,7 +189,7 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned
     line_array lines = { 0 };
     kiln_buffer bytes = { 0 };
     variation v = { { { seed, seed >> 16, 1 } }, .wild = true, .lines = &lines };
-    if (roll_below(&v.dice, 20))
+    if (random_below(&v.rng, 20))
         conversation_read(&lines, data, size);
     if (lines.count)
         mutate(&v);

@@ -8,15 +8,15 @@ static void add_message(variation *v, size_t originals, bool is_frame)
 {
     const line *model;
     do
-        model = &v->lines->items[1 + roll_below(&v->dice, originals - 1)];
+        model = &v->lines->items[1 + random_below(&v->rng, originals - 1)];
     while ((model->head.type == KILN_MSG_FRAME) != is_frame);
     v->place = v->lines->count - 1; /* the last stays last */
-    if (!is_frame && roll_below(&v->dice, 2)) {
+    if (!is_frame && random_below(&v->rng, 2)) {
         vary_invent(v);
         return;
     }
     conversation_insert(v->lines, v->place, model);
-    for (size_t changes = 1 + roll_below(&v->dice, 3); changes--;)
+    for (size_t changes = 1 + random_below(&v->rng, 3); changes--;)
         vary_line(v);
 }
 

@@ -80,40 +80,51 @@ static void check_draw(kiln_back *back, const kiln_frame *frame, const kiln_draw
         require_within(draw->vertices + indices[i] * stride, stride, stream, "a merged vertex");
 }
 
-static void check_pass(kiln_back *back, const kiln_frame *frame, const kiln_pass *pass)
+static void read_back(kiln_back *back, const kiln_frame *frame, const kiln_frame_view *view,
+                      kiln_output output)
 {
-    if (pass->count)
-        require_within(pass->first, pass->count, frame->draws.count, "a pass");
-    for (size_t i = 0; i < pass->count; i++)
-        check_draw(back, frame, &frame->draws.items[pass->first + i]);
+    const kiln_image_record record = { view->number, output, view->width, view->height,
+                                       kiln_output_format(output) };
+    kiln_pixels *pixels =
+        kiln_pixels_acquire(back->pixels, kiln_outputs_bytes(output, view->width, view->height));
+    memset(pixels->bytes, 0, pixels->size);
+    pixels->bytes[0] = 1; /* so that a pick finds something */
+    kiln_array_append(&frame->drawing->pixels, &pixels, 1);
+    kiln_array_append(&frame->drawing->images, &record, 1);
 }
 
-static void draw_view(kiln_back *back, const kiln_frame *frame, uint32_t index)
+static void check_attachments(const kiln_frame *frame, const kiln_frame_view *view, const kiln_pass *pass)
 {
-    const kiln_frame_view *view = &frame->views.items[index];
-    const kiln_pass *passes[] = { &view->scene, &view->plane, &view->data,
-                                  &view->wires, &view->late,  &view->outline };
-    require(frame->drawing, "views belong to a job", "");
-    for (size_t i = 0; i < KILN_LENGTH(passes); i++)
-        check_pass(back, frame, passes[i]);
-    for (size_t i = 0; i < view->shadow_count; i++)
-        check_pass(back, frame, &frame->shadows.items[view->first_shadow + i]);
+    for (kiln_attachment each = 0; each < KILN_ATTACHMENTS; each++) {
+        const uint32_t id = view->attachments[each];
+        require(id || !(pass->uses.writes >> each & 1), "a pass has what it writes", "");
+        if (!id || !(kiln_pass_attachments(pass) >> each & 1))
+            continue;
+        require_within(id - 1, 1, frame->attachments.count, "an attachment");
+        const kiln_frame_attachment *attachment = &frame->attachments.items[id - 1];
+        require(attachment->last_pass >= pass - frame->passes.items, "an attachment lasts until it is used",
+                "");
+        if (pass->kind == KILN_PASS_SHADOW)
+            require_within(pass->layer, 1, attachment->layers, "a shadow map");
+    }
+}
+
+static void run_pass(kiln_back *back, const kiln_frame *frame, const kiln_pass *pass)
+{
+    require(frame->drawing, "passes belong to a job", "");
+    require_within(pass->view, 1, frame->views.count, "a view");
+    const kiln_frame_view *view = &frame->views.items[pass->view];
+    check_attachments(frame, view, pass);
+    require_within(pass->draws.first, pass->draws.count, frame->draws.count, "a pass's draws");
+    for (size_t i = 0; pass->kind != KILN_PASS_SMALL_TRIANGLES && i < pass->draws.count; i++)
+        check_draw(back, frame, &frame->draws.items[pass->draws.first + i]);
     require_within(view->lights.offset, view->lights.bytes, frame->stream.size, "lights");
     require_within(view->cells.offset, view->cells.bytes, frame->stream.size, "cells");
-    require_within(view->marks.offset, view->marks.bytes, frame->stream.size, "marks");
-
-    for (uint32_t output = 1; output < 1U << KILN_IMAGE_OUTPUTS; output <<= 1) {
-        if (!(view->outputs & output))
-            continue;
-        const kiln_image_record record = { index, output, view->width, view->height,
-                                           kiln_output_format(output) };
-        kiln_pixels *pixels =
-            kiln_pixels_acquire(back->pixels, kiln_outputs_bytes(output, view->width, view->height));
-        memset(pixels->bytes, 0, pixels->size);
-        pixels->bytes[0] = 1; /* so that a pick finds something */
-        kiln_array_append(&frame->drawing->pixels, &pixels, 1);
-        kiln_array_append(&frame->drawing->images, &record, 1);
-    }
+    if (pass->kind == KILN_PASS_OVERLAY)
+        require_within(pass->overlay.quads.offset, pass->overlay.quads.bytes, frame->stream.size,
+                       "overlay quads");
+    if (pass->kind == KILN_PASS_READ_BACK)
+        read_back(back, frame, view, pass->output);
 }
 
 bool kiln_back_step(kiln_back *back)
@@ -123,8 +134,8 @@ bool kiln_back_step(kiln_back *back)
         return false;
     kiln_array_for_each(const kiln_op, op, &frame->ops)
         apply(back, frame, op);
-    for (uint32_t i = 0; i < frame->views.count; i++)
-        draw_view(back, frame, i);
+    kiln_array_for_each(const kiln_pass, pass, &frame->passes)
+        run_pass(back, frame, pass);
     kiln_array_for_each(const uint32_t, id, &frame->deletes) {
         back->object_count -= object_of(back, *id)->live;
         *object_of(back, *id) = (object){ 0 };

@@ -4,7 +4,7 @@
 #include <float.h>
 #include <math.h>
 
-#define BELOW(bound) random_below(&v->dice, bound)
+#define BELOW(bound) random_below(&v->rng, bound)
 #define PICK(array) (array)[BELOW(KILN_LENGTH(array))]
 
 static line *line_of(const variation *v)
@@ -52,7 +52,7 @@ static float random_float(variation *v, double least, double most)
     const float bad[] = { NAN, INFINITY, (float)least - 1, (float)most * 2 };
     if (rarely(v))
         return BELOW(16) ? fmaxf(fminf(PICK(edges), (float)most), (float)least) : PICK(bad);
-    return (float)random_between(&v->dice, fmax(least, -2), fmin(most, fmax(least, 0) + (BELOW(4) ? 2 : 60)));
+    return (float)random_between(&v->rng, fmax(least, -2), fmin(most, fmax(least, 0) + (BELOW(4) ? 2 : 60)));
 }
 
 static uint32_t random_whole(variation *v, double least, double most)

@@ -6,7 +6,7 @@
 #include "testing.h"
 
 typedef struct {
-    rng dice;
+    rng rng;
     bool wild; /* values reach the ends of their ranges, and pass them; else they are valid and modest */
     line_array *lines;
     size_t place; /* of the line that is being changed */

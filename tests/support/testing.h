@@ -50,9 +50,3 @@ static inline void random_bytes(rng *d, void *out, size_t size)
     for (size_t i = 0; i < size; i++)
         ((uint8_t *)out)[i] = random_below(d, 256);
 }
-
-/* The former names, for the tests that still use them. */
-typedef rng dice;
-#define roll_below random_below
-#define roll_between random_between
-#define roll_bytes random_bytes

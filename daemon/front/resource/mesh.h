@@ -35,7 +35,7 @@ typedef struct {
 
     /* Over all the blocks; kiln_mesh_refresh brings them up to date. */
     bool is_fresh;
-    uint64_t edition; /* how often it has been settled */
+    uint64_t edition; /* how often it has been refreshed */
     box bounds;
     uint32_t greatest_index;
     uint32_t greatest_bone, influence_count; /* these and the next three belong to deform.c */

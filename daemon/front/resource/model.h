@@ -33,7 +33,7 @@ typedef struct {
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err);
 /* Brings the pose at rest up to date, and fails if a mesh cannot be drawn. */
 kiln_status kiln_model_refresh(model_resource *model, kiln_error *err);
-/* Adds a kiln_part_pose to `parts` for each part of a settled model, from a settled poser. `bounds` is in the
+/* Adds a kiln_part_pose to `parts` for each part of a fresh model, from a solved poser. `bounds` is in the
  * model's space. False if memory runs out. */
 bool kiln_model_pose(const model_resource *model, const kiln_poser *poser, kiln_part_pose_array *parts,
                      kiln_pose_data *data, box *bounds);

@@ -1,6 +1,8 @@
 #include "shader.h"
+#include "text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* -1 if it has none of that name. */
@@ -57,10 +59,13 @@ static bool write_source(kiln_buffer *out, const kiln_shader_desc *desc, const c
                  type, desc->params[i].name, type, i);
         written = written && append_text(out, line);
     }
-    if (source && strncmp(source, "\xef\xbb\xbf", 3) == 0)
-        source += 3;
-    return written && (!source || (append_text(out, "#line 1 0\n") && append_text(out, source))) &&
-           kiln_buffer_append(out, NULL, 1);
+
+    kiln_utf8 text = { 0 };
+    if (source)
+        written = written && !kiln_text_decode(source, strlen(source), &text, NULL) &&
+                  append_text(out, "#line 1 0\n") && kiln_buffer_append(out, text.chars, text.size);
+    free(text.copy);
+    return written && kiln_buffer_append(out, NULL, 1);
 }
 
 static kiln_status propose(const kiln_change *change, shader_resource *shader, kiln_error *err)

@@ -1,4 +1,4 @@
-/* world.h: what makes a model a place to be in, checked and kept. sight.h looks through it. */
+/* world.h: what makes a model a place to be in, checked and kept. view/pvs.h looks through it. */
 #pragma once
 
 #include "model.h"
@@ -29,7 +29,7 @@ typedef struct kiln_world {
 } kiln_world;
 
 kiln_status kiln_world_define(const kiln_change *change, kiln_error *err);
-/* Follows the model's meshes, which are settled, and fails if one has become too short. */
+/* Follows the model's meshes, which are fresh, and fails if one has become too short. */
 kiln_status kiln_world_refresh(kiln_world *world, const model_resource *model, kiln_error *err);
 /* Accepts NULL. */
 void kiln_world_destroy(kiln_world *world);

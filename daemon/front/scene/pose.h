@@ -10,5 +10,5 @@ kiln_status kiln_layer_note_pose(kiln_layer *layer, const kiln_entity *entity, k
 kiln_status kiln_layer_read_pose_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err);
 /* Poses all that were noted, and sets their bounds. */
 kiln_status kiln_layer_pose(kiln_layer *layer, kiln_error *err);
-/* The registry's poser, settled in the pose of any entity. NULL if memory runs out. */
+/* The registry's poser, solved for the pose of any entity. NULL if memory runs out. */
 const kiln_poser *kiln_layer_solve_pose(const kiln_layer *layer, const layer_entity *entity);

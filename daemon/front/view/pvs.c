@@ -174,7 +174,7 @@ typedef struct kiln_found_surface {
     kiln_fog_pair fogs;
 } found_surface;
 
-/* Moves those with the fog of the first into a patch, joining neighbours. Returns how many are left. */
+/* Moves those with the fog of the first into a range, joining neighbours. Returns how many are left. */
 static size_t take_range(found_surface *found, size_t count, kiln_span_array *spans,
                          kiln_visible_range *range)
 {

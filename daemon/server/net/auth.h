@@ -1,5 +1,5 @@
 /* auth.h: who may connect over TCP. libzmq asks it about each such connection, by ZeroMQ's RFC 27, and then
- * marks that connection's messages with the name that it gave. Without a gate, CURVE would admit anyone. */
+ * marks that connection's messages with the name that it gave. Without this, CURVE would admit anyone. */
 #pragma once
 
 #include "key_file.h"

@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     uint8_t size;
     char bytes[255]; /* the name that libzmq knows it by, which its peer may have chosen */
-    char origin[80]; /* its process, or what the gate called it, which the peer cannot choose */
+    char origin[80]; /* its process, or what authentication called it, which the peer cannot choose */
     bool remote;
 } kiln_peer;
 

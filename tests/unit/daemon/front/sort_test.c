@@ -1,17 +1,17 @@
-#include "view/sort.h"
+#include "sort.h"
 #include "testing.h"
 
 enum { MOST = 5000 };
 
 TEST(keys_rise_and_ties_keep_their_order)
 {
-    dice d = { { 1, 2, 3 } };
+    rng d = { { 1, 2, 3 } };
     for (int round = 0; round < 200; round++) {
         kiln_sorted entries[MOST], spare[MOST];
         uint64_t keys[MOST], mask[3];
-        const size_t count = roll_below(&d, MOST);
-        roll_bytes(&d, keys, sizeof keys);
-        roll_bytes(&d, mask, sizeof mask);
+        const size_t count = random_below(&d, MOST);
+        random_bytes(&d, keys, sizeof keys);
+        random_bytes(&d, mask, sizeof mask);
         /* Few bits differ, so that there are ties, and digits to pass over. */
         for (size_t i = 0; i < count; i++)
             entries[i] = (kiln_sorted){ keys[i] &= mask[0] & mask[1] & mask[2], .item = i };

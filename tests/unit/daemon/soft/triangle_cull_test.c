@@ -14,19 +14,19 @@ typedef struct {
 
 static scatter *scatter_triangles(double most_z)
 {
-    dice d = { { 4, 5, 6 } };
+    rng d = { { 4, 5, 6 } };
     scatter *s = test_calloc(1, sizeof *s);
     double x = 0, y = 0, reach = 0;
     for (uint32_t i = 0; i < VERTICES; i++) {
         if (i % 3 == 0) {
-            x = roll_between(&d, -3, SIDE + 3);
-            y = roll_between(&d, -3, SIDE + 3);
-            reach = exp2(roll_between(&d, -3, 2));
+            x = random_between(&d, -3, SIDE + 3);
+            y = random_between(&d, -3, SIDE + 3);
+            reach = exp2(random_between(&d, -3, 2));
         }
         kiln_position_pack *pack = &s->packs[i / KILN_LANES];
-        pack->x[i % KILN_LANES] = (float)(x + roll_between(&d, -reach, reach));
-        pack->y[i % KILN_LANES] = (float)(y + roll_between(&d, -reach, reach));
-        pack->z[i % KILN_LANES] = (float)roll_between(&d, 0, most_z);
+        pack->x[i % KILN_LANES] = (float)(x + random_between(&d, -reach, reach));
+        pack->y[i % KILN_LANES] = (float)(y + random_between(&d, -reach, reach));
+        pack->z[i % KILN_LANES] = (float)random_between(&d, 0, most_z);
         s->indices[i] = i;
     }
     s->mesh =
@@ -36,7 +36,7 @@ static scatter *scatter_triangles(double most_z)
     return s;
 }
 
-static uint32_t run(kiln_triangle_cull *sift, scatter *s, float facing)
+static uint32_t run(kiln_triangle_cull *cull, scatter *s, float facing)
 {
     kiln_triangle_cull_plan cull_plan = { s->mesh.packs.items, AFFINE_IDENTITY,         AFFINE_IDENTITY,
                                           .slack = 1.0F / 400, .last_column = SIDE - 1, .last_row = SIDE - 1,
@@ -45,7 +45,7 @@ static uint32_t run(kiln_triangle_cull *sift, scatter *s, float facing)
     cull_plan.indices = s->mesh.indices.items;
     cull_plan.triangles = s->mesh.index_count / 3;
     f4 covered = (f4){ 0 } + FLT_MAX;
-    return sift(&cull_plan, &s->mesh, s->screen, s->kept, &covered);
+    return cull(&cull_plan, &s->mesh, s->screen, s->kept, &covered);
 }
 
 /* As a driver decides it: with vertices snapped to 1/256, and exact arithmetic from there. */
