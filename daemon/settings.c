@@ -91,6 +91,8 @@ static const setting table[] = {
         .min = -16, .max = 16),
     ROW(OF_TARGET, "cull.pvs", pvs, "true", BOOL,
         "Use a world's potentially visible set (PVS) to cull hidden geometry."),
+    ROW(OF_TARGET, "blend.srgb", blend_srgb, "false", BOOL,
+        "Keep the scene in 8-bit sRGB and blend it there, as games did before HDR. Light is clipped at white."),
     ROW(OF_TARGET, "debug.view", debug_view, "none", ENUM,
         "Draw a debug view; docs/debugging.md describes each one.",
         .names = kiln_debug_view_names),

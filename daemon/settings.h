@@ -50,7 +50,7 @@ typedef struct {
     uint32_t overlay_stats, overlay_lagometer, overlay_keys;
     uint32_t tone_operator, auto_exposure, adapt;
     float lod_bias, fine_px;
-    uint32_t pvs;
+    uint32_t pvs, blend_srgb;
     kiln_tone_settings tone;
 } kiln_settings;
 

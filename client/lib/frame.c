@@ -84,6 +84,68 @@ void kiln_frame_add_lights(kiln_client *client, const kiln_light *lights, size_t
     add(client, KILN_RECORD_LIGHT, lights, count, stride);
 }
 
+void kiln_frame_add_part_changes(kiln_client *client, const kiln_part_change *changes, size_t count,
+                                 size_t stride)
+{
+    add(client, KILN_RECORD_PART_CHANGE, changes, count, stride);
+}
+
+void kiln_frame_add_entity_inputs(kiln_client *client, const kiln_entity_inputs *inputs, size_t count,
+                                  size_t stride)
+{
+    add(client, KILN_RECORD_ENTITY_INPUTS, inputs, count, stride);
+}
+
+void kiln_frame_add_portal_changes(kiln_client *client, const kiln_portal_change *changes, size_t count,
+                                   size_t stride)
+{
+    add(client, KILN_RECORD_PORTAL_CHANGE, changes, count, stride);
+}
+
+void kiln_frame_add_closed_cells(kiln_client *client, const kiln_span *cells, size_t count, size_t stride)
+{
+    add(client, KILN_RECORD_CLOSED_CELLS, cells, count, stride);
+}
+
+void kiln_frame_add_triangles(kiln_client *client, const kiln_triangles *triangles, size_t count,
+                              size_t stride)
+{
+    add(client, KILN_RECORD_TRIANGLES, triangles, count, stride);
+}
+
+void kiln_frame_add_triangles_2d(kiln_client *client, const kiln_triangles_2d *triangles, size_t count,
+                                 size_t stride)
+{
+    add(client, KILN_RECORD_TRIANGLES_2D, triangles, count, stride);
+}
+
+void kiln_frame_set_vertices(kiln_client *client, const kiln_vertex *vertices, size_t count, size_t stride,
+                             const uint32_t *indices, size_t index_count)
+{
+    /* Even none are sent, or later triangles would be made from the vertices before. */
+    if (!count && client->frame && !client->frame_error.code)
+        kiln_record_append(&client->frame->bytes, KILN_RECORD_VERTEX, "", 0, sizeof *vertices,
+                           &client->frame_error);
+    add(client, KILN_RECORD_VERTEX, vertices, count, stride);
+    add(client, KILN_RECORD_INDEX, indices, index_count, sizeof *indices);
+}
+
+void kiln_frame_set_sprite_material(kiln_client *client, const kiln_sprite_material *material, size_t size)
+{
+    const kiln_sprite_material none = { 0 };
+    add(client, KILN_RECORD_SPRITE_MATERIAL, material ? material : &none, 1, material ? size : sizeof none);
+}
+
+void kiln_frame_set_mask(kiln_client *client, uint32_t mask)
+{
+    add(client, KILN_RECORD_MASK, &mask, 1, sizeof mask);
+}
+
+void kiln_frame_set_flags(kiln_client *client, uint32_t flags)
+{
+    add(client, KILN_RECORD_FLAGS, &flags, 1, sizeof flags);
+}
+
 void kiln_frame_add_quads(kiln_client *client, const kiln_quad *quads, size_t count, size_t stride)
 {
     add(client, KILN_RECORD_QUAD, quads, count, stride);
@@ -128,8 +190,10 @@ static void weigh_outputs(const kiln_client *client, bool *has_result, uint64_t 
         *has_result |= view.outputs != 0;
         if (!shape)
             continue;
-        *bytes += kiln_outputs_bytes(view.outputs, shape->target.width, shape->target.height);
-        *pixels += (uint64_t)shape->target.width * shape->target.height;
+        const kiln_size target = { shape->target.width, shape->target.height },
+                        own = kiln_view_size(&view, target);
+        *bytes += kiln_view_returned_bytes(&view, target);
+        *pixels += (uint64_t)own.width * own.height;
     }
 }
 
@@ -141,7 +205,7 @@ static kiln_awaited *free_result(kiln_client *client)
     return NULL;
 }
 
-kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err)
+static kiln_status submit(kiln_client *client, bool draws, kiln_error *err)
 {
     if (client->frame_error.code)
         return kiln_fail(err, client->frame_error.code, "%s", client->frame_error.message);
@@ -151,6 +215,8 @@ kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err)
     bool has_result = false;
     uint64_t bytes = 0, pixels = 0;
     weigh_outputs(client, &has_result, &bytes, &pixels);
+    has_result &= draws;
+    bytes *= draws;
     KILN_TRY(kiln_client_ready(client, err));
     KILN_TRY(kiln_limit_frame(&client->limits, client->entity_count, pixels, err));
     kiln_awaited *result = has_result ? free_result(client) : NULL;
@@ -171,6 +237,11 @@ kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err)
     }
     KILN_TRY(kiln_client_drain(client, err));
     return kiln_client_take_deferred(client, err);
+}
+
+kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err)
+{
+    return submit(client, true, err);
 }
 
 kiln_status kiln_frame_wait(kiln_client *client, kiln_result **out, kiln_error *err)
@@ -202,4 +273,12 @@ kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, kiln_error
         return kiln_fail(err, KILN_ERR_BUSY, "an earlier result is untaken; call kiln_frame_wait first");
     KILN_TRY(kiln_frame_submit(client, err));
     return kiln_frame_wait(client, out, err);
+}
+
+/* The views keep their outputs, since those decide which programs they need, but only timings come back. */
+kiln_status kiln_frame_compile(kiln_client *client, kiln_error *err)
+{
+    kiln_frame_set_flags(client, KILN_FRAME_COMPILE_ONLY);
+    KILN_TRY(submit(client, false, err));
+    return kiln_sync(client, err);
 }

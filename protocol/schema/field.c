@@ -59,7 +59,8 @@ static kiln_status check_number(const kiln_field *field, double value, kiln_erro
     /* A bound such as 0.9 must admit the float nearest to it. */
     bool inside = field->type == KILN_FIELD_FLOAT ? value >= (float)field->min && value <= (float)field->max
                                                   : value >= field->min && value <= field->max;
-    if (inside || (value == 0 && !field->required))
+    const bool overshoots = field->is_color && value > field->min - 1 && value < field->max + 1;
+    if (inside || overshoots || (value == 0 && !field->required))
         return KILN_OK;
     int digits = field->type == KILN_FIELD_UINT ? 10 : 7;
     return kiln_fail(err, KILN_ERR_INVALID, " is %.*g; use %.10g to %.10g", digits, value, field->min,
@@ -181,4 +182,13 @@ kiln_status kiln_layout_check(const kiln_layout *layout, const void *value, cons
     for (const kiln_field *field = layout->fields; field->name; field++)
         KILN_TRY(kiln_field_check(field, value, handles, err));
     return KILN_OK;
+}
+
+void kiln_layout_clamp(const kiln_layout *layout, void *value)
+{
+    for (const kiln_field *field = layout->fields; field->name; field++)
+        for (uint32_t i = 0; field->is_color && i < field->count; i++) {
+            float *channel = (float *)((char *)value + field->offset) + i;
+            *channel = fminf(fmaxf(*channel, (float)field->min), (float)field->max);
+        }
 }

@@ -29,6 +29,7 @@ typedef struct {
     uint32_t count;
     double min, max;
     bool required; /* 0 is checked like any other value, where it would otherwise pick the default */
+    bool is_color; /* it may overshoot its range by less than 1, as a tween does, and is then clamped */
     uint32_t kinds;
     const char *const *names; /* ends in NULL */
     const kiln_layout *layout;
@@ -56,6 +57,8 @@ typedef struct {
 /* Checks every field, and names the first bad one by its path. */
 kiln_status kiln_layout_check(const kiln_layout *layout, const void *value, const kiln_handles *handles,
                               kiln_error *err);
+/* Brings the colours of a checked value into their ranges. */
+void kiln_layout_clamp(const kiln_layout *layout, void *value);
 /* `value` is the struct that holds the field. */
 kiln_status kiln_field_check(const kiln_field *field, const void *value, const kiln_handles *handles,
                              kiln_error *err);

@@ -13,6 +13,7 @@
 #define UINT(member, least, most) AT(member, UINT), .min = (least), .max = (most)
 #define FLOATS(member, least, most) \
     AT(member, FLOAT), .count = sizeof(((OF *)0)->member) / 4, .min = (least), .max = (most)
+#define COLOR(member, most) FLOATS(member, 0, most), .is_color = true
 #define DOUBLE(member) AT(member, DOUBLE), .min = -DBL_MAX, .max = DBL_MAX
 #define ENUM(member, ...) AT(member, ENUM), .names = NAMES(__VA_ARGS__)
 #define FLAGS(member, ...) AT(member, FLAGS), .names = NAMES(__VA_ARGS__)
@@ -25,7 +26,7 @@
 #define ANY FLT_MAX
 #define FORMATS "srgba8", "rgba8", "r8", "rgba32f", "rgb32f", "r32f"
 #define OVERRIDES "base_color", "emissive", "metallic", "roughness", "param"
-#define FACTORS { FLOATS(base_color, 0, ANY) }, { FLOATS(emissive, 0, ANY) }, { FLOATS(metallic, 0, 1) }, \
+#define FACTORS { COLOR(base_color, ANY) }, { COLOR(emissive, ANY) }, { FLOATS(metallic, 0, 1) }, \
     { FLOATS(roughness, 0, 1) }
 #define OUTPUTS "color", "hdr", "display", "depth", "ids", "normals", "stats", "timings", "pick"
 
@@ -163,17 +164,17 @@ LAYOUT(material, "material",
     { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong", "matte") },
     { ENUM(alpha_mode, "opaque", "mask", "blend", "add", "filter"),
       .help = "`filter` multiplies what is behind by the base colour, and adds the emissive." },
-    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky"),
+    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky", "encoded"),
       .help = "With `specular`, pbr shading reads specular and specular_color, which are otherwise 1. With "
               "`literal`, 0 means zero and not the default in base_color, alpha_cutoff, the normal scales, "
               "occlusion_strength and iridescence_thickness_nm. A `decal` is drawn over other surfaces in its "
               "plane. A `sky` casts no shadow and is not fogged." },
     LABEL,
-    { FLOATS(base_color, 0, ANY),
+    { COLOR(base_color, ANY),
       .help = "Linear RGBA, up to 1; the RGB of `unlit` or `filter` may be more. All 0 is opaque white." },
     { FLOATS(metallic, 0, 1) },
     { FLOATS(roughness, 0, 1), .help = "For specular_glossiness, 1 minus the glossiness." },
-    { FLOATS(emissive, 0, ANY) },
+    { COLOR(emissive, ANY) },
     { FLOATS(alpha_cutoff, 0, ANY), .help = "0 means 0.5." },
     { FLOATS(normal_scale, -ANY, ANY), .help = "0 means 1." },
     { FLOATS(occlusion_strength, 0, 1), .help = "0 means 1." },
@@ -184,7 +185,7 @@ LAYOUT(material, "material",
     { MAP(emissive_map), .help = "Uses RGB." },
     { FLOATS(ior, 1, 1e6), .help = "0 means 1.5." },
     { FLOATS(specular, 0, 1) },
-    { FLOATS(specular_color, 0, ANY),
+    { COLOR(specular_color, ANY),
       .help = "For specular_glossiness, the reflectance at normal incidence. For phong, the highlight's colour." },
     { FLOATS(shininess, 0, ANY), .help = "The specular exponent for phong." },
     { MAP(specular_map), .help = "Uses the alpha channel. For phong, red scales the shininess." },
@@ -195,13 +196,13 @@ LAYOUT(material, "material",
     { MAP(clearcoat_map), .help = "Uses the red channel." },
     { MAP(clearcoat_roughness_map), .help = "Uses the green channel." },
     { MAP(clearcoat_normal_map) },
-    { FLOATS(sheen_color, 0, 1) },
+    { COLOR(sheen_color, 1) },
     { FLOATS(sheen_roughness, 0, 1) },
     { MAP(sheen_color_map), .help = "Uses RGB." },
     { MAP(sheen_roughness_map), .help = "Uses the alpha channel." },
     { FLOATS(transmission, 0, 1) },
     { FLOATS(thickness, 0, ANY), .help = "In the mesh's units; 0 is a thin wall." },
-    { FLOATS(attenuation_color, 0, 1),
+    { COLOR(attenuation_color, 1),
       .help = "The colour that white light has after travelling attenuation_distance." },
     { FLOATS(attenuation_distance, 0, ANY), .help = "Metres; 0 absorbs nothing." },
     { MAP(transmission_map), .help = "Uses the red channel." },
@@ -362,10 +363,10 @@ LAYOUT(quad, "quad",
     { PLACE(y), .help = "Positive downward." },
     { PLACE(width) },
     { PLACE(height) },
-    { FLOATS(color, 0, 1), .help = "sRGB and alpha. With a texture, it multiplies that, and all 0 is white." },
+    { COLOR(color, 1), .help = "sRGB and alpha. With a texture, it multiplies that, and all 0 is white." },
     { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE | KILN_KIND_TARGET,
       .help = "A texture or a `sampled` target; 0 for none." },
-    { FLOATS(uv, 0, 1), .help = "Left, top, right and bottom in the texture. All 0 is the whole texture." },
+    { FLOATS(uv, -1e6, 1e6), .help = "Left, top, right and bottom in the texture, which repeats. All 0 is all of it." },
     ANCHOR,
     PIVOT,
     { PLACE(stretch), .help = "Fractions of the target's size, added to width and height." },
@@ -385,7 +386,7 @@ LAYOUT(text_item, "text",
       .help = "With `literal`, a colour of all 0 is transparent. `bold` and `mono` choose among the system's fonts." },
     { PLACE(x) },
     { PLACE(y), .help = "Positive downward." },
-    { FLOATS(color, 0, 1), .help = "sRGB and alpha. All 0 is white." },
+    { COLOR(color, 1), .help = "sRGB and alpha. All 0 is white." },
     { HANDLE(font, FONT), .help = "0 is the system font." },
     { FLOATS(size_px, 1, 512), .help = "The em size; 0 means 16." },
     { ENUM(align, "start", "left", "center", "right"), .help = "The alignment of the lines within the block." },
@@ -395,9 +396,9 @@ LAYOUT(text_item, "text",
     { FLOATS(line_spacing, 0, 100), .help = "A multiple of the font's own spacing; 0 means 1." },
     CLIP,
     { FLOATS(outline_px, 0, 32) },
-    { FLOATS(outline_color, 0, 1), .help = "All 0 is black, as opaque as the text." },
+    { COLOR(outline_color, 1), .help = "All 0 is black, as opaque as the text." },
     { FLOATS(padding_px, 0, FAR), .help = "Space around the lines, which counts as part of the block." },
-    { FLOATS(backdrop, 0, 1), .help = "The colour behind the block." },
+    { COLOR(backdrop, 1), .help = "The colour behind the block." },
     ONLY_ON);
 
 #undef OF
@@ -544,14 +545,27 @@ LAYOUT(pose, "pose",
     { FLAGS(flags, "once", "next_once"), .help = "Hold clip or next_clip at its ends, even if it is a looping clip." });
 
 #undef OF
+#define OF kiln_shader_inputs
+LAYOUT(shader_inputs, "shader inputs",
+    { FLOATS(start_s, -ANY, ANY), .help = "Is taken from the frame's time, for kiln_time and for flipbooks." },
+    { FLOATS(params, -ANY, ANY), .help = "A custom shader's kiln_entity_params." });
+
+#define INPUTS AT(inputs, STRUCT), .layout = &shader_inputs
+#define EARLIER_ENTITY UINT(entity, 0, UINT32_MAX), .help = "An earlier entity, counted from 1; 0 for the latest."
+#define CORNERS \
+    { UINT(first, 0, UINT32_MAX), .help = "The first of the latest indices or, if there are none, vertices." }, \
+    { UINT(count, 0, KILN_MAX_CORNERS), .help = "A multiple of 3; 0 for all from `first`." }
+
+#undef OF
 #define OF kiln_entity
 LAYOUT(entity, "entity",
     { AT(transform, MATRIX), .help = "Model to world or, with a parent, to the parent's joint." },
     { HANDLE(model, MODEL), .required = true },
     { UINT(id, 0, UINT32_MAX), .help = "The value that the ids output shows for the entity." },
-    { FLAGS(flags, "no_shadow", "literal"), .help = "With `literal`, a tint of all 0 is transparent." },
+    { FLAGS(flags, "no_shadow", "literal", "first_person"),
+      .help = "With `literal`, a tint of all 0 is transparent. A `first_person` entity is in front of the rest." },
     { HANDLE(material, MATERIAL), .help = "Replaces the material of every part; 0 keeps them." },
-    { FLOATS(tint, 0, ANY), .help = "Multiplies the base colour. All 0 is white." },
+    { COLOR(tint, ANY), .help = "Multiplies the base colour. All 0 is white." },
     { AT(pose, STRUCT), .layout = &pose },
     { UINT(parent, 0, UINT32_MAX),
       .help = "An earlier entity of the frame to attach this one to, counted from 1; 0 for none." },
@@ -567,7 +581,7 @@ LAYOUT(group_item, "group",
 #define OF kiln_joint
 LAYOUT(joint, "joint",
     { AT(transform, MATRIX) },
-    { UINT(entity, 0, UINT32_MAX), .help = "An earlier entity, counted from 1; 0 for the latest." },
+    { EARLIER_ENTITY },
     { UINT(node, 1, KILN_MAX_PARTS), .required = true },
     { ENUM(mode, "local", "added", "model"),
       .help = "`local` is node to parent. `added` applies on top of the pose, in the node's own space. `model` is "
@@ -576,9 +590,82 @@ LAYOUT(joint, "joint",
 #undef OF
 #define OF kiln_weight
 LAYOUT(weight, "weight",
-    { UINT(entity, 0, UINT32_MAX), .help = "An earlier entity, counted from 1; 0 for the latest." },
+    { EARLIER_ENTITY },
     { UINT(morph, 1, KILN_MAX_PARTS), .required = true },
     { FLOATS(weight, -ANY, ANY) });
+
+#undef OF
+#define OF kiln_word
+LAYOUT(frame_flags, "flags",
+    { FLAGS(value, "keep_layer", "compile_only"),
+      .help = "`keep_layer` leaves the session's layer on its stage as it is. `compile_only` compiles what the frame "
+              "could need, and neither draws nor changes anything." });
+LAYOUT(mask, "mask",
+    { UINT(value, 0, UINT32_MAX), .help = "0 means 1, which is also the mask before the first of these." });
+LAYOUT(index_item, "index",
+    { UINT(value, 0, UINT32_MAX), .help = "One of the latest vertices, counted from 0." });
+
+#undef OF
+#define OF kiln_part_change
+LAYOUT(part_change, "part change",
+    { EARLIER_ENTITY },
+    { UINT(part, 0, KILN_MAX_PARTS), .help = "Of the entity's model, counted from 0." },
+    { HANDLE(material, MATERIAL), .help = "Replaces the part's own and the entity's; 0 keeps those." },
+    { FLAGS(flags, "hidden") });
+
+#undef OF
+#define OF kiln_entity_inputs
+LAYOUT(entity_inputs, "entity inputs",
+    { EARLIER_ENTITY },
+    { INPUTS });
+
+#undef OF
+#define OF kiln_portal_change
+LAYOUT(portal_change, "portal change",
+    { AT(transform, MATRIX), .help = "From the space behind the portal to the place shown; all 0 for a mirror." },
+    { EARLIER_ENTITY },
+    { UINT(portal, 0, UINT32_MAX), .help = "Of the entity's world, counted from 0." });
+
+#undef OF
+#define OF kiln_span
+LAYOUT(closed_cells, "closed cells",
+    { UINT(first, 1, UINT32_MAX), .required = true, .help = "A cell of the scene's world, counted from 1." },
+    { UINT(count, 0, UINT32_MAX) });
+
+#undef OF
+#define OF kiln_vertex
+LAYOUT(vertex, "vertex",
+    { FLOATS(position, -ANY, ANY), .help = "In the world; or in 2D, x and y in pixels from the top left." },
+    { FLOATS(uv, -ANY, ANY) },
+    { COLOR(color, ANY), .help = "As a mesh's; or in 2D, sRGB and alpha." });
+
+#undef OF
+#define OF kiln_triangles
+LAYOUT(triangles, "triangles",
+    { HANDLE(material, MATERIAL), .help = "0 for matt white." },
+    CORNERS,
+    { UINT(id, 0, UINT32_MAX), .help = "The value that the ids output shows for them." },
+    { FLAGS(flags, "no_shadow", "literal", "first_person"), .help = "As an entity's." },
+    { INPUTS });
+
+#undef OF
+#define OF kiln_triangles_2d
+LAYOUT(triangles_2d, "2D triangles",
+    CORNERS,
+    { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE | KILN_KIND_TARGET,
+      .help = "A texture or a sampled target, which the vertices' colours multiply; 0 for none." },
+    { HANDLE(material, MATERIAL), .help = "In place of a texture, blend and flags. It is drawn unlit." },
+    { HANDLE(target, TARGET), .help = "Draw only on this target; 0 for every view of the frame." },
+    { FLOATS(clip, -1e9, 1e9), .help = "The scissor: x, y, width and height in pixels. All 0 is none." },
+    { ENUM(blend, "over", "add", "multiply", "opaque") },
+    { FLAGS(flags, "nearest", "clamp"), .help = "Without `clamp`, the texture repeats." },
+    { INPUTS });
+
+#undef OF
+#define OF kiln_sprite_material
+LAYOUT(sprite_material, "sprite material",
+    { HANDLE(material, MATERIAL), .help = "0 for plain sprites again." },
+    { INPUTS });
 
 #undef OF
 #define OF kiln_sprite
@@ -586,8 +673,9 @@ LAYOUT(sprite, "sprite",
     { FLOATS(position, -ANY, ANY) },
     { FLOATS(rotation_rad, -ANY, ANY), .help = "Counter-clockwise." },
     { FLOATS(size, 0, ANY), .help = "Width and height in metres. A height of 0 is the width." },
-    { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE, .help = "0 for a soft round spot." },
-    { FLOATS(color, 0, ANY), .help = "All 0 is white." },
+    { AT(texture, HANDLE), .kinds = KILN_KIND_TEXTURE | KILN_KIND_TARGET,
+      .help = "A texture or a sampled target; 0 for a soft round spot." },
+    { COLOR(color, ANY), .help = "All 0 is white." },
     { FLOATS(uv, -ANY, ANY), .help = "Left, top, right and bottom. All 0 is the whole texture." },
     { FLAGS(flags, "additive", "beam", "flare", "on_top", "literal"),
       .help = "A flare is drawn over everything, and fades by how much its centre is hidden." },
@@ -598,7 +686,7 @@ LAYOUT(sprite, "sprite",
 LAYOUT(line, "line",
     { FLOATS(start, -ANY, ANY) },
     { FLOATS(end, -ANY, ANY) },
-    { FLOATS(color, 0, ANY), .help = "All 0 is white." },
+    { COLOR(color, ANY), .help = "All 0 is white." },
     { FLOATS(width_px, 0, ANY), .help = "0 means 1." },
     { FLAGS(flags, "on_top") });
 
@@ -609,7 +697,7 @@ LAYOUT(light, "light",
     { FLAGS(flags, "shadows", "literal"), .help = "With `literal`, a colour of all 0 is black." },
     { FLOATS(position, -ANY, ANY) },
     { FLOATS(direction, -ANY, ANY), .help = "The direction in which the light travels. All 0 is -Z." },
-    { FLOATS(color, 0, ANY), .help = "All 0 is white." },
+    { COLOR(color, ANY), .help = "All 0 is white." },
     { FLOATS(intensity, 0, ANY), .help = "Lux if directional, else candela." },
     { FLOATS(range_m, 0, ANY), .help = "The distance at which it has faded to zero; 0 means unlimited." },
     { FLOATS(inner_deg, 0, 90), .help = "A spot is at full strength up to this angle from its axis." },
@@ -621,9 +709,9 @@ LAYOUT(view, "view",
     { UINT(size, 0, UINT32_MAX), .help = "Ignored; the record's stride gives the size." },
     { FLAGS(outputs, OUTPUTS), .help = "The outputs to return." },
     { HANDLE(target, TARGET), .required = true },
-    { FLAGS(flags, "reset_adaptation", "stage_surroundings"),
+    { FLAGS(flags, "reset_adaptation", "stage_surroundings", "no_tone_map"),
       .help = "`stage_surroundings` copies the background, environment, fog and shadow plane from the oldest other "
-              "session on the stage that has a view." },
+              "session on the stage that has a view. `no_tone_map` leaves out exposure, metering, the curve and bloom." },
     { ENUM(projection, "perspective", "orthographic", "intrinsics"),
       .help = "If this and fov_y_deg are 0, setting height_m or intrinsics selects the matching projection." },
     { AT(camera, MATRIX), .help = "Camera to world, looking down -Z. Scale is ignored." },
@@ -633,14 +721,14 @@ LAYOUT(view, "view",
     { FLOATS(near_m, 0, ANY), .help = "0 means 0.001, less for a tiny scene, or 0 itself if orthographic." },
     { FLOATS(far_m, 0, ANY), .help = "0 for no limit." },
     { ENUM(background, "color", "transparent", "environment") },
-    { FLOATS(background_color, 0, 1), .help = "sRGB. It is not tone mapped." },
+    { COLOR(background_color, 1), .help = "sRGB. It is not tone mapped." },
     { HANDLE(environment, ENVIRONMENT), .help = "0 for none." },
     { FLOATS(environment_ev, -32, 32), .help = "The environment's brightness, in stops." },
     { FLOATS(environment_rotation_deg, -ANY, ANY), .help = "Rotation about the environment's own +Y." },
     { HANDLE(image, TEXTURE),
       .help = "Tone map this texture instead of drawing a scene. It must be the size of the target." },
     { HANDLE(effect, SHADER), .help = "A full-screen pass over the scene's light; 0 for none." },
-    { FLOATS(fog_color, 0, ANY) },
+    { COLOR(fog_color, ANY) },
     { FLOATS(fog_density, 0, ANY), .help = "Per metre." },
     { FLOATS(fog_start_m, 0, ANY) },
     { FLOATS(shadow_plane, -ANY, ANY), .help = "a, b, c, d of the plane ax + by + cz + d = 0." },
@@ -650,7 +738,13 @@ LAYOUT(view, "view",
       .help = "The session that owns the entities to outline; 0 for this session." },
     { UINT(highlight_id, 0, UINT32_MAX), .help = "The id of the entities to outline; 0 for none." },
     { FLOATS(environment_up, -1e9, 1e9),
-      .help = "The direction to which the environment's +Y is rotated; all 0 means +Y." });
+      .help = "The direction to which the environment's +Y is rotated; all 0 means +Y." },
+    { UINT(mask, 0, UINT32_MAX), .help = "It sees the things whose masks share a bit with this; 0 means 1." },
+    { UINT(hide_mask, 0, UINT32_MAX), .help = "But not those whose masks share a bit with this." },
+    { UINT(portal_hide_mask, 0, UINT32_MAX), .help = "In place of hide_mask, in a mirror or a portal." },
+    { FLOATS(viewport, -KILN_MAX_SIDE, KILN_MAX_SIDE),
+      .help = "x, y, width and height in the target's pixels; all 0 for none. The views and the 2D of a target that has "
+              "any make one picture, in the order of their records." });
 
 #undef OF
 #define OF kiln_timings
@@ -669,7 +763,8 @@ LAYOUT(timings, "timings",
     { UINT(dropped, 0, 1), .help = "1 if a newer frame replaced this one." },
     { UINT(smp, 0, 1), .help = "1 if the back end had its own thread." },
     { UINT(unshadowed, 0, UINT32_MAX),
-      .help = "Lights that cast no shadow because their view ran out of shadow maps." });
+      .help = "Lights that cast no shadow because their view ran out of shadow maps." },
+    { UINT(compiled, 0, UINT32_MAX), .help = "The programs that had to be compiled for this frame." });
 
 #undef OF
 #define OF kiln_image_record
@@ -712,13 +807,25 @@ const kiln_record_row kiln_records[] = {
     { KILN_RECORD_TIME, &time_item, "The frame's time. A frame without one resets eye adaptation." },
     { KILN_RECORD_ENTITY, &entity, "Models to draw." },
     { KILN_RECORD_LIGHT, &light, "Lights, as in glTF's KHR_lights_punctual." },
-    { KILN_RECORD_VIEW, &view, "Images to draw, in order. Each view sees every entity and light of the frame." },
+    { KILN_RECORD_VIEW, &view, "Images to draw, in order. Each sees the whole frame, as far as its masks allow." },
     { KILN_RECORD_JOINT, &joint, "Sets nodes of entities, on top of their poses." },
     { KILN_RECORD_WEIGHT, &weight, "Sets morph weights of entities, in place of those from their poses." },
     { KILN_RECORD_QUAD, &quad,
       "Rectangles and images. Quads and texts are drawn over the finished image in the order sent." },
     { KILN_RECORD_STRINGS, &strings, "UTF-8 strings, each ending in a zero byte, for the texts that follow." },
     { KILN_RECORD_TEXT, &text_item, "Each item draws the next string of the latest `strings` record." },
+    { KILN_RECORD_FLAGS, &frame_flags, "Flags of the whole frame. Those of several records add up." },
+    { KILN_RECORD_MASK, &mask,
+      "The mask of the entities, groups, lights, sprites, lines, triangles and closed cells that follow." },
+    { KILN_RECORD_PART_CHANGE, &part_change, "Hides parts of entities, or gives them other materials." },
+    { KILN_RECORD_ENTITY_INPUTS, &entity_inputs, "Gives entities a time and shader parameters of their own." },
+    { KILN_RECORD_PORTAL_CHANGE, &portal_change, "Changes what portals of worlds show." },
+    { KILN_RECORD_CLOSED_CELLS, &closed_cells, "Cells that are shut off from the views that see the current mask." },
+    { KILN_RECORD_VERTEX, &vertex, "What the triangles that follow are made from. It ends any earlier indices." },
+    { KILN_RECORD_INDEX, &index_item, "Indices into the latest vertices, for the triangles that follow." },
+    { KILN_RECORD_TRIANGLES, &triangles, "Triangles in the world." },
+    { KILN_RECORD_TRIANGLES_2D, &triangles_2d, "Triangles over the finished image, in order with quads and texts." },
+    { KILN_RECORD_SPRITE_MATERIAL, &sprite_material, "The material of the sprites that follow." },
     { KILN_RECORD_SPRITE, &sprite, "Unlit rectangles that face the camera, and beams." },
     { KILN_RECORD_LINE, &line, "Unlit lines with a constant width on screen." },
     { KILN_RECORD_GROUP, &group_item, "Groups of retained entities, which are drawn after the frame's own." },

@@ -94,6 +94,11 @@ typedef struct {
     uint32_t width, height, format;
 } kiln_image_record;
 
+/* The item of a record that has just one number. */
+typedef struct {
+    uint32_t value;
+} kiln_word;
+
 /* Any request's decoded body. */
 typedef union {
     kiln_hello hello;

@@ -208,7 +208,30 @@ KILN_API void kiln_frame_add_lights(kiln_client *client, const kiln_light *light
 KILN_API void kiln_frame_add_sprites(kiln_client *client, const kiln_sprite *sprites, size_t count,
                                      size_t stride);
 KILN_API void kiln_frame_add_lines(kiln_client *client, const kiln_line *lines, size_t count, size_t stride);
-/* Views are drawn in order, and each sees every entity and light of the frame. */
+KILN_API void kiln_frame_add_part_changes(kiln_client *client, const kiln_part_change *changes, size_t count,
+                                          size_t stride);
+KILN_API void kiln_frame_add_entity_inputs(kiln_client *client, const kiln_entity_inputs *inputs,
+                                           size_t count, size_t stride);
+KILN_API void kiln_frame_add_portal_changes(kiln_client *client, const kiln_portal_change *changes,
+                                            size_t count, size_t stride);
+/* Cells of the world that are shut off, as by a door. A view that sees the current mask does not see into
+ * them. */
+KILN_API void kiln_frame_add_closed_cells(kiln_client *client, const kiln_span *cells, size_t count,
+                                          size_t stride);
+/* Sets what later triangles are made from, in the world and in 2D. `indices` may be NULL. */
+KILN_API void kiln_frame_set_vertices(kiln_client *client, const kiln_vertex *vertices, size_t count,
+                                      size_t stride, const uint32_t *indices, size_t index_count);
+KILN_API void kiln_frame_add_triangles(kiln_client *client, const kiln_triangles *triangles, size_t count,
+                                       size_t stride);
+/* Later sprites are drawn with this, or as plain sprites again if it is NULL. `size` is sizeof the struct. */
+KILN_API void kiln_frame_set_sprite_material(kiln_client *client, const kiln_sprite_material *material,
+                                             size_t size);
+/* The mask of the entities, groups, lights, sprites, lines, triangles and closed cells that are added after
+ * it. It starts as KILN_DEFAULT_MASK, and 0 means that too. See kiln_view. */
+KILN_API void kiln_frame_set_mask(kiln_client *client, uint32_t mask);
+/* KILN_FRAME_* */
+KILN_API void kiln_frame_set_flags(kiln_client *client, uint32_t flags);
+/* Views are drawn in order. Each sees the whole frame, as far as its masks allow. */
 KILN_API void kiln_frame_add_view(kiln_client *client, const kiln_view *view);
 
 /* Computes the node-to-world matrix for a node of an entity in the current frame. It accounts for the
@@ -225,6 +248,10 @@ KILN_API kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err);
 KILN_API kiln_status kiln_frame_wait(kiln_client *client, kiln_result **out, kiln_error *err);
 /* Submit, then wait. */
 KILN_API kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, kiln_error *err);
+/* In place of submitting the frame: compiles every program that its views would need to draw the things in
+ * it, wherever those and the cameras may move, and waits for that. Call it while a level loads, with one of
+ * everything. It shows nothing, and changes nothing on a stage or in a target. */
+KILN_API kiln_status kiln_frame_compile(kiln_client *client, kiln_error *err);
 
 /* These return pointers into the result, or NULL for an output that the view did not ask for. Views are
  * counted from 0. */
@@ -238,6 +265,8 @@ KILN_API void kiln_result_destroy(kiln_result *result);
 /* ---- Text and 2D: drawn over the frame's finished images, in the order added. ---- */
 
 KILN_API void kiln_frame_add_quads(kiln_client *client, const kiln_quad *quads, size_t count, size_t stride);
+KILN_API void kiln_frame_add_triangles_2d(kiln_client *client, const kiln_triangles_2d *triangles,
+                                          size_t count, size_t stride);
 /* A line ends at "\n". Bytes that are not UTF-8 show as U+FFFD. */
 KILN_API void kiln_frame_add_text(kiln_client *client, const kiln_text *text, const char *utf8);
 KILN_API void kiln_frame_print(kiln_client *client, const kiln_text *text, const char *format, ...)

@@ -96,7 +96,10 @@ enum {
      * file. */
     KILN_MATERIAL_LITERAL = 4,
     KILN_MATERIAL_DECAL = 8, /* drawn over any other surface in the same plane */
-    KILN_MATERIAL_SKY = 16   /* distant scenery: it casts no shadow and is not fogged */
+    KILN_MATERIAL_SKY = 16,  /* distant scenery: it casts no shadow and is not fogged */
+    /* Its base colour and emissive come out sRGB-encoded, as an old game's shaders work them out. It must be
+       unlit. */
+    KILN_MATERIAL_ENCODED = 32
 };
 
 /* One frame of a flipbook (an animated texture). */

@@ -6,7 +6,7 @@
 #ifndef KILN_TYPES_OVERLAY_H
 #define KILN_TYPES_OVERLAY_H
 
-#include <kiln/types/base.h>
+#include <kiln/types/scene.h>
 
 typedef struct {
     uint32_t size;
@@ -26,7 +26,8 @@ typedef struct {
     float x, y, width, height;
     float color[4];       /* multiplies the texture, if any; all 0 then means white */
     kiln_texture texture; /* a texture, or that of a sampled target; 0 for none */
-    float uv[4];          /* left, top, right and bottom in the texture, 0 to 1; all 0 means all of it */
+    float uv[4]; /* left, top, right and bottom in the texture, which repeats past 0 to 1; all 0 means all of
+                    it */
     float anchor[2], pivot[2];
     float stretch[2];   /* fractions of the target's size, added to width and height */
     float clip[4];      /* x, y, width and height from the anchor; all 0 means none */
@@ -36,6 +37,34 @@ typedef struct {
     uint32_t flags;     /* KILN_QUAD_* */
     kiln_target target; /* draw only on this target; 0 for every view of the frame */
 } kiln_quad;
+
+/* How 2D triangles mix with the picture under them. All mix sRGB values, and are scaled by their alpha. */
+typedef enum {
+    KILN_BLEND_OVER = 0,
+    KILN_BLEND_ADD = 1,
+    KILN_BLEND_MULTIPLY = 2,
+    KILN_BLEND_OPAQUE = 3 /* ignores alpha */
+} kiln_blend;
+
+enum {
+    KILN_TRIANGLES_NEAREST = 1, /* magnify the texture with nearest filtering */
+    KILN_TRIANGLES_CLAMP = 2    /* do not repeat it */
+};
+
+/* 2D triangles, from the frame's latest vertices. Both sides are drawn. */
+typedef struct {
+    uint32_t first, count; /* as in kiln_triangles */
+    kiln_texture
+        texture; /* a texture, or that of a sampled target, times the vertices' colours; 0 for none */
+    /* In place of a texture, `blend` and `flags`. It is drawn unlit, and blends as its alpha_mode says. */
+    kiln_material material;
+    kiln_target target;        /* draw only on this target; 0 for every view of the frame */
+    float clip[4];             /* the scissor: x, y, width and height in pixels; all 0 means none */
+    uint32_t blend;            /* kiln_blend */
+    uint32_t flags;            /* KILN_TRIANGLES_* */
+    kiln_shader_inputs inputs; /* for the material */
+    uint32_t reserved;         /* 0 */
+} kiln_triangles_2d;
 
 enum {
     KILN_TEXT_LITERAL = 1, /* a colour of all 0 means transparent, and not white */

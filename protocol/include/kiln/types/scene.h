@@ -5,8 +5,19 @@
 #include <kiln/types/base.h>
 
 enum {
+    /* On a stage, the client's layer stays as its last frame left it. Use it for thumbnails and menus. */
+    KILN_FRAME_KEEP_LAYER = 1,
+    KILN_FRAME_COMPILE_ONLY = 2 /* what kiln_frame_compile sends */
+};
+
+/* The mask that things have, and that views see, unless they are given another. */
+enum { KILN_DEFAULT_MASK = 1 };
+
+enum {
     KILN_ENTITY_NO_SHADOW = 1, /* the entity casts no shadow */
-    KILN_ENTITY_LITERAL = 2    /* a tint of all 0 means transparent, and not white */
+    KILN_ENTITY_LITERAL = 2,   /* a tint of all 0 means transparent, and not white */
+    /* It is drawn in front of the rest of the scene, like a weapon that must not sink into a wall. */
+    KILN_ENTITY_FIRST_PERSON = 4
 };
 
 /* Hold `clip` or `next_clip` at its ends, even if it is a looping clip. */
@@ -56,6 +67,53 @@ typedef struct {
     float weight;
 } kiln_weight;
 
+enum { KILN_PART_HIDDEN = 1 };
+
+/* Changes one part of an entity, as a skin does. */
+typedef struct {
+    uint32_t entity;        /* an earlier entity; 0 for the one added last */
+    uint32_t part;          /* of its model, counted from 0 */
+    kiln_material material; /* replaces the part's own and the entity's; 0 keeps those */
+    uint32_t flags;         /* KILN_PART_* */
+    uint32_t reserved;      /* 0 */
+} kiln_part_change;
+
+/* What one thing in a frame gives its materials. This struct never grows. */
+typedef struct {
+    float start_s;    /* is taken from the frame's time, for kiln_time and for flipbooks */
+    float params[16]; /* a custom shader's `vec4 kiln_entity_params[4]` */
+} kiln_shader_inputs;
+
+typedef struct {
+    uint32_t entity; /* an earlier entity; 0 for the one added last */
+    kiln_shader_inputs inputs;
+} kiln_entity_inputs;
+
+/* Changes what a portal of a world shows. */
+typedef struct {
+    float transform[16]; /* as in kiln_portal */
+    uint32_t entity;     /* an earlier entity whose model is a world; 0 for the one added last */
+    uint32_t portal;     /* counted from 0 */
+} kiln_portal_change;
+
+/* A vertex of triangles that last for one frame. */
+typedef struct {
+    float position[3]; /* in the world; or in 2D, x and y in pixels from the target's top left */
+    float uv[2];
+    float color[4]; /* as a mesh's; or in 2D, sRGB and alpha. All 0 is transparent */
+} kiln_vertex;
+
+/* Triangles in the world, from the frame's latest vertices. They are flat shaded. */
+typedef struct {
+    kiln_material material; /* 0 for matt white */
+    /* A range of the latest indices or, if there are none, of the vertices. A count of 0 means all from
+     * `first`. */
+    uint32_t first, count;
+    uint32_t id, flags; /* as an entity's; the flags are KILN_ENTITY_NO_SHADOW and KILN_ENTITY_FIRST_PERSON */
+    kiln_shader_inputs inputs;
+    uint32_t reserved; /* 0 */
+} kiln_triangles;
+
 enum {
     KILN_SPRITE_ADDITIVE = 1, /* adds its light, and hides nothing */
     KILN_SPRITE_BEAM = 2,     /* a ribbon from position to end, size[0] wide, with u along it */
@@ -69,12 +127,20 @@ typedef struct {
     float position[3];
     float rotation_rad;   /* counter-clockwise */
     float size[2];        /* width and height in metres; a height of 0 is the width */
-    kiln_texture texture; /* 0 for a soft round spot */
+    kiln_texture texture; /* a texture, or that of a sampled target; 0 for a soft round spot */
     float color[4];       /* may be far above 1; all 0 means white */
     float uv[4];          /* left, top, right and bottom in the texture; all 0 means all of it */
     uint32_t flags;       /* KILN_SPRITE_* */
     float end[3];
 } kiln_sprite;
+
+/* Draws sprites with a material. Their colours and `uv` become the vertices' colours and first coordinates.
+ * They cannot have a texture, or be additive, flares or on top: the material decides how they blend. */
+typedef struct {
+    kiln_material material; /* required */
+    kiln_shader_inputs inputs;
+    uint32_t reserved; /* 0 */
+} kiln_sprite_material;
 
 enum { KILN_LINE_ON_TOP = 1 };
 

@@ -71,10 +71,12 @@ enum {
     KILN_VIEW_RESET_ADAPTATION = 1,
     /* Copy the background, environment, fog and shadow plane from the oldest other client on the stage
      * that has a view, if there is one. */
-    KILN_VIEW_STAGE_SURROUNDINGS = 2
+    KILN_VIEW_STAGE_SURROUNDINGS = 2,
+    /* Show the light as it is: no exposure, metering, tone curve or bloom. Use it for an icon or a gizmo. */
+    KILN_VIEW_NO_TONE_MAP = 4
 };
 
-/* One image of the frame's entities and lights, which fills a target. */
+/* One image of the frame's entities and lights, which fills a target or a viewport in it. */
 typedef struct {
     uint32_t size;
     uint32_t outputs; /* kiln_output bits: the outputs to return */
@@ -116,7 +118,14 @@ typedef struct {
 
     /* The direction to which the environment's +Y is rotated, along the shortest arc; all 0 means +Y. */
     float environment_up[3];
-    uint32_t reserved; /* 0 */
+
+    /* It sees the things whose masks share a bit with `mask`, which is KILN_DEFAULT_MASK if 0, and none with
+     * `hide_mask`. In a mirror or a portal, `portal_hide_mask` takes the place of that. */
+    uint32_t mask, hide_mask, portal_hide_mask;
+
+    /* x, y, width and height in the target's pixels, rounded; all 0 for none. If any view of a target has
+     * one, its views and its 2D make one picture, in the order that they were added. See docs/scene.md. */
+    float viewport[4];
 } kiln_view;
 
 /* Returns the kiln_projection that a view is drawn with. If `projection` and fov_y_deg are both 0, and
@@ -165,7 +174,7 @@ typedef struct {
     uint32_t dropped;    /* 1 if a newer frame replaced this one, which then has no images */
     uint32_t smp;        /* 1 if the back end had its own thread */
     uint32_t unshadowed; /* lights that cast no shadow because their view's 2,048 shadow maps ran out */
-    uint32_t reserved;
+    uint32_t compiled;   /* programs that had to be compiled for this frame */
 } kiln_timings;
 
 #endif
