@@ -1,6 +1,6 @@
 /* frame.c: recording a frame, submitting it, and waiting for its result. */
 #include "client.h"
-#include "format.h"
+#include "viewport.h"
 
 #include <stdlib.h>
 #include <string.h>
