@@ -1,3 +1,6 @@
+#ifndef KILN_SRGB
+#define KILN_SRGB
+
 vec3 encode_srgb(vec3 v)
 {
     return mix(1.055 * pow(max(v, 1e-10), vec3(1.0 / 2.4)) - 0.055, 12.92 * v, lessThanEqual(v, vec3(0.0031308)));
@@ -15,3 +18,7 @@ vec3 encode_srgb_quickly(vec3 v)
     vec3 curve = 1.11749947 * root + 0.07845539 * v - 0.06480366 + fourth * (0.1978328 - 0.32898399 * root);
     return mix(curve, 12.92 * v, lessThanEqual(v, vec3(0.0031308)));
 }
+
+#include "decode.glsl"
+
+#endif

@@ -97,7 +97,9 @@ static void run_passes(kiln_back *back, kiln_in_flight *in_flight)
     gl->error = &in_flight->drawing->error;
     kiln_pool_age(&gl->pool);
     kiln_in_flight_begin(in_flight, gl);
+    const uint32_t built = gl->programs.built_count;
     kiln_passes_run(gl, retire_if_done, back);
+    in_flight->drawing->timings.compiled = gl->programs.built_count - built;
     kiln_in_flight_end(in_flight);
     kiln_gl_check(gl->error);
 }

@@ -24,12 +24,14 @@ typedef struct {
     uint32_t material;  /* in `materials` */
     uint32_t primitive; /* kiln_primitive */
     uint32_t layout;
-    bool mirrored, decal;
-    bool occludes; /* it is an opaque part of a world, whose depth is worth drawing before anything is shaded
-                    */
+    bool mirrored, decal, first_person;
+    bool unindexed; /* `index_count` counts its vertices, which are in the stream */
+    bool occludes;  /* it is an opaque part of a world, whose depth is worth drawing before anything is shaded
+                     */
     bool backs_first; /* see-through and double-sided: draw its back faces, then its front ones */
     uint32_t index_count;
-    /* Instances of a mesh in static buffers; or, if `mesh` is 0, merged vertices and their indices. */
+    /* Instances of a mesh in static buffers; or, if `mesh` is 0, vertices in the stream: merged ones and
+     * their indices, or one instance of triangles that last for the frame. */
     uint32_t mesh, instance_count;
     size_t instances, vertices, indices;
     kiln_range poses;     /* the bones and morphs that its instances index; or its sprites */

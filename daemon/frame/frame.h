@@ -13,11 +13,17 @@
 enum { KILN_DATA_OUTPUTS = KILN_OUTPUT_DEPTH | KILN_OUTPUT_IDS | KILN_OUTPUT_NORMALS };
 enum { KILN_STREAM_ALIGNMENT = 256 }; /* the most that GL may demand of a uniform or texture buffer */
 
-/* One camera's share of a frame: one of the client's views, what a portal in it shows, or a pick. */
+/* A target has an eye for each of so many viewports, and a last one that nobody looks through. */
+enum { KILN_EYES = 8, KILN_SPARE_EYE = KILN_EYES };
+
+/* One camera's share of a frame: one of the client's views, what a portal in it shows, a pick, or a step in
+ * putting viewports together. */
 typedef struct {
     uint32_t index;  /* among the frame's */
     uint32_t number; /* that its returned images have */
     bool is_portal;
+    uint32_t lends; /* KILN_A: its attachments that a later view reads */
+    uint32_t eye;   /* which of its target's it adapts and exposes with */
     uint32_t target, width, height;
     kiln_settings settings;
     uint32_t samples;    /* as the device can do them */
@@ -26,7 +32,7 @@ typedef struct {
     uint32_t environment;
     bool cpu_path;
 
-    size_t post_uniforms; /* in the stream, like the next */
+    size_t uniforms, post_uniforms; /* in the stream, like the next */
     kiln_range lights, cells;
     kiln_rect covered; /* the HDR image is empty outside it, and does not exist if that is everywhere */
     uint32_t attachments[KILN_ATTACHMENTS]; /* in the frame's, counted from 1; 0 if no pass writes it */
@@ -41,6 +47,8 @@ typedef struct {
 typedef struct {
     kiln_jobs jobs;
     kiln_job *drawing; /* the one that the passes belong to */
+    uint64_t serial;   /* differs whenever its passes are recorded anew */
+    bool compile_only; /* its draws are stubs, there to have their programs compiled */
     bool trim;         /* so much is deleted that the memory should go back to the system */
 
     KILN_ARRAY(kiln_op) ops;      /* done before the passes */

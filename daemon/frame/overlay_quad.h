@@ -1,6 +1,8 @@
 /* overlay_quad.h: text and 2D as the device draws them. shaders/overlay/quad.vert has the same struct. */
 #pragma once
 
+#include "rect.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,7 +15,8 @@ enum {
     KILN_OVERLAY_PICTOGRAM = 2, /* a glyph with colours of its own */
     KILN_OVERLAY_SHAPED = 4,    /* its edges do not lie between pixels */
     KILN_OVERLAY_IMAGE = 8,
-    KILN_OVERLAY_NEAREST = 16
+    KILN_OVERLAY_NEAREST = 16,
+    KILN_OVERLAY_REPEAT = 32
 };
 
 /* A glyph or a quad. */
@@ -29,11 +32,16 @@ typedef struct {
     float uv[4];
 } kiln_overlay_quad;
 
-/* Quads that make one draw. */
+typedef enum { KILN_RUN_QUADS, KILN_RUN_TRIANGLES, KILN_RUN_MATERIAL } kiln_run_kind;
+
+/* Quads, or corners of triangles, that make one draw. */
 typedef struct {
+    kiln_run_kind kind;
     uint32_t first, count;
     uint32_t texture; /* a device id; 0 for none */
-    uint32_t flags;   /* of any of them */
+    uint32_t flags;   /* KILN_OVERLAY_* of any of the quads; or KILN_TRIANGLES_* */
+    uint32_t blend;   /* kiln_blend, of triangles */
+    kiln_rect clip;   /* of triangles. Those with a material are the next of the pass's draws */
 } kiln_overlay_run;
 
 typedef struct {

@@ -25,6 +25,7 @@ typedef enum {
     KILN_ATTACHMENT_GLOW = KILN_ATTACHMENT_SURROUND + KILN_SURROUNDS,
     KILN_ATTACHMENT_COLOR,    /* the finished picture in sRGB bytes, */
     KILN_ATTACHMENT_DISPLAY,  /* and in linear floats */
+    KILN_ATTACHMENT_VIEWPORT, /* another view's COLOR, to put into this one's */
     KILN_ATTACHMENT_RESOLVED, /* the HDR image with one sample a pixel and straight alpha */
     KILN_ATTACHMENTS
 } kiln_attachment;
@@ -61,6 +62,10 @@ typedef struct {
     X(METER,           meter,           .samples = KILN_A(HDR), .writes = KILN_A_METER) \
     X(BLOOM,           bloom,           .samples = KILN_A(HDR) | KILN_A_METER, .writes = KILN_A(GLOW)) \
     X(TONE_MAP,        tone_map,        .reads = KILN_A(HDR), .samples = KILN_A_METER | KILN_A(GLOW)) \
+    X(NO_TONE_MAP,     no_tone_map,     .reads = KILN_A(HDR), .writes = KILN_A(COLOR)) \
+    X(CLEAR,           clear,           .writes = KILN_A(COLOR)) \
+    X(COMPOSITE,       composite,       .samples = KILN_A(VIEWPORT), .writes = KILN_A(COLOR)) \
+    X(UNPREMULTIPLY,   unpremultiply,   .writes = KILN_A(COLOR)) \
     X(OUTLINE,         outline,         .writes = 0) \
     X(OVERLAY,         overlay,         .writes = 0) \
     X(RESOLVE,         resolve,         .reads = KILN_A(HDR), .writes = KILN_A(RESOLVED)) \
@@ -82,12 +87,13 @@ typedef struct {
         uint32_t layer;     /* of a shadow map */
         uint32_t image;     /* the device id of a client's */
         kiln_output output; /* that is read back */
+        bool premultiplied; /* the image that is composited */
         struct {
             uint32_t shader;
             size_t params; /* a kiln_param_uniforms */
         } effect;
         struct {
-            kiln_range quads, runs; /* kiln_overlay_quad and kiln_overlay_run */
+            kiln_range quads, vertices, runs; /* kiln_overlay_quad, kiln_vertex and kiln_overlay_run */
         } overlay;
     };
 } kiln_pass;

@@ -4,6 +4,7 @@
 #include "resource/texture.h"
 #include "view/pick.h"
 #include "view/view.h"
+#include "view/viewports.h"
 
 #include <stdlib.h>
 
@@ -35,6 +36,7 @@ static void finish_recorder(kiln_recorder *recorder)
     kiln_shadow_atlas_finish(&recorder->shadow_atlas);
     kiln_canvas_finish(&recorder->canvas);
     kiln_array_finish(&recorder->items);
+    kiln_array_finish(&recorder->pictures);
     kiln_array_finish(&recorder->other_items);
     kiln_sprite_queue_finish(&recorder->sprites);
     kiln_lighting_finish(&recorder->lighting);
@@ -118,13 +120,15 @@ static bool record_views(kiln_recorder *recorder, const kiln_frame_request *requ
     recorder->daemon = request->daemon;
     recorder->frame = request->frame;
     recorder->job = request->job;
-    recorder->override_cache.used = recorder->shadow_atlas.attachment = 0;
+    recorder->override_cache.used = recorder->shadow_atlas.attachment = recorder->pictures.count = 0;
+    request->frame->serial = ++recorder->serial;
+    request->frame->compile_only = request->submission->flags & KILN_FRAME_COMPILE_ONLY;
     kiln_batcher_begin_frame(&recorder->batcher, request->frame, request->job, request->daemon->watchdog_s);
     kiln_overlay_begin_frame(&recorder->canvas, request->store, request->frame, request->job);
     kiln_array_for_each(kiln_submitted_view, view, &request->submission->views)
         if (!kiln_view_record(recorder, view))
             return false;
-    return kiln_picks_record(recorder);
+    return request->frame->compile_only || kiln_picks_record(recorder);
 }
 
 kiln_status kiln_front_record(kiln_front *front, const kiln_frame_request *request, kiln_error *err)
@@ -161,8 +165,9 @@ void kiln_front_commit(kiln_front *front, const kiln_frame_request *request, kil
 {
     request->frame->drawing = request->job;
     kiln_array_for_each(const kiln_submitted_view, view, &request->submission->views)
-        view->target->adapted_at_s = view->adapted_at_s;
-    if (request->stage) {
+        if (view->moves_eye)
+            view->target->adapted_at_s[view->eye] = view->adapted_at_s;
+    if (request->stage && kiln_submission_is_staged(request->submission)) {
         kiln_layer *old = *kept;
         *kept = front->scene.own;
         front->scene.own = old;
@@ -178,9 +183,10 @@ void kiln_front_abandon(kiln_front *front, const kiln_frame_request *request)
 
 void kiln_front_conclude(const kiln_store *store, const kiln_submission *submission, kiln_job *job)
 {
-    if (job->error.code)
+    if (job->error.code || submission->flags & KILN_FRAME_COMPILE_ONLY)
         return;
     kiln_picks_resolve(job);
+    kiln_viewports_share_colors(submission, job);
     kiln_array_for_each(const kiln_submitted_view, view, &submission->views) {
         target_resource *target = kiln_handles_find(&store->handles, view->desc.target.id, KILN_KIND_TARGET);
         if (target && target->history.last_done_ms != job->timings.done_ms) /* it may have several views */

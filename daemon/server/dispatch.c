@@ -158,6 +158,8 @@ static kiln_status serve_json(kiln_server *server, kiln_request *request, const 
         status = kiln_layout_check(row->body, &body, &change.store->handles, err);
     if (!status && !change.store->is_replay)
         status = kiln_misuse_check_body(row->type, &body, err);
+    if (!status && row->body)
+        kiln_layout_clamp(row->body, &body);
     if (!status && request->session->peer.remote)
         status = admit_remote(server, row, &body, err);
     if (!status)

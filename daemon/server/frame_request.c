@@ -48,7 +48,7 @@ static void commit(kiln_server *server, kiln_request *request, const kiln_frame_
     const kiln_credit images = { .bytes = kiln_submission_returned_bytes(&request->submission) };
     const bool had_layer = session->layer, showed = had_layer && !kiln_layer_is_empty(session->layer);
     kiln_front_commit(server->front, work, &session->layer);
-    if (work->stage)
+    if (work->stage && kiln_submission_is_staged(work->submission))
         kiln_stage_announce_layer(server, session, had_layer, showed);
     kiln_pacing_start(server, request);
     kiln_credit_spend(&request->cost, &images);

@@ -90,6 +90,14 @@ bool kiln_merger_begin_draw(kiln_merger *merger, kiln_draw *draw, const kiln_ite
     return true;
 }
 
+bool kiln_merger_add_stub(kiln_merger *merger, const kiln_item *first)
+{
+    merger->draw->index_count = 3;
+    return kiln_small_triangles_add_stub(&merger->small, *merger->draw, first) &&
+           kiln_array_append(&merger->indices, NULL, 3) &&
+           kiln_buffer_append(merger->out, NULL, merger->stride * sizeof(float));
+}
+
 bool kiln_merger_end_draw(kiln_merger *merger)
 {
     kiln_frame *frame = merger->plan.frame;

@@ -4,20 +4,21 @@
 /* What the passes of one view do, between them. */
 typedef struct {
     bool has_visibility_buffer;
-    bool needs_depth_buffer;
-    bool needs_neighbours;  /* of a pixel of the HDR image */
-    bool needs_color_image; /* for more than returning it */
+    bool needs_depth_buffer; /* or the HDR image as a plain one */
+    bool needs_neighbours;   /* of a pixel of the HDR image */
+    bool needs_color_image;  /* for more than returning it */
 } needs;
 
 static needs needs_of(const kiln_frame *frame, const kiln_frame_view *view)
 {
-    needs all = { 0 };
+    needs all = { .needs_color_image = view->lends & KILN_A(COLOR) };
     for (size_t i = frame->passes.count; i-- > 0 && frame->passes.items[i].view == view->index;) {
         const kiln_pass *pass = &frame->passes.items[i];
         const uint32_t used = kiln_pass_attachments(pass);
         const bool only_clears = pass->kind == KILN_PASS_OPAQUE && !pass->draws.count;
         all.has_visibility_buffer |= pass->kind == KILN_PASS_SMALL_TRIANGLES;
-        all.needs_depth_buffer |= used & KILN_A(SCENE_DEPTH) && !only_clears;
+        all.needs_depth_buffer |= (used & KILN_A(SCENE_DEPTH) && !only_clears) ||
+                                  (pass->kind == KILN_PASS_KEEP && used & KILN_A(HDR));
         all.needs_neighbours |= (pass->uses.samples & KILN_A(HDR)) != 0;
         all.needs_color_image |=
             used & KILN_A(COLOR) && pass->kind != KILN_PASS_TONE_MAP && pass->kind != KILN_PASS_READ_BACK;

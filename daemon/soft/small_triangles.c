@@ -24,7 +24,7 @@ static bool can_be_rasterised(const kiln_item *item)
     const kiln_variant *v = &item->material->variant;
     return !(v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))) &&
            !v->maps_on_uv1 && !item->material->shader && !(item->material->flags & KILN_MATERIAL_DECAL) &&
-           !item->portal && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
+           !item->portal && !item->first_person && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
            (!kiln_variant_needs_tangents(v) || item->mesh->layout >> KILN_TANGENTS & 1);
 }
 
@@ -51,7 +51,7 @@ KILN_HOT static uint64_t mark_items(const kiln_merge_plan *plan)
     for (size_t i = 0; i < plan->item_count; i++) {
         kiln_item *item = &plan->items[i];
         if (!i || item->entity != item[-1].entity)
-            small = is_small_entity(plan->camera, item, plan->view->settings.fine_px);
+            small = item->entity && is_small_entity(plan->camera, item, plan->view->settings.fine_px);
         item->soft_mark = small && can_be_rasterised(item);
         triangles += item->soft_mark ? item->mesh->index_count / 3 : 0;
     }
@@ -62,11 +62,11 @@ void kiln_small_triangles_begin(kiln_small_triangles *small, const kiln_merge_pl
 {
     const kiln_camera *camera = small->camera = plan->camera;
     const uint64_t samples = (uint64_t)camera->width * camera->height * camera->samples;
-    const bool possible = plan->mode == KILN_SHADE_COLOR && !plan->view->is_portal &&
-                          plan->view->settings.fine_px > 0 && samples <= KILN_MAX_RASTER_SAMPLES &&
-                          KILN_MAX(camera->width, camera->height) <= KILN_MAX_RASTER_SIDE &&
-                          camera->samples <= 4;
-    const uint64_t triangles = possible ? mark_items(plan) : 0;
+    small->possible = plan->mode == KILN_SHADE_COLOR && !plan->view->is_portal &&
+                      plan->view->settings.fine_px > 0 && !plan->view->settings.blend_srgb &&
+                      samples <= KILN_MAX_RASTER_SAMPLES &&
+                      KILN_MAX(camera->width, camera->height) <= KILN_MAX_RASTER_SIDE && camera->samples <= 4;
+    const uint64_t triangles = small->possible && !plan->frame->compile_only ? mark_items(plan) : 0;
     small->any = triangles * PIXELS_A_TRIANGLE * camera->samples > samples && triangles < INT32_MAX;
     small->covered = BOX_EMPTY;
     kiln_array_clear(&small->draws);
@@ -137,6 +137,16 @@ bool kiln_small_triangles_add(kiln_small_triangles *small, kiln_frame *frame, ki
     project(small, (float *)kiln_buffer_at(&out->vertices, draw.vertices), draw.layout, count, points,
             places);
     return add_pieces(small, draw);
+}
+
+bool kiln_small_triangles_add_stub(kiln_small_triangles *small, kiln_draw draw, const kiln_item *item)
+{
+    if (!small->possible || !can_be_rasterised(item) || small->draws.count == KILN_MAX_RASTER_DRAWS)
+        return true;
+    draw.variant.features |= KILN_WITH(SMALL_TRIANGLES);
+    draw.index_count = draw.vertices = 0;
+    small->covered = (box){ 0 };
+    return kiln_array_append(&small->draws, &draw, 1);
 }
 
 static kiln_rect covered_blocks(const kiln_small_triangles *small)

@@ -12,6 +12,7 @@ enum { KILN_MAX_RASTER_SAMPLES = 1 << 23, KILN_MAX_RASTER_SIDE = 1 << 13, KILN_M
 
 /* Zero is ready for use. */
 typedef struct {
+    bool possible;
     bool any; /* without this, the items' marks are those of an earlier list */
     const kiln_camera *camera;
     box covered; /* in pixels */
@@ -20,10 +21,12 @@ typedef struct {
 
 /* Marks the items that have them, unless they are too few to be worth it. */
 void kiln_small_triangles_begin(kiln_small_triangles *small, const kiln_merge_plan *plan);
-/* Keeps a draw that has just been merged into the frame's soft vertices. These two are false if memory runs
+/* Keeps a draw that has just been merged into the frame's soft vertices. These three are false if memory runs
  * out. */
 bool kiln_small_triangles_add(kiln_small_triangles *small, kiln_frame *frame, kiln_draw draw,
                               const uint32_t *indices);
+/* Keeps an empty copy of a draw, if its item could ever have them, so that its program is compiled. */
+bool kiln_small_triangles_add_stub(kiln_small_triangles *small, kiln_draw draw, const kiln_item *item);
 bool kiln_small_triangles_end(const kiln_small_triangles *small, const kiln_merge_plan *plan,
                               size_t view_uniforms, kiln_timings *stats);
 

@@ -7,7 +7,7 @@ enum { TILE_PIXELS = 64 };
 bool kiln_merger_accepts(const kiln_item *item)
 {
     const shader_resource *shader = item->material->shader;
-    return item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
+    return item->entity && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
            !(item->material->variant.features & KILN_WITH(VOLUME)) &&
            !(shader && shader->stages[KILN_STAGE_VERTEX]);
 }

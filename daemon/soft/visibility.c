@@ -74,9 +74,10 @@ static void rasterise_band(void *context, uint32_t band)
     kiln_rasterise *rasterise = KILN_BEST_OF(kiln_rasterise);
     for (size_t i = 0; i < r->starts.count; i++) {
         const kiln_draw *draw = &r->draws[i];
-        rasterise(&raster, &r->geometry->points.items[draw->first_point],
-                  &r->geometry->indices.items[draw->indices], draw->index_count / 3,
-                  r->starts.items[i].triangle, draw->variant.features & KILN_WITH(DOUBLE_SIDED));
+        if (draw->index_count)
+            rasterise(&raster, &r->geometry->points.items[draw->first_point],
+                      &r->geometry->indices.items[draw->indices], draw->index_count / 3,
+                      r->starts.items[i].triangle, draw->variant.features & KILN_WITH(DOUBLE_SIDED));
     }
 }
 
@@ -190,7 +191,7 @@ static void write_draw(void *context, uint32_t index)
         r->out + buffer->pixels.offset + (size_t)start.texel * TEXEL_BYTES,
         visible->texels.y0 << r->shift,
     };
-    const uint32_t slots = kiln_quads_write(&writer, &r->draws[index]);
+    const uint32_t slots = r->draws[index].index_count ? kiln_quads_write(&writer, &r->draws[index]) : 0;
     visible->texels.y1 = visible->texels.y0 + (int32_t)rows_of(slots, r->shift);
     *(kiln_visibility_uniforms *)(r->out + visible->uniforms) = (kiln_visibility_uniforms){
         .first_texel = (int32_t)start.texel,

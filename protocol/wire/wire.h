@@ -71,7 +71,8 @@ enum {
     KILN_MAX_SPRITES = 1 << 22, /* with the lines */
     KILN_MAX_OVERRIDES = 1024,  /* of one owner's things */
     KILN_MAX_FOGS = 255,
-    KILN_MAX_GROUPS = 1 << 16, /* of a frame */
+    KILN_MAX_PORTAL_CHANGES = 256, /* of a frame */
+    KILN_MAX_GROUPS = 1 << 16,     /* of a frame */
     KILN_MAX_PAGES = 1024,
     KILN_MAX_PARAMS = 32,
     KILN_MAX_SOURCE_BYTES = 1 << 20,

@@ -1,5 +1,7 @@
 // Reading the HDR picture: a scene of SAMPLES premultiplied samples a pixel, or a client's STRAIGHT image.
 
+#include "srgb.glsl"
+
 #if VISIBILITY_BUFFER
 #include "soft/source.glsl"
 #elif SAMPLES > 1
@@ -20,6 +22,10 @@ layout(binding = 0) uniform sampler2D source;
 vec4 read_raw(ivec2 pixel, int index)
 {
     vec4 texel = FETCH(pixel, index);
+    #if SRGB_COVERAGE
+    // With blend.srgb, it is the encoded colour that is premultiplied.
+    texel.rgb = decode_srgb(min(encode_srgb(texel.rgb) / max(texel.a, 1e-6), 1.0)) * texel.a;
+#endif
     return CLEAN(vec4, texel);
 }
 

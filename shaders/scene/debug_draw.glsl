@@ -1,21 +1,16 @@
 // The surfaces of those values of debug.view that show a scene's geometry.
 
-vec3 from_srgb(vec3 v)
-{
-    return mix(pow((v + 0.055) / 1.055, vec3(2.4)), v / 12.92, lessThanEqual(v, vec3(0.04045)));
-}
-
 // From blue at 0, through green, to red at 1.
 vec3 spectrum(float t)
 {
-    return from_srgb(SATURATE(1.5 - abs(4.0 * mix(0.15, 0.85, SATURATE(t)) - vec3(3.0, 2.0, 1.0))));
+    return decode_srgb(SATURATE(1.5 - abs(4.0 * mix(0.15, 0.85, SATURATE(t)) - vec3(3.0, 2.0, 1.0))));
 }
 
 vec3 debug_color(Surface s)
 {
     float relief = 0.55 + 0.45 * abs(dot(s.normal, s.to_eye));
     if (SHOW_NORMALS)
-        return from_srgb(s.normal * 0.5 + 0.5);
+        return decode_srgb(s.normal * 0.5 + 0.5);
     if (SHOW_ORDER)
         return spectrum(uintBitsToFloat(v_id)) * relief;
     if (SHOW_WIRES)

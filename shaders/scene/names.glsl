@@ -29,7 +29,11 @@
 #define fog_over kiln_fog_over
 #define fog_volume kiln_fog_volume
 #define four_bones kiln_four_bones
-#define from_srgb kiln_from_srgb
+#define decode_srgb kiln_decode_srgb
+#define decode_srgb_quickly kiln_decode_srgb_quickly
+#define encode_srgb kiln_encode_srgb
+#define encode_srgb_quickly kiln_encode_srgb_quickly
+#define for_blending kiln_for_blending
 #define ggx_anisotropic_lobe kiln_ggx_anisotropic_lobe
 #define ggx_lobe kiln_ggx_lobe
 #define into_environment kiln_into_environment

@@ -1,6 +1,7 @@
 // Every surface, in every pass. The constants of daemon/frame/variant.h fold away what a variant lacks.
 #include "constants.glsl"
 #include "scene/names.glsl"
+#include "srgb.glsl"
 #include "scene/camera.glsl"
 #include "scene/hooks.glsl"
 #include "scene/light.glsl"
@@ -66,6 +67,15 @@ layout(location = 0, index = 1) out vec4 o_passed; // of the light behind it
 vec4 o_passed;
 #endif
 
+// A colour of the material's, as the image holds it.
+vec3 for_blending(vec3 color)
+{
+    const bool is_encoded = ENCODED && SHADE_COLOR;
+    if (SRGB_BLENDING)
+        return is_encoded ? SATURATE(color) : encode_srgb_quickly(SATURATE(color));
+    return is_encoded ? decode_srgb_quickly(color) : color;
+}
+
 vec3 shade_surface(Surface s, mat3 frame)
 {
     if (SHOW_NORMALS || SHOW_MIPS || SHOW_ORDER || SHOW_WIRES)
@@ -96,12 +106,13 @@ void main()
 #endif
 
     vec3 color = shade_surface(s, frame);
-    color = CLEAN(vec3, color);
+    color = for_blending(CLEAN(vec3, color));
     float alpha = BLENDED ? SATURATE(s.base_color.a) : 1.0;
-    vec3 passed = ADDED ? vec3(1.0) : (FILTERED ? clamp(s.base_color.rgb, 0.0, 16.0) * alpha : vec3(0.0)) + (1.0 - alpha);
+    vec3 passed = ADDED ? vec3(1.0) : (FILTERED ? clamp(for_blending(s.base_color.rgb), 0.0, 16.0) * alpha : vec3(0.0)) + (1.0 - alpha);
     color *= alpha;
     if (PORTAL) {
         vec4 beyond = textureLod(kiln_behind, gl_FragCoord.xy * kiln_world.portal.xy + kiln_world.portal.zw, 0.0);
+        beyond.rgb = SRGB_BLENDING ? encode_srgb_quickly(beyond.rgb) : beyond.rgb;
         color += kiln_world.portal.y > 0.0 ? passed * (beyond.rgb + (1.0 - beyond.a) * view.background.rgb) : vec3(0.0);
         passed = vec3(0.0);
     }

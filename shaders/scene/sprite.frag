@@ -1,4 +1,5 @@
 #include "constants.glsl"
+#include "srgb.glsl"
 
 in vec2 v_uv;
 in vec2 v_round;
@@ -33,7 +34,8 @@ void main()
     FROM_SLOT(3, SAMPLER_2);
     FROM_SLOT(4, SAMPLER_3);
     float softness = max(1.0 - dot(v_round, v_round), 0.0), alpha = SATURATE(texel.a) * v_color.a * SQUARE(softness);
-    vec3 light = (texel.rgb * v_color.rgb + v_haze.rgb) * alpha;
+    vec3 own = texel.rgb * v_color.rgb;
+    vec3 light = ((SRGB_BLENDING ? encode_srgb_quickly(SATURATE(own)) : own) + v_haze.rgb) * alpha;
     light = CLEAN(vec3, light);
     // Added light hides nothing in the scene, but must cover some of a plain background to show on it.
     o_color = vec4(light, mix(min(LARGEST(light), 1.0), alpha, v_haze.a));

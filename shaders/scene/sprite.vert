@@ -85,7 +85,7 @@ void main()
     if (FOG && (s.flags & LINE) == 0u) {
         float travelled = view.is_orthographic > 0.0 ? -dot(s.position, view.back) : length(s.position);
         float clear = exp(-view.fog_density * max(travelled - view.fog_start, 0.0));
-        v_color.rgb *= clear;
+        v_color.rgb *= SRGB_BLENDING ? pow(clear, 2.2) : clear;
         v_haze.rgb = min(view.fog_color, HALF_MAX) * (1.0 - clear) * v_haze.a;
     }
 #ifdef WITH_FLARES

@@ -68,6 +68,11 @@ static void check_draw(kiln_back *back, const kiln_frame *frame, const kiln_draw
     require_within(draw->poses.offset, draw->poses.bytes, stream, "poses");
     if (draw->variant.features & KILN_WITH(SPRITES))
         return;
+    if (draw->unindexed) {
+        require_within(draw->vertices, draw->index_count * sizeof(kiln_vertex), stream, "corners");
+        require_within(draw->instances, sizeof(kiln_instance), stream, "an instance");
+        return;
+    }
     if (draw->mesh) {
         check_mesh_indices(frame, draw, object_of(back, draw->mesh)->bytes[KILN_INDEX_BUFFER]);
         require_within(draw->instances, draw->instance_count * sizeof(kiln_instance), stream, "instances");

@@ -18,6 +18,12 @@ static void lift_decals(void)
     glPolygonOffset(1, 64);
 }
 
+/* Only what is within a third more than the near plane's distance reaches that part of the depth range. */
+static void set_first_person(bool first_person)
+{
+    glDepthRange(first_person ? 0.75 : 0, 1);
+}
+
 void kiln_draws_begin(kiln_gl *gl, const kiln_draw_list *list)
 {
     kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, list->uniforms, sizeof(kiln_view_uniforms));
@@ -110,7 +116,7 @@ static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
     glVertexArrayVertexBuffer(gl->vertex_array, VERTICES, draw->mesh ? mesh[KILN_VERTEX_BUFFER] : gl->stream,
                               (GLintptr)draw->vertices, stride);
     glVertexArrayElementBuffer(gl->vertex_array, draw->mesh ? mesh[KILN_INDEX_BUFFER] : gl->stream);
-    if (draw->mesh)
+    if (draw->instance_count)
         glVertexArrayVertexBuffer(gl->vertex_array, INSTANCES, gl->stream, (GLintptr)draw->instances,
                                   sizeof(kiln_instance));
     if (draw->poses.bytes) {
@@ -136,7 +142,9 @@ static void submit(const kiln_draw *draw, GLenum culled)
     set_enabled(GL_CULL_FACE, culled);
     if (culled)
         glCullFace(culled);
-    if (draw->spans.bytes)
+    if (draw->unindexed)
+        glDrawArraysInstanced(GL_TRIANGLES, 0, (GLsizei)draw->index_count, 1);
+    else if (draw->spans.bytes)
         glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (const void *)draw->spans.offset,
                                     (GLsizei)(draw->spans.bytes / sizeof(kiln_span_command)), 0);
     else
@@ -163,7 +171,7 @@ void kiln_draws_occlude(kiln_gl *gl, const kiln_draw_list *list)
         }
         if ((!last || !last->mesh != !draw->mesh) && !set_program(gl, &bare))
             break;
-        set_layout(gl->vertex_array, draw->layout, draw->mesh != 0);
+        set_layout(gl->vertex_array, draw->layout, draw->variant.features & KILN_WITH(INSTANCED));
         if (!set_buffers(gl, draw))
             break;
         glFrontFace(draw->mirrored ? GL_CCW : GL_CW);
@@ -187,6 +195,7 @@ static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
     bind_maps(gl, draw);
     glBindBufferRange(GL_SHADER_STORAGE_BUFFER, POSE_STORAGE, gl->stream, (GLintptr)draw->poses.offset,
                       (GLsizeiptr)draw->poses.bytes);
+    set_first_person(false);
     glDepthMask(GL_FALSE);
     glDisable(GL_CULL_FACE);
     glDisable(GL_POLYGON_OFFSET_FILL);
@@ -215,7 +224,7 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, u
         if (new_program || last->material != draw->material)
             set_material(gl, draw);
         if (new_program || last->layout != draw->layout)
-            set_layout(gl->vertex_array, draw->layout, draw->mesh != 0);
+            set_layout(gl->vertex_array, draw->layout, draw->variant.features & KILN_WITH(INSTANCED));
         if (!set_buffers(gl, draw))
             break;
         if (i >= list->opaque)
@@ -223,6 +232,7 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, u
         if (draw->variant.features & KILN_IN_WORLD)
             kiln_gl_uniforms(gl, KILN_WORLD_BLOCK, draw->world, sizeof(kiln_world_uniforms));
         set_enabled(GL_POLYGON_OFFSET_FILL, draw->decal);
+        set_first_person(draw->first_person);
         const bool passes =
             i >= list->opaque && draw->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED));
         glBlendFuncSeparate(GL_ONE, passes ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
@@ -233,6 +243,7 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, u
         submit(draw, draw->variant.features & KILN_WITH(DOUBLE_SIDED) && !draw->backs_first ? 0 : GL_BACK);
         last = draw;
     }
+    set_first_person(false);
     glDisable(GL_CULL_FACE);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
@@ -244,4 +255,11 @@ void kiln_draws_run(kiln_gl *gl, const kiln_draw_list *list)
     kiln_draws_begin(gl, list);
     kiln_draws_issue(gl, list, 0, list->count);
     kiln_draws_end();
+}
+
+void kiln_corners_bind(kiln_gl *gl, size_t offset)
+{
+    glBindVertexArray(gl->vertex_array);
+    set_layout(gl->vertex_array, 1U << KILN_POSITIONS | 1U << KILN_UV0 | 1U << KILN_COLORS, false);
+    glVertexArrayVertexBuffer(gl->vertex_array, VERTICES, gl->stream, (GLintptr)offset, sizeof(kiln_vertex));
 }

@@ -14,3 +14,5 @@ void kiln_draws_run(kiln_gl *gl, const kiln_draw_list *list);
 bool kiln_draw_prepare(kiln_gl *gl, const kiln_draw *draw);
 /* Draws the depth of those that occlude, so that what they hide is not shaded. */
 void kiln_draws_occlude(kiln_gl *gl, const kiln_draw_list *list);
+/* Has later draws read kiln_vertex items from the stream. */
+void kiln_corners_bind(kiln_gl *gl, size_t offset);

@@ -141,6 +141,12 @@ void kiln_gl_clear(kiln_gl *gl, int index, float r, float g, float b, float a)
     glClearNamedFramebufferfv(gl->framebuffer, GL_COLOR, index, (GLfloat[]){ r, g, b, a });
 }
 
+void kiln_gl_clear_bytes(kiln_gl *gl, const uint8_t bytes[4])
+{
+    kiln_gl_clear(gl, 0, (float)bytes[0] / 255, (float)bytes[1] / 255, (float)bytes[2] / 255,
+                  (float)bytes[3] / 255);
+}
+
 void kiln_gl_clear_depth(kiln_gl *gl)
 {
     glClearNamedFramebufferfv(gl->framebuffer, GL_DEPTH, 0, (GLfloat[]){ 0 });
@@ -172,13 +178,20 @@ bool kiln_gl_use(kiln_gl *gl, kiln_program_key key)
     return !gl->error->code && kiln_program_use(&gl->programs, &key, gl->error);
 }
 
+void kiln_gl_scissor(const kiln_rect *only)
+{
+    if (!only) {
+        glDisable(GL_SCISSOR_TEST);
+        return;
+    }
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(only->x0, only->y0, only->x1 - only->x0, only->y1 - only->y0);
+}
+
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only)
 {
-    if (only) {
-        glEnable(GL_SCISSOR_TEST);
-        glScissor(only->x0, only->y0, only->x1 - only->x0, only->y1 - only->y0);
-    }
+    kiln_gl_scissor(only);
     glBindVertexArray(gl->no_vertices);
     glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDisable(GL_SCISSOR_TEST);
+    kiln_gl_scissor(NULL);
 }

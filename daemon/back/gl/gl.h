@@ -62,6 +62,8 @@ void kiln_gl_target(kiln_gl *gl, const kiln_gl_image *colors, size_t count, kiln
 void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint level, GLint layer,
                           uint32_t size);
 void kiln_gl_clear(kiln_gl *gl, int index, float r, float g, float b, float a);
+/* The first colour image, to these very bytes. */
+void kiln_gl_clear_bytes(kiln_gl *gl, const uint8_t bytes[4]);
 void kiln_gl_clear_depth(kiln_gl *gl);
 void kiln_gl_bind(GLuint unit, GLuint texture, GLuint sampler);
 /* Binds some of a buffer as a texture. */
@@ -71,6 +73,8 @@ void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size);
 GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding);
 
 bool kiln_gl_use(kiln_gl *gl, kiln_program_key key);
+/* NULL for none. */
+void kiln_gl_scissor(const kiln_rect *only);
 /* Runs the current program over the target, or a rectangle of it. */
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only);
 

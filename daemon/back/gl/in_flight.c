@@ -149,12 +149,13 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ou
     kiln_pool_release(&gl->pool, image);
 }
 
-void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint eye)
+void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint eyes)
 {
     const read_back *added = add_read_back(
         in_flight, gl, (kiln_image_record){ .view = gl->view->number, .output = KILN_OUTPUT_STATS }, true);
     if (added)
-        glCopyNamedBufferSubData(eye, in_flight->returns.name, 0, (GLintptr)added->offset, STATS_BYTES);
+        glCopyNamedBufferSubData(eyes, in_flight->returns.name, (GLintptr)gl->view->eye * KILN_EYE_BYTES,
+                                 (GLintptr)added->offset, STATS_BYTES);
 }
 
 bool kiln_in_flight_is_done(const kiln_in_flight *in_flight, uint64_t timeout_ns)

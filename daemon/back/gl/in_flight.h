@@ -30,7 +30,7 @@ const kiln_mapping *kiln_in_flight_map(kiln_in_flight *in_flight, kiln_gl *gl, s
 /* Queues the read-back of an image of the current view, and takes over releasing it to the pool. */
 void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_output output,
                                  kiln_gl_image image);
-void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint eye);
+void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint eyes);
 /* After its last pass. */
 void kiln_in_flight_end(kiln_in_flight *in_flight);
 

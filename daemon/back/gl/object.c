@@ -84,9 +84,10 @@ static void write_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_w
 
 static void store_target(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *picture)
 {
-    if (!object->eye) {
-        glCreateBuffers(1, &object->eye);
-        glNamedBufferStorage(object->eye, KILN_EYE_BYTES, (char[KILN_EYE_BYTES]){ 0 }, 0);
+    if (!object->eyes) {
+        static const char none[KILN_EYES + 1][KILN_EYE_BYTES];
+        glCreateBuffers(1, &object->eyes);
+        glNamedBufferStorage(object->eyes, sizeof none, none, 0);
     }
     if (picture->width == object->image.shape.width && picture->height == object->image.shape.height)
         return;
@@ -169,10 +170,10 @@ void kiln_object_delete(kiln_gl *gl, uint32_t id)
     kiln_object *object = kiln_object_get(gl, id);
     if (!object->live)
         return;
-    if (object->eye)
+    if (object->eyes)
         kiln_pool_forget(&gl->pool, id);
     glDeleteBuffers(KILN_MESH_BUFFERS, object->buffers);
-    glDeleteBuffers(1, &object->eye);
+    glDeleteBuffers(1, &object->eyes);
     glDeleteTextures(3, (GLuint[]){ object->image.texture, object->radiance, object->irradiance });
     kiln_array_for_each(const kiln_gl_image, image, &object->kept)
         glDeleteTextures(1, &image->texture);
@@ -187,6 +188,12 @@ kiln_gl_image *kiln_object_kept(kiln_object *target, kiln_attachment attachment)
     if (attachment == KILN_ATTACHMENT_COLOR && target->image.texture)
         return &target->image;
     return kiln_array_resize(&target->kept, KILN_ATTACHMENTS) ? &target->kept.items[attachment] : NULL;
+}
+
+void kiln_eye_bind(kiln_gl *gl, GLenum kind, GLuint block)
+{
+    glBindBufferRange(kind, block, kiln_object_get(gl, gl->view->target)->eyes,
+                      (GLintptr)gl->view->eye * KILN_EYE_BYTES, KILN_EYE_BYTES);
 }
 
 void kiln_object_refresh(kiln_gl *gl, kiln_object *object)

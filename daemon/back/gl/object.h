@@ -3,7 +3,7 @@
 
 #include "gl.h"
 
-enum { KILN_EYE_BYTES = 128 }; /* Eye in shaders/post/operator.glsl */
+enum { KILN_EYE_BYTES = KILN_STREAM_ALIGNMENT }; /* room for an Eye of shaders/post/operator.glsl */
 
 /* Each kind uses a few of these. What could not be made stays 0. */
 typedef struct kiln_object {
@@ -13,7 +13,7 @@ typedef struct kiln_object {
     uint32_t format;             /* the kiln_format that a texture's pixels come in */
     kiln_rect stale;             /* where its mipmaps are out of date */
     GLuint radiance, irradiance; /* an environment's cube maps */
-    GLuint eye;
+    GLuint eyes;                 /* a target's */
     KILN_ARRAY(kiln_gl_image)
     kept; /* a target's images from earlier frames, by attachment, but for its picture */
     kiln_custom *custom;
@@ -32,5 +32,7 @@ void kiln_object_delete(kiln_gl *gl, uint32_t id);
 kiln_object *kiln_object_get(kiln_gl *gl, uint32_t id);
 /* What a target has kept of an attachment, which is none until a KILN_PASS_KEEP. NULL if memory runs out. */
 kiln_gl_image *kiln_object_kept(kiln_object *target, kiln_attachment attachment);
+/* Binds the current view's eye. */
+void kiln_eye_bind(kiln_gl *gl, GLenum kind, GLuint block);
 /* Brings its mipmaps up to date. This changes the framebuffer, so it comes between passes. */
 void kiln_object_refresh(kiln_gl *gl, kiln_object *object);

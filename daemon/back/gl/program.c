@@ -30,7 +30,8 @@ static bool add_bindings(kiln_buffer *text, bool samplers)
                       CONSTANT(KILN_CELLS_UNIT),       CONSTANT(KILN_SHADOW_UNIT),
                       CONSTANT(KILN_BEHIND_UNIT),      CONSTANT(KILN_VISIBLE_PIXELS_UNIT),
                       CONSTANT(KILN_SLOTS_UNIT),       CONSTANT(KILN_MAP_COUNT),
-                      CONSTANT(KILN_MAX_PARAMS),       CONSTANT(KILN_SUNS) };
+                      CONSTANT(KILN_MAX_PARAMS),       CONSTANT(KILN_SUNS),
+                      CONSTANT(KILN_FIRST_POST_UNIT) };
     bool added = true;
     for (size_t i = 0; i < KILN_LENGTH(constants); i++)
         added = added && kiln_text_add(text, "#define %s %d\n", constants[i].name, constants[i].value);
@@ -221,6 +222,7 @@ bool kiln_program_use(kiln_programs *programs, const kiln_program_key *key, kiln
         kiln_array_append(&programs->built, &built, 1);
     else
         free(defines);
+    programs->built_count++;
     glUseProgram(built.program);
     return built.program != 0;
 }

@@ -20,6 +20,8 @@ enum {
     KILN_SLOTS_UNIT,
     KILN_UNITS
 };
+enum { KILN_FIRST_POST_UNIT = 7 }; /* that a post program may use for images of its own */
+
 /* Uniform blocks. */
 enum {
     KILN_VIEW_BLOCK,
@@ -53,7 +55,8 @@ typedef struct {
     kiln_watchdog *watchdog;
     KILN_ARRAY(struct kiln_built_program) built;
     KILN_ARRAY(kiln_custom *) customs;
-    uint32_t generation; /* of the source folder */
+    uint32_t built_count; /* ever */
+    uint32_t generation;  /* of the source folder */
 } kiln_programs;
 
 /* Makes the program current. False, with the reason, if it cannot be built. One that no longer builds after

@@ -41,7 +41,7 @@ static void adapt_eye(kiln_gl *gl)
     if (!kiln_post_use(gl,
                        (kiln_post_program){ "post/adapt.comp", "#define ADAPTING\n", .with_operator = true }))
         return;
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, kiln_object_get(gl, gl->view->target)->eye);
+    kiln_eye_bind(gl, GL_SHADER_STORAGE_BUFFER, 0);
     glDispatchCompute(1, 1, 1);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0); /* out of reach of clients' shaders */
     glMemoryBarrier(GL_UNIFORM_BARRIER_BIT | GL_SHADER_STORAGE_BARRIER_BIT | GL_BUFFER_UPDATE_BARRIER_BIT);

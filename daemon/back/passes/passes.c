@@ -1,6 +1,8 @@
 #include "passes.h"
 #include "format.h"
 
+#include <assert.h>
+
 static void refresh_textures(kiln_gl *gl)
 {
     kiln_array_for_each(const kiln_frame_material, material, &gl->frame->materials)
@@ -32,6 +34,7 @@ static void run_pass(kiln_gl *gl, uint32_t index)
     const kiln_pass *pass = &gl->frame->passes.items[index];
     if (!(pass->uses.writes & KILN_A(HDR) && kiln_rect_is_empty(gl->view->covered)))
         runners[pass->kind](gl, pass);
+    assert(!gl->attachments.items[0].texture && "the pass writes an attachment that it does not declare");
     for (uint32_t used = kiln_pass_attachments(pass); used; used &= used - 1) {
         const uint32_t id = gl->view->attachments[__builtin_ctz(used)];
         if (id && gl->frame->attachments.items[id - 1].last_pass == index)

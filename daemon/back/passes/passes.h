@@ -34,10 +34,7 @@ typedef struct {
     bool packed;                /* it reads a visibility buffer's shaded pixels as if they were a picture */
 } kiln_post_program;
 
-/* The first texture unit that a post program may use for its own images. */
-enum { KILN_FIRST_POST_UNIT = 7 };
-
-/* Makes the program current, and binds its source, the view's post uniforms and what the meter has made. */
+/* Makes the program current, and binds its source, the view's uniforms and what the meter has made. */
 bool kiln_post_use(kiln_gl *gl, kiln_post_program program);
 /* The shape of an image with a texel for each 4x4 block, and the texels that hold what is covered. */
 kiln_image_shape kiln_quarter_shape(uint32_t width, uint32_t height);

@@ -12,10 +12,13 @@ bool kiln_post_use(kiln_gl *gl, kiln_post_program program)
     char text[768];
     const int used = snprintf(
         text, sizeof text,
-        "%s#define SAMPLES %u\n#define STRAIGHT %s\n#define VISIBILITY_BUFFER %d\n#define PACKED %d\n",
+        "%s#define SAMPLES %u\n#define STRAIGHT %s\n#define VISIBILITY_BUFFER %d\n#define PACKED %d\n#define "
+        "SRGB_COVERAGE %d\n",
         program.defines ? program.defines : "",
         has_slots ? view->samples : KILN_MAX(program.source.shape.samples, 1),
-        KILN_BOOL(program.source.content == KILN_CLIENT_PIXELS), has_slots, program.packed);
+        KILN_BOOL(program.source.content == KILN_CLIENT_PIXELS), has_slots, program.packed,
+        program.source.content == KILN_PLAIN_PIXELS && program.source.shape.format == GL_SRGB8_ALPHA8 &&
+            view->background == KILN_BACKGROUND_TRANSPARENT);
     /* Asking for statistics must not change which program draws the picture. */
     if (program.with_operator)
         snprintf(text + used, sizeof text - used,
@@ -24,8 +27,9 @@ bool kiln_post_use(kiln_gl *gl, kiln_post_program program)
                  KILN_BOOL(!op->metered && settings->auto_exposure),
                  KILN_BOOL(op->metered && settings->tone.saturation != 1));
 
+    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, view->uniforms, sizeof(kiln_view_uniforms));
     kiln_gl_uniforms(gl, KILN_POST_BLOCK, view->post_uniforms, sizeof(kiln_post_uniforms));
-    glBindBufferBase(GL_UNIFORM_BUFFER, KILN_EYE_BLOCK, kiln_object_get(gl, view->target)->eye);
+    kiln_eye_bind(gl, GL_UNIFORM_BUFFER, KILN_EYE_BLOCK);
     kiln_gl_bind(SOURCE_UNIT, program.source.texture, gl->nearest);
     kiln_gl_bind(SUMS_UNIT, KILN_ATTACHED(gl, SUMS).texture, gl->nearest);
     kiln_gl_bind(EXTREMES_UNIT, KILN_ATTACHED(gl, EXTREMES).texture, gl->nearest);

@@ -30,7 +30,7 @@ void kiln_run_effect(kiln_gl *gl, const kiln_pass *pass)
     kiln_pool_release(&gl->pool, *hdr);
     *hdr = kiln_gl_acquire(gl, input.shape);
     kiln_gl_target(gl, hdr, 1, KILN_NO_IMAGE);
-    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, pass->draws.uniforms, sizeof(kiln_view_uniforms));
+    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, gl->view->uniforms, sizeof(kiln_view_uniforms));
     kiln_gl_uniforms(gl, KILN_PARAMS_BLOCK, pass->effect.params, sizeof(kiln_param_uniforms));
     glBindTextures(0, KILN_MAP_COUNT, NULL);
     kiln_gl_bind(0, input.texture, gl->linear);

@@ -52,15 +52,16 @@ void kiln_run_opaque(kiln_gl *gl, const kiln_pass *pass)
     const GLenum depth_format =
         view->attachments[KILN_ATTACHMENT_STENCIL] ? GL_DEPTH32F_STENCIL8 : GL_DEPTH_COMPONENT32F;
     kiln_lighting_bind(gl, &pass->draws);
-    KILN_ATTACHED(gl, HDR) = kiln_gl_acquire(
-        gl, (kiln_image_shape){ GL_RGBA16F, view->width, view->height, .samples = view->samples });
+    KILN_ATTACHED(gl, HDR) =
+        kiln_gl_acquire(gl, (kiln_image_shape){ view->settings.blend_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA16F,
+                                                view->width, view->height, .samples = view->samples });
     KILN_ATTACHED(gl, SCENE_DEPTH) = kiln_gl_acquire(
         gl, (kiln_image_shape){ depth_format, view->width, view->height, .samples = view->samples });
     target_scene(gl);
     kiln_gl_clear_depth(gl);
     kiln_draws_begin(gl, &pass->draws);
     kiln_draws_occlude(gl, &pass->draws);
-    kiln_gl_clear(gl, 0, 0, 0, 0, 0);
+    kiln_gl_clear_bytes(gl, view->settings.blend_srgb ? view->background_bytes : (uint8_t[4]){ 0 });
     if (shaded.texture)
         kiln_visibility_scatter(gl, shaded);
     kiln_pool_release(&gl->pool, shaded);
@@ -73,8 +74,10 @@ void kiln_run_sky(kiln_gl *gl, const kiln_pass *pass)
     target_scene(gl);
     kiln_draws_begin(gl, &pass->draws);
     kiln_gl_bind(0, kiln_object_get(gl, gl->view->environment)->image.texture, gl->around);
+    glEnable(GL_FRAMEBUFFER_SRGB);
     if (kiln_gl_use(gl, (kiln_program_key){ .file = "scene/sky.frag" }))
         kiln_gl_fill(gl, NULL);
+    glDisable(GL_FRAMEBUFFER_SRGB);
     kiln_draws_end();
 }
 

@@ -36,9 +36,10 @@ void kiln_run_small_triangles(kiln_gl *gl, const kiln_pass *pass)
         const kiln_visible_draw *visible = &buffer->draws[i];
         glBindBufferRange(GL_UNIFORM_BUFFER, KILN_VISIBILITY_BLOCK, memory, (GLintptr)visible->uniforms,
                           sizeof(kiln_visibility_uniforms));
-        if (!kiln_rect_is_empty(visible->texels) &&
+        const kiln_rect texels = gl->frame->compile_only ? kiln_rect_of_size(1, 1) : visible->texels;
+        if (!kiln_rect_is_empty(texels) &&
             kiln_draw_prepare(gl, &gl->frame->draws.items[pass->draws.first + i]))
-            kiln_gl_fill(gl, &visible->texels);
+            kiln_gl_fill(gl, &texels);
     }
 }
 

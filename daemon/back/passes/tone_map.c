@@ -55,8 +55,7 @@ static void clear_to_background(kiln_gl *gl, const kiln_frame_view *view, encodi
     else if (as == FLOATS)
         kiln_gl_clear(gl, 0, linear[0], linear[1], linear[2], (float)bytes[3] / 255);
     else
-        kiln_gl_clear(gl, 0, (float)bytes[0] / 255, (float)bytes[1] / 255, (float)bytes[2] / 255,
-                      (float)bytes[3] / 255);
+        kiln_gl_clear_bytes(gl, bytes);
 }
 
 /* With no glow, only what is covered needs the operator. */

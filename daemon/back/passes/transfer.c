@@ -2,6 +2,8 @@
 #include "gl/in_flight.h"
 #include "passes.h"
 
+#include <string.h>
+
 void kiln_run_image(kiln_gl *gl, const kiln_pass *pass)
 {
     kiln_gl_image *hdr = &KILN_ATTACHED(gl, HDR);
@@ -11,28 +13,40 @@ void kiln_run_image(kiln_gl *gl, const kiln_pass *pass)
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for the view's image");
 }
 
-/* Copies an attachment to the view's target, where later views and frames can read it. */
+/* An 8-bit sRGB scene becomes the picture. */
+void kiln_run_no_tone_map(kiln_gl *gl, const kiln_pass *pass)
+{
+    (void)pass;
+    KILN_ATTACHED(gl, COLOR) = KILN_ATTACHED(gl, HDR);
+    KILN_ATTACHED(gl, HDR) = KILN_NO_IMAGE;
+}
+
+/* Copies an attachment to the view's target, where later views and frames can read it. If the view has no
+ * such image, the target keeps none either. */
 void kiln_run_keep(kiln_gl *gl, const kiln_pass *pass)
 {
     const kiln_attachment attachment = kiln_only_attachment(pass->uses.reads);
     const kiln_gl_image image = *kiln_gl_attachment(gl, attachment);
-    const uint32_t width = image.shape.width, height = image.shape.height;
+    const kiln_image_shape shape = image.shape;
     kiln_object *target = kiln_object_get(gl, gl->view->target);
     kiln_gl_image *kept = kiln_object_kept(target, attachment);
-    if (kept && (kept->shape.width != width || kept->shape.height != height ||
-                 kept->shape.format != image.shape.format)) {
+    const bool is_picture = kept == &target->image;
+    if (kept && !is_picture && memcmp(&kept->shape, &shape, sizeof shape) != 0) {
         glDeleteTextures(1, &kept->texture);
-        *kept = kiln_gl_image_create(image.shape);
+        *kept = image.texture ? kiln_gl_image_create(shape) : KILN_NO_IMAGE;
     }
+    if (!image.texture)
+        return;
     if (!kept || !kept->texture) {
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room to keep an image of %ux%u",
-                          width, height);
+                          shape.width, shape.height);
         return;
     }
-    glCopyImageSubData(image.texture, GL_TEXTURE_2D, 0, 0, 0, 0, kept->texture, GL_TEXTURE_2D, 0, 0, 0, 0,
-                       (GLsizei)width, (GLsizei)height, 1);
-    if (kept == &target->image)
-        target->stale = kiln_rect_of_size(width, height);
+    const GLenum kind = shape.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+    glCopyImageSubData(image.texture, kind, 0, 0, 0, 0, kept->texture, kind, 0, 0, 0, 0, (GLsizei)shape.width,
+                       (GLsizei)shape.height, 1);
+    if (is_picture)
+        target->stale = kiln_rect_of_size(shape.width, shape.height);
 }
 
 /* It must be the attachment's last use. */
@@ -46,5 +60,5 @@ void kiln_run_read_back(kiln_gl *gl, const kiln_pass *pass)
 void kiln_run_read_stats(kiln_gl *gl, const kiln_pass *pass)
 {
     (void)pass;
-    kiln_in_flight_return_stats(gl->in_flight, gl, kiln_object_get(gl, gl->view->target)->eye);
+    kiln_in_flight_return_stats(gl->in_flight, gl, kiln_object_get(gl, gl->view->target)->eyes);
 }

@@ -10,6 +10,8 @@ void kiln_canvas_begin(kiln_canvas *canvas, uint32_t width, uint32_t height)
     canvas->bounds = (kiln_rect){ 0 };
     kiln_array_clear(&canvas->quads);
     kiln_array_clear(&canvas->runs);
+    kiln_array_clear(&canvas->corners);
+    kiln_array_clear(&canvas->material_runs);
 }
 
 void kiln_color_to_bytes(const float color[4], uint8_t out[4])
@@ -42,7 +44,9 @@ void kiln_canvas_add(kiln_canvas *canvas, kiln_overlay_quad *added, kiln_rect ar
     memcpy(added->area, (uint16_t[]){ area.x0, area.y0, area.x1, area.y1 }, sizeof added->area);
     const size_t runs = canvas->runs.count;
     kiln_overlay_run *run = runs ? &canvas->runs.items[runs - 1] : NULL;
-    if ((!run || (texture && run->texture && texture != run->texture)) &&
+    if ((!run || run->kind != KILN_RUN_QUADS ||
+         (texture && run->texture &&
+          (texture != run->texture || (run->flags ^ added->flags) & KILN_OVERLAY_REPEAT))) &&
         (run = kiln_array_push(&canvas->runs)))
         run->first = canvas->quads.count;
     kiln_overlay_quad *copy = run ? kiln_array_grow(&canvas->quads, 1) : NULL;
@@ -93,7 +97,8 @@ void kiln_canvas_quad(kiln_canvas *canvas, const kiln_quad *quad)
     kiln_rect bounds;
     const bool plain = place(canvas, quad, &added, &bounds) && added.radius == 0 && added.border == 0;
     added.flags = (plain ? 0 : KILN_OVERLAY_SHAPED) | (image ? KILN_OVERLAY_IMAGE : 0) |
-                  (quad->flags & KILN_QUAD_NEAREST ? KILN_OVERLAY_NEAREST : 0);
+                  (quad->flags & KILN_QUAD_NEAREST ? KILN_OVERLAY_NEAREST : 0) |
+                  (image && !all4((load4(quad->uv) >= 0) & (load4(quad->uv) <= 1)) ? KILN_OVERLAY_REPEAT : 0);
     kiln_color_to_bytes(white ? ones : quad->color, added.color);
     memcpy(added.uv, kiln_is_all_zero(quad->uv) ? whole : quad->uv, sizeof added.uv);
     if (added.half_size[0] > 0 && added.half_size[1] > 0)
@@ -101,14 +106,19 @@ void kiln_canvas_quad(kiln_canvas *canvas, const kiln_quad *quad)
                         image ? image->device_id : 0);
 }
 
-void kiln_canvas_end(kiln_canvas *canvas, kiln_pass *out)
+void kiln_canvas_end(kiln_canvas *canvas, double time_s, kiln_pass *out)
 {
+    kiln_frame *frame = canvas->frame;
     *out = (kiln_pass){ KILN_PASS_OVERLAY, .bounds = canvas->bounds };
-    if (canvas->quads.count && !canvas->error.code &&
-        !(kiln_frame_stream_copy(canvas->frame, canvas->quads.items, kiln_array_bytes(&canvas->quads),
-                                 &out->overlay.quads) &&
-          kiln_frame_stream_copy(canvas->frame, canvas->runs.items, kiln_array_bytes(&canvas->runs),
-                                 &out->overlay.runs)))
+    if (!canvas->runs.count || canvas->error.code)
+        return;
+    if (!kiln_frame_stream_copy(frame, canvas->quads.items, kiln_array_bytes(&canvas->quads),
+                                &out->overlay.quads) ||
+        !kiln_frame_stream_copy(frame, canvas->corners.items, kiln_array_bytes(&canvas->corners),
+                                &out->overlay.vertices) ||
+        !kiln_frame_stream_copy(frame, canvas->runs.items, kiln_array_bytes(&canvas->runs),
+                                &out->overlay.runs) ||
+        !kiln_canvas_record_materials(canvas, time_s, out))
         kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
 }
 
@@ -118,5 +128,7 @@ void kiln_canvas_finish(kiln_canvas *canvas)
     kiln_atlas_finish(&canvas->atlas);
     kiln_array_finish(&canvas->quads);
     kiln_array_finish(&canvas->runs);
+    kiln_array_finish(&canvas->corners);
+    kiln_array_finish(&canvas->material_runs);
     kiln_array_finish(&canvas->paragraphs);
 }

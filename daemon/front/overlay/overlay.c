@@ -10,16 +10,19 @@ void kiln_overlay_begin_frame(kiln_canvas *canvas, const kiln_store *store, kiln
     kiln_typesetter_trim(&canvas->setter);
 }
 
-static void draw_items(kiln_canvas *canvas, const kiln_overlay_items *items, kiln_target target)
+static void draw_items(kiln_canvas *canvas, const kiln_overlay_items *items, kiln_span range,
+                       kiln_target target)
 {
-    kiln_array_for_each(const kiln_overlay_item, each, &items->list) {
-        const uint64_t only = each->string.data ? each->text.target.id : each->quad.target.id;
-        if (only && only != target.id)
+    for (size_t i = range.first; i < range.first + range.count; i++) {
+        const kiln_overlay_item *item = &items->list.items[i];
+        if (item->target.id && item->target.id != target.id)
             continue;
-        if (each->string.data)
-            kiln_canvas_text(canvas, &each->text, each->string);
+        if (item->type == KILN_RECORD_TEXT)
+            kiln_canvas_text(canvas, &item->text, item->string);
+        else if (item->type == KILN_RECORD_QUAD)
+            kiln_canvas_quad(canvas, &item->quad);
         else
-            kiln_canvas_quad(canvas, &each->quad);
+            kiln_canvas_triangles(canvas, &item->triangles, items->corners.items);
     }
 }
 
@@ -33,16 +36,17 @@ static void draw_gauges(kiln_canvas *canvas, const target_resource *target, cons
 }
 
 bool kiln_overlay_record(kiln_canvas *canvas, const kiln_scene *scene, const kiln_submitted_view *view,
-                         const kiln_settings *settings, kiln_pass *out)
+                         kiln_span items, const kiln_settings *gauges, kiln_pass *out)
 {
     kiln_timings *stats = &canvas->job->timings;
     kiln_canvas_begin(canvas, view->target->width, view->target->height);
-    draw_items(canvas, &scene->overlay, view->desc.target);
+    draw_items(canvas, &scene->overlay, items, view->desc.target);
     /* The gauges are left out of the counts that they show. */
     stats->draws += canvas->runs.count;
-    stats->triangles += 2 * canvas->quads.count;
-    draw_gauges(canvas, view->target, settings);
-    kiln_canvas_end(canvas, out);
+    stats->triangles += 2 * canvas->quads.count + canvas->corners.count / 3;
+    if (gauges)
+        draw_gauges(canvas, view->target, gauges);
+    kiln_canvas_end(canvas, scene->own->time_s, out);
     return !canvas->error.code;
 }
 

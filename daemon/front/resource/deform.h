@@ -22,7 +22,8 @@ typedef struct {
     affine transform; /* into the model's space */
     box bounds;       /* before that */
     kiln_pose_data *data;
-    uint32_t bones, morphs, morph_count; /* the first two are units of the data */
+    struct kiln_material_resource *replacement; /* that the frame gives this part; may be NULL */
+    uint32_t bones, morphs, morph_count;        /* the first two are units of the data */
     uint32_t material;      /* its own among its layer's, counted from 1; 0 if no clip moves it */
     bool hidden;            /* by its node, or by one above that */
     bool moved;             /* it has a transform */

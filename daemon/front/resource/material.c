@@ -43,6 +43,7 @@ static uint64_t features_of(const kiln_material_desc *desc)
                                             KILN_WITH(BLENDED) | KILN_WITH(FILTERED) | KILN_WITH(UNLIT) };
     uint64_t features = shadings[desc->shading] | alpha_modes[desc->alpha_mode];
     features |= desc->flags & KILN_MATERIAL_DOUBLE_SIDED ? KILN_WITH(DOUBLE_SIDED) : 0;
+    features |= desc->flags & KILN_MATERIAL_ENCODED ? KILN_WITH(ENCODED) : 0;
     if (desc->shading != KILN_SHADING_PBR)
         return features;
     features |= desc->clearcoat > 0 ? KILN_WITH(CLEARCOAT) : 0;
@@ -182,6 +183,8 @@ static kiln_status check_uses(const kiln_handles *handles, const kiln_material_d
             return kiln_fail(err, KILN_ERR_INVALID, "%s.texture is a target without the flag sampled",
                              maps[i].name);
     }
+    if (desc->flags & KILN_MATERIAL_ENCODED && desc->shading != KILN_SHADING_UNLIT)
+        return kiln_fail(err, KILN_ERR_INVALID, "flags has encoded, which only unlit shading can be");
     const shader_resource *shader = kiln_handles_find(handles, desc->shader.id, KILN_KIND_SHADER);
     if (shader && !shader->stages[KILN_STAGE_SURFACE] && !shader->stages[KILN_STAGE_VERTEX])
         return kiln_fail(err, KILN_ERR_INVALID, "shader has neither a surface nor a vertex source");
@@ -238,19 +241,35 @@ kiln_variant kiln_material_variant(const material_resource *material)
     return variant;
 }
 
-bool kiln_material_record(material_resource *material, double time_s, kiln_frame *frame)
+/* Adds it to the frame's materials, with uniforms that are already in the stream. */
+static bool add_to_frame(const material_resource *material, size_t uniforms, double time_s,
+                         const kiln_shader_inputs *inputs, kiln_frame *frame)
 {
-    material->index = frame->materials.count;
     kiln_frame_material *out = kiln_array_push(&frame->materials);
-    kiln_material_uniforms *uniforms =
-        out ? kiln_frame_stream(frame, sizeof *uniforms, &out->uniforms) : NULL;
-    if (!uniforms)
+    if (!out)
         return false;
-    *uniforms = material->uniforms;
+    out->uniforms = uniforms;
     out->maps = material->variant.maps;
     memcpy(out->bindings, material->bindings, sizeof out->bindings);
     if (material->pages.count)
-        turn_page(material, time_s, out->bindings);
-    return !material->shader || kiln_shader_record(material->shader, material->values.items,
-                                                   material->values.count, time_s, frame, &out->params);
+        turn_page(material, time_s - (inputs ? inputs->start_s : 0), out->bindings);
+    return !material->shader ||
+           kiln_shader_record(material->shader, material->values.items, material->values.count, time_s,
+                              inputs, frame, &out->params);
+}
+
+bool kiln_material_record(material_resource *material, double time_s, const kiln_shader_inputs *inputs,
+                          kiln_frame *frame, uint32_t *index)
+{
+    if (material->frame != frame->serial) {
+        kiln_range uniforms;
+        if (!kiln_frame_stream_copy(frame, &material->uniforms, sizeof material->uniforms, &uniforms) ||
+            !add_to_frame(material, uniforms.offset, time_s, NULL, frame))
+            return false;
+        material->frame = frame->serial;
+        material->index = frame->materials.count - 1;
+    }
+    *index = inputs ? frame->materials.count : material->index;
+    return !inputs ||
+           add_to_frame(material, frame->materials.items[material->index].uniforms, time_s, inputs, frame);
 }

@@ -8,7 +8,7 @@ typedef struct {
     double end_s;               /* from the start of the first page */
 } material_page;
 
-typedef struct {
+typedef struct kiln_material_resource {
     kiln_resource base;
     kiln_variant variant; /* its own share; a custom shader's is added when it is drawn */
     uint32_t flags;       /* KILN_MATERIAL_* */
@@ -35,5 +35,20 @@ kiln_map *kiln_material_map_at(kiln_material_desc *desc, size_t index);
 /* Matt white, for parts that name none. It needs no release. */
 void kiln_material_init_default(material_resource *material);
 kiln_variant kiln_material_variant(const material_resource *material);
-/* Adds it to the frame and sets its index. False if memory runs out. */
-bool kiln_material_record(material_resource *material, double time_s, kiln_frame *frame);
+/* Gives its index among the frame's materials, adding it the first time, and whenever there are `inputs`.
+ * False if memory runs out. */
+bool kiln_material_record(material_resource *material, double time_s, const kiln_shader_inputs *inputs,
+                          kiln_frame *frame, uint32_t *index);
+
+static inline bool kiln_material_reads_inputs(const material_resource *material)
+{
+    return material->shader || material->pages.count;
+}
+
+static inline bool kiln_same_inputs(const kiln_shader_inputs *a, const kiln_shader_inputs *b)
+{
+    bool same = a->start_s == b->start_s;
+    for (size_t i = 0; i < KILN_LENGTH(a->params); i++)
+        same &= a->params[i] == b->params[i];
+    return same;
+}

@@ -153,12 +153,14 @@ kiln_status kiln_shader_change(const kiln_change *change, kiln_error *err)
 }
 
 bool kiln_shader_record(const shader_resource *shader, const kiln_named_value *values, size_t count,
-                        double time_s, kiln_frame *frame, size_t *offset)
+                        double time_s, const kiln_shader_inputs *inputs, kiln_frame *frame, size_t *offset)
 {
     kiln_param_uniforms *out = kiln_frame_stream(frame, sizeof *out, offset);
     if (!out)
         return false;
-    out->kiln_time = (float)time_s;
+    const kiln_shader_inputs given = inputs ? *inputs : (kiln_shader_inputs){ 0 };
+    out->kiln_time = (float)(time_s - given.start_s);
+    memcpy(out->kiln_entity_params, given.params, sizeof given.params);
     for (size_t i = 0; i < KILN_MAX_PARAMS; i++)
         memcpy(out->kiln_params[i], shader->params[i].value, sizeof out->kiln_params[i]);
     for (size_t i = 0; i < count; i++) {

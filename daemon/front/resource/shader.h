@@ -29,6 +29,6 @@ kiln_status kiln_shader_change(const kiln_change *change, kiln_error *err);
 /* Copies values for a shader's parameters, and fails on a name that it has not declared. */
 kiln_status kiln_shader_read_values(const shader_resource *shader, const kiln_param *params, uint32_t count,
                                     kiln_named_value *out, kiln_error *err);
-/* Writes the shader's values to the frame's stream, with those given in their place. */
+/* Writes the shader's values to the frame's stream, with those given in their place. `inputs` may be NULL. */
 bool kiln_shader_record(const shader_resource *shader, const kiln_named_value *values, size_t count,
-                        double time_s, kiln_frame *frame, size_t *offset);
+                        double time_s, const kiln_shader_inputs *inputs, kiln_frame *frame, size_t *offset);

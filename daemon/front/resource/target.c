@@ -1,6 +1,12 @@
 #include "target.h"
 #include "texture.h"
 
+void kiln_target_reset_adaptation(target_resource *target)
+{
+    for (size_t eye = 0; eye < KILN_EYES; eye++)
+        target->adapted_at_s[eye] = NAN;
+}
+
 void kiln_target_publish(const kiln_change *change, target_resource *target)
 {
     if (!change->live || change->body->target.label)
@@ -32,7 +38,7 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
         op = kiln_frame_add_op(change->frame, KILN_OP_TARGET, target->base.device_id, change->job);
     else if ((target = kiln_resource_create_on_device(change, KILN_KIND_TARGET, sizeof *target,
                                                       KILN_OP_TARGET, &op)))
-        target->adapted_at_s = NAN;
+        kiln_target_reset_adaptation(target);
     if (!target || !op)
         return kiln_fail_memory(err);
     target->width = desc->width;

@@ -11,8 +11,8 @@ typedef struct {
     kiln_resource base;
     uint32_t width, height, flags;
     kiln_overrides overrides;
-    /* The time of the frame that the eye last adapted to; NaN if it must start afresh. */
-    double adapted_at_s;
+    /* For each eye: the time of the frame that it last adapted to; NaN if it must start afresh. */
+    double adapted_at_s[KILN_EYES];
     kiln_history history;
     float scale; /* of the display that it is on; 0 if it is on none */
 
@@ -24,6 +24,7 @@ static inline float kiln_target_scale(const target_resource *target)
     return KILN_MIN(KILN_MAX(target->scale, 1), 8);
 }
 
+void kiln_target_reset_adaptation(target_resource *target);
 /* Its size is within the limit, and a resize adds no flag. */
 kiln_status kiln_target_check(const kiln_change *change, kiln_error *err);
 kiln_status kiln_target_define(const kiln_change *change, kiln_error *err);

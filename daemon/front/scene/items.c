@@ -1,5 +1,6 @@
 #include "items.h"
 #include "misuse.h"
+#include "resource/target.h"
 
 kiln_status kiln_decode_item(const kiln_record *record, size_t index, size_t number, void *out,
                              kiln_error *err)
@@ -12,7 +13,7 @@ kiln_status kiln_decode_item(const kiln_record *record, size_t index, size_t num
     return status;
 }
 
-kiln_status kiln_check_item(const kiln_store *store, kiln_record_type type, size_t number, const void *item,
+kiln_status kiln_check_item(const kiln_store *store, kiln_record_type type, size_t number, void *item,
                             kiln_error *err)
 {
     const kiln_layout *layout = kiln_record_layout(type);
@@ -21,6 +22,8 @@ kiln_status kiln_check_item(const kiln_store *store, kiln_record_type type, size
         status = kiln_misuse_check_item(type, item, err);
     if (status)
         kiln_error_prefix(err, "%s %zu: ", layout->name, number);
+    else
+        kiln_layout_clamp(layout, item);
     return status;
 }
 
@@ -37,4 +40,19 @@ kiln_status kiln_check_item_count(const kiln_record *record, size_t before, size
         return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu %ss or more; the limit is %zu",
                          before + record->count, kiln_record_layout(record->type)->name, most);
     return KILN_OK;
+}
+
+kiln_status kiln_check_sampled(const kiln_store *store, kiln_texture texture, kiln_error *err)
+{
+    const target_resource *target = kiln_handles_find(&store->handles, texture.id, KILN_KIND_TARGET);
+    if (target && !(target->flags & KILN_TARGET_SAMPLED))
+        return kiln_fail(err, KILN_ERR_INVALID, "texture is a target without the flag sampled");
+    return KILN_OK;
+}
+
+kiln_status kiln_blame_item(kiln_status status, kiln_record_type type, size_t number, kiln_error *err)
+{
+    if (status)
+        kiln_error_prefix(err, "%s %zu: ", kiln_record_layout(type)->name, number);
+    return status;
 }

@@ -5,13 +5,16 @@
 #include "resource/group.h"
 #include "resource/world.h"
 #include "sprites.h"
+#include "transients.h"
 
 #include <stdlib.h>
 
 #define EACH_ARRAY(apply, l)                                                                                 \
     (apply(&(l)->entities), apply(&(l)->lights), apply(&(l)->sprites), apply(&(l)->posed),                   \
      apply(&(l)->edits), apply(&(l)->part_poses), apply(&(l)->nodes), apply(&(l)->data.units),               \
-     apply(&(l)->held), apply(&(l)->groups), apply(&(l)->worlds), apply(&(l)->materials))
+     apply(&(l)->held), apply(&(l)->groups), apply(&(l)->worlds), apply(&(l)->transients),                   \
+     apply(&(l)->closed_cells), apply(&(l)->sections), apply(&(l)->corners), apply(&(l)->material_sprites),  \
+     apply(&(l)->inputs), apply(&(l)->portal_changes), apply(&(l)->materials))
 
 /* True for nearly every good entity and for no bad one, in a few instructions. */
 static bool is_plainly_good(const kiln_entity *entity, const kiln_handles *handles)
@@ -21,7 +24,7 @@ static bool is_plainly_good(const kiln_entity *entity, const kiln_handles *handl
     /* Anything times 0 is 0, but for NaN and infinity. */
     const f4 zeros = (load4(m) * 0 + load4(m + 4) * 0) + (load4(m + 8) * 0 + load4(m + 12) * 0) + tint * 0;
     return all4((zeros == 0) & (tint >= 0) & ((f4){ m[3], m[7], m[11], m[15] } == (f4){ 0, 0, 0, 1 })) &&
-           tint[3] < KILN_BYTE_ALPHA && entity->flags <= (KILN_ENTITY_NO_SHADOW | KILN_ENTITY_LITERAL) &&
+           tint[3] < KILN_BYTE_ALPHA && entity->flags < 2 * KILN_ENTITY_FIRST_PERSON &&
            entity->pose.flags <= (KILN_POSE_ONCE | KILN_POSE_NEXT_ONCE) &&
            (!entity->material.id || kiln_handles_find(handles, entity->material.id, KILN_KIND_MATERIAL));
 }
@@ -59,13 +62,6 @@ static box bounds_at_rest(const model_resource *model, const kiln_entity *entity
     return box_is_empty(model->bounds) ? BOX_EMPTY : box_transform(&transform, model->bounds);
 }
 
-static kiln_status blame_entity(kiln_status status, size_t number, kiln_error *err)
-{
-    if (status)
-        kiln_error_prefix(err, "entity %zu: ", number);
-    return status;
-}
-
 static bool note_world(kiln_layer *layer, uint32_t index)
 {
     return kiln_array_append(&layer->worlds, &index, 1);
@@ -87,7 +83,7 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
         if (!model)
             return KILN_ERR_INVALID; /* not reached: kiln_read_item has said why */
         if (model->version != layer->store->geometry_version)
-            KILN_TRY(blame_entity(kiln_model_refresh(model, err), first + i, err));
+            KILN_TRY(kiln_blame_item(kiln_model_refresh(model, err), KILN_RECORD_ENTITY, first + i, err));
         material_resource *material =
             entity.material.id ? kiln_handles_find(handles, entity.material.id, KILN_KIND_MATERIAL) : NULL;
         if (!kiln_layer_use(layer, material) ||
@@ -99,7 +95,8 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
         if (model->world && !note_world(layer, first + i - 1))
             return kiln_fail_memory(err);
         if (!is_still(&entity))
-            KILN_TRY(blame_entity(kiln_layer_note_pose(layer, &entity, err), first + i, err));
+            KILN_TRY(kiln_blame_item(kiln_layer_note_pose(layer, &entity, err), KILN_RECORD_ENTITY, first + i,
+                                     err));
     }
     return KILN_OK;
 }
@@ -146,6 +143,50 @@ static kiln_status read_lights(kiln_layer *layer, const kiln_record *record, kil
     return KILN_OK;
 }
 
+static bool begin_section(kiln_layer *layer, uint32_t mask)
+{
+    const layer_section section = { mask,
+                                    { [KILN_ENTITIES] = layer->entities.count,
+                                      [KILN_GROUPS] = layer->groups.count,
+                                      [KILN_LIGHTS] = layer->lights.count,
+                                      [KILN_SPRITES] = layer->sprites.count,
+                                      [KILN_TRANSIENTS] = layer->transients.count,
+                                      [KILN_CLOSED_CELLS] = layer->closed_cells.count } };
+    const layer_section *last =
+        layer->sections.count ? &layer->sections.items[layer->sections.count - 1] : NULL;
+    return (last && last->mask == mask) || kiln_array_append(&layer->sections, &section, 1);
+}
+
+uint32_t kiln_layer_entity_mask(const kiln_layer *layer, size_t index)
+{
+    size_t low = 0, high = layer->sections.count; /* the last section that starts at or before it */
+    while (high - low > 1) {
+        const size_t middle = (low + high) / 2;
+        *(layer->sections.items[middle].firsts[KILN_ENTITIES] <= index ? &low : &high) = middle;
+    }
+    return layer->sections.items[low].mask;
+}
+
+static kiln_status read_masks(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    kiln_word mask = { 0 };
+    for (size_t i = 0; i < record->count; i++)
+        KILN_TRY(kiln_read_item(layer->store, record, i, i, &mask, err));
+    return !record->count || begin_section(layer, mask.value ? mask.value : KILN_DEFAULT_MASK)
+               ? KILN_OK
+               : kiln_fail_memory(err);
+}
+
+static kiln_status read_closed_cells(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    kiln_span *cells = kiln_array_grow(&layer->closed_cells, record->count);
+    if (!cells)
+        return kiln_fail_memory(err);
+    for (size_t i = 0; i < record->count; i++)
+        KILN_TRY(kiln_read_item(layer->store, record, i, i, &cells[i], err));
+    return KILN_OK;
+}
+
 /* Once its entities have their places. */
 static kiln_status add_world_sprites(kiln_layer *layer, kiln_error *err)
 {
@@ -154,8 +195,10 @@ static kiln_status add_world_sprites(kiln_layer *layer, kiln_error *err)
         const kiln_layer *sprite_layer = entity->model->world->sprite_layer;
         const affine placed = kiln_layer_place(layer, entity);
         if (sprite_layer)
-            KILN_TRY(use_all(layer, sprite_layer) ? kiln_sprites_copy(layer, sprite_layer, &placed, err)
-                                                  : kiln_fail_memory(err));
+            KILN_TRY(use_all(layer, sprite_layer) &&
+                             begin_section(layer, kiln_layer_entity_mask(layer, *index))
+                         ? kiln_sprites_copy(layer, sprite_layer, &placed, err)
+                         : kiln_fail_memory(err));
     }
     return KILN_OK;
 }
@@ -168,18 +211,29 @@ void kiln_layer_begin(kiln_layer *layer, kiln_store *store)
     layer->serial = ++store->registry->layers_read;
     layer->geometry_version = store->geometry_version;
     layer->has_view = false;
+    layer->sprite_style.material = NULL;
     layer->environment = NULL;
     layer->sprite_bounds = BOX_EMPTY;
     layer->bounds = BOX_EMPTY;
 }
 
-kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, const kiln_vertex_source *vertices,
+                           kiln_error *err)
 {
+    if (!layer->sections.count && !begin_section(layer, KILN_DEFAULT_MASK))
+        return kiln_fail_memory(err);
     switch (record->type) {
     case KILN_RECORD_ENTITY: return read_entities(layer, record, err);
     case KILN_RECORD_GROUP: return read_groups(layer, record, err);
     case KILN_RECORD_JOINT:
+    case KILN_RECORD_PART_CHANGE:
     case KILN_RECORD_WEIGHT: return kiln_layer_read_pose_edits(layer, record, err);
+    case KILN_RECORD_ENTITY_INPUTS: return kiln_layer_read_inputs(layer, record, err);
+    case KILN_RECORD_PORTAL_CHANGE: return kiln_layer_read_portal_changes(layer, record, err);
+    case KILN_RECORD_MASK: return read_masks(layer, record, err);
+    case KILN_RECORD_CLOSED_CELLS: return read_closed_cells(layer, record, err);
+    case KILN_RECORD_TRIANGLES: return kiln_transients_read_triangles(layer, record, vertices, err);
+    case KILN_RECORD_SPRITE_MATERIAL: return kiln_transients_read_sprite_material(layer, record, err);
     case KILN_RECORD_SPRITE:
     case KILN_RECORD_LINE: return kiln_sprites_read(layer, record, err);
     case KILN_RECORD_LIGHT: return read_lights(layer, record, err);
@@ -192,7 +246,8 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, kiln_er
 kiln_status kiln_layer_end(kiln_layer *layer, kiln_error *err)
 {
     KILN_TRY(kiln_layer_pose(layer, err));
-    return add_world_sprites(layer, err);
+    KILN_TRY(add_world_sprites(layer, err));
+    return begin_section(layer, 0) ? KILN_OK : kiln_fail_memory(err);
 }
 
 kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob items, uint32_t stride,
@@ -207,7 +262,7 @@ kiln_status kiln_layer_keep(kiln_store *store, kiln_record_type type, kiln_blob 
         return kiln_fail_memory(err);
     kiln_layer_begin(layer, store);
     const char *copy = kiln_buffer_append(&layer->body, items.data, items.size);
-    return copy ? kiln_layer_add(layer, &(kiln_record){ type, stride, items.size / stride, copy }, err)
+    return copy ? kiln_layer_add(layer, &(kiln_record){ type, stride, items.size / stride, copy }, NULL, err)
                 : kiln_fail_memory(err);
 }
 
@@ -263,6 +318,7 @@ void kiln_layer_destroy(kiln_layer *layer)
 
 size_t kiln_layer_bytes(const kiln_layer *layer)
 {
-    return layer ? layer->body.size + kiln_array_bytes(&layer->entities) + kiln_array_bytes(&layer->sprites)
+    return layer ? layer->body.size + kiln_array_bytes(&layer->entities) + kiln_array_bytes(&layer->sprites) +
+                       kiln_array_bytes(&layer->transients) + kiln_array_bytes(&layer->corners)
                  : 0;
 }

@@ -1,5 +1,6 @@
 #include "pose.h"
 #include "items.h"
+#include "resource/world.h"
 
 static layer_entity *entity_at(const kiln_layer *layer, size_t number)
 {
@@ -33,17 +34,42 @@ kiln_status kiln_layer_note_pose(kiln_layer *layer, const kiln_entity *entity, k
     return make_posed(layer, entity_at(layer, number)) ? KILN_OK : kiln_fail_memory(err);
 }
 
-static kiln_status add_edit(kiln_layer *layer, const pose_edit *given, kiln_error *err)
+/* The entity that a record names, where 0 is the latest. */
+static kiln_status find_entity(const kiln_layer *layer, uint32_t number, layer_entity **out, kiln_error *err)
 {
     const size_t count = layer->entities.count;
-    const uint32_t number = given->is_joint ? given->joint.entity : given->weight.entity;
     if (!count || number > count)
         return kiln_fail(err, KILN_ERR_INVALID, "entity is %u, but %zu come before it", number, count);
-    layer_entity *entity = entity_at(layer, number ? number : count);
-    KILN_TRY(given->is_joint ? kiln_rig_check_node(&entity->model->rig, "node", given->joint.node, err)
-                             : kiln_rig_check_morph(&entity->model->rig, given->weight.morph, err));
+    *out = entity_at(layer, number ? number : count);
+    return KILN_OK;
+}
+
+static kiln_status check_edit(const model_resource *model, const pose_edit *edit, kiln_error *err)
+{
+    if (edit->type == KILN_RECORD_JOINT)
+        return kiln_rig_check_node(&model->rig, "node", edit->joint.node, err);
+    if (edit->type == KILN_RECORD_WEIGHT)
+        return kiln_rig_check_morph(&model->rig, edit->weight.morph, err);
+    if (edit->part.part >= model->parts.count)
+        return kiln_fail(err, KILN_ERR_INVALID, "part is %u, but the model has %zu, counted from 0",
+                         edit->part.part, model->parts.count);
+    return KILN_OK;
+}
+
+static kiln_status add_edit(kiln_layer *layer, pose_edit *edit, kiln_error *err)
+{
+    layer_entity *entity = NULL;
+    KILN_TRY(find_entity(layer,
+                         edit->type == KILN_RECORD_JOINT    ? edit->joint.entity
+                         : edit->type == KILN_RECORD_WEIGHT ? edit->weight.entity
+                                                            : edit->part.entity,
+                         &entity, err));
+    KILN_TRY(check_edit(entity->model, edit, err));
+    if (edit->type == KILN_RECORD_PART_CHANGE)
+        edit->material =
+            kiln_handles_find(&layer->store->handles, edit->part.material.id, KILN_KIND_MATERIAL);
     posed_entity *posed = make_posed(layer, entity);
-    if (!posed || !kiln_array_append(&layer->edits, given, 1))
+    if (!posed || !kiln_layer_use(layer, edit->material) || !kiln_array_append(&layer->edits, edit, 1))
         return kiln_fail_memory(err);
     uint32_t *link = posed->last_edit ? &layer->edits.items[posed->last_edit - 1].next : &posed->first_edit;
     *link = posed->last_edit = layer->edits.count;
@@ -53,13 +79,48 @@ static kiln_status add_edit(kiln_layer *layer, const pose_edit *given, kiln_erro
 kiln_status kiln_layer_read_pose_edits(kiln_layer *layer, const kiln_record *record, kiln_error *err)
 {
     for (size_t i = 0; i < record->count; i++) {
-        pose_edit given = { .is_joint = record->type == KILN_RECORD_JOINT };
-        KILN_TRY(kiln_read_item(layer->store, record, i, i, &given.joint, err));
-        const kiln_status status = add_edit(layer, &given, err);
-        if (status) {
-            kiln_error_prefix(err, "%s %zu: ", kiln_record_layout(record->type)->name, i);
-            return status;
-        }
+        pose_edit edit = { .type = record->type };
+        KILN_TRY(kiln_read_item(layer->store, record, i, i, &edit.joint, err));
+        KILN_TRY(kiln_blame_item(add_edit(layer, &edit, err), record->type, i, err));
+    }
+    return KILN_OK;
+}
+
+kiln_status kiln_layer_read_inputs(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    for (size_t i = 0; i < record->count; i++) {
+        kiln_entity_inputs given;
+        layer_entity *entity = NULL;
+        KILN_TRY(kiln_read_item(layer->store, record, i, i, &given, err));
+        KILN_TRY(kiln_blame_item(find_entity(layer, given.entity, &entity, err), record->type, i, err));
+        posed_entity *posed = make_posed(layer, entity);
+        if (!posed || !kiln_array_append(&layer->inputs, &given.inputs, 1))
+            return kiln_fail_memory(err);
+        posed->inputs = layer->inputs.count;
+    }
+    return KILN_OK;
+}
+
+static kiln_status add_portal_change(kiln_layer *layer, kiln_portal_change *change, kiln_error *err)
+{
+    layer_entity *entity = NULL;
+    KILN_TRY(find_entity(layer, change->entity, &entity, err));
+    const size_t portals = entity->model->world ? entity->model->world->portals.count : 0;
+    if (change->portal >= portals)
+        return kiln_fail(err, KILN_ERR_INVALID,
+                         "portal is %u, but the entity's model has %zu, counted from 0", change->portal,
+                         portals);
+    change->entity = entity - layer->entities.items + 1;
+    return kiln_array_append(&layer->portal_changes, change, 1) ? KILN_OK : kiln_fail_memory(err);
+}
+
+kiln_status kiln_layer_read_portal_changes(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+{
+    KILN_TRY(kiln_check_item_count(record, layer->portal_changes.count, KILN_MAX_PORTAL_CHANGES, err));
+    for (size_t i = 0; i < record->count; i++) {
+        kiln_portal_change change;
+        KILN_TRY(kiln_read_item(layer->store, record, i, i, &change, err));
+        KILN_TRY(kiln_blame_item(add_portal_change(layer, &change, err), record->type, i, err));
     }
     return KILN_OK;
 }
@@ -79,9 +140,9 @@ const kiln_poser *kiln_layer_solve_pose(const kiln_layer *layer, const layer_ent
         return NULL;
     for (uint32_t next = posed ? layer->posed.items[entity->posed - 1].first_edit : 0; next;) {
         const pose_edit *e = &layer->edits.items[next - 1];
-        if (e->is_joint)
+        if (e->type == KILN_RECORD_JOINT)
             kiln_poser_set_joint(poser, &e->joint);
-        else
+        else if (e->type == KILN_RECORD_WEIGHT)
             poser->weights[e->weight.morph] = e->weight.weight;
         next = e->next;
     }
@@ -97,6 +158,19 @@ static bool pose(kiln_layer *layer, const layer_entity *entity, posed_entity *po
     return poser &&
            (!posed->ridden || kiln_array_append(&layer->nodes, poser->nodes, poser->rig->node_count + 1)) &&
            kiln_model_pose(entity->model, poser, &layer->part_poses, &layer->data, bounds);
+}
+
+static void change_parts(kiln_layer *layer, const posed_entity *posed)
+{
+    for (uint32_t next = posed->parts ? posed->first_edit : 0; next;
+         next = layer->edits.items[next - 1].next) {
+        const pose_edit *edit = &layer->edits.items[next - 1];
+        if (edit->type != KILN_RECORD_PART_CHANGE)
+            continue;
+        kiln_part_pose *part = &layer->part_poses.items[posed->parts - 1 + edit->part.part];
+        part->hidden |= edit->part.flags & KILN_PART_HIDDEN;
+        part->replacement = edit->material ? edit->material : part->replacement;
+    }
 }
 
 static bool pose_materials(kiln_layer *layer, const model_resource *model, const kiln_pose *pose,
@@ -158,6 +232,7 @@ kiln_status kiln_layer_pose(kiln_layer *layer, kiln_error *err)
                 !(pose(layer, entity, posed, &bounds) &&
                   pose_materials(layer, entity->model, &given.pose, posed)))
                 return kiln_fail_memory(err);
+            change_parts(layer, posed);
             posed->transform = place(layer, &given);
             entity->bounds = box_is_empty(bounds) ? bounds : box_transform(&posed->transform, bounds);
         }

@@ -8,38 +8,53 @@ static kiln_status check_images(const kiln_scene *scene, kiln_error *err)
 {
     for (size_t i = 0; i < scene->submission->views.count; i++) {
         const kiln_submitted_view *view = &scene->submission->views.items[i];
-        const target_resource *target = view->target;
+        const kiln_size size = kiln_submitted_size(view);
         const texture_resource *image =
             kiln_handles_find(&scene->store->handles, view->desc.image.id, KILN_KIND_TEXTURE);
-        if (image && (image->desc.width != target->width || image->desc.height != target->height))
-            return kiln_fail(err, KILN_ERR_INVALID, "view %zu: image is %ux%u, but the target is %ux%u", i,
-                             image->desc.width, image->desc.height, target->width, target->height);
+        if (image && (image->desc.width != size.width || image->desc.height != size.height))
+            return kiln_fail(err, KILN_ERR_INVALID, "view %zu: image is %ux%u, but the %s is %ux%u", i,
+                             image->desc.width, image->desc.height,
+                             kiln_view_has_viewport(&view->desc) ? "viewport" : "target", size.width,
+                             size.height);
     }
     return KILN_OK;
+}
+
+static kiln_status add_record(kiln_scene *scene, const kiln_record *record, kiln_error *err)
+{
+    switch (record->type) {
+    case KILN_RECORD_VERTEX:
+    case KILN_RECORD_INDEX: return kiln_vertex_source_set(&scene->vertices, scene->store, record, err);
+    case KILN_RECORD_QUAD:
+    case KILN_RECORD_STRINGS:
+    case KILN_RECORD_TEXT:
+    case KILN_RECORD_TRIANGLES_2D:
+        return kiln_overlay_items_add(&scene->overlay, scene->store, record, &scene->vertices, err);
+    default: return kiln_layer_add(scene->own, record, &scene->vertices, err);
+    }
 }
 
 /* `body` is the submission's, or a copy of it. */
 static kiln_status add_records(kiln_scene *scene, const char *body, kiln_error *err)
 {
-    kiln_array_for_each(const kiln_record, given, &scene->submission->records) {
-        kiln_record record = *given;
-        record.items = body + (given->items - (const char *)scene->submission->body.data);
-        switch (record.type) {
-        case KILN_RECORD_QUAD:
-        case KILN_RECORD_STRINGS:
-        case KILN_RECORD_TEXT:
-            KILN_TRY(kiln_overlay_items_add(&scene->overlay, scene->store, &record, err));
-            break;
-        default: KILN_TRY(kiln_layer_add(scene->own, &record, err));
-        }
+    const kiln_submission *submission = scene->submission;
+    kiln_array_clear(&scene->vertices.vertices);
+    scene->vertices.indices.type = 0;
+    for (size_t i = 0, view = 0;; i++) {
+        for (; view < submission->views.count && submission->views.items[view].records_before == i; view++)
+            submission->views.items[view].overlay_before = scene->overlay.list.count;
+        if (i == submission->records.count)
+            return kiln_layer_end(scene->own, err);
+        const kiln_record record = kiln_submission_record(submission, i, body);
+        KILN_TRY(add_record(scene, &record, err));
     }
-    return kiln_layer_end(scene->own, err);
 }
 
 static bool note_view(const kiln_scene *scene, kiln_layer *layer)
 {
     kiln_array_for_each(const kiln_submitted_view, view, &scene->submission->views) {
-        if (view->desc.image.id || view->target->flags & KILN_TARGET_SAMPLED)
+        const bool sees_default = !view->desc.mask || view->desc.mask & KILN_DEFAULT_MASK;
+        if (view->desc.image.id || !sees_default || view->target->flags & KILN_TARGET_SAMPLED)
             continue;
         kiln_resource *environment =
             kiln_handles_find(&scene->store->handles, view->desc.environment.id, KILN_KIND_ENVIRONMENT);
@@ -80,7 +95,8 @@ kiln_status kiln_scene_build(kiln_scene *scene, kiln_store *store, kiln_submissi
     kiln_overlay_items_clear(&scene->overlay);
     scene->own->time_s = isnan(submission->time_s) ? 0 : submission->time_s;
     const char *body = submission->body.data;
-    if (stage && !(body = kiln_buffer_append(&scene->own->body, body, submission->body.size)))
+    if (stage && kiln_submission_is_staged(submission) &&
+        !(body = kiln_buffer_append(&scene->own->body, body, submission->body.size)))
         return kiln_fail_memory(err);
     KILN_TRY(check_images(scene, err));
     KILN_TRY(add_records(scene, body, err));
@@ -103,4 +119,6 @@ void kiln_scene_finish(kiln_scene *scene)
     kiln_layer_destroy(scene->own);
     kiln_array_finish(&scene->layers);
     kiln_array_finish(&scene->overlay.list);
+    kiln_array_finish(&scene->overlay.corners);
+    kiln_array_finish(&scene->vertices.vertices);
 }

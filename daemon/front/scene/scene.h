@@ -14,10 +14,12 @@ typedef struct {
     kiln_layer_array layers;
     box bounds; /* of them all */
     kiln_overlay_items overlay;
+    kiln_vertex_source vertices; /* while it is built */
 } kiln_scene;
 
-/* `stage` has the layers to show, in order, with NULL in the place of the frame's own. If there is no stage,
- * the scene points into the submission's body. It holds resources until its own layer releases them. */
+/* `stage` has the layers to show, in order, with NULL in the place of the frame's own. Unless its layer is to
+ * stay on a stage, the scene points into the submission's body. It holds resources until its own layer
+ * releases them. */
 kiln_status kiln_scene_build(kiln_scene *scene, kiln_store *store, kiln_submission *submission,
                              const kiln_layer_array *stage, kiln_error *err);
 /* The layer whose view's surroundings a view borrows, or NULL. */

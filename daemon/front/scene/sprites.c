@@ -1,6 +1,7 @@
 #include "sprites.h"
 #include "items.h"
 #include "misuse.h"
+#include "transients.h"
 
 kiln_sprite_data kiln_sprite_of_line(f4 start, f4 end, f4 color, float width_px, bool on_top)
 {
@@ -50,8 +51,10 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
             KILN_RECORD_PEEK(&copy, record, i);
         const kiln_sprite *sprite = in_place ? (const kiln_sprite *)bytes : &copy;
         if (sprite->texture.id != handle) {
-            kiln_resource *found =
-                kiln_handles_find(&layer->store->handles, sprite->texture.id, KILN_KIND_TEXTURE);
+            kiln_resource *found = kiln_handles_find(&layer->store->handles, sprite->texture.id,
+                                                     KILN_KIND_TEXTURE | KILN_KIND_TARGET);
+            KILN_TRY(kiln_blame_item(kiln_check_sampled(layer->store, sprite->texture, err), record->type, i,
+                                     err));
             if (found && !kiln_layer_use(layer, found))
                 return kiln_fail_memory(err);
             texture = found ? found->device_id : 0;
@@ -59,7 +62,7 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
         }
         if (!is_plainly_good(sprite) || (handle && !texture) || record->stride > sizeof copy)
             KILN_TRY(kiln_read_item(layer->store, record, i, i, &checked, err));
-        const f4 color = load4(sprite->color);
+        const f4 color = max4(load4(sprite->color), (f4){ 0 });
         memcpy(out->position, sprite->position, sizeof out->position);
         memcpy(out->end, sprite->end, sizeof out->end);
         store4(out->color,
@@ -78,7 +81,7 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
 
 static kiln_status make_room(kiln_layer *layer, size_t more, kiln_sprite_data **out, kiln_error *err)
 {
-    const size_t count = layer->sprites.count + more;
+    const size_t count = layer->sprites.count + layer->material_sprites.count + more;
     if (count > KILN_MAX_SPRITES)
         return kiln_fail(err, KILN_ERR_LIMIT, "the frame has %zu sprites and lines or more; the limit is %d",
                          count, KILN_MAX_SPRITES);
@@ -106,8 +109,12 @@ kiln_status kiln_sprites_read(kiln_layer *layer, const kiln_record *record, kiln
 {
     kiln_sprite_data *out = NULL;
     KILN_TRY(make_room(layer, record->count, &out, err));
-    if (record->type == KILN_RECORD_SPRITE)
-        return read_sprites(layer, record, out, err);
+    if (record->type == KILN_RECORD_SPRITE) {
+        KILN_TRY(read_sprites(layer, record, out, err));
+        return layer->sprite_style.material
+                   ? kiln_transients_take_sprites(layer, out - layer->sprites.items, err)
+                   : KILN_OK;
+    }
     for (size_t i = 0; i < record->count; i++)
         KILN_TRY(read_line(layer, record, i, &out[i], err));
     return KILN_OK;

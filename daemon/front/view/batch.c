@@ -1,6 +1,7 @@
 #include "batch.h"
 #include "sort.h"
 #include "specialise.h"
+#include "transients.h"
 #include "world_uniforms.h"
 
 #define SEE_THROUGH (KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))
@@ -25,12 +26,16 @@ void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job
     batcher->job = job;
     batcher->stats = &job->timings;
     batcher->deadline = (kiln_deadline){ .allowed_s = allowed_s };
-    batcher->frame_serial++;
 }
 
 static bool is_merged(const kiln_batch_plan *plan, const kiln_item *item)
 {
     return plan->view->cpu_path && kiln_merger_accepts(item);
+}
+
+static bool is_sprite(const kiln_item *item)
+{
+    return !item->entity && !item->layer->transients.items[item->part].corners.count;
 }
 
 static bool is_see_through(const kiln_batch_plan *plan, const kiln_item *item)
@@ -80,11 +85,6 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_batch_plan *pla
 
     for (size_t i = 0; keys && i < count; i++) {
         const kiln_item *item = &plan->items->items[i];
-        if (item->material->frame != batcher->frame_serial &&
-            !kiln_material_record(item->material, item->layer->time_s, batcher->frame))
-            return NULL;
-        item->material->frame = batcher->frame_serial;
-
         keys[i] = (kiln_sorted){ sort_key(batcher, plan, item), .item = i };
     }
     return keys ? kiln_sort(keys, keys + count, count) : NULL;
@@ -101,7 +101,7 @@ static kiln_draw draw_for(const kiln_batch_plan *plan, const kiln_item *item)
 {
     const bool merged = is_merged(plan, item);
     kiln_draw draw = { .variant = kiln_variant_for(item, plan->mode, plan->view_features, !merged),
-                       .material = item->material->index,
+                       .first_person = item->first_person && !kiln_mode_is_shadow(plan->mode),
                        .primitive = item->mesh->shape.primitive,
                        .decal =
                            item->material->flags & KILN_MATERIAL_DECAL && !kiln_mode_is_shadow(plan->mode) };
@@ -129,6 +129,9 @@ static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
 {
     if (!kiln_merger_begin_draw(batcher->merger, draw, &run.items[run.order[0].item]))
         return false;
+    if (batcher->frame->compile_only)
+        return kiln_merger_add_stub(batcher->merger, &run.items[run.order[0].item]) &&
+               kiln_merger_end_draw(batcher->merger);
     for (size_t i = 0; i < run.count; i++) {
         uint64_t work = 0;
         if (!kiln_merger_add(batcher->merger, &run.items[run.order[i].item], &work) ||
@@ -142,11 +145,11 @@ static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
 /* One copy serves every pass of the frame. */
 static bool share_poses(kiln_batcher *batcher, kiln_pose_data *data, kiln_range *out)
 {
-    if (data->frame != batcher->frame_serial &&
+    if (data->frame != batcher->frame->serial &&
         !kiln_frame_stream_copy(batcher->frame, data->units.items, kiln_array_bytes(&data->units),
                                 &data->range))
         return false;
-    data->frame = batcher->frame_serial;
+    data->frame = batcher->frame->serial;
     *out = data->range;
     return true;
 }
@@ -169,15 +172,19 @@ static bool fill_world_uniforms(kiln_frame *frame, const kiln_pvs *pvs, const ki
 {
     kiln_world_uniforms *uniforms = kiln_frame_stream(frame, sizeof *uniforms, &draw->world);
     if (uniforms)
-        *uniforms = kiln_world_uniforms_of(pvs, item, draw->variant.features);
+        *uniforms = kiln_world_uniforms_of(pvs, item, &draw->variant);
     return uniforms != NULL;
 }
 
 static bool fill_instanced(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw)
 {
     const kiln_item *first = &run.items[run.order[0].item];
-    if (first->spans.count && !fill_spans(batcher->frame, plan->pvs, first->spans, draw))
+    if (batcher->frame->compile_only) {
+        run.count = 1;
+        draw->index_count = KILN_MIN(draw->index_count, 3);
+    } else if (first->spans.count && !fill_spans(batcher->frame, plan->pvs, first->spans, draw)) {
         return false;
+    }
     if (kiln_pose_deforms(first->pose) && !share_poses(batcher, first->pose->data, &draw->poses))
         return false;
     kiln_instance *instance =
@@ -200,6 +207,33 @@ static bool fill_instanced(kiln_batcher *batcher, const kiln_batch_plan *plan, i
     return instance && kiln_mesh_upload(first->mesh, batcher->frame, batcher->job);
 }
 
+static bool fill_transient(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw)
+{
+    const kiln_item *first = &run.items[run.order[0].item];
+    kiln_frame *frame = batcher->frame;
+    if (!kiln_transient_draw_init(draw, &first->transform, first->id, frame) ||
+        !kiln_frame_stream(frame, 0, &draw->vertices))
+        return false;
+    for (size_t i = 0; i < run.count; i++)
+        if (!kiln_transient_write(&run.items[run.order[i].item], plan->camera, &frame->stream))
+            return false;
+    draw->index_count = (frame->stream.size - draw->vertices) / sizeof(kiln_vertex);
+    batcher->stats->triangles += draw->index_count / 3;
+    return true;
+}
+
+static bool has_same_inputs(const kiln_item *a, const kiln_item *b)
+{
+    const kiln_shader_inputs *first = kiln_item_inputs(a), *second = kiln_item_inputs(b);
+    return first == second || (first && second && kiln_same_inputs(first, second));
+}
+
+/* A sprite is left out of the data images, and triangles have one id for a whole draw. */
+static bool is_same_transient(const kiln_batch_plan *plan, const kiln_item *a, const kiln_item *b)
+{
+    return !b->entity && (plan->mode != KILN_SHADE_DATA || (a->id == b->id && is_sprite(a) == is_sprite(b)));
+}
+
 /* How many items from the start of the run can share the first one's draw. */
 static size_t sharing(const kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run,
                       const kiln_draw *draw)
@@ -215,6 +249,9 @@ static size_t sharing(const kiln_batcher *batcher, const kiln_batch_plan *plan, 
             break;
         if (item->probed != first->probed || item->portal != first->portal || item->fogs != first->fogs ||
             (draw->mesh && item->spans.count))
+            break;
+        if (item->first_person != first->first_person || !has_same_inputs(first, item) ||
+            (first->entity ? !item->entity : !is_same_transient(plan, first, item)))
             break;
         if (item->material != first->material || geometry_key(batcher, plan, item) != geometry ||
             (draw->mesh && item->mesh != first->mesh))
@@ -233,11 +270,12 @@ static bool draw_sprites(kiln_batcher *batcher, const kiln_batch_plan *plan, uin
     return kiln_sprites_draw(plan->sprites, limit, plan->view_features, batcher->frame, out, batcher->stats);
 }
 
-/* What only adds or filters light is no surface. */
+/* A sprite is no surface, and nor is what only adds or filters light. */
 static bool is_left_out(const kiln_batch_plan *plan, const kiln_item *item)
 {
-    return kiln_mode_has_no_color(plan->mode) &&
-           item->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !item->portal;
+    const bool is_light =
+        item->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !item->portal;
+    return kiln_mode_has_no_color(plan->mode) && (is_light || is_sprite(item));
 }
 
 static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw,
@@ -247,7 +285,12 @@ static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, item_ru
     if (draw->variant.features & KILN_IN_WORLD &&
         !fill_world_uniforms(batcher->frame, plan->pvs, first, draw))
         return false;
-    if (!(draw->mesh ? fill_instanced(batcher, plan, run, draw) : fill_merged(batcher, run, draw)))
+    if (!kiln_material_record(first->material, first->layer->time_s, kiln_item_inputs(first), batcher->frame,
+                              &draw->material))
+        return false;
+    if (!(!first->entity ? fill_transient(batcher, plan, run, draw)
+          : draw->mesh   ? fill_instanced(batcher, plan, run, draw)
+                         : fill_merged(batcher, run, draw)))
         return false;
     if (!draw->index_count)
         return true;
@@ -282,7 +325,8 @@ static bool add_draws(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_d
 static bool is_all_merged(const kiln_frame *frame, const kiln_draw_list *list)
 {
     for (uint32_t i = list->first; i < list->first + list->count; i++)
-        if (frame->draws.items[i].mesh || frame->draws.items[i].variant.features & KILN_WITH(SPRITES))
+        if (frame->draws.items[i].variant.features & (KILN_WITH(INSTANCED) | KILN_WITH(SPRITES)) ||
+            frame->compile_only)
             return false;
     return true;
 }

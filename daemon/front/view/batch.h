@@ -10,7 +10,6 @@
 typedef struct {
     kiln_merger *merger;
     kiln_sorted_array keys;
-    uint64_t frame_serial;
 
     /* The frame being recorded. */
     kiln_frame *frame;

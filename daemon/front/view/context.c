@@ -18,18 +18,24 @@ kiln_view_context kiln_view_context_of(kiln_recorder *recorder, kiln_submitted_v
 {
     const target_resource *target = given->target;
     const kiln_scene *scene = recorder->scene;
+    const kiln_size size = kiln_submitted_size(given);
+    const kiln_view *desc = &given->desc;
     kiln_view_context v = {
         .recorder = recorder,
         .scene = scene,
         .frame = recorder->frame,
         .stats = &recorder->job->timings,
         .given = given,
-        .surroundings = &given->desc,
-        .camera = kiln_camera_of_view(&given->desc, target->width, target->height, scene->bounds),
+        .surroundings = desc,
+        .mask = { desc->mask ? desc->mask : KILN_DEFAULT_MASK, recorder->frame->compile_only
+                                                                   ? desc->hide_mask & desc->portal_hide_mask
+                                                                   : desc->hide_mask },
+        .camera = kiln_camera_of_view(&given->desc, size.width, size.height, scene->bounds),
         .out = { .number = given - scene->submission->views.items,
+                 .eye = given->eye,
                  .target = target->base.device_id,
-                 .width = target->width,
-                 .height = target->height,
+                 .width = size.width,
+                 .height = size.height,
                  .settings = kiln_settings_resolve(recorder->daemon, &target->overrides) },
     };
     v.out.cpu_path = kiln_takes_cpu_path(v.out.settings.geometry_path, recorder->device);
@@ -59,12 +65,20 @@ static bool cull(const kiln_view_context *v, kiln_cull_plan plan, kiln_item_arra
 {
     plan.scene = v->scene;
     plan.viewer = &v->camera;
+    plan.mask = v->mask;
+    plan.everything = v->frame->compile_only;
+    plan.hide &= !plan.everything;
     plan.lod_bias = v->out.settings.lod_bias;
     plan.fallback = &v->recorder->fallback;
     plan.override_cache = &v->recorder->override_cache;
     plan.culler = &v->recorder->culler;
     kiln_array_clear(items);
     return v->given->desc.image.id || kiln_cull(&plan, items);
+}
+
+bool kiln_view_update_pvs(const kiln_view_context *v, const box *from)
+{
+    return kiln_pvs_update(&v->recorder->culler.pvs, v->scene, v->mask, &v->camera, from);
 }
 
 bool kiln_view_cull_visible(const kiln_view_context *v)
@@ -75,7 +89,7 @@ bool kiln_view_cull_visible(const kiln_view_context *v)
 
 bool kiln_view_cull(const kiln_view_context *v, const box *from)
 {
-    return kiln_pvs_update(&v->recorder->culler.pvs, v->scene, &v->camera, from) && kiln_view_cull_visible(v);
+    return kiln_view_update_pvs(v, from) && kiln_view_cull_visible(v);
 }
 
 bool kiln_view_cull_casters(const kiln_view_context *v, const kiln_camera *camera,

@@ -13,6 +13,7 @@ typedef struct {
     const kiln_scene *scene;
     kiln_frame *frame;
     kiln_job *job;
+    uint64_t serial;
 
     material_resource fallback;
     kiln_override_cache override_cache;
@@ -20,6 +21,7 @@ typedef struct {
     kiln_batcher batcher;
     kiln_shadow_atlas shadow_atlas;
     kiln_canvas canvas;
+    KILN_ARRAY(struct kiln_composed_picture) pictures;
 
     /* Of the view in hand. */
     kiln_item_array items;       /* what its camera sees */
@@ -36,10 +38,13 @@ typedef struct {
 
     kiln_submitted_view *given;
     const kiln_view *surroundings; /* its own, or the view on its stage whose sky and fog it borrows */
-    kiln_shading_mode mode;        /* of its surfaces */
+    kiln_view_mask mask;
+    kiln_light_choice lights;
+    kiln_shading_mode mode; /* of its surfaces */
     kiln_camera camera;
     kiln_view_uniforms uniforms;
     kiln_frame_view out;
+    bool premultiplied; /* its COLOR attachment is, where it is transparent */
 } kiln_view_context;
 
 /* With its camera and its settings, and nothing recorded yet. */
@@ -49,6 +54,8 @@ bool kiln_view_begin(kiln_view_context *v);
 void kiln_view_end(kiln_view_context *v);
 bool kiln_view_add_pass(kiln_view_context *v, kiln_pass pass);
 
+/* Finds the world that it is in, and what of that it can see. */
+bool kiln_view_update_pvs(const kiln_view_context *v, const box *from);
 /* Finds what its camera sees, as the recorder's items. `from` is as for kiln_pvs_update. */
 bool kiln_view_cull(const kiln_view_context *v, const box *from);
 /* The same, once the PVS is up to date. */

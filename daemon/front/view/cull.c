@@ -3,6 +3,7 @@
 #include "portal.h"
 
 #include "sort.h"
+#include "transients.h"
 
 /* Across the model at rest, so that a level does not come and go with the pose. */
 static float size_px(const kiln_cull_plan *plan, const model_resource *model, const affine *placed)
@@ -36,9 +37,10 @@ static bool add_visible_ranges(const kiln_cull_plan *plan, kiln_item item, kiln_
                                kiln_item_array *items)
 {
     kiln_culler *culler = plan->culler;
-    const kiln_range_query wanted = { item.mesh->shape.flags & KILN_MESH_NO_CULL ? NULL : plan->camera,
-                                      &item.transform, plan->hide,
-                                      !plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY) };
+    const kiln_range_query wanted = {
+        item.mesh->shape.flags & KILN_MESH_NO_CULL || plan->everything ? NULL : plan->camera, &item.transform,
+        plan->hide, !plan->shadow && !(item.material->flags & KILN_MATERIAL_SKY)
+    };
     if (!kiln_pvs_gather(&culler->pvs, surfaces, &wanted, &culler->ranges))
         return false;
     kiln_array_for_each(const kiln_visible_range, range, &culler->ranges) {
@@ -69,8 +71,11 @@ static bool add_in_world(const kiln_cull_plan *plan, kiln_item item, bool is_wor
 }
 
 static inline material_resource *material_of(const kiln_cull_plan *plan, const kiln_layer *layer,
-                                             const model_part *part, const kiln_part_pose *pose)
+                                             const layer_entity *entity, const model_part *part,
+                                             const kiln_part_pose *pose)
 {
+    if (pose->replacement || entity->material)
+        return pose->replacement ? pose->replacement : entity->material;
     if (pose->material)
         return &layer->materials.items[pose->material - 1];
     return part->material ? part->material : plan->fallback;
@@ -95,21 +100,22 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
     if (plan->flatten)
         placed = affine_times(&plan->flatten->transform, &placed);
     placed.origin -= plan->camera->eye;
-    const f4 white = { 1, 1, 1, 1 }, given = load4(entity.tint);
+    const f4 white = { 1, 1, 1, 1 }, given = max4(load4(entity.tint), (f4){ 0 });
     const f4 tint = entity.flags & KILN_ENTITY_LITERAL ? given : or_default(given, white);
 
     for (size_t i = 0; i < part_count; i++) {
         const model_part *part = &model->parts.items[i];
         const kiln_part_pose *pose = &poses[i];
-        material_resource *material = seen->material ? seen->material : material_of(plan, layer, part, pose);
+        material_resource *material = material_of(plan, layer, seen, part, pose);
         mesh_resource *mesh = part->mesh;
-        if (!mesh->index_count || pose->hidden || size < part->min_px || size >= part->max_px ||
+        if (!mesh->index_count || pose->hidden ||
+            ((size < part->min_px || size >= part->max_px) && !plan->everything) ||
             (plan->shadow && !casts_shadow(mesh, material)) ||
             (plan->flatten && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
              !rises_above(plan->flatten->plane, &in_world, pose)))
             continue;
         const affine transform = pose->moved ? affine_times(&placed, &pose->transform) : placed;
-        if (part_count > 1 && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
+        if (part_count > 1 && !plan->everything && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
             !kiln_camera_sees(plan->camera, box_transform(&transform, pose->bounds)))
             continue;
         f4 own_tint = tint;
@@ -132,7 +138,9 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
                              .depth = -dot3(affine_point(&transform, box_centre(pose->bounds)),
                                             plan->camera->back),
                              .mirrored = affine_mirrors(&transform) != pose->mirrored,
-                             .tinted = !all4(own_tint == white) };
+                             .tinted = !all4(own_tint == white),
+                             .first_person = entity.flags & KILN_ENTITY_FIRST_PERSON,
+                             .has_inputs = posed && posed->inputs && kiln_material_reads_inputs(material) };
         if (!pvs->world)
             items->count++;
         else if (!add_in_world(plan, *item, seen == pvs->entity, items))
@@ -149,8 +157,8 @@ KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *l
     const f4 eye = plan->camera->eye;
     const box world =
         plan->flatten ? box_transform(&plan->flatten->transform, entity->bounds) : entity->bounds;
-    const bool seen =
-        kiln_camera_sees(plan->camera, (box){ world.min - eye, world.max - eye }) || entity->model->unbounded;
+    const bool seen = kiln_camera_sees(plan->camera, (box){ world.min - eye, world.max - eye }) ||
+                      entity->model->unbounded || plan->everything;
     return !seen || add_parts(plan, layer, entity, items);
 }
 
@@ -161,7 +169,8 @@ static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, cons
     enum { AHEAD = 8 };
     kiln_sorted_array *found = &plan->culler->found;
     kiln_array_clear(found);
-    if (!kiln_group_find(group, plan->camera, plan->flatten ? &plan->flatten->transform : NULL, found) ||
+    if (!kiln_group_find(group, plan->everything ? NULL : plan->camera,
+                         plan->flatten ? &plan->flatten->transform : NULL, found) ||
         !kiln_array_reserve(found, found->count))
         return false;
     const size_t count = found->count;
@@ -176,17 +185,76 @@ static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, cons
     return true;
 }
 
-bool kiln_cull(const kiln_cull_plan *plan, kiln_item_array *items)
+static bool cull_transient(const kiln_cull_plan *plan, const kiln_layer *layer, uint32_t index,
+                           kiln_item_array *items)
 {
-    kiln_array_for_each(kiln_layer *const, layer, &plan->scene->layers) {
-        kiln_array_for_each(const layer_entity, entity, &(*layer)->entities)
-            if (!cull_entity(plan, *layer, entity, items))
-                return false;
-        kiln_array_for_each(group_resource *const, group, &(*layer)->groups)
-            if (!cull_group(plan, *layer, *group, items))
-                return false;
+    const layer_transient *given = &layer->transients.items[index];
+    material_resource *material = given->material ? given->material : plan->fallback;
+    if (plan->shadow &&
+        (given->flags & KILN_ENTITY_NO_SHADOW || !casts_shadow(&kiln_transient_mesh, material) ||
+         (plan->flatten && !rises_above(plan->flatten->plane, &AFFINE_IDENTITY,
+                                        &(kiln_part_pose){ AFFINE_IDENTITY, .bounds = given->pose.bounds }))))
+        return true;
+    affine transform = plan->flatten ? plan->flatten->transform : AFFINE_IDENTITY;
+    transform.origin -= plan->camera->eye;
+    const box bounds = box_transform(&transform, given->pose.bounds);
+    if (!plan->everything && !kiln_camera_sees(plan->camera, bounds))
+        return true;
+    f4 tint = { 1, 1, 1, 1 };
+    if (layer->store->overrides.count &&
+        !(material = kiln_override_apply(plan->override_cache, layer->store, material, given->id, &tint)))
+        return false;
+    const kiln_item item = { transform,
+                             tint,
+                             &kiln_transient_mesh,
+                             material,
+                             &given->pose,
+                             layer,
+                             .id = given->id,
+                             .part = index,
+                             .depth = -dot3(box_centre(bounds), plan->camera->back),
+                             .first_person = given->flags & KILN_ENTITY_FIRST_PERSON,
+                             .has_inputs = given->inputs && kiln_material_reads_inputs(material) };
+    return plan->culler->pvs.world ? add_in_world(plan, item, false, items)
+                                   : kiln_array_append(items, &item, 1) != NULL;
+}
+
+static bool cull_layer(const kiln_cull_plan *plan, const kiln_layer *layer, kiln_item_array *items)
+{
+    KILN_EACH_SEEN(i, layer, KILN_ENTITIES, plan->mask)
+        if (!cull_entity(plan, layer, &layer->entities.items[i], items))
+            return false;
+    KILN_EACH_SEEN(i, layer, KILN_GROUPS, plan->mask)
+        if (!cull_group(plan, layer, layer->groups.items[i], items))
+            return false;
+    KILN_EACH_SEEN(i, layer, KILN_TRANSIENTS, plan->mask)
+        if (!cull_transient(plan, layer, i, items))
+            return false;
+    return true;
+}
+
+/* Any item may come to be seen through none of a world's fogs, through one or through two. */
+static bool add_in_every_fog(const kiln_world *world, kiln_item_array *items)
+{
+    static const kiln_fog_pair fogs[] = { 0, 1, 1 | 2 << 8 };
+    const size_t count = items->count, ways = KILN_MIN(world->fogs.count + 1, KILN_LENGTH(fogs));
+    if (!kiln_array_grow(items, count * (ways - 1)))
+        return false;
+    for (size_t i = 0; i < items->count; i++) {
+        kiln_item *item = &items->items[i];
+        *item = items->items[i % count];
+        item->fogs = item->material->flags & KILN_MATERIAL_SKY ? 0 : fogs[i / count];
     }
     return true;
+}
+
+bool kiln_cull(const kiln_cull_plan *plan, kiln_item_array *items)
+{
+    const kiln_world *world = plan->culler->pvs.world;
+    kiln_array_for_each(kiln_layer *const, layer, &plan->scene->layers)
+        if (!cull_layer(plan, *layer, items))
+            return false;
+    return !plan->everything || plan->shadow || !world || add_in_every_fog(world, items);
 }
 
 void kiln_culler_finish(kiln_culler *culler)

@@ -25,9 +25,11 @@ typedef struct {
     const kiln_camera *camera;
     /* Levels of detail are picked for the view's own camera, so that a shadow fits what casts it. */
     const kiln_camera *viewer;
+    kiln_view_mask mask;
     float lod_bias;
-    bool shadow;                           /* only the parts that cast one */
-    bool hide;                             /* leave out what the world's cells say cannot be seen */
+    bool everything; /* cull nothing, and give each item in every fog, so that all can be compiled */
+    bool shadow;     /* only the parts that cast one */
+    bool hide;       /* leave out what the world's cells say cannot be seen */
     const kiln_planar_projection *flatten; /* or NULL */
     material_resource *fallback;
     kiln_override_cache *override_cache;

@@ -71,7 +71,8 @@ static bool add_skeleton(const kiln_poser *poser, const affine *placed, float ti
 static bool add_bones(const kiln_view_context *v, kiln_sprite_array *sprites)
 {
     kiln_array_for_each(kiln_layer *const, layer, &v->scene->layers)
-        kiln_array_for_each(const layer_entity, entity, &(*layer)->entities) {
+        KILN_EACH_SEEN(i, *layer, KILN_ENTITIES, v->mask) {
+            const layer_entity *entity = &(*layer)->entities.items[i];
             const box seen = { entity->bounds.min - v->camera.eye, entity->bounds.max - v->camera.eye };
             if (!entity->model->rig.node_count || box_is_empty(entity->bounds) ||
                 !kiln_camera_sees(&v->camera, seen))
@@ -148,7 +149,12 @@ bool kiln_debug_draw_add_wireframe(kiln_view_context *v)
     kiln_pass pass = { .kind = KILN_PASS_WIREFRAME };
     if (v->out.settings.debug_view != KILN_DEBUG_TRIANGLES || v->out.is_portal)
         return true;
-    return kiln_view_batch(v, (kiln_batch_plan){ .items = &v->recorder->items, .mode = KILN_SHOW_WIRES },
+    return kiln_view_batch(v,
+                           (kiln_batch_plan){ .items = &v->recorder->items,
+                                              .mode = KILN_SHOW_WIRES,
+                                              .view_features = v->out.settings.blend_srgb
+                                                                   ? KILN_VIEW_WITH(SRGB_BLENDING)
+                                                                   : 0 },
                            &pass.draws) &&
            (!pass.draws.count || kiln_view_add_pass(v, pass));
 }

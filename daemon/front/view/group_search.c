@@ -19,7 +19,8 @@ static bool visit(const search *s, size_t level, size_t index)
     if (box_is_empty(bounds))
         return true;
     bounds = s->flatten ? box_transform(s->flatten, bounds) : bounds;
-    if (!kiln_camera_sees(s->camera, (box){ bounds.min - s->camera->eye, bounds.max - s->camera->eye }))
+    if (s->camera &&
+        !kiln_camera_sees(s->camera, (box){ bounds.min - s->camera->eye, bounds.max - s->camera->eye }))
         return true;
     for (size_t i = index * KILN_GROUP_BRANCHES;
          i < KILN_MIN((index + 1) * KILN_GROUP_BRANCHES, s->counts[level - 1]); i++)

@@ -14,8 +14,8 @@ typedef struct kiln_item {
     mesh_resource *mesh;
     material_resource *material;
     const kiln_part_pose *pose;
-    const kiln_layer *layer; /* the frame's, even for an entity of one of its groups */
-    const layer_entity *entity;
+    const kiln_layer *layer;    /* the frame's, even for an entity of one of its groups */
+    const layer_entity *entity; /* NULL for a transient, whose index is then `part` */
     uint32_t id, part;
     float depth; /* of its middle */
 
@@ -25,7 +25,19 @@ typedef struct kiln_item {
     uint8_t portal;
     bool probed : 1;
 
-    bool mirrored : 1, tinted : 1;
-    bool soft_mark : 1; /* daemon/soft/'s */
+    bool mirrored : 1, tinted : 1, first_person : 1;
+    bool has_inputs : 1; /* that its material reads */
+    bool soft_mark : 1;  /* daemon/soft/'s */
 } kiln_item;
 typedef KILN_ARRAY(kiln_item) kiln_item_array;
+
+/* NULL unless it has some. */
+static inline const kiln_shader_inputs *kiln_item_inputs(const kiln_item *item)
+{
+    const kiln_layer *layer = item->layer;
+    if (!item->has_inputs)
+        return NULL;
+    return &layer->inputs.items[(item->entity ? layer->posed.items[item->entity->posed - 1].inputs
+                                              : layer->transients.items[item->part].inputs) -
+                                1];
+}

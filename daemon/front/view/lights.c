@@ -37,18 +37,28 @@ static f4 reach_of(const view_light *light)
            (f4){ 0, 0, 0, radius };
 }
 
+static bool is_chosen(const view_light *light, kiln_light_choice choice, const kiln_camera *camera)
+{
+    const f4 reach = reach_of(light);
+    if (choice == KILN_LIGHTS_IN_VIEW)
+        return kiln_camera_sees(camera, (box){ reach - reach[3], reach + reach[3] });
+    return choice == KILN_ALL_LIGHTS ||
+           (choice == KILN_UNSHADOWED_LIGHTS && !(light->source->flags & KILN_LIGHT_SHADOWS));
+}
+
 enum { DIRECTIONAL, ENDLESS, RANGED };
 
-static bool gather_kind(kiln_lighting *lighting, const kiln_layer *layer, int kind, const kiln_camera *camera)
+static bool gather_kind(kiln_lighting *lighting, const kiln_layer *layer, kiln_view_mask mask,
+                        kiln_light_choice choice, int kind, const kiln_camera *camera)
 {
-    kiln_array_for_each(const kiln_light, source, &layer->lights) {
+    KILN_EACH_SEEN(i, layer, KILN_LIGHTS, mask) {
+        const kiln_light *source = &layer->lights.items[i];
         if (source->intensity == 0 || kind != (source->type == KILN_LIGHT_DIRECTIONAL ? DIRECTIONAL
                                                : source->range_m == 0                 ? ENDLESS
                                                                                       : RANGED))
             continue;
         const view_light light = { data_of(source, camera), source };
-        const f4 reach = reach_of(&light);
-        if (kind == RANGED && !kiln_camera_sees(camera, (box){ reach - reach[3], reach + reach[3] }))
+        if (kind == RANGED && !is_chosen(&light, choice, camera))
             continue;
         if (!kiln_array_append(&lighting->lights, &light, 1))
             return false;
@@ -56,13 +66,14 @@ static bool gather_kind(kiln_lighting *lighting, const kiln_layer *layer, int ki
     return true;
 }
 
-bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, const kiln_camera *camera)
+bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, kiln_view_mask mask,
+                          kiln_light_choice choice, const kiln_camera *camera)
 {
     kiln_array_clear(&lighting->lights);
     kiln_array_clear(&lighting->shadows);
     for (int kind = DIRECTIONAL; kind <= RANGED; kind++) {
         kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
-            if (!gather_kind(lighting, *layer, kind, camera))
+            if (!gather_kind(lighting, *layer, mask, choice, kind, camera))
                 return false;
         if (kind == DIRECTIONAL)
             lighting->suns = KILN_MIN(lighting->lights.count, KILN_SUNS);

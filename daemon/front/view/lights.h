@@ -18,8 +18,18 @@ typedef struct {
     uint32_t suns, global;                   /* how many of the first two kinds */
 } kiln_lighting;
 
+/* Which of the lights with a range to keep. The last three are what a camera could come to see, for compiling
+ * ahead. */
+typedef enum {
+    KILN_LIGHTS_IN_VIEW,
+    KILN_ALL_LIGHTS,
+    KILN_UNSHADOWED_LIGHTS,
+    KILN_NO_RANGED_LIGHTS
+} kiln_light_choice;
+
 /* Keeps the lights that can reach the view. False if memory runs out, here and below. */
-bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, const kiln_camera *camera);
+bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, kiln_view_mask mask,
+                          kiln_light_choice choice, const kiln_camera *camera);
 /* Writes them for the shaders, and adds the features that programs need to read them. */
 bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, kiln_frame *frame,
                           kiln_frame_view *view, kiln_view_uniforms *uniforms, uint32_t *features);

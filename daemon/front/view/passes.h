@@ -13,7 +13,7 @@ bool kiln_add_scene_passes(kiln_view_context *v);
 bool kiln_add_data_pass(kiln_view_context *v, uint32_t outputs);
 /* From the HDR image to the finished pictures. */
 bool kiln_add_post_passes(kiln_view_context *v);
-/* In place of those, for a view that has none: its target's eye stays as it was. */
-void kiln_view_keep_adaptation(kiln_view_context *v);
+/* Keeps the picture, if the target is sampled. */
+bool kiln_add_keep_pass(kiln_view_context *v);
 /* Returns those of the view's images that `outputs` names, in the order that a result has them. */
 bool kiln_add_read_backs(kiln_view_context *v, uint32_t outputs);

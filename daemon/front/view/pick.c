@@ -14,7 +14,7 @@ static kiln_pick describe(const kiln_item *item, uint32_t view)
     kiln_pick pick = { view,
                        item->layer->store->session,
                        item->id,
-                       item->part,
+                       item->entity ? item->part : 0,
                        { item->material->base.handle },
                        .metallic = u->metallic,
                        .roughness = u->roughness };
@@ -26,13 +26,13 @@ static kiln_pick describe(const kiln_item *item, uint32_t view)
 static bool record(kiln_recorder *recorder, kiln_submitted_view *given)
 {
     const kiln_view *view = &given->desc;
-    const target_resource *target = given->target;
+    const kiln_rect rect = kiln_submitted_rect(given);
     kiln_item_array *items = &recorder->items;
     kiln_view_context v = kiln_view_context_of(recorder, given);
     const uint32_t index = v.out.number;
     kiln_camera *camera = &v.camera;
-    const float x = floorf(view->pick_at[0]), y = floorf(view->pick_at[1]);
-    const bool inside = x >= 0 && y >= 0 && x < (float)target->width && y < (float)target->height;
+    const float x = floorf(view->pick_at[0]) - (float)rect.x0, y = floorf(view->pick_at[1]) - (float)rect.y0;
+    const bool inside = x >= 0 && y >= 0 && x < (float)camera->width && y < (float)camera->height;
     camera->cx -= x;
     camera->cy -= y;
     camera->width = camera->height = v.out.width = v.out.height = 1;

@@ -18,6 +18,16 @@ static affine reflection(f4 plane)
                      -twice * plane[3] };
 }
 
+/* The frame's last change to it, or else the world's own. */
+static const float *transform_of(const kiln_pvs *pvs, uint32_t index)
+{
+    const float *transform = pvs->world->portals.items[index].transform;
+    kiln_array_for_each(const kiln_portal_change, change, &pvs->layer->portal_changes)
+        if (change->portal == index && &pvs->layer->entities.items[change->entity - 1] == pvs->entity)
+            transform = change->transform;
+    return transform;
+}
+
 static portal_plane plane_of(const kiln_pvs *pvs, uint32_t number)
 {
     const kiln_portal *portal = &pvs->world->portals.items[number - 1];
@@ -34,10 +44,11 @@ static portal_plane plane_of(const kiln_pvs *pvs, uint32_t number)
     }
     normal = normalize3(affine_mirrors(&placed) ? -normal : normal);
     normal[3] = -dot3(normal, affine_point(&placed, kiln_mesh_corner(mesh, 0)));
-    const affine given = affine_load(portal->transform), in_model = affine_times(&given, &pvs->to_model);
+    const float *transform = transform_of(pvs, number - 1);
+    const affine given = affine_load(transform), in_model = affine_times(&given, &pvs->to_model);
     return (portal_plane){ normal, box_transform(&placed, mesh->bounds),
-                           portal->transform[15] != 0 ? affine_times(&pvs->from_model, &in_model)
-                                                      : reflection(normal) };
+                           transform[15] != 0 ? affine_times(&pvs->from_model, &in_model)
+                                              : reflection(normal) };
 }
 
 bool kiln_portal_is_open(const kiln_pvs *pvs, uint32_t number)

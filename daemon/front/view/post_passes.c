@@ -4,18 +4,13 @@
 #include "overlay/overlay.h"
 #include "passes.h"
 
-/* When the target's eye last adapted. That may have been in an earlier view of this frame. */
+/* When its eye last adapted. That may have been in an earlier view of this frame. */
 static double adapted_at_s(const kiln_view_context *v)
 {
     for (const kiln_submitted_view *earlier = v->given; earlier > v->scene->submission->views.items;)
-        if ((--earlier)->target == v->given->target)
+        if ((--earlier)->moves_eye && earlier->target == v->given->target && earlier->eye == v->out.eye)
             return earlier->adapted_at_s;
-    return v->given->target->adapted_at_s;
-}
-
-void kiln_view_keep_adaptation(kiln_view_context *v)
-{
-    v->given->adapted_at_s = adapted_at_s(v);
+    return v->out.eye == KILN_SPARE_EYE ? NAN : v->given->target->adapted_at_s[v->out.eye];
 }
 
 static bool write_uniforms(kiln_view_context *v)
@@ -36,7 +31,7 @@ static bool write_uniforms(kiln_view_context *v)
                                                      1 / (float)((height + 3) & ~3U) },
                                   .elapsed_s = adapts ? (float)fmin(elapsed_s, 1e30) : -1 };
     store3(post->background, load3(v->uniforms.background));
-    return true;
+    return kiln_camera_record(&v->camera, &v->uniforms, v->frame, &v->out.uniforms);
 }
 
 static bool add_effect(kiln_view_context *v)
@@ -46,8 +41,7 @@ static bool add_effect(kiln_view_context *v)
     if (!effect)
         return true;
     kiln_pass pass = { KILN_PASS_EFFECT, .effect.shader = effect->base.device_id };
-    return kiln_camera_record(&v->camera, &v->uniforms, v->frame, &pass.draws.uniforms) &&
-           kiln_shader_record(effect, NULL, 0, v->scene->own->time_s, v->frame, &pass.effect.params) &&
+    return kiln_shader_record(effect, NULL, 0, v->scene->own->time_s, NULL, v->frame, &pass.effect.params) &&
            kiln_view_add_pass(v, pass);
 }
 
@@ -56,31 +50,61 @@ static bool add_meter(kiln_view_context *v)
     const kiln_settings *settings = &v->out.settings;
     const bool metered = kiln_operators[settings->tone_operator].metered || settings->auto_exposure ||
                          settings->adapt || v->given->outputs & KILN_OUTPUT_STATS;
+    v->given->moves_eye = v->out.eye != KILN_SPARE_EYE;
     v->given->adapted_at_s = metered ? v->scene->submission->time_s : NAN;
     return !metered || kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_METER });
 }
 
-static bool add_picture(kiln_view_context *v, uint32_t picture, kiln_pass outline, kiln_pass overlay)
+/* An 8-bit sRGB scene is already the picture, unless something must be done to it, or needs it afterwards. It
+ * never goes past white, and so has no glow. */
+static bool needs_tone_map(const kiln_view_context *v)
 {
-    outline.uses.writes = overlay.uses.writes = picture;
-    return kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_TONE_MAP, .uses.writes = picture }) &&
-           (!outline.draws.count || kiln_view_add_pass(v, outline)) &&
-           (!overlay.overlay.quads.bytes || kiln_view_add_pass(v, overlay));
+    const kiln_settings *settings = &v->out.settings;
+    const kiln_view *desc = &v->given->desc;
+    const bool is_plain = settings->tone_operator == KILN_LINEAR_OPERATOR && !settings->auto_exposure &&
+                          settings->tone.exposure_ev == 0 && settings->tone.gamma == 1 &&
+                          !settings->debug_view;
+    return !settings->blend_srgb || !is_plain || v->out.samples > 1 || desc->image.id || desc->effect.id ||
+           desc->highlight_id || desc->outputs & (KILN_OUTPUT_HDR | KILN_OUTPUT_DISPLAY) ||
+           (v->out.background == KILN_BACKGROUND_TRANSPARENT && !v->given->composed);
 }
 
+static bool add_picture(kiln_view_context *v, uint32_t picture, kiln_pass outline, kiln_pass overlay)
+{
+
+    v->premultiplied = !needs_tone_map(v);
+    outline.uses.writes = overlay.uses.writes = picture;
+    return kiln_view_add_pass(v, (kiln_pass){ v->premultiplied ? KILN_PASS_NO_TONE_MAP : KILN_PASS_TONE_MAP,
+                                              .uses.writes = picture }) &&
+           (!outline.draws.count || kiln_view_add_pass(v, outline)) &&
+           (!overlay.overlay.runs.bytes || kiln_view_add_pass(v, overlay));
+}
+
+bool kiln_add_keep_pass(kiln_view_context *v)
+{
+    return !(v->given->target->flags & KILN_TARGET_SAMPLED) || v->frame->compile_only ||
+           kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_KEEP, .uses.reads = KILN_A(COLOR) });
+}
+
+/* A view that is composed with others leaves the 2D, and keeping the picture, to viewports.c. */
 static bool add_pictures(kiln_view_context *v)
 {
     const kiln_settings *settings = &v->out.settings;
-    const bool sampled = v->given->target->flags & KILN_TARGET_SAMPLED;
-    const bool color = v->given->outputs & KILN_OUTPUT_COLOR || sampled,
-               display = v->given->outputs & KILN_OUTPUT_DISPLAY;
-    const bool blooms = (color || display) && settings->tone.bloom_strength != 0 && !settings->debug_view;
-    kiln_pass outline, overlay;
+    const kiln_submitted_view *given = v->given;
+    const bool color = given->composed
+                           ? v->out.lends & KILN_A(COLOR)
+                           : given->outputs & KILN_OUTPUT_COLOR || given->target->flags & KILN_TARGET_SAMPLED;
+    const bool display = given->outputs & KILN_OUTPUT_DISPLAY;
+    const bool blooms = (color || display) && settings->tone.bloom_strength != 0 && !settings->debug_view &&
+                        needs_tone_map(v);
+    const kiln_span all = { 0, v->scene->overlay.list.count };
+    kiln_pass outline, overlay = { 0 };
     return kiln_debug_draw_record_outline(v, &outline) &&
-           kiln_overlay_record(&v->recorder->canvas, v->scene, v->given, settings, &overlay) &&
+           (given->composed ||
+            kiln_overlay_record(&v->recorder->canvas, v->scene, given, all, settings, &overlay)) &&
            (!blooms || kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_BLOOM })) &&
            (!color || add_picture(v, KILN_A(COLOR), outline, overlay)) &&
-           (!sampled || kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_KEEP, .uses.reads = KILN_A(COLOR) })) &&
+           (given->composed || kiln_add_keep_pass(v)) &&
            (!display || add_picture(v, KILN_A(DISPLAY), outline, overlay));
 }
 
@@ -99,6 +123,8 @@ bool kiln_add_read_backs(kiln_view_context *v, uint32_t outputs)
     } images[] = { { KILN_OUTPUT_COLOR, KILN_A(COLOR) },  { KILN_OUTPUT_DISPLAY, KILN_A(DISPLAY) },
                    { KILN_OUTPUT_HDR, KILN_A(RESOLVED) }, { KILN_OUTPUT_DEPTH, KILN_A(DEPTH) },
                    { KILN_OUTPUT_IDS, KILN_A(IDS) },      { KILN_OUTPUT_NORMALS, KILN_A(NORMALS) } };
+    if (v->frame->compile_only)
+        return true;
     for (size_t i = 0; i < KILN_LENGTH(images); i++)
         if (outputs & images[i].output &&
             !kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_READ_BACK, .uses.reads = images[i].attachment,

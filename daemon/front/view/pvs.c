@@ -68,7 +68,22 @@ static bool mark_surfaces(kiln_pvs *pvs, marking *marked)
     return true;
 }
 
-static bool find_cells(kiln_pvs *pvs, box from, bool passes_solid)
+/* Returns whether any were closed. The eye's own stay open. */
+static bool close_cells(kiln_pvs *pvs, const kiln_scene *scene, kiln_view_mask mask, marking *marked)
+{
+    bool any = false;
+    kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
+        KILN_EACH_SEEN(i, *layer, KILN_CLOSED_CELLS, mask) {
+            const kiln_span closed = (*layer)->closed_cells.items[i];
+            const size_t end = KILN_MIN((size_t)closed.first + closed.count, pvs->cells.count);
+            for (size_t cell = closed.first; cell < end && marked->marks++ < MOST_MARKS; cell++, any = true)
+                pvs->cells.items[cell] *= (pvs->cells.items[cell] & VISITED) != 0;
+        }
+    return any;
+}
+
+static bool find_cells(kiln_pvs *pvs, const kiln_scene *scene, kiln_view_mask mask, box from,
+                       bool passes_solid)
 {
     const kiln_world *world = pvs->world;
     pvs->cells.count = pvs->surfaces.count = 0;
@@ -77,12 +92,17 @@ static bool find_cells(kiln_pvs *pvs, box from, bool passes_solid)
         !kiln_array_reserve(&pvs->stack, world->splits.count))
         return false;
     marking marked = { passes_solid, 0 };
-    pvs->confined = !touch_cells(pvs, box_transform(&pvs->to_model, from), see_from, &marked) &&
-                    pvs->cells.items[0] && mark_surfaces(pvs, &marked);
+    const bool has_pvs =
+        !touch_cells(pvs, box_transform(&pvs->to_model, from), see_from, &marked) && pvs->cells.items[0];
+    for (size_t i = 0; !has_pvs && i < pvs->cells.count; i++)
+        pvs->cells.items[i] |= SEEN;
+    const bool any_closed = close_cells(pvs, scene, mask, &marked);
+    pvs->confined = (has_pvs || any_closed) && mark_surfaces(pvs, &marked);
     return true;
 }
 
-static void choose_world(kiln_pvs *pvs, const kiln_scene *scene, const kiln_camera *camera)
+static void choose_world(kiln_pvs *pvs, const kiln_scene *scene, kiln_view_mask mask,
+                         const kiln_camera *camera)
 {
     float largest = -1;
     kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
@@ -91,10 +111,12 @@ static void choose_world(kiln_pvs *pvs, const kiln_scene *scene, const kiln_came
             affine placed = kiln_layer_place(*layer, entity), inverse;
             placed.origin -= camera->eye;
             if (box_is_empty(entity->bounds) || length3(box_half(entity->bounds)) <= largest ||
+                !kiln_mask_sees(mask, kiln_layer_entity_mask(*layer, *index)) ||
                 !affine_invert(&placed, &inverse))
                 continue;
             largest = length3(box_half(entity->bounds));
             pvs->world = entity->model->world;
+            pvs->layer = *layer;
             pvs->entity = entity;
             pvs->poses = kiln_layer_poses(*layer, entity);
             pvs->from_model = placed;
@@ -116,21 +138,22 @@ static box near_bounds(const kiln_camera *c)
     return box_join((box){ 0 }, (box){ (-c->back - half) * c->near, (half - c->back) * c->near });
 }
 
-bool kiln_pvs_update(kiln_pvs *pvs, const kiln_scene *scene, const kiln_camera *camera, const box *from)
+bool kiln_pvs_update(kiln_pvs *pvs, const kiln_scene *scene, kiln_view_mask mask, const kiln_camera *camera,
+                     const box *from)
 {
     pvs->world = NULL;
     pvs->entity = NULL;
     pvs->confined = false;
     pvs->open_portal = pvs->fog_count = 0;
     kiln_array_clear(&pvs->spans);
-    choose_world(pvs, scene, camera);
+    choose_world(pvs, scene, mask, camera);
     if (!pvs->world)
         return true;
     for (size_t i = 0; i < pvs->world->fogs.count; i++)
         if (kiln_camera_sees(camera, box_transform(&pvs->from_model, fog_bounds(pvs, i))))
             pvs->fogs[pvs->fog_count++] = i;
     return !pvs->world->splits.count || camera->orthographic ||
-           find_cells(pvs, from ? *from : near_bounds(camera), from != NULL);
+           find_cells(pvs, scene, mask, from ? *from : near_bounds(camera), from != NULL);
 }
 
 static bool is_seen(const kiln_pvs *pvs, uint32_t cell, void *in_the_open)

@@ -11,6 +11,7 @@ typedef KILN_ARRAY(kiln_span) kiln_span_array;
 
 typedef struct {
     const kiln_world *world; /* NULL if the scene has none */
+    const kiln_layer *layer;
     const layer_entity *entity;
     const kiln_part_pose *poses;
     affine from_model, to_model; /* the other side of each is relative to the eye */
@@ -29,7 +30,8 @@ typedef struct {
 
 /* `from`, which is relative to the eye, holds every point where a ray starts; NULL for the camera's own.
  * These two are false if memory runs out. */
-bool kiln_pvs_update(kiln_pvs *pvs, const kiln_scene *scene, const kiln_camera *camera, const box *from);
+bool kiln_pvs_update(kiln_pvs *pvs, const kiln_scene *scene, kiln_view_mask mask, const kiln_camera *camera,
+                     const box *from);
 
 /* The surfaces of one part that are seen through the same fog. */
 typedef struct {

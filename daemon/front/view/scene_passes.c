@@ -18,7 +18,8 @@ static bool batch_surfaces(kiln_view_context *v, uint32_t features, kiln_draw_li
                                    .sprites = sprites,
                                    .covered = &v->out.covered };
     if (!kiln_debug_draw_add_sprites(v, &sprites->extra) ||
-        !kiln_sprites_gather(sprites, v->scene, &v->camera, v->frame) || !kiln_view_batch(v, plan, surfaces))
+        !kiln_sprites_gather(sprites, v->scene, v->mask, &v->camera, v->frame) ||
+        !kiln_view_batch(v, plan, surfaces))
         return false;
     *on_top = (kiln_draw_list){ surfaces->uniforms, .first = v->frame->draws.count };
     const bool drawn = kiln_sprites_draw(sprites, UINT64_MAX, features, v->frame, on_top, v->stats);
@@ -33,8 +34,14 @@ bool kiln_add_scene_passes(kiln_view_context *v)
     uint32_t features = (v->out.environment ? KILN_VIEW_WITH(ENVIRONMENT) : 0) |
                         (fog ? KILN_VIEW_WITH(FOG) : 0) |
                         (v->out.samples > 1 ? KILN_VIEW_WITH(MULTISAMPLED) : 0);
+    if (v->out.settings.blend_srgb) {
+        features |= KILN_VIEW_WITH(SRGB_BLENDING);
+        v->out.covered =
+            kiln_rect_of_size(v->out.width, v->out.height); /* the background is blended with too */
+    }
     kiln_draw_list all, on_top;
-    if (!kiln_lighting_gather(lighting, v->scene, &v->camera) || !kiln_add_shadow_passes(v) ||
+    if (!kiln_lighting_gather(lighting, v->scene, v->mask, v->lights, &v->camera) ||
+        !kiln_add_shadow_passes(v) ||
         !kiln_lighting_record(lighting, &v->camera, v->frame, &v->out, &v->uniforms, &features) ||
         !batch_surfaces(v, features, &all, &on_top))
         return false;

@@ -22,14 +22,16 @@ static bool has_room(const kiln_shadow_atlas *atlas, const kiln_lighting *lighti
 }
 
 bool kiln_shadow_atlas_begin_view(kiln_shadow_atlas *atlas, const kiln_lighting *lighting,
-                                  kiln_frame_view *view)
+                                  kiln_view_mask mask, kiln_frame_view *view)
 {
     if (!atlas->attachment || atlas->side != view->settings.shadow_size ||
-        atlas->cpu_path != view->cpu_path || !has_room(atlas, lighting)) {
+        atlas->cpu_path != view->cpu_path || atlas->mask.show != mask.show || atlas->mask.hide != mask.hide ||
+        !has_room(atlas, lighting)) {
         atlas->attachment = atlas->layer_count = atlas->shared_layers = 0;
         atlas->shared.count = atlas->free_layers.count = atlas->own_layers.count = 0;
         atlas->side = view->settings.shadow_size;
         atlas->cpu_path = view->cpu_path;
+        atlas->mask = mask;
     }
     view->attachments[KILN_ATTACHMENT_SHADOW_MAPS] = atlas->attachment;
     const bool freed =

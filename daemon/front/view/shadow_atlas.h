@@ -15,13 +15,14 @@ typedef struct {
     uint32_t attachment; /* in the frame; 0 has the next view start a new array */
     uint32_t side, layer_count, shared_layers;
     bool cpu_path;
+    kiln_view_mask mask;
     KILN_ARRAY(kiln_shared_maps) shared;
     KILN_ARRAY(uint32_t) free_layers, own_layers; /* the second are those that only the view in hand needs */
 } kiln_shadow_atlas;
 
 /* Gives the view the last view's array, if that suits it and has room. False if memory runs out. */
 bool kiln_shadow_atlas_begin_view(kiln_shadow_atlas *atlas, const kiln_lighting *lighting,
-                                  kiln_frame_view *view);
+                                  kiln_view_mask mask, kiln_frame_view *view);
 /* NULL unless an earlier view has drawn them. */
 const kiln_shared_maps *kiln_shadow_atlas_find(const kiln_shadow_atlas *atlas, const kiln_light *light);
 uint32_t kiln_shadow_atlas_take_layer(kiln_shadow_atlas *atlas);

@@ -58,7 +58,7 @@ bool kiln_add_shadow_passes(kiln_view_context *v)
     if (!v->out.settings.shadows || !v->recorder->items.count || !has_shadows(lighting))
         return true;
     v->out.settings.shadow_size = kiln_shadow_size(lighting, v->out.settings.shadow_size);
-    if (!kiln_shadow_atlas_begin_view(atlas, lighting, &v->out))
+    if (!kiln_shadow_atlas_begin_view(atlas, lighting, v->mask, &v->out))
         return false;
     kiln_array_for_each(view_light, light, &lighting->lights)
         if (light->source->flags & KILN_LIGHT_SHADOWS && !add_light(v, light))
@@ -68,11 +68,11 @@ bool kiln_add_shadow_passes(kiln_view_context *v)
 }
 
 /* Even one that has faded to nothing. */
-static bool has_sun(const kiln_scene *scene)
+static bool has_sun(const kiln_scene *scene, kiln_view_mask mask)
 {
     kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
-        kiln_array_for_each(const kiln_light, light, &(*layer)->lights)
-            if (light->type == KILN_LIGHT_DIRECTIONAL)
+        KILN_EACH_SEEN(i, *layer, KILN_LIGHTS, mask)
+            if ((*layer)->lights.items[i].type == KILN_LIGHT_DIRECTIONAL)
                 return true;
     return false;
 }
@@ -81,7 +81,7 @@ bool kiln_add_planar_shadow_pass(kiln_view_context *v)
 {
     const kiln_lighting *lighting = &v->recorder->lighting;
     const float opacity = v->surroundings->shadow_plane_opacity;
-    if (!v->out.settings.shadows || opacity == 0 || (!lighting->suns && has_sun(v->scene)))
+    if (!v->out.settings.shadows || opacity == 0 || (!lighting->suns && has_sun(v->scene, v->mask)))
         return true;
     f4 plane = load4(v->surroundings->shadow_plane);
     plane /= largest3(abs4(plane));

@@ -1,4 +1,5 @@
 #include "specialise.h"
+#include "transients.h"
 
 #define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
 
@@ -88,4 +89,17 @@ kiln_variant kiln_variant_for(const kiln_item *item, kiln_shading_mode mode, uin
     v.features |= (uint64_t)attributes << KILN_FEATURE_HAS_POSITIONS;
     v.features |= instanced ? KILN_WITH(INSTANCED) | deforming_features(item) : 0;
     return v;
+}
+
+kiln_variant kiln_variant_for_2d(const material_resource *material)
+{
+    material_resource flat = *material;
+    flat.variant.features &=
+        KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(ADDED) | KILN_WITH(FILTERED) | KILN_WITH(ENCODED);
+    flat.variant.features |= KILN_WITH(UNLIT) | KILN_WITH(DOUBLE_SIDED);
+    const kiln_item item = { .mesh = &kiln_transient_mesh,
+                             .material = &flat,
+                             .pose = &(kiln_part_pose){ .data = NULL } };
+    return kiln_variant_for(&item, KILN_SHADE_COLOR,
+                            KILN_VIEW_WITH(ORTHOGRAPHIC) | KILN_VIEW_WITH(SRGB_BLENDING), true);
 }

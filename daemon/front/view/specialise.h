@@ -5,3 +5,5 @@
 
 kiln_variant kiln_variant_for(const kiln_item *item, kiln_shading_mode mode, uint32_t view_features,
                               bool instanced);
+/* For 2D triangles, which are unlit and double-sided whatever the material says. */
+kiln_variant kiln_variant_for_2d(const material_resource *material);

@@ -3,31 +3,29 @@
 enum { OVER_EVERYTHING = KILN_SPRITE_FLARE | KILN_SPRITE_ON_TOP };
 
 /* Depths within a part in 30,000 keep their order of submission, which spares the sort a pass. */
-static size_t add_seen(kiln_sprite_queue *queue, const kiln_sprite_array *sprites, const kiln_camera *camera,
-                       kiln_sprite_data *restrict out, size_t count)
+static inline size_t add_if_seen(kiln_sprite_queue *queue, const kiln_sprite_data *sprite,
+                                 const kiln_camera *camera, bool everything, kiln_sprite_data *restrict out,
+                                 size_t count)
 {
-    kiln_sorted *keys = queue->keys.items;
-    kiln_array_for_each(const kiln_sprite_data, sprite, sprites) {
-        const box ends = kiln_sprite_ends(sprite);
-        const f4 least = ends.min - camera->eye, most = ends.max - camera->eye;
-        const float reach = (sprite->size[0] + sprite->size[1]) / 2;
-        if (!(sprite->flags & KILN_SPRITE_LINE) &&
-            !kiln_camera_sees(camera, (box){ least - reach, most + reach }))
-            continue;
-        const uint32_t key = ~kiln_depth_key(dot3(least + most, camera->back) / -2) & ~0xffU;
-        const bool on_top = sprite->flags & OVER_EVERYTHING;
-        keys[count] = (kiln_sorted){ key | (on_top ? KILN_ON_TOP_KEY : 0), count, sprite->texture };
-        queue->flags[on_top] |= sprite->flags;
-        out[count] = *sprite;
-        store3(out[count].position, load3(sprite->position) - camera->eye);
-        store3(out[count++].end, load3(sprite->end) - camera->eye);
-    }
-    return count;
+    const box ends = kiln_sprite_ends(sprite);
+    const f4 least = ends.min - camera->eye, most = ends.max - camera->eye;
+    const float reach = (sprite->size[0] + sprite->size[1]) / 2;
+    if (!(sprite->flags & KILN_SPRITE_LINE) &&
+        !kiln_camera_sees(camera, (box){ least - reach, most + reach }) && !everything)
+        return count;
+    const uint32_t key = ~kiln_depth_key(dot3(least + most, camera->back) / -2) & ~0xffU;
+    const bool on_top = sprite->flags & OVER_EVERYTHING;
+    queue->keys.items[count] = (kiln_sorted){ key | (on_top ? KILN_ON_TOP_KEY : 0), count, sprite->texture };
+    queue->flags[on_top] |= sprite->flags;
+    out[count] = *sprite;
+    store3(out[count].position, load3(sprite->position) - camera->eye);
+    store3(out[count].end, load3(sprite->end) - camera->eye);
+    return count + 1;
 }
 
 /* They go into the stream as they come, and only indices are written in the sorted order. */
-bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera,
-                         kiln_frame *frame)
+bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, kiln_view_mask mask,
+                         const kiln_camera *camera, kiln_frame *frame)
 {
     size_t most = queue->extra.count, count = 0;
     kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
@@ -39,8 +37,10 @@ bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, cons
         return false;
     queue->flags[0] = queue->flags[1] = 0;
     kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
-        count = add_seen(queue, &(*layer)->sprites, camera, out, count);
-    count = add_seen(queue, &queue->extra, camera, out, count);
+        KILN_EACH_SEEN(i, *layer, KILN_SPRITES, mask)
+            count = add_if_seen(queue, &(*layer)->sprites.items[i], camera, frame->compile_only, out, count);
+    kiln_array_for_each(const kiln_sprite_data, sprite, &queue->extra)
+        count = add_if_seen(queue, sprite, camera, false, out, count);
     queue->seen.bytes = count * sizeof *out;
     frame->stream.size = queue->seen.offset + queue->seen.bytes;
     queue->next = kiln_sort(keys, keys + count, count);
@@ -92,16 +92,38 @@ static bool add_draw(kiln_sprite_queue *queue, uint64_t limit, kiln_frame *frame
     return true;
 }
 
+/* Which program a run needs depends on which of its sprites are in view: any subset of its features, and
+ * fewer textures. */
+static bool add_stubs(kiln_draw draw, kiln_frame *frame, kiln_draw_list *list)
+{
+    const uint64_t varying =
+        draw.variant.features & (KILN_WITH(BEAMS) | KILN_WITH(FLARES) | KILN_WITH(CROPPED));
+    const uint64_t all = draw.variant.features;
+    const uint32_t all_maps = draw.variant.maps;
+    draw.index_count = 3;
+    for (uint64_t dropped = varying, ways = 1U << __builtin_popcountll(varying); ways--;
+         dropped = (dropped - 1) & varying)
+        for (int textures = 0; textures <= __builtin_popcount(all_maps); textures++, list->count++) {
+            draw.variant.features = all & ~dropped;
+            draw.variant.maps = (1U << textures) - 1;
+            if (!kiln_array_append(&frame->draws, &draw, 1))
+                return false;
+        }
+    return true;
+}
+
 bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint32_t view_features, kiln_frame *frame,
                        kiln_draw_list *list, kiln_timings *stats)
 {
-    view_features &= KILN_VIEW_WITH(FOG) | KILN_VIEW_WITH(MULTISAMPLED);
+    view_features &= KILN_VIEW_WITH(FOG) | KILN_VIEW_WITH(SRGB_BLENDING) | KILN_VIEW_WITH(MULTISAMPLED);
     while (kiln_sprites_next_key(queue) < limit) {
         kiln_draw draw = { .variant = { .view_features = view_features,
                                         .features = KILN_WITH(SPRITES) | KILN_WITH(BLENDED) } };
         if (!add_draw(queue, limit, frame, &draw) || !kiln_array_append(&frame->draws, &draw, 1))
             return false;
         list->count++;
+        if (frame->compile_only && !add_stubs(draw, frame, list))
+            return false;
         stats->triangles += draw.index_count / 3;
     }
     return true;

@@ -20,8 +20,8 @@ typedef struct {
 #define KILN_ON_TOP_KEY (1ULL << 32)
 
 /* These two are false if memory runs out. */
-bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, const kiln_camera *camera,
-                         kiln_frame *frame);
+bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, kiln_view_mask mask,
+                         const kiln_camera *camera, kiln_frame *frame);
 /* Adds to the frame's last list the draws of those whose keys are under `limit`. */
 bool kiln_sprites_draw(kiln_sprite_queue *queue, uint64_t limit, uint32_t view_features, kiln_frame *frame,
                        kiln_draw_list *list, kiln_timings *stats);

@@ -3,6 +3,7 @@
 #include "passes.h"
 #include "portal.h"
 #include "srgb.h"
+#include "viewports.h"
 
 static void choose_surroundings(kiln_view_context *v)
 {
@@ -24,7 +25,9 @@ static void describe_surroundings(kiln_view_context *v)
     store3(u->environment_axes[0], upright.x * cosf(turn) - upright.z * sinf(turn));
     store3(u->environment_axes[1], upright.y);
     store3(u->environment_axes[2], upright.x * sinf(turn) + upright.z * cosf(turn));
-    store3(u->fog_color, load3(view->fog_color));
+    for (size_t i = 0; i < 3; i++)
+        u->fog_color[i] =
+            v->out.settings.blend_srgb ? kiln_srgb_encode(view->fog_color[i]) : view->fog_color[i];
     u->fog_density = view->fog_density;
     u->fog_start = view->fog_start_m;
     v->out.background = view->background;
@@ -45,6 +48,7 @@ static bool add_portal_view(kiln_view_context *v, const kiln_portal_view *portal
 {
     kiln_view_context beyond = *v;
     beyond.camera = portal->camera;
+    beyond.mask.hide = v->frame->compile_only ? v->mask.hide : v->given->desc.portal_hide_mask;
     beyond.out.is_portal = true;
     beyond.out.width = portal->camera.width;
     beyond.out.height = portal->camera.height;
@@ -62,10 +66,15 @@ static bool add_portal_view(kiln_view_context *v, const kiln_portal_view *portal
 static bool cull_with_portal(kiln_view_context *v)
 {
     kiln_pvs *pvs = &v->recorder->culler.pvs;
-    if (!kiln_pvs_update(pvs, v->scene, &v->camera, NULL))
+    if (!kiln_view_update_pvs(v, NULL))
         return false;
-    const kiln_portal_view portal = kiln_portal_open(pvs, &v->camera);
-    if (portal.number && !(add_portal_view(v, &portal) && kiln_pvs_update(pvs, v->scene, &v->camera, NULL)))
+    kiln_portal_view portal = kiln_portal_open(pvs, &v->camera);
+    /* What one shows has a single sample, and so has programs of its own. */
+    if (v->frame->compile_only && pvs->world && pvs->world->portals.count && !portal.number) {
+        portal = (kiln_portal_view){ 1, .camera = v->camera };
+        portal.camera.samples = 1;
+    }
+    if (portal.number && !(add_portal_view(v, &portal) && kiln_view_update_pvs(v, NULL)))
         return false;
     pvs->open_portal = portal.number;
     pvs->portal_map = portal.map;
@@ -77,7 +86,8 @@ static bool cull_unlit(kiln_view_context *v)
 {
     kiln_lighting *lighting = &v->recorder->lighting;
     uint32_t unused = 0;
-    return kiln_view_cull(v, NULL) && kiln_lighting_gather(lighting, v->scene, &v->camera) &&
+    return kiln_view_cull(v, NULL) &&
+           kiln_lighting_gather(lighting, v->scene, v->mask, v->lights, &v->camera) &&
            kiln_lighting_record(lighting, &v->camera, v->frame, &v->out, &v->uniforms, &unused);
 }
 
@@ -92,8 +102,8 @@ static bool is_data_only(const kiln_submitted_view *view)
 static bool add_passes(kiln_view_context *v)
 {
     const kiln_submitted_view *given = v->given;
-    if (is_data_only(given)) {
-        kiln_view_keep_adaptation(v);
+    if (is_data_only(given) && !v->out.lends) {
+
         return cull_unlit(v) && kiln_add_data_pass(v, given->outputs);
     }
     const kiln_pass image = { KILN_PASS_IMAGE, .image = kiln_view_device_id(v, given->desc.image.id) };
@@ -104,18 +114,45 @@ static bool add_passes(kiln_view_context *v)
            kiln_add_post_passes(v);
 }
 
+static void leave_out_tone_map(kiln_settings *settings)
+{
+    settings->tone_operator = KILN_LINEAR_OPERATOR;
+    settings->auto_exposure = settings->adapt = false;
+    settings->tone.exposure_ev = settings->tone.bloom_strength = 0;
+}
+
+static bool record(kiln_recorder *recorder, kiln_submitted_view *given, kiln_light_choice lights,
+                   kiln_view_context *v)
+{
+    *v = kiln_view_context_of(recorder, given);
+    v->lights = lights;
+    v->out.lends = given->composed && kiln_viewports_are_shown(v) ? KILN_A(COLOR) : 0;
+    if (given->desc.flags & KILN_VIEW_NO_TONE_MAP)
+        leave_out_tone_map(&v->out.settings);
+    choose_surroundings(v);
+    kiln_debug_draw_prepare(v);
+    describe_surroundings(v);
+    if (!kiln_view_begin(v) || !add_passes(v) ||
+        !kiln_add_read_backs(v, given->outputs & ~(given->composed ? KILN_OUTPUT_COLOR : 0)))
+        return false;
+    kiln_view_end(v);
+    return true;
+}
+
 bool kiln_view_record(kiln_recorder *recorder, kiln_submitted_view *given)
 {
-    kiln_view_context v = kiln_view_context_of(recorder, given);
-    choose_surroundings(&v);
-    kiln_debug_draw_prepare(&v);
-    describe_surroundings(&v);
-    if (!kiln_view_begin(&v) || !add_passes(&v) || !kiln_add_read_backs(&v, given->outputs))
+    const kiln_lighting *lighting = &recorder->lighting;
+    kiln_view_context v;
+    if (!record(recorder, given, recorder->frame->compile_only ? KILN_ALL_LIGHTS : KILN_LIGHTS_IN_VIEW, &v))
         return false;
-    kiln_view_end(&v);
     v.stats->visible += recorder->items.count;
+    /* Programs differ with the lights that are in view. */
+    if (recorder->frame->compile_only && lighting->lights.count > lighting->global &&
+        !(record(recorder, given, KILN_UNSHADOWED_LIGHTS, &v) &&
+          record(recorder, given, KILN_NO_RANGED_LIGHTS, &v)))
+        return false;
     /* What casts shadows may be masked with the picture that this view has just drawn. */
     if (given->target->flags & KILN_TARGET_SAMPLED)
         recorder->shadow_atlas.attachment = 0;
-    return true;
+    return !v.out.lends || kiln_viewports_add(&v);
 }

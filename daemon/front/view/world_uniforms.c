@@ -1,4 +1,5 @@
 #include "world_uniforms.h"
+#include "srgb.h"
 
 /* Between the eight nearest probes, but for those in solid. */
 static void sample_grid(const kiln_pvs *pvs, f4 point, kiln_world_uniforms *out)
@@ -47,11 +48,14 @@ static kiln_fog_data fog_data(const kiln_pvs *pvs, uint32_t number)
     return data;
 }
 
-kiln_world_uniforms kiln_world_uniforms_of(const kiln_pvs *pvs, const kiln_item *item, uint64_t features)
+kiln_world_uniforms kiln_world_uniforms_of(const kiln_pvs *pvs, const kiln_item *item,
+                                           const kiln_variant *variant)
 {
     kiln_world_uniforms place = { .fogs = { fog_data(pvs, item->fogs & 0xff),
                                             fog_data(pvs, item->fogs >> 8) } };
-    if (features & KILN_WITH(PROBED))
+    for (size_t i = 0; variant->view_features & KILN_VIEW_WITH(SRGB_BLENDING) && i < 6; i++)
+        place.fogs[i / 3].color[i % 3] = kiln_srgb_encode(place.fogs[i / 3].color[i % 3]);
+    if (variant->features & KILN_WITH(PROBED))
         sample_grid(pvs, affine_point(&item->transform, box_centre(item->pose->bounds)), &place);
     if (item->portal == KILN_PORTAL_OPEN)
         store4(place.portal, pvs->portal_map);

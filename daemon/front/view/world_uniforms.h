@@ -4,4 +4,5 @@
 
 #include "cull.h"
 
-kiln_world_uniforms kiln_world_uniforms_of(const kiln_pvs *pvs, const kiln_item *item, uint64_t features);
+kiln_world_uniforms kiln_world_uniforms_of(const kiln_pvs *pvs, const kiln_item *item,
+                                           const kiln_variant *variant);

@@ -47,6 +47,8 @@ uint32_t kiln_merger_order_key(const kiln_merger *merger, const struct kiln_item
 bool kiln_merger_begin_draw(kiln_merger *merger, kiln_draw *draw, const struct kiln_item *first);
 /* Adds to the draw's indices those of the item's triangles that may show, and to `work` what that took. */
 bool kiln_merger_add(kiln_merger *merger, const struct kiln_item *item, uint64_t *work);
+/* In place of the items, in a frame that only compiles: gives the draw a triangle that covers nothing. */
+bool kiln_merger_add_stub(kiln_merger *merger, const struct kiln_item *first);
 /* A draw that it keeps for itself is left with no indices. */
 bool kiln_merger_end_draw(kiln_merger *merger);
 

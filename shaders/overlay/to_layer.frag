@@ -1,0 +1,6 @@
+#include "overlay/layer.glsl"
+
+void main()
+{
+    o_color = read_picture();
+}
