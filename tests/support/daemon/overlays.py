@@ -18,6 +18,7 @@ TEXT = Record(18, """size:u4 flags:u4 x:f4 y:f4 color:4f4 font:u8 size_px:f4 ali
                      backdrop:4f4 target:u8""",
               enums=dict(align=["start", "left", "center", "right"]),
               flags=dict(flags=["literal", "bold", "mono"]))
+GREEN_BAR, YELLOW_BAR, RED_BAR = (51, 204, 102), (255, 204, 51), (255, 51, 51)
 
 
 def quad(**fields):
@@ -58,3 +59,9 @@ def inked(picture):
     """Left, top, right and bottom of what is not black."""
     rows, columns = np.nonzero(picture[..., :3].any(axis=2))
     return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
+
+
+def lagometer_bars(picture):
+    """The colour at the foot of each bar, oldest first."""
+    foot = [tuple(pixel) for pixel in picture[-15, -254:-14:2, :3]]
+    return [color for color in foot if color in (GREEN_BAR, YELLOW_BAR, RED_BAR)]

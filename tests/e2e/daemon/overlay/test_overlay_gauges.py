@@ -1,15 +1,7 @@
 """The statistics and the lagometer say what the frames' own timings do."""
 import numpy as np
 
-from overlays import draw, quad, text
-
-GREEN, YELLOW, RED = (51, 204, 102), (255, 204, 51), (255, 51, 51)
-
-
-def bars(picture):
-    """The colour at the foot of each of the lagometer's bars, oldest first."""
-    foot = [tuple(pixel) for pixel in picture[-15, -254:-14:2, :3]]
-    return [color for color in foot if color in (GREEN, YELLOW, RED)]
+from overlays import GREEN_BAR, RED_BAR, YELLOW_BAR, draw, lagometer_bars, quad, text
 
 
 def test_the_statistics_are_those_of_the_frame_before(client):
@@ -32,8 +24,8 @@ def test_the_lagometer_has_a_bar_for_each_frame_and_a_red_one_for_each_drop(daem
         requests = [client.submit(target, outputs="timings") for _ in range(12)]
         dropped = sum(client.wait(request).timings.dropped for request in requests)
         client.set(target, overlay_lagometer=True, maxfps=0)
-        seen = bars(draw(client, target).color)
-    assert dropped and len(seen) == 12 and seen.count(RED) == dropped
+        seen = lagometer_bars(draw(client, target).color)
+    assert dropped and len(seen) == 12 and seen.count(RED_BAR) == dropped
 
 
 def test_a_bars_height_is_its_frames_latency(client):
@@ -43,5 +35,5 @@ def test_a_bars_height_is_its_frames_latency(client):
     client.set(target, overlay_lagometer=True)
     columns = draw(client, target).color[-62:-14, -22:-14:2, :3]
     top_ms = 10 * 2 ** np.ceil(np.log2(max(0.15 * latencies.mean(), 1)))
-    heights = ((columns == GREEN).all(axis=2) | (columns == YELLOW).all(axis=2)).sum(axis=0)
+    heights = ((columns == GREEN_BAR).all(axis=2) | (columns == YELLOW_BAR).all(axis=2)).sum(axis=0)
     assert np.abs(heights - 48 * np.minimum(latencies / top_ms, 1)).max() <= 1
