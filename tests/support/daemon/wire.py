@@ -90,6 +90,7 @@ SPRITE = Record(7, "position:3f4 rotation_rad:f4 size:2f4 texture:u8 color:4f4 u
                 flags=dict(flags=["additive", "beam", "flare", "on_top", "literal"]))
 LINE = Record(8, "start:3f4 end:3f4 color:4f4 width_px:f4 flags:u4", flags=dict(flags=["on_top"]))
 GROUP = Record(9, "id:u8")
+PORTAL = np.dtype([("transform", "16f4"), ("part", "u4")])
 PICK = Record(131, """view:u4 session:u4 id:u4 part:u4 material:u8 position:3f4 normal:3f4 depth:f4
                       base_color:4f4 emissive:3f4 metallic:f4 roughness:f4""")
 TIMINGS = Record(128, """received_ms:f8 front_start_ms:f8 back_start_ms:f8 back_end_ms:f8 done_ms:f8

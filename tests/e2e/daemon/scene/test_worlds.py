@@ -5,10 +5,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from scenes import FLAT, both_paths, plain_target
 from shapes import grid, look_at, quad, rotate, scale, translate
-from wire import JOINT, SPRITE, KilnError, columns, entity, light
+from wire import JOINT, PORTAL, SPRITE, KilnError, columns, entity, light
 
 SPLIT = np.dtype([("plane", "4f4"), ("front", "i4"), ("back", "i4")])
-PORTAL = np.dtype([("transform", "16f4"), ("part", "u4")])
 
 
 def u4(values):
