@@ -87,4 +87,5 @@ typedef struct {
 
 /* Beside the public flags: a beam whose width is in pixels, and a sprite that shows a part of its texture. */
 enum { KILN_SPRITE_LINE = 256, KILN_SPRITE_CROPPED = 512 };
-enum { KILN_SPRITE_TEXTURES = 4 }; /* of one draw */
+enum { KILN_REPEATS_U = 1 << 29, KILN_REPEATS_V = 1 << 30 }; /* beside the device id in a sprite's texture */
+enum { KILN_SPRITE_TEXTURES = 4 };                           /* of one draw */

@@ -5,6 +5,7 @@ from unittest import mock
 
 import numpy as np
 import overlays
+import wire
 from rigs import about, animated
 from scenes import SUN, paint, speckles
 from shapes import grid, look_at, quad, translate
@@ -151,6 +152,26 @@ def mapped(client, _):
     client.render(client.target(32, 24), [entity(model)], [SUN], more=GROUP.pack(GROUP(id=group)), **EYE)
 
 
+def composed(client, _):
+    texture, material = client.texture(speckles(2, 2)), paint(client, (200, 0, 0, 200), alpha_mode="add")
+    world = client.world(client.model(client.mesh(**quad(2))), portals=bytes(68),
+                         cells=np.uint32([(0, 0, 0, 0)]))
+    target = client.target(32, 24, blend_srgb=True)
+    things = [wire.ENTITY.pack(entity(world)), wire.PORTAL_CHANGE.one(transform=translate(1, 0, 0)),
+              wire.CLOSED_CELLS.one(first=1, count=1), wire.MASK.one(value=3),
+              wire.ENTITY.pack(entity(square(client), flags="first_person")),
+              wire.PART_CHANGE.one(material=material), wire.ENTITY_INPUTS.one(start_s=1),
+              wire.vertices(**quad(9)), wire.TRIANGLES.one(material=material, count=3),
+              wire.SPRITE_MATERIAL.one(material=material), SPRITE.one(size=(1, 1)),
+              wire.VIEW.one(target=target, outputs="color depth", hide_mask=2, **EYE),
+              wire.TRIANGLES_2D.one(texture=texture, clip=(1, 1, 5, 5)),
+              wire.TRIANGLES_2D.one(material=material),
+              wire.VIEW.one(target=target, outputs="color pick", viewport=(4, 4, 16, 8), mask=2,
+                            background="transparent", **EYE)]
+    client.draw(*things, wire.FLAGS.one(value="compile_only"))
+    client.draw(*things)
+
+
 def refused(request):
     try:
         request()
@@ -159,4 +180,4 @@ def refused(request):
     raise AssertionError("it was accepted")
 
 
-SCENES = [lit, posed, flat, shaded, mapped, surrounded, shared]
+SCENES = [lit, posed, flat, shaded, mapped, surrounded, shared, composed]

@@ -1,5 +1,5 @@
 /* libdeflate inflates the whole picture into the end of its own pixels, which are then unfiltered in place.
- */
+ * On the textures of the glTF sample models, that takes half of libpng's time. */
 #include "png_plain.h"
 #include "buffer.h"
 #include "pixels.h"

@@ -36,6 +36,12 @@ static bool is_plainly_good(const kiln_sprite *sprite)
            sprite->flags < 2 * KILN_SPRITE_LITERAL;
 }
 
+static uint32_t repeats(const float uv[4])
+{
+    const i4 outside = (load4(uv) < 0) | (load4(uv) > 1);
+    return (outside[0] | outside[2] ? KILN_REPEATS_U : 0) | (outside[1] | outside[3] ? KILN_REPEATS_V : 0);
+}
+
 static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, kiln_sprite_data *out,
                                 kiln_error *err)
 {
@@ -72,7 +78,7 @@ static kiln_status read_sprites(kiln_layer *layer, const kiln_record *record, ki
         out->flags = sprite->flags | (all4(load4(sprite->uv) == 0) ? 0 : KILN_SPRITE_CROPPED);
         out->size[0] = sprite->size[0];
         out->size[1] = sprite->size[1] > 0 ? sprite->size[1] : sprite->size[0];
-        out->texture = texture;
+        out->texture = texture && out->flags & KILN_SPRITE_CROPPED ? texture | repeats(out->uv) : texture;
         bounds = box_join(bounds, kiln_sprite_ends(out));
     }
     layer->sprite_bounds = bounds;

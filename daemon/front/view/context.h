@@ -40,6 +40,7 @@ typedef struct {
     const kiln_view *surroundings; /* its own, or the view on its stage whose sky and fog it borrows */
     kiln_view_mask mask;
     kiln_light_choice lights;
+    bool leaves_out_draws;  /* for compiling ahead: later passes differ if the driver rasterises nothing */
     kiln_shading_mode mode; /* of its surfaces */
     kiln_camera camera;
     kiln_view_uniforms uniforms;

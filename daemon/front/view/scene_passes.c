@@ -45,6 +45,8 @@ bool kiln_add_scene_passes(kiln_view_context *v)
         !kiln_lighting_record(lighting, &v->camera, v->frame, &v->out, &v->uniforms, &features) ||
         !batch_surfaces(v, features, &all, &on_top))
         return false;
+    if (v->leaves_out_draws)
+        all.count = all.opaque = on_top.count = 0;
     const kiln_draw_list opaque = { all.uniforms, all.first, all.opaque, all.opaque };
     const kiln_draw_list blended = { all.uniforms, all.first + all.opaque, all.count - all.opaque, 0 };
     /* The sky comes after the opaque things, so that it is worked out only where they leave room. */

@@ -52,11 +52,16 @@ bool kiln_sprites_gather(kiln_sprite_queue *queue, const kiln_scene *scene, kiln
  * are taken. */
 static uint32_t slot_for(kiln_frame_material *material, uint32_t texture)
 {
+    const kiln_binding wanted = { texture & ~(KILN_REPEATS_U | KILN_REPEATS_V),
+                                  texture & KILN_REPEATS_U ? KILN_WRAP_REPEAT : KILN_WRAP_CLAMP,
+                                  texture & KILN_REPEATS_V ? KILN_WRAP_REPEAT : KILN_WRAP_CLAMP, 0 };
     for (uint32_t slot = 0; slot < KILN_SPRITE_TEXTURES; slot++) {
-        if (material->maps >> slot & 1 && material->bindings[slot].id != texture)
+        const kiln_binding *bound = &material->bindings[slot];
+        if (material->maps >> slot & 1 &&
+            (bound->id != wanted.id || bound->wrap_u != wanted.wrap_u || bound->wrap_v != wanted.wrap_v))
             continue;
         material->maps |= 1U << slot;
-        material->bindings[slot] = (kiln_binding){ texture, KILN_WRAP_CLAMP, KILN_WRAP_CLAMP, 0 };
+        material->bindings[slot] = wanted;
         return slot + 1;
     }
     return 0;

@@ -121,11 +121,9 @@ static void leave_out_tone_map(kiln_settings *settings)
     settings->tone.exposure_ev = settings->tone.bloom_strength = 0;
 }
 
-static bool record(kiln_recorder *recorder, kiln_submitted_view *given, kiln_light_choice lights,
-                   kiln_view_context *v)
+static bool record(kiln_view_context *v)
 {
-    *v = kiln_view_context_of(recorder, given);
-    v->lights = lights;
+    const kiln_submitted_view *given = v->given;
     v->out.lends = given->composed && kiln_viewports_are_shown(v) ? KILN_A(COLOR) : 0;
     if (given->desc.flags & KILN_VIEW_NO_TONE_MAP)
         leave_out_tone_map(&v->out.settings);
@@ -139,18 +137,33 @@ static bool record(kiln_recorder *recorder, kiln_submitted_view *given, kiln_lig
     return true;
 }
 
+/* Once for each thing that a camera could come to see, and that needs other programs. */
+static bool record_for_compiling(kiln_view_context *v)
+{
+    const kiln_lighting *lighting = &v->recorder->lighting;
+    const kiln_view_context fresh = *v;
+    v->lights = KILN_ALL_LIGHTS;
+    if (!record(v))
+        return false;
+    const bool has_ranged = lighting->lights.count > lighting->global;
+    for (kiln_light_choice lights = KILN_UNSHADOWED_LIGHTS; has_ranged && lights <= KILN_NO_RANGED_LIGHTS;
+         lights++) {
+        kiln_view_context other = fresh;
+        other.lights = lights;
+        if (!record(&other))
+            return false;
+    }
+    *v = fresh;
+    v->leaves_out_draws = true;
+    return record(v);
+}
+
 bool kiln_view_record(kiln_recorder *recorder, kiln_submitted_view *given)
 {
-    const kiln_lighting *lighting = &recorder->lighting;
-    kiln_view_context v;
-    if (!record(recorder, given, recorder->frame->compile_only ? KILN_ALL_LIGHTS : KILN_LIGHTS_IN_VIEW, &v))
+    kiln_view_context v = kiln_view_context_of(recorder, given);
+    if (!(recorder->frame->compile_only ? record_for_compiling(&v) : record(&v)))
         return false;
     v.stats->visible += recorder->items.count;
-    /* Programs differ with the lights that are in view. */
-    if (recorder->frame->compile_only && lighting->lights.count > lighting->global &&
-        !(record(recorder, given, KILN_UNSHADOWED_LIGHTS, &v) &&
-          record(recorder, given, KILN_NO_RANGED_LIGHTS, &v)))
-        return false;
     /* What casts shadows may be masked with the picture that this view has just drawn. */
     if (given->target->flags & KILN_TARGET_SAMPLED)
         recorder->shadow_atlas.attachment = 0;

@@ -59,6 +59,10 @@ class Record:
         data = items.tobytes() if isinstance(items, np.ndarray) else b"".join(i.tobytes() for i in items)
         return pack_record(self.number, self.dtype.itemsize, data) if data else b""
 
+    def one(self, **fields):
+        """A record of one item."""
+        return self.pack(self(**fields))
+
     def unpack(self, body):
         """Every item of this kind in a body."""
         while body:
@@ -72,7 +76,7 @@ class Record:
 TIME = Record(1, "seconds:f8")
 ENTITY = Record(2, """transform:16f4 model:u8 id:u4 flags:u4 material:u8 tint:4f4 clip:u4 time_s:f4
                       next_clip:u4 next_time_s:f4 blend:f4 pose_flags:u4 parent:u4 joint:u4""",
-                flags=dict(flags=["no_shadow", "literal"], pose_flags=["once", "next_once"]))
+                flags=dict(flags=["no_shadow", "literal", "first_person"], pose_flags=["once", "next_once"]))
 JOINT = Record(5, "transform:16f4 entity:u4 node:u4 mode:u4", enums=dict(mode=["local", "added", "model"]))
 WEIGHT = Record(6, "entity:u4 morph:u4 weight:f4")
 LIGHT = Record(3, """type:u4 flags:u4 position:3f4 direction:3f4 color:3f4 intensity:f4 range_m:f4
@@ -82,20 +86,37 @@ VIEW = Record(4, """size:u4 outputs:u4 target:u8 flags:u4 projection:u4 camera:1
                     intrinsics:4f4 near_m:f4 far_m:f4 background:u4 background_color:3f4 environment:u8
                     environment_ev:f4 environment_rotation_deg:f4 image:u8 effect:u8 fog_color:3f4
                     fog_density:f4 fog_start_m:f4 shadow_plane:4f4 shadow_plane_opacity:f4
-                    pick_at:2f4 highlight_session:u4 highlight_id:u4 environment_up:3f4 reserved:u4""",
+                    pick_at:2f4 highlight_session:u4 highlight_id:u4 environment_up:3f4
+                    mask:u4 hide_mask:u4 portal_hide_mask:u4 viewport:4f4""",
               enums=dict(projection=["perspective", "orthographic", "intrinsics"],
                          background=["color", "transparent", "environment"]),
-              flags=dict(outputs=OUTPUTS, flags=["reset_adaptation", "stage_surroundings"]))
+              flags=dict(outputs=OUTPUTS, flags=["reset_adaptation", "stage_surroundings", "no_tone_map"]))
 SPRITE = Record(7, "position:3f4 rotation_rad:f4 size:2f4 texture:u8 color:4f4 uv:4f4 flags:u4 end:3f4",
                 flags=dict(flags=["additive", "beam", "flare", "on_top", "literal"]))
 LINE = Record(8, "start:3f4 end:3f4 color:4f4 width_px:f4 flags:u4", flags=dict(flags=["on_top"]))
 GROUP = Record(9, "id:u8")
+FLAGS = Record(10, "value:u4", flags=dict(value=["keep_layer", "compile_only"]))
+MASK = Record(11, "value:u4")
+INPUTS = "start_s:f4 params:16f4"
+PART_CHANGE = Record(12, "entity:u4 part:u4 material:u8 flags:u4 reserved:u4", flags=dict(flags=["hidden"]))
+ENTITY_INPUTS = Record(13, f"entity:u4 {INPUTS}")
+PORTAL_CHANGE = Record(14, "transform:16f4 entity:u4 portal:u4")
+CLOSED_CELLS = Record(15, "first:u4 count:u4")
+TRIANGLES_2D = Record(19, f"""first:u4 count:u4 texture:u8 material:u8 target:u8 clip:4f4 blend:u4 flags:u4
+                              {INPUTS} reserved:u4""",
+                      enums=dict(blend=["over", "add", "multiply", "opaque"]),
+                      flags=dict(flags=["nearest", "clamp"]))
+VERTEX = Record(20, "position:3f4 uv:2f4 color:4f4")
+INDEX = Record(21, "value:u4")
+TRIANGLES = Record(22, f"material:u8 first:u4 count:u4 id:u4 flags:u4 {INPUTS} reserved:u4",
+                   flags=ENTITY.flags)
+SPRITE_MATERIAL = Record(23, f"material:u8 {INPUTS} reserved:u4")
 PORTAL = np.dtype([("transform", "16f4"), ("part", "u4")])
 PICK = Record(131, """view:u4 session:u4 id:u4 part:u4 material:u8 position:3f4 normal:3f4 depth:f4
                       base_color:4f4 emissive:3f4 metallic:f4 roughness:f4""")
 TIMINGS = Record(128, """received_ms:f8 front_start_ms:f8 back_start_ms:f8 back_end_ms:f8 done_ms:f8
                          front_ms:f4 back_ms:f4 wait_ms:f4 draws:u4 triangles:u4 visible:u4 dropped:u4
-                         smp:u4 unshadowed:u4""")
+                         smp:u4 unshadowed:u4 compiled:u4""")
 IMAGE = Record(129, "view:u4 output:u4 width:u4 height:u4 format:u4")
 STATS = Record(130, """view:u4 log_average:f4 min:f4 max:f4 mean:f4 adapted:f4 cone:f4 rod:f4 white:f4
                        cone_pigment:f4 rod_pigment:f4""")
@@ -126,6 +147,13 @@ def light(type="directional", **fields):
 
 def view(target, outputs="color", **fields):
     return VIEW(target=target, outputs=outputs, **fields)
+
+
+def vertices(positions, indices=(), uv0=0, colors=1, **_):
+    """The records that later triangles are made from. It takes the arguments of Client.mesh."""
+    items = np.zeros(len(positions), VERTEX.dtype)
+    items["position"][:, :np.shape(positions)[1]], items["uv"], items["color"] = positions, uv0, colors
+    return VERTEX.pack(items) + INDEX.pack(np.array(indices, "u4"))
 
 
 def frame(views, entities=(), lights=(), time=None, more=b""):
@@ -417,6 +445,10 @@ class Client(Session):
     def submit(self, target, entities=(), lights=(), outputs="color", time=None, more=b"", **fields):
         """The same, for one view with these fields."""
         return self.submit_views([view(target, outputs, **fields)], entities, lights, time, more)
+
+    def draw(self, *records):
+        """The Result of a frame of these packed records, in this order."""
+        return self.wait(self.post("frame", b"".join(records)))
 
     def render(self, *args, **fields):
         """Submits, and waits for the Result."""

@@ -129,8 +129,8 @@ typedef struct {
     float size[2];        /* width and height in metres; a height of 0 is the width */
     kiln_texture texture; /* a texture, or that of a sampled target; 0 for a soft round spot */
     float color[4];       /* may be far above 1; all 0 means white */
-    float uv[4];          /* left, top, right and bottom in the texture; all 0 means all of it */
-    uint32_t flags;       /* KILN_SPRITE_* */
+    float uv[4];    /* left, top, right and bottom in the texture, which repeats; all 0 means all of it */
+    uint32_t flags; /* KILN_SPRITE_* */
     float end[3];
 } kiln_sprite;
 

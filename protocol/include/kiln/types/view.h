@@ -124,7 +124,7 @@ typedef struct {
     uint32_t mask, hide_mask, portal_hide_mask;
 
     /* x, y, width and height in the target's pixels, rounded; all 0 for none. If any view of a target has
-     * one, its views and its 2D make one picture, in the order that they were added. See docs/scene.md. */
+     * one, its views and its 2D make one picture, in the order that they were added. See docs/views.md. */
     float viewport[4];
 } kiln_view;
 

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from scenes import FLAT, both_paths, plain_target
 from shapes import grid, look_at, quad, rotate, scale, translate
-from wire import JOINT, PORTAL, SPRITE, KilnError, columns, entity, light
+from wire import CLOSED_CELLS, JOINT, MASK, PORTAL, PORTAL_CHANGE, SPRITE, KilnError, columns, entity, light
 
 SPLIT = np.dtype([("plane", "4f4"), ("front", "i4"), ("back", "i4")])
 
@@ -208,6 +208,32 @@ def test_a_portal_that_scales_shows_just_what_lies_beyond_it(client, size):
     result = client.render(plain_target(client), [entity(world), entity(place, through)],
                            camera=look_at((0, 0, 5)))
     assert_array_equal(result.color[16, 16], (0, 255, 0, 255))
+
+
+def test_a_frame_can_point_a_portal_elsewhere(client):
+    world = client.world(client.model(parts=[sheet(client, client.material(alpha_mode="filter"))]),
+                         portals=np.array([(columns(translate(100, 0, 0)), 0)], PORTAL))
+    places = [entity(client.model(parts=[sheet(client, glow(client, *rgb))]), translate(x, 0, -1))
+              for x, rgb in ((100, (1, 0, 0)), (200, (0, 1, 0)))]
+
+    def seen(more=b""):
+        return client.render(plain_target(client), [entity(world), *places], camera=look_at((0, 0, 5)),
+                             more=more).color[16, 16, :3]
+    assert_array_equal([seen(PORTAL_CHANGE.one(entity=1, transform=translate(200, 0, 0))), seen()],
+                       [(0, 255, 0), (255, 0, 0)])
+    for fields, words in (dict(entity=1, portal=1), "portal is 1"), (dict(entity=2), "world|portal"):
+        with pytest.raises(KilnError, match=words):
+            seen(PORTAL_CHANGE.one(**fields))
+
+
+@pytest.mark.parametrize("closed, tiles", [
+    (CLOSED_CELLS.one(first=3, count=1), [1, 1, 0]),
+    (CLOSED_CELLS.one(first=1, count=2 ** 32 - 1), [0, 1, 0]),
+    (MASK.one(value=2) + CLOSED_CELLS.one(first=1, count=3), [1, 1, 1])], ids=["one", "all", "masked"])
+def test_closed_cells_are_hidden_but_for_the_eyes_own(client, closed, tiles):
+    ids = client.render(plain_target(client, 64), [entity(strip(client), id=1)], outputs="ids", more=closed,
+                        camera=look_at((0, 0, 10)), fov_y_deg=90).ids
+    assert_array_equal(ids[32, [25, 32, 38]], tiles)
 
 
 @pytest.mark.parametrize("sights, listed", [(700_000, 1), (1, 700_000)])

@@ -9,7 +9,7 @@ from kilnd import eventually
 from rigs import animated
 from scenes import BLACK, BLUE, FLAT, GREEN, RED, SUN, both_paths, paint, plain_target
 from shapes import look_at, quad, rotate, sphere, translate
-from wire import GROUP, SPRITE, KilnError, entity, view
+from wire import FLAGS, GROUP, MASK, SPRITE, TRIANGLES, KilnError, entity, vertices, view
 
 LEFT, RIGHT = (16, 8), (16, 24)  # pixels, as rows and columns
 
@@ -57,6 +57,24 @@ def test_a_view_draws_every_layer_of_its_stage_and_of_no_other(join, client):
         assert listed in ([], [stranger.hello["session"]])
         with pytest.raises(KilnError, match="not on this stage"):
             stranger.call("override", session=game.client.id, fields=["metallic"])
+
+
+@pytest.mark.parametrize("flag", ["keep_layer", "compile_only"])
+def test_a_frame_can_leave_its_layer_alone(join, flag):
+    game, editor = Game(join()), join()
+    before = look(editor).color
+    thumbnail = look(game.client, more=FLAGS.one(value=flag))
+    assert flag == "compile_only" or not thumbnail.color[..., :3].any()
+    assert_array_equal(before[LEFT], RED)
+    assert_array_equal(look(editor).color, before)
+
+
+def test_a_layer_keeps_its_triangles_and_masks(join):
+    game, editor = join(), join()
+    material = paint(game, RED)
+    look(game, more=MASK.one(value=2) + vertices(**quad()) + TRIANGLES.one(material=material))
+    game.destroy(material)
+    assert_array_equal([look(editor).color[LEFT], look(editor, mask=2).color[LEFT]], [BLACK, RED])
 
 
 def test_a_hidden_layer_is_seen_by_its_owner_alone(join):
