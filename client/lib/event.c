@@ -1,19 +1,9 @@
-/* event.c: windows, and the events that come from the daemon unasked. */
+/* event.c: the events that come from the daemon unasked. */
+#include "client.h"
 #include "clock.h"
-#include "resource.h"
 
 #include <limits.h>
 #include <string.h>
-
-kiln_status kiln_window_set(kiln_client *client, kiln_target window, const kiln_window_desc *desc,
-                            kiln_error *err)
-{
-    kiln_shape *shape;
-    kiln_window_desc body;
-    KILN_TRY(kiln_resource_find(client, window.id, KILN_KIND_TARGET, &shape, err));
-    KILN_TRY(kiln_desc_read(&body, sizeof body, desc, err));
-    return kiln_request_send(client, KILN_MSG_WINDOW, window.id, &body, err);
-}
 
 const char *kiln_key_name(uint32_t key)
 {

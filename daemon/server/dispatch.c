@@ -1,5 +1,6 @@
 /* dispatch.c: what each request does. */
 #include "budget.h"
+#include "clipboard.h"
 #include "clock.h"
 #include "misuse.h"
 
@@ -17,6 +18,9 @@ bool kiln_request_needs_frame(const kiln_request *request)
     case KILN_MSG_SETTINGS:
     case KILN_MSG_TUNE:
     case KILN_MSG_WINDOW:
+    case KILN_MSG_CURSOR:
+    case KILN_MSG_CLIPBOARD_GET:
+    case KILN_MSG_CLIPBOARD_SET:
     case KILN_MSG_DESTROY:
     case KILN_MSG_MESH:
     case KILN_MSG_MATERIAL:
@@ -88,6 +92,10 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
     case KILN_MSG_MEASURE: return measure(server, request, change, err);
     case KILN_MSG_TARGET: return kiln_targets_define(server, request->session, change, err);
     case KILN_MSG_WINDOW: return kiln_window_target_change(request->session, change, err);
+    case KILN_MSG_CURSOR: return kiln_window_target_set_cursor(request->session, change, err);
+    case KILN_MSG_CLIPBOARD_GET: return kiln_clipboard_serve_get(server, request, err);
+    case KILN_MSG_CLIPBOARD_SET:
+        return kiln_clipboard_serve_set(server, request->session, change->body->clipboard.text, err);
     case KILN_MSG_SETTINGS:
         return kiln_request_change_settings(server, request, target ? &target->overrides : NULL, json, err);
     case KILN_MSG_TUNE: return kiln_request_tune(server, request, json, err);

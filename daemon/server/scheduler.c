@@ -1,4 +1,5 @@
 #include "scheduler.h"
+#include "clipboard.h"
 #include "clock.h"
 #include "pacing.h"
 #include "stage.h"
@@ -102,6 +103,8 @@ static bool is_ready(kiln_server *server, kiln_session *session)
     kiln_request *request = (kiln_request *)session->inbox.first;
     if (!request || session->compiling)
         return false;
+    if (request->message.header.type == KILN_MSG_CLIPBOARD_GET)
+        return !kiln_clipboard_holds(server, request);
     if (request->message.header.type != KILN_MSG_FRAME)
         return true;
     kiln_frame_request_prepare(request);

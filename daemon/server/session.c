@@ -27,6 +27,8 @@ void kiln_request_release(kiln_jobs *spare, kiln_request *request)
     job->images.count = job->stats.count = job->pick_queries.count = job->picks.count = request->answer.size =
         request->event.size = 0;
     kiln_submission_clear(&request->submission);
+    kiln_paste_destroy(request->paste);
+    request->paste = NULL;
     job->error.code = KILN_OK;
     job->timings = (kiln_timings){ 0 };
     kiln_jobs_push(spare, job);

@@ -27,6 +27,7 @@ typedef struct {
 
     shader_resource *shader; /* being compiled, to go under this handle */
     uint64_t shader_handle;
+    struct kiln_paste *paste; /* if it reads the clipboard */
 } kiln_request;
 
 struct kiln_session {

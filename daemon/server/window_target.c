@@ -70,12 +70,28 @@ kiln_status kiln_window_target_resize(kiln_window_target *shown, const kiln_chan
     return KILN_OK;
 }
 
+static kiln_status find(const kiln_session *session, uint64_t handle, kiln_window_target **out,
+                        kiln_error *err)
+{
+    *out = kiln_targets_find(session, handle)->window;
+    return *out ? KILN_OK
+                : kiln_fail(err, KILN_ERR_INVALID, "the target is not a window; create it with that flag");
+}
+
+kiln_status kiln_window_target_set_cursor(const kiln_session *session, const kiln_change *change,
+                                          kiln_error *err)
+{
+    kiln_window_target *shown;
+    KILN_TRY(find(session, change->handle, &shown, err));
+    kiln_window_set_cursor(shown->window, change->body->cursor.shape);
+    return KILN_OK;
+}
+
 kiln_status kiln_window_target_change(const kiln_session *session, const kiln_change *change, kiln_error *err)
 {
     const kiln_window_desc *desc = &change->body->window;
-    kiln_window_target *shown = kiln_targets_find(session, change->handle)->window;
-    if (!shown)
-        return kiln_fail(err, KILN_ERR_INVALID, "the target is not a window; create it with that flag");
+    kiln_window_target *shown;
+    KILN_TRY(find(session, change->handle, &shown, err));
     if (desc->title)
         kiln_window_set_title(shown->window, desc->title);
     shown->flags = desc->flags;

@@ -29,5 +29,8 @@ kiln_status kiln_window_target_resize(kiln_window_target *shown, const kiln_chan
 /* The `window` message. */
 kiln_status kiln_window_target_change(const kiln_session *session, const kiln_change *change,
                                       kiln_error *err);
+/* The `cursor` message. */
+kiln_status kiln_window_target_set_cursor(const kiln_session *session, const kiln_change *change,
+                                          kiln_error *err);
 /* When a frame is back: shows its windows' views, and leaves in the result only what the client asked for. */
 void kiln_window_targets_show(kiln_request *request);

@@ -76,6 +76,29 @@ kiln_desktop_wait kiln_desktop_next_wait(const kiln_desktop *desktop)
                                 unwatched || desktop->has_pads ? BRISK_MS : FIND_PADS_MS };
 }
 
+static Atom clipboard_of(const kiln_desktop *desktop)
+{
+    return XInternAtom(desktop->display, "CLIPBOARD", False);
+}
+
+void kiln_desktop_copy(kiln_desktop *desktop, const char *utf8)
+{
+    glfwSetClipboardString(NULL, utf8);
+    desktop->copier = XGetSelectionOwner(desktop->display, clipboard_of(desktop));
+}
+
+/* If GLFW owned the clipboard at its end, it would wait for a clipboard manager, with no time limit. */
+static void disconnect(kiln_desktop *desktop)
+{
+    if (desktop->copier && !desktop->lost &&
+        XGetSelectionOwner(desktop->display, clipboard_of(desktop)) == desktop->copier)
+        XSetSelectionOwner(desktop->display, clipboard_of(desktop), None, CurrentTime);
+    glfwTerminate();
+    desktop->display = NULL;
+    desktop->lost = false;
+    desktop->copier = None;
+}
+
 /* Destroys the windows whose presenters have ended, and with the last one the connection. */
 static void clear_up(kiln_desktop *desktop)
 {
@@ -93,11 +116,8 @@ static void clear_up(kiln_desktop *desktop)
             free(window);
     }
     desktop->windows.count = kept;
-    if (desktop->display && !standing) {
-        glfwTerminate();
-        desktop->display = NULL;
-        desktop->lost = false;
-    }
+    if (desktop->display && !standing)
+        disconnect(desktop);
 }
 
 void kiln_desktop_pump(kiln_desktop *desktop)

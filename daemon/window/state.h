@@ -25,6 +25,7 @@ struct kiln_window {
     uint32_t flags;
     int windowed[4]; /* x, y, width and height to return to from fullscreen */
     double refresh_hz;
+    kiln_cursor shape;
     double cursor[2];
     bool cursor_entered;      /* so its next position is no motion */
     kiln_pad pads[KILN_PADS]; /* as the listener knows them */
@@ -37,6 +38,9 @@ const char *kiln_desktop_fault(void);
 void kiln_window_tell(const kiln_window *window, const kiln_event *event);
 void kiln_window_find_refresh(kiln_window *window);
 void kiln_window_retire(kiln_window *window);
+
+/* Makes a visible window's cursor what its flags and its shape say. */
+void kiln_cursor_apply(kiln_window *window);
 
 void kiln_input_listen(kiln_window *window);
 /* Tells each window what has changed. Returns whether there are any gamepads. */

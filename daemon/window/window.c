@@ -134,25 +134,16 @@ static void set_fullscreen(kiln_window *window, bool fullscreen)
     }
 }
 
-static void set_capture(kiln_window *window, bool capture)
-{
-    glfwSetInputMode(window->glfw, GLFW_CURSOR, capture ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
-    if (glfwRawMouseMotionSupported())
-        glfwSetInputMode(window->glfw, GLFW_RAW_MOUSE_MOTION, capture);
-    glfwGetCursorPos(window->glfw, &window->cursor[0], &window->cursor[1]);
-}
-
 /* They wait until it is visible, since either would put it on the screen or take the cursor before then. */
 void kiln_window_set_flags(kiln_window *window, uint32_t flags)
 {
-    const bool fullscreen = flags & KILN_WINDOW_FULLSCREEN, capture = flags & KILN_WINDOW_CAPTURE_CURSOR;
+    const bool fullscreen = flags & KILN_WINDOW_FULLSCREEN;
     window->flags = flags;
     if (!window->visible)
         return;
     if (fullscreen != (glfwGetWindowMonitor(window->glfw) != NULL))
         set_fullscreen(window, fullscreen);
-    if (capture != (glfwGetInputMode(window->glfw, GLFW_CURSOR) == GLFW_CURSOR_DISABLED))
-        set_capture(window, capture);
+    kiln_cursor_apply(window);
 }
 
 void kiln_window_set_title(kiln_window *window, const char *title)

@@ -431,6 +431,17 @@ LAYOUT(window, "window",
     { FLAGS(flags, "fullscreen", "capture_cursor") },
     { AT(title, TEXT), .help = "If omitted, the title does not change." });
 
+#undef OF
+#define OF kiln_cursor_body
+LAYOUT(cursor, "cursor",
+    { ENUM(shape, "arrow", "text", "hand", "crosshair", "move", "resize_ew", "resize_ns", "resize_nesw", "resize_nwse",
+           "not_allowed", "wait", "hidden") });
+
+#undef OF
+#define OF kiln_clipboard_body
+LAYOUT(clipboard, "clipboard",
+    { AT(text, TEXT), .help = "At most 8 MiB." });
+
 const char *const kiln_key_names[] = {
     "none", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t",
     "u", "v", "w", "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "f1", "f2", "f3", "f4", "f5",
@@ -521,6 +532,13 @@ const kiln_message_row kiln_messages[] = {
     { "shader_set", KILN_MSG_SHADER_SET, KILN_HANDLE_LIVE, KILN_KIND_SHADER, &shader_set,
       "Changes the values of a shader's parameters." },
     { "window", KILN_MSG_WINDOW, KILN_HANDLE_LIVE, KILN_KIND_TARGET, &window, "Changes a target's window." },
+    { "cursor", KILN_MSG_CURSOR, KILN_HANDLE_LIVE, KILN_KIND_TARGET, &cursor,
+      "Sets the shape of the cursor while it is over a target's window." },
+    { "clipboard_get", KILN_MSG_CLIPBOARD_GET, KILN_HANDLE_NONE, 0, &nothing,
+      "Reads the clipboard, for a session that has a window. The reply has its `text`. The session's later requests "
+      "wait for the program that owns the clipboard, for at most 2 s." },
+    { "clipboard_set", KILN_MSG_CLIPBOARD_SET, KILN_HANDLE_NONE, 0, &clipboard,
+      "Puts text on the clipboard, for a session that has a window." },
     { "tune", KILN_MSG_TUNE, KILN_HANDLE_NONE, 0, NULL,
       "Like `settings`, but for a target of any session. The string `target` is the target's label, and the string "
       "`client` is its session's name or id. Either is enough if only one target matches. With neither, the "

@@ -88,6 +88,14 @@ typedef struct {
     uint32_t stride;
 } kiln_group_body;
 
+typedef struct {
+    uint32_t shape; /* kiln_cursor */
+} kiln_cursor_body;
+
+typedef struct {
+    const char *text;
+} kiln_clipboard_body;
+
 /* In a result, the nth of these describes the nth blob. */
 typedef struct {
     uint32_t view, output;
@@ -116,6 +124,8 @@ typedef union {
     kiln_environment_desc environment;
     kiln_target_desc target;
     kiln_window_desc window;
+    kiln_cursor_body cursor;
+    kiln_clipboard_body clipboard;
     kiln_shader_desc shader;
 } kiln_body;
 

@@ -45,6 +45,9 @@ typedef enum {
     KILN_MSG_MEASURE = 25,
     KILN_MSG_STAGE = 26,
     KILN_MSG_OVERRIDE = 27,
+    KILN_MSG_CURSOR = 28,
+    KILN_MSG_CLIPBOARD_GET = 29,
+    KILN_MSG_CLIPBOARD_SET = 30,
 
     /* Every request but goodbye gets exactly one of these three. */
     KILN_MSG_DONE = 128,
@@ -78,8 +81,9 @@ enum {
     KILN_MAX_SOURCE_BYTES = 1 << 20,
     KILN_MAX_VIEWS = 64,
     KILN_MAX_QUADS = 1 << 18,
-    KILN_MAX_CORNERS = 3 << 21,    /* of a frame's own triangles in the world, and as many in 2D */
-    KILN_MAX_TEXT_BYTES = 1 << 19, /* of all the strings of a frame, with their ends */
+    KILN_MAX_CORNERS = 3 << 21,         /* of a frame's own triangles in the world, and as many in 2D */
+    KILN_MAX_TEXT_BYTES = 1 << 19,      /* of all the strings of a frame, with their ends */
+    KILN_MAX_CLIPBOARD_BYTES = 8 << 20, /* an X request holds twice that */
     KILN_MAX_FONT_BYTES = 64 << 20,
     KILN_MAX_LIGHTS = 1 << 14
 };

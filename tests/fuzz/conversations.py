@@ -121,6 +121,9 @@ def surrounded(client, _):
     client.render(target, image=panorama)
     client.render(target, environment=client.environment(panorama), background="environment")
     refused(lambda: client.change("window", target, title="mine"))
+    refused(lambda: client.change("cursor", target, shape="hand"))
+    refused(lambda: client.call("clipboard_set", text="mine"))
+    refused(lambda: client.call("clipboard_get"))
     client.destroy(panorama, target)
     client.status()
 

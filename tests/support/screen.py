@@ -65,6 +65,22 @@ class Screen:
         image = window.get_image(0, 0, size.width, size.height, X.ZPixmap, 0xffffffff)
         return np.frombuffer(image.data, np.uint8).reshape(size.height, size.width, 4)[..., 2::-1]
 
+    def cursor(self):
+        """The pixels of the cursor as it is now."""
+        self.display.xfixes_query_version()
+        return list(self.display.xfixes_get_cursor_image(self.root).cursor_image)
+
+    def glyph_cursor(self, glyph):
+        """Those of a shape in X's cursor font. It moves the pointer."""
+        font = self.display.open_font("cursor")
+        cursor = font.create_glyph_cursor(font, glyph, glyph + 1, (0, 0, 0), (0xffff,) * 3)
+        window = self.root.create_window(0, 0, 1, 1, 0, X.CopyFromParent, cursor=cursor)
+        window.map()
+        window.warp_pointer(0, 0)
+        pixels = self.cursor()
+        window.destroy()
+        return pixels
+
     def message(self, window, kind, *numbers):
         data = (32, [*numbers, 0, 0, 0, 0][:5])
         window.send_event(ClientMessage(window=window, client_type=self.display.intern_atom(kind), data=data))

@@ -284,6 +284,15 @@ KILN_API kiln_status kiln_font_destroy(kiln_client *client, kiln_font font, kiln
 
 KILN_API kiln_status kiln_window_set(kiln_client *client, kiln_target window, const kiln_window_desc *desc,
                                      kiln_error *err);
+/* The kiln_cursor that is shown over the window, unless the cursor is captured. */
+KILN_API kiln_status kiln_window_set_cursor(kiln_client *client, kiln_target window, uint32_t cursor,
+                                            kiln_error *err);
+
+/* The clipboard of the daemon's display, which only a client with a window can use. Both calls wait for the
+ * daemon's answer. */
+KILN_API kiln_status kiln_clipboard_set(kiln_client *client, const char *utf8, kiln_error *err);
+/* Gives "" if it holds no text, and KILN_ERR_BUSY if its owner takes over 2 s. Release *utf8 with free. */
+KILN_API kiln_status kiln_clipboard_get(kiln_client *client, char **utf8, kiln_error *err);
 
 /* Takes the oldest event without waiting. Set out->size first. If there is no event, the type is
  * KILN_EVENT_NONE:

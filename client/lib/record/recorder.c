@@ -222,10 +222,16 @@ static void add_request(kiln_recorder *recorder, const kiln_header *header, kiln
     kiln_writer_add(&recorder->writer, entry, parts, 1 + count);
 }
 
+/* These change no picture, and the clipboard may hold a password. */
+static bool is_left_out(kiln_message_type type)
+{
+    return type == KILN_MSG_CURSOR || type == KILN_MSG_CLIPBOARD_GET || type == KILN_MSG_CLIPBOARD_SET;
+}
+
 void kiln_recorder_request(kiln_recorder *recorder, const kiln_header *header, kiln_blob body,
                            const kiln_blobs *blobs)
 {
-    if (!recorder || recorder->owner != getpid())
+    if (!recorder || recorder->owner != getpid() || is_left_out(header->type))
         return;
     kiln_recorder_pause(recorder);
     char *redacted = NULL;

@@ -17,6 +17,7 @@ typedef struct {
     void *display;             /* NULL if it is not connected */
     _Atomic bool lost;         /* the connection has broken */
     bool has_pads;             /* gamepads have no descriptor to wait on */
+    unsigned long copier;      /* the X window that last took the clipboard for us, or 0 */
     kiln_window_array windows; /* with the closed ones whose presenters have yet to end */
 } kiln_desktop;
 
@@ -31,6 +32,23 @@ kiln_desktop_wait kiln_desktop_next_wait(const kiln_desktop *desktop);
 void kiln_desktop_pump(kiln_desktop *desktop);
 /* Every window must be closed. Gives their presenters a moment to end, and returns whether they did. */
 bool kiln_desktop_finish(kiln_desktop *desktop);
+
+/* ---- The clipboard. The display must be connected. None of these waits for another program. ---- */
+
+typedef struct kiln_paste kiln_paste;
+
+/* Offers the text for as long as the display is connected. */
+void kiln_desktop_copy(kiln_desktop *desktop, const char *utf8);
+/* Asks the clipboard's owner for its text. NULL if memory runs out. It may outlive the desktop. */
+kiln_paste *kiln_paste_start(const kiln_desktop *desktop);
+/* Takes what has come, and returns whether there is a result. There is one within a few seconds. */
+bool kiln_paste_poll(kiln_paste *paste);
+/* The text belongs to the paste, and is empty if the clipboard holds none. */
+kiln_status kiln_paste_result(kiln_paste *paste, const char **out, kiln_error *err);
+/* Accepts NULL. */
+void kiln_paste_destroy(kiln_paste *paste);
+
+/* ---- Windows ---- */
 
 /* The event has no target. The listener may change the window, but not close it. */
 typedef void kiln_window_listener(void *owner, const kiln_event *event);
@@ -57,5 +75,6 @@ void kiln_window_resize(kiln_window *window, uint32_t width, uint32_t height);
 void kiln_window_set_title(kiln_window *window, const char *title);
 /* KILN_WINDOW_* */
 void kiln_window_set_flags(kiln_window *window, uint32_t flags);
+void kiln_window_set_cursor(kiln_window *window, kiln_cursor shape);
 /* Of the monitor that it is on. */
 double kiln_window_refresh_hz(const kiln_window *window);

@@ -176,6 +176,8 @@ def test_a_remote_client_keeps_to_its_own_things(guarded, remote):
         for message, fields, words in [
                 ("shader", dict(handle=9, **SHADER), "remote.shaders"),
                 ("target", dict(handle=9, width=4, height=4, flags=["window"]), "cannot open a window"),
+                ("clipboard_get", {}, "remote client cannot use the clipboard"),
+                ("clipboard_set", dict(text="mine"), "remote client cannot use the clipboard"),
                 ("settings", {"tone.key": 0.5}, "not the daemon's"),
                 ("settings", {"limit.memory_mib": 1 << 20}, "not the daemon's"),
                 ("tune", dict(settings={"smp": False}), "not the daemon's"),

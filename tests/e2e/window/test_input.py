@@ -2,14 +2,22 @@
 import struct
 from pathlib import Path
 
+import pytest
+from Xlib import Xcursorfont as glyphs
+
+from kilnd import eventually
 from windowing import fields, fill, shown
-from wire import frame, view
+from wire import KilnError, frame, view
 
 # X's name for a key, and ours.
 KEYS = dict(a="a", z="z", F1="f1", F12="f12", KP_Enter="kp_enter", KP_Add="kp_add", space="space",
             grave="grave", bracketright="right_bracket", Escape="escape", Return="enter", Left="left",
             Down="down", Next="page_down", End="end", Pause="pause", Shift_L="left_shift",
             Control_L="left_control", **{"0": "0", "9": "9"})
+GLYPHS = dict(text=glyphs.xterm, hand=glyphs.hand2, crosshair=glyphs.crosshair, move=glyphs.fleur,
+              resize_ew=glyphs.sb_h_double_arrow, resize_ns=glyphs.sb_v_double_arrow,
+              resize_nesw=glyphs.bottom_left_corner, resize_nwse=glyphs.bottom_right_corner,
+              not_allowed=glyphs.circle, wait=glyphs.watch)
 
 
 def test_keys_come_by_name_with_their_modifiers_and_their_text(client, screen):
@@ -118,3 +126,23 @@ def test_a_client_that_reads_nothing_loses_old_input_is_told_so_and_delays_nobod
         heard += event["type"] != "lost"
         lost += event.get("count", 0)
     assert lost > 0 and heard + lost == 2 * clicks
+
+
+def test_the_cursor_has_each_shape_and_keeps_it_through_a_capture(client, screen):
+    target, window = shown(client, screen, "cursor")
+    images = {shape: screen.glyph_cursor(glyph) for shape, glyph in GLYPHS.items()}
+    window.warp_pointer(10, 10)
+    arrow = screen.cursor()
+    for shape, image in images.items():
+        client.change("cursor", target, shape=shape)
+        eventually(screen.cursor, image)
+    client.change("window", target, flags=["capture_cursor"])
+    eventually(lambda: any(screen.cursor()), False)
+    client.change("window", target, flags=[])
+    eventually(screen.cursor, images["wait"])
+    client.change("cursor", target, shape="hidden")
+    eventually(lambda: any(screen.cursor()), False)
+    client.change("cursor", target, shape="arrow")
+    eventually(screen.cursor, arrow)
+    with pytest.raises(KilnError, match="not a window"):
+        client.change("cursor", client.target(4, 4), shape="hand")

@@ -41,6 +41,21 @@ typedef struct {
     const char *title; /* NULL keeps the title, which starts as the target's label or the client's name */
 } kiln_window_desc;
 
+typedef enum {
+    KILN_CURSOR_ARROW = 0,
+    KILN_CURSOR_TEXT = 1,
+    KILN_CURSOR_HAND = 2,
+    KILN_CURSOR_CROSSHAIR = 3,
+    KILN_CURSOR_MOVE = 4,
+    KILN_CURSOR_RESIZE_EW = 5, /* these four are named for points of the compass */
+    KILN_CURSOR_RESIZE_NS = 6,
+    KILN_CURSOR_RESIZE_NESW = 7,
+    KILN_CURSOR_RESIZE_NWSE = 8,
+    KILN_CURSOR_NOT_ALLOWED = 9,
+    KILN_CURSOR_WAIT = 10,
+    KILN_CURSOR_HIDDEN = 11
+} kiln_cursor;
+
 /* ---- Views ---- */
 
 typedef enum {
