@@ -56,12 +56,15 @@ def filled(api: Api, out: Declaration) -> Passed | None:
 
 def read(api: Api, tables: Tables, function: str, rest: list[Declaration]) -> Passed | None:
     first, following = rest[0], [parameter.name for parameter in rest[1:3]]
+    is_counted = bool(following) and following[0].endswith("count") and rest[1].type == "size_t"
     if first.type in api.objects:
         return Passed(f'p.Object("{short(first.type)}")', "Pointer")
     if first.type in api.handles and not first.stars:
         return Passed(f'p.Resource("{short(first.type)}")', "Handle | None")
     if first.type in COMPANIONS:
         return Passed(f'p.WithString(s.{class_name(first.type)}, "{COMPANIONS[first.type]}")', "Any", 2)
+    if first.type in api.structs and following == ["size"]:
+        return Passed(f"p.WithSize(s.{class_name(first.type)})", "Any", 2)
     if first.type in api.structs and first.stars:
         many = following == ["count", "stride"]
         return Passed(f"p.{'Many' if many else 'One'}(s.{class_name(first.type)})", "Any", 3 if many else 1)
@@ -72,7 +75,7 @@ def read(api: Api, tables: Tables, function: str, rest: list[Declaration]) -> Pa
         return Passed("p.Texts()", "list[str]")
     if first.type == "void" and rest[1:] and rest[1].type == "size_t":
         return Passed("p.Bytes()", "bytes", 2)
-    if first.type in DTYPES and first.stars == 1 and following[:1] == ["count"] and rest[1].type == "size_t":
+    if first.type in DTYPES and first.stars == 1 and is_counted:
         return Passed(f'p.Numbers("{DTYPES[first.type]}")', "ArrayLike", 2)
     if first.type == "float" and first.length:
         return Passed(f"p.Floats({first.length})", "ArrayLike")

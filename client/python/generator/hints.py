@@ -8,6 +8,7 @@ LEADING = {
     "kiln_asset_desc": "path",
     "kiln_connect_desc": "endpoint",
     "kiln_entity": "model transform",
+    "kiln_entity_inputs": "inputs",
     "kiln_environment_desc": "panorama",
     "kiln_font_desc": "bytes",
     "kiln_image": "pixels",
@@ -19,14 +20,19 @@ LEADING = {
     "kiln_mesh_patch": "positions indices",
     "kiln_model_desc": "parts",
     "kiln_part": "mesh material",
+    "kiln_part_change": "part material",
+    "kiln_portal_change": "portal transform",
     "kiln_pose": "clip time_s",
     "kiln_quad": "x y width height",
     "kiln_span": "first count",
     "kiln_sprite": "position size",
+    "kiln_sprite_material": "material",
     "kiln_target_desc": "width height",
     "kiln_text": "string",
     "kiln_texture_desc": "pixels",
     "kiln_texture_patch": "pixels",
+    "kiln_triangles": "material",
+    "kiln_triangles_2d": "texture",
     "kiln_view": "target camera",
     "kiln_window_desc": "title",
 }
@@ -53,6 +59,16 @@ UNUSED = ("reserved", "vertex_stride", "row_bytes")
 
 # A float[4] whose name has one of these is RGBA.
 COLORS = ("color", "tint", "backdrop")
+
+# Fields whose type and comment do not say how to convert them, as "struct.field": the converter, and what
+# it accepts.
+FIELDS = {
+    "kiln_shader_inputs.params": ("v.Vec4s()", "Numbers"),
+    "kiln_triangles.flags": ("v.Named(ENTITY_FLAGS)", "Words"),
+}
+
+# Constants that are plain numbers, and no field's flags.
+NUMBERS = ("KILN_DEFAULT_MASK",)
 
 # Strings that may be NULL, as "function.parameter".
 OPTIONAL_STRINGS = ("kiln_tune.owner", "kiln_tune.label")

@@ -3,7 +3,7 @@ import os
 import re
 
 from .headers import Api, Declaration
-from .hints import CLASS_NAMES
+from .hints import CLASS_NAMES, NUMBERS
 
 BANNER = "# Generated from the public headers. To renew it, run in client/python: python3 -m generator\n"
 WIDTH = 110
@@ -43,7 +43,7 @@ class Tables:
         for enum, members in api.enums.items():
             prefix = os.path.commonprefix(list(members)).rpartition("_")[0] + "_"
             self.add(short(enum).upper(), enum, prefix, members, f"{enum} bits" in comments)
-        for members in api.constants:
+        for members in (members for members in api.constants if members.keys().isdisjoint(NUMBERS)):
             mentioned = [start for start in api.prefixes if all(name.startswith(start) for name in members)]
             prefix = max(mentioned, key=len, default="_".join(next(iter(members)).split("_")[:2]) + "_")
             self.add(prefix.removeprefix("KILN_") + "FLAGS", prefix + "*", prefix, members, True)

@@ -4,7 +4,7 @@ import re
 from typing import Iterable
 
 from .headers import Api, Declaration
-from .hints import CLASS_NAMES, COLORS, COMPANIONS, LEADING, SHAPES, UNUSED
+from .hints import CLASS_NAMES, COLORS, COMPANIONS, FIELDS, LEADING, NUMBERS, SHAPES, UNUSED
 from .naming import BANNER, DTYPES, Tables, class_name, short, wrapped
 
 HEAD = BANNER + '''"""The enums and structs of the C API."""
@@ -56,6 +56,8 @@ def color_field(struct: str, field: Declaration) -> str:
 
 
 def value_field(api: Api, tables: Tables, struct: str, field: Declaration) -> tuple[str, str]:
+    if hint := FIELDS.get(f"{struct}.{field.name}"):
+        return hint
     if table := tables.of_field(field):
         return f"v.Named({table})", "Words"
     if field.type in api.handles and not field.length:
@@ -128,5 +130,7 @@ def in_order_of_use(api: Api, structs: Iterable[str]) -> dict[str, None]:
 
 def source(api: Api, tables: Tables) -> str:
     public = [f'"{class_name(struct)}"' for struct in api.structs if struct not in CLASS_NAMES]
-    return (HEAD + wrapped("__all__ = [", public, "]") + "\n" + tables.source()
+    numbers = {name.removeprefix("KILN_"): api.values[name] for name in NUMBERS}
+    return (HEAD + wrapped("__all__ = [", public + [f'"{name}"' for name in numbers], "]") + "\n"
+            + "".join(f"{name} = {value}\n" for name, value in numbers.items()) + tables.source()
             + "".join(class_source(api, tables, struct) for struct in in_order_of_use(api, api.structs)))

@@ -44,19 +44,25 @@ class Client(Closing):
 
     # ---- Frames ----
 
-    def frame(self, time_s: float | None = None) -> Frame:
+    def frame(self, time_s: float | None = None, flags: Words = None) -> Frame:
         """For a `with` block that builds a frame step by step."""
-        return Frame(self._queue, time_s)
+        return Frame(self._queue, time_s, flags)
 
-    def render(self, *records: Records, time_s: float | None = None) -> Result:
-        """Draws a frame of these entities, lights, views and the like, and waits for its result."""
+    def render(self, *records: Records, time_s: float | None = None, flags: Words = None) -> Result:
+        """Draws a frame of these entities, lights, views and the like, and waits for its result. With the
+        flag "keep_layer", the client's stage goes on showing the frame before."""
         with self._pointer.lock:
-            return self._pointer.during(Frame(self._queue, time_s)._begin, flattened(records)).render()
+            return self._pointer.during(self.frame(time_s, flags)._begin, flattened(records)).render()
 
-    def submit(self, *records: Records, time_s: float | None = None) -> Pending:
+    def submit(self, *records: Records, time_s: float | None = None, flags: Words = None) -> Pending:
         """The same, without waiting."""
         with self._pointer.lock:
-            return self._pointer.during(Frame(self._queue, time_s)._begin, flattened(records)).submit()
+            return self._pointer.during(self.frame(time_s, flags)._begin, flattened(records)).submit()
+
+    def compile(self, *records: Records) -> None:
+        """Compiles every program that these views need to draw these things, wherever they may move."""
+        with self._pointer.lock:
+            self._pointer.during(self.frame()._begin, flattened(records)).compile()
 
     def sync(self) -> None:
         """Waits until everything asked so far is done, and raises what the daemon found wrong with it."""
@@ -158,6 +164,15 @@ class Client(Closing):
                 return event
             if left_s <= EVENT_SLICE_S:
                 return None
+
+    # ---- The clipboard, for a client that has a window ----
+
+    def clipboard(self) -> str:
+        """Its text, which is empty if it holds none."""
+        return c.clipboard_get(self._pointer)
+
+    def set_clipboard(self, text: str) -> None:
+        c.clipboard_set(self._pointer, text)
 
     # ---- Stages ----
 

@@ -9,23 +9,32 @@ from .c.function import Function, direct
 from .c.objects import Pointer
 from .c.parameters import One
 from .c.struct import Struct
-from .c.structs import View
+from .c.structs import Span, SpriteMaterial, Triangles, Triangles2D, View
+from .c.values import Words
 from .errors import Error, InvalidError, error_for
+from .records import ClosedCells, Mask, Vertices
 from .resources import Group
 from .result import Result
 
-Records = Struct | Group | Iterable["Records"]
+Records = Struct | Group | Mask | Vertices | Iterable["Records"]
 
 MAX_RESULTS = 4  # that libkiln holds untaken
 
-# Every kiln_frame_add_* function, by what it takes.
+_frame_begin = direct(c.frame_begin)
+_set_flags = direct(c.frame_set_flags)
+_set_mask = direct(c.frame_set_mask)
+_set_vertices = direct(c.frame_set_vertices)
+
+# Every kiln_frame_add_* and kiln_frame_set_* function that takes a record, by its type.
 ADDERS: dict[type, Callable[[Pointer, Any], int | None]] = {
     function.inputs[1].struct: direct(function) for name, function in vars(c).items()
     if name.startswith("frame_add_") and isinstance(function, Function)
-    and isinstance(function.inputs[1], One)}
+    and isinstance(function.inputs[1], One) and function.inputs[1].struct is not Span}
 ADDERS[Group] = direct(c.frame_add_group)
-
-_frame_begin = direct(c.frame_begin)
+ADDERS[ClosedCells] = direct(c.frame_add_closed_cells)
+ADDERS[SpriteMaterial] = direct(c.frame_set_sprite_material)
+ADDERS[Mask] = lambda client, mask: _set_mask(client, mask.bits)
+ADDERS[Vertices] = lambda client, vertices: _set_vertices(client, vertices._batch, vertices.indices)
 
 
 class Pending:
@@ -91,11 +100,13 @@ class Queue:
 class Frame:
     """One frame, built inside a `with` block. Other threads wait for the client until the block ends."""
 
-    def __init__(self, queue: Queue, time_s: float | None) -> None:
+    def __init__(self, queue: Queue, time_s: float | None, flags: Words = None) -> None:
         self._queue = queue
         self._time_s = math.nan if time_s is None else time_s
+        self._flags = flags
         self._views = 0
         self._has_result = False
+        self._vertices: Vertices | None = None
 
     def __enter__(self) -> Self:
         self._queue.client.lock.acquire()
@@ -111,21 +122,34 @@ class Frame:
         self._queue.client.lock.release()
 
     def _begin(self, records: list[Any]) -> Self:
-        self._views, self._has_result = 0, False
+        self._views, self._has_result, self._vertices = 0, False, None
         self._queue.building = self
         _frame_begin(self._queue.client, self._time_s)
+        if self._flags is not None:
+            _set_flags(self._queue.client, self._flags)
         self._add(records)
         return self
 
     def _add(self, records: list[Any]) -> int:
         client, first = self._queue.client, 0
         for record in records:
-            number = ADDERS[type(record)](client, record if type(record) is Group else record._in_use())
+            if type(record) in (Triangles, Triangles2D):
+                self._check_vertices(type(record))
+            number = ADDERS[type(record)](client, record._in_use() if isinstance(record, Struct) else record)
             first = first or number or 0
             if type(record) is View:
                 self._views += 1
                 self._has_result |= bool(record._array["outputs"])
+            elif type(record) is Vertices:
+                self._vertices = record
         return first
+
+    def _check_vertices(self, kind: type) -> None:
+        """Their colours have been converted for the world or for 2D, and would be wrong in the other."""
+        is_2d = kind is Triangles2D
+        if not self._vertices or self._vertices.is_2d != is_2d:
+            raise InvalidError(f"{kind.__name__} must follow Vertices whose positions have "
+                               f"{2 if is_2d else 3} numbers each")
 
     @property
     def _client(self) -> Pointer:
@@ -167,6 +191,12 @@ class Frame:
             self._queue.take_while(lambda: True)
         self._queue.building = None
         return Result(c.frame_render(client), self._views)
+
+    def compile(self) -> None:
+        """In place of sending it: compiles every program that it could need, and waits for that."""
+        client = self._client
+        self._queue.building = None
+        c.frame_compile(client)
 
 
 def flattened(records: Iterable[Records]) -> list[Any]:

@@ -153,6 +153,10 @@ class Target(Resource):
         """For a target with the flag "window"."""
         c.window_set(self.owner, self, desc)
 
+    def set_cursor(self, shape: str) -> None:
+        """For a window: "arrow", "text", "hand", "hidden" or another kiln_cursor."""
+        c.window_set_cursor(self.owner, self, shape)
+
 
 class Environment(Resource):
     kinds = ("environment",)

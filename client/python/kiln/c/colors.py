@@ -53,11 +53,13 @@ class Color(Vector):
         return super().convert(shares(value, *self.kind))
 
 
+def vertex_shares(value: Any, srgb: bool = False) -> NDArray[Any]:
+    colors = shares(value, 4, srgb)
+    if colors.max(initial=0) >= BYTE_LIKE:
+        raise _too_large(colors)
+    return colors
+
+
 class VertexColors(Array):
     def convert(self, value: Any) -> tuple[Any, Any]:
-        if isinstance(value, (bytes, bytearray)):
-            return super().convert(value)
-        colors = shares(value, 4)
-        if colors.max(initial=0) >= BYTE_LIKE:
-            raise _too_large(colors)
-        return super().convert(colors)
+        return super().convert(value if isinstance(value, (bytes, bytearray)) else vertex_shares(value))

@@ -277,6 +277,33 @@ frame_add_sprites: Callable[[Pointer, Any], None] = Function(
 frame_add_lines: Callable[[Pointer, Any], None] = Function(
     "kiln_frame_add_lines", None, p.Object("client"), p.Many(s.Line),
 )
+frame_add_part_changes: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_part_changes", None, p.Object("client"), p.Many(s.PartChange),
+)
+frame_add_entity_inputs: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_entity_inputs", None, p.Object("client"), p.Many(s.EntityInputs),
+)
+frame_add_portal_changes: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_portal_changes", None, p.Object("client"), p.Many(s.PortalChange),
+)
+frame_add_closed_cells: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_closed_cells", None, p.Object("client"), p.Many(s.Span),
+)
+frame_set_vertices: Callable[[Pointer, Any, ArrayLike], None] = Function(
+    "kiln_frame_set_vertices", None, p.Object("client"), p.Many(s.Vertex), p.Numbers("u4"),
+)
+frame_add_triangles: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_triangles", None, p.Object("client"), p.Many(s.Triangles),
+)
+frame_set_sprite_material: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_set_sprite_material", None, p.Object("client"), p.WithSize(s.SpriteMaterial),
+)
+frame_set_mask: Callable[[Pointer, int], None] = Function(
+    "kiln_frame_set_mask", None, p.Object("client"), p.Scalar("u4"),
+)
+frame_set_flags: Callable[[Pointer, Words], None] = Function(
+    "kiln_frame_set_flags", None, p.Object("client"), p.Scalar("u4", s.FRAME_FLAGS),
+)
 frame_add_view: Callable[[Pointer, Any], None] = Function(
     "kiln_frame_add_view", None, p.Object("client"), p.One(s.View),
 )
@@ -290,6 +317,7 @@ frame_wait: Callable[[Pointer], Pointer] = Function(
 frame_render: Callable[[Pointer], Pointer] = Function(
     "kiln_frame_render", Status(), p.Object("client"), p.OutObject("result", "kiln_result_destroy"),
 )
+frame_compile: Callable[[Pointer], None] = Function("kiln_frame_compile", Status(), p.Object("client"))
 result_image: Callable[[Pointer, int, Words], tuple[NDArray[Any], str] | None] = Function(
     "kiln_result_image", p.ImageView(s.FORMAT), p.Object("result"), p.Scalar("u4"), p.Scalar("u4", s.OUTPUT),
 )
@@ -305,6 +333,9 @@ result_timings: Callable[[Pointer], s.Timings | None] = Function(
 frame_add_quads: Callable[[Pointer, Any], None] = Function(
     "kiln_frame_add_quads", None, p.Object("client"), p.Many(s.Quad),
 )
+frame_add_triangles_2d: Callable[[Pointer, Any], None] = Function(
+    "kiln_frame_add_triangles_2d", None, p.Object("client"), p.Many(s.Triangles2D),
+)
 frame_add_text: Callable[[Pointer, Any], None] = Function(
     "kiln_frame_add_text", None, p.Object("client"), p.WithString(s.Text, "string"),
 )
@@ -319,6 +350,15 @@ font_destroy: Callable[[Pointer, Handle | None], None] = Function(
 )
 window_set: Callable[[Pointer, Handle | None, Any], None] = Function(
     "kiln_window_set", Status(), p.Object("client"), p.Resource("target"), p.One(s.WindowDesc),
+)
+window_set_cursor: Callable[[Pointer, Handle | None, Words], None] = Function(
+    "kiln_window_set_cursor", Status(), p.Object("client"), p.Resource("target"), p.Scalar("u4", s.CURSOR),
+)
+clipboard_set: Callable[[Pointer, Path], None] = Function(
+    "kiln_clipboard_set", Status(), p.Object("client"), p.Text(),
+)
+clipboard_get: Callable[[Pointer], str] = Function(
+    "kiln_clipboard_get", Status(), p.Object("client"), p.OutMemory(sized=False),
 )
 event_poll: Callable[[Pointer], s.Event] = Function(
     "kiln_event_poll", Status(), p.Object("client"), p.OutStruct(s.Event),

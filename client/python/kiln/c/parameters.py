@@ -167,6 +167,13 @@ class WithString(One):
         return *super().send(struct, first), encoded(getattr(struct, self.companion) or "")
 
 
+class WithSize(One):
+    types = (c_void_p, c_size_t)
+
+    def send(self, value: Any, first: Pointer | None) -> tuple[Any, ...]:
+        return *super().send(value, first), self.struct.dtype.itemsize
+
+
 class Many(One):
     types = (c_void_p, c_size_t, c_size_t)
 

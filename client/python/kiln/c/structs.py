@@ -9,14 +9,16 @@ from .values import Handles, Numbers, Words
 
 __all__ = [
     "Event", "TextureDesc", "TexturePatch", "Param", "ShaderDesc", "Map", "Page", "MaterialDesc", "MeshDesc",
-    "MeshPatch", "Node", "Bone", "Morph", "Part", "Clip", "Channel", "ModelDesc", "FontDesc", "Quad", "Text",
-    "Extent", "Pose", "Entity", "Joint", "Weight", "Sprite", "Line", "Light", "Override", "EnvironmentDesc",
-    "TargetDesc", "WindowDesc", "View", "Stats", "Pick", "Timings", "Surface", "Split", "Span", "Cell",
-    "Probe", "Fog", "Portal", "WorldDesc", "AssetDesc", "AssetCamera", "AssetPart", "AssetNode", "AssetInfo",
-    "BaselineDesc", "Picture", "CompareDesc", "Comparison", "ConnectDesc", "RecordingInfo", "RecordedFrame",
-    "SceneInfo", "Motion", "SceneCamera", "Framing",
+    "MeshPatch", "Node", "Bone", "Morph", "Part", "Clip", "Channel", "ModelDesc", "FontDesc", "Quad",
+    "Triangles2D", "Text", "Extent", "Pose", "Entity", "Joint", "Weight", "PartChange", "ShaderInputs",
+    "EntityInputs", "PortalChange", "Vertex", "Triangles", "Sprite", "SpriteMaterial", "Line", "Light",
+    "Override", "EnvironmentDesc", "TargetDesc", "WindowDesc", "View", "Stats", "Pick", "Timings", "Surface",
+    "Split", "Span", "Cell", "Probe", "Fog", "Portal", "WorldDesc", "AssetDesc", "AssetCamera", "AssetPart",
+    "AssetNode", "AssetInfo", "BaselineDesc", "Picture", "CompareDesc", "Comparison", "ConnectDesc",
+    "RecordingInfo", "RecordedFrame", "SceneInfo", "Motion", "SceneCamera", "Framing", "DEFAULT_MASK",
 ]
 
+DEFAULT_MASK = 1
 KEY = v.Names({
     "none": 0, "a": 1, "b": 2, "c": 3, "d": 4, "e": 5, "f": 6, "g": 7, "h": 8, "i": 9, "j": 10, "k": 11,
     "l": 12, "m": 13, "n": 14, "o": 15, "p": 16, "q": 17, "r": 18, "s": 19, "t": 20, "u": 21, "v": 22,
@@ -58,9 +60,14 @@ PROPERTY = v.Names({
     "material": 7,
 })
 INTERPOLATION = v.Names({"linear": 0, "step": 1, "cubic": 2})
+BLEND = v.Names({"over": 0, "add": 1, "multiply": 2, "opaque": 3})
 ALIGN = v.Names({"start": 0, "left": 1, "center": 2, "right": 3})
 JOINT_MODE = v.Names({"local": 0, "added": 1, "model": 2})
 LIGHT_TYPE = v.Names({"directional": 0, "point": 1, "spot": 2})
+CURSOR = v.Names({
+    "arrow": 0, "text": 1, "hand": 2, "crosshair": 3, "move": 4, "resize_ew": 5, "resize_ns": 6,
+    "resize_nesw": 7, "resize_nwse": 8, "not_allowed": 9, "wait": 10, "hidden": 11,
+})
 OUTPUT = v.Names({
     "color": 1, "hdr": 2, "display": 4, "depth": 8, "ids": 16, "normals": 32, "stats": 64, "timings": 128,
     "pick": 256,
@@ -70,14 +77,19 @@ BACKGROUND = v.Names({"color": 0, "transparent": 1, "environment": 2})
 MOD_FLAGS = v.Names({"shift": 1, "control": 2, "alt": 4, "super": 8}, bits=True)
 TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
 FILTER_FLAGS = v.Names({"mag_nearest": 1, "min_nearest": 2, "mip_nearest": 4, "no_mipmaps": 8}, bits=True)
-MATERIAL_FLAGS = v.Names({"double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16}, bits=True)
+MATERIAL_FLAGS = v.Names({
+    "double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16, "encoded": 32,
+}, bits=True)
 MESH_FLAGS = v.Names({"no_cull": 1}, bits=True)
 NODE_FLAGS = v.Names({"literal": 1, "hidden": 2}, bits=True)
 CLIP_FLAGS = v.Names({"once": 1}, bits=True)
 QUAD_FLAGS = v.Names({"literal": 1, "nearest": 2}, bits=True)
+TRIANGLES_FLAGS = v.Names({"nearest": 1, "clamp": 2}, bits=True)
 TEXT_FLAGS = v.Names({"literal": 1, "bold": 2, "mono": 4}, bits=True)
-ENTITY_FLAGS = v.Names({"no_shadow": 1, "literal": 2}, bits=True)
+FRAME_FLAGS = v.Names({"keep_layer": 1, "compile_only": 2}, bits=True)
+ENTITY_FLAGS = v.Names({"no_shadow": 1, "literal": 2, "first_person": 4}, bits=True)
 POSE_FLAGS = v.Names({"once": 1, "next_once": 2}, bits=True)
+PART_FLAGS = v.Names({"hidden": 1}, bits=True)
 SPRITE_FLAGS = v.Names({"additive": 1, "beam": 2, "flare": 4, "on_top": 8, "literal": 16}, bits=True)
 LINE_FLAGS = v.Names({"on_top": 1}, bits=True)
 LIGHT_FLAGS = v.Names({"shadows": 1, "literal": 2}, bits=True)
@@ -86,7 +98,7 @@ OVERRIDE_FLAGS = v.Names({
 }, bits=True)
 TARGET_FLAGS = v.Names({"sampled": 1, "window": 2, "own_settings": 4}, bits=True)
 WINDOW_FLAGS = v.Names({"fullscreen": 1, "capture_cursor": 2}, bits=True)
-VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2}, bits=True)
+VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2, "no_tone_map": 4}, bits=True)
 ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2, "keep_axes": 4, "rebase": 8}, bits=True)
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
 BASELINE_FLAGS = v.Names({"update": 1, "allow_empty": 2, "allow_warnings": 4, "orphan": 8}, bits=True)
@@ -594,6 +606,37 @@ class Quad(Struct):
         ) -> None: ...
 
 
+class ShaderInputs(Struct):
+    """kiln_shader_inputs"""
+    __slots__ = ()
+    start_s = v.Number[Any]("f4")
+    params = v.Vec4s()
+    if TYPE_CHECKING:
+        def __init__(self, *, start_s: Numbers = ..., params: Numbers = ...) -> None: ...
+
+
+class Triangles2D(Struct):
+    """kiln_triangles_2d"""
+    __slots__ = ()
+    _leading = ("texture",)
+    first = v.Number[Any]("u4")
+    count = v.Number[Any]("u4")
+    texture = v.Id("texture")
+    material = v.Id("material")
+    target = v.Id("target")
+    clip = v.Vector("f4", 4)
+    blend = v.Named(BLEND)
+    flags = v.Named(TRIANGLES_FLAGS)
+    inputs = v.Inner(ShaderInputs)
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, texture: Handles = ..., *, first: Numbers = ..., count: Numbers = ...,
+            material: Handles = ..., target: Handles = ..., clip: Numbers = ..., blend: Words = ...,
+            flags: Words = ..., inputs: Any = ...,
+        ) -> None: ...
+
+
 class Text(Struct):
     """kiln_text"""
     __slots__ = ()
@@ -702,6 +745,72 @@ class Weight(Struct):
         def __init__(self, *, entity: Numbers = ..., morph: Numbers = ..., weight: Numbers = ...) -> None: ...
 
 
+class PartChange(Struct):
+    """kiln_part_change"""
+    __slots__ = ()
+    _leading = ("part", "material")
+    entity = v.Number[Any]("u4")
+    part = v.Number[Any]("u4")
+    material = v.Id("material")
+    flags = v.Named(PART_FLAGS)
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, part: Numbers = ..., material: Handles = ..., *, entity: Numbers = ..., flags: Words = ...,
+        ) -> None: ...
+
+
+class EntityInputs(Struct):
+    """kiln_entity_inputs"""
+    __slots__ = ()
+    _leading = ("inputs",)
+    entity = v.Number[Any]("u4")
+    inputs = v.Inner(ShaderInputs)
+    if TYPE_CHECKING:
+        def __init__(self, inputs: Any = ..., *, entity: Numbers = ...) -> None: ...
+
+
+class PortalChange(Struct):
+    """kiln_portal_change"""
+    __slots__ = ()
+    _leading = ("portal", "transform")
+    transform = v.Matrix()
+    entity = v.Number[Any]("u4")
+    portal = v.Number[Any]("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, portal: Numbers = ..., transform: Numbers = ..., *, entity: Numbers = ...,
+        ) -> None: ...
+
+
+class Vertex(Struct):
+    """kiln_vertex"""
+    __slots__ = ()
+    position = v.Vector("f4", 3)
+    uv = v.Vector("f4", 2)
+    color = colors.Color(4, srgb=True)
+    if TYPE_CHECKING:
+        def __init__(self, *, position: Numbers = ..., uv: Numbers = ..., color: Numbers = ...) -> None: ...
+
+
+class Triangles(Struct):
+    """kiln_triangles"""
+    __slots__ = ()
+    _leading = ("material",)
+    material = v.Id("material")
+    first = v.Number[Any]("u4")
+    count = v.Number[Any]("u4")
+    id = v.Number[Any]("u4")
+    flags = v.Named(ENTITY_FLAGS)
+    inputs = v.Inner(ShaderInputs)
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(
+            self, material: Handles = ..., *, first: Numbers = ..., count: Numbers = ..., id: Numbers = ...,
+            flags: Words = ..., inputs: Any = ...,
+        ) -> None: ...
+
+
 class Sprite(Struct):
     """kiln_sprite"""
     __slots__ = ()
@@ -720,6 +829,17 @@ class Sprite(Struct):
             texture: Handles = ..., color: Numbers = ..., uv: Numbers = ..., flags: Words = ...,
             end: Numbers = ...,
         ) -> None: ...
+
+
+class SpriteMaterial(Struct):
+    """kiln_sprite_material"""
+    __slots__ = ()
+    _leading = ("material",)
+    material = v.Id("material")
+    inputs = v.Inner(ShaderInputs)
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(self, material: Handles = ..., *, inputs: Any = ...) -> None: ...
 
 
 class Line(Struct):
@@ -850,7 +970,10 @@ class View(Struct):
     highlight_session = v.Number[int]("u4")
     highlight_id = v.Number[int]("u4")
     environment_up = v.Vector("f4", 3)
-    reserved = Hidden("u4")
+    mask = v.Number[int]("u4")
+    hide_mask = v.Number[int]("u4")
+    portal_hide_mask = v.Number[int]("u4")
+    viewport = v.Vector("f4", 4)
     if TYPE_CHECKING:
         def __init__(
             self, target: Handles = ..., camera: Numbers = ..., *, outputs: Words = ..., flags: Words = ...,
@@ -861,6 +984,8 @@ class View(Struct):
             fog_color: Numbers = ..., fog_density: Numbers = ..., fog_start_m: Numbers = ...,
             shadow_plane: Numbers = ..., shadow_plane_opacity: Numbers = ..., pick_at: Numbers = ...,
             highlight_session: Numbers = ..., highlight_id: Numbers = ..., environment_up: Numbers = ...,
+            mask: Numbers = ..., hide_mask: Numbers = ..., portal_hide_mask: Numbers = ...,
+            viewport: Numbers = ...,
         ) -> None: ...
 
 
@@ -927,13 +1052,14 @@ class Timings(Struct):
     dropped = v.Number[int]("u4")
     smp = v.Number[int]("u4")
     unshadowed = v.Number[int]("u4")
-    reserved = Hidden("u4")
+    compiled = v.Number[int]("u4")
     if TYPE_CHECKING:
         def __init__(
             self, *, received_ms: Numbers = ..., front_start_ms: Numbers = ..., back_start_ms: Numbers = ...,
             back_end_ms: Numbers = ..., done_ms: Numbers = ..., front_ms: Numbers = ...,
             back_ms: Numbers = ..., wait_ms: Numbers = ..., draws: Numbers = ..., triangles: Numbers = ...,
             visible: Numbers = ..., dropped: Numbers = ..., smp: Numbers = ..., unshadowed: Numbers = ...,
+            compiled: Numbers = ...,
         ) -> None: ...
 
 

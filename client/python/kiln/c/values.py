@@ -99,6 +99,21 @@ class Matrix(Field[NDArray[np.float32]]):
         return stored.swapaxes(-1, -2)
 
 
+class Vec4s(Field[NDArray[np.float32]]):
+    """A shader's `vec4[4]`, a row for each. It takes up to four rows, or up to 16 numbers; the rest are 0."""
+    layout = ("f4", (4, 4))
+    rank = 2
+
+    def convert(self, value: Any) -> tuple[Any, Any]:
+        given = numbers(value, "f4")
+        rows = np.pad(given.reshape(-1), (0, -given.size % 4)).reshape(-1, 4) if given.ndim < 2 else given
+        if max(rows.shape[-2:]) > 4:
+            raise InvalidError(f"up to 16 numbers or 4 rows of 4 are needed, not the shape {given.shape}")
+        whole = np.zeros((*rows.shape[:-2], 4, 4), np.float32)
+        whole[..., :rows.shape[-2], :rows.shape[-1]] = rows
+        return whole, None
+
+
 class Named(Field[Any]):
     """Reads as a string, or for bits a set of them. A batch reads as numbers."""
     layout = "u4"
