@@ -43,7 +43,7 @@ struct kiln_layout {
     const kiln_field *fields; /* ends in a row with no name */
 };
 
-enum { KILN_MAX_ITEM_BYTES = 256 }; /* no item of a list or a record is larger */
+enum { KILN_MAX_ITEM_BYTES = 512 }; /* no item of a list or a record is larger */
 
 /* What a list's count_offset points at. */
 typedef struct {

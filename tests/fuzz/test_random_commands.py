@@ -11,7 +11,7 @@ from checkout import ROOT
 from conversations import SCENES, flat, lit, mapped, pack, posed, record, shaded, unpack
 from wire import MESSAGES, KilnError, Result, record_numbers
 
-COMMANDS = 36
+COMMANDS = 72
 UNREPEATABLE = {MESSAGES[name] for name in ("hello", "goodbye", "status", "stage", "tune", "window")}
 
 

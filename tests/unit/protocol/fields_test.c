@@ -36,8 +36,9 @@ static void spoil_float(subject *s, const kiln_field *field, void *at, const cha
     ASSERT_VALUE_REFUSED(float, -INFINITY);
     if (field->type == KILN_FIELD_MATRIX)
         return;
-    ASSERT_VALUE_REFUSED(float, nextafterf(field->max, INFINITY));
-    ASSERT_VALUE_REFUSED(float, nextafterf(field->min, -INFINITY));
+    const float clamped = field->is_color ? 1 : 0; /* a colour that is less far out is clamped */
+    ASSERT_VALUE_REFUSED(float, fmaxf(nextafterf(field->max, INFINITY), field->max + clamped));
+    ASSERT_VALUE_REFUSED(float, fminf(nextafterf(field->min, -INFINITY), field->min - clamped));
 }
 
 static void spoil_handle(subject *s, const kiln_field *field, void *at, const char *path)
