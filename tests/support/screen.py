@@ -28,7 +28,7 @@ class Screen:
         with self.process.stdout as output:
             self.name = ":" + output.readline().strip()
         assert self.name != ":", "Xvfb did not start"
-        self.environment = dict(os.environ, DISPLAY=self.name)
+        self.environment = dict(os.environ, DISPLAY=self.name, XCURSOR_PATH=os.devnull)  # no cursor theme
         self.display = Display(self.name)
         self.root = self.display.screen().root
 
