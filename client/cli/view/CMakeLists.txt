@@ -1,1 +1,2 @@
-target_sources(kiln-cli PRIVATE attach.c controller.c display.c files.c hud.c panel.c view.c viewer.c watch.c)
+target_sources(kiln-cli PRIVATE attach.c controller.c display.c files.c hud.c panel.c sphere.c view.c viewer.c
+               watch.c)

@@ -15,6 +15,7 @@ void view_controller_start(view_controller *controller, const kiln_view *view, c
     glm_vec3_copy((float *)pivot, controller->pivot);
     glm_vec3_normalize_to(up ? (float *)up : GLM_YUP, controller->up);
     controller->speed = glm_vec3_distance((float *)view->camera + EYE, controller->pivot) / 2;
+    controller->is_framed = false;
 }
 
 static void rotate(float camera[16], vec3 centre, vec3 axis, float angle)
@@ -38,6 +39,7 @@ static void turn(view_controller *controller, float camera[16], bool orbits, flo
     glm_vec3_copy(camera + RIGHT, right);
     rotate(camera, centre, right, -rise);
     rotate(camera, centre, controller->up, -right_rad);
+    controller->is_framed &= orbits;
     for (int i = 0; !orbits && i < 3; i++)
         controller->pivot[i] = camera[EYE + i] - distance * camera[BACK + i];
 }
@@ -46,6 +48,7 @@ static void slide(view_controller *controller, float camera[16], vec3 direction,
 {
     glm_vec3_muladds(direction, distance, camera + EYE);
     glm_vec3_muladds(direction, distance, controller->pivot);
+    controller->is_framed &= distance * glm_vec3_norm(direction) == 0;
 }
 
 /* So that what lies as deep as the pivot follows the cursor. */
@@ -76,6 +79,7 @@ static void zoom(view_controller *controller, kiln_view *view, float factor)
     else
         glm_vec3_lerp(controller->pivot, eye, factor, eye);
     controller->speed *= factor;
+    controller->is_framed = false;
 }
 
 static bool either(const view_controller *controller, kiln_key left, kiln_key right)

@@ -6,8 +6,9 @@
 
 typedef struct {
     vec3 up, pivot;
-    bool flies;  /* a left drag turns the head, and the wheel sets the speed */
-    float speed; /* metres a second */
+    bool flies;     /* a left drag turns the head, and the wheel sets the speed */
+    bool is_framed; /* the camera has only orbited since it was set to show everything */
+    float speed;    /* metres a second */
 
     bool held[KILN_KEY_COUNT];
     bool tapped[KILN_KEY_COUNT]; /* since the last step, so that a brief press counts too */

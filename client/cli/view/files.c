@@ -1,4 +1,5 @@
 #include "files.h"
+#include "sphere.h"
 #include "watch.h"
 
 #include <stdlib.h>
@@ -46,7 +47,35 @@ kiln_status view_files_seek(file_viewer *f, double time_s, kiln_error *err)
     return kiln_scene_set_pose(f->scene, &(kiln_pose){ f->clip, .time_s = (float)f->setup.time_s }, err);
 }
 
-/* ---- Loading ---- */
+/* ---- The camera ---- */
+
+/* A still is framed by its outline, which holds only from that side and in that pose. */
+static kiln_status frame_clip(file_viewer *f, kiln_error *err)
+{
+    viewer *v = &f->base;
+    view_sphere sphere;
+    KILN_TRY(view_sphere_measure(f->scene, f->clip, f->setup.morph, &sphere, err));
+    view_sphere_frame(&sphere, v->size, &v->view);
+    view_controller_start(&v->controller, &v->view, sphere.centre, v->controller.up);
+    v->controller.is_framed = true;
+    f->radius = sphere.radius;
+    return view_files_seek(f, f->setup.time_s, err);
+}
+
+void view_files_fit(file_viewer *f, const uint32_t size[2])
+{
+    view_sphere sphere = { .radius = f->radius };
+    glm_vec3_copy(f->base.controller.pivot, sphere.centre);
+    if (f->base.controller.is_framed)
+        view_sphere_frame(&sphere, size, &f->base.view);
+}
+
+kiln_status view_files_play(file_viewer *f, uint32_t clip, kiln_error *err)
+{
+    f->clip = clip;
+    KILN_TRY(view_files_seek(f, 0, err));
+    return f->base.controller.is_framed ? frame_clip(f, err) : KILN_OK;
+}
 
 kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error *err)
 {
@@ -69,8 +98,11 @@ kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error 
         pivot[i] = (float)(camera->target[i] - info.origin[i]);
     view_controller_start(&v->controller, &v->view, pivot, isnan(*camera->up) ? NULL : camera->up);
     v->controller.speed = v->controller.flies ? WORLD_SPEED : v->controller.speed;
-    return KILN_OK;
+    const bool is_placed = v->controller.flies || camera->from_file || !isnan(*camera->eye);
+    return is_placed ? KILN_OK : frame_clip(f, err);
 }
+
+/* ---- Loading ---- */
 
 static void discard(kiln_client *client, kiln_scene *scene)
 {
@@ -201,6 +233,9 @@ static kiln_status reload_if_changed(file_viewer *f, kiln_error *err)
         cli_prefix_error(load(f, &f->paths, &f->setup.reading, err), "keeping the last good version", err));
     viewer_notify(&f->base, "Reloaded");
     f->clip = view_files_clip(f, f->clip) ? f->clip : 0;
+    const kiln_motion morphed = { sizeof morphed, .time_s = KILN_NO_TIME, .morph = f->setup.morph };
+    if (f->setup.morph && kiln_scene_set_motion(f->scene, &morphed, NULL))
+        f->setup.morph = NULL; /* the file no longer has it */
     return view_files_seek(f, f->setup.time_s, err);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     kiln_scene *scene;
     path_list paths, dropped;
     uint32_t clip; /* from 1; 0 is at rest */
+    float radius;  /* of the sphere that was last framed */
     uint32_t next_camera;
     bool is_lit_as_world;
     uint64_t files_stamp, images_stamp; /* of what is shown, or was refused */
@@ -34,5 +35,9 @@ const char *view_files_name(const file_viewer *f);
 kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error *err);
 /* NULL if no file has one of that number. */
 const kiln_clip *view_files_clip(const file_viewer *f, uint32_t clip);
+/* From its start. The camera frames it, unless the user has chosen what to look at. */
+kiln_status view_files_play(file_viewer *f, uint32_t clip, kiln_error *err);
+/* For a new size of the window, on the same condition. */
+void view_files_fit(file_viewer *f, const uint32_t size[2]);
 /* Poses them at a time in f->clip. */
 kiln_status view_files_seek(file_viewer *f, double time_s, kiln_error *err);

@@ -62,8 +62,8 @@ static kiln_status press(file_viewer *f, uint32_t key, kiln_error *err)
     case KILN_KEY_SPACE: f->base.is_playing = !f->base.is_playing; return KILN_OK;
     case KILN_KEY_LEFT_BRACKET:
     case KILN_KEY_RIGHT_BRACKET:
-        f->clip = (f->clip + (key == KILN_KEY_LEFT_BRACKET ? choices - 1 : 1)) % choices;
-        return view_files_seek(f, 0, err);
+        return view_files_play(f, (f->clip + (key == KILN_KEY_LEFT_BRACKET ? choices - 1 : 1)) % choices,
+                               err);
     case KILN_KEY_COMMA:
     case KILN_KEY_PERIOD:
         f->base.is_playing = false;
@@ -83,6 +83,8 @@ static kiln_status handle_event(viewer *v, kiln_event *event, kiln_error *err)
 {
     file_viewer *f = (file_viewer *)v;
     const bool steps = event->key == KILN_KEY_COMMA || event->key == KILN_KEY_PERIOD;
+    if (event->type == KILN_EVENT_RESIZE)
+        view_files_fit(f, (uint32_t[]){ event->width, event->height });
     if (event->type == KILN_EVENT_DROP)
         return view_files_drop(f, event->text, err);
     if (event->type == KILN_EVENT_PRESS || (event->type == KILN_EVENT_REPEAT && steps))

@@ -141,8 +141,10 @@ static kiln_status handle_event_all(viewer *v, uint32_t wait_ms, kiln_error *err
 static kiln_status take_pick(viewer *v, const kiln_pick *pick, kiln_error *err)
 {
     v->view.outputs &= ~KILN_OUTPUT_PICK;
-    if (pick->session)
+    if (pick->session) {
         glm_vec3_copy((float *)pick->position, v->controller.pivot);
+        v->controller.is_framed = false;
+    }
     return v->subject->clicked ? v->subject->clicked(v, pick, err) : KILN_OK;
 }
 

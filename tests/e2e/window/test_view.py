@@ -1,4 +1,5 @@
 """`kiln view`, by its mouse and keys, judged by its window."""
+import itertools
 
 import numpy as np
 import pytest
@@ -111,6 +112,56 @@ def test_clips_are_played_and_stepped(desktop):
     viewer.shows(width=HEIGHT / 2 / 7.2, height=HEIGHT / 2 / 7.2)
     viewer.keys("bracketleft", "space")
     until(lambda: viewer.box()[0] > SIDE_PX)
+
+
+def solid(points):
+    """Red from every side: a triangle between each three of the points."""
+    return Gltf().show({"POSITION": np.array(points, float)}, material={
+        "pbrMetallicRoughness": {"baseColorFactor": [0.7, 0, 0, 1]}, "doubleSided": True,
+        "extensions": {"KHR_materials_unlit": {}},
+    }, indices=np.ravel(list(itertools.combinations(range(len(points)), 3))).tolist())
+
+
+def assert_in_view(viewer, least_px):
+    """Once the picture has changed. It keeps off every edge, and is not tiny."""
+    before = getattr(viewer, "seen", None)
+    until(lambda: (now := viewer.desktop.where(viewer.window, RED)).any() and not np.array_equal(now, before))
+    viewer.seen = viewer.desktop.where(viewer.window, RED)
+    rows, columns = np.nonzero(viewer.seen)
+    assert not viewer.seen[[0, -1]].any() and not viewer.seen[:, [0, -1]].any()
+    assert max(np.ptp(rows), np.ptp(columns)) > least_px
+
+
+@pytest.mark.parametrize("points, flags", [
+    ([(-1, 0, -9), (1, 0, -9), (0, 2, -9), (0, 4, 9)], ""),
+    ([(100, 50, 0), (110, 50, 0), (100, 50.5, 10), (100, 50, 10)], "--up 0,0,1"),
+    (list(itertools.product((-1, 1), repeat=3)), "--intrinsics 300,300,130,170"),
+], ids=["long", "flat and far off", "cube"])
+def test_a_model_stays_in_the_window_from_every_side(desktop, points, flags):
+    viewer = Viewer(desktop, solid(points), "--set", "aa.samples=1", *flags.split())
+    assert_in_view(viewer, 30)
+    for end in (50, 100), (50, 100), (100, 170), (50, 100), (50, 100), (100, 20):
+        desktop.drag(viewer.window, (100, 100), end)
+        assert_in_view(viewer, 30)
+
+
+def test_a_model_stays_in_the_window_through_each_clip(desktop):
+    model = solid(list(itertools.product((-1, 1), repeat=3)))
+    for path in [[0, 0, 0], [0, 6, 0], [0, 0, 0]], [[50, 0, 0], [53, 0, 0], [50, 0, -5]]:
+        model.add("animations", channels=[{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
+                  samplers=[{"input": model.accessor([0, 0.1, 0.2]), "output": model.accessor(path)}])
+    viewer = Viewer(desktop, model, "--set", "aa.samples=1", "--time", 0)
+    assert_in_view(viewer, 40)
+    for key in *["period"] * 4, "bracketright", *["period"] * 5, "bracketright":
+        viewer.keys(key)
+        assert_in_view(viewer, 40)
+
+
+def test_a_model_stays_in_a_window_that_is_made_narrow(desktop):
+    viewer = Viewer(desktop, solid(list(itertools.product((-1, 1), repeat=3))))
+    desktop.screen.xdotool("windowsize", "--sync", viewer.window.id, 100, HEIGHT)
+    until(lambda: len(rows := desktop.where(viewer.window, RED).nonzero()[0]) and 50 < np.ptp(rows) < 100)
+    assert_in_view(viewer, 50)
 
 
 def test_it_draws_only_for_a_change_whoever_makes_it(desktop, own_daemon):
