@@ -1,4 +1,5 @@
 add_subdirectory(daemon/server)
 add_subdirectory(docs)
+add_subdirectory(imgui)
 add_subdirectory(record)
 add_subdirectory(window)

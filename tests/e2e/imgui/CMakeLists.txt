@@ -1,0 +1,4 @@
+if(TARGET kiln-imgui)
+    kiln_tool(imgui-picture picture.cpp kiln-imgui)
+    kiln_tool(imgui-form form.cpp kiln-imgui)
+endif()
