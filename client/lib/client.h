@@ -110,5 +110,7 @@ bool kiln_screenshot_save(const kiln_event *event, kiln_blob pixels, char *path,
 
 /* Copies the caller's sized struct into ours. */
 kiln_status kiln_desc_read(void *out, size_t size, const void *desc, kiln_error *err);
+/* Whether a frame's records have KILN_FRAME_COMPILE_ONLY. */
+bool kiln_frame_only_compiles(kiln_blob body);
 /* Takes the reply. */
 kiln_status kiln_result_create(kiln_reply *reply, kiln_result **out, kiln_error *err);

@@ -275,6 +275,19 @@ kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, kiln_error
     return kiln_frame_wait(client, out, err);
 }
 
+bool kiln_frame_only_compiles(kiln_blob body)
+{
+    for (kiln_record record; body.size && !kiln_record_next(&body, &record, NULL);) {
+        for (size_t i = 0; record.type == KILN_RECORD_FLAGS && i < record.count; i++) {
+            uint32_t flags;
+            KILN_RECORD_PEEK(&flags, &record, i);
+            if (flags & KILN_FRAME_COMPILE_ONLY)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The views keep their outputs, since those decide which programs they need, but only timings come back. */
 kiln_status kiln_frame_compile(kiln_client *client, kiln_error *err)
 {

@@ -183,8 +183,11 @@ kiln_status kiln_record_stop(kiln_client *client, kiln_error *err)
 
 /* ---- Traffic ---- */
 
+/* A frame that only compiles has no picture, so it is kept as a request like any other. */
 static uint32_t count_views(kiln_blob body)
 {
+    if (kiln_frame_only_compiles(body))
+        return 0;
     uint32_t views = 0;
     for (kiln_record record; body.size && !kiln_record_next(&body, &record, NULL);)
         views += record.type == KILN_RECORD_VIEW ? record.count : 0;

@@ -1,5 +1,6 @@
 /* replay.c: sending a recording's requests again, a frame at a time. */
 #include "replay.h"
+#include "viewport.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,55 +60,80 @@ kiln_status kiln_replay_send(kiln_replay *replay, const kiln_recorded_request *r
     return kiln_client_ready(session, err);
 }
 
-/* A view that was shown in a window is finished and read back, as it was then. */
-static uint32_t shown_outputs(const kiln_client *session, const char *view)
-{
-    uint64_t id;
-    memcpy(&id, view + offsetof(kiln_view, target), sizeof id);
-    const kiln_shape *shape = kiln_handles_find(&session->handles, id, KILN_KIND_TARGET);
-    return shape && shape->target.flags & KILN_TARGET_WINDOW ? KILN_OUTPUT_COLOR : 0;
-}
+/* A view in the frame that is being built, which may be shorter than ours. */
+typedef struct {
+    kiln_view desc;
+    uint32_t *outputs;
+} frame_view;
 
-/* Adds outputs to the views from number `first` on, and counts them all. */
-static uint32_t ask_of_views(kiln_client *session, uint32_t first, uint32_t outputs)
+/* Counts them all, and lists those that fit. */
+static uint32_t list_views(const kiln_client *session, frame_view views[KILN_MAX_VIEWS])
 {
-    const kiln_buffer *frame = &session->frame->bytes;
-    kiln_blob rest = { frame->data, frame->size };
-    uint32_t views = 0;
+    kiln_blob rest = { session->frame->bytes.data, session->frame->bytes.size };
+    uint32_t count = 0;
     for (kiln_record record; rest.size && !kiln_record_next(&rest, &record, NULL);) {
         if (record.type != KILN_RECORD_VIEW || record.stride < offsetof(kiln_view, flags))
             continue;
-        for (size_t i = 0; i < record.count; i++) {
+        for (size_t i = 0; i < record.count && count + i < KILN_MAX_VIEWS; i++) {
             char *view = (char *)record.items + i * record.stride; /* a multiple of 4 into the buffer */
-            *(uint32_t *)(view + offsetof(kiln_view, outputs)) |=
-                shown_outputs(session, view) | (views++ >= first ? outputs : 0);
+            views[count + i].outputs = (uint32_t *)(view + offsetof(kiln_view, outputs));
+            KILN_RECORD_PEEK(&views[count + i].desc, &record, i);
         }
+        count += record.count;
     }
-    return views;
+    return count;
 }
 
-static kiln_status send_frame(kiln_replay *replay, kiln_blob body, uint32_t views, uint32_t outputs,
-                              kiln_error *err)
+/* A window's picture is finished and read back, as it was then: once, if viewports make it. */
+static bool was_shown(const kiln_client *session, const frame_view *view, const frame_view *end)
+{
+    for (const frame_view *later = view + 1; later < end; later++)
+        if (later->desc.target.id == view->desc.target.id &&
+            (kiln_view_has_viewport(&view->desc) || kiln_view_has_viewport(&later->desc)))
+            return false;
+    const kiln_shape *shape = kiln_handles_find(&session->handles, view->desc.target.id, KILN_KIND_TARGET);
+    return shape && shape->target.flags & KILN_TARGET_WINDOW;
+}
+
+/* Makes the recorded body the session's frame, with more outputs. */
+static kiln_status build_frame(kiln_replay *replay, kiln_blob body, uint32_t outputs, uint32_t *count,
+                               kiln_error *err)
 {
     kiln_client *session = replay->session;
     kiln_frame_begin(session, KILN_NO_TIME);
     if (!session->frame || !kiln_buffer_append(&session->frame->bytes, body.data, body.size))
         return kiln_fail_memory(err);
-    const uint32_t first = replay->flags & KILN_REPLAY_EVERY_VIEW ? 0 : views - 1;
-    if (ask_of_views(session, first, outputs | KILN_OUTPUT_TIMINGS) != views)
-        return kiln_fail(err, KILN_ERR_FILE, "the recording is damaged: the frame lacks its %u views", views);
-    return kiln_frame_submit(session, err);
+    frame_view views[KILN_MAX_VIEWS];
+    *count = list_views(session, views);
+    const frame_view *end = views + KILN_MIN(*count, KILN_MAX_VIEWS);
+    for (const frame_view *view = views; view < end; view++) {
+        if (was_shown(session, view, end))
+            *view->outputs |= KILN_OUTPUT_COLOR;
+        if (view + 1 == end || replay->flags & KILN_REPLAY_EVERY_VIEW)
+            *view->outputs |= outputs | KILN_OUTPUT_TIMINGS;
+    }
+    return KILN_OK;
 }
 
 static kiln_status send_up_to_frame(kiln_replay *replay, uint32_t outputs, kiln_error *err)
 {
     for (;;) {
         kiln_recorded_request request;
-        uint32_t views;
+        uint32_t views, found;
         KILN_TRY(kiln_reader_next(&replay->reader, &request, &views, err));
-        if (views)
-            return send_frame(replay, request.body, views, outputs, err);
-        KILN_TRY(kiln_replay_adapt(replay, &request, err));
+        if (views) {
+            KILN_TRY(build_frame(replay, request.body, outputs, &found, err));
+            return found == views
+                       ? kiln_frame_submit(replay->session, err)
+                       : kiln_fail(err, KILN_ERR_FILE,
+                                   "the recording is damaged: the frame lacks its %u views", views);
+        }
+        if (request.type == KILN_MSG_FRAME && kiln_frame_only_compiles(request.body)) {
+            KILN_TRY(build_frame(replay, request.body, outputs, &found, err));
+            KILN_TRY(kiln_frame_compile(replay->session, err));
+        } else {
+            KILN_TRY(kiln_replay_adapt(replay, &request, err));
+        }
     }
 }
 
