@@ -26,7 +26,7 @@ _set_mask = direct(c.frame_set_mask)
 _set_vertices = direct(c.frame_set_vertices)
 
 # Every kiln_frame_add_* and kiln_frame_set_* function that takes a record, by its type.
-ADDERS: dict[type, Callable[[Pointer, Any], int | None]] = {
+ADDERS: dict[type, Callable[[Pointer, Any], Any]] = {
     function.inputs[1].struct: direct(function) for name, function in vars(c).items()
     if name.startswith("frame_add_") and isinstance(function, Function)
     and isinstance(function.inputs[1], One) and function.inputs[1].struct is not Span}

@@ -74,7 +74,8 @@ def test_every_field_is_where_the_compiler_puts_it_and_none_is_missing():
 def test_every_constant_has_a_name_that_some_field_or_parameter_takes():
     source = Path(structs.__file__).read_text() + Path(functions.__file__).read_text()
     tables = re.findall(r"^(\w+) = v\.Names", source, re.M)
-    assert sum(len(getattr(structs, table).members) for table in tables) == len(API.values) - len(hints.NUMBERS)
+    named = sum(len(getattr(structs, table).members) for table in tables)
+    assert named + len(hints.NUMBERS) == len(API.values)
     assert [table for table in tables if not re.search(rf"[(.]{table}\)", source)] == []
 
 
