@@ -28,6 +28,9 @@ file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_F
 configure_file(kiln.pc.in kiln.pc @ONLY)
 install(FILES ${made}/kiln.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+# As sources, because each program configures Dear ImGui for itself.
+install(DIRECTORY ../client/imgui DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln PATTERN CMakeLists.txt EXCLUDE)
+
 # ---- The Python package ----
 
 set(pyproject ${PROJECT_SOURCE_DIR}/client/python/pyproject.toml)

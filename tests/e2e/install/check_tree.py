@@ -46,6 +46,13 @@ def test_the_example_builds_with_pkg_config(tree, compiler):
     tree.expect_square("out.png")
 
 
+def test_the_imgui_example_builds_from_the_installed_sources(tree):
+    sources = tree.prefix / "share/kiln/imgui"
+    tree.run("sh", "-c", f"c++ -std=c++17 -Wall -Werror {tree.example.with_name('editor.cpp')} -I{sources} "
+                         f"{sources}/*.cpp $(pkg-config --cflags --libs kiln imgui)",
+             PKG_CONFIG_PATH=tree.prefix / "lib/pkgconfig")
+
+
 def test_the_example_builds_with_cmake(tree):
     (tree.folder / "CMakeLists.txt").write_text(PROJECT)
     tree.run("cmake", "-GNinja", "-Bbuild", f"-DCMAKE_PREFIX_PATH={tree.prefix}", f"-DEXAMPLE={tree.example}")
