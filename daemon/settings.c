@@ -69,6 +69,23 @@ static const setting table[] = {
         "The most entities in a frame, including its groups. An entity counts once for each part of its model."),
     LIMIT(nesting, 64, 8, 1024, "How deeply the JSON in a message may be nested."),
 
+    ROW(OF_TARGET, "quality", quality, "fast", ENUM,
+        "Sets the next six settings: for tests, for real time on a GPU, or for stills. docs/quality.md compares them.",
+        NAMES("fast", "good", "best")),
+    ROW(OF_TARGET, "aa.passes", passes, "1", UINT,
+        "Draw the scene this many times, each a fraction of a pixel apart, and average them. Above 1, it takes the "
+        "place of `aa.samples`.", .min = 1, .max = 256),
+    ROW(OF_TARGET, "textures.anisotropy", anisotropy, "1", UINT,
+        "The most taps with which a colour map is filtered at a slant. It is rounded up to a power of 2.", .min = 1, .max = 16),
+    ROW(OF_TARGET, "shadows.softness_deg", softness_deg, "0", FLOAT,
+        "How wide a light looks from what it shadows. Shadows then blur with distance from what casts them.", .max = 20),
+    ROW(OF_TARGET, "light.sun", extracts_sun, "false", BOOL,
+        "If the environment has a sun, take it out and use it as a directional light that casts shadows.", ),
+    ROW(OF_TARGET, "light.occlusion", occlusion, "false", BOOL,
+        "Screen-space ambient occlusion, which darkens creases and places where things touch.", ),
+    ROW(OF_TARGET, "light.indirect", indirect, "none", ENUM,
+        "The environment's shadows, bounced light and a room's reflections. `probes` are coarse and are kept between "
+        "frames. `traced` is worked out for every pixel.", NAMES("none", "probes", "traced")),
     ROW(OF_TARGET, "maxfps", maxfps, "0", FLOAT, "Limit the frame rate to exactly this average; 0 means no limit.",
         .max = 1e4),
     ROW(OF_TARGET, "vsync", vsync, "true", BOOL,
@@ -148,6 +165,19 @@ static const setting table[] = {
     TONE("bloom.radius", bloom_radius, 0.125, 0, 1, "The radius of bloom, as a fraction of the image's shorter side."),
     TONE("output.gamma", gamma, 1, 0.25, 4, "Adjusts brightness by raising 8-bit output to the power 1 / gamma."),
 };
+
+/* What each value of `quality` sets. */
+static const struct {
+    const char *name, *values[3];
+} presets[] = {
+    /*                          fast     good      best */
+    { "aa.passes",            { "1",     "1",      "16" } },
+    { "textures.anisotropy",  { "1",     "4",      "1" } }, /* its passes filter textures better */
+    { "shadows.softness_deg", { "0",     "1",      "1" } },
+    { "light.sun",            { "false", "true",   "true" } },
+    { "light.occlusion",      { "false", "true",   "false" } },
+    { "light.indirect",       { "none",  "probes", "traced" } },
+};
 /* clang-format on */
 
 _Static_assert(KILN_LENGTH(table) <= 64, "kiln_overrides has a bit for each row");
@@ -179,6 +209,20 @@ static kiln_status assign(kiln_settings *settings, const setting *row, json_t *g
     return status ? status : kiln_field_check(&row->field, settings, NULL, err);
 }
 
+/* If the row is `quality`, sets the rows that it stands for. Returns a bit for each. */
+static uint64_t apply_preset(kiln_settings *settings, const setting *changed)
+{
+    uint64_t rows = 0;
+    for (size_t i = 0; changed->field.offset == offsetof(kiln_settings, quality) && i < KILN_LENGTH(presets);
+         i++) {
+        const setting *row;
+        find(presets[i].name, &row, NULL);
+        kiln_settings_parse(settings, presets[i].name, presets[i].values[settings->quality], NULL);
+        rows |= 1ULL << (row - table);
+    }
+    return rows;
+}
+
 kiln_status kiln_settings_parse(kiln_settings *settings, const char *name, const char *text, kiln_error *err)
 {
     const setting *row;
@@ -190,6 +234,8 @@ kiln_status kiln_settings_parse(kiln_settings *settings, const char *name, const
     json_t *value = kiln_json_text(text);
     kiln_status status = assign(settings, row, value, err);
     json_decref(value);
+    if (!status)
+        apply_preset(settings, row);
     return status;
 }
 
@@ -220,22 +266,31 @@ kiln_settings kiln_settings_resolve(const kiln_settings *daemon, const kiln_over
     return settings;
 }
 
+static kiln_status change(kiln_overrides *next, bool of_target, const char *name, json_t *value,
+                          kiln_error *err)
+{
+    const setting *row;
+    KILN_TRY(find(name, &row, err));
+    if (row->scope == AT_START)
+        return kiln_fail(err, KILN_ERR_INVALID, "%s can only be set when kilnd starts", name);
+    if (row->scope == OF_DAEMON && of_target)
+        return kiln_fail(err, KILN_ERR_INVALID, "%s is a setting of the daemon, not of a target", name);
+    KILN_TRY(assign(&next->values, row, value, err));
+    next->rows |= 1ULL << (row - table) | apply_preset(&next->values, row);
+    return KILN_OK;
+}
+
 kiln_status kiln_settings_change(kiln_settings *daemon, kiln_overrides *overrides, json_t *changes,
                                  kiln_error *err)
 {
     kiln_overrides next = overrides ? *overrides : (kiln_overrides){ .values = *daemon };
     const char *name;
-    json_t *value;
-    json_object_foreach(changes, name, value) {
-        const setting *row;
-        KILN_TRY(find(name, &row, err));
-        if (row->scope == AT_START)
-            return kiln_fail(err, KILN_ERR_INVALID, "%s can only be set when kilnd starts", name);
-        if (row->scope == OF_DAEMON && overrides)
-            return kiln_fail(err, KILN_ERR_INVALID, "%s is a setting of the daemon, not of a target", name);
-        KILN_TRY(assign(&next.values, row, value, err));
-        next.rows |= 1ULL << (row - table);
-    }
+    json_t *value, *quality = json_object_get(changes, "quality");
+    if (quality) /* first, so that the rest can adjust it */
+        KILN_TRY(change(&next, overrides, "quality", quality, err));
+    json_object_foreach(changes, name, value)
+        if (strcmp(name, "quality") != 0)
+            KILN_TRY(change(&next, overrides, name, value, err));
     if (overrides)
         *overrides = next;
     else

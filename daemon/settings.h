@@ -10,6 +10,7 @@
 enum { KILN_LEAST_MEMORY_MIB = 16 };
 
 typedef enum { KILN_PATH_AUTO, KILN_PATH_GPU, KILN_PATH_CPU } kiln_geometry_path;
+typedef enum { KILN_INDIRECT_NONE, KILN_INDIRECT_PROBES, KILN_INDIRECT_TRACED } kiln_indirect;
 typedef enum {
     KILN_DEBUG_NONE,
     KILN_DEBUG_LUMINANCE,
@@ -51,6 +52,8 @@ typedef struct {
     uint32_t tone_operator, auto_exposure, adapt;
     float lod_bias, fine_px;
     uint32_t pvs, blend_srgb;
+    uint32_t quality, passes, anisotropy, extracts_sun, occlusion, indirect;
+    float softness_deg;
     kiln_tone_settings tone;
 } kiln_settings;
 

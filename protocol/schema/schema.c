@@ -762,7 +762,12 @@ LAYOUT(view, "view",
     { UINT(portal_hide_mask, 0, UINT32_MAX), .help = "In place of hide_mask, in a mirror or a portal." },
     { FLOATS(viewport, -KILN_MAX_SIDE, KILN_MAX_SIDE),
       .help = "x, y, width and height in the target's pixels; all 0 for none. The views and the 2D of a target that has "
-              "any make one picture, in the order of their records." });
+              "any make one picture, in the order of their records." },
+    { FLOATS(ground, -ANY, ANY),
+      .help = "a, b, c, d of the plane ax + by + cz + d = 0, with its normal up: an unseen floor that catches shadows. "
+              "All 0 for none." },
+    { FLOATS(background_ev, -32, 32), .help = "Brightens an environment as the background, and not its light, in stops." },
+    { FLOATS(background_blur, 0, 1), .help = "Blurs an environment as the background, as a mirror's roughness would." });
 
 #undef OF
 #define OF kiln_timings

@@ -14,8 +14,8 @@ typedef struct kiln_object {
     kiln_rect stale;             /* where its mipmaps are out of date */
     GLuint radiance, irradiance; /* an environment's cube maps */
     GLuint eyes;                 /* a target's */
-    KILN_ARRAY(kiln_gl_image)
-    kept; /* a target's images from earlier frames, by attachment, but for its picture */
+    /* A target's images from earlier frames, by attachment, but for its picture. */
+    KILN_ARRAY(kiln_gl_image) kept;
     kiln_custom *custom;
 } kiln_object;
 

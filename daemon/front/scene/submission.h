@@ -30,8 +30,8 @@ typedef struct {
     double time_s;  /* NaN if it has none */
     uint32_t flags; /* KILN_FRAME_* */
     KILN_ARRAY(kiln_submitted_view) views;
-    KILN_ARRAY(uint32_t)
-        records; /* where each of the others starts in the body. So this is smaller than that */
+    /* Where each of the others starts in the body. So this is smaller than that. */
+    KILN_ARRAY(uint32_t) records;
     bool checked;
 } kiln_submission;
 

@@ -974,6 +974,9 @@ class View(Struct):
     hide_mask = v.Number[int]("u4")
     portal_hide_mask = v.Number[int]("u4")
     viewport = v.Vector("f4", 4)
+    ground = v.Vector("f4", 4)
+    background_ev = v.Number[float]("f4")
+    background_blur = v.Number[float]("f4")
     if TYPE_CHECKING:
         def __init__(
             self, target: Handles = ..., camera: Numbers = ..., *, outputs: Words = ..., flags: Words = ...,
@@ -985,7 +988,8 @@ class View(Struct):
             shadow_plane: Numbers = ..., shadow_plane_opacity: Numbers = ..., pick_at: Numbers = ...,
             highlight_session: Numbers = ..., highlight_id: Numbers = ..., environment_up: Numbers = ...,
             mask: Numbers = ..., hide_mask: Numbers = ..., portal_hide_mask: Numbers = ...,
-            viewport: Numbers = ...,
+            viewport: Numbers = ..., ground: Numbers = ..., background_ev: Numbers = ...,
+            background_blur: Numbers = ...,
         ) -> None: ...
 
 

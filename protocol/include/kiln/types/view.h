@@ -141,6 +141,13 @@ typedef struct {
     /* x, y, width and height in the target's pixels, rounded; all 0 for none. If any view of a target has
      * one, its views and its 2D make one picture, in the order that they were added. See docs/views.md. */
     float viewport[4];
+
+    /* a, b, c, d of the plane ax + by + cz + d = 0, with its normal up; all 0 for none. It is an unseen floor
+     * that catches the soft shadows of the environment and the lights. */
+    float ground[4];
+    /* These change how an environment looks as the background, and not the light that it gives. */
+    float background_ev;
+    float background_blur; /* 0 to 1, as a mirror's roughness */
 } kiln_view;
 
 /* Returns the kiln_projection that a view is drawn with. If `projection` and fov_y_deg are both 0, and
