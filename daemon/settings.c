@@ -113,6 +113,9 @@ static const setting table[] = {
     ROW(OF_TARGET, "debug.view", debug_view, "none", ENUM,
         "Draw a debug view; docs/debugging.md describes each one.",
         .names = kiln_debug_view_names),
+    ROW(OF_TARGET, "debug.timers", timers, "false", BOOL,
+        "Measure the device's time for shadows, the scene and post-processing, and return it in each frame's timings. "
+        "This slows a software driver.", ),
 
     ROW(OF_TARGET, "overlay.stats", overlay_stats, "false", BOOL,
         "Show the frame rate, the times of the front and back ends, and the counts of draws and triangles.", ),

@@ -45,7 +45,7 @@ typedef struct {
     kiln_limits limits;
     kiln_remote_settings remote;
 
-    uint32_t geometry_path, samples, shadows, shadow_size, debug_view;
+    uint32_t geometry_path, samples, shadows, shadow_size, debug_view, timers;
     uint32_t vsync;
     float maxfps;
     uint32_t overlay_stats, overlay_lagometer, overlay_keys;

@@ -787,7 +787,11 @@ LAYOUT(timings, "timings",
     { UINT(smp, 0, 1), .help = "1 if the back end had its own thread." },
     { UINT(unshadowed, 0, UINT32_MAX),
       .help = "Lights that cast no shadow because their view ran out of shadow maps." },
-    { UINT(compiled, 0, UINT32_MAX), .help = "The programs that had to be compiled for this frame." });
+    { UINT(compiled, 0, UINT32_MAX), .help = "The programs that had to be compiled for this frame." },
+    { UINT(timed, 0, 1), .help = "1 if a view's target has the setting `debug.timers`. The next three fields cover those views." },
+    { FLOATS(shadows_ms, 0, ANY), .help = "The device's time for drawing shadow maps." },
+    { FLOATS(scene_ms, 0, ANY), .help = "The device's time for drawing and lighting the scene, and for depth, ids and normals." },
+    { FLOATS(post_ms, 0, ANY), .help = "The device's time for all other passes, such as metering, bloom, tone mapping and 2D." });
 
 #undef OF
 #define OF kiln_image_record

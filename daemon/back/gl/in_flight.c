@@ -212,6 +212,7 @@ void kiln_in_flight_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_pixel
         kiln_pool_release(&gl->pool, done->image);
     }
     in_flight->read_backs.count = 0;
+    kiln_timers_read(&in_flight->timers, in_flight->drawing);
     glDeleteSync(in_flight->fence);
     in_flight->fence = NULL;
 }
@@ -229,4 +230,5 @@ void kiln_in_flight_finish(kiln_in_flight *in_flight)
 {
     kiln_array_finish(&in_flight->read_backs);
     kiln_array_finish(&in_flight->packed_texels);
+    kiln_array_finish(&in_flight->timers);
 }

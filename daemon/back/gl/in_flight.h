@@ -2,7 +2,7 @@
  * return, and the fence that says when. */
 #pragma once
 
-#include "gl.h"
+#include "timers.h"
 
 /* A buffer that stays mapped. */
 typedef struct kiln_mapping {
@@ -21,6 +21,7 @@ typedef struct kiln_in_flight {
     size_t scratch_used;
     KILN_ARRAY(struct kiln_read_back) read_backs;
     KILN_ARRAY(uint32_t) packed_texels; /* scratch */
+    kiln_timers timers;
 } kiln_in_flight;
 
 /* Hands the frame's stream to the device, and makes room for what its passes return. */
@@ -36,7 +37,7 @@ void kiln_in_flight_end(kiln_in_flight *in_flight);
 
 /* Whether the device has finished, after waiting up to this long. */
 bool kiln_in_flight_is_done(const kiln_in_flight *in_flight, uint64_t timeout_ns);
-/* Once it has: puts the images and statistics in the drawing job. */
+/* Once it has: puts the images, statistics and device times in the drawing job. */
 void kiln_in_flight_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_pixel_pool *pixels);
 /* Counts a frame for which it was not needed. After many, it gives back its memory. */
 void kiln_in_flight_idle(kiln_in_flight *in_flight);

@@ -1,5 +1,6 @@
 #include "passes.h"
 #include "format.h"
+#include "gl/in_flight.h"
 
 #include <assert.h>
 
@@ -53,12 +54,14 @@ void kiln_passes_run(kiln_gl *gl, kiln_between_passes *between, void *context)
         const kiln_pass *pass = &frame->passes.items[i];
         if (gl->view != &frame->views.items[pass->view])
             begin_view(gl, &frame->views.items[pass->view]);
-        if (!pass->draws.count && pass->kind != KILN_PASS_OPAQUE) {
+        kiln_timers_begin_pass(&gl->in_flight->timers, gl, pass);
+        if (!pass->draws.count && pass->kind != KILN_PASS_OPAQUE && !gl->view->settings.timers) {
             kiln_gl_check(gl->error);
             between(context);
         }
         run_pass(gl, i);
     }
+    kiln_timers_end(&gl->in_flight->timers, gl);
     kiln_array_for_each(kiln_gl_image, image, &gl->attachments)
         release(gl, image);
 }

@@ -64,11 +64,12 @@ class Record:
         return self.pack(self(**fields))
 
     def unpack(self, body):
-        """Every item of this kind in a body."""
+        """Every item of this kind in a body. Fields past the stride are zero."""
         while body:
             size, number, stride = RECORD_HEADER.unpack_from(body)
             for start in range(RECORD_HEADER.size, size if number == self.number else 0, stride):
-                item = np.frombuffer(body, self.dtype, 1, start)[0]
+                padded = body[start:start + stride] + bytes(self.dtype.itemsize)
+                item = np.frombuffer(padded, self.dtype, 1)[0]
                 yield SimpleNamespace(**dict(zip(self.dtype.names, item.item())))
             body = body[size:]
 
@@ -117,7 +118,7 @@ PICK = Record(131, """view:u4 session:u4 id:u4 part:u4 material:u8 position:3f4 
                       base_color:4f4 emissive:3f4 metallic:f4 roughness:f4""")
 TIMINGS = Record(128, """received_ms:f8 front_start_ms:f8 back_start_ms:f8 back_end_ms:f8 done_ms:f8
                          front_ms:f4 back_ms:f4 wait_ms:f4 draws:u4 triangles:u4 visible:u4 dropped:u4
-                         smp:u4 unshadowed:u4 compiled:u4""")
+                         smp:u4 unshadowed:u4 compiled:u4 timed:u4 shadows_ms:f4 scene_ms:f4 post_ms:f4""")
 IMAGE = Record(129, "view:u4 output:u4 width:u4 height:u4 format:u4")
 STATS = Record(130, """view:u4 log_average:f4 min:f4 max:f4 mean:f4 adapted:f4 cone:f4 rod:f4 white:f4
                        cone_pigment:f4 rod_pigment:f4""")

@@ -197,6 +197,8 @@ typedef struct {
     uint32_t smp;        /* 1 if the back end had its own thread */
     uint32_t unshadowed; /* lights that cast no shadow because their view's 2,048 shadow maps ran out */
     uint32_t compiled;   /* programs that had to be compiled for this frame */
+    uint32_t timed;      /* 1 if a view's target has the setting `debug.timers` */
+    float shadows_ms, scene_ms, post_ms; /* the device's time for those views; otherwise 0 */
 } kiln_timings;
 
 #endif
