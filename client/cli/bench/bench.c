@@ -24,8 +24,9 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
 {
     char about[2048] =
         "Times whole frames through a daemon, with its back end on the main thread (smp 0) and on\n"
-        "its own (smp 1). With no SCENE it runs all but world and custom: world alone if --model is\n"
-        "a map, and custom alone if a flag shapes it.\n"
+        "its own (smp 1), and says whether to use smp and whether the client must pipeline.\n"
+        "With no SCENE it runs all but world and custom: world alone if --model is a map, and\n"
+        "custom alone if a flag shapes it.\n"
         "It starts its own daemon unless --connect or $KILN_ENDPOINT names one.\n"
         "A recording from `kiln record` is run flat out, and then with its client's own time.\n\nScenes:\n";
     for (size_t i = 0, used = strlen(about); bench_scenes[i]; i++, used = strlen(about))
@@ -217,6 +218,7 @@ static kiln_status bench(cli_run *run, bench_options *options, schedule *plan, k
     KILN_TRY(run_steps(run, options, plan, err));
     if (!options->json) {
         bench_print_notes(options, plan->outcomes, plan->count);
+        bench_print_details(plan->outcomes, plan->count);
         bench_print_chart(plan->outcomes, plan->count);
         bench_print_verdict(plan->outcomes, plan->count);
     }
@@ -234,6 +236,7 @@ int cli_bench(cli_run *run)
     for (size_t i = 0; i < plan.count; i++) {
         identical &= plan.outcomes[i].summary.identical;
         bench_timing_finish(&plan.outcomes[i].timing);
+        bench_timing_finish(&plan.outcomes[i].other_timing);
     }
     return !status && !identical ? CLI_EXIT_DIFFERENT : cli_report(status, &err);
 }

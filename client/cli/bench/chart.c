@@ -13,11 +13,11 @@ static int column_of(double speedup)
 static void print_bar(const bench_outcome *outcome)
 {
     const bench_summary *s = &outcome->summary;
-    const int gained = column_of(s->speedup), possible = column_of(s->ceiling);
+    const int gained = column_of(s->smp.speedup), possible = column_of(s->ceiling);
     printf("%8u  ", outcome->entities);
     for (int column = 0; column <= WIDTH; column++)
         putchar(column == possible ? '|' : column < gained ? '#' : column < possible ? '.' : ' ');
-    printf("  %.2fx of %.2fx  %s\n", s->speedup, s->ceiling, bench_bound_names[s->bound]);
+    printf("  %.2fx of %.2fx  %s\n", s->smp.speedup, s->ceiling, bench_bound_names[s->bound]);
 }
 
 void bench_print_chart(const bench_outcome *outcomes, size_t count)

@@ -4,24 +4,67 @@
 
 #include <stdio.h>
 
+static json_t *describe_means(const bench_means *t)
+{
+    return json_pack("{s:f, s:f, s:f, s:f, s:f}", "frame_ms", t->frame_ms, "client_ms", t->client_ms,
+                     "front_ms", t->front_ms, "back_ms", t->back_ms, "wait_ms", t->wait_ms);
+}
+
 static json_t *describe_mode(const bench_outcome *outcome, uint32_t mode)
 {
     const bench_times *t = &outcome->summary.modes[mode];
     json_t *ratio = outcome->baseline ? json_real(bench_outcome_ratio(outcome, mode)) : NULL;
-    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:o*}", "frame_ms", t->frame_ms, "front_ms",
+    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:f, s:f, s:o*, s:o}", "frame_ms", t->frame_ms, "front_ms",
                      t->front_ms, "back_ms", t->back_ms, "wait_ms", t->wait_ms, "client_ms", t->client_ms,
-                     "latency_ms", t->latency_ms, "p99_ms", t->p99_ms, "ratio", ratio);
+                     "latency_ms", t->latency_ms, "p99_ms", t->p99_ms, "ratio", ratio, "mean",
+                     describe_means(&outcome->summary.means[mode]));
 }
 
 static json_t *describe_figures(const bench_outcome *outcome)
 {
     const bench_summary *s = &outcome->summary;
     return json_pack("{s:s, s:s*, s:f, s:f, s:f, s:f, s:b, s:s, s:s, s:o, s:o}", "scene",
-                     outcome->scene->name, "step", outcome->step->name, "speedup", s->speedup, "speedup_low",
-                     s->speedup_low, "speedup_high", s->speedup_high, "ceiling", s->ceiling, "identical",
-                     s->identical, "verdict", bench_verdict_names[s->verdict], "bottleneck",
+                     outcome->scene->name, "step", outcome->step->name, "speedup", s->smp.speedup,
+                     "speedup_low", s->smp.low, "speedup_high", s->smp.high, "ceiling", s->ceiling,
+                     "identical", s->identical, "verdict", bench_verdict_names[s->smp.verdict], "bottleneck",
                      bench_bound_names[s->bound], "single", describe_mode(outcome, BENCH_SINGLE), "smp",
                      describe_mode(outcome, BENCH_SMP));
+}
+
+static json_t *describe_pacing(const bench_summary *s)
+{
+    if (!s)
+        return json_null();
+    return json_pack("{s:f, s:f, s:f, s:f, s:f, s:s}", "single_ms", s->means[BENCH_SINGLE].frame_ms, "smp_ms",
+                     s->means[BENCH_SMP].frame_ms, "speedup", s->smp.speedup, "speedup_low", s->smp.low,
+                     "speedup_high", s->smp.high, "verdict", bench_verdict_names[s->smp.verdict]);
+}
+
+static json_t *describe_advice(const bench_outcome *outcome)
+{
+    const bench_advice *advice = &outcome->advice;
+    return json_pack("{s:s, s:s, s:s, s:b, s:o}", "smp", bench_answer_names[advice->smp], "reason",
+                     bench_reason_names[advice->reason], "pipeline", bench_answer_names[advice->pipeline],
+                     "must_pipeline", advice->must_pipeline, "pipelining_speedup",
+                     outcome->pipelined ? json_real(advice->pipelining.speedup) : json_null());
+}
+
+static json_t *describe_load(const bench_load *load)
+{
+    if (!load->cpus)
+        return json_null();
+    return json_pack("{s:i, s:f, s:f, s:b}", "cpus", load->cpus, "others", load->others, "stolen",
+                     load->stolen, "busy", load->busy);
+}
+
+static json_t *describe_details(const bench_outcome *outcome)
+{
+    const bench_means *device = &outcome->device_times;
+    return json_pack("{s:{s:f, s:f, s:f}, s:{s:o, s:o}, s:o, s:o}", "device_time", "shadows_ms",
+                     device->shadows_ms, "scene_ms", device->scene_ms, "post_ms", device->post_ms, "pacing",
+                     "pipelined", describe_pacing(outcome->pipelined), "lockstep",
+                     describe_pacing(outcome->lockstep), "advice", describe_advice(outcome), "load",
+                     describe_load(&outcome->load));
 }
 
 static json_t *describe_work(const bench_options *options, const bench_outcome *outcome)
@@ -50,7 +93,8 @@ kiln_status bench_print_json(const bench_options *options, const bench_outcome *
 {
     json_t *line = describe_figures(outcome);
     const bool whole = json_object_update_new(line, describe_work(options, outcome)) == 0 &&
-                       json_object_update_new(line, describe_machine(outcome)) == 0;
+                       json_object_update_new(line, describe_machine(outcome)) == 0 &&
+                       json_object_update_new(line, describe_details(outcome)) == 0;
     if (whole) {
         json_dumpf(line, stdout, JSON_REAL_PRECISION(6));
         putchar('\n');

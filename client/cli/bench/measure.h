@@ -21,10 +21,20 @@ typedef struct {
 typedef struct {
     uint32_t rounds, frames;            /* frames a round */
     bench_sample *samples[BENCH_MODES]; /* round after round */
+    bool lockstep;
 } bench_timing;
 
-/* Warms up, then runs rounds until about until_ms, unless the options fix them. Leaves `smp` changed. Gives
- * up if SIGINT or SIGTERM is pending. Finish *out even if this fails. */
-kiln_status bench_measure(bench_harness *harness, const bench_scene *scene, double until_ms,
-                          bench_timing *out, kiln_error *err);
+/* These three leave `smp` changed, and give up if SIGINT or SIGTERM is pending. Finish the timings even if
+ * they fail. */
+
+/* Warms up, and makes room for as many rounds as fit before until_ms, unless the options fix them. `asked`
+ * has the pacing that the options ask for. `other` has no rounds if a recording is too short to pipeline. */
+kiln_status bench_prepare(bench_harness *harness, const bench_scene *scene, double until_ms,
+                          bench_timing *asked, bench_timing *other, kiln_error *err);
+/* Times one round in both modes. */
+kiln_status bench_measure_round(bench_harness *harness, const bench_scene *scene, bench_timing *timing,
+                                uint32_t round, kiln_error *err);
+/* Plays the frames of `asked` with the device's timers on, as one round of BENCH_SINGLE. */
+kiln_status bench_measure_device(bench_harness *harness, const bench_scene *scene, const bench_timing *asked,
+                                 bench_timing *out, kiln_error *err);
 void bench_timing_finish(bench_timing *timing);

@@ -11,7 +11,7 @@ typedef struct {
 } player;
 
 struct bench_playback {
-    player players[BENCH_MODES], *cued;
+    player players[2 * BENCH_MODES], *cued;
     bool own_time;
 };
 
@@ -27,20 +27,25 @@ kiln_status bench_playback_init(bench_harness *harness, const bench_step *step, 
     return KILN_OK;
 }
 
-kiln_status bench_playback_cue(bench_harness *harness, uint32_t mode, bool rewind, uint32_t frames,
-                               kiln_error *err)
+kiln_status bench_playback_cue(bench_harness *harness, uint32_t mode, bool lockstep, bool rewind,
+                               uint32_t frames, kiln_error *err)
 {
     const bench_options *options = harness->options;
     const uint32_t held = kiln_recording_get_info(options->recording)->frames;
     if (held < frames)
         return cli_fail(err, KILN_ERR_INVALID, "%s has %u frame%s, and a round takes %u",
                         options->recording_path, held, held == 1 ? "" : "s", frames);
-    player *next = harness->playback->cued = &harness->playback->players[mode];
+    player *next = harness->playback->cued = &harness->playback->players[2 * mode + lockstep];
     if (next->replay && !rewind && next->submitted + frames <= held)
         return KILN_OK;
     kiln_replay_stop(next->replay);
     *next = (player){ 0 };
     return cli_replay_start(harness->client, options->recording, 0, &options->settings, &next->replay, err);
+}
+
+kiln_status bench_playback_set(bench_harness *harness, const char *key, const char *value, kiln_error *err)
+{
+    return kiln_replay_set(harness->playback->cued->replay, key, value, err);
 }
 
 uint32_t bench_playback_peek(const bench_harness *harness, double *work_ms, double *sleep_ms)
@@ -74,7 +79,7 @@ kiln_status bench_playback_wait(bench_harness *harness, kiln_result **out, const
 
 void bench_playback_finish(bench_harness *harness)
 {
-    for (uint32_t mode = 0; harness->playback && mode < BENCH_MODES; mode++)
-        kiln_replay_stop(harness->playback->players[mode].replay);
+    for (size_t i = 0; harness->playback && i < KILN_LENGTH(harness->playback->players); i++)
+        kiln_replay_stop(harness->playback->players[i].replay);
     free(harness->playback);
 }

@@ -49,7 +49,9 @@ kiln_status bench_harness_init(bench_harness *harness, const bench_scene *scene,
                                  .near_m = 0.1F,
                                  .far_m = 200,
                                  .background_color = { 0.2F, 0.2F, 0.2F } };
-    harness->sun = (kiln_light){ .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F }, .intensity = 3 };
+    harness->sun = (kiln_light){ .direction = { -1 / 3.0F, -2 / 3.0F, -2 / 3.0F },
+                                 .intensity = 3,
+                                 .flags = KILN_LIGHT_SHADOWS };
     const kiln_target_desc *target =
         KILN_DESC(kiln_target_desc, .width = harness->width, .height = harness->height);
     KILN_TRY(cli_prefix_error(kiln_target_create(harness->client, target, &harness->view.target, err),
@@ -59,6 +61,13 @@ kiln_status bench_harness_init(bench_harness *harness, const bench_scene *scene,
     if (scene->create)
         KILN_TRY(scene->create(harness, err));
     return kiln_sync(harness->client, err);
+}
+
+kiln_status bench_harness_set(bench_harness *harness, const char *key, const char *value, kiln_error *err)
+{
+    if (harness->playback)
+        return bench_playback_set(harness, key, value, err);
+    return kiln_set(harness->client, harness->view.target, key, value, err);
 }
 
 kiln_status bench_harness_submit(bench_harness *harness, const bench_scene *scene, uint32_t frame,

@@ -59,6 +59,8 @@ size_t bench_scene_steps(const bench_scene *scene);
 /* Needs the harness's client and options. Finish the harness even if this fails. */
 kiln_status bench_harness_init(bench_harness *harness, const bench_scene *scene, const bench_step *step,
                                kiln_error *err);
+/* Changes a setting of the scene's target, or of all those of the replay that is cued. */
+kiln_status bench_harness_set(bench_harness *harness, const char *key, const char *value, kiln_error *err);
 kiln_status bench_harness_submit(bench_harness *harness, const bench_scene *scene, uint32_t frame,
                                  kiln_error *err);
 /* Takes the oldest result, whose picture is also given. */

@@ -64,7 +64,7 @@ static kiln_status save_picture(bench_harness *harness, const bench_outcome *out
     kiln_result *result;
     const kiln_image *picture;
     if (harness->playback)
-        KILN_TRY(bench_playback_cue(harness, BENCH_SINGLE, false, 1, err));
+        KILN_TRY(bench_playback_cue(harness, BENCH_SINGLE, outcome->timing.lockstep, false, 1, err));
     KILN_TRY(bench_harness_submit(harness, outcome->scene, 0, err));
     KILN_TRY(bench_harness_wait(harness, &result, &picture, err));
     const kiln_status status = kiln_image_write(harness->picture_path, picture, err);
@@ -72,9 +72,96 @@ static kiln_status save_picture(bench_harness *harness, const bench_outcome *out
     return status;
 }
 
+/* A daemon over TCP may be on another machine, so the load stays unknown. */
+static kiln_status read_cpu_times(const bench_harness *harness, const char *endpoint, bench_cpu_times *out,
+                                  kiln_error *err)
+{
+    *out = (bench_cpu_times){ 0 };
+    if (endpoint && strncmp(endpoint, "tcp://", strlen("tcp://")) == 0)
+        return KILN_OK;
+    json_t *state;
+    KILN_TRY(cli_query_status(harness->client, &state, err));
+    *out = bench_cpu_times_now((pid_t)cli_json_number(state, "pid"), cli_json_number(state, "cpu_s"));
+    json_decref(state);
+    return KILN_OK;
+}
+
+/* A software driver with no threads works inside the back end's calls: any wait there is for a core. */
+static kiln_status summarise(const bench_outcome *outcome, const bench_timing *timing, bench_summary *out,
+                             kiln_error *err)
+{
+    KILN_TRY(bench_summarise(timing, out, err));
+    if (out->bound == BENCH_BOUND_DEVICE && outcome->software && !outcome->driver_threads)
+        out->bound = BENCH_BOUND_BACK;
+    return KILN_OK;
+}
+
+static kiln_status summarise_pacings(bench_outcome *outcome, kiln_error *err)
+{
+    bench_summary *asked = &outcome->summary,
+                  *other = outcome->other_timing.rounds ? &outcome->other_summary : NULL;
+    KILN_TRY(summarise(outcome, &outcome->timing, asked, err));
+    if (other) {
+        KILN_TRY(summarise(outcome, &outcome->other_timing, other, err));
+        asked->identical &= other->identical;
+    }
+    outcome->pipelined = outcome->timing.lockstep ? other : asked;
+    outcome->lockstep = outcome->timing.lockstep ? asked : other;
+    return KILN_OK;
+}
+
+/* The pacings take turns, so that both see the same machine. The peak memory is noted before the last turn,
+ * so that a run of one round gives that of the pacing that it asks for. */
+static kiln_status run_rounds(bench_harness *harness, bench_outcome *outcome, kiln_error *err)
+{
+    for (uint32_t round = 0; round < outcome->timing.rounds; round++) {
+        KILN_TRY(bench_measure_round(harness, outcome->scene, &outcome->timing, round, err));
+        if (round + 1 == outcome->timing.rounds)
+            KILN_TRY(note_conditions(harness, outcome, err));
+        if (outcome->other_timing.rounds)
+            KILN_TRY(bench_measure_round(harness, outcome->scene, &outcome->other_timing, round, err));
+    }
+    return KILN_OK;
+}
+
+static kiln_status split_device_time(bench_harness *harness, bench_outcome *outcome, kiln_error *err)
+{
+    bench_timing timing;
+    const kiln_status status = bench_measure_device(harness, outcome->scene, &outcome->timing, &timing, err);
+    if (!status)
+        outcome->device_times = bench_average(timing.samples[BENCH_SINGLE], timing.frames);
+    bench_timing_finish(&timing);
+    return status;
+}
+
+/* The main thread takes a core, and so does each of a software driver's. */
+static bool had_spare_core(const bench_outcome *outcome)
+{
+    const bench_load *load = &outcome->load;
+    const uint32_t taken = 1 + (outcome->software ? outcome->driver_threads : 0);
+    return !load->cpus || load->cpus * (1 - load->others) > taken + 0.5;
+}
+
+static kiln_status measure(bench_harness *harness, const char *endpoint, double until_ms,
+                           bench_outcome *outcome, kiln_error *err)
+{
+    bench_cpu_times before, after;
+    KILN_TRY(read_cpu_times(harness, endpoint, &before, err));
+    KILN_TRY(bench_prepare(harness, outcome->scene, until_ms, &outcome->timing, &outcome->other_timing, err));
+    KILN_TRY(run_rounds(harness, outcome, err));
+    KILN_TRY(summarise_pacings(outcome, err));
+    if (harness->picture_path)
+        KILN_TRY(save_picture(harness, outcome, err));
+    KILN_TRY(split_device_time(harness, outcome, err));
+    KILN_TRY(read_cpu_times(harness, endpoint, &after, err));
+    outcome->load = bench_load_between(&before, &after);
+    outcome->advice = bench_advise(outcome->pipelined, outcome->lockstep, had_spare_core(outcome));
+    return KILN_OK;
+}
+
 /* A signal to stop is held back until `smp` is as it was, and then ends the program. */
-static kiln_status measure_and_restore(bench_harness *harness, double until_ms, bench_outcome *outcome,
-                                       kiln_error *err)
+static kiln_status measure_and_restore(bench_harness *harness, const char *endpoint, double until_ms,
+                                       bench_outcome *outcome, kiln_error *err)
 {
     json_t *state;
     KILN_TRY(cli_query_status(harness->client, &state, err));
@@ -88,32 +175,20 @@ static kiln_status measure_and_restore(bench_harness *harness, double until_ms, 
     sigaddset(&stops, SIGQUIT);
     sigaddset(&stops, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &stops, &before);
-    const kiln_status measured = bench_measure(harness, outcome->scene, until_ms, &outcome->timing, err);
+    const kiln_status measured = measure(harness, endpoint, until_ms, outcome, err);
     const kiln_status restored =
         kiln_set(harness->client, KILN_DAEMON, "smp", was_on ? "1" : "0", measured ? NULL : err);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return measured ? measured : restored;
 }
 
-/* A software driver with no threads works inside the back end's calls: any wait there is for a core. */
-static bool has_device(const bench_outcome *outcome)
-{
-    return !outcome->software || outcome->driver_threads;
-}
-
-static kiln_status run_on(bench_harness *harness, bool own_daemon, double until_ms, bench_outcome *outcome,
-                          kiln_error *err)
+/* `endpoint` is NULL for a daemon of our own. */
+static kiln_status run_on(bench_harness *harness, const char *endpoint, double until_ms,
+                          bench_outcome *outcome, kiln_error *err)
 {
     KILN_TRY(bench_harness_init(harness, outcome->scene, outcome->step, err));
-    KILN_TRY(own_daemon ? bench_measure(harness, outcome->scene, until_ms, &outcome->timing, err)
-                        : measure_and_restore(harness, until_ms, outcome, err));
-    KILN_TRY(note_conditions(harness, outcome, err));
-    if (harness->picture_path)
-        KILN_TRY(save_picture(harness, outcome, err));
-    KILN_TRY(bench_summarise(&outcome->timing, harness->options->lockstep, &outcome->summary, err));
-    if (outcome->summary.bound == BENCH_BOUND_DEVICE && !has_device(outcome))
-        outcome->summary.bound = BENCH_BOUND_BACK;
-    return KILN_OK;
+    return endpoint ? measure_and_restore(harness, endpoint, until_ms, outcome, err)
+                    : measure(harness, NULL, until_ms, outcome, err);
 }
 
 kiln_status bench_step_run(const cli_run *run, const bench_options *options, double until_ms,
@@ -127,17 +202,11 @@ kiln_status bench_step_run(const cli_run *run, const bench_options *options, dou
     bench_harness harness = { .options = options, .picture_path = path };
     kiln_status status = connect_for_step(run, options, &harness.client, err);
     if (!status)
-        status = run_on(&harness, !cli_named_endpoint(run), until_ms, outcome, err);
+        status = run_on(&harness, cli_named_endpoint(run), until_ms, outcome, err);
     bench_harness_finish(&harness);
     kiln_disconnect(harness.client);
     free(path);
     return status;
-}
-
-bool bench_outcome_was_crowded(const bench_outcome *outcome)
-{
-    const bench_times *single = &outcome->summary.modes[BENCH_SINGLE];
-    return !has_device(outcome) && single->wait_ms > 0.2 * single->frame_ms;
 }
 
 double bench_outcome_ratio(const bench_outcome *outcome, uint32_t mode)

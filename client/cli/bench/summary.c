@@ -18,13 +18,11 @@ double bench_quantile(double *values, size_t count, double share)
     return below + (rank - floor(rank)) * (values[(size_t)ceil(rank)] - below);
 }
 
-/* In a pipeline, results can come in bursts, and then only the mean of their gaps tells the frame rate. */
-static double round_ms(const bench_sample *samples, uint32_t count, bool lockstep, double *scratch)
+static double median_frame_ms(const bench_sample *samples, uint32_t count, double *scratch)
 {
-    double sum = 0;
     for (uint32_t i = 0; i < count; i++)
-        sum += scratch[i] = samples[i].frame_ms;
-    return lockstep ? bench_quantile(scratch, count, 0.5) : sum / count;
+        scratch[i] = samples[i].frame_ms;
+    return bench_quantile(scratch, count, 0.5);
 }
 
 /* Fills all but frame_ms. */
@@ -52,6 +50,24 @@ static bench_times frame_quantiles(const bench_sample *samples, size_t count, do
                           .wait_ms = found[5] };
 }
 
+bench_means bench_average(const bench_sample *samples, size_t count)
+{
+    bench_means sum = { 0 };
+    for (const bench_sample *s = samples; s < samples + count; s++) {
+        sum.frame_ms += s->frame_ms;
+        sum.client_ms += s->submitted_ms - s->start_ms;
+        sum.front_ms += s->daemon.front_ms;
+        sum.back_ms += s->daemon.back_ms;
+        sum.wait_ms += s->daemon.wait_ms;
+        sum.shadows_ms += s->daemon.shadows_ms;
+        sum.scene_ms += s->daemon.scene_ms;
+        sum.post_ms += s->daemon.post_ms;
+    }
+    const double n = (double)count;
+    return (bench_means){ sum.frame_ms / n, sum.client_ms / n,  sum.front_ms / n, sum.back_ms / n,
+                          sum.wait_ms / n,  sum.shadows_ms / n, sum.scene_ms / n, sum.post_ms / n };
+}
+
 /* The sign test: how many of `count` sorted values, from one end, lie outside their true median with a
  * chance of 95% or more. 0 if there are too few to say. */
 static uint32_t sure_values(uint32_t count)
@@ -66,22 +82,18 @@ static uint32_t sure_values(uint32_t count)
     return sure;
 }
 
-/* ratios has each round's speed-up. */
-static void judge(double *ratios, uint32_t count, bench_summary *summary)
+bench_gain bench_judge(double speedup, double *ratios, uint32_t count)
 {
     const uint32_t sure = sure_values(count), left_out = sure ? sure - 1 : 0;
     qsort(ratios, count, sizeof *ratios, compare);
-    summary->speedup_low = fmin(summary->speedup, ratios[left_out]);
-    summary->speedup_high = fmax(summary->speedup, ratios[count - 1 - left_out]);
-    summary->verdict = !sure                       ? BENCH_UNKNOWN
-                       : summary->speedup_low > 1  ? BENCH_GAIN
-                       : summary->speedup_high < 1 ? BENCH_LOSS
-                                                   : BENCH_NOISE;
+    const double low = fmin(speedup, ratios[left_out]), high = fmax(speedup, ratios[count - 1 - left_out]);
+    const bench_verdict verdict = low > 1 ? BENCH_GAIN : high < 1 ? BENCH_LOSS : BENCH_NOISE;
+    return (bench_gain){ speedup, low, high, sure ? verdict : BENCH_UNKNOWN };
 }
 
 /* The slowest stage. The device holds up the back end, so they count as one against the others. Transport
  * is the time that no stage accounts for. */
-static bench_bound find_bound(const bench_times *t, bool lockstep)
+static bench_bound find_bound(const bench_means *t, bool lockstep)
 {
     const double back_ms = t->back_ms + t->wait_ms, daemon_ms = t->front_ms + back_ms;
     const double transport_ms =
@@ -94,24 +106,32 @@ static bench_bound find_bound(const bench_times *t, bool lockstep)
     return most_ms == t->client_ms ? BENCH_BOUND_CLIENT : BENCH_BOUND_TRANSPORT;
 }
 
-static void summarise_times(const bench_timing *timing, bool lockstep, double *scratch, bench_summary *out)
+/* In a pipeline, results can come in bursts, and then only the mean of their gaps tells the frame rate. */
+static void summarise_times(const bench_timing *timing, double *scratch, bench_summary *out)
 {
+    const size_t count = (size_t)timing->rounds * timing->frames;
     double rounds_ms[BENCH_MODES][BENCH_MAX_ROUNDS], ratios[BENCH_MAX_ROUNDS];
     for (uint32_t round = 0; round < timing->rounds; round++) {
-        for (uint32_t mode = 0; mode < BENCH_MODES; mode++)
+        for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
+            const bench_sample *samples = timing->samples[mode] + round * timing->frames;
+            const double mean_ms = out->round_means_ms[mode][round] =
+                bench_average(samples, timing->frames).frame_ms;
             rounds_ms[mode][round] =
-                round_ms(timing->samples[mode] + round * timing->frames, timing->frames, lockstep, scratch);
+                timing->lockstep ? median_frame_ms(samples, timing->frames, scratch) : mean_ms;
+        }
         ratios[round] = rounds_ms[BENCH_SINGLE][round] / rounds_ms[BENCH_SMP][round];
     }
     for (uint32_t mode = 0; mode < BENCH_MODES; mode++) {
-        out->modes[mode] = frame_quantiles(timing->samples[mode], timing->rounds * timing->frames, scratch);
+        out->means[mode] = bench_average(timing->samples[mode], count);
+        out->modes[mode] = frame_quantiles(timing->samples[mode], count, scratch);
         out->modes[mode].frame_ms = bench_quantile(rounds_ms[mode], timing->rounds, 0.5);
     }
-    out->speedup = out->modes[BENCH_SINGLE].frame_ms / out->modes[BENCH_SMP].frame_ms;
-    judge(ratios, timing->rounds, out);
+    out->rounds = timing->rounds;
+    out->smp = bench_judge(out->modes[BENCH_SINGLE].frame_ms / out->modes[BENCH_SMP].frame_ms, ratios,
+                           timing->rounds);
 }
 
-kiln_status bench_summarise(const bench_timing *timing, bool lockstep, bench_summary *out, kiln_error *err)
+kiln_status bench_summarise(const bench_timing *timing, bench_summary *out, kiln_error *err)
 {
     const size_t count = (size_t)timing->rounds * timing->frames;
     const kiln_timings *first = &timing->samples[BENCH_SINGLE]->daemon;
@@ -121,14 +141,14 @@ kiln_status bench_summarise(const bench_timing *timing, bool lockstep, bench_sum
     double *scratch = calloc(count, sizeof *scratch);
     if (!scratch)
         return kiln_fail_memory(err);
-    summarise_times(timing, lockstep, scratch, out);
+    summarise_times(timing, scratch, out);
     free(scratch);
     for (size_t i = 0; i < count; i++)
         out->identical &= timing->samples[BENCH_SINGLE][i].hash == timing->samples[BENCH_SMP][i].hash;
 
-    const bench_times *single = &out->modes[BENCH_SINGLE];
+    const bench_means *single = &out->means[BENCH_SINGLE];
     const double back_ms = single->back_ms + single->wait_ms;
     out->ceiling = (single->front_ms + back_ms) / fmax(single->front_ms, back_ms);
-    out->bound = find_bound(single, lockstep);
+    out->bound = find_bound(single, timing->lockstep);
     return KILN_OK;
 }

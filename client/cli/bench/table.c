@@ -1,4 +1,4 @@
-/* table.c: outcomes as a table for people, two lines each. */
+/* table.c: outcomes as tables for people. */
 #include "output.h"
 #include "recording.h"
 
@@ -11,33 +11,64 @@ void bench_print_heading(const bench_options *options, const bench_outcome *firs
         printf(", %u driver thread%s", first->driver_threads, first->driver_threads == 1 ? "" : "s");
     printf(". Geometry path: %s. Frames: %s.\n\n", first->geometry_path,
            options->lockstep ? "in lockstep" : "pipelined");
-    printf("%-12s%3s%8s%8s%8s%8s%8s%8s%8s  %-11s%-11s%s\n", "scene", "smp", "frame", "p99", "latency",
-           "client", "front", "back", "wait", "speed-up", "ceiling", "pixels");
-    printf("%-15s%8s%8s%8s%8s%8s%8s%8s  %-11s%s\n", "", "ms", "ms", "ms", "ms", "ms", "ms", "ms", "spread",
-           "bound by");
+    printf("%-12s%3s%8s%8s%8s%8s%8s%8s%8s%8s  %-11s%-11s%s\n", "scene", "smp", "frame", "p99", "latency",
+           "mean", "client", "front", "back", "wait", "speed-up", "ceiling", "pixels");
+    printf("%-15s%8s%8s%8s%8s%8s%8s%8s%8s  %-11s%s\n", "", "ms", "ms", "ms", "ms", "ms", "ms", "ms", "ms",
+           "spread", "bound by");
+}
+
+static void print_cells(const double *ms, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        printf(" %7.*f", ms[i] < 1000 ? 2 : 0, ms[i]);
 }
 
 static void print_times(const char *label, const bench_summary *summary, uint32_t mode)
 {
     const bench_times *t = &summary->modes[mode];
-    const double row[] = { t->frame_ms, t->p99_ms,  t->latency_ms, t->client_ms,
-                           t->front_ms, t->back_ms, t->wait_ms };
+    const bench_means *mean = &summary->means[mode];
+    const double row[] = { t->frame_ms,     t->p99_ms,      t->latency_ms, mean->frame_ms,
+                           mean->client_ms, mean->front_ms, mean->back_ms, mean->wait_ms };
     printf("%-14s%u", label, mode);
-    for (size_t i = 0; i < KILN_LENGTH(row); i++)
-        printf(" %7.*f", row[i] < 1000 ? 2 : 0, row[i]);
+    print_cells(row, KILN_LENGTH(row));
 }
 
 void bench_print_rows(const bench_outcome *outcome)
 {
     const bench_summary *s = &outcome->summary;
-    const bool clear = s->verdict == BENCH_GAIN || s->verdict == BENCH_LOSS;
+    const bool clear = s->smp.verdict == BENCH_GAIN || s->smp.verdict == BENCH_LOSS;
     char size[32];
     snprintf(size, sizeof size, "  %ux%u", outcome->width, outcome->height);
     print_times(outcome->label, s, BENCH_SINGLE);
-    printf("  %4.2fx%-6s%4.2fx      %s\n", s->speedup, clear ? " *" : "", s->ceiling,
+    printf("  %4.2fx%-6s%4.2fx      %s\n", s->smp.speedup, clear ? " *" : "", s->ceiling,
            s->identical ? "identical" : "DIFFERENT");
     print_times(size, s, BENCH_SMP);
-    printf("  %4.2f-%4.2f  %s\n", s->speedup_low, s->speedup_high, bench_bound_names[s->bound]);
+    printf("  %4.2f-%4.2f  %s\n", s->smp.low, s->smp.high, bench_bound_names[s->bound]);
+}
+
+static void print_pacing(const bench_summary *s)
+{
+    if (s)
+        print_cells((double[]){ s->means[BENCH_SINGLE].frame_ms, s->means[BENCH_SMP].frame_ms }, BENCH_MODES);
+    else
+        printf("%8s%8s", "-", "-");
+}
+
+void bench_print_details(const bench_outcome *outcomes, size_t count)
+{
+    printf("\n%-15s%24s%16s%16s\n", "mean ms", "the device's time", "in lockstep", "pipelined");
+    printf("%-15s%8s%8s%8s%8s%8s%8s%8s  %s\n", "", "shadows", "scene", "post", "smp 0", "smp 1", "smp 0",
+           "smp 1", "advice");
+    for (const bench_outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
+        const bench_means *device = &outcome->device_times;
+        const double parts[] = { device->shadows_ms, device->scene_ms, device->post_ms };
+        printf("%-15s", outcome->label);
+        print_cells(parts, KILN_LENGTH(parts));
+        print_pacing(outcome->lockstep);
+        print_pacing(outcome->pipelined);
+        printf("  smp %s%s\n", bench_answer_names[outcome->advice.smp],
+               outcome->advice.pipeline == BENCH_ON ? ", and pipeline" : "");
+    }
 }
 
 void bench_print_notes(const bench_options *options, const bench_outcome *outcomes, size_t count)
@@ -49,9 +80,7 @@ void bench_print_notes(const bench_options *options, const bench_outcome *outcom
         printf("own-time adds what its client took between frames: %.2f ms, %.2f of them running.\n",
                mean.own_ms, mean.work_ms);
     }
-    bool crowded = false;
     for (const bench_outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
-        crowded |= bench_outcome_was_crowded(outcome);
         if (outcome->scene == &bench_turntable && !options->model)
             puts("turntable drew a generated model; --model FILE draws yours.");
         if (outcome->baseline)
@@ -62,6 +91,4 @@ void bench_print_notes(const bench_options *options, const bench_outcome *outcom
             printf("%s gave different pixels with smp 0 and 1, which is a fault in Kiln or the driver.\n",
                    outcome->label);
     }
-    if (crowded)
-        puts("The daemon often had to wait for a core: these figures are from a busy machine.");
 }

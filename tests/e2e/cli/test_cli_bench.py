@@ -2,6 +2,7 @@
 import collections
 import json
 import os
+import re
 import signal
 import subprocess
 
@@ -78,11 +79,16 @@ def test_both_modes_give_the_same_pixels(everything):
 def test_the_figures_agree_with_each_other(everything):
     for line in everything:
         single, smp = line["single"], line["smp"]
-        front, back = single["front_ms"], single["back_ms"] + single["wait_ms"]
+        front, back = single["mean"]["front_ms"], single["mean"]["back_ms"] + single["mean"]["wait_ms"]
         assert line["ceiling"] == pytest.approx((front + back) / max(front, back), rel=1e-4)
         assert line["speedup"] == pytest.approx(single["frame_ms"] / smp["frame_ms"], rel=1e-4)
         assert line["speedup_low"] <= line["speedup"] <= line["speedup_high"]
-        assert line["verdict"] == "unknown"
+        assert line["verdict"] == line["advice"]["smp"] == "unknown"
+        pipelined, lockstep = line["pacing"]["pipelined"], line["pacing"]["lockstep"]
+        assert (pipelined["speedup"], pipelined["smp_ms"]) == (line["speedup"], smp["mean"]["frame_ms"])
+        assert line["advice"]["pipelining_speedup"] == pytest.approx(lockstep["smp_ms"] / pipelined["smp_ms"],
+                                                                     rel=1e-4)
+        assert line["load"] is None or 0 <= line["load"]["stolen"] <= line["load"]["others"] <= 1
         for mode in single, smp:
             assert 0 < mode["frame_ms"] <= mode["p99_ms"]
             assert 0 < mode["back_ms"] < mode["latency_ms"]
@@ -163,6 +169,42 @@ def test_the_clients_own_time_is_part_of_a_frame(bench, flag):
     for mode in line["single"], line["smp"]:
         assert mode["frame_ms"] >= mode["client_ms"] >= 19.9
         assert mode["frame_ms"] >= mode["latency_ms"] + 19.9
+
+
+@pytest.mark.parametrize("flags, asked", [([], "pipelined"), (["--lockstep"], "lockstep")])
+def test_both_pacings_are_measured_and_the_one_asked_for_is_reported(bench, flags, asked):
+    line, = bench("empty", "--client-sleep=5", *flags)
+    assert [name for name, pacing in line["pacing"].items()
+            if pacing["single_ms"] == line["single"]["mean"]["frame_ms"]] == [asked]
+    assert min(line["pacing"]["lockstep"][key] for key in ("single_ms", "smp_ms")) >= 4.9
+
+
+def test_the_devices_time_goes_to_the_passes_that_ran(everything, bench):
+    shadowed, = bench(*SMALL, "--set=shadows=true", "--set=shadows.size=64")
+    lines = {name_of(line): line for line in [*everything, shadowed]}
+    ran = {name: [part for part, ms in line["device_time"].items() if ms] for name, line in lines.items()}
+    assert ran["post-full"] == ["post_ms"]
+    assert ran["swarm"] == ["scene_ms", "post_ms"]
+    assert ran["custom"] == ["shadows_ms", "scene_ms", "post_ms"]
+
+
+def test_it_warns_of_another_process_on_its_cpu(kiln):
+    pinned = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    with subprocess.Popen([*pinned, "sh", "-c", "while :; do :; done"]) as hog:
+        try:
+            command = [*pinned, kiln.program, "bench", "empty", *BRIEF, "--client-sleep=20"]
+            text = subprocess.check_output(command, env=kiln.env, text=True)
+        finally:
+            hog.kill()
+    assert re.search(r"the machine was busy. Other work took \d+% of the time of 1 CPU\b", text)
+
+
+def test_it_ends_with_an_answer_about_smp_and_about_pipelining(kiln, endpoint):
+    text = kiln("bench", "empty", "--rounds=5", "--frames=2", KILN_ENDPOINT=endpoint).stdout
+    bottleneck, smp, gain, pipeline, pipelining_gain = text.split("\n\n")[-1].splitlines()
+    assert re.match(r"(Use smp|Turn smp off|Leave smp as it is|This run cannot tell .*): \w+", smp)
+    assert re.match("(The client (must|need not|can gain by)|This run cannot tell .*) pipelin", pipeline)
+    assert re.search(r"smp runs at \d", gain) and re.search(r"in flight gives \d", pipelining_gain)
 
 
 def test_adaptation_does_not_carry_from_one_mode_to_the_other(bench):

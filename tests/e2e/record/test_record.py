@@ -181,7 +181,22 @@ def test_bench_runs_a_recording_in_both_modes_with_and_without_its_own_time(kiln
     assert flat["identical"] and own["identical"] and (flat["width"], flat["height"]) == (32, 24)
     assert own["single"]["client_ms"] >= 9.9 and own["smp"]["client_ms"] >= 9.9
     assert Image.open("shots/recording-own-time.png").size == (32, 24)
-    assert "own-time adds" in kiln("bench game.kiln --seconds 0.01").stdout
+    assert own["pacing"]["lockstep"]["smp_ms"] >= 9.9 and own["device_time"]["post_ms"] > 0
+    text = kiln("bench game.kiln --seconds 0.01").stdout
+    assert "own-time adds" in text and "This is for own-time" in text
+
+
+@pytest.mark.parametrize("flag", ["", "--lockstep"])
+def test_bench_times_the_same_frames_of_a_recording_in_both_pacings(kiln, game, flag):
+    game("join draw=2 sleep=40 draw=3")
+    lines = kiln(f"bench game.kiln --json --rounds 1 --frames 1 {flag}").stdout
+    own = json.loads(lines.splitlines()[1])
+    assert own["single"]["client_ms"] >= 39.9 and own["pacing"]["lockstep"]["single_ms"] >= 39.9
+
+
+def test_bench_runs_in_lockstep_a_recording_that_is_too_short_to_pipeline(kiln, game):
+    game("join draw=2")
+    assert "too few frames in the recording" in kiln("bench game.kiln --lockstep --rounds 1").stdout
 
 
 @pytest.mark.parametrize("line, words", [
