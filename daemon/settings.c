@@ -183,7 +183,7 @@ static const struct {
 };
 /* clang-format on */
 
-_Static_assert(KILN_LENGTH(table) <= 64, "kiln_overrides has a bit for each row");
+_Static_assert(KILN_LENGTH(table) <= 128, "kiln_overrides has a bit for each row");
 
 static kiln_status find(const char *name, const setting **out, kiln_error *err)
 {
@@ -213,15 +213,15 @@ static kiln_status assign(kiln_settings *settings, const setting *row, json_t *g
 }
 
 /* If the row is `quality`, sets the rows that it stands for. Returns a bit for each. */
-static uint64_t apply_preset(kiln_settings *settings, const setting *changed)
+static kiln_setting_rows apply_preset(kiln_settings *settings, const setting *changed)
 {
-    uint64_t rows = 0;
+    kiln_setting_rows rows = 0;
     for (size_t i = 0; changed->field.offset == offsetof(kiln_settings, quality) && i < KILN_LENGTH(presets);
          i++) {
         const setting *row;
         find(presets[i].name, &row, NULL);
         kiln_settings_parse(settings, presets[i].name, presets[i].values[settings->quality], NULL);
-        rows |= 1ULL << (row - table);
+        rows |= KILN_SETTING_ROW(row - table);
     }
     return rows;
 }
@@ -254,17 +254,18 @@ kiln_overrides kiln_overrides_default(void)
 {
     kiln_overrides overrides = { .values = kiln_settings_default() };
     for (size_t row = 0; row < KILN_LENGTH(table); row++)
-        overrides.rows |= (uint64_t)kiln_settings_is_of_target(row) << row;
+        overrides.rows |= kiln_settings_is_of_target(row) ? KILN_SETTING_ROW(row) : 0;
     return overrides;
 }
 
 kiln_settings kiln_settings_resolve(const kiln_settings *daemon, const kiln_overrides *overrides)
 {
     kiln_settings settings = *daemon;
-    for (uint64_t rows = overrides ? overrides->rows : 0; rows; rows &= rows - 1) {
-        const kiln_field *field = &table[__builtin_ctzll(rows)].field;
-        memcpy((char *)&settings + field->offset, (const char *)&overrides->values + field->offset,
-               kiln_field_bytes(field));
+    for (size_t row = 0; overrides && overrides->rows >> row; row++) {
+        const kiln_field *field = &table[row].field;
+        if (overrides->rows >> row & 1)
+            memcpy((char *)&settings + field->offset, (const char *)&overrides->values + field->offset,
+                   kiln_field_bytes(field));
     }
     return settings;
 }
@@ -279,7 +280,7 @@ static kiln_status change(kiln_overrides *next, bool of_target, const char *name
     if (row->scope == OF_DAEMON && of_target)
         return kiln_fail(err, KILN_ERR_INVALID, "%s is a setting of the daemon, not of a target", name);
     KILN_TRY(assign(&next->values, row, value, err));
-    next->rows |= 1ULL << (row - table) | apply_preset(&next->values, row);
+    next->rows |= KILN_SETTING_ROW(row - table) | apply_preset(&next->values, row);
     return KILN_OK;
 }
 

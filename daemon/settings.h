@@ -57,9 +57,12 @@ typedef struct {
     kiln_tone_settings tone;
 } kiln_settings;
 
+__extension__ typedef unsigned __int128 kiln_setting_rows; /* a bit for each row of the table */
+#define KILN_SETTING_ROW(row) ((kiln_setting_rows)1 << (row))
+
 /* What a target has set for itself. Zero overrides nothing. */
 typedef struct {
-    uint64_t rows; /* a bit for each row of the table */
+    kiln_setting_rows rows;
     kiln_settings values;
 } kiln_overrides;
 

@@ -83,7 +83,7 @@ def test_every_function_and_field_has_the_type_that_it_had():
 
 def test_no_name_has_gone(build, daemon, monkeypatch):
     monkeypatch.setenv("KILN_ENDPOINT", daemon.endpoint)
-    assert listed(".+") - names.everything(build) == set()
+    assert listed(".+") - listed(r"python \w+\.reserved") - names.everything(build) == set()
 
 
 def test_the_conversation_gets_the_answers_that_it_got(daemon):

@@ -83,7 +83,7 @@ static void reset(kiln_console *console, const char *name)
         kiln_console_print(console, KILN_LINE_ERROR, "reset takes the name of one of this window's settings");
         return;
     }
-    console->target->rows &= ~(1ULL << row);
+    console->target->rows &= ~KILN_SETTING_ROW(row);
     console->changed = true;
     say_value(console, row);
 }

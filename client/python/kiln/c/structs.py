@@ -1057,13 +1057,18 @@ class Timings(Struct):
     smp = v.Number[int]("u4")
     unshadowed = v.Number[int]("u4")
     compiled = v.Number[int]("u4")
+    timed = v.Number[int]("u4")
+    shadows_ms = v.Number[float]("f4")
+    scene_ms = v.Number[float]("f4")
+    post_ms = v.Number[float]("f4")
     if TYPE_CHECKING:
         def __init__(
             self, *, received_ms: Numbers = ..., front_start_ms: Numbers = ..., back_start_ms: Numbers = ...,
             back_end_ms: Numbers = ..., done_ms: Numbers = ..., front_ms: Numbers = ...,
             back_ms: Numbers = ..., wait_ms: Numbers = ..., draws: Numbers = ..., triangles: Numbers = ...,
             visible: Numbers = ..., dropped: Numbers = ..., smp: Numbers = ..., unshadowed: Numbers = ...,
-            compiled: Numbers = ...,
+            compiled: Numbers = ..., timed: Numbers = ..., shadows_ms: Numbers = ..., scene_ms: Numbers = ...,
+            post_ms: Numbers = ...,
         ) -> None: ...
 
 
