@@ -28,8 +28,11 @@ typedef struct {
     bool unindexed; /* `index_count` counts its vertices, which are in the stream */
     bool occludes;  /* it is an opaque part of a world, whose depth is worth drawing before anything is shaded
                      */
-    bool backs_first; /* see-through and double-sided: draw its back faces, then its front ones */
+    bool backs_first;   /* see-through and double-sided: draw its back faces, then its front ones */
+    bool sorted;        /* its mesh's indices are in the stream, in another order */
+    bool copies_behind; /* glass: first copy the picture so far, for it and later glass to look through */
     uint32_t index_count;
+
     /* Instances of a mesh in static buffers; or, if `mesh` is 0, vertices in the stream: merged ones and
      * their indices, or one instance of triangles that last for the frame. */
     uint32_t mesh, instance_count;

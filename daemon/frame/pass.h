@@ -89,6 +89,9 @@ typedef struct {
         kiln_output output; /* that is read back */
         bool premultiplied; /* the image that is composited */
         struct {
+            bool fogged, blurred;
+        } sky;
+        struct {
             uint32_t shader;
             size_t params; /* a kiln_param_uniforms */
         } effect;

@@ -8,7 +8,8 @@
 #include "settings.h"
 #include "variant.h"
 
-enum { KILN_SUNS = 2 }; /* directional lights that programs handle without a loop */
+enum { KILN_CASCADE_BLENDS = 8 }; /* the last of so many parts of a cascade fades into the next */
+enum { KILN_SUNS = 2 };           /* directional lights that programs handle without a loop */
 
 typedef float kiln_float2[2], kiln_float3[3], kiln_float4[4], kiln_float3x4[3][4], kiln_float4x4[4][4];
 typedef int32_t kiln_int2[2], kiln_int4[4];
@@ -74,7 +75,9 @@ typedef KILN_ARRAY(kiln_sprite_data) kiln_sprite_array;
 /* shaders/scene/shadow.glsl reads this as five texels. */
 typedef struct {
     float matrix[16];
-    float texel_size, reach, layer, padding;
+    float texel_size, layer;
+    float cascade_scale,
+        cascade_bias; /* of a light's first: a depth's cascade is log2(depth) * scale + bias */
 } kiln_shadow_data;
 
 /* The attributes of one instance, in shaders/scene/scene.vert. */

@@ -28,6 +28,10 @@ vec3 later_bounces(vec3 first, vec3 f0, float f90, float albedo)
     return first * average / (1.0 - average);
 }
 
+// Of the light that glass passes: the share that comes from where nothing is drawn, and what stands in for that.
+float unseen_share = 0.0;
+vec3 unseen_light = vec3(0.0);
+
 vec3 seen_refracted(Layers m, float thickness, float ior)
 {
     vec3 inside = VOLUME ? refract(-m.v, m.n, 1.0 / ior) : -m.v;
@@ -36,6 +40,8 @@ vec3 seen_refracted(Layers m, float thickness, float ior)
     vec4 behind = textureLod(kiln_behind, clip.xy / clip.w * 0.5 + 0.5, log2(view.size.x) * roughness);
     // Where nothing is drawn, the glass looks out on its surroundings.
     vec3 beyond = ENVIRONMENT ? environment_toward(inside, roughness) : view.background.rgb;
+    unseen_share = (1.0 - behind.a) * (1.0 - smoothstep(0.1, 0.5, roughness));
+    unseen_light = beyond;
     return behind.rgb + (1.0 - behind.a) * beyond;
 }
 
@@ -84,6 +90,13 @@ vec3 ambient_light(Layers m, float occlusion, float thickness, vec3 clearness)
     vec3 reflected = dielectric + dielectric_later;
     vec3 color = mix(dielectric * sharp + dielectric_later * soft + m.base * beneath * (1.0 - LARGEST(reflected)),
                      metal * sharp + metal_later * soft, m.metallic);
+    if (TRANSPARENT) {
+        // Alpha has no colour, so it takes only the grey share of what the glass passes.
+        vec3 tint = -m.base * clearness;
+        unseen_share *= SATURATE(-LARGEST(tint) * m.transmission * (1.0 - m.metallic) * (1.0 - LARGEST(reflected)));
+        color -= unseen_share * unseen_light;
+        unseen_share *= under_sheen(m) * under_coat(m);
+    }
     if (SHEEN)
         color = color * under_sheen(m) + m.sheen * m.sheen_albedo * soft;
     if (CLEARCOAT)

@@ -11,14 +11,15 @@ in vec4 v_color;
 flat in uint v_id;
 flat in vec3 v_scale;
 #define pixel_place gl_FragCoord.xy
-#define TAP(map) texture(SAMPLER_OF(map), map_uv(map))
+#define TAP(map) (SUPERSAMPLED ? texture(SAMPLER_OF(map), map_uv(map), -2.0) : texture(SAMPLER_OF(map), map_uv(map)))
 #endif
 
 #include "scene/world.glsl"
 
 #ifdef WITH_SMALL_TRIANGLES
 #include "soft/inputs.glsl"
-#define TAP(map) textureGrad(SAMPLER_OF(map), map_uv(map), through_map(map, vec3(uv_steps.xy, 0.0)), through_map(map, vec3(uv_steps.zw, 0.0)))
+#define TAP(map) textureGrad(SAMPLER_OF(map), map_uv(map), STEP(map, uv_steps.xy), STEP(map, uv_steps.zw))
+#define STEP(map, along) through_map(map, vec3(along * (SUPERSAMPLED ? 0.25 : 1.0), 0.0))
 #endif
 
 layout(std140, binding = 1) uniform kiln_Material {
@@ -80,6 +81,34 @@ vec3 bend_normal(mat3 frame, vec4 texel, float scale)
     return UNIT(n);
 }
 
+// From 0 to 1, and spread evenly over any few neighbours: Jimenez's interleaved gradient noise.
+float pixel_noise()
+{
+    return fract(52.9829189 * fract(dot(floor(pixel_place), vec2(0.06711056, 0.00583715))) + view.noise_phase);
+}
+
+// Mipmaps would average a fence's wires to below the cutoff. So a mask that is drawn small is read from its
+// finest level, at scattered places, and keeps its cover at any distance.
+bool mask_is_minified()
+{
+    vec2 texel = map_uv(BASE_COLOR_MAP) * vec2(textureSize(kiln_base_color_map, 0)), across = dFdx(texel), down = dFdy(texel);
+    return MASKED && HAS_MAP(BASE_COLOR_MAP) && max(dot(across, across), dot(down, down)) > 4.0;
+}
+
+// `share`, from 0 to 1, picks a place along a lattice that covers the pixel.
+float mask_alpha(float share)
+{
+    vec2 uv = map_uv(BASE_COLOR_MAP), offset = fract(vec2(1.0, 13.0) * share) - 0.5;
+    return textureLod(kiln_base_color_map, uv + dFdx(uv) * offset.x + dFdy(uv) * offset.y, 0.0).a;
+}
+
+float mask_cover(float factor)
+{
+    vec4 shares = (pixel_noise() + vec4(0.0, 1.0, 2.0, 3.0)) / 4.0;
+    vec4 alphas = vec4(mask_alpha(shares.x), mask_alpha(shares.y), mask_alpha(shares.z), mask_alpha(shares.w));
+    return dot(step(material.alpha_cutoff, factor * alphas), vec4(0.25));
+}
+
 void surface(inout Surface s);
 
 Surface read_surface(mat3 frame)
@@ -90,7 +119,8 @@ Surface read_surface(mat3 frame)
     s.uv0 = first_uv();
     s.uv1 = second_uv();
     s.color = HAS_COLORS || CUSTOM_VERTEX ? max(v_color, 0.0) : vec4(1.0);
-    s.base_color = material.base_color * s.color * READ_MAP(BASE_COLOR_MAP);
+    vec4 texel = READ_MAP(BASE_COLOR_MAP);
+    s.base_color = material.base_color * s.color * vec4(texel.rgb, mix(texel.a, mask_alpha(pixel_noise()), mask_is_minified()));
     s.normal = HAS_MAP(NORMAL_MAP) ? bend_normal(frame, READ_MAP(NORMAL_MAP), material.normal_scale) : frame[2];
     s.emissive = material.emissive * READ_MAP(EMISSIVE_MAP).rgb;
     vec4 packed_map = READ_MAP(METALLIC_ROUGHNESS_MAP);

@@ -102,6 +102,7 @@ void main()
     // A mask's edge covers a share of the samples, as a triangle's does.
     float past = s.base_color.a - material.alpha_cutoff, step_size = fwidth(s.base_color.a);
     float share = step_size > 0.0 ? SATURATE(past / step_size + 0.5) : float(past >= 0.0);
+    share = !mask_is_minified() ? share : CUSTOM_SURFACE ? float(past >= 0.0) : mask_cover(material.base_color.a * s.color.a);
     gl_SampleMask[0] = ((1 << int(share * 4.0 + 0.5)) - 1) * 0x1111;
 #endif
 
@@ -116,14 +117,18 @@ void main()
         color += kiln_world.portal.y > 0.0 ? passed * (beyond.rgb + (1.0 - beyond.a) * view.background.rgb) : vec3(0.0);
         passed = vec3(0.0);
     }
+    float clear_share = TRANSPARENT && !MATT && !PHONG ? unseen_share : 0.0;
     // What is behind has had this fog already.
     if (FOG || FOG_VOLUME) {
         vec4 fog = fog_before();
         color = max(color * fog.a + fog.rgb * (1.0 - passed), 0.0);
+        clear_share *= fog.a;
     }
     // Added light hides nothing in the scene, but must cover some of a plain background to show on it.
     if (ADDED || FILTERED)
         alpha = SATURATE(max(LARGEST(color), 1.0 - LARGEST(passed)));
+    // So must the highlights of clear glass.
+    alpha *= TRANSPARENT ? max(1.0 - clear_share, min(LARGEST(color), 1.0)) : 1.0;
     o_color = vec4(color, PORTAL ? 1.0 : alpha);
     o_passed = vec4(passed, 1.0);
     if (!MULTISAMPLED)

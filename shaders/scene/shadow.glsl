@@ -1,40 +1,93 @@
 // Shadow maps. Each has five texels in kiln_lights, as kiln_shadow_data has them: a matrix; then the size of
-// a texel, at a distance of 1 unless orthographic, and the depth that a cascade reaches.
-
+// a texel, at a distance of 1 unless orthographic; its layer; and the scale and bias from the logarithm of a depth to a cascade.
 layout(binding = KILN_SHADOW_UNIT) uniform sampler2DArrayShadow kiln_shadow_maps;
+layout(binding = KILN_SHADOW_DEPTH_UNIT) uniform sampler2DArray kiln_shadow_depths;
+
+#define WIDEST_PENUMBRA 7.0 // its radius, in texels
 
 vec4 shadow_datum(int map, int texel)
 {
     return texelFetch(kiln_lights, view.first_shadow_texel + 5 * map + texel);
 }
 
-int pick_shadow_map(kiln_LightData light)
+vec3 shadow_place(vec4 clip)
 {
-    int first = max(int(light.first_map), 0), count = int(light.map_count), cascade = 0;
-    for (int i = 0; i < 3; i++)
-        cascade += int(i < count - 1 && -dot(v_position, view.back) > shadow_datum(first + max(min(i, count - 1), 0), 4).y);
+    return clip.xyz / clip.w * vec3(0.5, 0.5, 1.0) + vec3(0.5, 0.5, 0.0);
+}
 
-    vec3 away = v_position - light.position, size = abs(away);
+// The index-th of `count` points that cover the unit disc evenly, turned by a different angle at each pixel.
+vec2 disc_point(int index, int count, vec2 turn)
+{
+    vec2 point = sqrt((index + 0.5) / count) * vec2(cos(index * 2.39996), sin(index * 2.39996));
+    return vec2(point.x * turn.x - point.y * turn.y, point.x * turn.y + point.y * turn.x);
+}
+
+// Percentage-closer soft shadows (Fernando 2005): the farther the caster is from here, the wider the filter.
+// `steps` are a texel long as the light sees them, but lie in the surface, which so cannot shade itself.
+float soft_shadow(vec3 place, mat2x3 steps, float layer, float texels_per_depth)
+{
+    float angle = 2.0 * PI * pixel_noise();
+    vec2 turn = vec2(cos(angle), sin(angle)), gaps = vec2(0.0);
+    for (int i = 0; i < 4; i++) {
+        vec3 tap = place + steps * disc_point(i, 4, turn) * (i == 0 ? 0.0 : 0.7 * WIDEST_PENUMBRA);
+        float gap = textureLod(kiln_shadow_depths, vec3(tap.xy, layer), 0.0).r - tap.z;
+        gaps += gap > 0.0 ? vec2(gap, 1.0) : vec2(0.0);
+    }
+    float radius = clamp(gaps.x / max(gaps.y, 1.0) * texels_per_depth * view.light_spread, 1.0, WIDEST_PENUMBRA), lit = 0.0;
+    for (int i = 0; i < 6; i++) {
+        vec3 tap = place + steps * disc_point(i, 6, turn) * radius;
+        lit += texture(kiln_shadow_maps, vec4(tap.xy, layer, tap.z));
+    }
+    return lit / 6.0;
+}
+
+float shadow_in_map(int map, kiln_LightData light, vec3 to_light, vec3 normal)
+{
+    // Step off the surface by about the filter's reach, so that it does not shade itself.
+    vec2 facts = shadow_datum(map, 4).xy;
+    float texel = facts.x * mix(1.0, distance(v_position, light.position), light.is_local);
+    float facing = dot(normal, to_light), slope = sqrt(SATURATE(1.0 - facing * facing));
+    vec3 point = v_position + (normal * (facing < 0.0 ? -1.0 : 1.0) * (SOFT_SHADOWS ? 1.6 : 2.2) * slope + to_light) * texel;
+    mat4 matrix = mat4(shadow_datum(map, 0), shadow_datum(map, 1), shadow_datum(map, 2), shadow_datum(map, 3));
+    vec4 clip = matrix * vec4(point, 1.0);
+    vec3 place = shadow_place(clip);
+    if (SOFT_SHADOWS) {
+        vec3 level = normalize(cross(normal, to_light) + 1e-6), uphill = cross(level, normal) / max(abs(facing), 0.15);
+        mat2x3 steps = mat2x3(shadow_place(clip + matrix * vec4(level * texel, 0.0)) - place,
+                              shadow_place(clip + matrix * vec4(uphill * texel, 0.0)) - place);
+        float depth_per_metre = light.is_local > 0.0 ? place.z / clip.w : length(vec3(matrix[0].z, matrix[1].z, matrix[2].z));
+        return soft_shadow(place, steps, facts.y, 1.0 / max(depth_per_metre * texel, 1e-30));
+    }
+    vec2 half_texel = 0.5 / vec2(textureSize(kiln_shadow_maps, 0).xy);
+    float lit = 0.0;
+    for (int i = 0; i < 4; i++)
+        lit += texture(kiln_shadow_maps, vec4(place.xy + half_texel * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1), facts.y, place.z));
+    return lit / 4.0;
+}
+
+int cube_face(vec3 away)
+{
+    vec3 size = abs(away);
     int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
-    int face = 2 * axis + int((axis == 0 ? away.x : axis == 1 ? away.y : away.z) < 0.0);
-    return first + (light.is_local == 0.0 ? cascade : count == 6 ? face : 0);
+    return 2 * axis + int((axis == 0 ? away.x : axis == 1 ? away.y : away.z) < 0.0);
 }
 
 // The share of the light that gets here. `normal` is the surface's own, unbent by any map.
 float shadow_passing(kiln_LightData light, vec3 to_light, vec3 normal)
 {
-    int map = pick_shadow_map(light);
-    // Step off the surface by about the filter's reach, so that it does not shade itself.
-    vec4 facts = shadow_datum(map, 4); // its texel size, its reach and its layer
-    float texel = facts.x * mix(1.0, distance(v_position, light.position), light.is_local);
-    float facing = dot(normal, to_light), slope = sqrt(SATURATE(1.0 - facing * facing));
-    vec3 point = v_position + (normal * (facing < 0.0 ? -2.2 : 2.2) * slope + to_light) * texel;
-
-    vec4 clip = mat4(shadow_datum(map, 0), shadow_datum(map, 1), shadow_datum(map, 2), shadow_datum(map, 3)) * vec4(point, 1.0);
-    vec3 place = clip.xyz / clip.w * vec3(0.5, 0.5, 1.0) + vec3(0.5, 0.5, 0.0);
-    vec2 half_texel = 0.5 / vec2(textureSize(kiln_shadow_maps, 0).xy);
+    int map = max(int(light.first_map), 0);
+    map += light.is_local > 0.0 && light.map_count > 1.0 ? cube_face(v_position - light.position) : 0;
     float lit = 0.0;
-    for (int i = 0; i < 4; i++)
-        lit += texture(kiln_shadow_maps, vec4(place.xy + half_texel * vec2(i % 2 * 2 - 1, i / 2 * 2 - 1), facts.z, place.z));
-    return light.first_map < 0.0 ? 1.0 : lit / 4.0;
+    if (CASCADES) {
+        // Toward its far end, a cascade fades into the next. Only those pixels go round twice.
+        vec2 scale = shadow_datum(map, 4).zw;
+        float along = log2(max(-dot(v_position, view.back), 1e-20)) * scale.x + scale.y;
+        along = clamp(along, 0.0, max(light.map_count - 1.0, 0.0)) * (1.0 - light.is_local);
+        float blend = SATURATE((fract(along) - 1.0) * KILN_CASCADE_BLENDS + 1.0);
+        for (int i = 0; i <= int(blend > 0.0); i++)
+            lit += shadow_in_map(map + int(along) + i, light, to_light, normal) * (i == 0 ? 1.0 - blend : blend);
+    } else {
+        lit = shadow_in_map(map, light, to_light, normal);
+    }
+    return light.first_map < 0.0 ? 1.0 : lit;
 }

@@ -115,7 +115,8 @@ static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
     const GLsizei stride = (GLsizei)(kiln_vertex_offset(draw->layout, KILN_VERTEX_END) * sizeof(float));
     glVertexArrayVertexBuffer(gl->vertex_array, VERTICES, draw->mesh ? mesh[KILN_VERTEX_BUFFER] : gl->stream,
                               (GLintptr)draw->vertices, stride);
-    glVertexArrayElementBuffer(gl->vertex_array, draw->mesh ? mesh[KILN_INDEX_BUFFER] : gl->stream);
+    glVertexArrayElementBuffer(gl->vertex_array,
+                               draw->mesh && !draw->sorted ? mesh[KILN_INDEX_BUFFER] : gl->stream);
     if (draw->instance_count)
         glVertexArrayVertexBuffer(gl->vertex_array, INSTANCES, gl->stream, (GLintptr)draw->instances,
                                   sizeof(kiln_instance));
@@ -207,6 +208,14 @@ static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
     glBindVertexArray(gl->vertex_array);
 }
 
+/* Glass has what is behind it in its own colour, and so takes the place of that. */
+static void set_blending(uint64_t features)
+{
+    const GLenum kept = features & KILN_WITH(BLENDED) ? GL_ONE_MINUS_SRC_ALPHA : GL_ZERO;
+    glBlendFuncSeparate(GL_ONE, features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) ? GL_SRC1_COLOR : kept,
+                        GL_ONE, kept);
+}
+
 void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, uint32_t end)
 {
     const kiln_draw *last = NULL;
@@ -233,10 +242,8 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, u
             kiln_gl_uniforms(gl, KILN_WORLD_BLOCK, draw->world, sizeof(kiln_world_uniforms));
         set_enabled(GL_POLYGON_OFFSET_FILL, draw->decal);
         set_first_person(draw->first_person);
-        const bool passes =
-            i >= list->opaque && draw->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED));
-        glBlendFuncSeparate(GL_ONE, passes ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
-                            GL_ONE_MINUS_SRC_ALPHA);
+        if (i >= list->opaque)
+            set_blending(draw->variant.features);
         glFrontFace(draw->mirrored ? GL_CCW : GL_CW); /* y is down */
         if (draw->backs_first)
             submit(draw, GL_FRONT);

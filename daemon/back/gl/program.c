@@ -25,13 +25,13 @@ static bool add_bindings(kiln_buffer *text, bool samplers)
     static const struct {
         const char *name;
         int value;
-    } constants[] = { CONSTANT(KILN_ENVIRONMENT_UNIT), CONSTANT(KILN_IRRADIANCE_UNIT),
-                      CONSTANT(KILN_TABLE_UNIT),       CONSTANT(KILN_LIGHTS_UNIT),
-                      CONSTANT(KILN_CELLS_UNIT),       CONSTANT(KILN_SHADOW_UNIT),
-                      CONSTANT(KILN_BEHIND_UNIT),      CONSTANT(KILN_VISIBLE_PIXELS_UNIT),
-                      CONSTANT(KILN_SLOTS_UNIT),       CONSTANT(KILN_MAP_COUNT),
-                      CONSTANT(KILN_MAX_PARAMS),       CONSTANT(KILN_SUNS),
-                      CONSTANT(KILN_FIRST_POST_UNIT) };
+    } constants[] = {
+        CONSTANT(KILN_ENVIRONMENT_UNIT), CONSTANT(KILN_IRRADIANCE_UNIT),     CONSTANT(KILN_TABLE_UNIT),
+        CONSTANT(KILN_LIGHTS_UNIT),      CONSTANT(KILN_CELLS_UNIT),          CONSTANT(KILN_SHADOW_UNIT),
+        CONSTANT(KILN_BEHIND_UNIT),      CONSTANT(KILN_VISIBLE_PIXELS_UNIT), CONSTANT(KILN_SLOTS_UNIT),
+        CONSTANT(KILN_MAP_COUNT),        CONSTANT(KILN_MAX_PARAMS),          CONSTANT(KILN_SUNS),
+        CONSTANT(KILN_FIRST_POST_UNIT),  CONSTANT(KILN_SHADOW_DEPTH_UNIT),   CONSTANT(KILN_CASCADE_BLENDS)
+    };
     bool added = true;
     for (size_t i = 0; i < KILN_LENGTH(constants); i++)
         added = added && kiln_text_add(text, "#define %s %d\n", constants[i].name, constants[i].value);

@@ -18,6 +18,11 @@ enum {
     KILN_BEHIND_UNIT,
     KILN_VISIBLE_PIXELS_UNIT,
     KILN_SLOTS_UNIT,
+    KILN_SHADOW_DEPTH_UNIT,
+    KILN_GUIDE_UNIT,
+    KILN_DIFFUSE_UNIT,
+    KILN_SPECULAR_UNIT,
+    KILN_REFLECTIONS_UNIT,
     KILN_UNITS
 };
 enum { KILN_FIRST_POST_UNIT = 7 }; /* that a post program may use for images of its own */
@@ -30,7 +35,8 @@ enum {
     KILN_POST_BLOCK,
     KILN_EYE_BLOCK,
     KILN_WORLD_BLOCK,
-    KILN_VISIBILITY_BLOCK
+    KILN_VISIBILITY_BLOCK,
+    KILN_RAYS_BLOCK
 };
 
 /* A client's GLSL, compiled. Shaders with equal source share one. */

@@ -26,6 +26,7 @@ void kiln_lighting_bind(kiln_gl *gl, const kiln_draw_list *draws)
     kiln_gl_bind(KILN_ENVIRONMENT_UNIT, environment->radiance, gl->trilinear);
     kiln_gl_bind(KILN_IRRADIANCE_UNIT, environment->irradiance, gl->linear);
     kiln_gl_bind(KILN_SHADOW_UNIT, KILN_ATTACHED(gl, SHADOW_MAPS).texture, gl->comparing);
+    kiln_gl_bind(KILN_SHADOW_DEPTH_UNIT, KILN_ATTACHED(gl, SHADOW_MAPS).texture, gl->nearest);
     kiln_gl_bind(KILN_BEHIND_UNIT, KILN_ATTACHED(gl, PORTAL).texture, gl->nearest);
 }
 
@@ -73,9 +74,15 @@ void kiln_run_sky(kiln_gl *gl, const kiln_pass *pass)
 {
     target_scene(gl);
     kiln_draws_begin(gl, &pass->draws);
-    kiln_gl_bind(0, kiln_object_get(gl, gl->view->environment)->image.texture, gl->around);
+    const kiln_object *environment = kiln_object_get(gl, gl->view->environment);
+    char defines[96];
+    snprintf(defines, sizeof defines, "#define FOGGED %s\n#define BLURRED %s\n#define ENCODED_FOG %s\n",
+             KILN_BOOL(pass->sky.fogged), KILN_BOOL(pass->sky.blurred),
+             KILN_BOOL(gl->view->settings.blend_srgb));
+    kiln_gl_bind(0, environment->image.texture, gl->around);
+    kiln_gl_bind(1, environment->radiance, gl->trilinear);
     glEnable(GL_FRAMEBUFFER_SRGB);
-    if (kiln_gl_use(gl, (kiln_program_key){ .file = "scene/sky.frag" }))
+    if (kiln_gl_use(gl, (kiln_program_key){ .file = "scene/sky.frag", .defines = defines }))
         kiln_gl_fill(gl, NULL);
     glDisable(GL_FRAMEBUFFER_SRGB);
     kiln_draws_end();
@@ -108,15 +115,20 @@ static kiln_gl_image copy_behind(kiln_gl *gl, kiln_gl_image color)
 
 void kiln_run_blended(kiln_gl *gl, const kiln_pass *pass)
 {
-    const uint32_t first_glass = find_draw(gl, &pass->draws, KILN_WITH(TRANSMISSION), 0);
-    kiln_lighting_bind(gl, &pass->draws);
-    target_scene(gl);
-    draw_blended(gl, &pass->draws, 0, first_glass);
-    if (first_glass == pass->draws.count)
-        return;
-    const kiln_gl_image behind = copy_behind(gl, KILN_ATTACHED(gl, HDR));
-    target_scene(gl);
-    draw_blended(gl, &pass->draws, first_glass, pass->draws.count);
+    const kiln_draw_list *list = &pass->draws;
+    kiln_gl_image behind = KILN_NO_IMAGE;
+    kiln_lighting_bind(gl, list);
+    for (uint32_t first = 0, end = 1; first < list->count; first = end++) {
+        const kiln_draw *draws = &gl->frame->draws.items[list->first];
+        while (end < list->count && !draws[end].copies_behind)
+            end++;
+        if (draws[first].copies_behind) {
+            kiln_pool_release(&gl->pool, behind);
+            behind = copy_behind(gl, KILN_ATTACHED(gl, HDR));
+        }
+        target_scene(gl);
+        draw_blended(gl, list, first, end);
+    }
     kiln_pool_release(&gl->pool, behind);
 }
 

@@ -38,6 +38,8 @@ typedef struct {
     uint64_t edition; /* how often it has been refreshed */
     box bounds;
     uint32_t greatest_index;
+    uint64_t convex_as_of; /* the edition that the next is known for */
+    bool is_convex;
     uint32_t greatest_bone, influence_count; /* these and the next three belong to deform.c */
     KILN_ARRAY(kiln_influence) influences;
     KILN_ARRAY(box) bone_bounds;

@@ -1,10 +1,9 @@
 #include "batch.h"
+#include "see_through.h"
 #include "sort.h"
 #include "specialise.h"
 #include "transients.h"
 #include "world_uniforms.h"
-
-#define SEE_THROUGH (KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))
 
 #define SEE_THROUGH_KEY (3ULL << 62) /* at order 0, which is that of sprites */
 
@@ -18,6 +17,7 @@ void kiln_batcher_finish(kiln_batcher *batcher)
 {
     kiln_merger_destroy(batcher->merger);
     kiln_array_finish(&batcher->keys);
+    kiln_array_finish(&batcher->triangle_keys);
 }
 
 void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job, double allowed_s)
@@ -28,9 +28,15 @@ void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job
     batcher->deadline = (kiln_deadline){ .allowed_s = allowed_s };
 }
 
+static bool needs_sorting(const kiln_batch_plan *plan, const kiln_item *item)
+{
+    return item->material->variant.features & KILN_WITH(BLENDED) && plan->mode == KILN_SHADE_COLOR &&
+           kiln_item_overlaps_itself(item);
+}
+
 static bool is_merged(const kiln_batch_plan *plan, const kiln_item *item)
 {
-    return plan->view->cpu_path && kiln_merger_accepts(item);
+    return plan->view->cpu_path && kiln_merger_accepts(item) && !needs_sorting(plan, item);
 }
 
 static bool is_sprite(const kiln_item *item)
@@ -40,7 +46,7 @@ static bool is_sprite(const kiln_item *item)
 
 static bool is_see_through(const kiln_batch_plan *plan, const kiln_item *item)
 {
-    return item->material->variant.features & SEE_THROUGH && !kiln_mode_has_no_color(plan->mode) &&
+    return item->material->variant.features & KILN_SEE_THROUGH && !kiln_mode_has_no_color(plan->mode) &&
            !item->portal;
 }
 
@@ -83,16 +89,21 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_batch_plan *pla
     kiln_array_clear(&batcher->keys);
     kiln_sorted *keys = kiln_array_grow(&batcher->keys, 2 * count);
 
-    for (size_t i = 0; keys && i < count; i++) {
-        const kiln_item *item = &plan->items->items[i];
-        keys[i] = (kiln_sorted){ sort_key(batcher, plan, item), .item = i };
-    }
-    return keys ? kiln_sort(keys, keys + count, count) : NULL;
+    if (!keys)
+        return NULL;
+    if (plan->has_glass)
+        kiln_glass_nest(plan->items);
+    for (size_t i = 0; i < count; i++)
+        keys[i] = (kiln_sorted){ sort_key(batcher, plan, &plan->items->items[i]), .item = i };
+    kiln_sorted *order = kiln_sort(keys, keys + count, count);
+    if (plan->has_glass)
+        kiln_glass_mark_copies(plan->items->items, order, count, plan->camera);
+    return order;
 }
 
 static bool occludes(const kiln_item *item, const kiln_draw *draw)
 {
-    const uint64_t open = SEE_THROUGH | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX);
+    const uint64_t open = KILN_SEE_THROUGH | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX);
     return item->spans.count && !(draw->variant.features & open) && !draw->decal &&
            !(item->material->shader && item->material->shader->may_discard);
 }
@@ -103,11 +114,14 @@ static kiln_draw draw_for(const kiln_batch_plan *plan, const kiln_item *item)
     kiln_draw draw = { .variant = kiln_variant_for(item, plan->mode, plan->view_features, !merged),
                        .first_person = item->first_person && !kiln_mode_is_shadow(plan->mode),
                        .primitive = item->mesh->shape.primitive,
+                       .sorted = needs_sorting(plan, item),
+                       .copies_behind = item->copies_behind,
                        .decal =
                            item->material->flags & KILN_MATERIAL_DECAL && !kiln_mode_is_shadow(plan->mode) };
     draw.occludes = occludes(item, &draw);
     /* A single quad cannot show both of its sides, and may as well share a draw. */
-    draw.backs_first = is_see_through(plan, item) && draw.variant.features & KILN_WITH(DOUBLE_SIDED) &&
+    draw.backs_first = is_see_through(plan, item) && !draw.sorted &&
+                       draw.variant.features & KILN_WITH(DOUBLE_SIDED) &&
                        draw.primitive == KILN_PRIMITIVE_TRIANGLES && item->mesh->index_count > 6;
     if (!merged) {
         draw.layout = item->mesh->layout;
@@ -185,6 +199,9 @@ static bool fill_instanced(kiln_batcher *batcher, const kiln_batch_plan *plan, i
     } else if (first->spans.count && !fill_spans(batcher->frame, plan->pvs, first->spans, draw)) {
         return false;
     }
+    if (draw->sorted && !kiln_item_sort_triangles(first, plan->camera, &batcher->triangle_keys,
+                                                  batcher->frame, &draw->indices))
+        return false;
     if (kiln_pose_deforms(first->pose) && !share_poses(batcher, first->pose->data, &draw->poses))
         return false;
     kiln_instance *instance =
@@ -241,8 +258,8 @@ static size_t sharing(const kiln_batcher *batcher, const kiln_batch_plan *plan, 
     const kiln_item *first = &run.items[run.order[0].item];
     const uint32_t geometry = geometry_key(batcher, plan, first);
     size_t count = 1;
-    const bool alone =
-        draw->backs_first || draw->variant.features & KILN_WITH(PROBED) || (draw->mesh && first->spans.count);
+    const bool alone = draw->backs_first || draw->sorted || draw->variant.features & KILN_WITH(PROBED) ||
+                       (draw->mesh && first->spans.count);
     for (; count < run.count && !alone; count++) {
         const kiln_item *item = &run.items[run.order[count].item];
         if (sprites_before(run.order[count].key) > kiln_sprites_next_key(plan->sprites))
@@ -250,7 +267,8 @@ static size_t sharing(const kiln_batcher *batcher, const kiln_batch_plan *plan, 
         if (item->probed != first->probed || item->portal != first->portal || item->fogs != first->fogs ||
             (draw->mesh && item->spans.count))
             break;
-        if (item->first_person != first->first_person || !has_same_inputs(first, item) ||
+        if (item->copies_behind || item->first_person != first->first_person ||
+            !has_same_inputs(first, item) ||
             (first->entity ? !item->entity : !is_same_transient(plan, first, item)))
             break;
         if (item->material != first->material || geometry_key(batcher, plan, item) != geometry ||
@@ -292,7 +310,7 @@ static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, item_ru
           : draw->mesh   ? fill_instanced(batcher, plan, run, draw)
                          : fill_merged(batcher, run, draw)))
         return false;
-    if (!draw->index_count)
+    if (!draw->index_count && !draw->copies_behind)
         return true;
     out->count++;
     out->opaque += !is_see_through(plan, first);

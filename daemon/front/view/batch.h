@@ -9,7 +9,7 @@
 
 typedef struct {
     kiln_merger *merger;
-    kiln_sorted_array keys;
+    kiln_sorted_array keys, triangle_keys;
 
     /* The frame being recorded. */
     kiln_frame *frame;
@@ -26,6 +26,7 @@ typedef struct {
     kiln_item_array *items;
     kiln_shading_mode mode;
     uint32_t view_features;
+    bool has_glass;
     kiln_sprite_queue *sprites; /* to draw among the see-through items; may be NULL */
     kiln_rect *covered;         /* is widened to hold what is drawn; may be NULL */
 } kiln_batch_plan;

@@ -118,6 +118,7 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
         if (part_count > 1 && !plan->everything && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
             !kiln_camera_sees(plan->camera, box_transform(&transform, pose->bounds)))
             continue;
+        plan->culler->found_glass |= (material->variant.features & KILN_WITH(TRANSMISSION)) != 0;
         f4 own_tint = tint;
         if (layer->store->overrides.count &&
             !(material =
@@ -200,6 +201,7 @@ static bool cull_transient(const kiln_cull_plan *plan, const kiln_layer *layer, 
     const box bounds = box_transform(&transform, given->pose.bounds);
     if (!plan->everything && !kiln_camera_sees(plan->camera, bounds))
         return true;
+    plan->culler->found_glass |= (material->variant.features & KILN_WITH(TRANSMISSION)) != 0;
     f4 tint = { 1, 1, 1, 1 };
     if (layer->store->overrides.count &&
         !(material = kiln_override_apply(plan->override_cache, layer->store, material, given->id, &tint)))
@@ -251,6 +253,7 @@ static bool add_in_every_fog(const kiln_world *world, kiln_item_array *items)
 bool kiln_cull(const kiln_cull_plan *plan, kiln_item_array *items)
 {
     const kiln_world *world = plan->culler->pvs.world;
+    plan->culler->found_glass &= plan->shadow;
     kiln_array_for_each(kiln_layer *const, layer, &plan->scene->layers)
         if (!cull_layer(plan, *layer, items))
             return false;

@@ -10,6 +10,7 @@ typedef struct {
     kiln_pvs pvs; /* that of the view in hand */
     kiln_visible_range_array ranges;
     kiln_sorted_array found;
+    bool found_glass; /* in what a camera last saw, not counting those that draw shadows */
     bool
         chose_levels; /* set whenever a level of detail is picked, so that the result depends on the viewer */
 } kiln_culler;

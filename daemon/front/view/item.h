@@ -26,8 +26,9 @@ typedef struct kiln_item {
     bool probed : 1;
 
     bool mirrored : 1, tinted : 1, first_person : 1;
-    bool has_inputs : 1; /* that its material reads */
-    bool soft_mark : 1;  /* daemon/soft/'s */
+    bool has_inputs : 1;    /* that its material reads */
+    bool copies_behind : 1; /* it is glass, and must see what was drawn since the last copy */
+    bool soft_mark : 1;     /* daemon/soft/'s */
 } kiln_item;
 typedef KILN_ARRAY(kiln_item) kiln_item_array;
 

@@ -71,6 +71,7 @@ bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, kiln
 {
     kiln_array_clear(&lighting->lights);
     kiln_array_clear(&lighting->shadows);
+    lighting->has_cascades = false;
     for (int kind = DIRECTIONAL; kind <= RANGED; kind++) {
         kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
             if (!gather_kind(lighting, *layer, mask, choice, kind, camera))
@@ -232,6 +233,8 @@ bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, ki
     *features |= (lighting->suns > 0 ? KILN_VIEW_WITH(FIRST_SUN) : 0) |
                  (lighting->suns > 1 ? KILN_VIEW_WITH(SECOND_SUN) : 0) |
                  (lighting->shadows.count ? KILN_VIEW_WITH(SHADOWS) : 0) |
+                 (lighting->has_cascades ? KILN_VIEW_WITH(CASCADES) : 0) |
+                 (lighting->shadows.count && uniforms->light_spread > 0 ? KILN_VIEW_WITH(SOFT_SHADOWS) : 0) |
                  (count > lighting->suns ? KILN_VIEW_WITH(LIGHT_LIST) : 0);
     return count == lighting->suns || record_cells(lighting, camera, frame, &view->cells, uniforms);
 }

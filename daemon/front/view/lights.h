@@ -16,6 +16,7 @@ typedef struct {
     KILN_ARRAY(kiln_shadow_data) shadows;
     KILN_ARRAY(struct kiln_cell_span) spans; /* scratch */
     uint32_t suns, global;                   /* how many of the first two kinds */
+    bool has_cascades;
 } kiln_lighting;
 
 /* Which of the lights with a range to keep. The last three are what a camera could come to see, for compiling

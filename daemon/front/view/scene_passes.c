@@ -15,6 +15,8 @@ static bool batch_surfaces(kiln_view_context *v, uint32_t features, kiln_draw_li
     const kiln_batch_plan plan = { .items = &v->recorder->items,
                                    .mode = v->mode,
                                    .view_features = features,
+                                   .has_glass =
+                                       v->mode == KILN_SHADE_COLOR && v->recorder->culler.found_glass,
                                    .sprites = sprites,
                                    .covered = &v->out.covered };
     if (!kiln_debug_draw_add_sprites(v, &sprites->extra) ||
@@ -33,6 +35,7 @@ bool kiln_add_scene_passes(kiln_view_context *v)
     const bool fog = v->surroundings->fog_density > 0 && v->mode == KILN_SHADE_COLOR;
     uint32_t features = (v->out.environment ? KILN_VIEW_WITH(ENVIRONMENT) : 0) |
                         (fog ? KILN_VIEW_WITH(FOG) : 0) |
+                        (v->out.background == KILN_BACKGROUND_TRANSPARENT ? KILN_VIEW_WITH(TRANSPARENT) : 0) |
                         (v->out.samples > 1 ? KILN_VIEW_WITH(MULTISAMPLED) : 0);
     if (v->out.settings.blend_srgb) {
         features |= KILN_VIEW_WITH(SRGB_BLENDING);
@@ -52,7 +55,9 @@ bool kiln_add_scene_passes(kiln_view_context *v)
     /* The sky comes after the opaque things, so that it is worked out only where they leave room. */
     const bool sky = v->out.background == KILN_BACKGROUND_ENVIRONMENT;
     return kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_OPAQUE, .draws = opaque }) &&
-           (!sky || kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_SKY, .draws.uniforms = all.uniforms })) &&
+           (!sky ||
+            kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_SKY, .draws.uniforms = all.uniforms,
+                                               .sky = { fog, v->surroundings->background_blur > 0 } })) &&
            kiln_add_planar_shadow_pass(v) && add_draws(v, KILN_PASS_BLENDED, blended) &&
            kiln_debug_draw_add_wireframe(v) && add_draws(v, KILN_PASS_ON_TOP, on_top);
 }

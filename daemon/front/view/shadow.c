@@ -1,6 +1,6 @@
 #include "shadow.h"
 
-enum { BORDER_TEXELS = 4, MOST_CASCADES = 4 };
+enum { BORDER_TEXELS = 4, MOST_CASCADES = KILN_MAPS_PER_LIGHT };
 /* A view has room for so many maps of any size, or for KILN_SHADOW_TEXELS of them. */
 enum { FULL_SIZE_MAPS = 96 };
 
@@ -15,10 +15,10 @@ static kiln_camera square_camera(uint32_t size)
 }
 
 /* Shaders come with points relative to the view's eye, not the light's. */
-static shadow_map finished_map(kiln_camera light, const kiln_camera *view, float reach)
+static shadow_map finished_map(kiln_camera light, const kiln_camera *view)
 {
     kiln_camera_derive(&light);
-    shadow_map map = { light, { .texel_size = 1 / light.fx, .reach = reach } };
+    shadow_map map = { light, { .texel_size = 1 / light.fx } };
     affine matrix = { light.to_clip[0], light.to_clip[1], light.to_clip[2], light.to_clip[3] };
     matrix.origin = affine_point(&matrix, view->eye - light.eye);
     memcpy(map.data.matrix, &matrix, sizeof matrix);
@@ -48,7 +48,7 @@ static size_t plan_local(const kiln_light *light, const kiln_camera *view, uint3
         f4 axis = { 0 };
         axis[face / 2] = face % 2 ? -1 : 1;
         kiln_camera_face(&camera, single ? kiln_light_direction(light) : axis);
-        out[face] = finished_map(camera, view, 0);
+        out[face] = finished_map(camera, view);
     }
     return count;
 }
@@ -82,6 +82,20 @@ static kiln_camera fit_cascade(kiln_camera light, const kiln_camera *view, box a
     return light;
 }
 
+/* The depth from which the cascades are laid out. A ground that reaches behind the camera says nothing of
+ * what is near, so that is taken to be a metre away, or less in a small scene or where some whole thing is
+ * nearer. */
+static float first_depth(const kiln_item_array *items, const affine *view_frame, float near, float far)
+{
+    float depth = fminf(far / 256, 1);
+    for (size_t i = 0; depth > near && i < items->count; i++) {
+        const affine to_view = affine_times(view_frame, &items->items[i].transform);
+        const float nearest = box_transform(&to_view, items->items[i].pose->bounds).min[2];
+        depth = nearest > 0 ? fminf(depth, nearest) : depth;
+    }
+    return fmaxf(depth, near);
+}
+
 static size_t plan_cascades(const kiln_light *source, const kiln_scene *scene, const kiln_camera *view,
                             const kiln_item_array *items, uint32_t size, shadow_map *out)
 {
@@ -95,14 +109,20 @@ static size_t plan_cascades(const kiln_light *source, const kiln_scene *scene, c
 
     float near = fmaxf(seen.min[2], view->near);
     const float far = fmaxf(fminf(seen.max[2], view->far), near * 1.001F);
-    const float ratio = view->orthographic ? 1 : fminf(far / near, powf(CASCADE_RATIO, MOST_CASCADES));
-    const size_t count = (size_t)fminf(fmaxf(ceilf(logf(ratio) / logf(CASCADE_RATIO)), 1), MOST_CASCADES);
+    const float ratio = view->orthographic ? 1 : far / first_depth(items, &view_frame, near, far);
+    const size_t count =
+        (size_t)fminf(fmaxf(ceilf(logf(ratio) / logf(CASCADE_RATIO) - 1e-3F), 1), MOST_CASCADES);
+    const float step = powf(ratio, 1 / (float)count);
     for (size_t i = 0; i < count; i++) {
-        const float end = far / powf(ratio, (float)(count - 1 - i) / (float)count);
+        const float end = far / powf(step, (float)(count - 1 - i));
         const box slice = slice_bounds(view, &frame, near, end);
         const box area = { max4(slice.min, receivers.min), min4(slice.max, receivers.max) };
-        out[i] = finished_map(fit_cascade(light, view, area, casters.min[2]), view, end);
-        near = end;
+        out[i] = finished_map(fit_cascade(light, view, area, casters.min[2]), view);
+        near = end / powf(step, 1.0F / KILN_CASCADE_BLENDS);
+    }
+    if (count > 1) {
+        out->data.cascade_scale = 1 / log2f(step);
+        out->data.cascade_bias = (float)count - log2f(far) / log2f(step);
     }
     return count;
 }

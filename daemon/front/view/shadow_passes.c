@@ -35,6 +35,7 @@ static bool add_light(kiln_view_context *v, view_light *light)
         return false;
     light->data.first_map = (float)lighting->shadows.count;
     light->data.map_count = (float)count;
+    lighting->has_cascades |= light->source->type == KILN_LIGHT_DIRECTIONAL && !v->camera.orthographic;
     for (size_t i = 0; i < count; i++) {
         maps[i].data.layer = (float)(shared ? shared : &drawn)->layers[i];
         if (!kiln_array_append(&lighting->shadows, &maps[i].data, 1))

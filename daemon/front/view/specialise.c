@@ -13,7 +13,8 @@ static uint64_t world_features(const kiln_item *item, uint32_t maps)
 static void drop_lighting(kiln_variant *v)
 {
     v->view_features &= ~(KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(FIRST_SUN) |
-                          KILN_VIEW_WITH(SECOND_SUN) | KILN_VIEW_WITH(LIGHT_LIST) | KILN_VIEW_WITH(SHADOWS));
+                          KILN_VIEW_WITH(SECOND_SUN) | KILN_VIEW_WITH(LIGHT_LIST) | KILN_VIEW_WITH(SHADOWS) |
+                          KILN_VIEW_WITH(CASCADES) | KILN_VIEW_WITH(SOFT_SHADOWS));
     v->features &= ~KILN_WITH(PROBED);
 }
 
@@ -50,6 +51,8 @@ static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mo
     }
     if (!(v.features & KILN_WITH(MASKED)))
         v.view_features &= ~KILN_VIEW_WITH(MULTISAMPLED);
+    if (!(v.features & KILN_WITH(TRANSMISSION)) || v.features & KILN_WITH(UNLIT))
+        v.view_features &= ~KILN_VIEW_WITH(TRANSPARENT);
     if (!v.shader) {
         v.maps = maps;
         v.maps_on_uv1 &= maps;

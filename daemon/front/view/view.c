@@ -21,6 +21,9 @@ static void describe_surroundings(kiln_view_context *v)
     kiln_view_uniforms *u = &v->uniforms;
     const float turn = fmodf(view->environment_rotation_deg, 360) * RADIANS_PER_DEGREE;
     u->environment_gain = exp2f(view->environment_ev);
+    u->background_gain = exp2f(view->environment_ev + view->background_ev);
+    u->background_blur = view->background_blur;
+    u->light_spread = tanf(v->out.settings.softness_deg * RADIANS_PER_DEGREE / 2);
     const affine upright = affine_upright(load3(view->environment_up));
     store3(u->environment_axes[0], upright.x * cosf(turn) - upright.z * sinf(turn));
     store3(u->environment_axes[1], upright.y);
@@ -30,6 +33,10 @@ static void describe_surroundings(kiln_view_context *v)
             v->out.settings.blend_srgb ? kiln_srgb_encode(view->fog_color[i]) : view->fog_color[i];
     u->fog_density = view->fog_density;
     u->fog_start = view->fog_start_m;
+    const box scene = v->scene->bounds;
+    u->fog_reach = box_is_empty(scene)
+                       ? 0
+                       : fminf(largest3(abs4(box_centre(scene) - v->camera.eye) + box_half(scene)), 1e30F);
     v->out.background = view->background;
     if (view->background != KILN_BACKGROUND_COLOR)
         return;
