@@ -2,7 +2,7 @@
 # and only the windows see GLFW.
 pkg_check_modules(gl REQUIRED IMPORTED_TARGET glew egl)
 
-add_library(kilnd-frame STATIC machine.c settings.c frame/frame.c frame/pixels.c frame/queue.c frame/watchdog.c)
+add_library(kilnd-frame STATIC machine.c settings.c frame/frame.c frame/pixels.c frame/queue.c frame/sky.c frame/watchdog.c)
 target_include_directories(kilnd-frame PUBLIC . frame ../shaders)
 target_link_libraries(kilnd-frame PUBLIC kiln-protocol Threads::Threads)
 

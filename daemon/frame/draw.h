@@ -6,6 +6,7 @@
 typedef struct {
     uint32_t id;
     uint8_t wrap_u, wrap_v, filter;
+    uint8_t anisotropy; /* the log2 of its most taps; the back end sets it */
 } kiln_binding;
 
 /* A material as it was for this frame. */

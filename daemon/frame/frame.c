@@ -9,8 +9,9 @@
 #define EACH_ARRAY(apply, f) (apply(&(f)->ops), apply(&(f)->deletes), EACH_OF_PASSES(apply, f))
 
 enum {
-    BYTES_A_SAMPLE = 16,     /* colour, depth and stencil */
-    POST_BYTES_A_PIXEL = 24, /* the resolved image, what glass sees, the glow and the finished picture */
+    INDIRECT_BYTES_A_PIXEL = 128, /* the guide, the sums, and the light at each step of denoising */
+    BYTES_A_SAMPLE = 16,          /* colour, depth and stencil */
+    POST_BYTES_A_PIXEL = 24,      /* the resolved image, what glass sees, the glow and the finished picture */
 };
 
 kiln_op *kiln_frame_add_op(kiln_frame *frame, kiln_op_type type, uint32_t id, kiln_job *job)
@@ -73,12 +74,12 @@ static uint64_t view_bytes(const kiln_frame *frame, const kiln_frame_view *view)
     return (uint64_t)view->width * view->height * (view->samples * BYTES_A_SAMPLE + POST_BYTES_A_PIXEL);
 }
 
-static uint64_t shadow_bytes(const kiln_frame *frame, const kiln_frame_attachment *maps)
+static uint64_t array_bytes(const kiln_frame *frame, const kiln_frame_attachment *maps)
 {
     for (const kiln_frame_attachment *other = frame->attachments.items; maps->layers && other < maps; other++)
         if (other->layers == maps->layers && other->side == maps->side)
             return 0;
-    return sizeof(float) * maps->layers * maps->side * maps->side;
+    return (uint64_t)maps->texel_bytes * maps->layers * maps->side * maps->side;
 }
 
 uint64_t kiln_frame_image_bytes(const kiln_frame *frame)
@@ -87,10 +88,14 @@ uint64_t kiln_frame_image_bytes(const kiln_frame *frame)
     kiln_array_for_each(const kiln_frame_view, view, &frame->views)
         bytes += view_bytes(frame, view);
     kiln_array_for_each(const kiln_frame_attachment, attachment, &frame->attachments)
-        bytes += shadow_bytes(frame, attachment);
+        bytes += array_bytes(frame, attachment);
     /* What is returned is first on the device, and then in the reply. */
     kiln_array_for_each(const kiln_pass, pass, &frame->passes) {
         const kiln_frame_view *view = &frame->views.items[pass->view];
+        if (pass->kind == KILN_PASS_GUIDE)
+            bytes += (uint64_t)view->width * view->height * INDIRECT_BYTES_A_PIXEL;
+        if (pass->kind == KILN_PASS_BOUNCE && !pass->rays.step)
+            bytes += 2 * KILN_RADIANCE_BYTES + 6 * sizeof(f4) * KILN_SURFEL_SIDE * KILN_SURFEL_SIDE;
         if (pass->kind == KILN_PASS_READ_BACK)
             bytes += 2 * kiln_outputs_bytes(pass->output, view->width, view->height);
     }

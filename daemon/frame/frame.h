@@ -30,6 +30,7 @@ typedef struct {
     uint32_t background; /* kiln_background */
     uint8_t background_bytes[4];
     uint32_t environment;
+    bool without_sun; /* the environment's is one of the view's lights */
     bool cpu_path;
 
     size_t uniforms, post_uniforms; /* in the stream, like the next */
@@ -40,8 +41,8 @@ typedef struct {
 } kiln_frame_view;
 
 typedef struct {
-    uint32_t last_pass;    /* that uses it */
-    uint32_t side, layers; /* of shadow maps */
+    uint32_t last_pass;                 /* that uses it */
+    uint32_t side, layers, texel_bytes; /* of one that is an array of maps */
 } kiln_frame_attachment;
 
 typedef struct {
@@ -72,6 +73,13 @@ bool kiln_frame_add_pass(kiln_frame *frame, kiln_frame_view *view, kiln_pass pas
 /* Room in the stream, aligned for any use. It moves at the next call. */
 void *kiln_frame_stream(kiln_frame *frame, size_t bytes, size_t *offset);
 bool kiln_frame_stream_copy(kiln_frame *frame, const void *bytes, size_t size, kiln_range *out);
+enum { KILN_RADIANCE_BYTES = 6 * sizeof(uint32_t) * KILN_GRID_SIDE * KILN_GRID_SIDE * KILN_GRID_SIDE };
+
+static inline size_t kiln_ray_map_bytes(uint32_t side, uint32_t axes)
+{
+    return sizeof(uint16_t[8]) * side * side * axes;
+}
+
 /* About what the back end will need for the images that it draws into and returns. */
 uint64_t kiln_frame_image_bytes(const kiln_frame *frame);
 /* Takes back the passes, and all that they use. The ops stay. */

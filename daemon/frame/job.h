@@ -4,6 +4,7 @@
 
 #include "pixels.h"
 #include "schema.h"
+#include "sky.h"
 
 typedef struct kiln_job {
     struct kiln_job *next;
@@ -15,6 +16,7 @@ typedef struct kiln_job {
     KILN_ARRAY(kiln_stats) stats;
     KILN_ARRAY(struct kiln_pick_query) pick_queries;
     KILN_ARRAY(kiln_pick) picks;
+    kiln_sky *sky; /* of the environment that it makes */
 } kiln_job;
 
 /* First in, first out. Zero is empty. */

@@ -11,6 +11,17 @@
 
 typedef enum {
     KILN_ATTACHMENT_SHADOW_MAPS, /* an array of depth images, which views may share */
+    KILN_ATTACHMENT_RAY_MAPS,    /* the scene's surfaces along many axes; see shaders/rays/coding.glsl */
+    KILN_ATTACHMENT_SURFELS,     /* points spread over those surfaces, */
+    KILN_ATTACHMENT_SURFEL_COUNT,
+    KILN_ATTACHMENT_RADIANCE,    /* and the light that leaves them, in a grid */
+    KILN_ATTACHMENT_REFLECTIONS, /* a cube map of the scene */
+    KILN_ATTACHMENT_GUIDE,       /* depth, normals and roughness, at the size of the next three */
+    KILN_ATTACHMENT_GATHERED,    /* the sums of the rays from each of its pixels */
+    KILN_ATTACHMENT_DIFFUSE, /* the indirect light: what is bounced, and the share of the environment's that
+                                arrives */
+    KILN_ATTACHMENT_SPECULAR,
+    KILN_ATTACHMENT_ACCUMULATED, /* the mean of several views' HDR images */
     KILN_ATTACHMENT_PORTAL,      /* the HDR image of the view through its portal */
     KILN_ATTACHMENT_HDR,         /* the lit scene. Passes read it with shaders/post/source.glsl */
     KILN_ATTACHMENT_SCENE_DEPTH, /* its depth buffer, with as many samples: 1 at the near plane, falling to 0
@@ -30,9 +41,13 @@ typedef enum {
     KILN_ATTACHMENTS
 } kiln_attachment;
 
+_Static_assert(KILN_ATTACHMENTS <= 32, "a set of them is a uint32_t");
+
 #define KILN_A(name) (1U << KILN_ATTACHMENT_##name)
 #define KILN_A_SCENE (KILN_A(HDR) | KILN_A(SCENE_DEPTH))
-#define KILN_A_LIGHTING (KILN_A(SHADOW_MAPS) | KILN_A(PORTAL))
+#define KILN_A_INDIRECT (KILN_A(GUIDE) | KILN_A(DIFFUSE) | KILN_A(SPECULAR) | KILN_A(REFLECTIONS))
+#define KILN_A_LIGHTING (KILN_A(SHADOW_MAPS) | KILN_A(PORTAL) | KILN_A_INDIRECT)
+#define KILN_A_SURFELS (KILN_A(SURFELS) | KILN_A(SURFEL_COUNT))
 #define KILN_A_METER                                                                                         \
     (KILN_A(SUMS) | KILN_A(EXTREMES) | ((1U << KILN_SURROUNDS) - 1) << KILN_ATTACHMENT_SURROUND)
 
@@ -49,6 +64,15 @@ typedef struct {
 /* clang-format off */
 #define KILN_PASSES(X) \
     X(SHADOW,          shadow,          .writes = KILN_A(SHADOW_MAPS)) \
+    X(RECALL,          recall,          .writes = 0) \
+    X(RAY_MAP,         ray_map,         .writes = KILN_A(RAY_MAPS)) \
+    X(SURFELS,         surfels,         .samples = KILN_A(SHADOW_MAPS), .writes = KILN_A_SURFELS) \
+    X(BOUNCE,          bounce,          .samples = KILN_A(RAY_MAPS), .writes = KILN_A_SURFELS | KILN_A(RADIANCE)) \
+    X(REFLECTION,      reflection,      .samples = KILN_A(HDR), .writes = KILN_A(REFLECTIONS)) \
+    X(GUIDE,           guide,           .writes = KILN_A(GUIDE) | KILN_A(GATHERED)) \
+    X(OCCLUSION,       occlusion,       .samples = KILN_A(GUIDE), .writes = KILN_A(GATHERED)) \
+    X(GATHER,          gather,          .samples = KILN_A(GUIDE) | KILN_A(RAY_MAPS) | KILN_A(RADIANCE), .writes = KILN_A(GATHERED)) \
+    X(DENOISE,         denoise,         .samples = KILN_A(GATHERED) | KILN_A_INDIRECT, .writes = KILN_A(DIFFUSE) | KILN_A(SPECULAR)) \
     X(SMALL_TRIANGLES, small_triangles, .samples = KILN_A_LIGHTING, .writes = KILN_A(HDR)) \
     X(OPAQUE,          opaque,          .samples = KILN_A_LIGHTING, .writes = KILN_A_SCENE) \
     X(SKY,             sky,             .writes = KILN_A_SCENE, .fills_view = true) \
@@ -56,6 +80,7 @@ typedef struct {
     X(BLENDED,         blended,         .samples = KILN_A_LIGHTING | KILN_A(HDR), .writes = KILN_A_SCENE) \
     X(WIREFRAME,       wireframe,       .writes = KILN_A_SCENE, .fills_view = true) \
     X(ON_TOP,          on_top,          .samples = KILN_A(SCENE_DEPTH), .writes = KILN_A(HDR), .fills_view = true) \
+    X(ACCUMULATE,      accumulate,      .reads = KILN_A(HDR), .writes = KILN_A(ACCUMULATED)) \
     X(DATA,            data,            .writes = 0) \
     X(IMAGE,           image,           .writes = KILN_A(HDR), .fills_view = true) \
     X(EFFECT,          effect,          .samples = KILN_A(HDR) | KILN_A(DEPTH), .writes = KILN_A(HDR), .fills_view = true) \
@@ -84,7 +109,12 @@ typedef struct {
     kiln_draw_list draws;
     kiln_rect bounds; /* of what it draws, if its kind needs to know */
     union {
-        uint32_t layer;     /* of a shadow map */
+        uint32_t layer; /* of a shadow map or a ray map; the face of a cube map */
+        float weight;   /* of the image that is accumulated */
+        struct {
+            size_t uniforms; /* a kiln_ray_uniforms */
+            uint32_t step;   /* of those of its kind in the view */
+        } rays;
         uint32_t image;     /* the device id of a client's */
         kiln_output output; /* that is read back */
         bool premultiplied; /* the image that is composited */

@@ -9,6 +9,9 @@
 #include "variant.h"
 
 enum { KILN_CASCADE_BLENDS = 8 }; /* the last of so many parts of a cascade fades into the next */
+enum { KILN_AXES_IN_GROUP = 16 }; /* that one program traces along */
+enum { KILN_GRID_SIDE = 64 };     /* of the grid of radiance, in cells */
+enum { KILN_SURFEL_SIDE = 512 };  /* of the image that holds them */
 enum { KILN_SUNS = 2 };           /* directional lights that programs handle without a loop */
 
 typedef float kiln_float2[2], kiln_float3[3], kiln_float4[4], kiln_float3x4[3][4], kiln_float4x4[4][4];
@@ -61,6 +64,14 @@ typedef struct {
 #include "layout/sprite.glsl"
 } kiln_sprite_data;
 typedef KILN_ARRAY(kiln_sprite_data) kiln_sprite_array;
+
+typedef struct {
+#include "layout/axis.glsl"
+} kiln_ray_axis, kiln_Axis;
+
+typedef struct {
+#include "layout/rays.glsl"
+} kiln_ray_uniforms;
 
 #undef uint
 #undef vec2

@@ -5,9 +5,10 @@
 #include "schema.h"
 
 /* clang-format off */
-/* What a program gives for a surface. The first four are for passes, and the rest for debug views. */
+/* What a program gives for a surface. SHADE_ is for passes, and SHOW_ for debug views. */
 #define KILN_SHADING_MODES(X) \
-    X(SHADE_COLOR) X(SHADE_DEPTH) X(SHADE_DATA) X(SHADE_PLANE) X(SHOW_NORMALS) X(SHOW_MIPS) X(SHOW_ORDER) X(SHOW_WIRES)
+    X(SHADE_COLOR) X(SHADE_DEPTH) X(SHADE_DATA) X(SHADE_PLANE) X(SHADE_RAY_MAP) X(SHADE_SURFEL) X(SHADE_GUIDE) \
+    X(SHOW_NORMALS) X(SHOW_MIPS) X(SHOW_ORDER) X(SHOW_WIRES)
 
 /* What the view has. */
 #define KILN_VIEW_FEATURES(X) \
@@ -24,7 +25,7 @@
     /* the material */ \
     X(UNLIT) X(GLOSSINESS) X(PHONG) X(MASKED) X(BLENDED) X(DOUBLE_SIDED) X(CLEARCOAT) X(SHEEN) \
     X(TRANSMISSION) X(VOLUME) X(IRIDESCENCE) X(ANISOTROPY) X(CUSTOM_SURFACE) X(CUSTOM_VERTEX) \
-    X(MATT) X(ADDED) X(FILTERED) X(DISPERSION) X(ENCODED) \
+    X(MATT) X(ADDED) X(FILTERED) X(DISPERSION) X(ENCODED) X(CATCHER) \
     /* its place in a world */ \
     X(PROBED) X(FOG_VOLUME) X(SECOND_FOG_VOLUME) X(PORTAL)
 
@@ -63,13 +64,14 @@ typedef struct {
 
 static inline bool kiln_mode_is_shadow(kiln_shading_mode mode)
 {
-    return mode == KILN_SHADE_DEPTH || mode == KILN_SHADE_PLANE;
+    return mode == KILN_SHADE_DEPTH || mode == KILN_SHADE_PLANE || mode == KILN_SHADE_RAY_MAP;
 }
 
 /* Such a mode cannot blend, so it takes a surface whole or not at all. */
 static inline bool kiln_mode_has_no_color(kiln_shading_mode mode)
 {
-    return kiln_mode_is_shadow(mode) || mode == KILN_SHADE_DATA;
+    return kiln_mode_is_shadow(mode) || mode == KILN_SHADE_DATA || mode == KILN_SHADE_SURFEL ||
+           mode == KILN_SHADE_GUIDE;
 }
 
 /* The layout of the attributes that it reads. */

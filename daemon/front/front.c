@@ -35,6 +35,7 @@ static void finish_recorder(kiln_recorder *recorder)
     kiln_batcher_finish(&recorder->batcher);
     kiln_shadow_atlas_finish(&recorder->shadow_atlas);
     kiln_canvas_finish(&recorder->canvas);
+    kiln_ground_finish(&recorder->ground);
     kiln_array_finish(&recorder->items);
     kiln_array_finish(&recorder->pictures);
     kiln_array_finish(&recorder->other_items);
@@ -164,9 +165,11 @@ static void release_own_layer(kiln_front *front)
 void kiln_front_commit(kiln_front *front, const kiln_frame_request *request, kiln_layer **kept)
 {
     request->frame->drawing = request->job;
-    kiln_array_for_each(const kiln_submitted_view, view, &request->submission->views)
+    kiln_array_for_each(const kiln_submitted_view, view, &request->submission->views) {
         if (view->moves_eye)
             view->target->adapted_at_s[view->eye] = view->adapted_at_s;
+        kiln_target_commit_probes(view->target, request->frame->serial);
+    }
     if (request->stage && kiln_submission_is_staged(request->submission)) {
         kiln_layer *old = *kept;
         *kept = front->scene.own;

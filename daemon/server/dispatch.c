@@ -105,6 +105,11 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
         request->shader_handle = change->handle;
         request->session->compiling = true;
         return KILN_OK;
+    case KILN_MSG_ENVIRONMENT:
+        KILN_TRY(kiln_front_change(server->front, KILN_MSG_ENVIRONMENT, change, err));
+        request->environment = kiln_resource_hold(change->store, change->handle);
+        request->session->environments_pending++;
+        return KILN_OK;
     case KILN_MSG_SYNC: return KILN_OK; /* it has only to make the trip */
     case KILN_MSG_DESTROY:
         kiln_targets_remove(request->session, change->handle);
@@ -203,11 +208,9 @@ bool kiln_request_serve(kiln_server *server, kiln_request *request, kiln_frame *
                      (!err->code && row->type == KILN_MSG_SYNC));
 }
 
-void kiln_request_conclude(kiln_request *request)
+static void conclude_shader(kiln_request *request)
 {
     shader_resource *shader = request->shader;
-    if (!shader)
-        return;
     if (request->job.error.code && *shader->base.label)
         kiln_error_prefix(&request->job.error, "shader \"%s\": ", shader->base.label);
     if (request->job.error.code || request->session->closed)
@@ -216,6 +219,23 @@ void kiln_request_conclude(kiln_request *request)
         kiln_shader_accept(request->shader_handle, shader);
     request->shader = NULL;
     request->session->compiling = false;
+}
+
+static void conclude_environment(kiln_request *request)
+{
+    request->environment->sky = request->job.sky;
+    kiln_resource_release(request->environment);
+    request->environment = NULL;
+    request->job.sky = NULL;
+    request->session->environments_pending--;
+}
+
+void kiln_request_conclude(kiln_request *request)
+{
+    if (request->shader)
+        conclude_shader(request);
+    if (request->environment)
+        conclude_environment(request);
 }
 
 kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_error *err)

@@ -107,6 +107,8 @@ static bool is_ready(kiln_server *server, kiln_session *session)
         return !kiln_clipboard_holds(server, request);
     if (request->message.header.type != KILN_MSG_FRAME)
         return true;
+    if (session->environments_pending)
+        return false;
     kiln_frame_request_prepare(request);
     return request->job.error.code || request->job.timings.dropped || !kiln_pacing_holds(server, request);
 }

@@ -9,6 +9,7 @@
 #include "front.h"
 #include "net/router.h"
 #include "pacer.h"
+#include "resource/texture.h"
 
 enum { KILN_CREDIT_REQUESTS = 256, KILN_CREDIT_FRAMES = 4, KILN_CREDIT_BYTES = 128 << 20 };
 
@@ -27,7 +28,8 @@ typedef struct {
 
     shader_resource *shader; /* being compiled, to go under this handle */
     uint64_t shader_handle;
-    struct kiln_paste *paste; /* if it reads the clipboard */
+    environment_resource *environment; /* being made */
+    struct kiln_paste *paste;          /* if it reads the clipboard */
 } kiln_request;
 
 struct kiln_session {
@@ -48,10 +50,11 @@ struct kiln_session {
     uint32_t frames_pending;
     kiln_jobs kept; /* results that wait for a deadline */
     uint32_t windows;
-    bool compiling;              /* it is not served until its shader returns */
-    bool closed, has_left_stage; /* the second once its stage knows */
-    bool watches_settings;       /* see watch.h */
-    bool settings_unreported;    /* its targets have changed, by no request that names their handles */
+    uint32_t environments_pending; /* its frames wait for what the device finds in them */
+    bool compiling;                /* it is not served until its shader returns */
+    bool closed, has_left_stage;   /* the second once its stage knows */
+    bool watches_settings;         /* see watch.h */
+    bool settings_unreported;      /* its targets have changed, by no request that names their handles */
 
     kiln_credit spent;
     kiln_credit untaken[KILN_CREDIT_REQUESTS]; /* the costs of the answers sent, by their number */

@@ -3,8 +3,11 @@
 // FOR_CUBE keeps light past half-float range, as an unclipped sun has. It also widens texels toward the
 // poles, where they are slivers that the cube map's taps would hit or miss by chance.
 #include "constants.glsl"
+#include "environment/panorama.glsl"
 
 layout(location = 0) uniform vec2 size;
+layout(location = 4) uniform vec4 sun; // to leave out: its direction and the cosine of its radius, or 0
+layout(location = 5) uniform float ceiling;
 layout(binding = 0) uniform sampler2D panorama;
 layout(location = 0) out vec4 o_color;
 
@@ -13,7 +16,9 @@ vec3 read_texel(int offset)
     int width = int(size.x);
     vec3 color = texelFetch(panorama, ivec2((int(gl_FragCoord.x) + offset + width) % width, gl_FragCoord.y), 0).rgb;
     bvec3 kept = lessThan(color, vec3(FOR_CUBE ? 1e20 : HALF_MAX));
-    return mix(vec3(0.0), mix(vec3(HALF_MAX), color, kept), greaterThan(color, vec3(0.0)));
+    color = mix(vec3(0.0), mix(vec3(HALF_MAX), color, kept), greaterThan(color, vec3(0.0)));
+    bool is_sun = dot(panorama_direction((gl_FragCoord.xy + vec2(offset, 0.0)) / size), sun.xyz) > sun.w;
+    return is_sun ? color * min(ceiling / max(LUMINANCE(color), 1e-20), 1.0) : color;
 }
 
 void main()

@@ -10,7 +10,7 @@ layout(std140, binding = 3) uniform Post {
 
 float luminance(vec3 color)
 {
-    return dot(color, vec3(0.2126, 0.7152, 0.0722));
+    return LUMINANCE(color);
 }
 
 // pow, where 0 to any power but 0 is 0.

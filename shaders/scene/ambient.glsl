@@ -16,7 +16,24 @@ vec3 environment_toward(vec3 direction, float roughness)
 // A rough lobe leans from the mirror direction toward the normal.
 vec3 environment_reflected(vec3 n, vec3 v, float roughness)
 {
-    return environment_toward(mix(reflect(-v, n), n, SQUARE(roughness)), roughness);
+    vec3 direction = mix(reflect(-v, n), n, SQUARE(roughness)), light = environment_toward(direction, roughness);
+    if (!INDIRECT)
+        return light;
+    vec4 indirect = indirect_specular();
+    light = light * max(indirect.a, 0.0) + indirect.rgb;
+    return REFLECTIONS ? light + reflection_from(v_position, direction, roughness) * max(-indirect.a, 0.0) : light;
+}
+
+// Over pi.
+vec3 open_irradiance(vec3 n)
+{
+    return ENVIRONMENT ? textureLod(kiln_irradiance, into_environment(n), 0.0).rgb * view.environment_gain : vec3(0.0);
+}
+
+vec3 irradiance_here(vec3 n)
+{
+    vec4 indirect = indirect_diffuse();
+    return max(open_irradiance(n) * indirect.a + indirect.rgb, 0.0);
 }
 
 // The light that leaves after more than one bounce between the facets. With it a white surface returns
@@ -69,8 +86,8 @@ vec3 ambient_light(Layers m, float occlusion, float thickness, vec3 clearness)
     float open = !HAS_MAP(OCCLUSION_MAP) && !CUSTOM_SURFACE ? 1.0
         : SATURATE(pow(max(m.nv + occlusion, 1e-6), exp2(-16.0 * SQUARE(m.roughness) - 1.0)) - 1.0 + occlusion);
     vec3 sharp = environment_reflected(facing, m.v, m.roughness) * open;
-    vec3 soft = ENVIRONMENT ? textureLod(kiln_irradiance, into_environment(m.n), 0.0).rgb * (view.environment_gain * occlusion)
-                            : vec3(0.0);
+    vec3 soft = INDIRECT ? irradiance_here(m.n) * occlusion
+              : ENVIRONMENT ? textureLod(kiln_irradiance, into_environment(m.n), 0.0).rgb * (view.environment_gain * occlusion) : vec3(0.0);
     if (MATT)
         return m.base * soft;
     if (PHONG)

@@ -58,9 +58,11 @@ vec3 scatter_light(Layers m, vec3 l, vec3 clearness)
     return color;
 }
 
+bool ignores_shadows = false;
+
 vec3 light_from(Layers m, kiln_LightData data, Light light, vec3 normal, vec3 clearness)
 {
-    return scatter_light(m, light.direction, clearness) * light.color * (SHADOWS ? shadow_passing(data, light.direction, normal) : 1.0);
+    return scatter_light(m, light.direction, clearness) * light.color * (SHADOWS && !ignores_shadows ? shadow_passing(data, light.direction, normal) : 1.0);
 }
 
 vec3 sun_light(Layers m, kiln_LightData sun, vec3 normal, vec3 clearness)

@@ -11,7 +11,9 @@
 #include "scene/layers.glsl"
 #include "scene/shadow.glsl"
 #include "scene/direct.glsl"
+#include "scene/indirect.glsl"
 #include "scene/ambient.glsl"
+#include "rays/coding.glsl"
 #include "scene/debug_draw.glsl"
 
 // Passes that cannot blend take a surface whole or not at all. Derivatives are undefined after it.
@@ -58,6 +60,10 @@ void main()
     o_normal = vec4(s.normal, 0.0);
 }
 
+#elif defined(WITH_SHADE_RAY_MAP) || defined(WITH_SHADE_SURFEL) || defined(WITH_SHADE_GUIDE)
+
+#include "scene/capture.glsl"
+
 #else
 
 layout(location = 0) out vec4 o_color; // premultiplied
@@ -88,7 +94,19 @@ vec3 shade_surface(Surface s, mat3 frame)
     vec3 color = s.emissive * under_coat(m) + direct_light(m, frame[2], clearness);
     if (HAS_MAP(LIGHT_MAP) || PROBED || CUSTOM_SURFACE)
         color += m.base * s.baked * s.occlusion;
-    return ENVIRONMENT || TRANSMISSION ? color + ambient_light(m, s.occlusion, thickness, clearness) : color;
+    return ENVIRONMENT || TRANSMISSION || INDIRECT ? color + ambient_light(m, s.occlusion, thickness, clearness) : color;
+}
+
+// The ground: the share of its light that it loses. That fades toward its rim, which its colour marks.
+float caught_shadow(Surface s, mat3 frame)
+{
+    s.base_color = vec4(1.0);
+    Layers m = read_layers(s, frame);
+    float lit = LUMINANCE(direct_light(m, m.n, vec3(1.0)) + irradiance_here(m.n));
+    ignores_shadows = true;
+    float open = LUMINANCE(direct_light(m, m.n, vec3(1.0)) + open_irradiance(m.n));
+    float lost = open > 0.0 ? SATURATE(1.0 - lit / open) : 0.0;
+    return lost * (1.0 - smoothstep(0.2, 0.5, distance(s.color.xy, vec2(0.5))));
 }
 
 void main()
@@ -106,7 +124,8 @@ void main()
     gl_SampleMask[0] = ((1 << int(share * 4.0 + 0.5)) - 1) * 0x1111;
 #endif
 
-    vec3 color = shade_surface(s, frame);
+    vec3 color = CATCHER ? vec3(0.0) : shade_surface(s, frame);
+    s.base_color.a = CATCHER ? caught_shadow(s, frame) : s.base_color.a;
     color = for_blending(CLEAN(vec3, color));
     float alpha = BLENDED ? SATURATE(s.base_color.a) : 1.0;
     vec3 passed = ADDED ? vec3(1.0) : (FILTERED ? clamp(for_blending(s.base_color.rgb), 0.0, 16.0) * alpha : vec3(0.0)) + (1.0 - alpha);

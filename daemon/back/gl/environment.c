@@ -10,7 +10,8 @@ enum {
     TABLE_SIDE = 32
 };
 enum { IRRADIANCE_FACE = 15 }; /* odd, so that walls and floors read one texel, not a blend of four */
-enum { SIZE_UNIFORM, FACE_UNIFORM, LEVEL_UNIFORM, SAMPLES_UNIFORM };
+enum { SUMMARY_WIDTH = 256 };
+enum { SIZE_UNIFORM, FACE_UNIFORM, LEVEL_UNIFORM, SAMPLES_UNIFORM, SUN_UNIFORM, CEILING_UNIFORM };
 
 static void draw_image(kiln_gl *gl, kiln_gl_image image, const char *file, const char *defines)
 {
@@ -56,24 +57,36 @@ static bool use_filter(kiln_gl *gl, GLuint sharp, float level, float last, GLint
     return true;
 }
 
-static void filter_cube(kiln_gl *gl, kiln_object *object, GLuint sharp, uint32_t face_size)
+static void filter_cube(kiln_gl *gl, kiln_filtered_sky *out, GLuint sharp, uint32_t face_size)
 {
     const GLint last = (GLint)kiln_full_levels(face_size / LAST_FACE, 1) - 1;
-    object->radiance = make_cube(face_size, last + 1);
-    object->irradiance = make_cube(IRRADIANCE_FACE, 1);
-    glCopyImageSubData(sharp, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0, object->radiance, GL_TEXTURE_CUBE_MAP, 0, 0, 0,
-                       0, (GLsizei)face_size, (GLsizei)face_size, 6);
+    out->radiance = make_cube(face_size, last + 1);
+    out->irradiance = make_cube(IRRADIANCE_FACE, 1);
+    glCopyImageSubData(sharp, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0, out->radiance, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0,
+                       (GLsizei)face_size, (GLsizei)face_size, 6);
     /* A wider lobe needs more samples, and its level has fewer texels to pay for them. */
     for (GLint level = 1, samples = FIRST_SAMPLES; level <= last; level++, samples *= 2)
         if (use_filter(gl, sharp, (float)level, (float)last, level + 1 < last ? samples : 0))
-            draw_faces(gl, object->radiance, face_size, level);
+            draw_faces(gl, out->radiance, face_size, level);
     /* The lobe of roughness 1 is the cosine. */
     if (use_filter(gl, sharp, 1, 1, 0))
-        draw_faces(gl, object->irradiance, IRRADIANCE_FACE, 0);
+        draw_faces(gl, out->irradiance, IRRADIANCE_FACE, 0);
+}
+
+static void draw_copy(kiln_gl *gl, kiln_gl_image copy, bool for_cube, kiln_sun without)
+{
+    const char *file = "environment/copy.frag",
+               *defines = for_cube ? "#define FOR_CUBE true\n" : "#define FOR_CUBE false\n";
+    if (!kiln_gl_use(gl, (kiln_program_key){ .file = file, .defines = defines }))
+        return;
+    glUniform4f(SUN_UNIFORM, without.direction[0], without.direction[1], without.direction[2],
+                without.least_cosine);
+    glUniform1f(CEILING_UNIFORM, without.ceiling);
+    draw_image(gl, copy, file, defines);
 }
 
 /* The panorama as the background shows it or, in full floats, as the cube map is made from it. */
-static kiln_gl_image copy_panorama(kiln_gl *gl, const kiln_gl_image *given, bool for_cube)
+static kiln_gl_image copy_panorama(kiln_gl *gl, const kiln_gl_image *given, bool for_cube, kiln_sun without)
 {
     const uint32_t width = given ? given->shape.width : STUDIO_WIDTH,
                    height = given ? given->shape.height : STUDIO_WIDTH / 2;
@@ -87,34 +100,76 @@ static kiln_gl_image copy_panorama(kiln_gl *gl, const kiln_gl_image *given, bool
     }
     kiln_gl_bind(0, given ? given->texture : 0, gl->nearest);
     if (given)
-        draw_image(gl, copy, "environment/copy.frag",
-                   for_cube ? "#define FOR_CUBE true\n" : "#define FOR_CUBE false\n");
+        draw_copy(gl, copy, for_cube, without);
     else
         draw_image(gl, copy, "environment/studio.frag", NULL);
     kiln_mipmaps_draw(gl, copy, 0, NULL);
     return copy;
 }
 
-void kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_image *panorama)
+static void filter_panorama(kiln_gl *gl, kiln_gl_image source, kiln_filtered_sky *out)
 {
-    object->image = copy_panorama(gl, panorama, false);
-    const kiln_gl_image source = panorama ? copy_panorama(gl, panorama, true) : object->image;
     uint32_t face_size = LEAST_FACE;
     while (face_size < LARGEST_FACE && face_size * 4 < source.shape.width)
         face_size *= 2;
-    if (kiln_gl_use(gl, (kiln_program_key){ .file = "environment/cube.frag" })) {
-        const GLuint sharp = make_cube(face_size, kiln_full_levels(face_size, 1));
-        kiln_gl_bind(0, source.texture, gl->around);
-        draw_faces(gl, sharp, face_size, 0);
-        const kiln_image_shape face = { GL_RGBA32F, face_size, face_size,
-                                        .levels = kiln_full_levels(face_size, 1) };
-        for (GLuint layer = 0; layer < 6; layer++)
-            kiln_mipmaps_draw(gl, (kiln_gl_image){ sharp, .shape = face }, layer, NULL);
-        filter_cube(gl, object, sharp, face_size);
-        glDeleteTextures(1, &sharp);
-    }
+    if (!kiln_gl_use(gl, (kiln_program_key){ .file = "environment/cube.frag" }))
+        return;
+    const GLuint sharp = make_cube(face_size, kiln_full_levels(face_size, 1));
+    kiln_gl_bind(0, source.texture, gl->around);
+    draw_faces(gl, sharp, face_size, 0);
+    const kiln_image_shape face = { GL_RGBA32F, face_size, face_size,
+                                    .levels = kiln_full_levels(face_size, 1) };
+    for (GLuint layer = 0; layer < 6; layer++)
+        kiln_mipmaps_draw(gl, (kiln_gl_image){ sharp, .shape = face }, layer, NULL);
+    filter_cube(gl, out, sharp, face_size);
+    glDeleteTextures(1, &sharp);
+}
+
+/* From one of its small mipmaps. */
+static kiln_sky *summarise(kiln_gl *gl, kiln_gl_image source)
+{
+    if (gl->error->code)
+        return NULL;
+    GLint level = 0;
+    while (KILN_MAX(source.shape.width, source.shape.height) >> level >= 2 * SUMMARY_WIDTH)
+        level++;
+    const uint32_t width = KILN_MAX(source.shape.width >> level, 1),
+                   height = KILN_MAX(source.shape.height >> level, 1);
+    const size_t bytes = sizeof(f4) * width * height;
+    f4 *pixels = calloc(1, bytes);
+    if (pixels)
+        glGetTextureImage(source.texture, level, GL_RGBA, GL_FLOAT, (GLsizei)bytes, pixels);
+    kiln_sky *sky = pixels ? kiln_sky_create(pixels, width, height) : NULL;
+    free(pixels);
+    if (!sky)
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
+    return sky;
+}
+
+kiln_sky *kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_image *panorama)
+{
+    const kiln_sun none = { 0 };
+    object->image = copy_panorama(gl, panorama, false, none);
+    const kiln_gl_image source = panorama ? copy_panorama(gl, panorama, true, none) : object->image;
+    filter_panorama(gl, source, &object->whole);
+    kiln_sky *sky = summarise(gl, source);
+    object->sun = sky ? sky->sun : none;
     if (panorama)
         glDeleteTextures(1, &source.texture);
+    return sky;
+}
+
+void kiln_environment_bind(kiln_gl *gl)
+{
+    kiln_object *object = kiln_object_get(gl, gl->view->environment);
+    if (gl->view->without_sun && !object->sunless.radiance) {
+        const kiln_gl_image source = copy_panorama(gl, &object->image, true, object->sun);
+        filter_panorama(gl, source, &object->sunless);
+        glDeleteTextures(1, &source.texture);
+    }
+    const kiln_filtered_sky *maps = gl->view->without_sun ? &object->sunless : &object->whole;
+    kiln_gl_bind(KILN_ENVIRONMENT_UNIT, maps->radiance, gl->trilinear);
+    kiln_gl_bind(KILN_IRRADIANCE_UNIT, maps->irradiance, gl->linear);
 }
 
 void kiln_albedo_table_build(kiln_gl *gl)

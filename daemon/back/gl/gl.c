@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { COLOR_ATTACHMENTS = 3 };
+enum { COLOR_ATTACHMENTS = 4 };
 
 static GLuint make_sampler(GLenum min, GLenum mag, GLenum wrap_u, GLenum wrap_v)
 {
@@ -21,13 +21,17 @@ GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding)
     static const GLenum shrinks[][2] = { { GL_LINEAR_MIPMAP_LINEAR, GL_NEAREST_MIPMAP_LINEAR },
                                          { GL_LINEAR_MIPMAP_NEAREST, GL_NEAREST_MIPMAP_NEAREST },
                                          { GL_LINEAR, GL_NEAREST } };
-    GLuint *sampler = &gl->samplers[(binding.filter * 3 + binding.wrap_u) * 3 + binding.wrap_v];
+    GLuint *sampler =
+        &gl->samplers[binding.anisotropy][(binding.filter * 3 + binding.wrap_u) * 3 + binding.wrap_v];
     const size_t between =
         binding.filter & KILN_FILTER_NO_MIPMAPS ? 2 : (binding.filter & KILN_FILTER_MIP_NEAREST) != 0;
-    if (!*sampler)
-        *sampler = make_sampler(shrinks[between][(binding.filter & KILN_FILTER_MIN_NEAREST) != 0],
-                                binding.filter & KILN_FILTER_MAG_NEAREST ? GL_NEAREST : GL_LINEAR,
-                                wraps[binding.wrap_u], wraps[binding.wrap_v]);
+    if (*sampler)
+        return *sampler;
+    *sampler = make_sampler(shrinks[between][(binding.filter & KILN_FILTER_MIN_NEAREST) != 0],
+                            binding.filter & KILN_FILTER_MAG_NEAREST ? GL_NEAREST : GL_LINEAR,
+                            wraps[binding.wrap_u], wraps[binding.wrap_v]);
+    if (binding.anisotropy && GLEW_EXT_texture_filter_anisotropic)
+        glSamplerParameterf(*sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, (float)(1 << binding.anisotropy));
     return *sampler;
 }
 
@@ -42,6 +46,7 @@ bool kiln_gl_init(kiln_gl *gl)
     gl->linear = make_sampler(GL_LINEAR, GL_LINEAR, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE);
     gl->trilinear = make_sampler(GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE);
     gl->zero_border = make_sampler(GL_LINEAR, GL_LINEAR, GL_CLAMP_TO_BORDER, GL_CLAMP_TO_BORDER);
+    gl->nearest_or_zero = make_sampler(GL_NEAREST, GL_NEAREST, GL_CLAMP_TO_BORDER, GL_CLAMP_TO_BORDER);
     gl->around = make_sampler(GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT, GL_CLAMP_TO_EDGE);
     gl->comparing = make_sampler(GL_LINEAR, GL_LINEAR, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_EDGE);
     glSamplerParameteri(gl->comparing, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
@@ -134,6 +139,19 @@ void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint 
     glNamedFramebufferTextureLayer(gl->framebuffer, attachment, texture, level, layer);
     glNamedFramebufferDrawBuffer(gl->framebuffer, attachment == GL_DEPTH_ATTACHMENT ? GL_NONE : attachment);
     glViewport(0, 0, (GLsizei)size, (GLsizei)size);
+}
+
+void kiln_gl_target_layers(kiln_gl *gl, kiln_gl_image array, uint32_t first, uint32_t count)
+{
+    GLenum buffers[COLOR_ATTACHMENTS];
+    for (uint32_t i = 0; i < count; i++) {
+        buffers[i] = GL_COLOR_ATTACHMENT0 + i;
+        glNamedFramebufferTextureLayer(gl->framebuffer, buffers[i], array.texture, 0, (GLint)(first + i));
+    }
+    detach(gl, count);
+    glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, 0, 0);
+    glNamedFramebufferDrawBuffers(gl->framebuffer, (GLsizei)count, buffers);
+    glViewport(0, 0, (GLsizei)array.shape.width, (GLsizei)array.shape.height);
 }
 
 void kiln_gl_clear(kiln_gl *gl, int index, float r, float g, float b, float a)

@@ -9,7 +9,7 @@
 #include "program.h"
 #include "soft.h"
 
-enum { KILN_SAMPLER_KINDS = 3 * 3 * 16 };
+enum { KILN_SAMPLER_KINDS = 3 * 3 * 16, KILN_ANISOTROPIES = 5 };
 
 typedef struct {
     kiln_device device;
@@ -20,7 +20,8 @@ typedef struct {
     kiln_rasteriser *rasteriser;
 
     GLuint framebuffer, vertex_array, no_vertices, query;
-    GLuint samplers[KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border, around, comparing;
+    GLuint samplers[KILN_ANISOTROPIES][KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border,
+        nearest_or_zero, around, comparing;
     GLuint ranges[KILN_UNITS];  /* textures over buffers, each made when first needed */
     kiln_gl_image albedo_table; /* made when first needed */
     kiln_gl_image glyphs;       /* the same, and it grows */
@@ -61,6 +62,8 @@ void kiln_gl_target(kiln_gl *gl, const kiln_gl_image *colors, size_t count, kiln
 /* The same for one level of one layer or face of a texture. */
 void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint level, GLint layer,
                           uint32_t size);
+/* The same for some layers of an array, as that many colour images. */
+void kiln_gl_target_layers(kiln_gl *gl, kiln_gl_image array, uint32_t first, uint32_t count);
 void kiln_gl_clear(kiln_gl *gl, int index, float r, float g, float b, float a);
 /* The first colour image, to these very bytes. */
 void kiln_gl_clear_bytes(kiln_gl *gl, const uint8_t bytes[4]);

@@ -157,7 +157,8 @@ void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
     case KILN_OP_TEXTURE_WRITE: write_texture(gl, object, &op->texture_write); break;
     case KILN_OP_GLYPH: store_glyph(gl, &op->glyph); break;
     case KILN_OP_ENVIRONMENT:
-        kiln_environment_build(gl, object, op->panorama ? &kiln_object_get(gl, op->panorama)->image : NULL);
+        op->job->sky = kiln_environment_build(
+            gl, object, op->panorama ? &kiln_object_get(gl, op->panorama)->image : NULL);
         break;
     case KILN_OP_TARGET: store_target(gl, object, &op->texture); break;
     case KILN_OP_SHADER: store_shader(gl, object, op); break;
@@ -174,7 +175,8 @@ void kiln_object_delete(kiln_gl *gl, uint32_t id)
         kiln_pool_forget(&gl->pool, id);
     glDeleteBuffers(KILN_MESH_BUFFERS, object->buffers);
     glDeleteBuffers(1, &object->eyes);
-    glDeleteTextures(3, (GLuint[]){ object->image.texture, object->radiance, object->irradiance });
+    glDeleteTextures(5, (GLuint[]){ object->image.texture, object->whole.radiance, object->whole.irradiance,
+                                    object->sunless.radiance, object->sunless.irradiance });
     kiln_array_for_each(const kiln_gl_image, image, &object->kept)
         glDeleteTextures(1, &image->texture);
     kiln_array_finish(&object->kept);

@@ -5,15 +5,20 @@
 
 enum { KILN_EYE_BYTES = KILN_STREAM_ALIGNMENT }; /* room for an Eye of shaders/post/operator.glsl */
 
+typedef struct {
+    GLuint radiance, irradiance; /* cube maps */
+} kiln_filtered_sky;
+
 /* Each kind uses a few of these. What could not be made stays 0. */
 typedef struct kiln_object {
     bool live;
     GLuint buffers[KILN_MESH_BUFFERS];
-    kiln_gl_image image;         /* a texture; a sampled target's picture; an environment's panorama */
-    uint32_t format;             /* the kiln_format that a texture's pixels come in */
-    kiln_rect stale;             /* where its mipmaps are out of date */
-    GLuint radiance, irradiance; /* an environment's cube maps */
-    GLuint eyes;                 /* a target's */
+    kiln_gl_image image;              /* a texture; a sampled target's picture; an environment's panorama */
+    uint32_t format;                  /* the kiln_format that a texture's pixels come in */
+    kiln_rect stale;                  /* where its mipmaps are out of date */
+    kiln_filtered_sky whole, sunless; /* an environment's; the second is made when first needed */
+    kiln_sun sun;
+    GLuint eyes; /* a target's */
     /* A target's images from earlier frames, by attachment, but for its picture. */
     KILN_ARRAY(kiln_gl_image) kept;
     kiln_custom *custom;

@@ -18,6 +18,7 @@ kiln_gl_image kiln_gl_image_create(kiln_image_shape shape)
     kiln_gl_image image = { .shape = shape };
     glCreateTextures(shape.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE
                      : shape.layers    ? GL_TEXTURE_2D_ARRAY
+                     : shape.is_cube   ? GL_TEXTURE_CUBE_MAP
                                        : GL_TEXTURE_2D,
                      1, &image.texture);
     if (shape.samples > 1)

@@ -10,6 +10,7 @@
 typedef struct {
     GLenum format;
     uint32_t width, height, samples, levels, layers;
+    uint32_t is_cube;
 } kiln_image_shape;
 
 /* What the texels of a picture stand for. */
@@ -23,6 +24,7 @@ typedef struct {
     GLuint texture; /* 0 for none */
     kiln_image_shape shape;
     kiln_image_content content;
+    bool is_kept; /* by a target, from frame to frame */
 } kiln_gl_image;
 
 typedef struct {

@@ -14,7 +14,8 @@ static section section_of(const kiln_pass *pass)
 {
     const uint32_t writes = pass->uses.writes,
                    of_geometry = KILN_A(SCENE_DEPTH) | KILN_A(DEPTH) | KILN_A(IDS) | KILN_A(NORMALS);
-    if (writes & KILN_A(SHADOW_MAPS))
+    if (writes &
+        (KILN_A(SHADOW_MAPS) | KILN_A(RAY_MAPS) | KILN_A_SURFELS | KILN_A(GATHERED) | KILN_A_INDIRECT))
         return SHADOWS;
     return writes & of_geometry || (writes & KILN_A(HDR) && pass->draws.count) ? SCENE : POST;
 }

@@ -18,6 +18,8 @@ void kiln_passes_run(kiln_gl *gl, kiln_between_passes *between, void *context);
 
 /* Binds what lit surfaces read, beside their materials. This changes the framebuffer. */
 void kiln_lighting_bind(kiln_gl *gl, const kiln_draw_list *draws);
+/* Binds what shaders/rays/trace.glsl reads. */
+void kiln_rays_bind(kiln_gl *gl, const kiln_pass *pass);
 /* Puts the shaded pixels of the view's visibility buffer into the current target, with their depths. */
 void kiln_visibility_scatter(kiln_gl *gl, kiln_gl_image shaded);
 /* Draws depth, ids and normals into those of the images that are not none. */

@@ -18,13 +18,15 @@ static uint32_t find_draw(const kiln_gl *gl, const kiln_draw_list *list, uint64_
 
 void kiln_lighting_bind(kiln_gl *gl, const kiln_draw_list *draws)
 {
-    const kiln_object *environment = kiln_object_get(gl, gl->view->environment);
-    if (find_draw(gl, draws, KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION), KILN_VIEW_WITH(ENVIRONMENT)) <
-        draws->count)
+    if (find_draw(gl, draws, KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION),
+                  KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(INDIRECT)) < draws->count)
         kiln_albedo_table_build(gl);
     kiln_gl_bind(KILN_TABLE_UNIT, gl->albedo_table.texture, gl->linear);
-    kiln_gl_bind(KILN_ENVIRONMENT_UNIT, environment->radiance, gl->trilinear);
-    kiln_gl_bind(KILN_IRRADIANCE_UNIT, environment->irradiance, gl->linear);
+    kiln_environment_bind(gl);
+    kiln_gl_bind(KILN_GUIDE_UNIT, KILN_ATTACHED(gl, GUIDE).texture, gl->nearest);
+    kiln_gl_bind(KILN_DIFFUSE_UNIT, KILN_ATTACHED(gl, DIFFUSE).texture, gl->linear);
+    kiln_gl_bind(KILN_SPECULAR_UNIT, KILN_ATTACHED(gl, SPECULAR).texture, gl->linear);
+    kiln_gl_bind(KILN_REFLECTIONS_UNIT, KILN_ATTACHED(gl, REFLECTIONS).texture, gl->trilinear);
     kiln_gl_bind(KILN_SHADOW_UNIT, KILN_ATTACHED(gl, SHADOW_MAPS).texture, gl->comparing);
     kiln_gl_bind(KILN_SHADOW_DEPTH_UNIT, KILN_ATTACHED(gl, SHADOW_MAPS).texture, gl->nearest);
     kiln_gl_bind(KILN_BEHIND_UNIT, KILN_ATTACHED(gl, PORTAL).texture, gl->nearest);
@@ -80,7 +82,7 @@ void kiln_run_sky(kiln_gl *gl, const kiln_pass *pass)
              KILN_BOOL(pass->sky.fogged), KILN_BOOL(pass->sky.blurred),
              KILN_BOOL(gl->view->settings.blend_srgb));
     kiln_gl_bind(0, environment->image.texture, gl->around);
-    kiln_gl_bind(1, environment->radiance, gl->trilinear);
+    kiln_gl_bind(1, environment->whole.radiance, gl->trilinear);
     glEnable(GL_FRAMEBUFFER_SRGB);
     if (kiln_gl_use(gl, (kiln_program_key){ .file = "scene/sky.frag", .defines = defines }))
         kiln_gl_fill(gl, NULL);

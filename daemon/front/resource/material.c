@@ -137,7 +137,8 @@ static void keep_desc(material_resource *material, const kiln_material_desc *des
 static void set_map(material_resource *material, size_t index, const kiln_map *map, kiln_resource *texture)
 {
     material->textures[index] = texture;
-    material->bindings[index] = (kiln_binding){ texture->device_id, map->wrap_u, map->wrap_v, map->filter };
+    material->bindings[index] =
+        (kiln_binding){ texture->device_id, map->wrap_u, map->wrap_v, .filter = map->filter };
     material->variant.maps |= 1U << index;
     material->variant.maps_on_uv1 |= map->uv_set << index;
 }

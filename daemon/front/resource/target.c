@@ -7,6 +7,33 @@ void kiln_target_reset_adaptation(target_resource *target)
         target->adapted_at_s[eye] = NAN;
 }
 
+void kiln_target_commit_probes(target_resource *target, uint64_t serial)
+{
+    kiln_kept_probes *next = target->next_probes;
+    if (!next || next->serial != serial)
+        return;
+    target->next_probes = target->probes;
+    target->probes = next;
+    const size_t bytes = KILN_MAX(
+        target->probe_bytes, kiln_ray_map_bytes(next->probes.side, next->probes.groups * KILN_AXES_IN_GROUP) +
+                                 KILN_RADIANCE_BYTES);
+    kiln_resource_set_bytes(&target->base, target->base.bytes - target->probe_bytes + bytes);
+    target->probe_bytes = bytes;
+}
+
+static void free_probes(kiln_kept_probes *probes)
+{
+    if (probes)
+        kiln_array_finish(&probes->things);
+    free(probes);
+}
+
+static void finish(kiln_resource *resource)
+{
+    free_probes(((target_resource *)resource)->probes);
+    free_probes(((target_resource *)resource)->next_probes);
+}
+
 void kiln_target_publish(const kiln_change *change, target_resource *target)
 {
     if (!change->live || change->body->target.label)
@@ -28,8 +55,8 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
     target_resource *target = change->live;
     KILN_TRY(kiln_target_check(change, err));
     const bool sampled = (target ? target->flags : desc->flags) & KILN_TARGET_SAMPLED;
-    const size_t bytes =
-        sizeof *target + (sampled ? kiln_bytes_with_mipmaps(desc->width, desc->height, 4) : 0);
+    const size_t bytes = sizeof *target + (target ? target->probe_bytes : 0) +
+                         (sampled ? kiln_bytes_with_mipmaps(desc->width, desc->height, 4) : 0);
     if (!kiln_allowance_take(bytes - KILN_MIN(bytes, target ? target->base.bytes : 0)))
         return kiln_fail_memory(err);
 
@@ -41,6 +68,7 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
         kiln_target_reset_adaptation(target);
     if (!target || !op)
         return kiln_fail_memory(err);
+    target->base.finish = finish;
     target->width = desc->width;
     target->height = desc->height;
     target->flags |= change->live ? 0 : desc->flags;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "overlay/history.h"
+#include "probes.h"
 #include "resource.h"
 
 #include <math.h>
@@ -13,6 +14,9 @@ typedef struct {
     kiln_overrides overrides;
     /* For each eye: the time of the frame that it last adapted to; NaN if it must start afresh. */
     double adapted_at_s[KILN_EYES];
+    /* Either may be NULL. A frame writes the second, and they change places if it is accepted. */
+    kiln_kept_probes *probes, *next_probes;
+    size_t probe_bytes;
     kiln_history history;
     float scale; /* of the display that it is on; 0 if it is on none */
 
@@ -25,6 +29,8 @@ static inline float kiln_target_scale(const target_resource *target)
 }
 
 void kiln_target_reset_adaptation(target_resource *target);
+/* Keeps what the frame with this serial has captured, if anything. */
+void kiln_target_commit_probes(target_resource *target, uint64_t serial);
 /* Its size is within the limit, and a resize adds no flag. */
 kiln_status kiln_target_check(const kiln_change *change, kiln_error *err);
 kiln_status kiln_target_define(const kiln_change *change, kiln_error *err);

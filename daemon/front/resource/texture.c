@@ -40,6 +40,11 @@ kiln_status kiln_texture_change(const kiln_change *change, kiln_error *err)
     return KILN_OK;
 }
 
+static void finish_environment(kiln_resource *resource)
+{
+    free(((environment_resource *)resource)->sky);
+}
+
 kiln_status kiln_environment_define(const kiln_change *change, kiln_error *err)
 {
     const kiln_environment_desc *desc = &change->body->environment;
@@ -52,9 +57,10 @@ kiln_status kiln_environment_define(const kiln_change *change, kiln_error *err)
         return kiln_fail_memory(err);
     kiln_op *op;
     kiln_resource *environment = kiln_resource_create_on_device(
-        change, KILN_KIND_ENVIRONMENT, sizeof *environment, KILN_OP_ENVIRONMENT, &op);
+        change, KILN_KIND_ENVIRONMENT, sizeof(environment_resource), KILN_OP_ENVIRONMENT, &op);
     if (!environment)
         return kiln_fail_memory(err);
+    environment->finish = finish_environment;
     op->panorama = panorama ? panorama->base.device_id : 0;
     kiln_resource_set_bytes(environment, bytes);
     kiln_resource_publish(change, environment, desc->label);

@@ -8,6 +8,11 @@ typedef struct {
     kiln_texture_desc desc; /* without its pointers */
 } texture_resource;
 
+typedef struct {
+    kiln_resource base;
+    kiln_sky *sky; /* NULL until the device has made it, and if that failed */
+} environment_resource;
+
 kiln_status kiln_texture_define(const kiln_change *change, kiln_error *err);
 kiln_status kiln_texture_change(const kiln_change *change, kiln_error *err);
 kiln_status kiln_environment_define(const kiln_change *change, kiln_error *err);

@@ -248,7 +248,8 @@ static bool has_same_inputs(const kiln_item *a, const kiln_item *b)
 /* A sprite is left out of the data images, and triangles have one id for a whole draw. */
 static bool is_same_transient(const kiln_batch_plan *plan, const kiln_item *a, const kiln_item *b)
 {
-    return !b->entity && (plan->mode != KILN_SHADE_DATA || (a->id == b->id && is_sprite(a) == is_sprite(b)));
+    return !b->entity && (plan->mode != KILN_SHADE_DATA || a->id == b->id) &&
+           (!kiln_mode_has_no_color(plan->mode) || is_sprite(a) == is_sprite(b));
 }
 
 /* How many items from the start of the run can share the first one's draw. */
@@ -288,12 +289,15 @@ static bool draw_sprites(kiln_batcher *batcher, const kiln_batch_plan *plan, uin
     return kiln_sprites_draw(plan->sprites, limit, plan->view_features, batcher->frame, out, batcher->stats);
 }
 
-/* A sprite is no surface, and nor is what only adds or filters light. */
+/* A sprite is no surface, and nor is what only adds or filters light. Indirect light is for what is behind
+ * glass. */
 static bool is_left_out(const kiln_batch_plan *plan, const kiln_item *item)
 {
     const bool is_light =
         item->material->variant.features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) && !item->portal;
-    return kiln_mode_has_no_color(plan->mode) && (is_light || is_sprite(item));
+    const bool is_glass = item->material->variant.features & KILN_WITH(TRANSMISSION);
+    return kiln_mode_has_no_color(plan->mode) &&
+           (is_light || is_sprite(item) || (is_glass && plan->mode == KILN_SHADE_GUIDE));
 }
 
 static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw,

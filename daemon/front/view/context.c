@@ -27,6 +27,7 @@ kiln_view_context kiln_view_context_of(kiln_recorder *recorder, kiln_submitted_v
         .stats = &recorder->job->timings,
         .given = given,
         .surroundings = desc,
+        .probes.region = BOX_EMPTY,
         .mask = { desc->mask ? desc->mask : KILN_DEFAULT_MASK, recorder->frame->compile_only
                                                                    ? desc->hide_mask & desc->portal_hide_mask
                                                                    : desc->hide_mask },
@@ -38,10 +39,39 @@ kiln_view_context kiln_view_context_of(kiln_recorder *recorder, kiln_submitted_v
                  .height = size.height,
                  .settings = kiln_settings_resolve(recorder->daemon, &target->overrides) },
     };
+    if (v.out.settings.blend_srgb || v.out.settings.debug_view >= KILN_DEBUG_TRIANGLES)
+        v.out.settings.passes = 1;
     v.out.cpu_path = kiln_takes_cpu_path(v.out.settings.geometry_path, recorder->device);
-    v.camera.samples = v.out.samples =
-        given->desc.image.id ? 1 : samples_for(v.out.settings.samples, recorder->device);
+    v.camera.samples = v.out.samples = given->desc.image.id || v.out.settings.passes > 1
+                                           ? 1
+                                           : samples_for(v.out.settings.samples, recorder->device);
     return v;
+}
+
+void kiln_view_adopt(kiln_view_context *v, const kiln_view_context *step, uint32_t attachments)
+{
+    for (; attachments; attachments &= attachments - 1)
+        v->out.attachments[__builtin_ctz(attachments)] = step->out.attachments[__builtin_ctz(attachments)];
+}
+
+kiln_view_context kiln_view_derive(const kiln_view_context *v, const kiln_camera *camera, uint32_t shared)
+{
+    kiln_view_context step = *v;
+    step.camera = *camera;
+    kiln_camera_derive(&step.camera);
+    step.out.width = camera->width;
+    step.out.height = camera->height;
+    step.camera.samples = step.out.samples = 1;
+    step.out.lends = 0;
+    step.out.covered = (kiln_rect){ 0 };
+    memset(step.out.attachments, 0, sizeof step.out.attachments);
+    kiln_view_adopt(&step, v, shared);
+    return step;
+}
+
+bool kiln_view_gather_lights(const kiln_view_context *v)
+{
+    return kiln_lighting_gather(&v->recorder->lighting, v->scene, &v->sun, v->mask, v->lights, &v->camera);
 }
 
 bool kiln_view_begin(kiln_view_context *v)

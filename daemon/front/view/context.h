@@ -3,7 +3,9 @@
 #pragma once
 
 #include "batch.h"
+#include "ground.h"
 #include "overlay/canvas.h"
+#include "resource/probes.h"
 #include "shadow_atlas.h"
 
 /* What the views of a frame share. Its memory is kept from frame to frame. */
@@ -21,6 +23,7 @@ typedef struct {
     kiln_batcher batcher;
     kiln_shadow_atlas shadow_atlas;
     kiln_canvas canvas;
+    kiln_ground ground;
     KILN_ARRAY(struct kiln_composed_picture) pictures;
 
     /* Of the view in hand. */
@@ -28,6 +31,7 @@ typedef struct {
     kiln_item_array other_items; /* what casts a shadow, or is outlined */
     kiln_sprite_queue sprites;
     kiln_lighting lighting;
+    kiln_ray_axis axes[KILN_MOST_AXES]; /* of a capture that is not kept */
 } kiln_recorder;
 
 typedef struct {
@@ -38,6 +42,9 @@ typedef struct {
 
     kiln_submitted_view *given;
     const kiln_view *surroundings; /* its own, or the view on its stage whose sky and fog it borrows */
+    const kiln_sky *sky;           /* of its environment; may be NULL */
+    kiln_light sun;                /* taken out of that */
+    kiln_probes probes;
     kiln_view_mask mask;
     kiln_light_choice lights;
     bool leaves_out_draws;  /* for compiling ahead: later passes differ if the driver rasterises nothing */
@@ -50,6 +57,10 @@ typedef struct {
 
 /* With its camera and its settings, and nothing recorded yet. */
 kiln_view_context kiln_view_context_of(kiln_recorder *recorder, kiln_submitted_view *given);
+/* A step in drawing a view, with its own camera and images. It shares the attachments in the set `shared`. */
+kiln_view_context kiln_view_derive(const kiln_view_context *v, const kiln_camera *camera, uint32_t shared);
+/* Shares those of a set that a step has. */
+void kiln_view_adopt(kiln_view_context *v, const kiln_view_context *step, uint32_t attachments);
 /* Its passes come between these two. */
 bool kiln_view_begin(kiln_view_context *v);
 void kiln_view_end(kiln_view_context *v);
@@ -64,6 +75,9 @@ bool kiln_view_cull_visible(const kiln_view_context *v);
 /* Finds what casts a shadow for another camera, as the recorder's other items. `flatten` may be NULL. */
 bool kiln_view_cull_casters(const kiln_view_context *v, const kiln_camera *camera,
                             const kiln_planar_projection *flatten);
+/* Finds the lights that reach its camera, as the recorder's. */
+bool kiln_view_gather_lights(const kiln_view_context *v);
+
 /* Fills in the plan's view, uniforms and PVS, and its camera if it has none. */
 bool kiln_view_batch(kiln_view_context *v, kiln_batch_plan plan, kiln_draw_list *out);
 /* Depth, ids and normals have one sample in the middle of each pixel, so that anti-aliasing cannot mix them.

@@ -66,8 +66,8 @@ static bool gather_kind(kiln_lighting *lighting, const kiln_layer *layer, kiln_v
     return true;
 }
 
-bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, kiln_view_mask mask,
-                          kiln_light_choice choice, const kiln_camera *camera)
+bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, const kiln_light *sun,
+                          kiln_view_mask mask, kiln_light_choice choice, const kiln_camera *camera)
 {
     kiln_array_clear(&lighting->lights);
     kiln_array_clear(&lighting->shadows);
@@ -76,6 +76,9 @@ bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, kiln
         kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
             if (!gather_kind(lighting, *layer, mask, choice, kind, camera))
                 return false;
+        if (kind == DIRECTIONAL && sun->intensity > 0 &&
+            !kiln_array_append(&lighting->lights, (&(view_light){ data_of(sun, camera), sun }), 1))
+            return false;
         if (kind == DIRECTIONAL)
             lighting->suns = KILN_MIN(lighting->lights.count, KILN_SUNS);
         if (kind == ENDLESS)

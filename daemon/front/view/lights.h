@@ -28,9 +28,10 @@ typedef enum {
     KILN_NO_RANGED_LIGHTS
 } kiln_light_choice;
 
-/* Keeps the lights that can reach the view. False if memory runs out, here and below. */
-bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, kiln_view_mask mask,
-                          kiln_light_choice choice, const kiln_camera *camera);
+/* Keeps the lights that can reach the view, and its environment's sun, unless that has no intensity. False if
+ * memory runs out, here and below. */
+bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, const kiln_light *sun,
+                          kiln_view_mask mask, kiln_light_choice choice, const kiln_camera *camera);
 /* Writes them for the shaders, and adds the features that programs need to read them. */
 bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, kiln_frame *frame,
                           kiln_frame_view *view, kiln_view_uniforms *uniforms, uint32_t *features);

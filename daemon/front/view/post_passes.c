@@ -13,7 +13,7 @@ static double adapted_at_s(const kiln_view_context *v)
     return v->out.eye == KILN_SPARE_EYE ? NAN : v->given->target->adapted_at_s[v->out.eye];
 }
 
-static bool write_uniforms(kiln_view_context *v)
+bool kiln_write_post_uniforms(kiln_view_context *v)
 {
     const kiln_settings *settings = &v->out.settings;
     const uint32_t width = v->out.width, height = v->out.height;
@@ -110,7 +110,7 @@ static bool add_pictures(kiln_view_context *v)
 
 bool kiln_add_post_passes(kiln_view_context *v)
 {
-    return write_uniforms(v) && add_effect(v) && add_meter(v) && add_pictures(v) &&
+    return kiln_write_post_uniforms(v) && add_effect(v) && add_meter(v) && add_pictures(v) &&
            (!(v->given->outputs & KILN_OUTPUT_HDR) ||
             kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_RESOLVE }));
 }

@@ -61,6 +61,7 @@ void kiln_shadow_atlas_end_view(kiln_shadow_atlas *atlas, kiln_frame *frame, con
     if (!atlas->attachment)
         return;
     kiln_frame_attachment *maps = &frame->attachments.items[atlas->attachment - 1];
+    maps->texel_bytes = sizeof(float);
     maps->side = atlas->side;
     maps->layers = atlas->layer_count;
 }

@@ -1,6 +1,8 @@
 #include "specialise.h"
 #include "transients.h"
 
+#define INDIRECT_LIGHT (KILN_VIEW_WITH(INDIRECT) | KILN_VIEW_WITH(TRACED) | KILN_VIEW_WITH(REFLECTIONS))
+#define CUTS_OUT (KILN_WITH(MASKED) | KILN_WITH(BLENDED))
 #define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
 
 static uint64_t world_features(const kiln_item *item, uint32_t maps)
@@ -14,7 +16,7 @@ static void drop_lighting(kiln_variant *v)
 {
     v->view_features &= ~(KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(FIRST_SUN) |
                           KILN_VIEW_WITH(SECOND_SUN) | KILN_VIEW_WITH(LIGHT_LIST) | KILN_VIEW_WITH(SHADOWS) |
-                          KILN_VIEW_WITH(CASCADES) | KILN_VIEW_WITH(SOFT_SHADOWS));
+                          KILN_VIEW_WITH(CASCADES) | KILN_VIEW_WITH(SOFT_SHADOWS) | INDIRECT_LIGHT);
     v->features &= ~KILN_WITH(PROBED);
 }
 
@@ -30,11 +32,21 @@ static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mo
         v.features &= ~(KILN_WITH(TRANSMISSION) | (kiln_mode_has_no_color(mode) ? KILN_WITH(BLENDED) : 0));
     if (item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES && !(item->mesh->layout >> KILN_NORMALS & 1))
         v.features |= KILN_WITH(UNLIT);
-    const bool cut_out = v.features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
+    if (v.maps >> KILN_LIGHT_MAP & 1 || v.features & KILN_WITH(PROBED)) /* it is baked already */
+        v.view_features &= ~INDIRECT_LIGHT;
+
+    const bool cut_out = v.features & CUTS_OUT;
     uint32_t maps = v.maps;
-    if (kiln_mode_has_no_color(mode)) {
+    if (mode == KILN_SHADE_SURFEL) {
+        v.features = (v.features & (CUSTOM | CUTS_OUT | KILN_WITH(UNLIT) | KILN_WITH(ENCODED))) |
+                     KILN_WITH(MATT) | KILN_WITH(DOUBLE_SIDED);
+        maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_EMISSIVE_MAP | 1U << KILN_LIGHT_MAP;
+    } else if (mode == KILN_SHADE_GUIDE) {
+        v.features &= CUSTOM | CUTS_OUT | KILN_WITH(DOUBLE_SIDED) | KILN_WITH(CATCHER);
+        maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_NORMAL_MAP | 1U << KILN_METALLIC_ROUGHNESS_MAP;
+    } else if (kiln_mode_has_no_color(mode)) {
         v.view_features &= KILN_VIEW_WITH(ORTHOGRAPHIC);
-        v.features &= CUSTOM | KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(DOUBLE_SIDED);
+        v.features &= CUSTOM | CUTS_OUT | KILN_WITH(DOUBLE_SIDED);
         v.features |= kiln_mode_is_shadow(mode) ? KILN_WITH(DOUBLE_SIDED) : 0;
         maps &=
             (cut_out ? 1U << KILN_BASE_COLOR_MAP : 0) | (mode == KILN_SHADE_DATA ? 1U << KILN_NORMAL_MAP : 0);
@@ -45,8 +57,9 @@ static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mo
     } else if (v.features & KILN_WITH(UNLIT)) {
         drop_lighting(&v);
         maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_EMISSIVE_MAP;
-    } else if (!(v.view_features & KILN_VIEW_WITH(ENVIRONMENT)) && !(v.features & KILN_WITH(PROBED)) &&
-               !(maps >> KILN_LIGHT_MAP & 1)) {
+    } else if (v.view_features & KILN_VIEW_WITH(TRACED) ||
+               (!(v.view_features & (KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(INDIRECT))) &&
+                !(v.features & KILN_WITH(PROBED)) && !(maps >> KILN_LIGHT_MAP & 1))) {
         maps &= ~(1U << KILN_OCCLUSION_MAP);
     }
     if (!(v.features & KILN_WITH(MASKED)))
@@ -69,7 +82,7 @@ static uint32_t wanted_attributes(const kiln_variant *v)
     const bool shaped = !kiln_mode_is_shadow(v->mode) && !(v->features & KILN_WITH(UNLIT));
     const bool framed = kiln_variant_needs_tangents(v);
     const bool colored =
-        !kiln_mode_has_no_color(v->mode) || v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED));
+        !(kiln_mode_is_shadow(v->mode) || v->mode == KILN_SHADE_DATA) || v->features & CUTS_OUT;
     const bool on_uv0 = v->maps & ~v->maps_on_uv1 || framed;
     return 1U << KILN_POSITIONS | shaped << KILN_NORMALS | (shaped && framed) << KILN_TANGENTS |
            on_uv0 << KILN_UV0 | (v->maps_on_uv1 != 0) << KILN_UV1 | colored << KILN_COLORS;

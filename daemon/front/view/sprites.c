@@ -54,7 +54,8 @@ static uint32_t slot_for(kiln_frame_material *material, uint32_t texture)
 {
     const kiln_binding wanted = { texture & ~(KILN_REPEATS_U | KILN_REPEATS_V),
                                   texture & KILN_REPEATS_U ? KILN_WRAP_REPEAT : KILN_WRAP_CLAMP,
-                                  texture & KILN_REPEATS_V ? KILN_WRAP_REPEAT : KILN_WRAP_CLAMP, 0 };
+                                  texture & KILN_REPEATS_V ? KILN_WRAP_REPEAT : KILN_WRAP_CLAMP,
+                                  .filter = 0 };
     for (uint32_t slot = 0; slot < KILN_SPRITE_TEXTURES; slot++) {
         const kiln_binding *bound = &material->bindings[slot];
         if (material->maps >> slot & 1 &&

@@ -2,17 +2,34 @@
 #include "debug_draw.h"
 #include "passes.h"
 #include "portal.h"
+#include "resource/texture.h"
 #include "srgb.h"
 #include "viewports.h"
 
 static void choose_surroundings(kiln_view_context *v)
 {
     const kiln_layer *host = kiln_scene_host(v->scene, &v->given->desc);
-    v->out.environment = kiln_view_device_id(v, v->given->desc.environment.id);
-    if (!host)
+    const kiln_resource *environment =
+        host ? host->environment
+             : kiln_handles_find(&v->scene->store->handles, v->given->desc.environment.id,
+                                 KILN_KIND_ENVIRONMENT);
+    v->surroundings = host ? &host->view : v->surroundings;
+    v->out.environment = environment ? environment->device_id : 0;
+    v->sky = environment ? ((const environment_resource *)environment)->sky : NULL;
+}
+
+static void extract_sun(kiln_view_context *v)
+{
+    const kiln_view_uniforms *u = &v->uniforms;
+    v->out.without_sun = v->out.settings.extracts_sun && v->sky && kiln_luminance(v->sky->sun.irradiance) > 0;
+    if (!v->out.without_sun)
         return;
-    v->surroundings = &host->view;
-    v->out.environment = host->environment ? host->environment->device_id : 0;
+    const affine to_world = {
+        load3(u->environment_axes[0]), load3(u->environment_axes[1]), load3(u->environment_axes[2]), { 0 }
+    };
+    v->sun = (kiln_light){ .flags = KILN_LIGHT_SHADOWS, .intensity = u->environment_gain };
+    store3(v->sun.direction, -affine_direction(&to_world, v->sky->sun.direction));
+    store3(v->sun.color, v->sky->sun.irradiance);
 }
 
 static void describe_surroundings(kiln_view_context *v)
@@ -59,7 +76,8 @@ static bool add_portal_view(kiln_view_context *v, const kiln_portal_view *portal
     beyond.out.is_portal = true;
     beyond.out.width = portal->camera.width;
     beyond.out.height = portal->camera.height;
-    beyond.out.samples = 1;
+    beyond.out.samples = beyond.out.settings.passes = 1;
+    beyond.out.settings.indirect = KILN_MIN(v->out.settings.indirect, KILN_INDIRECT_PROBES);
     beyond.out.covered = kiln_rect_of_size(beyond.out.width, beyond.out.height);
     if (!kiln_view_begin(&beyond) || !kiln_view_cull(&beyond, &portal->exit) ||
         !kiln_add_scene_passes(&beyond))
@@ -93,8 +111,7 @@ static bool cull_unlit(kiln_view_context *v)
 {
     kiln_lighting *lighting = &v->recorder->lighting;
     uint32_t unused = 0;
-    return kiln_view_cull(v, NULL) &&
-           kiln_lighting_gather(lighting, v->scene, v->mask, v->lights, &v->camera) &&
+    return kiln_view_cull(v, NULL) && kiln_view_gather_lights(v) &&
            kiln_lighting_record(lighting, &v->camera, v->frame, &v->out, &v->uniforms, &unused);
 }
 
@@ -114,8 +131,9 @@ static bool add_passes(kiln_view_context *v)
         return cull_unlit(v) && kiln_add_data_pass(v, given->outputs);
     }
     const kiln_pass image = { KILN_PASS_IMAGE, .image = kiln_view_device_id(v, given->desc.image.id) };
-    const bool has_hdr = image.image ? cull_unlit(v) && kiln_view_add_pass(v, image)
-                                     : cull_with_portal(v) && kiln_add_scene_passes(v);
+    const bool has_hdr = image.image
+                             ? cull_unlit(v) && kiln_view_add_pass(v, image)
+                             : kiln_add_probe_passes(v) && cull_with_portal(v) && kiln_add_scene_passes(v);
     return has_hdr &&
            kiln_add_data_pass(v, given->outputs | (given->desc.effect.id ? KILN_OUTPUT_DEPTH : 0)) &&
            kiln_add_post_passes(v);
@@ -137,6 +155,7 @@ static bool record(kiln_view_context *v)
     choose_surroundings(v);
     kiln_debug_draw_prepare(v);
     describe_surroundings(v);
+    extract_sun(v);
     if (!kiln_view_begin(v) || !add_passes(v) ||
         !kiln_add_read_backs(v, given->outputs & ~(given->composed ? KILN_OUTPUT_COLOR : 0)))
         return false;
