@@ -2,25 +2,19 @@
 
 #include <stdlib.h>
 
-#define SUN_RAD (6 * RADIANS_PER_DEGREE) /* its disc, and the glare round that */
-#define LEAST_SHARE 0.05F                /* of all the light, that a sun gives */
-#define LEAST_CONTRAST 15                /* of its brightest pixel to the sky round it */
+#define LEAST_SHARE 0.05F /* of all the light, that a sun gives */
+#define LEAST_CONTRAST 15 /* of its brightest pixel to the sky round it */
 
-typedef struct {
-    f4 *pixels;
-    uint32_t width, height;
-} panorama;
-
-static f4 direction_of(const panorama *p, size_t pixel)
+static f4 direction_of(const kiln_panorama *p, size_t pixel)
 {
-    const size_t row = pixel / p->width, column = pixel % p->width;
+    const size_t row = p->first_row + pixel / p->width, column = pixel % p->width;
     return kiln_panorama_direction(((float)column + 0.5F) / (float)p->width,
                                    ((float)row + 0.5F) / (float)p->height);
 }
 
-static float solid_angle_of(const panorama *p, size_t pixel)
+static float solid_angle_of(const kiln_panorama *p, size_t pixel)
 {
-    return kiln_panorama_solid_angle(pixel / p->width, p->width, p->height);
+    return kiln_panorama_solid_angle(p->first_row + pixel / p->width, p->width, p->height);
 }
 
 static f4 capped(f4 color, float ceiling)
@@ -30,12 +24,12 @@ static f4 capped(f4 color, float ceiling)
 }
 
 /* The mean luminance just outside a sun there. */
-static float luminance_round(const panorama *p, f4 direction)
+static float luminance_round(const kiln_panorama *p, f4 direction)
 {
     float sum = 0, area = 0;
     for (size_t i = 0; i < (size_t)p->width * p->height; i++) {
         const float cosine = dot3(direction_of(p, i), direction);
-        if (cosine < cosf(SUN_RAD) && cosine > cosf(2 * SUN_RAD)) {
+        if (cosine < cosf(KILN_SUN_RAD) && cosine > cosf(2 * KILN_SUN_RAD)) {
             sum += kiln_luminance(p->pixels[i]) * solid_angle_of(p, i);
             area += solid_angle_of(p, i);
         }
@@ -43,7 +37,21 @@ static float luminance_round(const panorama *p, f4 direction)
     return area > 0 ? sum / area : INFINITY;
 }
 
-static kiln_sun find_sun(const panorama *p)
+void kiln_sun_measure(kiln_sun *sun, const kiln_panorama *p)
+{
+    f4 irradiance = { 0 }, direction = { 0 };
+    for (size_t i = 0; i < (size_t)p->width * p->rows; i++) {
+        const f4 excess = (p->pixels[i] - capped(p->pixels[i], sun->ceiling)) * (f4){ 1, 1, 1 };
+        if (kiln_luminance(excess) > 0 && dot3(direction_of(p, i), sun->direction) > sun->least_cosine) {
+            irradiance += excess * solid_angle_of(p, i);
+            direction += direction_of(p, i) * kiln_luminance(excess) * solid_angle_of(p, i);
+        }
+    }
+    sun->irradiance = irradiance;
+    sun->direction = normalize3(direction);
+}
+
+static kiln_sun find_sun(const kiln_panorama *p)
 {
     size_t brightest = 0;
     float peak = 0, total = 0;
@@ -61,22 +69,15 @@ static kiln_sun find_sun(const panorama *p)
 
     const f4 middle = direction_of(p, brightest);
     const float round = luminance_round(p, middle);
-    kiln_sun sun = { .least_cosine = cosf(SUN_RAD), .ceiling = 2 * round };
-    for (size_t i = 0; i < (size_t)p->width * p->height; i++) {
-        const f4 excess = p->pixels[i] - capped(p->pixels[i], sun.ceiling);
-        if (kiln_luminance(excess) > 0 && dot3(direction_of(p, i), middle) > sun.least_cosine) {
-            sun.irradiance += excess * solid_angle_of(p, i);
-            sun.direction += direction_of(p, i) * kiln_luminance(excess) * solid_angle_of(p, i);
-        }
-    }
-    sun.direction = normalize3(sun.direction);
+    kiln_sun sun = { middle, .least_cosine = cosf(KILN_SUN_RAD), .ceiling = 2 * round };
+    kiln_sun_measure(&sun, p);
     const bool stands_out =
         peak > LEAST_CONTRAST * round && kiln_luminance(sun.irradiance) > LEAST_SHARE * total;
     return stands_out ? sun : (kiln_sun){ 0 };
 }
 
 /* The mean of the pixels in a cell, or the one that it is in. */
-static f4 cell_radiance(const panorama *p, uint32_t row, uint32_t column)
+static f4 cell_radiance(const kiln_panorama *p, uint32_t row, uint32_t column)
 {
     const uint32_t left = column * p->width / KILN_SKY_COLUMNS, top = row * p->height / KILN_SKY_ROWS;
     f4 sum = { 0 };
@@ -86,16 +87,17 @@ static f4 cell_radiance(const panorama *p, uint32_t row, uint32_t column)
     return sum / sum[3] * (f4){ 1, 1, 1 };
 }
 
-kiln_sky *kiln_sky_create(f4 *pixels, uint32_t width, uint32_t height)
+kiln_sky *kiln_sky_create(kiln_panorama p)
 {
-    const panorama p = { pixels, width, height };
+    f4 *pixels = p.pixels;
+    const size_t count = (size_t)p.width * p.height;
     kiln_sky *sky = malloc(sizeof *sky);
     if (!sky)
         return NULL;
-    for (size_t i = 0; i < (size_t)width * height; i++)
+    for (size_t i = 0; i < count; i++)
         pixels[i][3] = 0;
     const kiln_sun sun = sky->sun = find_sun(&p);
-    for (size_t i = 0; sun.least_cosine > 0 && i < (size_t)width * height; i++)
+    for (size_t i = 0; sun.least_cosine > 0 && i < count; i++)
         if (kiln_luminance(pixels[i]) > sun.ceiling &&
             dot3(direction_of(&p, i), sun.direction) > sun.least_cosine)
             pixels[i] = capped(pixels[i], sun.ceiling);

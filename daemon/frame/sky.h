@@ -4,6 +4,8 @@
 
 #include "vector.h"
 
+#define KILN_SUN_RAD (6 * RADIANS_PER_DEGREE) /* its disc, and the glare round that */
+
 enum { KILN_SKY_COLUMNS = 64, KILN_SKY_ROWS = 32 };
 
 /* The sun is whatever is brighter than `ceiling`, within a few degrees of `direction`. */
@@ -17,8 +19,16 @@ typedef struct {
     f4 radiance[KILN_SKY_ROWS][KILN_SKY_COLUMNS]; /* a small panorama, without the sun */
 } kiln_sky;
 
-/* From an equirectangular image, which it changes. NULL if memory runs out; else free it. */
-kiln_sky *kiln_sky_create(f4 *pixels, uint32_t width, uint32_t height);
+/* Some rows of an equirectangular image. */
+typedef struct {
+    f4 *pixels;
+    uint32_t width, height, first_row, rows;
+} kiln_panorama;
+
+/* From a whole one, which it changes. NULL if memory runs out; else free it. */
+kiln_sky *kiln_sky_create(kiln_panorama p);
+/* Finds its direction and irradiance again, from the rows that hold it in a finer image. */
+void kiln_sun_measure(kiln_sun *sun, const kiln_panorama *p);
 
 /* As shaders/environment/panorama.glsl has it. */
 static inline f4 kiln_panorama_direction(float u, float v)

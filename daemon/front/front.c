@@ -184,8 +184,21 @@ void kiln_front_abandon(kiln_front *front, const kiln_frame_request *request)
     release_own_layer(front);
 }
 
+/* A frame that failed on the device may have left them half drawn. */
+static void forget_probes(const kiln_store *store, const kiln_submission *submission)
+{
+    kiln_array_for_each(const kiln_submitted_view, view, &submission->views) {
+        const target_resource *target =
+            kiln_handles_find(&store->handles, view->desc.target.id, KILN_KIND_TARGET);
+        if (target && target->probes)
+            target->probes->recipe = 0;
+    }
+}
+
 void kiln_front_conclude(const kiln_store *store, const kiln_submission *submission, kiln_job *job)
 {
+    if (job->error.code)
+        forget_probes(store, submission);
     if (job->error.code || submission->flags & KILN_FRAME_COMPILE_ONLY)
         return;
     kiln_picks_resolve(job);

@@ -24,12 +24,16 @@ vec2 disc_point(int index, int count, vec2 turn)
 
 // Percentage-closer soft shadows (Fernando 2005): the farther the caster is from here, the wider the filter.
 // `steps` are a texel long as the light sees them, but lie in the surface, which so cannot shade itself.
-float soft_shadow(vec3 place, mat2x3 steps, float layer, float texels_per_depth)
+//
+// At the foot of a thin wall, the filter would reach round it. So a point `nearer` the eye, which is surely on this
+// side, is tested too: if that is close under a caster, this is in its shadow.
+float soft_shadow(vec3 place, vec3 nearer, mat2x3 steps, float layer, float texels_per_depth)
 {
     float angle = 2.0 * PI * pixel_noise();
-    vec2 turn = vec2(cos(angle), sin(angle)), gaps = vec2(0.0);
-    for (int i = 0; i < 4; i++) {
-        vec3 tap = place + steps * disc_point(i, 4, turn) * (i == 0 ? 0.0 : 0.7 * WIDEST_PENUMBRA);
+    float near_gap = textureLod(kiln_shadow_depths, vec3(nearer.xy, layer), 0.0).r - nearer.z;
+    vec2 turn = vec2(cos(angle), sin(angle)), gaps = near_gap > 0.0 ? vec2(near_gap, 1.0) : vec2(0.0);
+    for (int i = 0; i < 3; i++) {
+        vec3 tap = place + steps * disc_point(i, 3, turn) * (0.7 * WIDEST_PENUMBRA);
         float gap = textureLod(kiln_shadow_depths, vec3(tap.xy, layer), 0.0).r - tap.z;
         gaps += gap > 0.0 ? vec2(gap, 1.0) : vec2(0.0);
     }
@@ -38,7 +42,7 @@ float soft_shadow(vec3 place, mat2x3 steps, float layer, float texels_per_depth)
         vec3 tap = place + steps * disc_point(i, 6, turn) * radius;
         lit += texture(kiln_shadow_maps, vec4(tap.xy, layer, tap.z));
     }
-    return lit / 6.0;
+    return near_gap > 0.0 ? lit / 6.0 * smoothstep(8.0, 20.0, near_gap * texels_per_depth) : lit / 6.0;
 }
 
 float shadow_in_map(int map, kiln_LightData light, vec3 to_light, vec3 normal)
@@ -56,7 +60,8 @@ float shadow_in_map(int map, kiln_LightData light, vec3 to_light, vec3 normal)
         mat2x3 steps = mat2x3(shadow_place(clip + matrix * vec4(level * texel, 0.0)) - place,
                               shadow_place(clip + matrix * vec4(uphill * texel, 0.0)) - place);
         float depth_per_metre = light.is_local > 0.0 ? place.z / clip.w : length(vec3(matrix[0].z, matrix[1].z, matrix[2].z));
-        return soft_shadow(place, steps, facts.y, 1.0 / max(depth_per_metre * texel, 1e-30));
+        vec3 to_eye = ORTHOGRAPHIC ? view.back : -UNIT(v_position), nearer = shadow_place(clip + matrix * vec4((2.5 * to_eye - to_light) * texel, 0.0));
+        return soft_shadow(place, nearer, steps, facts.y, 1.0 / max(depth_per_metre * texel, 1e-30));
     }
     vec2 half_texel = 0.5 / vec2(textureSize(kiln_shadow_maps, 0).xy);
     float lit = 0.0;

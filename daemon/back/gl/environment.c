@@ -10,7 +10,7 @@ enum {
     TABLE_SIDE = 32
 };
 enum { IRRADIANCE_FACE = 15 }; /* odd, so that walls and floors read one texel, not a blend of four */
-enum { SUMMARY_WIDTH = 256 };
+enum { SUMMARY_SIDE = 256, SUN_SIDE = 2048 };
 enum { SIZE_UNIFORM, FACE_UNIFORM, LEVEL_UNIFORM, SAMPLES_UNIFORM, SUN_UNIFORM, CEILING_UNIFORM };
 
 static void draw_image(kiln_gl *gl, kiln_gl_image image, const char *file, const char *defines)
@@ -125,24 +125,39 @@ static void filter_panorama(kiln_gl *gl, kiln_gl_image source, kiln_filtered_sky
     glDeleteTextures(1, &sharp);
 }
 
-/* From one of its small mipmaps. */
+/* Of the finest mipmap that is small enough, between two angles from the zenith. Its pixels may be NULL. */
+static kiln_panorama read_rows(kiln_gl_image source, uint32_t most_side, float top_rad, float bottom_rad)
+{
+    GLint level = 0;
+    while (KILN_MAX(source.shape.width, source.shape.height) >> level > most_side)
+        level++;
+    kiln_panorama p = { .width = KILN_MAX(source.shape.width >> level, 1),
+                        .height = KILN_MAX(source.shape.height >> level, 1) };
+    p.first_row = (uint32_t)(fmaxf(top_rad / (float)M_PI, 0) * (float)p.height);
+    p.rows = KILN_MIN((uint32_t)(bottom_rad / (float)M_PI * (float)p.height) + 1, p.height) - p.first_row;
+    const size_t bytes = sizeof(f4) * p.width * p.rows;
+    if ((p.pixels = calloc(1, bytes)))
+        glGetTextureSubImage(source.texture, level, 0, (GLint)p.first_row, 0, (GLsizei)p.width,
+                             (GLsizei)p.rows, 1, GL_RGBA, GL_FLOAT, (GLsizei)bytes, p.pixels);
+    return p;
+}
+
 static kiln_sky *summarise(kiln_gl *gl, kiln_gl_image source)
 {
     if (gl->error->code)
         return NULL;
-    GLint level = 0;
-    while (KILN_MAX(source.shape.width, source.shape.height) >> level >= 2 * SUMMARY_WIDTH)
-        level++;
-    const uint32_t width = KILN_MAX(source.shape.width >> level, 1),
-                   height = KILN_MAX(source.shape.height >> level, 1);
-    const size_t bytes = sizeof(f4) * width * height;
-    f4 *pixels = calloc(1, bytes);
-    if (pixels)
-        glGetTextureImage(source.texture, level, GL_RGBA, GL_FLOAT, (GLsizei)bytes, pixels);
-    kiln_sky *sky = pixels ? kiln_sky_create(pixels, width, height) : NULL;
-    free(pixels);
-    if (!sky)
+    const kiln_panorama whole = read_rows(source, SUMMARY_SIDE, 0, (float)M_PI);
+    kiln_sky *sky = whole.pixels ? kiln_sky_create(whole) : NULL;
+    free(whole.pixels);
+    if (!sky) {
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
+    } else if (sky->sun.least_cosine > 0) {
+        const float drop = acosf(fminf(fmaxf(sky->sun.direction[1], -1), 1));
+        const kiln_panorama band = read_rows(source, SUN_SIDE, drop - KILN_SUN_RAD, drop + KILN_SUN_RAD);
+        if (band.pixels)
+            kiln_sun_measure(&sky->sun, &band);
+        free(band.pixels);
+    }
     return sky;
 }
 

@@ -58,7 +58,12 @@ bool kiln_add_shadow_passes(kiln_view_context *v)
     kiln_shadow_atlas *atlas = &v->recorder->shadow_atlas;
     if (!v->out.settings.shadows || !v->recorder->items.count || !has_shadows(lighting))
         return true;
-    v->out.settings.shadow_size = kiln_shadow_size(lighting, v->out.settings.shadow_size);
+    /* Many passes show finer detail, and share the cost of the maps. */
+    const uint32_t wanted = v->out.settings.shadow_size;
+    v->out.settings.shadow_size = kiln_shadow_size(
+        lighting, v->out.settings.passes > 1 && lighting->lights.count <= KILN_SUNS && wanted <= 2048
+                      ? 2 * wanted
+                      : wanted);
     if (!kiln_shadow_atlas_begin_view(atlas, lighting, v->mask, &v->out))
         return false;
     kiln_array_for_each(view_light, light, &lighting->lights)
