@@ -76,7 +76,8 @@ static const setting table[] = {
         "Draw the scene this many times, each a fraction of a pixel apart, and average them. Above 1, it takes the "
         "place of `aa.samples`.", .min = 1, .max = 256),
     ROW(OF_TARGET, "textures.anisotropy", anisotropy, "1", UINT,
-        "The most taps with which a colour map is filtered at a slant. It is rounded up to a power of 2.", .min = 1, .max = 16),
+        "The most taps with which a map is filtered at a slant, rounded up to a power of 2. A software driver takes "
+        "two, of the base colour alone.", .min = 1, .max = 16),
     ROW(OF_TARGET, "shadows.softness_deg", softness_deg, "0", FLOAT,
         "How wide a light looks from what it shadows. Shadows then blur with distance from what casts them.", .max = 20),
     ROW(OF_TARGET, "light.sun", extracts_sun, "false", BOOL,
@@ -175,7 +176,7 @@ static const struct {
 } presets[] = {
     /*                          fast     good      best */
     { "aa.passes",            { "1",     "1",      "16" } },
-    { "textures.anisotropy",  { "1",     "4",      "1" } }, /* its passes filter textures better */
+    { "textures.anisotropy",  { "1",     "8",      "1" } }, /* its passes filter textures better */
     { "shadows.softness_deg", { "0",     "1",      "1" } },
     { "light.sun",            { "false", "true",   "true" } },
     { "light.occlusion",      { "false", "true",   "false" } },

@@ -18,16 +18,16 @@ void follow(kiln_Axis axis, int index)
 
 void main()
 {
-    IF_SURFEL {
-        normal = SURFEL(SURFEL_NORMAL).xyz;
-        origin = SURFEL(SURFEL_PLACE).xyz + normal * rays.texel;
-        sky = SURFEL(SURFEL_SKY);
-        vec4 bounced = SURFEL(SURFEL_BOUNCED);
-        blocked = bounced.a;
-        EACH_AXIS(follow);
-        // A group alone is noisy, and the older ones have had fewer bounces.
-        bounced.rgb = found.a > 0.0 ? mix(bounced.rgb, found.rgb / found.a, 0.7) : bounced.rgb;
-        imageStore(kiln_surfels, SURFEL_TEXEL(surfel, SURFEL_SKY), sky);
-        imageStore(kiln_surfels, SURFEL_TEXEL(surfel, SURFEL_BOUNCED), vec4(bounced.rgb, blocked));
-    }
+    if (!is_surfel())
+        return;
+    normal = SURFEL(SURFEL_NORMAL).xyz;
+    origin = SURFEL(SURFEL_PLACE).xyz + normal * rays.texel;
+    sky = SURFEL(SURFEL_SKY);
+    vec4 bounced = SURFEL(SURFEL_BOUNCED);
+    blocked = bounced.a;
+    EACH_AXIS(follow);
+    // A group alone is noisy, and the older ones have had fewer bounces.
+    bounced.rgb = found.a > 0.0 ? mix(bounced.rgb, found.rgb / found.a, 0.7) : bounced.rgb;
+    imageStore(kiln_surfels, SURFEL_TEXEL(surfel, SURFEL_SKY), sky);
+    imageStore(kiln_surfels, SURFEL_TEXEL(surfel, SURFEL_BOUNCED), vec4(bounced.rgb, blocked));
 }

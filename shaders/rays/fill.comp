@@ -7,16 +7,16 @@ layout(binding = 2, r32ui) uniform uimage2D grid;
 
 void main()
 {
-    IF_SURFEL {
-        vec4 place = SURFEL(SURFEL_PLACE), sky = SURFEL(SURFEL_SKY), bounced = SURFEL(SURFEL_BOUNCED);
-        vec3 arriving = (sky.rgb + bounced.rgb * bounced.a) / max(sky.a, 1e-20);
-        vec3 leaving = SURFEL(SURFEL_DIRECT).rgb + SURFEL(SURFEL_ALBEDO).rgb * arriving;
-        uint light = pack_light(CLEAN(vec3, leaving));
-        vec3 cell = in_cells(place.xyz, int(place.w));
-        for (int i = 0; i < 3; i++) {
-            float layer = floor(cell.z + 1.25) - i, height = (cell.z - layer + 1.25) / 2.75;
-            if (height < 1.0)
-                imageAtomicMax(grid, cell_texel(vec3(cell.xy, layer), int(place.w)), (1u + uint(height * 31.0)) << 27 | light);
-        }
+    if (!is_surfel())
+        return;
+    vec4 place = SURFEL(SURFEL_PLACE), sky = SURFEL(SURFEL_SKY), bounced = SURFEL(SURFEL_BOUNCED);
+    vec3 arriving = (sky.rgb + bounced.rgb * bounced.a) / max(sky.a, 1e-20);
+    vec3 leaving = SURFEL(SURFEL_DIRECT).rgb + SURFEL(SURFEL_ALBEDO).rgb * arriving;
+    uint light = pack_light(CLEAN(vec3, leaving));
+    vec3 cell = in_cells(place.xyz, int(place.w));
+    for (int i = 0; i < 3; i++) {
+        float layer = floor(cell.z + 1.25) - i, height = (cell.z - layer + 1.25) / 2.75;
+        if (height < 1.0)
+            imageAtomicMax(grid, cell_texel(vec3(cell.xy, layer), int(place.w)), (1u + uint(height * 31.0)) << 27 | light);
     }
 }

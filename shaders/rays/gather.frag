@@ -32,14 +32,13 @@ void main()
 {
     o_diffuse = o_specular = o_sky = o_blocked = vec4(0.0);
     p = read_point(PIXEL);
-    // Unlike `if`, a loop is skipped by a software driver when none of its lanes needs it.
-    for (int remaining = int(p.exists); remaining > 0; remaining -= max(rays.first_layer + 1, 1)) {
-        // Toward the eye is open space, and so on the right side of any wall nearby.
-        origin = p.position - rays.centre + (0.8 * p.face_normal + (TRACED ? 0.5 : 1.0) * toward_eye(p)) * rays.texel;
-        lobe = lobe_direction(p);
-        sharpness = 0.5 / max(SQUARE(SQUARE(p.roughness)), SQUARE(rays.spacing));
-        EACH_AXIS(follow);
-        // The part of the sky that shows may not have the colour of the whole.
-        o_diffuse.rgb += BOUNCES ? arriving - in_the_open * (o_sky.x / max(o_sky.y, 1e-30)) : vec3(0.0);
-    }
+    if (!p.exists)
+        discard;
+    // Toward the eye is open space, and so on the right side of any wall nearby.
+    origin = p.position - rays.centre + (0.8 * p.face_normal + (TRACED ? 0.5 : 1.0) * toward_eye(p)) * rays.texel;
+    lobe = lobe_direction(p);
+    sharpness = 0.5 / max(SQUARE(SQUARE(p.roughness)), SQUARE(rays.spacing));
+    EACH_AXIS(follow);
+    // The part of the sky that shows may not have the colour of the whole.
+    o_diffuse.rgb += BOUNCES ? arriving - in_the_open * (o_sky.x / max(o_sky.y, 1e-30)) : vec3(0.0);
 }

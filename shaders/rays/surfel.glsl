@@ -1,7 +1,8 @@
 // The list of surfels. Their order varies from run to run, and nothing depends on it.
 layout(binding = 0, rgba32f) uniform image2DArray kiln_surfels;
-layout(binding = 1, r32ui) uniform uimage2D kiln_surfel_count;
+layout(binding = 1, r32ui) uniform uimage2D kiln_surfel_count; // and after that, the size of a dispatch
 
+#define SURFELS_A_GROUP 64
 #define MOST_SURFELS uint(KILN_SURFEL_SIDE * KILN_SURFEL_SIDE)
 
 // Its layers.

@@ -41,6 +41,7 @@ void main()
     uint index = imageAtomicAdd(kiln_surfel_count, ivec2(0), 1u);
     if (gl_HelperInvocation || index >= MOST_SURFELS)
         discard;
+    imageAtomicMax(kiln_surfel_count, ivec2(1, 0), index / SURFELS_A_GROUP + 1u);
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_PLACE), vec4(v_position, side_facing(view.back)));
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_NORMAL), vec4(normal, 0.0));
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_ALBEDO), UNLIT || HAS_MAP(LIGHT_MAP) ? vec4(0.0) : SATURATE(s.base_color));

@@ -11,6 +11,8 @@ in vec4 v_color;
 flat in uint v_id;
 flat in vec3 v_scale;
 #define pixel_place gl_FragCoord.xy
+#define UV_ACROSS dFdx(uv)
+#define UV_DOWN dFdy(uv)
 #define TAP(map) (SUPERSAMPLED ? texture(SAMPLER_OF(map), map_uv(map), -2.0) : texture(SAMPLER_OF(map), map_uv(map)))
 #endif
 
@@ -19,6 +21,8 @@ flat in vec3 v_scale;
 #ifdef WITH_SMALL_TRIANGLES
 #include "soft/inputs.glsl"
 #define TAP(map) textureGrad(SAMPLER_OF(map), map_uv(map), STEP(map, uv_steps.xy), STEP(map, uv_steps.zw))
+#define UV_ACROSS STEP(BASE_COLOR_MAP, uv_steps.xy)
+#define UV_DOWN STEP(BASE_COLOR_MAP, uv_steps.zw)
 #define STEP(map, along) through_map(map, vec3(along * (SUPERSAMPLED ? 0.25 : 1.0), 0.0))
 #endif
 
@@ -109,6 +113,16 @@ float mask_cover(float factor)
     return dot(step(material.alpha_cutoff, factor * alphas), vec4(0.25));
 }
 
+// Anisotropic filtering for a software driver, whose own is very slow: two taps along the longer side of the pixel.
+vec4 read_base_color_twice()
+{
+    vec2 uv = map_uv(BASE_COLOR_MAP), across = UV_ACROSS, down = UV_DOWN;
+    vec2 size = vec2(textureSize(kiln_base_color_map, 0)), lengths = vec2(length(across * size), length(down * size));
+    float longer = max(lengths.x, lengths.y), width = max(max(min(lengths.x, lengths.y), 0.5 * longer), 1.0);
+    vec2 offset = (lengths.x > lengths.y ? across : down) * (0.5 * SATURATE(1.0 - width / longer));
+    return 0.5 * (textureLod(kiln_base_color_map, uv - offset, log2(width)) + textureLod(kiln_base_color_map, uv + offset, log2(width)));
+}
+
 void surface(inout Surface s);
 
 Surface read_surface(mat3 frame)
@@ -119,7 +133,7 @@ Surface read_surface(mat3 frame)
     s.uv0 = first_uv();
     s.uv1 = second_uv();
     s.color = HAS_COLORS || CUSTOM_VERTEX ? max(v_color, 0.0) : vec4(1.0);
-    vec4 texel = READ_MAP(BASE_COLOR_MAP);
+    vec4 texel = TWO_TAPS ? read_base_color_twice() : READ_MAP(BASE_COLOR_MAP);
     s.base_color = material.base_color * s.color * vec4(texel.rgb, mix(texel.a, mask_alpha(pixel_noise()), mask_is_minified()));
     s.normal = HAS_MAP(NORMAL_MAP) ? bend_normal(frame, READ_MAP(NORMAL_MAP), material.normal_scale) : frame[2];
     s.emissive = material.emissive * READ_MAP(EMISSIVE_MAP).rgb;

@@ -34,6 +34,7 @@
 #define face_normal kiln_face_normal
 #define film_reflectance kiln_film_reflectance
 #define film_response kiln_film_response
+#define find_indirect_place kiln_find_indirect_place
 #define first_uv kiln_first_uv
 #define fog_before kiln_fog_before
 #define fog_over kiln_fog_over
@@ -74,6 +75,7 @@
 #define place_instance kiln_place_instance
 #define pose_units kiln_pose_units
 #define ray_through_pixel kiln_ray_through_pixel
+#define read_base_color_twice kiln_read_base_color_twice
 #define read_grain kiln_read_grain
 #define read_layers kiln_read_layers
 #define read_reflectance kiln_read_reflectance

@@ -124,6 +124,8 @@ void main()
     gl_SampleMask[0] = ((1 << int(share * 4.0 + 0.5)) - 1) * 0x1111;
 #endif
 
+    if (INDIRECT || CATCHER)
+        find_indirect_place(frame[2]);
     vec3 color = CATCHER ? vec3(0.0) : shade_surface(s, frame);
     s.base_color.a = CATCHER ? caught_shadow(s, frame) : s.base_color.a;
     color = for_blending(CLEAN(vec3, color));

@@ -4,6 +4,7 @@ layout(binding = KILN_SHADOW_UNIT) uniform sampler2DArrayShadow kiln_shadow_maps
 layout(binding = KILN_SHADOW_DEPTH_UNIT) uniform sampler2DArray kiln_shadow_depths;
 
 #define WIDEST_PENUMBRA 7.0 // its radius, in texels
+#define FILTER_TAPS (SUPERSAMPLED ? 2 : 5)
 
 vec4 shadow_datum(int map, int texel)
 {
@@ -37,12 +38,12 @@ float soft_shadow(vec3 place, vec3 nearer, mat2x3 steps, float layer, float texe
         float gap = textureLod(kiln_shadow_depths, vec3(tap.xy, layer), 0.0).r - tap.z;
         gaps += gap > 0.0 ? vec2(gap, 1.0) : vec2(0.0);
     }
-    float radius = clamp(gaps.x / max(gaps.y, 1.0) * texels_per_depth * view.light_spread, 1.0, WIDEST_PENUMBRA), lit = 0.0;
-    for (int i = 0; i < 6; i++) {
-        vec3 tap = place + steps * disc_point(i, 6, turn) * radius;
+    float radius = clamp(gaps.x / max(gaps.y, 1.0) * texels_per_depth * view.light_spread, 1.3, WIDEST_PENUMBRA), lit = 0.0;
+    for (int i = 0; i < FILTER_TAPS; i++) {
+        vec3 tap = place + steps * disc_point(i, FILTER_TAPS, turn) * radius;
         lit += texture(kiln_shadow_maps, vec4(tap.xy, layer, tap.z));
     }
-    return near_gap > 0.0 ? lit / 6.0 * smoothstep(8.0, 20.0, near_gap * texels_per_depth) : lit / 6.0;
+    return near_gap > 0.0 ? lit / FILTER_TAPS * smoothstep(8.0, 20.0, near_gap * texels_per_depth) : lit / FILTER_TAPS;
 }
 
 float shadow_in_map(int map, kiln_LightData light, vec3 to_light, vec3 normal)
@@ -89,8 +90,10 @@ float shadow_passing(kiln_LightData light, vec3 to_light, vec3 normal)
         float along = log2(max(-dot(v_position, view.back), 1e-20)) * scale.x + scale.y;
         along = clamp(along, 0.0, max(light.map_count - 1.0, 0.0)) * (1.0 - light.is_local);
         float blend = SATURATE((fract(along) - 1.0) * KILN_CASCADE_BLENDS + 1.0);
-        for (int i = 0; i <= int(blend > 0.0); i++)
+        int i = 0;
+        do // a software driver would run the body of a `for` once more, with no lanes
             lit += shadow_in_map(map + int(along) + i, light, to_light, normal) * (i == 0 ? 1.0 - blend : blend);
+        while (float(i++) < blend);
     } else {
         lit = shadow_in_map(map, light, to_light, normal);
     }

@@ -84,7 +84,7 @@ static void bind_maps(kiln_gl *gl, const kiln_draw *draw)
         if (!draw->variant.shader && !(draw->variant.maps >> map & 1))
             continue;
         kiln_binding binding = material->bindings[map];
-        if (map == KILN_BASE_COLOR_MAP && !binding.filter && draw->variant.mode == KILN_SHADE_COLOR)
+        if (!gl->device.software && !binding.filter && draw->variant.mode == KILN_SHADE_COLOR)
             binding.anisotropy = kiln_full_levels(2 * gl->view->settings.anisotropy - 1, 1) - 1;
         kiln_gl_bind(map, kiln_object_get(gl, binding.id)->image.texture, kiln_gl_sampler(gl, binding));
     }

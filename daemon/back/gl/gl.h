@@ -20,6 +20,7 @@ typedef struct {
     kiln_rasteriser *rasteriser;
 
     GLuint framebuffer, vertex_array, no_vertices, query;
+    GLuint dispatch; /* a buffer for the size of one; made when first needed */
     GLuint samplers[KILN_ANISOTROPIES][KILN_SAMPLER_KINDS], nearest, linear, trilinear, zero_border,
         nearest_or_zero, around, comparing;
     GLuint ranges[KILN_UNITS];  /* textures over buffers, each made when first needed */

@@ -5,7 +5,7 @@
 #include "passes.h"
 
 enum { SURFELS_IMAGE, COUNT_IMAGE, RADIANCE_IMAGE };
-enum { SURFEL_LAYERS = 6, SURFELS_A_GROUP = 64 }; /* as shaders/rays/surfel.glsl and bounce.comp have them */
+enum { SURFEL_LAYERS = 6 }; /* as shaders/rays/surfel.glsl has them */
 enum { SIZE_UNIFORM, FACE_UNIFORM, STEP_UNIFORM = 0 };
 
 static const kiln_image_shape radiance_shape = { GL_R32UI, 6 * KILN_GRID_SIDE,
@@ -86,12 +86,13 @@ void kiln_run_surfels(kiln_gl *gl, const kiln_pass *pass)
     image_for(gl, KILN_ATTACHMENT_SURFELS,
               (kiln_image_shape){ GL_RGBA32F, KILN_SURFEL_SIDE, KILN_SURFEL_SIDE, .layers = SURFEL_LAYERS });
     const kiln_gl_image count =
-        image_for(gl, KILN_ATTACHMENT_SURFEL_COUNT, (kiln_image_shape){ GL_R32UI, 1, .height = 1 });
+        image_for(gl, KILN_ATTACHMENT_SURFEL_COUNT, (kiln_image_shape){ GL_R32UI, 4, .height = 1 });
     const kiln_gl_image unused =
         kiln_gl_acquire(gl, (kiln_image_shape){ GL_R8, gl->view->width, .height = gl->view->height });
     if (!gl->error->code) {
         if (is_first)
-            glClearTexImage(count.texture, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, NULL);
+            glTextureSubImage2D(count.texture, 0, 0, 0, 4, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                                (GLuint[]){ 0, 0, 1, 1 });
         kiln_lighting_bind(gl, &pass->draws);
         kiln_gl_target(gl, &unused, 1, KILN_NO_IMAGE);
         bind_surfels(gl);
@@ -101,10 +102,26 @@ void kiln_run_surfels(kiln_gl *gl, const kiln_pass *pass)
     kiln_pool_release(&gl->pool, unused);
 }
 
+/* Without the count ever coming to the CPU. */
+static void prepare_dispatch(kiln_gl *gl)
+{
+    if (!gl->dispatch) {
+        glCreateBuffers(1, &gl->dispatch);
+        glNamedBufferStorage(gl->dispatch, sizeof(GLuint[4]), NULL, 0);
+    }
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, gl->dispatch);
+    glGetTextureImage(KILN_ATTACHED(gl, SURFEL_COUNT).texture, 0, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                      sizeof(GLuint[4]), NULL);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, gl->dispatch);
+}
+
 /* The surfels gather light from the grid, and then fill it anew. */
 void kiln_run_bounce(kiln_gl *gl, const kiln_pass *pass)
 {
     const kiln_gl_image radiance = image_for(gl, KILN_ATTACHMENT_RADIANCE, radiance_shape);
+    if (!pass->rays.step)
+        prepare_dispatch(gl);
     for (int fills = 0; fills < 2; fills++) {
         if (!kiln_gl_use(gl, (kiln_program_key){ .file = fills ? "rays/fill.comp" : "rays/bounce.comp" }))
             return;
@@ -114,7 +131,7 @@ void kiln_run_bounce(kiln_gl *gl, const kiln_pass *pass)
         bind_surfels(gl);
         if (fills)
             glBindImageTexture(RADIANCE_IMAGE, radiance.texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
-        glDispatchCompute(KILN_SURFEL_SIDE * KILN_SURFEL_SIDE / SURFELS_A_GROUP, 1, 1);
+        glDispatchComputeIndirect(sizeof(GLuint));
         unbind_images();
     }
 }

@@ -3,7 +3,7 @@
 #include "rays.h"
 
 enum { COARSE_SCALE = 3 }; /* pixels of the view across one of its indirect light */
-enum { FINE_SIDE = 384 };
+enum { FINE_SIDE = 320 };
 
 static bool add_coarse_gathers(kiln_view_context *step)
 {

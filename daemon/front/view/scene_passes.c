@@ -97,6 +97,7 @@ static uint32_t features_of(const kiln_view_context *v)
            (v->out.background == KILN_BACKGROUND_TRANSPARENT ? KILN_VIEW_WITH(TRANSPARENT) : 0) |
            (v->out.samples > 1 ? KILN_VIEW_WITH(MULTISAMPLED) : 0) |
            (settings->blend_srgb ? KILN_VIEW_WITH(SRGB_BLENDING) : 0) |
+           (settings->anisotropy > 1 && v->recorder->device->software ? KILN_VIEW_WITH(TWO_TAPS) : 0) |
            (indirect ? KILN_VIEW_WITH(INDIRECT) : 0) |
            (indirect && settings->indirect == KILN_INDIRECT_TRACED ? KILN_VIEW_WITH(TRACED) : 0) |
            (indirect && v->probes.has_reflections ? KILN_VIEW_WITH(REFLECTIONS) : 0);

@@ -12,6 +12,15 @@ static uint64_t world_features(const kiln_item *item, uint32_t maps)
            (item->portal ? KILN_WITH(PORTAL) : 0);
 }
 
+/* Enough to show the cube map of reflections, as shaders/rays/merge.frag decides. */
+static bool may_be_smooth(const material_resource *material)
+{
+    const kiln_variant *v = &material->variant;
+    return material->uniforms.roughness < 0.55F || material->shader ||
+           v->maps >> KILN_METALLIC_ROUGHNESS_MAP & 1 ||
+           v->features & (KILN_WITH(GLOSSINESS) | KILN_WITH(PHONG) | KILN_SEE_THROUGH);
+}
+
 static void drop_lighting(kiln_variant *v)
 {
     v->view_features &= ~(KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(FIRST_SUN) |
@@ -66,6 +75,10 @@ static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mo
         v.view_features &= ~KILN_VIEW_WITH(MULTISAMPLED);
     if (!(v.features & KILN_WITH(TRANSMISSION)) || v.features & KILN_WITH(UNLIT))
         v.view_features &= ~KILN_VIEW_WITH(TRANSPARENT);
+    if (!(maps >> KILN_BASE_COLOR_MAP & 1))
+        v.view_features &= ~KILN_VIEW_WITH(TWO_TAPS);
+    if (!may_be_smooth(item->material))
+        v.view_features &= ~KILN_VIEW_WITH(REFLECTIONS);
     if (!v.shader) {
         v.maps = maps;
         v.maps_on_uv1 &= maps;
