@@ -1,5 +1,6 @@
 import csv
 
+import numpy as np
 import pytest
 
 import fidelity
@@ -25,3 +26,11 @@ def test_kiln_is_as_close_to_the_references_as_they_are_to_each_other(build, cor
     scores = list(fidelity.scores([build / "bin" / "kiln", "--private"], corpus, tmp_path))
     assert AS_CLOSE_AS_THE_MEDIAN - {s.name for s in scores if s.kiln >= s.median} == set(), scores
     assert AS_CLOSE_AS_THE_WORST - {s.name for s in scores if s.kiln >= s.worst} == set(), scores
+
+
+def test_srgb_is_encoded_again_with_a_power_of_2_2():
+    """sRGB's 10 and 188 are 0.003035 and 0.5029 in linear light."""
+    pixel = np.array([[[10.0, 188, 255, 128]]])
+    expected = [255 * 0.003035 ** (1 / 2.2), 255 * 0.5029 ** (1 / 2.2), 255, 128]
+    assert fidelity.with_power_2_2(pixel, "srgb").ravel() == pytest.approx(expected, abs=0.01)
+    assert (fidelity.with_power_2_2(pixel, "gamma-2.2") == pixel).all()
