@@ -110,6 +110,13 @@ void kiln_watchdog_compiling(kiln_watchdog *dog)
     pthread_mutex_unlock(&dog->lock);
 }
 
+void kiln_watchdog_advanced(kiln_watchdog *dog)
+{
+    pthread_mutex_lock(&dog->lock);
+    dog->progress++;
+    pthread_mutex_unlock(&dog->lock);
+}
+
 void kiln_watchdog_issued(kiln_watchdog *dog)
 {
     pthread_mutex_lock(&dog->lock);

@@ -43,6 +43,8 @@ void kiln_watchdog_stop(kiln_watchdog *dog);
 /* The life of a frame. `jobs` may be empty, and must last until it is retired. */
 void kiln_watchdog_begin(kiln_watchdog *dog, kiln_jobs jobs);
 void kiln_watchdog_compiling(kiln_watchdog *dog);
+/* It has finished one of the many parts of a still, each of which has the time of a frame. */
+void kiln_watchdog_advanced(kiln_watchdog *dog);
 void kiln_watchdog_issued(kiln_watchdog *dog);
 /* Of the oldest. */
 void kiln_watchdog_retired(kiln_watchdog *dog, bool context_lost);

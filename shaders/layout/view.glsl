@@ -17,4 +17,5 @@ int light_count, global_lights, first_shadow_texel;
 float light_spread;                          // the tangent of half a light's apparent width
 kiln_LightData suns[KILN_SUNS];
 float noise_phase, indirect_scale;           // the second is from pixels to those of the indirect light
+vec2 shift;                                  // of this pass, in pixels
 vec3 reflected_at, room_min, room_max;       // where the reflections were captured, and the box that they show

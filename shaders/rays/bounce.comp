@@ -25,9 +25,12 @@ void main()
     sky = SURFEL(SURFEL_SKY);
     vec4 bounced = SURFEL(SURFEL_BOUNCED);
     blocked = bounced.a;
+    float total_before = sky.a;
     EACH_AXIS(follow);
+    if (rays.step > 0 && found.a == 0.0 && blocked - bounced.a > 0.99 * (sky.a - total_before))
+        imageStore(kiln_surfels, SURFEL_TEXEL(surfel, SURFEL_NORMAL), vec4(normal, -1.0));
     // A group alone is noisy, and the older ones have had fewer bounces.
-    bounced.rgb = found.a > 0.0 ? mix(bounced.rgb, found.rgb / found.a, 0.7) : bounced.rgb;
+    bounced.rgb = found.a > 0.0 ? mix(bounced.rgb, found.rgb / found.a, 0.8) : bounced.rgb;
     imageStore(kiln_surfels, SURFEL_TEXEL(surfel, SURFEL_SKY), sky);
     imageStore(kiln_surfels, SURFEL_TEXEL(surfel, SURFEL_BOUNCED), vec4(bounced.rgb, blocked));
 }

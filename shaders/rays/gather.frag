@@ -9,7 +9,7 @@ layout(location = 3) out vec4 o_blocked;
 
 Point p;
 vec3 origin, lobe, arriving = vec3(0.0), in_the_open = vec3(0.0);
-float sharpness;
+float sharpness, unknown_in_lobe = 0.0;
 
 void follow(kiln_Axis axis, int index)
 {
@@ -24,6 +24,7 @@ void follow(kiln_Axis axis, int index)
     o_specular += vec4(hit.light.rgb, 1.0) * lobe_weight;
     o_sky += vec4(open * weight, weight, open * lobe_weight, lobe_weight) * (LUMINANCE(hit.sky) + 1e-12);
     o_blocked += vec4((1.0 - open) / max(hit.distance, rays.texel), 0.0, 1.0 - open, hit.light.a) * weight;
+    unknown_in_lobe += (1.0 - open - hit.light.a) * lobe_weight;
     arriving += hit.sky * (open * weight);
     in_the_open += hit.sky * weight;
 }
@@ -39,6 +40,12 @@ void main()
     lobe = lobe_direction(p);
     sharpness = 0.5 / max(SQUARE(SQUARE(p.roughness)), SQUARE(rays.spacing));
     EACH_AXIS(follow);
+    // Out in the open, a surface whose light is not known is taken to be as bright as the sky.
+    if (BOUNCES && o_blocked.w == 0.0 && o_blocked.z < 0.5 * o_diffuse.a) {
+        o_diffuse.rgb = arriving * (o_blocked.z / (o_diffuse.a - o_blocked.z));
+        o_blocked.w = o_blocked.z;
+    }
+    o_specular.rgb += o_diffuse.rgb * (unknown_in_lobe / max(o_blocked.w, 1e-30));
     // The part of the sky that shows may not have the colour of the whole.
     o_diffuse.rgb += BOUNCES ? arriving - in_the_open * (o_sky.x / max(o_sky.y, 1e-30)) : vec3(0.0);
 }

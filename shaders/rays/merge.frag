@@ -56,7 +56,7 @@ void main()
     float unknown = sums[3].w > 0.0 ? min(sums[3].z / sums[3].w, 8.0) : 1.0;
     bool has_rays = p.exists && sums[0].a > 0.0;
     o_diffuse = has_rays ? vec4(sums[0].rgb * unknown / sums[0].a, sums[2].x / sums[2].y) : vec4(0.0, 0.0, 0.0, 1.0);
-    o_specular = has_rays ? vec4(sums[1].rgb * unknown / sums[1].a, sums[2].z / sums[2].w) : vec4(0.0, 0.0, 0.0, 1.0);
+    o_specular = has_rays ? vec4(sums[1].rgb / sums[1].a, sums[2].z / sums[2].w) : vec4(0.0, 0.0, 0.0, 1.0);
 
     // A bright surface bounces back most of what it hides, and a white one all.
     float open = p.exists ? 1.0 - sums[3].y / total : 1.0;

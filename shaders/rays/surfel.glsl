@@ -7,7 +7,7 @@ layout(binding = 1, r32ui) uniform uimage2D kiln_surfel_count; // and after that
 
 // Its layers.
 #define SURFEL_PLACE 0   // relative to the region's centre; and its side of the grid
-#define SURFEL_NORMAL 1
+#define SURFEL_NORMAL 1  // and 1 on a front face, 0 on a back one, or -1 if it is buried in something
 #define SURFEL_ALBEDO 2
 #define SURFEL_DIRECT 3  // the light that leaves it before any bounce
 #define SURFEL_SKY 4     // the sum of the environment's light that arrives; and of all its rays' weights

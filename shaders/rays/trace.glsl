@@ -1,7 +1,7 @@
 // Tracing a ray along an axis, in three reads: two of its ray map, and one of the grid of radiance.
 //
 // That grid has a cube of cells for each of six sides, so that the two faces of a thin wall stay apart. A cell has
-// the light of the outermost surfel near it: 5 bits of its place, and RGB in 7 bits each with a shared exponent.
+// the light of the outermost surfel near it: 5 bits of its rank, and RGB in 7 bits each with a shared exponent.
 #include "rays/coding.glsl"
 
 struct kiln_Axis {

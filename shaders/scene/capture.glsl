@@ -43,7 +43,7 @@ void main()
         discard;
     imageAtomicMax(kiln_surfel_count, ivec2(1, 0), index / SURFELS_A_GROUP + 1u);
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_PLACE), vec4(v_position, side_facing(view.back)));
-    imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_NORMAL), vec4(normal, 0.0));
+    imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_NORMAL), vec4(normal, gl_FrontFacing));
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_ALBEDO), UNLIT || HAS_MAP(LIGHT_MAP) ? vec4(0.0) : SATURATE(s.base_color));
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_DIRECT), vec4(own, 0.0));
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_SKY), vec4(0.0));

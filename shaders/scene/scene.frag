@@ -102,11 +102,11 @@ float caught_shadow(Surface s, mat3 frame)
 {
     s.base_color = vec4(1.0);
     Layers m = read_layers(s, frame);
-    float lit = LUMINANCE(direct_light(m, m.n, vec3(1.0)) + irradiance_here(m.n));
+    float lit = LUMINANCE(direct_light(m, m.n, vec3(1.0)) + open_irradiance(m.n) * indirect_diffuse().a);
     ignores_shadows = true;
     float open = LUMINANCE(direct_light(m, m.n, vec3(1.0)) + open_irradiance(m.n));
     float lost = open > 0.0 ? SATURATE(1.0 - lit / open) : 0.0;
-    return lost * (1.0 - smoothstep(0.2, 0.5, distance(s.color.xy, vec2(0.5))));
+    return lost * (1.0 - smoothstep(0.17, 0.5, distance(s.color.xy, vec2(0.5))));
 }
 
 void main()

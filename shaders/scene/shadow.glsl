@@ -4,7 +4,7 @@ layout(binding = KILN_SHADOW_UNIT) uniform sampler2DArrayShadow kiln_shadow_maps
 layout(binding = KILN_SHADOW_DEPTH_UNIT) uniform sampler2DArray kiln_shadow_depths;
 
 #define WIDEST_PENUMBRA 7.0 // its radius, in texels
-#define FILTER_TAPS (SUPERSAMPLED ? 2 : 5)
+#define FILTER_TAPS (SUPERSAMPLED ? 2 : 4)
 
 vec4 shadow_datum(int map, int texel)
 {
@@ -43,7 +43,8 @@ float soft_shadow(vec3 place, vec3 nearer, mat2x3 steps, float layer, float texe
         vec3 tap = place + steps * disc_point(i, FILTER_TAPS, turn) * radius;
         lit += texture(kiln_shadow_maps, vec4(tap.xy, layer, tap.z));
     }
-    return near_gap > 0.0 ? lit / FILTER_TAPS * smoothstep(8.0, 20.0, near_gap * texels_per_depth) : lit / FILTER_TAPS;
+    float clearance = (near_gap > 0.0 ? near_gap : gaps.x / max(gaps.y, 1.0)) * texels_per_depth;
+    return min(lit / FILTER_TAPS, texture(kiln_shadow_maps, vec4(nearer.xy, layer, nearer.z)) + smoothstep(8.0, 20.0, clearance));
 }
 
 float shadow_in_map(int map, kiln_LightData light, vec3 to_light, vec3 normal)

@@ -21,4 +21,5 @@ void kiln_run_accumulate(kiln_gl *gl, const kiln_pass *pass)
     kiln_gl_fill(gl, &gl->view->covered);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glDisable(GL_BLEND);
+    kiln_watchdog_advanced(gl->programs.watchdog);
 }

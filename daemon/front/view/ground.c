@@ -2,7 +2,7 @@
 #include "camera.h"
 #include "transients.h"
 
-#define REACH 4.0F /* in radii of the region. Shadows fade out toward there */
+#define REACH 2.6F /* in radii of the region. Shadows fade out toward there */
 
 static void write_corners(f4 centre, f4 normal, float reach, kiln_vertex *out, box *bounds)
 {

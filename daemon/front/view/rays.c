@@ -221,7 +221,8 @@ bool kiln_add_ray_pass(kiln_view_context *v, kiln_pass pass, const kiln_probes *
         .texel = probes->groups ? 2 * radius / (float)probes->side : 0,
         .spacing = probes->groups ? sqrtf(2 * (float)M_PI / (float)(probes->groups * KILN_AXES_IN_GROUP)) : 0,
         .occlusion_radius = v->out.settings.occlusion ? radius / 12 : 0,
-        .first_layer = (int32_t)first_layer
+        .first_layer = (int32_t)first_layer,
+        .step = (int32_t)pass.rays.step
     };
     store3(out->centre, box_centre(probes->region) - v->camera.eye);
     if (group < probes->groups)

@@ -75,6 +75,8 @@ static bool add_shifted_passes(kiln_view_context *v, uint32_t features)
         camera.cy += remainderf(along * GOLDEN_RATIO, 1);
         kiln_view_context step = kiln_view_derive(v, &camera, KILN_A_LIGHTING | KILN_A(ACCUMULATED));
         step.out.cpu_path = cpu_path;
+        step.uniforms.shift[0] = camera.cx - v->camera.cx;
+        step.uniforms.shift[1] = camera.cy - v->camera.cy;
         step.uniforms.noise_phase = (float)i / (float)passes;
         if (!kiln_view_begin(&step) || !add_surfaces(&step, features | KILN_VIEW_WITH(SUPERSAMPLED)) ||
             !kiln_write_post_uniforms(&step) ||

@@ -47,8 +47,9 @@ static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mo
     const bool cut_out = v.features & CUTS_OUT;
     uint32_t maps = v.maps;
     if (mode == KILN_SHADE_SURFEL) {
-        v.features = (v.features & (CUSTOM | CUTS_OUT | KILN_WITH(UNLIT) | KILN_WITH(ENCODED))) |
-                     KILN_WITH(MATT) | KILN_WITH(DOUBLE_SIDED);
+        v.features = (v.features &
+                      (CUSTOM | CUTS_OUT | KILN_WITH(UNLIT) | KILN_WITH(ENCODED) | KILN_WITH(DOUBLE_SIDED))) |
+                     KILN_WITH(MATT);
         maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_EMISSIVE_MAP | 1U << KILN_LIGHT_MAP;
     } else if (mode == KILN_SHADE_GUIDE) {
         v.features &= CUSTOM | CUTS_OUT | KILN_WITH(DOUBLE_SIDED) | KILN_WITH(CATCHER);

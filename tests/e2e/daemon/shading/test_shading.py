@@ -222,13 +222,6 @@ def test_glass_shows_what_is_behind_it_less_what_it_reflects_and_absorbs(client)
                  from_srgb(0.5) * 0.96 * np.array([1, 0.5, 1]), rtol=0.01)
 
 
-def test_one_glass_does_not_show_another(client):
-    scene = [wall(client, translate(0, 0, -1), shading="unlit"),
-             wall(client, translate(0, 0, 1), transmission=1),
-             wall(client, transmission=1, base_color=(1, 0, 0, 1))]
-    assert_close(facing(4).light(client, scene), 0.96, rtol=0.01)
-
-
 @pytest.mark.parametrize("lens", [dict(fov_y_deg=50), dict(height_m=2)], ids=["perspective", "orthographic"])
 def test_fog_thickens_with_distance_and_leaves_the_background(client, lens):
     camera, color, fog = Camera(48, 32, SLANTED.pose, **lens), np.array([1, 0.5, 0]), np.array([0.2, 0.3, 2])

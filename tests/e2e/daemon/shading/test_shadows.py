@@ -254,3 +254,17 @@ def test_the_setting_turns_off_both_kinds(client):
     result = ABOVE.draw(client, [floor(client, 6, id=99, casts=False), wall(client, CARD)], [casting(SUN)],
                         "hdr ids", dict(shadows=False), shadow_plane=(0, 1, 0, 0), shadow_plane_opacity=1)
     assert_close(result.hdr[result.ids == 99][:, :3], matt_light(np.zeros(3), UP, [SUN]))
+
+
+@pytest.mark.parametrize("half", [10, 200, 4000])
+@pytest.mark.parametrize("quality", ["fast", "good"])
+def test_a_thin_post_casts_its_shadow_on_a_ground_of_any_size(client, half, quality):
+    camera = Camera(320, 240, look_at((0, 1.6, 3), (0, 0.8, 0)))
+    post = wall(client, translate(0, 0.5, 0) @ scale(0.04, 0.5, 1))
+    sun = light(direction=(0, -1, 1), intensity=np.pi * np.sqrt(2), flags="shadows")
+    seen = camera.draw(client, [floor(client, half, id=2), post], [sun], "hdr ids",
+                       settings=dict(shadows_softness_deg=int(quality == "good")))
+    x, z = np.moveaxis(camera.at(camera.meet(FLAT)[0])[..., ::2], -1, 0)
+    on_ground, light_there = seen.ids == 2, seen.hdr[..., 0]
+    assert light_there[on_ground & (abs(x) < 0.02) & (z > 0.1) & (z < 0.4)].mean() < 0.1
+    assert_close(light_there[on_ground & (abs(x) > 0.15)], 1, 0.01)
