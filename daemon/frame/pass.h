@@ -110,6 +110,7 @@ typedef struct {
     kiln_rect bounds; /* of what it draws, if its kind needs to know */
     union {
         uint32_t layer; /* of a shadow map or a ray map; the face of a cube map */
+        bool stores;    /* its surfels, and does not just count them */
         float weight;   /* of the image that is accumulated */
         struct {
             size_t uniforms; /* a kiln_ray_uniforms */

@@ -21,7 +21,8 @@ void main()
     if (!is_surfel())
         return;
     normal = SURFEL(SURFEL_NORMAL).xyz;
-    origin = SURFEL(SURFEL_PLACE).xyz + normal * rays.texel;
+    origin = SURFEL(SURFEL_PLACE).xyz;
+    origin += (normal + 1.5 * TOWARD_MIDDLE(origin, normal)) * rays.texel;
     sky = SURFEL(SURFEL_SKY);
     vec4 bounced = SURFEL(SURFEL_BOUNCED);
     blocked = bounced.a;

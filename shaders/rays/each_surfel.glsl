@@ -6,9 +6,9 @@ layout(local_size_x = SURFELS_A_GROUP) in;
 #define surfel gl_GlobalInvocationID.x
 #define SURFEL(layer) imageLoad(kiln_surfels, SURFEL_TEXEL(surfel, layer))
 
-// A list that has overflowed holds whichever came first, and so is not used.
+// Should the list overflow for all its thinning, it holds whichever came first, and so is not used.
 bool is_surfel()
 {
-    uint count = imageLoad(kiln_surfel_count, ivec2(0)).r;
+    uint count = imageLoad(kiln_surfel_count, SURFELS_STORED).r;
     return surfel < count && count <= MOST_SURFELS;
 }

@@ -37,6 +37,7 @@ void main()
         discard;
     // Toward the eye is open space, and so on the right side of any wall nearby.
     origin = p.position - rays.centre + (0.8 * p.face_normal + (TRACED ? 0.5 : 1.0) * toward_eye(p)) * rays.texel;
+    origin += length(rays.centre) < rays.radius ? TOWARD_MIDDLE(origin, p.face_normal) * (1.3 * rays.texel) : vec3(0.0);
     lobe = lobe_direction(p);
     sharpness = 0.5 / max(SQUARE(SQUARE(p.roughness)), SQUARE(rays.spacing));
     EACH_AXIS(follow);

@@ -1,6 +1,12 @@
 // The list of surfels. Their order varies from run to run, and nothing depends on it.
 layout(binding = 0, rgba32f) uniform image2DArray kiln_surfels;
-layout(binding = 1, r32ui) uniform uimage2D kiln_surfel_count; // and after that, the size of a dispatch
+layout(binding = 1, r32ui) uniform uimage2D kiln_surfel_count;
+
+// Its texels. The three after the first are the size of a dispatch.
+#define SURFELS_STORED ivec2(0, 0)
+#define SURFEL_GROUPS ivec2(1, 0)
+#define SURFELS_SEEN ivec2(4, 0)
+#define IS_STORING ivec2(5, 0)
 
 #define SURFELS_A_GROUP 64
 #define MOST_SURFELS uint(KILN_SURFEL_SIDE * KILN_SURFEL_SIDE)

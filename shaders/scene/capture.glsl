@@ -38,10 +38,18 @@ void main()
     cut_out(s, 0.5);
     if (dot(normal, view.back) < 0.45) // another side sees it better
         discard;
-    uint index = imageAtomicAdd(kiln_surfel_count, ivec2(0), 1u);
+    if (imageLoad(kiln_surfel_count, IS_STORING).r == 0u) {
+        imageAtomicAdd(kiln_surfel_count, SURFELS_SEEN, 1u);
+        discard;
+    }
+    uvec3 bits = floatBitsToUint(v_position) * uvec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
+    uint lot = bits.x + (bits.y ^ bits.y >> 15) + (bits.z ^ bits.z >> 13);
+    if (float((lot ^ lot >> 16) * 0x27d4eb2fu >> 8) * exp2(-24.0) * imageLoad(kiln_surfel_count, SURFELS_SEEN).r > 0.9 * MOST_SURFELS)
+        discard;
+    uint index = imageAtomicAdd(kiln_surfel_count, SURFELS_STORED, 1u);
     if (gl_HelperInvocation || index >= MOST_SURFELS)
         discard;
-    imageAtomicMax(kiln_surfel_count, ivec2(1, 0), index / SURFELS_A_GROUP + 1u);
+    imageAtomicMax(kiln_surfel_count, SURFEL_GROUPS, index / SURFELS_A_GROUP + 1u);
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_PLACE), vec4(v_position, side_facing(view.back)));
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_NORMAL), vec4(normal, gl_FrontFacing));
     imageStore(kiln_surfels, SURFEL_TEXEL(index, SURFEL_ALBEDO), UNLIT || HAS_MAP(LIGHT_MAP) ? vec4(0.0) : SATURATE(s.base_color));

@@ -62,6 +62,7 @@ bool ignores_shadows = false;
 
 vec3 light_from(Layers m, kiln_LightData data, Light light, vec3 normal, vec3 clearness)
 {
+    light.color *= HAS_MAP(LIGHT_MAP) ? 1.0 - data.is_from_sky : 1.0; // it has the environment baked in
     return scatter_light(m, light.direction, clearness) * light.color * (SHADOWS && !ignores_shadows ? shadow_passing(data, light.direction, normal) : 1.0);
 }
 

@@ -4,7 +4,7 @@ layout(binding = KILN_SHADOW_UNIT) uniform sampler2DArrayShadow kiln_shadow_maps
 layout(binding = KILN_SHADOW_DEPTH_UNIT) uniform sampler2DArray kiln_shadow_depths;
 
 #define WIDEST_PENUMBRA 7.0 // its radius, in texels
-#define FILTER_TAPS (SUPERSAMPLED ? 2 : 4)
+#define FILTER_TAPS (SUPERSAMPLED ? 2 : 5)
 
 vec4 shadow_datum(int map, int texel)
 {
@@ -54,6 +54,7 @@ float shadow_in_map(int map, kiln_LightData light, vec3 to_light, vec3 normal)
     float texel = facts.x * mix(1.0, distance(v_position, light.position), light.is_local);
     float facing = dot(normal, to_light), slope = sqrt(SATURATE(1.0 - facing * facing));
     vec3 point = v_position + (normal * (facing < 0.0 ? -1.0 : 1.0) * (SOFT_SHADOWS ? 1.6 : 2.2) * slope + to_light) * texel;
+    point += SHADE_SURFEL ? TOWARD_MIDDLE(v_position, normal) * (4.0 * texel) : vec3(0.0);
     mat4 matrix = mat4(shadow_datum(map, 0), shadow_datum(map, 1), shadow_datum(map, 2), shadow_datum(map, 3));
     vec4 clip = matrix * vec4(point, 1.0);
     vec3 place = shadow_place(clip);

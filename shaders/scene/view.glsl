@@ -13,4 +13,4 @@ layout(binding = KILN_LIGHTS_UNIT) uniform samplerBuffer kiln_lights; // every l
 #define KILN_LIGHT_DATA(index, light) { \
     vec4 a = texelFetch(kiln_lights, 4 * (index)), b = texelFetch(kiln_lights, 4 * (index) + 1); \
     vec4 c = texelFetch(kiln_lights, 4 * (index) + 2), d = texelFetch(kiln_lights, 4 * (index) + 3); \
-    light = kiln_LightData(a.xyz, a.w, b.xyz, b.w, c.xyz, c.w, d.x, d.y, d.z); }
+    light = kiln_LightData(a.xyz, a.w, b.xyz, b.w, c.xyz, c.w, d.x, d.y, d.z, d.w); }

@@ -5,7 +5,7 @@
 #include "passes.h"
 
 enum { SURFELS_IMAGE, COUNT_IMAGE, RADIANCE_IMAGE };
-enum { SURFEL_LAYERS = 6 }; /* as shaders/rays/surfel.glsl has them */
+enum { SURFEL_LAYERS = 6, STORING_COUNTER = 5, COUNTERS = 8 }; /* as shaders/rays/surfel.glsl has them */
 enum { SIZE_UNIFORM, FACE_UNIFORM, STEP_UNIFORM = 0 };
 
 static const kiln_image_shape radiance_shape = { GL_R32UI, 6 * KILN_GRID_SIDE,
@@ -86,13 +86,15 @@ void kiln_run_surfels(kiln_gl *gl, const kiln_pass *pass)
     image_for(gl, KILN_ATTACHMENT_SURFELS,
               (kiln_image_shape){ GL_RGBA32F, KILN_SURFEL_SIDE, KILN_SURFEL_SIDE, .layers = SURFEL_LAYERS });
     const kiln_gl_image count =
-        image_for(gl, KILN_ATTACHMENT_SURFEL_COUNT, (kiln_image_shape){ GL_R32UI, 4, .height = 1 });
+        image_for(gl, KILN_ATTACHMENT_SURFEL_COUNT, (kiln_image_shape){ GL_R32UI, COUNTERS, .height = 1 });
     const kiln_gl_image unused =
         kiln_gl_acquire(gl, (kiln_image_shape){ GL_R8, gl->view->width, .height = gl->view->height });
     if (!gl->error->code) {
         if (is_first)
-            glTextureSubImage2D(count.texture, 0, 0, 0, 4, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                                (GLuint[]){ 0, 0, 1, 1 });
+            glTextureSubImage2D(count.texture, 0, 0, 0, COUNTERS, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                                (GLuint[COUNTERS]){ 0, 0, 1, 1 });
+        glTextureSubImage2D(count.texture, 0, STORING_COUNTER, 0, 1, 1, GL_RED_INTEGER, GL_UNSIGNED_INT,
+                            &(GLuint){ pass->stores });
         kiln_lighting_bind(gl, &pass->draws);
         kiln_gl_target(gl, &unused, 1, KILN_NO_IMAGE);
         bind_surfels(gl);
@@ -107,11 +109,11 @@ static void prepare_dispatch(kiln_gl *gl)
 {
     if (!gl->dispatch) {
         glCreateBuffers(1, &gl->dispatch);
-        glNamedBufferStorage(gl->dispatch, sizeof(GLuint[4]), NULL, 0);
+        glNamedBufferStorage(gl->dispatch, sizeof(GLuint[COUNTERS]), NULL, 0);
     }
     glBindBuffer(GL_PIXEL_PACK_BUFFER, gl->dispatch);
     glGetTextureImage(KILN_ATTACHED(gl, SURFEL_COUNT).texture, 0, GL_RED_INTEGER, GL_UNSIGNED_INT,
-                      sizeof(GLuint[4]), NULL);
+                      sizeof(GLuint[COUNTERS]), NULL);
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, gl->dispatch);
 }

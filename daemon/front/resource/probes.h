@@ -20,6 +20,6 @@ typedef struct {
     kiln_probes probes;
     kiln_ray_axis axes[KILN_MOST_AXES];
     uint64_t recipe, contents; /* hashes: of how it was captured, and of what */
-    double captured_at_s;
+    double captured_at_s, drawn_at_s;
     KILN_ARRAY(uint64_t) things; /* a hash of each that the frame had, in order, to tell those that move */
 } kiln_kept_probes;

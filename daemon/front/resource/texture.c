@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { FILTERED_ENVIRONMENT_BYTES = 8 << 20 };
+enum { FILTERED_ENVIRONMENT_BYTES = 16 << 20 }; /* with its sun, and without */
 
 kiln_status kiln_texture_define(const kiln_change *change, kiln_error *err)
 {

@@ -66,6 +66,13 @@ static bool gather_kind(kiln_lighting *lighting, const kiln_layer *layer, kiln_v
     return true;
 }
 
+static bool add_sun(kiln_lighting *lighting, const kiln_light *sun, const kiln_camera *camera)
+{
+    view_light light = { data_of(sun, camera), sun };
+    light.data.is_from_sky = 1;
+    return kiln_array_append(&lighting->lights, &light, 1);
+}
+
 bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, const kiln_light *sun,
                           kiln_view_mask mask, kiln_light_choice choice, const kiln_camera *camera)
 {
@@ -76,8 +83,7 @@ bool kiln_lighting_gather(kiln_lighting *lighting, const kiln_scene *scene, cons
         kiln_array_for_each(kiln_layer *const, layer, &scene->layers)
             if (!gather_kind(lighting, *layer, mask, choice, kind, camera))
                 return false;
-        if (kind == DIRECTIONAL && sun->intensity > 0 &&
-            !kiln_array_append(&lighting->lights, (&(view_light){ data_of(sun, camera), sun }), 1))
+        if (kind == DIRECTIONAL && sun->intensity > 0 && !add_sun(lighting, sun, camera))
             return false;
         if (kind == DIRECTIONAL)
             lighting->suns = KILN_MIN(lighting->lights.count, KILN_SUNS);

@@ -24,7 +24,8 @@ static f4 face_direction(uint32_t face)
     return axis;
 }
 
-/* Shades a point of each surface in each column of the grid, from each of its sides. */
+/* Shades a point of each surface in each column of the grid, from each of its sides. They are counted
+ * first, so that too many can be thinned out evenly. */
 static bool add_surfel_passes(kiln_view_context *v)
 {
     kiln_recorder *recorder = v->recorder;
@@ -32,6 +33,8 @@ static bool add_surfel_passes(kiln_view_context *v)
     recorder->items.count = 0;
     if (!kiln_array_append(&recorder->items, recorder->other_items.items, recorder->other_items.count))
         return false;
+    kiln_frame_view sides[FACES];
+    kiln_pass passes[FACES];
     for (uint32_t face = 0; face < FACES; face++) {
         const kiln_camera camera =
             kiln_rays_camera(v->probes.region, face_direction(face), half, half, KILN_GRID_SIDE);
@@ -47,6 +50,13 @@ static bool add_surfel_passes(kiln_view_context *v)
             return false;
         kiln_view_end(&side);
         kiln_view_adopt(v, &side, KILN_A_SURFELS | KILN_A(SHADOW_MAPS));
+        sides[face] = side.out;
+        passes[face] = pass;
+    }
+    for (uint32_t face = 0; face < FACES; face++) {
+        passes[face].stores = true;
+        if (!kiln_frame_add_pass(v->frame, &sides[face], passes[face]))
+            return false;
     }
     v->out.attachments[KILN_ATTACHMENT_SHADOW_MAPS] = 0;
     return true;
@@ -110,12 +120,13 @@ static bool capture(kiln_view_context *v, const recipe *how, kiln_ray_axis *axes
 }
 
 /* Only a camera that is among the scene's things can be in a room. */
-static bool update_reflections(kiln_view_context *v, const recipe *how)
+static bool update_reflections(kiln_view_context *v, const recipe *how, bool may_lag)
 {
     const kiln_probes *probes = &v->probes;
     const f4 eye = v->camera.eye;
-    const bool are_near = probes->has_reflections &&
-                          length3(eye - probes->reflected_at) < length3(box_half(probes->region)) / 2;
+    const bool are_near =
+        probes->has_reflections &&
+        length3(eye - probes->reflected_at) <= (may_lag ? length3(box_half(probes->region)) / 2 : 0);
     v->probes.has_reflections = are_near;
     return are_near || !how->face_side ||
            !(box_touches(probes->region, (box){ eye, eye }) || v->frame->compile_only) ||
@@ -134,8 +145,10 @@ static uint64_t hash_item(const kiln_item *item)
         item->pose->bounds.min, item->pose->bounds.max, item->tint
     };
     const uint64_t parts[] = { item->mesh->base.device_id, item->mesh->edition,
-                               item->material->base.device_id };
-    return HASHED(HASHED(HASHED(0, place), parts), item->material->uniforms);
+                               kiln_material_variant(item->material).shader,
+                               item->material->variant.features };
+    return HASHED(HASHED(HASHED(HASHED(0, place), parts), item->material->uniforms),
+                  item->material->bindings);
 }
 
 static int compare_hashes(const void *a, const void *b)
@@ -143,36 +156,54 @@ static int compare_hashes(const void *a, const void *b)
     return (*(const uint64_t *)a > *(const uint64_t *)b) - (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
-/* With `last`, takes out the items that its frame did not have just so. */
-static bool keep_still_items(kiln_item_array *items, const kiln_kept_probes *last, kiln_kept_probes *next,
-                             uint64_t *contents)
+static bool list_things(const kiln_item_array *items, kiln_kept_probes *next)
 {
-    size_t kept = 0;
     kiln_array_clear(&next->things);
     uint64_t *hashes = kiln_array_grow(&next->things, items->count);
     if (!hashes)
         return false;
-    for (size_t i = 0; i < items->count; i++) {
+    for (size_t i = 0; i < items->count; i++)
         hashes[i] = hash_item(&items->items[i]);
-        if (last &&
-            !bsearch(&hashes[i], last->things.items, last->things.count, sizeof *hashes, compare_hashes))
-            continue;
-        *contents += hashes[i];
-        items->items[kept++] = items->items[i];
-    }
     qsort(hashes, items->count, sizeof *hashes, compare_hashes);
-    items->count = kept;
     return true;
 }
 
-static uint64_t hash_lights(const kiln_view_context *v)
+static bool has_moved(const kiln_item *item, const kiln_kept_probes *last)
+{
+    return !bsearch(&(uint64_t){ hash_item(item) }, last->things.items, last->things.count, sizeof(uint64_t),
+                    compare_hashes);
+}
+
+/* Such as the room itself, which the probes cannot do without. */
+static bool has_large_mover(const kiln_item_array *items, box region, const kiln_kept_probes *last)
+{
+    kiln_array_for_each(const kiln_item, item, items)
+        if (largest3(box_half(box_transform(&item->transform, item->pose->bounds))) >
+                largest3(box_half(region)) / 2 &&
+            has_moved(item, last))
+            return true;
+    return false;
+}
+
+static void leave_out_movers(kiln_item_array *items, const kiln_kept_probes *last)
+{
+    size_t kept = 0;
+    kiln_array_for_each(const kiln_item, item, items)
+        if (!has_moved(item, last))
+            items->items[kept++] = *item;
+    items->count = kept;
+}
+
+static uint64_t hash_contents(const kiln_view_context *v)
 {
     const float gain = v->uniforms.environment_gain;
     uint64_t hash = HASHED(HASHED(HASHED(0, v->out.environment), gain), v->uniforms.environment_axes);
     kiln_array_for_each(kiln_layer *const, layer, &v->scene->layers)
         KILN_EACH_SEEN(i, *layer, KILN_LIGHTS, v->mask)
             hash = HASHED(hash, (*layer)->lights.items[i]);
-    return hash;
+    kiln_array_for_each(const kiln_item, item, &v->recorder->other_items)
+        hash += hash_item(item);
+    return HASHED(hash, v->probes.region);
 }
 
 static uint64_t hash_recipe(const kiln_view_context *v)
@@ -194,6 +225,7 @@ static kiln_kept_probes *next_probes(const kiln_view_context *v)
     if (!next || next->serial == v->frame->serial)
         return next;
     next->serial = v->frame->serial;
+    next->drawn_at_s = v->scene->submission->time_s;
     next->recipe = last ? last->recipe : 0;
     if (last) {
         next->probes = last->probes;
@@ -211,42 +243,53 @@ static void centre_items(kiln_view_context *v)
         item->transform.origin -= box_centre(v->probes.region);
 }
 
-/* While time runs on, what moves is left out, and a change may wait a moment. A ground needs everything. */
+/* While time runs on, small things that move are left out, and a change may wait a moment. */
+static bool may_lag(const kiln_view_context *v, const kiln_kept_probes *last)
+{
+    return last && last->recipe == hash_recipe(v) && v->scene->submission->time_s > last->drawn_at_s &&
+           !kiln_view_has_ground(v->surroundings) && !(v->given->desc.flags & KILN_VIEW_RESET_ADAPTATION) &&
+           !has_large_mover(&v->recorder->other_items, v->probes.region, last);
+}
+
 static bool use_kept(kiln_view_context *v, const recipe *how)
 {
     kiln_item_array *items = &v->recorder->other_items;
     kiln_kept_probes *kept = next_probes(v);
-    if (!kept)
+    const kiln_pass recall = { KILN_PASS_RECALL,
+                               .uses.writes = how->bounces ? PROBE_ATTACHMENTS : KILN_A(RAY_MAPS) };
+    if (!kept || !list_things(items, kept) || !kiln_view_add_pass(v, recall))
         return false;
-    const double age_s = v->scene->submission->time_s - kept->captured_at_s;
-    const bool is_valid = kept->recipe == hash_recipe(v);
-    const bool continues = is_valid && age_s > 0 && v->given->target->probes &&
-                           !kiln_view_has_ground(v->surroundings) &&
-                           !(v->given->desc.flags & KILN_VIEW_RESET_ADAPTATION);
-    uint64_t contents = hash_lights(v);
-    if (!keep_still_items(items, continues ? v->given->target->probes : NULL, kept, &contents) ||
-        !kiln_view_add_pass(v,
-                            (kiln_pass){ KILN_PASS_RECALL, .uses.writes = how->bounces ? PROBE_ATTACHMENTS
-                                                                                       : KILN_A(RAY_MAPS) }))
-        return false;
-    v->probes.region = items->count ? kiln_rays_region(items, (f4){ 0 }, v->camera.eye) : v->probes.region;
-    contents = HASHED(contents, v->probes.region);
+    const bool lags = may_lag(v, v->given->target->probes);
+    if (lags) {
+        leave_out_movers(items, v->given->target->probes);
+        const box still = kiln_rays_region(v);
+        v->probes.region = box_is_empty(still) ? v->probes.region : still;
+    }
 
-    if (is_valid && (contents == kept->contents || (continues && age_s < LEAST_INTERVAL_S))) {
+    const uint64_t contents = hash_contents(v);
+    const double time_s = v->scene->submission->time_s;
+    if (kept->recipe == hash_recipe(v) &&
+        (contents == kept->contents || (lags && time_s < kept->captured_at_s + LEAST_INTERVAL_S))) {
         v->probes = kept->probes;
-    } else if (!box_is_empty(v->probes.region)) {
+    } else {
         centre_items(v);
         if (!capture(v, how, kept->axes))
             return false;
         kept->recipe = hash_recipe(v);
         kept->contents = contents;
-        kept->captured_at_s = v->scene->submission->time_s;
-    } else {
-        return true;
+        kept->captured_at_s = time_s;
     }
-    const bool updated = update_reflections(v, how);
+    const bool updated = update_reflections(v, how, lags);
     kept->probes = v->probes;
     return updated;
+}
+
+/* A target keeps one capture: that of its first view. */
+static bool can_keep(const kiln_view_context *v)
+{
+    const kiln_kept_probes *next = v->given->target->next_probes;
+    return v->out.settings.indirect != KILN_INDIRECT_TRACED && !v->frame->compile_only &&
+           (!next || next->serial != v->frame->serial || next->recipe == hash_recipe(v));
 }
 
 static bool takes_indirect_light(const kiln_view_context *v)
@@ -279,13 +322,13 @@ bool kiln_add_probe_passes(kiln_view_context *v)
         return false;
     if (!takes_indirect_light(v))
         settings->indirect = settings->occlusion = 0;
-    v->probes.region = kiln_rays_region(&v->recorder->other_items, (f4){ 0 }, v->camera.eye);
+    v->probes.region = kiln_rays_region(v);
     if (box_is_empty(v->probes.region) || !(settings->indirect || has_ground))
         return true;
 
     const recipe *how = &recipes[settings->indirect];
-    if (settings->indirect != KILN_INDIRECT_TRACED && !v->frame->compile_only)
+    if (can_keep(v))
         return use_kept(v, how);
     centre_items(v);
-    return capture(v, how, v->recorder->axes) && update_reflections(v, how);
+    return capture(v, how, v->recorder->axes) && update_reflections(v, how, false);
 }

@@ -10,25 +10,23 @@ static float radius_of(box region)
     return 1.05F * length3(box_half(region));
 }
 
-static box bounds_of(const kiln_item *item, f4 origin)
+/* A wide, flat ground is left out, so that the detail goes to what stands on it. If the view has a ground
+ * of its own, any such thing stands on that. */
+box kiln_rays_region(const kiln_view_context *v)
 {
-    const box bounds = box_transform(&item->transform, item->pose->bounds);
-    return (box){ bounds.min + origin, bounds.max + origin };
-}
-
-/* A wide, flat ground is left out, so that the detail goes to what stands on it. */
-box kiln_rays_region(const kiln_item_array *items, f4 origin, f4 eye)
-{
+    const kiln_item_array *items = &v->recorder->other_items;
+    const f4 eye = v->camera.eye;
     float largest = 0;
     kiln_array_for_each(const kiln_item, item, items)
-        largest = fmaxf(largest, largest3(box_half(bounds_of(item, origin))));
+        largest = fmaxf(largest, largest3(box_half(box_transform(&item->transform, item->pose->bounds))));
     box large = BOX_EMPTY, rest = BOX_EMPTY;
     kiln_array_for_each(const kiln_item, item, items) {
-        const box bounds = bounds_of(item, origin);
+        const box bounds = box_transform(&item->transform, item->pose->bounds);
         box *group = largest3(box_half(bounds)) > largest / 2 ? &large : &rest;
         *group = box_join(*group, bounds);
     }
-    const bool is_ground = !box_is_empty(rest) && -largest3(-box_half(large)) < largest / 50 &&
+    const bool is_ground = !kiln_view_has_ground(v->surroundings) && !box_is_empty(rest) &&
+                           -largest3(-box_half(large)) < largest / 50 &&
                            largest3(box_half(rest)) < largest / 2;
     box region = is_ground ? rest : box_join(large, rest);
 

@@ -3,8 +3,9 @@
 
 #include "context.h"
 
-/* The box that is worth tracing in, of some items that are relative to `origin`. It is in the world. */
-box kiln_rays_region(const kiln_item_array *items, f4 origin, f4 eye);
+/* The box that is worth tracing in, of the recorder's other items, which must be relative to the world's
+ * origin. */
+box kiln_rays_region(const kiln_view_context *v);
 /* Spreads `count` axes over the sphere, more densely where the view's environment is bright. Each group of
  * them is well spread by itself. */
 void kiln_rays_choose_axes(const kiln_view_context *v, box region, uint32_t count, kiln_ray_axis *out);

@@ -122,6 +122,12 @@ def test_the_ground_catches_the_skys_shadow_and_is_otherwise_unseen(client, whit
     assert not below.draw(client, ground=(0, 1, 0, 0), **fields).color[16, 16].any()
 
 
+def test_a_flat_thing_that_carries_a_small_one_still_casts_its_shadow_on_the_ground(client, white):
+    scene = [wall(client, translate(0, 1.2, 0) @ FLAT), thing(client, sphere(0.05, 8), translate(0, 1.25, 0))]
+    seen = CLOSE.draw(client, scene, environment=white, background="transparent", ground=(0, 1, 0, 0)).hdr
+    assert_close(seen[64, 64, 3], under_a_square(1, 1.2), atol=0.04)
+
+
 def test_the_ground_catches_the_shadow_of_a_light(client):
     suns = [light(direction=(-1, -1, 0), intensity=3, flags="shadows"),
             light(direction=(1, -1, 0), intensity=1)]
@@ -151,6 +157,29 @@ def test_probes_are_kept_while_small_things_move_and_follow_a_change_within_a_se
     assert [each.timings.draws < first.timings.draws / 10 for each in later] == [True] * 3
     assert_close(later[-1].hdr[24, 24], first.hdr[24, 24], 0.01)
     assert_close(yard.draw(5, roofed=False).hdr[24, 24], 1, 0.02)
+
+
+def test_probes_follow_a_change_at_once_while_time_stands_still(client, white):
+    yard = Yard(client, white)
+    yard.draw(0), yard.draw(0.5)
+    assert_close(yard.draw(0.5, roofed=False).hdr[24, 24], 1, 0.02)
+
+
+def test_a_room_that_turns_keeps_the_sky_out(client, white):
+    room, target = shell(client, 3, **LAMBERT), client.target(16, 16, quality="good")
+    for time in 0, 1.5:
+        room["transform"] = rotate(5 * time, (0, 1, 0)).T.ravel()
+        assert client.render(target, [room], outputs="hdr", time=time, environment=white).hdr[...,
+                                                                                              :3].max() < 0.01
+
+
+def test_light_still_bounces_among_more_surfaces_than_there_is_room_for(client):
+    grey = dict(LAMBERT, base_color=(0.6, 0.6, 0.6, 1), flags=["specular", "double_sided"])
+    outer = [thing(client, sphere(3.4 + n / 100, 12), **grey) for n in range(16)]
+    seen = Camera(24, 24, look_at((1, 0, 1))).light(client, [shell(client, 3, **grey), *outer],
+                                                    [light("point", intensity=9 * np.pi, flags="shadows")],
+                                                    settings=dict(quality="good"))
+    assert_close(seen.mean(), 0.6 / (1 - 0.6), 0.1)
 
 
 def test_frames_without_a_time_do_not_depend_on_those_before(client, white):

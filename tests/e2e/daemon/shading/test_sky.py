@@ -54,6 +54,14 @@ def test_a_panoramas_sun_keeps_its_light_and_casts_a_shadow(client, row, column,
     assert_close(seen[16, 16], 2 * 0.2, 0.03)
 
 
+def test_a_light_map_has_the_sun_in_it_already(client):
+    baked = floor(client, 4, light_map=client.texture(np.full((1, 1, 3), 0.25)))
+    seen = Camera(4, 4, OVERHEAD, height_m=2).light(client, [baked],
+                                                    environment=client.environment(sunny(30, 9)[0]),
+                                                    settings=dict(quality="good"))
+    assert_close(seen, 0.25)
+
+
 def test_an_overcast_sky_has_no_sun(client):
     overcast = client.environment(np.ones((64, 128, 3)) * np.linspace(3, 1, 64)[:, None, None])
     scene = [floor(client, 4), wall(client, translate(0, 1, 0) @ FLAT)]
