@@ -40,6 +40,7 @@ struct kiln_back {
     double since_ms, since_cpu_ms;
 
     atomic_size_t objects, programs;
+    kiln_job *_Atomic running; /* the job whose passes are being run */
 };
 
 /* Time on the CPU is the back end's own. The rest was spent waiting for the device, at a fence or, with a
@@ -98,7 +99,10 @@ static void run_passes(kiln_back *back, kiln_in_flight *in_flight)
     kiln_pool_age(&gl->pool);
     kiln_in_flight_begin(in_flight, gl);
     const uint32_t built = gl->programs.built_count;
+    in_flight->drawing->passes = gl->frame->passes.count;
+    back->running = in_flight->drawing;
     kiln_passes_run(gl, retire_if_done, back);
+    back->running = NULL;
     in_flight->drawing->timings.compiled = gl->programs.built_count - built;
     kiln_in_flight_end(in_flight);
     kiln_gl_check(gl->error);
@@ -268,6 +272,11 @@ const kiln_device *kiln_back_device(const kiln_back *back)
 kiln_back_counts kiln_back_get_counts(const kiln_back *back)
 {
     return (kiln_back_counts){ atomic_load(&back->objects), atomic_load(&back->programs) };
+}
+
+const kiln_job *kiln_back_get_running(const kiln_back *back)
+{
+    return back->running;
 }
 
 bool kiln_back_is_threaded(const kiln_back *back)

@@ -6,11 +6,14 @@
 #include "schema.h"
 #include "sky.h"
 
+#include <stdatomic.h>
+
 typedef struct kiln_job {
     struct kiln_job *next;
     const char *owner; /* its session, for people */
     kiln_error error;
     kiln_timings timings;
+    atomic_uint passes_run, passes; /* the main thread may read these while the frame is drawn */
     KILN_ARRAY(kiln_image_record) images;
     kiln_pixels_array pixels; /* one for each image; the job owns them */
     KILN_ARRAY(kiln_stats) stats;

@@ -56,6 +56,14 @@ static json_t *describe_session(const kiln_session *session)
                      (json_int_t)session->dropped, "targets", describe_targets(session));
 }
 
+static json_t *describe_drawing(const kiln_job *job)
+{
+    return !job
+               ? json_null()
+               : json_pack("{s:I, s:I, s:I}", "session", (json_int_t)((const kiln_request *)job)->session->id,
+                           "passes_run", (json_int_t)job->passes_run, "passes", (json_int_t)job->passes);
+}
+
 static json_t *list_names(const char *const *names)
 {
     json_t *list = json_array();
@@ -72,14 +80,15 @@ json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker)
             json_array_append_new(sessions, describe_session(*session));
 
     const kiln_back_counts counts = kiln_back_get_counts(server->back);
-    return json_pack(
-        "{s:s, s:i, s:f, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o}", "version",
-        KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000, "cpu_s",
-        kiln_clock_ms(CLOCK_PROCESS_CPUTIME_ID) / 1000, "smp", server->settings.smp, "frames",
-        (json_int_t)server->frames, "dropped", (json_int_t)server->dropped, "resource_bytes",
-        (json_int_t)kiln_front_resource_bytes(server->front), "gl_objects", (json_int_t)counts.objects,
-        "programs", (json_int_t)counts.programs, "rss_bytes", (json_int_t)kiln_process_bytes("VmRSS:"),
-        "peak_rss_bytes", (json_int_t)kiln_process_bytes("VmHWM:"), "operators",
-        list_names(kiln_operator_names), "debug_views", list_names(kiln_debug_view_names), "device",
-        describe_device(server), "sessions", sessions);
+    return json_pack("{s:s, s:i, s:f, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o, s:o}",
+                     "version", KILN_VERSION, "pid", getpid(), "uptime_s",
+                     (kiln_now_ms() - server->started_ms) / 1000, "cpu_s",
+                     kiln_clock_ms(CLOCK_PROCESS_CPUTIME_ID) / 1000, "smp", server->settings.smp, "frames",
+                     (json_int_t)server->frames, "dropped", (json_int_t)server->dropped, "resource_bytes",
+                     (json_int_t)kiln_front_resource_bytes(server->front), "gl_objects",
+                     (json_int_t)counts.objects, "programs", (json_int_t)counts.programs, "rss_bytes",
+                     (json_int_t)kiln_process_bytes("VmRSS:"), "peak_rss_bytes",
+                     (json_int_t)kiln_process_bytes("VmHWM:"), "operators", list_names(kiln_operator_names),
+                     "debug_views", list_names(kiln_debug_view_names), "device", describe_device(server),
+                     "sessions", sessions, "drawing", describe_drawing(kiln_back_get_running(server->back)));
 }

@@ -22,6 +22,8 @@ void kiln_back_destroy(kiln_back *back);
 
 const kiln_device *kiln_back_device(const kiln_back *back);
 kiln_back_counts kiln_back_get_counts(const kiln_back *back);
+/* The job whose passes are being run, or NULL. It lasts until the main thread next collects jobs. */
+const kiln_job *kiln_back_get_running(const kiln_back *back);
 
 bool kiln_back_is_threaded(const kiln_back *back);
 /* Moves the back end to its own thread, or back. It first finishes what it is doing, so this is quick only

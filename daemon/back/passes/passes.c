@@ -60,6 +60,7 @@ void kiln_passes_run(kiln_gl *gl, kiln_between_passes *between, void *context)
             between(context);
         }
         run_pass(gl, i);
+        frame->drawing->passes_run = i + 1;
     }
     kiln_timers_end(&gl->in_flight->timers, gl);
     kiln_array_for_each(kiln_gl_image, image, &gl->attachments)
