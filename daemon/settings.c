@@ -87,6 +87,8 @@ static const setting table[] = {
     ROW(OF_TARGET, "light.indirect", indirect, "none", ENUM,
         "The environment's shadows, bounced light and a room's reflections. `probes` are coarse and are kept between "
         "frames. `traced` is worked out for every pixel.", NAMES("none", "probes", "traced")),
+    ROW(OF_TARGET, "preemptible", preemptible, "false", BOOL,
+        "Give a frame up, with the error `busy`, as soon as any client has other work for the device. It needs `smp`.", ),
     ROW(OF_TARGET, "maxfps", maxfps, "0", FLOAT, "Limit the frame rate to exactly this average; 0 means no limit.",
         .max = 1e4),
     ROW(OF_TARGET, "vsync", vsync, "true", BOOL,

@@ -51,7 +51,7 @@ typedef struct {
     uint32_t overlay_stats, overlay_lagometer, overlay_keys;
     uint32_t tone_operator, auto_exposure, adapt;
     float lod_bias, fine_px;
-    uint32_t pvs, blend_srgb;
+    uint32_t pvs, blend_srgb, preemptible;
     uint32_t quality, passes, anisotropy, extracts_sun, occlusion, indirect;
     float softness_deg;
     kiln_tone_settings tone;

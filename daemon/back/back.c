@@ -86,10 +86,13 @@ static bool retire(kiln_back *back, uint64_t timeout_ns)
     return true;
 }
 
-/* The frame before is usually done by now, and should not wait for this one. */
-static void retire_if_done(void *back)
+static void between_passes(void *context)
 {
-    retire(back, 0);
+    kiln_back *back = context;
+    retire(back, 0); /* the frame before is usually done by now, and should not wait for this one */
+    if (back->gl.view->settings.preemptible && !back->gl.error->code && kiln_queue_has_waiting(back->queue))
+        kiln_error_format(back->gl.error, KILN_ERR_BUSY,
+                          "the frame is preemptible, and gave way to other work");
 }
 
 static void run_passes(kiln_back *back, kiln_in_flight *in_flight)
@@ -101,7 +104,7 @@ static void run_passes(kiln_back *back, kiln_in_flight *in_flight)
     const uint32_t built = gl->programs.built_count;
     in_flight->drawing->passes = gl->frame->passes.count;
     back->running = in_flight->drawing;
-    kiln_passes_run(gl, retire_if_done, back);
+    kiln_passes_run(gl, between_passes, back);
     back->running = NULL;
     in_flight->drawing->timings.compiled = gl->programs.built_count - built;
     kiln_in_flight_end(in_flight);

@@ -76,6 +76,14 @@ kiln_frame *kiln_queue_take(kiln_queue *queue, bool wait)
     return frame;
 }
 
+bool kiln_queue_has_waiting(kiln_queue *queue)
+{
+    pthread_mutex_lock(&queue->lock);
+    const bool any = queue->taken < queue->submitted;
+    pthread_mutex_unlock(&queue->lock);
+    return any;
+}
+
 void kiln_queue_release(kiln_queue *queue, kiln_frame *frame)
 {
     kiln_frame_clear(frame);

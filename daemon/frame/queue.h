@@ -32,5 +32,6 @@ void kiln_queue_set_closed(kiln_queue *queue, bool closed);
 
 /* NULL if no frame is waiting or, with `wait`, once the queue is closed. */
 kiln_frame *kiln_queue_take(kiln_queue *queue, bool wait);
+bool kiln_queue_has_waiting(kiln_queue *queue);
 void kiln_queue_release(kiln_queue *queue, kiln_frame *frame);
 void kiln_queue_deliver(kiln_queue *queue, kiln_jobs jobs);

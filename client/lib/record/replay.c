@@ -17,7 +17,7 @@ kiln_status kiln_replay_start(kiln_client *client, const kiln_recording *recordi
     *replay = (kiln_replay){ .reader.recording = recording,
                              .flags = flags,
                              .defaults = json_is_object(settings) ? json_deep_copy(settings) : json_object(),
-                             .forced = json_pack("{s:i}", "maxfps", 0),
+                             .forced = json_pack("{s:i, s:b}", "maxfps", 0, "preemptible", false),
                              .own = json_object(),
                              .labelled = json_object() };
     const kiln_connect_desc *desc =

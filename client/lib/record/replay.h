@@ -14,7 +14,7 @@ struct kiln_replay {
 
     /* Objects of settings. The recorded daemon's are put on each target, to leave this one's alone. */
     json_t *defaults;
-    json_t *forced;     /* the caller's, and no pacing; these win over all */
+    json_t *forced;     /* the caller's, and no pacing or preemption; these win over all */
     json_t *own;        /* by a target's handle: those that the client set on it, which win over defaults */
     json_t *of_targets; /* what this daemon lists for a target; NULL until there is one */
     json_t *labelled;   /* by label: the handle of the latest target to have it */
