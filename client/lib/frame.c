@@ -1,5 +1,6 @@
 /* frame.c: recording a frame, submitting it, and waiting for its result. */
 #include "client.h"
+#include "clock.h"
 #include "viewport.h"
 
 #include <stdlib.h>
@@ -264,6 +265,15 @@ kiln_status kiln_frame_wait(kiln_client *client, kiln_result **out, kiln_error *
         return kiln_client_take_deferred(client, err);
     }
     return status ? status : kiln_result_create(&reply, out, err);
+}
+
+bool kiln_frame_is_ready(kiln_client *client, uint32_t timeout_ms)
+{
+    const double deadline_ms = kiln_now_ms() + timeout_ms;
+    kiln_status status = KILN_OK;
+    while (!status && client->results[0].id && !client->results[0].reply.header.type)
+        status = kiln_client_pump(client, (long)ceil(KILN_MAX(deadline_ms - kiln_now_ms(), 0)), NULL);
+    return status != KILN_ERR_BUSY;
 }
 
 kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, kiln_error *err)

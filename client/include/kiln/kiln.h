@@ -14,6 +14,7 @@
 
 #include <kiln/types.h>
 #include <math.h>
+#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -246,6 +247,8 @@ KILN_API kiln_status kiln_frame_get_joint(kiln_client *client, uint32_t entity, 
 KILN_API kiln_status kiln_frame_submit(kiln_client *client, kiln_error *err);
 /* Waits for the oldest uncollected frame and returns its result or its error. */
 KILN_API kiln_status kiln_frame_wait(kiln_client *client, kiln_result **out, kiln_error *err);
+/* Waits up to timeout_ms, and returns whether kiln_frame_wait would now return at once. */
+KILN_API bool kiln_frame_is_ready(kiln_client *client, uint32_t timeout_ms);
 /* Submit, then wait. */
 KILN_API kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, kiln_error *err);
 /* In place of submitting the frame: compiles every program that its views would need to draw the things in

@@ -45,6 +45,12 @@ class Pending:
         self._views = views
         self._outcome: Result | Error | None = None
 
+    def done(self) -> bool:
+        """Whether `result` would return at once."""
+        if self._outcome is None:
+            self._queue.take_while(lambda: self._outcome is None and c.frame_is_ready(self._queue.client, 0))
+        return self._outcome is not None
+
     def result(self) -> Result:
         """Waits for it. Frames can be asked in any order, and more than once."""
         if self._outcome is None:

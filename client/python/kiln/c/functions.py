@@ -314,6 +314,9 @@ frame_submit: Callable[[Pointer], None] = Function("kiln_frame_submit", Status()
 frame_wait: Callable[[Pointer], Pointer] = Function(
     "kiln_frame_wait", Status(), p.Object("client"), p.OutObject("result", "kiln_result_destroy"),
 )
+frame_is_ready: Callable[[Pointer, int], bool] = Function(
+    "kiln_frame_is_ready", Found(), p.Object("client"), p.Scalar("u4"),
+)
 frame_render: Callable[[Pointer], Pointer] = Function(
     "kiln_frame_render", Status(), p.Object("client"), p.OutObject("result", "kiln_result_destroy"),
 )
