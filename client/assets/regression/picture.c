@@ -167,6 +167,20 @@ static kiln_status enter(kiln_baseline *b, comparison *j, kiln_error *err)
     return json_object_set_new(b->pictures, picture->name, entry) == 0 ? KILN_OK : kiln_fail_memory(err);
 }
 
+static const char *quality_in(const json_t *pictures, const char *name)
+{
+    const char *quality = json_string_value(json_object_get(json_object_get(pictures, name), "quality"));
+    return quality ? quality : "fast";
+}
+
+static void explain_quality(kiln_baseline *b, const char *name)
+{
+    const json_t *stored = json_object_get(b->store.index, "pictures");
+    const char *was = quality_in(stored, name), *is = quality_in(b->pictures, name);
+    if (json_object_get(stored, name) && strcmp(was, is) != 0)
+        kiln_baseline_differ(b, "the quality differs: the baseline is %.20s, and this run is %.20s", was, is);
+}
+
 static kiln_status judge(kiln_baseline *b, comparison *j, kiln_error *err)
 {
     const kiln_picture *picture = &j->picture;
@@ -181,6 +195,7 @@ static kiln_status judge(kiln_baseline *b, comparison *j, kiln_error *err)
         kiln_baseline_fault(b, "%s: the picture is empty", picture->name);
     if (j->is_same && !is_barred)
         return KILN_OK;
+    explain_quality(b, picture->name);
     kiln_store_file *kept = NULL;
     if (kiln_baseline_updates(b))
         KILN_TRY(keep(b, j, &kept, err));

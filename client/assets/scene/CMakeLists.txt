@@ -1,2 +1,2 @@
-add_library(kiln-scenes OBJECT aim.c draw.c fit.c morphs.c motion.c scene.c)
+add_library(kiln-scenes OBJECT aim.c draw.c fit.c ground.c morphs.c motion.c scene.c)
 target_link_libraries(kiln-scenes PUBLIC kiln-models)

@@ -111,7 +111,7 @@ static float near_plane(kiln_scene *scene, const float camera[16])
 {
     vec3 back;
     glm_vec3_normalize_to((float *)camera + BACK, back);
-    double gap = -kiln_scene_extent_along(scene, back);
+    double gap = -kiln_scene_extent_with_shadow(scene, back);
     for (int i = 0; i < 3; i++)
         gap += (double)camera[EYE + i] * back[i];
     return fmax(gap / 2, fmin(kiln_scene_extent(scene) * 1e-4, 1e-3));
@@ -120,6 +120,7 @@ static float near_plane(kiln_scene *scene, const float camera[16])
 static void place(kiln_scene *scene, kiln_framing *framing)
 {
     kiln_scene_camera *camera = &scene->camera;
+    kiln_scene_set_ground(scene, framing->ground);
     if (camera->projection == KILN_PROJECTION_PERSPECTIVE && !camera->fov_y_deg)
         camera->fov_y_deg = scene->spawn         ? scene->spawn->fov_y_deg
                             : is_placed(framing) ? PLACED_FOV_DEG

@@ -28,7 +28,7 @@ static double reach(kiln_scene *scene, const kiln_scene_camera *camera, int axis
     float direction[3];
     for (int i = 0; i < 3; i++)
         direction[i] = sideways * camera->camera[4 * axis + i] + backwards * camera->camera[4 * BACK + i];
-    return kiln_scene_extent_along(scene, direction);
+    return kiln_scene_extent_with_shadow(scene, direction);
 }
 
 /* Two planes with the span's slopes, pushed in until they touch the scene. An eye at (side, back) sees it all

@@ -4,6 +4,10 @@
 #include <stdlib.h>
 
 #define DEFAULT_FPS 30
+#define POSES_PER_S 120 /* which meets key frames at 24, 30 and 60 a second */
+#define FEWEST_POSES 8
+#define MOST_POSES 1200
+#define POSED_VERTICES 2e6 /* a large model is measured in fewer poses */
 
 /* ---- Clips ---- */
 
@@ -53,6 +57,9 @@ static kiln_status choose_clips(kiln_scene *scene, const kiln_motion *motion, ki
         scene->info.clip = scene->info.clip ? scene->info.clip : member->pose.clip;
         scene->info.duration_s = fmax(scene->info.duration_s, clip ? clip->duration_s : 0);
     }
+    const double affordable = fmin(POSED_VERTICES / ((double)scene->info.vertices + 1), MOST_POSES);
+    scene->info.poses =
+        (uint32_t)fmax(fmin(round(scene->info.duration_s * POSES_PER_S) + 1, affordable), FEWEST_POSES);
     return is_named && !scene->info.clip ? refuse_clip(scene, motion, err) : KILN_OK;
 }
 
@@ -73,12 +80,17 @@ static kiln_status pose_assets(kiln_scene *scene, bool for_bounds, kiln_error *e
     return KILN_OK;
 }
 
-static kiln_status go_to(kiln_scene *scene, uint32_t frame, bool for_bounds, kiln_error *err)
+static kiln_status go_to_time(kiln_scene *scene, double time_s, bool for_bounds, kiln_error *err)
 {
-    scene->info.time_s = scene->start_s + frame / scene->fps;
+    scene->info.time_s = time_s;
     kiln_array_for_each(kiln_scene_member, member, &scene->members)
         member->pose.time_s = member->pose.clip ? (float)scene->info.time_s : 0;
     return pose_assets(scene, for_bounds, err);
+}
+
+static kiln_status go_to(kiln_scene *scene, uint32_t frame, bool for_bounds, kiln_error *err)
+{
+    return go_to_time(scene, scene->start_s + frame / scene->fps, for_bounds, err);
 }
 
 kiln_status kiln_scene_set_motion(kiln_scene *scene, const kiln_motion *motion, kiln_error *err)
@@ -158,5 +170,24 @@ float kiln_scene_extent_along(kiln_scene *scene, const float direction[3])
               NULL); /* setting the motion went through every frame, and found any failure */
         reach = fmaxf(reach, reach_in_frame(scene, frame, direction));
     }
+    return reach > -INFINITY ? reach : 0;
+}
+
+/* A pose that fails shows nothing. */
+static float reach_at(kiln_scene *scene, double time_s, const float direction[3])
+{
+    return go_to_time(scene, time_s, true, NULL) ? -INFINITY : reach_in_frame(scene, 0, direction);
+}
+
+float kiln_scene_extent_in_clips(kiln_scene *scene, const float direction[3])
+{
+    const double now_s = scene->info.time_s, last_s = 0.9999 * scene->info.duration_s; /* before it loops */
+    float reach = -INFINITY;
+    for (uint32_t i = 0; last_s > 0 && i < scene->info.poses; i++)
+        reach = fmaxf(reach, reach_at(scene, last_s * i / (scene->info.poses - 1), direction));
+    for (uint32_t frame = 0; last_s > 0 && frame < scene->frames; frame++)
+        reach = fmaxf(reach, reach_at(scene, scene->start_s + frame / scene->fps, direction));
+    reach =
+        fmaxf(reach, last_s > 0 ? reach_at(scene, now_s, direction) : reach_in_frame(scene, 0, direction));
     return reach > -INFINITY ? reach : 0;
 }

@@ -31,6 +31,8 @@ struct kiln_scene {
     const kiln_asset_camera *followed; /* a file's, which a clip may move; or NULL */
     vec3 followed_offset;              /* that file's */
     vec3 axis, pivot;                  /* it goes once round this line, unless the axis is 0 */
+    vec4 ground;                       /* with a unit normal; all 0 for none */
+    float shadow_m;                    /* the room for a shadow, all round the scene's footprint */
 };
 
 /* Sets the bounds to those of the assets as they are posed or, with `grow`, widens them to that. Gives `grow`
@@ -38,11 +40,18 @@ struct kiln_scene {
 bool kiln_scene_measure(kiln_scene *scene, bool grow);
 /* As kiln_asset_get_reach, over every frame. The direction turns with the camera, and the poses are lost. */
 float kiln_scene_extent_along(kiln_scene *scene, const float direction[3]);
+/* The same, without turning, over the whole of its clips as well. The pose is kept. */
+float kiln_scene_extent_in_clips(kiln_scene *scene, const float direction[3]);
+/* As kiln_scene_extent_along, with the room that it needs for a shadow on its ground. */
+float kiln_scene_extent_with_shadow(kiln_scene *scene, const float direction[3]);
 /* A length that stands for its size, even if that is one point. */
 double kiln_scene_extent(const kiln_scene *scene);
 
 /* Fills in what the camera leaves open from the followed one, as that is posed now. */
 void kiln_scene_follow_camera(const kiln_scene *scene, kiln_scene_camera *camera);
+
+/* For framing. */
+void kiln_scene_set_ground(kiln_scene *scene, const float plane[4]);
 
 void kiln_scene_list_morphs(kiln_scene *scene, const kiln_builder *builder);
 /* Sets the members' weights. NULL is no morph. */

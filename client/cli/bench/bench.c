@@ -51,6 +51,7 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
         { "device", "N", "The device, as `kiln doctor` numbers them", cli_read_count, &o->device,
           .max = 255 },
         { "size", "WxH", "The size of every scene's picture", cli_read_size, .out = o->size },
+        CLI_QUALITY_FLAG(&o->settings, "fast"),
         { "set", "KEY=VALUE", "Change a setting of every scene's target", cli_read_setting,
           .out = &o->settings },
         { "client-work", "MS", "The client's own CPU time a frame", cli_read_number, &o->client_work_ms,

@@ -95,6 +95,7 @@ cli_reader cli_read_floats;  /* float[N], where `value` names N numbers with com
 cli_reader cli_read_point;   /* double[3] */
 cli_reader cli_read_size;    /* uint32_t[2], from WxH */
 cli_reader cli_read_setting; /* cli_settings, which gains a KEY=VALUE */
+cli_reader cli_read_quality; /* cli_settings, which gains `quality` */
 
 typedef struct {
     const char *synopsis; /* what follows "kiln COMMAND" */
@@ -112,7 +113,7 @@ kiln_status cli_expect_no_words(const cli_run *run, kiln_error *err);
 enum { CLI_MAX_SETTINGS = 100 };
 
 typedef struct {
-    const char *pairs[CLI_MAX_SETTINGS]; /* KEY=VALUE, in the order given */
+    const char *pairs[CLI_MAX_SETTINGS]; /* KEY=VALUE: `quality`, then the rest in the order given */
     size_t count;
 } cli_settings;
 
@@ -122,6 +123,13 @@ typedef struct {
             .out = (settings)                                                                                \
     }
 
+#define CLI_QUALITY_FLAG(settings, initial)                                                                  \
+    {                                                                                                        \
+        "quality", "fast|good|best", "A preset of settings, which --set adjusts (" initial ")",              \
+            cli_read_quality, .out = (settings)                                                              \
+    }
+
+bool cli_setting_is_quality(const char *pair);
 /* The value last given for the key, or NULL. */
 const char *cli_settings_find(const cli_settings *settings, const char *key);
 /* Adds a KEY=VALUE, which is not copied, unless the key is there already. */
@@ -166,5 +174,7 @@ void cli_print_json(const json_t *json);
 /* ---- Progress: a bar on stderr, drawn only if that is a terminal ---- */
 
 void cli_progress(const char *label, size_t done, size_t total);
+/* As kiln_frame_wait. If the frame is slow, a bar shows its passes meanwhile. */
+kiln_status cli_wait_with_progress(kiln_client *client, kiln_result **out, kiln_error *err);
 /* Call before printing anything else. */
 void cli_progress_clear(void);

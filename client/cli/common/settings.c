@@ -1,14 +1,24 @@
-/* settings.c: --set. Names and values are the daemon's to judge. */
+/* settings.c: --set and --quality. Names and values are the daemon's to judge. */
 #include "cli.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+bool cli_setting_is_quality(const char *pair)
+{
+    return strncmp(pair, "quality=", strlen("quality=")) == 0;
+}
+
+/* A preset goes before the settings that adjust it. */
 static kiln_status add(cli_settings *settings, const char *pair, kiln_error *err)
 {
     if (settings->count == CLI_MAX_SETTINGS)
         return cli_fail(err, KILN_ERR_LIMIT, "the limit is %d settings", CLI_MAX_SETTINGS);
-    settings->pairs[settings->count++] = pair;
+    size_t place = settings->count++;
+    for (; cli_setting_is_quality(pair) && place > 0 && !cli_setting_is_quality(settings->pairs[place - 1]);
+         place--)
+        settings->pairs[place] = settings->pairs[place - 1];
+    settings->pairs[place] = pair;
     return KILN_OK;
 }
 
@@ -17,6 +27,15 @@ kiln_status cli_read_setting(const cli_flag *flag, const char *text, kiln_error 
     if (*text == '=' || !strchr(text, '='))
         return cli_refuse(err, "use KEY=VALUE, such as tone.operator=aces");
     return add(flag->out, text, err);
+}
+
+kiln_status cli_read_quality(const cli_flag *flag, const char *text, kiln_error *err)
+{
+    static const char *const pairs[] = { "quality=fast", "quality=good", "quality=best" };
+    for (size_t i = 0; i < KILN_LENGTH(pairs); i++)
+        if (strcmp(text, strchr(pairs[i], '=') + 1) == 0)
+            return add(flag->out, pairs[i], err);
+    return cli_refuse(err, "use fast, good or best");
 }
 
 const char *cli_settings_find(const cli_settings *settings, const char *key)

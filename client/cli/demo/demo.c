@@ -92,6 +92,7 @@ static kiln_status parse(cli_run *run, demo_run *job, kiln_error *err)
         { "walk", NULL, "Draw the 12-second walk", .out = &job->walk },
         { "fps", "RATE", "Its frames a second (10)", cli_read_number, &job->fps, .min = 1, .max = 240 },
         { "sheet", NULL, "Write it as one contact sheet, with a picture a second", .out = &job->as_sheet },
+        CLI_QUALITY_FLAG(&job->settings, "fast"),
         CLI_SET_FLAG(&job->settings),
         { 0 },
     };
@@ -165,7 +166,7 @@ static void add_to_sheet(demo_run *job, size_t frame, const kiln_image *picture)
 static kiln_status deliver(demo_run *job, size_t frame, kiln_error *err)
 {
     kiln_result *result;
-    KILN_TRY(kiln_frame_wait(job->props.client, &result, err));
+    KILN_TRY((job->walk ? kiln_frame_wait : cli_wait_with_progress)(job->props.client, &result, err));
     const kiln_image *picture = kiln_result_image(result, 0, job->view.outputs);
     kiln_status status = KILN_OK;
     if (job->as_sheet)

@@ -73,6 +73,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
           .max = 63 },
         { "info", NULL, "Only say what the file holds", .out = &job->info },
         { "json", NULL, "Print that, or the timedemo's figures, as JSON", .out = &job->json },
+        CLI_QUALITY_FLAG(&job->settings, "as recorded"),
         CLI_SET_FLAG(&job->settings),
         { 0 },
     };

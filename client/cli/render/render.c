@@ -11,6 +11,7 @@ static const cli_usage usage = {
     "An extension picks the format: .png .jpg .tga .bmp .pcx .dds hold the finished picture, and\n"
     ".exr .hdr .pfm .npy hold linear light, before tone mapping.\n",
     "  kiln render helmet.glb -o helmet.png\n"
+    "  kiln render chair.glb -o chair.png --quality best --ground --background transparent\n"
     "  kiln render helmet.glb -o sunset.jpg --env sunset.hdr --background env --set tone.operator=agx\n"
     "  kiln render pak1-maps.pk3/maps/oa_dm1.bsp -o map.png\n"
     "  kiln render fox.glb -o run/ --clip Run --frames 48 --fps 24 --turntable\n"
@@ -59,6 +60,7 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
           cli_read_text, .out = &job->outputs.given[CLI_IDS] },
         { "normals", "FILE", "Also write world-space normals; in 8 bits, as n * 0.5 + 0.5",
           cli_read_text, .out = &job->outputs.given[CLI_NORMALS] },
+        CLI_QUALITY_FLAG(&job->setup.settings, "fast"),
         CLI_SET_FLAG(&job->setup.settings),
         { 0 },
     };
@@ -69,6 +71,10 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
     if (!job->file_count)
         return cli_refuse(err, "render needs a model file; see `kiln render --help`");
     KILN_TRY(cli_setup_check(&job->setup, err));
+    const kiln_view *view = &job->setup.view;
+    if ((view->background_ev || view->background_blur) && view->background != KILN_BACKGROUND_ENVIRONMENT)
+        return cli_refuse(err,
+                          "--background-ev and --background-blur are for a panorama; add --background env");
     return check_sequence(job, err);
 }
 
@@ -114,7 +120,10 @@ static kiln_status prepare(request *job, kiln_client *client, kiln_error *err)
         KILN_TRY(spare_textures(job, kiln_scene_get_asset(job->scene, i), err));
     cli_view_match_scene(view, job->scene, &setup->camera);
     KILN_TRY(cli_setup_pose(setup, job->scene, job->frames, job->fps, err));
-    KILN_TRY(cli_camera_aim(&setup->camera, job->scene, setup->size, &(kiln_scene_camera){ 0 }, err));
+    if (setup->has_ground)
+        kiln_scene_get_ground(job->scene, view->environment_up, view->ground);
+    KILN_TRY(cli_camera_aim(&setup->camera, job->scene, setup->size, view->ground, &(kiln_scene_camera){ 0 },
+                            err));
     if (cli_setup_panorama(setup))
         KILN_TRY(cli_setup_environment(setup, job->scene, client, &view->environment, err));
     KILN_TRY(cli_scene_upload(client, job->scene, err));
@@ -146,7 +155,7 @@ static kiln_status submit(request *job, kiln_client *client, uint32_t frame, kil
 static kiln_status deliver(const request *job, kiln_client *client, size_t frame, kiln_error *err)
 {
     kiln_result *result;
-    KILN_TRY(kiln_frame_wait(client, &result, err));
+    KILN_TRY((job->frames ? kiln_frame_wait : cli_wait_with_progress)(client, &result, err));
     kiln_status status = kiln_result_check(result, err);
     if (!status)
         status = cli_outputs_write(&job->outputs, frame, result, err);

@@ -38,7 +38,7 @@ static void copy_given(float *to, const float *from, size_t count)
 }
 
 kiln_status cli_camera_aim(const cli_camera *camera, kiln_scene *scene, const uint32_t size[2],
-                           kiln_scene_camera *out, kiln_error *err)
+                           const float ground[4], kiln_scene_camera *out, kiln_error *err)
 {
     kiln_framing framing = { sizeof framing, camera->is_turntable ? KILN_FRAMING_TURNTABLE : 0,
                              (float)size[0], (float)size[1], .file_camera = camera->from_file };
@@ -48,6 +48,7 @@ kiln_status cli_camera_aim(const cli_camera *camera, kiln_scene *scene, const ui
         framing.eye[i] = camera->eye[i];
         framing.target[i] = camera->target[i];
     }
+    memcpy(framing.ground, ground, sizeof framing.ground);
     copy_given(framing.up, camera->up, 3);
     copy_given(framing.orbit_deg, camera->orbit_deg, 2);
     copy_given(&framing.given.fov_y_deg, &camera->fov_deg, 1);

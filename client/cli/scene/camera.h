@@ -19,6 +19,6 @@ typedef struct {
 
 /* Refuses flags that contradict each other. */
 kiln_status cli_camera_check(const cli_camera *camera, kiln_error *err);
-/* For a picture of this width and height. */
+/* For a picture of this width and height, and a view with this ground. */
 kiln_status cli_camera_aim(const cli_camera *camera, kiln_scene *scene, const uint32_t size[2],
-                           kiln_scene_camera *out, kiln_error *err);
+                           const float ground[4], kiln_scene_camera *out, kiln_error *err);

@@ -10,6 +10,7 @@ typedef struct {
     cli_reading reading;
     const char *clip, *morph;
     double time_s;
+    bool has_ground;
     cli_camera camera;
     cli_settings settings;
     kiln_view view;
@@ -35,6 +36,12 @@ cli_reader cli_read_background; /* kiln_view */
       cli_read_floats, .out = &(setup)->view.environment_rotation_deg },                                     \
     { "background", "R,G,B|env|transparent", "A colour is sRGB, from 0 to 1 (0.25,0.25,0.25)",               \
       cli_read_background, .out = &(setup)->view },                                                          \
+    { "background-ev", "STOPS", "Brighten or dim the panorama behind, and not its light",                    \
+      cli_read_floats, &(setup)->view.background_ev, .min = -32, .max = 32 },                                \
+    { "background-blur", "AMOUNT", "Blur it, from 0 to 1",                                                   \
+      cli_read_floats, &(setup)->view.background_blur, .max = 1 },                                           \
+    { "ground", NULL, "Stand the scene on an unseen floor that catches its shadow",                          \
+      .out = &(setup)->has_ground },                                                                         \
     { "camera", "X,Y,Z", "Where to look from", cli_read_point, .out = (setup)->camera.eye },                 \
     { "look-at", "X,Y,Z", "Where to look (the scene's centre)",                                              \
       cli_read_point, .out = (setup)->camera.target },                                                       \

@@ -71,6 +71,7 @@ static kiln_status parse(cli_run *run, test_options *o, kiln_error *err)
         { "mount", "DIR|ARCHIVE", "Every case may also read this; may be repeated",
           cli_read_list, .out = &o->mounts },
         { "jobs", "N", "Cases under way at once (3)", cli_read_count, &o->jobs, .min = 1, .max = TEST_MAX_JOBS },
+        CLI_QUALITY_FLAG(&o->settings, "fast"),
         CLI_SET_FLAG(&o->settings),
         { 0 },
     };

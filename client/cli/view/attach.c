@@ -267,6 +267,7 @@ static kiln_status attach(cli_run *run, stage_viewer *s, kiln_error *err)
     uint32_t size[2] = { 960, 540 };
     const cli_flag flags[] = {
         { "size", "WxH", "In pixels (960x540)", cli_read_size, .out = size },
+        CLI_QUALITY_FLAG(&s->settings, "best at rest"),
         CLI_SET_FLAG(&s->settings),
         { 0 },
     };

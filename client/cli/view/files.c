@@ -47,6 +47,18 @@ kiln_status view_files_seek(file_viewer *f, double time_s, kiln_error *err)
     return kiln_scene_set_pose(f->scene, &(kiln_pose){ f->clip, .time_s = (float)f->setup.time_s }, err);
 }
 
+/* Under the whole of the clip that is playing. */
+static kiln_status place_ground(file_viewer *f, kiln_error *err)
+{
+    const kiln_motion motion = { sizeof motion, f->clip, .time_s = f->clip ? 0 : KILN_NO_TIME,
+                                 .morph = f->setup.morph };
+    if (f->setup.has_ground) {
+        KILN_TRY(kiln_scene_set_motion(f->scene, &motion, err));
+        kiln_scene_get_ground(f->scene, f->base.view.environment_up, f->base.view.ground);
+    }
+    return KILN_OK;
+}
+
 /* ---- The camera ---- */
 
 /* A still is framed by its outline, which holds only from that side and in that pose. */
@@ -73,6 +85,7 @@ void view_files_fit(file_viewer *f, const uint32_t size[2])
 kiln_status view_files_play(file_viewer *f, uint32_t clip, kiln_error *err)
 {
     f->clip = clip;
+    KILN_TRY(place_ground(f, err));
     KILN_TRY(view_files_seek(f, 0, err));
     return f->base.controller.is_framed ? frame_clip(f, err) : KILN_OK;
 }
@@ -82,7 +95,7 @@ kiln_status view_files_aim(file_viewer *f, const cli_camera *camera, kiln_error 
     viewer *v = &f->base;
     kiln_scene_info info = *kiln_scene_get_info(f->scene);
     kiln_scene_camera aimed;
-    KILN_TRY(cli_camera_aim(camera, f->scene, v->size, &aimed, err));
+    KILN_TRY(cli_camera_aim(camera, f->scene, v->size, v->view.ground, &aimed, err));
     kiln_view_set_camera(&v->view, &aimed);
     vec3 pivot;
     glm_vec3_center(info.min, info.max, pivot);
@@ -177,6 +190,7 @@ static kiln_status introduce(file_viewer *f, kiln_error *err)
     f->clip = info->clip;
     f->base.is_playing = (f->clip || info->is_world) && !is_timed;
     KILN_TRY(view_files_aim(f, &f->setup.camera, err));
+    KILN_TRY(place_ground(f, err));
     KILN_TRY(view_files_seek(f, f->setup.time_s, err));
     return viewer_set_title(&f->base, view_files_name(f), err);
 }
@@ -236,6 +250,7 @@ static kiln_status reload_if_changed(file_viewer *f, kiln_error *err)
     const kiln_motion morphed = { sizeof morphed, .time_s = KILN_NO_TIME, .morph = f->setup.morph };
     if (f->setup.morph && kiln_scene_set_motion(f->scene, &morphed, NULL))
         f->setup.morph = NULL; /* the file no longer has it */
+    KILN_TRY(place_ground(f, err));
     return view_files_seek(f, f->setup.time_s, err);
 }
 

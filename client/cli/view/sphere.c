@@ -1,9 +1,5 @@
 #include "sphere.h"
 
-#define POSES_PER_S 120 /* which meets key frames at 24, 30 and 60 a second */
-#define FEWEST_POSES 8
-#define MOST_POSES 1200
-#define POSED_VERTICES 2e6 /* a large model is measured in fewer poses */
 /* No direction is over 27.6 degrees from one of a cube's 26, so a vertex is at most this much further away
  * than the reach along those says. */
 #define BETWEEN_DIRECTIONS 1.13F
@@ -33,9 +29,7 @@ static float measure_reach(const kiln_scene *scene, const vec3 centre)
 /* Poses spread evenly from the start of the clip to just before its end, where a loop starts again. */
 static void spread_poses(const kiln_scene_info *info, kiln_motion *motion)
 {
-    const double affordable = fmin(POSED_VERTICES / ((double)info->vertices + 1), MOST_POSES);
-    motion->frames =
-        (uint32_t)fmax(fmin(round(info->duration_s * POSES_PER_S) + 1, affordable), FEWEST_POSES);
+    motion->frames = info->poses;
     motion->fps = (motion->frames - 1) / (0.9999 * info->duration_s);
 }
 

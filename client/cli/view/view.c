@@ -121,7 +121,10 @@ static const view_subject subject = { hints, handle_event, tick, go_home, NULL, 
 static kiln_status show(cli_run *run, file_viewer *f, kiln_error *err)
 {
     viewer *v = &f->base;
-    const cli_flag flags[] = { CLI_SETUP_FLAGS(&f->setup), CLI_SET_FLAG(&f->setup.settings), { 0 } };
+    const cli_flag flags[] = { CLI_SETUP_FLAGS(&f->setup),
+                               CLI_QUALITY_FLAG(&f->setup.settings, "best at rest"),
+                               CLI_SET_FLAG(&f->setup.settings),
+                               { 0 } };
     KILN_TRY(cli_parse(run, &usage, flags, err));
     if (!run->word_count)
         return cli_refuse(err, "view needs a model file; see `kiln view --help`");

@@ -40,6 +40,7 @@ typedef struct {
     /* The origin of the first asset (see KILN_ASSET_REBASE). Bounds, models and cameras are relative to
      * it. */
     float origin[3];
+    uint32_t poses; /* how many to spread over duration_s, to measure those clips at a fair cost */
 } kiln_scene_info;
 
 KILN_API kiln_status kiln_scene_create(kiln_scene **out, kiln_error *err);
@@ -80,6 +81,10 @@ KILN_API kiln_status kiln_scene_set_motion(kiln_scene *scene, const kiln_motion 
 /* A fast way to animate: sets the drawn pose of each asset that has the clip, without updating the bounds. */
 KILN_API kiln_status kiln_scene_set_pose(kiln_scene *scene, const kiln_pose *pose, kiln_error *err);
 
+/* Finds the plane for kiln_view's `ground`. It faces `up`, where all 0 means +Y, and touches the scene's
+ * lowest point throughout the clips that kiln_scene_set_motion chose, so that a jump leaves the ground. */
+KILN_API void kiln_scene_get_ground(kiln_scene *scene, const float up[3], float out[4]);
+
 /* ---- The camera ---- */
 
 /* As in kiln_view. This struct never grows. */
@@ -110,6 +115,7 @@ typedef struct {
     uint32_t reserved;
     double eye[3], target[3]; /* in the files' own coordinates */
     const char *file_camera;  /* a name, or an index that counts through all the assets' cameras */
+    float ground[4];          /* as in kiln_view; the picture leaves room for the scene's shadow on it */
 } kiln_framing;
 
 KILN_API kiln_status kiln_scene_aim(kiln_scene *scene, const kiln_framing *framing, kiln_scene_camera *out,

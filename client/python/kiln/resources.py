@@ -18,8 +18,9 @@ Settings = Mapping[str, object]
 
 
 def setting_pairs(settings: Settings) -> list[tuple[str, str]]:
+    """The preset comes first, so that the rest adjust it."""
     return [(key, str(value).lower() if isinstance(value, (bool, np.bool_)) else str(value))
-            for key, value in settings.items()]
+            for key, value in sorted(settings.items(), key=lambda pair: pair[0] != "quality")]
 
 
 class Resource(Handle):

@@ -2,6 +2,9 @@
 import contextlib
 from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from .asset import Asset, aim, holding, scene_of
 from .c import functions as c
 from .c.pointers import Path
@@ -49,6 +52,11 @@ class Scene(Closing):
         """A quick way to play. The bounds stay."""
         with holding(self.assets):
             c.scene_set_pose(self._pointer, pose)
+
+    def ground(self, up: ArrayLike = (0, 1, 0)) -> NDArray[np.float32]:
+        """The plane under its lowest point, throughout its clips: the `ground` of a View and a Framing."""
+        with holding(self.assets):
+            return c.scene_get_ground(self._pointer, up)
 
     @takes(Framing)
     def aim(self, framing: Framing) -> SceneCamera:

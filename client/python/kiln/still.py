@@ -24,12 +24,14 @@ _studios = weakref.WeakKeyDictionary[Client, Environment]()
 def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environment: Path | None = "auto",
            clip: str | int | None = None, time_s: float | None = None, morph: str | None = None,
            settings: Settings = {}, extras: Records = (), client: Client | None = None,
-           up: ArrayLike | None = None, **fields: Any) -> Result:
+           up: ArrayLike | None = None, quality: str | None = None, ground: bool | ArrayLike | None = False,
+           **fields: Any) -> Result:
     """Draws the files as one scene, with ids from 1, as `kiln render` does. With no `camera` it frames them,
     or stands where a map's player starts.
 
     `environment` is a panorama, "studio" or None; "auto" is the studio for all but maps. `up` turns it, and a
-    camera that frames. `extras` are more lights or the like.
+    camera that frames. `extras` are more lights or the like. `quality` is "fast", "good" or "best", and
+    `settings` adjust it. `ground` is True for a floor under the scene that catches its shadow, or a plane.
 
     Other keywords are fields of View, such as `outputs` and `camera`, or of AssetDesc, such as `variant`.
     Nothing is left on the daemon, which is that of `kiln.shared()` unless a client is given."""
@@ -38,6 +40,10 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
     if fields.get("target") is not None:
         raise InvalidError("render makes its own target; give it a size and settings")
     choice = {name: fields.pop(name) for name in AssetDesc._fields if name in fields}
+    if not isinstance(ground, (bool, np.bool_)):
+        fields["ground"], ground = ground, False
+    if quality is not None:
+        settings = {**settings, "quality": quality}
     view = View._of({"outputs": "color", "environment_up": up, **fields})
     extras = flattened([extras])
     if not any(isinstance(given, (Asset, Group)) for given in (*files, *extras)):
@@ -51,6 +57,8 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
         if (origin := scene.info.origin).any():
             extras = [measured_from(origin, extra) for extra in extras]
             _rebase(view, fields, origin)
+        if ground:
+            view.ground = scene.ground(view.environment_up)
         if fields.get("background_color") is None and view.background == "color":
             view.background_color = scene.info.background_color
         view.target = made.enter_context(scene.target(client, *size)).set(settings)
@@ -82,14 +90,16 @@ def _rebase(view: View, given: dict[str, Any], origin: NDArray[Any]) -> None:
     """From what was given, which may be in doubles."""
     if given.get("camera") is not None:
         view.camera[:3, 3] = np.asarray(given["camera"], float)[:3, 3] - origin
-    if given.get("shadow_plane") is not None:
-        view.shadow_plane[3] = np.dot(given["shadow_plane"], [*origin.astype(float), 1])
+    for plane in "shadow_plane", "ground":
+        if given.get(plane) is not None:
+            getattr(view, plane)[3] = np.dot(given[plane], [*origin.astype(float), 1])
 
 
 def _aim(scene: Scene, view: View, size: tuple[int, int], has_other_things: bool) -> None:
     """Other things may be nearer than the files' own nearest surface."""
     given = {name: getattr(view, name) for name in SceneCamera._fields}
-    camera = scene.aim(width=size[0], height=size[1], given=given, up=view.environment_up).as_dict()
+    camera = scene.aim(width=size[0], height=size[1], given=given, up=view.environment_up,
+                       ground=view.ground).as_dict()
     if has_other_things and not scene.info.is_world:
         del camera["near_m"]
     for name, value in camera.items():

@@ -56,8 +56,7 @@ static kiln_status play(kiln_replay *replay, const kiln_recording *recording, co
     if (about->staged)
         kiln_baseline_warn(run->baseline,
                            "the recording was made on a stage, and lacks the other clients' layers");
-    for (size_t i = 0; i < KILN_LENGTH(spec->settings); i++)
-        KILN_TRY(test_settings_apply(spec->settings[i], cli_set_on_replay, replay, err));
+    KILN_TRY(test_spec_apply_settings(spec, NULL, cli_set_on_replay, replay, err));
     for (uint32_t frame = 0; frame <= last; frame++) {
         const bool chosen = is_chosen(spec->frames, frame, about->frames);
         kiln_result *result;

@@ -31,10 +31,7 @@ static kiln_status make_target(test_session *session, const test_spec *spec, con
     KILN_TRY(cli_prefix_error(
         kiln_scene_create_target(session->client, scene, size[0], size[1], &session->target, err), "\"size\"",
         err));
-    KILN_TRY(cli_settings_apply(session->settings, session->client, session->target, err));
-    for (size_t i = 0; i < KILN_LENGTH(spec->settings); i++)
-        KILN_TRY(test_settings_apply(spec->settings[i], set, session, err));
-    return KILN_OK;
+    return test_spec_apply_settings(spec, session->settings, set, session, err);
 }
 
 kiln_status test_session_fit(test_session *session, const test_spec *spec, const kiln_scene *scene,
@@ -42,7 +39,8 @@ kiln_status test_session_fit(test_session *session, const test_spec *spec, const
 {
     const bool is_world = kiln_scene_get_info(scene)->is_world;
     if (!session->spec || session->spec->settings[1] != spec->settings[1] ||
-        session->is_for_world != is_world || memcmp(session->spec->size, spec->size, sizeof spec->size) != 0)
+        session->spec->quality != spec->quality || session->is_for_world != is_world ||
+        memcmp(session->spec->size, spec->size, sizeof spec->size) != 0)
         KILN_TRY(make_target(session, spec, scene, size, err));
     else if (memcmp(session->size, size, sizeof session->size) != 0)
         KILN_TRY(kiln_target_update(session->client, session->target,

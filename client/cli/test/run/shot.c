@@ -29,6 +29,23 @@ static void choose_size(shot_state *s)
         s->size[i] = spec->size[i] >> halves;
 }
 
+/* Like the camera, it stays where the baseline has it, so that a model that rises or sinks shows that. */
+static void place_ground(shot_state *s)
+{
+    if (!s->run->subject->spec->has_ground)
+        return;
+    if (!test_placing_has_ground(&s->placing))
+        kiln_scene_get_ground(s->scene, s->view.environment_up, s->placing.ground);
+    memcpy(s->view.ground, s->placing.ground, sizeof s->view.ground);
+}
+
+static const char *quality_of(const shot_state *s)
+{
+    const char *quality = s->run->subject->spec->quality;
+    quality = quality ? quality : cli_settings_find(s->session->settings, "quality");
+    return quality && strcmp(quality, "fast") != 0 ? quality : NULL;
+}
+
 static kiln_status place(shot_state *s, kiln_error *err)
 {
     char *text;
@@ -41,10 +58,13 @@ static kiln_status place(shot_state *s, kiln_error *err)
     const float *origin = kiln_scene_get_info(s->scene)->origin;
     for (int i = 0; i < 3; i++) {
         s->placing.camera.camera[12 + i] += s->placing.origin[i] - origin[i];
+        s->placing.ground[3] -= s->placing.ground[i] * (s->placing.origin[i] - origin[i]);
         s->placing.origin[i] = origin[i];
     }
+    place_ground(s);
     return s->is_recalled ? KILN_OK
-                          : cli_camera_aim(&s->shot->camera->aim, s->scene, s->size, &s->placing.camera, err);
+                          : cli_camera_aim(&s->shot->camera->aim, s->scene, s->size, s->view.ground,
+                                           &s->placing.camera, err);
 }
 
 static kiln_status render(shot_state *s, uint32_t frame, uint32_t outputs, kiln_result **out, kiln_error *err)
@@ -162,6 +182,7 @@ kiln_status test_shoot(test_session *session, const test_run *run, kiln_scene *s
                        kiln_error *err)
 {
     shot_state s = { session, run, scene, shot, .view = run->subject->spec->view };
+    s.placing.quality = quality_of(&s);
     const kiln_status status = shoot(&s, err);
     free(s.strip.pixels);
     return status;

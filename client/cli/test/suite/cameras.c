@@ -122,11 +122,13 @@ static json_t *request_of(const test_camera *camera)
 json_t *test_camera_note(const test_camera *camera, const test_placing *placing)
 {
     const kiln_scene_camera *view = &placing->camera;
-    return json_pack("{so so so si sf sf so sf sf so*}", "asked", request_of(camera), "origin",
+    return json_pack("{so so so si sf sf so sf sf so* so* ss*}", "asked", request_of(camera), "origin",
                      kiln_json_floats(placing->origin, 3), "camera", kiln_json_floats(view->camera, 16),
                      "projection", view->projection, "fov_y_deg", view->fov_y_deg, "height_m", view->height_m,
                      "intrinsics", kiln_json_floats(view->intrinsics, 4), "near_m", view->near_m, "far_m",
-                     view->far_m, "exposure_ev", camera->own_lights ? json_real(placing->exposure_ev) : NULL);
+                     view->far_m, "exposure_ev", camera->own_lights ? json_real(placing->exposure_ev) : NULL,
+                     "ground", test_placing_has_ground(placing) ? kiln_json_floats(placing->ground, 4) : NULL,
+                     "quality", placing->quality);
 }
 
 kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_placing *placing, bool *recalled,
@@ -138,6 +140,8 @@ kiln_status test_camera_recall(const test_camera *camera, json_t *note, test_pla
     json_decref(request);
     const test_key keys[] = {
         { "asked", .read = test_read_any },
+        { "quality", .read = test_read_any },
+        { "ground", test_read_floats, placing->ground, .count = 4 },
         { "camera", test_read_floats, view->camera, .count = 16 },
         { "origin", test_read_floats, placing->origin, .count = 3 },
         { "projection", test_read_count, &view->projection, .max = KILN_PROJECTION_INTRINSICS },

@@ -21,12 +21,19 @@ kiln_status test_camera_init(test_camera *camera, json_t *cameras, size_t index,
 /* The cameras of a case that names none. Release them with json_decref. */
 json_t *test_cameras_default(bool has_lights);
 
-/* Where a picture is taken from. */
+/* Where a picture is taken from, and how. */
 typedef struct {
     kiln_scene_camera camera;
-    float origin[3];   /* the scene's, which that is measured from */
-    float exposure_ev; /* by the file's own lights */
+    float origin[3];     /* the scene's, which that is measured from */
+    float exposure_ev;   /* by the file's own lights */
+    float ground[4];     /* all 0 for none */
+    const char *quality; /* NULL for `fast`. It is noted to explain a failure, and never recalled */
 } test_placing;
+
+static inline bool test_placing_has_ground(const test_placing *placing)
+{
+    return placing->ground[0] || placing->ground[1] || placing->ground[2];
+}
 
 /* That, with what was asked for. */
 json_t *test_camera_note(const test_camera *camera, const test_placing *placing);

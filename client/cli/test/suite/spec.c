@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { DEFAULT_SIDE = 384, MAX_SIDE = 16384, MAX_MOMENTS = 1000, MAX_KEYS = 40 };
+enum { DEFAULT_SIDE = 384, MAX_SIDE = 16384, MAX_MOMENTS = 1000, MAX_KEYS = 48 };
 
 test_spec test_spec_default(void)
 {
@@ -55,29 +55,56 @@ static kiln_status read_tolerance(const test_key *key, json_t *value, kiln_error
     return test_read_keys(value, keys, err);
 }
 
-kiln_status test_settings_apply(json_t *settings, cli_setter *set, void *context, kiln_error *err)
+static kiln_status apply_setting(const char *name, const json_t *value, cli_setter *set, void *context,
+                                 kiln_error *err)
+{
+    char room[TEST_WORD_BYTES];
+    const char *word = test_word(value, room);
+    if (!word)
+        return cli_refuse(
+            err, "\"%.100s\": use text, a number, true or false, under a key such as \"tone.operator\"",
+            name);
+    if (set && set(context, name, word, err))
+        return cli_fail(err, err->code, "\"settings\": \"%.100s\": %s", name, err->message);
+    return KILN_OK;
+}
+
+static kiln_status apply_settings(json_t *settings, cli_setter *set, void *context, kiln_error *err)
 {
     const char *name;
     json_t *value;
-    json_object_foreach(settings, name, value) {
-        char room[TEST_WORD_BYTES];
-        const char *word = test_word(value, room);
-        if (!word)
-            return cli_refuse(err,
-                              "\"%.100s\": use text, a number, true or false, under a key such as "
-                              "\"tone.operator\"",
-                              name);
-        if (set && set(context, name, word, err))
-            return cli_fail(err, err->code, "\"settings\": \"%.100s\": %s", name, err->message);
-    }
+    json_object_foreach(settings, name, value)
+        if (!set || strcmp(name, "quality") != 0)
+            KILN_TRY(apply_setting(name, value, set, context, err));
     return KILN_OK;
+}
+
+kiln_status test_spec_apply_settings(const test_spec *spec, const cli_settings *flags, cli_setter *set,
+                                     void *context, kiln_error *err)
+{
+    if (spec->quality)
+        KILN_TRY(cli_prefix_error(set(context, "quality", spec->quality, err), "\"quality\"", err));
+    cli_settings rest = { 0 };
+    for (size_t i = 0; flags && i < flags->count; i++)
+        if (!spec->quality || !cli_setting_is_quality(flags->pairs[i]))
+            rest.pairs[rest.count++] = flags->pairs[i];
+    KILN_TRY(cli_settings_give(&rest, set, context, err));
+    for (size_t i = 0; i < KILN_LENGTH(spec->settings); i++)
+        KILN_TRY(apply_settings(spec->settings[i], set, context, err));
+    return KILN_OK;
+}
+
+static kiln_status read_quality(const test_key *key, json_t *value, kiln_error *err)
+{
+    KILN_TRY(test_read_text(key, value, err));
+    return cli_read_quality(&(cli_flag){ .out = &(cli_settings){ 0 } }, json_string_value(value), err);
 }
 
 static kiln_status read_settings(const test_key *key, json_t *value, kiln_error *err)
 {
     if (!json_is_object(value))
         return cli_refuse(err, "use an object, such as {\"tone.operator\": \"aces\"}");
-    KILN_TRY(test_settings_apply(value, NULL, NULL, err));
+    KILN_TRY(apply_settings(value, NULL, NULL, err));
     return test_read_any(key, value, err);
 }
 
@@ -130,6 +157,9 @@ static kiln_status read_scope(test_spec *r, json_t *object, key_scope scope, kil
         { drawing, { "env_ev", test_read_floats, &r->view.environment_ev, .min = -32, .max = 32 } },
         { drawing, { "env_rotation", test_read_floats, .out = &r->view.environment_rotation_deg } },
         { drawing, { "background", read_background, .out = &r->view } },
+        { drawing, { "background_ev", test_read_floats, &r->view.background_ev, .min = -32, .max = 32 } },
+        { drawing, { "background_blur", test_read_floats, &r->view.background_blur, .max = 1 } },
+        { drawing, { "ground", test_read_bool, .out = &r->has_ground } },
         { drawing, { "scene", test_read_choices, &r->choices[TEST_SCENES], .count = 1 } },
         { drawing, { "scenes", test_read_choices, .out = &r->choices[TEST_SCENES] } },
         { drawing, { "variant", test_read_choices, &r->choices[TEST_VARIANTS], .count = 1 } },
@@ -143,6 +173,7 @@ static kiln_status read_scope(test_spec *r, json_t *object, key_scope scope, kil
         { drawing, { "time", read_moments, .out = &r->times } },
         { drawing, { "times", read_moments, .out = &r->times } },
         { OF_DEFAULTS | OF_RECORDINGS, { "frames", read_moments, &r->frames, .count = 1 } },
+        { OF_ALL, { "quality", read_quality, .out = &r->quality } },
         { OF_ALL, { "settings", read_settings, .out = &r->settings[scope != OF_DEFAULTS] } },
         { OF_ALL, { "tolerance", read_tolerance, .out = &r->tolerance } },
         { OF_ALL, { "mask", test_read_mask, .out = &r->mask } },
@@ -162,6 +193,10 @@ static kiln_status read_scope(test_spec *r, json_t *object, key_scope scope, kil
         if (json_object_get(object, synonyms[i][0]) && json_object_get(object, synonyms[i][1]))
             return cli_refuse(err, "\"%s\" and \"%s\" mean the same; give one of them", synonyms[i][0],
                               synonyms[i][1]);
+    json_t *preset = json_object_get(json_object_get(object, "settings"), "quality");
+    if (preset)
+        KILN_TRY(cli_prefix_error(read_quality(&(test_key){ .out = &r->quality }, preset, err),
+                                  "\"settings\": \"quality\"", err));
     return test_read_keys(object, keys, err);
 }
 

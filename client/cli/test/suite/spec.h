@@ -9,6 +9,7 @@ typedef struct {
     const char *name;
     json_t *files, *exclude; /* each json_t here may be NULL, and most may be one value or a list */
     bool is_recording;
+    const char *quality; /* from that key or from the settings; NULL if it was not given */
     json_t *settings[2]; /* those of the defaults, then its own */
     cli_tolerance tolerance;
     json_t *mask;
@@ -19,7 +20,7 @@ typedef struct {
     json_t *with, *mounts, *animations;
     test_choice choices[TEST_KINDS];
     json_t *times, *cameras;
-    bool holds_structure, keeps_axes;
+    bool holds_structure, keeps_axes, has_ground;
     uint32_t size[2];
     const char *environment; /* NULL if it was not given */
     kiln_view view;          /* the background, and the environment's gain and turn */
@@ -31,5 +32,7 @@ kiln_status test_spec_read_defaults(test_spec *spec, json_t *defaults, kiln_erro
 /* An entry is an object, or just a file. */
 kiln_status test_spec_read(test_spec *spec, json_t *entry, kiln_error *err);
 
-/* Gives each of an object's settings to the setter. NULL has none. */
-kiln_status test_settings_apply(json_t *settings, cli_setter *set, void *context, kiln_error *err);
+/* Gives the setter the command line's settings, which may be NULL, and over them the spec's. Whichever
+ * `quality` wins comes before them all. */
+kiln_status test_spec_apply_settings(const test_spec *spec, const cli_settings *flags, cli_setter *set,
+                                     void *context, kiln_error *err);

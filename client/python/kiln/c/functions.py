@@ -429,6 +429,9 @@ scene_set_motion: Callable[[Pointer, Any], None] = Function(
 scene_set_pose: Callable[[Pointer, Any], None] = Function(
     "kiln_scene_set_pose", Status(), p.Object("scene"), p.One(s.Pose),
 )
+scene_get_ground: Callable[[Pointer, ArrayLike], NDArray[np.float32]] = Function(
+    "kiln_scene_get_ground", None, p.Object("scene"), p.Floats(3), p.OutFloats(4),
+)
 scene_aim: Callable[[Pointer, Any], s.SceneCamera] = Function(
     "kiln_scene_aim", Status(), p.Object("scene"), p.One(s.Framing), p.OutStruct(s.SceneCamera),
 )

@@ -20,7 +20,7 @@ FACTORS = {"emissive_map": ("emissive", WHITE), "clearcoat_map": ("clearcoat", 1
 
 # By struct: each key's fields do nothing unless one of its value's is given too.
 NEEDS = {
-    "View": {"environment_ev environment_rotation_deg": "environment",
+    "View": {"environment_ev environment_rotation_deg background_ev background_blur": "environment",
              "fog_color fog_start_m": "fog_density",
              "shadow_plane": "shadow_plane_opacity",
              "highlight_session": "highlight_id"},

@@ -1447,13 +1447,14 @@ class SceneInfo(Struct):
     tone_operator = p.String()
     background_color = colors.Color(3)
     origin = v.Vector("f4", 3)
+    poses = v.Number[int]("u4")
     if TYPE_CHECKING:
         def __init__(
             self, *, min: Numbers = ..., max: Numbers = ..., vertices: Numbers = ...,
             triangles: Numbers = ..., assets: Numbers = ..., lights: Numbers = ..., cameras: Numbers = ...,
             is_world: Numbers = ..., has_spawn: Numbers = ..., clip: Numbers = ..., time_s: Numbers = ...,
             duration_s: Numbers = ..., tone_operator: Strings = ..., background_color: Numbers = ...,
-            origin: Numbers = ...,
+            origin: Numbers = ..., poses: Numbers = ...,
         ) -> None: ...
 
 
@@ -1507,9 +1508,10 @@ class Framing(Struct):
     eye = v.Vector("f8", 3)
     target = v.Vector("f8", 3)
     file_camera = p.String()
+    ground = v.Vector("f4", 4)
     if TYPE_CHECKING:
         def __init__(
             self, *, flags: Words = ..., width: Numbers = ..., height: Numbers = ..., given: Any = ...,
             up: Numbers = ..., side: Numbers = ..., orbit_deg: Numbers = ..., eye: Numbers = ...,
-            target: Numbers = ..., file_camera: Strings = ...,
+            target: Numbers = ..., file_camera: Strings = ..., ground: Numbers = ...,
         ) -> None: ...
