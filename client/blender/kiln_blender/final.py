@@ -46,8 +46,9 @@ def _render(engine: Any, depsgraph: Any) -> None:
     if engine.test_break():
         return
     wanted = [output for switch, output, *_ in PASSES.values() if getattr(depsgraph.view_layer, switch)]
-    result = render_context.draw(size, settings_of(scene, False), cameras.of_object(camera, depsgraph, size),
-                                 ["hdr", *wanted])
+    settings = {**settings_of(scene, False), "quality": scene.kiln.quality}
+    result = render_context.submit(size, settings, cameras.of_object(camera, depsgraph, size),
+                                   ["hdr", *wanted]).result()
     if lost := result.timings.unshadowed:
         engine.report({"ERROR"}, f"{lost} lights are past Kiln's limit on shadows; turn off those of some")
     passes = {"Combined": light_of(result), **_data_passes(result, render_context, depsgraph)}

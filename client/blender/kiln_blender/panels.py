@@ -20,9 +20,18 @@ def _choice(name: str, numbers: tuple[int, ...], default: int, description: str)
                         default=str(default), description=description)
 
 
+QUALITIES = [("fast", "Fast", "Hard shadows, and no bounced light"),
+             ("good", "Good", "Soft shadows, ambient occlusion and probes"),
+             ("best", "Best", "Many passes, with the world's shadows and bounced light")]
+
+
 class KilnOptions(bpy.types.PropertyGroup):  # type: ignore[misc]
     __annotations__ = {
-        "samples": _choice("Samples", (1, 4, 8, 16), 4, "Anti-aliasing, within what the device has"),
+        "quality": EnumProperty(name="Quality", items=QUALITIES, default="best"),
+        "viewport_quality": EnumProperty(
+            name="Viewport", default="auto",
+            items=[("auto", "Automatic", "Fast while anything moves, and Best at rest"), *QUALITIES]),
+        "samples": _choice("Samples", (1, 4, 8, 16), 4, "Anti-aliasing, except at the best quality"),
         "viewport_samples": _choice("Viewport", (1, 4, 8, 16), 1, "Anti-aliasing in the viewport"),
         "shadows": BoolProperty(name="Shadows", default=True),
         "shadow_size": _choice("Map Size", (512, 1024, 2048, 4096), 1024, "Texels along a shadow map's side"),
@@ -54,7 +63,8 @@ class KILN_PT_render(_Panel, bpy.types.Panel):  # type: ignore[misc]
     bl_context = "render"
 
     def draw(self, context: Any) -> None:
-        self.show(context.scene.kiln, "samples", "viewport_samples", "shadows", "shadow_size")
+        self.show(context.scene.kiln, "quality", "viewport_quality", "samples", "viewport_samples", "shadows",
+                  "shadow_size")
         self.show(context.scene.render, "film_transparent", "preview_pixel_size")
 
 

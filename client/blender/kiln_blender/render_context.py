@@ -18,8 +18,8 @@ class RenderContext:
         self._size = 1, 1
         self._settings: dict[str, Any] = {}
 
-    def draw(self, size: tuple[int, int], settings: dict[str, Any], camera: dict[str, Any],
-             outputs: list[str]) -> kiln.Result:
+    def submit(self, size: tuple[int, int], settings: dict[str, Any], camera: dict[str, Any],
+               outputs: list[str]) -> kiln.Pending:
         if size != self._size:
             self._target.update(*size)
             self._size = size
@@ -27,7 +27,7 @@ class RenderContext:
             self._target.set(settings)
             self._settings = settings
         view = self.mirror.view(self._target, outputs=outputs, **camera)
-        return self.client.render(self.mirror.records, view)
+        return self.client.submit(self.mirror.records, view)
 
 
 def settings_of(scene: Any, is_viewport: bool) -> dict[str, Any]:

@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 #define NOTICE_S 3.0
-#define STILL_S 0.35 /* after this long with no movement, a rough picture is refined */
+#define STILL_S 0.35 /* after this long with no movement, a rough picture is anti-aliased */
+#define REST_S 0.3   /* and after this much longer, it is refined */
 #define ADAPTING_S 4.0
 #define LONGEST_STEP_S 0.25
 #define SHORTEST_STEP_S (1 / 60.0)
@@ -70,7 +71,8 @@ void viewer_complain(viewer *v, const kiln_error *problem)
 
 static kiln_status press(viewer *v, const kiln_event *event, kiln_error *err)
 {
-    v->is_stale |= event->key < KILN_KEY_MOUSE_LEFT;
+    const bool is_modifier = event->key >= KILN_KEY_LEFT_SHIFT && event->key <= KILN_KEY_RIGHT_SUPER;
+    v->is_stale |= event->key < KILN_KEY_MOUSE_LEFT && !is_modifier;
     switch (event->key) {
     case KILN_KEY_H:
     case KILN_KEY_F1: v->shows_help = !v->shows_help; return KILN_OK;
@@ -148,15 +150,52 @@ static kiln_status take_pick(viewer *v, const kiln_pick *pick, kiln_error *err)
     return v->subject->clicked ? v->subject->clicked(v, pick, err) : KILN_OK;
 }
 
-static kiln_status draw(viewer *v, bool is_rough, kiln_error *err)
+static kiln_status submit(viewer *v, view_effort effort, kiln_error *err)
 {
-    KILN_TRY(view_display_set_rough(&v->display, is_rough, err));
+    KILN_TRY(view_display_set_effort(&v->display, effort, err));
     kiln_frame_begin(v->client, v->time_s);
     v->subject->add(v);
     view_hud_add(v);
     kiln_frame_add_view(v->client, &v->view);
+    return kiln_frame_submit(v->client, err);
+}
+
+/* If it gave way to someone else, it is tried again, ever less often. If it is refused, the picture stays. */
+static kiln_status finish_refining(viewer *v, kiln_error *err)
+{
     kiln_result *result;
-    KILN_TRY(kiln_frame_render(v->client, &result, err));
+    const kiln_status status = kiln_frame_wait(v->client, &result, err);
+    kiln_result_destroy(result);
+    v->is_refining = false;
+    if (status == KILN_ERR_BUSY)
+        v->refine_at_s = v->now_s + v->rest_s;
+    else if (cli_exit_code(status) == CLI_EXIT_INPUT)
+        cli_warn(err->message);
+    return cli_exit_code(status) == CLI_EXIT_DAEMON ? status : KILN_OK;
+}
+
+/* The window shows the frame by itself, so nothing waits for it. */
+static kiln_status refine(viewer *v, kiln_error *err)
+{
+    if (v->is_refining)
+        return kiln_frame_is_ready(v->client, 0) ? finish_refining(v, err) : KILN_OK;
+    if (v->now_s < v->refine_at_s || !view_display_gains_from(&v->display, VIEW_REFINED))
+        return KILN_OK;
+    v->is_refining = true;
+    v->refine_at_s = INFINITY;
+    v->rest_s *= 2;
+    return submit(v, VIEW_REFINED, err);
+}
+
+static kiln_status draw(viewer *v, view_effort effort, kiln_error *err)
+{
+    KILN_TRY(submit(v, effort, err));
+    if (v->is_refining)
+        KILN_TRY(finish_refining(v, err));
+    kiln_result *result;
+    KILN_TRY(kiln_frame_wait(v->client, &result, err));
+    v->rest_s = REST_S;
+    v->refine_at_s = kiln_now_ms() / 1000 + REST_S;
     v->is_stale = v->is_moving = false;
     const kiln_pick *pick = kiln_result_pick(result, 0);
     const kiln_status status = pick ? take_pick(v, pick, err) : KILN_OK;
@@ -176,7 +215,8 @@ static kiln_status advance(viewer *v, double dt_s, kiln_error *err)
     }
     if (*v->notice && v->now_s > v->notice_end_s) {
         *v->notice = 0;
-        v->is_stale = true;
+        v->is_stale |= v->display.effort != VIEW_REFINED; /* a refined picture is not made coarse for this */
+        v->refine_at_s = v->now_s;
     }
     return KILN_OK;
 }
@@ -190,11 +230,13 @@ kiln_status viewer_run(viewer *v, kiln_error *err)
         v->now_s = kiln_now_ms() / 1000;
         KILN_TRY(advance(v, drew && then_s ? fmin(v->now_s - then_s, LONGEST_STEP_S) : SHORTEST_STEP_S, err));
         moved_s = v->is_moving ? v->now_s : moved_s;
-        const bool is_still =
-            !v->is_moving && (!v->display.is_rough || (!drew && v->now_s - moved_s > STILL_S));
-        drew = v->is_stale || v->is_moving || (is_still && v->display.is_rough);
+        const bool is_rough = v->display.effort == VIEW_MOVING;
+        const bool is_still = !v->is_moving && (!is_rough || (!drew && v->now_s - moved_s > STILL_S));
+        drew = v->is_stale || v->is_moving || (is_still && is_rough);
         if (drew)
-            KILN_TRY(draw(v, !is_still, err));
+            KILN_TRY(draw(v, is_still ? VIEW_STILL : VIEW_MOVING, err));
+        else if (is_still)
+            KILN_TRY(refine(v, err));
     }
     return KILN_OK;
 }

@@ -40,6 +40,10 @@ struct viewer {
     bool is_moving;   /* and that frame is one of many */
     double adapted_s; /* until then the eye may still be adapting */
 
+    bool is_refining;   /* a refined frame has been sent, and its result not taken */
+    double refine_at_s; /* when to send one; infinite if none is needed */
+    double rest_s;      /* how long a picture must last first */
+
     float dragged_px; /* since the left button went down */
     bool shows_help, is_fullscreen, is_done;
     char notice[1100];

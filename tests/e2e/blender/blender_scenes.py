@@ -20,7 +20,7 @@ def empty_scene(size=(48, 48)):
     render.image_settings.file_format = "OPEN_EXR"
     scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.filter_width = 8, 0, 0.01
     scene.cycles.use_denoising = False
-    scene.kiln.samples = "1"
+    scene.kiln.samples, scene.kiln.quality = "1", "fast"
     scene.camera = add("camera", bpy.data.cameras.new("camera"), location=(0, 0, 10))
     return scene
 

@@ -218,3 +218,16 @@ def test_passes_reach_the_compositor(name, expected):
         assert picture()[23:25, 23:25, :3].mean(axis=(0, 1)) == pytest.approx(expected, abs=0.01)
     finally:
         scene.use_nodes = False
+
+
+def test_a_final_render_is_at_the_best_quality_unless_another_is_chosen():
+    scene = empty_scene((32, 32))
+    shape("plane", material(Base_Color=(1, 1, 1, 1)), size=20)
+    shape("cube", material("black", Base_Color=(0, 0, 0, 1)), location=(0, 0, 1))
+    world(Color=(1, 1, 1, 1))
+    beside_the_cube = np.s_[14:18, 22, 0]
+    assert picture()[beside_the_cube].mean() == pytest.approx(1, abs=0.03)
+    scene.kiln.property_unset("quality")
+    scene.cycles.samples = 128
+    ours, theirs = (each[beside_the_cube].mean() for each in both())
+    assert theirs < 0.8 and ours == pytest.approx(theirs, rel=0.15)

@@ -13,6 +13,7 @@ import numpy as np
 import pytest
 
 from checkout import ROOT
+from kilnd import eventually
 
 HERE = Path(__file__).parent
 FILES = sorted(HERE.glob("inside_*.py"))
@@ -71,5 +72,8 @@ def test_the_viewport_shows_the_scene_and_follows_an_edit(build, screen):
         red, green = patch((255, 0, 0), 100), patch((0, 188, 0), 100)
         assert green[0].max() < red[0].min() and green[1].min() > red[1].max()
         assert len(green[0]) == pytest.approx(len(red[0]), rel=0.15)  # though it is nearer
+        edges = np.s_[red[0].min() - 2:red[0].max() + 3, red[1].min() - 2:red[1].max() + 3, 0]
+        # Only a refined picture is anti-aliased.
+        eventually(lambda: np.isin(screen.pixels(screen.root)[edges], range(130, 250)).any(), True)
         screen.xdotool("mousemove", 200, 200, "mousemove", 201, 201, "key", "Tab", "s", "2", "Return")
         patch((255, 0, 0), 3.5 * len(red[0]))

@@ -52,9 +52,8 @@ def keeps_drawing(desktop, name):
 
 
 def attach(desktop):
-    process = desktop.start("bin/kiln", "attach", "ember", "--size", "%dx%d" % EDITOR_SIZE, "--set",
-                            "maxfps=5",
-                            "--set", "aa.samples=1")
+    process = desktop.start("bin/kiln", "attach", "ember", "--size", "%dx%d" % EDITOR_SIZE,
+                            "--quality", "fast", "--set", "maxfps=5", "--set", "aa.samples=1")
     window = desktop.screen.window("ember - Kiln")
     desktop.screen.xdotool("windowmove", "--sync", window.id, 230, 200)
     desktop.focus(window)

@@ -24,12 +24,11 @@ def square(channel):
 
 
 class Viewer:
-    def __init__(self, desktop, model, *flags, **variables):
+    def __init__(self, desktop, model, *flags, quality=("--quality", "fast"), **variables):
         self.desktop, self.file = desktop, desktop.folder / "a square.glb"
         self.file.write_bytes(model.glb())
         self.process = desktop.start("bin/kiln", "view", self.file, "--size", f"{WIDTH}x{HEIGHT}", "--env",
-                                     "none",
-                                     *flags, **variables)
+                                     "none", *quality, *flags, **variables)
         self.window = desktop.screen.window("a square.glb - Kiln")
         desktop.focus(self.window)
 
@@ -185,8 +184,34 @@ def test_it_draws_only_for_a_change_whoever_makes_it(desktop, own_daemon):
         (32, 32, 63), (31, 31, 63)))
 
 
+def test_a_picture_at_rest_is_refined_but_for_what_the_user_has_chosen(desktop, own_daemon):
+    def has(**wanted):
+        eventually(lambda: {key: desktop.settings("viewer")[key.replace("_", ".")] for key in wanted}, wanted)
+
+    flags = "--camera 1,2,3 --look-at 0,0,0 --set light.sun=false --set aa.samples=1".split()
+    viewer = Viewer(desktop, square(RED), *flags, quality=())
+    desktop.kiln("render", viewer.file, "--size", f"{WIDTH}x{HEIGHT}", "--env", "none", "--quality", "best",
+                 *flags, "-o", "best.png")
+    best = np.asarray(Image.open(desktop.folder / "best.png").convert("RGB")).astype(int)
+    until(lambda: np.abs(desktop.screen.pixels(viewer.window) - best)[50:-50].max() <= 2)
+    has(quality="best", light_sun=False, light_indirect="traced")
+
+    desktop.kiln("set", "--target", "viewer", "aa.passes=3")
+    viewer.keys("space")  # which plays
+    has(quality="fast", aa_passes=3, light_indirect="none")
+    viewer.keys("space")
+    has(quality="best", aa_passes=3, light_sun=False)
+
+    desktop.kiln("set", "--target", "viewer", "quality=good")
+    drawn = desktop.frames("kiln view")
+    viewer.keys("space")
+    until(lambda: desktop.frames("kiln view") > drawn + 3)
+    has(quality="good", preemptible=False)
+
+
 def test_a_map_is_entered_at_its_spawn_point_as_render_draws_it(desktop, corpus):
-    flags = corpus / "classic/quake/maps/lqdm2.bsp", "--size", "240x200", "--set", "aa.samples=1", "--time", 0
+    flags = (corpus / "classic/quake/maps/lqdm2.bsp", "--size", "240x200", "--set", "aa.samples=1",
+             "--time", 0, "--quality", "fast")
     desktop.kiln("render", *flags, "-o", "map.png")
     still = np.asarray(Image.open(desktop.folder / "map.png").convert("RGB")).astype(int)
     desktop.start("bin/kiln", "view", *flags)

@@ -97,7 +97,8 @@ kiln_status test_spec_apply_settings(const test_spec *spec, const cli_settings *
 static kiln_status read_quality(const test_key *key, json_t *value, kiln_error *err)
 {
     KILN_TRY(test_read_text(key, value, err));
-    return cli_read_quality(&(cli_flag){ .out = &(cli_settings){ 0 } }, json_string_value(value), err);
+    cli_settings unused = { 0 };
+    return cli_read_quality(&(cli_flag){ .out = &unused }, json_string_value(value), err);
 }
 
 static kiln_status read_settings(const test_key *key, json_t *value, kiln_error *err)
