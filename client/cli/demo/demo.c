@@ -36,7 +36,7 @@ static const hour dusk = {
              .glow = { 5, 1.5F, 0.2F }, .cloud = { 0.7F, 0.22F, 0.13F }, .ground = { 0.05F, 0.045F, 0.075F } },
     .sun = { .color = { 1, 0.6F, 0.35F }, .intensity = 3 },
     .size = { 1280, 720 },
-    .settings = { "aa.samples=4", "tone.operator=aces", "bloom.strength=0.4" },
+    .settings = { "quality=good", "aa.samples=4", "tone.operator=aces", "bloom.strength=0.4" },
 };
 static const hour noon = {
     .sky = { .sun = { -0.5F, 0.81F, 0.3F }, .zenith = { 1.6F, 3.4F, 8 }, .horizon = { 7, 8.5F, 10 },
@@ -92,7 +92,7 @@ static kiln_status parse(cli_run *run, demo_run *job, kiln_error *err)
         { "walk", NULL, "Draw the 12-second walk", .out = &job->walk },
         { "fps", "RATE", "Its frames a second (10)", cli_read_number, &job->fps, .min = 1, .max = 240 },
         { "sheet", NULL, "Write it as one contact sheet, with a picture a second", .out = &job->as_sheet },
-        CLI_QUALITY_FLAG(&job->settings, "fast"),
+        CLI_QUALITY_FLAG(&job->settings, "good; for a walk, fast"),
         CLI_SET_FLAG(&job->settings),
         { 0 },
     };

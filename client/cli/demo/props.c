@@ -44,13 +44,12 @@ static kiln_status make_shapes(kiln_client *client, kiln_model *models, kiln_err
     KILN_TRY(make_ball(client, &models[DEMO_BALL], err));
     KILN_TRY(demo_block(client, brick, 0.012F, &models[DEMO_BRICK], err));
     KILN_TRY(demo_block(client, (vec3){ paved, 0.1F, paved }, 0.012F, &models[DEMO_FLAGSTONE], err));
-    KILN_TRY(demo_block(client, GLM_VEC3_ONE, 0.001F, &models[DEMO_CUBE], err));
-    return demo_smudge(client, &models[DEMO_SMUDGE], err);
+    return demo_block(client, GLM_VEC3_ONE, 0.001F, &models[DEMO_CUBE], err);
 }
 
 static kiln_status make_materials(kiln_client *client, kiln_material *materials, kiln_error *err)
 {
-    /* Nothing blocks an environment's light, so indoors an occlusion map of one texel does. */
+    /* At the walk's `fast` quality nothing blocks the sky's light, so indoors a one-texel map does. */
     kiln_map mottle = { 0 }, bumps = { 0 }, roofed = { 0 };
     KILN_TRY(demo_grain_create(client, &mottle.texture, &bumps.texture, err));
     KILN_TRY(
@@ -71,9 +70,6 @@ static kiln_status make_materials(kiln_client *client, kiln_material *materials,
         [DEMO_METAL] = { .metallic = 1, .roughness = 0.13F },
         [DEMO_BRUSHED_METAL] = { .metallic = 1, .roughness = 0.32F },
         [DEMO_GLOW] = { .shading = KILN_SHADING_UNLIT, .flags = KILN_MATERIAL_DOUBLE_SIDED },
-        [DEMO_SHADE] = { .shading = KILN_SHADING_UNLIT,
-                         .alpha_mode = KILN_ALPHA_BLEND,
-                         .base_color = { 0, 0, 0, 0.85F } },
         [DEMO_JOINT] = { .shading = KILN_SHADING_UNLIT, .base_color = { 0, 0, 0, 1 } },
         [DEMO_INDOOR_CLAY] = { .roughness = 0.85F, .base_color_map = mottle, .occlusion_map = roofed },
         [DEMO_INDOOR_GLAZE] = { .roughness = 0.2F, .occlusion_map = roofed },
@@ -120,23 +116,12 @@ void demo_put(demo_props *props, demo_piece piece)
     glm_scale(transform, piece.scale);
     glm_vec3_copy(piece.position, transform[3]);
 
-    const bool solid = piece.material != DEMO_GLOW && piece.material != DEMO_SHADE;
     kiln_entity entity = { .model = props->models[piece.shape],
                            .material = props->materials[piece.material],
-                           .flags = solid ? 0 : KILN_ENTITY_NO_SHADOW,
+                           .flags = piece.material == DEMO_GLOW ? KILN_ENTITY_NO_SHADOW : 0,
                            .tint = { piece.color[0], piece.color[1], piece.color[2], 1 } };
     memcpy(entity.transform, transform, sizeof transform);
     kiln_frame_add_entities(props->client, &entity, 1, sizeof entity);
-}
-
-void demo_stand(demo_props *props, demo_piece piece)
-{
-    demo_put(props, piece);
-    const float width = piece.shape == DEMO_VASE || piece.shape == DEMO_BOTTLE ? 0.42F : 0.62F;
-    demo_put(props,
-             (demo_piece){ DEMO_SMUDGE, DEMO_SHADE,
-                           .position = { piece.position[0], piece.position[1] + 0.008F, piece.position[2] },
-                           .scale = { width * piece.scale[0] } });
 }
 
 void demo_light(demo_props *props, kiln_light light)

@@ -15,7 +15,6 @@ typedef enum {
     DEMO_BRICK,
     DEMO_FLAGSTONE,
     DEMO_CUBE,
-    DEMO_SMUDGE,
     DEMO_SHAPE_COUNT
 } demo_shape;
 
@@ -30,7 +29,6 @@ typedef enum {
     DEMO_METAL,
     DEMO_BRUSHED_METAL,
     DEMO_GLOW,  /* unlit: its tint is its light */
-    DEMO_SHADE, /* the soft dark patch under a pot, which the sky's light does not cast by itself */
     DEMO_JOINT, /* unlit black, which is cheap to hide behind bricks */
     DEMO_INDOOR_CLAY,
     DEMO_INDOOR_GLAZE,
@@ -58,8 +56,6 @@ typedef struct {
 kiln_status demo_props_init(demo_props *props, kiln_client *client, kiln_error *err);
 /* Adds the piece to the client's frame. */
 void demo_put(demo_props *props, demo_piece piece);
-/* The same for a piece that stands on something, with its patch of shade. */
-void demo_stand(demo_props *props, demo_piece piece);
 void demo_light(demo_props *props, kiln_light light);
 /* From -1 to 1. */
 float demo_chance(demo_props *props);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    float position[3], normal[3], uv[2], color[4];
+    float position[3], normal[3], uv[2];
 } vertex;
 
 /* Every shape is a grid wrapped about +Y: columns go round, from +Z towards +X, and rows go up. */
@@ -18,7 +18,7 @@ static void fill_grid(const grid *surface, vertex *vertices, uint32_t *indices)
 {
     const uint32_t across = surface->columns + 1;
     for (uint32_t i = 0; i < across * (surface->rows + 1); i++) {
-        vertices[i] = (vertex){ .color = { 1, 1, 1, 1 } };
+        vertices[i] = (vertex){ 0 };
         surface->place(surface->shape, i % across, i / across, &vertices[i]);
     }
     const uint32_t corners[] = { 0, 1, across + 1, 0, across + 1, across };
@@ -41,8 +41,7 @@ static kiln_status make_model(kiln_client *client, grid surface, kiln_model *out
         kiln_mesh_create(client,
                          KILN_DESC(kiln_mesh_desc, .vertex_count = vertex_count, .index_count = index_count,
                                    .vertex_stride = sizeof *vertices, .positions = vertices->position,
-                                   .normals = vertices->normal, .uv0 = vertices->uv,
-                                   .colors = vertices->color, .indices = indices),
+                                   .normals = vertices->normal, .uv0 = vertices->uv, .indices = indices),
                          &mesh, err);
     free(vertices);
     return status ? status : kiln_model_from_mesh(client, mesh, (kiln_material){ 0 }, out, err);
@@ -122,22 +121,4 @@ kiln_status demo_block(kiln_client *client, const float size[3], float rounding,
                        kiln_error *err)
 {
     return make_model(client, (grid){ 8, 5, place_on_block, &(block){ size, rounding } }, out, err);
-}
-
-/* ---- Smudge ---- */
-
-enum { SMUDGE_COLUMNS = 24, SMUDGE_ROWS = 8 };
-
-static void place_on_smudge(const void *shape, uint32_t column, uint32_t row, vertex *out)
-{
-    (void)shape;
-    const float inwards = (float)row / SMUDGE_ROWS;
-    revolve(1 - inwards, 0, (float)column / SMUDGE_COLUMNS, out->position);
-    out->normal[1] = 1;
-    out->color[3] = glm_smoothstep(0, 0.75F, inwards);
-}
-
-kiln_status demo_smudge(kiln_client *client, kiln_model *out, kiln_error *err)
-{
-    return make_model(client, (grid){ SMUDGE_COLUMNS, SMUDGE_ROWS, place_on_smudge, NULL }, out, err);
 }

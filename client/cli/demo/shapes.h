@@ -12,5 +12,3 @@ kiln_status demo_lathe(kiln_client *client, const float (*outline)[2], size_t co
 /* A box about the origin, with rounded edges. */
 kiln_status demo_block(kiln_client *client, const float size[3], float rounding, kiln_model *out,
                        kiln_error *err);
-/* A level disc of radius 1, opaque in the middle and clear at the rim. */
-kiln_status demo_smudge(kiln_client *client, kiln_model *out, kiln_error *err);

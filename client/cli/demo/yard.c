@@ -119,10 +119,10 @@ void demo_yard_add(demo_props *props)
     hang_lamps(props, (vec3){ -4.2F, 2.6F, -1.2F }, (vec3){ BRICK_KILN_X, 2.4F, BRICK_KILN_Z }, 11);
     hang_lamps(props, (vec3){ 4.8F, 2.6F, -0.8F }, (vec3){ BRICK_KILN_X, 2.4F, BRICK_KILN_Z }, 8);
     /* A lamp behind the still's camera. */
-    demo_light(props, (kiln_light){ KILN_LIGHT_POINT, .position = { 2.2F, 2.4F, 3.6F }, .color = LAMPLIGHT,
-                                    .intensity = 8, .range_m = 8 });
+    demo_light(props, (kiln_light){ KILN_LIGHT_POINT, KILN_LIGHT_SHADOWS, .position = { 2.2F, 2.4F, 3.6F },
+                                    .color = LAMPLIGHT, .intensity = 8, .range_m = 8 });
     for (size_t i = 0; i < KILN_LENGTH(pots); i++)
-        demo_stand(props, pots[i]);
+        demo_put(props, pots[i]);
 }
 
 static void stock_shelf(demo_props *props, float height, float z)
@@ -166,11 +166,11 @@ void demo_workshop_add(demo_props *props)
 
     for (int shelf = 0; shelf < 3; shelf++)
         stock_shelf(props, 0.6F + 0.65F * shelf, back - 0.45F);
-    demo_stand(props,
-               (demo_piece){
-                   DEMO_VASE, DEMO_INDOOR_GLAZE, PORCELAIN, { -1.3F, 0, front + 0.9F }, .scale = { 1.2F } });
-    demo_stand(props, (demo_piece){
-                          DEMO_JAR, DEMO_INDOOR_GLAZE, CELADON, { 1.35F, 0, front + 1 }, .scale = { 0.8F } });
+    demo_put(props,
+             (demo_piece){
+                 DEMO_VASE, DEMO_INDOOR_GLAZE, PORCELAIN, { -1.3F, 0, front + 0.9F }, .scale = { 1.2F } });
+    demo_put(props, (demo_piece){
+                        DEMO_JAR, DEMO_INDOOR_GLAZE, CELADON, { 1.35F, 0, front + 1 }, .scale = { 0.8F } });
     demo_put(props,
              (demo_piece){
                  DEMO_BALL, DEMO_GLOW, { 6, 3.6F, 1.5F }, { 0.9F, 2.3F, front + 3.4F }, .scale = { 0.08F } });

@@ -152,6 +152,7 @@ kiln_status art_set_look(kiln_client *client, kiln_target target, kiln_error *er
         { "tone.adapt.cone_light_ms", "900" },
         { "tone.adapt.cone_dark_ms", "900" },
         { "bloom.strength", "0.5" },
+        { "shadows.softness_deg", "1" }, /* only the dawn has shadows, so this costs nothing in play */
     };
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
         TRY(kiln_set(client, target, settings[i][0], settings[i][1], err));

@@ -12,6 +12,7 @@
 
 static const char usage[] = "Usage: ember [FLAG]...\n"
                             "  --size WxH      In pixels (800x450)\n"
+                            "  --quality NAME  fast, good or best (fast)\n"
                             "  --stage NAME    For `kiln attach NAME` (ember)\n"
                             "  --keep-edits    Keep an editor's changes after it has gone\n"
                             "  --seed N        Which night it is (1)\n"
@@ -26,7 +27,7 @@ static const char usage[] = "Usage: ember [FLAG]...\n"
 
 typedef struct {
     uint32_t size[2];
-    const char *stage, *folder;
+    const char *stage, *folder, *quality;
     bool autoplays, keeps_edits;
     double seed, skip_s, frames;
 
@@ -75,6 +76,8 @@ static kiln_status connect_game(game *g, kiln_error *err)
                                      .flags = g->folder ? 0 : KILN_TARGET_WINDOW, .label = "Ember"),
                            &g->target, err));
     TRY(art_create(g->client, &g->art, err));
+    if (g->quality)
+        TRY(kiln_set(g->client, g->target, "quality", g->quality, err));
     TRY(art_set_look(g->client, g->target, err));
     g->controls = (game_controls){ 0 };
     g->key_dawn = NAN;
@@ -199,9 +202,11 @@ static bool read_number(char **text, char end, double *out)
 static bool parse(game *g, int argc, char **argv)
 {
     static const struct option options[] = {
-        { "size", 1, NULL, 's' }, { "stage", 1, NULL, 'g' },    { "keep-edits", 0, NULL, 'k' },
-        { "seed", 1, NULL, 'e' }, { "autoplay", 0, NULL, 'a' }, { "skip", 1, NULL, 't' },
-        { "out", 1, NULL, 'o' },  { "frames", 1, NULL, 'n' },   { 0 },
+        { "size", 1, NULL, 's' },       { "stage", 1, NULL, 'g' },
+        { "keep-edits", 0, NULL, 'k' }, { "seed", 1, NULL, 'e' },
+        { "autoplay", 0, NULL, 'a' },   { "skip", 1, NULL, 't' },
+        { "out", 1, NULL, 'o' },        { "frames", 1, NULL, 'n' },
+        { "quality", 1, NULL, 'q' },    { 0 },
     };
     double width = 800, height = 450;
     bool good = true;
@@ -212,6 +217,7 @@ static bool parse(game *g, int argc, char **argv)
         case 't': good = read_number(&optarg, 0, &g->skip_s); break;
         case 'n': good = read_number(&optarg, 0, &g->frames); break;
         case 'g': g->stage = optarg; break;
+        case 'q': g->quality = optarg; break;
         case 'o': g->folder = optarg; break;
         case 'k': g->keeps_edits = true; break;
         case 'a': g->autoplays = true; break;

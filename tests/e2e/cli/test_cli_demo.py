@@ -17,7 +17,7 @@ def example(build, kiln):
 
 def test_the_demo_is_a_repeatable_hdr_picture_with_bloom_and_shadows(kiln):
     def still(name, flags=""):
-        assert kiln(f"demo --size 96x54 {flags}").stdout == f"{name}\n"
+        assert kiln(f"demo --size 96x54 --quality fast {flags}").stdout == f"{name}\n"
         return np.load(name) if name.endswith(".npy") else picture(name)
 
     color = still("demo.png")
@@ -27,6 +27,13 @@ def test_the_demo_is_a_repeatable_hdr_picture_with_bloom_and_shadows(kiln):
     assert still("flat.png", "-o flat.png --set shadows=false").sum() > color.sum()
     light = still("light.npy", "-o light.npy")[..., :3]
     assert light.max() > 100 * np.median(light)
+
+
+def test_the_still_is_of_good_quality_unless_another_is_given(kiln):
+    for name, flags in ("default", ""), ("good", "--quality good"), ("fast", "--quality fast"):
+        kiln(f"demo --size 48x27 --set light.indirect=none --set shadows=false -o {name}.png {flags}")
+    assert (picture("default.png") == picture("good.png")).all()
+    assert (picture("default.png") != picture("fast.png")).any()
 
 
 def test_the_walk_dazzles_then_blinds_the_eye_which_recovers_each_time(kiln):

@@ -39,11 +39,9 @@ def save_jumper():
     Path("jumper.glb").write_bytes(model.glb())
 
 
-@pytest.mark.parametrize("command", ["render steps.gltf", "demo"])
-def test_settings_adjust_the_quality_in_any_order(kiln, draw, command):
+def test_settings_adjust_the_quality_in_any_order(draw):
     def shot(flags):
-        kiln(f"{command} {SMALL} {flags} -o out.png")
-        return picture("out.png")
+        return draw(f"steps.gltf {SMALL} {flags}")
 
     fast = shot("--quality best --quality fast")
     assert (shot("--quality good") != fast).any()
@@ -70,15 +68,18 @@ def test_a_slow_still_shows_its_passes(kiln, draw):
     assert shown.endswith("\r\033[K")
 
 
-@pytest.mark.parametrize("quality", ["fast", "best"])
-@pytest.mark.parametrize("flags", ["", "--up 0,0,1"])
-def test_the_ground_catches_a_shadow_that_fits_in_the_picture(draw, quality, flags):
+@pytest.mark.parametrize("flags", ["", "--up 0,0,1", "--quality best"])
+def test_the_ground_catches_a_shadow_and_the_picture_has_room_for_it(draw, flags):
+    """Under an even sky, the foot of a wall has lost half of its light."""
     save_gltf("box.gltf", box(centre=(5, 7, -3)))
-    line = f"box.gltf --size 96x96 --quality {quality} {flags} --ground --background transparent"
-    alpha = draw(f"{line} --ids ids.npy")[..., 3]
-    around = np.load("ids.npy").reshape(alpha.shape) == 0
-    assert (around & (alpha > 20))[48:].sum() > 200
-    assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) < 40
+    save_pfm("sky.pfm", np.ones((4, 8)))
+    line = f"box.gltf --size 96x96 --env sky.pfm {flags} --ground --background transparent --ids ids.npy"
+    shadow = draw(line)[..., 3] / 255
+    rows, columns = np.nonzero(np.load("ids.npy").reshape(shadow.shape))
+    assert 96 - rows.max() > 0.06 * 96 + 3  # the margin of any framed picture, and more
+    column = 40
+    assert shadow[rows[columns == column].max() + 2, column] == pytest.approx(0.5, abs=0.15)
+    assert shadow[-1].max() < 0.25 and not shadow[0].any()
 
 
 def test_the_background_has_its_own_gain_and_blur(kiln, draw):
