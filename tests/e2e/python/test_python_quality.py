@@ -26,6 +26,19 @@ def test_a_scenes_ground_touches_its_lowest_corner():
         assert scene.ground((3, 0, 4)) == pytest.approx((0.6, 0, 0.8, 0.6 * 1 + 0.8 * 3))
 
 
+def test_a_stage_lists_and_lends_its_ground_and_background():
+    endpoint, camera = kiln.shared().endpoint, kiln.look_at((1, 2, 3))
+    look = dict(ground=[0, 1, 0, 0.5], background_ev=-1, background_blur=0.5)
+    with kiln.connect(endpoint, stage="yard") as game, kiln.connect(endpoint, stage="yard") as editor:
+        model = game.mesh(box().astype(np.float32)).model(game.material())
+        own = game.render(kiln.Entity(model), kiln.View(
+            game.target(32, 32), camera, outputs="color", environment=game.environment(),
+            background="environment", **look))
+        assert look.items() <= editor.stage()["layers"][0]["view"].items()
+        view = kiln.View(editor.target(32, 32), camera, outputs="color", flags="stage_surroundings")
+        assert (editor.render(view).color == own.color).all()
+
+
 def test_a_preemptible_frame_gives_way_only_to_other_work(client):
     model = client.mesh(box().astype(np.float32)).model(client.material())
     sky = client.environment()

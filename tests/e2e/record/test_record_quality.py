@@ -18,6 +18,13 @@ def play(endpoint, steps, record=""):
         return client.render(api.Entity(model), view).color
 
 
+def test_a_replay_keeps_the_adjusted_quality_that_its_daemon_started_with(build, kiln):
+    with running_daemon(build, "--set", "quality=best", "--set", "aa.passes=2") as daemon:
+        live = play(daemon.endpoint, [], "game.kiln")
+    kiln("replay game.kiln -o out.png")
+    assert len(np.unique(live[..., 0])) == 3 and (picture("out.png") == live).all()
+
+
 BEST, ONE_PASS = {"quality": "best"}, {"aa.passes": 1}
 
 
