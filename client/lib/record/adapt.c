@@ -34,6 +34,14 @@ static bool make_headless(json_t *target)
     return json_array_size(flags) < count;
 }
 
+/* So that a setting that the recording lacks has its default, and not this daemon's value. */
+static void give_own_settings(json_t *target)
+{
+    if (!json_is_array(json_object_get(target, "flags")))
+        json_object_set_new(target, "flags", json_array());
+    json_array_append_new(json_object_get(target, "flags"), json_string("own_settings"));
+}
+
 /* Frames cost credit by the sizes of their targets. */
 static kiln_status define_target(kiln_replay *replay, json_t *body, kiln_error *err)
 {
@@ -54,8 +62,11 @@ static kiln_status define_target(kiln_replay *replay, json_t *body, kiln_error *
     shape->target.height = number(body, "height");
     if (make_headless(body) && is_new)
         shape->target.flags = KILN_TARGET_WINDOW;
+    const bool inherits = !has_flag(body, "own_settings");
+    if (is_new && inherits)
+        give_own_settings(body);
     KILN_TRY(kiln_request_call(replay->session, KILN_MSG_TARGET, json_incref(body), NULL, err));
-    return is_new ? kiln_replay_init_settings(replay, id, !has_flag(body, "own_settings"), err) : KILN_OK;
+    return is_new ? kiln_replay_init_settings(replay, id, inherits, err) : KILN_OK;
 }
 
 /* A target that was a window takes the sizes that the window had. */

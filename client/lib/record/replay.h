@@ -16,7 +16,7 @@ struct kiln_replay {
     json_t *defaults;
     json_t *forced;     /* the caller's, and no pacing or preemption; these win over all */
     json_t *own;        /* by a target's handle: those that the client set on it, which win over defaults */
-    json_t *of_targets; /* what this daemon lists for a target; NULL until there is one */
+    json_t *of_targets; /* this daemon's built-in settings of a target; NULL until there is one */
     json_t *labelled;   /* by label: the handle of the latest target to have it */
 };
 

@@ -1,6 +1,7 @@
 """A replay keeps a recorded `quality`, and takes another, with the settings that adjust each."""
 import numpy as np
 import pytest
+from checkout import ROOT
 from cli_programs import picture
 from kilnd import running_daemon
 
@@ -23,6 +24,14 @@ def test_a_replay_keeps_the_adjusted_quality_that_its_daemon_started_with(build,
         live = play(daemon.endpoint, [], "game.kiln")
     kiln("replay game.kiln -o out.png")
     assert len(np.unique(live[..., 0])) == 3 and (picture("out.png") == live).all()
+
+
+def test_a_recording_from_before_there_was_a_quality_ignores_the_daemons(build, kiln):
+    recording = ROOT / "tests/frozen/0.1/game.kiln"
+    kiln(f"replay {recording} --frames 0 -o usual.png")
+    with running_daemon(build, "--set", "quality=best") as daemon:
+        kiln.given(KILN_ENDPOINT=daemon.endpoint)(f"replay {recording} --frames 0 -o other.png")
+    assert (picture("usual.png") == picture("other.png")).all()
 
 
 BEST, ONE_PASS = {"quality": "best"}, {"aa.passes": 1}
