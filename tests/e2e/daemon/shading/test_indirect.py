@@ -52,7 +52,7 @@ def test_white_things_vanish_in_a_white_furnace(client, white, quality):
 def test_a_roof_hides_its_share_of_the_sky(client, white, path, quality):
     scene = [floor(client, 2), wall(client, translate(0, 1.2, 0) @ FLAT, **BLACK)]
     seen = CLOSE.light(client, scene, environment=white,
-                          settings=dict(quality=quality, geometry_path=path))
+                       settings=dict(quality=quality, geometry_path=path))
     assert_close(seen[64, 64], 1 - under_a_square(1, 1.2), atol=0.04)
 
 
