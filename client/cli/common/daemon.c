@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 const char *cli_named_endpoint(const cli_run *run)
 {
@@ -48,4 +49,27 @@ kiln_status cli_ask_status(const cli_run *run, uint32_t flags, const char *const
     const kiln_status status = cli_query_status(client, out, err);
     kiln_disconnect(client);
     return status;
+}
+
+enum { PROGRESS_AFTER_MS = 500, PROGRESS_EVERY_MS = 100 };
+
+kiln_status cli_wait_with_progress(kiln_client *client, kiln_result **out, kiln_error *err)
+{
+    bool is_shown = false;
+    for (uint32_t wait_ms = PROGRESS_AFTER_MS; isatty(STDERR_FILENO) && !kiln_frame_is_ready(client, wait_ms);
+         wait_ms = PROGRESS_EVERY_MS) {
+        json_t *status;
+        if (cli_query_status(client, &status, err))
+            break; /* the wait says why */
+        const json_t *drawing = json_object_get(status, "drawing");
+        if (cli_json_number(drawing, "session") == kiln_client_session(client)) {
+            cli_progress("passes", (size_t)cli_json_number(drawing, "passes_run"),
+                         (size_t)cli_json_number(drawing, "passes"));
+            is_shown = true;
+        }
+        json_decref(status);
+    }
+    if (is_shown)
+        cli_progress_clear();
+    return kiln_frame_wait(client, out, err);
 }

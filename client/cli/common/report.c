@@ -5,8 +5,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { PROGRESS_AFTER_MS = 500, PROGRESS_EVERY_MS = 100 };
-
 void cli_describe(kiln_error *err, const char *format, ...)
 {
     /* Written aside first, so that the old message can be one of the arguments. */
@@ -65,27 +63,6 @@ void cli_progress(const char *label, size_t done, size_t total)
     if (total > 1 && isatty(STDERR_FILENO))
         fprintf(stderr, "\r[%-*.*s] %zu/%zu %.30s\033[K", width, (int)(width * done / total), full, done,
                 total, label);
-}
-
-kiln_status cli_wait_with_progress(kiln_client *client, kiln_result **out, kiln_error *err)
-{
-    bool is_shown = false;
-    for (uint32_t wait_ms = PROGRESS_AFTER_MS; isatty(STDERR_FILENO) && !kiln_frame_is_ready(client, wait_ms);
-         wait_ms = PROGRESS_EVERY_MS) {
-        json_t *status;
-        if (cli_query_status(client, &status, err))
-            break; /* the wait says why */
-        const json_t *drawing = json_object_get(status, "drawing");
-        if (cli_json_number(drawing, "session") == kiln_client_session(client)) {
-            cli_progress("passes", (size_t)cli_json_number(drawing, "passes_run"),
-                         (size_t)cli_json_number(drawing, "passes"));
-            is_shown = true;
-        }
-        json_decref(status);
-    }
-    if (is_shown)
-        cli_progress_clear();
-    return kiln_frame_wait(client, out, err);
 }
 
 void cli_progress_clear(void)
