@@ -7,7 +7,6 @@
 #include "mesh.h"
 #include "model/formats.h"
 #include "rebase.h"
-#include "upload.h"
 #include "vectors.h"
 
 #include <locale.h>
@@ -99,7 +98,8 @@ static kiln_status fill(kiln_asset *asset, const kiln_asset_desc *desc)
     return builder->error.code;
 }
 
-kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_error *err)
+kiln_status kiln_asset_read_in(const kiln_builder *game, const kiln_asset_desc *desc, kiln_asset **out,
+                               kiln_error *err)
 {
     *out = NULL;
     kiln_asset_desc known = { 0 };
@@ -114,6 +114,8 @@ kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_
     if (!asset)
         return kiln_fail_memory(err);
     kiln_builder_init(&asset->builder, known.path);
+    if (game)
+        kiln_builder_join_game(&asset->builder, game);
     /* The host program's locale would change how the readers take numbers and letter case. */
     const locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0), host = uselocale(plain);
     const kiln_status status = fill(asset, &known);
@@ -129,14 +131,30 @@ kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_
     return KILN_OK;
 }
 
-kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model *out, kiln_error *err)
+kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **out, kiln_error *err)
 {
-    *out = (kiln_model){ 0 };
-    const kiln_status status = kiln_builder_upload(client, &asset->builder, out, err);
+    return kiln_asset_read_in(NULL, desc, out, err);
+}
+
+kiln_status kiln_asset_run_upload(kiln_asset *asset, kiln_upload_job job, kiln_error *err)
+{
+    const kiln_status status = kiln_builder_upload(&asset->builder, job, err);
     if (status == KILN_ERR_INVALID || status == KILN_ERR_LIMIT)
         kiln_error_prefix(err, "%s: ", asset->builder.path);
     count_contents(asset);
     return status;
+}
+
+kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model *out, kiln_error *err)
+{
+    *out = (kiln_model){ 0 };
+    return kiln_asset_run_upload(asset, (kiln_upload_job){ client, .model = out }, err);
+}
+
+kiln_status kiln_asset_upload_nodes(kiln_client *client, kiln_asset *asset, kiln_model *out, kiln_error *err)
+{
+    memset(out, 0, (asset->info.nodes + 1) * sizeof *out);
+    return kiln_asset_run_upload(asset, (kiln_upload_job){ client, .node_models = out }, err);
 }
 
 kiln_status kiln_asset_pose(kiln_asset *asset, const kiln_pose *pose, const kiln_weight *weights,
@@ -233,6 +251,31 @@ bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_par
         .min_px = part->min_px,
         .max_px = part->max_px
     };
+    give(out, &whole, sizeof whole);
+    return true;
+}
+
+bool kiln_asset_get_mesh(const kiln_asset *asset, uint32_t part, kiln_mesh_desc *out)
+{
+    if (part >= asset->info.parts)
+        return false;
+    const kiln_builder *builder = &asset->builder;
+    give(out, &kiln_builder_mesh_at(builder, builder->parts.items[part].mesh.id)->desc, sizeof *out);
+    return true;
+}
+
+bool kiln_asset_get_material(const kiln_asset *asset, uint32_t part, kiln_material_desc *out)
+{
+    if (part >= asset->info.parts)
+        return false;
+    const kiln_builder *builder = &asset->builder;
+    kiln_material_desc whole =
+        kiln_builder_material_at(builder, builder->parts.items[part].material.id)->desc;
+    for (size_t i = 0; i < KILN_MATERIAL_MAPS; i++)
+        kiln_material_map(&whole, i)->texture.id = 0;
+    whole.shader.id = whole.param_count = whole.page_count = 0;
+    whole.params = NULL;
+    whole.pages = NULL;
     give(out, &whole, sizeof whole);
     return true;
 }

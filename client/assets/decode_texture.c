@@ -2,7 +2,9 @@
 
 #include "format.h"
 #include "pixels.h"
+#include "reduce.h"
 
+#include <kiln/game.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -164,10 +166,10 @@ static void copy(const kiln_image *image, kiln_image *out, kiln_error *problem)
 
 static void decode(const kiln_builder_image *image, uint32_t flags, kiln_image *out, kiln_error *problem)
 {
-    if (image->path)
-        kiln_image_read(image->path, flags, out, problem);
-    else if (image->bytes.data)
+    if (image->bytes.data)
         kiln_image_decode(image->name, image->bytes.data, image->bytes.size, flags, out, problem);
+    else if (image->path)
+        kiln_image_read(image->path, flags, out, problem);
     else if (image->pixels.pixels)
         copy(&image->pixels, out, problem);
 }
@@ -182,17 +184,42 @@ static void make_checker(kiln_image *out, kiln_error *problem)
     copy(&(kiln_image){ SIDE, SIDE, KILN_FORMAT_R8, texels }, out, problem);
 }
 
+static void halve(kiln_image *image, uint32_t times, kiln_error *problem)
+{
+    kiln_image whole = *image;
+    if (kiln_image_reduce(&whole, KILN_MAX(whole.width >> times, 1), KILN_MAX(whole.height >> times, 1),
+                          image, problem) != KILN_OK)
+        kiln_image_finish(image);
+    kiln_image_finish(&whole);
+}
+
+static void make_screen(kiln_image *out, kiln_error *problem)
+{
+    if (kiln_pixels_allocate(out, KILN_GAME_VIDEO_PX, KILN_GAME_VIDEO_PX, KILN_FORMAT_RGBA8, problem) !=
+        KILN_OK)
+        return;
+    uint8_t *bytes = out->pixels;
+    for (size_t i = 0; i < 4 * kiln_pixels_count(out); i++)
+        bytes[i] = i % 4 == ALPHA ? UINT8_MAX : 0;
+}
+
 void kiln_decode_texture(const kiln_builder *builder, const kiln_builder_texture *texture,
                          kiln_decoded_texture *out)
 {
     const kiln_texture_usage usage = texture->usage;
     kiln_image sources[2] = { 0 };
     *out = (kiln_decoded_texture){ 0 };
+    if (usage == KILN_USAGE_VIDEO) {
+        make_screen(&out->image, &out->problems[0]);
+        return;
+    }
     for (int i = 0; i < 2; i++)
         if (texture->images[i])
             decode(&builder->images.items[texture->images[i] - 1],
                    is_color(usage) && i == 0 ? 0 : KILN_IMAGE_DATA, &sources[i], &out->problems[i]);
-    if (usage == KILN_USAGE_ENCODED && !sources[0].pixels)
+    if (usage == KILN_USAGE_REDUCED && sources[0].pixels)
+        halve(&sources[0], builder->rules.picmip, &out->problems[0]);
+    if ((usage == KILN_USAGE_ENCODED || usage == KILN_USAGE_REDUCED) && !sources[0].pixels)
         make_checker(&sources[0], &out->problems[0]);
     if (lacks_blue(&sources[0]) && is_normal_map(builder, texture))
         restore_normals_z(&sources[0]);

@@ -3,8 +3,8 @@ pkg_check_modules(physfs REQUIRED physfs)
 pkg_check_modules(file_libraries REQUIRED IMPORTED_TARGET libdeflate libutf8proc)
 
 add_library(kiln-files STATIC
-    access.c archive.c checksums.c context.c file.c library.c mounts.c names.c resolve.c lookup.c source.c
-    spelling.c tree.c)
+    access.c archive.c checksums.c context.c file.c library.c mounts.c names.c provider.c resolve.c lookup.c
+    source.c spelling.c tree.c)
 target_include_directories(kiln-files PUBLIC . PRIVATE ${physfs_INCLUDE_DIRS})
 target_link_libraries(kiln-files PUBLIC kiln-base kiln-headers kiln-protocol PkgConfig::file_libraries Threads::Threads
                       ${CMAKE_DL_LIBS})

@@ -21,6 +21,7 @@ typedef struct {
     kiln_context *context;
     KILN_ARRAY(struct kiln_real_grant) grants;
     bool has_game; /* the model is of an id format, or in a game's archive; or else KILN_GRANT_GAME is void */
+    bool is_delegated; /* files come from the caller's functions, which decide for themselves */
 } kiln_access;
 
 void kiln_access_finish(kiln_access *access);

@@ -2,6 +2,7 @@
 
 #include "fail.h"
 #include "names.h"
+#include "provider.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -97,10 +98,36 @@ static kiln_status add_named(kiln_search *search, const kiln_asset_desc *desc, k
     return KILN_OK;
 }
 
+void kiln_search_delegate(kiln_search *search, kiln_files files)
+{
+    search->files = files;
+    search->access.is_delegated = files.read;
+}
+
+static kiln_status start_delegated(kiln_search *search, const kiln_asset_desc *desc, kiln_error *err)
+{
+    if (desc->mount_count)
+        return kiln_fail(err, KILN_ERR_INVALID, "give either mounts or files, not both");
+    kiln_search_delegate(search, desc->files);
+    const char *path = desc->bytes ? search->model : kiln_search_find(search, search->model);
+    if (!path)
+        return kiln_fail(err, KILN_ERR_FILE, "there is no such file");
+    search->model = path;
+    search->folder = folder_of(search, path);
+    return KILN_OK;
+}
+
 kiln_status kiln_search_start(kiln_search *search, const kiln_asset_desc *desc, kiln_error *err)
 {
     search->model = kiln_context_print(&search->context, "%s", desc->path);
+    if (desc->files.read)
+        return start_delegated(search, desc, err);
     KILN_TRY(add_named(search, desc, err));
+    if (desc->bytes) { /* its path is only a name, and grants nothing */
+        search->folder = folder_of(search, search->model);
+        search->tree = merge_mounts(search);
+        return KILN_OK;
+    }
     KILN_TRY(find_model(search, err));
     const char *model = search->model;
     const char *archive =
@@ -110,8 +137,16 @@ kiln_status kiln_search_start(kiln_search *search, const kiln_asset_desc *desc, 
     return KILN_OK;
 }
 
+kiln_status kiln_search_read(const kiln_search *search, const char *path, kiln_file *out, kiln_error *err)
+{
+    return search->files.read ? kiln_provider_read(&search->files, path, out, err)
+                              : kiln_file_read(path, SIZE_MAX, out, err);
+}
+
 const char *kiln_search_find(kiln_search *search, const char *name)
 {
+    if (search->files.read)
+        return kiln_provider_find(&search->context, &search->files, name);
     return kiln_tree_find(&search->context, whole_tree(search), name);
 }
 
@@ -146,6 +181,8 @@ static kiln_tree *own_tree(kiln_search *search, const char **folder)
 
 const char *kiln_search_find_sibling(kiln_search *search, const char *name)
 {
+    if (search->files.read)
+        return kiln_search_find(search, kiln_context_print(&search->context, "%s%s", search->folder, name));
     const char *folder;
     kiln_tree *tree = own_tree(search, &folder);
     return kiln_tree_find(&search->context, tree, kiln_context_print(&search->context, "%s%s", folder, name));
@@ -153,9 +190,14 @@ const char *kiln_search_find_sibling(kiln_search *search, const char *name)
 
 const char *const *kiln_search_list(kiln_search *search, const char *folder, const char *ending)
 {
-    kiln_tree *tree = folder ? whole_tree(search) : own_tree(search, &folder);
     kiln_string_array paths = { 0 };
-    kiln_tree_list(&search->context, tree, folder, ending, &paths);
+    if (search->files.read) {
+        kiln_provider_list(&search->context, &search->files, folder ? folder : search->folder, ending,
+                           &paths);
+    } else {
+        kiln_tree *tree = folder ? whole_tree(search) : own_tree(search, &folder);
+        kiln_tree_list(&search->context, tree, folder, ending, &paths);
+    }
     return kiln_context_keep_list(&search->context, &paths);
 }
 

@@ -148,10 +148,20 @@ static const char *find_exactly(kiln_search *search, const char *from, const cha
     return path ? path : kiln_search_find(search, name);
 }
 
+static const char *find_delegated(kiln_search *search, const char *from, const char *name)
+{
+    const char *path = kiln_search_find(
+        search, kiln_context_print(&search->context, "%.*s%s", kiln_name_folder_length(from), from, name));
+    path = path ? path : kiln_search_find(search, name);
+    return path ? path : kiln_search_find_sibling(search, name + kiln_name_folder_length(name));
+}
+
 const char *kiln_resolve_file(kiln_search *search, const char *from, const char *name)
 {
     if (!*name || strlen(name) >= PATH_MAX)
         return NULL;
+    if (search->files.read)
+        return find_delegated(search, from, name);
     const char *exact = is_absolute(name) ? NULL : find_exactly(search, from, name);
     if (exact)
         return exact;

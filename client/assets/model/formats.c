@@ -63,6 +63,23 @@ static const struct format *choose_format(kiln_builder *builder)
     return NULL;
 }
 
+static kiln_file open_model(kiln_builder *builder, const kiln_asset_desc *desc)
+{
+    if (!desc->bytes)
+        return kiln_builder_open_text(builder, builder->path, &builder->error);
+    if (!desc->byte_count)
+        kiln_builder_fail(builder, KILN_ERR_FILE, "the file is empty");
+    uint8_t *copy = kiln_builder_alloc(builder, KILN_MIN(desc->byte_count, SIZE_MAX - 1) + 1, 1);
+    kiln_file file = { 0 };
+    if (copy)
+        file = kiln_builder_decode_text(
+            builder, (kiln_bytes){ memcpy(copy, desc->bytes, desc->byte_count), desc->byte_count },
+            &builder->error);
+    if (!file.bytes)
+        kiln_error_prefix(&builder->error, "%s: ", builder->path);
+    return file;
+}
+
 kiln_status kiln_builder_read(kiln_builder *builder, const kiln_asset_desc *desc)
 {
     builder->keeps_axes = desc->flags & KILN_ASSET_KEEP_AXES;
@@ -70,7 +87,7 @@ kiln_status kiln_builder_read(kiln_builder *builder, const kiln_asset_desc *desc
     if (!kiln_builder_ok(builder))
         kiln_error_prefix(&builder->error, "%s: ", desc->path);
     KILN_TRY(builder->error.code);
-    const kiln_file file = kiln_builder_open_text(builder, builder->path, &builder->error);
+    const kiln_file file = open_model(builder, desc);
     KILN_TRY(builder->error.code);
     const struct format *format = choose_format(builder);
     if (format && !format->has_choices && (desc->scene || (desc->variant && !format->has_variants)))

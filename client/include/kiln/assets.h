@@ -41,6 +41,18 @@ enum {
     KILN_ASSET_REBASE = 8
 };
 
+/* These return the size of a file or a listing, or -1 if there is none. If it fits in `room` bytes, they also
+ * copy it to `out`. Names are from your root, with forward slashes, and never contain "." or ".." steps. */
+typedef int64_t (*kiln_file_reader)(void *user, const char *name, void *out, size_t room);
+
+/* Your own functions for reading files. They are called only on the thread that calls Kiln. This struct never
+ * grows. */
+typedef struct {
+    kiln_file_reader read;
+    kiln_file_reader list; /* the names of a folder's files, each ending in a zero; may be NULL */
+    void *user;
+} kiln_files;
+
 typedef struct {
     uint32_t size;
     const char *path;
@@ -59,6 +71,13 @@ typedef struct {
     const char *const *readable;
     uint32_t readable_count;
     uint32_t reserved2; /* 0 */
+    /* The model's own file, if it is in memory. It is copied. The extension of `path` still gives the format.
+     * The files that it names come from `files` or the mounts. */
+    const void *bytes;
+    size_t byte_count;
+    /* If `read` is set, every file comes from these functions and none from the disk, so there can be no
+     * mounts. They are not called after kiln_asset_read returns. */
+    kiln_files files;
 } kiln_asset_desc;
 
 typedef struct {
@@ -115,6 +134,11 @@ KILN_API kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **o
  * resources created for it. An image that cannot be decoded is skipped, and adds a warning to the asset. */
 KILN_API kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model *out,
                                        kiln_error *err);
+/* Like kiln_asset_upload, but creates a rigid model for each node that has parts, in that node's own space.
+ * `out` has room for kiln_asset_info.nodes + 1 models. out[n] is node n's, or 0 if it has no parts. out[0]
+ * has the parts that belong to no node, and is the world if the asset is one. Parts keep their order. */
+KILN_API kiln_status kiln_asset_upload_nodes(kiln_client *client, kiln_asset *asset, kiln_model *out,
+                                             kiln_error *err);
 KILN_API void kiln_asset_destroy(kiln_asset *asset);
 
 /* These return pointers into the asset, or NULL for an index past the end. Lights are in model space. */
@@ -129,6 +153,10 @@ KILN_API const char *kiln_asset_get_variant(const kiln_asset *asset, uint32_t in
 
 /* Set out->size first. Returns false for an index past the end. */
 KILN_API bool kiln_asset_get_part(const kiln_asset *asset, uint32_t index, kiln_asset_part *out);
+/* A part's vertices and indices, in its node's space. The arrays are packed, and belong to the asset. */
+KILN_API bool kiln_asset_get_mesh(const kiln_asset *asset, uint32_t part, kiln_mesh_desc *out);
+/* A part's material. It has no textures, pages or shader, since only an upload creates those. */
+KILN_API bool kiln_asset_get_material(const kiln_asset *asset, uint32_t part, kiln_material_desc *out);
 
 /* Nodes, morphs and clips are numbered from 1, as in the uploaded model. For any other number these return
  * false or NULL. Names are never NULL. */

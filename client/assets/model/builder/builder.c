@@ -17,7 +17,7 @@ static void on_report(void *builder, kiln_status code, const char *message)
 
 void kiln_builder_init(kiln_builder *builder, const char *path)
 {
-    *builder = (kiln_builder){ 0 };
+    *builder = (kiln_builder){ .rules.white = 0.5F };
     kiln_search_init(&builder->search, (kiln_context){ .report = on_report, .listener = builder });
     builder->path = kiln_builder_copy_text(builder, path);
 }
@@ -164,7 +164,7 @@ kiln_file kiln_builder_open(kiln_builder *builder, const char *path, kiln_error 
     void **slot = new_block_slot(builder);
     if (!slot)
         *err = builder->error;
-    else if (kiln_file_read(path, SIZE_MAX, &file, err) == KILN_OK)
+    else if (kiln_search_read(&builder->search, path, &file, err) == KILN_OK)
         *slot = file.bytes;
     return file;
 }

@@ -34,7 +34,7 @@ typedef struct {
 
 #define KILN_TRS_IDENTITY ((kiln_trs){ .rotation = { { 0, 0, 0, 1 } }, .scale = { { 1, 1, 1 } } })
 
-/* Still encoded, in the file at `path` or in `bytes`; or else in `pixels`. */
+/* Still encoded, in `bytes` or else in the file at `path`; or else in `pixels`. */
 typedef struct {
     const char *name, *path;
     kiln_bytes bytes;
@@ -48,6 +48,8 @@ typedef enum {
     KILN_USAGE_DATA,
     /* A map's picture, for a custom shader that works on its encoded numbers. A checker stands in for it. */
     KILN_USAGE_ENCODED,
+    KILN_USAGE_REDUCED,            /* the same, halved as often as the game's rules say */
+    KILN_USAGE_VIDEO,              /* black, until the game plays the file at its image's path into it */
     KILN_USAGE_LIGHT_MAP,          /* such numbers too, with no mipmaps and no stand-in */
     KILN_USAGE_BUMP,               /* normals, or heights if it turns out to be grey */
     KILN_USAGE_NORMALS_GREEN_DOWN, /* as Doom 3 has them */
@@ -96,12 +98,23 @@ typedef KILN_ARRAY(uint32_t) kiln_index_array;
 
 typedef struct kiln_world_draft kiln_world_draft;
 typedef struct kiln_script_index kiln_script_index;
+typedef struct kiln_level kiln_level;
+
+/* How the files of a Quake 3 game are read. */
+typedef struct {
+    bool is_running; /* for a kiln_game, which places, animates and lights things itself */
+    bool is_hdr, hides_flares;
+    float white; /* in the game's frame buffer, where the rest is room for brighter light */
+    uint32_t picmip;
+} kiln_game_rules;
 
 typedef struct {
     const char *path;
     kiln_search search;         /* where other files are looked for */
     kiln_script_index *scripts; /* the game's, once one is needed */
-    kiln_world_draft *draft;    /* a map's, which holds the lists of its world */
+    kiln_game_rules rules;
+    kiln_level *level;       /* a Quake 3 map's, in a running game */
+    kiln_world_draft *draft; /* a map's, which holds the lists of its world */
     void (*finish_draft)(kiln_world_draft *draft);
     kiln_world_desc world; /* of size 0 unless it is a map */
     kiln_error error;
@@ -137,6 +150,13 @@ typedef struct {
 /* The builder must not be moved afterwards. */
 void kiln_builder_init(kiln_builder *builder, const char *path);
 void kiln_builder_finish(kiln_builder *builder);
+
+/* Takes the rules and borrows the scripts of a game's builder, which must outlast this one. */
+static inline void kiln_builder_join_game(kiln_builder *builder, const kiln_builder *game)
+{
+    builder->rules = game->rules;
+    builder->scripts = game->scripts;
+}
 
 static inline bool kiln_builder_ok(const kiln_builder *builder)
 {
@@ -239,6 +259,8 @@ kiln_model_desc kiln_builder_describe(const kiln_builder *builder);
  * that the model may not read gives a warning and a lost image. */
 uint32_t kiln_builder_add_image_file(kiln_builder *builder, const char *name, const char *path);
 uint32_t kiln_builder_add_image_bytes(kiln_builder *builder, const char *name, kiln_bytes bytes);
+/* A KILN_USAGE_VIDEO texture for the video with this name. */
+kiln_texture kiln_builder_add_video(kiln_builder *builder, const char *name);
 /* For a reader that needs the pixels now. It refuses what the model may not read. */
 kiln_status kiln_builder_read_image(const kiln_builder *builder, const char *path, kiln_image *out,
                                     kiln_error *err);

@@ -116,6 +116,12 @@ const kiln_frame_run *kiln_animation_runs(kiln_builder *builder, uint32_t frame_
     row *rows = frame_count > 1 ? kiln_builder_alloc(builder, MAX_ROWS, sizeof *rows) : NULL;
     if (!rows)
         return NULL;
+    if (builder->rules.is_running) { /* the game picks the frames */
+        const kiln_frame_run all = { .name = "frames", .count = frame_count, .fps = 1 };
+        kiln_frame_run *run = kiln_builder_alloc(builder, 1, sizeof *run);
+        *count = run != NULL;
+        return run ? memcpy(run, &all, sizeof all) : NULL;
+    }
     const char *stem = kiln_game_model_stem(builder);
     const uint32_t row_count =
         starts_with(stem, "head")

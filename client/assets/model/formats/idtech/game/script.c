@@ -35,6 +35,9 @@ static const meaning gens[] = { { "identitylighting", KILN_GEN_PLAIN_LIGHT },
                                 { "lightingspecular", KILN_GEN_SPECULAR },
                                 { "portal", KILN_GEN_PORTAL },
                                 { NULL, KILN_GEN_CONSTANT } };
+static const meaning shares[] = { { "entity", KILN_SHARE_ENTITY },
+                                  { "oneminusentity", KILN_SHARE_NOT_ENTITY },
+                                  { NULL, KILN_SHARE_NONE } };
 static const meaning uv_sources[] = { { "lightmap", KILN_UV_LIGHT_MAP },
                                       { "environment", KILN_UV_REFLECTION },
                                       { "vector", KILN_UV_VECTORS },
@@ -54,11 +57,17 @@ static const struct {
     size_t number_count;
     bool has_wave;
 } move_forms[] = {
-    [KILN_MOVE_SCALE] = { "scale", 2, false },     [KILN_MOVE_SCROLL] = { "scroll", 2, false },
-    [KILN_MOVE_ROTATE] = { "rotate", 1, false },   [KILN_MOVE_TRANSFORM] = { "transform", 6, false },
-    [KILN_MOVE_TURBULENCE] = { "turb", 4, false }, [KILN_MOVE_STRETCH] = { "stretch", 0, true },
-    [KILN_MOVE_WAVE] = { "wave", 1, true },        [KILN_MOVE_SHIFT] = { "move", 3, true },
-    [KILN_MOVE_BULGE] = { "bulge", 3, false },     [KILN_MOVE_NORMALS] = { "normal", 2, false },
+    [KILN_MOVE_SCALE] = { "scale", 2, false },
+    [KILN_MOVE_SCROLL] = { "scroll", 2, false },
+    [KILN_MOVE_ROTATE] = { "rotate", 1, false },
+    [KILN_MOVE_TRANSFORM] = { "transform", 6, false },
+    [KILN_MOVE_TURBULENCE] = { "turb", 4, false },
+    [KILN_MOVE_STRETCH] = { "stretch", 0, true },
+    [KILN_MOVE_WAVE] = { "wave", 1, true },
+    [KILN_MOVE_SHIFT] = { "move", 3, true },
+    [KILN_MOVE_BULGE] = { "bulge", 3, false },
+    [KILN_MOVE_NORMALS] = { "normal", 2, false },
+    [KILN_MOVE_ENTITY] = { "entitytranslate", 0, false },
 };
 
 /* A list's last row is for any other word. */
@@ -114,10 +123,10 @@ static void read_move(kiln_token word, const char **text, kiln_move_kind first, 
 static kiln_gen read_gen(const char **text)
 {
     const kiln_token word = kiln_token_on_line(text);
-    kiln_gen gen = { .kind = shading_up(gens, word) };
-    glm_vec3_fill(gen.numbers, gen.kind == KILN_GEN_PORTAL             ? 256
-                               : kiln_token_is(word, "oneminusentity") ? 0
-                                                                       : 1);
+    kiln_gen gen = { .kind = shading_up(gens, word), .share = shading_up(shares, word) };
+    glm_vec3_fill(gen.numbers, gen.kind == KILN_GEN_PORTAL          ? 256
+                               : gen.share == KILN_SHARE_NOT_ENTITY ? 0
+                                                                    : 1);
     if (gen.kind == KILN_GEN_WAVE)
         gen.wave = read_wave(text);
     else if (gen.kind == KILN_GEN_PORTAL || kiln_token_is(word, "const"))
@@ -171,6 +180,9 @@ static void read_stage_line(kiln_builder *builder, kiln_token key, const char **
     if (kiln_token_is(key, "map") || kiln_token_is(key, "clampmap")) {
         stage->is_clamped = kiln_token_is(key, "clampmap");
         read_images(builder, text, stage, 1);
+    } else if (kiln_token_is(key, "videomap")) {
+        stage->is_video = true;
+        read_images(builder, text, stage, builder->rules.is_running);
     } else if (kiln_token_is(key, "animmap")) {
         read_numbers(text, &stage->fps, 1);
         read_images(builder, text, stage, KILN_SCRIPT_IMAGES);
@@ -206,15 +218,13 @@ static void read_stage(kiln_builder *builder, const char **text, kiln_script *sc
 {
     kiln_stage stage = kiln_stage_initial();
     lines_seen seen = { 0 };
-    bool is_video = false;
     for (kiln_token key; (key = kiln_token_next(text)).text && !kiln_token_is(key, "}");) {
-        is_video = is_video || kiln_token_is(key, "videomap");
         read_stage_line(builder, key, text, &stage, &seen);
         kiln_token_skip_line(text);
     }
     if (!seen.color && (stage.own == KILN_FACTOR_ONE || stage.own == KILN_FACTOR_ALPHA))
         stage.color.kind = KILN_GEN_PLAIN_LIGHT;
-    if (is_video) /* a screen that is off */
+    if (stage.is_video && !stage.image_count) /* a screen that is off */
         stage.color = (kiln_gen){ .kind = KILN_GEN_CONSTANT };
     if (!seen.alpha && stage.color.kind == KILN_GEN_VERTEX)
         stage.alpha.kind = KILN_GEN_VERTEX;
@@ -264,10 +274,13 @@ static void read_line(kiln_builder *builder, kiln_token key, const char **text, 
         script->is_portal |= script->sort == 1;
     } else if (kiln_token_is(key, "q3map_surfacelight")) {
         read_numbers(text, &script->lamp_strength, 1);
+    } else if (kiln_token_is(key, "surfaceparm")) {
+        script->has_no_dynamic_light |= kiln_token_is(kiln_token_on_line(text), "nodlight");
     }
     script->is_decal |= kiln_token_is(key, "polygonoffset");
     script->is_portal |= kiln_token_is(key, "portal");
     script->has_no_mipmaps |= kiln_token_is(key, "nomipmaps");
+    script->has_no_picmip |= script->has_no_mipmaps || kiln_token_is(key, "nopicmip");
 }
 
 void kiln_script_parse(kiln_builder *builder, const char *text, kiln_script *out)

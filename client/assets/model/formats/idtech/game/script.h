@@ -52,8 +52,12 @@ typedef enum {
     KILN_GEN_PORTAL
 } kiln_gen_kind;
 
+/* A constant that a running game takes from the entity. */
+typedef enum { KILN_SHARE_NONE, KILN_SHARE_ENTITY, KILN_SHARE_NOT_ENTITY } kiln_entity_share;
+
 typedef struct {
     kiln_gen_kind kind;
+    kiln_entity_share share;
     float numbers[3]; /* a constant, or a portal's range */
     kiln_wave wave;
 } kiln_gen;
@@ -66,6 +70,7 @@ typedef enum {
     KILN_MOVE_ROTATE,
     KILN_MOVE_TRANSFORM,
     KILN_MOVE_TURBULENCE,
+    KILN_MOVE_ENTITY,
     KILN_MOVE_STRETCH,
     KILN_MOVE_WAVE, /* from here on, of vertices */
     KILN_MOVE_SHIFT,
@@ -89,7 +94,7 @@ typedef struct {
     const char *images[KILN_SCRIPT_IMAGES]; /* several for an animMap; with none it is white */
     uint32_t image_count;
     float fps;
-    bool is_light_map, is_clamped;
+    bool is_light_map, is_clamped, is_video;
     bool writes_depth, needs_equal_depth;
     kiln_factor own, behind;
     kiln_alpha_test test;
@@ -111,7 +116,8 @@ typedef struct {
     kiln_facing facing;
     float sort;          /* 0 if it gives none */
     float lamp_strength; /* its q3map_surfacelight */
-    bool is_decal, is_portal, is_sky, has_no_mipmaps;
+    bool is_decal, is_portal, is_sky;
+    bool has_no_mipmaps, has_no_picmip, has_no_dynamic_light;
     const char *sky_box; /* what its six images' names start with; NULL for none */
     float cloud_height;
     float fog_color[3], fog_depth; /* it is opaque after that far; 0 if it is no fog */
@@ -139,6 +145,8 @@ static inline float kiln_stage_cutoff(const kiln_stage *stage)
  * Of several with one name, the first wins, of the alphabetically last file, of the mount that overrides
  * least. */
 bool kiln_script_find(kiln_builder *builder, const char *name, kiln_script *out);
+/* Reads the game's files now, for builders that will borrow them. */
+void kiln_script_index_all(kiln_builder *builder);
 
 /* Reads what follows a script's opening brace. */
 void kiln_script_parse(kiln_builder *builder, const char *text, kiln_script *out);

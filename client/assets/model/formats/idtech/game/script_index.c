@@ -82,10 +82,15 @@ static kiln_script_index *make_index(kiln_builder *builder)
     return index;
 }
 
-bool kiln_script_find(kiln_builder *builder, const char *name, kiln_script *out)
+void kiln_script_index_all(kiln_builder *builder)
 {
     if (!builder->scripts)
         builder->scripts = make_index(builder);
+}
+
+bool kiln_script_find(kiln_builder *builder, const char *name, kiln_script *out)
+{
+    kiln_script_index_all(builder);
     const kiln_script_index *index = builder->scripts;
     const entry key = make_entry((kiln_token){ name, (int)strlen(name) }, NULL, 0, 0);
     const entry *found =

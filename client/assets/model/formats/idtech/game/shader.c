@@ -49,18 +49,31 @@ static kiln_material_desc convert_picture(kiln_builder *builder, const char *nam
     return m;
 }
 
+static kiln_material_desc show_nothing(const char *name)
+{
+    kiln_material_desc nothing = kiln_game_matt(name);
+    nothing.alpha_mode = KILN_ALPHA_MASK;
+    nothing.base_color[3] = 0;
+    return nothing;
+}
+
+static kiln_material_desc show_running(kiln_builder *builder, const char *name)
+{
+    const kiln_script script = kiln_script_for_use(builder, name, KILN_GAME_IMAGE_LIT);
+    return script.stage_count ? kiln_script_material(builder, name, &script, (kiln_script_lighting){ 0 })
+                              : show_nothing(name);
+}
+
 kiln_material_desc kiln_game_material(kiln_builder *builder, const char *name)
 {
+    if (builder->rules.is_running)
+        return show_running(builder, name);
     kiln_script script;
     const bool has_script = *name && kiln_script_find(builder, name, &script);
     if (!has_script && strcasecmp(basename(name), "nodraw") != 0)
         return show_picture(builder, name, name);
-    if (!has_script || !script.stage_count) {
-        kiln_material_desc nothing = kiln_game_matt(name);
-        nothing.alpha_mode = KILN_ALPHA_MASK;
-        nothing.base_color[3] = 0;
-        return nothing;
-    }
+    if (!has_script || !script.stage_count)
+        return show_nothing(name);
     /* The mesh is left as it is, neither turned over nor readied to face the camera. */
     script.sides = script.sides || script.facing ? KILN_SIDES_BOTH : KILN_SIDES_FRONT;
     script.facing = KILN_FACING_FIXED;

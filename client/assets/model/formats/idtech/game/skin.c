@@ -80,23 +80,6 @@ static void fail_variant(kiln_builder *builder, const char *variant)
                       variant, length_less_level(stem), stem, variant, known);
 }
 
-kiln_skin_file kiln_skin_file_read(kiln_builder *builder, const char *variant)
-{
-    kiln_skin_list_files(builder);
-    const char *path = find_file(builder, "_", variant ? variant : "default");
-    if (!path && variant)
-        fail_variant(builder, variant);
-    path = path ? path : find_file(builder, "", "");
-    path = path ? path : find_file(builder, "_", "0");
-    const bool is_spare = !path;
-    if (is_spare && builder->variants.count)
-        path = find_file(builder, "_", builder->variants.items[0]);
-    char *text = kiln_game_read_text(builder, path), *end = text;
-    while (end && *end)
-        end = kiln_text_cut_line(end);
-    return (kiln_skin_file){ builder, text, end, is_spare };
-}
-
 /* What lies from `start` to `end`, less blanks and quotes. */
 static kiln_token trim(const char *start, const char *end)
 {
@@ -108,27 +91,68 @@ static kiln_token trim(const char *start, const char *end)
 }
 
 /* A line is "surface,shader". */
-static const char *find_shader(const kiln_skin_file *skin, const char *surface)
+static bool parse_line(kiln_builder *builder, const char *line, kiln_game_skin_line *out)
 {
-    for (const char *line = skin->first_line; line && line < skin->end; line += strlen(line) + 1) {
-        const char *comma = strchr(line, ',');
-        if (!comma || !kiln_token_is(trim(line, comma), surface))
-            continue;
-        const char *comment = strstr(comma, "//");
-        const kiln_token shader = trim(comma + 1, comment ? comment : comma + strlen(comma));
-        if (shader.length)
-            return kiln_builder_print(skin->builder, "%.*s", shader.length, shader.text);
+    const char *comma = strchr(line, ',');
+    if (!comma)
+        return false;
+    const char *comment = strstr(comma, "//");
+    const kiln_token surface = trim(line, comma),
+                     shader = trim(comma + 1, comment ? comment : comma + strlen(comma));
+    *out = (kiln_game_skin_line){ kiln_builder_print(builder, "%.*s", surface.length, surface.text),
+                                  kiln_builder_print(builder, "%.*s", shader.length, shader.text) };
+    return shader.length;
+}
+
+kiln_game_skin kiln_skin_parse(kiln_builder *builder, char *text)
+{
+    size_t commas = 0;
+    for (const char *c = text; c && *c; c++)
+        commas += *c == ',';
+    kiln_game_skin_line *lines = kiln_builder_alloc(builder, commas, sizeof *lines);
+    uint32_t count = 0;
+    for (char *line = text, *next; lines && line && *line; line = next) {
+        next = kiln_text_cut_line(line);
+        count += parse_line(builder, line, &lines[count]);
     }
+    return (kiln_game_skin){ .lines = lines, .line_count = count };
+}
+
+static const char *find_shader(const kiln_game_skin *skin, kiln_token surface)
+{
+    for (uint32_t i = 0; i < skin->line_count; i++)
+        if (kiln_token_is(surface, skin->lines[i].surface))
+            return skin->lines[i].shader;
     return NULL;
+}
+
+const char *kiln_game_skin_find(const kiln_game_skin *skin, const char *part)
+{
+    const char *shader = find_shader(skin, (kiln_token){ part, (int)strlen(part) });
+    return shader ? shader : find_shader(skin, (kiln_token){ part, length_less_level(part) });
+}
+
+kiln_skin_file kiln_skin_file_read(kiln_builder *builder, const char *variant)
+{
+    if (builder->rules.is_running)
+        return (kiln_skin_file){ .builder = builder };
+    kiln_skin_list_files(builder);
+    const char *path = find_file(builder, "_", variant ? variant : "default");
+    if (!path && variant)
+        fail_variant(builder, variant);
+    path = path ? path : find_file(builder, "", "");
+    path = path ? path : find_file(builder, "_", "0");
+    const bool is_spare = !path;
+    if (is_spare && builder->variants.count)
+        path = find_file(builder, "_", builder->variants.items[0]);
+    return (kiln_skin_file){ builder, kiln_skin_parse(builder, kiln_game_read_text(builder, path)),
+                             is_spare };
 }
 
 const char *kiln_skin_file_shader(const kiln_skin_file *skin, const char *surface, const char *own_shader)
 {
     kiln_builder *builder = skin->builder;
-    const char *shader = find_shader(skin, surface);
-    shader =
-        shader ? shader
-               : find_shader(skin, kiln_builder_print(builder, "%.*s", length_less_level(surface), surface));
+    const char *shader = kiln_game_skin_find(&skin->skin, surface);
     if (!shader || (skin->is_spare && (kiln_script_find(builder, own_shader, &(kiln_script){ 0 }) ||
                                        kiln_resolve_image(&builder->search, own_shader, ""))))
         shader = own_shader;

@@ -3,11 +3,16 @@
 
 #include "builder.h"
 
+#include <kiln/game.h>
+
 typedef struct {
     kiln_builder *builder;
-    const char *first_line, *end; /* each line ends in one zero or more; NULL with no file */
-    bool is_spare;                /* it is only for surfaces whose own shaders are not found */
+    kiln_game_skin skin; /* empty with no file */
+    bool is_spare;       /* it is only for surfaces whose own shaders are not found */
 } kiln_skin_file;
+
+/* Changes the text, which may be NULL. The result is in the builder's memory. */
+kiln_game_skin kiln_skin_parse(kiln_builder *builder, char *text);
 
 /* Adds the names of the model's skin files to the builder's variants. Reading one does this too. */
 void kiln_skin_list_files(kiln_builder *builder);
@@ -16,6 +21,7 @@ void kiln_skin_add_variant(kiln_builder *builder, const char *name);
 
 /* For upper.md3, the variant "red" is upper_red.skin beside it. One that is missing fails the builder, and
  * lists the others. NULL takes upper_default.skin, upper.skin or upper_0.skin, or else the first as a spare.
+ * A running game applies skins itself, and gets none.
  */
 kiln_skin_file kiln_skin_file_read(kiln_builder *builder, const char *variant);
 /* Whether there is a file for a variant. */

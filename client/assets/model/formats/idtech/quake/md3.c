@@ -5,6 +5,7 @@
 #include "mesh.h"
 #include "readers.h"
 #include "section.h"
+#include "shader_script/script_material.h"
 #include "vectors.h"
 
 #include <stdlib.h>
@@ -83,7 +84,8 @@ static const md3_header *read_header(kiln_builder *builder, kiln_bytes file)
     return kiln_builder_ok(builder) ? h : NULL;
 }
 
-static void unpack_frames(const reader *r, const md3_vertex *vertices, kiln_mesh_desc *mesh)
+static void unpack_frames(const reader *r, const md3_vertex *vertices, kiln_facing facing,
+                          kiln_mesh_desc *mesh)
 {
     const size_t count = (size_t)mesh->vertex_count * r->frame_count;
     float *positions = kiln_builder_alloc(r->builder, count, sizeof(vec3));
@@ -100,6 +102,8 @@ static void unpack_frames(const reader *r, const md3_vertex *vertices, kiln_mesh
                         (vec3s){ { across * r->sines[(uint8_t)(v.azimuth + quarter)],
                                    across * r->sines[v.azimuth], r->sines[(uint8_t)(v.zenith + quarter)] } });
     }
+    if (facing)
+        kiln_autosprite_pivot_frames(r->builder, facing, mesh, positions, normals, r->frame_count);
     kiln_mesh_set_key_frames(r->builder, mesh, positions, normals, r->frame_count);
 }
 
@@ -130,7 +134,10 @@ static void add_surface(reader *r, const md3_header *header, kiln_bytes bytes, c
     const uint32_t material = kiln_skin_file_material(&r->skin, name, shader);
     if (!material)
         return;
-    unpack_frames(r, vertices, &mesh);
+    const kiln_facing facing = builder->rules.is_running
+                                   ? kiln_script_for_use(builder, shader, KILN_GAME_IMAGE_LIT).facing
+                                   : KILN_FACING_FIXED;
+    unpack_frames(r, vertices, facing, &mesh);
     kiln_builder_add_moving_part(builder,
                                  (kiln_part){ .mesh = { kiln_builder_add_mesh(builder, mesh, material) },
                                               .material = { material },

@@ -1,6 +1,6 @@
 /* light.c: a map's light maps, gathered into atlases, and its grid of light. */
 #include "game/game.h"
-#include "map.h"
+#include "level.h"
 #include "vectors.h"
 
 #include <stdlib.h>
@@ -13,10 +13,10 @@ enum { BORDER_PX = 2, ATLAS_PX = 4096, MAX_PAGES = 1 << 14 };
 static const float ambient_share = 0.6F, least_ambient = 16.0F / UINT8_MAX;
 
 /* What is too bright keeps its hue. */
-vec3s kiln_q3_light(const uint8_t color[3])
+vec3s kiln_q3_light(const uint8_t color[3], float white)
 {
     const vec3s light = { { color[0], color[1], color[2] } };
-    return glms_vec3_divs(light, fmaxf(glms_vec3_max(light), UINT8_MAX / 2.0F));
+    return glms_vec3_divs(light, fmaxf(glms_vec3_max(light), UINT8_MAX / (4 * white)));
 }
 
 static float encode(float linear)
@@ -62,11 +62,11 @@ static void load_page(const kiln_q3_map *map, uint32_t number, page *out)
                           number);
 }
 
-static void copy_texel(const page *from, size_t source, kiln_image *atlas, size_t target)
+static void copy_texel(const page *from, size_t source, kiln_image *atlas, size_t target, float white)
 {
     if (atlas->format == KILN_FORMAT_RGBA8) {
         const vec3s light =
-            kiln_q3_light((const uint8_t *)from->image.pixels + source * (from->is_own ? 3 : 4));
+            kiln_q3_light((const uint8_t *)from->image.pixels + source * (from->is_own ? 3 : 4), white);
         for (int c = 0; c < 4; c++)
             ((uint8_t *)atlas->pixels)[4 * target + c] = c < 3 ? lrintf(light.raw[c] * UINT8_MAX) : UINT8_MAX;
         return;
@@ -74,13 +74,13 @@ static void copy_texel(const page *from, size_t source, kiln_image *atlas, size_
     for (int c = 0; c < 4; c++) {
         const float value = fminf(fmaxf(((const float *)from->image.pixels)[4 * source + c], 0), 1e6F);
         ((float *)atlas->pixels)[4 * target + c] = c == 3            ? 1
-                                                   : from->is_linear ? encode(value) / 2
-                                                                     : value * 2 / UINT8_MAX;
+                                                   : from->is_linear ? encode(value) * white
+                                                                     : value * 4 * white / UINT8_MAX;
     }
 }
 
 /* Gives the scale and offset from the page to the atlas. */
-static vec4s copy_page(const page *from, kiln_image *atlas, size_t place)
+static vec4s copy_page(const page *from, kiln_image *atlas, size_t place, float white)
 {
     const int width = (int)from->image.width, height = (int)from->image.height;
     const size_t across = atlas->width / (width + 2 * BORDER_PX);
@@ -91,7 +91,7 @@ static vec4s copy_page(const page *from, kiln_image *atlas, size_t place)
             copy_texel(from,
                        (size_t)KILN_MIN(KILN_MAX(y, 0), height - 1) * width +
                            KILN_MIN(KILN_MAX(x, 0), width - 1),
-                       atlas, (top + y) * atlas->width + left + x);
+                       atlas, (top + y) * atlas->width + left + x, white);
     return glms_vec4_div((vec4s){ { width, height, left, top } },
                          (vec4s){ { atlas->width, atlas->height, atlas->width, atlas->height } });
 }
@@ -122,7 +122,8 @@ static void add_atlas(kiln_q3_map *map, const page *pages, uint32_t first)
         kiln_builder_add_pixels(map->builder, KILN_USAGE_LIGHT_MAP, "light map", atlas);
     for (uint32_t i = first, placed = 0; atlas.pixels && placed < count; i++)
         if (are_alike(model, &pages[i].image))
-            map->lights[i] = (kiln_script_lighting){ texture, copy_page(&pages[i], &atlas, placed++) };
+            map->lights[i] = (kiln_script_lighting){ texture, copy_page(&pages[i], &atlas, placed++,
+                                                                        map->builder->rules.white) };
 }
 
 /* Only pages that surfaces use are taken, which passes over the directions in a deluxe map. */
@@ -160,15 +161,21 @@ void kiln_q3_add_light_maps(kiln_q3_map *map)
     free(pages);
 }
 
+vec3s kiln_q3_probe_direction(const kiln_q3_probe *probe)
+{
+    const float zenith = GLM_PIf / 128 * (float)probe->zenith,
+                azimuth = GLM_PIf / 128 * (float)probe->azimuth;
+    return (vec3s){ { sinf(zenith) * cosf(azimuth), sinf(zenith) * sinf(azimuth), cosf(zenith) } };
+}
+
 /* The game adds its two lights while they are encoded. They agree with it head on, and from behind. */
 static kiln_probe convert_probe(const kiln_q3_probe *from)
 {
-    const vec3s ambient = kiln_q3_light(from->ambient), directed = kiln_q3_light(from->directed);
+    const vec3s ambient = kiln_q3_light(from->ambient, 0.5F), directed = kiln_q3_light(from->directed, 0.5F);
     if (glms_vec3_eq(ambient, 0))
         return (kiln_probe){ 0 };
-    const float zenith = GLM_PIf / 128 * (float)from->zenith, azimuth = GLM_PIf / 128 * (float)from->azimuth;
-    kiln_probe probe = { .direction = { sinf(zenith) * cosf(azimuth), sinf(zenith) * sinf(azimuth),
-                                        cosf(zenith) } };
+    kiln_probe probe;
+    kiln_vec3_store(probe.direction, 0, kiln_q3_probe_direction(from));
     for (int c = 0; c < 3; c++) {
         const float shade = ambient_share * ambient.raw[c] + least_ambient;
         probe.ambient[c] = kiln_srgb_decode(2 * shade);
@@ -197,6 +204,14 @@ void kiln_q3_add_probes(const kiln_q3_map *map)
         kiln_builder_warn(map->builder,
                           "the light grid is left out: it has %u points, and not %u by %u by %u",
                           map->probes.count, size[0], size[1], size[2]);
+        return;
+    }
+    kiln_level *level = map->builder->level;
+    if (level) { /* the game lights its entities itself */
+        level->probes = map->probes.items;
+        memcpy(level->grid_size, size, sizeof size);
+        level->grid_origin = origin;
+        level->grid_step = step;
         return;
     }
     kiln_probe *probes = kiln_world_add_grid(map->builder, size, origin, step);

@@ -66,9 +66,9 @@ static void find_lumps(kiln_q3_map *map, kiln_bytes file, const header *h)
     FIND(probes, PROBES, "the light grid's points");
     map->sights = kiln_section_bytes(builder, file, "the visibility", h->lumps[SIGHTS].first,
                                      h->lumps[SIGHTS].count, 1);
-    map->entities = kiln_bsp_entities_read(builder, kiln_section_bytes(builder, file, "the entities",
-                                                                       h->lumps[ENTITIES].first,
-                                                                       h->lumps[ENTITIES].count, 1));
+    map->entity_text = kiln_section_bytes(builder, file, "the entities", h->lumps[ENTITIES].first,
+                                          h->lumps[ENTITIES].count, 1);
+    map->entities = kiln_bsp_entities_read(builder, map->entity_text);
 }
 
 /* The item whose numbers are being checked. */

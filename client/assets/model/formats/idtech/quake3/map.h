@@ -97,7 +97,7 @@ typedef struct {
     KILN_Q3_LUMP(kiln_q3_surface) surfaces;
     KILN_Q3_LUMP(kiln_q3_page) pages;
     KILN_Q3_LUMP(kiln_q3_probe) probes;
-    kiln_bytes sights;
+    kiln_bytes sights, entity_text;
 
     kiln_script_lighting *lights; /* for each page that a surface uses; one that is missing has no texture */
     uint32_t light_count;
@@ -111,7 +111,9 @@ typedef struct {
 void kiln_q3_read_lumps(kiln_q3_map *map, kiln_bytes file);
 
 /* light.c. The file's light has 0.25 for white; this gives it on the scale of script_material.h. */
-vec3s kiln_q3_light(const uint8_t color[3]);
+vec3s kiln_q3_light(const uint8_t color[3], float white);
+/* Toward its directed light. */
+vec3s kiln_q3_probe_direction(const kiln_q3_probe *probe);
 void kiln_q3_add_light_maps(kiln_q3_map *map);
 void kiln_q3_add_probes(const kiln_q3_map *map);
 

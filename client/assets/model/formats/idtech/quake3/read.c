@@ -1,5 +1,5 @@
 /* read.c: Quake 3's maps. */
-#include "map.h"
+#include "level.h"
 #include "readers.h"
 
 /* Above a player's origin. */
@@ -10,6 +10,8 @@ void kiln_quake3_map_read(kiln_builder *builder, kiln_file file, const kiln_asse
     (void)desc;
     kiln_q3_map map = { .builder = builder };
     kiln_q3_read_lumps(&map, (kiln_bytes){ file.bytes, file.size });
+    if (kiln_builder_ok(builder) && builder->rules.is_running)
+        kiln_level_start(&map);
     if (kiln_builder_ok(builder))
         kiln_q3_add_light_maps(&map);
     if (kiln_builder_ok(builder))

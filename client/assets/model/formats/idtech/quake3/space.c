@@ -107,9 +107,11 @@ static void bound_fog(const kiln_q3_map *map, kiln_q3_run sides, kiln_fog *fog)
 
 /* The game's cover is the square root of the share of the way, but of encoded colours. In light, that is
  * about even for a bright fog, and far quicker for a dark one. This agrees with it a quarter of the way to a
- * dim wall. */
-static float find_density(const kiln_script *script)
+ * dim wall. Where encoded colours are blended, one curve fits every fog. */
+static float find_density(const kiln_script *script, const kiln_game_rules *rules)
 {
+    if (rules->is_running && !rules->is_hdr)
+        return 1.7F / script->fog_depth;
     const float wall = 0.25F, fog = glm_clamp_zo(glms_vec3_max(kiln_vec3_load(script->fog_color, 0)));
     return -4 * logf(1 - 2 * wall / (fog + wall) / 3) / script->fog_depth;
 }
@@ -124,7 +126,8 @@ void kiln_q3_add_fogs(const kiln_q3_map *map)
             kiln_builder_warn(map->builder, "a fog is left out: no script gives fogParms for %s", name);
             continue;
         }
-        kiln_fog fog = { .opaque_m = script.fog_depth, .density = find_density(&script) };
+        kiln_fog fog = { .opaque_m = script.fog_depth,
+                         .density = find_density(&script, &map->builder->rules) };
         glm_vec3_fill(fog.min, -far_away);
         glm_vec3_fill(fog.max, far_away);
         if (from->brush >= 0)

@@ -1,5 +1,5 @@
 /* surfaces.c: a map's surfaces become the world's faces and flares. */
-#include "map.h"
+#include "level.h"
 #include "material.h"
 #include "section.h"
 #include "vectors.h"
@@ -67,7 +67,7 @@ static vec2s finite_or_zero(vec2s uv)
 }
 
 static kiln_world_vertex convert_vertex(const kiln_q3_vertex *from, const surface_shading *shading,
-                                        const kiln_script_lighting *light)
+                                        const kiln_script_lighting *light, float white)
 {
     kiln_world_vertex v = { from->position,
                             from->normal,
@@ -82,7 +82,7 @@ static kiln_world_vertex convert_vertex(const kiln_q3_vertex *from, const surfac
         v.uv1 =
             (vec2s){ { v.uv1.x * light->page.x + light->page.z, v.uv1.y * light->page.y + light->page.w } };
     if (shading->reads_colors)
-        v.color = glms_vec4(kiln_q3_light(from->color), (float)from->color[3] / UINT8_MAX);
+        v.color = glms_vec4(kiln_q3_light(from->color, white), (float)from->color[3] / UINT8_MAX);
     return v;
 }
 
@@ -97,7 +97,7 @@ static void shape(mesher *b, uint32_t number, const surface_shading *shading)
         return;
     for (int32_t i = 0; i < surface->vertices.count; i++)
         read->items[i] = convert_vertex(&map->vertices.items[surface->vertices.first + i], shading,
-                                        light_of(map, surface));
+                                        light_of(map, surface), map->builder->rules.white);
     if (surface->kind == KILN_Q3_PATCH)
         kiln_q3_cut_patch(map, number, read->items, &b->vertices, &b->indices);
     else if (surface->indices.count)
@@ -131,7 +131,7 @@ static void add_surface(mesher *b, uint32_t number, uint32_t node)
 {
     kiln_q3_map *map = b->map;
     const kiln_q3_surface *surface = &map->surfaces.items[number];
-    if (surface->kind == KILN_Q3_FLARE && !node)
+    if (surface->kind == KILN_Q3_FLARE && !node && !map->builder->rules.hides_flares)
         add_flare(map->builder, surface);
     if (surface->kind == KILN_Q3_FLARE || !surface->vertices.count ||
         (surface->kind == KILN_Q3_PATCH && map->shaders.items[surface->shader].flags & NO_DRAW))
@@ -155,6 +155,8 @@ static void add_surface(mesher *b, uint32_t number, uint32_t node)
     map->faces[number] = kiln_world_add_face(map->builder, face);
     if (!kiln_builder_ok(map->builder))
         kiln_error_prefix(&map->builder->error, "surface %u: ", number);
+    else if (map->builder->level && !node)
+        kiln_level_add_surface(map, surface, &face);
 }
 
 static void add_model(mesher *b, uint32_t model, uint32_t node)
@@ -191,7 +193,12 @@ void kiln_q3_add_surfaces(kiln_q3_map *map)
                  .shadings = kiln_builder_alloc(builder, map->shaders.count, sizeof(surface_shading *)) };
     bool *is_placed = kiln_builder_alloc(builder, map->models.count, sizeof *is_placed);
     add_model(&b, 0, 0);
-    for (uint32_t i = 0; i < map->entities.count && kiln_builder_ok(builder); i++)
+    /* A running game decides which sub-models to show, and where. */
+    for (uint32_t i = 1; builder->level && i < map->models.count && kiln_builder_ok(builder); i++)
+        add_model(
+            &b, i,
+            kiln_builder_add_node(builder, 0, glms_mat4_identity(), kiln_builder_print(builder, "*%u", i)));
+    for (uint32_t i = 0; !builder->level && i < map->entities.count && kiln_builder_ok(builder); i++)
         add_brush_entity(&b, &map->entities.items[i], is_placed);
     kiln_array_finish(&b.controls);
     kiln_array_finish(&b.vertices);

@@ -1,6 +1,7 @@
 /* autosprite.c: quads that turn to face the camera. Each corner moves to the point that it turns about, and
  * its uv1 says how far to the right of that it is, and how far above. A beam's normal becomes its axis. */
 #include "script_material.h"
+#include "vectors.h"
 
 enum { CORNERS = 4 };
 
@@ -51,4 +52,33 @@ static void pivot_beam(kiln_world_vertex quad[CORNERS])
 void kiln_autosprite_pivot(kiln_facing facing, kiln_world_vertex quad[CORNERS])
 {
     (facing == KILN_FACING_BEAM ? pivot_beam : pivot_sprite)(quad);
+}
+
+void kiln_autosprite_pivot_frames(kiln_builder *builder, kiln_facing facing, kiln_mesh_desc *mesh,
+                                  float *positions, float *normals, uint32_t frame_count)
+{
+    const size_t count = mesh->vertex_count;
+    vec2s *uv0 = kiln_builder_alloc(builder, count, sizeof *uv0),
+          *uv1 = kiln_builder_alloc(builder, count, sizeof *uv1);
+    if (!uv1)
+        return;
+    memcpy(uv0, mesh->uv0, count * sizeof *uv0);
+    for (size_t frame = frame_count; frame--;) /* frame 0 is last, so its sizes are kept */
+        for (size_t first = 0; first + CORNERS <= count; first += CORNERS) {
+            const size_t at = frame * count + first;
+            kiln_world_vertex quad[CORNERS];
+            for (size_t i = 0; i < CORNERS; i++)
+                quad[i] = (kiln_world_vertex){ kiln_vec3_load(positions, at + i),
+                                               kiln_vec3_load(normals, at + i), .uv0 = uv0[first + i] };
+            kiln_autosprite_pivot(facing, quad);
+            for (size_t i = 0; i < CORNERS; i++) {
+                kiln_vec3_store(positions, at + i, quad[i].position);
+                kiln_vec3_store(normals, at + i, quad[i].normal);
+                uv0[first + i] = quad[i].uv0;
+                uv1[first + i] = quad[i].uv1;
+            }
+        }
+    mesh->uv0 = (const float *)uv0;
+    mesh->uv1 = (const float *)uv1;
+    mesh->flags |= KILN_MESH_NO_CULL;
 }

@@ -24,6 +24,12 @@ static inline const char *kiln_glsl_id_axes(const kiln_glsl *glsl)
 {
     return glsl->builder->keeps_axes ? "xyz" : "zxy";
 }
+/* White in the game's frame buffer, as a literal. */
+static inline const char *kiln_glsl_white(const kiln_glsl *glsl)
+{
+    const float white = glsl->builder->rules.white;
+    return white == 1 ? "1.0" : white == 0.5F ? "0.5" : "0.25";
+}
 /* Defines the functions that waves call, and TURN, in radians. */
 void kiln_glsl_start(kiln_glsl *glsl);
 

@@ -52,6 +52,9 @@ static void write_uv_move(kiln_glsl *glsl, const kiln_move *move)
         kiln_glsl_line(glsl, "{ float a = TURN * fract(%s.x * kiln_time);",
                        kiln_glsl_numbers(glsl, n[0] / 360, 0, 0, 0));
         kiln_glsl_line(glsl, "  uv = mat2(cos(a), -sin(a), sin(a), cos(a)) * (uv - 0.5) + 0.5; }");
+    } else if (move->kind == KILN_MOVE_ENTITY) {
+        if (glsl->builder->rules.is_running)
+            kiln_glsl_line(glsl, "uv += fract(kiln_entity_params[0].zw * kiln_time);");
     } else if (move->kind == KILN_MOVE_STRETCH) {
         kiln_glsl_line(glsl, "uv = (uv - 0.5) / %s + 0.5;", kiln_glsl_wave(glsl, &move->wave, "0.0"));
     } else {

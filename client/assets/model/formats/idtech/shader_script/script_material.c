@@ -57,6 +57,26 @@ kiln_script kiln_script_find_or_default(kiln_builder *builder, const char *name,
     return script;
 }
 
+kiln_script kiln_script_for_use(kiln_builder *builder, const char *name, kiln_game_image_use use)
+{
+    kiln_script script;
+    if (kiln_script_find(builder, name, &script))
+        return script;
+    kiln_stage stage = kiln_stage_initial();
+    stage.images[stage.image_count++] = name;
+    stage.color.kind = KILN_GEN_DIFFUSE;
+    if (use != KILN_GAME_IMAGE_LIT) {
+        stage.color.kind = stage.alpha.kind = KILN_GEN_VERTEX;
+        stage.own = KILN_FACTOR_ALPHA;
+        stage.behind = KILN_FACTOR_NOT_ALPHA;
+    }
+    stage.is_clamped = use == KILN_GAME_IMAGE_ICON;
+    return (kiln_script){ .stages = { stage },
+                          .stage_count = strcasecmp(basename(name), "nodraw") != 0,
+                          .has_no_mipmaps = stage.is_clamped,
+                          .has_no_picmip = stage.is_clamped };
+}
+
 bool kiln_script_needs_page(const kiln_script *script)
 {
     for (const kiln_stage *stage = script->stages; stage < script->stages + script->stage_count; stage++)
@@ -115,10 +135,12 @@ static const char *fill_slot(material_maker *p, kiln_texture texture, bool is_cl
 
 static kiln_texture find_texture(const material_maker *p, const char *name)
 {
+    const bool is_reduced = p->builder->rules.picmip && !p->stack.script->has_no_picmip;
+    const kiln_texture_usage usage = is_reduced ? KILN_USAGE_REDUCED : KILN_USAGE_ENCODED;
     if (p->stack.light.texture.id)
-        return kiln_world_find_texture(p->builder, name);
-    return kiln_builder_add_texture(p->builder, KILN_USAGE_ENCODED,
-                                    kiln_builder_add_image_file(p->builder, name, NULL), 0);
+        return kiln_world_find_texture(p->builder, name, usage);
+    return kiln_builder_add_texture(p->builder, usage, kiln_builder_add_image_file(p->builder, name, NULL),
+                                    0);
 }
 
 static bool flips(const kiln_stage *stage)
@@ -154,8 +176,9 @@ static void add_pages(material_maker *p, const kiln_stage *const stages[FLIPPING
 static void add_image(material_maker *p, uint32_t index)
 {
     const kiln_stage *stage = &p->stack.stages[index];
-    p->stack.samplers[index] =
-        fill_slot(p, find_texture(p, stage->images[0]), stage->is_clamped, !p->stack.script->has_no_mipmaps);
+    const kiln_texture texture = stage->is_video ? kiln_builder_add_video(p->builder, stage->images[0])
+                                                 : find_texture(p, stage->images[0]);
+    p->stack.samplers[index] = fill_slot(p, texture, stage->is_clamped, !p->stack.script->has_no_mipmaps);
 }
 
 static void add_images(material_maker *p)
@@ -175,6 +198,7 @@ static void add_images(material_maker *p)
         const kiln_texture box = kiln_sky_box(p->builder, stack->script->sky_box, &stack->box_px);
         stack->box_sampler = box.id ? fill_slot(p, box, true, false) : NULL;
     }
+    stack->uses_emissive_map = p->slot_count > 1;
 }
 
 static float find_order(const kiln_script *script)
@@ -186,15 +210,17 @@ static float find_order(const kiln_script *script)
     return glm_clamp(sort - PLAIN_SORT, -100, 100);
 }
 
-static void describe(const kiln_stage_stack *stack, kiln_material_desc *m)
+static void describe(const kiln_stage_stack *stack, bool is_running, kiln_material_desc *m)
 {
     const kiln_script *script = stack->script;
     const bool is_clear = stack->mode == KILN_ALPHA_FILTER;
-    m->shading = is_clear || script->is_sky ? KILN_SHADING_UNLIT : KILN_SHADING_MATTE;
+    const bool shows_back = script->sides == KILN_SIDES_BOTH || script->facing ||
+                            (script->sides == KILN_SIDES_BACK && !stack->light.texture.id);
+    m->shading = is_running || is_clear || script->is_sky ? KILN_SHADING_UNLIT : KILN_SHADING_MATTE;
     m->alpha_mode = stack->mode;
     m->alpha_cutoff = kiln_stage_cutoff(stack->stages);
     m->order = is_clear ? find_order(script) : 0;
-    m->flags = (script->sides == KILN_SIDES_BOTH || script->facing ? KILN_MATERIAL_DOUBLE_SIDED : 0) |
+    m->flags = (shows_back ? KILN_MATERIAL_DOUBLE_SIDED : 0) | (is_running ? KILN_MATERIAL_ENCODED : 0) |
                (script->is_decal ? KILN_MATERIAL_DECAL : 0) | (script->is_sky ? KILN_MATERIAL_SKY : 0);
     m->light_map = (kiln_map){ stack->light.texture, .uv_set = 1, .wrap_u = KILN_WRAP_CLAMP,
                                .wrap_v = KILN_WRAP_CLAMP, .filter = KILN_FILTER_NO_MIPMAPS };
@@ -207,7 +233,7 @@ kiln_material_desc kiln_script_material(kiln_builder *builder, const char *name,
     material_maker p = { builder, { script, .light = light }, kiln_game_matt(name), 0 };
     choose_stages(&p.stack);
     add_images(&p);
-    describe(&p.stack, &p.material);
+    describe(&p.stack, builder->rules.is_running, &p.material);
     kiln_glsl glsl = { .builder = builder };
     kiln_shader_desc shader = { .surface = kiln_stage_stack_write(&glsl, &p.stack), .params = glsl.params };
     shader.vertex = kiln_glsl_vertex(&glsl, script);

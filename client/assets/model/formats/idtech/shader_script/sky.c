@@ -32,7 +32,8 @@ void kiln_sky_write(kiln_glsl *glsl, const kiln_stage_stack *stack)
                                      0.5F - 0.5F / (float)KILN_MAX(stack->box_px, 1), 0));
     kiln_glsl_line(glsl, "%s", clouds);
     if (stack->box_sampler)
-        kiln_glsl_line(glsl, "%s\nbox = 0.5 * texture(%s, uv).rgb;", box, stack->box_sampler);
+        kiln_glsl_line(glsl, "%s\nbox = %s * texture(%s, uv).rgb;", box, kiln_glsl_white(glsl),
+                       stack->box_sampler);
 }
 
 static kiln_image read_face(kiln_builder *builder, const char *name, const char *suffix)

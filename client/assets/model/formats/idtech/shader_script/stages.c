@@ -12,6 +12,8 @@ static const char see_through[] = "vec3 dim = kiln_decode(max(2.0 * a + 0.1 * b,
 /* The game's highlights all come from one place. */
 static const char specular[] = "pow(max(dot(reflect(normalize(s.position - vec3(1980.0, 96.0, -960.0)), "
                                "s.normal), s.to_eye), 0.0), 4.0)";
+static const char entity_specular[] =
+    "pow(max(dot(bounced, normalize(vec3(1980.0, 96.0, -960.0))), 0.0), 4.0)";
 
 /* c is a stage's colour. What is behind it is a + b * the scene. */
 static const char *const factors[] = {
@@ -46,11 +48,18 @@ static bool is_model(const kiln_stage_stack *stack)
     return !stack->light.texture.id;
 }
 
+/* A model, or a picture, of a running game. */
+static bool is_entity(const kiln_glsl *glsl, const kiln_stage_stack *stack)
+{
+    return glsl->builder->rules.is_running && is_model(stack);
+}
+
 static void write_uv(kiln_glsl *glsl, const kiln_stage_stack *stack, const kiln_stage *stage)
 {
     const float *v = stage->uv_vectors, *page = stack->light.page.raw;
     if (stage->uv_source == KILN_UV_REFLECTION) {
-        kiln_glsl_line(glsl, "uv = 0.5 + reflect(-s.to_eye, s.normal).%s.yz * vec2(0.5, -0.5);",
+        kiln_glsl_line(glsl, "uv = 0.5 + %s.%s.yz * vec2(0.5, -0.5);",
+                       is_entity(glsl, stack) ? "bounced" : "reflect(-s.to_eye, s.normal)",
                        kiln_glsl_id_axes(glsl));
     } else if (stage->uv_source == KILN_UV_VECTORS) {
         kiln_glsl_line(glsl, "uv.x = dot(s.position.%s, %s.xyz);", kiln_glsl_id_axes(glsl),
@@ -71,36 +80,46 @@ static void write_uv(kiln_glsl *glsl, const kiln_stage_stack *stack, const kiln_
 }
 
 /* All that is constant in a stage's colour and alpha. */
-static vec4s find_tint(const kiln_stage *stage)
+static vec4s find_tint(const kiln_stage *stage, const kiln_game_rules *rules)
 {
     const kiln_gen_kind kind = stage->color.kind;
     vec4s tint = { .w = stage->alpha.kind == KILN_GEN_CONSTANT ? glm_clamp_zo(stage->alpha.numbers[0]) : 1 };
     for (int c = 0; c < 3; c++)
         tint.raw[c] = kind == KILN_GEN_CONSTANT ? glm_clamp_zo(stage->color.numbers[c])
                       : kind == KILN_GEN_PLAIN_LIGHT || kind == KILN_GEN_VERTEX || kind == KILN_GEN_NOT_VERTEX
-                          ? 0.5F
+                          ? rules->white
                           : 1;
+    if (rules->is_running && stage->color.share)
+        tint.x = tint.y = tint.z = 1;
+    if (rules->is_running && stage->alpha.share)
+        tint.w = 1;
     return tint;
 }
 
 static void write_color(kiln_glsl *glsl, const kiln_gen *gen)
 {
     if (gen->kind == KILN_GEN_WAVE)
-        kiln_glsl_line(glsl, "c.rgb *= clamp(%s%s, 0.0, 1.0);",
-                       gen->wave.shape == KILN_WAVE_NOISE ? "" : "0.5 * ",
+        kiln_glsl_line(glsl, "c.rgb *= clamp(%s * %s, 0.0, 1.0);",
+                       gen->wave.shape == KILN_WAVE_NOISE ? "1.0" : kiln_glsl_white(glsl),
                        kiln_glsl_wave(glsl, &gen->wave, "0.0"));
     else if (gen->kind == KILN_GEN_NOT_VERTEX)
         kiln_glsl_line(glsl, "c.rgb *= 1.0 - s.color.rgb;");
+    else if (gen->share && glsl->builder->rules.is_running)
+        kiln_glsl_line(glsl, "c.rgb *= %s%s;", gen->share == KILN_SHARE_ENTITY ? "" : "1.0 - ",
+                       kiln_running_color);
 }
 
-static void write_alpha(kiln_glsl *glsl, const kiln_gen *gen)
+static void write_alpha(kiln_glsl *glsl, const kiln_stage_stack *stack, const kiln_gen *gen)
 {
     if (gen->kind == KILN_GEN_WAVE)
         kiln_glsl_line(glsl, "c.a *= clamp(%s, 0.0, 1.0);", kiln_glsl_wave(glsl, &gen->wave, "0.0"));
     else if (gen->kind == KILN_GEN_VERTEX || gen->kind == KILN_GEN_NOT_VERTEX)
         kiln_glsl_line(glsl, "c.a *= %ss.color.a;", gen->kind == KILN_GEN_VERTEX ? "" : "1.0 - ");
     else if (gen->kind == KILN_GEN_SPECULAR)
-        kiln_glsl_line(glsl, "c.a *= %s;", specular);
+        kiln_glsl_line(glsl, "c.a *= %s;", is_entity(glsl, stack) ? entity_specular : specular);
+    else if (gen->share && glsl->builder->rules.is_running)
+        kiln_glsl_line(glsl, "c.a *= %s%s;", gen->share == KILN_SHARE_ENTITY ? "" : "1.0 - ",
+                       kiln_running_alpha);
     else if (gen->kind == KILN_GEN_PORTAL)
         kiln_glsl_line(glsl, "c.a *= min(distance(s.position, kiln_camera_position) / %s.x, 1.0);",
                        kiln_glsl_numbers(glsl, fmaxf(gen->numbers[0], 1), 0, 0, 0));
@@ -125,14 +144,17 @@ static void write_stage(kiln_glsl *glsl, const kiln_stage_stack *stack, uint32_t
     if (is_light(stage))
         kiln_glsl_line(glsl, "vec3 light%u = c.rgb%s;\nc = vec4(1.0);", i,
                        is_vertex_lit(stage) ? " * s.color.rgb" : "");
+    else if (stage->color.kind == KILN_GEN_DIFFUSE && is_entity(glsl, stack))
+        kiln_glsl_line(glsl, "vec3 light%u = min(%s * %s, 1.0);", i, kiln_glsl_white(glsl),
+                       kiln_running_light);
     else if (is_vertex_lit(stage))
         kiln_glsl_line(glsl, "vec3 light%u = s.color.rgb;", i);
-    const vec4s tint = find_tint(stage);
+    const vec4s tint = find_tint(stage, &glsl->builder->rules);
     if (!glms_vec4_eq(tint, 1) || stack->count > 3) /* long scripts are few enough to share a source */
         kiln_glsl_line(glsl, "c *= %s;", kiln_glsl_numbers(glsl, tint.x, tint.y, tint.z, tint.w));
     write_color(glsl, &stage->color);
     if (stage->test || is_by_alpha(stage->own) || is_by_alpha(stage->behind))
-        write_alpha(glsl, &stage->alpha);
+        write_alpha(glsl, stack, &stage->alpha);
     kiln_glsl_line(glsl, "vec4 c%u = c;", i);
 }
 
@@ -200,15 +222,36 @@ static void write_solid(kiln_glsl *glsl, const kiln_stage_stack *stack)
     kiln_glsl_line(glsl, "s.emissive = kiln_decode(2.0 * a);\ns.base_color = vec4(0.0, 0.0, 0.0, 1.0);");
     if (script->lamp_strength > 100 && !script->is_sky)
         write_lamp(glsl, script->lamp_strength);
-    if (stack->mode == KILN_ALPHA_MASK)
-        kiln_glsl_line(glsl, "s.base_color.a = %sc0.a;",
-                       stack->stages->test == KILN_TEST_UNDER_HALF ? "1.0 - " : "");
     if (takes_light) {
         write_chain(glsl, stack, WHITE_LIGHT);
         kiln_glsl_line(glsl, "s.base_color.rgb = kiln_decode(min(2.0 * a, 1.0));");
     }
     if (is_model(stack))
         kiln_glsl_line(glsl, "s.base_color.rgb = max(s.base_color.rgb - s.emissive, 0.0) * s.color.rgb;");
+}
+
+static void write_result(kiln_glsl *glsl, const kiln_stage_stack *stack)
+{
+    if (glsl->builder->rules.is_running) {
+        write_chain(glsl, stack, BAKED_LIGHT);
+        kiln_running_write_result(glsl, stack);
+        return;
+    }
+    if (stack->mode == KILN_ALPHA_FILTER) {
+        write_chain(glsl, stack, is_model(stack) ? WHITE_LIGHT : BAKED_LIGHT);
+        kiln_glsl_line(glsl, "%s", see_through);
+    } else {
+        write_solid(glsl, stack);
+    }
+    kiln_glsl_line(glsl, "%s", is_model(stack) ? "s.emissive *= s.color.rgb;" : "s.baked = vec3(0.0);");
+}
+
+static bool reflects(const kiln_stage_stack *stack)
+{
+    for (const kiln_stage *stage = stack->stages; stage < stack->stages + stack->count; stage++)
+        if (stage->uv_source == KILN_UV_REFLECTION || stage->alpha.kind == KILN_GEN_SPECULAR)
+            return true;
+    return false;
 }
 
 const char *kiln_stage_stack_write(kiln_glsl *glsl, const kiln_stage_stack *stack)
@@ -218,14 +261,14 @@ const char *kiln_stage_stack_write(kiln_glsl *glsl, const kiln_stage_stack *stac
     kiln_glsl_line(glsl, "vec2 uv;\nvec4 c;\nvec3 a, b, added, kept;\nbool has_depth;");
     if (stack->script->is_sky)
         kiln_sky_write(glsl, stack);
+    if (is_entity(glsl, stack) && reflects(stack))
+        kiln_running_write_reflection(glsl);
     for (uint32_t i = 0; i < stack->count; i++)
         write_stage(glsl, stack, i);
-    if (stack->mode == KILN_ALPHA_FILTER) {
-        write_chain(glsl, stack, is_model(stack) ? WHITE_LIGHT : BAKED_LIGHT);
-        kiln_glsl_line(glsl, "%s", see_through);
-    } else {
-        write_solid(glsl, stack);
-    }
-    kiln_glsl_line(glsl, "%s\n}", is_model(stack) ? "s.emissive *= s.color.rgb;" : "s.baked = vec3(0.0);");
+    write_result(glsl, stack);
+    if (stack->mode == KILN_ALPHA_MASK)
+        kiln_glsl_line(glsl, "s.base_color.a = %sc0.a;",
+                       stack->stages->test == KILN_TEST_UNDER_HALF ? "1.0 - " : "");
+    kiln_glsl_line(glsl, "}");
     return kiln_glsl_take(glsl);
 }

@@ -14,6 +14,7 @@ typedef struct {
     kiln_script_lighting light;
     const char *box_sampler; /* of a sky box, which the stages are drawn over; NULL for none */
     uint32_t box_px;         /* the side of each of its faces */
+    bool uses_emissive_map;
 } kiln_stage_stack;
 
 const char *kiln_stage_stack_write(kiln_glsl *glsl, const kiln_stage_stack *stack);
@@ -25,3 +26,12 @@ kiln_texture kiln_sky_box(kiln_builder *builder, const char *name, uint32_t *sid
 /* Lines that define `vec2 clouds`, the stages' texture coordinates, and `vec3 box`, the colour behind them.
  */
 void kiln_sky_write(kiln_glsl *glsl, const kiln_stage_stack *stack);
+
+/* ---- running.c ---- */
+
+/* Expressions for what the entity gives: a vec3, a float, and a vec3 with 1 for white. */
+extern const char kiln_running_color[], kiln_running_alpha[], kiln_running_light[];
+/* Lines that define `vec3 bounced`, the eye's ray after the surface, in the entity's space. */
+void kiln_running_write_reflection(kiln_glsl *glsl);
+/* Lines that set the surface from `a` and `b`. */
+void kiln_running_write_result(kiln_glsl *glsl, const kiln_stage_stack *stack);

@@ -87,7 +87,8 @@ void kiln_iqm_read(kiln_builder *builder, kiln_file content, const kiln_asset_de
     const iqm_file file = open_file(builder, content);
     kiln_skeletal_file anim = iqm_read_take(&file);
     /* The players of ioquake3's games have one long animation, which this file cuts up. */
-    if (anim.has_mesh && anim.run_count == 1 && kiln_search_find_sibling(&builder->search, "animation.cfg"))
+    const bool is_player = anim.run_count == 1 && kiln_search_find_sibling(&builder->search, "animation.cfg");
+    if (anim.has_mesh && (is_player || (anim.run_count && builder->rules.is_running)))
         anim.runs = kiln_animation_runs(builder, anim.frame_count, &anim.run_count);
     const kiln_skin_file skin = kiln_skin_file_read(builder, desc->variant);
     const uint32_t *nodes = kiln_skeletal_file_add(builder, &anim);

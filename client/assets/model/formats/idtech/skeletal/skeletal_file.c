@@ -92,6 +92,7 @@ static kiln_skeletal_file read_apart(const kiln_builder *builder, kiln_builder *
                                      kiln_skeletal_file_format format)
 {
     kiln_builder_init(apart, path);
+    kiln_search_delegate(&apart->search, builder->search.files);
     if (kiln_access_check(&builder->search.access, path, KILN_USE_DATA, &apart->error) != KILN_OK)
         return (kiln_skeletal_file){ 0 };
     const kiln_file file = kiln_builder_open_text(apart, path, &apart->error);
@@ -130,7 +131,8 @@ static void add_matched(kiln_builder *builder, const kiln_skeletal_file *model, 
 /* A name that is no file may be one in the game, or beside the model. */
 static const char *locate(kiln_builder *builder, const char *name)
 {
-    const char *path = access(name, F_OK) == 0 ? name : kiln_search_find(&builder->search, name);
+    const bool is_on_disk = !builder->search.files.read && access(name, F_OK) == 0;
+    const char *path = is_on_disk ? name : kiln_search_find(&builder->search, name);
     path = path ? path : kiln_search_find_sibling(&builder->search, name);
     return path ? path : name;
 }

@@ -20,10 +20,10 @@ kiln_texture kiln_world_miss_texture(kiln_builder *builder, const char *name)
     return draft->checker;
 }
 
-kiln_texture kiln_world_find_texture(kiln_builder *builder, const char *name)
+kiln_texture kiln_world_find_texture(kiln_builder *builder, const char *name, kiln_texture_usage usage)
 {
     const uint32_t image = kiln_game_image(builder, name, "");
-    return image ? kiln_builder_add_texture(builder, KILN_USAGE_ENCODED, image, 0)
+    return image ? kiln_builder_add_texture(builder, usage, image, 0)
                  : kiln_world_miss_texture(builder, name);
 }
 

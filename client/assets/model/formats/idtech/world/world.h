@@ -60,8 +60,8 @@ void kiln_world_add_sprite(kiln_builder *builder, kiln_sprite sprite);
 /* Gives zeroed probes to fill, with x changing fastest and then y; NULL after a failure. */
 kiln_probe *kiln_world_add_grid(kiln_builder *builder, const uint32_t size[3], vec3s origin, vec3s step);
 
-/* A KILN_USAGE_ENCODED texture of the game's image with this name, or else the checker. */
-kiln_texture kiln_world_find_texture(kiln_builder *builder, const char *name);
+/* An encoded or reduced texture of the game's image with this name, or else the checker. */
+kiln_texture kiln_world_find_texture(kiln_builder *builder, const char *name, kiln_texture_usage usage);
 /* The checker. The name goes in the one warning that lists what is missing. */
 kiln_texture kiln_world_miss_texture(kiln_builder *builder, const char *name);
 
