@@ -12,6 +12,8 @@ layout(std140, binding = 2) uniform kiln_Params {
 #define kiln_light_count kiln_view.light_count
 
 Light kiln_light(int index, vec3 position);
+kiln_LightSource kiln_light_source(int index);
+vec4 kiln_base_color();
 vec4 kiln_color(vec2 uv);
 float kiln_depth(vec2 uv);
 

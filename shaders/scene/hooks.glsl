@@ -23,3 +23,9 @@ struct Light {
     vec3 direction; // toward it
     vec3 color;     // what arrives, but for shadows
 };
+
+struct kiln_LightSource {
+    vec3 position; // in the world
+    float range;   // 0 if it has none
+    vec3 color;    // times the intensity
+};

@@ -18,3 +18,13 @@ Light kiln_light(int index, vec3 position)
     KILN_LIGHT_DATA(index, light)
     return light_arriving(light, position - view.eye);
 }
+
+kiln_LightSource kiln_light_source(int index)
+{
+    if (uint(index) >= uint(view.light_count))
+        return kiln_LightSource(vec3(0.0), 0.0, vec3(0.0));
+    kiln_LightData light;
+    KILN_LIGHT_DATA(index, light)
+    float range = light.inverse_range_squared > 0.0 ? inversesqrt(light.inverse_range_squared) : 0.0;
+    return kiln_LightSource(light.position + view.eye, range * light.is_local, light.color);
+}

@@ -123,6 +123,11 @@ vec4 read_base_color_twice()
     return 0.5 * (textureLod(kiln_base_color_map, uv - offset, log2(width)) + textureLod(kiln_base_color_map, uv + offset, log2(width)));
 }
 
+vec4 kiln_base_color()
+{
+    return material.base_color;
+}
+
 void surface(inout Surface s);
 
 Surface read_surface(mat3 frame)

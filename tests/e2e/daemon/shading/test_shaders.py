@@ -101,6 +101,8 @@ def test_what_the_engine_and_the_surface_give(client):
              "kiln_camera * vec4(1, 2, 3, 1)": (SLANTED.pose @ (1, 2, 3, 1))[:3], "kiln_light_count": 2,
              "kiln_light(0, s.position).direction": -unit((1, 2, -2)), "kiln_light(0, s.position).color": 2,
              "kiln_light(1, s.position).direction": toward, "kiln_light(1, s.position).color": arrives,
+             "kiln_light_source(1).position": (1, 1, 2), "kiln_light_source(1).color": (5, 2.5, 1),
+             "kiln_light_source(0).range, kiln_light_source(1).range, 0": (0, 9, 0), "kiln_base_color()": 1,
              "s.position": POINTS, "s.to_eye": SLANTED.to_eye, "s.normal": (0, 0, 1),
              "s.uv0, 0": POINTS * (0.1, -0.1, 0) + (0.5, 0.5, 0), "s.uv1, 0": 0, "s.color": (0.5, 0.25, 1),
              "texture(kiln_emissive_map, s.uv0)": (3, 2, 1)}
