@@ -13,18 +13,17 @@ static const char reflection[] =
     "vec3 bounced = reflect(-s.to_eye, s.normal);\n"
     "bounced += 2.0 * cross(axis, cross(axis, bounced) - sqrt(max(1.0 - dot(axis, axis), 0.0)) * bounced);";
 
-/* The game projects a disc of light straight down, over the light's whole range up and down. It is an inverse
- * square, which is cut off where it falls under 0.3. The light's colour one unit away is that square's too.
- */
+/* The game projects a disc of light straight up and down, as far as the light's range. The disc is an inverse
+ * square, which is capped at 1 within a quarter of the range, and cut off a little before a half. */
 static const char dynamic_lights[] =
     "vec3 gain = vec3(1.0);\n"
     "for (int i = 0; i < kiln_light_count; i++) {\n"
-    "vec4 sphere = kiln_light_sphere(i);\n"
-    "vec3 offset = (s.position - sphere.xyz) / max(sphere.w, 1e-6);\n"
-    "float across = max(dot(offset.xz, offset.xz), 0.06127);\n"
-    "float share = smoothstep(0.24, 0.18, across) * clamp(2.0 - 2.0 * abs(offset.y), 0.0, 1.0) / across;\n"
-    "gain *= 1.0 + share / max(sphere.w * sphere.w, 1e-6) * kiln_light(i, sphere.xyz + vec3(1.0, 0.0, "
-    "0.0)).color;\n"
+    "kiln_LightSource light = kiln_light_source(i);\n"
+    "vec3 offset = s.position - light.position;\n"
+    "float reach = max(light.range, 1e-3), across = max(dot(offset.xz, offset.xz), 0.06127 * reach * "
+    "reach);\n"
+    "float edge = clamp(4.0 - 16.0 * across / (reach * reach), 0.0, 1.0);\n"
+    "gain *= 1.0 + light.color * (edge * clamp(2.0 - 2.0 * abs(offset.y) / reach, 0.0, 1.0) / across);\n"
     "}\n"
     "a = min(a * gain, 1.0);";
 
