@@ -56,7 +56,8 @@ class OpenArena:
         self.script("autoexec", [f'set {name} "{value}"' for name, value in self.cvars.items()])
         self.script("start", ['set activeAction "exec then"', *commands])
         self.script("then", then)
-        early = dict(fs_homepath=self.home, net_enabled=0, s_initsound=0, cl_renderer=self.renderer)
+        early = dict(fs_homepath=self.home, net_enabled=0, s_initsound=0, com_hunkMegs=256,
+                     cl_renderer=self.renderer)
         words = [word for name, value in early.items() for word in ("+set", name, str(value))]
         with self.log.open("wb") as log:
             return subprocess.Popen([self.build / "bin/kiln-openarena", *words, "+exec", "start"],
@@ -65,7 +66,7 @@ class OpenArena:
     def said(self) -> str:
         return self.log.read_text(errors="replace")
 
-    def run(self, *commands: str, then: Sequence[str] = (), timeout_s: float = 600) -> str:
+    def run(self, *commands: str, then: Sequence[str] = (), timeout_s: float = 300) -> str:
         """Returns what it printed. The engine would fall back to another renderer, so that is checked."""
         with self.start(*commands, then=then) as process:
             try:

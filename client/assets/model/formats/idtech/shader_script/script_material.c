@@ -1,5 +1,6 @@
 /* script_material.c: which of a script's stages can be seen, and the material that holds their images. */
 #include "game/texture.h"
+#include "resolve.h"
 #include "stages.h"
 
 #include <string.h>
@@ -57,11 +58,24 @@ kiln_script kiln_script_find_or_default(kiln_builder *builder, const char *name,
     return script;
 }
 
+/* The game stops reading a script at an image that it cannot find, and a skin still shows the stages before.
+ */
+static kiln_script drop_broken_stages(kiln_builder *builder, kiln_script script)
+{
+    for (uint32_t i = 1; i < script.stage_count; i++) {
+        const kiln_stage *stage = &script.stages[i];
+        if (stage->image_count && !stage->is_video &&
+            !kiln_resolve_image(&builder->search, stage->images[0], ""))
+            script.stage_count = i;
+    }
+    return script;
+}
+
 kiln_script kiln_script_for_use(kiln_builder *builder, const char *name, kiln_game_image_use use)
 {
     kiln_script script;
     if (kiln_script_find(builder, name, &script))
-        return script;
+        return drop_broken_stages(builder, script);
     kiln_stage stage = kiln_stage_initial();
     stage.images[stage.image_count++] = name;
     stage.color.kind = KILN_GEN_DIFFUSE;
