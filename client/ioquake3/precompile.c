@@ -32,13 +32,22 @@ static void add_entity(const scene_context *scene, int kind, int model, int shad
                                         .axes = { GLMS_XUP, GLMS_YUP, GLMS_ZUP } });
 }
 
-/* The first model that is, or is not, animated. Any other needs the same programs. */
+/* Quads that face the camera have a second set of coordinates, and so have programs of their own. */
+static bool is_plain(const game_model *model)
+{
+    kiln_mesh_desc mesh = { .size = sizeof mesh };
+    for (uint32_t part = 0; kiln_asset_get_mesh(model->loaded.asset, part, &mesh); part++)
+        if (mesh.uv1)
+            return false;
+    return model->part_count;
+}
+
+/* The first plain model that is, or is not, animated. Any other needs the same programs. */
 static int find_sample_model(bool is_animated)
 {
     for (int handle = 1; handle < models_count(); handle++) {
         const game_model *model = models_get(handle);
-        if (model && model->part_count && !kiln_asset_get_info(model->loaded.asset)->is_world &&
-            (model->loaded.frame_count > 1) == is_animated)
+        if (model && is_plain(model) && (model->loaded.frame_count > 1) == is_animated)
             return handle;
     }
     return 0;

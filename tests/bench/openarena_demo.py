@@ -75,6 +75,8 @@ class Bench:
         stamps = []
         with game.start(f"demo {DEMO}", then=["wait 20", "echo lap", f"wait {2 * frames}", "echo lap", "quit"]) as process:
             while process.poll() is None:
+                if "ERROR" in game.said():  # it would wait in the menu for ever
+                    process.kill()
                 if len(re.findall(r"^lap\b", game.said(), re.MULTILINE)) > len(stamps):
                     stamps.append(time.perf_counter())
                 time.sleep(0.02)
