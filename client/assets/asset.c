@@ -151,9 +151,13 @@ kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model
     return kiln_asset_run_upload(asset, (kiln_upload_job){ client, .model = out }, err);
 }
 
-kiln_status kiln_asset_upload_nodes(kiln_client *client, kiln_asset *asset, kiln_model *out, kiln_error *err)
+kiln_status kiln_asset_upload_nodes(kiln_client *client, kiln_asset *asset, kiln_model *out, size_t room,
+                                    kiln_error *err)
 {
-    memset(out, 0, (asset->info.nodes + 1) * sizeof *out);
+    memset(out, 0, room * sizeof *out);
+    if (room <= asset->info.nodes)
+        return kiln_fail(err, KILN_ERR_INVALID, "room is %zu; the asset needs %u", room,
+                         asset->info.nodes + 1);
     return kiln_asset_run_upload(asset, (kiln_upload_job){ client, .node_models = out }, err);
 }
 

@@ -9,6 +9,10 @@
 #include "shaders.h"
 #include "window.h"
 
+#include <SDL_timer.h>
+
+enum { RECOVERY_MS = 30000, RETRY_MS = 100 };
+
 renderer_session session;
 
 static uint32_t printed_warnings;
@@ -30,12 +34,22 @@ void session_note_load(void)
         engine.print(PRINT_DEVELOPER, "Kiln: %s\n", warning);
 }
 
-static void connect_to_daemon(void)
+/* A daemon that the user has named is not ours to start, so after a crash it is given time to come back. */
+static kiln_status connect_within(int patience_ms, kiln_error *err)
 {
     const char *stage = *cvars.stage->string ? cvars.stage->string : NULL;
+    for (const uint64_t end_ms = SDL_GetTicks64() + patience_ms;; SDL_Delay(RETRY_MS)) {
+        const kiln_status status = kiln_connect(
+            KILN_DESC(kiln_connect_desc, .name = "ioquake3", .stage = stage), &session.client, err);
+        if (status != KILN_ERR_DISCONNECTED || SDL_GetTicks64() >= end_ms)
+            return status;
+    }
+}
+
+static void connect_to_daemon(int patience_ms)
+{
     kiln_error err;
-    if (kiln_connect(KILN_DESC(kiln_connect_desc, .name = "ioquake3", .stage = stage), &session.client,
-                     &err) ||
+    if (connect_within(patience_ms, &err) ||
         kiln_target_create(session.client,
                            KILN_DESC(kiln_target_desc, .width = window_width(), .height = window_height(),
                                      .label = "ioquake3"),
@@ -68,7 +82,7 @@ static void open_game(void)
 void session_start_level(void)
 {
     if (!session.client)
-        connect_to_daemon();
+        connect_to_daemon(0);
     open_game();
 }
 
@@ -94,7 +108,8 @@ bool session_recover(void)
     engine.print(PRINT_WARNING, "Kiln: the daemon has gone, so everything is loaded into a new one\n");
     session_end_level();
     session_disconnect();
-    session_start_level();
+    connect_to_daemon(RECOVERY_MS);
+    open_game();
     shaders_reload();
     models_reload();
     return true;

@@ -104,7 +104,7 @@ static bool touches(vec3s low, vec3s high, const float min[3], const float max[3
 }
 
 uint32_t kiln_game_find_triangles(const kiln_game *game, const float min[3], const float max[3],
-                                  kiln_game_triangle *out, uint32_t room)
+                                  kiln_game_triangle *out, size_t room)
 {
     const kiln_level *level = level_of(game);
     uint32_t count = 0;

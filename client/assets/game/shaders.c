@@ -47,8 +47,8 @@ static kiln_status make_shader(kiln_game *game, kiln_builder *builder, kiln_game
     return KILN_OK;
 }
 
-kiln_status kiln_game_load_shader(kiln_game *game, const char *name, uint32_t use, kiln_game_shader *out,
-                                  kiln_error *err)
+kiln_status kiln_game_load_shader(kiln_game *game, const char *name, kiln_game_image_use use,
+                                  kiln_game_shader *out, kiln_error *err)
 {
     *out = (kiln_game_shader){ 0 };
     if (!name || use > KILN_GAME_IMAGE_ICON)

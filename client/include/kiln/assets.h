@@ -135,10 +135,10 @@ KILN_API kiln_status kiln_asset_read(const kiln_asset_desc *desc, kiln_asset **o
 KILN_API kiln_status kiln_asset_upload(kiln_client *client, kiln_asset *asset, kiln_model *out,
                                        kiln_error *err);
 /* Like kiln_asset_upload, but creates a rigid model for each node that has parts, in that node's own space.
- * `out` has room for kiln_asset_info.nodes + 1 models. out[n] is node n's, or 0 if it has no parts. out[0]
+ * `room` must be kiln_asset_info.nodes + 1 models. out[n] is node n's, or 0 if it has no parts. out[0]
  * has the parts that belong to no node, and is the world if the asset is one. Parts keep their order. */
 KILN_API kiln_status kiln_asset_upload_nodes(kiln_client *client, kiln_asset *asset, kiln_model *out,
-                                             kiln_error *err);
+                                             size_t room, kiln_error *err);
 KILN_API void kiln_asset_destroy(kiln_asset *asset);
 
 /* These return pointers into the asset, or NULL for an index past the end. Lights are in model space. */

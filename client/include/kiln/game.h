@@ -64,9 +64,9 @@ typedef struct {
     uint32_t reserved;
 } kiln_game_shader;
 
-/* Finds the script of that name, or else the image. `use` is a kiln_game_image_use. Asking again gives the
+/* Finds the script of that name, or else the image. Asking again gives the
  * same material. */
-KILN_API kiln_status kiln_game_load_shader(kiln_game *game, const char *name, uint32_t use,
+KILN_API kiln_status kiln_game_load_shader(kiln_game *game, const char *name, kiln_game_image_use use,
                                            kiln_game_shader *out, kiln_error *err);
 
 /* A line of a .skin file. This struct never grows. */
@@ -143,7 +143,7 @@ typedef struct {
 
 /* Finds the world's triangles that take marks and whose bounds touch a box. Returns how many it stored. */
 KILN_API uint32_t kiln_game_find_triangles(const kiln_game *game, const float min[3], const float max[3],
-                                           kiln_game_triangle *out, uint32_t room);
+                                           kiln_game_triangle *out, size_t room);
 
 #ifdef __cplusplus
 }
