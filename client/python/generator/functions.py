@@ -57,6 +57,8 @@ def filled(api: Api, out: Declaration) -> Passed | None:
 def read(api: Api, tables: Tables, function: str, rest: list[Declaration]) -> Passed | None:
     first, following = rest[0], [parameter.name for parameter in rest[1:3]]
     is_counted = bool(following) and following[0].endswith("count") and rest[1].type == "size_t"
+    if following[:1] == ["room"]:
+        return Passed("p.Room()", "Any", 2)
     if first.type in api.objects:
         return Passed(f'p.Object("{short(first.type)}")', "Pointer")
     if first.type in api.handles and not first.stars:
@@ -116,6 +118,7 @@ def function_source(api: Api, tables: Tables, name: str, function: Prototype) ->
     while rest:
         first = rest[0]
         is_out = not first.const and first.stars + bool(first.length) > (first.type in api.objects)
+        is_out = is_out and [parameter.name for parameter in rest[1:2]] != ["room"]
         passed = known(filled(api, first) if is_out else read(api, tables, name, rest), first.name or "...")
         kinds.append(passed.kind)
         if is_out:

@@ -63,12 +63,15 @@ COLORS = ("color", "tint", "backdrop")
 # Fields whose type and comment do not say how to convert them, as "struct.field": the converter, and what
 # it accepts.
 FIELDS = {
+    **dict.fromkeys(("kiln_asset_desc.files", "kiln_game_desc.files"), ("provider.Files()", "Any")),
+    **dict.fromkeys(("kiln_files.read", "kiln_files.list", "kiln_files.user", "kiln_game_model.asset"),
+                    ('v.Number[int]("u8")', "Numbers")),
     "kiln_shader_inputs.params": ("v.Vec4s()", "Numbers"),
     "kiln_triangles.flags": ("v.Named(ENTITY_FLAGS)", "Words"),
 }
 
 # Constants that are plain numbers, and no field's flags.
-NUMBERS = ("KILN_DEFAULT_MASK",)
+NUMBERS = ("KILN_DEFAULT_MASK", "KILN_GAME_VIDEO_PX")
 
 # Strings that may be NULL, as "function.parameter".
 OPTIONAL_STRINGS = ("kiln_tune.owner", "kiln_tune.label")

@@ -10,7 +10,7 @@ from .naming import BANNER, DTYPES, Tables, class_name, short, wrapped
 HEAD = BANNER + '''"""The enums and structs of the C API."""
 from typing import TYPE_CHECKING, Any
 
-from . import colors, pointers as p, values as v
+from . import colors, pointers as p, provider, values as v
 from .pointers import Strings
 from .struct import Hidden, Struct
 from .values import Handles, Numbers, Words
@@ -56,8 +56,6 @@ def color_field(struct: str, field: Declaration) -> str:
 
 
 def value_field(api: Api, tables: Tables, struct: str, field: Declaration) -> tuple[str, str]:
-    if hint := FIELDS.get(f"{struct}.{field.name}"):
-        return hint
     if table := tables.of_field(field):
         return f"v.Named({table})", "Words"
     if field.type in api.handles and not field.length:
@@ -105,6 +103,8 @@ def class_source(api: Api, tables: Tables, struct: str) -> str:
     for field in api.structs[struct]:
         if field.name in hidden:
             member = f'Hidden("{field.length or ""}{DTYPES[field.type]}")'
+        elif hint := FIELDS.get(f"{struct}.{field.name}"):
+            member, accepts[field.name] = hint
         elif field.stars:
             member, accepts[field.name] = pointer_field(api, struct, field)
         else:

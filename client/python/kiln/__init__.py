@@ -10,6 +10,7 @@ from .client import (Client as Client, connect as connect, keygen as keygen, sha
 from .errors import (DisconnectedError as DisconnectedError, Error as Error, FileError as FileError,
                      InvalidError as InvalidError, LoadWarning as LoadWarning)
 from .frames import Frame as Frame, Pending as Pending
+from .game import Game as Game
 from .image import (Image as Image, check_image_path as check_image_path, compare as compare,
                     decode_image as decode_image, read_image as read_image)
 from .recording import Recording as Recording

@@ -3,7 +3,7 @@ import contextlib
 import contextvars
 import warnings
 from dataclasses import dataclass, field
-from typing import Any, Iterator, Sequence
+from typing import Any, Iterator, Self, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from .c import functions as c
 from .c.objects import Pointer
 from .c.pointers import Path
-from .c.structs import (AssetCamera, AssetDesc, AssetInfo, AssetNode, AssetPart, Clip, Framing, Light, Morph,
-                        Pose, SceneCamera)
+from .c.structs import (AssetCamera, AssetDesc, AssetInfo, AssetNode, AssetPart, Clip, Framing, Light,
+                        MaterialDesc, MeshDesc, Morph, Pose, SceneCamera)
 from .closing import Closing
 from .errors import DisconnectedError, LoadWarning
 from .signatures import listed, present
@@ -40,6 +40,12 @@ class Asset(Closing):
     def __init__(self, path: Path, **fields: Any) -> None:
         self._pointer = c.asset_read(AssetDesc(path, **fields))
 
+    @classmethod
+    def _over(cls, pointer: Pointer) -> Self:
+        asset = cls.__new__(cls)
+        asset._pointer = pointer
+        return asset
+
     def close(self) -> None:
         self._pointer.close()
 
@@ -50,6 +56,16 @@ class Asset(Closing):
     @property
     def parts(self) -> list[AssetPart]:
         return listed(c.asset_get_part, self._pointer)
+
+    @property
+    def meshes(self) -> list[MeshDesc]:
+        """Each part's, in its node's space."""
+        return listed(c.asset_get_mesh, self._pointer)
+
+    @property
+    def materials(self) -> list[MaterialDesc]:
+        """Each part's, without its textures or its shader."""
+        return listed(c.asset_get_material, self._pointer)
 
     @property
     def nodes(self) -> list[AssetNode]:

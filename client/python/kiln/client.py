@@ -5,16 +5,19 @@ import threading
 import time
 from typing import Any, Callable, Iterator, ParamSpec
 
+import numpy as np
+
 from .asset import Asset
 from .c import functions as c
 from .c.pointers import Path
 from .c.structs import (OVERRIDE_FLAGS, ConnectDesc, Entity, EnvironmentDesc, Event, Extent, FontDesc,
-                        MaterialDesc, MeshDesc, ModelDesc, Override, Pick, ShaderDesc, TargetDesc, Text,
-                        TextureDesc)
+                        GameDesc, MaterialDesc, MeshDesc, ModelDesc, Override, Pick, ShaderDesc, TargetDesc,
+                        Text, TextureDesc)
 from .c.values import Words
 from .closing import Closing
 from .errors import DisconnectedError, Error, InvalidError, LoadWarning
 from .frames import Frame, Pending, Queue, Records, flattened
+from .game import Game
 from .image import read_image
 from .recording import Recording, play
 from .resources import (Environment, Font, Group, Material, Mesh, Model, Settings, Shader, Target, Texture,
@@ -122,6 +125,18 @@ class Client(Closing):
             model.destroy()
             raise
         return model
+
+    def load_nodes(self, asset: Asset) -> list[Model | None]:
+        """A rigid model for each node that has parts. [0] has the parts of no node, and is any world."""
+        handles = np.zeros(asset.info.nodes + 1, np.uint64)
+        c.asset_upload_nodes(self._pointer, asset._pointer, handles)
+        asset._warn()
+        return [Model(self._pointer, handle) if handle else None for handle in handles.tolist()]
+
+    @takes(GameDesc)
+    def game(self, desc: GameDesc) -> Game:
+        """Opens a Quake 3 game."""
+        return Game(self._pointer, desc)
 
     def load_texture(self, path: Path, flags: Words = None) -> Texture:
         """With the flag "data" for bytes that are not colours, such as normals. An image that is larger

@@ -33,6 +33,9 @@ asset_read: Callable[[Any], Pointer] = Function(
 asset_upload: Callable[[Pointer, Pointer], int] = Function(
     "kiln_asset_upload", Status(), p.Object("client"), p.Object("asset"), p.Out("u8"),
 )
+asset_upload_nodes: Callable[[Pointer, Pointer, Any], None] = Function(
+    "kiln_asset_upload_nodes", Status(), p.Object("client"), p.Object("asset"), p.Room(),
+)
 asset_get_info: Callable[[Pointer], s.AssetInfo | None] = Function(
     "kiln_asset_get_info", p.One(s.AssetInfo), p.Object("asset"),
 )
@@ -53,6 +56,12 @@ asset_get_variant: Callable[[Pointer, int], str | None] = Function(
 )
 asset_get_part: Callable[[Pointer, int], s.AssetPart | None] = Function(
     "kiln_asset_get_part", Found(), p.Object("asset"), p.Scalar("u4"), p.OutStruct(s.AssetPart),
+)
+asset_get_mesh: Callable[[Pointer, int], s.MeshDesc | None] = Function(
+    "kiln_asset_get_mesh", Found(), p.Object("asset"), p.Scalar("u4"), p.OutStruct(s.MeshDesc),
+)
+asset_get_material: Callable[[Pointer, int], s.MaterialDesc | None] = Function(
+    "kiln_asset_get_material", Found(), p.Object("asset"), p.Scalar("u4"), p.OutStruct(s.MaterialDesc),
 )
 asset_get_node: Callable[[Pointer, int], s.AssetNode | None] = Function(
     "kiln_asset_get_node", Found(), p.Object("asset"), p.Scalar("u4"), p.OutStruct(s.AssetNode),
@@ -101,6 +110,52 @@ baseline_conclude: Callable[[Pointer], str] = Function(
 )
 baselines_find_orphans: Callable[[Path, Path, list[str]], str] = Function(
     "kiln_baselines_find_orphans", Status(), p.Text(), p.Text(), p.Texts(), p.OutMemory(sized=False),
+)
+game_open: Callable[[Pointer, Any], Pointer] = Function(
+    "kiln_game_open", Status(), p.Object("client"), p.One(s.GameDesc), p.OutObject("game", "kiln_game_close"),
+)
+game_get_warning: Callable[[Pointer, int], str | None] = Function(
+    "kiln_game_get_warning", p.Text(), p.Object("game"), p.Scalar("u4"),
+)
+game_load_shader: Callable[[Pointer, Path, Words], s.GameShader] = Function(
+    "kiln_game_load_shader", Status(), p.Object("game"), p.Text(), p.Scalar("u4", s.GAME_IMAGE_USE),
+    p.OutStruct(s.GameShader),
+)
+game_read_skin: Callable[[Pointer, Path], s.GameSkin] = Function(
+    "kiln_game_read_skin", Status(), p.Object("game"), p.Text(), p.OutStruct(s.GameSkin),
+)
+game_skin_find: Callable[[Any, Path], str | None] = Function(
+    "kiln_game_skin_find", p.Text(), p.One(s.GameSkin), p.Text(),
+)
+game_entity_inputs: Callable[[Any], s.ShaderInputs] = Function(
+    "kiln_game_entity_inputs", None, p.One(s.GameEntity), p.OutStruct(s.ShaderInputs),
+)
+game_get_video: Callable[[Pointer, int], tuple[str | None, int]] = Function(
+    "kiln_game_get_video", p.Text(), p.Object("game"), p.Scalar("u4"), p.Out("u8"),
+)
+game_load_model: Callable[[Pointer, Path], s.GameModel] = Function(
+    "kiln_game_load_model", Status(), p.Object("game"), p.Text(), p.OutStruct(s.GameModel),
+)
+game_get_world: Callable[[Pointer], s.WorldDesc | None] = Function(
+    "kiln_game_get_world", p.One(s.WorldDesc), p.Object("game"),
+)
+game_get_entities: Callable[[Pointer], str | None] = Function(
+    "kiln_game_get_entities", p.Text(), p.Object("game"),
+)
+game_sample_light: Callable[[Pointer, ArrayLike], s.Probe | None] = Function(
+    "kiln_game_sample_light", Found(), p.Object("game"), p.Floats(3), p.OutStruct(s.Probe),
+)
+game_find_cell: Callable[[Pointer, ArrayLike], int] = Function(
+    "kiln_game_find_cell", p.Scalar("u4"), p.Object("game"), p.Floats(3),
+)
+game_cell_sees: Callable[[Pointer, int, int], bool] = Function(
+    "kiln_game_cell_sees", Found(), p.Object("game"), p.Scalar("u4"), p.Scalar("u4"),
+)
+game_get_area: Callable[[Pointer, int], int] = Function(
+    "kiln_game_get_area", p.Scalar("u4"), p.Object("game"), p.Scalar("u4"),
+)
+game_find_triangles: Callable[[Pointer, ArrayLike, ArrayLike, Any], int] = Function(
+    "kiln_game_find_triangles", p.Scalar("u4"), p.Object("game"), p.Floats(3), p.Floats(3), p.Room(),
 )
 image_read: Callable[[Path, Words], s.RawImage] = Function(
     "kiln_image_read", Status(), p.Text(), p.Scalar("u4", s.IMAGE_FLAGS),

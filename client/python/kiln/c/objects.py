@@ -26,6 +26,8 @@ class Pointer:
         self.kind = kind
         self.address = ctypes.c_void_p()
         self.closing = False
+        self.dependents: list[Pointer] = []  # closed before it is
+        self.kept: object = None             # what C may use for as long as the object lasts
         self._lock = threading.RLock()
         self._in_call = False
         self._process = _Process.id if kind in SESSIONS else None
@@ -53,6 +55,13 @@ class Pointer:
                 if self.closing:
                     self.close()
 
+    def lend(self, kind: str, address: int) -> "Pointer":
+        """An object that this one owns, and frees."""
+        lent = Pointer(kind, f"kiln_{kind}_destroy")
+        lent.address.value, lent._destroy = address, lambda _: None
+        self.dependents.append(lent)
+        return lent
+
     def close(self) -> None:
         """Also ends the wait of any thread that is using it."""
         self.closing = True
@@ -60,6 +69,8 @@ class Pointer:
             return
         with self._lock:
             if self.address and not self._in_call:
+                for dependent in self.dependents:
+                    dependent.close()
                 address, self.address = self.address, ctypes.c_void_p()
                 self._destroy(address)
 

@@ -81,6 +81,15 @@ class Numbers(Kind):
         return Held(array), array.size
 
 
+class Room(Kind):
+    """The caller's array or batch, for C to fill, and its length."""
+    types = (c_void_p, c_size_t)
+
+    def send(self, value: Any, first: Pointer | None) -> tuple[Any, ...]:
+        array = np.asarray(value)
+        return Held(array), array.size
+
+
 class Floats(Kind):
     def __init__(self, length: int) -> None:
         self.shape = (4, 4) if length == 16 else (length,)

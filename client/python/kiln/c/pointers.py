@@ -127,6 +127,12 @@ class Array(Reference):
             if struct._array[name] != count:
                 raise InvalidError(f"{self.title} has {count} for {name}, which is {struct._array[name]}")
 
+    def adopt(self, struct: Struct) -> None:
+        if address := struct._array[self.name].item():
+            shape = [int(struct._array[side]) if isinstance(side, str) else side for side in self.dimensions]
+            data = ctypes.string_at(address, math.prod(shape) * np.dtype(self.dtype).itemsize)
+            self.__set__(struct, np.frombuffer(data, self.dtype).reshape(shape))
+
 
 def format_of(pixels: NDArray[Any], wanted: str | None = None) -> str:
     """The wanted format if the array can be in it, else the usual one for such an array."""
@@ -228,6 +234,12 @@ class Items(Batch):
         struct._array[self.stem + "_count"] = len(kept)
         if hasattr(type(struct), self.stem + "_stride"):
             struct._array[self.stem + "_stride"] = kept.dtype.itemsize
+
+    def adopt(self, struct: Struct) -> None:
+        if address := struct._array[self.name].item():
+            size = int(struct._array[self.stem + "_count"]) * self.struct.dtype.itemsize
+            items = np.frombuffer(bytearray(ctypes.string_at(address, size)), self.struct.dtype)
+            self.__set__(struct, self.struct._over(items, {}, True)._adopt())
 
 
 def batch_of(struct: type[Struct], value: Any) -> Struct:

@@ -2,7 +2,7 @@
 """The enums and structs of the C API."""
 from typing import TYPE_CHECKING, Any
 
-from . import colors, pointers as p, values as v
+from . import colors, pointers as p, provider, values as v
 from .pointers import Strings
 from .struct import Hidden, Struct
 from .values import Handles, Numbers, Words
@@ -13,12 +13,15 @@ __all__ = [
     "Triangles2D", "Text", "Extent", "Pose", "Entity", "Joint", "Weight", "PartChange", "ShaderInputs",
     "EntityInputs", "PortalChange", "Vertex", "Triangles", "Sprite", "SpriteMaterial", "Line", "Light",
     "Override", "EnvironmentDesc", "TargetDesc", "WindowDesc", "View", "Stats", "Pick", "Timings", "Surface",
-    "Split", "Span", "Cell", "Probe", "Fog", "Portal", "WorldDesc", "AssetDesc", "AssetCamera", "AssetPart",
-    "AssetNode", "AssetInfo", "BaselineDesc", "Picture", "CompareDesc", "Comparison", "ConnectDesc",
-    "RecordingInfo", "RecordedFrame", "SceneInfo", "Motion", "SceneCamera", "Framing", "DEFAULT_MASK",
+    "Split", "Span", "Cell", "Probe", "Fog", "Portal", "WorldDesc", "Files", "AssetDesc", "AssetCamera",
+    "AssetPart", "AssetNode", "AssetInfo", "BaselineDesc", "Picture", "GameDesc", "GameShader",
+    "GameSkinLine", "GameSkin", "GameEntity", "GameModel", "GameTriangle", "CompareDesc", "Comparison",
+    "ConnectDesc", "RecordingInfo", "RecordedFrame", "SceneInfo", "Motion", "SceneCamera", "Framing",
+    "DEFAULT_MASK", "GAME_VIDEO_PX",
 ]
 
 DEFAULT_MASK = 1
+GAME_VIDEO_PX = 512
 KEY = v.Names({
     "none": 0, "a": 1, "b": 2, "c": 3, "d": 4, "e": 5, "f": 6, "g": 7, "h": 8, "i": 9, "j": 10, "k": 11,
     "l": 12, "m": 13, "n": 14, "o": 15, "p": 16, "q": 17, "r": 18, "s": 19, "t": 20, "u": 21, "v": 22,
@@ -74,6 +77,7 @@ OUTPUT = v.Names({
 }, bits=True)
 PROJECTION = v.Names({"perspective": 0, "orthographic": 1, "intrinsics": 2})
 BACKGROUND = v.Names({"color": 0, "transparent": 1, "environment": 2})
+GAME_IMAGE_USE = v.Names({"lit": 0, "picture": 1, "icon": 2})
 MOD_FLAGS = v.Names({"shift": 1, "control": 2, "alt": 4, "super": 8}, bits=True)
 TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
 FILTER_FLAGS = v.Names({"mag_nearest": 1, "min_nearest": 2, "mip_nearest": 4, "no_mipmaps": 8}, bits=True)
@@ -103,6 +107,8 @@ ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2, "keep_axes": 4, "rebas
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
 BASELINE_FLAGS = v.Names({"update": 1, "allow_empty": 2, "allow_warnings": 4, "orphan": 8}, bits=True)
 PICTURE_FLAGS = v.Names({"empty": 1, "required": 2}, bits=True)
+GAME_FLAGS = v.Names({"hdr": 1, "flares": 2}, bits=True)
+GAME_SHADER_FLAGS = v.Names({"missing": 1, "reads_time": 2, "reads_params": 4}, bits=True)
 IMAGE_FLAGS = v.Names({"data": 1, "ids": 2}, bits=True)
 COMPARE_FLAGS = v.Names({"color": 1}, bits=True)
 CONNECT_FLAGS = v.Names({
@@ -1184,6 +1190,16 @@ class WorldDesc(Struct):
         ) -> None: ...
 
 
+class Files(Struct):
+    """kiln_files"""
+    __slots__ = ()
+    read = v.Number[int]("u8")
+    list = v.Number[int]("u8")
+    user = v.Number[int]("u8")
+    if TYPE_CHECKING:
+        def __init__(self, *, read: Numbers = ..., list: Numbers = ..., user: Numbers = ...) -> None: ...
+
+
 class AssetDesc(Struct):
     """kiln_asset_desc"""
     __slots__ = ()
@@ -1201,10 +1217,14 @@ class AssetDesc(Struct):
     readable = p.StringList("readable")
     readable_count = Hidden("u4")
     reserved2 = Hidden("u4")
+    bytes = p.Array("u1", "byte_count")
+    byte_count = v.Number[int]("u8")
+    files = provider.Files()
     if TYPE_CHECKING:
         def __init__(
             self, path: Strings = ..., *, scene: Strings = ..., variant: Strings = ...,
             animations: Strings = ..., flags: Words = ..., mounts: Strings = ..., readable: Strings = ...,
+            bytes: Numbers = ..., byte_count: Numbers = ..., files: Any = ...,
         ) -> None: ...
 
 
@@ -1348,6 +1368,94 @@ class Picture(Struct):
             self, *, flags: Words = ..., name: Strings = ..., image: Any = ..., limits: Any = ...,
             note: Strings = ..., frames: Numbers = ..., duration_s: Numbers = ...,
         ) -> None: ...
+
+
+class GameDesc(Struct):
+    """kiln_game_desc"""
+    __slots__ = ()
+    size = Hidden("u4")
+    flags = v.Named(GAME_FLAGS)
+    overbright_bits = v.Number[int]("u4")
+    picmip = v.Number[int]("u4")
+    mounts = p.StringList("mount")
+    mount_count = Hidden("u4")
+    reserved = Hidden("u4")
+    files = provider.Files()
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, flags: Words = ..., overbright_bits: Numbers = ..., picmip: Numbers = ...,
+            mounts: Strings = ..., files: Any = ...,
+        ) -> None: ...
+
+
+class GameShader(Struct):
+    """kiln_game_shader"""
+    __slots__ = ()
+    material = v.Id("material")
+    flags = v.Named(GAME_SHADER_FLAGS)
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(self, *, material: Handles = ..., flags: Words = ...) -> None: ...
+
+
+class GameSkinLine(Struct):
+    """kiln_game_skin_line"""
+    __slots__ = ()
+    surface = p.String()
+    shader = p.String()
+    if TYPE_CHECKING:
+        def __init__(self, *, surface: Strings = ..., shader: Strings = ...) -> None: ...
+
+
+class GameSkin(Struct):
+    """kiln_game_skin"""
+    __slots__ = ()
+    lines = p.Items(GameSkinLine, "line")
+    line_count = Hidden("u4")
+    reserved = Hidden("u4")
+    if TYPE_CHECKING:
+        def __init__(self, *, lines: Any = ...) -> None: ...
+
+
+class GameEntity(Struct):
+    """kiln_game_entity"""
+    __slots__ = ()
+    size = Hidden("u4")
+    start_s = v.Number[float]("f4")
+    color = colors.Color(4)
+    scroll = v.Vector("f4", 2)
+    light = v.Inner(Probe)
+    transform = v.Matrix()
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, start_s: Numbers = ..., color: Numbers = ..., scroll: Numbers = ..., light: Any = ...,
+            transform: Numbers = ...,
+        ) -> None: ...
+
+
+class GameModel(Struct):
+    """kiln_game_model"""
+    __slots__ = ()
+    model = v.Id("model")
+    asset = v.Number[int]("u8")
+    node = v.Number[int]("u4")
+    frame_count = v.Number[int]("u4")
+    min = v.Vector("f4", 3)
+    max = v.Vector("f4", 3)
+    if TYPE_CHECKING:
+        def __init__(
+            self, *, model: Handles = ..., asset: Numbers = ..., node: Numbers = ...,
+            frame_count: Numbers = ..., min: Numbers = ..., max: Numbers = ...,
+        ) -> None: ...
+
+
+class GameTriangle(Struct):
+    """kiln_game_triangle"""
+    __slots__ = ()
+    corners = v.Vector("f4", 9)
+    is_curved = v.Number[int]("u4")
+    if TYPE_CHECKING:
+        def __init__(self, *, corners: Numbers = ..., is_curved: Numbers = ...) -> None: ...
 
 
 class Comparison(Struct):
