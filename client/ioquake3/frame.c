@@ -66,6 +66,15 @@ void frame_add_view(kiln_view *view, bool shows_world)
     kiln_frame_add_view(session.client, view);
 }
 
+void frame_need_backdrop(void)
+{
+    if (!frame.view_count)
+        frame_add_view(&(kiln_view){ .flags = KILN_VIEW_NO_TONE_MAP,
+                                     .hide_mask = KILN_DEFAULT_MASK,
+                                     .viewport = { 0, 0, 1, 1 } },
+                       false);
+}
+
 static void note_failure(const kiln_error *err)
 {
     static kiln_error last;
@@ -101,12 +110,7 @@ static void collect(void)
 static void submit(void)
 {
     frame_join(frame_clock_ms());
-    if (!frame.view_count) /* 2D needs a view to belong to */
-        frame_add_view(&(kiln_view){ .background = KILN_BACKGROUND_TRANSPARENT,
-                                     .flags = KILN_VIEW_NO_TONE_MAP,
-                                     .hide_mask = KILN_DEFAULT_MASK,
-                                     .viewport = { 0, 0, 1, 1 } },
-                       false);
+    frame_need_backdrop();
     batch_flush();
     kiln_frame_set_flags(session.client, frame.shows_world ? 0 : KILN_FRAME_KEEP_LAYER);
     kiln_error err;

@@ -21,6 +21,9 @@ bool frame_shows_world(void);
 int frame_view_count(void);
 /* Fills in the target and the outputs. A frame that shows the world replaces what its stage shows. */
 void frame_add_view(kiln_view *view, bool shows_world);
+/* Call it before adding what is not opaque. A picture takes its background from its first view, so this adds
+ * an empty black one if there is none. */
+void frame_need_backdrop(void);
 void frame_end(int *front_ms, int *back_ms);
 /* Ends the frame by compiling what it needs, and not by drawing it. */
 void frame_compile(void);

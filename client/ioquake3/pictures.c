@@ -15,6 +15,7 @@ void pictures_set_color(const float *rgba)
 /* Each of `edges` and `uv` is left, top, right and bottom. */
 static void add_rectangle(const batch_style *style, vec4s edges, vec4s uv, vec4s tint)
 {
+    frame_need_backdrop();
     kiln_vertex corners[4];
     for (int i = 0; i < 4; i++) {
         const int across = i == 1 || i == 2 ? 2 : 0, down = i < 2 ? 1 : 3;

@@ -167,8 +167,10 @@ static void add_scene(const game_view *from)
 {
     const bool has_world = !(from->flags & SCENE_NO_WORLD) && models_get(world_model());
     const bool is_main = has_world && !frame_shows_world();
-    const uint32_t mask = is_main ? MASK_WORLD : 1U << (FIRST_SCENE_BIT + frame_view_count());
     const scene_context scene = { from, lights, light_count, frame_join(from->time_ms) };
+    if (!has_world)
+        frame_need_backdrop();
+    const uint32_t mask = is_main ? MASK_WORLD : 1U << (FIRST_SCENE_BIT + frame_view_count());
     add_contents(&scene, mask, has_world);
     kiln_view view = describe_view(from);
     view.mask = is_main ? MASK_WORLD | MASK_EYES : mask;
