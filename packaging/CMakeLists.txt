@@ -28,6 +28,15 @@ file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_F
 configure_file(kiln.pc.in kiln.pc @ONLY)
 install(FILES ${made}/kiln.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
+# Under /usr, this is the folder where Debian's engine finds its renderers.
+if(TARGET kiln-ioquake3)
+    file(RELATIVE_PATH renderer_to_lib ${CMAKE_INSTALL_PREFIX}/lib/ioquake3 ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(kiln-ioquake3 PROPERTIES INSTALL_RPATH $ORIGIN/${renderer_to_lib})
+    install(TARGETS kiln-ioquake3 DESTINATION lib/ioquake3)
+    install(PROGRAMS ../client/ioquake3/kiln-openarena TYPE BIN)
+    install(FILES ../client/ioquake3/LICENSE.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/client/ioquake3)
+endif()
+
 # As sources, because each program configures Dear ImGui for itself.
 install(DIRECTORY ../client/imgui DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln PATTERN CMakeLists.txt EXCLUDE)
 

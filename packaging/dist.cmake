@@ -21,7 +21,7 @@ or normals. This package has the daemon kilnd, the command kiln, the C libraries
 with their headers, and the Python package.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libimgui-dev, python3-distributed, python3-pytest")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, libimgui-dev, openarena, python3-distributed, python3-pytest")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)

@@ -7,8 +7,8 @@ endif()
 pkg_check_modules(cglm REQUIRED cglm)
 
 add_library(kiln-ioquake3 MODULE
-    batch.c beams.c capture.c cinematics.c cvars.c entities.c files.c frame.c main.c marks.c models.c pictures.c
-    precompile.c scene.c session.c settings.c shaders.c window.c world.c)
+    batch.c beams.c capture.c cinematics.c cvars.c entities.c files.c frame.c gamma.c main.c marks.c models.c
+    pictures.c precompile.c scene.c session.c settings.c shaders.c window.c world.c)
 target_include_directories(kiln-ioquake3 PRIVATE ${cglm_INCLUDE_DIRS})
 target_compile_definitions(kiln-ioquake3 PRIVATE CGLM_ALL_UNALIGNED)
 target_link_libraries(kiln-ioquake3 PRIVATE kiln-assets kiln PkgConfig::sdl2 PkgConfig::jansson m)

@@ -2,6 +2,7 @@
 
 #include "batch.h"
 #include "cvars.h"
+#include "gamma.h"
 #include "precompile.h"
 #include "scene.h"
 #include "session.h"
@@ -19,6 +20,7 @@ static struct {
 
 static int in_flight;
 static kiln_result *latest;
+static const kiln_image *shown;
 /* The game thread's time in the last frame. */
 static double game_ms, waited_ms, shown_ms, ended_at_ms;
 
@@ -83,11 +85,6 @@ static void note_failure(const kiln_error *err)
     last = *err;
 }
 
-static const kiln_image *latest_image(void)
-{
-    return latest ? kiln_result_image(latest, 0, KILN_OUTPUT_COLOR) : NULL;
-}
-
 static void collect(void)
 {
     kiln_result *result;
@@ -102,8 +99,9 @@ static void collect(void)
     latest = result;
     totals.compiled += kiln_result_timings(result)->compiled;
     waited_ms = now_ms() - start_ms;
-    if (latest_image())
-        window_show(latest_image());
+    shown = gamma_apply(kiln_result_image(result, 0, KILN_OUTPUT_COLOR));
+    if (shown)
+        window_show(shown);
     shown_ms = now_ms() - start_ms - waited_ms;
 }
 
@@ -170,7 +168,7 @@ const kiln_image *frame_finish(void)
 {
     while (in_flight)
         collect();
-    return latest_image();
+    return shown;
 }
 
 void frame_abandon(void)
@@ -179,5 +177,6 @@ void frame_abandon(void)
     batch_discard();
     kiln_result_destroy(latest);
     latest = NULL;
+    shown = gamma_apply(NULL);
     memset(&frame, 0, sizeof frame);
 }

@@ -19,17 +19,23 @@ static game_view make_view(int flags)
                         .flags = flags };
 }
 
+static game_entity make_entity(int kind, int model, int shader)
+{
+    return (game_entity){ .kind = kind,
+                          .model = model,
+                          .shader = shader,
+                          .radius = 1,
+                          .frame = 1,
+                          .old_weight = 0.5F,
+                          .old_origin = GLMS_XUP,
+                          .origin = GLMS_YUP,
+                          .axes = { GLMS_XUP, GLMS_YUP, GLMS_ZUP } };
+}
+
 static void add_entity(const scene_context *scene, int kind, int model, int shader)
 {
-    entities_add(scene, &(game_entity){ .kind = kind,
-                                        .model = model,
-                                        .shader = shader,
-                                        .radius = 1,
-                                        .frame = 1,
-                                        .old_weight = 0.5F,
-                                        .old_origin = GLMS_XUP,
-                                        .origin = GLMS_YUP,
-                                        .axes = { GLMS_XUP, GLMS_YUP, GLMS_ZUP } });
+    const game_entity entity = make_entity(kind, model, shader);
+    entities_add(scene, &entity);
 }
 
 /* Quads that face the camera have a second set of coordinates, and so have programs of their own. */
@@ -90,6 +96,8 @@ void precompile(void)
     add_shaders(&scene);
     scene_add_light(&GLMS_XUP, 1, 1, 1, 1);
     scene_render(&in_world);
+    const game_entity icon = make_entity(ENTITY_MODEL, find_sample_model(false), 0);
+    scene_add_entity(&icon);
     scene_render(&on_hud);
     add_pictures();
     frame_compile();

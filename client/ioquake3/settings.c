@@ -77,8 +77,6 @@ static void choose(const setting *s, char out[TEXT_BYTES])
             value = looks[i].values[cvars.hdr->integer != 0];
     if (*s->variable->string)
         snprintf(out, TEXT_BYTES, "%s", s->variable->string);
-    else if (strcmp(s->name, "output.gamma") == 0)
-        snprintf(out, TEXT_BYTES, "%g", cvars.gamma->value);
     else if (strcmp(s->name, "lod.bias") == 0)
         snprintf(out, TEXT_BYTES, "%g", lod_bias());
     else

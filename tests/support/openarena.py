@@ -57,7 +57,7 @@ class OpenArena:
         self.script("start", ['set activeAction "exec then"', *commands])
         self.script("then", then)
         early = dict(fs_homepath=self.home, net_enabled=0, s_initsound=0, com_hunkMegs=256,
-                     cl_renderer=self.renderer)
+                     cl_renderer=self.renderer, com_pipefile=self.cvars.get("com_pipefile", ""))
         words = [word for name, value in early.items() for word in ("+set", name, str(value))]
         with self.log.open("wb") as log:
             return subprocess.Popen([self.build / "bin/kiln-openarena", *words, "+exec", "start"],

@@ -48,6 +48,7 @@ def test_the_deb_depends_on_every_library_that_it_names(packed, dist):
 def test_the_debs_files_are_roots_and_readable_by_all(dist):
     lines = [line.split() for line in output_of("dpkg-deb", "--contents", dist("*.deb")).splitlines()]
     assert "./usr/share/systemd/user/kilnd.service" in [line[-1] for line in lines]
+    assert "./usr/lib/ioquake3/renderer_kiln_x86_64.so" in [line[-1] for line in lines]
     assert {line[1] for line in lines} == {"root/root"}
     assert {line[0] for line in lines} <= {"drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--", "lrwxrwxrwx"}
 
