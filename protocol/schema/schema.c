@@ -164,11 +164,12 @@ LAYOUT(material, "material",
     { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong", "matte") },
     { ENUM(alpha_mode, "opaque", "mask", "blend", "add", "filter"),
       .help = "`filter` multiplies what is behind by the base colour, and adds the emissive." },
-    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky", "encoded"),
+    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky", "encoded", "brightens"),
       .help = "With `specular`, pbr shading reads specular and specular_color, which are otherwise 1. With "
               "`literal`, 0 means zero and not the default in base_color, alpha_cutoff, the normal scales, "
               "occlusion_strength and iridescence_thickness_nm. A `decal` is drawn over other surfaces in its "
-              "plane. A `sky` casts no shadow and is not fogged." },
+              "plane. A `sky` casts no shadow and is not fogged. With blend.srgb, a filter that `brightens` can double "
+              "what is behind it, but adds no emissive." },
     LABEL,
     { COLOR(base_color, ANY),
       .help = "Linear RGBA, up to 1; the RGB of `unlit` or `filter` may be more. All 0 is opaque white." },

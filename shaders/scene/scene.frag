@@ -150,6 +150,13 @@ void main()
         alpha = SATURATE(max(LARGEST(color), 1.0 - LARGEST(passed)));
     // So must the highlights of clear glass.
     alpha *= TRANSPARENT ? max(1.0 - clear_share, min(LARGEST(color), 1.0)) : 1.0;
+    // An 8-bit target clamps each factor to 1. What is over that goes in the colour, which then multiplies too.
+    if (BRIGHTENS) {
+        float strength = SATURATE(s.base_color.a) * (FOG || FOG_VOLUME ? fog_before().a : 1.0);
+        passed = mix(vec3(1.0), ENCODED ? s.base_color.rgb : encode_srgb(s.base_color.rgb), strength);
+        color = SATURATE(passed - 1.0);
+        alpha = SATURATE(1.0 - LARGEST(passed));
+    }
     o_color = vec4(color, PORTAL ? 1.0 : alpha);
     o_passed = vec4(passed, 1.0);
     if (!MULTISAMPLED)

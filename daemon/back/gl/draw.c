@@ -214,8 +214,9 @@ static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
 static void set_blending(uint64_t features)
 {
     const GLenum kept = features & KILN_WITH(BLENDED) ? GL_ONE_MINUS_SRC_ALPHA : GL_ZERO;
-    glBlendFuncSeparate(GL_ONE, features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) ? GL_SRC1_COLOR : kept,
-                        GL_ONE, kept);
+    glBlendFuncSeparate(features & KILN_WITH(BRIGHTENS) ? GL_DST_COLOR : GL_ONE,
+                        features & (KILN_WITH(ADDED) | KILN_WITH(FILTERED)) ? GL_SRC1_COLOR : kept, GL_ONE,
+                        kept);
 }
 
 void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, uint32_t end)

@@ -44,6 +44,8 @@ static uint64_t features_of(const kiln_material_desc *desc)
     uint64_t features = shadings[desc->shading] | alpha_modes[desc->alpha_mode];
     features |= desc->flags & KILN_MATERIAL_DOUBLE_SIDED ? KILN_WITH(DOUBLE_SIDED) : 0;
     features |= desc->flags & KILN_MATERIAL_ENCODED ? KILN_WITH(ENCODED) : 0;
+    if (desc->flags & KILN_MATERIAL_BRIGHTENS && desc->alpha_mode == KILN_ALPHA_FILTER)
+        features |= KILN_WITH(BRIGHTENS);
     if (desc->shading != KILN_SHADING_PBR)
         return features;
     features |= desc->clearcoat > 0 ? KILN_WITH(CLEARCOAT) : 0;

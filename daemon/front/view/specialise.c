@@ -37,6 +37,8 @@ static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mo
     v.view_features = view_features & ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_VIEW_WITH(ENVIRONMENT) : 0) &
                       ~(item->material->flags & KILN_MATERIAL_SKY ? KILN_VIEW_WITH(FOG) : 0);
     v.features |= world_features(item, v.maps);
+    if (item->portal || mode != KILN_SHADE_COLOR || !(view_features & KILN_VIEW_WITH(SRGB_BLENDING)))
+        v.features &= ~KILN_WITH(BRIGHTENS);
     if (item->portal)
         v.features &= ~(KILN_WITH(TRANSMISSION) | (kiln_mode_has_no_color(mode) ? KILN_WITH(BLENDED) : 0));
     if (item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES && !(item->mesh->layout >> KILN_NORMALS & 1))
@@ -124,8 +126,8 @@ kiln_variant kiln_variant_for(const kiln_item *item, kiln_shading_mode mode, uin
 kiln_variant kiln_variant_for_2d(const material_resource *material)
 {
     material_resource flat = *material;
-    flat.variant.features &=
-        KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(ADDED) | KILN_WITH(FILTERED) | KILN_WITH(ENCODED);
+    flat.variant.features &= KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(ADDED) | KILN_WITH(FILTERED) |
+                             KILN_WITH(ENCODED) | KILN_WITH(BRIGHTENS);
     flat.variant.features |= KILN_WITH(UNLIT) | KILN_WITH(DOUBLE_SIDED);
     const kiln_item item = { .mesh = &kiln_transient_mesh,
                              .material = &flat,

@@ -82,7 +82,7 @@ MOD_FLAGS = v.Names({"shift": 1, "control": 2, "alt": 4, "super": 8}, bits=True)
 TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
 FILTER_FLAGS = v.Names({"mag_nearest": 1, "min_nearest": 2, "mip_nearest": 4, "no_mipmaps": 8}, bits=True)
 MATERIAL_FLAGS = v.Names({
-    "double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16, "encoded": 32,
+    "double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16, "encoded": 32, "brightens": 64,
 }, bits=True)
 MESH_FLAGS = v.Names({"no_cull": 1}, bits=True)
 NODE_FLAGS = v.Names({"literal": 1, "hidden": 2}, bits=True)

@@ -49,3 +49,14 @@ def test_an_encoded_material_gives_the_light_that_its_values_stand_for(client, s
 def test_an_encoded_material_must_be_unlit(client):
     with pytest.raises(KilnError, match="unlit"):
         client.material(flags=["encoded"])
+
+
+@pytest.mark.parametrize("flags, most", [([], 1), (["brightens"], 2)])
+def test_a_filter_brightens_only_if_it_says_so(client, flags, most):
+    gain = np.array((3, 1.5, 0.5, 1))
+    material = client.material(shading="unlit", alpha_mode="filter", base_color=gain,
+                               flags=["encoded", *flags])
+    lens = entity(client.model(client.mesh(**quad(0.5)), material), translate(0, 0, 1))
+    picture = client.render(plain_target(client, blend_srgb=True), [sheet(client, UNDER, 0, True), lens],
+                            **FLAT).color
+    assert_allclose(picture[16, 16], 255 * UNDER * np.minimum(gain, most), atol=1.5)
