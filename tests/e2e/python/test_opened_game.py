@@ -22,6 +22,7 @@ glow { { map clay.png; blendFunc add; rgbGen wave sawtooth 0 1 0 1 } }
 fine { nopicmip; { map stripes.png; rgbGen identity } }
 coarse { { map stripes.png; rgbGen identity } }
 screen { { videoMap intro.roq; rgbGen identity } }
+water { { map clay.png; blendFunc GL_DST_COLOR GL_ONE; rgbGen const ( 0 1 1 ) } }
 unseen { surfaceparm nodraw }
 """.replace(";", "\n").encode()
 
@@ -132,6 +133,13 @@ def test_an_entity_brings_its_own_light_colour_and_time(client, bits):
         assert_allclose(corner(client, game, light=light), CLAY * (0.5, 0.8, 0.2), atol=2)
         assert_allclose(corner(client, game, "tinted", color=(0.2, 0.4, 0, 1)), CLAY * (0.2, 0.4, 0) * 2 ** bits, atol=2)
         assert_allclose(corner(client, game, "glow", time_s=5, start_s=4.75), CLAY * 0.25, atol=2)
+
+
+def test_a_stage_can_brighten_what_is_behind_it(client):
+    with client.game(files=FILES) as game:
+        world = kiln.Entity(game.model("maps/a.bsp").model)
+        water = kiln.Entity(game.model("*1").model, material=game.shader("water").material)
+        assert_allclose(draw(client, world, water)[8, 8], CLAY * (1 + CLAY * (0, 1, 1) / 255), atol=2)
 
 
 def test_shaders_say_what_they_read_and_are_loaded_once(client):

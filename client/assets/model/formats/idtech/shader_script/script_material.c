@@ -224,6 +224,18 @@ static float find_order(const kiln_script *script)
     return glm_clamp(sort - PLAIN_SORT, -100, 100);
 }
 
+/* Whether its stages only multiply what is behind them, and some by more than 1, as clear water does. */
+static bool brightens(const kiln_stage_stack *stack)
+{
+    bool has_gain = false;
+    for (const kiln_stage *stage = stack->stages; stage < stack->stages + stack->count; stage++) {
+        if (stage->own != KILN_FACTOR_ZERO && stage->own != KILN_FACTOR_OTHER)
+            return false;
+        has_gain = has_gain || (stage->own == KILN_FACTOR_OTHER && stage->behind != KILN_FACTOR_ZERO);
+    }
+    return has_gain;
+}
+
 static void describe(const kiln_stage_stack *stack, bool is_running, kiln_material_desc *m)
 {
     const kiln_script *script = stack->script;
@@ -236,6 +248,7 @@ static void describe(const kiln_stage_stack *stack, bool is_running, kiln_materi
     m->order = is_clear ? find_order(script) : 0;
     m->flags = (shows_back ? KILN_MATERIAL_DOUBLE_SIDED : 0) | (is_running ? KILN_MATERIAL_ENCODED : 0) |
                (script->is_decal ? KILN_MATERIAL_DECAL : 0) | (script->is_sky ? KILN_MATERIAL_SKY : 0);
+    m->flags |= is_running && is_clear && brightens(stack) ? KILN_MATERIAL_BRIGHTENS : 0;
     m->light_map = (kiln_map){ stack->light.texture, .uv_set = 1, .wrap_u = KILN_WRAP_CLAMP,
                                .wrap_v = KILN_WRAP_CLAMP, .filter = KILN_FILTER_NO_MIPMAPS };
 }
