@@ -2,7 +2,7 @@
 
     openarena_demo.py looks [--keep FOLDER]   the PSNR of frames against opengl1's
     openarena_demo.py speed                   frames a second, as a table
-    openarena_demo.py maps                    every map with bots: refused frames, and programs compiled in play
+    openarena_demo.py maps                    every map with bots: refused frames, and late compiles
 """
 import argparse
 import contextlib
@@ -30,7 +30,7 @@ DEMO_FRAMES = 3390
 
 @contextlib.contextmanager
 def display(width: int, height: int) -> Iterator[dict[str, str]]:
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", f"{width}x{height}x24", "-nolisten", "tcp", "-noreset"]
+    command = f"Xvfb -displayfd 1 -screen 0 {width}x{height}x24 -nolisten tcp -noreset".split()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         assert server.stdout
         try:
@@ -48,8 +48,8 @@ class Bench:
         self.runs += 1
         width, height = self.flags.size
         return OpenArena(self.flags.build, self.folder / str(self.runs), renderer,
-                         {**self.environment, **(variables or {})}, r_customwidth=width, r_customheight=height,
-                         **cvars)
+                         {**self.environment, **(variables or {})}, r_customwidth=width,
+                         r_customheight=height, **cvars)
 
     def looks(self) -> bool:
         numbers = range(self.flags.step, (self.flags.frames or DEMO_FRAMES) + 1, self.flags.step)
@@ -57,7 +57,7 @@ class Bench:
         frames = {}
         for renderer in ("opengl1", "kiln", "opengl2"):
             game = self.game(renderer, timedemo=1, r_hdr=0, r_postProcess=0)
-            game.run(f"demo {DEMO}", then=[*shots, "wait 4", "quit"])
+            game.run(f"demo {DEMO}", then=[*shots, "wait 4", "quit"], timeout_s=1200)
             frames[renderer] = [game.screenshot(str(n)) for n in numbers]
         scores = {renderer: [psnr(*pair) for pair in zip(frames["opengl1"], frames[renderer])]
                   for renderer in ("kiln", "opengl2")}
@@ -68,12 +68,14 @@ class Bench:
             self.flags.keep.mkdir(parents=True, exist_ok=True)
             row = np.hstack([pictures[i] for pictures in frames.values()])
             Image.fromarray(row).save(self.flags.keep / f"{scores['kiln'][i]:.1f}dB-{number}.png")
-        return statistics.median(scores["kiln"]) >= statistics.median(scores["opengl2"]) and min(scores["kiln"]) >= 24
+        ours, theirs = scores.values()
+        return statistics.median(ours) >= statistics.median(theirs) and min(ours) >= 24
 
     def frame_rate(self, game: OpenArena, frames: int) -> float:
         """Between two lines that the game prints, so loading and the first frames do not count."""
         stamps = []
-        with game.start(f"demo {DEMO}", then=["wait 20", "echo lap", f"wait {2 * frames}", "echo lap", "quit"]) as process:
+        laps = ["wait 20", "echo lap", f"wait {2 * frames}", "echo lap", "wait 8", "quit"]
+        with game.start(f"demo {DEMO}", then=laps) as process:
             while process.poll() is None:
                 if "ERROR" in game.said():  # it would wait in the menu for ever
                     process.kill()
@@ -84,15 +86,17 @@ class Bench:
 
     def speed(self) -> bool:
         idle = {"GALLIUM_NOOP": "1"}
-        rows = [("opengl1", 0, 0), ("kiln", 0, 0), ("kiln", 0, 1), ("opengl2", 1, 0), ("kiln", 1, 0), ("kiln", 1, 1)]
-        frames = self.flags.frames or 200
-        print("| Renderer | `r_hdr` | `r_smp` | llvmpipe | `GALLIUM_NOOP=1` |\n| --- | --- | --- | --- | --- |")
+        rows = [("opengl1", 0, 0), ("kiln", 0, 0), ("kiln", 0, 1),
+                ("opengl2", 1, 0), ("kiln", 1, 0), ("kiln", 1, 1)]
+        frames = self.flags.frames or 150
+        print("| Renderer | `r_hdr` | `r_smp` | llvmpipe | `GALLIUM_NOOP=1` |\n" + "| --- " * 5 + "|")
         for renderer, hdr, smp in rows:
             cvars = dict(timedemo=1, r_hdr=hdr, r_smp=smp)
             drawn = self.frame_rate(self.game(renderer, None, **cvars), frames)
             undrawn = "crashes"
             if renderer != "opengl2":
-                undrawn = f"{self.frame_rate(self.game(renderer, idle, **cvars, **{'kiln.geometry.path': 'gpu'}), 4 * frames):.0f}"
+                game = self.game(renderer, idle, **cvars, **{"kiln.geometry.path": "gpu"})
+                undrawn = f"{self.frame_rate(game, 4 * frames):.0f}"
             print(f"| {renderer} | {hdr} | {smp} | {drawn:.1f} | {undrawn} |", flush=True)
         return True
 
@@ -113,13 +117,14 @@ class Bench:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("what", choices=("looks", "speed", "maps"))
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=ROOT / "build")
     parser.add_argument("--size", type=lambda text: tuple(map(int, text.split("x"))), help="such as 640x360")
     parser.add_argument("--frames", type=int, help="how many of the demo's frames to play")
     parser.add_argument("--step", type=int, default=50, help="compare one frame in this many")
-    parser.add_argument("--keep", type=Path, help="save opengl1's, Kiln's and opengl2's frames side by side here")
+    parser.add_argument("--keep", type=Path, help="save opengl1's, Kiln's and opengl2's frames here")
     parser.add_argument("--only", nargs="+", metavar="MAP")
     flags = parser.parse_args()
     flags.size = flags.size or {"looks": (640, 360), "speed": (1280, 720), "maps": (160, 120)}[flags.what]

@@ -1,4 +1,4 @@
-"""Assets from memory and from the caller's functions, and an opened game, beside the shader manual's formulas.
+"""Assets from memory and from the caller's functions, and an opened game, beside the game's formulas.
 
 The eye is at the origin, and looks along the game's +X, which is Kiln's +Z."""
 from pathlib import Path
@@ -51,7 +51,8 @@ FILES = {
 
 
 def draw(client, *things, time_s=0):
-    target = client.target(SIDE, SIDE).set({"tone.operator": "linear", "bloom.strength": 0, "blend.srgb": True})
+    target = client.target(SIDE, SIDE)
+    target.set({"tone.operator": "linear", "bloom.strength": 0, "blend.srgb": True})
     view = kiln.View(target, kiln.look_at((0, 0, 0), (0, 0, 1)), fov_y_deg=90, outputs="color")
     return np.asarray(client.render(*things, view, time_s=time_s).color)[..., :3].astype(int)
 
@@ -68,7 +69,8 @@ def test_an_asset_is_read_through_the_callers_functions_and_not_from_the_disk(cl
     whole = kiln.Asset("models/a.obj", files={"models/a.obj": TRIANGLE, **LOOKS})
     assert (whole.warnings, whole.info.images) == ([], 1)
     client.load(whole)
-    lacking = kiln.Asset("a.obj", bytes=TRIANGLE.replace(b"../", b""), files={"looks/a.mtl": LOOKS["looks/a.mtl"]})
+    lacking = kiln.Asset("a.obj", bytes=TRIANGLE.replace(b"../", b""),
+                         files={"looks/a.mtl": LOOKS["looks/a.mtl"]})
     assert "clay.png was not found" in lacking.warnings[0]
     with pytest.raises(kiln.FileError, match="b.obj: there is no such file"):
         kiln.Asset("b.obj", files=LOOKS)
@@ -96,11 +98,13 @@ def test_an_asset_in_memory_reads_its_mounts_and_nothing_beside_its_name():
 
 
 def test_an_asset_gives_its_meshes_and_materials():
-    asset = kiln.Asset("models/a.obj", bytes=TRIANGLE, files={"looks/a.mtl": b"newmtl clay\nKd 1 0 1\nd 0.5\n"})
+    asset = kiln.Asset("models/a.obj", bytes=TRIANGLE,
+                       files={"looks/a.mtl": b"newmtl clay\nKd 1 0 1\nd 0.5\n"})
     (mesh,), (material,) = asset.meshes, asset.materials
     asset.close()
     assert mesh.positions.tolist() == [[0, 0, 0], [2, 0, 0], [0, 3, 0]]
-    assert (material.label, material.base_color.tolist(), material.alpha_mode) == ("clay", [1, 0, 1, 0.5], "blend")
+    assert (material.label, material.alpha_mode) == ("clay", "blend")
+    assert material.base_color.tolist() == [1, 0, 1, 0.5]
 
 
 def test_each_node_can_be_a_model_in_its_own_space(client):
@@ -120,7 +124,8 @@ def test_a_map_is_as_bright_as_its_overbright_bits_allow(client, bits):
 def test_a_dynamic_light_multiplies_a_map_and_an_editor_can_paint_it(client):
     with kiln.connect(client.endpoint, stage="painted") as player, player.game(files=FILES) as game:
         world = kiln.Entity(game.model("maps/a.bsp").model, id=7)
-        lamp = kiln.Light("point", position=(0, 0, 60), range_m=200, intensity=0.06127 * 200 ** 2, color=(0, 0.5, 1))
+        lamp = kiln.Light("point", position=(0, 0, 60), range_m=200, intensity=0.06127 * 200 ** 2,
+                          color=(0, 0.5, 1))
         assert_allclose(draw(player, world, lamp)[8, 8], CLAY * (1, 1.5, 2), atol=2)
         player.override(id=7, base_color=(0, 1, 0, 1))
         assert_allclose(draw(player, world)[8, 8], CLAY * (0, 1, 0), atol=2)
@@ -131,7 +136,8 @@ def test_an_entity_brings_its_own_light_colour_and_time(client, bits):
     with client.game(files=FILES, overbright_bits=bits) as game:
         light = dict(ambient=(0.2, 0.2, 0.2), directed=(0.5, 1, 0), direction=(0, 0.8, -0.6))
         assert_allclose(corner(client, game, light=light), CLAY * (0.5, 0.8, 0.2), atol=2)
-        assert_allclose(corner(client, game, "tinted", color=(0.2, 0.4, 0, 1)), CLAY * (0.2, 0.4, 0) * 2 ** bits, atol=2)
+        assert_allclose(corner(client, game, "tinted", color=(0.2, 0.4, 0, 1)),
+                        CLAY * (0.2, 0.4, 0) * 2 ** bits, atol=2)
         assert_allclose(corner(client, game, "glow", time_s=5, start_s=4.75), CLAY * 0.25, atol=2)
 
 
@@ -144,7 +150,8 @@ def test_a_stage_can_brighten_what_is_behind_it(client):
 
 def test_shaders_say_what_they_read_and_are_loaded_once(client):
     game = client.game(files=FILES)
-    assert [set(game.shader(name).flags) for name in ("tinted", "glow", "fine")] == [{"reads_params"}, {"reads_time"}, set()]
+    flags = [set(game.shader(name).flags) for name in ("tinted", "glow", "fine")]
+    assert flags == [{"reads_params"}, {"reads_time"}, set()]
     assert game.shader("GLOW").material.id == game.shader("glow").material.id
     assert game.shader("unseen").material is None
     with pytest.warns(kiln.LoadWarning, match="absent was not found"):
@@ -193,11 +200,13 @@ def test_the_current_map_answers_a_games_questions(client):
     assert_allclose([light.ambient, light.directed, light.direction],
                     [(18 * 4 / 255, 0, 0), (0, 32 * 4 / 255, 0), (0, 1, 0)], atol=1e-5)
     marked = game.triangles_in((-99,) * 3, (99,) * 3).corners.reshape(-1, 3, 3)
-    assert_allclose(np.cross(marked[:, 1] - marked[:, 0], marked[:, 2] - marked[:, 0]), [(0, 0, -128 ** 2)] * 2)
+    assert_allclose(np.cross(marked[:, 1] - marked[:, 0], marked[:, 2] - marked[:, 0]),
+                    [(0, 0, -128 ** 2)] * 2)
     assert len(game.triangles_in((-9,) * 3, (9,) * 3)) == 0
 
 
-@pytest.mark.parametrize("fields, cause", [({}, "either mounts or files"), (dict(files={}, picmip=17), "picmip is 17"),
+@pytest.mark.parametrize("fields, cause", [({}, "either mounts or files"),
+                                           (dict(files={}, picmip=17), "picmip is 17"),
                                            (dict(files={}, overbright_bits=3), "overbright_bits is 3")])
 def test_a_bad_game_is_refused_by_its_field(client, fields, cause):
     with pytest.raises(kiln.InvalidError, match=cause):

@@ -23,8 +23,8 @@ FACING_A_WALL = "setviewpos -64 512 -296 90"  # the jump throws the player again
 def new_game(build, screen, folder, bare_environment):
     def make(renderer="kiln", display=True, **cvars):
         video = {"DISPLAY": screen.name} if display else {"SDL_VIDEODRIVER": "dummy"}
-        environment = bare_environment | video | {"HOME": os.environ.get("HOME", str(folder))}  # for Mesa's cache
-        return OpenArena(build, folder / renderer, renderer, environment, **cvars)
+        mesas_cache = {"HOME": os.environ.get("HOME", str(folder))}
+        return OpenArena(build, folder / renderer, renderer, bare_environment | video | mesas_cache, **cvars)
     return make
 
 
@@ -40,9 +40,9 @@ def test_the_menu_looks_as_it_does_in_the_games_own_renderer(new_game):
 
 def test_captures_cinematics_and_a_restart_need_no_display(new_game):
     game = new_game(display=False, **{"kiln.tone.key": "high"})
-    said = game.run("wait 10", "screenshot", "screenshotJPEG", "r_gamma 2", "wait 4", "screenshot bright",
-                    "set r_customwidth 200", "vid_restart", "wait 4", "screenshot narrow", "set fixedtime 100",
-                    "cinematic idlogo.RoQ", "wait 60", "screenshot film", "gfxinfo", "quit")
+    said = game.run("wait 10", "screenshot", "screenshotJPEG", "r_gamma 2", "wait 4",
+                    "screenshot bright", "set r_customwidth 200", "vid_restart", "wait 4", "screenshot narrow",
+                    "set fixedtime 100", "cinematic idlogo.RoQ", "wait 60", "screenshot film", "gfxinfo", "quit")
     plain = game.screenshot("shot0000")
     assert psnr(plain, game.screenshot("shot0000", "jpg")) > 25
     assert 'tone.key is "high"' in said
