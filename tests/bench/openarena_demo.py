@@ -20,10 +20,8 @@ from typing import Iterator
 import numpy as np
 from PIL import Image
 
+from openarena import DEMO, FILES, OpenArena, psnr, totals
 from processes import ROOT
-
-sys.path.append(str(ROOT / "tests/support"))
-from openarena import DEMO, FILES, OpenArena, psnr, totals  # noqa: E402
 
 DEMO_FRAMES = 3390
 
@@ -73,7 +71,7 @@ class Bench:
 
     def frame_rate(self, game: OpenArena, frames: int) -> float:
         """Between two lines that the game prints, so loading and the first frames do not count."""
-        stamps = []
+        stamps: list[float] = []
         laps = ["wait 20", "echo lap", f"wait {2 * frames}", "echo lap", "wait 8", "quit"]
         with game.start(f"demo {DEMO}", then=laps) as process:
             while process.poll() is None:

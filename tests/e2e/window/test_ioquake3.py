@@ -40,9 +40,10 @@ def test_the_menu_looks_as_it_does_in_the_games_own_renderer(new_game):
 
 def test_captures_cinematics_and_a_restart_need_no_display(new_game):
     game = new_game(display=False, **{"kiln.tone.key": "high"})
-    said = game.run("wait 10", "screenshot", "screenshotJPEG", "r_gamma 2", "wait 4",
-                    "screenshot bright", "set r_customwidth 200", "vid_restart", "wait 4", "screenshot narrow",
-                    "set fixedtime 100", "cinematic idlogo.RoQ", "wait 60", "screenshot film", "gfxinfo", "quit")
+    said = game.run("wait 10", "screenshot", "screenshotJPEG", "r_gamma 2", "wait 4", "screenshot bright",
+                    "set r_customwidth 200", "vid_restart", "wait 4", "screenshot narrow",
+                    "set fixedtime 100", "cinematic idlogo.RoQ", "wait 60", "screenshot film",
+                    "gfxinfo", "quit")
     plain = game.screenshot("shot0000")
     assert psnr(plain, game.screenshot("shot0000", "jpg")) > 25
     assert 'tone.key is "high"' in said
@@ -112,7 +113,19 @@ def check_a_crash(match):
     assert psnr(before, match.picture("wait 8")) > 35
 
 
-def test_a_match_with_bots_a_shot_an_editor_and_a_new_daemon(new_game, screen):
+def check_video(match):
+    """The engine films only demos, so this loads the level again too."""
+    still = match.picture("record clip", "wait 80", "stoprecord")
+    match.game.script("film", ["wait 4", "video clip", "wait 8", "stopvideo", "echo filmed"])
+    match.command("set cl_aviMotionJpeg 0", 'set activeAction "exec film"', "demo clip")
+    match.until_said("filmed")
+    film = (match.game.folder / "videos/clip.avi").read_bytes()
+    start = film.index(b"00dc", film.index(b"movi")) + 8
+    frame = np.frombuffer(film, np.uint8, still.size, start).reshape(still.shape)
+    assert psnr(still, frame[::-1, :, ::-1]) > 30
+
+
+def test_a_match_with_bots_a_shot_an_editor_a_new_daemon_and_a_video(new_game, screen):
     game = new_game(com_pipefile="commands", fixedtime=25, cg_draw2D=0)
     joining = ["god", "addbot grism", "addbot major", "wait 20", "bot_pause 1", "echo ready"]
     with game.start("devmap oa_dm4", then=joining) as process:
@@ -127,5 +140,6 @@ def test_a_match_with_bots_a_shot_an_editor_and_a_new_daemon(new_game, screen):
             assert re.search(r"game [\d.]+ front [\d.]+ back [\d.]+", game.said())
             assert game.said().count("entered the game") == 3
             check_a_crash(match)
+            check_video(match)
         finally:
             process.kill()
