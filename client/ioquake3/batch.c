@@ -24,8 +24,8 @@ void batch_add(const batch_style *style, const kiln_vertex *corners, int count)
     if (count < 3 || count > MAX_VERTICES || !(style->material.id || style->texture.id) ||
         !is_finite(corners, count))
         return;
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it has no padding, and unequal zeros do no harm
-     */
+    /* A style has no padding, and unequal zeros cost only a draw. */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison) */
     if (vertex_count + count > MAX_VERTICES || memcmp(style, &current, sizeof current) != 0)
         batch_flush();
     current = *style;

@@ -20,6 +20,6 @@ typedef struct {
 
 void scene_clear(void);
 void scene_add_entity(const game_entity *entity);
-void scene_add_polygons(int shader, int corners, const polygon_vertex *vertices, int count);
+void scene_add_polygons(int shader, int corners, const polygon_vertex *from, int count);
 void scene_add_light(const vec3s *origin, float radius, float red, float green, float blue);
 void scene_render(const game_view *view);
