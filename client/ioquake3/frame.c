@@ -8,6 +8,7 @@
 #include "session.h"
 #include "settings.h"
 #include "window.h"
+#include "world.h"
 
 #include <time.h>
 
@@ -110,7 +111,8 @@ static void submit(void)
     frame_join(frame_clock_ms());
     frame_need_backdrop();
     batch_flush();
-    kiln_frame_set_flags(session.client, frame.shows_world ? 0 : KILN_FRAME_KEEP_LAYER);
+    /* An editor keeps the match while a menu covers it, and loses it with the level. */
+    kiln_frame_set_flags(session.client, !frame.shows_world && world_model() ? KILN_FRAME_KEEP_LAYER : 0);
     kiln_error err;
     totals.frames++;
     if (kiln_frame_submit(session.client, &err))
