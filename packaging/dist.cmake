@@ -40,3 +40,6 @@ add_custom_target(dist
     COMMAND ${KILN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/python.py addon ${dist}
     VERBATIM)
 add_dependencies(dist kiln-descriptions)
+if(TARGET kiln-ioquake3)
+    add_dependencies(dist kiln-ioquake3)
+endif()

@@ -64,7 +64,7 @@ static kiln_sun find_sun(const kiln_panorama *p)
             total += luminance * solid_angle;
         }
     }
-    if (peak < LEAST_CONTRAST * total / (4 * (float)M_PI))
+    if (!p->width || peak <= LEAST_CONTRAST * total / (4 * (float)M_PI))
         return (kiln_sun){ 0 };
 
     const f4 middle = direction_of(p, brightest);

@@ -163,6 +163,12 @@ kiln_back_counts kiln_back_get_counts(const kiln_back *back)
     return (kiln_back_counts){ .objects = back->object_count };
 }
 
+const kiln_job *kiln_back_get_running(const kiln_back *back)
+{
+    (void)back;
+    return NULL;
+}
+
 bool kiln_back_is_threaded(const kiln_back *back)
 {
     return back->threaded;

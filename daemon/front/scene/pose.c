@@ -93,7 +93,7 @@ kiln_status kiln_layer_read_inputs(kiln_layer *layer, const kiln_record *record,
         layer_entity *entity = NULL;
         KILN_TRY(kiln_read_item(layer->store, record, i, i, &given, err));
         KILN_TRY(kiln_blame_item(find_entity(layer, given.entity, &entity, err), record->type, i, err));
-        posed_entity *posed = make_posed(layer, entity);
+        posed_entity *posed = entity ? make_posed(layer, entity) : NULL;
         if (!posed || !kiln_array_append(&layer->inputs, &given.inputs, 1))
             return kiln_fail_memory(err);
         posed->inputs = layer->inputs.count;

@@ -20,7 +20,7 @@ def client(request, build, daemon):
         with daemon.connect() as session:
             yield session
         return
-    renamed = os.environ | {"force_gl_renderer": "GPU"}
+    renamed = os.environ | {"force_gl_renderer": "GPU", "LSAN_OPTIONS": "detect_leaks=0"}  # Mesa leaks then
     with running_daemon(build, env=renamed) as gpu, gpu.connect() as session:
         yield session
 
