@@ -78,7 +78,10 @@ def test_libraries_are_versioned_and_export_what_the_headers_declare(tree):
 
 
 def test_nothing_leads_back_to_where_it_was_built(tree, made):
-    for path in (*tree.prefix.glob("bin/*"), *tree.prefix.glob("lib/*.so")):
+    for path in (*tree.prefix.glob("bin/*"), *tree.prefix.glob("lib/**/*.so")):
+        if path.read_bytes().startswith(b"#!"):
+            assert str(made) not in path.read_text() and str(ROOT) not in path.read_text()
+            continue
         searched = re.findall(r"R(?:UN)?PATH.*\[(.*)\]", tree.run("readelf", "-d", path))
         assert all(folder.startswith("$ORIGIN") for paths in searched for folder in paths.split(":")), path
     for path in (*tree.prefix.glob("lib/cmake/kiln/*"), *tree.prefix.glob("lib/pkgconfig/*")):
