@@ -19,11 +19,11 @@ enum { KILN_EYES = 8, KILN_SPARE_EYE = KILN_EYES };
 /* One camera's share of a frame: one of the client's views, what a portal in it shows, a pick, or a step in
  * putting viewports together. */
 typedef struct {
-    uint32_t index;  /* among the frame's */
-    uint32_t number; /* that its returned images have */
-    bool is_portal;
-    uint32_t lends; /* KILN_A: its attachments that a later view reads */
-    uint32_t eye;   /* which of its target's it adapts and exposes with */
+    uint32_t index;          /* among the frame's */
+    uint32_t number;         /* that its returned images have */
+    bool is_portal, is_step; /* the second is one of several that draw a part of another view */
+    uint32_t lends;          /* KILN_A: its attachments that a later view reads */
+    uint32_t eye;            /* which of its target's it adapts and exposes with */
     uint32_t target, width, height;
     kiln_settings settings;
     uint32_t samples;    /* as the device can do them */

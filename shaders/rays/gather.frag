@@ -41,9 +41,9 @@ void main()
     lobe = lobe_direction(p);
     sharpness = 0.5 / max(SQUARE(SQUARE(p.roughness)), SQUARE(rays.spacing));
     EACH_AXIS(follow);
-    // Out in the open, a surface whose light is not known is taken to be as bright as the sky.
+    // Out in the open, a surface whose light is not known is taken to be like this one, under the same sky.
     if (BOUNCES && o_blocked.w == 0.0 && o_blocked.z < 0.5 * o_diffuse.a) {
-        o_diffuse.rgb = arriving * (o_blocked.z / (o_diffuse.a - o_blocked.z));
+        o_diffuse.rgb = arriving * (p.albedo * o_blocked.z / (o_diffuse.a - o_blocked.z));
         o_blocked.w = o_blocked.z;
     }
     o_specular.rgb += o_diffuse.rgb * (unknown_in_lobe / max(o_blocked.w, 1e-30));

@@ -67,8 +67,17 @@ void kiln_in_flight_begin(kiln_in_flight *in_flight, kiln_gl *gl)
     gl->stream = in_flight->stream.name;
 }
 
+void kiln_in_flight_unmap(kiln_in_flight *in_flight)
+{
+    glFinish();
+    in_flight->scratch_used--;
+}
+
 const kiln_mapping *kiln_in_flight_map(kiln_in_flight *in_flight, kiln_gl *gl, size_t bytes)
 {
+    if (in_flight->scratch_used ==
+        KILN_LENGTH(in_flight->scratch)) /* only in a frame that compiles, and returns nothing */
+        kiln_in_flight_unmap(in_flight);
     kiln_mapping *mapping = &in_flight->scratch[in_flight->scratch_used++];
     fit(gl, mapping, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
     return mapping;

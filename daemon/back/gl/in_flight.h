@@ -28,6 +28,8 @@ typedef struct kiln_in_flight {
 void kiln_in_flight_begin(kiln_in_flight *in_flight, kiln_gl *gl);
 /* Memory that the CPU writes and the device reads, for one view. It has no bytes after an error. */
 const kiln_mapping *kiln_in_flight_map(kiln_in_flight *in_flight, kiln_gl *gl, size_t bytes);
+/* Waits until the device has done with the latest of those, which the next view then uses again. */
+void kiln_in_flight_unmap(kiln_in_flight *in_flight);
 /* Queues the read-back of an image of the current view, and takes over releasing it to the pool. */
 void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_output output,
                                  kiln_gl_image image);

@@ -14,6 +14,10 @@ static void refresh_textures(kiln_gl *gl)
 /* An earlier view may have drawn one of the textures. A custom shader may read the lights in any pass. */
 static void begin_view(kiln_gl *gl, const kiln_frame_view *view)
 {
+    /* A step of a view, such as one of many passes, returns no image from its visibility buffer. */
+    if (gl->visibility_memory && gl->view->is_step)
+        kiln_in_flight_unmap(gl->in_flight);
+    gl->visibility_memory = NULL;
     gl->view = view;
     gl->pool.user = view->target;
     refresh_textures(gl);
@@ -50,6 +54,7 @@ void kiln_passes_run(kiln_gl *gl, kiln_between_passes *between, void *context)
     if (!kiln_array_resize(&gl->attachments, frame->attachments.count + 1))
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
     gl->view = NULL;
+    gl->visibility_memory = NULL;
     for (uint32_t i = 0; i < frame->passes.count && !gl->error->code; i++) {
         const kiln_pass *pass = &frame->passes.items[i];
         if (gl->view != &frame->views.items[pass->view])

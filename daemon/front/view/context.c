@@ -63,6 +63,7 @@ kiln_view_context kiln_view_derive(const kiln_view_context *v, const kiln_camera
     step.out.height = camera->height;
     step.camera.samples = step.out.samples = 1;
     step.out.lends = 0;
+    step.out.is_step = true;
     step.out.covered = (kiln_rect){ 0 };
     memset(step.out.attachments, 0, sizeof step.out.attachments);
     kiln_view_adopt(&step, v, shared);

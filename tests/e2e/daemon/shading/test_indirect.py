@@ -93,6 +93,12 @@ def test_passes_average_each_pixel_over_its_area(client):
     assert_close(alpha, [1, corner], atol=1 / 64)
 
 
+def test_a_fine_mesh_can_have_the_most_passes(client):
+    ball = thing(client, sphere(0.9, 64), shading="unlit")
+    seen = facing(32).draw(client, [ball], settings=dict(aa_passes=256, geometry_path="cpu")).hdr
+    assert_close(seen[..., 3].mean(), np.pi * 0.9 ** 2 / 4, 0.005)
+
+
 def test_a_shadow_blurs_with_its_distance_from_the_caster(client):
     def penumbra_m(height):
         roof = wall(client, translate(-1, height, 0) @ FLAT, **BLACK)
