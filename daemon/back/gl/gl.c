@@ -213,3 +213,12 @@ void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only)
     glDrawArrays(GL_TRIANGLES, 0, 3);
     kiln_gl_scissor(NULL);
 }
+
+void kiln_gl_fill_adding(kiln_gl *gl, const kiln_rect *only)
+{
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    kiln_gl_fill(gl, only);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    glDisable(GL_BLEND);
+}

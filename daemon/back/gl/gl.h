@@ -81,6 +81,8 @@ bool kiln_gl_use(kiln_gl *gl, kiln_program_key key);
 void kiln_gl_scissor(const kiln_rect *only);
 /* Runs the current program over the target, or a rectangle of it. */
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only);
+/* The same, and adds what it gives to what is there. */
+void kiln_gl_fill_adding(kiln_gl *gl, const kiln_rect *only);
 
 #define KILN_WIDE_FORMAT GL_RGBA32UI /* of an image that has four sRGB pixels in each texel */
 #define KILN_NO_IMAGE ((kiln_gl_image){ 0 })

@@ -16,10 +16,6 @@ void kiln_run_accumulate(kiln_gl *gl, const kiln_pass *pass)
         !kiln_post_use(gl, (kiln_post_program){ "post/accumulate.frag", .source = KILN_ATTACHED(gl, HDR) }))
         return;
     glUniform1f(WEIGHT_UNIFORM, pass->weight);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
-    kiln_gl_fill(gl, &gl->view->covered);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDisable(GL_BLEND);
+    kiln_gl_fill_adding(gl, &gl->view->covered);
     kiln_watchdog_advanced(gl->programs.watchdog);
 }

@@ -53,12 +53,8 @@ static void add_to_quarter(kiln_gl *gl, uint32_t quarter, uint32_t first_layer)
                   y = (int32_t)(quarter / 2 * sums.shape.height / 2);
     glUniform4i(QUARTER_UNIFORM, x, y, (GLint)quarter % 2, (GLint)quarter / 2);
     kiln_gl_target_layers(gl, sums, first_layer, SUM_LAYERS - first_layer);
-    glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE);
-    kiln_gl_fill(gl, &(kiln_rect){ x + covered.x0 / 2, y + covered.y0 / 2, x + (covered.x1 + 1) / 2,
-                                   y + (covered.y1 + 1) / 2 });
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDisable(GL_BLEND);
+    kiln_gl_fill_adding(gl, &(kiln_rect){ x + covered.x0 / 2, y + covered.y0 / 2, x + (covered.x1 + 1) / 2,
+                                          y + (covered.y1 + 1) / 2 });
 }
 
 void kiln_run_occlusion(kiln_gl *gl, const kiln_pass *pass)

@@ -6,7 +6,7 @@
 
 enum { SURFELS_IMAGE, COUNT_IMAGE, RADIANCE_IMAGE };
 enum { SURFEL_LAYERS = 6, STORING_COUNTER = 5, COUNTERS = 8 }; /* as shaders/rays/surfel.glsl has them */
-enum { SIZE_UNIFORM, FACE_UNIFORM, STEP_UNIFORM = 0 };
+enum { SIZE_UNIFORM, FACE_UNIFORM };
 
 static const kiln_image_shape radiance_shape = { GL_R32UI, 6 * KILN_GRID_SIDE,
                                                  .height = KILN_GRID_SIDE * KILN_GRID_SIDE };

@@ -34,6 +34,14 @@ void kiln_camera_derive(kiln_camera *camera);
 bool kiln_camera_record(const kiln_camera *camera, const kiln_view_uniforms *uniforms, kiln_frame *frame,
                         size_t *offset);
 
+/* What each face of a cube map looks along: +X, -X, +Y, -Y, +Z and -Z. */
+static inline f4 kiln_cube_face_axis(size_t face)
+{
+    f4 axis = { 0 };
+    axis[face / 2] = face % 2 ? -1 : 1;
+    return axis;
+}
+
 /* From eye-relative space to the camera's axes, where z is the depth in front of it. */
 static inline affine kiln_camera_frame(const kiln_camera *camera)
 {

@@ -86,3 +86,10 @@ bool kiln_view_batch_data(kiln_view_context *v, kiln_item_array *items, kiln_rec
                           kiln_draw_list *out);
 /* 0 for no handle. */
 uint32_t kiln_view_device_id(const kiln_view_context *v, uint64_t handle);
+
+/* From the axes of its environment to the world's. */
+static inline affine kiln_view_environment_frame(const kiln_view_context *v)
+{
+    const float(*axes)[4] = v->uniforms.environment_axes;
+    return (affine){ load3(axes[0]), load3(axes[1]), load3(axes[2]), { 0 } };
+}

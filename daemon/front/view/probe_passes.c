@@ -17,13 +17,6 @@ typedef struct {
 /* By kiln_indirect. With none, there are ray maps only for a ground. */
 static const recipe recipes[] = { { 4, 128, 0, 0 }, { 8, 128, 12, 128 }, { 8, 192, 16, 256 } };
 
-static f4 face_direction(uint32_t face)
-{
-    f4 axis = { 0 };
-    axis[face / 2] = face % 2 ? -1 : 1;
-    return axis;
-}
-
 /* Shades a point of each surface in each column of the grid, from each of its sides. They are counted
  * first, so that too many can be thinned out evenly. */
 static bool add_surfel_passes(kiln_view_context *v)
@@ -37,7 +30,7 @@ static bool add_surfel_passes(kiln_view_context *v)
     kiln_pass passes[FACES];
     for (uint32_t face = 0; face < FACES; face++) {
         const kiln_camera camera =
-            kiln_rays_camera(v->probes.region, face_direction(face), half, half, KILN_GRID_SIDE);
+            kiln_rays_camera(v->probes.region, kiln_cube_face_axis(face), half, half, KILN_GRID_SIDE);
         kiln_view_context side = kiln_view_derive(v, &camera, KILN_A_SURFELS | KILN_A(SHADOW_MAPS));
         kiln_batch_plan plan = { .items = &recorder->items, .mode = KILN_SHADE_SURFEL };
         kiln_pass pass = { .kind = KILN_PASS_SURFELS };
@@ -88,7 +81,7 @@ static bool add_reflection_passes(kiln_view_context *v, uint32_t side)
                            .height = side };
     v->probes.has_reflections = false;
     for (uint32_t face = 0; face < FACES; face++) {
-        kiln_camera_face(&camera, face_direction(face));
+        kiln_camera_face(&camera, kiln_cube_face_axis(face));
         kiln_view_context seen = kiln_view_derive(v, &camera, PROBE_ATTACHMENTS);
         seen.mask.hide = v->given->desc.portal_hide_mask;
         seen.out.background = KILN_BACKGROUND_COLOR;

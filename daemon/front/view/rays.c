@@ -112,10 +112,7 @@ static void sobol_point(uint32_t index, float out[2])
 
 void kiln_rays_choose_axes(const kiln_view_context *v, box region, uint32_t count, kiln_ray_axis *out)
 {
-    const affine to_world = { load3(v->uniforms.environment_axes[0]),
-                              load3(v->uniforms.environment_axes[1]),
-                              load3(v->uniforms.environment_axes[2]),
-                              { 0 } };
+    const affine to_world = kiln_view_environment_frame(v);
     folded_sky sky;
     fold_sky(v, &sky);
     for (uint32_t i = 0; i < count; i++) {

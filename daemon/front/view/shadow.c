@@ -45,9 +45,7 @@ static size_t plan_local(const kiln_light *light, const kiln_camera *view, uint3
     camera.fx = camera.fy =
         (camera.cx - BORDER_TEXELS) / (single ? tanf(fmaxf(kiln_light_outer_rad(light), 1e-3F)) : 1);
     for (size_t face = 0; face < count; face++) {
-        f4 axis = { 0 };
-        axis[face / 2] = face % 2 ? -1 : 1;
-        kiln_camera_face(&camera, single ? kiln_light_direction(light) : axis);
+        kiln_camera_face(&camera, single ? kiln_light_direction(light) : kiln_cube_face_axis(face));
         out[face] = finished_map(camera, view);
     }
     return count;

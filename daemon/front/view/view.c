@@ -20,14 +20,11 @@ static void choose_surroundings(kiln_view_context *v)
 
 static void extract_sun(kiln_view_context *v)
 {
-    const kiln_view_uniforms *u = &v->uniforms;
     v->out.without_sun = v->out.settings.extracts_sun && v->sky && kiln_luminance(v->sky->sun.irradiance) > 0;
     if (!v->out.without_sun)
         return;
-    const affine to_world = {
-        load3(u->environment_axes[0]), load3(u->environment_axes[1]), load3(u->environment_axes[2]), { 0 }
-    };
-    v->sun = (kiln_light){ .flags = KILN_LIGHT_SHADOWS, .intensity = u->environment_gain };
+    const affine to_world = kiln_view_environment_frame(v);
+    v->sun = (kiln_light){ .flags = KILN_LIGHT_SHADOWS, .intensity = v->uniforms.environment_gain };
     store3(v->sun.direction, -affine_direction(&to_world, v->sky->sun.direction));
     store3(v->sun.color, v->sky->sun.irradiance);
 }
