@@ -40,16 +40,19 @@ def test_the_menu_looks_as_it_does_in_the_games_own_renderer(new_game):
 
 def test_captures_cinematics_and_a_restart_need_no_display(new_game):
     game = new_game(display=False, **{"kiln.tone.key": "high"})
+    # A film follows the real clock and opens on a flat colour, so it is sampled over its first seconds.
+    films = [f"film{i}" for i in range(10)]
     said = game.run("wait 10", "screenshot", "screenshotJPEG", "r_gamma 2", "wait 4", "screenshot bright",
                     "set r_customwidth 200", "vid_restart", "wait 4", "screenshot narrow",
-                    "set fixedtime 100", "cinematic idlogo.RoQ", "wait 60", "screenshot film",
-                    "gfxinfo", "quit")
+                    "set com_maxfps 20", "cinematic idlogo.RoQ",
+                    *[f"wait 10; screenshot {name}" for name in films], "gfxinfo", "quit")
     plain = game.screenshot("shot0000")
     assert psnr(plain, game.screenshot("shot0000", "jpg")) > 25
     assert 'tone.key is "high"' in said
     assert game.screenshot("bright").mean() == pytest.approx(np.mean(255 * np.sqrt(plain / 255)), rel=0.1)
     assert game.screenshot("narrow").shape == (240, 200, 3)
-    assert game.screenshot("film").std() > 5 and totals(said)[0][1] == 0
+    assert len({shot.tobytes() for shot in map(game.screenshot, films) if shot.std() > 5}) > 1
+    assert totals(said)[0][1] == 0
 
 
 def daemon_pid(path):
