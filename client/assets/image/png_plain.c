@@ -3,6 +3,7 @@
 #include "png_plain.h"
 #include "buffer.h"
 #include "pixels.h"
+#include "vector.h"
 
 #include <endian.h>
 #include <libdeflate.h>
