@@ -6,7 +6,14 @@
 #include <GLFW/glfw3native.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+/* GLFW 3.4 can take the place of the 3.3 that we were built with. */
+#ifndef GLFW_PLATFORM
+#define GLFW_PLATFORM 0x00050003
+#define GLFW_PLATFORM_X11 0x00060004
+#endif
 
 enum { BRISK_MS = 4, FIND_PADS_MS = 1000, GRACE_MS = 500 };
 
@@ -36,6 +43,22 @@ static void note_loss(Display *display, void *desktop)
     XUnlockDisplay(display);
 }
 
+/* Cursors, the clipboard and the main loop's wait all use X, so on Wayland we go through XWayland. */
+static kiln_status start_glfw(kiln_error *err)
+{
+    if (!strstr(glfwGetVersionString(), "X11"))
+        return kiln_fail(err, KILN_ERR_UNSUPPORTED,
+                         "there can be no window: GLFW is \"%s\"; install one that is built for X11",
+                         glfwGetVersionString());
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11); /* which 3.3 ignores */
+    if (glfwInit())
+        return KILN_OK;
+    return kiln_fail(err, KILN_ERR_UNSUPPORTED,
+                     "there can be no window: the daemon has no display (%s); start it with DISPLAY set%s, "
+                     "or draw to a plain target",
+                     kiln_desktop_fault(), getenv("WAYLAND_DISPLAY") ? " to that of XWayland" : "");
+}
+
 kiln_status kiln_desktop_connect(kiln_desktop *desktop, kiln_error *err)
 {
     if (desktop->lost)
@@ -43,11 +66,7 @@ kiln_status kiln_desktop_connect(kiln_desktop *desktop, kiln_error *err)
                          "there can be no window: the daemon has lost its display");
     if (desktop->display)
         return KILN_OK;
-    if (!glfwInit())
-        return kiln_fail(err, KILN_ERR_UNSUPPORTED,
-                         "there can be no window: the daemon has no display (%s); start it with DISPLAY set, "
-                         "or draw to a plain target",
-                         kiln_desktop_fault());
+    KILN_TRY(start_glfw(err));
     desktop->display = glfwGetX11Display();
     XSetErrorHandler(ignore_error);
     XSetIOErrorHandler(ignore_loss);
