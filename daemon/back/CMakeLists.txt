@@ -6,7 +6,7 @@ add_custom_command(OUTPUT embedded.c DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cm
 file(GLOB passes CONFIGURE_DEPENDS passes/*.c)
 add_library(kilnd-back STATIC back.c embedded.c ${passes}
     gl/context.c gl/custom.c gl/draw.c gl/environment.c gl/gl.c gl/in_flight.c gl/mipmap.c gl/object.c gl/pool.c
-    gl/program.c gl/source.c gl/timers.c)
+    gl/diagnosis.c gl/mesa.c gl/program.c gl/source.c gl/timers.c)
 target_include_directories(kilnd-back PUBLIC include PRIVATE .)
 target_compile_definitions(kilnd-back PRIVATE GLEW_NO_GLU EGL_NO_X11)
 target_link_libraries(kilnd-back PUBLIC kilnd-frame PRIVATE kilnd-soft PkgConfig::gl)

@@ -12,6 +12,7 @@ typedef struct {
     bool software;
     uint32_t threads; /* a software driver's own */
     uint32_t max_side, max_samples;
+    kiln_error gpu_fault; /* why a GPU that is there is not in use, if the choice was ours */
 } kiln_device;
 
 static inline bool kiln_takes_cpu_path(kiln_geometry_path path, const kiln_device *device)

@@ -6,7 +6,7 @@
 static const cli_usage usage = {
     "[FLAG]...",
     "Tries each OpenGL device with a daemon of its own, says which one Kiln uses, and looks for a shared\n"
-    "daemon. If there is no device, it says what to install, and the exit code is 3.\n",
+    "daemon. If a GPU cannot be used, it says why. If no device can, the exit code is 3.\n",
     "  kiln doctor\n",
 };
 
@@ -74,8 +74,10 @@ static kiln_status print_devices(const cli_run *run, kiln_error *err)
         else
             try_device(&own, index);
     }
+    if (json_string_length(json_object_get(used, "gpu_fault")))
+        printf("A GPU cannot be used: %s\n", cli_json_text(used, "gpu_fault"));
     if (integer(used, "count") > 1)
-        puts("To use another, start a shared daemon on it: kilnd --device N");
+        puts("To use another, set KILN_DEVICE to its number, or to gpu or software.");
     puts("Kiln is ready. Try: kiln demo -o demo.png");
     json_decref(status);
     return KILN_OK;

@@ -1,56 +1,28 @@
 #include "context.h"
-#include "machine.h"
+#include "diagnosis.h"
+#include "mesa.h"
 
 #include <GL/glew.h>
 
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
-#include <math.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { MOST_DEVICES = 64, MOST_DRIVER_THREADS = 32 };
+enum { MOST_DEVICES = 64 };
 
-#define ADVICE "on Debian, `apt install libegl-mesa0 libgl1-mesa-dri` gives one that needs no GPU and no X"
+/* What a setting may name besides a number. */
+enum { CHOICE_SOFTWARE = -3, CHOICE_GPU, CHOICE_AUTO };
 
-/* -1 for "auto". */
-static kiln_status parse_choice(const char *name, const char *text, long most, long *out, kiln_error *err)
+static bool parse_choice(const char *text, long most, long *out)
 {
+    static const char *const words[] = { "software", "gpu", "auto" };
+    for (*out = CHOICE_SOFTWARE; *out < 0; ++*out)
+        if (strcasecmp(text, words[*out - CHOICE_SOFTWARE]) == 0)
+            return true;
     char *end;
     *out = strtol(text, &end, 10);
-    if (strcasecmp(text, "auto") == 0)
-        *out = -1;
-    else if (end == text || *end || *out < 0 || *out > most)
-        return kiln_fail(err, KILN_ERR_INVALID, "%s is \"%.40s\"; use auto, or 0 to %ld", name, text, most);
-    return KILN_OK;
-}
-
-/* As llvmpipe decides it. */
-static uint32_t driver_threads(void)
-{
-    cpu_set_t cpus;
-    const char *chosen = getenv("LP_NUM_THREADS");
-    long count = sched_getaffinity(0, sizeof cpus, &cpus) == 0 && CPU_COUNT(&cpus) > 1 ? CPU_COUNT(&cpus) : 0;
-    if (chosen)
-        count = strtol(chosen, NULL, 10);
-    return KILN_MIN((uint32_t)count, MOST_DRIVER_THREADS);
-}
-
-/* llvmpipe counts the CPUs that it can see, though a container may be throttled to far fewer. */
-static void keep_threads_within_quota(void)
-{
-    const double cpus = ceil(kiln_cgroup_cpus(""));
-    char count[16];
-    if (cpus >= driver_threads())
-        return;
-    snprintf(count, sizeof count, "%d", cpus > 1 ? (int)cpus : 0);
-    setenv("LP_NUM_THREADS", count, false);
+    return end != text && !*end && *out >= 0 && *out <= most;
 }
 
 static void describe_device(kiln_device *device)
@@ -59,7 +31,7 @@ static void describe_device(kiln_device *device)
     snprintf(device->vendor, sizeof device->vendor, "%s", (const char *)glGetString(GL_VENDOR));
     snprintf(device->version, sizeof device->version, "%s", (const char *)glGetString(GL_VERSION));
     device->software = strstr(device->renderer, "llvmpipe");
-    device->threads = device->software ? driver_threads() : 0;
+    device->threads = device->software ? kiln_mesa_threads() : 0;
 
     GLint texture, framebuffer, color_samples, depth_samples;
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &texture);
@@ -70,64 +42,49 @@ static void describe_device(kiln_device *device)
     device->max_samples = KILN_MAX(KILN_MIN(KILN_MIN(color_samples, depth_samples), 16), 1);
 }
 
-static EGLContext create_context(EGLDisplay display, bool reports_resets)
+static EGLContext create_context(EGLDisplay display)
 {
     /* clang-format off */
-    const EGLint attributes[] = {
+    EGLint attributes[] = {
         EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
         EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
-        reports_resets ? EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY : EGL_NONE, EGL_LOSE_CONTEXT_ON_RESET,
+        EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET,
+        /* Without this, NVIDIA empties our images in a suspend and says nothing. */
+        EGL_GENERATE_RESET_ON_VIDEO_MEMORY_PURGE_NV, EGL_TRUE,
         EGL_NONE };
     /* clang-format on */
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
-    return context || !reports_resets ? context : create_context(display, false);
+    EGLContext context = EGL_NO_CONTEXT;
+    /* The last two are only wishes, which other drivers refuse. */
+    for (size_t dropped = 0; !context && dropped <= 2; dropped++) {
+        attributes[KILN_LENGTH(attributes) - 1 - 2 * dropped] = EGL_NONE;
+        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+    }
+    return context;
 }
 
-static bool open_device(kiln_context *context, EGLDeviceEXT device)
+/* Returns what is wrong with the device, or NULL. */
+static const char *open_device(kiln_context *context, EGLDeviceEXT device)
 {
     context->display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
-    if (context->display && eglInitialize(context->display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API))
-        context->context = create_context(context->display, true);
+    const bool started = context->display && eglInitialize(context->display, NULL, NULL);
+    if (started && eglBindAPI(EGL_OPENGL_API))
+        context->context = create_context(context->display);
     if (context->context &&
         eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->context)) {
         /* GLEW loads GL, and then complains that it finds no GLX. */
         const GLenum loaded = glewInit();
         if ((loaded == GLEW_OK || loaded == GLEW_ERROR_NO_GLX_DISPLAY) && GLEW_VERSION_4_5)
-            return true;
+            return NULL;
     }
     kiln_context_finish(context);
-    return false;
+    return started ? "does not offer OpenGL 4.5" : "has no driver that starts";
 }
 
-/* Mesa maps the index of its shader cache as a sparse file, so a full disk would kill us with SIGBUS. */
-static bool reserve_cache_index(void)
+static const char *open_device_safely(kiln_context *context, EGLDeviceEXT device)
 {
-    FILE *maps = fopen("/proc/self/maps", "re");
-    char line[PATH_MAX + 128];
-    int fault = 0;
-    while (maps && fgets(line, sizeof line, maps)) {
-        char *path = strchr(line, '/');
-        if (!path || !strstr(path, "/mesa_shader_cache/index\n"))
-            continue;
-        *strchr(path, '\n') = '\0';
-        struct stat info;
-        const int index = open(path, O_WRONLY | O_CLOEXEC);
-        if (index >= 0 && fstat(index, &info) == 0 && fallocate(index, 0, 0, info.st_size) != 0)
-            fault = errno;
-        if (index >= 0)
-            close(index);
-    }
-    if (maps)
-        fclose(maps);
-    return fault != ENOSPC && fault != EDQUOT;
-}
-
-static bool open_device_safely(kiln_context *context, EGLDeviceEXT device)
-{
-    if (!open_device(context, device))
-        return false;
-    if (reserve_cache_index())
-        return true;
+    const char *fault = open_device(context, device);
+    if (fault || kiln_mesa_reserve_cache_index())
+        return fault;
     kiln_context_finish(context);
     setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
     return open_device(context, device);
@@ -141,37 +98,99 @@ static bool is_software(EGLDeviceEXT device)
     return extensions && strstr(extensions, "EGL_MESA_device_software");
 }
 
+typedef struct {
+    EGLDeviceEXT devices[MOST_DEVICES];
+    EGLint count;
+    long chosen;
+    kiln_error gpu_fault; /* why the first GPU that cannot be used cannot */
+    const char *fault;    /* of the last device that was tried */
+} device_search;
+
+/* The renderer's name has the last word on its kind: EGL lists a virtual display adapter as a GPU though
+ * llvmpipe draws for it, and lists WSL's GPU as software. */
+static bool try_device(device_search *search, EGLint index, kiln_context *context, kiln_device *device)
+{
+    const bool is_gpu = !is_software(search->devices[index]);
+    if (search->chosen >= 0 ? search->chosen != index : search->chosen == CHOICE_SOFTWARE && is_gpu)
+        return false;
+    if (!(search->fault = open_device_safely(context, search->devices[index]))) {
+        *device = (kiln_device){ .index = index, .count = search->count };
+        describe_device(device);
+        if (!device->software || search->chosen >= 0 || (!is_gpu && search->chosen != CHOICE_GPU))
+            return true;
+        search->fault = "draws on the CPU";
+        kiln_context_finish(context);
+    }
+    if (is_gpu && !search->gpu_fault.code)
+        kiln_error_format(&search->gpu_fault, KILN_ERR_DEVICE, "device %d %s", index, search->fault);
+    return false;
+}
+
+static bool open_first(device_search *search, kiln_context *context, kiln_device *device)
+{
+    for (int software = 0; software <= 1; software++)
+        for (EGLint i = 0; i < search->count; i++)
+            if (is_software(search->devices[i]) == software && try_device(search, i, context, device))
+                return true;
+    return false;
+}
+
+static kiln_status explain_failure(const device_search *search, kiln_error *err)
+{
+    const long chosen = search->chosen;
+    const char *gpu_fault = search->gpu_fault.message;
+    if (chosen >= search->count && search->count)
+        return kiln_fail(err, KILN_ERR_DEVICE, "there is no device %ld; EGL has 0 to %d", chosen,
+                         search->count - 1);
+    if (chosen >= 0 && search->count)
+        return kiln_fail(err, KILN_ERR_DEVICE, "device %ld %s", chosen, search->fault);
+    if (chosen == CHOICE_GPU)
+        return kiln_fail(err, KILN_ERR_DEVICE, "device is gpu, but %s",
+                         *gpu_fault ? gpu_fault : "this machine has none");
+    kiln_error cause = { 0 };
+    kiln_diagnose_mesa(&cause);
+    return kiln_fail(err, KILN_ERR_DEVICE, "EGL has no %sdevice with OpenGL 4.5: %s%s%s",
+                     chosen == CHOICE_SOFTWARE ? "software " : "", cause.message,
+                     *gpu_fault ? ". As for the GPU, " : "", gpu_fault);
+}
+
+static kiln_status choose_device(long chosen, kiln_context *context, kiln_device *device, kiln_error *err)
+{
+    device_search search = { .chosen = chosen };
+    PFNEGLQUERYDEVICESEXTPROC list = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
+    if (!list || !list(MOST_DEVICES, search.devices, &search.count))
+        search.count = 0;
+    const bool wants_gpu = chosen == CHOICE_AUTO || chosen == CHOICE_GPU;
+    if (wants_gpu)
+        kiln_diagnose_gpus(&search.gpu_fault);
+    const bool opened = open_first(&search, context, device);
+    if (wants_gpu && (!opened || device->software))
+        kiln_diagnose_unused_gpus(&search.gpu_fault);
+    if (!opened)
+        return explain_failure(&search, err);
+    device->gpu_fault = search.gpu_fault;
+    if (search.gpu_fault.code)
+        fprintf(stderr, "kilnd: a GPU cannot be used, and %s draws in its place: %s\n", device->renderer,
+                search.gpu_fault.message);
+    return KILN_OK;
+}
+
 kiln_status kiln_context_init(kiln_context *context, const kiln_settings *settings, kiln_device *device,
                               kiln_error *err)
 {
     long chosen, threads;
     *context = (kiln_context){ 0 };
-    KILN_TRY(parse_choice("device", settings->device, MOST_DEVICES - 1, &chosen, err));
-    KILN_TRY(parse_choice("driver.threads", settings->driver_threads, MOST_DRIVER_THREADS, &threads, err));
+    if (!parse_choice(settings->device, MOST_DEVICES - 1, &chosen))
+        return kiln_fail(err, KILN_ERR_INVALID, "device is \"%.40s\"; use auto, gpu, software, or 0 to %d",
+                         settings->device, MOST_DEVICES - 1);
+    if (!parse_choice(settings->driver_threads, KILN_MOST_DRIVER_THREADS, &threads) || threads < CHOICE_AUTO)
+        return kiln_fail(err, KILN_ERR_INVALID, "driver.threads is \"%.40s\"; use auto, or 0 to %d",
+                         settings->driver_threads, KILN_MOST_DRIVER_THREADS);
     if (threads >= 0)
         setenv("LP_NUM_THREADS", settings->driver_threads, 1);
     else
-        keep_threads_within_quota();
-
-    EGLDeviceEXT devices[MOST_DEVICES];
-    EGLint count = 0;
-    PFNEGLQUERYDEVICESEXTPROC list = (PFNEGLQUERYDEVICESEXTPROC)eglGetProcAddress("eglQueryDevicesEXT");
-    if (!list || !list(MOST_DEVICES, devices, &count) || count == 0)
-        return kiln_fail(err, KILN_ERR_DEVICE, "EGL finds no device; " ADVICE);
-    if (chosen >= count)
-        return kiln_fail(err, KILN_ERR_DEVICE, "there is no device %ld; EGL has 0 to %d", chosen, count - 1);
-
-    for (int software = 0; software <= 1; software++)
-        for (EGLint i = 0; i < count; i++)
-            if ((chosen < 0 || chosen == i) && is_software(devices[i]) == software &&
-                open_device_safely(context, devices[i])) {
-                *device = (kiln_device){ .index = i, .count = count };
-                describe_device(device);
-                return KILN_OK;
-            }
-    if (chosen >= 0)
-        return kiln_fail(err, KILN_ERR_DEVICE, "device %ld cannot be opened for OpenGL 4.5", chosen);
-    return kiln_fail(err, KILN_ERR_DEVICE, "none of EGL's %d devices offers OpenGL 4.5; " ADVICE, count);
+        kiln_mesa_keep_threads_within_quota();
+    return choose_device(chosen, context, device, err);
 }
 
 void kiln_context_hold(const kiln_context *context, bool held)

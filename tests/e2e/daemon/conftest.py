@@ -1,5 +1,6 @@
 """Daemons and clients. Most tests share one daemon, which then compiles each shader once."""
 import contextlib
+import os
 
 import pytest
 
@@ -33,6 +34,12 @@ def start_daemon(kilnd, socket_path):
             stack.callback(started.stop)
             return started
         yield start
+
+
+@pytest.fixture
+def mock_driver(build, tmp_path):
+    """The environment of a daemon whose driver obeys files in tmp_path: see server/mock_driver.c."""
+    return os.environ | dict(LD_PRELOAD=build / "tests/bin/mock-driver.so", MOCK=tmp_path)
 
 
 @pytest.fixture(scope="session")

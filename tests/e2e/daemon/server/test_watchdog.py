@@ -1,6 +1,5 @@
 """An endless frame or a lost context ends the daemon with a reason. Being slow or stopped does not."""
 import contextlib
-import os
 import signal
 import time
 
@@ -22,12 +21,6 @@ def doomed(kilnd, socket_path):
     started = []
     yield lambda *args, **options: started.append(Daemon(kilnd, socket_path, *args, **options)) or started[0]
     started[0].process.kill()
-
-
-@pytest.fixture
-def mock_driver(build, tmp_path):
-    """The environment of a daemon whose driver obeys files in tmp_path: see mock_driver.c."""
-    return os.environ | dict(LD_PRELOAD=build / "tests/bin/mock-driver.so", MOCK=tmp_path)
 
 
 @contextlib.contextmanager
@@ -73,12 +66,16 @@ def test_an_endless_frame_ends_the_daemon_and_names_its_session(doomed, socket_p
     assert "bystander" not in daemon.log
 
 
-def test_a_lost_context_ends_the_daemon_and_gives_no_picture(doomed, mock_driver, socket_path, tmp_path):
+@pytest.mark.parametrize("mishap", ["reset", "purge"])
+def test_a_lost_context_ends_the_daemon_and_gives_no_picture(doomed, mock_driver, socket_path, tmp_path,
+                                                             mishap):
+    if mishap == "purge":
+        (tmp_path / "nvidia").touch()
     daemon = doomed(env=mock_driver)
     with daemon.connect(name="game") as client:
         still = Still(client)
         still.render()
-        (tmp_path / "reset").touch()
+        (tmp_path / mishap).touch()
         with pytest.raises(KilnError, match="context is lost"):
             still.render()
     assert_gave_up(daemon, socket_path, "context is lost", "session 1 (game)")
