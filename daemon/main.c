@@ -18,8 +18,9 @@ static const struct poptOption flags[] = {
       "repeated. By default $KILN_ENDPOINT, else where clients look when told nothing",
       "ENDPOINT" },
     { "smp", 0, POPT_ARG_STRING, NULL, SMP, "Whether the back end has its own thread (default: 1)", "0|1" },
-    { "device", 0, POPT_ARG_STRING, NULL, DEVICE, "The device to draw with, as `kiln doctor` numbers them",
-      "N" },
+    { "device", 0, POPT_ARG_STRING, NULL, DEVICE,
+      "The device to draw with, by kind or as `kiln doctor` numbers them (default: $KILN_DEVICE, else auto)",
+      "gpu|software|N" },
     { "set", 0, POPT_ARG_STRING, NULL, SET,
       "A setting of the daemon, or a default for its targets; may be repeated", "KEY=VALUE" },
     { "config", 0, POPT_ARG_STRING, NULL, CONFIG,
@@ -78,6 +79,9 @@ static kiln_status parse(command_line *line, poptContext context, kiln_error *er
 {
     if (!line->values || !line->endpoints)
         return kiln_fail_memory(err);
+    const char *device = getenv("KILN_DEVICE");
+    if (device && *device)
+        KILN_TRY(kiln_settings_parse(&line->options.settings, "device", device, err));
     int flag;
     for (char **value = line->values; (flag = poptGetNextOpt(context)) > 0; value++) {
         *value = poptGetOptArg(context);

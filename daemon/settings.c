@@ -35,8 +35,8 @@ static const setting table[] = {
     ROW(OF_DAEMON, "idle_s", idle_s, "0", FLOAT,
         "Exit after this many seconds without a client; 0 means never.", .max = 1e6),
     ROW(AT_START, "device", device, "auto", TEXT,
-        "The number of the EGL device to use, as `kiln doctor` lists it. `auto` takes the first that works, "
-        "preferring GPUs.", ),
+        "The device to draw with: `gpu`, `software`, or its number as `kiln doctor` lists it. `auto` takes the first "
+        "that works, preferring GPUs. `$KILN_DEVICE` changes the default.", ),
     ROW(AT_START, "driver.threads", driver_threads, "auto", TEXT,
         "The number of threads for a software driver and for Kiln's small-triangle rasteriser, from 0 to 32. `auto` "
         "is one for each CPU, within the cgroup's quota.", ),

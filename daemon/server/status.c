@@ -23,12 +23,13 @@ static json_t *describe_device(const kiln_server *server)
 {
     const kiln_device *device = kiln_back_device(server->back);
     const uint32_t path = server->settings.geometry_path;
-    return json_pack("{s:i, s:i, s:o, s:o, s:o, s:b, s:i, s:i, s:i, s:s, s:s}", "index", device->index,
+    return json_pack("{s:i, s:i, s:o, s:o, s:o, s:b, s:i, s:i, s:i, s:s, s:s, s:o}", "index", device->index,
                      "count", device->count, "renderer", kiln_json_text(device->renderer), "vendor",
                      kiln_json_text(device->vendor), "version", kiln_json_text(device->version), "software",
                      device->software, "threads", device->threads, "max_side", device->max_side,
                      "max_samples", device->max_samples, "geometry_path",
-                     kiln_takes_cpu_path(path, device) ? "cpu" : "gpu", "simd", kiln_soft_simd());
+                     kiln_takes_cpu_path(path, device) ? "cpu" : "gpu", "simd", kiln_soft_simd(), "gpu_fault",
+                     kiln_json_text(device->gpu_fault.message));
 }
 
 static json_t *describe_targets(const kiln_session *session)

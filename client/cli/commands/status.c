@@ -59,6 +59,8 @@ static void print_summary(const json_t *status)
            seconds / 60 % 60, seconds % 60, json_is_true(json_object_get(status, "smp")) ? "on" : "off");
     printf("device     %s, %s geometry path\n", cli_json_text(device, "renderer"),
            cli_json_text(device, "geometry_path"));
+    if (json_string_length(json_object_get(device, "gpu_fault")))
+        printf("unused GPU %s\n", cli_json_text(device, "gpu_fault"));
     printf("frames     %.0f drawn, %.0f dropped\n", cli_json_number(status, "frames"),
            cli_json_number(status, "dropped"));
     printf("memory     %.1f MiB of resources, %.1f MiB resident, %.1f MiB at the peak\n",
