@@ -11,6 +11,7 @@ endfunction()
 function(kiln_test name source)
     kiln_tool(${name} ${source} PkgConfig::cmocka ${ARGN})
     add_test(NAME ${name} COMMAND ${name})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT KILN_DEVICE=software)
 endfunction()
 
 # kiln_preload(NAME SOURCE): NAME.so in tests/bin, for LD_PRELOAD.

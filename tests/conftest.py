@@ -7,6 +7,9 @@ import pytest
 
 from checkout import ROOT
 
+# Images are held to llvmpipe's, on a machine with a GPU too. KILN_DEVICE=gpu tries that instead.
+os.environ.setdefault("KILN_DEVICE", "software")
+
 pytest.register_assert_rewrite("cli_programs", "kilnd")
 
 
