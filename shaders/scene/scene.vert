@@ -23,6 +23,7 @@ out vec2 v_uv1;
 out vec4 v_color;
 flat out uint v_id;
 flat out vec3 v_scale;
+invariant gl_Position; // a surface is tested against the depths that another variant drew for it
 
 void vertex(inout Vertex v);
 
