@@ -2,7 +2,8 @@
 # and only the windows see GLFW.
 pkg_check_modules(gl REQUIRED IMPORTED_TARGET glew egl)
 
-add_library(kilnd-frame STATIC machine.c settings.c frame/frame.c frame/pixels.c frame/queue.c frame/sky.c frame/watchdog.c)
+add_library(kilnd-frame STATIC fiber.c machine.c settings.c
+    frame/frame.c frame/pixels.c frame/queue.c frame/sky.c frame/timeline.c frame/watchdog.c)
 target_include_directories(kilnd-frame PUBLIC . frame ../shaders)
 target_link_libraries(kilnd-frame PUBLIC kiln-protocol Threads::Threads)
 
@@ -14,3 +15,9 @@ add_subdirectory(server)
 
 add_executable(kilnd config.c main.c)
 target_link_libraries(kilnd PRIVATE kilnd-server PkgConfig::popt)
+
+if(KILN_SANITIZE MATCHES address)
+    target_compile_definitions(kilnd-frame PUBLIC KILN_ADDRESS_SANITIZER)
+elseif(KILN_SANITIZE MATCHES thread)
+    target_compile_definitions(kilnd-frame PUBLIC KILN_THREAD_SANITIZER)
+endif()

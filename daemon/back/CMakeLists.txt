@@ -3,13 +3,8 @@ add_custom_command(OUTPUT embedded.c DEPENDS ${shaders} ${PROJECT_SOURCE_DIR}/cm
                    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR}/shaders -DOUT=embedded.c
                            -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake)
 
-file(GLOB passes CONFIGURE_DEPENDS passes/*.c)
-add_library(kilnd-back STATIC back.c embedded.c ${passes}
-    gl/context.c gl/custom.c gl/draw.c gl/environment.c gl/gl.c gl/in_flight.c gl/mipmap.c gl/object.c gl/pool.c
-    gl/diagnosis.c gl/mesa.c gl/program.c gl/source.c gl/timers.c)
+file(GLOB sources CONFIGURE_DEPENDS gl/*.c passes/*.c)
+add_library(kilnd-back STATIC back.c worker.c embedded.c ${sources})
 target_include_directories(kilnd-back PUBLIC include PRIVATE .)
 target_compile_definitions(kilnd-back PRIVATE GLEW_NO_GLU EGL_NO_X11)
-target_link_libraries(kilnd-back PUBLIC kilnd-frame PRIVATE kilnd-soft PkgConfig::gl)
-if(KILN_SANITIZE MATCHES address)
-    target_compile_definitions(kilnd-back PRIVATE KILN_LEAK_CHECK)
-endif()
+target_link_libraries(kilnd-back PUBLIC kilnd-frame PRIVATE kilnd-soft PkgConfig::gl xxhash)

@@ -33,7 +33,8 @@ typedef struct {
     bool sorted;        /* its mesh's indices are in the stream, in another order */
     bool copies_behind; /* glass: first copy the picture so far, for it and later glass to look through */
     uint32_t index_count;
-
+    /* Of its mesh, if it has one, for judging how long it will take. */
+    float middle[3], radius, area;
     /* Instances of a mesh in static buffers; or, if `mesh` is 0, vertices in the stream: merged ones and
      * their indices, or one instance of triangles that last for the frame. */
     uint32_t mesh, instance_count;

@@ -35,7 +35,8 @@ typedef struct {
 
     size_t uniforms, post_uniforms; /* in the stream, like the next */
     kiln_range lights, cells;
-    kiln_rect covered; /* the HDR image is empty outside it, and does not exist if that is everywhere */
+    uint32_t most_lights; /* that reach one pixel */
+    kiln_rect covered;    /* the HDR image is empty outside it, and does not exist if that is everywhere */
     uint32_t attachments[KILN_ATTACHMENTS]; /* in the frame's, counted from 1; 0 if no pass writes it */
     kiln_shortcuts shortcuts;
 } kiln_frame_view;
@@ -45,7 +46,22 @@ typedef struct {
     uint32_t side, layers, texel_bytes; /* of one that is an array of maps */
 } kiln_frame_attachment;
 
+/* A frame's place among those of every session. */
 typedef struct {
+    uint64_t ticket; /* rises with each that is submitted */
+    uint64_t group;  /* the same for sessions that may use each other's resources: those of a stage */
+    uint32_t pipeline;
+} kiln_frame_order;
+
+/* What a pipeline may keep of the programs that it has compiled. */
+typedef struct {
+    size_t bytes;
+    size_t surfaces; /* how many of those for materials, beside the ones that its latest frame used */
+} kiln_program_quota;
+
+typedef struct {
+    kiln_frame_order order;
+    kiln_program_quota programs;
     kiln_jobs jobs;
     kiln_job *drawing; /* the one that the passes belong to */
     uint64_t serial;   /* differs whenever its passes are recorded anew */

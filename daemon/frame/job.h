@@ -10,7 +10,8 @@
 
 typedef struct kiln_job {
     struct kiln_job *next;
-    const char *owner; /* its session, for people */
+    const char *owner;           /* its session, for people */
+    const atomic_bool *unwanted; /* becomes true when that has gone */
     kiln_error error;
     kiln_timings timings;
     atomic_uint passes_run, passes; /* the main thread may read these while the frame is drawn */

@@ -13,6 +13,13 @@ static inline bool kiln_rect_is_empty(kiln_rect rect)
     return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }
 
+#define KILN_EVERYWHERE ((kiln_rect){ 0, 0, INT32_MAX, INT32_MAX })
+
+static inline double kiln_rect_area(kiln_rect rect)
+{
+    return kiln_rect_is_empty(rect) ? 0 : (double)(rect.x1 - rect.x0) * (rect.y1 - rect.y0);
+}
+
 static inline bool kiln_rect_is_whole(kiln_rect rect, uint32_t width, uint32_t height)
 {
     return rect.x1 - rect.x0 == (int32_t)width && rect.y1 - rect.y0 == (int32_t)height;

@@ -1,62 +1,61 @@
 #include "watchdog.h"
+#include "clock.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
-/* A software driver makes a program's machine code at its first draw, which cannot be told from drawing. */
-enum { COMPILER_GRACE_S = 60, LEAST_NAPS = 8 };
+/* A software driver makes a program's machine code at its first draw, which cannot be told from a hang. That
+ * holds up no other pipeline, so it is given very long. */
+enum { COMPILER_GRACE_S = 60, COMPILER_STALL_S = 3600, LEAST_NAPS = 8 };
 
-/* A call for one frame may be waiting for the frame before, so then either may be at fault. */
-static void accuse(kiln_watchdog *dog, const char *charge)
+static void accuse(kiln_watchdog *dog, const kiln_watch *watch, const char *charge)
 {
-    const char *first = dog->frames[0].owner, *last = dog->frames[dog->count - 1].owner;
-    const bool both = dog->issuing && last != first;
     if (!dog->verdict.code)
-        kiln_error_format(&dog->verdict, KILN_ERR_DISCONNECTED, "%s: the frame was of %s%s%s", charge, first,
-                          both ? ", or of " : "", both ? last : "");
+        kiln_error_format(&dog->verdict, KILN_ERR_DISCONNECTED, "%s: the frame was of %s", charge,
+                          watch->owner);
 }
 
 /* False if it was woken early. */
 static bool nap(kiln_watchdog *dog, double seconds)
 {
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    const long ns = until.tv_nsec + lround(seconds * 1e9), second = 1000000000;
-    until = (struct timespec){ until.tv_sec + ns / second, ns % second };
+    const struct timespec until = kiln_timespec_in(seconds * 1000);
     return pthread_cond_clockwait(&dog->news, &dog->lock, CLOCK_MONOTONIC, &until) != 0;
 }
 
-static void judge(kiln_watchdog *dog, double stalled_s)
+/* Returns whether its worker has a frame. */
+static bool judge(kiln_watchdog *dog, kiln_watch *watch, double nap_s)
 {
-    const bool compiles = dog->frames[0].compiles || (dog->issuing && dog->frames[dog->count - 1].compiles);
-    char charge[96];
-    if (stalled_s < dog->patience_s + compiles * COMPILER_GRACE_S)
-        return;
-    snprintf(charge, sizeof charge, "the device has not finished a frame within watchdog_s, which is %g",
-             dog->patience_s);
-    accuse(dog, charge);
+    if (!*watch->owner)
+        return false;
+    /* The nap in which it last moved counts too, hence the one to spare. */
+    watch->spent_s += nap_s;
+    watch->stalled_s += nap_s;
+    if (watch->stalled_s > dog->patience_s + nap_s + watch->compiles * COMPILER_STALL_S) {
+        char charge[96];
+        snprintf(charge, sizeof charge, "the device has finished nothing within watchdog_s, which is %g",
+                 dog->patience_s);
+        accuse(dog, watch, charge);
+    }
+    return true;
 }
 
-static void *watch(void *argument)
+static void *keep_watch(void *argument)
 {
     kiln_watchdog *dog = argument;
     const double nap_s = fmin(dog->patience_s / LEAST_NAPS, 1);
-    double stalled_s = 0;
     pthread_setname_np(pthread_self(), "kilnd-watchdog");
     pthread_mutex_lock(&dog->lock);
-    for (uint64_t seen = dog->progress; dog->running && !dog->verdict.code;) {
-        dog->dozing = nap_s == 0 || (!dog->count && seen == dog->progress);
-        seen = dog->progress;
-        if (dog->dozing)
+    while (dog->running && !dog->verdict.code) {
+        dog->dozing = nap_s == 0 || !dog->stirred;
+        if (dog->dozing) {
             pthread_cond_wait(&dog->news, &dog->lock);
-        else if (nap(dog, nap_s))
-            stalled_s += nap_s;
-        if (seen != dog->progress || !dog->count)
-            stalled_s = 0;
-        else if (nap_s > 0)
-            judge(dog, stalled_s);
+            continue;
+        }
+        dog->stirred = false;
+        const double slept_s = nap(dog, nap_s) ? nap_s : 0;
+        for (size_t i = 0; i < KILN_PIPELINES; i++)
+            dog->stirred |= judge(dog, &dog->watches[i], slept_s);
     }
     pthread_mutex_unlock(&dog->lock);
     if (dog->verdict.code)
@@ -71,7 +70,9 @@ kiln_status kiln_watchdog_start(kiln_watchdog *dog, double patience_s, kiln_watc
     dog->alarm = alarm;
     dog->context = context;
     dog->running = true;
-    const int fault = pthread_create(&dog->thread, NULL, watch, dog);
+    for (size_t i = 0; i < KILN_PIPELINES; i++)
+        dog->watches[i].dog = dog;
+    const int fault = pthread_create(&dog->thread, NULL, keep_watch, dog);
     if (!fault)
         return KILN_OK;
     dog->running = false;
@@ -89,50 +90,56 @@ void kiln_watchdog_stop(kiln_watchdog *dog)
         pthread_join(dog->thread, NULL);
 }
 
-void kiln_watchdog_begin(kiln_watchdog *dog, kiln_jobs jobs)
+void kiln_watch_begin(kiln_watch *watch, kiln_jobs jobs)
 {
+    kiln_watchdog *dog = watch->dog;
     pthread_mutex_lock(&dog->lock);
-    dog->frames[dog->count].owner = jobs.first ? jobs.first->owner : "the daemon's own clearing up";
-    dog->frames[dog->count++].compiles = false;
-    dog->issuing = true;
-    dog->progress++;
+    snprintf(watch->owner, sizeof watch->owner, "%s",
+             jobs.first ? jobs.first->owner : "the daemon's own clearing up");
+    watch->compiles = false;
+    watch->spent_s = watch->stalled_s = 0;
+    dog->stirred = true;
     if (dog->dozing && dog->patience_s > 0)
         pthread_cond_signal(&dog->news);
     pthread_mutex_unlock(&dog->lock);
 }
 
-void kiln_watchdog_compiling(kiln_watchdog *dog)
+void kiln_watch_compiling(kiln_watch *watch)
 {
-    pthread_mutex_lock(&dog->lock);
-    if (dog->issuing)
-        dog->frames[dog->count - 1].compiles = true;
-    dog->progress++;
-    pthread_mutex_unlock(&dog->lock);
+    pthread_mutex_lock(&watch->dog->lock);
+    watch->compiles = true;
+    pthread_mutex_unlock(&watch->dog->lock);
 }
 
-void kiln_watchdog_advanced(kiln_watchdog *dog)
+kiln_status kiln_watch_progress(kiln_watch *watch, kiln_error *err)
 {
-    pthread_mutex_lock(&dog->lock);
-    dog->progress++;
-    pthread_mutex_unlock(&dog->lock);
+    const double patience_s = watch->dog->patience_s;
+    pthread_mutex_lock(&watch->dog->lock);
+    watch->stalled_s = 0;
+    const bool is_up = watch->spent_s > patience_s + watch->compiles * COMPILER_GRACE_S;
+    pthread_mutex_unlock(&watch->dog->lock);
+    return is_up ? kiln_fail(err, KILN_ERR_LIMIT, "the frame is not drawn within watchdog_s, which is %g",
+                             patience_s)
+                 : KILN_OK;
 }
 
-void kiln_watchdog_issued(kiln_watchdog *dog)
+void kiln_watch_advanced(kiln_watch *watch)
 {
-    pthread_mutex_lock(&dog->lock);
-    dog->issuing = false;
-    pthread_mutex_unlock(&dog->lock);
+    pthread_mutex_lock(&watch->dog->lock);
+    watch->spent_s = 0;
+    pthread_mutex_unlock(&watch->dog->lock);
 }
 
-void kiln_watchdog_retired(kiln_watchdog *dog, bool context_lost)
+void kiln_watch_retired(kiln_watch *watch, bool is_last, bool context_lost)
 {
+    kiln_watchdog *dog = watch->dog;
     pthread_mutex_lock(&dog->lock);
     if (context_lost) {
-        accuse(dog, "the device was reset, and its OpenGL context is lost");
+        accuse(dog, watch, "the device was reset, and its OpenGL context is lost");
         pthread_cond_signal(&dog->news);
     }
-    dog->frames[0] = dog->frames[1];
-    dog->count--;
-    dog->progress++;
+    watch->stalled_s = 0;
+    if (is_last)
+        *watch->owner = '\0';
     pthread_mutex_unlock(&dog->lock);
 }

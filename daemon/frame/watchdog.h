@@ -1,32 +1,33 @@
-/* watchdog.h: ends the daemon when the device stops finishing frames, since GL cannot cancel a draw.
+/* watchdog.h: says when a frame has had its time, and ends the daemon when the device is lost or stops
+ * finishing even the pieces of a frame, since GL cannot cancel a draw.
  *
  * It counts its own short sleeps and reads no clock, so time for which the process is stopped does not count.
  *
- * Threads: the main thread starts and stops it, and the back end tells it the rest. */
+ * Threads: the main thread starts and stops it, and each worker of the back end tells it the rest. */
 #pragma once
 
-#include "job.h"
+#include "timeline.h"
 
 /* Called once, on the watchdog's thread. It must end the process. */
 typedef void kiln_watchdog_alarm(void *context, const kiln_error *reason);
 
+/* What it knows of one pipeline's worker. */
 typedef struct {
+    struct kiln_watchdog *dog;
+    char owner[128]; /* of its latest frame; empty while it has none */
+    bool compiles;   /* in that frame */
+    double spent_s, stalled_s;
+} kiln_watch;
+
+typedef struct kiln_watchdog {
     pthread_mutex_t lock;
     pthread_cond_t news;
     pthread_t thread;
-    bool running, dozing;
+    bool running, dozing, stirred;
     double patience_s;
     kiln_watchdog_alarm *alarm;
     void *context;
-
-    /* Those that have begun and are not retired, oldest first. The last may still be being issued. */
-    struct {
-        const char *owner;
-        bool compiles;
-    } frames[2];
-    size_t count;
-    bool issuing;
-    uint64_t progress;
+    kiln_watch watches[KILN_PIPELINES];
     kiln_error verdict;
 } kiln_watchdog;
 
@@ -40,11 +41,11 @@ kiln_status kiln_watchdog_start(kiln_watchdog *dog, double patience_s, kiln_watc
                                 void *context, kiln_error *err);
 void kiln_watchdog_stop(kiln_watchdog *dog);
 
-/* The life of a frame. `jobs` may be empty, and must last until it is retired. */
-void kiln_watchdog_begin(kiln_watchdog *dog, kiln_jobs jobs);
-void kiln_watchdog_compiling(kiln_watchdog *dog);
+/* The life of a frame. `jobs` may be empty. */
+void kiln_watch_begin(kiln_watch *watch, kiln_jobs jobs);
+void kiln_watch_compiling(kiln_watch *watch);
+/* Its work moves on. Fails if its time is up. */
+kiln_status kiln_watch_progress(kiln_watch *watch, kiln_error *err);
 /* It has finished one of the many parts of a still, each of which has the time of a frame. */
-void kiln_watchdog_advanced(kiln_watchdog *dog);
-void kiln_watchdog_issued(kiln_watchdog *dog);
-/* Of the oldest. */
-void kiln_watchdog_retired(kiln_watchdog *dog, bool context_lost);
+void kiln_watch_advanced(kiln_watch *watch);
+void kiln_watch_retired(kiln_watch *watch, bool is_last, bool context_lost);

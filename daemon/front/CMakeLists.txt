@@ -1,6 +1,6 @@
 add_library(kilnd-front STATIC
-    front.c sort.c
-    resource/deform.c resource/group.c resource/material.c resource/material_animation.c resource/mesh.c
+    builder.c front.c sort.c
+    resource/deform.c resource/glsl.c resource/group.c resource/material.c resource/material_animation.c resource/mesh.c
     resource/model.c resource/resource.c resource/shader.c resource/target.c resource/texture.c
     resource/world.c
     scene/describe.c scene/items.c scene/layer.c scene/overlay_items.c scene/override.c scene/pose.c

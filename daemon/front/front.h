@@ -24,15 +24,23 @@ kiln_status kiln_front_change(kiln_front *front, kiln_message_type type, const k
                               kiln_error *err);
 kiln_status kiln_front_measure(kiln_front *front, const kiln_change *request, json_t **out, kiln_error *err);
 size_t kiln_front_resource_bytes(const kiln_front *front);
-/* Whether it has objects to delete or memory to give back, which kiln_front_sweep has a frame end with. */
-bool kiln_front_needs_sweeping(const kiln_front *front);
-void kiln_front_sweep(kiln_front *front, kiln_frame *frame);
+
 /* The fonts and the shaper, for text that is drawn without the device. */
 kiln_typesetter *kiln_front_typesetter(kiln_front *front);
 
 /* ---- Frames ---- */
 
+/* What one pipeline needs to record frames. A long recording yields its fiber, and others may record
+ * meanwhile, but the resources and layers that it shows must be left alone. */
+typedef struct kiln_frame_builder kiln_frame_builder;
+
+/* NULL if memory runs out. */
+kiln_frame_builder *kiln_frame_builder_create(kiln_front *front);
+/* Accepts NULL. */
+void kiln_frame_builder_destroy(kiln_frame_builder *builder);
+
 typedef struct {
+    kiln_frame_builder *builder;
     kiln_store *store;
     kiln_submission *submission;   /* checked */
     const kiln_layer_array *stage; /* as for kiln_scene_build; NULL if the session is on none */
@@ -43,11 +51,11 @@ typedef struct {
 
 /* Checks the rest of a frame and records its passes. That changes nothing that a later frame or another
  * session could see. Whatever the result, it is followed by one of the next two. */
-kiln_status kiln_front_record(kiln_front *front, const kiln_frame_request *request, kiln_error *err);
+kiln_status kiln_front_record(const kiln_frame_request *request, kiln_error *err);
 /* Accepts the frame. On a stage, its layer takes the place of `*kept`. */
-void kiln_front_commit(kiln_front *front, const kiln_frame_request *request, kiln_layer **kept);
+void kiln_front_commit(const kiln_frame_request *request, kiln_layer **kept);
 /* Takes its passes back out. */
-void kiln_front_abandon(kiln_front *front, const kiln_frame_request *request);
+void kiln_front_abandon(const kiln_frame_request *request);
 /* When a frame is back from the device: turns its images into picks, and adds it to its targets' histories.
  */
 void kiln_front_conclude(const kiln_store *store, const kiln_submission *submission, kiln_job *job);

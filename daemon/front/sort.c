@@ -1,4 +1,5 @@
 #include "sort.h"
+#include "fiber.h"
 
 #include <string.h>
 
@@ -23,6 +24,8 @@ kiln_sorted *kiln_sort(kiln_sorted *entries, kiln_sorted *spare, size_t count)
             starts[digit] += starts[digit - 1];
         for (size_t i = 0; i < count; i++)
             spare[starts[entries[i].key >> shift & mask]++] = entries[i];
+        if (count >> 16)
+            kiln_fiber_share();
         kiln_sorted *sorted = spare;
         spare = entries;
         entries = sorted;

@@ -1,6 +1,7 @@
 #include "budget.h"
 
 #include "machine.h"
+#include "pipeline.h"
 
 enum {
     KEPT_FOR_DRAWING = 8,  /* one part in this many of the daemon's memory, which resources may not fill */
@@ -41,6 +42,7 @@ static kiln_budget budget_of(const kiln_server *server, const kiln_request *requ
     const kiln_peer *peer = &request->session->peer;
     const uint64_t unsent = kiln_backlog_bytes(backlog, (kiln_blob){ peer->bytes, peer->size });
     uint64_t used = kiln_backlog_bytes(backlog, (kiln_blob){ 0 }) + (drawing ? 0 : whole / KEPT_FOR_DRAWING);
+    used += kiln_pipelines_get_state(server).program_bytes;
     kiln_array_for_each(kiln_session *const, session, &server->sessions)
         used += used_by(*session);
     const uint64_t shared = left_of(whole, used),
@@ -94,6 +96,25 @@ kiln_status kiln_budget_parse(const kiln_server *server, const kiln_request *req
             return refuse(&budget, "its JSON", json.tree_bytes, err);
     }
     return kiln_json_parse(request->message.body, out, err);
+}
+
+/* Its images are not known until it is recorded, so its size and its session's last frame stand in for them.
+ */
+bool kiln_budget_holds(const kiln_server *server, const kiln_request *frame)
+{
+    enum { BYTES_A_PIXEL = 96 };
+    uint64_t others = 0, own = 0;
+    kiln_array_for_each(kiln_session *const, session, &server->sessions)
+        others += *session != frame->session && (*session)->frames_pending ? (*session)->drawing_bytes : 0;
+    if (!others)
+        return false;
+    kiln_array_for_each(const kiln_submitted_view, view, &frame->submission.views) {
+        const kiln_size size = kiln_submitted_size(view);
+        own = KILN_MAX(own, (uint64_t)BYTES_A_PIXEL * size.width * size.height);
+    }
+    own = KILN_MAX(own, frame->session->drawing_bytes);
+    const uint64_t whole = (uint64_t)server->settings.limits.memory_mib * KILN_MIB;
+    return own > whole / KEPT_FOR_DRAWING && own + others > budget_of(server, frame).room;
 }
 
 kiln_status kiln_budget_admit_passes(const kiln_budget *budget, const kiln_frame *frame, kiln_error *err)

@@ -27,5 +27,7 @@ kiln_status kiln_budget_close(const kiln_budget *budget, kiln_status status, kil
 /* Parses a request's JSON, if it is within the limits. */
 kiln_status kiln_budget_parse(const kiln_server *server, const kiln_request *request, json_t **out,
                               kiln_error *err);
+/* Whether a large frame must wait for the memory in which other sessions' frames are being drawn. */
+bool kiln_budget_holds(const kiln_server *server, const kiln_request *frame);
 /* Once a frame is recorded: whether there is room for the images that the back end would draw into. */
 kiln_status kiln_budget_admit_passes(const kiln_budget *budget, const kiln_frame *frame, kiln_error *err);

@@ -2,6 +2,7 @@
 #include "budget.h"
 #include "clock.h"
 #include "pacing.h"
+#include "pipeline.h"
 #include "settings_watch.h"
 #include "stage.h"
 
@@ -36,7 +37,7 @@ static kiln_status record(kiln_server *server, kiln_request *request, const kiln
 {
     kiln_budget budget;
     kiln_budget_open(&budget, server, request);
-    KILN_TRY(kiln_budget_close(&budget, kiln_front_record(server->front, work, err), err));
+    KILN_TRY(kiln_budget_close(&budget, kiln_front_record(work, err), err));
     KILN_TRY(kiln_budget_admit_passes(&budget, work->frame, err));
     return kiln_settings_watch_report(server, request, err);
 }
@@ -47,13 +48,14 @@ static void commit(kiln_server *server, kiln_request *request, const kiln_frame_
     kiln_session *session = request->session;
     const kiln_credit images = { .bytes = kiln_submission_returned_bytes(&request->submission) };
     const bool had_layer = session->layer, showed = had_layer && !kiln_layer_is_empty(session->layer);
-    kiln_front_commit(server->front, work, &session->layer);
+    kiln_front_commit(work, &session->layer);
     if (work->stage && kiln_submission_is_staged(work->submission))
         kiln_stage_announce_layer(server, session, had_layer, showed);
     kiln_pacing_start(server, request);
     kiln_credit_spend(&request->cost, &images);
     kiln_credit_spend(&session->spent, &images);
     kiln_message_finish(&request->message); /* the frame has all that it needs of it */
+    session->drawing_bytes = kiln_frame_image_bytes(work->frame);
     session->frames++;
     server->frames++;
 }
@@ -64,19 +66,19 @@ kiln_status kiln_frame_request_serve(kiln_server *server, kiln_request *request,
     kiln_session *session = request->session;
     kiln_timings *timings = &request->job.timings;
     timings->front_start_ms = kiln_now_ms();
-    timings->smp = kiln_back_is_threaded(server->back);
+    timings->smp = server->settings.smp;
     session->dropped += timings->dropped;
     server->dropped += timings->dropped;
     if (timings->dropped)
         return KILN_OK;
 
-    kiln_frame_request work = { &session->store, &request->submission, NULL, &server->settings,
-                                frame,           &request->job };
+    kiln_frame_request work = { session->pipeline->builder, &session->store, &request->submission, NULL,
+                                &server->settings,          frame,           &request->job };
     KILN_TRY(kiln_submission_check_limits(work.submission, work.store, err));
     KILN_TRY(kiln_stage_list_layers(server, session, &work.stage, err));
     const kiln_status status = record(server, request, &work, err);
     if (status) {
-        kiln_front_abandon(server->front, &work);
+        kiln_front_abandon(&work);
         return status;
     }
     commit(server, request, &work);

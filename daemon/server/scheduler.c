@@ -1,14 +1,16 @@
 #include "scheduler.h"
-#include "clipboard.h"
+
 #include "clock.h"
 #include "pacing.h"
+#include "pipeline.h"
 #include "stage.h"
+#include "turn.h"
 #include "window_target.h"
 
 #include <stdlib.h>
+#include <xxhash.h>
 
-/* A turn ends with a frame, or after this much has been uploaded or created. */
-enum { TURN_BYTES = 4 << 20, MESSAGES_AT_ONCE = 1024 };
+enum { MESSAGES_AT_ONCE = 1024 };
 
 static kiln_session *find_session(const kiln_server *server, const kiln_peer *peer)
 {
@@ -41,6 +43,7 @@ static kiln_status open_session(kiln_server *server, const kiln_peer *peer, kiln
 
     kiln_session_admit(session, request, NULL);
     const kiln_status status = kiln_request_greet(server, request, err);
+    session->group = *session->stage ? XXH3_64bits(session->stage, strlen(session->stage)) : session->id;
     if (status)
         kiln_session_close(session, &server->spare);
     else
@@ -97,67 +100,6 @@ void kiln_scheduler_receive(kiln_server *server)
     }
 }
 
-/* Whether the session's next request can be served, given a frame if it needs one. */
-static bool is_ready(kiln_server *server, kiln_session *session)
-{
-    kiln_request *request = (kiln_request *)session->inbox.first;
-    if (!request || session->compiling)
-        return false;
-    if (request->message.header.type == KILN_MSG_CLIPBOARD_GET)
-        return !kiln_clipboard_holds(server, request);
-    if (request->message.header.type != KILN_MSG_FRAME)
-        return true;
-    if (session->environments_pending)
-        return false;
-    kiln_frame_request_prepare(request);
-    return request->job.error.code || request->job.timings.dropped || !kiln_pacing_holds(server, request);
-}
-
-/* Serves the session's requests in order, for one turn, up to the first that needs a frame if there is none.
- */
-static bool serve_session(kiln_server *server, kiln_session *session, kiln_frame *frame)
-{
-    const bool smp = server->settings.smp;
-    size_t served = 0, bytes = 0;
-    for (; is_ready(server, session); served++) {
-        kiln_request *request = (kiln_request *)session->inbox.first;
-        if (bytes >= TURN_BYTES)
-            break;
-        if (kiln_request_needs_frame(request) && (!frame || frame->drawing || server->settings.smp != smp))
-            break;
-        kiln_jobs_pop(&session->inbox);
-        session->waiting--;
-        const size_t held = session->store.bytes;
-        bytes += request->message.header.type == KILN_MSG_FRAME ? 0 : request->message.bytes;
-        const bool goes_on = kiln_request_serve(server, request, frame);
-        bytes += KILN_MAX(session->store.bytes, held) - held;
-        if (frame && goes_on) {
-            kiln_jobs_push(&frame->jobs, &request->job);
-            session->pending++;
-            session->frames_pending += request->message.header.type == KILN_MSG_FRAME;
-            server->pending++;
-        } else {
-            kiln_session_answer(session, request);
-        }
-    }
-    return served > 0;
-}
-
-/* The back end changes threads only while it is idle, so that the main loop never waits for it. */
-static bool apply_smp(kiln_server *server)
-{
-    const bool wanted = server->settings.smp;
-    if (wanted == kiln_back_is_threaded(server->back))
-        return true;
-    if (server->pending)
-        return false;
-    if (!kiln_back_set_threaded(server->back, wanted)) {
-        fputs("kilnd: cannot start a thread, so smp is off\n", stderr);
-        server->settings.smp = false;
-    }
-    return true;
-}
-
 static void send_to_back_of_line(kiln_server *server, kiln_session **place)
 {
     kiln_session *session = *place;
@@ -165,37 +107,48 @@ static void send_to_back_of_line(kiln_server *server, kiln_session **place)
     kiln_array_append(&server->sessions, &session, 1);
 }
 
+static bool needs_frame(kiln_server *server, kiln_session *session)
+{
+    return kiln_session_is_ready(server, session) || kiln_store_needs_sweeping(&session->store);
+}
+
+/* The first in line for a pipeline keeps those behind it from that. */
+static bool serve_one_frame(kiln_server *server)
+{
+    uint32_t claimed = 0;
+    kiln_array_for_each(kiln_session *, place, &server->sessions) {
+        kiln_session *session = *place;
+        if (kiln_group_has_turn(server, session->group) || !needs_frame(server, session))
+            continue;
+        const uint32_t pipeline = 1U << kiln_pipeline_of(server, session)->queue.pipeline;
+        kiln_frame *frame = claimed & pipeline ? NULL : kiln_pipeline_acquire(server, session);
+        claimed |= pipeline;
+        if (frame) {
+            send_to_back_of_line(server, place);
+            kiln_turn_take(server, session, frame);
+            return true;
+        }
+    }
+    return false;
+}
+
 bool kiln_scheduler_serve(kiln_server *server)
 {
-    bool served = false;
-    kiln_session **next = NULL;
-    kiln_array_for_each(kiln_session *, session, &server->sessions) {
-        served |= serve_session(server, *session, NULL);
-        /* One that has been waiting goes before one whose frames are being drawn. */
-        if ((!next || (*session)->frames_pending < (*next)->frames_pending) && is_ready(server, *session))
-            next = session;
+    bool served = kiln_turns_resume(server);
+    kiln_array_for_each(kiln_session *, place, &server->sessions) {
+        kiln_session *session = *place;
+        if (kiln_group_has_turn(server, session->group) || !kiln_session_is_ready(server, session) ||
+            kiln_request_needs_frame((kiln_request *)session->inbox.first))
+            continue;
+        kiln_turn_take(server, session, NULL);
+        served = true;
     }
-
-    kiln_frame *frame = apply_smp(server) && (next || kiln_front_needs_sweeping(server->front))
-                            ? kiln_queue_acquire(&server->queue)
-                            : NULL;
-    if (!frame)
-        return served;
-    if (next) {
-        served |= serve_session(server, *next, frame);
-        send_to_back_of_line(server, next);
-    }
-    kiln_front_sweep(server->front, frame);
-    if (kiln_frame_is_empty(frame))
-        kiln_frame_clear(frame); /* of what refused requests left, which would count against the next */
-    else
-        kiln_queue_submit(&server->queue);
-    return served;
+    return serve_one_frame(server) || served;
 }
 
 bool kiln_scheduler_collect(kiln_server *server)
 {
-    kiln_jobs finished = kiln_queue_collect(&server->queue);
+    kiln_jobs finished = kiln_timeline_collect(&server->timeline);
     const bool any = finished.first != NULL;
     for (kiln_job *job; (job = kiln_jobs_pop(&finished));) {
         kiln_request *request = (kiln_request *)job;
@@ -205,7 +158,7 @@ bool kiln_scheduler_collect(kiln_server *server)
         kiln_window_targets_show(request);
         request->session->pending--;
         request->session->frames_pending -= request->message.header.type == KILN_MSG_FRAME;
-        server->pending--;
+
         if (request->session->closed)
             kiln_request_release(&server->spare, request);
         else
@@ -220,15 +173,19 @@ bool kiln_scheduler_flush(kiln_server *server)
     size_t kept = 0;
     kiln_backlog_sweep(&server->router.backlog);
     kiln_array_for_each(kiln_session *, session, &server->sessions)
-        if ((*session)->closed && !(*session)->has_left_stage)
+        if ((*session)->closed && !(*session)->has_left_stage &&
+            !kiln_group_has_turn(server, (*session)->group)) {
+            kiln_session_release_resources(*session);
             kiln_stage_leave(server, *session);
+        }
     kiln_array_for_each(kiln_session *, each, &server->sessions) {
         kiln_session *session = *each;
         kiln_session_flush(session, &server->router, &server->spare);
         blocked |= session->outbox.first || kiln_events_first(&session->events) ||
-                   session->closed != session->has_left_stage;
-        if (session->has_left_stage && !session->pending)
-            free(session);
+                   session->closed != session->has_left_stage ||
+                   (session->closed && kiln_store_needs_sweeping(&session->store));
+        if (session->has_left_stage && !session->pending && !kiln_store_needs_sweeping(&session->store))
+            kiln_session_destroy(session);
         else
             server->sessions.items[kept++] = session;
     }
@@ -237,6 +194,7 @@ bool kiln_scheduler_flush(kiln_server *server)
         kiln_requests_free(&server->spare);
     }
     server->sessions.count = kept;
+    kiln_pipelines_sweep(server);
     return blocked;
 }
 

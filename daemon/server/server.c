@@ -2,7 +2,9 @@
 #include "budget.h"
 #include "clock.h"
 #include "pacing.h"
+#include "pipeline.h"
 #include "scheduler.h"
+#include "turn.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -80,7 +82,7 @@ static void give_up(void *context, const kiln_error *reason)
     for (size_t i = 0; i < io->count; i++)
         kiln_listener_close(&io->listeners[i]);
     io->server->fatal = reason;
-    eventfd_write(io->server->queue.wake_fd, 1);
+    eventfd_write(io->server->timeline.wake_fd, 1);
     usleep(LAST_WORDS_US);
     _exit(KILN_EXIT_NO_GL);
 }
@@ -95,14 +97,14 @@ static kiln_status start(kiln_server *server, process_io *io, const kiln_server_
         if (io->listeners[i].is_tcp)
             KILN_TRY(kiln_auth_init(&server->router.auth, &server->settings.remote, io->listeners[i].endpoint,
                                     err));
-    KILN_TRY(kiln_queue_init(&server->queue, err));
-    server->desktop.wake_fd = server->queue.wake_fd;
-    KILN_TRY(kiln_back_create(&server->settings, &server->queue, &server->pixels, &server->watchdog,
-                              &server->back, err));
+    KILN_TRY(kiln_timeline_init(&server->timeline, err));
+    server->desktop.wake_fd = server->timeline.wake_fd;
+    KILN_TRY(kiln_back_create(&server->settings, &server->pixels, &server->watchdog, &server->back, err));
     KILN_TRY(kiln_watchdog_start(&server->watchdog, server->settings.watchdog_s, give_up, io, err));
     kiln_limits_resolve(&server->settings.limits, kiln_back_device(server->back));
     if (!(server->front = kiln_front_create(kiln_back_device(server->back), &server->settings.limits)))
         return kiln_fail_memory(err);
+    KILN_TRY(kiln_pipelines_init(server, err));
     KILN_TRY(kiln_router_open(&server->router, &server->settings, io->listeners, io->count, err));
     for (size_t i = options->is_private; i < io->count; i++)
         fprintf(stderr, "kilnd: listening on %s with %s\n", io->listeners[i].endpoint,
@@ -127,9 +129,9 @@ static double work(kiln_server *server)
     kiln_scheduler_flush(server); /* finished frames and input leave before the next frame is worked on */
 
     bool busy = kiln_scheduler_serve(server);
-    if (!kiln_back_is_threaded(server->back)) {
-        busy |= kiln_back_step(server->back);
-        busy |= kiln_scheduler_collect(server);
+    if (kiln_pipelines_step(server)) {
+        kiln_scheduler_collect(server);
+        busy = true;
     }
     const double retry_ms = kiln_scheduler_flush(server) ? RETRY_SEND_MS : INFINITY;
     return busy ? 0 : fmin(retry_ms, server->wake_ms - kiln_now_ms());
@@ -142,7 +144,7 @@ static void loop(kiln_server *server, const process_io *io)
         [CLIENTS] = { .socket = server->router.socket, .events = ZMQ_POLLIN },
         [MONITOR] = { .socket = server->router.monitor, .events = ZMQ_POLLIN },
         [AUTH] = { .socket = server->router.auth.socket, .fd = -1, .events = ZMQ_POLLIN },
-        [BACK_END] = { .fd = server->queue.wake_fd, .events = ZMQ_POLLIN },
+        [BACK_END] = { .fd = server->timeline.wake_fd, .events = ZMQ_POLLIN },
         [DISPLAY] = { .events = ZMQ_POLLIN },
         [SIGNALS] = { .fd = io->signal_fd, .events = ZMQ_POLLIN },
         [LIFELINE] = { .fd = io->lifeline_fd, .events = ZMQ_POLLIN },
@@ -187,21 +189,25 @@ static void stop(kiln_server *server, process_io *io)
         kiln_router_close(&server->router);
         _exit(KILN_EXIT_NO_GL); /* any call to the driver might never return */
     }
-    const bool presenters_ended = kiln_desktop_finish(&server->desktop);
-    if (server->back && presenters_ended) {
-        kiln_back_destroy(server->back);
+    kiln_turns_finish(server);
+    kiln_array_for_each(kiln_session *, session, &server->sessions)
+        kiln_session_release_resources(*session);
+    const bool driver_is_free = kiln_desktop_finish(&server->desktop) && kiln_pipelines_drain(server);
+    if (server->back && driver_is_free)
         kiln_scheduler_collect(server);
-        kiln_scheduler_flush(server);
-    }
     kiln_watchdog_stop(&server->watchdog);
     kiln_router_close(&server->router);
     for (size_t i = 0; i < io->count; i++)
         kiln_listener_close(&io->listeners[i]);
-    if (!presenters_ended)
-        _exit(0); /* the driver cannot be unloaded from under a swap that is blocked */
+    if (!driver_is_free)
+        _exit(0); /* it cannot be unloaded from under a swap that is blocked, or a compiler */
+    kiln_array_for_each(kiln_session *, session, &server->sessions)
+        kiln_session_destroy(*session);
+    server->sessions.count = 0;
+    kiln_pipelines_finish(server);
+    kiln_back_destroy(server->back);
     kiln_front_destroy(server->front);
-    kiln_array_finish(&server->stage_layers);
-    kiln_queue_finish(&server->queue);
+    kiln_timeline_finish(&server->timeline);
     kiln_pixel_pool_trim(&server->pixels);
     kiln_requests_free(&server->spare);
     kiln_array_finish(&server->sessions);

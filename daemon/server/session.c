@@ -87,6 +87,7 @@ kiln_status kiln_session_admit(kiln_session *session, kiln_request *request, kil
 
     request->session = session;
     request->job.owner = session->title;
+    request->job.unwanted = &session->closed;
     request->cost = (kiln_credit){ 1, header->type == KILN_MSG_FRAME, request->message.bytes };
     if (!kiln_credit_allows(&limit, &session->spent, &request->cost))
         return kiln_fail(err, KILN_ERR_PROTOCOL,
@@ -205,12 +206,22 @@ void kiln_session_close(kiln_session *session, kiln_jobs *spare)
     session->outbox = session->kept = (kiln_jobs){ 0 };
     for (kiln_job *job; (job = kiln_jobs_pop(&session->inbox));)
         kiln_request_release(spare, (kiln_request *)job);
+    kiln_events_finish(&session->events);
+    session->closed = true;
+}
+
+void kiln_session_release_resources(kiln_session *session)
+{
     kiln_layer_destroy(session->layer);
     session->layer = NULL;
     kiln_targets_finish(session);
+    kiln_store_release_all(&session->store);
+}
+
+void kiln_session_destroy(kiln_session *session)
+{
     kiln_store_finish(&session->store);
-    kiln_events_finish(&session->events);
-    session->closed = true;
+    free(session);
 }
 
 void kiln_peer_refuse(kiln_router *router, const kiln_peer *peer, kiln_message_type type, uint32_t request,

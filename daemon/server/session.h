@@ -14,6 +14,7 @@
 enum { KILN_CREDIT_REQUESTS = 256, KILN_CREDIT_FRAMES = 4, KILN_CREDIT_BYTES = 128 << 20 };
 
 typedef struct kiln_session kiln_session;
+typedef struct kiln_pipeline kiln_pipeline;
 
 typedef struct {
     kiln_job job; /* first, so that a job is its request; it also links the request into lists */
@@ -38,7 +39,9 @@ struct kiln_session {
     char name[64], stage[64]; /* the stage is empty for none */
     char title[128];          /* its id and its name */
     kiln_mode mode;
-    uint32_t flags; /* KILN_HELLO_* */
+    uint32_t flags;          /* KILN_HELLO_* */
+    uint64_t group;          /* as in kiln_frame_order */
+    kiln_pipeline *pipeline; /* NULL until it first needs one */
     kiln_store store;
     kiln_handles targets; /* see targets.h */
     kiln_layer *layer;    /* its latest frame, on a stage */
@@ -48,13 +51,15 @@ struct kiln_session {
     uint32_t waiting;        /* in the inbox */
     uint32_t pending;        /* at the back end; the session is not freed until they return */
     uint32_t frames_pending;
-    kiln_jobs kept; /* results that wait for a deadline */
+    uint64_t drawing_bytes; /* that the images of its latest frame take */
+    kiln_jobs kept;         /* results that wait for a deadline */
     uint32_t windows;
     uint32_t environments_pending; /* its frames wait for what the device finds in them */
     bool compiling;                /* it is not served until its shader returns */
-    bool closed, has_left_stage;   /* the second once its stage knows */
-    bool watches_settings;         /* see watch.h */
-    bool settings_unreported;      /* its targets have changed, by no request that names their handles */
+    atomic_bool closed;
+    bool has_left_stage;      /* and released its resources */
+    bool watches_settings;    /* see watch.h */
+    bool settings_unreported; /* its targets have changed, by no request that names their handles */
 
     kiln_credit spent;
     kiln_credit untaken[KILN_CREDIT_REQUESTS]; /* the costs of the answers sent, by their number */
@@ -82,8 +87,10 @@ void kiln_session_answer(kiln_session *session, kiln_request *request);
 void kiln_session_post(kiln_session *session, const kiln_event *event);
 /* Sends queued events and replies while there is room. Closes the session if the client has gone. */
 void kiln_session_flush(kiln_session *session, kiln_router *router, kiln_jobs *spare);
-/* Releases its resources and its requests. It is freed once none is pending. */
+/* Its end, in three steps. This drops its requests, and the last is for when none is pending. */
 void kiln_session_close(kiln_session *session, kiln_jobs *spare);
+void kiln_session_release_resources(kiln_session *session);
+void kiln_session_destroy(kiln_session *session);
 /* At once, or not at all. `pixels` are as for kiln_router_send. */
 kiln_delivery kiln_peer_send_event(kiln_router *router, const kiln_peer *peer, const kiln_event *event,
                                    kiln_pixels_array *pixels);

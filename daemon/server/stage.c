@@ -1,4 +1,5 @@
 #include "stage.h"
+#include "pipeline.h"
 #include "scene/override.h"
 
 static bool is_shown(const kiln_session *owner, const kiln_session *viewer)
@@ -29,12 +30,12 @@ static kiln_session *next_on_stage(const kiln_server *server, const kiln_session
 kiln_status kiln_stage_list_layers(kiln_server *server, const kiln_session *session,
                                    const kiln_layer_array **out, kiln_error *err)
 {
-    *out = *session->stage ? &server->stage_layers : NULL;
-    server->stage_layers.count = 0;
+    *out = *session->stage ? &session->pipeline->stage_layers : NULL;
+    session->pipeline->stage_layers.count = 0;
     EACH_ON_STAGE(other, server, session) {
         kiln_layer *layer = other == session ? NULL : other->layer;
         if ((other == session || is_shown(other, session)) &&
-            !kiln_array_append(&server->stage_layers, &layer, 1))
+            !kiln_array_append(&session->pipeline->stage_layers, &layer, 1))
             return kiln_fail_memory(err);
     }
     return KILN_OK;

@@ -10,17 +10,19 @@ typedef struct {
     kiln_settings settings;
     kiln_router router;
     kiln_front *front;
-    kiln_queue queue;
+    kiln_timeline timeline;
+    kiln_pipeline *pipelines[KILN_PIPELINES]; /* NULL where there is none */
     kiln_pixel_pool pixels;
     kiln_back *back;
     kiln_watchdog watchdog;
     const kiln_error *_Atomic fatal; /* the watchdog's thread sets it, when the daemon must end at once */
     kiln_desktop desktop;
 
-    KILN_ARRAY(kiln_session *) sessions; /* in the order of their next turns */
-    kiln_layer_array stage_layers;       /* scratch */
-    kiln_jobs spare;                     /* requests for reuse */
-    uint32_t pending;                    /* requests at the back end */
+    KILN_ARRAY(kiln_session *) sessions;  /* in the order of their next turns */
+    KILN_ARRAY(struct kiln_turn *) turns; /* that have yielded */
+    struct kiln_turn *spare_turn;
+    kiln_jobs spare; /* requests for reuse */
+
     uint64_t sessions_opened, frames, dropped;
     double started_ms;
     double wake_ms; /* the first deadline that something is waiting for */

@@ -1,6 +1,7 @@
 /* status.c: what the daemon says of itself. docs/protocol.md lists the fields. */
 #include "clock.h"
 #include "machine.h"
+#include "pipeline.h"
 #include "soft.h"
 #include "targets.h"
 
@@ -80,16 +81,16 @@ json_t *kiln_server_status(const kiln_server *server, const kiln_session *asker)
         if (*session != asker && !(*session)->closed)
             json_array_append_new(sessions, describe_session(*session));
 
-    const kiln_back_counts counts = kiln_back_get_counts(server->back);
-    return json_pack("{s:s, s:i, s:f, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o, s:o}",
-                     "version", KILN_VERSION, "pid", getpid(), "uptime_s",
-                     (kiln_now_ms() - server->started_ms) / 1000, "cpu_s",
-                     kiln_clock_ms(CLOCK_PROCESS_CPUTIME_ID) / 1000, "smp", server->settings.smp, "frames",
-                     (json_int_t)server->frames, "dropped", (json_int_t)server->dropped, "resource_bytes",
-                     (json_int_t)kiln_front_resource_bytes(server->front), "gl_objects",
-                     (json_int_t)counts.objects, "programs", (json_int_t)counts.programs, "rss_bytes",
-                     (json_int_t)kiln_process_bytes("VmRSS:"), "peak_rss_bytes",
-                     (json_int_t)kiln_process_bytes("VmHWM:"), "operators", list_names(kiln_operator_names),
-                     "debug_views", list_names(kiln_debug_view_names), "device", describe_device(server),
-                     "sessions", sessions, "drawing", describe_drawing(kiln_back_get_running(server->back)));
+    const kiln_worker_state workers = kiln_pipelines_get_state(server);
+    return json_pack(
+        "{s:s, s:i, s:f, s:f, s:b, s:I, s:I, s:I, s:I, s:I, s:I, s:I, s:o, s:o, s:o, s:o, s:o}", "version",
+        KILN_VERSION, "pid", getpid(), "uptime_s", (kiln_now_ms() - server->started_ms) / 1000, "cpu_s",
+        kiln_clock_ms(CLOCK_PROCESS_CPUTIME_ID) / 1000, "smp", server->settings.smp, "frames",
+        (json_int_t)server->frames, "dropped", (json_int_t)server->dropped, "resource_bytes",
+        (json_int_t)kiln_front_resource_bytes(server->front), "gl_objects",
+        (json_int_t)kiln_back_count_objects(server->back), "programs", (json_int_t)workers.programs,
+        "rss_bytes", (json_int_t)kiln_process_bytes("VmRSS:"), "peak_rss_bytes",
+        (json_int_t)kiln_process_bytes("VmHWM:"), "operators", list_names(kiln_operator_names), "debug_views",
+        list_names(kiln_debug_view_names), "device", describe_device(server), "sessions", sessions, "drawing",
+        describe_drawing(workers.running));
 }

@@ -3,9 +3,11 @@
 
 static _Thread_local kiln_allowance *in_force;
 
-void kiln_allowance_impose(kiln_allowance *allowance)
+kiln_allowance *kiln_allowance_impose(kiln_allowance *allowance)
 {
+    kiln_allowance *before = in_force;
     in_force = allowance;
+    return before;
 }
 
 size_t kiln_allowance_grow(size_t held, size_t least, size_t most)

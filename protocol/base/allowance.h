@@ -11,8 +11,8 @@ typedef struct {
     size_t wanted; /* what it would have had to be, for the first thing that was refused; else 0 */
 } kiln_allowance;
 
-/* For the calling thread. NULL, the default, refuses nothing. */
-void kiln_allowance_impose(kiln_allowance *allowance);
+/* For the calling thread. NULL, the default, refuses nothing. Returns the one that was in force. */
+kiln_allowance *kiln_allowance_impose(kiln_allowance *allowance);
 /* Asks before allocating what is not a buffer. */
 bool kiln_allowance_take(size_t bytes);
 /* Asks for a block of `held` bytes to grow to `least`, or better `most`. Returns what it may be, or 0. */

@@ -14,3 +14,10 @@ static inline double kiln_now_ms(void)
 {
     return kiln_clock_ms(CLOCK_MONOTONIC);
 }
+
+/* So long from now, on the monotonic clock. */
+static inline struct timespec kiln_timespec_in(double ms)
+{
+    const long long second = 1000000000, ns = (long long)((kiln_clock_ms(CLOCK_MONOTONIC) + ms) * 1e6);
+    return (struct timespec){ ns / second, ns % second };
+}

@@ -21,10 +21,12 @@ float kiln_depth(vec2 uv)
 }
 
 vec4 screen(vec2 uv);
+bool kiln_end_loops();
 
 void main()
 {
     vec4 color = screen(gl_FragCoord.xy / view.size);
+    kiln_end_loops();
     color = CLEAN(vec4, color);
     o_color = vec4(color.rgb, 1.0) * min(color.a, 1.0);
 }

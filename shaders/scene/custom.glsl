@@ -1,6 +1,7 @@
 // What comes before a client's source, which is compiled by itself and then linked into each variant.
 #include "scene/view.glsl"
 #include "scene/hooks.glsl"
+#include "scene/loops.glsl"
 
 layout(std140, binding = 2) uniform kiln_Params {
 #include "layout/params.glsl"

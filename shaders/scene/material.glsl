@@ -129,6 +129,7 @@ vec4 kiln_base_color()
 }
 
 void surface(inout Surface s);
+bool kiln_end_loops();
 
 Surface read_surface(mat3 frame)
 {
@@ -149,6 +150,7 @@ Surface read_surface(mat3 frame)
     s.baked = HAS_MAP(LIGHT_MAP) ? READ_MAP(LIGHT_MAP).rgb * material.light_map_gain : PROBED ? kiln_world.ambient : vec3(0.0);
 #ifdef WITH_CUSTOM_SURFACE
     surface(s);
+    kiln_end_loops();
     s.normal = UNIT(s.normal);
     s.metallic = SATURATE(s.metallic);
     s.roughness = SATURATE(s.roughness);

@@ -16,6 +16,10 @@
 #include "rays/coding.glsl"
 #include "scene/debug_draw.glsl"
 
+#ifdef EARLY_TESTS
+layout(early_fragment_tests) in;
+#endif
+
 // Passes that cannot blend take a surface whole or not at all. Derivatives are undefined after it.
 void cut_out(Surface s, float least_blended_alpha)
 {

@@ -26,6 +26,7 @@ flat out vec3 v_scale;
 invariant gl_Position; // a surface is tested against the depths that another variant drew for it
 
 void vertex(inout Vertex v);
+bool kiln_end_loops();
 
 // Takes the normal and the tangent through a matrix of any scale.
 void turn_vertex(inout Vertex v, mat3 axes)
@@ -63,6 +64,7 @@ void main()
 #ifdef WITH_CUSTOM_VERTEX
     v.to_world[3].xyz += view.eye;
     vertex(v);
+    kiln_end_loops();
 #endif
     v_scale = vec3(1.0);
     if (INSTANCED)

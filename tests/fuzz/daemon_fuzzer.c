@@ -2,8 +2,10 @@
  * the router itself, and paper_back.c for the device. */
 #include "pacing.h"
 #include "paper_back.h"
+#include "pipeline.h"
 #include "promise.h"
 #include "scheduler.h"
+#include "turn.h"
 #include "vary.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
@@ -103,7 +105,8 @@ static void work(kiln_server *server)
 {
     for (bool busy = true; busy;) {
         kiln_pacing_release(server);
-        busy = kiln_scheduler_serve(server) || kiln_back_step(server->back);
+        kiln_scheduler_flush(server);
+        busy = kiln_scheduler_serve(server) || paper_back_step(server->back);
         busy |= kiln_scheduler_collect(server);
         kiln_scheduler_flush(server);
     }
@@ -129,14 +132,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const bool gpu = lines.count && lines.items[0].head.flags & LINE_GPU;
     kiln_server server = { .settings = kiln_settings_default(), .pixels = KILN_PIXEL_POOL_INIT };
     kiln_back back = { { .software = !gpu, .max_side = limits.side, .max_samples = 4 },
-                       &server.queue,
                        .pixels = &server.pixels };
     server.back = &back;
     server.settings.limits = limits;
     unsetenv("DISPLAY");
     memset(peers, 0, sizeof peers);
-    kiln_queue_init(&server.queue, NULL);
+    kiln_timeline_init(&server.timeline, NULL);
     server.front = kiln_front_create(&back.device, &limits);
+    kiln_pipelines_init(&server, NULL);
 
     kiln_array_for_each(const line, said, &lines)
         play(&server, said);
@@ -144,15 +147,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         peers[i].flags = LINE_LAST;
     kiln_scheduler_ping(&server);
     work(&server);
-    while (kiln_back_step(&back))
-        continue;
+    work(&server);
     require(!server.sessions.count && !kiln_front_resource_bytes(server.front) && !back.object_count,
             "clients leave nothing behind", "");
 
     kiln_desktop_finish(&server.desktop);
+    kiln_turns_finish(&server);
+    kiln_pipelines_finish(&server);
     kiln_front_destroy(server.front);
-    kiln_array_finish(&server.stage_layers);
-    kiln_queue_finish(&server.queue);
+    kiln_timeline_finish(&server.timeline);
     kiln_pixel_pool_trim(&server.pixels);
     kiln_requests_free(&server.spare);
     kiln_array_finish(&server.sessions);

@@ -132,11 +132,13 @@ static void run_pass(kiln_back *back, const kiln_frame *frame, const kiln_pass *
         read_back(back, frame, view, pass->output);
 }
 
-bool kiln_back_step(kiln_back *back)
+bool paper_back_step(kiln_back *back)
 {
-    kiln_frame *frame = kiln_queue_take(back->queue, false);
-    if (!frame)
+    const kiln_timeline *timeline = back->queues[0]->timeline;
+    if (!timeline->count)
         return false;
+    kiln_queue *queue = back->queues[timeline->frames[0].order.pipeline];
+    kiln_frame *frame = kiln_queue_take(queue, 0);
     kiln_array_for_each(const kiln_op, op, &frame->ops)
         apply(back, frame, op);
     kiln_array_for_each(const kiln_pass, pass, &frame->passes)
@@ -148,8 +150,8 @@ bool kiln_back_step(kiln_back *back)
     for (kiln_job *job = frame->jobs.first; job && back->fails; job = job->next)
         kiln_error_format(&job->error, KILN_ERR_MEMORY, "the device is out of memory");
     back->fails = false;
-    kiln_queue_deliver(back->queue, frame->jobs);
-    kiln_queue_release(back->queue, frame);
+    kiln_timeline_deliver(queue->timeline, frame->order, frame->jobs);
+    kiln_queue_release(queue, frame);
     return true;
 }
 
@@ -158,24 +160,44 @@ const kiln_device *kiln_back_device(const kiln_back *back)
     return &back->device;
 }
 
-kiln_back_counts kiln_back_get_counts(const kiln_back *back)
+size_t kiln_back_count_objects(const kiln_back *back)
 {
-    return (kiln_back_counts){ .objects = back->object_count };
+    return back->object_count;
 }
 
-const kiln_job *kiln_back_get_running(const kiln_back *back)
+struct kiln_worker {
+    bool threaded;
+};
+
+kiln_worker *kiln_worker_create(kiln_back *back, kiln_queue *queue)
 {
-    (void)back;
-    return NULL;
+    back->queues[queue->pipeline] = queue;
+    return calloc(1, sizeof(kiln_worker));
 }
 
-bool kiln_back_is_threaded(const kiln_back *back)
+void kiln_worker_destroy(kiln_worker *worker)
 {
-    return back->threaded;
+    free(worker);
 }
 
-bool kiln_back_set_threaded(kiln_back *back, bool threaded)
+bool kiln_worker_set_threaded(kiln_worker *worker, bool threaded)
 {
-    back->threaded = threaded;
+    worker->threaded = threaded;
     return true;
+}
+
+bool kiln_worker_is_threaded(const kiln_worker *worker)
+{
+    return worker->threaded;
+}
+
+kiln_worker_state kiln_worker_get_state(const kiln_worker *worker)
+{
+    (void)worker;
+    return (kiln_worker_state){ 0 };
+}
+
+void kiln_worker_step(kiln_worker *worker)
+{
+    (void)worker;
 }

@@ -6,10 +6,13 @@
 
 struct kiln_back {
     kiln_device device;
-    kiln_queue *queue;
     kiln_pixel_pool *pixels;
     KILN_ARRAY(struct paper_object) objects;
+    kiln_queue *queues[KILN_PIPELINES];
     size_t object_count;
-    bool threaded;
+
     bool fails; /* its next frame runs out of memory */
 };
+
+/* Draws the oldest frame of any pipeline, if there is one. */
+bool paper_back_step(kiln_back *back);

@@ -42,7 +42,7 @@ static void describe_device(kiln_device *device)
     device->max_samples = KILN_MAX(KILN_MIN(KILN_MIN(color_samples, depth_samples), 16), 1);
 }
 
-static EGLContext create_context(EGLDisplay display)
+static EGLContext create_context(EGLDisplay display, EGLContext shared)
 {
     /* clang-format off */
     EGLint attributes[] = {
@@ -57,7 +57,7 @@ static EGLContext create_context(EGLDisplay display)
     /* The last two are only wishes, which other drivers refuse. */
     for (size_t dropped = 0; !context && dropped <= 2; dropped++) {
         attributes[KILN_LENGTH(attributes) - 1 - 2 * dropped] = EGL_NONE;
-        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, attributes);
+        context = eglCreateContext(display, EGL_NO_CONFIG_KHR, shared, attributes);
     }
     return context;
 }
@@ -68,7 +68,7 @@ static const char *open_device(kiln_context *context, EGLDeviceEXT device)
     context->display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, NULL);
     const bool started = context->display && eglInitialize(context->display, NULL, NULL);
     if (started && eglBindAPI(EGL_OPENGL_API))
-        context->context = create_context(context->display);
+        context->context = create_context(context->display, EGL_NO_CONTEXT);
     if (context->context &&
         eglMakeCurrent(context->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context->context)) {
         /* GLEW loads GL, and then complains that it finds no GLX. */
@@ -191,6 +191,23 @@ kiln_status kiln_context_init(kiln_context *context, const kiln_settings *settin
     else
         kiln_mesa_keep_threads_within_quota();
     return choose_device(chosen, context, device, err);
+}
+
+bool kiln_context_init_shared(kiln_context *context, const kiln_context *first)
+{
+    eglBindAPI(EGL_OPENGL_API);
+    *context = (kiln_context){ first->display, create_context(first->display, first->context) };
+    return context->context != EGL_NO_CONTEXT;
+}
+
+void kiln_context_finish_shared(const kiln_context *context)
+{
+    eglDestroyContext(context->display, context->context);
+}
+
+bool kiln_context_is_held(const kiln_context *context)
+{
+    return eglGetCurrentContext() == context->context;
 }
 
 void kiln_context_hold(const kiln_context *context, bool held)

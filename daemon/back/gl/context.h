@@ -12,5 +12,10 @@ typedef struct {
 kiln_status kiln_context_init(kiln_context *context, const kiln_settings *settings, kiln_device *device,
                               kiln_error *err);
 void kiln_context_finish(kiln_context *context);
+/* One more, which shares the first one's objects. No thread holds it at either end of its life. */
+bool kiln_context_init_shared(kiln_context *context, const kiln_context *first);
+void kiln_context_finish_shared(const kiln_context *context);
 /* Takes it on this thread, or lets it go for another to take. */
 void kiln_context_hold(const kiln_context *context, bool held);
+/* By this thread. */
+bool kiln_context_is_held(const kiln_context *context);

@@ -3,79 +3,101 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_texts(const kiln_custom *custom, const char *const texts[KILN_STAGES])
+static pthread_mutex_t sources_lock = PTHREAD_MUTEX_INITIALIZER;
+static kiln_custom_source *sources;
+
+static bool has_texts(const kiln_custom_source *source, const char *const texts[KILN_STAGES])
 {
     for (size_t stage = 0; stage < KILN_STAGES; stage++)
-        if (strcmp(custom->texts[stage], texts[stage]) != 0)
+        if (strcmp(source->texts[stage], texts[stage]) != 0)
             return false;
     return true;
 }
 
-static bool compile(kiln_programs *programs, kiln_custom *custom, const char *const texts[KILN_STAGES],
-                    kiln_error *err)
+/* The texts follow it in its block. */
+static kiln_custom_source *add_source(const char *const texts[KILN_STAGES], const kiln_shader_op *op)
 {
-    static const char *const names[] = { "surface", "vertex", "screen" };
-    const kiln_program_key prelude = { .file = "scene/custom.glsl" };
-    for (size_t stage = 0; stage < KILN_STAGES; stage++) {
-        if (!(custom->texts[stage] = strdup(texts[stage]))) {
-            kiln_error_format(err, KILN_ERR_MEMORY, "out of memory");
-            return false;
-        }
-        const GLenum type = stage == KILN_STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER;
-        if (*texts[stage] && !(custom->shaders[stage] = kiln_shader_compile(programs, type, &prelude,
-                                                                            names[stage], texts[stage], err)))
-            return false;
+    size_t bytes = 0;
+    for (size_t stage = 0; stage < KILN_STAGES; stage++)
+        bytes += strlen(texts[stage]) + 1;
+    kiln_custom_source *source = malloc(sizeof *source + bytes);
+    if (!source)
+        return NULL;
+    *source = (kiln_custom_source){ .shape = *op, .next = sources };
+    char *next = (char *)(source + 1);
+    for (size_t stage = 0; stage < KILN_STAGES; stage++)
+        next = stpcpy(source->texts[stage] = next, texts[stage]) + 1;
+    return sources = source;
+}
+
+static kiln_custom_source *acquire_source(const kiln_frame *frame, const kiln_shader_op *op)
+{
+    const char *texts[KILN_STAGES];
+    for (size_t stage = 0; stage < KILN_STAGES; stage++)
+        texts[stage] = kiln_buffer_at(&frame->uploads, op->sources[stage]);
+    pthread_mutex_lock(&sources_lock);
+    kiln_custom_source *source = sources;
+    while (source && !has_texts(source, texts))
+        source = source->next;
+    if (source || (source = add_source(texts, op))) {
+        source->references++;
+        source->shaders++;
     }
-    return true;
+    pthread_mutex_unlock(&sources_lock);
+    return source;
+}
+
+void kiln_custom_source_release(kiln_custom_source *source)
+{
+    pthread_mutex_lock(&sources_lock);
+    if (!--source->references) {
+        kiln_custom_source **link = &sources;
+        while (*link != source)
+            link = &(*link)->next;
+        *link = source->next;
+        free(source);
+    }
+    pthread_mutex_unlock(&sources_lock);
 }
 
 /* A missing function shows only when it is linked, and must not wait to fail some later frame. */
-static bool links(kiln_programs *programs, const kiln_custom *custom, kiln_error *err)
+static bool links(kiln_programs *programs, kiln_custom *custom, kiln_error *err)
 {
-    const uint64_t hooks = (custom->shaders[KILN_STAGE_SURFACE] ? KILN_WITH(CUSTOM_SURFACE) : 0) |
-                           (custom->shaders[KILN_STAGE_VERTEX] ? KILN_WITH(CUSTOM_VERTEX) : 0);
+    char *const *texts = custom->source->texts;
+    const uint64_t hooks = (*texts[KILN_STAGE_SURFACE] ? KILN_WITH(CUSTOM_SURFACE) : 0) |
+                           (*texts[KILN_STAGE_VERTEX] ? KILN_WITH(CUSTOM_VERTEX) : 0);
     const kiln_program_key material = { .file = "scene/scene.frag",
-                                        .custom = custom,
+                                        .custom = custom->source,
                                         .variant.features = hooks | KILN_WITH(UNLIT) };
-    const kiln_program_key effect = { .file = "post/effect.frag", .custom = custom };
+    const kiln_program_key effect = { .file = "post/effect.frag", .custom = custom->source };
     return (!hooks || kiln_program_use(programs, &material, err)) &&
-           (!custom->shaders[KILN_STAGE_SCREEN] || kiln_program_use(programs, &effect, err));
+           (!*texts[KILN_STAGE_SCREEN] || kiln_program_use(programs, &effect, err));
 }
 
-kiln_custom *kiln_custom_acquire(kiln_programs *programs, const char *const texts[KILN_STAGES],
-                                 kiln_error *err)
+kiln_custom *kiln_custom_create(kiln_programs *programs, const kiln_frame *frame, const kiln_shader_op *op,
+                                kiln_error *err)
 {
-    kiln_array_for_each(kiln_custom *, known, &programs->customs)
-        if (has_texts(*known, texts)) {
-            (*known)->references++;
-            return *known;
-        }
-    kiln_custom *custom = calloc(1, sizeof *custom);
-    if (!custom || !kiln_array_append(&programs->customs, &custom, 1)) {
+    kiln_custom *custom = malloc(sizeof *custom);
+    kiln_custom_source *source = custom ? acquire_source(frame, op) : NULL;
+    if (!source) {
         free(custom);
         kiln_error_format(err, KILN_ERR_MEMORY, "out of memory");
         return NULL;
     }
-    custom->references = 1;
-    if (compile(programs, custom, texts, err) && links(programs, custom, err))
+    *custom = (kiln_custom){ source, .turns = KILN_FIRST_TURNS, .references = 1 };
+    snprintf(custom->label, sizeof custom->label, "%s",
+             (const char *)kiln_buffer_at(&frame->uploads, op->label));
+    if (links(programs, custom, err))
         return custom;
-    kiln_custom_release(programs, custom);
+    kiln_custom_release(custom);
     return NULL;
 }
 
-void kiln_custom_release(kiln_programs *programs, kiln_custom *custom)
+void kiln_custom_release(kiln_custom *custom)
 {
     if (!custom || --custom->references)
         return;
-    kiln_custom **last = &programs->customs.items[programs->customs.count - 1];
-    kiln_array_for_each(kiln_custom *, known, &programs->customs)
-        if (*known == custom)
-            *known = *last;
-    programs->customs.count--;
-    kiln_programs_forget(programs, custom);
-    for (size_t stage = 0; stage < KILN_STAGES; stage++) {
-        glDeleteShader(custom->shaders[stage]);
-        free(custom->texts[stage]);
-    }
+    custom->source->shaders--;
+    kiln_custom_source_release(custom->source);
     free(custom);
 }

@@ -1,11 +1,11 @@
-/* custom.h: clients' GLSL. */
+/* custom.h: clients' shaders, which all workers share. */
 #pragma once
 
 #include "program.h"
 
-/* Compiles the texts, unless an equal set is alive, and proves that they link. An empty text is a stage
- * that the shader lacks. NULL on failure. */
-kiln_custom *kiln_custom_acquire(kiln_programs *programs, const char *const texts[KILN_STAGES],
-                                 kiln_error *err);
+/* NULL if it does not compile. */
+kiln_custom *kiln_custom_create(kiln_programs *programs, const kiln_frame *frame, const kiln_shader_op *op,
+                                kiln_error *err);
 /* Accepts NULL. */
-void kiln_custom_release(kiln_programs *programs, kiln_custom *custom);
+void kiln_custom_release(kiln_custom *custom);
+void kiln_custom_source_release(kiln_custom_source *source);

@@ -1,4 +1,5 @@
 #include "draw.h"
+#include "cost.h"
 #include "object.h"
 
 #include <string.h>
@@ -24,9 +25,15 @@ static void set_first_person(bool first_person)
     glDepthRange(first_person ? 0.75 : 0, 1);
 }
 
+void kiln_draws_set_camera(kiln_gl *gl, const kiln_draw_list *list)
+{
+    gl->camera = kiln_buffer_at(&gl->frame->stream, list->uniforms);
+    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, list->uniforms, sizeof *gl->camera);
+}
+
 void kiln_draws_begin(kiln_gl *gl, const kiln_draw_list *list)
 {
-    kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, list->uniforms, sizeof(kiln_view_uniforms));
+    kiln_draws_set_camera(gl, list);
     glEnable(GL_DEPTH_TEST);
     lift_decals();
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, gl->stream);
@@ -70,10 +77,10 @@ static void set_layout(GLuint array, uint32_t layout, bool instanced)
 static bool set_program(kiln_gl *gl, const kiln_draw *draw)
 {
     kiln_program_key key = { .file = "scene/scene.frag",
-                             .custom = kiln_object_get(gl, draw->variant.shader)->custom,
+
                              .variant = draw->variant };
     key.variant.shader = 0;
-    return kiln_gl_use(gl, key);
+    return kiln_gl_use_custom(gl, key, draw->variant.shader);
 }
 
 static void bind_maps(kiln_gl *gl, const kiln_draw *draw)
@@ -138,21 +145,44 @@ static void set_enabled(GLenum what, bool enabled)
         glDisable(what);
 }
 
-/* `culled` is the side to leave out, or 0. */
-static void submit(const kiln_draw *draw, GLenum culled)
+static uint32_t corners_of(const kiln_draw *draw)
+{
+    return draw->primitive == KILN_PRIMITIVE_TRIANGLES ? 3 : draw->primitive == KILN_PRIMITIVE_LINES ? 2 : 1;
+}
+
+/* A part of one with spans counts those, and not primitives. */
+static void issue_part(const void *context, kiln_draw_part part)
 {
     static const GLenum modes[] = { GL_TRIANGLES, GL_LINES, GL_POINTS };
+    const kiln_draw *draw = context;
+    const size_t first = (size_t)part.first * corners_of(draw);
+    const GLsizei count = (GLsizei)(part.count * corners_of(draw));
+    if (draw->unindexed)
+        glDrawArraysInstanced(GL_TRIANGLES, (GLint)first, count, 1);
+    else if (draw->spans.bytes)
+        glMultiDrawElementsIndirect(
+            GL_TRIANGLES, GL_UNSIGNED_INT,
+            (const void *)(draw->spans.offset + part.first * sizeof(kiln_span_command)), (GLsizei)part.count,
+            0);
+    else
+        glDrawElementsInstancedBaseInstance(modes[draw->primitive], count, GL_UNSIGNED_INT,
+                                            (const void *)(draw->indices + first * sizeof(uint32_t)),
+                                            (GLsizei)part.instances, part.first_instance);
+}
+
+/* `culled` is the side to leave out, or 0. */
+static void submit(kiln_gl *gl, const kiln_draw *draw, GLenum culled)
+{
     set_enabled(GL_CULL_FACE, culled);
     if (culled)
         glCullFace(culled);
-    if (draw->unindexed)
-        glDrawArraysInstanced(GL_TRIANGLES, 0, (GLsizei)draw->index_count, 1);
-    else if (draw->spans.bytes)
-        glMultiDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, (const void *)draw->spans.offset,
-                                    (GLsizei)(draw->spans.bytes / sizeof(kiln_span_command)), 0);
-    else
-        glDrawElementsInstanced(modes[draw->primitive], (GLsizei)draw->index_count, GL_UNSIGNED_INT,
-                                (const void *)draw->indices, (GLsizei)KILN_MAX(draw->instance_count, 1));
+    const uint32_t primitives = draw->index_count / corners_of(draw),
+                   spans = draw->spans.bytes / sizeof(kiln_span_command);
+    const kiln_divisible_draw divisible = { kiln_count_draw_fragments, issue_part, draw,
+                                            spans ? (float)primitives / (float)spans : 1 };
+    kiln_pieces_issue(
+        gl, &divisible,
+        (kiln_draw_part){ 0, KILN_MAX(draw->instance_count, 1), 0, spans ? spans : primitives });
 }
 
 /* A little farther than they are, so that the picture is the same as without, however the programs round. */
@@ -178,7 +208,7 @@ void kiln_draws_occlude(kiln_gl *gl, const kiln_draw_list *list)
         if (!set_buffers(gl, draw))
             break;
         glFrontFace(draw->mirrored ? GL_CCW : GL_CW);
-        submit(draw, draw->variant.features & KILN_WITH(DOUBLE_SIDED) ? 0 : GL_BACK);
+        submit(gl, draw, draw->variant.features & KILN_WITH(DOUBLE_SIDED) ? 0 : GL_BACK);
         last = draw;
     }
     glNamedFramebufferDrawBuffer(gl->framebuffer, GL_COLOR_ATTACHMENT0);
@@ -200,12 +230,11 @@ static void draw_sprites(kiln_gl *gl, const kiln_draw *draw)
                       (GLsizeiptr)draw->poses.bytes);
     set_first_person(false);
     glDepthMask(GL_FALSE);
-    glDisable(GL_CULL_FACE);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC1_ALPHA, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     glBindVertexArray(gl->no_vertices);
     glVertexArrayElementBuffer(gl->no_vertices, gl->stream);
-    glDrawElements(GL_TRIANGLES, (GLsizei)draw->index_count, GL_UNSIGNED_INT, (const void *)draw->indices);
+    submit(gl, draw, 0);
     glVertexArrayElementBuffer(gl->no_vertices, 0);
     glBindVertexArray(gl->vertex_array);
 }
@@ -223,7 +252,7 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, u
 {
     const kiln_draw *last = NULL;
     glBindVertexArray(gl->vertex_array);
-    for (uint32_t i = first; i < end; i++) {
+    for (uint32_t i = first; i < end && !gl->error->code; i++) {
         const kiln_draw *draw = &gl->frame->draws.items[list->first + i];
         if (draw->variant.features & KILN_WITH(SPRITES)) {
             draw_sprites(gl, draw);
@@ -249,8 +278,9 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, u
             set_blending(draw->variant.features);
         glFrontFace(draw->mirrored ? GL_CCW : GL_CW); /* y is down */
         if (draw->backs_first)
-            submit(draw, GL_FRONT);
-        submit(draw, draw->variant.features & KILN_WITH(DOUBLE_SIDED) && !draw->backs_first ? 0 : GL_BACK);
+            submit(gl, draw, GL_FRONT);
+        submit(gl, draw,
+               draw->variant.features & KILN_WITH(DOUBLE_SIDED) && !draw->backs_first ? 0 : GL_BACK);
         last = draw;
     }
     set_first_person(false);

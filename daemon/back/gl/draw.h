@@ -3,7 +3,8 @@
 
 #include "gl.h"
 
-/* Sets the list's uniforms and turns on the depth test, which kiln_draws_end turns off. */
+void kiln_draws_set_camera(kiln_gl *gl, const kiln_draw_list *list);
+/* The same, and turns on the depth test, which kiln_draws_end turns off. */
 void kiln_draws_begin(kiln_gl *gl, const kiln_draw_list *list);
 /* The list's draws from `first` up to `end`. */
 void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, uint32_t end);

@@ -177,11 +177,16 @@ kiln_sky *kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl
 void kiln_environment_bind(kiln_gl *gl)
 {
     kiln_object *object = kiln_object_get(gl, gl->view->environment);
-    if (gl->view->without_sun && !object->sunless.radiance) {
+    pthread_mutex_lock(&object->lock);
+    if (gl->view->without_sun && !object->sunless.radiance && !gl->error->code) {
+        gl->pieces.pauses_barred++;
         const kiln_gl_image source = copy_panorama(gl, &object->image, true, object->sun);
         filter_panorama(gl, source, &object->sunless);
         glDeleteTextures(1, &source.texture);
+        gl->pieces.pauses_barred--;
+        glFlush();
     }
+    pthread_mutex_unlock(&object->lock);
     const kiln_filtered_sky *maps = gl->view->without_sun ? &object->sunless : &object->whole;
     kiln_gl_bind(KILN_ENVIRONMENT_UNIT, maps->radiance, gl->trilinear);
     kiln_gl_bind(KILN_IRRADIANCE_UNIT, maps->irradiance, gl->linear);
@@ -193,5 +198,7 @@ void kiln_albedo_table_build(kiln_gl *gl)
         return;
     gl->albedo_table =
         kiln_gl_image_create((kiln_image_shape){ GL_RGBA32F, TABLE_SIDE, .height = TABLE_SIDE });
+    gl->pieces.pauses_barred++;
     draw_image(gl, gl->albedo_table, "environment/table.frag", NULL);
+    gl->pieces.pauses_barred--;
 }

@@ -1,4 +1,6 @@
-#include "gl.h"
+#include "cost.h"
+#include "loops.h"
+#include "versions.h"
 
 #include <string.h>
 
@@ -35,7 +37,7 @@ GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding)
     return *sampler;
 }
 
-bool kiln_gl_init(kiln_gl *gl)
+void kiln_gl_init(kiln_gl *gl)
 {
     glCreateFramebuffers(1, &gl->framebuffer);
     glCreateVertexArrays(1, &gl->vertex_array);
@@ -56,24 +58,27 @@ bool kiln_gl_init(kiln_gl *gl)
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glDisable(GL_DITHER);
+    kiln_gl_scissor(gl, NULL);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glVertexAttrib4f(KILN_COLORS, 1, 1, 1, 1); /* for tinted instances of a mesh with no colours */
-    gl->rasteriser = kiln_rasteriser_create(gl->device.threads);
-    return gl->rasteriser != NULL;
 }
 
-/* GL's own objects go with the context. */
+/* What other contexts could share would outlive this one. */
 void kiln_gl_finish(kiln_gl *gl)
 {
-    kiln_pool_finish(&gl->pool);
-    kiln_rasteriser_destroy(gl->rasteriser);
+    const GLuint samplers[] = { gl->nearest,         gl->linear, gl->trilinear, gl->zero_border,
+                                gl->nearest_or_zero, gl->around, gl->comparing };
+    glDeleteSamplers(KILN_LENGTH(samplers), samplers);
+    for (size_t i = 0; i < KILN_ANISOTROPIES; i++)
+        glDeleteSamplers(KILN_SAMPLER_KINDS, gl->samplers[i]);
+    glDeleteTextures(2, (GLuint[]){ gl->albedo_table.texture, gl->glyphs.texture });
+    glDeleteBuffers(1, &gl->dispatch);
+    kiln_pieces_begin(&gl->pieces, NULL, NULL);
+    kiln_programs_finish(&gl->programs);
     kiln_array_finish(&gl->attachments);
-    kiln_programs_forget(&gl->programs, NULL);
-    kiln_array_finish(&gl->programs.built);
-    kiln_array_finish(&gl->programs.customs);
 }
 
 void kiln_gl_check(kiln_error *error)
@@ -103,7 +108,26 @@ void kiln_gl_unbind(kiln_gl *gl)
     memset(gl->ranges, 0, sizeof gl->ranges);
     glVertexArrayVertexBuffers(gl->vertex_array, 0, 2, NULL, NULL, NULL);
     glVertexArrayElementBuffer(gl->vertex_array, 0);
-    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 3, NULL);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 4, NULL);
+}
+
+GLuint kiln_gl_buffer_create(size_t bytes)
+{
+    GLuint buffer;
+    GLint64 stored = 0;
+    glCreateBuffers(1, &buffer);
+    glNamedBufferStorage(buffer, (GLsizeiptr)KILN_MAX(bytes, 1), NULL, GL_DYNAMIC_STORAGE_BIT);
+    glGetNamedBufferParameteri64v(buffer, GL_BUFFER_SIZE, &stored);
+    if (!stored)
+        glDeleteBuffers(1, &buffer);
+    return stored ? buffer : 0;
+}
+
+void kiln_gl_swizzle(kiln_gl_image image)
+{
+    if (image.shape.format == GL_R8 || image.shape.format == GL_R32F)
+        glTextureParameteriv(image.texture, GL_TEXTURE_SWIZZLE_RGBA,
+                             (GLint[]){ GL_RED, GL_RED, GL_RED, GL_ONE });
 }
 
 kiln_gl_image kiln_gl_acquire(kiln_gl *gl, kiln_image_shape shape)
@@ -113,6 +137,13 @@ kiln_gl_image kiln_gl_acquire(kiln_gl *gl, kiln_image_shape shape)
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for an image of %ux%u",
                           shape.width, shape.height);
     return image;
+}
+
+static void set_viewport(kiln_gl *gl, uint32_t width, uint32_t height, uint32_t samples)
+{
+    gl->viewport = kiln_rect_of_size(width, height);
+    gl->samples = KILN_MAX(samples, 1);
+    glViewport(0, 0, (GLsizei)width, (GLsizei)height);
 }
 
 void kiln_gl_target(kiln_gl *gl, const kiln_gl_image *colors, size_t count, kiln_gl_image depth)
@@ -128,7 +159,7 @@ void kiln_gl_target(kiln_gl *gl, const kiln_gl_image *colors, size_t count, kiln
                               depth.shape.format == GL_DEPTH32F_STENCIL8 ? depth.texture : 0, 0);
     glNamedFramebufferDrawBuffers(gl->framebuffer, (GLsizei)count, buffers);
     const kiln_image_shape *shape = depth.texture ? &depth.shape : &colors[0].shape;
-    glViewport(0, 0, (GLsizei)shape->width, (GLsizei)shape->height);
+    set_viewport(gl, shape->width, shape->height, shape->samples);
 }
 
 void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint level, GLint layer,
@@ -138,7 +169,7 @@ void kiln_gl_target_layer(kiln_gl *gl, GLenum attachment, GLuint texture, GLint 
     glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, 0, 0);
     glNamedFramebufferTextureLayer(gl->framebuffer, attachment, texture, level, layer);
     glNamedFramebufferDrawBuffer(gl->framebuffer, attachment == GL_DEPTH_ATTACHMENT ? GL_NONE : attachment);
-    glViewport(0, 0, (GLsizei)size, (GLsizei)size);
+    set_viewport(gl, size, size, 1);
 }
 
 void kiln_gl_target_layers(kiln_gl *gl, kiln_gl_image array, uint32_t first, uint32_t count)
@@ -151,11 +182,12 @@ void kiln_gl_target_layers(kiln_gl *gl, kiln_gl_image array, uint32_t first, uin
     detach(gl, count);
     glNamedFramebufferTexture(gl->framebuffer, GL_DEPTH_STENCIL_ATTACHMENT, 0, 0);
     glNamedFramebufferDrawBuffers(gl->framebuffer, (GLsizei)count, buffers);
-    glViewport(0, 0, (GLsizei)array.shape.width, (GLsizei)array.shape.height);
+    set_viewport(gl, array.shape.width, array.shape.height, 1);
 }
 
 void kiln_gl_clear(kiln_gl *gl, int index, float r, float g, float b, float a)
 {
+    kiln_pieces_spend(gl, kiln_clear_ns(gl));
     glClearNamedFramebufferfv(gl->framebuffer, GL_COLOR, index, (GLfloat[]){ r, g, b, a });
 }
 
@@ -167,6 +199,7 @@ void kiln_gl_clear_bytes(kiln_gl *gl, const uint8_t bytes[4])
 
 void kiln_gl_clear_depth(kiln_gl *gl)
 {
+    kiln_pieces_spend(gl, kiln_clear_ns(gl));
     glClearNamedFramebufferfv(gl->framebuffer, GL_DEPTH, 0, (GLfloat[]){ 0 });
 }
 
@@ -193,11 +226,26 @@ void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size)
 
 bool kiln_gl_use(kiln_gl *gl, kiln_program_key key)
 {
-    return !gl->error->code && kiln_program_use(&gl->programs, &key, gl->error);
+    return kiln_gl_use_custom(gl, key, 0);
 }
 
-void kiln_gl_scissor(const kiln_rect *only)
+bool kiln_gl_use_custom(kiln_gl *gl, kiln_program_key key, uint32_t shader)
 {
+    kiln_custom *custom = kiln_object_get(gl, shader)->custom;
+    const uint32_t built = gl->programs.built_count;
+    key.custom = custom ? custom->source : NULL;
+    if (gl->error->code || !kiln_program_use(&gl->programs, &key, gl->error) ||
+        (kiln_program_has_loops(&key) && !kiln_loops_bind(gl, custom)))
+        return false;
+    if (custom && gl->programs.built_count != built)
+        kiln_pieces_go_carefully(&gl->pieces);
+    gl->pieces.cost = kiln_program_cost(gl, &key, custom);
+    return true;
+}
+
+void kiln_gl_scissor(kiln_gl *gl, const kiln_rect *only)
+{
+    gl->scissor = only ? *only : KILN_EVERYWHERE;
     if (!only) {
         glDisable(GL_SCISSOR_TEST);
         return;
@@ -206,12 +254,25 @@ void kiln_gl_scissor(const kiln_rect *only)
     glScissor(only->x0, only->y0, only->x1 - only->x0, only->y1 - only->y0);
 }
 
+static double count_filled(const kiln_gl *gl, const void *context, kiln_draw_part part)
+{
+    (void)context, (void)part;
+    return kiln_rect_area(kiln_rect_clip(gl->viewport, gl->scissor));
+}
+
+static void issue_fill(const void *context, kiln_draw_part part)
+{
+    (void)context, (void)part;
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only)
 {
-    kiln_gl_scissor(only);
+    kiln_gl_scissor(gl, only);
     glBindVertexArray(gl->no_vertices);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    kiln_gl_scissor(NULL);
+    kiln_pieces_issue(gl, &(kiln_divisible_draw){ count_filled, issue_fill, NULL, 1 },
+                      (kiln_draw_part){ 0, 1, 0, 1 });
+    kiln_gl_scissor(gl, NULL);
 }
 
 void kiln_gl_fill_adding(kiln_gl *gl, const kiln_rect *only)

@@ -1,22 +1,26 @@
-/* gl.h: the back end's GL state, and the few moves that every pass makes.
+/* gl.h: a worker's GL state, and the few moves that every pass makes.
  *
  * Between passes, depth testing, blending, culling and sRGB encoding are off: a pass turns on what it needs
  * and turns it off again. A pass that fails leaves the reason in `error` and goes on harmlessly. */
 #pragma once
 
 #include "device.h"
+#include "pieces.h"
 #include "pool.h"
 #include "program.h"
 #include "soft.h"
 
 enum { KILN_SAMPLER_KINDS = 3 * 3 * 16, KILN_ANISOTROPIES = 5 };
 
-typedef struct {
+typedef struct kiln_gl {
     kiln_device device;
     kiln_programs programs;
     kiln_pool pool;
-    KILN_ARRAY(struct kiln_object) objects; /* by device id */
-    size_t object_count;
+    kiln_pieces pieces;
+    struct kiln_object_table *objects;
+    kiln_timeline *timeline;
+    kiln_watch *watch;
+    kiln_frame_order issued; /* the last frame that this context has been given */
     kiln_rasteriser *rasteriser;
 
     GLuint framebuffer, vertex_array, no_vertices, query;
@@ -29,6 +33,7 @@ typedef struct {
 
     /* The frame being drawn. */
     const kiln_frame *frame;
+    kiln_frame_order order; /* its own, or that of an overtaken frame while its ops are done */
     struct kiln_in_flight *in_flight;
     GLuint stream;
     kiln_error *error;
@@ -36,12 +41,16 @@ typedef struct {
 
     /* The view whose pass is running. */
     const kiln_frame_view *view;
+    struct kiln_target_state *target;
+    const kiln_view_uniforms *camera; /* of the draws in hand */
+    kiln_rect viewport, scissor;
+    uint32_t samples;
     kiln_visibility_buffer visibility;            /* if it has one, */
     const struct kiln_mapping *visibility_memory; /* and where that is */
 } kiln_gl;
 
-/* False if memory runs out. */
-bool kiln_gl_init(kiln_gl *gl);
+/* With its context current, like all that follow. */
+void kiln_gl_init(kiln_gl *gl);
 void kiln_gl_finish(kiln_gl *gl);
 /* Turns a GL error, if there was one, into a job's. */
 void kiln_gl_check(kiln_error *error);
@@ -56,6 +65,10 @@ static inline kiln_gl_image *kiln_gl_attachment(const kiln_gl *gl, kiln_attachme
 }
 #define KILN_ATTACHED(gl, name) (*kiln_gl_attachment(gl, KILN_ATTACHMENT_##name))
 
+/* 0 if there is no room. */
+GLuint kiln_gl_buffer_create(size_t bytes);
+/* Has a client's texture with one channel read as grey. */
+void kiln_gl_swizzle(kiln_gl_image image);
 /* From the pool. */
 kiln_gl_image kiln_gl_acquire(kiln_gl *gl, kiln_image_shape shape);
 /* Draws into these from now on, all over. Any may be none; the first that is not gives the size. */
@@ -77,8 +90,10 @@ void kiln_gl_uniforms(kiln_gl *gl, GLuint block, size_t offset, size_t size);
 GLuint kiln_gl_sampler(kiln_gl *gl, kiln_binding binding);
 
 bool kiln_gl_use(kiln_gl *gl, kiln_program_key key);
+/* The same, with the custom shader of this device id, or 0. */
+bool kiln_gl_use_custom(kiln_gl *gl, kiln_program_key key, uint32_t shader);
 /* NULL for none. */
-void kiln_gl_scissor(const kiln_rect *only);
+void kiln_gl_scissor(kiln_gl *gl, const kiln_rect *only);
 /* Runs the current program over the target, or a rectangle of it. */
 void kiln_gl_fill(kiln_gl *gl, const kiln_rect *only);
 /* The same, and adds what it gives to what is there. */

@@ -62,7 +62,7 @@ void kiln_in_flight_begin(kiln_in_flight *in_flight, kiln_gl *gl)
     fit(gl, &in_flight->stream, frame->stream.size, GL_MAP_WRITE_BIT);
     if (in_flight->stream.bytes)
         memcpy(in_flight->stream.bytes, frame->stream.data, frame->stream.size);
-    in_flight->returned = in_flight->scratch_used = 0;
+    in_flight->returned = 0;
     gl->in_flight = in_flight;
     gl->stream = in_flight->stream.name;
 }
@@ -169,7 +169,7 @@ void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint 
 
 bool kiln_in_flight_is_done(const kiln_in_flight *in_flight, uint64_t timeout_ns)
 {
-    return !in_flight->fence || glClientWaitSync(in_flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
+    return glClientWaitSync(in_flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
 }
 
 static bool read_packed(kiln_in_flight *in_flight, const read_back *done, void *out)
@@ -222,8 +222,6 @@ void kiln_in_flight_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_pixel
     }
     in_flight->read_backs.count = 0;
     kiln_timers_read(&in_flight->timers, in_flight->drawing);
-    glDeleteSync(in_flight->fence);
-    in_flight->fence = NULL;
 }
 
 void kiln_in_flight_idle(kiln_in_flight *in_flight)
@@ -240,4 +238,9 @@ void kiln_in_flight_finish(kiln_in_flight *in_flight)
     kiln_array_finish(&in_flight->read_backs);
     kiln_array_finish(&in_flight->packed_texels);
     kiln_array_finish(&in_flight->timers);
+    kiln_loops_finish(&in_flight->loops);
+    glDeleteBuffers(2, (GLuint[]){ in_flight->stream.name, in_flight->returns.name });
+    for (size_t i = 0; i < KILN_LENGTH(in_flight->scratch); i++)
+        glDeleteBuffers(1, &in_flight->scratch[i].name);
+    *in_flight = (kiln_in_flight){ 0 };
 }

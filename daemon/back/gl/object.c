@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { CLEARED_AT_ONCE = 1 << 20 }; /* pixels */
+
 kiln_gl_format kiln_gl_format_of(uint32_t format)
 {
     static const kiln_gl_format formats[] = {
@@ -18,24 +20,6 @@ kiln_gl_format kiln_gl_format_of(uint32_t format)
         [KILN_FORMAT_R32U] = { GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT },
     };
     return formats[format];
-}
-
-kiln_object *kiln_object_get(kiln_gl *gl, uint32_t id)
-{
-    return &gl->objects.items[id < gl->objects.count ? id : 0];
-}
-
-static void store_buffer(GLuint *buffer, size_t bytes)
-{
-    glDeleteBuffers(1, buffer);
-    glCreateBuffers(1, buffer);
-    glNamedBufferStorage(*buffer, (GLsizeiptr)KILN_MAX(bytes, 1), NULL, GL_DYNAMIC_STORAGE_BIT);
-    GLint64 stored = 0;
-    glGetNamedBufferParameteri64v(*buffer, GL_BUFFER_SIZE, &stored);
-    if (!stored) {
-        glDeleteBuffers(1, buffer);
-        *buffer = 0;
-    }
 }
 
 /* A software driver takes its memory from our heap, and most likely where we have just given some back. */
@@ -61,10 +45,13 @@ static void store_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_d
                           desc->width, desc->height);
         return;
     }
-    if (format.layout == GL_RED)
-        glTextureParameteriv(object->image.texture, GL_TEXTURE_SWIZZLE_RGBA,
-                             (GLint[]){ GL_RED, GL_RED, GL_RED, GL_ONE });
-    glClearTexImage(object->image.texture, 0, format.layout, format.type, (float[4]){ 0 });
+    kiln_gl_swizzle(object->image);
+    /* In bands, since Mesa keeps every context waiting meanwhile. */
+    const uint32_t band = KILN_MAX(CLEARED_AT_ONCE / desc->width, 1);
+    for (uint32_t y = 0; y < desc->height; y += band)
+        glClearTexSubImage(object->image.texture, 0, 0, (GLint)y, 0, (GLsizei)desc->width,
+                           (GLsizei)KILN_MIN(band, desc->height - y), 1, format.layout, format.type,
+                           (float[4]){ 0 });
     object->stale = (kiln_rect){ 0, 0, (int32_t)desc->width, (int32_t)desc->height };
 }
 
@@ -82,13 +69,8 @@ static void write_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_w
     object->stale = kiln_rect_join(object->stale, rect);
 }
 
-static void store_target(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *picture)
+static void store_picture(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *picture)
 {
-    if (!object->eyes) {
-        static const char none[KILN_EYES + 1][KILN_EYE_BYTES];
-        glCreateBuffers(1, &object->eyes);
-        glNamedBufferStorage(object->eyes, sizeof none, none, 0);
-    }
     if (picture->width == object->image.shape.width && picture->height == object->image.shape.height)
         return;
     glDeleteTextures(1, &object->image.texture);
@@ -97,12 +79,17 @@ static void store_target(kiln_gl *gl, kiln_object *object, const kiln_texture_de
         store_texture(gl, object, picture);
 }
 
-static void store_shader(kiln_gl *gl, kiln_object *object, const kiln_op *op)
+static void store_target(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *picture)
 {
-    const char *texts[KILN_STAGES];
-    for (size_t stage = 0; stage < KILN_STAGES; stage++)
-        texts[stage] = kiln_buffer_at(&gl->frame->uploads, op->sources[stage]);
-    object->custom = kiln_custom_acquire(&gl->programs, texts, gl->error);
+    static const char none[KILN_EYES + 1][KILN_EYE_BYTES];
+    if (!(object->target = calloc(1, sizeof *object->target))) {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
+        return;
+    }
+    object->target->references = 1;
+    glCreateBuffers(1, &object->target->eyes);
+    glNamedBufferStorage(object->target->eyes, sizeof none, none, 0);
+    store_picture(gl, object, picture);
 }
 
 static bool add_glyph_pages(kiln_gl *gl, uint32_t count)
@@ -122,7 +109,7 @@ static bool add_glyph_pages(kiln_gl *gl, uint32_t count)
     return true;
 }
 
-static void store_glyph(kiln_gl *gl, const kiln_glyph_op *op)
+static void store_glyph(kiln_gl *gl, const kiln_frame *frame, const kiln_glyph_op *op)
 {
     uint32_t pages = 1;
     while (pages <= op->page)
@@ -130,79 +117,70 @@ static void store_glyph(kiln_gl *gl, const kiln_glyph_op *op)
     if (pages <= gl->glyphs.shape.layers || add_glyph_pages(gl, pages))
         glTextureSubImage3D(gl->glyphs.texture, 0, (GLint)op->x, (GLint)op->y, (GLint)op->page,
                             (GLsizei)op->width, (GLsizei)op->height, 1, GL_BGRA, GL_UNSIGNED_BYTE,
-                            kiln_buffer_at(&gl->frame->uploads, op->upload));
+                            kiln_buffer_at(&frame->uploads, op->upload));
 }
 
-void kiln_object_apply(kiln_gl *gl, const kiln_op *op)
+static void apply(kiln_gl *gl, const kiln_frame *frame, const kiln_op *op, kiln_object *object)
 {
-    const size_t needed = (size_t)op->id + 1;
-    if (needed > gl->objects.count && !kiln_array_resize(&gl->objects, needed)) {
-        kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
-        return;
-    }
-    kiln_object *object = kiln_object_get(gl, op->id);
-    gl->object_count += op->id && !object->live;
-    object->live = op->id != 0;
     switch (op->type) {
     case KILN_OP_MESH:
         for (size_t i = 0; i < KILN_MESH_BUFFERS; i++)
-            store_buffer(&object->buffers[i], op->mesh_bytes[i]);
+            object->buffers[i] = kiln_gl_buffer_create(op->mesh_bytes[i]);
         break;
     case KILN_OP_MESH_WRITE:
         glNamedBufferSubData(object->buffers[op->mesh_write.buffer], (GLintptr)op->mesh_write.offset,
                              (GLsizeiptr)op->mesh_write.bytes,
-                             kiln_buffer_at(&gl->frame->uploads, op->mesh_write.upload));
+                             kiln_buffer_at(&frame->uploads, op->mesh_write.upload));
         break;
     case KILN_OP_TEXTURE: store_texture(gl, object, &op->texture); break;
     case KILN_OP_TEXTURE_WRITE: write_texture(gl, object, &op->texture_write); break;
-    case KILN_OP_GLYPH: store_glyph(gl, &op->glyph); break;
+    case KILN_OP_GLYPH: store_glyph(gl, frame, &op->glyph); break;
     case KILN_OP_ENVIRONMENT:
         op->job->sky = kiln_environment_build(
             gl, object, op->panorama ? &kiln_object_get(gl, op->panorama)->image : NULL);
         break;
     case KILN_OP_TARGET: store_target(gl, object, &op->texture); break;
-    case KILN_OP_SHADER: store_shader(gl, object, op); break;
+    case KILN_OP_TARGET_RESIZE: store_picture(gl, object, &op->texture); break;
+    case KILN_OP_SHADER:
+        object->custom = kiln_custom_create(&gl->programs, frame, &op->shader, gl->error);
+        break;
     }
+}
+
+void kiln_object_apply(kiln_gl *gl, const kiln_frame *frame, const kiln_op *op)
+{
+    const bool edits = op->type == KILN_OP_MESH_WRITE || op->type == KILN_OP_TEXTURE_WRITE ||
+                       op->type == KILN_OP_TARGET_RESIZE;
+    kiln_object *object = !op->id ? kiln_object_get(gl, 0)
+                          : edits ? kiln_object_edit(gl, op->id)
+                                  : kiln_object_create(gl, op->id);
+    if (object)
+        apply(gl, frame, op, object);
     kiln_gl_check(gl->error);
 }
 
-void kiln_object_delete(kiln_gl *gl, uint32_t id)
+kiln_gl_image *kiln_kept_image(kiln_gl *gl, kiln_attachment attachment)
 {
-    kiln_object *object = kiln_object_get(gl, id);
-    if (!object->live)
-        return;
-    if (object->eyes)
-        kiln_pool_forget(&gl->pool, id);
-    glDeleteBuffers(KILN_MESH_BUFFERS, object->buffers);
-    glDeleteBuffers(1, &object->eyes);
-    glDeleteTextures(5, (GLuint[]){ object->image.texture, object->whole.radiance, object->whole.irradiance,
-                                    object->sunless.radiance, object->sunless.irradiance });
-    kiln_array_for_each(const kiln_gl_image, image, &object->kept)
-        glDeleteTextures(1, &image->texture);
-    kiln_array_finish(&object->kept);
-    kiln_custom_release(&gl->programs, object->custom);
-    *object = (kiln_object){ 0 };
-    gl->object_count--;
-}
-
-kiln_gl_image *kiln_object_kept(kiln_object *target, kiln_attachment attachment)
-{
-    if (attachment == KILN_ATTACHMENT_COLOR && target->image.texture)
-        return &target->image;
-    return kiln_array_resize(&target->kept, KILN_ATTACHMENTS) ? &target->kept.items[attachment] : NULL;
+    return &gl->target->kept[attachment];
 }
 
 void kiln_eye_bind(kiln_gl *gl, GLenum kind, GLuint block)
 {
-    glBindBufferRange(kind, block, kiln_object_get(gl, gl->view->target)->eyes,
-                      (GLintptr)gl->view->eye * KILN_EYE_BYTES, KILN_EYE_BYTES);
+    glBindBufferRange(kind, block, gl->target->eyes, (GLintptr)gl->view->eye * KILN_EYE_BYTES,
+                      KILN_EYE_BYTES);
 }
 
+/* Another worker may be waiting for the lock, so this does not pause. */
 void kiln_object_refresh(kiln_gl *gl, kiln_object *object)
 {
-    if (kiln_rect_is_empty(object->stale))
-        return;
-    kiln_mipmaps_draw(gl, object->image, 0, &object->stale);
-    if (!gl->error->code)
-        object->stale = (kiln_rect){ 0 };
+    pthread_mutex_lock(&object->lock);
+    if (!kiln_rect_is_empty(object->stale)) {
+        gl->pieces.pauses_barred++;
+        kiln_mipmaps_draw(gl, object->image, 0, &object->stale);
+        gl->pieces.pauses_barred--;
+        glFlush();
+        if (!gl->error->code)
+            object->stale = (kiln_rect){ 0 };
+    }
+    pthread_mutex_unlock(&object->lock);
 }

@@ -1,4 +1,5 @@
-/* program.h: GL programs, each built once, at its first use. */
+/* program.h: one worker's GL programs, each built at its first use. They are not shared, since a software
+ * driver makes their machine code for each context. */
 #pragma once
 
 #include "frame.h"
@@ -39,11 +40,23 @@ enum {
     KILN_RAYS_BLOCK
 };
 
-/* A client's GLSL, compiled. Shaders with equal source share one. */
-typedef struct {
-    uint32_t references;
+enum { KILN_FIRST_TURNS = 32 };
+extern const char *const kiln_stage_names[KILN_STAGES];
+
+/* A client's GLSL, from which any worker may build programs. Shaders with equal texts share one. */
+typedef struct kiln_custom_source {
     char *texts[KILN_STAGES];
-    GLuint shaders[KILN_STAGES]; /* 0 for a stage that it lacks */
+    kiln_shader_op shape; /* but for its offsets */
+    atomic_uint shaders;  /* once none has it, its programs can go */
+    atomic_uint references;
+    struct kiln_custom_source *next;
+} kiln_custom_source;
+
+typedef struct {
+    kiln_custom_source *source;
+    char label[64];
+    atomic_uint turns, frames; /* see loops.h */
+    atomic_uint references;
 } kiln_custom;
 
 /* All that a program is made from, and so its key. */
@@ -52,27 +65,29 @@ typedef struct {
     const char *vertex;  /* the one that always goes with that file; NULL for a full-screen pass or a scene */
     const char *defines; /* may be NULL */
     const char *tone;    /* the name of the tone operator, if it has one; a string that lasts */
-    const kiln_custom *custom;
+    kiln_custom_source *custom;
     kiln_variant variant; /* for scene/scene.frag; its `shader` is 0 */
 } kiln_program_key;
 
 typedef struct {
-    kiln_sources sources;
-    kiln_watchdog *watchdog;
+    kiln_sources *sources;
+    kiln_watch *watch;
+    bool software;
     KILN_ARRAY(struct kiln_built_program) built;
-    KILN_ARRAY(kiln_custom *) customs;
     uint32_t built_count; /* ever */
-    uint32_t generation;  /* of the source folder */
+    size_t bytes;         /* about what the driver holds for them */
+    kiln_program_quota quota;
+    uint64_t uses, uses_before_frame;
+    size_t evicted_bytes;
 } kiln_programs;
 
+void kiln_programs_begin_frame(kiln_programs *programs, const kiln_frame *frame);
 /* Makes the program current. False, with the reason, if it cannot be built. One that no longer builds after
  * a change in the source folder stays as it was. */
 bool kiln_program_use(kiln_programs *programs, const kiln_program_key *key, kiln_error *err);
+bool kiln_program_has_loops(const kiln_program_key *key);
 size_t kiln_programs_count(const kiln_programs *programs);
-/* Deletes the programs made with a client's GLSL or, given NULL, those made with none. */
-void kiln_programs_forget(kiln_programs *programs, const kiln_custom *custom);
-
-/* Compiles one of our files or, with `client_text` after it, a client's source, whose errors then name
- * `client_name`. 0 on failure. */
-GLuint kiln_shader_compile(const kiln_programs *programs, GLenum type, const kiln_program_key *key,
-                           const char *client_name, const char *client_text, kiln_error *err);
+/* After a frame: deletes those whose custom shader has gone, and the least recently used that are over the
+ * quota. Returns whether so much has gone lately that the heap should be trimmed. */
+bool kiln_programs_evict(kiln_programs *programs);
+void kiln_programs_finish(kiln_programs *programs);

@@ -31,7 +31,7 @@ kiln_status kiln_sources_init(kiln_sources *sources, const char *folder, kiln_er
     *sources = (kiln_sources){ 0 };
     if (!*folder)
         return KILN_OK;
-    *sources = (kiln_sources){ folder, inotify_init1(IN_NONBLOCK | IN_CLOEXEC) };
+    *sources = (kiln_sources){ folder, .watch_fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC) };
     if (inotify_add_watch(sources->watch_fd, folder, CHANGES) < 0)
         return kiln_fail(err, KILN_ERR_INVALID, "shaders.folder is \"%s\": %s", folder, strerror(errno));
     for (const kiln_source_file *file = kiln_embedded_sources; file->name; file++) {
@@ -48,13 +48,11 @@ void kiln_sources_finish(kiln_sources *sources)
         close(sources->watch_fd);
 }
 
-bool kiln_sources_changed(const kiln_sources *sources)
+void kiln_sources_refresh(kiln_sources *sources)
 {
     char events[4096];
-    bool changed = false;
     while (sources->folder && read(sources->watch_fd, events, sizeof events) > 0)
-        changed = true;
-    return changed;
+        sources->generation++;
 }
 
 /* Numbers start at 1: a client's source is number 0. */

@@ -4,6 +4,8 @@
 #include "buffer.h"
 #include "fail.h"
 
+#include <stdatomic.h>
+
 typedef struct {
     const char *name, *text;
 } kiln_source_file;
@@ -14,12 +16,13 @@ extern const kiln_source_file kiln_embedded_sources[];
 typedef struct {
     const char *folder; /* NULL for none */
     int watch_fd;
+    atomic_uint generation; /* rises when a file in the folder changes */
 } kiln_sources;
 
 kiln_status kiln_sources_init(kiln_sources *sources, const char *folder, kiln_error *err);
 void kiln_sources_finish(kiln_sources *sources);
-/* Whether a file in the folder has changed since the last call. */
-bool kiln_sources_changed(const kiln_sources *sources);
+/* Brings the generation up to date. */
+void kiln_sources_refresh(kiln_sources *sources);
 /* Appends a file's text with its #include lines expanded. `#include OPERATOR` means the file `tone`.
  * A file that the folder lacks is the built-in one. */
 kiln_status kiln_sources_expand(const kiln_sources *sources, const char *name, const char *tone,

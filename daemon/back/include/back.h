@@ -1,7 +1,8 @@
-/* back.h: the back end, which owns GL. It takes frames from the queue and delivers their jobs.
+/* back.h: the back end, which owns GL. Each pipeline has a worker with a context of its own, which takes
+ * frames from that pipeline's queue and delivers their jobs. The workers share the resources.
  *
- * Threads: the main thread calls all of these. With smp the back end runs on a thread of its own; without,
- *          the main thread runs the very same steps through kiln_back_step. */
+ * Threads: the main thread calls all of these. A worker runs on a thread of its own, or else the main thread
+ *          runs the very same steps through kiln_worker_step. */
 #pragma once
 
 #include "device.h"
@@ -9,26 +10,28 @@
 #include "watchdog.h"
 
 typedef struct kiln_back kiln_back;
+typedef struct kiln_worker kiln_worker;
+
+/* Call this before any other thread exists. */
+kiln_status kiln_back_create(const kiln_settings *settings, kiln_pixel_pool *pixels, kiln_watchdog *watchdog,
+                             kiln_back **out, kiln_error *err);
+/* After its workers. Accepts NULL. */
+void kiln_back_destroy(kiln_back *back);
+const kiln_device *kiln_back_device(const kiln_back *back);
+size_t kiln_back_count_objects(const kiln_back *back);
 
 typedef struct {
-    size_t objects, programs;
-} kiln_back_counts;
+    size_t programs, program_bytes;
+    const kiln_job *running; /* whose passes are being run, or NULL. It lasts until jobs are next collected */
+} kiln_worker_state;
 
-/* It starts without smp. Call this before any other thread exists. */
-kiln_status kiln_back_create(const kiln_settings *settings, kiln_queue *queue, kiln_pixel_pool *pixels,
-                             kiln_watchdog *watchdog, kiln_back **out, kiln_error *err);
-/* Finishes the frames that were submitted, and delivers their jobs. Accepts NULL. */
-void kiln_back_destroy(kiln_back *back);
-
-const kiln_device *kiln_back_device(const kiln_back *back);
-kiln_back_counts kiln_back_get_counts(const kiln_back *back);
-/* The job whose passes are being run, or NULL. It lasts until the main thread next collects jobs. */
-const kiln_job *kiln_back_get_running(const kiln_back *back);
-
-bool kiln_back_is_threaded(const kiln_back *back);
-/* Moves the back end to its own thread, or back. It first finishes what it is doing, so this is quick only
- * when it is idle. False if there can be no thread. */
-bool kiln_back_set_threaded(kiln_back *back, bool threaded);
-/* Without smp: draws a waiting frame, or else waits a moment for the device. Returns whether the device
- * still has work, and so whether to call again without sleeping. */
-bool kiln_back_step(kiln_back *back);
+/* It has no thread yet. That of pipeline 0 must be the first and the last. NULL if memory runs out. */
+kiln_worker *kiln_worker_create(kiln_back *back, kiln_queue *queue);
+/* These two are for one that has no unfinished frame. Only one at a time may be without a thread. */
+void kiln_worker_destroy(kiln_worker *worker);
+/* Moves it to its own thread, or to the main one. False if there can be no thread. */
+bool kiln_worker_set_threaded(kiln_worker *worker, bool threaded);
+bool kiln_worker_is_threaded(const kiln_worker *worker);
+kiln_worker_state kiln_worker_get_state(const kiln_worker *worker);
+/* For one with no thread: draws a waiting frame or some of it, or else waits a moment for the device.  */
+void kiln_worker_step(kiln_worker *worker);

@@ -17,5 +17,5 @@ void kiln_run_accumulate(kiln_gl *gl, const kiln_pass *pass)
         return;
     glUniform1f(WEIGHT_UNIFORM, pass->weight);
     kiln_gl_fill_adding(gl, &gl->view->covered);
-    kiln_watchdog_advanced(gl->programs.watchdog);
+    kiln_watch_advanced(gl->watch);
 }

@@ -71,7 +71,7 @@ void kiln_run_gather(kiln_gl *gl, const kiln_pass *pass)
              KILN_BOOL(gl->view->settings.indirect == KILN_INDIRECT_TRACED));
     if (use(gl, pass, "rays/gather.frag", defines))
         add_to_quarter(gl, pass->rays.step % 4, 0);
-    kiln_watchdog_advanced(gl->programs.watchdog);
+    kiln_watch_advanced(gl->watch);
 }
 
 /* Outside what is covered, the whole environment arrives. */

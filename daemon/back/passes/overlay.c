@@ -1,4 +1,5 @@
 /* overlay.c: text and 2D, over the finished picture. They are mixed in sRGB, as on a web page. */
+#include "gl/cost.h"
 #include "gl/draw.h"
 #include "passes.h"
 
@@ -6,6 +7,18 @@
 
 enum { QUADS_BLOCK = 0, SIZE_UNIFORM = 0, BLEND_UNIFORM = 1 };
 enum { GLYPHS_UNIT = 0, IMAGE_UNIT = 1, LAYER_UNIT = 0, PICTURE_UNIT = 1 };
+
+static void issue_quads(const void *context, kiln_draw_part part)
+{
+    (void)context;
+    glDrawArrays(GL_TRIANGLES, (GLint)(6 * part.first), (GLsizei)(6 * part.count));
+}
+
+static void issue_triangles(const void *context, kiln_draw_part part)
+{
+    (void)context;
+    glDrawArrays(GL_TRIANGLES, (GLint)(3 * part.first), (GLsizei)(3 * part.count));
+}
 
 static void draw_quads(kiln_gl *gl, const kiln_pass *pass, const kiln_overlay_run *run)
 {
@@ -24,7 +37,9 @@ static void draw_quads(kiln_gl *gl, const kiln_pass *pass, const kiln_overlay_ru
     kiln_gl_bind(GLYPHS_UNIT, gl->glyphs.texture, gl->nearest);
     kiln_gl_bind(IMAGE_UNIT, kiln_object_get(gl, run->texture)->image.texture,
                  run->flags & KILN_OVERLAY_REPEAT ? kiln_gl_sampler(gl, (kiln_binding){ 0 }) : gl->trilinear);
-    glDrawArrays(GL_TRIANGLES, (GLint)(6 * run->first), (GLsizei)(6 * run->count));
+    const kiln_divisible_draw draw = { kiln_count_quad_fragments, issue_quads,
+                                       kiln_buffer_at(&gl->frame->stream, pass->overlay.quads.offset), 2 };
+    kiln_pieces_issue(gl, &draw, (kiln_draw_part){ 0, 1, run->first, run->count });
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, QUADS_BLOCK, 0);
 }
 
@@ -44,7 +59,9 @@ static void draw_triangles(kiln_gl *gl, const kiln_pass *pass, const kiln_overla
     kiln_gl_bind(IMAGE_UNIT, kiln_object_get(gl, run->texture)->image.texture, kiln_gl_sampler(gl, binding));
     kiln_corners_bind(gl, pass->overlay.vertices.offset);
     glBlendFuncSeparate(GL_ONE, GL_SRC1_COLOR, GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glDrawArrays(GL_TRIANGLES, (GLint)run->first, (GLsizei)run->count);
+    const kiln_divisible_draw draw = { kiln_count_2d_fragments, issue_triangles,
+                                       kiln_buffer_at(&gl->frame->stream, pass->overlay.vertices.offset), 1 };
+    kiln_pieces_issue(gl, &draw, (kiln_draw_part){ 0, 1, run->first / 3, run->count / 3 });
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
@@ -53,10 +70,10 @@ static void draw_runs(kiln_gl *gl, const kiln_pass *pass, const kiln_overlay_run
 {
     uint32_t next_draw = 0;
     if (pass->draws.count)
-        kiln_gl_uniforms(gl, KILN_VIEW_BLOCK, pass->draws.uniforms, sizeof(kiln_view_uniforms));
+        kiln_draws_set_camera(gl, &pass->draws);
     glEnable(GL_BLEND);
     for (const kiln_overlay_run *run = runs; run < runs + count; run++) {
-        kiln_gl_scissor(run->kind == KILN_RUN_QUADS ? NULL : &run->clip);
+        kiln_gl_scissor(gl, run->kind == KILN_RUN_QUADS ? NULL : &run->clip);
         if (run->kind == KILN_RUN_QUADS) {
             draw_quads(gl, pass, run);
         } else if (run->kind == KILN_RUN_TRIANGLES) {
@@ -66,7 +83,7 @@ static void draw_runs(kiln_gl *gl, const kiln_pass *pass, const kiln_overlay_run
             next_draw++;
         }
     }
-    kiln_gl_scissor(NULL);
+    kiln_gl_scissor(gl, NULL);
     glDisable(GL_BLEND);
 }
 

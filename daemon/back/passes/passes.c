@@ -20,6 +20,8 @@ static void begin_view(kiln_gl *gl, const kiln_frame_view *view)
     gl->visibility_memory = NULL;
     gl->view = view;
     gl->pool.user = view->target;
+    if (!(gl->target = kiln_object_get(gl, view->target)->target))
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for the view's target");
     refresh_textures(gl);
     kiln_gl_bind_range(gl, KILN_LIGHTS_UNIT, GL_RGBA32F, gl->stream, view->lights);
     kiln_gl_bind_range(gl, KILN_CELLS_UNIT, GL_R32UI, gl->stream, view->cells);
@@ -47,23 +49,32 @@ static void run_pass(kiln_gl *gl, uint32_t index)
     }
 }
 
-void kiln_passes_run(kiln_gl *gl, kiln_between_passes *between, void *context)
+static bool has_lasting_effect(const kiln_pass *pass)
+{
+    return pass->kind == KILN_PASS_METER || pass->kind == KILN_PASS_KEEP ||
+           pass->kind == KILN_PASS_READ_BACK || pass->kind == KILN_PASS_READ_STATS;
+}
+
+void kiln_passes_run(kiln_gl *gl)
 {
     const kiln_frame *frame = gl->frame;
     kiln_array_clear(&gl->attachments);
     if (!kiln_array_resize(&gl->attachments, frame->attachments.count + 1))
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
     gl->view = NULL;
+    gl->in_flight->scratch_used = 0;
     gl->visibility_memory = NULL;
     for (uint32_t i = 0; i < frame->passes.count && !gl->error->code; i++) {
         const kiln_pass *pass = &frame->passes.items[i];
         if (gl->view != &frame->views.items[pass->view])
             begin_view(gl, &frame->views.items[pass->view]);
         kiln_timers_begin_pass(&gl->in_flight->timers, gl, pass);
-        if (!pass->draws.count && pass->kind != KILN_PASS_OPAQUE && !gl->view->settings.timers) {
-            kiln_gl_check(gl->error);
-            between(context);
-        }
+        if (!pass->draws.count && pass->kind != KILN_PASS_OPAQUE && !gl->view->settings.timers)
+            kiln_pieces_pause(&gl->pieces);
+        if (has_lasting_effect(pass))
+            kiln_loops_commit(gl);
+        if (gl->error->code)
+            break;
         run_pass(gl, i);
         frame->drawing->passes_run = i + 1;
     }

@@ -9,10 +9,8 @@
 #define KILN_DECLARE_PASS(kind, name, ...) void kiln_run_##name(kiln_gl *gl, const kiln_pass *pass);
 KILN_PASSES(KILN_DECLARE_PASS)
 
-/* Called before each pass that draws no geometry and is not being timed. */
-typedef void kiln_between_passes(void *context);
 /* Runs all those of gl->frame, or stops at the first that fails. */
-void kiln_passes_run(kiln_gl *gl, kiln_between_passes *between, void *context);
+void kiln_passes_run(kiln_gl *gl);
 
 /* ---- What passes share ---- */
 

@@ -14,15 +14,10 @@ static const kiln_image_shape radiance_shape = { GL_R32UI, 6 * KILN_GRID_SIDE,
 /* Until they are drawn into, they may have any shape, or none. */
 void kiln_run_recall(kiln_gl *gl, const kiln_pass *pass)
 {
-    kiln_object *target = kiln_object_get(gl, gl->view->target);
     for (uint32_t set = pass->uses.writes; set; set &= set - 1) {
-        const kiln_gl_image *kept = kiln_object_kept(target, __builtin_ctz(set));
-        if (!kept) {
-            kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
-            return;
-        }
-        *kiln_gl_attachment(gl, __builtin_ctz(set)) = *kept;
-        kiln_gl_attachment(gl, __builtin_ctz(set))->is_kept = true;
+        kiln_gl_image *image = kiln_gl_attachment(gl, __builtin_ctz(set));
+        *image = *kiln_kept_image(gl, __builtin_ctz(set));
+        image->is_kept = true;
     }
 }
 
@@ -35,7 +30,7 @@ static kiln_gl_image image_for(kiln_gl *gl, kiln_attachment attachment, kiln_ima
         return *image;
     if (!image->is_kept)
         return *image = kiln_gl_acquire(gl, shape);
-    kiln_gl_image *kept = kiln_object_kept(kiln_object_get(gl, gl->view->target), attachment);
+    kiln_gl_image *kept = kiln_kept_image(gl, attachment);
     glDeleteTextures(1, &kept->texture);
     *image = *kept = kiln_gl_image_create(shape);
     image->is_kept = true;
@@ -133,6 +128,7 @@ void kiln_run_bounce(kiln_gl *gl, const kiln_pass *pass)
         bind_surfels(gl);
         if (fills)
             glBindImageTexture(RADIANCE_IMAGE, radiance.texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
+        kiln_pieces_spend(gl, gl->pieces.most_ns);
         glDispatchComputeIndirect(sizeof(GLuint));
         unbind_images();
     }

@@ -35,8 +35,7 @@ void kiln_run_effect(kiln_gl *gl, const kiln_pass *pass)
     glBindTextures(0, KILN_MAP_COUNT, NULL);
     kiln_gl_bind(0, input.texture, gl->linear);
     kiln_gl_bind(1, KILN_ATTACHED(gl, DEPTH).texture, gl->nearest);
-    if (kiln_gl_use(gl, (kiln_program_key){ .file = "post/effect.frag",
-                                            .custom = kiln_object_get(gl, pass->effect.shader)->custom }))
+    if (kiln_gl_use_custom(gl, (kiln_program_key){ .file = "post/effect.frag" }, pass->effect.shader))
         kiln_gl_fill(gl, NULL);
     kiln_pool_release(&gl->pool, input);
 }

@@ -28,16 +28,19 @@ void kiln_run_keep(kiln_gl *gl, const kiln_pass *pass)
     const kiln_attachment attachment = kiln_only_attachment(pass->uses.reads);
     const kiln_gl_image image = *kiln_gl_attachment(gl, attachment);
     const kiln_image_shape shape = image.shape;
-    kiln_object *target = kiln_object_get(gl, gl->view->target);
-    kiln_gl_image *kept = kiln_object_kept(target, attachment);
-    const bool is_picture = kept == &target->image;
-    if (kept && !is_picture && memcmp(&kept->shape, &shape, sizeof shape) != 0) {
+    const bool is_picture =
+        attachment == KILN_ATTACHMENT_COLOR && kiln_object_get(gl, gl->view->target)->image.texture;
+    kiln_object *target = is_picture ? kiln_object_edit(gl, gl->view->target) : NULL;
+    if (is_picture && !target)
+        return;
+    kiln_gl_image *kept = is_picture ? &target->image : kiln_kept_image(gl, attachment);
+    if (!is_picture && memcmp(&kept->shape, &shape, sizeof shape) != 0) {
         glDeleteTextures(1, &kept->texture);
         *kept = image.texture ? kiln_gl_image_create(shape) : KILN_NO_IMAGE;
     }
     if (!image.texture)
         return;
-    if (!kept || !kept->texture) {
+    if (!kept->texture) {
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room to keep an image of %ux%u",
                           shape.width, shape.height);
         return;
@@ -45,8 +48,11 @@ void kiln_run_keep(kiln_gl *gl, const kiln_pass *pass)
     const GLenum kind = shape.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
     glCopyImageSubData(image.texture, kind, 0, 0, 0, 0, kept->texture, kind, 0, 0, 0, 0, (GLsizei)shape.width,
                        (GLsizei)shape.height, 1);
-    if (is_picture)
+    if (is_picture) {
+        pthread_mutex_lock(&target->lock);
         target->stale = kiln_rect_of_size(shape.width, shape.height);
+        pthread_mutex_unlock(&target->lock);
+    }
 }
 
 /* It must be the attachment's last use. */
@@ -60,5 +66,5 @@ void kiln_run_read_back(kiln_gl *gl, const kiln_pass *pass)
 void kiln_run_read_stats(kiln_gl *gl, const kiln_pass *pass)
 {
     (void)pass;
-    kiln_in_flight_return_stats(gl->in_flight, gl, kiln_object_get(gl, gl->view->target)->eyes);
+    kiln_in_flight_return_stats(gl->in_flight, gl, gl->target->eyes);
 }

@@ -1,5 +1,6 @@
 /* atlas.h: which glyphs the device has, and where. They are drawn when first needed, and packed on shelves.
- * Every session shares it, and a glyph's pixels do not depend on where it is put. Zero is an empty atlas. */
+ * The sessions of a pipeline share it, and a glyph's pixels do not depend on where it is put. Zero is an
+ * empty atlas. */
 #pragma once
 
 #include "raster.h"

@@ -124,7 +124,7 @@ void kiln_canvas_end(kiln_canvas *canvas, double time_s, kiln_pass *out)
 
 void kiln_canvas_finish(kiln_canvas *canvas)
 {
-    kiln_typesetter_finish(&canvas->setter);
+
     kiln_atlas_finish(&canvas->atlas);
     kiln_array_finish(&canvas->quads);
     kiln_array_finish(&canvas->runs);

@@ -8,7 +8,7 @@
 #include "scene/vertices.h"
 
 typedef struct {
-    kiln_typesetter setter;
+    kiln_typesetter *setter;
     kiln_atlas atlas;
 
     const kiln_store *store;

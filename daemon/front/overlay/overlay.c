@@ -7,7 +7,7 @@ void kiln_overlay_begin_frame(kiln_canvas *canvas, const kiln_store *store, kiln
     canvas->frame = frame;
     canvas->job = job;
     canvas->error.code = KILN_OK;
-    kiln_typesetter_trim(&canvas->setter);
+    kiln_typesetter_trim(canvas->setter);
 }
 
 static void draw_items(kiln_canvas *canvas, const kiln_overlay_items *items, kiln_span range,

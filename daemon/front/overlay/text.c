@@ -22,7 +22,7 @@ static bool choose_type(kiln_canvas *canvas, const kiln_text *text, kiln_type *o
     const font_resource *font = kiln_handles_find(&canvas->store->handles, text->font.id, KILN_KIND_FONT);
     const uint32_t style = text->flags & KILN_TEXT_STYLES;
     *out =
-        (kiln_type){ font ? &font->face : kiln_fonts_find(&canvas->setter.fonts, style, 'a', false), style,
+        (kiln_type){ font ? &font->face : kiln_fonts_find(&canvas->setter->fonts, style, 'a', false), style,
                      text->size_px > 0 ? roundf(text->size_px * 64) / 64 : DEFAULT_SIZE_PX, text->wrap_px };
     if (!out->face)
         kiln_error_format(&canvas->error, KILN_ERR_UNSUPPORTED,
@@ -34,12 +34,12 @@ static bool choose_type(kiln_canvas *canvas, const kiln_text *text, kiln_type *o
 static bool add_paragraph(kiln_canvas *canvas, block *b, kiln_blob utf8)
 {
     kiln_paragraph *paragraph = kiln_array_push(&canvas->paragraphs);
-    if (!paragraph || !kiln_paragraph_set(&canvas->setter, &b->type, utf8, paragraph)) {
+    if (!paragraph || !kiln_paragraph_set(canvas->setter, &b->type, utf8, paragraph)) {
         kiln_error_format(&canvas->error, KILN_ERR_MEMORY, "out of memory");
         return false;
     }
     for (uint32_t i = 0; i < paragraph->count; i++)
-        b->extent.width = fmaxf(b->extent.width, canvas->setter.lines.items[paragraph->first + i].width);
+        b->extent.width = fmaxf(b->extent.width, canvas->setter->lines.items[paragraph->first + i].width);
     b->extent.lines += paragraph->count;
     return true;
 }
@@ -82,7 +82,7 @@ static void draw_line(kiln_canvas *canvas, const block *b, const kiln_text_line 
     kiln_glyph_variant variant = { .size = (uint16_t)(b->type.size_px * 64),
                                    .outline = (uint16_t)lroundf(outline_px * 64) };
     for (uint32_t i = 0; i < line->count && !canvas->error.code; i++) {
-        const kiln_placed_glyph *placed = &canvas->setter.glyphs.items[line->first + i];
+        const kiln_placed_glyph *placed = &canvas->setter->glyphs.items[line->first + i];
         if (x + placed->x + reach < (float)b->clip.x0 || x + placed->x - reach > (float)b->clip.x1)
             continue;
         const long steps = lrintf(placed->x * phases) * (long)(KILN_GLYPH_PHASES / phases);
@@ -111,7 +111,7 @@ static void draw_lines(kiln_canvas *canvas, const block *b, const float color[4]
     float y = b->top + b->extent.baseline;
     kiln_array_for_each(const kiln_paragraph, paragraph, &canvas->paragraphs)
         for (uint32_t i = 0; i < paragraph->count; i++) {
-            const kiln_text_line *line = &canvas->setter.lines.items[paragraph->first + i];
+            const kiln_text_line *line = &canvas->setter->lines.items[paragraph->first + i];
             const uint32_t natural = line->leftward ? KILN_ALIGN_RIGHT : KILN_ALIGN_LEFT;
             const float share = (float)((b->text->align ? b->text->align : natural) - KILN_ALIGN_LEFT) / 2;
             draw_line(canvas, b, line, b->left + floorf((b->width - line->width) * share), y, bytes,

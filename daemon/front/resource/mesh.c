@@ -1,6 +1,7 @@
 #include "mesh.h"
 #include "check.h"
 #include "deform.h"
+#include "fiber.h"
 
 typedef struct kiln_vertex_block {
     box bounds;
@@ -37,6 +38,7 @@ static void vertices_changed(mesh_resource *mesh, size_t first, size_t count)
     const size_t total = mesh->shape.vertex_count;
     for (size_t block = first / KILN_BLOCK; count && block * KILN_BLOCK < first + count; block++) {
         box bounds = BOX_EMPTY;
+        kiln_fiber_share_at(block * 256 + 255);
         const size_t end = KILN_MIN((block + 1) * KILN_BLOCK, divide_up(total, KILN_LANES) * KILN_LANES);
         for (size_t i = block * KILN_BLOCK; i < end; i++) {
             const f4 p = load3(&mesh->vertices.items[KILN_MIN(i, total - 1) * mesh->stride]);
@@ -54,6 +56,7 @@ static void indices_changed(mesh_resource *mesh, size_t first, size_t count)
 {
     for (size_t block = first / KILN_BLOCK; count && block * KILN_BLOCK < first + count; block++) {
         uint32_t greatest = 0;
+        kiln_fiber_share_at(block * 256 + 255);
         for (size_t i = block * KILN_BLOCK; i < KILN_MIN((block + 1) * KILN_BLOCK, mesh->index_count); i++)
             greatest = KILN_MAX(greatest, mesh->indices.items[i]);
         mesh->index_blocks.items[block] = (index_block){ greatest, false };
@@ -125,7 +128,7 @@ kiln_status kiln_mesh_define(const kiln_change *change, kiln_error *err)
     mesh->morph_stride = shape->arrays >> KILN_MORPH_TANGENTS  ? 9
                          : shape->arrays >> KILN_MORPH_NORMALS ? 6
                                                                : 3;
-    mesh->base.device_id = kiln_registry_take_id(change->store->registry);
+    mesh->base.device_id = kiln_store_take_id(change->store);
     if (!mesh->base.device_id || !resize(mesh, shape)) {
         kiln_resource_release(mesh);
         return kiln_fail_memory(err);
@@ -201,6 +204,21 @@ kiln_status kiln_mesh_change(const kiln_change *change, kiln_error *err)
     return KILN_OK;
 }
 
+static float sample_area(const mesh_resource *mesh)
+{
+    enum { MOST_SAMPLES = 64 };
+    const size_t triangles = mesh->index_count / 3, samples = KILN_MIN(triangles, MOST_SAMPLES);
+    float sum = 0;
+    for (size_t i = 0; i < samples; i++) {
+        const size_t first = (2 * i + 1) * triangles / (2 * samples) * 3;
+        const f4 corner = kiln_mesh_corner(mesh, first);
+        sum += length3(cross3(kiln_mesh_corner(mesh, first + 1) - corner,
+                              kiln_mesh_corner(mesh, first + 2) - corner)) /
+               2;
+    }
+    return samples ? sum * (float)triangles / (float)samples : 0;
+}
+
 kiln_status kiln_mesh_refresh(mesh_resource *mesh, kiln_error *err)
 {
     if (!mesh->is_fresh) {
@@ -212,6 +230,7 @@ kiln_status kiln_mesh_refresh(mesh_resource *mesh, kiln_error *err)
             mesh->greatest_index = KILN_MAX(mesh->greatest_index, block->greatest);
         if (!kiln_deform_prepare(mesh))
             return kiln_fail_memory(err);
+        mesh->area = mesh->greatest_index < mesh->shape.vertex_count ? sample_area(mesh) : 0;
         mesh->is_fresh = true;
         mesh->edition++;
     }
@@ -262,8 +281,10 @@ bool kiln_mesh_upload(mesh_resource *mesh, kiln_frame *frame, kiln_job *job)
         kiln_op *op = kiln_frame_add_op(frame, KILN_OP_MESH, mesh->base.device_id, job);
         if (!op)
             return false;
-        for (size_t buffer = 0; buffer < KILN_MESH_BUFFERS; buffer++)
+        for (size_t buffer = 0; buffer < KILN_MESH_BUFFERS; buffer++) {
             op->mesh_bytes[buffer] = source_of(mesh, buffer).size;
+            kiln_resource_set_bytes(&mesh->base, mesh->base.bytes + op->mesh_bytes[buffer]);
+        }
         mesh->allocated = true;
     }
     const size_t index_bytes = KILN_BLOCK * sizeof(uint32_t), vertex_bytes = index_bytes * mesh->stride;

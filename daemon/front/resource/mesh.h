@@ -37,6 +37,7 @@ typedef struct {
     bool is_fresh;
     uint64_t edition; /* how often it has been refreshed */
     box bounds;
+    float area; /* of its triangles, roughly */
     uint32_t greatest_index;
     uint64_t convex_as_of; /* the edition that the next is known for */
     bool is_convex;

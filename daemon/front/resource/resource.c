@@ -16,32 +16,27 @@ void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void 
         store->newest->newer = resource;
     store->newest = resource;
     store->count++;
+    store->materials += kind == KILN_KIND_MATERIAL;
     kiln_resource_set_bytes(resource, size);
     return resource;
 }
 
-uint32_t kiln_registry_take_id(kiln_registry *registry)
+uint32_t kiln_store_take_id(kiln_store *store)
 {
+    /* Both lists always have room for every id that they could get, so that giving one back cannot fail. */
+    kiln_registry *registry = store->registry;
+    if (!kiln_array_reserve(&store->garbage, store->count))
+        return 0;
     if (registry->free_ids.count)
         return registry->free_ids.items[--registry->free_ids.count];
-    /* Both lists always have room for every id, so that giving one back cannot fail. */
-    const size_t room = (size_t)registry->id_count + 1;
-    if (!kiln_array_reserve(&registry->free_ids, room) || !kiln_array_reserve(&registry->garbage, room))
-        return 0;
-    return ++registry->id_count;
-}
-
-void kiln_registry_discard_id(kiln_registry *registry, uint32_t id)
-{
-    if (id)
-        kiln_array_append(&registry->garbage, &id, 1);
+    return kiln_array_reserve(&registry->free_ids, (size_t)registry->id_count + 1) ? ++registry->id_count : 0;
 }
 
 void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, size_t size,
                                      kiln_op_type type, kiln_op **op)
 {
     kiln_resource *resource = kiln_resource_create(change->store, kind, size, NULL);
-    if (resource && (resource->device_id = kiln_registry_take_id(change->store->registry)) &&
+    if (resource && (resource->device_id = kiln_store_take_id(change->store)) &&
         (*op = kiln_frame_add_op(change->frame, type, resource->device_id, change->job)))
         return resource;
     kiln_resource_release(resource);
@@ -59,6 +54,7 @@ void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, c
 void kiln_resource_set_bytes(kiln_resource *resource, size_t bytes)
 {
     kiln_registry *registry = resource->store->registry;
+    resource->store->has_shrunk |= bytes < resource->bytes;
     resource->store->bytes += bytes - resource->bytes;
     registry->bytes += bytes - resource->bytes;
     registry->high_bytes = KILN_MAX(registry->high_bytes, registry->bytes);
@@ -80,12 +76,14 @@ void kiln_resource_release(void *any)
         return;
     if (resource->finish)
         resource->finish(resource);
-    kiln_registry_discard_id(resource->store->registry, resource->device_id);
+    if (resource->device_id)
+        kiln_array_append(&resource->store->garbage, &resource->device_id, 1);
     kiln_resource_set_bytes(resource, 0);
     *(resource->newer ? &resource->newer->older : &resource->store->newest) = resource->older;
     if (resource->older)
         resource->older->newer = resource->newer;
     resource->store->count--;
+    resource->store->materials -= resource->kind == KILN_KIND_MATERIAL;
     free(resource);
 }
 
@@ -94,12 +92,17 @@ size_t kiln_store_bytes(const kiln_store *store)
     return store->bytes + kiln_array_bytes(&store->handles.slots);
 }
 
-void kiln_store_finish(kiln_store *store)
+void kiln_store_release_all(kiln_store *store)
 {
     kiln_array_for_each(kiln_slot, slot, &store->handles.slots)
         kiln_resource_release(slot->object);
     kiln_array_finish(&store->handles.slots);
     kiln_array_finish(&store->overrides);
+}
+
+void kiln_store_finish(kiln_store *store)
+{
+    kiln_array_finish(&store->garbage);
 }
 
 /* The next model seldom fits the holes that the last one left, so keeping them would only raise the peak. */
@@ -109,20 +112,21 @@ static bool should_trim(const kiln_registry *registry)
            (!registry->bytes || registry->high_bytes - registry->bytes > TRIM_BYTES);
 }
 
-bool kiln_registry_needs_sweeping(const kiln_registry *registry)
+bool kiln_store_needs_sweeping(const kiln_store *store)
 {
-    return registry->garbage.count || should_trim(registry);
+    return store->garbage.count || (store->has_shrunk && should_trim(store->registry));
 }
 
-void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame)
+void kiln_store_sweep(kiln_store *store, kiln_frame *frame)
 {
-
-    if (registry->garbage.count &&
-        kiln_array_append(&frame->deletes, registry->garbage.items, registry->garbage.count)) {
-        kiln_array_append(&registry->free_ids, registry->garbage.items, registry->garbage.count);
-        registry->garbage.count = 0;
+    kiln_registry *registry = store->registry;
+    if (store->garbage.count &&
+        kiln_array_append(&frame->deletes, store->garbage.items, store->garbage.count)) {
+        kiln_array_append(&registry->free_ids, store->garbage.items, store->garbage.count);
+        store->garbage.count = 0;
     }
-    frame->trim = should_trim(registry);
+    frame->trim = store->has_shrunk && should_trim(registry);
+    store->has_shrunk = false;
     if (frame->trim)
         registry->high_bytes = registry->bytes;
 }
@@ -130,6 +134,6 @@ void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame)
 void kiln_registry_finish(kiln_registry *registry)
 {
     kiln_array_finish(&registry->free_ids);
-    kiln_array_finish(&registry->garbage);
+
     kiln_poser_finish(&registry->poser);
 }

@@ -1,7 +1,7 @@
 /* resource.h: what every resource has, and the registry that counts them. Main thread only.
  *
- * A resource is held by its handle, and by the resources and the layers that use it. Frames hold none: the
- * back end does everything in order, so a delete that follows a frame cannot reach it. */
+ * A resource is held by its handle, and by the resources and the layers that use it. Frames hold none: on
+ * the back end, a change or a delete that follows a frame cannot reach it. */
 #pragma once
 
 #include "allowance.h"
@@ -15,10 +15,10 @@ typedef struct {
     kiln_limits limits;
     uint32_t id_count;
     KILN_ARRAY(uint32_t) free_ids;
-    KILN_ARRAY(uint32_t) garbage; /* ids whose objects the back end has yet to delete */
+
     size_t bytes;
     size_t high_bytes; /* the most that `bytes` has been since memory was last trimmed */
-    uint64_t layers_read;
+    uint64_t layers_read, frames_recorded;
     kiln_poser poser; /* scratch */
 } kiln_registry;
 
@@ -29,8 +29,10 @@ typedef struct {
     bool is_replay;               /* and so spared the checks for misuse */
     struct kiln_resource *newest; /* of all its resources, with a handle or not */
     KILN_ARRAY(struct kiln_kept_override) overrides;
-    kiln_handles handles; /* each object starts with a kiln_resource */
-    size_t count, bytes;
+    kiln_handles handles;         /* each object starts with a kiln_resource */
+    KILN_ARRAY(uint32_t) garbage; /* ids whose objects the back end has yet to delete */
+    bool has_shrunk;              /* since it was last swept */
+    size_t count, materials, bytes;
     size_t most_parts;         /* that any of its models has had */
     uint64_t geometry_version; /* rises when a mesh or a model changes, which outdates poses and bounds */
 
@@ -65,8 +67,7 @@ typedef struct {
 /* A zeroed resource of `size` bytes, with one reference and no handle yet. NULL if memory runs out. */
 void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void (*finish)(kiln_resource *));
 /* 0 if memory runs out. */
-uint32_t kiln_registry_take_id(kiln_registry *registry);
-void kiln_registry_discard_id(kiln_registry *registry, uint32_t id);
+uint32_t kiln_store_take_id(kiln_store *store);
 /* Hands its reference to the change's handle, if that is new. */
 void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, const char *label);
 void kiln_resource_set_bytes(kiln_resource *resource, size_t bytes);
@@ -80,9 +81,11 @@ void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, 
 
 /* What its resources and its handles take. */
 size_t kiln_store_bytes(const kiln_store *store);
-/* Releases every handle. */
+void kiln_store_release_all(kiln_store *store);
+/* Once that has been swept. */
 void kiln_store_finish(kiln_store *store);
-bool kiln_registry_needs_sweeping(const kiln_registry *registry);
+/* Whether it has objects to delete or memory to give back. */
+bool kiln_store_needs_sweeping(const kiln_store *store);
 /* Has the frame end by deleting the garbage, whose ids are then free for later frames. */
-void kiln_registry_sweep(kiln_registry *registry, kiln_frame *frame);
+void kiln_store_sweep(kiln_store *store, kiln_frame *frame);
 void kiln_registry_finish(kiln_registry *registry);

@@ -1,4 +1,5 @@
 #include "shader.h"
+#include "glsl.h"
 #include "text.h"
 
 #include <ctype.h>
@@ -48,7 +49,8 @@ static bool append_text(kiln_buffer *buffer, const char *text)
 }
 
 /* The parameters as variables, then the client's text under its own line numbers. */
-static bool write_source(kiln_buffer *out, const kiln_shader_desc *desc, const char *source)
+static bool write_source(kiln_buffer *out, const kiln_shader_desc *desc, const char *source,
+                         kiln_glsl_shape *shape)
 {
     static const char *const types[] = { "float", "float", "vec2", "vec3", "vec4" };
     bool written = true;
@@ -63,7 +65,8 @@ static bool write_source(kiln_buffer *out, const kiln_shader_desc *desc, const c
     kiln_utf8 text = { 0 };
     if (source)
         written = written && !kiln_text_decode(source, strlen(source), &text, NULL) &&
-                  append_text(out, "#line 1 0\n") && kiln_buffer_append(out, text.chars, text.size);
+                  append_text(out, "#line 1 0\n") &&
+                  kiln_glsl_bound_loops((kiln_blob){ text.chars, text.size }, out, shape);
     free(text.copy);
     return written && kiln_buffer_append(out, NULL, 1);
 }
@@ -72,7 +75,8 @@ static kiln_status propose(const kiln_change *change, shader_resource *shader, k
 {
     const kiln_shader_desc *desc = &change->body->shader;
     const char *sources[KILN_STAGES] = { desc->surface, desc->vertex, desc->screen };
-    size_t offsets[KILN_STAGES];
+    kiln_buffer *uploads = &change->frame->uploads;
+    kiln_shader_op made = { 0 };
     if (!desc->surface && !desc->vertex && !desc->screen)
         return kiln_fail(err, KILN_ERR_INVALID, "there is no source; give surface, vertex or screen");
     KILN_TRY(declare_params(shader, desc, err));
@@ -83,18 +87,25 @@ static kiln_status propose(const kiln_change *change, shader_resource *shader, k
         shader->stages[stage] = sources[stage] != NULL;
         shader->may_discard |=
             sources[stage] && (strstr(sources[stage], "discard") || strstr(sources[stage], "gl_"));
-        offsets[stage] = change->frame->uploads.size;
-        if (!write_source(&change->frame->uploads, desc, sources[stage]))
+        made.sources[stage] = uploads->size;
+        kiln_glsl_shape shape = { 0 };
+        if (!write_source(uploads, desc, sources[stage], &shape))
             return kiln_fail_memory(err);
+        made.work_ns[stage] = shape.work_ns;
+        made.has_loops[stage] = shape.has_loops;
     }
-    shader->base.device_id = kiln_registry_take_id(change->store->registry);
+    snprintf(shader->base.label, sizeof shader->base.label, "%s", desc->label ? desc->label : "");
+    made.may_discard = shader->may_discard;
+    made.label = uploads->size;
+    if (!kiln_buffer_append(uploads, shader->base.label, sizeof shader->base.label))
+        return kiln_fail_memory(err);
+    shader->base.device_id = kiln_store_take_id(change->store);
     kiln_op *op = shader->base.device_id
                       ? kiln_frame_add_op(change->frame, KILN_OP_SHADER, shader->base.device_id, change->job)
                       : NULL;
     if (!op)
         return kiln_fail_memory(err);
-    memcpy(op->sources, offsets, sizeof offsets);
-    snprintf(shader->base.label, sizeof shader->base.label, "%s", desc->label ? desc->label : "");
+    op->shader = made;
     return KILN_OK;
 }
 

@@ -62,7 +62,7 @@ kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)
 
     kiln_op *op = NULL;
     if (target)
-        op = kiln_frame_add_op(change->frame, KILN_OP_TARGET, target->base.device_id, change->job);
+        op = kiln_frame_add_op(change->frame, KILN_OP_TARGET_RESIZE, target->base.device_id, change->job);
     else if ((target = kiln_resource_create_on_device(change, KILN_KIND_TARGET, sizeof *target,
                                                       KILN_OP_TARGET, &op)))
         kiln_target_reset_adaptation(target);

@@ -1,4 +1,5 @@
 #include "layer.h"
+#include "fiber.h"
 #include "items.h"
 #include "misuse.h"
 #include "pose.h"
@@ -75,6 +76,7 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
     if (!out)
         return kiln_fail_memory(err);
     for (size_t i = 0; i < record->count; i++, out++) {
+        kiln_fiber_share_at(i);
         const char *bytes = record->items + i * record->stride;
         kiln_entity entity = kiln_entity_read(bytes, record->stride), checked;
         model_resource *model = kiln_handles_find(handles, entity.model.id, KILN_KIND_MODEL);

@@ -7,6 +7,9 @@
 
 #define SEE_THROUGH_KEY (3ULL << 62) /* at order 0, which is that of sprites */
 
+/* About a third of a second. The rest is left to the driver, for which nobody else waits. */
+enum { MOST_MERGED_ON_A_STAGE = 48 << 20 };
+
 bool kiln_batcher_init(kiln_batcher *batcher)
 {
     *batcher = (kiln_batcher){ .merger = kiln_merger_create() };
@@ -20,12 +23,14 @@ void kiln_batcher_finish(kiln_batcher *batcher)
     kiln_array_finish(&batcher->triangle_keys);
 }
 
-void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job, double allowed_s)
+void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job, double allowed_s,
+                              bool holds_others)
 {
     batcher->frame = frame;
     batcher->job = job;
     batcher->stats = &job->timings;
-    batcher->deadline = (kiln_deadline){ .allowed_s = allowed_s };
+    batcher->deadline = (kiln_deadline){ allowed_s, .unwanted = job->unwanted };
+    batcher->triangles_left = holds_others ? MOST_MERGED_ON_A_STAGE : UINT64_MAX;
 }
 
 static bool needs_sorting(const kiln_batch_plan *plan, const kiln_item *item)
@@ -36,7 +41,7 @@ static bool needs_sorting(const kiln_batch_plan *plan, const kiln_item *item)
 
 static bool is_merged(const kiln_batch_plan *plan, const kiln_item *item)
 {
-    return plan->view->cpu_path && kiln_merger_accepts(item) && !needs_sorting(plan, item);
+    return plan->merges && kiln_merger_accepts(item) && !needs_sorting(plan, item);
 }
 
 static bool is_sprite(const kiln_item *item)
@@ -93,8 +98,10 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_batch_plan *pla
         return NULL;
     if (plan->has_glass)
         kiln_glass_nest(plan->items);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        kiln_fiber_share_at(i);
         keys[i] = (kiln_sorted){ sort_key(batcher, plan, &plan->items->items[i]), .item = i };
+    }
     kiln_sorted *order = kiln_sort(keys, keys + count, count);
     if (plan->has_glass)
         kiln_glass_mark_copies(plan->items->items, order, count, plan->camera);
@@ -128,6 +135,9 @@ static kiln_draw draw_for(const kiln_batch_plan *plan, const kiln_item *item)
         draw.mesh = item->mesh->base.device_id;
         draw.index_count = item->mesh->index_count;
         draw.mirrored = item->mirrored;
+        store3(draw.middle, box_centre(item->mesh->bounds));
+        draw.radius = length3(box_half(item->mesh->bounds));
+        draw.area = item->mesh->area;
     }
     return draw;
 }
@@ -147,7 +157,7 @@ static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
         return kiln_merger_add_stub(batcher->merger, &run.items[run.order[0].item]) &&
                kiln_merger_end_draw(batcher->merger);
     for (size_t i = 0; i < run.count; i++) {
-        uint64_t work = 0;
+        uint64_t work = 16;
         if (!kiln_merger_add(batcher->merger, &run.items[run.order[i].item], &work) ||
             !kiln_deadline_allows(&batcher->deadline, work))
             return false;
@@ -209,6 +219,7 @@ static bool fill_instanced(kiln_batcher *batcher, const kiln_batch_plan *plan, i
     for (size_t i = 0; instance && i < run.count; i++) {
         const kiln_item *item = &run.items[run.order[i].item];
         const affine *m = &item->transform;
+        kiln_fiber_share_at(i);
         for (int row = 0; row < 3; row++)
             store4(instance[i].rows[row], (f4){ m->x[row], m->y[row], m->z[row], m->origin[row] });
         store4(instance[i].tint, item->tint);
@@ -339,6 +350,8 @@ static bool add_draws(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_d
         rest.order += run.count;
         rest.before += run.count;
         rest.count -= run.count;
+        if (!kiln_deadline_allows(&batcher->deadline, draw.sorted ? 4 * draw.index_count : 32))
+            return false;
     }
     return draw_sprites(batcher, plan, KILN_ON_TOP_KEY, out);
 }
@@ -353,8 +366,19 @@ static bool is_all_merged(const kiln_frame *frame, const kiln_draw_list *list)
     return true;
 }
 
-bool kiln_batch(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_draw_list *out)
+static bool may_merge(kiln_batcher *batcher, const kiln_item_array *items)
 {
+    uint64_t triangles = 0;
+    for (size_t i = 0; batcher->triangles_left != UINT64_MAX && i < items->count; i++)
+        triangles += items->items[i].mesh->index_count / 3;
+    const bool fits = triangles <= batcher->triangles_left;
+    batcher->triangles_left -= fits ? triangles : 0;
+    return fits;
+}
+
+bool kiln_batch(kiln_batcher *batcher, kiln_batch_plan *plan, kiln_draw_list *out)
+{
+    plan->merges = plan->view->cpu_path && may_merge(batcher, plan->items);
     kiln_frame *frame = batcher->frame;
     const kiln_camera *camera = plan->camera;
     *out = (kiln_draw_list){ .first = frame->draws.count };
@@ -363,8 +387,7 @@ bool kiln_batch(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_draw_li
         return false;
     kiln_merger_begin(batcher->merger,
                       &(kiln_merge_plan){ frame, plan->view, plan->mode, camera, plan->items->items,
-                                          plan->view->cpu_path ? plan->items->count : 0,
-                                          plan->pvs->spans.items });
+                                          plan->merges ? plan->items->count : 0, plan->pvs->spans.items });
     kiln_rect merged;
     if (!add_draws(batcher, plan, out) ||
         !kiln_merger_end(batcher->merger, out->uniforms, &merged, batcher->stats))

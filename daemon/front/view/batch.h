@@ -16,6 +16,8 @@ typedef struct {
     kiln_job *job;
     kiln_timings *stats;
     kiln_deadline deadline;
+    uint64_t triangles_left; /* that may yet be merged */
+
 } kiln_batcher;
 
 typedef struct {
@@ -29,11 +31,14 @@ typedef struct {
     bool has_glass;
     kiln_sprite_queue *sprites; /* to draw among the see-through items; may be NULL */
     kiln_rect *covered;         /* is widened to hold what is drawn; may be NULL */
+    bool merges;                /* kiln_batch decides */
 } kiln_batch_plan;
 
 /* False if memory runs out. */
 bool kiln_batcher_init(kiln_batcher *batcher);
 void kiln_batcher_finish(kiln_batcher *batcher);
-void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job, double allowed_s);
+/* `holds_others` says that other sessions must wait until the frame is recorded. */
+void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job *job, double allowed_s,
+                              bool holds_others);
 /* False if memory or time runs out. */
-bool kiln_batch(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_draw_list *out);
+bool kiln_batch(kiln_batcher *batcher, kiln_batch_plan *plan, kiln_draw_list *out);

@@ -15,7 +15,6 @@ typedef struct {
     const kiln_scene *scene;
     kiln_frame *frame;
     kiln_job *job;
-    uint64_t serial;
 
     material_resource fallback;
     kiln_override_cache override_cache;

@@ -1,4 +1,5 @@
 #include "cull.h"
+#include "fiber.h"
 #include "group_search.h"
 #include "portal.h"
 
@@ -178,6 +179,7 @@ static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, cons
     const kiln_sorted *order = kiln_sort(found->items, &found->items[count], count);
     const layer_entity *entities = group->layer->entities.items;
     for (size_t i = 0; i < count; i++) {
+        kiln_fiber_share_at(i);
         __builtin_prefetch(&entities[order[KILN_MIN(i + 2 * AHEAD, count - 1)].item]);
         __builtin_prefetch(entities[order[KILN_MIN(i + AHEAD, count - 1)].item].record);
         if (!cull_entity(plan, layer, &entities[order[i].item], items))
@@ -223,9 +225,11 @@ static bool cull_transient(const kiln_cull_plan *plan, const kiln_layer *layer, 
 
 static bool cull_layer(const kiln_cull_plan *plan, const kiln_layer *layer, kiln_item_array *items)
 {
-    KILN_EACH_SEEN(i, layer, KILN_ENTITIES, plan->mask)
+    KILN_EACH_SEEN(i, layer, KILN_ENTITIES, plan->mask) {
+        kiln_fiber_share_at(i);
         if (!cull_entity(plan, layer, &layer->entities.items[i], items))
             return false;
+    }
     KILN_EACH_SEEN(i, layer, KILN_GROUPS, plan->mask)
         if (!cull_group(plan, layer, layer->groups.items[i], items))
             return false;

@@ -3,6 +3,9 @@
 #pragma once
 
 #include "clock.h"
+#include "fiber.h"
+
+#include <stdatomic.h>
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -12,19 +15,23 @@ enum { KILN_WORK_BETWEEN_LOOKS = 1 << 22, KILN_WORK_OF_A_PASS = KILN_WORK_BETWEE
 
 typedef struct {
     double allowed_s; /* 0 for ever */
-    double first_look_ms;
+    const atomic_bool *unwanted;
+    double spent_ms, looked_ms;
     uint64_t work;
     bool passed;
 } kiln_deadline;
 
-/* False once it has passed. */
+/* Lets other clients be served now and then. False once it has passed, or the frame's client has gone. */
 static inline bool kiln_deadline_allows(kiln_deadline *deadline, uint64_t work)
 {
-    if ((deadline->work += work) < KILN_WORK_BETWEEN_LOOKS || deadline->allowed_s == 0)
+    if ((deadline->work += work) < KILN_WORK_BETWEEN_LOOKS)
         return true;
-    const double now_ms = kiln_clock_ms(CLOCK_THREAD_CPUTIME_ID);
     deadline->work = 0;
-    deadline->first_look_ms = deadline->first_look_ms != 0 ? deadline->first_look_ms : now_ms;
-    deadline->passed = now_ms - deadline->first_look_ms > 1000 * deadline->allowed_s;
+    if (deadline->looked_ms != 0)
+        deadline->spent_ms += kiln_clock_ms(CLOCK_THREAD_CPUTIME_ID) - deadline->looked_ms;
+    kiln_fiber_share();
+    deadline->looked_ms = kiln_clock_ms(CLOCK_THREAD_CPUTIME_ID);
+    deadline->passed =
+        *deadline->unwanted || (deadline->allowed_s > 0 && deadline->spent_ms > 1000 * deadline->allowed_s);
     return !deadline->passed;
 }

@@ -189,8 +189,9 @@ static void visit_cells(uint32_t *words, const kiln_view_uniforms *grid, const c
 
 /* Words: where each cell's list starts, where the last one ends, then the lists. */
 static bool record_cells(kiln_lighting *lighting, const kiln_camera *camera, kiln_frame *frame,
-                         kiln_range *range, kiln_view_uniforms *grid)
+                         kiln_frame_view *view, kiln_view_uniforms *grid)
 {
+    kiln_range *range = &view->cells;
     const view_light *lights = &lighting->lights.items[lighting->global];
     const size_t count = lighting->lights.count - lighting->global;
     cell_span *spans = kiln_array_reserve(&lighting->spans, count);
@@ -212,6 +213,8 @@ static bool record_cells(kiln_lighting *lighting, const kiln_camera *camera, kil
     memset(words, 0, (cells + 1) * sizeof *words);
     for (size_t i = 0; i < count; i++)
         visit_cells(words, grid, &spans[i], false, 0);
+    for (size_t i = 0; i < cells; i++)
+        view->most_lights = KILN_MAX(view->most_lights, lighting->global + words[i]);
     words[0] += cells + 1;
     for (size_t i = 1; i <= cells; i++)
         words[i] += words[i - 1];
@@ -234,6 +237,7 @@ bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, ki
         out[i] = lighting->lights.items[i].data;
     if (lighting->shadows.count)
         memcpy(out + count, lighting->shadows.items, kiln_array_bytes(&lighting->shadows));
+    view->most_lights = lighting->global;
     memcpy(uniforms->suns, out, lighting->suns * sizeof *out);
     uniforms->light_count = (int32_t)count;
     uniforms->global_lights = (int32_t)lighting->global;
@@ -245,7 +249,7 @@ bool kiln_lighting_record(kiln_lighting *lighting, const kiln_camera *camera, ki
                  (lighting->has_cascades ? KILN_VIEW_WITH(CASCADES) : 0) |
                  (lighting->shadows.count && uniforms->light_spread > 0 ? KILN_VIEW_WITH(SOFT_SHADOWS) : 0) |
                  (count > lighting->suns ? KILN_VIEW_WITH(LIGHT_LIST) : 0);
-    return count == lighting->suns || record_cells(lighting, camera, frame, &view->cells, uniforms);
+    return count == lighting->suns || record_cells(lighting, camera, frame, view, uniforms);
 }
 
 void kiln_lighting_finish(kiln_lighting *lighting)
