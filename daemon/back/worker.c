@@ -24,7 +24,7 @@ struct kiln_worker {
     kiln_queue *queue;
     pthread_t thread;
     kiln_fiber *fiber; /* that it runs on without one */
-    bool threaded, is_halfway, is_ending, has_rested;
+    bool threaded, is_halfway, is_ending, may_rest;
 
     kiln_in_flight in_flight[KILN_FRAMES_IN_FLIGHT];
     uint64_t issued, retired;
@@ -33,7 +33,7 @@ struct kiln_worker {
     kiln_job *charged;
     double since_ms, since_cpu_ms;
 
-    atomic_size_t programs, program_bytes;
+    atomic_size_t programs;
     kiln_job *_Atomic running;
 };
 
@@ -225,16 +225,16 @@ static void issue(kiln_worker *worker, const kiln_frame *frame)
         frame->drawing->timings.back_end_ms = kiln_now_ms();
     }
     worker->programs = kiln_programs_count(&gl->programs);
-    worker->program_bytes = gl->programs.bytes;
-    worker->has_rested = false;
+
+    worker->may_rest = frame->trim || worker->back->workers > 1;
     worker->issued++;
     gl->frame = NULL;
 }
 
-/* Beside other workers, an idle one does not keep the memory that its frames were drawn in. */
+/* Gives back the memory that its frames were drawn in, when others could use it or the scene has gone. */
 static void rest(kiln_worker *worker)
 {
-    worker->has_rested = true;
+    worker->may_rest = false;
     kiln_gl_unbind(&worker->gl);
     kiln_pool_finish(&worker->gl.pool);
     for (size_t i = 0; i < KILN_FRAMES_IN_FLIGHT; i++)
@@ -246,7 +246,7 @@ static void step(void *context)
 {
     kiln_worker *worker = context;
     const bool may_sleep = worker->threaded && worker->retired == worker->issued;
-    const bool may_rest = may_sleep && !worker->has_rested && worker->back->workers > 1;
+    const bool may_rest = may_sleep && worker->may_rest;
     retire(worker, 0);
     kiln_frame *frame = kiln_queue_take(worker->queue, may_rest ? REST_MS : may_sleep ? INFINITY : 0);
     if (frame) {
@@ -323,7 +323,7 @@ bool kiln_worker_is_threaded(const kiln_worker *worker)
 
 kiln_worker_state kiln_worker_get_state(const kiln_worker *worker)
 {
-    return (kiln_worker_state){ worker->programs, worker->program_bytes, worker->running };
+    return (kiln_worker_state){ worker->programs, worker->running };
 }
 
 static void free_worker(kiln_worker *worker)

@@ -14,6 +14,8 @@ enum {
     POST_BYTES_A_PIXEL = 24,      /* the resolved image, what glass sees, the glow and the finished picture */
 };
 
+enum { KEPT_UPLOAD_BYTES = 16 << 20 };
+
 kiln_op *kiln_frame_add_op(kiln_frame *frame, kiln_op_type type, uint32_t id, kiln_job *job)
 {
     kiln_op *op = kiln_array_push(&frame->ops);
@@ -119,6 +121,8 @@ void kiln_frame_clear(kiln_frame *frame)
 {
     EACH_ARRAY(kiln_array_clear, frame);
     kiln_buffer_clear(&frame->stream);
+    if (frame->uploads.size > KEPT_UPLOAD_BYTES)
+        kiln_buffer_finish(&frame->uploads);
     kiln_buffer_clear(&frame->uploads);
     kiln_buffer_clear(&frame->soft.vertices);
     frame->jobs = (kiln_jobs){ 0 };

@@ -18,6 +18,7 @@ typedef struct {
 } kiln_queue;
 
 void kiln_queue_init(kiln_queue *queue, kiln_timeline *timeline, uint32_t pipeline);
+/* Gives back the memory of its frames, while the back end has none. It can still be used. */
 void kiln_queue_finish(kiln_queue *queue);
 
 /* The frame to record into, and the same one until it is submitted. NULL while the back end has `most`, and

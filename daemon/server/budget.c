@@ -1,10 +1,10 @@
 #include "budget.h"
 
 #include "machine.h"
-#include "pipeline.h"
 
 enum {
     KEPT_FOR_DRAWING = 8,  /* one part in this many of the daemon's memory, which resources may not fill */
+    PROGRAMS_SHARE = 4,    /* and the most that compiled programs may */
     COPIES_OF_A_FRAME = 4, /* the two frames, and the two in flight */
     ALWAYS_PARSED_BYTES = KILN_MIB /* so that a client at its limit can still destroy things */
 };
@@ -42,7 +42,7 @@ static kiln_budget budget_of(const kiln_server *server, const kiln_request *requ
     const kiln_peer *peer = &request->session->peer;
     const uint64_t unsent = kiln_backlog_bytes(backlog, (kiln_blob){ peer->bytes, peer->size });
     uint64_t used = kiln_backlog_bytes(backlog, (kiln_blob){ 0 }) + (drawing ? 0 : whole / KEPT_FOR_DRAWING);
-    used += kiln_pipelines_get_state(server).program_bytes;
+
     kiln_array_for_each(kiln_session *const, session, &server->sessions)
         used += used_by(*session);
     const uint64_t shared = left_of(whole, used),
@@ -57,6 +57,15 @@ static kiln_budget budget_of(const kiln_server *server, const kiln_request *requ
     budget.drawing = drawing;
     budget.allowance.bytes = budget.room / (drawing ? COPIES_OF_A_FRAME : 1);
     return budget;
+}
+
+size_t kiln_budget_for_programs(const kiln_server *server)
+{
+    const uint64_t whole = (uint64_t)server->settings.limits.memory_mib * KILN_MIB;
+    uint64_t used = whole / KEPT_FOR_DRAWING;
+    kiln_array_for_each(kiln_session *const, session, &server->sessions)
+        used += used_by(*session);
+    return KILN_MIN(left_of(whole, used), whole / PROGRAMS_SHARE);
 }
 
 static kiln_status refuse(const kiln_budget *budget, const char *what, uint64_t bytes, kiln_error *err)

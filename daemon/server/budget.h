@@ -19,6 +19,9 @@ typedef struct {
 /* Gives a value to each limit that was left to the daemon, and keeps `side` within the device's. */
 void kiln_limits_resolve(kiln_limits *limits, const kiln_device *device);
 
+/* What the sessions leave for compiled programs, which can always be made again. */
+size_t kiln_budget_for_programs(const kiln_server *server);
+
 /* Until it is closed, the front end's allocations draw on it. */
 void kiln_budget_open(kiln_budget *budget, const kiln_server *server, const kiln_request *request);
 /* Returns the work's status, but names the setting if that is what it ran into. */

@@ -1,13 +1,15 @@
 #include "pipeline.h"
+#include "budget.h"
 #include "clock.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 enum {
-    UNSHARED = 8,       /* past so many, another is opened only for a session that a slow frame holds up */
-    KEPT_OPEN = 2,      /* so that clients which come and go find their programs compiled */
-    PROGRAMS_SHARE = 6, /* of limit.memory_mib: one part in so many */
+    UNSHARED = 8,  /* past so many, another is opened only for a session that a slow frame holds up */
+    KEPT_OPEN = 2, /* so that clients which come and go find their programs compiled */
+    LEAST_PROGRAM_BYTES = 24 << 20, /* for those of a simple frame */
     SPARE_PROGRAMS = 16,
     PROGRAMS_A_MATERIAL = 12, /* for each of its passes, and what else a view may come to have */
     LAST_FRAMES_MS = 2000
@@ -173,8 +175,8 @@ static kiln_program_quota quota_of(const kiln_server *server, const kiln_session
             materials += (*session)->store.materials;
     EACH_PIPELINE(pipeline, server)
     pipelines++;
-    return (kiln_program_quota){ (size_t)server->settings.limits.memory_mib * KILN_MIB / PROGRAMS_SHARE /
-                                     KILN_MAX(pipelines, 1),
+    return (kiln_program_quota){ KILN_MAX(kiln_budget_for_programs(server) / KILN_MAX(pipelines, 1),
+                                          LEAST_PROGRAM_BYTES),
                                  SPARE_PROGRAMS + PROGRAMS_A_MATERIAL * materials };
 }
 
@@ -201,17 +203,34 @@ bool kiln_pipelines_step(kiln_server *server)
     return busy;
 }
 
+/* Its arrays have grown to what its last session needed. */
+static void vacate(kiln_server *server, kiln_pipeline *pipeline)
+{
+    kiln_frame_builder *fresh = kiln_frame_builder_create(server->front);
+    if (fresh) {
+        kiln_frame_builder_destroy(pipeline->builder);
+        pipeline->builder = fresh;
+    }
+    kiln_queue_finish(&pipeline->queue);
+    pipeline->user = 0;
+    malloc_trim(0);
+}
+
 void kiln_pipelines_sweep(kiln_server *server)
 {
     EACH_PIPELINE(pipeline, server)
     {
-        bool is_needed = pipeline->queue.pipeline < KEPT_OPEN;
+        bool is_needed = false;
         for (size_t i = 0; !is_needed && i < server->sessions.count; i++)
             is_needed = server->sessions.items[i]->pipeline == pipeline;
-        if (!is_needed && is_idle(server, pipeline))
-            close_pipeline(server, pipeline);
-        else if (!kiln_worker_is_threaded(pipeline->worker))
+        if (!kiln_worker_is_threaded(pipeline->worker))
             place_worker(server, pipeline);
+        if (is_needed || !is_idle(server, pipeline))
+            continue;
+        if (pipeline->queue.pipeline >= KEPT_OPEN)
+            close_pipeline(server, pipeline);
+        else if (pipeline->user)
+            vacate(server, pipeline);
     }
 }
 
@@ -222,7 +241,7 @@ kiln_worker_state kiln_pipelines_get_state(const kiln_server *server)
     {
         const kiln_worker_state state = kiln_worker_get_state(pipeline->worker);
         all.programs += state.programs;
-        all.program_bytes += state.program_bytes;
+
         if (state.running &&
             (!all.running || state.running->timings.front_start_ms < all.running->timings.front_start_ms))
             all.running = state.running;

@@ -40,8 +40,10 @@ def wall(client: kiln.Client, layers: int = 1, **material: Any) -> kiln.Entity:
     return kiln.Entity(mesh.model(client.material(**{"base_color": (0.8, 0.5, 0.3), **material})))
 
 
-def view(client: kiln.Client, width: int = 1280, height: int = 720, **fields: Any) -> kiln.View:
-    return kiln.View(client.target(width, height), kiln.look_at((0, 0, 3)), outputs="color", **fields)
+def view(client: kiln.Client, width: int = 1280, height: int = 720, quality: str = "fast",
+         **fields: Any) -> kiln.View:
+    target = client.target(width, height).set({"quality": quality})
+    return kiln.View(target, kiln.look_at((0, 0, 3)), outputs="color", **fields)
 
 
 def scattered(count: float, z: float) -> Any:
@@ -50,7 +52,7 @@ def scattered(count: float, z: float) -> Any:
 
 def shaded(client: kiln.Client, body: str) -> Records:
     shader = client.shader(surface=f"void surface(inout Surface s) {{\n{body}\n}}", label="heavy")
-    noise = client.texture(np.random.default_rng(1).integers(0, 256, (64, 64, 4), "u1"))
+    noise = client.texture(np.random.default_rng(1).integers(0, 256, (60, 60, 4), "u1"), format="rgba8", flags="no_mipmaps")
     return [wall(client, shader=shader, base_color_map=noise), SUN, view(client)]
 
 
@@ -74,7 +76,7 @@ def lights(client: kiln.Client, scale: float) -> Records:
 
 @case
 def texture_reads(client: kiln.Client, scale: float) -> Records:
-    reads = (f"s.emissive += texture(kiln_base_color_map, s.uv0 * {i + 1}.1).rgb / 400;"
+    reads = (f"s.emissive += texture(kiln_base_color_map, s.uv0 * {i}.1 + s.emissive.xy).rgb / 400;"
              for i in range(int(400 * scale)))
     return shaded(client, "\n".join(reads))
 
@@ -132,17 +134,17 @@ def points(client: kiln.Client, scale: float) -> Records:
 
 @case
 def best_quality(client: kiln.Client, scale: float) -> Records:
-    still = view(client, int(1280 * scale ** 0.5), int(720 * scale ** 0.5), environment=client.environment())
-    still.target.set({"quality": "best"})
+    size = int(1280 * scale ** 0.5), int(720 * scale ** 0.5)
+    still = view(client, *size, quality="best", environment=client.environment())
     return [wall(client, 2), SUN, still]
 
 
 @contextlib.contextmanager
-def daemon(program: Path, smp: int) -> Iterator[str]:
+def daemon(program: Path, *args: str) -> Iterator[str]:
     """With an empty shader cache."""
     with tempfile.TemporaryDirectory() as folder:
         endpoint = f"ipc://{folder}/socket"
-        with subprocess.Popen([program, "--listen", endpoint, f"--smp={smp}"], stderr=subprocess.PIPE,
+        with subprocess.Popen([program, "--listen", endpoint, *args], stderr=subprocess.PIPE,
                               env={**os.environ, "MESA_SHADER_CACHE_DIR": folder}) as process:
             assert process.stderr and b"listening" in process.stderr.readline()
             try:
@@ -171,7 +173,7 @@ def seconds_until_idle(client: kiln.Client, most_s: float) -> float:
 
 
 def beside(options: argparse.Namespace, name: str) -> str:
-    with daemon(options.kilnd, options.smp) as endpoint, kiln.connect(endpoint,
+    with daemon(options.kilnd, f"--smp={options.smp}") as endpoint, kiln.connect(endpoint,
                                                                       stage=options.stage or None) as client:
         small = [wall(client), SUN, view(client, 256, 256)]
         expected, waits, same = client.render(small).color.copy(), [], True
@@ -189,7 +191,7 @@ def beside(options: argparse.Namespace, name: str) -> str:
 
 
 def alone(program: Path, name: str, scale: float) -> tuple[float, str]:
-    with daemon(program, 1) as endpoint, kiln.connect(endpoint) as client:
+    with daemon(program) as endpoint, kiln.connect(endpoint) as client:
         records, times = CASES[name](client, scale), []
         for _ in range(3):
             start = time.monotonic()

@@ -21,7 +21,7 @@ const kiln_device *kiln_back_device(const kiln_back *back);
 size_t kiln_back_count_objects(const kiln_back *back);
 
 typedef struct {
-    size_t programs, program_bytes;
+    size_t programs;
     const kiln_job *running; /* whose passes are being run, or NULL. It lasts until jobs are next collected */
 } kiln_worker_state;
 

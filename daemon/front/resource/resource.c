@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIM_BYTES = 32 << 20 };
+enum { TRIM_BYTES = 16 << 20 };
 
 void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void (*finish)(kiln_resource *))
 {

@@ -73,3 +73,17 @@ def running_daemon(build, *args, **options):
             yield daemon
         finally:
             daemon.stop()
+
+
+@contextlib.contextmanager
+def frame_held_in_driver(client, folder, submit):
+    """With the mock driver. The block runs while the frame is at its first fence, and afterwards its result
+    is in the list."""
+    (folder / "hold").touch()
+    request, results = submit(), []
+    eventually((folder / "held").exists, True)
+    try:
+        yield results
+    finally:
+        (folder / "held").unlink()
+    results.append(client.wait(request))

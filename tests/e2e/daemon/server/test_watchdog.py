@@ -1,19 +1,14 @@
-"""An endless frame or a lost context ends the daemon with a reason. Being slow or stopped does not."""
-import contextlib
+"""A device that hangs or is lost ends the daemon with a reason. Being slow or stopped does not."""
 import signal
 import time
 
 import numpy as np
 import pytest
 
-from kilnd import Daemon, eventually
+from kilnd import Daemon, frame_held_in_driver
 from scenes import FLAT, Still, assert_same
 from shapes import scale, sphere
-from wire import PATIENCE_S, Closed, KilnError, entity
-
-LOOP = """vec4 screen(vec2 uv) {
-    for (float i = 0; i < turns; i++) uv = sin(uv.yx * 3 + i);
-    return vec4(uv, 0, 1); }"""
+from wire import PATIENCE_S,  KilnError, entity
 
 
 @pytest.fixture
@@ -23,17 +18,6 @@ def doomed(kilnd, socket_path):
     started[0].process.kill()
 
 
-@contextlib.contextmanager
-def frame_held_in_driver(client, folder, target, **view):
-    """The block runs while the frame is in the driver. Afterwards the frame must finish."""
-    (folder / "hold").touch()
-    request = client.submit(target, **view)
-    eventually((folder / "held").exists, True)
-    yield
-    (folder / "held").unlink()
-    client.wait(request)
-
-
 def assert_gave_up(daemon, socket_path, *words):
     assert daemon.process.wait(PATIENCE_S) == 3
     daemon.reader.join()
@@ -41,27 +25,16 @@ def assert_gave_up(daemon, socket_path, *words):
     assert list(socket_path.parent.iterdir()) == []
 
 
-def looping(client, side):
-    """Draws once, briefly, so that all is compiled. Returns what submits a frame of so many turns."""
-    shader = client.change("shader", None, screen=LOOP, params=[dict(name="turns")])
-    target = client.target(side, side)
-
-    def submit(turns):
-        client.change("shader_set", shader, params=[dict(name="turns", value=[turns, 0, 0, 0])])
-        return client.submit(target, outputs="hdr", effect=shader)
-
-    client.wait(submit(1))
-    return submit
-
-
 @pytest.mark.parametrize("smp", "01")
-def test_an_endless_frame_ends_the_daemon_and_names_its_session(doomed, socket_path, smp):
-    daemon = doomed("--smp", smp, "--set=watchdog_s=1", "--set=driver.threads=1")
-    with daemon.connect(name="bystander") as bystander, daemon.connect(name="spinner") as spinner:
-        request = looping(spinner, 1024)(1e7)
-        for client in (spinner, bystander):
-            with pytest.raises(Closed, match="spinner" if smp == "1" else None):
-                client.wait(request + 99)
+def test_a_device_that_hangs_ends_the_daemon_and_names_its_session(doomed, mock_driver, socket_path, tmp_path,
+                                                                   smp):
+    daemon = doomed("--smp", smp, "--set=watchdog_s=1", env=mock_driver)
+    with daemon.connect(name="bystander"), daemon.connect(name="spinner") as spinner:
+        target = spinner.target(4, 4)
+        spinner.render(target)  # so that the next frame gets no extra time for compiling
+        (tmp_path / "hold").touch()
+        with pytest.raises(KilnError, match="spinner" if smp == "1" else None):
+            spinner.render(target)
     assert_gave_up(daemon, socket_path, "watchdog_s", "session 2 (spinner)")
     assert "bystander" not in daemon.log
 
@@ -96,7 +69,8 @@ def test_a_frame_that_would_hold_the_front_end_for_hours_fails_alone(start_daemo
 def test_compiling_may_take_longer_than_a_frame_may(start_daemon, mock_driver, tmp_path):
     with start_daemon("--set=watchdog_s=1", env=mock_driver).connect() as client:
         new = client.change("shader", None, screen="vec4 screen(vec2 uv) { return uv.xyxy; }")
-        with frame_held_in_driver(client, tmp_path, client.target(4, 4), effect=new):
+        target = client.target(4, 4)
+        with frame_held_in_driver(client, tmp_path, lambda: client.submit(target, effect=new)):
             time.sleep(2)
 
 
@@ -105,7 +79,7 @@ def test_time_spent_stopped_in_mid_frame_does_not_count(start_daemon, mock_drive
     with daemon.connect() as client:
         target = client.target(4, 4)
         client.render(target)  # so that the next frame gets no extra time for compiling
-        with frame_held_in_driver(client, tmp_path, target):
+        with frame_held_in_driver(client, tmp_path, lambda: client.submit(target)):
             time.sleep(0.5)  # the watchdog sees the frame before the stop, and again after it
             daemon.process.send_signal(signal.SIGSTOP)
             time.sleep(3.5)

@@ -207,15 +207,15 @@ def test_an_update_reaches_materials_and_a_failed_one_leaves_the_old_program(cli
     assert_close(facing(2).light(client, scene), (5, 3, 0))
 
 
-def test_equal_source_compiles_once_whichever_client_sends_it(daemon, client):
-    def add(session, source, value):
-        assert_close(painted(session, shader(session, surface=source, params=values(once=value))), value)
-        return session.status()["programs"]
+def test_equal_source_compiles_once(client):
+    def compiled(source, value):
+        handle = shader(client, surface=source, params=values(once=value))
+        before = client.status()["programs"]
+        assert_close(painted(client, handle), value)
+        return client.status()["programs"] - before
     eventually(lambda: client.status()["sessions"], [])
-    programs = add(client, showing("once"), 1)
-    with daemon.connect() as other:
-        assert add(client, showing("once"), 2) == add(other, showing("once"), 3) == programs
-        assert add(other, showing("abs(once)"), 4) > programs
+    assert compiled(showing("once"), 1) > 0 == compiled(showing("once"), 2)
+    assert compiled(showing("abs(once)"), 4) > 0
 
 
 FUNCTIONS = """luminance noise hash saturate rand fbm remap square fresnel rotate palette shade lighting blur
