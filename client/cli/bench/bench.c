@@ -25,8 +25,8 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
     char about[2048] =
         "Times whole frames through a daemon, with its back end on the main thread (smp 0) and on\n"
         "its own (smp 1), and says whether to use smp and whether the client must pipeline.\n"
-        "With no SCENE it runs all but world and custom: world alone if --model is a map, and\n"
-        "custom alone if a flag shapes it.\n"
+        "With no SCENE it runs all but cameras, world and custom: world alone if --model is a map,\n"
+        "and custom alone if a flag shapes it.\n"
         "It starts its own daemon unless --connect or $KILN_ENDPOINT names one.\n"
         "A recording from `kiln record` is run flat out, and then with its client's own time.\n\nScenes:\n";
     for (size_t i = 0, used = strlen(about); bench_scenes[i]; i++, used = strlen(about))
@@ -44,7 +44,8 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
     };
     bench_shape *shape = &o->shape;
     const cli_flag flags[] = {
-        { "model", "FILE", "The model for turntable, or the map for world", cli_read_text, .out = &o->model },
+        { "model", "FILE", "turntable's model, world's map, or cameras' folder of links", cli_read_text,
+          .out = &o->model },
         { "lockstep", NULL, "Wait for each frame, instead of keeping 3 in flight", .out = &o->lockstep },
         { "driver-threads", "N", "A software driver's own threads; 0 leaves only Kiln's", cli_read_count,
           &o->driver_threads, .max = 32 },
@@ -98,7 +99,7 @@ static kiln_status add_scene(schedule *plan, const bench_scene *scene, const cha
     const bench_outcome *first = &plan->outcomes[plan->count];
     for (size_t i = 0; i < bench_scene_steps(scene); i++) {
         const bench_step *step = &scene->steps[i];
-        if (only && (!step->name || strcmp(only, step->name) != 0))
+        if (only ? !step->name || strcmp(only, step->name) != 0 : step->only_by_name)
             continue;
         if (plan->count == MAX_OUTCOMES)
             return cli_fail(err, KILN_ERR_LIMIT, "the limit is %d steps in one run", MAX_OUTCOMES);
@@ -164,7 +165,7 @@ static kiln_status choose_scenes(const cli_run *run, bench_options *options, sch
     if (!run->word_count && (shaped || is_map(options->model)))
         return add_scene(plan, shaped ? &bench_custom : &bench_world, NULL, err);
     for (size_t i = 0; !run->word_count && bench_scenes[i]; i++)
-        if (bench_scenes[i] != &bench_custom && bench_scenes[i] != &bench_world)
+        if (!bench_scenes[i]->only_by_name)
             KILN_TRY(add_scene(plan, bench_scenes[i], NULL, err));
     return KILN_OK;
 }

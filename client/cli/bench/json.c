@@ -70,13 +70,15 @@ static json_t *describe_details(const bench_outcome *outcome)
 static json_t *describe_work(const bench_options *options, const bench_outcome *outcome)
 {
     const bench_summary *s = &outcome->summary;
-    json_t *model = outcome->scene == &bench_turntable || outcome->scene == &bench_world
+    json_t *model = outcome->scene == &bench_turntable || outcome->scene == &bench_world ||
+                            outcome->scene == &bench_cameras
                         ? json_string(options->model ? options->model : "generated")
                         : NULL;
     json_t *entities = outcome->scene == &bench_recording ? NULL : json_integer(outcome->entities);
-    return json_pack("{s:i, s:i, s:o*, s:i, s:i, s:I, s:o*, s:b, s:i, s:i}", "width", outcome->width,
-                     "height", outcome->height, "entities", entities, "visible", s->visible, "draws",
-                     s->draws, "triangles", (json_int_t)s->triangles, "model", model, "lockstep",
+    json_t *views = outcome->scene == &bench_recording ? NULL : json_integer(outcome->views);
+    return json_pack("{s:i, s:i, s:o*, s:o*, s:i, s:i, s:I, s:o*, s:b, s:i, s:i}", "width", outcome->width,
+                     "height", outcome->height, "entities", entities, "views", views, "visible", s->visible,
+                     "draws", s->draws, "triangles", (json_int_t)s->triangles, "model", model, "lockstep",
                      options->lockstep, "rounds", outcome->timing.rounds, "frames", outcome->timing.frames);
 }
 

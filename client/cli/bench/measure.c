@@ -90,6 +90,25 @@ static kiln_status submit(pass *run, kiln_error *err)
     return KILN_OK;
 }
 
+static uint64_t hash_image(const kiln_image *image, uint64_t seed)
+{
+    return XXH3_64bits_withSeed(image->pixels,
+                                kiln_format_bytes(image->format) * image->width * image->height, seed);
+}
+
+static uint64_t hash_result(const bench_harness *harness, const kiln_result *result,
+                            const kiln_image *picture)
+{
+    if (harness->playback)
+        return hash_image(picture, 0);
+    uint64_t hash = 0;
+    for (uint32_t view = 0; view < harness->views; view++)
+        for (uint32_t output = 1; output <= harness->view.outputs; output <<= 1)
+            if (output & harness->view.outputs)
+                hash = hash_image(kiln_result_image(result, view, output), hash);
+    return hash;
+}
+
 static kiln_status take(pass *run, kiln_error *err)
 {
     kiln_result *result;
@@ -102,8 +121,7 @@ static kiln_status take(pass *run, kiln_error *err)
     sample->daemon = *kiln_result_timings(result);
     const uint32_t first = has_margins(run->harness, run->lockstep) ? LEAD_IN : 1;
     if (run->taken >= first && run->taken - first < run->timed_frames) {
-        sample->hash =
-            XXH3_64bits(image->pixels, kiln_format_bytes(image->format) * image->width * image->height);
+        sample->hash = hash_result(run->harness, result, image);
         run->timed[run->taken - first] = *sample;
     }
     run->taken++;

@@ -10,8 +10,9 @@ _Static_assert(sizeof(bench_entity) == offsetof(kiln_entity, id), "a bench_entit
 enum { FRAMES_A_SECOND = 60 };
 
 const bench_scene *const bench_scenes[] = {
-    &bench_empty, &bench_swarm, &bench_turntable, &bench_crowd, &bench_terrain, &bench_sweep, &bench_lights,
-    &bench_post,  &bench_text,  &bench_particles, &bench_world, &bench_custom,  NULL
+    &bench_empty,   &bench_swarm,  &bench_turntable, &bench_crowd, &bench_terrain,
+    &bench_sweep,   &bench_lights, &bench_post,      &bench_text,  &bench_particles,
+    &bench_cameras, &bench_world,  &bench_custom,    NULL
 };
 
 size_t bench_scene_steps(const bench_scene *scene)
@@ -37,9 +38,10 @@ static kiln_status apply_settings(const bench_harness *harness, const bench_step
 kiln_status bench_harness_init(bench_harness *harness, const bench_scene *scene, const bench_step *step,
                                kiln_error *err)
 {
+    harness->views = 1;
     if (scene == &bench_recording)
         return bench_playback_init(harness, step, err);
-    const uint32_t *size = harness->options->size;
+    const uint32_t *size = harness->options->size[0] ? harness->options->size : step->size;
     harness->amount = step->amount;
     harness->width = size[0] ? size[0] : scene->width;
     harness->height = size[1] ? size[1] : scene->height;
@@ -83,7 +85,11 @@ kiln_status bench_harness_submit(bench_harness *harness, const bench_scene *scen
         kiln_frame_add_entities(harness->client, entities, harness->count, sizeof(bench_entity));
     }
     kiln_frame_add_lights(harness->client, &harness->sun, harness->sun.intensity > 0, sizeof harness->sun);
-    kiln_frame_add_view(harness->client, &harness->view);
+    for (uint32_t i = 0; i < harness->views; i++) {
+        if (harness->cameras)
+            memcpy(harness->view.camera, harness->cameras[i], sizeof harness->view.camera);
+        kiln_frame_add_view(harness->client, &harness->view);
+    }
     return kiln_frame_submit(harness->client, err);
 }
 
@@ -112,12 +118,11 @@ kiln_status bench_harness_reserve(bench_harness *harness, uint32_t count, uint32
     return harness->entities ? KILN_OK : kiln_fail_memory(err);
 }
 
-kiln_status bench_harness_load(const bench_harness *harness, kiln_asset **asset, kiln_model *model,
-                               kiln_error *err)
+kiln_status bench_harness_load(const bench_harness *harness, const char *path, uint32_t flags,
+                               kiln_asset **asset, kiln_model *model, kiln_error *err)
 {
     KILN_TRY(kiln_asset_read(
-        KILN_DESC(kiln_asset_desc, .path = harness->options->model, .flags = KILN_ASSET_NO_OCCLUSION), asset,
-        err));
+        KILN_DESC(kiln_asset_desc, .path = path, .flags = flags | KILN_ASSET_NO_OCCLUSION), asset, err));
     kiln_status status = KILN_OK;
     const char *texture;
     for (uint32_t i = 0; !status && (texture = kiln_asset_get_image_path(*asset, i)); i++)

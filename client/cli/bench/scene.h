@@ -23,7 +23,9 @@ typedef struct {
     uint32_t amount;          /* the step's */
     uint32_t width, height;
     kiln_view view;
-    kiln_light sun; /* left out if its intensity is 0 */
+    uint32_t views;
+    float (*cameras)[16]; /* one for each view; NULL for the view's own */
+    kiln_light sun;       /* left out if its intensity is 0 */
     /* `count` for each of `cycle` frames, which then repeat; NULL if `advance` adds them. */
     bench_entity *entities;
     uint32_t count, cycle;
@@ -37,6 +39,8 @@ typedef struct {
     const char *name; /* NULL for a scene's only step, and past its last */
     uint32_t amount;  /* of whatever the scene varies */
     const char *settings[4];
+    uint32_t size[2];  /* 0 for the scene's */
+    bool only_by_name; /* naming its scene is not enough */
 } bench_step;
 
 typedef struct {
@@ -48,10 +52,11 @@ typedef struct {
     kiln_status (*advance)(bench_harness *harness, uint32_t frame, kiln_error *err);
     bench_step steps[BENCH_MAX_STEPS];
     bool relative; /* later steps are also reported as multiples of the first */
+    bool only_by_name;
 } bench_scene;
 
 extern const bench_scene bench_empty, bench_swarm, bench_turntable, bench_terrain, bench_sweep, bench_lights,
-    bench_post, bench_text, bench_custom, bench_crowd, bench_particles, bench_world;
+    bench_post, bench_text, bench_custom, bench_crowd, bench_particles, bench_world, bench_cameras;
 extern const bench_scene *const bench_scenes[]; /* ends in NULL */
 
 size_t bench_scene_steps(const bench_scene *scene);
@@ -72,9 +77,10 @@ void bench_harness_finish(bench_harness *harness);
 
 /* Makes room for motion, which is worked out beforehand so that timed frames only copy it. */
 kiln_status bench_harness_reserve(bench_harness *harness, uint32_t count, uint32_t cycle, kiln_error *err);
-/* Reads and uploads --model, and prints its warnings. The caller destroys the asset. */
-kiln_status bench_harness_load(const bench_harness *harness, kiln_asset **asset, kiln_model *model,
-                               kiln_error *err);
+/* Reads and uploads a model, and prints its warnings. `flags` are KILN_ASSET_*. The caller destroys the
+ * asset. */
+kiln_status bench_harness_load(const bench_harness *harness, const char *path, uint32_t flags,
+                               kiln_asset **asset, kiln_model *model, kiln_error *err);
 /* Makes the model the only entity, standing still. */
 kiln_status bench_harness_show(bench_harness *harness, kiln_model model, kiln_error *err);
 /* Puts the camera there, looking at the origin. */

@@ -4,6 +4,7 @@
 #include "scene.h"
 
 #define BENCH_TURN_RAD 6.2831853F
+#define BENCH_RING_HALF_DEPTH 0.33F /* along Z, for a radius of 1 */
 
 enum { BENCH_CUBE_TRIANGLES = 12, BENCH_LEAST_RING_TRIANGLES = 18 };
 

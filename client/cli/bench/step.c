@@ -49,6 +49,7 @@ static kiln_status note_conditions(const bench_harness *harness, bench_outcome *
     outcome->width = harness->width;
     outcome->height = harness->height;
     outcome->entities = harness->count;
+    outcome->views = harness->views;
     snprintf(outcome->device, sizeof outcome->device, "%s", cli_json_text(device, "renderer"));
     outcome->software = json_is_true(json_object_get(device, "software"));
     outcome->driver_threads = (uint32_t)json_integer_value(json_object_get(device, "threads"));

@@ -10,7 +10,7 @@ typedef struct bench_outcome {
     const struct bench_outcome *baseline; /* what it is a multiple of, or NULL */
     char label[32];                       /* such as "sweep 250" */
 
-    uint32_t width, height, entities;
+    uint32_t width, height, entities, views;
     /* In the pacing that the options ask for, and in the other one. */
     bench_timing timing, other_timing;
     bench_summary summary, other_summary;

@@ -83,6 +83,9 @@ void bench_print_notes(const bench_options *options, const bench_outcome *outcom
     for (const bench_outcome *outcome = outcomes; outcome < outcomes + count; outcome++) {
         if (outcome->scene == &bench_turntable && !options->model)
             puts("turntable drew a generated model; --model FILE draws yours.");
+        if (outcome->scene == &bench_cameras)
+            printf("%s draws %.0f views a second with smp 1.\n", outcome->label,
+                   1e3 * outcome->views / outcome->summary.modes[BENCH_SMP].frame_ms);
         if (outcome->baseline)
             printf("%s takes %.2f times as long as %s with smp 0, and %.2f times with smp 1.\n",
                    outcome->label, bench_outcome_ratio(outcome, BENCH_SINGLE), outcome->baseline->label,

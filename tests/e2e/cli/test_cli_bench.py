@@ -66,7 +66,7 @@ def pixels(path):
     return np.asarray(Image.open(path).convert("RGB"))
 
 
-def test_no_scene_runs_all_but_custom(everything):
+def test_no_scene_runs_all_that_need_not_be_named(everything):
     steps = collections.Counter(line["scene"] for line in everything)
     assert steps == {"empty": 1, "swarm": 1, "turntable": 1, "terrain": 1, "sweep": 6, "lights": 2, "post": 2,
                      "crowd": 3, "text": 3, "particles": 1}
@@ -147,6 +147,24 @@ def test_turntable_says_which_model_it_drew(bench, everything, corpus):
     line, = bench("turntable", "--model", model, "--size=64x64", "--set=geometry.path=gpu")
     assert (line["model"], line["triangles"]) == (model, 12)
     assert [line["model"] for line in everything if "model" in line] == ["generated"]
+
+
+def test_the_cameras_come_in_three_sizes_unless_many_are_asked_for(bench):
+    lines = bench("cameras", "--frames=1")
+    assert [(line["step"], line["views"], line["width"], line["height"], line["identical"])
+            for line in lines] == [("small", 16, 64, 64, True), ("medium", 4, 128, 128, True),
+                                   ("large", 2, 640, 480, True)]
+
+
+def test_the_generated_robot_stands_in_for_the_real_one(bench, corpus, tmp_path):
+    masks, triangles = [], []
+    for model in [], ["--model", corpus / "robot"]:
+        line, = bench("cameras:large", "--size=160x120", "--set=geometry.path=gpu", "--image", tmp_path, *model)
+        above_table = pixels(tmp_path / "cameras-large.png")[:35]
+        masks.append((above_table != 51).any(axis=2))
+        triangles.append(line["triangles"])
+    assert triangles[0] == pytest.approx(triangles[1], rel=0.05)
+    assert (masks[0] & masks[1]).sum() > 0.6 * (masks[0] | masks[1]).sum()
 
 
 def test_flags_shape_a_custom_scene(bench):
@@ -285,6 +303,7 @@ def test_it_gets_it_back_after_an_interruption_too(kiln, endpoint):
     (["empty", "--size=99999x1"], "--size"),
     (["empty", "--set=tone.oprator=aces"], "tone.oprator"),
     (["turntable", "--model=absent.glb"], "absent.glb"),
+    (["cameras", "--model=absent"], "absent/base.dae"),
     (["empty", "--trace=/absent/trace.json"], "/absent/trace.json"),
     (["empty", "--image=/dev/null/pictures"], "/dev/null/pictures"),
 ])

@@ -100,5 +100,9 @@ const bench_scene bench_sweep = {
                { "6000", .amount = 6000 } },
 };
 
-const bench_scene bench_custom = { "custom", "A field of moving things, shaped by the flags", 1280, 720,
-                                   .create = create_custom };
+const bench_scene bench_custom = { "custom",
+                                   "A field of moving things, shaped by the flags",
+                                   1280,
+                                   720,
+                                   .create = create_custom,
+                                   .only_by_name = true };

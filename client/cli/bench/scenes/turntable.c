@@ -74,7 +74,7 @@ static kiln_status create_ring(kiln_client *client, float radius, kiln_model *ou
 static kiln_status load(const bench_harness *harness, kiln_model *out, float *bound, kiln_error *err)
 {
     kiln_asset *asset;
-    KILN_TRY(bench_harness_load(harness, &asset, out, err));
+    KILN_TRY(bench_harness_load(harness, harness->options->model, 0, &asset, out, err));
     const kiln_asset_info *info = kiln_asset_get_info(asset);
     *bound = 0;
     for (int axis = 0; axis < 3; axis++)

@@ -113,7 +113,7 @@ static kiln_status create(bench_harness *harness, kiln_error *err)
     if (!f)
         return kiln_fail_memory(err);
     kiln_asset *asset;
-    KILN_TRY(bench_harness_load(harness, &asset, &f->entities->model, err));
+    KILN_TRY(bench_harness_load(harness, harness->options->model, 0, &asset, &f->entities->model, err));
     const kiln_status status = plan_flight(harness, asset, err);
     kiln_asset_destroy(asset);
     harness->count = 1;
@@ -162,4 +162,5 @@ const bench_scene bench_world = {
                { "peopled", PEOPLED, { "tone.operator=linear" } },
                { "hdr", PEOPLED, { "tone.auto_exposure=true", "bloom.strength=0.15" } } },
     .relative = true,
+    .only_by_name = true,
 };
