@@ -65,7 +65,7 @@ bench_advice bench_advise(const bench_summary *pipelined, const bench_summary *l
     bench_advice advice = { .basis = pipelined ? pipelined : lockstep, .pipeline = BENCH_UNSURE };
     advice.smp = find_answer(advice.basis);
     advice.reason = find_reason(advice.basis, advice.smp, spare_core);
-    if (!pipelined)
+    if (!pipelined || !lockstep)
         return advice;
     const bool lockstep_gains =
         lockstep->smp.verdict == BENCH_GAIN && lockstep->smp.speedup - 1 >= (pipelined->smp.speedup - 1) / 2;

@@ -29,5 +29,5 @@ typedef struct {
     bench_gain pipelining;      /* over lockstep, with smp as advised */
 } bench_advice;
 
-/* `pipelined` may be NULL. `spare_core` is whether the machine had one for a second thread. */
+/* One of the summaries may be NULL. `spare_core` is whether the machine had one for a second thread. */
 bench_advice bench_advise(const bench_summary *pipelined, const bench_summary *lockstep, bool spare_core);

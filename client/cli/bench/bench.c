@@ -47,6 +47,9 @@ static kiln_status parse(cli_run *run, bench_options *o, kiln_error *err)
         { "model", "FILE", "turntable's model, world's map, or cameras' folder of links", cli_read_text,
           .out = &o->model },
         { "lockstep", NULL, "Wait for each frame, instead of keeping 3 in flight", .out = &o->lockstep },
+        { "brief", NULL, "Leave out the other pacing and the device's time", .out = &o->brief },
+        { "no-op", NULL, "Run on Mesa's driver that draws nothing, to time the CPU's share",
+          .out = &o->no_op },
         { "driver-threads", "N", "A software driver's own threads; 0 leaves only Kiln's", cli_read_count,
           &o->driver_threads, .max = 32 },
         { "device", "N", "The device, as `kiln doctor` numbers them", cli_read_count, &o->device,
@@ -174,11 +177,16 @@ static kiln_status choose_scenes(const cli_run *run, bench_options *options, sch
 static kiln_status check(const cli_run *run, const bench_options *options, kiln_error *err)
 {
     const char *endpoint = cli_named_endpoint(run);
-    if (endpoint && (options->driver_threads != BENCH_UNSET || options->device != BENCH_UNSET))
+    const char *fixed = options->no_op                           ? "no-op"
+                        : options->device != BENCH_UNSET         ? "device"
+                        : options->driver_threads != BENCH_UNSET ? "driver-threads"
+                                                                 : NULL;
+    if (endpoint && fixed)
         return cli_refuse(
-            err, "--%s is fixed when a daemon starts, and %s names one that is running; use --private",
-            options->device != BENCH_UNSET ? "device" : "driver-threads",
+            err, "--%s is fixed when a daemon starts, and %s names one that is running; use --private", fixed,
             run->endpoint ? "--connect" : "$KILN_ENDPOINT");
+    if (options->no_op && options->image_dir)
+        return cli_refuse(err, "--no-op draws nothing, so --image has no picture to keep");
     if (options->image_dir && mkdir(options->image_dir, 0777) != 0 && errno != EEXIST)
         return cli_fail(err, KILN_ERR_FILE, "%s: cannot make the folder: %s", options->image_dir,
                         strerror(errno));
@@ -205,7 +213,7 @@ static kiln_status run_steps(const cli_run *run, const bench_options *options, s
         } else {
             if (i == 0)
                 bench_print_heading(options, outcome);
-            bench_print_rows(outcome);
+            bench_print_rows(options, outcome);
         }
         fflush(stdout);
     }
@@ -220,9 +228,10 @@ static kiln_status bench(cli_run *run, bench_options *options, schedule *plan, k
     KILN_TRY(run_steps(run, options, plan, err));
     if (!options->json) {
         bench_print_notes(options, plan->outcomes, plan->count);
-        bench_print_details(plan->outcomes, plan->count);
+        if (!options->brief)
+            bench_print_details(plan->outcomes, plan->count);
         bench_print_chart(plan->outcomes, plan->count);
-        bench_print_verdict(plan->outcomes, plan->count);
+        bench_print_verdict(options, plan->outcomes, plan->count);
     }
     return options->trace ? bench_write_trace(options->trace, plan->outcomes, plan->count, err) : KILN_OK;
 }

@@ -20,15 +20,15 @@ static json_t *describe_mode(const bench_outcome *outcome, uint32_t mode)
                      describe_means(&outcome->summary.means[mode]));
 }
 
-static json_t *describe_figures(const bench_outcome *outcome)
+static json_t *describe_figures(const bench_options *options, const bench_outcome *outcome)
 {
     const bench_summary *s = &outcome->summary;
-    return json_pack("{s:s, s:s*, s:f, s:f, s:f, s:f, s:b, s:s, s:s, s:o, s:o}", "scene",
+    return json_pack("{s:s, s:s*, s:f, s:f, s:f, s:f, s:o, s:s, s:s, s:o, s:o}", "scene",
                      outcome->scene->name, "step", outcome->step->name, "speedup", s->smp.speedup,
                      "speedup_low", s->smp.low, "speedup_high", s->smp.high, "ceiling", s->ceiling,
-                     "identical", s->identical, "verdict", bench_verdict_names[s->smp.verdict], "bottleneck",
-                     bench_bound_names[s->bound], "single", describe_mode(outcome, BENCH_SINGLE), "smp",
-                     describe_mode(outcome, BENCH_SMP));
+                     "identical", options->no_op ? json_null() : json_boolean(s->identical), "verdict",
+                     bench_verdict_names[s->smp.verdict], "bottleneck", bench_bound_names[s->bound], "single",
+                     describe_mode(outcome, BENCH_SINGLE), "smp", describe_mode(outcome, BENCH_SMP));
 }
 
 static json_t *describe_pacing(const bench_summary *s)
@@ -46,7 +46,8 @@ static json_t *describe_advice(const bench_outcome *outcome)
     return json_pack("{s:s, s:s, s:s, s:b, s:o}", "smp", bench_answer_names[advice->smp], "reason",
                      bench_reason_names[advice->reason], "pipeline", bench_answer_names[advice->pipeline],
                      "must_pipeline", advice->must_pipeline, "pipelining_speedup",
-                     outcome->pipelined ? json_real(advice->pipelining.speedup) : json_null());
+                     outcome->pipelined && outcome->lockstep ? json_real(advice->pipelining.speedup)
+                                                             : json_null());
 }
 
 static json_t *describe_load(const bench_load *load)
@@ -57,14 +58,18 @@ static json_t *describe_load(const bench_load *load)
                      load->stolen, "busy", load->busy);
 }
 
-static json_t *describe_details(const bench_outcome *outcome)
+static json_t *describe_device_time(const bench_means *t)
 {
-    const bench_means *device = &outcome->device_times;
-    return json_pack("{s:{s:f, s:f, s:f}, s:{s:o, s:o}, s:o, s:o}", "device_time", "shadows_ms",
-                     device->shadows_ms, "scene_ms", device->scene_ms, "post_ms", device->post_ms, "pacing",
-                     "pipelined", describe_pacing(outcome->pipelined), "lockstep",
-                     describe_pacing(outcome->lockstep), "advice", describe_advice(outcome), "load",
-                     describe_load(&outcome->load));
+    return json_pack("{s:f, s:f, s:f}", "shadows_ms", t->shadows_ms, "scene_ms", t->scene_ms, "post_ms",
+                     t->post_ms);
+}
+
+static json_t *describe_details(const bench_options *options, const bench_outcome *outcome)
+{
+    json_t *device_time = options->brief ? json_null() : describe_device_time(&outcome->device_times);
+    return json_pack("{s:o, s:{s:o, s:o}, s:o, s:o}", "device_time", device_time, "pacing", "pipelined",
+                     describe_pacing(outcome->pipelined), "lockstep", describe_pacing(outcome->lockstep),
+                     "advice", describe_advice(outcome), "load", describe_load(&outcome->load));
 }
 
 static json_t *describe_work(const bench_options *options, const bench_outcome *outcome)
@@ -93,10 +98,10 @@ static json_t *describe_machine(const bench_outcome *outcome)
 
 kiln_status bench_print_json(const bench_options *options, const bench_outcome *outcome, kiln_error *err)
 {
-    json_t *line = describe_figures(outcome);
+    json_t *line = describe_figures(options, outcome);
     const bool whole = json_object_update_new(line, describe_work(options, outcome)) == 0 &&
                        json_object_update_new(line, describe_machine(outcome)) == 0 &&
-                       json_object_update_new(line, describe_details(outcome)) == 0;
+                       json_object_update_new(line, describe_details(options, outcome)) == 0;
     if (whole) {
         json_dumpf(line, stdout, JSON_REAL_PRECISION(6));
         putchar('\n');

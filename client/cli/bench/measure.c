@@ -121,7 +121,7 @@ static kiln_status take(pass *run, kiln_error *err)
     sample->daemon = *kiln_result_timings(result);
     const uint32_t first = has_margins(run->harness, run->lockstep) ? LEAD_IN : 1;
     if (run->taken >= first && run->taken - first < run->timed_frames) {
-        sample->hash = hash_result(run->harness, result, image);
+        sample->hash = run->harness->options->no_op ? 0 : hash_result(run->harness, result, image);
         run->timed[run->taken - first] = *sample;
     }
     run->taken++;
@@ -216,8 +216,9 @@ kiln_status bench_prepare(bench_harness *harness, const bench_scene *scene, doub
 {
     double frame_ms;
     KILN_TRY(warm_up(harness, scene, &frame_ms, err));
-    plan(harness, (until_ms - kiln_now_ms()) / PLAYS / frame_ms, asked);
-    *other = (bench_timing){ can_pipeline(harness) ? asked->rounds : 0, asked->frames,
+    const bool brief = harness->options->brief;
+    plan(harness, (until_ms - kiln_now_ms()) / (brief ? BENCH_MODES : PLAYS) / frame_ms, asked);
+    *other = (bench_timing){ !brief && can_pipeline(harness) ? asked->rounds : 0, asked->frames,
                              .lockstep = !asked->lockstep };
     KILN_TRY(reserve(asked, err));
     return reserve(other, err);

@@ -28,7 +28,8 @@ typedef struct {
  * they fail. */
 
 /* Warms up, and makes room for as many rounds as fit before until_ms, unless the options fix them. `asked`
- * has the pacing that the options ask for. `other` has no rounds if a recording is too short to pipeline. */
+ * has the pacing that the options ask for. `other` has no rounds with --brief, or if a recording is too short
+ * to pipeline. */
 kiln_status bench_prepare(bench_harness *harness, const bench_scene *scene, double until_ms,
                           bench_timing *asked, bench_timing *other, kiln_error *err);
 /* Times one round in both modes. */

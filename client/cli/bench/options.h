@@ -16,7 +16,7 @@ typedef struct {
 } bench_shape;
 
 typedef struct {
-    bool json, lockstep;
+    bool json, lockstep, brief, no_op;
     uint32_t driver_threads, device; /* or BENCH_UNSET */
     uint32_t frames, rounds;         /* 0 fits them to the time */
     double seconds;                  /* for the whole run; 0 picks it */

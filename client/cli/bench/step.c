@@ -8,6 +8,25 @@
 #include <string.h>
 #include <sys/resource.h>
 
+/* Only Mesa reads the variable. It is not left set, since a scene may need a daemon that does draw. */
+static kiln_status connect_to_no_op(const cli_run *run, const char *const *args, kiln_client **out,
+                                    kiln_error *err)
+{
+    setenv("GALLIUM_NOOP", "1", true);
+    kiln_status status = cli_connect(run, KILN_CONNECT_PRIVATE, args, out, err);
+    unsetenv("GALLIUM_NOOP");
+    KILN_TRY(status);
+    json_t *state;
+    KILN_TRY(cli_query_status(*out, &state, err));
+    const char *renderer = cli_json_text(json_object_get(state, "device"), "renderer");
+    if (strcmp(renderer, "NOOP") != 0)
+        status = cli_fail(err, KILN_ERR_DEVICE,
+                          "--no-op needs one of Mesa's devices, and got %s; choose another with --device",
+                          renderer);
+    json_decref(state);
+    return status;
+}
+
 static kiln_status connect_for_step(const cli_run *run, const bench_options *options, kiln_client **out,
                                     kiln_error *err)
 {
@@ -19,6 +38,8 @@ static kiln_status connect_for_step(const cli_run *run, const bench_options *opt
         *next++ = threads;
     if (options->device != BENCH_UNSET)
         *next = device;
+    if (options->no_op)
+        return connect_to_no_op(run, args, out, err);
     return cli_connect(run, cli_named_endpoint(run) ? 0 : KILN_CONNECT_PRIVATE, args, out, err);
 }
 
@@ -153,7 +174,8 @@ static kiln_status measure(bench_harness *harness, const char *endpoint, double 
     KILN_TRY(summarise_pacings(outcome, err));
     if (harness->picture_path)
         KILN_TRY(save_picture(harness, outcome, err));
-    KILN_TRY(split_device_time(harness, outcome, err));
+    if (!harness->options->brief)
+        KILN_TRY(split_device_time(harness, outcome, err));
     KILN_TRY(read_cpu_times(harness, endpoint, &after, err));
     outcome->load = bench_load_between(&before, &after);
     outcome->advice = bench_advise(outcome->pipelined, outcome->lockstep, had_spare_core(outcome));

@@ -14,7 +14,7 @@ typedef struct bench_outcome {
     /* In the pacing that the options ask for, and in the other one. */
     bench_timing timing, other_timing;
     bench_summary summary, other_summary;
-    /* Those two summaries. `pipelined` is NULL if a recording is too short for it. */
+    /* Those two summaries. The other is NULL with --brief, or if a recording is too short to pipeline. */
     const bench_summary *pipelined, *lockstep;
     bench_means device_times; /* of frames with the timers on */
     bench_load load;

@@ -33,7 +33,7 @@ static void print_times(const char *label, const bench_summary *summary, uint32_
     print_cells(row, KILN_LENGTH(row));
 }
 
-void bench_print_rows(const bench_outcome *outcome)
+void bench_print_rows(const bench_options *options, const bench_outcome *outcome)
 {
     const bench_summary *s = &outcome->summary;
     const bool clear = s->smp.verdict == BENCH_GAIN || s->smp.verdict == BENCH_LOSS;
@@ -41,7 +41,9 @@ void bench_print_rows(const bench_outcome *outcome)
     snprintf(size, sizeof size, "  %ux%u", outcome->width, outcome->height);
     print_times(outcome->label, s, BENCH_SINGLE);
     printf("  %4.2fx%-6s%4.2fx      %s\n", s->smp.speedup, clear ? " *" : "", s->ceiling,
-           s->identical ? "identical" : "DIFFERENT");
+           options->no_op ? "not drawn"
+           : s->identical ? "identical"
+                          : "DIFFERENT");
     print_times(size, s, BENCH_SMP);
     printf("  %4.2f-%4.2f  %s\n", s->smp.low, s->smp.high, bench_bound_names[s->bound]);
 }
@@ -74,6 +76,12 @@ void bench_print_details(const bench_outcome *outcomes, size_t count)
 void bench_print_notes(const bench_options *options, const bench_outcome *outcomes, size_t count)
 {
     puts("\n* marks a difference above the noise. The ceiling is the most that a second thread could gain.");
+    if (options->no_op)
+        puts("The no-op driver checks each call and draws nothing. These times are what Kiln and Mesa's "
+             "OpenGL layer\n"
+             "cost the CPU, with a GPU's code paths. A real GPU adds its driver's work, the drawing and the "
+             "bus,\n"
+             "so they are not its frame rates.");
     if (options->recording) {
         const kiln_recorded_frame mean = cli_recording_mean_frame(options->recording);
         cli_recording_summarise(stdout, options->recording_path, options->recording);

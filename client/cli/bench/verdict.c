@@ -160,7 +160,7 @@ static void print_pipelining(const bench_outcome *outcomes, size_t count)
     print_range("Keeping frames in flight gives ", pipelining, " the frame rate of waiting for each one.\n");
 }
 
-void bench_print_verdict(const bench_outcome *outcomes, size_t count)
+void bench_print_verdict(const bench_options *options, const bench_outcome *outcomes, size_t count)
 {
     putchar('\n');
     warn_if_busy(outcomes, count);
@@ -173,5 +173,6 @@ void bench_print_verdict(const bench_outcome *outcomes, size_t count)
         print_one(outcomes);
     else
         print_many(outcomes, count);
-    print_pipelining(outcomes, count);
+    if (!options->brief)
+        print_pipelining(outcomes, count);
 }

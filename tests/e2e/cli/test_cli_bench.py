@@ -197,6 +197,26 @@ def test_both_pacings_are_measured_and_the_one_asked_for_is_reported(bench, flag
     assert min(line["pacing"]["lockstep"][key] for key in ("single_ms", "smp_ms")) >= 4.9
 
 
+@pytest.mark.parametrize("flags, asked", [([], "pipelined"), (["--lockstep"], "lockstep")])
+def test_a_brief_run_measures_only_the_pacing_asked_for(bench, kiln, endpoint, flags, asked):
+    line, = bench("empty", "--brief", *flags)
+    assert [name for name, pacing in line["pacing"].items() if pacing] == [asked]
+    assert line["device_time"] is line["advice"]["pipelining_speedup"] is None
+    text = kiln("bench", "empty", "--brief", "--rounds=5", "--frames=2", *flags, KILN_ENDPOINT=endpoint).stdout
+    assert "smp runs at" in text.splitlines()[-1] and "the device's time" not in text
+
+
+def test_the_no_op_driver_takes_a_gpus_path_and_claims_nothing_of_the_pixels(kiln, everything):
+    if "llvmpipe" not in everything[0]["device"]:
+        pytest.skip("the device may not be Mesa's")
+    line, = kiln.lines("swarm", *BRIEF, "--no-op")
+    assert [line[key] for key in ("device", "geometry_path", "identical")] == ["NOOP", "gpu", None]
+    assert line["triangles"] == 10000 * 12
+    text = kiln("bench", "empty", *BRIEF, "--no-op").stdout
+    assert "draws nothing" in text and "identical" not in text
+    assert "no picture to keep" in kiln("bench", "--no-op", "--image=pictures", code=2).stderr
+
+
 def test_the_devices_time_goes_to_the_passes_that_ran(everything, bench):
     shadowed, = bench(*SMALL, "--set=shadows=true", "--set=shadows.size=64")
     lines = {name_of(line): line for line in [*everything, shadowed]}
@@ -300,6 +320,7 @@ def test_it_gets_it_back_after_an_interruption_too(kiln, endpoint):
     (["--frames=0"], "--frames"),
     (["sweep"] * 11, "64 steps"),
     (["empty", "--driver-threads=0"], "--private"),
+    (["empty", "--no-op"], "--no-op is fixed when a daemon starts"),
     (["empty", "--size=99999x1"], "--size"),
     (["empty", "--set=tone.oprator=aces"], "tone.oprator"),
     (["turntable", "--model=absent.glb"], "absent.glb"),

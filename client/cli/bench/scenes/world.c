@@ -79,6 +79,22 @@ static kiln_status plan_flight(bench_harness *harness, const kiln_asset *asset, 
     return kiln_target_destroy(harness->client, target, err);
 }
 
+/* The no-op driver gives no depths, so the same flight is planned on a daemon that draws. */
+static kiln_status plan_flight_elsewhere(bench_harness *harness, kiln_asset *asset, kiln_error *err)
+{
+    kiln_model *map = &((flight *)harness->state)->entities->model, ours = *map;
+    bench_harness scout = { .state = harness->state, .options = harness->options, .view = harness->view };
+    KILN_TRY(kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_PRIVATE, .record = ""),
+                          &scout.client, err));
+    kiln_status status = kiln_asset_upload(scout.client, asset, map, err);
+    if (!status)
+        status = plan_flight(&scout, asset, err);
+    kiln_disconnect(scout.client);
+    harness->view = scout.view;
+    *map = ours;
+    return status;
+}
+
 /* A share of the way along a leg, and some units to its right and above it. */
 static void locate(const leg *on, float share, float right, float up, vec3 out)
 {
@@ -114,7 +130,8 @@ static kiln_status create(bench_harness *harness, kiln_error *err)
         return kiln_fail_memory(err);
     kiln_asset *asset;
     KILN_TRY(bench_harness_load(harness, harness->options->model, 0, &asset, &f->entities->model, err));
-    const kiln_status status = plan_flight(harness, asset, err);
+    const kiln_status status = harness->options->no_op ? plan_flight_elsewhere(harness, asset, err)
+                                                       : plan_flight(harness, asset, err);
     kiln_asset_destroy(asset);
     harness->count = 1;
     harness->view.far_m = harness->sun.intensity = 0;
