@@ -13,6 +13,9 @@ enum {
     LEAD_IN = 2,
     LEAD_OUT = IN_FLIGHT - 1,
     PLAYS = 2 * BENCH_MODES + 1, /* of each frame: in both modes of both pacings, and with the timers */
+    /* Hashing a timed frame in a pipeline takes a core from the daemon, so only one row in this many is read.
+     * The frames of the lead-out are hashed whole. */
+    PIPELINED_ROW_STRIDE = 8,
 
     /* When they are fitted to the time. Five rounds are the fewest that can tell a gain from noise. */
     LEAST_ROUNDS = 5,
@@ -90,22 +93,27 @@ static kiln_status submit(pass *run, kiln_error *err)
     return KILN_OK;
 }
 
-static uint64_t hash_image(const kiln_image *image, uint64_t seed)
+/* Of one row in every `stride`. Successive frames take different rows. */
+static uint64_t hash_image(const kiln_image *image, uint32_t frame, uint32_t stride, uint64_t hash)
 {
-    return XXH3_64bits_withSeed(image->pixels,
-                                kiln_format_bytes(image->format) * image->width * image->height, seed);
+    const size_t row_bytes = kiln_format_bytes(image->format) * image->width;
+    for (uint32_t y = frame % stride; y < image->height; y += stride)
+        hash = XXH3_64bits_withSeed((const char *)image->pixels + y * row_bytes, row_bytes, hash);
+    return hash;
 }
 
 static uint64_t hash_result(const bench_harness *harness, const kiln_result *result,
-                            const kiln_image *picture)
+                            const kiln_image *picture, uint32_t frame, uint32_t stride)
 {
+    if (harness->options->no_op)
+        return 0;
     if (harness->playback)
-        return hash_image(picture, 0);
+        return hash_image(picture, frame, stride, 0);
     uint64_t hash = 0;
     for (uint32_t view = 0; view < harness->views; view++)
         for (uint32_t output = 1; output <= harness->view.outputs; output <<= 1)
             if (output & harness->view.outputs)
-                hash = hash_image(kiln_result_image(result, view, output), hash);
+                hash = hash_image(kiln_result_image(result, view, output), frame, stride, hash);
     return hash;
 }
 
@@ -120,8 +128,11 @@ static kiln_status take(pass *run, kiln_error *err)
     run->last_arrival_ms = sample->arrived_ms;
     sample->daemon = *kiln_result_timings(result);
     const uint32_t first = has_margins(run->harness, run->lockstep) ? LEAD_IN : 1;
-    if (run->taken >= first && run->taken - first < run->timed_frames) {
-        sample->hash = run->harness->options->no_op ? 0 : hash_result(run->harness, result, image);
+    if (run->taken >= first + run->timed_frames) {
+        run->timed[run->timed_frames - 1].hash += hash_result(run->harness, result, image, sample->frame, 1);
+    } else if (run->taken >= first) {
+        sample->hash =
+            hash_result(run->harness, result, image, sample->frame, run->lockstep ? 1 : PIPELINED_ROW_STRIDE);
         run->timed[run->taken - first] = *sample;
     }
     run->taken++;

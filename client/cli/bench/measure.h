@@ -14,7 +14,7 @@ typedef struct {
     double submitted_ms; /* it had sent it */
     double arrived_ms;   /* it had the pixels */
     double frame_ms;     /* since the pixels before; in lockstep, since start_ms */
-    uint64_t hash;       /* of the pixels */
+    uint64_t hash;       /* of the pixels; a round's last has those of its lead-out too */
     kiln_timings daemon;
 } bench_sample;
 
