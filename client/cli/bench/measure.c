@@ -156,7 +156,8 @@ static kiln_status run_pass(pass run, kiln_error *err)
     if (run.harness->playback)
         KILN_TRY(bench_playback_cue(run.harness, run.mode, run.lockstep, !run.first_frame, total, err));
     KILN_TRY(kiln_set(run.harness->client, KILN_DAEMON, "smp", run.mode ? "1" : "0", err));
-    KILN_TRY(bench_harness_set(run.harness, "debug.timers", run.timers ? "1" : "0", err));
+    if (!run.harness->options->brief)
+        KILN_TRY(bench_harness_set(run.harness, "debug.timers", run.timers ? "1" : "0", err));
     while (run.taken < total) {
         if (is_interrupted())
             return cli_fail(err, KILN_ERR_BUSY, "interrupted");
