@@ -8,7 +8,7 @@
 
 enum { PLAYERS = 63, COLUMNS = 9, WARMUP = 3, FRAMES = 100 };
 enum { SHOT_FRAME = 119 }; /* so that the picture is of the next, which starts the 60 poses again */
-enum { ASK_VERSION = 0, ASK_INIT = 1, ASK_DRAW = 5, ASK_FULLSCREEN = 6 };
+enum { ASK_VERSION = 0, ASK_INIT = 1, ASK_DRAW = 5, ASK_FULLSCREEN = 6, ASK_COMMAND = 8 };
 enum {
     CALL_ERROR = 0,
     CALL_PRINT = 1,
@@ -21,6 +21,7 @@ enum {
     CALL_RENDER = 25,
     CALL_TINT = 26,
     CALL_PICTURE = 27,
+    CALL_REDRAW = 28,
     CALL_CATCH_KEYS = 41
 };
 enum { WRAP_FRAMES = 0x200, NO_WORLD = 1, APPEND = 2, KEYS_TO_MENU = 2 };
@@ -115,10 +116,19 @@ static void clock_frame(void)
         snprintf(line, sizeof line, "FRAME %.3f\n", now_ms - started_ms);
         engine(CALL_PRINT, line);
     }
+    if (frame == 0)
+        engine(CALL_COMMAND, (intptr_t)APPEND, "timed_frames\n");
     if (frame == SHOT_FRAME)
         engine(CALL_COMMAND, (intptr_t)APPEND, "screenshot shot; wait 4; quit\n");
     started_ms = now_ms;
     frame++;
+}
+
+/* The engine's own loop takes at least a millisecond a frame, whatever com_maxfps is. */
+static void draw_timed_frames(void)
+{
+    while (frame > 0 && frame <= WARMUP + FRAMES)
+        engine(CALL_REDRAW);
 }
 
 void dllEntry(intptr_t (*call)(intptr_t, ...))
@@ -139,6 +149,7 @@ intptr_t vmMain(int ask)
         draw();
         clock_frame();
         return 0;
+    case ASK_COMMAND: draw_timed_frames(); return 1;
     default: return 0;
     }
 }
