@@ -159,7 +159,8 @@ def test_the_cameras_come_in_three_sizes_unless_many_are_asked_for(bench):
 def test_the_generated_robot_stands_in_for_the_real_one(bench, corpus, tmp_path):
     masks, triangles = [], []
     for model in [], ["--model", corpus / "robot"]:
-        line, = bench("cameras:large", "--size=160x120", "--set=geometry.path=gpu", "--image", tmp_path, *model)
+        line, = bench("cameras:large", "--size=160x120", "--set=geometry.path=gpu", *model,
+                      "--image", tmp_path)
         above_table = pixels(tmp_path / "cameras-large.png")[:35]
         masks.append((above_table != 51).any(axis=2))
         triangles.append(line["triangles"])
@@ -202,7 +203,7 @@ def test_a_brief_run_measures_only_the_pacing_asked_for(bench, kiln, endpoint, f
     line, = bench("empty", "--brief", *flags)
     assert [name for name, pacing in line["pacing"].items() if pacing] == [asked]
     assert line["device_time"] is line["advice"]["pipelining_speedup"] is None
-    text = kiln("bench", "empty", "--brief", "--rounds=5", "--frames=2", *flags, KILN_ENDPOINT=endpoint).stdout
+    text = kiln("bench", "empty", "--brief", *BRIEF, *flags, KILN_ENDPOINT=endpoint).stdout
     assert "smp runs at" in text.splitlines()[-1] and "the device's time" not in text
 
 
