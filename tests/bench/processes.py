@@ -72,7 +72,8 @@ def with_daemon(build: Path, client: Callable[[str], Command],
     would give only the larger."""
     with tempfile.TemporaryDirectory(prefix="kiln-") as folder:
         endpoint = f"ipc://{folder}/kilnd.sock"
-        with subprocess.Popen([build / "bin/kilnd", "--listen", endpoint], stderr=subprocess.PIPE) as daemon:
+        with subprocess.Popen([build / "bin/kilnd", "--listen", endpoint], stderr=subprocess.PIPE,
+                              env=variables) as daemon:
             assert daemon.stderr
             try:
                 if not any(b"listening on" in line for line in daemon.stderr):
@@ -83,10 +84,12 @@ def with_daemon(build: Path, client: Callable[[str], Command],
             return Cost(cost.ms, cost.peak_mib + reap(daemon)), said
 
 
-def kiln_peak_mib(build: Path, arguments: Command) -> float:
-    return with_daemon(build, lambda at: [build / "bin/kiln", "--connect", at, *arguments])[0].peak_mib
+def kiln_peak_mib(build: Path, arguments: Command, variables: dict[str, str] | None = None) -> float:
+    cost, _ = with_daemon(build, lambda at: [build / "bin/kiln", "--connect", at, *arguments], variables)
+    return cost.peak_mib
 
 
-def kiln_whole(build: Path, arguments: Command) -> Cost:
+def kiln_whole(build: Path, arguments: Command, variables: dict[str, str] | None = None) -> Cost:
     """A `kiln` command from its start to its end, with a daemon of its own."""
-    return Cost(run([build / "bin/kiln", "--private", *arguments]).ms, kiln_peak_mib(build, arguments))
+    cost, _ = output([build / "bin/kiln", "--private", *arguments], variables)
+    return Cost(cost.ms, kiln_peak_mib(build, arguments, variables))

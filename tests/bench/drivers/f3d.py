@@ -4,7 +4,7 @@ import suites
 from processes import Cost
 
 from . import workloads
-from .job import Job
+from .job import NO_SHADER_CACHE, Job
 
 # A file that F3D refuses, or crashes on, costs it only the time that it got through.
 LOOP = 'for file; do f3d "$file" $FLAGS --output="$OUT/${file##*/}.png" || true; done'
@@ -17,6 +17,12 @@ def cold(job: Job) -> Cost:
         "--camera-position=" + workloads.commas(workloads.orbit(job.model)(0)), "--camera-focal-point=0,0,0",
         "--camera-view-up=0,1,0", f"--camera-view-angle={workloads.FOV_Y_DEG}",
         "--bg-color=" + workloads.commas(workloads.BACKGROUND), f"--output={job.image}"], job.on_screen())[0]
+
+
+def first(job: Job) -> Cost:
+    return processes.output([
+        "f3d", job.model, "--dry-run", "--resolution=" + workloads.commas(workloads.SIZES["first"]),
+        f"--output={job.image}"], job.on_screen() | NO_SHADER_CACHE)[0]
 
 
 def suite(job: Job) -> Cost:

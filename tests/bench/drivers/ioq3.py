@@ -45,10 +45,13 @@ def play(job: Job, module: str, settings: dict[str, object], *commands: str) -> 
     width, height = workloads.SIZES[job.workload]
     chosen = {**SETTINGS, "fs_homepath": job.folder, "r_customwidth": width, "r_customheight": height}
     words = [word for key, value in (chosen | settings).items() for word in ("+set", key, str(value))]
-    cost, said = processes.output(["timeout", str(PATIENCE_S), ENGINE, *words, *commands], job.on_screen())
+    drawn = not job.workload.endswith("no-op")
+    variables = job.on_screen() | ({} if drawn else {"GALLIUM_NOOP": "1"})
+    cost, said = processes.output(["timeout", str(PATIENCE_S), ENGINE, *words, *commands], variables)
     if "FRAME" not in said:
         sys.exit(f"ioquake3 drew no frame:\n{said[-2000:]}")
-    pictures.convert(game_file(job, "screenshots/shot.tga"), job.image)
+    if drawn:
+        pictures.convert(game_file(job, "screenshots/shot.tga"), job.image)
     return said, cost.peak_mib
 
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Iterable, NamedTuple
 
-from processes import Cost
+from processes import ROOT, Cost
+
+NO_SHADER_CACHE = {"MESA_SHADER_CACHE_DISABLE": "true"}
 
 
 @dataclass
@@ -21,6 +23,11 @@ class Job:
 
     def on_screen(self) -> dict[str, str]:
         return os.environ | {"DISPLAY": self.display}
+
+    def python_variables(self) -> dict[str, str]:
+        """For a script of ours that uses Kiln's Python package."""
+        folders = os.pathsep.join(str(ROOT / folder) for folder in ("tests/bench", "client/python"))
+        return os.environ | {"KILN_BUILD": str(self.build), "PYTHONPATH": folders}
 
     def keep_one_of(self, pictures: Iterable[Path]) -> None:
         """The model's if it is among them, else the first."""

@@ -39,11 +39,11 @@ def swarm_matrices() -> list[Array]:
 
 def _median_ms(frame: Frame, count: int) -> float:
     times = []
-    for number in (*range(WARM_UP), *range(count)):
+    for number in (*range(min(WARM_UP, count // 2 + 1)), *range(count)):
         start = time.perf_counter()
         frame(number)
         times.append(1e3 * (time.perf_counter() - start))
-    return statistics.median(times[WARM_UP:])
+    return statistics.median(times[-count:])
 
 
 def main(scenes: Mapping[str, Scene]) -> None:

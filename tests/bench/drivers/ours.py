@@ -3,13 +3,14 @@ import json
 import os
 import shutil
 import sys
+from pathlib import Path
 
 import processes
 import suites
 from processes import Command, Cost
 
 from . import workloads
-from .job import Job
+from .job import NO_SHADER_CACHE, Job
 
 SCENES = {"crowd": "crowd:skinned"}  # where `kiln bench` has another name
 PLAIN = {"aa.samples": 1, "bloom.strength": 0, "shadows": False}
@@ -25,22 +26,40 @@ def cold(job: Job) -> Cost:
     return processes.kiln_whole(job.build, render)
 
 
-def frames(job: Job) -> Cost:
-    scene = SCENES.get(job.workload, job.workload)
-    said = processes.output([
-        job.build / "bin/kiln", "--private", "bench", scene, "--model", job.model, "--lockstep", "--json",
-        f"--frames={workloads.FRAMES[job.workload]}", "--rounds=1", "--image", job.folder])[1]
+def first(job: Job) -> Cost:
+    """Nothing is chosen but the size."""
+    width, height = workloads.SIZES["first"]
+    return processes.kiln_whole(job.build, ["render", job.model, "-o", job.image, f"--size={width}x{height}"],
+                                os.environ | NO_SHADER_CACHE)
+
+
+def _bench(job: Job, *words: str | Path) -> Cost:
+    """The time of one view."""
+    said = processes.output([job.build / "bin/kiln", "--private", "bench", *words, "--lockstep", "--brief",
+                             "--json", f"--frames={workloads.FRAMES[job.workload]}", "--rounds=1"])[1]
     line = json.loads(said.splitlines()[-1])
-    shutil.move(next(job.folder.glob("*.png")), job.image)
-    return Cost(line["smp"]["frame_ms"], (line["client_peak_bytes"] + line["daemon_peak_bytes"]) / 2**20)
+    for picture in job.folder.glob("*.png"):
+        shutil.move(picture, job.image)
+    return Cost(line["smp"]["frame_ms"] / line["views"],
+                (line["client_peak_bytes"] + line["daemon_peak_bytes"]) / 2**20)
+
+
+def frames(job: Job) -> Cost:
+    return _bench(job, SCENES.get(job.workload, job.workload), "--model", job.model, "--image", job.folder)
+
+
+def undrawn_crowd(job: Job) -> Cost:
+    return _bench(job, SCENES["crowd"], "--no-op")
+
+
+def cameras(job: Job) -> Cost:
+    return _bench(job, job.workload.replace("-", ":"), "--model", job.corpus / "robot", "--image", job.folder)
 
 
 def maps(job: Job) -> Cost:
-    folders = (processes.ROOT / "tests/bench", processes.ROOT / "client/python")
-    variables = os.environ | {"KILN_BUILD": str(job.build), "PYTHONPATH": os.pathsep.join(map(str, folders))}
     cost, said = processes.with_daemon(job.build, lambda endpoint: [
         sys.executable, "-m", "drivers.maps", job.workload, "--connect", endpoint, "--image", job.image],
-                                       variables)
+                                       job.python_variables())
     return Cost(float(said.rpartition("MEAN_MS")[2].split()[0]), cost.peak_mib)
 
 

@@ -15,7 +15,7 @@ def sheet(rows: list[list[Path]], png: Path) -> None:
     """All of them side by side, each under its file's name."""
     from PIL import Image, ImageDraw
     width, height = CELL[0], CELL[1] + CAPTION_PX
-    page = Image.new("RGB", (width * max(map(len, rows)), height * len(rows)), "white")
+    page = Image.new("RGB", (width * max(map(len, rows), default=1), height * max(len(rows), 1)), "white")
     for y, row in enumerate(rows):
         for x, path in enumerate(row):
             picture = Image.open(path).convert("RGB")
