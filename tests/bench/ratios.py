@@ -104,7 +104,7 @@ def memcpy_ms(size: int) -> float:
 
 def copy(args: argparse.Namespace) -> Rows:
     yield ["Device", "Frame ms", "memcpy ms", "Copies"]
-    for flags in [], ["--no-op"]:
+    for flags in (), ("--no-op",):
         line, = bench(args, "empty", "--size=1920x1080", "--lockstep", "--rounds=5", "--frames=20", *flags)
         frame_ms, copy_ms = line["smp"]["frame_ms"], memcpy_ms(4 * line["width"] * line["height"])
         yield [line["device"], number(frame_ms), number(copy_ms), f"{frame_ms / copy_ms:.1f}"]

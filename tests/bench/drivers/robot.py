@@ -4,7 +4,7 @@ Run with Kiln's Python package as `python3 -m drivers.robot FOLDER OUT.npz`, it 
 import math
 import sys
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -38,13 +38,13 @@ def angles(frame: int) -> list[float]:
 def export(folder: Path, path: Path) -> None:
     """Under "LINK PART FIELD", in the files' own axes."""
     import kiln
-    arrays = {}
+    arrays: dict[str, Any] = {}
     for link in LINKS:
         with kiln.Asset(folder / f"{link.name}.dae", flags="keep_axes") as asset:
             for i, (part, mesh, material) in enumerate(zip(asset.parts, asset.meshes, asset.materials)):
                 if part.primitive != "triangles":
                     continue
-                to_model = asset.nodes[part.node - 1].to_model if part.node else np.eye(4)
+                to_model = np.asarray(asset.nodes[part.node - 1].to_model if part.node else np.eye(4))
                 fields = {"positions": np.asarray(mesh.positions) @ to_model[:3, :3].T + to_model[:3, 3],
                           "normals": np.asarray(mesh.normals) @ np.linalg.inv(to_model[:3, :3]),
                           "indices": np.array(mesh.indices), "color": np.array(material.base_color)}

@@ -150,7 +150,7 @@ def test_turntable_says_which_model_it_drew(bench, everything, corpus):
 
 
 def test_the_cameras_come_in_three_sizes_unless_many_are_asked_for(bench):
-    lines = bench("cameras", "--frames=1")
+    lines = bench("cameras", "--frames=1", "--lockstep", "--brief")
     assert [(line["step"], line["views"], line["width"], line["height"], line["identical"])
             for line in lines] == [("small", 16, 64, 64, True), ("medium", 4, 128, 128, True),
                                    ("large", 2, 640, 480, True)]
@@ -160,7 +160,7 @@ def test_the_generated_robot_stands_in_for_the_real_one(bench, corpus, tmp_path)
     masks, triangles = [], []
     for model in [], ["--model", corpus / "robot"]:
         line, = bench("cameras:large", "--size=160x120", "--set=geometry.path=gpu", *model,
-                      "--image", tmp_path)
+                      "--frames=1", "--lockstep", "--brief", "--image", tmp_path)
         above_table = pixels(tmp_path / "cameras-large.png")[:35]
         masks.append((above_table != 51).any(axis=2))
         triangles.append(line["triangles"])

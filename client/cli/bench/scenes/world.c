@@ -175,9 +175,9 @@ const bench_scene bench_world = {
     720,
     create,
     advance,
-    .steps = { { "bare", BARE, { "tone.operator=linear" } },
-               { "peopled", PEOPLED, { "tone.operator=linear" } },
-               { "hdr", PEOPLED, { "tone.auto_exposure=true", "bloom.strength=0.15" } } },
+    .steps = { { "bare", BARE, .settings = { "tone.operator=linear" } },
+               { "peopled", PEOPLED, .settings = { "tone.operator=linear" } },
+               { "hdr", PEOPLED, .settings = { "tone.auto_exposure=true", "bloom.strength=0.15" } } },
     .relative = true,
     .only_by_name = true,
 };
