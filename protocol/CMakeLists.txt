@@ -2,7 +2,7 @@ add_subdirectory(base)
 
 add_library(kiln-protocol STATIC
     codec/decode.c codec/encode.c
-    rig/pose.c rig/rig.c
+    rig/part_ids.c rig/pose.c rig/rig.c
     schema/check.c schema/describe.c schema/field.c schema/limit.c schema/material_field.c schema/misuse.c
     schema/schema.c
     wire/endpoint.c wire/event.c wire/handle.c wire/key_file.c wire/record.c wire/wire.c)

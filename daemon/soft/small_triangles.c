@@ -22,7 +22,7 @@ static bool is_small(const kiln_camera *camera, const affine *placed, box bounds
 static bool can_be_rasterised(const kiln_item *item)
 {
     const kiln_variant *v = &item->material->variant;
-    return !(v->features & (KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(TRANSMISSION))) &&
+    return !(v->features & (KILN_WITH(MASKED) | KILN_SEE_THROUGH | KILN_WITH(WIREFRAME))) &&
            !v->maps_on_uv1 && !item->material->shader && !(item->material->flags & KILN_MATERIAL_DECAL) &&
            !item->portal && !item->first_person && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
            (!kiln_variant_needs_tangents(v) || item->mesh->layout >> KILN_TANGENTS & 1);

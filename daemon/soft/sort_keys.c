@@ -3,12 +3,13 @@
 
 enum { TILE_PIXELS = 64 };
 
-/* Lines and points are few; a vertex shader must see the mesh's own space; a volume needs its scale. */
+/* Lines and points are few; a vertex shader must see the mesh's own space; a volume needs its scale; and a
+ * wire may be seen where its triangle covers no sample. */
 bool kiln_merger_accepts(const kiln_item *item)
 {
     const shader_resource *shader = item->material->shader;
     return item->entity && item->mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
-           !(item->material->variant.features & KILN_WITH(VOLUME)) &&
+           !(item->material->variant.features & (KILN_WITH(VOLUME) | KILN_WITH(WIREFRAME))) &&
            !(shader && shader->stages[KILN_STAGE_VERTEX]);
 }
 

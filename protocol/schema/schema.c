@@ -164,12 +164,12 @@ LAYOUT(material, "material",
     { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong", "matte") },
     { ENUM(alpha_mode, "opaque", "mask", "blend", "add", "filter"),
       .help = "`filter` multiplies what is behind by the base colour, and adds the emissive." },
-    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky", "encoded", "brightens"),
+    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky", "encoded", "brightens", "wireframe"),
       .help = "With `specular`, pbr shading reads specular and specular_color, which are otherwise 1. With "
               "`literal`, 0 means zero and not the default in base_color, alpha_cutoff, the normal scales, "
               "occlusion_strength and iridescence_thickness_nm. A `decal` is drawn over other surfaces in its "
               "plane. A `sky` casts no shadow and is not fogged. With blend.srgb, a filter that `brightens` can double "
-              "what is behind it, but adds no emissive." },
+              "what is behind it, but adds no emissive. A `wireframe` shows only the edges of its triangles." },
     LABEL,
     { COLOR(base_color, ANY),
       .help = "Linear RGBA, up to 1; the RGB of `unlit` or `filter` may be more. All 0 is opaque white." },
@@ -224,7 +224,9 @@ LAYOUT(material, "material",
     { FLOATS(light_map_gain, 0, ANY), .help = "0 means 1." },
     { FLOATS(order, -100, 100),
       .help = "Transparent parts are sorted by this as a whole number, lowest first, and then from far to near." },
-    { FLOATS(dispersion, 0, ANY), .help = "20 divided by the Abbe number. It needs transmission and thickness." });
+    { FLOATS(dispersion, 0, ANY), .help = "20 divided by the Abbe number. It needs transmission and thickness." },
+    { FLOATS(point_size_px, 0, KILN_MAX_POINT_PX), .help = "The least diameter of a mesh's points; 0 means 1." },
+    { FLOATS(point_size_m, 0, ANY), .help = "Their diameter in the mesh's own space, where that covers more pixels." });
 
 #undef OF
 #define OF kiln_node
@@ -729,8 +731,8 @@ LAYOUT(view, "view",
     { FLAGS(outputs, OUTPUTS), .help = "The outputs to return." },
     { HANDLE(target, TARGET), .required = true },
     { FLAGS(flags, "reset_adaptation", "stage_surroundings", "no_tone_map"),
-      .help = "`stage_surroundings` copies the background, environment, fog and shadow plane from the oldest other "
-              "session on the stage that has a view. `no_tone_map` leaves out exposure, metering, the curve and bloom." },
+      .help = "`stage_surroundings` copies the background, environment, ambient light, fog and shadow plane from the oldest "
+              "other session on the stage that has a view. `no_tone_map` leaves out exposure, metering, the curve and bloom." },
     { ENUM(projection, "perspective", "orthographic", "intrinsics"),
       .help = "If this and fov_y_deg are 0, setting height_m or intrinsics selects the matching projection." },
     { AT(camera, MATRIX), .help = "Camera to world, looking down -Z. Scale is ignored." },
@@ -768,7 +770,10 @@ LAYOUT(view, "view",
       .help = "a, b, c, d of the plane ax + by + cz + d = 0, with its normal up: an unseen floor that catches shadows. "
               "All 0 for none." },
     { FLOATS(background_ev, -32, 32), .help = "Brightens an environment as the background, and not its light, in stops." },
-    { FLOATS(background_blur, 0, 1), .help = "Blurs an environment as the background, as a mirror's roughness would." });
+    { FLOATS(background_blur, 0, 1), .help = "Blurs an environment as the background, as a mirror's roughness would." },
+    { COLOR(ambient_light, ANY), .help = "Light from all around, as the colour of a white matt surface. It adds to the environment's." },
+    { ENUM(ids_by, "entity", "node", "part", "material"),
+      .help = "What the ids output tells apart. All but `entity` are counted from 1, through the frame's entities." });
 
 #undef OF
 #define OF kiln_timings

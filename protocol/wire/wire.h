@@ -76,6 +76,7 @@ enum {
     KILN_MAX_FOGS = 255,
     KILN_MAX_PORTAL_CHANGES = 256, /* of a frame */
     KILN_MAX_GROUPS = 1 << 16,     /* of a frame */
+    KILN_MAX_POINT_PX = 255,       /* llvmpipe draws none larger */
     KILN_MAX_PAGES = 1024,
     KILN_MAX_PARAMS = 32,
     KILN_MAX_SOURCE_BYTES = 1 << 20,

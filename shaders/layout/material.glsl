@@ -9,4 +9,5 @@ vec3 absorption;     float transmission; // the first is per metre
 float thickness, clearcoat_normal_scale, iridescence, iridescence_ior;
 vec2 iridescence_thickness, anisotropy_direction;
 float anisotropy, light_map_gain, dispersion;
+float point_size_px, point_size_m;
 vec4 map_transforms[2 * KILN_MAP_COUNT]; // two rows each

@@ -19,3 +19,4 @@ kiln_LightData suns[KILN_SUNS];
 float noise_phase, indirect_scale;           // the second is from pixels to those of the indirect light
 vec2 shift;                                  // of this pass, in pixels
 vec3 reflected_at, room_min, room_max;       // where the reflections were captured, and the box that they show
+vec3 ambient;                                // the plain light from all around

@@ -39,7 +39,9 @@ vec4 in_a_room(vec4 diffuse, vec4 specular)
 {
     float level = LEVEL_OF_ROUGHNESS(max(p.roughness, 0.4), float(textureQueryLevels(environment) - 1));
     vec3 gathered = specular.rgb + specular.a * view.environment_gain * textureLod(environment, into_environment(lobe_direction(p)), level).rgb;
+    gathered += specular.a * view.ambient;
     vec3 here = diffuse.rgb + diffuse.a * view.environment_gain * textureLod(irradiance, into_environment(p.normal), 0.0).rgb;
+    here += diffuse.a * view.ambient;
     float gain = SATURATE(1.5 * LUMINANCE(here) / max(LUMINANCE(textureLod(kiln_reflections, p.normal, 16.0).rgb), 1e-20));
     float rough = smoothstep(0.25, 0.55, p.roughness);
     return vec4(gathered * rough, -gain * (1.0 - rough));

@@ -1,16 +1,19 @@
-// Light from all around: the environment, and what is seen through glass.
+// Light from all around: the environment, the view's ambient light, and what is seen through glass.
 #include "environment/levels.glsl"
 
 layout(binding = KILN_ENVIRONMENT_UNIT) uniform samplerCube kiln_environment;
 layout(binding = KILN_IRRADIANCE_UNIT) uniform samplerCube kiln_irradiance; // over pi
 layout(binding = KILN_BEHIND_UNIT) uniform sampler2D kiln_behind; // the scene so far, with mipmaps
 
+#define PLAIN_LIGHT (AMBIENT ? view.ambient : vec3(0.0))
+
 vec3 environment_toward(vec3 direction, float roughness)
 {
     if (!ENVIRONMENT)
-        return vec3(0.0);
+        return PLAIN_LIGHT;
     float last = float(textureQueryLevels(kiln_environment) - 1);
-    return textureLod(kiln_environment, into_environment(direction), LEVEL_OF_ROUGHNESS(roughness, last)).rgb * view.environment_gain;
+    return textureLod(kiln_environment, into_environment(direction), LEVEL_OF_ROUGHNESS(roughness, last)).rgb * view.environment_gain
+         + PLAIN_LIGHT;
 }
 
 // A rough lobe leans from the mirror direction toward the normal.
@@ -27,7 +30,7 @@ vec3 environment_reflected(vec3 n, vec3 v, float roughness)
 // Over pi.
 vec3 open_irradiance(vec3 n)
 {
-    return ENVIRONMENT ? textureLod(kiln_irradiance, into_environment(n), 0.0).rgb * view.environment_gain : vec3(0.0);
+    return ENVIRONMENT ? textureLod(kiln_irradiance, into_environment(n), 0.0).rgb * view.environment_gain + PLAIN_LIGHT : PLAIN_LIGHT;
 }
 
 vec3 irradiance_here(vec3 n)
@@ -87,6 +90,7 @@ vec3 ambient_light(Layers m, float occlusion, float thickness, vec3 clearness)
         : SATURATE(pow(max(m.nv + occlusion, 1e-6), exp2(-16.0 * SQUARE(m.roughness) - 1.0)) - 1.0 + occlusion);
     vec3 sharp = environment_reflected(facing, m.v, m.roughness) * open;
     vec3 soft = INDIRECT ? irradiance_here(m.n) * occlusion
+              : AMBIENT ? open_irradiance(m.n) * occlusion
               : ENVIRONMENT ? textureLod(kiln_irradiance, into_environment(m.n), 0.0).rgb * (view.environment_gain * occlusion) : vec3(0.0);
     if (MATT)
         return m.base * soft;

@@ -26,10 +26,7 @@ flat in vec3 v_scale;
 #define STEP(map, along) through_map(map, vec3(along * (SUPERSAMPLED ? 0.25 : 1.0), 0.0))
 #endif
 
-layout(std140, binding = 1) uniform kiln_Material {
-#include "layout/material.glsl"
-} kiln_material;
-#define material kiln_material
+#include "scene/factors.glsl"
 
 #define HAS_MAP(map) ((MAPS >> map & 1) != 0)
 #define SAMPLER_OF(number) SAMPLER_##number
@@ -62,7 +59,7 @@ mat3 tangent_frame()
 {
     float side = DOUBLE_SIDED && !SMALL_TRIANGLES && !gl_FrontFacing ? -1.0 : 1.0;
     vec3 across = dFdx(v_position), down = dFdy(v_position);
-    vec3 n = HAS_NORMALS || SMALL_TRIANGLES ? v_normal : cross(UNIT(down), UNIT(across)) * side;
+    vec3 n = HAS_NORMALS || SMALL_TRIANGLES ? v_normal : SIZED_POINTS || WIREFRAME ? view.back * side : cross(UNIT(down), UNIT(across)) * side;
     n = UNIT(n);
 
     vec3 t = v_tangent.xyz;

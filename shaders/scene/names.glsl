@@ -25,7 +25,9 @@
 #define decode_srgb kiln_decode_srgb
 #define decode_srgb_quickly kiln_decode_srgb_quickly
 #define direct_light kiln_direct_light
+#define disc_covers kiln_disc_covers
 #define disc_point kiln_disc_point
+#define disc_samples kiln_disc_samples
 #define encode_depth kiln_encode_depth
 #define encode_srgb kiln_encode_srgb
 #define encode_srgb_quickly kiln_encode_srgb_quickly
@@ -96,6 +98,7 @@
 #define sheen_lobe kiln_sheen_lobe
 #define sheen_shadowing kiln_sheen_shadowing
 #define side_facing kiln_side_facing
+#define size_point kiln_size_point
 #define soft_shadow kiln_soft_shadow
 #define spectrum kiln_spectrum
 #define sun_light kiln_sun_light
@@ -108,6 +111,7 @@
 #define unseen_light kiln_unseen_light
 #define unseen_share kiln_unseen_share
 #define v_color kiln_v_color
+#define v_disc kiln_v_disc
 #define v_id kiln_v_id
 #define v_normal kiln_v_normal
 #define v_position kiln_v_position

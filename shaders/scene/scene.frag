@@ -6,6 +6,7 @@
 #include "scene/hooks.glsl"
 #include "scene/light.glsl"
 #include "scene/material.glsl"
+#include "scene/points.glsl"
 #include "scene/brdf.glsl"
 #include "scene/iridescence.glsl"
 #include "scene/layers.glsl"
@@ -23,7 +24,8 @@ layout(early_fragment_tests) in;
 // Passes that cannot blend take a surface whole or not at all. Derivatives are undefined after it.
 void cut_out(Surface s, float least_blended_alpha)
 {
-    if ((MASKED && s.base_color.a < material.alpha_cutoff) || (BLENDED && s.base_color.a < least_blended_alpha))
+    if ((MASKED && s.base_color.a < material.alpha_cutoff) || (BLENDED && s.base_color.a < least_blended_alpha) ||
+        !disc_covers(vec2(0.0)))
         discard;
 }
 
@@ -98,7 +100,8 @@ vec3 shade_surface(Surface s, mat3 frame)
     vec3 color = s.emissive * under_coat(m) + direct_light(m, frame[2], clearness);
     if (HAS_MAP(LIGHT_MAP) || PROBED || CUSTOM_SURFACE)
         color += m.base * s.baked * s.occlusion;
-    return ENVIRONMENT || TRANSMISSION || INDIRECT ? color + ambient_light(m, s.occlusion, thickness, clearness) : color;
+    const bool surrounded = ENVIRONMENT || AMBIENT || TRANSMISSION || INDIRECT;
+    return surrounded ? color + ambient_light(m, s.occlusion, thickness, clearness) : color;
 }
 
 // The ground: the share of its light that it loses. That fades toward its rim, which its colour marks.
@@ -125,7 +128,7 @@ void main()
     float past = s.base_color.a - material.alpha_cutoff, step_size = fwidth(s.base_color.a);
     float share = step_size > 0.0 ? SATURATE(past / step_size + 0.5) : float(past >= 0.0);
     share = !mask_is_minified() ? share : CUSTOM_SURFACE ? float(past >= 0.0) : mask_cover(material.base_color.a * s.color.a);
-    gl_SampleMask[0] = ((1 << int(share * 4.0 + 0.5)) - 1) * 0x1111;
+    gl_SampleMask[0] = ((MASKED ? (1 << int(share * 4.0 + 0.5)) - 1 : 15) & disc_samples()) * 0x1111;
 #endif
 
     if (INDIRECT || CATCHER)

@@ -50,6 +50,25 @@ void place_instance(inout Vertex v)
     turn_vertex(v, axes);
 }
 
+#ifdef WITH_SIZED_POINTS
+#include "scene/factors.glsl"
+
+flat out vec3 v_disc; // its centre and its radius, in pixels
+
+// GL drops a point whose centre is out of view. So one whose rim is in view is moved to the edge, where its
+// square still covers all that can be seen of its disc.
+void size_point()
+{
+    float least = material.point_size_px * (SHADE_GUIDE ? view.indirect_scale : 1.0);
+    float projected = material.point_size_m * LARGEST(v_scale) * view.lens.y / gl_Position.w;
+    gl_PointSize = clamp(max(least, projected), 1.0, KILN_MAX_POINT_PX);
+    v_disc = vec3((gl_Position.xy / gl_Position.w * 0.5 + 0.5) * view.size, 0.5 * gl_PointSize);
+    vec2 inside = clamp(v_disc.xy, vec2(0.01), view.size - 0.01);
+    if (inside != v_disc.xy && distance(inside, v_disc.xy) < v_disc.z)
+        gl_Position.xy = (inside / view.size * 2.0 - 1.0) * gl_Position.w;
+}
+#endif
+
 void main()
 {
     Vertex v = Vertex(a_position, HAS_NORMALS ? a_normal : vec3(0.0), HAS_TANGENTS ? a_tangent : vec4(0.0),
@@ -78,4 +97,7 @@ void main()
     v_color = v.color;
     v_id = a_id;
     gl_Position = view.to_clip * vec4(v.position, 1.0);
+#ifdef WITH_SIZED_POINTS
+    size_point();
+#endif
 }

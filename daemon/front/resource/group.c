@@ -47,7 +47,7 @@ static bool order_entities(group_resource *group)
 static box entity_box(const group_resource *group, size_t place)
 {
     const layer_entity *entity = &group->layer->entities.items[group->order.items[place]];
-    return entity->model->unbounded ? EVERYWHERE : entity->bounds;
+    return kiln_model_may_leave_bounds(entity->model) ? EVERYWHERE : entity->bounds;
 }
 
 static bool build_tree(group_resource *group)
@@ -83,7 +83,7 @@ static kiln_status measure_models(group_resource *group, kiln_error *err)
         const kiln_status own =
             model->version == layer->store->geometry_version ? KILN_OK : kiln_model_refresh(model, err);
         box now = own ? BOX_EMPTY : model->bounds;
-        now.min[3] = model->unbounded;
+        now.min[3] = kiln_model_may_leave_bounds(model);
         if (!all4((now.min == size[i].min) & (now.max == size[i].max)))
             group->order.count = 0;
         size[i] = now;

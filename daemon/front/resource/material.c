@@ -44,6 +44,8 @@ static uint64_t features_of(const kiln_material_desc *desc)
     uint64_t features = shadings[desc->shading] | alpha_modes[desc->alpha_mode];
     features |= desc->flags & KILN_MATERIAL_DOUBLE_SIDED ? KILN_WITH(DOUBLE_SIDED) : 0;
     features |= desc->flags & KILN_MATERIAL_ENCODED ? KILN_WITH(ENCODED) : 0;
+    features |= desc->flags & KILN_MATERIAL_WIREFRAME ? KILN_WITH(WIREFRAME) : 0;
+    features |= desc->point_size_px > 1 || desc->point_size_m > 0 ? KILN_WITH(SIZED_POINTS) : 0;
     if (desc->flags & KILN_MATERIAL_BRIGHTENS && desc->alpha_mode == KILN_ALPHA_FILTER)
         features |= KILN_WITH(BRIGHTENS);
     if (desc->shading != KILN_SHADING_PBR)
@@ -90,6 +92,8 @@ static kiln_material_uniforms uniforms_of(const kiln_material_desc *desc)
         .anisotropy = desc->anisotropy,
         .light_map_gain = or_else(desc->light_map_gain, 1),
         .dispersion = desc->dispersion,
+        .point_size_px = desc->point_size_px,
+        .point_size_m = desc->point_size_m,
         .anisotropy_direction = { cosf(desc->anisotropy_rotation_rad), sinf(desc->anisotropy_rotation_rad) },
     };
     store4(u.base_color, or_default(load4(desc->base_color), (f4){ 0 } + one));

@@ -12,6 +12,8 @@ static void finish(kiln_resource *resource)
         kiln_resource_release(part->material);
     }
     kiln_array_finish(&model->parts);
+    kiln_array_finish(&model->node_ids.of_parts);
+    kiln_array_finish(&model->material_ids.of_parts);
     kiln_array_finish(&model->rest);
     kiln_array_finish(&model->rest_data.units);
     kiln_material_animation_finish(&model->material_animation);
@@ -34,7 +36,8 @@ static bool read_parts(kiln_store *store, const kiln_model_desc *desc, model_res
                                 0 };
         model->has_levels |= given->min_px > 0 || given->max_px > 0;
     }
-    return part != NULL;
+    return part && kiln_part_ids_init(&model->node_ids, desc->parts, desc->part_count, KILN_IDS_BY_NODE) &&
+           kiln_part_ids_init(&model->material_ids, desc->parts, desc->part_count, KILN_IDS_BY_MATERIAL);
 }
 
 static bool read_material_animation(model_resource *model)
@@ -124,9 +127,10 @@ kiln_status kiln_model_define(const kiln_change *change, kiln_error *err)
     *model = next;
     change->store->geometry_version += change->live != NULL;
     change->store->most_parts = KILN_MAX(change->store->most_parts, desc->part_count);
-    kiln_resource_set_bytes(&model->base, sizeof *model + kiln_array_bytes(&model->parts) + model->rig.bytes +
-                                              kiln_material_animation_bytes(&model->material_animation) +
-                                              desc->part_count * sizeof(kiln_part_pose));
+    kiln_resource_set_bytes(&model->base,
+                            sizeof *model + kiln_array_bytes(&model->parts) + model->rig.bytes +
+                                kiln_material_animation_bytes(&model->material_animation) +
+                                desc->part_count * (sizeof(kiln_part_pose) + 2 * sizeof(uint32_t)));
     kiln_resource_publish(change, &model->base, desc->label);
     return KILN_OK;
 }
@@ -200,13 +204,14 @@ static kiln_status check_part(const model_resource *model, const model_part *par
 
 kiln_status kiln_model_refresh(model_resource *model, kiln_error *err)
 {
-    model->unbounded = false;
+    model->unbounded = model->has_points = false;
     model->triangles = 0;
     kiln_array_for_each(model_part, part, &model->parts) {
         KILN_TRY(kiln_mesh_refresh(part->mesh, err));
         KILN_TRY(check_part(model, part, err));
         model->triangles += isinf(part->max_px) ? part->mesh->index_count / 3 : 0;
         model->unbounded |= part->mesh->index_count && part->mesh->shape.flags & KILN_MESH_NO_CULL;
+        model->has_points |= part->mesh->shape.primitive == KILN_PRIMITIVE_POINTS;
     }
     if (model->world)
         KILN_TRY(kiln_world_refresh(model->world, model, err));

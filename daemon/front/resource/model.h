@@ -3,6 +3,7 @@
 
 #include "deform.h"
 #include "material_animation.h"
+#include "part_ids.h"
 
 typedef struct {
     mesh_resource *mesh;
@@ -18,6 +19,7 @@ typedef struct {
     kiln_rig rig;
     kiln_material_animation material_animation;
     struct kiln_world *world; /* may be NULL */
+    kiln_part_ids node_ids, material_ids;
     bool has_levels;
     uint64_t defined_at; /* the serial of the last layer read by then */
 
@@ -28,7 +30,14 @@ typedef struct {
     box bounds;
     uint64_t triangles; /* of its finest level */
     bool unbounded;     /* a mesh has opted out of culling */
+    bool has_points;
 } model_resource;
+
+/* Points may have a size, and so may be seen when their model's bounds are not. */
+static inline bool kiln_model_may_leave_bounds(const model_resource *model)
+{
+    return model->unbounded || model->has_points;
+}
 
 kiln_status kiln_model_define(const kiln_change *change, kiln_error *err);
 /* Brings the pose at rest up to date, and fails if a mesh cannot be drawn. */

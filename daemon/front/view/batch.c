@@ -110,7 +110,8 @@ static kiln_sorted *sort_items(kiln_batcher *batcher, const kiln_batch_plan *pla
 
 static bool occludes(const kiln_item *item, const kiln_draw *draw)
 {
-    const uint64_t open = KILN_SEE_THROUGH | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX);
+    const uint64_t open =
+        KILN_SEE_THROUGH | KILN_WITH(MASKED) | KILN_WITH(CUSTOM_VERTEX) | KILN_WITH(WIREFRAME);
     return item->spans.count && !(draw->variant.features & open) && !draw->decal &&
            !(item->material->shader && item->material->shader->may_discard);
 }

@@ -21,7 +21,22 @@ static float size_px(const kiln_cull_plan *plan, const model_resource *model, co
 static bool casts_shadow(const mesh_resource *mesh, const material_resource *material)
 {
     return mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES && !(material->flags & KILN_MATERIAL_SKY) &&
-           !(material->variant.features & (KILN_WITH(TRANSMISSION) | KILN_WITH(ADDED) | KILN_WITH(FILTERED)));
+           !(material->variant.features &
+             (KILN_WITH(TRANSMISSION) | KILN_WITH(ADDED) | KILN_WITH(FILTERED) | KILN_WITH(WIREFRAME)));
+}
+
+/* Points that have a size reach past their mesh's bounds. */
+static bool sees_rim_of_points(const kiln_camera *camera, const material_resource *material, box bounds)
+{
+    if (!(material->variant.features & KILN_WITH(SIZED_POINTS)))
+        return false;
+    kiln_camera wider = *camera;
+    wider.width += KILN_MAX_POINT_PX;
+    wider.height += KILN_MAX_POINT_PX;
+    wider.cx += KILN_MAX_POINT_PX / 2.0F;
+    wider.cy += KILN_MAX_POINT_PX / 2.0F;
+    kiln_camera_derive(&wider);
+    return kiln_camera_sees(&wider, bounds);
 }
 
 /* A floor that lies in the plane does not, for all its rounding. */
@@ -92,6 +107,7 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
     const model_resource *model = seen->model;
     const kiln_pvs *pvs = &plan->culler->pvs;
     const size_t part_count = model->parts.count;
+    const bool culls_parts = (part_count > 1 || model->has_points) && !plan->everything;
     const posed_entity *posed = seen->posed ? &layer->posed.items[seen->posed - 1] : NULL;
     const kiln_part_pose *poses = kiln_layer_poses(layer, seen);
     const affine in_world = posed ? posed->transform : affine_load(entity.transform);
@@ -116,9 +132,12 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
              !rises_above(plan->flatten->plane, &in_world, pose)))
             continue;
         const affine transform = pose->moved ? affine_times(&placed, &pose->transform) : placed;
-        if (part_count > 1 && !plan->everything && !(mesh->shape.flags & KILN_MESH_NO_CULL) &&
-            !kiln_camera_sees(plan->camera, box_transform(&transform, pose->bounds)))
-            continue;
+        if (culls_parts && !(mesh->shape.flags & KILN_MESH_NO_CULL)) {
+            const box bounds = box_transform(&transform, pose->bounds);
+            if (!kiln_camera_sees(plan->camera, bounds) &&
+                !(model->has_points && sees_rim_of_points(plan->camera, material, bounds)))
+                continue;
+        }
         plan->culler->found_glass |= (material->variant.features & KILN_WITH(TRANSMISSION)) != 0;
         f4 own_tint = tint;
         if (layer->store->overrides.count &&
@@ -160,7 +179,7 @@ KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *l
     const box world =
         plan->flatten ? box_transform(&plan->flatten->transform, entity->bounds) : entity->bounds;
     const bool seen = kiln_camera_sees(plan->camera, (box){ world.min - eye, world.max - eye }) ||
-                      entity->model->unbounded || plan->everything;
+                      kiln_model_may_leave_bounds(entity->model) || plan->everything;
     return !seen || add_parts(plan, layer, entity, items);
 }
 

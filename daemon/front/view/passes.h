@@ -15,7 +15,7 @@ bool kiln_add_planar_shadow_pass(kiln_view_context *v);
 /* From the recorder's items and the scene's sprites to the HDR image, with the three above. */
 bool kiln_add_scene_passes(kiln_view_context *v);
 /* Depth, ids and normals of the recorder's items, as far as `outputs` names them. */
-bool kiln_add_data_pass(kiln_view_context *v, uint32_t outputs);
+bool kiln_add_data_pass(kiln_view_context *v, uint32_t outputs, kiln_ids_by ids_by);
 /* What the passes that read the HDR image need. */
 bool kiln_write_post_uniforms(kiln_view_context *v);
 /* From the HDR image to the finished pictures. */

@@ -54,7 +54,8 @@ static bool record(kiln_recorder *recorder, kiln_submitted_view *given)
                kiln_array_append(&job->pick_queries, (&(pick_query){ .pick = describe(item, index) }), 1);
         item->id = ++number;
     }
-    if (!made || !kiln_add_data_pass(&v, KILN_DATA_OUTPUTS) || !kiln_add_read_backs(&v, KILN_DATA_OUTPUTS))
+    if (!made || !kiln_add_data_pass(&v, KILN_DATA_OUTPUTS, KILN_IDS_BY_ENTITY) ||
+        !kiln_add_read_backs(&v, KILN_DATA_OUTPUTS))
         return false;
     kiln_view_end(&v);
     return true;

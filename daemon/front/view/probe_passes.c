@@ -191,6 +191,7 @@ static uint64_t hash_contents(const kiln_view_context *v)
 {
     const float gain = v->uniforms.environment_gain;
     uint64_t hash = HASHED(HASHED(HASHED(0, v->out.environment), gain), v->uniforms.environment_axes);
+    hash = HASHED(hash, v->uniforms.ambient);
     kiln_array_for_each(kiln_layer *const, layer, &v->scene->layers)
         KILN_EACH_SEEN(i, *layer, KILN_LIGHTS, v->mask)
             hash = HASHED(hash, (*layer)->lights.items[i]);

@@ -113,6 +113,7 @@ static void sobol_point(uint32_t index, float out[2])
 void kiln_rays_choose_axes(const kiln_view_context *v, box region, uint32_t count, kiln_ray_axis *out)
 {
     const affine to_world = kiln_view_environment_frame(v);
+    const f4 ambient = load3(v->uniforms.ambient);
     folded_sky sky;
     fold_sky(v, &sky);
     for (uint32_t i = 0; i < count; i++) {
@@ -132,8 +133,8 @@ void kiln_rays_choose_axes(const kiln_view_context *v, box region, uint32_t coun
         store3(out[i].direction, direction);
         store3(out[i].across, camera.right / (2 * radius_of(region)));
         store3(out[i].down, camera.up / (-2 * radius_of(region)));
-        store3(out[i].sky_ahead, sky.ahead[row][column] * v->uniforms.environment_gain);
-        store3(out[i].sky_behind, sky.behind[row][column] * v->uniforms.environment_gain);
+        store3(out[i].sky_ahead, sky.ahead[row][column] * v->uniforms.environment_gain + ambient);
+        store3(out[i].sky_behind, sky.behind[row][column] * v->uniforms.environment_gain + ambient);
     }
 }
 

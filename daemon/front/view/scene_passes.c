@@ -1,5 +1,6 @@
 /* scene_passes.c: the passes that draw a view's surfaces. */
 #include "debug_draw.h"
+#include "ids.h"
 #include "passes.h"
 
 #define GOLDEN_RATIO 1.618034F
@@ -95,7 +96,9 @@ static uint32_t features_of(const kiln_view_context *v)
     const kiln_settings *settings = &v->out.settings;
     const bool fog = v->surroundings->fog_density > 0 && v->mode == KILN_SHADE_COLOR;
     const bool indirect = !box_is_empty(v->probes.region) && (settings->indirect || settings->occlusion);
-    return (v->out.environment ? KILN_VIEW_WITH(ENVIRONMENT) : 0) | (fog ? KILN_VIEW_WITH(FOG) : 0) |
+    const bool ambient = largest3(load3(v->uniforms.ambient)) > 0;
+    return (v->out.environment ? KILN_VIEW_WITH(ENVIRONMENT) : 0) | (ambient ? KILN_VIEW_WITH(AMBIENT) : 0) |
+           (fog ? KILN_VIEW_WITH(FOG) : 0) |
            (v->out.background == KILN_BACKGROUND_TRANSPARENT ? KILN_VIEW_WITH(TRANSPARENT) : 0) |
            (v->out.samples > 1 ? KILN_VIEW_WITH(MULTISAMPLED) : 0) |
            (settings->blend_srgb ? KILN_VIEW_WITH(SRGB_BLENDING) : 0) |
@@ -136,11 +139,17 @@ bool kiln_add_scene_passes(kiln_view_context *v)
     return added;
 }
 
-bool kiln_add_data_pass(kiln_view_context *v, uint32_t outputs)
+bool kiln_add_data_pass(kiln_view_context *v, uint32_t outputs, kiln_ids_by ids_by)
 {
     kiln_pass pass = { KILN_PASS_DATA, .uses.writes = (outputs & KILN_OUTPUT_DEPTH ? KILN_A(DEPTH) : 0) |
                                                       (outputs & KILN_OUTPUT_IDS ? KILN_A(IDS) : 0) |
                                                       (outputs & KILN_OUTPUT_NORMALS ? KILN_A(NORMALS) : 0) };
+    kiln_item_array *items = &v->recorder->items;
+    if (outputs & KILN_OUTPUT_IDS && ids_by != KILN_IDS_BY_ENTITY) {
+        items = &v->recorder->other_items;
+        if (!kiln_items_renumber(&v->recorder->items, v->scene, ids_by, items))
+            return false;
+    }
     return !pass.uses.writes ||
-           (kiln_view_batch_data(v, &v->recorder->items, NULL, &pass.draws) && kiln_view_add_pass(v, pass));
+           (kiln_view_batch_data(v, items, NULL, &pass.draws) && kiln_view_add_pass(v, pass));
 }

@@ -3,6 +3,7 @@
 
 #define INDIRECT_LIGHT (KILN_VIEW_WITH(INDIRECT) | KILN_VIEW_WITH(TRACED) | KILN_VIEW_WITH(REFLECTIONS))
 #define CUTS_OUT (KILN_WITH(MASKED) | KILN_WITH(BLENDED))
+#define RASTERISATION (KILN_WITH(WIREFRAME) | KILN_WITH(SIZED_POINTS))
 #define CUSTOM (KILN_WITH(CUSTOM_SURFACE) | KILN_WITH(CUSTOM_VERTEX))
 
 static uint64_t world_features(const kiln_item *item, uint32_t maps)
@@ -23,10 +24,20 @@ static bool may_be_smooth(const material_resource *material)
 
 static void drop_lighting(kiln_variant *v)
 {
-    v->view_features &= ~(KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(FIRST_SUN) |
-                          KILN_VIEW_WITH(SECOND_SUN) | KILN_VIEW_WITH(LIGHT_LIST) | KILN_VIEW_WITH(SHADOWS) |
-                          KILN_VIEW_WITH(CASCADES) | KILN_VIEW_WITH(SOFT_SHADOWS) | INDIRECT_LIGHT);
+    v->view_features &= ~(KILN_SURROUNDING_LIGHT | KILN_VIEW_WITH(FIRST_SUN) | KILN_VIEW_WITH(SECOND_SUN) |
+                          KILN_VIEW_WITH(LIGHT_LIST) | KILN_VIEW_WITH(SHADOWS) | KILN_VIEW_WITH(CASCADES) |
+                          KILN_VIEW_WITH(SOFT_SHADOWS) | INDIRECT_LIGHT);
     v->features &= ~KILN_WITH(PROBED);
+}
+
+/* Every pass must rasterise it in the same way. */
+static uint64_t rasterisation_of(const kiln_item *item, kiln_shading_mode mode)
+{
+    static const uint64_t applies[] = {
+        [KILN_PRIMITIVE_TRIANGLES] = KILN_WITH(WIREFRAME), [KILN_PRIMITIVE_POINTS] = KILN_WITH(SIZED_POINTS)
+    };
+    return (item->material->variant.features | (mode == KILN_SHOW_WIRES ? KILN_WITH(WIREFRAME) : 0)) &
+           applies[item->mesh->shape.primitive];
 }
 
 /* The material's variant, less what this pass has no use for. */
@@ -34,14 +45,16 @@ static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mo
 {
     kiln_variant v = kiln_material_variant(item->material);
     v.mode = mode;
-    v.view_features = view_features & ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_VIEW_WITH(ENVIRONMENT) : 0) &
+    v.view_features = view_features & ~(v.maps >> KILN_LIGHT_MAP & 1 ? KILN_SURROUNDING_LIGHT : 0) &
                       ~(item->material->flags & KILN_MATERIAL_SKY ? KILN_VIEW_WITH(FOG) : 0);
     v.features |= world_features(item, v.maps);
     if (item->portal || mode != KILN_SHADE_COLOR || !(view_features & KILN_VIEW_WITH(SRGB_BLENDING)))
         v.features &= ~KILN_WITH(BRIGHTENS);
     if (item->portal)
         v.features &= ~(KILN_WITH(TRANSMISSION) | (kiln_mode_has_no_color(mode) ? KILN_WITH(BLENDED) : 0));
-    if (item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES && !(item->mesh->layout >> KILN_NORMALS & 1))
+    const uint64_t rasterisation = rasterisation_of(item, mode);
+    if ((item->mesh->shape.primitive != KILN_PRIMITIVE_TRIANGLES || rasterisation) &&
+        !(item->mesh->layout >> KILN_NORMALS & 1))
         v.features |= KILN_WITH(UNLIT);
     if (v.maps >> KILN_LIGHT_MAP & 1 || v.features & KILN_WITH(PROBED)) /* it is baked already */
         v.view_features &= ~INDIRECT_LIGHT;
@@ -70,11 +83,12 @@ static kiln_variant variant_for_pass(const kiln_item *item, kiln_shading_mode mo
         drop_lighting(&v);
         maps &= 1U << KILN_BASE_COLOR_MAP | 1U << KILN_EMISSIVE_MAP;
     } else if (v.view_features & KILN_VIEW_WITH(TRACED) ||
-               (!(v.view_features & (KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(INDIRECT))) &&
+               (!(v.view_features & (KILN_SURROUNDING_LIGHT | KILN_VIEW_WITH(INDIRECT))) &&
                 !(v.features & KILN_WITH(PROBED)) && !(maps >> KILN_LIGHT_MAP & 1))) {
         maps &= ~(1U << KILN_OCCLUSION_MAP);
     }
-    if (!(v.features & KILN_WITH(MASKED)))
+    v.features = (v.features & ~RASTERISATION) | rasterisation;
+    if (!(v.features & (KILN_WITH(MASKED) | KILN_WITH(SIZED_POINTS))))
         v.view_features &= ~KILN_VIEW_WITH(MULTISAMPLED);
     if (!(v.features & KILN_WITH(TRANSMISSION)) || v.features & KILN_WITH(UNLIT))
         v.view_features &= ~KILN_VIEW_WITH(TRANSPARENT);

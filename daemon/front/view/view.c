@@ -36,6 +36,7 @@ static void describe_surroundings(kiln_view_context *v)
     const float turn = fmodf(view->environment_rotation_deg, 360) * RADIANS_PER_DEGREE;
     u->environment_gain = exp2f(view->environment_ev);
     u->background_gain = exp2f(view->environment_ev + view->background_ev);
+    store3(u->ambient, load3(view->ambient_light));
     u->background_blur = view->background_blur;
     u->light_spread = tanf(v->out.settings.softness_deg * RADIANS_PER_DEGREE / 2);
     const affine upright = affine_upright(load3(view->environment_up));
@@ -125,14 +126,15 @@ static bool add_passes(kiln_view_context *v)
     const kiln_submitted_view *given = v->given;
     if (is_data_only(given) && !v->out.lends) {
 
-        return cull_unlit(v) && kiln_add_data_pass(v, given->outputs);
+        return cull_unlit(v) && kiln_add_data_pass(v, given->outputs, given->desc.ids_by);
     }
     const kiln_pass image = { KILN_PASS_IMAGE, .image = kiln_view_device_id(v, given->desc.image.id) };
     const bool has_hdr = image.image
                              ? cull_unlit(v) && kiln_view_add_pass(v, image)
                              : kiln_add_probe_passes(v) && cull_with_portal(v) && kiln_add_scene_passes(v);
     return has_hdr &&
-           kiln_add_data_pass(v, given->outputs | (given->desc.effect.id ? KILN_OUTPUT_DEPTH : 0)) &&
+           kiln_add_data_pass(v, given->outputs | (given->desc.effect.id ? KILN_OUTPUT_DEPTH : 0),
+                              given->desc.ids_by) &&
            kiln_add_post_passes(v);
 }
 

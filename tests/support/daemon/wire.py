@@ -89,8 +89,9 @@ VIEW = Record(4, """size:u4 outputs:u4 target:u8 flags:u4 projection:u4 camera:1
                     fog_density:f4 fog_start_m:f4 shadow_plane:4f4 shadow_plane_opacity:f4
                     pick_at:2f4 highlight_session:u4 highlight_id:u4 environment_up:3f4
                     mask:u4 hide_mask:u4 portal_hide_mask:u4 viewport:4f4
-                    ground:4f4 background_ev:f4 background_blur:f4""",
-              enums=dict(projection=["perspective", "orthographic", "intrinsics"],
+                    ground:4f4 background_ev:f4 background_blur:f4 ambient_light:3f4 ids_by:u4""",
+              enums=dict(ids_by=["entity", "node", "part", "material"],
+                         projection=["perspective", "orthographic", "intrinsics"],
                          background=["color", "transparent", "environment"]),
               flags=dict(outputs=OUTPUTS, flags=["reset_adaptation", "stage_surroundings", "no_tone_map"]))
 SPRITE = Record(7, "position:3f4 rotation_rad:f4 size:2f4 texture:u8 color:4f4 uv:4f4 flags:u4 end:3f4",

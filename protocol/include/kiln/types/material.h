@@ -102,7 +102,10 @@ enum {
     KILN_MATERIAL_ENCODED = 32,
     /* With blend.srgb and in 2D, a filter cannot otherwise brighten what is behind it. This one can double
      * it, but its emissive is ignored there. */
-    KILN_MATERIAL_BRIGHTENS = 64
+    KILN_MATERIAL_BRIGHTENS = 64,
+    /* Only the edges of triangles are drawn, one pixel wide. They cast no shadow, and are unlit if the mesh
+     * has no normals. */
+    KILN_MATERIAL_WIREFRAME = 128
 };
 
 /* One frame of a flipbook (an animated texture). */
@@ -171,6 +174,10 @@ typedef struct {
 
     float dispersion;  /* 20 divided by the Abbe number: how strongly refraction separates colours */
     uint32_t reserved; /* 0 */
+
+    /* A mesh's points are discs that face the camera. Their diameter is the larger of these, but from 1 to
+     * 255 pixels. The second is scaled with the mesh, by its node and its entity. */
+    float point_size_px, point_size_m;
 } kiln_material_desc;
 
 #endif

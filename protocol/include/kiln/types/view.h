@@ -63,7 +63,7 @@ typedef enum {
     KILN_OUTPUT_HDR = 2,       /* RGBA32F: the scene's light before exposure and tone mapping */
     KILN_OUTPUT_DISPLAY = 4,   /* RGBA32F: the finished image, linear and not quantised */
     KILN_OUTPUT_DEPTH = 8,     /* R32F: distance along the view axis; 0 where nothing is drawn */
-    KILN_OUTPUT_IDS = 16,      /* R32U: the entity's id; 0 where nothing is drawn */
+    KILN_OUTPUT_IDS = 16,      /* R32U: what the view's ids_by says; 0 where nothing is drawn */
     KILN_OUTPUT_NORMALS = 32,  /* RGB32F: unit shading normals in world space; 0 where nothing is drawn */
     KILN_OUTPUT_STATS = 64,    /* a kiln_stats */
     KILN_OUTPUT_TIMINGS = 128, /* requests a result but no image; every result has a kiln_timings */
@@ -82,10 +82,19 @@ typedef enum {
     KILN_BACKGROUND_ENVIRONMENT = 2
 } kiln_background;
 
+/* What the ids output tells apart. All but the first are counted from 1, through the frame's entities in
+ * order, whether or not they are in sight. docs/ids.md has the rule. */
+typedef enum {
+    KILN_IDS_BY_ENTITY = 0, /* each shows its own `id` */
+    KILN_IDS_BY_NODE = 1,
+    KILN_IDS_BY_PART = 2,
+    KILN_IDS_BY_MATERIAL = 3
+} kiln_ids_by;
+
 enum {
     KILN_VIEW_RESET_ADAPTATION = 1,
-    /* Copy the background, environment, fog and shadow plane from the oldest other client on the stage
-     * that has a view, if there is one. */
+    /* Copy the background, environment, ambient light, fog and shadow plane from the oldest other client on
+     * the stage that has a view, if there is one. */
     KILN_VIEW_STAGE_SURROUNDINGS = 2,
     /* Show the light as it is: no exposure, metering, tone curve or bloom. Use it for an icon or a gizmo. */
     KILN_VIEW_NO_TONE_MAP = 4
@@ -148,6 +157,11 @@ typedef struct {
     /* These change how an environment looks as the background, and not the light that it gives. */
     float background_ev;
     float background_blur; /* 0 to 1, as a mirror's roughness */
+
+    /* Light that comes equally from all around, and adds to the environment's. A white matt surface gets this
+     * colour. It may be far above 1. */
+    float ambient_light[3];
+    uint32_t ids_by; /* kiln_ids_by */
 } kiln_view;
 
 /* Returns the kiln_projection that a view is drawn with. If `projection` and fov_y_deg are both 0, and
