@@ -145,6 +145,14 @@ static void set_enabled(GLenum what, bool enabled)
         glDisable(what);
 }
 
+/* Wires are lifted off their own surfaces, but hidden by any others. */
+static void set_rasterisation(uint64_t features)
+{
+    glPolygonMode(GL_FRONT_AND_BACK, features & KILN_WITH(WIREFRAME) ? GL_LINE : GL_FILL);
+    set_enabled(GL_POLYGON_OFFSET_LINE, features & KILN_WITH(WIREFRAME));
+    set_enabled(GL_PROGRAM_POINT_SIZE, features & KILN_WITH(SIZED_POINTS));
+}
+
 static uint32_t corners_of(const kiln_draw *draw)
 {
     return draw->primitive == KILN_PRIMITIVE_TRIANGLES ? 3 : draw->primitive == KILN_PRIMITIVE_LINES ? 2 : 1;
@@ -254,6 +262,8 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, u
     glBindVertexArray(gl->vertex_array);
     for (uint32_t i = first; i < end && !gl->error->code; i++) {
         const kiln_draw *draw = &gl->frame->draws.items[list->first + i];
+        if (!last || last->variant.features != draw->variant.features)
+            set_rasterisation(draw->variant.features);
         if (draw->variant.features & KILN_WITH(SPRITES)) {
             draw_sprites(gl, draw);
             last = NULL;
@@ -283,6 +293,7 @@ void kiln_draws_issue(kiln_gl *gl, const kiln_draw_list *list, uint32_t first, u
                draw->variant.features & KILN_WITH(DOUBLE_SIDED) && !draw->backs_first ? 0 : GL_BACK);
         last = draw;
     }
+    set_rasterisation(0);
     set_first_person(false);
     glDisable(GL_CULL_FACE);
     glDisable(GL_POLYGON_OFFSET_FILL);

@@ -19,7 +19,7 @@ static uint32_t find_draw(const kiln_gl *gl, const kiln_draw_list *list, uint64_
 void kiln_lighting_bind(kiln_gl *gl, const kiln_draw_list *draws)
 {
     if (find_draw(gl, draws, KILN_WITH(SHEEN) | KILN_WITH(TRANSMISSION),
-                  KILN_VIEW_WITH(ENVIRONMENT) | KILN_VIEW_WITH(INDIRECT)) < draws->count)
+                  KILN_SURROUNDING_LIGHT | KILN_VIEW_WITH(INDIRECT)) < draws->count)
         kiln_albedo_table_build(gl);
     kiln_gl_bind(KILN_TABLE_UNIT, gl->albedo_table.texture, gl->linear);
     kiln_environment_bind(gl);
@@ -134,15 +134,10 @@ void kiln_run_blended(kiln_gl *gl, const kiln_pass *pass)
     kiln_pool_release(&gl->pool, behind);
 }
 
-/* Wires are lifted off their own surfaces, but hidden by any others. */
 void kiln_run_wireframe(kiln_gl *gl, const kiln_pass *pass)
 {
     target_scene(gl);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    glEnable(GL_POLYGON_OFFSET_LINE);
     draw_blended(gl, &pass->draws, 0, pass->draws.count);
-    glDisable(GL_POLYGON_OFFSET_LINE);
-    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
 /* With no depth buffer to test against, so that flares can read it. */
