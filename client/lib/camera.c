@@ -29,3 +29,16 @@ void kiln_look_at(float camera[16], const float eye[3], const float target[3], c
                                 back[0],  back[1],  back[2],  0, eye[0],   eye[1],   eye[2],   1 };
     memcpy(camera, columns, sizeof columns);
 }
+
+void kiln_opencv_camera(float camera[16], const float rotation[9], const float translation[3])
+{
+    memset(camera, 0, sizeof(float[16]));
+    for (size_t i = 0; i < 3; i++) {
+        const double x = rotation[i], y = rotation[3 + i], z = rotation[6 + i];
+        camera[i] = (float)x;
+        camera[4 + i] = (float)-y;
+        camera[8 + i] = (float)-z;
+        camera[12 + i] = (float)-(x * translation[0] + y * translation[1] + z * translation[2]);
+    }
+    camera[15] = 1;
+}

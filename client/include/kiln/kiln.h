@@ -322,6 +322,9 @@ KILN_API kiln_status kiln_stage_override(kiln_client *client, const kiln_overrid
 
 /* Fills in a kiln_view's camera. A NULL up means +Y. The camera may look straight along up. */
 KILN_API void kiln_look_at(float camera[16], const float eye[3], const float target[3], const float up[3]);
+/* The same from OpenCV's extrinsics, which take a point in the world to `rotation` * point + `translation`,
+ * in a camera that looks along +Z with y down. The rotation is 3x3, row by row. */
+KILN_API void kiln_opencv_camera(float camera[16], const float rotation[9], const float translation[3]);
 
 /* The size of one pixel of a kiln_format, or 0 for an unknown format. */
 KILN_API size_t kiln_format_bytes(uint32_t format);
