@@ -5,8 +5,8 @@ add_subdirectory(model)
 add_subdirectory(scene)
 add_subdirectory(regression)
 
-add_library(kiln-uploads OBJECT asset.c decode_texture.c decoders.c load.c shared_textures.c upload.c
-            upload_image.c game/models.c game/open_game.c game/queries.c game/shaders.c)
+add_library(kiln-uploads OBJECT asset.c decode_texture.c decoders.c id_names.c load.c shared_textures.c
+            upload.c upload_image.c game/models.c game/open_game.c game/queries.c game/shaders.c)
 target_link_libraries(kiln-uploads PUBLIC kiln-models PRIVATE kiln-model-idtech)
 
 add_library(kiln-assets SHARED font.c)

@@ -6,6 +6,7 @@
 #include "material.h"
 #include "mesh.h"
 #include "model/formats.h"
+#include "point_size.h"
 #include "rebase.h"
 #include "vectors.h"
 
@@ -93,6 +94,12 @@ static kiln_status fill(kiln_asset *asset, const kiln_asset_desc *desc)
         kiln_builder_drop_occlusion(builder);
     if (desc->flags & KILN_ASSET_MAKE_LODS)
         kiln_lod_generate(builder, &asset->posing, glm_vec3_distance(asset->info.min, asset->info.max));
+    if (desc->flags & KILN_ASSET_WIREFRAME)
+        kiln_array_for_each(kiln_builder_material, material, &builder->materials)
+            material->desc.flags |= KILN_MATERIAL_WIREFRAME;
+    kiln_builder_size_points(builder, desc->point_size_px, desc->point_size_m);
+    if (!kiln_asset_name_ids(asset))
+        kiln_builder_fail_memory(builder);
     if (!kiln_builder_ok(builder))
         kiln_error_prefix(&builder->error, "%s: ", builder->path);
     return builder->error.code;
@@ -110,6 +117,11 @@ kiln_status kiln_asset_read_in(const kiln_builder *game, const kiln_asset_desc *
     for (uint32_t i = 0; i < known.animation_count; i++)
         if (!known.animations || !known.animations[i])
             return kiln_fail(err, KILN_ERR_INVALID, "animations[%u] is NULL; give a path", i);
+    if (!(known.point_size_px >= 0 && known.point_size_px <= KILN_MAX_POINT_PX))
+        return kiln_fail(err, KILN_ERR_INVALID, "point_size_px is %g; use 0 to %d", known.point_size_px,
+                         KILN_MAX_POINT_PX);
+    if (!(known.point_size_m >= 0 && isfinite(known.point_size_m)))
+        return kiln_fail(err, KILN_ERR_INVALID, "point_size_m is %g; use 0 or more", known.point_size_m);
     kiln_asset *asset = calloc(1, sizeof *asset);
     if (!asset)
         return kiln_fail_memory(err);
@@ -185,6 +197,8 @@ void kiln_asset_destroy(kiln_asset *asset)
         return;
     kiln_posing_finish(&asset->posing);
     kiln_posed_geometry_finish(&asset->posed);
+    for (size_t i = 0; i < KILN_LENGTH(asset->id_names); i++)
+        kiln_array_finish(&asset->id_names[i]);
     kiln_builder_finish(&asset->builder);
     free(asset);
 }

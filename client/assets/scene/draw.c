@@ -46,6 +46,12 @@ kiln_status kiln_environment_open(kiln_client *client, const char *name, kiln_en
     return strcmp(name, "none") == 0 ? KILN_OK : kiln_environment_load(client, name, out, err);
 }
 
+static bool is_lit(const kiln_view *view)
+{
+    const bool has_ambient = view->size >= offsetof(kiln_view, ambient_light) + sizeof view->ambient_light;
+    return view->environment.id || (has_ambient && largest3(load3(view->ambient_light)) > 0);
+}
+
 static void add_sun(kiln_client *client, const kiln_view *view)
 {
     const affine upright = affine_upright(load3(view->environment_up));
@@ -73,7 +79,7 @@ uint32_t kiln_frame_add_scene(kiln_client *client, const kiln_scene *scene, cons
             kiln_frame_add_lights(client, &light, 1, sizeof light);
         }
     }
-    if (!(flags & KILN_SCENE_LIT) && !scene->info.lights && !scene->info.is_world && !view->environment.id)
+    if (!(flags & KILN_SCENE_LIT) && !scene->info.lights && !scene->info.is_world && !is_lit(view))
         add_sun(client, view);
     return first;
 }

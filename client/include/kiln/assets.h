@@ -38,7 +38,8 @@ enum {
     /* For a model that is far from the origin compared with its size, such as a survey. The model, and
      * every position reported for it, become relative to kiln_asset_info.origin, so that a camera in
      * single precision can be placed accurately. */
-    KILN_ASSET_REBASE = 8
+    KILN_ASSET_REBASE = 8,
+    KILN_ASSET_WIREFRAME = 16 /* give every material KILN_MATERIAL_WIREFRAME */
 };
 
 /* These return the size of a file or a listing, or -1 if there is none. If it fits in `room` bytes, they also
@@ -78,6 +79,9 @@ typedef struct {
     /* If `read` is set, every file comes from these functions and none from the disk, so there can be no
      * mounts. They are not called after kiln_asset_read returns. */
     kiln_files files;
+    /* As in a material, but the second is in the model's space. If both are 0, a cloud's points are made
+     * large enough to close the gaps between them. */
+    float point_size_px, point_size_m;
 } kiln_asset_desc;
 
 typedef struct {
@@ -163,6 +167,11 @@ KILN_API bool kiln_asset_get_material(const kiln_asset *asset, uint32_t part, ki
 KILN_API bool kiln_asset_get_node(const kiln_asset *asset, uint32_t node, kiln_asset_node *out);
 KILN_API const kiln_morph *kiln_asset_get_morph(const kiln_asset *asset, uint32_t morph);
 KILN_API const kiln_clip *kiln_asset_get_clip(const kiln_asset *asset, uint32_t clip);
+
+/* The name of what an id stands for, in a frame whose first entity is this model. It is "" if the file gives
+ * none, and NULL past the model's last id, after which the next entity's ids begin. By entity, id 1 is the
+ * path. */
+KILN_API const char *kiln_asset_get_id_name(const kiln_asset *asset, kiln_ids_by by, uint32_t id);
 
 /* Sets the pose for which the bounds, reach, nodes, lights and cameras are reported. The initial pose, and
  * that of NULL, is the rest pose. The uploaded model is not affected, so give the entity the same pose. */
