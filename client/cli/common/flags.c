@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FLAGS = 48, HELP_COLUMN = 30 };
+enum { MAX_FLAGS = 64, HELP_COLUMN = 30 };
 
 /* Gives the run an allocation, or frees it if that fails. */
 static bool keep(cli_run *run, const void *memory)

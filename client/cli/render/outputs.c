@@ -1,4 +1,6 @@
 #include "outputs.h"
+#include "disk.h"
+#include "json_file.h"
 
 #include <kiln/image.h>
 #include <stdio.h>
@@ -25,6 +27,17 @@ static output_kind kind_of(cli_output file, const char *path)
     return kinds[file == CLI_PICTURE && linear ? CLI_HDR : file];
 }
 
+kiln_status cli_read_ids_by(const cli_flag *flag, const char *text, kiln_error *err)
+{
+    static const char *const names[] = { "entity", "node", "part", "material" };
+    for (uint32_t by = 0; by < sizeof names / sizeof *names; by++)
+        if (strcmp(text, names[by]) == 0) {
+            *(uint32_t *)flag->out = by;
+            return KILN_OK;
+        }
+    return cli_refuse(err, "use entity, node, part or material");
+}
+
 /* A plain name, such as walk.png, is numbered as walk_0000.png. */
 static kiln_status number(cli_paths *paths, const char *given, size_t frames, kiln_error *err)
 {
@@ -41,11 +54,12 @@ static kiln_status number(cli_paths *paths, const char *given, size_t frames, ki
 
 kiln_status cli_outputs_plan(cli_outputs *outputs, size_t frames, kiln_error *err)
 {
-    outputs->count = CLI_OUTPUTS * (frames ? frames : 1);
+    outputs->count = CLI_OUTPUTS * (frames ? frames : 1) + 1;
     outputs->paths = calloc(outputs->count, sizeof *outputs->paths);
     outputs->sequences = frames ? calloc(CLI_OUTPUTS, sizeof *outputs->sequences) : NULL;
     if (!outputs->paths || (frames && !outputs->sequences))
         return kiln_fail_memory(err);
+    outputs->paths[outputs->count - 1] = outputs->id_names_path;
     for (cli_output file = 0; file < CLI_OUTPUTS; file++) {
         if (!(outputs->paths[file] = outputs->given[file]))
             continue;
@@ -70,6 +84,35 @@ kiln_status cli_outputs_protect(const cli_outputs *outputs, const char *const *i
     for (cli_output file = 0; outputs->sequences && file < CLI_OUTPUTS; file++)
         KILN_TRY(cli_sequence_protect(&outputs->sequences[file], inputs, count, err));
     return cli_paths_check_apart(outputs->paths, outputs->count, inputs, count, err);
+}
+
+kiln_status cli_outputs_name_ids(cli_outputs *outputs, const kiln_scene *scene, kiln_ids_by by,
+                                 kiln_error *err)
+{
+    if (!outputs->id_names_path)
+        return KILN_OK;
+    json_t *table = outputs->id_names = json_array();
+    const kiln_asset *asset;
+    const char *name;
+    for (uint32_t file = 0; (asset = kiln_scene_get_asset(scene, file)); file++) {
+        const char *path = kiln_asset_get_id_name(asset, KILN_IDS_BY_ENTITY, 1);
+        for (uint32_t id = 1; (name = kiln_asset_get_id_name(asset, by, id)); id++)
+            if (json_array_append_new(
+                    table, json_pack("{s:I, s:o, s:o}", "id", (json_int_t)json_array_size(table) + 1, "name",
+                                     kiln_json_print("%s", name), "file", kiln_json_print("%s", path))))
+                return kiln_fail_memory(err);
+    }
+    return KILN_OK;
+}
+
+static kiln_status write_id_names(const cli_outputs *outputs, kiln_error *err)
+{
+    FILE *file = fopen(outputs->id_names_path, "we");
+    if (!file)
+        return kiln_disk_fail(outputs->id_names_path, "written", err);
+    json_dumpf(outputs->id_names, file, JSON_INDENT(2));
+    fputc('\n', file);
+    return kiln_disk_close(file, outputs->id_names_path, err);
 }
 
 static kiln_status write_image(const cli_outputs *outputs, cli_output file, size_t frame,
@@ -111,7 +154,7 @@ kiln_status cli_outputs_write(const cli_outputs *outputs, size_t frame, const ki
         KILN_TRY(kind.format == KILN_FORMAT_RGBA8 ? write_normals_as_bytes(outputs, frame, image, err)
                                                   : write_image(outputs, file, frame, image, err));
     }
-    return KILN_OK;
+    return outputs->id_names && !frame ? write_id_names(outputs, err) : KILN_OK;
 }
 
 void cli_outputs_finish(cli_outputs *outputs)
@@ -120,6 +163,7 @@ void cli_outputs_finish(cli_outputs *outputs)
         cli_paths_finish(&outputs->numbered[file]);
     for (cli_output file = 0; outputs->sequences && file < CLI_OUTPUTS; file++)
         cli_sequence_finish(&outputs->sequences[file]);
+    json_decref(outputs->id_names);
     free(outputs->sequences);
     free(outputs->paths);
     *outputs = (cli_outputs){ 0 };

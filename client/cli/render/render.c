@@ -58,6 +58,9 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
           cli_read_text, .out = &job->outputs.given[CLI_DEPTH] },
         { "ids", "FILE", "Also write which file covers each pixel, from 1; 0 for nothing",
           cli_read_text, .out = &job->outputs.given[CLI_IDS] },
+        { "ids-by", "entity|node|part|material", "What the ids tell apart (entity, which is a file)",
+          cli_read_ids_by, .out = &job->setup.view.ids_by },
+        { "id-names", "FILE", "Also write the name of each id, as JSON", cli_read_text, .out = &job->outputs.id_names_path },
         { "normals", "FILE", "Also write world-space normals; in 8 bits, as n * 0.5 + 0.5",
           cli_read_text, .out = &job->outputs.given[CLI_NORMALS] },
         CLI_QUALITY_FLAG(&job->setup.settings, "fast"),
@@ -75,6 +78,8 @@ static kiln_status parse(cli_run *run, request *job, kiln_error *err)
     if ((view->background_ev || view->background_blur) && view->background != KILN_BACKGROUND_ENVIRONMENT)
         return cli_refuse(err,
                           "--background-ev and --background-blur are for a panorama; add --background env");
+    if ((view->ids_by || job->outputs.id_names_path) && !job->outputs.given[CLI_IDS])
+        return cli_refuse(err, "--ids-by and --id-names are for an image of ids; add --ids");
     return check_sequence(job, err);
 }
 
@@ -114,10 +119,11 @@ static kiln_status prepare(request *job, kiln_client *client, kiln_error *err)
     cli_setup *setup = &job->setup;
     kiln_view *view = &setup->view;
     kiln_asset_desc choice = cli_reading_desc(&setup->reading);
-    choice.flags |= cli_unused_maps(setup->environment, job->file_count);
+    choice.flags |= cli_unused_maps(setup->environment, view, job->file_count);
     KILN_TRY(cli_scene_read(job->files, job->file_count, choice, &job->scene, err));
     for (uint32_t i = 0; i < job->file_count; i++)
         KILN_TRY(spare_textures(job, kiln_scene_get_asset(job->scene, i), err));
+    KILN_TRY(cli_outputs_name_ids(&job->outputs, job->scene, view->ids_by, err));
     cli_view_match_scene(view, job->scene, &setup->camera);
     KILN_TRY(cli_setup_pose(setup, job->scene, job->frames, job->fps, err));
     if (setup->has_ground)

@@ -12,13 +12,20 @@ kiln_asset_desc cli_reading_desc(const cli_reading *reading)
                               .animations = reading->animations.items,
                               .animation_count = reading->animations.count,
                               .flags = (reading->make_levels ? KILN_ASSET_MAKE_LODS : 0) |
-                                       (reading->keeps_axes ? KILN_ASSET_KEEP_AXES : 0) };
+                                       (reading->keeps_axes ? KILN_ASSET_KEEP_AXES : 0) |
+                                       (reading->is_wireframe ? KILN_ASSET_WIREFRAME : 0),
+                              .point_size_px = reading->point_size_px,
+                              .point_size_m = reading->point_size_m };
 }
 
 /* Of several files, one may be a map that lights the others. */
-uint32_t cli_unused_maps(const char *environment, size_t file_count)
+uint32_t cli_unused_maps(const char *environment, const kiln_view *view, size_t file_count)
 {
-    return environment && strcmp(environment, "none") == 0 && file_count == 1 ? KILN_ASSET_NO_OCCLUSION : 0;
+    const bool has_ambient =
+        view->ambient_light[0] > 0 || view->ambient_light[1] > 0 || view->ambient_light[2] > 0;
+    return environment && strcmp(environment, "none") == 0 && !has_ambient && file_count == 1
+               ? KILN_ASSET_NO_OCCLUSION
+               : 0;
 }
 
 kiln_status cli_scene_read(const char *const *paths, size_t count, kiln_asset_desc choice, kiln_scene **out,

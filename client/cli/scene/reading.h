@@ -8,7 +8,8 @@
 typedef struct {
     const char *scene, *variant;
     cli_list mounts, animations;
-    bool make_levels, keeps_axes;
+    bool make_levels, keeps_axes, is_wireframe;
+    float point_size_px, point_size_m;
 } cli_reading;
 
 /* clang-format off */
@@ -25,8 +26,9 @@ typedef struct {
 
 /* It points into `reading`. */
 kiln_asset_desc cli_reading_desc(const cli_reading *reading);
-/* KILN_ASSET_* flags for what cannot show in this environment, which may be NULL, with this many files. */
-uint32_t cli_unused_maps(const char *environment, size_t file_count);
+/* KILN_ASSET_* flags for what cannot show in this environment, which may be NULL, and this view, with this
+ * many files. */
+uint32_t cli_unused_maps(const char *environment, const kiln_view *view, size_t file_count);
 
 /* Reads every path as `choice` says, which needs no daemon. Destroy the scene even if this fails. */
 kiln_status cli_scene_read(const char *const *paths, size_t count, kiln_asset_desc choice, kiln_scene **out,

@@ -34,6 +34,8 @@ cli_reader cli_read_background; /* kiln_view */
       cli_read_floats, &(setup)->view.environment_ev, .min = -32, .max = 32 },                               \
     { "env-rotation", "DEGREES", "Turn it about up",                                                         \
       cli_read_floats, .out = &(setup)->view.environment_rotation_deg },                                     \
+    { "ambient-light", "R,G,B", "Add plain light from all around, as the linear colour of a white surface",  \
+      cli_read_floats, (setup)->view.ambient_light, .max = 1e9 },                                            \
     { "background", "R,G,B|env|transparent", "A colour is sRGB, from 0 to 1 (0.25,0.25,0.25)",               \
       cli_read_background, .out = &(setup)->view },                                                          \
     { "background-ev", "STOPS", "Brighten or dim the panorama behind, and not its light",                    \
@@ -56,6 +58,11 @@ cli_reader cli_read_background; /* kiln_view */
     { "file-camera", "NAME|INDEX", "Use a camera of the file's",                                             \
       cli_read_text, .out = &(setup)->camera.from_file },                                                    \
     CLI_READING_FLAGS(&(setup)->reading),                                                                    \
+    { "point-size-px", "PIXELS", "The diameter of points (enough to close a cloud's gaps)",                  \
+      cli_read_floats, &(setup)->reading.point_size_px, .min = 1, .max = 255 },                              \
+    { "point-size-m", "METRES", "The same in the scene; with both, the larger counts",                       \
+      cli_read_floats, &(setup)->reading.point_size_m, .min = 1e-12, .max = 1e12 },                          \
+    { "wireframe", NULL, "Draw only the edges of triangles", .out = &(setup)->reading.is_wireframe },        \
     { "clip", "NAME|INDEX", "Which of its clips to play (the first)", cli_read_text, .out = &(setup)->clip },\
     { "morph", "NAME", "A morph to turn fully on", cli_read_text, .out = &(setup)->morph },                  \
     { "time", "SECONDS", "The moment to draw, or to start from",                                             \

@@ -57,7 +57,10 @@ kiln_status test_inputs_read(const test_inputs *inputs, const json_t *scene, con
     const test_spec *r = inputs->spec;
     kiln_asset_desc desc = { sizeof desc,
                              .flags = KILN_ASSET_REBASE | (r->keeps_axes ? KILN_ASSET_KEEP_AXES : 0) |
-                                      cli_unused_maps(r->environment, inputs->file_count),
+                                      (r->is_wireframe ? KILN_ASSET_WIREFRAME : 0) |
+                                      cli_unused_maps(r->environment, &r->view, inputs->file_count),
+                             .point_size_px = r->point_size_px,
+                             .point_size_m = r->point_size_m,
                              .mount_count = inputs->mount_count,
                              .animation_count = test_count(r->animations) };
     desc.animations = inputs->paths + inputs->file_count;

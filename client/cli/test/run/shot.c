@@ -104,6 +104,7 @@ static kiln_status use_own_lights(shot_state *s, kiln_error *err)
 {
     s->view.environment.id = 0;
     s->view.environment_ev = s->view.environment_rotation_deg = 0;
+    memset(s->view.ambient_light, 0, sizeof s->view.ambient_light);
     s->view.background = KILN_BACKGROUND_COLOR;
     if (!s->is_recalled)
         KILN_TRY(meter(s, err));

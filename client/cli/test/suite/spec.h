@@ -20,10 +20,11 @@ typedef struct {
     json_t *with, *mounts, *animations;
     test_choice choices[TEST_KINDS];
     json_t *times, *cameras;
-    bool holds_structure, keeps_axes, has_ground;
+    bool holds_structure, keeps_axes, has_ground, is_wireframe;
+    float point_size_px, point_size_m;
     uint32_t size[2];
     const char *environment; /* NULL if it was not given */
-    kiln_view view;          /* the background, and the environment's gain and turn */
+    kiln_view view;          /* the background, the ambient light, and the environment's gain and turn */
 } test_spec;
 
 /* What a case has if neither it nor the suite says otherwise. */
