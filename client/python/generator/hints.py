@@ -66,8 +66,10 @@ FIELDS = {
     **dict.fromkeys(("kiln_asset_desc.files", "kiln_game_desc.files"), ("provider.Files()", "Any")),
     **dict.fromkeys(("kiln_files.read", "kiln_files.list", "kiln_files.user", "kiln_game_model.asset"),
                     ('v.Number[int]("u8")', "Numbers")),
+    "kiln_environment_desc.panorama": ('v.Id("texture")', "Any"),
     "kiln_shader_inputs.params": ("v.Vec4s()", "Numbers"),
     "kiln_triangles.flags": ("v.Named(ENTITY_FLAGS)", "Words"),
+    "kiln_view.intrinsics": ("v.Intrinsics()", "Numbers"),
 }
 
 # Constants that are plain numbers, and no field's flags.

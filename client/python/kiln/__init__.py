@@ -20,4 +20,4 @@ from .resources import (Environment as Environment, Font as Font, Group as Group
 from .result import Result as Result
 from .scene import Scene as Scene
 from .still import render as render
-from .transform import look_at as look_at, transform as transform
+from .transform import look_at as look_at, opencv_camera as opencv_camera, transform as transform

@@ -3,7 +3,7 @@ import contextlib
 import contextvars
 import warnings
 from dataclasses import dataclass, field
-from typing import Any, Iterator, Self, Sequence
+from typing import Any, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,9 +13,14 @@ from .c.objects import Pointer
 from .c.pointers import Path
 from .c.structs import (AssetCamera, AssetDesc, AssetInfo, AssetNode, AssetPart, Clip, Framing, Light,
                         MaterialDesc, MeshDesc, Morph, Pose, SceneCamera)
+from .c.values import Words
 from .closing import Closing
+from .compat import Self
 from .errors import DisconnectedError, LoadWarning
 from .signatures import listed, present
+from .trimeshes import Geometry, to_fields
+
+Source = Path | Geometry
 
 
 @dataclass
@@ -35,10 +40,17 @@ def is_model_path(path: Path) -> bool:
 
 
 class Asset(Closing):
-    """Takes the fields of AssetDesc. Nodes, morphs and clips are listed in order, so that number 1 is [0]."""
+    """Takes a path, or a mesh or scene of trimesh's, and the fields of AssetDesc. Nodes, morphs and clips are
+    listed in order, so that number 1 is [0]."""
 
-    def __init__(self, path: Path, **fields: Any) -> None:
-        self._pointer = c.asset_read(AssetDesc(path, **fields))
+    def __init__(self, path: Source, **fields: Any) -> None:
+        source = to_fields(path, None) if isinstance(path, Geometry) else {"path": path}
+        self._pointer = c.asset_read(AssetDesc(**source, **fields))
+
+    @classmethod
+    def from_trimesh(cls, geometry: Geometry, *, smooth: bool | None = None, **fields: Any) -> Self:
+        """Unless `smooth` says otherwise, a mesh is flat shaded if it has no vertex normals yet."""
+        return cls(**to_fields(geometry, smooth), **fields)
 
     @classmethod
     def _over(cls, pointer: Pointer) -> Self:
@@ -102,6 +114,10 @@ class Asset(Closing):
     @property
     def image_paths(self) -> list[str]:
         return listed(c.asset_get_image_path, self._pointer)
+
+    def id_names(self, ids_by: Words) -> list[str]:
+        """What the ids of an entity of this model stand for, in order, in a View with this `ids_by`."""
+        return listed(lambda asset, id: c.asset_get_id_name(asset, ids_by, id), self._pointer, 1)
 
     def set_pose(self, pose: Pose | None) -> None:
         """The pose that the bounds, reach, nodes, lights and cameras describe. Give the entity it too."""

@@ -7,23 +7,25 @@ from typing import Any, Callable, Iterator, ParamSpec
 
 import numpy as np
 
-from .asset import Asset
+from .asset import Asset, Source
 from .c import functions as c
 from .c.pointers import Path
 from .c.structs import (OVERRIDE_FLAGS, ConnectDesc, Entity, EnvironmentDesc, Event, Extent, FontDesc,
                         GameDesc, MaterialDesc, MeshDesc, ModelDesc, Override, Pick, ShaderDesc, TargetDesc,
-                        Text, TextureDesc)
+                        Text, TextureDesc, View)
 from .c.values import Words
 from .closing import Closing
 from .errors import DisconnectedError, Error, InvalidError, LoadWarning
 from .frames import Frame, Pending, Queue, Records, flattened
 from .game import Game
 from .image import read_image
+from .maps import takes_images
 from .recording import Recording, play
 from .resources import (Environment, Font, Group, Material, Mesh, Model, Settings, Shader, Target, Texture,
                         setting_pairs)
 from .result import Result
 from .signatures import present, takes
+from .stack import stacked
 
 P = ParamSpec("P")
 
@@ -62,6 +64,15 @@ class Client(Closing):
         with self._pointer.lock:
             return self._pointer.during(self.frame(time_s, flags)._begin, flattened(records)).submit()
 
+    def render_views(self, *records: Records, time_s: float | None = None) -> Result:
+        """Draws the other records from each View, of which there may be any number, in batches or lists. The
+        result's arrays are stacked: `depth` is (views, height, width)."""
+        found = flattened(records)
+        views = [view for batch in found if type(batch) is View for view in batch._in_use()]
+        scene = [record for record in found if type(record) is not View]
+        with self._pointer.lock:
+            return stacked(lambda some: self.submit(scene, some, time_s=time_s), views)
+
     def compile(self, *records: Records) -> None:
         """Compiles every program that these views need to draw these things, wherever they may move."""
         with self._pointer.lock:
@@ -81,6 +92,7 @@ class Client(Closing):
     def texture(self, desc: TextureDesc) -> Texture:
         return Texture(self._pointer, c.texture_create(self._pointer, desc), desc.format)
 
+    @takes_images
     @takes(MaterialDesc)
     def material(self, desc: MaterialDesc) -> Material:
         return Material(self._pointer, c.material_create(self._pointer, desc._in_use()))
@@ -93,6 +105,7 @@ class Client(Closing):
         """Keeps them in the daemon, so that a frame that is given the group pays only for those in view."""
         return Group(self._pointer, c.group_create(self._pointer, entities))
 
+    @takes_images
     @takes(EnvironmentDesc)
     def environment(self, desc: EnvironmentDesc) -> Environment:
         """With no panorama, the built-in studio."""
@@ -113,8 +126,8 @@ class Client(Closing):
 
     # ---- Files ----
 
-    def load(self, source: Path | Asset, **fields: Any) -> Model:
-        """From an Asset, or a path and the fields of AssetDesc. What is amiss in it gives a LoadWarning."""
+    def load(self, source: Source | Asset, **fields: Any) -> Model:
+        """From an Asset, or what makes one, such as a path. What is amiss in it gives a LoadWarning."""
         if isinstance(source, Asset) and fields:
             raise TypeError(f"give {', '.join(fields)} to the Asset, when it is read")
         asset = source if isinstance(source, Asset) else Asset(source, **fields)

@@ -1,6 +1,7 @@
 """What a `with` block closes."""
 from abc import ABC, abstractmethod
-from typing import Self
+
+from .compat import Self
 
 
 class Closing(ABC):

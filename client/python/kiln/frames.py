@@ -2,7 +2,7 @@
 import collections
 import contextlib
 import math
-from typing import Any, Callable, Iterable, Iterator, Self
+from typing import Any, Callable, Iterable, Iterator
 
 from .c import functions as c
 from .c.function import Function, direct
@@ -11,6 +11,7 @@ from .c.parameters import One
 from .c.struct import Struct
 from .c.structs import Span, SpriteMaterial, Triangles, Triangles2D, View
 from .c.values import Words
+from .compat import Self
 from .errors import Error, InvalidError, error_for
 from .records import ClosedCells, Mask, Vertices
 from .resources import Group

@@ -1,7 +1,7 @@
 """A client's resources. Each lasts until it is destroyed, or its `with` block or its client ends."""
 import contextlib
 import json
-from typing import Any, Callable, Mapping, Self
+from typing import Any, Callable, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +11,9 @@ from .c.objects import Handle, Pointer
 from .c.pointers import Pixels
 from .c.structs import (Clip, MaterialDesc, MeshPatch, ModelDesc, Pose, ShaderDesc, TargetDesc, TexturePatch,
                         WindowDesc, WorldDesc)
+from .compat import Self
 from .errors import DisconnectedError, InvalidError
+from .maps import takes_images
 from .signatures import listed, takes
 
 Settings = Mapping[str, object]
@@ -58,6 +60,7 @@ class Texture(Resource):
 class Material(Resource):
     kinds = ("material",)
 
+    @takes_images
     @takes(MaterialDesc)
     def update(self, desc: MaterialDesc) -> None:
         """Redefines all of it."""

@@ -1,14 +1,20 @@
 """What a frame returns."""
-from typing import Any, Generic, Iterator, Self, TypeVar
+from typing import Any, Generic, Iterator, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .c import functions as c
 from .c.function import direct
 from .c.objects import Pointer
 from .c.structs import OUTPUT, Pick, Stats, Timings
-from .errors import InvalidError
+from .compat import Self
+from .errors import InvalidError, suggestion
 from .image import Image, image_over
 
 T = TypeVar("T")
+
+STACKED = -1  # in place of a view's number: all of them, along a first axis
 
 _result_image = direct(c.result_image)
 
@@ -31,7 +37,7 @@ class _Missing(InvalidError, AttributeError):
 
 class Result:
     """The outputs of a frame's last view; `result[i]` has those of another. The arrays are not copies, and
-    outlive the result and its client."""
+    outlive the result and its client. From `render_views`, each has a first axis for the view."""
     color = _Output[Image]()    # (height, width, 4) of uint8: sRGB and alpha
     hdr = _Output[Image]()      # (height, width, 4) of float32: light before exposure
     display = _Output[Image]()  # (height, width, 4) of float32: the finished picture, linear
@@ -47,6 +53,7 @@ class Result:
         self._views = views
         self._view = views - 1
         self._found: dict[tuple[int, str], Any] = {}
+        self._id_names: dict[int, str] | None = None
 
     def _find(self, view: int, output: str) -> Any:
         if self._pointer and (view, output) not in self._found:
@@ -58,7 +65,7 @@ class Result:
 
     def __getitem__(self, view: int) -> "Result":
         other = Result(self._pointer, self._views)
-        other._view, other._found = range(self._views)[view], self._found
+        vars(other).update(vars(self), _view=range(self._views)[view])
         return other
 
     def __iter__(self) -> Iterator["Result"]:
@@ -66,8 +73,27 @@ class Result:
 
     def __getstate__(self) -> dict[str, Any]:
         found = {(view, name): self._find(view, name)
-                 for view in range(self._views) for name in OUTPUT.members}
+                 for view in {*range(self._views), self._view} for name in OUTPUT.members}
         return {**vars(self), "_pointer": None, "_found": found}
+
+    @property
+    def rgb(self) -> Image:
+        """`color` without its alpha."""
+        return image_over(self.color[..., :3], self.color.format)
+
+    @property
+    def id_names(self) -> dict[int, str]:
+        """The name of each id of the files that `kiln.render` drew."""
+        if self._id_names is None:
+            raise _Missing("only kiln.render's ids have names; for a frame of your own, see Scene.id_names")
+        return self._id_names
+
+    def mask(self, name: str) -> NDArray[np.bool_]:
+        """Where `ids` shows anything that has this name in `id_names`."""
+        ids = [id for id, its_name in self.id_names.items() if its_name == name]
+        if not ids:
+            raise InvalidError(f"no id is named {name!r}; {suggestion(name, self.id_names.values())}")
+        return np.isin(self.ids, ids)
 
     @property
     def images(self) -> dict[str, Image]:
@@ -82,10 +108,11 @@ class Result:
         return self
 
     def __repr__(self) -> str:
-        return f"<kiln.Result of view {self._view}: {', '.join(self.images) or 'no images'}>"
+        which = f"{self._views} views" if self._view == STACKED else f"view {self._view}"
+        return f"<kiln.Result of {which}: {', '.join(self.images) or 'no images'}>"
 
     def _repr_png_(self) -> bytes | None:
-        return next((image._repr_png_() for image in self.images.values()), None)
+        return next((image._repr_png_() for image in self[self._view].images.values()), None)
 
 
 def _fetch(result: Pointer, view: int, output: str) -> Any:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .asset import Asset, aim, holding, scene_of
+from .asset import Asset, Source, aim, holding, scene_of
 from .c import functions as c
 from .c.pointers import Path
 from .c.structs import Framing, Motion, Pose, SceneCamera, SceneInfo, View
@@ -19,9 +19,9 @@ from .signatures import listed, present, takes
 
 
 class Scene(Closing):
-    """Takes Assets, or paths and the fields of AssetDesc."""
+    """Takes Assets, or what makes them: paths or trimesh's geometry, and the fields of AssetDesc."""
 
-    def __init__(self, *files: Path | Asset, **fields: Any) -> None:
+    def __init__(self, *files: Source | Asset, **fields: Any) -> None:
         if fields and all(isinstance(file, Asset) for file in files):
             raise TypeError(f"give {', '.join(fields)} to the Asset, when it is read")
         self.assets = tuple(file if isinstance(file, Asset) else Asset(file, **fields) for file in files)
@@ -42,6 +42,10 @@ class Scene(Closing):
     @property
     def morphs(self) -> list[str]:
         return listed(c.scene_get_morph, self._pointer)
+
+    def id_names(self, ids_by: Words = "entity") -> dict[int, str]:
+        """The name of each id in a View with this `ids_by`, if the frame's first entities are its assets."""
+        return dict(enumerate((name for asset in self.assets for name in asset.id_names(ids_by)), 1))
 
     @takes(Motion)
     def set_motion(self, motion: Motion) -> None:

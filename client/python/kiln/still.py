@@ -1,33 +1,36 @@
 """From model files to a picture in one call."""
 import contextlib
+import functools
 import math
 import weakref
-from typing import Any
+from typing import Any, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .asset import Asset, holding
+from .asset import Asset, Source, holding
 from .c.pointers import Path
 from .c.structs import AssetDesc, Light, Quad, SceneCamera, Text, View
 from .client import Client, shared
 from .errors import InvalidError
-from .frames import Records, flattened
+from .frames import Pending, Records, flattened
 from .rebase import measured_from
 from .resources import Environment, Group, Settings
 from .result import Result
 from .scene import Scene, open_environment
+from .stack import stacked
 
 _studios = weakref.WeakKeyDictionary[Client, Environment]()
 
 
-def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environment: Path | None = "auto",
+def render(*files: Source | Asset, size: tuple[int, int] = (1280, 720), environment: Path | None = "auto",
            clip: str | int | None = None, time_s: float | None = None, morph: str | None = None,
            settings: Settings = {}, extras: Records = (), client: Client | None = None,
            up: ArrayLike | None = None, quality: str | None = None, ground: bool | ArrayLike | None = False,
-           **fields: Any) -> Result:
+           wireframe: bool = False, **fields: Any) -> Result:
     """Draws the files as one scene, with ids from 1, as `kiln render` does. With no `camera` it frames them,
-    or stands where a map's player starts.
+    or stands where a map's player starts. A file may also be a mesh, a cloud or a scene of trimesh's. With a
+    stack of cameras, the result's arrays are stacks too.
 
     `environment` is a panorama, "studio" or None; "auto" is the studio for all but maps. `up` turns it, and a
     camera that frames. `extras` are more lights or the like. `quality` is "fast", "good" or "best", and
@@ -40,12 +43,17 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
     if fields.get("target") is not None:
         raise InvalidError("render makes its own target; give it a size and settings")
     choice = {name: fields.pop(name) for name in AssetDesc._fields if name in fields}
+    if wireframe:
+        choice["flags"] = AssetDesc(flags=choice.get("flags")).flags | {"wireframe"}
     if not isinstance(ground, (bool, np.bool_)):
         fields["ground"], ground = ground, False
     if quality is not None:
         settings = {**settings, "quality": quality}
     view = View._of({"outputs": "color", "environment_up": up, **fields})
-    extras = flattened([extras])
+    views = list(view) if view._array.ndim else [view]
+    if not views:
+        raise InvalidError("the stack of cameras is empty")
+    first, extras = views[0], flattened([extras])
     if not any(isinstance(given, (Asset, Group)) for given in (*files, *extras)):
         choice["flags"] = AssetDesc(flags=choice.get("flags")).flags | {"rebase"}
     with contextlib.ExitStack() as made:
@@ -58,26 +66,35 @@ def render(*files: Path | Asset, size: tuple[int, int] = (1280, 720), environmen
             extras = [measured_from(origin, extra) for extra in extras]
             _rebase(view, fields, origin)
         if ground:
-            view.ground = scene.ground(view.environment_up)
-        if fields.get("background_color") is None and view.background == "color":
+            view.ground = scene.ground(first.environment_up)
+        if fields.get("background_color") is None and first.background == "color":
             view.background_color = scene.info.background_color
         view.target = made.enter_context(scene.target(client, *size)).set(settings)
-        name = scene.environment_name(view.background) if environment == "auto" else environment or "none"
+        name = scene.environment_name(first.background) if environment == "auto" else environment or "none"
         if name == "studio":
             _studios[client] = _studios.get(client) or open_environment(client, name)
             view.environment = _studios[client]
         elif name != "none":
             view.environment = made.enter_context(open_environment(client, name))
-        _aim(scene, view._in_use(), size,
-             any(not isinstance(extra, (Light, Quad, Text)) for extra in extras))
+        view._in_use()
+        for each in views:
+            _aim(scene, each, size, any(not isinstance(extra, (Light, Quad, Text)) for extra in extras))
         scene.upload(client)
-        with client.frame(scene.info.time_s) as frame:
-            scene.add_to(frame, view, "lit" if Light in map(type, extras) else None)
-            frame.add(extras, view)
-            result = frame.render()
-    if "pick" in view.outputs and result.pick.session:
-        result.pick.position += origin
+        submit = functools.partial(_submit, client, scene, extras)
+        result = stacked(submit, views) if view._array.ndim else submit(views).result()
+        if "ids" in first.outputs:
+            result._id_names = scene.id_names(first.ids_by)
+    for shot in result:
+        if "pick" in first.outputs and shot.pick.session:
+            shot.pick.position += origin
     return result.check()
+
+
+def _submit(client: Client, scene: Scene, extras: list[Any], views: Sequence[View]) -> Pending:
+    with client.frame(scene.info.time_s) as frame:
+        scene.add_to(frame, views[0], "lit" if Light in map(type, extras) else None)
+        frame.add(extras, views)
+        return frame.submit()
 
 
 def _pose(scene: Scene, clip: str | int | None, time_s: float | None, morph: str | None) -> None:
@@ -89,10 +106,10 @@ def _pose(scene: Scene, clip: str | int | None, time_s: float | None, morph: str
 def _rebase(view: View, given: dict[str, Any], origin: NDArray[Any]) -> None:
     """From what was given, which may be in doubles."""
     if given.get("camera") is not None:
-        view.camera[:3, 3] = np.asarray(given["camera"], float)[:3, 3] - origin
+        view.camera[..., :3, 3] = np.asarray(given["camera"], float)[..., :3, 3] - origin
     for plane in "shadow_plane", "ground":
         if given.get(plane) is not None:
-            getattr(view, plane)[3] = np.dot(given[plane], [*origin.astype(float), 1])
+            getattr(view, plane)[..., 3] = np.dot(given[plane], [*origin.astype(float), 1])
 
 
 def _aim(scene: Scene, view: View, size: tuple[int, int], has_other_things: bool) -> None:

@@ -17,6 +17,50 @@ def look_at(eye: ArrayLike, target: ArrayLike = (0, 0, 0), up: ArrayLike = (0, 1
     return camera
 
 
+def opencv_camera(*, rvec: ArrayLike | None = None, tvec: ArrayLike | None = None,
+                  world_to_camera: ArrayLike | None = None,
+                  camera_to_world: ArrayLike | None = None) -> NDArray[np.float64]:
+    """A View's camera, from one that looks along +Z with y down. Give `rvec` and `tvec` as cv2.solvePnP does,
+    though the first may be a 3x3 matrix; or one of the matrices, 4x4 or 3x4. Stacks give a stack."""
+    given = [part is not None for part in (rvec, tvec, world_to_camera, camera_to_world)]
+    if given == [True, True, False, False]:
+        moves = _vectors("tvec", tvec)
+        turns = np.asarray(rvec, float)
+        turns = turns if turns.shape == (*moves.shape, 3) else _rotations(_vectors("rvec", rvec))
+        if turns.shape[:-1] != moves.shape:
+            raise InvalidError(f"rvec has {turns.size // 9}, and tvec {moves.size // 3}; give as many")
+        world_to_camera = np.concatenate([turns, moves[..., None]], -1)
+    elif any(given[:2]) or sum(given) != 1:
+        raise InvalidError("give rvec and tvec, or world_to_camera, or camera_to_world")
+    rows = np.asarray(world_to_camera if camera_to_world is None else camera_to_world, float)
+    if rows.shape[-2:] not in ((3, 4), (4, 4)):
+        raise InvalidError(f"a pose is a 4x4 or a 3x4 matrix, not the shape {rows.shape}")
+    pose = np.broadcast_to(np.eye(4), (*rows.shape[:-2], 4, 4)).copy()
+    pose[..., :rows.shape[-2], :] = rows
+    if not np.allclose(pose[..., 3, :], (0, 0, 0, 1), atol=1e-5) or not (np.linalg.det(pose) > 0).all():
+        raise InvalidError("a pose is a rotation, with the translation in its last column; is it transposed?")
+    camera: NDArray[np.float64] = (np.linalg.inv(pose) if camera_to_world is None else pose) * (1, -1, -1, 1)
+    return camera
+
+
+def _vectors(name: str, given: ArrayLike | None) -> NDArray[Any]:
+    """OpenCV's are columns."""
+    vectors = np.asarray(given, float)
+    vectors = vectors[..., 0] if vectors.shape[-2:] == (3, 1) else vectors
+    if vectors.shape[-1:] != (3,):
+        raise InvalidError(f"{name} has 3 numbers, not the shape {vectors.shape}")
+    return vectors
+
+
+def _rotations(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Rodrigues' formula. Each vector is an axis, and as long as the angle."""
+    angles = np.linalg.norm(vectors, axis=-1)[..., None, None]
+    cross = np.cross(np.eye(3), vectors[..., None, :])
+    turns: NDArray[Any] = (np.eye(3) + np.sinc(angles / np.pi) * cross
+                           + np.sinc(angles / (2 * np.pi)) ** 2 / 2 * (cross @ cross))
+    return turns
+
+
 def transform(translation: ArrayLike = (0, 0, 0), rotation: ArrayLike = (0, 0, 0, 1),
               scale: ArrayLike = 1) -> NDArray[np.float32]:
     """Scales, turns by a quaternion (x, y, z, w), and moves. Rows of these give an array of matrices."""

@@ -1,3 +1,10 @@
+import contextlib
+import importlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -6,6 +13,7 @@ import pytest
 import kiln
 
 PACKAGE = Path(kiln.__file__).parent.parent
+TRIMESH = "https://conda.anaconda.org/conda-forge/noarch/trimesh-5.1.1-pyh7b2049a_0.conda"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -30,3 +38,24 @@ def work_in_scratch_folder(tmp_path, monkeypatch):
 def client():
     with kiln.connect(kiln.shared().endpoint) as connected:
         yield connected
+
+
+def fetch_trimesh():
+    """Debian 12 has none. It is plain Python, so conda-forge's runs in ours."""
+    folder = Path(os.environ.get("KILN_PEERS_DIR") or Path.home() / ".cache/kiln-peers", Path(TRIMESH).stem)
+    if not folder.exists():
+        if not shutil.which("micromamba"):
+            pytest.skip("trimesh is missing, and so is micromamba, which would fetch it")
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            subprocess.run(["micromamba", "create", "-qyp", f"{scratch}/new", TRIMESH], check=True)
+            with contextlib.suppress(OSError):  # another worker was quicker
+                next(Path(scratch).rglob("trimesh/__init__.py")).parent.parent.rename(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def trimesh():
+    if not importlib.util.find_spec("trimesh"):
+        sys.path.append(str(fetch_trimesh()))
+    return importlib.import_module("trimesh")

@@ -25,6 +25,7 @@ OTHERWISE = {
     "scene_read": "Scene, which reads Assets",
     **dict.fromkeys(("baseline_get_note", "baselines_find_orphans"),
                     "kiln.dask.test, since only a suite needs them"),
+    "opencv_camera": "kiln.opencv_camera, which keeps doubles and takes stacks",
     "key_name": "keys are strings",
 }
 

@@ -72,6 +72,9 @@ asset_get_morph: Callable[[Pointer, int], s.Morph | None] = Function(
 asset_get_clip: Callable[[Pointer, int], s.Clip | None] = Function(
     "kiln_asset_get_clip", p.One(s.Clip), p.Object("asset"), p.Scalar("u4"),
 )
+asset_get_id_name: Callable[[Pointer, Words, int], str | None] = Function(
+    "kiln_asset_get_id_name", p.Text(), p.Object("asset"), p.Scalar("u4", s.IDS_BY), p.Scalar("u4"),
+)
 asset_set_pose: Callable[[Pointer, Any], None] = Function(
     "kiln_asset_set_pose", Status(), p.Object("asset"), p.One(s.Pose),
 )
@@ -434,6 +437,9 @@ stage_override: Callable[[Pointer, Any], None] = Function(
 )
 look_at: Callable[[ArrayLike, ArrayLike, ArrayLike], NDArray[np.float32]] = Function(
     "kiln_look_at", None, p.OutFloats(16), p.Floats(3), p.Floats(3), p.Floats(3),
+)
+opencv_camera: Callable[[ArrayLike, ArrayLike], NDArray[np.float32]] = Function(
+    "kiln_opencv_camera", None, p.OutFloats(16), p.Floats(9), p.Floats(3),
 )
 format_bytes: Callable[[Words], int] = Function("kiln_format_bytes", p.Scalar("u8"), p.Scalar("u4", s.FORMAT))
 record_stop: Callable[[Pointer], None] = Function("kiln_record_stop", Status(), p.Object("client"))

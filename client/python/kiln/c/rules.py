@@ -66,9 +66,9 @@ class Given:
             field = self.struct._fields[name]
             field.store(self.struct, *field.converted(value))
 
-    def add_flag(self, flag: str) -> None:
+    def add_flag(self, flag: str, field: str = "flags") -> None:
         """Unless some of a batch have it, and so the others are meant not to."""
-        flags, bit = self.struct._array["flags"], self.struct._fields["flags"].names.members[flag]
+        flags, bit = self.struct._array[field], self.struct._fields[field].names.members[flag]
         if not (flags & bit).any():
             flags |= np.uint32(bit)
 
@@ -82,8 +82,9 @@ def _imply_lens(view: Given) -> None:
 
 def _imply_view(view: Given) -> None:
     _imply_lens(view)
-    if "pick_at" in view.names and "pick" not in view.struct.outputs:
-        view.struct.outputs |= {"pick"}
+    for field, output in ("pick_at", "pick"), ("ids_by", "ids"):
+        if field in view.names:
+            view.add_flag(output, "outputs")
 
 
 def _imply_type(light: Given) -> None:
@@ -146,7 +147,7 @@ def _choose_projection(view: Any, named: Collection[str]) -> None:
               if name in named and _is_set(view, name)]
     if "projection" not in named and len(lenses) > 1:
         raise InvalidError(f"View: {' and '.join(lenses)} each choose a lens; give one, or the projection")
-    if "projection" in named and lenses and view.projection == "perspective" and not view.fov_y_deg:
+    if "projection" in named and lenses and not (_is_set(view, "projection") or "fov_y_deg" in lenses):
         view.fov_y_deg = 45  # C's default, but there it is what tells perspective from no projection
 
 

@@ -1,9 +1,10 @@
 """A C struct, or an array of them, held in a numpy record array."""
-from typing import Any, ClassVar, Generic, Iterator, Mapping, Self, TypeVar
+from typing import Any, ClassVar, Generic, Iterator, Mapping, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..compat import Self
 from ..errors import InvalidError, suggestion
 from . import rules
 from .objects import Pointer

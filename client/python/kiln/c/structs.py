@@ -77,12 +77,14 @@ OUTPUT = v.Names({
 }, bits=True)
 PROJECTION = v.Names({"perspective": 0, "orthographic": 1, "intrinsics": 2})
 BACKGROUND = v.Names({"color": 0, "transparent": 1, "environment": 2})
+IDS_BY = v.Names({"entity": 0, "node": 1, "part": 2, "material": 3})
 GAME_IMAGE_USE = v.Names({"lit": 0, "picture": 1, "icon": 2})
 MOD_FLAGS = v.Names({"shift": 1, "control": 2, "alt": 4, "super": 8}, bits=True)
 TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
 FILTER_FLAGS = v.Names({"mag_nearest": 1, "min_nearest": 2, "mip_nearest": 4, "no_mipmaps": 8}, bits=True)
 MATERIAL_FLAGS = v.Names({
     "double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16, "encoded": 32, "brightens": 64,
+    "wireframe": 128,
 }, bits=True)
 MESH_FLAGS = v.Names({"no_cull": 1}, bits=True)
 NODE_FLAGS = v.Names({"literal": 1, "hidden": 2}, bits=True)
@@ -103,7 +105,9 @@ OVERRIDE_FLAGS = v.Names({
 TARGET_FLAGS = v.Names({"sampled": 1, "window": 2, "own_settings": 4}, bits=True)
 WINDOW_FLAGS = v.Names({"fullscreen": 1, "capture_cursor": 2}, bits=True)
 VIEW_FLAGS = v.Names({"reset_adaptation": 1, "stage_surroundings": 2, "no_tone_map": 4}, bits=True)
-ASSET_FLAGS = v.Names({"make_lods": 1, "no_occlusion": 2, "keep_axes": 4, "rebase": 8}, bits=True)
+ASSET_FLAGS = v.Names({
+    "make_lods": 1, "no_occlusion": 2, "keep_axes": 4, "rebase": 8, "wireframe": 16,
+}, bits=True)
 ASSET_NODE_FLAGS = v.Names({"joint": 1, "tag": 2}, bits=True)
 BASELINE_FLAGS = v.Names({"update": 1, "allow_empty": 2, "allow_warnings": 4, "orphan": 8}, bits=True)
 PICTURE_FLAGS = v.Names({"empty": 1, "required": 2}, bits=True)
@@ -343,6 +347,8 @@ class MaterialDesc(Struct):
     order = v.Number[float]("f4")
     dispersion = v.Number[float]("f4")
     reserved = Hidden("u4")
+    point_size_px = v.Number[float]("f4")
+    point_size_m = v.Number[float]("f4")
     if TYPE_CHECKING:
         def __init__(
             self, base_color: Numbers = ..., *, shading: Words = ..., alpha_mode: Words = ...,
@@ -362,7 +368,8 @@ class MaterialDesc(Struct):
             iridescence_map: Any = ..., iridescence_thickness_map: Any = ..., anisotropy: Numbers = ...,
             anisotropy_rotation_rad: Numbers = ..., anisotropy_map: Any = ..., shader: Handles = ...,
             params: Any = ..., pages: Any = ..., light_map: Any = ..., light_map_gain: Numbers = ...,
-            order: Numbers = ..., dispersion: Numbers = ...,
+            order: Numbers = ..., dispersion: Numbers = ..., point_size_px: Numbers = ...,
+            point_size_m: Numbers = ...,
         ) -> None: ...
 
 
@@ -916,7 +923,7 @@ class EnvironmentDesc(Struct):
     panorama = v.Id("texture")
     label = p.String()
     if TYPE_CHECKING:
-        def __init__(self, panorama: Handles = ..., *, label: Strings = ...) -> None: ...
+        def __init__(self, panorama: Any = ..., *, label: Strings = ...) -> None: ...
 
 
 class TargetDesc(Struct):
@@ -957,7 +964,7 @@ class View(Struct):
     camera = v.Matrix()
     fov_y_deg = v.Number[float]("f4")
     height_m = v.Number[float]("f4")
-    intrinsics = v.Vector("f4", 4)
+    intrinsics = v.Intrinsics()
     near_m = v.Number[float]("f4")
     far_m = v.Number[float]("f4")
     background = v.Named(BACKGROUND)
@@ -983,6 +990,8 @@ class View(Struct):
     ground = v.Vector("f4", 4)
     background_ev = v.Number[float]("f4")
     background_blur = v.Number[float]("f4")
+    ambient_light = colors.Color(3, bright=True)
+    ids_by = v.Named(IDS_BY)
     if TYPE_CHECKING:
         def __init__(
             self, target: Handles = ..., camera: Numbers = ..., *, outputs: Words = ..., flags: Words = ...,
@@ -995,7 +1004,7 @@ class View(Struct):
             highlight_session: Numbers = ..., highlight_id: Numbers = ..., environment_up: Numbers = ...,
             mask: Numbers = ..., hide_mask: Numbers = ..., portal_hide_mask: Numbers = ...,
             viewport: Numbers = ..., ground: Numbers = ..., background_ev: Numbers = ...,
-            background_blur: Numbers = ...,
+            background_blur: Numbers = ..., ambient_light: Numbers = ..., ids_by: Words = ...,
         ) -> None: ...
 
 
@@ -1220,11 +1229,14 @@ class AssetDesc(Struct):
     bytes = p.Array("u1", "byte_count")
     byte_count = v.Number[int]("u8")
     files = provider.Files()
+    point_size_px = v.Number[float]("f4")
+    point_size_m = v.Number[float]("f4")
     if TYPE_CHECKING:
         def __init__(
             self, path: Strings = ..., *, scene: Strings = ..., variant: Strings = ...,
             animations: Strings = ..., flags: Words = ..., mounts: Strings = ..., readable: Strings = ...,
-            bytes: Numbers = ..., byte_count: Numbers = ..., files: Any = ...,
+            bytes: Numbers = ..., byte_count: Numbers = ..., files: Any = ..., point_size_px: Numbers = ...,
+            point_size_m: Numbers = ...,
         ) -> None: ...
 
 

@@ -78,6 +78,21 @@ class Vector(Field[NDArray[Any]]):
         return array, None
 
 
+class Intrinsics(Vector):
+    """fx, fy, cx and cy, or OpenCV's 3x3 camera matrix."""
+
+    def __init__(self) -> None:
+        super().__init__("f4", 4)
+
+    def convert(self, value: Any) -> tuple[Any, Any]:
+        array = numbers(value, "f4")
+        if array.shape[-2:] == (3, 3):
+            if not np.allclose(array[..., (0, 1, 2, 2, 2), (1, 0, 0, 1, 2)], (0, 0, 0, 0, 1), atol=1e-6):
+                raise InvalidError("a camera matrix is [[fx, 0, cx], [0, fy, cy], [0, 0, 1]], with no skew")
+            array = array[..., (0, 1, 0, 1), (0, 1, 2, 2)]
+        return super().convert(array)
+
+
 class Matrix(Field[NDArray[np.float32]]):
     """Indexed [row, column], so that the translation is [:3, 3]. C's is stored by columns."""
     layout = ("f4", (4, 4))
