@@ -25,9 +25,9 @@ void main()
     Quad quad = quads[gl_VertexID / 6];
     int corner = gl_VertexID % 6;
     uint across = quad.area[0x32 >> corner & 1], down = quad.area[0x2c >> corner & 1];
-    gl_Position = vec4(vec2(across & 0xffff, down >> 16) / target_size * 2.0 - 1.0, 0.0, 1.0);
+    gl_Position = vec4(vec2(across & 0xffffu, down >> 16) / target_size * 2.0 - 1.0, 0.0, 1.0);
     v_color = unpackUnorm4x8(quad.color);
-    v_place = vec4(quad.origin, quad.flags_page & 0xffff, quad.flags_page >> 16);
+    v_place = vec4(quad.origin, quad.flags_page & 0xffffu, quad.flags_page >> 16);
 #if SHAPED || IMAGE
     v_shape = quad.shape;
     v_half_size = quad.half_size;
