@@ -64,9 +64,10 @@ layout(location = 0) out uvec4 o_guide;
 
 void main()
 {
+    vec3 normal = face_normal();
     Surface s = read_surface(tangent_frame());
     float albedo = CATCHER ? 0.0 : LUMINANCE(s.base_color.rgb);
-    o_guide = uvec4(floatBitsToUint(-dot(v_position, view.back)), pack_normal(s.normal), pack_normal(face_normal()),
+    o_guide = uvec4(floatBitsToUint(-dot(v_position, view.back)), pack_normal(s.normal), pack_normal(normal),
                     packUnorm2x16(vec2(s.roughness, albedo)));
     cut_out(s, 0.75);
 }

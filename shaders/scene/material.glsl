@@ -23,8 +23,8 @@ flat in vec3 v_scale;
 #define TAP(map) textureGrad(SAMPLER_OF(map), map_uv(map), STEP(map, uv_steps.xy), STEP(map, uv_steps.zw))
 #define UV_ACROSS STEP(BASE_COLOR_MAP, uv_steps.xy)
 #define UV_DOWN STEP(BASE_COLOR_MAP, uv_steps.zw)
-#define STEP(map, along) through_map(map, vec3(along * (SUPERSAMPLED ? 0.25 : 1.0), 0.0))
 #endif
+#define STEP(map, along) through_map(map, vec3(along * (SUPERSAMPLED ? 0.25 : 1.0), 0.0))
 
 #include "scene/factors.glsl"
 
@@ -128,6 +128,10 @@ vec4 kiln_base_color()
 void surface(inout Surface s);
 bool kiln_end_loops();
 
+#ifdef CUSTOM_DISCARD
+vec4 uv0_steps, uv1_steps; // across and down
+#endif
+
 Surface read_surface(mat3 frame)
 {
     Surface s;
@@ -145,6 +149,10 @@ Surface read_surface(mat3 frame)
     s.roughness = material.roughness * packed_map.g;
     s.occlusion = HAS_MAP(OCCLUSION_MAP) ? mix(1.0, READ_MAP(OCCLUSION_MAP).r, material.occlusion_strength) : 1.0;
     s.baked = HAS_MAP(LIGHT_MAP) ? READ_MAP(LIGHT_MAP).rgb * material.light_map_gain : PROBED ? kiln_world.ambient : vec3(0.0);
+#ifdef CUSTOM_DISCARD
+    uv0_steps = vec4(dFdx(s.uv0), dFdy(s.uv0));
+    uv1_steps = vec4(dFdx(s.uv1), dFdy(s.uv1));
+#endif
 #ifdef WITH_CUSTOM_SURFACE
     surface(s);
     kiln_end_loops();
@@ -154,3 +162,10 @@ Surface read_surface(mat3 frame)
 #endif
     return s;
 }
+
+// Derivatives are undefined beside a pixel that is discarded, so the maps that are read later use those from before.
+#ifdef CUSTOM_DISCARD
+#undef TAP
+#define UV_STEPS(map) ((MAPS_ON_UV1 >> map & 1) != 0 ? uv1_steps : uv0_steps)
+#define TAP(map) textureGrad(SAMPLER_OF(map), map_uv(map), STEP(map, UV_STEPS(map).xy), STEP(map, UV_STEPS(map).zw))
+#endif

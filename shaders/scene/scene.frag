@@ -126,6 +126,9 @@ void main()
 #if defined(WITH_MULTISAMPLED)
     // A mask's edge covers a share of the samples, as a triangle's does.
     float past = s.base_color.a - material.alpha_cutoff, step_size = fwidth(s.base_color.a);
+#ifdef CUSTOM_DISCARD
+    step_size = 0.0; // a neighbour may have no alpha to compare with
+#endif
     float share = step_size > 0.0 ? SATURATE(past / step_size + 0.5) : float(past >= 0.0);
     share = !mask_is_minified() ? share : CUSTOM_SURFACE ? float(past >= 0.0) : mask_cover(material.base_color.a * s.color.a);
     gl_SampleMask[0] = ((MASKED ? (1 << int(share * 4.0 + 0.5)) - 1 : 15) & disc_samples()) * 0x1111;

@@ -172,6 +172,8 @@ static bool attach_all(const kiln_sources *sources, GLuint program, const kiln_p
     kiln_program_key fragment = *key;
     if (scene && tests_early(key))
         fragment.defines = "#define EARLY_TESTS\n";
+    else if (scene && key->custom && strstr(key->custom->texts[KILN_STAGE_SURFACE], "discard"))
+        fragment.defines = "#define CUSTOM_DISCARD\n";
     const char *vertex =
         scene && !(key->variant.features & KILN_WITH(SMALL_TRIANGLES)) ? "scene/scene.vert" : key->vertex;
     return attach_file(sources, program, GL_VERTEX_SHADER, vertex ? *key : (kiln_program_key){ 0 },

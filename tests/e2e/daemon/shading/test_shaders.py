@@ -119,6 +119,23 @@ def test_what_the_engine_and_the_surface_give(client):
     assert_close(SLANTED.light(client, scene) - 4, (0, 12, 8))
 
 
+@pytest.mark.parametrize("uv_set", [0, 1])
+def test_a_discard_leaves_the_maps_of_the_pixels_beside_it_as_they_were(client, uv_set):
+    noise = client.texture(np.random.default_rng(1).integers(0, 256, (64, 64, 4), np.uint8))
+    corners = quad(5)
+    mesh = client.mesh(**corners, uv1=np.multiply(corners["uv0"], 3))
+
+    def draw(body):
+        coated = client.material(shader=shader(client, surface=surface(body)), clearcoat=1, clearcoat_roughness=1,
+                                 clearcoat_roughness_map=dict(texture=noise, uv_set=uv_set))
+        sun = light(direction=(0, 0.5, -1), intensity=9)
+        return SLANTED.draw(client, [entity(client.model(mesh, coated))], [sun], "hdr").hdr
+
+    whole, striped = draw(""), draw("if (int(gl_FragCoord.x) % 2 == 1) discard;")
+    assert not striped[:, 1::2].any()
+    assert_close(striped[:, ::2], whole[:, ::2], rtol=0.01)
+
+
 def test_a_custom_surface_is_lit_fogged_and_seen_in_the_data(client):
     handle = shader(client, surface=surface("""s.base_color.rgb = vec3(0.8, 0.5, 0.2); s.metallic = 0.3;
         s.roughness = 0.5; s.normal = vec3(1, 1, 3); s.emissive = vec3(0, 0, 1);
