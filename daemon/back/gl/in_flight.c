@@ -47,6 +47,22 @@ static void idle_mapping(kiln_mapping *mapping)
     }
 }
 
+/* A driver that must drop a channel does so on the CPU, and waits for the device first. So a buffer gets all
+ * four. */
+static uint32_t buffered_format(kiln_output output)
+{
+    const uint32_t format = kiln_output_format(output);
+    return format == KILN_FORMAT_RGB32F ? KILN_FORMAT_RGBA32F : format;
+}
+
+static size_t buffered_bytes(kiln_output output, uint32_t width, uint32_t height)
+{
+    const size_t bytes = output == KILN_OUTPUT_STATS
+                             ? STATS_BYTES
+                             : kiln_pixel_bytes(buffered_format(output)) * (size_t)width * height;
+    return (bytes + READ_BACK_ALIGNMENT - 1) / READ_BACK_ALIGNMENT * READ_BACK_ALIGNMENT;
+}
+
 void kiln_in_flight_begin(kiln_in_flight *in_flight, kiln_gl *gl)
 {
     const kiln_frame *frame = gl->frame;
@@ -54,9 +70,9 @@ void kiln_in_flight_begin(kiln_in_flight *in_flight, kiln_gl *gl)
     kiln_array_for_each(const kiln_pass, pass, &frame->passes) {
         const kiln_frame_view *view = &frame->views.items[pass->view];
         if (pass->kind == KILN_PASS_READ_STATS)
-            returns += READ_BACK_ALIGNMENT + STATS_BYTES;
+            returns += buffered_bytes(KILN_OUTPUT_STATS, 0, 0);
         if (pass->kind == KILN_PASS_READ_BACK && !view->shortcuts.reads_directly)
-            returns += READ_BACK_ALIGNMENT + kiln_outputs_bytes(pass->output, view->width, view->height);
+            returns += buffered_bytes(pass->output, view->width, view->height);
     }
     fit(gl, &in_flight->returns, returns, GL_MAP_READ_BIT);
     fit(gl, &in_flight->stream, frame->stream.size, GL_MAP_WRITE_BIT);
@@ -91,13 +107,6 @@ void kiln_in_flight_end(kiln_in_flight *in_flight)
         idle_mapping(&in_flight->scratch[i]);
 }
 
-static size_t bytes_of(const kiln_image_record *record)
-{
-    return record->output == KILN_OUTPUT_STATS
-               ? STATS_BYTES
-               : kiln_outputs_bytes(record->output, record->width, record->height);
-}
-
 /* NULL after an error. */
 static read_back *add_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_image_record record,
                                 bool buffered)
@@ -108,8 +117,7 @@ static read_back *add_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ima
     if (added)
         *added = (read_back){ .record = record, .offset = in_flight->returned };
     if (added && buffered)
-        in_flight->returned +=
-            (bytes_of(&record) + READ_BACK_ALIGNMENT - 1) / READ_BACK_ALIGNMENT * READ_BACK_ALIGNMENT;
+        in_flight->returned += buffered_bytes(record.output, record.width, record.height);
     return added;
 }
 
@@ -138,8 +146,8 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ou
 {
     const kiln_frame_view *view = gl->view;
     const bool direct = view->shortcuts.reads_directly;
-    const kiln_image_record record = { view->number, output, view->width, view->height,
-                                       kiln_output_format(output) };
+    kiln_image_record record = { view->number, output, view->width, view->height,
+                                 kiln_output_format(output) };
     read_back *added = add_read_back(in_flight, gl, record, !direct);
     if (added && direct) {
         added->image = image;
@@ -151,6 +159,7 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ou
         return;
     }
     if (added) {
+        record.format = buffered_format(output);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, in_flight->returns.name);
         read_image(image, &record, (void *)added->offset);
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
@@ -188,6 +197,17 @@ static bool read_packed(kiln_in_flight *in_flight, const read_back *done, void *
     return true;
 }
 
+static void copy_from_buffer(const char *buffered, const kiln_image_record *record, char *out)
+{
+    const size_t count = (size_t)record->width * record->height;
+    if (record->format != KILN_FORMAT_RGB32F) {
+        memcpy(out, buffered, count * kiln_pixel_bytes(record->format));
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        memcpy(out + i * sizeof(float[3]), buffered + i * sizeof(float[4]), sizeof(float[3]));
+}
+
 static bool copy_read_back(kiln_in_flight *in_flight, const read_back *done, kiln_pixel_pool *pool)
 {
     kiln_job *job = in_flight->drawing;
@@ -197,15 +217,15 @@ static bool copy_read_back(kiln_in_flight *in_flight, const read_back *done, kil
                STATS_BYTES);
         return kiln_array_append(&job->stats, &stats, 1);
     }
-    kiln_pixels *pixels =
-        kiln_array_reserve(&job->pixels, 1) ? kiln_pixels_acquire(pool, bytes_of(&done->record)) : NULL;
+    const size_t bytes = kiln_outputs_bytes(done->record.output, done->record.width, done->record.height);
+    kiln_pixels *pixels = kiln_array_reserve(&job->pixels, 1) ? kiln_pixels_acquire(pool, bytes) : NULL;
     if (!pixels)
         return false;
     kiln_array_append(&job->pixels, &pixels, 1);
     if (done->slots && !read_packed(in_flight, done, pixels->bytes))
         return false;
     if (!done->image.texture)
-        memcpy(pixels->bytes, in_flight->returns.bytes + done->offset, pixels->size);
+        copy_from_buffer(in_flight->returns.bytes + done->offset, &done->record, pixels->bytes);
     else if (!done->slots)
         read_image(done->image, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);
