@@ -169,6 +169,7 @@ static bool batch_map(kiln_view_context *v, const kiln_camera *camera, kiln_draw
 {
     if (shared && shared->count) {
         *out = *shared;
+        v->stats->draws += out->count;
         return kiln_camera_record(camera, &v->uniforms, v->frame, &out->uniforms);
     }
     /* The cpu path keeps only the triangles that one camera sees. */
