@@ -26,7 +26,11 @@ static const char *copy_text(parser *p, const char *text)
 
 static size_t line_of(const parser *p)
 {
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+    return XML_GetCurrentLineNumber64(p->expat) + p->skipped_lines;
+#else
     return XML_GetCurrentLineNumber(p->expat) + p->skipped_lines;
+#endif
 }
 
 static kiln_xml *copy_element(parser *p, kiln_xml element)
