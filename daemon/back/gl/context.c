@@ -190,6 +190,8 @@ kiln_status kiln_context_init(kiln_context *context, const kiln_settings *settin
         setenv("LP_NUM_THREADS", settings->driver_threads, 1);
     else
         kiln_mesa_keep_threads_within_quota();
+    /* With descriptor buffers, zink loses the textures of the first draw after a compute dispatch. */
+    setenv("ZINK_DESCRIPTORS", "lazy", false);
     return choose_device(chosen, context, device, err);
 }
 
