@@ -1,4 +1,9 @@
 """The render engine that Blender calls."""
+import atexit
+import ctypes
+import os
+import sys
+import traceback
 from typing import Any, Callable
 
 import bpy
@@ -25,11 +30,17 @@ class KilnEngine(bpy.types.RenderEngine):  # type: ignore[misc]
                 self.register_pass(scene, layer, name, len(channels), channels, kind)
 
     def render(self, depsgraph: Any) -> None:
+        """Left to itself, Blender would print an exception, save a black picture and exit with 0."""
         try:
             final.render(self, depsgraph)
-        except kiln.Error as error:
+        except Exception as error:
+            if not isinstance(error, kiln.Error):
+                traceback.print_exc()
             self.report({"ERROR"}, f"Kiln: {error}")
             self.error_set(f"Kiln: {error}")
+            # A script that asked for the render gets a RuntimeError. The command line gets nothing.
+            if bpy.app.background and not sys._getframe().f_back:
+                atexit.register(_exit_with_failure)
 
     def view_update(self, context: Any, depsgraph: Any) -> None:
         self._in_viewport(context, depsgraph, lambda viewport: viewport.update(context, depsgraph))
@@ -51,6 +62,11 @@ class KilnEngine(bpy.types.RenderEngine):  # type: ignore[misc]
             if isinstance(error, kiln.DisconnectedError) and self.viewport:
                 self.viewport = None
                 self.tag_redraw()
+
+
+def _exit_with_failure() -> None:
+    ctypes.CDLL(None).fflush(None)
+    os._exit(1)
 
 
 @bpy.app.handlers.persistent  # type: ignore[misc]

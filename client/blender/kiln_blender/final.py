@@ -50,7 +50,7 @@ def _render(engine: Any, depsgraph: Any) -> None:
     result = render_context.submit(size, settings, cameras.of_object(camera, depsgraph, size),
                                    ["hdr", *wanted]).result()
     if lost := result.timings.unshadowed:
-        engine.report({"ERROR"}, f"{lost} lights are past Kiln's limit on shadows; turn off those of some")
+        raise kiln.Error(f"{lost} lights are past the limit on shadows; turn off those of some")
     passes = {"Combined": light_of(result), **_data_passes(result, render_context, depsgraph)}
     rows, columns = _border(scene.render, size)
     tile = engine.begin_result(0, 0, columns.stop - columns.start, rows.stop - rows.start,
