@@ -2,6 +2,7 @@
 import hashlib
 from typing import Any, Callable, Generic, Hashable, TypeVar
 
+import bpy
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,6 +10,8 @@ from kiln.resources import Resource
 
 Array = NDArray[Any]
 R = TypeVar("R", bound=Resource)
+
+VERSION: tuple[int, ...] = bpy.app.version
 
 # From Blender's world, where +Z is up, to Kiln's. Meshes and cameras keep their own axes.
 Y_UP = np.array([(1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)], np.float32)

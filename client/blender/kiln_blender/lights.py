@@ -6,9 +6,10 @@ import numpy as np
 
 import kiln
 
-from .basics import Y_UP
+from .basics import VERSION, Y_UP
 
-CANDELAS_PER_WATT = {"POINT": 1 / (4 * math.pi), "SPOT": 1 / (4 * math.pi), "AREA": 1 / 4}
+CANDELAS_PER_WATT = {"POINT": 1 / (4 * math.pi), "SPOT": 1 / (4 * math.pi),
+                     "AREA": 1 / math.pi if VERSION >= (4, 0) else 1 / 4}
 AREA_INNER_DEG = 30  # a spot that fades from here to 90 degrees is near to a panel's cosine
 
 

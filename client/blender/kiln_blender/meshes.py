@@ -3,7 +3,7 @@ from typing import Any, Iterator, NamedTuple, Sequence
 
 import numpy as np
 
-from .basics import Array, gather
+from .basics import VERSION, Array, gather
 
 
 class Needs(NamedTuple):
@@ -16,17 +16,23 @@ class Needs(NamedTuple):
 def parts(mesh: Any, needs: Sequence[Needs]) -> Iterator[tuple[int, dict[str, Array]]]:
     """Each slot that has faces, with the fields of its kiln.MeshDesc."""
     mesh.calc_loop_triangles()
-    mesh.calc_normals_split()
     triangles = gather(mesh.loop_triangles, "loops", "u4", 3)
     slots = gather(mesh.polygons, "material_index", "i4")[gather(mesh.loop_triangles, "polygon_index", "u4")]
     slots = slots.clip(0, len(needs) - 1)
     vertices = gather(mesh.loops, "vertex_index", "u4")
-    positions, normals = gather(mesh.vertices, "co", "f4", 3), gather(mesh.loops, "normal", "f4", 3)
+    positions, normals = gather(mesh.vertices, "co", "f4", 3), _normals(mesh)
     for slot in np.unique(slots).tolist():
         layers = {"normals": normals, **_layers(mesh, needs[slot], vertices)}
         corners, indices = _welded(triangles[slots == slot].reshape(-1), vertices, list(layers.values()))
         yield slot, {"positions": np.nan_to_num(positions[vertices[corners]]), "indices": indices,
                      **{name: np.nan_to_num(layer[corners]) for name, layer in layers.items()}}
+
+
+def _normals(mesh: Any) -> Array:
+    if VERSION >= (4, 1):
+        return gather(mesh.corner_normals, "vector", "f4", 3)
+    mesh.calc_normals_split()
+    return gather(mesh.loops, "normal", "f4", 3)
 
 
 def _layers(mesh: Any, needs: Needs, vertices: Array) -> dict[str, Array]:

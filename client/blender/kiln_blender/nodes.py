@@ -123,13 +123,13 @@ class Reader:
             return Product(np.full(3, whole.factor[index]), picture)
         if kind == "MATH" and node.operation == "MULTIPLY":
             return _times(self.product(origin.input(0)), self.product(origin.input(1)))
-        if kind == "INVERT" and self._is_full(origin.input(0)):
+        if kind == "INVERT" and self.is_full(origin.input(0)):
             return _inverse(self.product(origin.input(1)))
-        if kind in ("MIX", "MIX_RGB") and node.blend_type == "MULTIPLY" and self._is_full(origin.input(0)):
+        if kind in ("MIX", "MIX_RGB") and node.blend_type == "MULTIPLY" and self.is_full(origin.input(0)):
             return _times(self.product(origin.input(1)), self.product(origin.input(2)))
         return None
 
-    def _is_full(self, socket: Socket) -> bool:
+    def is_full(self, socket: Socket) -> bool:
         share = self.product(socket)
         return share.is_constant and share.number >= 1
 

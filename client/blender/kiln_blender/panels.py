@@ -6,6 +6,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
 from . import publish
+from .basics import VERSION
 
 ENGINE = "KILN"
 
@@ -96,7 +97,8 @@ class KILN_PT_material(_Panel, bpy.types.Panel):  # type: ignore[misc]
 
     def draw(self, context: Any) -> None:
         if context.material:
-            self.show(context.material, "use_backface_culling", "blend_method", "alpha_threshold")
+            clipping = ("blend_method", "alpha_threshold") if VERSION < (4, 2) else ()
+            self.show(context.material, "use_backface_culling", *clipping)
 
 
 class KILN_PT_light(_Panel, bpy.types.Panel):  # type: ignore[misc]

@@ -7,6 +7,10 @@ from mathutils import Vector
 
 import kiln
 
+IS_4 = bpy.app.version >= (4, 0)
+RENAMED = {"Specular": "Specular IOR Level", "Emission": "Emission Color", "Clearcoat": "Coat Weight",
+           "Clearcoat_Roughness": "Coat Roughness"} if IS_4 else {}
+
 
 def empty_scene(size=(48, 48)):
     """Black, with a camera 10 m above the origin that has +Y at the top."""
@@ -69,12 +73,13 @@ def node(owner, kind, inputs={}, **properties):
 
 
 def principled(material, **inputs):
-    feed(material.node_tree.nodes["Principled BSDF"], inputs)
+    feed(material.node_tree.nodes["Principled BSDF"], {RENAMED.get(name, name): inputs[name] for name in inputs})
     return material
 
 
 def material(name="clay", **inputs):
-    return principled(change(bpy.data.materials.new(name), use_nodes=True), **{"Specular": 0, **inputs})
+    return principled(change(bpy.data.materials.new(name), use_nodes=True),
+                      **{"Specular": 0, "Emission": (0, 0, 0, 1), "Emission_Strength": 1, **inputs})
 
 
 def glowing(color, name="glow"):

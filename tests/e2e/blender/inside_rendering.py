@@ -4,8 +4,8 @@ import math
 import bpy
 import numpy as np
 import pytest
-from blender_scenes import (add, aim, both, change, empty_scene, feed, glowing, image, lamp, material, node,
-                            overlap, picture, principled, shape, turned, world)
+from blender_scenes import (IS_4, add, aim, both, change, empty_scene, feed, glowing, image, lamp, material,
+                            node, overlap, picture, principled, shape, turned, world)
 
 from kiln_blender import final
 
@@ -79,7 +79,7 @@ def test_up_is_up_and_each_slot_has_its_own_light():
     ("SUN", {"energy": 2}, 2 / math.pi),
     ("POINT", {"energy": 300, "shadow_soft_size": 0.01}, 300 / (4 * math.pi ** 2 * 16)),
     ("SPOT", {"energy": 300, "shadow_soft_size": 0.01, "spot_blend": 0.1}, 300 / (4 * math.pi ** 2 * 16)),
-    ("AREA", {"energy": 100, "size": 0.1}, 100 / (4 * math.pi * 16)),
+    ("AREA", {"energy": 100, "size": 0.1}, 100 / ((math.pi if IS_4 else 4) * math.pi * 16)),
 ])
 def test_lights_are_as_strong_as_in_cycles(kind, options, expected):
     empty_scene()
@@ -149,8 +149,11 @@ def painted(skin):
 
 def grouped(skin):
     group = bpy.data.node_groups.new("inverse", "ShaderNodeTree")
-    group.inputs.new("NodeSocketColor", "in")
-    group.outputs.new("NodeSocketColor", "out")
+    for way, sockets in (("INPUT", "inputs"), ("OUTPUT", "outputs")):
+        if IS_4:
+            group.interface.new_socket(way, in_out=way, socket_type="NodeSocketColor")
+        else:
+            getattr(group, sockets).new("NodeSocketColor", way)
     given = group.nodes.new("NodeGroupInput").outputs[0]
     inverse = feed(group.nodes.new("ShaderNodeInvert"), {1: given})
     feed(group.nodes.new("NodeGroupOutput"), {0: inverse.outputs[0]})
@@ -184,6 +187,36 @@ def test_maps_of_normals_metal_and_alpha_act_as_in_cycles():
     lamp("SUN", (1, 2, 4), energy=2, angle=0)
     ours, theirs = both()
     assert overlap(ours, theirs) > 0.98 and agree(ours, theirs, 0.2, 0.85)
+
+
+@pytest.mark.parametrize("inputs", [
+    dict(Specular=0.5, IOR=2), dict(Specular=0.9), dict(Clearcoat=1, Clearcoat_Roughness=0.1),
+    *[dict(Specular=0.5, Specular_Tint=(1, 0.5, 0.2, 1))] * IS_4])
+def test_black_surfaces_mirror_as_much_as_in_cycles(inputs):
+    empty_scene().cycles.samples = 64
+    shape("plane", material(Base_Color=(0, 0, 0, 1), Roughness=0.1, **inputs), size=20)
+    world(Color=(1, 1, 1, 1))
+    ours, theirs = (each[20:28, 20:28, :3].mean(axis=(0, 1)) for each in both())
+    assert theirs[0] > 0.005 and ours == pytest.approx(theirs, rel=0.1)
+
+
+@pytest.mark.parametrize("operation", ["ROUND", "GREATER_THAN", "LESS_THAN"])
+def test_a_test_of_alpha_cuts_out_as_in_cycles(operation):
+    empty_scene()
+    skin = glowing((0, 1, 0))
+    ramp = np.ones((8, 8, 4)) * np.linspace(0, 1, 8)[:, None, None]
+    alpha = node(skin, "Math", {0: sharp(skin, ramp)[1], 1: 0.3}, operation=operation)[0]
+    if operation == "LESS_THAN":
+        alpha = node(skin, "Math", {0: 1, 1: alpha}, operation="SUBTRACT")[0]
+    shape("plane", principled(skin, Alpha=alpha), size=7)
+    assert agree(*both(), share=0.97) and warnings() == []
+
+
+def test_a_script_hears_of_a_render_that_fails(monkeypatch):
+    empty_scene()
+    monkeypatch.setattr(final, "light_of", lambda _: 1 / 0)
+    with pytest.raises(RuntimeError, match="Kiln: division by zero"):
+        picture()
 
 
 def test_an_emission_shader_glows():

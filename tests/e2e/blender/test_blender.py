@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from checkout import ROOT
 from kilnd import eventually
@@ -24,7 +25,7 @@ pytestmark = pytest.mark.skipif(not shutil.which("blender"), reason="Blender is 
 
 
 @contextlib.contextmanager
-def blender(build, script, *flags, **variables):
+def blender(build, script, *flags, then=(), **variables):
     """With the add-on enabled, and away from the user's own Blender and daemon."""
     with tempfile.TemporaryDirectory(prefix="kiln-blender-") as home:
         Path(home, "addons").symlink_to(ROOT / "client/blender")
@@ -35,7 +36,7 @@ def blender(build, script, *flags, **variables):
                            PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", **variables)
         command = ["blender", *flags, "--factory-startup", "-noaudio", "--addons", "kiln_blender",
                    "--python-exit-code", "1",
-                   "--python-expr", f"import sys; sys.path.append({str(HERE)!r}); {script}"]
+                   "--python-expr", f"import sys; sys.path.append({str(HERE)!r}); {script}", *then]
         with subprocess.Popen(command, cwd=home, env=environment) as process:
             try:
                 yield process, Path(home)
@@ -56,6 +57,17 @@ def test_inside(outcomes, name):
     cases = [case for case in outcomes if case.get("name").partition("[")[0] == name]
     problems = [f"{case.get('name')}\n{problem.text}" for case in cases for problem in case]
     assert cases and not problems, "\n".join(problems)
+
+
+@pytest.mark.parametrize("variables, code, saved", [({}, 0, ["0001.png"]), ({"KILND": "no-such-daemon"}, 1, [])])
+def test_a_render_from_the_shell_saves_the_default_cube_or_fails(build, variables, code, saved):
+    script = "import bpy; s = bpy.context.scene; s.render.resolution_percentage = 5; s.kiln.quality = 'fast'"
+    with blender(build, script, "-b", then=["-E", "KILN", "-o", "./", "-f", "1"], **variables) as (process, home):
+        assert process.wait(PATIENCE_S) == code
+        assert [path.name for path in home.glob("*.png")] == saved
+        for name in saved:
+            grey = np.asarray(Image.open(home / name).convert("L"), int)
+            assert np.ptp(grey[:5]) < 4 and grey[20:34, 41:55].max() > grey[0, 0] + 50
 
 
 def test_the_viewport_shows_the_scene_and_follows_an_edit(build, screen):
