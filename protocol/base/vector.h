@@ -16,7 +16,8 @@ typedef int32_t i4 __attribute__((vector_size(16)));
 
 /* GCC 11 has only its own form, which takes the indices as a vector. */
 #if !__has_builtin(__builtin_shufflevector)
-#define __builtin_shufflevector(a, b, ...) __builtin_shuffle(a, b, (__typeof__((a) < (b))){ __VA_ARGS__ })
+#define INDICES_FOR(v) __typeof__(((v) < 0)[0]) __attribute__((vector_size(sizeof(v))))
+#define __builtin_shufflevector(a, b, ...) __builtin_shuffle(a, b, (INDICES_FOR(a)){ __VA_ARGS__ })
 #endif
 
 /* Columns: three axes and the origin. */
