@@ -149,14 +149,31 @@ static float sprite_pixels(const kiln_gl *gl, const void *context, uint32_t tria
     return fminf(width_px, (float)gl->viewport.x1) * fminf(length * zoom, (float)gl->viewport.y1) / 2;
 }
 
+/* Pixels to a unit of its mesh. */
+static float instance_zoom(const kiln_gl *gl, const kiln_draw *draw, uint32_t index)
+{
+    const kiln_instance *instance = (const kiln_instance *)in_stream(gl, draw->instances) + index;
+    const float scale = largest3((f4){ length3(load3(instance->rows[0])), length3(load3(instance->rows[1])),
+                                       length3(load3(instance->rows[2])) });
+    return scale * zoom_at(gl, place(instance, load3(draw->middle)), scale * draw->radius);
+}
+
+/* Of one of an instance's points. */
+static float point_pixels(const kiln_gl *gl, const void *context, uint32_t index)
+{
+    const kiln_draw *draw = context;
+    const kiln_material_uniforms *material =
+        (const kiln_material_uniforms *)in_stream(gl, gl->frame->materials.items[draw->material].uniforms);
+    const float size =
+        fmaxf(material->point_size_px, material->point_size_m * instance_zoom(gl, draw, index));
+    return powf(fminf(fmaxf(size, 1), KILN_MAX_POINT_PX), 2);
+}
+
 /* On average, a surface shows half of its area. */
 static float instance_pixels(const kiln_gl *gl, const void *context, uint32_t index)
 {
     const kiln_draw *draw = context;
-    const kiln_instance *instance = (const kiln_instance *)in_stream(gl, draw->instances) + index;
-    const float scale = largest3((f4){ length3(load3(instance->rows[0])), length3(load3(instance->rows[1])),
-                                       length3(load3(instance->rows[2])) });
-    const float zoom = scale * zoom_at(gl, place(instance, load3(draw->middle)), scale * draw->radius);
+    const float zoom = instance_zoom(gl, draw, index);
     const float across = 2 * draw->radius * zoom;
     return draw->area * zoom * zoom / 2 * fminf(4 * screen_pixels(gl) / (across * across), 1);
 }
@@ -165,6 +182,8 @@ double kiln_count_draw_fragments(const kiln_gl *gl, const void *context, kiln_dr
 {
     const kiln_draw *draw = context;
     const double primitives = (double)part.instances * part.count;
+    if (draw->variant.features & KILN_WITH(SIZED_POINTS))
+        return part.count * sum_by_sampling(gl, point_pixels, draw, part.first_instance, part.instances);
     if (draw->primitive != KILN_PRIMITIVE_TRIANGLES)
         return primitives * (draw->primitive == KILN_PRIMITIVE_LINES ? LINE_PIXELS : 1);
     if (draw->variant.features & KILN_WITH(SPRITES))
