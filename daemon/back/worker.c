@@ -67,7 +67,7 @@ static bool retire(kiln_worker *worker, uint64_t timeout_ns)
     const bool done = kiln_in_flight_is_done(in_flight, timeout_ns);
     if (done && in_flight->drawing) {
         kiln_loops_conclude(&in_flight->loops, &in_flight->drawing->error);
-        kiln_in_flight_read_back(in_flight, gl, worker->back->pixels);
+        kiln_in_flight_read_back(in_flight, gl);
     }
     charge(worker, interrupted);
     if (!done)
@@ -346,6 +346,7 @@ kiln_worker *kiln_worker_create(kiln_back *back, kiln_queue *queue)
     worker->gl = (kiln_gl){ .device = back->device,
                             .programs = { &back->sources, watch, .software = back->device.software },
                             .objects = &back->objects,
+                            .pixels = back->pixels,
                             .timeline = queue->timeline,
                             .watch = watch,
                             .issued.pipeline = queue->pipeline,

@@ -39,15 +39,18 @@ typedef struct {
      * their indices, or one instance of triangles that last for the frame. */
     uint32_t mesh, instance_count;
     size_t instances, vertices, indices;
-    kiln_range poses;     /* the bones and morphs that its instances index; or its sprites */
-    kiln_range spans;     /* kiln_span_command: if there are any, only these are drawn of its mesh */
+    kiln_range poses; /* the bones and morphs that its instances index; or its sprites */
+    /* kiln_span_command: if there are any, only these are drawn. They are parts of one instance, or else
+     * different meshes of one page. `index_count` is then their sum. */
+    kiln_range spans;
+    kiln_range probes;    /* a kiln_probe_light for each instance, if its variant has PROBE_LIST */
     size_t world;         /* a kiln_world_uniforms, if its variant is KILN_IN_WORLD */
     uint32_t first_point; /* daemon/soft/'s, for the draws that it rasterises */
 } kiln_draw;
 
 /* As an indirect draw reads it. */
 typedef struct {
-    uint32_t index_count, instance_count, first_index, zeros[2];
+    uint32_t index_count, instance_count, first_index, first_vertex, first_instance;
 } kiln_span_command;
 
 /* What one camera draws into one image. */

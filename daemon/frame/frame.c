@@ -5,7 +5,8 @@
 
 #define EACH_OF_PASSES(apply, f)                                                                             \
     (apply(&(f)->passes), apply(&(f)->views), apply(&(f)->attachments), apply(&(f)->draws),                  \
-     apply(&(f)->materials), apply(&(f)->soft.points), apply(&(f)->soft.places), apply(&(f)->soft.indices))
+     apply(&(f)->materials), apply(&(f)->soft.points), apply(&(f)->soft.places), apply(&(f)->soft.indices),  \
+     apply(&(f)->soft.runs))
 #define EACH_ARRAY(apply, f) (apply(&(f)->ops), apply(&(f)->deletes), EACH_OF_PASSES(apply, f))
 
 enum {
@@ -98,6 +99,8 @@ uint64_t kiln_frame_image_bytes(const kiln_frame *frame)
             bytes += (uint64_t)view->width * view->height * INDIRECT_BYTES_A_PIXEL;
         if (pass->kind == KILN_PASS_BOUNCE && !pass->rays.step)
             bytes += 2 * KILN_RADIANCE_BYTES + 6 * sizeof(f4) * KILN_SURFEL_SIDE * KILN_SURFEL_SIDE;
+        if (pass->kind == KILN_PASS_READ_RASTER)
+            bytes += 2 * kiln_outputs_bytes(pass->raster.outputs, view->width, view->height);
         if (pass->kind == KILN_PASS_READ_BACK)
             bytes += 2 * kiln_outputs_bytes(pass->output, view->width, view->height);
     }

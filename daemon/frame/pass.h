@@ -96,6 +96,7 @@ typedef struct {
     X(RESOLVE,         resolve,         .reads = KILN_A(HDR), .writes = KILN_A(RESOLVED)) \
     X(KEEP,            keep,            .writes = 0) \
     X(READ_BACK,       read_back,       .writes = 0) \
+    X(READ_RASTER,     read_raster,     .reads = KILN_A(DEPTH) | KILN_A(IDS) | KILN_A(NORMALS)) \
     X(READ_STATS,      read_stats,      .writes = 0)
 /* clang-format on */
 
@@ -118,6 +119,10 @@ typedef struct {
         } rays;
         uint32_t image;     /* the device id of a client's */
         kiln_output output; /* that is read back */
+        struct {
+            uint32_t outputs; /* of KILN_DATA_OUTPUTS, which daemon/soft/ makes */
+            kiln_span runs;
+        } raster;
         bool premultiplied; /* the image that is composited */
         struct {
             bool fogged, blurred;

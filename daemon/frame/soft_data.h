@@ -11,12 +11,20 @@ typedef struct {
     float z;      /* from 0, and greater if nearer */
 } kiln_point;
 
+/* One item's triangles, for depth, ids and normals. */
+typedef struct {
+    size_t vertices, indices; /* the byte at which its draw's vertices start, and its own first index */
+    uint32_t stride, first_point, triangles, id;
+    bool has_normals, two_sided, needs_clipping;
+} kiln_raster_run;
+
 /* The triangles that it rasterises itself. */
 typedef struct {
     kiln_buffer vertices; /* merged, with unit normals and tangents; readable a little past the end */
     KILN_ARRAY(kiln_point) points; /* one for each */
     KILN_ARRAY(f4) places;         /* for each: its x and y in pixels, unrounded, 1 / w, and its depth */
     KILN_ARRAY(uint32_t) indices;
+    KILN_ARRAY(kiln_raster_run) runs;
 } kiln_soft_geometry;
 
 /* The work that a view's passes allow a software driver to be spared. None changes what the view shows. */

@@ -60,6 +60,14 @@ kiln_jobs kiln_timeline_collect(kiln_timeline *timeline)
     return jobs;
 }
 
+bool kiln_timeline_is_empty(kiln_timeline *timeline)
+{
+    pthread_mutex_lock(&timeline->lock);
+    const bool is_empty = !timeline->count;
+    pthread_mutex_unlock(&timeline->lock);
+    return is_empty;
+}
+
 double kiln_timeline_slow_ms(kiln_timeline *timeline, uint32_t pipeline)
 {
     pthread_mutex_lock(&timeline->lock);

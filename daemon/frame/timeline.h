@@ -38,6 +38,7 @@ void kiln_timeline_finish(kiln_timeline *timeline);
 /* Gives the frame its ticket. */
 void kiln_timeline_add(kiln_timeline *timeline, kiln_frame *frame);
 kiln_jobs kiln_timeline_collect(kiln_timeline *timeline);
+bool kiln_timeline_is_empty(kiln_timeline *timeline);
 /* When the pipeline is or will be slow. Infinite if it has no unfinished frame. */
 double kiln_timeline_slow_ms(kiln_timeline *timeline, uint32_t pipeline);
 

@@ -44,6 +44,10 @@ typedef struct {
 } kiln_fog_data, kiln_Fog;
 
 typedef struct {
+#include "layout/probe.glsl"
+} kiln_probe_light, kiln_ProbeLight;
+
+typedef struct {
 #include "layout/world.glsl"
 } kiln_world_uniforms;
 

@@ -40,6 +40,7 @@ void kiln_frame_builder_destroy(kiln_frame_builder *builder)
     kiln_array_finish(&recorder->items);
     kiln_array_finish(&recorder->pictures);
     kiln_array_finish(&recorder->other_items);
+    kiln_array_finish(&recorder->shaded_items);
     kiln_sprite_queue_finish(&recorder->sprites);
     kiln_lighting_finish(&recorder->lighting);
     free(builder);
@@ -57,6 +58,7 @@ static void drop_passes(const kiln_frame_request *request)
 static bool record_views(kiln_recorder *recorder, const kiln_frame_request *request)
 {
     recorder->device = &request->store->registry->device;
+    recorder->batcher.helpers = request->helpers;
     recorder->daemon = request->daemon;
     recorder->frame = request->frame;
     recorder->job = request->job;

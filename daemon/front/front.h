@@ -6,6 +6,7 @@
 #include "overlay/paragraph.h"
 #include "scene/layer.h"
 #include "scene/submission.h"
+#include "thread_pool.h"
 
 typedef struct kiln_front kiln_front;
 
@@ -47,6 +48,7 @@ typedef struct {
     const kiln_settings *daemon;
     kiln_frame *frame;
     kiln_job *job;
+    kiln_thread_pool *helpers; /* threads that may share the work, or NULL */
 } kiln_frame_request;
 
 /* Checks the rest of a frame and records its passes. That changes nothing that a later frame or another

@@ -31,6 +31,15 @@ void kiln_frame_request_prepare(kiln_request *request)
         kiln_submission_drop(&request->submission);
 }
 
+/* With smp, a client that waits for each frame leaves the back end idle. Its cores then help the front end.
+ */
+static kiln_thread_pool *idle_helpers(kiln_server *server)
+{
+    return server->settings.smp && server->helpers.worker_count && kiln_timeline_is_empty(&server->timeline)
+               ? &server->helpers
+               : NULL;
+}
+
 /* All that can refuse the frame. */
 static kiln_status record(kiln_server *server, kiln_request *request, const kiln_frame_request *work,
                           kiln_error *err)
@@ -72,8 +81,10 @@ kiln_status kiln_frame_request_serve(kiln_server *server, kiln_request *request,
     if (timings->dropped)
         return KILN_OK;
 
-    kiln_frame_request work = { session->pipeline->builder, &session->store, &request->submission, NULL,
-                                &server->settings,          frame,           &request->job };
+    kiln_frame_request work = {
+        session->pipeline->builder, &session->store, &request->submission, NULL,
+        &server->settings,          frame,           &request->job,        idle_helpers(server)
+    };
     KILN_TRY(kiln_submission_check_limits(work.submission, work.store, err));
     KILN_TRY(kiln_stage_list_layers(server, session, &work.stage, err));
     const kiln_status status = record(server, request, &work, err);

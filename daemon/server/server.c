@@ -1,9 +1,11 @@
 #include "server.h"
 #include "budget.h"
 #include "clock.h"
+#include "machine.h"
 #include "pacing.h"
 #include "pipeline.h"
 #include "scheduler.h"
+#include "soft.h"
 #include "turn.h"
 
 #include <errno.h>
@@ -105,6 +107,8 @@ static kiln_status start(kiln_server *server, process_io *io, const kiln_server_
     if (!(server->front = kiln_front_create(kiln_back_device(server->back), &server->settings.limits)))
         return kiln_fail_memory(err);
     KILN_TRY(kiln_pipelines_init(server, err));
+    const double cpus = fmin(fmin(kiln_cpu_count(), ceil(kiln_cgroup_cpus(""))), KILN_MERGE_THREADS);
+    kiln_thread_pool_init(&server->helpers, "kilnd-merge", (uint32_t)cpus - 1);
     KILN_TRY(kiln_router_open(&server->router, &server->settings, io->listeners, io->count, err));
     for (size_t i = options->is_private; i < io->count; i++)
         fprintf(stderr, "kilnd: listening on %s with %s\n", io->listeners[i].endpoint,
@@ -206,6 +210,7 @@ static void stop(kiln_server *server, process_io *io)
     server->sessions.count = 0;
     kiln_pipelines_finish(server);
     kiln_back_destroy(server->back);
+    kiln_thread_pool_finish(&server->helpers);
     kiln_front_destroy(server->front);
     kiln_timeline_finish(&server->timeline);
     kiln_pixel_pool_trim(&server->pixels);

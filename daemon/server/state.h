@@ -17,6 +17,7 @@ typedef struct {
     kiln_watchdog watchdog;
     const kiln_error *_Atomic fatal; /* the watchdog's thread sets it, when the daemon must end at once */
     kiln_desktop desktop;
+    kiln_thread_pool helpers; /* of the front end */
 
     KILN_ARRAY(kiln_session *) sessions;  /* in the order of their next turns */
     KILN_ARRAY(struct kiln_turn *) turns; /* that have yielded */

@@ -74,7 +74,8 @@ INLINE void move_positions(deformer d, size_t count, size_t influences, size_t m
 }
 
 /* The usual cases each get a loop with constant counts. */
-void kiln_deform_positions(const mesh_resource *mesh, const kiln_part_pose *pose, kiln_position_pack *out)
+KILN_HOT void kiln_deform_positions(const mesh_resource *mesh, const kiln_part_pose *pose,
+                                    kiln_position_pack *out)
 {
     const deformer d = deformer_of(mesh, pose);
     const size_t count = mesh->shape.vertex_count, influences = pose->skinned ? mesh->influence_count : 0;
@@ -88,25 +89,30 @@ void kiln_deform_positions(const mesh_resource *mesh, const kiln_part_pose *pose
         move_positions(d, count, influences, d.morph_count, out);
 }
 
-void kiln_deform_frames(const mesh_resource *mesh, const kiln_part_pose *pose, const uint32_t *vertices,
-                        size_t count, bool tangents, kiln_vertex_frame *out)
+KILN_HOT void kiln_deform_frames(const mesh_resource *mesh, const kiln_part_pose *pose,
+                                 const uint32_t *vertices, size_t count, uint32_t layout,
+                                 kiln_vertex_frame *out)
 {
+    const bool tangents = layout >> KILN_TANGENTS & 1;
     const deformer d = deformer_of(mesh, pose);
     const size_t normal_at = mesh->offsets[KILN_NORMALS], tangent_at = mesh->offsets[KILN_TANGENTS];
     const size_t normal_morphs = d.morph_stride > 3 ? d.morph_count : 0,
                  tangent_morphs = d.morph_stride > 6 ? d.morph_count : 0;
     const size_t influences = pose->skinned ? mesh->influence_count : 0;
     for (size_t i = 0; i < count; i++) {
-        f4 normal = morphed(&d, vertices[i], normal_at, 3, normal_morphs), tangent = { 0 };
+        f4 position = morphed(&d, vertices[i], 0, 0, d.morph_count), normal = { 0 }, tangent = { 0 };
+        if (layout >> KILN_NORMALS & 1)
+            normal = morphed(&d, vertices[i], normal_at, 3, normal_morphs);
         if (tangents)
             tangent = morphed(&d, vertices[i], tangent_at, 6, tangent_morphs);
         if (influences) {
             const affine skin = blend(&d, vertices[i], influences), cofactors = affine_cofactors(&skin);
+            position = affine_point(&skin, position);
             normal = affine_direction(&cofactors, normal);
             tangent = tangents ? affine_direction(&skin, tangent) : tangent;
         }
         if (tangents)
             tangent[3] = d.vertices[vertices[i] * d.stride + tangent_at + 3];
-        out[i] = (kiln_vertex_frame){ normal, tangent };
+        out[i] = (kiln_vertex_frame){ position, normal, tangent };
     }
 }

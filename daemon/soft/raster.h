@@ -30,6 +30,17 @@ kiln_rasterise kiln_rasterise_plain, kiln_rasterise_avx2;
 /* The standard pattern of four, in subpixels from the middle of the pixel. */
 static const int32_t kiln_sample_x[4] = { -32, 96, -96, 32 }, kiln_sample_y[4] = { -96, -32, 32, 96 };
 
+/* From clip space, where `half` is half the picture's size. `pixel` gets its place before it is snapped. */
+static inline kiln_point kiln_point_of(f4 clip, float inverse_w, f4 half, f4 *pixel)
+{
+    const f4 reach = (f4){ 0 } + KILN_RASTER_REACH;
+    *pixel = min4(max4(clip * inverse_w * half + half - 0.5F, -reach), reach);
+    /* Adding and taking away this much rounds to a whole number. */
+    const f4 big = (f4)(((i4)*pixel & INT32_MIN) | 0x4b000000);
+    const i4 snapped = __builtin_convertvector(*pixel * (float)KILN_SUBPIXELS + big - big, i4);
+    return (kiln_point){ snapped[0], snapped[1], clip[2] * inverse_w };
+}
+
 static inline kiln_block *kiln_raster_block(const kiln_raster *raster, uint32_t x, uint32_t y)
 {
     return raster->blocks +

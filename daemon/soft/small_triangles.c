@@ -18,6 +18,12 @@ static bool is_small(const kiln_camera *camera, const affine *placed, box bounds
            seen.max[2] < camera->far * 0.99F && all4(reach < KILN_RASTER_REACH - 1000.0F);
 }
 
+bool kiln_item_needs_clipping(const kiln_camera *camera, const kiln_item *item)
+{
+    return item->mesh->shape.flags & KILN_MESH_NO_CULL ||
+           !is_small(camera, &item->transform, item->pose->bounds, INFINITY);
+}
+
 /* The visibility buffer has no neighbouring pixels to take differences from, and no way to leave one out. */
 static bool can_be_rasterised(const kiln_item *item)
 {
@@ -69,46 +75,12 @@ void kiln_small_triangles_begin(kiln_small_triangles *small, const kiln_merge_pl
     const uint64_t triangles = small->possible && !plan->frame->compile_only ? mark_items(plan) : 0;
     small->any = triangles * PIXELS_A_TRIANGLE * camera->samples > samples && triangles < INT32_MAX;
     small->covered = BOX_EMPTY;
+    small->taken = 0;
     kiln_array_clear(&small->draws);
 }
 
-static inline void make_unit(float *vector)
-{
-    const f4 v = load4(vector);
-    store3(vector, v / sqrtf(dot3(v, v) + 1e-36F));
-}
-
-KILN_HOT static void project(kiln_small_triangles *small, float *vertex, uint32_t layout, size_t count,
-                             kiln_point *out, f4 *places)
-{
-    const kiln_camera *camera = small->camera;
-    const affine to_clip = { camera->to_clip[0], camera->to_clip[1], camera->to_clip[2], camera->to_clip[3] };
-    const f4 half = { (float)camera->width / 2, (float)camera->height / 2 };
-    const f4 reach = (f4){ 0 } + KILN_RASTER_REACH;
-    const uint32_t stride = kiln_vertex_offset(layout, KILN_VERTEX_END),
-                   tangent = kiln_vertex_offset(layout, KILN_TANGENTS);
-    box covered = small->covered;
-    for (size_t i = 0; i < count; i++, vertex += stride) {
-        const f4 clip = affine_point(&to_clip, load4(vertex));
-        const float inverse_w = 1 / clip[3];
-        const f4 pixel = min4(max4(clip * inverse_w * half + half - 0.5F, -reach), reach);
-        /* Adding and taking away this much rounds to a whole number. */
-        const f4 big = (f4)(((i4)pixel & INT32_MIN) | 0x4b000000);
-        const i4 snapped = __builtin_convertvector(pixel * (float)KILN_SUBPIXELS + big - big, i4);
-        out[i] = (kiln_point){ snapped[0], snapped[1], clip[2] * inverse_w };
-        places[i] = (f4){ pixel[0], pixel[1], inverse_w,
-                          camera->orthographic ? -dot3(load4(vertex), camera->back) : clip[3] };
-        covered = box_join(covered, (box){ pixel, pixel });
-        if (layout >> KILN_TANGENTS & 1)
-            make_unit(vertex + tangent);
-        if (layout >> KILN_NORMALS & 1)
-            make_unit(vertex + 3);
-    }
-    small->covered = covered;
-}
-
 /* Each piece is a draw, which one of the back end's threads can write while another writes the next. */
-static bool add_pieces(kiln_small_triangles *small, kiln_draw draw)
+bool kiln_small_triangles_add(kiln_small_triangles *small, kiln_draw draw)
 {
     const bool has_spare_room = small->draws.count < KILN_MAX_RASTER_DRAWS / 8;
     const uint32_t triangles = draw.index_count / 3,
@@ -120,23 +92,6 @@ static bool add_pieces(kiln_small_triangles *small, kiln_draw draw)
         draw.indices += draw.index_count;
     }
     return true;
-}
-
-bool kiln_small_triangles_add(kiln_small_triangles *small, kiln_frame *frame, kiln_draw draw,
-                              const uint32_t *indices)
-{
-    kiln_soft_geometry *out = &frame->soft;
-    const size_t count = (out->vertices.size - draw.vertices) /
-                         (kiln_vertex_offset(draw.layout, KILN_VERTEX_END) * sizeof(float));
-    draw.first_point = out->points.count;
-    draw.indices = out->indices.count;
-    kiln_point *points = kiln_array_grow(&out->points, count);
-    f4 *places = kiln_array_grow(&out->places, count);
-    if (!points || !places || !kiln_array_append(&out->indices, indices, draw.index_count))
-        return false;
-    project(small, (float *)kiln_buffer_at(&out->vertices, draw.vertices), draw.layout, count, points,
-            places);
-    return add_pieces(small, draw);
 }
 
 bool kiln_small_triangles_add_stub(kiln_small_triangles *small, kiln_draw draw, const kiln_item *item)

@@ -40,3 +40,28 @@ uint32_t kiln_merger_order_key(const kiln_merger *merger, const kiln_item *item,
                ? 0
                : tile_key(merger->plan.camera, item) << 16 | depth_key;
 }
+
+bool kiln_data_needs_shader(const kiln_item *item)
+{
+    const material_resource *material = item->material;
+    return !kiln_merger_accepts(item) || material->shader || material->variant.maps >> KILN_NORMAL_MAP & 1 ||
+           material->variant.features &
+               (KILN_WITH(MASKED) | KILN_WITH(BLENDED) | KILN_WITH(ADDED) | KILN_WITH(FILTERED));
+}
+
+/* The driver's images are put over the rasteriser's by their depths in metres, so nothing may bend the depth
+ * test. */
+bool kiln_can_rasterise_data(const kiln_frame_view *view, const kiln_item *items, size_t count)
+{
+    if (!view->cpu_path || view->settings.fine_px == 0 ||
+        (uint64_t)view->width * view->height > KILN_MAX_RASTER_SAMPLES ||
+        KILN_MAX(view->width, view->height) > KILN_MAX_RASTER_SIDE)
+        return false;
+    for (const kiln_item *item = items; item < items + count; item++) {
+        const shader_resource *shader = item->material->shader;
+        if (item->material->flags & KILN_MATERIAL_DECAL || item->portal || item->first_person ||
+            (shader && shader->may_discard))
+            return false;
+    }
+    return true;
+}

@@ -1,5 +1,4 @@
-#include "triangle_cull.h"
-#include "lanes.h"
+#include "judge.h"
 
 typedef uint64_t pair __attribute__((aligned(4), may_alias)); /* a vertex's x and y */
 typedef uint64_t pairs4 __attribute__((vector_size(32)));
@@ -11,27 +10,17 @@ INLINE float least8(f8 v)
     return min8(v, __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6))[0];
 }
 
-/* In the order of affine_point, so that these are to the bit the vertices that the driver gets. */
-INLINE f8 row(const affine *m, int index, f8 x, f8 y, f8 z)
-{
-    return x * m->x[index] + y * m->y[index] + z * m->z[index] + m->origin[index];
-}
-
-/* A vertex on the eye's side of the near plane has no place on the grid, and gets NaN. Returns whether
- * there was one. */
+/* Returns whether the near plane cuts the mesh. */
 INLINE bool project(const kiln_triangle_cull_plan *cull_plan, const mesh_resource *mesh, float *screen,
                     f4 *covered)
 {
-    const affine *place = &cull_plan->transform, *m = &cull_plan->to_grid;
+
     f8 left = SPLAT(FLT_MAX), top = left, right = -left, bottom = -left;
     i8 any_behind = { 0 };
     const kiln_position_pack *pack = cull_plan->packs, *end = pack + mesh->packs.count;
     for (f8 *out = (f8 *)screen; pack < end; pack++, out += 2) {
-        const f8 px = *(const f8 *)pack->x, py = *(const f8 *)pack->y, pz = *(const f8 *)pack->z;
-        const f8 x = row(place, 0, px, py, pz), y = row(place, 1, px, py, pz), z = row(place, 2, px, py, pz);
-        const f8 w = row(m, 3, x, y, z), scale = 1 / w;
-        const i8 behind = ~(row(m, 2, x, y, z) <= w);
-        const f8 gx = (f8)((i8)(row(m, 0, x, y, z) * scale) | behind), gy = row(m, 1, x, y, z) * scale;
+        f8 gx, gy;
+        const i8 behind = put_on_grid(cull_plan, pack, &gx, &gy);
         out[0] = __builtin_shufflevector(gx, gy, 0, 8, 1, 9, 2, 10, 3, 11);
         out[1] = __builtin_shufflevector(gx, gy, 4, 12, 5, 13, 6, 14, 7, 15);
         any_behind |= behind;
@@ -56,46 +45,6 @@ INLINE void corner(const float *screen, const uint32_t *i, f8 *x, f8 *y)
     *y = __builtin_shufflevector(a, b, 1, 3, 9, 11, 5, 7, 13, 15);
 }
 
-/* Which of eight triangles may cover a sample, a bit each. */
-INLINE uint32_t judge(const kiln_triangle_cull_plan *cull_plan, const float *screen, const uint32_t *indices,
-                      bool clipped)
-{
-    f8 x0, y0, x1, y1, x2, y2;
-    corner(screen, indices, &x0, &y0);
-    corner(screen, indices + 1, &x1, &y1);
-    corner(screen, indices + 2, &x2, &y2);
-    const f8 left = min8(min8(x0, x1), x2), right = max8(max8(x0, x1), x2);
-    const f8 top = min8(min8(y0, y1), y2), bottom = max8(max8(y0, y1), y2);
-    const f8 area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0);
-    const f8 width = right - left, height = bottom - top;
-    const f8 doubt =
-        (width + height + 4 * cull_plan->slack) * (2 * cull_plan->slack) + width * height * 1e-6F;
-    i8 drop = area * cull_plan->facing < -doubt;
-
-    /* The columns and rows of samples that its bounds hold. */
-    const float slack = cull_plan->on_grid ? cull_plan->slack : cull_plan->slack + 1;
-    const f8 first_x = -floor8(max8(min8(slack - left, SPLAT(0)), SPLAT(-1e9F)));
-    const f8 first_y = -floor8(max8(min8(slack - top, SPLAT(0)), SPLAT(-1e9F)));
-    const f8 last_x = floor8(max8(min8(right + slack, SPLAT(cull_plan->last_column)), SPLAT(-1)));
-    const f8 last_y = floor8(max8(min8(bottom + slack, SPLAT(cull_plan->last_row)), SPLAT(-1)));
-    drop |= (first_x > last_x) | (first_y > last_y);
-
-    /* Most small triangles hold just one, and miss it: it is then inside one edge and outside another. */
-    const f8 ax = x0 - first_x, ay = y0 - first_y, bx = x1 - first_x, by = y1 - first_y, cx = x2 - first_x,
-             cy = y2 - first_y;
-    const f8 e0 = ax * by - bx * ay, e1 = bx * cy - cx * by, e2 = cx * ay - ax * cy;
-    const i8 missed = (min8(min8(e0, e1), e2) < -doubt) & (max8(max8(e0, e1), e2) > doubt);
-    if (cull_plan->on_grid)
-        drop |= missed & (first_x == last_x) & (first_y == last_y);
-
-    if (clipped) {
-        /* NOLINTNEXTLINE(misc-redundant-expression): only NaN differs from itself */
-        const i8 b0 = x0 != x0, b1 = x1 != x1, b2 = x2 != x2;
-        drop = (drop & ~(b0 | b1 | b2)) | (b0 & b1 & b2);
-    }
-    return bits8(~drop);
-}
-
 uint32_t FOR_THIS_CPU(kiln_triangle_cull)(const kiln_triangle_cull_plan *given, const mesh_resource *mesh,
                                           float *screen, uint32_t *kept, f4 *covered)
 {
@@ -105,7 +54,11 @@ uint32_t FOR_THIS_CPU(kiln_triangle_cull)(const kiln_triangle_cull_plan *given, 
     const uint32_t *indices = cull_plan.indices, triangles = cull_plan.triangles;
     uint32_t count = 0;
     for (uint32_t first = 0; first < triangles; first += KILN_LANES, indices += 3 * KILN_LANES) {
-        uint32_t keep = judge(&cull_plan, screen, indices, clipped);
+        f8 x[3], y[3];
+#pragma GCC unroll 3
+        for (size_t i = 0; i < 3; i++)
+            corner(screen, indices + i, &x[i], &y[i]);
+        uint32_t keep = judge(&cull_plan, x, y, clipped);
         if (triangles - first < KILN_LANES)
             keep &= (1U << (triangles - first)) - 1;
             /* With no branch: one here would be mispredicted about once for each triangle kept. */

@@ -8,69 +8,19 @@
  * mipmap for a quad, so each is filled with pixels that need the same one. */
 #include "chain.h"
 #include "quads.h"
+#include "rasteriser.h"
 #include "simd.h"
-#include "soft.h"
-#include "thread_pool.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_THREADS = 8, LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, TEXEL_BYTES = 16 };
+enum { LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, TEXEL_BYTES = 16 };
 enum { TRIANGLES_A_BAND = 2000 }; /* for fewer, waking a thread costs more than it saves */
-
-/* Where one draw's things start. */
-typedef struct {
-    uint32_t triangle; /* in the raster */
-    uint32_t texel;    /* among the buffer's pixels */
-} draw_start;
-
-struct kiln_rasteriser {
-    kiln_thread_pool pool;
-    kiln_buffer blocks; /* with room to align them */
-    KILN_ARRAY(uint32_t) chains, counts;
-    KILN_ARRAY(draw_start) starts;
-    KILN_ARRAY(kiln_visible_draw) visible;
-
-    /* The pass in hand, which the pool's tasks share. */
-    const kiln_soft_geometry *geometry;
-    const kiln_draw *draws;
-    kiln_raster raster;
-    uint32_t bands, shift;
-    kiln_visibility_buffer buffer;
-    char *out;
-};
-
-static bool fit_raster(kiln_rasteriser *r, const kiln_frame_view *view)
-{
-    const uint32_t columns = (view->width + KILN_BLOCK_WIDTH - 1) / KILN_BLOCK_WIDTH,
-                   rows = (view->height + KILN_BLOCK_HEIGHT - 1) / KILN_BLOCK_HEIGHT;
-    kiln_buffer_clear(&r->blocks);
-    char *bytes =
-        kiln_buffer_grow(&r->blocks, ((size_t)columns * rows * view->samples + 1) * sizeof(kiln_block));
-    if (!bytes)
-        return false;
-    /* A block is a cache line. */
-    r->raster = (kiln_raster){ (kiln_block *)(bytes + -(uintptr_t)bytes % sizeof(kiln_block)), view->width,
-                               view->height, view->samples, .columns = columns };
-    return true;
-}
-
-static uint32_t band_top(const kiln_rasteriser *r, uint32_t band)
-{
-    const kiln_rect rect = r->buffer.rect;
-    return rect.y0 + (rect.y1 - rect.y0) / KILN_BLOCK_HEIGHT * band / r->bands * KILN_BLOCK_HEIGHT;
-}
 
 static void rasterise_band(void *context, uint32_t band)
 {
     const kiln_rasteriser *r = context;
-    const kiln_rect rect = r->buffer.rect;
-    kiln_raster raster = r->raster;
-    raster.top = band_top(r, band);
-    raster.height = KILN_MIN(raster.height, band_top(r, band + 1));
-    for (uint32_t y = raster.top; y < raster.height; y += KILN_BLOCK_HEIGHT)
-        memset(kiln_raster_block(&raster, rect.x0, y), 0,
-               (size_t)(rect.x1 - rect.x0) / KILN_BLOCK_WIDTH * raster.samples * sizeof(kiln_block));
+    const kiln_raster raster = kiln_rasteriser_begin_band(r, r->buffer.rect, band);
     kiln_rasterise *rasterise = KILN_BEST_OF(kiln_rasterise);
     for (size_t i = 0; i < r->starts.count; i++) {
         const kiln_draw *draw = &r->draws[i];
@@ -159,7 +109,8 @@ size_t kiln_rasteriser_run(kiln_rasteriser *r, const kiln_frame *frame, const ki
     const kiln_frame_view *view = &frame->views.items[pass->view];
     r->geometry = &frame->soft;
     r->draws = &frame->draws.items[pass->draws.first];
-    if (!fit_raster(r, view) || !kiln_array_resize(&r->starts, pass->draws.count) ||
+    if (!kiln_rasteriser_fit(r, view->width, view->height, view->samples) ||
+        !kiln_array_resize(&r->starts, pass->draws.count) ||
         !kiln_array_resize(&r->visible, pass->draws.count))
         return 0;
     r->buffer = (kiln_visibility_buffer){ .rect = pass->bounds, .draws = r->visible.items };
@@ -178,7 +129,7 @@ static void write_draw(void *context, uint32_t index)
 {
     const kiln_rasteriser *r = context;
     const kiln_visibility_buffer *buffer = &r->buffer;
-    const draw_start start = r->starts.items[index];
+    const kiln_draw_start start = r->starts.items[index];
     kiln_visible_draw *visible = &r->visible.items[index];
     const kiln_quad_writer writer = {
         r->geometry,
@@ -227,25 +178,4 @@ KILN_HOT void kiln_visibility_unpack(kiln_rect rect, const uint32_t *slots, cons
             out[x] = texels[slots[x - rect.x0]];
         slots += rect.x1 - rect.x0;
     }
-}
-
-kiln_rasteriser *kiln_rasteriser_create(uint32_t threads)
-{
-    kiln_rasteriser *r = calloc(1, sizeof *r);
-    if (r && threads > 1)
-        kiln_thread_pool_init(&r->pool, "kilnd-raster", KILN_MIN(threads, MOST_THREADS) - 1);
-    return r;
-}
-
-void kiln_rasteriser_destroy(kiln_rasteriser *r)
-{
-    if (!r)
-        return;
-    kiln_thread_pool_finish(&r->pool);
-    kiln_buffer_finish(&r->blocks);
-    kiln_array_finish(&r->chains);
-    kiln_array_finish(&r->counts);
-    kiln_array_finish(&r->starts);
-    kiln_array_finish(&r->visible);
-    free(r);
 }

@@ -80,7 +80,7 @@ enum {
     KILN_MAX_PAGES = 1024,
     KILN_MAX_PARAMS = 32,
     KILN_MAX_SOURCE_BYTES = 1 << 20,
-    KILN_MAX_VIEWS = 64,
+    KILN_MAX_VIEWS = 1024,
     KILN_MAX_QUADS = 1 << 18,
     KILN_MAX_CORNERS = 3 << 21,         /* of a frame's own triangles in the world, and as many in 2D */
     KILN_MAX_TEXT_BYTES = 1 << 19,      /* of all the strings of a frame, with their ends */

@@ -100,7 +100,7 @@ vec3 direct_light(Layers m, vec3 normal, vec3 clearness)
     if (SECOND_SUN)
         color += sun_light(m, view.suns[1], normal, clearness);
     if (PROBED)
-        color += scatter_light(m, kiln_world.toward, clearness) * kiln_world.directed * PI;
+        color += scatter_light(m, PROBE.toward, clearness) * PROBE.directed * PI;
     if (LIGHT_LIST)
         color += listed_light(m, normal, clearness);
     return color;

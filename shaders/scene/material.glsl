@@ -148,7 +148,7 @@ Surface read_surface(mat3 frame)
     s.metallic = material.metallic * packed_map.b;
     s.roughness = material.roughness * packed_map.g;
     s.occlusion = HAS_MAP(OCCLUSION_MAP) ? mix(1.0, READ_MAP(OCCLUSION_MAP).r, material.occlusion_strength) : 1.0;
-    s.baked = HAS_MAP(LIGHT_MAP) ? READ_MAP(LIGHT_MAP).rgb * material.light_map_gain : PROBED ? kiln_world.ambient : vec3(0.0);
+    s.baked = HAS_MAP(LIGHT_MAP) ? READ_MAP(LIGHT_MAP).rgb * material.light_map_gain : PROBED ? PROBE.ambient : vec3(0.0);
 #ifdef CUSTOM_DISCARD
     uv0_steps = vec4(dFdx(s.uv0), dFdy(s.uv0));
     uv1_steps = vec4(dFdx(s.uv1), dFdy(s.uv1));

@@ -4,9 +4,20 @@ struct kiln_Fog {
 #include "layout/fog.glsl"
 };
 
+struct kiln_ProbeLight {
+#include "layout/probe.glsl"
+};
+
 layout(std140, binding = 5) uniform kiln_World {
 #include "layout/world.glsl"
 } kiln_world;
+
+#ifdef WITH_PROBE_LIST
+layout(std430, binding = 4) readonly buffer kiln_Probes { kiln_ProbeLight kiln_probes[]; };
+#define PROBE kiln_probes[v_id]
+#else
+#define PROBE kiln_world.probe
+#endif
 
 #ifdef WITH_SMALL_TRIANGLES
 vec3 v_position;

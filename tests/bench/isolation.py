@@ -122,7 +122,7 @@ def quads(client: kiln.Client, scale: float) -> Records:
 
 @case
 def triangles(client: kiln.Client, scale: float) -> Records:
-    specks = client.mesh(scattered(300_000, 0) * 1e-5).model()
+    specks = client.mesh(np.repeat(scattered(100_000, 0), 3, axis=0)).model()
     return [kiln.Entity(specks, kiln.transform(scattered(20_000 * scale, 0))), SUN, view(client)]
 
 

@@ -130,6 +130,12 @@ static void run_pass(kiln_back *back, const kiln_frame *frame, const kiln_pass *
                        "overlay quads");
     if (pass->kind == KILN_PASS_READ_BACK)
         read_back(back, frame, view, pass->output);
+    if (pass->kind == KILN_PASS_READ_RASTER) {
+        require_within(pass->raster.runs.first, pass->raster.runs.count, frame->soft.runs.count,
+                       "raster runs");
+        for (uint32_t left = pass->raster.outputs; left; left &= left - 1)
+            read_back(back, frame, view, left & -left);
+    }
 }
 
 bool paper_back_step(kiln_back *back)

@@ -192,9 +192,10 @@ double kiln_count_draw_fragments(const kiln_gl *gl, const void *context, kiln_dr
         return sum_by_sampling(gl, streamed_triangle_pixels, draw, part.first, part.count);
     const size_t whole =
         draw->spans.bytes ? draw->spans.bytes / sizeof(kiln_span_command) : draw->index_count / 3;
-    const double pixels = sum_by_sampling(gl, instance_pixels, draw, part.first_instance, part.instances) *
+    const uint32_t instances = draw->spans.bytes ? draw->instance_count : part.instances;
+    const double pixels = sum_by_sampling(gl, instance_pixels, draw, part.first_instance, instances) *
                           part.count / (double)whole;
-    return fmin(pixels, primitives * screen_pixels(gl));
+    return draw->spans.bytes ? pixels : fmin(pixels, primitives * screen_pixels(gl));
 }
 
 static float quad_pixels(const kiln_gl *gl, const void *context, uint32_t index)

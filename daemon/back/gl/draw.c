@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum { VERTICES, INSTANCES }; /* bindings */
-enum { POSE_STORAGE = 1, MORPH_STORAGE };
+enum { POSE_STORAGE = 1, MORPH_STORAGE, PROBE_STORAGE = 4 };
 enum {
     FIRST_ROW_ATTRIBUTE = KILN_VERTEX_END,
     TINT_ATTRIBUTE = FIRST_ROW_ATTRIBUTE + 3,
@@ -129,6 +129,9 @@ static bool set_buffers(kiln_gl *gl, const kiln_draw *draw)
     if (draw->instance_count)
         glVertexArrayVertexBuffer(gl->vertex_array, INSTANCES, gl->stream, (GLintptr)draw->instances,
                                   sizeof(kiln_instance));
+    if (draw->probes.bytes)
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, PROBE_STORAGE, gl->stream, (GLintptr)draw->probes.offset,
+                          (GLsizeiptr)draw->probes.bytes);
     if (draw->poses.bytes) {
         glBindBufferRange(GL_SHADER_STORAGE_BUFFER, POSE_STORAGE, gl->stream, (GLintptr)draw->poses.offset,
                           (GLsizeiptr)draw->poses.bytes);
@@ -190,7 +193,7 @@ static void submit(kiln_gl *gl, const kiln_draw *draw, GLenum culled)
                                             spans ? (float)primitives / (float)spans : 1 };
     kiln_pieces_issue(
         gl, &divisible,
-        (kiln_draw_part){ 0, KILN_MAX(draw->instance_count, 1), 0, spans ? spans : primitives });
+        (kiln_draw_part){ 0, spans ? 1 : KILN_MAX(draw->instance_count, 1), 0, spans ? spans : primitives });
 }
 
 /* A little farther than they are, so that the picture is the same as without, however the programs round. */

@@ -108,7 +108,7 @@ void kiln_gl_unbind(kiln_gl *gl)
     memset(gl->ranges, 0, sizeof gl->ranges);
     glVertexArrayVertexBuffers(gl->vertex_array, 0, 2, NULL, NULL, NULL);
     glVertexArrayElementBuffer(gl->vertex_array, 0);
-    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 4, NULL);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, 5, NULL);
 }
 
 GLuint kiln_gl_buffer_create(size_t bytes)

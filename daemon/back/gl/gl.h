@@ -18,6 +18,7 @@ typedef struct kiln_gl {
     kiln_pool pool;
     kiln_pieces pieces;
     struct kiln_object_table *objects;
+    kiln_pixel_pool *pixels;
     kiln_timeline *timeline;
     kiln_watch *watch;
     kiln_frame_order issued; /* the last frame that this context has been given */
@@ -36,6 +37,7 @@ typedef struct kiln_gl {
     kiln_frame_order order; /* its own, or that of an overtaken frame while its ops are done */
     struct kiln_in_flight *in_flight;
     GLuint stream;
+    bool has_stale_textures; /* that its materials may read */
     kiln_error *error;
     KILN_ARRAY(kiln_gl_image) attachments; /* by their numbers in the frame; the first is always none */
 

@@ -2,6 +2,8 @@
 #include "format.h"
 #include "object.h"
 
+#include <assert.h>
+
 #include <string.h>
 
 enum { LEAST_MAPPING_BYTES = 64 << 10, USES_BEFORE_SHRINK = 64, READ_BACK_ALIGNMENT = 16 };
@@ -13,6 +15,12 @@ typedef struct kiln_read_back {
     kiln_image_record record;
     kiln_gl_image image; /* to read directly; if there is none, the bytes are in `returns` */
     size_t offset;
+
+    /* If the CPU has made it. Any `image` then goes over this. */
+    kiln_pixels *pixels;
+    uint32_t combines; /* so many read-backs, from this one's depths on, have such images */
+    bool is_unwanted;  /* but for that */
+
     /* If the image is still in the order of a visibility buffer. */
     kiln_visibility_buffer visibility;
     const uint32_t *slots;
@@ -91,9 +99,7 @@ void kiln_in_flight_unmap(kiln_in_flight *in_flight)
 
 const kiln_mapping *kiln_in_flight_map(kiln_in_flight *in_flight, kiln_gl *gl, size_t bytes)
 {
-    if (in_flight->scratch_used ==
-        KILN_LENGTH(in_flight->scratch)) /* only in a frame that compiles, and returns nothing */
-        kiln_in_flight_unmap(in_flight);
+    assert(in_flight->scratch_used < KILN_LENGTH(in_flight->scratch));
     kiln_mapping *mapping = &in_flight->scratch[in_flight->scratch_used++];
     fit(gl, mapping, bytes, GL_MAP_READ_BIT | GL_MAP_WRITE_BIT);
     return mapping;
@@ -151,6 +157,7 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ou
     read_back *added = add_read_back(in_flight, gl, record, !direct);
     if (added && direct) {
         added->image = image;
+        in_flight->images_held++;
         if (image.content == KILN_SHADED_PIXELS) {
             added->visibility = gl->visibility;
             added->slots = (const uint32_t *)(gl->visibility_memory->bytes + gl->visibility.slots.offset);
@@ -165,6 +172,37 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ou
         glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     }
     kiln_pool_release(&gl->pool, image);
+}
+
+static kiln_pixels *acquire_pixels(const kiln_gl *gl, const kiln_image_record *record)
+{
+    return kiln_pixels_acquire(gl->pixels, kiln_outputs_bytes(record->output, record->width, record->height));
+}
+
+kiln_data_images kiln_in_flight_return_data(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t outputs,
+                                            kiln_gl_image *drawn[3])
+{
+    static const kiln_output kinds[] = { KILN_OUTPUT_DEPTH, KILN_OUTPUT_IDS, KILN_OUTPUT_NORMALS };
+    const kiln_frame_view *view = gl->view;
+    const uint32_t made = outputs | (drawn[0]->texture ? KILN_OUTPUT_DEPTH : 0);
+    void *memory[3] = { NULL };
+    for (size_t i = 0; i < KILN_LENGTH(kinds); i++) {
+        const kiln_image_record record = { view->number, kinds[i], view->width, view->height,
+                                           kiln_output_format(kinds[i]) };
+        read_back *added = made & kinds[i] ? add_read_back(in_flight, gl, record, false) : NULL;
+        if (!added)
+            continue;
+        added->image = *drawn[i];
+        *drawn[i] = KILN_NO_IMAGE;
+        in_flight->images_held++;
+        added->is_unwanted = !(outputs & kinds[i]);
+        added->combines = i == 0 && added->image.texture ? __builtin_popcount(made) : 0;
+        if ((added->pixels = acquire_pixels(gl, &record)))
+            memory[i] = added->pixels->bytes;
+        else
+            kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory for the frame's images");
+    }
+    return (kiln_data_images){ memory[0], memory[1], memory[2] };
 }
 
 void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint eyes)
@@ -208,7 +246,24 @@ static void copy_from_buffer(const char *buffered, const kiln_image_record *reco
         memcpy(out + i * sizeof(float[3]), buffered + i * sizeof(float[4]), sizeof(float[3]));
 }
 
-static bool copy_read_back(kiln_in_flight *in_flight, const read_back *done, kiln_pixel_pool *pool)
+static bool combine(kiln_in_flight *in_flight, const read_back *first)
+{
+    const size_t pixels = (size_t)first->record.width * first->record.height;
+    void *under[3] = { NULL }, *over[3] = { NULL };
+    kiln_array_clear(&in_flight->packed_texels);
+    uint32_t *words = kiln_array_grow(&in_flight->packed_texels, pixels * (first->combines + 2));
+    for (const read_back *each = first; words && each < first + first->combines; each++) {
+        const size_t kind = each == first ? 0 : each->record.output == KILN_OUTPUT_IDS ? 1 : 2;
+        under[kind] = each->pixels->bytes;
+        read_image(each->image, &each->record, over[kind] = words + (each - first) * pixels);
+    }
+    if (words)
+        kiln_data_combine((kiln_data_images){ under[0], under[1], under[2] },
+                          (kiln_data_images){ over[0], over[1], over[2] }, pixels);
+    return words != NULL;
+}
+
+static bool copy_read_back(kiln_in_flight *in_flight, const kiln_gl *gl, const read_back *done)
 {
     kiln_job *job = in_flight->drawing;
     if (done->record.output == KILN_OUTPUT_STATS) {
@@ -217,30 +272,51 @@ static bool copy_read_back(kiln_in_flight *in_flight, const read_back *done, kil
                STATS_BYTES);
         return kiln_array_append(&job->stats, &stats, 1);
     }
-    const size_t bytes = kiln_outputs_bytes(done->record.output, done->record.width, done->record.height);
-    kiln_pixels *pixels = kiln_array_reserve(&job->pixels, 1) ? kiln_pixels_acquire(pool, bytes) : NULL;
+    if ((done->combines && !combine(in_flight, done)) || !kiln_array_reserve(&job->pixels, 1))
+        return false;
+    if (done->is_unwanted)
+        return true;
+    kiln_pixels *pixels = done->pixels ? kiln_pixels_share(done->pixels) : acquire_pixels(gl, &done->record);
     if (!pixels)
         return false;
     kiln_array_append(&job->pixels, &pixels, 1);
     if (done->slots && !read_packed(in_flight, done, pixels->bytes))
         return false;
-    if (!done->image.texture)
+    if (!done->image.texture && !done->pixels)
         copy_from_buffer(in_flight->returns.bytes + done->offset, &done->record, pixels->bytes);
-    else if (!done->slots)
+    else if (!done->pixels && !done->slots)
         read_image(done->image, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);
     return kiln_array_append(&job->images, &done->record, 1);
 }
 
-void kiln_in_flight_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_pixel_pool *pixels)
+static void copy_read_backs(kiln_in_flight *in_flight, kiln_gl *gl)
 {
     kiln_array_for_each(const read_back, done, &in_flight->read_backs) {
-        if (!in_flight->drawing->error.code && !copy_read_back(in_flight, done, pixels))
+        if (!in_flight->drawing->error.code && !copy_read_back(in_flight, gl, done))
             kiln_error_format(&in_flight->drawing->error, KILN_ERR_MEMORY,
                               "there is no memory for the frame's images");
-        kiln_pool_release(&gl->pool, done->image);
+        if (done->image.texture)
+            kiln_pool_release(&gl->pool, done->image);
+        if (done->pixels)
+            kiln_pixels_release(done->pixels);
     }
-    in_flight->read_backs.count = 0;
+    in_flight->read_backs.count = in_flight->images_held = 0;
+}
+
+void kiln_in_flight_make_room(kiln_in_flight *in_flight, kiln_gl *gl)
+{
+    if (in_flight->scratch_used < KILN_VIEWS_IN_FLIGHT &&
+        in_flight->images_held < (size_t)KILN_VIEWS_IN_FLIGHT * KILN_IMAGE_OUTPUTS)
+        return;
+    glFinish();
+    copy_read_backs(in_flight, gl);
+    in_flight->scratch_used = 0;
+}
+
+void kiln_in_flight_read_back(kiln_in_flight *in_flight, kiln_gl *gl)
+{
+    copy_read_backs(in_flight, gl);
     kiln_timers_read(&in_flight->timers, in_flight->drawing);
 }
 

@@ -1,5 +1,6 @@
 /* data.c: depth, ids and normals. */
 #include "gl/draw.h"
+#include "gl/in_flight.h"
 #include "passes.h"
 
 void kiln_data_draw(kiln_gl *gl, const kiln_draw_list *draws, kiln_gl_image depth, kiln_gl_image ids,
@@ -26,4 +27,14 @@ void kiln_run_data(kiln_gl *gl, const kiln_pass *pass)
         KILN_ATTACHED(gl, NORMALS) = kiln_output_acquire(gl, KILN_OUTPUT_NORMALS);
     kiln_data_draw(gl, &pass->draws, KILN_ATTACHED(gl, DEPTH), KILN_ATTACHED(gl, IDS),
                    KILN_ATTACHED(gl, NORMALS));
+}
+
+void kiln_run_read_raster(kiln_gl *gl, const kiln_pass *pass)
+{
+    kiln_gl_image *drawn[] = { &KILN_ATTACHED(gl, DEPTH), &KILN_ATTACHED(gl, IDS),
+                               &KILN_ATTACHED(gl, NORMALS) };
+    const kiln_data_images out = kiln_in_flight_return_data(gl->in_flight, gl, pass->raster.outputs, drawn);
+    glFlush(); /* so that the driver works meanwhile */
+    if (!gl->error->code && !kiln_rasteriser_read_data(gl->rasteriser, gl->frame, pass, out))
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory to rasterise the view");
 }

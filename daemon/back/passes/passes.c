@@ -17,12 +17,16 @@ static void begin_view(kiln_gl *gl, const kiln_frame_view *view)
     /* A step of a view, such as one of many passes, returns no image from its visibility buffer. */
     if (gl->visibility_memory && gl->view->is_step)
         kiln_in_flight_unmap(gl->in_flight);
+    kiln_in_flight_make_room(gl->in_flight, gl);
     gl->visibility_memory = NULL;
     gl->view = view;
     gl->pool.user = view->target;
     if (!(gl->target = kiln_object_get(gl, view->target)->target))
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device had no room for the view's target");
-    refresh_textures(gl);
+    if (gl->has_stale_textures)
+        refresh_textures(gl);
+    gl->has_stale_textures = false;
+
     kiln_gl_bind_range(gl, KILN_LIGHTS_UNIT, GL_RGBA32F, gl->stream, view->lights);
     kiln_gl_bind_range(gl, KILN_CELLS_UNIT, GL_R32UI, gl->stream, view->cells);
 }
@@ -52,7 +56,8 @@ static void run_pass(kiln_gl *gl, uint32_t index)
 static bool has_lasting_effect(const kiln_pass *pass)
 {
     return pass->kind == KILN_PASS_METER || pass->kind == KILN_PASS_KEEP ||
-           pass->kind == KILN_PASS_READ_BACK || pass->kind == KILN_PASS_READ_STATS;
+           pass->kind == KILN_PASS_READ_BACK || pass->kind == KILN_PASS_READ_RASTER ||
+           pass->kind == KILN_PASS_READ_STATS;
 }
 
 void kiln_passes_run(kiln_gl *gl)
@@ -62,6 +67,7 @@ void kiln_passes_run(kiln_gl *gl)
     if (!kiln_array_resize(&gl->attachments, frame->attachments.count + 1))
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
     gl->view = NULL;
+    gl->has_stale_textures = true;
     gl->in_flight->scratch_used = 0;
     gl->visibility_memory = NULL;
     for (uint32_t i = 0; i < frame->passes.count && !gl->error->code; i++) {

@@ -49,6 +49,7 @@ void kiln_run_keep(kiln_gl *gl, const kiln_pass *pass)
     glCopyImageSubData(image.texture, kind, 0, 0, 0, 0, kept->texture, kind, 0, 0, 0, 0, (GLsizei)shape.width,
                        (GLsizei)shape.height, 1);
     if (is_picture) {
+        gl->has_stale_textures = true;
         pthread_mutex_lock(&target->lock);
         target->stale = kiln_rect_of_size(shape.width, shape.height);
         pthread_mutex_unlock(&target->lock);

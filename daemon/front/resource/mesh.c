@@ -21,6 +21,7 @@ static size_t divide_up(size_t count, size_t each)
 static void finish(kiln_resource *resource)
 {
     mesh_resource *mesh = (mesh_resource *)resource;
+    kiln_page_share_release(resource->store, &mesh->share);
     kiln_array_finish(&mesh->vertices);
     kiln_array_finish(&mesh->packs);
     kiln_array_finish(&mesh->indices);
@@ -30,6 +31,8 @@ static void finish(kiln_resource *resource)
     kiln_array_finish(&mesh->influences);
     kiln_array_finish(&mesh->bone_bounds);
     kiln_array_finish(&mesh->morph_bounds);
+    kiln_array_finish(&mesh->clusters);
+    kiln_array_finish(&mesh->clustered);
 }
 
 /* Works out all that follows from the vertices in the blocks that a range touches. */
@@ -67,6 +70,7 @@ static void indices_changed(mesh_resource *mesh, size_t first, size_t count)
 static void mesh_changed(mesh_resource *mesh, const kiln_change *change)
 {
     mesh->is_fresh = mesh->uploaded = false;
+    mesh->dense_uses = mesh->clusters.count = 0;
     change->store->geometry_version++;
     if (!change->store->registry->device.software)
         kiln_mesh_upload(mesh, change->frame, change->job); /* if this fails, the first draw tries again */
@@ -100,6 +104,8 @@ static bool resize(mesh_resource *mesh, const kiln_mesh_shape *shape)
         memset((char *)plan[i].array->items + used, 0, plan[i].padding * item_bytes);
         bytes += used;
     }
+    kiln_array_finish(&mesh->clusters);
+    kiln_array_finish(&mesh->clustered);
     kiln_resource_set_bytes(&mesh->base, bytes);
 
     for (size_t i = mesh->index_count; !indexed && i < indices; i++)
@@ -108,6 +114,7 @@ static bool resize(mesh_resource *mesh, const kiln_mesh_shape *shape)
     mesh->shape.label = NULL;
     mesh->index_count = indices;
     mesh->allocated = false;
+    kiln_page_share_release(mesh->base.store, &mesh->share);
     mesh->stale_morphs[1] = kiln_array_bytes(&mesh->morphs);
     vertices_changed(mesh, 0, vertices);
     indices_changed(mesh, 0, indices);
@@ -257,36 +264,54 @@ static bool upload_range(const mesh_resource *mesh, kiln_mesh_buffer buffer, siz
 {
     const kiln_blob source = source_of(mesh, buffer);
     const size_t bytes = KILN_MIN(most, source.size - offset);
-    const size_t upload = frame->uploads.size;
+    const size_t upload = frame->uploads.size,
+                 place = offset + (mesh->share.page ? mesh->share.offsets[buffer] : 0);
+    const uint32_t id = kiln_mesh_device_id(mesh);
     if (!kiln_buffer_append(&frame->uploads, (const char *)source.data + offset, bytes))
         return false;
 
     kiln_op *op = frame->ops.count ? &frame->ops.items[frame->ops.count - 1] : NULL;
-    if (!op || op->type != KILN_OP_MESH_WRITE || op->job != job || op->id != mesh->base.device_id ||
-        op->mesh_write.buffer != buffer || op->mesh_write.offset + op->mesh_write.bytes != offset ||
+    if (!op || op->type != KILN_OP_MESH_WRITE || op->job != job || op->id != id ||
+        op->mesh_write.buffer != buffer || op->mesh_write.offset + op->mesh_write.bytes != place ||
         op->mesh_write.upload + op->mesh_write.bytes != upload) {
-        if (!(op = kiln_frame_add_op(frame, KILN_OP_MESH_WRITE, mesh->base.device_id, job)))
+        if (!(op = kiln_frame_add_op(frame, KILN_OP_MESH_WRITE, id, job)))
             return false;
-        op->mesh_write = (kiln_mesh_upload_op){ buffer, offset, 0, upload };
+        op->mesh_write = (kiln_mesh_upload_op){ buffer, place, 0, upload };
     }
     op->mesh_write.bytes += bytes;
     return true;
 }
 
+/* One that has ever had buffers of its own goes on having them, so that the old ones are replaced. */
+static bool allocate(mesh_resource *mesh, kiln_frame *frame, kiln_job *job)
+{
+    size_t bytes[KILN_MESH_BUFFERS];
+    for (size_t buffer = 0; buffer < KILN_MESH_BUFFERS; buffer++)
+        bytes[buffer] = source_of(mesh, buffer).size;
+    kiln_array_for_each(vertex_block, block, &mesh->vertex_blocks)
+        block->uploaded = false;
+    kiln_array_for_each(index_block, block, &mesh->index_blocks)
+        block->uploaded = false;
+    kiln_page_share_release(mesh->base.store, &mesh->share);
+    if (!mesh->has_own_buffers && mesh->shape.primitive == KILN_PRIMITIVE_TRIANGLES &&
+        kiln_page_could_hold(bytes))
+        return kiln_page_share_take(mesh->base.store, mesh->layout, bytes, frame, job, &mesh->share);
+    kiln_op *op = kiln_frame_add_op(frame, KILN_OP_MESH, mesh->base.device_id, job);
+    if (!op)
+        return false;
+    memcpy(op->mesh_bytes, bytes, sizeof bytes);
+    kiln_resource_set_bytes(&mesh->base, mesh->base.bytes + bytes[0] + bytes[1] + bytes[2]);
+    return mesh->has_own_buffers = true;
+}
+
 bool kiln_mesh_upload(mesh_resource *mesh, kiln_frame *frame, kiln_job *job)
 {
+    if (mesh->share.page && !mesh->share.page->device_id)
+        mesh->allocated = mesh->uploaded = false;
     if (mesh->uploaded)
         return true;
-    if (!mesh->allocated) {
-        kiln_op *op = kiln_frame_add_op(frame, KILN_OP_MESH, mesh->base.device_id, job);
-        if (!op)
-            return false;
-        for (size_t buffer = 0; buffer < KILN_MESH_BUFFERS; buffer++) {
-            op->mesh_bytes[buffer] = source_of(mesh, buffer).size;
-            kiln_resource_set_bytes(&mesh->base, mesh->base.bytes + op->mesh_bytes[buffer]);
-        }
-        mesh->allocated = true;
-    }
+    if (!mesh->allocated && !(mesh->allocated = allocate(mesh, frame, job)))
+        return false;
     const size_t index_bytes = KILN_BLOCK * sizeof(uint32_t), vertex_bytes = index_bytes * mesh->stride;
     for (size_t i = 0; i < mesh->vertex_blocks.count; i++) {
         bool *done = &mesh->vertex_blocks.items[i].uploaded;

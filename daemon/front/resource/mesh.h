@@ -2,7 +2,7 @@
  * that an edit costs only the blocks that it touches: in bounds, in checks and in uploads. */
 #pragma once
 
-#include "resource.h"
+#include "mesh_page.h"
 #include "vector.h"
 
 enum { KILN_LANES = 8, KILN_BLOCK = 1024 };
@@ -11,6 +11,8 @@ enum { KILN_LANES = 8, KILN_BLOCK = 1024 };
 typedef struct {
     float x[KILN_LANES], y[KILN_LANES], z[KILN_LANES];
 } kiln_position_pack;
+
+typedef KILN_ARRAY(kiln_position_pack) kiln_position_pack_array;
 
 typedef struct {
     uint32_t bone;
@@ -46,12 +48,24 @@ typedef struct {
     KILN_ARRAY(box) bone_bounds;
     KILN_ARRAY(box) morph_bounds;
 
-    bool allocated, uploaded; /* on the device */
+    /* daemon/soft/'s, for a mesh that has often had many triangles to a pixel. */
+    kiln_position_pack_array clusters;
+    KILN_ARRAY(uint32_t) clustered; /* the triangles, in their order there */
+    uint32_t dense_uses;
+
+    bool allocated, uploaded, has_own_buffers; /* on the device */
+    kiln_page_share share;                     /* there, unless it has buffers of its own */
 } mesh_resource;
 
 static inline bool kiln_mesh_has_bones(const mesh_resource *mesh)
 {
     return mesh->layout >> KILN_BONES0 & 1;
+}
+
+/* Once it is uploaded. */
+static inline uint32_t kiln_mesh_device_id(const mesh_resource *mesh)
+{
+    return mesh->share.page ? mesh->share.page->device_id : mesh->base.device_id;
 }
 
 /* The position of the vertex that an index names. */

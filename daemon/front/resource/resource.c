@@ -25,11 +25,28 @@ uint32_t kiln_store_take_id(kiln_store *store)
 {
     /* Both lists always have room for every id that they could get, so that giving one back cannot fail. */
     kiln_registry *registry = store->registry;
-    if (!kiln_array_reserve(&store->garbage, store->count))
+    if (!kiln_array_reserve(&store->garbage, store->ids + 1) ||
+        (!registry->free_ids.count &&
+         !kiln_array_reserve(&registry->free_ids, (size_t)registry->id_count + 1)))
         return 0;
-    if (registry->free_ids.count)
-        return registry->free_ids.items[--registry->free_ids.count];
-    return kiln_array_reserve(&registry->free_ids, (size_t)registry->id_count + 1) ? ++registry->id_count : 0;
+    store->ids++;
+    return registry->free_ids.count ? registry->free_ids.items[--registry->free_ids.count]
+                                    : ++registry->id_count;
+}
+
+void kiln_store_discard_id(kiln_store *store, uint32_t id)
+{
+    if (id && kiln_array_append(&store->garbage, &id, 1))
+        store->ids--;
+}
+
+void kiln_store_add_bytes(kiln_store *store, size_t bytes)
+{
+    kiln_registry *registry = store->registry;
+    store->has_shrunk |= store->bytes + bytes < store->bytes;
+    store->bytes += bytes;
+    registry->bytes += bytes;
+    registry->high_bytes = KILN_MAX(registry->high_bytes, registry->bytes);
 }
 
 void *kiln_resource_create_on_device(const kiln_change *change, kiln_kind kind, size_t size,
@@ -53,11 +70,7 @@ void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, c
 
 void kiln_resource_set_bytes(kiln_resource *resource, size_t bytes)
 {
-    kiln_registry *registry = resource->store->registry;
-    resource->store->has_shrunk |= bytes < resource->bytes;
-    resource->store->bytes += bytes - resource->bytes;
-    registry->bytes += bytes - resource->bytes;
-    registry->high_bytes = KILN_MAX(registry->high_bytes, registry->bytes);
+    kiln_store_add_bytes(resource->store, bytes - resource->bytes);
     resource->bytes = bytes;
 }
 
@@ -76,8 +89,7 @@ void kiln_resource_release(void *any)
         return;
     if (resource->finish)
         resource->finish(resource);
-    if (resource->device_id)
-        kiln_array_append(&resource->store->garbage, &resource->device_id, 1);
+    kiln_store_discard_id(resource->store, resource->device_id);
     kiln_resource_set_bytes(resource, 0);
     *(resource->newer ? &resource->newer->older : &resource->store->newest) = resource->older;
     if (resource->older)

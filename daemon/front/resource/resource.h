@@ -31,7 +31,9 @@ typedef struct {
     KILN_ARRAY(struct kiln_kept_override) overrides;
     kiln_handles handles;         /* each object starts with a kiln_resource */
     KILN_ARRAY(uint32_t) garbage; /* ids whose objects the back end has yet to delete */
-    bool has_shrunk;              /* since it was last swept */
+    size_t ids;                   /* that it holds, which with the garbage are all that can become garbage */
+    struct kiln_mesh_page *open_pages;
+    bool has_shrunk; /* since it was last swept */
     size_t count, materials, bytes;
     size_t most_parts;         /* that any of its models has had */
     uint64_t geometry_version; /* rises when a mesh or a model changes, which outdates poses and bounds */
@@ -68,6 +70,10 @@ typedef struct {
 void *kiln_resource_create(kiln_store *store, kiln_kind kind, size_t size, void (*finish)(kiln_resource *));
 /* 0 if memory runs out. */
 uint32_t kiln_store_take_id(kiln_store *store);
+/* Accepts 0. */
+void kiln_store_discard_id(kiln_store *store, uint32_t id);
+/* `bytes` may have wrapped round, to take some away. */
+void kiln_store_add_bytes(kiln_store *store, size_t bytes);
 /* Hands its reference to the change's handle, if that is new. */
 void kiln_resource_publish(const kiln_change *change, kiln_resource *resource, const char *label);
 void kiln_resource_set_bytes(kiln_resource *resource, size_t bytes);

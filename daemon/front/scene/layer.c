@@ -17,22 +17,38 @@
      apply(&(l)->closed_cells), apply(&(l)->sections), apply(&(l)->corners), apply(&(l)->material_sprites),  \
      apply(&(l)->inputs), apply(&(l)->portal_changes), apply(&(l)->materials))
 
-/* True for nearly every good entity and for no bad one, in a few instructions. */
-static bool is_plainly_good(const kiln_entity *entity, const kiln_handles *handles)
+/* True for nearly every good entity and for no bad one, in a few instructions. It has a model, and so its
+ * record holds all of its transform. */
+static inline bool is_plainly_good(const char *record, const kiln_entity_head *entity,
+                                   const kiln_handles *handles)
 {
-    const float *m = entity->transform;
-    const f4 tint = load4(entity->tint);
+    const f4 x = load4(record), y = load4(record + 16), z = load4(record + 32), origin = load4(record + 48),
+             tint = entity->tint;
     /* Anything times 0 is 0, but for NaN and infinity. */
-    const f4 zeros = (load4(m) * 0 + load4(m + 4) * 0) + (load4(m + 8) * 0 + load4(m + 12) * 0) + tint * 0;
-    return all4((zeros == 0) & (tint >= 0) & ((f4){ m[3], m[7], m[11], m[15] } == (f4){ 0, 0, 0, 1 })) &&
+    const f4 zeros = (x * 0 + y * 0) + (z * 0 + origin * 0) + tint * 0;
+    return all4((zeros == 0) & (tint >= 0) & ((f4){ x[3], y[3], z[3], origin[3] } == (f4){ 0, 0, 0, 1 })) &&
            tint[3] < KILN_BYTE_ALPHA && entity->flags < 2 * KILN_ENTITY_FIRST_PERSON &&
-           entity->pose.flags <= (KILN_POSE_ONCE | KILN_POSE_NEXT_ONCE) &&
-           (!entity->material.id || kiln_handles_find(handles, entity->material.id, KILN_KIND_MATERIAL));
+           (!entity->material || kiln_handles_find(handles, entity->material, KILN_KIND_MATERIAL));
 }
 
-static bool is_still(const kiln_entity *entity)
+/* Whether its record is known to say nothing from its pose on. */
+static inline bool ends_in_zeros(const char *record, size_t stride)
 {
-    return !(entity->pose.clip | entity->pose.next_clip | entity->parent | entity->joint);
+    enum { POSE = offsetof(kiln_entity, pose) };
+    _Static_assert(sizeof(kiln_entity) == POSE + 2 * sizeof(f4), "two loads hold the rest");
+    return stride <= POSE || (stride == sizeof(kiln_entity) &&
+                              all4(((i4)load4(record + POSE) | (i4)load4(record + POSE + sizeof(f4))) == 0));
+}
+
+static kiln_status read_pose(kiln_layer *layer, const kiln_record *record, size_t index, size_t number,
+                             kiln_error *err)
+{
+    kiln_entity entity = kiln_entity_read(record->items + index * record->stride, record->stride), checked;
+    if (record->stride > sizeof entity || entity.pose.flags > (KILN_POSE_ONCE | KILN_POSE_NEXT_ONCE))
+        KILN_TRY(kiln_read_item(layer->store, record, index, number, &checked, err));
+    if (!(entity.pose.clip | entity.pose.next_clip | entity.parent | entity.joint))
+        return KILN_OK;
+    return kiln_blame_item(kiln_layer_note_pose(layer, &entity, err), KILN_RECORD_ENTITY, number, err);
 }
 
 bool kiln_layer_use(kiln_layer *layer, void *any)
@@ -57,9 +73,9 @@ static bool use_model(kiln_layer *layer, model_resource *model)
     return kiln_layer_use(layer, model);
 }
 
-static box bounds_at_rest(const model_resource *model, const kiln_entity *entity)
+static inline box bounds_at_rest(const model_resource *model, const char *record)
 {
-    const affine transform = affine_load(entity->transform);
+    const affine transform = affine_load(record);
     return box_is_empty(model->bounds) ? BOX_EMPTY : box_transform(&transform, model->bounds);
 }
 
@@ -68,7 +84,7 @@ static bool note_world(kiln_layer *layer, uint32_t index)
     return kiln_array_append(&layer->worlds, &index, 1);
 }
 
-static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, kiln_error *err)
+KILN_HOT static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, kiln_error *err)
 {
     const kiln_handles *handles = &layer->store->handles;
     const size_t first = layer->entities.count + 1;
@@ -78,27 +94,27 @@ static kiln_status read_entities(kiln_layer *layer, const kiln_record *record, k
     for (size_t i = 0; i < record->count; i++, out++) {
         kiln_fiber_share_at(i);
         const char *bytes = record->items + i * record->stride;
-        kiln_entity entity = kiln_entity_read(bytes, record->stride), checked;
-        model_resource *model = kiln_handles_find(handles, entity.model.id, KILN_KIND_MODEL);
-        if (!model || record->stride > sizeof entity || !is_plainly_good(&entity, handles))
+        const kiln_entity_head entity = kiln_entity_read_head(bytes, record->stride);
+        kiln_entity checked;
+        model_resource *model = kiln_handles_find(handles, entity.model, KILN_KIND_MODEL);
+        if (!model || !is_plainly_good(bytes, &entity, handles))
             KILN_TRY(kiln_read_item(layer->store, record, i, first + i, &checked, err));
         if (!model)
             return KILN_ERR_INVALID; /* not reached: kiln_read_item has said why */
         if (model->version != layer->store->geometry_version)
             KILN_TRY(kiln_blame_item(kiln_model_refresh(model, err), KILN_RECORD_ENTITY, first + i, err));
         material_resource *material =
-            entity.material.id ? kiln_handles_find(handles, entity.material.id, KILN_KIND_MATERIAL) : NULL;
+            entity.material ? kiln_handles_find(handles, entity.material, KILN_KIND_MATERIAL) : NULL;
         if (!kiln_layer_use(layer, material) ||
             (model->base.ranked_in != layer->serial && !use_model(layer, model)))
             return kiln_fail_memory(err);
-        *out = (layer_entity){ bounds_at_rest(model, &entity), bytes, model, material, record->stride, 0 };
+        *out = (layer_entity){ bounds_at_rest(model, bytes), bytes, model, material, record->stride, 0 };
         layer->bounds = box_join(layer->bounds, out->bounds);
         layer->entities.count++;
         if (model->world && !note_world(layer, first + i - 1))
             return kiln_fail_memory(err);
-        if (!is_still(&entity))
-            KILN_TRY(kiln_blame_item(kiln_layer_note_pose(layer, &entity, err), KILN_RECORD_ENTITY, first + i,
-                                     err));
+        if (!ends_in_zeros(bytes, record->stride))
+            KILN_TRY(read_pose(layer, record, i, first + i, err));
     }
     return KILN_OK;
 }
@@ -286,9 +302,9 @@ void kiln_layer_refresh(kiln_layer *layer)
     layer->bounds = BOX_EMPTY;
     layer->worlds.count = 0;
     kiln_array_for_each(layer_entity, entity, &layer->entities) {
-        const kiln_entity given = kiln_entity_read(entity->record, entity->stride);
+
         const bool drawable = entity->model->version == version || !kiln_model_refresh(entity->model, NULL);
-        entity->bounds = drawable ? bounds_at_rest(entity->model, &given) : BOX_EMPTY;
+        entity->bounds = drawable ? bounds_at_rest(entity->model, entity->record) : BOX_EMPTY;
         layer->bounds = box_join(layer->bounds, entity->bounds);
         if (drawable && entity->model->world)
             note_world(layer, entity - (layer_entity *)layer->entities.items);

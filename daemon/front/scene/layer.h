@@ -157,17 +157,40 @@ uint32_t kiln_layer_entity_mask(const kiln_layer *layer, size_t index);
 
 static inline kiln_entity kiln_entity_read(const char *record, size_t stride)
 {
-    kiln_entity entity;
-    if (stride >= sizeof entity) {
-        memcpy(&entity, record, sizeof entity);
-    } else {
-        /* In words: memcpy with a size that is not constant would be a call for every entity. */
-        entity = (kiln_entity){ 0 };
-        for (size_t i = 0; i < sizeof entity; i += 4)
-            if (i < stride)
-                memcpy((char *)&entity + i, record + i, 4);
-    }
+    kiln_entity entity = { 0 };
+    memcpy(&entity, record, KILN_MIN(stride, sizeof entity));
     return entity;
+}
+
+/* The fields that every entity is asked for. Its transform is at the start of its record. */
+typedef struct {
+    f4 tint;
+    uint64_t model, material;
+    uint32_t id, flags;
+} kiln_entity_head;
+
+/* Copying a whole entity that stops short would cost as much as all else that is done with it. */
+static inline __attribute__((always_inline)) kiln_entity_head kiln_entity_read_head(const char *record,
+                                                                                    size_t stride)
+{
+#define READ(field) memcpy(&head.field, record + offsetof(kiln_entity, field), sizeof head.field)
+    kiln_entity_head head = { 0 };
+    if (stride != offsetof(kiln_entity, id) && stride != offsetof(kiln_entity, material) &&
+        stride < offsetof(kiln_entity, pose)) {
+        const kiln_entity e = kiln_entity_read(record, stride);
+        return (kiln_entity_head){ load4(e.tint), e.model.id, e.material.id, e.id, e.flags };
+    }
+    READ(model);
+    if (stride > offsetof(kiln_entity, id)) {
+        READ(id);
+        READ(flags);
+    }
+    if (stride > offsetof(kiln_entity, material)) {
+        READ(material);
+        READ(tint);
+    }
+    return head;
+#undef READ
 }
 
 /* One for each part of the entity's model. */
@@ -180,6 +203,5 @@ static inline const kiln_part_pose *kiln_layer_poses(const kiln_layer *layer, co
 /* From the entity's model to the world. */
 static inline affine kiln_layer_place(const kiln_layer *layer, const layer_entity *entity)
 {
-    return entity->posed ? layer->posed.items[entity->posed - 1].transform
-                         : affine_load(kiln_entity_read(entity->record, entity->stride).transform);
+    return entity->posed ? layer->posed.items[entity->posed - 1].transform : affine_load(entity->record);
 }

@@ -1,10 +1,13 @@
 #include "batch.h"
+#include "instances.h"
+#include "resource/clusters.h"
 #include "see_through.h"
 #include "sort.h"
 #include "specialise.h"
 #include "transients.h"
 #include "world_uniforms.h"
 
+#define MESH_RANK_BITS 0x3ffff0U     /* of a geometry key */
 #define SEE_THROUGH_KEY (3ULL << 62) /* at order 0, which is that of sprites */
 
 /* About a third of a second. The rest is left to the driver, for which nobody else waits. */
@@ -56,11 +59,12 @@ static bool is_see_through(const kiln_batch_plan *plan, const kiln_item *item)
 }
 
 /* What two items of one material must have in common to share a draw, in 23 bits. */
-static uint32_t geometry_key(const kiln_batcher *batcher, const kiln_batch_plan *plan, const kiln_item *item)
+static inline uint32_t geometry_key(const kiln_batcher *batcher, const kiln_batch_plan *plan,
+                                    const kiln_item *item)
 {
     if (is_merged(plan, item))
         return kiln_merger_draw_key(batcher->merger, item);
-    return 1U << 22 | (item->mesh->base.rank & 0x3ffff) << 4 | item->pose->skinned << 3 |
+    return 1U << 22 | (item->mesh->base.rank << 4 & MESH_RANK_BITS) | item->pose->skinned << 3 |
            (item->pose->morph_count != 0) << 2 | item->tinted << 1 | item->mirrored;
 }
 
@@ -136,60 +140,33 @@ static kiln_draw draw_for(const kiln_batch_plan *plan, const kiln_item *item)
         draw.mesh = item->mesh->base.device_id;
         draw.index_count = item->mesh->index_count;
         draw.mirrored = item->mirrored;
-        store3(draw.middle, box_centre(item->mesh->bounds));
-        draw.radius = length3(box_half(item->mesh->bounds));
-        draw.area = item->mesh->area;
     }
     return draw;
 }
 
-typedef struct {
-    const kiln_item *items;
-    const kiln_sorted *order;
-    size_t count;
-    size_t before, total; /* in the pass */
-} item_run;
-
-static bool fill_merged(kiln_batcher *batcher, item_run run, kiln_draw *draw)
+static inline void fetch_ahead(kiln_item_run run, size_t index)
 {
-    if (!kiln_merger_begin_draw(batcher->merger, draw, &run.items[run.order[0].item]))
-        return false;
+    const char *item = (const char *)&run.items[run.order[KILN_MIN(index + 8, run.count - 1)].item];
+    for (size_t line = 0; line < sizeof *run.items + 63; line += 64)
+        __builtin_prefetch(item + line);
+}
+
+static bool fill_merged(kiln_batcher *batcher, kiln_item_run run, kiln_draw *draw)
+{
+    const kiln_item *first = &run.items[run.order[0].item];
     if (batcher->frame->compile_only)
-        return kiln_merger_add_stub(batcher->merger, &run.items[run.order[0].item]) &&
-               kiln_merger_end_draw(batcher->merger);
+        return kiln_merger_make_stub(batcher->merger, draw, first);
+    if (!kiln_merger_begin_draw(batcher->merger, draw, first))
+        return false;
     for (size_t i = 0; i < run.count; i++) {
-        uint64_t work = 16;
-        if (!kiln_merger_add(batcher->merger, &run.items[run.order[i].item], &work) ||
-            !kiln_deadline_allows(&batcher->deadline, work))
+        kiln_item *item = &run.items[run.order[i].item];
+        uint64_t work;
+        if (item->mesh->dense_uses)
+            kiln_clusters_update(item->mesh);
+        if (!kiln_merger_add(batcher->merger, item, &work) || !kiln_deadline_allows(&batcher->deadline, work))
             return false;
     }
-    batcher->stats->triangles += draw->index_count / 3;
     return kiln_merger_end_draw(batcher->merger);
-}
-
-/* One copy serves every pass of the frame. */
-static bool share_poses(kiln_batcher *batcher, kiln_pose_data *data, kiln_range *out)
-{
-    if (data->frame != batcher->frame->serial &&
-        !kiln_frame_stream_copy(batcher->frame, data->units.items, kiln_array_bytes(&data->units),
-                                &data->range))
-        return false;
-    data->frame = batcher->frame->serial;
-    *out = data->range;
-    return true;
-}
-
-static bool fill_spans(kiln_frame *frame, const kiln_pvs *pvs, kiln_span spans, kiln_draw *draw)
-{
-    draw->spans.bytes = spans.count * sizeof(kiln_span_command);
-    kiln_span_command *commands = kiln_frame_stream(frame, draw->spans.bytes, &draw->spans.offset);
-    draw->index_count = 0;
-    for (size_t i = 0; commands && i < spans.count; i++) {
-        const kiln_span span = pvs->spans.items[spans.first + i];
-        commands[i] = (kiln_span_command){ span.count, 1, span.first, { 0 } };
-        draw->index_count += span.count;
-    }
-    return commands != NULL;
 }
 
 static bool fill_world_uniforms(kiln_frame *frame, const kiln_pvs *pvs, const kiln_item *item,
@@ -201,42 +178,8 @@ static bool fill_world_uniforms(kiln_frame *frame, const kiln_pvs *pvs, const ki
     return uniforms != NULL;
 }
 
-static bool fill_instanced(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw)
-{
-    const kiln_item *first = &run.items[run.order[0].item];
-    if (batcher->frame->compile_only) {
-        run.count = 1;
-        draw->index_count = KILN_MIN(draw->index_count, 3);
-    } else if (first->spans.count && !fill_spans(batcher->frame, plan->pvs, first->spans, draw)) {
-        return false;
-    }
-    if (draw->sorted && !kiln_item_sort_triangles(first, plan->camera, &batcher->triangle_keys,
-                                                  batcher->frame, &draw->indices))
-        return false;
-    if (kiln_pose_deforms(first->pose) && !share_poses(batcher, first->pose->data, &draw->poses))
-        return false;
-    kiln_instance *instance =
-        kiln_frame_stream(batcher->frame, run.count * sizeof *instance, &draw->instances);
-    for (size_t i = 0; instance && i < run.count; i++) {
-        const kiln_item *item = &run.items[run.order[i].item];
-        const affine *m = &item->transform;
-        kiln_fiber_share_at(i);
-        for (int row = 0; row < 3; row++)
-            store4(instance[i].rows[row], (f4){ m->x[row], m->y[row], m->z[row], m->origin[row] });
-        store4(instance[i].tint, item->tint);
-        instance[i].id = item->id;
-        if (plan->mode == KILN_SHOW_ORDER)
-            memcpy(&instance[i].id, &(float){ (float)(run.before + i) / (float)run.total }, sizeof(float));
-        memcpy(instance[i].pose,
-               (uint32_t[]){ item->pose->bones, item->pose->morphs, item->pose->morph_count },
-               sizeof instance->pose);
-    }
-    draw->instance_count = run.count;
-    batcher->stats->triangles += draw->primitive ? 0 : draw->index_count / 3 * run.count;
-    return instance && kiln_mesh_upload(first->mesh, batcher->frame, batcher->job);
-}
-
-static bool fill_transient(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw)
+static bool fill_transient(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_item_run run,
+                           kiln_draw *draw)
 {
     const kiln_item *first = &run.items[run.order[0].item];
     kiln_frame *frame = batcher->frame;
@@ -264,35 +207,48 @@ static bool is_same_transient(const kiln_batch_plan *plan, const kiln_item *a, c
            (!kiln_mode_has_no_color(plan->mode) || is_sprite(a) == is_sprite(b));
 }
 
-/* How many items from the start of the run can share the first one's draw. */
-static size_t sharing(const kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run,
-                      const kiln_draw *draw)
+static inline bool is_alike(const kiln_batch_plan *plan, const kiln_item *first, const kiln_item *item,
+                            const kiln_draw *draw)
 {
-    const kiln_item *first = &run.items[run.order[0].item];
-    const uint32_t geometry = geometry_key(batcher, plan, first);
-    size_t count = 1;
-    const bool alone = draw->backs_first || draw->sorted || draw->variant.features & KILN_WITH(PROBED) ||
-                       (draw->mesh && first->spans.count);
-    for (; count < run.count && !alone; count++) {
-        const kiln_item *item = &run.items[run.order[count].item];
-        if (sprites_before(run.order[count].key) > kiln_sprites_next_key(plan->sprites))
+    return item->material == first->material && item->probed == first->probed &&
+           item->portal == first->portal && item->fogs == first->fogs &&
+           item->first_person == first->first_person && !item->copies_behind &&
+           !(draw->mesh && item->spans.count) &&
+           (!(first->has_inputs || item->has_inputs) || has_same_inputs(first, item)) &&
+           (first->entity ? item->entity != NULL : is_same_transient(plan, first, item)) &&
+           !(draw->mesh && kiln_pose_deforms(item->pose) && item->pose->data != first->pose->data);
+}
+
+/* Shortens the run to the items that can share the first one's draw. */
+static void end_run(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_item_run *run,
+                    const kiln_draw *draw)
+{
+    enum { MOST_MIXED_INDICES = 1 << 20 }; /* the back end can divide a multi-draw only between its meshes */
+    const kiln_item *first = &run->items[run->order[0].item];
+    const uint64_t features = draw->variant.features, next_sprite = kiln_sprites_next_key(plan->sprites);
+    const uint32_t compared = draw->mesh ? ~MESH_RANK_BITS : UINT32_MAX,
+                   geometry = geometry_key(batcher, plan, first) & compared;
+    const bool alone = draw->backs_first || draw->sorted || (draw->mesh && first->spans.count) ||
+                       (features & KILN_WITH(PROBED) && !(features & KILN_WITH(PROBE_LIST)));
+    const mesh_resource *last_mesh = first->mesh;
+    size_t count = 1, indices = first->mesh->index_count;
+    for (; count < run->count && !alone; count++) {
+        const kiln_item *item = &run->items[run->order[count].item];
+        fetch_ahead(*run, count);
+        if (sprites_before(run->order[count].key) > next_sprite || !is_alike(plan, first, item, draw) ||
+            (geometry_key(batcher, plan, item) & compared) != geometry)
             break;
-        if (item->probed != first->probed || item->portal != first->portal || item->fogs != first->fogs ||
-            (draw->mesh && item->spans.count))
+        const bool mixes = draw->mesh && (run->has_several_meshes || item->mesh != last_mesh);
+        if ((indices += item->mesh->index_count) > MOST_MIXED_INDICES && mixes)
             break;
-        if (item->copies_behind || item->first_person != first->first_person ||
-            !has_same_inputs(first, item) ||
-            (first->entity ? !item->entity : !is_same_transient(plan, first, item)))
-            break;
-        if (item->material != first->material || geometry_key(batcher, plan, item) != geometry ||
-            (draw->mesh && item->mesh != first->mesh))
-            break;
-        if (draw->mesh && kiln_pose_deforms(item->pose) && item->pose->data != first->pose->data)
+        if (item->mesh != last_mesh && draw->mesh && !kiln_meshes_share_draw(batcher, first, item, draw))
             break;
         if (item->mesh != first->mesh && is_see_through(plan, item) && draw_for(plan, item).backs_first)
             break;
+        run->has_several_meshes = mixes;
+        last_mesh = item->mesh;
     }
-    return count;
+    run->count = count;
 }
 
 static bool draw_sprites(kiln_batcher *batcher, const kiln_batch_plan *plan, uint64_t limit,
@@ -312,7 +268,7 @@ static bool is_left_out(const kiln_batch_plan *plan, const kiln_item *item)
            (is_light || is_sprite(item) || (is_glass && plan->mode == KILN_SHADE_GUIDE));
 }
 
-static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, item_run run, kiln_draw *draw,
+static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_item_run run, kiln_draw *draw,
                      kiln_draw_list *out)
 {
     const kiln_item *first = &run.items[run.order[0].item];
@@ -323,11 +279,9 @@ static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, item_ru
                               &draw->material))
         return false;
     if (!(!first->entity ? fill_transient(batcher, plan, run, draw)
-          : draw->mesh   ? fill_instanced(batcher, plan, run, draw)
+          : draw->mesh   ? kiln_instances_fill(batcher, plan, run, draw)
                          : fill_merged(batcher, run, draw)))
         return false;
-    if (!draw->index_count && !draw->copies_behind)
-        return true;
     out->count++;
     out->opaque += !is_see_through(plan, first);
     return kiln_array_append(&batcher->frame->draws, draw, 1);
@@ -335,8 +289,8 @@ static bool add_draw(kiln_batcher *batcher, const kiln_batch_plan *plan, item_ru
 
 static bool add_draws(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_draw_list *out)
 {
-    item_run rest = { plan->items->items, sort_items(batcher, plan), plan->items->count, 0,
-                      plan->items->count };
+    kiln_item_run rest = { plan->items->items, sort_items(batcher, plan), plan->items->count,
+                           .total = plan->items->count };
     if (!rest.order)
         return false;
     while (rest.count) {
@@ -344,8 +298,8 @@ static bool add_draws(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_d
         if (!draw_sprites(batcher, plan, sprites_before(rest.order[0].key), out))
             return false;
         kiln_draw draw = draw_for(plan, first);
-        item_run run = rest;
-        run.count = sharing(batcher, plan, rest, &draw);
+        kiln_item_run run = rest;
+        end_run(batcher, plan, &run, &draw);
         if (!is_left_out(plan, first) && !add_draw(batcher, plan, run, &draw, out))
             return false;
         rest.order += run.count;
@@ -367,7 +321,7 @@ static bool is_all_merged(const kiln_frame *frame, const kiln_draw_list *list)
     return true;
 }
 
-static bool may_merge(kiln_batcher *batcher, const kiln_item_array *items)
+bool kiln_batcher_may_merge(kiln_batcher *batcher, const kiln_item_array *items)
 {
     uint64_t triangles = 0;
     for (size_t i = 0; batcher->triangles_left != UINT64_MAX && i < items->count; i++)
@@ -377,26 +331,70 @@ static bool may_merge(kiln_batcher *batcher, const kiln_item_array *items)
     return fits;
 }
 
+static void drop_empty_draws(kiln_frame *frame, kiln_draw_list *list)
+{
+    kiln_draw *draws = &frame->draws.items[list->first];
+    const kiln_draw_list all = *list;
+    list->count = list->opaque = 0;
+    for (uint32_t i = 0; i < all.count; i++)
+        if (draws[i].index_count || draws[i].copies_behind) {
+            draws[list->count++] = draws[i];
+            list->opaque += i < all.opaque;
+        }
+    frame->draws.count = list->first + list->count;
+}
+
+static bool begin_list(kiln_batcher *batcher, const kiln_batch_plan *plan, bool is_for_data,
+                       kiln_draw_list *out)
+{
+    kiln_frame *frame = batcher->frame;
+    *out = (kiln_draw_list){ .first = frame->draws.count };
+    kiln_merger_begin(batcher->merger,
+                      &(kiln_merge_plan){ frame, plan->view, plan->mode, plan->camera, plan->items->items,
+                                          plan->merges ? plan->items->count : 0, plan->pvs->spans.items,
+                                          batcher->helpers, is_for_data, plan->with_normals,
+                                          plan->has_data_after });
+    return kiln_camera_record(plan->camera, plan->uniforms, frame, &out->uniforms) &&
+           kiln_deadline_allows(&batcher->deadline, KILN_WORK_OF_A_PASS);
+}
+
 bool kiln_batch(kiln_batcher *batcher, kiln_batch_plan *plan, kiln_draw_list *out)
 {
-    plan->merges = plan->view->cpu_path && may_merge(batcher, plan->items);
     kiln_frame *frame = batcher->frame;
-    const kiln_camera *camera = plan->camera;
-    *out = (kiln_draw_list){ .first = frame->draws.count };
-    if (!kiln_camera_record(camera, plan->uniforms, frame, &out->uniforms) ||
-        !kiln_deadline_allows(&batcher->deadline, KILN_WORK_OF_A_PASS))
-        return false;
-    kiln_merger_begin(batcher->merger,
-                      &(kiln_merge_plan){ frame, plan->view, plan->mode, camera, plan->items->items,
-                                          plan->merges ? plan->items->count : 0, plan->pvs->spans.items });
     kiln_rect merged;
-    if (!add_draws(batcher, plan, out) ||
-        !kiln_merger_end(batcher->merger, out->uniforms, &merged, batcher->stats))
+    plan->merges = plan->view->cpu_path && kiln_batcher_may_merge(batcher, plan->items);
+    if (!begin_list(batcher, plan, false, out) || !add_draws(batcher, plan, out) ||
+        !kiln_merger_end(batcher->merger, &merged, batcher->stats))
         return false;
+    if (out->count)
+        drop_empty_draws(frame, out);
     batcher->stats->draws += out->count;
     if (plan->covered && out->count)
-        *plan->covered = kiln_rect_join(
-            *plan->covered,
-            is_all_merged(frame, out) ? merged : kiln_rect_of_size(camera->width, camera->height));
-    return true;
+        *plan->covered = kiln_rect_join(*plan->covered,
+                                        is_all_merged(frame, out)
+                                            ? merged
+                                            : kiln_rect_of_size(plan->camera->width, plan->camera->height));
+    return kiln_merger_add_pass(batcher->merger, out->uniforms, batcher->stats);
+}
+
+bool kiln_batch_raster(kiln_batcher *batcher, kiln_batch_plan *plan, kiln_pass *out)
+{
+    kiln_rect unused;
+    plan->merges = true;
+    plan->with_normals = out->raster.outputs & KILN_OUTPUT_NORMALS;
+    out->raster.runs = (kiln_span){ batcher->frame->soft.runs.count, plan->items->count };
+    if (!begin_list(batcher, plan, true, &out->draws))
+        return false;
+    kiln_item_run rest = { plan->items->items, sort_items(batcher, plan), .count = plan->items->count };
+    for (kiln_item_run run = rest; rest.order && rest.count; run = rest) {
+        const uint32_t layout = rest.items[rest.order[0].item].mesh->layout;
+        for (run.count = 1;
+             run.count < rest.count && rest.items[rest.order[run.count].item].mesh->layout == layout;)
+            run.count++;
+        if (!fill_merged(batcher, run, &(kiln_draw){ 0 }))
+            return false;
+        rest.order += run.count;
+        rest.count -= run.count;
+    }
+    return rest.order && kiln_merger_end(batcher->merger, &unused, batcher->stats);
 }

@@ -15,6 +15,7 @@ typedef struct {
     kiln_frame *frame;
     kiln_job *job;
     kiln_timings *stats;
+    kiln_thread_pool *helpers; /* may be NULL */
     kiln_deadline deadline;
     uint64_t triangles_left; /* that may yet be merged */
 
@@ -31,7 +32,8 @@ typedef struct {
     bool has_glass;
     kiln_sprite_queue *sprites; /* to draw among the see-through items; may be NULL */
     kiln_rect *covered;         /* is widened to hold what is drawn; may be NULL */
-    bool merges;                /* kiln_batch decides */
+    bool has_data_after;        /* kiln_batch_raster follows, for the same camera */
+    bool merges, with_normals;  /* the batcher sets these */
 } kiln_batch_plan;
 
 /* False if memory runs out. */
@@ -42,3 +44,7 @@ void kiln_batcher_begin_frame(kiln_batcher *batcher, kiln_frame *frame, kiln_job
                               bool holds_others);
 /* False if memory or time runs out. */
 bool kiln_batch(kiln_batcher *batcher, kiln_batch_plan *plan, kiln_draw_list *out);
+/* The same for a KILN_PASS_READ_RASTER. */
+bool kiln_batch_raster(kiln_batcher *batcher, kiln_batch_plan *plan, kiln_pass *out);
+/* Whether the frame has time left to merge these, which are then counted against that. */
+bool kiln_batcher_may_merge(kiln_batcher *batcher, const kiln_item_array *items);

@@ -130,13 +130,19 @@ bool kiln_view_cull_casters(const kiln_view_context *v, const kiln_camera *camer
                 &v->recorder->other_items);
 }
 
-bool kiln_view_batch(kiln_view_context *v, kiln_batch_plan plan, kiln_draw_list *out)
+static kiln_batch_plan complete(kiln_view_context *v, kiln_batch_plan plan)
 {
     plan.view = &v->out;
     plan.uniforms = &v->uniforms;
     plan.pvs = &v->recorder->culler.pvs;
     plan.camera = plan.camera ? plan.camera : &v->camera;
     plan.view_features |= plan.camera->orthographic ? KILN_VIEW_WITH(ORTHOGRAPHIC) : 0;
+    return plan;
+}
+
+bool kiln_view_batch(kiln_view_context *v, kiln_batch_plan plan, kiln_draw_list *out)
+{
+    plan = complete(v, plan);
     return kiln_batch(&v->recorder->batcher, &plan, out);
 }
 
@@ -149,4 +155,14 @@ bool kiln_view_batch_data(kiln_view_context *v, kiln_item_array *items, kiln_rec
         v,
         (kiln_batch_plan){ .camera = &camera, .items = items, .mode = KILN_SHADE_DATA, .covered = covered },
         out);
+}
+
+bool kiln_view_batch_raster(kiln_view_context *v, kiln_item_array *items, uint32_t outputs)
+{
+    kiln_camera camera = v->camera;
+    camera.samples = 1;
+    kiln_batch_plan plan =
+        complete(v, (kiln_batch_plan){ .camera = &camera, .items = items, .mode = KILN_SHADE_DATA });
+    v->raster = (kiln_pass){ KILN_PASS_READ_RASTER, .raster.outputs = outputs };
+    return kiln_batch_raster(&v->recorder->batcher, &plan, &v->raster);
 }

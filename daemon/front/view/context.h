@@ -26,8 +26,9 @@ typedef struct {
     KILN_ARRAY(struct kiln_composed_picture) pictures;
 
     /* Of the view in hand. */
-    kiln_item_array items;       /* what its camera sees */
-    kiln_item_array other_items; /* what casts a shadow, or is outlined */
+    kiln_item_array items;        /* what its camera sees */
+    kiln_item_array other_items;  /* what casts a shadow, or is outlined */
+    kiln_item_array shaded_items; /* those whose data the driver must draw */
     kiln_sprite_queue sprites;
     kiln_lighting lighting;
     kiln_ray_axis axes[KILN_MOST_AXES]; /* of a capture that is not kept */
@@ -51,6 +52,7 @@ typedef struct {
     kiln_camera camera;
     kiln_view_uniforms uniforms;
     kiln_frame_view out;
+    kiln_pass raster;   /* a KILN_PASS_READ_RASTER, if it has outputs */
     bool premultiplied; /* its COLOR attachment is, where it is transparent */
 } kiln_view_context;
 
@@ -83,6 +85,8 @@ bool kiln_view_batch(kiln_view_context *v, kiln_batch_plan plan, kiln_draw_list 
  */
 bool kiln_view_batch_data(kiln_view_context *v, kiln_item_array *items, kiln_rect *covered,
                           kiln_draw_list *out);
+/* The same with no draws, as its `raster` pass. */
+bool kiln_view_batch_raster(kiln_view_context *v, kiln_item_array *items, uint32_t outputs);
 /* 0 for no handle. */
 uint32_t kiln_view_device_id(const kiln_view_context *v, uint64_t handle);
 

@@ -101,7 +101,7 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
                                                             const kiln_layer *layer, const layer_entity *seen,
                                                             kiln_item_array *items)
 {
-    const kiln_entity entity = kiln_entity_read(seen->record, seen->stride);
+    const kiln_entity_head entity = kiln_entity_read_head(seen->record, seen->stride);
     if (plan->shadow && entity.flags & KILN_ENTITY_NO_SHADOW)
         return true;
     const model_resource *model = seen->model;
@@ -110,14 +110,14 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
     const bool culls_parts = (part_count > 1 || model->has_points) && !plan->everything;
     const posed_entity *posed = seen->posed ? &layer->posed.items[seen->posed - 1] : NULL;
     const kiln_part_pose *poses = kiln_layer_poses(layer, seen);
-    const affine in_world = posed ? posed->transform : affine_load(entity.transform);
+    const affine in_world = posed ? posed->transform : affine_load(seen->record);
     affine placed = in_world;
     const float size = model->has_levels ? size_px(plan, model, &placed) : 0;
     plan->culler->chose_levels |= model->has_levels;
     if (plan->flatten)
         placed = affine_times(&plan->flatten->transform, &placed);
     placed.origin -= plan->camera->eye;
-    const f4 white = { 1, 1, 1, 1 }, given = max4(load4(entity.tint), (f4){ 0 });
+    const f4 white = { 1, 1, 1, 1 }, given = max4(entity.tint, (f4){ 0 });
     const f4 tint = entity.flags & KILN_ENTITY_LITERAL ? given : or_default(given, white);
 
     for (size_t i = 0; i < part_count; i++) {
@@ -144,7 +144,8 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
             !(material =
                   kiln_override_apply(plan->override_cache, layer->store, material, entity.id, &own_tint)))
             return false;
-        kiln_item *item = kiln_array_reserve(items, 1);
+        kiln_item *item =
+            items->count < items->capacity ? &items->items[items->count] : kiln_array_reserve(items, 1);
         if (!item)
             return false;
         *item = (kiln_item){ .transform = transform,
@@ -170,8 +171,10 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
     return true;
 }
 
-KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *layer,
-                                 const layer_entity *entity, kiln_item_array *items)
+static inline __attribute__((always_inline)) bool cull_entity(const kiln_cull_plan *plan,
+                                                              const kiln_layer *layer,
+                                                              const layer_entity *entity,
+                                                              kiln_item_array *items)
 {
     if (box_is_empty(entity->bounds))
         return true;
@@ -184,8 +187,8 @@ KILN_HOT static bool cull_entity(const kiln_cull_plan *plan, const kiln_layer *l
 }
 
 /* In the order that it was given in, so that it draws what the same entities would in a frame. */
-static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer, const group_resource *group,
-                       kiln_item_array *items)
+KILN_HOT static bool cull_group(const kiln_cull_plan *plan, const kiln_layer *layer,
+                                const group_resource *group, kiln_item_array *items)
 {
     enum { AHEAD = 8 };
     kiln_sorted_array *found = &plan->culler->found;
@@ -242,7 +245,7 @@ static bool cull_transient(const kiln_cull_plan *plan, const kiln_layer *layer, 
                                    : kiln_array_append(items, &item, 1) != NULL;
 }
 
-static bool cull_layer(const kiln_cull_plan *plan, const kiln_layer *layer, kiln_item_array *items)
+KILN_HOT static bool cull_layer(const kiln_cull_plan *plan, const kiln_layer *layer, kiln_item_array *items)
 {
     KILN_EACH_SEEN(i, layer, KILN_ENTITIES, plan->mask) {
         kiln_fiber_share_at(i);

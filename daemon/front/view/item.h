@@ -17,7 +17,8 @@ typedef struct kiln_item {
     const kiln_layer *layer;    /* the frame's, even for an entity of one of its groups */
     const layer_entity *entity; /* NULL for a transient, whose index is then `part` */
     uint32_t id, part;
-    float depth; /* of its middle */
+    float depth;       /* of its middle */
+    uint32_t soft_run; /* daemon/soft/'s */
 
     /* In a world. */
     kiln_span spans; /* among the PVS's: the indices to draw; with none, all */

@@ -1,6 +1,6 @@
 #include "lights.h"
 
-enum { LEAST_TILE_SHIFT = 4, MOST_TILES = 4096, SLICES = 16, MOST_ENTRIES = 1 << 24 };
+enum { LEAST_TILE_SHIFT = 4, MOST_TILES = 4096, TILES_A_LIGHT = 8, SLICES = 16, MOST_ENTRIES = 1 << 24 };
 
 /* The cells that a light touches: inclusive, in columns, rows and slices. */
 typedef struct kiln_cell_span {
@@ -154,12 +154,12 @@ static void lay_slices(const view_light *lights, size_t count, const kiln_camera
 
 /* Picks the finest tiles whose lists fit, and returns how many entries those have. */
 static size_t lay_tiles(const view_light *lights, size_t count, const kiln_camera *camera,
-                        kiln_view_uniforms *grid, cell_span *spans)
+                        kiln_view_uniforms *grid, int32_t most_tiles, cell_span *spans)
 {
     for (grid->tile_shift = LEAST_TILE_SHIFT;; grid->tile_shift++) {
         grid->columns = (int32_t)((camera->width - 1) >> grid->tile_shift) + 1;
         grid->rows = (int32_t)((camera->height - 1) >> grid->tile_shift) + 1;
-        if (grid->columns * grid->rows > MOST_TILES)
+        if (grid->columns * grid->rows > most_tiles)
             continue;
         size_t entries = 0;
         for (size_t i = 0; i < count; i++) {
@@ -202,7 +202,9 @@ static bool record_cells(kiln_lighting *lighting, const kiln_camera *camera, kil
     grid->columns = grid->rows = grid->slices = 1;
     if (count) {
         lay_slices(lights, count, camera, grid);
-        entries = lay_tiles(lights, count, camera, grid, spans);
+        /* A GPU shades a few more lights sooner than we could list them finely. */
+        const size_t most_tiles = view->cpu_path ? MOST_TILES : KILN_MIN(TILES_A_LIGHT * count, MOST_TILES);
+        entries = lay_tiles(lights, count, camera, grid, (int32_t)most_tiles, spans);
     }
     const size_t cells = (size_t)grid->columns * grid->rows * grid->slices;
     range->bytes = (cells + 1 + entries) * sizeof(uint32_t);

@@ -1,6 +1,6 @@
 /* scene_passes.c: the passes that draw a view's surfaces. */
 #include "debug_draw.h"
-#include "ids.h"
+
 #include "passes.h"
 
 #define GOLDEN_RATIO 1.618034F
@@ -15,13 +15,15 @@ static bool batch_surfaces(kiln_view_context *v, uint32_t features, kiln_draw_li
                            kiln_draw_list *on_top)
 {
     kiln_sprite_queue *sprites = &v->recorder->sprites;
-    const kiln_batch_plan plan = { .items = &v->recorder->items,
-                                   .mode = v->mode,
-                                   .view_features = features,
-                                   .has_glass =
-                                       v->mode == KILN_SHADE_COLOR && v->recorder->culler.found_glass,
-                                   .sprites = sprites,
-                                   .covered = &v->out.covered };
+    const kiln_batch_plan plan = {
+        .items = &v->recorder->items,
+        .mode = v->mode,
+        .view_features = features,
+        .has_glass = v->mode == KILN_SHADE_COLOR && v->recorder->culler.found_glass,
+        .sprites = sprites,
+        .covered = &v->out.covered,
+        .has_data_after = v->given->outputs & KILN_DATA_OUTPUTS && v->out.samples == 1 && !v->out.is_step
+    };
     if (!kiln_debug_draw_add_sprites(v, &sprites->extra) ||
         !kiln_sprites_gather(sprites, v->scene, v->mask, &v->camera, v->frame) ||
         !kiln_view_batch(v, plan, surfaces))
@@ -137,19 +139,4 @@ bool kiln_add_scene_passes(kiln_view_context *v)
     const bool added = add_lit_passes(v, has_ground);
     items->count -= has_ground;
     return added;
-}
-
-bool kiln_add_data_pass(kiln_view_context *v, uint32_t outputs, kiln_ids_by ids_by)
-{
-    kiln_pass pass = { KILN_PASS_DATA, .uses.writes = (outputs & KILN_OUTPUT_DEPTH ? KILN_A(DEPTH) : 0) |
-                                                      (outputs & KILN_OUTPUT_IDS ? KILN_A(IDS) : 0) |
-                                                      (outputs & KILN_OUTPUT_NORMALS ? KILN_A(NORMALS) : 0) };
-    kiln_item_array *items = &v->recorder->items;
-    if (outputs & KILN_OUTPUT_IDS && ids_by != KILN_IDS_BY_ENTITY) {
-        items = &v->recorder->other_items;
-        if (!kiln_items_renumber(&v->recorder->items, v->scene, ids_by, items))
-            return false;
-    }
-    return !pass.uses.writes ||
-           (kiln_view_batch_data(v, items, NULL, &pass.draws) && kiln_view_add_pass(v, pass));
 }

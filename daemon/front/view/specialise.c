@@ -134,6 +134,10 @@ kiln_variant kiln_variant_for(const kiln_item *item, kiln_shading_mode mode, uin
     const uint32_t attributes = wanted_attributes(&v) & (item->mesh->layout | item->tinted << KILN_COLORS);
     v.features |= (uint64_t)attributes << KILN_FEATURE_HAS_POSITIONS;
     v.features |= instanced ? KILN_WITH(INSTANCED) | deforming_features(item) : 0;
+    /* An instance's id gives its place in the list, unless a custom shader may read that. */
+    if (instanced && item->entity && v.features & KILN_WITH(PROBED) &&
+        !(v.features & KILN_WITH(CUSTOM_VERTEX)))
+        v.features |= KILN_WITH(PROBE_LIST);
     return v;
 }
 

@@ -2,8 +2,9 @@
 #include "srgb.h"
 
 /* Between the eight nearest probes, but for those in solid. */
-static void sample_grid(const kiln_pvs *pvs, f4 point, kiln_world_uniforms *out)
+void kiln_probe_light_of(const kiln_pvs *pvs, const kiln_item *item, kiln_probe_light *out)
 {
+    const f4 point = affine_point(&item->transform, box_centre(item->pose->bounds));
     const kiln_world *world = pvs->world;
     const uint32_t *size = world->grid_size;
     const f4 last = { (float)size[0] - 1, (float)size[1] - 1, (float)size[2] - 1 };
@@ -55,8 +56,8 @@ kiln_world_uniforms kiln_world_uniforms_of(const kiln_pvs *pvs, const kiln_item 
                                             fog_data(pvs, item->fogs >> 8) } };
     for (size_t i = 0; variant->view_features & KILN_VIEW_WITH(SRGB_BLENDING) && i < 6; i++)
         place.fogs[i / 3].color[i % 3] = kiln_srgb_encode(place.fogs[i / 3].color[i % 3]);
-    if (variant->features & KILN_WITH(PROBED))
-        sample_grid(pvs, affine_point(&item->transform, box_centre(item->pose->bounds)), &place);
+    if (variant->features & KILN_WITH(PROBED) && !(variant->features & KILN_WITH(PROBE_LIST)))
+        kiln_probe_light_of(pvs, item, &place.probe);
     if (item->portal == KILN_PORTAL_OPEN)
         store4(place.portal, pvs->portal_map);
     return place;

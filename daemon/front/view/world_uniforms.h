@@ -6,3 +6,4 @@
 
 kiln_world_uniforms kiln_world_uniforms_of(const kiln_pvs *pvs, const kiln_item *item,
                                            const kiln_variant *variant);
+void kiln_probe_light_of(const kiln_pvs *pvs, const kiln_item *item, kiln_probe_light *out);

@@ -53,3 +53,9 @@ def sphere(radius=1.0, segments=32):
     normals = np.column_stack([np.sin(polar) * np.sin(longitude), np.cos(polar),
                                np.sin(polar) * np.cos(longitude)])
     return dict(mesh, positions=radius * normals, normals=normals)
+
+
+def speck(segments):
+    """Many triangles that cover no sample, in bounds so wide that each must be looked at."""
+    ball = sphere(1e-4, segments)
+    return dict(positions=np.vstack([ball["positions"], [(-1, -1, 0), (1, 1, 0)]]), indices=ball["indices"])

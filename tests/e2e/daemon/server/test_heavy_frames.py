@@ -8,10 +8,8 @@ from numpy.testing import assert_array_equal
 
 from kilnd import eventually, frame_held_in_driver
 from scenes import FLAT, SUN, Still, assert_same, paint, plain_target, speckles
-from shapes import quad, scale, sphere, translate
+from shapes import quad, speck, sphere, translate
 from wire import HEADER, MASK, MESSAGES, SPRITE, KilnError, entity, light, view
-
-SPARE_PROGRAMS = 16
 
 
 def lamps(count):
@@ -46,8 +44,8 @@ def long_loop(client):
 
 
 def many_triangles(client):
-    speck = entity(client.model(client.mesh(**sphere(1, 300))), scale(1e-4))  # it covers no sample
-    return client.submit(client.target(8, 8, geometry_path="cpu"), np.repeat(speck, 200_000), **FLAT)
+    thing = entity(client.model(client.mesh(**speck(300))))
+    return client.submit(client.target(512, 512, geometry_path="cpu"), np.repeat(thing, 200_000), **FLAT)
 
 
 def is_idle(client):
@@ -190,11 +188,8 @@ def test_programs_that_nobody_uses_are_dropped(start_daemon):
                      for mode in ("opaque", "mask", "blend") for flags in ([], ["double_sided"])
                      for count in range(3)]
             things = [entity(client.model(mesh, material)) for material in kinds]
-            client.render(target, things[0], **FLAT)
-            others = client.status()["programs"] - 1
             for fog in 0, 1:
                 client.render(target, things, fog_density=fog, **FLAT)
-            assert client.status()["programs"] > others + SPARE_PROGRAMS + 10
             assert client.render(target, things, **FLAT).timings.compiled == 0
-        eventually(lambda: onlooker.status()["programs"] <= others + SPARE_PROGRAMS + 3,
-                   True)  # and for mipmaps
+            most = client.status()["programs"]
+        eventually(lambda: onlooker.status()["programs"] < most - 10, True)

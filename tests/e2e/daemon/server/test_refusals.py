@@ -81,7 +81,7 @@ CASES = {
     "intrinsics of zero": ("invalid", "intrinsics", lambda v: v.draw(projection="intrinsics")),
     "image of another size": ("invalid", r"image.*16", lambda v: v.draw(image=v.texture)),
     "second view bad": ("invalid", "target", lambda v: v.send("frame", frame([v.view, view(0)], time=50))),
-    "too many views": ("limit", "64", lambda v: v.send("frame", frame([view(v.target, "")] * 65))),
+    "too many views": ("limit", "1024", lambda v: v.send("frame", frame([view(v.target, "")] * 1025))),
 
     "index out of range": ("invalid", r"indices\[1\] is 91.*91 vertices",
                            lambda v: v.write_mesh(indices=[0, 91, 2])),

@@ -7,7 +7,7 @@ import pytest
 
 from kilnd import Daemon, frame_held_in_driver
 from scenes import FLAT, Still, assert_same
-from shapes import scale, sphere
+from shapes import speck
 from wire import PATIENCE_S,  KilnError, entity
 
 
@@ -59,9 +59,9 @@ def test_a_frame_that_would_hold_the_front_end_for_hours_fails_alone(start_daemo
     with daemon.connect() as bystander, daemon.connect() as client:
         still = Still(bystander)
         before = still.render()
-        speck = entity(client.model(client.mesh(**sphere(1, 500))), scale(1e-4))  # it covers no sample
+        thing = entity(client.model(client.mesh(**speck(500))))
         with pytest.raises(KilnError, match="watchdog_s, which is 2") as refusal:
-            client.render(client.target(8, 8, geometry_path="cpu"), np.repeat(speck, 200_000), **FLAT)
+            client.render(client.target(512, 512, geometry_path="cpu"), np.repeat(thing, 200_000), **FLAT)
         assert refusal.value.code == "limit"
         assert_same(still.render(), before)
 

@@ -126,7 +126,8 @@ def test_a_discard_leaves_the_maps_of_the_pixels_beside_it_as_they_were(client, 
     mesh = client.mesh(**corners, uv1=np.multiply(corners["uv0"], 3))
 
     def draw(body):
-        coated = client.material(shader=shader(client, surface=surface(body)), clearcoat=1, clearcoat_roughness=1,
+        coated = client.material(shader=shader(client, surface=surface(body)), clearcoat=1,
+                                 clearcoat_roughness=1,
                                  clearcoat_roughness_map=dict(texture=noise, uv_set=uv_set))
         sun = light(direction=(0, 0.5, -1), intensity=9)
         return SLANTED.draw(client, [entity(client.model(mesh, coated))], [sun], "hdr").hdr

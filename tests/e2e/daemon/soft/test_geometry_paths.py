@@ -71,13 +71,14 @@ def lines_and_points(client, rng):
 def test_the_paths_agree_but_for_a_few_edge_pixels(client, scene, samples):
     entities = scene(client, np.random.default_rng(11))
     gpu, cpu = (client.render(client.target(131, 97, geometry_path=path, aa_samples=samples), entities, [SUN],
-                              "color depth ids", camera=look_at((0.3, 1, 6)), near_m=0.1,
+                              "color depth ids normals", camera=look_at((0.3, 1, 6)), near_m=0.1,
                               background_color=(0.2, 0.3, 0.5)) for path in ("gpu", "cpu"))
     covered = np.count_nonzero(gpu.depth)
     assert covered > 200
     differs = (gpu.ids != cpu.ids) | (np.abs(gpu.color.astype(int) - cpu.color).max(-1) > 2)
+    differs |= ~np.isclose(cpu.depth, gpu.depth, rtol=1e-2, atol=0)  # at an edge within one entity
     assert differs.sum() <= 0.01 * covered
-    assert_allclose(cpu.depth[~differs], gpu.depth[~differs], rtol=1e-2)
+    assert np.mean(np.abs(cpu.normals - gpu.normals).max(-1)[gpu.depth > 0] < 0.02) > 0.98
 
 
 @both_paths

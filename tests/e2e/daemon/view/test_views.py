@@ -45,13 +45,14 @@ def test_each_view_of_a_frame_is_what_it_would_be_alone(client):
             assert np.array_equal(getattr(together.views[index], name), getattr(alone, name))
 
 
-def test_a_frame_has_up_to_64_views_which_may_share_a_target(client):
-    target, scene = client.target(4, 4), [wall(client, scale(100))]
-    views = [view(target, "depth", camera=translate(0, 0, 1 + i)) for i in range(65)]
-    result = client.wait(client.submit_views(views[:64], scene))
-    for i in range(64):
+def test_a_frame_has_up_to_1024_views_which_may_share_a_target(client):
+    target, scene = client.target(4, 4, **PLAIN), [wall(client, scale(1000))]
+    views = [view(target, "color depth", camera=translate(0, 0, 1 + i)) for i in range(1025)]
+    result = client.wait(client.submit_views(views[:1024], scene))
+    for i in range(1024):
         assert_close(result.views[i].depth, 1 + i, rtol=1e-4)
-    with pytest.raises(KilnError, match="64") as refusal:
+        assert (result.views[i].color == result.color).all()
+    with pytest.raises(KilnError, match="1024") as refusal:
         client.wait(client.submit_views(views, scene))
     assert refusal.value.code == "limit"
 

@@ -1,0 +1,2 @@
+// The light of a world's probes, at one place.
+vec3 ambient, directed, toward;
