@@ -1,5 +1,6 @@
 // The microfacet terms of glTF and its extensions. `alpha` is the roughness squared; nl, nv, nh and vh are
 // cosines between the normal, the light, the eye and their half vector.
+// daemon/environment/bake/albedo.c compiles this file as C, so it has no vectors.
 
 #define LEAST_ROUGHNESS 0.045 // any smoother, and a point light's highlight falls between the pixels
 
@@ -9,20 +10,18 @@ float schlick_weight(float cosine)
     return SQUARE(m * m) * m;
 }
 
-// GGX times height-correlated Smith visibility, with one division.
+// Half of one over height-correlated Smith visibility.
+float ggx_masking(float nl, float nv, float alpha)
+{
+    float a2 = alpha * alpha;
+    return nl * sqrt(nv * nv * (1.0 - a2) + a2) + nv * sqrt(nl * nl * (1.0 - a2) + a2);
+}
+
+// GGX times that visibility, with one division.
 float ggx_lobe(float nl, float nv, float nh, float alpha)
 {
     float a2 = alpha * alpha, d = (1.0 - min(nh * nh, 1.0)) + nh * nh * a2;
-    float masking = nl * sqrt(nv * nv * (1.0 - a2) + a2) + nv * sqrt(nl * nl * (1.0 - a2) + a2);
-    return a2 / (2.0 * PI * d * d * max(masking, 1e-6));
-}
-
-// The same, rougher along x. The vectors are in the frame of the grain.
-float ggx_anisotropic_lobe(vec3 l, vec3 v, vec3 h, vec2 alpha)
-{
-    vec3 stretched = h / vec3(alpha, 1.0), shape = vec3(alpha, 1.0);
-    float masking = l.z * length(shape * v) + v.z * length(shape * l);
-    return 1.0 / (2.0 * PI * alpha.x * alpha.y * max(SQUARE(dot(stretched, stretched)) * masking, 1e-6));
+    return a2 / (2.0 * PI * d * d * max(ggx_masking(nl, nv, alpha), 1e-6));
 }
 
 // Estevez and Kulla 2017, "Production friendly microfacet sheen BRDF".

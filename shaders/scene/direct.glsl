@@ -7,6 +7,14 @@ float lobe_alpha(float roughness)
     return SQUARE(max(roughness, LEAST_ROUGHNESS));
 }
 
+// As ggx_lobe, but rougher along x. The vectors are in the frame of the grain.
+float ggx_anisotropic_lobe(vec3 l, vec3 v, vec3 h, vec2 alpha)
+{
+    vec3 stretched = h / vec3(alpha, 1.0), shape = vec3(alpha, 1.0);
+    float masking = l.z * length(shape * v) + v.z * length(shape * l);
+    return 1.0 / (2.0 * PI * alpha.x * alpha.y * max(SQUARE(dot(stretched, stretched)) * masking, 1e-6));
+}
+
 // Glass blurs what is behind it less as its index nears that of air.
 float refraction_roughness(Layers m)
 {

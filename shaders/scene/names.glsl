@@ -45,6 +45,7 @@
 #define four_bones kiln_four_bones
 #define ggx_anisotropic_lobe kiln_ggx_anisotropic_lobe
 #define ggx_lobe kiln_ggx_lobe
+#define ggx_masking kiln_ggx_masking
 #define ignores_shadows kiln_ignores_shadows
 #define indirect_diffuse kiln_indirect_diffuse
 #define indirect_place kiln_indirect_place
