@@ -7,6 +7,7 @@ add_library(kilnd-frame STATIC fiber.c machine.c settings.c
 target_include_directories(kilnd-frame PUBLIC . frame ../shaders)
 target_link_libraries(kilnd-frame PUBLIC kiln-protocol Threads::Threads)
 
+add_subdirectory(environment)
 add_subdirectory(soft)
 add_subdirectory(front)
 add_subdirectory(back)

@@ -6,8 +6,8 @@
 #include "environment/panorama.glsl"
 
 layout(location = 0) uniform vec2 size;
-layout(location = 4) uniform vec4 sun; // to leave out: its direction and the cosine of its radius, or 0
-layout(location = 5) uniform float ceiling;
+layout(location = 1) uniform vec4 sun; // to leave out: its direction and the cosine of its radius, or 0
+layout(location = 2) uniform float ceiling;
 layout(binding = 0) uniform sampler2D panorama;
 layout(location = 0) out vec4 o_color;
 

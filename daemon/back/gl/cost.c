@@ -13,7 +13,6 @@ enum {
     SHADOW_NS = 15,
     SOFT_SHADOW_NS = 250,
     RAYS_NS = 400,
-    FILTER_NS = 5000,
     LINE_PIXELS = 100,
     CLIPPED_SHARE = 16 /* what the near plane cuts is taken to cover one part in so many of the picture */
 };
@@ -50,8 +49,7 @@ kiln_cost kiln_program_cost(const kiln_gl *gl, const kiln_program_key *key, cons
     const bool is_surface = key->variant.features != 0;
     kiln_cost cost = { PRIMITIVE_NS, is_surface                        ? surface_ns(gl, &key->variant)
                                      : starts_with(key->file, "rays/") ? RAYS_NS
-                                     : starts_with(key->file, "environment/filter") ? FILTER_NS
-                                                                                    : LIT_NS };
+                                                                       : LIT_NS };
     if (gl->view && gl->view->samples > 1)
         cost.fragment_ns += PLAIN_NS;
     if (custom) {

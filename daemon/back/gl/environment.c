@@ -1,136 +1,80 @@
 #include "environment.h"
+#include "baked.h"
+#include "filter.h"
 #include "mipmap.h"
+#include "thread_pool.h"
 
-enum {
-    STUDIO_WIDTH = 512,
-    LEAST_FACE = 64,
-    LARGEST_FACE = 256,
-    LAST_FACE = 8,
-    FIRST_SAMPLES = 32,
-    TABLE_SIDE = 32
-};
-enum { IRRADIANCE_FACE = 15 }; /* odd, so that walls and floors read one texel, not a blend of four */
-enum { SUMMARY_SIDE = 256, SUN_SIDE = 2048 };
-enum { SIZE_UNIFORM, FACE_UNIFORM, LEVEL_UNIFORM, SAMPLES_UNIFORM, SUN_UNIFORM, CEILING_UNIFORM };
+#include <stdlib.h>
 
-static void draw_image(kiln_gl *gl, kiln_gl_image image, const char *file, const char *defines)
+enum { SUMMARY_SIDE = 256, SUN_SIDE = 2048, MOST_FILTER_THREADS = 16 };
+enum { SIZE_UNIFORM, SUN_UNIFORM, CEILING_UNIFORM };
+
+static kiln_gl_image upload(kiln_gl *gl, const kiln_float_image *from, uint32_t channels, const float *values)
 {
-    if (!kiln_gl_use(gl, (kiln_program_key){ .file = file, .defines = defines }))
-        return;
-
-    glUniform2f(SIZE_UNIFORM, (float)image.shape.width, (float)image.shape.height);
-    kiln_gl_target(gl, &image, 1, KILN_NO_IMAGE);
-    kiln_gl_fill(gl, NULL);
-}
-
-static void draw_faces(kiln_gl *gl, GLuint cube, uint32_t face_size, GLint level)
-{
-    glUniform2f(SIZE_UNIFORM, (float)(face_size >> level), (float)(face_size >> level));
-    for (GLint face = 0; face < 6; face++) {
-        glUniform1i(FACE_UNIFORM, face);
-        kiln_gl_target_layer(gl, GL_COLOR_ATTACHMENT0, cube, level, face, face_size >> level);
-        kiln_gl_fill(gl, NULL);
+    const bool is_grey = channels == 1, is_cube = from->faces == KILN_CUBE_FACES;
+    const GLenum layout = is_grey ? GL_RED : GL_RGBA;
+    const kiln_gl_image image =
+        kiln_gl_image_create((kiln_image_shape){ is_grey ? GL_R32F : GL_RGBA32F, from->width, from->height,
+                                                 .levels = from->levels, .is_cube = is_cube });
+    if (!image.texture) {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for an environment");
+        return image;
     }
+    kiln_gl_swizzle(image);
+    for (GLint level = 0; level < (GLint)from->levels; level++) {
+        const GLsizei width = KILN_MAX(from->width >> level, 1), height = KILN_MAX(from->height >> level, 1);
+        const float *first = values + channels * kiln_float_image_offset(from, level);
+        if (is_cube)
+            glTextureSubImage3D(image.texture, level, 0, 0, 0, width, height, KILN_CUBE_FACES, layout,
+                                GL_FLOAT, first);
+        else
+            glTextureSubImage2D(image.texture, level, 0, 0, width, height, layout, GL_FLOAT, first);
+    }
+    return image;
 }
 
-static GLuint make_cube(uint32_t face_size, uint32_t levels)
+static kiln_gl_image upload_baked(kiln_gl *gl, const kiln_baked_image *baked)
 {
-    GLuint cube;
-    glCreateTextures(GL_TEXTURE_CUBE_MAP, 1, &cube);
-    glTextureStorage2D(cube, (GLsizei)levels, GL_RGBA32F, (GLsizei)face_size, (GLsizei)face_size);
-    return cube;
-}
-
-/* With no count of samples, every texel of a coarse mipmap is summed. */
-static bool use_filter(kiln_gl *gl, GLuint sharp, float level, float last, GLint samples)
-{
-    const kiln_binding unfiltered = { .filter = KILN_FILTER_MIN_NEAREST | KILN_FILTER_MIP_NEAREST |
-                                                KILN_FILTER_MAG_NEAREST };
-    if (!kiln_gl_use(
-            gl, (kiln_program_key){ .file = "environment/filter.frag",
-                                    .defines = samples ? "#define WIDE false\n" : "#define WIDE true\n" }))
-        return false;
-    kiln_gl_bind(0, sharp, samples ? gl->trilinear : kiln_gl_sampler(gl, unfiltered));
-    glUniform2f(LEVEL_UNIFORM, level, last);
-    if (samples)
-        glUniform1i(SAMPLES_UNIFORM, samples);
-    return true;
-}
-
-static void filter_cube(kiln_gl *gl, kiln_filtered_sky *out, GLuint sharp, uint32_t face_size)
-{
-    const GLint last = (GLint)kiln_full_levels(face_size / LAST_FACE, 1) - 1;
-    out->radiance = make_cube(face_size, last + 1);
-    out->irradiance = make_cube(IRRADIANCE_FACE, 1);
-    glCopyImageSubData(sharp, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0, out->radiance, GL_TEXTURE_CUBE_MAP, 0, 0, 0, 0,
-                       (GLsizei)face_size, (GLsizei)face_size, 6);
-    /* A wider lobe needs more samples, and its level has fewer texels to pay for them. */
-    for (GLint level = 1, samples = FIRST_SAMPLES; level <= last; level++, samples *= 2)
-        if (use_filter(gl, sharp, (float)level, (float)last, level + 1 < last ? samples : 0))
-            draw_faces(gl, out->radiance, face_size, level);
-    /* The lobe of roughness 1 is the cosine. */
-    if (use_filter(gl, sharp, 1, 1, 0))
-        draw_faces(gl, out->irradiance, IRRADIANCE_FACE, 0);
-}
-
-static void draw_copy(kiln_gl *gl, kiln_gl_image copy, bool for_cube, kiln_sun without)
-{
-    const char *file = "environment/copy.frag",
-               *defines = for_cube ? "#define FOR_CUBE true\n" : "#define FOR_CUBE false\n";
-    if (!kiln_gl_use(gl, (kiln_program_key){ .file = file, .defines = defines }))
-        return;
-    glUniform4f(SUN_UNIFORM, without.direction[0], without.direction[1], without.direction[2],
-                without.least_cosine);
-    glUniform1f(CEILING_UNIFORM, without.ceiling);
-    draw_image(gl, copy, file, defines);
+    return upload(gl, &baked->shape, baked->channels, baked->values);
 }
 
 /* The panorama as the background shows it or, in full floats, as the cube map is made from it. */
-static kiln_gl_image copy_panorama(kiln_gl *gl, const kiln_gl_image *given, bool for_cube, kiln_sun without)
+static kiln_gl_image copy_panorama(kiln_gl *gl, kiln_gl_image given, bool for_cube, kiln_sun without)
 {
-    const uint32_t width = given ? given->shape.width : STUDIO_WIDTH,
-                   height = given ? given->shape.height : STUDIO_WIDTH / 2;
+    const uint32_t width = given.shape.width, height = given.shape.height;
     const kiln_image_shape shape = { for_cube ? GL_RGBA32F : GL_RGBA16F, width, height,
                                      .levels = kiln_full_levels(width, height) };
-    const kiln_gl_image copy = !given || given->texture ? kiln_gl_image_create(shape) : KILN_NO_IMAGE;
-    if (!copy.texture) {
+    const kiln_gl_image copy = given.texture ? kiln_gl_image_create(shape) : KILN_NO_IMAGE;
+    if (!copy.texture)
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "the device has no room for a panorama of %ux%u", width,
                           height);
+    if (!kiln_gl_use(gl, (kiln_program_key){ .file = "environment/copy.frag",
+                                             .defines = for_cube ? "#define FOR_CUBE true\n"
+                                                                 : "#define FOR_CUBE false\n" }))
         return copy;
-    }
-    kiln_gl_bind(0, given ? given->texture : 0, gl->nearest);
-    if (given)
-        draw_copy(gl, copy, for_cube, without);
-    else
-        draw_image(gl, copy, "environment/studio.frag", NULL);
+    glUniform2f(SIZE_UNIFORM, (float)width, (float)height);
+    glUniform4f(SUN_UNIFORM, without.direction[0], without.direction[1], without.direction[2],
+                without.least_cosine);
+    glUniform1f(CEILING_UNIFORM, without.ceiling);
+    kiln_gl_bind(0, given.texture, gl->nearest);
+    kiln_gl_target(gl, &copy, 1, KILN_NO_IMAGE);
+    kiln_gl_fill(gl, NULL);
     kiln_mipmaps_draw(gl, copy, 0, NULL);
     return copy;
 }
 
-static void filter_panorama(kiln_gl *gl, kiln_gl_image source, kiln_filtered_sky *out)
-{
-    uint32_t face_size = LEAST_FACE;
-    while (face_size < LARGEST_FACE && face_size * 4 < source.shape.width)
-        face_size *= 2;
-    if (!kiln_gl_use(gl, (kiln_program_key){ .file = "environment/cube.frag" }))
-        return;
-    const GLuint sharp = make_cube(face_size, kiln_full_levels(face_size, 1));
-    kiln_gl_bind(0, source.texture, gl->around);
-    draw_faces(gl, sharp, face_size, 0);
-    const kiln_image_shape face = { GL_RGBA32F, face_size, face_size,
-                                    .levels = kiln_full_levels(face_size, 1) };
-    for (GLuint layer = 0; layer < 6; layer++)
-        kiln_mipmaps_draw(gl, (kiln_gl_image){ sharp, .shape = face }, layer, NULL);
-    filter_cube(gl, out, sharp, face_size);
-    glDeleteTextures(1, &sharp);
-}
-
-/* Of the finest mipmap that is small enough, between two angles from the zenith. Its pixels may be NULL. */
-static kiln_panorama read_rows(kiln_gl_image source, uint32_t most_side, float top_rad, float bottom_rad)
+/* The first mipmap in which a side is small enough. */
+static GLint finest_within(uint32_t side, uint32_t most)
 {
     GLint level = 0;
-    while (KILN_MAX(source.shape.width, source.shape.height) >> level > most_side)
+    while (side >> level > most)
         level++;
+    return level;
+}
+
+/* Of a mipmap, between two angles from the zenith. Its pixels may be NULL. */
+static kiln_panorama read_rows(kiln_gl_image source, GLint level, float top_rad, float bottom_rad)
+{
     kiln_panorama p = { .width = KILN_MAX(source.shape.width >> level, 1),
                         .height = KILN_MAX(source.shape.height >> level, 1) };
     p.first_row = (uint32_t)(fmaxf(top_rad / (float)M_PI, 0) * (float)p.height);
@@ -142,18 +86,40 @@ static kiln_panorama read_rows(kiln_gl_image source, uint32_t most_side, float t
     return p;
 }
 
+static kiln_filtered_sky filter_panorama(kiln_gl *gl, kiln_gl_image source)
+{
+    kiln_filtered_sky out = { 0 };
+    if (gl->error->code)
+        return out;
+    const kiln_panorama panorama =
+        read_rows(source, finest_within(source.shape.width, KILN_FILTERED_WIDTH), 0, (float)M_PI);
+    const uint32_t threads = gl->device.software ? gl->device.threads : kiln_cpu_count();
+    kiln_light_cubes cubes = { 0 };
+    if (panorama.pixels && kiln_light_cubes_init(&cubes, &panorama, KILN_MIN(threads, MOST_FILTER_THREADS))) {
+        out.radiance = upload(gl, &cubes.radiance, 4, (const float *)cubes.radiance.texels).texture;
+        out.irradiance = upload(gl, &cubes.irradiance, 4, (const float *)cubes.irradiance.texels).texture;
+    } else {
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
+    }
+    kiln_light_cubes_finish(&cubes);
+    free(panorama.pixels);
+    return out;
+}
+
 static kiln_sky *summarise(kiln_gl *gl, kiln_gl_image source)
 {
     if (gl->error->code)
         return NULL;
-    const kiln_panorama whole = read_rows(source, SUMMARY_SIDE, 0, (float)M_PI);
+    const uint32_t longer = KILN_MAX(source.shape.width, source.shape.height);
+    const kiln_panorama whole = read_rows(source, finest_within(longer, SUMMARY_SIDE), 0, (float)M_PI);
     kiln_sky *sky = whole.pixels ? kiln_sky_create(whole) : NULL;
     free(whole.pixels);
     if (!sky) {
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
     } else if (sky->sun.least_cosine > 0) {
         const float drop = acosf(fminf(fmaxf(sky->sun.direction[1], -1), 1));
-        const kiln_panorama band = read_rows(source, SUN_SIDE, drop - KILN_SUN_RAD, drop + KILN_SUN_RAD);
+        const kiln_panorama band =
+            read_rows(source, finest_within(longer, SUN_SIDE), drop - KILN_SUN_RAD, drop + KILN_SUN_RAD);
         if (band.pixels)
             kiln_sun_measure(&sky->sun, &band);
         free(band.pixels);
@@ -161,16 +127,30 @@ static kiln_sky *summarise(kiln_gl *gl, kiln_gl_image source)
     return sky;
 }
 
+static kiln_sky *load_studio(kiln_gl *gl, kiln_object *object)
+{
+    object->image = upload_baked(gl, &kiln_studio_panorama);
+    object->whole.radiance = upload_baked(gl, &kiln_studio_radiance).texture;
+    object->whole.irradiance = upload_baked(gl, &kiln_studio_irradiance).texture;
+    kiln_sky *sky = malloc(sizeof *sky);
+    if (sky)
+        *sky = kiln_studio_sky;
+    else
+        kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
+    return sky;
+}
+
 kiln_sky *kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl_image *panorama)
 {
+    if (!panorama)
+        return load_studio(gl, object);
     const kiln_sun none = { 0 };
-    object->image = copy_panorama(gl, panorama, false, none);
-    const kiln_gl_image source = panorama ? copy_panorama(gl, panorama, true, none) : object->image;
-    filter_panorama(gl, source, &object->whole);
+    object->image = copy_panorama(gl, *panorama, false, none);
+    const kiln_gl_image source = copy_panorama(gl, *panorama, true, none);
+    object->whole = filter_panorama(gl, source);
     kiln_sky *sky = summarise(gl, source);
     object->sun = sky ? sky->sun : none;
-    if (panorama)
-        glDeleteTextures(1, &source.texture);
+    glDeleteTextures(1, &source.texture);
     return sky;
 }
 
@@ -180,8 +160,8 @@ void kiln_environment_bind(kiln_gl *gl)
     pthread_mutex_lock(&object->lock);
     if (gl->view->without_sun && !object->sunless.radiance && !gl->error->code) {
         gl->pieces.pauses_barred++;
-        const kiln_gl_image source = copy_panorama(gl, &object->image, true, object->sun);
-        filter_panorama(gl, source, &object->sunless);
+        const kiln_gl_image source = copy_panorama(gl, object->image, true, object->sun);
+        object->sunless = filter_panorama(gl, source);
         glDeleteTextures(1, &source.texture);
         gl->pieces.pauses_barred--;
         glFlush();
@@ -194,11 +174,6 @@ void kiln_environment_bind(kiln_gl *gl)
 
 void kiln_albedo_table_build(kiln_gl *gl)
 {
-    if (gl->albedo_table.texture || gl->error->code)
-        return;
-    gl->albedo_table =
-        kiln_gl_image_create((kiln_image_shape){ GL_RGBA32F, TABLE_SIDE, .height = TABLE_SIDE });
-    gl->pieces.pauses_barred++;
-    draw_image(gl, gl->albedo_table, "environment/table.frag", NULL);
-    gl->pieces.pauses_barred--;
+    if (!gl->albedo_table.texture)
+        gl->albedo_table = upload_baked(gl, &kiln_albedo_table);
 }
