@@ -171,6 +171,9 @@ void main()
     o_passed = vec4(passed, 1.0);
     if (!MULTISAMPLED)
         cut_out(s, 0.0);
+#if defined(WITH_SMALL_TRIANGLES) && (MAPS != 0 || defined(WITH_ENVIRONMENT))
+    COMPILE_ONCE;
+#endif
 }
 
 #endif
