@@ -22,10 +22,14 @@ kiln_gl_format kiln_gl_format_of(uint32_t format)
     return formats[format];
 }
 
-/* A software driver takes its memory from our heap, and most likely where we have just given some back. */
-static void prepare_heap(size_t bytes)
+/* A software driver takes its memory from our heap, and most likely where we have just given some back, if
+ * that has room for its padding too. */
+static void prepare_heap(const kiln_texture_desc *desc, bool has_mipmaps)
 {
-    void *room = bytes ? malloc(bytes) : NULL;
+    enum { ROW_PADDING_BYTES = 128, PADDING_ROWS = 8 };
+    const size_t row_bytes = kiln_pixel_bytes(desc->format) * desc->width + ROW_PADDING_BYTES;
+    const size_t bytes = row_bytes * (desc->height + PADDING_ROWS) / 3 * (has_mipmaps ? 4 : 3);
+    void *room = malloc(bytes);
     kiln_populate(room, bytes);
     free(room);
 }
@@ -36,7 +40,7 @@ static void store_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_d
     const uint32_t levels =
         desc->flags & KILN_TEXTURE_NO_MIPMAPS ? 1 : kiln_full_levels(desc->width, desc->height);
     if (gl->device.software)
-        prepare_heap(kiln_pixel_bytes(desc->format) * desc->width * desc->height / 3 * (levels > 1 ? 4 : 3));
+        prepare_heap(desc, levels > 1);
     object->format = desc->format;
     object->image = kiln_gl_image_create(
         (kiln_image_shape){ format.stored, desc->width, desc->height, .levels = levels });
@@ -67,6 +71,15 @@ static void write_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_w
     glTextureSubImage2D(object->image.texture, 0, rect.x0, rect.y0, (GLsizei)write->width,
                         (GLsizei)write->height, format.layout, format.type, write->pixels.data);
     object->stale = kiln_rect_join(object->stale, rect);
+}
+
+/* A new texture's mipmaps are made while its client decodes the next, and not in the first frame. */
+static void refresh_on_arrival(kiln_gl *gl, kiln_object *object, const kiln_texture_write *write)
+{
+    if (object->has_arrived || write->y + write->height != object->image.shape.height)
+        return;
+    object->has_arrived = true;
+    kiln_object_refresh(gl, object);
 }
 
 static void store_picture(kiln_gl *gl, kiln_object *object, const kiln_texture_desc *picture)
@@ -133,7 +146,11 @@ static void apply(kiln_gl *gl, const kiln_frame *frame, const kiln_op *op, kiln_
                              kiln_buffer_at(&frame->uploads, op->mesh_write.upload));
         break;
     case KILN_OP_TEXTURE: store_texture(gl, object, &op->texture); break;
-    case KILN_OP_TEXTURE_WRITE: write_texture(gl, object, &op->texture_write); break;
+    case KILN_OP_TEXTURE_WRITE:
+        write_texture(gl, object, &op->texture_write);
+        if (frame == gl->frame) /* one that overtakes it may never show the texture */
+            refresh_on_arrival(gl, object, &op->texture_write);
+        break;
     case KILN_OP_GLYPH: store_glyph(gl, frame, &op->glyph); break;
     case KILN_OP_ENVIRONMENT:
         op->job->sky = kiln_environment_build(

@@ -124,6 +124,7 @@ static void copy_object(kiln_object *from, kiln_object *to)
     to->stale = from->stale;
     pthread_mutex_unlock(&from->lock);
     to->format = from->format;
+    to->has_arrived = from->has_arrived;
     if (to->image.texture)
         kiln_gl_swizzle(to->image);
     if ((to->target = from->target))

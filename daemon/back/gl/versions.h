@@ -25,6 +25,7 @@ typedef struct kiln_object {
     GLuint buffers[KILN_MESH_BUFFERS];
     kiln_gl_image image;     /* a texture; a sampled target's picture; an environment's panorama */
     uint32_t format;         /* the kiln_format that a texture's pixels come in */
+    bool has_arrived;        /* its last row has been written */
     kiln_filtered_sky whole; /* an environment's */
     kiln_sun sun;
     kiln_target_state *target;
