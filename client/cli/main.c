@@ -79,8 +79,10 @@ static int dispatch(cli_run *run)
 
 int main(int argc, const char **argv)
 {
-    mallopt(M_MMAP_THRESHOLD, 8 << 20); /* or glibc keeps a decoded texture's memory once it is freed */
-    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+    /* Each texture is decoded into the memory that an earlier one freed, which saves faulting pages in. */
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     if (argc > 1 && strcmp(argv[1], "help") == 0) { /* as `kiln --help`, or `kiln COMMAND --help` */
         argc = argc > 2 ? 3 : 2;
         argv[1] = argv[argc - 1];

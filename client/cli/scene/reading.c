@@ -1,5 +1,6 @@
 #include "reading.h"
 
+#include <malloc.h>
 #include <string.h>
 
 kiln_asset_desc cli_reading_desc(const cli_reading *reading)
@@ -43,6 +44,7 @@ kiln_status cli_scene_read(const char *const *paths, size_t count, kiln_asset_de
 kiln_status cli_scene_upload(kiln_client *client, kiln_scene *scene, kiln_error *err)
 {
     KILN_TRY(kiln_scene_upload(client, scene, err));
+    malloc_trim(0); /* of the decoded textures */
     const kiln_asset *asset;
     const char *warning;
     for (uint32_t file = 0; (asset = kiln_scene_get_asset(scene, file)); file++)

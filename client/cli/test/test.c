@@ -4,7 +4,6 @@
 
 #include <fnmatch.h>
 #include <kiln/assets.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -176,10 +175,6 @@ static kiln_status test(job *j, kiln_error *err)
 
 int cli_test(cli_run *run)
 {
-    /* Each case decodes its textures into the memory that the last one freed, which saves clearing pages. */
-    mallopt(M_ARENA_MAX, 1);
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
     job j = { .options = { .run = run,
                            .names = json_array(),
                            .filters = json_array(),
