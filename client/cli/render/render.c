@@ -1,6 +1,7 @@
 /* render.c: `kiln render`, which draws model files as a still or a sequence. */
 #include "outputs.h"
 #include "setup.h"
+#include "thread_pool.h"
 
 #include <stdlib.h>
 
@@ -29,6 +30,7 @@ typedef struct {
     double fps;
     uint32_t frames; /* 0 for a still */
     kiln_scene *scene;
+    kiln_client *client;
 } request;
 
 /* ---- The command line ---- */
@@ -114,8 +116,9 @@ static kiln_status spare_textures(const request *job, const kiln_asset *asset, k
 /* ---- Drawing ---- */
 
 /* Calls that read and decode come first, so that they work while a private daemon starts. */
-static kiln_status prepare(request *job, kiln_client *client, kiln_error *err)
+static kiln_status prepare(request *job, kiln_error *err)
 {
+    kiln_client *client = job->client;
     cli_setup *setup = &job->setup;
     kiln_view *view = &setup->view;
     kiln_asset_desc choice = cli_reading_desc(&setup->reading);
@@ -141,8 +144,9 @@ static kiln_status prepare(request *job, kiln_client *client, kiln_error *err)
     return KILN_OK;
 }
 
-static kiln_status submit(request *job, kiln_client *client, uint32_t frame, kiln_error *err)
+static kiln_status submit(request *job, uint32_t frame, kiln_error *err)
 {
+    kiln_client *client = job->client;
     kiln_view *view = &job->setup.view;
     kiln_scene_camera camera;
     KILN_TRY(kiln_scene_seek(job->scene, frame, &camera, err));
@@ -158,27 +162,42 @@ static kiln_status submit(request *job, kiln_client *client, uint32_t frame, kil
     return kiln_frame_submit(client, err);
 }
 
-static kiln_status deliver(const request *job, kiln_client *client, size_t frame, kiln_error *err)
+static void disconnect(void *context, uint32_t index)
+{
+    (void)index;
+    request *job = context;
+    kiln_disconnect(job->client);
+    job->client = NULL;
+}
+
+/* A private daemon takes as long to exit as the last picture takes to write, so they go together. */
+static kiln_status deliver(request *job, size_t frame, kiln_error *err)
 {
     kiln_result *result;
-    KILN_TRY((job->frames ? kiln_frame_wait : cli_wait_with_progress)(client, &result, err));
+    KILN_TRY((job->frames ? kiln_frame_wait : cli_wait_with_progress)(job->client, &result, err));
+    const bool is_last = frame + 1 >= job->frames;
+    kiln_thread_pool pool;
+    kiln_thread_pool_init(&pool, "kiln-disconnect", is_last);
+    kiln_thread_pool_post(&pool, disconnect, job, is_last);
     kiln_status status = kiln_result_check(result, err);
     if (!status)
         status = cli_outputs_write(&job->outputs, frame, result, err);
+    kiln_thread_pool_wait(&pool);
+    kiln_thread_pool_finish(&pool);
     kiln_result_destroy(result);
     cli_progress("frames", frame + 1, job->frames);
     return status;
 }
 
 /* The daemon draws each frame while the one before is written. */
-static kiln_status draw(request *job, kiln_client *client, kiln_error *err)
+static kiln_status draw(request *job, kiln_error *err)
 {
-    KILN_TRY(prepare(job, client, err));
-    KILN_TRY(submit(job, client, 0, err));
+    KILN_TRY(prepare(job, err));
+    KILN_TRY(submit(job, 0, err));
     for (uint32_t frame = 0; frame == 0 || frame < job->frames; frame++) {
         if (frame + 1 < job->frames)
-            KILN_TRY(submit(job, client, frame + 1, err));
-        KILN_TRY(deliver(job, client, frame, err));
+            KILN_TRY(submit(job, frame + 1, err));
+        KILN_TRY(deliver(job, frame, err));
     }
     if (job->frames)
         cli_progress_clear();
@@ -188,17 +207,16 @@ static kiln_status draw(request *job, kiln_client *client, kiln_error *err)
 int cli_render(cli_run *run)
 {
     request job = { .setup = CLI_SETUP_DEFAULTS };
-    kiln_client *client = NULL;
     kiln_error err;
     kiln_status status = parse(run, &job, &err);
     if (!status)
         status = plan_outputs(&job, &err);
     if (!status)
-        status = cli_connect(run, KILN_CONNECT_NO_WAIT, NULL, &client, &err);
+        status = cli_connect(run, KILN_CONNECT_NO_WAIT, NULL, &job.client, &err);
     if (!status)
-        status = draw(&job, client, &err);
+        status = draw(&job, &err);
     kiln_scene_destroy(job.scene);
-    kiln_disconnect(client);
+    kiln_disconnect(job.client);
     cli_outputs_finish(&job.outputs);
     return cli_report(status, &err);
 }
