@@ -12,7 +12,7 @@ void main()
     if (FOR_EFFECT) {
         vec4 sum = vec4(0.0);
         for (int i = 0; i < SAMPLES; i++) {
-            vec4 texel = straighten(read_raw(pixel, i));
+            vec4 texel = read_sample(pixel, i);
             sum += vec4(texel.rgb, 1.0) * (texel.a / (1.0 + LARGEST(texel) * post.exposure));
         }
         o_color.rgb = sum.rgb / max(sum.a, 1e-30) * o_color.a;

@@ -37,6 +37,13 @@ vec4 straighten(vec4 texel)
     return coverage < 1.0 / 1024.0 ? vec4(0.0) : vec4(color, coverage);
 }
 
+// In a visibility buffer, a sample is wholly covered or empty, and so is straight already.
+vec4 read_sample(ivec2 pixel, int index)
+{
+    vec4 texel = read_raw(pixel, index);
+    return VISIBILITY_BUFFER != 0 ? texel : straighten(texel);
+}
+
 vec4 read_pixel(ivec2 pixel)
 {
     vec4 sum = read_raw(pixel, 0);

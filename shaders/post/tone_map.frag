@@ -14,7 +14,7 @@ vec4 map_samples(ivec2 pixel)
 {
     vec4 sum = vec4(0.0);
     for (int i = 0; i < SAMPLES; i++) {
-        vec4 texel = straighten(read_raw(pixel, i));
+        vec4 texel = read_sample(pixel, i);
         vec3 display = SATURATE(tone_pixel(pixel, texel.rgb).display);
         if (SAMPLES == 1)
             return vec4(display, texel.a);
@@ -85,5 +85,8 @@ void main()
     if (GAMMA)
         color.rgb = pow(max(encode_srgb(color.rgb), 1e-20), vec3(1.0 / post.gamma));
     o_color = color;
+#if VISIBILITY_BUFFER && SAMPLES > 1
+    COMPILE_ONCE;
+#endif
 }
 #endif
