@@ -160,24 +160,42 @@ static bool tests_early(const kiln_program_key *key)
            !(key->variant.features & KILN_WITH(MASKED));
 }
 
+/* NULL for a full-screen pass. */
+static const char *vertex_file(const kiln_program_key *key)
+{
+    const bool is_mesh =
+        strcmp(key->file, KILN_SCENE_FILE) == 0 && !(key->variant.features & KILN_WITH(SMALL_TRIANGLES));
+    return is_mesh ? "scene/scene.vert" : key->vertex;
+}
+
+bool kiln_program_is_separate(const kiln_program_key *key)
+{
+    return !vertex_file(key) && !key->custom && strstr(key->file, ".frag");
+}
+
 static bool attach_all(const kiln_sources *sources, GLuint program, const kiln_program_key *key,
                        kiln_error *err)
 {
     if (strstr(key->file, ".comp"))
         return attach_file(sources, program, GL_COMPUTE_SHADER, *key, key->file, err);
-    const bool scene = strcmp(key->file, KILN_SCENE_FILE) == 0;
+    const bool is_vertex = strstr(key->file, ".vert");
+    if (is_vertex || kiln_program_is_separate(key)) {
+        glProgramParameteri(program, GL_PROGRAM_SEPARABLE, GL_TRUE);
+        return attach_file(sources, program, is_vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER, *key,
+                           key->file, err);
+    }
     for (size_t stage = 0; stage < KILN_STAGES; stage++)
         if (kiln_program_has_stage(key, stage) && !attach_custom(sources, program, key->custom, stage, err))
             return false;
+    const bool scene = strcmp(key->file, KILN_SCENE_FILE) == 0;
     kiln_program_key fragment = *key;
     if (scene && tests_early(key))
         fragment.defines = "#define EARLY_TESTS\n";
     else if (scene && key->custom && strstr(key->custom->texts[KILN_STAGE_SURFACE], "discard"))
         fragment.defines = "#define CUSTOM_DISCARD\n";
-    const char *vertex =
-        scene && !(key->variant.features & KILN_WITH(SMALL_TRIANGLES)) ? "scene/scene.vert" : key->vertex;
+    const char *vertex = vertex_file(key);
     return attach_file(sources, program, GL_VERTEX_SHADER, vertex ? *key : (kiln_program_key){ 0 },
-                       vertex ? vertex : "fullscreen.vert", err) &&
+                       vertex ? vertex : KILN_FULLSCREEN_FILE, err) &&
            attach_file(sources, program, GL_FRAGMENT_SHADER, fragment, key->file, err);
 }
 

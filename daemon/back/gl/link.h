@@ -4,9 +4,14 @@
 #include "program.h"
 
 #define KILN_SCENE_FILE "scene/scene.frag"
+#define KILN_FULLSCREEN_FILE "fullscreen.vert"
 
 /* 0 on failure. */
 GLuint kiln_program_link(const kiln_sources *sources, const kiln_program_key *key, kiln_error *err);
+
+/* Such a program is a fragment stage alone, to follow KILN_FULLSCREEN_FILE's in a pipeline. llvmpipe would
+ * otherwise compile that again for each. */
+bool kiln_program_is_separate(const kiln_program_key *key);
 
 /* Whether the program runs that stage of its custom shader. */
 static inline bool kiln_program_has_stage(const kiln_program_key *key, size_t stage)

@@ -72,13 +72,18 @@ void kiln_programs_begin_frame(kiln_programs *programs, const kiln_frame *frame)
     programs->uses_before_frame = programs->uses;
 }
 
+static void report_kept(const char *file, const kiln_error *fault)
+{
+    fprintf(stderr, "kilnd: keeping the old %s: %s\n", file, fault->message);
+}
+
 static void rebuild(const kiln_programs *programs, built_program *built)
 {
     kiln_error fault;
     built->generation = programs->sources->generation;
     const GLuint program = kiln_program_link(programs->sources, &built->key, &fault);
     if (!program) {
-        fprintf(stderr, "kilnd: keeping the old %s: %s\n", built->key.file, fault.message);
+        report_kept(built->key.file, &fault);
         return;
     }
     glDeleteProgram(built->program);
@@ -115,6 +120,37 @@ static built_program *find_program(kiln_programs *programs, const kiln_program_k
     return NULL;
 }
 
+static bool prepare_pipeline(kiln_programs *programs, kiln_error *err)
+{
+    if (programs->pipeline && programs->pipeline_generation == programs->sources->generation)
+        return true;
+    kiln_error fault;
+    programs->pipeline_generation = programs->sources->generation;
+    const GLuint vertex =
+        kiln_program_link(programs->sources, &(kiln_program_key){ .file = KILN_FULLSCREEN_FILE },
+                          programs->pipeline ? &fault : err);
+    if (!vertex && programs->pipeline)
+        report_kept(KILN_FULLSCREEN_FILE, &fault);
+    if (!vertex)
+        return programs->pipeline != 0;
+    if (!programs->pipeline)
+        glCreateProgramPipelines(1, &programs->pipeline);
+    glBindProgramPipeline(programs->pipeline);
+    glUseProgramStages(programs->pipeline, GL_VERTEX_SHADER_BIT, vertex);
+    glDeleteProgram(vertex); /* once the pipeline lets go of it */
+    return true;
+}
+
+static bool use_separate(kiln_programs *programs, GLuint fragment, kiln_error *err)
+{
+    if (!prepare_pipeline(programs, err))
+        return false;
+    glUseProgram(0);
+    glUseProgramStages(programs->pipeline, GL_FRAGMENT_SHADER_BIT, fragment);
+    glActiveShaderProgram(programs->pipeline, fragment);
+    return true;
+}
+
 bool kiln_program_use(kiln_programs *programs, const kiln_program_key *key, kiln_error *err)
 {
     built_program *built = find_program(programs, key);
@@ -123,6 +159,8 @@ bool kiln_program_use(kiln_programs *programs, const kiln_program_key *key, kiln
     if (built->generation != programs->sources->generation)
         rebuild(programs, built);
     built->last_use = ++programs->uses;
+    if (kiln_program_is_separate(key))
+        return use_separate(programs, built->program, err);
     glUseProgram(built->program);
     return true;
 }
@@ -163,4 +201,5 @@ void kiln_programs_finish(kiln_programs *programs)
     while (programs->built.count)
         delete_program(programs, programs->built.items);
     kiln_array_finish(&programs->built);
+    glDeleteProgramPipelines(1, &programs->pipeline);
 }

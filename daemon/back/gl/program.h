@@ -74,6 +74,8 @@ typedef struct {
     kiln_watch *watch;
     bool software;
     KILN_ARRAY(struct kiln_built_program) built;
+    GLuint pipeline; /* of the separate programs; made when first needed */
+    uint32_t pipeline_generation;
     uint32_t built_count; /* ever */
     size_t bytes;         /* about what the driver holds for them */
     kiln_program_quota quota;
