@@ -8,7 +8,6 @@
 #define max fmax
 #define clamp(x, least, most) min(max(x, least), most)
 #define mix(a, b, t) ((a) + ((b) - (a)) * (t))
-#pragma GCC diagnostic ignored "-Wmissing-prototypes"
 #include "constants.glsl"
 #include "scene/brdf.glsl"
 

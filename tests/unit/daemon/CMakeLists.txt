@@ -4,6 +4,8 @@ foreach(name events machine pacer)
 endforeach()
 target_include_directories(daemon-pacer PRIVATE ${daemon}/server)
 
+kiln_test(environment-filter environment/filter_test.c kilnd-environment)
+add_dependencies(kiln-library-tests environment-filter)
 kiln_test(front-sort front/sort_test.c kilnd-front)
 add_dependencies(kiln-library-tests front-sort)
 foreach(name raster triangle_cull)
