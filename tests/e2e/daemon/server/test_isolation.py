@@ -75,8 +75,8 @@ def test_latest_mode_keeps_a_frame_whose_target_the_next_one_shows(daemon):
         client.call("target", handle=shown, width=8, height=8, flags=["sampled"])
         monitor = client.model(client.mesh(**quad()),
                                client.material(shading="unlit", base_color_map=dict(texture=shown)))
-        client.post("environment", dict(handle=client.new_handle()))  # so that the frames wait together
-        client.post("environment", dict(handle=client.new_handle()))
+        panorama = client.texture(np.ones((512, 1024, 3)))  # the frames wait together while it is filtered
+        client.post("environment", dict(handle=client.new_handle(), panorama=panorama))
         client.submit(shown, background_color=[1, 0, 0])
         between = client.submit(screen, [entity(monitor, placed())])
         client.submit(shown, background_color=[0, 1, 0])
