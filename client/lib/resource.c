@@ -100,7 +100,8 @@ static kiln_status define(kiln_client *client, kiln_message_type type, const voi
     kiln_status status = KILN_OK;
     kiln_shape next = { .rig = { 0 } };
     if (type == KILN_MSG_TARGET) {
-        status = kiln_limit_image(&client->limits, body.target.width, body.target.height, err);
+        status =
+            kiln_limit_target(&client->limits, body.target.width, body.target.height, body.target.flags, err);
         next.target = body.target;
     }
     if (!status && !(status = kiln_layout_check(row->body, &body, &client->handles, err)))

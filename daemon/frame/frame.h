@@ -16,6 +16,13 @@ enum { KILN_STREAM_ALIGNMENT = 256 }; /* the most that GL may demand of a unifor
 /* A target has an eye for each of so many viewports, and a last one that nobody looks through. */
 enum { KILN_EYES = 8, KILN_SPARE_EYE = KILN_EYES };
 
+/* A view's place in a picture that is too large for the device. Zero is none. */
+typedef struct {
+    uint32_t width, height; /* of that picture */
+    int32_t x, y;           /* the view's corner in it */
+    kiln_rect kept;         /* the part of it that the view gives */
+} kiln_tile;
+
 /* One camera's share of a frame: one of the client's views, what a portal in it shows, a pick, or a step in
  * putting viewports together. */
 typedef struct {
@@ -39,6 +46,7 @@ typedef struct {
     kiln_rect covered;    /* the HDR image is empty outside it, and does not exist if that is everywhere */
     uint32_t attachments[KILN_ATTACHMENTS]; /* in the frame's, counted from 1; 0 if no pass writes it */
     kiln_shortcuts shortcuts;
+    kiln_tile tile;
 } kiln_frame_view;
 
 typedef struct {
@@ -90,6 +98,17 @@ bool kiln_frame_add_pass(kiln_frame *frame, kiln_frame_view *view, kiln_pass pas
 void *kiln_frame_stream(kiln_frame *frame, size_t bytes, size_t *offset);
 bool kiln_frame_stream_copy(kiln_frame *frame, const void *bytes, size_t size, kiln_range *out);
 enum { KILN_RADIANCE_BYTES = 6 * sizeof(uint32_t) * KILN_GRID_SIDE * KILN_GRID_SIDE * KILN_GRID_SIDE };
+
+/* The coarsest level of a blur, where the picture is level 0, for a radius given as a share of the short
+ * side. */
+static inline uint32_t kiln_pyramid_depth(const kiln_frame_view *view, float radius)
+{
+    const float reach = radius * (float)KILN_MIN(view->width, view->height);
+    uint32_t depth = 3;
+    while ((float)(2U << depth) <= reach)
+        depth++;
+    return depth;
+}
 
 static inline size_t kiln_ray_map_bytes(uint32_t side, uint32_t axes)
 {

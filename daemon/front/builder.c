@@ -59,6 +59,7 @@ static bool record_views(kiln_recorder *recorder, const kiln_frame_request *requ
 {
     recorder->device = &request->store->registry->device;
     recorder->batcher.helpers = request->helpers;
+    recorder->refusal.code = KILN_OK;
     recorder->daemon = request->daemon;
     recorder->frame = request->frame;
     recorder->job = request->job;
@@ -90,8 +91,9 @@ kiln_status kiln_front_record(const kiln_frame_request *request, kiln_error *err
         if (record_views(recorder, request))
             return KILN_OK;
     }
-    if (overlay_error->code)
-        return kiln_fail(err, overlay_error->code, "%s", overlay_error->message);
+    const kiln_error *refusal = overlay_error->code ? overlay_error : &recorder->refusal;
+    if (refusal->code)
+        return kiln_fail(err, refusal->code, "%s", refusal->message);
     if (recorder->batcher.deadline.passed)
         return kiln_fail(err, KILN_ERR_LIMIT,
                          "the frame's geometry is not ready within watchdog_s, which is %g",

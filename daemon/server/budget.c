@@ -12,6 +12,7 @@ enum {
 void kiln_limits_resolve(kiln_limits *limits, const kiln_device *device)
 {
     const uint64_t spare_mib = kiln_machine_spare_bytes() / KILN_MIB;
+    limits->still_side = limits->side;
     limits->side = KILN_MIN(limits->side, device->max_side);
     if (!limits->memory_mib)
         limits->memory_mib = KILN_MAX(spare_mib * 3 / 4, KILN_LEAST_MEMORY_MIB);

@@ -11,7 +11,7 @@ enum { OBJECT_BYTES = 224, ARRAY_BYTES = 128, MEMBER_BYTES = 96, VALUE_BYTES = 4
 #define LIMIT(member) { #member, offsetof(kiln_limits, member), KILN_FIELD_UINT, .max = UINT32_MAX }
 const kiln_layout kiln_limits_layout = { "limits", sizeof(kiln_limits), (const kiln_field[]){
     LIMIT(message_mib), LIMIT(nesting), LIMIT(side), LIMIT(pixels), LIMIT(entities), LIMIT(clients),
-    LIMIT(client_memory_mib), LIMIT(memory_mib), { 0 } } };
+    LIMIT(client_memory_mib), LIMIT(memory_mib), LIMIT(still_side), { 0 } } };
 /* clang-format on */
 
 kiln_status kiln_limit_message(const kiln_limits *limits, uint64_t bytes, kiln_error *err)
@@ -31,6 +31,15 @@ kiln_status kiln_limit_image(const kiln_limits *limits, uint32_t width, uint32_t
         return kiln_fail(err, KILN_ERR_LIMIT, "the size is %ux%u, and limit.pixels is %u", width, height,
                          limits->pixels);
     return KILN_OK;
+}
+
+kiln_status kiln_limit_target(const kiln_limits *limits, uint32_t width, uint32_t height, uint32_t flags,
+                              kiln_error *err)
+{
+    kiln_limits own = *limits;
+    if (!(flags & (KILN_TARGET_WINDOW | KILN_TARGET_SAMPLED)))
+        own.side = KILN_MAX(limits->side, limits->still_side);
+    return kiln_limit_image(&own, width, height, err);
 }
 
 kiln_status kiln_limit_frame(const kiln_limits *limits, uint64_t entities, uint64_t pixels, kiln_error *err)

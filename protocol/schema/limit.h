@@ -9,14 +9,18 @@ enum { KILN_MIB = 1 << 20 };
 typedef struct {
     uint32_t message_mib, nesting, side, pixels, entities;
     uint32_t clients, client_memory_mib, memory_mib;
+    uint32_t still_side; /* `side` as it was set, before it was kept within the device's */
 } kiln_limits;
 
-/* Each field is named as its setting is, after `limit.`. */
+/* Each field but the last is named as its setting is, after `limit.`. */
 extern const kiln_layout kiln_limits_layout;
 
 kiln_status kiln_limit_message(const kiln_limits *limits, uint64_t bytes, kiln_error *err);
-/* Of a texture or a target. */
+/* Of a texture. */
 kiln_status kiln_limit_image(const kiln_limits *limits, uint32_t width, uint32_t height, kiln_error *err);
+/* `flags` are its KILN_TARGET_*. One whose picture is only returned may be larger than the device allows. */
+kiln_status kiln_limit_target(const kiln_limits *limits, uint32_t width, uint32_t height, uint32_t flags,
+                              kiln_error *err);
 /* `pixels` are those of all its views. */
 kiln_status kiln_limit_frame(const kiln_limits *limits, uint64_t entities, uint64_t pixels, kiln_error *err);
 

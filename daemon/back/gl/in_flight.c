@@ -13,6 +13,7 @@ enum { LEAST_MAPPING_BYTES = 64 << 10, USES_BEFORE_SHRINK = 64, READ_BACK_ALIGNM
 
 typedef struct kiln_read_back {
     kiln_image_record record;
+    kiln_tile tile;
     kiln_gl_image image; /* to read directly; if there is none, the bytes are in `returns` */
     size_t offset;
 
@@ -121,7 +122,7 @@ static read_back *add_read_back(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ima
     if (!added && !gl->error->code)
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
     if (added)
-        *added = (read_back){ .record = record, .offset = in_flight->returned };
+        *added = (read_back){ .record = record, .tile = gl->view->tile, .offset = in_flight->returned };
     if (added && buffered)
         in_flight->returned += buffered_bytes(record.output, record.width, record.height);
     return added;
@@ -263,6 +264,32 @@ static bool combine(kiln_in_flight *in_flight, const read_back *first)
     return words != NULL;
 }
 
+/* Moves the job's last pixels into the picture that they are a tile of. */
+static bool paste_tile(const kiln_gl *gl, kiln_job *job, const read_back *done)
+{
+    const kiln_tile *tile = &done->tile;
+    kiln_pixels *part = job->pixels.items[--job->pixels.count];
+    kiln_image_record whole = done->record;
+    whole.width = tile->width;
+    whole.height = tile->height;
+    size_t index = 0;
+    while (index < job->images.count && memcmp(&job->images.items[index], &whole, sizeof whole) != 0)
+        index++;
+    if (index == job->images.count && kiln_array_reserve(&job->images, 1) &&
+        (job->pixels.items[index] = acquire_pixels(gl, &whole))) {
+        job->pixels.count++;
+        kiln_array_append(&job->images, &whole, 1);
+    }
+    const size_t bytes = kiln_pixel_bytes(whole.format);
+    const kiln_rect kept = tile->kept;
+    for (int32_t y = kept.y0; index < job->images.count && y < kept.y1; y++)
+        memcpy(job->pixels.items[index]->bytes + ((size_t)y * whole.width + kept.x0) * bytes,
+               part->bytes + ((size_t)(y - tile->y) * done->record.width + (kept.x0 - tile->x)) * bytes,
+               (kept.x1 - kept.x0) * bytes);
+    kiln_pixels_release(part);
+    return index < job->images.count;
+}
+
 static bool copy_read_back(kiln_in_flight *in_flight, const kiln_gl *gl, const read_back *done)
 {
     kiln_job *job = in_flight->drawing;
@@ -287,7 +314,8 @@ static bool copy_read_back(kiln_in_flight *in_flight, const kiln_gl *gl, const r
     else if (!done->pixels && !done->slots)
         read_image(done->image, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);
-    return kiln_array_append(&job->images, &done->record, 1);
+    return done->tile.width ? paste_tile(gl, job, done)
+                            : kiln_array_append(&job->images, &done->record, 1) != NULL;
 }
 
 static void copy_read_backs(kiln_in_flight *in_flight, kiln_gl *gl)
@@ -306,7 +334,7 @@ static void copy_read_backs(kiln_in_flight *in_flight, kiln_gl *gl)
 
 void kiln_in_flight_make_room(kiln_in_flight *in_flight, kiln_gl *gl)
 {
-    if (in_flight->scratch_used < KILN_VIEWS_IN_FLIGHT &&
+    if (!(gl->view && gl->view->tile.width) && in_flight->scratch_used < KILN_VIEWS_IN_FLIGHT &&
         in_flight->images_held < (size_t)KILN_VIEWS_IN_FLIGHT * KILN_IMAGE_OUTPUTS)
         return;
     glFinish();

@@ -43,7 +43,8 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ou
 kiln_data_images kiln_in_flight_return_data(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t outputs,
                                             kiln_gl_image *drawn[3]);
 void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint eyes);
-/* Before each view. After so many, waits for them and reads them back, so that the next can use their memory.
+/* Before each view. After so many, or after a tile, waits for them and reads them back, so that the next can
+ * use their memory.
  */
 void kiln_in_flight_make_room(kiln_in_flight *in_flight, kiln_gl *gl);
 /* After its last op or pass. */

@@ -3,15 +3,6 @@
 enum { FIRST_LEVEL = 2, LEVELS = 16 };
 enum { IS_DOWN_UNIFORM };
 
-uint32_t kiln_pyramid_depth(const kiln_frame_view *view, float radius)
-{
-    const float reach = radius * (float)KILN_MIN(view->width, view->height);
-    uint32_t depth = FIRST_LEVEL + 1;
-    while ((float)(2U << depth) <= reach)
-        depth++;
-    return depth;
-}
-
 static kiln_gl_image empty_level(kiln_gl *gl, kiln_image_shape shape)
 {
     const kiln_gl_image level = kiln_gl_acquire(gl, shape);

@@ -4,8 +4,6 @@
 
 #include "gl/gl.h"
 
-/* The coarsest level, where the picture is level 0, for a radius given as a share of the short side. */
-uint32_t kiln_pyramid_depth(const kiln_frame_view *view, float radius);
 /* From level 2 down to `depth` and back to level 2. With `glow`, the result is the sum of every level from 3
  * on, which has a bright core and a wide skirt. */
 kiln_gl_image kiln_pyramid_blur(kiln_gl *gl, kiln_gl_image quarter, uint32_t depth, bool glow);

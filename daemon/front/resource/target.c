@@ -46,7 +46,8 @@ kiln_status kiln_target_check(const kiln_change *change, kiln_error *err)
     const target_resource *target = change->live;
     if (target && desc->flags & ~target->flags && !change->store->is_replay)
         return kiln_fail(err, KILN_ERR_INVALID, "flags has one that it was made without; make a new target");
-    return kiln_limit_image(&change->store->registry->limits, desc->width, desc->height, err);
+    return kiln_limit_target(&change->store->registry->limits, desc->width, desc->height,
+                             target ? target->flags : desc->flags, err);
 }
 
 kiln_status kiln_target_define(const kiln_change *change, kiln_error *err)

@@ -175,8 +175,11 @@ kiln_status kiln_submission_check_limits(const kiln_submission *submission, cons
         entities = count_entities(submission, store, true);
     kiln_array_for_each(const kiln_submitted_view, view, &submission->views) {
         const kiln_size size = kiln_submitted_size(view);
-        KILN_TRY(kiln_blame_item(kiln_limit_image(limits, size.width, size.height, err), KILN_RECORD_VIEW,
-                                 view - submission->views.items, err));
+        KILN_TRY(kiln_blame_item(
+            view->composed ? kiln_limit_image(limits, KILN_MAX(size.width, view->target->width),
+                                              KILN_MAX(size.height, view->target->height), err)
+                           : kiln_limit_target(limits, size.width, size.height, view->target->flags, err),
+            KILN_RECORD_VIEW, view - submission->views.items, err));
         pixels += (uint64_t)size.width * size.height;
     }
     return kiln_limit_frame(limits, entities, pixels, err);

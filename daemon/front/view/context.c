@@ -63,6 +63,8 @@ kiln_view_context kiln_view_derive(const kiln_view_context *v, const kiln_camera
     step.out.height = camera->height;
     step.camera.samples = step.out.samples = 1;
     step.out.lends = 0;
+    step.out.tile = (kiln_tile){ 0 };
+    step.whole = NULL;
     step.out.is_step = true;
     step.out.covered = (kiln_rect){ 0 };
     memset(step.out.attachments, 0, sizeof step.out.attachments);
@@ -72,7 +74,8 @@ kiln_view_context kiln_view_derive(const kiln_view_context *v, const kiln_camera
 
 bool kiln_view_gather_lights(const kiln_view_context *v)
 {
-    return kiln_lighting_gather(&v->recorder->lighting, v->scene, &v->sun, v->mask, v->lights, &v->camera);
+    return kiln_lighting_gather(&v->recorder->lighting, v->scene, &v->sun, v->mask, v->lights,
+                                kiln_view_whole_camera(v));
 }
 
 bool kiln_view_begin(kiln_view_context *v)
@@ -114,7 +117,7 @@ bool kiln_view_update_pvs(const kiln_view_context *v, const box *from)
 
 bool kiln_view_cull_visible(const kiln_view_context *v)
 {
-    return cull(v, (kiln_cull_plan){ .camera = &v->camera, .hide = v->out.settings.pvs },
+    return cull(v, (kiln_cull_plan){ .camera = kiln_view_whole_camera(v), .hide = v->out.settings.pvs },
                 &v->recorder->items);
 }
 

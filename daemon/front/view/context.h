@@ -15,6 +15,7 @@ typedef struct {
     const kiln_scene *scene;
     kiln_frame *frame;
     kiln_job *job;
+    kiln_error refusal; /* why recording has failed, unless memory or time ran out */
 
     material_resource fallback;
     kiln_override_cache override_cache;
@@ -50,6 +51,7 @@ typedef struct {
     bool leaves_out_draws;  /* for compiling ahead: later passes differ if the driver rasterises nothing */
     kiln_shading_mode mode; /* of its surfaces */
     kiln_camera camera;
+    const kiln_camera *whole; /* of the picture, if this is a tile of that; else NULL */
     kiln_view_uniforms uniforms;
     kiln_frame_view out;
     kiln_pass raster;   /* a KILN_PASS_READ_RASTER, if it has outputs */
@@ -89,6 +91,12 @@ bool kiln_view_batch_data(kiln_view_context *v, kiln_item_array *items, kiln_rec
 bool kiln_view_batch_raster(kiln_view_context *v, kiln_item_array *items, uint32_t outputs);
 /* 0 for no handle. */
 uint32_t kiln_view_device_id(const kiln_view_context *v, uint64_t handle);
+
+/* Tiles choose their items, lights and shadow maps as one, so that they agree where they meet. */
+static inline const kiln_camera *kiln_view_whole_camera(const kiln_view_context *v)
+{
+    return v->whole ? v->whole : &v->camera;
+}
 
 /* From the axes of its environment to the world's. */
 static inline affine kiln_view_environment_frame(const kiln_view_context *v)

@@ -18,6 +18,9 @@ bool kiln_add_scene_passes(kiln_view_context *v);
 bool kiln_add_data_pass(kiln_view_context *v, uint32_t outputs, kiln_ids_by ids_by);
 /* What the passes that read the HDR image need. */
 bool kiln_write_post_uniforms(kiln_view_context *v);
+bool kiln_view_is_metered(const kiln_view_context *v);
+/* If it is. */
+bool kiln_add_meter_pass(kiln_view_context *v);
 /* From the HDR image to the finished pictures. */
 bool kiln_add_post_passes(kiln_view_context *v);
 /* Keeps the picture, if the target is sampled. */

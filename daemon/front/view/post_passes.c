@@ -45,11 +45,16 @@ static bool add_effect(kiln_view_context *v)
            kiln_view_add_pass(v, pass);
 }
 
-static bool add_meter(kiln_view_context *v)
+bool kiln_view_is_metered(const kiln_view_context *v)
 {
     const kiln_settings *settings = &v->out.settings;
-    const bool metered = kiln_operators[settings->tone_operator].metered || settings->auto_exposure ||
-                         settings->adapt || v->given->outputs & KILN_OUTPUT_STATS;
+    return kiln_operators[settings->tone_operator].metered || settings->auto_exposure || settings->adapt ||
+           v->given->outputs & KILN_OUTPUT_STATS;
+}
+
+bool kiln_add_meter_pass(kiln_view_context *v)
+{
+    const bool metered = kiln_view_is_metered(v);
     v->given->moves_eye = v->out.eye != KILN_SPARE_EYE;
     v->given->adapted_at_s = metered ? v->scene->submission->time_s : NAN;
     return !metered || kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_METER });
@@ -100,7 +105,7 @@ static bool add_pictures(kiln_view_context *v)
     const kiln_span all = { 0, v->scene->overlay.list.count };
     kiln_pass outline, overlay = { 0 };
     return kiln_debug_draw_record_outline(v, &outline) &&
-           (given->composed ||
+           (given->composed || v->whole ||
             kiln_overlay_record(&v->recorder->canvas, v->scene, given, all, settings, &overlay)) &&
            (!blooms || kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_BLOOM })) &&
            (!color || add_picture(v, KILN_A(COLOR), outline, overlay)) &&
@@ -110,7 +115,8 @@ static bool add_pictures(kiln_view_context *v)
 
 bool kiln_add_post_passes(kiln_view_context *v)
 {
-    return kiln_write_post_uniforms(v) && add_effect(v) && add_meter(v) && add_pictures(v) &&
+    return kiln_write_post_uniforms(v) && add_effect(v) && (v->out.tile.width || kiln_add_meter_pass(v)) &&
+           add_pictures(v) &&
            (!(v->given->outputs & KILN_OUTPUT_HDR) ||
             kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_RESOLVE }));
 }

@@ -23,8 +23,8 @@ static bool add_light(kiln_view_context *v, view_light *light)
 {
     kiln_lighting *lighting = &v->recorder->lighting;
     shadow_map maps[KILN_MAPS_PER_LIGHT];
-    const size_t count = kiln_shadow_plan(light->source, v->scene, &v->camera, &v->recorder->items,
-                                          v->out.settings.shadow_size, maps);
+    const size_t count = kiln_shadow_plan(light->source, v->scene, kiln_view_whole_camera(v),
+                                          &v->recorder->items, v->out.settings.shadow_size, maps);
     if (lighting->shadows.count + count > KILN_MAX_SHADOW_MAPS) {
         v->stats->unshadowed++;
         return true;

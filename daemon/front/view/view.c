@@ -4,6 +4,7 @@
 #include "portal.h"
 #include "resource/texture.h"
 #include "srgb.h"
+#include "tiles.h"
 #include "viewports.h"
 
 static void choose_surroundings(kiln_view_context *v)
@@ -72,6 +73,8 @@ static bool add_portal_view(kiln_view_context *v, const kiln_portal_view *portal
     beyond.camera = portal->camera;
     beyond.mask.hide = v->frame->compile_only ? v->mask.hide : v->given->desc.portal_hide_mask;
     beyond.out.is_portal = true;
+    beyond.out.tile = (kiln_tile){ 0 };
+    beyond.whole = NULL;
     beyond.out.width = portal->camera.width;
     beyond.out.height = portal->camera.height;
     beyond.out.samples = beyond.out.settings.passes = 1;
@@ -138,6 +141,37 @@ static bool add_passes(kiln_view_context *v)
            kiln_add_post_passes(v);
 }
 
+static bool add_view(kiln_view_context *v, uint32_t returned)
+{
+    if (!kiln_view_begin(v) || !add_passes(v) || !kiln_add_read_backs(v, returned))
+        return false;
+    kiln_view_end(v);
+    return true;
+}
+
+static bool add_overview(kiln_view_context v)
+{
+    if (!kiln_view_is_metered(&v))
+        return kiln_add_meter_pass(&v);
+    if (!kiln_view_begin(&v) || !kiln_add_probe_passes(&v) || !cull_with_portal(&v) ||
+        !kiln_add_scene_passes(&v) || !kiln_write_post_uniforms(&v) || !kiln_add_meter_pass(&v) ||
+        !kiln_add_read_backs(&v, v.given->outputs & KILN_OUTPUT_STATS))
+        return false;
+    kiln_view_end(&v);
+    return true;
+}
+
+static bool add_tiles(const kiln_view_context *v)
+{
+    if (kiln_tiles_check(v, &v->recorder->refusal) || !add_overview(kiln_tiles_overview(v)))
+        return false;
+    kiln_view_context tile;
+    for (uint32_t i = 0; kiln_tiles_get(v, i, &tile); i++)
+        if (!add_view(&tile, v->given->outputs & ~KILN_OUTPUT_STATS))
+            return false;
+    return true;
+}
+
 static void leave_out_tone_map(kiln_settings *settings)
 {
     settings->tone_operator = KILN_LINEAR_OPERATOR;
@@ -155,11 +189,9 @@ static bool record(kiln_view_context *v)
     kiln_debug_draw_prepare(v);
     describe_surroundings(v);
     extract_sun(v);
-    if (!kiln_view_begin(v) || !add_passes(v) ||
-        !kiln_add_read_backs(v, given->outputs & ~(given->composed ? KILN_OUTPUT_COLOR : 0)))
-        return false;
-    kiln_view_end(v);
-    return true;
+    return kiln_view_needs_tiles(v)
+               ? add_tiles(v)
+               : add_view(v, given->outputs & ~(given->composed ? KILN_OUTPUT_COLOR : 0));
 }
 
 /* Once for each thing that a camera could come to see, and that needs other programs. */

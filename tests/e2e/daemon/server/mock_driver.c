@@ -56,6 +56,13 @@ static GLsync fence_sync(GLenum condition, GLbitfield flags)
     return ((PFNGLFENCESYNCPROC)real("glFenceSync"))(condition, flags);
 }
 
+KILN_API void glGetIntegerv(GLenum pname, GLint *params)
+{
+    NEXT(glGetIntegerv)(pname, params);
+    if (pname == GL_MAX_TEXTURE_SIZE && exists("small"))
+        *params = 512;
+}
+
 /* GLEW finds every function through this one. */
 KILN_API __GLXextFuncPtr glXGetProcAddressARB(const GLubyte *procName)
 {
