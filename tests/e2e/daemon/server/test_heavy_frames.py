@@ -192,4 +192,5 @@ def test_programs_that_nobody_uses_are_dropped(start_daemon):
                 client.render(target, things, fog_density=fog, **FLAT)
             assert client.render(target, things, **FLAT).timings.compiled == 0
             most = client.status()["programs"]
-        eventually(lambda: onlooker.status()["programs"] < most - 10, True)
+        # Of 26 for surfaces, 16 are kept, and one more is made to have the driver let go of the rest.
+        eventually(lambda: onlooker.status()["programs"], most - 26 + 16 + 1)

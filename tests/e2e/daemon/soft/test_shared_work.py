@@ -35,7 +35,8 @@ def test_a_mesh_draws_the_same_once_it_has_a_tree_and_after_an_edit(client, seed
     first, held = draw(mesh), client.status()["resource_bytes"]
     for _ in range(3):
         assert_same(draw(mesh), first)
-    assert first.ids.any() and client.status()["resource_bytes"] > held + 10 * np.size(other["indices"])  # the tree
+    tree_bytes = client.status()["resource_bytes"] - held
+    assert first.ids.any() and tree_bytes > 10 * np.size(other["indices"])
     client.mesh_write(mesh, positions=other["positions"])
     assert_same(draw(mesh), draw(client.mesh(**other)))
 
