@@ -44,8 +44,8 @@ static const setting table[] = {
         "Load the daemon's built-in GLSL from this folder, and reload it whenever it changes.", ),
 
     ROW(AT_START, "watchdog_s", watchdog_s, "120", FLOAT,
-        "The time limit for one frame, in seconds; 0 means none. The daemon exits if the device exceeds it, "
-        "allowing 60 more for a frame that compiles a shader. If the front end exceeds it, the frame is refused.",
+        "The time in seconds after which a frame is given up, with 60 more if it compiles a shader; 0 means none. "
+        "If the device finishes nothing at all for that long, the daemon exits.",
         .max = 1e6),
 
     ROW(AT_START, "remote.key", remote.key, "", TEXT, "The daemon's secret `.key` file, for `tcp://` endpoints.", ),
@@ -62,7 +62,7 @@ static const setting table[] = {
     LIMIT(message_mib, 0, 0, 1024, "The size of the largest message. 0 means half of one client's memory, up to 1024."),
     LIMIT(clients, 1024, 1, 1 << 20, "The most clients that can be connected at once."),
     LIMIT(side, 32768, 1, KILN_MAX_SIDE,
-        "The greatest width or height of a texture or target. The device's own limit also applies."),
+        "The greatest width or height of a texture or target. The device's own limit also applies, but not to a target that is only returned."),
     LIMIT(pixels, 1073741824, 1, 1 << 30,
         "The most pixels in a texture, in a target, or in all the views of a frame together."),
     LIMIT(entities, 16777216, 1, 1 << 30,
@@ -88,7 +88,7 @@ static const setting table[] = {
         "The environment's shadows, bounced light and a room's reflections. `probes` are coarse and are kept between "
         "frames. `traced` is worked out for every pixel.", NAMES("none", "probes", "traced")),
     ROW(OF_TARGET, "preemptible", preemptible, "false", BOOL,
-        "Give a frame up, with the error `busy`, as soon as any client has other work for the device. It needs `smp`.", ),
+        "Give a frame up, with the error `busy`, as soon as any client has other work for the device.", ),
     ROW(OF_TARGET, "maxfps", maxfps, "0", FLOAT, "Limit the frame rate to exactly this average; 0 means no limit.",
         .max = 1e4),
     ROW(OF_TARGET, "vsync", vsync, "true", BOOL,
