@@ -46,6 +46,8 @@ pkg_check_modules(jansson REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
 pkg_check_modules(fontconfig REQUIRED IMPORTED_TARGET fontconfig)
 
+include(cmake/on_demand.cmake)
+
 add_subdirectory(protocol)
 add_subdirectory(daemon)
 add_subdirectory(client)

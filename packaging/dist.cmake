@@ -3,12 +3,14 @@ set(dist ${PROJECT_BINARY_DIR}/dist)
 
 # dpkg-shlibdeps finds what is linked. It cannot see what is loaded later, or is no library. fontconfig keeps
 # the list of fonts for users who have nowhere to write their own.
-get_target_property(definitions kiln-images COMPILE_DEFINITIONS)
-string(REGEX REPLACE ".*libtiff\\.so\\.([0-9]+).*" "libtiff\\1" tiff_package "${definitions}")
-get_target_property(definitions kiln-model-threemf COMPILE_DEFINITIONS)
-string(REGEX REPLACE ".*libzip\\.so\\.([0-9]+).*" "libzip\\1" zip_package "${definitions}")
-set(depends ${tiff_package} ${zip_package} libsquish0 libphysfs1 libegl-mesa0 libgl1-mesa-dri
-    fontconfig fonts-dejavu-core "python3 (>= 3.11)" "python3-numpy (>= 1:1.24)")
+set(depends libegl-mesa0 libgl1-mesa-dri fontconfig fonts-dejavu-core
+    "python3 (>= 3.11)" "python3-numpy (>= 1:1.24)")
+get_property(on_demand GLOBAL PROPERTY KILN_ON_DEMAND)
+foreach(library ${on_demand})
+    kiln_soname(${library} soname)
+    string(REPLACE .so. "" package ${soname})
+    list(APPEND depends ${package})
+endforeach()
 list(JOIN depends ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 
 set(CPACK_GENERATOR DEB)

@@ -1,5 +1,5 @@
-# Only PhysicsFS's header is needed here: library.c loads the rest.
 pkg_check_modules(physfs REQUIRED physfs)
+kiln_load_on_demand(physfs library.c ${physfs_LIBRARY_DIRS})
 pkg_check_modules(file_libraries REQUIRED IMPORTED_TARGET libdeflate libutf8proc)
 
 add_library(kiln-files STATIC

@@ -18,7 +18,7 @@ static void *reallocate(void *block, PHYSFS_uint64 bytes)
 
 static kiln_status load(kiln_physfs *out, kiln_error *err)
 {
-    void *handle = dlmopen(LM_ID_NEWLM, "libphysfs.so.1", RTLD_NOW);
+    void *handle = dlmopen(LM_ID_NEWLM, KILN_PHYSFS_SONAME, RTLD_NOW);
     char ***environment = handle ? dlsym(handle, "environ") : NULL;
     bool is_whole = environment;
     kiln_physfs found;

@@ -1,14 +1,8 @@
 pkg_check_modules(image_codecs REQUIRED IMPORTED_TARGET spng libdeflate libjpeg libwebp libzstd stb OpenEXR)
 
-# libtiff and libsquish are loaded only by the files that need them, by the names that linking would have recorded.
 pkg_check_modules(tiff REQUIRED libtiff-4)
-foreach(name TIFF SQUISH)
-    string(TOLOWER ${name} library)
-    find_library(KILN_${name}_LIBRARY ${library} HINTS ${tiff_LIBRARY_DIRS} REQUIRED)
-    get_filename_component(file ${KILN_${name}_LIBRARY} REALPATH)
-    string(REGEX MATCH "lib${library}\\.so(\\.[0-9]+)?" soname ${file})
-    list(APPEND sonames KILN_${name}_SONAME="${soname}")
-endforeach()
+kiln_load_on_demand(tiff tiff_library.c ${tiff_LIBRARY_DIRS})
+kiln_load_on_demand(squish gpu/gpu_image.c)
 
 add_library(kiln-images OBJECT
     exr.cpp exr_color.cpp exr_layers.cpp exr_write.cpp jpeg.c netpbm.c npy.c on_demand.c pcx.c pixels.c
@@ -16,7 +10,6 @@ add_library(kiln-images OBJECT
     gpu/basis_lz.c gpu/basis_slice.c gpu/bc7.c gpu/data_format.c gpu/dds.c gpu/huffman.c gpu/gpu_image.c gpu/ktx2.c
     gpu/uastc.c)
 target_include_directories(kiln-images PUBLIC . PRIVATE ${tiff_INCLUDE_DIRS})
-target_compile_definitions(kiln-images PRIVATE ${sonames})
 target_link_libraries(kiln-images PUBLIC kiln-headers kiln-files PkgConfig::image_codecs ${CMAKE_DL_LIBS})
 target_compile_options(kiln-images PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-std=gnu++17>)
 # Without this, GCC at -O2 leaves the loops over pixels scalar.
