@@ -11,7 +11,7 @@ target_link_libraries(kiln-uploads PUBLIC kiln-models PRIVATE kiln-model-idtech)
 
 add_library(kiln-assets SHARED font.c)
 target_link_libraries(kiln-assets PUBLIC kiln-headers kiln PRIVATE kiln-uploads kiln-models kiln-images
-                      kiln-comparing kiln-scenes kiln-regression PkgConfig::fontconfig)
+                      kiln-comparing kiln-scenes kiln-regression kiln-font-config)
 target_link_options(kiln-assets PRIVATE -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                     -Wl,--gc-sections)
 set_target_properties(kiln-assets PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

@@ -1,8 +1,9 @@
 /* font.c: from a font's file or its name to a resource. */
 #include "files/file.h"
+#include "font_config.h"
 #include "wire.h"
 
-#include <fontconfig/fontconfig.h>
+#include <dlfcn.h>
 #include <kiln/assets.h>
 
 static kiln_status load(kiln_client *client, const char *path, uint32_t index, kiln_font *out,
@@ -22,6 +23,22 @@ kiln_status kiln_font_load(kiln_client *client, const char *path, kiln_font *out
     return load(client, path, 0, out, err);
 }
 
+static FcPattern *best_match(FcPattern *wanted)
+{
+    static const char in_this_library = 0;
+    Dl_info library = { .dli_fname = "" };
+    dladdr(&in_this_library, &library);
+    FcConfig *config = kiln_font_config_load(library.dli_fname);
+    if (!config)
+        return NULL;
+    FcPatternAddBool(wanted, FC_SCALABLE, FcTrue);
+    FcConfigSubstitute(config, wanted, FcMatchPattern);
+    FcDefaultSubstitute(wanted);
+    FcPattern *found = FcFontMatch(config, wanted, &(FcResult){ 0 });
+    FcConfigDestroy(config);
+    return found;
+}
+
 kiln_status kiln_font_find(kiln_client *client, const char *name, kiln_font *out, kiln_error *err)
 {
     *out = (kiln_font){ 0 };
@@ -29,10 +46,7 @@ kiln_status kiln_font_find(kiln_client *client, const char *name, kiln_font *out
     if (!wanted)
         return kiln_fail(err, KILN_ERR_INVALID,
                          "\"%.200s\" is not a font's name; use one such as \"serif:bold\"", name ? name : "");
-    FcPatternAddBool(wanted, FC_SCALABLE, FcTrue);
-    FcConfigSubstitute(NULL, wanted, FcMatchPattern);
-    FcDefaultSubstitute(wanted);
-    FcPattern *found = FcFontMatch(NULL, wanted, &(FcResult){ 0 });
+    FcPattern *found = best_match(wanted);
     FcPatternDestroy(wanted);
     if (!found)
         return kiln_fail(err, KILN_ERR_FILE, "no font is installed; Debian's fonts-dejavu-core has some");

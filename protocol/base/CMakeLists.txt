@@ -2,3 +2,7 @@
 add_library(kiln-protocol-base STATIC allowance.c array.c buffer.c fail.c text.c thread_pool.c)
 target_include_directories(kiln-protocol-base PUBLIC . ../include)
 target_link_libraries(kiln-protocol-base PUBLIC Threads::Threads m)
+
+add_library(kiln-font-config STATIC font_config.c)
+target_include_directories(kiln-font-config PUBLIC .)
+target_link_libraries(kiln-font-config PUBLIC PkgConfig::fontconfig)

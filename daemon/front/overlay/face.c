@@ -1,6 +1,6 @@
 #include "face.h"
+#include "font_config.h"
 
-#include <fontconfig/fontconfig.h>
 #include <freetype/freetype.h>
 #include <hb.h>
 #include <stdlib.h>
@@ -73,15 +73,15 @@ kiln_status kiln_font_define(kiln_fonts *fonts, const kiln_change *change, kiln_
     return KILN_OK;
 }
 
-static void list_family(kiln_family *family, uint32_t style)
+static void list_family(FcConfig *config, kiln_family *family, uint32_t style)
 {
     FcPattern *wanted = FcNameParse((const FcChar8 *)(style & KILN_TEXT_MONO ? "monospace" : "sans-serif"));
     if (!wanted)
         return;
     FcPatternAddInteger(wanted, FC_WEIGHT, style & KILN_TEXT_BOLD ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR);
-    FcConfigSubstitute(NULL, wanted, FcMatchPattern);
+    FcConfigSubstitute(config, wanted, FcMatchPattern);
     FcDefaultSubstitute(wanted);
-    family->set = FcFontSort(NULL, wanted, FcTrue, NULL, &(FcResult){ 0 });
+    family->set = FcFontSort(config, wanted, FcTrue, NULL, &(FcResult){ 0 });
     family->faces = family->set ? calloc(family->set->nfont + 1, sizeof *family->faces) : NULL;
     FcPatternDestroy(wanted);
 }
@@ -99,8 +99,10 @@ static bool suits(const FcPattern *font, uint32_t character, bool in_color)
 const kiln_face *kiln_fonts_find(kiln_fonts *fonts, uint32_t style, uint32_t character, bool in_color)
 {
     kiln_family *family = &fonts->families[style & KILN_TEXT_STYLES];
+    if (!fonts->config)
+        fonts->config = kiln_font_config_load("/proc/self/exe");
     if (!family->set)
-        list_family(family, style);
+        list_family(fonts->config, family, style);
     for (int i = 0; family->set && family->faces && i < family->set->nfont; i++) {
         const FcPattern *font = family->set->fonts[i];
         kiln_face *face = &family->faces[i];
@@ -125,7 +127,6 @@ bool kiln_face_has(const kiln_face *face, uint32_t character)
 
 void kiln_fonts_finish(kiln_fonts *fonts)
 {
-    bool listed = false;
     for (kiln_family *family = fonts->families; family <= &fonts->families[KILN_TEXT_STYLES]; family++) {
         if (!family->set)
             continue;
@@ -133,9 +134,10 @@ void kiln_fonts_finish(kiln_fonts *fonts)
             close_face(&family->faces[i]);
         free(family->faces);
         FcFontSetDestroy(family->set);
-        listed = true;
     }
-    if (listed)
+    if (fonts->config) {
+        FcConfigDestroy(fonts->config);
         FcFini();
+    }
     FT_Done_FreeType(fonts->freetype);
 }

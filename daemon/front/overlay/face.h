@@ -27,6 +27,7 @@ enum { KILN_TEXT_STYLES = KILN_TEXT_BOLD | KILN_TEXT_MONO };
 /* Zero is ready for use. It must outlive every font. */
 typedef struct {
     struct FT_LibraryRec_ *freetype;
+    struct _FcConfig *config; /* NOLINT(bugprone-reserved-identifier) */
     kiln_family families[KILN_TEXT_STYLES + 1];
     uint64_t last_serial;
 } kiln_fonts;
