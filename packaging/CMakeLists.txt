@@ -42,13 +42,13 @@ install(DIRECTORY ../client/imgui DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln PATT
 
 # ---- The Python package ----
 
-set(pyproject ${PROJECT_SOURCE_DIR}/client/python/pyproject.toml)
-set(dist_info ${made}/kiln-${PROJECT_VERSION}.dist-info)
-add_custom_command(OUTPUT ${dist_info}/METADATA DEPENDS python.py ${pyproject}
-                   COMMAND ${KILN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/python.py describe ${dist_info} VERBATIM)
+# pip and pytest find the package through this.
+set(dist_info ${made}/kiln_render-${PROJECT_VERSION}.dist-info)
+file(WRITE ${dist_info}/METADATA "Metadata-Version: 2.1\nName: kiln-render\nVersion: ${PROJECT_VERSION}\n")
+file(WRITE ${dist_info}/entry_points.txt "[pytest11]\nkiln.pytest_plugin = kiln.pytest_plugin\n")
 # The folder depends on the prefix, which `cmake --install --prefix` may still change.
-install(CODE "execute_process(COMMAND \"${KILN_PYTHON}\" \"${CMAKE_CURRENT_SOURCE_DIR}/python.py\"
-                  place \"\${CMAKE_INSTALL_PREFIX}\" OUTPUT_VARIABLE python_folder COMMAND_ERROR_IS_FATAL ANY)")
+install(CODE "execute_process(COMMAND \"${KILN_PYTHON}\" \"${CMAKE_CURRENT_SOURCE_DIR}/python_folder.py\"
+                  \"\${CMAKE_INSTALL_PREFIX}\" OUTPUT_VARIABLE python_folder COMMAND_ERROR_IS_FATAL ANY)")
 install(DIRECTORY ../client/python/kiln ${dist_info} DESTINATION \${python_folder} PATTERN __pycache__ EXCLUDE)
 
 # ---- Manuals and the rest ----
@@ -56,7 +56,7 @@ install(DIRECTORY ../client/python/kiln ${dist_info} DESTINATION \${python_folde
 add_custom_command(OUTPUT ${made}/man1/kiln.1 DEPENDS man_pages.py kiln-cli kilnd
                    COMMAND ${KILN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/man_pages.py
                            $<TARGET_FILE:kiln-cli> $<TARGET_FILE:kilnd> ${made}/man1 VERBATIM)
-add_custom_target(kiln-descriptions ALL DEPENDS ${made}/man1/kiln.1 ${dist_info}/METADATA)
+add_custom_target(kiln-descriptions ALL DEPENDS ${made}/man1/kiln.1)
 install(DIRECTORY ${made}/man1 TYPE MAN)
 
 foreach(program kiln kilnd)
@@ -70,4 +70,4 @@ install(DIRECTORY ../docs TYPE DOC)
 install(DIRECTORY ../client/examples DESTINATION ${CMAKE_INSTALL_DOCDIR}/client PATTERN CMakeLists.txt EXCLUDE
         PATTERN __pycache__ EXCLUDE)
 
-include(dist.cmake)
+include(deb.cmake)

@@ -1,10 +1,9 @@
-"""The .deb, the wheel and the Blender add-on's zip."""
+"""The .deb and the Blender add-on's zip."""
 import re
 import zipfile
 
-from check_tree import DRAW
 from checkout import ROOT, output_of
-from installing import PYTHON
+from installing import sources
 
 GL_DRIVER = {"libegl-mesa0", "libgl1-mesa-dri"}
 IN_BLENDER = """import bpy, os
@@ -18,17 +17,6 @@ render = bpy.context.scene.render
 render.engine, render.resolution_percentage, render.filepath = "KILN", 3, os.path.abspath("out.png")
 bpy.ops.render.render(write_still=True)
 """
-
-
-def sources(folder):
-    return {str(path.relative_to(folder.parent)) for path in folder.rglob("*")
-            if path.is_file() and "__pycache__" not in path.parts}
-
-
-def unpack(archive, folder):
-    with zipfile.ZipFile(archive) as file:
-        file.extractall(folder)
-        return set(file.namelist())
 
 
 def test_the_deb_depends_on_every_library_that_it_names(packed, dist):
@@ -53,26 +41,11 @@ def test_the_debs_files_are_roots_and_readable_by_all(dist):
     assert {line[0] for line in lines} <= {"drwxr-xr-x", "-rwxr-xr-x", "-rw-r--r--", "lrwxrwxrwx"}
 
 
-def test_the_wheel_is_whole_and_draws_with_the_kilnd_on_the_path(packed, dist):
-    version = packed.run(packed.kiln, "--version").split()[1]
-    names = unpack(dist(f"kiln-{version}-py3-none-any.whl"), packed.folder / "site")
-    assert sources(ROOT / "client/python/kiln") <= names
-    packed.run(PYTHON, "-c", DRAW, PYTHONPATH="site", **packed.with_path)
-    packed.expect_square("out.png")
-
-
-def test_the_wheel_alone_names_the_package_that_it_lacks(packed, dist):
-    unpack(dist("*.whl"), packed.folder / "site")
-    attempt = "import kiln\ntry: kiln.connect()\nexcept kiln.Error as error: print(error)"
-    assert "install the package `kiln`" in packed.run(PYTHON, "-c", attempt, PYTHONPATH="site",
-                                                      KILN_BUILD="nowhere")
-
-
-def test_blender_installs_the_addon_and_renders_with_it(packed, dist):
+def test_blender_installs_the_addon_and_renders_with_it_alone(packed, dist):
     version = packed.run(packed.kiln, "--version").split()[1]
     archive = dist(f"kiln_blender-{version}.zip")
     assert sources(ROOT / "client/blender/kiln_blender") <= set(zipfile.ZipFile(archive).namelist())
     shown = packed.run("blender", "-b", "--factory-startup", "-noaudio", "--python-exit-code", "1",
-                       "--python-expr", IN_BLENDER.format(archive), HOME=packed.folder, **packed.with_path)
+                       "--python-expr", IN_BLENDER.format(archive), HOME=packed.folder)
     assert f"add-on {version}" in shown
     packed.expect_square("out.png")

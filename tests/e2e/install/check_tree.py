@@ -6,7 +6,7 @@ from checkout import ROOT
 from installing import PYTHON
 
 DRAW = "import kiln; kiln.render('square.ply', size=(32, 32), environment=None).color.save('out.png')"
-DESCRIBE = ("from importlib.metadata import distribution; ours = distribution('kiln'); "
+DESCRIBE = ("from importlib.metadata import distribution; ours = distribution('kiln-render'); "
             "print(ours.version, *ours.entry_points.names)")
 PROJECT = """cmake_minimum_required(VERSION 3.22)
 project(game C)

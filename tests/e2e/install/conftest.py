@@ -8,7 +8,7 @@ from checkout import ROOT, output_of
 from installing import Tree
 
 # With ccache, and the flags of the build under test, nothing is compiled twice.
-BUILD_FLAGS = ["-G", "Ninja", "-DKILN_WERROR=ON", "-DCMAKE_C_COMPILER_LAUNCHER=ccache",
+BUILD_FLAGS = ["-DKILN_WERROR=ON", "-DCMAKE_C_COMPILER_LAUNCHER=ccache",
                "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"]
 
 
@@ -25,12 +25,16 @@ def clone(folder):
 
 @pytest.fixture(scope="session")
 def made(tmp_path_factory):
-    """A folder with prefix/, dist/ and deb/, which is the .deb unpacked."""
+    """A folder with prefix/, dist/, deb/, which is the .deb unpacked, and from-git/, where pip installed."""
     folder = tmp_path_factory.mktemp("made")
     source = clone(folder)
-    variables = os.environ | {"CCACHE_BASEDIR": str(source)}
-    output_of("cmake", "-S", source, "-B", source / "build", *BUILD_FLAGS, env=variables)
+    variables = os.environ | {"CCACHE_BASEDIR": str(folder), "TMPDIR": str(folder),
+                              "CMAKE_ARGS": " ".join(BUILD_FLAGS)}
+    output_of("cmake", "-S", source, "-B", source / "build", "-GNinja", *BUILD_FLAGS, env=variables)
     output_of(source / "run", "package", env=variables, timeout=None)
+    output_of(source / "build-wheel/tools/bin/pip", "install", "--no-build-isolation", "--no-deps",
+              "--config-settings=build-dir=build", "--target", folder / "from-git", f"git+file://{source}",
+              env=variables, timeout=None)
     output_of("cmake", "--install", source / "build", "--prefix", folder / "first place")
     (folder / "first place").rename(folder / "prefix")
     (source / "build/dist").rename(folder / "dist")

@@ -24,6 +24,11 @@ end_header
 """
 
 
+def sources(folder):
+    return {str(path.relative_to(folder.parent)) for path in folder.rglob("*")
+            if path.is_file() and "__pycache__" not in path.parts}
+
+
 class Tree:
     def __init__(self, prefix, folder):
         self.prefix, self.folder = prefix, folder

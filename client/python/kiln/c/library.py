@@ -1,5 +1,6 @@
-"""Finds the shared libraries and the `kiln` command. In order: $KILN_BUILD, the checkout's build folder, the
-prefix that this package is installed in, that of the kilnd on the PATH, and where the system looks."""
+"""Finds the shared libraries and the `kiln` command. In order: $KILN_BUILD, this package if it is the
+wheel's, the checkout's build folder, the prefix that the package is installed in, that of the kilnd on the
+PATH, and where the system looks."""
 import ctypes
 import functools
 import os
@@ -14,6 +15,7 @@ LIBRARIES = ("libkiln.so.0", "libkiln-assets.so.0")
 
 def _prefixes() -> Iterator[Path]:
     package = Path(__file__).resolve().parents[1]
+    yield package
     if package.match("client/python/kiln"):
         yield package.parents[2] / "build"
     if package.match("lib/python*/*-packages/kiln"):
@@ -34,8 +36,8 @@ def _load(name: str) -> ctypes.CDLL:
     try:
         return ctypes.CDLL(locate("lib", name))
     except OSError as error:
-        raise FileError(f"{error}; install the package `kiln` (its .deb), or run `./run build` in Kiln's "
-                        "checkout and set KILN_BUILD to the folder that it made") from None
+        raise FileError(f"{error}; install Kiln's wheel or .deb, or run `./run build` in its checkout and "
+                        "set KILN_BUILD to the folder that it made") from None
 
 
 @functools.cache

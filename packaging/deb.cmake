@@ -1,10 +1,10 @@
-# The target `dist`: the .deb, the wheel and the Blender add-on's zip, in dist/ of the build folder.
+# The target `deb`, which writes the .deb into dist/ of the build folder.
 set(dist ${PROJECT_BINARY_DIR}/dist)
 
 # dpkg-shlibdeps finds what is linked. It cannot see what is loaded later, or is no library. fontconfig keeps
 # the list of fonts for users who have nowhere to write their own.
 set(depends libegl-mesa0 libgl1-mesa-dri fontconfig fonts-dejavu-core
-    "python3 (>= 3.11)" "python3-numpy (>= 1:1.24)")
+    "python3 (>= 3.10)" "python3-numpy (>= 1:1.24)")
 get_property(on_demand GLOBAL PROPERTY KILN_ON_DEMAND)
 foreach(library ${on_demand})
     kiln_soname(${library} soname)
@@ -34,14 +34,11 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXE
 set(CPACK_PACKAGE_DIRECTORY ${dist})
 include(CPack)
 
-add_custom_target(dist
-    COMMAND ${CMAKE_COMMAND} -E rm -rf ${dist}
+add_custom_target(deb
     COMMAND ${CMAKE_CPACK_COMMAND} --config ${PROJECT_BINARY_DIR}/CPackConfig.cmake
     COMMAND ${CMAKE_COMMAND} -E rm -r ${dist}/_CPack_Packages
-    COMMAND ${KILN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/python.py wheel ${dist}
-    COMMAND ${KILN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/python.py addon ${dist}
     VERBATIM)
-add_dependencies(dist kiln-descriptions)
+add_dependencies(deb kiln-descriptions)
 if(TARGET kiln-ioquake3)
-    add_dependencies(dist kiln-ioquake3)
+    add_dependencies(deb kiln-ioquake3)
 endif()
