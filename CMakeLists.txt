@@ -7,6 +7,7 @@ project(kiln VERSION 0.1.0 LANGUAGES C CXX)
 option(KILN_TESTS "Build the tests" OFF)
 option(KILN_WERROR "Treat warnings as errors" OFF)
 option(KILN_BUNDLE "Have the wheel carry its own libraries and fonts" OFF)
+set(KILN_SYMBOL_PREFIX "" CACHE STRING "What is put before the symbols of the libraries that the wheel carries")
 set(KILN_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(NOT CMAKE_BUILD_TYPE)

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 
 import licences
+import symbols
 
 ROOT = Path(__file__).resolve().parents[2]
 # These must be the ones that the system's driver was built with.
@@ -27,8 +28,8 @@ def only(folder: Path, pattern: str = "*") -> Path:
 
 def compile_wheel(folder: Path) -> Path:
     run_module("pip", "wheel", "--verbose", "--no-deps", "--no-build-isolation", "--wheel-dir", folder,
-               f"--config-settings=build-dir={ROOT / 'build-wheel'}",
-               "--config-settings=cmake.define.KILN_BUNDLE=ON", ROOT)
+               f"-Cbuild-dir={ROOT / 'build-wheel'}", "-Ccmake.define.KILN_BUNDLE=ON",
+               f"-Ccmake.define.KILN_SYMBOL_PREFIX={symbols.PREFIX}", ROOT)
     return only(folder)
 
 
@@ -66,7 +67,9 @@ def main(scratch: Path, dist: Path) -> None:
     wheel = repair(compile_wheel(scratch / "compiled"), scratch / "repaired")
     contents = unpack(wheel, scratch / "unpacked")
     link_bundled_glib(contents)
-    licences.collect(contents, only(contents, "*.dist-info") / "licenses")
+    bundled = [*contents.glob("*.libs/*"), *contents.glob("kiln/lib/*-kiln.so*")]
+    symbols.rename(bundled, own=[*contents.glob("kiln/bin/*"), *contents.glob("kiln/lib/libkiln*")])
+    licences.collect([*bundled, *contents.rglob("*.ttf")], only(contents, "*.dist-info") / "licenses")
     dist.mkdir(parents=True, exist_ok=True)
     run_module("wheel", "pack", "--dest-dir", dist, contents)
     pack_addon(contents, scratch / "addon", dist)

@@ -5,13 +5,13 @@ import shutil
 import subprocess
 from pathlib import Path
 
-BUNDLED = ("*.libs/*", "kiln/lib/*-kiln.so*", "kiln/share/kiln/fonts/*")
 COMPILED_IN = ("libdraco.a", "cglm.h")
 COMMON_LICENCES = Path("/usr/share/common-licenses")
 PREFACE = """\
 Kiln itself is under the MIT licence, in LICENSE. The files below are other people's work. Each line gives
 a file, the package of {system} that it came from, and that package's source and version.
-`apt-get source SOURCE=VERSION` fetches the source. Only the names and search paths in libraries were changed.
+`apt-get source SOURCE=VERSION` fetches the source.
+The libraries' names, symbols and search paths were changed with patchelf, and their code was not.
 
 A package's terms are in bundled/PACKAGE. The licences that those refer to are in common-licenses/.
 
@@ -29,8 +29,8 @@ def origin(name: str) -> list[str]:
     return dpkg_query("--show", "--showformat=${Package} ${source:Package} ${source:Version}", owner).split()
 
 
-def collect(contents: Path, folder: Path) -> None:
-    names = sorted(path.name for pattern in BUNDLED for path in contents.glob(pattern))
+def collect(bundled: list[Path], folder: Path) -> None:
+    names = sorted(path.name for path in bundled)
     origins = {name: origin(name) for name in (*names, *COMPILED_IN)}
     shutil.copytree(COMMON_LICENCES, folder / COMMON_LICENCES.name)
     (folder / "bundled").mkdir()

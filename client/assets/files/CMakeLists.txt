@@ -1,5 +1,6 @@
 pkg_check_modules(physfs REQUIRED physfs)
 kiln_load_on_demand(physfs library.c ${physfs_LIBRARY_DIRS})
+set_property(SOURCE library.c APPEND PROPERTY COMPILE_DEFINITIONS KILN_SYMBOL_PREFIX="${KILN_SYMBOL_PREFIX}")
 pkg_check_modules(file_libraries REQUIRED IMPORTED_TARGET libdeflate libutf8proc)
 
 add_library(kiln-files STATIC

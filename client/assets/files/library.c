@@ -23,7 +23,8 @@ static kiln_status load(kiln_physfs *out, kiln_error *err)
     bool is_whole = environment;
     kiln_physfs found;
 #define FIND(name)                                                                                           \
-    is_whole = is_whole && (found.name = (__typeof__(found.name))dlsym(handle, "PHYSFS_" #name));
+    is_whole = is_whole &&                                                                                   \
+               (found.name = (__typeof__(found.name))dlsym(handle, KILN_SYMBOL_PREFIX "PHYSFS_" #name));
     KILN_PHYSFS_FUNCTIONS(FIND)
     if (!is_whole)
         return kiln_fail(err, KILN_ERR_UNSUPPORTED, "archives need PhysicsFS, which did not load: %s",

@@ -3,6 +3,7 @@ pkg_check_modules(image_codecs REQUIRED IMPORTED_TARGET spng libdeflate libjpeg 
 pkg_check_modules(tiff REQUIRED libtiff-4)
 kiln_load_on_demand(tiff tiff_library.c ${tiff_LIBRARY_DIRS})
 kiln_load_on_demand(squish gpu/gpu_image.c)
+set_property(SOURCE on_demand.c APPEND PROPERTY COMPILE_DEFINITIONS KILN_SYMBOL_PREFIX="${KILN_SYMBOL_PREFIX}")
 
 add_library(kiln-images OBJECT
     exr.cpp exr_color.cpp exr_layers.cpp exr_write.cpp jpeg.c netpbm.c npy.c on_demand.c pcx.c pixels.c

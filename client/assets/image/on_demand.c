@@ -3,13 +3,16 @@
 #include "fail.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 #include <string.h>
 
 kiln_status kiln_library_load(const char *soname, const char *const *names, void *table, kiln_error *err)
 {
     void *handle = dlopen(soname, RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE), *found = handle;
     for (size_t i = 0; found && names[i]; i++) {
-        found = dlsym(handle, names[i]);
+        char symbol[256];
+        snprintf(symbol, sizeof symbol, KILN_SYMBOL_PREFIX "%s", names[i]);
+        found = dlsym(handle, symbol);
         memcpy((char *)table + i * sizeof found, (const void *)&found, sizeof found);
     }
     if (!found)

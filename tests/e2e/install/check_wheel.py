@@ -14,6 +14,8 @@ from installing import PYTHON, sources
 OF_THE_SYSTEM = r"(ld-linux.*|lib(c|m|dl|pthread|resolv|gcc_s|stdc\+\+|EGL|GL|z|expat|X11|xcb))\.so\.\d"
 UBUNTU_22_04 = {"GLIBC": (2, 35), "GLIBCXX": (3, 4, 30), "CXXABI": (1, 3, 13), "GCC": (12, 0, 0),
                 "ZLIB": (1, 2, 9)}
+CALLED_BY_THE_WHEEL = ("TIFFReadDirectory", "zip_source_free", "zmq_ctx_new", "FcPatternCreate",
+                       "FT_Add_Module")
 A_TEST = """import kiln
 def test_square(kiln_baseline):
     kiln_baseline(kiln.render("square.ply", size=(32, 32), environment=None))
@@ -61,9 +63,13 @@ def test_it_has_the_whole_package_and_the_products_version(wheel, packed):
     assert wheel.name.split("-")[1] == packed.run(packed.kiln, "--version").split()[1]
 
 
-def test_it_renders_and_runs_a_suite(environment, packed):
+def test_it_renders_and_runs_a_suite_beside_other_copies_of_its_libraries(environment, packed):
+    """Blender, for one, has loaded a libtiff of another version."""
+    traps = (f"void {name}(void) {{ __builtin_trap(); }}\n" for name in CALLED_BY_THE_WHEEL)
+    (packed.folder / "other.c").write_text("".join(traps))
+    packed.run("cc", "-shared", "other.c", "-o", "other.so")
     packed.run(environment / "python", "-I", ROOT / "tests/support/wheel_user.py",
-               PATH=environment, HOME=packed.folder)
+               PATH=environment, HOME=packed.folder, LD_PRELOAD=packed.folder / "other.so")
 
 
 def test_pytest_finds_the_plugin(environment, packed):
