@@ -29,7 +29,7 @@ def test_the_deb_depends_on_every_library_that_it_names(packed, dist):
     assert {"libzmq.so.5", "libphysfs.so.1"} <= named
     files = output_of("dpkg-query", "--listfiles", *depends)
     brought = {path.rpartition("/")[2] for path in files.splitlines()}
-    assert named - brought == set()
+    assert named - brought <= {"libEGL_nvidia.so.0"}  # which `kiln doctor` only looks for
     assert GL_DRIVER | {"fontconfig", "fonts-dejavu-core", "python3-numpy"} <= depends
 
 
