@@ -26,7 +26,7 @@ kiln_status kiln_front_change(kiln_front *front, kiln_message_type type, const k
 kiln_status kiln_front_measure(kiln_front *front, const kiln_change *request, json_t **out, kiln_error *err);
 size_t kiln_front_resource_bytes(const kiln_front *front);
 
-/* The fonts and the shaper, for text that is drawn without the device. */
+/* The fonts and the shaper, for text that is in no frame. */
 kiln_typesetter *kiln_front_typesetter(kiln_front *front);
 
 /* ---- Frames ---- */

@@ -1,4 +1,5 @@
 #include "presenter.h"
+#include "overlay.h"
 
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
@@ -9,6 +10,7 @@ typedef struct {
     GLuint texture, framebuffer;
     int width, height;
     int swap_interval;
+    kiln_overlay_layer overlay;
 } screen;
 
 static void upload(screen *last, const kiln_slide *slide)
@@ -31,6 +33,8 @@ static void present(GLFWwindow *glfw, screen *last, const kiln_slide *slide)
     const int width = slide->window_width, height = slide->window_height;
     if (slide->pixels)
         upload(last, slide);
+    if (slide->changes_overlay)
+        kiln_overlay_layer_set(&last->overlay, slide->overlay);
     if (!last->width)
         return;
     if (last->swap_interval != slide->vsync)
@@ -38,6 +42,7 @@ static void present(GLFWwindow *glfw, screen *last, const kiln_slide *slide)
     glViewport(0, 0, width, height); /* which is when Mesa looks for a new size */
     glBlitFramebuffer(0, 0, last->width, last->height, 0, height, width, 0, GL_COLOR_BUFFER_BIT,
                       width == last->width && height == last->height ? GL_NEAREST : GL_LINEAR);
+    kiln_overlay_layer_draw(&last->overlay, width, height);
     glfwSwapBuffers(glfw);
 }
 
@@ -51,7 +56,8 @@ static bool take(kiln_presenter *presenter, kiln_slide *out)
     const bool showing = presenter->showing = !presenter->stopping;
     *out = presenter->next;
     presenter->next.pixels = NULL;
-    presenter->has_next = false;
+    presenter->next.overlay = NULL;
+    presenter->has_next = presenter->next.changes_overlay = false;
     pthread_mutex_unlock(&presenter->lock);
     return showing;
 }
@@ -66,8 +72,10 @@ static void *run(void *argument)
     glBindTexture(GL_TEXTURE_2D, last.texture);
     glGenFramebuffers(1, &last.framebuffer);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, last.framebuffer);
-    for (kiln_slide slide; take(presenter, &slide); eventfd_write(presenter->wake_fd, 1))
+    kiln_slide slide;
+    for (; take(presenter, &slide); eventfd_write(presenter->wake_fd, 1))
         present(presenter->glfw, &last, &slide);
+    kiln_window_overlay_destroy(slide.overlay);
     glfwMakeContextCurrent(NULL);
 
     pthread_mutex_lock(&presenter->lock);
@@ -105,6 +113,16 @@ void kiln_presenter_show(kiln_presenter *presenter, kiln_pixels *pixels, int wid
     presenter->next.height = height;
     presenter->next.vsync = vsync;
     hand_over(presenter, pixels);
+}
+
+void kiln_presenter_set_overlay(kiln_presenter *presenter, kiln_window_overlay *overlay)
+{
+    pthread_mutex_lock(&presenter->lock);
+    kiln_window_overlay *unseen = presenter->next.overlay;
+    presenter->next.overlay = overlay;
+    presenter->next.changes_overlay = true;
+    hand_over(presenter, presenter->next.pixels);
+    kiln_window_overlay_destroy(unseen);
 }
 
 void kiln_presenter_repaint(kiln_presenter *presenter, int window_width, int window_height)

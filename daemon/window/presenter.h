@@ -3,7 +3,7 @@
  * Threads: the main thread calls all of these. The lock is never held across a call to the driver. */
 #pragma once
 
-#include "pixels.h"
+#include "window.h"
 
 #include <GLFW/glfw3.h>
 #include <stdbool.h>
@@ -12,7 +12,8 @@ typedef struct {
     kiln_pixels *pixels; /* NULL shows the last ones again */
     int width, height;
     int window_width, window_height;
-    bool vsync;
+    bool vsync, changes_overlay;
+    kiln_window_overlay *overlay;
 } kiln_slide;
 
 typedef struct {
@@ -30,6 +31,8 @@ typedef struct {
 bool kiln_presenter_start(kiln_presenter *presenter, GLFWwindow *glfw, int wake_fd);
 /* Takes the pixels. */
 void kiln_presenter_show(kiln_presenter *presenter, kiln_pixels *pixels, int width, int height, bool vsync);
+/* Takes it, and shows the last picture again under it. */
+void kiln_presenter_set_overlay(kiln_presenter *presenter, kiln_window_overlay *overlay);
 /* Shows the last picture again, stretched to a window of this size. */
 void kiln_presenter_repaint(kiln_presenter *presenter, int window_width, int window_height);
 bool kiln_presenter_is_busy(kiln_presenter *presenter);

@@ -177,6 +177,14 @@ void kiln_window_show(kiln_window *window, kiln_pixels *pixels, uint32_t width, 
     kiln_presenter_show(&window->presenter, pixels, (int)width, (int)height, vsync);
 }
 
+void kiln_window_set_overlay(kiln_window *window, kiln_window_overlay *overlay)
+{
+    if (window->retired)
+        kiln_window_overlay_destroy(overlay);
+    else
+        kiln_presenter_set_overlay(&window->presenter, overlay);
+}
+
 void kiln_window_retire(kiln_window *window)
 {
     window->retired = true;

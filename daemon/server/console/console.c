@@ -144,5 +144,4 @@ void kiln_console_finish(kiln_console *console)
 {
     forget(&console->log);
     forget(&console->history);
-    kiln_painter_finish(&console->painter);
 }

@@ -1,7 +1,7 @@
 /* console.h: a line to type settings on, and what has been said in answer. It knows nothing of windows. */
 #pragma once
 
-#include "overlay/painter.h"
+#include "overlay/canvas.h"
 #include "settings.h"
 
 enum { KILN_CONSOLE_INPUT_BYTES = 256 };
@@ -26,15 +26,14 @@ typedef struct {
     kiln_console_lines history;
     size_t recalled; /* how far back in the history the input is from */
     size_t scrolled; /* how many of the log's last entries are out of sight */
-    kiln_painter painter;
 } kiln_console;
 
 /* Takes a key, a character or the wheel. */
 void kiln_console_handle(kiln_console *console, const kiln_event *event);
 void kiln_console_print(kiln_console *console, kiln_line_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-/* Over the top of an SRGBA8 picture. */
-void kiln_console_paint(kiln_console *console, kiln_typesetter *setter, kiln_image picture, float scale);
+/* Over the top of the canvas. */
+void kiln_console_draw(const kiln_console *console, kiln_canvas *canvas, float scale);
 void kiln_console_finish(kiln_console *console);
 
 /* ---- For this folder's files ---- */

@@ -1,27 +1,31 @@
 #include "clock.h"
+#include "overlay/overlay.h"
 #include "window_target.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 static kiln_settings settings_of(const kiln_window_target *shown)
 {
     return kiln_settings_resolve(&shown->server->settings, &shown->target->overrides);
 }
 
+/* The window draws the console, so it needs no frames from the owner, and is in none of the owner's pictures.
+ */
 static void repaint(kiln_window_target *shown)
 {
-    kiln_console_input *input = &shown->input;
-    if (!input->picture)
-        return;
-    kiln_pixels *copy = input->open ? kiln_pixels_acquire(input->picture->pool, input->picture->size) : NULL;
-    if (copy) {
-        memcpy(copy->bytes, input->picture->bytes, copy->size);
-        kiln_console_paint(&input->console, kiln_front_typesetter(shown->server->front),
-                           (kiln_image){ input->width, input->height, KILN_FORMAT_SRGBA8, copy->bytes },
-                           kiln_target_scale(shown->target));
+    kiln_window_overlay *overlay = shown->input.open ? calloc(1, sizeof *overlay) : NULL;
+    if (overlay) {
+        kiln_canvas canvas = { .setter = kiln_front_typesetter(shown->server->front) };
+        kiln_pass pass;
+        kiln_overlay_begin_frame(&canvas, &shown->session->store, &overlay->frame, NULL);
+        kiln_canvas_begin(&canvas, shown->target->width, shown->target->height);
+        kiln_console_draw(&shown->input.console, &canvas, kiln_target_scale(shown->target));
+        canvas.error.code = KILN_OK; /* with no font, its backdrop still shows where the keys are going */
+        kiln_canvas_end(&canvas, 0, &pass);
+        overlay->quads = pass.overlay.quads;
+        kiln_canvas_finish(&canvas);
     }
-    kiln_window_show(shown->window, copy ? copy : kiln_pixels_share(input->picture), input->width,
-                     input->height, settings_of(shown).vsync);
+    kiln_window_set_overlay(shown->window, overlay);
 }
 
 void kiln_console_input_show(kiln_window_target *shown, kiln_pixels *pixels, uint32_t width, uint32_t height)
@@ -32,7 +36,7 @@ void kiln_console_input_show(kiln_window_target *shown, kiln_pixels *pixels, uin
     input->picture = pixels;
     input->width = width;
     input->height = height;
-    repaint(shown);
+    kiln_window_show(shown->window, kiln_pixels_share(pixels), width, height, settings_of(shown).vsync);
 }
 
 void kiln_console_input_apply_flags(kiln_window_target *shown)
@@ -50,7 +54,6 @@ static void set_open(kiln_window_target *shown, bool open)
     console->daemon = &shown->server->settings;
     console->target = &shown->target->overrides;
     shown->input.open = open;
-    kiln_painter_finish(&console->painter);
     kiln_console_input_apply_flags(shown);
     repaint(shown);
 }
@@ -141,6 +144,7 @@ bool kiln_console_input_takes(kiln_window_target *shown, const kiln_event *event
     case KILN_EVENT_TEXT: return shown->input.muted || give_to_console(shown, event);
     case KILN_EVENT_WHEEL: return give_to_console(shown, event);
     case KILN_EVENT_MOTION: return shown->input.open && shown->flags & KILN_WINDOW_CAPTURE_CURSOR;
+    case KILN_EVENT_RESIZE: repaint(shown); return false;
     default: return false;
     }
 }

@@ -20,7 +20,7 @@ typedef struct {
 
 /* Whether the daemon has used the event, which is then kept from the owner. */
 bool kiln_console_input_takes(kiln_window_target *shown, const kiln_event *event);
-/* Takes the pixels, and shows them under the console if that is open. */
+/* Takes the pixels, shows them, and keeps them for a screenshot. */
 void kiln_console_input_show(kiln_window_target *shown, kiln_pixels *pixels, uint32_t width, uint32_t height);
 /* Gives the window its owner's flags, but frees the cursor while the console is open. */
 void kiln_console_input_apply_flags(kiln_window_target *shown);

@@ -6,6 +6,8 @@
 
 #include "buffer.h"
 #include "fail.h"
+#include "frame.h"
+#include "overlay_quad.h"
 #include "pixels.h"
 
 typedef struct kiln_window kiln_window;
@@ -70,6 +72,18 @@ void kiln_window_close(kiln_window *window);
 
 /* Takes the pixels, which are SRGBA8 and replace any that are still waiting. */
 void kiln_window_show(kiln_window *window, kiln_pixels *pixels, uint32_t width, uint32_t height, bool vsync);
+
+/* Glyphs and plain quads, as a canvas has recorded them with an empty atlas. */
+typedef struct {
+    kiln_frame frame;
+    kiln_range quads;
+} kiln_window_overlay;
+
+/* Takes it, and draws it over every picture from now on, in the window's own pixels. NULL is none. */
+void kiln_window_set_overlay(kiln_window *window, kiln_window_overlay *overlay);
+/* Accepts NULL. */
+void kiln_window_overlay_destroy(kiln_window_overlay *overlay);
+
 /* Asks for a size, before the display's scale. The listener hears what comes of it. */
 void kiln_window_resize(kiln_window *window, uint32_t width, uint32_t height);
 void kiln_window_set_title(kiln_window *window, const char *title);

@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from kilnd import eventually
+from overlays import draw, quad, text
 from windowing import await_color, fields, fill, shown
 
 BLUE = (0, 0, 255)
@@ -36,6 +37,26 @@ def test_the_console_drops_over_the_last_picture_and_is_in_no_result(client, scr
     assert (fill(client, target, (0, 255, 0), outputs="color").color == (0, 255, 0, 255)).all()
     type_in(screen, ["Escape"])
     await_color(screen, window, (0, 255, 0))
+
+
+def test_the_console_is_the_overlays_own_text_and_keeps_its_size_in_a_paused_window(client, screen):
+    _, window = shown(client, screen, "resized", width=200, height=150)
+    type_in(screen, ["grave"], "clear\n", "gravel 42")
+    window.configure(width=300, height=400)
+    screen.display.flush()
+    # Two fifths of the height, a rule of 2 and half a margin of 8. The caret is beyond the text.
+    line = np.s_[140:154, :96]
+    plain = client.target(300, 400)
+    items = [quad(width=300, height=158, color=np.array((16, 16, 20, 232)) / 255),
+             text("> gravel 42", x=8, y=154, pivot=(0, 1), size_px=14, flags="mono")]
+    expected = draw(client, plain, *items, background_color=(0, 0, 1)).color[line][..., :3].astype(int)
+    assert expected.max() == 255
+
+    def difference():
+        pixels = screen.pixels(window)
+        return pixels.shape[:2] != (400, 300) or np.abs(pixels[line] - expected).max() > 1
+
+    eventually(difference, False)
 
 
 def test_it_sets_completes_recalls_and_resets(client, screen):
