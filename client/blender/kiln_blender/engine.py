@@ -38,7 +38,7 @@ class KilnEngine(bpy.types.RenderEngine):  # type: ignore[misc]
                 traceback.print_exc()
             self.report({"ERROR"}, f"Kiln: {error}")
             self.error_set(f"Kiln: {error}")
-            # A script that asked for the render gets a RuntimeError. The command line gets nothing.
+            # A script that asked for it gets a RuntimeError. Blender's exit code tells only of the last frame.
             if bpy.app.background and not sys._getframe().f_back:
                 atexit.register(_exit_with_failure)
 

@@ -57,9 +57,16 @@ def _render(engine: Any, depsgraph: Any) -> None:
                                layer=depsgraph.view_layer.name)
     for held in tile.layers[0].passes:
         if held.name in passes:
-            pixels = np.ascontiguousarray(passes[held.name][rows, columns], np.float32)
-            held.rect.foreach_set(pixels.reshape(-1, held.channels))
+            _fill(held, np.ascontiguousarray(passes[held.name][rows, columns], np.float32))
     engine.end_result(tile)
+
+
+def _fill(held: Any, pixels: Array) -> None:
+    """Blender 4.3 takes only a flat array, and 3.4 only a row for each pixel."""
+    try:
+        held.rect.foreach_set(pixels.reshape(-1))
+    except TypeError:
+        held.rect.foreach_set(pixels.reshape(-1, held.channels))
 
 
 def _camera_warnings(camera: Any, render: Any) -> list[str]:
