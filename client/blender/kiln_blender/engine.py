@@ -1,8 +1,4 @@
 """The render engine that Blender calls."""
-import atexit
-import ctypes
-import os
-import sys
 import traceback
 from typing import Any, Callable
 
@@ -38,9 +34,6 @@ class KilnEngine(bpy.types.RenderEngine):  # type: ignore[misc]
                 traceback.print_exc()
             self.report({"ERROR"}, f"Kiln: {error}")
             self.error_set(f"Kiln: {error}")
-            # A script that asked for it gets a RuntimeError. Blender's exit code tells only of the last frame.
-            if bpy.app.background and not sys._getframe().f_back:
-                atexit.register(_exit_with_failure)
 
     def view_update(self, context: Any, depsgraph: Any) -> None:
         self._in_viewport(context, depsgraph, lambda viewport: viewport.update(context, depsgraph))
@@ -62,11 +55,6 @@ class KilnEngine(bpy.types.RenderEngine):  # type: ignore[misc]
             if isinstance(error, kiln.DisconnectedError) and self.viewport:
                 self.viewport = None
                 self.tag_redraw()
-
-
-def _exit_with_failure() -> None:
-    ctypes.CDLL(None).fflush(None)
-    os._exit(1)
 
 
 @bpy.app.handlers.persistent  # type: ignore[misc]
