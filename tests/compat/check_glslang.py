@@ -1,5 +1,5 @@
-"""Every shader that the tests have had the daemon link is valid GLSL to Khronos's reference compiler, and not only
-to Mesa's. `./run test` has Mesa write the programs to build/programs."""
+"""Every shader that the tests have had the daemon link is valid GLSL to Khronos's reference compiler,
+and not only to Mesa's. `./run test` has Mesa write the programs to build/programs."""
 import os
 import re
 import subprocess
@@ -27,5 +27,6 @@ def test_glslang_accepts_every_shader(build, tmp_path, shard):
     assert {stage for stage, _ in found} == SUFFIXES.keys(), "run: ./run test gpu"
     for number, ((stage, source), program) in list(enumerate(found.items()))[shard::SHARDS]:
         (tmp_path / f"{program}.{number}.{SUFFIXES[stage]}").write_text(source)
-    done = subprocess.run(["glslangValidator", *os.listdir(tmp_path)], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run(["glslangValidator", *os.listdir(tmp_path)], cwd=tmp_path, capture_output=True,
+                          text=True)
     assert re.findall(r"^.*\n(?:(?:ERROR|WARNING).*\n)+", done.stdout, re.M) == [] and done.returncode == 0

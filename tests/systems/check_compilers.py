@@ -1,11 +1,9 @@
 """Ubuntu 22.04's compiler, and another CPU."""
-import pytest
-
 from checkout import ROOT, output_of
 from roots import CACHE
 
-INCLUDES = "protocol/include protocol/base protocol/rig protocol/schema protocol/wire protocol/codec shaders " \
-    "daemon daemon/frame daemon/front daemon/soft daemon/soft/include tests/support"
+INCLUDES = """protocol/include protocol/base protocol/rig protocol/schema protocol/wire protocol/codec shaders
+    daemon daemon/frame daemon/front daemon/soft daemon/soft/include tests/support"""
 
 
 def test_gcc_11_builds_it():

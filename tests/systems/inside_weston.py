@@ -20,12 +20,13 @@ def desktop():
         environment = os.environ | dict(XDG_RUNTIME_DIR=str(folder), XDG_SESSION_TYPE="wayland")
         log = folder / "log"
         log.touch()
-        with subprocess.Popen(["weston", "--backend=headless", "--renderer=pixman", "--xwayland", "--no-config",
-                               "--socket=wayland-kiln", f"--log={log}"], env=environment) as weston:
+        command = ["weston", "--backend=headless", "--renderer=pixman", "--xwayland", "--no-config",
+                   "--socket=wayland-kiln", f"--log={log}"]
+        with subprocess.Popen(command, env=environment) as weston:
             try:
                 eventually(lambda: "listening on display" in log.read_text(), True)
-                yield environment | dict(WAYLAND_DISPLAY="wayland-kiln",
-                                         DISPLAY=re.search(r"listening on display (:\d+)", log.read_text())[1])
+                display = re.search(r"listening on display (:\d+)", log.read_text())[1]
+                yield environment | dict(WAYLAND_DISPLAY="wayland-kiln", DISPLAY=display)
             finally:
                 weston.terminate()
 

@@ -13,7 +13,7 @@ from .nodes import Picture, Product, Reader, Socket, surface
 
 FLIP_V = np.array([(1, 0, 0), (0, -1, 1), (0, 0, 1)])
 WRAPS = {"REPEAT": "repeat", "MIRROR": "mirror"}
-COAT_GAIN = 1 if VERSION >= (4, 0) else 0.25  # before, a clearcoat of 1 reflected a quarter of a real coat's light
+COAT_GAIN = 1 if VERSION >= (4, 0) else 0.25  # Blender 3's reflects a quarter as much as a real coat
 
 # The inputs that each shader has, by the names of Blender 3's Principled, and values for some that it lacks.
 SHADERS: dict[str | None, dict[str, str | float]] = {
@@ -26,7 +26,8 @@ SHADERS: dict[str | None, dict[str, str | float]] = {
                    "Transmission": 1},
     "BSDF_VELVET": {"Velvet": "Color", "Sigma": "Sigma", "Base Color": 0},
     "BSDF_SHEEN": {"Velvet": "Color", "Sigma": "Roughness", "Base Color": 0},
-    "BSDF_METALLIC": {"Base Color": "Base Color", "Roughness": "Roughness", "Normal": "Normal", "Metallic": 1},
+    "BSDF_METALLIC": {"Base Color": "Base Color", "Roughness": "Roughness", "Normal": "Normal",
+                      "Metallic": 1},
     "BSDF_TRANSPARENT": {"Alpha": 0},
     "EMISSION": {"Emission": "Color", "Emission Strength": "Strength"},
     None: {},

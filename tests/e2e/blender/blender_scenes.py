@@ -73,7 +73,8 @@ def node(owner, kind, inputs={}, **properties):
 
 
 def principled(material, **inputs):
-    feed(material.node_tree.nodes["Principled BSDF"], {RENAMED.get(name, name): inputs[name] for name in inputs})
+    renamed = {RENAMED.get(name, name): value for name, value in inputs.items()}
+    feed(material.node_tree.nodes["Principled BSDF"], renamed)
     return material
 
 

@@ -20,6 +20,7 @@ HERE = Path(__file__).parent
 FILES = sorted(HERE.glob("inside_*.py"))
 NAMES = [name for file in FILES for name in re.findall(r"^def (test_\w+)", file.read_text(), re.M)]
 PATIENCE_S = 300
+RENDER = ["--engine", "KILN", "--render-output", "./", "--render-frame"]
 
 pytestmark = pytest.mark.skipif(not shutil.which("blender"), reason="Blender is missing")
 
@@ -59,10 +60,11 @@ def test_inside(outcomes, name):
     assert cases and not problems, "\n".join(problems)
 
 
-@pytest.mark.parametrize("variables, code, saved", [({}, 0, ["0001.png"]), ({"KILND": "no-such-daemon"}, 1, [])])
+@pytest.mark.parametrize("variables, code, saved",
+                         [({}, 0, ["0001.png"]), ({"KILND": "no-such-daemon"}, 1, [])])
 def test_a_render_from_the_shell_saves_the_default_cube_or_fails(build, variables, code, saved):
     script = "import bpy; s = bpy.context.scene; s.render.resolution_percentage = 5; s.kiln.quality = 'fast'"
-    with blender(build, script, "-b", then=["-E", "KILN", "-o", "./", "-f", "1"], **variables) as (process, home):
+    with blender(build, script, "-b", then=[*RENDER, "1"], **variables) as (process, home):
         assert process.wait(PATIENCE_S) == code
         assert [path.name for path in home.glob("*.png")] == saved
         for name in saved:
@@ -74,7 +76,7 @@ def test_an_exception_in_one_frame_fails_the_whole_command(build):
     script = ("import bpy; from kiln_blender import final; "
               "final.render = lambda _, graph: 1 / (graph.scene.frame_current - 1); "
               "bpy.context.scene.render.resolution_percentage = 1")
-    with blender(build, script, "-b", then=["-E", "KILN", "-o", "./", "-f", "1,2"]) as (process, home):
+    with blender(build, script, "-b", then=[*RENDER, "1,2"]) as (process, home):
         assert process.wait(PATIENCE_S) == 1
         assert not (home / "0001.png").exists()
 
