@@ -15,6 +15,7 @@ bool kiln_request_needs_frame(const kiln_request *request)
     case KILN_MSG_STATUS:
     case KILN_MSG_STAGE:
     case KILN_MSG_OVERRIDE:
+    case KILN_MSG_RESTORE_OVERRIDE:
     case KILN_MSG_SETTINGS:
     case KILN_MSG_TUNE:
     case KILN_MSG_WINDOW:
@@ -88,7 +89,9 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
         return kiln_request_set_answer(request, kiln_server_status(server, request->session), err);
     case KILN_MSG_STAGE:
         return kiln_request_set_answer(request, kiln_stage_describe(server, request->session), err);
-    case KILN_MSG_OVERRIDE: return kiln_stage_change(server, request->session, &change->body->override, err);
+    case KILN_MSG_OVERRIDE: return kiln_stage_change(server, request, &change->body->override, err);
+    case KILN_MSG_RESTORE_OVERRIDE:
+        return kiln_stage_restore_override(server, request->session, &change->body->restored_override, err);
     case KILN_MSG_MEASURE: return measure(server, request, change, err);
     case KILN_MSG_TARGET: return kiln_targets_define(server, request->session, change, err);
     case KILN_MSG_WINDOW: return kiln_window_target_change(request->session, change, err);
@@ -248,11 +251,13 @@ kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_
     /* A newer client may say more here than we know of; it learns from the answer what we do. */
     kiln_status status = kiln_json_decode_known(layout, json, &hello, err);
     snprintf(session->name, sizeof session->name, "%s", hello.name ? hello.name : "");
-    snprintf(session->title, sizeof session->title, "session %u (%s)", session->store.session, session->name);
     snprintf(session->stage, sizeof session->stage, "%s", hello.stage ? hello.stage : "");
     if (hello.stage && strlen(hello.stage) >= sizeof session->stage)
         status = kiln_fail(err, KILN_ERR_LIMIT, "stage has %zu bytes; the limit is %zu", strlen(hello.stage),
                            sizeof session->stage - 1);
+    if (!status)
+        status = kiln_stage_rejoin(server, session, &hello, err);
+    snprintf(session->title, sizeof session->title, "session %u (%s)", session->store.session, session->name);
     session->mode = hello.mode;
     session->flags = hello.flags;
     session->store.is_replay = hello.flags & KILN_HELLO_REPLAY;

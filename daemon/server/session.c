@@ -214,6 +214,7 @@ void kiln_session_release_resources(kiln_session *session)
 {
     kiln_layer_destroy(session->layer);
     session->layer = NULL;
+    kiln_array_finish(&session->waiting_overrides);
     kiln_targets_finish(session);
     kiln_store_release_all(&session->store);
 }

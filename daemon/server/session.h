@@ -33,8 +33,15 @@ typedef struct {
     struct kiln_paste *paste;          /* if it reads the clipboard */
 } kiln_request;
 
+/* An override from an earlier daemon, whose owner has yet to come back. */
+typedef struct {
+    char owner[KILN_IDENTITY_BYTES], param[KILN_NAME_BYTES];
+    kiln_override given;
+} kiln_waiting_override;
+
 struct kiln_session {
     uint64_t id;
+    char identity[KILN_IDENTITY_BYTES]; /* empty unless its client recovers */
     kiln_peer peer;
     char name[64], stage[64]; /* the stage is empty for none */
     char title[128];          /* its id and its name */
@@ -45,6 +52,7 @@ struct kiln_session {
     kiln_store store;
     kiln_handles targets; /* see targets.h */
     kiln_layer *layer;    /* its latest frame, on a stage */
+    KILN_ARRAY(kiln_waiting_override) waiting_overrides;
 
     kiln_jobs inbox, outbox; /* the second holds answers that the connection had no room for */
     kiln_events events;      /* likewise */

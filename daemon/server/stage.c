@@ -111,15 +111,81 @@ static void tell_owner(kiln_session *owner, const kiln_session *author, const ki
         kiln_session_post(owner, &event);
 }
 
-kiln_status kiln_stage_change(kiln_server *server, kiln_session *author, const kiln_override *given,
-                              kiln_error *err)
+static kiln_status override(kiln_server *server, kiln_session *author, kiln_session *owner,
+                            const kiln_override *given, kiln_error *err)
 {
-    kiln_session *owner = find_owner(server, author, given->session);
-    if (!owner)
-        return kiln_fail(err, KILN_ERR_INVALID, "session is %u, which is not on this stage", given->session);
     KILN_TRY(kiln_override_keep(&owner->store, author->store.session, given, err));
     tell_owner(owner, author, given);
     tell_watchers(server, author);
+    return KILN_OK;
+}
+
+kiln_status kiln_stage_change(kiln_server *server, kiln_request *request, const kiln_override *given,
+                              kiln_error *err)
+{
+    kiln_session *owner = find_owner(server, request->session, given->session);
+    if (!owner)
+        return kiln_fail(err, KILN_ERR_INVALID, "session is %u, which is not on this stage", given->session);
+    if (*owner->identity)
+        KILN_TRY(kiln_request_set_answer(request, json_pack("{s:s}", "owner", owner->identity), err));
+    return override(server, request->session, owner, given, err);
+}
+
+static kiln_status copy_name(char *out, size_t size, const char *field, const char *name, kiln_error *err)
+{
+    const size_t length = snprintf(out, size, "%s", name ? name : "");
+    return length < size ? KILN_OK
+                         : kiln_fail(err, KILN_ERR_LIMIT, "%s has %zu bytes; the limit is %zu", field, length,
+                                     size - 1);
+}
+
+kiln_status kiln_stage_restore_override(kiln_server *server, kiln_session *author,
+                                        const kiln_restored_override *restored, kiln_error *err)
+{
+    kiln_waiting_override waiting = { .given = restored->override };
+    KILN_TRY(copy_name(waiting.owner, sizeof waiting.owner, "owner", restored->owner, err));
+    KILN_TRY(copy_name(waiting.param, sizeof waiting.param, "param", restored->override.param, err));
+    if (!*waiting.owner)
+        return kiln_fail(err, KILN_ERR_INVALID, "owner is missing; give the identity of a session");
+    /* A connection that broke may not have been missed yet, and its client then has two sessions. */
+    kiln_session *owner = strcmp(author->identity, waiting.owner) == 0 ? author : NULL;
+    EACH_ON_STAGE(other, server, author)
+        owner = owner != author && strcmp(other->identity, waiting.owner) == 0 ? other : owner;
+    if (owner)
+        return override(server, author, owner, &restored->override, err);
+    if (author->waiting_overrides.count == KILN_MAX_RESTORED_OVERRIDES)
+        return kiln_fail(err, KILN_ERR_LIMIT, "%d overrides are waiting for their owners, which is the limit",
+                         KILN_MAX_RESTORED_OVERRIDES);
+    return kiln_array_append(&author->waiting_overrides, &waiting, 1) ? KILN_OK : kiln_fail_memory(err);
+}
+
+static void apply_waiting_overrides(kiln_server *server, kiln_session *author, kiln_session *owner)
+{
+    size_t kept = 0;
+    kiln_array_for_each(kiln_waiting_override, waiting, &author->waiting_overrides) {
+        waiting->given.param = waiting->param;
+        if (strcmp(waiting->owner, owner->identity) == 0)
+            override(server, author, owner, &waiting->given, NULL);
+        else
+            author->waiting_overrides.items[kept++] = *waiting;
+    }
+    author->waiting_overrides.count = kept;
+}
+
+kiln_status kiln_stage_rejoin(kiln_server *server, kiln_session *session, const kiln_hello *hello,
+                              kiln_error *err)
+{
+    KILN_TRY(copy_name(session->identity, sizeof session->identity, "identity", hello->identity, err));
+    bool is_free = hello->session && hello->session <= INT32_MAX;
+    kiln_array_for_each(kiln_session *const, other, &server->sessions)
+        is_free &= (*other)->id != hello->session;
+    if (is_free) {
+        session->id = session->store.session = hello->session;
+        server->sessions_opened = KILN_MAX(server->sessions_opened, session->id);
+    }
+    if (*session->identity)
+        EACH_ON_STAGE(author, server, session)
+            apply_waiting_overrides(server, author, session);
     return KILN_OK;
 }
 

@@ -16,7 +16,14 @@ void kiln_stage_tell_picks(kiln_server *server, kiln_request *request);
 /* Once a session has closed: withdraws its overrides, and tells those who watch. */
 void kiln_stage_leave(kiln_server *server, kiln_session *session);
 
-kiln_status kiln_stage_change(kiln_server *server, kiln_session *author, const kiln_override *given,
+/* For a new session whose client has had another daemon: gives it its old number if that is free, and the
+ * overrides that have waited for it. */
+kiln_status kiln_stage_rejoin(kiln_server *server, kiln_session *session, const kiln_hello *hello,
                               kiln_error *err);
+
+kiln_status kiln_stage_change(kiln_server *server, kiln_request *request, const kiln_override *given,
+                              kiln_error *err);
+kiln_status kiln_stage_restore_override(kiln_server *server, kiln_session *author,
+                                        const kiln_restored_override *restored, kiln_error *err);
 /* docs/stages.md lists the fields. */
 json_t *kiln_stage_describe(const kiln_server *server, const kiln_session *asker);

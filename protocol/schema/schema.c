@@ -47,7 +47,11 @@ LAYOUT(hello, "hello",
     { FLAGS(flags, "hidden", "watch", "replay"),
       .help = "`hidden` hides the session's layer from the rest of the stage. `watch` asks for `stage` events. "
               "`replay` says that the requests come from a recording, so only those that cannot be drawn are "
-              "refused." });
+              "refused." },
+    { AT(identity, TEXT),
+      .help = "A random name of up to 32 bytes, which a client that recovers gives to each of its daemons." },
+    { UINT(session, 0, INT32_MAX),
+      .help = "The number that the client had in its last daemon. It gets that again, unless another session has it." });
 
 #undef OF
 #define OF kiln_override
@@ -61,6 +65,12 @@ LAYOUT(override, "override",
     { AT(param, TEXT), .help = "The name of a parameter of the material's custom shader." },
     { FLOATS(param_value, -ANY, ANY) },
     FACTORS);
+
+#undef OF
+#define OF kiln_restored_override
+LAYOUT(restored_override, "restore_override",
+    { AT(override, STRUCT), .layout = &override, .help = "Its `session` is ignored." },
+    { AT(owner, TEXT), .help = "The owner's identity, from the reply to the original `override`." });
 
 #undef OF
 #define OF kiln_mesh_shape
@@ -464,7 +474,7 @@ _Static_assert(KILN_LENGTH(kiln_key_names) == KILN_KEY_LAST + 2, "each key has a
 LAYOUT(event, "event",
     { ENUM(type, "none", "lost", "resize", "close", "focus", "blur", "press", "repeat", "release", "text", "motion",
            "wheel", "drop", "axis", "pad_added", "pad_removed", "stage", "picked", "overridden", "redraw",
-           "screenshot") },
+           "screenshot", "reconnected") },
     { HANDLE(target, TARGET), .help = "The window, for a window event." },
     { DOUBLE(time_ms), .help = "When the daemon received it, on the daemon's CLOCK_MONOTONIC." },
     { AT(text, TEXT), .help = "A typed character, a dropped file's path, or a gamepad's name." },
@@ -496,7 +506,10 @@ const kiln_message_row kiln_messages[] = {
       "Ends the session at once and discards its waiting requests. It costs no credit and has no reply." },
     { "stage", KILN_MSG_STAGE, KILN_HANDLE_NONE, 0, &nothing, "Lists the contents of the session's stage." },
     { "override", KILN_MSG_OVERRIDE, KILN_HANDLE_NONE, 0, &override,
-      "Changes how a session's entities look on the stage, until the sender's session ends." },
+      "Changes how a session's entities look on the stage, until the sender's session ends. If that session "
+      "has an identity, the reply has it as `owner`." },
+    { "restore_override", KILN_MSG_RESTORE_OVERRIDE, KILN_HANDLE_NONE, 0, &restored_override,
+      "Like `override`, but takes effect once a session with the owner's identity is on the stage." },
     { "sync", KILN_MSG_SYNC, KILN_HANDLE_NONE, 0, &nothing,
       "The daemon answers this after it has answered every earlier request." },
     { "status", KILN_MSG_STATUS, KILN_HANDLE_NONE, 0, &nothing, "Returns the daemon's status." },

@@ -13,7 +13,14 @@ typedef struct {
     uint32_t mode;
     const char *stage;
     uint32_t flags;
+    const char *identity;
+    uint32_t session;
 } kiln_hello;
+
+typedef struct {
+    kiln_override override;
+    const char *owner;
+} kiln_restored_override;
 
 /* The arrays that a mesh can have. A bit of kiln_mesh_shape.arrays stands for each. */
 typedef enum {
@@ -111,6 +118,7 @@ typedef struct {
 typedef union {
     kiln_hello hello;
     kiln_override override;
+    kiln_restored_override restored_override;
     kiln_mesh_shape mesh;
     kiln_mesh_write mesh_write;
     kiln_texture_desc texture;

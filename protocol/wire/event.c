@@ -36,7 +36,8 @@ static void discard(kiln_events *events, size_t index)
 static bool is_state(const kiln_event *event)
 {
     return event->type == KILN_EVENT_RESIZE || event->type == KILN_EVENT_CLOSE ||
-           event->type == KILN_EVENT_STAGE || event->type == KILN_EVENT_REDRAW;
+           event->type == KILN_EVENT_STAGE || event->type == KILN_EVENT_REDRAW ||
+           event->type == KILN_EVENT_RECONNECTED;
 }
 
 /* It merges with an earlier one, but never across a click or a key, which must find it as it was then. */

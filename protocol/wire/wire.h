@@ -48,6 +48,7 @@ typedef enum {
     KILN_MSG_CURSOR = 28,
     KILN_MSG_CLIPBOARD_GET = 29,
     KILN_MSG_CLIPBOARD_SET = 30,
+    KILN_MSG_RESTORE_OVERRIDE = 31,
 
     /* Every request but goodbye gets exactly one of these three. */
     KILN_MSG_DONE = 128,
@@ -70,9 +71,12 @@ enum {
     KILN_MAX_PARTS = 1 << 20,   /* and as many of each of a model's other lists */
     KILN_MAX_POSED = 1 << 23,   /* nodes, bones, morphs, channels and parts of a frame's posed entities */
     KILN_MAX_KEY_BYTES = 512 << 20,
-    KILN_MAX_KEYS = 1 << 27,    /* over all the channels of a model */
-    KILN_MAX_SPRITES = 1 << 22, /* with the lines */
-    KILN_MAX_OVERRIDES = 1024,  /* of one owner's things */
+    KILN_MAX_KEYS = 1 << 27,            /* over all the channels of a model */
+    KILN_MAX_SPRITES = 1 << 22,         /* with the lines */
+    KILN_MAX_OVERRIDES = 1024,          /* of one owner's things */
+    KILN_MAX_RESTORED_OVERRIDES = 4096, /* of one author */
+    KILN_IDENTITY_BYTES = 33,           /* with its end */
+    KILN_NAME_BYTES = 64,               /* of a shader's parameter, likewise */
     KILN_MAX_FOGS = 255,
     KILN_MAX_PORTAL_CHANGES = 256, /* of a frame */
     KILN_MAX_GROUPS = 1 << 16,     /* of a frame */
@@ -99,6 +103,15 @@ typedef struct {
     kiln_blob items[KILN_MAX_BLOBS];
     uint32_t count;
 } kiln_blobs;
+
+/* Accepts NULL. */
+static inline uint64_t kiln_blobs_bytes(const kiln_blobs *blobs)
+{
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; blobs && i < blobs->count; i++)
+        bytes += blobs->items[i].size;
+    return bytes;
+}
 
 /* What a request costs until its reply is taken, what a session has spent, or what it may spend. */
 typedef struct {

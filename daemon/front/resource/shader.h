@@ -4,8 +4,6 @@
 
 #include "resource.h"
 
-enum { KILN_NAME_BYTES = 64 };
-
 typedef struct {
     char name[KILN_NAME_BYTES];
     float value[4];

@@ -28,7 +28,8 @@ SLOTS = 1 << 20
 MESSAGES = dict(hello=1, goodbye=2, sync=3, status=4, settings=5, frame=6, destroy=7, mesh=8, mesh_write=9,
                 mesh_resize=10, texture=11, texture_write=12, material=13, model=14, environment=15,
                 target=16, shader=17, shader_set=18, window=19, tune=20, world=21, group=22,
-                stage=26, override=27, cursor=28, clipboard_get=29, clipboard_set=30, event=194,
+                stage=26, override=27, cursor=28, clipboard_get=29, clipboard_set=30,
+                restore_override=31, event=194,
                 done=128, error=129, result=130, ping=192, closed=193)
 FORMATS = dict(srgba8=("u1", 4), rgba8=("u1", 4), r8=("u1", 1), rgba32f=("f4", 4), rgb32f=("f4", 3),
                r32f=("f4", 1), r32u=("u4", 1))

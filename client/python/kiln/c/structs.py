@@ -53,6 +53,7 @@ EVENT_TYPE = v.Names({
     "none": 0, "lost": 1, "resize": 2, "close": 3, "focus": 4, "blur": 5, "press": 6, "repeat": 7,
     "release": 8, "text": 9, "motion": 10, "wheel": 11, "drop": 12, "axis": 13, "pad_added": 14,
     "pad_removed": 15, "stage": 16, "picked": 17, "overridden": 18, "redraw": 19, "screenshot": 20,
+    "reconnected": 21,
 })
 WRAP = v.Names({"repeat": 0, "clamp": 1, "mirror": 2})
 SHADING = v.Names({"pbr": 0, "unlit": 1, "specular_glossiness": 2, "phong": 3, "matte": 4})
@@ -117,6 +118,7 @@ IMAGE_FLAGS = v.Names({"data": 1, "ids": 2}, bits=True)
 COMPARE_FLAGS = v.Names({"color": 1}, bits=True)
 CONNECT_FLAGS = v.Names({
     "private": 1, "existing": 2, "latest": 4, "no_wait": 8, "hidden": 16, "watch": 32, "replay": 64,
+    "recover": 128,
 }, bits=True)
 REPLAY_FLAGS = v.Names({"every_view": 1}, bits=True)
 FRAMING_FLAGS = v.Names({"eye": 1, "target": 2, "turntable": 4, "outside": 8, "baseline_1": 16}, bits=True)

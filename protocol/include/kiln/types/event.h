@@ -30,8 +30,9 @@ typedef enum {
      * The fields are as in kiln_override, with `text` for `param`. If `fields` is 0, the override has
      * ended. */
     KILN_EVENT_OVERRIDDEN = 18,
-    KILN_EVENT_REDRAW = 19,    /* the user changed a setting; a client that draws on demand should draw */
-    KILN_EVENT_SCREENSHOT = 20 /* width, height, text: the file that libkiln saved, or NULL if it failed */
+    KILN_EVENT_REDRAW = 19,     /* the user changed a setting; a client that draws on demand should draw */
+    KILN_EVENT_SCREENSHOT = 20, /* width, height, text: the file that libkiln saved, or NULL if it failed */
+    KILN_EVENT_RECONNECTED = 21 /* text: why the last daemon was lost; needs KILN_CONNECT_RECOVER */
 } kiln_event_type;
 
 typedef struct {
