@@ -7,6 +7,7 @@
 #include <libgen.h>
 #include <limits.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -18,6 +19,26 @@
 #include <unistd.h>
 
 enum { MAX_ARGS = 256, GRACE_MS = 2000 };
+
+#define ABSTRACT "ipc://@"
+
+static LIST_HEAD(, kiln_child) restartables;
+static pthread_mutex_t restart_lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list, and their processes */
+
+static void lock_restarts(void)
+{
+    pthread_mutex_lock(&restart_lock);
+}
+
+static void unlock_restarts(void)
+{
+    pthread_mutex_unlock(&restart_lock);
+}
+
+__attribute__((constructor)) static void prepare_for_forks(void)
+{
+    pthread_atfork(lock_restarts, unlock_restarts, unlock_restarts);
+}
 
 static void find_daemon(char path[PATH_MAX])
 {
@@ -54,7 +75,7 @@ static int listen_anywhere(char endpoint[KILN_ENDPOINT_BYTES])
         close(fd);
         return -1;
     }
-    snprintf(endpoint, KILN_ENDPOINT_BYTES, "ipc://@%s", address.sun_path + 1);
+    snprintf(endpoint, KILN_ENDPOINT_BYTES, ABSTRACT "%s", address.sun_path + 1);
     return raised(fd);
 }
 
@@ -110,57 +131,131 @@ static kiln_status spawn(kiln_child *child, const char *const *args, int listene
         return kiln_fail(err, KILN_ERR_DISCONNECTED,
                          "cannot start %s: %s; put kilnd on the PATH or set KILND", path, strerror(error));
     }
-    *child = (kiln_child){ pid, pair[0] };
+    child->pid = pid;
+    child->lifeline = pair[0];
     return KILN_OK;
 }
 
-kiln_status kiln_child_start(kiln_child *child, const char *const *args, char endpoint[KILN_ENDPOINT_BYTES],
-                             kiln_error *err)
+static bool has_ended(const kiln_child *child, int timeout_ms)
 {
-    *child = (kiln_child){ 0 };
-    const int listener = listen_anywhere(endpoint);
-    if (listener < 0)
-        return no_socket(err);
-    const kiln_status status = spawn(child, args, listener, err);
-    close(listener);
+    struct pollfd gone = { .fd = child->lifeline, .events = POLLRDHUP };
+    return !child->pid || poll(&gone, 1, timeout_ms) > 0;
+}
+
+static void end_process(kiln_child *child, bool at_once)
+{
+    if (!child->pid)
+        return;
+    /* Shutting down reaches the daemon even if a forked process holds a copy of the lifeline. */
+    shutdown(child->lifeline, SHUT_WR);
+    if (!has_ended(child, at_once ? 0 : GRACE_MS))
+        kill(child->pid, SIGKILL);
+    while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    close(child->lifeline);
+    child->pid = 0;
+}
+
+kiln_status kiln_child_start(kiln_child *child, const char *const *args, bool restartable, kiln_error *err)
+{
+    *child = (kiln_child){ .args = args };
+    child->listener = listen_anywhere(child->endpoint);
+    const kiln_status status =
+        child->listener < 0 ? no_socket(err) : spawn(child, args, child->listener, err);
+    if (status)
+        *child->endpoint = 0;
+    if (status || !restartable) {
+        close(child->listener);
+        return status;
+    }
+    child->parent = getpid();
+    lock_restarts();
+    LIST_INSERT_HEAD(&restartables, child, others);
+    unlock_restarts();
+    return KILN_OK;
+}
+
+/* With the lock held. */
+static kiln_child *find_dead(const char *endpoint)
+{
+    kiln_child *child;
+    LIST_FOREACH(child, &restartables, others) {
+        if (child->parent == getpid() && strcmp(child->endpoint, endpoint) == 0 && has_ended(child, 0))
+            return child;
+    }
+    return NULL;
+}
+
+kiln_status kiln_child_revive(const char *endpoint, kiln_error *err)
+{
+    lock_restarts();
+    kiln_child *child = find_dead(endpoint);
+    if (child)
+        end_process(child, true);
+    const kiln_status status = child ? spawn(child, child->args, child->listener, err) : KILN_OK;
+    unlock_restarts();
     return status;
+}
+
+bool kiln_child_has_died(const char *endpoint)
+{
+    lock_restarts();
+    const bool found = find_dead(endpoint) != NULL;
+    unlock_restarts();
+    return found;
+}
+
+/* Anyone can take such a name once it is free. */
+bool kiln_child_has_left(const char *endpoint)
+{
+    struct sockaddr_un address = { .sun_family = AF_UNIX };
+    struct ucred holder;
+    socklen_t size = sizeof holder;
+    if (strncmp(endpoint, ABSTRACT, strlen(ABSTRACT)) != 0)
+        return false;
+    const size_t length = strnlen(endpoint + strlen(ABSTRACT), sizeof address.sun_path - 1);
+    memcpy(address.sun_path + 1, endpoint + strlen(ABSTRACT), length);
+    const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    const bool is_ours = connect(probe, (struct sockaddr *)&address,
+                                 offsetof(struct sockaddr_un, sun_path) + 1 + length) == 0 &&
+                         getsockopt(probe, SOL_SOCKET, SO_PEERCRED, &holder, &size) == 0 &&
+                         holder.uid == geteuid();
+    close(probe);
+    return !is_ours;
 }
 
 kiln_status kiln_child_start_shared(const char *const *args, uint32_t timeout_ms, kiln_error *err)
 {
-    kiln_child starter;
+    kiln_child starter = { 0 };
     kiln_error reason;
     KILN_TRY(spawn(&starter, args, -1, err));
     struct pollfd spoken = { .fd = starter.lifeline, .events = POLLIN };
     while (poll(&spoken, 1, (int)KILN_MIN(timeout_ms, INT_MAX)) < 0 && errno == EINTR)
         continue;
     const bool failed = recv(starter.lifeline, &reason, sizeof reason, MSG_DONTWAIT) == sizeof reason;
-    kiln_child_stop(&starter, true); /* the daemon has forked from it */
+    end_process(&starter, true); /* the daemon has forked from it */
     return failed ? kiln_fail(err, reason.code, "%s", reason.message) : KILN_OK;
 }
 
 void kiln_child_explain(const kiln_child *child, kiln_error *err)
 {
     kiln_error reason;
-    if (!child->pid)
-        return;
-    if (recv(child->lifeline, &reason, sizeof reason, MSG_DONTWAIT) == sizeof reason)
+    lock_restarts();
+    if (child->pid && recv(child->lifeline, &reason, sizeof reason, MSG_DONTWAIT) == sizeof reason)
         *err = reason;
-    else
+    else if (child->pid)
         kiln_error_format(err, KILN_ERR_DISCONNECTED, "the private daemon (process %d) has gone", child->pid);
+    unlock_restarts();
 }
 
 void kiln_child_stop(kiln_child *child, bool at_once)
 {
-    if (!child->pid)
-        return;
-    /* Shutting down reaches the daemon even if a forked process holds a copy of the lifeline. */
-    shutdown(child->lifeline, SHUT_WR);
-    struct pollfd gone = { .fd = child->lifeline, .events = POLLRDHUP };
-    if (poll(&gone, 1, at_once ? 0 : GRACE_MS) <= 0)
-        kill(child->pid, SIGKILL);
-    while (waitpid(child->pid, NULL, 0) < 0 && errno == EINTR)
-        continue;
-    close(child->lifeline);
+    if (child->parent) {
+        lock_restarts();
+        LIST_REMOVE(child, others);
+        unlock_restarts();
+        close(child->listener);
+    }
+    end_process(child, at_once);
     *child = (kiln_child){ 0 };
 }

@@ -14,10 +14,14 @@
 
 enum { KILN_MAX_RESULTS = 4, KILN_CHUNK_BYTES = 1 << 20 };
 
-/* A request whose reply has not come. */
+/* A request that holds credit. */
 typedef struct {
     uint32_t id;
     kiln_credit cost;
+    /* For recovery.h. */
+    struct kiln_saved *saved;
+    bool is_answered;
+    uint32_t losses; /* of a daemon, since it was first sent */
 } kiln_pending;
 
 /* A request whose reply the caller will come for. */
@@ -32,12 +36,21 @@ typedef struct {
     atomic_bool sending;
 } kiln_frame_body;
 
+/* What a client that recovers starts, if nobody listens at its endpoint. */
+typedef enum { KILN_STARTS_NOTHING, KILN_STARTS_SHARED, KILN_STARTS_PRIVATE } kiln_fallback;
+
 struct kiln_client {
     kiln_link link;
     kiln_child child;
     kiln_error broken;         /* once set, what every call returns */
     kiln_error deferred;       /* the first failure of a request that nobody waited for, */
     uint32_t deferred_request; /* and which request that was */
+
+    struct kiln_recovery *recovery; /* NULL unless it recovers, which the next four are for */
+    bool is_lost;                   /* it has no session, and is looking for one */
+    char identity[KILN_IDENTITY_BYTES];
+    kiln_connect_desc desc; /* it owns the name, the stage and the arguments, and has no other strings */
+    kiln_fallback fallback;
 
     double checked_ms; /* when the caller was last asked whether to give up a wait, */
     bool interrupted;  /* and what it said */
@@ -75,14 +88,29 @@ typedef union {
 
 void kiln_shape_destroy(kiln_shape *shape, kiln_kind kind);
 
+/* Opens a second session for a client that recovers, as it opened its first. */
+kiln_status kiln_connect_again(kiln_client *client, kiln_client **out, kiln_error *err);
+
 /* Says hello. kiln_client_ready then waits for the answer, once, and reports a broken client. */
 kiln_status kiln_client_greet(kiln_client *client, const kiln_hello *hello, kiln_error *err);
 kiln_status kiln_client_ready(kiln_client *client, kiln_error *err);
 
-/* Waits for credit, spends it, and fills the header of a request that must then be sent. Failing to
- * send it breaks the client. */
+/* Waits for credit, spends it, and fills the header of a request that must then be transmitted. */
 kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint64_t bytes,
                               uint64_t reply_bytes, kiln_header *header, kiln_error *err);
+/* As kiln_link_send, but a failure breaks the client. `json` is what the body says, or NULL for a frame. */
+kiln_status kiln_request_transmit(kiln_client *client, const kiln_header *header, json_t *json,
+                                  kiln_blob body, zmq_free_fn *release, void *owner, const kiln_blobs *blobs,
+                                  kiln_error *err);
+/* Returns its credit, and forgets it. */
+void kiln_request_retire(kiln_client *client, kiln_pending *pending);
+/* A request's body, for the caller to free. NULL if memory runs out. */
+char *kiln_request_text(const json_t *json);
+/* Takes the reference. `blobs` may be NULL. */
+kiln_status kiln_request_send_json(kiln_client *client, kiln_message_type type, json_t *json,
+                                   const kiln_blobs *blobs, kiln_error *err);
+/* Asks for `settings` events. */
+kiln_status kiln_request_watch_settings(kiln_client *client, kiln_error *err);
 /* Checks a body by its layout and sends it. For a shader, a font or a window, waits for the verdict. */
 kiln_status kiln_request_send(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,
                               kiln_error *err);
@@ -97,6 +125,8 @@ kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_
 kiln_status kiln_client_await(kiln_client *client, kiln_awaited *awaited, kiln_reply *out, kiln_error *err);
 /* Takes one message. KILN_ERR_BUSY if none came in time; a timeout of -1 never ends. */
 kiln_status kiln_client_pump(kiln_client *client, long timeout_ms, kiln_error *err);
+/* Hands a message, which it takes, to whoever waits for it. */
+void kiln_client_deliver(kiln_client *client, kiln_reply *reply);
 void kiln_client_keep_event(kiln_client *client, const kiln_reply *reply);
 /* Takes the replies that have already come. */
 kiln_status kiln_client_drain(kiln_client *client, kiln_error *err);
@@ -110,7 +140,13 @@ bool kiln_screenshot_save(const kiln_event *event, kiln_blob pixels, char *path,
 
 /* Copies the caller's sized struct into ours. */
 kiln_status kiln_desc_read(void *out, size_t size, const void *desc, kiln_error *err);
-/* Whether a frame's records have KILN_FRAME_COMPILE_ONLY. */
-bool kiln_frame_only_compiles(kiln_blob body);
+/* Keeps settings in the order that they took effect, which matters since `quality` sets others. */
+bool kiln_settings_remember(json_t *kept, json_t *changes);
+/* Checks the patch, and sends it in bands of rows. */
+kiln_status kiln_texture_send(kiln_client *client, kiln_texture texture, const kiln_texture_desc *shape,
+                              const kiln_texture_patch *patch, kiln_error *err);
+/* The KILN_FRAME_* in a frame's records. */
+uint32_t kiln_frame_flags(kiln_blob body);
+bool kiln_result_was_dropped(kiln_blob body);
 /* Takes the reply. */
 kiln_status kiln_result_create(kiln_reply *reply, kiln_result **out, kiln_error *err);

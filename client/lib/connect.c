@@ -2,6 +2,7 @@
 #include "client.h"
 #include "clock.h"
 #include "record/recorder.h"
+#include "recovery/recovery.h"
 
 #include <errno.h>
 #include <kiln/record.h>
@@ -28,29 +29,72 @@ kiln_status kiln_desc_read(void *out, size_t size, const void *desc, kiln_error 
     return status;
 }
 
-/* With no endpoint, starts a private daemon. */
-static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, bool wait, kiln_client **out,
-                          kiln_error *err)
+static const char *name_of(const kiln_connect_desc *desc)
 {
-    kiln_client *client = calloc(1, sizeof *client);
-    if (!client)
-        return kiln_fail_memory(err);
+    return desc->name ? desc->name : program_invocation_short_name;
+}
+
+/* Keeps what connecting again will need. */
+static kiln_status prepare_to_recover(kiln_client *client, const kiln_connect_desc *desc, kiln_error *err)
+{
+    size_t count = 0;
+    while (desc->daemon_args && desc->daemon_args[count])
+        count++;
+    char **args = calloc(count + 1, sizeof *args);
+    client->desc = (kiln_connect_desc){ .flags = desc->flags & ~KILN_CONNECT_RECOVER,
+                                        .name = strdup(name_of(desc)),
+                                        .daemon_args = (const char *const *)args,
+                                        .timeout_ms = desc->timeout_ms,
+                                        .stage = strdup(desc->stage ? desc->stage : "") };
+    bool copied = args && client->desc.name && client->desc.stage;
+    for (size_t i = 0; copied && i < count; i++)
+        copied = (args[i] = strdup(desc->daemon_args[i])) != NULL;
+    return copied ? kiln_recovery_create(client, desc, err) : kiln_fail_memory(err);
+}
+
+static void free_desc(const kiln_connect_desc *desc)
+{
+    for (const char *const *arg = desc->daemon_args; arg && *arg; arg++)
+        free((void *)*arg);
+    free((void *)desc->daemon_args);
+    free((void *)desc->name);
+    free((void *)desc->stage);
+}
+
+static kiln_status open_session(kiln_client *client, const kiln_connect_desc *desc, const char *endpoint,
+                                const kiln_client *former, kiln_error *err)
+{
     client->greeting_timeout_ms = desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS;
-    const kiln_hello hello = { desc->name ? desc->name : program_invocation_short_name,
+    if (desc->flags & KILN_CONNECT_RECOVER)
+        KILN_TRY(prepare_to_recover(client, desc, err));
+    const char *const *args = client->recovery ? client->desc.daemon_args : desc->daemon_args;
+    KILN_TRY(endpoint ? kiln_child_revive(endpoint, err)
+                      : kiln_child_start(&client->child, args, client->recovery, err));
+    KILN_TRY(kiln_link_open(&client->link, endpoint ? endpoint : client->child.endpoint, desc->key,
+                            desc->daemon_key, err));
+    const kiln_client *self = former ? former : client;
+    const kiln_hello hello = { name_of(desc),
                                desc->flags & KILN_CONNECT_LATEST ? KILN_MODE_LATEST : KILN_MODE_QUEUE,
                                desc->stage,
                                (desc->flags & KILN_CONNECT_HIDDEN ? KILN_HELLO_HIDDEN : 0) |
                                    (desc->flags & KILN_CONNECT_WATCH ? KILN_HELLO_WATCH : 0) |
-                                   (desc->flags & KILN_CONNECT_REPLAY ? KILN_HELLO_REPLAY : 0) };
-    char own[KILN_ENDPOINT_BYTES];
-    kiln_status status = endpoint ? KILN_OK : kiln_child_start(&client->child, desc->daemon_args, own, err);
-    if (!status)
-        status = kiln_link_open(&client->link, endpoint ? endpoint : own, desc->key, desc->daemon_key, err);
-    if (!status)
-        status = kiln_client_greet(client, &hello, err);
+                                   (desc->flags & KILN_CONNECT_REPLAY ? KILN_HELLO_REPLAY : 0),
+                               self->recovery ? self->identity : NULL,
+                               self->session };
+    return kiln_client_greet(client, &hello, err);
+}
+
+/* With no endpoint, starts a private daemon. `former` is the lost client that the session is for, or NULL. */
+static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, bool wait,
+                          const kiln_client *former, kiln_client **out, kiln_error *err)
+{
+    kiln_client *client = calloc(1, sizeof *client);
+    if (!client)
+        return kiln_fail_memory(err);
+    kiln_status status = open_session(client, desc, endpoint, former, err);
     if (!status && wait)
         status = kiln_client_ready(client, err);
-    if (!status)
+    if (!status && !former)
         status = kiln_recorder_start(client, desc, err);
     if (status)
         kiln_disconnect(client);
@@ -61,13 +105,15 @@ static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, b
 
 /* The daemon's lock decides between clients that race. The loser tries again, since the holder may have yet
  * to listen, or be ending. */
-static kiln_status attach_shared(const kiln_connect_desc *desc, const char *endpoint, kiln_client **out,
-                                 kiln_error *err)
+static kiln_status attach_shared(const kiln_connect_desc *desc, const char *endpoint,
+                                 const kiln_client *former, kiln_client **out, kiln_error *err)
 {
     const uint32_t timeout_ms = desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS;
     const double deadline_ms = kiln_now_ms() + timeout_ms;
     for (int started = 0;;) {
-        kiln_status status = attach(desc, endpoint, true, out, err);
+        kiln_status status = attach(desc, endpoint, true, former, out, err);
+        if (!status)
+            (*out)->fallback = KILN_STARTS_SHARED;
         if (status != KILN_ERR_DISCONNECTED || started == 2 || kiln_now_ms() > deadline_ms)
             return status;
         status = kiln_child_start_shared(desc->daemon_args, timeout_ms, err);
@@ -77,6 +123,22 @@ static kiln_status attach_shared(const kiln_connect_desc *desc, const char *endp
             return status;
         started += !status;
     }
+}
+
+kiln_status kiln_connect_again(kiln_client *client, kiln_client **out, kiln_error *err)
+{
+    kiln_connect_desc desc = client->desc;
+    desc.key = client->link.key;
+    desc.daemon_key = client->link.daemon_key;
+    if (client->fallback == KILN_STARTS_SHARED)
+        return attach_shared(&desc, client->link.endpoint, client, out, err);
+    if (!*client->child.endpoint) {
+        const kiln_status status = attach(&desc, client->link.endpoint, true, client, out, err);
+        if (!status || client->fallback != KILN_STARTS_PRIVATE)
+            return status;
+        KILN_TRY(kiln_child_start(&client->child, desc.daemon_args, true, err));
+    }
+    return attach(&desc, client->child.endpoint, true, client, out, err);
 }
 
 kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln_error *err)
@@ -90,7 +152,7 @@ kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln
         if (existing || desc.endpoint)
             return kiln_fail(err, KILN_ERR_INVALID,
                              "a private daemon and an existing one are both asked for");
-        return attach(&desc, NULL, wait, out, err);
+        return attach(&desc, NULL, wait, NULL, out, err);
     }
     if ((desc.endpoint || existing) && desc.daemon_args && *desc.daemon_args)
         return kiln_fail(
@@ -99,29 +161,35 @@ kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln
             "KILN_CONNECT_PRIVATE in its place, or leave them out");
     const char *named = desc.endpoint ? desc.endpoint : getenv("KILN_ENDPOINT");
     if (named && *named)
-        return attach(&desc, named, wait, out, err);
+        return attach(&desc, named, wait, NULL, out, err);
 
     char endpoint[KILN_ENDPOINT_BYTES];
     kiln_status status = kiln_endpoint_default(endpoint, false, err);
     if (existing)
-        return status ? status : attach(&desc, endpoint, wait, out, err);
+        return status ? status : attach(&desc, endpoint, wait, NULL, out, err);
     if (desc.stage && *desc.stage)
-        return status ? status : attach_shared(&desc, endpoint, out, err);
-    if (!status && access(endpoint + strlen("ipc://"), F_OK) == 0 && !attach(&desc, endpoint, true, out, err))
+        return status ? status : attach_shared(&desc, endpoint, NULL, out, err);
+    if (!status && access(endpoint + strlen("ipc://"), F_OK) == 0 &&
+        !attach(&desc, endpoint, true, NULL, out, err)) {
+        (*out)->fallback = KILN_STARTS_PRIVATE;
         return KILN_OK;
-    return attach(&desc, NULL, wait, out, err);
+    }
+    return attach(&desc, NULL, wait, NULL, out, err);
 }
 
 void kiln_disconnect(kiln_client *client)
 {
     if (!client)
         return;
+    client->broken.code = client->is_lost ? KILN_ERR_DISCONNECTED : client->broken.code;
+    kiln_recovery_destroy(client);
     kiln_record_stop(client, NULL);
     const kiln_header goodbye = { KILN_MAGIC, KILN_PROTOCOL_VERSION, KILN_MSG_GOODBYE, 0, client->taken };
-    bool polite = client->greeted && !client->broken.code && !client->child.pid &&
+    bool polite = client->greeted && !client->broken.code && !*client->child.endpoint &&
                   !kiln_link_send(&client->link, &goodbye, (kiln_blob){ 0 }, NULL, NULL, NULL, NULL);
     kiln_link_close(&client->link, polite);
     kiln_child_stop(&client->child, client->interrupted);
+    free_desc(&client->desc);
 
     kiln_reply_finish(&client->call.reply);
     for (size_t i = 0; i < KILN_MAX_RESULTS; i++)

@@ -1,6 +1,7 @@
 /* event.c: the events that come from the daemon unasked. */
 #include "client.h"
 #include "clock.h"
+#include "recovery/recovery.h"
 
 #include <limits.h>
 #include <string.h>
@@ -21,6 +22,8 @@ void kiln_client_keep_event(kiln_client *client, const kiln_reply *reply)
         if (json_object_get(json, field->name))
             kiln_json_decode_field(field, json_object_get(json, field->name), &(kiln_blobs){ 0 }, &event,
                                    NULL);
+    if (client->recovery)
+        kiln_recovery_note_event(client, &event, json);
     char path[PATH_MAX];
     if (event.type == KILN_EVENT_SCREENSHOT &&
         kiln_screenshot_save(&event, kiln_reply_part(reply, 1), path, sizeof path))

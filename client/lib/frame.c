@@ -229,9 +229,8 @@ static kiln_status submit(kiln_client *client, bool draws, kiln_error *err)
     KILN_TRY(kiln_request_open(client, KILN_MSG_FRAME, body->bytes.size, bytes, &header, err));
     client->frame = NULL;
     atomic_store(&body->sending, body->bytes.size != 0);
-    if (kiln_link_send(&client->link, &header, (kiln_blob){ body->bytes.data, body->bytes.size },
-                       body_has_left, body->bytes.size ? body : NULL, NULL, &client->broken))
-        return kiln_client_ready(client, err);
+    KILN_TRY(kiln_request_transmit(client, &header, NULL, (kiln_blob){ body->bytes.data, body->bytes.size },
+                                   body_has_left, body->bytes.size ? body : NULL, NULL, err));
     if (result) {
         result->id = header.request;
         return KILN_OK;
@@ -285,17 +284,17 @@ kiln_status kiln_frame_render(kiln_client *client, kiln_result **out, kiln_error
     return kiln_frame_wait(client, out, err);
 }
 
-bool kiln_frame_only_compiles(kiln_blob body)
+uint32_t kiln_frame_flags(kiln_blob body)
 {
+    uint32_t all = 0;
     for (kiln_record record; body.size && !kiln_record_next(&body, &record, NULL);) {
         for (size_t i = 0; record.type == KILN_RECORD_FLAGS && i < record.count; i++) {
             uint32_t flags;
             KILN_RECORD_PEEK(&flags, &record, i);
-            if (flags & KILN_FRAME_COMPILE_ONLY)
-                return true;
+            all |= flags;
         }
     }
-    return false;
+    return all;
 }
 
 /* The views keep their outputs, since those decide which programs they need, but only timings come back. */

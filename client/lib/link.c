@@ -1,5 +1,6 @@
 #include "link.h"
 #include "clock.h"
+#include "codec.h"
 #include "format.h"
 #include "key_file.h"
 #include "record/recorder.h"
@@ -227,8 +228,9 @@ static kiln_status receive(kiln_link *link, long timeout_ms, kiln_reply *out, ki
     for (;;) {
         zmq_pollitem_t items[] = { { link->socket, 0, ZMQ_POLLIN, 0 }, { link->monitor, 0, ZMQ_POLLIN, 0 } };
         long left_ms = timeout_ms < 0 ? -1 : (long)KILN_MAX(0, deadline_ms - kiln_now_ms());
-        int ready = zmq_poll(items, 2, left_ms);
-        if (ready == 0)
+        const bool was_broken = link->history & BREAKS; /* as a send found */
+        int ready = zmq_poll(items, 2, was_broken ? 0 : left_ms);
+        if (ready == 0 && !was_broken)
             return KILN_ERR_BUSY;
         if (ready < 0 && errno != EINTR)
             return kiln_fail(err, KILN_ERR_DISCONNECTED, "cannot wait for the daemon: %s",
@@ -237,7 +239,7 @@ static kiln_status receive(kiln_link *link, long timeout_ms, kiln_reply *out, ki
         kiln_status status = take_message(link, out, err);
         if (status != KILN_ERR_BUSY)
             return status;
-        if (items[1].revents && has_broken(link))
+        if (was_broken || (items[1].revents && has_broken(link)))
             return explain_break(link, err);
     }
 }
@@ -248,6 +250,24 @@ kiln_status kiln_link_receive(kiln_link *link, long timeout_ms, kiln_reply *out,
     const kiln_status status = receive(link, timeout_ms, out, err);
     kiln_recorder_resume(link->recorder, status ? NULL : out);
     return status;
+}
+
+bool kiln_link_invent_refusal(kiln_link *link, uint32_t request, const kiln_error *error, kiln_reply *out)
+{
+    json_t *json = kiln_json_from_error(error);
+    char *text = json_dumps(json, JSON_COMPACT);
+    *out = (kiln_reply){ .header = { KILN_MAGIC, KILN_PROTOCOL_VERSION, KILN_MSG_ERROR, request, 0 },
+                         .parts = calloc(1, sizeof *out->parts) };
+    out->part_count = text && out->parts && copy_part(out->parts, (kiln_blob){ text, strlen(text) });
+    free(text);
+    json_decref(json);
+    if (!out->part_count) {
+        kiln_reply_finish(out);
+        return false;
+    }
+    kiln_recorder_pause(link->recorder);
+    kiln_recorder_resume(link->recorder, out);
+    return true;
 }
 
 kiln_blob kiln_reply_part(const kiln_reply *reply, size_t index)

@@ -38,6 +38,9 @@ kiln_status kiln_link_send(kiln_link *link, const kiln_header *header, kiln_blob
  * does. */
 kiln_status kiln_link_receive(kiln_link *link, long timeout_ms, kiln_reply *out, kiln_error *err);
 
+/* Makes the reply with which a daemon would have refused the request. False if memory runs out. */
+bool kiln_link_invent_refusal(kiln_link *link, uint32_t request, const kiln_error *error, kiln_reply *out);
+
 /* An empty blob past the last part. */
 kiln_blob kiln_reply_part(const kiln_reply *reply, size_t index);
 void kiln_reply_finish(kiln_reply *reply);

@@ -1,6 +1,7 @@
 /* request.c: sends requests within the daemon's credit, and hands each reply to whoever waits for it. */
 #include "client.h"
 #include "clock.h"
+#include "recovery/recovery.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,8 @@ enum { UPLOAD_WINDOW_BYTES = 6 * KILN_CHUNK_BYTES };
 enum { INTERRUPT_EVERY_MS = 50 };
 
 static _Thread_local kiln_interrupt_check interrupt_check;
+static _Thread_local uint32_t
+    interruptions; /* for a wait that has others inside it, as a lost client's does */
 
 void kiln_interrupt_set(kiln_interrupt_check check)
 {
@@ -45,13 +48,21 @@ static kiln_status read_error(const kiln_reply *reply, kiln_error *err)
     return status;
 }
 
-static void refund(kiln_client *client, uint32_t id)
+void kiln_request_retire(kiln_client *client, kiln_pending *pending)
+{
+    kiln_credit_refund(&client->spent, &pending->cost);
+    kiln_array_remove(&client->pending, pending, 1);
+}
+
+static void settle(kiln_client *client, const kiln_reply *reply)
 {
     kiln_array_for_each(kiln_pending, pending, &client->pending) {
-        if (pending->id != id)
+        if (pending->id != reply->header.request)
             continue;
-        kiln_credit_refund(&client->spent, &pending->cost);
-        kiln_array_remove(&client->pending, pending, 1);
+        if (client->recovery)
+            kiln_recovery_note_reply(client, pending, reply);
+        else
+            kiln_request_retire(client, pending);
         return;
     }
 }
@@ -64,7 +75,7 @@ static kiln_awaited *awaited_for(kiln_client *client, uint32_t id)
     return client->call.id == id ? &client->call : NULL;
 }
 
-static void deliver(kiln_client *client, kiln_reply *reply)
+void kiln_client_deliver(kiln_client *client, kiln_reply *reply)
 {
     const kiln_header header = reply->header;
     if (header.type == KILN_MSG_CLOSED) {
@@ -75,7 +86,7 @@ static void deliver(kiln_client *client, kiln_reply *reply)
         kiln_client_keep_event(client, reply);
     } else if (header.type < KILN_MSG_PING && header.request) {
         client->taken++;
-        refund(client, header.request);
+        settle(client, reply);
         kiln_awaited *awaited = awaited_for(client, header.request);
         if (awaited) {
             kiln_reply_finish(&awaited->reply);
@@ -90,17 +101,38 @@ static void deliver(kiln_client *client, kiln_reply *reply)
     kiln_reply_finish(reply);
 }
 
+/* Whether the daemon says that it is ending, and not for anything that this client did. */
+static bool is_last_word(const kiln_reply *reply, kiln_error *err)
+{
+    const uint16_t type = reply->header.type;
+    const kiln_status code =
+        type == KILN_MSG_CLOSED || type == KILN_MSG_ERROR ? read_error(reply, err) : KILN_OK;
+    return code == KILN_ERR_DEVICE || (code == KILN_ERR_DISCONNECTED && type == KILN_MSG_CLOSED);
+}
+
 kiln_status kiln_client_pump(kiln_client *client, long timeout_ms, kiln_error *err)
 {
     KILN_TRY(report(&client->broken, err));
+    if (client->is_lost) {
+        kiln_recovery_try(client, timeout_ms);
+        return client->is_lost && !timeout_ms ? KILN_ERR_BUSY : report(&client->broken, err);
+    }
+    const bool recovers = client->recovery && client->greeted;
     kiln_reply reply;
-    kiln_status status = kiln_link_receive(&client->link, timeout_ms, &reply, &client->broken);
+    kiln_error cause;
+    kiln_status status = kiln_link_receive(&client->link, timeout_ms, &reply, &cause);
     if (status == KILN_ERR_BUSY)
         return status;
     if (status == KILN_ERR_DISCONNECTED)
-        kiln_child_explain(&client->child, &client->broken);
-    if (!status)
-        deliver(client, &reply);
+        kiln_child_explain(&client->child, &cause);
+    if (recovers && (status ? status == KILN_ERR_DISCONNECTED : is_last_word(&reply, &cause))) {
+        kiln_reply_finish(&reply);
+        kiln_recovery_note_loss(client, &cause);
+    } else if (status) {
+        client->broken = cause;
+    } else {
+        kiln_client_deliver(client, &reply);
+    }
     return report(&client->broken, err);
 }
 
@@ -119,23 +151,42 @@ static kiln_status abandon(kiln_client *client, kiln_error *err)
     return report(&client->broken, err);
 }
 
+/* The socket of a restartable daemon outlasts it, so a greeting would wait there in vain. One that another
+ * client started may have been dying as we came, and gets a second chance. */
+static kiln_status check_child(kiln_client *client, bool *may_revive, kiln_error *err)
+{
+    if (!kiln_child_has_died(client->link.endpoint))
+        return KILN_OK;
+    if (*may_revive) {
+        *may_revive = false;
+        return kiln_child_revive(client->link.endpoint, err);
+    }
+    kiln_error_format(&client->broken, KILN_ERR_DISCONNECTED, "the private daemon has gone");
+    kiln_child_explain(&client->child, &client->broken);
+    return report(&client->broken, err);
+}
+
 /* Waits for one message. KILN_ERR_BUSY if the caller gives up first. */
 static kiln_status wait_for_message(kiln_client *client, kiln_error *err)
 {
     const double deadline_ms = client->greeted ? INFINITY : kiln_now_ms() + client->greeting_timeout_ms;
-    for (;;) {
+    for (bool may_revive = !*client->child.endpoint;;) {
         const long slice_ms = interrupt_check || !client->greeted ? INTERRUPT_EVERY_MS : -1;
+        const uint32_t earlier_interruptions = interruptions;
         const kiln_status status = kiln_client_pump(client, slice_ms, err);
         const double now_ms = kiln_now_ms();
         /* Going by the clock, a long upload is interrupted too, though each of its waits is short. */
         if (interrupt_check && now_ms >= client->checked_ms + INTERRUPT_EVERY_MS && !client->broken.code) {
             client->checked_ms = now_ms;
-            client->interrupted = interrupt_check() != 0;
-            if (client->interrupted)
-                return kiln_fail(err, KILN_ERR_BUSY, "the wait was interrupted");
+            interruptions += interrupt_check() != 0;
         }
+        client->interrupted = interruptions != earlier_interruptions;
+        if (client->interrupted)
+            return kiln_fail(err, KILN_ERR_BUSY, "the wait was interrupted");
         if (status != KILN_ERR_BUSY)
             return status;
+        if (!client->greeted)
+            KILN_TRY(check_child(client, &may_revive, err));
         if (now_ms >= deadline_ms)
             return kiln_fail(err, KILN_ERR_DISCONNECTED, "no daemon answered at %s within %u ms",
                              client->link.endpoint, client->greeting_timeout_ms);
@@ -189,6 +240,8 @@ kiln_status kiln_client_ready(kiln_client *client, kiln_error *err)
         read_greeting(client, answer, &client->broken);
     json_decref(answer);
     client->greeted = true;
+    if (client->recovery && !client->broken.code)
+        return kiln_request_watch_settings(client, err);
     return report(&client->broken, err);
 }
 
@@ -198,7 +251,7 @@ static kiln_status wait_for_credit(kiln_client *client, const kiln_credit *cost,
     if (!cost->frames && !client->spent.frames)
         limit.bytes = KILN_MIN(limit.bytes, UPLOAD_WINDOW_BYTES);
     kiln_status status = KILN_OK;
-    while (!status && !kiln_credit_allows(&limit, &client->spent, cost))
+    while (!status && (client->is_lost || !kiln_credit_allows(&limit, &client->spent, cost)))
         status = wait_for_message(client, err);
     return status == KILN_ERR_BUSY && !cost->frames ? abandon(client, err) : status;
 }
@@ -216,41 +269,63 @@ kiln_status kiln_request_open(kiln_client *client, kiln_message_type type, uint6
     if (!pending)
         return kiln_fail_memory(err);
     client->last_request = client->last_request % UINT32_MAX + 1; /* never 0 */
-    *pending = (kiln_pending){ client->last_request, cost };
+    *pending = (kiln_pending){ .id = client->last_request, .cost = cost };
     kiln_credit_spend(&client->spent, &cost);
     *header = (kiln_header){ KILN_MAGIC, KILN_PROTOCOL_VERSION, type, pending->id, client->taken };
     return KILN_OK;
 }
 
-/* Takes the reference. */
-static kiln_status send_json(kiln_client *client, kiln_message_type type, json_t *json,
+kiln_status kiln_request_transmit(kiln_client *client, const kiln_header *header, json_t *json,
+                                  kiln_blob body, zmq_free_fn *release, void *owner, const kiln_blobs *blobs,
+                                  kiln_error *err)
+{
+    const bool recovers = client->recovery && client->greeted;
+    if (recovers)
+        kiln_recovery_save(client, header->type, json, json ? (kiln_blob){ 0 } : body, blobs);
+    const kiln_status status =
+        kiln_link_send(&client->link, header, body, release, owner, blobs, &client->broken);
+    if (recovers && status == KILN_ERR_DISCONNECTED) /* the next wait finds that, and it is sent again */
+        client->broken.code = KILN_OK;
+    return report(&client->broken, err);
+}
+
+char *kiln_request_text(const json_t *json)
+{
+    return json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(9));
+}
+
+static kiln_status send_text(kiln_client *client, kiln_message_type type, json_t *json, kiln_blob text,
                              const kiln_blobs *blobs, kiln_error *err)
 {
-    char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(9));
-    json_decref(json);
-    if (!text)
-        return kiln_fail_memory(err);
-    const kiln_blob body = { text, strlen(text) };
-    uint64_t bytes = body.size;
-    for (uint32_t i = 0; blobs && i < blobs->count; i++)
-        bytes += blobs->items[i].size;
-
     kiln_header header;
-    kiln_status status =
-        body.size > KILN_MAX_JSON_BYTES
-            ? kiln_fail(err, KILN_ERR_LIMIT, "the request has %zu bytes of JSON; the limit is %d", body.size,
-                        KILN_MAX_JSON_BYTES)
-            : kiln_request_open(client, type, bytes, 0, &header, err);
-    if (!status && kiln_link_send(&client->link, &header, body, NULL, NULL, blobs, &client->broken))
-        status = report(&client->broken, err);
+    if (text.size > KILN_MAX_JSON_BYTES)
+        return kiln_fail(err, KILN_ERR_LIMIT, "the request has %zu bytes of JSON; the limit is %d", text.size,
+                         KILN_MAX_JSON_BYTES);
+    KILN_TRY(kiln_request_open(client, type, text.size + kiln_blobs_bytes(blobs), 0, &header, err));
+    return kiln_request_transmit(client, &header, json, text, NULL, NULL, blobs, err);
+}
+
+kiln_status kiln_request_send_json(kiln_client *client, kiln_message_type type, json_t *json,
+                                   const kiln_blobs *blobs, kiln_error *err)
+{
+    char *text = kiln_request_text(json);
+    const kiln_status status =
+        text ? send_text(client, type, json, (kiln_blob){ text, strlen(text) }, blobs, err)
+             : kiln_fail_memory(err);
+    json_decref(json);
     free(text);
     return status;
+}
+
+kiln_status kiln_request_watch_settings(kiln_client *client, kiln_error *err)
+{
+    return kiln_request_send_json(client, KILN_MSG_TUNE, json_pack("{s:b}", "watch", true), NULL, err);
 }
 
 kiln_status kiln_client_greet(kiln_client *client, const kiln_hello *hello, kiln_error *err)
 {
     json_t *json = kiln_json_encode(kiln_message_find(KILN_MSG_HELLO)->body, hello, NULL);
-    KILN_TRY(send_json(client, KILN_MSG_HELLO, json, NULL, err));
+    KILN_TRY(kiln_request_send_json(client, KILN_MSG_HELLO, json, NULL, err));
     client->call.id = client->last_request;
     return KILN_OK;
 }
@@ -258,7 +333,7 @@ kiln_status kiln_client_greet(kiln_client *client, const kiln_hello *hello, kiln
 kiln_status kiln_request_call(kiln_client *client, kiln_message_type type, json_t *body, json_t **answer,
                               kiln_error *err)
 {
-    KILN_TRY(send_json(client, type, body, NULL, err));
+    KILN_TRY(kiln_request_send_json(client, type, body, NULL, err));
     client->call.id = client->last_request;
     return await_answer(client, answer, err);
 }
@@ -274,7 +349,7 @@ static kiln_status send_body(kiln_client *client, kiln_message_type type, uint64
         json_decref(json);
         return kiln_fail_memory(err);
     }
-    return send_json(client, type, json, &blobs, err);
+    return kiln_request_send_json(client, type, json, &blobs, err);
 }
 
 kiln_status kiln_request_ask(kiln_client *client, kiln_message_type type, uint64_t handle, const void *body,

@@ -17,10 +17,9 @@ kiln_status kiln_resource_prefix_error(kiln_status status, kiln_kind kind, const
 
 static kiln_status next_handle(kiln_client *client, uint64_t *out, kiln_error *err)
 {
-    size_t spare = client->free_slots.count;
     size_t slots = KILN_MAX(client->handles.slots.count, 1);
-    if (spare) {
-        uint32_t slot = client->free_slots.items[spare - 1];
+    if (client->free_slots.count) {
+        uint32_t slot = client->free_slots.items[--client->free_slots.count];
         *out = client->handles.slots.items[slot].id + (1U << KILN_SLOT_BITS);
         return KILN_OK;
     }
@@ -40,13 +39,14 @@ kiln_status kiln_resource_create(kiln_client *client, kiln_message_type type, co
     kiln_shape *kept = malloc(sizeof *kept);
     kiln_status status = kept ? kiln_request_send(client, type, id, body, err) : kiln_fail_memory(err);
     if (status) {
+        const uint32_t slot = kiln_handle_slot(id);
+        if (id != slot) /* it came from the free list */
+            kiln_array_append(&client->free_slots, &slot, 1);
         free(kept);
         return status;
     }
     *kept = shape ? *shape : (kiln_shape){ 0 };
     kiln_handles_put(&client->handles, id, kiln_message_find(type)->kinds, kept);
-    if (client->free_slots.count)
-        client->free_slots.count--;
     *out = id;
     return KILN_OK;
 }
@@ -78,7 +78,8 @@ kiln_status kiln_resource_destroy(kiln_client *client, uint64_t id, kiln_kind ki
         return kiln_fail_memory(err);
     KILN_TRY(kiln_request_send(client, KILN_MSG_DESTROY, id, NULL, err));
     kiln_shape_destroy(kiln_handles_remove(&client->handles, id), kind);
-    kiln_array_append(&client->free_slots, &slot, 1);
+    if (!client->recovery) /* whose journal frees the slot, once nothing uses the resource */
+        kiln_array_append(&client->free_slots, &slot, 1);
     return KILN_OK;
 }
 

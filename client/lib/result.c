@@ -69,6 +69,15 @@ static kiln_status read_records(kiln_result *result, kiln_error *err)
     return KILN_OK;
 }
 
+bool kiln_result_was_dropped(kiln_blob body)
+{
+    kiln_timings timings = { 0 };
+    for (kiln_record record; body.size && !kiln_record_next(&body, &record, NULL);)
+        if (record.type == KILN_RECORD_TIMINGS && record.count)
+            KILN_RECORD_PEEK(&timings, &record, 0);
+    return timings.dropped;
+}
+
 kiln_status kiln_result_create(kiln_reply *reply, kiln_result **out, kiln_error *err)
 {
     kiln_result *result = calloc(1, sizeof *result);

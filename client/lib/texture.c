@@ -11,7 +11,7 @@ size_t kiln_format_bytes(uint32_t format)
     return kiln_pixel_bytes(format);
 }
 
-static kiln_status send_patch(kiln_client *client, kiln_texture texture, const kiln_texture_desc *shape,
+kiln_status kiln_texture_send(kiln_client *client, kiln_texture texture, const kiln_texture_desc *shape,
                               const kiln_texture_patch *patch, kiln_error *err)
 {
     const size_t row = patch->width * kiln_pixel_bytes(shape->format);
@@ -52,7 +52,7 @@ static kiln_status create(kiln_client *client, const kiln_texture_desc *desc, ki
     KILN_TRY(kiln_resource_create(client, KILN_MSG_TEXTURE, desc, &(kiln_shape){ .texture = *desc }, &out->id,
                                   err));
     const kiln_texture_patch all = { .width = desc->width, .height = desc->height, .pixels = desc->pixels };
-    kiln_status status = desc->pixels ? send_patch(client, *out, desc, &all, err) : KILN_OK;
+    kiln_status status = desc->pixels ? kiln_texture_send(client, *out, desc, &all, err) : KILN_OK;
     if (status) {
         kiln_texture_destroy(client, *out, NULL);
         out->id = 0;
@@ -77,7 +77,7 @@ kiln_status kiln_texture_update(kiln_client *client, kiln_texture texture, const
     kiln_texture_patch patch;
     KILN_TRY(kiln_resource_find(client, texture.id, KILN_KIND_TEXTURE, &shape, err));
     KILN_TRY(kiln_desc_read(&patch, sizeof patch, given, err));
-    return send_patch(client, texture, &shape->texture, &patch, err);
+    return kiln_texture_send(client, texture, &shape->texture, &patch, err);
 }
 
 kiln_status kiln_texture_destroy(kiln_client *client, kiln_texture texture, kiln_error *err)

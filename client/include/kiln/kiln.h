@@ -6,7 +6,8 @@
  * Waiting:   calls that create, change or submit something do not wait for a reply. They block only when
  *            too many requests are outstanding. An error that only the daemon can detect is returned
  *            later, by kiln_sync or by the kiln_frame_wait for the next frame submitted. If the daemon
- *            dies, calls return KILN_ERR_DISCONNECTED and do not hang.
+ *            dies, calls return KILN_ERR_DISCONNECTED and do not hang, unless KILN_CONNECT_RECOVER finds
+ *            another.
  * Lifetimes: resources belong to the client that created them, and are freed when it disconnects. A
  *            destroyed resource stays alive for as long as a material or a model still uses it. */
 #ifndef KILN_KILN_H
@@ -34,7 +35,8 @@ enum {
     KILN_CONNECT_NO_WAIT = 8,  /* return at once; the first call that needs the daemon waits for it */
     KILN_CONNECT_HIDDEN = 16,  /* hide what this client draws, such as gizmos, from the rest of its stage */
     KILN_CONNECT_WATCH = 32,   /* receive KILN_EVENT_STAGE */
-    KILN_CONNECT_REPLAY = 64   /* for replays: the daemon refuses only requests that it cannot draw */
+    KILN_CONNECT_REPLAY = 64,  /* for replays: the daemon refuses only requests that it cannot draw */
+    KILN_CONNECT_RECOVER = 128 /* keep a copy of the session, and carry on in a new daemon: see docs/c.md */
 };
 
 typedef struct {
@@ -43,9 +45,11 @@ typedef struct {
     const char *endpoint; /* NULL means $KILN_ENDPOINT, else the default one, else a private daemon */
     const char *name;     /* shown by `kiln status` */
     const char *const *daemon_args; /* extra arguments if kilnd is started, ending in NULL */
-    uint32_t timeout_ms;            /* how long to wait for the daemon to answer; 0 means 10,000 */
-    uint32_t reserved;              /* 0 */
-    const char *record;             /* the file to record to; NULL means $KILN_RECORD, and "" none */
+    /* How long to wait for the daemon to answer; 0 means 10,000. With KILN_CONNECT_RECOVER, also how long to
+     * wait for a lost one to come back; 0 then means 30,000. */
+    uint32_t timeout_ms;
+    uint32_t reserved;  /* 0 */
+    const char *record; /* the file to record to; NULL means $KILN_RECORD, and "" none */
     /* Clients that connect with the same stage name share a scene; NULL for none. If no daemon is running
      * or named, a shared one is started. It exits a few seconds after its last client has left. */
     const char *stage;

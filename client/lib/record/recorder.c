@@ -186,21 +186,12 @@ kiln_status kiln_record_stop(kiln_client *client, kiln_error *err)
 /* A frame that only compiles has no picture, so it is kept as a request like any other. */
 static uint32_t count_views(kiln_blob body)
 {
-    if (kiln_frame_only_compiles(body))
+    if (kiln_frame_flags(body) & KILN_FRAME_COMPILE_ONLY)
         return 0;
     uint32_t views = 0;
     for (kiln_record record; body.size && !kiln_record_next(&body, &record, NULL);)
         views += record.type == KILN_RECORD_VIEW ? record.count : 0;
     return views;
-}
-
-static bool was_dropped(kiln_blob body)
-{
-    kiln_timings timings = { 0 };
-    for (kiln_record record; body.size && !kiln_record_next(&body, &record, NULL);)
-        if (record.type == KILN_RECORD_TIMINGS && record.count)
-            memcpy(&timings, record.items, KILN_MIN(record.stride, sizeof timings));
-    return timings.dropped;
 }
 
 static void add_request(kiln_recorder *recorder, const kiln_header *header, kiln_blob body,
@@ -287,7 +278,7 @@ static void note_reply(kiln_writer *writer, const kiln_reply *reply)
     const kiln_blob body = kiln_reply_part(reply, 0);
     if (reply->header.type == KILN_MSG_ERROR) {
         note_refusal(writer, request, body);
-    } else if (reply->header.type == KILN_MSG_RESULT && was_dropped(body)) {
+    } else if (reply->header.type == KILN_MSG_RESULT && kiln_result_was_dropped(body)) {
         kiln_writer_add(writer, (kiln_entry){ .kind = KILN_ENTRY_DROPPED, .request = request }, NULL, 0);
     } else if (reply->header.type == KILN_MSG_RESULT) {
         kiln_writer_await(writer, request);

@@ -51,13 +51,10 @@ void kiln_replay_stop(kiln_replay *replay)
 kiln_status kiln_replay_send(kiln_replay *replay, const kiln_recorded_request *request, kiln_error *err)
 {
     kiln_client *session = replay->session;
-    uint64_t bytes = request->body.size;
-    for (uint32_t i = 0; i < request->blobs.count; i++)
-        bytes += request->blobs.items[i].size;
+    const uint64_t bytes = request->body.size + kiln_blobs_bytes(&request->blobs);
     kiln_header header;
     KILN_TRY(kiln_request_open(session, request->type, bytes, 0, &header, err));
-    kiln_link_send(&session->link, &header, request->body, NULL, NULL, &request->blobs, &session->broken);
-    return kiln_client_ready(session, err);
+    return kiln_request_transmit(session, &header, NULL, request->body, NULL, NULL, &request->blobs, err);
 }
 
 /* A view in the frame that is being built, which may be shorter than ours. */
@@ -128,7 +125,7 @@ static kiln_status send_up_to_frame(kiln_replay *replay, uint32_t outputs, kiln_
                        : kiln_fail(err, KILN_ERR_FILE,
                                    "the recording is damaged: the frame lacks its %u views", views);
         }
-        if (request.type == KILN_MSG_FRAME && kiln_frame_only_compiles(request.body)) {
+        if (request.type == KILN_MSG_FRAME && kiln_frame_flags(request.body) & KILN_FRAME_COMPILE_ONLY) {
             KILN_TRY(build_frame(replay, request.body, outputs, &found, err));
             KILN_TRY(kiln_frame_compile(replay->session, err));
         } else {

@@ -30,8 +30,8 @@ static bool has_preset(const json_t *values)
     return json_object_get(values, "quality");
 }
 
-/* Keeps the settings in the order that they took effect. Of one change, `quality` is first. */
-static bool remember(json_t *kept, json_t *changes)
+/* Of one change, `quality` is first. */
+bool kiln_settings_remember(json_t *kept, json_t *changes)
 {
     const char *name;
     json_t *value;
@@ -74,8 +74,9 @@ static kiln_status send_in_order(kiln_replay *replay, uint64_t target, json_t *v
 /* Sends the values, and over them the caller's. Takes the reference. */
 static kiln_status tell(kiln_replay *replay, uint64_t target, json_t *values, kiln_error *err)
 {
-    const kiln_status status =
-        remember(values, replay->forced) ? send_in_order(replay, target, values, err) : kiln_fail_memory(err);
+    const kiln_status status = kiln_settings_remember(values, replay->forced)
+                                   ? send_in_order(replay, target, values, err)
+                                   : kiln_fail_memory(err);
     json_decref(values);
     return status;
 }
@@ -125,9 +126,11 @@ kiln_status kiln_replay_change(kiln_replay *replay, uint64_t target, json_t *cha
     if (!json_object_size(changes))
         return KILN_OK;
     json_t *ordered = json_object();
-    const kiln_status status = !remember(kept, changes) || !remember(ordered, changes) ? kiln_fail_memory(err)
-                               : target ? tell(replay, target, json_incref(ordered), err)
-                                        : inherit_everywhere(replay, ordered, err);
+    const kiln_status status =
+        !kiln_settings_remember(kept, changes) || !kiln_settings_remember(ordered, changes)
+            ? kiln_fail_memory(err)
+        : target ? tell(replay, target, json_incref(ordered), err)
+                 : inherit_everywhere(replay, ordered, err);
     json_decref(ordered);
     return status;
 }

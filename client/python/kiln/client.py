@@ -1,4 +1,5 @@
 """A connection to a daemon."""
+import contextlib
 import json
 import os
 import threading
@@ -38,7 +39,16 @@ class Client(Closing):
     def __init__(self, desc: ConnectDesc) -> None:
         self._pointer = c.connect(desc)
         self._queue = Queue(self._pointer)
-        self.endpoint = present(c.client_endpoint(self._pointer))
+        self._recovers = "recover" in desc.flags
+        self._endpoint = present(c.client_endpoint(self._pointer))
+
+    @property
+    def endpoint(self) -> str:
+        """Where its daemon listens, which can change if it recovers."""
+        if self._recovers:
+            with contextlib.suppress(DisconnectedError):  # it is closed
+                self._endpoint = present(c.client_endpoint(self._pointer))
+        return self._endpoint
 
     def close(self) -> None:
         """Frees its resources, and ends its daemon if that is private."""

@@ -1,8 +1,11 @@
-/* Preloaded into kilnd, since llvmpipe is never reset, cannot be told to be slow and is no GPU. It obeys
- * files in the folder $MOCK: reset   the context is lost nvidia  a context can ask to hear of purges purge
- * video memory is purged gpu     EGL lists a GPU last, which does not start dev/    stands for /dev, where
- * GPUs are looked for hold    the next frame renames this to `held`, and stays in the driver until that is
- * removed */
+/* Preloaded into kilnd, since llvmpipe is never reset, cannot be told to be slow and is no GPU. It crashes on
+ * reading back an image that is 13 pixels wide, and obeys files in the folder $MOCK:
+ * - reset: the context is lost
+ * - nvidia: a context can ask to hear of purges
+ * - purge: video memory is purged
+ * - gpu: EGL lists a GPU last, which does not start
+ * - dev/: stands for /dev, where GPUs are looked for
+ * - hold: the next frame renames this to `held`, and stays in the driver until that is removed */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/glx.h>
@@ -11,6 +14,7 @@
 #include <glob.h>
 #include <kiln/types.h>
 #include <limits.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -63,12 +67,23 @@ KILN_API void glGetIntegerv(GLenum pname, GLint *params)
         *params = 512;
 }
 
+static void read_back(GLuint texture, GLint level, GLint x, GLint y, GLint z, GLsizei width, GLsizei height,
+                      GLsizei depth, GLenum format, GLenum type, GLsizei size, void *pixels)
+{
+    if (width == 13)
+        raise(SIGKILL);
+    ((PFNGLGETTEXTURESUBIMAGEPROC)real("glGetTextureSubImage"))(texture, level, x, y, z, width, height, depth,
+                                                                format, type, size, pixels);
+}
+
 /* GLEW finds every function through this one. */
 KILN_API __GLXextFuncPtr glXGetProcAddressARB(const GLubyte *procName)
 {
     const char *name = (const char *)procName;
     if (strcmp(name, "glGetGraphicsResetStatus") == 0)
         return (__GLXextFuncPtr)reset_status;
+    if (strcmp(name, "glGetTextureSubImage") == 0)
+        return (__GLXextFuncPtr)read_back;
     return strcmp(name, "glFenceSync") == 0 ? (__GLXextFuncPtr)fence_sync : real(name);
 }
 
