@@ -150,7 +150,7 @@ void frame_end(int *front_ms, int *back_ms)
     while (in_flight > (cvars.smp->integer && shows_world))
         collect();
     report(front_ms, back_ms);
-    session_recover();
+    session_poll();
     if (shows_world)
         precompile();
     ended_at_ms = now_ms();

@@ -45,7 +45,6 @@ static void load_model(game_model *model)
         if (kiln_game_load_model(session.game, other, &model->loaded, NULL) == KILN_OK)
             status = KILN_OK;
     }
-    forget_parts(model);
     if (session_check(status, &err, is_map ? PRINT_WARNING : PRINT_DEVELOPER))
         list_parts(model);
     session_note_load();
@@ -56,12 +55,6 @@ void models_reset(void)
     for (int i = 1; i < model_count; i++)
         forget_parts(&models[i]);
     model_count = 1;
-}
-
-void models_reload(void)
-{
-    for (int i = 1; i < model_count; i++)
-        load_model(&models[i]);
 }
 
 int models_register(const char *name)
@@ -76,7 +69,6 @@ int models_register(const char *name)
     if (handle == model_count) {
         snprintf(models[model_count++].name, ENGINE_PATH_BYTES, "%s", name);
         load_model(&models[handle]);
-        session_recover();
     }
     return models[handle].loaded.asset ? handle : 0;
 }

@@ -17,7 +17,6 @@ typedef struct {
 } game_model;
 
 void models_reset(void);
-void models_reload(void);
 
 int models_register(const char *name);
 int models_count(void);

@@ -4,14 +4,8 @@
 #include "cvars.h"
 #include "files.h"
 #include "frame.h"
-#include "models.h"
 #include "settings.h"
-#include "shaders.h"
 #include "window.h"
-
-#include <SDL_timer.h>
-
-enum { RECOVERY_MS = 30000, RETRY_MS = 100 };
 
 renderer_session session;
 
@@ -19,9 +13,7 @@ static uint32_t printed_warnings;
 
 bool session_check(kiln_status status, const kiln_error *err, int level)
 {
-    if (status == KILN_ERR_DISCONNECTED)
-        session.is_lost = true;
-    else if (status != KILN_OK)
+    if (status != KILN_OK && status != KILN_ERR_DISCONNECTED)
         engine.print(level, "Kiln: %s\n", err->message);
     return status == KILN_OK;
 }
@@ -34,22 +26,13 @@ void session_note_load(void)
         engine.print(PRINT_DEVELOPER, "Kiln: %s\n", warning);
 }
 
-/* A daemon that the user has named is not ours to start, so after a crash it is given time to come back. */
-static kiln_status connect_within(int patience_ms, kiln_error *err)
+static void connect_to_daemon(void)
 {
     const char *stage = *cvars.stage->string ? cvars.stage->string : NULL;
-    for (const uint64_t end_ms = SDL_GetTicks64() + patience_ms;; SDL_Delay(RETRY_MS)) {
-        const kiln_status status = kiln_connect(
-            KILN_DESC(kiln_connect_desc, .name = "ioquake3", .stage = stage), &session.client, err);
-        if (status != KILN_ERR_DISCONNECTED || SDL_GetTicks64() >= end_ms)
-            return status;
-    }
-}
-
-static void connect_to_daemon(int patience_ms)
-{
     kiln_error err;
-    if (connect_within(patience_ms, &err) ||
+    if (kiln_connect(
+            KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_RECOVER, .name = "ioquake3", .stage = stage),
+            &session.client, &err) ||
         kiln_target_create(session.client,
                            KILN_DESC(kiln_target_desc, .width = window_width(), .height = window_height(),
                                      .label = "ioquake3"),
@@ -82,7 +65,7 @@ static void open_game(void)
 void session_start_level(void)
 {
     if (!session.client)
-        connect_to_daemon(0);
+        connect_to_daemon();
     open_game();
 }
 
@@ -101,16 +84,17 @@ void session_disconnect(void)
     session = (renderer_session){ 0 };
 }
 
-bool session_recover(void)
+void session_poll(void)
 {
-    if (!session.is_lost)
-        return false;
-    engine.print(PRINT_WARNING, "Kiln: the daemon has gone, so everything is loaded into a new one\n");
-    session_end_level();
-    session_disconnect();
-    connect_to_daemon(RECOVERY_MS);
-    open_game();
-    shaders_reload();
-    models_reload();
-    return true;
+    kiln_event event = { .size = sizeof event };
+    kiln_error err;
+    do {
+        if (kiln_event_poll(session.client, &event, &err))
+            engine.fail(ERROR_FATAL, "Kiln: %s", err.message);
+        if (event.type == KILN_EVENT_RECONNECTED) {
+            engine.print(PRINT_WARNING, "Kiln: the daemon has gone, and a new one has taken over (%s)\n",
+                         event.text);
+            session.has_new_things = true;
+        }
+    } while (event.type);
 }

@@ -1,5 +1,4 @@
-/* session.h: the connection to the daemon, and the game that is open on it. The other modules remember what
- * they loaded by name, so all of it can be loaded again if the daemon dies. */
+/* session.h: the connection to the daemon, and the game that is open on it. */
 #pragma once
 
 #include <kiln/game.h>
@@ -11,7 +10,6 @@ typedef struct {
     kiln_target target;
     kiln_game *game;     /* NULL between levels, when nothing can be registered or drawn */
     kiln_material beam;  /* plain added red */
-    bool is_lost;        /* the daemon has gone, and session_recover has yet to run */
     bool has_new_things; /* since programs were last compiled ahead */
 } renderer_session;
 
@@ -22,9 +20,9 @@ void session_start_level(void);
 void session_end_level(void);
 void session_disconnect(void);
 
-/* Whether a call succeeded. If not, this notes a lost daemon, or prints the error at that PRINT_* level. */
+/* Whether a call succeeded. If not, this prints the error at that PRINT_* level. */
 bool session_check(kiln_status status, const kiln_error *err, int level);
-/* If the daemon was lost, connects to a new one and loads everything again. Says whether it did. */
-bool session_recover(void);
+/* Tells the player if the daemon has been replaced, and ends the game if it could not be. */
+void session_poll(void);
 /* Call it after loading something. It prints the game's new warnings. */
 void session_note_load(void);

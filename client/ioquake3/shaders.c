@@ -67,7 +67,6 @@ static int register_shader(const char *name, kiln_game_image_use use)
         shaders[shader_count++] = (game_shader){ .use = use, .remap = find_remap(name) };
         snprintf(shaders[handle].name, ENGINE_PATH_BYTES, "%s", name);
         load_shader(&shaders[handle]);
-        session_recover();
     }
     return shaders[handle].loaded.flags & KILN_GAME_SHADER_MISSING ? 0 : handle;
 }
@@ -85,14 +84,6 @@ void shaders_reset(void)
     shader_count = remap_count = 0;
     skin_count = 1;
     register_shader("<default>", KILN_GAME_IMAGE_PICTURE);
-}
-
-void shaders_reload(void)
-{
-    for (int i = 0; i < shader_count; i++)
-        load_shader(&shaders[i]);
-    for (int i = 1; i < skin_count; i++)
-        read_skin(&skins[i]);
 }
 
 int shaders_register_picture(const char *name)

@@ -15,7 +15,6 @@ typedef struct {
 
 /* Starts a level with only shader 0, a checker. */
 void shaders_reset(void);
-void shaders_reload(void);
 
 int shaders_register_picture(const char *name);
 int shaders_register_icon(const char *name);

@@ -29,9 +29,9 @@ def forget() -> None:
 def render(engine: Any, depsgraph: Any) -> None:
     try:
         _render(engine, depsgraph)
-    except kiln.DisconnectedError:
+    except kiln.DisconnectedError:  # libkiln has given up, so the next render starts afresh
         forget()
-        _render(engine, depsgraph)
+        raise
 
 
 def _render(engine: Any, depsgraph: Any) -> None:

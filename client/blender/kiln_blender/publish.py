@@ -19,7 +19,7 @@ class Publisher:
         if not stage:
             raise kiln.InvalidError("the stage needs a name")
         self.stage = stage
-        self.client = kiln.connect(stage=stage, name="Blender", flags="latest")
+        self.client = kiln.connect(stage=stage, name="Blender", flags="latest recover")
         self.mirror = Mirror(self.client)
         self.target = self.client.target(THUMBNAIL, THUMBNAIL)
         self.settings: dict[str, Any] = {}
@@ -96,8 +96,8 @@ def _fail(error: kiln.Error) -> None:
 
 
 def tick() -> float:
-    """Follows the switch, finds a new daemon for a lost one, and hears events. Blender's timer calls it; a
-    script under --background, which has no timers, must. Returns the seconds until it is next due."""
+    """Follows the switch, and hears events. Blender's timer calls it; a script under --background, which has
+    no timers, must. Returns the seconds until it is next due."""
     context = bpy.context
     options = context.scene.kiln
     if _State.publisher and not (options.publish and options.stage == _State.publisher.stage):

@@ -1,4 +1,5 @@
 """A connection, its mirror of the scene and its target: what a render or a viewport draws with."""
+import functools
 from typing import Any
 
 import numpy as np
@@ -9,10 +10,21 @@ from .basics import Array
 from .mirror import Mirror
 
 
+@functools.cache
+def _host() -> kiln.Client:
+    """It keeps the daemon warm between renders."""
+    return kiln.connect(name="Blender's host", flags="recover")
+
+
+def _endpoint() -> str | None:
+    """A private daemon has to be named. Any other is found again, and replaced if it has gone."""
+    return _host().endpoint if _host().endpoint.startswith("ipc://@") else None
+
+
 class RenderContext:
     def __init__(self, name: str, flags: str | None = None) -> None:
         """All of Blender's render contexts are on one daemon. The flags are its target's."""
-        self.client = kiln.connect(kiln.shared().endpoint, name=name)
+        self.client = kiln.connect(_endpoint(), name=name, flags="recover")
         self.mirror = Mirror(self.client)
         self._target = self.client.target(1, 1, flags=flags, label=name)
         self._size = 1, 1

@@ -21,6 +21,7 @@ static const view_hint hints[] = {
 };
 
 #define ROLL_CALL_S 0.25 /* a game changes the stage with every frame, and who is on it seldom changes */
+#define RETURN_S 2.0     /* for the others to find a new daemon too, before they are missed */
 
 typedef struct {
     viewer base;
@@ -28,7 +29,7 @@ typedef struct {
     cli_settings settings;
     view_panel panel;
     json_t *present; /* the other sessions on the stage */
-    bool has_news, has_started;
+    bool has_news, has_started, has_new_daemon;
     double called_s;
 } stage_viewer;
 
@@ -160,6 +161,20 @@ static kiln_status refuse_stage(const char *wanted, const json_t *sessions, kiln
     return err->code = KILN_ERR_INVALID;
 }
 
+/* In a new daemon, the owner of what is picked may have another number. */
+static void follow_pick(stage_viewer *s, const json_t *present)
+{
+    const json_t *name = json_object_get(find(s->present, "id", s->panel.pick.session), "name"), *session;
+    size_t i;
+    if (json_equal(name, json_object_get(find(present, "id", s->panel.pick.session), "name")))
+        return;
+    s->panel.pick.session = 0;
+    json_array_foreach(present, i, session)
+        if (s->has_new_daemon && json_equal(name, json_object_get(session, "name")))
+            s->panel.pick.session = integer(session, "id");
+    s->base.is_stale |= name != NULL;
+}
+
 /* The first time, an empty stage is a mistake. Later it is a game that may come back. */
 static kiln_status call_roll(stage_viewer *s, kiln_error *err)
 {
@@ -174,8 +189,8 @@ static kiln_status call_roll(stage_viewer *s, kiln_error *err)
         s->present || json_array_size(present) ? KILN_OK : refuse_stage(s->stage, sessions, err);
     announce(&s->base, s->present, present, "left");
     announce(&s->base, s->present ? present : NULL, s->present, "joined");
-    if (!find(present, "id", s->panel.pick.session))
-        s->panel.pick.session = 0;
+    follow_pick(s, present);
+    s->has_new_daemon = false;
     json_decref(s->present);
     json_decref(status);
     s->present = present;
@@ -226,6 +241,10 @@ static kiln_status handle_event(viewer *v, kiln_event *event, kiln_error *err)
     stage_viewer *s = (stage_viewer *)v;
     if (event->type == KILN_EVENT_STAGE)
         s->has_news = v->is_moving = true;
+    if (event->type == KILN_EVENT_RECONNECTED) {
+        s->has_news = s->has_new_daemon = true;
+        s->called_s = kiln_now_ms() / 1000 + RETURN_S;
+    }
     return view_panel_handle_event(&s->panel, v, event, err);
 }
 
@@ -279,10 +298,11 @@ static kiln_status attach(cli_run *run, stage_viewer *s, kiln_error *err)
     s->stage = run->words[0];
     KILN_TRY(
         cli_settings_default(&s->settings, "maxfps=30", err)); /* the game has first call on the device */
-    KILN_TRY(kiln_connect(
-        KILN_DESC(kiln_connect_desc, .endpoint = run->endpoint, .name = "kiln attach", .stage = s->stage,
-                  .flags = KILN_CONNECT_EXISTING | KILN_CONNECT_HIDDEN | KILN_CONNECT_WATCH),
-        &v->client, err));
+    KILN_TRY(kiln_connect(KILN_DESC(kiln_connect_desc, .endpoint = run->endpoint, .name = "kiln attach",
+                                    .stage = s->stage,
+                                    .flags = KILN_CONNECT_EXISTING | KILN_CONNECT_HIDDEN |
+                                             KILN_CONNECT_WATCH | KILN_CONNECT_RECOVER),
+                          &v->client, err));
     KILN_TRY(call_roll(s, err));
     KILN_TRY(viewer_open(v, size, &s->settings, err));
     KILN_TRY(viewer_set_title(v, s->stage, err));

@@ -129,7 +129,7 @@ static kiln_status show(cli_run *run, file_viewer *f, kiln_error *err)
     if (!run->word_count)
         return cli_refuse(err, "view needs a model file; see `kiln view --help`");
     KILN_TRY(cli_setup_check(&f->setup, err));
-    KILN_TRY(cli_connect(run, KILN_CONNECT_NO_WAIT, NULL, &v->client, err));
+    KILN_TRY(cli_connect(run, KILN_CONNECT_NO_WAIT | KILN_CONNECT_RECOVER, NULL, &v->client, err));
     KILN_TRY(view_files_open(f, run->words, run->word_count, err));
     return viewer_run(v, err);
 }

@@ -118,6 +118,7 @@ static kiln_status handle_event(viewer *v, kiln_event *event, kiln_error *err)
         KILN_TRY(view_display_refresh(&v->display, err));
         v->is_stale = true;
         break;
+    case KILN_EVENT_RECONNECTED: viewer_notify(v, "The daemon is back"); break;
     case KILN_EVENT_SCREENSHOT:
         viewer_notify(v, "Saved %s", event->text ? event->text : "nothing: the folder cannot be written to");
         break;

@@ -45,20 +45,3 @@ typedef struct {
 void controls_hear(game_controls *controls, const kiln_event *event);
 game_orders controls_give_orders(game_controls *controls, const game_world *world, const uint32_t size[2]);
 game_orders autopilot_give_orders(const game_world *world);
-
-/* ---- edits.c: an editor's overrides go when it does, unless the game makes them its own ---- */
-
-enum { MAX_EDITS = 256 };
-
-typedef struct {
-    struct {
-        kiln_override change;
-        int prop; /* since handles go with the daemon; PROPS for any */
-    } items[MAX_EDITS];
-    size_t count;
-} game_edits;
-
-kiln_status edits_keep(game_edits *edits, kiln_client *client, const game_art *art, const kiln_event *event,
-                       kiln_error *err);
-/* For a new daemon. */
-kiln_status edits_restore(const game_edits *edits, kiln_client *client, const game_art *art, kiln_error *err);

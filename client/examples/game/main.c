@@ -1,4 +1,4 @@
-/* Ember, a small game on Kiln: docs/game.md. This file has its loop, and its way back from a lost daemon. */
+/* Ember, a small game on Kiln: docs/game.md. This file has its loop. */
 #include "game.h"
 
 #include <getopt.h>
@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-#include <unistd.h>
 
 static const char usage[] = "Usage: ember [FLAG]...\n"
                             "  --size WxH      In pixels (800x450)\n"
@@ -21,7 +20,6 @@ static const char usage[] = "Usage: ember [FLAG]...\n"
                             "  --out FOLDER    Autoplay into PNGs, 30 for each second, with no window\n"
                             "  --frames N      How many (1)\n";
 
-#define PATIENCE_S 30 /* for a lost daemon to come back */
 #define NEWS_S 3
 #define LONGEST_FRAME_S 0.2 /* on a slower machine the game slows down */
 
@@ -32,17 +30,15 @@ typedef struct {
     double seed, skip_s, frames;
 
     game_world world;
-    game_edits edits;
     const char *news;
     double news_end_s;
     bool is_over, is_paused;
 
-    /* These go with the daemon. */
     kiln_client *client;
     kiln_target target;
     game_art art;
     game_controls controls;
-    float scale, key_dawn;
+    float key_dawn;
 } game;
 
 static double now_s(void)
@@ -68,20 +64,18 @@ static void autoplay(game_world *world, long steps)
 
 static kiln_status connect_game(game *g, kiln_error *err)
 {
-    TRY(kiln_connect(KILN_DESC(kiln_connect_desc, .name = "ember", .stage = g->folder ? NULL : g->stage),
+    TRY(kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_RECOVER, .name = "ember",
+                               .stage = g->folder ? NULL : g->stage),
                      &g->client, err));
     TRY(kiln_target_create(g->client,
-                           KILN_DESC(kiln_target_desc, .width = ceilf((float)g->size[0] / g->scale),
-                                     .height = ceilf((float)g->size[1] / g->scale),
+                           KILN_DESC(kiln_target_desc, .width = g->size[0], .height = g->size[1],
                                      .flags = g->folder ? 0 : KILN_TARGET_WINDOW, .label = "Ember"),
                            &g->target, err));
     TRY(art_create(g->client, &g->art, err));
     if (g->quality)
         TRY(kiln_set(g->client, g->target, "quality", g->quality, err));
-    TRY(art_set_look(g->client, g->target, err));
-    g->controls = (game_controls){ 0 };
     g->key_dawn = NAN;
-    return edits_restore(&g->edits, g->client, &g->art, err);
+    return art_set_look(g->client, g->target, err);
 }
 
 static kiln_status draw(game *g, uint32_t outputs, kiln_result **out, kiln_error *err)
@@ -100,6 +94,21 @@ static kiln_status draw(game *g, uint32_t outputs, kiln_result **out, kiln_error
 
 /* ---- In a window ---- */
 
+/* An editor's override goes when the editor does, unless the game makes it its own. */
+static kiln_status keep_edit(game *g, const kiln_event *event, kiln_error *err)
+{
+    kiln_override change = { sizeof change,
+                             event->fields & ~KILN_OVERRIDE_PARAM,
+                             .id = event->id,
+                             .material = event->material,
+                             .metallic = event->metallic,
+                             .roughness = event->roughness };
+    memcpy(change.base_color, event->base_color, sizeof change.base_color);
+    memcpy(change.emissive, event->emissive, sizeof change.emissive);
+    const kiln_status status = change.fields ? kiln_stage_override(g->client, &change, err) : KILN_OK;
+    return status == KILN_ERR_LIMIT ? KILN_OK : status;
+}
+
 static kiln_status hear(game *g, const kiln_event *event, kiln_error *err)
 {
     controls_hear(&g->controls, event);
@@ -110,14 +119,15 @@ static kiln_status hear(game *g, const kiln_event *event, kiln_error *err)
     if (event->type == KILN_EVENT_RESIZE) {
         g->size[0] = event->width;
         g->size[1] = event->height;
-        g->scale = event->scale;
     }
+    if (event->type == KILN_EVENT_RECONNECTED)
+        announce(g, "The daemon is back");
     if (event->type == KILN_EVENT_PICKED)
         announce(g, "An editor has picked something");
     if (event->type != KILN_EVENT_OVERRIDDEN || !event->fields || !g->keeps_edits)
         return KILN_OK;
     announce(g, "Keeping the editor's change");
-    return edits_keep(&g->edits, g->client, &g->art, event, err);
+    return keep_edit(g, event, err);
 }
 
 static kiln_status play(game *g, kiln_error *err)
@@ -145,29 +155,6 @@ static kiln_status play(game *g, kiln_error *err)
         kiln_result_destroy(result);
     }
     return KILN_OK;
-}
-
-/* The round waits where it is. libkiln starts a new daemon, unless $KILN_ENDPOINT names one to wait for. */
-static kiln_status reconnect(game *g, kiln_error *err)
-{
-    fprintf(stderr, "ember: %s; reconnecting\n", err->message);
-    kiln_status status;
-    const double deadline_s = now_s() + PATIENCE_S;
-    do {
-        kiln_disconnect(g->client);
-        usleep(100 * 1000);
-        status = connect_game(g, err);
-    } while (status == KILN_ERR_DISCONNECTED && now_s() < deadline_s);
-    announce(g, "The daemon is back");
-    return status;
-}
-
-static kiln_status play_through_faults(game *g, kiln_error *err)
-{
-    kiln_status status;
-    while ((status = play(g, err)) == KILN_ERR_DISCONNECTED)
-        TRY(reconnect(g, err));
-    return status;
 }
 
 /* ---- Into files ---- */
@@ -232,7 +219,7 @@ int main(int argc, char **argv)
 {
     static game g;
     g.stage = "ember";
-    g.seed = g.frames = g.scale = 1;
+    g.seed = g.frames = 1;
     const bool wants_help = argc == 2 && strcmp(argv[1], "--help") == 0;
     if (wants_help || !parse(&g, argc, argv)) {
         fputs(usage, wants_help ? stdout : stderr);
@@ -242,7 +229,7 @@ int main(int argc, char **argv)
     autoplay(&g.world, lround(g.skip_s / STEP_S));
 
     kiln_error err;
-    const bool failed = connect_game(&g, &err) || (g.folder ? film(&g, &err) : play_through_faults(&g, &err));
+    const bool failed = connect_game(&g, &err) || (g.folder ? film(&g, &err) : play(&g, &err));
     if (failed)
         fprintf(stderr, "ember: %s\n", err.message);
     kiln_disconnect(g.client);

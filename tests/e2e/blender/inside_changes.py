@@ -39,7 +39,7 @@ def sent(monkeypatch):
 def editor(monkeypatch):
     """Another client on the stage that the scene is published to."""
     scene = empty_scene()
-    with kiln.connect(flags="private") as daemon:
+    with kiln.connect(flags="private recover") as daemon:
         monkeypatch.setenv("KILN_ENDPOINT", daemon.endpoint)
         change(scene.kiln, publish=True, stage="studio", keep_overrides=True)
         publish.tick()
@@ -153,16 +153,17 @@ def test_a_render_outlives_its_daemon():
     empty_scene()
     shape("cube", glowing((1, 0, 0)))
     picture()
-    os.kill(kiln.shared().status()["pid"], signal.SIGKILL)
+    os.kill(final._kept[0].client.status()["pid"], signal.SIGKILL)
     assert picture()[24, 24].tolist() == [1, 0, 0, 1]
 
 
-def test_the_scene_is_published_again_when_its_daemon_has_gone(editor, monkeypatch):
+def test_the_published_scene_outlives_its_daemon(editor):
     shape("cube", glowing((1, 0, 0)))
     settle()
     first = publish._State.publisher
-    with kiln.connect(flags="private") as daemon:
-        monkeypatch.setenv("KILN_ENDPOINT", daemon.endpoint)
-        os.kill(editor.status()["pid"], signal.SIGKILL)
-        hear(lambda: publish._State.publisher not in (first, None))
-        assert from_above(kiln.connect(stage="studio")).hdr[8, 8].tolist() == [1, 0, 0, 1]
+    os.kill(editor.status()["pid"], signal.SIGKILL)
+    with pytest.raises(kiln.DisconnectedError):
+        editor.sync()
+    with kiln.connect(stage="studio") as next_editor:
+        hear(lambda: from_above(next_editor).hdr[8, 8].tolist() == [1, 0, 0, 1])
+    assert publish._State.publisher is first

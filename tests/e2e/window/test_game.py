@@ -152,22 +152,54 @@ def test_the_editor_starts_from_the_games_view_and_picks_one_thing(desktop, own_
         assert np.array_equal(own_picture(), first)
 
 
-def test_the_game_outlives_its_daemon_with_its_round_and_the_edits_that_it_kept(desktop):
+def replace_daemon(desktop, how, *titles):
+    """Returns the windows that take the place of these."""
+    old = desktop.status()["pid"]
+    os.kill(old, how)
+    until(lambda: f'"pid": {old},' not in (said := subprocess.run(
+        [desktop.build / "bin/kiln", "status", "--json"], env=desktop.environment, capture_output=True,
+        text=True).stdout) and said.count('"window": true') == len(titles))
+    return [desktop.screen.window(title) for title in titles]
+
+
+def test_the_game_and_its_editor_outlive_their_daemon_with_the_same_pictures(desktop):
+    game = Game(desktop)
+    editor, window = attach(desktop)
+    paint_floor_green(desktop, game, window)
+    desktop.focus(game.window)
+    desktop.screen.xdotool("key", "p")  # the game's pause
+
+    def pictures():
+        """Of the editor's, the part that has no words."""
+        desktop.screen.xdotool("windowmove", "--sync", game.window.id, 0, 0,
+                               "windowmove", "--sync", window.id, 230, 200)
+        return desktop.screen.pixels(game.window), desktop.screen.pixels(window)[70:-70, :140]
+
+    def has_paused():
+        before = game.layer()["time_s"]
+        game.goes_on()
+        return game.layer()["time_s"] == before
+
+    until(has_paused)
+    keeps_drawing(desktop, "kiln attach")
+    before = pictures()
+    for how in signal.SIGKILL, signal.SIGTERM:
+        game.window, window = replace_daemon(desktop, how, "Ember", "ember - Kiln")
+        until(lambda: all(map(np.array_equal, pictures(), before)))
+    assert game.process.poll() is editor.poll() is None
+    desktop.kiln("set", "idle_s=0.01")
+
+
+def test_the_game_can_keep_an_edit_after_its_editor_and_its_daemon_have_gone(desktop):
     game = Game(desktop, "--keep-edits")
     editor, window = attach(desktop)
     paint_floor_green(desktop, game, window)
     game.goes_on()
+    editor.kill()
     before = game.layer()["time_s"]
-    for how in signal.SIGKILL, signal.SIGTERM:
-        old = game.window.id, desktop.status()["pid"]
-        os.kill(old[1], how)
-        assert editor.wait() == 3
-        until(lambda: f'"pid": {old[1]},' not in (said := subprocess.run(
-            [desktop.build / "bin/kiln", "status", "--json"], env=desktop.environment, capture_output=True,
-            text=True).stdout) and '"Ember"' in said)
-        game.find_window()
-        until(lambda: green_below(desktop, game.window) > 0.3)
-    assert game.layer()["time_s"] > before and game.process.log.read_text().count("reconnecting") == 2
+    game.window, = replace_daemon(desktop, signal.SIGKILL, "Ember")
+    until(lambda: green_below(desktop, game.window) > 0.3 and game.layer()["time_s"] > before)
+    desktop.kiln("set", "idle_s=0.01")
 
 
 def test_a_gamepad_moves_the_player(desktop):

@@ -1,5 +1,8 @@
 """`kiln view`, by its mouse and keys, judged by its window."""
 import itertools
+import os
+import signal
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,6 +46,21 @@ class Viewer:
 
     def shows(self, x=0, y=0, width=SIDE_PX, height=SIDE_PX, channel=RED):
         eventually(lambda: self.box(channel) or (), pytest.approx((x, y, width, height), abs=2))
+
+
+def test_it_outlives_its_private_daemon_with_its_camera_and_its_windows_size(desktop):
+    viewer = Viewer(desktop, square(RED), *HEAD_ON)
+    viewer.shows()
+    desktop.drag(viewer.window, (100, 150), (130, 150), button=2)
+    viewer.shows(x=30)
+    desktop.screen.xdotool("windowsize", "--sync", viewer.window.id, WIDTH + 40, HEIGHT)
+    viewer.shows(x=50)
+    children = Path(f"/proc/{viewer.process.pid}/task/{viewer.process.pid}/children")
+    old = children.read_text()
+    os.kill(int(old), signal.SIGKILL)
+    until(lambda: children.read_text() not in (old, ""))
+    viewer.window = desktop.screen.window("a square.glb - Kiln")
+    viewer.shows(x=50)
 
 
 def test_the_mouse_and_the_keys_move_the_camera(desktop):

@@ -6,55 +6,58 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The cases that run on one daemon, until they end or it does. */
+enum { PATIENCE_MS = 10000 }; /* for a named daemon to come back */
+
 typedef struct {
     test_setup setup;
     cli_settings settings; /* of every target */
     const char *endpoint;
     const test_case *const *cases;
     size_t count;
-    bool is_retry;      /* of a case that lost the daemon, which fails if it does so again */
-    size_t done, total; /* of the whole run */
+    pthread_rwlock_t daemon; /* a case shares it, or has it to itself */
 
     pthread_mutex_t lock; /* guards the rest */
     test_results *results;
-    size_t next;
-    const test_case *lost[TEST_MAX_JOBS]; /* those that were running when the daemon went */
-    size_t lost_count;
+    size_t next, done;
     kiln_error error;
 } batch;
 
 /* ---- A worker ---- */
 
-/* NULL if the daemon was lost, and the case is to be tried again. */
-static json_t *try_case(const batch *b, test_session *session, const test_case *subject)
+/* NULL if it met the daemon's loss, and was not alone. libkiln carries a model through a loss, but not
+ * through several, which any of the running cases may have caused. A replay it does not carry at all. `fatal`
+ * is set if there is no daemon any more. */
+static json_t *try_case(batch *b, test_session *session, const test_case *subject, bool is_alone,
+                        kiln_error *fatal)
 {
     test_run run;
-    kiln_error err, later;
+    kiln_error err;
+    (is_alone ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(&b->daemon);
     kiln_status status = test_run_start(&run, &b->setup, subject, &err);
     if (!status && subject->spec)
         status = test_case_is_recording(subject) ? test_draw_recording(session->client, &run, &err)
                                                  : test_draw_model(session, &run, &err);
-    const bool is_lost = status && test_session_clear(session, &later) && !b->is_retry;
-    json_t *result = is_lost ? NULL : test_run_conclude(&run, status ? &err : NULL);
+    fatal->code = status ? test_session_clear(session, fatal) : KILN_OK;
+    pthread_rwlock_unlock(&b->daemon);
+    const bool is_lost = status == KILN_ERR_DEVICE || status == KILN_ERR_DISCONNECTED;
+    json_t *result =
+        is_lost && !is_alone && !fatal->code ? NULL : test_run_conclude(&run, status ? &err : NULL);
     kiln_baseline_close(run.baseline);
     return result;
 }
 
 static void take_cases(batch *b, test_session *session)
 {
-    while (b->next < b->count && !b->lost_count && !b->error.code) {
+    while (b->next < b->count && !b->error.code) {
         const test_case *subject = b->cases[b->next++];
         pthread_mutex_unlock(&b->lock);
-        json_t *result = try_case(b, session, subject);
-        pthread_mutex_lock(&b->lock);
         kiln_error err;
-        b->done += result != NULL;
-        if (!result)
-            b->lost[b->lost_count++] = subject;
-        else if (test_results_add(b->results, result, &err))
+        json_t *result = try_case(b, session, subject, false, &err);
+        result = result ? result : try_case(b, session, subject, true, &err);
+        pthread_mutex_lock(&b->lock);
+        if (test_results_add(b->results, result, &err) || err.code)
             b->error = err;
-        cli_progress(subject->name, b->done, b->total);
+        cli_progress(subject->name, ++b->done, b->count);
     }
 }
 
@@ -65,8 +68,8 @@ static void work(void *context, uint32_t worker)
     test_session session = { .settings = &b->settings };
     kiln_error err;
     const kiln_status status =
-        kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_NO_WAIT, .endpoint = b->endpoint,
-                               .name = "kiln test", .record = ""),
+        kiln_connect(KILN_DESC(kiln_connect_desc, .flags = KILN_CONNECT_RECOVER, .endpoint = b->endpoint,
+                               .timeout_ms = PATIENCE_MS, .name = "kiln test", .record = ""),
                      &session.client, &err);
     pthread_mutex_lock(&b->lock);
     if (status)
@@ -86,8 +89,8 @@ static kiln_status connect_daemon(const test_options *options, kiln_client **out
         args[2 * i] = "--set";
         args[2 * i + 1] = options->settings.pairs[i];
     }
-    return cli_connect(options->run, is_private ? KILN_CONNECT_PRIVATE : 0, is_private ? args : NULL, out,
-                       err);
+    return cli_connect(options->run, is_private ? KILN_CONNECT_PRIVATE | KILN_CONNECT_RECOVER : 0,
+                       is_private ? args : NULL, out, err);
 }
 
 /* The targets keep to their own settings, so they are given those of --set too. A private daemon has the
@@ -151,41 +154,24 @@ static kiln_status run_workers(batch *b, kiln_client *client, kiln_error *err)
     return err->code;
 }
 
-static kiln_status run_batch(batch *b, kiln_error *err)
-{
-    kiln_client *client = NULL;
-    b->lost_count = 0;
-    KILN_TRY(connect_daemon(b->setup.options, &client, err));
-    kiln_status status = b->next || b->is_retry ? KILN_OK : check_settings(b, client, err);
-    if (!status)
-        status = run_workers(b, client, err);
-    kiln_disconnect(client);
-    return status;
-}
-
 kiln_status test_run_cases(const test_options *options, const test_suite *suite,
                            const test_case *const *cases, size_t count, test_results *results,
                            kiln_error *err)
 {
-    const batch blank = {
-        { options, suite, NULL }, .total = count, .lock = PTHREAD_MUTEX_INITIALIZER, .results = results
-    };
-    batch all = blank;
-    all.cases = cases;
-    all.count = count;
+    batch b = { { options, suite, NULL },
+                .cases = cases,
+                .count = count,
+                .daemon = PTHREAD_RWLOCK_INITIALIZER,
+                .lock = PTHREAD_MUTEX_INITIALIZER,
+                .results = results };
+    kiln_client *client = NULL;
     cli_progress("", 0, count);
-    while (all.next < count) {
-        KILN_TRY(run_batch(&all, err));
-        /* Any of them may be to blame, so each gets a daemon to itself. */
-        for (size_t i = 0; i < all.lost_count; i++) {
-            batch alone = blank;
-            alone.cases = &all.lost[i];
-            alone.settings = all.settings;
-            alone.count = 1;
-            alone.is_retry = true;
-            alone.done = all.done++;
-            KILN_TRY(run_batch(&alone, err));
-        }
-    }
-    return KILN_OK;
+    if (!count)
+        return KILN_OK;
+    KILN_TRY(connect_daemon(options, &client, err));
+    kiln_status status = check_settings(&b, client, err);
+    if (!status)
+        status = run_workers(&b, client, err);
+    kiln_disconnect(client);
+    return status;
 }

@@ -97,31 +97,33 @@ def test_an_update_that_is_killed_at_any_step_leaves_the_old_baseline_or_the_new
     assert seen == {"write": {"old"}, "/^rename": {"old", "new"}}.get(call, {"new"})
 
 
-@pytest.mark.parametrize("deaths, failed", [(1, []), (2, ["b.gltf"])])
-def test_only_a_case_that_loses_the_daemon_twice_fails(kiln, alone, build, deaths, failed):
+def test_a_daemon_that_is_killed_costs_no_case(kiln, alone, build):
     for name in "abc":
         save_box(f"{name}.gltf")
     save_suite("*.gltf")
     kiln("test suite.json --update")
-    # Two pipes: a daemon waits to tell its process id, and case b waits for its baseline's notes.
-    notes = Path("suite-baselines/b.gltf/baseline.json")
+    notes = Path("suite-baselines/b.gltf/baseline.json")  # case b waits for this pipe
     text = notes.read_text()
     notes.unlink()
-    for pipe in (notes, "pids"):
-        os.mkfifo(pipe)
-    Path("kilnd").write_text(f'#!/bin/sh\necho $$ > pids\nexec "{build}/bin/kilnd" "$@"\n')
+    os.mkfifo(notes)
+    Path("kilnd").write_text(f'#!/bin/sh\necho $$ >> pids\nexec "{build}/bin/kilnd" "$@"\n')
     Path("kilnd").chmod(0o755)
     with ThreadPoolExecutor() as pool:
-        run = pool.submit(alone.given(KILND="./kilnd"), "test suite.json --jobs 1", len(failed))
-        for attempt in range(2):
-            pid = int(Path("pids").read_text())
-            with notes.open("w") as pipe:
-                if attempt < deaths:
-                    os.kill(pid, signal.SIGKILL)
-                pipe.write(text)
-        Path("pids").read_text()
+        run = pool.submit(alone.given(KILND="./kilnd"), "test suite.json --jobs 2")
+        with notes.open("w") as pipe:
+            os.kill(int(Path("pids").read_text()), signal.SIGKILL)
+            pipe.write(text)
         run.result()
-    assert list(failures()) == failed and len(results()) == 3
+    assert not failures() and len(results()) == 3 and len(Path("pids").read_text().split()) == 2
+
+
+def test_only_the_case_that_brings_down_every_daemon_fails(kiln, alone, build):
+    """The mock driver crashes on a picture that is 13 pixels wide."""
+    save_box("a.gltf")
+    save_suite(*({"name": str(i), "file": "a.gltf", "size": [13 if i == 1 else 32, 32]} for i in range(6)))
+    kiln("test suite.json --update")
+    alone.given(LD_PRELOAD=str(build / "tests/bin/mock-driver.so"))("test suite.json --jobs 3", 1)
+    assert list(failures()) == ["1"] and "lost 3 times" in failures()["1"] and len(results()) == 6
 
 
 def test_ten_times_the_cases_take_no_more_memory(kiln):
