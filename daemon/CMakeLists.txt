@@ -3,7 +3,7 @@
 pkg_check_modules(gl REQUIRED IMPORTED_TARGET glew egl)
 
 add_library(kilnd-frame STATIC fiber.c machine.c settings.c
-    frame/frame.c frame/pixels.c frame/queue.c frame/sky.c frame/timeline.c frame/watchdog.c)
+    frame/frame.c frame/pixels.c frame/queue.c frame/shared_blocks.c frame/sky.c frame/timeline.c frame/watchdog.c)
 target_include_directories(kilnd-frame PUBLIC . frame ../shaders)
 target_link_libraries(kilnd-frame PUBLIC kiln-protocol Threads::Threads)
 

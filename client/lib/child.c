@@ -1,5 +1,6 @@
 #include "child.h"
 #include "buffer.h"
+#include "sharing.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -209,8 +210,6 @@ bool kiln_child_has_died(const char *endpoint)
 bool kiln_child_has_left(const char *endpoint)
 {
     struct sockaddr_un address = { .sun_family = AF_UNIX };
-    struct ucred holder;
-    socklen_t size = sizeof holder;
     if (strncmp(endpoint, ABSTRACT, strlen(ABSTRACT)) != 0)
         return false;
     const size_t length = strnlen(endpoint + strlen(ABSTRACT), sizeof address.sun_path - 1);
@@ -218,8 +217,7 @@ bool kiln_child_has_left(const char *endpoint)
     const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     const bool is_ours = connect(probe, (struct sockaddr *)&address,
                                  offsetof(struct sockaddr_un, sun_path) + 1 + length) == 0 &&
-                         getsockopt(probe, SOL_SOCKET, SO_PEERCRED, &holder, &size) == 0 &&
-                         holder.uid == geteuid();
+                         kiln_socket_peer_is_us(probe);
     close(probe);
     return !is_ours;
 }

@@ -80,7 +80,8 @@ static kiln_status open_session(kiln_client *client, const kiln_connect_desc *de
                                    (desc->flags & KILN_CONNECT_WATCH ? KILN_HELLO_WATCH : 0) |
                                    (desc->flags & KILN_CONNECT_REPLAY ? KILN_HELLO_REPLAY : 0),
                                self->recovery ? self->identity : NULL,
-                               self->session };
+                               self->session,
+                               *client->link.shared.name ? client->link.shared.name : NULL };
     return kiln_client_greet(client, &hello, err);
 }
 

@@ -4,8 +4,10 @@
 #include "format.h"
 #include "key_file.h"
 #include "record/recorder.h"
+#include "socket_poll.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,6 +73,28 @@ static void probe_the_machine(kiln_link *link)
     set_option(link->socket, ZMQ_TCP_KEEPALIVE_CNT, KEEPALIVE_PROBES);
 }
 
+static bool receive_part(void *socket, zmq_msg_t *part)
+{
+    zmq_msg_init(part);
+    while (zmq_msg_recv(part, socket, ZMQ_DONTWAIT) < 0)
+        if (errno != EINTR)
+            return false;
+    return true;
+}
+
+/* Empties the monitor. */
+static void note_events(kiln_link *link)
+{
+    zmq_msg_t part;
+    for (bool first = true; receive_part(link->monitor, &part); zmq_msg_close(&part)) {
+        uint16_t event = 0;
+        if (first)
+            memcpy(&event, zmq_msg_data(&part), sizeof event);
+        link->history |= event;
+        first = !zmq_msg_more(&part);
+    }
+}
+
 kiln_status kiln_link_open(kiln_link *link, const char *endpoint, const char *key, const char *daemon_key,
                            kiln_error *err)
 {
@@ -82,11 +106,14 @@ kiln_status kiln_link_open(kiln_link *link, const char *endpoint, const char *ke
         probe_the_machine(link);
         set_option(link->socket, ZMQ_IPV6, strchr(endpoint, '[') != NULL);
         KILN_TRY(use_keys(link, given_or(key, "KILN_KEY"), given_or(daemon_key, "KILN_DAEMON_KEY"), err));
+    } else {
+        kiln_shared_memory_listen(&link->shared);
     }
     if (zmq_connect(link->socket, endpoint) != 0)
         return kiln_fail(err, KILN_ERR_INVALID,
                          "cannot use the endpoint \"%s\" (%s); use one like ipc:///path/to/kilnd.sock",
                          endpoint, zmq_strerror(errno));
+    note_events(link); /* until it has been empty once, its descriptor would not wake us */
     return KILN_OK;
 }
 
@@ -101,31 +128,10 @@ void kiln_link_close(kiln_link *link, bool flush)
         zmq_close(link->monitor);
     while (link->context && zmq_ctx_term(link->context) != 0 && errno == EINTR)
         continue;
+    kiln_shared_memory_finish(&link->shared);
     free(link->key);
     free(link->daemon_key);
     *link = (kiln_link){ 0 };
-}
-
-static bool receive_part(void *socket, zmq_msg_t *part)
-{
-    zmq_msg_init(part);
-    while (zmq_msg_recv(part, socket, ZMQ_DONTWAIT) < 0)
-        if (errno != EINTR)
-            return false;
-    return true;
-}
-
-static bool has_broken(kiln_link *link)
-{
-    zmq_msg_t part;
-    for (bool first = true; receive_part(link->monitor, &part); zmq_msg_close(&part)) {
-        uint16_t event = 0;
-        if (first)
-            memcpy(&event, zmq_msg_data(&part), sizeof event);
-        link->history |= event;
-        first = !zmq_msg_more(&part);
-    }
-    return link->history & BREAKS;
 }
 
 /* Of a daemon that was reached, and hung up before it said anything. */
@@ -139,7 +145,7 @@ static const char *likely_refusal(const kiln_link *link)
 static kiln_status explain_break(kiln_link *link, kiln_error *err)
 {
     const char *endpoint = link->endpoint;
-    has_broken(link);
+    note_events(link);
     if (link->history & ZMQ_EVENT_HANDSHAKE_FAILED_AUTH)
         kiln_error_format(
             err, KILN_ERR_DISCONNECTED,
@@ -172,16 +178,31 @@ kiln_status kiln_link_send(kiln_link *link, const kiln_header *header, kiln_blob
 {
     kiln_recorder_request(link->recorder, header, body, blobs);
 
+    struct {
+        kiln_header header;
+        kiln_shared_part parts[1 + KILN_MAX_BLOBS];
+    } head = { .header = *header };
+    kiln_blob contents[2 + KILN_MAX_BLOBS] = { { &head, sizeof *header } };
+    const size_t count = 2 + (blobs ? blobs->count : 0);
+    for (size_t i = 1; i < count; i++) {
+        const kiln_blob bytes = i == 1 ? body : blobs->items[i - 2];
+        head.parts[i - 1] = kiln_shared_memory_put(&link->shared, header->request, bytes);
+        if (head.parts[i - 1].size)
+            contents[0].size = sizeof *header + i * sizeof *head.parts;
+        else
+            contents[i] = bytes;
+    }
+
     /* Every part is made before the first is sent: half a message cannot be taken back. */
     zmq_msg_t parts[2 + KILN_MAX_BLOBS];
-    size_t count = 2 + (blobs ? blobs->count : 0), made = 0, sent = 0;
-    made += copy_part(&parts[0], (kiln_blob){ header, sizeof *header });
-    made += owner ? zmq_msg_init_data(&parts[1], (void *)body.data, body.size, release, owner) == 0
-                  : copy_part(&parts[1], body);
-    if (owner && made < 2)
-        release(NULL, owner);
-    while (made >= 2 && made < count && copy_part(&parts[made], blobs->items[made - 2]))
+    const bool lends_body = owner && contents[1].size;
+    size_t made = 0, sent = 0;
+    while (made < count && (made == 1 && lends_body ? zmq_msg_init_data(&parts[1], (void *)body.data,
+                                                                        body.size, release, owner) == 0
+                                                    : copy_part(&parts[made], contents[made])))
         made++;
+    if (owner && (!lends_body || made < 2))
+        release(NULL, owner);
 
     while (made == count && sent < count) {
         if (zmq_msg_send(&parts[sent], link->socket, ZMQ_DONTWAIT | (sent + 1 < count ? ZMQ_SNDMORE : 0)) >=
@@ -203,11 +224,17 @@ static kiln_status take_message(kiln_link *link, kiln_reply *out, kiln_error *er
     zmq_msg_t head, parts[MAX_REPLY_PARTS];
     if (!receive_part(link->socket, &head))
         return KILN_ERR_BUSY;
-    kiln_status status =
-        kiln_header_read((kiln_blob){ zmq_msg_data(&head), zmq_msg_size(&head) }, &out->header, err);
+    const kiln_blob header = { zmq_msg_data(&head), zmq_msg_size(&head) };
+    kiln_status status = kiln_header_read(header, &out->header, err);
     size_t count = 0;
     for (bool more = zmq_msg_more(&head); more && count < MAX_REPLY_PARTS; count++)
         more = receive_part(link->socket, &parts[count]) && zmq_msg_more(&parts[count]);
+    for (size_t i = 0; !status && i < count; i++) {
+        const kiln_shared_part where = kiln_shared_part_read(header, i);
+        status = where.size ? kiln_shared_memory_get(&link->shared, where, &parts[i], err) : KILN_OK;
+    }
+    if (out->header.type < KILN_MSG_PING)
+        kiln_shared_memory_note_reply(&link->shared, out->header.request);
     zmq_msg_close(&head);
 
     out->parts = status ? NULL : calloc(count + 1, sizeof *out->parts);
@@ -225,22 +252,22 @@ static kiln_status receive(kiln_link *link, long timeout_ms, kiln_reply *out, ki
 {
     *out = (kiln_reply){ 0 };
     const double deadline_ms = kiln_now_ms() + (double)timeout_ms;
+    struct pollfd items[] = { kiln_socket_pollfd(link->socket), kiln_socket_pollfd(link->monitor) };
     for (;;) {
-        zmq_pollitem_t items[] = { { link->socket, 0, ZMQ_POLLIN, 0 }, { link->monitor, 0, ZMQ_POLLIN, 0 } };
-        long left_ms = timeout_ms < 0 ? -1 : (long)KILN_MAX(0, deadline_ms - kiln_now_ms());
-        const bool was_broken = link->history & BREAKS; /* as a send found */
-        int ready = zmq_poll(items, 2, was_broken ? 0 : left_ms);
-        if (ready == 0 && !was_broken)
-            return KILN_ERR_BUSY;
-        if (ready < 0 && errno != EINTR)
-            return kiln_fail(err, KILN_ERR_DISCONNECTED, "cannot wait for the daemon: %s",
-                             zmq_strerror(errno));
         /* What the daemon sent before it went is read first: it may say why. */
-        kiln_status status = take_message(link, out, err);
+        const kiln_status status = take_message(link, out, err);
         if (status != KILN_ERR_BUSY)
             return status;
-        if (was_broken || (items[1].revents && has_broken(link)))
+        if (link->history & BREAKS)
             return explain_break(link, err);
+        const double left_ms = fmin(fmax(deadline_ms - kiln_now_ms(), 0), INT_MAX);
+        const int ready = poll(items, 2, timeout_ms < 0 ? -1 : (int)left_ms);
+        if (ready == 0)
+            return KILN_ERR_BUSY;
+        if (ready < 0 && errno != EINTR)
+            return kiln_fail(err, KILN_ERR_DISCONNECTED, "cannot wait for the daemon: %s", strerror(errno));
+        if (items[1].revents)
+            note_events(link);
     }
 }
 

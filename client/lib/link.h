@@ -3,7 +3,7 @@
 
 #include "buffer.h"
 #include "endpoint.h"
-#include "wire.h"
+#include "shared_memory.h"
 
 #include <zmq.h>
 
@@ -12,8 +12,9 @@ typedef struct kiln_recorder kiln_recorder;
 typedef struct {
     void *context, *socket, *monitor;
     char endpoint[KILN_ENDPOINT_BYTES];
-    char *key, *daemon_key;  /* their files; NULL unless it uses them */
-    uint32_t history;        /* every ZMQ_EVENT_* that it has had */
+    char *key, *daemon_key; /* their files; NULL unless it uses them */
+    uint32_t history;       /* every ZMQ_EVENT_* that it has had */
+    kiln_shared_memory shared;
     kiln_recorder *recorder; /* NULL unless the client is being recorded */
 } kiln_link;
 

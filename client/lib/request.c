@@ -240,6 +240,7 @@ kiln_status kiln_client_ready(kiln_client *client, kiln_error *err)
         read_greeting(client, answer, &client->broken);
     json_decref(answer);
     client->greeted = true;
+    kiln_shared_memory_accept(&client->link.shared);
     if (client->recovery && !client->broken.code)
         return kiln_request_watch_settings(client, err);
     return report(&client->broken, err);

@@ -1,4 +1,4 @@
-/* result.c: a frame's result. Its images point into the message that brought them. */
+/* result.c: a frame's result. Its images point into the message that brought them, or into shared memory. */
 #include "client.h"
 #include "format.h"
 

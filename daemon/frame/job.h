@@ -12,6 +12,7 @@ typedef struct kiln_job {
     struct kiln_job *next;
     const char *owner;           /* its session, for people */
     const atomic_bool *unwanted; /* becomes true when that has gone */
+    kiln_shared_blocks *shared;  /* where its images can go; may be NULL */
     kiln_error error;
     kiln_timings timings;
     atomic_uint passes_run, passes; /* the main thread may read these while the frame is drawn */

@@ -15,7 +15,20 @@ kiln_pixels *kiln_pixels_acquire(kiln_pixel_pool *pool, size_t size)
         }
     pthread_mutex_unlock(&pool->lock);
     if (pixels || (pixels = malloc(sizeof *pixels + size)))
-        *pixels = (kiln_pixels){ pool, size, 1 };
+        *pixels = (kiln_pixels){ pool, size, 1, pixels->own, NULL };
+    return pixels;
+}
+
+kiln_pixels *kiln_pixels_acquire_in(kiln_shared_blocks *blocks, kiln_pixel_pool *pool, size_t size)
+{
+    kiln_shared_block *block = blocks ? kiln_shared_blocks_acquire(blocks, size) : NULL;
+    if (!block)
+        return kiln_pixels_acquire(pool, size);
+    kiln_pixels *pixels = malloc(sizeof *pixels);
+    if (pixels)
+        *pixels = (kiln_pixels){ pool, size, 1, ((kiln_block_header *)block->memory)->pixels, block };
+    else
+        kiln_shared_block_release(block);
     return pixels;
 }
 
@@ -30,7 +43,8 @@ void kiln_pixels_release(kiln_pixels *pixels)
     kiln_pixel_pool *pool = pixels->pool;
     if (--pixels->holders)
         return;
-    if (pixels->size <= LARGEST_KEPT_BYTES) {
+    kiln_shared_block_release(pixels->block);
+    if (!pixels->block && pixels->size <= LARGEST_KEPT_BYTES) {
         pthread_mutex_lock(&pool->lock);
         size_t slot = 0;
         while (slot < KILN_SPARE_PIXELS && pool->spare[slot])

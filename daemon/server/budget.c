@@ -26,7 +26,8 @@ void kiln_limits_resolve(kiln_limits *limits, const kiln_device *device)
 static uint64_t used_by(const kiln_session *session)
 {
     return kiln_store_bytes(&session->store) + kiln_array_bytes(&session->targets.slots) +
-           kiln_layer_bytes(session->layer) + (session->closed ? 0 : session->spent.bytes);
+           kiln_layer_bytes(session->layer) + kiln_shared_memory_bytes(session->peer.shared) +
+           (session->closed ? 0 : session->spent.bytes);
 }
 
 static uint64_t left_of(uint64_t whole, uint64_t used)

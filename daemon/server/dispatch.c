@@ -258,6 +258,8 @@ kiln_status kiln_request_greet(kiln_server *server, kiln_request *request, kiln_
     if (!status)
         status = kiln_stage_rejoin(server, session, &hello, err);
     snprintf(session->title, sizeof session->title, "session %u (%s)", session->store.session, session->name);
+    if (!status && hello.shared_memory && !session->peer.remote)
+        session->peer.shared = kiln_shared_memory_open(hello.shared_memory, &server->settings.limits);
     session->mode = hello.mode;
     session->flags = hello.flags;
     session->store.is_replay = hello.flags & KILN_HELLO_REPLAY;

@@ -73,6 +73,8 @@ static bool route(kiln_server *server, const kiln_peer *peer, kiln_request *requ
         kiln_peer_refuse(&server->router, peer, KILN_MSG_ERROR, header->request, fault);
         return false;
     }
+    if (session->peer.shared && !fault->code)
+        kiln_shared_memory_fetch(session->peer.shared, &server->settings.limits, &request->message, fault);
     if (kiln_session_admit(session, request, fault)) {
         kiln_peer_refuse(&server->router, peer, KILN_MSG_CLOSED, header->request, fault);
         kiln_session_close(session, &server->spare);
@@ -206,4 +208,6 @@ void kiln_scheduler_ping(kiln_server *server)
         if (!(*session)->closed && kiln_router_send(&server->router, &(*session)->peer, KILN_MSG_PING, 0,
                                                     (kiln_blob){ 0 }, NULL) == KILN_PEER_GONE)
             kiln_session_close(*session, &server->spare);
+        else if ((*session)->peer.shared)
+            kiln_shared_blocks_trim(&(*session)->peer.shared->images);
 }

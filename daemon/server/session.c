@@ -88,6 +88,7 @@ kiln_status kiln_session_admit(kiln_session *session, kiln_request *request, kil
     request->session = session;
     request->job.owner = session->title;
     request->job.unwanted = &session->closed;
+    request->job.shared = session->peer.shared ? &session->peer.shared->images : NULL;
     request->cost = (kiln_credit){ 1, header->type == KILN_MSG_FRAME, request->message.bytes };
     if (!kiln_credit_allows(&limit, &session->spent, &request->cost))
         return kiln_fail(err, KILN_ERR_PROTOCOL,
@@ -222,6 +223,7 @@ void kiln_session_release_resources(kiln_session *session)
 void kiln_session_destroy(kiln_session *session)
 {
     kiln_store_finish(&session->store);
+    kiln_shared_memory_close(session->peer.shared);
     free(session);
 }
 

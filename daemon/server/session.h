@@ -7,7 +7,7 @@
 
 #include "event.h"
 #include "front.h"
-#include "net/router.h"
+#include "net/shared_memory.h"
 #include "pacer.h"
 #include "resource/texture.h"
 

@@ -14,10 +14,11 @@ json_t *kiln_server_greeting(const kiln_server *server, const kiln_session *sess
                            json_pack("{s:i, s:i, s:i, s:i, s:i, s:i}", "blobs", KILN_MAX_BLOBS, "vertices",
                                      KILN_MAX_VERTICES, "indices", KILN_MAX_INDICES, "parts", KILN_MAX_PARTS,
                                      "views", KILN_MAX_VIEWS, "lights", KILN_MAX_LIGHTS));
-    return json_pack("{s:s, s:i, s:I, s:[], s:{s:i, s:i, s:i}, s:o}", "version", KILN_VERSION, "protocol",
-                     KILN_PROTOCOL_VERSION, "session", (json_int_t)session->id, "features", "credit",
-                     "requests", KILN_CREDIT_REQUESTS, "frames", KILN_CREDIT_FRAMES, "bytes",
-                     KILN_CREDIT_BYTES, "limits", limits);
+    return json_pack("{s:s, s:i, s:I, s:[s*], s:{s:i, s:i, s:i}, s:o}", "version", KILN_VERSION, "protocol",
+                     KILN_PROTOCOL_VERSION, "session", (json_int_t)session->id, "features",
+                     session->peer.shared ? "shared_memory" : NULL, "credit", "requests",
+                     KILN_CREDIT_REQUESTS, "frames", KILN_CREDIT_FRAMES, "bytes", KILN_CREDIT_BYTES, "limits",
+                     limits);
 }
 
 static json_t *describe_device(const kiln_server *server)
@@ -49,13 +50,15 @@ static json_t *describe_targets(const kiln_session *session)
 
 static json_t *describe_session(const kiln_session *session)
 {
-    return json_pack("{s:I, s:o, s:o, s:s, s:I, s:i, s:I, s:I, s:f, s:I, s:o}", "id", (json_int_t)session->id,
-                     "name", kiln_json_text(session->name), "stage", kiln_json_text(session->stage), "mode",
+    return json_pack("{s:I, s:o, s:o, s:s, s:I, s:i, s:I, s:I, s:I, s:f, s:I, s:o}", "id",
+                     (json_int_t)session->id, "name", kiln_json_text(session->name), "stage",
+                     kiln_json_text(session->stage), "mode",
                      session->mode == KILN_MODE_LATEST ? "latest" : "queue", "frames",
                      (json_int_t)session->frames, "queued", session->waiting + session->pending, "resources",
                      (json_int_t)session->store.count, "resource_bytes", (json_int_t)session->store.bytes,
-                     "fps", kiln_rate_fps(&session->rate, kiln_now_ms()), "dropped",
-                     (json_int_t)session->dropped, "targets", describe_targets(session));
+                     "shared_bytes", (json_int_t)kiln_shared_memory_bytes(session->peer.shared), "fps",
+                     kiln_rate_fps(&session->rate, kiln_now_ms()), "dropped", (json_int_t)session->dropped,
+                     "targets", describe_targets(session));
 }
 
 static json_t *describe_drawing(const kiln_job *job)

@@ -51,7 +51,8 @@ LAYOUT(hello, "hello",
     { AT(identity, TEXT),
       .help = "A random name of up to 32 bytes, which a client that recovers gives to each of its daemons." },
     { UINT(session, 0, INT32_MAX),
-      .help = "The number that the client had in its last daemon. It gets that again, unless another session has it." });
+      .help = "The number that the client had in its last daemon. It gets that again, unless another session has it." },
+    { AT(shared_memory, TEXT), .help = "The name of the socket at which a local client waits for shared memory." });
 
 #undef OF
 #define OF kiln_override

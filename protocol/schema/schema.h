@@ -15,6 +15,7 @@ typedef struct {
     uint32_t flags;
     const char *identity;
     uint32_t session;
+    const char *shared_memory;
 } kiln_hello;
 
 typedef struct {

@@ -175,9 +175,11 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ou
     kiln_pool_release(&gl->pool, image);
 }
 
-static kiln_pixels *acquire_pixels(const kiln_gl *gl, const kiln_image_record *record)
+/* The client may be able to write to them, so nothing that is read from them may be trusted. */
+static kiln_pixels *acquire_pixels(const kiln_job *job, const kiln_gl *gl, const kiln_image_record *record)
 {
-    return kiln_pixels_acquire(gl->pixels, kiln_outputs_bytes(record->output, record->width, record->height));
+    return kiln_pixels_acquire_in(job->shared, gl->pixels,
+                                  kiln_outputs_bytes(record->output, record->width, record->height));
 }
 
 kiln_data_images kiln_in_flight_return_data(kiln_in_flight *in_flight, kiln_gl *gl, uint32_t outputs,
@@ -198,7 +200,7 @@ kiln_data_images kiln_in_flight_return_data(kiln_in_flight *in_flight, kiln_gl *
         in_flight->images_held++;
         added->is_unwanted = !(outputs & kinds[i]);
         added->combines = i == 0 && added->image.texture ? __builtin_popcount(made) : 0;
-        if ((added->pixels = acquire_pixels(gl, &record)))
+        if ((added->pixels = acquire_pixels(in_flight->drawing, gl, &record)))
             memory[i] = added->pixels->bytes;
         else
             kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory for the frame's images");
@@ -303,7 +305,8 @@ static bool copy_read_back(kiln_in_flight *in_flight, const kiln_gl *gl, const r
         return false;
     if (done->is_unwanted)
         return true;
-    kiln_pixels *pixels = done->pixels ? kiln_pixels_share(done->pixels) : acquire_pixels(gl, &done->record);
+    kiln_pixels *pixels =
+        done->pixels ? kiln_pixels_share(done->pixels) : acquire_pixels(job, gl, &done->record);
     if (!pixels)
         return false;
     kiln_array_append(&job->pixels, &pixels, 1);

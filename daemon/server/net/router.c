@@ -1,10 +1,11 @@
 #include "router.h"
+#include "shared_memory.h"
 
 #include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { LINGER_MS = 100 };
+enum { LINGER_MS = 100, MOST_LENT = 512 /* of one reply's images */ };
 
 static bool set_option(void *socket, int option, int value)
 {
@@ -110,6 +111,7 @@ bool kiln_router_receive(kiln_router *router, kiln_peer *peer, kiln_message *out
     if (size < 0)
         return false;
     peer->size = (uint8_t)size;
+    peer->shared = NULL;
     out->part_count = out->bytes = out->blobs.count = 0;
     const size_t parts = receive_parts(router, out);
     note_origin(peer, &out->parts[0]);
@@ -147,29 +149,48 @@ static void pixels_have_left(void *bytes, void *pixels)
     kiln_pixels_release(pixels);
 }
 
+/* Takes the pixels. */
+static void send_pixels(kiln_router *router, const kiln_peer *peer, kiln_pixels *pixels, int flags)
+{
+    zmq_msg_t part;
+    kiln_backlog_add(&router->backlog, (kiln_blob){ peer->bytes, peer->size }, pixels);
+    /* Our own hold shows ThreadSanitizer, which cannot see into libzmq, when we are done with it. */
+    kiln_pixels_share(pixels);
+    if (zmq_msg_init_data(&part, pixels->bytes, pixels->size, pixels_have_left, pixels) != 0) {
+        kiln_pixels_release(pixels);
+        zmq_msg_init(&part); /* the client will see that the image is missing */
+    }
+    if (zmq_msg_send(&part, router->socket, flags) < 0)
+        zmq_msg_close(&part);
+    kiln_pixels_release(pixels);
+}
+
 kiln_delivery kiln_router_send(kiln_router *router, const kiln_peer *peer, kiln_message_type type,
                                uint32_t request, kiln_blob body, kiln_pixels_array *pixels)
 {
     /* Only the first part can be refused. */
     if (zmq_send(router->socket, peer->bytes, peer->size, ZMQ_SNDMORE | ZMQ_DONTWAIT) < 0)
         return errno == EAGAIN ? KILN_PEER_FULL : KILN_PEER_GONE;
-    const kiln_header header = { KILN_MAGIC, KILN_PROTOCOL_VERSION, type, request, 0 };
-    const size_t count = pixels ? pixels->count : 0;
-    zmq_send(router->socket, &header, sizeof header, ZMQ_SNDMORE | ZMQ_DONTWAIT);
+    struct {
+        kiln_header header;
+        kiln_shared_part body, blobs[MOST_LENT];
+    } head;
+    head.header = (kiln_header){ KILN_MAGIC, KILN_PROTOCOL_VERSION, type, request, 0 };
+    head.body = (kiln_shared_part){ 0 };
+    const size_t count = pixels ? pixels->count : 0, offered = peer->shared ? KILN_MIN(count, MOST_LENT) : 0;
+    for (size_t i = 0; i < offered; i++)
+        head.blobs[i] = kiln_shared_memory_lend(peer->shared, pixels->items[i]);
+    zmq_send(router->socket, &head, sizeof head.header + (offered ? 1 + offered : 0) * sizeof head.body,
+             ZMQ_SNDMORE | ZMQ_DONTWAIT);
     zmq_send(router->socket, body.data ? body.data : "", body.size, ZMQ_DONTWAIT | (count ? ZMQ_SNDMORE : 0));
     for (size_t i = 0; i < count; i++) {
-        kiln_pixels *block = pixels->items[i];
-        zmq_msg_t part;
-        kiln_backlog_add(&router->backlog, (kiln_blob){ peer->bytes, peer->size }, block);
-        /* Our own hold shows ThreadSanitizer, which cannot see into libzmq, when we are done with it. */
-        kiln_pixels_share(block);
-        if (zmq_msg_init_data(&part, block->bytes, block->size, pixels_have_left, block) != 0) {
-            kiln_pixels_release(block);
-            zmq_msg_init(&part); /* the client will see that the image is missing */
+        const int flags = ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0);
+        if (i < offered && head.blobs[i].size) {
+            kiln_pixels_release(pixels->items[i]);
+            zmq_send(router->socket, "", 0, flags);
+        } else {
+            send_pixels(router, peer, pixels->items[i], flags);
         }
-        if (zmq_msg_send(&part, router->socket, ZMQ_DONTWAIT | (i + 1 < count ? ZMQ_SNDMORE : 0)) < 0)
-            zmq_msg_close(&part);
-        kiln_pixels_release(block);
     }
     if (pixels)
         pixels->count = 0;

@@ -16,12 +16,15 @@ typedef struct {
     kiln_backlog backlog;
 } kiln_router;
 
+typedef struct kiln_shared_memory kiln_shared_memory;
+
 /* A connection. */
 typedef struct {
     uint8_t size;
     char bytes[255]; /* the name that libzmq knows it by, which its peer may have chosen */
     char origin[80]; /* its process, or what authentication called it, which the peer cannot choose */
     bool remote;
+    kiln_shared_memory *shared; /* its session's, or NULL */
 } kiln_peer;
 
 /* A message from a client. It must not be moved: small parts are stored inside it. */
