@@ -5,10 +5,12 @@
 #include "pacing.h"
 #include "pipeline.h"
 #include "scheduler.h"
+#include "socket_poll.h"
 #include "soft.h"
 #include "turn.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
@@ -144,18 +146,19 @@ static double work(kiln_server *server)
 static void loop(kiln_server *server, const process_io *io)
 {
     enum { CLIENTS, MONITOR, AUTH, BACK_END, DISPLAY, SIGNALS, LIFELINE };
-    zmq_pollitem_t items[] = {
-        [CLIENTS] = { .socket = server->router.socket, .events = ZMQ_POLLIN },
-        [MONITOR] = { .socket = server->router.monitor, .events = ZMQ_POLLIN },
-        [AUTH] = { .socket = server->router.auth.socket, .fd = -1, .events = ZMQ_POLLIN },
-        [BACK_END] = { .fd = server->timeline.wake_fd, .events = ZMQ_POLLIN },
-        [DISPLAY] = { .events = ZMQ_POLLIN },
-        [SIGNALS] = { .fd = io->signal_fd, .events = ZMQ_POLLIN },
-        [LIFELINE] = { .fd = io->lifeline_fd, .events = ZMQ_POLLIN },
+    struct pollfd items[] = {
+        [CLIENTS] = kiln_socket_pollfd(server->router.socket),
+        [MONITOR] = kiln_socket_pollfd(server->router.monitor),
+        [AUTH] = kiln_socket_pollfd(server->router.auth.socket),
+        [BACK_END] = { .fd = server->timeline.wake_fd, .events = POLLIN },
+        [DISPLAY] = { .events = POLLIN },
+        [SIGNALS] = { .fd = io->signal_fd, .events = POLLIN },
+        [LIFELINE] = { .fd = io->lifeline_fd, .events = POLLIN },
     };
+    items[MONITOR].revents = POLLIN; /* to read it until it is empty */
     double ping_at_ms = 0, used_ms = kiln_now_ms();
     while (!items[SIGNALS].revents && !items[LIFELINE].revents && !server->fatal) {
-        if (items[AUTH].revents)
+        if (kiln_socket_has_input(server->router.auth.socket))
             kiln_auth_serve(&server->router.auth);
         if (items[BACK_END].revents)
             kiln_scheduler_collect(server);
@@ -176,7 +179,11 @@ static void loop(kiln_server *server, const process_io *io)
         const double chore_ms = server->sessions.count ? ping_at_ms : end_ms(server, used_ms);
         sleep_ms = fmin(sleep_ms, fmin(input.most_ms, chore_ms - kiln_now_ms()));
         items[DISPLAY].fd = input.fd;
-        zmq_poll(items, KILN_LENGTH(items), isinf(sleep_ms) ? -1 : (long)ceil(fmax(sleep_ms, 0)));
+        const bool has_input = kiln_socket_has_input(server->router.socket);
+        if (has_input || kiln_socket_has_input(server->router.auth.socket))
+            sleep_ms = 0;
+        poll(items, KILN_LENGTH(items), isinf(sleep_ms) ? -1 : (int)fmin(ceil(fmax(sleep_ms, 0)), INT_MAX));
+        items[CLIENTS].revents |= has_input ? POLLIN : 0;
     }
 }
 
