@@ -117,11 +117,13 @@ static void wait_for_turn(kiln_worker *worker, kiln_frame_order order)
 static void apply_ops(kiln_gl *gl, const kiln_frame *frame, bool shared)
 {
     gl->order.ticket = frame->order.ticket;
-    kiln_array_for_each(const kiln_op, op, &frame->ops)
-        if (kiln_op_is_shared(op) == shared) {
-            gl->error = &op->job->error;
+    kiln_array_for_each(const kiln_op, op, &frame->ops) {
+        gl->error = &op->job->error;
+        if (kiln_op_is_shared(op) == shared)
             kiln_object_apply(gl, frame, op);
-        }
+        else if (op->type == KILN_OP_TEXTURE_WRITE)
+            kiln_object_refresh_on_arrival(gl, op);
+    }
     gl->order.ticket = gl->frame->order.ticket;
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     uint32_t index_count;
     /* Of its mesh, if it has one, for judging how long it will take. */
     float middle[3], radius, area;
+    float near_pixels; /* that the instances cover which are too near the eye to judge by those */
     /* Instances of a mesh in static buffers; or, if `mesh` is 0, vertices in the stream: merged ones and
      * their indices, or one instance of triangles that last for the frame. */
     uint32_t mesh, instance_count;

@@ -129,7 +129,7 @@ void kiln_frame_clear(kiln_frame *frame)
     kiln_buffer_clear(&frame->uploads);
     kiln_buffer_clear(&frame->soft.vertices);
     frame->jobs = (kiln_jobs){ 0 };
-    frame->trim = false;
+    frame->trim = frame->has_loops = false;
     frame->drawing = NULL;
 }
 

@@ -74,6 +74,7 @@ typedef struct {
     kiln_job *drawing; /* the one that the passes belong to */
     uint64_t serial;   /* differs whenever its passes are recorded anew */
     bool compile_only; /* its draws are stubs, there to have their programs compiled */
+    bool has_loops;    /* in a custom shader that it draws with */
     bool trim;         /* so much is deleted that the memory should go back to the system */
 
     KILN_ARRAY(kiln_op) ops;      /* done before the passes */

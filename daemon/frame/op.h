@@ -53,9 +53,15 @@ typedef struct {
     };
 } kiln_op;
 
+static inline bool kiln_op_makes_large_texture(const kiln_op *op)
+{
+    return op->type == KILN_OP_TEXTURE && (uint64_t)op->texture.width * op->texture.height > 1 << 24;
+}
+
 /* Whether another session's frame may need its result before its own frame has begun. No session uses a
- * shader or an environment until it is made, and each pipeline has its own glyphs. */
+ * shader, an environment or a large texture until it is made, and each pipeline has its own glyphs. */
 static inline bool kiln_op_is_shared(const kiln_op *op)
 {
-    return op->type != KILN_OP_GLYPH && op->type != KILN_OP_ENVIRONMENT && op->type != KILN_OP_SHADER;
+    return op->type != KILN_OP_GLYPH && op->type != KILN_OP_ENVIRONMENT && op->type != KILN_OP_SHADER &&
+           !kiln_op_makes_large_texture(op);
 }

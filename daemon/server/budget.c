@@ -109,23 +109,41 @@ kiln_status kiln_budget_parse(const kiln_server *server, const kiln_request *req
     return kiln_json_parse(request->message.body, out, err);
 }
 
+static bool is_large(const kiln_server *server, uint64_t bytes)
+{
+    return bytes > (uint64_t)server->settings.limits.memory_mib * KILN_MIB / KEPT_FOR_DRAWING;
+}
+
 /* Its images are not known until it is recorded, so its size and its session's last frame stand in for them.
  */
-bool kiln_budget_holds(const kiln_server *server, const kiln_request *frame)
+static uint64_t expected_bytes(const kiln_request *frame)
 {
     enum { BYTES_A_PIXEL = 96 };
-    uint64_t others = 0, own = 0;
-    kiln_array_for_each(kiln_session *const, session, &server->sessions)
-        others += *session != frame->session && (*session)->frames_pending ? (*session)->drawing_bytes : 0;
-    if (!others)
-        return false;
+    uint64_t bytes = frame->session->drawing_bytes;
     kiln_array_for_each(const kiln_submitted_view, view, &frame->submission.views) {
         const kiln_size size = kiln_submitted_size(view);
-        own = KILN_MAX(own, (uint64_t)BYTES_A_PIXEL * size.width * size.height);
+        bytes = KILN_MAX(bytes, (uint64_t)BYTES_A_PIXEL * size.width * size.height);
     }
-    own = KILN_MAX(own, frame->session->drawing_bytes);
-    const uint64_t whole = (uint64_t)server->settings.limits.memory_mib * KILN_MIB;
-    return own > whole / KEPT_FOR_DRAWING && own + others > budget_of(server, frame).room;
+    return bytes;
+}
+
+/* It does not pass one that is ahead of it in the line and waiting. */
+bool kiln_budget_holds(const kiln_server *server, const kiln_request *frame)
+{
+    kiln_session *own = frame->session;
+    const uint64_t bytes = expected_bytes(frame);
+    uint64_t others = 0;
+    bool is_behind = false, is_ahead = true;
+    for (size_t i = 0; is_large(server, bytes) && i < server->sessions.count; i++) {
+        const kiln_session *other = server->sessions.items[i];
+        is_ahead &= other != own;
+        is_behind |= is_ahead && other->waits_for_memory && !other->closed;
+        others += other != own && other->frames_pending && is_large(server, other->drawing_bytes)
+                      ? other->drawing_bytes
+                      : 0;
+    }
+    own->waits_for_memory = others && bytes + others > budget_of(server, frame).room;
+    return own->waits_for_memory || is_behind;
 }
 
 kiln_status kiln_budget_admit_passes(const kiln_budget *budget, const kiln_frame *frame, kiln_error *err)

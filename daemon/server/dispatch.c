@@ -106,12 +106,17 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
     case KILN_MSG_SHADER:
         KILN_TRY(kiln_shader_propose(change, &request->shader, err));
         request->shader_handle = change->handle;
-        request->session->compiling = true;
+        request->session->is_held = request->holds_session = true;
         return KILN_OK;
     case KILN_MSG_ENVIRONMENT:
         KILN_TRY(kiln_front_change(server->front, KILN_MSG_ENVIRONMENT, change, err));
         request->environment = kiln_resource_hold(change->store, change->handle);
         request->session->environments_pending++;
+        return KILN_OK;
+    case KILN_MSG_TEXTURE:
+        KILN_TRY(kiln_front_change(server->front, KILN_MSG_TEXTURE, change, err));
+        request->session->is_held = request->holds_session =
+            kiln_op_makes_large_texture(&change->frame->ops.items[change->frame->ops.count - 1]);
         return KILN_OK;
     case KILN_MSG_SYNC: return KILN_OK; /* it has only to make the trip */
     case KILN_MSG_DESTROY:
@@ -221,7 +226,6 @@ static void conclude_shader(kiln_request *request)
     else
         kiln_shader_accept(request->shader_handle, shader);
     request->shader = NULL;
-    request->session->compiling = false;
 }
 
 static void conclude_environment(kiln_request *request)
@@ -235,6 +239,8 @@ static void conclude_environment(kiln_request *request)
 
 void kiln_request_conclude(kiln_request *request)
 {
+    request->session->is_held &= !request->holds_session;
+    request->holds_session = false;
     if (request->shader)
         conclude_shader(request);
     if (request->environment)

@@ -81,10 +81,15 @@ kiln_status kiln_frame_request_serve(kiln_server *server, kiln_request *request,
     if (timings->dropped)
         return KILN_OK;
 
-    kiln_frame_request work = {
-        session->pipeline->builder, &session->store, &request->submission, NULL,
-        &server->settings,          frame,           &request->job,        idle_helpers(server)
-    };
+    const kiln_settings settings = server->settings; /* which may change while this yields */
+    kiln_frame_request work = { session->pipeline->builder,
+                                &session->store,
+                                &request->submission,
+                                NULL,
+                                &settings,
+                                frame,
+                                &request->job,
+                                idle_helpers(server) };
     KILN_TRY(kiln_submission_check_limits(work.submission, work.store, err));
     KILN_TRY(kiln_stage_list_layers(server, session, &work.stage, err));
     const kiln_status status = record(server, request, &work, err);

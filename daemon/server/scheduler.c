@@ -134,9 +134,51 @@ static bool serve_one_frame(kiln_server *server)
     return false;
 }
 
+static void conclude(kiln_server *server, kiln_request *request)
+{
+    kiln_request_conclude(request);
+    kiln_front_conclude(&request->session->store, &request->submission, &request->job);
+    kiln_stage_tell_picks(server, request);
+    kiln_window_targets_show(request);
+    request->session->pending--;
+    request->session->frames_pending -= request->message.header.type == KILN_MSG_FRAME;
+    if (request->session->closed)
+        kiln_request_release(&server->spare, request);
+    else
+        kiln_pacing_answer(request);
+}
+
+/* A new shader takes the place of one that a turn in its group may be using, and so waits for that. */
+static void conclude_finished(kiln_server *server)
+{
+    kiln_jobs finished = server->finished;
+    server->finished = (kiln_jobs){ 0 };
+    for (kiln_job *job; (job = kiln_jobs_pop(&finished));) {
+        kiln_request *request = (kiln_request *)job;
+        if (request->shader && kiln_group_has_turn(server, request->session->group))
+            kiln_jobs_push(&server->finished, job);
+        else
+            conclude(server, request);
+    }
+}
+
+static void release_departed(kiln_server *server)
+{
+    kiln_array_for_each(kiln_session *, session, &server->sessions)
+        if ((*session)->closed && !(*session)->has_left_stage &&
+            !kiln_group_has_turn(server, (*session)->group)) {
+            kiln_session_release_resources(*session);
+            kiln_stage_leave(server, *session);
+        }
+}
+
 bool kiln_scheduler_serve(kiln_server *server)
 {
     bool served = kiln_turns_resume(server);
+    if (served) { /* before the group's next turn begins */
+        conclude_finished(server);
+        release_departed(server);
+    }
     kiln_array_for_each(kiln_session *, place, &server->sessions) {
         kiln_session *session = *place;
         if (kiln_group_has_turn(server, session->group) || !kiln_session_is_ready(server, session) ||
@@ -150,23 +192,10 @@ bool kiln_scheduler_serve(kiln_server *server)
 
 bool kiln_scheduler_collect(kiln_server *server)
 {
-    kiln_jobs finished = kiln_timeline_collect(&server->timeline);
-    const bool any = finished.first != NULL;
-    for (kiln_job *job; (job = kiln_jobs_pop(&finished));) {
-        kiln_request *request = (kiln_request *)job;
-        kiln_request_conclude(request);
-        kiln_front_conclude(&request->session->store, &request->submission, job);
-        kiln_stage_tell_picks(server, request);
-        kiln_window_targets_show(request);
-        request->session->pending--;
-        request->session->frames_pending -= request->message.header.type == KILN_MSG_FRAME;
-
-        if (request->session->closed)
-            kiln_request_release(&server->spare, request);
-        else
-            kiln_pacing_answer(request);
-    }
-    return any;
+    const kiln_jobs finished = kiln_timeline_collect(&server->timeline);
+    kiln_jobs_join(&server->finished, finished);
+    conclude_finished(server);
+    return finished.first != NULL;
 }
 
 bool kiln_scheduler_flush(kiln_server *server)
@@ -174,12 +203,7 @@ bool kiln_scheduler_flush(kiln_server *server)
     bool blocked = false;
     size_t kept = 0;
     kiln_backlog_sweep(&server->router.backlog);
-    kiln_array_for_each(kiln_session *, session, &server->sessions)
-        if ((*session)->closed && !(*session)->has_left_stage &&
-            !kiln_group_has_turn(server, (*session)->group)) {
-            kiln_session_release_resources(*session);
-            kiln_stage_leave(server, *session);
-        }
+    release_departed(server);
     kiln_array_for_each(kiln_session *, each, &server->sessions) {
         kiln_session *session = *each;
         kiln_session_flush(session, &server->router, &server->spare);

@@ -27,6 +27,7 @@ typedef struct {
     kiln_submission submission; /* if it is a frame */
     double next_due_ms;         /* when the frame after it may start */
 
+    bool holds_session;
     shader_resource *shader; /* being compiled, to go under this handle */
     uint64_t shader_handle;
     environment_resource *environment; /* being made */
@@ -59,11 +60,12 @@ struct kiln_session {
     uint32_t waiting;        /* in the inbox */
     uint32_t pending;        /* at the back end; the session is not freed until they return */
     uint32_t frames_pending;
+    bool waits_for_memory;
     uint64_t drawing_bytes; /* that the images of its latest frame take */
     kiln_jobs kept;         /* results that wait for a deadline */
     uint32_t windows;
     uint32_t environments_pending; /* its frames wait for what the device finds in them */
-    bool compiling;                /* it is not served until its shader returns */
+    bool is_held;                  /* it is not served until a request that holds it returns */
     atomic_bool closed;
     bool has_left_stage;      /* and released its resources */
     bool watches_settings;    /* see watch.h */

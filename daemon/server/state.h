@@ -22,7 +22,8 @@ typedef struct {
     KILN_ARRAY(kiln_session *) sessions;  /* in the order of their next turns */
     KILN_ARRAY(struct kiln_turn *) turns; /* that have yielded */
     struct kiln_turn *spare_turn;
-    kiln_jobs spare; /* requests for reuse */
+    kiln_jobs finished; /* requests that are back from the device, and not yet concluded */
+    kiln_jobs spare;    /* requests for reuse */
 
     uint64_t sessions_opened, frames, dropped;
     double started_ms;

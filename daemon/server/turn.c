@@ -20,7 +20,7 @@ typedef struct kiln_turn {
 bool kiln_session_is_ready(kiln_server *server, kiln_session *session)
 {
     kiln_request *request = (kiln_request *)session->inbox.first;
-    if (!request || session->compiling)
+    if (!request || session->is_held)
         return false;
     if (request->message.header.type == KILN_MSG_CLIPBOARD_GET)
         return !kiln_clipboard_holds(server, request);
@@ -29,6 +29,7 @@ bool kiln_session_is_ready(kiln_server *server, kiln_session *session)
     if (session->environments_pending)
         return false;
     kiln_frame_request_prepare(request);
+    session->waits_for_memory = false;
     return request->job.error.code || request->job.timings.dropped ||
            (!kiln_pacing_holds(server, request) && !kiln_budget_holds(server, request));
 }

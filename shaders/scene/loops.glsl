@@ -11,6 +11,9 @@ bool kiln_turn(int line)
     return kiln_turns_left-- > 0;
 }
 
+#define KILN_FOR(header) for (header) if (!kiln_turn(__LINE__)) break; else
+#define KILN_WHILE(condition) while (kiln_turn(__LINE__) && (condition))
+
 // Not in the loop itself, since a software driver runs both sides of every branch.
 bool kiln_end_loops()
 {

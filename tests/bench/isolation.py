@@ -52,7 +52,8 @@ def scattered(count: float, z: float) -> Any:
 
 def shaded(client: kiln.Client, body: str) -> Records:
     shader = client.shader(surface=f"void surface(inout Surface s) {{\n{body}\n}}", label="heavy")
-    noise = client.texture(np.random.default_rng(1).integers(0, 256, (60, 60, 4), "u1"), format="rgba8", flags="no_mipmaps")
+    noise = client.texture(np.random.default_rng(1).integers(0, 256, (60, 60, 4), "u1"), format="rgba8",
+                           flags="no_mipmaps")
     return [wall(client, shader=shader, base_color_map=noise), SUN, view(client)]
 
 
@@ -113,6 +114,27 @@ def layers(client: kiln.Client, scale: float) -> Records:
 @case
 def blended_layers(client: kiln.Client, scale: float) -> Records:
     return [wall(client, int(1000 * scale), base_color=(1, 0.5, 0.2, 0.01)), SUN, view(client)]
+
+
+@case
+def moved_vertices(client: kiln.Client, scale: float) -> Records:
+    shader = client.shader(vertex="void vertex(inout Vertex v) { v.position.xy *= 1000; }")
+    layered = wall(client, int(1000 * scale), shader=shader)
+    layered.transform = np.diag([1e-3, 1e-3, 1, 1])
+    return [layered, SUN, view(client)]
+
+
+@case
+def text(client: kiln.Client, scale: float) -> Records:
+    letters = "".join(map(chr, range(33, 127)))
+    return [*(kiln.Text(letters, size_px=20 + i / 16, outline_px=2) for i in range(int(200 * scale))),
+            view(client)]
+
+
+@case
+def large_texture(client: kiln.Client, scale: float) -> Records:
+    side = int(16384 * scale ** 0.5)
+    return [wall(client, base_color_map=client.texture(np.zeros((side, side, 4), "u1"))), SUN, view(client)]
 
 
 @case
@@ -186,7 +208,8 @@ def beside(options: argparse.Namespace, name: str) -> str:
                 waits.append(time.monotonic() - start)
                 time.sleep(0.01)
             heavy.kill()
-            outcome = heavy.communicate()[0].strip() or f"killed; work stops in {seconds_until_idle(client, 4):.1f} s"
+            said = heavy.communicate()[0].strip()
+            outcome = said or f"killed; work stops in {seconds_until_idle(client, 4):.1f} s"
         return f"{name:16} {max(waits):6.2f} s {len(waits):7} {'same' if same else 'CHANGED':8} {outcome}"
 
 
@@ -222,8 +245,8 @@ def main() -> None:
             scale = options.scale / (10 if name in ("lights", "long_loop") else 1)
             (ours, mine), (theirs, other) = (alone(each, name, scale)
                                              for each in (options.kilnd, options.against))
-            print(f"{name:16} {ours:8.2f} s {theirs:6.2f} s {ours / theirs:6.2f}  {'same' if mine == other else 'DIFFER'}",
-                  flush=True)
+            pixels = "same" if mine == other else "DIFFER"
+            print(f"{name:16} {ours:8.2f} s {theirs:6.2f} s {ours / theirs:6.2f}  {pixels}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
 #include "cost.h"
+#include "coverage.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,8 +14,7 @@ enum {
     SHADOW_NS = 15,
     SOFT_SHADOW_NS = 250,
     RAYS_NS = 400,
-    LINE_PIXELS = 100,
-    CLIPPED_SHARE = 16 /* what the near plane cuts is taken to cover one part in so many of the picture */
+    LINE_PIXELS = 100
 };
 
 static float surface_ns(const kiln_gl *gl, const kiln_variant *variant)
@@ -47,12 +47,13 @@ static bool starts_with(const char *text, const char *start)
 kiln_cost kiln_program_cost(const kiln_gl *gl, const kiln_program_key *key, const kiln_custom *custom)
 {
     const bool is_surface = key->variant.features != 0;
-    kiln_cost cost = { PRIMITIVE_NS, is_surface                        ? surface_ns(gl, &key->variant)
-                                     : starts_with(key->file, "rays/") ? RAYS_NS
-                                                                       : LIT_NS };
+    kiln_cost cost = { PRIMITIVE_NS, .fragment_ns = is_surface ? surface_ns(gl, &key->variant)
+                                                    : starts_with(key->file, "rays/") ? RAYS_NS
+                                                                                      : LIT_NS };
     if (gl->view && gl->view->samples > 1)
         cost.fragment_ns += PLAIN_NS;
     if (custom) {
+        cost.moves_vertices = key->variant.features & KILN_WITH(CUSTOM_VERTEX);
         cost.primitive_ns += is_surface ? custom_ns(custom, KILN_STAGE_VERTEX) : 0;
         cost.fragment_ns += custom_ns(custom, is_surface ? KILN_STAGE_SURFACE : KILN_STAGE_SCREEN);
     }
@@ -66,30 +67,24 @@ double kiln_clear_ns(const kiln_gl *gl)
 
 typedef float pixels_of(const kiln_gl *gl, const void *context, uint32_t index);
 
-/* Sampling must cost little beside the driver's own work on each primitive, which on a GPU is none. */
 static inline double sum_by_sampling(const kiln_gl *gl, pixels_of *measure, const void *context,
                                      uint32_t first, uint32_t count)
 {
-    const uint32_t samples = KILN_MIN(count, gl->device.software ? 8 + count / 64 : 1 + count / 1024);
+    const uint32_t samples = kiln_coverage_samples(count, gl->device.software);
     double sum = 0;
     for (uint32_t i = 0; i < samples; i++)
-        sum += measure(gl, context, first + (uint32_t)((2 * i + 1ULL) * count / (2ULL * samples)));
+        sum += measure(gl, context, first + kiln_coverage_sample(i, samples, count));
     return sum * count / samples;
+}
+
+static f4 screen_size(const kiln_gl *gl)
+{
+    return (f4){ (float)gl->viewport.x1, (float)gl->viewport.y1 };
 }
 
 static float screen_pixels(const kiln_gl *gl)
 {
     return (float)gl->viewport.x1 * (float)gl->viewport.y1;
-}
-
-/* Its corners are in pixels. */
-static float triangle_pixels(const kiln_gl *gl, const f4 corners[3])
-{
-    const f4 size = { (float)gl->viewport.x1, (float)gl->viewport.y1 };
-    const f4 least = max4(min4(min4(corners[0], corners[1]), corners[2]), (f4){ 0 });
-    const f4 extent = max4(min4(max4(max4(corners[0], corners[1]), corners[2]), size) - least, (f4){ 0 });
-    const f4 a = corners[1] - corners[0], b = corners[2] - corners[0];
-    return fminf(fabsf(a[0] * b[1] - a[1] * b[0]) / 2, extent[0] * extent[1]);
 }
 
 static const void *in_stream(const kiln_gl *gl, size_t offset)
@@ -116,13 +111,10 @@ static float streamed_triangle_pixels(const kiln_gl *gl, const void *context, ui
     f4 corners[3];
     for (size_t i = 0, at = 3 * (size_t)index; i < 3; i++, at++) {
         const f4 point = load3(vertices + (draw->unindexed ? at : indices[at]) * stride);
-        const f4 clip =
+        corners[i] =
             affine_point(&to_clip, draw->unindexed ? place(in_stream(gl, draw->instances), point) : point);
-        if (!(clip[3] > 0))
-            return screen_pixels(gl) / CLIPPED_SHARE;
-        corners[i] = (clip / clip[3] + 1) * (f4){ (float)gl->viewport.x1, (float)gl->viewport.y1 } / 2;
     }
-    return triangle_pixels(gl, corners);
+    return kiln_triangle_pixels(corners, screen_size(gl));
 }
 
 /* Pixels to a metre, for something of this radius. */
@@ -193,7 +185,9 @@ double kiln_count_draw_fragments(const kiln_gl *gl, const void *context, kiln_dr
     const uint32_t instances = draw->spans.bytes ? draw->instance_count : part.instances;
     const double pixels = sum_by_sampling(gl, instance_pixels, draw, part.first_instance, instances) *
                           part.count / (double)whole;
-    return draw->spans.bytes ? pixels : fmin(pixels, primitives * screen_pixels(gl));
+    const double near_pixels =
+        (double)draw->near_pixels * instances / draw->instance_count * part.count / (double)whole;
+    return near_pixels + (draw->spans.bytes ? pixels : fmin(pixels, primitives * screen_pixels(gl)));
 }
 
 static float quad_pixels(const kiln_gl *gl, const void *context, uint32_t index)
@@ -211,8 +205,9 @@ double kiln_count_quad_fragments(const kiln_gl *gl, const void *context, kiln_dr
 static float flat_triangle_pixels(const kiln_gl *gl, const void *context, uint32_t index)
 {
     const kiln_vertex *first = (const kiln_vertex *)context + 3 * (size_t)index;
-    return triangle_pixels(
-        gl, (f4[]){ load3(first[0].position), load3(first[1].position), load3(first[2].position) });
+    return kiln_flat_triangle_pixels(
+        (f4[]){ load3(first[0].position), load3(first[1].position), load3(first[2].position) },
+        screen_size(gl));
 }
 
 double kiln_count_2d_fragments(const kiln_gl *gl, const void *context, kiln_draw_part part)

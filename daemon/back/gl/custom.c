@@ -66,7 +66,7 @@ static bool links(kiln_programs *programs, kiln_custom *custom, kiln_error *err)
     char *const *texts = custom->source->texts;
     const uint64_t hooks = (*texts[KILN_STAGE_SURFACE] ? KILN_WITH(CUSTOM_SURFACE) : 0) |
                            (*texts[KILN_STAGE_VERTEX] ? KILN_WITH(CUSTOM_VERTEX) : 0);
-    const kiln_program_key material = { .file = "scene/scene.frag",
+    const kiln_program_key material = { .file = KILN_SCENE_FILE,
                                         .custom = custom->source,
                                         .variant.features = hooks | KILN_WITH(UNLIT) };
     const kiln_program_key effect = { .file = "post/effect.frag", .custom = custom->source };

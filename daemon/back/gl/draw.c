@@ -76,7 +76,7 @@ static void set_layout(GLuint array, uint32_t layout, bool instanced)
 
 static bool set_program(kiln_gl *gl, const kiln_draw *draw)
 {
-    kiln_program_key key = { .file = "scene/scene.frag",
+    kiln_program_key key = { .file = KILN_SCENE_FILE,
 
                              .variant = draw->variant };
     key.variant.shader = 0;

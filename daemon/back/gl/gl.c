@@ -130,6 +130,15 @@ void kiln_gl_swizzle(kiln_gl_image image)
                              (GLint[]){ GL_RED, GL_RED, GL_RED, GL_ONE });
 }
 
+void kiln_gl_copy_levels(kiln_gl_image from, kiln_gl_image to)
+{
+    const GLenum kind = from.shape.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
+    for (GLint level = 0; level < (GLint)KILN_MAX(from.shape.levels, 1); level++)
+        glCopyImageSubData(from.texture, kind, level, 0, 0, 0, to.texture, kind, level, 0, 0, 0,
+                           (GLsizei)KILN_MAX(from.shape.width >> level, 1),
+                           (GLsizei)KILN_MAX(from.shape.height >> level, 1), 1);
+}
+
 kiln_gl_image kiln_gl_acquire(kiln_gl *gl, kiln_image_shape shape)
 {
     const kiln_gl_image image = kiln_pool_acquire(&gl->pool, shape);
@@ -237,9 +246,9 @@ bool kiln_gl_use_custom(kiln_gl *gl, kiln_program_key key, uint32_t shader)
     if (gl->error->code || !kiln_program_use(&gl->programs, &key, gl->error) ||
         (kiln_program_has_loops(&key) && !kiln_loops_bind(gl, custom)))
         return false;
+    gl->pieces.cost = kiln_program_cost(gl, &key, custom);
     if (custom && gl->programs.built_count != built)
         kiln_pieces_go_carefully(&gl->pieces);
-    gl->pieces.cost = kiln_program_cost(gl, &key, custom);
     return true;
 }
 

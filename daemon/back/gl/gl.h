@@ -71,6 +71,8 @@ static inline kiln_gl_image *kiln_gl_attachment(const kiln_gl *gl, kiln_attachme
 GLuint kiln_gl_buffer_create(size_t bytes);
 /* Has a client's texture with one channel read as grey. */
 void kiln_gl_swizzle(kiln_gl_image image);
+/* Between 2D images of one shape. */
+void kiln_gl_copy_levels(kiln_gl_image from, kiln_gl_image to);
 /* From the pool. */
 kiln_gl_image kiln_gl_acquire(kiln_gl *gl, kiln_image_shape shape);
 /* Draws into these from now on, all over. Any may be none; the first that is not gives the size. */

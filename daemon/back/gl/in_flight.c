@@ -87,7 +87,7 @@ void kiln_in_flight_begin(kiln_in_flight *in_flight, kiln_gl *gl)
     fit(gl, &in_flight->stream, frame->stream.size, GL_MAP_WRITE_BIT);
     if (in_flight->stream.bytes)
         memcpy(in_flight->stream.bytes, frame->stream.data, frame->stream.size);
-    in_flight->returned = 0;
+    in_flight->returned = in_flight->scratch_used = 0;
     gl->in_flight = in_flight;
     gl->stream = in_flight->stream.name;
 }
@@ -278,7 +278,7 @@ static bool paste_tile(const kiln_gl *gl, kiln_job *job, const read_back *done)
     while (index < job->images.count && memcmp(&job->images.items[index], &whole, sizeof whole) != 0)
         index++;
     if (index == job->images.count && kiln_array_reserve(&job->images, 1) &&
-        (job->pixels.items[index] = acquire_pixels(gl, &whole))) {
+        (job->pixels.items[index] = acquire_pixels(job, gl, &whole))) {
         job->pixels.count++;
         kiln_array_append(&job->images, &whole, 1);
     }
@@ -343,6 +343,17 @@ void kiln_in_flight_make_room(kiln_in_flight *in_flight, kiln_gl *gl)
     glFinish();
     copy_read_backs(in_flight, gl);
     in_flight->scratch_used = 0;
+}
+
+void kiln_in_flight_take_back(kiln_in_flight *in_flight, kiln_gl *gl)
+{
+    kiln_job *job = in_flight->drawing;
+    glFinish();
+    copy_read_backs(in_flight, gl);
+    kiln_array_for_each(kiln_pixels *, pixels, &job->pixels)
+        kiln_pixels_release(*pixels);
+    job->pixels.count = job->images.count = job->stats.count = 0;
+    in_flight->returned = in_flight->scratch_used = 0;
 }
 
 void kiln_in_flight_read_back(kiln_in_flight *in_flight, kiln_gl *gl)

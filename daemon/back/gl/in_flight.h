@@ -47,6 +47,8 @@ void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint 
  * use their memory.
  */
 void kiln_in_flight_make_room(kiln_in_flight *in_flight, kiln_gl *gl);
+/* After an error: drops all that the passes have returned, so that they can be run again. */
+void kiln_in_flight_take_back(kiln_in_flight *in_flight, kiln_gl *gl);
 /* After its last op or pass. */
 void kiln_in_flight_end(kiln_in_flight *in_flight);
 

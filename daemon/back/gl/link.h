@@ -3,7 +3,6 @@
 
 #include "program.h"
 
-#define KILN_SCENE_FILE "scene/scene.frag"
 #define KILN_FULLSCREEN_FILE "fullscreen.vert"
 
 /* 0 on failure. */

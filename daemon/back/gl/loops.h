@@ -3,7 +3,7 @@
  * Each run of a shader may take so many turns. The first that runs out leaves a note in a buffer, after which
  * the rest take none. On a software driver even a legal number can take minutes, and the pieces must be small
  * enough for it. So there a shader starts with few turns, and a frame in which it runs out is begun again
- * with more. That is possible until the frame changes something that lasts. */
+ * with more. What the frame has changed for good is put back first. */
 #pragma once
 
 #include "gl.h"
@@ -12,16 +12,18 @@
 typedef struct {
     GLuint note;
     KILN_ARRAY(kiln_custom *) shaders; /* that it has used, and holds */
-    bool is_committed, wants_retry;
+    KILN_ARRAY(struct kiln_saved_state) saved;
+    bool wants_retry;
 } kiln_loop_guard;
 
 /* For the current program, which has loops. False after an error. */
 bool kiln_loops_bind(kiln_gl *gl, kiln_custom *custom);
 /* On a software driver, waits for any loops that have been issued, and fails the frame if one ran out. */
 void kiln_loops_check(kiln_gl *gl);
-/* The same, before a pass that cannot be done twice. */
-void kiln_loops_commit(kiln_gl *gl);
-/* After the passes: whether to run them again. If so, the error is taken back. */
+/* Before a pass changes the current target's eyes, or an image that is kept. */
+void kiln_loops_save_eyes(kiln_gl *gl);
+void kiln_loops_save_image(kiln_gl *gl, kiln_gl_image image);
+/* After the passes: whether to run them again. If so, what they did is undone. */
 bool kiln_loops_retry(kiln_gl *gl);
 /* Once the device has finished the frame. */
 void kiln_loops_conclude(kiln_loop_guard *guard, kiln_error *err);

@@ -73,9 +73,10 @@ static void write_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_w
     object->stale = kiln_rect_join(object->stale, rect);
 }
 
-/* A new texture's mipmaps are made while its client decodes the next, and not in the first frame. */
-static void refresh_on_arrival(kiln_gl *gl, kiln_object *object, const kiln_texture_write *write)
+void kiln_object_refresh_on_arrival(kiln_gl *gl, const kiln_op *op)
 {
+    kiln_object *object = kiln_object_get(gl, op->id);
+    const kiln_texture_write *write = &op->texture_write;
     if (object->has_arrived || write->y + write->height != object->image.shape.height)
         return;
     object->has_arrived = true;
@@ -146,11 +147,7 @@ static void apply(kiln_gl *gl, const kiln_frame *frame, const kiln_op *op, kiln_
                              kiln_buffer_at(&frame->uploads, op->mesh_write.upload));
         break;
     case KILN_OP_TEXTURE: store_texture(gl, object, &op->texture); break;
-    case KILN_OP_TEXTURE_WRITE:
-        write_texture(gl, object, &op->texture_write);
-        if (frame == gl->frame) /* one that overtakes it may never show the texture */
-            refresh_on_arrival(gl, object, &op->texture_write);
-        break;
+    case KILN_OP_TEXTURE_WRITE: write_texture(gl, object, &op->texture_write); break;
     case KILN_OP_GLYPH: store_glyph(gl, frame, &op->glyph); break;
     case KILN_OP_ENVIRONMENT:
         op->job->sky = kiln_environment_build(

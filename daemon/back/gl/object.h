@@ -18,3 +18,6 @@ kiln_gl_image *kiln_kept_image(kiln_gl *gl, kiln_attachment attachment);
 void kiln_eye_bind(kiln_gl *gl, GLenum kind, GLuint block);
 /* Brings its mipmaps up to date. This changes the framebuffer, so it comes between passes. */
 void kiln_object_refresh(kiln_gl *gl, kiln_object *object);
+/* After a texture's write: a new one's mipmaps are made while its client decodes the next, and not in the
+ * first frame. */
+void kiln_object_refresh_on_arrival(kiln_gl *gl, const kiln_op *op);

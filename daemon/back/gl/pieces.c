@@ -33,6 +33,7 @@ void kiln_pieces_begin(kiln_pieces *pieces, kiln_pause *pause, void *context)
 void kiln_pieces_go_carefully(kiln_pieces *pieces)
 {
     pieces->share = fmin(pieces->share, 1.0 / 16);
+    pieces->doubt = pieces->cost.moves_vertices ? 1 : pieces->doubt;
 }
 
 void kiln_pieces_pause(kiln_pieces *pieces)
@@ -63,6 +64,10 @@ static void end_piece(kiln_gl *gl)
     const double late = (kiln_now_ms() - start_ms) / PIECE_MS;
     if (before && (late > 3 || late < 0.5))
         pieces->share = fmin(fmax(pieces->share / fmax(late, 0.5), 1.0 / LEAST_SHARE), 1);
+    if (before && pieces->was_doubtful)
+        pieces->doubt = fmin(pieces->doubt * fmax(late / pieces->share, 0.25), 1);
+    pieces->was_doubtful = pieces->is_doubtful;
+    pieces->is_doubtful = false;
     pieces->spent_ns = 0;
     kiln_pieces_pause(pieces);
 }
@@ -72,6 +77,7 @@ void kiln_pieces_spend(kiln_gl *gl, double ns)
     if (gl->pieces.spent_ns > 0 && gl->pieces.spent_ns + ns > room_ns(&gl->pieces))
         end_piece(gl);
     gl->pieces.spent_ns += ns;
+    gl->pieces.is_doubtful |= gl->pieces.cost.moves_vertices;
 }
 
 static int32_t round_down(double value, int32_t step, int32_t most)
@@ -126,9 +132,13 @@ void kiln_pieces_issue(kiln_gl *gl, const kiln_divisible_draw *draw, kiln_draw_p
     const kiln_cost cost = gl->pieces.cost;
     const double room = room_ns(&gl->pieces), count = (double)part.instances * part.count;
     const double geometry_ns = count * draw->primitives_each * cost.primitive_ns;
-    const double shading_ns = geometry_ns > room && count > 1
-                                  ? 0
-                                  : draw->count_fragments(gl, draw->context, part) * cost.fragment_ns;
+    const double doubted =
+        cost.moves_vertices ? gl->pieces.doubt * count * draw->primitives_each * kiln_rect_area(gl->viewport)
+                            : 0;
+    const double shading_ns =
+        geometry_ns > room && count > 1
+            ? 0
+            : (draw->count_fragments(gl, draw->context, part) + doubted) * cost.fragment_ns;
     /* Each strip repeats the geometry. But a few primitives with costly fragments may lie in one tile. */
     const bool has_costly_fragments = cost.fragment_ns * TILE * TILE * 2 * MOST_THREADS > room;
     if (shading_ns > room && (count == 1 || (has_costly_fragments && geometry_ns < room / 32)) &&

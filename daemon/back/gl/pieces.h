@@ -17,12 +17,17 @@ typedef void kiln_pause(void *context);
 
 typedef struct {
     float primitive_ns, fragment_ns;
+    bool moves_vertices; /* so that nothing is known of what they cover */
 } kiln_cost;
 
 typedef struct {
     double most_ns; /* in a piece, on this device */
     double share;   /* of that which is used now; it falls when the estimates prove too low */
     double spent_ns;
+    /* The share of the picture that each primitive with moved vertices is taken to cover. It starts at all of
+     * it for a new program, and follows the time that the pieces which have such primitives take. */
+    double doubt;
+    bool is_doubtful, was_doubtful;
     GLsync fence;      /* of the piece before */
     kiln_cost cost;    /* of the current program */
     kiln_pause *pause; /* may be NULL */
@@ -46,7 +51,7 @@ typedef struct {
 kiln_pieces kiln_pieces_for(const kiln_device *device);
 /* For each frame. */
 void kiln_pieces_begin(kiln_pieces *pieces, kiln_pause *pause, void *context);
-/* Before work whose estimate is a guess. */
+/* Before the first draw of a program whose `cost` is a guess. */
 void kiln_pieces_go_carefully(kiln_pieces *pieces);
 void kiln_pieces_pause(kiln_pieces *pieces);
 

@@ -40,6 +40,8 @@ enum {
     KILN_RAYS_BLOCK
 };
 
+#define KILN_SCENE_FILE "scene/scene.frag"
+
 enum { KILN_FIRST_TURNS = 32 };
 extern const char *const kiln_stage_names[KILN_STAGES];
 

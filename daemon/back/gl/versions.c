@@ -104,23 +104,15 @@ static GLuint copy_buffer(GLuint from)
     return copy;
 }
 
-static kiln_gl_image copy_image(kiln_gl_image from)
-{
-    const kiln_gl_image copy = kiln_gl_image_create(from.shape);
-    for (GLint level = 0; copy.texture && level < (GLint)from.shape.levels; level++)
-        glCopyImageSubData(from.texture, GL_TEXTURE_2D, level, 0, 0, 0, copy.texture, GL_TEXTURE_2D, level, 0,
-                           0, 0, (GLsizei)KILN_MAX(from.shape.width >> level, 1),
-                           (GLsizei)KILN_MAX(from.shape.height >> level, 1), 1);
-    return copy;
-}
-
 /* Of a mesh, a texture or a target. No other kind changes. */
 static void copy_object(kiln_object *from, kiln_object *to)
 {
     for (size_t i = 0; i < KILN_MESH_BUFFERS; i++)
         to->buffers[i] = from->buffers[i] ? copy_buffer(from->buffers[i]) : 0;
     pthread_mutex_lock(&from->lock);
-    to->image = from->image.texture ? copy_image(from->image) : KILN_NO_IMAGE;
+    to->image = from->image.texture ? kiln_gl_image_create(from->image.shape) : KILN_NO_IMAGE;
+    if (to->image.texture)
+        kiln_gl_copy_levels(from->image, to->image);
     to->stale = from->stale;
     pthread_mutex_unlock(&from->lock);
     to->format = from->format;

@@ -1,3 +1,4 @@
+#include "gl/loops.h"
 #include "passes.h"
 #include "pyramid.h"
 
@@ -41,6 +42,7 @@ static void adapt_eye(kiln_gl *gl)
     if (!kiln_post_use(gl,
                        (kiln_post_program){ "post/adapt.comp", "#define ADAPTING\n", .with_operator = true }))
         return;
+    kiln_loops_save_eyes(gl);
     kiln_eye_bind(gl, GL_SHADER_STORAGE_BUFFER, 0);
     glDispatchCompute(1, 1, 1);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, 0); /* out of reach of clients' shaders */

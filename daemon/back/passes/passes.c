@@ -53,13 +53,6 @@ static void run_pass(kiln_gl *gl, uint32_t index)
     }
 }
 
-static bool has_lasting_effect(const kiln_pass *pass)
-{
-    return pass->kind == KILN_PASS_METER || pass->kind == KILN_PASS_KEEP ||
-           pass->kind == KILN_PASS_READ_BACK || pass->kind == KILN_PASS_READ_RASTER ||
-           pass->kind == KILN_PASS_READ_STATS;
-}
-
 void kiln_passes_run(kiln_gl *gl)
 {
     const kiln_frame *frame = gl->frame;
@@ -68,7 +61,7 @@ void kiln_passes_run(kiln_gl *gl)
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "out of memory");
     gl->view = NULL;
     gl->has_stale_textures = true;
-    gl->in_flight->scratch_used = 0;
+
     gl->visibility_memory = NULL;
     for (uint32_t i = 0; i < frame->passes.count && !gl->error->code; i++) {
         const kiln_pass *pass = &frame->passes.items[i];
@@ -77,8 +70,7 @@ void kiln_passes_run(kiln_gl *gl)
         kiln_timers_begin_pass(&gl->in_flight->timers, gl, pass);
         if (!pass->draws.count && pass->kind != KILN_PASS_OPAQUE && !gl->view->settings.timers)
             kiln_pieces_pause(&gl->pieces);
-        if (has_lasting_effect(pass))
-            kiln_loops_commit(gl);
+
         if (gl->error->code)
             break;
         run_pass(gl, i);

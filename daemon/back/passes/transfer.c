@@ -45,9 +45,8 @@ void kiln_run_keep(kiln_gl *gl, const kiln_pass *pass)
                           shape.width, shape.height);
         return;
     }
-    const GLenum kind = shape.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : GL_TEXTURE_2D;
-    glCopyImageSubData(image.texture, kind, 0, 0, 0, 0, kept->texture, kind, 0, 0, 0, 0, (GLsizei)shape.width,
-                       (GLsizei)shape.height, 1);
+    kiln_loops_save_image(gl, *kept);
+    kiln_gl_copy_levels(image, *kept);
     if (is_picture) {
         gl->has_stale_textures = true;
         pthread_mutex_lock(&target->lock);

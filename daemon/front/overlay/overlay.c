@@ -1,4 +1,5 @@
 #include "overlay.h"
+#include "fiber.h"
 #include "gauges.h"
 
 void kiln_overlay_begin_frame(kiln_canvas *canvas, const kiln_store *store, kiln_frame *frame, kiln_job *job)
@@ -17,6 +18,8 @@ static void draw_items(kiln_canvas *canvas, const kiln_overlay_items *items, kil
         const kiln_overlay_item *item = &items->list.items[i];
         if (item->target.id && item->target.id != target.id)
             continue;
+        if (item->type == KILN_RECORD_TEXT)
+            kiln_fiber_share(); /* between texts, which is when the typesetter may be used by others */
         if (item->type == KILN_RECORD_TEXT)
             kiln_canvas_text(canvas, &item->text, item->string);
         else if (item->type == KILN_RECORD_QUAD)

@@ -87,12 +87,18 @@ static void insert(rewriter *r, size_t dropped, const char *text)
     r->copied = r->in.at;
 }
 
+static bool declares(scanner ahead)
+{
+    const kiln_blob first = next_token(&ahead);
+    return is(first, "const") || (is(first, "bool") && !is_next(ahead, "("));
+}
+
 /* Just after its keyword. A `while` may end a `do`, so that its count goes in its condition, unless that
  * declares a variable. */
 static void bound_loop(rewriter *r, bool is_while)
 {
     next_token(&r->in);
-    const bool in_condition = is_while && !is_next(r->in, "bool");
+    const bool in_condition = is_while && !declares(r->in);
     if (in_condition)
         insert(r, 0, BEFORE_CONDITION);
     for (size_t depth = 1; depth;) {
@@ -123,6 +129,8 @@ bool kiln_glsl_bound_loops(kiln_blob text, kiln_buffer *out, kiln_glsl_shape *sh
     for (kiln_blob token; (token = next_token(&r.in)).size;) {
         if ((is(token, "for") || is(token, "while")) && is_next(r.in, "("))
             bound_loop(&r, is(token, "while"));
+        else if (is(token, "for") || is(token, "while")) /* a macro's name for it */
+            insert(&r, token.size, is(token, "for") ? "KILN_FOR" : "KILN_WHILE");
         else if (shape->has_loops && is(token, "discard"))
             insert(&r, token.size, IN_PLACE_OF_DISCARD);
     }

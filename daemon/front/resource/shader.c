@@ -92,7 +92,7 @@ static kiln_status propose(const kiln_change *change, shader_resource *shader, k
         if (!write_source(uploads, desc, sources[stage], &shape))
             return kiln_fail_memory(err);
         made.work_ns[stage] = shape.work_ns;
-        made.has_loops[stage] = shape.has_loops;
+        shader->has_loops |= made.has_loops[stage] = shape.has_loops;
     }
     snprintf(shader->base.label, sizeof shader->base.label, "%s", desc->label ? desc->label : "");
     made.may_discard = shader->may_discard;
@@ -169,6 +169,7 @@ bool kiln_shader_record(const shader_resource *shader, const kiln_named_value *v
     kiln_param_uniforms *out = kiln_frame_stream(frame, sizeof *out, offset);
     if (!out)
         return false;
+    frame->has_loops |= shader->has_loops;
     const kiln_shader_inputs given = inputs ? *inputs : (kiln_shader_inputs){ 0 };
     out->kiln_time = (float)(time_s - given.start_s);
     memcpy(out->kiln_entity_params, given.params, sizeof given.params);

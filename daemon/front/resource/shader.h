@@ -13,6 +13,7 @@ typedef KILN_ARRAY(kiln_named_value) kiln_named_value_array;
 typedef struct {
     kiln_resource base;
     bool stages[KILN_STAGES];
+    bool has_loops;
     bool may_discard; /* or set its own depth */
     uint32_t param_count;
     kiln_named_value params[KILN_MAX_PARAMS];

@@ -1,4 +1,5 @@
 #include "instances.h"
+#include "coverage.h"
 #include "see_through.h"
 #include "world_uniforms.h"
 
@@ -117,6 +118,52 @@ static bool fill_instances(kiln_frame *frame, kiln_item_run run, kiln_draw *draw
     return true;
 }
 
+static float sample_pixels(const kiln_batch_plan *plan, const kiln_item *item, kiln_span indices,
+                           bool software)
+{
+    const kiln_camera *camera = plan->camera;
+    const affine to_clip = affine_times(
+        &(affine){ camera->to_clip[0], camera->to_clip[1], camera->to_clip[2], camera->to_clip[3] },
+        &item->transform);
+    const uint32_t triangles = indices.count / 3, samples = kiln_coverage_samples(triangles, software);
+    float sum = 0;
+    for (uint32_t i = 0; i < samples; i++) {
+        f4 clip[3];
+        for (size_t corner = 0; corner < 3; corner++)
+            clip[corner] = affine_point(
+                &to_clip,
+                kiln_mesh_corner(item->mesh, indices.first +
+                                                 3 * (size_t)kiln_coverage_sample(i, samples, triangles) +
+                                                 corner));
+        sum += kiln_triangle_pixels(clip, (f4){ (float)camera->width, (float)camera->height });
+    }
+    return samples ? sum * (float)triangles / (float)samples : 0;
+}
+
+/* From inside a mesh, or right beside it, a few of its triangles may each fill the picture. */
+static float count_near_pixels(const kiln_batch_plan *plan, kiln_item_run run, const kiln_draw *draw)
+{
+    enum { FEW_INDICES = 3 * 32 };
+    const mesh_resource *first = item_at(run, 0)->mesh;
+    float pixels = 0;
+    if (draw->primitive != KILN_PRIMITIVE_TRIANGLES || draw->index_count <= FEW_INDICES ||
+        plan->camera->orthographic)
+        return 0;
+    for (size_t i = 0; i < run.count; i++) {
+        const kiln_item *item = item_at(run, i);
+        const affine *m = &item->transform;
+        const f4 half = box_half(item->pose->bounds);
+        if (item->depth > 2 * largest3(abs4(m->x) * half[0] + abs4(m->y) * half[1] + abs4(m->z) * half[2]))
+            continue;
+        const kiln_span indices = item->spans.count
+                                      ? plan->pvs->spans.items[item->spans.first + item->spans.count / 2]
+                                      : (kiln_span){ 0, item->mesh->index_count };
+        pixels += sample_pixels(plan, item, indices, first->base.store->registry->device.software) *
+                  (float)KILN_MAX(item->spans.count, 1);
+    }
+    return pixels;
+}
+
 static bool fill_geometry(kiln_batcher *batcher, const kiln_batch_plan *plan, kiln_item_run run,
                           kiln_draw *draw)
 {
@@ -149,6 +196,7 @@ bool kiln_instances_fill(kiln_batcher *batcher, const kiln_batch_plan *plan, kil
         (draw->variant.features & KILN_WITH(PROBE_LIST) &&
          !fill_probes(batcher->frame, plan->pvs, run, draw)))
         return false;
+    draw->near_pixels = count_near_pixels(plan, run, draw);
     batcher->stats->triangles +=
         draw->primitive ? 0 : draw->index_count / 3 * (draw->spans.bytes ? 1 : run.count);
     return fill_instances(batcher->frame, run, draw);

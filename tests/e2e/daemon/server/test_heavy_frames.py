@@ -39,8 +39,27 @@ def long_loop(client):
     source = """vec4 screen(vec2 uv) {
         for (int i = 0; i < 40000; i++) uv = sin(uv.yx * 3 + i);
         return uv.xyxy; }"""
-    return client.submit(client.target(2048, 2048), effect=client.change("shader", None, screen=source),
-                         **FLAT)
+    effect = client.change("shader", None, screen=source)
+    return client.submit_views([view(client.target(4, 4)), view(client.target(2048, 2048), effect=effect)])
+
+
+def layers(spread, count=200_000):
+    corners = np.tile(quad()["positions"], (count, 1)) * spread + np.repeat(np.linspace(0, 1, count),
+                                                                            4)[:, None] * (0, 0, 1)
+    return dict(positions=np.vstack([corners, [(0, 0, -900), (0, 0, 900)]]),
+                indices=np.add.outer(4 * np.arange(count), np.ravel(quad()["indices"])))
+
+
+def from_inside_a_mesh(client):
+    thing = entity(client.model(client.mesh(**layers(9))))
+    return client.submit(client.target(1024, 1024, geometry_path="gpu"), thing, [SUN],
+                         camera=translate(0, 0, 3))
+
+
+def moved_vertices(client):
+    shader = client.change("shader", None, vertex="void vertex(inout Vertex v) { v.position.xy *= 1e5; }")
+    thing = entity(client.model(client.mesh(**layers(1e-5)), client.material(shader=shader)))
+    return client.submit(client.target(1024, 1024), thing, [SUN], **FLAT)
 
 
 def many_triangles(client):
@@ -72,6 +91,7 @@ def frames_of(onlooker, name):
 
 @pytest.mark.parametrize("heavy, smp, stage", [
     (many_lights, "1", None), (many_lights, "0", None), (many_sprites, "1", "shared"), (long_loop, "1", None),
+    (from_inside_a_mesh, "1", None), (moved_vertices, "1", None),
     (many_triangles, "1", None), (many_triangles, "0", None), (many_triangles, "1", "shared")])
 def test_small_frames_land_while_a_heavy_one_is_unfinished(start_daemon, heavy, smp, stage):
     daemon = start_daemon("--smp", smp, "--set=watchdog_s=0")
@@ -81,7 +101,9 @@ def test_small_frames_land_while_a_heavy_one_is_unfinished(start_daemon, heavy, 
         expected = still.render()
         with daemon.connect(name="heavy", flags=["hidden"], **joined) as client:
             heavy(client)
-            if heavy is not many_triangles:
+            if heavy is many_triangles:  # which is never accepted, off a stage
+                eventually(lambda: is_idle(small), False)
+            else:
                 eventually(lambda: frames_of(small, "heavy"), (1, 1))
             for _ in range(3):
                 assert_same(still.render(), expected)
@@ -96,6 +118,21 @@ def test_a_newcomer_is_served_while_the_only_thread_draws(start_daemon):
         with daemon.connect() as newcomer:
             eventually(lambda: frames_of(newcomer, "heavy"), (1, 1))
             assert Still(newcomer).render().ids.any() and frames_of(newcomer, "heavy") == (1, 1)
+
+
+def test_a_client_that_leaves_a_busy_stage_is_freed(start_daemon):
+    daemon = start_daemon()
+    with daemon.connect(stage="s") as game, daemon.connect() as onlooker:
+        things = np.repeat(entity(game.model(game.mesh(**speck(100)))), 2000)
+        target = game.target(256, 256)
+        with daemon.connect(stage="s") as editor:
+            editor.texture(speckles(512, 512))
+            held, requests = onlooker.status()["resource_bytes"], [game.submit(target, things, **FLAT)
+                                                                   for _ in range(3)]
+        for _ in range(4):
+            game.wait(requests.pop(0))
+            requests.append(game.submit(target, things, **FLAT))
+        assert onlooker.status()["resource_bytes"] < held - 512 * 512 * 4
 
 
 def test_a_frame_whose_time_is_up_fails_alone(start_daemon):

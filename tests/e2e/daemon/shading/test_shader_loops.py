@@ -3,9 +3,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from scenes import FLAT
+from scenes import FLAT, plain_target
 from shapes import quad
-from wire import KilnError, entity
+from wire import ENTITY, MASK, KilnError, entity, view
 
 LIMIT = 48000
 STAGES = dict(surface="void surface(inout Surface s) {{ float n = 0;\n{}\ns.base_color.rgb = vec3(n); }}",
@@ -35,6 +35,8 @@ class Looper:
     "while (n < turns) { n++; if (n > 1) continue; }",
     "do n++; while (n < turns);",
     "while (bool more = n < turns) n++;",
+    "do n++; while (bool(n < turns));",
+    "#define REPEAT for\nREPEAT (int i = 0; i < turns; i++) n++;",
     "if (turns < 0) for (;;) n--; else for /* (; */ (;;) if (++n >= turns) break; // while (",
     "#define EACH(i) \\\r\n for (int i = 0; i < turns; i++)\nEACH(k) { if (turns < 0) discard; else n++; }",
 ])
@@ -70,3 +72,17 @@ def test_a_frame_that_is_begun_again_with_more_turns_adapts_the_eye_once(client)
         return looper.render(2000, "stats", time=0.1).stats
     fresh, practised = adapted(1), adapted(2000)
     assert fresh == practised and 1 < fresh.adapted < 2000
+
+
+def test_a_frame_that_is_begun_again_shows_a_sampled_target_as_it_was(client):
+    looper, screen = Looper(client, "for (int i = 0; i < turns; i++) n++;"), plain_target(client, 8)
+    monitor = client.change("target", None, width=8, height=8, flags=["sampled"])
+    shown = entity(client.model(client.mesh(**quad()),
+                                client.material(shading="unlit", base_color_map=monitor)))
+    client.render(monitor, outputs="", background_color=(1, 0, 0))
+    client.change("shader_set", looper.shader, params=[dict(name="turns", value=[2000, 0, 0, 0])])
+    views = [view(screen, **FLAT), view(monitor, "", mask=2, background_color=(0, 1, 0)),
+             view(looper.target, "hdr", mask=4, **FLAT)]
+    result = client.wait(client.submit_views(views, shown, more=MASK.one(value=4)
+                                             + ENTITY.pack(looper.thing)))
+    assert (result.color == (255, 0, 0, 255)).all() and (result.views[2].hdr[..., 0] == 2000).all()
