@@ -24,7 +24,7 @@ void kiln_pieces_begin(kiln_pieces *pieces, kiln_pause *pause, void *context)
     if (pieces->fence)
         glDeleteSync(pieces->fence);
     pieces->fence = NULL;
-    pieces->spent_ns = 0;
+    pieces->spent_ns = pieces->doubtful_ns = 0;
     pieces->share = fmin(2 * pieces->share, 1);
     pieces->pause = pause;
     pieces->context = context;
@@ -64,20 +64,25 @@ static void end_piece(kiln_gl *gl)
     const double late = (kiln_now_ms() - start_ms) / PIECE_MS;
     if (before && (late > 3 || late < 0.5))
         pieces->share = fmin(fmax(pieces->share / fmax(late, 0.5), 1.0 / LEAST_SHARE), 1);
-    if (before && pieces->was_doubtful)
-        pieces->doubt = fmin(pieces->doubt * fmax(late / pieces->share, 0.25), 1);
-    pieces->was_doubtful = pieces->is_doubtful;
-    pieces->is_doubtful = false;
+    if (before && pieces->before.doubtful_ns > 0) {
+        const double took_ns = (kiln_now_ms() - pieces->before.start_ms) / PIECE_MS * pieces->most_ns;
+        pieces->doubt = fmin(fmax(took_ns / pieces->before.doubtful_ns, pieces->doubt / 2), 1);
+    }
+    pieces->before.start_ms = start_ms;
+    pieces->before.doubtful_ns = pieces->doubtful_ns;
+    pieces->doubtful_ns = 0;
     pieces->spent_ns = 0;
     kiln_pieces_pause(pieces);
 }
 
 void kiln_pieces_spend(kiln_gl *gl, double ns)
 {
+    const double doubt = fmax(gl->pieces.doubt, 1e-9);
     if (gl->pieces.spent_ns > 0 && gl->pieces.spent_ns + ns > room_ns(&gl->pieces))
         end_piece(gl);
     gl->pieces.spent_ns += ns;
-    gl->pieces.is_doubtful |= gl->pieces.cost.moves_vertices;
+    if (gl->pieces.cost.moves_vertices)
+        gl->pieces.doubtful_ns += ns / doubt;
 }
 
 static int32_t round_down(double value, int32_t step, int32_t most)

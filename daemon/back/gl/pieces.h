@@ -27,7 +27,10 @@ typedef struct {
     /* The share of the picture that each primitive with moved vertices is taken to cover. It starts at all of
      * it for a new program, and follows the time that the pieces which have such primitives take. */
     double doubt;
-    bool is_doubtful, was_doubtful;
+    double doubtful_ns; /* what those of this piece would take if they did cover all of it */
+    struct {
+        double doubtful_ns, start_ms;
+    } before;
     GLsync fence;      /* of the piece before */
     kiln_cost cost;    /* of the current program */
     kiln_pause *pause; /* may be NULL */
