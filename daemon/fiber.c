@@ -68,7 +68,7 @@ static void run_tasks(void)
 {
     kiln_fiber *fiber = running;
     arrive(&fiber->caller, NULL);
-    for (;;) {
+    while (fiber->task) { /* a finished fiber is only resumed with a new one */
         fiber->task(fiber->context);
         fiber->task = NULL;
         kiln_fiber_yield();

@@ -79,6 +79,11 @@ static kiln_status measure(kiln_server *server, kiln_request *request, const kil
     return kiln_request_set_answer(request, answer, err);
 }
 
+static bool ends_with_large_texture(const kiln_frame *frame)
+{
+    return frame && frame->ops.count && kiln_op_makes_large_texture(&frame->ops.items[frame->ops.count - 1]);
+}
+
 static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_change *change, json_t *json,
                          kiln_error *err)
 {
@@ -115,8 +120,7 @@ static kiln_status apply(kiln_server *server, kiln_request *request, const kiln_
         return KILN_OK;
     case KILN_MSG_TEXTURE:
         KILN_TRY(kiln_front_change(server->front, KILN_MSG_TEXTURE, change, err));
-        request->session->is_held = request->holds_session =
-            kiln_op_makes_large_texture(&change->frame->ops.items[change->frame->ops.count - 1]);
+        request->session->is_held = request->holds_session = ends_with_large_texture(change->frame);
         return KILN_OK;
     case KILN_MSG_SYNC: return KILN_OK; /* it has only to make the trip */
     case KILN_MSG_DESTROY:

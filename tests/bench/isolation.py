@@ -37,7 +37,8 @@ def wall(client: kiln.Client, layers: int = 1, **material: Any) -> kiln.Entity:
     positions = np.concatenate([CORNERS * 3 + (0, 0, z) for z in np.linspace(0, 0.5, layers)])
     indices = np.add.outer(4 * np.arange(layers), [0, 1, 2, 0, 2, 3]).reshape(-1, 3)
     mesh = client.mesh(positions, indices=indices, uv0=positions[:, :2])
-    return kiln.Entity(mesh.model(client.material(**{"base_color": (0.8, 0.5, 0.3), **material})))
+    material.setdefault("base_color", (0.8, 0.5, 0.3))
+    return kiln.Entity(mesh.model(client.material(**material)))
 
 
 def view(client: kiln.Client, width: int = 1280, height: int = 720, quality: str = "fast",
@@ -195,8 +196,8 @@ def seconds_until_idle(client: kiln.Client, most_s: float) -> float:
 
 
 def beside(options: argparse.Namespace, name: str) -> str:
-    with daemon(options.kilnd, f"--smp={options.smp}") as endpoint, kiln.connect(endpoint,
-                                                                      stage=options.stage or None) as client:
+    with (daemon(options.kilnd, f"--smp={options.smp}") as endpoint,
+          kiln.connect(endpoint, stage=options.stage or None) as client):
         small = [wall(client), SUN, view(client, 256, 256)]
         expected, waits, same = client.render(small).color.copy(), [], True
         with subprocess.Popen([sys.executable, __file__, name, f"--heavy={endpoint}",

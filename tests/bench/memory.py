@@ -8,6 +8,7 @@ import itertools
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from isolation import SUN, daemon, scattered, view, wall
@@ -45,7 +46,8 @@ def programs(client: kiln.Client, kinds: int, keeps: bool) -> Iterator[str]:
     target, texture = view(client, 16, 16), client.texture(np.full((2, 2, 4), 200, "u1"))
     mesh = client.mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0)], uv0=[(0, 0), (1, 0), (0, 1)])
     for kind in range(kinds):
-        material = client.material(**{name: texture for bit, name in enumerate(MAPS) if kind >> bit & 1})
+        maps: dict[str, Any] = {name: texture for bit, name in enumerate(MAPS) if kind >> bit & 1}
+        material = client.material(**maps)
         model = mesh.model(material)
         client.render(kiln.Entity(model), SUN, target)
         if not keeps:
@@ -55,7 +57,8 @@ def programs(client: kiln.Client, kinds: int, keeps: bool) -> Iterator[str]:
 
 
 def measure(program: Path, limit_mib: int, fill: Callable[[kiln.Client], Iterator[str]]) -> str:
-    with daemon(program, f"--set=limit.memory_mib={limit_mib}") as endpoint, kiln.connect(endpoint) as onlooker:
+    limit = f"--set=limit.memory_mib={limit_mib}"
+    with daemon(program, limit) as endpoint, kiln.connect(endpoint) as onlooker:
         with kiln.connect(endpoint) as client:
             client.render(wall(client), SUN, view(client, 16, 16))
             before, reached = client.status()["rss_bytes"], "nothing"

@@ -1,7 +1,6 @@
 """Transforming on the device and on the CPU are two ways to one picture."""
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose
 
 from scenes import FLAT, GREEN, RED, SUN, Still, both_paths, paint, plain_target, speckles
 from shapes import grid, look_at, quad, rotate, scale, sphere, translate
