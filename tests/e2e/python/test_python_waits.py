@@ -177,7 +177,9 @@ print(parent.status()["pid"], *set(daemons))
 
 def test_a_pool_forked_after_rendering_works_spares_the_parent_and_leaves_no_daemon():
     save_box("box.obj")
-    done = subprocess.run([sys.executable, "-c", FORKING], capture_output=True, text=True, timeout=PATIENCE_S)
+    quietly = ["-W", "ignore:This process"]  # Python 3.12 warns of any fork beside a thread
+    done = subprocess.run([sys.executable, *quietly, "-c", FORKING], capture_output=True, text=True,
+                          timeout=PATIENCE_S)
     assert (done.returncode, done.stderr) == (0, "")
     daemons = done.stdout.split()
     assert 2 <= len(set(daemons)) == len(daemons) <= 3

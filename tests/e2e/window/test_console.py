@@ -28,6 +28,7 @@ def await_setting(client, target, name, value):
 
 def test_the_console_drops_over_the_last_picture_and_is_in_no_result(client, screen):
     target, window = shown(client, screen, "console", width=300, height=200)
+    await_color(screen, window, BLUE)
     type_in(screen, ["grave"])
     eventually(lambda: tuple(screen.pixels(window)[1, -1]) != BLUE, True)
     empty = screen.pixels(window)

@@ -83,6 +83,7 @@ BROKEN = {
     "PLY/issue623.ply": "vertex_indices",
     "PLY/pond.0.ply": "cut off",
     "FBX/transparentTest.fbx": "saved as text",
+    "invalid/crash-30d6d0f7c529b3b66b4131700b7a4580cd7082df.ply": "cut off",
     "invalid/empty.obj": "empty",
     "invalid/empty.ply": "empty",
     "invalid/malformed.obj": "index",
@@ -96,7 +97,9 @@ def test_assimp_testmodels_are_read_or_refused_with_the_cause(load, testmodels):
     assert len(paths) > 100
     for path, upload in zip(paths, load.many(paths, "-m", "quiet")):
         cause = BROKEN.get(str(path.relative_to(testmodels)))
-        if cause:
+        # Later releases have all that its header promises.
+        is_mended = path.name == "pond.0.ply" and path.stat().st_size == 276 + 70051 * 31
+        if cause and not is_mended:
             assert upload.message.startswith(f"{path}: ") and cause in upload.message, path
         else:
             assert upload.code == "ok", upload.message
