@@ -28,8 +28,9 @@ def run_tests(build, current_mesa, tmp_path):
 
 
 def test_llvmpipe(run_tests):
+    # X and its windows would bring the system's Mesa to this one's cache.
     run_tests("llvmpipe", "tests/e2e/daemon", "--ignore=tests/e2e/daemon/server", "tests/e2e/python",
-              "tests/compat", "tests/frozen")
+              "tests/compat", "-k", "not example_of_a_window")
 
 
 def test_zink(run_tests, current_mesa):
