@@ -131,13 +131,15 @@ bool kiln_add_read_backs(kiln_view_context *v, uint32_t outputs)
                    { KILN_OUTPUT_IDS, KILN_A(IDS) },      { KILN_OUTPUT_NORMALS, KILN_A(NORMALS) } };
     if (v->frame->compile_only)
         return true;
-    const uint32_t rasterised = v->raster.raster.outputs; /* these are the last */
+    const kiln_pass raster = v->raster;
+    const uint32_t rasterised = raster.raster.outputs; /* these are the last */
+    v->raster = (kiln_pass){ 0 };
     for (size_t i = 0; i < KILN_LENGTH(images); i++)
         if (outputs & ~rasterised & images[i].output &&
             !kiln_view_add_pass(v, (kiln_pass){ KILN_PASS_READ_BACK, .uses.reads = images[i].attachment,
                                                 .output = images[i].output }))
             return false;
-    return (!rasterised || kiln_view_add_pass(v, v->raster)) &&
+    return (!rasterised || kiln_view_add_pass(v, raster)) &&
            (!(outputs & KILN_OUTPUT_STATS) ||
             kiln_view_add_pass(v, (kiln_pass){ .kind = KILN_PASS_READ_STATS }));
 }

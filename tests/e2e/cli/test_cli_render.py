@@ -274,8 +274,8 @@ def test_bad_input_is_named_and_leaves_the_old_picture(kiln, line, words):
     assert Path("out.png").read_text() == "old"
 
 
-def test_a_size_past_the_devices_limit_is_refused_with_the_limit(kiln):
-    limit = json.loads(kiln("status --json").stdout)["device"]["max_side"]
+def test_a_size_past_the_limit_is_refused_with_the_limit(kiln):
+    limit = 32768
     for side in limit + 1, 4000000000:
         kiln.refuses(f"render box.gltf -o out.png --size {side}x8", str(limit), str(side))
 

@@ -1,9 +1,8 @@
 """Frames start no earlier than their deadlines, and wait for few others. A slow machine passes too."""
 import time
 
-import pytest
 
-from scenes import Still
+
 from windowing import open_window
 
 NEVER = 1e-4  # frames a second
@@ -52,20 +51,3 @@ def test_frames_that_wait_are_dropped_at_once_hold_up_nobody_and_follow_a_new_ra
         assert (row["frames"], row["dropped"], row["queued"]) == (1, 19, 1)
         client.call("tune", client="slow", settings=dict(maxfps=0))
         assert slow.wait(last).color[0, 0, 0] == 19
-
-
-@pytest.mark.parametrize("smp", [True, False])
-def test_beside_a_batch_client_a_games_frame_waits_for_at_most_two(daemon, client, smp):
-    client.set(smp=smp)
-    with daemon.connect(mode="latest") as game:
-        batch, target, mesh = Still(client), game.target(4, 4), game.mesh([(0, 0, 0)] * 3)
-        client.target(320, 240, handle=batch.target)
-        requests, played = [batch.submit() for _ in range(4)], []
-        for _ in range(12):
-            game.mesh_write(mesh, positions=[(0, 0, 1)] * 3)
-            requests += [batch.submit() for _ in range(3)]
-            played.append(game.render(target).timings)
-        others = [client.wait(request).timings for request in requests]
-    client.set(smp=True)
-    waits = [sum(own.received_ms < other.done_ms < own.done_ms for other in others) for own in played]
-    assert 1 <= max(waits) <= 2

@@ -43,7 +43,7 @@ def test_white_things_vanish_in_a_white_furnace(client, white, quality):
     assert_close(furnace(*balls), 1, 0.025)
     # Deep in a corner, light needs more bounces than it is given.
     cornered = furnace(floor(client, 2), wall(client, translate(0, 1, -0.6), **LAMBERT), *balls)
-    assert_close(cornered[cornered != 1].mean(), 1, 0.025)
+    assert abs((cornered - 1).sum()) <= 0.025 * (cornered != 1).sum()
     assert_close(cornered, 1, 0.1)
 
 

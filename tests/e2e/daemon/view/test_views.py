@@ -100,10 +100,11 @@ def test_only_a_sampled_target_can_be_a_texture(client):
 
 
 @pytest.mark.parametrize("wide", [True, False])
-def test_a_target_past_the_devices_limit_is_refused_with_the_limit_named(client, wide):
+def test_a_sampled_target_past_the_devices_limit_is_refused_with_the_limit_named(client, wide):
     side = client.status()["device"]["max_side"]
+    width, height = (side + 1, 1)[::1 if wide else -1]
     with pytest.raises(KilnError, match=str(side)) as refusal:
-        client.target(*(side + 1, 1)[::1 if wide else -1])
+        client.change("target", None, width=width, height=height, flags=["sampled"])
     assert refusal.value.code == "limit"
     longest = Camera(*(side, 1)[::1 if wide else -1], translate(0, 0, 2), height_m=1 / side if wide else 1)
     assert_close(longest.draw(client, [wall(client)], outputs="depth").depth, 2, rtol=1e-4)
