@@ -102,7 +102,8 @@ void add_triangles(const Renderer &renderer, const ImDrawData &data, const ImDra
                                           target,
                                           { left, top, size.x, size.y },
                                           KILN_BLEND_OVER,
-                                          is_tiled(renderer, command) ? 0U : uint32_t(KILN_TRIANGLES_CLAMP),
+                                          is_tiled(renderer, command) ? 0U
+                                                                      : uint32_t(KILN_TRIANGLES_2D_CLAMP),
                                           {},
                                           0 };
     kiln_frame_add_triangles_2d(renderer.client, &triangles, 1, sizeof triangles);

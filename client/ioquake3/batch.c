@@ -46,7 +46,7 @@ void batch_flush(void)
     if (current.is_2d) {
         const kiln_triangles_2d flat = { .material = current.material,
                                          .texture = current.texture,
-                                         .flags = current.texture.id ? KILN_TRIANGLES_CLAMP : 0,
+                                         .flags = current.texture.id ? KILN_TRIANGLES_2D_CLAMP : 0,
                                          .blend = current.texture.id ? KILN_BLEND_OPAQUE : 0,
                                          .inputs = current.inputs };
         kiln_frame_add_triangles_2d(session.client, &flat, 1, sizeof flat);

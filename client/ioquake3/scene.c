@@ -77,7 +77,7 @@ void scene_add_light(const vec3s *origin, float radius, float red, float green, 
 static void use_mask(uint32_t mask)
 {
     batch_flush();
-    kiln_frame_set_mask(session.client, mask);
+    kiln_frame_set_visibility_mask(session.client, mask);
 }
 
 /* Models take these lights through their inputs, so only the world needs them. */
@@ -173,13 +173,13 @@ static void add_scene(const game_view *from)
     const uint32_t mask = is_main ? MASK_WORLD : 1U << (FIRST_SCENE_BIT + frame_view_count());
     add_contents(&scene, mask, has_world);
     kiln_view view = describe_view(from);
-    view.mask = is_main ? MASK_WORLD | MASK_EYES : mask;
+    view.show_mask = is_main ? MASK_WORLD | MASK_EYES : mask;
     view.hide_mask = MASK_BODY;
     view.portal_hide_mask = MASK_EYES;
     view.background = has_world ? KILN_BACKGROUND_COLOR : KILN_BACKGROUND_TRANSPARENT;
     view.flags = has_world ? 0 : KILN_VIEW_NO_TONE_MAP;
     if (from->flags & SCENE_HYPERSPACE) { /* a flash of grey, during a teleport */
-        view.hide_mask = view.mask;
+        view.hide_mask = view.show_mask;
         view.background = KILN_BACKGROUND_COLOR;
         glm_vec3_fill(view.background_color, (float)(from->time_ms & UINT8_MAX) / UINT8_MAX);
     }

@@ -137,9 +137,9 @@ void kiln_frame_set_sprite_material(kiln_client *client, const kiln_sprite_mater
     add(client, KILN_RECORD_SPRITE_MATERIAL, material ? material : &none, 1, material ? size : sizeof none);
 }
 
-void kiln_frame_set_mask(kiln_client *client, uint32_t mask)
+void kiln_frame_set_visibility_mask(kiln_client *client, uint32_t mask)
 {
-    add(client, KILN_RECORD_MASK, &mask, 1, sizeof mask);
+    add(client, KILN_RECORD_VISIBILITY_MASK, &mask, 1, sizeof mask);
 }
 
 void kiln_frame_set_flags(kiln_client *client, uint32_t flags)

@@ -39,7 +39,7 @@ typedef struct {
     kiln_run_kind kind;
     uint32_t first, count;
     uint32_t texture; /* a device id; 0 for none */
-    uint32_t flags;   /* KILN_OVERLAY_* of any of the quads; or KILN_TRIANGLES_* */
+    uint32_t flags;   /* KILN_OVERLAY_* of any of the quads; or KILN_TRIANGLES_2D_* */
     uint32_t blend;   /* kiln_blend, of triangles */
     kiln_rect clip;   /* of triangles. Those with a material are the next of the pass's draws */
 } kiln_overlay_run;

@@ -175,7 +175,7 @@ LAYOUT(material, "material",
     { ENUM(shading, "pbr", "unlit", "specular_glossiness", "phong", "matte") },
     { ENUM(alpha_mode, "opaque", "mask", "blend", "add", "filter"),
       .help = "`filter` multiplies what is behind by the base colour, and adds the emissive." },
-    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky", "encoded", "brightens", "wireframe"),
+    { FLAGS(flags, "double_sided", "specular", "literal", "decal", "sky", "srgb", "brightens", "wireframe"),
       .help = "With `specular`, pbr shading reads specular and specular_color, which are otherwise 1. With "
               "`literal`, 0 means zero and not the default in base_color, alpha_cutoff, the normal scales, "
               "occlusion_strength and iridescence_thickness_nm. A `decal` is drawn over other surfaces in its "
@@ -635,7 +635,7 @@ LAYOUT(frame_flags, "flags",
     { FLAGS(value, "keep_layer", "compile_only"),
       .help = "`keep_layer` leaves the session's layer on its stage as it is. `compile_only` compiles what the frame "
               "could need, and neither draws nor changes anything." });
-LAYOUT(mask, "mask",
+LAYOUT(visibility_mask, "visibility_mask",
     { UINT(value, 0, UINT32_MAX), .help = "0 means 1, which is also the mask before the first of these." });
 LAYOUT(index_item, "index",
     { UINT(value, 0, UINT32_MAX), .help = "One of the latest vertices, counted from 0." });
@@ -774,7 +774,7 @@ LAYOUT(view, "view",
     { UINT(highlight_id, 0, UINT32_MAX), .help = "The id of the entities to outline; 0 for none." },
     { FLOATS(environment_up, -1e9, 1e9),
       .help = "The direction to which the environment's +Y is rotated; all 0 means +Y." },
-    { UINT(mask, 0, UINT32_MAX), .help = "It sees the things whose masks share a bit with this; 0 means 1." },
+    { UINT(show_mask, 0, UINT32_MAX), .help = "It sees the things whose masks share a bit with this; 0 means 1." },
     { UINT(hide_mask, 0, UINT32_MAX), .help = "But not those whose masks share a bit with this." },
     { UINT(portal_hide_mask, 0, UINT32_MAX), .help = "In place of hide_mask, in a mirror or a portal." },
     { FLOATS(viewport, -KILN_MAX_SIDE, KILN_MAX_SIDE),
@@ -862,7 +862,7 @@ const kiln_record_row kiln_records[] = {
     { KILN_RECORD_STRINGS, &strings, "UTF-8 strings, each ending in a zero byte, for the texts that follow." },
     { KILN_RECORD_TEXT, &text_item, "Each item draws the next string of the latest `strings` record." },
     { KILN_RECORD_FLAGS, &frame_flags, "Flags of the whole frame. Those of several records add up." },
-    { KILN_RECORD_MASK, &mask,
+    { KILN_RECORD_VISIBILITY_MASK, &visibility_mask,
       "The mask of the entities, groups, lights, sprites, lines, triangles and closed cells that follow." },
     { KILN_RECORD_PART_CHANGE, &part_change, "Hides parts of entities, or gives them other materials." },
     { KILN_RECORD_ENTITY_INPUTS, &entity_inputs, "Gives entities a time and shader parameters of their own." },

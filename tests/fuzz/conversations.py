@@ -161,7 +161,7 @@ def composed(client, _):
                          cells=np.uint32([(0, 0, 0, 0)]))
     target = client.target(32, 24, blend_srgb=True)
     things = [wire.ENTITY.pack(entity(world)), wire.PORTAL_CHANGE.one(transform=translate(1, 0, 0)),
-              wire.CLOSED_CELLS.one(first=1, count=1), wire.MASK.one(value=3),
+              wire.CLOSED_CELLS.one(first=1, count=1), wire.VISIBILITY_MASK.one(value=3),
               wire.ENTITY.pack(entity(square(client), flags="first_person")),
               wire.PART_CHANGE.one(material=material), wire.ENTITY_INPUTS.one(start_s=1),
               wire.vertices(**quad(9)), wire.TRIANGLES.one(material=material, count=3),
@@ -169,7 +169,7 @@ def composed(client, _):
               wire.VIEW.one(target=target, outputs="color depth", hide_mask=2, **EYE),
               wire.TRIANGLES_2D.one(texture=texture, clip=(1, 1, 5, 5)),
               wire.TRIANGLES_2D.one(material=material),
-              wire.VIEW.one(target=target, outputs="color pick", viewport=(4, 4, 16, 8), mask=2,
+              wire.VIEW.one(target=target, outputs="color pick", viewport=(4, 4, 16, 8), show_mask=2,
                             background="transparent", **EYE)]
     client.draw(*things, wire.FLAGS.one(value="compile_only"))
     client.draw(*things)

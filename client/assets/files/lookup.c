@@ -80,10 +80,10 @@ static kiln_status add_named(kiln_search *search, const kiln_asset_desc *desc, k
 {
     for (uint32_t i = 0; i < desc->animation_count; i++)
         kiln_access_grant(&search->access, desc->animations[i], KILN_GRANT_ALL);
-    for (uint32_t i = 0; i < desc->readable_count; i++) {
-        if (!desc->readable || !desc->readable[i] || !*desc->readable[i])
-            return kiln_fail(err, KILN_ERR_INVALID, "readable[%u] has no path", i);
-        kiln_access_grant(&search->access, desc->readable[i], KILN_GRANT_ALL);
+    for (uint32_t i = 0; i < desc->readable_folder_count; i++) {
+        if (!desc->readable_folders || !desc->readable_folders[i] || !*desc->readable_folders[i])
+            return kiln_fail(err, KILN_ERR_INVALID, "readable_folders[%u] has no path", i);
+        kiln_access_grant(&search->access, desc->readable_folders[i], KILN_GRANT_ALL);
     }
     for (uint32_t i = 0; i < desc->mount_count; i++) {
         if (!desc->mounts || !desc->mounts[i] || !*desc->mounts[i])

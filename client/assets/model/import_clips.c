@@ -91,8 +91,8 @@ void kiln_builder_import_clips(kiln_builder *builder, const kiln_asset_desc *des
                                     .flags = desc->flags,
                                     .mounts = desc->mounts,
                                     .mount_count = desc->mount_count,
-                                    .readable = desc->readable,
-                                    .readable_count = desc->readable_count,
+                                    .readable_folders = desc->readable_folders,
+                                    .readable_folder_count = desc->readable_folder_count,
                                     .files = desc->files };
     if (kiln_builder_read(&source, &plain) == KILN_OK)
         import(builder, &source);

@@ -37,8 +37,8 @@ const char *kiln_scene_get_environment(const kiln_scene *scene, uint32_t backgro
     return scene->info.is_world && background != KILN_BACKGROUND_ENVIRONMENT ? "none" : "studio";
 }
 
-kiln_status kiln_environment_open(kiln_client *client, const char *name, kiln_environment *out,
-                                  kiln_error *err)
+kiln_status kiln_environment_load_named(kiln_client *client, const char *name, kiln_environment *out,
+                                        kiln_error *err)
 {
     *out = (kiln_environment){ 0 };
     if (strcmp(name, "studio") == 0)

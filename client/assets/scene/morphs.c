@@ -35,7 +35,7 @@ void kiln_scene_list_morphs(kiln_scene *scene, const kiln_builder *builder)
         }
 }
 
-const char *kiln_scene_get_morph(const kiln_scene *scene, uint32_t index)
+const char *kiln_scene_get_morph_name(const kiln_scene *scene, uint32_t index)
 {
     const char *label;
     const json_t *unused;
@@ -67,8 +67,8 @@ kiln_status kiln_scene_choose_morph(kiln_scene *scene, const char *label, kiln_e
     if (label && !json_object_get(scene->morphs, label)) {
         kiln_error_format(err, KILN_ERR_INVALID, "there is no morph \"%.200s\"; there %s", label,
                           json_object_size(scene->morphs) ? "is" : "are none");
-        for (uint32_t i = 0; i < 50 && kiln_scene_get_morph(scene, i); i++)
-            kiln_error_append(err, "%s %s", i ? "," : "", kiln_scene_get_morph(scene, i));
+        for (uint32_t i = 0; i < 50 && kiln_scene_get_morph_name(scene, i); i++)
+            kiln_error_append(err, "%s %s", i ? "," : "", kiln_scene_get_morph_name(scene, i));
         return KILN_ERR_INVALID;
     }
     kiln_array_for_each(kiln_scene_member, member, &scene->members) {

@@ -58,7 +58,7 @@ static kiln_status choose_clips(kiln_scene *scene, const kiln_motion *motion, ki
         scene->info.duration_s = fmax(scene->info.duration_s, clip ? clip->duration_s : 0);
     }
     const double affordable = fmin(POSED_VERTICES / ((double)scene->info.vertices + 1), MOST_POSES);
-    scene->info.poses =
+    scene->info.pose_samples =
         (uint32_t)fmax(fmin(round(scene->info.duration_s * POSES_PER_S) + 1, affordable), FEWEST_POSES);
     return is_named && !scene->info.clip ? refuse_clip(scene, motion, err) : KILN_OK;
 }
@@ -183,8 +183,8 @@ float kiln_scene_extent_in_clips(kiln_scene *scene, const float direction[3])
 {
     const double now_s = scene->info.time_s, last_s = 0.9999 * scene->info.duration_s; /* before it loops */
     float reach = -INFINITY;
-    for (uint32_t i = 0; last_s > 0 && i < scene->info.poses; i++)
-        reach = fmaxf(reach, reach_at(scene, last_s * i / (scene->info.poses - 1), direction));
+    for (uint32_t i = 0; last_s > 0 && i < scene->info.pose_samples; i++)
+        reach = fmaxf(reach, reach_at(scene, last_s * i / (scene->info.pose_samples - 1), direction));
     for (uint32_t frame = 0; last_s > 0 && frame < scene->frames; frame++)
         reach = fmaxf(reach, reach_at(scene, scene->start_s + frame / scene->fps, direction));
     reach =

@@ -36,7 +36,7 @@ kiln_status cli_setup_environment(const cli_setup *setup, const kiln_scene *scen
 {
     const char *name =
         setup->environment ? setup->environment : kiln_scene_get_environment(scene, setup->view.background);
-    return kiln_environment_open(client, name, out, err);
+    return kiln_environment_load_named(client, name, out, err);
 }
 
 kiln_status cli_setup_pose(const cli_setup *setup, kiln_scene *scene, uint32_t frames, double fps,

@@ -29,7 +29,7 @@ static float measure_reach(const kiln_scene *scene, const vec3 centre)
 /* Poses spread evenly from the start of the clip to just before its end, where a loop starts again. */
 static void spread_poses(const kiln_scene_info *info, kiln_motion *motion)
 {
-    motion->frames = info->poses;
+    motion->frames = info->pose_samples;
     motion->fps = (motion->frames - 1) / (0.9999 * info->duration_s);
 }
 

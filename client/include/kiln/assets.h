@@ -69,8 +69,8 @@ typedef struct {
     uint32_t reserved; /* 0 */
     /* Extra folders that the model is allowed to read from, except for hidden files and folders. Unlike
      * mounts, they are not searched. docs/security.md says what a model may read by default. */
-    const char *const *readable;
-    uint32_t readable_count;
+    const char *const *readable_folders;
+    uint32_t readable_folder_count;
     uint32_t reserved2; /* 0 */
     /* The model's own file, if it is in memory. It is copied. The extension of `path` still gives the format.
      * The files that it names come from `files` or the mounts. */

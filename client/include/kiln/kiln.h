@@ -233,7 +233,7 @@ KILN_API void kiln_frame_set_sprite_material(kiln_client *client, const kiln_spr
                                              size_t size);
 /* The mask of the entities, groups, lights, sprites, lines, triangles and closed cells that are added after
  * it. It starts as KILN_DEFAULT_MASK, and 0 means that too. See kiln_view. */
-KILN_API void kiln_frame_set_mask(kiln_client *client, uint32_t mask);
+KILN_API void kiln_frame_set_visibility_mask(kiln_client *client, uint32_t mask);
 /* KILN_FRAME_* */
 KILN_API void kiln_frame_set_flags(kiln_client *client, uint32_t flags);
 /* Views are drawn in order. Each sees the whole frame, as far as its masks allow. */

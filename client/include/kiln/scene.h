@@ -6,7 +6,7 @@
  *     kiln_scene_upload(client, scene, &err);
  *     kiln_scene_create_target(client, scene, 640, 480, &view.target, &err);
  *     const char *environment = kiln_scene_get_environment(scene, view.background);
- *     kiln_environment_open(client, environment, &view.environment, &err);
+ *     kiln_environment_load_named(client, environment, &view.environment, &err);
  *     kiln_scene_aim(scene, KILN_DESC(kiln_framing, .width = 640, .height = 480), &camera, &err);
  *     kiln_view_set_camera(&view, &camera);
  *
@@ -40,7 +40,7 @@ typedef struct {
     /* The origin of the first asset (see KILN_ASSET_REBASE). Bounds, models and cameras are relative to
      * it. */
     float origin[3];
-    uint32_t poses; /* how many to spread over duration_s, to measure those clips at a fair cost */
+    uint32_t pose_samples; /* how many to spread over duration_s, to measure those clips at a fair cost */
 } kiln_scene_info;
 
 KILN_API kiln_status kiln_scene_create(kiln_scene **out, kiln_error *err);
@@ -56,7 +56,7 @@ KILN_API const kiln_scene_info *kiln_scene_get_info(const kiln_scene *scene);
 KILN_API kiln_asset *kiln_scene_get_asset(const kiln_scene *scene, uint32_t index);
 /* Lists the distinct names of the scene's morphs. An unnamed morph is called "#0", "#1" and so on, after
  * its index in its mesh. */
-KILN_API const char *kiln_scene_get_morph(const kiln_scene *scene, uint32_t index);
+KILN_API const char *kiln_scene_get_morph_name(const kiln_scene *scene, uint32_t index);
 
 /* ---- Motion ---- */
 
@@ -150,8 +150,8 @@ KILN_API kiln_status kiln_scene_create_target(kiln_client *client, const kiln_sc
 /* The default environment: "studio", or "none" for a map unless `background` is the environment. */
 KILN_API const char *kiln_scene_get_environment(const kiln_scene *scene, uint32_t background);
 /* `name` is "studio", the path of a panorama, or "none", which gives the handle 0. */
-KILN_API kiln_status kiln_environment_open(kiln_client *client, const char *name, kiln_environment *out,
-                                           kiln_error *err);
+KILN_API kiln_status kiln_environment_load_named(kiln_client *client, const char *name, kiln_environment *out,
+                                                 kiln_error *err);
 
 enum { KILN_SCENE_LIT = 1 /* the caller adds lights of its own to the frame */ };
 

@@ -14,7 +14,7 @@ from .game import Game as Game
 from .image import (Image as Image, check_image_path as check_image_path, compare as compare,
                     decode_image as decode_image, read_image as read_image)
 from .recording import Recording as Recording
-from .records import ClosedCells as ClosedCells, Mask as Mask, Vertices as Vertices
+from .records import ClosedCells as ClosedCells, VisibilityMask as VisibilityMask, Vertices as Vertices
 from .resources import (Environment as Environment, Font as Font, Group as Group, Material as Material,
                         Mesh as Mesh, Model as Model, Shader as Shader, Target as Target, Texture as Texture)
 from .result import Result as Result

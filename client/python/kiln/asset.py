@@ -115,9 +115,10 @@ class Asset(Closing):
     def image_paths(self) -> list[str]:
         return listed(c.asset_get_image_path, self._pointer)
 
-    def id_names(self, ids_by: Words) -> list[str]:
-        """What the ids of an entity of this model stand for, in order, in a View with this `ids_by`."""
-        return listed(lambda asset, id: c.asset_get_id_name(asset, ids_by, id), self._pointer, 1)
+    def id_names(self, ids_by: Words = "entity") -> dict[int, str]:
+        """The name of each id in a View with this `ids_by`, if the frame's first entity is of this model."""
+        names = listed(lambda asset, id: c.asset_get_id_name(asset, ids_by, id), self._pointer, 1)
+        return dict(enumerate(names, 1))
 
     def set_pose(self, pose: Pose | None) -> None:
         """The pose that the bounds, reach, nodes, lights and cameras describe. Give the entity it too."""

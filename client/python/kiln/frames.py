@@ -13,17 +13,17 @@ from .c.structs import Span, SpriteMaterial, Triangles, Triangles2D, View
 from .c.values import Words
 from .compat import Self
 from .errors import Error, InvalidError, error_for
-from .records import ClosedCells, Mask, Vertices
+from .records import ClosedCells, VisibilityMask, Vertices
 from .resources import Group
 from .result import Result
 
-Records = Struct | Group | Mask | Vertices | Iterable["Records"]
+Records = Struct | Group | VisibilityMask | Vertices | Iterable["Records"]
 
 MAX_RESULTS = 4  # that libkiln holds untaken
 
 _frame_begin = direct(c.frame_begin)
 _set_flags = direct(c.frame_set_flags)
-_set_mask = direct(c.frame_set_mask)
+_set_mask = direct(c.frame_set_visibility_mask)
 _set_vertices = direct(c.frame_set_vertices)
 
 # Every kiln_frame_add_* and kiln_frame_set_* function that takes a record, by its type.
@@ -34,7 +34,7 @@ ADDERS: dict[type, Callable[[Pointer, Any], Any]] = {
 ADDERS[Group] = direct(c.frame_add_group)
 ADDERS[ClosedCells] = direct(c.frame_add_closed_cells)
 ADDERS[SpriteMaterial] = direct(c.frame_set_sprite_material)
-ADDERS[Mask] = lambda client, mask: _set_mask(client, mask.bits)
+ADDERS[VisibilityMask] = lambda client, mask: _set_mask(client, mask.bits)
 ADDERS[Vertices] = lambda client, vertices: _set_vertices(client, vertices._batch, vertices.indices)
 
 

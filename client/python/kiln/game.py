@@ -51,19 +51,19 @@ class Game(Closing):
             warnings.warn(warning, LoadWarning, stacklevel=3)
         return loaded
 
-    def shader(self, name: str, use: Words = "lit") -> LoadedShader:
+    def load_shader(self, name: str, use: Words = "lit") -> LoadedShader:
         """`use` says what to make of an image that has no script: "lit", "picture" or "icon"."""
         found = self._load(c.game_load_shader, name, use)
         return LoadedShader(Material(self._client, found.material) if found.material else None, found.flags)
 
-    def model(self, name: str) -> LoadedModel:
+    def load_model(self, name: str) -> LoadedModel:
         """A map becomes the current one, and "*1" and so on then name its sub-models."""
         found = self._load(c.game_load_model, name)
         asset = Asset._over(self._pointer.lend("asset", found.asset))
         model = Model(self._client, found.model) if found.model else None
         return LoadedModel(model, asset, found.node, found.frame_count, np.array([found.min, found.max]))
 
-    def skin(self, name: str, parts: list[str]) -> list[str | None]:
+    def read_skin(self, name: str, parts: list[str]) -> list[str | None]:
         """The name of the shader that a .skin file gives each of these parts."""
         skin = c.game_read_skin(self._pointer, name)
         return [c.game_skin_find(skin, part) for part in parts]
@@ -103,7 +103,7 @@ class Game(Closing):
     def area_of(self, cell: int) -> int:
         return c.game_get_area(self._pointer, cell)
 
-    def triangles_in(self, low: ArrayLike, high: ArrayLike, most: int = 4096) -> GameTriangle:
+    def triangles_in(self, min: ArrayLike, max: ArrayLike, max_count: int = 4096) -> GameTriangle:
         """A batch of the world's triangles that take marks and whose bounds touch the box."""
-        found = GameTriangle(is_curved=np.zeros(most, np.uint32))
-        return found[:c.game_find_triangles(self._pointer, low, high, found)]
+        found = GameTriangle(is_curved=np.zeros(max_count, np.uint32))
+        return found[:c.game_find_triangles(self._pointer, min, max, found)]

@@ -8,14 +8,14 @@ from .c.values import numbers
 from .errors import InvalidError
 
 
-class Mask:
+class VisibilityMask:
     """The mask of the entities, groups, lights, sprites, lines, triangles and closed cells that follow."""
 
     def __init__(self, bits: int) -> None:
         self.bits = bits
 
     def __repr__(self) -> str:
-        return f"kiln.Mask({self.bits:#b})"
+        return f"kiln.VisibilityMask({self.bits:#b})"
 
 
 class ClosedCells(Span):

@@ -40,12 +40,13 @@ class Scene(Closing):
         return present(c.scene_get_info(self._pointer))
 
     @property
-    def morphs(self) -> list[str]:
-        return listed(c.scene_get_morph, self._pointer)
+    def morph_names(self) -> list[str]:
+        return listed(c.scene_get_morph_name, self._pointer)
 
     def id_names(self, ids_by: Words = "entity") -> dict[int, str]:
         """The name of each id in a View with this `ids_by`, if the frame's first entities are its assets."""
-        return dict(enumerate((name for asset in self.assets for name in asset.id_names(ids_by)), 1))
+        names = (name for asset in self.assets for name in asset.id_names(ids_by).values())
+        return dict(enumerate(names, 1))
 
     @takes(Motion)
     def set_motion(self, motion: Motion) -> None:
@@ -97,4 +98,4 @@ class Scene(Closing):
 
 def open_environment(client: Client, name: Path) -> Environment:
     """"studio", or a panorama's path."""
-    return Environment(client._pointer, c.environment_open(client._pointer, name))
+    return Environment(client._pointer, c.environment_load_named(client._pointer, name))

@@ -45,10 +45,10 @@ static void draw_quads(kiln_gl *gl, const kiln_pass *pass, const kiln_overlay_ru
 
 static void draw_triangles(kiln_gl *gl, const kiln_pass *pass, const kiln_overlay_run *run)
 {
-    const uint8_t wrap = run->flags & KILN_TRIANGLES_CLAMP ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
+    const uint8_t wrap = run->flags & KILN_TRIANGLES_2D_CLAMP ? KILN_WRAP_CLAMP : KILN_WRAP_REPEAT;
     const kiln_binding binding = { run->texture, wrap, wrap,
                                    .filter =
-                                       run->flags & KILN_TRIANGLES_NEAREST ? KILN_FILTER_MAG_NEAREST : 0 };
+                                       run->flags & KILN_TRIANGLES_2D_NEAREST ? KILN_FILTER_MAG_NEAREST : 0 };
     if (!kiln_gl_use(gl, (kiln_program_key){ .file = "overlay/triangle.frag",
                                              .vertex = "overlay/triangle.vert",
                                              .defines = run->texture ? "#define IMAGE true\n"

@@ -26,7 +26,7 @@ static bool continues(const kiln_canvas *canvas, const kiln_overlay_run *next,
 /* A material works with linear colours, unless it says that they are encoded. */
 static void prepare_corners(kiln_vertex *corners, size_t count, const material_resource *material)
 {
-    const bool decodes = material && !(material->flags & KILN_MATERIAL_ENCODED);
+    const bool decodes = material && !(material->flags & KILN_MATERIAL_SRGB);
     for (kiln_vertex *corner = corners; corner < corners + count; corner++) {
         corner->position[2] = 0;
         store4(corner->color, min4(load4(corner->color), (f4){ 1, 1, 1, 1 }));

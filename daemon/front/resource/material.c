@@ -43,7 +43,7 @@ static uint64_t features_of(const kiln_material_desc *desc)
                                             KILN_WITH(BLENDED) | KILN_WITH(FILTERED) | KILN_WITH(UNLIT) };
     uint64_t features = shadings[desc->shading] | alpha_modes[desc->alpha_mode];
     features |= desc->flags & KILN_MATERIAL_DOUBLE_SIDED ? KILN_WITH(DOUBLE_SIDED) : 0;
-    features |= desc->flags & KILN_MATERIAL_ENCODED ? KILN_WITH(ENCODED) : 0;
+    features |= desc->flags & KILN_MATERIAL_SRGB ? KILN_WITH(ENCODED) : 0;
     features |= desc->flags & KILN_MATERIAL_WIREFRAME ? KILN_WITH(WIREFRAME) : 0;
     features |= desc->point_size_px > 1 || desc->point_size_m > 0 ? KILN_WITH(SIZED_POINTS) : 0;
     if (desc->flags & KILN_MATERIAL_BRIGHTENS && desc->alpha_mode == KILN_ALPHA_FILTER)
@@ -190,8 +190,8 @@ static kiln_status check_uses(const kiln_handles *handles, const kiln_material_d
             return kiln_fail(err, KILN_ERR_INVALID, "%s.texture is a target without the flag sampled",
                              maps[i].name);
     }
-    if (desc->flags & KILN_MATERIAL_ENCODED && desc->shading != KILN_SHADING_UNLIT)
-        return kiln_fail(err, KILN_ERR_INVALID, "flags has encoded, which only unlit shading can be");
+    if (desc->flags & KILN_MATERIAL_SRGB && desc->shading != KILN_SHADING_UNLIT)
+        return kiln_fail(err, KILN_ERR_INVALID, "flags has srgb, which only unlit shading can be");
     const shader_resource *shader = kiln_handles_find(handles, desc->shader.id, KILN_KIND_SHADER);
     if (shader && !shader->stages[KILN_STAGE_SURFACE] && !shader->stages[KILN_STAGE_VERTEX])
         return kiln_fail(err, KILN_ERR_INVALID, "shader has neither a surface nor a vertex source");

@@ -248,7 +248,7 @@ kiln_status kiln_layer_add(kiln_layer *layer, const kiln_record *record, const k
     case KILN_RECORD_WEIGHT: return kiln_layer_read_pose_edits(layer, record, err);
     case KILN_RECORD_ENTITY_INPUTS: return kiln_layer_read_inputs(layer, record, err);
     case KILN_RECORD_PORTAL_CHANGE: return kiln_layer_read_portal_changes(layer, record, err);
-    case KILN_RECORD_MASK: return read_masks(layer, record, err);
+    case KILN_RECORD_VISIBILITY_MASK: return read_masks(layer, record, err);
     case KILN_RECORD_CLOSED_CELLS: return read_closed_cells(layer, record, err);
     case KILN_RECORD_TRIANGLES: return kiln_transients_read_triangles(layer, record, vertices, err);
     case KILN_RECORD_SPRITE_MATERIAL: return kiln_transients_read_sprite_material(layer, record, err);

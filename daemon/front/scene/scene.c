@@ -53,7 +53,7 @@ static kiln_status add_records(kiln_scene *scene, const char *body, kiln_error *
 static bool note_view(const kiln_scene *scene, kiln_layer *layer)
 {
     kiln_array_for_each(const kiln_submitted_view, view, &scene->submission->views) {
-        const bool sees_default = !view->desc.mask || view->desc.mask & KILN_DEFAULT_MASK;
+        const bool sees_default = !view->desc.show_mask || view->desc.show_mask & KILN_DEFAULT_MASK;
         if (view->desc.image.id || !sees_default || view->target->flags & KILN_TARGET_SAMPLED)
             continue;
         kiln_resource *environment =

@@ -28,9 +28,9 @@ kiln_view_context kiln_view_context_of(kiln_recorder *recorder, kiln_submitted_v
         .given = given,
         .surroundings = desc,
         .probes.region = BOX_EMPTY,
-        .mask = { desc->mask ? desc->mask : KILN_DEFAULT_MASK, recorder->frame->compile_only
-                                                                   ? desc->hide_mask & desc->portal_hide_mask
-                                                                   : desc->hide_mask },
+        .mask = { desc->show_mask ? desc->show_mask : KILN_DEFAULT_MASK,
+                  recorder->frame->compile_only ? desc->hide_mask & desc->portal_hide_mask
+                                                : desc->hide_mask },
         .camera = kiln_camera_of_view(&given->desc, size.width, size.height, scene->bounds),
         .out = { .number = given - scene->submission->views.items,
                  .eye = given->eye,

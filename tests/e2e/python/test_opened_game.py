@@ -59,8 +59,8 @@ def draw(client, *things, time_s=0):
 
 def corner(client, game, shader=None, time_s=0, **inputs):
     """The colour of the model's triangle, which fills the top right half."""
-    material = game.shader(shader).material if shader else None
-    entity = kiln.Entity(game.model("models/a.md3").model, material=material)
+    material = game.load_shader(shader).material if shader else None
+    entity = kiln.Entity(game.load_model("models/a.md3").model, material=material)
     return draw(client, entity, kiln.EntityInputs(game.inputs(**inputs)), time_s=time_s)[1, -2]
 
 
@@ -117,13 +117,13 @@ def test_each_node_can_be_a_model_in_its_own_space(client):
 @pytest.mark.parametrize("bits", [0, 1, 2])
 def test_a_map_is_as_bright_as_its_overbright_bits_allow(client, bits):
     with client.game(files=FILES, overbright_bits=bits) as game:
-        shown = draw(client, kiln.Entity(game.model("maps/a.bsp").model))
+        shown = draw(client, kiln.Entity(game.load_model("maps/a.bsp").model))
     assert_allclose(shown[8, 8], np.minimum(CLAY * min(127 * 4 / 255, 2 ** bits), 255), atol=2)
 
 
 def test_a_dynamic_light_multiplies_a_map_and_an_editor_can_paint_it(client):
     with kiln.connect(client.endpoint, stage="painted") as player, player.game(files=FILES) as game:
-        world = kiln.Entity(game.model("maps/a.bsp").model, id=7)
+        world = kiln.Entity(game.load_model("maps/a.bsp").model, id=7)
         lamp = kiln.Light("point", position=(0, 0, 60), range_m=200, intensity=0.06127 * 200 ** 2,
                           color=(0, 0.5, 1))
         assert_allclose(draw(player, world, lamp)[8, 8], CLAY * (1, 1.5, 2), atol=2)
@@ -143,19 +143,19 @@ def test_an_entity_brings_its_own_light_colour_and_time(client, bits):
 
 def test_a_stage_can_brighten_what_is_behind_it(client):
     with client.game(files=FILES) as game:
-        world = kiln.Entity(game.model("maps/a.bsp").model)
-        water = kiln.Entity(game.model("*1").model, material=game.shader("water").material)
+        world = kiln.Entity(game.load_model("maps/a.bsp").model)
+        water = kiln.Entity(game.load_model("*1").model, material=game.load_shader("water").material)
         assert_allclose(draw(client, world, water)[8, 8], CLAY * (1 + CLAY * (0, 1, 1) / 255), atol=2)
 
 
 def test_shaders_say_what_they_read_and_are_loaded_once(client):
     game = client.game(files=FILES)
-    flags = [set(game.shader(name).flags) for name in ("tinted", "glow", "fine")]
+    flags = [set(game.load_shader(name).flags) for name in ("tinted", "glow", "fine")]
     assert flags == [{"reads_params"}, {"reads_time"}, set()]
-    assert game.shader("GLOW").material.id == game.shader("glow").material.id
-    assert game.shader("unseen").material is None
+    assert game.load_shader("GLOW").material.id == game.load_shader("glow").material.id
+    assert game.load_shader("unseen").material is None
     with pytest.warns(kiln.LoadWarning, match="absent was not found"):
-        assert "missing" in game.shader("absent", "icon").flags
+        assert "missing" in game.load_shader("absent", "icon").flags
 
 
 def test_picmip_halves_the_textures_that_allow_it(client):
@@ -175,14 +175,14 @@ def test_a_video_is_black_until_it_is_played_into_its_texture(client):
 def test_models_and_skins_come_from_mounts_too(client):
     Path("pak0.pk3").write_bytes(pk3(FILES))
     with client.game(mounts=["."]) as game:
-        loaded = game.model("models/a.md3")
+        loaded = game.load_model("models/a.md3")
         assert (loaded.frame_count, loaded.asset.parts[0].material) == (2, "clay")
         assert_allclose(loaded.bounds, [(-64, -64, 64), (64, 64, 64)])
-        assert game.skin("models/a.skin", ["body", "body_1", "tag_head"]) == ["tinted", "tinted", None]
+        assert game.read_skin("models/a.skin", ["body", "body_1", "tag_head"]) == ["tinted", "tinted", None]
         assert_allclose(corner(client, game, "tinted", color=(1, 1, 1, 1)), CLAY, atol=1)
         for name in "models/b.md3", "*1":
             with pytest.raises(kiln.FileError, match=name.replace("*", r"\*")):
-                game.model(name)
+                game.load_model(name)
     with pytest.raises(kiln.DisconnectedError):
         loaded.asset.info
 
@@ -190,9 +190,9 @@ def test_models_and_skins_come_from_mounts_too(client):
 def test_the_current_map_answers_a_games_questions(client):
     game = client.game(files=FILES, overbright_bits=2)
     assert (game.entities, game.world, game.cell_at((0, 0, 0))) == (None, None, 0)
-    game.model("maps/a.bsp")
+    game.load_model("maps/a.bsp")
     assert '"message" "hello"' in game.entities and len(game.world.cells) == 2
-    assert_allclose(game.model("*1").bounds, [(-4, -4, 32), (4, 4, 32)])
+    assert_allclose(game.load_model("*1").bounds, [(-4, -4, 32), (4, 4, 32)])
     assert [game.cell_at(turned((x, 0, 0))) for x in (0, -50, -200)] == [1, 2, 0]
     assert [game.sees(*cells) for cells in ((1, 2), (2, 1), (1, 0))] == [False, True, False]
     assert game.area_of(2) == 0

@@ -21,10 +21,10 @@ def unlit(client, *rgb, **fields):
 def test_viewports_and_2d_cover_each_other_in_order_and_masks_choose_what_is_seen(client):
     target = client.target(SIDE, SIDE).set(EXACT)
     left, right = (kiln.View(target, kiln.look_at((0, 0, 10)), viewport=(x, 0, 8, SIDE), outputs="color ids",
-                             **masks) for x, masks in ((0, dict(hide_mask=2)), (8, dict(mask=2))))
+                             **masks) for x, masks in ((0, dict(hide_mask=2)), (8, dict(show_mask=2))))
     red, green = (kiln.Entity(square(client, 99, base_color=rgb), kiln.transform((0, 0, z)), id=z)
                   for z, rgb in ((1, (1, 0, 0)), (2, (0, 1, 0))))
-    result = client.render(red, kiln.Mask(kiln.DEFAULT_MASK | 2), green,
+    result = client.render(red, kiln.VisibilityMask(kiln.DEFAULT_MASK | 2), green,
                            left, kiln.Quad(4, 0, 8, SIDE, color=(0, 0, 1)), right)
     assert result.color[0, ::4, :3].tolist() == [RED, BLUE, GREEN, GREEN]
     assert [view.ids.tolist() for view in result] == [[[number] * 8] * SIDE for number in (1, 2)]

@@ -20,8 +20,8 @@ def play(endpoint, flags=None):
         def frame(step):
             return (api.Entity(model, tint=(1, step / 2, 0)), api.View(target, camera, outputs="color"),
                     api.Vertices([(0, 0), (20 + step, 0), (0, 20)], color=(0, 0, 1)), api.Triangles2D(),
-                    api.Mask(2), api.Entity(model, tint=(0, 1, 0)),
-                    [api.View(target, camera, viewport=(x, 2, 8, 8), mask=2) for x in (2, 20)])
+                    api.VisibilityMask(2), api.Entity(model, tint=(0, 1, 0)),
+                    [api.View(target, camera, viewport=(x, 2, 8, 8), show_mask=2) for x in (2, 20)])
 
         pictures = []
         for step in range(3):

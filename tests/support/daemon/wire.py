@@ -89,7 +89,7 @@ VIEW = Record(4, """size:u4 outputs:u4 target:u8 flags:u4 projection:u4 camera:1
                     environment_ev:f4 environment_rotation_deg:f4 image:u8 effect:u8 fog_color:3f4
                     fog_density:f4 fog_start_m:f4 shadow_plane:4f4 shadow_plane_opacity:f4
                     pick_at:2f4 highlight_session:u4 highlight_id:u4 environment_up:3f4
-                    mask:u4 hide_mask:u4 portal_hide_mask:u4 viewport:4f4
+                    show_mask:u4 hide_mask:u4 portal_hide_mask:u4 viewport:4f4
                     ground:4f4 background_ev:f4 background_blur:f4 ambient_light:3f4 ids_by:u4""",
               enums=dict(ids_by=["entity", "node", "part", "material"],
                          projection=["perspective", "orthographic", "intrinsics"],
@@ -100,7 +100,7 @@ SPRITE = Record(7, "position:3f4 rotation_rad:f4 size:2f4 texture:u8 color:4f4 u
 LINE = Record(8, "start:3f4 end:3f4 color:4f4 width_px:f4 flags:u4", flags=dict(flags=["on_top"]))
 GROUP = Record(9, "id:u8")
 FLAGS = Record(10, "value:u4", flags=dict(value=["keep_layer", "compile_only"]))
-MASK = Record(11, "value:u4")
+VISIBILITY_MASK = Record(11, "value:u4")
 INPUTS = "start_s:f4 params:16f4"
 PART_CHANGE = Record(12, "entity:u4 part:u4 material:u8 flags:u4 reserved:u4", flags=dict(flags=["hidden"]))
 ENTITY_INPUTS = Record(13, f"entity:u4 {INPUTS}")

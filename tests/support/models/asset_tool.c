@@ -87,7 +87,7 @@ int main(int argc, char **argv)
 {
     const char *mounts[16], *animations[16], *readable[16];
     kiln_asset_desc desc = {
-        .size = sizeof desc, .mounts = mounts, .animations = animations, .readable = readable
+        .size = sizeof desc, .mounts = mounts, .animations = animations, .readable_folders = readable
     };
     const char *mode = "asset";
     kiln_pose pose = { 0 };
@@ -98,7 +98,7 @@ int main(int argc, char **argv)
         case 's': desc.scene = optarg; break;
         case 'v': desc.variant = optarg; break;
         case 'M': mounts[desc.mount_count++ % KILN_LENGTH(mounts)] = optarg; break;
-        case 'R': readable[desc.readable_count++ % KILN_LENGTH(readable)] = optarg; break;
+        case 'R': readable[desc.readable_folder_count++ % KILN_LENGTH(readable)] = optarg; break;
         case 'a': animations[desc.animation_count++ % KILN_LENGTH(animations)] = optarg; break;
         case 'l': desc.flags |= KILN_ASSET_MAKE_LODS; break;
         case 'k': desc.flags |= KILN_ASSET_KEEP_AXES; break;

@@ -65,8 +65,8 @@ kiln_status test_inputs_read(const test_inputs *inputs, const json_t *scene, con
                              .animation_count = test_count(r->animations) };
     desc.animations = inputs->paths + inputs->file_count;
     desc.mounts = desc.animations + desc.animation_count;
-    desc.readable = desc.mounts + desc.mount_count;
-    desc.readable_count = inputs->paths + inputs->count - desc.readable;
+    desc.readable_folders = desc.mounts + desc.mount_count;
+    desc.readable_folder_count = inputs->paths + inputs->count - desc.readable_folders;
     KILN_TRY(kiln_scene_create(out, err));
     for (size_t i = 0; i < inputs->file_count; i++) {
         char rooms[2][TEST_WORD_BYTES];

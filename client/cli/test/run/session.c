@@ -59,7 +59,7 @@ kiln_status test_session_light(test_session *session, const char *panorama, cons
     kiln_disk_path path;
     const bool is_file = strcmp(panorama, "studio") != 0 && strcmp(panorama, "none") != 0;
     KILN_TRY(test_suite_path(path, is_file ? root : "", panorama, err));
-    KILN_TRY(kiln_environment_open(session->client, path, &session->environment, err));
+    KILN_TRY(kiln_environment_load_named(session->client, path, &session->environment, err));
     session->panorama = panorama;
     return KILN_OK;
 }

@@ -12,7 +12,7 @@ static const char *name_at(const kiln_scene *scene, test_kind kind, uint32_t ind
     case TEST_SCENES: return kiln_asset_get_scene(asset, index);
     case TEST_VARIANTS: return kiln_asset_get_variant(asset, index);
     case TEST_CLIPS: return clip ? clip->name : NULL;
-    default: return kiln_scene_get_morph(scene, index);
+    default: return kiln_scene_get_morph_name(scene, index);
     }
 }
 

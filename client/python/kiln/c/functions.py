@@ -356,8 +356,8 @@ frame_add_triangles: Callable[[Pointer, Any], None] = Function(
 frame_set_sprite_material: Callable[[Pointer, Any], None] = Function(
     "kiln_frame_set_sprite_material", None, p.Object("client"), p.WithSize(s.SpriteMaterial),
 )
-frame_set_mask: Callable[[Pointer, int], None] = Function(
-    "kiln_frame_set_mask", None, p.Object("client"), p.Scalar("u4"),
+frame_set_visibility_mask: Callable[[Pointer, int], None] = Function(
+    "kiln_frame_set_visibility_mask", None, p.Object("client"), p.Scalar("u4"),
 )
 frame_set_flags: Callable[[Pointer, Words], None] = Function(
     "kiln_frame_set_flags", None, p.Object("client"), p.Scalar("u4", s.FRAME_FLAGS),
@@ -481,8 +481,8 @@ scene_add: Callable[[Pointer, Pointer], None] = Function(
 scene_get_info: Callable[[Pointer], s.SceneInfo | None] = Function(
     "kiln_scene_get_info", p.One(s.SceneInfo), p.Object("scene"),
 )
-scene_get_morph: Callable[[Pointer, int], str | None] = Function(
-    "kiln_scene_get_morph", p.Text(), p.Object("scene"), p.Scalar("u4"),
+scene_get_morph_name: Callable[[Pointer, int], str | None] = Function(
+    "kiln_scene_get_morph_name", p.Text(), p.Object("scene"), p.Scalar("u4"),
 )
 scene_set_motion: Callable[[Pointer, Any], None] = Function(
     "kiln_scene_set_motion", Status(), p.Object("scene"), p.One(s.Motion),
@@ -512,8 +512,8 @@ scene_create_target: Callable[[Pointer, Pointer, int, int], int] = Function(
 scene_get_environment: Callable[[Pointer, Words], str | None] = Function(
     "kiln_scene_get_environment", p.Text(), p.Object("scene"), p.Scalar("u4", s.BACKGROUND),
 )
-environment_open: Callable[[Pointer, Path], int] = Function(
-    "kiln_environment_open", Status(), p.Object("client"), p.Text(), p.Out("u8"),
+environment_load_named: Callable[[Pointer, Path], int] = Function(
+    "kiln_environment_load_named", Status(), p.Object("client"), p.Text(), p.Out("u8"),
 )
 frame_add_scene: Callable[[Pointer, Pointer, Any, Words], int] = Function(
     "kiln_frame_add_scene", p.Scalar("u4"), p.Object("client"), p.Object("scene"), p.One(s.View),

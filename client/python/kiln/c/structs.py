@@ -84,14 +84,14 @@ MOD_FLAGS = v.Names({"shift": 1, "control": 2, "alt": 4, "super": 8}, bits=True)
 TEXTURE_FLAGS = v.Names({"no_mipmaps": 1}, bits=True)
 FILTER_FLAGS = v.Names({"mag_nearest": 1, "min_nearest": 2, "mip_nearest": 4, "no_mipmaps": 8}, bits=True)
 MATERIAL_FLAGS = v.Names({
-    "double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16, "encoded": 32, "brightens": 64,
+    "double_sided": 1, "specular": 2, "literal": 4, "decal": 8, "sky": 16, "srgb": 32, "brightens": 64,
     "wireframe": 128,
 }, bits=True)
 MESH_FLAGS = v.Names({"no_cull": 1}, bits=True)
 NODE_FLAGS = v.Names({"literal": 1, "hidden": 2}, bits=True)
 CLIP_FLAGS = v.Names({"once": 1}, bits=True)
 QUAD_FLAGS = v.Names({"literal": 1, "nearest": 2}, bits=True)
-TRIANGLES_FLAGS = v.Names({"nearest": 1, "clamp": 2}, bits=True)
+TRIANGLES_2D_FLAGS = v.Names({"nearest": 1, "clamp": 2}, bits=True)
 TEXT_FLAGS = v.Names({"literal": 1, "bold": 2, "mono": 4}, bits=True)
 FRAME_FLAGS = v.Names({"keep_layer": 1, "compile_only": 2}, bits=True)
 ENTITY_FLAGS = v.Names({"no_shadow": 1, "literal": 2, "first_person": 4}, bits=True)
@@ -641,7 +641,7 @@ class Triangles2D(Struct):
     target = v.Id("target")
     clip = v.Vector("f4", 4)
     blend = v.Named(BLEND)
-    flags = v.Named(TRIANGLES_FLAGS)
+    flags = v.Named(TRIANGLES_2D_FLAGS)
     inputs = v.Inner(ShaderInputs)
     reserved = Hidden("u4")
     if TYPE_CHECKING:
@@ -985,7 +985,7 @@ class View(Struct):
     highlight_session = v.Number[int]("u4")
     highlight_id = v.Number[int]("u4")
     environment_up = v.Vector("f4", 3)
-    mask = v.Number[int]("u4")
+    show_mask = v.Number[int]("u4")
     hide_mask = v.Number[int]("u4")
     portal_hide_mask = v.Number[int]("u4")
     viewport = v.Vector("f4", 4)
@@ -1004,7 +1004,7 @@ class View(Struct):
             fog_color: Numbers = ..., fog_density: Numbers = ..., fog_start_m: Numbers = ...,
             shadow_plane: Numbers = ..., shadow_plane_opacity: Numbers = ..., pick_at: Numbers = ...,
             highlight_session: Numbers = ..., highlight_id: Numbers = ..., environment_up: Numbers = ...,
-            mask: Numbers = ..., hide_mask: Numbers = ..., portal_hide_mask: Numbers = ...,
+            show_mask: Numbers = ..., hide_mask: Numbers = ..., portal_hide_mask: Numbers = ...,
             viewport: Numbers = ..., ground: Numbers = ..., background_ev: Numbers = ...,
             background_blur: Numbers = ..., ambient_light: Numbers = ..., ids_by: Words = ...,
         ) -> None: ...
@@ -1225,8 +1225,8 @@ class AssetDesc(Struct):
     mounts = p.StringList("mount")
     mount_count = Hidden("u4")
     reserved = Hidden("u4")
-    readable = p.StringList("readable")
-    readable_count = Hidden("u4")
+    readable_folders = p.StringList("readable_folder")
+    readable_folder_count = Hidden("u4")
     reserved2 = Hidden("u4")
     bytes = p.Array("u1", "byte_count")
     byte_count = v.Number[int]("u8")
@@ -1236,9 +1236,9 @@ class AssetDesc(Struct):
     if TYPE_CHECKING:
         def __init__(
             self, path: Strings = ..., *, scene: Strings = ..., variant: Strings = ...,
-            animations: Strings = ..., flags: Words = ..., mounts: Strings = ..., readable: Strings = ...,
-            bytes: Numbers = ..., byte_count: Numbers = ..., files: Any = ..., point_size_px: Numbers = ...,
-            point_size_m: Numbers = ...,
+            animations: Strings = ..., flags: Words = ..., mounts: Strings = ...,
+            readable_folders: Strings = ..., bytes: Numbers = ..., byte_count: Numbers = ...,
+            files: Any = ..., point_size_px: Numbers = ..., point_size_m: Numbers = ...,
         ) -> None: ...
 
 
@@ -1569,14 +1569,14 @@ class SceneInfo(Struct):
     tone_operator = p.String()
     background_color = colors.Color(3)
     origin = v.Vector("f4", 3)
-    poses = v.Number[int]("u4")
+    pose_samples = v.Number[int]("u4")
     if TYPE_CHECKING:
         def __init__(
             self, *, min: Numbers = ..., max: Numbers = ..., vertices: Numbers = ...,
             triangles: Numbers = ..., assets: Numbers = ..., lights: Numbers = ..., cameras: Numbers = ...,
             is_world: Numbers = ..., has_spawn: Numbers = ..., clip: Numbers = ..., time_s: Numbers = ...,
             duration_s: Numbers = ..., tone_operator: Strings = ..., background_color: Numbers = ...,
-            origin: Numbers = ..., poses: Numbers = ...,
+            origin: Numbers = ..., pose_samples: Numbers = ...,
         ) -> None: ...
 
 

@@ -99,7 +99,7 @@ enum {
     KILN_MATERIAL_SKY = 16,  /* distant scenery: it casts no shadow and is not fogged */
     /* Its base colour and emissive come out sRGB-encoded, as an old game's shaders work them out. It must be
        unlit. */
-    KILN_MATERIAL_ENCODED = 32,
+    KILN_MATERIAL_SRGB = 32,
     /* With blend.srgb and in 2D, a filter cannot otherwise brighten what is behind it. This one can double
      * it, but its emissive is ignored there. */
     KILN_MATERIAL_BRIGHTENS = 64,

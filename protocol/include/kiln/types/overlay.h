@@ -47,8 +47,8 @@ typedef enum {
 } kiln_blend;
 
 enum {
-    KILN_TRIANGLES_NEAREST = 1, /* magnify the texture with nearest filtering */
-    KILN_TRIANGLES_CLAMP = 2    /* do not repeat it */
+    KILN_TRIANGLES_2D_NEAREST = 1, /* magnify the texture with nearest filtering */
+    KILN_TRIANGLES_2D_CLAMP = 2    /* do not repeat it */
 };
 
 /* 2D triangles, from the frame's latest vertices. Both sides are drawn. */
@@ -61,7 +61,7 @@ typedef struct {
     kiln_target target;        /* draw only on this target; 0 for every view of the frame */
     float clip[4];             /* the scissor: x, y, width and height in pixels; all 0 means none */
     uint32_t blend;            /* kiln_blend */
-    uint32_t flags;            /* KILN_TRIANGLES_* */
+    uint32_t flags;            /* KILN_TRIANGLES_2D_* */
     kiln_shader_inputs inputs; /* for the material */
     uint32_t reserved;         /* 0 */
 } kiln_triangles_2d;

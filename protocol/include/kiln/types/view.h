@@ -143,9 +143,9 @@ typedef struct {
     /* The direction to which the environment's +Y is rotated, along the shortest arc; all 0 means +Y. */
     float environment_up[3];
 
-    /* It sees the things whose masks share a bit with `mask`, which is KILN_DEFAULT_MASK if 0, and none with
-     * `hide_mask`. In a mirror or a portal, `portal_hide_mask` takes the place of that. */
-    uint32_t mask, hide_mask, portal_hide_mask;
+    /* It sees the things whose masks share a bit with `show_mask`, which is KILN_DEFAULT_MASK if 0, and none
+     * with `hide_mask`. In a mirror or a portal, `portal_hide_mask` takes the place of that. */
+    uint32_t show_mask, hide_mask, portal_hide_mask;
 
     /* x, y, width and height in the target's pixels, rounded; all 0 for none. If any view of a target has
      * one, its views and its 2D make one picture, in the order that they were added. See docs/views.md. */

@@ -114,7 +114,7 @@ def test_a_sprite_cannot_have_both_a_material_and_a_blend_of_its_own(client):
 
 def test_a_sprite_shows_a_sampled_target(client):
     screen = client.change("target", None, width=4, height=4, flags=["sampled"])
-    result = overlays.draw_views(client, [view(screen, mask=2, background_color=(0.2, 0.4, 0.6)),
+    result = overlays.draw_views(client, [view(screen, show_mask=2, background_color=(0.2, 0.4, 0.6)),
                                           view(plain_target(client), **FLAT)],
                                  SPRITE.one(size=(1, 0), texture=screen))
     assert_allclose(result.views[1].color[16, 16], (51, 102, 153, 255), atol=1)

@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from scenes import FLAT, both_paths, plain_target
 from shapes import grid, look_at, quad, rotate, scale, translate
-from wire import CLOSED_CELLS, JOINT, MASK, PORTAL, PORTAL_CHANGE, SPRITE, KilnError, columns, entity, light
+from wire import (CLOSED_CELLS, JOINT, PORTAL, PORTAL_CHANGE, SPRITE, VISIBILITY_MASK, KilnError, columns,
+                  entity, light)
 
 SPLIT = np.dtype([("plane", "4f4"), ("front", "i4"), ("back", "i4")])
 
@@ -229,7 +230,8 @@ def test_a_frame_can_point_a_portal_elsewhere(client):
 @pytest.mark.parametrize("closed, tiles", [
     (CLOSED_CELLS.one(first=3, count=1), [1, 1, 0]),
     (CLOSED_CELLS.one(first=1, count=2 ** 32 - 1), [0, 1, 0]),
-    (MASK.one(value=2) + CLOSED_CELLS.one(first=1, count=3), [1, 1, 1])], ids=["one", "all", "masked"])
+    (VISIBILITY_MASK.one(value=2) + CLOSED_CELLS.one(first=1, count=3), [1, 1, 1])],
+    ids=["one", "all", "masked"])
 def test_closed_cells_are_hidden_but_for_the_eyes_own(client, closed, tiles):
     ids = client.render(plain_target(client, 64), [entity(strip(client), id=1)], outputs="ids", more=closed,
                         camera=look_at((0, 0, 10)), fov_y_deg=90).ids

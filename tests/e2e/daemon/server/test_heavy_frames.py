@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 from kilnd import eventually, frame_held_in_driver
 from scenes import FLAT, SUN, Still, assert_same, paint, plain_target, speckles
 from shapes import quad, speck, sphere, translate
-from wire import HEADER, MASK, MESSAGES, SPRITE, KilnError, entity, light, view
+from wire import HEADER, VISIBILITY_MASK, MESSAGES, SPRITE, KilnError, entity, light, view
 
 
 def lamps(count):
@@ -159,8 +159,8 @@ def test_clients_that_share_a_pipeline_leave_one_that_is_stuck_in_the_driver(sta
 
 def two_views(client):
     """What submits a frame whose first piece ends before its second view, which shows the stage."""
-    views = [view(client.target(1024, 1024), mask=2, **FLAT), view(plain_target(client, 8), **FLAT)]
-    return lambda: client.submit_views(views, more=MASK.one(value=2) + veils(16))
+    views = [view(client.target(1024, 1024), show_mask=2, **FLAT), view(plain_target(client, 8), **FLAT)]
+    return lambda: client.submit_views(views, more=VISIBILITY_MASK.one(value=2) + veils(16))
 
 
 def test_an_overtaken_frame_shows_the_stage_as_it_was(start_daemon, mock_driver, tmp_path):

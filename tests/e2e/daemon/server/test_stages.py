@@ -9,7 +9,7 @@ from kilnd import eventually
 from rigs import animated
 from scenes import BLACK, BLUE, FLAT, GREEN, RED, SUN, both_paths, paint, plain_target
 from shapes import look_at, quad, rotate, sphere, translate
-from wire import FLAGS, GROUP, MASK, SPRITE, TRIANGLES, KilnError, entity, vertices, view
+from wire import FLAGS, GROUP, VISIBILITY_MASK, SPRITE, TRIANGLES, KilnError, entity, vertices, view
 
 LEFT, RIGHT = (16, 8), (16, 24)  # pixels, as rows and columns
 
@@ -72,9 +72,9 @@ def test_a_frame_can_leave_its_layer_alone(join, flag):
 def test_a_layer_keeps_its_triangles_and_masks(join):
     game, editor = join(), join()
     material = paint(game, RED)
-    look(game, more=MASK.one(value=2) + vertices(**quad()) + TRIANGLES.one(material=material))
+    look(game, more=VISIBILITY_MASK.one(value=2) + vertices(**quad()) + TRIANGLES.one(material=material))
     game.destroy(material)
-    assert_array_equal([look(editor).color[LEFT], look(editor, mask=2).color[LEFT]], [BLACK, RED])
+    assert_array_equal([look(editor).color[LEFT], look(editor, show_mask=2).color[LEFT]], [BLACK, RED])
 
 
 def test_a_hidden_layer_is_seen_by_its_owner_alone(join):

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 
 from scenes import FLAT, plain_target
 from shapes import quad
-from wire import ENTITY, MASK, KilnError, entity, view
+from wire import ENTITY, VISIBILITY_MASK, KilnError, entity, view
 
 LIMIT = 48000
 STAGES = dict(surface="void surface(inout Surface s) {{ float n = 0;\n{}\ns.base_color.rgb = vec3(n); }}",
@@ -81,8 +81,8 @@ def test_a_frame_that_is_begun_again_shows_a_sampled_target_as_it_was(client):
                                 client.material(shading="unlit", base_color_map=monitor)))
     client.render(monitor, outputs="", background_color=(1, 0, 0))
     client.change("shader_set", looper.shader, params=[dict(name="turns", value=[2000, 0, 0, 0])])
-    views = [view(screen, **FLAT), view(monitor, "", mask=2, background_color=(0, 1, 0)),
-             view(looper.target, "hdr", mask=4, **FLAT)]
-    result = client.wait(client.submit_views(views, shown, more=MASK.one(value=4)
+    views = [view(screen, **FLAT), view(monitor, "", show_mask=2, background_color=(0, 1, 0)),
+             view(looper.target, "hdr", show_mask=4, **FLAT)]
+    result = client.wait(client.submit_views(views, shown, more=VISIBILITY_MASK.one(value=4)
                                              + ENTITY.pack(looper.thing)))
     assert (result.color == (255, 0, 0, 255)).all() and (result.views[2].hdr[..., 0] == 2000).all()

@@ -19,7 +19,7 @@ def decoded(rgba):
 
 def sheet(client, rgba, z, encoded, **fields):
     material = client.material(shading="unlit", base_color=rgba if encoded else decoded(rgba),
-                               flags=["encoded"] * encoded, **fields)
+                               flags=["srgb"] * encoded, **fields)
     return entity(client.model(client.mesh(**quad(0.5)), material), translate(0, 0, z))
 
 
@@ -48,14 +48,14 @@ def test_an_encoded_material_gives_the_light_that_its_values_stand_for(client, s
 
 def test_an_encoded_material_must_be_unlit(client):
     with pytest.raises(KilnError, match="unlit"):
-        client.material(flags=["encoded"])
+        client.material(flags=["srgb"])
 
 
 @pytest.mark.parametrize("flags, most", [([], 1), (["brightens"], 2)])
 def test_a_filter_brightens_only_if_it_says_so(client, flags, most):
     gain = np.array((3, 1.5, 0.5, 1))
     material = client.material(shading="unlit", alpha_mode="filter", base_color=gain,
-                               flags=["encoded", *flags])
+                               flags=["srgb", *flags])
     lens = entity(client.model(client.mesh(**quad(0.5)), material), translate(0, 0, 1))
     picture = client.render(plain_target(client, blend_srgb=True), [sheet(client, UNDER, 0, True), lens],
                             **FLAT).color

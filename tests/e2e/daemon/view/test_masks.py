@@ -5,11 +5,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from scenes import FLAT, GREEN, RED, both_paths, paint, plain_target
 from shapes import look_at, quad, scale, translate
-from wire import ENTITY, GROUP, LIGHT, LINE, MASK, PORTAL, SPRITE, TRIANGLES, entity, light, vertices, view
+from wire import (ENTITY, GROUP, LIGHT, LINE, PORTAL, SPRITE, TRIANGLES, VISIBILITY_MASK, entity, light,
+                  vertices, view)
 
 
 def masked(mask, *records):
-    return MASK.one(value=mask) + b"".join(records)
+    return VISIBILITY_MASK.one(value=mask) + b"".join(records)
 
 
 def red_square(client, **fields):
@@ -28,7 +29,7 @@ KINDS = dict(
 def test_a_view_sees_what_shares_a_bit_with_its_mask_and_none_with_its_hide_mask(client, kind):
     thing = KINDS[kind](client)
     masks = [(0, 0), (1, 0), (2, 0), (4, 0), (6, 0), (2, 4), (2, 1), (0xFFFFFFFF, 0)]
-    views = [view(plain_target(client), mask=mask, hide_mask=hide, **FLAT) for mask, hide in masks]
+    views = [view(plain_target(client), show_mask=mask, hide_mask=hide, **FLAT) for mask, hide in masks]
     for own in 0, 1, 2, 6, 1 << 31:
         result = client.wait(client.submit_views(views, more=masked(own, thing)))
         assert [bool(result.views[n].color[16, 16, 0]) for n in range(len(masks))] == \
@@ -41,7 +42,7 @@ def test_what_a_view_does_not_see_neither_lights_nor_shadows_it(client, kind):
                    for half, x, z in ((1, 0, 0), (0.2, 0.5, 1)))
     lamp, other = (light(kind, position=(1, 0, 2), direction=(-1, 0, -2), intensity=5, outer_deg=60,
                          color=color, flags="shadows") for color in ((1, 0, 0), (0, 1, 0)))
-    views = [view(plain_target(client), mask=mask, **FLAT) for mask in (1, 3)]
+    views = [view(plain_target(client), show_mask=mask, **FLAT) for mask in (1, 3)]
     both = client.wait(client.submit_views(views, [floor], [lamp], more=masked(2, ENTITY.pack(roof),
                                                                                LIGHT.pack(other))))
     assert_array_equal(both.views[0].color,

@@ -70,7 +70,8 @@ def test_a_view_that_fills_the_target_hides_what_came_before_and_not_what_follow
 def test_a_viewport_may_reach_past_its_target(client, rect):
     target = plain_target(client)
     square = entity(client.model(client.mesh(**quad(0.5)), paint(client, RED)))
-    picture = client.draw(ENTITY.pack(square), panel(target, 0, mask=2), panel(target, rect, GREEN)).color
+    picture = client.draw(ENTITY.pack(square), panel(target, 0, show_mask=2),
+                          panel(target, rect, GREEN)).color
     x, y, side, _ = rect
     assert_array_equal(picture,
                        painted(32, (rect, GREEN), ((x + side // 4, y + side // 4, *[side // 2] * 2), RED)))

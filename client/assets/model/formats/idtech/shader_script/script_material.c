@@ -246,7 +246,7 @@ static void describe(const kiln_stage_stack *stack, bool is_running, kiln_materi
     m->alpha_mode = stack->mode;
     m->alpha_cutoff = kiln_stage_cutoff(stack->stages);
     m->order = is_clear ? find_order(script) : 0;
-    m->flags = (shows_back ? KILN_MATERIAL_DOUBLE_SIDED : 0) | (is_running ? KILN_MATERIAL_ENCODED : 0) |
+    m->flags = (shows_back ? KILN_MATERIAL_DOUBLE_SIDED : 0) | (is_running ? KILN_MATERIAL_SRGB : 0) |
                (script->is_decal ? KILN_MATERIAL_DECAL : 0) | (script->is_sky ? KILN_MATERIAL_SKY : 0);
     m->flags |= is_running && is_clear && brightens(stack) ? KILN_MATERIAL_BRIGHTENS : 0;
     m->light_map = (kiln_map){ stack->light.texture, .uv_set = 1, .wrap_u = KILN_WRAP_CLAMP,
