@@ -69,6 +69,7 @@ FIELDS = {
     "kiln_environment_desc.panorama": ('v.Id("texture")', "Any"),
     "kiln_shader_inputs.params": ("v.Vec4s()", "Numbers"),
     "kiln_triangles.flags": ("v.Named(ENTITY_FLAGS)", "Words"),
+    "kiln_view.ambient_light": ("colors.Color(3)", "Numbers"),  # large whole numbers are meant as bytes
     "kiln_view.intrinsics": ("v.Intrinsics()", "Numbers"),
 }
 

@@ -16,9 +16,9 @@ from .c.structs import (AssetCamera, AssetDesc, AssetInfo, AssetNode, AssetPart,
 from .c.values import Words
 from .closing import Closing
 from .compat import Self
-from .errors import DisconnectedError, LoadWarning
+from .errors import DisconnectedError, InvalidError, LoadWarning
 from .signatures import listed, present
-from .trimeshes import Geometry, to_fields
+from .trimeshes import PATH, Geometry, name_of, to_fields
 
 Source = Path | Geometry
 
@@ -40,17 +40,28 @@ def is_model_path(path: Path) -> bool:
 
 
 class Asset(Closing):
-    """Takes a path, or a mesh or scene of trimesh's, and the fields of AssetDesc. Nodes, morphs and clips are
-    listed in order, so that number 1 is [0]."""
+    """Takes a path, or a mesh or scene of trimesh's, and the fields of AssetDesc. `wireframe` adds that flag.
+    Nodes, morphs and clips are listed in order, so that number 1 is [0]."""
+    _name: str | None = None  # of trimesh's geometry, which has no path to be known by
 
-    def __init__(self, path: Source, **fields: Any) -> None:
-        source = to_fields(path, None) if isinstance(path, Geometry) else {"path": path}
-        self._pointer = c.asset_read(AssetDesc(**source, **fields))
+    def __init__(self, path: Source, *, wireframe: bool = False, **fields: Any) -> None:
+        if isinstance(path, (list, tuple, np.ndarray)):
+            raise InvalidError(f"a model is a path or trimesh's geometry, not {type(path).__name__}; give "
+                               "several as separate arguments, and points as trimesh.PointCloud(points)")
+        source: dict[str, Any] = {"path": path}
+        if isinstance(path, Geometry):
+            source, self._name = to_fields(path, None), name_of(path)
+        desc = AssetDesc(**source, **fields)
+        if wireframe:
+            desc.flags |= {"wireframe"}
+        self._pointer = c.asset_read(desc)
 
     @classmethod
     def from_trimesh(cls, geometry: Geometry, *, smooth: bool | None = None, **fields: Any) -> Self:
         """Unless `smooth` says otherwise, a mesh is flat shaded if it has no vertex normals yet."""
-        return cls(**to_fields(geometry, smooth), **fields)
+        asset = cls(**to_fields(geometry, smooth), **fields)
+        asset._name = name_of(geometry)
+        return asset
 
     @classmethod
     def _over(cls, pointer: Pointer) -> Self:
@@ -117,8 +128,12 @@ class Asset(Closing):
 
     def id_names(self, ids_by: Words = "entity") -> dict[int, str]:
         """The name of each id in a View with this `ids_by`, if the frame's first entity is of this model."""
+        return dict(enumerate(self._id_names(ids_by, self._name), 1))
+
+    def _id_names(self, ids_by: Words, own_name: str | None) -> list[str]:
+        """`own_name` replaces the made-up path of trimesh's geometry, and stands in for names it lacks."""
         names = listed(lambda asset, id: c.asset_get_id_name(asset, ids_by, id), self._pointer, 1)
-        return dict(enumerate(names, 1))
+        return [own_name if own_name and name in ("", PATH) else name for name in names]
 
     def set_pose(self, pose: Pose | None) -> None:
         """The pose that the bounds, reach, nodes, lights and cameras describe. Give the entity it too."""

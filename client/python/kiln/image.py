@@ -1,14 +1,18 @@
 """Images as numpy arrays: reading, writing, comparing and showing them."""
 import os
+import pathlib
+import shutil
+import uuid
 from typing import Any, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .c import functions as c
-from .c.pointers import Path
+from .c.pointers import FORMATS, Path
 from .c.structs import CompareDesc, Comparison, RawImage
 from .c.values import Words
+from .errors import FileError, InvalidError
 
 
 class Image(np.ndarray[Any, np.dtype[Any]]):
@@ -32,8 +36,12 @@ class Image(np.ndarray[Any, np.dtype[Any]]):
         return image_over, (self.view(np.ndarray), self.format)
 
     def save(self, path: Path) -> None:
-        """The extension picks the format. If this fails, a file already there is left whole."""
-        c.image_write(path, self)
+        """The extension picks the format. If this fails, a file already there is left whole. Only .npy
+        holds a stack."""
+        if _is_stack(self):
+            _save_stack(self, path)
+        else:
+            c.image_write(path, self)
 
     def encode(self, extension: str = ".png") -> bytes:
         return c.image_encode(extension, self)
@@ -44,7 +52,7 @@ class Image(np.ndarray[Any, np.dtype[Any]]):
             return self
         preview = Image(c.image_preview(self))
         has_no_alpha = preview.ndim == 3 and self.shape[2:] != (4,)
-        return image_over(preview[..., :3], preview.format) if has_no_alpha else preview
+        return without_alpha(preview) if has_no_alpha else preview
 
     def _repr_png_(self) -> bytes | None:
         is_picture = self.size and (self.ndim == 2 or self.shape[2:] in ((3,), (4,)))
@@ -56,6 +64,35 @@ def image_over(array: NDArray[Any], format: str | None) -> Image:
     image = array.view(Image)
     image.format = format
     return image
+
+
+def without_alpha(image: Image) -> Image:
+    """Packed, as OpenCV needs it."""
+    return image_over(np.stack([image[..., channel] for channel in range(3)], -1), image.format)
+
+
+def _is_stack(image: Image) -> bool:
+    """Not if a single channel may have been repeated, to make a colour."""
+    may_be_color = image.shape[2:] in ((3,), (4,)) and image.dtype != np.uint32
+    return image.format in FORMATS and image.ndim > 2 + len(FORMATS[image.format][1]) and not may_be_color
+
+
+def _save_stack(stack: Image, path: Path) -> None:
+    if not os.fsdecode(path).lower().endswith(".npy"):
+        raise InvalidError(f"{path}: only .npy holds a stack of {len(stack)} images; or save each, as [0]")
+    c.image_check_path(path, stack.format)
+    target = pathlib.Path(os.fsdecode(path)).resolve()
+    temporary = target.with_name(f".kiln-{uuid.uuid4().hex}")
+    try:
+        with open(temporary, "xb") as file:
+            np.save(file, stack)
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
+    except OSError as error:
+        raise FileError(f"{path}: it cannot be written: {error.strerror or error}") from None
+    finally:
+        temporary.unlink(missing_ok=True)
 
 
 def read_image(path: Path, flags: Words = None, layer: str | None = None) -> Image:

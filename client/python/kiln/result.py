@@ -10,7 +10,7 @@ from .c.objects import Pointer
 from .c.structs import OUTPUT, Pick, Stats, Timings
 from .compat import Self
 from .errors import InvalidError, suggestion
-from .image import Image, image_over
+from .image import Image, image_over, without_alpha
 
 T = TypeVar("T")
 
@@ -63,10 +63,31 @@ class Result:
     def __len__(self) -> int:
         return self._views
 
-    def __getitem__(self, view: int) -> "Result":
+    def __getitem__(self, view: int | slice) -> "Result":
+        if isinstance(view, slice):
+            return self._sliced(view)
+        if not isinstance(view, (int, np.integer)):
+            raise TypeError(f"a result is indexed by a view's number or a slice, not {view!r:.60}")
+        if not -self._views <= view < self._views:
+            raise IndexError(f"there is no view {view}; the result has {self._views}, counted from 0")
+        return self._with(_view=range(self._views)[view])
+
+    def _with(self, **changes: Any) -> "Result":
         other = Result(self._pointer, self._views)
-        vars(other).update(vars(self), _view=range(self._views)[view])
+        vars(other).update(vars(self), **changes)
         return other
+
+    def _sliced(self, part: slice) -> "Result":
+        views = range(self._views)[part]
+        if not views:
+            raise IndexError(f"the slice has none of the result's {self._views} views")
+        found = {(number, name): self._find(view, name)
+                 for number, view in enumerate(views) for name in OUTPUT.members}
+        if self._view != STACKED:
+            return self._with(_views=len(views), _view=len(views) - 1, _found=found)
+        found.update({(STACKED, name): found[len(views) - 1, name] for name in OUTPUT.members})
+        found.update({(STACKED, name): stack[part] for name, stack in self.images.items()})
+        return self._with(_views=len(views), _found=found)
 
     def __iter__(self) -> Iterator["Result"]:
         return (self[view] for view in range(self._views))
@@ -78,18 +99,25 @@ class Result:
 
     @property
     def rgb(self) -> Image:
-        """`color` without its alpha."""
-        return image_over(self.color[..., :3], self.color.format)
+        """A copy of `color` without its alpha. It is made once, so what you draw on it stays."""
+        if (self._view, "rgb") not in self._found:
+            self._found[self._view, "rgb"] = without_alpha(self.color)
+        rgb: Image = self._found[self._view, "rgb"]
+        return rgb
 
     @property
     def id_names(self) -> dict[int, str]:
         """The name of each id of the files that `kiln.render` drew."""
+        if "ids" not in self.images:
+            raise _Missing('the result has no ids to name; give ids_by=, or add "ids" to the outputs')
         if self._id_names is None:
             raise _Missing("only kiln.render's ids have names; for a frame of your own, see Scene.id_names")
         return self._id_names
 
     def mask(self, name: str) -> NDArray[np.bool_]:
         """Where `ids` shows anything that has this name in `id_names`."""
+        if not isinstance(name, str):
+            raise InvalidError(f"mask takes a name from id_names, not {name!r:.60}; for an id, use ids == id")
         ids = [id for id, its_name in self.id_names.items() if its_name == name]
         if not ids:
             raise InvalidError(f"no id is named {name!r}; {suggestion(name, self.id_names.values())}")

@@ -1,4 +1,5 @@
 """Model files as one scene, posed, lit and framed as `kiln render` does it."""
+import collections
 import contextlib
 from typing import Any
 
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from .asset import Asset, Source, aim, holding, scene_of
 from .c import functions as c
 from .c.pointers import Path
-from .c.structs import Framing, Motion, Pose, SceneCamera, SceneInfo, View
+from .c.structs import AssetDesc, Framing, Motion, Pose, SceneCamera, SceneInfo, View
 from .c.values import Words
 from .client import Client
 from .closing import Closing
@@ -22,8 +23,7 @@ class Scene(Closing):
     """Takes Assets, or what makes them: paths or trimesh's geometry, and the fields of AssetDesc."""
 
     def __init__(self, *files: Source | Asset, **fields: Any) -> None:
-        if fields and all(isinstance(file, Asset) for file in files):
-            raise TypeError(f"give {', '.join(fields)} to the Asset, when it is read")
+        _check_reach(fields, [isinstance(file, Asset) for file in files])
         self.assets = tuple(file if isinstance(file, Asset) else Asset(file, **fields) for file in files)
         self._pointer = scene_of(self.assets)
         self._client: Client | None = None
@@ -45,7 +45,11 @@ class Scene(Closing):
 
     def id_names(self, ids_by: Words = "entity") -> dict[int, str]:
         """The name of each id in a View with this `ids_by`, if the frame's first entities are its assets."""
-        names = (name for asset in self.assets for name in asset.id_names(ids_by).values())
+        counts = collections.Counter(asset._name for asset in self.assets)
+        names: list[str] = []
+        for number, asset in enumerate(self.assets, 1):
+            is_shared = asset._name and counts[asset._name] > 1
+            names += asset._id_names(ids_by, f"{asset._name} {number}" if is_shared else asset._name)
         return dict(enumerate(names, 1))
 
     @takes(Motion)
@@ -94,6 +98,18 @@ class Scene(Closing):
         """With a sun, unless it is lit in the view or the flag is "lit". Returns as Frame.add does."""
         with holding(self.assets):
             return c.frame_add_scene(frame._client, self._pointer, view, flags)
+
+
+def _check_reach(fields: dict[str, Any], are_read: list[bool]) -> None:
+    """Fields cannot reach an Asset. Those that choose from a file may be meant for the other files, but those
+    that say how to draw are meant for all."""
+    drawing = [name for name in ("wireframe", "point_size_px", "point_size_m") if fields.get(name)]
+    if "wireframe" in AssetDesc(flags=fields.get("flags")).flags:
+        drawing.append("flags")
+    lost = list(fields) if all(are_read) else drawing if any(are_read) else []
+    if lost:
+        raise TypeError(f"give {', '.join(lost)} to the Asset, when it is read: make each input a "
+                        f"kiln.Asset(source, {lost[0]}=...)")
 
 
 def open_environment(client: Client, name: Path) -> Environment:

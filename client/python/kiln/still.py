@@ -2,6 +2,7 @@
 import contextlib
 import functools
 import math
+import os
 import weakref
 from typing import Any, Sequence
 
@@ -10,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .asset import Asset, Source, holding
 from .c.pointers import Path
-from .c.structs import AssetDesc, Light, Quad, SceneCamera, Text, View
+from .c.structs import ASSET_FLAGS, VIEW_FLAGS, AssetDesc, Light, Quad, SceneCamera, Text, View
+from .c.values import Names
 from .client import Client, shared
 from .errors import InvalidError
 from .frames import Pending, Records, flattened
@@ -20,10 +22,15 @@ from .result import Result
 from .scene import Scene, open_environment
 from .stack import stacked
 
+# The scene is lit, named and read back by these, once for all the views.
+SHARED_FIELDS = ("outputs", "ids_by", "background", "environment_up")
+
+_FLAGS = Names({**ASSET_FLAGS.members, **{name: bit << 16 for name, bit in VIEW_FLAGS.members.items()}}, True)
 _studios = weakref.WeakKeyDictionary[Client, Environment]()
 
 
-def render(*files: Source | Asset, size: tuple[int, int] = (1280, 720), environment: Path | None = "auto",
+def render(*files: Source | Asset, size: tuple[int, int] = (1280, 720),
+           environment: Path | ArrayLike | Environment | None = "auto",
            clip: str | int | None = None, time_s: float | None = None, morph: str | None = None,
            settings: Settings = {}, extras: Records = (), client: Client | None = None,
            up: ArrayLike | None = None, quality: str | None = None, ground: bool | ArrayLike | None = False,
@@ -32,9 +39,10 @@ def render(*files: Source | Asset, size: tuple[int, int] = (1280, 720), environm
     or stands where a map's player starts. A file may also be a mesh, a cloud or a scene of trimesh's. With a
     stack of cameras, the result's arrays are stacks too.
 
-    `environment` is a panorama, "studio" or None; "auto" is the studio for all but maps. `up` turns it, and a
-    camera that frames. `extras` are more lights or the like. `quality` is "fast", "good" or "best", and
-    `settings` adjust it. `ground` is True for a floor under the scene that catches its shadow, or a plane.
+    `environment` is a panorama's path or pixels, an Environment, "studio" or None; "auto" is the studio for
+    all but maps. `up` turns it, and a camera that frames. `extras` are more lights or the like. `quality` is
+    "fast", "good" or "best", and `settings` adjust it. `ground` is True for a floor under the scene that
+    catches its shadow, or a plane.
 
     Other keywords are fields of View, such as `outputs` and `camera`, or of AssetDesc, such as `variant`.
     Nothing is left on the daemon, which is that of `kiln.shared()` unless a client is given."""
@@ -42,9 +50,9 @@ def render(*files: Source | Asset, size: tuple[int, int] = (1280, 720), environm
         raise InvalidError("render needs a model file")
     if fields.get("target") is not None:
         raise InvalidError("render makes its own target; give it a size and settings")
-    choice = {name: fields.pop(name) for name in AssetDesc._fields if name in fields}
+    choice = _take_asset_fields(fields)
     if wireframe:
-        choice["flags"] = AssetDesc(flags=choice.get("flags")).flags | {"wireframe"}
+        choice["wireframe"] = True
     if not isinstance(ground, (bool, np.bool_)):
         fields["ground"], ground = ground, False
     if quality is not None:
@@ -53,6 +61,9 @@ def render(*files: Source | Asset, size: tuple[int, int] = (1280, 720), environm
     views = list(view) if view._array.ndim else [view]
     if not views:
         raise InvalidError("the stack of cameras is empty")
+    for name in SHARED_FIELDS:
+        if (view._array[name] != views[0]._array[name]).any():
+            raise InvalidError(f"the views of one render share their {name}; call it once for each value")
     first, extras = views[0], flattened([extras])
     if not any(isinstance(given, (Asset, Group)) for given in (*files, *extras)):
         choice["flags"] = AssetDesc(flags=choice.get("flags")).flags | {"rebase"}
@@ -70,12 +81,10 @@ def render(*files: Source | Asset, size: tuple[int, int] = (1280, 720), environm
         if fields.get("background_color") is None and first.background == "color":
             view.background_color = scene.info.background_color
         view.target = made.enter_context(scene.target(client, *size)).set(settings)
-        name = scene.environment_name(first.background) if environment == "auto" else environment or "none"
-        if name == "studio":
-            _studios[client] = _studios.get(client) or open_environment(client, name)
-            view.environment = _studios[client]
-        elif name != "none":
-            view.environment = made.enter_context(open_environment(client, name))
+        if isinstance(environment, str) and environment == "auto":
+            environment = scene.environment_name(first.background)
+        if (light := _environment(client, environment, made)) is not None:
+            view.environment = light
         view._in_use()
         for each in views:
             _aim(scene, each, size, any(not isinstance(extra, (Light, Quad, Text)) for extra in extras))
@@ -88,6 +97,28 @@ def render(*files: Source | Asset, size: tuple[int, int] = (1280, 720), environm
         if "pick" in first.outputs and shot.pick.session:
             shot.pick.position += origin
     return result.check()
+
+
+def _take_asset_fields(fields: dict[str, Any]) -> dict[str, Any]:
+    """Both an asset and a view have `flags`, so each gets its own."""
+    choice = {name: fields.pop(name) for name in AssetDesc._fields if name in fields}
+    if choice.get("flags") is not None:
+        view_bits, asset_bits = divmod(int(_FLAGS.number(choice.pop("flags"))), 1 << 16)
+        fields["flags"] = view_bits
+        if asset_bits:
+            choice["flags"] = asset_bits
+    return choice
+
+
+def _environment(client: Client, given: Any, made: contextlib.ExitStack) -> Environment | None:
+    if given is None or isinstance(given, Environment):
+        return given
+    if not isinstance(given, (str, bytes, os.PathLike)):
+        return made.enter_context(client.environment(given))
+    if given == "studio":
+        _studios[client] = _studios.get(client) or open_environment(client, "studio")
+        return _studios[client]
+    return None if given in ("", "none") else made.enter_context(open_environment(client, os.fsdecode(given)))
 
 
 def _submit(client: Client, scene: Scene, extras: list[Any], views: Sequence[View]) -> Pending:

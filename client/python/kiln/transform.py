@@ -17,30 +17,51 @@ def look_at(eye: ArrayLike, target: ArrayLike = (0, 0, 0), up: ArrayLike = (0, 1
     return camera
 
 
-def opencv_camera(*, rvec: ArrayLike | None = None, tvec: ArrayLike | None = None,
-                  world_to_camera: ArrayLike | None = None,
+def opencv_camera(*, rvec: ArrayLike | None = None, rotation: ArrayLike | None = None,
+                  tvec: ArrayLike | None = None, world_to_camera: ArrayLike | None = None,
                   camera_to_world: ArrayLike | None = None) -> NDArray[np.float64]:
-    """A View's camera, from one that looks along +Z with y down. Give `rvec` and `tvec` as cv2.solvePnP does,
-    though the first may be a 3x3 matrix; or one of the matrices, 4x4 or 3x4. Stacks give a stack."""
-    given = [part is not None for part in (rvec, tvec, world_to_camera, camera_to_world)]
-    if given == [True, True, False, False]:
-        moves = _vectors("tvec", tvec)
-        turns = np.asarray(rvec, float)
-        turns = turns if turns.shape == (*moves.shape, 3) else _rotations(_vectors("rvec", rvec))
-        if turns.shape[:-1] != moves.shape:
-            raise InvalidError(f"rvec has {turns.size // 9}, and tvec {moves.size // 3}; give as many")
-        world_to_camera = np.concatenate([turns, moves[..., None]], -1)
-    elif any(given[:2]) or sum(given) != 1:
-        raise InvalidError("give rvec and tvec, or world_to_camera, or camera_to_world")
-    rows = np.asarray(world_to_camera if camera_to_world is None else camera_to_world, float)
+    """A View's camera, from one that looks along +Z with y down. Give `tvec` with `rvec`, as cv2.solvePnP
+    does, or with a 3x3 `rotation`; or give one of the matrices, 4x4 or 3x4. Stacks give a stack."""
+    ways = sum(way is not None for way in (rvec, rotation, world_to_camera, camera_to_world))
+    if ways != 1 or (tvec is None) != (rvec is None and rotation is None):
+        raise InvalidError("give rvec and tvec, or rotation and tvec, or world_to_camera, or camera_to_world")
+    if tvec is not None:
+        world_to_camera = _extrinsics(_rotations(rvec) if rotation is None else np.asarray(rotation, float),
+                                      _vectors("tvec", tvec))
+    pose = _pose(np.asarray(world_to_camera if camera_to_world is None else camera_to_world, float))
+    camera: NDArray[Any] = (np.linalg.inv(pose) if camera_to_world is None else pose) * (1, -1, -1, 1)
+    return camera
+
+
+def _extrinsics(turns: NDArray[Any], moves: NDArray[Any]) -> NDArray[Any]:
+    if turns.shape[-2:] != (3, 3):
+        raise InvalidError(f"rotation is a 3x3 matrix, not the shape {turns.shape}; give a vector as rvec")
+    stacks = turns.shape[:-2], moves.shape[:-1]
+    if stacks[0] != stacks[1] and turns.size != 9 and moves.size != 3:
+        raise InvalidError(f"the rotations are stacked as {stacks[0]}, and tvec as {stacks[1]}; "
+                           "stack them alike, or give just one of either")
+    rows = np.empty((*np.broadcast_shapes(*stacks), 3, 4))
+    rows[..., :3], rows[..., 3] = turns, moves
+    return rows
+
+
+def _pose(rows: NDArray[Any]) -> NDArray[Any]:
     if rows.shape[-2:] not in ((3, 4), (4, 4)):
         raise InvalidError(f"a pose is a 4x4 or a 3x4 matrix, not the shape {rows.shape}")
     pose = np.broadcast_to(np.eye(4), (*rows.shape[:-2], 4, 4)).copy()
     pose[..., :rows.shape[-2], :] = rows
-    if not np.allclose(pose[..., 3, :], (0, 0, 0, 1), atol=1e-5) or not (np.linalg.det(pose) > 0).all():
-        raise InvalidError("a pose is a rotation, with the translation in its last column; is it transposed?")
-    camera: NDArray[np.float64] = (np.linalg.inv(pose) if camera_to_world is None else pose) * (1, -1, -1, 1)
-    return camera
+    if not np.allclose(pose[..., 3, :], (0, 0, 0, 1), atol=1e-5):
+        raise InvalidError("a pose has its translation in its last column; is it transposed?")
+    if not _are_rotations(pose[..., :3, :3]):
+        raise InvalidError("a pose only turns and moves, but this one scales, shears or mirrors; "
+                           "if it is K @ [R|t], give K as the view's intrinsics, and [R|t] here")
+    return pose
+
+
+def _are_rotations(matrices: NDArray[Any]) -> bool:
+    """Even if they were rounded to three decimals."""
+    return bool(np.allclose(matrices @ matrices.swapaxes(-1, -2), np.eye(3), atol=5e-3)
+                and (np.linalg.det(matrices) > 0).all())
 
 
 def _vectors(name: str, given: ArrayLike | None) -> NDArray[Any]:
@@ -52,8 +73,12 @@ def _vectors(name: str, given: ArrayLike | None) -> NDArray[Any]:
     return vectors
 
 
-def _rotations(vectors: NDArray[Any]) -> NDArray[Any]:
+def _rotations(rvec: ArrayLike | None) -> NDArray[Any]:
     """Rodrigues' formula. Each vector is an axis, and as long as the angle."""
+    given = np.asarray(rvec, float)
+    if given.shape[-2:] == (3, 3) and _are_rotations(given):
+        raise InvalidError("rvec is a rotation matrix; give it as rotation=, or three vectors as (3, 3, 1)")
+    vectors = _vectors("rvec", given)
     angles = np.linalg.norm(vectors, axis=-1)[..., None, None]
     cross = np.cross(np.eye(3), vectors[..., None, :])
     turns: NDArray[Any] = (np.eye(3) + np.sinc(angles / np.pi) * cross

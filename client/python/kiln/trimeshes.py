@@ -14,6 +14,7 @@ from .maps import pixels_of
 WHITE, PLAIN_GREY = [1.0] * 4, [0.6, 0.6, 0.6, 1]  # the second is that of a PLY or STL file
 UNSET_COLOR = (102, 102, 102, 255)                 # what trimesh has where none was given
 FAR = 1000                                         # from the origin, in units of a mesh's size
+PATH = "trimesh.glb"                               # it tells the reader the format
 
 Arrays = dict[str, NDArray[Any]]  # by the names of glTF's attributes
 
@@ -23,6 +24,11 @@ class Geometry(Protocol):
     """Anything of trimesh's."""
 
     def apply_transform(self, matrix: Any, /) -> Any: ...
+
+
+def name_of(geometry: Any) -> str:
+    metadata = getattr(geometry, "metadata", {})
+    return str(metadata.get("name") or metadata.get("file_name") or "trimesh")
 
 
 def to_fields(geometry: Any, smooth: bool | None) -> dict[str, Any]:
@@ -35,7 +41,7 @@ def to_fields(geometry: Any, smooth: bool | None) -> dict[str, Any]:
             converter.add_node(str(node), matrix, str(key), geometry.geometry[key])
     else:
         converter.add_node(name, np.eye(4), name, geometry)
-    return {"path": "trimesh.glb", "bytes": converter.document.encode()}
+    return {"path": PATH, "bytes": converter.document.encode()}
 
 
 class Converter:

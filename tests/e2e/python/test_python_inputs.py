@@ -120,7 +120,10 @@ def test_a_point_lands_where_opencv_projects_it(client):
     assert np.allclose(shot.depth[rows, columns], places @ rotation[2] + tvec[2])
 
     extrinsics = np.hstack([rotation, tvec])
-    for same in (kiln.opencv_camera(rvec=rotation, tvec=tvec), kiln.opencv_camera(world_to_camera=extrinsics),
+    for same in (kiln.opencv_camera(rotation=rotation, tvec=tvec),
+                 kiln.opencv_camera(rotation=rotation, tvec=[tvec.ravel()] * 3),
+                 kiln.opencv_camera(rvec=rvec.T, tvec=tvec),
+                 kiln.opencv_camera(world_to_camera=extrinsics),
                  kiln.opencv_camera(camera_to_world=np.linalg.inv([*extrinsics, (0, 0, 0, 1)])),
                  kiln.opencv_camera(rvec=[rvec.ravel()] * 3, tvec=[tvec.ravel()] * 3),
                  kiln.c.functions.opencv_camera(rotation.ravel(), tvec.ravel())):
@@ -129,7 +132,12 @@ def test_a_point_lands_where_opencv_projects_it(client):
 
 @pytest.mark.parametrize("call, complaint", [
     (lambda: kiln.opencv_camera(rvec=(0, 0, 0)), "give rvec and tvec"),
-    (lambda: kiln.opencv_camera(rvec=np.zeros((2, 3)), tvec=(0, 0, 1)), "rvec has 2, and tvec 1"),
+    (lambda: kiln.opencv_camera(rvec=np.zeros((2, 3)), tvec=np.ones((4, 3))), r"\(2,\), and tvec as \(4,\)"),
+    (lambda: kiln.opencv_camera(rvec=cv2.Rodrigues(np.ones(3))[0], tvec=np.ones((3, 3))), "as rotation="),
+    (lambda: kiln.opencv_camera(rotation=(0, 0, 1), tvec=(0, 0, 1)), "as rvec"),
+    (lambda: kiln.opencv_camera(rotation=2 * np.eye(3), tvec=(0, 0, 1)), "scales"),
+    (lambda: kiln.opencv_camera(camera_to_world=np.diag((1, 1, -1, 1))), "mirrors"),
+    (lambda: kiln.opencv_camera(world_to_camera=[(90, 0, 30, 5), (0, 90, 20, 5), (0, 0, 1, 5)]), "K @"),
     (lambda: kiln.opencv_camera(world_to_camera=kiln.transform((1, 2, 3)).T), "transposed"),
     (lambda: kiln.opencv_camera(camera_to_world=np.eye(3)), "4x4 or a 3x4"),
     (lambda: kiln.View(intrinsics=[(9, 0, 0), (0, 9, 0), (4, 4, 1)]), "camera matrix")])

@@ -992,7 +992,7 @@ class View(Struct):
     ground = v.Vector("f4", 4)
     background_ev = v.Number[float]("f4")
     background_blur = v.Number[float]("f4")
-    ambient_light = colors.Color(3, bright=True)
+    ambient_light = colors.Color(3)
     ids_by = v.Named(IDS_BY)
     if TYPE_CHECKING:
         def __init__(
