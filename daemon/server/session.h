@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     char owner[KILN_IDENTITY_BYTES], param[KILN_NAME_BYTES];
     kiln_override given;
+    uint64_t stamp;
 } kiln_waiting_override;
 
 struct kiln_session {
@@ -67,9 +68,10 @@ struct kiln_session {
     uint32_t environments_pending; /* its frames wait for what the device finds in them */
     bool is_held;                  /* it is not served until a request that holds it returns */
     atomic_bool closed;
-    bool has_left_stage;      /* and released its resources */
-    bool watches_settings;    /* see watch.h */
-    bool settings_unreported; /* its targets have changed, by no request that names their handles */
+    bool has_left_stage;       /* and released its resources */
+    bool watches_settings;     /* see watch.h */
+    bool settings_unreported;  /* its targets have changed, by no request that names their handles */
+    bool settings_await_frame; /* they were reported, but not yet with a frame */
 
     kiln_credit spent;
     kiln_credit untaken[KILN_CREDIT_REQUESTS]; /* the costs of the answers sent, by their number */

@@ -1,6 +1,10 @@
 #include "stage.h"
+#include "overriding.h"
 #include "pipeline.h"
 #include "scene/override.h"
+
+#include <stdlib.h>
+#include <time.h>
 
 static bool is_shown(const kiln_session *owner, const kiln_session *viewer)
 {
@@ -112,23 +116,12 @@ static void tell_owner(kiln_session *owner, const kiln_session *author, const ki
 }
 
 static kiln_status override(kiln_server *server, kiln_session *author, kiln_session *owner,
-                            const kiln_override *given, kiln_error *err)
+                            const kiln_override *given, uint64_t stamp, kiln_error *err)
 {
-    KILN_TRY(kiln_override_keep(&owner->store, author->store.session, given, err));
+    KILN_TRY(kiln_override_keep(&owner->store, author->store.session, given, stamp, err));
     tell_owner(owner, author, given);
     tell_watchers(server, author);
     return KILN_OK;
-}
-
-kiln_status kiln_stage_change(kiln_server *server, kiln_request *request, const kiln_override *given,
-                              kiln_error *err)
-{
-    kiln_session *owner = find_owner(server, request->session, given->session);
-    if (!owner)
-        return kiln_fail(err, KILN_ERR_INVALID, "session is %u, which is not on this stage", given->session);
-    if (*owner->identity)
-        KILN_TRY(kiln_request_set_answer(request, json_pack("{s:s}", "owner", owner->identity), err));
-    return override(server, request->session, owner, given, err);
 }
 
 static kiln_status copy_name(char *out, size_t size, const char *field, const char *name, kiln_error *err)
@@ -139,24 +132,74 @@ static kiln_status copy_name(char *out, size_t size, const char *field, const ch
                                      size - 1);
 }
 
-kiln_status kiln_stage_restore_override(kiln_server *server, kiln_session *author,
-                                        const kiln_restored_override *restored, kiln_error *err)
+/* A withdrawal is kept too, since it still says whose the number was. */
+static kiln_status wait_for_owner(kiln_session *author, const char *owner, const kiln_override *given,
+                                  uint64_t stamp, kiln_error *err)
 {
-    kiln_waiting_override waiting = { .given = restored->override };
-    KILN_TRY(copy_name(waiting.owner, sizeof waiting.owner, "owner", restored->owner, err));
-    KILN_TRY(copy_name(waiting.param, sizeof waiting.param, "param", restored->override.param, err));
-    if (!*waiting.owner)
-        return kiln_fail(err, KILN_ERR_INVALID, "owner is missing; give the identity of a session");
-    /* A connection that broke may not have been missed yet, and its client then has two sessions. */
-    kiln_session *owner = strcmp(author->identity, waiting.owner) == 0 ? author : NULL;
-    EACH_ON_STAGE(other, server, author)
-        owner = owner != author && strcmp(other->identity, waiting.owner) == 0 ? other : owner;
-    if (owner)
-        return override(server, author, owner, &restored->override, err);
+    kiln_waiting_override next = { .given = *given, .stamp = stamp };
+    KILN_TRY(copy_name(next.owner, sizeof next.owner, "owner", owner, err));
+    KILN_TRY(copy_name(next.param, sizeof next.param, "param", given->param, err));
+    for (size_t i = author->waiting_overrides.count; i-- > 0;) {
+        kiln_waiting_override *old = &author->waiting_overrides.items[i];
+        if (strcmp(old->owner, next.owner) == 0 &&
+            !kiln_override_fields_left(&old->given, old->param, given, next.param))
+            kiln_array_remove(&author->waiting_overrides, old, 1);
+    }
     if (author->waiting_overrides.count == KILN_MAX_RESTORED_OVERRIDES)
         return kiln_fail(err, KILN_ERR_LIMIT, "%d overrides are waiting for their owners, which is the limit",
                          KILN_MAX_RESTORED_OVERRIDES);
-    return kiln_array_append(&author->waiting_overrides, &waiting, 1) ? KILN_OK : kiln_fail_memory(err);
+    return kiln_array_append(&author->waiting_overrides, &next, 1) ? KILN_OK : kiln_fail_memory(err);
+}
+
+/* The identity of the absent owner that had this number, or NULL. */
+static const char *find_awaited(const kiln_session *author, uint32_t id)
+{
+    kiln_array_for_each(const kiln_waiting_override, waiting, &author->waiting_overrides)
+        if (waiting->given.session == id)
+            return waiting->owner;
+    return NULL;
+}
+
+/* By the calendar, so that it also follows those of earlier daemons. `owner` may be NULL. */
+static uint64_t next_stamp(const kiln_session *owner)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const uint64_t now_ns = now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
+    const size_t count = owner ? owner->store.overrides.count : 0;
+    return count ? KILN_MAX(now_ns, owner->store.overrides.items[count - 1].stamp + 1) : now_ns;
+}
+
+kiln_status kiln_stage_change(kiln_server *server, kiln_request *request, const kiln_override *given,
+                              kiln_error *err)
+{
+    kiln_session *author = request->session, *owner = find_owner(server, author, given->session);
+    const char *identity = owner ? owner->identity : find_awaited(author, given->session);
+    if (!identity)
+        return kiln_fail(err, KILN_ERR_INVALID, "session is %u, which is not on this stage", given->session);
+    const uint64_t stamp = next_stamp(owner);
+    if (*identity)
+        KILN_TRY(kiln_request_set_answer(request,
+                                         json_pack("{s:s, s:o}", "owner", identity, "stamp",
+                                                   json_sprintf("%llu", (unsigned long long)stamp)),
+                                         err));
+    return owner ? override(server, author, owner, given, stamp, err)
+                 : wait_for_owner(author, identity, given, stamp, err);
+}
+
+kiln_status kiln_stage_restore_override(kiln_server *server, kiln_session *author,
+                                        const kiln_restored_override *restored, kiln_error *err)
+{
+    if (!restored->owner || !*restored->owner)
+        return kiln_fail(err, KILN_ERR_INVALID, "owner is missing; give the identity of a session");
+    const long long given_stamp = restored->stamp ? strtoll(restored->stamp, NULL, 10) : 0;
+    const uint64_t stamp = KILN_MAX(given_stamp, 0);
+    /* A connection that broke may not have been missed yet, and its client then has two sessions. */
+    kiln_session *owner = strcmp(author->identity, restored->owner) == 0 ? author : NULL;
+    EACH_ON_STAGE(other, server, author)
+        owner = owner != author && strcmp(other->identity, restored->owner) == 0 ? other : owner;
+    return owner ? override(server, author, owner, &restored->override, stamp, err)
+                 : wait_for_owner(author, restored->owner, &restored->override, stamp, err);
 }
 
 static void apply_waiting_overrides(kiln_server *server, kiln_session *author, kiln_session *owner)
@@ -165,7 +208,7 @@ static void apply_waiting_overrides(kiln_server *server, kiln_session *author, k
     kiln_array_for_each(kiln_waiting_override, waiting, &author->waiting_overrides) {
         waiting->given.param = waiting->param;
         if (strcmp(waiting->owner, owner->identity) == 0)
-            override(server, author, owner, &waiting->given, NULL);
+            override(server, author, owner, &waiting->given, waiting->stamp, NULL);
         else
             author->waiting_overrides.items[kept++] = *waiting;
     }

@@ -70,8 +70,9 @@ LAYOUT(override, "override",
 #undef OF
 #define OF kiln_restored_override
 LAYOUT(restored_override, "restore_override",
-    { AT(override, STRUCT), .layout = &override, .help = "Its `session` is ignored." },
-    { AT(owner, TEXT), .help = "The owner's identity, from the reply to the original `override`." });
+    { AT(override, STRUCT), .layout = &override, .help = "Its `session` is the number that the owner had." },
+    { AT(owner, TEXT), .help = "The owner's identity, from the reply to the original `override`." },
+    { AT(stamp, TEXT), .help = "From the same reply. It says which of two overrides is the later." });
 
 #undef OF
 #define OF kiln_mesh_shape

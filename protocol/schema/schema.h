@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     kiln_override override;
-    const char *owner;
+    const char *owner, *stamp;
 } kiln_restored_override;
 
 /* The arrays that a mesh can have. A bit of kiln_mesh_shape.arrays stands for each. */

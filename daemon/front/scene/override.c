@@ -1,4 +1,5 @@
 #include "override.h"
+#include "overriding.h"
 
 #include <stdlib.h>
 
@@ -10,14 +11,11 @@ typedef struct altered {
     struct altered *earlier; /* of the same original, in this frame */
 } altered;
 
-/* An earlier one gives up what the next sets, so that dragging a slider leaves a single override. */
 static uint32_t fields_left(const kiln_kept_override *old, const kiln_kept_override *next)
 {
-    if (old->author != next->author || old->given.id != next->given.id ||
-        old->given.material.id != next->given.material.id)
-        return old->given.fields;
-    const uint32_t other_param = strcmp(old->param.name, next->param.name) != 0 ? KILN_OVERRIDE_PARAM : 0;
-    return next->given.fields ? old->given.fields & (~next->given.fields | other_param) : 0;
+    return old->author == next->author
+               ? kiln_override_fields_left(&old->given, old->param.name, &next->given, next->param.name)
+               : old->given.fields;
 }
 
 static kiln_status make_room(kiln_store *owner, const kiln_kept_override *next, kiln_error *err)
@@ -31,10 +29,10 @@ static kiln_status make_room(kiln_store *owner, const kiln_kept_override *next, 
     return kiln_array_reserve(&owner->overrides, 1) ? KILN_OK : kiln_fail_memory(err);
 }
 
-kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given,
+kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given, uint64_t stamp,
                                kiln_error *err)
 {
-    kiln_kept_override next = { author, *given, { { 0 }, { 0 } } };
+    kiln_kept_override next = { author, *given, { { 0 }, { 0 } }, stamp };
     next.given.param = NULL;
     memcpy(next.param.value, given->param_value, sizeof next.param.value);
     if (given->fields & KILN_OVERRIDE_PARAM &&
@@ -47,8 +45,12 @@ kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_ov
     for (size_t i = owner->overrides.count; i-- > 0;)
         if (!(list[i].given.fields = fields_left(&list[i], &next)))
             kiln_array_remove(&owner->overrides, &list[i], 1);
-    if (given->fields)
-        kiln_array_append(&owner->overrides, &next, 1);
+    if (!given->fields)
+        return KILN_OK;
+    size_t place = owner->overrides.count++;
+    for (; place && list[place - 1].stamp > stamp; place--)
+        list[place] = list[place - 1];
+    list[place] = next;
     return KILN_OK;
 }
 
@@ -57,7 +59,7 @@ bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_overrid
     kiln_array_for_each(kiln_kept_override, kept, &owner->overrides)
         if (kept->author == author) {
             *out = (kiln_override){ .id = kept->given.id, .material = kept->given.material };
-            return !kiln_override_keep(owner, author, out, NULL);
+            return !kiln_override_keep(owner, author, out, 0, NULL);
         }
     return false;
 }

@@ -8,10 +8,11 @@ typedef struct kiln_kept_override {
     uint32_t author;
     kiln_override given; /* its param is in the next */
     kiln_named_value param;
+    uint64_t stamp; /* the list is in the order of these */
 } kiln_kept_override;
 
 /* Into the owner's list, or out of it. */
-kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given,
+kiln_status kiln_override_keep(kiln_store *owner, uint32_t author, const kiln_override *given, uint64_t stamp,
                                kiln_error *err);
 /* Takes out one of the author's; false if there is none. */
 bool kiln_override_withdraw_one(kiln_store *owner, uint32_t author, kiln_override *out);
