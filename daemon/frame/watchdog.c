@@ -90,6 +90,14 @@ void kiln_watchdog_stop(kiln_watchdog *dog)
         pthread_join(dog->thread, NULL);
 }
 
+bool kiln_watchdog_has_verdict(kiln_watchdog *dog)
+{
+    pthread_mutex_lock(&dog->lock);
+    const bool has_verdict = dog->verdict.code != KILN_OK;
+    pthread_mutex_unlock(&dog->lock);
+    return has_verdict;
+}
+
 void kiln_watch_begin(kiln_watch *watch, kiln_jobs jobs)
 {
     kiln_watchdog *dog = watch->dog;

@@ -40,6 +40,8 @@ typedef struct kiln_watchdog {
 kiln_status kiln_watchdog_start(kiln_watchdog *dog, double patience_s, kiln_watchdog_alarm *alarm,
                                 void *context, kiln_error *err);
 void kiln_watchdog_stop(kiln_watchdog *dog);
+/* Whether the alarm is coming. It is by the time that a lost context's jobs are delivered. */
+bool kiln_watchdog_has_verdict(kiln_watchdog *dog);
 
 /* The life of a frame. `jobs` may be empty. */
 void kiln_watch_begin(kiln_watch *watch, kiln_jobs jobs);

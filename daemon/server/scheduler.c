@@ -3,6 +3,7 @@
 #include "clock.h"
 #include "pacing.h"
 #include "pipeline.h"
+#include "settings_watch.h"
 #include "stage.h"
 #include "turn.h"
 #include "window_target.h"
@@ -204,9 +205,13 @@ bool kiln_scheduler_flush(kiln_server *server)
     size_t kept = 0;
     kiln_backlog_sweep(&server->router.backlog);
     release_departed(server);
+    const bool is_doomed = kiln_watchdog_has_verdict(&server->watchdog);
     kiln_array_for_each(kiln_session *, each, &server->sessions) {
         kiln_session *session = *each;
-        kiln_session_flush(session, &server->router, &server->spare);
+        /* One that recovers will ask the next daemon for what failed with the device. */
+        if (!is_doomed || !*session->identity)
+            kiln_session_flush(session, &server->router, &server->spare);
+        kiln_settings_watch_report_to_idle(server, session);
         blocked |= session->outbox.first || kiln_events_first(&session->events) ||
                    session->closed != session->has_left_stage ||
                    (session->closed && kiln_store_needs_sweeping(&session->store));

@@ -9,3 +9,6 @@ void kiln_settings_watch_note_defaults(kiln_server *server, const kiln_session *
 /* As a frame is accepted: leaves a `settings` event in the request, if its session is watching and has
  * missed a change. */
 kiln_status kiln_settings_watch_report(const kiln_server *server, kiln_request *request, kiln_error *err);
+/* A session that recovers may draw no frame before it loses this daemon: sends it a `tuned` event, if it has
+ * missed a change and is owed no reply. */
+void kiln_settings_watch_report_to_idle(kiln_server *server, kiln_session *session);

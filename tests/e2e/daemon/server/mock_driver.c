@@ -1,6 +1,7 @@
 /* Preloaded into kilnd, since llvmpipe is never reset, cannot be told to be slow and is no GPU. It crashes on
  * reading back an image that is 13 pixels wide, and obeys files in the folder $MOCK:
  * - reset: the context is lost
+ * - error: reading back an image is an OpenGL error
  * - nvidia: a context can ask to hear of purges
  * - purge: video memory is purged
  * - gpu: EGL lists a GPU last, which does not start
@@ -72,6 +73,7 @@ static void read_back(GLuint texture, GLint level, GLint x, GLint y, GLint z, GL
 {
     if (width == 13)
         raise(SIGKILL);
+    level = exists("error") ? -1 : level;
     ((PFNGLGETTEXTURESUBIMAGEPROC)real("glGetTextureSubImage"))(texture, level, x, y, z, width, height, depth,
                                                                 format, type, size, pixels);
 }
