@@ -207,19 +207,22 @@ bool kiln_child_has_died(const char *endpoint)
 }
 
 /* Anyone can take such a name once it is free. */
-bool kiln_child_has_left(const char *endpoint)
+kiln_status kiln_child_probe(const char *endpoint, kiln_error *err)
 {
     struct sockaddr_un address = { .sun_family = AF_UNIX };
     if (strncmp(endpoint, ABSTRACT, strlen(ABSTRACT)) != 0)
-        return false;
+        return KILN_OK;
     const size_t length = strnlen(endpoint + strlen(ABSTRACT), sizeof address.sun_path - 1);
     memcpy(address.sun_path + 1, endpoint + strlen(ABSTRACT), length);
     const int probe = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (probe < 0)
+        return kiln_fail(err, KILN_ERR_MEMORY, "cannot open a socket: %s", strerror(errno));
     const bool is_ours = connect(probe, (struct sockaddr *)&address,
                                  offsetof(struct sockaddr_un, sun_path) + 1 + length) == 0 &&
                          kiln_socket_peer_is_us(probe);
     close(probe);
-    return !is_ours;
+    return is_ours ? KILN_OK
+                   : kiln_fail(err, KILN_ERR_DISCONNECTED, "the client that had started it has gone too");
 }
 
 kiln_status kiln_child_start_shared(const char *const *args, uint32_t timeout_ms, kiln_error *err)

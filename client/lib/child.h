@@ -29,8 +29,9 @@ kiln_status kiln_child_start(kiln_child *child, const char *const *args, bool re
 /* These two do nothing, or give false, unless the endpoint is that of a restartable child. */
 kiln_status kiln_child_revive(const char *endpoint, kiln_error *err);
 bool kiln_child_has_died(const char *endpoint);
-/* Whether the endpoint is abstract, as a private daemon's is, and no process of this user holds it. */
-bool kiln_child_has_left(const char *endpoint);
+/* KILN_ERR_DISCONNECTED if the endpoint is abstract, as a private daemon's is, and no process of this user
+ * holds it. Any other failure means that we cannot tell. */
+kiln_status kiln_child_probe(const char *endpoint, kiln_error *err);
 /* Starts a daemon on the default endpoint that is no child of ours, and waits until it is ready or has gone.
  * KILN_ERR_BUSY if another holds that endpoint. */
 kiln_status kiln_child_start_shared(const char *const *args, uint32_t timeout_ms, kiln_error *err);

@@ -88,8 +88,11 @@ typedef union {
 
 void kiln_shape_destroy(kiln_shape *shape, kiln_kind kind);
 
-/* Opens a second session for a client that recovers, as it opened its first. */
+/* Opens a second session for a client that recovers, as it opened its first. It does not wait for the
+ * greeting. */
 kiln_status kiln_connect_again(kiln_client *client, kiln_client **out, kiln_error *err);
+/* Once that has failed: starts the daemon that such a client may, if any. `err` changes only if it cannot. */
+void kiln_connect_fall_back(kiln_client *client, kiln_error *err);
 
 /* Says hello. kiln_client_ready then waits for the answer, once, and reports a broken client. */
 kiln_status kiln_client_greet(kiln_client *client, const kiln_hello *hello, kiln_error *err);

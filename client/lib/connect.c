@@ -106,13 +106,13 @@ static kiln_status attach(const kiln_connect_desc *desc, const char *endpoint, b
 
 /* The daemon's lock decides between clients that race. The loser tries again, since the holder may have yet
  * to listen, or be ending. */
-static kiln_status attach_shared(const kiln_connect_desc *desc, const char *endpoint,
-                                 const kiln_client *former, kiln_client **out, kiln_error *err)
+static kiln_status attach_shared(const kiln_connect_desc *desc, const char *endpoint, kiln_client **out,
+                                 kiln_error *err)
 {
     const uint32_t timeout_ms = desc->timeout_ms ? desc->timeout_ms : DEFAULT_TIMEOUT_MS;
     const double deadline_ms = kiln_now_ms() + timeout_ms;
     for (int started = 0;;) {
-        kiln_status status = attach(desc, endpoint, true, former, out, err);
+        kiln_status status = attach(desc, endpoint, true, NULL, out, err);
         if (!status)
             (*out)->fallback = KILN_STARTS_SHARED;
         if (status != KILN_ERR_DISCONNECTED || started == 2 || kiln_now_ms() > deadline_ms)
@@ -131,15 +131,17 @@ kiln_status kiln_connect_again(kiln_client *client, kiln_client **out, kiln_erro
     kiln_connect_desc desc = client->desc;
     desc.key = client->link.key;
     desc.daemon_key = client->link.daemon_key;
+    const char *endpoint = *client->child.endpoint ? client->child.endpoint : client->link.endpoint;
+    return attach(&desc, endpoint, false, client, out, err);
+}
+
+void kiln_connect_fall_back(kiln_client *client, kiln_error *err)
+{
+    const kiln_connect_desc *desc = &client->desc;
     if (client->fallback == KILN_STARTS_SHARED)
-        return attach_shared(&desc, client->link.endpoint, client, out, err);
-    if (!*client->child.endpoint) {
-        const kiln_status status = attach(&desc, client->link.endpoint, true, client, out, err);
-        if (!status || client->fallback != KILN_STARTS_PRIVATE)
-            return status;
-        KILN_TRY(kiln_child_start(&client->child, desc.daemon_args, true, err));
-    }
-    return attach(&desc, client->child.endpoint, true, client, out, err);
+        kiln_child_start_shared(desc->daemon_args, client->greeting_timeout_ms, err);
+    else if (client->fallback == KILN_STARTS_PRIVATE && !*client->child.endpoint)
+        kiln_child_start(&client->child, desc->daemon_args, true, err);
 }
 
 kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln_error *err)
@@ -169,7 +171,7 @@ kiln_status kiln_connect(const kiln_connect_desc *given, kiln_client **out, kiln
     if (existing)
         return status ? status : attach(&desc, endpoint, wait, NULL, out, err);
     if (desc.stage && *desc.stage)
-        return status ? status : attach_shared(&desc, endpoint, NULL, out, err);
+        return status ? status : attach_shared(&desc, endpoint, out, err);
     if (!status && access(endpoint + strlen("ipc://"), F_OK) == 0 &&
         !attach(&desc, endpoint, true, NULL, out, err)) {
         (*out)->fallback = KILN_STARTS_PRIVATE;

@@ -231,7 +231,7 @@ static kiln_status take_message(kiln_link *link, kiln_reply *out, kiln_error *er
         more = receive_part(link->socket, &parts[count]) && zmq_msg_more(&parts[count]);
     for (size_t i = 0; !status && i < count; i++) {
         const kiln_shared_part where = kiln_shared_part_read(header, i);
-        status = where.size ? kiln_shared_memory_get(&link->shared, where, &parts[i], err) : KILN_OK;
+        out->lacks_image |= where.size && !kiln_shared_memory_get(&link->shared, where, &parts[i]);
     }
     if (out->header.type < KILN_MSG_PING)
         kiln_shared_memory_note_reply(&link->shared, out->header.request);

@@ -23,6 +23,7 @@ typedef struct {
     kiln_header header;
     zmq_msg_t *parts; /* the body, then the blobs */
     size_t part_count;
+    bool lacks_image; /* one in shared memory could not be had, so its part is empty */
 } kiln_reply;
 
 /* The keys are as in a kiln_connect_desc. */

@@ -104,10 +104,8 @@ void kiln_client_deliver(kiln_client *client, kiln_reply *reply)
 /* Whether the daemon says that it is ending, and not for anything that this client did. */
 static bool is_last_word(const kiln_reply *reply, kiln_error *err)
 {
-    const uint16_t type = reply->header.type;
-    const kiln_status code =
-        type == KILN_MSG_CLOSED || type == KILN_MSG_ERROR ? read_error(reply, err) : KILN_OK;
-    return code == KILN_ERR_DEVICE || (code == KILN_ERR_DISCONNECTED && type == KILN_MSG_CLOSED);
+    const kiln_status code = reply->header.type == KILN_MSG_CLOSED ? read_error(reply, err) : KILN_OK;
+    return code == KILN_ERR_DEVICE || code == KILN_ERR_DISCONNECTED;
 }
 
 kiln_status kiln_client_pump(kiln_client *client, long timeout_ms, kiln_error *err)
@@ -204,6 +202,10 @@ kiln_status kiln_client_await(kiln_client *client, kiln_awaited *awaited, kiln_r
         status = abandon(client, err);
     if (!status && out->header.type == KILN_MSG_ERROR)
         status = read_error(out, err);
+    if (!status && out->lacks_image)
+        status =
+            kiln_fail(err, KILN_ERR_MEMORY,
+                      "cannot map the frame's image, for want of memory or file descriptors; draw it again");
     if (status)
         kiln_reply_finish(out);
     return status;

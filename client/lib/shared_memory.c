@@ -127,18 +127,20 @@ static kiln_image_block *find_block(kiln_shared_memory *shared, uint64_t number)
     return NULL;
 }
 
-kiln_status kiln_shared_memory_get(kiln_shared_memory *shared, kiln_shared_part where, zmq_msg_t *part,
-                                   kiln_error *err)
+bool kiln_shared_memory_get(kiln_shared_memory *shared, kiln_shared_part where, zmq_msg_t *part)
 {
-    kiln_image_block *block = shared->requests ? find_block(shared, where.place) : NULL;
-    if (!block || sizeof *block->header + where.size > block->size)
-        return kiln_fail(err, KILN_ERR_MEMORY, "cannot map an image of %" PRIu64 " bytes from shared memory",
-                         where.size);
+    if (!shared->requests)
+        return false;
+    kiln_image_block *block = find_block(shared, where.place);
+    if (!block || sizeof *block->header + where.size > block->size) {
+        shutdown(shared->socket, SHUT_RD); /* what would need a new block now comes with its reply */
+        return false;
+    }
     kiln_image_block_borrow(block);
     zmq_msg_close(part);
     if (zmq_msg_init_data(part, block->header->pixels, where.size, kiln_image_block_give_back, block) == 0)
-        return KILN_OK;
+        return true;
     kiln_image_block_give_back(NULL, block);
     zmq_msg_init(part);
-    return kiln_fail_memory(err);
+    return false;
 }

@@ -32,6 +32,5 @@ void kiln_shared_memory_finish(kiln_shared_memory *shared);
 /* Copies a part of a request in, if that is faster and there is room. If not, the result has no size. */
 kiln_shared_part kiln_shared_memory_put(kiln_shared_memory *shared, uint32_t request, kiln_blob part);
 void kiln_shared_memory_note_reply(kiln_shared_memory *shared, uint32_t request);
-/* Makes an empty part of a reply stand for its image. */
-kiln_status kiln_shared_memory_get(kiln_shared_memory *shared, kiln_shared_part where, zmq_msg_t *part,
-                                   kiln_error *err);
+/* Makes an empty part of a reply stand for its image. False if that cannot be had. */
+bool kiln_shared_memory_get(kiln_shared_memory *shared, kiln_shared_part where, zmq_msg_t *part);

@@ -133,7 +133,7 @@ def shared(client, daemon):
     with daemon.connect(stage="a", mode="latest", flags=["watch"]) as editor:
         editor.call("stage")
         editor.call("override", fields=["metallic"], metallic=1)
-        editor.call("restore_override", override={"fields": ["roughness"], "session": 9}, owner="a", stamp="1")
+        editor.call("restore_override", override={"fields": ["metallic"], "session": 9}, owner="a", stamp="1")
         editor.call("override", session=9)
         target = editor.target(16, 16)
         frames = [editor.submit(target, outputs="pick", pick_at=(8, 8), highlight_session=1, highlight_id=5,

@@ -1,4 +1,5 @@
 #include "journal.h"
+#include "overriding.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -120,11 +121,21 @@ static bool set_window(kiln_journal_entry *target, json_t *change, uint32_t flag
     return json_object_update(target->window, change) == 0;
 }
 
-/* A window closes, though some frame may still need it as a target. */
+static size_t data_bytes(const kiln_journal_entry *entry)
+{
+    size_t bytes = entry->panorama ? data_bytes(entry->panorama) : 0;
+    for (size_t i = 0; entry->arrays && i < KILN_MESH_ARRAYS; i++)
+        bytes += entry->arrays[i].size;
+    return bytes;
+}
+
+/* Its data pays for a sweep, since small requests can leave much. A window closes, though some frame may
+ * still need it as a target. */
 static void destroy(kiln_journal *journal, kiln_journal_entry *entry)
 {
     entry->is_destroyed = true;
     journal->destroyed++;
+    journal->sweep_debt -= (int64_t)(data_bytes(entry) / BYTES_THAT_PAY_ONE);
     if (entry->flags & KILN_TARGET_WINDOW) {
         json_object_del(entry->definition->json, "flags");
         entry->flags = 0;
@@ -145,7 +156,10 @@ static bool change(kiln_journal *journal, kiln_journal_entry *entry, kiln_saved 
         return json_object_update(definition, json) == 0;
     case KILN_MSG_WORLD: return set_world(entry, request, body);
     case KILN_MSG_SHADER_SET: return set_params(definition, json);
-    case KILN_MSG_TARGET: json_object_del(json, "flags"); return json_object_update(definition, json) == 0;
+    case KILN_MSG_TARGET:
+        entry->resizes += !(entry->flags & KILN_TARGET_WINDOW);
+        json_object_del(json, "flags");
+        return json_object_update(definition, json) == 0;
     case KILN_MSG_WINDOW: return set_window(entry, json, body->window.flags);
     case KILN_MSG_CURSOR:
         json_decref(entry->cursor);
@@ -200,7 +214,7 @@ void kiln_journal_show(kiln_journal *journal, kiln_saved **place, kiln_saved *fr
 }
 
 /* Drawn again, the view must not tell anyone of its pick a second time. */
-static void commit_view(kiln_journal *journal, kiln_saved *frame, const kiln_record *record, size_t index)
+static bool commit_view(kiln_journal *journal, kiln_saved *frame, const kiln_record *record, size_t index)
 {
     kiln_view view;
     KILN_RECORD_PEEK(&view, record, index);
@@ -208,8 +222,12 @@ static void commit_view(kiln_journal *journal, kiln_saved *frame, const kiln_rec
         *(uint32_t *)(record->items + index * record->stride + offsetof(kiln_view, outputs)) ^=
             KILN_OUTPUT_PICK;
     kiln_journal_entry *target = kiln_journal_find(journal, view.target.id, KILN_KIND_TARGET);
-    if (target && target->flags & (KILN_TARGET_SAMPLED | KILN_TARGET_WINDOW))
+    if (!target)
+        return true;
+    if (target->flags & (KILN_TARGET_SAMPLED | KILN_TARGET_WINDOW))
         kiln_journal_show(journal, &target->frame, frame);
+    const kiln_drawn_target drawn = kiln_journal_describe_target(view.target.id, target);
+    return kiln_array_append(&frame->targets, &drawn, 1);
 }
 
 static bool commit_frame(kiln_journal *journal, kiln_saved **request)
@@ -222,15 +240,16 @@ static bool commit_frame(kiln_journal *journal, kiln_saved **request)
         return false;
     if (journal->is_staged && !(flags & KILN_FRAME_KEEP_LAYER))
         kiln_journal_show(journal, &journal->layer, frame);
+    bool noted = true;
     kiln_blob rest = frame->records;
     for (kiln_record record; rest.size && !kiln_record_next(&rest, &record, NULL);)
         for (size_t i = 0; record.type == KILN_RECORD_VIEW && i < record.count; i++)
-            commit_view(journal, frame, &record, i);
+            noted &= commit_view(journal, frame, &record, i);
     if (frame->shown_by) {
         kiln_array_append(&journal->frames, &frame, 1);
         *request = NULL;
     }
-    return true;
+    return noted;
 }
 
 bool kiln_journal_commit(kiln_journal *journal, kiln_client *client, kiln_saved *request)
@@ -253,20 +272,20 @@ bool kiln_journal_commit(kiln_journal *journal, kiln_client *client, kiln_saved 
 
 static bool is_outdated(const kiln_journal_override *old, const kiln_journal_override *next)
 {
-    const uint32_t other_param = strcmp(old->param, next->param) != 0 ? KILN_OVERRIDE_PARAM : 0;
-    return strcmp(old->owner, next->owner) == 0 && old->given.id == next->given.id &&
-           old->given.material.id == next->given.material.id &&
-           (!next->given.fields || !(old->given.fields & (~next->given.fields | other_param)));
+    return strcmp(old->owner, next->owner) == 0 &&
+           !kiln_override_fields_left(&old->given, old->param, &next->given, next->param);
 }
 
 /* We are not told when an owner leaves for good, so past the limit the oldest give way. */
-bool kiln_journal_note_override(kiln_journal *journal, const kiln_saved *request, const char *owner)
+bool kiln_journal_note_override(kiln_journal *journal, const kiln_saved *request, const char *owner,
+                                const char *stamp)
 {
     kiln_body body;
     if (!decode(request, &body))
         return false;
     kiln_journal_override next = { .given = body.override };
     snprintf(next.owner, sizeof next.owner, "%s", owner);
+    snprintf(next.stamp, sizeof next.stamp, "%s", stamp);
     snprintf(next.param, sizeof next.param, "%s", body.override.param ? body.override.param : "");
     for (size_t i = journal->overrides.count; i-- > 0;)
         if (is_outdated(&journal->overrides.items[i], &next))

@@ -23,11 +23,13 @@ typedef struct kiln_journal_entry {
     uint32_t window_flags;              /* its KILN_WINDOW_*, */
     json_t *settings, *window, *cursor; /* its other requests, or NULL, */
     kiln_saved *frame;                  /* and the last that drew on it, if its picture lasts */
+    uint32_t resizes, resizes_restored; /* each of which clears its picture; a window counts none */
 } kiln_journal_entry;
 
 typedef struct {
     char owner[KILN_IDENTITY_BYTES];
     char param[KILN_NAME_BYTES];
+    char stamp[24];
     kiln_override given;
 } kiln_journal_override;
 
@@ -47,13 +49,21 @@ static inline kiln_journal_entry *kiln_journal_find(const kiln_journal *journal,
     return kiln_handles_find(&journal->entries, id, kinds);
 }
 
+static inline kiln_drawn_target kiln_journal_describe_target(uint64_t id, const kiln_journal_entry *target)
+{
+    const json_t *json = target->definition->json;
+    return (kiln_drawn_target){ id, kiln_json_member(json, "width"), kiln_json_member(json, "height"),
+                                target->resizes };
+}
+
 /* Those that return bool give false if memory runs out, after which the journal is incomplete. */
 
 /* journal.c. Takes an accepted request. They must come in the order sent. Slots that are no longer needed go
  * to the client's free list. */
 bool kiln_journal_commit(kiln_journal *journal, kiln_client *client, kiln_saved *request);
 /* `owner` is the identity of the session whose entities it changes. */
-bool kiln_journal_note_override(kiln_journal *journal, const kiln_saved *request, const char *owner);
+bool kiln_journal_note_override(kiln_journal *journal, const kiln_saved *request, const char *owner,
+                                const char *stamp);
 void kiln_journal_note_resize(kiln_journal *journal, const kiln_event *event);
 /* Makes a target's `frame`, or the layer, another of the journal's frames or NULL. A frame that nothing shows
  * any longer is freed. */
@@ -75,9 +85,30 @@ bool kiln_journal_note_settings(kiln_journal *journal, json_t *event);
 
 /* journal_sweep.c. Adds the handles that a request's decoded body names. */
 bool kiln_journal_list_uses(kiln_id_array *uses, kiln_message_type type, const kiln_body *body);
+/* Mark as reached all that a frame needs, or that the live resources do, and add those that were not yet to
+ * `reached`. */
+bool kiln_journal_reach_from_frame(kiln_journal *journal, const kiln_saved *frame, kiln_id_array *reached);
+bool kiln_journal_reach_from_live(kiln_journal *journal, kiln_id_array *reached);
+/* Takes those marks off again. */
+void kiln_journal_unmark(kiln_journal *journal, const kiln_id_array *reached);
 /* Frees the destroyed resources that nothing uses. */
 bool kiln_journal_sweep(kiln_journal *journal, kiln_client *client);
 
+/* One frame of a restore. A destroyed resource that only frames use exists from its first to its last. */
+typedef struct {
+    kiln_saved *frame;
+    kiln_id_array first_uses, last_uses;
+} kiln_redraw;
+
+typedef struct {
+    kiln_id_array lasting; /* the live resources, and those that they use */
+    KILN_ARRAY(kiln_redraw) redraws;
+} kiln_restore_plan;
+
+/* restore_plan.c. Finish the plan whatever the result. */
+bool kiln_restore_plan_init(kiln_restore_plan *plan, kiln_journal *journal);
+void kiln_restore_plan_finish(kiln_restore_plan *plan);
+
 /* restore.c: sends it all to a new session, and waits for that. What the daemon refuses becomes the
  * session's deferred error. */
-kiln_status kiln_journal_restore(const kiln_journal *journal, kiln_client *session, kiln_error *err);
+kiln_status kiln_journal_restore(kiln_journal *journal, kiln_client *session, kiln_error *err);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FRAME_BYTES_THAT_COST_ONE = 64 };
+enum { FRAME_BYTES_THAT_COST_ONE = 64, LONGEST_CHAIN = 8 };
 
 static bool list_struct(kiln_id_array *uses, const kiln_layout *layout, const char *value);
 
@@ -72,43 +72,79 @@ static bool list_frame(kiln_id_array *uses, kiln_blob rest)
     return true;
 }
 
-/* Returns the work done. */
-static int64_t mark(kiln_journal *journal, uint64_t id)
+static bool reach_all(kiln_journal *journal, const kiln_id_array *uses, kiln_id_array *reached);
+
+static bool reach(kiln_journal *journal, uint64_t id, kiln_id_array *reached)
 {
     kiln_journal_entry *entry = kiln_journal_find(journal, id, KILN_KIND_ANY);
-    int64_t work = 1;
+    journal->sweep_debt++;
     if (!entry || entry->is_reached)
-        return work;
-    entry->is_reached = true;
-    kiln_array_for_each(const uint64_t, used, &entry->uses)
-        work += mark(journal, *used);
-    return work;
+        return true;
+    entry->is_reached = kiln_array_append(reached, &id, 1);
+    return entry->is_reached && reach_all(journal, &entry->uses, reached);
 }
 
-/* A target that only some frame uses loses its own. Otherwise targets that were each drawn from the last
- * would all stay. */
+static bool reach_all(kiln_journal *journal, const kiln_id_array *uses, kiln_id_array *reached)
+{
+    kiln_array_for_each(const uint64_t, used, uses)
+        if (!reach(journal, *used, reached))
+            return false;
+    return true;
+}
+
+bool kiln_journal_reach_from_frame(kiln_journal *journal, const kiln_saved *frame, kiln_id_array *reached)
+{
+    kiln_id_array uses = { 0 };
+    const bool listed = list_frame(&uses, frame->records) && reach_all(journal, &uses, reached);
+    kiln_array_finish(&uses);
+    journal->sweep_debt += (int64_t)(frame->size / FRAME_BYTES_THAT_COST_ONE);
+    return listed;
+}
+
+bool kiln_journal_reach_from_live(kiln_journal *journal, kiln_id_array *reached)
+{
+    kiln_array_for_each(const kiln_slot, slot, &journal->entries.slots)
+        if (slot->object && !((kiln_journal_entry *)slot->object)->is_destroyed &&
+            !reach(journal, slot->id, reached))
+            return false;
+    return true;
+}
+
+void kiln_journal_unmark(kiln_journal *journal, const kiln_id_array *reached)
+{
+    kiln_array_for_each(const uint64_t, id, reached)
+        kiln_journal_find(journal, *id, KILN_KIND_ANY)->is_reached = false;
+}
+
+/* `frame` may be NULL. */
+static bool visit(kiln_journal *journal, kiln_saved *frame, kiln_id_array *reached)
+{
+    if (!frame || frame->is_visited)
+        return true;
+    frame->is_visited = true;
+    return kiln_journal_reach_from_frame(journal, frame, reached);
+}
+
+/* A destroyed target keeps its frame only if few others lie between it and a live one. Otherwise targets that
+ * were each drawn from the last would all stay. */
 static bool mark_all(kiln_journal *journal)
 {
-    int64_t work = (int64_t)journal->entries.slots.count;
-    kiln_array_for_each(const kiln_slot, slot, &journal->entries.slots)
-        if (slot->object && !((kiln_journal_entry *)slot->object)->is_destroyed)
-            work += mark(journal, slot->id);
+    kiln_id_array reached = { 0 };
+    journal->sweep_debt = (int64_t)journal->entries.slots.count;
+    bool marked = kiln_journal_reach_from_live(journal, &reached) && visit(journal, journal->layer, &reached);
+    for (size_t next = 0, depth = 0; marked && depth < LONGEST_CHAIN; depth++)
+        for (const size_t end = reached.count; marked && next < end; next++)
+            marked = visit(journal, kiln_journal_find(journal, reached.items[next], KILN_KIND_ANY)->frame,
+                           &reached);
+    kiln_array_finish(&reached);
     kiln_array_for_each(const kiln_slot, slot, &journal->entries.slots) {
         kiln_journal_entry *entry = slot->object;
-        if (entry && !entry->is_reached)
+        if (entry && entry->frame && !(entry->is_reached && entry->frame->is_visited))
             kiln_journal_show(journal, &entry->frame, NULL);
     }
-    kiln_id_array uses = { 0 };
-    bool listed = true;
-    kiln_array_for_each(kiln_saved *, frame, &journal->frames) {
-        listed = listed && list_frame(&uses, (*frame)->records);
-        work += (int64_t)((*frame)->size / FRAME_BYTES_THAT_COST_ONE);
-    }
-    kiln_array_for_each(const uint64_t, used, &uses)
-        work += mark(journal, *used);
-    kiln_array_finish(&uses);
-    journal->sweep_debt = work;
-    return listed;
+    kiln_array_for_each(kiln_saved *, frame, &journal->frames)
+        (*frame)->is_visited = false;
+    return marked;
 }
 
 bool kiln_journal_sweep(kiln_journal *journal, kiln_client *client)

@@ -12,6 +12,7 @@
 enum {
     DEFAULT_PATIENCE_MS = 30000,
     RETRY_MS = 100,
+    LONGEST_WAIT_MS = 50,
     MOST_LOSSES_OF_A_REQUEST = 3,
     MOST_LOSSES_IN_A_ROW = 8,
 };
@@ -24,7 +25,10 @@ typedef struct kiln_recovery {
 
     /* While the client is lost. */
     kiln_error cause;
+    kiln_error obstacle; /* why it could not start a daemon */
     double retry_at_ms, give_up_at_ms;
+    kiln_client *candidate; /* a session that has said hello, or NULL, */
+    double tried_at_ms;     /* and when */
 } kiln_recovery;
 
 kiln_status kiln_recovery_create(kiln_client *client, const kiln_connect_desc *desc, kiln_error *err)
@@ -45,6 +49,7 @@ void kiln_recovery_destroy(kiln_client *client)
         return;
     kiln_array_for_each(kiln_pending, pending, &client->pending)
         kiln_saved_destroy(pending->saved);
+    kiln_disconnect(client->recovery->candidate);
     kiln_journal_finish(&client->recovery->journal);
     free(client->recovery);
     client->recovery = NULL;
@@ -77,7 +82,9 @@ static void note_override(kiln_recovery *recovery, const kiln_saved *request, co
     json_t *answer = NULL;
     recovery->is_incomplete |= kiln_json_parse(kiln_reply_part(reply, 0), &answer, NULL) != KILN_OK;
     const char *owner = json_string_value(json_object_get(answer, "owner"));
-    recovery->is_incomplete |= owner && !kiln_journal_note_override(&recovery->journal, request, owner);
+    const char *stamp = json_string_value(json_object_get(answer, "stamp"));
+    recovery->is_incomplete |=
+        owner && stamp && !kiln_journal_note_override(&recovery->journal, request, owner, stamp);
     json_decref(answer);
 }
 
@@ -161,6 +168,7 @@ void kiln_recovery_note_loss(kiln_client *client, const kiln_error *cause)
 {
     kiln_recovery *recovery = client->recovery;
     recovery->cause = *cause;
+    recovery->obstacle.code = KILN_OK;
     recovery->retry_at_ms = kiln_now_ms();
     recovery->give_up_at_ms = recovery->retry_at_ms + recovery->patience_ms;
     client->is_lost = true;
@@ -242,23 +250,44 @@ static void send_again(kiln_client *client)
     client->link.recorder = recorder;
 }
 
-void kiln_recovery_try(kiln_client *client, long timeout_ms)
+static void end_attempt(kiln_recovery *recovery)
+{
+    kiln_disconnect(recovery->candidate);
+    recovery->candidate = NULL;
+    recovery->retry_at_ms = kiln_now_ms() + RETRY_MS;
+}
+
+/* There was no daemon at `absent_at_ms`, which is long ago if the client seldom polls. */
+static void fail_attempt(kiln_client *client, double absent_at_ms, kiln_error *error)
 {
     kiln_recovery *recovery = client->recovery;
-    const double early_ms = recovery->retry_at_ms - kiln_now_ms();
-    if (early_ms > 0) {
-        usleep((useconds_t)(1e3 * (timeout_ms < 0 ? early_ms : fmin(early_ms, (double)timeout_ms))));
-        return;
+    if (absent_at_ms < recovery->give_up_at_ms) {
+        kiln_connect_fall_back(client, &recovery->obstacle);
+    } else {
+        error = recovery->obstacle.code ? &recovery->obstacle : error;
+        kiln_error_prefix(error, "no other took its place: ");
+        give_up(client, error->message);
     }
+    end_attempt(recovery);
+}
+
+static void begin_attempt(kiln_client *client)
+{
+    kiln_recovery *recovery = client->recovery;
     kiln_error error;
-    kiln_client *session = NULL;
-    if (kiln_child_has_left(client->link.endpoint)) {
-        give_up(client, "the client that had started it has gone too");
-    } else if (kiln_connect_again(client, &session, &error)) {
-        if (kiln_now_ms() >= recovery->give_up_at_ms) {
-            kiln_error_prefix(&error, "no other took its place: ");
-            give_up(client, error.message);
-        }
+    recovery->tried_at_ms = kiln_now_ms();
+    const kiln_status status = kiln_child_probe(client->link.endpoint, &error);
+    if (status == KILN_ERR_DISCONNECTED)
+        give_up(client, error.message);
+    else if (status || kiln_connect_again(client, &recovery->candidate, &error))
+        fail_attempt(client, recovery->tried_at_ms, &error);
+}
+
+static void move_in(kiln_client *client, kiln_client *session)
+{
+    kiln_recovery *recovery = client->recovery;
+    if (!kiln_journal_sweep(&recovery->journal, client)) {
+        give_up(client, "there was no memory to restore the session");
     } else if (!kiln_request_watch_settings(session, NULL) &&
                !kiln_journal_restore(&recovery->journal, session, NULL)) {
         adopt(client, session);
@@ -267,6 +296,42 @@ void kiln_recovery_try(kiln_client *client, long timeout_ms)
         recovery->give_up_at_ms = kiln_now_ms() + recovery->patience_ms;
         count_loss(client);
     }
-    kiln_disconnect(session);
-    recovery->retry_at_ms = kiln_now_ms() + RETRY_MS;
+    end_attempt(recovery);
+}
+
+/* The socket of a restartable daemon outlasts it, so a hello may wait there in vain. */
+static void await_greeting(kiln_client *client, long wait_ms)
+{
+    kiln_recovery *recovery = client->recovery;
+    kiln_client *session = recovery->candidate;
+    kiln_error error;
+    kiln_status status = KILN_OK;
+    while (!status && !session->call.reply.header.type)
+        status = kiln_client_pump(session, wait_ms, &error);
+    if (status != KILN_ERR_BUSY) {
+        if (kiln_client_ready(session, &error))
+            fail_attempt(client, recovery->tried_at_ms, &error);
+        else
+            move_in(client, session);
+    } else if (kiln_child_has_died(session->link.endpoint)) {
+        kiln_error_format(&error, KILN_ERR_DISCONNECTED, "the private daemon has gone");
+        kiln_child_explain(&client->child, &error);
+        fail_attempt(client, recovery->tried_at_ms, &error);
+    } else if (kiln_now_ms() >= recovery->tried_at_ms + session->greeting_timeout_ms) {
+        kiln_error_format(&error, KILN_ERR_DISCONNECTED, "no daemon answered at %s", session->link.endpoint);
+        fail_attempt(client, kiln_now_ms(), &error);
+    }
+}
+
+void kiln_recovery_try(kiln_client *client, long timeout_ms)
+{
+    kiln_recovery *recovery = client->recovery;
+    const long wait_ms = timeout_ms < 0 ? LONGEST_WAIT_MS : KILN_MIN(timeout_ms, LONGEST_WAIT_MS);
+    const double early_ms = recovery->retry_at_ms - kiln_now_ms();
+    if (early_ms > 0)
+        usleep((useconds_t)(1e3 * fmin(early_ms, (double)wait_ms)));
+    else if (!recovery->candidate)
+        begin_attempt(client);
+    if (recovery->candidate)
+        await_greeting(client, wait_ms);
 }

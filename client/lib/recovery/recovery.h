@@ -23,6 +23,6 @@ void kiln_recovery_note_event(kiln_client *client, const kiln_event *event, json
 
 /* Leaves the client lost or, if it has lost too many daemons, broken. */
 void kiln_recovery_note_loss(kiln_client *client, const kiln_error *cause);
-/* For a lost client: tries once for a new session, or sleeps for up to timeout_ms if it is too soon to. The
- * client is then sound, still lost, or broken. */
+/* For a lost client: carries on the search for a new session, and waits at most timeout_ms for a daemon to
+ * answer. The client is then sound, still lost, or broken. */
 void kiln_recovery_try(kiln_client *client, long timeout_ms);

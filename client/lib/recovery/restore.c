@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    const kiln_journal *journal;
+    kiln_journal *journal;
     kiln_client *session;
     uint64_t scratch; /* the latest handle in slot 0, which a client leaves unused */
 } restorer;
@@ -48,6 +48,17 @@ static kiln_status send_settings(restorer *r, uint64_t id, json_t *settings, kil
     return KILN_OK;
 }
 
+/* Gives a target the size that it had at some time, unless it is at that time already. */
+static kiln_status resize(restorer *r, const kiln_drawn_target *then, kiln_error *err)
+{
+    kiln_journal_entry *target = kiln_journal_find(r->journal, then->id, KILN_KIND_TARGET);
+    if (target->resizes_restored == then->resizes)
+        return KILN_OK;
+    target->resizes_restored = then->resizes;
+    const kiln_target_desc size = { .width = then->width, .height = then->height };
+    return kiln_request_send(r->session, KILN_MSG_TARGET, then->id, &size, err);
+}
+
 /* ---- The steps ---- */
 
 static kiln_status create(restorer *r, uint64_t id, const kiln_journal_entry *entry, kiln_error *err)
@@ -57,12 +68,19 @@ static kiln_status create(restorer *r, uint64_t id, const kiln_journal_entry *en
 
 static kiln_status create_target(restorer *r, uint64_t id, const kiln_journal_entry *entry, kiln_error *err)
 {
+    kiln_journal_find(r->journal, id, KILN_KIND_TARGET)->resizes_restored = entry->resizes;
     KILN_TRY(create(r, id, entry, err));
     if (entry->flags & KILN_TARGET_WINDOW && entry->window)
         KILN_TRY(send_as(r, KILN_MSG_WINDOW, id, entry->window, NULL, err));
     if (entry->flags & KILN_TARGET_WINDOW && entry->cursor)
         KILN_TRY(send_as(r, KILN_MSG_CURSOR, id, entry->cursor, NULL, err));
     return send_settings(r, id, entry->settings, err);
+}
+
+static kiln_status resize_again(restorer *r, uint64_t id, const kiln_journal_entry *entry, kiln_error *err)
+{
+    const kiln_drawn_target now = kiln_journal_describe_target(id, entry);
+    return resize(r, &now, err);
 }
 
 static kiln_status create_texture(restorer *r, uint64_t id, const kiln_journal_entry *entry, kiln_error *err)
@@ -186,47 +204,83 @@ static const step before_frames[] = { { KILN_KIND_TARGET, create_target },
                                       { KILN_KIND_GROUP, create },
                                       { 0 } };
 static const step after_frames[] = { { KILN_KIND_MESH, shrink_mesh },
+                                     { KILN_KIND_TARGET, resize_again },
                                      { KILN_KIND_ANY, destroy_again },
                                      { 0 } };
 
-static kiln_status run_steps(restorer *r, const step *steps, kiln_error *err)
+static kiln_status run_steps(restorer *r, const step *steps, const kiln_id_array *ids, kiln_error *err)
 {
     for (; steps->run; steps++)
-        kiln_array_for_each(const kiln_slot, slot, &r->journal->entries.slots)
-            if (slot->kind & steps->kinds)
-                KILN_TRY(steps->run(r, slot->id, slot->object, err));
+        kiln_array_for_each(const uint64_t, id, ids) {
+            const kiln_journal_entry *entry = kiln_journal_find(r->journal, *id, steps->kinds);
+            if (entry)
+                KILN_TRY(steps->run(r, *id, entry, err));
+        }
     return KILN_OK;
 }
 
 static kiln_status send_override(restorer *r, const kiln_journal_override *kept, kiln_error *err)
 {
-    kiln_restored_override body = { kept->given, kept->owner };
+    kiln_restored_override body = { kept->given, kept->owner, kept->stamp };
     body.override.param = *kept->param ? kept->param : NULL;
     return kiln_request_send(r->session, KILN_MSG_RESTORE_OVERRIDE, 0, &body, err);
 }
 
-/* Only the daemon's loss counts. A frame may be refused, since its resources have changed or it gave way. */
-static kiln_status draw_again(kiln_client *session, const kiln_saved *frame, kiln_error *err)
+/* A window soon gets another frame, and one that gave way has still become the layer. */
+static bool is_missed(const kiln_journal *journal, const kiln_saved *frame, kiln_status refusal)
 {
+    bool missed = frame == journal->layer && refusal != KILN_ERR_BUSY;
+    kiln_array_for_each(const kiln_drawn_target, drawn, &frame->targets) {
+        const kiln_journal_entry *target = kiln_journal_find(journal, drawn->id, KILN_KIND_TARGET);
+        missed |= target->flags & KILN_TARGET_SAMPLED && target->frame == frame;
+    }
+    return missed;
+}
+
+/* It fails only with the daemon's loss. A frame may be refused, since its resources have changed. */
+static kiln_status draw_again(restorer *r, const kiln_saved *frame, kiln_error *err)
+{
+    kiln_client *session = r->session;
     kiln_header header;
-    kiln_reply reply;
+    kiln_array_for_each(const kiln_drawn_target, target, &frame->targets)
+        KILN_TRY(resize(r, target, err));
     KILN_TRY(kiln_request_open(session, KILN_MSG_FRAME, frame->records.size, 0, &header, err));
     KILN_TRY(kiln_link_send(&session->link, &header, frame->records, NULL, NULL, NULL, err));
     session->call.id = header.request;
-    const kiln_status status = kiln_client_await(session, &session->call, &reply, err);
+    kiln_reply reply;
+    kiln_error refusal;
+    const kiln_status status = kiln_client_await(session, &session->call, &reply, &refusal);
     kiln_reply_finish(&reply);
-    return session->broken.code || session->interrupted ? status : KILN_OK;
+    if (status && (session->broken.code || session->interrupted))
+        return kiln_fail(err, status, "%s", refusal.message);
+    if (status && !session->deferred.code && is_missed(r->journal, frame, status)) {
+        session->deferred = refusal;
+        session->deferred_request = header.request;
+    }
+    return KILN_OK;
 }
 
-kiln_status kiln_journal_restore(const kiln_journal *journal, kiln_client *session, kiln_error *err)
+static kiln_status follow(restorer *r, const kiln_restore_plan *plan, kiln_error *err)
+{
+    KILN_TRY(send_settings(r, 0, r->journal->settings, err));
+    KILN_TRY(run_steps(r, before_frames, &plan->lasting, err));
+    kiln_array_for_each(const kiln_journal_override, kept, &r->journal->overrides)
+        KILN_TRY(send_override(r, kept, err));
+    kiln_array_for_each(const kiln_redraw, redraw, &plan->redraws) {
+        KILN_TRY(run_steps(r, before_frames, &redraw->first_uses, err));
+        KILN_TRY(draw_again(r, redraw->frame, err));
+        KILN_TRY(run_steps(r, after_frames, &redraw->last_uses, err));
+    }
+    KILN_TRY(run_steps(r, after_frames, &plan->lasting, err));
+    return kiln_request_call(r->session, KILN_MSG_SYNC, json_object(), NULL, err);
+}
+
+kiln_status kiln_journal_restore(kiln_journal *journal, kiln_client *session, kiln_error *err)
 {
     restorer r = { journal, session, 0 };
-    KILN_TRY(send_settings(&r, 0, journal->settings, err));
-    KILN_TRY(run_steps(&r, before_frames, err));
-    kiln_array_for_each(const kiln_journal_override, kept, &journal->overrides)
-        KILN_TRY(send_override(&r, kept, err));
-    kiln_array_for_each(kiln_saved *const, frame, &journal->frames)
-        KILN_TRY(draw_again(session, *frame, err));
-    KILN_TRY(run_steps(&r, after_frames, err));
-    return kiln_request_call(session, KILN_MSG_SYNC, json_object(), NULL, err);
+    kiln_restore_plan plan;
+    const kiln_status status =
+        kiln_restore_plan_init(&plan, journal) ? follow(&r, &plan, err) : kiln_fail_memory(err);
+    kiln_restore_plan_finish(&plan);
+    return status;
 }

@@ -27,7 +27,9 @@ kiln_saved *kiln_saved_create(kiln_message_type type, json_t *json, kiln_blob re
 
 void kiln_saved_destroy(kiln_saved *saved)
 {
-    if (saved)
-        json_decref(saved->json);
+    if (!saved)
+        return;
+    json_decref(saved->json);
+    kiln_array_finish(&saved->targets);
     free(saved);
 }

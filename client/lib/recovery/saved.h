@@ -1,15 +1,28 @@
 /* saved.h: a copy of a request, which can be sent again. */
 #pragma once
 
+#include "array.h"
 #include "codec.h"
+
+/* A target as a frame found it. */
+typedef struct {
+    uint64_t id;
+    uint32_t width, height;
+    uint32_t resizes; /* that it had had */
+} kiln_drawn_target;
 
 typedef struct kiln_saved {
     kiln_message_type type;
     json_t *json;      /* NULL for a frame, */
     kiln_blob records; /* which has these */
     kiln_blobs blobs;
-    uint32_t shown_by; /* for a frame in the journal: how many targets and layers */
-    size_t size;       /* of `bytes` */
+
+    /* For a frame in the journal. */
+    uint32_t shown_by; /* how many targets and layers */
+    KILN_ARRAY(kiln_drawn_target) targets;
+    bool is_visited; /* during a walk */
+
+    size_t size; /* of `bytes` */
     _Alignas(8) char bytes[];
 } kiln_saved;
 

@@ -1,5 +1,6 @@
 """With the flag "recover", a client carries on in a new daemon as if it had not lost the last."""
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -140,6 +141,87 @@ def test_a_target_that_is_a_texture_has_its_picture_though_what_drew_it_is_gone(
     assert middle(client.render(thing, view)) == GREEN
 
 
+def screen_showing(client, *others, screen=None, **material):
+    screen = screen or client.target(8, 8, flags="sampled").set(EXACT)
+    with square(client, 99, **material) as model:
+        client.submit(kiln.Entity(model), kiln.View(screen, kiln.look_at((0, 0, 10))), *others)
+    return screen
+
+
+def seen(client, screen):
+    return middle(client.render(kiln.Entity(square(client, 8, base_color_map=screen)), front_view(client)))
+
+
+@pytest.mark.parametrize("fate", ["drawn again", "destroyed", "resized"])
+def test_a_target_that_was_drawn_from_others_has_its_picture(client, fate):
+    first = screen_showing(client, base_color=(0, 1, 0))
+    with client.material(shading="unlit", base_color_map=first) as paint:
+        second = client.target(8, 8, flags="sampled").set(EXACT)
+        with client.mesh(CORNERS * 99, TRIANGLES, uv0=UVS).model(paint) as model:
+            client.submit(kiln.Entity(model), kiln.View(second, kiln.look_at((0, 0, 10))))
+    {"drawn again": lambda: screen_showing(client, screen=first, base_color=(0, 1, 0)),
+     "destroyed": first.destroy, "resized": lambda: first.update(4, 4)}[fate]()
+    client.sync()
+    kill_daemon(client)
+    assert seen(client, second) == GREEN
+    if fate == "resized":
+        assert seen(client, first)[:3] == [0, 0, 0]
+
+
+def test_a_frame_is_drawn_again_though_one_of_its_targets_has_been_resized():
+    with kiln.connect(flags="private recover", stage="yard") as game:
+        with kiln.connect(game.endpoint, stage="yard", flags="recover") as editor:
+            hud = game.target(4, 4)
+            still = kiln.View(hud, image=game.texture(plain(RED)))
+            screen = screen_showing(game, still, base_color=(0, 1, 0))
+            hud.update(8, 8)
+            game.sync()
+            kill_daemon(game)
+            assert game.render(kiln.View(hud, outputs="color"), flags="keep_layer").color.shape == (8, 8, 4)
+            assert middle(editor.render(front_view(editor))) == GREEN
+        assert seen(game, screen) == GREEN
+
+
+def test_a_frame_whose_model_has_gone_and_whose_material_has_gained_a_map_is_drawn_again(client):
+    paint, screen = client.material(shading="unlit"), client.target(8, 8, flags="sampled").set(EXACT)
+    with client.mesh(CORNERS * 99, TRIANGLES).model(paint) as model:
+        client.submit(kiln.Entity(model), kiln.View(screen, kiln.look_at((0, 0, 10))))
+    paint.update(shading="unlit", base_color_map=client.texture(plain(GREEN)))
+    client.sync()
+    kill_daemon(client)
+    assert seen(client, screen) == GREEN
+
+
+def test_a_picture_that_cannot_be_drawn_again_is_an_error(client):
+    shader = client.shader(screen="vec4 screen(vec2 uv) { return vec4(1); }")
+    client.submit(kiln.View(client.target(8, 8, flags="sampled"), effect=shader))
+    shader.update(surface=TINT, params={"tint": (0, 1, 0)})
+    kill_daemon(client)
+    with pytest.raises(kiln.Error, match="new daemon refused.*no screen source"):
+        client.sync()
+
+
+@pytest.mark.parametrize("were_drawn", [False, True])
+def test_destroyed_resources_do_not_crowd_live_ones_out_of_the_new_daemon(were_drawn):
+    """Each takes 5 MiB."""
+    with kiln.connect(flags="private recover", daemon_args=["--set", "limit.client_memory_mib=64"]) as client:
+        for _ in range(500):  # which make the journal's sweeps rare
+            client.material()
+        client.material().destroy()
+        client.sync()
+        view = front_view(client)
+        for _ in range(16):
+            with client.target(1024, 1024, flags="sampled") as large:
+                if were_drawn:
+                    screen = client.target(8, 8, flags="sampled")
+                    client.submit(kiln.View(screen), kiln.Quad(0, 0, 8, 8, texture=large))
+            client.render(view)
+        live = client.target(1024, 1024, flags="sampled")
+        assert seen(client, live)[:3] == [0, 0, 0]
+        kill_daemon(client)
+        assert seen(client, live)[:3] == [0, 0, 0]
+
+
 def test_what_was_refused_stays_refused_and_a_mesh_can_be_lost_while_it_is_being_mended(client):
     shader = client.shader(surface=TINT, params={"tint": (0, 1, 0)})
     with pytest.raises(kiln.Error, match="surface:1"):
@@ -160,6 +242,47 @@ def test_settings_that_another_client_changed_come_back(client):
     client.set({"bloom.strength": 0.5}, label="tuned")
     kill_daemon(client)
     assert (target.settings()["tone.exposure_ev"], target.settings()["bloom.strength"]) == (3, 0.5)
+
+
+def test_they_come_back_though_their_owner_has_not_drawn_since(client):
+    target = client.target(4, 4, label="tuned")
+    client.sync()
+    with kiln.connect(client.endpoint) as other:
+        for exposure in 2, 3:
+            other.set({"tone.exposure_ev": exposure}, label="tuned")
+        kill_daemon(other)
+    assert target.settings()["tone.exposure_ev"] == 3
+
+
+@pytest.fixture
+def red_game(client):
+    with kiln.connect(client.endpoint, stage="yard", flags="recover") as game:
+        game.submit(kiln.Entity(square(game, 8, base_color=(1, 0, 0)), id=7))
+        game.sync()
+        yield game
+
+
+@pytest.mark.parametrize("changes, color", [([None], RED), ([(0, 1, 0)], GREEN), ([None, (0, 1, 0)], GREEN)])
+def test_an_override_can_be_changed_before_its_owner_is_back(red_game, changes, color):
+    with kiln.connect(red_game.endpoint, stage="yard", flags="recover") as editor:
+        editor.override(session=red_game.session, id=7, base_color=(0, 0, 1))
+        kill_daemon(editor)
+        for change in changes:
+            editor.override(session=red_game.session, id=7, **({"base_color": change} if change else {}))
+        red_game.sync()
+        assert middle(editor.render(front_view(editor))) == color
+
+
+@pytest.mark.parametrize("returning", ["game later earlier", "earlier later game"])
+def test_the_later_of_two_authors_overrides_still_wins(red_game, returning):
+    later, earlier = (kiln.connect(red_game.endpoint, stage="yard", flags="recover") for _ in range(2))
+    with later, earlier:
+        earlier.override(session=red_game.session, id=7, base_color=(0, 0, 1))
+        later.override(session=red_game.session, id=7, base_color=(0, 1, 0))
+        kill_daemon(later)
+        for name in returning.split():
+            {"game": red_game, "later": later, "earlier": earlier}[name].sync()
+        assert middle(later.render(front_view(later))) == GREEN
 
 
 @pytest.mark.parametrize("first", ["game", "editor", "stranger"])
@@ -203,6 +326,34 @@ def test_a_named_daemon_is_waited_for_without_holding_up_a_poll(start_named):
         assert [reconnections(client) for _ in range(3)] == [0] * 3
         threading.Timer(0.3, start_named).start()
         assert middle(client.render(thing, view)) == GREEN
+
+
+POLLING_GUEST = """
+import sys, kiln
+guest = kiln.connect(sys.argv[1], flags="recover", timeout_ms=600_000)
+print(flush=True)
+input()
+print(sum(len(list(guest.events())) for _ in range(100)), flush=True)
+guest.sync()
+print(*(event.type for event in guest.events()))
+"""
+
+
+def test_a_poll_does_not_wait_at_a_socket_that_has_no_daemon_behind_it(client):
+    """The guest is another process, so it cannot start the daemon."""
+    guest = subprocess.Popen([sys.executable, "-c", POLLING_GUEST, client.endpoint], text=True,
+                             stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    try:
+        guest.stdout.readline()
+        kill_daemon(client)
+        print(file=guest.stdin, flush=True)
+        eventually(lambda: select.select([guest.stdout], [], [], 0)[0])
+        assert guest.stdout.readline() == "0\n"
+        client.sync()
+        assert guest.stdout.readline() == "reconnected\n"
+    finally:
+        guest.kill()
+        guest.communicate()
 
 
 def test_a_daemon_that_does_not_return_or_cannot_take_the_session_is_an_error(start_named):
@@ -255,6 +406,15 @@ def test_a_lost_device_costs_nothing(mock_driver, client, tmp_path):
     assert middle(frame.result()) == GREEN
 
 
+def test_an_opengl_error_is_no_loss(mock_driver, client, tmp_path):
+    pid = client.status()["pid"]
+    (tmp_path / "error").touch()
+    for _ in range(4):
+        with pytest.raises(kiln.Error, match="^the driver reported the OpenGL error"):
+            client.render(front_view(client, "hdr"))
+    assert (client.status()["pid"], reconnections(client)) == (pid, 0)
+
+
 LONG_SESSION = """
 import resource, kiln, numpy
 from flat_scene import *
@@ -277,3 +437,24 @@ def test_the_copy_does_not_grow_with_the_length_of_the_session():
     """The later turns upload 100 MiB, and each target is drawn from the one before."""
     early_kib, late_kib = map(int, subprocess.check_output([sys.executable, "-c", LONG_SESSION]).split())
     assert late_kib - early_kib < 10 << 10
+
+
+MANY_SKIES = """
+import kiln, numpy
+client = kiln.connect(flags="private recover")
+materials = [client.material() for _ in range(1000)]
+panorama = client.texture(numpy.ones((256, 512, 4), numpy.float32))
+materials.pop().destroy()
+client.sync()
+for turn in range(14):
+    client.environment(panorama).destroy()
+    client.render(kiln.View(client.target(1, 1), outputs="depth"))
+    if turn in (1, 13):
+        print(open("/proc/self/statm").read().split()[1])
+"""
+
+
+def test_the_copy_lets_go_of_the_panoramas_of_destroyed_environments():
+    """Each has 2 MiB."""
+    early, late = map(int, subprocess.check_output([sys.executable, "-c", MANY_SKIES]).split())
+    assert (late - early) * os.sysconf("SC_PAGESIZE") < 8 << 20

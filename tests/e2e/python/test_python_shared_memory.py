@@ -72,3 +72,25 @@ print(child_saw, kept.min(), kept.max())
 
 def test_a_forked_process_and_its_parent_do_not_change_each_others_images():
     assert subprocess.check_output([sys.executable, "-c", FORKING], text=True) == "1 2 2\n"
+
+
+SHORTAGE = """
+import resource, kiln
+from flat_scene import *
+client = kiln.connect(flags="private")
+model, view = square(client, 999), front_view(client, "ids depth", 256)
+client.sync()
+limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+resource.setrlimit(resource.RLIMIT_NOFILE, (3, limits[1]))
+for id in 1, 2, 3:
+    try:
+        print(client.render(kiln.Entity(model, id=id), view).ids.min())
+    except kiln.Error as error:
+        print(error.code)
+    if id == 2:
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)
+"""
+
+
+def test_a_shortage_of_descriptors_costs_one_frame():
+    assert subprocess.check_output([sys.executable, "-c", SHORTAGE], text=True) == "memory\n2\n3\n"
