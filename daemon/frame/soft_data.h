@@ -33,5 +33,6 @@ typedef struct {
     bool packs_color; /* those are tone mapped as they are, and put in their places when they are read back */
     bool widens_color;    /* the tone map does four pixels in each fragment, and stores them in one texel */
     bool reads_back_wide; /* that image is read back as it is */
+    bool crops_color;     /* the background around what is covered is filled in when that is read back */
     bool reads_directly;  /* images are read once the frame is done, and not through a buffer */
 } kiln_shortcuts;

@@ -46,4 +46,6 @@ void kiln_shortcuts_choose(const kiln_frame *frame, kiln_frame_view *view, const
                        !passes.needs_neighbours && !passes.needs_color_image;
     out->widens_color = device->software && !kiln_rect_is_empty(view->covered) && has_small_tone_map(view);
     out->reads_back_wide = !passes.needs_color_image && (out->packs_color || view->width % 4 == 0);
+    out->crops_color = out->reads_directly && !passes.needs_color_image && !out->packs_color &&
+                       (!out->widens_color || out->reads_back_wide);
 }

@@ -13,6 +13,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <wchar.h>
 
 enum { LEAST_SHIFT = 6, LEAST_ROWS = 256, MOST_ROWS = 1 << 13, TEXEL_BYTES = 16 };
 enum { TRIANGLES_A_BAND = 2000 }; /* for fewer, waking a thread costs more than it saves */
@@ -161,21 +162,28 @@ kiln_visibility_buffer kiln_rasteriser_write(kiln_rasteriser *r, char *out)
     return r->buffer;
 }
 
+static inline void fill(uint32_t *out, size_t count, uint32_t value)
+{
+    wmemset((wchar_t *)out, (wchar_t)value, count);
+}
+
+void kiln_fill_around(kiln_rect rect, uint32_t value, uint32_t width, uint32_t height, uint32_t *out)
+{
+    rect = kiln_rect_clip(rect, kiln_rect_of_size(width, height));
+    size_t done = 0;
+    for (int32_t y = rect.y0; y < rect.y1 && rect.x0 < rect.x1; y++) {
+        fill(out + done, (size_t)y * width + rect.x0 - done, value);
+        done = (size_t)y * width + rect.x1;
+    }
+    fill(out + done, (size_t)width * height - done, value);
+}
+
 KILN_HOT void kiln_visibility_unpack(kiln_rect rect, const uint32_t *slots, const uint32_t *texels,
                                      uint32_t width, uint32_t height, uint32_t *restrict out)
 {
-    const int32_t end = KILN_MIN(rect.x1, (int32_t)width);
-    const i4 background = (i4){ 0 } + (int32_t)texels[0];
-    for (int32_t y = 0; y < (int32_t)height; y++, out += width) {
-        uint32_t filled = 0;
-        for (; filled + 4 <= width; filled += 4)
-            memcpy(out + filled, &background, sizeof background);
-        for (; filled < width; filled++)
-            out[filled] = background[0];
-        if (y < rect.y0 || y >= rect.y1)
-            continue;
+    const int32_t end = KILN_MIN(rect.x1, (int32_t)width), bottom = KILN_MIN(rect.y1, (int32_t)height);
+    kiln_fill_around(rect, texels[0], width, height, out);
+    for (int32_t y = rect.y0; y < bottom; y++, slots += rect.x1 - rect.x0)
         for (int32_t x = rect.x0; x < end; x++)
-            out[x] = texels[slots[x - rect.x0]];
-        slots += rect.x1 - rect.x0;
-    }
+            out[(size_t)y * width + x] = texels[slots[x - rect.x0]];
 }

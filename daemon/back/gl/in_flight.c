@@ -25,6 +25,9 @@ typedef struct kiln_read_back {
     /* If the image is still in the order of a visibility buffer. */
     kiln_visibility_buffer visibility;
     const uint32_t *slots;
+
+    /* If it lacks the background. */
+    kiln_rect covered;
     uint32_t background;
 } read_back;
 
@@ -133,11 +136,15 @@ static uint32_t width_of(kiln_gl_image image)
     return image.shape.width * (image.shape.format == KILN_WIDE_FORMAT ? 4 : 1);
 }
 
+static kiln_gl_format format_of(kiln_gl_image image, const kiln_image_record *record)
+{
+    const kiln_gl_format wide = { KILN_WIDE_FORMAT, GL_RGBA_INTEGER, GL_UNSIGNED_INT };
+    return image.shape.format == wide.stored ? wide : kiln_gl_format_of(record->format);
+}
+
 static void read_image(kiln_gl_image image, const kiln_image_record *record, void *out)
 {
-    const kiln_gl_format wide = { KILN_WIDE_FORMAT, GL_RGBA_INTEGER, GL_UNSIGNED_INT },
-                         format =
-                             image.shape.format == wide.stored ? wide : kiln_gl_format_of(record->format);
+    const kiln_gl_format format = format_of(image, record);
     /* In bands, since GL counts bytes in an int. */
     const size_t row = record->width * kiln_pixel_bytes(record->format), band = INT32_MAX / KILN_MAX(row, 1);
     for (size_t y = 0; y < record->height; y += band) {
@@ -159,10 +166,11 @@ void kiln_in_flight_return_image(kiln_in_flight *in_flight, kiln_gl *gl, kiln_ou
     if (added && direct) {
         added->image = image;
         in_flight->images_held++;
+        added->covered = kiln_rect_clip(view->covered, kiln_rect_of_size(view->width, view->height));
+        memcpy(&added->background, view->background_bytes, sizeof added->background);
         if (image.content == KILN_SHADED_PIXELS) {
             added->visibility = gl->visibility;
             added->slots = (const uint32_t *)(gl->visibility_memory->bytes + gl->visibility.slots.offset);
-            memcpy(&added->background, view->background_bytes, sizeof added->background);
         }
         return;
     }
@@ -236,6 +244,23 @@ static bool read_packed(kiln_in_flight *in_flight, const read_back *done, void *
     kiln_visibility_unpack(done->visibility.rect, done->slots, texels, done->record.width,
                            done->record.height, out);
     return true;
+}
+
+static void read_covered(const read_back *done, uint32_t *out)
+{
+    const kiln_rect in = done->covered;
+    const size_t width = done->record.width;
+    kiln_fill_around(in, done->background, width, done->record.height, out);
+    if (kiln_rect_is_empty(in))
+        return;
+    const kiln_gl_format format = format_of(done->image, &done->record);
+    const int32_t each = done->image.shape.format == KILN_WIDE_FORMAT ? 4 : 1, left = in.x0 / each;
+    const size_t first = in.y0 * width + (size_t)left * each, rest = in.y1 * width - first;
+    glPixelStorei(GL_PACK_ROW_LENGTH, (GLint)done->image.shape.width);
+    glGetTextureSubImage(done->image.texture, 0, left, in.y0, 0, (in.x1 + each - 1) / each - left,
+                         in.y1 - in.y0, 1, format.layout, format.type, (GLsizei)(rest * sizeof *out),
+                         out + first);
+    glPixelStorei(GL_PACK_ROW_LENGTH, 0);
 }
 
 static void copy_from_buffer(const char *buffered, const kiln_image_record *record, char *out)
@@ -314,6 +339,8 @@ static bool copy_read_back(kiln_in_flight *in_flight, const kiln_gl *gl, const r
         return false;
     if (!done->image.texture && !done->pixels)
         copy_from_buffer(in_flight->returns.bytes + done->offset, &done->record, pixels->bytes);
+    else if (done->image.content == KILN_COVERED_PIXELS)
+        read_covered(done, (uint32_t *)pixels->bytes);
     else if (!done->pixels && !done->slots)
         read_image(done->image, &done->record, pixels->bytes);
     kiln_gl_check(&job->error);

@@ -17,7 +17,8 @@ typedef struct {
 typedef enum {
     KILN_PLAIN_PIXELS,
     KILN_CLIENT_PIXELS, /* a client's image, whose alpha is straight where a scene's is premultiplied */
-    KILN_SHADED_PIXELS  /* those of a visibility buffer, in its order */
+    KILN_SHADED_PIXELS, /* those of a visibility buffer, in its order */
+    KILN_COVERED_PIXELS /* only what the view covers has been drawn, and the rest stands for its background */
 } kiln_image_content;
 
 typedef struct {

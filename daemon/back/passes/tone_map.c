@@ -13,6 +13,7 @@ typedef struct {
     bool packed; /* it maps a visibility buffer's shaded pixels as they are */
     uint32_t width, height;
     kiln_rect covered;
+    bool cropped; /* it leaves the rest undrawn */
 } picture;
 
 static void draw(kiln_gl *gl, const picture *p, bool glow, kiln_rect only)
@@ -61,7 +62,7 @@ static void clear_to_background(kiln_gl *gl, const kiln_frame_view *view, encodi
 /* With no glow, only what is covered needs the operator. */
 static void draw_without_glow(kiln_gl *gl, const picture *p)
 {
-    if (!kiln_rect_is_whole(p->covered, p->width, p->height) && !p->packed)
+    if (!kiln_rect_is_whole(p->covered, p->width, p->height) && !p->packed && !p->cropped)
         clear_to_background(gl, gl->view, p->as);
     if (KILN_ATTACHED(gl, HDR).texture)
         draw(gl, p, false, p->covered);
@@ -83,12 +84,15 @@ static picture picture_for(const kiln_gl *gl, kiln_attachment attachment)
 {
     const kiln_frame_view *view = gl->view;
     const encoding bytes = view->shortcuts.widens_color ? WIDE : BYTES;
-    if (attachment == KILN_ATTACHMENT_DISPLAY || !view->shortcuts.packs_color)
-        return (picture){ attachment == KILN_ATTACHMENT_DISPLAY ? FLOATS : bytes, false, view->width,
-                          view->height, view->covered };
+    if (attachment == KILN_ATTACHMENT_DISPLAY)
+        return (picture){ FLOATS, false, view->width, view->height, view->covered, false };
+    const bool cropped = view->shortcuts.crops_color && !KILN_ATTACHED(gl, GLOW).texture;
+    if (!view->shortcuts.packs_color)
+        return (picture){ bytes, false, view->width, view->height, view->covered, cropped };
     const kiln_visibility_buffer *buffer = &gl->visibility;
-    return (picture){ bytes, true, buffer->width, buffer->height,
-                      kiln_rect_of_size(buffer->width, buffer->rows) };
+    return (picture){
+        bytes, true, buffer->width, buffer->height, kiln_rect_of_size(buffer->width, buffer->rows), false
+    };
 }
 
 static kiln_gl_image narrow(kiln_gl *gl, kiln_gl_image wide)
@@ -112,7 +116,7 @@ void kiln_run_tone_map(kiln_gl *gl, const kiln_pass *pass)
     kiln_gl_image out =
         kiln_gl_acquire(gl, (kiln_image_shape){ formats[p.as], p.as == WIDE ? (p.width + 3) / 4 : p.width,
                                                 .height = p.height });
-    out.content = p.packed ? KILN_SHADED_PIXELS : KILN_PLAIN_PIXELS;
+    out.content = p.packed ? KILN_SHADED_PIXELS : p.cropped ? KILN_COVERED_PIXELS : KILN_PLAIN_PIXELS;
     kiln_gl_target(gl, &out, 1, KILN_NO_IMAGE);
     if (KILN_ATTACHED(gl, GLOW).texture)
         draw_either_way(gl, &p);

@@ -113,6 +113,8 @@ bool kiln_rasteriser_read_data(kiln_rasteriser *r, const kiln_frame *frame, cons
 /* Puts the driver's images over the rasteriser's, where they are nearer. Both have depths. */
 void kiln_data_combine(kiln_data_images under, kiln_data_images over, size_t pixels);
 
+/* Sets the pixels of a picture that are outside a rectangle, which may reach past it. */
+void kiln_fill_around(kiln_rect rect, uint32_t value, uint32_t width, uint32_t height, uint32_t *out);
 /* Puts the tone-mapped texels of a buffer's image in their places in a picture. Texel 0 is the background. */
 void kiln_visibility_unpack(kiln_rect rect, const uint32_t *slots, const uint32_t *texels, uint32_t width,
                             uint32_t height, uint32_t *restrict out);

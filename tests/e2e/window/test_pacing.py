@@ -1,6 +1,5 @@
-"""Frames start no earlier than their deadlines, and wait for few others. A slow machine passes too."""
+"""Frames start no earlier than their deadlines. A slow machine passes too."""
 import time
-
 
 
 from windowing import open_window
