@@ -5,12 +5,12 @@
 #include "pacing.h"
 #include "pipeline.h"
 #include "scheduler.h"
+#include "sleep.h"
 #include "socket_poll.h"
 #include "soft.h"
 #include "turn.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <sys/resource.h>
@@ -156,6 +156,7 @@ static void loop(kiln_server *server, const process_io *io)
         [LIFELINE] = { .fd = io->lifeline_fd, .events = POLLIN },
     };
     items[MONITOR].revents = POLLIN; /* to read it until it is empty */
+    kiln_sleeper sleeper = { 0 };
     double ping_at_ms = 0, used_ms = kiln_now_ms();
     while (!items[SIGNALS].revents && !items[LIFELINE].revents && !server->fatal) {
         if (kiln_socket_has_input(server->router.auth.socket))
@@ -182,7 +183,7 @@ static void loop(kiln_server *server, const process_io *io)
         const bool has_input = kiln_socket_has_input(server->router.socket);
         if (has_input || kiln_socket_has_input(server->router.auth.socket))
             sleep_ms = 0;
-        poll(items, KILN_LENGTH(items), isinf(sleep_ms) ? -1 : (int)fmin(ceil(fmax(sleep_ms, 0)), INT_MAX));
+        kiln_sleep(&sleeper, items, KILN_LENGTH(items), sleep_ms);
         items[CLIENTS].revents |= has_input ? POLLIN : 0;
     }
 }
