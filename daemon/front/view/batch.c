@@ -146,9 +146,10 @@ static kiln_draw draw_for(const kiln_batch_plan *plan, const kiln_item *item)
 
 static inline void fetch_ahead(kiln_item_run run, size_t index)
 {
-    const char *item = (const char *)&run.items[run.order[KILN_MIN(index + 8, run.count - 1)].item];
-    for (size_t line = 0; line < sizeof *run.items + 63; line += 64)
-        __builtin_prefetch(item + line);
+    const kiln_item *item = &run.items[run.order[KILN_MIN(index + 16, run.count - 1)].item];
+    __builtin_prefetch(item);
+    __builtin_prefetch(&item->mesh);
+    __builtin_prefetch(&item->portal);
 }
 
 static bool fill_merged(kiln_batcher *batcher, kiln_item_run run, kiln_draw *draw)

@@ -148,21 +148,22 @@ static inline __attribute__((always_inline)) bool add_parts(const kiln_cull_plan
             items->count < items->capacity ? &items->items[items->count] : kiln_array_reserve(items, 1);
         if (!item)
             return false;
-        *item = (kiln_item){ .transform = transform,
-                             .tint = own_tint,
-                             .mesh = mesh,
-                             .material = material,
-                             .pose = pose,
-                             .layer = layer,
-                             .entity = seen,
-                             .id = entity.id,
-                             .part = i,
-                             .depth = -dot3(affine_point(&transform, box_centre(pose->bounds)),
-                                            plan->camera->back),
-                             .mirrored = affine_mirrors(&transform) != pose->mirrored,
-                             .tinted = !all4(own_tint == white),
-                             .first_person = entity.flags & KILN_ENTITY_FIRST_PERSON,
-                             .has_inputs = posed && posed->inputs && kiln_material_reads_inputs(material) };
+        /* Field by field, since GCC clears a literal of this size with a slow instruction. */
+        memset(&item->soft_run, 0, sizeof *item - offsetof(kiln_item, soft_run));
+        item->transform = transform;
+        item->tint = own_tint;
+        item->mesh = mesh;
+        item->material = material;
+        item->pose = pose;
+        item->layer = layer;
+        item->entity = seen;
+        item->id = entity.id;
+        item->part = i;
+        item->depth = -dot3(affine_point(&transform, box_centre(pose->bounds)), plan->camera->back);
+        item->mirrored = affine_mirrors(&transform) != pose->mirrored;
+        item->tinted = !all4(own_tint == white);
+        item->first_person = entity.flags & KILN_ENTITY_FIRST_PERSON;
+        item->has_inputs = posed && posed->inputs && kiln_material_reads_inputs(material);
         if (!pvs->world)
             items->count++;
         else if (!add_in_world(plan, *item, seen == pvs->entity, items))
