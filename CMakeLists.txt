@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 # Line numbers are enough for backtraces and profiles, and compile faster. A Debug build has the rest.
 set(CMAKE_C_FLAGS_RELWITHDEBINFO "-O2 -g1 -DNDEBUG" CACHE STRING "")
 set(CMAKE_CXX_FLAGS_RELWITHDEBINFO "-O2 -g1 -DNDEBUG" CACHE STRING "")
-project(kiln VERSION 0.1.0 LANGUAGES C CXX)
+project(kiln VERSION 0.2.0 LANGUAGES C CXX)
 
 option(KILN_TESTS "Build the tests" OFF)
 option(KILN_WERROR "Treat warnings as errors" OFF)
