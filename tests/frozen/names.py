@@ -40,7 +40,7 @@ def settings(build):
 def protocol(build):
     """With each message's and record's number, each item's offsets, and the numbers of enums and flags."""
     for section in re.split(r"^#+ ", output_of(build / "tests/bin/protocol-reference"), flags=re.M)[1:]:
-        title = section.partition("\n")[0]
+        title = re.sub(r" (?=[a-z])", "_", section.partition("\n")[0])
         for offset, field, kind in re.findall(r"^\| (?:(\d+) \| )?`(.+?)` \| (.+?) \|", section, re.M):
             yield f"wire {title} {field}" + (offset and f" at {offset}")
             for number, name in re.findall(r"(\d+ )?`(.+?)`", kind):
@@ -73,6 +73,9 @@ def json_fields(build):
         output_of(build / "bin/kiln", "test", files / "suite.json", "moved", "--baselines", folder,
                   "--report", folder, code=1)
         yield from lines("results.jsonl", Path(folder, "results.jsonl").read_text())
+        output_of(build / "bin/kiln", "render", tile, "--size=8x8", f"--ids={folder}/ids.png",
+                  f"--id-names={folder}/ids.json")
+        yield from paths(json.loads(Path(folder, "ids.json").read_text()), "json render --id-names")
 
 
 def python(_):

@@ -1,0 +1,7 @@
+paint
+{
+    {
+        map $whiteimage
+        rgbGen entity
+    }
+}
