@@ -57,7 +57,8 @@ bool kiln_can_rasterise_data(const kiln_frame_view *view, const kiln_item *items
         (uint64_t)view->width * view->height > KILN_MAX_RASTER_SAMPLES ||
         KILN_MAX(view->width, view->height) > KILN_MAX_RASTER_SIDE)
         return false;
-    for (const kiln_item *item = items; item < items + count; item++) {
+    for (size_t i = 0; i < count; i++) {
+        const kiln_item *item = &items[i];
         const shader_resource *shader = item->material->shader;
         if (item->material->flags & KILN_MATERIAL_DECAL || item->portal || item->first_person ||
             (shader && shader->may_discard))

@@ -114,6 +114,8 @@ class Struct:
     @classmethod
     def _convert(cls, leading: tuple[Any, ...], named: dict[str, Any]) -> list[tuple[Field[Any], Any, Any]]:
         """Those that fill others come first, so that what is given for the others stands."""
+        if leading and not cls._leading:
+            raise TypeError(f"give the fields of a {cls.__name__} as keywords")
         if len(leading) > len(cls._leading) or not named.keys().isdisjoint(cls._leading[:len(leading)]):
             raise TypeError(f"{cls.__name__} takes ({', '.join(cls._leading)}) by position or by keyword, "
                             "and the rest by keyword")
