@@ -21,7 +21,7 @@ def rough_ball(rng, offset=0):
                                                           dict(projection="orthographic", height_m=9))])
 def test_a_mesh_draws_the_same_once_it_has_a_tree_and_after_an_edit(client, seed, samples, offset, lens):
     rng = np.random.default_rng(seed)
-    target = client.target(48, 40, aa_samples=samples)
+    target = client.target(48, 40, aa_samples=samples, geometry_path="cpu")
     material = client.material(base_color_map=client.texture(speckles(8, 8)))
     places = [translate(*rng.uniform(-4, 4, 3)) @ rotate(rng.uniform(0, 360), rng.normal(size=3))
               @ scale(*rng.uniform(0.2, 0.8, 3)) @ translate(-offset, -offset, -offset) for _ in range(10)]
