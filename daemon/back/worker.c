@@ -93,6 +93,8 @@ static void pause_frame(void *context)
     kiln_gl_check(gl->error);
     retire(worker, 0); /* the frame before is usually done by now, and should not wait for this one */
     kiln_fiber_share();
+    kiln_pieces_set_alone(&gl->pieces,
+                          worker->back->workers == 1 && gl->view && !gl->view->settings.preemptible);
     if (gl->error->code || kiln_watch_progress(gl->watch, gl->error))
         return;
     if (*gl->frame->jobs.first->unwanted)

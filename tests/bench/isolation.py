@@ -5,12 +5,12 @@ seconds if its frame has not finished.
 """
 import argparse
 import contextlib
-import hashlib
 import os
 import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -214,14 +214,19 @@ def beside(options: argparse.Namespace, name: str) -> str:
         return f"{name:16} {max(waits):6.2f} s {len(waits):7} {'same' if same else 'CHANGED':8} {outcome}"
 
 
-def alone(program: Path, name: str, scale: float) -> tuple[float, str]:
-    with daemon(program) as endpoint, kiln.connect(endpoint) as client:
-        records, times = CASES[name](client, scale), []
-        for _ in range(3):
-            start = time.monotonic()
-            picture = client.render(records).color
-            times.append(time.monotonic() - start)
-        return min(times[1:]), hashlib.sha256(picture.tobytes()).hexdigest()
+def alone(options: argparse.Namespace, name: str) -> str:
+    """The two builds take turns, since the machine's speed drifts."""
+    scale = options.scale / (10 if name in ("lights", "long_loop") else 1)
+    with (daemon(options.kilnd) as ours, kiln.connect(ours) as first,
+          daemon(options.against) as theirs, kiln.connect(theirs) as second):
+        frames = [(client, CASES[name](client, scale)) for client in (first, second)]
+        pictures = [client.render(records).color.astype(int) for client, records in frames]
+        times = np.array([[timeit.timeit(lambda: client.render(records), number=1) for client,
+                           records in frames]
+                          for _ in range(options.rounds)])
+    mine, other = np.median(times, axis=0)
+    return (f"{name:16} {mine:8.2f} s {other:6.2f} s {np.median(times[:, 0] / times[:, 1]):6.2f} "
+            f"{abs(pictures[0] - pictures[1]).max():6}")
 
 
 def main() -> None:
@@ -233,21 +238,18 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=6, help="before the heavy client is killed")
     parser.add_argument("--against", type=Path, help="another kilnd: time each heavy frame alone on both")
     parser.add_argument("--scale", type=float, default=0.1, help="of the heavy frames, for --against")
+    parser.add_argument("--rounds", type=int, default=7, help="for --against")
     parser.add_argument("--heavy", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.heavy:
         return draw_heavy(options.heavy, options.cases[0], options.stage)
-    print("case             this build   other   ratio  pixels" if options.against else
+    print("case             this build   other   ratio  most that a byte differs" if options.against else
           "case             longest   frames pixels   the heavy frame")
     for name in options.cases or CASES:
         if not options.against:
             print(beside(options, name), flush=True)
         elif name != "endless_loop":
-            scale = options.scale / (10 if name in ("lights", "long_loop") else 1)
-            (ours, mine), (theirs, other) = (alone(each, name, scale)
-                                             for each in (options.kilnd, options.against))
-            pixels = "same" if mine == other else "DIFFER"
-            print(f"{name:16} {ours:8.2f} s {theirs:6.2f} s {ours / theirs:6.2f}  {pixels}", flush=True)
+            print(alone(options, name), flush=True)
 
 
 if __name__ == "__main__":

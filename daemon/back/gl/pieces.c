@@ -5,18 +5,19 @@
 
 enum {
     PIECE_MS = 40,
-    MOST_THREADS = 8,  /* a piece may lie in too few tiles to keep more busy */
-    GPU_AS_CORES = 64, /* a slow one */
-    LEAST_SHARE = 64,  /* one part in so many */
-    TILE = 64,         /* a software driver gives each thread a tile, */
-    BLOCK = 4          /* and shades it in blocks */
+    LONGER_WHEN_ALONE = 3, /* each piece takes the whole picture through the caches again */
+    MOST_THREADS = 8,      /* a piece may lie in too few tiles to keep more busy */
+    GPU_AS_CORES = 64,     /* a slow one */
+    LEAST_SHARE = 64,      /* one part in so many */
+    TILE = 64,             /* a software driver gives each thread a tile, */
+    BLOCK = 4              /* and shades it in blocks */
 };
 
 kiln_pieces kiln_pieces_for(const kiln_device *device)
 {
     const uint32_t cores =
         device->software ? KILN_MIN(KILN_MAX(device->threads, 1), MOST_THREADS) : GPU_AS_CORES;
-    return (kiln_pieces){ .most_ns = 1e6 * PIECE_MS * cores, .share = 1 };
+    return (kiln_pieces){ .most_ns = 1e6 * PIECE_MS * cores, .share = 1, .length = 1 };
 }
 
 void kiln_pieces_begin(kiln_pieces *pieces, kiln_pause *pause, void *context)
@@ -25,6 +26,7 @@ void kiln_pieces_begin(kiln_pieces *pieces, kiln_pause *pause, void *context)
         glDeleteSync(pieces->fence);
     pieces->fence = NULL;
     pieces->spent_ns = pieces->doubtful_ns = 0;
+    pieces->length = 1;
     pieces->share = fmin(2 * pieces->share, 1);
     pieces->pause = pause;
     pieces->context = context;
@@ -36,6 +38,11 @@ void kiln_pieces_go_carefully(kiln_pieces *pieces)
     pieces->doubt = pieces->cost.moves_vertices ? 1 : pieces->doubt;
 }
 
+void kiln_pieces_set_alone(kiln_pieces *pieces, bool alone)
+{
+    pieces->length = alone ? LONGER_WHEN_ALONE : 1;
+}
+
 void kiln_pieces_pause(kiln_pieces *pieces)
 {
     if (pieces->pause && !pieces->pauses_barred)
@@ -44,7 +51,7 @@ void kiln_pieces_pause(kiln_pieces *pieces)
 
 static double room_ns(const kiln_pieces *pieces)
 {
-    return pieces->most_ns * pieces->share;
+    return pieces->most_ns * pieces->length * pieces->share;
 }
 
 /* The device keeps one piece in hand, and so is never idle. */
@@ -61,7 +68,7 @@ static void end_piece(kiln_gl *gl)
     }
     if (!pieces->pauses_barred)
         kiln_loops_check(gl);
-    const double late = (kiln_now_ms() - start_ms) / PIECE_MS;
+    const double late = (kiln_now_ms() - start_ms) / (PIECE_MS * pieces->length);
     if (before && (late > 3 || late < 0.5))
         pieces->share = fmin(fmax(pieces->share / fmax(late, 0.5), 1.0 / LEAST_SHARE), 1);
     if (before && pieces->before.doubtful_ns > 0) {

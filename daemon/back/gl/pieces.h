@@ -22,6 +22,7 @@ typedef struct {
 
 typedef struct {
     double most_ns; /* in a piece, on this device */
+    double length;  /* how many times that is allowed now */
     double share;   /* of that which is used now; it falls when the estimates prove too low */
     double spent_ns;
     /* The share of the picture that each primitive with moved vertices is taken to cover. It starts at all of
@@ -56,6 +57,8 @@ kiln_pieces kiln_pieces_for(const kiln_device *device);
 void kiln_pieces_begin(kiln_pieces *pieces, kiln_pause *pause, void *context);
 /* Before the first draw of a program whose `cost` is a guess. */
 void kiln_pieces_go_carefully(kiln_pieces *pieces);
+/* While nothing else is likely to want the device, pieces are longer. */
+void kiln_pieces_set_alone(kiln_pieces *pieces, bool alone);
 void kiln_pieces_pause(kiln_pieces *pieces);
 
 /* Before work that cannot be divided. */
