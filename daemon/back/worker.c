@@ -1,6 +1,7 @@
 /* worker.c: takes one pipeline's frames through the device. */
 #include "clock.h"
 #include "fiber.h"
+#include "gl/driver_lock.h"
 #include "gl/in_flight.h"
 #include "gl/loops.h"
 #include "gl/mipmap.h"
@@ -85,14 +86,10 @@ static bool retire(kiln_worker *worker, uint64_t timeout_ns)
     return true;
 }
 
-/* Between pieces of a frame: lets all else go on, and gives the frame up if it is no longer wanted. */
-static void pause_frame(void *context)
+/* Gives the frame up if it is no longer wanted, and waits for any that overtake it. */
+static void give_way(kiln_worker *worker)
 {
-    kiln_worker *worker = context;
     kiln_gl *gl = &worker->gl;
-    kiln_gl_check(gl->error);
-    retire(worker, 0); /* the frame before is usually done by now, and should not wait for this one */
-    kiln_fiber_share();
     kiln_pieces_set_alone(&gl->pieces,
                           worker->back->workers == 1 && gl->view && !gl->view->settings.preemptible);
     if (gl->error->code || kiln_watch_progress(gl->watch, gl->error))
@@ -106,12 +103,27 @@ static void pause_frame(void *context)
         kiln_fiber_yield();
 }
 
+/* Between pieces of a frame: lets all else go on. */
+static void pause_frame(void *context)
+{
+    kiln_worker *worker = context;
+    kiln_gl *gl = &worker->gl;
+    kiln_gl_check(gl->error);
+    retire(worker, 0); /* the frame before is usually done by now, and should not wait for this one */
+    kiln_driver_unlock();
+    kiln_fiber_share();
+    give_way(worker);
+    kiln_driver_lock();
+}
+
 /* Those that it waits for may be waiting for its own frames in flight. */
 static void wait_for_turn(kiln_worker *worker, kiln_frame_order order)
 {
     for (double ms = 0; kiln_timeline_wait_for_turn(worker->gl.timeline, order, ms); ms = NAP_MS) {
+        kiln_driver_lock();
         while (retire(worker, UINT64_MAX))
             continue;
+        kiln_driver_unlock();
         kiln_fiber_yield();
     }
 }
@@ -204,7 +216,6 @@ static kiln_in_flight *next_in_flight(kiln_worker *worker)
 static void issue(kiln_worker *worker, const kiln_frame *frame)
 {
     kiln_gl *gl = &worker->gl;
-    wait_for_turn(worker, frame->order);
     kiln_in_flight *in_flight = next_in_flight(worker);
     in_flight->order = gl->order = frame->order;
     in_flight->jobs = frame->jobs;
@@ -251,8 +262,11 @@ static void step(void *context)
     kiln_worker *worker = context;
     const bool may_sleep = worker->threaded && worker->retired == worker->issued;
     const bool may_rest = may_sleep && worker->may_rest;
-    retire(worker, 0);
     kiln_frame *frame = kiln_queue_take(worker->queue, may_rest ? REST_MS : may_sleep ? INFINITY : 0);
+    if (frame)
+        wait_for_turn(worker, frame->order);
+    kiln_driver_lock();
+    retire(worker, 0);
     if (frame) {
         issue(worker, frame);
         kiln_queue_release(worker->queue, frame);
@@ -261,22 +275,27 @@ static void step(void *context)
     }
     for (uint64_t timeout_ns = frame ? 0 : PATIENCE_NS; retire(worker, timeout_ns);)
         timeout_ns = 0;
+    kiln_driver_unlock();
 }
 
 static void hold(kiln_worker *worker)
 {
+    kiln_driver_lock();
     kiln_context_hold(&worker->context, true);
     if (!worker->gl.framebuffer)
         kiln_gl_init(&worker->gl);
+    kiln_driver_unlock();
 }
 
 static void let_go(kiln_worker *worker)
 {
+    kiln_driver_lock();
     if (worker->is_ending) {
         rest(worker);
         kiln_gl_finish(&worker->gl);
     }
     kiln_context_hold(&worker->context, false);
+    kiln_driver_unlock();
 }
 
 void kiln_worker_step(kiln_worker *worker)

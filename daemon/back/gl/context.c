@@ -1,5 +1,6 @@
 #include "context.h"
 #include "diagnosis.h"
+#include "driver_lock.h"
 #include "mesa.h"
 
 #include <GL/glew.h>
@@ -168,6 +169,8 @@ static kiln_status choose_device(long chosen, kiln_context *context, kiln_device
         kiln_diagnose_unused_gpus(&search.gpu_fault);
     if (!opened)
         return explain_failure(&search, err);
+    if (device->software || is_software(search.devices[device->index]))
+        kiln_driver_lock_init(device->version);
     device->gpu_fault = search.gpu_fault;
     if (search.gpu_fault.code)
         fprintf(stderr, "kilnd: a GPU cannot be used, and %s draws in its place: %s\n", device->renderer,

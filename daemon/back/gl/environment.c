@@ -1,5 +1,6 @@
 #include "environment.h"
 #include "baked.h"
+#include "driver_lock.h"
 #include "filter.h"
 #include "mipmap.h"
 #include "thread_pool.h"
@@ -95,7 +96,11 @@ static kiln_filtered_sky filter_panorama(kiln_gl *gl, kiln_gl_image source)
         read_rows(source, finest_within(source.shape.width, KILN_FILTERED_WIDTH), 0, (float)M_PI);
     const uint32_t threads = gl->device.software ? gl->device.threads : kiln_cpu_count();
     kiln_light_cubes cubes = { 0 };
-    if (panorama.pixels && kiln_light_cubes_init(&cubes, &panorama, KILN_MIN(threads, MOST_FILTER_THREADS))) {
+    kiln_driver_unlock();
+    const bool is_filtered =
+        panorama.pixels && kiln_light_cubes_init(&cubes, &panorama, KILN_MIN(threads, MOST_FILTER_THREADS));
+    kiln_driver_lock();
+    if (is_filtered) {
         out.radiance = upload(gl, &cubes.radiance, 4, (const float *)cubes.radiance.texels).texture;
         out.irradiance = upload(gl, &cubes.irradiance, 4, (const float *)cubes.irradiance.texels).texture;
     } else {
@@ -157,7 +162,7 @@ kiln_sky *kiln_environment_build(kiln_gl *gl, kiln_object *object, const kiln_gl
 void kiln_environment_bind(kiln_gl *gl)
 {
     kiln_object *object = kiln_object_get(gl, gl->view->environment);
-    pthread_mutex_lock(&object->lock);
+    kiln_driver_lock_with(&object->lock);
     if (gl->view->without_sun && !object->sunless.radiance && !gl->error->code) {
         gl->pieces.pauses_barred++;
         const kiln_gl_image source = copy_panorama(gl, object->image, true, object->sun);

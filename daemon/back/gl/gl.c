@@ -1,4 +1,5 @@
 #include "cost.h"
+#include "driver_lock.h"
 #include "loops.h"
 #include "versions.h"
 
@@ -81,8 +82,21 @@ void kiln_gl_finish(kiln_gl *gl)
     kiln_array_finish(&gl->attachments);
 }
 
+bool kiln_gl_wait(GLsync fence, uint64_t timeout_ns)
+{
+    if (glClientWaitSync(fence, 0, 0) != GL_TIMEOUT_EXPIRED)
+        return true;
+    if (!timeout_ns)
+        return false;
+    kiln_driver_unlock();
+    const bool is_done = glClientWaitSync(fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
+    kiln_driver_lock();
+    return is_done;
+}
+
 void kiln_gl_check(kiln_error *error)
 {
+    kiln_driver_share();
     for (GLenum code = glGetError(); code != GL_NO_ERROR; code = glGetError()) {
         if (code == GL_OUT_OF_MEMORY)
             kiln_error_format(error, KILN_ERR_MEMORY, "the device is out of memory");
@@ -242,6 +256,7 @@ bool kiln_gl_use_custom(kiln_gl *gl, kiln_program_key key, uint32_t shader)
 {
     kiln_custom *custom = kiln_object_get(gl, shader)->custom;
     const uint32_t built = gl->programs.built_count;
+    kiln_driver_share();
     key.custom = custom ? custom->source : NULL;
     if (gl->error->code || !kiln_program_use(&gl->programs, &key, gl->error) ||
         (kiln_program_has_loops(&key) && !kiln_loops_bind(gl, custom)))

@@ -56,6 +56,8 @@ void kiln_gl_init(kiln_gl *gl);
 void kiln_gl_finish(kiln_gl *gl);
 /* Turns a GL error, if there was one, into a job's. */
 void kiln_gl_check(kiln_error *error);
+/* False if the time runs out. */
+bool kiln_gl_wait(GLsync fence, uint64_t timeout_ns);
 /* So that nothing deleted is kept alive by being bound. */
 void kiln_gl_unbind(kiln_gl *gl);
 

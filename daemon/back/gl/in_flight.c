@@ -227,7 +227,7 @@ void kiln_in_flight_return_stats(kiln_in_flight *in_flight, kiln_gl *gl, GLuint 
 
 bool kiln_in_flight_is_done(const kiln_in_flight *in_flight, uint64_t timeout_ns)
 {
-    return glClientWaitSync(in_flight->fence, 0, timeout_ns) != GL_TIMEOUT_EXPIRED;
+    return kiln_gl_wait(in_flight->fence, timeout_ns);
 }
 
 static bool read_packed(kiln_in_flight *in_flight, const read_back *done, void *out)

@@ -1,4 +1,5 @@
 #include "link.h"
+#include "driver_lock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -209,7 +210,7 @@ static void detach_all(GLuint program)
         glDetachShader(program, shaders[i]);
 }
 
-GLuint kiln_program_link(const kiln_sources *sources, const kiln_program_key *key, kiln_error *err)
+static GLuint link_program(const kiln_sources *sources, const kiln_program_key *key, kiln_error *err)
 {
     const GLuint program = glCreateProgram();
     if (attach_all(sources, program, key, err)) {
@@ -225,4 +226,13 @@ GLuint kiln_program_link(const kiln_sources *sources, const kiln_program_key *ke
     }
     glDeleteProgram(program);
     return 0;
+}
+
+/* Compiling GLSL touches no scene. */
+GLuint kiln_program_link(const kiln_sources *sources, const kiln_program_key *key, kiln_error *err)
+{
+    kiln_driver_unlock();
+    const GLuint program = link_program(sources, key, err);
+    kiln_driver_lock();
+    return program;
 }

@@ -1,4 +1,5 @@
 #include "mipmap.h"
+#include "driver_lock.h"
 
 #include <string.h>
 
@@ -61,6 +62,7 @@ static bool halve_on_cpu(kiln_gl_image image, GLint level, kiln_rect rect)
                 kiln_halve_rows(is_srgb, (uint8_t *)from[row * down], (uint8_t *)from[row * down + down - 1],
                                 columns, (uint8_t *)to + sizeof *to * row * columns);
             glTextureSubImage2D(image.texture, level, x, y, columns, rows, GL_RGBA, GL_UNSIGNED_BYTE, to);
+            kiln_driver_share();
         }
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     return true;

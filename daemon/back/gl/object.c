@@ -1,5 +1,6 @@
 #include "object.h"
 #include "custom.h"
+#include "driver_lock.h"
 #include "environment.h"
 #include "format.h"
 #include "mipmap.h"
@@ -30,7 +31,9 @@ static void prepare_heap(const kiln_texture_desc *desc, bool has_mipmaps)
     const size_t row_bytes = kiln_pixel_bytes(desc->format) * desc->width + ROW_PADDING_BYTES;
     const size_t bytes = row_bytes * (desc->height + PADDING_ROWS) / 3 * (has_mipmaps ? 4 : 3);
     void *room = malloc(bytes);
+    kiln_driver_unlock();
     kiln_populate(room, bytes);
+    kiln_driver_lock();
     free(room);
 }
 
@@ -52,10 +55,12 @@ static void store_texture(kiln_gl *gl, kiln_object *object, const kiln_texture_d
     kiln_gl_swizzle(object->image);
     /* In bands, since Mesa keeps every context waiting meanwhile. */
     const uint32_t band = KILN_MAX(CLEARED_AT_ONCE / desc->width, 1);
-    for (uint32_t y = 0; y < desc->height; y += band)
+    for (uint32_t y = 0; y < desc->height; y += band) {
+        kiln_driver_share();
         glClearTexSubImage(object->image.texture, 0, 0, (GLint)y, 0, (GLsizei)desc->width,
                            (GLsizei)KILN_MIN(band, desc->height - y), 1, format.layout, format.type,
                            (float[4]){ 0 });
+    }
     object->stale = (kiln_rect){ 0, 0, (int32_t)desc->width, (int32_t)desc->height };
 }
 
@@ -187,7 +192,7 @@ void kiln_eye_bind(kiln_gl *gl, GLenum kind, GLuint block)
 /* Another worker may be waiting for the lock, so this does not pause. */
 void kiln_object_refresh(kiln_gl *gl, kiln_object *object)
 {
-    pthread_mutex_lock(&object->lock);
+    kiln_driver_lock_with(&object->lock);
     if (!kiln_rect_is_empty(object->stale)) {
         gl->pieces.pauses_barred++;
         kiln_mipmaps_draw(gl, object->image, 0, &object->stale);

@@ -1,4 +1,5 @@
 #include "clock.h"
+#include "driver_lock.h"
 #include "loops.h"
 
 #include <math.h>
@@ -63,7 +64,7 @@ static void end_piece(kiln_gl *gl)
     pieces->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
     if (before) {
-        glClientWaitSync(before, 0, UINT64_MAX);
+        kiln_gl_wait(before, UINT64_MAX);
         glDeleteSync(before);
     }
     if (!pieces->pauses_barred)
@@ -119,6 +120,7 @@ static void issue_in_strips(kiln_gl *gl, const kiln_divisible_draw *draw, kiln_d
                 kiln_pieces_spend(gl, geometry_ns + pixel_ns * kiln_rect_area(strip));
                 kiln_gl_scissor(gl, &strip);
                 draw->issue(draw->context, part);
+                kiln_driver_share();
             }
     kiln_gl_scissor(gl, scissor.x1 == KILN_EVERYWHERE.x1 ? NULL : &scissor);
 }
@@ -161,5 +163,6 @@ void kiln_pieces_issue(kiln_gl *gl, const kiln_divisible_draw *draw, kiln_draw_p
     } else {
         kiln_pieces_spend(gl, geometry_ns + shading_ns);
         draw->issue(draw->context, part);
+        kiln_driver_share();
     }
 }

@@ -1,5 +1,6 @@
 #include "versions.h"
 #include "custom.h"
+#include "driver_lock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -109,7 +110,7 @@ static void copy_object(kiln_object *from, kiln_object *to)
 {
     for (size_t i = 0; i < KILN_MESH_BUFFERS; i++)
         to->buffers[i] = from->buffers[i] ? copy_buffer(from->buffers[i]) : 0;
-    pthread_mutex_lock(&from->lock);
+    kiln_driver_lock_with(&from->lock);
     to->image = from->image.texture ? kiln_gl_image_create(from->image.shape) : KILN_NO_IMAGE;
     if (to->image.texture)
         kiln_gl_copy_levels(from->image, to->image);

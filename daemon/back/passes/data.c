@@ -1,5 +1,6 @@
 /* data.c: depth, ids and normals. */
 #include "gl/draw.h"
+#include "gl/driver_lock.h"
 #include "gl/in_flight.h"
 #include "passes.h"
 
@@ -35,6 +36,8 @@ void kiln_run_read_raster(kiln_gl *gl, const kiln_pass *pass)
                                &KILN_ATTACHED(gl, NORMALS) };
     const kiln_data_images out = kiln_in_flight_return_data(gl->in_flight, gl, pass->raster.outputs, drawn);
     glFlush(); /* so that the driver works meanwhile */
+    kiln_driver_unlock();
     if (!gl->error->code && !kiln_rasteriser_read_data(gl->rasteriser, gl->frame, pass, out))
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory to rasterise the view");
+    kiln_driver_lock();
 }

@@ -1,18 +1,23 @@
 /* small_triangles.c: has daemon/soft/ rasterise a view's small triangles, and shades the pixels that show. */
 #include "gl/draw.h"
+#include "gl/driver_lock.h"
 #include "gl/in_flight.h"
 #include "passes.h"
 
 static bool rasterise(kiln_gl *gl, const kiln_pass *pass)
 {
+    kiln_driver_unlock();
     const size_t bytes = kiln_rasteriser_run(gl->rasteriser, gl->frame, pass);
+    kiln_driver_lock();
     if (bytes)
         gl->visibility_memory = kiln_in_flight_map(gl->in_flight, gl, bytes);
     else
         kiln_error_format(gl->error, KILN_ERR_MEMORY, "there is no memory to rasterise the view");
     if (gl->error->code)
         return false;
+    kiln_driver_unlock();
     gl->visibility = kiln_rasteriser_write(gl->rasteriser, gl->visibility_memory->bytes);
+    kiln_driver_lock();
     return true;
 }
 
