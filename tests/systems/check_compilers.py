@@ -24,6 +24,7 @@ def test_the_simd_code_passes_its_tests_on_arm64(debian):
         cc="aarch64-linux-gnu-gcc -O2 -Wall -Wextra -Werror -ffp-contract=off -D_GNU_SOURCE {flags}"
         $cc -fsyntax-only daemon/soft/*.c
         for test in tests/unit/daemon/soft/*_test.c; do
-            $cc -o /tmp/test $test daemon/soft/$(basename $test _test.c).c protocol/base/*.c -lcmocka -lm
+            $cc -o /tmp/test $test daemon/soft/$(basename $test _test.c).c protocol/base/*.c -lcmocka -lm \\
+                -ffunction-sections -Wl,--gc-sections
             qemu-aarch64 /tmp/test
         done""", read={"/kiln": ROOT})
