@@ -6,15 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SLICE_MS = 10, COMPILING_MS = 250 };
+enum { SLICE_MS = 10, COMPILING_MS = 250, TURNS = 32 };
 
 static struct {
     bool is_needed;
     pthread_mutex_t mutex;
-    pthread_cond_t passed;
-    uint64_t holder, next; /* tickets; it is free if they are equal */
+    pthread_cond_t turns[TURNS]; /* by ticket, so that only the next thread wakes */
+    uint64_t holder, next;       /* tickets; it is free if they are equal */
     double taken_ms, heard_ms;
-} lock = { .mutex = PTHREAD_MUTEX_INITIALIZER, .passed = PTHREAD_COND_INITIALIZER, .holder = 1, .next = 1 };
+} lock = { .mutex = PTHREAD_MUTEX_INITIALIZER, .holder = 1, .next = 1 };
 
 static _Thread_local uint64_t ticket;
 
@@ -25,13 +25,15 @@ void kiln_driver_lock_init(const char *version)
     const long major = mesa ? strtol(mesa + strlen("Mesa "), &dot, 10) : 0;
     const long minor = dot && *dot == '.' ? strtol(dot + 1, NULL, 10) : 0;
     lock.is_needed = mesa && (major < 23 || (major == 23 && minor < 2));
+    for (size_t i = 0; i < TURNS; i++)
+        pthread_cond_init(&lock.turns[i], NULL);
 }
 
 static void pass_on(void)
 {
     lock.holder++;
     lock.heard_ms = kiln_now_ms();
-    pthread_cond_broadcast(&lock.passed);
+    pthread_cond_broadcast(&lock.turns[lock.holder % TURNS]);
 }
 
 static void take(void)
@@ -43,7 +45,7 @@ static void take(void)
         else if (left_ms <= 0)
             pass_on();
         else
-            pthread_cond_clockwait(&lock.passed, &lock.mutex, CLOCK_MONOTONIC,
+            pthread_cond_clockwait(&lock.turns[ticket % TURNS], &lock.mutex, CLOCK_MONOTONIC,
                                    (struct timespec[]){ kiln_timespec_in(left_ms) });
     }
     lock.taken_ms = lock.heard_ms = kiln_now_ms();
