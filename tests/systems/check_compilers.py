@@ -23,8 +23,8 @@ def test_the_simd_code_passes_its_tests_on_arm64(debian):
     debian.run(f"""cd /kiln
         cc="aarch64-linux-gnu-gcc -O2 -Wall -Wextra -Werror -ffp-contract=off -D_GNU_SOURCE {flags}"
         $cc -fsyntax-only daemon/soft/*.c
+        base=$(ls protocol/base/*.c | grep -v font_config)
         for test in tests/unit/daemon/soft/*_test.c; do
-            $cc -o /tmp/test $test daemon/soft/$(basename $test _test.c).c protocol/base/*.c -lcmocka -lm \\
-                -ffunction-sections -Wl,--gc-sections
+            $cc -o /tmp/test $test daemon/soft/$(basename $test _test.c).c $base -lcmocka -lm
             qemu-aarch64 /tmp/test
         done""", read={"/kiln": ROOT})
