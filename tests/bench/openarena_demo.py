@@ -87,15 +87,19 @@ class Bench:
         rows = [("opengl1", 0, 0), ("kiln", 0, 0), ("kiln", 0, 1),
                 ("opengl2", 1, 0), ("kiln", 1, 0), ("kiln", 1, 1)]
         frames = self.flags.frames or 150
-        print("| Renderer | `r_hdr` | `r_smp` | llvmpipe | `GALLIUM_NOOP=1` |\n" + "| --- " * 5 + "|")
-        for renderer, hdr, smp in rows:
+        drawn: dict[tuple[str, int, int], list[float]] = {row: [] for row in rows}
+        undrawn: dict[tuple[str, int, int], list[float]] = {row: [] for row in rows}
+        for row in rows * self.flags.runs:
+            renderer, hdr, smp = row
             cvars = dict(timedemo=1, r_hdr=hdr, r_smp=smp)
-            drawn = self.frame_rate(self.game(renderer, None, **cvars), frames)
-            undrawn = "crashes"
-            if renderer != "opengl2":
+            drawn[row].append(self.frame_rate(self.game(renderer, None, **cvars), frames))
+            if renderer != "opengl2":  # which crashes on the no-op driver
                 game = self.game(renderer, idle, **cvars, **{"kiln.geometry.path": "gpu"})
-                undrawn = f"{self.frame_rate(game, 4 * frames):.0f}"
-            print(f"| {renderer} | {hdr} | {smp} | {drawn:.1f} | {undrawn} |", flush=True)
+                undrawn[row].append(self.frame_rate(game, 4 * frames))
+        print("| Renderer | `r_hdr` | `r_smp` | llvmpipe | `GALLIUM_NOOP=1` |\n" + "| --- " * 5 + "|")
+        for row in rows:
+            no_op = f"{statistics.median(undrawn[row]):.0f}" if undrawn[row] else "not run"
+            print("|", *(f"{cell} |" for cell in (*row, f"{statistics.median(drawn[row]):.1f}", no_op)))
         return True
 
     def maps(self) -> bool:
@@ -121,6 +125,7 @@ def main() -> int:
     parser.add_argument("--build", type=lambda text: Path(text).resolve(), default=ROOT / "build")
     parser.add_argument("--size", type=lambda text: tuple(map(int, text.split("x"))), help="such as 640x360")
     parser.add_argument("--frames", type=int, help="how many of the demo's frames to play")
+    parser.add_argument("--runs", type=int, default=3, help="for speed: take the median of this many")
     parser.add_argument("--step", type=int, default=50, help="compare one frame in this many")
     parser.add_argument("--keep", type=Path, help="save opengl1's, Kiln's and opengl2's frames here")
     parser.add_argument("--only", nargs="+", metavar="MAP")
