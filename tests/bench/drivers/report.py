@@ -6,7 +6,7 @@ from processes import Cost
 
 Figures = dict[str, dict[str, Cost]]  # by workload, then by program; Kiln comes first
 
-ROW_PX, NAME_PX, BAR_PX, VALUE_PX, MARGIN_PX = 18, 190, 220, 70, 12
+ROW_PX, NAME_PX, BAR_PX, VALUE_PX, MARGIN_PX = 18, 190, 220, 80, 12
 PANELS: dict[str, Callable[[Cost], float]] = {"ms": lambda cost: cost.ms, "MiB": lambda cost: cost.peak_mib}
 OURS, THEIRS, INK = "#c2491d", "#9aa3ad", "#1f2328"
 
