@@ -146,7 +146,13 @@ static void print_pipelining(const bench_outcome *outcomes, size_t count)
                outcomes->pipelined ? "rounds" : "frames in the recording");
         return;
     }
-    if (needed.count)
+    if (needed.count && needless.count) {
+        puts("Whether the client must pipeline to gain from smp depends on the scene.");
+        printf("  It must in %zu", needed.count);
+        print_range(": in lockstep, smp runs at ", needed, ".\n");
+        printf("  It need not in %zu", needless.count);
+        print_range(": in lockstep, smp runs at ", needless, ".\n");
+    } else if (needed.count)
         print_range("The client must pipeline to gain from smp: in lockstep, smp runs at ", needed, ".\n");
     else if (needless.count)
         print_range("The client need not pipeline to gain from smp: in lockstep, smp runs at ", needless,
