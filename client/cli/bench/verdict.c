@@ -129,6 +129,12 @@ static void print_many(const bench_outcome *outcomes, size_t count)
 
 /* ---- Either ---- */
 
+static void print_lockstep(const char *before, range speedups)
+{
+    fputs(before, stdout);
+    print_range(": in lockstep, smp runs at ", speedups, ".\n");
+}
+
 static void print_pipelining(const bench_outcome *outcomes, size_t count)
 {
     range pipelining = { 0 }, needed = { 0 }, needless = { 0 };
@@ -149,14 +155,13 @@ static void print_pipelining(const bench_outcome *outcomes, size_t count)
     if (needed.count && needless.count) {
         puts("Whether the client must pipeline to gain from smp depends on the scene.");
         printf("  It must in %zu", needed.count);
-        print_range(": in lockstep, smp runs at ", needed, ".\n");
+        print_lockstep("", needed);
         printf("  It need not in %zu", needless.count);
-        print_range(": in lockstep, smp runs at ", needless, ".\n");
+        print_lockstep("", needless);
     } else if (needed.count)
-        print_range("The client must pipeline to gain from smp: in lockstep, smp runs at ", needed, ".\n");
+        print_lockstep("The client must pipeline to gain from smp", needed);
     else if (needless.count)
-        print_range("The client need not pipeline to gain from smp: in lockstep, smp runs at ", needless,
-                    ".\n");
+        print_lockstep("The client need not pipeline to gain from smp", needless);
     else if (tally[BENCH_ON])
         puts("The client can gain by pipelining, whether or not it uses smp.");
     else if (tally[BENCH_UNSURE] > tally[BENCH_EITHER])

@@ -19,15 +19,18 @@ size_t bench_scene_steps(const bench_scene *scene)
 
 static void expect_verdict(const double lockstep_speedups[STEPS], const char *expected)
 {
-    const bench_summary pipelined = { .smp = { 1.6, 1.5, 1.7, BENCH_GAIN } };
-    bench_summary lockstep[STEPS] = { 0 };
+    const bench_summary pipelined = { .smp = { 1.6, 1.5, 1.7, BENCH_GAIN },
+                                      .means[BENCH_SMP].frame_ms = 10,
+                                      .rounds = 1,
+                                      .round_means_ms[BENCH_SMP] = { 10 } };
+    bench_summary lockstep[STEPS];
     bench_outcome outcomes[STEPS] = { 0 };
     for (size_t i = 0; i < STEPS; i++) {
+        lockstep[i] = pipelined;
         lockstep[i].smp = (bench_gain){ .speedup = lockstep_speedups[i], .verdict = BENCH_GAIN };
         outcomes[i].pipelined = &pipelined;
         outcomes[i].lockstep = &lockstep[i];
-        outcomes[i].advice = bench_advise(NULL, &pipelined, true);
-        outcomes[i].advice.must_pipeline = lockstep_speedups[i] < 1.3;
+        outcomes[i].advice = bench_advise(&pipelined, &lockstep[i], true);
     }
     char *text;
     size_t size;
